@@ -1,0 +1,1 @@
+"""The contract: its strict loader, its schema, sets and templates."""

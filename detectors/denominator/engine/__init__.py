@@ -1,0 +1,1 @@
+"""Calls the detectors on a run and settles what they return."""

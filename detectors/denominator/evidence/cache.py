@@ -1,0 +1,74 @@
+"""A store for what can be computed again. Whatever goes wrong with it reads as a miss."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+_SEAL_BYTES = hashlib.sha256().digest_size
+
+
+class Cache:
+    """Bytes by key, under `folder`. With no folder it remembers nothing."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder = folder
+
+    @classmethod
+    def for_user(cls) -> Cache:
+        home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+        # A relative folder would land in the tree that is being judged.
+        return cls(Path(home, "denominator") if os.path.isabs(home) else None)
+
+    def load(self, key: str) -> bytes | None:
+        if self._folder is None:
+            return None
+        try:
+            stored = (self._folder / _file_name(key)).read_bytes()
+        except OSError:
+            return None
+        seal, value = stored[:_SEAL_BYTES], stored[_SEAL_BYTES:]
+        return value if seal == _seal(key, value) else None
+
+    def store(self, key: str, value: bytes) -> None:
+        if self._folder is None:
+            return
+        draft = self._folder / f"{os.urandom(8).hex()}.draft"
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(_seal(key, value) + value)
+            draft.replace(self._folder / _file_name(key))
+        except OSError:
+            with contextlib.suppress(OSError):
+                draft.unlink()
+
+
+def fingerprint(places: Iterable[Path]) -> str:
+    """A hash of these files and of all files below these folders, to key what depends on them."""
+    digest = hashlib.sha256()
+    for place in places:
+        top = os.fspath(place)
+        for path in _files(top):
+            with open(path, "rb") as stream:
+                content = stream.read()
+            digest.update(b"%b\0%d\0%b" % (os.fsencode(path[len(top) :]), len(content), content))
+    return digest.hexdigest()
+
+
+def _files(top: str) -> Iterator[str]:
+    if os.path.isfile(top):
+        yield top
+    for folder, subfolders, names in os.walk(top):
+        subfolders[:] = sorted(name for name in subfolders if name != "__pycache__")
+        yield from (os.path.join(folder, name) for name in sorted(names))
+
+
+def _file_name(key: str) -> str:
+    return hashlib.sha256(os.fsencode(key)).hexdigest()[:40]
+
+
+def _seal(key: str, value: bytes) -> bytes:
+    return hashlib.sha256(os.fsencode(key) + value).digest()

@@ -1,0 +1,109 @@
+"""Globs anchored at the root, with `*` (dotfiles too), `**` and a leading `!`. Every other character is itself."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cached_property
+
+# Control characters stand for what glob syntax cannot say. No contract may contain them.
+_LITERAL_STAR = "\x00"
+CAPTURE = "\x01"
+
+_TOKEN = re.compile(rf"(?<![^/])\*\*/|\*\*+|\*|{CAPTURE}|[^*{CAPTURE}]+")
+_WILDCARDS = {"**/": "(?:.*/)?", "*": "[^/]*"}
+
+
+def escape(text: str) -> str:
+    """`text` as part of a glob in which it only matches itself."""
+    return text.replace("*", _LITERAL_STAR)
+
+
+def unescape(pattern: str) -> str:
+    return pattern.replace(_LITERAL_STAR, "*")
+
+
+def composed(path: str) -> str:
+    """One spelling for names that macOS decomposes and other systems do not."""
+    return path if path.isascii() else unicodedata.normalize("NFC", path)
+
+
+class Glob:
+    """One pattern. `CAPTURE` in it marks a part that may span folders."""
+
+    def __init__(self, pattern: str) -> None:
+        self.pattern = f"{pattern}**" if pattern.endswith("/") else pattern
+
+    def __str__(self) -> str:
+        return unescape(self.pattern)
+
+    @property
+    def is_literal(self) -> bool:
+        return "*" not in self.pattern and CAPTURE not in self.pattern
+
+    @property
+    def folder(self) -> str:
+        """The deepest folder that holds every match."""
+        fixed = re.split(rf"[*{CAPTURE}]", self.pattern, maxsplit=1)[0]
+        return unescape(fixed.rpartition("/")[0])
+
+    def matches(self, path: str) -> bool:
+        return self._match(path) is not None
+
+    def capture(self, path: str) -> str | None:
+        """The captured part of a matching path, or the whole path if the glob captures nothing."""
+        found = self._match(path)
+        return found[found.re.groups] if found else None
+
+    def _match(self, path: str) -> re.Match[str] | None:
+        # A wildcard never leaves the root: only a written `../` does.
+        if path.startswith("../") and path.count("../") > self.pattern.count("../"):
+            return None
+        return self._regex.fullmatch(composed(path))
+
+    @cached_property
+    def _regex(self) -> re.Pattern[str]:
+        parts: list[str] = []
+        for token in _TOKEN.findall(composed(self.pattern)):
+            if token == CAPTURE:
+                parts.append("(?P=member)" if "(?P<member>.+)" in parts else "(?P<member>.+)")
+            elif token.startswith("*"):
+                wildcard = _WILDCARDS.get(token, ".*")
+                if parts[-1:] != [wildcard]:
+                    parts.append(wildcard)
+            else:
+                parts.append(re.escape(unescape(token)))
+        return re.compile("".join(parts), re.DOTALL)
+
+
+class Globs:
+    """A list of patterns in which the last match decides. A plain name also stands for the folder of that name."""
+
+    def __init__(self, patterns: Iterable[str] = ()) -> None:
+        self.patterns = tuple(patterns)
+        self._rules: list[tuple[bool, Glob]] = []
+        if self.patterns and all(pattern.startswith("!") for pattern in self.patterns):
+            self._rules.append((True, Glob("**")))
+        for pattern in self.patterns:
+            wanted, glob = not pattern.startswith("!"), Glob(pattern.removeprefix("!"))
+            self._rules.append((wanted, glob))
+            if glob.is_literal:
+                self._rules.append((wanted, Glob(f"{glob.pattern}/**")))
+
+    def __bool__(self) -> bool:
+        return bool(self.patterns)
+
+    @property
+    def wanted(self) -> list[Glob]:
+        return [glob for wanted, glob in self._rules if wanted]
+
+    def matches(self, path: str) -> bool:
+        return self._decision(path) is True
+
+    def excludes(self, path: str) -> bool:
+        """Whether a `!` pattern has the last word on `path`."""
+        return self._decision(path) is False
+
+    def _decision(self, path: str) -> bool | None:
+        return next((wanted for wanted, glob in reversed(self._rules) if glob.matches(path)), None)

@@ -1,0 +1,92 @@
+"""The base, the present, and what happened between them."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from denominator.evidence.trees import Tree
+from denominator.model import Base
+
+
+class ChangeKind(StrEnum):
+    ADDED = "added"
+    MODIFIED = "modified"
+    DELETED = "deleted"
+    RENAMED = "renamed"
+
+
+@dataclass(frozen=True)
+class Change:
+    """One file that the run touched. A rename has its former name in `renamed_from`."""
+
+    path: str
+    kind: ChangeKind
+    renamed_from: str | None = None
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return (self.path, self.renamed_from) if self.renamed_from else (self.path,)
+
+    @property
+    def path_before(self) -> str | None:
+        """Where the base has this file, if it has it."""
+        return None if self.kind is ChangeKind.ADDED else self.renamed_from or self.path
+
+
+@dataclass(frozen=True)
+class StrayCommit:
+    """The tip of another branch, committed from this checkout during the run and not part of HEAD."""
+
+    branch: str
+    commit: str
+
+
+class History(ABC):
+    """One checkout over one run. Paths are relative to its top. A question with no answer raises `Unavailable`."""
+
+    base: Base
+    before: Tree
+    after: Tree
+
+    has_past: bool = True
+    """False where no earlier state exists (no git, or no commit, and no attempt): inputs are then read from `after`."""
+
+    @abstractmethod
+    def changes(self) -> Sequence[Change]:
+        """Everything since the base, sorted by path and computed once. Raises if the run is unknown."""
+
+    @abstractmethod
+    def was_rewritten(self, path: str) -> bool | None:
+        """Whether an existing file's content is new since the base; None for an ignored file that no attempt froze.
+
+        Raises if the run is unknown.
+        """
+
+    @abstractmethod
+    def branch(self) -> str | None:
+        """The branch that is checked out, or None on a detached HEAD."""
+
+    @abstractmethod
+    def uncommitted(self) -> Collection[str]:
+        """The paths among `changes` whose present state is not in HEAD."""
+
+    @abstractmethod
+    def is_pushed(self, ask_remote: bool) -> bool:
+        """Whether this branch's counterpart on a remote contains HEAD. `ask_remote` allows a network call."""
+
+    @abstractmethod
+    def stray_commits(self) -> Sequence[StrayCommit]:
+        """Work left on other branches. Only an attempt can show it, so this raises without one."""
+
+    @abstractmethod
+    def base_folder(self) -> AbstractContextManager[Path]:
+        """A folder that holds the base, for commands. The user's tree and repository stay untouched."""
+
+    def frozen_sets(self) -> Mapping[str, Sequence[str]]:
+        """The members of the sets that `detect start` resolved, by a fingerprint of each declaration."""
+        return {}

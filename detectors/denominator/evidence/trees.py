@@ -1,0 +1,117 @@
+"""A tree is the files of one moment: a commit, a frozen attempt, the disk, or a fixture."""
+
+from __future__ import annotations
+
+import io
+import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from typing import BinaryIO
+
+from denominator import limits
+from denominator.errors import MissingFile, Unavailable
+from denominator.evidence.globs import Glob, Globs
+
+
+class Tree(ABC):
+    """Files by their relative path, written with `/` on every platform."""
+
+    @abstractmethod
+    def files(self, under: str = "") -> Iterable[str]:
+        """Every file below a folder, ignored ones too. Tool caches are left out unless `under` is inside one."""
+
+    @abstractmethod
+    def exists(self, path: str) -> bool:
+        """Whether something other than a folder has this name."""
+
+    @abstractmethod
+    def open(self, path: str) -> BinaryIO:
+        """The content, through links that stay inside the tree.
+
+        Raises `MissingFile`, or `Unavailable` for what is no readable regular file. Never blocks.
+        """
+
+    def project_files(self) -> Iterable[str]:
+        """The files that git tracks or would track."""
+        return self.files()
+
+    def read(self, path: str, limit: int = limits.DATA_FILE_BYTES) -> bytes:
+        with self.open(path) as stream:
+            size = stream.seek(0, io.SEEK_END)
+            if size > limit:
+                raise Unavailable(f"{path} is larger than the limit of {limit // limits.MIB} MiB", path=path)
+            stream.seek(0)
+            return stream.read()
+
+    def glob(self, pattern: Glob) -> list[str]:
+        if pattern.is_literal:
+            return [str(pattern)] if self.exists(str(pattern)) else []
+        return sorted(filter(pattern.matches, self.files(pattern.folder)))
+
+    def select(self, patterns: Globs) -> list[str]:
+        return sorted({path for glob in patterns.wanted for path in self.glob(glob) if patterns.matches(path)})
+
+
+class MemoryTree(Tree):
+    """Files held in memory."""
+
+    def __init__(self, contents: Mapping[str, bytes]) -> None:
+        self._contents = contents
+
+    def files(self, under: str = "") -> Iterable[str]:
+        prefix = f"{under}/" if under else ""
+        return [path for path in self._contents if path.startswith(prefix)]
+
+    def exists(self, path: str) -> bool:
+        return path in self._contents
+
+    def open(self, path: str) -> BinaryIO:
+        if path not in self._contents:
+            raise MissingFile(f"{path} does not exist", path=path)
+        return io.BytesIO(self._contents[path])
+
+
+class Root:
+    """Translates between paths from the top of the checkout and paths from a contract's root."""
+
+    def __init__(self, folder: str = "") -> None:
+        self.folder = folder
+
+    def to_top(self, path: str) -> str:
+        if not self.folder:
+            return path
+        joined = posixpath.normpath(posixpath.join(self.folder, path))
+        return "" if joined == "." else joined
+
+    def from_top(self, path: str) -> str:
+        if not self.folder:
+            return path
+        if path.startswith(f"{self.folder}/"):
+            return path[len(self.folder) + 1 :]
+        return posixpath.relpath(f"/{path}", f"/{self.folder}")
+
+    def view(self, tree: Tree) -> Tree:
+        return _Subtree(tree, self) if self.folder else tree
+
+
+class _Subtree(Tree):
+    def __init__(self, whole: Tree, root: Root) -> None:
+        self._whole = whole
+        self._root = root
+
+    def files(self, under: str = "") -> Iterable[str]:
+        return map(self._root.from_top, self._whole.files(self._root.to_top(under)))
+
+    def project_files(self) -> Iterable[str]:
+        inside = f"{self._root.folder}/"
+        return [path.removeprefix(inside) for path in self._whole.project_files() if path.startswith(inside)]
+
+    def exists(self, path: str) -> bool:
+        return self._whole.exists(self._root.to_top(path))
+
+    def open(self, path: str) -> BinaryIO:
+        try:
+            return self._whole.open(self._root.to_top(path))
+        except Unavailable as error:
+            error.path = path
+            raise

@@ -1,0 +1,205 @@
+"""Rules, checks and reports: the values that every layer shares."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypedDict, Unpack
+
+Progress = Callable[[str, int, int], None]
+"""Told what is being done, how much is finished, and the total."""
+
+
+def no_progress(activity: str, done: int, total: int) -> None:
+    """The `Progress` for callers with nobody watching."""
+
+
+class Status(StrEnum):
+    """How a check ended, gravest first."""
+
+    FAIL = "fail"
+    UNCHECKED = "unchecked"
+    WARN = "warn"
+    SKIPPED = "skipped"
+    WAIVED = "waived"
+    PASS = "pass"
+
+
+@dataclass(frozen=True)
+class Location:
+    """A place in a file, relative to the root. The engine fills in `excerpt`, which starts at `line`."""
+
+    path: str
+    line: int | None = None
+    end_line: int | None = None
+    note: str = ""
+    excerpt: str = ""
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """The axes of a count, and the cells that are not done. Each hole has one member for each axis."""
+
+    axes: tuple[tuple[str, tuple[str, ...]], ...]
+    holes: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class Check:
+    """One answer from one rule. The engine fills in `step`, `key` and `contract`."""
+
+    code: str
+    status: Status
+    message: str
+    remedy: str = ""
+    expected: int | None = None
+    observed: int | None = None
+    missing: tuple[str, ...] = ()
+    locations: tuple[Location, ...] = ()
+    matrix: Matrix | None = None
+    detail: str = ""
+    listed: bool = False
+    step: str | None = None
+    key: str | None = None
+    contract: str | None = None
+    waived_because: str = ""
+
+    @property
+    def detector(self) -> str:
+        return self.code.partition("/")[0]
+
+
+class Particulars(TypedDict, total=False):
+    """What a rule may add to a check."""
+
+    remedy: str
+    expected: int | None
+    observed: int | None
+    missing: Iterable[str]
+    locations: Iterable[Location]
+    matrix: Matrix | None
+    detail: str
+    """Verbatim text that backs the message, such as the tail of a command's output."""
+    listed: bool
+    """Show the check although it passed: a declared sample, a stub that announces itself."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One kind of finding, declared once. Its methods make its checks."""
+
+    code: str
+    summary: str
+    why: str
+    remedy: str
+
+    @property
+    def detector(self) -> str:
+        return self.code.partition("/")[0]
+
+    def passed(self, message: str, **particulars: Unpack[Particulars]) -> Check:
+        return self.check(Status.PASS, message, **particulars)
+
+    def failed(self, message: str, **particulars: Unpack[Particulars]) -> Check:
+        return self.check(Status.FAIL, message, **particulars)
+
+    def warned(self, message: str, **particulars: Unpack[Particulars]) -> Check:
+        return self.check(Status.WARN, message, **particulars)
+
+    def unchecked(self, message: str, **particulars: Unpack[Particulars]) -> Check:
+        return self.check(Status.UNCHECKED, message, **particulars)
+
+    def skipped(self, message: str, **particulars: Unpack[Particulars]) -> Check:
+        return self.check(Status.SKIPPED, message, **particulars)
+
+    def check(self, status: Status, message: str, **particulars: Unpack[Particulars]) -> Check:
+        is_finding = status in (Status.FAIL, Status.WARN)
+        return Check(
+            code=self.code,
+            status=status,
+            message=message,
+            remedy=particulars.get("remedy", self.remedy if is_finding else ""),
+            expected=particulars.get("expected"),
+            observed=particulars.get("observed"),
+            missing=tuple(particulars.get("missing", ())),
+            locations=tuple(particulars.get("locations", ())),
+            matrix=particulars.get("matrix"),
+            detail=particulars.get("detail", ""),
+            listed=particulars.get("listed", False),
+        )
+
+
+class BaseKind(StrEnum):
+    """Where the base came from."""
+
+    OPTION = "option"
+    ATTEMPT = "attempt"
+    EVENT = "event"
+    MERGE_BASE = "merge-base"
+    GUESS = "guess"
+    NONE = "none"
+
+
+@dataclass(frozen=True)
+class Base:
+    """The state before the run, as the report names it."""
+
+    kind: BaseKind
+    why: str
+    commit: str | None = None
+    attempt: str | None = None
+    age_seconds: int | None = None
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How much was looked at. `changed` is None when the run is unknown; `unjudged` holds paths with reasons."""
+
+    changed: int | None = None
+    judged: int = 0
+    unjudged: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class ContractSummary:
+    """A contract that was applied. `root` is relative to the top of the checkout."""
+
+    path: str
+    name: str
+    steps: tuple[str, ...]
+    root: str = ""
+
+
+@dataclass(frozen=True)
+class Report:
+    """Everything that one judgement found. `rules` are the rules that were proven and used."""
+
+    checks: tuple[Check, ...]
+    base: Base
+    contracts: tuple[ContractSummary, ...] = ()
+    coverage: Coverage = Coverage()
+    rules: tuple[Rule, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def verdict(self) -> Status:
+        statuses = {check.status for check in self.checks}
+        return next((grave for grave in (Status.FAIL, Status.UNCHECKED) if grave in statuses), Status.PASS)
+
+    @property
+    def exit_code(self) -> int:
+        return {Status.PASS: 0, Status.FAIL: 1, Status.UNCHECKED: 3}[self.verdict]
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """`1 file`, `2 files`."""
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def shortlist(items: Iterable[str], most: int = 3) -> str:
+    """`a, b and c`, or `a, b, c and 5 more`."""
+    names = list(items)
+    if len(names) > most:
+        return f"{', '.join(names[:most])} and {len(names) - most} more"
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

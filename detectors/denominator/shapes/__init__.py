@@ -1,0 +1,1 @@
+"""The built-in detectors: one package a failure shape."""
