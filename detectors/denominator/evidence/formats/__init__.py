@@ -1,0 +1,1 @@
+"""Readers of the files that users write, as pure functions of a name and its bytes."""

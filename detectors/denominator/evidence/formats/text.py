@@ -1,0 +1,63 @@
+"""Bytes to text, whichever editor or shell saved them."""
+
+import codecs
+import re
+
+_SNIFFED_BYTES = 8192
+# UTF-32 comes first because its little-endian mark starts with UTF-16's.
+_WIDE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+_BOM = "\ufeff"
+_NOT_TEXT = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f\ufffd-\uffff]")
+# The five bytes that cp1252 leaves undefined keep their Latin-1 meaning.
+_CP1252 = {byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0xA0)}
+
+
+def decode(data: bytes) -> str:
+    """The text in `data`, with no byte-order mark and with LF line ends. Never raises."""
+    encoding = _wide_encoding(data)
+    text = data.decode(encoding, "replace") if encoding else _decode_narrow(data)
+    text = text.lstrip(_BOM)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def is_binary(data: bytes) -> bool:
+    """Whether `data` is not text. As in git, a NUL near the start decides, but UTF-16 and UTF-32 count as text."""
+    return b"\0" in data[:_SNIFFED_BYTES] and _wide_encoding(data) is None
+
+
+def _decode_narrow(data: bytes) -> str:
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        pass
+    # One stray byte or a cut-off end must not garble the rest of a UTF-8 file.
+    text = data.decode("utf-8", "replace")
+    damaged = text.count("\ufffd")
+    sound = len(text) - len(text.encode("ascii", "ignore")) - damaged
+    if sound >= damaged or data.startswith(codecs.BOM_UTF8):
+        return text
+    return data.decode("latin-1").translate(_CP1252)
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    head = data[:_SNIFFED_BYTES]
+    for encoding in _WIDE_ENCODINGS:
+        if head.startswith(_BOM.encode(encoding)):
+            return encoding
+    if b"\0" not in head:
+        return None
+    scores = {encoding: _likeness_to_text(head, encoding) for encoding in _WIDE_ENCODINGS}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] else None
+
+
+def _likeness_to_text(head: bytes, encoding: str) -> int:
+    """How many ASCII characters `head` holds in this encoding, or 0 if it does not read as text."""
+    decoder = codecs.getincrementaldecoder(encoding)("replace")
+    text = decoder.decode(head, final=len(head) < _SNIFFED_BYTES)
+    if _NOT_TEXT.search(text):
+        return 0
+    plain = len(text.encode("ascii", "ignore"))
+    # Narrow text with a few NULs in it also decodes as UTF-16, into ideographs, but keeps its narrow line ends.
+    wide_lines = text.count("\n")
+    return plain if plain * 2 >= len(text) or wide_lines * 2 > head.count(b"\n") else 0
