@@ -1,0 +1,28 @@
+"""Reports as people and programs read them. Each format is a module with `render(report) -> str`, imported late."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TextIO
+
+from denominator.errors import UsageError
+from denominator.model import Report
+
+FORMATS: tuple[str, ...] = ("text", "json")
+
+
+def render(report: Report, format: str) -> str:
+    """The report for a file or a pipe: no escape codes, and a final newline."""
+    if format not in FORMATS:
+        raise UsageError(f"there is no format called {format!r}", f"Use one of: {', '.join(FORMATS)}.")
+    rendered: str = import_module(f"{__name__}.{format}").render(report)
+    return rendered
+
+
+def show(report: Report, format: str, stream: TextIO) -> None:
+    """Write the report to a stream. On a terminal, text is coloured and fitted to the width."""
+    if format == "text":
+        import_module(f"{__name__}.text").show(report, stream)
+    else:
+        stream.write(render(report, format))
+        stream.flush()

@@ -1,0 +1,143 @@
+"""What a matrix lacks, in few words: "all of ja and ko; tv/de 3–5"."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from math import prod
+
+from denominator.model import Matrix, shortlist
+
+Gap = tuple[tuple[str, ...] | None, ...]
+"""A block of holes: for each axis its members, or None for all of them."""
+
+_Cell = tuple[str, ...]
+_Block = tuple[frozenset[str], ...]
+_HOLES_WORTH_A_SEARCH = 5_000
+_LONGEST_NUMBER = 18
+
+
+def find_gaps(matrix: Matrix) -> list[Gap]:
+    """Blocks that together are exactly the holes: whole slices first, then the rest, largest first."""
+    axes = [tuple(dict.fromkeys(members)) for _, members in matrix.axes]
+    holes = set(matrix.holes)
+    size = prod(map(len, axes))
+    if not holes:
+        return []
+    if len(holes) == size:
+        return [(None,) * len(axes)]
+    gaps: list[Gap] = []
+    rest: Collection[_Cell] = holes
+    unsliced: list[int] = []
+    for index, members in enumerate(axes):
+        counts = Counter(hole[index] for hole in holes)
+        sliced = {member for member in members if counts[member] == size // len(members)}
+        unsliced.append(len(members) - len(sliced))
+        if sliced:
+            ordered = tuple(member for member in members if member in sliced)
+            gaps.append(tuple(ordered if axis == index else None for axis in range(len(axes))))
+            rest = [hole for hole in rest if hole[index] not in sliced]
+    return gaps + _remaining_gaps(rest, axes, unsliced)
+
+
+def describe_gaps(matrix: Matrix, most_gaps: int = 8, most_members: int = 8) -> str:
+    """The holes in words. What does not fit is counted."""
+    gaps = find_gaps(matrix)
+    phrases = [_describe(gap, matrix, most_members) for gap in gaps[:most_gaps]]
+    if len(gaps) > most_gaps:
+        phrases.append(f"and {_count_outside(gaps[:most_gaps], matrix.holes)} more")
+    return "; ".join(phrases)
+
+
+def _remaining_gaps(holes: Collection[_Cell], axes: Sequence[tuple[str, ...]], unsliced: Sequence[int]) -> list[Gap]:
+    if not holes:
+        return []
+    backwards = list(reversed(range(len(axes))))
+    turns = len(axes) if len(holes) <= _HOLES_WORTH_A_SEARCH else 1
+    blocks = min((_merge(holes, backwards[turn:] + backwards[:turn]) for turn in range(turns)), key=len)
+    ranks = [{member: rank for rank, member in enumerate(members)} for members in axes]
+    ranked = [
+        [sorted(map(rank.__getitem__, side)) for side, rank in zip(block, ranks, strict=True)] for block in blocks
+    ]
+    ranked.sort(key=lambda block: (-prod(map(len, block)), block))
+
+    def named(axis: int, side: list[int]) -> tuple[str, ...] | None:
+        # A side that holds every member outside the whole slices may as well span the axis: those are holes too.
+        spans_axis = len(side) == unsliced[axis] and len(side) > 1
+        return None if spans_axis else tuple(axes[axis][rank] for rank in side)
+
+    return [tuple(named(axis, side) for axis, side in enumerate(block)) for block in ranked]
+
+
+def _merge(holes: Collection[_Cell], order: Sequence[int]) -> list[_Block]:
+    """Along each axis in turn, join the blocks that are the same on all the others."""
+    alone = {member: frozenset([member]) for member in set().union(*holes)}
+    blocks = [tuple(map(alone.__getitem__, hole)) for hole in holes]
+    for axis in order:
+        joined: defaultdict[_Block, list[str]] = defaultdict(list)
+        for block in blocks:
+            joined[block[:axis] + block[axis + 1 :]].extend(block[axis])
+        blocks = [(*others[:axis], frozenset(members), *others[axis:]) for others, members in joined.items()]
+    return blocks
+
+
+def _count_outside(gaps: Sequence[Gap], holes: Collection[_Cell]) -> int:
+    outside = set(holes)
+    for gap in gaps:
+        inside: Collection[_Cell] = outside
+        for axis, side in enumerate(gap):
+            if side is not None:
+                members = set(side)
+                inside = [hole for hole in inside if hole[axis] in members]
+        outside = outside.difference(inside)
+    return len(outside)
+
+
+def _describe(gap: Gap, matrix: Matrix, most: int) -> str:
+    fixed = [(axis, side) for axis, side in enumerate(gap) if side is not None]
+    if not fixed:
+        return "every " + " × ".join(name for name, _ in matrix.axes) if gap else "everything"
+    last_axis, last = fixed[-1]
+    if len(fixed) == 1:
+        label = f"{matrix.axes[last_axis][0]} " if _needs_label(last, last_axis, matrix) else ""
+        terms = _terms(last, most)
+        return f"{'all of ' if len(gap) > 1 else ''}{label}{shortlist(terms, len(terms))}"
+    head = "/".join(_side(side, most) for side in gap[:last_axis])
+    if last_axis < len(gap) - 1:
+        return f"all of {head}/{_side(last, most)}"
+    joint = " " if all(map(_is_number, last)) else ": " if len(last) > 1 else "/"
+    return head + joint + ", ".join(_terms(last, most))
+
+
+def _needs_label(members: Sequence[str], axis: int, matrix: Matrix) -> bool:
+    """A bare number, or a name that two axes share, does not say which axis is meant."""
+    elsewhere = {member for other, (_, names) in enumerate(matrix.axes) if other != axis for member in names}
+    return all(map(_is_number, members)) or not elsewhere.isdisjoint(members)
+
+
+def _side(members: Sequence[str] | None, most: int) -> str:
+    if members is None:
+        return "*"
+    return members[0] if len(members) == 1 else "{" + ",".join(_terms(members, most)) + "}"
+
+
+def _terms(members: Sequence[str], most: int) -> list[str]:
+    """The members, with three or more numbers in a row as a range."""
+    runs: list[list[str]] = []
+    for member in members:
+        if runs and _follows(member, runs[-1][-1]):
+            runs[-1].append(member)
+        else:
+            runs.append([member])
+    pieces = [piece for run in runs for piece in ([run] if len(run) > 2 else [[member] for member in run])]
+    terms = [piece[0] if len(piece) == 1 else f"{piece[0]}–{piece[-1]}" for piece in pieces[:most]]
+    left_out = sum(map(len, pieces[most:]))
+    return [*terms, f"{left_out} more"] if left_out else terms
+
+
+def _follows(member: str, previous: str) -> bool:
+    return _is_number(previous) and member == str(int(previous) + 1).zfill(len(previous))
+
+
+def _is_number(member: str) -> bool:
+    return member.isascii() and member.isdigit() and len(member) <= _LONGEST_NUMBER

@@ -1,0 +1,68 @@
+"""The JSON report. Nothing in it is shortened, and fields are only ever added."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import asdict
+
+from denominator.model import Check, Report
+from denominator.render.outline import tally
+from denominator.render.safe import encodable
+
+VERSION = 1
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7e]+")
+_RUNNER_COMMAND = re.compile(r"#(?=#(?:vso)?\[)")
+
+
+def render(report: Report) -> str:
+    """One object, in ASCII so that any stream can carry it."""
+    coverage = report.coverage
+    document = {
+        "version": VERSION,
+        "verdict": report.verdict,
+        "counts": tally(report),
+        "base": asdict(report.base),
+        "contracts": [asdict(contract) for contract in report.contracts],
+        "checks": [_check(check) for check in report.checks],
+        "coverage": {
+            "changed": coverage.changed,
+            "judged": coverage.judged,
+            "unjudged": [{"path": path, "reason": reason} for path, reason in coverage.unjudged],
+        },
+        "rules": [rule.code for rule in report.rules],
+        "notes": report.notes,
+    }
+    text = json.dumps(document, indent=2, ensure_ascii=False)
+    # Strict parsers refuse the lone surrogates that `ensure_ascii` would write for an undecodable name.
+    text = _BEYOND_ASCII.sub(lambda found: json.dumps(encodable(found[0]))[1:-1], text)
+    return _RUNNER_COMMAND.sub(r"\\u0023", text) + "\n"
+
+
+def _check(check: Check) -> dict[str, object]:
+    return {
+        "detector": check.detector,
+        "code": check.code,
+        "status": check.status,
+        "contract": check.contract,
+        "step": check.step,
+        "key": check.key,
+        "expected": check.expected,
+        "observed": check.observed,
+        "missing": check.missing,
+        "locations": [
+            {
+                "path": location.path,
+                "line": location.line,
+                "end_line": location.end_line,
+                "note": location.note or None,
+                "excerpt": location.excerpt or None,
+            }
+            for location in check.locations
+        ],
+        "message": check.message,
+        "remedy": check.remedy or None,
+        "detail": check.detail or None,
+        "listed": check.listed,
+        "waived_because": check.waived_because or None,
+    }

@@ -1,0 +1,71 @@
+"""A report sorted the way every format for people presents it: rows for the contract, findings by code."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from denominator.model import Check, ContractSummary, Report, Status
+
+_GRAVITY = {status: rank for rank, status in enumerate(Status)}
+
+
+@dataclass(frozen=True)
+class Row:
+    """A step, or another key of a contract. `count` is the check whose two numbers stand for it."""
+
+    name: str
+    status: Status
+    message: str
+    count: Check | None = None
+
+
+def rows(report: Report, contract: ContractSummary) -> list[Row]:
+    """Every step in the contract's order, even one without a check, then the contract's other keys."""
+    steps: dict[str, list[Check]] = {step: [] for step in contract.steps}
+    keys: dict[str, list[Check]] = {}
+    for check in report.checks:
+        if len(report.contracts) > 1 and check.contract != contract.path:
+            continue
+        if check.step is not None:
+            steps.setdefault(check.step, []).append(check)
+        elif check.key is not None:
+            keys.setdefault(check.key, []).append(check)
+    return [_row(name, checks) for name, checks in (*steps.items(), *keys.items())]
+
+
+def with_status(report: Report, *statuses: Status) -> list[Check]:
+    """The checks that ended so, in the order of `statuses`."""
+    return [check for status in statuses for check in report.checks if check.status is status]
+
+
+def by_code(checks: Iterable[Check]) -> list[list[Check]]:
+    """Checks that share a code and a status. Shortfalls in what a step produces lead."""
+    groups: defaultdict[tuple[str, Status], list[Check]] = defaultdict(list)
+    for check in checks:
+        groups[check.code, check.status].append(check)
+    return sorted(groups.values(), key=lambda group: (_GRAVITY[group[0].status], group[0].key != "produces"))
+
+
+def tally(report: Report) -> dict[Status, int]:
+    """How many checks ended in each way, gravest first."""
+    return {status: len(with_status(report, status)) for status in Status}
+
+
+def checked_nothing(report: Report) -> bool:
+    """There was no contract to hold the run to, and no run to look at."""
+    is_blind = not report.contracts and report.coverage.changed is None and not report.coverage.judged
+    return is_blind and not with_status(report, Status.FAIL, Status.WARN)
+
+
+def _row(name: str, checks: Sequence[Check]) -> Row:
+    if not checks:
+        return Row(name, Status.SKIPPED, "no check ran")
+    ordered = sorted(checks, key=lambda check: check.key != "produces")
+    gravest = min(ordered, key=lambda check: (_GRAVITY[check.status], not _counts(check)))
+    return Row(name, gravest.status, gravest.message, next(filter(_counts, (gravest, *ordered)), None))
+
+
+def _counts(check: Check) -> bool:
+    return check.expected is not None and check.observed is not None

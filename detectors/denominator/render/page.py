@@ -1,0 +1,152 @@
+"""Styled lines, wrapped for one stream. All text passes through here, so nothing unsafe is ever written."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple, TextIO
+
+from denominator.render.safe import inert, printable
+
+_DEFAULT_WIDTH = 100
+_LEAST_WIDTH = 20
+_WORD = re.compile(r" *(?:[^ ]*\d of \d[^ ]*|[^ ]+)| +")
+_ASCII_SYMBOLS = {
+    "✓": "+",
+    "✗": "x",
+    "█": "#",
+    "░": ".",
+    "│": "|",
+    "·": "-",
+    "–": "-",
+    "—": "--",
+    "…": "...",
+    "×": "x",
+    "→": "->",
+    "“": '"',
+    "”": '"',
+    "‘": "'",
+    "’": "'",
+}
+
+
+class Span(NamedTuple):
+    """Text, never markup, and the name of a rich style."""
+
+    text: str
+    style: str = ""
+
+
+class Page:
+    """Lines for a stream, or with no stream for a file."""
+
+    def __init__(self, stream: TextIO | None = None) -> None:
+        self.on_terminal = stream is not None and stream.isatty()
+        self.in_colour = self.on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        self.width = max(_width(stream if self.on_terminal else None), _LEAST_WIDTH)
+        self._encoding: str = getattr(stream, "encoding", None) or "utf-8"
+        self._lines: list[list[Span]] = []
+
+    def add(self, *spans: Span | str, lead: Sequence[Span | str] = (), hang: Sequence[Span | str] = ()) -> None:
+        """A paragraph. `lead` starts its first line; the others start with `hang`, or else are indented as far."""
+        line = list(map(self._clean, lead))
+        used = sum(cells(span.text) for span in line)
+        margin = list(map(self._clean, hang)) or [Span(" " * used)]
+        indent = sum(cells(span.text) for span in margin)
+        is_fresh = True
+        for word, style in self._words(spans, max(self.width - max(used, indent), _LEAST_WIDTH // 2)):
+            if not is_fresh and used + cells(word.rstrip(" ")) > self.width and word.strip(" "):
+                self._finish(line)
+                line, used, word = list(margin), indent, word.lstrip(" ")
+            line.append(Span(word, style))
+            used += cells(word)
+            is_fresh = is_fresh and not word.strip(" ")
+        self._finish(line)
+
+    def gap(self) -> None:
+        """One empty line, however often it is asked for."""
+        if self._lines and self._lines[-1]:
+            self._lines.append([])
+
+    def measure(self, text: str) -> int:
+        """How many columns the text will take."""
+        return cells(self._clean(text).text)
+
+    def plain(self) -> str:
+        return "".join("".join(span.text for span in line) + "\n" for line in self._lines)
+
+    def write(self, stream: TextIO) -> None:
+        """In colour on a terminal that wants it, else plain."""
+        if self.in_colour:
+            from rich.console import Console
+            from rich.text import Text
+
+            text = Text("\n").join(Text.assemble(*line) for line in self._lines)
+            Console(file=stream, force_terminal=True, width=self.width).print(text, soft_wrap=True)
+        else:
+            stream.write(self.plain())
+        stream.flush()
+
+    def _words(self, spans: Sequence[Span | str], room: int) -> Iterator[Span]:
+        for text, style in map(self._clean, spans):
+            for word in _WORD.findall(text):
+                # In a log a whole path can be searched for. On a terminal it has to fit.
+                for piece in _fold(word, room) if self.on_terminal and cells(word.lstrip(" ")) > room else [word]:
+                    yield Span(piece, style)
+
+    def _clean(self, span: Span | str) -> Span:
+        text, style = Span(span) if isinstance(span, str) else span
+        text = printable(text)
+        if not text.isascii():
+            # A stand-in can complete a sequence that a runner obeys, hence the second pass.
+            text = printable("".join(map(self._spell, text)))
+        return Span(text, style)
+
+    def _spell(self, char: str) -> str:
+        try:
+            char.encode(self._encoding)
+        except UnicodeEncodeError:
+            return _ASCII_SYMBOLS.get(char) or char.encode("ascii", "backslashreplace").decode()
+        return char
+
+    def _finish(self, line: list[Span]) -> None:
+        while line and not line[-1].text.strip(" "):
+            line.pop()
+        text = "".join(span.text for span in line)
+        harmless = inert(printable(text))
+        self._lines.append(line if harmless == text else [Span(harmless)])
+
+
+def cells(text: str) -> int:
+    """The width on a terminal. Measured here so that piped output does not pay for importing rich."""
+    return len(text) if text.isascii() else sum(map(_char_cells, text))
+
+
+def _char_cells(char: str) -> int:
+    if unicodedata.category(char) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(char) in "WF" else 1
+
+
+def _fold(word: str, room: int) -> Iterator[str]:
+    piece, used = "", 0
+    for char in word:
+        if used + cells(char) > room:
+            yield piece
+            piece, used = "", 0
+        piece += char
+        used += cells(char)
+    yield piece
+
+
+def _width(terminal: TextIO | None) -> int:
+    with suppress(ValueError):
+        if (columns := int(os.environ.get("COLUMNS", ""))) > 0:
+            return columns
+    if terminal is not None:
+        with suppress(OSError, ValueError):
+            return os.get_terminal_size(terminal.fileno()).columns or _DEFAULT_WIDTH
+    return _DEFAULT_WIDTH

@@ -1,0 +1,134 @@
+"""Single checks in the text report, with their evidence. Every list is bounded, and says what it left out."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from textwrap import dedent
+
+from denominator.model import Check, Location, Report, Status, counted, shortlist
+from denominator.render.marks import COLOURS, mark
+from denominator.render.outline import by_code
+from denominator.render.page import Page, Span
+from denominator.render.wording import describe_missing, describe_place, shorten
+
+_MOST_OF_A_CODE = 5
+_MOST_EXCERPTS = 3
+_MOST_PLACES = 6
+_MOST_EXCERPT_LINES = 6
+_MOST_DETAIL_LINES = 12
+_LONGEST_MESSAGE = 600
+_LONGEST_QUOTED_LINE = 200
+_INDENT = "    "
+
+
+def add_findings(page: Page, group: Sequence[Check], report: Report) -> None:
+    """Failures or warnings that share a code, and once each their remedies."""
+    first, shown = group[0], group[:_MOST_OF_A_CODE]
+    kind = "warning" if first.status is Status.WARN else "failure"
+    count = f" ({counted(len(group), kind)})" if len(group) > 1 or first.status is Status.WARN else ""
+    page.add(Span(first.code, f"bold {COLOURS[first.status]}"), Span(count, "dim"), lead=[mark(first.status)])
+    for check in shown:
+        page.add(*_statement(check, report), lead=["  "])
+        _add_missing(page, check)
+        _add_locations(page, check.locations)
+        _add_detail(page, check.detail)
+    _add_overflow(page, group[len(shown) :], "  ")
+    _add_remedies(page, shown, "  ", "fix: ")
+
+
+def add_asides(page: Page, checks: Iterable[Check], report: Report) -> None:
+    """Checks that are no finding but must be seen: waived, declared, or not checked."""
+    for group in by_code(checks):
+        shown = group[:_MOST_OF_A_CODE]
+        for check in shown:
+            places = [describe_place(location) for location in check.locations[:1]]
+            source = Span(f" ({', '.join([check.code, *places])})", "dim")
+            page.add(*_statement(check, report), source, lead=["  ", mark(check.status)])
+            if check.waived_because:
+                page.add(shorten(check.waived_because, _LONGEST_MESSAGE), lead=[_INDENT, Span("reason: ", "cyan")])
+            if check.status is Status.UNCHECKED:
+                _add_missing(page, check)
+                _add_detail(page, check.detail)
+        _add_overflow(page, group[len(shown) :], _INDENT)
+        if group[0].status in (Status.UNCHECKED, Status.SKIPPED):
+            _add_remedies(page, shown, _INDENT, "to check it: ")
+
+
+def add_unjudged(page: Page, unjudged: Iterable[tuple[str, str]]) -> None:
+    """Files that could not be judged, by reason."""
+    by_reason: defaultdict[str, list[str]] = defaultdict(list)
+    for path, reason in unjudged:
+        by_reason[reason].append(path)
+    groups = list(by_reason.items())
+    for reason, paths in groups[:_MOST_OF_A_CODE]:
+        page.add(f"{shortlist(paths)}: {shorten(reason, _LONGEST_MESSAGE)}", lead=["  ", mark(Status.SKIPPED)])
+    if left_out := sum(len(paths) for _, paths in groups[_MOST_OF_A_CODE:]):
+        page.add(Span(f"… and {counted(left_out, 'more file')}; --format json lists all", "dim"), lead=[_INDENT])
+
+
+def _statement(check: Check, report: Report) -> list[Span]:
+    owners = [check.contract if len(report.contracts) > 1 else None, check.step]
+    owner = " · ".join(filter(None, owners))
+    message = shorten(check.message, _LONGEST_MESSAGE)
+    return [Span(f"{owner}:", "bold"), Span(f" {message}")] if owner else [Span(message)]
+
+
+def _add_missing(page: Page, check: Check) -> None:
+    if missing := describe_missing(check):
+        page.add(missing, lead=[_INDENT, Span("missing: ", "yellow")])
+
+
+def _add_locations(page: Page, locations: Sequence[Location]) -> None:
+    shown = locations[:_MOST_PLACES]
+    for index, location in enumerate(shown):
+        note = f"  {shorten(location.note, _LONGEST_MESSAGE)}" if location.note else ""
+        page.add(Span(describe_place(location), "cyan"), note, lead=[_INDENT])
+        if location.excerpt.strip() and index < _MOST_EXCERPTS:
+            _add_excerpt(page, location)
+    if left_out := len(locations) - len(shown):
+        page.add(Span(f"… and {counted(left_out, 'more place')}", "dim"), lead=[_INDENT])
+
+
+def _add_excerpt(page: Page, location: Location) -> None:
+    lines = _lines(location.excerpt)
+    shown, first = lines[:_MOST_EXCERPT_LINES], location.line or 1
+    digits = len(str(first + len(shown) - 1))
+    for number, line in enumerate(shown, first):
+        _add_quoted(page, line, f"{number:>{digits}} ")
+    spanned = (location.end_line or first) - first + 1
+    if left_out := max(len(lines), spanned) - len(shown):
+        _add_quoted(page, f"… {counted(left_out, 'more line')}", " " * (digits + 1), "dim")
+
+
+def _add_detail(page: Page, detail: str) -> None:
+    if not detail.strip():
+        return
+    # A command's verdict is at the end of its output.
+    lines = _lines(detail.lstrip("\r\n"))
+    if len(lines) > _MOST_DETAIL_LINES:
+        _add_quoted(page, f"… {counted(len(lines) - _MOST_DETAIL_LINES, 'earlier line')}", style="dim")
+    for line in lines[-_MOST_DETAIL_LINES:]:
+        _add_quoted(page, line)
+
+
+def _add_quoted(page: Page, line: str, number: str = "", style: str = "") -> None:
+    lead, hang = ([Span(f"{_INDENT}{gutter}│ ", "dim")] for gutter in (number, " " * len(number)))
+    page.add(Span(shorten(line, _LONGEST_QUOTED_LINE), style), lead=lead, hang=hang)
+
+
+def _lines(text: str) -> list[str]:
+    """Split at newlines only: `splitlines` also splits at form feeds, which would shift the line numbers."""
+    return dedent(text.replace("\r\n", "\n").expandtabs(4)).rstrip().split("\n")
+
+
+def _add_overflow(page: Page, rest: Sequence[Check], indent: str) -> None:
+    if rest:
+        paths = dict.fromkeys(check.locations[0].path for check in rest if check.locations)
+        where = f", in {shortlist(paths)}" if paths else ""
+        page.add(Span(f"… and {len(rest)} more like this{where}; --format json lists all", "dim"), lead=[indent])
+
+
+def _add_remedies(page: Page, checks: Iterable[Check], indent: str, label: str) -> None:
+    for remedy in dict.fromkeys(check.remedy for check in checks if check.remedy):
+        page.add(shorten(remedy, _LONGEST_MESSAGE), lead=[indent, Span(label, "green")])
