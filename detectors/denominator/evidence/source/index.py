@@ -1,0 +1,189 @@
+"""What rules ask about source: which files are judged, their facts, and what in them is new."""
+
+from __future__ import annotations
+
+import copy
+import posixpath
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from denominator import limits
+from denominator.errors import Unavailable
+from denominator.evidence.cache import Cache
+from denominator.evidence.history import Change, ChangeKind
+from denominator.evidence.source.analyses.fingerprints import FINGERPRINTS
+from denominator.evidence.source.analysis import NO_PARSER, Analysis, Fact, built_in, parse
+from denominator.evidence.source.languages import front_end, is_source, language_of
+from denominator.evidence.source.module import Module
+from denominator.evidence.source.novelty import Novelty
+from denominator.evidence.source.roles import foreign_by_path
+from denominator.evidence.source.store import GENERATED, Store
+from denominator.evidence.trees import Tree
+from denominator.model import Progress
+
+
+class Unread(NamedTuple):
+    """A file that should have been judged and could not be."""
+
+    path: str
+    language: str
+    problem: str
+    line: int | None
+
+
+class SourceIndex:
+    """The source of one run. Whatever depends on an unknown run raises `Unavailable`, unless `everything` is judged."""
+
+    def __init__(
+        self,
+        before: Tree,
+        after: Tree,
+        changes: Callable[[], Sequence[Change]],
+        *,
+        everything: bool,
+        cache: Cache,
+        progress: Progress,
+    ) -> None:
+        self._before, self._after = before, after
+        self._changes = changes
+        self._everything = everything
+        self._only: Collection[str] | None = None
+        self._past = Store(before, "before", cache, progress)
+        self._present = Store(after, "after", cache, progress)
+
+    def narrowed(self, paths: Collection[str]) -> SourceIndex:
+        """An index that judges just these files, in full."""
+        narrow = copy.copy(self)
+        narrow._everything, narrow._only = True, paths
+        vars(narrow).pop("_survey", None)
+        return narrow
+
+    def judged_paths(self) -> list[str]:
+        """The files in scope that were read: neither generated, vendored nor unparsable."""
+        return [path for path, reason in self._survey.items() if not reason]
+
+    def coverage(self) -> tuple[int, tuple[tuple[str, str], ...]]:
+        """How many files are judged, and the source files in scope that are not, each with its reason."""
+        try:
+            unjudged = tuple((path, reason) for path, reason in self._survey.items() if reason)
+        except Unavailable:
+            return 0, ()
+        return len(self._survey) - len(unjudged), unjudged
+
+    def unread(self) -> Iterator[Unread]:
+        """The files in scope that have a parser and that it could not read."""
+        for path, reason in self._survey.items():
+            if reason and reason != GENERATED and _is_readable(path):
+                reading = self._present.reading(path)
+                yield Unread(path, language_of(path) or "", reading.problem, reading.line)
+
+    def each(self, analysis: Analysis[Fact]) -> Iterator[tuple[str, Fact]]:
+        """Every fact of every judged file, with the file's path."""
+        for path, facts in _facts(self._present, self._after, self.judged_paths(), analysis).items():
+            for fact in facts:
+                yield path, fact
+
+    def facts(self, analysis: Analysis[Fact], path: str) -> list[Fact]:
+        """The facts of any file as it is now, judged or not. One that cannot be read has none."""
+        return _facts(self._present, self._after, [path], analysis)[path]
+
+    def facts_before(self, analysis: Analysis[Fact], path: str) -> list[Fact]:
+        """The facts that a file had at the base, under its former name if the run renamed it."""
+        origin = self._origins.get(path, path)
+        return _facts(self._past, self._before, [origin], analysis)[origin] if origin else []
+
+    def module(self, path: str) -> Module:
+        """A file's whole tree, parsed afresh: for the few files that a contract names.
+
+        Raises `MissingFile`, `Unparsable` or `Unavailable`.
+        """
+        return parse(path, self._after.read(path, limits.SOURCE_BYTES))
+
+    def is_changed(self, path: str) -> bool:
+        return path in self._origins
+
+    def is_new(self, path: str, line: int, *, renaming_counts: bool = False) -> bool:
+        """Whether the run added or changed the definition at this line. Moving or reformatting it is no change."""
+        return self._novelty.is_new(path, line, renaming_counts)
+
+    def is_judged(self, path: str, line: int, *, renaming_counts: bool = False) -> bool:
+        """Whether to report on the definition at this line: it is new, or everything is judged."""
+        return self._everything or self.is_new(path, line, renaming_counts=renaming_counts)
+
+    def imported_files(self, path: str, module: str) -> list[str]:
+        """The project's files that importing `module` from `path` may mean, nearest first."""
+        language = front_end(path)
+        found = [
+            candidate
+            for target in (language.import_targets(path, module) if language else ())
+            for candidate in self._by_file_name.get(posixpath.basename(target), ())
+            if candidate == target or (target.startswith("/") and f"/{candidate}".endswith(target))
+        ]
+        return sorted(found, key=lambda other: (-len(posixpath.commonprefix([path, other])), len(other), other))
+
+    @cached_property
+    def _survey(self) -> dict[str, str]:
+        """Each source file in scope, with why it is not judged, or with an empty string."""
+        paths: Iterable[str]
+        if self._only is not None:
+            paths = self._only
+        else:
+            paths = self._after.project_files() if self._everything else self._origins
+        sources = sorted(filter(is_source, paths))
+        reasons = {path: foreign_by_path(path) or ("" if language_of(path) else NO_PARSER) for path in sources}
+        readable = [path for path in sources if not reasons[path]]
+        self._present.load(readable)
+        for path in readable:
+            _, problem, line = self._present.reading(path)
+            reasons[path] = f"does not parse at line {line}: {problem}" if line else problem
+        return reasons
+
+    @cached_property
+    def _known_changes(self) -> Sequence[Change]:
+        try:
+            return self._changes()
+        except Unavailable:
+            if not self._everything:
+                raise
+            return ()
+
+    @cached_property
+    def _origins(self) -> dict[str, str | None]:
+        return {each.path: each.path_before for each in self._known_changes if each.kind is not ChangeKind.DELETED}
+
+    @cached_property
+    def _novelty(self) -> Novelty:
+        return Novelty(
+            self._origins,
+            [change.path for change in self._known_changes if change.kind is ChangeKind.DELETED],
+            lambda paths: _facts(self._past, self._before, list(filter(language_of, paths)), FINGERPRINTS),
+            lambda paths: _facts(self._present, self._after, list(filter(_is_readable, paths)), FINGERPRINTS),
+        )
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in filter(language_of, self._after.project_files()):
+            found.setdefault(posixpath.basename(path), []).append(path)
+        return found
+
+
+def _is_readable(path: str) -> bool:
+    return bool(language_of(path)) and not foreign_by_path(path)
+
+
+def _facts(store: Store, tree: Tree, paths: Sequence[str], analysis: Analysis[Fact]) -> dict[str, list[Fact]]:
+    if built_in().get(analysis.name) is not analysis:
+        return {path: _uncached(tree, path, analysis) for path in paths}
+    store.load(paths, analysis)
+    packed = {path: store.reading(path).facts.get(analysis.name) for path in paths}
+    return {path: analysis.unpack(facts) if facts else [] for path, facts in packed.items()}
+
+
+def _uncached(tree: Tree, path: str, analysis: Analysis[Fact]) -> list[Fact]:
+    """A plugin's analysis is not in the fingerprint that guards the cache."""
+    try:
+        return list(analysis.find(parse(path, tree.read(path, limits.SOURCE_BYTES))))
+    except Unavailable:
+        return []

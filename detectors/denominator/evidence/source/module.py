@@ -1,0 +1,132 @@
+"""One parsed file: its definitions, imports, comments and top-level statements."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Final, NamedTuple
+
+from denominator.errors import Unavailable
+from denominator.evidence.source.roles import is_test_path
+from denominator.evidence.source.syntax import ABSENT, Node
+
+
+class Unparsable(Unavailable):
+    """A file is not valid source, or is past what its parser can take."""
+
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+class Comment(NamedTuple):
+    """`text` has no markers. `span` is the range of characters in the file, markers included."""
+
+    text: str
+    line: int
+    end_line: int
+    own_line: bool
+    span: tuple[int, int]
+
+
+class Import(NamedTuple):
+    """`name` from `module`, as written, known here as `alias`. A whole module has no `name`; a wildcard's is `*`."""
+
+    module: str
+    name: str
+    alias: str
+    line: int
+
+
+class Variable(NamedTuple):
+    """A parameter with its default, or a field with its initialiser."""
+
+    name: str
+    type: Node = ABSENT
+    value: Node = ABSENT
+
+
+class Modifier:
+    """The modifiers that analyses rely on. A front end maps its language's keywords and conventions to them."""
+
+    ABSTRACT: Final = "abstract"  # a signature that needs no body: abstract, overloaded, external, only for types
+    INTERFACE: Final = "interface"  # an interface, protocol or trait
+    OVERRIDE: Final = "override"
+    FINAL: Final = "final"  # cannot be overridden
+    STATIC: Final = "static"
+    ASYNC: Final = "async"
+    PROPERTY: Final = "property"  # a getter or setter
+    CONSTRUCTOR: Final = "constructor"
+    SPECIAL: Final = "special"  # called by the language itself: dunder methods, operators, constructors
+    CONDITIONAL: Final = "conditional"  # defined under an `if` or `try`, as fallbacks are
+
+
+@dataclass(slots=True, eq=False)
+class Definition:
+    """A function, or a type: class, struct, object, interface, enum.
+
+    `line` holds the name, and `first_line` the first decorator. `owner` is the enclosing definition. `qualified` joins
+    the owners' names with dots, or starts with the receiver's type where methods stand outside it. `receiver` is what
+    the body calls its own object, and is not among the `parameters`. `body` is a BLOCK.
+    """
+
+    name: str
+    qualified: str
+    is_type: bool
+    owner: Definition | None
+    first_line: int
+    line: int
+    end_line: int
+    body: Node
+    doc: str = ""
+    modifiers: frozenset[str] = frozenset()
+    decorators: Sequence[Node] = ()
+    bases: Sequence[Node] = ()
+    fields: Sequence[Variable] = ()
+    receiver: str = ""
+    parameters: Sequence[Variable] = ()
+    returns: Node = ABSENT
+
+
+@dataclass(eq=False)
+class Module:
+    """`definitions` holds nested ones too, in source order. `body` is the BLOCK of top-level statements."""
+
+    path: str
+    language: str
+    text: str
+    body: Node
+    definitions: Sequence[Definition]
+    imports: Sequence[Import]
+    find_comments: Callable[[str], list[Comment]]
+
+    @cached_property
+    def is_test(self) -> bool:
+        return is_test_path(self.path)
+
+    @cached_property
+    def comments(self) -> list[Comment]:
+        return self.find_comments(self.text)
+
+    def named(self, qualified: str) -> Sequence[Definition]:
+        """Every definition of this qualified name: overloads and redefinitions share one."""
+        return self._by_name.get(qualified, ())
+
+    def members(self, owner: Definition) -> Sequence[Definition]:
+        """The definitions directly inside `owner`, and the methods declared for it elsewhere in the file."""
+        return self._by_owner.get(owner.qualified, ())
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Definition]]:
+        return self._grouped(lambda qualified: qualified)
+
+    @cached_property
+    def _by_owner(self) -> dict[str, list[Definition]]:
+        return self._grouped(lambda qualified: qualified.rpartition(".")[0])
+
+    def _grouped(self, key: Callable[[str], str]) -> dict[str, list[Definition]]:
+        groups: dict[str, list[Definition]] = {}
+        for definition in self.definitions:
+            groups.setdefault(key(definition.qualified), []).append(definition)
+        return groups

@@ -1,0 +1,38 @@
+"""What a file is for: test or production code, written here, generated or vendored."""
+
+from __future__ import annotations
+
+import re
+
+_TEST_FOLDER = re.compile(
+    r"(?:^|/)(?:_*tests?_*|testing|specs?|e2e|__mocks__|testdata|testFixtures|test[-_]\w+|\w+[-_]tests?|\w+Tests?)/"
+)
+_TEST_FILE = re.compile(
+    r"(?:^|/)(?:test_[^/]*|tests?|conftest|testing|test_?(?:utils?|helpers?|cases)|[^/]*[._](?:tests?|spec))\.\w+$"
+    r"|[a-z0-9]Tests?\.(?:kt|java|swift)$"
+)
+_VENDORED = re.compile(r"(?:^|/)(?:_?vendor(?:ed)?|third[-_]?party|node_modules|site-packages|Pods)/")
+_GENERATED_NAME = re.compile(r"(?:^|/)_*generated_*/|(?:_pb2(?:_grpc)?|[._]generated|\.pb|\.gen|\.min)\.\w+$")
+_GENERATED_HEADER = re.compile(
+    rb"^[ \t]*(?:#|//|/?\*|\"\"\")[^\w\n]*(?:@generated\b|(?:code |this (?:file|code|module) (?:is|was|has been) )?"
+    rb"(?:auto-?|automatically )?generated (?:by|from|with|automatically|file|code)\b|.*generated\b.*\bdo not edit)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_HEADER_BYTES = 600
+
+
+def is_test_path(path: str) -> bool:
+    """Whether a file holds tests or what supports them."""
+    return bool(_TEST_FILE.search(path) or _TEST_FOLDER.search(path))
+
+
+def foreign_by_path(path: str) -> str | None:
+    """`vendored` or `generated`, if the path shows that nobody here wrote the file."""
+    if _VENDORED.search(path):
+        return "vendored"
+    return "generated" if _GENERATED_NAME.search(path) else None
+
+
+def has_generated_header(data: bytes) -> bool:
+    header = data[:_HEADER_BYTES]
+    return b"generated" in header.lower() and bool(_GENERATED_HEADER.search(header))

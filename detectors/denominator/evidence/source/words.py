@@ -1,0 +1,14 @@
+"""Identifiers as words, whatever the language's style."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
+
+
+@lru_cache(maxsize=8192)
+def words(identifier: str) -> tuple[str, ...]:
+    """`saveHTTPOrder` and `save_http_order` both give save, http, order."""
+    return tuple(word.lower() for word in _WORD.findall(identifier))
