@@ -1,0 +1,167 @@
+"""The members of a set that a contract reads from a file. What is unclear is refused, never guessed."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import Any
+
+from denominator import limits
+from denominator.errors import BadInput, Problem
+from denominator.evidence.formats.data import RepeatedKeys, is_data, line_of, load_data
+from denominator.evidence.formats.tables import TABLE_SUFFIXES, choices, read_column
+from denominator.evidence.formats.text import decode, is_binary
+
+_SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
+_PLAIN_TEXT = ("", ".txt", ".dat")
+_CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# Padding includes the invisible characters that pasting and joining files leave behind.
+_PADDING = " \t\f\v\x1a\xa0\u2007\u202f\u3000\u200b\ufeff"
+
+_Steps = tuple[str | int, ...]
+
+
+def read_members(path: str, data: bytes, at: str | None) -> list[str]:
+    """The members at `at`, as written, in order and once each."""
+    suffix = PurePosixPath(path).suffix.lower()
+    if suffix in _SPREADSHEETS:
+        raise BadInput([Problem(path, None, "is a spreadsheet", "Save the sheet as CSV and name that file.")])
+    if len(data) > limits.DATA_FILE_BYTES:
+        raise BadInput([Problem(path, None, f"is larger than {limits.DATA_FILE_BYTES // limits.MIB} MiB")])
+    if is_data(path):
+        members = _structured(path, data, at)
+    elif suffix in TABLE_SUFFIXES or (at and suffix in _PLAIN_TEXT):
+        members = read_column(path, _text(path, data), at)
+    elif at:
+        hint = "`at` applies to .yaml, .json, .jsonl, .toml, .csv and .tsv files. Without it, each line is a member."
+        raise BadInput([Problem(path, None, f"has no keys or columns in which to find {at!r}", hint)])
+    else:
+        lines = (line.strip(_PADDING) for line in _text(path, data).split("\n"))
+        members = [line for line in lines if line and line.split(maxsplit=1)[:1] != ["#"]]
+    return list(dict.fromkeys(members))
+
+
+class _Mistake(Exception):
+    def __init__(self, steps: _Steps, message: str, hint: str = "") -> None:
+        super().__init__(message)
+        self.steps = steps
+        self.hint = hint
+
+
+class _Absent(_Mistake):
+    """The path leads nowhere, so another way to split it at its dots may be the right one."""
+
+
+def _text(path: str, data: bytes) -> str:
+    text = decode(data)
+    if is_binary(data) or "\0" in text:
+        raise BadInput([Problem(path, None, "is a binary file or mixes encodings", "Save it as UTF-8 text.")])
+    if found := _CONFLICT.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise BadInput([Problem(path, line, "holds a merge conflict", "Resolve the conflict.")])
+    return text
+
+
+def _structured(path: str, data: bytes, at: str | None) -> list[str]:
+    value = load_data(path, data, as_written=True)
+    try:
+        found = _follow(value, None if at in ("", ".") else at, ())
+        if all(place.in_record and not isinstance(place.value, dict | list) for place in found):
+            return [_member(place.value, place.steps) for place in found]
+        return [member for place in found for member in _collection(place.value, place.steps)]
+    except _Mistake as mistake:
+        raise BadInput([Problem(path, line_of(path, data, mistake.steps), str(mistake), mistake.hint)]) from None
+
+
+class _Place:
+    """A value that the path leads to. `in_record` means that it is one record's field among a list of records."""
+
+    def __init__(self, value: Any, steps: _Steps) -> None:
+        self.value = value
+        self.steps = steps
+        self.in_record = False
+
+
+def _follow(value: Any, rest: str | None, steps: _Steps) -> list[_Place]:
+    if rest is None:
+        return [_Place(value, steps)]
+    if isinstance(value, dict):
+        return _follow_key(value, rest, steps)
+    if not isinstance(value, list):
+        raise _Absent(steps, f"{_name(steps)} is {_kind(value)}, so it has no {rest!r}")
+    head, _, tail = rest.partition(".")
+    if re.fullmatch("[0-9]{1,18}", head):
+        if any(isinstance(record, dict) and head in record for record in value):
+            raise _Mistake(steps, f"{head} is both an index into {_name(steps)} and a key of its records")
+        if int(head) >= len(value):
+            raise _Absent(steps, f"{_name(steps)} has no item {head}: it holds {len(value)}, counted from 0")
+        return _follow(value[int(head)], tail or None, (*steps, int(head)))
+    found = [place for index, record in enumerate(value) for place in _follow(record, rest, (*steps, index))]
+    for place in found:
+        place.in_record = True
+    return found
+
+
+def _follow_key(mapping: dict[str, Any], rest: str, steps: _Steps) -> list[_Place]:
+    readings, dead_ends = {}, []
+    for key, tail in _splits(rest):
+        if key not in mapping:
+            continue
+        if isinstance(mapping, RepeatedKeys) and key in mapping.repeated:
+            raise _repeated(key, steps)
+        try:
+            readings[key] = _follow(mapping[key], tail, (*steps, key))
+        except _Absent as dead_end:
+            dead_ends.append(dead_end)
+    if len(readings) > 1:
+        keys = " and ".join(map(repr, readings))
+        raise _Mistake(steps, f"{rest!r} is ambiguous: {_name(steps)} has both {keys}", "Rename one of the keys.")
+    if readings:
+        return next(iter(readings.values()))
+    if dead_ends:
+        raise dead_ends[-1]
+    wanted = rest.partition(".")[0] or rest
+    raise _Absent(steps, f"{_name(steps)} has no key {wanted!r}", choices(wanted, list(mapping), "keys"))
+
+
+def _splits(rest: str) -> Iterator[tuple[str, str | None]]:
+    """Each way to take one key, which may hold dots itself, off the front of a dotted path."""
+    for dot in re.finditer(r"\.", rest):
+        yield rest[: dot.start()], rest[dot.end() :]
+    yield rest, None
+
+
+def _collection(value: Any, steps: _Steps) -> list[str]:
+    if isinstance(value, RepeatedKeys):
+        raise _repeated(value.repeated[0], steps)
+    if isinstance(value, dict):
+        return [_member(key, (*steps, key)) for key in value]
+    if isinstance(value, list):
+        return [_member(item, (*steps, index)) for index, item in enumerate(value)]
+    hint = "Write [] for an empty list." if value is None else "Write a list, as in [a, b]."
+    raise _Mistake(steps, f"{_name(steps)} is {_kind(value)}, not a list or a mapping", hint)
+
+
+def _member(value: Any, steps: _Steps) -> str:
+    if isinstance(value, dict):
+        hint = "Add the field that names each record to `at`. " + choices(None, list(value), "fields")
+        raise _Mistake(steps, f"{_name(steps)} is a mapping, not a name", hint)
+    if isinstance(value, list):
+        raise _Mistake(steps, f"{_name(steps)} is a list, not a name", "Flatten the list, or add an index to `at`.")
+    if value is None or not value.strip():
+        raise _Mistake(steps, f"{_name(steps)} is null or empty", "Remove it, or quote a name such as 'null'.")
+    if _SURROGATE.search(value):
+        raise _Mistake(steps, f"{value!a} holds half of a surrogate pair")
+    return str(value)
+
+
+def _repeated(key: str, steps: _Steps) -> _Mistake:
+    return _Mistake((*steps, key), f"{_name(steps)} has the key {key!r} twice", "Keep one of them.")
+
+
+def _name(steps: _Steps) -> str:
+    return repr(".".join(map(str, steps))) if steps else "the top level"
+
+
+def _kind(value: Any) -> str:
+    return "empty" if value is None else "a single value"
