@@ -90,3 +90,6 @@ class History(ABC):
     def frozen_sets(self) -> Mapping[str, Sequence[str]]:
         """The members of the sets that `detect start` resolved, by a fingerprint of each declaration."""
         return {}
+
+    def close(self) -> None:  # noqa: B027
+        """End any process that reads the base. Reading again starts it anew."""

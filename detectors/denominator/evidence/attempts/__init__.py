@@ -1,0 +1,134 @@
+"""The attempts of one worktree.
+
+Each has a folder that is complete before `current.json` names it, and that file is replaced in one step. So a writer
+that dies, or several at once, leave one whole attempt open, and no lock is needed.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from denominator.errors import UsageError
+from denominator.evidence.attempts.frozen import Frozen
+from denominator.evidence.attempts.records import damaged, read_record, write_record
+from denominator.evidence.checkout.location import Checkout
+from denominator.evidence.globs import Globs
+
+_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{8}")
+_ATTEMPT, _BASE = "attempt.json", "base.json"
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One try at a job. `seal` is a digest of the frozen base, which a resume shares with its `parent`."""
+
+    id: str
+    parent: str | None
+    started: datetime
+    contracts: tuple[str, ...]
+    folder: Path
+    seal: str
+    frozen: Frozen = field(compare=False, repr=False)
+
+    @property
+    def commit(self) -> str | None:
+        return self.frozen.commit
+
+
+class Attempts:
+    def __init__(self, checkout: Checkout) -> None:
+        self._checkout = checkout
+        self._folder = checkout.state / "attempts"
+        self._pointer = checkout.state / "current.json"
+
+    def current(self) -> Attempt | None:
+        if not os.path.lexists(self._pointer):
+            return None
+        pointer, _ = read_record(self._pointer)
+        return self._load(self._folder_named(pointer.get("attempt"), self._pointer))
+
+    def begin(self, watched: Globs, sets: Mapping[str, Sequence[str]], contracts: Sequence[str]) -> Attempt:
+        """Freeze the present state as the base, in place of any open attempt."""
+        with self._new_folder() as folder:
+            frozen = Frozen.take(self._checkout, folder, watched, sets)
+            seal = write_record(folder / _BASE, frozen.to_record())
+            return self._open(Attempt(folder.name, None, frozen.taken, tuple(contracts), folder, seal, frozen))
+
+    def resume(self) -> Attempt:
+        """Open a new attempt on the base of the one that is open."""
+        parent = self.current()
+        if parent is None:
+            raise UsageError("there is no open attempt to resume", "Begin one with `detect start`.")
+        with self._new_folder() as folder:
+            now = datetime.now(UTC)
+            return self._open(replace(parent, id=folder.name, parent=parent.id, started=now, folder=folder))
+
+    def clear(self) -> Attempt | None:
+        """End the open attempt, and return it if its record could be read. Its folder stays."""
+        try:
+            ended = self.current()
+        except UsageError:
+            ended = None
+        try:
+            self._pointer.unlink(missing_ok=True)
+        except OSError as error:
+            raise UsageError(f"{self._pointer} cannot be removed: {error.strerror}") from None
+        return ended
+
+    @contextlib.contextmanager
+    def _new_folder(self) -> Iterator[Path]:
+        folder = self._folder / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{os.urandom(4).hex()}"
+        try:
+            folder.mkdir(parents=True)
+            try:
+                yield folder
+            except Exception:
+                shutil.rmtree(folder, ignore_errors=True)
+                raise
+        except OSError as error:
+            raise UsageError(
+                f"the attempt cannot be saved in {self._folder}: {error}",
+                "Check that folder's permissions and free space. Any attempt that was open still is.",
+            ) from None
+
+    def _open(self, attempt: Attempt) -> Attempt:
+        record = {
+            "parent": attempt.parent,
+            "started": attempt.started.isoformat(),
+            "contracts": attempt.contracts,
+            "base": attempt.frozen.folder.name,
+            "seal": attempt.seal,
+        }
+        write_record(attempt.folder / _ATTEMPT, record)
+        write_record(self._pointer, {"attempt": attempt.id})
+        return attempt
+
+    def _load(self, folder: Path) -> Attempt:
+        place = folder / _ATTEMPT
+        record, _ = read_record(place)
+        origin = self._folder_named(record.get("base"), place)
+        base, seal = read_record(origin / _BASE)
+        if seal != record.get("seal"):
+            raise damaged(origin / _BASE, f"it does not match the seal in {place}")
+        try:
+            parent, contracts = record["parent"], record["contracts"]
+            if not isinstance(contracts, list) or not all(isinstance(name, str) for name in [parent or "", *contracts]):
+                raise TypeError
+            started = datetime.fromisoformat(record["started"])
+            return Attempt(
+                folder.name, parent, started, tuple(contracts), folder, seal, Frozen.from_record(origin, base)
+            )
+        except (KeyError, TypeError, ValueError, AttributeError):
+            raise damaged(place, "a field is missing or of the wrong kind") from None
+
+    def _folder_named(self, name: object, source: Path) -> Path:
+        if not isinstance(name, str) or not _ID.fullmatch(name):
+            raise damaged(source, "it names no attempt")
+        return self._folder / name

@@ -1,0 +1,23 @@
+"""The base and the run of a real folder, read through git's plumbing. Nothing here writes to the repository."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from denominator.evidence.checkout.location import Checkout
+from denominator.evidence.history import History
+
+__all__ = ["Checkout", "open_history"]
+
+
+def open_history(checkout: Checkout, base: str | None, environ: Mapping[str, str]) -> History:
+    """The run since `base`, or since the best base that can be found. Raises `UsageError` for a bad one."""
+    # Imported late because attempts are built on this package.
+    from denominator.evidence.attempts import Attempts
+    from denominator.evidence.checkout.bases import attempt_base, choose_base
+    from denominator.evidence.checkout.live_history import LiveHistory
+
+    attempt = Attempts(checkout).current() if base is None else None
+    if attempt:
+        return LiveHistory(checkout, attempt_base(checkout.git, attempt), attempt.frozen, environ)
+    return LiveHistory(checkout, choose_base(checkout.git, base, environ), None, environ)

@@ -1,0 +1,79 @@
+"""Where commits went: to a remote, or to another branch."""
+
+from __future__ import annotations
+
+import os
+import re
+import signal
+import subprocess
+from collections.abc import Iterable, Mapping
+
+from denominator.errors import Unavailable
+from denominator.evidence.checkout.git import Git
+from denominator.evidence.history import StrayCommit
+
+_REMOTE_SECONDS = 20
+_MADE_HERE = re.compile(r"(\w+) (?:commit|cherry-pick|revert|am|merge .*: Merge made|rebase.*\((?:pick|continue)\))")
+
+
+def is_pushed(git: Git, branch: str | None, ask_remote: bool) -> bool:
+    head, remotes = git.commit("HEAD"), git.remotes()
+    if head is None:
+        return False
+    holders = git.text("for-each-ref", "--format=%(refname)", "--contains", head, "refs/remotes").split("\n")[:-1]
+    if any(branch is None or ref in (f"refs/remotes/{remote}/{branch}" for remote in remotes) for ref in holders):
+        return True
+    doubt = None
+    for remote in remotes if ask_remote else ():
+        try:
+            if _remote_has(git, remote, branch, head):
+                return True
+        except Unavailable as error:
+            doubt = error
+    if doubt:
+        raise doubt
+    return False
+
+
+def stray_commits(git: Git, branches_before: Mapping[str, str], head_before: str | None) -> list[StrayCommit]:
+    moved = {name: tip for name, tip in git.branches().items() if branches_before.get(name) != tip}
+    if not moved:
+        return []
+    log = git.answer("log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "HEAD", "--") or ""
+    made_here = {found[1] for line in log.split("\n") if (found := _MADE_HERE.match(line))}
+    accounted = filter(None, [git.commit("HEAD"), head_before, *branches_before.values()])
+    new = _reachable(git, made_here & set(moved.values()), accounted)
+    return [StrayCommit(name, tip) for name, tip in sorted(moved.items()) if tip in new and tip in made_here]
+
+
+def _reachable(git: Git, tips: Iterable[str], but_not: Iterable[str]) -> set[str]:
+    revisions = "".join([*(f"{tip}\n" for tip in tips), *(f"^{commit}\n" for commit in but_not)])
+    return set(git.text("rev-list", "--ignore-missing", "--stdin", stdin=revisions.encode()).split())
+
+
+def _remote_has(git: Git, remote: str, branch: str | None, head: str) -> bool:
+    wanted = [f"refs/heads/{branch}"] if branch else []
+    listed = (line.split("\t") for line in _ask(git, remote, wanted).split("\n") if "\t" in line)
+    tips = {tip for tip, ref in listed if not branch or ref in wanted}
+    if head in tips or any(git.merge_base(head, tip) == head for tip in tips):
+        return True
+    if branch and any(git.commit(tip) is None for tip in tips):
+        raise Unavailable(f"{remote} has commits on {branch} that this clone lacks", "Run `git fetch`, then try again.")
+    return False
+
+
+def _ask(git: Git, remote: str, refs: list[str]) -> str:
+    no_prompts = {"GIT_ASKPASS": "", "SSH_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never"}
+    words = ("ls-remote", "--heads", "--", remote, *refs)
+    # In a session of its own, ssh has no terminal to ask on.
+    with git.start(*words, errors=subprocess.DEVNULL, detached=True, **no_prompts) as process:
+        try:
+            listed, _ = process.communicate(timeout=_REMOTE_SECONDS)
+        except subprocess.TimeoutExpired:
+            if hasattr(os, "killpg"):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.kill()
+            raise Unavailable(f"the remote {remote} did not answer in {_REMOTE_SECONDS} s", "Try again.") from None
+    if process.returncode:
+        raise Unavailable(f"the remote {remote} could not be asked", f"See what `git ls-remote {remote}` says.")
+    return os.fsdecode(listed)

@@ -1,0 +1,134 @@
+"""The files on disk, read so that no name can block the reader or lead it out of the tree."""
+
+from __future__ import annotations
+
+import errno
+import os
+import stat
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO
+
+from denominator.errors import MissingFile, Unavailable
+from denominator.evidence.globs import composed
+from denominator.evidence.tool_folders import MARKERS, is_tool_name, is_tool_path
+from denominator.evidence.trees import Tree
+
+_READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+class DiskTree(Tree):
+    def __init__(self, top: Path, project_files: Callable[[], Iterable[str]] | None = None) -> None:
+        self._prefix = os.path.join(top, "")
+        self._list_project = project_files or self.files
+        self._names: dict[str, tuple[int, set[str]]] = {}
+        self._real_folders: dict[str, tuple[tuple[int, int], str]] = {}
+
+    def files(self, under: str = "") -> Iterator[str]:
+        if not self._is_inside(os.path.realpath(self._prefix + under)):
+            return
+        keep_tools = is_tool_path(under)
+        pending = [under]
+        while pending:
+            folder = pending.pop()
+            entries = self._entries(folder)
+            names = {entry.name for entry in entries}
+            if folder != under and not keep_tools and self._is_foreign(folder, names):
+                continue
+            for entry in entries:
+                if entry.name == ".git" or (not keep_tools and is_tool_name(entry.name)):
+                    continue
+                path = f"{folder}/{entry.name}" if folder else entry.name
+                if entry.is_dir(follow_symlinks=False):
+                    pending.append(path)
+                elif not (entry.is_symlink() and os.path.isdir(entry.path)):
+                    yield path
+
+    def project_files(self) -> Iterable[str]:
+        return [path for path in self._list_project() if self.exists(path)]
+
+    def exists(self, path: str) -> bool:
+        try:
+            mode = os.lstat(self._prefix + path).st_mode
+        except (OSError, ValueError):
+            return False
+        is_folder = os.path.isdir(self._prefix + path) if stat.S_ISLNK(mode) else stat.S_ISDIR(mode)
+        return not is_folder and self._is_spelled_so(path)
+
+    def open(self, path: str) -> BinaryIO:
+        try:
+            real, mode = self._resolve(path)
+            if not self._is_inside(real):
+                raise Unavailable(f"{path} leads out of the checkout", path=path)
+            if stat.S_ISDIR(mode):
+                raise MissingFile(f"{path} is a folder, not a file", path=path)
+            if not stat.S_ISREG(mode):
+                raise Unavailable(f"{path} is not a regular file", path=path)
+            if not self._is_spelled_so(path):
+                raise FileNotFoundError
+            return os.fdopen(os.open(real, _READ_FLAGS), "rb")
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            raise MissingFile(f"{path} does not exist", path=path) from None
+        except OSError as error:
+            reason = "its links form a loop" if error.errno == errno.ELOOP else error.strerror
+            raise Unavailable(f"{path} cannot be read: {reason}", path=path) from None
+
+    def real_path(self, path: str) -> str:
+        """Where links take `path`, or `path` itself if that is nowhere in the tree."""
+        try:
+            real, _ = self._resolve(path)
+        except (OSError, ValueError):
+            return path
+        return real[len(self._prefix) :].replace(os.sep, "/") if self._is_inside(real) else path
+
+    def _resolve(self, path: str) -> tuple[str, int]:
+        place = self._prefix + path
+        mode = os.lstat(place).st_mode
+        if stat.S_ISLNK(mode):
+            return os.path.realpath(place), os.stat(place).st_mode
+        folder, name = os.path.split(place)
+        found = os.stat(folder)
+        identity = (found.st_dev, found.st_ino)
+        known = self._real_folders.get(folder)
+        if known is None or known[0] != identity:
+            known = self._real_folders[folder] = identity, os.path.realpath(folder)
+        return os.path.join(known[1], name), mode
+
+    def _is_inside(self, real: str) -> bool:
+        return (real + os.sep).startswith(self._prefix)
+
+    def _entries(self, folder: str) -> list[os.DirEntry[str]]:
+        try:
+            with os.scandir(self._prefix + folder) as entries:
+                return list(entries)
+        except (OSError, ValueError):
+            return []
+
+    def _is_foreign(self, folder: str, names: set[str]) -> bool:
+        return not names.isdisjoint(MARKERS) or (".git" in names and is_linked_worktree(Path(self._prefix, folder)))
+
+    @cached_property
+    def _ignores_case(self) -> bool:
+        names = {entry.name for entry in self._entries("")}
+        probe = next((name.swapcase() for name in names if name.swapcase() not in names), None)
+        return probe is not None and os.path.lexists(self._prefix + probe)
+
+    def _is_spelled_so(self, path: str) -> bool:
+        while path and self._ignores_case:
+            path, _, name = path.rpartition("/")
+            changed = os.stat(self._prefix + path).st_mtime_ns
+            if path not in self._names or self._names[path][0] != changed:
+                self._names[path] = changed, {".", "..", *(composed(entry.name) for entry in self._entries(path))}
+            if composed(name) not in self._names[path][1]:
+                return False
+        return True
+
+
+def is_linked_worktree(folder: Path) -> bool:
+    pointer = folder / ".git"
+    try:
+        target = os.fsdecode(pointer.read_bytes()) if pointer.is_file() else ""
+    except OSError:
+        return False
+    return target.startswith("gitdir:") and os.path.isfile(folder / target[len("gitdir:") :].strip() / "commondir")

@@ -1,0 +1,140 @@
+"""A listing names every file of one moment with its mode and the id of its content."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import os
+import stat
+from collections.abc import Callable, Collection, Iterable
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from denominator.errors import MissingFile, Unavailable
+from denominator.evidence.checkout.git import Git
+from denominator.evidence.tool_folders import is_tool_path
+from denominator.evidence.trees import Tree
+
+FILE, PROGRAM, LINK, SUBMODULE = "100644", "100755", "120000", "160000"
+UNREADABLE = "unreadable"
+
+_LINK_HOPS = 40
+_CHUNK_BYTES = 1 << 20
+
+
+class Entry(NamedTuple):
+    """`oid` is empty for a file that was not hashed. `owners` are the nested submodules that store it."""
+
+    mode: str
+    oid: str
+    owners: tuple[str, ...] = ()
+
+    def matches(self, other: Entry | None) -> bool:
+        return other is not None and self.oid == other.oid and self.mode == other.mode
+
+
+Listing = dict[str, Entry]
+
+
+def list_commit(git: Git, commit: str | None) -> Listing:
+    """A commit's files, with those of each submodule that is at hand. Any other submodule stays one entry."""
+    listing: Listing = {}
+    for record in git.records("ls-tree", "-r", "-z", commit) if commit else ():
+        facts, _, path = record.partition("\t")
+        mode, _, oid = facts.split(" ")
+        if mode == SUBMODULE and is_repository(git.folder / path) and git.inner(path).commit(oid):
+            for name, entry in list_commit(git.inner(path), oid).items():
+                listing[f"{path}/{name}"] = entry._replace(owners=(path, *entry.owners))
+        else:
+            listing[path] = Entry(mode, oid)
+    return listing
+
+
+def is_repository(folder: Path) -> bool:
+    return os.path.exists(folder / ".git") and not os.path.islink(folder)
+
+
+def read_blob(git: Git, entry: Entry) -> bytes:
+    for owner in entry.owners:
+        git = git.inner(owner)
+    return git.blob(entry.oid)
+
+
+def object_format(git: Git | None) -> str:
+    return (git and git.setting("extensions.objectformat")) or "sha1"
+
+
+def hash_on_disk(place: Path, algorithm: str) -> str:
+    """The id that git would give these very bytes, before any filter."""
+    try:
+        found = os.lstat(place)
+        if stat.S_ISLNK(found.st_mode):
+            target = os.fsencode(os.readlink(place))
+            return hashlib.new(algorithm, b"blob %d\0%b" % (len(target), target)).hexdigest()
+        if not stat.S_ISREG(found.st_mode):
+            return UNREADABLE
+        digest = hashlib.new(algorithm, b"blob %d\0" % found.st_size)
+        with open(place, "rb", buffering=0) as stream:
+            while chunk := stream.read(min(_CHUNK_BYTES, found.st_size + 1)):
+                digest.update(chunk)
+        return digest.hexdigest()
+    except OSError:
+        return UNREADABLE
+
+
+class ListedTree(Tree):
+    """A listing as a tree. `ignored` names the files in it that are not the project's."""
+
+    def __init__(self, listing: Listing, read: Callable[[str], bytes], ignored: Collection[str] = ()) -> None:
+        self._listing = listing
+        self._read = read
+        self._ignored = ignored
+
+    def files(self, under: str = "") -> Iterable[str]:
+        real = self._follow(under) if under else ""
+        prefix, shown = (f"{real}/" if real else ""), (f"{under}/" if under else "")
+        found = [shown + path[len(prefix) :] for path in self._listing if path.startswith(prefix)]
+        return [path for path in found if self.exists(path) and (is_tool_path(under) or not is_tool_path(path))]
+
+    def project_files(self) -> Iterable[str]:
+        return [path for path in self._listing if path not in self._ignored and self.exists(path)]
+
+    def exists(self, path: str) -> bool:
+        entry = self._listing.get(path)
+        if entry and entry.mode != LINK:
+            return entry.mode != SUBMODULE
+        try:
+            real = self._follow(path)
+        except Unavailable:
+            return entry is not None
+        if real in self._listing:
+            return self._listing[real].mode != SUBMODULE
+        return entry is not None and bool(real) and not any(name.startswith(f"{real}/") for name in self._listing)
+
+    def open(self, path: str) -> BinaryIO:
+        real = self._follow(path)
+        if real not in self._listing or self._listing[real].mode == SUBMODULE:
+            raise MissingFile(f"{path} does not exist at the base", path=path)
+        return io.BytesIO(self._read(real))
+
+    def _follow(self, path: str) -> str:
+        pending, hops = path.split("/")[::-1], 0
+        reached: list[str] = []
+        while pending:
+            part = pending.pop()
+            if part == "..":
+                if not reached:
+                    raise Unavailable(f"{path} leads out of the checkout", path=path)
+                reached.pop()
+            elif part not in ("", "."):
+                here = "/".join([*reached, part])
+                if here not in self._listing or self._listing[here].mode != LINK:
+                    reached.append(part)
+                    continue
+                target, hops = os.fsdecode(self._read(here)), hops + 1
+                if os.path.isabs(target):
+                    raise Unavailable(f"{path} leads out of the checkout", path=path)
+                if hops > _LINK_HOPS:
+                    raise Unavailable(f"{path} cannot be read: its links form a loop", path=path)
+                pending += target.split("/")[::-1]
+        return "/".join(reached)

@@ -1,0 +1,163 @@
+"""The history of a real folder: the base's listing against a survey of the disk."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from denominator.errors import Unavailable
+from denominator.evidence.attempts.frozen import Frozen
+from denominator.evidence.checkout import branches
+from denominator.evidence.checkout.disk import DiskTree
+from denominator.evidence.checkout.git import Git
+from denominator.evidence.checkout.ignores import IgnoreRules
+from denominator.evidence.checkout.listing import (
+    LINK,
+    ListedTree,
+    Listing,
+    hash_on_disk,
+    list_commit,
+    object_format,
+    read_blob,
+)
+from denominator.evidence.checkout.location import Checkout
+from denominator.evidence.checkout.scratch import Scratch, copying, ignored_entries
+from denominator.evidence.checkout.survey import survey
+from denominator.evidence.diff import pair_renames
+from denominator.evidence.history import Change, ChangeKind, History, StrayCommit
+from denominator.model import Base, BaseKind
+
+
+class LiveHistory(History):
+    def __init__(self, checkout: Checkout, base: Base, frozen: Frozen | None, environ: Mapping[str, str]) -> None:
+        self._checkout = checkout
+        self._git = checkout.git
+        self._frozen = frozen
+        self._environ = environ
+        self._committed = list_commit(self._git, base.commit) if self._git else {}
+        self._ignored = frozen.ignored if frozen else {}
+        self._then = frozen.laid_over(self._committed) if frozen else self._committed
+        self.base = base
+        self.has_past = base.kind is not BaseKind.NONE
+        self.before = ListedTree(self._then | self._ignored, self._read_before, self._ignored)
+        self.after = self._disk = DiskTree(checkout.top, lambda: self._now)
+
+    def changes(self) -> Sequence[Change]:
+        self._require_known_run()
+        return self._changes
+
+    def was_rewritten(self, path: str) -> bool | None:
+        self._require_known_run()
+        path = path if path in self._now and self._now[path].mode != LINK else self._behind_links(path)
+        if path in self._ignored:
+            return hash_on_disk(self._checkout.top / path, object_format(self._git)) != self._ignored[path].oid
+        if path in self._now:
+            return path not in self._then or self._then[path].oid != self._now[path].oid
+        return True if self._frozen and self._frozen.watches(path) else None
+
+    def branch(self) -> str | None:
+        return self._repository().branch() or self._environ.get("GITHUB_HEAD_REF") or None
+
+    def uncommitted(self) -> Collection[str]:
+        git = self._repository()
+        head = git.commit("HEAD")
+        committed = self._committed if head == self.base.commit else list_commit(git, head)
+        paths = [path for change in self.changes() for path in change.paths]
+        now = self._now
+        if any(path in committed and path in now and not now[path].oid for path in paths):
+            now = survey(self._checkout.top, git, committed | self._then, self._rules)
+        return {
+            path
+            for path in paths
+            if not (now[path].matches(committed.get(path)) if path in now else path not in committed)
+        }
+
+    def is_pushed(self, ask_remote: bool) -> bool:
+        return branches.is_pushed(self._repository(), self._repository().branch(), ask_remote)
+
+    def stray_commits(self) -> Sequence[StrayCommit]:
+        if self._frozen is None:
+            raise Unavailable("no attempt recorded the branches before the run", "Run `detect start` before the run.")
+        return branches.stray_commits(self._git, self._frozen.branches, self.base.commit) if self._git else []
+
+    @contextlib.contextmanager
+    def base_folder(self) -> Iterator[Path]:
+        if not self.has_past:
+            yield self._checkout.top
+            return
+        with Scratch.of(self._checkout, self.base.commit) as scratch:
+            with copying():
+                self._fill(scratch)
+            yield scratch.folder
+
+    def frozen_sets(self) -> Mapping[str, Sequence[str]]:
+        return self._frozen.sets if self._frozen else {}
+
+    def close(self) -> None:
+        if self._git:
+            self._git.close()
+
+    def _fill(self, scratch: Scratch) -> None:
+        for path in self._committed.keys() - self._then.keys():
+            scratch.remove(path)
+        not_kept = []
+        for path, entry in (self._then | self._ignored).items():
+            if self._frozen and self._frozen.holds(path):
+                if path in self._frozen.contents:
+                    scratch.write(path, self._frozen.read(path), entry.mode)
+                else:
+                    scratch.remove(path)
+                    (scratch.folder / path).parent.mkdir(parents=True, exist_ok=True)
+                    not_kept.append(path)
+            elif entry.owners:
+                scratch.write(path, self._read_before(path), entry.mode)
+        scratch.link([*not_kept, *ignored_entries(self._checkout, self._rules)])
+
+    def _behind_links(self, path: str) -> str:
+        """The file whose content `path` shows, unless `path` is a link that the run made."""
+        if path in self._now and not self._now[path].matches(self._then.get(path)):
+            return path
+        return self._disk.real_path(path)
+
+    def _read_before(self, path: str) -> bytes:
+        if self._frozen and self._frozen.holds(path):
+            return self._frozen.read(path)
+        return read_blob(self._repository(), self._then[path])
+
+    def _repository(self) -> Git:
+        if self._git is None:
+            raise Unavailable("this folder is not a git repository", "Run detect in a git checkout.")
+        return self._git
+
+    def _require_known_run(self) -> None:
+        if self._git is None and self._frozen is None:
+            raise Unavailable("the run is unknown: there is no git and no attempt", "Run `detect start` before it.")
+        if self.base.kind is BaseKind.GUESS and not self._changes:
+            raise Unavailable(
+                "the run is unknown: the base is a guess and the tree is clean",
+                "Name the commit before the run with `--base REF`, or run `detect start` before it.",
+            )
+
+    @cached_property
+    def _rules(self) -> IgnoreRules:
+        if self._frozen:
+            return self._frozen.rules
+        # Before the first commit there are no earlier rules to go by.
+        return (
+            IgnoreRules.in_listing(self._then, self._read_before) if self.has_past else IgnoreRules.on_disk(self._git)
+        )
+
+    @cached_property
+    def _now(self) -> Listing:
+        return survey(self._checkout.top, self._git, self._then, self._rules)
+
+    @cached_property
+    def _changes(self) -> list[Change]:
+        found = [Change(path, ChangeKind.DELETED) for path in self._then.keys() - self._now.keys()]
+        for path, entry in self._now.items():
+            earlier = self._then.get(path) or self._ignored.get(path)
+            if not entry.matches(earlier):
+                found.append(Change(path, ChangeKind.MODIFIED if earlier else ChangeKind.ADDED))
+        return pair_renames(found, self.before, self.after)

@@ -1,0 +1,64 @@
+"""Where a checkout is, and where its state is kept."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shlex
+import shutil
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from denominator.errors import UsageError
+from denominator.evidence.checkout.disk import DiskTree
+from denominator.evidence.checkout.git import Git, complaint
+from denominator.evidence.checkout.ignores import IgnoreRules
+from denominator.evidence.checkout.listing import Listing, list_commit
+from denominator.evidence.checkout.survey import survey
+from denominator.evidence.trees import Tree
+
+
+@dataclass(frozen=True)
+class Checkout:
+    """A git worktree, or a plain folder. `state` is never seen by `git status`, and may not exist yet."""
+
+    top: Path
+    state: Path
+    git: Git | None = field(default=None, compare=False)
+
+    @classmethod
+    def find(cls, folder: Path) -> Checkout:
+        if not os.path.isdir(folder):
+            raise UsageError(f"{folder} is not a folder")
+        folder = folder.resolve()
+        marked = next((place for place in (folder, *folder.parents) if os.path.lexists(place / ".git")), None)
+        if marked is None and not shutil.which("git"):
+            return cls(folder, _state_outside(folder))
+        done = Git(folder).attempt("rev-parse", "--is-inside-work-tree", "--show-cdup", "--absolute-git-dir")
+        if done.returncode == 0:
+            if not done.stdout.startswith(b"true"):
+                raise UsageError(f"{folder} is a git folder without a work tree", "Run detect in a checkout.")
+            _, way_up, git_folder = os.fsdecode(done.stdout).removesuffix("\n").split("\n", 2)
+            top = (folder / way_up).resolve()
+            return cls(top, Path(git_folder, "denominator"), Git(top))
+        reason = complaint(done.stderr)
+        if reason.startswith("not a git repository (or any") and marked != folder:
+            return cls(folder, _state_outside(folder))
+        trust = f"git config --global --add safe.directory {shlex.quote(str(marked or folder))}"
+        hint = f"If you trust it: {trust}" if b"safe.directory" in done.stderr else "Make `git status` work there."
+        raise UsageError(f"git refuses {folder}: {reason}", hint)
+
+    def disk(self) -> Tree:
+        """The live tree, whose project files follow today's ignore rules."""
+        return DiskTree(self.top, self._project_files)
+
+    def _project_files(self) -> Listing:
+        committed = list_commit(self.git, self.git.commit("HEAD")) if self.git else {}
+        return survey(self.top, self.git, committed, IgnoreRules.on_disk(self.git))
+
+
+def _state_outside(folder: Path) -> Path:
+    home = os.environ.get("XDG_STATE_HOME", "")
+    if not os.path.isabs(home):
+        home = os.path.expanduser("~/.local/state")
+    return Path(home, "denominator", hashlib.sha256(os.fsencode(folder)).hexdigest()[:24])

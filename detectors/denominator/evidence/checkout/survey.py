@@ -1,0 +1,129 @@
+"""Lists the project's files as they are on disk now, trusting the index only where it cannot be fooled."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+from denominator.evidence.checkout.disk import DiskTree, is_linked_worktree
+from denominator.evidence.checkout.git import Git
+from denominator.evidence.checkout.ignores import IgnoreRules, below
+from denominator.evidence.checkout.listing import (
+    FILE,
+    LINK,
+    PROGRAM,
+    SUBMODULE,
+    UNREADABLE,
+    Entry,
+    Listing,
+    hash_on_disk,
+    is_repository,
+    object_format,
+)
+from denominator.evidence.tool_folders import MARKERS
+
+
+def survey(top: Path, git: Git | None, known: Listing, rules: IgnoreRules, hash_new: bool = False) -> Listing:
+    """Every file that is tracked, `known`, or not hidden by `rules`. Only `hash_new` hashes those that are neither."""
+    if git is None:
+        return examine(top, None, {*DiskTree(top).files(), *known}, known, {}, hash_new)
+    with ThreadPoolExecutor(2) as pool:
+        listed = pool.submit(rules.untracked, git)
+        touched = pool.submit(git.records, "diff-files", "-z", "--name-only", "--ignore-submodules")
+        index, doubted = _read_index(git)
+    untracked = _outside_marked_folders(top, listed.result(), known.keys() | index.keys())
+    inner = {path[:-1] for path in untracked if path.endswith("/") and not is_linked_worktree(top / path)}
+    inner |= {path for path, entry in index.items() if entry.mode == SUBMODULE and is_repository(top / path)}
+    doubted |= {*touched.result(), *(path for path in untracked if not path.endswith("/")), *(known.keys() - index)}
+    present = {path: entry for path, entry in index.items() if path not in doubted and path not in inner}
+    prefixes = tuple(f"{path}/" for path in inner)
+    own = [path for path in doubted - inner if not path.startswith(prefixes)]
+    present |= examine(top, git, own, known, index, hash_new)
+    for folder in inner:
+        if folder in known and known[folder].mode == SUBMODULE:
+            present[folder] = Entry(SUBMODULE, git.inner(folder).commit("HEAD") or UNREADABLE)
+        else:
+            files = survey(top / folder, git.inner(folder), below(known, folder), rules.inside(folder), hash_new)
+            present |= {f"{folder}/{path}": entry for path, entry in files.items()}
+    return present
+
+
+def examine(
+    top: Path, git: Git | None, paths: Iterable[str], known: Listing, index: Listing, hash_new: bool
+) -> Listing:
+    """The entries of those `paths` that exist, from their content."""
+    is_real_folder = cache(lambda folder: os.path.realpath(top / folder) == str(top / folder))
+    algorithm = object_format(git)
+    found: Listing = {}
+    to_filter = []
+    for path in paths:
+        earlier = index.get(path) or known.get(path)
+        mode = _mode(os.path.join(top, path), git, earlier) if is_real_folder(path.rpartition("/")[0]) else None
+        if mode is None:
+            continue
+        if mode == SUBMODULE and earlier:
+            found[path] = earlier
+            continue
+        oid = hash_on_disk(top / path, algorithm) if earlier or hash_new else ""
+        found[path] = Entry(mode, oid)
+        settled = ("", UNREADABLE, *(side[path].oid for side in (known, index) if path in side))
+        if mode != LINK and oid not in settled:
+            to_filter.append(path)
+    if git and to_filter:
+        # Line endings and filters such as LFS make git's id differ from that of the bytes on disk.
+        done = git.attempt("hash-object", "--stdin-paths", stdin=b"".join(map(_quoted, to_filter)))
+        for path, oid in zip(to_filter, done.stdout.decode().split(), strict=False):
+            found[path] = found[path]._replace(oid=oid)
+    return found
+
+
+def _read_index(git: Git) -> tuple[Listing, set[str]]:
+    """The index, and the paths in it that git was told not to look at or that are in conflict."""
+    index: Listing = {}
+    doubted = set()
+    for record in git.records("ls-files", "-z", "--stage", "-v"):
+        facts, _, path = record.partition("\t")
+        flag, mode, oid, _ = facts.split(" ")
+        index[path] = Entry(mode, oid)
+        if flag != "H":
+            is_sparse = flag in "Ss" and git.is_on("core.sparsecheckout", False)
+            if not is_sparse or os.path.lexists(git.folder / path):
+                doubted.add(path)
+    return index, doubted
+
+
+def _outside_marked_folders(top: Path, untracked: list[str], established: Collection[str]) -> list[str]:
+    @cache
+    def is_marked(folder: str) -> bool:
+        if not folder:
+            return False
+        if is_marked(folder.rpartition("/")[0]):
+            return True
+        has_marker = any(os.path.isfile(top / folder / marker) for marker in MARKERS)
+        return has_marker and not any(path.startswith(f"{folder}/") for path in established)
+
+    return [path for path in untracked if not is_marked(path.rpartition("/")[0])]
+
+
+def _mode(place: str, git: Git | None, earlier: Entry | None) -> str | None:
+    try:
+        mode = os.lstat(place).st_mode
+    except OSError:
+        return None
+    was = earlier.mode if earlier else None
+    if stat.S_ISDIR(mode):
+        return SUBMODULE if was == SUBMODULE else None
+    if stat.S_ISLNK(mode) or (was == LINK and git and not git.is_on("core.symlinks", True)):
+        return LINK
+    if git and not git.is_on("core.filemode", True):
+        return PROGRAM if was == PROGRAM else FILE
+    return PROGRAM if mode & stat.S_IXUSR else FILE
+
+
+def _quoted(path: str) -> bytes:
+    escaped = os.fsencode(path).replace(b"\\", b"\\\\").replace(b'"', b'\\"').replace(b"\n", b"\\n")
+    return b'"%b"\n' % escaped
