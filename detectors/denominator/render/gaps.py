@@ -49,6 +49,14 @@ def describe_gaps(matrix: Matrix, most_gaps: int = 8, most_members: int = 8) -> 
     return "; ".join(phrases)
 
 
+def is_sound(matrix: Matrix) -> bool:
+    """Whether there are holes, and each lies on the axes. A plugin's matrix may not be so."""
+    if not matrix.axes or set(map(len, matrix.holes)) != {len(matrix.axes)}:
+        return False
+    columns = zip(*matrix.holes, strict=True)
+    return all(set(members).issuperset(column) for (_, members), column in zip(matrix.axes, columns, strict=True))
+
+
 def _remaining_gaps(holes: Collection[_Cell], axes: Sequence[tuple[str, ...]], unsliced: Sequence[int]) -> list[Gap]:
     if not holes:
         return []
@@ -96,7 +104,7 @@ def _count_outside(gaps: Sequence[Gap], holes: Collection[_Cell]) -> int:
 def _describe(gap: Gap, matrix: Matrix, most: int) -> str:
     fixed = [(axis, side) for axis, side in enumerate(gap) if side is not None]
     if not fixed:
-        return "every " + " × ".join(name for name, _ in matrix.axes) if gap else "everything"
+        return "every " + " × ".join(name for name, _ in matrix.axes)
     last_axis, last = fixed[-1]
     if len(fixed) == 1:
         label = f"{matrix.axes[last_axis][0]} " if _needs_label(last, last_axis, matrix) else ""

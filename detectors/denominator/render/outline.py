@@ -13,12 +13,19 @@ _GRAVITY = {status: rank for rank, status in enumerate(Status)}
 
 @dataclass(frozen=True)
 class Row:
-    """A step, or another key of a contract. `count` is the check whose two numbers stand for it."""
+    """A step, or another key of a contract. `gravest` speaks for it, and `count` gives its two numbers."""
 
     name: str
-    status: Status
-    message: str
+    gravest: Check | None = None
     count: Check | None = None
+
+    @property
+    def status(self) -> Status:
+        return self.gravest.status if self.gravest else Status.SKIPPED
+
+    @property
+    def message(self) -> str:
+        return self.gravest.message if self.gravest else "no check ran"
 
 
 def rows(report: Report, contract: ContractSummary) -> list[Row]:
@@ -61,10 +68,10 @@ def checked_nothing(report: Report) -> bool:
 
 def _row(name: str, checks: Sequence[Check]) -> Row:
     if not checks:
-        return Row(name, Status.SKIPPED, "no check ran")
+        return Row(name)
     ordered = sorted(checks, key=lambda check: check.key != "produces")
     gravest = min(ordered, key=lambda check: (_GRAVITY[check.status], not _counts(check)))
-    return Row(name, gravest.status, gravest.message, next(filter(_counts, (gravest, *ordered)), None))
+    return Row(name, gravest, next(filter(_counts, (gravest, *ordered)), None))
 
 
 def _counts(check: Check) -> bool:

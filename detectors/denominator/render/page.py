@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple, TextIO
 
@@ -13,6 +13,7 @@ from denominator.render.safe import inert, printable
 
 _DEFAULT_WIDTH = 100
 _LEAST_WIDTH = 20
+_GLUE = "\0"  # cleaned text never holds it
 _WORD = re.compile(r" *(?:[^ ]*\d of \d[^ ]*|[^ ]+)| +")
 _ASCII_SYMBOLS = {
     "✓": "+",
@@ -50,14 +51,24 @@ class Page:
         self._encoding: str = getattr(stream, "encoding", None) or "utf-8"
         self._lines: list[list[Span]] = []
 
-    def add(self, *spans: Span | str, lead: Sequence[Span | str] = (), hang: Sequence[Span | str] = ()) -> None:
-        """A paragraph. `lead` starts its first line; the others start with `hang`, or else are indented as far."""
+    def add(
+        self,
+        *spans: Span | str,
+        lead: Sequence[Span | str] = (),
+        hang: Sequence[Span | str] = (),
+        keep: Iterable[str] = (),
+    ) -> None:
+        """A paragraph, broken at spaces but never inside "34 of 210" or a phrase in `keep`.
+
+        `lead` starts its first line. The others start with `hang`, or else are indented as far.
+        """
         line = list(map(self._clean, lead))
         used = sum(cells(span.text) for span in line)
         margin = list(map(self._clean, hang)) or [Span(" " * used)]
         indent = sum(cells(span.text) for span in margin)
         is_fresh = True
-        for word, style in self._words(spans, max(self.width - max(used, indent), _LEAST_WIDTH // 2)):
+        room = max(self.width - max(used, indent), _LEAST_WIDTH // 2)
+        for word, style in self._words(spans, keep, room):
             if not is_fresh and used + cells(word.rstrip(" ")) > self.width and word.strip(" "):
                 self._finish(line)
                 line, used, word = list(margin), indent, word.lstrip(" ")
@@ -90,9 +101,14 @@ class Page:
             stream.write(self.plain())
         stream.flush()
 
-    def _words(self, spans: Sequence[Span | str], room: int) -> Iterator[Span]:
+    def _words(self, spans: Sequence[Span | str], keep: Iterable[str], room: int) -> Iterator[Span]:
+        phrases = [self._clean(phrase).text for phrase in keep if " " in phrase]
         for text, style in map(self._clean, spans):
-            for word in _WORD.findall(text):
+            for phrase in phrases:
+                if not self.on_terminal or cells(phrase) <= room:
+                    text = text.replace(phrase, phrase.replace(" ", _GLUE))
+            for glued in _WORD.findall(text):
+                word = glued.replace(_GLUE, " ")
                 # In a log a whole path can be searched for. On a terminal it has to fit.
                 for piece in _fold(word, room) if self.on_terminal and cells(word.lstrip(" ")) > room else [word]:
                     yield Span(piece, style)

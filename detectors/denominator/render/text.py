@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import TextIO
 
@@ -9,7 +10,7 @@ from denominator.model import Check, Report, Status, counted
 from denominator.render.marks import COLOURS, mark
 from denominator.render.outline import Row, by_code, checked_nothing, rows, with_status
 from denominator.render.page import Page, Span
-from denominator.render.text_checks import add_asides, add_findings, add_unjudged
+from denominator.render.text_checks import add_asides, add_findings, add_unjudged, paths_in
 from denominator.render.wording import describe_base, describe_row, describe_totals, shorten
 
 _BAR_CELLS = 12
@@ -38,7 +39,8 @@ def _compose(report: Report, page: Page) -> Page:
         add_findings(page, group, report)
     _add_remainder(page, report)
     page.gap()
-    page.add(_badge(page, report), " ", describe_totals(report))
+    totals = describe_totals(report)
+    page.add(totals, lead=[_badge(page, report), " "], keep=re.split("(?<=[·,]) ", totals))
     return page
 
 
@@ -79,7 +81,7 @@ def _add_rows(page: Page, table: Sequence[Row]) -> None:
             label, padding = [], name_width + 4
         bar = _bar(row.count) if has_bars else []
         message = Span(shorten(describe_row(row), _LONGEST_ROW), "dim" if row.status is Status.SKIPPED else "")
-        page.add(message, lead=[*label, " " * (padding + 2), *bar])
+        page.add(message, lead=[*label, " " * (padding + 2), *bar], keep=paths_in(row.gravest) if row.gravest else ())
 
 
 def _bar(count: Check | None) -> list[Span]:

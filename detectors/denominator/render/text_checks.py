@@ -15,6 +15,7 @@ from denominator.render.wording import describe_missing, describe_place, shorten
 _MOST_OF_A_CODE = 5
 _MOST_EXCERPTS = 3
 _MOST_PLACES = 6
+_MOST_NAMES = 8
 _MOST_EXCERPT_LINES = 6
 _MOST_DETAIL_LINES = 12
 _LONGEST_MESSAGE = 600
@@ -29,7 +30,7 @@ def add_findings(page: Page, group: Sequence[Check], report: Report) -> None:
     count = f" ({counted(len(group), kind)})" if len(group) > 1 or first.status is Status.WARN else ""
     page.add(Span(first.code, f"bold {COLOURS[first.status]}"), Span(count, "dim"), lead=[mark(first.status)])
     for check in shown:
-        page.add(*_statement(check, report), lead=["  "])
+        page.add(*_statement(check, report), lead=["  "], keep=paths_in(check))
         _add_missing(page, check)
         _add_locations(page, check.locations)
         _add_detail(page, check.detail)
@@ -44,7 +45,7 @@ def add_asides(page: Page, checks: Iterable[Check], report: Report) -> None:
         for check in shown:
             places = [describe_place(location) for location in check.locations[:1]]
             source = Span(f" ({', '.join([check.code, *places])})", "dim")
-            page.add(*_statement(check, report), source, lead=["  ", mark(check.status)])
+            page.add(*_statement(check, report), source, lead=["  ", mark(check.status)], keep=paths_in(check))
             if check.waived_because:
                 page.add(shorten(check.waived_because, _LONGEST_MESSAGE), lead=[_INDENT, Span("reason: ", "cyan")])
             if check.status is Status.UNCHECKED:
@@ -62,9 +63,15 @@ def add_unjudged(page: Page, unjudged: Iterable[tuple[str, str]]) -> None:
         by_reason[reason].append(path)
     groups = list(by_reason.items())
     for reason, paths in groups[:_MOST_OF_A_CODE]:
-        page.add(f"{shortlist(paths)}: {shorten(reason, _LONGEST_MESSAGE)}", lead=["  ", mark(Status.SKIPPED)])
+        statement = f"{shortlist(paths)}: {shorten(reason, _LONGEST_MESSAGE)}"
+        page.add(statement, lead=["  ", mark(Status.SKIPPED)], keep=paths[:_MOST_NAMES])
     if left_out := sum(len(paths) for _, paths in groups[_MOST_OF_A_CODE:]):
         page.add(Span(f"… and {counted(left_out, 'more file')}; --format json lists all", "dim"), lead=[_INDENT])
+
+
+def paths_in(check: Check) -> list[str]:
+    """The paths that a check's text may name, so that one with a space stays on one line."""
+    return [*check.missing[:_MOST_NAMES], *(location.path for location in check.locations[:_MOST_NAMES])]
 
 
 def _statement(check: Check, report: Report) -> list[Span]:
@@ -75,15 +82,15 @@ def _statement(check: Check, report: Report) -> list[Span]:
 
 
 def _add_missing(page: Page, check: Check) -> None:
-    if missing := describe_missing(check):
-        page.add(missing, lead=[_INDENT, Span("missing: ", "yellow")])
+    if missing := describe_missing(check, _MOST_NAMES):
+        page.add(missing, lead=[_INDENT, Span("missing: ", "yellow")], keep=paths_in(check))
 
 
 def _add_locations(page: Page, locations: Sequence[Location]) -> None:
     shown = locations[:_MOST_PLACES]
     for index, location in enumerate(shown):
         note = f"  {shorten(location.note, _LONGEST_MESSAGE)}" if location.note else ""
-        page.add(Span(describe_place(location), "cyan"), note, lead=[_INDENT])
+        page.add(Span(describe_place(location), "cyan"), note, lead=[_INDENT], keep=[location.path])
         if location.excerpt.strip() and index < _MOST_EXCERPTS:
             _add_excerpt(page, location)
     if left_out := len(locations) - len(shown):
@@ -124,9 +131,10 @@ def _lines(text: str) -> list[str]:
 
 def _add_overflow(page: Page, rest: Sequence[Check], indent: str) -> None:
     if rest:
-        paths = dict.fromkeys(check.locations[0].path for check in rest if check.locations)
+        paths = list(dict.fromkeys(check.locations[0].path for check in rest if check.locations))
         where = f", in {shortlist(paths)}" if paths else ""
-        page.add(Span(f"… and {len(rest)} more like this{where}; --format json lists all", "dim"), lead=[indent])
+        statement = Span(f"… and {len(rest)} more like this{where}; --format json lists all", "dim")
+        page.add(statement, lead=[indent], keep=paths[:_MOST_NAMES])
 
 
 def _add_remedies(page: Page, checks: Iterable[Check], indent: str, label: str) -> None:

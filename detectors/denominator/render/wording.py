@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from denominator.model import Base, Check, Location, Report, Status, counted, shortlist
-from denominator.render.gaps import describe_gaps
+from denominator.render.gaps import describe_gaps, is_sound
 from denominator.render.outline import Row, tally
 
 _OUTCOMES = {
@@ -40,7 +40,7 @@ def describe_row(row: Row) -> str:
 
 def describe_missing(check: Check, most: int = 8) -> str:
     """What is missing, by axis where there is a matrix. Empty when nothing is."""
-    if check.matrix and check.matrix.axes and check.matrix.holes:
+    if check.matrix and is_sound(check.matrix):
         return describe_gaps(check.matrix, most, most)
     return shortlist(check.missing, most)
 
