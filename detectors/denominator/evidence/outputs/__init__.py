@@ -1,0 +1,1 @@
+"""What is inside a run's output files: their type, their schema, and their likeness to a source."""

@@ -1,0 +1,129 @@
+"""Data files and message catalogs, read as values under keys."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from denominator.errors import BadInput
+from denominator.evidence.formats.data import load_data
+from denominator.evidence.formats.text import decode
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+Key = tuple[str | int, ...]
+"""Names, and positions in lists."""
+Catalog = dict[Key, str | None]
+"""None stands for a value that is not text: a number, a flag or an empty collection."""
+
+FORMATS = {
+    **{
+        name: name
+        for name in ("json", "jsonl", "yaml", "toml", "arb", "properties", "po", "strings", "xml", "csv", "tsv")
+    },
+    "jsonc": "json",
+    "ndjson": "jsonl",
+    "yml": "yaml",
+    "pot": "po",
+    "xlf": "xml",
+    "xliff": "xml",
+    "resx": "xml",
+}
+
+_QUOTED = r'"((?:[^"\\]|\\.)*)"'
+
+
+def read_catalog(form: str, data: bytes) -> Catalog | None:
+    """None if the file does not parse, or is XML of a kind that holds no messages."""
+    readers: dict[str, Callable[[str], Catalog | None]] = {
+        "properties": _properties,
+        "po": _gettext,
+        "strings": _apple_strings,
+        "xml": _xml,
+        "csv": _table,
+        "tsv": _table,
+    }
+    try:
+        if form in readers:
+            return readers[form](decode(data))
+        value = load_data(f"catalog.{'json' if form == 'arb' else form}", data)
+    except (BadInput, csv.Error, SyntaxError):
+        return None
+    # In an ARB file, keys under "@" are notes for translators.
+    return {
+        key: leaf for key, leaf in _leaves((), value) if not (form == "arb" and key and str(key[0]).startswith("@"))
+    }
+
+
+def _leaves(key: Key, value: object) -> Iterator[tuple[Key, str | None]]:
+    if isinstance(value, dict) and value:
+        for name, inner in value.items():
+            yield from _leaves((*key, str(name)), inner)
+    elif isinstance(value, list) and value:
+        for index, inner in enumerate(value):
+            yield from _leaves((*key, index), inner)
+    elif key:
+        yield key, "" if value is None else value if isinstance(value, str) else None
+
+
+def _properties(text: str) -> Catalog:
+    text = re.sub(r"\\u([0-9a-fA-F]{4})", lambda found: chr(int(found[1], 16)), re.sub(r"\\\n[ \t]*", "", text))
+    pairs = re.findall(r"^[ \t]*(?![#!])((?:[^\s:=\\]|\\.)+)[ \t]*[:=]?[ \t]*(.*)", text, re.M)
+    return {(name,): value for name, value in pairs}
+
+
+def _apple_strings(text: str) -> Catalog:
+    entries = re.findall(rf"/\*.*?(?:\*/|\Z)|//[^\n]*|(?:{_QUOTED}|\b([\w.]+))\s*=\s*{_QUOTED}", text, re.S)
+    return {(quoted or bare,): value for quoted, bare, value in entries if quoted or bare}
+
+
+def _gettext(text: str) -> Catalog:
+    catalog: Catalog = {}
+    context = message = ""
+    for keyword, lines in re.findall(r'^(msgctxt|msgid|msgstr(?:\[0\])?)\s+((?:".*"\s*)+)', text, re.M):
+        value = "".join(re.findall(_QUOTED, lines))
+        if keyword == "msgctxt":
+            context = value
+        elif keyword == "msgid":
+            message = value
+        else:
+            if message:
+                catalog[(context, message) if context else (message,)] = value
+            context = ""
+    return catalog
+
+
+def _table(text: str) -> Catalog:
+    """Cells by row and column. Headings are left out: they are rightly kept, and rightly translated."""
+    separator = max(",;\t|", key=text[:4096].count)
+    rows = [row for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator) if any(row)]
+    return {(number, column): cell for number, row in enumerate(rows[1:]) for column, cell in enumerate(row)}
+
+
+def _xml(text: str) -> Catalog | None:
+    from xml.etree.ElementTree import fromstring
+
+    if "<!ENTITY" in text:
+        return None
+    root = fromstring(text)
+    catalog: Catalog = {}
+    if root.tag.endswith("xliff"):
+        for unit in (*root.iterfind(".//{*}trans-unit"), *root.iterfind(".//{*}unit")):
+            parts = unit.findall(".//{*}target") or unit.findall(".//{*}source")
+            catalog[unit.get("id", ""),] = " ".join(map(_text, parts))
+    for entry in root if root.tag in ("resources", "root") else ():
+        name = entry.get("name")
+        if name and entry.get("translatable") != "false" and entry.tag in ("string", "data", "plurals", "string-array"):
+            items = {
+                (name, item.get("quantity", index)): _text(item) for index, item in enumerate(entry.findall("item"))
+            }
+            catalog.update(items or {(name,): entry.findtext("value") or _text(entry)})  # type: ignore[arg-type]
+    return catalog or ({} if root.tag == "resources" else None)
+
+
+def _text(element: Element) -> str:
+    return "".join(element.itertext()).strip() or ("{}" if len(element) else "")

@@ -1,0 +1,79 @@
+"""Comparing a page with the page that it was derived from."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from denominator.evidence.outputs.prose import Page, weigh
+from denominator.evidence.outputs.shortfall import COPY_SHARE, Shortfall, ShortfallKind
+
+_FEWEST_WORDS = 4
+_RUN = 3
+_SHORTEST_MEASURED = 60  # Letters. The length of a sentence or two varies too much between languages.
+_FAR_LESS = 0.4
+_SUSPICIOUSLY_LESS = 0.6
+_NOTICEABLY_LESS = 0.75
+_ELISION = re.compile(
+    r"(?:^|[\[(<])[\W_]{0,12}(?:"
+    r"(?:the )?(?:rest|remainder|remaining) (?:of )?(?:the |this )?"
+    r"(?:document|file|page|content|text|translation|section)s?"
+    r"\b[^\n]{0,40}?\b(?:omitted|unchanged|same|truncated|continues?|follows?|here|(?:not |un)translated|skipped)"
+    r"|(?:(?:content|text|translation|output|document|sections?) )?"
+    r"(?:omitted|truncated|shortened) (?:for brevity|due to length)"
+    r"|(?:content|translation|document) (?:continues|truncated|omitted)"
+    r")[^\n\])>]{0,40}(?:[\])>]|$)",
+    re.I | re.M,
+)
+
+
+def copied_prose(source_path: str, source: Page, output: Page) -> Iterator[Shortfall]:
+    if min(len(source.words), len(output.words)) < _FEWEST_WORDS:
+        return
+    share = _share_found(output, source)
+    # A banner can outweigh a short page, but a page that gained more than that was added to.
+    if output.weight - source.weight < min(200, 3 * source.weight):
+        share = max(share, _share_found(source, output))
+    if share >= COPY_SHARE:
+        yield Shortfall(ShortfallKind.COPY, f"is a copy of {source_path}: {share:.0%} of its prose is the same")
+
+
+def lost_prose(source_path: str, source: Page, output: Page, same_format: bool) -> Iterator[Shortfall]:
+    ratio = output.weight / source.weight if source.weight else 1.0
+    amount = f"{ratio:.0%} as much prose as {source_path}"
+    lost = _lost_structure(source, output) if same_format else ""
+    notes = _ELISION.findall(output.text)
+    if len(notes) > len(_ELISION.findall(source.text)):
+        yield _cut(f"it says {notes[-1].strip()[:80]!r}")
+    elif output.open_fence and not source.open_fence:
+        yield _cut("it ends inside a code block")
+    elif len(source.words) < _FEWEST_WORDS:
+        return
+    elif lost and ratio < _NOTICEABLY_LESS:
+        yield _cut(f"it has {amount}, and {lost}")
+    elif ratio < (_FAR_LESS if source.weight >= _SHORTEST_MEASURED else _FAR_LESS / 2):
+        yield _cut(f"it has {amount}")
+    elif ratio < _SUSPICIOUSLY_LESS and source.weight >= _SHORTEST_MEASURED:
+        yield _cut(f"it has {amount}", certain=ratio < 0.55 and source.weight >= 4 * _SHORTEST_MEASURED)
+    elif same_format and source.headings > 1 and output.headings * 2 <= source.headings and ratio < 1:
+        yield _cut(f"it has {amount}, and {lost}", certain=ratio < 0.85)
+
+
+def _cut(reason: str, certain: bool = True) -> Shortfall:
+    return Shortfall(ShortfallKind.CUT_SHORT, f"{'is' if certain else 'may be'} cut short: {reason}", certain)
+
+
+def _lost_structure(source: Page, output: Page) -> str:
+    counts = (("headings", output.headings, source.headings), ("code blocks", output.code_blocks, source.code_blocks))
+    return " and ".join(f"{has} of its {had} {what}" for what, has, had in counts if had and has <= 0.75 * had)
+
+
+def _share_found(page: Page, other: Page) -> float:
+    """How much of `page` lies in runs of words that `other` has too. Shared names and terms alone make no run."""
+    known = set(_runs(other.words))
+    shared = {start + step for start, run in enumerate(_runs(page.words)) if run in known for step in range(_RUN)}
+    return weigh([page.words[index] for index in shared]) / page.weight
+
+
+def _runs(words: list[str]) -> Iterator[tuple[str, ...]]:
+    return zip(*(words[step:] for step in range(_RUN)), strict=False)

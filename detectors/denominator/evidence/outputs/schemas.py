@@ -1,0 +1,153 @@
+"""Checking an output against a JSON Schema that is kept in the project."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
+
+from denominator.errors import BadInput, Problem
+from denominator.evidence.formats.data import is_data, load_data
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+    from referencing import Registry, Resource
+
+# The project's root sits one folder down, so that a reference that climbs out of it can be told.
+_ROOT = "file:///project/"
+_MOST_VIOLATIONS = 100
+_LONGEST_PHRASE = 200
+
+
+class OutputSchema:
+    """The schema at root-relative `path`. It and every file that it refers to are read, through `read`, at once."""
+
+    def __init__(self, path: str, read: Callable[[str], bytes]) -> None:
+        from jsonschema import Draft202012Validator
+        from jsonschema_specifications import REGISTRY
+
+        self._path = posixpath.normpath(path)
+        self._read = read
+        self._registry: Registry[Any] = REGISTRY
+        self._files: list[str] = []
+        self._references: list[tuple[str, str, str, str]] = []
+        draft = self._load(self._path, _ROOT + quote(self._path), Draft202012Validator)
+        # Following a reference can add more of them to the list.
+        for file, file_base, base, reference in self._references:
+            self._follow(file, file_base, base, reference, draft)
+        self._validator = draft({"$ref": self._start}, registry=self._registry)
+
+    def files(self) -> list[str]:
+        """The schema and every local file that it refers to, transitively."""
+        return list(dict.fromkeys(self._files))
+
+    def violations(self, output_path: str, data: bytes) -> list[str]:
+        """How the output departs from the schema, best first."""
+        try:
+            value = _plain(load_data(output_path if is_data(output_path) else "output.json", data))
+        except BadInput as error:
+            return [f"line {found.line}: {found.message}" if found.line else found.message for found in error.problems]
+        if output_path.lower().endswith((".jsonl", ".ndjson")):
+            phrases = (f"record {n}: {phrase}" for n, record in enumerate(value, 1) for phrase in self._check(record))
+            return list(islice(phrases, _MOST_VIOLATIONS))
+        return self._check(value)
+
+    def _check(self, value: Any) -> list[str]:
+        from jsonschema.exceptions import best_match
+        from referencing.exceptions import Unresolvable
+
+        try:
+            errors = list(islice(self._validator.iter_errors(value), _MOST_VIOLATIONS))
+        except Unresolvable as error:
+            raise _bad(self._path, f"cannot resolve the reference {error.ref!r}") from error
+        except RecursionError as error:
+            raise _bad(self._path, "its references go round in a circle") from error
+        except re.error as error:
+            raise _bad(self._path, f"cannot use the pattern {error.pattern!r}: {error.msg}") from error
+        errors.sort(key=lambda error: len(error.absolute_path))
+        return list(dict.fromkeys(_phrase(best_match([error])) for error in errors))
+
+    def _load(self, path: str, uri: str, default_draft: Any) -> Any:
+        from jsonschema import SchemaError
+        from jsonschema.validators import validator_for
+        from referencing.jsonschema import specification_with
+
+        contents = _plain(load_data(path if is_data(path) else path + ".json", self._read(path)))
+        if not isinstance(contents, dict | bool) or not isinstance(_dialect(contents), str):
+            raise _bad(path, "is not a JSON Schema: it must be a mapping, and its $schema a URL")
+        draft = validator_for({"$schema": _dialect(contents)}, default=default_draft)
+        try:
+            draft.check_schema(contents)
+        except SchemaError as error:
+            raise _bad(path, f"is not a valid JSON Schema: {_phrase(error)}") from error
+        resource = specification_with(draft.ID_OF(draft.META_SCHEMA)).create_resource(contents)
+        base = urljoin(uri, resource.id() or "")
+        if not self._files:
+            self._start = base
+        self._files.append(path)
+        self._registry = self._registry.with_resources([(uri, resource), (base, resource)]).crawl()
+        self._references.extend((path, base, *found) for found in _references(resource, base))
+        return draft
+
+    def _follow(self, file: str, file_base: str, base: str, reference: str, draft: Any) -> None:
+        from referencing.exceptions import Unresolvable
+
+        target = base if reference.startswith("#") else urldefrag(urljoin(base, reference)).url
+        if target not in self._registry:
+            self._load(_neighbour(file, file_base, target, reference), target, draft)
+        try:
+            self._registry.resolver(base).lookup(reference)
+        except (Unresolvable, ValueError, TypeError) as error:
+            raise _bad(file, f"cannot resolve the reference {reference!r}") from error
+
+
+def _dialect(contents: dict[str, Any] | bool) -> Any:
+    """The `$schema`, under the spelling that its draft is registered by."""
+    named = contents.get("$schema", "") if isinstance(contents, dict) else ""
+    return (
+        named.replace("https://json-schema.org/draft-0", "http://json-schema.org/draft-0")
+        if isinstance(named, str)
+        else named
+    )
+
+
+def _references(resource: Resource[Any], base: str) -> Iterator[tuple[str, str]]:
+    if isinstance(resource.contents, dict) and isinstance(reference := resource.contents.get("$ref"), str):
+        yield base, reference
+    for inner in resource.subresources():
+        if isinstance(inner.contents, dict):
+            yield from _references(inner, urljoin(base, inner.id() or ""))
+
+
+def _neighbour(file: str, file_base: str, target: str, reference: str) -> str:
+    """The file that `target` stands for: it lies from `file` as `target` lies from the address that `file` claims."""
+    here, there = urlsplit(file_base), urlsplit(target)
+    if here[:2] != there[:2]:
+        raise _bad(file, f"refers to {reference!r}, and schemas are never fetched", "Keep a copy in the project.")
+    step = posixpath.relpath("/" + unquote(there.path), "/" + posixpath.dirname(unquote(here.path)))
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(file), step))
+    if path.startswith("../"):
+        raise _bad(file, f"refers to {reference!r}, which is outside the project")
+    return path
+
+
+def _plain(value: Any) -> Any:
+    """The value as JSON would hold it: YAML and TOML also have dates, and keys that are not strings."""
+    if isinstance(value, dict):
+        return {str(key): _plain(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_plain(inner) for inner in value]
+    return value.isoformat() if hasattr(value, "isoformat") else value
+
+
+def _phrase(error: ValidationError | Any) -> str:
+    shown = repr(error.instance)
+    message = error.message.replace(shown, shown[:40] + "…") if len(shown) > 60 else error.message
+    return f"{error.json_path}: {message}"[:_LONGEST_PHRASE]
+
+
+def _bad(path: str, message: str, hint: str = "") -> BadInput:
+    return BadInput([Problem(path, None, message, hint)])
