@@ -95,7 +95,7 @@ def test_a_short_run_in_full():
     assert text(replace(SHORT, locations=(Location("step.yaml", 9, excerpt="  - id: render\n    produces: x\n"),))) == (
         "FAIL  store-assets (step.yaml)\n"
         "base: 3f2a1c9 · the open attempt · started 11 minutes ago\n\n"
-        "  ✗ render  ██░░░░░░░░░░  made 34 of 210 declared outputs\n"
+        "  ✗ render  ━━──────────  made 34 of 210 declared outputs\n"
         "  – deploy                no check ran\n\n"
         "✗ scope-drift/missing-outputs\n"
         "  render: made 34 of 210 declared outputs\n"
@@ -111,17 +111,17 @@ def test_a_short_run_in_full():
 
 def test_a_row_takes_the_gravest_status_and_keeps_its_numbers():
     printed = text(WHOLE, replace(STUB, step="render"))
-    assert row(printed, "render") == "  ✗ render  ████████████  210 of 210 · save does nothing"
+    assert row(printed, "render") == "  ✗ render  ━━━━━━━━━━━━  210 of 210 · save does nothing"
 
 
 def test_a_passing_row_speaks_of_what_the_step_produces():
     other = replace(WHOLE, key="contains", message="3 of 3 hold the text", expected=3, observed=3)
-    assert row(text(other, WHOLE), "render").endswith("█  made 210 of 210 declared outputs")
+    assert row(text(other, WHOLE), "render").endswith("━  made 210 of 210 declared outputs")
 
 
 @pytest.mark.parametrize(("observed", "filled"), [(0, 0), (1, 1), (209, 11), (300, 12)])
 def test_a_bar_is_full_or_empty_only_when_the_count_is(observed, filled):
-    assert row(text(replace(SHORT, observed=observed)), "render").count("█") == filled
+    assert row(text(replace(SHORT, observed=observed)), "render").count("━") == filled
 
 
 def test_a_budget_is_a_limit_not_a_goal():

@@ -94,7 +94,7 @@ def _bar(count: Check | None) -> list[Span]:
         filled = _BAR_CELLS
     else:  # 209 of 210 must not look complete, nor 1 of 210 empty
         filled = min(max(round(_BAR_CELLS * observed / expected), 1), _BAR_CELLS - 1)
-    return [Span("█" * filled, COLOURS[count.status]), Span("░" * (_BAR_CELLS - filled), "dim"), Span("  ")]
+    return [Span("━" * filled, COLOURS[count.status]), Span("─" * (_BAR_CELLS - filled), "dim"), Span("  ")]
 
 
 def _add_remainder(page: Page, report: Report) -> None:

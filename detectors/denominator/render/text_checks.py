@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from textwrap import dedent
@@ -21,6 +22,8 @@ _MOST_DETAIL_LINES = 12
 _LONGEST_MESSAGE = 600
 _LONGEST_QUOTED_LINE = 200
 _INDENT = "    "
+_NOT_CHECKED = (Status.UNCHECKED, Status.SKIPPED)
+_TO_TYPE = re.compile("`[^`]{1,60}`")
 
 
 def add_findings(page: Page, group: Sequence[Check], report: Report) -> None:
@@ -43,16 +46,16 @@ def add_asides(page: Page, checks: Iterable[Check], report: Report) -> None:
     for group in by_code(checks):
         shown = group[:_MOST_OF_A_CODE]
         for check in shown:
-            places = [describe_place(location) for location in check.locations[:1]]
-            source = Span(f" ({', '.join([check.code, *places])})", "dim")
+            places = shortlist(map(describe_place, check.locations), 2)
+            source = Span(f" ({check.code}, {places})" if places else f" ({check.code})", "dim")
             page.add(*_statement(check, report), source, lead=["  ", mark(check.status)], keep=paths_in(check))
             if check.waived_because:
                 page.add(shorten(check.waived_because, _LONGEST_MESSAGE), lead=[_INDENT, Span("reason: ", "cyan")])
-            if check.status is Status.UNCHECKED:
+            if check.status in _NOT_CHECKED:
                 _add_missing(page, check)
                 _add_detail(page, check.detail)
         _add_overflow(page, group[len(shown) :], _INDENT)
-        if group[0].status in (Status.UNCHECKED, Status.SKIPPED):
+        if group[0].status in _NOT_CHECKED:
             _add_remedies(page, shown, _INDENT, "to check it: ")
 
 
@@ -139,4 +142,4 @@ def _add_overflow(page: Page, rest: Sequence[Check], indent: str) -> None:
 
 def _add_remedies(page: Page, checks: Iterable[Check], indent: str, label: str) -> None:
     for remedy in dict.fromkeys(check.remedy for check in checks if check.remedy):
-        page.add(shorten(remedy, _LONGEST_MESSAGE), lead=[indent, Span(label, "green")])
+        page.add(shorten(remedy, _LONGEST_MESSAGE), lead=[indent, Span(label, "green")], keep=_TO_TYPE.findall(remedy))
