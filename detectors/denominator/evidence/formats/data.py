@@ -89,8 +89,7 @@ def line_of(path: str, data: bytes, steps: Sequence[str | int]) -> int | None:
     if kind == "jsonl":
         return _filled_lines(text)[int(steps[0])][0] if steps else None
     try:
-        # JSON is nearly always YAML too, whose nodes know their lines.
-        documents = _documents(path, text if kind == "yaml" else _without_comments(text).replace("\t", " "))
+        documents = _documents(path, text if kind == "yaml" else _json_as_yaml(text))
     except BadInput:
         return None
     if not documents:
@@ -145,6 +144,11 @@ def _filled_lines(text: str) -> list[tuple[int, str]]:
 def _without_comments(text: str) -> str:
     text = _JSON_COMMENT.sub(lambda found: found[1] or found[2] or " " + "\n" * found[0].count("\n"), text)
     return _JSON_TRAILING_COMMA.sub(lambda found: found[1] or " ", text)
+
+
+def _json_as_yaml(text: str) -> str:
+    """The same lines less the tabs and surrogate escapes that YAML refuses, since only its nodes know their lines."""
+    return re.sub(r"\t|\\u(?=[dD][89a-fA-F])", " ", _without_comments(text))
 
 
 def _json_decoder(as_written: bool) -> json.JSONDecoder:

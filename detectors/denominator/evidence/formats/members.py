@@ -9,12 +9,13 @@ from denominator import limits
 from denominator.errors import BadInput, Problem
 from denominator.evidence.formats.data import RepeatedKeys, is_data, line_of, load_data
 from denominator.evidence.formats.tables import TABLE_SUFFIXES, choices, read_column
-from denominator.evidence.formats.text import decode, is_binary
+from denominator.evidence.formats.text import decode, without_colour
 
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
 _PLAIN_TEXT = ("", ".txt", ".dat")
 _CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_FENCE = re.compile(r"^```[\w-]* *$", re.MULTILINE)
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 # Padding includes the invisible characters that pasting and joining files leave behind.
 _PADDING = " \t\f\v\x1a\xa0\u2007\u202f\u3000\u200b\ufeff"
 
@@ -54,12 +55,14 @@ class _Absent(_Mistake):
 
 def _text(path: str, data: bytes) -> str:
     text = decode(data)
-    if is_binary(data) or "\0" in text:
-        raise BadInput([Problem(path, None, "is a binary file or mixes encodings", "Save it as UTF-8 text.")])
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        message = "holds a NUL byte, so it is a binary file or mixes encodings"
+        raise BadInput([Problem(path, line, message, "Save it as UTF-8 text.")])
     if found := _CONFLICT.search(text):
         line = text.count("\n", 0, found.start()) + 1
         raise BadInput([Problem(path, line, "holds a merge conflict", "Resolve the conflict.")])
-    return text
+    return _FENCE.sub("", without_colour(text))
 
 
 def _structured(path: str, data: bytes, at: str | None) -> list[str]:
@@ -150,8 +153,8 @@ def _member(value: Any, steps: _Steps) -> str:
         raise _Mistake(steps, f"{_name(steps)} is a list, not a name", "Flatten the list, or add an index to `at`.")
     if value is None or not value.strip():
         raise _Mistake(steps, f"{_name(steps)} is null or empty", "Remove it, or quote a name such as 'null'.")
-    if _SURROGATE.search(value):
-        raise _Mistake(steps, f"{value!a} holds half of a surrogate pair")
+    if _UNPRINTABLE.search(value):
+        raise _Mistake(steps, f"{value!a} holds a control character or half of a surrogate pair")
     return str(value)
 
 

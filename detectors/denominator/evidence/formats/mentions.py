@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from denominator.evidence.formats.data import is_data, is_json
 from denominator.evidence.formats.tables import TABLE_SUFFIXES
-from denominator.evidence.formats.text import decode
+from denominator.evidence.formats.text import decode, without_colour
 
 # Chinese and Japanese put no space around a Latin name, so a change of script ends a token.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
@@ -21,7 +21,6 @@ _EMPHASIS = re.compile(r"(?<![\w/.-])(_{1,3})(?=[^\s_])([^\n]{1,300}?)(?<=[^\s_]
 _JSON_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*+"?')
 _UNICODE_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _MARKDOWN_ESCAPE = re.compile(r"(?<!\\)\\([!-\[\]-`{-~])")
 # After part of a path, a backslash before one of these may be a separator instead: src\__init__.py, app\[id].
 _CERTAIN_ESCAPE = re.compile(r"(?<!\\)(?:(?<![\w.\])])|(?!\\[_.\[(@$+{-]))\\([!-\[\]-`{-~])")
@@ -79,7 +78,7 @@ def _characters(escapes: re.Match[str]) -> str:
 
 
 def _plain(text: str) -> str:
-    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _COLOUR.sub("", text))
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), without_colour(text))
     return unicodedata.normalize("NFC", unquote(text)).replace("\xa0", " ")
 
 
@@ -94,7 +93,7 @@ def _starred(emphasis: re.Match[str]) -> str:
 
 
 def _names(text: str, edges: str, names: dict[str, list[str]], prefixes: set[str], leads: list[str]) -> Iterator[str]:
-    """The longest name at each token's start, unless it lies inside the one before. `edges` decides where tokens end."""
+    """The longest name at each token's start, unless it lies inside the one before. `edges` bounds tokens."""
     covered = 0
     for first in _ATOM.finditer(text):
         if first[0] not in prefixes:

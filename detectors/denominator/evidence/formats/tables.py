@@ -19,6 +19,7 @@ _LISTED_NAMES = 12
 _DECLARED_SEPARATOR = re.compile(r'\s*"?sep=(.)"?[,;\t ]*(?=\n|\Z)', re.IGNORECASE)
 _COMMENT = re.compile(r" *#+(?:[ ]|$)")
 _RULER = re.compile(r":?[-=+]{3,}:?")
+_UNIT = re.compile(r"[-$€£¥%]|\([^()]{1,12}\)|\[[^\[\]]{1,12}\]")
 _EXCEL_TEXT = re.compile(r'="([^"]*)"')
 _TOTAL = re.compile(r"(?:grand |sub-? ?)?totals?(?: ?\(.*\))?:?|sum:?|summe|gesamt|totale|totaal|合计|合計", re.I)
 _NOTE = re.compile(
@@ -81,6 +82,8 @@ def _column(text: str, name: str, usual: str) -> list[str]:
     if len(indexes) > 1:
         raise _Unclear(header.line, f"has {len(indexes)} columns named {name!r}", "Rename all but one.")
     body = [row for row in rows[start + 1 :] if not row.comment and not _is_decoration(row, header)]
+    if body and not body[0].cell(indexes[0]) and all(_UNIT.fullmatch(cell) for cell in body[0].filled):
+        del body[0]
     return [_value(row, header, indexes[0]) for row in _without_totals(_without_notes(body, header))]
 
 
@@ -159,7 +162,7 @@ def _header_index(rows: list[_Row], name: str) -> int | None:
     for index in sorted(candidates, key=lambda index: rows[index].comment):
         row = rows[index]
         below = next((other for other in rows[index + 1 :] if not other.comment), None)
-        if below and len(row.filled) < len(below.filled) and _is_title(row, below, name):
+        if below and _is_title(row, below, name):
             continue
         if row.comment and below and len(row.cells) != len(below.cells):
             continue
@@ -170,6 +173,8 @@ def _header_index(rows: list[_Row], name: str) -> int | None:
 
 
 def _is_title(row: _Row, below: _Row, name: str) -> bool:
+    if len(row.filled) >= len(below.filled):
+        return len(row.filled) == 1 and below.filled == [name]
     return row.filled == row.cells[:1] or bool(_matches(below, name))
 
 

@@ -7,6 +7,7 @@ _SNIFFED_BYTES = 8192
 # UTF-32 comes first because its little-endian mark starts with UTF-16's.
 _WIDE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _BOM = "\ufeff"
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _NOT_TEXT = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f\ufffd-\uffff]")
 # The five bytes that cp1252 leaves undefined keep their Latin-1 meaning.
 _CP1252 = {byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0xA0)}
@@ -23,6 +24,11 @@ def decode(data: bytes) -> str:
 def is_binary(data: bytes) -> bool:
     """Whether `data` is not text. As in git, a NUL near the start decides, but UTF-16 and UTF-32 count as text."""
     return b"\0" in data[:_SNIFFED_BYTES] and _wide_encoding(data) is None
+
+
+def without_colour(text: str) -> str:
+    """The text less the colour codes that redirected terminal output keeps."""
+    return _COLOUR.sub("", text)
 
 
 def _decode_narrow(data: bytes) -> str:

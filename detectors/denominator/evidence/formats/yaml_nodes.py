@@ -24,6 +24,7 @@ _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\ud
 _VALUE_START = r"(?:^|[:-] |[\[,]) *"
 _HINTS = (
     (r"^[ -]*\t", "Indent with spaces: YAML does not allow tabs."),
+    (r"^```", "Remove the Markdown fence."),
     (r"^(?:<{7}|={7}|>{7})", "Resolve the merge conflict."),
     (_VALUE_START + r"\*", 'Quote a value that starts with *, as in "**/*.py".'),
     (r"[\[{][^\"']*\$\{", 'Inside [...] or {...}, quote a value that holds ${...}, as in "${NAME}".'),
@@ -96,10 +97,7 @@ class _Composer:
 
     def feed(self, event: Any) -> None:
         if isinstance(event, yaml.ScalarEvent):
-            node = yaml.ScalarNode(
-                _scalar_tag(event), event.value, event.start_mark, event.end_mark, event.style or None
-            )
-            self._attach(self._admit(_Subtree(node), event))
+            self._attach(self._admit(_Subtree(_scalar(event)), event))
         elif isinstance(event, yaml.AliasEvent):
             self._attach(self._admit(self._anchored(event), event))
         elif isinstance(event, yaml.SequenceStartEvent | yaml.MappingStartEvent):
@@ -149,6 +147,10 @@ class _Composer:
         parent.height = max(parent.height, tree.height + 1)
 
 
+def _scalar(event: Any) -> yaml.Node:
+    return yaml.ScalarNode(_scalar_tag(event), event.value, event.start_mark, event.end_mark, event.style or None)
+
+
 def _scalar_tag(event: Any) -> str:
     if event.tag and event.tag != "!":
         return str(event.tag)
@@ -157,9 +159,9 @@ def _scalar_tag(event: Any) -> str:
 
 
 def _collection(event: Any) -> yaml.Node:
-    if isinstance(event, yaml.MappingStartEvent):
-        return yaml.MappingNode(event.tag or TAG_PREFIX + "map", [], event.start_mark, None, event.flow_style)
-    return yaml.SequenceNode(event.tag or TAG_PREFIX + "seq", [], event.start_mark, None, event.flow_style)
+    is_mapping = isinstance(event, yaml.MappingStartEvent)
+    kind, tag = (yaml.MappingNode, "map") if is_mapping else (yaml.SequenceNode, "seq")
+    return kind(event.tag or TAG_PREFIX + tag, [], event.start_mark, None, event.flow_style)
 
 
 def _merge_sources(value: yaml.Node) -> list[Any]:
@@ -184,6 +186,8 @@ def _syntax_problem(path: str, text: str, error: yaml.MarkedYAMLError) -> Proble
     index = min(index, len(lines) - 1)
     line = lines[index][:_HINTED_CHARACTERS]
     hint = next((hint for pattern, hint in _HINTS if re.search(pattern, line)), "")
+    if not hint and "\xa0" in "".join(lines[max(index - 1, 0) : index + 1]):
+        hint = "Replace the no-break space (U+00A0) on this line or the one above with a plain space."
     if "flow" in context and error.context_mark and error.context_mark.line < index:
         context += f" that starts on line {error.context_mark.line + 1}"
     return Problem(path, index + 1, f"not valid YAML: {error.problem} {context}".rstrip(), hint)
