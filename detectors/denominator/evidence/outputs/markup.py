@@ -46,7 +46,7 @@ def xml_flaw(stream: BinaryIO, size: int, svg: bool) -> str | None:
             stream.seek(0)
             if size > DATA_FILE_BYTES:
                 return None
-            root, filled = _parse(re.sub(r"[^\x00-\x7f]+[@-~]?", "x", decode(stream.read())))
+            root, filled = _parse(_as_declared(stream.read()))
     except expat.ExpatError as error:
         return f"is not valid {label}: line {error.lineno}: {expat.ErrorString(error.code)}"
     except _EntityBomb:
@@ -69,6 +69,14 @@ def html_flaw(path: str, start: str, end: str) -> str | None:
     if opened and not _PAGE_ENDS.search(end) and not end.rstrip().endswith((">", "}")):
         return "is an HTML page that is cut short"
     return None
+
+
+def _as_declared(data: bytes) -> str:
+    declared = re.search(rb"encoding=[\"']([\w.-]+)", data[:200])
+    try:
+        return data.decode(declared[1].decode(), "replace") if declared else decode(data)
+    except (LookupError, ValueError):
+        return decode(data)
 
 
 def _parse(source: BinaryIO | str) -> tuple[str, bool]:

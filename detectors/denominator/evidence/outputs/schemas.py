@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # The project's root sits one folder down, so that a reference that climbs out of it can be told.
 _ROOT = "file:///project/"
+_KNOWN_PLACE = re.compile(r"#/(?:definitions|properties)/")
 _MOST_VIOLATIONS = 100
 _LONGEST_PHRASE = 200
 
@@ -32,22 +33,25 @@ class OutputSchema:
         self._path = posixpath.normpath(path)
         self._read = read
         self._registry: Registry[Any] = REGISTRY
-        self._files: list[str] = []
+        self._files: dict[str, tuple[str, str]] = {}  # By each address of a file: its path, and the address it claims.
         self._references: list[tuple[str, str, str, str]] = []
-        draft = self._load(self._path, _ROOT + quote(self._path), Draft202012Validator)
+        draft, start = self._load(self._path, _ROOT + quote(self._path), Draft202012Validator)
+        followed = set()
         # Following a reference can add more of them to the list.
-        for file, file_base, base, reference in self._references:
-            self._follow(file, file_base, base, reference, draft)
-        self._validator = draft({"$ref": self._start}, registry=self._registry)
+        for entry in self._references:
+            if entry not in followed:
+                followed.add(entry)
+                self._follow(*entry, draft)
+        self._validator = draft({"$ref": start}, registry=self._registry)
 
     def files(self) -> list[str]:
         """The schema and every local file that it refers to, transitively."""
-        return list(dict.fromkeys(self._files))
+        return list(dict.fromkeys(path for path, _ in self._files.values()))
 
     def violations(self, output_path: str, data: bytes) -> list[str]:
         """How the output departs from the schema, best first."""
         try:
-            value = _plain(load_data(output_path if is_data(output_path) else "output.json", data))
+            value = load_data(output_path if is_data(output_path) else "output.json", data)
         except BadInput as error:
             return [f"line {found.line}: {found.message}" if found.line else found.message for found in error.problems]
         if output_path.lower().endswith((".jsonl", ".ndjson")):
@@ -70,27 +74,20 @@ class OutputSchema:
         errors.sort(key=lambda error: len(error.absolute_path))
         return list(dict.fromkeys(_phrase(best_match([error])) for error in errors))
 
-    def _load(self, path: str, uri: str, default_draft: Any) -> Any:
-        from jsonschema import SchemaError
+    def _load(self, path: str, uri: str, default_draft: Any) -> tuple[Any, str]:
         from jsonschema.validators import validator_for
-        from referencing.jsonschema import specification_with
 
-        contents = _plain(load_data(path if is_data(path) else path + ".json", self._read(path)))
+        contents = load_data(path if is_data(path) else path + ".json", self._read(path))
         if not isinstance(contents, dict | bool) or not isinstance(_dialect(contents), str):
             raise _bad(path, "is not a JSON Schema: it must be a mapping, and its $schema a URL")
         draft = validator_for({"$schema": _dialect(contents)}, default=default_draft)
-        try:
-            draft.check_schema(contents)
-        except SchemaError as error:
-            raise _bad(path, f"is not a valid JSON Schema: {_phrase(error)}") from error
-        resource = specification_with(draft.ID_OF(draft.META_SCHEMA)).create_resource(contents)
+        _require_valid(path, draft, contents)
+        resource = _resource(draft, contents)
         base = urljoin(uri, resource.id() or "")
-        if not self._files:
-            self._start = base
-        self._files.append(path)
+        self._files[uri] = self._files[base] = (path, base)
         self._registry = self._registry.with_resources([(uri, resource), (base, resource)]).crawl()
         self._references.extend((path, base, *found) for found in _references(resource, base))
-        return draft
+        return draft, base
 
     def _follow(self, file: str, file_base: str, base: str, reference: str, draft: Any) -> None:
         from referencing.exceptions import Unresolvable
@@ -99,9 +96,33 @@ class OutputSchema:
         if target not in self._registry:
             self._load(_neighbour(file, file_base, target, reference), target, draft)
         try:
-            self._registry.resolver(base).lookup(reference)
+            contents = self._registry.resolver(base).lookup(reference).contents
         except (Unresolvable, ValueError, TypeError) as error:
             raise _bad(file, f"cannot resolve the reference {reference!r}") from error
+        if not isinstance(contents, dict | bool):
+            raise _bad(file, f"the reference {reference!r} does not lead to a schema")
+        # Under a keyword that the draft does not know, such as `components`, the first reading saw nothing.
+        if target in self._files and "#/" in reference and not _KNOWN_PLACE.search(reference):
+            path, claimed = self._files[target]
+            _require_valid(path, draft, contents)
+            self._references.extend(
+                (path, claimed, *found) for found in _references(_resource(draft, contents), claimed)
+            )
+
+
+def _require_valid(path: str, draft: Any, contents: Any) -> None:
+    from jsonschema import SchemaError
+
+    try:
+        draft.check_schema(contents)
+    except SchemaError as error:
+        raise _bad(path, f"is not a valid JSON Schema: {_phrase(error)}") from error
+
+
+def _resource(draft: Any, contents: Any) -> Resource[Any]:
+    from referencing.jsonschema import specification_with
+
+    return specification_with(draft.ID_OF(draft.META_SCHEMA)).create_resource(contents)
 
 
 def _dialect(contents: dict[str, Any] | bool) -> Any:
@@ -132,15 +153,6 @@ def _neighbour(file: str, file_base: str, target: str, reference: str) -> str:
     if path.startswith("../"):
         raise _bad(file, f"refers to {reference!r}, which is outside the project")
     return path
-
-
-def _plain(value: Any) -> Any:
-    """The value as JSON would hold it: YAML and TOML also have dates, and keys that are not strings."""
-    if isinstance(value, dict):
-        return {str(key): _plain(inner) for key, inner in value.items()}
-    if isinstance(value, list):
-        return [_plain(inner) for inner in value]
-    return value.isoformat() if hasattr(value, "isoformat") else value
 
 
 def _phrase(error: ValidationError | Any) -> str:

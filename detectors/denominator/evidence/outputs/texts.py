@@ -32,10 +32,6 @@ _LABELS = {
     for suffix in suffixes.split()
 }
 SUFFIXES = frozenset(_LABELS)
-_COMMENTED_JSON = re.compile(
-    r"\.jsonc$|(?:^|/)(?:\.vscode/|\.devcontainer|\.zed/|(?:[tj]sconfig|devcontainer|\.eslintrc|\.babelrc|tslint|"
-    r"typedoc|deno|biome|turbo|appsettings|launchSettings|api-extractor|language-configuration)[^/]*$)"
-)
 _TEMPLATE = re.compile(r"(?<!\$)\{\{.*\}\}|\{%.*%\}|<%.*%>|: @[\w.-]+@")
 _CLOSERS = {"{": "}", "[": "]"}
 
@@ -92,30 +88,30 @@ def _json_flaw(path: str, text: str) -> str | None:
     try:
         value = _parse_json(text)
     except json.JSONDecodeError as error:
-        if _COMMENTED_JSON.search(path):
-            return _commented_json_flaw(text)
+        if _reads_with_comments(path, text):
+            return None
         return f"is not valid JSON: line {error.lineno}: {_cause(error)}"
     if path.lower().endswith(".ipynb") and not (isinstance(value, dict) and value.keys() & {"cells", "worksheets"}):
         return "is not a notebook: it has no cells"
     return None
 
 
-def _commented_json_flaw(text: str) -> str | None:
+def _reads_with_comments(path: str, text: str) -> bool:
+    """Some names, such as tsconfig.json, stand for JSON with comments."""
     from denominator.evidence.formats.data import load_data
 
     try:
-        load_data("output.jsonc", text.encode(errors="replace"))
-    except BadInput as error:
-        problem = error.problems[0]
-        return f"is not valid JSON: line {problem.line or 1}: {problem.message}"
-    return None
+        load_data(path, text.encode(errors="replace"))
+    except BadInput:
+        return False
+    return True
 
 
 def _json_lines_flaw(text: str) -> str | None:
     for number, line in enumerate(text.split("\n"), 1):
         try:
             if line.strip():
-                _parse_json(line)
+                _parse_json(line.lstrip("\ufeff"))
         except json.JSONDecodeError as error:
             return f"is not valid JSON Lines: line {number}: {_cause(error)}"
     return None
