@@ -18,7 +18,7 @@ from pathlib import Path
 from denominator.errors import UsageError
 from denominator.evidence.attempts.frozen import Frozen
 from denominator.evidence.attempts.records import damaged, read_record, write_record
-from denominator.evidence.checkout.location import Checkout
+from denominator.evidence.checkout.location import OPEN_ATTEMPT, Checkout
 from denominator.evidence.globs import Globs
 
 _ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{8}")
@@ -46,7 +46,7 @@ class Attempts:
     def __init__(self, checkout: Checkout) -> None:
         self._checkout = checkout
         self._folder = checkout.state / "attempts"
-        self._pointer = checkout.state / "current.json"
+        self._pointer = checkout.state / OPEN_ATTEMPT
 
     def current(self) -> Attempt | None:
         if not os.path.lexists(self._pointer):

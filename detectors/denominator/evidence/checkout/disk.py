@@ -46,7 +46,7 @@ class DiskTree(Tree):
                     yield path
 
     def project_files(self) -> Iterable[str]:
-        return [path for path in self._list_project() if self.exists(path)]
+        return self._list_project()
 
     def exists(self, path: str) -> bool:
         try:

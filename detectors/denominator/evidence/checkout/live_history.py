@@ -24,7 +24,7 @@ from denominator.evidence.checkout.listing import (
 )
 from denominator.evidence.checkout.location import Checkout
 from denominator.evidence.checkout.scratch import Scratch, copying, ignored_entries
-from denominator.evidence.checkout.survey import survey
+from denominator.evidence.checkout.survey import files_in, survey
 from denominator.evidence.diff import pair_renames
 from denominator.evidence.history import Change, ChangeKind, History, StrayCommit
 from denominator.model import Base, BaseKind
@@ -42,7 +42,7 @@ class LiveHistory(History):
         self.base = base
         self.has_past = base.kind is not BaseKind.NONE
         self.before = ListedTree(self._then | self._ignored, self._read_before, self._ignored)
-        self.after = self._disk = DiskTree(checkout.top, lambda: self._now)
+        self.after = self._disk = DiskTree(checkout.top, lambda: files_in(self._now, self._git, self.after))
 
     def changes(self) -> Sequence[Change]:
         self._require_known_run()
@@ -142,12 +142,7 @@ class LiveHistory(History):
 
     @cached_property
     def _rules(self) -> IgnoreRules:
-        if self._frozen:
-            return self._frozen.rules
-        # Before the first commit there are no earlier rules to go by.
-        return (
-            IgnoreRules.in_listing(self._then, self._read_before) if self.has_past else IgnoreRules.on_disk(self._git)
-        )
+        return self._frozen.rules if self._frozen else IgnoreRules.in_listing(self._then, self._read_before)
 
     @cached_property
     def _now(self) -> Listing:

@@ -13,9 +13,11 @@ from denominator.errors import UsageError
 from denominator.evidence.checkout.disk import DiskTree
 from denominator.evidence.checkout.git import Git, complaint
 from denominator.evidence.checkout.ignores import IgnoreRules
-from denominator.evidence.checkout.listing import Listing, list_commit
-from denominator.evidence.checkout.survey import survey
+from denominator.evidence.checkout.listing import list_commit
+from denominator.evidence.checkout.survey import files_in, survey
 from denominator.evidence.trees import Tree
+
+OPEN_ATTEMPT = "current.json"
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,10 @@ class Checkout:
                 raise UsageError(f"{folder} is a git folder without a work tree", "Run detect in a checkout.")
             _, way_up, git_folder = os.fsdecode(done.stdout).removesuffix("\n").split("\n", 2)
             top = (folder / way_up).resolve()
-            return cls(top, Path(git_folder, "denominator"), Git(top))
+            # An attempt that began before `git init` stays open after it.
+            earlier = _state_outside(top)
+            state = earlier if os.path.exists(earlier / OPEN_ATTEMPT) else Path(git_folder, "denominator")
+            return cls(top, state, Git(top))
         reason = complaint(done.stderr)
         if reason.startswith("not a git repository (or any") and marked != folder:
             return cls(folder, _state_outside(folder))
@@ -52,9 +57,10 @@ class Checkout:
         """The live tree, whose project files follow today's ignore rules."""
         return DiskTree(self.top, self._project_files)
 
-    def _project_files(self) -> Listing:
+    def _project_files(self) -> list[str]:
         committed = list_commit(self.git, self.git.commit("HEAD")) if self.git else {}
-        return survey(self.top, self.git, committed, IgnoreRules.on_disk(self.git))
+        present = survey(self.top, self.git, committed, IgnoreRules.on_disk(self.git))
+        return files_in(present, self.git, DiskTree(self.top))
 
 
 def _state_outside(folder: Path) -> Path:

@@ -25,6 +25,7 @@ from denominator.evidence.checkout.listing import (
     object_format,
 )
 from denominator.evidence.tool_folders import MARKERS
+from denominator.evidence.trees import Tree
 
 
 def survey(top: Path, git: Git | None, known: Listing, rules: IgnoreRules, hash_new: bool = False) -> Listing:
@@ -50,6 +51,12 @@ def survey(top: Path, git: Git | None, known: Listing, rules: IgnoreRules, hash_
             files = survey(top / folder, git.inner(folder), below(known, folder), rules.inside(folder), hash_new)
             present |= {f"{folder}/{path}": entry for path, entry in files.items()}
     return present
+
+
+def files_in(present: Listing, git: Git | None, disk: Tree) -> list[str]:
+    """The paths of a survey that are files on disk, unlike a link to a folder or what a sparse checkout omits."""
+    sure = () if git and git.is_on("core.sparsecheckout", False) else (FILE, PROGRAM)
+    return [path for path, entry in present.items() if entry.mode in sure or disk.exists(path)]
 
 
 def examine(
