@@ -107,3 +107,8 @@ def test_code_is_a_copy_only_when_nothing_but_white_space_differs():
 def test_wrapping_never_hides_a_copy(words, width):
     text = " ".join(words)
     assert found("md", text, textwrap.fill(text, width)) == ["COPY"]
+
+
+def test_a_lost_section_is_caught_in_a_wordier_language():
+    longer_first_half = DE.partition("## ")[0] + "Das dauert nur kurz.\n"
+    assert found("md", EN, longer_first_half) == ["CUT_SHORT"]

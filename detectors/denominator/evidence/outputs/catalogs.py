@@ -77,7 +77,7 @@ def _properties(text: str) -> Catalog:
 
 
 def _apple_strings(text: str) -> Catalog:
-    entries = re.findall(rf"/\*.*?(?:\*/|\Z)|//[^\n]*|(?:{_QUOTED}|\b([\w.]+))\s*=\s*{_QUOTED}", text, re.S)
+    entries = re.findall(rf"/\*.*?(?:\*/|\Z)|//[^\n]*|(?:{_QUOTED}|(?<![\w.])([\w.]++))\s*+=\s*{_QUOTED}", text, re.S)
     return {(quoted or bare,): value for quoted, bare, value in entries if quoted or bare}
 
 
@@ -118,10 +118,11 @@ def _xml(text: str) -> Catalog | None:
     for entry in root if root.tag in ("resources", "root") else ():
         name = entry.get("name")
         if name and entry.get("translatable") != "false" and entry.tag in ("string", "data", "plurals", "string-array"):
-            items = {
-                (name, item.get("quantity", index)): _text(item) for index, item in enumerate(entry.findall("item"))
-            }
-            catalog.update(items or {(name,): entry.findtext("value") or _text(entry)})  # type: ignore[arg-type]
+            items = entry.findall("item")
+            for index, item in enumerate(items):
+                catalog[name, item.get("quantity", index)] = _text(item)
+            if not items:
+                catalog[(name,)] = entry.findtext("value") or _text(entry)
     return catalog or ({} if root.tag == "resources" else None)
 
 

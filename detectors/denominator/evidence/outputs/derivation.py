@@ -53,10 +53,12 @@ def _compare_catalogs(
         in_rows = all(isinstance(key[0], int) for key in (*source, *output))
         return [*copied, *(lost_rows(path, source, output) if in_rows else ())]
     if source_form != output_form:  # Some formats nest keys, and others join them with dots.
-        source, output = (
-            {(".".join(map(str, key)),): value for key, value in side.items()} for side in (source, output)
-        )
+        source, output = _dotted(source), _dotted(output)
     return [*copied, *changed_keys(path, source, output)]
+
+
+def _dotted(catalog: catalogs.Catalog) -> catalogs.Catalog:
+    return {(".".join(map(str, key)),): value for key, value in catalog.items()}
 
 
 def _squeezed(data: bytes) -> bytes | str:

@@ -11,9 +11,11 @@ from denominator.evidence.outputs.shortfall import COPY_SHARE, Shortfall, Shortf
 _FEWEST_WORDS = 4
 _RUN = 3
 _SHORTEST_MEASURED = 60  # Letters. The length of a sentence or two varies too much between languages.
+# Shares of the source's prose. Real translations keep 0.59 or more (docs/outputs.md).
 _FAR_LESS = 0.4
+_HALF = 0.55
 _SUSPICIOUSLY_LESS = 0.6
-_NOTICEABLY_LESS = 0.75
+_NOTICEABLY_LESS = 0.9
 _ELISION = re.compile(
     r"(?:^|[\[(<])[\W_]{0,12}(?:"
     r"(?:the )?(?:rest|remainder|remaining) (?:of )?(?:the |this )?"
@@ -49,14 +51,12 @@ def lost_prose(source_path: str, source: Page, output: Page, same_format: bool) 
         yield _cut("it ends inside a code block")
     elif len(source.words) < _FEWEST_WORDS:
         return
-    elif lost and ratio < _NOTICEABLY_LESS:
-        yield _cut(f"it has {amount}, and {lost}")
+    elif lost and ratio < 1:
+        yield _cut(f"it has {amount}, and {lost}", certain=ratio < _NOTICEABLY_LESS)
     elif ratio < (_FAR_LESS if source.weight >= _SHORTEST_MEASURED else _FAR_LESS / 2):
         yield _cut(f"it has {amount}")
     elif ratio < _SUSPICIOUSLY_LESS and source.weight >= _SHORTEST_MEASURED:
-        yield _cut(f"it has {amount}", certain=ratio < 0.55 and source.weight >= 4 * _SHORTEST_MEASURED)
-    elif same_format and source.headings > 1 and output.headings * 2 <= source.headings and ratio < 1:
-        yield _cut(f"it has {amount}, and {lost}", certain=ratio < 0.85)
+        yield _cut(f"it has {amount}", certain=ratio < _HALF and source.weight >= 4 * _SHORTEST_MEASURED)
 
 
 def _cut(reason: str, certain: bool = True) -> Shortfall:

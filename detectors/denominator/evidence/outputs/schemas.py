@@ -28,7 +28,7 @@ class OutputSchema:
 
     def __init__(self, path: str, read: Callable[[str], bytes]) -> None:
         from jsonschema import Draft202012Validator
-        from jsonschema_specifications import REGISTRY
+        from jsonschema_specifications import REGISTRY  # type: ignore[import-untyped]
 
         self._path = posixpath.normpath(path)
         self._read = read
