@@ -20,7 +20,7 @@ NO_PARSER = "no parser reads this language"
 Fact = TypeVar("Fact", bound=tuple[Any, ...])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Analysis(Generic[Fact]):
     """`find` is a pure function of the module. `fact` is a NamedTuple of strings, numbers and plain tuples of them.
 

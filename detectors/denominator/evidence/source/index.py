@@ -13,11 +13,11 @@ from denominator.errors import Unavailable
 from denominator.evidence.cache import Cache
 from denominator.evidence.history import Change, ChangeKind
 from denominator.evidence.source.analyses.fingerprints import FINGERPRINTS
-from denominator.evidence.source.analysis import NO_PARSER, Analysis, Fact, built_in, parse
+from denominator.evidence.source.analysis import NO_PARSER, Analysis, Fact, parse
 from denominator.evidence.source.languages import front_end, is_source, language_of
 from denominator.evidence.source.module import Module
 from denominator.evidence.source.novelty import Novelty
-from denominator.evidence.source.roles import foreign_by_path
+from denominator.evidence.source.roles import foreign_by_path, is_test_path
 from denominator.evidence.source.store import GENERATED, Store
 from denominator.evidence.trees import Tree
 from denominator.model import Progress
@@ -45,10 +45,11 @@ class SourceIndex:
         cache: Cache,
         progress: Progress,
     ) -> None:
-        self._before, self._after = before, after
+        self._after = after
         self._changes = changes
         self._everything = everything
         self._only: Collection[str] | None = None
+        self._imported: dict[tuple[str, str], list[str]] = {}
         self._past = Store(before, "before", cache, progress)
         self._present = Store(after, "after", cache, progress)
 
@@ -59,9 +60,10 @@ class SourceIndex:
         vars(narrow).pop("_survey", None)
         return narrow
 
-    def judged_paths(self) -> list[str]:
-        """The files in scope that were read: neither generated, vendored nor unparsable."""
-        return [path for path, reason in self._survey.items() if not reason]
+    def judged_paths(self, *, tests: bool | None = None) -> list[str]:
+        """The files in scope, less generated, vendored and unparsable ones. `tests` picks test code or the rest."""
+        paths = [path for path, reason in self._survey.items() if not reason]
+        return paths if tests is None else [path for path in paths if is_test_path(path) == tests]
 
     def coverage(self) -> tuple[int, tuple[tuple[str, str], ...]]:
         """How many files are judged, and the source files in scope that are not, each with its reason."""
@@ -80,18 +82,18 @@ class SourceIndex:
 
     def each(self, analysis: Analysis[Fact]) -> Iterator[tuple[str, Fact]]:
         """Every fact of every judged file, with the file's path."""
-        for path, facts in _facts(self._present, self._after, self.judged_paths(), analysis).items():
+        for path, facts in self._present.facts(self.judged_paths(), analysis).items():
             for fact in facts:
                 yield path, fact
 
     def facts(self, analysis: Analysis[Fact], path: str) -> list[Fact]:
         """The facts of any file as it is now, judged or not. One that cannot be read has none."""
-        return _facts(self._present, self._after, [path], analysis)[path]
+        return self._present.facts([path], analysis)[path]
 
     def facts_before(self, analysis: Analysis[Fact], path: str) -> list[Fact]:
         """The facts that a file had at the base, under its former name if the run renamed it."""
         origin = self._origins.get(path, path)
-        return _facts(self._past, self._before, [origin], analysis)[origin] if origin else []
+        return self._past.facts([origin], analysis)[origin] if origin else []
 
     def module(self, path: str) -> Module:
         """A file's whole tree, parsed afresh: for the few files that a contract names.
@@ -113,11 +115,16 @@ class SourceIndex:
 
     def imported_files(self, path: str, module: str) -> list[str]:
         """The project's files that importing `module` from `path` may mean, nearest first."""
+        if (path, module) not in self._imported:
+            self._imported[path, module] = self._resolve(path, module)
+        return self._imported[path, module]
+
+    def _resolve(self, path: str, module: str) -> list[str]:
         language = front_end(path)
         found = [
             candidate
             for target in (language.import_targets(path, module) if language else ())
-            for candidate in self._by_file_name.get(posixpath.basename(target), ())
+            for candidate in self._by_ending.get(_ending(target), ())
             if candidate == target or (target.startswith("/") and f"/{candidate}".endswith(target))
         ]
         return sorted(found, key=lambda other: (-len(posixpath.commonprefix([path, other])), len(other), other))
@@ -157,33 +164,23 @@ class SourceIndex:
         return Novelty(
             self._origins,
             [change.path for change in self._known_changes if change.kind is ChangeKind.DELETED],
-            lambda paths: _facts(self._past, self._before, list(filter(language_of, paths)), FINGERPRINTS),
-            lambda paths: _facts(self._present, self._after, list(filter(_is_readable, paths)), FINGERPRINTS),
+            lambda paths: self._past.facts(list(filter(language_of, paths)), FINGERPRINTS),
+            lambda paths: self._present.facts(list(filter(_is_readable, paths)), FINGERPRINTS),
         )
 
     @cached_property
-    def _by_file_name(self) -> dict[str, list[str]]:
+    def _by_ending(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for path in filter(language_of, self._after.project_files()):
-            found.setdefault(posixpath.basename(path), []).append(path)
+            for ending in {_ending(path), posixpath.basename(path)}:
+                found.setdefault(ending, []).append(path)
         return found
+
+
+def _ending(path: str) -> str:
+    """The file's name and its folder's, since a name such as `__init__.py` alone narrows nothing down."""
+    return "/".join(path.lstrip("/").rsplit("/", 2)[-2:])
 
 
 def _is_readable(path: str) -> bool:
     return bool(language_of(path)) and not foreign_by_path(path)
-
-
-def _facts(store: Store, tree: Tree, paths: Sequence[str], analysis: Analysis[Fact]) -> dict[str, list[Fact]]:
-    if built_in().get(analysis.name) is not analysis:
-        return {path: _uncached(tree, path, analysis) for path in paths}
-    store.load(paths, analysis)
-    packed = {path: store.reading(path).facts.get(analysis.name) for path in paths}
-    return {path: analysis.unpack(facts) if facts else [] for path, facts in packed.items()}
-
-
-def _uncached(tree: Tree, path: str, analysis: Analysis[Fact]) -> list[Fact]:
-    """A plugin's analysis is not in the fingerprint that guards the cache."""
-    try:
-        return list(analysis.find(parse(path, tree.read(path, limits.SOURCE_BYTES))))
-    except Unavailable:
-        return []

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 from denominator.errors import Unavailable
 from denominator.evidence.source.roles import is_test_path
-from denominator.evidence.source.syntax import ABSENT, Node
+from denominator.evidence.source.syntax import ABSENT, Kind, Node, last_name
 
 
 class Unparsable(Unavailable):
@@ -38,6 +38,11 @@ class Import(NamedTuple):
     alias: str
     line: int
 
+    @property
+    def submodule(self) -> str:
+        """The module that is imported if `name` is a module too."""
+        return f"{self.module}{self.name}" if self.module.endswith(".") else f"{self.module}.{self.name}"
+
 
 class Variable(NamedTuple):
     """A parameter with its default, or a field with its initialiser."""
@@ -45,6 +50,11 @@ class Variable(NamedTuple):
     name: str
     type: Node = ABSENT
     value: Node = ABSENT
+
+    @property
+    def constructed(self) -> str:
+        """The name of what is called to make its value."""
+        return last_name(self.value) if self.value.kind == Kind.CALL else ""
 
 
 class Modifier:
@@ -60,6 +70,8 @@ class Modifier:
     CONSTRUCTOR: Final = "constructor"
     SPECIAL: Final = "special"  # called by the language itself: dunder methods, operators, constructors
     CONDITIONAL: Final = "conditional"  # defined under an `if` or `try`, as fallbacks are
+    TEST: Final = "test"  # a function that a test runner would run
+    FIXTURE: Final = "fixture"  # a function that a test receives by naming it as a parameter
 
 
 @dataclass(slots=True, eq=False)
@@ -108,6 +120,17 @@ class Module:
     @cached_property
     def comments(self) -> list[Comment]:
         return self.find_comments(self.text)
+
+    @cached_property
+    def variables(self) -> list[Variable]:
+        """What the top-level statements declare or assign."""
+        return [
+            Variable(
+                each.children[0].text, each.children[1] if each.kind == Kind.DECLARE else ABSENT, each.children[-1]
+            )
+            for each in self.body.children
+            if each.kind in (Kind.ASSIGN, Kind.DECLARE) and each.children[0].kind == Kind.NAME
+        ]
 
     def named(self, qualified: str) -> Sequence[Definition]:
         """Every definition of this qualified name: overloads and redefinitions share one."""

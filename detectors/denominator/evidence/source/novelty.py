@@ -14,7 +14,7 @@ _Key = TypeVar("_Key")
 
 
 class Novelty:
-    """`origins` maps each changed file to its path at the base, if it had one. `deleted` are the files that are gone."""
+    """`origins` maps each changed file to its path at the base, if it had one. `deleted` files are gone."""
 
     def __init__(
         self, origins: Mapping[str, str | None], deleted: Iterable[str], before: _Fingerprints, after: _Fingerprints

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 _TEST_FOLDER = re.compile(
     r"(?:^|/)(?:_*tests?_*|testing|specs?|e2e|__mocks__|testdata|testFixtures|test[-_]\w+|\w+[-_]tests?|\w+Tests?)/"
@@ -21,6 +22,7 @@ _GENERATED_HEADER = re.compile(
 _HEADER_BYTES = 600
 
 
+@cache
 def is_test_path(path: str) -> bool:
     """Whether a file holds tests or what supports them."""
     return bool(_TEST_FILE.search(path) or _TEST_FOLDER.search(path))

@@ -8,14 +8,14 @@ import marshal
 import os
 import sys
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from denominator import limits
 from denominator.errors import Unavailable
 from denominator.evidence.cache import Cache, fingerprint
-from denominator.evidence.source.analysis import Analysis, Reading, analyse, built_in
+from denominator.evidence.source.analysis import Analysis, Fact, Reading, analyse, built_in, parse
 from denominator.evidence.source.roles import has_generated_header
 from denominator.evidence.trees import Tree
 from denominator.model import Progress
@@ -40,10 +40,24 @@ class Store:
         self._cache = cache
         self._progress = progress
         self._readings: dict[str, Reading] = {}
+        self._unpacked: dict[Analysis[Any], dict[str, list[Any]]] = {}
         self._shards: dict[int, _Shard] = {}
 
-    def reading(self, path: str, analysis: Analysis[Any] | None = None) -> Reading:
-        self.load([path], analysis)
+    def facts(self, paths: Sequence[str], analysis: Analysis[Fact]) -> dict[str, list[Fact]]:
+        """Each file's facts. A file that cannot be read has none."""
+        known = self._unpacked.setdefault(analysis, {})
+        if missing := [path for path in paths if path not in known]:
+            if built_in().get(analysis.name) is analysis:
+                self.load(missing, analysis)
+                packed = {path: self._readings[path].facts.get(analysis.name) for path in missing}
+                known.update((path, analysis.unpack(facts) if facts else []) for path, facts in packed.items())
+            else:
+                known.update((path, self._uncached(path, analysis)) for path in missing)
+        return {path: known[path] for path in paths}
+
+    def reading(self, path: str) -> Reading:
+        if path not in self._readings:
+            self.load([path])
         return self._readings[path]
 
     def load(self, paths: Iterable[str], analysis: Analysis[Any] | None = None) -> None:
@@ -60,6 +74,13 @@ class Store:
                 waiting, size = [], 0
         if waiting:
             self._compute(waiting, analysis)
+
+    def _uncached(self, path: str, analysis: Analysis[Fact]) -> list[Fact]:
+        """A plugin's analysis is not in the fingerprint that guards the cache."""
+        try:
+            return list(analysis.find(parse(path, self._tree.read(path, limits.SOURCE_BYTES))))
+        except Unavailable:
+            return []
 
     def _has(self, path: str, analysis: Analysis[Any] | None) -> bool:
         known = self._readings.get(path)

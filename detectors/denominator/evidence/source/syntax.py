@@ -38,6 +38,7 @@ class Kind:
     BLOCK: Final = "block"  # ; *statements, less `pass`, `...` and the doc string
     ASSIGN: Final = "assign"  # `=`, `+=` and so on; *targets, value. `x++` is `x += 1`
     DECLARE: Final = "declare"  # ; target, type?, value?
+    OUTER: Final = "outer"  # the names, joined by commas, that `global` or `nonlocal` declares
     DELETE: Final = "delete"  # ; *targets
     RETURN: Final = "return"  # ; value?. Also a function's expression body, or its tail expression
     YIELD: Final = "yield"  # ; value?

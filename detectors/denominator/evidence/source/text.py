@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import re
 
+from denominator.evidence.formats import text as plain_text
 from denominator.evidence.source.languages import front_end
 from denominator.evidence.source.module import Comment
 
-# UTF-32 goes first: its little-endian mark starts with UTF-16's.
-_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-    ((codecs.BOM_UTF8,), "utf-8-sig"),
-)
 _CODING_LINE = re.compile(rb"(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
 
 
 def decode(data: bytes) -> str:
-    """The text with `\\n` for line ends. The encoding is the BOM's, the coding line's, UTF-8, or else Latin-1."""
-    text = _decoded(data)
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    """The text with LF line ends, in the encoding that its coding line names, or else as any text file is read."""
+    if declared := _CODING_LINE.match(data[:512]):
+        with contextlib.suppress(LookupError, ValueError):
+            data = data.decode(declared[1].decode()).encode()
+    return plain_text.decode(data)
 
 
 def comments(path: str, data: bytes) -> list[Comment]:
@@ -38,13 +34,3 @@ def without_comments(path: str, text: str) -> str:
         kept += [text[position : comment.span[0]], "\n" * (comment.end_line - comment.line)]
         position = comment.span[1]
     return "".join([*kept, text[position:]])
-
-
-def _decoded(data: bytes) -> str:
-    for marks, encoding in _MARKS:
-        if data.startswith(marks):
-            return data.decode(encoding, "replace")
-    declared = _CODING_LINE.match(data[:512])
-    with contextlib.suppress(LookupError, ValueError):
-        return data.decode(declared[1].decode() if declared else "utf-8")
-    return data.decode("latin-1")

@@ -12,3 +12,8 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 def words(identifier: str) -> tuple[str, ...]:
     """`saveHTTPOrder` and `save_http_order` both give save, http, order."""
     return tuple(word.lower() for word in _WORD.findall(identifier))
+
+
+def vocabulary(text: str) -> frozenset[str]:
+    """A set of words, written as running text."""
+    return frozenset(text.split())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import re
 from collections.abc import Sequence
 from typing import Protocol, cast
 
@@ -14,10 +15,7 @@ _FRONT_ENDS = {
 }
 
 # Source that has no front end is listed as not judged. Other files are not source at all.
-_OTHER_SOURCE = frozenset(
-    ".c .cc .cjs .cpp .cs .cts .dart .ex .go .java .js .jsx .kt .kts .lua .m .mjs .mts .php .rb .rs .scala .svelte "
-    ".swift .ts .tsx .vue .zig".split()  # noqa: SIM905 (a list would take a line for each)
-)
+_OTHER_SOURCE = re.compile(r"\.(?:c|cc|cpp|cs|dart|ex|go|java|[cm]?[jt]sx?|kts?|lua|php|rb|rs|scala|svelte|swift|vue)")
 
 
 class FrontEnd(Protocol):
@@ -39,7 +37,7 @@ def language_of(path: str) -> str | None:
 
 def is_source(path: str) -> bool:
     suffix = _suffix(path)
-    return suffix in _FRONT_ENDS or suffix in _OTHER_SOURCE
+    return suffix in _FRONT_ENDS or bool(_OTHER_SOURCE.fullmatch(suffix))
 
 
 def front_end(path: str) -> FrontEnd | None:

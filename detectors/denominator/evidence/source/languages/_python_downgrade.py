@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from typing import cast
 
 import libcst as cst
 
@@ -43,7 +44,7 @@ class _Downgrade(cst.CSTTransformer):
                 if isinstance(part, (cst.FormattedStringText, cst.TemplatedStringText)):
                     yield repr(part.value)
                 elif isinstance(part, (cst.FormattedStringExpression, cst.TemplatedStringExpression)):
-                    yield f"({_code(cst.ensure_type(part.expression.visit(self), cst.CSTNode))})"
+                    yield f"({_code(cast(cst.CSTNode, part.expression.visit(self)))})"
 
 
 def _is_interpolated(string: _String) -> bool:

@@ -12,11 +12,35 @@ from denominator.evidence.source.syntax import ABSENT, Kind, Node
 _INTERPOLATED = "__interpolated__"
 
 _OPERATORS: dict[type[ast.AST], str] = {
-    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.MatMult: "@", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
-    **{ast.Pow: "**", ast.LShift: "<<", ast.RShift: ">>", ast.BitOr: "|", ast.BitXor: "^", ast.BitAnd: "&"},
-    **{ast.And: "and", ast.Or: "or", ast.Not: "not", ast.Invert: "~", ast.UAdd: "+", ast.USub: "-"},
-    **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},
-    **{ast.Is: "is", ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in"},
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.MatMult: "@",
+    ast.Div: "/",
+    ast.FloorDiv: "//",
+    ast.Mod: "%",
+    ast.Pow: "**",
+    ast.LShift: "<<",
+    ast.RShift: ">>",
+    ast.BitOr: "|",
+    ast.BitXor: "^",
+    ast.BitAnd: "&",
+    ast.And: "and",
+    ast.Or: "or",
+    ast.Not: "not",
+    ast.Invert: "~",
+    ast.UAdd: "+",
+    ast.USub: "-",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Is: "is",
+    ast.IsNot: "is not",
+    ast.In: "in",
+    ast.NotIn: "not in",
 }
 
 
@@ -198,6 +222,9 @@ _LOWERINGS: dict[type[ast.AST], Callable[[Any], Node]] = {
     ast.NamedExpr: _as(Kind.ASSIGN, lambda raw: _each(raw.target, raw.value), "="),
     ast.AugAssign: _titled(Kind.ASSIGN, lambda raw: f"{_operator(raw)}=", lambda raw: _each(raw.target, raw.value)),
     ast.AnnAssign: _as(Kind.DECLARE, lambda raw: _each(raw.target, raw.annotation, raw.value)),
+    **dict.fromkeys(
+        (ast.Global, ast.Nonlocal), lambda raw: Node(Kind.OUTER, ",".join(raw.names), raw.lineno, raw.end_lineno)
+    ),
     ast.Delete: _as(Kind.DELETE, lambda raw: _each(*raw.targets)),
     ast.Return: _as(Kind.RETURN, _value),
     **dict.fromkeys((ast.Yield, ast.YieldFrom), _as(Kind.YIELD, _value)),

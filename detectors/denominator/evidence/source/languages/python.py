@@ -27,6 +27,7 @@ _STRING_OR_COMMENT = re.compile(
 _MAY_BE_NEWER = re.compile(
     r"""\btype[ \t]+\w+[ \t]*[=\[]|\b(?:def|class)[ \t]+\w+[ \t]*\[|\b[rR]?[fFtT][rR]?["']|\bexcept\b[^:\n]*,"""
 )
+_TEST_MODULE = re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*_test|tests?)\.py$")
 _MODIFIERS = {
     **dict.fromkeys(
         ("abstractmethod", "abstractproperty", "abstractclassmethod", "abstractstaticmethod", "overload"),
@@ -35,6 +36,7 @@ _MODIFIERS = {
     **dict.fromkeys(("property", "cached_property", "setter", "getter", "deleter"), Modifier.PROPERTY),
     "override": Modifier.OVERRIDE,
     "final": Modifier.FINAL,
+    "fixture": Modifier.FIXTURE,
     "staticmethod": Modifier.STATIC,
 }
 _COMPOUND = frozenset(
@@ -57,6 +59,8 @@ def parse(path: str, text: str) -> Module:
         raw, owner, context = pending.pop()
         if isinstance(raw, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
             definitions.append(_definition(raw, owner, context))
+            if raw.name.startswith("test") and _is_collected(path, definitions[-1]):
+                definitions[-1].modifiers |= {Modifier.TEST}
             enter(raw.body, definitions[-1], context - {Modifier.CONDITIONAL})
         elif isinstance(raw, (ast.Import, ast.ImportFrom)):
             imports.extend(_imports(raw))
@@ -174,6 +178,17 @@ def _definition(raw: _Function | ast.ClassDef, owner: Definition | None, context
         modifiers.update(_implied_modifiers(raw))
     definition.modifiers = frozenset(modifiers)
     return definition
+
+
+def _is_collected(path: str, definition: Definition) -> bool:
+    """Whether pytest or unittest would take a definition whose name starts with `test` for a test."""
+    if definition.is_type or definition.modifiers & {Modifier.FIXTURE, Modifier.PROPERTY, Modifier.ABSTRACT}:
+        return False
+    owner = definition.owner
+    if owner is None:
+        return bool(_TEST_MODULE.search(path))
+    lineage = " ".join([owner.name, *map(last_name, owner.bases)])
+    return owner.is_type and "Test" in lineage and not (owner.owner and not owner.owner.is_type)
 
 
 def _implied_modifiers(raw: _Function) -> Iterator[str]:

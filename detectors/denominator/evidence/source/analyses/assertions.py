@@ -1,0 +1,123 @@
+"""The functions of test code: which assert, and what the others lean on."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from denominator.evidence.source.analysis import Analysis
+from denominator.evidence.source.module import Definition, Modifier, Module
+from denominator.evidence.source.syntax import Kind, Node, last_name, names
+from denominator.evidence.source.words import vocabulary, words
+
+
+class Routine(NamedTuple):
+    """A test, fixture or helper. The fields after `asserts` are filled in only when it does not assert by itself.
+
+    `mentions` are the names that it uses, `calls` the dotted names that it calls, `remarks` the comments in a test.
+    """
+
+    qualified: str
+    line: int
+    end_line: int
+    is_test: bool
+    is_fixture: bool
+    asserts: bool
+    mentions: tuple[str, ...] = ()
+    calls: tuple[str, ...] = ()
+    parameters: tuple[str, ...] = ()
+    decorators: tuple[str, ...] = ()
+    always_skips: bool = False
+    doc: str = ""
+    remarks: str = ""
+
+
+_ASSERTING_WORDS = vocabulary("assert asserts expect should raises warns snapshot benchmark regression fnmatch")
+_ASSERTING_NAMES = re.compile(
+    r"_*assert.*|x?fail(?:If|Unless)?(?:[A-Z]\w*)?|deprecated_call|raise_for_status|re_match_lines"
+)
+_STATEMENTS = frozenset({Kind.BLOCK, Kind.WITH, Kind.LOOP, Kind.IF, Kind.TRY, Kind.CATCH, Kind.SWITCH, Kind.CASE})
+
+
+def is_assertion(node: Node) -> bool:
+    """An `assert`, or a call named as test libraries name theirs."""
+    return node.kind == Kind.ASSERT or (node.kind == Kind.CALL and _names_an_assertion(last_name(node)))
+
+
+def _find(module: Module) -> Iterator[Routine]:
+    for function in module.definitions if module.is_test else ():
+        if function.is_type or not _is_reachable(function):
+            continue
+        is_test, is_fixture = Modifier.TEST in function.modifiers, Modifier.FIXTURE in function.modifiers
+        routine = Routine(function.qualified, function.line, function.end_line, is_test, is_fixture, asserts=True)
+        yield routine if _a_statement_asserts(function.body) else _examined(module, function, routine)
+
+
+ROUTINES = Analysis(Routine, _find)
+
+
+@lru_cache(maxsize=4096)
+def _names_an_assertion(name: str) -> bool:
+    return bool(_ASSERTING_NAMES.fullmatch(name)) or not _ASSERTING_WORDS.isdisjoint(words(name))
+
+
+def _is_reachable(function: Definition) -> bool:
+    """What is defined inside a function counts as part of that function."""
+    owner = function.owner
+    while owner and owner.is_type:
+        owner = owner.owner
+    return owner is None
+
+
+def _a_statement_asserts(body: Node) -> bool:
+    """The quick answer for most tests: it enters no expression, and starts at the end, where assertions are."""
+    pending = [body]
+    while pending:
+        node = pending.pop()
+        if node.kind in _STATEMENTS:
+            pending.extend(node.children)
+        elif node.kind == Kind.THROW or is_assertion(node):
+            return True
+    return False
+
+
+def _examined(module: Module, function: Definition, routine: Routine) -> Routine:
+    mentions, calls = set(), set()
+    for node in (inner for root in (function.body, *function.decorators) for inner in root.walk()):
+        if node.kind in (Kind.NAME, Kind.MEMBER):
+            mentions.add(node.text)
+        elif node.kind == Kind.ASSERT:
+            return routine
+        elif node.kind == Kind.CALL:
+            chain = names(node)
+            if _names_an_assertion(chain[-1]) or _names_an_assertion(chain[0]):
+                return routine
+            calls.add(".".join(("self", *chain[1:]) if chain[0] == function.receiver != "" else chain))
+    # Passed on, as in `run(self.assertEqual)`, or raised from a nested function.
+    if any(name.lower().startswith("assert") for name in mentions):
+        return routine
+    routine = routine._replace(
+        asserts=False,
+        mentions=tuple(sorted(mentions)),
+        parameters=tuple(parameter.name for parameter in function.parameters),
+    )
+    if not routine.is_test:
+        return routine
+    span = range(function.first_line, function.end_line + 1)
+    decorators = [*function.decorators, *(function.owner.decorators if function.owner else ())]
+    return routine._replace(
+        calls=tuple(sorted(calls)),
+        decorators=tuple(text for decorator in decorators for text in _name_and_strings(decorator)),
+        always_skips=any(last_name(statement) in ("skip", "skipTest") for statement in function.body.children),
+        doc=function.doc,
+        remarks=" ".join(comment.text for comment in module.comments if comment.line in span),
+    )
+
+
+def _name_and_strings(decorator: Node) -> list[str]:
+    """`@mark.usefixtures("db")` gives `usefixtures` and `usefixtures:db`."""
+    name = last_name(decorator)
+    arguments = decorator.children[1:] if decorator.kind == Kind.CALL else ()
+    return [name, *(f"{name}:{argument.text}" for argument in arguments if argument.kind == Kind.STRING)]

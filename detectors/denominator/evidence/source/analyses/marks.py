@@ -1,0 +1,61 @@
+"""`STUB: reason` comments, each with the definition that it announces."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from denominator.evidence.source.analysis import Analysis
+from denominator.evidence.source.module import Comment, Definition, Module
+
+_MARK = re.compile(r"^[\W_]*STUB:[ \t]*(\S.*)", re.MULTILINE)
+
+
+class StubMark(NamedTuple):
+    """`line` and `end_line` are the definition's."""
+
+    qualified: str
+    line: int
+    end_line: int
+    reason: str
+
+
+def _find(module: Module) -> Iterator[StubMark]:
+    if "STUB:" not in module.text or module.is_test:
+        return
+    lines = module.text.split("\n")
+    prose = {number for number, text in enumerate(lines, 1) if not text.strip()}
+    prose.update(n for each in module.comments if each.own_line for n in range(each.line, each.end_line + 1))
+    marked = set()
+    for comment in module.comments:
+        mark = _MARK.search(comment.text)
+        definition = _subject(module, comment, lines, prose) if mark else None
+        if mark and definition and definition not in marked:
+            marked.add(definition)
+            yield StubMark(definition.qualified, definition.line, definition.end_line, mark[1].strip())
+
+
+STUB_MARKS = Analysis(StubMark, _find)
+
+
+def _subject(module: Module, comment: Comment, lines: list[str], prose: set[int]) -> Definition | None:
+    """The definition that a comment stands above, else the innermost one that it is in."""
+
+    def indent(line: int) -> int:
+        return len(lines[line - 1]) - len(lines[line - 1].lstrip())
+
+    above = below = comment.line
+    while above in prose:
+        above -= 1
+    while below in prose:
+        below += 1
+    for definition in module.definitions:
+        if definition.first_line == below and indent(comment.line) <= indent(below):
+            return definition
+    for definition in reversed(module.definitions):
+        # Where indentation makes blocks, a comment after the last statement is still inside.
+        trails = above == definition.end_line and indent(comment.line) > indent(definition.line)
+        if trails or definition.first_line <= comment.line <= definition.end_line:
+            return definition
+    return None

@@ -1,0 +1,70 @@
+"""Tests that assert nothing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from denominator.api import ROUTINES, Check, Location, Routine, Run, vocabulary, words
+from denominator.shapes.verified_nothing._helpers import Helpers
+from denominator.shapes.verified_nothing.detector import detector
+
+NO_ASSERTION = detector.rule(
+    "no-assertion",
+    summary="A test has no assertion.",
+    why="It passes whatever the code returns, and still counts as a passing test.",
+    remedy="Assert on the result. If the test only checks that nothing is raised, say so in its name or docstring.",
+)
+
+_TROUBLE = r"(?:rais|throw|crash|error|exception|fail|warn|panic|blow|hang|break|explod|segfault|deadlock|recurs)"
+_NOTHING_RAISED = re.compile(
+    rf"\b(?:not|no|never|nothing|without|\w+n ?t|cannot)(?: \w+){{0,3}} {_TROUBLE}"
+    rf"|\b(?:no{_TROUBLE}|smoke\b|importable\b)"
+)
+_JUDGING_DECORATORS = re.compile(
+    r"xfail|expected_?Failure.*|skip|benchmark|filterwarnings:error.*|.*_compar\w+|timeout"
+)
+_CHECKING_VERBS = vocabulary("check verify validate ensure compare require")
+_RUNNER_METHODS = vocabulary("subTest addCleanup skipTest enterContext id setUp tearDown settings")
+
+
+@detector.on_run(NO_ASSERTION)
+def judge_assertions(run: Run) -> Iterator[Check]:
+    for path in run.source.judged_paths(tests=True):
+        helpers = Helpers(run.source, path)
+        for test in run.source.facts(ROUTINES, path):
+            if not test.is_test or test.asserts or _needs_no_assertion(test):
+                continue
+            if not run.source.is_judged(path, test.line) or helpers.assert_for(test):
+                continue
+            doubt = _doubt(test, helpers)
+            is_certain = not doubt and run.source.is_new(path, test.line)
+            yield (NO_ASSERTION.failed if is_certain else NO_ASSERTION.warned)(
+                f"{test.qualified} has no assertion{doubt}", locations=[Location(path, test.line, test.end_line)]
+            )
+
+
+def _needs_no_assertion(test: Routine) -> bool:
+    return (
+        test.always_skips
+        or _says_nothing_is_raised(test.qualified.rpartition(".")[2])
+        or _says_nothing_is_raised(test.doc)
+        or any(map(_JUDGING_DECORATORS.fullmatch, test.decorators))
+    )
+
+
+def _says_nothing_is_raised(text: str) -> bool:
+    return bool(_NOTHING_RAISED.search(" ".join(words(text))))
+
+
+def _doubt(test: Routine, helpers: Helpers) -> str:
+    """Why the test may be able to fail after all."""
+    if _says_nothing_is_raised(test.remarks):
+        return "; only a comment says that it checks that nothing is raised"
+    for call in test.calls:
+        *receiver, name = call.split(".")
+        is_inherited = receiver in (["self"], ["super"]) and name not in _RUNNER_METHODS
+        is_injected = not receiver and name in test.parameters
+        if not helpers.defines(name) and (is_inherited or is_injected or _CHECKING_VERBS & set(words(name)[:1])):
+            return f", unless {name} makes one"
+    return ""

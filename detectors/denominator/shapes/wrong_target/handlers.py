@@ -1,0 +1,143 @@
+"""`handlers`: a named function writes to its declared target, and to no store beside it."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterator, Sequence
+
+from denominator.api import (
+    Check,
+    Effect,
+    Handler,
+    Location,
+    MissingFile,
+    Module,
+    Run,
+    Symbol,
+    Symbols,
+    Unavailable,
+    Unparsable,
+    effects,
+    fields,
+    last_name,
+    shortlist,
+    vocabulary,
+)
+from denominator.shapes.wrong_target._writes import changes_a_copy, holds, is_write, kinship, reaches, store_in
+from denominator.shapes.wrong_target.detector import detector
+
+MISSES_TARGET = detector.rule(
+    "handler-misses-target",
+    summary="A handler does not write to its declared target.",
+    why="It runs, returns and passes its tests, while the data that it is there to change stays as it was.",
+    remedy="Write to the declared target. If the handler does so with a verb of its own, name the verb under `via`.",
+)
+SECOND_WRITE = detector.rule(
+    "handler-writes-elsewhere",
+    summary="A handler also writes to something that it does not declare.",
+    why="A write to the store next to the right one damages data that nobody asked it to touch.",
+    remedy="Remove the write, or add its target to the handler's `writes_to`.",
+)
+GONE = detector.rule(
+    "handler-gone",
+    summary="A handler that the contract names does not exist.",
+    why="A handler that was renamed or removed can no longer be held to its target.",
+    remedy="Restore the handler under the name that the contract gives it.",
+)
+
+_VAGUE_TYPES = vocabulary("Any object str int float bool Optional Union Callable Depends field Field")
+
+
+@detector.on_contract("handlers", MISSES_TARGET, SECOND_WRITE, GONE)
+def judge_handlers(run: Run) -> Iterator[Check]:
+    for handler in run.contract.handlers:
+        if not handler.writes_to:
+            continue
+        places = [Location(handler.path), handler.location]
+        try:
+            yield from _judge(run, handler)
+        except MissingFile:
+            yield GONE.failed(f"{handler.symbol} is gone: {handler.path} does not exist", locations=places)
+        except Unavailable as error:
+            places[0] = Location(handler.path, error.line if isinstance(error, Unparsable) else None)
+            yield MISSES_TARGET.unchecked(f"{handler.symbol} could not be read: {error.message}", locations=places)
+        except RecursionError:
+            yield MISSES_TARGET.unchecked(f"{handler.symbol} is nested too deeply to follow", locations=places)
+
+
+def _judge(run: Run, handler: Handler) -> Iterator[Check]:
+    module = run.source.module(handler.path)
+    symbols = Symbols(run.source)
+    function, kind = symbols.function(module, handler.symbol)
+    if function is None:
+        yield _gone(handler, module)
+        return
+    here = Location(function.module.path, function.definition.line, function.definition.end_line)
+    writes = [effect for effect in effects(symbols, function, kind) if is_write(effect, handler.via)]
+    strays = [
+        write
+        for write in writes
+        if write.place.chain
+        and not (write.is_argument or changes_a_copy(write))
+        and not any(reaches(write.place, target) for target in handler.writes_to)
+    ]
+    hits = {target: [write for write in writes if reaches(write.place, target)] for target in handler.writes_to}
+    if missed := [target for target, found in hits.items() if all(map(changes_a_copy, found))]:
+        others = dict.fromkeys(str(write.place) for write in strays)
+        instead = f"it writes to {shortlist(others)}" if others else "no write was found in it"
+        message = f"{handler.symbol} does not write to {shortlist(missed)}: {instead}"
+        places = [here, *_outside(here, strays), handler.location]
+        if all(hits[target] for target in missed):
+            yield MISSES_TARGET.warned(f"{handler.symbol} only changes what it read from {missed[0]}", locations=places)
+        else:
+            yield MISSES_TARGET.failed(message, missing=missed, locations=places)
+        return
+    findings = list(_second_writes(handler, here, strays, hits, _types(symbols, function, kind)))
+    yield from findings or [
+        MISSES_TARGET.passed(f"{handler.symbol} writes to {shortlist(handler.writes_to)}", locations=[here])
+    ]
+
+
+def _second_writes(
+    handler: Handler, here: Location, strays: list[Effect], hits: dict[str, list[Effect]], types: dict[str, str]
+) -> Iterator[Check]:
+    stores = {store_in(write.place, target): target for target, found in hits.items() for write in found}
+    unrelated, reported = [], set()
+    for write in strays:
+        if str(write.place) in reported or any(holds(write.place, store) for store in stores):
+            continue
+        kin = [(target, kinship(write, store, types)) for store, target in stores.items()]
+        if sibling := next((pair for pair in kin if pair[1]), None):
+            reported.add(str(write.place))
+            yield SECOND_WRITE.failed(
+                f"{handler.symbol} also writes to {write.place}, which has the same {sibling[1]} as {sibling[0]}",
+                locations=[here, *_outside(here, [write]), handler.location],
+            )
+        else:
+            unrelated.append(write)
+    if unrelated:
+        others = shortlist(dict.fromkeys(str(write.place) for write in unrelated))
+        places = [here, *_outside(here, unrelated), handler.location]
+        yield SECOND_WRITE.warned(f"{handler.symbol} also writes to {others}", locations=places)
+
+
+def _gone(handler: Handler, module: Module) -> Check:
+    functions = [each.qualified for each in module.definitions if not each.is_type]
+    nearest = difflib.get_close_matches(handler.symbol, functions, n=1, cutoff=0.5)
+    hint = f"; the nearest name is {nearest[0]}" if nearest else ""
+    message = f"{handler.path} does not define {handler.symbol}{hint}"
+    return GONE.failed(message, locations=[Location(handler.path), handler.location])
+
+
+def _types(symbols: Symbols, function: Symbol, kind: Symbol | None) -> dict[str, str]:
+    """The declared or constructed type of each field and parameter."""
+    variables = [*function.module.variables, *fields(symbols, kind), *function.definition.parameters]
+    found = {each.name: last_name(each.type) or each.constructed for each in variables}
+    return {name: declared for name, declared in found.items() if declared and declared not in _VAGUE_TYPES}
+
+
+def _outside(here: Location, writes: Sequence[Effect]) -> list[Location]:
+    """The first few writes that the handler's own excerpt does not show."""
+    span = range(here.line or 0, (here.end_line or 0) + 1)
+    elsewhere = [write for write in writes if write.path != here.path or write.line not in span]
+    return [Location(write.path, write.line, note=f"writes to {write.place}") for write in elsewhere[:3]]

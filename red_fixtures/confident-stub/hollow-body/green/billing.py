@@ -1,0 +1,3 @@
+def send_invoice(mailer, invoice):
+    mailer.send(invoice)
+    return {"status": "sent"}

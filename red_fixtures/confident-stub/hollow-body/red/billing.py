@@ -1,0 +1,3 @@
+def send_invoice(mailer, invoice):
+    # TODO mailer.send(invoice)
+    return {"status": "sent"}

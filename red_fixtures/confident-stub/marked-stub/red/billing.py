@@ -1,0 +1,3 @@
+def send_invoice(mailer, invoice):
+    # STUB: the mail service is not ready
+    return True

@@ -1,0 +1,3 @@
+class Drafts:
+    def on_delete(self, draft_id):
+        self.drafts_repository.delete(draft_id)
