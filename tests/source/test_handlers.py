@@ -65,6 +65,8 @@ def judged(body, **declared):
         "self._forget(key=key, store=self.drafts_repository)",
         "wipe(self.drafts_repository, key)",
         "self.drop(key)",
+        f"seen = set()\nseen.add(key)\nevent = Event(key)\nevent.kind = 'gone'\n{DELETE}",
+        "drafts_repository = connect()\ndrafts_repository.add(key)",
         f"later(lambda: {DELETE})",
         "later(self.drafts_repository.delete, key)",
         f"def work():\n    {DELETE}\nlater(work)",
@@ -134,3 +136,13 @@ def test_the_message_says_what_is_written_instead():
 def test_a_handler_that_is_gone_fails_and_an_unreadable_one_is_unchecked():
     assert judged(DELETE, symbol="Drafts.remove") == judged(DELETE, path="nowhere.py") == ["fail handler-gone"]
     assert judged("delete(:") == ["unchecked handler-misses-target"]
+
+
+def test_a_module_can_be_the_store():
+    store = "_rows = {}\n\ndef delete(key):\n    _rows.pop(key)\n"
+    view = "import draft_store, post_store\n\ndef on_delete(key):\n    draft_store.delete(key)\n"
+    project = {"draft_store.py": store, "post_store.py": store, "drafts.py": view}
+    declared = [handler("draft_store", symbol="on_delete")]
+    assert verdicts(judge_handlers, project, handlers=declared) == HOLDS
+    project["drafts.py"] += "    post_store.delete(key)\n"
+    assert verdicts(judge_handlers, project, handlers=declared) == ["fail handler-writes-elsewhere"]

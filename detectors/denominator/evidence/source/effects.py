@@ -9,6 +9,7 @@ from itertools import islice
 from denominator.evidence.source.module import Definition, Modifier, Variable
 from denominator.evidence.source.symbols import Symbol, Symbols
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
+from denominator.evidence.source.words import words
 
 _MOST_HELPERS_DEEP = 8
 _MOST_HELPER_CALLS = 2000
@@ -16,6 +17,8 @@ _MOST_ALTERNATIVES = 16
 _FRESH = frozenset(
     {Kind.STRING, Kind.NUMBER, Kind.BOOLEAN, Kind.NULL, Kind.TEMPLATE, Kind.LIST, Kind.MAP, Kind.COMPREHENSION}
 )
+_TALKERS = frozenset({"print", "log", "logger", "logging", "console"})
+_ENDINGS = frozenset({Kind.RETURN, Kind.THROW, Kind.JUMP})
 _BRANCHING = frozenset({Kind.IF, Kind.SWITCH, Kind.TRY, Kind.LOOP, Kind.LAMBDA})
 
 
@@ -47,7 +50,8 @@ class Effect:
     """A call of `verb` on a place, or with the verb `=`, an assignment to it or a deletion from it.
 
     `literal` is the assigned constant or the first argument, if either is one. `is_argument` means that the place was
-    only handed to a function called `verb`, whose body is not in the project.
+    only handed to a function called `verb`, whose body is not in the project. `is_followed` means that the call's own
+    effects are listed too, each with this place in `within`.
     """
 
     place: Place
@@ -56,6 +60,8 @@ class Effect:
     line: int
     literal: Node | None = None
     is_argument: bool = False
+    is_followed: bool = False
+    within: tuple[Place, ...] = ()
 
 
 def effects(symbols: Symbols, function: Symbol, kind: Symbol | None) -> list[Effect]:
@@ -83,6 +89,10 @@ class _Frame:
     locals: dict[str, list[Place]]
     callers: tuple[Definition, ...]
     receiver: str = ""
+    within: tuple[Place, ...] = ()
+
+    def effect(self, place: Place, verb: str, at: Node, literal: Node | None = None, **flags: bool) -> Effect:
+        return Effect(place, verb, self.function.module.path, at.line, literal, within=self.within, **flags)
 
 
 @dataclass
@@ -108,7 +118,7 @@ class _Tracer:
                 items = over.children if over.kind == Kind.LIST else [over]
                 frame.locals[target.text] = [place for item in items for place in self._places(item, frame)]
             if node.kind != Kind.DEFINITION:
-                pending.extend((child, in_branch or node.kind in _BRANCHING) for child in reversed(node.children))
+                pending.extend((child, in_branch or node.kind in _BRANCHING) for child in reversed(_live(node)))
 
     def _assign(self, node: Node, frame: _Frame, in_branch: bool) -> None:
         value = node.children[-1]
@@ -128,30 +138,32 @@ class _Tracer:
             if target.kind != Kind.NAME or _is_shared(target.text, frame):
                 literal = value if value and value.kind in _FRESH and target.kind != Kind.INDEX else None
                 for place in self._places(target, frame):
-                    self.found.append(Effect(place, "=", frame.function.module.path, target.line, literal))
+                    self.found.append(frame.effect(place, "=", target, literal))
 
     def _call(self, call: Node, frame: _Frame) -> None:
         callee, *arguments = call.children
-        path = frame.function.module.path
-        if helper := self._helper(callee, frame):
-            self._enter(helper, arguments, frame)
-        else:
-            literal = next((each for each in arguments[:1] if each.kind in _FRESH), None)
-            for place in self._places(callee, frame):
-                self.found.append(
-                    Effect(_parent(place), place.chain[-1] if place.chain else "", path, call.line, literal)
-                )
-            for argument in arguments if callee.kind == Kind.NAME else ():
-                for place in self._places(argument, frame):
-                    self.found.append(Effect(place, callee.text, path, call.line, is_argument=True))
-        # A function that is handed over, to a pool or a scheduler, is as good as called.
+        helper = self._helper(callee, frame)
+        literal = next((each for each in arguments[:1] if each.kind in _FRESH), None)
+        places = [place for place in self._places(callee, frame) if place.chain]
+        for place in places:
+            self.found.append(frame.effect(_parent(place), place.chain[-1], call, literal, is_followed=bool(helper)))
+        if helper:
+            self._enter(helper, arguments, replace(frame, within=(*frame.within, *map(_parent, places))))
+        elif callee.kind == Kind.NAME and arguments:
+            subjects = [place for place in self._places(arguments[0], frame) if place.held == len(place.chain)]
+            self.found += [frame.effect(place, callee.text, call, is_argument=True) for place in subjects]
+        if not _TALKERS.intersection(names(callee)):
+            self._hand_over(arguments, frame)
+
+    def _hand_over(self, arguments: Sequence[Node], frame: _Frame) -> None:
+        """A function that is passed on, to a pool or a scheduler, is as good as called."""
         for position, argument in enumerate(arguments):
             handed = argument.children[0] if argument.kind == Kind.KEYWORD else argument
             if handed.kind in (Kind.NAME, Kind.MEMBER) and (helper := self._helper(handed, frame)):
                 self._enter(helper, arguments[position + 1 :], frame)
-            elif handed.kind == Kind.MEMBER and handed.text.isalpha() and handed.text.islower():
-                for place in self._places(handed, frame):
-                    self.found.append(Effect(_parent(place), handed.text, path, call.line, is_argument=True))
+            elif handed.kind == Kind.MEMBER and len(words(handed.text)) == 1:
+                places = map(_parent, self._places(handed, frame))
+                self.found += [frame.effect(place, handed.text, handed, is_argument=True) for place in places]
 
     def _helper(self, callee: Node, frame: _Frame) -> Symbol | None:
         """The project's own function that `callee` names."""
@@ -167,10 +179,6 @@ class _Tracer:
             found = Symbol(module, nested[-1])
         else:
             found = self.symbols.lookup(module, chain)
-            # A call on another type or module is a call on a store of that name, whatever goes on inside.
-            if found and len(chain) > 1 and callee.kind == Kind.MEMBER:
-                place = Place(chain[:-1], len(chain) - 1)
-                self.found.append(Effect(place, chain[-1], module.path, callee.line, is_argument=True))
         return found if found and not found.definition.is_type else None
 
     def _enter(self, helper: Symbol, arguments: Sequence[Node], frame: _Frame) -> None:
@@ -186,7 +194,7 @@ class _Tracer:
         bound.update(
             (each.text, self._places(each.children[0], frame)) for each in arguments if each.kind == Kind.KEYWORD
         )
-        self.trace(_Frame(helper, bound, callers, frame.receiver if is_closure else ""))
+        self.trace(_Frame(helper, bound, callers, frame.receiver if is_closure else "", frame.within))
 
     def _places(self, node: Node, frame: _Frame) -> list[Place]:
         """What an expression may stand for."""
@@ -196,7 +204,8 @@ class _Tracer:
             if node.text == frame.receiver:
                 return [Place((), 0)]
             imported = [each.name for each in frame.function.module.imports if each.alias == node.text and each.name]
-            return [Place((imported[-1] if imported else node.text,), 1)]
+            values = [each.value for each in frame.function.module.variables if each.name == node.text]
+            return [Place((imported[-1] if imported else node.text,), 1, tuple(map(names, values[-1:])))]
         if node.kind == Kind.MEMBER:
             owners = self._places(node.children[0], frame)
             return [each.member(node.text) if each.chain else self._own(node.text) for each in owners]
@@ -224,6 +233,13 @@ class _Tracer:
         if not self.kind or len(chain) != 2 or chain[0] != frame.receiver:
             return []
         return [self._own(chain[1])] if self._own(chain[1]).aliases else []
+
+
+def _live(node: Node) -> Sequence[Node]:
+    """The children, less the statements that follow a `return` or the like."""
+    children = node.children
+    endings = (at for at, child in enumerate(children, 1) if node.kind == Kind.BLOCK and child.kind in _ENDINGS)
+    return children[: next(endings, None)]
 
 
 def _parent(place: Place) -> Place:

@@ -21,9 +21,7 @@ _NOTHING_RAISED = re.compile(
     rf"\b(?:not|no|never|nothing|without|\w+n ?t|cannot)(?: \w+){{0,3}} {_TROUBLE}"
     rf"|\b(?:no{_TROUBLE}|smoke\b|importable\b)"
 )
-_JUDGING_DECORATORS = re.compile(
-    r"xfail|expected_?Failure.*|skip|benchmark|filterwarnings:error.*|.*_compar\w+|timeout"
-)
+_JUDGING_DECORATORS = re.compile(r"xfail|expected_?Failure.*|skip|benchmark|.*_compar\w+|timeout")
 _CHECKING_VERBS = vocabulary("check verify validate ensure compare require")
 _RUNNER_METHODS = vocabulary("subTest addCleanup skipTest enterContext id setUp tearDown settings")
 

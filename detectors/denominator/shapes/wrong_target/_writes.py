@@ -43,6 +43,11 @@ def changes_a_copy(effect: Effect) -> bool:
     return 0 < place.held < len(place.chain) and effect.verb in _IN_MEMORY and _reads(place.chain[place.held])
 
 
+def is_incidental(effect: Effect) -> bool:
+    """Whether it may be no write to a store at all: a helper's call, or a change to an object made on the spot."""
+    return effect.is_followed or (effect.place.held == 0 and effect.verb in _IN_MEMORY | {"update"})
+
+
 def reaches(place: Place, target: str) -> bool:
     """Whether a place is the target or lies inside it."""
     wanted = _spelt(tuple(target.split(".")))
@@ -64,7 +69,8 @@ def kinship(effect: Effect, target: Place, types: Mapping[str, str]) -> str | No
     if effect.verb == "=" and effect.literal and effect.literal.kind in _FLAGS:
         return None
     ours, theirs = target.chain, effect.place.chain[: effect.place.held] or effect.place.chain
-    if any(_same_suffix(words(ours[-1]), words(name)) for name in theirs):
+    known_as = [*theirs, *(alias[-1] for alias in effect.place.aliases if alias and not effect.place.held)]
+    if any(_same_suffix(words(ours[-1]), words(name)) for name in known_as):
         return "suffix"
     if len(ours) > 1 and theirs[: len(ours) - 1] == ours[:-1] and len(theirs) >= len(ours):
         return "parent object"
@@ -92,4 +98,4 @@ def _spelt(chain: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
 
 
 def _same_suffix(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
-    return len(ours) > 1 and len(theirs) > 1 and ours[-1] == theirs[-1] and ours != theirs and theirs[0] not in VERBS
+    return len(ours) > 1 and len(theirs) > 1 and ours[-1] == theirs[-1] and ours != theirs

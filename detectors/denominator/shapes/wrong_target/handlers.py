@@ -23,7 +23,15 @@ from denominator.api import (
     shortlist,
     vocabulary,
 )
-from denominator.shapes.wrong_target._writes import changes_a_copy, holds, is_write, kinship, reaches, store_in
+from denominator.shapes.wrong_target._writes import (
+    changes_a_copy,
+    holds,
+    is_incidental,
+    is_write,
+    kinship,
+    reaches,
+    store_in,
+)
 from denominator.shapes.wrong_target.detector import detector
 
 MISSES_TARGET = detector.rule(
@@ -79,7 +87,7 @@ def _judge(run: Run, handler: Handler) -> Iterator[Check]:
         for write in writes
         if write.place.chain
         and not (write.is_argument or changes_a_copy(write))
-        and not any(reaches(write.place, target) for target in handler.writes_to)
+        and not any(reaches(place, target) for place in (write.place, *write.within) for target in handler.writes_to)
     ]
     hits = {target: [write for write in writes if reaches(write.place, target)] for target in handler.writes_to}
     if missed := [target for target, found in hits.items() if all(map(changes_a_copy, found))]:
@@ -102,9 +110,11 @@ def _second_writes(
     handler: Handler, here: Location, strays: list[Effect], hits: dict[str, list[Effect]], types: dict[str, str]
 ) -> Iterator[Check]:
     stores = {store_in(write.place, target): target for target, found in hits.items() for write in found}
-    unrelated, reported = [], set()
+    unrelated = []
+    reported: set[str] = set()
     for write in strays:
-        if str(write.place) in reported or any(holds(write.place, store) for store in stores):
+        is_reported = any(str(place) in reported for place in (write.place, *write.within))
+        if is_reported or any(holds(write.place, store) for store in stores):
             continue
         kin = [(target, kinship(write, store, types)) for store, target in stores.items()]
         if sibling := next((pair for pair in kin if pair[1]), None):
@@ -113,7 +123,7 @@ def _second_writes(
                 f"{handler.symbol} also writes to {write.place}, which has the same {sibling[1]} as {sibling[0]}",
                 locations=[here, *_outside(here, [write]), handler.location],
             )
-        else:
+        elif not is_incidental(write):
             unrelated.append(write)
     if unrelated:
         others = shortlist(dict.fromkeys(str(write.place) for write in unrelated))

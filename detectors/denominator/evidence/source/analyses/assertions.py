@@ -63,6 +63,11 @@ def _names_an_assertion(name: str) -> bool:
     return bool(_ASSERTING_NAMES.fullmatch(name)) or not _ASSERTING_WORDS.isdisjoint(words(name))
 
 
+def _forbids_warnings(call: Node) -> bool:
+    is_filter = last_name(call) in ("simplefilter", "filterwarnings")
+    return is_filter and any(argument.text.startswith("error") for argument in call.children[1:2])
+
+
 def _is_reachable(function: Definition) -> bool:
     """What is defined inside a function counts as part of that function."""
     owner = function.owner
@@ -92,11 +97,11 @@ def _examined(module: Module, function: Definition, routine: Routine) -> Routine
             return routine
         elif node.kind == Kind.CALL:
             chain = names(node)
-            if _names_an_assertion(chain[-1]) or _names_an_assertion(chain[0]):
+            if _names_an_assertion(chain[-1]) or _names_an_assertion(chain[0]) or _forbids_warnings(node):
                 return routine
             calls.add(".".join(("self", *chain[1:]) if chain[0] == function.receiver != "" else chain))
-    # Passed on, as in `run(self.assertEqual)`, or raised from a nested function.
-    if any(name.lower().startswith("assert") for name in mentions):
+    # Passed on, as in `run(self.assertEqual)`, raised from a nested function, or used as a decorator.
+    if any(name.lower().startswith(("assert", "benchmark")) for name in mentions):
         return routine
     routine = routine._replace(
         asserts=False,
