@@ -18,7 +18,7 @@ _ACTIONS = vocabulary(
 _OFTEN_OPTIONAL = vocabulary("add apply commit connect process record register render rollback run update validate")
 _QUESTION_ENDINGS = vocabulary("enabled allowed supported required needed available permission default")
 _BASE_NAMES = vocabulary("base abstract mixin default interface hook hooks listener observer callback callbacks")
-_NULL_NAMES = vocabulary("null nil void silent disabled empty always allow anonymous")
+_NULL_NAMES = vocabulary("null devnull nil void silent disabled empty always anonymous readonly")
 _FAKE_NAMES = vocabulary("fake dummy mock placeholder")
 _FOR_OVERRIDING = re.compile(
     r"overrid|overwrit|sub-?class|\bhook\b|by default|default implementation|(?:child|derived) class|implemented by|"
@@ -27,7 +27,8 @@ _FOR_OVERRIDING = re.compile(
 )
 _DELIBERATE = re.compile(
     r"no-?op|nothing|not (?:needed|necessary|required|applicable|supported)|no need|intentional|deliberate|"
-    r"always (?:succeed|valid|true)|(?:does not|doesn't|don't) (?:need|support|have)|compatib",
+    r"always (?:succeed|valid|true)|(?:does not|doesn't|don't) (?:need|support|have)|compatib|"
+    r"\buses? (?:the )?default",
     re.IGNORECASE,
 )
 _UNFINISHED = re.compile(r"\b(?:TODO|FIXME|XXX)\b|(?i:\bimplement (?:me|this|later)\b|\bnot (?:yet )?implemented\b)")
@@ -65,7 +66,7 @@ class Surroundings:
         named = name_words(owner.qualified) if owner else ("",)
         return (
             self.is_hook(function)
-            or named[0] in _NULL_NAMES
+            or not _NULL_NAMES.isdisjoint([*named, "".join(named[:2])])
             or Modifier.CONDITIONAL in function.modifiers
             or bool(_DELIBERATE.search(f"{function.doc} {function.remarks}"))
         )
