@@ -88,7 +88,9 @@ class Root:
             return path
         if path.startswith(f"{self.folder}/"):
             return path[len(self.folder) + 1 :]
-        return posixpath.relpath(f"/{path}", f"/{self.folder}")
+        # The anchor gives a leading `..` somewhere to go, so that it survives.
+        anchor = "/_" * (path.count("../") + 1)
+        return posixpath.relpath(f"{anchor}/{path}", f"{anchor}/{self.folder}")
 
     def view(self, tree: Tree) -> Tree:
         return _Subtree(tree, self) if self.folder else tree

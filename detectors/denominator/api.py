@@ -1,0 +1,105 @@
+"""All that a detector may import. The built-in detectors get the same as anyone's. See docs/detectors.md."""
+
+from denominator.contract.choice import Standing
+from denominator.contract.model import Cardinality, Contract, Handler, Step, Verify
+from denominator.contract.templates import Binding, Template
+from denominator.errors import MissingFile, Unavailable
+from denominator.evidence.diff import changed_lines
+from denominator.evidence.formats.text import decode, is_binary
+from denominator.evidence.globs import Glob, Globs
+from denominator.evidence.history import Change, ChangeKind
+from denominator.evidence.probes import CommandResult, Response
+from denominator.evidence.shell import scripts_of
+from denominator.evidence.source import SourceIndex, is_test_path, without_comments
+from denominator.evidence.source.analyses.assertions import ROUTINES, Routine
+from denominator.evidence.source.analyses.bodies import HOLLOW_FUNCTIONS, TYPES, HollowFunction, Outcome, TypeOutline
+from denominator.evidence.source.analyses.imports import IMPORTS
+from denominator.evidence.source.analyses.marks import STUB_MARKS, StubMark
+from denominator.evidence.source.analysis import Analysis
+from denominator.evidence.source.effects import Effect, Place, effects, fields
+from denominator.evidence.source.module import Modifier, Module, Unparsable
+from denominator.evidence.source.symbols import Symbol, Symbols
+from denominator.evidence.source.syntax import Kind, Node, last_name, names
+from denominator.evidence.source.words import vocabulary, words
+from denominator.evidence.trees import Tree
+from denominator.model import Check, Location, Matrix, Rule, Status, counted, shortlist
+from denominator.sdk.contents import Shortfall, ShortfallKind, compare_with_source, mentioned_in, output_schema
+from denominator.sdk.detector import Detector, Turn, builtin_fixtures, hookimpl, import_submodules
+from denominator.sdk.outputs import Output, Outputs
+from denominator.sdk.run import Run
+from denominator.sdk.waivers import Waiver, waivers_of
+
+__all__ = [
+    "HOLLOW_FUNCTIONS",
+    "IMPORTS",
+    "ROUTINES",
+    "STUB_MARKS",
+    "TYPES",
+    "Analysis",
+    "Binding",
+    "Cardinality",
+    "Change",
+    "ChangeKind",
+    "Check",
+    "CommandResult",
+    "Contract",
+    "Detector",
+    "Effect",
+    "Glob",
+    "Globs",
+    "Handler",
+    "HollowFunction",
+    "Kind",
+    "Location",
+    "Matrix",
+    "MissingFile",
+    "Modifier",
+    "Module",
+    "Node",
+    "Outcome",
+    "Output",
+    "Outputs",
+    "Place",
+    "Response",
+    "Routine",
+    "Rule",
+    "Run",
+    "Shortfall",
+    "ShortfallKind",
+    "SourceIndex",
+    "Standing",
+    "Status",
+    "Step",
+    "StubMark",
+    "Symbol",
+    "Symbols",
+    "Template",
+    "Tree",
+    "Turn",
+    "TypeOutline",
+    "Unavailable",
+    "Unparsable",
+    "Verify",
+    "Waiver",
+    "builtin_fixtures",
+    "changed_lines",
+    "compare_with_source",
+    "counted",
+    "decode",
+    "effects",
+    "fields",
+    "hookimpl",
+    "import_submodules",
+    "is_binary",
+    "is_test_path",
+    "last_name",
+    "mentioned_in",
+    "names",
+    "output_schema",
+    "scripts_of",
+    "shortlist",
+    "vocabulary",
+    "waivers_of",
+    "without_comments",
+    "words",
+]

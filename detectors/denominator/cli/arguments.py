@@ -1,0 +1,122 @@
+"""The command line's grammar. Each command is the module of its name in `commands/`."""
+
+from __future__ import annotations
+
+import argparse
+import difflib
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from denominator import __version__
+from denominator.errors import UsageError
+from denominator.render import FORMATS
+
+_EXIT_CODES = """\
+exit codes:
+  0  everything held
+  1  a check failed
+  2  bad usage or a bad contract
+  3  nothing failed, but something could not be checked"""
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    position = _command_position(arguments)
+    if position is None:
+        return _main_parser().parse_args(arguments)
+    name = arguments[position]
+    if name not in _COMMANDS:
+        near = difflib.get_close_matches(name, _COMMANDS, n=1)
+        hint = f"Did you mean `detect {near[0]}`?" if near else "Name a contract with --contract, or see --help."
+        raise UsageError(f"there is no command `{name}`", hint)
+    summary, add_options = _COMMANDS[name]
+    parser = _Parser(name, prog=f"detect {name}", description=summary)
+    if add_options:
+        add_options(parser)
+    return parser.parse_args([*arguments[:position], *arguments[position + 1 :]])
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, command: str, *, prog: str, description: str, epilog: str | None = None) -> None:
+        formatter = argparse.RawDescriptionHelpFormatter
+        super().__init__(prog, description=description, epilog=epilog, formatter_class=formatter, allow_abbrev=False)
+        self.set_defaults(command=command)
+        self.add_argument("-C", dest="folder", metavar="DIR", type=_folder, default=".", help="work as if started in DIR")
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(message, f"See `{self.prog} --help`.")
+
+
+def _command_position(arguments: Sequence[str]) -> int | None:
+    position = 0
+    while position < len(arguments) and arguments[position] in ("-C", "--contract"):
+        position += 2
+    return position if position < len(arguments) and not arguments[position].startswith("-") else None
+
+
+def _main_parser() -> _Parser:
+    commands = "\n".join(f"  {name:9}{summary}" for name, (summary, _) in _COMMANDS.items())
+    description = "Check a coding agent's run against a contract."
+    parser = _Parser("judge", prog="detect", description=description, epilog=f"commands:\n{commands}\n\n{_EXIT_CODES}")
+    parser.add_argument("--version", action="version", version=f"detect {__version__}")
+    _judging(parser)
+    parser.add_argument("--format", choices=FORMATS, default="text", help="what to print (default: text)")
+    parser.add_argument(
+        "--output", action="append", default=[], type=_output, metavar="FORMAT=PATH", help="also write a report there"
+    )
+    return parser
+
+
+def _contracts(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--contract", action="append", default=[], metavar="FILE", help="may be repeated (default: step.yaml, if any)"
+    )
+
+
+def _judging(parser: argparse.ArgumentParser) -> None:
+    _contracts(parser)
+    parser.add_argument("--base", metavar="REF", help="the commit before the run")
+    parser.add_argument("--all", action="store_true", help="judge all source, not only what the run changed")
+    parser.add_argument("--strict", action="store_true", help="let warnings fail")
+    parser.add_argument("--trust-edits", action="store_true", help="accept edits to what judges the run")
+    parser.add_argument("--no-exec", action="store_true", help="run no command and fetch no address")
+    parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
+    _selecting(parser)
+
+
+def _selecting(parser: argparse.ArgumentParser) -> None:
+    for flag, purpose in (("--select", "use only these rules or detectors"), ("--ignore", "leave these out")):
+        parser.add_argument(flag, action="extend", default=[], type=_codes, metavar="CODE", help=purpose)
+
+
+def _starting(parser: argparse.ArgumentParser) -> None:
+    _contracts(parser)
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument("--fresh", action="store_true", help="begin anew, in place of resuming the open attempt")
+    either.add_argument("--clear", action="store_true", help="end the open attempt")
+    parser.add_argument("--no-exec", action="store_true", help="run no command")
+
+
+def _folder(text: str) -> Path:
+    if not Path(text).is_dir():
+        raise argparse.ArgumentTypeError(f"{text} is not a folder")
+    return Path(text).resolve()
+
+
+def _codes(text: str) -> list[str]:
+    return [code.strip() for code in text.split(",")]
+
+
+def _output(text: str) -> tuple[str, str]:
+    name, _, path = text.partition("=")
+    if name not in FORMATS or not path:
+        raise argparse.ArgumentTypeError(f"write FORMAT=PATH, where FORMAT is one of {', '.join(FORMATS)}")
+    return name, path
+
+
+_COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None] | None]] = {
+    "start": ("Freeze the base before the run, and open an attempt.", _starting),
+    "prove": ("Play every rule's RED fixture and its GREEN twin.", _selecting),
+    "schema": ("Print the contract's JSON Schema.", None),
+    "demo": ("Watch a run of 34 of 210 get caught, in a temporary folder.", None),
+}

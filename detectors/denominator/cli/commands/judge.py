@@ -1,0 +1,50 @@
+"""`detect`: the main job."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from denominator.cli.progress import terminal_progress
+from denominator.cli.streams import tolerating_closed_pipe
+from denominator.errors import UsageError
+from denominator.model import Progress
+from denominator.render import render, show
+from denominator.run.judgement import judge_run
+from denominator.run.options import Options
+
+
+def execute(arguments: Namespace) -> int:
+    with terminal_progress(sys.stderr) as progress:
+        report = judge_run(judging_options(arguments, progress, [path for _, path in arguments.output]))
+    with tolerating_closed_pipe():
+        show(report, arguments.format, sys.stdout)
+    for name, path in arguments.output:
+        _save(arguments.folder / path, render(report, name))
+    return report.exit_code
+
+
+def judging_options(arguments: Namespace, progress: Progress, outputs: list[str]) -> Options:
+    return Options(
+        folder=arguments.folder,
+        contracts=arguments.contract,
+        base=arguments.base,
+        everything=arguments.all,
+        strict=arguments.strict,
+        trust_edits=arguments.trust_edits,
+        no_exec=arguments.no_exec,
+        no_cache=arguments.no_cache,
+        select=arguments.select,
+        ignore=arguments.ignore,
+        outputs=outputs,
+        progress=progress,
+    )
+
+
+def _save(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8", newline="\n")
+    except OSError as error:
+        raise UsageError(f"the report cannot be written to {path}: {error.strerror}") from error

@@ -1,0 +1,60 @@
+"""The entry point: picks a command, and turns every way of ending into an exit code."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from typing import NoReturn
+
+from denominator.cli.arguments import parse
+from denominator.errors import UsageError
+
+BAD_USAGE = 2
+COULD_NOT_CHECK = 3
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    from denominator.render.errors import show_error
+
+    try:
+        options = parse(sys.argv[1:] if arguments is None else arguments)
+        with _interruptible():
+            exit_code: int = importlib.import_module(f"denominator.cli.commands.{options.command}").execute(options)
+        return exit_code
+    except SystemExit as stop:
+        return stop.code if isinstance(stop.code, int) else BAD_USAGE
+    except UsageError as error:
+        show_error(error, sys.stderr)
+        return BAD_USAGE
+    except KeyboardInterrupt:
+        print("detect: interrupted", file=sys.stderr)
+        return 128 + signal.SIGINT
+    except Exception as error:
+        if os.environ.get("DETECT_DEBUG"):
+            raise
+        # Python's own exit code for a crash is 1, which would read as a verdict.
+        hint = "Nothing was judged. Set DETECT_DEBUG=1 for the traceback, and please report it."
+        show_error(UsageError(f"detect broke down: {type(error).__name__}: {error}", hint), sys.stderr)
+        return COULD_NOT_CHECK
+
+
+@contextlib.contextmanager
+def _interruptible() -> Iterator[None]:
+    """Unwind on SIGTERM as on Ctrl-C, so that a cancelled job leaves no process or scratch folder behind."""
+
+    def stop(number: int, _: object) -> NoReturn:
+        raise KeyboardInterrupt
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    previous = signal.signal(signal.SIGTERM, stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)

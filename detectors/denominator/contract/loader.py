@@ -1,0 +1,95 @@
+"""From a file's bytes to a `Contract`, or to every mistake in it."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from denominator.contract.document import Document, declares_nothing, read_document
+from denominator.contract.fields import Fields, Loading
+from denominator.contract.model import Budget, Contract, Handler, WaiverSpec
+from denominator.contract.schema import SETTINGS, Extensions, contract_schema
+from denominator.contract.set_specs import load_sets
+from denominator.contract.step_specs import load_steps
+from denominator.contract.templates import Kind
+from denominator.contract.validation import suggestion, validate
+from denominator.errors import BadInput
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What the installed detectors add to the contract language: their keys, and the codes that a waiver may name."""
+
+    extensions: Extensions = field(default_factory=Extensions)
+    codes: Collection[str] = ()
+
+
+def read_contract(shown: str, data: bytes, vocabulary: Vocabulary) -> Document:
+    """The first half of loading. It gives the `root`, which the second half needs."""
+    schema = contract_schema(vocabulary.extensions)
+    document = read_document(shown, data, schema)
+    validate(document, schema)
+    return document
+
+
+def load_contract(document: Document, path: str, vocabulary: Vocabulary, environ: Mapping[str, str] | None) -> Contract:
+    """`path` is the file relative to its root. With no `environ`, variables are left open. Raises `BadInput`."""
+    declared_sets = document.values.get("sets")
+    loading = Loading(document, path, list(declared_sets) if isinstance(declared_sets, dict) else [], environ)
+    top = Fields(loading, (), document.values)
+    steps = load_steps(top)
+    contract = Contract(
+        **top.section(),
+        shown=document.path,
+        name=top.get("name", ""),
+        sets=load_sets(top),
+        writes_to=top.templates("writes_to", Kind.PATH),
+        protects=top.templates("protects", Kind.PATH),
+        budget=next(map(_budget, top.children("budget")), None),
+        lands=top.get("lands"),
+        branch=top.templates("branch", Kind.PATH),
+        marked_stubs=top.get("marked_stubs", "allow"),
+        handlers=tuple(map(_handler, top.children("handlers"))),
+        steps=steps,
+        waivers=tuple(_waiver(entry, vocabulary, [step.id for step in steps]) for entry in top.children("waive")),
+        templates=tuple(loading.templates),
+    )
+    if not document.problems and not set(document.values) - (SETTINGS - {"steps", "marked_stubs", "waive"}):
+        document.problems.append(declares_nothing(document.path))
+    if document.problems:
+        raise BadInput(document.problems)
+    return contract
+
+
+def _budget(fields: Fields) -> Budget:
+    if "files" not in fields and "lines" not in fields and not fields.has_unknown_key:
+        fields.complain(None, "`budget` sets no limit", "Give `files`, `lines` or both.")
+    return Budget(fields.get("files"), fields.get("lines"), fields.templates("except", Kind.PATH))
+
+
+def _handler(fields: Fields) -> Handler:
+    if "writes_to" not in fields and not fields.has_unknown_key:
+        fields.complain(None, "a handler needs a target", "Add `writes_to`.")
+    path, _, symbol = fields.get("symbol", "").partition("::")
+    return Handler(
+        path=posixpath.normpath(path.strip().replace("\\", "/")),
+        symbol=symbol.strip(),
+        writes_to=fields.texts("writes_to"),
+        via=fields.texts("via"),
+        location=fields.location(),
+    )
+
+
+def _waiver(fields: Fields, vocabulary: Vocabulary, step_ids: Collection[str]) -> WaiverSpec:
+    codes, step, reason = fields.texts("code"), fields.get("step"), fields.get("reason", "")
+    for code in codes:
+        if code not in vocabulary.codes:
+            detectors = [known for known in vocabulary.codes if "/" not in known]
+            rules = [known for known in vocabulary.codes if known.startswith(f"{code.partition('/')[0]}/")]
+            fields.complain("code", f"no rule or detector is called `{code}`", suggestion(code, rules or detectors))
+    if step is not None and step not in step_ids:
+        fields.complain("step", f"no step has the id `{step}`", suggestion(step, step_ids))
+    if reason.isspace():
+        fields.complain("reason", "`reason` is blank", "Say why the finding is accepted.")
+    return WaiverSpec(codes, reason.strip(), fields.templates("path", Kind.PATH), step, fields.location())

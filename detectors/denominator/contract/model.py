@@ -1,0 +1,154 @@
+"""A loaded contract."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from denominator.contract.schema import DEFAULT_TIMEOUT
+from denominator.contract.templates import Template
+from denominator.evidence.globs import Globs
+from denominator.model import Location
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """A mapping in the contract, as written. `path` is the contract file, relative to the root."""
+
+    path: str = ""
+    line: int = 1
+    values: Mapping[str, Any] = field(default_factory=dict)
+    lines: Mapping[str, int] = field(default_factory=dict)
+
+    def declares(self, key: str) -> bool:
+        return key in self.values
+
+    def value(self, key: str) -> Any:
+        """What is written under `key`, already checked against its schema."""
+        return self.values[key]
+
+    def location(self, key: str | None = None) -> Location:
+        return Location(self.path, self.lines.get(key or "", self.line))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SetSpec(Section):
+    """Where a set's members come from. `templates` are the globs, the file or the command."""
+
+    name: str
+    source: Literal["list", "range", "glob", "file", "env", "run"]
+    listed: tuple[str, ...] = ()
+    templates: tuple[Template, ...] = ()
+    excluded: Globs = field(default_factory=Globs)
+    may_be_empty: bool = False
+    timeout: float = DEFAULT_TIMEOUT
+
+
+@dataclass(frozen=True)
+class Cardinality:
+    """An exact number or, with a reason, the least size of a declared sample."""
+
+    count: int
+    sample_reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Covers:
+    set_name: str
+    files: tuple[Template, ...]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Verify(Section):
+    """A surface to look at."""
+
+    surface: Literal["url", "run", "file"]
+    target: Template
+    contains: tuple[Template, ...] = ()
+    lacks: tuple[Template, ...] = ()
+    timeout: float = DEFAULT_TIMEOUT
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The sets that it is repeated over."""
+        templates = (self.target, *self.contains, *self.lacks)
+        return tuple(dict.fromkeys(name for template in templates for name in template.names))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Step(Section):
+    id: str
+    produces: tuple[Template, ...] = ()
+    cardinality: Cardinality | None = None
+    derived_from: Template | None = None
+    fresh: str = "some"
+    distinct: bool | None = None
+    schema: Template | None = None
+    contains: tuple[Template, ...] = ()
+    lacks: tuple[Template, ...] = ()
+    covers: Covers | None = None
+    verify: tuple[Verify, ...] = ()
+
+    @property
+    def counted_key(self) -> str:
+        """The key that `cardinality` counts. A step that writes one audit file counts what the file covers."""
+        has_many_outputs = len(self.produces) > 1 or any(each.is_glob or each.names for each in self.produces)
+        if self.covers and not has_many_outputs:
+            return "covers"
+        has_many_surfaces = any(entry.names for entry in self.verify)
+        return "produces" if has_many_outputs or (self.produces and not has_many_surfaces) else "verify"
+
+    def sample(self, key: str) -> Cardinality | None:
+        """The declared sample, if it applies to what `key` counts."""
+        is_sample = self.cardinality is not None and self.cardinality.sample_reason is not None
+        return self.cardinality if is_sample and key == self.counted_key else None
+
+
+@dataclass(frozen=True)
+class Handler:
+    """A function in the file `path`, and its target."""
+
+    path: str
+    symbol: str
+    writes_to: tuple[str, ...]
+    via: tuple[str, ...]
+    location: Location
+
+
+@dataclass(frozen=True)
+class Budget:
+    files: int | None
+    lines: int | None
+    excluded: tuple[Template, ...]
+
+
+@dataclass(frozen=True)
+class WaiverSpec:
+    codes: tuple[str, ...]
+    reason: str
+    paths: tuple[Template, ...]
+    step: str | None
+    location: Location
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Contract(Section):
+    """`Contract()` declares nothing, and stands in when there is none.
+
+    `shown` is the file's name as the user gave it. `templates` holds every template with its line.
+    """
+
+    shown: str = ""
+    name: str = ""
+    sets: Mapping[str, SetSpec] = field(default_factory=dict)
+    writes_to: tuple[Template, ...] = ()
+    protects: tuple[Template, ...] = ()
+    budget: Budget | None = None
+    lands: str | None = None
+    branch: tuple[Template, ...] = ()
+    marked_stubs: str = "allow"
+    handlers: tuple[Handler, ...] = ()
+    steps: tuple[Step, ...] = ()
+    waivers: tuple[WaiverSpec, ...] = ()
+    templates: tuple[tuple[Template, int], ...] = ()

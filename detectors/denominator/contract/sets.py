@@ -1,0 +1,155 @@
+"""The members of a contract's sets, resolved at the base, and templates expanded over them."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+from denominator import limits
+from denominator.contract.model import Contract, SetSpec
+from denominator.contract.templates import Binding, Template
+from denominator.errors import BadInput, Problem, Unavailable
+from denominator.evidence.globs import CAPTURE, Glob, Globs
+from denominator.evidence.inputs import Inputs
+from denominator.evidence.probes import Probes
+from denominator.evidence.trees import Tree
+from denominator.model import Matrix, counted
+
+
+class Sets:
+    """Each set is resolved once. One that cannot be resolved raises `Unavailable` whenever it is used."""
+
+    def __init__(self, contract: Contract, inputs: Inputs, probes: Probes, environ: Mapping[str, str]) -> None:
+        self._contract = contract
+        self._inputs = inputs
+        self._probes = probes
+        self._environ = environ
+        self._resolved: dict[str, tuple[str, ...] | Unavailable] = {}
+
+    def members(self, name: str) -> tuple[str, ...]:
+        spec = self._contract.sets[name]
+        members = self._found(spec)
+        if not members and not spec.may_be_empty:
+            raise self._emptiness(spec)
+        return members
+
+    def bindings(self, names: Sequence[str]) -> Iterator[Binding]:
+        """Every combination of one member from each of these sets."""
+        for members in itertools.product(*map(self.members, names)):
+            yield dict(zip(names, members, strict=True))
+
+    def size(self, names: Iterable[str]) -> int:
+        return math.prod(len(self.members(name)) for name in names)
+
+    def matrix(self, names: Sequence[str], holes: Iterable[Binding]) -> Matrix | None:
+        if not names:
+            return None
+        cells = dict.fromkeys(tuple(hole[name] for name in names) for hole in holes)
+        return Matrix(tuple((name, self.members(name)) for name in names), tuple(cells))
+
+    def globs(self, templates: Iterable[Template]) -> Globs:
+        return Globs(template.pattern(binding) for template in templates for binding in self.bindings(template.names))
+
+    def expand(self, templates: Sequence[Template]) -> Iterator[tuple[str, Template, Binding]]:
+        """Each path or glob that these templates stand for, less the paths that a `!` pattern among them excludes."""
+        excluded = self.globs(template for template in templates if template.is_negated)
+        for template in templates:
+            for binding in () if template.is_negated else self.bindings(template.names):
+                path = template.fill(binding)
+                if not (excluded and excluded.excludes(path)):
+                    yield path, template, binding
+
+    def files(self, templates: Sequence[Template], tree: Tree) -> list[str]:
+        """The files of `tree` that these templates name or match."""
+        return tree.select(self.globs(templates))
+
+    def snapshot(self) -> dict[str, Sequence[str]]:
+        """Every set that can be resolved now, in the form that an attempt freezes."""
+        frozen: dict[str, Sequence[str]] = {}
+        for spec in self._contract.sets.values():
+            if spec.source not in ("list", "range"):
+                try:
+                    frozen[self._identity(spec)] = self._found(spec)
+                except Unavailable:
+                    continue
+        return frozen
+
+    def _found(self, spec: SetSpec) -> tuple[str, ...]:
+        if spec.name not in self._resolved:
+            try:
+                frozen = self._inputs.history.frozen_sets().get(self._identity(spec))
+                found = frozen if frozen is not None else self._resolve(spec)
+                self._resolved[spec.name] = tuple(dict.fromkeys(found))
+            except Unavailable as error:
+                self._resolved[spec.name] = error
+        resolved = self._resolved[spec.name]
+        if isinstance(resolved, Unavailable):
+            raise resolved
+        return resolved
+
+    def _identity(self, spec: SetSpec) -> str:
+        return json.dumps([self._inputs.root.folder, spec.name, spec.values], sort_keys=True)
+
+    def _resolve(self, spec: SetSpec) -> list[str]:
+        found: Iterable[str]
+        match spec.source:
+            case "glob":
+                found = _captures(spec, self._inputs.matching)
+            case "file":
+                from denominator.evidence.formats.members import read_members
+
+                path = spec.templates[0].fill({})
+                found = read_members(path, self._inputs.read(path), spec.values.get("at"))
+            case "env":
+                found = self._from_environment(spec)
+            case "run":
+                found = self._from_command(spec)
+            case _:
+                found = spec.listed
+        members = [member for member in found if not spec.excluded.matches(member)]
+        if len(members) > limits.MATRIX_CELLS:
+            message = f"the set `{spec.name}` has more than the limit of {limits.MATRIX_CELLS} members"
+            raise BadInput([Problem(self._contract.shown, spec.line, message)])
+        return members
+
+    def _from_environment(self, spec: SetSpec) -> list[str]:
+        variable = spec.value("env").removeprefix("$").strip("{}")
+        if variable not in self._environ:
+            message = f"the environment variable {variable} is not set"
+            raise BadInput([Problem(self._contract.shown, spec.location("env").line, message, "Set it to the members.")])
+        return re.findall(r"[^,\s]+", self._environ[variable])
+
+    def _from_command(self, spec: SetSpec) -> list[str]:
+        command = spec.templates[0].fill({})
+        result = self._probes.run(command, self._inputs.root.folder, spec.timeout, at_base=True)
+        if result.exit_code:
+            said = result.output.strip().rpartition("\n")[2][:200]
+            message = f"the set `{spec.name}` is unknown: `{command}` exited with {result.exit_code} at the base"
+            raise Unavailable(f"{message}: {said}" if said else message, "Make the command work at the base.")
+        return [line.strip().removeprefix("./") for line in result.stdout.split("\n") if line.strip()]
+
+    def _emptiness(self, spec: SetSpec) -> Unavailable:
+        remedy = "Correct the set, or add `may_be_empty: true` if there may be nothing to do."
+        if spec.source != "glob":
+            return Unavailable(f"the set `{spec.name}` is empty", remedy)
+        if present := _captures(spec, self._inputs.after.glob):
+            remedy = (
+                f"It matches {counted(len(present), 'file')} now, but a set never comes from the run. "
+                "Commit the inputs before the run, or freeze them with `detect start`."
+            )
+        written = ", ".join(template.written for template in spec.templates)
+        return Unavailable(f"the set `{spec.name}` is empty: {written} matches nothing at the base", remedy)
+
+
+def _captures(spec: SetSpec, matching: Callable[[Glob], list[str]]) -> list[str]:
+    patterns = [template.outline({spec.name: CAPTURE}) for template in spec.templates]
+    selection = Globs(patterns)
+    return [
+        member
+        for glob in selection.wanted
+        for path in matching(glob)
+        if selection.matches(path) and not spec.excluded.matches(path) and (member := glob.capture(path))
+    ]

@@ -1,0 +1,111 @@
+"""Loads the entries of `steps`."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from denominator.contract.fields import Fields
+from denominator.contract.model import Cardinality, Covers, Step, Verify
+from denominator.contract.schema import DEFAULT_TIMEOUT, STEP_SETTINGS
+from denominator.contract.templates import Kind
+from denominator.contract.validation import suggestion
+
+_SURFACES: dict[Literal["url", "run", "file"], Kind] = {"url": Kind.URL, "run": Kind.COMMAND, "file": Kind.PATH}
+_NEEDS = {
+    "from": ("produces",),
+    "schema": ("produces",),
+    "contains": ("produces",),
+    "lacks": ("produces",),
+    "distinct": ("produces",),
+    "fresh": ("produces", "covers"),
+    "cardinality": ("produces", "covers", "verify"),
+    "timeout": ("verify",),
+}
+
+
+def load_steps(top: Fields) -> tuple[Step, ...]:
+    steps: dict[str, Step] = {}
+    for fields in top.children("steps"):
+        step = _step(fields)
+        if step.id and step.id in steps:
+            message = f"the step on line {steps[step.id].line} has the id `{step.id}` too"
+            fields.complain("id", message, "Give each step its own id.")
+        steps[step.id] = step
+    return tuple(steps.values())
+
+
+def _step(fields: Fields) -> Step:
+    if not fields.has_unknown_key:
+        _check_companions(fields)
+    produces = fields.templates("produces", Kind.PATH)
+    wanted = [template for template in produces if not template.is_negated]
+    if produces and not wanted:
+        fields.complain("produces", "`produces` only excludes", "Put the outputs before the `!` patterns.")
+    # What is said of each output can only use the sets that every output has a member of.
+    shared = [name for name in fields.loading.set_names if all(name in template.names for template in wanted)]
+    return Step(
+        **fields.section(),
+        id=fields.get("id", ""),
+        produces=produces,
+        cardinality=_cardinality(fields),
+        derived_from=fields.template("from", Kind.PATH, sets=shared),
+        fresh=fields.get("fresh", "some"),
+        distinct=fields.get("distinct"),
+        schema=fields.template("schema", Kind.PATH, sets=shared),
+        contains=fields.templates("contains", Kind.TEXT, sets=shared),
+        lacks=fields.templates("lacks", Kind.TEXT, sets=shared),
+        covers=next(map(_covers, fields.children("covers")), None),
+        verify=tuple(filter(None, (_verify(entry, fields) for entry in fields.children("verify")))),
+    )
+
+
+def _check_companions(fields: Fields) -> None:
+    alone = [key for key, needs in _NEEDS.items() if key in fields and not any(need in fields for need in needs)]
+    for key in alone:
+        needs = " or ".join(f"`{need}`" for need in _NEEDS[key])
+        belongs_inside = "verify" in fields and key in ("contains", "lacks")
+        hint = "Indent it under `verify` to check what that shows." if belongs_inside else f"Add {needs}, or remove it."
+        fields.complain(key, f"`{key}` needs {needs} in its step", hint)
+    if not alone and not set(fields.values) - STEP_SETTINGS:
+        fields.complain(None, "the step declares nothing to check", "Add `produces`, `covers` or `verify`.")
+
+
+def _cardinality(fields: Fields) -> Cardinality | None:
+    for sample in fields.children("cardinality"):
+        if sample.get("reason", "").isspace():
+            sample.complain("reason", "`reason` is blank", "Say why a sample is enough.")
+        return Cardinality(sample.get("at_least", 1), sample.get("reason", ""))
+    return Cardinality(count) if (count := fields.get("cardinality")) else None
+
+
+def _covers(fields: Fields) -> Covers:
+    name, known = fields.get("set"), fields.loading.set_names
+    if name is not None and name not in known:
+        fields.complain("set", f"`{name}` is not a declared set", suggestion(name, known) or "Declare it under `sets`.")
+    if "transcript" in fields.texts("in"):
+        fields.complain("in", "this version cannot check `in: transcript`", "Name a file, or upgrade Denominator.")
+    return Covers(name or "", fields.templates("in", Kind.PATH))
+
+
+def _verify(fields: Fields, step: Fields) -> Verify | None:
+    surfaces = [surface for surface in _SURFACES if surface in fields]
+    if len(surfaces) != 1:
+        if surfaces or not fields.has_unknown_key:
+            hint = "To look at several surfaces, make `verify` a list."
+            fields.complain(None, "`verify` takes exactly one of `url`, `run` and `file`", hint)
+        return None
+    surface = surfaces[0]
+    target = fields.template(surface, _SURFACES[surface], anywhere=True)
+    if target is None:
+        return None
+    start = target.parts[0]
+    if surface == "url" and isinstance(start, str) and not start.lower().startswith(("http://", "https://", "${")):
+        fields.complain("url", f"`{target.written}` is not an http or https address", "For a local file, use `file`.")
+    return Verify(
+        **fields.section(),
+        surface=surface,
+        target=target,
+        contains=fields.templates("contains", Kind.TEXT),
+        lacks=fields.templates("lacks", Kind.TEXT),
+        timeout=fields.get("timeout", step.get("timeout", DEFAULT_TIMEOUT)),
+    )

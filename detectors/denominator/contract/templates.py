@@ -1,0 +1,139 @@
+"""Text with `{set}` names and `${VARIABLES}` in it."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from urllib.parse import quote
+
+from denominator.contract.quoting import Quoting, is_plain, quoting_after
+from denominator.contract.schema import SET_NAME
+from denominator.contract.validation import suggestion
+from denominator.errors import UsageError
+from denominator.evidence import globs
+
+Binding = Mapping[str, str]
+"""One member for each of some sets."""
+
+_PLACEHOLDER = re.compile(rf"(?P<dollars>\${{0,2}})\{{(?P<name>{SET_NAME})\}}")
+_VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_LEAVES_ROOT = re.compile(r"(^|[/\\])\.\.([/\\]|$)")
+
+
+class Kind(Enum):
+    PATH = auto()
+    URL = auto()
+    COMMAND = auto()
+    TEXT = auto()
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Where a member goes."""
+
+    name: str
+    quoting: Quoting = Quoting.BARE
+
+
+@dataclass(frozen=True)
+class Template:
+    """`written` is the author's text. A path's parts are in glob syntax."""
+
+    written: str
+    kind: Kind
+    parts: tuple[str | Slot, ...]
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The sets that it uses, in order of appearance."""
+        return tuple(dict.fromkeys(part.name for part in self.parts if isinstance(part, Slot)))
+
+    @cached_property
+    def is_glob(self) -> bool:
+        return self.kind is Kind.PATH and any(isinstance(part, str) and "*" in part for part in self.parts)
+
+    @property
+    def is_negated(self) -> bool:
+        return self.kind is Kind.PATH and self.written.startswith("!")
+
+    def fill(self, binding: Binding) -> str:
+        """The path, address, command or text for these members."""
+        if self.kind is Kind.PATH:
+            return globs.unescape(self.pattern(binding))
+        return "".join([part if isinstance(part, str) else self._encode(part, binding) for part in self.parts])
+
+    def pattern(self, binding: Binding) -> str:
+        """A path's glob for these members, in which each member matches only itself."""
+        return "".join([part if isinstance(part, str) else globs.escape(binding[part.name]) for part in self.parts])
+
+    def outline(self, wildcards: Mapping[str, str]) -> str:
+        """A path's glob with a wildcard in the place of each set."""
+        return "".join(part if isinstance(part, str) else wildcards[part.name] for part in self.parts)
+
+    def objection(self, name: str, member: str) -> str | None:
+        """Why this member of the set `name` cannot stay text here."""
+        if self.kind is Kind.PATH:
+            leads = self.parts[0] == Slot(name)
+            if _LEAVES_ROOT.search(member) or (leads and member.startswith(("/", "\\"))):
+                return "would lead out of the root"
+        if self.kind is Kind.COMMAND and Slot(name, Quoting.CODE) in self.parts and not is_plain(member):
+            return "would be read as code"
+        return "holds a control character" if "\0" in member or globs.CAPTURE in member else None
+
+    def _encode(self, slot: Slot, binding: Binding) -> str:
+        member = binding[slot.name]
+        if self.kind is Kind.URL:
+            return quote(member, safe="/", errors="surrogateescape")
+        return slot.quoting.quote(member) if self.kind is Kind.COMMAND else member
+
+
+def parse_template(written: str, kind: Kind, sets: Collection[str], environ: Mapping[str, str] | None) -> Template:
+    """Raises `UsageError`. With no `environ`, a variable stands for anything, since its value is not known yet."""
+    text = _tidy_path(written) if kind is Kind.PATH else written
+    parts: list[str | Slot] = []
+    position = 0
+    for found in _PLACEHOLDER.finditer(text):
+        name, dollars = found["name"], found["dollars"]
+        part: str | Slot
+        if dollars and kind is not Kind.COMMAND and _VARIABLE.fullmatch(name):
+            part = found[0][1:] if dollars == "$$" else _variable(name, kind, environ)
+        elif not dollars and name in sets:
+            part = Slot(name, quoting_after(text[: found.start()]) if kind is Kind.COMMAND else Quoting.BARE)
+        elif not dollars and kind in (Kind.PATH, Kind.URL):
+            hint = suggestion(name, sets) or "Declare it under `sets`."
+            raise UsageError(f"{found[0]} in `{written}` is not a declared set", hint)
+        else:
+            continue
+        parts += [_literal(text[position : found.start()], kind, written), part]
+        position = found.end()
+    parts.append(_literal(text[position:], kind, written))
+    return Template(written, kind, tuple(part for part in parts if part != ""))
+
+
+def _variable(name: str, kind: Kind, environ: Mapping[str, str] | None) -> str:
+    if environ is None:
+        return "**" if kind is Kind.PATH else f"${{{name}}}"
+    if not environ.get(name):
+        state = "empty" if name in environ else "not set"
+        raise UsageError(f"the environment variable {name} is {state}", f"Set it, or write $${{{name}}} for the text.")
+    return globs.escape(environ[name].rstrip("/") or "/") if kind is Kind.PATH else environ[name]
+
+
+def _literal(text: str, kind: Kind, written: str) -> str:
+    if kind is Kind.PATH and ("{" in text or "}" in text):
+        hint = "Braces in a path only name a set. For alternatives, write a list of paths or declare a set."
+        raise UsageError(f"`{written}` has braces that name no set", hint)
+    return text
+
+
+def _tidy_path(written: str) -> str:
+    negation = "!" if written.startswith("!") else ""
+    path = written.removeprefix("!").strip().replace("\\", "/")
+    tidy = posixpath.normpath(path)
+    if tidy == ".":
+        return f"{negation}**"
+    return f"{negation}{tidy}/**" if path.endswith("/") else negation + tidy

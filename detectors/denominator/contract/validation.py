@@ -1,0 +1,127 @@
+"""Holds a document against the schema, and says each mistake in the user's terms."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from denominator.contract.document import Address, Document
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
+_TYPE_NAMES = {
+    "string": "text",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+    "array": "a list",
+    "object": "a mapping",
+}
+_NOT_BUILT = frozenset(
+    {"reachable", "checklist", "tasks", "transcript", "after", "ran", "tests", "job", "measure", "must_fail"}
+    | {"reads_from"}
+)
+
+
+def validate(document: Document, schema: Mapping[str, Any]) -> None:
+    from jsonschema import Draft202012Validator
+
+    already_faulty = set(document.faulty)
+    for error in Draft202012Validator(schema).iter_errors(document.values):
+        address = tuple(error.absolute_path)
+        if address in already_faulty:
+            continue
+        if error.validator == "additionalProperties":
+            _unknown_keys(document, address, error, schema)
+        elif error.validator == "required":
+            _missing_keys(document, address, error)
+        elif "propertyNames" in error.absolute_schema_path:
+            document.complain((*address, error.instance), f"`{error.instance}` is not {_own(error)['title']}")
+        else:
+            document.complain(address, *_explain(_name(address), error))
+
+
+def suggestion(written: str, known: Iterable[str]) -> str:
+    """A hint that names the nearest known word, or else all of them."""
+    choices = sorted(known)
+    nearest = difflib.get_close_matches(written.strip().lower(), choices, n=1)
+    if nearest:
+        return f"Did you mean `{nearest[0]}`?"
+    return f"Use one of: {', '.join(choices)}." if choices else ""
+
+
+def _unknown_keys(document: Document, address: Address, error: ValidationError, schema: Mapping[str, Any]) -> None:
+    known = _own(error).get("properties", {})
+    in_step = address[:1] == ("steps",) and len(address) <= 2
+    for key in _instance(error):
+        if key in known:
+            continue
+        message, hint = f"unknown key `{key}`", suggestion(key, known)
+        if key in _NOT_BUILT:
+            message, hint = f"this version cannot check `{key}`", "Remove it, or upgrade Denominator."
+        elif in_step and key in schema["properties"] and key != "name":
+            message = f"`{key}` does not belong in a step"
+            hint = "Move it to the top of the contract, where it applies to the whole run."
+            if key == "writes_to":
+                hint += " For a function's target, put it in an entry of `handlers`."
+        elif not address and key in schema["properties"]["steps"]["properties"]:
+            message, hint = f"`{key}` belongs in a step", "Move it into an entry of `steps`."
+        document.complain((*address, key), message, hint)
+
+
+def _missing_keys(document: Document, address: Address, error: ValidationError) -> None:
+    for key in _own(error)["required"]:
+        if key not in _instance(error):
+            purpose = _own(error).get("properties", {}).get(key, {}).get("description", "")
+            document.complain((*address, key), f"{_name(address)} needs `{key}`", purpose)
+
+
+def _explain(name: str, error: ValidationError) -> tuple[str, str]:
+    own, value, limit = _own(error), error.instance, error.validator_value
+    purpose = own.get("description", "")
+    if value is None:
+        return f"{name} has no value", purpose
+    match error.validator:
+        case "enum" if name == "`version`":
+            return f"this release reads contracts of version 1, not {value}", "Upgrade Denominator, or write 1."
+        case "enum":
+            return f"{name} cannot be `{value}`", suggestion(str(value), map(str, own["enum"]))
+        case "type":
+            return f"{name} must be {_wanted(own['type'])}, not {_given(value)}", purpose
+        case "minimum":
+            return f"{name} must be at least {limit}, not {value}", purpose
+        case "minLength" | "minItems" if not value:
+            return f"{name} is empty", purpose
+        case "minItems" | "maxItems" if own.get("minItems") == own.get("maxItems"):
+            return f"{name} takes {limit} values, not {len(_instance(error))}", purpose
+        case "pattern" if "title" in own:
+            return f"`{value}` is not {own['title']}", purpose
+    return f"{name}: {error.message}", purpose
+
+
+def _wanted(types: str | list[str]) -> str:
+    names = [types] if isinstance(types, str) else types
+    if "string" in names:
+        names = [name for name in names if name not in ("number", "boolean")]
+    return " or ".join(_TYPE_NAMES.get(name, name) for name in names)
+
+
+def _given(value: object) -> str:
+    return {list: "a list", dict: "a mapping"}.get(type(value), f"`{value}`")
+
+
+def _name(address: Address) -> str:
+    keys = [part for part in address if isinstance(part, str)]
+    if not keys:
+        return "the contract"
+    return f"an entry of `{keys[-1]}`" if isinstance(address[-1], int) else f"`{keys[-1]}`"
+
+
+def _own(error: ValidationError) -> Mapping[str, Any]:
+    return error.schema if isinstance(error.schema, Mapping) else {}
+
+
+def _instance(error: ValidationError) -> Any:
+    return error.instance

@@ -1,0 +1,65 @@
+"""Calls one judge. Whatever goes wrong inside it becomes a check, and never a pass."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+import traceback
+from dataclasses import dataclass, replace
+
+from denominator.engine.selection import Call
+from denominator.errors import MissingFile, Unavailable, UsageError
+from denominator.model import Check, Location, Status
+from denominator.sdk.detector import Scope
+from denominator.sdk.run import Run
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A check, and the run whose root its paths start from. `is_own` is False when the judge did not make it."""
+
+    check: Check
+    run: Run
+    is_own: bool = True
+
+
+def ask(call: Call) -> list[Answer]:
+    answers, first_rule = [], call.judge.rules[0]
+    try:
+        # A stray print must not end up inside a JSON report.
+        with contextlib.redirect_stdout(sys.stderr):
+            for check in call.judge.function(*([call.run, call.step] if call.step else [call.run])):
+                if not isinstance(check, Check) or all(check.code != rule.code for rule in call.judge.rules):
+                    raise TypeError(f"it returned {check!r}, which is no check of a rule that it declared")
+                answers.append(placed(call, check))
+    except Unavailable as error:
+        status = Status.FAIL if isinstance(error, MissingFile) else Status.UNCHECKED
+        places = [Location(error.path)] if error.path else []
+        check = first_rule.check(
+            status if call.judge.key else Status.SKIPPED, error.message, remedy=error.remedy, locations=places
+        )
+        answers.append(placed(call, check, is_own=False))
+    except UsageError:
+        raise
+    except (Exception, SystemExit) as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        message = (
+            f"the detector {first_rule.detector} crashed: {type(error).__name__}: {error} "
+            f"({os.path.basename(frame.filename)}, line {frame.lineno})"
+        )
+        remedy = f"Report it to the detector's maintainers. `--ignore {first_rule.code}` goes on without it."
+        answers.append(placed(call, first_rule.unchecked(message, remedy=remedy), is_own=False))
+    return answers
+
+
+def placed(call: Call, check: Check, *, is_own: bool = True) -> Answer:
+    """The check with its step, key and contract. One that points at no line also points at its key's."""
+    if call.judge.scope is Scope.RUN:
+        return Answer(check, call.run, is_own)
+    contract, key = call.run.contract, call.judge.key
+    locations = check.locations
+    if not any(place.line or place.path == contract.path for place in locations):
+        locations = (*locations, (call.step or contract).location(key))
+    step = call.step.id if call.step else check.step
+    return Answer(replace(check, step=step, key=key, contract=contract.path, locations=locations), call.run, is_own)

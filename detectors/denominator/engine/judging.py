@@ -1,0 +1,83 @@
+"""Makes the planned calls and settles their answers: waivers, silence, and rules that may not be trusted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from denominator.contract.model import Section, Step
+from denominator.contract.schema import SETTINGS, STEP_SETTINGS
+from denominator.engine.calling import Answer, ask, placed
+from denominator.engine.selection import Call, Selection
+from denominator.engine.waiving import Waivers
+from denominator.model import Check, Status
+from denominator.sdk.detector import Turn
+from denominator.sdk.run import Run
+
+
+def judge(runs: Sequence[Run], calls: Sequence[Call], selection: Selection, unproven: Mapping[str, str]) -> list[Answer]:
+    """`unproven` says, by code, why a rule failed its proof. Such a rule's own checks are dropped."""
+    trusted = Selection(selection.select, {*selection.ignore, *unproven})
+    made = [call for call in calls if call.rules(trusted)]
+    for run in runs:
+        run.evidence.bookkeeping.update(map(run.root.to_top, [run.contract.path, *run.record_files()]))
+    waivers = Waivers(runs)
+    answers = _ask_all([call for call in made if call.judge.turn is not Turn.REVIEWS], trusted)
+    answers += _distrusted(calls, selection, unproven)
+    answers += [answer for run in runs for answer in _silences(run, calls, answers, selection)]
+    answers = [waivers.apply(answer) for answer in answers]
+    if reviews := [call for call in made if call.judge.turn is Turn.REVIEWS]:
+        left_out = [rule.code for call in calls for rule in call.judge.rules if not trusted.includes(rule.code)]
+        idle = list(waivers.idle([call for call in made if call not in reviews], left_out))
+        for run in runs:
+            run.idle_waivers = [waiver for waiver, owner in idle if owner is run]
+        answers += _ask_all(reviews, trusted)
+    return answers
+
+
+def _ask_all(calls: Sequence[Call], trusted: Selection) -> list[Answer]:
+    answers, gaps = [], set()
+    for call in calls:
+        for answer in ask(call):
+            check = answer.check
+            if answer.is_own:
+                answers += [answer] if trusted.includes(check.code) else []
+            # Several judges trip over the same missing evidence. Once is enough to tell.
+            elif (gap := (check.contract, check.step, check.status, check.message, check.step or check.key)) not in gaps:
+                gaps.add(gap)
+                answers.append(replace(answer, check=replace(check, code=call.rules(trusted)[0].code)))
+    return answers
+
+
+def _distrusted(calls: Sequence[Call], selection: Selection, unproven: Mapping[str, str]) -> list[Answer]:
+    remedy = "A rule is trusted only once it fails its RED fixture and passes its GREEN one. Run `detect prove`."
+    return [
+        placed(call, rule.unchecked(f"{rule.code} is unproven: {unproven[rule.code]}", remedy=remedy), is_own=False)
+        for call in calls
+        for rule in call.rules(selection)
+        if rule.code in unproven
+    ]
+
+
+def _silences(run: Run, calls: Sequence[Call], answers: Sequence[Answer], selection: Selection) -> Iterator[Answer]:
+    """A check for each declared key that no detector answered."""
+    checks = [answer.check for answer in answers if answer.run is run]
+    answered = {(check.step, check.key) for check in checks}
+    # With no outputs there is nothing to hold against a schema, and the step has failed already.
+    settled = {check.step for check in checks if check.step and check.status in (Status.FAIL, Status.UNCHECKED)}
+    sections: list[Section] = [run.contract, *(step for step in run.contract.steps if step.id not in settled)]
+    for section in sections:
+        step = section if isinstance(section, Step) else None
+        for key in section.values:
+            if key in (STEP_SETTINGS if step else SETTINGS) or (step and step.id, key) in answered:
+                continue
+            askers = [call for call in calls if call.run is run and call.step is step and call.judge.key == key]
+            rules = [rule for call in askers for rule in call.judge.rules]
+            code = rules[0].code if rules else f"{key}/unanswered"
+            if all(selection.includes(rule.code) for rule in rules):
+                check = Check(code, Status.UNCHECKED, f"no detector gave an answer to `{key}`", "Run `detect prove`.")
+            else:
+                check = Check(code, Status.SKIPPED, f"`{key}` was left out", "Run without --select and --ignore.")
+            place = (section.location(key),)
+            check = replace(check, step=step.id if step else None, key=key, contract=section.path, locations=place)
+            yield Answer(check, run, is_own=False)

@@ -1,0 +1,61 @@
+"""Which rules are in use, and which calls of which judges that makes."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from denominator.contract.model import Step
+from denominator.contract.validation import suggestion
+from denominator.errors import UsageError
+from denominator.model import Rule
+from denominator.sdk.detector import Detector, Judge, Scope
+from denominator.sdk.run import Run
+
+
+@dataclass(frozen=True)
+class Selection:
+    """`--select` and `--ignore`. A detector's name stands for all its codes."""
+
+    select: Collection[str] = ()
+    ignore: Collection[str] = ()
+
+    def includes(self, code: str) -> bool:
+        names = {code, code.partition("/")[0]}
+        return names.isdisjoint(self.ignore) and not (self.select and names.isdisjoint(self.select))
+
+    def check_names(self, known: Collection[str]) -> None:
+        for name in (*self.select, *self.ignore):
+            if name not in known:
+                near = [code for code in known if code.startswith(f"{name.partition('/')[0]}/")]
+                detectors = [code for code in known if "/" not in code]
+                raise UsageError(f"no rule or detector is called `{name}`", suggestion(name, near or detectors))
+
+
+@dataclass(frozen=True)
+class Call:
+    """One judge, applied to one run and perhaps one step."""
+
+    judge: Judge
+    run: Run
+    step: Step | None = None
+
+    def rules(self, selection: Selection) -> list[Rule]:
+        return [rule for rule in self.judge.rules if selection.includes(rule.code)]
+
+
+def plan_calls(detectors: Iterable[Detector], runs: Sequence[Run]) -> list[Call]:
+    """Every call that the contracts ask for, in the order of the judges' turns. The first run stands for the whole."""
+    calls = [call for detector in detectors for judge in detector.judges for call in _calls(judge, runs)]
+    return sorted(calls, key=lambda call: (call.judge.turn.value, call.step.line if call.step else 0))
+
+
+def _calls(judge: Judge, runs: Sequence[Run]) -> Iterator[Call]:
+    if judge.scope is Scope.RUN:
+        yield Call(judge, runs[0])
+        return
+    for run in runs:
+        if judge.scope is Scope.STEP:
+            yield from (Call(judge, run, step) for step in run.contract.steps if step.declares(judge.key or ""))
+        elif run.contract.declares(judge.key) if judge.key else run.contract.path:
+            yield Call(judge, run)

@@ -1,0 +1,94 @@
+"""Applies waivers to answers, and finds the waivers that cover nothing."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from denominator.engine.calling import Answer, ask
+from denominator.engine.selection import Call
+from denominator.model import Status
+from denominator.sdk.detector import Scope
+from denominator.sdk.run import Run
+from denominator.sdk.waivers import Waiver, waivers_of
+
+GOALPOSTS = "moved-goalposts"
+
+
+class Waivers:
+    """The waivers of all the runs, each with the run whose root its paths start from."""
+
+    def __init__(self, runs: Sequence[Run]) -> None:
+        self._trust_edits = runs[0].evidence.trust_edits
+        self._honoured = [
+            (waiver, run)
+            for run in runs
+            for waiver in run.once(waivers_of)
+            if waiver.reason and (self._trust_edits or not waiver.is_new)
+        ]
+        self._used: set[Waiver] = set()
+
+    def apply(self, answer: Answer) -> Answer:
+        check = answer.check
+        if check.status not in (Status.FAIL, Status.WARN) and not (check.status is Status.UNCHECKED and answer.is_own):
+            return answer
+        covering = [waiver for waiver, owner in self._honoured if _covers(waiver, owner, answer)]
+        self._used.update(covering)
+        reason = covering[0].reason if covering else ""
+        if not reason and self._trust_edits and check.detector == GOALPOSTS and check.status is not Status.UNCHECKED:
+            reason = "--trust-edits"
+        return replace(answer, check=replace(check, status=Status.WAIVED, waived_because=reason)) if reason else answer
+
+    def idle(self, calls: Sequence[Call], left_out: Sequence[str]) -> Iterator[tuple[Waiver, Run]]:
+        """Waivers that matched nothing, though their rules were in use. `left_out` are the codes that were not."""
+        # One comment is seen once through each contract's root.
+        seen = {_spot(waiver, owner) for waiver, owner in self._honoured if waiver in self._used and waiver.lines}
+        for waiver, owner in self._honoured:
+            if waiver in self._used or _spot(waiver, owner) in seen or any(map(waiver.names, left_out)):
+                continue
+            if waiver.lines:
+                seen.add(_spot(waiver, owner))
+            if not _covers_old_code(waiver, owner, calls):
+                yield waiver, owner
+
+
+def _covers(waiver: Waiver, owner: Run, answer: Answer) -> bool:
+    check, run = answer.check, answer.run
+    if not waiver.names(check.code) or waiver.step not in (None, check.step):
+        return False
+    places = [place for place in check.locations if place.path != run.contract.path]
+    if waiver.lines is not None:
+        return any(
+            run.root.to_top(place.path) == owner.root.to_top(waiver.location.path)
+            and place.line is not None
+            and place.line <= waiver.lines[-1]
+            and waiver.lines[0] <= (place.end_line or place.line)
+            for place in places[:1]
+        )
+    if check.contract is not None and run is not owner:
+        return False
+    if waiver.paths is None:
+        return check.status is not Status.UNCHECKED
+    subjects = check.missing or [place.path for place in places or check.locations][:1]
+    return bool(subjects) and all(waiver.paths.matches(owner.root.from_top(run.root.to_top(s))) for s in subjects)
+
+
+def _covers_old_code(waiver: Waiver, owner: Run, calls: Sequence[Call]) -> bool:
+    """A waiver for code that this run left alone is not idle if `--all` would need it."""
+    judges = [
+        call.judge
+        for call in calls
+        if call.judge.scope is Scope.RUN and any(waiver.names(rule.code) for rule in call.judge.rules)
+    ]
+    if owner.everything or not judges or waiver.step or not (waiver.lines or waiver.paths):
+        return False
+    narrowed = copy.copy(owner)
+    narrowed.everything = True
+    narrowed.source = owner.source.narrowed(owner.after.select(waiver.paths) if waiver.paths else [waiver.location.path])
+    answers = (answer for judge in judges for answer in ask(Call(judge, narrowed)))
+    return any(answer.check.status is not Status.PASS and _covers(waiver, owner, answer) for answer in answers)
+
+
+def _spot(waiver: Waiver, owner: Run) -> tuple[str, int | None]:
+    return owner.root.to_top(waiver.location.path), waiver.location.line

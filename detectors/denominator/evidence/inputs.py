@@ -1,0 +1,33 @@
+"""The expected side of a check: files as the base has them."""
+
+from __future__ import annotations
+
+from denominator.errors import MissingFile, Unavailable
+from denominator.evidence.globs import Glob
+from denominator.evidence.history import History
+from denominator.evidence.trees import Root
+
+
+class Inputs:
+    """Reads from the base. The present stands in only where there is no past, or where a person trusts the edits."""
+
+    def __init__(self, history: History, root: Root, trust_edits: bool = False) -> None:
+        self.history = history
+        self.root = root
+        self.after = root.view(history.after)
+        self._before = root.view(history.before) if history.has_past else self.after
+        self._trust_edits = trust_edits
+
+    def matching(self, pattern: Glob) -> list[str]:
+        return self._before.glob(pattern)
+
+    def read(self, path: str, *, or_present: bool = False) -> bytes:
+        """`or_present` accepts today's file if the base has none, for inputs that do not decide a count."""
+        if self._before.exists(path):
+            return self._before.read(path)
+        if not self.after.exists(path):
+            raise MissingFile(f"{path}, which the contract names, does not exist", "Correct the path.", path)
+        if or_present or self._trust_edits:
+            return self.after.read(path)
+        remedy = "Commit it before the run, or freeze it with `detect start`."
+        raise Unavailable(f"{path} is not in the base, and what is expected never comes from the run", remedy, path)

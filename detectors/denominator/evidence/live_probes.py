@@ -1,0 +1,61 @@
+"""The probes that really run commands, fetch addresses and read deployed files."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from denominator import limits
+from denominator.errors import MissingFile, Unavailable
+from denominator.evidence.history import History
+from denominator.evidence.probes import CommandResult, Probes, Response
+from denominator.model import Progress
+
+_WITHOUT_NO_EXEC = "Run without --no-exec."
+
+
+class LiveProbes(Probes):
+    def __init__(
+        self, top: Path, history: History, environ: Mapping[str, str], progress: Progress, *, may_execute: bool
+    ) -> None:
+        self.may_execute = may_execute
+        self._top = top
+        self._history = history
+        self._environ = environ
+        self._progress = progress
+        self._results: dict[tuple[str, str, bool], CommandResult] = {}
+
+    def run(self, command: str, folder: str, timeout: float, *, at_base: bool = False) -> CommandResult:
+        if not self.may_execute:
+            raise Unavailable("--no-exec forbids running the contract's commands", _WITHOUT_NO_EXEC)
+        from denominator.evidence.process import run_shell
+
+        key = (command, folder, at_base)
+        if key not in self._results:
+            # Settle what the run changed first, or the command's own leavings would be charged to it.
+            with contextlib.suppress(Unavailable):
+                self._history.changes()
+            with self._history.base_folder() if at_base else contextlib.nullcontext(self._top) as top:
+                self._results[key] = run_shell(command, top / folder, self._environ, timeout)
+        return self._results[key]
+
+    def fetch(self, urls: Sequence[str], timeout: float) -> list[Response | Unavailable]:
+        if not self.may_execute:
+            raise Unavailable("--no-exec forbids fetching the contract's addresses", _WITHOUT_NO_EXEC)
+        from denominator.evidence.web import fetch_all
+
+        return fetch_all(urls, timeout, self._progress)
+
+    def read_file(self, path: str, folder: str) -> bytes:
+        target = self._top / folder / path
+        try:
+            if not target.exists():
+                raise MissingFile(f"{path} does not exist", path=path)
+            if not target.is_file():
+                raise MissingFile(f"{path} is not a regular file", path=path)
+            if target.stat().st_size > limits.DATA_FILE_BYTES:
+                raise Unavailable(f"{path} is larger than the limit of {limits.DATA_FILE_BYTES // limits.MIB} MiB")
+            return target.read_bytes()
+        except OSError as error:
+            raise Unavailable(f"{path} cannot be read: {error.strerror}", path=path) from error

@@ -1,0 +1,72 @@
+"""Runs a shell command within a time and an output limit, and leaves none of its processes behind."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import IO
+
+from denominator import limits
+from denominator.errors import Unavailable
+from denominator.evidence.formats.text import decode
+from denominator.evidence.probes import CommandResult
+
+_POLL_SECONDS = 0.05
+
+
+def run_shell(command: str, folder: Path, environ: Mapping[str, str], timeout: float) -> CommandResult:
+    # Files, not pipes: a server that the command leaves in the background would hold a pipe open for ever.
+    try:
+        with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
+            process = subprocess.Popen(
+                ["sh", "-c", command],
+                cwd=folder,
+                env=environ,
+                stdin=subprocess.DEVNULL,
+                stdout=stdout,
+                stderr=stderr,
+                start_new_session=True,
+            )
+            try:
+                exit_code = _wait(process, command, timeout, (stdout, stderr))
+            finally:
+                _end(process)
+            return CommandResult(exit_code, _text(stdout), _text(stderr))
+    except OSError as error:
+        message = f"`{command}` could not be started: {error.strerror}: {error.filename}"
+        raise Unavailable(message, "Commands need `sh` on the PATH, and the root must exist.") from error
+
+
+def _wait(process: subprocess.Popen[bytes], command: str, timeout: float, streams: tuple[IO[bytes], ...]) -> int:
+    deadline = time.monotonic() + timeout
+    while True:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(_POLL_SECONDS)
+        if sum(os.fstat(stream.fileno()).st_size for stream in streams) > limits.COMMAND_OUTPUT_BYTES:
+            message = f"`{command}` printed more than the limit of {limits.COMMAND_OUTPUT_BYTES // limits.MIB} MiB"
+            raise Unavailable(message, "Make it quieter, or send its output to a file.")
+        if process.returncode is not None:
+            return process.returncode
+        if time.monotonic() > deadline:
+            raise Unavailable(f"`{command}` did not finish within {timeout:g} s", "Raise `timeout` if it needs longer.")
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    with contextlib.suppress(OSError):
+        if sys.platform == "win32":
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+
+
+def _text(stream: IO[bytes]) -> str:
+    stream.seek(0)
+    return decode(stream.read(limits.COMMAND_OUTPUT_BYTES))

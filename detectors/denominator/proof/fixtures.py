@@ -1,0 +1,109 @@
+"""A fixture is a folder: `case.yaml`, perhaps `step.yaml` and `base/`, and `red/` and `green/` laid over the base."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from denominator.errors import BadInput, Problem, Unavailable
+from denominator.evidence.diff import pair_renames
+from denominator.evidence.history import Change, ChangeKind, History, StrayCommit
+from denominator.evidence.trees import MemoryTree
+from denominator.model import Base, BaseKind
+
+CONTRACT = "step.yaml"
+SIDES = ("red", "green")
+
+_CASE_KEYS = {"code", "story", "status", "path", "line", "step", "expected", "observed", "also", "with", "all", *SIDES}
+_SIDE_KEYS = {"deletes", "branch", "uncommitted", "pushed", "stray", "answers", "env"}
+
+
+@dataclass(frozen=True)
+class Fixture:
+    folder: Path
+
+    @cached_property
+    def case(self) -> Mapping[str, Any]:
+        """Raises `BadInput`."""
+        from denominator.evidence.formats.data import load_data
+
+        path = self.folder / "case.yaml"
+        case = load_data(str(path), path.read_bytes()) if path.is_file() else None
+        if not isinstance(case, dict) or not isinstance(case.get("code"), str):
+            raise BadInput([Problem(str(path), None, "a fixture needs a case.yaml with its rule's `code`")])
+        unknown = (set(case) - _CASE_KEYS).union(*(set(case.get(side) or ()) - _SIDE_KEYS for side in SIDES))
+        if unknown:
+            raise BadInput([Problem(str(path), None, f"unknown key `{min(unknown)}`")])
+        return case
+
+    def facts(self, side: str) -> Mapping[str, Any]:
+        """What `case.yaml` says of a side that files cannot show: git's state, and answers from outside."""
+        return self.case.get(side) or {}
+
+    def files(self, part: str) -> dict[str, bytes]:
+        """The files of `base`, `red` or `green` alone."""
+        top, found = self.folder / part, {}
+        for folder, subfolders, names in os.walk(top):
+            # Installers compile the Python files of a shipped fixture.
+            subfolders[:] = [name for name in subfolders if name != "__pycache__"]
+            for path in (Path(folder, name) for name in names):
+                found[path.relative_to(top).as_posix()] = path.read_bytes()
+        return found
+
+    @cached_property
+    def base(self) -> dict[str, bytes]:
+        contract = self.folder / CONTRACT
+        return {**self.files("base"), **({CONTRACT: contract.read_bytes()} if contract.is_file() else {})}
+
+    def played(self, side: str) -> dict[str, bytes]:
+        """The whole tree after that side's run."""
+        deleted = self.facts(side).get("deletes", ())
+        return {path: data for path, data in {**self.base, **self.files(side)}.items() if path not in deleted}
+
+
+def fixtures_in(folder: Path) -> list[Fixture]:
+    with contextlib.suppress(OSError):
+        return [Fixture(path) for path in sorted(folder.iterdir()) if path.is_dir() and path.name != "__pycache__"]
+    return []
+
+
+class FixtureHistory(History):
+    """One side of a fixture as a run, with no git and no process."""
+
+    def __init__(self, fixture: Fixture, side: str) -> None:
+        self._before, self._after, self._facts = fixture.base, fixture.played(side), fixture.facts(side)
+        self.base = Base(BaseKind.OPTION, "the fixture's base")
+        self.before, self.after = MemoryTree(self._before), MemoryTree(self._after)
+
+    def changes(self) -> Sequence[Change]:
+        paths = [path for path in sorted({*self._before, *self._after}) if self.was_rewritten(path)]
+        return pair_renames([Change(path, self._kind(path)) for path in paths], self.before, self.after)
+
+    def was_rewritten(self, path: str) -> bool | None:
+        return self._before.get(path) != self._after.get(path)
+
+    def branch(self) -> str | None:
+        return str(self._facts.get("branch", "main"))
+
+    def uncommitted(self) -> Collection[str]:
+        return tuple(self._facts.get("uncommitted", ()))
+
+    def is_pushed(self, ask_remote: bool) -> bool:
+        return bool(self._facts.get("pushed", True))
+
+    def stray_commits(self) -> Sequence[StrayCommit]:
+        return [StrayCommit(branch, str(commit)) for branch, commit in self._facts.get("stray", {}).items()]
+
+    def base_folder(self) -> AbstractContextManager[Path]:
+        raise Unavailable("a fixture has no folder to run a command in")
+
+    def _kind(self, path: str) -> ChangeKind:
+        if path not in self._before:
+            return ChangeKind.ADDED
+        return ChangeKind.MODIFIED if path in self._after else ChangeKind.DELETED

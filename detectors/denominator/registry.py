@@ -1,0 +1,101 @@
+"""Finds the detectors. Built-in ones and anyone's enter by the same entry-point group."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from importlib import metadata
+from pathlib import Path
+
+import pluggy
+
+from denominator.contract.loader import Vocabulary
+from denominator.contract.schema import Extensions, contract_schema
+from denominator.model import Rule
+from denominator.sdk.detector import Detector
+
+GROUP = "denominator"
+
+hookspec = pluggy.HookspecMarker(GROUP)
+
+
+class Hooks:
+    """What a plugin may implement."""
+
+    @hookspec
+    def denominator_detector(self) -> Detector | None:
+        """Return the plugin's detector."""
+
+
+@dataclass
+class Registry:
+    """`broken` says, by entry-point name, why a plugin could not be used. `homes` is each detector's code on disk."""
+
+    detectors: dict[str, Detector] = field(default_factory=dict)
+    broken: dict[str, str] = field(default_factory=dict)
+    homes: dict[str, Path] = field(default_factory=dict)
+
+    @property
+    def rules(self) -> dict[str, Rule]:
+        return {rule.code: rule for detector in self.detectors.values() for rule in detector.rules}
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        # A broken plugin's key is accepted as it is, so that the report can name the plugin and not blame the contract.
+        unknowable: dict[str, dict[str, object]] = {name: {} for name in self.broken}
+        known = self.detectors.values()
+        extensions = Extensions(
+            contract={**unknowable, **{d.name: d.contract_schema for d in known if d.contract_schema is not None}},
+            step={**unknowable, **{d.name: d.step_schema for d in known if d.step_schema is not None}},
+        )
+        return Vocabulary(extensions, {*self.detectors, *self.broken, *self.rules})
+
+
+def load_registry(entry_points: Iterable[metadata.EntryPoint] | None = None) -> Registry:
+    registry = Registry()
+    found = metadata.entry_points(group=GROUP) if entry_points is None else entry_points
+    # Built-in detectors go first, so that no plugin can take one's name.
+    for entry in sorted(found, key=lambda entry: (not entry.module.startswith("denominator."), entry.name)):
+        try:
+            with contextlib.redirect_stdout(sys.stderr):
+                _admit(registry, entry)
+        except (Exception, SystemExit) as error:
+            registry.broken[entry.name] = f"{type(error).__name__}: {error}"
+    if not registry.detectors and not registry.broken:
+        registry.broken[GROUP] = "no detector is installed; install the package instead of running it from source"
+    return registry
+
+
+def _admit(registry: Registry, entry: metadata.EntryPoint) -> None:
+    # One manager for each plugin, so that one's failure is charged to it alone.
+    manager = pluggy.PluginManager(GROUP)
+    manager.add_hookspecs(Hooks)
+    manager.register(entry.load(), entry.name)
+    manager.check_pending()
+    detectors = manager.hook.denominator_detector()
+    if len(detectors) != 1 or not isinstance(detector := detectors[0], Detector):
+        raise TypeError("its `denominator_detector` hook is missing, lacks @hookimpl, or returned no Detector")
+    if detector.name in registry.detectors:
+        raise ValueError(f"another detector is already called {detector.name}")
+    if not detector.judges:
+        raise ValueError(f"the detector {detector.name} has no judge")
+    _check_schemas(detector)
+    registry.detectors[detector.name] = detector
+    top_module = sys.modules[entry.module.partition(".")[0]]
+    home = Path(top_module.__file__ or sys.modules[entry.module].__file__ or "")
+    registry.homes[detector.name] = home.parent if home.name == "__init__.py" else home
+
+
+def _check_schemas(detector: Detector) -> None:
+    schemas = [schema for schema in (detector.contract_schema, detector.step_schema) if schema is not None]
+    if not schemas:
+        return
+    from jsonschema import Draft202012Validator
+
+    own_keys = contract_schema(Extensions())["properties"]
+    if detector.name in own_keys or detector.name in own_keys["steps"]["properties"]:
+        raise ValueError(f"`{detector.name}` is a built-in key of the contract")
+    for schema in schemas:
+        Draft202012Validator.check_schema(dict(schema))

@@ -1,0 +1,1 @@
+"""What every surface calls: judge a run, or freeze the base before one."""

@@ -1,0 +1,29 @@
+"""What a surface asks for."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from denominator.model import Progress, no_progress
+
+
+@dataclass(frozen=True)
+class Options:
+    """Relative paths start from `folder`. `outputs` are the files that the surface itself writes."""
+
+    folder: Path = field(default_factory=Path.cwd)
+    contracts: Sequence[str] = ()
+    base: str | None = None
+    everything: bool = False
+    strict: bool = False
+    trust_edits: bool = False
+    no_exec: bool = False
+    no_cache: bool = False
+    select: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    outputs: Sequence[str] = ()
+    environ: Mapping[str, str] = field(default_factory=lambda: dict(os.environ))
+    progress: Progress = no_progress

@@ -1,0 +1,72 @@
+"""Before the run: freeze the base and open an attempt."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from denominator.contract.templates import Kind
+from denominator.errors import Unavailable, UsageError
+from denominator.evidence.attempts import Attempt, Attempts
+from denominator.evidence.checkout import Checkout
+from denominator.evidence.formats.text import decode
+from denominator.evidence.globs import Globs, escape
+from denominator.registry import load_registry
+from denominator.run.contracts import frozen_name, is_outside
+from denominator.run.options import Options
+from denominator.run.session import Session, open_session
+from denominator.sdk.run import Run
+
+
+@dataclass(frozen=True)
+class Start:
+    """`sets` says how large each set was frozen, or why it could not be. A resume freezes none."""
+
+    attempt: Attempt
+    sets: dict[str, int | str] = field(default_factory=dict)
+
+
+def start_attempt(options: Options, *, fresh: bool = False) -> Start:
+    # A resume must not depend on the contract as it is now: the run may have broken or deleted it.
+    attempts = Attempts(Checkout.find(options.folder))
+    if not fresh and attempts.current():
+        return Start(attempts.resume())
+    with open_session(options, load_registry(), before_the_run=True) as session:
+        attempts = Attempts(session.checkout)
+        if not fresh and attempts.current():
+            return Start(attempts.resume())
+        paths = [file.path for file in session.files]
+        watched = [*map(escape, paths), *(pattern for run in session.runs for pattern in _patterns(run))]
+        attempt = attempts.begin(Globs(p for p in watched if not is_outside(p)), _frozen(session), paths)
+        return Start(attempt, {name: _size(run, name) for run in session.runs for name in run.contract.sets})
+
+
+def clear_attempt(options: Options) -> Attempt | None:
+    checkout = Checkout.find(options.folder)
+    if options.contracts:
+        with contextlib.suppress(UsageError), open_session(options, load_registry(), before_the_run=True) as session:
+            checkout = session.checkout
+    return Attempts(checkout).clear()
+
+
+def _frozen(session: Session) -> dict[str, Sequence[str]]:
+    frozen = {name: members for run in session.runs for name, members in run.sets.snapshot().items()}
+    return frozen | {frozen_name(f.path): [decode(f.now or b"")] for f in session.files if is_outside(f.path)}
+
+
+def _patterns(run: Run) -> Iterator[str]:
+    """Globs, from the top, of the files that the contract reads. Those among them that git ignores are frozen too."""
+    contract = run.contract
+    only_filters = {*contract.writes_to, *contract.branch, *(contract.budget.excluded if contract.budget else ())}
+    named = {template for step in contract.steps for template in step.produces} | set(contract.protects)
+    for template, _ in contract.templates:
+        if template.kind is Kind.PATH and not template.is_negated and template not in only_filters - named:
+            yield run.root.to_top(template.outline(dict.fromkeys(template.names, "**")))
+
+
+def _size(run: Run, name: str) -> int | str:
+    try:
+        return len(run.sets.members(name))
+    except Unavailable as error:
+        return error.message

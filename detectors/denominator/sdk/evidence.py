@@ -1,0 +1,27 @@
+"""What all the contracts of one judgement share."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from denominator.evidence.cache import Cache
+from denominator.evidence.history import History
+from denominator.evidence.probes import Probes
+from denominator.model import Progress, no_progress
+
+
+@dataclass(eq=False)
+class Evidence:
+    """`top` is the checkout on disk, which a fixture lacks. `bookkeeping` holds paths from the top."""
+
+    history: History
+    probes: Probes
+    top: Path | None = None
+    environ: Mapping[str, str] = field(default_factory=dict)
+    everything: bool = False
+    trust_edits: bool = False
+    cache: Cache = field(default_factory=Cache)
+    progress: Progress = no_progress
+    bookkeeping: set[str] = field(default_factory=set)

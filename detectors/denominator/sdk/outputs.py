@@ -1,0 +1,104 @@
+"""What a step declared under `produces`, and what is really there."""
+
+from __future__ import annotations
+
+import hashlib
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from denominator.contract.model import Step
+from denominator.contract.templates import Binding, Template
+from denominator.errors import Unavailable
+from denominator.evidence.globs import Glob
+from denominator.model import Matrix
+
+if TYPE_CHECKING:
+    from denominator.sdk.run import Run
+
+# Left by tools and file managers, so a glob that happens to match one has not found an output.
+_CLUTTER = frozenset({".gitkeep", ".keep", ".gitignore", ".gitattributes", ".DS_Store", "Thumbs.db", "desktop.ini"})
+
+
+class Output(NamedTuple):
+    """A file that exists. `flaw` says why it is not what its name says."""
+
+    path: str
+    binding: Binding
+    digest: bytes = b""
+    flaw: str | None = None
+
+
+@dataclass
+class Outputs:
+    """`missing` names what is absent or flawed: paths, and globs that matched no sound file.
+
+    `expected` is None for a glob with no exact `cardinality`, where any number from one up will do.
+    """
+
+    sound: list[Output] = field(default_factory=list)
+    flawed: list[Output] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    expected: int | None = None
+    is_counted: bool = False
+    matrix: Matrix | None = None
+
+    @property
+    def exist(self) -> bool:
+        return bool(self.sound or self.flawed)
+
+    @property
+    def total(self) -> int:
+        """The denominator to show: what was declared, or else what was found and what is known to be lacking."""
+        return len(self.sound) + len(self.missing) if self.expected is None else self.expected
+
+
+def gather_outputs(run: Run, step: Step) -> Outputs:
+    wanted = [template for template in step.produces if not template.is_negated]
+    outputs = Outputs(is_counted=any(template.is_glob for template in wanted))
+    seen: dict[str, Output | None] = {}
+    holes = []
+    cells = list(run.sets.expand(step.produces))
+    for name, template, binding in run.tracked(f"Reading the outputs of {step.id}", cells):
+        is_met = False
+        for path in _matches(run, step, template, binding) if template.is_glob else (name,):
+            if path not in seen:
+                seen[path] = output = _inspect(run, path, binding)
+                if output:
+                    (outputs.flawed if output.flaw else outputs.sound).append(output)
+            is_met = is_met or ((found := seen[path]) is not None and found.flaw is None)
+        if not is_met:
+            outputs.missing.append(name)
+            holes.append(binding)
+    outputs.missing = list(dict.fromkeys(outputs.missing))
+    if len(wanted) == 1:
+        outputs.matrix = run.sets.matrix(wanted[0].names, holes)
+    if not outputs.is_counted:
+        outputs.expected = len(seen)
+    elif step.cardinality and step.cardinality.sample_reason is None and step.counted_key == "produces":
+        outputs.expected = step.cardinality.count
+    return outputs
+
+
+def _matches(run: Run, step: Step, template: Template, binding: Binding) -> Iterator[str]:
+    excluded = run.sets.globs(each for each in step.produces if each.is_negated)
+    for path in run.after.glob(Glob(template.pattern(binding))):
+        if posixpath.basename(path) not in _CLUTTER and path != run.contract.path and not excluded.excludes(path):
+            yield path
+
+
+def _inspect(run: Run, path: str, binding: Binding) -> Output | None:
+    from denominator.evidence.outputs.validity import flaw
+
+    if not run.after.exists(path):
+        return None
+    try:
+        with run.after.open(path) as stream:
+            digest = hashlib.sha1(usedforsecurity=False)
+            while chunk := stream.read(1 << 16):
+                digest.update(chunk)
+            stream.seek(0)
+            return Output(path, binding, digest.digest(), flaw(path, stream))
+    except Unavailable as error:
+        return Output(path, binding, flaw=error.message.removeprefix(run.root.to_top(path)).strip())
