@@ -105,7 +105,7 @@ def test_a_short_run_in_full():
         "     9 │ - id: render\n"
         "    10 │   produces: x\n"
         "  fix: Make the rest.\n\n"
-        "FAIL  1 failed · 35 files changed, 2 judged · 1 rule proven\n"
+        "FAIL  1 failed · 35 files changed, 2 source files judged · 1 rule proven\n"
     )
 
 

@@ -51,12 +51,12 @@ def describe_place(location: Location) -> str:
 
 
 def describe_totals(report: Report) -> str:
-    """`1 failed, 3 passed · 35 files changed, 2 judged · 41 rules proven`."""
+    """`1 failed, 3 passed · 35 files changed, 2 source files judged · 41 rules proven`."""
     outcomes = ", ".join(f"{count} {_OUTCOMES[status]}" for status, count in tally(report).items() if count)
     coverage = report.coverage
-    files = f"{counted(coverage.judged, 'file')} judged"
+    files = f"{counted(coverage.judged, 'source file')} judged"
     if coverage.changed is not None:
-        files = f"{counted(coverage.changed, 'file')} changed, {coverage.judged} judged"
+        files = f"{counted(coverage.changed, 'file')} changed, {files}"
     if coverage.unjudged:
         files += f", {len(coverage.unjudged)} not judged"
     return f"{outcomes or 'no findings'} · {files} · {counted(len(report.rules), 'rule')} proven"
