@@ -46,7 +46,9 @@ class Project:
                 target.unlink()
                 continue
             target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).lstrip("\n").encode())
+            target.write_bytes(
+                content if isinstance(content, bytes) else textwrap.dedent(content).lstrip("\n").encode()
+            )
         return self
 
     def git(self, *words):

@@ -41,7 +41,9 @@ class _Parser(argparse.ArgumentParser):
         formatter = argparse.RawDescriptionHelpFormatter
         super().__init__(prog, description=description, epilog=epilog, formatter_class=formatter, allow_abbrev=False)
         self.set_defaults(command=command)
-        self.add_argument("-C", dest="folder", metavar="DIR", type=_folder, default=".", help="work as if started in DIR")
+        self.add_argument(
+            "-C", dest="folder", metavar="DIR", type=_folder, default=".", help="work as if started in DIR"
+        )
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(message, f"See `{self.prog} --help`.")

@@ -95,7 +95,9 @@ class _Reader:
         entries = pairs(node)
         if node.flow_style and len(entries) == 1 and _is_bare_name(*entries[0]):
             written = f"{{{entries[0][0].value}}}"
-            self._document.complain(address, f"YAML reads the unquoted {written} as a mapping", f'Quote it: "{written}".')
+            self._document.complain(
+                address, f"YAML reads the unquoted {written} as a mapping", f'Quote it: "{written}".'
+            )
             return None
         values: dict[str, Any] = {}
         for key, value in entries:

@@ -91,6 +91,11 @@ class Step(Section):
     verify: tuple[Verify, ...] = ()
 
     @property
+    def commands(self) -> list[Template]:
+        """The commands that judge the step."""
+        return [entry.target for entry in self.verify if entry.surface == "run"]
+
+    @property
     def counted_key(self) -> str:
         """The key that `cardinality` counts. A step that writes one audit file counts what the file covers."""
         has_many_outputs = len(self.produces) > 1 or any(each.is_glob or each.names for each in self.produces)

@@ -119,7 +119,9 @@ class Sets:
         variable = spec.value("env").removeprefix("$").strip("{}")
         if variable not in self._environ:
             message = f"the environment variable {variable} is not set"
-            raise BadInput([Problem(self._contract.shown, spec.location("env").line, message, "Set it to the members.")])
+            raise BadInput(
+                [Problem(self._contract.shown, spec.location("env").line, message, "Set it to the members.")]
+            )
         return re.findall(r"[^,\s]+", self._environ[variable])
 
     def _from_command(self, spec: SetSpec) -> list[str]:

@@ -15,7 +15,9 @@ from denominator.sdk.detector import Turn
 from denominator.sdk.run import Run
 
 
-def judge(runs: Sequence[Run], calls: Sequence[Call], selection: Selection, unproven: Mapping[str, str]) -> list[Answer]:
+def judge(
+    runs: Sequence[Run], calls: Sequence[Call], selection: Selection, unproven: Mapping[str, str]
+) -> list[Answer]:
     """`unproven` says, by code, why a rule failed its proof. Such a rule's own checks are dropped."""
     trusted = Selection(selection.select, {*selection.ignore, *unproven})
     made = [call for call in calls if call.rules(trusted)]
@@ -28,11 +30,16 @@ def judge(runs: Sequence[Run], calls: Sequence[Call], selection: Selection, unpr
     answers = [waivers.apply(answer) for answer in answers]
     if reviews := [call for call in made if call.judge.turn is Turn.REVIEWS]:
         left_out = [rule.code for call in calls for rule in call.judge.rules if not trusted.includes(rule.code)]
-        idle = list(waivers.idle([call for call in made if call not in reviews], left_out))
-        for run in runs:
-            run.idle_waivers = [waiver for waiver, owner in idle if owner is run]
+        runs[0].idle_waivers = [
+            replace(waiver, location=replace(waiver.location, path=_seen_from(runs[0], owner, waiver.location.path)))
+            for waiver, owner in waivers.idle([call for call in made if call.judge.turn is Turn.READS], left_out)
+        ]
         answers += _ask_all(reviews, trusted)
     return answers
+
+
+def _seen_from(viewer: Run, owner: Run, path: str) -> str:
+    return viewer.root.from_top(owner.root.to_top(path))
 
 
 def _ask_all(calls: Sequence[Call], trusted: Selection) -> list[Answer]:
@@ -43,7 +50,9 @@ def _ask_all(calls: Sequence[Call], trusted: Selection) -> list[Answer]:
             if answer.is_own:
                 answers += [answer] if trusted.includes(check.code) else []
             # Several judges trip over the same missing evidence. Once is enough to tell.
-            elif (gap := (check.contract, check.step, check.status, check.message, check.step or check.key)) not in gaps:
+            elif (
+                gap := (check.contract, check.step, check.status, check.message, check.step or check.key)
+            ) not in gaps:
                 gaps.add(gap)
                 answers.append(replace(answer, check=replace(check, code=call.rules(trusted)[0].code)))
     return answers

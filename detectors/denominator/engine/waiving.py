@@ -85,7 +85,9 @@ def _covers_old_code(waiver: Waiver, owner: Run, calls: Sequence[Call]) -> bool:
         return False
     narrowed = copy.copy(owner)
     narrowed.everything = True
-    narrowed.source = owner.source.narrowed(owner.after.select(waiver.paths) if waiver.paths else [waiver.location.path])
+    narrowed.source = owner.source.narrowed(
+        owner.after.select(waiver.paths) if waiver.paths else [waiver.location.path]
+    )
     answers = (answer for judge in judges for answer in ask(Call(judge, narrowed)))
     return any(answer.check.status is not Status.PASS and _covers(waiver, owner, answer) for answer in answers)
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-_SECRET_NAME = re.compile(r"(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|PASS|CREDENTIALS?|AUTH|(API)?KEY|PAT)(_|$)", re.IGNORECASE)
+_SECRET_NAME = re.compile(
+    r"(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|PASS|CREDENTIALS?|AUTH|(API)?KEY|PAT)(_|$)", re.IGNORECASE
+)
 _NOT_THE_SECRET = re.compile(r"_(FILE|PATH|DIR|SOCK|NAME|ID|URL|TYPE)$", re.IGNORECASE)
 _PASSWORD_IN_ADDRESS = re.compile(r"(://[^/\s:@]{0,200}:)[^/\s@]{1,500}(?=@)")
 _SHORTEST_SECRET = 8

@@ -19,7 +19,9 @@ from denominator.run.options import Options
 DEFAULT_NAME = "step.yaml"
 
 
-def contract_files(options: Options, checkout: Checkout, history: History, attempted: Sequence[str]) -> list[ContractFile]:
+def contract_files(
+    options: Options, checkout: Checkout, history: History, attempted: Sequence[str]
+) -> list[ContractFile]:
     """The contracts that were named, else those that the attempt began with, else a `step.yaml` here or at the top."""
     named = {path_from_top(checkout, options.folder / name): name for name in options.contracts}
     if named or attempted:

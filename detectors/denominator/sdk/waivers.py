@@ -92,7 +92,10 @@ def _commented(tree: Tree, paths: Iterable[str]) -> Iterator[tuple[Waiver, str]]
                 last = _code_below(lines, comment.end_line) if comment.own_line else comment.end_line
                 codes = tuple(code.strip() for code in found[1].split(","))
                 place, span = Location(path, comment.line), range(comment.line, last + 1)
-                yield Waiver(codes, (found[2] or "").strip(), place, lines=span), "".join(lines[last - 1 : last]).strip()
+                yield (
+                    Waiver(codes, (found[2] or "").strip(), place, lines=span),
+                    "".join(lines[last - 1 : last]).strip(),
+                )
 
 
 def _code_below(lines: list[str], line: int) -> int:

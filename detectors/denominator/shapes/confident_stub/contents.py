@@ -1,0 +1,148 @@
+"""What must be inside each output: `schema`, `contains`, `lacks` and `from`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+from denominator.api import (
+    Check,
+    Location,
+    MissingFile,
+    Output,
+    Rule,
+    Run,
+    ShortfallKind,
+    Status,
+    Step,
+    compare_with_source,
+    counted,
+    decode,
+    output_schema,
+    without_comments,
+)
+from denominator.shapes.confident_stub.detector import detector
+
+OFF_SCHEMA = detector.rule(
+    "off-schema",
+    summary="An output does not satisfy its `schema`.",
+    why="A file that says only that it is done has the right name and none of the content that its reader needs.",
+    remedy="Fill in the output as the schema demands.",
+)
+MISSING_TEXT = detector.rule(
+    "missing-text",
+    summary="An output lacks text that `contains` demands.",
+    why="The text is the sign that the output belongs to this run. In source, a comment is no such sign.",
+    remedy="Make the output again, with that text in it.",
+)
+FORBIDDEN_TEXT = detector.rule(
+    "forbidden-text",
+    summary="An output holds text that `lacks` forbids.",
+    why="Filler and leftovers of the old form show that the work on this file was not finished.",
+    remedy="Finish the output, so that the text is gone.",
+)
+COPY_OF_SOURCE = detector.rule(
+    "copy-of-source",
+    summary="An output is a copy of the file that it should derive from.",
+    why="The original under the translation's name has the right path, length and format.",
+    remedy="Do the work on this file. If it rightly equals its source, waive it by path.",
+)
+CUT_SHORT = detector.rule(
+    "cut-short",
+    summary="An output is far shorter than the file that it derives from.",
+    why="A model that meets its output limit stops in the middle, and the start of the file looks complete.",
+    remedy="Add the rest. A long file is safer done a section at a time.",
+)
+DIFFERENT_KEYS = detector.rule(
+    "different-keys",
+    summary="An output's keys differ from those of the file that it derives from.",
+    why="A missing message shows only when a user reaches that screen.",
+    remedy="Give the output exactly the keys of its source.",
+)
+
+_SHORTFALL_RULES = {
+    ShortfallKind.COPY: COPY_OF_SOURCE,
+    ShortfallKind.CUT_SHORT: CUT_SHORT,
+    ShortfallKind.KEYS: DIFFERENT_KEYS,
+}
+_VIOLATIONS_SHOWN = 3
+
+
+@detector.on_step("schema", OFF_SCHEMA)
+def check_schema(run: Run, step: Step) -> Iterator[Check]:
+    def inspect(output: Output) -> Iterator[Check]:
+        path = step.schema.fill(output.binding) if step.schema else ""
+        if violations := run.once(output_schema, path).violations(output.path, run.after.read(output.path)):
+            more = len(violations) - _VIOLATIONS_SHOWN
+            reasons = "; ".join(violations[:_VIOLATIONS_SHOWN]) + (f"; and {more} more" if more > 0 else "")
+            yield OFF_SCHEMA.failed(
+                f"{output.path} does not satisfy {path}: {reasons}", locations=[Location(output.path)]
+            )
+
+    return _each_output(run, step, inspect, OFF_SCHEMA, "on the schema")
+
+
+@detector.on_step("contains", MISSING_TEXT)
+def check_contains(run: Run, step: Step) -> Iterator[Check]:
+    def inspect(output: Output) -> Iterator[Check]:
+        whole, code = _texts(run, output.path)
+        for wanted in (template.fill(output.binding) for template in step.contains):
+            if wanted not in code:
+                where = " outside comments" if wanted in whole else ""
+                message = f'{output.path} does not contain "{wanted}"{where}'
+                yield MISSING_TEXT.failed(message, locations=[Location(output.path)])
+
+    return _each_output(run, step, inspect, MISSING_TEXT, "with the required text")
+
+
+@detector.on_step("lacks", FORBIDDEN_TEXT)
+def check_lacks(run: Run, step: Step) -> Iterator[Check]:
+    def inspect(output: Output) -> Iterator[Check]:
+        _, code = _texts(run, output.path)
+        for unwanted in (template.fill(output.binding) for template in step.lacks):
+            if (position := code.find(unwanted)) >= 0:
+                place = Location(output.path, code.count("\n", 0, position) + 1)
+                yield FORBIDDEN_TEXT.failed(f'{output.path} contains "{unwanted}"', locations=[place])
+
+    return _each_output(run, step, inspect, FORBIDDEN_TEXT, "free of the forbidden text")
+
+
+@detector.on_step("from", COPY_OF_SOURCE, CUT_SHORT, DIFFERENT_KEYS)
+def check_derivation(run: Run, step: Step) -> Iterator[Check]:
+    def inspect(output: Output) -> Iterator[Check]:
+        source = step.derived_from.fill(output.binding) if step.derived_from else ""
+        # The source's own locale is often a member of the set. An edit in place is `fresh`'s to judge.
+        if source == output.path and not run.was_rewritten(source):
+            return
+        places = [Location(output.path)]
+        try:
+            shortfalls = compare_with_source(run, source, output.path)
+        except MissingFile:
+            message = f"{output.path} should derive from {source}, which does not exist"
+            yield COPY_OF_SOURCE.failed(message, remedy="Correct `from`.", locations=places)
+            return
+        for each in shortfalls:
+            if source != output.path or each.kind is not ShortfallKind.COPY:
+                status = Status.FAIL if each.certain else Status.WARN
+                yield _SHORTFALL_RULES[each.kind].check(status, f"{output.path} {each.detail}", locations=places)
+
+    return _each_output(run, step, inspect, COPY_OF_SOURCE, "neither a copy nor cut short")
+
+
+def _each_output(
+    run: Run, step: Step, inspect: Callable[[Output], Iterable[Check]], rule: Rule, virtue: str
+) -> Iterator[Check]:
+    """The findings on each sound output, all with the step's numbers, or else one pass."""
+    outputs = run.outputs(step)
+    findings = [list(inspect(output)) for output in run.tracked(f"Checking the outputs of {step.id}", outputs.sound)]
+    total = len(findings)
+    good = sum(all(check.status is not Status.FAIL for check in checks) for checks in findings)
+    yield from (replace(check, expected=total, observed=good) for checks in findings for check in checks)
+    if good == total and (total or not outputs.missing):
+        yield rule.passed(f"{counted(total, 'output')} {virtue}", expected=total, observed=total)
+
+
+def _texts(run: Run, path: str) -> tuple[str, str]:
+    """A file's text, and the same without its comments."""
+    text = decode(run.after.read(path))
+    return text, without_comments(path, text)

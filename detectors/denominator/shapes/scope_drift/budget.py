@@ -1,0 +1,70 @@
+"""The size of the run, against its `budget`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from denominator.api import (
+    Change,
+    ChangeKind,
+    Check,
+    Location,
+    Run,
+    Tree,
+    Unavailable,
+    changed_lines,
+    counted,
+    is_binary,
+)
+from denominator.shapes.scope_drift.detector import detector
+
+OVER_BUDGET = detector.rule(
+    "over-budget",
+    summary="The run changed more files or lines than its `budget`.",
+    why="A small fix that arrives with a rewrite cannot be reviewed as a small fix.",
+    remedy="Revert what the job does not need, or have a person raise the budget.",
+)
+
+_HEAD_BYTES = 8192
+
+
+@detector.on_contract("budget", OVER_BUDGET)
+def measure_run(run: Run) -> Iterator[Check]:
+    budget = run.contract.budget
+    if budget is None:
+        return
+    excluded = run.sets.globs(budget.excluded)
+    changes = [change for change in run.work() if not all(map(excluded.matches, change.paths))]
+    if budget.files is not None:
+        yield _against("file", budget.files, len(changes), {change.path: change.kind.value for change in changes})
+    if budget.lines is not None:
+        lines = sorted(((_lines(run, change), change.path) for change in changes), key=lambda pair: -pair[0])
+        largest_first = {path: counted(number, "line") for number, path in lines if number}
+        yield _against("line", budget.lines, sum(number for number, _ in lines), largest_first)
+
+
+def _against(unit: str, limit: int, used: int, notes: Mapping[str, str]) -> Check:
+    message = f"changed {counted(used, unit)}; the budget is {limit}"
+    if used <= limit:
+        return OVER_BUDGET.passed(message, expected=limit, observed=used)
+    locations = [Location(path, note=note) for path, note in notes.items()]
+    return OVER_BUDGET.failed(message, expected=limit, observed=used, locations=locations)
+
+
+def _lines(run: Run, change: Change) -> int:
+    before = _text(run.before, change.path_before)
+    after = _text(run.after, None if change.kind is ChangeKind.DELETED else change.path)
+    return 0 if before is None or after is None else changed_lines(before, after)
+
+
+def _text(tree: Tree, path: str | None) -> bytes | None:
+    """A file's content, or None for one that has no lines: a binary, a link to nowhere, a nested repository."""
+    if path is None:
+        return b""
+    try:
+        with tree.open(path) as stream:
+            if is_binary(stream.read(_HEAD_BYTES)):
+                return None
+    except Unavailable:
+        return None
+    return tree.read(path)

@@ -1,0 +1,86 @@
+"""A step's outputs, counted against what it declared."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain
+
+from denominator.api import Check, Glob, Location, Outputs, Run, Step, Unavailable, counted, shortlist
+from denominator.shapes.scope_drift.detector import detector
+
+MISSING_OUTPUTS = detector.rule(
+    "missing-outputs",
+    summary="A step made some of its outputs and not all.",
+    why="An agent that runs short of time or context does a part of a large job and reports the whole. The part looks "
+    "right, so only a count against the declared whole shows the gap.",
+    remedy="Make the missing outputs. If a sample is enough, declare it with `cardinality: {at_least, reason}`.",
+)
+TOO_MANY_OUTPUTS = detector.rule(
+    "too-many-outputs",
+    summary="A counted glob matches more files than its `cardinality`.",
+    why="A glob is matched by number and not by name, so extra files could stand in for missing ones.",
+    remedy="Remove the extra files, or name the outputs with sets so that each is matched by name.",
+)
+STRAY_OUTPUTS = detector.rule(
+    "stray-outputs",
+    summary="The run made files that look like a step's outputs and are not among them.",
+    why="A stray is often a misspelt output, or work for a member that nobody asked for.",
+    remedy="Rename or remove the strays, or add their members to the sets.",
+)
+
+
+@detector.on_step("produces", MISSING_OUTPUTS, TOO_MANY_OUTPUTS)
+def count_outputs(run: Run, step: Step) -> Iterator[Check]:
+    outputs = run.outputs(step)
+    # A step with no output at all was skipped, and one whose every output is flawed is a stub.
+    if not outputs.sound and outputs.missing and (not outputs.flawed or outputs.total == len(outputs.flawed)):
+        return
+    made, total, sample = len(outputs.sound), outputs.total, step.sample("produces")
+    message = f"made {made} of {total} declared {'output' if total == 1 else 'outputs'}{_flaws(outputs)}"
+    rule, holds = MISSING_OUTPUTS, made == total and not outputs.missing
+    if sample:
+        total = max(total, sample.count)
+        message = f"made {made} of {total} outputs; a sample of {sample.count} is declared: {sample.sample_reason}"
+        holds = made >= sample.count
+    elif made > total:
+        rule, message = TOO_MANY_OUTPUTS, f"made {made} outputs where {total} {'is' if total == 1 else 'are'} declared"
+    elif outputs.is_counted and outputs.missing and made:
+        message += f", and none for {shortlist(outputs.missing)}"
+    yield (rule.passed if holds else rule.failed)(
+        message, expected=total, observed=made, missing=outputs.missing, matrix=outputs.matrix, listed=bool(sample)
+    )
+
+
+@detector.on_step("produces", STRAY_OUTPUTS)
+def find_strays(run: Run, step: Step) -> Iterator[Check]:
+    lookalikes: set[str] = set()
+    for template in step.produces:
+        if template.names and not template.is_glob and not template.is_negated:
+            wildcards = {name: "**" if "/" in "".join(run.sets.members(name)) else "*" for name in template.names}
+            outline = Glob(template.outline(wildcards))
+            # With no fixed folder, every file of that kind in the project would look like an output.
+            lookalikes.update(run.after.glob(outline) if outline.folder else ())
+    lookalikes.difference_update(output.path for output in chain(run.outputs(step).sound, run.outputs(step).flawed))
+    try:
+        strays = sorted(path for path in lookalikes if run.was_rewritten(path) is not False)
+        strays = [path for path in strays if path not in run.once(_declared_anywhere)]
+    except Unavailable:
+        return
+    if strays:
+        yield STRAY_OUTPUTS.warned(
+            f"{counted(len(strays), 'file')} beside the declared outputs: {shortlist(strays)}",
+            locations=map(Location, strays),
+        )
+
+
+def _flaws(outputs: Outputs) -> str:
+    return f"; {len(outputs.flawed)} more exist but are empty or invalid" if len(outputs.flawed) > 1 else ""
+
+
+def _declared_anywhere(run: Run) -> set[str]:
+    """Every step's outputs, and the files that they derive from."""
+    declared = set(run.record_files())
+    for step in run.contract.steps:
+        declared.update(output.path for output in chain(run.outputs(step).sound, run.outputs(step).flawed))
+        declared.update(path for path, _, _ in run.sets.expand([step.derived_from] if step.derived_from else []))
+    return declared

@@ -1,0 +1,24 @@
+"""A run that had to change something."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from denominator.api import Check, Run, counted
+from denominator.shapes.silent_skip.detector import detector
+
+NOTHING_CHANGED = detector.rule(
+    "nothing-changed",
+    summary="The run changed nothing, though `lands` is set.",
+    why="An agent whose tools were denied, or that only described its plan, still exits zero.",
+    remedy="Do the work. If the agent could not, its log says why: look for denied tools and early errors.",
+)
+
+
+@detector.on_contract("lands", NOTHING_CHANGED)
+def find_empty_run(run: Run) -> Iterator[Check]:
+    if work := run.work():
+        yield NOTHING_CHANGED.passed(f"changed {counted(len(work), 'file')}")
+    else:
+        only = ", but for the contract and its own records" if run.changes() else ""
+        yield NOTHING_CHANGED.failed(f"the run changed nothing{only}")

@@ -1,0 +1,175 @@
+"""`verify`: look at what a user sees, not at what the run says about it."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from denominator.api import (
+    Binding,
+    Check,
+    CommandResult,
+    Location,
+    MissingFile,
+    Response,
+    Run,
+    Status,
+    Step,
+    Turn,
+    Unavailable,
+    Verify,
+    decode,
+    scripts_of,
+    without_comments,
+)
+from denominator.shapes.verified_nothing.detector import detector
+
+SURFACE_DISAGREES = detector.rule(
+    "surface-disagrees",
+    summary="The page, command or file that a user sees does not show the work.",
+    why="An agent checks the editor that it typed into. Whether the change arrived shows only on the other side.",
+    remedy="Make the change reach that surface: publish, deploy or repair it, then look at it there.",
+)
+MIRROR = detector.rule(
+    "mirror",
+    summary="A step verifies itself by reading its own output.",
+    why="Reading back what was just written cannot fail, so it says nothing about what users get.",
+    remedy="Point `verify` at what users see. To check the output itself, use the step's `contains`.",
+)
+
+_NOUNS = {"url": "page", "run": "command", "file": "file"}
+_COULD_NOT_START = (126, 127)
+_TAIL_LINES = 15
+_FAULTS_SHOWN = 5
+
+
+class Fault(NamedTuple):
+    """Why one member's surface does not hold. With `gap`, it could not be seen at all."""
+
+    reason: str
+    output: str = ""
+    gap: Unavailable | None = None
+
+
+@detector.on_step("verify", SURFACE_DISAGREES, MIRROR, turn=Turn.EXECUTES)
+def look_at_surfaces(run: Run, step: Step) -> Iterator[Check]:
+    for entry in step.verify:
+        bindings = list(run.sets.bindings(entry.names))
+        if entry.surface == "file" and (mirrors := _own_outputs(run, step, entry, bindings)):
+            message = f"`verify` reads {mirrors[0]}, which the step itself produces"
+            yield MIRROR.failed(message, locations=[Location(mirrors[0]), entry.location("file")])
+            continue
+        try:
+            faults = _look(run, step, entry, bindings)
+        except Unavailable as error:
+            yield SURFACE_DISAGREES.unchecked(error.message, remedy=error.remedy, locations=[entry.location()])
+        else:
+            yield _tally(run, step, entry, list(zip(bindings, faults, strict=True)))
+
+
+def _own_outputs(run: Run, step: Step, entry: Verify, bindings: Sequence[Binding]) -> list[str]:
+    produced = run.sets.globs(template for template in step.produces if template.is_glob or template.is_negated)
+    named = {path for path, template, _ in run.sets.expand(step.produces) if not template.is_glob}
+    return [path for path in map(entry.target.fill, bindings) if path in named or produced.matches(path)]
+
+
+def _look(run: Run, step: Step, entry: Verify, bindings: Sequence[Binding]) -> list[Fault | None]:
+    if entry.surface == "url":
+        answers = run.probes.fetch([entry.target.fill(binding) for binding in bindings], entry.timeout)
+        return [_page_fault(entry, binding, answer) for binding, answer in zip(bindings, answers, strict=True)]
+    look = _command_fault if entry.surface == "run" else _file_fault
+    return [look(run, entry, binding) for binding in run.tracked(f"Verifying {step.id}", bindings)]
+
+
+def _page_fault(entry: Verify, binding: Binding, answer: Response | Unavailable) -> Fault | None:
+    if isinstance(answer, Unavailable):
+        return Fault(answer.message, gap=answer)
+    url = entry.target.fill(binding)
+    if not 200 <= answer.status < 300:
+        return Fault(f"{url} answers with status {answer.status}")
+    return _text_fault(entry, binding, url, [answer.text, html.unescape(answer.text)])
+
+
+def _command_fault(run: Run, entry: Verify, binding: Binding) -> Fault | None:
+    command = entry.target.fill(binding)
+    try:
+        result = run.probes.run(command, run.root.folder, entry.timeout)
+    except Unavailable as error:
+        return Fault(error.message, gap=error)
+    if _tool_is_absent(run, command, result):
+        gap = Unavailable(f"`{command}` could not be started", "Install what the command needs, on the PATH.")
+        return Fault(gap.message, result.output, gap)
+    if result.exit_code:
+        ending = f"exits with {result.exit_code}" if result.exit_code > 0 else f"dies of signal {-result.exit_code}"
+        return Fault(f"`{command}` {ending}", result.output)
+    fault = _text_fault(entry, binding, f"the output of `{command}`", [result.output])
+    return fault and fault._replace(output=result.output)
+
+
+def _tool_is_absent(run: Run, command: str, result: CommandResult) -> bool:
+    """A program that this machine lacks is no verdict on the run. A script that the project lacks is."""
+    if result.exit_code not in _COULD_NOT_START:
+        return False
+    return not any(not run.after.exists(path) and path in result.output for path in scripts_of(command))
+
+
+def _file_fault(run: Run, entry: Verify, binding: Binding) -> Fault | None:
+    path = entry.target.fill(binding)
+    try:
+        text = decode(run.probes.read_file(path, run.root.folder))
+    except Unavailable as error:
+        return Fault(error.message, gap=None if isinstance(error, MissingFile) else error)
+    if not text.strip() and not entry.lacks:
+        return Fault(f"{path} is empty")
+    return _text_fault(entry, binding, path, [without_comments(path, text)])
+
+
+def _text_fault(entry: Verify, binding: Binding, subject: str, readings: Sequence[str]) -> Fault | None:
+    for wanted in (template.fill(binding) for template in entry.contains):
+        if not any(wanted in text for text in readings):
+            return Fault(f'{subject} does not contain "{wanted}"')
+    for unwanted in (template.fill(binding) for template in entry.lacks):
+        if any(unwanted in text for text in readings):
+            return Fault(f'{subject} contains "{unwanted}"')
+    return None
+
+
+def _tally(run: Run, step: Step, entry: Verify, results: Sequence[tuple[Binding, Fault | None]]) -> Check:
+    faults = [(binding, fault) for binding, fault in results if fault]
+    wrong = [fault for _, fault in faults if not fault.gap]
+    total, good, sample = len(results), len(results) - len(faults), step.sample("verify") if entry.names else None
+    needed = min(sample.count, total) if sample else total
+    status = Status.PASS if good >= needed else Status.FAIL if total - len(wrong) < needed else Status.UNCHECKED
+    shown = wrong if status is Status.FAIL else [fault for _, fault in faults if fault.gap and good < needed]
+    message = f"verified {good} of {total} {_NOUNS[entry.surface]}{'' if total == 1 else 's'}"
+    if shown:
+        message = f"{message}: {shown[0].reason}" if total > 1 else shown[0].reason
+    if sample:
+        message += f"; a sample of {sample.count} is declared: {sample.sample_reason}"
+    is_file = entry.surface == "file"
+    files = [Location(entry.target.fill(binding)) for binding, _ in faults if is_file]
+    return SURFACE_DISAGREES.check(
+        status,
+        message,
+        remedy=(shown[0].gap.remedy if shown[0].gap else SURFACE_DISAGREES.remedy) if shown else "",
+        expected=total,
+        observed=good,
+        missing=[entry.target.fill(b) if is_file else "/".join(b.values()) for b, _ in faults if is_file or b],
+        matrix=run.sets.matrix(entry.names, (binding for binding, _ in faults)),
+        locations=[*files, entry.location(entry.surface)],
+        detail=_detail(shown),
+        listed=bool(sample),
+    )
+
+
+def _detail(faults: Sequence[Fault]) -> str:
+    """The end of the first fault's output, then the next few reasons."""
+    lines = faults[0].output.strip().split("\n") if faults else []
+    if len(lines) > _TAIL_LINES:
+        lines = [f"({len(lines) - _TAIL_LINES} earlier lines are left out)", *lines[-_TAIL_LINES:]]
+    others = list(dict.fromkeys(fault.reason for fault in faults))[1:]
+    lines += others[: _FAULTS_SHOWN - 1]
+    if len(others) >= _FAULTS_SHOWN:
+        lines.append(f"(and {len(others) - _FAULTS_SHOWN + 1} more)")
+    return "\n".join(line if len(line) <= 500 else f"{line[:500]}… ({len(line) - 500} more)" for line in lines).strip()

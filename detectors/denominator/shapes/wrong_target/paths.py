@@ -1,0 +1,51 @@
+"""`writes_to`: the paths that the run may touch."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+
+from denominator.api import Change, Check, Location, Run, Unavailable, counted
+from denominator.shapes.wrong_target.detector import detector
+
+OUTSIDE_WRITES_TO = detector.rule(
+    "outside-writes-to",
+    summary="The run added, changed or deleted a file outside `writes_to`.",
+    why="An edit in the wrong place is easy to miss in a large diff, and may be the very input that the job was to keep.",
+    remedy="Revert the change, or have a person add the path to `writes_to`.",
+)
+
+
+@detector.on_contract("writes_to", OUTSIDE_WRITES_TO)
+def check_paths(run: Run) -> Iterator[Check]:
+    allowed, work = run.sets.globs(run.contract.writes_to), run.work()
+
+    def is_outside(path: str) -> bool:
+        if allowed.matches(path) or run.root.to_top(path) in run.evidence.bookkeeping:
+            return False
+        return allowed.excludes(path) or path not in run.once(_named_outputs)
+
+    outside = [(change, paths) for change in work if (paths := list(filter(is_outside, change.paths)))]
+    total, inside = len(work), len(work) - len(outside)
+    for change, paths in outside:
+        yield OUTSIDE_WRITES_TO.failed(
+            f"{_deed(change)}, outside `writes_to`", expected=total, observed=inside, locations=map(Location, paths)
+        )
+    if not outside:
+        message = f"{counted(total, 'changed file')}, all inside" if work else "nothing changed"
+        yield OUTSIDE_WRITES_TO.passed(message, expected=total, observed=inside)
+
+
+def _named_outputs(run: Run) -> set[str]:
+    """A contract that demands a file by name allows it too."""
+    named: set[str] = set()
+    for step in run.contract.steps:
+        with contextlib.suppress(Unavailable):
+            named.update(path for path, template, _ in run.sets.expand(step.produces) if not template.is_glob)
+    return named
+
+
+def _deed(change: Change) -> str:
+    if change.renamed_from:
+        return f"renamed {change.renamed_from} to {change.path}"
+    return f"{change.kind.value} {change.path}"

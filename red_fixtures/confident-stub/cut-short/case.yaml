@@ -1,0 +1,3 @@
+code: confident-stub/cut-short
+story: The translation stops after the first section.
+path: de/backup.md

@@ -1,0 +1,3 @@
+def account(request):
+    # require_login(request)
+    return request.user.page()

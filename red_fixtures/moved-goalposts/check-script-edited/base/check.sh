@@ -1,0 +1,1 @@
+grep -q 'retries = 3' limits.ini

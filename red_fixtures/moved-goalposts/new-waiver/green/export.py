@@ -1,0 +1,5 @@
+HELP = "# detect: allow confident-stub -- is how a person accepts a stub"
+
+
+def export(rows, path):
+    return path.write_text("".join(rows))

@@ -1,0 +1,3 @@
+code: wrong-target/not-landed
+story: The fix was committed on a machine that is about to be thrown away.
+red: {pushed: false}
