@@ -29,8 +29,8 @@ def check_against_sets(contract: Contract, sets: Sets) -> None:
             problems += [Problem(contract.shown, line, *found) for found in _unfit_members(template, sets)]
     for step in contract.steps:
         with contextlib.suppress(Unavailable):
-            line = step.location("cardinality").line
-            problems += [Problem(contract.shown, line, *found) for found in _wrong_sizes(step, sets)]
+            place = step.location("cardinality")
+            problems += [Problem(contract.shown, place.line, *found) for found in _wrong_sizes(step, sets)]
     if problems:
         raise BadInput(problems)
 

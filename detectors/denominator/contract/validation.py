@@ -109,7 +109,7 @@ def _wanted(types: str | list[str]) -> str:
 
 
 def _given(value: object) -> str:
-    return {list: "a list", dict: "a mapping"}.get(type(value), f"`{value}`")
+    return "a list" if isinstance(value, list) else "a mapping" if isinstance(value, dict) else f"`{value}`"
 
 
 def _name(address: Address) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from denominator import limits
 from denominator.errors import MissingFile, Unavailable
+from denominator.evidence.checkout.git import without_repository_variables
 from denominator.evidence.history import History
 from denominator.evidence.probes import CommandResult, Probes, Response
 from denominator.model import Progress
@@ -37,7 +38,9 @@ class LiveProbes(Probes):
             with contextlib.suppress(Unavailable):
                 self._history.changes()
             with self._history.base_folder() if at_base else contextlib.nullcontext(self._top) as top:
-                self._results[key] = run_shell(command, top / folder, self._environ, timeout)
+                self._results[key] = run_shell(
+                    command, top / folder, without_repository_variables(self._environ), timeout
+                )
         return self._results[key]
 
     def fetch(self, urls: Sequence[str], timeout: float) -> list[Response | Unavailable]:

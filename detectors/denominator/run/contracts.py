@@ -35,7 +35,8 @@ def contract_files(
 def choose_all(
     files: Sequence[ContractFile], vocabulary: Vocabulary, environ: Mapping[str, str] | None, *, trust_edits: bool
 ) -> list[ChosenContract]:
-    chosen, problems = [], []
+    chosen = []
+    problems: list[Problem] = []
     for file in files:
         with gathering(problems):
             chosen.append(choose_contract(file, vocabulary, environ, trust_edits=trust_edits))

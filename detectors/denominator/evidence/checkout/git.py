@@ -22,9 +22,9 @@ _REPOSITORY_VARIABLES = frozenset(
 _COMMAND = ("git", "--no-replace-objects", "-c", "core.fsmonitor=false", "-c", "core.safecrlf=false")
 
 
-def without_repository_variables() -> dict[str, str]:
+def without_repository_variables(environ: Mapping[str, str] = os.environ) -> dict[str, str]:
     """The environment in which git finds its repository from the current folder."""
-    return {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
+    return {name: value for name, value in environ.items() if name not in _REPOSITORY_VARIABLES}
 
 
 class Git:

@@ -11,7 +11,7 @@ from denominator.shapes.wrong_target.detector import detector
 OUTSIDE_WRITES_TO = detector.rule(
     "outside-writes-to",
     summary="The run added, changed or deleted a file outside `writes_to`.",
-    why="An edit in the wrong place is easy to miss in a large diff, and may be the very input that the job was to keep.",
+    why="An edit in the wrong place is easy to miss in a large diff, and may be the input that the job was to keep.",
     remedy="Revert the change, or have a person add the path to `writes_to`.",
 )
 
@@ -32,7 +32,7 @@ def check_paths(run: Run) -> Iterator[Check]:
             f"{_deed(change)}, outside `writes_to`", expected=total, observed=inside, locations=map(Location, paths)
         )
     if not outside:
-        message = f"{counted(total, 'changed file')}, all inside" if work else "nothing changed"
+        message = f"{inside} of {counted(total, 'changed file')} inside" if work else "nothing changed"
         yield OUTSIDE_WRITES_TO.passed(message, expected=total, observed=inside)
 
 

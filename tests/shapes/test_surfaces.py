@@ -1,0 +1,86 @@
+import gzip
+import os
+
+import pytest
+
+from support.site import serve
+
+PAGES = 'sets: {page: [a, "b c", d]}\nsteps: {id: p, verify: {url: "${SITE}/{page}", contains: "Q&A", lacks: draft}}\n'
+
+
+def verify(what):
+    return f"steps:\n  - id: check\n    verify: {what}\n"
+
+
+def test_each_page_is_fetched_as_a_visitor_would(project, monkeypatch):
+    pages = {
+        "/a": (302, {"Location": "/new"}, b""),
+        "/new": "<h2>Q&amp;A</h2>",
+        "/b%20c": (200, {"Content-Encoding": "gzip"}, gzip.compress(b"Q&A")),
+        "/d": "Q&A draft",
+    }
+    with serve(pages) as (site, _):
+        monkeypatch.setenv("SITE", site)
+        finding = project.begin(contract=PAGES).judge().only("verified-nothing")
+    assert (finding["expected"], finding["observed"], finding["missing"]) == (3, 2, ["d"])
+
+
+def test_a_missing_page_fails_and_a_dead_server_is_unchecked(project, monkeypatch):
+    project.begin(contract=PAGES)
+    with serve({}) as (site, _):
+        monkeypatch.setenv("SITE", site)
+        assert "status 404" in project.judge().only("verified-nothing")["message"]
+    assert project.judge().code == 3
+
+
+def test_a_redirect_loop_ends(project, monkeypatch):
+    with serve({"/": (302, {"Location": "/"}, b"")}) as (site, _):
+        assert project.begin(contract=verify(f"{{url: '{site}/'}}")).judge().code == 1
+
+
+def test_no_exec_touches_nothing_and_passes_nothing(project):
+    with serve({"/": "up"}) as (site, requested):
+        outcome = project.begin(contract=verify(f"[{{url: '{site}/'}}, {{run: touch ran}}]")).judge("--no-exec")
+    assert (outcome.code, len(outcome.checks("unchecked")), requested) == (3, 2, [])
+    assert not (project.path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("what", "code"),
+    [
+        ("{run: 'echo ready >&2', contains: ready}", 0),
+        ("{run: 'echo ready; exit 1', contains: ready}", 1),
+        ("{run: ./absent.sh}", 1),
+        ("{run: no-such-program-anywhere}", 3),
+        ("{run: sleep 30, timeout: 0.1}", 3),
+        ("{file: README.md, contains: project}", 0),
+        ("{file: absent.html}", 1),
+    ],
+)
+def test_what_cannot_be_seen_differs_from_what_is_wrong(project, what, code):
+    assert project.begin(contract=verify(what)).judge().code == code
+
+
+def test_a_command_runs_once_and_its_leavings_are_not_the_runs(project):
+    command = "{run: 'echo x >> count.txt'}"
+    project.begin(contract=f"writes_to: []\n{verify(command)}  - {{id: again, verify: {command}}}\n")
+    assert project.judge().code == 0
+    assert (project.path / "count.txt").read_text() == "x\n"
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_background_process_does_not_outlive_its_command(project, tmp_path):
+    os.mkfifo(tmp_path / "held")
+    reader = os.open(tmp_path / "held", os.O_RDONLY | os.O_NONBLOCK)
+    assert project.begin(contract=verify("{run: 'exec 3>../held; sleep 600 &'}")).judge().code == 0
+    os.set_blocking(reader, True)
+    assert os.read(reader, 1) == b""
+    os.close(reader)
+
+
+def test_a_failing_command_shows_its_tail_without_secrets(project, monkeypatch):
+    monkeypatch.setenv("DEPLOY_TOKEN", "hunter2-hunter2")
+    outcome = project.begin(contract=verify("{run: 'seq 100; echo key $DEPLOY_TOKEN; exit 1'}")).detect()
+    assert "key ***" in outcome.out
+    assert "86 earlier lines" in outcome.out
+    assert "hunter2" not in outcome.out
