@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import json
+import os
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -79,13 +81,22 @@ def _admit(registry: Registry, entry: metadata.EntryPoint) -> None:
         raise TypeError("its `denominator_detector` hook is missing, lacks @hookimpl, or returned no Detector")
     if detector.name in registry.detectors:
         raise ValueError(f"another detector is already called {detector.name}")
-    if not detector.judges:
-        raise ValueError(f"the detector {detector.name} has no judge")
+    _check_parts(detector)
     _check_schemas(detector)
     registry.detectors[detector.name] = detector
     top_module = sys.modules[entry.module.partition(".")[0]]
     home = Path(top_module.__file__ or sys.modules[entry.module].__file__ or "")
     registry.homes[detector.name] = home.parent if home.name == "__init__.py" else home
+
+
+def _check_parts(detector: Detector) -> None:
+    if not detector.judges:
+        raise ValueError(f"the detector {detector.name} has no judge")
+    applied = {rule.code for judge in detector.judges for rule in judge.rules}
+    if idle := [rule.code for rule in detector.rules if rule.code not in applied]:
+        raise ValueError(f"no judge applies {idle[0]}")
+    if not isinstance(detector.fixtures, str | os.PathLike):
+        raise TypeError("`fixtures` must be the path of a folder")
 
 
 def _check_schemas(detector: Detector) -> None:
@@ -98,4 +109,6 @@ def _check_schemas(detector: Detector) -> None:
     if detector.name in own_keys or detector.name in own_keys["steps"]["properties"]:
         raise ValueError(f"`{detector.name}` is a built-in key of the contract")
     for schema in schemas:
+        if '"$ref": ' in json.dumps(dict(schema)):
+            raise ValueError("its schema becomes part of the contract's, so it cannot hold `$ref`")
         Draft202012Validator.check_schema(dict(schema))

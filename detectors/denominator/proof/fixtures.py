@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,6 +22,8 @@ SIDES = ("red", "green")
 
 _CASE_KEYS = {"code", "story", "status", "path", "line", "step", "expected", "observed", "also", "with", "all", *SIDES}
 _SIDE_KEYS = {"deletes", "branch", "uncommitted", "pushed", "stray", "answers", "env"}
+_LISTS = {"also", "with", "deletes", "uncommitted"}
+_MAPPINGS = {"stray", "answers", "env", *SIDES}
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,8 @@ class Fixture:
         case = load_data(str(path), path.read_bytes()) if path.is_file() else None
         if not isinstance(case, dict) or not isinstance(case.get("code"), str):
             raise BadInput([Problem(str(path), None, "a fixture needs a case.yaml with its rule's `code`")])
-        unknown = (set(case) - _CASE_KEYS).union(*(set(case.get(side) or ()) - _SIDE_KEYS for side in SIDES))
-        if unknown:
-            raise BadInput([Problem(str(path), None, f"unknown key `{min(unknown)}`")])
+        if fault := next(_faults(case, _CASE_KEYS), None):
+            raise BadInput([Problem(str(path), None, fault)])
         return case
 
     def facts(self, side: str) -> Mapping[str, Any]:
@@ -107,3 +108,15 @@ class FixtureHistory(History):
         if path not in self._before:
             return ChangeKind.ADDED
         return ChangeKind.MODIFIED if path in self._after else ChangeKind.DELETED
+
+
+def _faults(section: Mapping[str, Any], known: Collection[str]) -> Iterator[str]:
+    for key, value in section.items():
+        if key not in known:
+            yield f"unknown key `{key}`"
+        elif key in _LISTS and not isinstance(value, list):
+            yield f"`{key}` must be a list"
+        elif key in _MAPPINGS and not isinstance(value or {}, dict):
+            yield f"`{key}` must be a mapping"
+        elif key in SIDES:
+            yield from _faults(value or {}, _SIDE_KEYS)

@@ -44,7 +44,11 @@ def prove(registry: Registry, codes: Collection[str], progress: Progress = no_pr
 
 def unproven_rules(registry: Registry, codes: Collection[str], cache: Cache, progress: Progress) -> dict[str, str]:
     """Why each of these rules cannot be trusted; proven ones are absent. Only successes are remembered."""
-    key = f"proof {_circumstances(registry)}"
+    try:
+        key = f"proof {_circumstances(registry)}"
+    except OSError:
+        # With a file that cannot be read, nobody can tell whether the code is the same.
+        key, cache = "", Cache()
     proven = set((cache.load(key) or b"").decode().split())
     pending = set(codes) - proven
     if not pending:
@@ -65,21 +69,33 @@ def _sort_fixtures(detector: Detector, codes: Collection[str], trials: list[Fixt
     for fixture in fixtures_in(Path(detector.fixtures)) if wanted else ():
         try:
             code = fixture.case["code"]
-        except UsageError as error:
+        except (UsageError, OSError) as error:
+            cause = error.message if isinstance(error, UsageError) else error
             # Nobody can tell which rule it was meant to prove.
-            yield from (Proof(each, fixture.folder.name, f"the fixture is broken: {error.message}") for each in wanted)
+            yield from (Proof(each, fixture.folder.name, f"the fixture is broken: {cause}") for each in wanted)
             continue
         if code in wanted:
             covered.add(code)
             trials.append(fixture)
+        elif len(wanted) == len(detector.rules):
+            yield Proof(code, fixture.folder.name, f"{detector.name} has no such rule")
     yield from (Proof(code, "", "it has no RED fixture") for code in wanted if code not in covered)
 
 
 def _circumstances(registry: Registry) -> str:
     package = Path(denominator.__file__).parent
     places = {package, *registry.homes.values(), *(Path(each.fixtures) for each in registry.detectors.values())}
+    places.update(_judge_files(registry))
     outermost = sorted(place for place in places if places.isdisjoint(place.parents))
     return f"{fingerprint(outermost)} {sys.version} {[_installed(name) for name in _PARSERS]}"
+
+
+def _judge_files(registry: Registry) -> Iterator[Path]:
+    """A judge may live outside the package that its entry point names."""
+    judges = [judge for detector in registry.detectors.values() for judge in detector.judges]
+    for name in {getattr(judge.function, "__module__", "") for judge in judges}:
+        if file := getattr(sys.modules.get(name), "__file__", None):
+            yield Path(file)
 
 
 def _installed(module: str) -> tuple[int, int] | None:

@@ -36,6 +36,8 @@ def try_fixture(fixture: Fixture, registry: Registry) -> str:
                 return f"on its {side} fixture, {check.message}"
     if complaints := [check for check, _ in green if check.status in _ADVERSE]:
         return f"it does not pass its GREEN fixture: {complaints[0].message}"
+    if gaps := sorted(_gaps(green, code) - _gaps(red, code)):
+        return f"its GREEN fixture was not judged: {gaps[0]}"
     return _red_complaint(fixture, [check for check, _ in red if check.status in _ADVERSE])
 
 
@@ -53,6 +55,12 @@ def play(fixture: Fixture, side: str, registry: Registry, selection: Selection) 
     runs = [Run(evidence, chosen)]
     answers = judge(runs, plan_calls(registry.detectors.values(), runs), selection, {})
     return [(answer.check, answer.is_own) for answer in answers]
+
+
+def _gaps(answers: Sequence[tuple[Check, bool]], code: str) -> set[str]:
+    """The evidence that the rule's keyless judges lacked. A side that was skipped has not passed."""
+    skipped = [check for check, is_own in answers if not is_own and check.status is Status.SKIPPED]
+    return {check.message for check in skipped if check.code == code and check.key is None}
 
 
 def _red_complaint(fixture: Fixture, findings: Sequence[Check]) -> str:
