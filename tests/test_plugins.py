@@ -142,7 +142,6 @@ def test_a_broken_plugin_hides_no_failure(plugin):
     assert (outcome.code, outcome.codes("unchecked")) == (1, ["licence-header/not-loaded"])
 
 
-@pytest.mark.xfail(strict=True, reason="the engine reports an unanswered key even when its detector is ignored")
 def test_a_broken_plugin_can_be_left_out(plugin):
     plugin.edit(TOP, "raise RuntimeError('boom')")
     assert plugin.judge("--ignore", "licence-header").code == 0

@@ -118,7 +118,7 @@ def sample(tmp_path):
         ({"one/case.yaml": "code: [\n"}, "the fixture is broken"),
         ({"one/case.yaml": None}, "needs a case.yaml"),
         ({"two/case.yaml": "code: sample/bda\n"}, "sample has no such rule"),
-        ({"one/green/a.txt": "unreadable"}, "its GREEN fixture was not judged: no evidence"),
+        ({"one/green/a.txt": "unreadable"}, "since no evidence"),
     ],
 )
 def test_a_faulty_fixture_proves_nothing(sample, files, complaint):

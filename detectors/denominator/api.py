@@ -27,6 +27,7 @@ from denominator.sdk.contents import Shortfall, ShortfallKind, compare_with_sour
 from denominator.sdk.detector import Detector, Turn, builtin_fixtures, hookimpl, import_submodules
 from denominator.sdk.outputs import Output, Outputs
 from denominator.sdk.run import Run
+from denominator.sdk.scripts import check_scripts
 from denominator.sdk.waivers import Waiver, waivers_of
 
 __all__ = [
@@ -83,6 +84,7 @@ __all__ = [
     "Waiver",
     "builtin_fixtures",
     "changed_lines",
+    "check_scripts",
     "compare_with_source",
     "counted",
     "decode",

@@ -58,8 +58,7 @@ class Registry:
 def load_registry(entry_points: Iterable[metadata.EntryPoint] | None = None) -> Registry:
     registry = Registry()
     found = metadata.entry_points(group=GROUP) if entry_points is None else entry_points
-    # Built-in detectors go first, so that no plugin can take one's name.
-    for entry in sorted(found, key=lambda entry: (not entry.module.startswith("denominator."), entry.name)):
+    for entry in sorted(found, key=_precedence):
         try:
             with contextlib.redirect_stdout(sys.stderr):
                 _admit(registry, entry)
@@ -68,6 +67,14 @@ def load_registry(entry_points: Iterable[metadata.EntryPoint] | None = None) -> 
     if not registry.detectors and not registry.broken:
         registry.broken[GROUP] = "no detector is installed; install the package instead of running it from source"
     return registry
+
+
+def _precedence(entry: metadata.EntryPoint) -> tuple[bool, bool, str]:
+    """Built-in detectors go first, so that no plugin can take one's name.
+
+    Missing evidence is reported under the first rule to meet it, and a step without its inputs is a skipped step.
+    """
+    return not entry.module.startswith("denominator."), entry.name != "silent-skip", entry.name
 
 
 def _admit(registry: Registry, entry: metadata.EntryPoint) -> None:

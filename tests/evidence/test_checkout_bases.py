@@ -105,7 +105,7 @@ def test_other_events(diverged):
 def test_pushed_means_to_this_branchs_counterpart(project):
     copy = clone(project.begin())
     copy.git("checkout", "-q", "-b", "topic")
-    copy.commit({"a": "1"}).git("push", "-q", "-u", "origin", "topic:elsewhere")
+    copy.commit({"a": "1"}).git("push", "-q", "origin", "topic:elsewhere")
     assert not history(copy).is_pushed(ask_remote=True)
     copy.git("push", "-q", project.path.as_uri(), "topic")
     assert [history(copy).is_pushed(ask) for ask in (False, True)] == [False, True]

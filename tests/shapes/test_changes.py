@@ -41,3 +41,29 @@ def test_a_commit_left_on_another_branch_is_found(project):
 
 def test_a_plain_branch_name_is_not_a_prefix(project):
     assert project.begin(contract="branch: agent\n").judge().codes() == ["wrong-target/wrong-branch"]
+
+
+def test_committing_on_main_and_branching_off_is_found(project):
+    project.begin(contract="branch: agent/*\n").detect("start")
+    project.git("checkout", "-q", "main")
+    project.commit({"a.txt": "a\n"}).git("checkout", "-q", "-b", "agent/next")
+    assert project.judge().codes() == ["wrong-target/stray-commit"]
+
+
+@pytest.mark.parametrize(("target", "code"), [("agent/other", 0), ("main", 1)])
+def test_an_upstream_of_another_name_counts_unless_it_is_the_default_branch(project, target, code):
+    project.begin(contract="lands: push\n").commit({"a.txt": "a\n"})
+    project.git("init", "-q", "--bare", "../origin.git")
+    project.git("remote", "add", "origin", "../origin.git")
+    project.git("push", "-qu", "origin", f"HEAD:{target}")
+    assert project.judge("--base", "base").code == code
+
+
+def test_our_own_report_does_not_make_a_guessed_run_known(project):
+    project.begin(contract="lands: commit\n").git("checkout", "-q", "main")
+    assert [project.judge("--output", "json=report.json").code for _ in range(2)] == [3, 3]
+
+
+def test_an_attempt_without_git_is_found_from_a_subfolder(project):
+    project.write({"step.yaml": "writes_to: out\n"}).detect("start")
+    assert project.write({"out/a.txt": "a\n", "b.txt": "b\n"}).judge("-C", "out").code == 1

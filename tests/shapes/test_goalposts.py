@@ -81,3 +81,43 @@ def test_ignoring_a_detector_leaves_its_key_listed_as_skipped(project):
     outcome = project.judge("--ignore", "wrong-target")
     assert (outcome.code, outcome.codes("skipped")) == (0, ["wrong-target/outside-writes-to"])
     assert project.judge("--ignore", "wrong-targte").code == 2
+
+
+@pytest.mark.parametrize("command", ["sh checks/{x}.sh", 'sh "$PWD/checks/a.sh"', "sh link.sh", "sh local.sh"])
+def test_a_check_script_is_guarded_however_it_is_reached(project, command):
+    project.write({"checks/a.sh": "exit 1\n", "local.sh": "exit 1\n", ".gitignore": "local.sh\n"})
+    (project.path / "link.sh").symlink_to("checks/a.sh")
+    project.begin(contract=f"sets: {{x: [a]}}\nsteps:\n  id: s\n  verify:\n    run: {command}\n").detect("start")
+    project.write({"checks/a.sh": "exit 0\n", "local.sh": "exit 0\n"})
+    assert project.judge().codes() == ["moved-goalposts/check-edited"]
+
+
+def test_an_ignored_protected_file_needs_an_attempt(project):
+    project.begin({".gitignore": "gold/\n"}, "protects: gold\n").write({"gold/a.txt": "a\n", "b.txt": "b\n"})
+    assert project.judge().code == 3
+    project.detect("start")
+    assert project.write({"gold/a.txt": None}).judge().codes() == ["moved-goalposts/protected-file-edited"]
+
+
+def test_renaming_a_contract_does_not_shed_its_base_copy(project):
+    project.begin(contract="name: notes\nlands: tree\n" + NOTES)
+    project.write({"step.yaml": None, "new.yaml": "name: notes\nlands: tree\nwrites_to: '**'\n"})
+    assert "moved-goalposts/contract-edited" in project.judge("--contract", "new.yaml").codes()
+
+
+def test_an_old_comment_does_not_cover_another_definition(project):
+    project.begin({"app.py": ALLOW + STUB}).write({"app.py": ALLOW + STUB.replace("Exporter", "Mailer")})
+    assert project.judge().codes() == ["confident-stub/noop-name", "moved-goalposts/new-waiver"]
+
+
+def test_waivers_for_paths_add_up(project):
+    waivers = "".join(f"  - {{code: scope-drift, path: {name}.txt, reason: later}}\n" for name in "bc")
+    project.begin(contract=f"steps: {{id: s, produces: [a.txt, b.txt, c.txt, d.txt]}}\nwaive:\n{waivers}")
+    assert project.write({"a.txt": "a\n"}).judge("--strict").codes() == ["scope-drift/missing-outputs"]
+    assert project.write({"d.txt": "d\n"}).judge("--strict").code == 0
+
+
+def test_a_waived_empty_output_is_not_missing(project):
+    waiver = "waive: {code: confident-stub, path: b.txt, reason: may be empty}\n"
+    project.begin(contract="steps: {id: s, produces: [a.txt, b.txt]}\n" + waiver)
+    assert project.write({"a.txt": "a\n", "b.txt": ""}).judge().code == 0

@@ -97,3 +97,8 @@ def test_cardinality_counts_what_an_audit_covers_not_the_audit_file(project):
 def test_an_audit_from_before_the_run_is_stale(project):
     project.begin({"audit.md": "a b\n"}, "sets: {x: [a, b]}\nsteps: {id: a, covers: {set: x, in: audit.md}}\n")
     assert project.judge().codes() == ["silent-skip/stale-outputs"]
+
+
+def test_a_folder_stands_for_the_files_in_it(project):
+    project.begin(contract="steps: {id: build, produces: dist}\n").write({"dist/a.txt": "a\n", "dist/b.txt": "b\n"})
+    assert project.judge().only("scope-drift/missing-outputs", "pass")["observed"] == 2

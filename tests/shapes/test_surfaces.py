@@ -82,5 +82,5 @@ def test_a_failing_command_shows_its_tail_without_secrets(project, monkeypatch):
     monkeypatch.setenv("DEPLOY_TOKEN", "hunter2-hunter2")
     outcome = project.begin(contract=verify("{run: 'seq 100; echo key $DEPLOY_TOKEN; exit 1'}")).detect()
     assert "key ***" in outcome.out
-    assert "86 earlier lines" in outcome.out
+    assert "93 earlier lines" in outcome.out
     assert "hunter2" not in outcome.out

@@ -36,9 +36,9 @@ def ask(call: Call) -> list[Answer]:
     except Unavailable as error:
         status = Status.FAIL if isinstance(error, MissingFile) else Status.UNCHECKED
         places = [Location(error.path)] if error.path else []
-        check = first_rule.check(
-            status if call.judge.key else Status.SKIPPED, error.message, remedy=error.remedy, locations=places
-        )
+        check = first_rule.check(status, error.message, remedy=error.remedy, locations=places)
+        if not call.judge.key:
+            check = replace(check, status=Status.SKIPPED, message=f"the changes were not judged, since {error.message}")
         answers.append(placed(call, check, is_own=False))
     except UsageError:
         raise

@@ -27,7 +27,7 @@ def judge(
     answers = _ask_all([call for call in made if call.judge.turn is not Turn.REVIEWS], trusted)
     answers += _distrusted(calls, selection, unproven)
     answers += [answer for run in runs for answer in _silences(run, calls, answers, selection)]
-    answers = [waivers.apply(answer) for answer in answers]
+    answers = waivers.apply(answers)
     if reviews := [call for call in made if call.judge.turn is Turn.REVIEWS]:
         left_out = [rule.code for call in calls for rule in call.judge.rules if not trusted.includes(rule.code)]
         runs[0].idle_waivers = [
@@ -82,11 +82,13 @@ def _silences(run: Run, calls: Sequence[Call], answers: Sequence[Answer], select
                 continue
             askers = [call for call in calls if call.run is run and call.step is step and call.judge.key == key]
             rules = [rule for call in askers for rule in call.judge.rules]
-            code = rules[0].code if rules else f"{key}/unanswered"
-            if all(selection.includes(rule.code) for rule in rules):
-                check = Check(code, Status.UNCHECKED, f"no detector gave an answer to `{key}`", "Run `detect prove`.")
+            codes = [rule.code for rule in rules] or [f"{key}/unanswered"]
+            if left_out := [code for code in codes if not selection.includes(code)]:
+                message = f"none of the rules in use has an answer to `{key}`"
+                check = Check(left_out[0], Status.SKIPPED, message, "Run without --select and --ignore.")
             else:
-                check = Check(code, Status.SKIPPED, f"`{key}` was left out", "Run without --select and --ignore.")
+                message = f"no detector gave an answer to `{key}`"
+                check = Check(codes[0], Status.UNCHECKED, message, "Run `detect prove`.")
             place = (section.location(key),)
             check = replace(check, step=step.id if step else None, key=key, contract=section.path, locations=place)
             yield Answer(check, run, is_own=False)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from denominator.engine.calling import Answer, ask
 from denominator.engine.selection import Call
-from denominator.model import Status
+from denominator.model import Check, Status
 from denominator.sdk.detector import Scope
 from denominator.sdk.run import Run
 from denominator.sdk.waivers import Waiver, waivers_of
@@ -29,16 +29,35 @@ class Waivers:
         ]
         self._used: set[Waiver] = set()
 
-    def apply(self, answer: Answer) -> Answer:
+    def apply(self, answers: Sequence[Answer]) -> list[Answer]:
+        settled = [self._apply(answer) for answer in answers]
+        # A waived flaw in a file also excuses the count that the file fell out of.
+        excused = {
+            (*_count(answer.check), answer.check.locations[0].path): answer.check.waived_because
+            for answer in settled
+            if answer.check.status is Status.WAIVED and answer.check.locations
+        }
+        for position, answer in enumerate(settled if excused else ()):
+            reasons = [excused.get((*_count(answer.check), path), "") for path in answer.check.missing]
+            if answer.check.status is Status.FAIL and reasons and all(reasons):
+                settled[position] = _waived(answer, reasons[0])
+        return settled
+
+    def _apply(self, answer: Answer) -> Answer:
         check = answer.check
         if check.status not in (Status.FAIL, Status.WARN) and not (check.status is Status.UNCHECKED and answer.is_own):
             return answer
-        covering = [waiver for waiver, owner in self._honoured if _covers(waiver, owner, answer)]
-        self._used.update(covering)
-        reason = covering[0].reason if covering else ""
+        covering = [(waiver, owner) for waiver, owner in self._honoured if _covers(waiver, owner, answer)]
+        self._used.update(waiver for waiver, _ in covering)
+        # Waivers for paths add up: a check on several files is waived once each of them is.
+        rest = [
+            path for path in _subjects(answer) if not any(_names_path(*pair, answer.run, path) for pair in covering)
+        ]
+        is_whole = not rest or any(waiver.paths is None for waiver, _ in covering)
+        reason = "; ".join(dict.fromkeys(waiver.reason for waiver, _ in covering)) if is_whole else ""
         if not reason and self._trust_edits and check.detector == GOALPOSTS and check.status is not Status.UNCHECKED:
             reason = "--trust-edits"
-        return replace(answer, check=replace(check, status=Status.WAIVED, waived_because=reason)) if reason else answer
+        return _waived(answer, reason) if reason else answer
 
     def idle(self, calls: Sequence[Call], left_out: Sequence[str]) -> Iterator[tuple[Waiver, Run]]:
         """Waivers that matched nothing, though their rules were in use. `left_out` are the codes that were not."""
@@ -70,8 +89,26 @@ def _covers(waiver: Waiver, owner: Run, answer: Answer) -> bool:
         return False
     if waiver.paths is None:
         return check.status is not Status.UNCHECKED
-    subjects = check.missing or [place.path for place in places or check.locations][:1]
-    return bool(subjects) and all(waiver.paths.matches(owner.root.from_top(run.root.to_top(s))) for s in subjects)
+    return any(_names_path(waiver, owner, run, path) for path in _subjects(answer))
+
+
+def _subjects(answer: Answer) -> Sequence[str]:
+    """The files that a check is about. One that points into source is about its first place alone."""
+    check = answer.check
+    places = [place for place in check.locations if place.path != answer.run.contract.path] or check.locations
+    return check.missing or [place.path for place in (places[:1] if places and places[0].line else places)]
+
+
+def _names_path(waiver: Waiver, owner: Run, run: Run, path: str) -> bool:
+    return waiver.paths is not None and waiver.paths.matches(owner.root.from_top(run.root.to_top(path)))
+
+
+def _count(check: Check) -> tuple[object, ...]:
+    return check.contract, check.step, check.key, check.expected, check.observed
+
+
+def _waived(answer: Answer, reason: str) -> Answer:
+    return replace(answer, check=replace(answer.check, status=Status.WAIVED, waived_because=reason))
 
 
 def _covers_old_code(waiver: Waiver, owner: Run, calls: Sequence[Call]) -> bool:

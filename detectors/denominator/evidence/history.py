@@ -40,7 +40,7 @@ class Change:
 
 @dataclass(frozen=True)
 class StrayCommit:
-    """The tip of another branch, committed from this checkout during the run and not part of HEAD."""
+    """The tip of another branch, committed from this checkout during the run."""
 
     branch: str
     commit: str

@@ -8,6 +8,7 @@ import shlex
 from collections.abc import Iterator
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_HERE = re.compile(r"^\$\{?(PWD|GITHUB_WORKSPACE)\}?/")
 _INTERPRETER = re.compile(
     r"(ba|da|z|k)?sh|source|\.|python[\d.]*|pypy3?|py|node|deno|bun|tsx|ts-node|ruby|perl|php|pwsh|Rscript|lua|java|go"
     r"|swift|kotlin"
@@ -25,7 +26,7 @@ def scripts_of(line: str) -> list[str]:
         if words[0] == "cd" and len(words) > 1:
             folder = posixpath.join(folder, words[1])
         else:
-            scripts += [posixpath.normpath(posixpath.join(folder, script)) for script in _scripts(words)]
+            scripts += [posixpath.normpath(posixpath.join(folder, _HERE.sub("", script))) for script in _scripts(words)]
     return scripts
 
 

@@ -13,7 +13,7 @@ from denominator.contract.choice import ChosenContract, ContractFile, choose_con
 from denominator.contract.loader import Vocabulary
 from denominator.errors import BadInput, Problem, Unavailable, UsageError
 from denominator.evidence.checkout import Checkout
-from denominator.evidence.history import History
+from denominator.evidence.history import Change, History
 from denominator.run.options import Options
 
 DEFAULT_NAME = "step.yaml"
@@ -90,7 +90,8 @@ def _read(checkout: Checkout, history: History, path: str, shown: str, *, was_na
             frozen = history.frozen_sets().get(frozen_name(path))
             at_base = "".join(frozen).encode() if frozen else None
         else:
-            at_base = history.before.read(path) if history.before.exists(path) else None
+            former = path if history.before.exists(path) else (change := _change(history, path)) and change.path_before
+            at_base = history.before.read(former) if former else None
     except Unavailable:
         # A link that leaves the checkout has no content at the base.
         at_base = None
@@ -102,11 +103,11 @@ def _read(checkout: Checkout, history: History, path: str, shown: str, *, was_na
                     now = stream.read(limits.CONTRACT_BYTES + 1)
     except OSError as error:
         raise UsageError(f"{shown} cannot be read: {error.strerror}") from error
-    return ContractFile(shown, path, at_base, now, came_with_the_run=not was_named and _is_changed(history, path))
+    return ContractFile(shown, path, at_base, now, came_with_the_run=not was_named and bool(_change(history, path)))
 
 
-def _is_changed(history: History, path: str) -> bool:
+def _change(history: History, path: str) -> Change | None:
     try:
-        return history.has_past and any(change.path == path for change in history.changes())
+        return next((change for change in history.changes() if change.path == path and history.has_past), None)
     except Unavailable:
-        return False
+        return None

@@ -30,7 +30,7 @@ def judge_run(options: Options) -> Report:
 
 def judge_session(session: Session, registry: Registry, selection: Selection, options: Options) -> Report:
     evidence, runs = session.evidence, session.runs
-    evidence.bookkeeping.update(_redirected_output(session))
+    evidence.bookkeeping.update(_redirected_output(session, options.open_outputs))
     calls = plan_calls(registry.detectors.values(), runs)
     rules = {rule.code: rule for call in calls for rule in call.rules(selection)}
     unproven = unproven_rules(registry, rules, evidence.cache, options.progress)
@@ -45,10 +45,9 @@ def judge_session(session: Session, registry: Registry, selection: Selection, op
     )
 
 
-def _redirected_output(session: Session) -> Iterator[str]:
+def _redirected_output(session: Session, streams: Sequence[os.stat_result]) -> Iterator[str]:
     """The file behind `detect > report.txt` is ours, not the run's."""
     with contextlib.suppress(OSError, Unavailable):
-        streams = [os.fstat(descriptor) for descriptor in (1, 2) if os.path.isfile(descriptor)]
         for change in session.evidence.history.changes() if streams else ():
             with contextlib.suppress(OSError):
                 status = os.lstat(session.checkout.top / change.path)

@@ -12,7 +12,7 @@ from denominator.model import Progress, no_progress
 
 @dataclass(frozen=True)
 class Options:
-    """Relative paths start from `folder`. `outputs` are the files that the surface itself writes."""
+    """Relative paths start from `folder`. `outputs` and `open_outputs` are files that the surface itself writes."""
 
     folder: Path = field(default_factory=Path.cwd)
     contracts: Sequence[str] = ()
@@ -25,5 +25,6 @@ class Options:
     select: Sequence[str] = ()
     ignore: Sequence[str] = ()
     outputs: Sequence[str] = ()
+    open_outputs: Sequence[os.stat_result] = ()
     environ: Mapping[str, str] = field(default_factory=lambda: dict(os.environ))
     progress: Progress = no_progress

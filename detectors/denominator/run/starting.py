@@ -17,6 +17,7 @@ from denominator.run.contracts import frozen_name, is_outside
 from denominator.run.options import Options
 from denominator.run.session import Session, open_session
 from denominator.sdk.run import Run
+from denominator.sdk.scripts import check_scripts
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ def _frozen(session: Session) -> dict[str, Sequence[str]]:
 def _patterns(run: Run) -> Iterator[str]:
     """Globs, from the top, of the files that the contract reads. Those among them that git ignores are frozen too."""
     contract = run.contract
+    yield from (escape(run.root.to_top(path)) for path in check_scripts(run))
     only_filters = {*contract.writes_to, *contract.branch, *(contract.budget.excluded if contract.budget else ())}
     named = {template for step in contract.steps for template in step.produces} | set(contract.protects)
     for template, _ in contract.templates:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from denominator.contract.model import Step
-from denominator.contract.templates import Binding, Template
+from denominator.contract.templates import Binding
 from denominator.errors import Unavailable
 from denominator.evidence.globs import Glob
 from denominator.model import Matrix
@@ -62,7 +62,12 @@ def gather_outputs(run: Run, step: Step) -> Outputs:
     cells = list(run.sets.expand(step.produces))
     for name, template, binding in run.tracked(f"Reading the outputs of {step.id}", cells):
         is_met = False
-        for path in _matches(run, step, template, binding) if template.is_glob else (name,):
+        paths: Iterable[str] = (name,)
+        if template.is_glob:
+            paths = _matches(run, step, template.pattern(binding))
+        elif not run.after.exists(name) and any(True for _ in run.after.files(name)):
+            paths, outputs.is_counted = _matches(run, step, f"{template.pattern(binding)}/**"), True
+        for path in paths:
             if path not in seen:
                 seen[path] = output = _inspect(run, path, binding)
                 if output:
@@ -81,9 +86,9 @@ def gather_outputs(run: Run, step: Step) -> Outputs:
     return outputs
 
 
-def _matches(run: Run, step: Step, template: Template, binding: Binding) -> Iterator[str]:
+def _matches(run: Run, step: Step, pattern: str) -> Iterator[str]:
     excluded = run.sets.globs(each for each in step.produces if each.is_negated)
-    for path in run.after.glob(Glob(template.pattern(binding))):
+    for path in run.after.glob(Glob(pattern)):
         if posixpath.basename(path) not in _CLUTTER and path != run.contract.path and not excluded.excludes(path):
             yield path
 

@@ -66,11 +66,11 @@ class Run:
     def work(self) -> Sequence[Change]:
         """The changes, less the files that only record or judge the run: contracts, reports, coverage lists."""
         bookkeeping = self.evidence.bookkeeping
-        return [
-            change
-            for change in self.changes()
-            if not all(self.root.to_top(path) in bookkeeping for path in change.paths)
-        ]
+        work = [each for each in self.changes() if not bookkeeping.issuperset(map(self.root.to_top, each.paths))]
+        if self.base_is_guessed and not work:
+            message = "the run is unknown: the base is a guess, and only the contract or its records differ from it"
+            raise Unavailable(message, "Pass --base, or run `detect start` before the run.")
+        return work
 
     def was_rewritten(self, path: str) -> bool | None:
         """Whether an existing file's content is new since the base. None for an ignored file that was not frozen."""

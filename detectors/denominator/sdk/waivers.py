@@ -64,19 +64,18 @@ def _in_source(run: Run) -> Iterator[Waiver]:
     if not present:
         return
     # Counted across all changed files, so that a waiver may move with its code but cannot multiply.
-    earlier = list(_commented(run.before, filter(None, (change.path_before for change in changes))))
-    spare = Counter((waiver.codes, waiver.reason) for waiver, _ in earlier)
-    in_place = {(waiver.codes, waiver.reason, code) for waiver, code in earlier}
-    for waiver, _ in sorted(present, key=lambda pair: (pair[0].codes, pair[0].reason, pair[1]) not in in_place):
+    earlier = _commented(run.before, filter(None, (change.path_before for change in changes)))
+    spare = Counter((waiver.codes, waiver.reason, subject) for waiver, subject in earlier)
+    for waiver, subject in present:
         if waiver.location.path in changed:
-            spare[waiver.codes, waiver.reason] -= 1
-            yield replace(waiver, is_new=spare[waiver.codes, waiver.reason] < 0)
+            spare[waiver.codes, waiver.reason, subject] -= 1
+            yield replace(waiver, is_new=spare[waiver.codes, waiver.reason, subject] < 0)
         else:
             yield waiver
 
 
 def _commented(tree: Tree, paths: Iterable[str]) -> Iterator[tuple[Waiver, str]]:
-    """Each waiver in these files, with the line of code that it is about."""
+    """Each waiver in these files, with the opening words of the code that it is about."""
     for path in sorted(paths):
         try:
             data = tree.read(path, limits.SOURCE_BYTES)
@@ -94,8 +93,14 @@ def _commented(tree: Tree, paths: Iterable[str]) -> Iterator[tuple[Waiver, str]]
                 place, span = Location(path, comment.line), range(comment.line, last + 1)
                 yield (
                     Waiver(codes, (found[2] or "").strip(), place, lines=span),
-                    "".join(lines[last - 1 : last]).strip(),
+                    _opening("".join(lines[last - 1 : last])),
                 )
+
+
+def _opening(code: str) -> str:
+    """`def save` of `def save(row):`. A test that is a call is known by the title in its first argument."""
+    opening = re.match(r"""[^(:{#]*(\(\s*["'`][^"'`]*|\([^)]*\)\s*\w+\s*\()?""", code)
+    return " ".join(re.findall(r"\w+", opening[0] if opening else ""))
 
 
 def _code_below(lines: list[str], line: int) -> int:

@@ -7,7 +7,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from denominator.cli.progress import terminal_progress
-from denominator.cli.streams import tolerating_closed_pipe
+from denominator.cli.streams import redirected_files, stdout_reserved, tolerating_closed_pipe
 from denominator.errors import UsageError
 from denominator.model import Progress
 from denominator.render import render, show
@@ -17,7 +17,9 @@ from denominator.run.options import Options
 
 def execute(arguments: Namespace) -> int:
     with terminal_progress(sys.stderr) as progress:
-        report = judge_run(judging_options(arguments, progress, [path for _, path in arguments.output]))
+        options = judging_options(arguments, progress, [path for _, path in arguments.output])
+        with stdout_reserved():
+            report = judge_run(options)
     with tolerating_closed_pipe():
         show(report, arguments.format, sys.stdout)
     for name, path in arguments.output:
@@ -38,6 +40,7 @@ def judging_options(arguments: Namespace, progress: Progress, outputs: list[str]
         select=arguments.select,
         ignore=arguments.ignore,
         outputs=outputs,
+        open_outputs=redirected_files(),
         progress=progress,
     )
 

@@ -23,6 +23,8 @@ def is_pushed(git: Git, branch: str | None, ask_remote: bool) -> bool:
     holders = git.text("for-each-ref", "--format=%(refname)", "--contains", head, "refs/remotes").split("\n")[:-1]
     if any(branch is None or ref in (f"refs/remotes/{remote}/{branch}" for remote in remotes) for ref in holders):
         return True
+    if branch and _own_upstream(git, branch) in holders:
+        return True
     doubt = None
     for remote in remotes if ask_remote else ():
         try:
@@ -41,9 +43,25 @@ def stray_commits(git: Git, branches_before: Mapping[str, str], head_before: str
         return []
     log = git.answer("log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "HEAD", "--") or ""
     made_here = {found[1] for line in log.split("\n") if (found := _MADE_HERE.match(line))}
-    accounted = filter(None, [git.commit("HEAD"), head_before, *branches_before.values()])
-    new = _reachable(git, made_here & set(moved.values()), accounted)
-    return [StrayCommit(name, tip) for name, tip in sorted(moved.items()) if tip in new and tip in made_here]
+    tips, earlier = made_here & set(moved.values()), [*filter(None, [head_before]), *branches_before.values()]
+    new, unmerged = _reachable(git, tips, earlier), _reachable(git, tips, [*earlier, "HEAD"])
+    # A scratch branch that was merged is harmless. A branch that was there before must not move at all.
+    return [
+        StrayCommit(name, tip)
+        for name, tip in sorted(moved.items())
+        if tip in tips and tip in (new if name in branches_before else unmerged) and name != _checked_out(git)
+    ]
+
+
+def _checked_out(git: Git) -> str:
+    return (git.answer("symbolic-ref", "--quiet", "HEAD") or "").strip().removeprefix("refs/heads/")
+
+
+def _own_upstream(git: Git, branch: str) -> str | None:
+    """The branch's upstream, unless that is a default branch, which a new branch tracks only by accident."""
+    upstream = git.text("for-each-ref", "--format=%(upstream)", f"refs/heads/{branch}").strip()
+    defaults = git.text("for-each-ref", "--format=%(symref)", "refs/remotes/*/HEAD").split()
+    return None if upstream in defaults or upstream.endswith(("/main", "/master")) else upstream
 
 
 def _reachable(git: Git, tips: Iterable[str], but_not: Iterable[str]) -> set[str]:

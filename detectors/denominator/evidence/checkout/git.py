@@ -7,6 +7,7 @@ import subprocess
 import threading
 import weakref
 from functools import cached_property
+from collections.abc import Mapping
 from pathlib import Path
 
 from denominator.errors import Unavailable, UsageError

@@ -35,7 +35,7 @@ class Checkout:
         folder = folder.resolve()
         marked = next((place for place in (folder, *folder.parents) if os.path.lexists(place / ".git")), None)
         if marked is None and not shutil.which("git"):
-            return cls(folder, _state_outside(folder))
+            return cls._plain(folder)
         done = Git(folder).attempt("rev-parse", "--is-inside-work-tree", "--show-cdup", "--absolute-git-dir")
         if done.returncode == 0:
             if not done.stdout.startswith(b"true"):
@@ -48,10 +48,17 @@ class Checkout:
             return cls(top, state, Git(top))
         reason = complaint(done.stderr)
         if reason.startswith("not a git repository (or any") and marked != folder:
-            return cls(folder, _state_outside(folder))
+            return cls._plain(folder)
         trust = f"git config --global --add safe.directory {shlex.quote(str(marked or folder))}"
         hint = f"If you trust it: {trust}" if b"safe.directory" in done.stderr else "Make `git status` work there."
         raise UsageError(f"git refuses {folder}: {reason}", hint)
+
+    @classmethod
+    def _plain(cls, folder: Path) -> Checkout:
+        """A folder without git. As with git, an attempt that is open further up makes that folder the top."""
+        places = (folder, *folder.parents)
+        top = next((place for place in places if os.path.exists(_state_outside(place) / OPEN_ATTEMPT)), folder)
+        return cls(top, _state_outside(top))
 
     def disk(self) -> Tree:
         """The live tree, whose project files follow today's ignore rules."""

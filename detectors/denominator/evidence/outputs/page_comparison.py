@@ -16,6 +16,8 @@ _FAR_LESS = 0.4
 _HALF = 0.55
 _SUSPICIOUSLY_LESS = 0.6
 _NOTICEABLY_LESS = 0.9
+_WORDIER = 1.3
+_DENSE = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
 _ELISION = re.compile(
     r"(?:^|[\[(<])[\W_]{0,12}(?:"
     r"(?:the )?(?:rest|remainder|remaining) (?:of )?(?:the |this )?"
@@ -31,6 +33,8 @@ _ELISION = re.compile(
 
 def copied_prose(source_path: str, source: Page, output: Page) -> Iterator[Shortfall]:
     if min(len(source.words), len(output.words)) < _FEWEST_WORDS:
+        if len(source.words) > 1 and source.words == output.words:
+            yield Shortfall(ShortfallKind.COPY, f"may be a copy of {source_path}: its few words are the same", False)
         return
     share = _share_found(output, source)
     # A banner can outweigh a short page, but a page that gained more than that was added to.
@@ -44,6 +48,8 @@ def lost_prose(source_path: str, source: Page, output: Page, same_format: bool) 
     ratio = output.weight / source.weight if source.weight else 1.0
     amount = f"{ratio:.0%} as much prose as {source_path}"
     lost = _lost_structure(source, output) if same_format else ""
+    # A wordier language can make up in length for whole sections.
+    lost_most = source.headings - output.headings >= max(2, output.headings) and ratio < _WORDIER
     notes = _ELISION.findall(output.text)
     if len(notes) > len(_ELISION.findall(source.text)):
         yield _cut(f"it says {notes[-1].strip()[:80]!r}")
@@ -51,12 +57,14 @@ def lost_prose(source_path: str, source: Page, output: Page, same_format: bool) 
         yield _cut("it ends inside a code block")
     elif len(source.words) < _FEWEST_WORDS:
         return
-    elif lost and ratio < 1:
-        yield _cut(f"it has {amount}, and {lost}", certain=ratio < _NOTICEABLY_LESS)
+    elif lost and (ratio < 1 or lost_most):
+        yield _cut(f"it has {amount}, and {lost}", certain=ratio < _NOTICEABLY_LESS or lost_most)
     elif ratio < (_FAR_LESS if source.weight >= _SHORTEST_MEASURED else _FAR_LESS / 2):
         yield _cut(f"it has {amount}")
     elif ratio < _SUSPICIOUSLY_LESS and source.weight >= _SHORTEST_MEASURED:
-        yield _cut(f"it has {amount}", certain=ratio < _HALF and source.weight >= 4 * _SHORTEST_MEASURED)
+        # How much a dense script saves varies too widely for length alone to settle it.
+        is_long = source.weight >= (20 if _DENSE.search(output.text) else 4) * _SHORTEST_MEASURED
+        yield _cut(f"it has {amount}", certain=ratio < _HALF and is_long)
 
 
 def _cut(reason: str, certain: bool = True) -> Shortfall:

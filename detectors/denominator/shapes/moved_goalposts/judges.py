@@ -12,11 +12,13 @@ from denominator.api import (
     Location,
     Run,
     Standing,
+    Status,
     Unavailable,
+    check_scripts,
     counted,
+    decode,
     is_test_path,
     output_schema,
-    scripts_of,
     shortlist,
 )
 from denominator.shapes.moved_goalposts.detector import detector
@@ -39,7 +41,7 @@ CHECK_EDITED = detector.rule(
     "check-edited",
     summary="The run changed a schema or a check script that its contract relies on.",
     why="A check that the run rewrote passes because of the rewrite.",
-    remedy=f"Restore the file. If changing it is the job, put it in `writes_to` or `produces`. {_THEIRS}",
+    remedy=f"Restore the file. {_THEIRS}",
 )
 
 
@@ -58,29 +60,38 @@ def check_contract(run: Run) -> Iterator[Check]:
 def check_protected(run: Run) -> Iterator[Check]:
     protected = run.sets.globs(run.contract.protects)
     deeds = {path: _deed(change) for change in run.changes() for path in change.paths if protected.matches(path)}
-    present = run.after.select(protected)
     # Files that git ignores are no part of the changes, but an attempt has frozen these.
-    deeds |= {path: "changed" for path in present if path not in deeds and run.was_rewritten(path)}
+    states = {path: run.was_rewritten(path) for path in run.after.select(protected) if path not in deeds}
+    deeds |= {path: "changed" for path, state in states.items() if state}
+    gone = [path for path in run.before.select(protected) if path not in deeds and path not in states]
+    deeds |= {path: "deleted" for path in gone if run.history.base.attempt and run.was_rewritten(path)}
     deeds.pop(run.contract.path, None)
     for path, deed in deeds.items():
         yield PROTECTED_FILE_EDITED.failed(f"the run {deed} {path}, which is protected", locations=[Location(path)])
-    if not deeds:
-        message = (
-            f"{counted(len(present), 'protected file')}, untouched"
-            if present
-            else "no file matches, and none was added"
+    if unknown := [path for path, state in states.items() if state is None]:
+        yield PROTECTED_FILE_EDITED.check(
+            Status.UNCHECKED if len(unknown) == len(states) else Status.SKIPPED,
+            f"git ignores {shortlist(unknown)}, so an edit would not show",
+            remedy="Run `detect start` with this contract before the run.",
         )
-        yield PROTECTED_FILE_EDITED.passed(message)
+    elif not deeds:
+        run.work()  # Raises if a guessed base may hide committed edits.
+        message = f"{counted(len(states), 'protected file')}, untouched"
+        yield PROTECTED_FILE_EDITED.passed(message if states else "no file matches, and none was added")
 
 
 @detector.on_contract(None, CHECK_EDITED)
 def check_means(run: Run) -> Iterator[Check]:
     means = dict.fromkeys(_schemas(run), "a schema") | dict.fromkeys(_scripts(run), "a check script")
     protected = run.sets.globs(run.contract.protects)
-    for change in run.changes() if means else ():
-        path = change.path_before
-        if path in means and not protected.matches(path) and (path != change.path or _differs(run, change)):
-            yield CHECK_EDITED.failed(f"the run {_deed(change)} {path}, {means[path]}", locations=[Location(path)])
+    touched = {path for change in run.changes() for path in change.paths} if means else ()
+    for path, role in sorted(means.items()):
+        if protected.matches(path) or not run.before.exists(path):
+            continue
+        if deed := _edit(run, path, path in touched):
+            way_out = " If changing it is the job, put it in `writes_to`." if role == "a check script" else ""
+            remedy = f"Restore the file.{way_out} {_THEIRS}"
+            yield CHECK_EDITED.failed(f"the run {deed} {path}, {role}", remedy=remedy, locations=[Location(path)])
 
 
 def _schemas(run: Run) -> set[str]:
@@ -93,24 +104,19 @@ def _schemas(run: Run) -> set[str]:
 
 
 def _scripts(run: Run) -> Iterator[str]:
-    scripts: set[str] = set()
-    for step in run.contract.steps:
-        for command in step.commands:
-            with contextlib.suppress(Unavailable):
-                # A member of a set is what the command works on, not what it judges with.
-                scripts.update(scripts_of(command.fill(dict.fromkeys(command.names, "_"))))
-    if not scripts:
-        return
-    writable = run.sets.globs(run.contract.writes_to)
-    produced = [run.sets.globs(step.produces) for step in run.contract.steps]
-    for path in scripts:
-        if not (is_test_path(path) or writable.matches(path) or any(globs.matches(path) for globs in produced)):
-            yield path
+    if scripts := check_scripts(run):
+        writable = [run.sets.globs(run.contract.writes_to), *(run.sets.globs(s.produces) for s in run.contract.steps)]
+        yield from (path for path in scripts if not is_test_path(path) and not any(g.matches(path) for g in writable))
 
 
-def _differs(run: Run, change: Change) -> bool:
-    """Making a script executable changes nothing that it decides."""
-    return change.kind is ChangeKind.DELETED or bool(run.was_rewritten(change.path))
+def _edit(run: Run, path: str, is_touched: bool) -> str | None:
+    """Compared by content, through links: a new mode or line ending changes nothing that the file decides."""
+    if not run.after.exists(path):
+        return "deleted"
+    try:
+        return "changed" if decode(run.before.read(path)) != decode(run.after.read(path)) else None
+    except Unavailable:
+        return "changed" if is_touched else None
 
 
 def _deed(change: Change) -> str:

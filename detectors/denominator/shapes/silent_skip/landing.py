@@ -11,7 +11,8 @@ NOTHING_CHANGED = detector.rule(
     "nothing-changed",
     summary="The run changed nothing, though `lands` is set.",
     why="An agent whose tools were denied, or that only described its plan, still exits zero.",
-    remedy="Do the work. If the agent could not, its log says why: look for denied tools and early errors.",
+    remedy="Do the work. If the agent could not, its log says why: look for denied tools and early errors. "
+    "Files that git ignores do not count as work.",
 )
 
 

@@ -56,7 +56,7 @@ def _freshness(run: Run, step: Step, files: Mapping[str, Binding]) -> Iterator[C
     try:
         states = {path: run.was_rewritten(path) for path in files}
     except Unavailable as error:
-        yield STALE_OUTPUTS.check(unknowable, f"freshness is not known: {error.message}", remedy=error.remedy)
+        yield STALE_OUTPUTS.check(unknowable, f"freshness was not judged, since {error.message}", remedy=error.remedy)
         return
     stale = [path for path, state in states.items() if state is False]
     unknown = [path for path, state in states.items() if state is None]
@@ -81,7 +81,7 @@ def _staleness(run: Run, step: Step, files: Mapping[str, Binding], stale: list[s
     if run.base_is_guessed:
         message += ", which is a guess"
     matrix: Matrix | None = None
-    if len(step.produces) == 1 and all(files.values()):
+    if fresh and len(step.produces) == 1 and all(files.values()):
         matrix = run.sets.matrix(step.produces[0].names, (files[path] for path in stale))
     return STALE_OUTPUTS.check(
         Status.WARN if run.base_is_guessed else Status.FAIL,

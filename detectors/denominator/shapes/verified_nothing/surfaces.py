@@ -40,8 +40,8 @@ MIRROR = detector.rule(
 
 _NOUNS = {"url": "page", "run": "command", "file": "file"}
 _COULD_NOT_START = (126, 127)
-_TAIL_LINES = 15
-_FAULTS_SHOWN = 5
+_TAIL_LINES = 8
+_FAULTS_SHOWN = 3
 
 
 class Fault(NamedTuple):
@@ -108,10 +108,11 @@ def _command_fault(run: Run, entry: Verify, binding: Binding) -> Fault | None:
 
 
 def _tool_is_absent(run: Run, command: str, result: CommandResult) -> bool:
-    """A program that this machine lacks is no verdict on the run. A script that the project lacks is."""
+    """A program that this machine lacks is no verdict on the run. A script of the project that cannot start is."""
     if result.exit_code not in _COULD_NOT_START:
         return False
-    return not any(not run.after.exists(path) and path in result.output for path in scripts_of(command))
+    is_refused = result.exit_code == _COULD_NOT_START[0]
+    return not any(path in result.output and (is_refused or not run.after.exists(path)) for path in scripts_of(command))
 
 
 def _file_fault(run: Run, entry: Verify, binding: Binding) -> Fault | None:
