@@ -13,6 +13,7 @@ from denominator.errors import Unavailable
 from denominator.evidence.cache import Cache
 from denominator.evidence.history import Change, ChangeKind
 from denominator.evidence.source.analyses.fingerprints import FINGERPRINTS
+from denominator.evidence.source.analyses.gaps import GAPS, Gap
 from denominator.evidence.source.analysis import NO_PARSER, Analysis, Fact, parse
 from denominator.evidence.source.languages import front_end, is_source, language_of
 from denominator.evidence.source.module import Module
@@ -71,7 +72,12 @@ class SourceIndex:
             unjudged = tuple((path, reason) for path, reason in self._survey.items() if reason)
         except Unavailable:
             return 0, ()
-        return len(self._survey) - len(unjudged), unjudged
+        gaps = {path: f"judged but for line {gap.line}, which its grammar cannot read" for path, gap in self._gaps()}
+        return len(self._survey) - len(unjudged), (*unjudged, *gaps.items())
+
+    def _gaps(self) -> list[tuple[str, Gap]]:
+        """Last line first, so that the first gap of a file is the one that is kept."""
+        return list(self.each(GAPS))[::-1]
 
     def unread(self) -> Iterator[Unread]:
         """The files in scope that have a parser and that it could not read."""

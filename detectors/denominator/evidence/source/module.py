@@ -71,6 +71,13 @@ class Modifier:
     SPECIAL: Final = "special"  # called by the language itself: dunder methods, operators, constructors
     CONDITIONAL: Final = "conditional"  # defined under an `if` or `try`, as fallbacks are
     TEST: Final = "test"  # a function that a test runner would run
+    SUITE: Final = "suite"  # a type, or a `describe` block, that groups tests
+    SKIPPED: Final = (
+        "skipped"  # a test or suite that is switched off in every case: `it.skip`, `@Disabled`, `#[ignore]`
+    )
+    FOCUSED: Final = "focused"  # a test or suite that switches the others off: `it.only`, `fit`, Kotest's `f:`
+    TEST_ONLY: Final = "test-only"  # test code inside a production file: under `#[cfg(test)]`, a preview
+    EXPORTED: Final = "exported"  # meant for use from other files: `export`, `pub`, not `private`
     FIXTURE: Final = "fixture"  # a function that a test receives by naming it as a parameter
 
 
@@ -81,6 +88,9 @@ class Definition:
     `line` holds the name, and `first_line` the first decorator. `owner` is the enclosing definition. `qualified` joins
     the owners' names with dots, or starts with the receiver's type where methods stand outside it. `receiver` is what
     the body calls its own object, and is not among the `parameters`. `body` is a BLOCK.
+
+    A test that is a call (`it("adds", () => …)`, Kotest's blocks) is a definition too: its name is its title, its body
+    the callback's, and its one decorator the callee (`it.skip`). A `describe` block is a type that owns its tests.
     """
 
     name: str
@@ -112,6 +122,8 @@ class Module:
     definitions: Sequence[Definition]
     imports: Sequence[Import]
     find_comments: Callable[[str], list[Comment]]
+    unread: Sequence[tuple[int, int]] = ()
+    """The first and last line of each stretch that the parser gave up on. A function with one is left out."""
 
     @cached_property
     def is_test(self) -> bool:
