@@ -22,7 +22,7 @@ from denominator.evidence.source.symbols import Symbol, Symbols
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
 from denominator.evidence.source.words import vocabulary, words
 from denominator.evidence.trees import Tree
-from denominator.model import Check, Location, Matrix, Rule, Status, counted, shortlist
+from denominator.model import LANGUAGES, Check, Location, Matrix, Rule, Status, counted, shortlist
 from denominator.sdk.contents import Shortfall, ShortfallKind, compare_with_source, mentioned_in, output_schema
 from denominator.sdk.detector import Detector, Turn, builtin_fixtures, hookimpl, import_submodules
 from denominator.sdk.outputs import Output, Outputs
@@ -33,6 +33,7 @@ from denominator.sdk.waivers import Waiver, waivers_of
 __all__ = [
     "HOLLOW_FUNCTIONS",
     "IMPORTS",
+    "LANGUAGES",
     "ROUTINES",
     "STUB_MARKS",
     "TYPES",

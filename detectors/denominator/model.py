@@ -11,6 +11,9 @@ Progress = Callable[[str, int, int], None]
 """Told what is being done, how much is finished, and the total."""
 
 
+LANGUAGES = ("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "Go", "Rust", "Swift")
+
+
 def no_progress(activity: str, done: int, total: int) -> None:
     """The `Progress` for callers with nobody watching."""
 
@@ -87,12 +90,13 @@ class Particulars(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Rule:
-    """One kind of finding, declared once. Its methods make its checks."""
+    """One kind of finding, declared once. Its methods make its checks. `languages` is empty unless it reads source."""
 
     code: str
     summary: str
     why: str
     remedy: str
+    languages: tuple[str, ...] = ()
 
     @property
     def detector(self) -> str:

@@ -73,10 +73,10 @@ class Detector:
     def __post_init__(self) -> None:
         _require_name(self.name)
 
-    def rule(self, name: str, *, summary: str, why: str, remedy: str) -> Rule:
+    def rule(self, name: str, *, summary: str, why: str, remedy: str, languages: Iterable[str] = ()) -> Rule:
         """Declare the rule `detector/name`. It is trusted only once a fixture proves it."""
         _require_name(name)
-        rule = Rule(f"{self.name}/{name}", summary, why, remedy)
+        rule = Rule(f"{self.name}/{name}", summary, why, remedy, tuple(languages))
         if any(known.code == rule.code for known in self.rules):
             raise ValueError(f"the rule {rule.code} is declared twice")
         self.rules.append(rule)

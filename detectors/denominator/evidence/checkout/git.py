@@ -6,8 +6,8 @@ import os
 import subprocess
 import threading
 import weakref
-from functools import cached_property
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 
 from denominator.errors import Unavailable, UsageError
