@@ -99,6 +99,10 @@ def _starting(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-exec", action="store_true", help="run no command")
 
 
+def _explaining(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("code", nargs="?", default="", metavar="CODE", help="a rule or a detector")
+
+
 def _folder(text: str) -> Path:
     if not Path(text).is_dir():
         raise argparse.ArgumentTypeError(f"{text} is not a folder")
@@ -119,6 +123,7 @@ def _output(text: str) -> tuple[str, str]:
 _COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None] | None]] = {
     "start": ("Freeze the base before the run, and open an attempt.", _starting),
     "prove": ("Play every rule's RED fixture and its GREEN twin.", _selecting),
+    "explain": ("Print a rule's manual, or list the rules.", _explaining),
     "schema": ("Print the contract's JSON Schema.", None),
     "demo": ("Watch a run of 34 of 210 get caught, in a temporary folder.", None),
 }

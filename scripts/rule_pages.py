@@ -1,0 +1,48 @@
+"""Write docs/rules.md and docs/rules/ from the rules and their fixtures. A test fails while they are out of date."""
+
+from pathlib import Path
+
+from denominator.api import LANGUAGES, Detector, Rule
+from denominator.proof.examples import examples_of
+from denominator.registry import Registry, load_registry
+from denominator.render.manual import manual_markdown
+
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+NOTICE = "<!-- Written by scripts/rule_pages.py from the rules and their fixtures. Edit those. -->"
+
+
+def pages() -> dict[Path, str]:
+    registry = load_registry()
+    built_in = [each for name, each in sorted(registry.detectors.items()) if registry.homes[name].name == "denominator"]
+    return {DOCS / "rules.md": index(built_in)} | {
+        DOCS / "rules" / f"{detector.name}.md": detector_page(detector, registry) for detector in built_in
+    }
+
+
+def index(detectors: list[Detector]) -> str:
+    lines = [NOTICE, "", "# Rules", "", "`detect explain CODE` prints the same pages, and those of plugins."]
+    for detector in detectors:
+        lines += ["", f"## {detector.name}", "", detector.summary, "", "| Rule | Finds |", "|---|---|"]
+        lines += [f"| {link(rule)} | {rule.summary.replace('|', '&#124;')} |" for rule in detector.rules]
+    lines += ["", "## Which rule reads which language", "", "TypeScript includes TSX, and JavaScript includes JSX.", ""]
+    lines += [f"| Rule | {' | '.join(LANGUAGES)} | Also |", f"|---|{':-:|' * len(LANGUAGES)}---|"]
+    for rule in (rule for detector in detectors for rule in detector.rules if rule.languages):
+        marks = ["✓" if language in rule.languages else "" for language in LANGUAGES]
+        others = ", ".join(language for language in rule.languages if language not in LANGUAGES)
+        lines.append(f"| {link(rule)} | {' | '.join(marks)} | {others} |")
+    return "\n".join(lines) + "\n"
+
+
+def detector_page(detector: Detector, registry: Registry) -> str:
+    manuals = [manual_markdown(rule, list(examples_of(rule, registry))) for rule in detector.rules]
+    return "\n".join([f"{NOTICE}\n\n# {detector.name}\n\n{detector.summary}\n", *manuals])
+
+
+def link(rule: Rule) -> str:
+    return f"[`{rule.code}`](rules/{rule.detector}.md#{rule.code.partition('/')[2]})"
+
+
+if __name__ == "__main__":
+    (DOCS / "rules").mkdir(exist_ok=True)
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8", newline="\n")
