@@ -1,0 +1,12 @@
+"""Every test library's assertions, in one normal form."""
+
+from denominator.evidence.source.assertion_forms._claims import Assertion, Claim
+from denominator.evidence.source.assertion_forms._reading import (
+    assertion_of,
+    assertions_in,
+    inner_nodes,
+    is_unfinished,
+    names_an_assertion,
+)
+
+__all__ = ["Assertion", "Claim", "assertion_of", "assertions_in", "inner_nodes", "is_unfinished", "names_an_assertion"]

@@ -1,0 +1,255 @@
+"""Recognises an assertion: a statement, a call, a chain of matchers, or an `if` that fails the test."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from denominator.evidence.source.assertion_forms._claims import Assertion, Claim, Meaning, meaning, normal, of_condition
+from denominator.evidence.source.module import Module
+from denominator.evidence.source.syntax import Kind, Node, last_name, names
+from denominator.evidence.source.words import vocabulary
+
+# One step of a chain: its name, and its arguments if it is called.
+_Link = tuple[str, Sequence[Node] | None, Node]
+
+
+def assertions_in(body: Node, module: Module) -> Iterator[Assertion]:
+    """In source order, with those in callbacks and nested functions. Helpers are not followed."""
+    pending = [body]
+    while pending:
+        node = pending.pop()
+        found = assertion_of(node, module)
+        if found:
+            yield found
+        pending.extend(reversed(inner_nodes(found, module) if found else node.children))
+
+
+def assertion_of(node: Node, module: Module) -> Assertion | None:
+    """The assertion that this very node makes."""
+    kind = node.kind
+    if kind == Kind.CALL:
+        if module.language == "python":
+            name = last_name(node)
+            return _direct(node, name, node.children[1:], module) if _is_direct(name) else _python_only(node, name)
+        return _of_chain(node, module)
+    if kind == Kind.ASSERT:
+        return of_condition(node, "assert", node.children[0])
+    if kind == Kind.IF:
+        condition, then = node.children[:2]
+        is_guard = then.kind == Kind.BLOCK and any(_fails(each, module) for each in then.children)
+        return of_condition(node, "if", condition, negated=True) if is_guard else None
+    if kind == Kind.MEMBER and module.language in _SCRIPTS:
+        return _of_chain(node, module)
+    if kind == Kind.BINARY and node.text.startswith("should"):
+        return _matched(node, node.children[0], [(node.text, node.children[1:], node)])
+    return None
+
+
+def inner_nodes(found: Assertion, module: Module) -> Sequence[Node]:
+    """The parts of an assertion that may hold further ones."""
+    node = found.node
+    if node.kind == Kind.IF:
+        condition, then, *rest = node.children
+        return [condition, *[each for each in then.children if not _fails(each, module)], *rest]
+    return [*found.operands, *found.surplus]
+
+
+def is_unfinished(node: Node, module: Module) -> bool:
+    """Whether this statement opens an assertion and applies no matcher: `expect(x)`, `expect(x).toBe`."""
+    if module.language in ("python", "rust") or node.kind not in (Kind.CALL, Kind.MEMBER):
+        return False
+    links = _links(node)
+    start = _opening(links, module)
+    if start is None:
+        return False
+    name, arguments, _ = links[-1]
+    if start == len(links) - 1:
+        return arguments is not None and len(arguments) == 1 and arguments[0].kind != Kind.LAMBDA
+    if arguments is None:
+        return module.language in _SCRIPTS and bool(_NEEDS_A_CALL.fullmatch(name))
+    return module.language in ("java", "kotlin") and all(link[0] in _NOT_MATCHERS for link in links[start + 1 :])
+
+
+def names_an_assertion(name: str) -> bool:
+    return _is_direct(name) or name in _OPENERS
+
+
+_SCRIPTS = ("typescript", "javascript")
+_DIRECT = re.compile(
+    r"_*(?:debug_|prop_)?assert.*|XCT(?:Assert.*|Fail|Unwrap)|fail(?:If|Unless)\w*|fail"
+    r"|should(?:Not)?(?:Throw|Fail)\w*"
+)
+_PYTEST = vocabulary("raises warns deprecated_call RaisesGroup")
+_OPENERS = vocabulary("expect Expect expectThat expectTypeOf assertThat assertWithMessage assertThatCode should Ω")
+_LIBRARIES = vocabulary("assert require Require Assert")
+_VERIFIERS = re.compile(
+    r"(?:co)?[vV]erify(?:All|Order|Sequence|Static|Blocking|No\w*Interactions|ZeroInteractions)?|confirmVerified"
+)
+_GO_FAILURES = vocabulary("Error Errorf Fatal Fatalf Fail FailNow")
+_GO_HANDLES = vocabulary("t tb b f tt T c")
+_FAILURES = vocabulary("fail XCTFail panic unreachable")
+_WRAPPERS = vocabulary("to toNot notTo toEventually To ToNot NotTo Should ShouldNot should shouldNot is not Is")
+_NEEDS_A_CALL = re.compile(
+    r"to[A-Z]\w+|to|not|be|have|deep|resolves|rejects|equals?|eql|eq|includes?|contains?|throws?|match|above|below"
+)
+_NOT_MATCHERS = vocabulary("as describedAs withFailMessage overridingErrorMessage usingRecursiveComparison that equals")
+_MESSAGE_FIRST = (Kind.STRING, Kind.TEMPLATE)
+
+
+@lru_cache(maxsize=8192)
+def _is_direct(name: str) -> bool:
+    return bool(_DIRECT.fullmatch(name))
+
+
+def _python_only(node: Node, name: str) -> Assertion | None:
+    return normal(node, name, Meaning(Claim.RAISES), node.children[1:]) if name in _PYTEST else None
+
+
+def _direct(node: Node, name: str, arguments: Sequence[Node], module: Module) -> Assertion:
+    sense = meaning(name)
+    if module.language == "swift":
+        arguments = [each for each in arguments if each.text not in ("file", "line") or each.kind != Kind.KEYWORD]
+    if sense.claim == Claim.CALLED and (callee := node.children[0]).kind == Kind.MEMBER:
+        arguments = [callee.children[0], *arguments]
+    elif module.language in ("java", "kotlin") and len(arguments) == sense.arity + 1 > 1:
+        # JUnit 4 puts the message first, and JUnit 5 last.
+        is_first = arguments[0].kind in _MESSAGE_FIRST and arguments[-1].kind != Kind.LAMBDA
+        if is_first and (arguments[-1].kind not in _MESSAGE_FIRST or "org.junit.Assert" in module.text):
+            arguments = [*arguments[1:], arguments[0]]
+    elif module.language == "kotlin" and sense.arity == 1 and arguments and arguments[0].kind == Kind.LAMBDA:
+        sense = Meaning(Claim.OTHER)
+    return normal(node, name, sense, arguments)
+
+
+def _links(node: Node) -> list[_Link]:
+    """`a.b(x).c` gives a, b(x), c. Each comes with the node that it is applied to."""
+    found: list[_Link] = []
+    arguments: Sequence[Node] | None = None
+    while True:
+        if node.kind == Kind.CALL:
+            arguments = [*node.children[1:], *(arguments or ())]
+        elif node.kind == Kind.MEMBER:
+            found.append((node.text, arguments, node.children[0]))
+            arguments = None
+        elif node.kind != Kind.AWAIT:
+            found.append((node.text.lstrip("#") if node.kind == Kind.NAME else "", arguments, node))
+            return found[::-1]
+        node = node.children[0]
+
+
+def _opening(links: Sequence[_Link], module: Module) -> int | None:
+    """Where `expect(x)` or `assertThat(x)` stands in a chain."""
+    for place, (name, arguments, _) in enumerate(links):
+        if name == "soft" and place == 1 and links[0][0] == "expect":
+            return place
+        if arguments and name in _OPENERS and (place == 0 or name.startswith("assert")):
+            is_whole = name == "expect" and module.language not in _SCRIPTS and len(links) == 1
+            return None if is_whole else place
+    return None
+
+
+def _of_chain(node: Node, module: Module) -> Assertion | None:
+    links = _links(node)
+    name, arguments, receiver = links[-1]
+    start = _opening(links, module)
+    if start is not None:
+        return _fluent(node, links, start, module)
+    if module.language in (*_SCRIPTS, "kotlin"):
+        for place, (word, _, subject) in enumerate(links):
+            if place and word.startswith("should") and _is_should(word, place == len(links) - 1, arguments, module):
+                return _matched(node, subject, links[place:])
+    if arguments is None:
+        return None
+    if _is_direct(name):
+        return _direct(node, name, arguments, module)
+    if len(links) > 1 and _is_library(links, module):
+        if module.language == "go" and arguments and last_name(arguments[0]) in _GO_HANDLES:
+            is_handle = len(arguments) > meaning(name).arity or arguments[0].text == "t"
+            arguments = arguments[is_handle:]
+        return normal(node, name, meaning(name), arguments)
+    if name in ("expect", "require") and module.language == "swift" and len(links) == 1 and arguments:
+        is_raising = arguments[0].kind == Kind.KEYWORD
+        return normal(node, name, Meaning(Claim.RAISES) if is_raising else Meaning(Claim.TRUTHY, 1), arguments)
+    if name == "expect" and module.language in _SCRIPTS and len(links) > 1:
+        return Assertion(node, node.line, Claim.EQUAL, [receiver, *arguments], "expect")
+    if module.language in ("java", "kotlin") and _verifies(links):
+        return Assertion(node, node.line, Claim.CALLED, [each for link in links for each in link[1] or ()], "verify")
+    return Assertion(node, node.line, Claim.OTHER, arguments, "fail") if _fails(node, module) else None
+
+
+def _is_should(word: str, is_last: bool, arguments: Sequence[Node] | None, module: Module) -> bool:
+    if module.language == "kotlin":
+        return arguments is not None and is_last
+    return word == "should" and (not is_last or arguments is not None)
+
+
+def _is_library(links: Sequence[_Link], module: Module) -> bool:
+    """`assert.equal`, `require.NoError`, and the same on a testify suite or an AVA context."""
+    owner, name = links[-2][0], links[-1][0]
+    if owner in _LIBRARIES or (owner == "strict" and links[0][0] == "assert"):
+        return name != "New" and not (owner == "require" and module.language != "go")
+    if module.language == "go":
+        return len(links) == 2 and owner in ("s", "suite", "is", "a", "r") and _is_suite_method(name, module)
+    return module.language in _SCRIPTS and len(links) == 2 and owner == "t" and meaning(name).claim != Claim.OTHER
+
+
+def _is_suite_method(name: str, module: Module) -> bool:
+    is_known = name in ("Len", "Empty", "NotEmpty", "NoErr", "Zero") or meaning(name).arity or name == "NoError"
+    return bool(is_known) and "testify" in module.text
+
+
+def _verifies(links: Sequence[_Link]) -> bool:
+    first = 1 if links[0][0] in ("Mockito", "inOrder", "BDDMockito") and len(links) > 1 else 0
+    return bool(_VERIFIERS.fullmatch(links[first][0])) or (links[first][0] == "then" and len(links) > first + 2)
+
+
+def _fluent(node: Node, links: Sequence[_Link], start: int, module: Module) -> Assertion | None:
+    if is_unfinished(node, module):
+        return None
+    if links[start][0] == "assertWithMessage" and start + 2 < len(links):
+        start += 1
+    arguments = links[start][1] or ()
+    if start + 1 < len(links) and arguments:
+        return _matched(node, arguments[0], links[start + 1 :])
+    if len(arguments) > 1 and arguments[-1].kind == Kind.CALL and module.language not in _SCRIPTS:
+        # Hamcrest: assertThat(x, is(y)).
+        return _matched(node, arguments[-2], [("is", arguments[-1:], node)])
+    return Assertion(node, node.line, Claim.OTHER, arguments, links[start][0])
+
+
+def _matched(node: Node, subject: Node, links: Sequence[_Link]) -> Assertion:
+    negated = any(link[0] == "not" for link in links[:-1])
+    name, arguments = links[-1][0], links[-1][1] or ()
+    while name in _WRAPPERS and len(arguments) == 1 and arguments[0].kind == Kind.CALL:
+        negated = negated != meaning(name).negated
+        name, arguments = last_name(arguments[0]), arguments[0].children[1:]
+    sense = Meaning(Claim.EQUAL, 2, "", True) if name == "not" else meaning(name)
+    if name in ("a", "an"):
+        sense = Meaning(Claim.TYPE, 2)
+    elif any(link[0] == "rejects" for link in links):
+        sense = Meaning(Claim.RAISES)
+    elif (
+        (sense.arity == 1 and arguments)
+        or (sense.arity == 2 and not arguments)
+        or any(link[1] is not None and link[0] not in _NOT_MATCHERS for link in links[:-1])
+        or any(link[0] in ("length", "lengthOf", "size") for link in links[:-1])
+    ):
+        # The matcher is about something derived from the subject, or is one of several.
+        every = [each for link in links for each in link[1] or ()]
+        return Assertion(node, node.line, Claim.OTHER, [subject, *every], name, negated)
+    return normal(node, name, sense, [subject, *arguments], negated)
+
+
+def _fails(node: Node, module: Module) -> bool:
+    """Whether this statement fails the test outright."""
+    if node.kind == Kind.RETURN:
+        node = node.children[0]
+    if node.kind != Kind.CALL:
+        return False
+    name = last_name(node)
+    if module.language == "go" and name in _GO_FAILURES:
+        chain = names(node)
+        return len(chain) > 1 and chain[-2] in _GO_HANDLES and (name != "Error" or len(node.children) > 1)
+    return name in _FAILURES or (name == "record" and names(node)[0] == "Issue")
