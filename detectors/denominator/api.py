@@ -9,7 +9,7 @@ from denominator.evidence.formats.text import decode, is_binary
 from denominator.evidence.globs import Glob, Globs
 from denominator.evidence.history import Change, ChangeKind
 from denominator.evidence.probes import CommandResult, Response
-from denominator.evidence.shell import scripts_of
+from denominator.evidence.shell import CheckKind, Command, Masking, check_of, commands_of, scripts_of
 from denominator.evidence.source import SourceIndex, is_test_path, without_comments
 from denominator.evidence.source.analyses.assertions import ROUTINES, Routine
 from denominator.evidence.source.analyses.bodies import HOLLOW_FUNCTIONS, TYPES, HollowFunction, Outcome, TypeOutline
@@ -43,6 +43,8 @@ __all__ = [
     "Change",
     "ChangeKind",
     "Check",
+    "CheckKind",
+    "Command",
     "CommandResult",
     "Contract",
     "Detector",
@@ -53,6 +55,7 @@ __all__ = [
     "HollowFunction",
     "Kind",
     "Location",
+    "Masking",
     "Matrix",
     "MissingFile",
     "Modifier",
@@ -85,7 +88,9 @@ __all__ = [
     "Waiver",
     "builtin_fixtures",
     "changed_lines",
+    "check_of",
     "check_scripts",
+    "commands_of",
     "compare_with_source",
     "counted",
     "decode",
