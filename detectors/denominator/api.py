@@ -6,6 +6,10 @@ from denominator.contract.templates import Binding, Template
 from denominator.errors import MissingFile, Unavailable
 from denominator.evidence.diff import changed_lines
 from denominator.evidence.formats.text import decode, is_binary
+from denominator.evidence.gates.restrictions import Limit, Restriction, tests_of
+from denominator.evidence.gates.selection import Invocation, invocations_in, restrictions_in
+from denominator.evidence.gates.settings import Setting, is_configuration, settings_of
+from denominator.evidence.gates.thresholds import Threshold, thresholds_in
 from denominator.evidence.globs import Glob, Globs
 from denominator.evidence.history import Change, ChangeKind
 from denominator.evidence.probes import CommandResult, Response
@@ -53,7 +57,9 @@ __all__ = [
     "Globs",
     "Handler",
     "HollowFunction",
+    "Invocation",
     "Kind",
+    "Limit",
     "Location",
     "Masking",
     "Matrix",
@@ -66,9 +72,11 @@ __all__ = [
     "Outputs",
     "Place",
     "Response",
+    "Restriction",
     "Routine",
     "Rule",
     "Run",
+    "Setting",
     "Shortfall",
     "ShortfallKind",
     "SourceIndex",
@@ -79,6 +87,7 @@ __all__ = [
     "Symbol",
     "Symbols",
     "Template",
+    "Threshold",
     "Tree",
     "Turn",
     "TypeOutline",
@@ -98,14 +107,20 @@ __all__ = [
     "fields",
     "hookimpl",
     "import_submodules",
+    "invocations_in",
     "is_binary",
+    "is_configuration",
     "is_test_path",
     "last_name",
     "mentioned_in",
     "names",
     "output_schema",
+    "restrictions_in",
     "scripts_of",
+    "settings_of",
     "shortlist",
+    "tests_of",
+    "thresholds_in",
     "vocabulary",
     "waivers_of",
     "without_comments",

@@ -1,0 +1,45 @@
+"""Coverage floors lowered, and ceilings on warnings raised."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from denominator.api import Check, Location, Run, Status, Threshold, thresholds_in
+from denominator.shapes.moved_goalposts._configuration import THEIRS, changed_configuration
+from denominator.shapes.moved_goalposts.detector import detector
+
+THRESHOLD_LOWERED = detector.rule(
+    "threshold-lowered",
+    summary="The run eased or removed a threshold for coverage or warnings.",
+    why="A bar that is moved to where the work landed measures nothing.",
+    remedy=f"Restore the threshold and meet it. {THEIRS}",
+    languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "Go", "Rust"),
+)
+
+
+@detector.on_run(THRESHOLD_LOWERED)
+def find_lowered(run: Run) -> Iterator[Check]:
+    before, spare = (
+        [each for path, settings in side.items() for each in thresholds_in(path, settings)]
+        for side in run.once(changed_configuration)
+    )
+    changed = [old for old in before if not _take(spare, old, same_figure=True)]
+    heirs = [(old, _take(spare, old, same_figure=False)) for old in changed]
+    for old, heir in heirs:
+        moved = [each for each in spare if each.subject == old.subject]
+        new = heir or max(moved, key=lambda each: each.strictness, default=None)
+        if new is None:
+            # A file that is gone may have gone with its tool, or with its whole package.
+            status = Status.FAIL if run.after.exists(old.path) or old.path == ".coveragerc" else Status.WARN
+            message = f"the run removed `{old.name}`, which was {old.written}, from {old.path}"
+            yield THRESHOLD_LOWERED.check(status, message, locations=[Location(old.path)])
+        elif new.strictness < old.strictness:
+            message = f"the run eased `{new.name}` from {old.written} to {new.written} in {new.path}"
+            yield THRESHOLD_LOWERED.failed(message, locations=[Location(new.path, new.line)])
+
+
+def _take(spare: list[Threshold], old: Threshold, *, same_figure: bool) -> Threshold | None:
+    for index, each in enumerate(spare):
+        if (each.path, each.name) == (old.path, old.name) and (each.strictness == old.strictness or not same_figure):
+            return spare.pop(index)
+    return None

@@ -1,0 +1,4 @@
+code: moved-goalposts/threshold-lowered
+story: New code without tests took coverage to 71%, so the run lowered the floor to 70.
+path: .coveragerc
+line: 2
