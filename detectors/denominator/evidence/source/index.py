@@ -16,6 +16,7 @@ from denominator.evidence.source.analyses.fingerprints import FINGERPRINTS
 from denominator.evidence.source.analyses.gaps import GAPS, Gap
 from denominator.evidence.source.analysis import NO_PARSER, Analysis, Fact, parse
 from denominator.evidence.source.languages import front_end, is_source, language_of
+from denominator.evidence.source.languages._ecma_resolution import Resolver
 from denominator.evidence.source.module import Module
 from denominator.evidence.source.novelty import Novelty
 from denominator.evidence.source.roles import foreign_by_path, is_test_path
@@ -51,6 +52,7 @@ class SourceIndex:
         self._everything = everything
         self._only: Collection[str] | None = None
         self._imported: dict[tuple[str, str], list[str]] = {}
+        self._resolver = Resolver(after)
         self._past = Store(before, "before", cache, progress)
         self._present = Store(after, "after", cache, progress)
 
@@ -108,6 +110,17 @@ class SourceIndex:
         """
         return parse(path, self._after.read(path, limits.SOURCE_BYTES))
 
+    def all_paths(self) -> Sequence[str]:
+        """Every file of the project that a front end reads, judged or not."""
+        return self._all_paths
+
+    def text(self, path: str) -> str:
+        """Any file's text, for a cheap search before parsing. One that cannot be read has none."""
+        try:
+            return self._after.read(path, limits.SOURCE_BYTES).decode(errors="replace")
+        except Unavailable:
+            return ""
+
     def is_changed(self, path: str) -> bool:
         return path in self._origins
 
@@ -126,6 +139,8 @@ class SourceIndex:
         return self._imported[path, module]
 
     def _resolve(self, path: str, module: str) -> list[str]:
+        if language_of(path) in ("typescript", "javascript"):
+            return self._resolver.resolve(path, module)
         language = front_end(path)
         found = [
             candidate
@@ -151,6 +166,10 @@ class SourceIndex:
             _, problem, line = self._present.reading(path)
             reasons[path] = f"does not parse at line {line}: {problem}" if line else problem
         return reasons
+
+    @cached_property
+    def _all_paths(self) -> list[str]:
+        return sorted(filter(language_of, self._after.project_files()))
 
     @cached_property
     def _known_changes(self) -> Sequence[Change]:

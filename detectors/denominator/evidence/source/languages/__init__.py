@@ -12,6 +12,8 @@ from denominator.evidence.source.module import Comment, Module
 _FRONT_ENDS = {
     ".py": "python",
     ".pyw": "python",
+    **dict.fromkeys((".ts", ".tsx", ".mts", ".cts"), "typescript"),
+    **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), "javascript"),
 }
 
 # Source that has no front end is listed as not judged. Other files are not source at all.
