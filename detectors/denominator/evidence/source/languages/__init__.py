@@ -12,6 +12,8 @@ from denominator.evidence.source.module import Comment, Module
 _FRONT_ENDS = {
     ".py": "python",
     ".pyw": "python",
+    ".go": "go",
+    ".rs": "rust",
     **dict.fromkeys((".ts", ".tsx", ".mts", ".cts"), "typescript"),
     **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), "javascript"),
 }
