@@ -154,14 +154,14 @@ class Module:
 
     @cached_property
     def _by_name(self) -> dict[str, list[Definition]]:
-        return self._grouped(lambda qualified: qualified)
+        return self._grouped(lambda each: each.qualified)
 
     @cached_property
     def _by_owner(self) -> dict[str, list[Definition]]:
-        return self._grouped(lambda qualified: qualified.rpartition(".")[0])
+        return self._grouped(lambda each: each.qualified.removesuffix(each.name).removesuffix("."))
 
-    def _grouped(self, key: Callable[[str], str]) -> dict[str, list[Definition]]:
+    def _grouped(self, key: Callable[[Definition], str]) -> dict[str, list[Definition]]:
         groups: dict[str, list[Definition]] = {}
         for definition in self.definitions:
-            groups.setdefault(key(definition.qualified), []).append(definition)
+            groups.setdefault(key(definition), []).append(definition)
         return groups

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import posixpath
+import re
 from collections.abc import Sequence
 
 from denominator.evidence.source.languages._ecma_nodes import block
@@ -15,6 +16,10 @@ from denominator.evidence.source.module import Comment, Module
 JAVASCRIPT = Grammar(lambda: importlib.import_module("tree_sitter_javascript").language(), ["comment"])
 TYPESCRIPT = Grammar(lambda: importlib.import_module("tree_sitter_typescript").language_typescript(), ["comment"])
 TSX = Grammar(lambda: importlib.import_module("tree_sitter_typescript").language_tsx(), ["comment"])
+
+_TYPE_STAR = re.compile(r"(?<=export )type(?= \*)")
+# A call signature that starts with `<`, after a member that has no semicolon.
+_GENERIC_SIGNATURE = re.compile(r"((?<=[\w>\])}/])\r?\n\s*)[ \t](?=<(?:\s|\w+(?:[,>]| extends | = )))")
 
 
 def read(path: str, language: str, text: str, grammars: Sequence[Grammar]) -> Module:
@@ -43,7 +48,18 @@ def relative_targets(path: str, module: str) -> Sequence[str]:
 
 
 def _parsed(text: str, grammars: Sequence[Grammar]) -> tuple[Grammar, Raw]:
-    """With the first grammar that reads all of the text, or else with the first."""
+    """The first reading that has no error, or else the very first."""
     first = grammars[0], grammars[0].parse(text)
-    others = ((grammar, grammar.parse(text)) for grammar in grammars[1:] if first[1].has_error)
-    return next((each for each in others if not each[1].has_error), first)
+    if not first[1].has_error:
+        return first
+    others = [(grammar, text) for grammar in grammars[1:]]
+    if grammars[0] is not JAVASCRIPT and (eased := _eased(text)) != text:
+        others.insert(0, (grammars[0], eased))
+    readings = ((grammar, grammar.parse(source)) for grammar, source in others)
+    return next((each for each in readings if not each[1].has_error), first)
+
+
+def _eased(text: str) -> str:
+    """Respell valid TypeScript that the grammar cannot read, moving nothing."""
+    text = _TYPE_STAR.sub("    ", text)
+    return _GENERIC_SIGNATURE.sub(r"\1;", text)

@@ -21,7 +21,6 @@ _CONFIG = re.compile(r"[tj]sconfig(?:\.[^/]*)?\.json")
 _BUILT = re.compile(r"^(?:\./)?(?:dist|build|lib|out)/(?:(?:esm?|cjs|types)/)?")
 _ROOT_ALIAS = re.compile(r"[@~#]?/|\$(?=lib\b)")
 _GLOB_TOKEN = re.compile(r"\*\*/|\*+|\{[^{}]*\}|[^*{]+|\{")
-_MOST_CONFIGS = 16
 _MOST_WILDCARDS = 4
 
 
@@ -92,11 +91,12 @@ class Resolver:
         """`baseUrl`, the folder of the file that gives `paths`, and `paths`, through `extends`."""
         if config not in self._options:
             base, origin, paths = None, "", None
-            pending = [config]
-            for _ in range(_MOST_CONFIGS):
-                if not pending:
-                    break
-                folder, document = posixpath.dirname(pending[-1]), self._document(pending.pop())
+            pending, seen = [config], set()
+            while pending:
+                if (path := pending.pop()) in seen:
+                    continue
+                seen.add(path)
+                folder, document = posixpath.dirname(path), self._document(path)
                 options = _table(document, "compilerOptions")
                 if base is None and isinstance(options.get("baseUrl"), str):
                     base = posixpath.join(folder, options["baseUrl"])
