@@ -17,6 +17,7 @@ from denominator.evidence.source.analyses.gaps import GAPS, Gap
 from denominator.evidence.source.analysis import NO_PARSER, Analysis, Fact, parse
 from denominator.evidence.source.languages import front_end, is_source, language_of
 from denominator.evidence.source.languages._ecma_resolution import Resolver
+from denominator.evidence.source.languages._packages import Packages
 from denominator.evidence.source.module import Module
 from denominator.evidence.source.novelty import Novelty
 from denominator.evidence.source.roles import foreign_by_path, is_test_path
@@ -53,6 +54,7 @@ class SourceIndex:
         self._only: Collection[str] | None = None
         self._imported: dict[tuple[str, str], list[str]] = {}
         self._resolver = Resolver(after)
+        self._packages = Packages(after, self.text)
         self._past = Store(before, "before", cache, progress)
         self._present = Store(after, "after", cache, progress)
 
@@ -141,6 +143,8 @@ class SourceIndex:
     def _resolve(self, path: str, module: str) -> list[str]:
         if language_of(path) in ("typescript", "javascript"):
             return self._resolver.resolve(path, module)
+        if language_of(path) in ("go", "swift"):
+            return self._packages.resolve(path, module)
         language = front_end(path)
         found = [
             candidate

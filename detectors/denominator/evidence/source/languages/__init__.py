@@ -14,6 +14,7 @@ _FRONT_ENDS = {
     ".pyw": "python",
     ".go": "go",
     ".rs": "rust",
+    ".swift": "swift",
     **dict.fromkeys((".ts", ".tsx", ".mts", ".cts"), "typescript"),
     **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), "javascript"),
 }
