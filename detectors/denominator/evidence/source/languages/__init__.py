@@ -12,6 +12,9 @@ from denominator.evidence.source.module import Comment, Module
 _FRONT_ENDS = {
     ".py": "python",
     ".pyw": "python",
+    ".java": "java",
+    ".kt": "kotlin",
+    ".kts": "kotlin",
     ".go": "go",
     ".rs": "rust",
     ".swift": "swift",
