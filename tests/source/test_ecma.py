@@ -61,6 +61,8 @@ def test_definitions(text, expected):
         ("it.todo('a'); it('b')", ["a skipped test", "b skipped test"]),
         ("fit('a', () => {}); test.describe.only('s', () => {})", ["a focused test", "s focused suite"]),
         ("test('a', { skip: true }, () => {}); test('b', { skip: isCi }, () => {})", ["a skipped test", "b test"]),
+        ("describe('#s', () => { (isCi ? it.skip : it)('a', () => {}) })", ["#s suite", "#s.a test"]),
+        ("const dbTest = test.extend({}); dbTest.only('a', () => {})", ["a focused test"]),
         ("it.skipIf(isCi)('a', () => {})", ["a test"]),
         ("test('a', () => { test.skip(isCi, 'slow'); test.step('b', () => {}) })", ["a test"]),
         ("test.beforeEach(() => {}); test.skip(() => isCi, 'slow'); /a/.test('a')", []),

@@ -52,9 +52,13 @@ def wrapped(value: Raw, *, known_only: bool) -> Raw | None:
 def describe(definition: Definition, raw: Raw, member: Raw | None = None) -> None:
     """Fill in what `raw` says of a definition. `member` is the field or statement that holds it."""
     modifiers = set(definition.modifiers)
-    marks = [*raw.children, *(member.children if member and member.type in shapes.FIELDS else ())]
-    modifiers.update(_KEYWORDS[each.type] for each in marks if each.type in _KEYWORDS)
-    if definition.name.startswith("#") or any(_is_private(each) for each in marks):
+    is_private = definition.name.startswith("#") and member is not None
+    for mark in (*raw.children, *(member.children if member and member.type in shapes.FIELDS else ())):
+        if (kind := mark.type) in _KEYWORDS:
+            modifiers.add(_KEYWORDS[kind])
+        elif kind == "accessibility_modifier":
+            is_private = mark.text == b"private"
+    if is_private:
         modifiers = (modifiers - {Modifier.EXPORTED}) | {Modifier.FINAL}
     if raw.type == "interface_declaration":
         modifiers.add(Modifier.INTERFACE)
@@ -81,10 +85,6 @@ def doc_before(data: bytes, position: int) -> str:
     if start < 0 or data.find(b"*/", start) != position - 2:
         return ""
     return _DOC_MARKS.sub("", data[start + 3 : position - 2].decode(errors="replace")).strip()
-
-
-def _is_private(mark: Raw) -> bool:
-    return mark.type == "accessibility_modifier" and mark.text == b"private"
 
 
 def _parameters(raw: Raw) -> list[Variable]:

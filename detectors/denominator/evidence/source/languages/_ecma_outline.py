@@ -18,7 +18,12 @@ from denominator.evidence.source.syntax import Kind
 
 _MARKS = rb"=>|function|class|interface|enum|import|export|require|\)\s*[{:]"
 _MARK = re.compile(_MARKS)
-_MARK_IN_TESTS = re.compile(_MARKS + rb"|it[.(]|test[.(]|describe[.(]|specify[.(]")
+_MARK_IN_TESTS = re.compile(_MARKS + rb"|it[.(]|[tT]est[.(]|describe[.(]|specify[.(]")
+# Inside a function, a statement with none of these holds only callbacks, which have no names.
+_MAY_NAME = re.compile(
+    rb"const\s|let\s|var\s|function[ *]+\w|class\b|import|require|exports|prototype|this\.\w+\s*=|return[\s(]*\{"
+    rb"|=>\s*\(\s*\{|it[.(]|[tT]est[.(]|describe|specify|suite|context[.(]"
+)
 _NOTHING: frozenset[str] = frozenset()
 _EXPORTED = frozenset({Modifier.EXPORTED})
 _INHERITED = frozenset({Modifier.ABSTRACT, Modifier.TEST_ONLY})
@@ -72,7 +77,7 @@ class Outline:
         elif kind in ("call_expression", "new_expression"):
             self._call(raw, place)
         elif kind in ("expression_statement", "lexical_declaration", "variable_declaration"):
-            self._enter(raw.named_children, place._replace(anchor=place.anchor or raw))
+            self._statement(raw, place)
         elif kind == "variable_declarator":
             self._declarator(raw, place)
         elif kind in shapes.FUNCTION_VALUES or kind == "method_definition":
@@ -95,6 +100,11 @@ class Outline:
                 is_for_tests = text_of(part(raw, "condition")) == "import.meta.vitest"
                 modifiers |= {Modifier.TEST_ONLY if is_for_tests else Modifier.CONDITIONAL}
             self._enter(raw.named_children, _Place(place.owner, modifiers, in_function=place.in_function))
+
+    def _statement(self, raw: Raw, place: _Place) -> None:
+        if not place.in_function or _MAY_NAME.search(self._data, raw.start_byte, raw.end_byte):
+            inner = _Place(place.owner, place.modifiers, place.anchor or raw, (), place.in_function)
+            self._enter(raw.named_children, inner)
 
     def _call(self, raw: Raw, place: _Place) -> None:
         test = _ecma_tests.declared(raw, self._runners) if self._runners else None

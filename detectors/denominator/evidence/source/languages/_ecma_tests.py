@@ -20,6 +20,7 @@ from denominator.evidence.source.roles import is_test_path
 
 _TESTS = frozenset({"it", "test", "specify", "xit", "xtest", "xspecify", "fit"})
 _SUITES = frozenset({"describe", "suite", "context", "xdescribe", "xcontext", "fdescribe"})
+_BUILT_IN = _TESTS | _SUITES | {"Deno"}
 _SKIPS = frozenset({"skip", "todo", "fixme", "ignore", "xit", "xtest", "xspecify", "xdescribe", "xcontext"})
 _FOCUSES = frozenset({"only", "fit", "fdescribe"})
 _CURRIED = frozenset({"each", "for", "skipIf", "runIf", "todoIf", "if", "prop"})
@@ -29,6 +30,7 @@ _RUNNER = re.compile(
     r"""(?:from |require\()["'](?:vitest|@jest/globals|mocha|(?:node|bun):test|@playwright/test|ava|tape?|uvu"""
     r"""|[^"'\n]*testing/bdd[.ts]*)["']|Deno\.test|import\.meta\.vitest"""
 )
+_EXTENDED = re.compile(r"const (\w+Test) = (?:test|base|it)\.extend\b")
 _OWN_FUNCTION = re.compile(r"function (it|test|context|suite|fit)\(")
 
 
@@ -44,12 +46,14 @@ def runner_names(path: str, text: str) -> frozenset[str]:
     """The names that declare tests in this file."""
     if not is_test_path(path) and ".cy." not in path and not _RUNNER.search(text):
         return frozenset()
-    return (_TESTS | _SUITES | {"Deno"}) - set(_OWN_FUNCTION.findall(text))
+    extended = _EXTENDED.findall(text) if ".extend" in text else ()
+    return _BUILT_IN.difference(_OWN_FUNCTION.findall(text)).union(extended)
 
 
 def declared(call: Raw, runners: frozenset[str]) -> Declared | None:
     callee = part(call, "function")
-    names = chain(callee)
+    names = _either(callee) if callee is not None and callee.type == "ternary_expression" else chain(callee)
+    names[0] = names[0] if names[0] in _BUILT_IN or names[0] not in runners else "test"
     if callee is None or names[0] not in runners:
         return None
     names = names[1:] if names[:2] == ["Deno", "test"] else names
@@ -69,6 +73,12 @@ def declared(call: Raw, runners: frozenset[str]) -> Declared | None:
     if switched & _FOCUSES:
         modifiers.add(Modifier.FOCUSED)
     return Declared(" ".join(spelling(title).split()), callback, frozenset(modifiers))
+
+
+def _either(choice: Raw) -> list[str]:
+    """The names of `(ready ? it : it.skip)`: those of the side that runs."""
+    sides = [chain(part(choice, field)) for field in ("consequence", "alternative")]
+    return next((names for names in sides if _SKIPS.isdisjoint(names)), sides[0])
 
 
 def _title_and_callback(given: list[Raw]) -> tuple[Raw | None, Raw | None]:
