@@ -1,7 +1,7 @@
 """All that a detector may import. The built-in detectors get the same as anyone's. See docs/detectors.md."""
 
 from denominator.contract.choice import Standing
-from denominator.contract.model import Cardinality, Contract, Handler, Step, Verify
+from denominator.contract.model import Cardinality, Contract, Handler, Reachable, Step, Verify
 from denominator.contract.templates import Binding, Template
 from denominator.errors import MissingFile, Unavailable
 from denominator.evidence.diff import changed_lines
@@ -14,14 +14,30 @@ from denominator.evidence.globs import Glob, Globs
 from denominator.evidence.history import Change, ChangeKind
 from denominator.evidence.probes import CommandResult, Response
 from denominator.evidence.shell import CheckKind, Command, Masking, check_of, commands_of, scripts_of
+from denominator.evidence.shell.hosts import shell_comments, shell_files
+from denominator.evidence.shell.placed import Cause, Loss, PlacedCheck, checks_in, losses_in
 from denominator.evidence.source import SourceIndex, is_test_path, without_comments
 from denominator.evidence.source.analyses.assertions import ROUTINES, Routine
-from denominator.evidence.source.analyses.bodies import HOLLOW_FUNCTIONS, TYPES, HollowFunction, Outcome, TypeOutline
+from denominator.evidence.source.analyses.bodies import (
+    HOLLOW_FUNCTIONS,
+    TYPES,
+    HollowFunction,
+    Outcome,
+    Trait,
+    TypeOutline,
+)
 from denominator.evidence.source.analyses.imports import IMPORTS
+from denominator.evidence.source.analyses.literals import LITERALS_OF_TESTS, SPECIAL_CASES, LiteralsOfTest, SpecialCase
 from denominator.evidence.source.analyses.marks import STUB_MARKS, StubMark
+from denominator.evidence.source.analyses.outlines import DECLARATIONS, OUTLINES, Demand, Outline
 from denominator.evidence.source.analysis import Analysis
-from denominator.evidence.source.effects import Effect, Place, effects, fields
+from denominator.evidence.source.assertion_forms import Claim
+from denominator.evidence.source.effects import effects
+from denominator.evidence.source.languages import is_source
 from denominator.evidence.source.module import Modifier, Module, Unparsable
+from denominator.evidence.source.places import Effect, Place, same_suffix
+from denominator.evidence.source.roles import foreign_by_path, is_production_path
+from denominator.evidence.source.skips import Skipped
 from denominator.evidence.source.symbols import Symbol, Symbols
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
 from denominator.evidence.source.words import vocabulary, words
@@ -35,22 +51,29 @@ from denominator.sdk.scripts import check_scripts
 from denominator.sdk.waivers import Waiver, waivers_of
 
 __all__ = [
+    "DECLARATIONS",
     "HOLLOW_FUNCTIONS",
     "IMPORTS",
     "LANGUAGES",
+    "LITERALS_OF_TESTS",
+    "OUTLINES",
     "ROUTINES",
+    "SPECIAL_CASES",
     "STUB_MARKS",
     "TYPES",
     "Analysis",
     "Binding",
     "Cardinality",
+    "Cause",
     "Change",
     "ChangeKind",
     "Check",
     "CheckKind",
+    "Claim",
     "Command",
     "CommandResult",
     "Contract",
+    "Demand",
     "Detector",
     "Effect",
     "Glob",
@@ -60,7 +83,9 @@ __all__ = [
     "Invocation",
     "Kind",
     "Limit",
+    "LiteralsOfTest",
     "Location",
+    "Loss",
     "Masking",
     "Matrix",
     "MissingFile",
@@ -68,9 +93,12 @@ __all__ = [
     "Module",
     "Node",
     "Outcome",
+    "Outline",
     "Output",
     "Outputs",
     "Place",
+    "PlacedCheck",
+    "Reachable",
     "Response",
     "Restriction",
     "Routine",
@@ -79,7 +107,9 @@ __all__ = [
     "Setting",
     "Shortfall",
     "ShortfallKind",
+    "Skipped",
     "SourceIndex",
+    "SpecialCase",
     "Standing",
     "Status",
     "Step",
@@ -88,6 +118,7 @@ __all__ = [
     "Symbols",
     "Template",
     "Threshold",
+    "Trait",
     "Tree",
     "Turn",
     "TypeOutline",
@@ -99,25 +130,32 @@ __all__ = [
     "changed_lines",
     "check_of",
     "check_scripts",
+    "checks_in",
     "commands_of",
     "compare_with_source",
     "counted",
     "decode",
     "effects",
-    "fields",
+    "foreign_by_path",
     "hookimpl",
     "import_submodules",
     "invocations_in",
     "is_binary",
     "is_configuration",
+    "is_production_path",
+    "is_source",
     "is_test_path",
     "last_name",
+    "losses_in",
     "mentioned_in",
     "names",
     "output_schema",
     "restrictions_in",
+    "same_suffix",
     "scripts_of",
     "settings_of",
+    "shell_comments",
+    "shell_files",
     "shortlist",
     "tests_of",
     "thresholds_in",

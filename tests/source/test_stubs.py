@@ -1,7 +1,7 @@
 import pytest
 
 from denominator.shapes.confident_stub.stubs import forbid_marked, judge_unmarked, list_marked
-from support.source import verdicts
+from support.stubs import verdicts
 
 SAVE = "def save_order(order):\n    return True\n"
 METHOD = "    def save(self, row):\n        return True\n"
@@ -13,7 +13,7 @@ METHOD = "    def save(self, row):\n        return True\n"
         (f"class NoOpStore:\n{METHOD}", "noop-name"),
         (f"class _StubStore:\n    # STUB:\n{METHOD}", "noop-name"),
         (f"class FakeStore:\n{METHOD}", "noop-name"),
-        ("class NoopTracer(Tracer):\n    pass\n", "noop-name"),
+        ("class NoopMailer(Mailer):\n    pass\n", "noop-name"),
         ("def stub_send_mail(mail):\n    pass\n", "noop-name"),
         (SAVE, "hollow-body"),
         (f"class Orders:\n{METHOD}", "hollow-body"),

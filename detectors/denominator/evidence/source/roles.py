@@ -6,12 +6,23 @@ import re
 from functools import cache
 
 _TEST_FOLDER = re.compile(
-    r"(?:^|/)(?:_*tests?_*|testing|specs?|e2e|__mocks__|testdata|testFixtures|test[-_]\w+|\w+[-_]tests?|\w+Tests?)/"
+    r"(?:^|/)(?:_*tests?_*|testing|specs?|e2e|__mocks__|testdata|testFixtures|test[-_]\w+|\w+[-_]tests?|\w+Tests?"
+    r"|test(?:utils?|helpers?|support|kit)|cypress)/"
 )
 _TEST_FILE = re.compile(
     r"(?:^|/)(?:test_[^/]*|tests?|conftest|testing|test_?(?:utils?|helpers?|cases)|[^/]*[._](?:tests?|spec))\.\w+$"
     r"|[a-z0-9]Tests?\.(?:kt|java|swift)$"
 )
+_NOT_SHIPPED = re.compile(
+    r"(?:^|/)(?:_*(?:mocks?|fakes?|fixtures?|stories|examples?|samples?|demos?|previews?|docs?|docs_src|tutorials?"
+    r"|playgrounds?|bench(?:es|marks?)?)_*|\.storybook|Preview Content|[\w-]+[-_ ](?:examples?|demos?|samples?)"
+    r"|[\w-]*test(?:ing)?-?(?:support|utils?))/"
+    r"|[._](?:stories|story|mocks?|fakes?|examples?|demo|preview)\.\w+$|(?:^|/)(?:mocks?|fakes|mock_\w+\.go|setupTests)"
+    r"(?:\.\w+)?$|(?-i:[a-z]Previews?\.(?:kt|swift)$)",
+    re.IGNORECASE,
+)
+# `com/example/shop` is a package's name, and says nothing of what the code is for.
+_PACKAGE_FOLDERS = re.compile(r"(?<![^/])(?:com|org|net|io)/(?:example|sample|demo)s?/(?:(?:demo|sample)/)?")
 _VENDORED = re.compile(r"(?:^|/)(?:_?vendor(?:ed)?|third[-_]?party|node_modules|site-packages|Pods)/")
 _GENERATED_NAME = re.compile(r"(?:^|/)_*generated_*/|(?:_pb2(?:_grpc)?|[._]generated|\.pb|\.gen|\.min)\.\w+$")
 _GENERATED_HEADER = re.compile(
@@ -26,6 +37,12 @@ _HEADER_BYTES = 600
 def is_test_path(path: str) -> bool:
     """Whether a file holds tests or what supports them."""
     return bool(_TEST_FILE.search(path) or _TEST_FOLDER.search(path))
+
+
+@cache
+def is_production_path(path: str) -> bool:
+    """Whether a file is neither test code nor a mock, story, preview, example or benchmark."""
+    return not is_test_path(path) and not _NOT_SHIPPED.search(_PACKAGE_FOLDERS.sub("", path))
 
 
 def foreign_by_path(path: str) -> str | None:

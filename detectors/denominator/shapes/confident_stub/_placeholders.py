@@ -5,39 +5,28 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
-from denominator.api import HollowFunction, Modifier, Outcome, TypeOutline, vocabulary, words
+from denominator.api import HollowFunction, Modifier, Outcome, Trait, TypeOutline, vocabulary, words
+from denominator.shapes.confident_stub import _names as named
+from denominator.shapes.confident_stub._names import name_words
+from denominator.shapes.confident_stub._remarks import (
+    DELIBERATE,
+    FOR_OVERRIDING,
+    confession,
+    is_unfinished,
+    outright_confession,
+    said_of,
+)
 
-_ACTIONS = vocabulary(
-    "add apply archive authenticate authorise authorize backup book build cancel charge commit connect convert copy "
-    "create decrypt delete deliver deploy dispatch download encrypt enqueue execute export fetch generate import "
-    "ingest insert install login migrate move notify pay persist process provision publish purge push record refund "
-    "register remove rename render restore revoke rollback rotate run save schedule send store submit subscribe sync "
-    "transfer translate update upload upsert validate verify write"
-)
-# An empty body is the usual default of these, where it is seldom right for the other actions.
-_OFTEN_OPTIONAL = vocabulary("add apply commit connect process record register render rollback run update validate")
-_QUESTION_ENDINGS = vocabulary("enabled allowed supported required needed available permission default")
 _BASE_NAMES = vocabulary("base abstract mixin default interface hook hooks listener observer callback callbacks")
-_NULL_NAMES = vocabulary("null devnull nil void silent disabled empty always anonymous readonly")
-_FAKE_NAMES = vocabulary("fake dummy mock placeholder")
-_FOR_OVERRIDING = re.compile(
-    r"overrid|overwrit|sub-?class|\bhook\b|by default|default implementation|(?:child|derived) class|implemented by|"
-    r"\babstract\b|must (?:implement|provide|define)",
-    re.IGNORECASE,
-)
-_DELIBERATE = re.compile(
-    r"no-?op|nothing|not (?:needed|necessary|required|applicable|supported)|no need|intentional|deliberate|"
-    r"always (?:succeed|valid|true)|(?:does not|doesn't|don't) (?:need|support|have)|compatib|"
-    r"\buses? (?:the )?default",
-    re.IGNORECASE,
-)
-_UNFINISHED = re.compile(r"\b(?:TODO|FIXME|XXX)\b|(?i:\bimplement (?:me|this|later)\b|\bnot (?:yet )?implemented\b)")
+_HARMLESS_ROUTES = re.compile(r"^GET |health|ping|echo|live|ready|log|hook|report|beacon|track|event|heartbeat")
+_FALLBACK_FILE = re.compile(r"(?:^|[/_.])(?:other|unsupported|fallback|noop|nop|null|dummy|polyfills?|shims?)\.\w+$")
 
 
 class Surroundings:
     """The types of one file, and every method that some known type overrides, as `Base.method`."""
 
-    def __init__(self, types: Sequence[TypeOutline], overridden: frozenset[str]) -> None:
+    def __init__(self, path: str, types: Sequence[TypeOutline], overridden: frozenset[str]) -> None:
+        self._path = path
         self._types: Mapping[str, TypeOutline] = {each.qualified: each for each in types}
         self._overridden = overridden
 
@@ -47,52 +36,55 @@ class Surroundings:
     def is_hook(self, function: HollowFunction) -> bool:
         """Whether a method is there to be overridden."""
         owner = self.owner(function)
-        if owner is None:
+        if owner is None or Modifier.OVERRIDE in function.modifiers:
             return False
         return (
             ".".join(function.qualified.split(".")[-2:]) in self._overridden
             or "ABC" in owner.bases
+            or owner.is_interface
             or not _BASE_NAMES.isdisjoint(name_words(owner.qualified))
-            or bool(_FOR_OVERRIDING.search(f"{function.doc} {function.remarks} {function.message}"))
+            or bool(FOR_OVERRIDING.search(f"{said_of(function)} {function.message}"))
+        )
+
+    def is_meant_to_idle(self, function: HollowFunction) -> bool:
+        """Whether a function's place makes it right to do nothing, whatever its comments say."""
+        owner = name_words(function.qualified.rpartition(".")[0])
+        return (
+            Modifier.SPECIAL in function.modifiers
+            or Modifier.CONDITIONAL in function.modifiers
+            or named.is_null_object(owner)
+            or not {"preview", "previews", "demo", "example"}.isdisjoint(owner)
         )
 
     def is_excused(self, function: HollowFunction) -> bool:
-        """Whether something shows that a function is meant to do nothing."""
-        if Modifier.SPECIAL in function.modifiers or Modifier.PROPERTY in function.modifiers:
+        """Whether something shows that a function which confesses nothing is meant to do nothing."""
+        if self.is_meant_to_idle(function) or Modifier.PROPERTY in function.modifiers:
             return True
         if is_unfinished(function):
             return False
         owner = self.owner(function)
-        named = name_words(owner.qualified) if owner else ("",)
+        lineage = [function.qualified.rpartition(".")[0], *(owner.bases if owner else ())]
         return (
             self.is_hook(function)
-            or not _NULL_NAMES.isdisjoint([*named, "".join(named[:2])])
-            or Modifier.CONDITIONAL in function.modifiers
-            or bool(_DELIBERATE.search(f"{function.doc} {function.remarks}"))
+            or any(named.is_bystander(name_words(each)) for each in lineage)
+            or bool(_FALLBACK_FILE.search(self._path))
+            or bool(DELIBERATE.search(f"{said_of(function)} {owner.doc if owner else ''}"))
         )
 
 
-def name_words(qualified: str) -> tuple[str, ...]:
-    return words(qualified.rpartition(".")[2]) or ("",)
+def promises_action(function: HollowFunction) -> bool:
+    if function.is_route:
+        return not _HARMLESS_ROUTES.search(function.qualified)
+    said = name_words(function.qualified)
+    # Turning away an empty argument may be all that there is to check.
+    return named.is_action(said) and not (Trait.GUARDS in function.traits and named.verb(said) in named.CHECKS)
 
 
-def placeholder_prefix(qualified: str) -> tuple[str, tuple[str, ...]]:
-    """`noop`, `stub`, `fake` or nothing, by how a name starts, and the rest of the name."""
-    said = name_words(qualified)
-    if said[:2] == ("no", "op"):
-        return "noop", said[2:]
-    if said[0] in ("noop", "stub", "stubbed"):
-        return said[0][:4], said[1:]
-    return ("fake", said[1:]) if said[0] in _FAKE_NAMES else ("", said)
-
-
-def is_action(said: Sequence[str]) -> bool:
-    verbs = said[1:2] if said[0] in ("do", "try", "bulk", "batch", "async", "handle", "perform") else said[:1]
-    return not _ACTIONS.isdisjoint(verbs) and said[-1] not in _QUESTION_ENDINGS
-
-
-def is_unfinished(function: HollowFunction) -> bool:
-    return bool(_UNFINISHED.search(f"{function.doc} {function.remarks}"))
+def may_have_nothing_to_do(function: HollowFunction) -> bool:
+    """Whether an interface may demand this method of a type that has no use for it, like `Sync() error`."""
+    is_optional = named.verb(name_words(function.qualified)) in named.OFTEN_OPTIONAL
+    is_quiet = function.traits == (Trait.BARE,) and not is_unfinished(function)
+    return function.is_method and is_optional and is_quiet and not function.has_parameters
 
 
 def must_do_something(function: HollowFunction) -> bool:
@@ -101,6 +93,49 @@ def must_do_something(function: HollowFunction) -> bool:
         return False
     if is_unfinished(function):
         return True
-    # A decorator may supply the behaviour, and printing may be the very job.
-    is_plain = function.has_parameters and not (function.is_decorated or function.talks or function.remarks)
-    return is_plain and name_words(function.qualified)[0] not in _OFTEN_OPTIONAL
+    said = name_words(function.qualified)
+    if Trait.TALKS in function.traits:
+        # Printing may be the very job.
+        shows = named.verb(said) in named.MAKERS | named.OFTEN_OPTIONAL | {"write", "notify"}
+        is_console = not {"console", "log", "logging", "stdout", "debug"}.isdisjoint(words(function.qualified))
+        return Trait.SLEEPS in function.traits or (function.has_parameters and not shows and not is_console)
+    # A decorator may supply the behaviour.
+    is_decorated = bool(set(function.decorators) - {"Override", "override"})
+    is_plain = function.has_parameters and not (is_decorated or function.remarks or Trait.GUARDS in function.traits)
+    return is_plain and named.verb(said) not in named.OFTEN_OPTIONAL
+
+
+def borne_out_confession(function: HollowFunction) -> str:
+    """The words by which a function admits to being a placeholder, if its name and body agree."""
+    said, traits = name_words(function.qualified), function.traits
+    verb, outright = named.verb(said), outright_confession(function)
+    fetches = verb in named.GETTERS or function.is_route
+    if Trait.SAMPLE in traits and fetches and not named.is_about_chance(function.qualified):
+        is_its_job = not {"mock", "fake", "dummy", "placeholder", "stub", "demo", "example"}.isdisjoint(said)
+        return "" if is_its_job else outright or "made-up data"
+    admitted = confession(function) or ("TODO" if is_unfinished(function) else "")
+    if not admitted:
+        return ""
+    acts = promises_action(function)
+    if function.outcome == Outcome.RANDOM:
+        return "" if named.is_about_chance(function.qualified) else outright
+    if function.outcome == Outcome.ECHO:
+        invents = Trait.RECORDS in traits and (verb in named.FETCHES or (fetches and bool(outright)))
+        return admitted if invents or (acts and outright and verb not in named.MAKERS) else ""
+    if function.outcome == Outcome.NOTHING:
+        is_owed = acts or (verb in named.FETCHES and function.has_parameters)
+        is_right = not outright and DELIBERATE.search(said_of(function))
+        return confession(function) if is_owed and not is_right else ""
+    if named.is_question(said):
+        if Trait.GUARDS in traits:
+            return outright
+        is_open_question = function.has_parameters or (function.outcome == Outcome.SUCCESS and admitted != "TODO")
+        return admitted if outright or is_open_question else ""
+    if named.is_setting(said):
+        return ""
+    if acts and verb not in named.MAKERS:
+        return confession(function) if function.outcome == Outcome.SUCCESS else admitted
+    is_data = verb in named.FETCHES or (fetches and Trait.RECORDS in traits) or named.is_measurement(said)
+    ignores = function.has_parameters and (verb in named.CALCULATIONS or named.is_quantity(said))
+    reports = function.outcome == Outcome.SUCCESS and acts
+    return admitted if is_data or ignores or reports else outright

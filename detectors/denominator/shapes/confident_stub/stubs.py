@@ -3,29 +3,50 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from weakref import WeakKeyDictionary
 
 from denominator.api import (
     HOLLOW_FUNCTIONS,
+    LANGUAGES,
     STUB_MARKS,
     TYPES,
     Check,
     HollowFunction,
     Location,
+    Modifier,
     Outcome,
     Run,
     StubMark,
+    Trait,
+    Turn,
     TypeOutline,
     shortlist,
 )
-from denominator.shapes.confident_stub._placeholders import (
-    Surroundings,
+from denominator.shapes.confident_stub._names import (
+    is_about_chance,
     is_action,
-    is_unfinished,
-    must_do_something,
+    is_bystander,
+    is_measurement,
+    is_quantity,
     name_words,
     placeholder_prefix,
 )
+from denominator.shapes.confident_stub._placeholders import (
+    Surroundings,
+    borne_out_confession,
+    may_have_nothing_to_do,
+    must_do_something,
+    promises_action,
+)
+from denominator.shapes.confident_stub._remarks import (
+    FOR_OVERRIDING,
+    confession,
+    is_unfinished,
+    outright_confession,
+    said_of,
+)
 from denominator.shapes.confident_stub.detector import detector
+from denominator.shapes.confident_stub.elisions import is_elision
 
 _ANNOUNCE = "Implement it. If it has to wait, say so in a `STUB: reason` comment, or make it fail loudly."
 
@@ -34,37 +55,59 @@ NOOP_NAME = detector.rule(
     summary="Production code holds something named as a placeholder.",
     why="A NoOp, Stub or Fake satisfies the compiler and every caller, and the feature silently does not exist.",
     remedy=_ANNOUNCE,
+    languages=LANGUAGES,
 )
 HOLLOW_BODY = detector.rule(
     "hollow-body",
     summary="A function named for an action does nothing, and reports no failure.",
     why="Its callers are told that the work is done, so nothing downstream notices that it never was.",
     remedy=_ANNOUNCE,
+    languages=LANGUAGES,
+)
+CONFESSED_STUB = detector.rule(
+    "confessed-stub",
+    summary="A comment admits that a function is not the real thing, and its body bears that out.",
+    why="Callers never see the comment. They get a canned answer, and take it for a real one.",
+    remedy=_ANNOUNCE,
+    languages=LANGUAGES,
+)
+INVENTED_FIGURE = detector.rule(
+    "invented-figure",
+    summary="A function named for a measurement returns a fixed or random figure.",
+    why="The figure looks plausible on every dashboard and in every report, and nothing was measured.",
+    remedy=_ANNOUNCE,
+    languages=LANGUAGES,
 )
 MARKED_STUB = detector.rule(
     "marked-stub",
     summary="A stub announces itself. It is listed, and fails under `marked_stubs: forbid`.",
     why="An honest stub is still work that is not done, and whoever accepts the run should know of it.",
     remedy="Implement it: the contract forbids stubs, even announced ones.",
+    languages=LANGUAGES,
 )
 
+# For each judgement's evidence, the stubs that one of its contracts has refused.
+_FORBIDDEN: WeakKeyDictionary[object, set[tuple[str, str]]] = WeakKeyDictionary()
 
-@detector.on_run(NOOP_NAME, HOLLOW_BODY)
+
+@detector.on_run(NOOP_NAME, HOLLOW_BODY, CONFESSED_STUB, INVENTED_FIGURE)
 def judge_unmarked(run: Run) -> Iterator[Check]:
     for file in _files(run):
         named = [each for each in file.types if not file.is_marked(each.qualified, or_inside=True)]
         findings = {each.qualified: check for each in named if (check := _named_type(file, each))}
         yield from findings.values()
         for function in file.hollow:
-            is_covered = file.is_marked(function.qualified) or function.qualified.rpartition(".")[0] in findings
+            owner = function.qualified.rpartition(".")[0]
+            is_covered = file.is_marked(function.qualified) or owner in findings or _is_null_object(file, function)
             if not is_covered and (check := _posing_function(file, function)):
                 yield check
 
 
-@detector.on_run(MARKED_STUB)
+@detector.on_run(MARKED_STUB, turn=Turn.REVIEWS)
 def list_marked(run: Run) -> Iterator[Check]:
     for message, place in _announced(run):
-        yield MARKED_STUB.passed(message, locations=[place], listed=True)
+        if (run.root.to_top(place.path), message) not in _FORBIDDEN.get(run.evidence, ()):
+            yield MARKED_STUB.passed(message, locations=[place], listed=True)
 
 
 @detector.on_contract("marked_stubs", MARKED_STUB)
@@ -72,7 +115,9 @@ def forbid_marked(run: Run) -> Iterator[Check]:
     if run.contract.marked_stubs == "allow":
         yield MARKED_STUB.passed("stubs that announce themselves are allowed")
         return
-    findings = [MARKED_STUB.failed(message, locations=[place]) for message, place in _announced(run)]
+    stubs = list(_announced(run))
+    _FORBIDDEN.setdefault(run.evidence, set()).update((run.root.to_top(place.path), said) for said, place in stubs)
+    findings = [MARKED_STUB.failed(message, locations=[place]) for message, place in stubs]
     yield from findings or [MARKED_STUB.passed("no stub announces itself")]
 
 
@@ -81,23 +126,32 @@ class _File:
 
     def __init__(self, run: Run, path: str, types: Sequence[TypeOutline], overridden: frozenset[str]) -> None:
         self.source = run.source
+        self.everything = run.everything
         self.path = path
         self.types = types
         self.hollow = run.source.facts(HOLLOW_FUNCTIONS, path)
         self.marks = run.source.facts(STUB_MARKS, path)
-        self.surroundings = Surroundings(types, overridden)
+        self.surroundings = Surroundings(path, types, overridden)
 
     def is_marked(self, qualified: str, or_inside: bool = False) -> bool:
         return _covers(self.marks, qualified, or_inside)
 
     def is_judged(self, found: HollowFunction | TypeOutline) -> bool:
         """An old stub is this run's too if the run took its mark away."""
+        if isinstance(found, HollowFunction) and found.is_route:
+            return self.everything or self._is_new_route(found)
         return self.source.is_judged(self.path, found.line, renaming_counts=True) or _covers(
             self.source.facts_before(STUB_MARKS, self.path), found.qualified, isinstance(found, TypeOutline)
         )
 
     def place(self, found: HollowFunction | TypeOutline | StubMark) -> Location:
         return Location(self.path, found.line, found.end_line)
+
+    def is_old(self, found: HollowFunction | TypeOutline) -> bool:
+        return self.everything and not self.source.is_new(self.path, found.line, renaming_counts=True)
+
+    def _is_new_route(self, route: HollowFunction) -> bool:
+        return all(old.qualified != route.qualified for old in self.source.facts_before(HOLLOW_FUNCTIONS, self.path))
 
 
 def _files(run: Run) -> list[_File]:
@@ -114,11 +168,22 @@ def _covers(marks: Sequence[StubMark], qualified: str, or_inside: bool) -> bool:
     )
 
 
+def _is_null_object(file: _File, method: HollowFunction) -> bool:
+    owner = file.surroundings.owner(method)
+    return owner is not None and _is_idle_bystander(owner)
+
+
+def _is_idle_bystander(kind: TypeOutline) -> bool:
+    is_noop = placeholder_prefix(kind.qualified)[0] == "noop"
+    return is_noop and any(is_bystander(name_words(each)) for each in (kind.qualified, *kind.bases))
+
+
 def _named_type(file: _File, kind: TypeOutline) -> Check | None:
     prefix, rest = placeholder_prefix(kind.qualified)
     if not prefix or not rest or kind.is_interface or rest[-1] in ("error", "exception", "warning"):
         return None
     inside = {each.qualified: each for each in file.hollow if file.surroundings.owner(each) is kind}
+    inside = {key: each for key, each in inside.items() if each.outcome != Outcome.ECHO or is_action(name_words(key))}
     hollow = {name: inside[key] for name in kind.methods if (key := f"{kind.qualified}.{name}") in inside}
     quiet = [name for name, each in hollow.items() if each.outcome != Outcome.LOUD]
     if hollow and not quiet:
@@ -133,28 +198,72 @@ def _named_type(file: _File, kind: TypeOutline) -> Check | None:
         poses = all_hollow or idle_action or stands_in or (prefix == "noop" and bool(quiet or not kind.methods))
     if not poses or not file.is_judged(kind):
         return None
+    if _is_idle_bystander(kind):
+        return None
     idle = f": {shortlist(quiet)} {'does' if len(quiet) == 1 else 'do'} no work" if quiet else ""
     return NOOP_NAME.failed(f"{kind.qualified} is a placeholder in production code{idle}", locations=[file.place(kind)])
 
 
 def _posing_function(file: _File, function: HollowFunction) -> Check | None:
+    if function.outcome == Outcome.LOUD or file.surroundings.is_meant_to_idle(function):
+        return None
+    if file.source.is_changed(file.path) and any(map(is_elision, function.remarks.split("\n"))):
+        return None
     prefix, rest = placeholder_prefix(function.qualified)
-    if function.outcome == Outcome.LOUD or not rest or not is_action(rest):
+    if prefix:
+        is_idle = function.outcome != Outcome.ECHO and not function.is_local
+        message = f"{function.qualified} is a placeholder in production code"
+        poses = is_idle and rest and is_action(rest)
+        check = NOOP_NAME.failed(message, locations=[file.place(function)]) if poses else None
+    else:
+        check = _confessed(file, function) or _invented(file, function) or _hollow(file, function)
+    return check if check and file.is_judged(function) else None
+
+
+def _confessed(file: _File, function: HollowFunction) -> Check | None:
+    admitted = borne_out_confession(function)
+    if not admitted or FOR_OVERRIDING.search(said_of(function)):
         return None
-    name, places = function.qualified, [file.place(function)]
-    if prefix and not function.is_local:
-        check = NOOP_NAME.failed(f"{name} is a placeholder in production code", locations=places)
-    elif prefix or file.surroundings.is_excused(function):
-        return None
-    elif function.outcome == Outcome.SUCCESS:
-        check = HOLLOW_BODY.failed(f"{name} does no work and returns success", locations=places)
-    elif must_do_something(function):
-        # Some types have nothing to do for a method that their interface demands.
-        verdict = HOLLOW_BODY.warned if function.is_method and not is_unfinished(function) else HOLLOW_BODY.failed
-        check = verdict(f"{name} does no work and returns as if it had", locations=places)
+    # In code that has been lived with, a note on a constant is more often a known limit.
+    is_doubtful = file.is_old(function) and not outright_confession(function) and function.outcome != Outcome.SUCCESS
+    verdict = CONFESSED_STUB.warned if is_doubtful else CONFESSED_STUB.failed
+    return verdict(f'{function.qualified} does no work, and admits it: "{admitted}"', locations=[file.place(function)])
+
+
+def _invented(file: _File, function: HollowFunction) -> Check | None:
+    said = name_words(function.qualified)
+    if function.outcome == Outcome.RANDOM:
+        if not is_quantity(said) or is_about_chance(f"{file.path} {function.qualified} {function.doc}"):
+            return None
+        kind, is_certain = "random", is_measurement(said) or bool(confession(function)) or is_unfinished(function)
+    elif function.outcome == Outcome.CONSTANT and Trait.FIGURES in function.traits and is_measurement(said):
+        if file.surroundings.is_excused(function):
+            return None
+        kind, is_certain = "fixed", not file.is_old(function)
     else:
         return None
-    return check if file.is_judged(function) else None
+    verdict = INVENTED_FIGURE.failed if is_certain else INVENTED_FIGURE.warned
+    message = f"{function.qualified} measures nothing and returns a {kind} figure"
+    return verdict(message, locations=[file.place(function)])
+
+
+def _hollow(file: _File, function: HollowFunction) -> Check | None:
+    if not promises_action(function) or file.surroundings.is_excused(function):
+        return None
+    # Some types have nothing to do for a method that their interface demands.
+    may_be_demanded = function.is_method and not is_unfinished(function)
+    if function.outcome == Outcome.SUCCESS and not may_have_nothing_to_do(function):
+        ending, is_doubtful = "success", may_be_demanded and function.traits == (Trait.BARE,) and file.is_old(function)
+    elif must_do_something(function):
+        is_silent = not function.traits or Modifier.OVERRIDE in function.modifiers
+        ending = "as if it had"
+        is_doubtful = (may_be_demanded and is_silent and Trait.SLEEPS not in function.traits) or (
+            file.is_old(function) and (function.is_method or bool(function.traits))
+        )
+    else:
+        return None
+    verdict = HOLLOW_BODY.warned if is_doubtful else HOLLOW_BODY.failed
+    return verdict(f"{function.qualified} does no work and returns {ending}", locations=[file.place(function)])
 
 
 def _announced(run: Run) -> Iterator[tuple[str, Location]]:
@@ -166,5 +275,6 @@ def _announced(run: Run) -> Iterator[tuple[str, Location]]:
         for function in file.hollow:
             if function.outcome != Outcome.LOUD or file.is_marked(function.qualified):
                 continue
-            if not file.surroundings.is_hook(function) and run.source.is_judged(file.path, function.line):
+            is_right = file.surroundings.is_hook(function) or Modifier.CONSTRUCTOR in function.modifiers
+            if not is_right and file.is_judged(function):
                 yield f"{function.qualified} is a stub that fails when it is called", file.place(function)

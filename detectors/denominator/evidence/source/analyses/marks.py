@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from denominator.evidence.source.analysis import Analysis
 from denominator.evidence.source.module import Comment, Definition, Module
+from denominator.evidence.source.roles import is_production_path
 
 _MARK = re.compile(r"^[\W_]*STUB:[ \t]*(\S.*)", re.MULTILINE)
 
@@ -22,17 +23,19 @@ class StubMark(NamedTuple):
 
 
 def _find(module: Module) -> Iterator[StubMark]:
-    if "STUB:" not in module.text or module.is_test:
+    if "STUB:" not in module.text or not is_production_path(module.path):
         return
     lines = module.text.split("\n")
     prose = {number for number, text in enumerate(lines, 1) if not text.strip()}
     prose.update(n for each in module.comments if each.own_line for n in range(each.line, each.end_line + 1))
-    marked = set()
-    for comment in module.comments:
-        mark = _MARK.search(comment.text)
-        definition = _subject(module, comment, lines, prose) if mark else None
-        if mark and definition and definition not in marked:
-            marked.add(definition)
+    marks = [
+        (_subject(module, comment, lines, prose), mark)
+        for comment in module.comments
+        if (mark := _MARK.search(comment.text))
+    ]
+    marks += [(each, mark) for each in module.definitions if (mark := _MARK.search(each.doc))]
+    for definition, mark in dict(reversed(marks)).items():
+        if definition:
             yield StubMark(definition.qualified, definition.line, definition.end_line, mark[1].strip())
 
 

@@ -1,0 +1,64 @@
+"""What a function's comments and doc string say about its body."""
+
+from __future__ import annotations
+
+import re
+
+from denominator.api import HollowFunction
+
+FOR_OVERRIDING = re.compile(
+    r"overrid|overwrit|sub-?class|\bhook\b|by default|default implementation|(?:child|derived) class|implemented by|"
+    r"\babstract\b|must (?:implement|provide|define)",
+    re.IGNORECASE,
+)
+DELIBERATE = re.compile(
+    r"no-?op|nothing|not (?:needed|necessary|required|applicable|supported|available)|no need|intentional|deliberate|"
+    r"always (?:succeed|valid|true)|(?:does not|doesn't|don't) (?:need|support|have)|compatib|unsupported|"
+    r"\buses? (?:the )?default|null object|on purpose|by design|dry.run|"
+    r"(?:satisf|implement)\w* (?:the )?[\w.]+ interface",
+    re.IGNORECASE,
+)
+_OUTRIGHT = re.compile(
+    r"in (?:a|the) (?:real|full|actual|production|complete)[- ](?:world |life )?"
+    r"(?:impl|app|system|scenario|service|project|version|environment|setup|deployment|product)\w*|"
+    r"in (?:production|reality|practice|real life),? (?:this|we|you|it)(?: would|'d| should)|"
+    r"(?:real|actual) (?:implementation|logic|code) (?:would|will|goes)|would (?:normally|actually)|"
+    r"replace (?:this |me )?with (?:an? |the )?(?:real|actual)|"
+    r"\b(?:mock(?:ed)?|fake|dummy|sample|canned|placeholder|stub(?:bed)?|simulated|simplified) "
+    r"(?:data|value|response|result|implementation|logic|number|figure|metric|success)s?\b|"
+    r"(?:^\W*|\b(?:just|is|only) an? |[:,;-] )(?:placeholder|stub)\b(?=\W*$|\s*[-:,;.(]| until| for now)|"
+    r"\bsimulat(?:e|es|ing)\b|\bpretend",
+    re.IGNORECASE | re.MULTILINE,
+)
+_HEDGED = re.compile(r"\bfor now\b|\bhard[- ]?cod(?:ed?|ing)\b|\bfor the time being\b|^\W*temporar(?:y|ily)\b", re.I)
+_UNFINISHED = re.compile(r"\b(?:TODO|FIXME|XXX)\b|(?i:\bimplement (?:me|this|later)\b|\bnot (?:yet )?implemented\b)")
+_DENIAL = re.compile(r"\b(?:not|never|no|n't|without|than|instead of)\b[\w ]{0,12}$", re.IGNORECASE)
+
+
+def said_of(function: HollowFunction) -> str:
+    return f"{function.doc}\n{function.remarks}"
+
+
+def outright_confession(function: HollowFunction) -> str:
+    """The words that admit that the body is not the real one."""
+    return _admitted(_OUTRIGHT, function)
+
+
+def confession(function: HollowFunction) -> str:
+    """Also the words that honest code uses of a limit that it has."""
+    return outright_confession(function) or _admitted(_HEDGED, function)
+
+
+def is_unfinished(function: HollowFunction) -> bool:
+    return bool(_UNFINISHED.search(said_of(function)))
+
+
+def _admitted(pattern: re.Pattern[str], function: HollowFunction) -> str:
+    text = said_of(function)
+    for match in pattern.finditer(text):
+        phrase = match[0].strip(" \n:,;-")
+        # `simulate_click` may say that it simulates.
+        is_its_job = phrase[:6].lower() in function.qualified.lower()
+        if not is_its_job and not _DENIAL.search(text, max(match.start() - 24, 0), match.start()):
+            return phrase
+    return ""

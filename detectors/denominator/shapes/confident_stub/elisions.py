@@ -1,0 +1,162 @@
+"""Comments such as `... rest of the code unchanged ...`, which the run left where code belongs."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from denominator.api import (
+    LANGUAGES,
+    Change,
+    ChangeKind,
+    Check,
+    Location,
+    Run,
+    Tree,
+    Unavailable,
+    counted,
+    decode,
+    foreign_by_path,
+    is_production_path,
+    is_test_path,
+    without_comments,
+)
+from denominator.shapes.confident_stub.detector import detector
+
+ELIDED_CODE = detector.rule(
+    "elided-code",
+    summary="A comment such as `... rest of the code unchanged ...` stands where code belongs.",
+    why="The comment abbreviates a reply in a chat. Written to a file, it replaces the code that it stands for.",
+    remedy="Restore the code from the base, or write it, and remove the comment.",
+    languages=LANGUAGES,
+)
+
+_PARSED = r"pyw?|[cm]?[jt]sx?|kts?|java|go|rs|swift"
+_SOURCE = re.compile(
+    rf"\.(?:(?P<parsed>{_PARSED})|[ch]|cc|[ch]pp|cs|dart|exs?|lua|php|rb|scala|svelte|vue|s?css|html|sql|(?:ba)?sh|tf|"
+    r"gradle|ya?ml|toml)$|(?:^|/)(?:Makefile|Dockerfile)$"
+)
+_COMMENT = re.compile(r"(?:^|(?<=[\s{(\[]))(?://(?![/!])|#|/\*(?!\*)|<!--|--(?= ))(.{4,120}?)(?:\*/.*|-->)?$")
+_HINT = re.compile(
+    r"\.\.\.|…|rest of|existing|unchanged|remain|same|omitted|previous|original|here|as before", re.IGNORECASE
+)
+_CODE = (
+    r"(?:code|implementation|logic|methods?|functions?|class(?:es)?|file|components?|imports|routes|handlers?|tests?|"
+    r"cases|fields|properties|props|styles|content|body|actions|endpoints|config(?:uration)?|module|helpers|jsx|steps)"
+)
+_OLD = r"(?:(?:the )?rest of|existing|remaining|previous|original|other|unchanged)"
+_SAME = (
+    r"(?:(?:(?:remains?|stays?|is|are|left|kept) )?(?:unchanged|the same|same|as before|as is|as-is|untouched|omitted)"
+    r"(?: as before| for brevity| here)?|(?:goes |go )?here|continues?(?: here)?|remains?)"
+)
+_SUBJECT = rf"(?:(?:keep|all|the|your) )*{_OLD}(?: [\w'`()]+){{0,4}}?"
+_WORDED = re.compile(
+    rf"{_SUBJECT} {_CODE},? \(?{_SAME}\)?|(?:the )?rest of (?:the |your )?(?:\w+ )?{_CODE}|"
+    rf"(?:keep (?:all |the )*)?existing code|(?:the rest|rest|everything else) {_SAME}|"
+    rf"(?:\w+ ){{0,3}}(?:omitted|truncated) for brevity|(?:your )?{_CODE} (?:goes here|unchanged|as before)|"
+    r"your code here|keep existing code \(.*\)"
+)
+_DOTTED = re.compile(rf"{_SUBJECT}(?: {_SAME})?|(?:\w+ ){{0,3}}{_SAME}|more {_CODE}")
+_DOTS = re.compile(r"^\W*(?:\.\.\.|…)|(?:\.\.\.|…)\W*$")
+_FILLER = re.compile(r"pass|\.\.\.|return(?: None| null| nil| true| True)?;?")
+
+
+@detector.on_run(ELIDED_CODE)
+def judge_elisions(run: Run) -> Iterator[Check]:
+    try:
+        changes = run.changes()
+    except Unavailable:
+        if run.everything:
+            return
+        raise
+    for change in changes:
+        is_code = is_production_path(change.path) or is_test_path(change.path)
+        if change.kind is not ChangeKind.DELETED and is_code and not foreign_by_path(change.path):
+            yield from _elisions_in(run, change)
+
+
+def is_elision(comment: str) -> bool:
+    said = " ".join(comment.lower().strip(" \t.…*/#-()[]<>").split())
+    return bool(_WORDED.fullmatch(said) or (_DOTS.search(comment) and _DOTTED.fullmatch(said)))
+
+
+def _elisions_in(run: Run, change: Change) -> Iterator[Check]:
+    kind = _SOURCE.search(change.path)
+    text = _read(run.after, change.path) if kind else ""
+    lines = text.split("\n")
+    found = {number: comment for number, line in enumerate(lines) if (comment := _elision_on(line))}
+    if not found or not kind:
+        return
+    old_text = _read(run.before, change.path_before) if change.path_before else ""
+    known = Counter(map(_elision_on, old_text.split("\n")))
+    code = [line.strip() for line in without_comments(change.path, text).split("\n")]
+    old_code = [line.strip() for line in without_comments(change.path, old_text).split("\n")]
+    for number, comment in found.items():
+        if kind["parsed"] and comment in code[number]:
+            continue  # It is inside a string.
+        known[comment] -= 1
+        if known[comment] >= 0 or _is_in_prose(lines, number):
+            continue
+        places = [Location(change.path, number + 1)]
+        if lost := _lines_lost(old_code, code, number):
+            yield ELIDED_CODE.failed(
+                f'"{comment}" stands where {counted(lost, "line")} of code stood', locations=places
+            )
+        elif _is_whole_body(code, number):
+            yield ELIDED_CODE.failed(f'"{comment}" stands for a body that is empty', locations=places)
+        else:
+            yield ELIDED_CODE.warned(f'"{comment}" stands for code that may be missing', locations=places)
+
+
+def _read(tree: Tree, path: str) -> str:
+    """A file that cannot be read is reported by the rules on source."""
+    try:
+        return decode(tree.read(path))
+    except Unavailable:
+        return ""
+
+
+def _elision_on(line: str) -> str:
+    comment = _COMMENT.search(line) if len(line) < 240 and _HINT.search(line) else None
+    return comment[1].strip() if comment and is_elision(comment[1]) else ""
+
+
+def _is_in_prose(lines: Sequence[str], number: int) -> bool:
+    """Whether the line ends a sentence, or is part of an example, that the comment above began."""
+    line, above = lines[number].strip(), lines[number - 1].strip() if number else ""
+    if line.startswith(("*", "///", "//!")):
+        return True
+    goes_on = above.startswith(("//", "# ")) and not above.endswith(".") and not _elision_on(above)
+    return goes_on and not _DOTS.search(line) and line.lstrip("/# ")[:1].islower()
+
+
+def _lines_lost(old: Sequence[str], new: Sequence[str], number: int) -> int:
+    """How many lines that stood at this place are now nowhere in the file."""
+    from difflib import SequenceMatcher
+
+    kept = [line for line in new if line]
+    position = sum(map(bool, new[:number]))
+    before = [line for line in old if line]
+    gone = Counter(before) - Counter(kept)
+    lost = 0
+    for _, start, end, new_start, new_end in SequenceMatcher(None, before, kept).get_opcodes():
+        # A closing bracket may be matched on either side of the comment.
+        if new_start - 2 <= position <= new_end + 2 and end - start > new_end - new_start - _fillers(
+            kept[new_start:new_end]
+        ):
+            lost += sum(line in gone for line in before[start:end])
+    shrank = len(before) - len(kept)
+    return lost or (shrank if shrank > max(len(kept), 4) else 0)
+
+
+def _fillers(lines: Sequence[str]) -> int:
+    return sum(bool(_FILLER.fullmatch(line)) for line in lines)
+
+
+def _is_whole_body(code: Sequence[str], number: int) -> bool:
+    above = next(filter(None, reversed(code[: number + 1])), "")
+    below = next(filter(None, code[number + 1 :]), "}")
+    if re.search(r"\{\s*\}|^(?:pass|\.\.\.)$", code[number]):
+        return True
+    return above.endswith(("{", ":")) and (below.startswith("}") or bool(_FILLER.fullmatch(below)))

@@ -1,0 +1,6 @@
+def cut(doc):
+    return doc.cut()
+
+
+def paste(doc):
+    return doc.paste()

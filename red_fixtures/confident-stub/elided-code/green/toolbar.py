@@ -1,0 +1,10 @@
+def cut(doc):
+    return doc.cut()
+
+
+def paste(doc):
+    return doc.paste()
+
+
+def undo(doc):
+    return doc.undo()

@@ -1,0 +1,5 @@
+# ... existing actions unchanged ...
+
+
+def undo(doc):
+    return doc.undo()

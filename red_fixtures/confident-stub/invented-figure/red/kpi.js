@@ -1,0 +1,3 @@
+export function getErrorRate(store) {
+  return Math.random() * 5;
+}
