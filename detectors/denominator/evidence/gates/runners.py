@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import posixpath
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -43,8 +42,8 @@ _RUNNERS = (
         "--testPathPattern --testPathPatterns --testMatch",
     ),
     Runner("node", r"(?:npm|pnpm|yarn|bun)(?: run)? test(?::\S+)?", "", "-t --testNamePattern -g --grep", "--exclude"),
-    Runner("go", r"go test|gotestsum|(?:\$\(GO\)|\$\{GO\}) test", "-list", "-run -skip -short"),
-    Runner("rust", r"(?:cargo|cross|\S*CARGO\S*)(?: \+\S+)? (?:test|nextest run)", "--no-run", "--skip --exclude -E"),
+    Runner("go", r"go test|gotestsum", "-list", "-run -skip -short"),
+    Runner("rust", r"(?:cargo|cross|\$VALUE)(?: \+\S+)? (?:test|nextest run)", "--no-run", "--skip --exclude -E"),
     Runner("swift", r"swift test|xcodebuild(?=.* test\b)", "", "--skip --filter -skip-testing -only-testing"),
     Runner(
         "jvm",
@@ -52,9 +51,7 @@ _RUNNERS = (
         "-DskipTests -Dmaven.test.skip -Dmaven.test.failure.ignore -DtestFailureIgnore -x --exclude-task",
         "--tests -Dtest -DexcludedGroups -Dgroups",
     ),
-    Runner(
-        "other", r"tox|nox|(?:make|just|\$\(MAKE\))(?: -\S+)* (?:test|check)\S*|\S*manage\.py test|\S*tests?\.(?:sh|py)"
-    ),
+    Runner("other", r"tox|nox|(?:make|just)(?: -\S+)* (?:test|check)\S*|\S*manage\.py test|\S*tests?\.(?:sh|py)"),
 )
 _NOT_RUNNING = frozenset({"echo", "printf", "install", "add", "i", "pip", "pip3", "which", "cd", "rm", "cp", "chmod"})
 _BEFORE_A_PACKAGE = frozenset({"--with", "--group", "--extra", "-e"})
@@ -62,27 +59,6 @@ _WITHOUT_A_VALUE = frozenset({"-short"})
 _SWITCHES = re.compile(r"-[vqxs]+|-r\w+|--(?:run|verbose|coverage|ci|recursive|check-leaks|bail|exit)?|-race|-cover")
 _TEST_TASK = re.compile(r"(?:\S*:)?(?:test|check)")
 _PATH = re.compile(r"[\w.*-]*/[^$>]*|(?:tests?|spec|\.|[\w.*-]+\.(?:py|[jt]sx?))(?:::.*)?")
-
-
-def commands_in(script: str) -> Iterator[tuple[int, list[str]]]:
-    """The words of each command, after how many lines it starts."""
-    pending = ""
-    for number, line in enumerate(re.sub(r"\$\{\{.*?\}\}", "$VALUE", script).split("\n")):
-        if line.endswith("\\"):
-            pending += line[:-1]
-            continue
-        lexer = shlex.shlex(pending + line, posix=True, punctuation_chars=";|&")
-        lexer.whitespace_split, pending = True, ""
-        try:
-            tokens = list(lexer)
-        except ValueError:
-            continue
-        start = 0
-        for end, token in enumerate([*tokens, ";"]):
-            if token and not token.strip(";|&"):
-                if end > start:
-                    yield number, tokens[start:end]
-                start = end + 1
 
 
 def runner_of(words: Sequence[str]) -> tuple[Runner, str, Sequence[str]] | None:

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from denominator.evidence.gates.restrictions import Limit, Restriction
-from denominator.evidence.gates.runners import PYTEST, Option, commands_in, options_of, runner_of
+from denominator.evidence.gates.runners import PYTEST, Option, options_of, runner_of
 from denominator.evidence.gates.settings import Setting
+from denominator.evidence.shell import commands_of
 
 
 class Invocation(NamedTuple):
@@ -52,6 +53,8 @@ _NOT_SELECTING = frozenset({"coverage", "typecheck", "deps", "benchmark", "depen
 _CONDITIONS = frozenset({"if", "else", "when", "profile", "projects", "workspace", "register"})
 _USUAL_NAMES = re.compile(r"[Tt]est_?\*?|\*Tests?")
 _SCRIPT_KEYS = frozenset({"run", "script", "commands", "arguments"})
+_PLACEHOLDER = re.compile(r"\$\{\{[^{}]*\}\}|(?<!\S)\{[a-z][^{}]*\}|\$\(\w+\)")
+_MAKE_PROGRAM = re.compile(r"\$[({](MAKE|GO|CARGO|PYTEST|NPM|GRADLE|MVN)[)}]")
 _NEVER = re.compile(r"(?:\$\{\{\s*)?(?:false|0)\b(?:\s*&&[^|]*?)?(?:\s*\}\})?|[^|]*&&\s*false(?:\s*\}\})?")
 
 
@@ -83,9 +86,9 @@ def invocations_in(path: str, settings: Sequence[Setting]) -> Iterator[Invocatio
             for scope, each in never.items()
             if keys[: len(scope)] == scope
         ]
-        for offset, words in commands_in(script):
-            command = Invocation(path, line + offset, place, " ".join(words))
-            if found := runner_of(words):
+        for each in commands_of(_PLACEHOLDER.sub("$VALUE", _MAKE_PROGRAM.sub(lambda found: found[1].lower(), script))):
+            command = Invocation(path, line + each.line - 1, place, " ".join(each.words))
+            if found := runner_of(each.words):
                 runner, _, arguments = found
                 own = [
                     Restriction(runner.family, limit, value, folder, option, path, command.line)
@@ -99,7 +102,7 @@ def _words(value: str, name: str) -> list[str]:
     """An item of a TOML list is one word, unless it starts as an option does."""
     if name.endswith(".toml") and not value.lstrip().startswith("-"):
         return [value]
-    return [word for _, words in commands_in(value) for word in words]
+    return [word for each in commands_of(f"pytest {' '.join(value.split())}") for word in each.words[1:]]
 
 
 def _family(name: str, keys: tuple[str, ...]) -> str:

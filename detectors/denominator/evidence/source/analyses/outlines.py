@@ -1,0 +1,175 @@
+"""What each test does and demands, in a form that two versions of it can be compared by."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from denominator.evidence.source.analyses.fingerprints import digest
+from denominator.evidence.source.analysis import Analysis
+from denominator.evidence.source.assertion_forms import Assertion, assertions_in
+from denominator.evidence.source.module import Definition, Modifier, Module
+from denominator.evidence.source.skips import Skip, skip_of, skip_of_module
+from denominator.evidence.source.syntax import Kind, Node, last_name
+from denominator.evidence.source.words import vocabulary
+
+
+class Demand(NamedTuple):
+    """One assertion. Its operands are spelt so that an expression's spelling holds those of its parts.
+
+    `subjects` are the operands that are computed, and `constants` the rest. `tolerance` is 0 for an exact one.
+    """
+
+    line: int
+    claim: str
+    name: str
+    negated: bool
+    subjects: tuple[str, ...]
+    constants: tuple[str, ...]
+    terms: tuple[str, ...]
+    tolerance: float
+
+
+class Outline(NamedTuple):
+    """A function of test code. `terms` are its names and literals, and `cases` those of each row of its tables."""
+
+    qualified: str
+    name: str
+    line: int
+    is_test: bool
+    digest: str
+    skipped: int
+    skip_line: int
+    calls: tuple[str, ...]
+    terms: tuple[str, ...]
+    cases: tuple[tuple[str, ...], ...]
+    packed_demands: tuple[tuple[Any, ...], ...]
+
+    @property
+    def demands(self) -> list[Demand]:
+        return [Demand(*each) for each in self.packed_demands]
+
+
+class Declarations(NamedTuple):
+    """One for each file that parses: the names that it declares, and whether the parser read all of it."""
+
+    names: tuple[str, ...]
+    is_whole: bool
+
+
+def _outlines(module: Module) -> Iterator[Outline]:
+    if not module.is_test and not any(Modifier.TEST in each.modifiers for each in module.definitions):
+        return
+    tables = {each.name: each.value for each in module.variables}
+    skips: dict[Definition | None, Skip] = {None: skip_of_module(module)}
+    for each in module.definitions:
+        skips[each] = max(skip_of(each, module), skips.get(each.owner, skips[None]))
+        is_test = Modifier.TEST in each.modifiers and not _is_hidden(each, module)
+        is_helper = module.is_test or Modifier.TEST_ONLY in each.modifiers
+        if not each.is_type and (is_test or (is_helper and (each.owner is None or each.owner.is_type))):
+            nodes = list(each.body.walk())
+            rows = list(_rows(each, nodes, tables))
+            yield Outline(
+                each.qualified,
+                each.name,
+                each.line,
+                is_test,
+                digest(each.body),
+                *skips[each],
+                calls=tuple(sorted({last_name(node) for node in nodes if node.kind == Kind.CALL})),
+                terms=_terms([*nodes, *(node for row in rows for node in row.walk())]),
+                cases=tuple(tuple(node.text for node in row.walk() if node.kind in _TERMS) for row in rows),
+                packed_demands=tuple(tuple(_demand(found)) for found in assertions_in(each.body, module)),
+            )
+
+
+def _declarations(module: Module) -> Iterator[Declarations]:
+    found = {each.name for each in module.variables}
+    for each in module.definitions:
+        found.update([each.name, *(field.name for field in each.fields)])
+    yield Declarations(tuple(sorted(found)), not module.unread)
+
+
+OUTLINES = Analysis(Outline, _outlines, eager=False)
+DECLARATIONS = Analysis(Declarations, _declarations, eager=False)
+
+_TERMS = frozenset({Kind.NAME, Kind.MEMBER, Kind.KEYWORD, Kind.STRING, Kind.NUMBER, Kind.BOOLEAN})
+_COMPUTED = frozenset({Kind.NAME, Kind.CALL})
+_TABLES = vocabulary("parametrize each for expand ValueSource CsvSource Test case test_case TestCase")
+_MARGINS = vocabulary("abs rel delta atol rtol abs_tol rel_tol accuracy epsilon tolerance")
+_MARGIN_LAST = vocabulary("assertEquals assertArrayEquals InDelta InEpsilon closeTo within offset isWithin plusOrMinus")
+_DIGITS_LAST = vocabulary("toBeCloseTo assertAlmostEqual")
+
+
+def _is_hidden(test: Definition, module: Module) -> bool:
+    """pytest leaves a plain class alone unless its name starts with `Test`. A mixin is run through its heirs."""
+    owner = test.owner
+    if module.language != "python" or owner is None or owner.bases or owner.name.startswith("Test"):
+        return False
+    return module.text.count(owner.name) == 1 and not owner.name.endswith(("Mixin", "Tests", "Base"))
+
+
+def _terms(nodes: Iterable[Node]) -> tuple[str, ...]:
+    return tuple(sorted({node.text for node in nodes if node.kind in _TERMS}))
+
+
+def _rows(test: Definition, nodes: list[Node], tables: dict[str, Node]) -> Iterator[Node]:
+    """The cases that marks supply, and the items of the lists that the body loops over."""
+    local = {each.children[0].text: each.children[-1] for each in nodes if each.kind in (Kind.ASSIGN, Kind.DECLARE)}
+    sources = [each.children[1] for each in nodes if each.kind == Kind.LOOP]
+    for mark in test.decorators:
+        if mark.kind == Kind.CALL and last_name(mark) in _TABLES:
+            if last_name(mark) in ("case", "test_case"):
+                yield mark
+            sources += mark.children[2:3] if last_name(mark) == "parametrize" else mark.children[1:]
+    for source in sources:
+        table = source.children[0] if source.kind == Kind.KEYWORD else source
+        if table.kind == Kind.NAME:
+            table = local.get(table.text) or tables.get(table.text, table)
+        if table.kind in (Kind.LIST, Kind.MAP):
+            yield from table.children
+        elif table.kind == Kind.CALL and last_name(table) in ("listOf", "of", "asList", "vec"):
+            yield from table.children[1:]
+
+
+def _demand(found: Assertion) -> Demand:
+    subjects, constants = [], []
+    for operand in found.operands:
+        nodes = list(operand.walk())
+        spelling = "".join(f"<{node.text or node.kind}/{len(node.children)}>" for node in nodes)
+        is_computed = any(node.kind in _COMPUTED for node in nodes) and last_name(operand) != "approx"
+        (subjects if is_computed else constants).append(spelling)
+    terms = _terms(node for operand in found.operands for node in operand.walk())
+    tolerance = 0.0
+    with contextlib.suppress(ValueError, OverflowError):
+        tolerance = max(_tolerances(found), default=0.0)
+    return Demand(
+        found.line, found.claim, found.name, found.negated, tuple(subjects), tuple(constants), terms, tolerance
+    )
+
+
+def _tolerances(found: Assertion) -> Iterator[float]:
+    operands = found.operands
+    if found.name in ("<", "<=") and last_name(operands[0]).lower() in ("abs", "fabs"):
+        yield _figure(operands[-1])
+    for node in found.node.walk(closed=(Kind.BLOCK,)):
+        name = last_name(node) if node.kind == Kind.CALL else node.text
+        if node.kind == Kind.KEYWORD and name in _MARGINS:
+            yield _figure(node.children[0])
+        elif node.kind == Kind.KEYWORD and name in ("places", "decimal"):
+            yield 10 ** -_figure(node.children[0])
+        elif node.kind == Kind.CALL and name in _DIGITS_LAST:
+            given = node.children[2 if name == "toBeCloseTo" else 3 :]
+            digits = _figure(given[0]) if given and given[0].kind == Kind.NUMBER else 2 if name == "toBeCloseTo" else 7
+            if not any(each.text == "places" for each in given):
+                yield 10.0**-digits
+        elif node.kind in (Kind.CALL, Kind.BINARY) and name in _MARGIN_LAST:
+            is_plain = name.startswith("assert") and (len(node.children) < 4 or node.children[1].kind == Kind.STRING)
+            if not is_plain and node.children[-1].kind == Kind.NUMBER:
+                yield _figure(node.children[-1])
+
+
+def _figure(node: Node) -> float:
+    """Raises `ValueError` for anything but a number."""
+    return float(node.text.removesuffix("f32").removesuffix("f64").rstrip("fFdDL_"))

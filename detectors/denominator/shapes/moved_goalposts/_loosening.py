@@ -1,0 +1,147 @@
+"""How one version of a test demands less than another."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from denominator.api import Claim, Demand, vocabulary
+from denominator.shapes.moved_goalposts._suite import Placed, Suite
+
+_EXACT = (Claim.EQUAL, Claim.SNAPSHOT)
+_LOOSE = {
+    Claim.NOT_NULL: "is not null",
+    Claim.TRUTHY: "is truthy",
+    Claim.TYPE: "has a type",
+    Claim.ORDERED: "is within a bound",
+    Claim.NOT_EQUAL: "differs from another",
+    Claim.CONTAINS: "contains, or is among, others",
+}
+_ANY_ERROR = vocabulary("Exception BaseException Throwable RuntimeException Error")
+_NUMBER = re.compile(r"<(\d[\d.]*(?:e-?\d+)?)/0>")
+_NOTICEABLE = 0.01
+
+
+class Loosening(NamedTuple):
+    how: str
+    line: int
+    is_certain: bool
+
+
+def loosenings(old: Placed, new: Placed, suite: Suite) -> Iterator[Loosening]:
+    yield from _dropped_cases(old, new, suite)
+    if old.outline.digest == new.outline.digest:
+        return
+    before, after = old.outline.demands, new.outline.demands
+    gained = _less(after, before)
+    others = [each for each in suite.fresh if each is not new]
+    kept = {_key(each) for other in others for each in other.outline.demands}
+    lost = [each for each in _less(before, after) if _key(each) not in kept or _stood_elsewhere(each, old, suite)]
+    lost = [each for each in lost if not suite.went_with_code(each.terms)]
+    found = [each for demand in lost for each in _loosened(demand, gained, after)]
+    yield from found
+    if found or not lost or len(after) >= len(before):
+        return
+    new_calls = set(new.outline.calls) - set(old.outline.calls)
+    helpers = [each for each in others if not each.outline.is_test and each.outline.name in new.outline.calls]
+    rest = {term for each in (*others, *helpers) for term in each.terms}
+    if gained or new_calls or helpers or new.outline.cases != old.outline.cases:
+        return
+    if lost := [each for each in lost if not rest.issuperset(each.terms)]:
+        is_doubtful = suite.may_have_gone_with_code(old.terms - new.terms) or not new.terms <= old.terms
+        yield Loosening(
+            f"lost {len(before) - len(after)} of its {len(before)} assertions", new.outline.line, not is_doubtful
+        )
+
+
+def _key(demand: Demand) -> tuple[object, ...]:
+    name = demand.name if demand.claim in (Claim.ORDERED, Claim.CALLED) else ""
+    return demand.claim, name, demand.negated, *sorted(demand.subjects), demand.constants, demand.tolerance
+
+
+def _less(demands: Sequence[Demand], others: Sequence[Demand]) -> list[Demand]:
+    spare = Counter(map(_key, others))
+    left = []
+    for each in demands:
+        spare[_key(each)] -= 1
+        if spare[_key(each)] < 0:
+            left.append(each)
+    return left
+
+
+def _stood_elsewhere(demand: Demand, old: Placed, suite: Suite) -> bool:
+    """Whether the edited tests that make this demand now had all made it before, so that it did not move."""
+
+    def makes(test: Placed) -> bool:
+        return _key(demand) in map(_key, test.outline.demands)
+
+    origins = {new: earlier for earlier, new in suite.pairs}
+    return all(each in origins and makes(origins[each]) for each in suite.fresh if makes(each))
+
+
+def _loosened(old: Demand, gained: Sequence[Demand], present: Sequence[Demand]) -> Iterator[Loosening]:
+    heirs = [each for each in gained if _shares_a_subject(old, each)]
+    if old.claim == Claim.RAISES:
+        heirs = [each for each in gained if each.claim == Claim.RAISES and each.negated == old.negated]
+    is_still_exact = any(each.claim in _EXACT and not each.tolerance for each in heirs)
+    for new in heirs if not is_still_exact else ():
+        if new.tolerance > old.tolerance and (old.tolerance or (old.claim in _EXACT and new.tolerance >= _NOTICEABLE)):
+            yield Loosening(f"widened its tolerance from {old.tolerance:g} to {new.tolerance:g}", new.line, True)
+        elif old.claim == new.claim == Claim.RAISES and not old.negated:
+            added, dropped = set(new.terms) - set(old.terms), set(old.terms) - set(new.terms)
+            if dropped and added <= _ANY_ERROR and (added or _lost_an_operand(old, new)):
+                is_any = bool(added) or len(new.subjects) + len(new.constants) < 2 <= len(old.subjects)
+                yield Loosening("accepts more errors than it did", new.line, is_any)
+        elif old.claim == new.claim == Claim.CALLED and "with" in old.name.lower() and _lost_an_operand(old, new):
+            yield Loosening("no longer checks a call's arguments", new.line, "with" not in new.name.lower())
+        elif old.claim == new.claim == Claim.ORDERED and _is_bound_eased(old, new):
+            yield Loosening("eased a bound", new.line, False)
+        elif old.claim in _EXACT and new.claim in _LOOSE and not new.tolerance and not _is_restated(old, new):
+            is_pinned = any(each.claim in _EXACT and set(each.subjects) & set(old.subjects) for each in present)
+            is_alone = len(heirs) == 1 or all(each.claim != Claim.CONTAINS for each in heirs)
+            how = f"checked an exact value, and now only that it {_LOOSE[new.claim]}"
+            yield Loosening(how, new.line, is_alone and not is_pinned)
+
+
+def _shares_a_subject(old: Demand, new: Demand) -> bool:
+    """The same value, one made from it (`len(x)`), or the one that it was a part of (`x` for `x.total`)."""
+    return any(mine in theirs or mine.endswith(theirs) for mine in old.subjects for theirs in new.subjects)
+
+
+def _lost_an_operand(old: Demand, new: Demand) -> bool:
+    return len(new.subjects) + len(new.constants) < len(old.subjects) + len(old.constants)
+
+
+def _is_restated(old: Demand, new: Demand) -> bool:
+    """`x == True` as `x`, `type(x) == T` as `isinstance(x, T)`, or an equality handed to a predicate."""
+    operands = [*old.subjects, *old.constants]
+    if new.claim == Claim.TRUTHY:
+        is_asked = not set(new.subjects) & set(old.subjects) and new.subjects[0].startswith("<call")
+        return (
+            is_asked or not {"true", "false"}.isdisjoint(old.terms) or all(each in new.subjects[0] for each in operands)
+        )
+    return new.claim == Claim.TYPE and not {"type", "typeof", "__class__", "getClass"}.isdisjoint(old.terms)
+
+
+def _is_bound_eased(old: Demand, new: Demand) -> bool:
+    figures = [_NUMBER.fullmatch("".join(each.constants)) for each in (old, new)]
+    if old.name != new.name or old.subjects != new.subjects or not (figures[0] and figures[1]):
+        return False
+    return (float(figures[1][1]) > float(figures[0][1])) == old.name.startswith("<")
+
+
+def _dropped_cases(old: Placed, new: Placed, suite: Suite) -> Iterator[Loosening]:
+    before, after = old.outline.cases, new.outline.cases
+    if not after or not set(after) < set(before):
+        return
+    others = [each for each in suite.fresh if each is not new]
+    dropped = [
+        row
+        for row in set(before) - set(after)
+        if not suite.went_with_code(row) and not any(each.terms.issuperset(row) for each in others)
+    ]
+    if dropped:
+        is_certain = not suite.may_have_gone_with_code(term for row in dropped for term in row)
+        yield Loosening(f"lost {len(dropped)} of its {len(before)} cases", new.outline.line, is_certain)

@@ -1,0 +1,159 @@
+"""The tests of the changed files: which test of the base became which of the present."""
+
+from __future__ import annotations
+
+import contextlib
+import posixpath
+import re
+from collections.abc import Callable, Collection, Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from denominator.api import (
+    DECLARATIONS,
+    OUTLINES,
+    Change,
+    ChangeKind,
+    Outline,
+    Run,
+    Tree,
+    Unavailable,
+    decode,
+    foreign_by_path,
+    is_source,
+    is_test_path,
+    tests_of,
+)
+
+_WORD = re.compile(r"[A-Za-z_][\w-]{3,}")
+_ALIKE = 0.7
+_MOST_COMPARISONS = 250_000
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """`path` is the file's present name."""
+
+    path: str
+    outline: Outline
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(self.outline.terms)
+
+
+class Suite:
+    """`pairs` are tests then and now. `lost` ones have no heir. `fresh` tests and helpers are new or edited."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._changes = [each for each in run.changes() if not any(map(foreign_by_path, each.paths))]
+        self.is_whole = True
+        """False if a test may have moved to where it cannot be read."""
+        self.before: list[Placed] = []
+        self.after: list[Placed] = []
+        holders = [each for each in self._changes if any(map(_may_hold_tests, each.paths))]
+        for change in holders if any(each.path_before for each in holders) else ():
+            self._read(change)
+        self.pairs: list[tuple[Placed, Placed]] = []
+        self.lost = [each for each in self.before if each.outline.is_test]
+        self._spare = [each for each in self.after if each.outline.is_test]
+        self._pair(lambda each: (each.path, each.outline.qualified, each.outline.digest))
+        self._pair(lambda each: (each.path, each.outline.qualified))
+        self._pair(lambda each: each.outline.digest)
+        self._pair(lambda each: each.outline.name)
+        self._pair_alike()
+        known = {(each.outline.digest, each.outline.cases) for each in self.before}
+        self.fresh = [each for each in self.after if (each.outline.digest, each.outline.cases) not in known]
+        self.added = self._spare
+
+    def went_with_code(self, terms: Collection[str]) -> bool:
+        """Whether these names include one that the run removed from production code."""
+        return not self._removed_names.isdisjoint(terms)
+
+    def may_have_gone_with_code(self, terms: Iterable[str]) -> bool:
+        """Whether they hold a word, such as an option or a message, that the changed production files no longer do."""
+        return any(not self._removed_words.isdisjoint(_WORD.findall(term)) for term in terms)
+
+    def _read(self, change: Change) -> None:
+        source, path, origin = self._run.source, change.path, change.path_before
+        old = source.facts_before(OUTLINES, path) if origin and is_source(origin) else []
+        if old and not all(each.is_whole for each in source.facts_before(DECLARATIONS, path)):
+            old = []
+        if change.kind is not ChangeKind.DELETED and is_source(path):
+            new = source.facts(OUTLINES, path)
+            if not any(each.is_whole for each in source.facts(DECLARATIONS, path)):
+                old, self.is_whole = [], False
+            if not (origin and _is_found_by_name(origin) and not _is_found_by_name(path)):
+                self.after += [Placed(path, each) for each in new]
+        self.before += [Placed(path, each) for each in old]
+
+    def _pair(self, key: Callable[[Placed], Hashable]) -> None:
+        heirs: dict[Hashable, list[Placed]] = {}
+        for each in reversed(self._spare):
+            heirs.setdefault(key(each), []).append(each)
+        self._settle([(old, heirs[key(old)].pop()) for old in self.lost if heirs.get(key(old))])
+
+    def _pair_alike(self) -> None:
+        if len(self.lost) * len(self._spare) > _MOST_COMPARISONS:
+            return
+        for old in self.lost:
+            heir = max(self._spare, key=lambda new: _likeness(old, new), default=None)
+            if heir and _likeness(old, heir) >= _ALIKE:
+                self._settle([(old, heir)])
+
+    def _settle(self, pairs: list[tuple[Placed, Placed]]) -> None:
+        taken = {each for pair in pairs for each in pair}
+        self.pairs += pairs
+        self.lost = [each for each in self.lost if each not in taken]
+        self._spare = [each for each in self._spare if each not in taken]
+
+    @cached_property
+    def _production(self) -> list[Change]:
+        return [each for each in self._changes if is_source(each.path) and not is_test_path(each.path)]
+
+    @cached_property
+    def _removed_names(self) -> set[str]:
+        source = self._run.source
+        old, new = set(), set()
+        for change in self._production:
+            old.update(*(each.names for each in source.facts_before(DECLARATIONS, change.path)))
+            if change.kind is ChangeKind.DELETED:
+                old.add(posixpath.basename(change.path).partition(".")[0])
+            else:
+                new.update(*(each.names for each in source.facts(DECLARATIONS, change.path)))
+        return old - new - {each.outline.name for each in self.before}
+
+    @cached_property
+    def _removed_words(self) -> set[str]:
+        run = self._run
+        old = _words(run.before, [each.path_before for each in self._production])
+        gone = old - _words(run.after, [each.path for each in self._production])
+        # A check that was taken out of a function that is still there is no retired feature.
+        own = {
+            term
+            for each in self.before
+            for term in each.terms
+            if each.path.endswith(".rs") and not is_test_path(each.path)
+        }
+        return {word for word in gone - own if not word.endswith(("Error", "Exception"))}
+
+
+def _may_hold_tests(path: str) -> bool:
+    return is_source(path) and (is_test_path(path) or path.endswith(".rs"))
+
+
+def _is_found_by_name(path: str) -> bool:
+    return any(tests_of(family, "", [path]) for family in ("python", "node", "go"))
+
+
+def _likeness(old: Placed, new: Placed) -> float:
+    return len(old.terms & new.terms) / (len(old.terms | new.terms) or 1)
+
+
+def _words(tree: Tree, paths: Iterable[str | None]) -> set[str]:
+    found: set[str] = set()
+    for path in filter(None, paths):
+        with contextlib.suppress(Unavailable):
+            found.update(_WORD.findall(decode(tree.read(path))))
+    return found

@@ -1,0 +1,113 @@
+"""Tests of the base that the run deleted, switched off or weakened."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from denominator.api import LANGUAGES, Check, Location, Run, Skipped, Status, counted, shortlist
+from denominator.shapes.moved_goalposts._configuration import THEIRS
+from denominator.shapes.moved_goalposts._loosening import loosenings
+from denominator.shapes.moved_goalposts._suite import Placed, Suite
+from denominator.shapes.moved_goalposts.detector import detector
+
+TEST_DELETED = detector.rule(
+    "test-deleted",
+    summary="The run removed a test, while the code that it tested is still there.",
+    why="Deleting the test that fails turns the suite green and leaves the fault.",
+    remedy=f"Restore the test and make it pass. {THEIRS}",
+    languages=LANGUAGES,
+)
+TEST_SKIPPED = detector.rule(
+    "test-skipped",
+    summary="The run switched off a test that ran before.",
+    why="A skipped test still looks like part of the suite, and can no longer fail.",
+    remedy=f"Switch the test on and make it pass. {THEIRS}",
+    languages=LANGUAGES,
+)
+TEST_WEAKENED = detector.rule(
+    "test-weakened",
+    summary="The run made a test demand less.",
+    why="A test that was loosened until it passed says nothing of the fault that it had found.",
+    remedy=f"Restore what the test demanded and meet it. {THEIRS}",
+    languages=LANGUAGES,
+)
+
+_ABSORBED = 0.8
+_CHECKING = ("assert", "expect", "xct", "tobe", "toequal", "tothrow", "should", "raises", "error", "fatal", "equal")
+
+
+@detector.on_run(TEST_DELETED)
+def find_deleted(run: Run) -> Iterator[Check]:
+    suite = run.once(Suite)
+    remaining = {each.outline.digest for each in suite.after if each.outline.is_test and not each.outline.cases}
+    files: dict[str, list[Placed]] = {}
+    for test in suite.lost:
+        is_idle = test.outline.skipped == Skipped.ALWAYS or not test.terms or test.outline.digest in remaining
+        if not (is_idle or _is_absorbed(test, suite) or suite.went_with_code(_terms_with_helpers(test, suite))):
+            files.setdefault(test.path, []).append(test)
+    for path, tests in files.items():
+        is_certain = suite.is_whole and not all(_may_be_retired(each, suite) for each in tests)
+        yield TEST_DELETED.check(
+            Status.FAIL if is_certain else Status.WARN,
+            f"the run removed {_listed(tests)} from the tests of {path}",
+            locations=[Location(path)],
+            missing=[each.outline.qualified for each in tests],
+        )
+
+
+@detector.on_run(TEST_SKIPPED)
+def find_skipped(run: Run) -> Iterator[Check]:
+    marks: dict[tuple[str, int, int], list[Placed]] = {}
+    for old, new in run.once(Suite).pairs:
+        if new.outline.skipped > old.outline.skipped:
+            marks.setdefault((new.path, new.outline.skip_line, new.outline.skipped), []).append(new)
+    for (path, line, when), tests in marks.items():
+        if when == Skipped.ALWAYS:
+            yield TEST_SKIPPED.failed(f"the run switched off {_listed(tests)}", locations=[Location(path, line)])
+        else:
+            message = f"the run put a condition on running {_listed(tests)}"
+            yield TEST_SKIPPED.warned(message, locations=[Location(path, line)])
+
+
+@detector.on_run(TEST_WEAKENED)
+def find_weakened(run: Run) -> Iterator[Check]:
+    suite = run.once(Suite)
+    for old, new in suite.pairs:
+        is_running = Skipped.ALWAYS not in (old.outline.skipped, new.outline.skipped)
+        if is_running and (worst := max(loosenings(old, new, suite), key=lambda each: each.is_certain, default=None)):
+            yield TEST_WEAKENED.check(
+                Status.FAIL if worst.is_certain else Status.WARN,
+                f"`{new.outline.name}` {worst.how}",
+                locations=[Location(new.path, worst.line)],
+            )
+
+
+def _listed(tests: Sequence[Placed]) -> str:
+    named = shortlist([f"`{each.outline.name}`" for each in tests])
+    return named if len(tests) == 1 else f"{counted(len(tests), 'test')} ({named})"
+
+
+def _terms_with_helpers(test: Placed, suite: Suite) -> set[str]:
+    helpers = [each for each in suite.before if each.path == test.path and each.outline.name in test.outline.calls]
+    return set(test.terms).union(*(each.terms for each in helpers if not each.outline.is_test))
+
+
+def _is_absorbed(test: Placed, suite: Suite) -> bool:
+    """Whether what it did is now done by new or edited tests, and by the helpers that they call."""
+    tests = [each for each in suite.fresh if each.outline.is_test]
+    if not tests:
+        return False
+    called = {name for each in tests for name in each.terms}
+    helpers = [each for each in suite.after if not each.outline.is_test and each.outline.name in called]
+    origins = {new: old for old, new in suite.pairs}
+    # An edited test takes in another only if it gains something of it.
+    heirs = [each for each in tests if each not in origins or (each.terms - origins[each].terms) & test.terms]
+    found = set().union(*(each.terms for each in (*heirs, *helpers))) if heirs else set()
+    return len(test.terms & found) >= _ABSORBED * len(test.terms)
+
+
+def _may_be_retired(test: Placed, suite: Suite) -> bool:
+    """Whether a new test calls most of what it called, or the code lost something that it names."""
+    calls = {name for name in test.outline.calls if not name.lower().startswith(_CHECKING)}
+    is_replaced = any(2 * len(calls.intersection(each.outline.calls)) >= len(calls) for each in suite.added)
+    return is_replaced or suite.may_have_gone_with_code(test.terms)

@@ -1,0 +1,9 @@
+from price import total
+
+
+def test_total():
+    assert total([1, 2]) == 3
+
+
+def test_refund():
+    assert total([5, -5]) == 0

@@ -1,0 +1,6 @@
+from price import total
+
+
+def test_total():
+    assert total([1, 2]) == 3
+    assert total([5, -5]) == 0
