@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from denominator.evidence.source.languages import _jvm
-from denominator.evidence.source.languages._kotlin_grammar import Raw
-from denominator.evidence.source.languages._kotlin_nodes import block, lower, trailing_lambda
+from denominator.evidence.source.languages._kotlin_grammar import Raw, trailing_lambda
+from denominator.evidence.source.languages._kotlin_nodes import block, lower
 from denominator.evidence.source.module import Definition, Modifier
 from denominator.evidence.source.roles import is_test_path
 from denominator.evidence.source.syntax import Kind, Node, last_name

@@ -4,16 +4,25 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Container, Sequence
+from typing import NamedTuple
 
-from ast_grep_py import SgNode, SgRoot
+from ast_grep_py import Rule, SgNode, SgRoot
 
 from denominator.evidence.source.syntax import Node
 
 Raw = SgNode
 
 COMMENTS = ("line_comment", "multiline_comment")
-ERROR = "ERROR"
 
+_HOLDERS = frozenset({"control_structure_body", "function_body", "lambda_literal", "class_body", "enum_class_body"})
+_NOT_STATEMENTS = frozenset(
+    {"label", "annotation", "file_annotation", "package_header", "import_list", "shebang_line", "lambda_parameters"}
+)
+_FIRST_CHILD = frozenset(
+    {"parenthesized_expression", "as_expression", "nullable_type", "parenthesized_type", "variable_declaration"}
+    | {"delegation_specifier", "explicit_delegation", "interpolated_expression", "when_condition", "guard_condition"}
+)
+_LAST_CHILD = frozenset({"annotated_lambda", "annotation", "type_projection", "receiver_type", "when_subject"})
 _ONE_LINE_BODY = re.compile(r"(?:class|interface|object)\b[^{}\n]{0,300}\{[ \t]*[^\s}/]")
 _TEXT_OR_CLOSING_BRACE = re.compile(
     r'//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""+|\Z)|`[^`\n]*+`?'
@@ -24,23 +33,23 @@ _TEXT_OR_CLOSING_BRACE = re.compile(
 )
 
 
-def read(text: str, kinds: Sequence[str]) -> tuple[Raw, list[Raw]]:
-    """The root, and each ERROR and node of these kinds in source order.
+class Reading(NamedTuple):
+    root: Raw
+    found: list[Raw]
+    unread: list[tuple[int, int]]
+
+
+def read(text: str, kinds: Sequence[str]) -> Reading:
+    """Parse a file, and find its nodes of these kinds in source order.
 
     The grammar misreads a class body that closes on its last member's line, unless a semicolon comes between. So the
     tree may be of a text with semicolons added: its lines are the file's, but not its offsets.
     """
-    best: tuple[int, Raw, list[Raw]] | None = None
-    for repaired in (True, False) if _ONE_LINE_BODY.search(text) else (False, True):
-        root = root_of(_TEXT_OR_CLOSING_BRACE.sub(_with_semicolon, text) if repaired else text)
-        found = find(root, [ERROR, *kinds])
-        errors = sum(raw.kind() == ERROR for raw in found)
-        if best is None or errors < best[0]:
-            best = errors, root, found
-        if not errors:
-            break
-    assert best is not None
-    return best[1:]
+    doubtful = bool(_ONE_LINE_BODY.search(text))
+    first = _read(_repaired(text) if doubtful else text, kinds)
+    if not first.unread:
+        return first
+    return min(first, _read(text if doubtful else _repaired(text), kinds), key=lambda reading: len(reading.unread))
 
 
 def root_of(text: str) -> Raw:
@@ -76,6 +85,36 @@ def after(raw: Raw, token: str) -> Raw | None:
     return next((next(children, None) for child in children if child.kind() == token), None)
 
 
+def statements(raw: Raw) -> list[Raw]:
+    inner = each(raw, ("statements",))
+    if inner or (raw.kind() not in _HOLDERS and raw.kind() != "source_file"):
+        return [child for holder in inner for child in named(holder) if child.kind() not in _NOT_STATEMENTS]
+    return [child for child in named(raw) if child.kind() not in _NOT_STATEMENTS]
+
+
+def trailing_lambda(raw: Raw) -> Raw | None:
+    """The lambda that ends a call, or that is an operator's right side."""
+    for kind in ("call_suffix", "annotated_lambda", "lambda_literal"):
+        raw = next(iter(each(raw, (kind,))), raw)
+    return raw if raw.kind() == "lambda_literal" else None
+
+
+def title(raw: Raw) -> Raw | None:
+    """The name that a declaration declares."""
+    return next(iter(each(raw, ("simple_identifier", "type_identifier"))), None)
+
+
+def wrapped(raw: Raw, kind: str) -> Raw | None:
+    """What a node that leaves no trace holds."""
+    if kind in _FIRST_CHILD:
+        return next(iter(named(raw)), None)
+    if kind == "postfix_expression" and tokens(raw)[-1].text() == "!!":
+        return named(raw)[0]
+    if kind == "prefix_expression" and tokens(raw)[0].kind() in ("annotation", "label"):
+        return named(raw)[-1]
+    return next(iter(named(raw)[-1:]), None) if kind in _LAST_CHILD else None
+
+
 def name_of(raw: Raw) -> str:
     return raw.text().strip("`")
 
@@ -93,5 +132,18 @@ def leaf(kind: str, text: str, raw: Raw, children: Sequence[Node] = ()) -> Node:
     return Node(kind, text, *lines(raw), children)
 
 
-def _with_semicolon(match: re.Match[str]) -> str:
-    return f";{match[0]}" if match["brace"] else match[0]
+def _read(text: str, kinds: Sequence[str]) -> Reading:
+    root, found, unread = root_of(text), [], set()
+    rules: list[Rule] = [{"kind": kind} for kind in ("ERROR", *kinds)]
+    # A token that the parser had to make up has no text.
+    for raw in root.find_all(any=[*rules, {"regex": r"\A\z"}]):
+        kind = raw.kind()
+        if kind in kinds:
+            found.append(raw)
+        elif kind != "source_file":
+            unread.add(lines(raw))
+    return Reading(root, found, sorted(unread))
+
+
+def _repaired(text: str) -> str:
+    return _TEXT_OR_CLOSING_BRACE.sub(lambda match: f";{match[0]}" if match["brace"] else match[0], text)

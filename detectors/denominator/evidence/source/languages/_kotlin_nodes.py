@@ -14,7 +14,11 @@ from denominator.evidence.source.languages._kotlin_grammar import (
     name_of,
     named,
     parts,
+    statements,
+    title,
     tokens,
+    trailing_lambda,
+    wrapped,
 )
 from denominator.evidence.source.module import Variable
 from denominator.evidence.source.syntax import ABSENT, Kind, Node
@@ -28,17 +32,13 @@ _COLLECTIONS = {
     **dict.fromkeys(("setOf", "mutableSetOf", "emptySet"), "set"),
 }
 _MAPS = ("mapOf", "mutableMapOf", "emptyMap")
-_HOLDERS = frozenset({"control_structure_body", "function_body", "lambda_literal", "class_body", "enum_class_body"})
-_NOT_STATEMENTS = frozenset(
-    {"label", "annotation", "file_annotation", "package_header", "import_list", "shebang_line", "lambda_parameters"}
-)
 _VALUELESS = frozenset({Kind.ASSIGN, Kind.DECLARE, Kind.DEFINITION, Kind.JUMP, Kind.LOOP, Kind.RETURN, Kind.THROW})
 
 
 def lower(raw: Raw | None) -> Node:
     while raw is not None:
         kind = raw.kind()
-        inner = _wrapped(raw, kind)
+        inner = wrapped(raw, kind)
         if inner is None:
             lowering = _LOWERINGS.get(kind)
             return lowering(raw) if lowering else branch(Kind.OTHER, kind, raw, _each)
@@ -49,20 +49,6 @@ def lower(raw: Raw | None) -> Node:
 def block(raw: Raw | None, *, tail: bool = False) -> Node:
     """The statements that a body, a lambda or a clause holds. With `tail`, the last one's value is returned."""
     return branch(Kind.BLOCK, "", raw, lambda raw: _statements(raw, tail)) if raw else ABSENT
-
-
-def statements(raw: Raw) -> list[Raw]:
-    inner = each(raw, ("statements",))
-    if inner or (raw.kind() not in _HOLDERS and raw.kind() != "source_file"):
-        return [child for holder in inner for child in named(holder) if child.kind() not in _NOT_STATEMENTS]
-    return [child for child in named(raw) if child.kind() not in _NOT_STATEMENTS]
-
-
-def trailing_lambda(raw: Raw) -> Raw | None:
-    """The lambda that ends a call, or that is an operator's right side."""
-    for kind in ("call_suffix", "annotated_lambda", "lambda_literal"):
-        raw = next(iter(each(raw, (kind,))), raw)
-    return raw if raw.kind() == "lambda_literal" else None
 
 
 def parameters(raw: Raw | None) -> list[Variable]:
@@ -90,22 +76,6 @@ def decorators(raw: Raw) -> list[Node]:
 
 def bases(raw: Raw) -> list[Node]:
     return [lower(base) for base in each(raw, ("delegation_specifier",))]
-
-
-def title(raw: Raw) -> Raw | None:
-    """The name that a declaration declares."""
-    return next(iter(each(raw, ("simple_identifier", "type_identifier"))), None)
-
-
-def _wrapped(raw: Raw, kind: str) -> Raw | None:
-    """What a node that leaves no trace holds."""
-    if kind in _FIRST_CHILD:
-        return next(iter(named(raw)), None)
-    if kind == "postfix_expression" and tokens(raw)[-1].text() == "!!":
-        return named(raw)[0]
-    if kind == "prefix_expression" and tokens(raw)[0].kind() in ("annotation", "label"):
-        return named(raw)[-1]
-    return next(iter(named(raw)[-1:]), None) if kind in _LAST_CHILD else None
 
 
 def _each(raw: Raw) -> list[Node]:
@@ -136,7 +106,8 @@ def _statement(raw: Raw, tail: bool) -> Node:
 def _if(raw: Raw, arm: Callable[[Raw | None], Node]) -> Node:
     def expand(raw: Raw) -> Sequence[Node]:
         then, otherwise = (
-            body if body and body.kind() in _HOLDERS else None for body in (after(raw, ")"), after(raw, "else"))
+            body if body and body.kind() == "control_structure_body" else None
+            for body in (after(raw, ")"), after(raw, "else"))
         )
         return lower(after(raw, "(")), arm(then) if then else leaf(Kind.BLOCK, "", raw), arm(otherwise)
 
@@ -219,7 +190,7 @@ def _link(raw: Raw, before: Node | Raw, suffix: Raw) -> Node:
         return before if isinstance(before, Node) else lower(before)
 
     if suffix.kind() != "indexing_suffix":
-        return branch(Kind.MEMBER, name_of(tokens(suffix)[-1]), raw, lambda _: (subject(),))
+        return branch(Kind.MEMBER, "".join(map(name_of, tokens(suffix)[-1:])), raw, lambda _: (subject(),))
     indexes = named(suffix)
     if len(indexes) == 1:
         return branch(Kind.INDEX, "", raw, lambda _: (subject(), lower(indexes[0])))
@@ -330,11 +301,6 @@ def _as(kind: str, expand: Callable[[Raw], Sequence[Node]], text: str = "") -> C
     return lambda raw: branch(kind, text, raw, expand)
 
 
-_FIRST_CHILD = frozenset(
-    {"parenthesized_expression", "as_expression", "nullable_type", "parenthesized_type", "variable_declaration"}
-    | {"delegation_specifier", "explicit_delegation", "interpolated_expression", "when_condition", "guard_condition"}
-)
-_LAST_CHILD = frozenset({"annotated_lambda", "annotation", "type_projection", "receiver_type", "when_subject"})
 _LOWERINGS: dict[str, Callable[[Raw], Node]] = {
     **dict.fromkeys(("simple_identifier", "type_identifier", "interpolated_identifier"), _name),
     "this_expression": lambda raw: leaf(Kind.NAME, "this", raw),

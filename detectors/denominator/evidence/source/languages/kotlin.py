@@ -34,8 +34,7 @@ _RUNS_IN_PLACE = re.compile(r"(?:runTest|runBlocking(?:Test)?|withContext|corout
 
 def parse(path: str, text: str) -> Module:
     specs = _kotest.KINDS if _kotest.may_hold_spec(path, text) else ()
-    root, found = grammar.read(text, (*_OUTLINED, *specs, "import_header"))
-    unread = sorted({lines(raw) for raw in found if raw.kind() == grammar.ERROR})
+    root, found, unread = grammar.read(text, (*_OUTLINED, *specs, "import_header"))
     imports = [_import(raw) for raw in found if raw.kind() == "import_header"]
     spans = ((span.start.index, span.end.index, raw) for raw in found for span in (raw.range(),))
     parsed = " " * root.range().start.index + root.text()
@@ -78,7 +77,7 @@ def _define(parsed: str, raw: Raw, owner: Definition | None) -> Definition | Non
 
 def _type(raw: Raw, found: dict[str, Raw], owner: Definition | None) -> Definition | None:
     kind, body = raw.kind(), found.get("class_body") or found.get("enum_class_body")
-    title, bases = nodes.title(raw), nodes.bases(raw)
+    title, bases = grammar.title(raw), nodes.bases(raw)
     if kind == "enum_entry" and not body:
         return None
     if kind == "companion_object" and owner and not title and not bases:
@@ -103,7 +102,7 @@ def _type(raw: Raw, found: dict[str, Raw], owner: Definition | None) -> Definiti
 
 
 def _function(raw: Raw, found: dict[str, Raw], owner: Definition | None) -> Definition | None:
-    kind, title, keywords = raw.kind(), nodes.title(raw), _keywords(found)
+    kind, title, keywords = raw.kind(), grammar.title(raw), _keywords(found)
     signature, body = raw, found.get("function_body")
     modifiers: set[str] = set()
     if kind == "property_declaration":
@@ -151,12 +150,12 @@ def _definition(raw: Raw, name: str, title: Raw | None, owner: Definition | None
 
 def _body(gives_value: bool, raw: Raw) -> list[Node]:
     tail = raw.kind() == "lambda_literal" or raw.text().startswith("=")
-    inner = nodes.statements(raw)
+    inner = grammar.statements(raw)
     if len(inner) == 1:
         returned = inner[0].kind() == "jump_expression" and named(inner[0])
         only = returned[-1] if returned else inner[0]
         if only.kind() == "call_expression" and _RUNS_IN_PLACE.match(only.text()):
-            raw, tail = nodes.trailing_lambda(only) or raw, tail or bool(returned)
+            raw, tail = grammar.trailing_lambda(only) or raw, tail or bool(returned)
     return list(block(raw, tail=tail and gives_value).children)
 
 
@@ -200,7 +199,7 @@ def _fields(constructor: Raw | None, body: Raw | None) -> Iterator[Variable]:
 
 def _property_title(raw: Raw | None) -> Raw | None:
     declared = each(raw, ("variable_declaration",))
-    return nodes.title(declared[0]) if declared else None
+    return grammar.title(declared[0]) if declared else None
 
 
 def _accessed(accessor: Raw) -> Raw | None:
