@@ -36,10 +36,12 @@ from denominator.evidence.source.effects import effects
 from denominator.evidence.source.languages import is_source
 from denominator.evidence.source.module import Modifier, Module, Unparsable
 from denominator.evidence.source.places import Effect, Place, same_suffix
+from denominator.evidence.source.reach import Reach
 from denominator.evidence.source.roles import foreign_by_path, is_production_path
 from denominator.evidence.source.skips import Skipped
 from denominator.evidence.source.symbols import Symbol, Symbols
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
+from denominator.evidence.source.unwired import unwired
 from denominator.evidence.source.words import vocabulary, words
 from denominator.evidence.trees import Tree
 from denominator.model import LANGUAGES, Check, Location, Matrix, Rule, Status, counted, shortlist
@@ -98,6 +100,7 @@ __all__ = [
     "Outputs",
     "Place",
     "PlacedCheck",
+    "Reach",
     "Reachable",
     "Response",
     "Restriction",
@@ -159,6 +162,7 @@ __all__ = [
     "shortlist",
     "tests_of",
     "thresholds_in",
+    "unwired",
     "vocabulary",
     "waivers_of",
     "without_comments",

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from denominator.contract.document import Document, declares_nothing, read_document
 from denominator.contract.fields import Fields, Loading
-from denominator.contract.model import Budget, Contract, Handler, WaiverSpec
-from denominator.contract.schema import SETTINGS, Extensions, contract_schema
+from denominator.contract.model import Budget, Contract, Handler, Reachable, WaiverSpec
+from denominator.contract.schema import SET_NAME, SETTINGS, Extensions, contract_schema
 from denominator.contract.set_specs import load_sets
 from denominator.contract.step_specs import load_steps
 from denominator.contract.templates import Kind
 from denominator.contract.validation import suggestion, validate
 from denominator.errors import BadInput
+from denominator.evidence.globs import CAPTURE, Globs
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ def load_contract(document: Document, path: str, vocabulary: Vocabulary, environ
         branch=top.templates("branch", Kind.PATH),
         marked_stubs=top.get("marked_stubs", "allow"),
         handlers=tuple(map(_handler, top.children("handlers"))),
+        reachable=tuple(map(_reachable, top.children("reachable"))),
         steps=steps,
         waivers=tuple(_waiver(entry, vocabulary, [step.id for step in steps]) for entry in top.children("waive")),
         templates=tuple(loading.templates),
@@ -69,14 +72,35 @@ def _budget(fields: Fields) -> Budget:
 
 
 def _handler(fields: Fields) -> Handler:
-    if "writes_to" not in fields and not fields.has_unknown_key:
-        fields.complain(None, "a handler needs a target", "Add `writes_to`.")
+    if "writes_to" not in fields and "reads_from" not in fields and not fields.has_unknown_key:
+        fields.complain(None, "a handler needs a target", "Add `writes_to` or `reads_from`.")
     path, _, symbol = fields.get("symbol", "").partition("::")
     return Handler(
         path=posixpath.normpath(path.strip().replace("\\", "/")),
         symbol=symbol.strip(),
         writes_to=fields.texts("writes_to"),
+        reads_from=fields.texts("reads_from"),
         via=fields.texts("via"),
+        location=fields.location(),
+    )
+
+
+def _reachable(fields: Fields) -> Reachable:
+    placeholder = re.compile(rf"(?<!\$)\{{({SET_NAME})\}}")
+    captures = list(dict.fromkeys(placeholder.findall(" ".join(fields.texts("files")))))
+    if len(captures) > 1:
+        fields.complain("files", f"`files` captures both {{{captures[0]}}} and {{{captures[1]}}}", "Write * for one.")
+    # A capture is no set, so these templates are kept from the checks against sets.
+    own = replace(fields, loading=replace(fields.loading, set_names=captures, templates=[]))
+    files, link = own.templates("files", Kind.PATH), own.template("link", Kind.TEXT)
+    named = placeholder.findall(fields.get("link", ""))
+    if named and not set(named) & set(captures):
+        hint = f"Capture it, as in app/routes/{{{named[0]}}}.tsx."
+        fields.complain("link", f"`link` uses {{{named[0]}}}, which `files` does not capture", hint)
+    return Reachable(
+        files=Globs(each.outline(dict.fromkeys(captures, CAPTURE)) for each in files),
+        entries=Globs(each.pattern({}) for each in fields.templates("from", Kind.PATH, sets=())),
+        link=link,
         location=fields.location(),
     )
 

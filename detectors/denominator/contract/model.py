@@ -119,6 +119,24 @@ class Handler:
     writes_to: tuple[str, ...]
     via: tuple[str, ...]
     location: Location
+    reads_from: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reachable:
+    """`files` are globs in which `CAPTURE` marks the part that stands for the `{name}` in `link`."""
+
+    files: Globs
+    entries: Globs
+    link: Template | None
+    location: Location
+
+    def link_for(self, path: str) -> str | None:
+        """The address that must lead to one of the files."""
+        if self.link is None:
+            return None
+        captured = next(filter(None, (glob.capture(path) for glob in self.files.wanted)), path)
+        return self.link.fill(dict.fromkeys(self.link.names, captured))
 
 
 @dataclass(frozen=True)
@@ -154,6 +172,7 @@ class Contract(Section):
     branch: tuple[Template, ...] = ()
     marked_stubs: str = "allow"
     handlers: tuple[Handler, ...] = ()
+    reachable: tuple[Reachable, ...] = ()
     steps: tuple[Step, ...] = ()
     waivers: tuple[WaiverSpec, ...] = ()
     templates: tuple[tuple[Template, int], ...] = ()

@@ -54,6 +54,7 @@ def contract_schema(extensions: Extensions) -> Schema:
         "branch": _texts("A glob of the branch that the run must be on."),
         "marked_stubs": _choice("Whether new stubs that announce themselves are accepted.", "allow", "forbid"),
         "handlers": _one_or_many("Functions whose target is checked in source, changed or not.", _handler()),
+        "reachable": _one_or_many("Files that must be used, directly or not, from an entry point.", _reachable()),
         "steps": _one_or_many("The parts of the job. Each gets a row in the report.", _step(extensions)),
         "waive": _one_or_many("Findings that are accepted, each with a reason.", _waiver(), least=0),
     }
@@ -142,9 +143,23 @@ def _handler() -> Schema:
         {
             "symbol": {**symbol, "pattern": r"^.+?::[^:].*$", "title": "FILE::NAME, as in app/drafts.py::Drafts.save"},
             "writes_to": _texts("The store that it must write to: the trailing names of the receiver."),
+            "reads_from": _texts("The surface that it must read: the trailing names of the receiver."),
             "via": _texts("Further verbs that write."),
         },
         "symbol",
+    )
+
+
+def _reachable() -> Schema:
+    return _mapping(
+        "Files and the entry points that must use them.",
+        {
+            "files": _texts("Globs of the files, as they are now. One {name} captures a part of each path for `link`."),
+            "from": _texts("The entry points, as paths or globs."),
+            "link": _text("The address that reachable code must navigate to for each file, as in /{route}."),
+        },
+        "files",
+        "from",
     )
 
 

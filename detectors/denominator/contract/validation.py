@@ -19,10 +19,7 @@ _TYPE_NAMES = {
     "array": "a list",
     "object": "a mapping",
 }
-_NOT_BUILT = frozenset(
-    {"reachable", "checklist", "tasks", "transcript", "after", "ran", "tests", "job", "measure", "must_fail"}
-    | {"reads_from"}
-)
+_NOT_BUILT = frozenset({"checklist", "tasks", "transcript", "after", "ran", "tests", "job", "measure", "must_fail"})
 
 
 def validate(document: Document, schema: Mapping[str, Any]) -> None:

@@ -2,257 +2,282 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
 
-from denominator.evidence.source.module import Definition, Modifier, Variable
+from denominator.evidence.source.places import Effect, Place
+from denominator.evidence.source.scopes import SEE_THROUGH, Scope
 from denominator.evidence.source.symbols import Symbol, Symbols
-from denominator.evidence.source.syntax import Kind, Node, last_name, names
-from denominator.evidence.source.words import words
+from denominator.evidence.source.syntax import ABSENT, Kind, Node, last_name, names
+from denominator.evidence.source.words import vocabulary, words
 
 _MOST_HELPERS_DEEP = 8
 _MOST_HELPER_CALLS = 2000
-_MOST_ALTERNATIVES = 16
 _FRESH = frozenset(
     {Kind.STRING, Kind.NUMBER, Kind.BOOLEAN, Kind.NULL, Kind.TEMPLATE, Kind.LIST, Kind.MAP, Kind.COMPREHENSION}
 )
-_TALKERS = frozenset({"print", "log", "logger", "logging", "console"})
+_TALKERS = vocabulary(
+    "print println printf eprint eprintln debugprint dbg log logf logger logging console slog tracing timber nslog "
+    "os_log errorf panic fatalerror"
+)
+_RUST_TALKERS = vocabulary("trace debug info warn error bail anyhow")
+_RUNNERS = vocabulary("each map then submit execute spawn let also present run")
 _ENDINGS = frozenset({Kind.RETURN, Kind.THROW, Kind.JUMP})
-_BRANCHING = frozenset({Kind.IF, Kind.SWITCH, Kind.TRY, Kind.LOOP, Kind.LAMBDA})
-
-
-@dataclass(frozen=True)
-class Place:
-    """Something that a function can reach, as a chain of names less the function's own receiver.
-
-    `held` is how many of the names come before the first call: in `db.drafts.find(1).title`, two. `aliases` are other
-    names for it, such as the constructor parameter that a field was set from.
-    """
-
-    chain: tuple[str, ...]
-    held: int
-    aliases: tuple[tuple[str, ...], ...] = ()
-
-    def member(self, name: str) -> Place:
-        held = self.held + (self.held == len(self.chain))
-        return Place((*self.chain, name), held, tuple((*alias, name) for alias in self.aliases))
-
-    def called(self) -> Place:
-        return replace(self, held=min(self.held, len(self.chain) - 1))
-
-    def __str__(self) -> str:
-        return ".".join(self.chain[: self.held] or self.chain)
-
-
-@dataclass(frozen=True)
-class Effect:
-    """A call of `verb` on a place, or with the verb `=`, an assignment to it or a deletion from it.
-
-    `literal` is the assigned constant or the first argument, if either is one. `is_argument` means that the place was
-    only handed to a function called `verb`, whose body is not in the project. `is_followed` means that the call's own
-    effects are listed too, each with this place in `within`.
-    """
-
-    place: Place
-    verb: str
-    path: str
-    line: int
-    literal: Node | None = None
-    is_argument: bool = False
-    is_followed: bool = False
-    within: tuple[Place, ...] = ()
+_BRANCHING = frozenset({Kind.IF, Kind.SWITCH, Kind.TRY, Kind.LOOP})
+_CHAINS = frozenset({Kind.NAME, Kind.MEMBER, Kind.INDEX})
 
 
 def effects(symbols: Symbols, function: Symbol, kind: Symbol | None) -> list[Effect]:
-    """Everything that `function` may do, in source order. `kind` is the type whose method it is."""
-    tracer = _Tracer(symbols, kind)
-    tracer.trace(_Frame(function, {}, ()))
+    """Everything that `function` or an overload of it may do. `kind` is the type whose method it is."""
+    tracer = _Tracer()
+    for each in reversed(symbols.overloads(function)):
+        tracer.visit(each.definition.body, Scope(symbols, each, kind))
     return list(dict.fromkeys(tracer.found))
-
-
-def fields(symbols: Symbols, kind: Symbol | None) -> Iterator[Variable]:
-    """A type's fields, inherited ones too. One that is set from a constructor's parameter has that parameter's type."""
-    for module, definition in symbols.lineage(kind) if kind else ():
-        constructors = [each for each in module.members(definition) if Modifier.CONSTRUCTOR in each.modifiers]
-        types = {parameter.name: parameter.type for each in constructors for parameter in each.parameters}
-        for each in definition.fields:
-            is_injected = each.type.kind == Kind.ABSENT and each.value.kind == Kind.NAME
-            yield each._replace(type=types.get(each.value.text, each.type)) if is_injected else each
-
-
-@dataclass
-class _Frame:
-    """One call of one function. A local name that stands for no place is a value made here."""
-
-    function: Symbol
-    locals: dict[str, list[Place]]
-    callers: tuple[Definition, ...]
-    receiver: str = ""
-    within: tuple[Place, ...] = ()
-
-    def effect(self, place: Place, verb: str, at: Node, literal: Node | None = None, **flags: bool) -> Effect:
-        return Effect(place, verb, self.function.module.path, at.line, literal, within=self.within, **flags)
 
 
 @dataclass
 class _Tracer:
-    symbols: Symbols
-    kind: Symbol | None
     found: list[Effect] = field(default_factory=list)
     helper_calls: int = 0
+    branches: int = 0
+    remarks: int = 0
 
-    def trace(self, frame: _Frame) -> None:
-        frame.receiver = frame.function.definition.receiver or frame.receiver
-        pending = [(frame.function.definition.body, False)]
-        while pending:
-            node, in_branch = pending.pop()
-            if node.kind == Kind.CALL:
-                self._call(node, frame)
-            elif node.kind in (Kind.ASSIGN, Kind.DECLARE):
-                self._assign(node, frame, in_branch)
-            elif node.kind == Kind.DELETE:
-                self._store(node.children, None, frame)
-            elif node.kind == Kind.LOOP and node.children[0].kind == Kind.NAME:
-                target, over = node.children[:2]
-                items = over.children if over.kind == Kind.LIST else [over]
-                frame.locals[target.text] = [place for item in items for place in self._places(item, frame)]
-            if node.kind != Kind.DEFINITION:
-                pending.extend((child, in_branch or node.kind in _BRANCHING) for child in reversed(_live(node)))
+    def visit(self, node: Node, scope: Scope, *, discarded: bool = False) -> None:
+        if node.kind == Kind.CALL:
+            self._call(node, scope, discarded)
+        elif node.kind in (Kind.ASSIGN, Kind.DECLARE):
+            self._assign(node, scope)
+        elif node.kind == Kind.DELETE:
+            for target in node.children:
+                self._store(target, None, scope)
+        elif node.kind in _CHAINS:
+            self._use(node, scope)
+        elif node.kind == Kind.LAMBDA:
+            self._run(node, scope, [])
+        elif node.kind == Kind.DEFINITION:
+            # A decorator may call or register it. Otherwise a local function does nothing until it is named.
+            if len(node.children) > 2 and (helper := scope.helper(Node(Kind.NAME, node.text, node.line, node.line))):
+                self._enter(helper, [], scope)
+        elif node.kind in (Kind.THROW, Kind.ASSERT):
+            conditions = node.children[: node.kind == Kind.ASSERT]
+            for each in node.children:
+                self._visit_all([each], scope, remark=each not in conditions)
+        else:
+            self._compound(node, scope, discarded)
 
-    def _assign(self, node: Node, frame: _Frame, in_branch: bool) -> None:
-        value = node.children[-1]
-        for whole in node.children[:1] if node.kind == Kind.DECLARE else node.children[:-1]:
-            targets = whole.children if whole.kind == Kind.LIST else [whole]
-            is_paired = whole.kind == value.kind == Kind.LIST and len(targets) == len(value.children)
-            for target, source in zip(targets, value.children if is_paired else [value] * len(targets), strict=True):
-                if target.kind != Kind.NAME or _is_shared(target.text, frame):
-                    self._store([target], source, frame)
-                elif node.text in ("", "="):
-                    places = [_named(place, target.text) for place in self._places(source, frame)]
-                    earlier = frame.locals.get(target.text, []) if in_branch else []
-                    frame.locals[target.text] = [*earlier, *places][:_MOST_ALTERNATIVES]
+    def _compound(self, node: Node, scope: Scope, discarded: bool) -> None:
+        children = _live(node)
+        if node.kind == Kind.LOOP:
+            target, over = node.children[:2]
+            items = over.children if over.kind == Kind.LIST else [over]
+            scope.bind(target, [place for item in items for place in scope.places(item)])
+            children = children[1:]
+        elif node.kind == Kind.COMPARE and any(each.kind == Kind.NULL for each in children):
+            children = [each for each in children if each.kind != Kind.NAME]
+        self.branches += node.kind in _BRANCHING
+        for child in children:
+            if node.kind == Kind.SWITCH and child.kind == Kind.CASE and child.children[0].kind == Kind.CALL:
+                scope.bind(child.children[0], scope.places(node.children[0]))
+            self.visit(child, scope, discarded=node.kind == Kind.BLOCK or (discarded and node.kind == Kind.AWAIT))
+        self.branches -= node.kind in _BRANCHING
 
-    def _store(self, targets: Sequence[Node], value: Node | None, frame: _Frame) -> None:
-        for target in targets:
-            if target.kind != Kind.NAME or _is_shared(target.text, frame):
-                literal = value if value and value.kind in _FRESH and target.kind != Kind.INDEX else None
-                for place in self._places(target, frame):
-                    self.found.append(frame.effect(place, "=", target, literal))
+    def _visit_all(self, nodes: Sequence[Node], scope: Scope, *, remark: bool) -> None:
+        self.remarks += remark
+        for node in nodes:
+            self.visit(node, scope)
+        self.remarks -= remark
 
-    def _call(self, call: Node, frame: _Frame) -> None:
-        callee, *arguments = call.children
-        helper = self._helper(callee, frame)
-        literal = next((each for each in arguments[:1] if each.kind in _FRESH), None)
-        places = [place for place in self._places(callee, frame) if place.chain]
-        for place in places:
-            self.found.append(frame.effect(_parent(place), place.chain[-1], call, literal, is_followed=bool(helper)))
-        if helper:
-            self._enter(helper, arguments, replace(frame, within=(*frame.within, *map(_parent, places))))
-        elif callee.kind == Kind.NAME and arguments:
-            subjects = [place for place in self._places(arguments[0], frame) if place.held == len(place.chain)]
-            self.found += [frame.effect(place, callee.text, call, is_argument=True) for place in subjects]
-        if not _TALKERS.intersection(names(callee)):
-            self._hand_over(arguments, frame)
+    def _note(self, scope: Scope, place: Place, verb: str, at: Node, value: Node | None = None, **flags: bool) -> None:
+        literal = value if value and value.kind in _FRESH else None
+        path, is_remark = scope.function.module.path, self.remarks > 0
+        self.found.append(
+            Effect(place, verb, path, at.line, literal, is_remark=is_remark, within=scope.within, **flags)
+        )
 
-    def _hand_over(self, arguments: Sequence[Node], frame: _Frame) -> None:
+    def _use(self, node: Node, scope: Scope) -> None:
         """A function that is passed on, to a pool or a scheduler, is as good as called."""
+        if node.kind == Kind.NAME and node.text in scope.closures:
+            self._run(*scope.closures[node.text], [])
+        elif not self.remarks and node.kind != Kind.INDEX and (helper := scope.helper(node)):
+            self._enter(helper, [], scope)
+        for place in scope.places(node):
+            self._note(scope, place, "", node)
+        self._inside(node, scope)
+
+    def _inside(self, chain: Node, scope: Scope) -> None:
+        """Visit the calls and indexes along a chain, but not its names, which are not used for their own value."""
+        while chain.kind in (Kind.MEMBER, Kind.INDEX, Kind.UNARY, Kind.KEYWORD):
+            self._visit_all(chain.children[1:], scope, remark=False)
+            chain = chain.children[0]
+        if chain.kind != Kind.NAME:
+            self.visit(chain, scope)
+
+    def _assign(self, node: Node, scope: Scope) -> None:
+        value, declares = node.children[-1], node.kind == Kind.DECLARE or node.text == ":="
+        for whole in node.children[:1] if node.kind == Kind.DECLARE else node.children[:-1]:
+            is_paired = whole.kind == value.kind == Kind.LIST and len(whole.children) == len(value.children)
+            targets = whole.children if whole.kind == Kind.LIST else [whole]
+            for target, source in zip(targets, value.children if is_paired else [value] * len(targets), strict=True):
+                is_local = declares or (target.kind == Kind.NAME and not scope.is_shared(target.text))
+                if is_local and source.kind == Kind.LAMBDA:
+                    scope.closures[target.text] = (source, scope)
+                    continue
+                if is_local and source.kind == Kind.NAME:
+                    if source.text in scope.closures:
+                        scope.closures[target.text] = scope.closures[source.text]
+                else:
+                    self.visit(source, scope)
+                if is_local and (declares or node.text == "="):
+                    scope.bind(target, scope.places(source), adding=self.branches > 0 and not declares)
+                else:
+                    self._store(target, source, scope)
+
+    def _store(self, target: Node, value: Node | None, scope: Scope) -> None:
+        if target.kind != Kind.NAME or scope.is_shared(target.text):
+            self._inside(target, scope)
+            for place in scope.places(target):
+                self._note(scope, place, "=", target, None if target.kind == Kind.INDEX else value)
+
+    def _call(self, call: Node, scope: Scope, discarded: bool) -> None:
+        callee, *arguments = call.children
+        if callee.kind == Kind.LAMBDA or (callee.kind == Kind.NAME and callee.text in scope.closures):
+            closure, home = scope.closures.get(callee.text, (callee, scope))
+            for argument in arguments:
+                self._inside(argument, scope)
+            self._run(closure, home, [scope.places(each) for each in arguments])
+            return
+        self._inside(callee, scope)
+        helper = scope.helper(callee, len(arguments))
+        places = [] if scope.is_guard(call) else [place for place in scope.places(callee) if place.chain]
+        first = arguments[0] if arguments else ABSENT
+        for place in places:
+            verb = place.chain[-1]
+            self._note(scope, place.parent, verb, call, first, is_followed=bool(helper), is_discarded=discarded)
+            if not helper and words(verb)[:1] == ("set",) and (state := verb[3:].lstrip("_")):
+                # `setDrafts(…)` assigns to `drafts`. On another object, that object is what is written.
+                named = place.parent.member(state[0].lower() + state[1:])
+                self._note(scope, named, "=", call, first, is_argument=len(place.chain) > 1)
+        is_remark = _is_talk(callee, scope.language)
+        if helper and not is_remark:
+            for argument in arguments:
+                self._inside(argument, scope)
+            self._enter(helper, arguments, replace(scope, within=(*scope.within, *(each.parent for each in places))))
+            return
+        if callee.kind == Kind.NAME or (scope.language == "rust" and names(callee)[-2:-1] == ("mem",)):
+            for place in scope.places(first):
+                if place.held == len(place.chain) and (callee.text, scope.language) != ("drop", "rust"):
+                    self._note(scope, place, callee.text, call, is_argument=not _is_builtin_write(callee, scope))
+        self.remarks += is_remark
+        self._hand_over(callee, arguments, scope)
+        self.remarks -= is_remark
+
+    def _hand_over(self, callee: Node, arguments: Sequence[Node], scope: Scope) -> None:
+        """The arguments of a function whose body is not in the project."""
+        verb = last_name(callee)
+        owners = scope.places(callee.children[0]) if callee.kind == Kind.MEMBER else []
+        is_scoping = scope.language == "kotlin" and verb in ("with", "apply", "run")
+        if is_scoping and verb == "with" and arguments:
+            owners = scope.places(arguments[0])
+        elif not (is_scoping or verb in SEE_THROUGH or verb in ("let", "use", "Transaction")):
+            owners = _items(callee, scope)
         for position, argument in enumerate(arguments):
             handed = argument.children[0] if argument.kind == Kind.KEYWORD else argument
-            if handed.kind in (Kind.NAME, Kind.MEMBER) and (helper := self._helper(handed, frame)):
-                self._enter(helper, arguments[position + 1 :], frame)
-            elif handed.kind == Kind.MEMBER and len(words(handed.text)) == 1:
-                places = map(_parent, self._places(handed, frame))
-                self.found += [frame.effect(place, handed.text, handed, is_argument=True) for place in places]
+            if handed.kind == Kind.LAMBDA:
+                inner = replace(scope, subject=owners) if is_scoping and owners else scope
+                self._run(handed, inner, [] if is_scoping else [owners])
+            elif handed.kind in _CHAINS and not self.remarks and (helper := scope.helper(handed)):
+                self._enter(helper, arguments[position + 1 :], scope)
+            elif not (is_scoping and verb == "with"):
+                self.visit(handed, scope)
+                if handed.kind == Kind.MEMBER and not self.remarks:
+                    self._reference(handed, verb, scope)
 
-    def _helper(self, callee: Node, frame: _Frame) -> Symbol | None:
-        """The project's own function that `callee` names."""
-        module, current = frame.function
-        chain = names(callee)
-        found: Symbol | None
-        if len(chain) == 2 and chain[0] and chain[0] in (frame.receiver, "super") and self.kind:
-            methods = self.symbols.methods(self.kind, chain[1])
-            found = next((each for each in methods if each.definition not in (*frame.callers, current)), None)
-        elif chain[0] in frame.locals:
-            found = None
-        elif len(chain) == 1 and (nested := module.named(f"{current.qualified}.{chain[0]}")):
-            found = Symbol(module, nested[-1])
-        else:
-            found = self.symbols.lookup(module, chain)
-        return found if found and not found.definition.is_type else None
+    def _reference(self, method: Node, runner: str, scope: Scope) -> None:
+        """A member that is passed on may be a method to call, as in `ids.forEach(drafts::deleteById)`."""
+        line = scope.function.module.text.split("\n")[method.end_line - 1]
+        is_certain = f"::{method.text}" in line or not _RUNNERS.isdisjoint(words(runner))
+        for place in scope.places(method) if is_certain or len(words(method.text)) == 1 else ():
+            self._note(scope, place.parent, method.text, method, is_argument=not is_certain, is_discarded=True)
 
-    def _enter(self, helper: Symbol, arguments: Sequence[Node], frame: _Frame) -> None:
-        callers = (*frame.callers, frame.function.definition)
+    def _run(self, closure: Node, home: Scope, arguments: Sequence[Sequence[Place]]) -> None:
         self.helper_calls += 1
-        if helper.definition in callers or len(callers) > _MOST_HELPERS_DEEP or self.helper_calls > _MOST_HELPER_CALLS:
+        if self.helper_calls > _MOST_HELPER_CALLS:
             return
-        is_closure = helper.definition.owner is frame.function.definition
-        bound = dict(frame.locals) if is_closure else {}
-        for parameter, argument in zip(helper.definition.parameters, arguments, strict=False):
-            if argument.kind not in (Kind.KEYWORD, Kind.SPREAD):
-                bound[parameter.name] = self._places(argument, frame)
-        bound.update(
-            (each.text, self._places(each.children[0], frame)) for each in arguments if each.kind == Kind.KEYWORD
-        )
-        self.trace(_Frame(helper, bound, callers, frame.receiver if is_closure else "", frame.within))
+        others = {name: held for name, held in home.closures.items() if held[0] is not closure}
+        scope = replace(home, locals=dict(home.locals), closures=others)
+        implicit = {"kotlin": "it", "swift": "$0"}.get(home.language) if arguments else None
+        parameters = closure.children[0].children or ([Node(Kind.NAME, implicit, 0, 0)] if implicit else [])
+        for position, parameter in enumerate(parameters):
+            given = arguments[position] if position < len(arguments) else ()
+            scope.bind(parameter, given or [Place((parameter.text,), 0)])
+        self.visit(closure.children[1], scope)
 
-    def _places(self, node: Node, frame: _Frame) -> list[Place]:
-        """What an expression may stand for."""
-        if node.kind == Kind.NAME:
-            if node.text in frame.locals:
-                return frame.locals[node.text]
-            if node.text == frame.receiver:
-                return [Place((), 0)]
-            imported = [each.name for each in frame.function.module.imports if each.alias == node.text and each.name]
-            values = [each.value for each in frame.function.module.variables if each.name == node.text]
-            return [Place((imported[-1] if imported else node.text,), 1, tuple(map(names, values[-1:])))]
-        if node.kind == Kind.MEMBER:
-            owners = self._places(node.children[0], frame)
-            return [each.member(node.text) if each.chain else self._own(node.text) for each in owners]
-        if node.kind == Kind.CALL:
-            if returned := self._returned(node.children[0], frame):
-                return returned
-            return [place.called() for place in self._places(node.children[0], frame) if place.chain]
-        if node.kind in (Kind.INDEX, Kind.AWAIT, Kind.KEYWORD):
-            return self._places(node.children[0], frame)
-        if node.kind == Kind.IF or (node.kind == Kind.BINARY and node.text == "or"):
-            return [place for each in node.children[node.kind == Kind.IF :] for place in self._places(each, frame)]
+    def _enter(self, helper: Symbol, arguments: Sequence[Node], scope: Scope) -> None:
+        callers = (*scope.callers, scope.function.definition)
+        self.helper_calls += 1
+        if len(callers) > _MOST_HELPERS_DEEP or self.helper_calls > _MOST_HELPER_CALLS:
+            return
+        inner = Scope(scope.symbols, helper, scope.kind, callers=callers, within=scope.within)
+        if helper.definition.owner is scope.function.definition:
+            inner.locals, inner.closures = dict(scope.locals), dict(scope.closures)
+        parameters = [each.name for each in helper.definition.parameters]
+        for position, argument in enumerate(arguments):
+            is_named = argument.kind == Kind.KEYWORD
+            value = argument.children[0] if is_named else argument
+            # Swift's labels need not be the parameters' names.
+            name = argument.text if is_named and argument.text in parameters else "".join(parameters[position:][:1])
+            inner.locals[name] = scope.places(value)
+            if value.kind == Kind.LAMBDA:
+                inner.closures[name] = (value, scope)
+            elif value.kind == Kind.NAME and value.text in scope.closures:
+                inner.closures[name] = scope.closures[value.text]
+            elif value.kind in _CHAINS and (handed := scope.helper(value)):
+                self._enter(handed, [], replace(scope, callers=(*scope.callers, helper.definition)))
+            elif value.kind == Kind.MAP:
+                pairs = [each.children for each in value.children if each.kind == Kind.PAIR]
+                inner.locals.update((key.text, scope.places(part)) for key, part in pairs if key.text in parameters)
+        self.visit(helper.definition.body, inner)
+
+
+def _items(callee: Node, scope: Scope) -> list[Place]:
+    """What a method may give to its callback: something from inside its receiver, or one of a list's items."""
+    if callee.kind != Kind.MEMBER:
         return []
+    owner = callee.children[0]
+    if owner.kind == Kind.LIST or (owner.kind == Kind.CALL and last_name(owner) in ("listOf", "of", "asList")):
+        return [place for item in owner.children[owner.kind == Kind.CALL :] for place in scope.places(item)]
+    return [place.called() for place in scope.places(callee) if place.chain]
 
-    def _own(self, name: str) -> Place:
-        """A field or property of the function's own object, with what it was set from as its aliases."""
-        sources = [each.value for each in fields(self.symbols, self.kind) if each.name == name]
-        for _, getter in islice(self.symbols.methods(self.kind, name), 1) if self.kind else ():
-            sources += [each.children[0] for each in getter.body.children if each.kind == Kind.RETURN]
-        options = [part for each in sources for part in (each.children if each.kind == Kind.BINARY else [each])]
-        return Place((name,), 1, tuple(names(each) for each in options if last_name(each)))
 
-    def _returned(self, callee: Node, frame: _Frame) -> list[Place]:
-        """What a method that only returns one of its object's fields returns."""
-        chain = names(callee)
-        if not self.kind or len(chain) != 2 or chain[0] != frame.receiver:
-            return []
-        return [self._own(chain[1])] if self._own(chain[1]).aliases else []
+def _is_talk(callee: Node, language: str) -> bool:
+    said = [name.lower().strip("_") for name in names(callee)]
+    return not _TALKERS.isdisjoint(said) or (language == "rust" and len(said) == 1 and said[0] in _RUST_TALKERS)
+
+
+def _is_builtin_write(callee: Node, scope: Scope) -> bool:
+    return scope.language == "go" and callee.text in ("delete", "clear")
 
 
 def _live(node: Node) -> Sequence[Node]:
-    """The children, less the statements that follow a `return` or the like."""
+    """The children, less the branches that a constant rules out and the statements after a `return` or the like."""
     children = node.children
-    endings = (at for at, child in enumerate(children, 1) if node.kind == Kind.BLOCK and child.kind in _ENDINGS)
+    if node.kind == Kind.IF and (truth := _truth(children[0])) is not None:
+        return children[1:2] if truth else children[2:]
+    if node.kind == Kind.LOOP and node.text == "while" and _truth(children[1]) is False:
+        return ()
+    endings = (at for at, child in enumerate(children, 1) if node.kind == Kind.BLOCK and _ends(child))
     return children[: next(endings, None)]
 
 
-def _parent(place: Place) -> Place:
-    chain = place.chain[:-1]
-    return Place(chain, min(place.held, len(chain)), tuple(alias[:-1] for alias in place.aliases))
+def _ends(statement: Node) -> bool:
+    if statement.kind == Kind.IF:
+        return all(map(_ends, _live(statement)[-2:] or [ABSENT]))
+    return statement.kind in _ENDINGS or (statement.kind == Kind.BLOCK and any(map(_ends, statement.children)))
 
 
-def _named(place: Place, name: str) -> Place:
-    """What a call returns has no name but its variable's. A variable that only renames a place adds none."""
-    return replace(place, aliases=(*place.aliases, (name,))) if place.held < len(place.chain) else place
-
-
-def _is_shared(name: str, frame: _Frame) -> bool:
-    """Whether assigning to a bare name reaches outside the function."""
-    statements = frame.function.definition.body.children
-    return any(each.kind == Kind.OUTER and name in each.text.split(",") for each in statements)
+def _truth(condition: Node) -> bool | None:
+    if condition.kind in (Kind.BOOLEAN, Kind.NUMBER):
+        return condition.text not in ("false", "0")
+    if condition.kind == Kind.BINARY and condition.text == "and" and False in map(_truth, condition.children):
+        return False
+    return None

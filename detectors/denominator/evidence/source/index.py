@@ -100,6 +100,10 @@ class SourceIndex:
         """The facts of any file as it is now, judged or not. One that cannot be read has none."""
         return self._present.facts([path], analysis)[path]
 
+    def preload(self, analysis: Analysis[Fact], paths: Sequence[str]) -> None:
+        """Read these files' facts in one batch, which is quicker than asking for each."""
+        self._present.facts(paths, analysis)
+
     def facts_before(self, analysis: Analysis[Fact], path: str) -> list[Fact]:
         """The facts that a file had at the base, under its former name if the run renamed it."""
         origin = self._origins.get(path, path)

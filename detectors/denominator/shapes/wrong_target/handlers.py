@@ -6,6 +6,7 @@ import difflib
 from collections.abc import Iterator, Sequence
 
 from denominator.api import (
+    LANGUAGES,
     Check,
     Effect,
     Handler,
@@ -18,7 +19,6 @@ from denominator.api import (
     Unavailable,
     Unparsable,
     effects,
-    fields,
     last_name,
     shortlist,
     vocabulary,
@@ -27,9 +27,8 @@ from denominator.shapes.wrong_target._writes import (
     changes_a_copy,
     holds,
     is_incidental,
-    is_write,
+    is_telemetry,
     kinship,
-    reaches,
     store_in,
 )
 from denominator.shapes.wrong_target.detector import detector
@@ -39,21 +38,27 @@ MISSES_TARGET = detector.rule(
     summary="A handler does not write to its declared target.",
     why="It runs, returns and passes its tests, while the data that it is there to change stays as it was.",
     remedy="Write to the declared target. If the handler does so with a verb of its own, name the verb under `via`.",
+    languages=LANGUAGES,
 )
 SECOND_WRITE = detector.rule(
     "handler-writes-elsewhere",
     summary="A handler also writes to something that it does not declare.",
     why="A write to the store next to the right one damages data that nobody asked it to touch.",
     remedy="Remove the write, or add its target to the handler's `writes_to`.",
+    languages=LANGUAGES,
 )
 GONE = detector.rule(
     "handler-gone",
     summary="A handler that the contract names does not exist.",
     why="A handler that was renamed or removed can no longer be held to its target.",
     remedy="Restore the handler under the name that the contract gives it.",
+    languages=LANGUAGES,
 )
 
-_VAGUE_TYPES = vocabulary("Any object str int float bool Optional Union Callable Depends field Field")
+_VAGUE_TYPES = vocabulary(
+    "Any any object Object str string String int Int Long number float bool Bool boolean Boolean Optional Option Union "
+    "Callable Depends field Field inject useState ref signal mutableStateOf MutableStateFlow MutableLiveData Arc Rc Box"
+)
 
 
 @detector.on_contract("handlers", MISSES_TARGET, SECOND_WRITE, GONE)
@@ -78,18 +83,20 @@ def _judge(run: Run, handler: Handler) -> Iterator[Check]:
     symbols = Symbols(run.source)
     function, kind = symbols.function(module, handler.symbol)
     if function is None:
+        if module.unread:
+            raise Unparsable("its grammar cannot read a part of the file", module.unread[0][0])
         yield _gone(handler, module)
         return
     here = Location(function.module.path, function.definition.line, function.definition.end_line)
-    writes = [effect for effect in effects(symbols, function, kind) if is_write(effect, handler.via)]
+    writes = [effect for effect in effects(symbols, function, kind) if effect.is_write(handler.via)]
     strays = [
         write
         for write in writes
         if write.place.chain
-        and not (write.is_argument or changes_a_copy(write))
-        and not any(reaches(place, target) for place in (write.place, *write.within) for target in handler.writes_to)
+        and not (write.is_argument or changes_a_copy(write) or is_telemetry(write.place))
+        and not any(place.reaches(target) for place in (write.place, *write.within) for target in handler.writes_to)
     ]
-    hits = {target: [write for write in writes if reaches(write.place, target)] for target in handler.writes_to}
+    hits = {target: [write for write in writes if write.place.reaches(target)] for target in handler.writes_to}
     if missed := [target for target, found in hits.items() if all(map(changes_a_copy, found))]:
         others = dict.fromkeys(str(write.place) for write in strays)
         instead = f"it writes to {shortlist(others)}" if others else "no write was found in it"
@@ -141,7 +148,7 @@ def _gone(handler: Handler, module: Module) -> Check:
 
 def _types(symbols: Symbols, function: Symbol, kind: Symbol | None) -> dict[str, str]:
     """The declared or constructed type of each field and parameter."""
-    variables = [*function.module.variables, *fields(symbols, kind), *function.definition.parameters]
+    variables = [*function.module.variables, *(symbols.fields(kind) if kind else ()), *function.definition.parameters]
     found = {each.name: last_name(each.type) or each.constructed for each in variables}
     return {name: declared for name, declared in found.items() if declared and declared not in _VAGUE_TYPES}
 

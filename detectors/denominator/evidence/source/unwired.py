@@ -1,0 +1,114 @@
+"""New production code that nothing but tests names."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from denominator.errors import Unavailable
+from denominator.evidence.source.index import SourceIndex
+from denominator.evidence.source.languages import is_source, language_of
+from denominator.evidence.source.module import Definition, Modifier, Module
+from denominator.evidence.source.roles import is_test_path
+from denominator.evidence.source.text import without_comments
+from denominator.evidence.trees import Tree
+
+_DECLARATION = re.compile(
+    r"^(?:[a-z]+(?:\(crate\))? )*?(?:def|class|function|const|fun|func|fn|struct|object) (\w{3,})", re.MULTILINE
+)
+_PROSE_AND_SETTINGS = (
+    ".md",
+    ".mdx",
+    ".rst",
+    ".txt",
+    ".adoc",
+    ".toml",
+    ".cfg",
+    ".json",
+    ".yaml",
+    ".yml",
+    ".xml",
+    ".html",
+)
+_FRONT_DOOR = re.compile(r"(?:^|/)(?:__init__\.py|(?:index|mod|main)\.[cm]?[jt]sx?|lib\.rs)$")
+_PROGRAM = re.compile(r"(?:^|/)(?:[mM]ain(?:Activity)?|\w*App(?:lication|Delegate)?)\.(?:go|rs|kt|java|swift)$")
+_ASIDE = re.compile(r"(?:^|/)_?(?:examples?|samples?|demos?|bench\w*)/", re.IGNORECASE)
+_IMPORTED_BY_PATH = ("python", "typescript", "javascript")
+
+
+class Unwired(NamedTuple):
+    path: str
+    name: str
+    line: int
+    test: str
+
+
+def unwired(source: SourceIndex, before: Tree, after: Tree) -> Iterator[Unwired]:
+    """Text is searched first, so that a run with no new name in a changed test parses and reads nothing more."""
+    tests = {path: source.text(path) for path in source.judged_paths(tests=True) if source.is_changed(path)}
+    suspects: dict[str, Unwired] = {}
+    for path in filter(source.is_changed, source.judged_paths(tests=False)):
+        text = source.text(path)
+        own_tests = {path: text.partition("#[cfg(test)]")[2]} if path.endswith(".rs") else {}
+        if not (tests or own_tests) or _FRONT_DOOR.search(path) or _ASIDE.search(path):
+            continue
+        added = set(_DECLARATION.findall(text)) - set(_DECLARATION.findall(_text_before(before, path)))
+        users = {name: test for test, said in (tests | own_tests).items() for name in added if _occurs(name, said)}
+        if users:
+            suspects.update((each.name, each) for each in _suspects(source, path, users))
+    paths = sorted(after.project_files(), key=lambda path: not source.is_changed(path)) if suspects else []
+    for path in paths:
+        if suspects and (is_source(path) or path.endswith(_PROSE_AND_SETTINGS)) and not is_test_path(path):
+            text = source.text(path)
+            suspects = {name: each for name, each in suspects.items() if not _is_used(each, path, text)}
+    yield from suspects.values()
+
+
+def _suspects(source: SourceIndex, path: str, users: dict[str, str]) -> Iterator[Unwired]:
+    module = source.module(path)
+    lines = without_comments(path, module.text).partition("#[cfg(test)]")[0].split("\n")
+    for each in module.definitions:
+        if each.qualified in users and not each.decorators and source.is_new(path, each.line):
+            elsewhere = "\n".join([*lines[: each.first_line - 1], *lines[each.end_line :]])
+            elsewhere = re.sub(
+                r"^(?:impl\b|func \(|extension\b|module\.exports\b).*", "", elsewhere, flags=re.MULTILINE
+            )
+            if not (_occurs(each.name, elsewhere) or each.bases or _is_api(each, module, source.all_paths())):
+                yield Unwired(path, each.name, each.line, users[each.name])
+
+
+def _is_api(definition: Definition, module: Module, paths: Sequence[str]) -> bool:
+    """Where being public is all that exporting takes, what is public in a library is there for others."""
+    if Modifier.TEST_ONLY in definition.modifiers or definition.name == "main":
+        return True
+    if module.language in _IMPORTED_BY_PATH:
+        return "export default" in module.text.split("\n")[definition.first_line - 1]
+    programs = [path for path in paths if _PROGRAM.search(path) and not (_ASIDE.search(path) or is_test_path(path))]
+    is_library = not programs or any(path.endswith("/lib.rs") for path in paths)
+    return is_library and Modifier.EXPORTED in definition.modifiers and "/internal/" not in f"/{module.path}"
+
+
+def _is_used(suspect: Unwired, path: str, text: str) -> bool:
+    """By its name, or with the whole of its module: a wildcard export, generated documentation, a package's entry."""
+    if path == suspect.path:
+        return False
+    if suspect.name in text and _occurs(suspect.name, without_comments(path, text) if language_of(path) else text):
+        return True
+    stem = posixpath.splitext(posixpath.basename(suspect.path))[0]
+    whole = (
+        r"\b{0} import \*|(?:export \*|automodule::|^:::|exports.*require|\"(?:main|import|default|\./.*)\":).*\b{0}\b"
+    )
+    return stem in text and bool(re.search(whole.format(re.escape(stem)), text, re.MULTILINE))
+
+
+def _occurs(name: str, text: str) -> bool:
+    return name in text and bool(re.search(rf"\b{name}\b", text))
+
+
+def _text_before(before: Tree, path: str) -> str:
+    try:
+        return before.read(path).decode(errors="replace")
+    except Unavailable:
+        return ""

@@ -1,0 +1,82 @@
+"""`reachable`: each file is used from an entry point, and something leads the user to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from denominator.api import (
+    LANGUAGES,
+    Check,
+    Location,
+    Reach,
+    Reachable,
+    Rule,
+    Run,
+    counted,
+    is_test_path,
+    shortlist,
+)
+from denominator.shapes.confident_stub.detector import detector
+
+UNREACHABLE = detector.rule(
+    "unreachable-file",
+    summary="A file that must be in use is not used from any entry point.",
+    why="A screen or a module that nothing loads compiles and passes its tests, and no user ever meets it.",
+    remedy="Use the file from code that the entry point reaches. An import whose name is never used is not enough.",
+    languages=LANGUAGES,
+)
+UNLINKED = detector.rule(
+    "unlinked-route",
+    summary="A route is registered, but nothing navigates to it.",
+    why="A page that no link, menu or redirect leads to is found only by those who guess its address.",
+    remedy="Add a link, a menu entry or a redirect to the route, in code that the entry point reaches.",
+    languages=("python", "typescript", "javascript", "kotlin"),
+)
+
+
+@detector.on_contract("reachable", UNREACHABLE, UNLINKED)
+def judge_reachable(run: Run) -> Iterator[Check]:
+    for entry in run.contract.reachable:
+        yield from _judge(run, entry)
+
+
+def _judge(run: Run, wanted: Reachable) -> Iterator[Check]:
+    entries = run.after.select(wanted.entries)
+    named = [str(glob) for glob in wanted.entries.wanted if glob.is_literal or not entries]
+    if absent := [name for name in named if not any(f"{path}/".startswith(f"{name}/") for path in entries)]:
+        remedy = "Restore the entry point that `from` names."
+        places = [Location(absent[0]), wanted.location]
+        yield UNREACHABLE.failed(f"the entry point {absent[0]} does not exist", remedy=remedy, locations=places)
+        return
+    matched = run.after.select(wanted.files)
+    readable = set(run.source.all_paths())
+    # Tests, styles and pictures may sit beside the code that they belong to.
+    code = [path for path in matched if path in readable or path.endswith((".vue", ".svelte"))]
+    files = [path for path in code if not is_test_path(path)] or code
+    if not files:
+        message = f"`files` matches {'no file that a parser reads' if matched else 'no file'}"
+        yield UNREACHABLE.unchecked(message, remedy="Correct the glob, or add the files.", locations=[wanted.location])
+        return
+    reach = Reach(run.source, run.after, entries)
+    unused = [path for path in files if path not in reach.files]
+    yield _count(UNREACHABLE, f"used from {shortlist(entries)}", files, unused, reach, wanted)
+    routes = {path: route for path in files if path in reach.files and (route := wanted.link_for(path)) is not None}
+    if routes:
+        unlinked = [path for path, route in routes.items() if path not in entries and not reach.links_to(route, path)]
+        detail = f"; nothing navigates to {shortlist([routes[path] for path in unlinked])}" if unlinked else ""
+        yield _count(UNLINKED, "linked to", list(routes), unlinked, reach, wanted, detail)
+
+
+def _count(
+    rule: Rule, state: str, files: Sequence[str], lost: Sequence[str], reach: Reach, wanted: Reachable, why: str = ""
+) -> Check:
+    expected, observed = len(files), len(files) - len(lost)
+    message = f"{observed} of {counted(expected, 'file')} {'is' if observed == 1 else 'are'} {state}"
+    if not lost:
+        return rule.passed(message, expected=expected, observed=observed, locations=[wanted.location])
+    places = [*map(Location, lost), wanted.location]
+    if reach.opaque:
+        message += f", but {shortlist(dict.fromkeys(reach.opaque))} could not be read and may lead to the rest"
+        remedy = "Mend what does not parse, or list under `from` the source files that it uses."
+        return rule.unchecked(message, remedy=remedy, missing=lost, locations=places)
+    return rule.failed(message + why, expected=expected, observed=observed, missing=lost, locations=places)

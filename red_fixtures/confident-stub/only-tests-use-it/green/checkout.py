@@ -1,0 +1,5 @@
+from discount import discounted
+
+
+def total(prices):
+    return discounted(sum(prices))

@@ -1,0 +1,2 @@
+def discounted(price):
+    return price * 0.9

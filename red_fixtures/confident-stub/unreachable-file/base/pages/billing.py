@@ -1,0 +1,2 @@
+def page():
+    return "Your invoices"
