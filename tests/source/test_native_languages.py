@@ -102,6 +102,18 @@ def outline(module):
         ("rs", 'println!("is {a}");', "(call println (template (string is ) a))"),
         ("rs", "m!(a => assert!(true), 1);", "(call m (other tokens a (call assert true)) 1)"),
         ("rs", "g(|x| x == 1);", "(call g (lambda (list tuple x) (block (return (compare == x 1)))))"),
+        ("go", "s.h[i](c)", "(call (index (member h s) i) c)"),
+        (
+            "swift",
+            "a > 0 && b == c + d.e() || f",
+            "(return (binary or (binary and (compare > a 0) (compare == b (binary + c (call (member e d))))) f))",
+        ),
+        (
+            "swift",
+            "#if DEBUG\nreturn 1\n#endif\nreturn g()",
+            "(if (other #if DEBUG) (block (return 1)) -) (return (call g))",
+        ),
+        ("swift", "#if A\n1\n#else\n2\n#endif", "(if (other #if A) (block (return 1)) (block (return 2)))"),
         ("swift", "true // yes", "(return true)"),
         ("swift", "return .success(())", "(return (call (member success -) (null)))"),
         ("swift", "a + b.c(1)", "(return (binary + a (call (member c b) 1)))"),

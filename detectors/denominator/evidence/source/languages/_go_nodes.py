@@ -30,7 +30,7 @@ _TRANSPARENT = {
         ),
         "",
     ),
-    **dict.fromkeys(("type_assertion_expression", "type_conversion_expression"), "operand"),
+    "type_assertion_expression": "operand",
     **dict.fromkeys(("generic_type", "type_instantiation_expression"), "type"),
 }
 _GROUPS = frozenset(
@@ -107,6 +107,18 @@ def _several(raws: Iterable[Raw], owner: Raw) -> Node:
 def _call(raw: Raw) -> list[Node]:
     arguments = raw.child_by_field_name("arguments")
     return [*_fields(raw, "function"), *(_parts(arguments) if arguments else ())]
+
+
+def _conversion(raw: Raw) -> Node:
+    """The grammar takes `handlers[i](x)` for a conversion too, so only one to a spelt-out type leaves no node."""
+    type_ = raw.child_by_field_name("type") or raw
+    if type_.type == "generic_type":
+        indexes = named(type_.child_by_field_name("type_arguments") or type_)
+        callee = leaf(Kind.INDEX, "", type_, (lower(type_), _several(indexes, type_)))
+        return branch(Kind.CALL, "", raw, lambda _: [callee, *_fields(raw, "operand")])
+    if type_.type in ("parenthesized_type", "qualified_type", "type_identifier"):
+        return branch(Kind.CALL, "", raw, lambda _: _fields(raw, "type", "operand"))
+    return lower(raw.child_by_field_name("operand"))
 
 
 def _composite(raw: Raw) -> Node:
@@ -227,6 +239,7 @@ _LOWERER = Lowerer(
             ],
         ),
         "call_expression": lazily(Kind.CALL, _call),
+        "type_conversion_expression": _conversion,
         "variadic_argument": lazily(Kind.SPREAD, _parts, "*"),
         **dict.fromkeys(("composite_literal", "literal_value"), _composite),
         "keyed_element": lazily(Kind.PAIR, _parts),

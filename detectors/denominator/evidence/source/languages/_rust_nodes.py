@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
-
-import tree_sitter
-import tree_sitter_rust
 
 from denominator.evidence.source.languages._native import (
     child_of_type,
@@ -18,11 +14,10 @@ from denominator.evidence.source.languages._native import (
     verbatim,
     wrapped,
 )
-from denominator.evidence.source.languages._tree_sitter import Grammar, Lowerer, Raw, branch, leaf, named, text_of
+from denominator.evidence.source.languages._rust_tokens import as_keyword, as_template, reparsed
+from denominator.evidence.source.languages._tree_sitter import Lowerer, Raw, branch, leaf, named, text_of
 from denominator.evidence.source.module import Variable
 from denominator.evidence.source.syntax import ABSENT, Kind, Node
-
-GRAMMAR = Grammar(tree_sitter_rust.language, ("line_comment", "block_comment"))
 
 # What becomes of a block's last expression. None leaves it a statement.
 _Tail = Callable[[Node], Node] | None
@@ -50,7 +45,6 @@ _POINTERS = frozenset({"Box", "Rc", "Arc", "Mutex", "RwLock", "RefCell"})
 _SILENT = frozenset({"empty_statement", "attribute_item", "inner_attribute_item", "label", "shebang"})
 _BRANCHING = frozenset({"block", "if_expression", "match_expression"})
 _VALUELESS = frozenset({Kind.RETURN, Kind.JUMP, Kind.LOOP, Kind.ASSIGN, Kind.DECLARE, Kind.DEFINITION, Kind.IMPORT})
-_CAPTURE = re.compile(r"(?<!\{)\{([^\W\d]\w*)(?::[^{}]*)?\}")
 
 
 def lower(raw: Raw | None) -> Node:
@@ -224,42 +218,17 @@ def _macro(raw: Raw) -> Node:
     tokens = child_of_type(raw, "token_tree") or raw
     if field_text(raw, "macro") == "vec":
         return branch(Kind.LIST, "list", raw, lambda _: _arguments(tokens))
-    return branch(Kind.CALL, "", raw, lambda _: [*_fields(raw, "macro"), *map(_formatted, _arguments(tokens))])
+    return branch(Kind.CALL, "", raw, lambda _: [*_fields(raw, "macro"), *map(as_template, _arguments(tokens))])
 
 
 def _arguments(tokens: Raw) -> list[Node]:
     """The grammar leaves a macro's input as tokens. Most are expressions or statements, so it is asked again."""
     inner = (tokens.text or b"")[1:-1]
-    if listed := _reparsed(b"[%b];" % inner, tokens):
-        return [_keyword(each) for each in _parts(listed)]
-    if statements := _reparsed(b"{%b}" % inner, tokens):
+    if listed := _bare(reparsed(b"[%b];" % inner, tokens)):
+        return [as_keyword(each) for each in _parts(listed)]
+    if statements := _bare(reparsed(b"{%b}" % inner, tokens)):
         return [block(statements, _kept)]
     return _loose_arguments(tokens)
-
-
-def _reparsed(code: bytes, place: Raw) -> Raw | None:
-    lines = tree_sitter.Range(place.start_point, (place.end_point[0] + 1, 0), 0, len(code))
-    root = tree_sitter.Parser(GRAMMAR.language, included_ranges=[lines]).parse(code).root_node
-    return None if root.has_error else _bare(root.named_child(0))
-
-
-def _keyword(node: Node) -> Node:
-    if node.kind == Kind.ASSIGN and node.text == "=" and node.children[0].kind == Kind.NAME:
-        return wrapped(Kind.KEYWORD, node.children[0].text, node.children[1])
-    return node
-
-
-def _formatted(node: Node) -> Node:
-    """A format string reads the variables that it names."""
-    pieces = _CAPTURE.split(node.text) if node.kind == Kind.STRING else ()
-    if len(pieces) < 2:
-        return node
-    parts = [
-        Node(Kind.NAME if index % 2 else Kind.STRING, text, node.line, node.end_line)
-        for index, text in enumerate(pieces)
-        if text
-    ]
-    return wrapped(Kind.TEMPLATE, "", *parts)
 
 
 def _loose_arguments(tokens: Raw) -> list[Node]:

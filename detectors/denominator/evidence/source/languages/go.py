@@ -34,7 +34,7 @@ def parse(path: str, text: str) -> Module:
             imports += _imports(raw)
         elif raw.type == "type_declaration":
             definitions += _types(raw, doc_above(raw, top, position, ("/",)))
-        elif raw.type in ("function_declaration", "method_declaration") and not raw.has_error:
+        elif raw.type in ("function_declaration", "method_declaration") and not unread_lines(raw):
             definitions.append(_function(raw, None, doc_above(raw, top, position, ("/",))))
     types = {each.name: each for each in definitions if each.is_type}
     is_conditional = _is_conditional(path, top)

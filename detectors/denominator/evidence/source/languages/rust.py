@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from denominator.evidence.source.languages._native import child_of_type, doc_above, field_text
-from denominator.evidence.source.languages._rust_nodes import GRAMMAR, block, body_of, held_type, lower, parameters
+from denominator.evidence.source.languages._rust_nodes import block, body_of, held_type, lower, parameters
+from denominator.evidence.source.languages._rust_tokens import GRAMMAR
 from denominator.evidence.source.languages._tree_sitter import Raw, line_of, named, text_of, unread_lines
 from denominator.evidence.source.module import Comment, Definition, Import, Modifier, Module, Variable
 from denominator.evidence.source.syntax import last_name
@@ -133,7 +134,7 @@ class _Outline:
             self._type(item)
         elif kind == "foreign_mod_item":
             self._enter(item.raw.child_by_field_name("body"), item.scope)
-        elif not item.raw.has_error:
+        elif not unread_lines(item.raw):
             self._function(item)
 
     def _module(self, item: _Item) -> None:

@@ -9,14 +9,14 @@ from typing import NamedTuple
 import tree_sitter_swift
 
 from denominator.evidence.source.languages._native import child_of_type, doc_above, field_text
-from denominator.evidence.source.languages._swift_nodes import (
+from denominator.evidence.source.languages._swift_expressions import lower
+from denominator.evidence.source.languages._swift_statements import (
     FUNCTIONS,
     TYPES,
     accessors_of,
     bindings,
     block,
     body_of,
-    lower,
     name_of,
     parameters,
     return_type,
