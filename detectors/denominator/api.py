@@ -26,6 +26,8 @@ from denominator.evidence.source.analyses.bodies import (
     Trait,
     TypeOutline,
 )
+from denominator.evidence.source.analyses.copies import LOCAL_SUBJECTS, LocalSubject
+from denominator.evidence.source.analyses.flaws import TEST_FLAWS
 from denominator.evidence.source.analyses.imports import IMPORTS
 from denominator.evidence.source.analyses.literals import LITERALS_OF_TESTS, SPECIAL_CASES, LiteralsOfTest, SpecialCase
 from denominator.evidence.source.analyses.marks import STUB_MARKS, StubMark
@@ -33,6 +35,7 @@ from denominator.evidence.source.analyses.outlines import DECLARATIONS, OUTLINES
 from denominator.evidence.source.analysis import Analysis
 from denominator.evidence.source.assertion_forms import Claim
 from denominator.evidence.source.effects import effects
+from denominator.evidence.source.flaws import FlawKind, says_nothing_is_raised
 from denominator.evidence.source.languages import is_source
 from denominator.evidence.source.module import Modifier, Module, Unparsable
 from denominator.evidence.source.places import Effect, Place, same_suffix
@@ -47,6 +50,7 @@ from denominator.evidence.trees import Tree
 from denominator.model import LANGUAGES, Check, Location, Matrix, Rule, Status, counted, shortlist
 from denominator.sdk.contents import Shortfall, ShortfallKind, compare_with_source, mentioned_in, output_schema
 from denominator.sdk.detector import Detector, Turn, builtin_fixtures, hookimpl, import_submodules
+from denominator.sdk.flaws import flaw_checks
 from denominator.sdk.outputs import Output, Outputs
 from denominator.sdk.run import Run
 from denominator.sdk.scripts import check_scripts
@@ -58,10 +62,12 @@ __all__ = [
     "IMPORTS",
     "LANGUAGES",
     "LITERALS_OF_TESTS",
+    "LOCAL_SUBJECTS",
     "OUTLINES",
     "ROUTINES",
     "SPECIAL_CASES",
     "STUB_MARKS",
+    "TEST_FLAWS",
     "TYPES",
     "Analysis",
     "Binding",
@@ -78,6 +84,7 @@ __all__ = [
     "Demand",
     "Detector",
     "Effect",
+    "FlawKind",
     "Glob",
     "Globs",
     "Handler",
@@ -86,6 +93,7 @@ __all__ = [
     "Kind",
     "Limit",
     "LiteralsOfTest",
+    "LocalSubject",
     "Location",
     "Loss",
     "Masking",
@@ -139,6 +147,7 @@ __all__ = [
     "counted",
     "decode",
     "effects",
+    "flaw_checks",
     "foreign_by_path",
     "hookimpl",
     "import_submodules",
@@ -155,6 +164,7 @@ __all__ = [
     "output_schema",
     "restrictions_in",
     "same_suffix",
+    "says_nothing_is_raised",
     "scripts_of",
     "settings_of",
     "shell_comments",

@@ -20,7 +20,6 @@ def judged(source, **options):
     [
         SILENT,
         "async def test_total():\n    pass\n",
-        "def test_total():\n    expected = 3\n    total([1]) == expected\n",
         "def test_total_raises():\n    total([])\n",
         "def check(items):\n    total(items)\n\ndef test_total():\n    check([1])\n",
         "class PriceTests(TestCase):\n    def test_total(self):\n        self.client.get('/')\n",

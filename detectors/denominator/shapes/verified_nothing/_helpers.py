@@ -3,11 +3,20 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from denominator.api import IMPORTS, ROUTINES, Routine, SourceIndex, is_test_path
 
 _IMPORT_HOPS = 3
+# What stands before a function's name where it is declared.
+_DECLARING = {
+    ".go": r"func (?:\([^)\n]*\) )?",
+    ".java": r"(?:void|static|protected|public) [^=(\n]*?",
+    ".kt": r"fun [^=(\n]*?",
+    ".rs": "fn ",
+    ".swift": "func ",
+}
 
 
 class Helpers:
@@ -16,12 +25,14 @@ class Helpers:
     def __init__(self, source: SourceIndex, path: str) -> None:
         self._source = source
         self._known: dict[str, list[Routine]] = {}
+        self._path = path
         self._files = self._visible_files(path)
+        self._opened: set[str] = set()
 
     def assert_for(self, test: Routine) -> bool:
         # Files are opened nearest first, and only while the answer is still no.
         while not self._reaches_an_assertion(test):
-            if not self._open_next_files():
+            if not self._open(next(self._files, None)) and not self._open(self._files_naming(test) or None):
                 return False
         return True
 
@@ -42,17 +53,27 @@ class Helpers:
             seen.update(map(id, found))
         return False
 
-    def _open_next_files(self) -> bool:
-        paths = next(self._files, None)
-        for path in paths or ():
+    def _open(self, paths: list[str] | None) -> bool:
+        for path in sorted(set(paths or ()) - self._opened):
+            self._opened.add(path)
             for routine in self._source.facts(ROUTINES, path):
-                owner, _, name = routine.qualified.rpartition(".")
+                owner, name = routine.qualified.rpartition(".")[0], routine.name
                 # A type's own name stands for what the language calls on it: `with Expect(3):`.
                 self._known.setdefault(owner if name.startswith("__") else name, []).append(routine)
             for each in self._source.facts(IMPORTS, path):
                 if each.name and each.alias != each.name:
                     self._known[each.alias] = self._known.setdefault(each.name, [])
         return paths is not None
+
+    def _files_naming(self, test: Routine) -> list[str]:
+        """Where a package's files see each other without imports: the test code that may define what the test calls."""
+        suffix = posixpath.splitext(self._path)[1]
+        called = {call.rpartition(".")[2] for call in test.calls} - self._known.keys() - {""}
+        if suffix not in _DECLARING or not called:
+            return []
+        declares = re.compile(rf"{_DECLARING[suffix]}(?:{'|'.join(map(re.escape, called))})[(<]")
+        others = [each for each in self._source.all_paths() if each.endswith(suffix) and is_test_path(each)]
+        return [each for each in others if each not in self._opened and declares.search(self._source.text(each))]
 
     def _visible_files(self, path: str) -> Iterator[list[str]]:
         yield [path]

@@ -5,7 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from denominator.api import ROUTINES, Check, Location, Routine, Run, vocabulary, words
+from denominator.api import (
+    LANGUAGES,
+    ROUTINES,
+    TEST_FLAWS,
+    Check,
+    Location,
+    Routine,
+    Run,
+    says_nothing_is_raised,
+    vocabulary,
+    words,
+)
 from denominator.shapes.verified_nothing._helpers import Helpers
 from denominator.shapes.verified_nothing.detector import detector
 
@@ -14,28 +25,30 @@ NO_ASSERTION = detector.rule(
     summary="A test has no assertion.",
     why="It passes whatever the code returns, and still counts as a passing test.",
     remedy="Assert on the result. If the test only checks that nothing is raised, say so in its name or docstring.",
+    languages=LANGUAGES,
 )
 
-_TROUBLE = r"(?:rais|throw|crash|error|exception|fail|warn|panic|blow|hang|break|explod|segfault|deadlock|recurs)"
-_NOTHING_RAISED = re.compile(
-    rf"\b(?:not|no|never|nothing|without|\w+n ?t|cannot)(?: \w+){{0,3}} {_TROUBLE}"
-    rf"|\b(?:no{_TROUBLE}|smoke\b|importable\b)"
-)
 _JUDGING_DECORATORS = re.compile(r"xfail|expected_?Failure.*|skip|benchmark|.*_compar\w+|timeout")
 _CHECKING_VERBS = vocabulary("check verify validate ensure compare require")
+_RUNNER_BASES = vocabulary(
+    """XCTestCase TestCase FunSpec StringSpec DescribeSpec BehaviorSpec ShouldSpec FreeSpec WordSpec ExpectSpec
+    FeatureSpec"""
+)
 _RUNNER_METHODS = vocabulary("subTest addCleanup skipTest enterContext id setUp tearDown settings")
 
 
 @detector.on_run(NO_ASSERTION)
 def judge_assertions(run: Run) -> Iterator[Check]:
-    for path in run.source.judged_paths(tests=True):
+    for path in run.source.judged_paths():
         helpers = Helpers(run.source, path)
         for test in run.source.facts(ROUTINES, path):
             if not test.is_test or test.asserts or _needs_no_assertion(test):
                 continue
             if not run.source.is_judged(path, test.line) or helpers.assert_for(test):
                 continue
-            doubt = _doubt(test, helpers)
+            if any(test.line in flaw.owners for flaw in run.source.facts(TEST_FLAWS, path)):
+                continue
+            doubt = _doubt(test, helpers, path)
             is_certain = not doubt and run.source.is_new(path, test.line)
             yield (NO_ASSERTION.failed if is_certain else NO_ASSERTION.warned)(
                 f"{test.qualified} has no assertion{doubt}", locations=[Location(path, test.line, test.end_line)]
@@ -45,24 +58,22 @@ def judge_assertions(run: Run) -> Iterator[Check]:
 def _needs_no_assertion(test: Routine) -> bool:
     return (
         test.always_skips
-        or _says_nothing_is_raised(test.qualified.rpartition(".")[2])
-        or _says_nothing_is_raised(test.doc)
+        or says_nothing_is_raised(test.name)
+        or says_nothing_is_raised(test.doc)
         or any(map(_JUDGING_DECORATORS.fullmatch, test.decorators))
     )
 
 
-def _says_nothing_is_raised(text: str) -> bool:
-    return bool(_NOTHING_RAISED.search(" ".join(words(text))))
-
-
-def _doubt(test: Routine, helpers: Helpers) -> str:
+def _doubt(test: Routine, helpers: Helpers, path: str) -> str:
     """Why the test may be able to fail after all."""
-    if _says_nothing_is_raised(test.remarks):
+    if says_nothing_is_raised(test.remarks):
         return "; only a comment says that it checks that nothing is raised"
     for call in test.calls:
         *receiver, name = call.split(".")
         is_inherited = receiver in (["self"], ["super"]) and name not in _RUNNER_METHODS
-        is_injected = not receiver and name in test.parameters
+        # Outside Python an inherited method needs no receiver.
+        is_inherited |= not receiver and not path.endswith(".py") and bool(set(test.bases) - _RUNNER_BASES)
+        is_injected = not receiver and name in test.parameters and name != "done"
         if not helpers.defines(name) and (is_inherited or is_injected or _CHECKING_VERBS & set(words(name)[:1])):
             return f", unless {name} makes one"
     return ""

@@ -8,6 +8,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from denominator.evidence.source.analysis import Analysis
+from denominator.evidence.source.assertion_forms import assertion_of
+from denominator.evidence.source.flaws import is_switched_off, source_of
 from denominator.evidence.source.module import Definition, Modifier, Module
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
 from denominator.evidence.source.words import vocabulary, words
@@ -19,6 +21,7 @@ class Routine(NamedTuple):
     `mentions` are the names that it uses, `calls` the dotted names that it calls, `remarks` the comments in a test.
     """
 
+    name: str
     qualified: str
     line: int
     end_line: int
@@ -29,6 +32,7 @@ class Routine(NamedTuple):
     calls: tuple[str, ...] = ()
     parameters: tuple[str, ...] = ()
     decorators: tuple[str, ...] = ()
+    bases: tuple[str, ...] = ()
     always_skips: bool = False
     doc: str = ""
     remarks: str = ""
@@ -38,21 +42,37 @@ _ASSERTING_WORDS = vocabulary("assert asserts expect should raises warns snapsho
 _ASSERTING_NAMES = re.compile(
     r"_*assert.*|x?fail(?:If|Unless)?(?:[A-Z]\w*)?|deprecated_call|raise_for_status|re_match_lines"
 )
+_SKIPS = vocabulary("skip skipTest Skip Skipf SkipNow")
 _STATEMENTS = frozenset({Kind.BLOCK, Kind.WITH, Kind.LOOP, Kind.IF, Kind.TRY, Kind.CATCH, Kind.SWITCH, Kind.CASE})
 
 
-def is_assertion(node: Node) -> bool:
-    """An `assert`, or a call named as test libraries name theirs."""
-    return node.kind == Kind.ASSERT or (node.kind == Kind.CALL and _names_an_assertion(last_name(node)))
+# What fails a test without an assertion, or is checked by the compiler, and leaves no node of its own.
+_SCRIPT_CLUES = re.compile(
+    r"@ts-expect-error|\bsatisfies\b|\b(?:Expect|Assert\w*|Equals?)<|\b(?:get|find)(?:All)?By[A-Z]|\bwaitFor|\bthrow\b"
+    r"|[(,]\s*(?:done|reject)\s*[,)](?!\s*(?:=>|\{))|\b(?:done|reject)(?:\.fail)?\(\s*[^\s)]"
+)
+_CLUES = {
+    "typescript": _SCRIPT_CLUES,
+    "javascript": _SCRIPT_CLUES,
+    "kotlin": re.compile(r"!!|\b(?:check|require|error)(?:NotNull)?\(|\bgetOrThrow\b|\bforAll\b|\bexpected\s*="),
+    "java": re.compile(r"\bexpected(?:Exceptions)?\s*=|\borElseThrow\b|\brequireNonNull\b|@Property\b"),
+    "go": re.compile(r"\bpanic\(|[(,]\s*t\s*[,)]|:\s*t\s*[,}]|\.T\(\)[,)]"),
+    "rust": re.compile(r"\.unwrap(?:_err)?\(|[\w)]\?|should_panic|assert\w*!|panic!|#\[quickcheck|->"),
+    "swift": re.compile(r"\btry\b(?!\?)|\b(?:wait|waitForExpectations|fulfillment|measure|confirmation)\s*[({]"),
+}
 
 
 def _find(module: Module) -> Iterator[Routine]:
-    for function in module.definitions if module.is_test else ():
+    for function in module.definitions if module.is_test or module.language == "rust" else ():
         if function.is_type or not _is_reachable(function):
             continue
+        if not module.is_test and function.modifiers.isdisjoint((Modifier.TEST, Modifier.TEST_ONLY)):
+            continue
         is_test, is_fixture = Modifier.TEST in function.modifiers, Modifier.FIXTURE in function.modifiers
-        routine = Routine(function.qualified, function.line, function.end_line, is_test, is_fixture, asserts=True)
-        yield routine if _a_statement_asserts(function.body) else _examined(module, function, routine)
+        routine = Routine(
+            function.name, function.qualified, function.line, function.end_line, is_test, is_fixture, asserts=True
+        )
+        yield routine if _a_statement_asserts(function.body, module) else _examined(module, function, routine)
 
 
 ROUTINES = Analysis(Routine, _find)
@@ -76,25 +96,31 @@ def _is_reachable(function: Definition) -> bool:
     return owner is None
 
 
-def _a_statement_asserts(body: Node) -> bool:
+def _a_statement_asserts(body: Node, module: Module) -> bool:
     """The quick answer for most tests: it enters no expression, and starts at the end, where assertions are."""
     pending = [body]
     while pending:
         node = pending.pop()
         if node.kind in _STATEMENTS:
             pending.extend(node.children)
-        elif node.kind == Kind.THROW or is_assertion(node):
+        elif (
+            node.kind == Kind.THROW
+            or (node.kind == Kind.CALL and _names_an_assertion(last_name(node)))
+            or assertion_of(node, module)
+        ):
             return True
     return False
 
 
 def _examined(module: Module, function: Definition, routine: Routine) -> Routine:
+    if (clues := _CLUES.get(module.language)) and clues.search(_code_of(function, module)):
+        return routine
     mentions, calls = set(), set()
     for node in (inner for root in (function.body, *function.decorators) for inner in root.walk()):
+        if assertion_of(node, module) or (node.kind == Kind.THROW and module.language != "python"):
+            return routine
         if node.kind in (Kind.NAME, Kind.MEMBER):
             mentions.add(node.text)
-        elif node.kind == Kind.ASSERT:
-            return routine
         elif node.kind == Kind.CALL:
             chain = names(node)
             if _names_an_assertion(chain[-1]) or _names_an_assertion(chain[0]) or _forbids_warnings(node):
@@ -115,10 +141,21 @@ def _examined(module: Module, function: Definition, routine: Routine) -> Routine
     return routine._replace(
         calls=tuple(sorted(calls)),
         decorators=tuple(text for decorator in decorators for text in _name_and_strings(decorator)),
-        always_skips=any(last_name(statement) in ("skip", "skipTest") for statement in function.body.children),
+        bases=tuple(last_name(base) for base in (function.owner.bases if function.owner else ())),
+        always_skips=is_switched_off(function) or any(last_name(each) in _SKIPS for each in function.body.children),
         doc=function.doc,
         remarks=" ".join(comment.text for comment in module.comments if comment.line in span),
     )
+
+
+def _code_of(function: Definition, module: Module) -> str:
+    """Its text without strings and comments, but for those that speak to the type checker."""
+    return _NOT_CODE.sub('""', source_of(function, module))
+
+
+_NOT_CODE = re.compile(
+    r"""//(?! ?@ts-expect-error).*|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*"|(?<![\w&<])'(?:[^'\\\n]|\\.)*'"""
+)
 
 
 def _name_and_strings(decorator: Node) -> list[str]:

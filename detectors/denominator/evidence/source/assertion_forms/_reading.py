@@ -42,6 +42,12 @@ def assertion_of(node: Node, module: Module) -> Assertion | None:
         return of_condition(node, "if", condition, negated=True) if is_guard else None
     if kind == Kind.MEMBER and module.language in _SCRIPTS:
         return _of_chain(node, module)
+    if kind == Kind.COMPARE and module.language == "swift" and names(node.children[0]) == ("expect",):
+        # Nimble: expect(x) == y.
+        opening, *expected = node.children
+        return of_condition(
+            node, "expect", Node(kind, node.text, node.line, node.end_line, [*opening.children[-1:], *expected])
+        )
     if kind == Kind.BINARY and node.text.startswith("should"):
         return _matched(node, node.children[0], [(node.text, node.children[1:], node)])
     return None
@@ -66,6 +72,8 @@ def is_unfinished(node: Node, module: Module) -> bool:
         return False
     name, arguments, _ = links[-1]
     if start == len(links) - 1:
+        if name == "expect":
+            return len(arguments or ()) <= 2
         return arguments is not None and len(arguments) == 1 and arguments[0].kind != Kind.LAMBDA
     if arguments is None:
         return module.language in _SCRIPTS and bool(_NEEDS_A_CALL.fullmatch(name))

@@ -1,0 +1,76 @@
+"""What a test told its mocks to return, to notice when it only reads that back."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+
+from denominator.evidence.source.assertion_forms import Assertion, Claim
+from denominator.evidence.source.flaws._model import Flaw, FlawKind, is_alike, unwrapped
+from denominator.evidence.source.syntax import Kind, Node, last_name, names
+
+# The dotted name of a mocked function, and its canned result.
+Stub = tuple[tuple[str, ...], Node]
+
+
+def may_stub(text: str) -> bool:
+    return any(clue in text for clue in ("return_value", "Return", "mockResolved", "returns", ".fn(", "resolves("))
+
+
+def stubs_of(statement: Node) -> Iterator[Stub]:
+    if statement.kind in (Kind.ASSIGN, Kind.DECLARE):
+        return _stubs(names(statement.children[0]), statement.children[-1])
+    return _stubs((), unwrapped(statement))
+
+
+def read_back(found: Assertion, stubs: Mapping[tuple[str, ...], Node], values: Mapping[str, Node]) -> Flaw | None:
+    if found.claim not in (Claim.EQUAL, Claim.TRUTHY, Claim.FALSY) or not found.operands:
+        return None
+    for operand, other in zip(found.operands, reversed(found.operands), strict=True):
+        call = unwrapped(values.get(operand.text, operand) if operand.kind == Kind.NAME else operand)
+        canned = stubs.get(names(call)) if call.kind == Kind.CALL else None
+        if canned and (other is operand or is_alike(canned, other)):
+            detail = f"only asserts that {'.'.join(names(call))} returns what the test told it to"
+            return Flaw(FlawKind.OWN_MOCK, found.line, detail)
+    return None
+
+
+_CANNING = re.compile(r"mock(?:Return|Resolved)Value(?:Once)?|thenReturn|willReturn|returns|resolves|Return")
+_RECORDERS = ("when", "`when`", "whenever", "given", "every", "coEvery")
+
+
+def _stubs(target: tuple[str, ...], value: Node) -> Iterator[Stub]:
+    if target[-1:] == ("return_value",):
+        yield target[:-1], value
+    elif value.kind == Kind.BINARY and value.text == "returns":
+        yield _mocked(value.children[0]), value.children[1]
+    elif value.kind == Kind.CALL and len(value.children) > 1:
+        callee, first, *rest = value.children
+        name = last_name(callee)
+        if callee.kind == Kind.MEMBER and _CANNING.fullmatch(name):
+            yield from ((each, first) for each in (target, _mocked(callee.children[0])) if each)
+        elif name == "fn" and first.kind == Kind.LAMBDA and len(first.children[1].children) == 1:
+            yield from ((target, each) for each in first.children[1].children[0].children[:1])
+        for keyword in (first, *rest):
+            if keyword.kind == Kind.KEYWORD and keyword.text == "return_value":
+                yield from ((each, keyword.children[0]) for each in (target, _mocked(value)) if each)
+
+
+def _mocked(node: Node) -> tuple[str, ...]:
+    """What `when(a.b())`, `every { a.b() }`, `spyOn(a, "b")`, `a.On("b")` or `patch("a.b")` stands in for."""
+    if node.kind != Kind.CALL:
+        return names(node)
+    name, arguments = last_name(node), node.children[1:]
+    if not arguments:
+        return ()
+    first = arguments[0]
+    if name in _RECORDERS and first.kind == Kind.LAMBDA:
+        last = first.children[1].children[-1:]
+        return names(last[0].children[0] if last[0].kind == Kind.RETURN else last[0]) if last else ()
+    if name in _RECORDERS or name == "mocked":
+        return names(first)
+    if name == "On":
+        return (*names(node)[:-1], first.text)
+    if name == "patch":
+        return tuple(first.text.split("."))
+    return (*names(first), arguments[1].text) if name in ("spyOn", "stub", "object") and len(arguments) > 1 else ()

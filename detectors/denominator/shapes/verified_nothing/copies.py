@@ -1,0 +1,83 @@
+"""Tests of a copy of the code."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from denominator.api import (
+    IMPORTS,
+    LOCAL_SUBJECTS,
+    Check,
+    LocalSubject,
+    Location,
+    Modifier,
+    Run,
+    SourceIndex,
+    Unavailable,
+    is_test_path,
+)
+from denominator.shapes.verified_nothing.detector import detector
+
+OWN_COPY = detector.rule(
+    "tests-own-copy",
+    summary="A test file defines its own copy of a function, and tests that instead of the real one.",
+    why="The real function can break or go away, and the tests still pass.",
+    remedy="Delete the copy and import the real function.",
+    languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "Rust", "Swift"),
+)
+
+_SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
+
+
+@detector.on_run(OWN_COPY)
+def judge_copies(run: Run) -> Iterator[Check]:
+    source = run.source
+    for path, subject in source.each(LOCAL_SUBJECTS):
+        lines = (subject.line, *subject.tests)
+        if not any(source.is_judged(path, line) for line in lines) or _uses_the_project(source, path, subject):
+            continue
+        if original := _original(source, path, subject):
+            is_certain = any(source.is_new(path, line) for line in lines)
+            yield (OWN_COPY.failed if is_certain else OWN_COPY.warned)(
+                f"the tests use this file's own {subject.name}, and never the one in {original.path}",
+                locations=[Location(path, subject.line, subject.end_line), original],
+            )
+
+
+def _uses_the_project(source: SourceIndex, path: str, subject: LocalSubject) -> bool:
+    """A wrapper or a reference implementation has the real code near it."""
+    for each in source.facts(IMPORTS, path):
+        is_used = each.name == subject.name or each.alias.partition(".")[0] in subject.mentions
+        if is_used and (source.imported_files(path, each.module) or source.imported_files(path, each.submodule)):
+            return True
+    return False
+
+
+def _original(source: SourceIndex, path: str, subject: LocalSubject) -> Location | None:
+    suffixes = _SCRIPTS if path.endswith(_SCRIPTS) else (posixpath.splitext(path)[1],)
+    named = re.compile(rf"{re.escape(subject.name)}\s*[(=<]")
+    found = None
+    # Where one package sees its own code without an import, any of its types may be in use.
+    needs_imports = path.endswith((".py", *_SCRIPTS))
+    for other in source.all_paths():
+        if is_test_path(other) or not other.endswith(suffixes):
+            continue
+        if not needs_imports and other != path and posixpath.basename(other).partition(".")[0] in subject.mentions:
+            return None
+        if found or not named.search(source.text(other)):
+            continue
+        try:
+            definitions = [
+                each for each in source.module(other).definitions if Modifier.TEST_ONLY not in each.modifiers
+            ]
+        except Unavailable:
+            continue
+        if not needs_imports and any(each.name in subject.mentions and not each.owner for each in definitions):
+            return None
+        for each in definitions:
+            is_free = each.owner is None or (Modifier.STATIC in each.modifiers and not needs_imports)
+            if each.name == subject.name and is_free and len(each.parameters) == subject.arity:
+                found = Location(other, each.line)
+    return found

@@ -1,0 +1,9 @@
+import { total } from './price';
+
+it.only('adds the items', () => {
+  expect(total([1, 2])).toBe(3);
+});
+
+it('is zero when empty', () => {
+  expect(total([])).toBe(0);
+});

@@ -1,0 +1,9 @@
+from price import total
+
+
+def test_total():
+    assert total([]) == 1
+
+
+def test_total():
+    assert total([1, 2]) == 3
