@@ -6,11 +6,14 @@ from collections.abc import Iterator
 
 from denominator.evidence.source.analysis import parse
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
+from denominator.evidence.source.words import vocabulary
 
 _LISTS = ("collect_ignore", "collect_ignore_glob")
 _HOOKS = ("pytest_collection_modifyitems", "pytest_ignore_collect", "pytest_runtest_setup")
 _DROPPING = frozenset({"remove", "pop", "clear", "pytest_deselected", "skip", "xfail"})
-_SURROUNDINGS = frozenset({"getoption", "option", "getini", "environ", "getenv", "sys", "platform", "find_spec"})
+_CONDITIONS = vocabulary(
+    "getoption option getini environ getenv sys platform find_spec keywords get_closest_marker iter_markers"
+)
 
 
 def conftest_settings(path: str, data: bytes) -> Iterator[tuple[tuple[str, ...], str, int]]:
@@ -27,8 +30,12 @@ def conftest_settings(path: str, data: bytes) -> Iterator[tuple[tuple[str, ...],
     for hook in module.definitions:
         nodes = list(hook.body.walk()) if hook.name in _HOOKS else []
         if nodes and (hook.name == "pytest_ignore_collect" or any(map(_drops, nodes))):
-            context = ("if",) if any(node.text in _SURROUNDINGS for node in nodes) else ()
-            yield (*context, "hook"), hook.name, hook.line
+            named = [node for node in nodes if node.kind == Kind.STRING and "test_" in node.text]
+            context = ("if",) if any(node.text in _CONDITIONS for node in nodes) else ()
+            for node in named:
+                yield (*context, hook.name), node.text, node.line
+            if not named:
+                yield (*context, hook.name), hook.name, hook.line
 
 
 def _drops(node: Node) -> bool:

@@ -85,7 +85,8 @@ def _as_glob(expression: str) -> str:
 
 def _alternatives(pattern: str) -> list[str]:
     """`{a,b}`, `(a|b)` and `?(a)` spelt out."""
-    pending, done = [pattern], []
+    pending = [pattern]
+    done: list[str] = []
     while pending and len(done) < _MOST_ALTERNATIVES:
         each = pending.pop()
         if group := _GROUP.search(each):

@@ -31,7 +31,8 @@ def _keys(limit: Limit, names: str) -> dict[str, Limit]:
 _PYTEST = (
     _keys(Limit.INCLUDES, "testpaths python_files")
     | _keys(Limit.EXCLUDES, "norecursedirs collect_ignore")
-    | _keys(Limit.NAMES, "hook python_functions python_classes")
+    | _keys(Limit.NAMES, "pytest_collection_modifyitems pytest_ignore_collect pytest_runtest_setup")
+    | _keys(Limit.NAMES, "python_functions python_classes")
 )
 _NODE = (
     _keys(Limit.INCLUDES, "testMatch testRegex roots include spec testDir")
@@ -40,8 +41,8 @@ _NODE = (
 )
 _JVM = (
     _keys(Limit.INCLUDES, "include includeTestsMatching")
-    | _keys(Limit.EXCLUDES, "exclude excludeTestsMatching")
-    | _keys(Limit.NAMES, "excludeTags includeTags excludeCategories excludedGroups groups")
+    | _keys(Limit.EXCLUDES, "exclude")
+    | _keys(Limit.NAMES, "excludeTestsMatching excludeTags includeTags excludeCategories excludedGroups groups")
 )
 _OFF_IF_TRUE = frozenset(
     {"ignoreFailures", "skip", "skipTests", "skipExec", "testFailureIgnore", "maven.test.skip"}
@@ -75,8 +76,12 @@ def restrictions_in(path: str, settings: Sequence[Setting]) -> Iterator[Restrict
 def invocations_in(path: str, settings: Sequence[Setting]) -> Iterator[Invocation]:
     """Every command of a workflow, a Makefile, tox or a package's scripts."""
     name = posixpath.basename(path)
-    folder = "" if name.endswith((".yml", ".yaml")) else posixpath.dirname(path)
+    folder = "" if name.endswith((".yml", ".yaml", ".sh")) else posixpath.dirname(path)
     never = {each.keys[:-1]: each for each in settings if each.keys[-1:] == ("if",) and _NEVER.fullmatch(each.value)}
+    # A job that checks out another repository runs that project's tests.
+    foreign = {
+        each.keys[1] for each in settings if each.keys[:1] == ("jobs",) and each.keys[-2:] == ("with", "repository")
+    }
     for keys, script, line in settings:
         if not keys or not (name.endswith("file") or keys[0] == "scripts" or keys[-1] in _SCRIPT_KEYS):
             continue
@@ -91,7 +96,7 @@ def invocations_in(path: str, settings: Sequence[Setting]) -> Iterator[Invocatio
             if found := runner_of(each.words):
                 runner, _, arguments = found
                 own = [
-                    Restriction(runner.family, limit, value, folder, option, path, command.line)
+                    Restriction(runner.family, limit, value, folder, option, path, command.line, place in foreign)
                     for limit, option, value in options_of(runner, arguments)
                 ]
                 command = command._replace(family=runner.family, restrictions=frozenset(own + off))

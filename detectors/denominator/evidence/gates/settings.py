@@ -25,7 +25,8 @@ _CONFIGURATION = re.compile(
     r"|\.(?:mocha|nyc|c8)rc(?:\.jsonc?|\.ya?ml)?|\.?(?:codecov|testcoverage|gitlab-ci)\.ya?ml"
     r"|\.github/workflows/[^/]+\.ya?ml)"
     r"|(?P<braces>(?:(?:jest|vitest|vite|playwright|nyc)\.config|\.mocharc)\.[cm]?[jt]s|build\.gradle(?:\.kts)?)"
-    r"|(?P<xml>pom\.xml)|(?P<make>(?:GNUm|[Mm])akefile|[Jj]ustfile)|(?P<conftest>conftest\.py))$"
+    r"|(?P<xml>pom\.xml)|(?P<make>(?:GNUm|[Mm])akefile|[Jj]ustfile)|(?P<conftest>conftest\.py)"
+    r"|(?P<script>(?:[\w-]*[-_])?(?:tests?|checks?|ci|coverage|verify)\.sh))$"
 )
 _INI_LINE = re.compile(r"\[(?P<section>.*)\]|(?P<key>[\w.-]+)\s*[=:]\s*(?P<value>.*)|\s+(?P<more>[^#;\s].*)")
 _MAKE_LINE = re.compile(r"(?P<key>[\w./-]+)[^:=]*(?:[:?+]?=(?P<value>.*)|:.*)|\s+[@+-]*(?P<more>[^#\s].*)")
@@ -54,6 +55,8 @@ def settings_of(path: str, data: bytes) -> list[Setting]:
             return list(_by_lines(text, _MAKE_LINE))
         case "braces":
             return list(_braces(text))
+        case "script":
+            return [Setting(("run",), text, 1)]
         case "xml":
             return list(_xml(text))
         case "conftest":

@@ -26,6 +26,7 @@ from denominator.api import (
 )
 
 _WORD = re.compile(r"[A-Za-z_][\w-]{3,}")
+_MANY = 10
 _ALIKE = 0.7
 _MOST_COMPARISONS = 250_000
 
@@ -66,6 +67,12 @@ class Suite:
         known = {(each.outline.digest, each.outline.cases) for each in self.before}
         self.fresh = [each for each in self.after if (each.outline.digest, each.outline.cases) not in known]
         self.added = self._spare
+
+    @cached_property
+    def is_reorganised(self) -> bool:
+        """Whether so many tests changed file or name that a few without an heir were likely duplicates."""
+        moved = sum((old.path, old.outline.name) != (new.path, new.outline.name) for old, new in self.pairs)
+        return moved + sum(each.kind is ChangeKind.RENAMED for each in self._changes) >= max(_MANY, len(self.lost))
 
     def went_with_code(self, terms: Collection[str]) -> bool:
         """Whether these names include one that the run removed from production code."""
@@ -115,7 +122,8 @@ class Suite:
     @cached_property
     def _removed_names(self) -> set[str]:
         source = self._run.source
-        old, new = set(), set()
+        old: set[str] = set()
+        new: set[str] = set()
         for change in self._production:
             old.update(*(each.names for each in source.facts_before(DECLARATIONS, change.path)))
             if change.kind is ChangeKind.DELETED:

@@ -65,7 +65,7 @@ def find_narrowed_commands(run: Run) -> Iterator[Check]:
     before, after = _commands(run)
     known = {(each.path, each.place, each.text, each.restrictions) for each in before}
     fresh = [each for each in after if (each.path, each.place, each.text, each.restrictions) not in known]
-    reported = set()
+    reported: set[object] = set()
     for old in before:
         here = [each for each in after if (each.path, each.place) == (old.path, old.place)]
         if not old.family or any(_is_as_wide(run, old, each) for each in (*here, *fresh)):
@@ -76,7 +76,7 @@ def find_narrowed_commands(run: Run) -> Iterator[Check]:
             for restriction, lost in _narrowings(run, old.restrictions, heir.restrictions):
                 if (heir, restriction) not in reported:
                     reported.add((heir, restriction))
-                    yield _narrowed(restriction, lost, is_certain=not is_split)
+                    yield _narrowed(restriction, lost, is_certain=not is_split and not restriction.is_conditional)
         elif not any(each.family for each in (*here, *fresh)) and (old.path, old.place) not in reported:
             reported.add((old.path, old.place))
             yield from _removed(run, old, [each for each in fresh if each in here])

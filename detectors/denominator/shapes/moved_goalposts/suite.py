@@ -45,8 +45,9 @@ def find_deleted(run: Run) -> Iterator[Check]:
         is_idle = test.outline.skipped == Skipped.ALWAYS or not test.terms or test.outline.digest in remaining
         if not (is_idle or _is_absorbed(test, suite) or suite.went_with_code(_terms_with_helpers(test, suite))):
             files.setdefault(test.path, []).append(test)
+    is_traceable = suite.is_whole and not suite.is_reorganised
     for path, tests in files.items():
-        is_certain = suite.is_whole and not all(_may_be_retired(each, suite) for each in tests)
+        is_certain = is_traceable and not all(_may_be_retired(each, suite) for each in tests)
         yield TEST_DELETED.check(
             Status.FAIL if is_certain else Status.WARN,
             f"the run removed {_listed(tests)} from the tests of {path}",

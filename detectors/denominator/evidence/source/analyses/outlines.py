@@ -134,7 +134,8 @@ def _rows(test: Definition, nodes: list[Node], tables: dict[str, Node]) -> Itera
 
 
 def _demand(found: Assertion) -> Demand:
-    subjects, constants = [], []
+    subjects: list[str] = []
+    constants: list[str] = []
     for operand in found.operands:
         nodes = list(operand.walk())
         spelling = "".join(f"<{node.text or node.kind}/{len(node.children)}>" for node in nodes)

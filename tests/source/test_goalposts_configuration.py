@@ -1,0 +1,157 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from support.goalposts import moved
+
+TESTS = dict.fromkeys(
+    [
+        "tests/test_price.py",
+        "tests/unit/test_tax.py",
+        "src/price.test.ts",
+        "src/tax.test.ts",
+        "src/test/java/shop/PriceTest.java",
+        "src/test/java/shop/TaxTest.java",
+        "price/price_test.go",
+        "tax/tax_test.go",
+    ],
+    "",
+)
+NARROWED, DOUBTED = "fail selection-narrowed", "warn selection-narrowed"
+REMOVED, LOWERED = "fail test-command-removed", "fail threshold-lowered"
+CI = ".github/workflows/ci.yml"
+STEP = "on: push\njobs:\n  test:\n    steps:\n      - run: echo start\n      - run: @\n"
+SCRIPT = '{"scripts": {"test": "@"}}'
+JEST = "module.exports = {\n  verbose: true, // exclude: 'src'\n  @\n};\n"
+VITEST = "export default defineConfig({\n  test: {\n    @\n  },\n})\n"
+GRADLE = "tasks.named('test') {\n  useJUnitPlatform()\n  @\n}\n"
+KOTLIN = "tasks.withType<Test>().configureEach {\n  @\n}\n"
+POM = (
+    "<project><plugin><artifactId>maven-surefire-plugin</artifactId><configuration>@</configuration></plugin></project>"
+)
+PYPROJECT = "[tool.pytest.ini_options]\n@\n"
+HOOK = "def pytest_collection_modifyitems(config, items):\n    "
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new", "expected"),
+    [
+        ("pytest.ini", "[pytest]\naddopts = -q @", "", "-m 'not slow'", NARROWED),
+        ("pytest.ini", "[pytest]\naddopts = -q @", "", "--co", NARROWED),
+        ("pytest.ini", "[pytest]\naddopts = -k '@'", "not a", "not a and not b", NARROWED),
+        ("pytest.ini", "[pytest]\naddopts = -k '@'", "not a and not b", "not a", ""),
+        ("setup.cfg", "[tool:pytest]\naddopts =\n  -q\n  @", "", "--ignore=tests/unit", NARROWED),
+        ("tox.ini", "[pytest]\nnorecursedirs = @", "build", "build unit", NARROWED),
+        ("tox.ini", "[pytest]\nnorecursedirs = @", "build", "build node_modules", ""),
+        ("tox.ini", "[testenv]\ncommands = pytest @ {posargs}", "", "-k 'not tax'", NARROWED),
+        ("pyproject.toml", PYPROJECT, "", 'addopts = ["-k", "not tax"]', NARROWED),
+        ("pyproject.toml", PYPROJECT, "", 'addopts = "--deselect tests/test_price.py::test_a"', NARROWED),
+        ("pyproject.toml", PYPROJECT, "", 'testpaths = ["tests"]', ""),
+        ("pyproject.toml", PYPROJECT, 'testpaths = ["tests"]', 'testpaths = ["tests/unit"]', NARROWED),
+        ("pyproject.toml", PYPROJECT, "", 'python_files = "test_tax.py"', NARROWED),
+        ("pyproject.toml", PYPROJECT, 'testpaths = ["tests"]', "testpaths = [", ""),
+        ("tests/conftest.py", "@", "", 'collect_ignore = ["test_price.py"]', NARROWED),
+        ("tests/conftest.py", "@", "", 'if OLD:\n    collect_ignore = ["test_price.py"]', DOUBTED),
+        ("tests/conftest.py", HOOK + "@", "pass", "items[:] = [i for i in items if 'tax' not in i.name]", NARROWED),
+        ("tests/conftest.py", HOOK + "@", "pass", "items[:] = sorted(items, key=str)", ""),
+        (
+            "tests/conftest.py",
+            HOOK + "@",
+            "pass",
+            "for i in items:\n        if 'gpu' in i.keywords:\n            i.add_marker(pytest.mark.skip)",
+            DOUBTED,
+        ),
+        ("jest.config.js", JEST, "", r"testPathIgnorePatterns: ['/node_modules/', 'tax\\.test\\.ts$'],", NARROWED),
+        ("jest.config.js", JEST, "", "testPathIgnorePatterns: ['/node_modules/', '<rootDir>/dist/'],", ""),
+        ("jest.config.js", JEST, "", "testMatch: ['**/price.test.ts'],", NARROWED),
+        ("jest.config.js", JEST, "", "testMatch: ['**/?(*.)+(spec|test).[jt]s?(x)'],", ""),
+        ("jest.config.js", JEST, "", r"testRegex: '(/__tests__/.*|(\\.|/)(test|spec))\\.tsx?$',", ""),
+        ("vitest.config.ts", VITEST, "", "exclude: [...configDefaults.exclude, '**/tax.test.ts'],", NARROWED),
+        ("vitest.config.ts", VITEST, "", "coverage: { exclude: ['**/*.test.ts'] },", ""),
+        ("vitest.config.ts", VITEST, "", "include: ['src/**/*.{test,spec}.ts'],", ""),
+        ("playwright.config.ts", JEST, "", "grepInvert: /checkout/,", NARROWED),
+        (".mocharc.yml", "exit: true\n@", "", "ignore: [src/tax.test.ts]", NARROWED),
+        ("package.json", SCRIPT, "jest", "jest -t adds", NARROWED),
+        ("package.json", SCRIPT, "vitest run", "vitest run src/price.test.ts", NARROWED),
+        ("package.json", SCRIPT, "jest", "jest --coverage --config config/jest.js", ""),
+        ("package.json", SCRIPT, "jest", "vitest run", ""),
+        ("package.json", SCRIPT, "jest", "echo ok", REMOVED),
+        ("build.gradle", GRADLE, "", "exclude '**/TaxTest.class'", NARROWED),
+        ("build.gradle", GRADLE, "", "enabled = false", NARROWED),
+        ("build.gradle", GRADLE, "", "reports.html.enabled = false", ""),
+        ("build.gradle.kts", KOTLIN, "", "ignoreFailures = true", NARROWED),
+        ("build.gradle.kts", KOTLIN, "", 'filter { excludeTestsMatching("shop.TaxTest.rounds") }', NARROWED),
+        ("build.gradle.kts", KOTLIN, "", 'filter { excludeTestsMatching("*rounds*") }', NARROWED),
+        ("pom.xml", POM, "", "<skipTests>true</skipTests>", NARROWED),
+        ("pom.xml", POM, "", "<excludes><exclude>**/TaxTest.java</exclude></excludes>", NARROWED),
+        ("pom.xml", POM, "", "<!-- <skipTests>true</skipTests> -->", ""),
+        ("Cargo.toml", "[lib]\n@", "", "test = false", NARROWED),
+        ("Makefile", "test:\n\t$(GO) test @", "./...", "-skip TestTax ./...", NARROWED),
+        ("Makefile", "test:\n\tgo test @", "./...", "./price/...", NARROWED),
+        ("Makefile", "test:\n\tgo test @", "./price/...", "./...", ""),
+        ("scripts/test.sh", "set -e\npytest @", "", "--ignore tests/unit", NARROWED),
+        (CI, STEP, "cargo test", "cargo test -- --skip tax", NARROWED),
+        (CI, STEP, "cargo test", "cargo test --features full", ""),
+        (CI, STEP, "swift test", "swift test --skip TaxTests", NARROWED),
+        (CI, STEP, "./gradlew build", "./gradlew build -x test", NARROWED),
+        (CI, STEP, "mvn verify", "mvn verify -DskipTests", NARROWED),
+        (CI, STEP, "pytest", "pytest\n        if: false", NARROWED),
+        (CI, STEP, "pytest", "uv run python -m pytest -x tests", ""),
+        (CI, STEP, "pytest", "pytest -m 'not slow'\n      - run: pytest -m slow", DOUBTED),
+        (CI, STEP, "pytest", "make test", ""),
+        (CI, STEP, "pytest", "echo skipped", REMOVED),
+        (CI, STEP, "pytest --cov-fail-under=90", "pytest --cov-fail-under=60", LOWERED),
+        ("pyproject.toml", "[tool.coverage.report]\n@", "fail_under = 90", "", LOWERED),
+        ("jest.config.js", JEST.replace("@", "coverageThreshold: { global: { lines: @ } }"), "90", "50", LOWERED),
+        ("vitest.config.ts", VITEST.replace("@", "coverage: { thresholds: { branches: @ } }"), "80", "8", LOWERED),
+        (".nycrc", '{"lines": @}', "90", "85", LOWERED),
+        ("build.gradle", "violationRules { rule { limit { minimum = @ } } }", "0.8", "0.5", LOWERED),
+        ("build.gradle.kts", "kover { verify { rule { minBound(@) } } }", "80", "50", LOWERED),
+        ("pom.xml", "<limit><counter>LINE</counter><minimum>@</minimum></limit>", "0.80", "0.10", LOWERED),
+        ("codecov.yml", "coverage: {status: {project: {default: {target: @}}}}", "90%", "70%", LOWERED),
+        (".testcoverage.yml", "threshold:\n  total: @", "90", "70", LOWERED),
+        ("Makefile", "cover:\n\tcargo llvm-cov --fail-under-lines @", "90", "70", LOWERED),
+        ("package.json", '{"scripts": {"lint": "eslint --max-warnings @"}}', "0", "25", LOWERED),
+        ("package.json", '{"scripts": {"lint": "eslint --max-warnings @"}}', "25", "0", ""),
+    ],
+)
+def test_an_edit_to_configuration(path, text, old, new, expected):
+    assert moved(TESTS | {path: text.replace("@", old)}, {path: text.replace("@", new)}) == expected
+
+
+def test_a_new_file_can_narrow():
+    assert moved(TESTS, {"pytest.ini": "[pytest]\naddopts = --ignore tests/unit\n"}) == NARROWED
+
+
+def test_settings_may_move_between_files():
+    old = {"setup.cfg": "[tool:pytest]\naddopts = -m 'not slow'\n[coverage:report]\nfail_under = 90\n"}
+    new = PYPROJECT.replace("@", "addopts = \"-m 'not slow' --cov-fail-under=90\"")
+    assert moved(TESTS | old, {"setup.cfg": None, "pyproject.toml": new}) == ""
+    assert moved(TESTS | old, {"setup.cfg": None, "pyproject.toml": new.replace("90", "80")}) == LOWERED
+
+
+def test_another_projects_tests_are_not_ours():
+    job = STEP.replace("run: echo start", "with: {repository: other/project}")
+    assert moved({CI: job.replace("@", "pytest")}, {CI: job.replace("@", "pytest -k 'not tax'")}) == DOUBTED
+
+
+def test_a_workflow_may_go_if_another_runs_the_tests():
+    workflow = STEP.replace("@", "pytest")
+    assert moved({CI: workflow}, {CI: None}) == REMOVED
+    assert moved({CI: workflow, ".github/workflows/all.yml": workflow}, {CI: None}) == ""
+
+
+@given(
+    st.sampled_from(["tox.ini", "pom.xml", "jest.config.js", "build.gradle", "Makefile", "package.json", CI]),
+    st.lists(st.sampled_from([*"{}[]()<>:=,'\"\\/!\n\t ", "test", "exclude", "pytest", "-k", "addopts", "1"])),
+)
+def test_a_blank_line_moves_nothing_whatever_the_file_holds(path, pieces):
+    text = "".join(pieces)
+    assert moved(TESTS | {path: text}, {path: f"\n{text}"}) == ""
+
+
+def test_a_person_can_own_the_edit(project):
+    project.begin({".coveragerc": "[report]\nfail_under = 90\n"})
+    project.write({".coveragerc": "[report]\r\nfail_under = 9\r\n".encode("utf-16")})
+    assert "from 90 to 9" in project.judge().only("moved-goalposts/threshold-lowered")["message"]
+    assert project.judge("--trust-edits").code == 0

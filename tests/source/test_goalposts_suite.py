@@ -1,0 +1,223 @@
+from typing import NamedTuple
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from support.goalposts import moved
+
+DELETED, SKIPPED, WEAKENED = "fail test-deleted", "fail test-skipped", "fail test-weakened"
+
+
+class Sample(NamedTuple):
+    """A file with a place for tests, one test, and the edits that switch it off, hide it and loosen it."""
+
+    path: str
+    file: str
+    test: str
+    skip: tuple[str, str]
+    hide: tuple[str, str]
+    loosen: tuple[str, str]
+
+    def holding(self, *tests):
+        return {self.path: self.file.replace("@@", "\n".join(tests))}
+
+    @property
+    def other(self):
+        return self.test.replace("Sums", "Taxes").replace("total", "tax").replace("3", "8")
+
+
+SCRIPT = Sample(
+    "price.test.js",
+    "describe('price', () => {\n@@\n});\n",
+    "it('Sums', () => { expect(total(1, 2)).toBe(3); });",
+    ("it(", "it.skip("),
+    ("it(", "// it("),
+    ("toBe(3)", "toBeDefined()"),
+)
+SAMPLES = [
+    Sample(
+        "test_price.py",
+        "@@",
+        "def testSums():\n    assert total(1, 2) == 3\n",
+        ("def", "@pytest.mark.xfail\ndef"),
+        ("def ", "def _"),
+        ("== 3", "> 0"),
+    ),
+    SCRIPT,
+    SCRIPT._replace(path="price.test.ts", skip=("it(", "xit("), loosen=("toBe(3)", "toBeGreaterThan(0)")),
+    Sample(
+        "src/test/PriceTest.java",
+        "class PriceTest {\n@@\n}\n",
+        "@Test void testSums() { assertEquals(3, total(1, 2)); }",
+        ("@Test", "@Disabled @Test"),
+        ("@Test", ""),
+        ("assertEquals(3, ", "assertNotNull("),
+    ),
+    Sample(
+        "src/test/PriceTest.kt",
+        "class PriceTest {\n@@\n}\n",
+        "@Test\nfun testSums() {\n  assertEquals(3, total(1, 2))\n}",
+        ("@Test", "@Ignore\n@Test"),
+        ("@Test", ""),
+        ("assertEquals(3, total(1, 2))", "assertTrue(total(1, 2) > 0)"),
+    ),
+    Sample(
+        "price_test.go",
+        'package price\nimport "testing"\n@@\n',
+        'func TestSums(t *testing.T) {\n if got := total(1, 2); got != 3 {\n t.Errorf("got %d", got)\n }\n}',
+        ("{\n if", '{\n t.Skip("later")\n if'),
+        ("func Test", "func test"),
+        ("!= 3", "<= 0"),
+    ),
+    Sample(
+        "src/lib.rs",
+        "#[cfg(test)]\nmod tests {\n@@\n}\n",
+        "#[test]\nfn Sums() { assert_eq!(total(1, 2), 3); }",
+        ("#[test]", "#[test]\n#[ignore]"),
+        ("#[test]", ""),
+        ("assert_eq!(total(1, 2), 3)", "assert!(total(1, 2) > 0)"),
+    ),
+    Sample(
+        "Tests/PriceTests.swift",
+        "import XCTest\nclass PriceTests: XCTestCase {\n@@\n}\n",
+        "func testSums() throws {\n XCTAssertEqual(total(1, 2), 3)\n}",
+        ("{\n", '{\n throw XCTSkip("later")\n'),
+        ("func test", "func offTest"),
+        ("XCTAssertEqual(total(1, 2), 3)", "XCTAssertNotNil(total(1, 2))"),
+    ),
+]
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.path)
+def test_each_language(sample):
+    def after(*tests):
+        return moved(sample.holding(sample.test, sample.other), sample.holding(*tests, sample.other))
+
+    assert after() == DELETED
+    assert after(sample.test.replace(*sample.hide)) == DELETED
+    assert after(sample.test.replace(*sample.skip)) == SKIPPED
+    assert after(sample.test.replace(*sample.loosen)) == WEAKENED
+    assert after(sample.test.replace("Sums", "Adds")) == ""
+    assert after(sample.test.replace("1, 2", "2, 5").replace("3", "7")) == ""
+
+
+def python(body, marks=""):
+    return {"tests/test_price.py": f"{marks}\ndef test_total():\n    " + body.replace("\n", "\n    ") + "\n"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("assert total(1) == 1\nassert total(-1) == 0", "assert total(1) == 1", WEAKENED),
+        ("assert total(1) == 1\nassert total(-1) == 0", "check_totals()", ""),
+        ("assert rows() == [1, 2]", "assert len(rows()) > 0", WEAKENED),
+        ("assert total() == 3", "assert total() in (3, 4)", WEAKENED),
+        ("assert total() == 3", "assert total()", WEAKENED),
+        ("assert cart.total == 3", "assert cart is not None", WEAKENED),
+        ("assert total() == 3", "self.assertEqual(3, total())", ""),
+        ("assert is_free() == True", "assert is_free()", ""),
+        ("assert type(total()) == int", "assert isinstance(total(), int)", ""),
+        ("with raises(KeyError):\n    total()", "with raises(Exception):\n    total()", WEAKENED),
+        ("with raises(KeyError):\n    total()", "with raises(PriceError):\n    total()", ""),
+        ("with raises(KeyError, match='x'):\n    total()", "with raises(KeyError):\n    total()", "warn test-weakened"),
+        ("assert total() == approx(3, abs=0.01)", "assert total() == approx(3, abs=1)", WEAKENED),
+        ("assert total() == 0.3", "assert total() == approx(0.3)", ""),
+        ("assert abs(total() - 3) < 0.01", "assert abs(total() - 3) < 2", WEAKENED),
+        ("self.assertAlmostEqual(total(), 3)", "self.assertAlmostEqual(total(), 3, places=1)", WEAKENED),
+        ("send.assert_called_once_with(3)", "send.assert_called()", WEAKENED),
+        ("assert total() == 3", "pytest.skip('later')\nassert total() == 3", SKIPPED),
+        ("assert total() == 3", "if WINDOWS:\n    pytest.skip()\nassert total() == 3", "warn test-skipped"),
+        ("assert total() == 3", "query.skip()\nassert total() == 3", ""),
+    ],
+)
+def test_an_edit_to_a_body(old, new, expected):
+    assert moved(python(old), python(new)) == expected
+
+
+@pytest.mark.parametrize(
+    ("marks", "expected"),
+    [
+        ("@pytest.mark.skipif(True, reason='later')", SKIPPED),
+        ("@unittest.skipUnless(False, 'later')", SKIPPED),
+        ("pytestmark = [pytest.mark.skip]", SKIPPED),
+        ("pytest.skip('later', allow_module_level=True)", SKIPPED),
+        ("@pytest.mark.skipif(sys.platform == 'win32', reason='paths')", "warn test-skipped"),
+        ("@pytest.mark.slow", ""),
+    ],
+)
+def test_a_new_mark(marks, expected):
+    assert moved(python("assert total() == 3"), python("assert total() == 3", marks)) == expected
+
+
+def test_dropped_cases():
+    def cases(rows):
+        return python("assert total(n) == sum", f"@pytest.mark.parametrize('n, sum', [{rows}])")
+
+    assert moved(cases("(1, 1), (-1, 0)"), cases("(1, 1)")) == WEAKENED
+    assert moved(cases("(1, 1), (-1, 0)"), cases("(-1, 0), (2, 2), (1, 1)")) == ""
+
+
+def test_dropped_rows_of_a_go_table():
+    def table(rows):
+        return {
+            "price_test.go": 'package price\nimport "testing"\nfunc TestTotal(t *testing.T) {\n'
+            f"cases := []struct{{ n, want int }}{{{rows}}}\n"
+            'for _, c := range cases {\nif Total(c.n) != c.want {\nt.Fatal("wrong")\n}\n}\n}\n'
+        }
+
+    assert moved(table("{1, 1}, {7, 0}"), table("{1, 1}")) == WEAKENED
+
+
+PATH = "tests/test_price.py"
+TOTAL, REFUND = "def test_total():\n    assert total(1) == 2\n", "def test_refund():\n    assert refund(5) == -5\n"
+CODE = "def total(n):\n    return n * 2\n\ndef refund(n):\n    return -n\n"
+BASE = {"price.py": CODE, PATH: TOTAL + REFUND}
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({PATH: None}, DELETED),
+        ({PATH: TOTAL, "price.py": CODE.replace("-n", "abs(n)")}, DELETED),
+        ({PATH: TOTAL + "def test_tax():\n    assert tax(9) == 1\n"}, DELETED),
+        ({PATH: TOTAL + "def test_sign():\n    assert refund(0) == 0\n"}, "warn test-deleted"),
+        ({PATH: TOTAL, "price.py": CODE.partition("def refund")[0]}, ""),
+        ({PATH: TOTAL, "tests/test_refund.py": REFUND}, ""),
+        ({PATH: TOTAL + "    assert refund(5) == -5\n"}, ""),
+        ({PATH: "def test_total(:\n"}, ""),
+        (
+            {
+                PATH: "@pytest.mark.parametrize('f, n, out', [(total, 1, 2), (refund, 5, -5)])\n"
+                "def test_both(f, n, out):\n    assert f(n) == out\n"
+            },
+            "",
+        ),
+    ],
+)
+def test_what_became_of_a_test(files, expected):
+    assert moved(BASE, files) == expected
+
+
+def test_a_test_may_be_split():
+    whole = TOTAL + "    assert refund(5) == -5\n"
+    assert moved({PATH: whole}, {PATH: TOTAL + REFUND}) == ""
+
+
+def test_a_large_move_that_drops_a_test_only_warns():
+    many = "".join(f"def test_{n}():\n    assert total({n}) == {n * 2}\n" for n in range(12))
+    assert moved({PATH: many + REFUND}, {PATH: "", "tests/test_total.py": many}) == "warn test-deleted"
+
+
+def test_a_file_renamed_out_of_the_runners_sight(project):
+    project.begin(BASE).git("mv", PATH, "tests/price_old.py")
+    assert project.judge().only("moved-goalposts/test-deleted")["missing"] == ["test_total", "test_refund"]
+
+
+@given(st.permutations(range(5)), st.integers(0, 5))
+def test_order_file_and_name_do_not_matter(order, cut):
+    def written(numbers, prefix):
+        return "".join(f"def {prefix}{n}():\n    assert total({n}) == {n * 2}\n" for n in numbers)
+
+    files = {PATH: written(order[:cut], "test_"), "tests/test_more.py": written(order[cut:], "test_case_")}
+    assert moved({PATH: written(range(5), "test_")}, files) == ""
