@@ -253,6 +253,11 @@ def test_imports_resolve_by_path(written, files):
     assert source.imported_files("app/A.kt", kt(f"import {written}").imports[0].module) == files
 
 
+def test_kotlin_comments_nest_and_are_never_in_strings():
+    text = 'import a.B\n\n/** kept */\nenum class E\n/* a /* b */ c */ val u = "x://${m["/*"]}" // last'
+    assert [(each.text, each.line) for each in kotlin.comments(text)] == [("kept", 3), ("a /* b */ c", 5), ("last", 5)]
+
+
 def test_depth_does_not_overflow():
     for expression in ("(" * 1500 + "a" + ")" * 1500, "a" + ".b()" * 1500, "a" + " + a" * 1500):
         for module in (kt(f"fun f() = {expression}"), jv(f"class A {{ int f() {{ return {expression}; }} }}")):

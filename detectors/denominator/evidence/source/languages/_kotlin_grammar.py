@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import NamedTuple
 
 from ast_grep_py import Rule, SgNode, SgRoot
@@ -12,7 +12,7 @@ from denominator.evidence.source.syntax import Node
 
 Raw = SgNode
 
-COMMENTS = ("line_comment", "multiline_comment")
+_COMMENTS = ("line_comment", "multiline_comment")
 
 _HOLDERS = frozenset({"control_structure_body", "function_body", "lambda_literal", "class_body", "enum_class_body"})
 _NOT_STATEMENTS = frozenset(
@@ -24,12 +24,15 @@ _FIRST_CHILD = frozenset(
 )
 _LAST_CHILD = frozenset({"annotated_lambda", "annotation", "type_projection", "receiver_type", "when_subject"})
 _ONE_LINE_BODY = re.compile(r"(?:class|interface|object)\b[^{}\n]{0,300}\{[ \t]*[^\s}/]")
-_TEXT_OR_CLOSING_BRACE = re.compile(
-    r'//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""+|\Z)|`[^`\n]*+`?'
+_QUOTED = (
+    r'""".*?(?:"""+|\Z)|`[^`\n]*+`?'
     r"|'(?:[^'\\\n]|\\.)*+'?"
     r'|"(?:\$\{(?:[^{}\n]|\{[^{}\n]*+\})*+\}|[^"\\\n]|\\.)*+"?'
-    r"|(?<=[^\s{;,/])(?<!->)(?P<brace>[ \t]*+\})",
-    re.DOTALL,
+)
+_TEXT_OR_COMMENT = re.compile(rf"//[^\r\n]*|/\*|{_QUOTED}", re.DOTALL)
+_COMMENT_EDGE = re.compile(r"/\*|\*/")
+_TEXT_OR_CLOSING_BRACE = re.compile(
+    rf"//[^\n]*|/\*.*?(?:\*/|\Z)|{_QUOTED}|(?<=[^\s{{;,/])(?<!->)(?P<brace>[ \t]*+\}})", re.DOTALL
 )
 
 
@@ -52,22 +55,26 @@ def read(text: str, kinds: Sequence[str]) -> Reading:
     return min(first, _read(text if doubtful else _repaired(text), kinds), key=lambda reading: len(reading.unread))
 
 
-def root_of(text: str) -> Raw:
-    return SgRoot(text.encode(errors="replace").decode(), "kotlin").root()
-
-
-def find(root: Raw, kinds: Sequence[str]) -> list[Raw]:
-    return root.find_all(any=[{"kind": kind} for kind in kinds])
+def comment_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Found without the grammar, which drops some of the comments that follow a line with no semicolon."""
+    end = 0
+    while match := _TEXT_OR_COMMENT.search(text, end):
+        end, depth = match.end(), int(match[0] == "/*")
+        while depth:
+            edge = _COMMENT_EDGE.search(text, end)
+            end, depth = (edge.end(), depth + (1 if edge[0] == "/*" else -1)) if edge else (len(text), 0)
+        if match[0].startswith("/"):
+            yield match.start(), end
 
 
 def named(raw: Raw | None) -> list[Raw]:
     """The named children, less comments."""
-    return [child for child in raw.named_children() if child.kind() not in COMMENTS] if raw else []
+    return [child for child in raw.named_children() if child.kind() not in _COMMENTS] if raw else []
 
 
 def tokens(raw: Raw) -> list[Raw]:
     """All the children, less comments."""
-    return [child for child in raw.children() if child.kind() not in COMMENTS]
+    return [child for child in raw.children() if child.kind() not in _COMMENTS]
 
 
 def parts(raw: Raw) -> dict[str, Raw]:
@@ -133,14 +140,15 @@ def leaf(kind: str, text: str, raw: Raw, children: Sequence[Node] = ()) -> Node:
 
 
 def _read(text: str, kinds: Sequence[str]) -> Reading:
-    root, found, unread = root_of(text), [], set()
+    root = SgRoot(text.encode(errors="replace").decode(), "kotlin").root()
+    found, unread = [], set()
     rules: list[Rule] = [{"kind": kind} for kind in ("ERROR", *kinds)]
     # A token that the parser had to make up has no text.
     for raw in root.find_all(any=[*rules, {"regex": r"\A\z"}]):
         kind = raw.kind()
         if kind in kinds:
             found.append(raw)
-        elif kind != "source_file":
+        elif kind not in ("source_file", *_COMMENTS):
             unread.add(lines(raw))
     return Reading(root, found, sorted(unread))
 

@@ -44,12 +44,12 @@ def parse(path: str, text: str) -> Module:
 
 def comments(text: str) -> list[Comment]:
     found = []
-    for raw in grammar.find(grammar.root_of(text), grammar.COMMENTS):
-        written, start = raw.text().rstrip("\r\n"), raw.range().start
-        own_line = not text[start.index - start.column : start.index].strip()
-        span = start.index, start.index + len(written)
-        line = start.line + 1
-        found.append(Comment(_jvm.without_marks(written), line, line + written.count("\n"), own_line, span))
+    line, counted_to = 1, 0
+    for start, end in grammar.comment_spans(text):
+        line += text.count("\n", counted_to, start)
+        counted_to, written = start, text[start:end]
+        own_line = not text[text.rfind("\n", 0, start) + 1 : start].strip()
+        found.append(Comment(_jvm.without_marks(written), line, line + written.count("\n"), own_line, (start, end)))
     return found
 
 
