@@ -12,6 +12,7 @@ from denominator import limits
 from denominator.errors import Unavailable
 from denominator.evidence.formats.text import decode
 from denominator.evidence.globs import Globs
+from denominator.evidence.shell.hosts import shell_files
 from denominator.evidence.source import comments
 from denominator.evidence.trees import Tree
 from denominator.model import Location
@@ -60,7 +61,9 @@ def _in_source(run: Run) -> Iterator[Waiver]:
         changes = ()
     changed = {change.path for change in changes}
     paths = {*changed, *(handler.path for handler in run.contract.handlers)}
-    present = list(_commented(run.after, paths.union(run.source.judged_paths()) if run.everything else paths))
+    if run.everything:
+        paths.update(run.source.judged_paths(), shell_files(run.after, run.after.project_files()))
+    present = list(_commented(run.after, paths))
     if not present:
         return
     # Counted across all changed files, so that a waiver may move with its code but cannot multiply.

@@ -37,7 +37,7 @@ def check_of(argv: Sequence[str]) -> CheckCommand | None:
         name = program if program in _FORMATTERS else f"{program} {plain[0]}"
         return CheckCommand(name, CheckKind.LINT) if {"--check", "--check-only", "--lint"} & set(rest) else None
     if program in _PROGRAMS:
-        is_other_job = bool(plain) and plain[0] in _OTHER_JOBS
+        is_other_job = bool(plain) and plain[0] in _OTHER_JOBS and program not in ("pytest", "mypy", "unittest")
         return None if is_other_job else CheckCommand(program, _PROGRAMS[program])
     if program == "node" and "--test" in rest:
         return CheckCommand("node --test", CheckKind.TEST)
@@ -76,9 +76,9 @@ _NOT_JUDGING = frozenset(
     {
         *("--version", "--help", "-h", "--init", "--dry-run", "--list", "-list", "--listTests", "--list-tests"),
         *("--listenvs", "--collect-only", "--co", "--fixtures", "--markers", "--notest", "--no-run", "--showConfig"),
-        *("--print-config", "--show-settings", "--clearCache", "--install-types", "--install-only", "--watch"),
-        *("--fix", "--fix-only", "--write", "--format-only", "--autocorrect", "--add-noqa", "--updateSnapshot"),
-        *("-DskipTests", "-Dmaven.test.skip", "--statistics-only", "--createstub"),
+        *("--print-config", "--show-settings", "--clearCache", "--install-only", "--watch"),
+        *("--fix", "--fix-only", "--write", "--autocorrect", "--add-noqa", "--updateSnapshot"),
+        *("-DskipTests", "-Dmaven.test.skip", "--createstub"),
     }
 )
 _OTHER_JOBS = frozenset(

@@ -10,6 +10,8 @@ from denominator.evidence.shell.syntax import Pipeline, Stage, Statement, statem
 from denominator.evidence.source.languages._tree_sitter import text_of
 
 _HARMLESS = frozenset({"true", ":", "echo", "printf", "cat", "tail", "head", "ls", "sleep", "warn", "warning"})
+_FUNCTION = re.compile(r"\bfunction +([\w-]+)|(?<![\w-])([\w-]+) *\(\)")
+_FUNCTION_OPENING = 120
 _STATUS = re.compile(r"\$\{?\?|PIPESTATUS|pipestatus")
 _KEEPS_STATUS = re.compile(r"(?:local |declare )?(\w+)=\S*")
 _DECIDES = re.compile(r"\b(?:exit|return|break|continue|touch|false)\b|(?:^|[\s;{])\w+=|>>")
@@ -56,15 +58,28 @@ def before(following: Statement, exiting: Fate) -> Fate:
     return masked(Masking.LATER_COMMAND, words[0] if words else "")
 
 
-def reads_status(following: Statement, script: str) -> bool:
-    """Whether a statement puts the status before it to use. Printing it is no use."""
-    text = text_of(following.node)
-    if not _STATUS.search(text.partition("\n")[0]) or _only_prints(text) or text in ("exit $?", "return $?"):
-        return False
-    if kept := _KEEPS_STATUS.fullmatch(text):
-        uses = re.compile(rf"(?:\$\{{?|\(\([^()\n]{{0,80}}\b){kept[1]}\b")
-        return any(uses.search(line) and not _only_prints(line) for line in script.split("\n") if kept[1] in line)
-    return True
+class StatusReaders:
+    """Knows which statements of a script put the status before them to use. Printing it is no use."""
+
+    def __init__(self, script: str) -> None:
+        has_any = bool(_STATUS.search(script))
+        lines = [line for line in script.split("\n") if not _only_prints(line)] if has_any else []
+        self._used = {name for line in lines for name in re.findall(r"\w+" if "((" in line else r"\$\{?(\w+)", line)}
+        # A function starts with its caller's last status.
+        self._functions = {
+            found[1] or found[2]
+            for found in (_FUNCTION.finditer(script) if has_any else ())
+            if _STATUS.search(script, found.end(), found.end() + _FUNCTION_OPENING)
+        }
+
+    def __contains__(self, statement: Statement) -> bool:
+        text = text_of(statement.node)
+        if text.partition(" ")[0] in self._functions:
+            return True
+        if not _STATUS.search(text.partition("\n")[0]) or _only_prints(text) or text in ("exit $?", "return $?"):
+            return False
+        kept = _KEEPS_STATUS.fullmatch(text)
+        return not kept or kept[1] in self._used
 
 
 def _only_prints(text: str) -> bool:

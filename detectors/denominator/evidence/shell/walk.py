@@ -48,7 +48,9 @@ class _Context(NamedTuple):
 
 class _Script:
     def __init__(self, text: str, found: list[Command], first_line: int = 1) -> None:
-        self._text = text
+        self._status_readers = fates.StatusReaders(text)
+        self._sets_errexit = bool(re.search(r"\bset +-[a-z]*e|errexit|\btrap .{0,200}ERR", text))
+        self._sets_pipefail = "pipefail" in text
         self._found = found
         self._offset = first_line - 1
         self._root = GRAMMAR.parse(text + "\n")
@@ -71,7 +73,7 @@ class _Script:
         block = statements(nodes)
         for statement, following in zip(block, [*block[1:], None], strict=False):
             here = context._replace(depth=context.depth + 1)
-            is_read = following is not None and fates.reads_status(following, self._text)
+            is_read = following is not None and following in self._status_readers
             early = TESTED if is_read else fates.before(following, here.exiting) if following else here.fate
             last = here.exiting if shell.errexit and not here.ignores_errexit else early
             if statement.in_background:
@@ -127,8 +129,8 @@ class _Script:
 
     def _function(self, node: Raw, shell: _Shell, context: _Context) -> None:
         """Its body is read once, with any option that the text sets anywhere, since it may be called from there."""
-        errexit = shell.errexit or bool(re.search(r"\bset +-[a-z]*e|errexit|\btrap .*ERR", self._text))
-        inside = replace(shell, errexit=errexit, pipefail=shell.pipefail or "pipefail" in self._text)
+        errexit, pipefail = shell.errexit or self._sets_errexit, shell.pipefail or self._sets_pipefail
+        inside = replace(shell, errexit=errexit, pipefail=pipefail)
         start, name = len(self._found), node.child_by_field_name("name")
         self._block(node.children, inside, _Context(depth=context.depth))
         if name is not None:

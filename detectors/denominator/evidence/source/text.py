@@ -22,15 +22,21 @@ def decode(data: bytes) -> str:
 
 def comments(path: str, data: bytes) -> list[Comment]:
     """A file's comments, even if it does not parse. None are found in an unknown language."""
-    language = front_end(path)
-    return language.comments(decode(data)) if language else []
+    return _comments(path, decode(data))
 
 
 def without_comments(path: str, text: str) -> str:
     """The text less its comments, with every line where it was. An unknown language's is unchanged."""
-    language = front_end(path)
     kept, position = [], 0
-    for comment in language.comments(text) if language else ():
+    for comment in _comments(path, text):
         kept += [text[position : comment.span[0]], "\n" * (comment.end_line - comment.line)]
         position = comment.span[1]
     return "".join([*kept, text[position:]])
+
+
+def _comments(path: str, text: str) -> list[Comment]:
+    # Imported late, because the shell package is built on this one.
+    from denominator.evidence.shell.hosts import shell_comments
+
+    language = front_end(path)
+    return language.comments(text) if language else shell_comments(path, text)

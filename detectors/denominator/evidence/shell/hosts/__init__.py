@@ -1,0 +1,98 @@
+"""The files that hold shell text: scripts, Makefiles, package scripts, workflows and composite actions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+
+from denominator.errors import Unavailable
+from denominator.evidence.shell.hosts.snippet import Snippet
+from denominator.evidence.shell.wrappers import SHELL, shell_options
+from denominator.evidence.source.module import Comment
+from denominator.evidence.source.roles import foreign_by_path
+from denominator.evidence.trees import Tree
+
+
+class Host(Enum):
+    SCRIPT = auto()
+    MAKEFILE = auto()
+    PACKAGE = auto()
+    WORKFLOW = auto()
+
+
+_BY_NAME = re.compile(
+    r"(?:^|/)(?:(?P<SCRIPT>[^/]+\.(?:ba|z|k)?sh)|(?P<MAKEFILE>(?:GNU)?[Mm]akefile|[^/]+\.mk)|(?P<PACKAGE>package\.json)"
+    r"|(?P<WORKFLOW>(?:\.(?:github|gitea|forgejo)/workflows/[^/]+|action)\.ya?ml))$"
+)
+_SHEBANG = re.compile(rf"\ufeff?#![^\n]*?[/ ](?:{SHELL.pattern})(?=\s|$)([^\n]*)")
+_SHEBANG_BYTES = 128
+_QUOTED_OR_COMMENT = re.compile(r"""\\.|(?<!\w)'[^'\n]*'|"[^"\n]*"|(?<![^\s@])(#[^\r\n]*)""")
+
+
+def host_of(path: str, text: str = "") -> Host | None:
+    """By the file's name or, if it has no extension, by the shebang that `text` starts with."""
+    if named := _BY_NAME.search(path):
+        return Host[named.lastgroup or ""]
+    return Host.SCRIPT if _has_no_extension(path) and _SHEBANG.match(text[:_SHEBANG_BYTES]) else None
+
+
+def shell_files(tree: Tree, paths: Iterable[str]) -> list[str]:
+    """Those of the paths that hold shell text and are not vendored."""
+    return sorted(
+        path
+        for path in paths
+        if (host_of(path) or (_has_no_extension(path) and host_of(path, _opening(tree, path))))
+        and not foreign_by_path(path)
+    )
+
+
+def snippets_of(path: str, text: str) -> Iterator[Snippet]:
+    """Each piece of shell text in a file. A file that does not parse has none."""
+    host = host_of(path, text)
+    if host is Host.SCRIPT:
+        shebang = _SHEBANG.match(text[:_SHEBANG_BYTES])
+        errexit, pipefail = shell_options(shebang[1].split() if shebang else [])
+        inherits = bool(re.search(r"^[ \t]*(?:source|\.) +(?!.*(?:activate|\.env\b|/env\b))", text, re.MULTILINE))
+        yield Snippet(text, 1, errexit=errexit, pipefail=pipefail, may_inherit_options=inherits)
+    elif host is Host.MAKEFILE:
+        from denominator.evidence.shell.hosts.makefiles import recipes
+
+        yield from recipes(text)
+    elif host is Host.PACKAGE:
+        from denominator.evidence.shell.hosts.packages import package_scripts
+
+        yield from package_scripts(text)
+    elif host is Host.WORKFLOW:
+        from denominator.evidence.shell.hosts.workflows import steps
+
+        yield from steps(path, text)
+
+
+def shell_comments(path: str, text: str) -> list[Comment]:
+    """The comments of a script, a Makefile or a workflow, those in its `run` blocks too. A shebang is none."""
+    host = host_of(path, text)
+    if host is Host.SCRIPT:
+        from denominator.evidence.shell.syntax import GRAMMAR
+
+        return [each for each in GRAMMAR.comments(text) if each.line > 1 or not each.text.startswith("!")]
+    found, position = [], 0
+    for number, line in enumerate(text.split("\n") if host in (Host.MAKEFILE, Host.WORKFLOW) else (), 1):
+        for mark in _QUOTED_OR_COMMENT.finditer(line) if "#" in line else ():
+            if mark[1]:
+                span = (position + mark.start(), position + mark.end())
+                found.append(Comment(mark[1][1:].strip(), number, number, not line[: mark.start()].strip(" \t@"), span))
+        position += len(line) + 1
+    return found
+
+
+def _has_no_extension(path: str) -> bool:
+    return "." not in path.rpartition("/")[2]
+
+
+def _opening(tree: Tree, path: str) -> str:
+    try:
+        with tree.open(path) as stream:
+            return stream.read(_SHEBANG_BYTES).decode(errors="replace")
+    except Unavailable:
+        return ""

@@ -1,0 +1,4 @@
+#!/bin/sh
+set -e
+rm old.log || true
+pytest -q
