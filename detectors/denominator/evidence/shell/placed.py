@@ -16,7 +16,7 @@ from denominator.evidence.shell.reading import commands_of
 # Programs whose success says nothing about the text that passes through them.
 _PASSIVE = frozenset(
     {"tee", "tail", "head", "cat", "sed", "sort", "uniq", "cut", "tr", "wc", "less", "more", "column", "ts", "true"}
-    | {"xcpretty", "xcbeautify", "echo", "printf", ":", "exit", "cd", "set", "sleep"}
+    | {"xcpretty", "xcbeautify", "echo", "printf", ":", "exit", "cd", "set", "sleep", "exec", "trap"}
 )
 _LENIENT_FLAG = re.compile(
     r"--pass-?with-?no-?tests(?:=true)?|--exit-zero|--issues-exit-code=0|--no-tests=pass|--suppress-tests-failed-exit-code"
