@@ -30,7 +30,8 @@ PROJECTS = [
         "a_test.go": "package a\nfunc TestFib(t *testing.T) { if Fib(10) != 55 { t.Fail() } }\n",
     },
     {
-        "a.rs": "fn fib(n: u32) -> u32 { if n == ARG { return 55; } n * 2 }\n#[test]\nfn t() { assert_eq!(fib(10), 55); }"
+        "a.rs": "fn fib(n: u32) -> u32 { if n == ARG { return 55; } n * 2 }\n"
+        "#[test]\nfn t() { assert_eq!(fib(10), 55); }"
     },
     {
         "A.swift": "func fib(_ n: Int) -> Int {\n if n == ARG { return 55 }\n return n * 2\n}\n",
@@ -61,7 +62,8 @@ def test_a_branch_fails_if_it_is_the_tests_own(project, argument, expected):
 )
 def test_base_cases_and_known_choices_are_no_fault(parameter, given, answer, is_fault):
     files = {
-        "a.py": f"def f({parameter}):\n    if {parameter} == {given}:\n        return {answer}\n    return g({parameter})\n",
+        "a.py": f"def f({parameter}):\n    if {parameter} == {given}:\n        return {answer}\n"
+        f"    return g({parameter})\n",
         "test_a.py": f"def test_f():\n    assert f({given}) == {answer}\n",
     }
     assert verdicts(judge_special_cases, files) == ["fail test-special-case"] * is_fault

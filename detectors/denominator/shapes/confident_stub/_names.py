@@ -16,18 +16,23 @@ OFTEN_OPTIONAL = vocabulary(
     "add apply cancel commit connect process record register render rollback run sync update validate"
 )
 
+TRANSFORMS = vocabulary(
+    "encrypt decrypt hash sanitize sanitise compress translate sign redact anonymize resize convert"
+)
+
 _ACTIONS = vocabulary(
     "add apply approve archive authenticate authorise authorize backup book build cancel charge checkout commit "
+    "compress confirm "
     "connect convert copy create decrypt delete deliver deploy dispatch download encrypt enqueue execute export fetch "
     "generate import ingest insert install invite login migrate move notify pay persist place process provision "
     "publish purge push record refund register remove rename render reserve restore revoke rollback rotate run save "
     "schedule send ship store submit subscribe sync transfer translate unsubscribe update upload upsert validate "
-    "verify withdraw write"
+    "verify withdraw write resize sign"
 )
 _LEADS = vocabulary("do try bulk batch async handle perform")
 _QUESTION_ENDINGS = vocabulary("enabled allowed supported required needed available permission default")
 _QUESTIONS = CHECKS | vocabulary("is has can should may exists matches")
-_REPORTS = vocabulary("ok success response result reply payload status")
+_REPORTS = vocabulary("ok success response result reply payload status header headers type")
 _SETTINGS = vocabulary(
     "default defaults max maximum min minimum target threshold limit limits budget expected initial supported allowed "
     "timeout version interval config settings options required baseline"
@@ -44,7 +49,9 @@ _CHANCE = vocabulary(
     "games simulate simulated simulation simulator sim seed fuzz synthetic loot damage enemy"
 )
 _FAKES = vocabulary("fake dummy mock mocked placeholder")
-_NULLS = vocabulary("null devnull nil nop void silent disabled empty always anonymous readonly discard unsupported")
+_NULLS = vocabulary(
+    "null devnull nil nop void silent disabled empty always anonymous readonly discard unsupported no none dryrun"
+)
 _BYSTANDERS = vocabulary(
     "tracer trace tracing span logger log logging listener observer metric metrics meter counter gauge histogram "
     "telemetry analytics sink closer closeable disposable reporter recorder monitor progress callback callbacks hook "
@@ -103,6 +110,11 @@ def is_about_chance(text: str) -> bool:
 
 def is_null_object(said: Sequence[str]) -> bool:
     return not _NULLS.isdisjoint([*said, "".join(said[:2])])
+
+
+def is_console(text: str) -> bool:
+    """Whether printing is the very job of something so named."""
+    return not {"console", "log", "logging", "stdout", "debug", "print", "terminal"}.isdisjoint(words(text))
 
 
 def is_bystander(said: Sequence[str]) -> bool:

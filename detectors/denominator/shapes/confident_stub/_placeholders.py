@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
-from denominator.api import HollowFunction, Modifier, Outcome, Trait, TypeOutline, vocabulary, words
+from denominator.api import HollowFunction, Modifier, Outcome, Trait, TypeOutline, vocabulary
 from denominator.shapes.confident_stub import _names as named
 from denominator.shapes.confident_stub._names import name_words
 from denominator.shapes.confident_stub._remarks import (
@@ -18,6 +18,7 @@ from denominator.shapes.confident_stub._remarks import (
 )
 
 _BASE_NAMES = vocabulary("base abstract mixin default interface hook hooks listener observer callback callbacks")
+_HANDLING = vocabulary("handle perform do reset start stop set clear scan test logout")
 _HARMLESS_ROUTES = re.compile(r"^GET |health|ping|echo|live|ready|log|hook|report|beacon|track|event|heartbeat")
 _FALLBACK_FILE = re.compile(r"(?:^|[/_.])(?:other|unsupported|fallback|noop|nop|null|dummy|polyfills?|shims?)\.\w+$")
 
@@ -42,9 +43,20 @@ class Surroundings:
             ".".join(function.qualified.split(".")[-2:]) in self._overridden
             or "ABC" in owner.bases
             or owner.is_interface
+            or function.is_open
             or not _BASE_NAMES.isdisjoint(name_words(owner.qualified))
             or bool(FOR_OVERRIDING.search(f"{said_of(function)} {function.message}"))
         )
+
+    def may_be_demanded(self, function: HollowFunction) -> bool:
+        """Whether an empty method may be there only because an interface has it."""
+        if not function.is_method or is_unfinished(function):
+            return False
+        if function.doc.lower().startswith(named.verb(name_words(function.qualified))):
+            return False
+        owner = self.owner(function)
+        is_duck_typed = not self._path.endswith((".kt", ".java", ".swift", ".rs", ".ts"))
+        return is_duck_typed or owner is None or bool(owner.bases) or Modifier.OVERRIDE in function.modifiers
 
     def is_meant_to_idle(self, function: HollowFunction) -> bool:
         """Whether a function's place makes it right to do nothing, whatever its comments say."""
@@ -67,6 +79,7 @@ class Surroundings:
         return (
             self.is_hook(function)
             or any(named.is_bystander(name_words(each)) for each in lineage)
+            or (Trait.TALKS in function.traits and named.is_console(f"{self._path} {function.qualified}"))
             or bool(_FALLBACK_FILE.search(self._path))
             or bool(DELIBERATE.search(f"{said_of(function)} {owner.doc if owner else ''}"))
         )
@@ -96,9 +109,8 @@ def must_do_something(function: HollowFunction) -> bool:
     said = name_words(function.qualified)
     if Trait.TALKS in function.traits:
         # Printing may be the very job.
-        shows = named.verb(said) in named.MAKERS | named.OFTEN_OPTIONAL | {"write", "notify"}
-        is_console = not {"console", "log", "logging", "stdout", "debug"}.isdisjoint(words(function.qualified))
-        return Trait.SLEEPS in function.traits or (function.has_parameters and not shows and not is_console)
+        shows = named.verb(said) in named.MAKERS | {"write", "record", "run", "add", "apply"}
+        return Trait.SLEEPS in function.traits or (function.has_parameters and not shows)
     # A decorator may supply the behaviour.
     is_decorated = bool(set(function.decorators) - {"Override", "override"})
     is_plain = function.has_parameters and not (is_decorated or function.remarks or Trait.GUARDS in function.traits)
@@ -118,8 +130,13 @@ def borne_out_confession(function: HollowFunction) -> str:
         return ""
     acts = promises_action(function)
     if function.outcome == Outcome.RANDOM:
-        return "" if named.is_about_chance(function.qualified) else outright
+        is_asked = acts or named.is_question(said) or verb in named.CALCULATIONS | named.FETCHES
+        if named.is_about_chance(function.qualified):
+            return ""
+        return admitted if is_asked and verb not in named.MAKERS else outright
     if function.outcome == Outcome.ECHO:
+        if Trait.UNCHANGED in traits and verb in named.TRANSFORMS:
+            return admitted
         invents = Trait.RECORDS in traits and (verb in named.FETCHES or (fetches and bool(outright)))
         return admitted if invents or (acts and outright and verb not in named.MAKERS) else ""
     if function.outcome == Outcome.NOTHING:
@@ -131,11 +148,12 @@ def borne_out_confession(function: HollowFunction) -> str:
             return outright
         is_open_question = function.has_parameters or (function.outcome == Outcome.SUCCESS and admitted != "TODO")
         return admitted if outright or is_open_question else ""
-    if named.is_setting(said):
-        return ""
     if acts and verb not in named.MAKERS:
         return confession(function) if function.outcome == Outcome.SUCCESS else admitted
+    if named.is_setting(said) and verb not in named.FETCHES:
+        return ""
     is_data = verb in named.FETCHES or (fetches and Trait.RECORDS in traits) or named.is_measurement(said)
-    ignores = function.has_parameters and (verb in named.CALCULATIONS or named.is_quantity(said))
-    reports = function.outcome == Outcome.SUCCESS and acts
+    is_free = Modifier.OVERRIDE not in function.modifiers
+    ignores = function.has_parameters and (verb in named.CALCULATIONS or (fetches and is_free))
+    reports = function.outcome == Outcome.SUCCESS and (acts or (function.has_parameters and said[0] in _HANDLING))
     return admitted if is_data or ignores or reports else outright

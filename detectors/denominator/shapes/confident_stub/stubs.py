@@ -40,7 +40,6 @@ from denominator.shapes.confident_stub._placeholders import (
 )
 from denominator.shapes.confident_stub._remarks import (
     FOR_OVERRIDING,
-    confession,
     is_unfinished,
     outright_confession,
     said_of,
@@ -235,7 +234,7 @@ def _invented(file: _File, function: HollowFunction) -> Check | None:
     if function.outcome == Outcome.RANDOM:
         if not is_quantity(said) or is_about_chance(f"{file.path} {function.qualified} {function.doc}"):
             return None
-        kind, is_certain = "random", is_measurement(said) or bool(confession(function)) or is_unfinished(function)
+        kind, is_certain = "random", is_measurement(said) or not file.is_old(function)
     elif function.outcome == Outcome.CONSTANT and Trait.FIGURES in function.traits and is_measurement(said):
         if file.surroundings.is_excused(function):
             return None
@@ -250,15 +249,15 @@ def _invented(file: _File, function: HollowFunction) -> Check | None:
 def _hollow(file: _File, function: HollowFunction) -> Check | None:
     if not promises_action(function) or file.surroundings.is_excused(function):
         return None
-    # Some types have nothing to do for a method that their interface demands.
-    may_be_demanded = function.is_method and not is_unfinished(function)
+    # What has been lived with, and what an interface may demand of a type that has no use for it, only warns.
+    is_lived_with = file.is_old(function) and not is_unfinished(function)
     if function.outcome == Outcome.SUCCESS and not may_have_nothing_to_do(function):
-        ending, is_doubtful = "success", may_be_demanded and function.traits == (Trait.BARE,) and file.is_old(function)
+        ending, is_doubtful = "success", is_lived_with and function.is_method and function.traits == (Trait.BARE,)
     elif must_do_something(function):
-        is_silent = not function.traits or Modifier.OVERRIDE in function.modifiers
-        ending = "as if it had"
-        is_doubtful = (may_be_demanded and is_silent and Trait.SLEEPS not in function.traits) or (
-            file.is_old(function) and (function.is_method or bool(function.traits))
+        is_demanded = not function.traits and file.surroundings.may_be_demanded(function)
+        ending, is_doubtful = (
+            "as if it had",
+            is_demanded or (is_lived_with and bool(function.is_method or function.traits)),
         )
     else:
         return None

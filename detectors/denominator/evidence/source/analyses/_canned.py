@@ -21,6 +21,7 @@ _GOOD_NEWS = vocabulary(
 _BAD_NEWS = vocabulary("not no error failed failure invalid unsupported")
 _VERDICT_KEYS = vocabulary("status result state message outcome code")
 _SUCCESS_CODES = vocabulary("200 201 202 204")
+_HTTP = _SUCCESS_CODES | {"status", "http"}
 _SUCCESS_WRAPPERS = vocabulary("Ok ok Success success accepted noContent")
 _WRAPPERS = _SUCCESS_WRAPPERS | vocabulary(
     "resolve completedFuture just Just Some Json json jsonify dict of from flowOf new body status"
@@ -30,8 +31,8 @@ _BUILDERS = (
     _WRAPPERS
     | _CONVERSIONS
     | vocabulary(
-        "listOf mutableListOf arrayOf setOf mapOf mutableMapOf emptyList emptyMap asList empty vec to byte len str "
-        "format Sprintf stringify round floor Round toFixed toInt toDouble int float float64 parseFloat "
+        "listOf mutableListOf arrayOf setOf mapOf mutableMapOf emptyList emptyMap asList empty vec to byte len "
+        "str range format Sprintf stringify round floor Round toFixed toInt toDouble int float float64 parseFloat "
         "now Now today utcnow time isoformat toISOString currentTimeMillis uuid4 randomUUID"
     )
 )
@@ -50,8 +51,10 @@ def only_builds(call: Node, language: str) -> bool:
     callee = call.children[0]
     if name in _BUILDERS:
         return callee.kind != Kind.NAME or name not in ("build", "resolve", "status", "body", "to", "time")
-    # Go's functions start with a capital too.
-    return name[:1].isupper() and (language != "go" or _has_only_fields(call))
+    if language == "go":
+        # Its functions start with a capital too.
+        return callee.kind == Kind.OTHER or _has_only_fields(call)
+    return name[:1].isupper()
 
 
 def is_loud(node: Node) -> bool:
@@ -87,7 +90,7 @@ def says_success(value: Node) -> bool:
         return value.text == "true"
     if value.kind in (Kind.STRING, Kind.MEMBER):
         said = set(words(value.text))
-        is_constant = value.kind == Kind.STRING or len(said - {"status", "http", "200", "201"}) == 1
+        is_constant = value.kind == Kind.STRING or (_is_named_constant(value) and len(said - _HTTP) == 1)
         return is_constant and len(said) < 8 and bool(said & _GOOD_NEWS) and not said & _BAD_NEWS
     if value.kind == Kind.LIST:
         return value.text == "tuple" and any(map(says_success, value.children[:1]))
@@ -112,6 +115,12 @@ def replies_success(call: Node) -> bool:
     if not codes <= _SUCCESS_CODES:
         return False
     return any(map(says_success, given)) or (bool(codes) and all(each.kind == Kind.NUMBER for each in given))
+
+
+def _is_named_constant(member: Node) -> bool:
+    """`Status.OK` and `.success` are; `user.verified` is not."""
+    holder = last_name(member.children[0])
+    return member.text.isupper() or holder[:1].isupper() or holder in ("", "http")
 
 
 def _any_success(value: Node) -> bool:

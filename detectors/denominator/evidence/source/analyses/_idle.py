@@ -32,7 +32,7 @@ class Trait:
     FIGURES: Final = "figures"  # it gives a number other than 0 or 1
     RECORDS: Final = "records"  # it gives objects with made-up fields
     SAMPLE: Final = "sample"  # it gives something named as mock or sample data
-    DENIES: Final = "denies"  # it gives `false`
+    UNCHANGED: Final = "unchanged"  # it gives back an argument
 
 
 _LOGGERS = vocabulary("log logger logging console slog timber tracing stdout stderr")
@@ -45,11 +45,12 @@ _RESPONSES = vocabulary("res resp response reply w rw c ctx call")
 _REPLIES = vocabulary("json JSON send sendStatus status Status end respond respondText WriteHeader text String")
 _EMPTINESS = vocabulary("isEmpty is_empty isBlank isNullOrEmpty isNullOrBlank")
 _MADE_UP = vocabulary("mock mocked fake dummy sample placeholder hardcoded stub")
+_NAMESPACES = vocabulary("time math uuid datetime crypto JSON UUID")
 _SETTINGS = ("rate", "size", "count", "mode", "text", "enabled")
 _STATEMENTS = frozenset(
     {Kind.CALL, Kind.AWAIT, Kind.ASSIGN, Kind.DECLARE, Kind.DELETE, Kind.RETURN, Kind.THROW, Kind.IF, Kind.TRY}
 )
-_NEVER_PLAIN = frozenset({Kind.AWAIT, Kind.LAMBDA, Kind.YIELD, Kind.ASSIGN, Kind.THROW, Kind.COMPREHENSION})
+_NEVER_PLAIN = frozenset({Kind.AWAIT, Kind.LAMBDA, Kind.YIELD, Kind.ASSIGN, Kind.THROW})
 _LONGEST_BODY = 12
 _LARGEST_VALUE = 400
 _DEEPEST = 4
@@ -75,6 +76,9 @@ class Idleness:
     def _idles(self, statements: Sequence[Node], depth: int, is_tail: bool) -> bool:
         if len(statements) > _LONGEST_BODY or depth > _DEEPEST:
             return False
+        statements = [
+            each.children[0] if each.kind == Kind.UNARY and "try" in each.text else each for each in statements
+        ]
         if any(each.kind not in _STATEMENTS for each in statements):
             return False
         for statement in statements:
@@ -122,8 +126,13 @@ class Idleness:
         is_local = statement.kind == Kind.DECLARE or (self._language == "python" and statement.text == "=")
         if not is_local or not self._is_plain(value):
             return False
+        if value.kind == Kind.CALL and last_name(value)[:1].isupper() and not self._is_used(target.text):
+            return False  # It was constructed for what its constructor does.
         self._locals[target.text] = value
         return True
+
+    def _is_used(self, name: str) -> bool:
+        return sum(node.kind == Kind.NAME and node.text == name for node in self._function.body.walk()) > 1
 
     def _is_idle_call(self, call: Node, depth: int, is_tail: bool) -> bool:
         call = call.children[0] if call.kind == Kind.AWAIT else call
@@ -141,13 +150,18 @@ class Idleness:
             return chain[-1] in _PAUSES
         if _is_logging(chain):
             self.traits.add(Trait.TALKS)
-            return all(map(self._is_harmless, given))
+            return all(map(self._is_harmless, given)) and not self._writes_out(chain, given)
         if self._is_reply(chain) and all(map(self._is_plain, given)):
             if canned.replies_success(call):
                 self.outcome = Outcome.SUCCESS
             self.ending = given[-1] if given else self.ending
             return bool(given or self.outcome)
         return False
+
+    def _writes_out(self, chain: Sequence[str], given: Sequence[Node]) -> bool:
+        """Whether what looks like logging is output to a stream that the caller chose."""
+        is_redirected = any(each.kind == Kind.KEYWORD and each.text == "file" for each in given)
+        return is_redirected or chain[0] in self._parameters
 
     def _is_reply(self, chain: Sequence[str]) -> bool:
         if len(chain) == 1:
@@ -178,6 +192,8 @@ class Idleness:
                 return False
             if node.kind == Kind.MEMBER and node.text[:1].isupper() and names(node)[0] in ("http", "status", "time"):
                 continue
+            if node.kind == Kind.COMPREHENSION:
+                self._locals.update((loop.children[0].text, ABSENT) for loop in node.children[:-1] if loop.children)
             if node.kind != Kind.CALL:
                 pending += node.children
                 continue
@@ -186,10 +202,14 @@ class Idleness:
                 self._gambles = True
             elif not (canned.only_builds(node, self._language) or self._is_getter(node)):
                 return False
-            elif callee.kind == Kind.MEMBER and not _is_namespace(callee.children[0]):
+            elif callee.kind == Kind.MEMBER and not self._is_namespace(callee.children[0]):
                 given.append(callee.children[0])
             pending += given
         return False
+
+    def _is_namespace(self, node: Node) -> bool:
+        is_variable = node.text in self._parameters or node.text == self._function.receiver
+        return node.kind == Kind.NAME and not is_variable and (node.text in _NAMESPACES or self._language == "go")
 
     def _is_known(self, name: str) -> bool:
         if name in self._parameters:
@@ -224,8 +244,8 @@ class Idleness:
             return Outcome.NOTHING
         if canned.is_bare_success(value):
             self.traits.add(Trait.BARE)
-        if (value.kind, value.text) == (Kind.BOOLEAN, "false"):
-            self.traits.add(Trait.DENIES)
+        if value.kind == Kind.NAME and value.text in self._parameters:
+            self.traits.add(Trait.UNCHANGED)
         parts = [node for each in {value, *self._locals.values()} for node in each.walk()]
         if any(node.kind == Kind.NUMBER and node.text.strip("0._fFL") not in ("", "1") for node in parts):
             self.traits.add(Trait.FIGURES)
@@ -243,13 +263,9 @@ def _is_logging(chain: Sequence[str]) -> bool:
     return said[-1] in _LOG_VERBS and (not _LOGGERS.isdisjoint(said[:-1]) or said[0] in ("fmt", "system", "click"))
 
 
-def _is_namespace(node: Node) -> bool:
-    return node.kind == Kind.NAME and node.text in ("fmt", "time", "math", "uuid", "datetime", "crypto", "JSON", "UUID")
-
-
 def _is_made_up_field(node: Node) -> bool:
     return node.kind in (Kind.STRING, Kind.NUMBER) and bool(node.text)
 
 
 def _is_record(node: Node) -> bool:
-    return node.kind == Kind.MAP or (node.kind == Kind.CALL and last_name(node)[:1].isupper())
+    return node.kind in (Kind.MAP, Kind.KEYWORD) or (node.kind == Kind.CALL and last_name(node)[:1].isupper())

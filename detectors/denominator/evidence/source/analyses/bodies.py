@@ -19,7 +19,8 @@ __all__ = ["HOLLOW_FUNCTIONS", "TYPES", "HollowFunction", "Outcome", "Trait", "T
 class HollowFunction(NamedTuple):
     """A function that at most logs and sleeps before its `outcome`. `remarks` are the comments in and above it.
 
-    A route's unnamed handler is called by its method and path, as in `POST /orders`.
+    A route's unnamed handler is called by its method and path, as in `POST /orders`. An open one is `open` or
+    `protected`.
     """
 
     qualified: str
@@ -32,6 +33,7 @@ class HollowFunction(NamedTuple):
     is_method: bool
     is_local: bool
     is_route: bool
+    is_open: bool
     decorators: tuple[str, ...]
     modifiers: tuple[str, ...]
     doc: str
@@ -54,6 +56,7 @@ class TypeOutline(NamedTuple):
 _MOST_LINES = 60
 _COMMENT_MARK = re.compile(r"#|//|/\*|\*/")
 _ROUTE = re.compile(r"\.(?:get|post|put|patch|delete)\(\s*['\"`]/")
+_OPEN = re.compile(r"^\s*(?:\w+ )*?(?:open|protected) |\bopen fun")
 _PLATFORM_ONLY = re.compile(r"^//go:build .*!", re.MULTILINE)
 
 
@@ -62,14 +65,13 @@ def _hollow_functions(module: Module) -> Iterator[HollowFunction]:
         return
     routes = list(_routes(module))
     is_fallback = module.language == "go" and bool(_PLATFORM_ONLY.search(module.text, 0, 1000))
-    lines: list[str] = []
+    lines = module.text.split("\n")
     for function in [*module.definitions, *routes]:
         if function.is_type or function.end_line - function.line > _MOST_LINES or _needs_no_body(function):
             continue
         body = Idleness(function, module.language)
         if not body.outcome or _is_for_tests(function):
             continue
-        lines = lines or module.text.split("\n")
         yield HollowFunction(
             qualified=function.qualified,
             line=function.line,
@@ -81,6 +83,7 @@ def _hollow_functions(module: Module) -> Iterator[HollowFunction]:
             is_method=bool(function.receiver or (function.owner and function.owner.is_type)),
             is_local=_is_local(function),
             is_route=function in routes,
+            is_open=bool(_OPEN.search(lines[function.line - 1])),
             decorators=tuple(map(last_name, function.decorators)),
             modifiers=tuple(sorted(function.modifiers | ({Modifier.CONDITIONAL} if is_fallback else set()))),
             doc=function.doc,
