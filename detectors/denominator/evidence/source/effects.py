@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from denominator.evidence.source.liveness import live_children
 from denominator.evidence.source.places import Effect, Place
 from denominator.evidence.source.scopes import SEE_THROUGH, Scope
 from denominator.evidence.source.symbols import Symbol, Symbols
@@ -22,7 +23,6 @@ _TALKERS = vocabulary(
 )
 _RUST_TALKERS = vocabulary("trace debug info warn error bail anyhow")
 _RUNNERS = vocabulary("each map then submit execute spawn let also present run")
-_ENDINGS = frozenset({Kind.RETURN, Kind.THROW, Kind.JUMP})
 _BRANCHING = frozenset({Kind.IF, Kind.SWITCH, Kind.TRY, Kind.LOOP})
 _CHAINS = frozenset({Kind.NAME, Kind.MEMBER, Kind.INDEX})
 
@@ -66,7 +66,7 @@ class _Tracer:
             self._compound(node, scope, discarded)
 
     def _compound(self, node: Node, scope: Scope, discarded: bool) -> None:
-        children = _live(node)
+        children = live_children(node)
         if node.kind == Kind.LOOP:
             target, over = node.children[:2]
             items = over.children if over.kind == Kind.LIST else [over]
@@ -76,7 +76,11 @@ class _Tracer:
             children = [each for each in children if each.kind != Kind.NAME]
         self.branches += node.kind in _BRANCHING
         for child in children:
-            if node.kind == Kind.SWITCH and child.kind == Kind.CASE and child.children[0].kind == Kind.CALL:
+            if (
+                node.kind == Kind.SWITCH
+                and child.kind == Kind.CASE
+                and child.children[0].kind in (Kind.CALL, Kind.OTHER)
+            ):
                 scope.bind(child.children[0], scope.places(node.children[0]))
             self.visit(child, scope, discarded=node.kind == Kind.BLOCK or (discarded and node.kind == Kind.AWAIT))
         self.branches -= node.kind in _BRANCHING
@@ -122,9 +126,11 @@ class _Tracer:
                 if is_local and source.kind == Kind.LAMBDA:
                     scope.closures[target.text] = (source, scope)
                     continue
-                if is_local and source.kind == Kind.NAME:
-                    if source.text in scope.closures:
-                        scope.closures[target.text] = scope.closures[source.text]
+                if is_local and source.kind == Kind.NAME and source.text in scope.closures:
+                    scope.closures[target.text] = scope.closures[source.text]
+                elif is_local and source.kind in (Kind.NAME, Kind.MEMBER) and not scope.helper(source):
+                    # An alias is no use of what it names, only of the object that it is taken from.
+                    self._visit_all(source.children, scope, remark=False)
                 else:
                     self.visit(source, scope)
                 if is_local and (declares or node.text == "="):
@@ -140,8 +146,10 @@ class _Tracer:
 
     def _call(self, call: Node, scope: Scope, discarded: bool) -> None:
         callee, *arguments = call.children
-        if callee.kind == Kind.LAMBDA or (callee.kind == Kind.NAME and callee.text in scope.closures):
-            closure, home = scope.closures.get(callee.text, (callee, scope))
+        # Java calls a lambda through a method, such as `run`.
+        held = callee.children[0] if callee.kind == Kind.MEMBER else callee
+        if callee.kind == Kind.LAMBDA or (held.kind == Kind.NAME and held.text in scope.closures):
+            closure, home = scope.closures.get(held.text, (callee, scope))
             for argument in arguments:
                 self._inside(argument, scope)
             self._run(closure, home, [scope.places(each) for each in arguments])
@@ -150,14 +158,17 @@ class _Tracer:
         helper = scope.helper(callee, len(arguments))
         places = [] if scope.is_guard(call) else [place for place in scope.places(callee) if place.chain]
         first = arguments[0] if arguments else ABSENT
+        is_remark = _is_talk(callee, scope.language)
+        if not helper and (extension := scope.extension(callee)):
+            self._enter(extension, arguments, scope, [each.parent for each in places])
+        self.remarks += is_remark and discarded
         for place in places:
             verb = place.chain[-1]
             self._note(scope, place.parent, verb, call, first, is_followed=bool(helper), is_discarded=discarded)
-            if not helper and words(verb)[:1] == ("set",) and (state := verb[3:].lstrip("_")):
-                # `setDrafts(…)` assigns to `drafts`. On another object, that object is what is written.
-                named = place.parent.member(state[0].lower() + state[1:])
-                self._note(scope, named, "=", call, first, is_argument=len(place.chain) > 1)
-        is_remark = _is_talk(callee, scope.language)
+            for state in () if helper else _set_by(verb, first):
+                # A setter of another object is one write, to that object.
+                self._note(scope, place.parent.member(state), "=", call, first, is_argument=len(place.chain) > 1)
+        self.remarks -= is_remark and discarded
         if helper and not is_remark:
             for argument in arguments:
                 self._inside(argument, scope)
@@ -212,12 +223,12 @@ class _Tracer:
             scope.bind(parameter, given or [Place((parameter.text,), 0)])
         self.visit(closure.children[1], scope)
 
-    def _enter(self, helper: Symbol, arguments: Sequence[Node], scope: Scope) -> None:
+    def _enter(self, helper: Symbol, arguments: Sequence[Node], scope: Scope, subject: Sequence[Place] = ()) -> None:
         callers = (*scope.callers, scope.function.definition)
         self.helper_calls += 1
         if len(callers) > _MOST_HELPERS_DEEP or self.helper_calls > _MOST_HELPER_CALLS:
             return
-        inner = Scope(scope.symbols, helper, scope.kind, callers=callers, within=scope.within)
+        inner = Scope(scope.symbols, helper, scope.kind, subject=subject, callers=callers, within=scope.within)
         if helper.definition.owner is scope.function.definition:
             inner.locals, inner.closures = dict(scope.locals), dict(scope.closures)
         parameters = [each.name for each in helper.definition.parameters]
@@ -249,6 +260,16 @@ def _items(callee: Node, scope: Scope) -> list[Place]:
     return [place.called() for place in scope.places(callee) if place.chain]
 
 
+def _set_by(verb: str, argument: Node) -> list[str]:
+    """The states that a setter assigns: `setDrafts(…)` and `setState({ drafts })` both give `drafts`."""
+    if words(verb)[:1] != ("set",) or verb in ("setTimeout", "setInterval", "setImmediate"):
+        return []
+    if verb in ("set", "setState") and argument.kind == Kind.MAP:
+        return [each.children[0].text for each in argument.children if each.kind == Kind.PAIR]
+    state = verb[3:].lstrip("_")
+    return [state[0].lower() + state[1:]] if state else []
+
+
 def _is_talk(callee: Node, language: str) -> bool:
     said = [name.lower().strip("_") for name in names(callee)]
     return not _TALKERS.isdisjoint(said) or (language == "rust" and len(said) == 1 and said[0] in _RUST_TALKERS)
@@ -256,28 +277,3 @@ def _is_talk(callee: Node, language: str) -> bool:
 
 def _is_builtin_write(callee: Node, scope: Scope) -> bool:
     return scope.language == "go" and callee.text in ("delete", "clear")
-
-
-def _live(node: Node) -> Sequence[Node]:
-    """The children, less the branches that a constant rules out and the statements after a `return` or the like."""
-    children = node.children
-    if node.kind == Kind.IF and (truth := _truth(children[0])) is not None:
-        return children[1:2] if truth else children[2:]
-    if node.kind == Kind.LOOP and node.text == "while" and _truth(children[1]) is False:
-        return ()
-    endings = (at for at, child in enumerate(children, 1) if node.kind == Kind.BLOCK and _ends(child))
-    return children[: next(endings, None)]
-
-
-def _ends(statement: Node) -> bool:
-    if statement.kind == Kind.IF:
-        return all(map(_ends, _live(statement)[-2:] or [ABSENT]))
-    return statement.kind in _ENDINGS or (statement.kind == Kind.BLOCK and any(map(_ends, statement.children)))
-
-
-def _truth(condition: Node) -> bool | None:
-    if condition.kind in (Kind.BOOLEAN, Kind.NUMBER):
-        return condition.text not in ("false", "0")
-    if condition.kind == Kind.BINARY and condition.text == "and" and False in map(_truth, condition.children):
-        return False
-    return None

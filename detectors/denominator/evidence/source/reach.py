@@ -120,7 +120,7 @@ class Reach:
                 folders.update(map(posixpath.dirname, imported))
                 yield from (other for other in imported if name == "_")
         imports = {whole for module, name in uses.imports for whole in (module, f"{module}.{name}")}
-        named = set(uses.named)
+        named = {*uses.named, *(dotted.rpartition(".")[2] for dotted in uses.loaded if family == "jvm")}
         # A Go package's `init` functions run, and Spring finds its components, without being named.
         wanted = named | ({""} if family == "go" or "SpringBootApplication" in named else set())
         text = self._source.text(path) if family == "jvm" else ""

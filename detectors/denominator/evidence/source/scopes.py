@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from denominator.evidence.source.module import Definition, Variable
+from denominator.evidence.source.module import Definition, Modifier, Variable
 from denominator.evidence.source.places import Place
 from denominator.evidence.source.symbols import Symbol, Symbols
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
@@ -64,9 +64,12 @@ class Scope:
         elif pattern.kind in (Kind.PAIR, Kind.KEYWORD):
             key = pattern.text or pattern.children[0].text
             self.bind(pattern.children[-1], self._members(places, key), adding=adding)
+        elif pattern.text == "field_pattern":
+            self.bind(pattern.children[-1], self._members(places, pattern.children[0].text), adding=adding)
         else:
             parts = pattern.children[:1] if pattern.kind == Kind.ASSIGN else pattern.children
-            for part in parts[pattern.kind == Kind.CALL :]:
+            starts_with_type = pattern.kind == Kind.CALL or pattern.text.endswith("struct_pattern")
+            for part in parts[starts_with_type:]:
                 self.bind(part, places, adding=adding)
 
     def places(self, node: Node) -> list[Place]:
@@ -107,9 +110,19 @@ class Scope:
         if not found and not is_own and (other := self.symbols.lookup(module, chain)):
             found = self.symbols.overloads(other)
         found = [each for each in found if not each.definition.is_type]
+        found = [each for each in found if Modifier.ABSTRACT not in each.definition.modifiers]
         found = [each for each in found if each.definition not in (*self.callers, current)]
         fitting = [each for each in found if self.language != "python" and len(each.definition.parameters) == arguments]
         return next(iter(fitting or found), None)
+
+    def extension(self, callee: Node) -> Symbol | None:
+        """The Kotlin extension function of this file that a call on another object names."""
+        module, current = self.function
+        for each in module.definitions if self.language == "kotlin" and callee.kind == Kind.MEMBER else ():
+            is_extension = each.qualified.rpartition(".")[0] != (each.owner.qualified if each.owner else "")
+            if each.name == callee.text and is_extension and each not in (*self.callers, current):
+                return Symbol(module, each)
+        return None
 
     def _name(self, name: str) -> list[Place]:
         if name in self.locals:

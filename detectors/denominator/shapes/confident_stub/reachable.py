@@ -33,6 +33,8 @@ UNLINKED = detector.rule(
     languages=("python", "typescript", "javascript", "kotlin"),
 )
 
+_NO_CODE = ("/package-info.java", "/module-info.java", "/doc.go", ".d.ts")
+
 
 @detector.on_contract("reachable", UNREACHABLE, UNLINKED)
 def judge_reachable(run: Run) -> Iterator[Check]:
@@ -52,7 +54,7 @@ def _judge(run: Run, wanted: Reachable) -> Iterator[Check]:
     readable = set(run.source.all_paths())
     # Tests, styles and pictures may sit beside the code that they belong to.
     code = [path for path in matched if path in readable or path.endswith((".vue", ".svelte"))]
-    files = [path for path in code if not is_test_path(path)] or code
+    files = [path for path in code if not (is_test_path(path) or f"/{path}".endswith(_NO_CODE))] or code
     if not files:
         message = f"`files` matches {'no file that a parser reads' if matched else 'no file'}"
         yield UNREACHABLE.unchecked(message, remedy="Correct the glob, or add the files.", locations=[wanted.location])

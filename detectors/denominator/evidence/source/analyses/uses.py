@@ -30,7 +30,7 @@ _INERT = vocabulary(
 class Uses(NamedTuple):
     """One file. `imports` holds the module and name of each import that has an effect.
 
-    `loaded` are Python modules that strings name. `registers` means that loading the file is enough to put it to work.
+    `loaded` are the dotted names in strings. `registers` means that loading the file is enough to put it to work.
     `links` holds a `Navigation`'s fields.
     """
 
@@ -60,7 +60,7 @@ def _find(module: Module) -> Iterator[Uses]:
         named=tuple(sorted(named | {each.name for each in effective})),
         imports=tuple((each.module, "_" if each.alias == "_" else each.name) for each in effective),
         idle_imports=tuple((each.module, each.name) for each in module.imports if each not in effective),
-        loaded=tuple(sorted(set(_loaded(nodes)))) if module.language == "python" else (),
+        loaded=tuple(sorted(set(_loaded(nodes)))),
         registers=_registers(module),
         links=tuple(navigation(module, nodes)),
     )
@@ -115,10 +115,13 @@ def _declared(module: Module, lines: Sequence[str]) -> Iterator[str]:
         is_visible = module.language == "go" or not re.search(r"^\s*(?:file)?private\b", lines[each.line - 1])
         is_outermost = each.owner is None or is_extension(each.owner) or module.language == "go"
         is_inert = Modifier.TEST_ONLY in each.modifiers or each.name in ("init", "main")
-        if is_visible and is_outermost and not is_inert and (not is_extension(each) or each.bases):
+        if is_extension(each):
+            yield from (field.name for field in each.fields)
+            # Conformances, initialisers and operators are used without a name of their own.
+            if each.bases or any(Modifier.SPECIAL in member.modifiers for member in module.members(each)):
+                yield each.name.rpartition(".")[2]
+        elif is_visible and is_outermost and not is_inert:
             yield each.name
-            if is_extension(each):
-                yield from (field.name for field in each.fields)
     declarations = r"^(?:\w+ )*?(?:typealias|type)\s+(\w+)"
     yield from re.findall(declarations, without_comments(module.path, module.text), re.MULTILINE)
 
