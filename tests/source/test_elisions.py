@@ -56,6 +56,7 @@ def test_each_wording_fails_however_much_was_kept(comment, kept):
         "Existing users keep their plan",
         "Other methods",
         "...and then retry",
+        "... but not empty here",
         "...",
     ],
 )

@@ -13,6 +13,7 @@ NAMED = [
     ("swift", "struct DummyUploader: Uploader { func upload(_ n: Note) -> Bool { true } }"),
 ]
 HOLLOW = [
+    ("js", "function save(o) {\n // implementation goes here\n return { ok: true };\n}"),
     ("go", "func (s *NoopStore) Save(r Row) error { return nil }"),
     ("java", "class Orders { public void saveOrder(Order o) {} }"),
     ("kt", 'class Email : Notifier { override fun notify(u: User) { println("Mailed $u") } }'),
@@ -103,6 +104,7 @@ ANNOUNCED = [
     ("swift", 'func save(_ o: Order) -> Bool { fatalError("not implemented") }'),
 ]
 HONEST = [
+    ("py", "class NoopVisitor(Visitor):\n    pass\n"),
     ("kt", "open class Screen { open fun save(s: State) = true }"),
     ("kt", "class NoCookies : Jar { override fun saveAll(c: Cookies) {} }"),
     ("kt", "class JarNone : Jar { override fun authenticate(r: Route): Request? = null }"),

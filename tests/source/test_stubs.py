@@ -93,3 +93,9 @@ def test_an_old_stub_counts_only_with_all_or_when_its_mark_is_removed():
     assert verdicts(judge_unmarked, edited, base={"app.py": SAVE}) == []
     assert verdicts(judge_unmarked, edited, base={"app.py": SAVE}, everything=True) == ["fail hollow-body"]
     assert verdicts(judge_unmarked, edited, base={"app.py": f"# STUB: later\n{SAVE}"}) == ["fail hollow-body"]
+
+
+def test_an_old_noop_that_shirks_no_action_only_warns():
+    files = {"app.py": "class NoOpSandbox(Sandbox):\n    def cleanup(self):\n        pass\n"}
+    assert verdicts(judge_unmarked, files) == ["fail noop-name"]
+    assert verdicts(judge_unmarked, {}, base=files, everything=True) == ["warn noop-name"]

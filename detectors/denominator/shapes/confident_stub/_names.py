@@ -55,7 +55,7 @@ _NULLS = vocabulary(
 _BYSTANDERS = vocabulary(
     "tracer trace tracing span logger log logging listener observer metric metrics meter counter gauge histogram "
     "telemetry analytics sink closer closeable disposable reporter recorder monitor progress callback callbacks hook "
-    "hooks lock mutex profiler instrumentation interceptor stats subscription delegate"
+    "hooks lock mutex profiler instrumentation interceptor stats subscription delegate visitor"
 )
 
 

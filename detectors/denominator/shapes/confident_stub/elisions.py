@@ -57,9 +57,9 @@ _WORDED = re.compile(
     rf"(?:\w+ ){{0,3}}(?:omitted|truncated) for brevity|(?:your )?{_CODE} (?:goes here|unchanged|as before)|"
     r"your code here|keep existing code \(.*\)"
 )
-_DOTTED = re.compile(rf"{_SUBJECT}(?: {_SAME})?|(?:\w+ ){{0,3}}{_SAME}|more {_CODE}")
+_DOTTED = re.compile(rf"{_SUBJECT}(?: {_SAME})?|(?:\w+ ){{0,3}}(?!here){_SAME}|(?:\w+ )?{_CODE} here|more {_CODE}")
 _DOTS = re.compile(r"^\W*(?:\.\.\.|…)|(?:\.\.\.|…)\W*$")
-_FILLER = re.compile(r"pass|\.\.\.|return(?: None| null| nil| true| True)?;?")
+_FILLER = re.compile(r"pass|\.\.\.|return(?: None| null| nil)?;?")
 
 
 @detector.on_run(ELIDED_CODE)

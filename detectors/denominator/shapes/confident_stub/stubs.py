@@ -200,14 +200,16 @@ def _named_type(file: _File, kind: TypeOutline) -> Check | None:
     if _is_idle_bystander(kind):
         return None
     idle = f": {shortlist(quiet)} {'does' if len(quiet) == 1 else 'do'} no work" if quiet else ""
-    return NOOP_NAME.failed(f"{kind.qualified} is a placeholder in production code{idle}", locations=[file.place(kind)])
+    verdict = NOOP_NAME.warned if file.is_old(kind) and not idle_action else NOOP_NAME.failed
+    return verdict(f"{kind.qualified} is a placeholder in production code{idle}", locations=[file.place(kind)])
 
 
 def _posing_function(file: _File, function: HollowFunction) -> Check | None:
     if function.outcome == Outcome.LOUD or file.surroundings.is_meant_to_idle(function):
         return None
-    if file.source.is_changed(file.path) and any(map(is_elision, function.remarks.split("\n"))):
-        return None
+    is_empty = function.outcome == Outcome.NOTHING and not function.traits
+    if is_empty and file.source.is_changed(file.path) and any(map(is_elision, function.remarks.split("\n"))):
+        return None  # The rule on elisions reports it.
     prefix, rest = placeholder_prefix(function.qualified)
     if prefix:
         is_idle = function.outcome != Outcome.ECHO and not function.is_local
