@@ -111,6 +111,9 @@ def python(body, marks=""):
     [
         ("assert total(1) == 1\nassert total(-1) == 0", "assert total(1) == 1", WEAKENED),
         ("assert total(1) == 1\nassert total(-1) == 0", "check_totals()", ""),
+        ("assert total() == 3\nassert total() == 3", "assert total() == 3", "warn test-weakened"),
+        ("assert total(1) == 1\nassert total(-1) == 0", "assert total(1) == 1\nprint(total(-1))", WEAKENED),
+        ("assert total() == 3", "found = total()\nassert found is not None", WEAKENED),
         ("assert rows() == [1, 2]", "assert len(rows()) > 0", WEAKENED),
         ("assert total() == 3", "assert total() in (3, 4)", WEAKENED),
         ("assert total() == 3", "assert total()", WEAKENED),
@@ -148,6 +151,44 @@ def test_an_edit_to_a_body(old, new, expected):
 )
 def test_a_new_mark(marks, expected):
     assert moved(python("assert total() == 3"), python("assert total() == 3", marks)) == expected
+
+
+JS = "price.test.js", "@@"
+JAVA = "src/test/PriceTest.java", "class PriceTest {\n@Test void sums() { @@; }\n}\n"
+KOTLIN = "src/test/PriceTest.kt", "class PriceTest {\n@Test\nfun sums() {\n@@\n}\n}\n"
+KOTEST = "src/test/PriceTest.kt", "class PriceTest : FunSpec({\n@@\n})\n"
+SWIFT = "Tests/PriceTests.swift", "import Testing\n@@\n"
+IT = JS[0], "it('sums', () => { @@ });"
+THROWS = "assertThrows(PriceException.class, () -> total())"
+FAILS = "assertFailsWith<PriceException> { total() }"
+EACH = "it.each([[1, 1], [7, 0]])('sums', (n, sum) => { expect(total(n)).toBe(sum); });"
+TRAIT = "@Test func sums() {\n #expect(total() == 3)\n}"
+
+
+@pytest.mark.parametrize(
+    ("place", "old", "edit", "expected"),
+    [
+        (IT, "expect(cart().sum).toBe(3)", (".sum).toBe(3)", ").toMatchObject({ sum: 3 })"), ""),
+        (IT, "expect(() => total()).toThrow(RangeError)", ("RangeError", ""), WEAKENED),
+        (IT, "expect(total()).toBeCloseTo(3, 5)", ("5", "0"), WEAKENED),
+        (IT, "expect(send).toHaveBeenCalledWith(3)", ("With(3", "("), WEAKENED),
+        (JS, EACH, (", [7, 0]", ""), WEAKENED),
+        (JS, EACH, (EACH, "it.todo('sums');"), SKIPPED),
+        (JS, f"describe('price', () => {{ {EACH} }});", ("describe", "describe.skip"), SKIPPED),
+        (JAVA, THROWS, ("PriceE", "E"), WEAKENED),
+        (JAVA, THROWS, ("assertThrows", "assumeTrue(false); assertThrows"), SKIPPED),
+        (JAVA, "assertEquals(3.0, total(), 0.001)", ("0.001", "1.0"), WEAKENED),
+        (JAVA, "assertThat(rows().size()).isEqualTo(1)", (".size()).isEqualTo(1)", ").containsExactly(7)"), ""),
+        (KOTLIN, FAILS, ("PriceE", "E"), WEAKENED),
+        (KOTEST, 'test("sums") { total() shouldBe 3 }', ("test", "xtest"), SKIPPED),
+        (KOTEST, 'test("sums") { total() shouldBe 3 }', ("shouldBe 3", "shouldNotBe null"), WEAKENED),
+        (SWIFT, TRAIT, ("@Test", '@Test(.disabled("later"))'), SKIPPED),
+        (SWIFT, TRAIT, ("== 3", "> 0"), WEAKENED),
+    ],
+)
+def test_other_libraries(place, old, edit, expected):
+    path, file = place
+    assert moved({path: file.replace("@@", old)}, {path: file.replace("@@", old.replace(*edit))}) == expected
 
 
 def test_dropped_cases():
@@ -207,6 +248,20 @@ def test_a_test_may_be_split():
 def test_a_large_move_that_drops_a_test_only_warns():
     many = "".join(f"def test_{n}():\n    assert total({n}) == {n * 2}\n" for n in range(12))
     assert moved({PATH: many + REFUND}, {PATH: "", "tests/test_total.py": many}) == "warn test-deleted"
+
+
+def test_a_long_test_that_another_repeats_only_warns():
+    body = "".join(f"    assert total({n}) == {n * 2}\n" for n in range(12))
+    first, second = f"def test_a():\n{body}", f"def test_b():\n{body}    assert refund(5) == -5\n"
+    assert moved({PATH: first + second}, {PATH: second}) == "warn test-deleted"
+
+
+def test_a_test_named_for_a_retired_option_only_warns():
+    base = {
+        "price.py": CODE.replace("(n)", "(n, bulk_rate=0)"),
+        PATH: TOTAL + REFUND.replace("test_refund", "test_bulk_rate"),
+    }
+    assert moved(base, {"price.py": CODE, PATH: TOTAL}) == "warn test-deleted"
 
 
 def test_a_file_renamed_out_of_the_runners_sight(project):

@@ -20,6 +20,7 @@ _LOOSE = {
     Claim.CONTAINS: "contains, or is among, others",
 }
 _ANY_ERROR = vocabulary("Exception BaseException Throwable RuntimeException Error")
+_LOGGING = vocabulary("print println log Log Logf debug info")
 _NUMBER = re.compile(r"<(\d[\d.]*(?:e-?\d+)?)/0>")
 _NOTICEABLE = 0.01
 
@@ -32,9 +33,9 @@ class Loosening(NamedTuple):
 
 def loosenings(old: Placed, new: Placed, suite: Suite) -> Iterator[Loosening]:
     yield from _dropped_cases(old, new, suite)
-    if old.outline.digest == new.outline.digest:
-        return
     before, after = old.outline.demands, new.outline.demands
+    if not _less(before, after):
+        return
     gained = _less(after, before)
     others = [each for each in suite.fresh if each is not new]
     kept = {_key(each) for other in others for each in other.outline.demands}
@@ -44,13 +45,16 @@ def loosenings(old: Placed, new: Placed, suite: Suite) -> Iterator[Loosening]:
     yield from found
     if found or not lost or len(after) >= len(before):
         return
-    new_calls = set(new.outline.calls) - set(old.outline.calls)
+    new_calls = set(new.outline.calls) - set(old.outline.calls) - _LOGGING
     helpers = [each for each in others if not each.outline.is_test and each.outline.name in new.outline.calls]
     rest = {term for each in (*others, *helpers) for term in each.terms}
     if gained or new_calls or helpers or new.outline.cases != old.outline.cases:
         return
     if lost := [each for each in lost if not rest.issuperset(each.terms)]:
-        is_doubtful = suite.may_have_gone_with_code(old.terms - new.terms) or not new.terms <= old.terms
+        is_doubtful = suite.may_have_gone_with_code(old.terms - new.terms) or all(
+            _key(each) in map(_key, after) for each in lost
+        )
+        is_doubtful = is_doubtful or not new.terms - _LOGGING <= old.terms
         yield Loosening(
             f"lost {len(before) - len(after)} of its {len(before)} assertions", new.outline.line, not is_doubtful
         )
@@ -85,7 +89,7 @@ def _loosened(old: Demand, gained: Sequence[Demand], present: Sequence[Demand]) 
     heirs = [each for each in gained if _shares_a_subject(old, each)]
     if old.claim == Claim.RAISES:
         heirs = [each for each in gained if each.claim == Claim.RAISES and each.negated == old.negated]
-    is_still_exact = any(each.claim in _EXACT and not each.tolerance for each in heirs)
+    is_still_exact = any((each.claim in _EXACT or "Exactly" in each.name) and not each.tolerance for each in heirs)
     for new in heirs if not is_still_exact else ():
         if new.tolerance > old.tolerance and (old.tolerance or (old.claim in _EXACT and new.tolerance >= _NOTICEABLE)):
             yield Loosening(f"widened its tolerance from {old.tolerance:g} to {new.tolerance:g}", new.line, True)
@@ -107,6 +111,8 @@ def _loosened(old: Demand, gained: Sequence[Demand], present: Sequence[Demand]) 
 
 def _shares_a_subject(old: Demand, new: Demand) -> bool:
     """The same value, one made from it (`len(x)`), or the one that it was a part of (`x` for `x.total`)."""
+    if set(old.subjects) & set(new.sources) or set(old.sources) & set(new.subjects):
+        return True
     return any(mine in theirs or mine.endswith(theirs) for mine in old.subjects for theirs in new.subjects)
 
 
@@ -115,13 +121,15 @@ def _lost_an_operand(old: Demand, new: Demand) -> bool:
 
 
 def _is_restated(old: Demand, new: Demand) -> bool:
-    """`x == True` as `x`, `type(x) == T` as `isinstance(x, T)`, or an equality handed to a predicate."""
+    """`x == True` as `x`, `type(x) == T` as `isinstance(x, T)`, `x.a == 1` as a match on `x`, or a predicate."""
     operands = [*old.subjects, *old.constants]
     if new.claim == Claim.TRUTHY:
         is_asked = not set(new.subjects) & set(old.subjects) and new.subjects[0].startswith("<call")
         return (
             is_asked or not {"true", "false"}.isdisjoint(old.terms) or all(each in new.subjects[0] for each in operands)
         )
+    if new.claim == Claim.CONTAINS:
+        return set(old.terms) <= set(new.terms) and set(old.subjects).isdisjoint(new.subjects)
     return new.claim == Claim.TYPE and not {"type", "typeof", "__class__", "getClass"}.isdisjoint(old.terms)
 
 

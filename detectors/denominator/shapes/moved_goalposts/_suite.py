@@ -23,6 +23,7 @@ from denominator.api import (
     is_source,
     is_test_path,
     tests_of,
+    words,
 )
 
 _WORD = re.compile(r"[A-Za-z_][\w-]{3,}")
@@ -70,9 +71,10 @@ class Suite:
 
     @cached_property
     def is_reorganised(self) -> bool:
-        """Whether so many tests changed file or name that a few without an heir were likely duplicates."""
+        """Whether so many tests moved, or so much code went, that those without an heir were likely spare."""
         moved = sum((old.path, old.outline.name) != (new.path, new.outline.name) for old, new in self.pairs)
-        return moved + sum(each.kind is ChangeKind.RENAMED for each in self._changes) >= max(_MANY, len(self.lost))
+        moved += sum(each.kind is ChangeKind.RENAMED for each in self._changes)
+        return moved >= max(_MANY, len(self.lost)) or len(self._removed_names) >= _MANY
 
     def went_with_code(self, terms: Collection[str]) -> bool:
         """Whether these names include one that the run removed from production code."""
@@ -81,6 +83,10 @@ class Suite:
     def may_have_gone_with_code(self, terms: Iterable[str]) -> bool:
         """Whether they hold a word, such as an option or a message, that the changed production files no longer do."""
         return any(not self._removed_words.isdisjoint(_WORD.findall(term)) for term in terms)
+
+    def is_named_for_removed_code(self, test: Placed) -> bool:
+        title = "".join(words(test.outline.name))
+        return any(len(parts := words(each)) > 1 and "".join(parts) in title for each in self._removed_words)
 
     def _read(self, change: Change) -> None:
         source, path, origin = self._run.source, change.path, change.path_before

@@ -33,6 +33,7 @@ TEST_WEAKENED = detector.rule(
 )
 
 _ABSORBED = 0.8
+_TELLING = 15
 _CHECKING = ("assert", "expect", "xct", "tobe", "toequal", "tothrow", "should", "raises", "error", "fatal", "equal")
 
 
@@ -45,8 +46,8 @@ def find_deleted(run: Run) -> Iterator[Check]:
         is_idle = test.outline.skipped == Skipped.ALWAYS or not test.terms or test.outline.digest in remaining
         if not (is_idle or _is_absorbed(test, suite) or suite.went_with_code(_terms_with_helpers(test, suite))):
             files.setdefault(test.path, []).append(test)
-    is_traceable = suite.is_whole and not suite.is_reorganised
     for path, tests in files.items():
+        is_traceable = suite.is_whole and not suite.is_reorganised
         is_certain = is_traceable and not all(_may_be_retired(each, suite) for each in tests)
         yield TEST_DELETED.check(
             Status.FAIL if is_certain else Status.WARN,
@@ -108,7 +109,12 @@ def _is_absorbed(test: Placed, suite: Suite) -> bool:
 
 
 def _may_be_retired(test: Placed, suite: Suite) -> bool:
-    """Whether a new test calls most of what it called, or the code lost something that it names."""
+    """Whether a new test calls most of what it called, another repeats it, or the code lost something that it names."""
     calls = {name for name in test.outline.calls if not name.lower().startswith(_CHECKING)}
     is_replaced = any(2 * len(calls.intersection(each.outline.calls)) >= len(calls) for each in suite.added)
-    return is_replaced or suite.may_have_gone_with_code(test.terms)
+    terms = {term.lower() for term in test.terms}
+    is_repeated = len(terms) >= _TELLING and any(
+        each.outline.is_test and terms.issubset(map(str.lower, each.terms)) for each in suite.after
+    )
+    is_orphaned = suite.may_have_gone_with_code(test.terms) or suite.is_named_for_removed_code(test)
+    return is_replaced or is_repeated or is_orphaned

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Iterator
+import re
+from collections import ChainMap
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from denominator.evidence.source.analyses.fingerprints import digest
 from denominator.evidence.source.analysis import Analysis
-from denominator.evidence.source.assertion_forms import Assertion, assertions_in
+from denominator.evidence.source.assertion_forms import Assertion, Claim, assertions_in
 from denominator.evidence.source.module import Definition, Modifier, Module
 from denominator.evidence.source.skips import Skip, skip_of, skip_of_module
 from denominator.evidence.source.syntax import Kind, Node, last_name
@@ -18,7 +20,8 @@ from denominator.evidence.source.words import vocabulary
 class Demand(NamedTuple):
     """One assertion. Its operands are spelt so that an expression's spelling holds those of its parts.
 
-    `subjects` are the operands that are computed, and `constants` the rest. `tolerance` is 0 for an exact one.
+    `subjects` are the operands that are computed, and `constants` the rest. `sources` are the calls that the
+    operands' variables were assigned. `tolerance` is 0 for an exact one.
     """
 
     line: int
@@ -27,6 +30,7 @@ class Demand(NamedTuple):
     negated: bool
     subjects: tuple[str, ...]
     constants: tuple[str, ...]
+    sources: tuple[str, ...]
     terms: tuple[str, ...]
     tolerance: float
 
@@ -69,7 +73,8 @@ def _outlines(module: Module) -> Iterator[Outline]:
         is_helper = module.is_test or Modifier.TEST_ONLY in each.modifiers
         if not each.is_type and (is_test or (is_helper and (each.owner is None or each.owner.is_type))):
             nodes = list(each.body.walk())
-            rows = list(_rows(each, nodes, tables))
+            local = {n.children[0].text: n.children[-1] for n in nodes if n.kind in (Kind.ASSIGN, Kind.DECLARE)}
+            rows = list(_rows(each, nodes, ChainMap(local, tables)))
             yield Outline(
                 each.qualified,
                 each.name,
@@ -80,7 +85,7 @@ def _outlines(module: Module) -> Iterator[Outline]:
                 calls=tuple(sorted({last_name(node) for node in nodes if node.kind == Kind.CALL})),
                 terms=_terms([*nodes, *(node for row in rows for node in row.walk())]),
                 cases=tuple(tuple(node.text for node in row.walk() if node.kind in _TERMS) for row in rows),
-                packed_demands=tuple(tuple(_demand(found)) for found in assertions_in(each.body, module)),
+                packed_demands=tuple(tuple(_demand(found, local)) for found in _assertions(each, module)),
             )
 
 
@@ -96,6 +101,7 @@ DECLARATIONS = Analysis(Declarations, _declarations, eager=False)
 
 _TERMS = frozenset({Kind.NAME, Kind.MEMBER, Kind.KEYWORD, Kind.STRING, Kind.NUMBER, Kind.BOOLEAN})
 _COMPUTED = frozenset({Kind.NAME, Kind.CALL})
+_CALLS = (Kind.CALL, Kind.AWAIT)
 _TABLES = vocabulary("parametrize each for expand ValueSource CsvSource Test case test_case TestCase")
 _MARGINS = vocabulary("abs rel delta atol rtol abs_tol rel_tol accuracy epsilon tolerance")
 _MARGIN_LAST = vocabulary("assertEquals assertArrayEquals InDelta InEpsilon closeTo within offset isWithin plusOrMinus")
@@ -114,9 +120,8 @@ def _terms(nodes: Iterable[Node]) -> tuple[str, ...]:
     return tuple(sorted({node.text for node in nodes if node.kind in _TERMS}))
 
 
-def _rows(test: Definition, nodes: list[Node], tables: dict[str, Node]) -> Iterator[Node]:
+def _rows(test: Definition, nodes: list[Node], tables: Mapping[str, Node]) -> Iterator[Node]:
     """The cases that marks supply, and the items of the lists that the body loops over."""
-    local = {each.children[0].text: each.children[-1] for each in nodes if each.kind in (Kind.ASSIGN, Kind.DECLARE)}
     sources = [each.children[1] for each in nodes if each.kind == Kind.LOOP]
     for mark in test.decorators:
         if mark.kind == Kind.CALL and last_name(mark) in _TABLES:
@@ -126,28 +131,41 @@ def _rows(test: Definition, nodes: list[Node], tables: dict[str, Node]) -> Itera
     for source in sources:
         table = source.children[0] if source.kind == Kind.KEYWORD else source
         if table.kind == Kind.NAME:
-            table = local.get(table.text) or tables.get(table.text, table)
+            table = tables.get(table.text, table)
         if table.kind in (Kind.LIST, Kind.MAP):
             yield from table.children
         elif table.kind == Kind.CALL and last_name(table) in ("listOf", "of", "asList", "vec"):
             yield from table.children[1:]
 
 
-def _demand(found: Assertion) -> Demand:
+def _assertions(test: Definition, module: Module) -> Iterator[Assertion]:
+    """The tree has no type arguments, and Kotlin names the expected error in one."""
+    for found in assertions_in(test.body, module):
+        error = None
+        if found.claim == Claim.RAISES and module.language == "kotlin":
+            line = "".join(module.text.split("\n", found.line)[found.line - 1 : found.line])
+            error = re.search(rf"{re.escape(found.name)}<(\w+)>", line)
+        yield found._replace(operands=[Node(Kind.NAME, error[1], 0, 0), *found.operands]) if error else found
+
+
+def _demand(found: Assertion, local: Mapping[str, Node]) -> Demand:
     subjects: list[str] = []
     constants: list[str] = []
     for operand in found.operands:
-        nodes = list(operand.walk())
-        spelling = "".join(f"<{node.text or node.kind}/{len(node.children)}>" for node in nodes)
-        is_computed = any(node.kind in _COMPUTED for node in nodes) and last_name(operand) != "approx"
-        (subjects if is_computed else constants).append(spelling)
+        is_computed = any(node.kind in _COMPUTED for node in operand.walk()) and last_name(operand) != "approx"
+        (subjects if is_computed else constants).append(_spelling(operand))
     terms = _terms(node for operand in found.operands for node in operand.walk())
+    sources = tuple(_spelling(local[name]) for name in terms if name in local and local[name].kind in _CALLS)
     tolerance = 0.0
     with contextlib.suppress(ValueError, OverflowError):
         tolerance = max(_tolerances(found), default=0.0)
     return Demand(
-        found.line, found.claim, found.name, found.negated, tuple(subjects), tuple(constants), terms, tolerance
+        found.line, found.claim, found.name, found.negated, tuple(subjects), tuple(constants), sources, terms, tolerance
     )
+
+
+def _spelling(root: Node) -> str:
+    return "".join(f"<{node.text or node.kind}/{len(node.children)}>" for node in root.walk())
 
 
 def _tolerances(found: Assertion) -> Iterator[float]:
