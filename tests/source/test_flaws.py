@@ -180,6 +180,10 @@ GREEN = [
     ("js", "request(app).get('/').expect(200, done);"),
     ("js", "load((err) => done(err));"),
     ("js", "load(done);"),
+    ("js", "route(request, { end: done });"),
+    ("ts", "expectTypeOf<number>(total(1));"),
+    ("ts", "const view: View = (page) => { expectTypeOf(page).toEqualTypeOf<Page>(); };"),
+    ("py", "# The body may be read twice.\nassert reply.body == reply.body"),
     ("js", "expect(ready()).to.be.true;"),
     ("js", "try { SOUND done(); } catch (e) { done(e); }"),
     ("java", "try { SOUND } catch (Exception e) { }"),
@@ -226,6 +230,18 @@ def test_an_old_flaw_is_not_this_runs_and_warns_with_all():
     assert judged({}, base=base, everything=True) == ["warn always-true"]
 
 
+def test_an_old_test_that_shows_what_is_accepted_is_left_in_peace():
+    files = {"test_a.py": "def test_floats_are_allowed():\n    total([0.5])\n"}
+    assert judged({}, base=files, everything=True) == []
+    assert judged(files) == ["fail no-assertion"]
+
+
+def test_editing_a_test_does_not_adopt_its_old_flaw():
+    assert judged(with_body("py", "load()\nassert (a, b)"), base=with_body("py", "assert (a, b)")) == [
+        "warn always-true"
+    ]
+
+
 def test_a_test_of_equality_may_compare_a_value_with_itself():
     assert judged({"test_a.py": "def test_eq_is_reflexive():\n    assert a == a\n"}) == []
 
@@ -248,7 +264,7 @@ def test_a_name_hides_only_within_its_scope(source, expected):
     [
         ("a.test.ts", "describe('a', () => { it('b', () => { expect(a).toBe(1); }); });", "describe", "describe.only"),
         ("a.test.js", "it('b', () => { expect(a).toBe(1); });", "it(", "fit("),
-        ("ATest.kt", 'class ATest : FunSpec({\n  test("b") {\n    a shouldBe 1\n  }\n})\n', '"b', '"f:b'),
+        ("PriceTest.kt", 'class PriceTest : FunSpec({\n  test("b") {\n    a shouldBe 1\n  }\n})\n', '"b', '"f:b'),
     ],
 )
 def test_focusing_an_old_test_fails(path, source, plain, focused):

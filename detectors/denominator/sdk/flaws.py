@@ -21,7 +21,8 @@ def flaw_checks(source: SourceIndex, rules: Mapping[str, Rule]) -> Iterator[Chec
         is_new = _is_new(source, path, flaw)
         if is_new or source.is_judged(path, flaw.owners[0]):
             rule = rules[flaw.kind]
-            report = rule.failed if flaw.is_certain and (is_new or flaw.kind in _NEVER_MEANT) else rule.warned
+            is_audited = flaw.kind in _NEVER_MEANT and not any(source.is_new(path, line) for line in flaw.owners)
+            report = rule.failed if flaw.is_certain and (is_new or is_audited) else rule.warned
             yield report(f"{flaw.test} {flaw.detail}", locations=[Location(path, flaw.line)])
 
 

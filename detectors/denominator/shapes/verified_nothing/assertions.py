@@ -29,6 +29,10 @@ NO_ASSERTION = detector.rule(
 )
 
 _JUDGING_DECORATORS = re.compile(r"xfail|expected_?Failure.*|skip|benchmark|.*_compar\w+|timeout")
+_ACCEPTANCE = re.compile(
+    r"\b(?:can(?: \w+)? be \w+|accept(?:s|ed)|allow(?:s|ed)?|permitted|assignable|valid|succeeds?|no ?op|ignore[sd]?"
+    r"|regression|(?:used to|previously|would) (?:raise|fail|error|crash|throw)\w*|pyright|mypy)\b"
+)
 _CHECKING_VERBS = vocabulary("check verify validate ensure compare require")
 _RUNNER_BASES = vocabulary(
     """XCTestCase TestCase FunSpec StringSpec DescribeSpec BehaviorSpec ShouldSpec FreeSpec WordSpec ExpectSpec
@@ -49,7 +53,10 @@ def judge_assertions(run: Run) -> Iterator[Check]:
             if any(test.line in flaw.owners for flaw in run.source.facts(TEST_FLAWS, path)):
                 continue
             doubt = _doubt(test, helpers, path)
-            is_certain = not doubt and run.source.is_new(path, test.line)
+            is_new = run.source.is_new(path, test.line)
+            if not is_new and _shows_that_something_is_accepted(test):
+                continue
+            is_certain = is_new and not doubt
             yield (NO_ASSERTION.failed if is_certain else NO_ASSERTION.warned)(
                 f"{test.qualified} has no assertion{doubt}", locations=[Location(path, test.line, test.end_line)]
             )
@@ -64,15 +71,22 @@ def _needs_no_assertion(test: Routine) -> bool:
     )
 
 
+def _shows_that_something_is_accepted(test: Routine) -> bool:
+    """Too weak an excuse for a new test, and enough to leave an old one in peace."""
+    said = " ".join(words(f"{test.name} {test.doc} {test.remarks}"))
+    return says_nothing_is_raised(said) or bool(_ACCEPTANCE.search(said))
+
+
 def _doubt(test: Routine, helpers: Helpers, path: str) -> str:
     """Why the test may be able to fail after all."""
     if says_nothing_is_raised(test.remarks):
         return "; only a comment says that it checks that nothing is raised"
+    has_foreign_base = not path.endswith(".py") and bool(set(test.bases) - _RUNNER_BASES)
     for call in test.calls:
         *receiver, name = call.split(".")
         is_inherited = receiver in (["self"], ["super"]) and name not in _RUNNER_METHODS
         # Outside Python an inherited method needs no receiver.
-        is_inherited |= not receiver and not path.endswith(".py") and bool(set(test.bases) - _RUNNER_BASES)
+        is_inherited |= not receiver and name[:1].islower() and has_foreign_base
         is_injected = not receiver and name in test.parameters and name != "done"
         if not helpers.defines(name) and (is_inherited or is_injected or _CHECKING_VERBS & set(words(name)[:1])):
             return f", unless {name} makes one"

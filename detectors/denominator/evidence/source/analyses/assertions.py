@@ -49,7 +49,7 @@ _STATEMENTS = frozenset({Kind.BLOCK, Kind.WITH, Kind.LOOP, Kind.IF, Kind.TRY, Ki
 # What fails a test without an assertion, or is checked by the compiler, and leaves no node of its own.
 _SCRIPT_CLUES = re.compile(
     r"@ts-expect-error|\bsatisfies\b|\b(?:Expect|Assert\w*|Equals?)<|\b(?:get|find)(?:All)?By[A-Z]|\bwaitFor|\bthrow\b"
-    r"|[(,]\s*(?:done|reject)\s*[,)](?!\s*(?:=>|\{))|\b(?:done|reject)(?:\.fail)?\(\s*[^\s)]"
+    r"|[(,:]\s*(?:done|reject)\s*[,)}](?!\s*(?:=>|\{))|\b(?:done|reject)(?:\.fail)?\(\s*[^\s)]"
 )
 _CLUES = {
     "typescript": _SCRIPT_CLUES,
@@ -72,7 +72,8 @@ def _find(module: Module) -> Iterator[Routine]:
         routine = Routine(
             function.name, function.qualified, function.line, function.end_line, is_test, is_fixture, asserts=True
         )
-        yield routine if _a_statement_asserts(function.body, module) else _examined(module, function, routine)
+        is_plain = _ends_in_plain_assertion(function, module) or _a_statement_asserts(function.body, module)
+        yield routine if is_plain else _examined(module, function, routine)
 
 
 ROUTINES = Analysis(Routine, _find)
@@ -81,6 +82,10 @@ ROUTINES = Analysis(Routine, _find)
 @lru_cache(maxsize=4096)
 def _names_an_assertion(name: str) -> bool:
     return bool(_ASSERTING_NAMES.fullmatch(name)) or not _ASSERTING_WORDS.isdisjoint(words(name))
+
+
+def _is_named_so(node: Node) -> bool:
+    return node.kind == Kind.CALL and _names_an_assertion(last_name(node))
 
 
 def _forbids_warnings(call: Node) -> bool:
@@ -96,6 +101,16 @@ def _is_reachable(function: Definition) -> bool:
     return owner is None
 
 
+def _ends_in_plain_assertion(function: Definition, module: Module) -> bool:
+    """The quickest answer, from Python's text: no string closes after the line, so the line is not inside one."""
+    if module.language != "python":
+        return False
+    text = source_of(function, module)
+    before, found, after = text.rpartition("  self.assert" if "  self.assert" in text else "  assert ")
+    is_statement = bool(found) and not before[before.rfind("\n") + 1 :].strip()
+    return is_statement and '"""' not in after and "'''" not in after
+
+
 def _a_statement_asserts(body: Node, module: Module) -> bool:
     """The quick answer for most tests: it enters no expression, and starts at the end, where assertions are."""
     pending = [body]
@@ -103,11 +118,7 @@ def _a_statement_asserts(body: Node, module: Module) -> bool:
         node = pending.pop()
         if node.kind in _STATEMENTS:
             pending.extend(node.children)
-        elif (
-            node.kind == Kind.THROW
-            or (node.kind == Kind.CALL and _names_an_assertion(last_name(node)))
-            or assertion_of(node, module)
-        ):
+        elif node.kind == Kind.THROW or _is_named_so(node) or assertion_of(node, module):
             return True
     return False
 
@@ -115,9 +126,10 @@ def _a_statement_asserts(body: Node, module: Module) -> bool:
 def _examined(module: Module, function: Definition, routine: Routine) -> Routine:
     if (clues := _CLUES.get(module.language)) and clues.search(_code_of(function, module)):
         return routine
+    is_python = module.language == "python"
     mentions, calls = set(), set()
     for node in (inner for root in (function.body, *function.decorators) for inner in root.walk()):
-        if assertion_of(node, module) or (node.kind == Kind.THROW and module.language != "python"):
+        if node.kind == Kind.ASSERT or (not is_python and (node.kind == Kind.THROW or assertion_of(node, module))):
             return routine
         if node.kind in (Kind.NAME, Kind.MEMBER):
             mentions.add(node.text)

@@ -68,7 +68,8 @@ def is_unfinished(node: Node, module: Module) -> bool:
         return False
     links = _links(node)
     start = _opening(links, module)
-    if start is None:
+    # The compiler checks `expectTypeOf<T>(x)` as it stands.
+    if start is None or links[start][0] == "expectTypeOf":
         return False
     name, arguments, _ = links[-1]
     if start == len(links) - 1:

@@ -77,7 +77,9 @@ def after_the_raise(expectation: Node, block: Node, module: Module) -> Flaw | No
 
 def never_run(nodes: Sequence[Node], place: str, module: Module) -> Flaw | None:
     lost = next((each for node in nodes if node.kind != Kind.DEFINITION for each in assertions_in(node, module)), None)
-    return Flaw(FlawKind.UNREACHABLE, lost.line, f"has an assertion {place}") if lost and lost.name != "fail" else None
+    if lost is None or lost.name == "fail" or names(lost.node)[0] in _TYPE_LEVEL:
+        return None
+    return Flaw(FlawKind.UNREACHABLE, lost.line, f"has an assertion {place}")
 
 
 def early_exit(statement: Node, following: Sequence[Node], values: Mapping[str, Node], module: Module) -> Flaw | None:
@@ -125,6 +127,7 @@ _SKIP = re.compile(
     r"skip|skipTest|SkipTest|Skip(?:f|Now)?|xfail|XCTSkip|pending|abort|assume[A-Z]\w*"
     r"|(?:TestAborted|AssumptionViolated|Skip)Exception"
 )
+_TYPE_LEVEL = vocabulary("expectTypeOf assertType assert_type assert_never")
 _BROAD = vocabulary("Exception BaseException Throwable")
 _FAILURE = re.compile("Assertion|failureException|^Failed$|ComparisonFailure")
 _CATCHING = {

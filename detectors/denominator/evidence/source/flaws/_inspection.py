@@ -18,6 +18,7 @@ from denominator.evidence.source.flaws._model import (
     LITERALS,
     Flaw,
     FlawKind,
+    line_of,
     says_nothing_is_raised,
     source_of,
     unwrapped,
@@ -43,8 +44,15 @@ class _Place(Enum):
 
 _ABOUT_SAMENESS = re.compile(
     r"\b(?:eq|ne|equal\w*|equatable|hash\w*|identi\w+|cach\w+|memo\w+|reflexiv\w+|singleton|compar\w+|cmp|order\w*"
-    r"|same|itself|nan|stable|intern\w*)\b"
+    r"|same|(?:re)?bound|itself|nan|stable|intern\w*)\b"
 )
+_REREADING = re.compile("equality|identity|cached|reflexive|multiple times|twice", re.IGNORECASE)
+# Most lines of most tests: an assertion on a call or against a literal, or a call whose result is kept.
+_PLAIN = re.compile(
+    r"""\s*+(?:(?P<assertion>self\.assert(?:(?:Equal|Is)\(\w++(?:[\w.]*+\(|\.[\w.]++, [-\d"'\[{])"""
+    r"""|(?:In|NotIn|Contains|NotContains|IsInstance|HTMLEqual|QuerySetEqual)\())|[\w.]++ = [\w.]++\()[^;]*$"""
+)
+_SKIMMED = (Kind.CALL, Kind.ASSIGN)
 _RUNNERS = frozenset({"runTest", "runBlocking", "runBlockingTest"})
 _SILENCERS = frozenset({"catch", "onFailure", "runCatching", "getOrNull", "catch_unwind"})
 _BINDINGS = (Kind.ASSIGN, Kind.DECLARE)
@@ -58,7 +66,10 @@ class _Inspection:
         self._test = test
         self._module = module
         self._is_python = module.language == "python"
-        self._may_stub = _mocks.may_stub(source_of(test, module))
+        text = source_of(test, module)
+        self._may_stub = _mocks.may_stub(text)
+        # Only mocks and early exits ask where a value came from. Without them, plain lines need no closer look.
+        self._may_skim = self._is_python and not self._may_stub and "return" not in text and " if " not in text
         self._found: list[Flaw] = []
         self._sound: set[str] = set()  # the claims of the assertions that can fail
         self._has_asserted = False
@@ -80,7 +91,10 @@ class _Inspection:
         test = self._test
         if flaw.kind == FlawKind.SELF_COMPARISON:
             is_meant = Claim.NOT_EQUAL in self._sound or _ABOUT_SAMENESS.search(" ".join(words(test.name)))
-            return None if is_meant else flaw
+            span = range(test.line, test.end_line + 1)
+            if is_meant or any(_REREADING.search(each.text) for each in self._module.comments if each.line in span):
+                return None
+            return flaw._replace(is_certain=flaw.is_certain or not self._sound)
         if flaw.kind == FlawKind.OWN_MOCK:
             return None if self._sound - {Claim.CALLED} else flaw
         if flaw.detail == ON_LITERALS and (self._sound or self._asserts_out_of_line()):
@@ -106,9 +120,10 @@ class _Inspection:
         aliases: dict[str, Node] = {}
         for after, statement in enumerate(statements, 1):
             kind = statement.kind
-            if kind == Kind.CALL and not self._stubs and _is_plain_equality(statement):
-                self._sound.add(Claim.EQUAL)
-                self._has_asserted, aliases = True, {}
+            if self._may_skim and (plain := _PLAIN.match(line_of(statement, self._module))) and kind in _SKIMMED:
+                if plain["assertion"]:
+                    self._sound.add(Claim.EQUAL)
+                aliases = {}
                 continue
             if self._may_stub:
                 self._stubs.update(_mocks.stubs_of(statement))
@@ -245,12 +260,6 @@ class _Inspection:
         if len(re.findall(rf"(?<!\w){re.escape(name)}(?!\w)", source_of(self._test, self._module))) != 1:
             return None
         return _control.never_run((body,), f"in {name}, which nothing calls", self._module)
-
-
-def _is_plain_equality(call: Node) -> bool:
-    """Most assertions are `self.assertEqual(call, …)`, in which there is nothing to find."""
-    parts = call.children
-    return parts[0].text == "assertEqual" and len(parts) > 2 and parts[1].kind == Kind.CALL
 
 
 def _callbacks(call: Node) -> Iterator[Node]:

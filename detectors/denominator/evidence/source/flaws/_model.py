@@ -51,6 +51,10 @@ def is_switched_off(test: Definition) -> bool:
     return scope is not None
 
 
+def line_of(node: Node, module: Module) -> str:
+    return "".join(_lines(module.text)[node.line - 1 : node.line])
+
+
 def source_of(definition: Definition, module: Module) -> str:
     return "\n".join(_lines(module.text)[definition.first_line - 1 : definition.end_line])
 

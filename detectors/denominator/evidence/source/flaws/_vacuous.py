@@ -108,7 +108,9 @@ def _vacuous_equality(found: Assertion, left: Node, right: Node) -> Flaw | None:
     is_about_caching = left.kind != Kind.NAME and _IDENTITY.fullmatch(found.name)
     if is_about_caching or any(each.kind not in _PLACES for each in left.walk()):
         return None
-    return Flaw(FlawKind.SELF_COMPARISON, found.line, f"compares {'.'.join(names(left))} with itself")
+    # A member may be a property that is worked out afresh.
+    detail = f"compares {'.'.join(names(left))} with itself"
+    return Flaw(FlawKind.SELF_COMPARISON, found.line, detail, left.kind == Kind.NAME)
 
 
 def _vacuous_condition(found: Assertion, condition: Node) -> Flaw | None:
