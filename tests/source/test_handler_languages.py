@@ -171,6 +171,11 @@ def test_a_write_is_followed_to_its_store(suffix, body):
     assert "posts" in check.message.partition("it writes to")[2]
 
 
+def test_a_target_may_start_with_a_go_receiver():
+    files, handlers = project("go", "s.STORE.Delete(id)"), declared("go", ("s.draftsRepo",))
+    assert verdicts(judge_handlers, files, handlers=handlers) == ["pass handler-misses-target"]
+
+
 @pytest.mark.parametrize(("suffix", "body"), NO_WRITES)
 def test_dead_code_and_reads_are_no_write(suffix, body):
     assert verdicts(judge_handlers, project(suffix, body), handlers=declared(suffix)) == ["fail handler-misses-target"]
@@ -181,6 +186,10 @@ def test_dead_code_and_reads_are_no_write(suffix, body):
     [
         ("setDrafts((all) => all.filter((each) => each.id !== id));", "drafts", "pass"),
         ("setTimeout(() => set({ drafts: [] }), 5);", "drafts", "pass"),
+        ("drafts.delete(id); posts.delete(id);", "drafts", "fail"),
+        ("drafts.delete(id); cache.delete(id);", "drafts", "warn"),
+        ("const d = draftsRepo.get(id); d.gone = true; postsRepo.save(d);", "draftsRepo", "fail"),
+        ("render(draftsRepo.get(id).post);", "draftsRepo", "fail"),
         ("setPosts([]);", "drafts", "fail"),
         ("setDrafts([]); setLoading(false);", "drafts", "warn"),
         ("db.draft.delete(id); db.auditLog.create(id); metricsRepo.increment(id);", "db.draft", "pass"),

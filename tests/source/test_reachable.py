@@ -133,6 +133,12 @@ def test_a_link_cannot_use_a_name_that_is_not_captured(project):
     assert "`files` does not capture" in outcome.err
 
 
+def test_rust_code_after_a_test_module_still_counts_as_a_use():
+    code = "fn halve(n: u8) -> u8 { n / 2 }\n#[cfg(test)]\nmod tests {\n    fn t() { halve(2); }\n}\n"
+    assert only_tested({"src/sale.rs": code}) == ["halve"]
+    assert only_tested({"src/sale.rs": code + "pub fn price() -> u8 { halve(4) }\n"}) == []
+
+
 def only_tested(files):
     return [found.name for found in unwired(index(files), tree({}), tree(files))]
 

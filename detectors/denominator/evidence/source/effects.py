@@ -206,9 +206,11 @@ class _Tracer:
     def _reference(self, method: Node, runner: str, scope: Scope) -> None:
         """A member that is passed on may be a method to call, as in `ids.forEach(drafts::deleteById)`."""
         line = scope.function.module.text.split("\n")[method.end_line - 1]
-        is_certain = f"::{method.text}" in line or not _RUNNERS.isdisjoint(words(runner))
+        is_reference = f"::{method.text}" in line
+        is_certain = is_reference or not _RUNNERS.isdisjoint(words(runner))
         for place in scope.places(method) if is_certain or len(words(method.text)) == 1 else ():
-            self._note(scope, place.parent, method.text, method, is_argument=not is_certain, is_discarded=True)
+            if is_reference or place.held == len(place.chain):
+                self._note(scope, place.parent, method.text, method, is_argument=not is_certain, is_discarded=True)
 
     def _run(self, closure: Node, home: Scope, arguments: Sequence[Sequence[Place]]) -> None:
         self.helper_calls += 1

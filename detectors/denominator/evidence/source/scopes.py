@@ -77,7 +77,12 @@ class Scope:
         if node.kind == Kind.NAME:
             return self._name(node.text)
         if node.kind == Kind.MEMBER:
-            return self._members(self.places(node.children[0]), node.text)
+            owner = node.children[0]
+            found = self._members(self.places(owner), node.text)
+            if self.language == "go" and self.is_receiver(owner.text):
+                # A contract may spell the target as the code does: `s.drafts`.
+                return [replace(each, aliases=(*each.aliases, (owner.text, node.text))) for each in found]
+            return found
         if node.kind == Kind.CALL:
             return self._result(node)
         if node.kind in (Kind.INDEX, Kind.AWAIT, Kind.KEYWORD) or (node.kind == Kind.UNARY and node.text in _BORROWS):
@@ -119,8 +124,8 @@ class Scope:
         """The Kotlin extension function of this file that a call on another object names."""
         module, current = self.function
         for each in module.definitions if self.language == "kotlin" and callee.kind == Kind.MEMBER else ():
-            is_extension = each.qualified.rpartition(".")[0] != (each.owner.qualified if each.owner else "")
-            if each.name == callee.text and is_extension and each not in (*self.callers, current):
+            is_candidate = each.name == callee.text and each not in (*self.callers, current)
+            if is_candidate and f".{each.name}(" in module.text.split("\n")[each.line - 1].partition(")")[0]:
                 return Symbol(module, each)
         return None
 

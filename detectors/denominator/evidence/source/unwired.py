@@ -68,7 +68,10 @@ def unwired(source: SourceIndex, before: Tree, after: Tree) -> Iterator[Unwired]
 
 def _suspects(source: SourceIndex, path: str, users: dict[str, str]) -> Iterator[Unwired]:
     module = source.module(path)
-    lines = without_comments(path, module.text).partition("#[cfg(test)]")[0].split("\n")
+    lines = without_comments(path, module.text).split("\n")
+    for each in module.definitions:
+        if each.modifiers & {Modifier.TEST_ONLY, Modifier.TEST}:
+            lines[each.first_line - 1 : each.end_line] = [""] * (each.end_line - each.first_line + 1)
     for each in module.definitions:
         if each.qualified in users and not each.decorators and source.is_new(path, each.line):
             elsewhere = "\n".join([*lines[: each.first_line - 1], *lines[each.end_line :]])

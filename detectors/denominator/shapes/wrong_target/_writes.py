@@ -57,6 +57,14 @@ def kinship(effect: Effect, target: Place, types: Mapping[str, str]) -> str | No
     return "type" if any(other == kind or same_suffix(kind, other) for other in others) else None
 
 
+def is_twin(effect: Effect, hit: Effect) -> bool:
+    """Whether one deed is done to two collections side by side, as in `drafts.delete(id)` and `posts.delete(id)`."""
+    chains = (effect.place.chain, hit.place.chain)
+    are_plurals = all(len(chain) == 1 and chain[0].endswith("s") and len(words(chain[0])) == 1 for chain in chains)
+    is_same_deed = effect.verb == hit.verb and words(effect.verb)[:1] in (("delete",), ("save",), ("update",))
+    return are_plurals and is_same_deed and _INTERFACE.isdisjoint(words(str(effect.place)))
+
+
 def store_in(place: Place, target: str) -> Place:
     """A place that reaches the target, cut off after the name that stands for the target."""
     for length in range(1, len(place.chain)):

@@ -28,6 +28,7 @@ from denominator.shapes.wrong_target._writes import (
     holds,
     is_incidental,
     is_telemetry,
+    is_twin,
     kinship,
     store_in,
 )
@@ -96,18 +97,21 @@ def _judge(run: Run, handler: Handler) -> Iterator[Check]:
         and not (write.is_argument or changes_a_copy(write) or is_telemetry(write.place))
         and not any(place.reaches(target) for place in (write.place, *write.within) for target in handler.writes_to)
     ]
+    types = _types(symbols, function, kind)
     hits = {target: [write for write in writes if write.place.reaches(target)] for target in handler.writes_to}
     if missed := [target for target, found in hits.items() if all(map(changes_a_copy, found))]:
         others = dict.fromkeys(str(write.place) for write in strays)
         instead = f"it writes to {shortlist(others)}" if others else "no write was found in it"
         message = f"{handler.symbol} does not write to {shortlist(missed)}: {instead}"
         places = [here, *_outside(here, strays), handler.location]
-        if all(hits[target] for target in missed):
+        read = [store_in(hit.place, target) for target in missed for hit in hits[target]]
+        is_saved_beside = any(kinship(write, store, types) for write in strays for store in read)
+        if all(hits[target] for target in missed) and not is_saved_beside:
             yield MISSES_TARGET.warned(f"{handler.symbol} only changes what it read from {missed[0]}", locations=places)
         else:
             yield MISSES_TARGET.failed(message, missing=missed, locations=places)
         return
-    findings = list(_second_writes(handler, here, strays, hits, _types(symbols, function, kind)))
+    findings = list(_second_writes(handler, here, strays, hits, types))
     yield from findings or [
         MISSES_TARGET.passed(f"{handler.symbol} writes to {shortlist(handler.writes_to)}", locations=[here])
     ]
@@ -124,6 +128,7 @@ def _second_writes(
         if is_reported or any(holds(write.place, store) for store in stores):
             continue
         kin = [(target, kinship(write, store, types)) for store, target in stores.items()]
+        kin += [(target, "parent object") for target, found in hits.items() for hit in found if is_twin(write, hit)]
         if sibling := next((pair for pair in kin if pair[1]), None):
             reported.add(str(write.place))
             yield SECOND_WRITE.failed(
