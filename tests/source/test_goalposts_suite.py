@@ -114,6 +114,7 @@ def python(body, marks=""):
         ("assert total() == 3\nassert total() == 3", "assert total() == 3", "warn test-weakened"),
         ("assert total(1) == 1\nassert total(-1) == 0", "assert total(1) == 1\nprint(total(-1))", WEAKENED),
         ("assert total() == 3", "found = total()\nassert found is not None", WEAKENED),
+        ("self.assertRaises(KeyError, total, 1)", "with raises(KeyError):\n    total(1)", ""),
         ("assert rows() == [1, 2]", "assert len(rows()) > 0", WEAKENED),
         ("assert total() == 3", "assert total() in (3, 4)", WEAKENED),
         ("assert total() == 3", "assert total()", WEAKENED),

@@ -41,7 +41,7 @@ def loosenings(old: Placed, new: Placed, suite: Suite) -> Iterator[Loosening]:
     kept = {_key(each) for other in others for each in other.outline.demands}
     lost = [each for each in _less(before, after) if _key(each) not in kept or _stood_elsewhere(each, old, suite)]
     lost = [each for each in lost if not suite.went_with_code(each.terms)]
-    found = [each for demand in lost for each in _loosened(demand, gained, after)]
+    found = [each for demand in lost for each in _loosened(demand, gained, new)]
     yield from found
     if found or not lost or len(after) >= len(before):
         return
@@ -85,7 +85,7 @@ def _stood_elsewhere(demand: Demand, old: Placed, suite: Suite) -> bool:
     return all(each in origins and makes(origins[each]) for each in suite.fresh if makes(each))
 
 
-def _loosened(old: Demand, gained: Sequence[Demand], present: Sequence[Demand]) -> Iterator[Loosening]:
+def _loosened(old: Demand, gained: Sequence[Demand], test: Placed) -> Iterator[Loosening]:
     heirs = [each for each in gained if _shares_a_subject(old, each)]
     if old.claim == Claim.RAISES:
         heirs = [each for each in gained if each.claim == Claim.RAISES and each.negated == old.negated]
@@ -95,7 +95,8 @@ def _loosened(old: Demand, gained: Sequence[Demand], present: Sequence[Demand]) 
             yield Loosening(f"widened its tolerance from {old.tolerance:g} to {new.tolerance:g}", new.line, True)
         elif old.claim == new.claim == Claim.RAISES and not old.negated:
             added, dropped = set(new.terms) - set(old.terms), set(old.terms) - set(new.terms)
-            if dropped and added <= _ANY_ERROR and (added or _lost_an_operand(old, new)):
+            # An operand may only have moved, from `assertRaises(E, f)` into the block of `with raises(E)`.
+            if dropped and added <= _ANY_ERROR and (added or (_lost_an_operand(old, new) and dropped - test.terms)):
                 is_any = bool(added) or len(new.subjects) + len(new.constants) < 2 <= len(old.subjects)
                 yield Loosening("accepts more errors than it did", new.line, is_any)
         elif old.claim == new.claim == Claim.CALLED and "with" in old.name.lower() and _lost_an_operand(old, new):
@@ -103,6 +104,7 @@ def _loosened(old: Demand, gained: Sequence[Demand], present: Sequence[Demand]) 
         elif old.claim == new.claim == Claim.ORDERED and _is_bound_eased(old, new):
             yield Loosening("eased a bound", new.line, False)
         elif old.claim in _EXACT and new.claim in _LOOSE and not new.tolerance and not _is_restated(old, new):
+            present = test.outline.demands
             is_pinned = any(each.claim in _EXACT and set(each.subjects) & set(old.subjects) for each in present)
             is_alone = len(heirs) == 1 or all(each.claim != Claim.CONTAINS for each in heirs)
             how = f"checked an exact value, and now only that it {_LOOSE[new.claim]}"
