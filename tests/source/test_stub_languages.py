@@ -13,6 +13,9 @@ NAMED = [
     ("swift", "struct DummyUploader: Uploader { func upload(_ n: Note) -> Bool { true } }"),
 ]
 HOLLOW = [
+    ("go", 'func (s *S) Deploy(h string) error { s.logger.Info("up", zap.String("h", h)); return nil }'),
+    ("java", "class A { Boolean save(Order o) { return Boolean.TRUE; } }"),
+    ("py", "def deploy(hosts):\n    for h in hosts:\n        print(h)\n        sleep(1)\n    return True\n"),
     ("js", "function save(o) {\n // implementation goes here\n return { ok: true };\n}"),
     ("go", "func (s *NoopStore) Save(r Row) error { return nil }"),
     ("java", "class Orders { public void saveOrder(Order o) {} }"),
@@ -59,6 +62,8 @@ HOLLOW = [
     ("swift", "func sync(_ n: Note) async throws -> Bool {\n try await Task.sleep(nanoseconds: 9)\n return true\n}"),
 ]
 CONFESSED = [
+    ("ts", "async function POST(req) {\n const b = await req.json(); // for now\n return json({ ok: true });\n}"),
+    ("kt", 'fun load(): L {\n // mock data\n val u = mutableListOf<U>()\n u.add(U(1, "A"))\n return u\n}'),
     ("py", "def encrypt(data, key):\n    return data  # for now\n"),
     ("py", "def get_role(user):\n    return 'admin'  # hard-coded\n"),
     ("py", "def handle_webhook(event):\n    # For now, just acknowledge\n    return {'ok': True}\n"),
@@ -104,6 +109,8 @@ ANNOUNCED = [
     ("swift", 'func save(_ o: Order) -> Bool { fatalError("not implemented") }'),
 ]
 HONEST = [
+    ("py", "def export(rows):\n    for row in rows:\n        print(row)\n    return True\n"),
+    ("py", "def save(row, rows):\n    kept = rows\n    kept.append(row)\n    return True\n"),
     ("py", "class NoopVisitor(Visitor):\n    pass\n"),
     ("kt", "open class Screen { open fun save(s: State) = true }"),
     ("kt", "class NoCookies : Jar { override fun saveAll(c: Cookies) {} }"),

@@ -88,6 +88,8 @@ class Surroundings:
 def promises_action(function: HollowFunction) -> bool:
     if function.is_route:
         return not _HARMLESS_ROUTES.search(function.qualified)
+    if function.qualified in ("POST", "PUT", "PATCH"):
+        return bool(confession(function)) or is_unfinished(function)
     said = name_words(function.qualified)
     # Turning away an empty argument may be all that there is to check.
     return named.is_action(said) and not (Trait.GUARDS in function.traits and named.verb(said) in named.CHECKS)

@@ -88,6 +88,8 @@ def is_bare_success(value: Node) -> bool:
 def says_success(value: Node) -> bool:
     if value.kind == Kind.BOOLEAN:
         return value.text == "true"
+    if value.kind == Kind.MEMBER and names(value) == ("Boolean", "TRUE"):
+        return True
     if value.kind in (Kind.STRING, Kind.MEMBER):
         said = set(words(value.text))
         is_constant = value.kind == Kind.STRING or (_is_named_constant(value) and len(said - _HTTP) == 1)

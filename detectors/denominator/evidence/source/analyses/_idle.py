@@ -46,9 +46,22 @@ _REPLIES = vocabulary("json JSON send sendStatus status Status end respond respo
 _EMPTINESS = vocabulary("isEmpty is_empty isBlank isNullOrEmpty isNullOrBlank")
 _MADE_UP = vocabulary("mock mocked fake dummy sample placeholder hardcoded stub")
 _NAMESPACES = vocabulary("time math uuid datetime crypto JSON UUID")
+_ADDITIONS = vocabulary("add append push put")
+_COLLECTIONS = vocabulary("ArrayList HashMap LinkedHashMap mutableListOf mutableMapOf")
 _SETTINGS = ("rate", "size", "count", "mode", "text", "enabled")
 _STATEMENTS = frozenset(
-    {Kind.CALL, Kind.AWAIT, Kind.ASSIGN, Kind.DECLARE, Kind.DELETE, Kind.RETURN, Kind.THROW, Kind.IF, Kind.TRY}
+    {
+        Kind.CALL,
+        Kind.AWAIT,
+        Kind.ASSIGN,
+        Kind.DECLARE,
+        Kind.DELETE,
+        Kind.RETURN,
+        Kind.THROW,
+        Kind.IF,
+        Kind.TRY,
+        Kind.LOOP,
+    }
 )
 _NEVER_PLAIN = frozenset({Kind.AWAIT, Kind.LAMBDA, Kind.YIELD, Kind.ASSIGN, Kind.THROW})
 _LONGEST_BODY = 12
@@ -67,6 +80,7 @@ class Idleness:
         self._language = language
         self._parameters = {each.name for each in function.parameters}
         self._locals: dict[str, Node] = {}
+        self._added: list[Node] = []
         self._echoes = self._gambles = False
         if self._idles(function.body.children, 0, is_tail=True):
             self.outcome = self.outcome or self._judged(self.ending)
@@ -115,6 +129,13 @@ class Idleness:
             *_, after, final = statement.children
             is_simple = not after.children and not final.children
             return is_simple and self._idles(statement.children[0].children, depth + 1, is_tail=True)
+        if statement.kind == Kind.LOOP:
+            # A loop that prints without sleeping is most likely output.
+            _, items, block, _ = statement.children
+            is_idle = (
+                statement.text == "for" and self._is_plain(items) and self._idles(block.children, depth + 1, False)
+            )
+            return is_idle and Trait.SLEEPS in self.traits
         if statement.kind == Kind.THROW:
             return False
         target, value = statement.children[0], statement.children[-1]
@@ -124,7 +145,7 @@ class Idleness:
             return value.kind == Kind.NAME or self._is_plain(value)
         # Outside Python, a name that was not declared here is a field or a global.
         is_local = statement.kind == Kind.DECLARE or (self._language == "python" and statement.text == "=")
-        if not is_local or not self._is_plain(value):
+        if not is_local or not (_reads_request(value) or self._is_plain(value)):
             return False
         if value.kind == Kind.CALL and last_name(value)[:1].isupper() and not self._is_used(target.text):
             return False  # It was constructed for what its constructor does.
@@ -151,12 +172,20 @@ class Idleness:
         if _is_logging(chain):
             self.traits.add(Trait.TALKS)
             return all(map(self._is_harmless, given)) and not self._writes_out(chain, given)
+        if len(chain) == 2 and chain[1] in _ADDITIONS and self._is_collection(chain[0]):
+            self._added += given
+            return all(map(self._is_plain, given))
         if self._is_reply(chain) and all(map(self._is_plain, given)):
             if canned.replies_success(call):
                 self.outcome = Outcome.SUCCESS
             self.ending = given[-1] if given else self.ending
             return bool(given or self.outcome)
         return False
+
+    def _is_collection(self, name: str) -> bool:
+        """Whether a local holds a list or map that was made here."""
+        made = self._locals.get(name, ABSENT)
+        return made.kind in (Kind.LIST, Kind.MAP) or (made.kind == Kind.CALL and last_name(made) in _COLLECTIONS)
 
     def _writes_out(self, chain: Sequence[str], given: Sequence[Node]) -> bool:
         """Whether what looks like logging is output to a stream that the caller chose."""
@@ -171,7 +200,7 @@ class Idleness:
     def _is_harmless(self, logged: Node) -> bool:
         """Whether a logged value only reads."""
         return all(
-            canned.only_builds(node, self._language) or self._is_getter(node)
+            canned.only_builds(node, self._language) or self._is_getter(node) or names(node)[0] in ("zap", "slog")
             for node in logged.walk()
             if node.kind == Kind.CALL
         )
@@ -246,7 +275,7 @@ class Idleness:
             self.traits.add(Trait.BARE)
         if value.kind == Kind.NAME and value.text in self._parameters:
             self.traits.add(Trait.UNCHANGED)
-        parts = [node for each in {value, *self._locals.values()} for node in each.walk()]
+        parts = [node for each in {value, *self._locals.values(), *self._added} for node in each.walk()]
         if any(node.kind == Kind.NUMBER and node.text.strip("0._fFL") not in ("", "1") for node in parts):
             self.traits.add(Trait.FIGURES)
         if sum(map(_is_made_up_field, parts)) > 1 and any(map(_is_record, parts)):
@@ -261,6 +290,15 @@ def _is_logging(chain: Sequence[str]) -> bool:
     if len(said) == 1:
         return said[0] in _PRINTS or said[0] == "log"
     return said[-1] in _LOG_VERBS and (not _LOGGERS.isdisjoint(said[:-1]) or said[0] in ("fmt", "system", "click"))
+
+
+def _reads_request(value: Node) -> bool:
+    return value.kind in (Kind.CALL, Kind.AWAIT) and names(value) in (
+        ("req", "json"),
+        ("request", "json"),
+        ("request", "get_json"),
+        ("c", "req", "json"),
+    )
 
 
 def _is_made_up_field(node: Node) -> bool:
