@@ -18,7 +18,7 @@ from denominator.evidence.source.flaws._model import (
     LITERALS,
     Flaw,
     FlawKind,
-    line_of,
+    opening_of,
     says_nothing_is_raised,
     source_of,
     unwrapped,
@@ -49,8 +49,9 @@ _ABOUT_SAMENESS = re.compile(
 _REREADING = re.compile("equality|identity|cached|reflexive|multiple times|twice", re.IGNORECASE)
 # Most lines of most tests: an assertion on a call or against a literal, or a call whose result is kept.
 _PLAIN = re.compile(
-    r"""\s*+(?:(?P<assertion>self\.assert(?:(?:Equal|Is)\(\w++(?:[\w.]*+\(|\.[\w.]++, [-\d"'\[{])"""
-    r"""|(?:In|NotIn|Contains|NotContains|IsInstance|HTMLEqual|QuerySetEqual)\())|[\w.]++ = [\w.]++\()[^;]*$"""
+    r"""\s*+(?:(?P<assertion>self\.assert(?:(?:Equal|Is)\(\s*+\w++(?:[\w.]*+\(|[.\[][^,]++,\s*+[-\d"'\[{])"""
+    r"""|(?:In|NotIn|Contains|NotContains|IsInstance|HTMLEqual|QuerySetEqual)\())"""
+    r"""|[\w.]++ = [\w.]++\()[^;]*$"""
 )
 _SKIMMED = (Kind.CALL, Kind.ASSIGN)
 _RUNNERS = frozenset({"runTest", "runBlocking", "runBlockingTest"})
@@ -120,7 +121,7 @@ class _Inspection:
         aliases: dict[str, Node] = {}
         for after, statement in enumerate(statements, 1):
             kind = statement.kind
-            if self._may_skim and (plain := _PLAIN.match(line_of(statement, self._module))) and kind in _SKIMMED:
+            if self._may_skim and kind in _SKIMMED and (plain := _PLAIN.match(opening_of(statement, self._module))):
                 if plain["assertion"]:
                     self._sound.add(Claim.EQUAL)
                 aliases = {}

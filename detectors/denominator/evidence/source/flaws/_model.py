@@ -51,8 +51,9 @@ def is_switched_off(test: Definition) -> bool:
     return scope is not None
 
 
-def line_of(node: Node, module: Module) -> str:
-    return "".join(_lines(module.text)[node.line - 1 : node.line])
+def opening_of(node: Node, module: Module) -> str:
+    """The first two lines of a statement, as one."""
+    return "".join(_lines(module.text)[node.line - 1 : min(node.line + 1, node.end_line)])
 
 
 def source_of(definition: Definition, module: Module) -> str:
