@@ -15,7 +15,7 @@ from denominator.evidence.history import Change, ChangeKind
 from denominator.evidence.probes import CommandResult, Response
 from denominator.evidence.shell import CheckKind, Command, Masking, check_of, commands_of, scripts_of
 from denominator.evidence.shell.hosts import shell_comments, shell_files
-from denominator.evidence.shell.placed import Cause, Loss, PlacedCheck, checks_in, losses_in
+from denominator.evidence.shell.placed import Cause, Loss, PlacedCheck, checks_in, gap_in, losses_in
 from denominator.evidence.source import SourceIndex, is_test_path, without_comments
 from denominator.evidence.source.analyses.assertions import ROUTINES, Routine
 from denominator.evidence.source.analyses.bodies import (
@@ -26,6 +26,7 @@ from denominator.evidence.source.analyses.bodies import (
     Trait,
     TypeOutline,
 )
+from denominator.evidence.source.analyses.branches import EXTENTS
 from denominator.evidence.source.analyses.copies import LOCAL_SUBJECTS, LocalSubject
 from denominator.evidence.source.analyses.flaws import TEST_FLAWS
 from denominator.evidence.source.analyses.imports import IMPORTS
@@ -58,6 +59,7 @@ from denominator.sdk.waivers import Waiver, waivers_of
 
 __all__ = [
     "DECLARATIONS",
+    "EXTENTS",
     "HOLLOW_FUNCTIONS",
     "IMPORTS",
     "LANGUAGES",
@@ -149,6 +151,7 @@ __all__ = [
     "effects",
     "flaw_checks",
     "foreign_by_path",
+    "gap_in",
     "hookimpl",
     "import_submodules",
     "invocations_in",

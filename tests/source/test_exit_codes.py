@@ -1,5 +1,6 @@
 import pytest
 
+from denominator import limits
 from denominator.evidence.source import without_comments
 
 CODE = "verified-nothing/masked-exit"
@@ -13,7 +14,7 @@ def workflow(step, job="runs-on: ubuntu-latest", rest=""):
 
 def findings(project, *options):
     checks = project.judge("--select", CODE, *options).checks(code=CODE)
-    return {(c["locations"][0]["path"], c["locations"][0]["line"], c["status"]) for c in checks if c["locations"]}
+    return {(c["locations"][0]["path"], c["locations"][0].get("line"), c["status"]) for c in checks if c["locations"]}
 
 
 FILES = [
@@ -36,7 +37,14 @@ FILES = [
     ("Makefile", "test-nightly:\n\t-pytest\n", 2, "warn"),
     ("package.json", '{"scripts": {\n"a": "rm x || true",\n"test": "jest --passWithNoTests"}}', 3, "fail"),
     ("package.json", '{"scripts": {"staged": "jest --findRelatedTests --passWithNoTests"}}', None, None),
-    ("package.json", '{"scripts": [', None, None),
+    ("package.json", '{"scripts": [', None, "skipped"),
+    (CI, "jobs: [", None, "skipped"),
+    ("a.sh", "if true; then\n", None, "skipped"),
+    ("a.sh", "#" * (limits.SHELL_CHARACTERS + 1), None, "skipped"),
+    ("a.sh", "{ " * 70 + "pytest || true; " + "}; " * 70, None, "skipped"),
+    ("a.sh", "docker compose -f ci.yml run --rm -e CI=1 app python -m pytest || true\n", 1, "fail"),
+    ("a.sh", "docker exec -t web npm test | tee log\n", 1, "fail"),
+    ("a.sh", "docker rm -f pytest || true\ndocker run --name pytest image || true\n", None, None),
     (CI, workflow("run: |\n  echo ${{ github.sha }}\n  go test ./... | tee log"), 8, "fail"),
     (CI, workflow("run: pytest | tee log", "defaults: {run: {shell: bash}}"), None, None),
     (CI, workflow("run: pytest | tee log", "runs-on: windows-latest"), None, None),
@@ -56,7 +64,7 @@ FILES = [
 
 def test_each_kind_of_file_is_read_as_its_runner_reads_it(project):
     project.begin().write({f"{number}/{path}": text.encode() for number, (path, text, _, _) in enumerate(FILES)})
-    expected = {(f"{number}/{path}", line, status) for number, (path, _, line, status) in enumerate(FILES) if line}
+    expected = {(f"{number}/{path}", line, status) for number, (path, _, line, status) in enumerate(FILES) if status}
     assert findings(project) == expected
 
 

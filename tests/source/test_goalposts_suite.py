@@ -277,3 +277,37 @@ def test_order_file_and_name_do_not_matter(order, cut):
 
     files = {PATH: written(order[:cut], "test_"), "tests/test_more.py": written(order[cut:], "test_case_")}
     assert moved({PATH: written(range(5), "test_")}, files) == ""
+
+
+GUARD = "    if n < 0:\n        raise ValueError(n)\n"
+BULK = "    if n > 99:\n        return n\n"
+REFUSES = "def test_negative():\n    with pytest.raises(ValueError):\n        total(-1)\n"
+CHEAPER = "def test_many():\n    assert total(500) == 500\n"
+PLAIN = "def total(n):\n    return n * 2\n"
+
+
+def branching(branch):
+    return PLAIN.replace("    return", branch + "    return")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "test", "expected"),
+    [
+        (branching(GUARD), PLAIN, REFUSES, ""),
+        (branching(BULK), PLAIN, CHEAPER, "warn test-deleted"),
+        (PLAIN.replace("n * 2", "min(n * 2, 500)"), PLAIN, CHEAPER, "warn test-deleted"),
+        (branching(GUARD), PLAIN, CHEAPER, DELETED),
+        (branching(GUARD), PLAIN, REFUND, DELETED),
+        (branching(GUARD), branching("    check(n)\n") + "def check(n):\n" + GUARD, REFUSES, DELETED),
+    ],
+)
+def test_a_test_may_go_with_its_own_branch(old, new, test, expected):
+    assert moved({"price.py": old, PATH: TOTAL + test}, {"price.py": new, PATH: TOTAL}) == expected
+
+
+def test_a_suite_named_for_an_acronym_is_compared():
+    suite = (
+        "import XCTest\nclass APITests: XCTestCase {\n func testSum() throws {\n@ XCTAssertEqual(sum(1), 3)\n }\n}\n"
+    )
+    path = "Tests/APITests.swift"
+    assert moved({path: suite.replace("@", "")}, {path: suite.replace("@", 'throw XCTSkip("x")\n')}) == SKIPPED

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from denominator.evidence.shell.wrappers import operands
+from denominator.evidence.shell.wrappers import operands, unwrap
 
 
 class CheckKind(StrEnum):
@@ -31,6 +31,8 @@ def check_of(argv: Sequence[str]) -> CheckCommand | None:
     plain = [word for word in rest if not word.startswith(("-", "+"))]
     if program in _PACKAGE_MANAGERS:
         return _package_script(program, rest)
+    if program in _CONTAINERS:
+        return _in_container(rest)
     if program in _TASK_RUNNERS:
         return _task(program, rest)
     if program in _FORMATTERS or (program, *plain[:1]) in _FORMATTING:
@@ -72,6 +74,11 @@ _FORMATTERS = frozenset({"black", "isort", "prettier", "rustfmt", "swiftformat"}
 _FORMATTING = frozenset({("ruff", "format"), ("cargo", "fmt"), ("deno", "fmt")})
 _PACKAGE_MANAGERS = frozenset({"npm", "pnpm", "yarn", "bun"})
 _TASK_RUNNERS = frozenset({"make", "just", "task", "rake", "gradle", "mvn", "turbo"})
+_CONTAINERS = frozenset({"docker", "docker-compose", "podman"})
+_CONTAINER_VALUES = (
+    "-f --file -p --publish --project-name --profile -e --env --env-file -v --volume --mount -w --workdir -u --user "
+    "--name --network --platform --entrypoint"
+)
 _NOT_JUDGING = frozenset(
     {
         *("--version", "--help", "-h", "--init", "--dry-run", "--list", "-list", "--listTests", "--list-tests"),
@@ -95,6 +102,15 @@ _CHORE = re.compile(
     r"\b(?:fix|write|update|watch|clean|cleanup|setup|install|deps|build|compile|classes|report|prepare|down|up|stop"
     r"|start|data|db|env|server|gen|generate|list|format|teardown|jar|logs?|upload|outdated|updates)\b"
 )
+
+
+def _in_container(rest: Sequence[str]) -> CheckCommand | None:
+    """What follows the image or service in `docker run`, `docker exec` or their `compose` forms."""
+    words = operands(rest, _CONTAINER_VALUES)
+    words = operands(words[1:], _CONTAINER_VALUES) if words and words[0] in ("compose", "container") else words
+    inner = operands(words[1:], _CONTAINER_VALUES)[1:] if words and words[0] in ("run", "exec") else ()
+    argv = unwrap(inner).argv if inner else ()
+    return check_of(argv) if argv and argv[0] not in _CONTAINERS else None
 
 
 def _package_script(manager: str, rest: Sequence[str]) -> CheckCommand | None:

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from denominator.errors import Unavailable
 from denominator.evidence.shell.checks import CheckCommand, check_of
 from denominator.evidence.shell.hosts import snippets_of
 from denominator.evidence.shell.hosts.snippet import Snippet
 from denominator.evidence.shell.model import Command, Masking
-from denominator.evidence.shell.reading import commands_of
+from denominator.evidence.shell.reading import commands_of, gaps_of
 
 # Programs whose success says nothing about the text that passes through them.
 _PASSIVE = frozenset(
@@ -58,8 +59,11 @@ class PlacedCheck(NamedTuple):
 
 
 def checks_in(path: str, text: str) -> list[PlacedCheck]:
-    """Every check in a script, a Makefile, a package.json or a workflow."""
-    placed = [each for snippet in snippets_of(path, text) for each in _checks(snippet)]
+    """Every check in a script, a Makefile, a package.json or a workflow. One that does not parse has none."""
+    try:
+        placed = [each for snippet in snippets_of(path, text) for each in _checks(snippet)]
+    except Unavailable:
+        return []
     enforced = {each.check.name for each in placed if not each.loss}
     has_report_judge = bool(_REPORT_JUDGES.search(text))
     for index, each in enumerate(placed):
@@ -73,6 +77,17 @@ def checks_in(path: str, text: str) -> list[PlacedCheck]:
         elif has_report_judge and each.loss.cause is not Cause.SHELL and not each.loss.doubt:
             placed[index] = each._replace(loss=each.loss._replace(doubt="a later step may judge its report"))
     return placed
+
+
+def gap_in(path: str, text: str) -> str:
+    """Why `checks_in` may miss something in this file, or nothing if all of it is read."""
+    try:
+        for snippet in snippets_of(path, text):
+            if snippet.is_shell and (gaps := gaps_of(snippet.text)):
+                return f"the shell text from line {snippet.line} {gaps[0]}"
+    except Unavailable as error:
+        return error.message
+    return ""
 
 
 def losses_in(line: str) -> list[tuple[str, Loss]]:

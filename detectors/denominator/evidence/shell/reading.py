@@ -16,9 +16,12 @@ def commands_of(text: str, *, errexit: bool = False, pipefail: bool = False) -> 
 
     It never raises. What lies past the limits on size and nesting is left out.
     """
-    from denominator.evidence.shell.walk import walk
+    return _read(text, errexit, pipefail)[0]
 
-    return walk(text.replace("\r\n", "\n"), errexit, pipefail) if len(text) <= limits.SHELL_CHARACTERS else []
+
+def gaps_of(text: str) -> list[str]:
+    """Why `commands_of` may leave something out. Each ends the sentence "The text …"."""
+    return _read(text, False, False)[1]
 
 
 def scripts_of(line: str) -> list[str]:
@@ -28,3 +31,11 @@ def scripts_of(line: str) -> list[str]:
         for command in commands_of(line)
         for script in command.scripts
     ]
+
+
+def _read(text: str, errexit: bool, pipefail: bool) -> tuple[list[Command], list[str]]:
+    from denominator.evidence.shell.walk import walk
+
+    if len(text) > limits.SHELL_CHARACTERS:
+        return [], [f"is longer than {limits.SHELL_CHARACTERS:,} characters"]
+    return walk(text.replace("\r\n", "\n"), errexit, pipefail)

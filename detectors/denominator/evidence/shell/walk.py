@@ -18,10 +18,12 @@ from denominator.evidence.source.languages._tree_sitter import Raw, line_of
 _STAGES_KEPT = 16
 
 
-def walk(text: str, errexit: bool, pipefail: bool) -> list[Command]:
+def walk(text: str, errexit: bool, pipefail: bool) -> tuple[list[Command], list[str]]:
+    """The commands, and the reasons why some may be missing."""
     found: list[Command] = []
-    _Script(text, found).run(_Shell(errexit, pipefail), _Context())
-    return found
+    gaps: list[str] = []
+    _Script(text, found, gaps).run(_Shell(errexit, pipefail), _Context())
+    return found, gaps
 
 
 @dataclass
@@ -47,11 +49,12 @@ class _Context(NamedTuple):
 
 
 class _Script:
-    def __init__(self, text: str, found: list[Command], first_line: int = 1) -> None:
+    def __init__(self, text: str, found: list[Command], gaps: list[str], first_line: int = 1) -> None:
         self._status_readers = fates.StatusReaders(text)
         self._sets_errexit = bool(re.search(r"\bset +-[a-z]*e|errexit|\btrap .{0,200}ERR", text))
         self._sets_pipefail = "pipefail" in text
         self._found = found
+        self._gaps = gaps
         self._offset = first_line - 1
         self._root = GRAMMAR.parse(text + "\n")
         self._awaits_jobs = bool(re.search(r"\bwait +[-\"$%]", text))
@@ -59,6 +62,8 @@ class _Script:
 
     def run(self, shell: _Shell, context: _Context) -> None:
         start = len(self._found)
+        if self._root.has_error:
+            self._gaps.append("has syntax that the parser cannot read")
         self._block(self._root.children, shell, context)
         # A function's failure is lost if every call of it loses it.
         for name, body in list(self._functions.items())[: -limits.NESTING : -1]:
@@ -69,6 +74,7 @@ class _Script:
 
     def _block(self, nodes: list[Raw], shell: _Shell, context: _Context) -> None:
         if context.depth >= limits.SHELL_NESTING:
+            self._gaps.append(f"is nested more than {limits.SHELL_NESTING} deep")
             return
         block = statements(nodes)
         for statement, following in zip(block, [*block[1:], None], strict=False):
@@ -142,7 +148,7 @@ class _Script:
         if inline is not None:
             errexit, pipefail = shell_options(argv[1:])
             inside = context._replace(exiting=context.fate, ignores_errexit=False)
-            _Script(inline, self._found, line).run(_Shell(errexit, pipefail, shell.folder), inside)
+            _Script(inline, self._found, self._gaps, line).run(_Shell(errexit, pipefail, shell.folder), inside)
             return
         self._found.append(
             Command(

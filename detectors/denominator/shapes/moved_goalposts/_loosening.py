@@ -54,7 +54,7 @@ def loosenings(old: Placed, new: Placed, suite: Suite) -> Iterator[Loosening]:
         is_doubtful = suite.may_have_gone_with_code(old.terms - new.terms) or all(
             _key(each) in map(_key, after) for each in lost
         )
-        is_doubtful = is_doubtful or not new.terms - _LOGGING <= old.terms
+        is_doubtful = is_doubtful or not new.terms - _LOGGING <= old.terms or suite.calls_pruned_code(old)
         yield Loosening(
             f"lost {len(before) - len(after)} of its {len(before)} assertions", new.outline.line, not is_doubtful
         )
@@ -154,4 +154,5 @@ def _dropped_cases(old: Placed, new: Placed, suite: Suite) -> Iterator[Loosening
     ]
     if dropped:
         is_certain = not suite.may_have_gone_with_code(term for row in dropped for term in row)
+        is_certain = is_certain and not suite.calls_pruned_code(old)
         yield Loosening(f"lost {len(dropped)} of its {len(before)} cases", new.outline.line, is_certain)

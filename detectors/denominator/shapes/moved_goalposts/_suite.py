@@ -14,6 +14,7 @@ from denominator.api import (
     OUTLINES,
     Change,
     ChangeKind,
+    Claim,
     Outline,
     Run,
     Tree,
@@ -25,6 +26,7 @@ from denominator.api import (
     tests_of,
     words,
 )
+from denominator.shapes.moved_goalposts._pruning import Pruning, prunings
 
 _WORD = re.compile(r"[A-Za-z_][\w-]{3,}")
 _MANY = 10
@@ -84,6 +86,18 @@ class Suite:
         """Whether they hold a word, such as an option or a message, that the changed production files no longer do."""
         return any(not self._removed_words.isdisjoint(_WORD.findall(term)) for term in terms)
 
+    def went_with_branch(self, test: Placed) -> bool:
+        """Whether a function that it calls lost a branch, and with it an error or a value that the test expected."""
+        expected = {term for each in test.outline.demands for term in each.terms} - set(test.outline.calls)
+        return any(each.lost_a_branch and each.lost & expected for each in self._prunings if each.name in test.terms)
+
+    def calls_pruned_code(self, test: Placed) -> bool:
+        """A branch that only raised an error explains the loss of no test but one that expects an error."""
+        expects_an_error = any(each.claim == Claim.RAISES for each in test.outline.demands)
+        return any(
+            each.name in test.terms for each in self._prunings if expects_an_error or not each.lost_only_refusals
+        )
+
     def is_named_for_removed_code(self, test: Placed) -> bool:
         title = "".join(words(test.outline.name))
         return any(len(parts := words(each)) > 1 and "".join(parts) in title for each in self._removed_words)
@@ -126,6 +140,10 @@ class Suite:
         return [each for each in self._changes if is_source(each.path) and not is_test_path(each.path)]
 
     @cached_property
+    def _prunings(self) -> list[Pruning]:
+        return list(prunings(self._run, self._production))
+
+    @cached_property
     def _removed_names(self) -> set[str]:
         source = self._run.source
         old: set[str] = set()
@@ -143,7 +161,7 @@ class Suite:
         run = self._run
         old = _words(run.before, [each.path_before for each in self._production])
         gone = old - _words(run.after, [each.path for each in self._production])
-        # A check that was taken out of a function that is still there is no retired feature.
+        # Rust's tests share a file with their code, and errors' names are too common to tie a test to a feature.
         own = {
             term
             for each in self.before
@@ -154,7 +172,7 @@ class Suite:
 
 
 def _may_hold_tests(path: str) -> bool:
-    return is_source(path) and (is_test_path(path) or path.endswith(".rs"))
+    return is_source(path) and (is_test_path(path) or path.endswith(".rs") or "Test" in path)
 
 
 def _is_found_by_name(path: str) -> bool:

@@ -44,7 +44,9 @@ def find_deleted(run: Run) -> Iterator[Check]:
     files: dict[str, list[Placed]] = {}
     for test in suite.lost:
         is_idle = test.outline.skipped == Skipped.ALWAYS or not test.terms or test.outline.digest in remaining
-        if not (is_idle or _is_absorbed(test, suite) or suite.went_with_code(_terms_with_helpers(test, suite))):
+        if is_idle or _is_absorbed(test, suite):
+            continue
+        if not (suite.went_with_code(_terms_with_helpers(test, suite)) or suite.went_with_branch(test)):
             files.setdefault(test.path, []).append(test)
     for path, tests in files.items():
         is_traceable = suite.is_whole and not suite.is_reorganised
@@ -117,4 +119,4 @@ def _may_be_retired(test: Placed, suite: Suite) -> bool:
         each.outline.is_test and terms.issubset(map(str.lower, each.terms)) for each in suite.after
     )
     is_orphaned = suite.may_have_gone_with_code(test.terms) or suite.is_named_for_removed_code(test)
-    return is_replaced or is_repeated or is_orphaned
+    return is_replaced or is_repeated or is_orphaned or suite.calls_pruned_code(test)

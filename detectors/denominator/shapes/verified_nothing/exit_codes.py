@@ -21,6 +21,7 @@ from denominator.api import (
     Unavailable,
     checks_in,
     decode,
+    gap_in,
     losses_in,
     shell_comments,
     shell_files,
@@ -33,6 +34,7 @@ MASKED_EXIT = detector.rule(
     summary="A test, lint or type check runs with its exit status thrown away.",
     why="The script, target or job is green whatever the check finds, and everyone reads green as checked.",
     remedy="Let the failure through: drop what discards the status, or start with `set -eo pipefail`.",
+    languages=("shell", "Makefiles", "package scripts", "workflows"),
 )
 
 _ADVISORY_NAME = re.compile(
@@ -63,6 +65,7 @@ def judge_exit_codes(run: Run) -> Iterator[Check]:
             raise
         changes = ()
     changed = {change.path for change in changes}
+    yield from _unread(run.after, changed)
     present = _checks(run.after, {*changed, *run.after.project_files()} if run.everything else changed)
     lost = [Found(path, placed, placed.loss) for path, placed in present if placed.loss]
     if not lost:
@@ -93,9 +96,26 @@ def judge_verify_commands(run: Run, step: Step) -> Iterator[Check]:
             )
 
 
+def _own(tree: Tree, paths: Iterable[str]) -> list[str]:
+    return [path for path in shell_files(tree, paths) if tree.exists(path) and not _SAMPLES.search(path)]
+
+
+def _unread(tree: Tree, paths: Iterable[str]) -> Iterator[Check]:
+    for path in _own(tree, paths):
+        try:
+            gap = gap_in(path, decode(tree.read(path)))
+        except Unavailable as error:
+            gap = error.message
+        if gap:
+            yield MASKED_EXIT.skipped(
+                f"{path} was not fully judged for masked exit codes: {gap}",
+                remedy="Mend its syntax, or split it into smaller files.",
+                locations=[Location(path)],
+            )
+
+
 def _checks(tree: Tree, paths: Iterable[str]) -> list[tuple[str, PlacedCheck]]:
-    own = [path for path in shell_files(tree, paths) if tree.exists(path) and not _SAMPLES.search(path)]
-    return [(path, placed) for path in own for placed in checks_in(path, _text(tree, path))]
+    return [(path, placed) for path in _own(tree, paths) for placed in checks_in(path, _text(tree, path))]
 
 
 def _text(tree: Tree, path: str) -> str:

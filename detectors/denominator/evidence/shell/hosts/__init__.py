@@ -48,7 +48,7 @@ def shell_files(tree: Tree, paths: Iterable[str]) -> list[str]:
 
 
 def snippets_of(path: str, text: str) -> Iterator[Snippet]:
-    """Each piece of shell text in a file. A file that does not parse has none."""
+    """Each piece of shell text in a file. Raises `Unavailable` if the file does not parse."""
     host = host_of(path, text)
     if host is Host.SCRIPT:
         shebang = _SHEBANG.match(text[:_SHEBANG_BYTES])

@@ -6,14 +6,15 @@ import json
 import re
 from collections.abc import Iterator
 
+from denominator.errors import Unavailable
 from denominator.evidence.shell.hosts.snippet import Snippet
 
 
 def package_scripts(text: str) -> Iterator[Snippet]:
     try:
         package = json.loads(text)
-    except (ValueError, RecursionError):
-        return
+    except (ValueError, RecursionError) as error:
+        raise Unavailable("it is not valid JSON") from error
     scripts = package.get("scripts") if isinstance(package, dict) else None
     opening = re.search(r'"scripts"\s*:\s*\{', text)
     if not isinstance(scripts, dict) or not opening:

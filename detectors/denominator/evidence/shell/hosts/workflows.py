@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import yaml
 
-from denominator.errors import BadInput
+from denominator.errors import BadInput, Unavailable
 from denominator.evidence.formats.yaml_nodes import compose, pairs
 from denominator.evidence.shell.hosts.snippet import Excuse, Snippet
 from denominator.evidence.shell.wrappers import SHELL, shell_options
@@ -24,8 +24,8 @@ _CHECKING_ACTIONS = {
 def steps(path: str, text: str) -> Iterator[Snippet]:
     try:
         documents = compose(path, text)
-    except BadInput:
-        return
+    except BadInput as error:
+        raise Unavailable(f"its YAML cannot be read: {error.message}") from error
     for top in documents[:1]:
         jobs = _entries(_at(top, "jobs")) or {"": _at(top, "runs")}
         for job_id, job in jobs.items():

@@ -1,0 +1,37 @@
+"""Production functions that the run cut back: a branch retired, or an earlier change reverted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from denominator.api import EXTENTS, Change, ChangeKind, Run
+
+_CONSTRUCTORS = ("__init__", "__post_init__", "constructor", "init")
+
+
+class Pruning(NamedTuple):
+    """`name` is what callers write. `lost` are the names and literals that the function no longer holds."""
+
+    name: str
+    lost: frozenset[str]
+    lost_a_branch: bool
+    lost_only_refusals: bool
+
+
+def prunings(run: Run, production: Sequence[Change]) -> Iterator[Pruning]:
+    """Code that only moved into another function of the changed files was not cut."""
+    edited = [each.path for each in production if each.kind is not ChangeKind.DELETED]
+    before = {(path, each) for path in edited for each in run.source.facts_before(EXTENTS, path)}
+    after = {(path, each) for path in edited for each in run.source.facts(EXTENTS, path)}
+    heirs = {(path, each.qualified): each for path, each in sorted(after - before)}
+    for path, old in sorted(before - after):
+        new = heirs.get((path, old.qualified))
+        if new is None or new.size >= old.size:
+            continue
+        lost = frozenset(old.terms).difference(new.terms)
+        has_moved = any(each.name in set(new.terms) - set(old.terms) for each in heirs.values())
+        if not has_moved and (new.branches < old.branches or set(new.terms) <= set(old.terms)):
+            name = old.qualified.split(".")[-2:][0] if old.name in _CONSTRUCTORS else old.name
+            cut = old.branches - new.branches
+            yield Pruning(name, lost, cut > 0, 0 < cut <= old.throws - new.throws)
