@@ -14,7 +14,7 @@ def verdicts(judge, files, base=None, everything=False, **contract):
         everything=everything,
         contract=SimpleNamespace(**contract),
         root=Root(),
-        evidence=source,
+        evidence=SimpleNamespace(contracts=[]),
         before=MemoryTree(_encoded(base or {})),
         after=MemoryTree(_encoded({**(base or {}), **files})),
         changes=source._changes,

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from denominator.contract.choice import ChosenContract
 from denominator.evidence.cache import Cache
 from denominator.evidence.history import History
 from denominator.evidence.probes import Probes
@@ -25,3 +26,4 @@ class Evidence:
     cache: Cache = field(default_factory=Cache)
     progress: Progress = no_progress
     bookkeeping: set[str] = field(default_factory=set)
+    contracts: list[ChosenContract] = field(default_factory=list)

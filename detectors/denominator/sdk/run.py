@@ -28,6 +28,7 @@ class Run:
     """Paths are relative to the contract's root. A question that cannot be answered raises `Unavailable`."""
 
     def __init__(self, evidence: Evidence, chosen: ChosenContract) -> None:
+        evidence.contracts.append(chosen)
         self.evidence = evidence
         self.chosen = chosen
         self.contract = chosen.contract

@@ -16,6 +16,10 @@ OFTEN_OPTIONAL = vocabulary(
     "add apply cancel commit connect process record register render rollback run sync update validate"
 )
 
+# Whoever calls one of these counts on something leaving the program, so an empty override loses it.
+DELIVERIES = vocabulary(
+    "backup charge delete deliver deploy download export pay persist publish refund save send submit transfer upload"
+)
 TRANSFORMS = vocabulary(
     "encrypt decrypt hash sanitize sanitise compress translate sign redact anonymize resize convert"
 )
@@ -96,6 +100,12 @@ def is_measurement(said: Sequence[str]) -> bool:
     is_scored = verb(said) in CALCULATIONS and said[-1] in _SCORES
     is_measure = said[-1] in _MEASURES or (said[-1] in ("ms", "percent", "score") and not _MEASURES.isdisjoint(said))
     return (is_rate or is_scored or is_measure or verb(said) == "benchmark") and not is_setting(said)
+
+
+def reports_measurements(said: Sequence[str], fields: Sequence[str]) -> bool:
+    """Whether a calculation returns a record with a measurement in it, like `{"accuracy": …}`."""
+    is_calculated = verb(said) in CALCULATIONS - {"estimate"} and not is_setting(said)
+    return is_calculated and any(is_measurement(name_words(each)) for each in fields)
 
 
 def is_quantity(said: Sequence[str]) -> bool:

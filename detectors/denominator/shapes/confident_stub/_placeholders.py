@@ -19,6 +19,8 @@ from denominator.shapes.confident_stub._remarks import (
 
 _BASE_NAMES = vocabulary("base abstract mixin default interface hook hooks listener observer callback callbacks")
 _HANDLING = vocabulary("handle perform do reset start stop set clear scan test logout")
+_DECISIONS = named.CHECKS | {"approve", "confirm"}
+_UNSTORED = vocabulary("memory mem transient static immutable frozen")
 _HARMLESS_ROUTES = re.compile(r"^GET |health|ping|echo|live|ready|log|hook|report|beacon|track|event|heartbeat")
 _FALLBACK_FILE = re.compile(r"(?:^|[/_.])(?:other|unsupported|fallback|noop|nop|null|dummy|polyfills?|shims?)\.\w+$")
 
@@ -55,6 +57,8 @@ class Surroundings:
         if function.doc.lower().startswith(named.verb(name_words(function.qualified))):
             return False
         owner = self.owner(function)
+        if owner and _owes_delivery(owner, function):
+            return False
         is_duck_typed = not self._path.endswith((".kt", ".java", ".swift", ".rs", ".ts"))
         return is_duck_typed or owner is None or bool(owner.bases) or Modifier.OVERRIDE in function.modifiers
 
@@ -92,7 +96,7 @@ def promises_action(function: HollowFunction) -> bool:
         return bool(confession(function)) or is_unfinished(function)
     said = name_words(function.qualified)
     # Turning away an empty argument may be all that there is to check.
-    return named.is_action(said) and not (Trait.GUARDS in function.traits and named.verb(said) in named.CHECKS)
+    return named.is_action(said) and not (Trait.GUARDS in function.traits and named.verb(said) in _DECISIONS)
 
 
 def may_have_nothing_to_do(function: HollowFunction) -> bool:
@@ -159,3 +163,9 @@ def borne_out_confession(function: HollowFunction) -> str:
     ignores = function.has_parameters and (verb in named.CALCULATIONS or (fetches and is_free))
     reports = function.outcome == Outcome.SUCCESS and (acts or (function.has_parameters and said[0] in _HANDLING))
     return admitted if is_data or ignores or reports else outright
+
+
+def _owes_delivery(owner: TypeOutline, method: HollowFunction) -> bool:
+    """Whether a named implementation of some type is handed a thing to save, send or delete."""
+    is_implementation = bool(owner.bases) and not owner.is_local and _UNSTORED.isdisjoint(name_words(owner.qualified))
+    return is_implementation and named.verb(name_words(method.qualified)) in named.DELIVERIES

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from weakref import WeakKeyDictionary
 
 from denominator.api import (
     HOLLOW_FUNCTIONS,
@@ -18,7 +17,6 @@ from denominator.api import (
     Run,
     StubMark,
     Trait,
-    Turn,
     TypeOutline,
     shortlist,
 )
@@ -30,6 +28,7 @@ from denominator.shapes.confident_stub._names import (
     is_quantity,
     name_words,
     placeholder_prefix,
+    reports_measurements,
 )
 from denominator.shapes.confident_stub._placeholders import (
     Surroundings,
@@ -85,9 +84,6 @@ MARKED_STUB = detector.rule(
     languages=LANGUAGES,
 )
 
-# For each judgement's evidence, the stubs that one of its contracts has refused.
-_FORBIDDEN: WeakKeyDictionary[object, set[tuple[str, str]]] = WeakKeyDictionary()
-
 
 @detector.on_run(NOOP_NAME, HOLLOW_BODY, CONFESSED_STUB, INVENTED_FIGURE)
 def judge_unmarked(run: Run) -> Iterator[Check]:
@@ -102,10 +98,10 @@ def judge_unmarked(run: Run) -> Iterator[Check]:
                 yield check
 
 
-@detector.on_run(MARKED_STUB, turn=Turn.REVIEWS)
+@detector.on_run(MARKED_STUB)
 def list_marked(run: Run) -> Iterator[Check]:
     for message, place in _announced(run):
-        if (run.root.to_top(place.path), message) not in _FORBIDDEN.get(run.evidence, ()):
+        if not _is_forbidden(run, place.path):
             yield MARKED_STUB.passed(message, locations=[place], listed=True)
 
 
@@ -114,9 +110,7 @@ def forbid_marked(run: Run) -> Iterator[Check]:
     if run.contract.marked_stubs == "allow":
         yield MARKED_STUB.passed("stubs that announce themselves are allowed")
         return
-    stubs = list(_announced(run))
-    _FORBIDDEN.setdefault(run.evidence, set()).update((run.root.to_top(place.path), said) for said, place in stubs)
-    findings = [MARKED_STUB.failed(message, locations=[place]) for message, place in stubs]
+    findings = [MARKED_STUB.failed(message, locations=[place]) for message, place in _announced(run)]
     yield from findings or [MARKED_STUB.passed("no stub announces itself")]
 
 
@@ -233,11 +227,13 @@ def _confessed(file: _File, function: HollowFunction) -> Check | None:
 
 def _invented(file: _File, function: HollowFunction) -> Check | None:
     said = name_words(function.qualified)
+    measures = is_measurement(said) or reports_measurements(said, function.fields)
     if function.outcome == Outcome.RANDOM:
-        if not is_quantity(said) or is_about_chance(f"{file.path} {function.qualified} {function.doc}"):
+        is_owed = measures or is_quantity(said)
+        if not is_owed or is_about_chance(f"{file.path} {function.qualified} {function.doc}"):
             return None
-        kind, is_certain = "random", is_measurement(said) or not file.is_old(function)
-    elif function.outcome == Outcome.CONSTANT and Trait.FIGURES in function.traits and is_measurement(said):
+        kind, is_certain = "random", measures or not file.is_old(function)
+    elif function.outcome == Outcome.CONSTANT and Trait.FIGURES in function.traits and measures:
         if file.surroundings.is_excused(function):
             return None
         kind, is_certain = "fixed", not file.is_old(function)
@@ -265,6 +261,12 @@ def _hollow(file: _File, function: HollowFunction) -> Check | None:
         return None
     verdict = HOLLOW_BODY.warned if is_doubtful else HOLLOW_BODY.failed
     return verdict(f"{function.qualified} does no work and returns {ending}", locations=[file.place(function)])
+
+
+def _is_forbidden(run: Run, path: str) -> bool:
+    """Whether some contract that judges this file refuses its stubs. `--all` looks only inside a contract's root."""
+    roots = (each.root for each in run.evidence.contracts if each.contract.marked_stubs == "forbid")
+    return any(not (run.everything and root.from_top(run.root.to_top(path)).startswith("../")) for root in roots)
 
 
 def _announced(run: Run) -> Iterator[tuple[str, Location]]:

@@ -72,8 +72,18 @@ def is_loud(node: Node) -> bool:
     return bool(UNWRITTEN.search(said)) or (name in _BLUNT_NAMES and len(node.children) == 1)
 
 
+def is_failure(call: Node) -> bool:
+    return bool(_FAILURES.fullmatch(last_name(call)))
+
+
 def strings(node: Node) -> str:
     return " ".join(each.text for each in node.walk() if each.kind == Kind.STRING)
+
+
+def field_names(value: Node) -> tuple[str, ...]:
+    """The keys and named arguments of a record."""
+    fields = (each for each in value.children if each.kind in (Kind.PAIR, Kind.KEYWORD))
+    return tuple(each.text or each.children[0].text for each in fields)
 
 
 def is_bare_success(value: Node) -> bool:

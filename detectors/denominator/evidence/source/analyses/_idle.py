@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from denominator.evidence.source.analyses import _canned as canned
+from denominator.evidence.source.analyses._guards import asks_presence, is_precondition
 from denominator.evidence.source.module import Definition
 from denominator.evidence.source.syntax import ABSENT, Kind, Node, last_name, names
 from denominator.evidence.source.words import vocabulary, words
@@ -37,13 +38,14 @@ class Trait:
 
 _LOGGERS = vocabulary("log logger logging console slog timber tracing stdout stderr")
 _PRINTS = vocabulary("print println printf pprint eprintln echo nslog os_log debugprint info warn debug trace dbg")
-_LOG_VERBS = _PRINTS | vocabulary("log d i v w e error warning infof debugf warnf write fine")
+_LOG_VERBS = _PRINTS | vocabulary(
+    "log d i v w e error warning infof debugf warnf write fine success msg msgf infow infocontext debugcontext"
+)
 _PAUSES = vocabulary("sleep Sleep usleep delay setTimeout asyncAfter")
 _DEFERRALS = vocabulary("Promise setTimeout asyncAfter async Task launch withContext runCatching")
 _CALLBACKS = vocabulary("completion completionHandler callback cb done resolve onSuccess onComplete onResult")
 _RESPONSES = vocabulary("res resp response reply w rw c ctx call")
 _REPLIES = vocabulary("json JSON send sendStatus status Status end respond respondText WriteHeader text String")
-_EMPTINESS = vocabulary("isEmpty is_empty isBlank isNullOrEmpty isNullOrBlank")
 _MADE_UP = vocabulary("mock mocked fake dummy sample placeholder hardcoded stub")
 _NAMESPACES = vocabulary("time math uuid datetime crypto JSON UUID")
 _ADDITIONS = vocabulary("add append push put")
@@ -53,6 +55,7 @@ _STATEMENTS = frozenset(
     {
         Kind.CALL,
         Kind.AWAIT,
+        Kind.ASSERT,
         Kind.ASSIGN,
         Kind.DECLARE,
         Kind.DELETE,
@@ -118,13 +121,16 @@ class Idleness:
         return self._is_plain(value)
 
     def _is_idle(self, statement: Node, depth: int) -> bool:
+        if is_precondition(statement, self._parameters, self._language):
+            self.traits.add(Trait.GUARDS)
+            return True
         if statement.kind in (Kind.CALL, Kind.AWAIT):
             return self._is_idle_call(statement, depth, is_tail=False)
         if statement.kind == Kind.IF:
             condition, then, otherwise = statement.children
-            leaves = [each.kind for each in then.children] in ([Kind.RETURN], [Kind.THROW])
             self.traits.add(Trait.GUARDS)
-            return otherwise.kind == Kind.ABSENT and leaves and self._asks_if_empty(condition)
+            is_check = asks_presence(condition, {*self._parameters, *self._locals}, when_present=False)
+            return is_check and otherwise.kind == Kind.ABSENT and self._is_refusal(then)
         if statement.kind == Kind.TRY:
             *_, after, final = statement.children
             is_simple = not after.children and not final.children
@@ -136,7 +142,7 @@ class Idleness:
                 statement.text == "for" and self._is_plain(items) and self._idles(block.children, depth + 1, False)
             )
             return is_idle and Trait.SLEEPS in self.traits
-        if statement.kind == Kind.THROW:
+        if statement.kind in (Kind.THROW, Kind.ASSERT):
             return False
         target, value = statement.children[0], statement.children[-1]
         if target.kind != Kind.NAME:
@@ -169,8 +175,12 @@ class Idleness:
             if chain[-1] == "setTimeout":
                 return depth > 0 and bool(given) and given[0].text in ("r", "res", "resolve", "done")
             return chain[-1] in _PAUSES
+        if chain == ("wait",) and [each.kind for each in given] == [Kind.NUMBER]:
+            self.traits.add(Trait.SLEEPS)
+            return True
         if _is_logging(chain):
             self.traits.add(Trait.TALKS)
+            given = [each for link in call.walk() if link.kind == Kind.CALL for each in link.children[1:]]
             return all(map(self._is_harmless, given)) and not self._writes_out(chain, given)
         if len(chain) == 2 and chain[1] in _ADDITIONS and self._is_collection(chain[0]):
             self._added += given
@@ -249,21 +259,20 @@ class Idleness:
             return True
         return name in self._locals or not name or (name[0].isupper() and not name.isupper() and name != "Self")
 
-    def _asks_if_empty(self, condition: Node) -> bool:
-        for test in condition.children if (condition.kind, condition.text) == (Kind.BINARY, "or") else [condition]:
-            if test.kind == Kind.COMPARE:
-                other = test.children[-1]
-                is_empty = test.text in ("==", "===", "is", "<=") and (
-                    other.kind == Kind.NULL or (other.kind in (Kind.STRING, Kind.NUMBER) and other.text in ("", "0"))
-                )
-            elif test.kind == Kind.UNARY:
-                is_empty = test.text == "not" and test.children[0].kind == Kind.NAME
-            else:
-                is_empty = last_name(test) in _EMPTINESS
-            subject = test.children[0] if test.kind in (Kind.COMPARE, Kind.UNARY) else test
-            if not is_empty or names(subject)[0] not in self._parameters:
-                return False
-        return True
+    def _is_refusal(self, block: Node) -> bool:
+        """Whether a guard's block at most logs before it leaves, and hands the work to nothing else."""
+        if block.kind != Kind.BLOCK or not block.children:
+            return False
+        *before, last = block.children
+        if not all(each.kind == Kind.CALL and _is_logging(names(each)) for each in before):
+            return False
+        if last.kind != Kind.RETURN:
+            return last.kind == Kind.THROW or (last.kind == Kind.CALL and canned.is_failure(last))
+        return all(
+            canned.is_failure(node) or canned.only_builds(node, self._language) or self._is_reply(names(node))
+            for node in last.walk()
+            if node.kind == Kind.CALL
+        )
 
     def _judged(self, value: Node) -> str:
         if value.kind == Kind.NULL and last_name(self._function.returns) == "error":

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from denominator.evidence.source.analyses._canned import strings
+from denominator.evidence.source.analyses._canned import field_names, strings
 from denominator.evidence.source.analyses._idle import Idleness, Outcome, Trait
 from denominator.evidence.source.analysis import Analysis
 from denominator.evidence.source.module import Definition, Modifier, Module, Variable
@@ -20,7 +20,7 @@ class HollowFunction(NamedTuple):
     """A function that at most logs and sleeps before its `outcome`. `remarks` are the comments in and above it.
 
     A route's unnamed handler is called by its method and path, as in `POST /orders`. An open one is `open` or
-    `protected`.
+    `protected`. `fields` name the parts of a record that it returns.
     """
 
     qualified: str
@@ -29,6 +29,7 @@ class HollowFunction(NamedTuple):
     outcome: str
     traits: tuple[str, ...]
     message: str
+    fields: tuple[str, ...]
     has_parameters: bool
     is_method: bool
     is_local: bool
@@ -79,6 +80,7 @@ def _hollow_functions(module: Module) -> Iterator[HollowFunction]:
             outcome=body.outcome,
             traits=tuple(sorted(body.traits)),
             message=strings(body.ending) if body.outcome == Outcome.LOUD else "",
+            fields=field_names(body.ending),
             has_parameters=bool(function.parameters),
             is_method=bool(function.receiver or (function.owner and function.owner.is_type)),
             is_local=_is_local(function),
