@@ -59,6 +59,7 @@ RED = {
         ("java", 'name().equals("a");'),
         ("kt", "assertThat(total(1))"),
         ("kt", "total(1) == 4"),
+        ("java", "total(cart);\nMockito.verify(cart);"),
         ("go", "reflect.DeepEqual(Total(1), 4)"),
         ("rs", "total(1) == 4;"),
         ("rs", "matches!(total(1), 4);"),
@@ -72,6 +73,7 @@ RED = {
         ("py", "assert len(rows()) >= 0"),
         ("py", "result = 3\nassert result == 3"),
         ("ts", "expect(true).toBe(true);"),
+        ("ts", "expect(() => total(1)).toBeDefined();"),
         ("ts", "expect(rows().length).toBeGreaterThanOrEqual(0);"),
         ("js", "assert.ok(total(1) || true);"),
         ("js", "expect(true).to.be.true;"),
@@ -81,6 +83,9 @@ RED = {
         ("go", "assert.True(t, true)"),
         ("go", 'if len(Rows()) < 0 { t.Fatal("none") }'),
         ("rs", "assert!(true);"),
+        ("rs", "let r = load();\nassert!(r.is_ok() || r.is_err());"),
+        ("py", "assert isinstance(total(1), object)"),
+        ("py", "assert (total(x) == 4 for x in rows)"),
         ("swift", "XCTAssertTrue(true)"),
         ("swift", "#expect(true)"),
     ],
@@ -99,6 +104,7 @@ RED = {
     "swallowed-assertion": [
         ("py", "try:\n    SOUND\nexcept AssertionError:\n    pass"),
         ("py", "with suppress(Exception):\n    SOUND"),
+        ("py", "with pytest.raises(Exception):\n    load()\n    assert False"),
         ("ts", "try { SOUND } catch {}"),
         ("js", "try { SOUND } catch (e) { console.log(e); }"),
         ("js", "load().then(() => { SOUND }).catch(() => {});"),
@@ -126,6 +132,11 @@ RED = {
         ("py", "with patch('price.total', return_value=3):\n    assert price.total(1) == 3"),
         ("ts", "const load = vi.fn().mockResolvedValue(3);\nexpect(await load()).toBe(3);"),
         ("js", "jest.spyOn(cart, 'total').mockReturnValue(3);\nexpect(cart.total()).toBe(3);"),
+        ("ts", "const api = { get: jest.fn().mockResolvedValue(3) };\nexpect(await api.get()).toBe(3);"),
+        ("py", "with patch('price.total') as m:\n    m.return_value = 3\n    assert price.total(1) == 3"),
+        ("py", "cart = Mock()\ncart.save(1)\ncart.save.assert_called_once_with(1)"),
+        ("py", "cart = Mock()\ncart.size = 3\nself.assertEqual(cart.size, 3)"),
+        ("ts", "const save = jest.fn();\nsave(1);\nexpect(save).toHaveBeenCalledWith(1);"),
         ("java", "when(cart.total()).thenReturn(3);\nassertEquals(3, cart.total());"),
         ("kt", "every { cart.total() } returns 3\nassertEquals(3, cart.total())"),
         ("go", 'cart.On("Total").Return(3)\nassert.Equal(t, 3, cart.Total())'),
@@ -138,6 +149,10 @@ RED = {
         ("js", "if (!fs.existsSync(path)) { return; }\nSOUND"),
         ("java", 'if (System.getenv("DB") == null) return;\nSOUND'),
         ("kt", 'val url = System.getenv("DB") ?: return\nSOUND'),
+        ("go", "_, err := Total(1)\nif err != nil { return }\nSOUND"),
+        ("swift", "guard let sum = total(1) else { return }\nSOUND"),
+        ("rs", "let sum = match total(1) { Ok(x) => x, Err(_) => return };\nSOUND"),
+        ("go", 't.Run("a", func(t *testing.T) {\nif os.Getenv("DB") == "" { return }\nSOUND\n})'),
         ("go", 'if os.Getenv("DB") == "" { return }\nSOUND'),
         ("go", 'if _, err := os.Stat("db"); os.IsNotExist(err) { return }\nSOUND'),
         ("rs", 'if std::env::var("DB").is_err() { return; }\nSOUND'),
@@ -194,6 +209,17 @@ GREEN = [
     ("kt", "runCatching { SOUND }.getOrThrow()"),
     ("kt", "verify { cart.total() }"),
     ("kt", "assertThat(rows().all { it == 1 }).isTrue()"),
+    ("kt", "prices().test { awaitComplete() }"),
+    ("java", "Mockito.verify(cart).total();"),
+    ("rs", "assert!(a.is_ok() || b.is_err());"),
+    ("py", "assert [x == 1 for x in rows if x]"),
+    ("py", "with pytest.raises(KeyError):\n    load()\n    assert False"),
+    ("py", "spy = Mock(wraps=total)\nspy(1)\nspy.assert_called_once()"),
+    ("py", "spy = Mock()\nself.cart.save(spy)\nspy.assert_called_once()"),
+    ("py", "with patch('price.total') as m:\n    m.return_value = 3\n    assert price.bill(1) == 3"),
+    ("py", "subprocess.run(['price'], check=True)"),
+    ("js", "cy.contains('Total');"),
+    ("swift", "guard #available(iOS 15, *) else { return }\nSOUND"),
     ("go", "runCases(t, cases)"),
     ("go", 'if err := os.Symlink("a", "b"); err != nil { t.Skip(err) }\nSOUND'),
     ("go", 'if os.Getenv("DB") == "" { t.Skip("no database") }\nSOUND'),
@@ -240,6 +266,31 @@ def test_editing_a_test_does_not_adopt_its_old_flaw():
     assert judged(with_body("py", "load()\nassert (a, b)"), base=with_body("py", "assert (a, b)")) == [
         "warn always-true"
     ]
+
+
+def test_editing_a_test_that_never_asserted_only_warns():
+    edited = with_body("java", "total(2);")
+    assert judged(edited, base=with_body("java", "total(1);")) == ["warn no-assertion"]
+    assert judged(edited, base=with_body("java", "SOUND")) == ["fail no-assertion"]
+
+
+def test_the_accepting_half_of_a_pair_only_warns():
+    source = "def test_valid():\n    Zone(1)\ndef test_invalid():\n    with raises(ValueError):\n        NAME(99)\n"
+    assert judged({"test_a.py": source.replace("NAME", "Zone")}) == ["warn no-assertion"]
+    assert judged({"test_a.py": source.replace("NAME", "Clock")}) == ["fail no-assertion"]
+
+
+@pytest.mark.parametrize(
+    ("name", "status"), [("CanBeCreatedStatically", "warn"), ("IsEmptiedConcurrently", "warn"), ("CanBeSaved", "fail")]
+)
+def test_a_test_of_compiling_or_racing_only_warns(name, status):
+    files = {path: text.replace("Total", f"Cart{name}") for path, text in with_body("swift", "use(.cart())").items()}
+    assert judged(files) == [f"{status} no-assertion"]
+
+
+def test_a_handler_that_asserts_true_still_swallows():
+    body = "try:\n    load()\n    assert False\nexcept Exception:\n    assert True"
+    assert "fail swallowed-assertion" in judged(with_body("py", body))
 
 
 def test_a_test_of_equality_may_compare_a_value_with_itself():

@@ -33,6 +33,11 @@ _ACCEPTANCE = re.compile(
     r"\b(?:can(?: \w+)? be \w+|accept(?:s|ed)|allow(?:s|ed)?|permitted|assignable|valid|succeeds?|no ?op|ignore[sd]?"
     r"|regression|(?:used to|previously|would) (?:raise|fail|error|crash|throw)\w*|pyright|mypy)\b"
 )
+_EXPECTING = r"(?:[rR]aises|[aA]ssertThrows|shouldThrow|assertFails|throws:)"
+_FEW_CALLS = 3
+_RACING = re.compile(r"\b(?:concurrently|thread safe\w*|race condition|data race)\b")
+_CONSTRUCTIBLE = re.compile(r"\bcan be (?:created|constructed|instantiated|initiali[sz]ed|declared|assigned)\b")
+_COMPILED = (".swift", ".rs", ".go", ".kt", ".java")
 _CHECKING_VERBS = vocabulary("check verify validate ensure compare require")
 _RUNNER_BASES = vocabulary(
     """XCTestCase TestCase FunSpec StringSpec DescribeSpec BehaviorSpec ShouldSpec FreeSpec WordSpec ExpectSpec
@@ -52,8 +57,8 @@ def judge_assertions(run: Run) -> Iterator[Check]:
                 continue
             if any(test.line in flaw.owners for flaw in run.source.facts(TEST_FLAWS, path)):
                 continue
-            doubt = _doubt(test, helpers, path)
-            is_new = run.source.is_new(path, test.line)
+            doubt = _doubt(test, helpers, path) or _counterpart(test, run.source.text(path))
+            is_new = run.source.is_new(path, test.line) and not _had_none_before(test, helpers, run, path)
             if not is_new and _shows_that_something_is_accepted(test):
                 continue
             is_certain = is_new and not doubt
@@ -77,10 +82,34 @@ def _shows_that_something_is_accepted(test: Routine) -> bool:
     return says_nothing_is_raised(said) or bool(_ACCEPTANCE.search(said))
 
 
+def _had_none_before(test: Routine, helpers: Helpers, run: Run, path: str) -> bool:
+    return any(
+        old.qualified == test.qualified
+        and old.is_test
+        and not (old.asserts or _needs_no_assertion(old) or helpers.assert_for(old))
+        for old in run.source.facts_before(ROUTINES, path)
+    )
+
+
+def _counterpart(test: Routine, text: str) -> str:
+    """A test of what is accepted, beside one in which the same call has to raise."""
+    if len(test.calls) > _FEW_CALLS or not _ACCEPTANCE.search(" ".join(words(test.name))):
+        return ""
+    for name in (call.rpartition(".")[2] for call in test.calls):
+        if name and re.search(rf"{_EXPECTING}.*\n?.*\b{re.escape(name)}\(|\b{re.escape(name)}\(.*toThrow", text):
+            return f"; it only shows that {name} does not raise"
+    return ""
+
+
 def _doubt(test: Routine, helpers: Helpers, path: str) -> str:
     """Why the test may be able to fail after all."""
     if says_nothing_is_raised(test.remarks):
         return "; only a comment says that it checks that nothing is raised"
+    title = " ".join(words(test.name))
+    if test.calls and _RACING.search(title):
+        return "; it only shows that running concurrently does not crash"
+    if test.calls and path.endswith(_COMPILED) and _CONSTRUCTIBLE.search(title):
+        return "; it only shows that the code compiles and runs"
     has_foreign_base = not path.endswith(".py") and bool(set(test.bases) - _RUNNER_BASES)
     for call in test.calls:
         *receiver, name = call.split(".")

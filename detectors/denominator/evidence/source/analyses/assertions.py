@@ -49,12 +49,15 @@ _STATEMENTS = frozenset({Kind.BLOCK, Kind.WITH, Kind.LOOP, Kind.IF, Kind.TRY, Ki
 # What fails a test without an assertion, or is checked by the compiler, and leaves no node of its own.
 _SCRIPT_CLUES = re.compile(
     r"@ts-expect-error|\bsatisfies\b|\b(?:Expect|Assert\w*|Equals?)<|\b(?:get|find)(?:All)?By[A-Z]|\bwaitFor|\bthrow\b"
-    r"|[(,:]\s*(?:done|reject)\s*[,)}](?!\s*(?:=>|\{))|\b(?:done|reject)(?:\.fail)?\(\s*[^\s)]"
+    r"|\bcy\.(?:get|contains)\(|[(,:]\s*(?:done|reject)\s*[,)}](?!\s*(?:=>|\{))|\b(?:done|reject)(?:\.fail)?\(\s*[^\s)]"
 )
 _CLUES = {
     "typescript": _SCRIPT_CLUES,
     "javascript": _SCRIPT_CLUES,
-    "kotlin": re.compile(r"!!|\b(?:check|require|error)(?:NotNull)?\(|\bgetOrThrow\b|\bforAll\b|\bexpected\s*="),
+    "kotlin": re.compile(
+        r"!!|\b(?:check|require|error)(?:NotNull)?\(|\bgetOrThrow\b|\bforAll\b|\bexpected\s*="
+        r"|\bawait(?:Complete|Error)\("
+    ),
     "java": re.compile(r"\bexpected(?:Exceptions)?\s*=|\borElseThrow\b|\brequireNonNull\b|@Property\b"),
     "go": re.compile(r"\bpanic\(|[(,]\s*t\s*[,)]|:\s*t\s*[,}]|\.T\(\)[,)]"),
     "rust": re.compile(r"\.unwrap(?:_err)?\(|[\w)]\?|should_panic|assert\w*!|panic!|#\[quickcheck|->"),
@@ -88,7 +91,11 @@ def _is_named_so(node: Node) -> bool:
     return node.kind == Kind.CALL and _names_an_assertion(last_name(node))
 
 
-def _forbids_warnings(call: Node) -> bool:
+def _fails_by_option(call: Node) -> bool:
+    """A process whose exit status is checked, or a filter that makes warnings errors."""
+    if names(call)[0] == "subprocess":
+        options = {each.text: each.children[0].text for each in call.children[1:] if each.kind == Kind.KEYWORD}
+        return options.get("check") == "true" or last_name(call).startswith("check_")
     is_filter = last_name(call) in ("simplefilter", "filterwarnings")
     return is_filter and any(argument.text.startswith("error") for argument in call.children[1:2])
 
@@ -135,7 +142,7 @@ def _examined(module: Module, function: Definition, routine: Routine) -> Routine
             mentions.add(node.text)
         elif node.kind == Kind.CALL:
             chain = names(node)
-            if _names_an_assertion(chain[-1]) or _names_an_assertion(chain[0]) or _forbids_warnings(node):
+            if _names_an_assertion(chain[-1]) or _names_an_assertion(chain[0]) or _fails_by_option(node):
                 return routine
             calls.add(".".join(("self", *chain[1:]) if chain[0] == function.receiver != "" else chain))
     # Passed on, as in `run(self.assertEqual)`, raised from a nested function, or used as a decorator.

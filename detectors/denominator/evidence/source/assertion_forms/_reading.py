@@ -67,6 +67,8 @@ def is_unfinished(node: Node, module: Module) -> bool:
     if module.language in ("python", "rust") or node.kind not in (Kind.CALL, Kind.MEMBER):
         return False
     links = _links(node)
+    if _is_bare_verify(links, module):
+        return True
     start = _opening(links, module)
     # The compiler checks `expectTypeOf<T>(x)` as it stands.
     if start is None or links[start][0] == "expectTypeOf":
@@ -96,6 +98,7 @@ _LIBRARIES = vocabulary("assert require Require Assert")
 _VERIFIERS = re.compile(
     r"(?:co)?[vV]erify(?:All|Order|Sequence|Static|Blocking|No\w*Interactions|ZeroInteractions)?|confirmVerified"
 )
+_MOCKITO_VERIFY = re.compile(r"import static org\.mockito\.Mockito\.(?:verify|\*);")
 _GO_FAILURES = vocabulary("Error Errorf Fatal Fatalf Fail FailNow")
 _GO_HANDLES = vocabulary("t tb b f tt T c")
 _FAILURES = vocabulary("fail XCTFail panic unreachable")
@@ -183,7 +186,7 @@ def _of_chain(node: Node, module: Module) -> Assertion | None:
         return normal(node, name, Meaning(Claim.RAISES) if is_raising else Meaning(Claim.TRUTHY, 1), arguments)
     if name == "expect" and module.language in _SCRIPTS and len(links) > 1:
         return Assertion(node, node.line, Claim.EQUAL, [receiver, *arguments], "expect")
-    if module.language in ("java", "kotlin") and _verifies(links):
+    if module.language in ("java", "kotlin") and _verifies(links) and not _is_bare_verify(links, module):
         return Assertion(node, node.line, Claim.CALLED, [each for link in links for each in link[1] or ()], "verify")
     return Assertion(node, node.line, Claim.OTHER, arguments, "fail") if _fails(node, module) else None
 
@@ -212,6 +215,15 @@ def _is_suite_method(name: str, module: Module) -> bool:
 def _verifies(links: Sequence[_Link]) -> bool:
     first = 1 if links[0][0] in ("Mockito", "inOrder", "BDDMockito") and len(links) > 1 else 0
     return bool(_VERIFIERS.fullmatch(links[first][0])) or (links[first][0] == "then" and len(links) > first + 2)
+
+
+def _is_bare_verify(links: Sequence[_Link], module: Module) -> bool:
+    """Mockito's `verify(mock)` checks nothing until a method is called on it."""
+    name, arguments, _ = links[-1]
+    if name != "verify" or not arguments or arguments[0].kind != Kind.NAME or arguments[-1].kind == Kind.LAMBDA:
+        return False
+    owners = [link[0] for link in links[:-1]]
+    return owners == ["Mockito"] or (not owners and bool(_MOCKITO_VERIFY.search(module.text)))
 
 
 def _fluent(node: Node, links: Sequence[_Link], start: int, module: Module) -> Assertion | None:

@@ -21,7 +21,7 @@ def of_try(statement: Node, following: Sequence[Node], module: Module) -> Flaw |
         if is_broad and is_work and any(map(skips, catch.children[1].children)):
             return Flaw(FlawKind.SKIPS_ON_ERROR, catch.line, "skips itself on any error")
     handler = next((each for each in catches if _catches_failures(each.children[0], module)), None)
-    if handler is None or handler.text == "expected" or not _only_logs(handler.children[1]):
+    if handler is None or handler.text == "expected" or not _only_logs(handler.children[1], module):
         return None
     # A test of an assertion helper expects the failure, and fails by other means when there is none.
     leaves = any(each.kind in (Kind.RETURN, Kind.JUMP) for each in (*body.children, *handler.children[1].children))
@@ -44,7 +44,8 @@ def of_silencer(call: Node, guarded: Sequence[Node], module: Module) -> Flaw | N
     if name == "suppress":
         is_silent = any(_catches_failures(each, module) for each in arguments)
     elif name in ("catch", "onFailure"):
-        is_silent = len(arguments) == 1 and arguments[0].kind == Kind.LAMBDA and _only_logs(arguments[0].children[1])
+        has_handler = len(arguments) == 1 and arguments[0].kind == Kind.LAMBDA
+        is_silent = has_handler and _only_logs(arguments[0].children[1], module)
         guarded = call.children[0].children if name == "catch" or "runCatching" in names(call) else ()
     else:
         is_silent = name in ("runCatching", "catch_unwind") or names(call) == ("runCatching", "getOrNull")
@@ -59,10 +60,13 @@ def after_the_raise(expectation: Node, block: Node, module: Module) -> Flaw | No
     found = assertion_of(statements[-1], module) if len(statements) > 1 else None
     if found is None or found.claim == Claim.RAISES or found.name == "fail":
         return None
-    if all(each.kind in LITERALS for each in found.operands):
-        return None
     if any(_FAILURE.search(each.text) for each in expectation.walk((Kind.LAMBDA,))):
         return None
+    if _is_constant(found.operands):
+        is_caught = module.language == "python" and _catches_failures(expectation, module)
+        is_failure = [each.text for each in found.operands] == ["false"]
+        detail = "fails on purpose inside a block that accepts any error"
+        return Flaw(FlawKind.SWALLOWED, found.line, detail) if is_caught and is_failure else None
     reads_the_error = expectation.kind == Kind.ASSIGN and expectation.children[0].text in mentioned(*found.operands)
     earlier = [unwrapped(each) for each in statements[:-1] if not assertion_of(each, module)]
     may_raise = any(inner.kind in (Kind.CALL, Kind.INDEX) for each in found.operands for inner in each.walk())
@@ -101,6 +105,7 @@ def early_exit(statement: Node, following: Sequence[Node], values: Mapping[str, 
     # Rust cannot skip at run time, so a missing tool leaves it no other way.
     is_missing = module.language != "rust" and bool(_RESOURCES & subject)
     is_certain = is_missing or bool(_ENVIRONMENT & subject) or statement.kind == Kind.TRY
+    is_certain = is_certain or _own_failure(statement, values, module)
     is_likely = is_certain or bool(_RESOURCES & subject) or (module.language == "go" and "err" in subject)
     detail = "returns before its assertions without skipping, and so passes"
     return Flaw(FlawKind.RETURNS_EARLY, leaving.line, detail, is_certain) if is_likely else None
@@ -150,14 +155,39 @@ def _catches_failures(caught: Node, module: Module) -> bool:
     return not mentioned(caught).isdisjoint(_CATCHING.get(module.language, ()))
 
 
-def _only_logs(block: Node) -> bool:
+def _only_logs(block: Node, module: Module) -> bool:
     for statement in block.children:
         node = statement.children[0] if statement.kind == Kind.RETURN else statement
         is_call = node.kind == Kind.CALL
         is_harmless = is_call and (_LOGGING & set(names(node)) or (names(node) == ("done",) and not node.children[1:]))
+        is_harmless = is_harmless or _asserts_true(node, module)
         if not (is_harmless or node.kind in (Kind.ABSENT, Kind.JUMP, *LITERALS)):
             return False
     return True
+
+
+def _asserts_true(node: Node, module: Module) -> bool:
+    found = assertion_of(node, module)
+    if found is None or found.claim not in (Claim.TRUTHY, Claim.EQUAL):
+        return False
+    return {(each.kind, each.text) for each in found.operands} == {(Kind.BOOLEAN, "true")}
+
+
+def _own_failure(statement: Node, values: Mapping[str, Node], module: Module) -> bool:
+    """Whether this leaves because a call failed. In Go the call has to be to the package's own exported function."""
+    if module.language == "swift" and statement.kind == Kind.IF and statement.children[0].text == "not":
+        binding = statement.children[0].children[0]
+        return binding.kind == Kind.DECLARE and unwrapped(binding.children[-1]).kind == Kind.CALL
+    if module.language == "rust" and not _RESOURCES & _subject(statement, values):
+        cases = [each for each in statement.walk(_OWN_SCOPE) if each.kind == Kind.CASE]
+        failed = [each.children[2] for each in cases if "Err" in mentioned(each.children[0])]
+        return any(each.kind == Kind.RETURN for block in failed for each in block.children)
+    if module.language != "go" or statement.kind != Kind.IF:
+        return False
+    condition, origin = statement.children[0], values.get("err")
+    if condition.text != "!=" or condition.children[0].text != "err" or origin is None:
+        return False
+    return origin.kind == Kind.CALL and len(names(origin)) == 1 and last_name(origin)[:1].isupper()
 
 
 def _is_bare(leaving: Node) -> bool:

@@ -25,7 +25,7 @@ from denominator.evidence.source.flaws._model import (
 )
 from denominator.evidence.source.flaws._vacuous import ON_LITERALS, dropped, vacuous
 from denominator.evidence.source.module import Definition, Modifier, Module
-from denominator.evidence.source.syntax import Kind, Node, last_name
+from denominator.evidence.source.syntax import Kind, Node, last_name, names
 from denominator.evidence.source.words import words
 
 
@@ -53,6 +53,7 @@ _PLAIN = re.compile(
     r"""|(?:In|NotIn|Contains|NotContains|IsInstance|HTMLEqual|QuerySetEqual)\())"""
     r"""|[\w.]++ = [\w.]++\()[^;]*$"""
 )
+_WORTH_A_LOOK = ("return", " if ", "Mock(")
 _SKIMMED = (Kind.CALL, Kind.ASSIGN)
 _RUNNERS = frozenset({"runTest", "runBlocking", "runBlockingTest"})
 _SILENCERS = frozenset({"catch", "onFailure", "runCatching", "getOrNull", "catch_unwind"})
@@ -70,7 +71,7 @@ class _Inspection:
         text = source_of(test, module)
         self._may_stub = _mocks.may_stub(text)
         # Only mocks and early exits ask where a value came from. Without them, plain lines need no closer look.
-        self._may_skim = self._is_python and not self._may_stub and "return" not in text and " if " not in text
+        self._may_skim = self._is_python and not self._may_stub and not any(clue in text for clue in _WORTH_A_LOOK)
         self._found: list[Flaw] = []
         self._sound: set[str] = set()  # the claims of the assertions that can fail
         self._has_asserted = False
@@ -85,6 +86,8 @@ class _Inspection:
             depth = len(self._pending)
             if next(self._pending[-1], True):
                 del self._pending[depth - 1]
+        if self._sound and not self._found and _mocks.uses_only_mocks(self._test.body, self._values):
+            return iter([Flaw(FlawKind.OWN_MOCK, self._test.line, "uses nothing but the mocks that it made")])
         return filter(None, map(self._in_context, self._found))
 
     def _in_context(self, flaw: Flaw) -> Flaw | None:
@@ -189,6 +192,8 @@ class _Inspection:
         if is_dropped and name in _SILENCERS:
             self._note(_control.of_silencer(node, (), self._module))
         inner = place if name in _RUNNERS or place is _Place.EXPECTING else _Place.CALLBACK
+        if names(node) == ("t", "Run") and place is _Place.TOP:
+            inner = place
         for block in _callbacks(node):
             if found and found.claim == Claim.RAISES and not found.negated:
                 inner = _Place.EXPECTING
@@ -200,7 +205,8 @@ class _Inspection:
         self._has_asserted = True
         flaw = None if place is _Place.EXPECTING else vacuous(found, aliases)
         if self._stubs and not flaw:
-            flaw = _mocks.read_back(found, self._stubs, self._values)
+            stubs = {**_mocks.patched(self._stubs, self._values), **self._stubs}
+            flaw = _mocks.read_back(found, stubs, self._values)
         if flaw:
             self._found.append(flaw)
         else:
@@ -242,6 +248,8 @@ class _Inspection:
                 continue
             if self._may_stub:
                 self._stubs.update(_mocks.stubs_of(resource))
+                if resource.kind == Kind.ASSIGN:
+                    self._values[resource.children[0].text] = call
             name = last_name(call)
             if name == "suppress":
                 self._note(_control.of_silencer(call, (block,), self._module))

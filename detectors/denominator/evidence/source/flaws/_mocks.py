@@ -35,6 +35,25 @@ def read_back(found: Assertion, stubs: Mapping[tuple[str, ...], Node], values: M
     return None
 
 
+def patched(stubs: Mapping[tuple[str, ...], Node], values: Mapping[str, Node]) -> dict[tuple[str, ...], Node]:
+    """After `with patch("a.b") as m`, what `m` was told to return is what `a.b` returns."""
+    origins = ((values.get(name[0]), canned) for name, canned in stubs.items() if len(name) == 1)
+    return {_mocked(origin): canned for origin, canned in origins if origin and "patch" in names(origin)}
+
+
+def uses_only_mocks(body: Node, values: Mapping[str, Node]) -> bool:
+    """Whether a test names nothing but the mocks that it made and its assertions."""
+    mocks = {name for name, value in values.items() if value.kind == Kind.CALL and last_name(value) in _FACTORIES}
+    return bool(mocks) and all(
+        node.text in mocks or node.text in _FACTORIES or node.text in _LIBRARIES
+        if node.kind == Kind.NAME
+        else node.kind != Kind.MEMBER or node.children[0].text != "self" or node.text.startswith("assert")
+        for node in body.walk()
+    )
+
+
+_FACTORIES = ("Mock", "MagicMock", "AsyncMock", "fn")
+_LIBRARIES = ("mock", "jest", "vi", "expect", "self")
 _CANNING = re.compile(r"mock(?:Return|Resolved)Value(?:Once)?|thenReturn|willReturn|returns|resolves|Return")
 _RECORDERS = ("when", "`when`", "whenever", "given", "every", "coEvery")
 
@@ -42,6 +61,10 @@ _RECORDERS = ("when", "`when`", "whenever", "given", "every", "coEvery")
 def _stubs(target: tuple[str, ...], value: Node) -> Iterator[Stub]:
     if target[-1:] == ("return_value",):
         yield target[:-1], value
+    elif value.kind == Kind.MAP and target:
+        for pair in value.children:
+            if pair.kind == Kind.PAIR and pair.children[1].kind == Kind.CALL:
+                yield from _stubs((*target, pair.children[0].text), pair.children[1])
     elif value.kind == Kind.BINARY and value.text == "returns":
         yield _mocked(value.children[0]), value.children[1]
     elif value.kind == Kind.CALL and len(value.children) > 1:

@@ -25,6 +25,10 @@ def vacuous(found: Assertion, aliases: Mapping[str, Node]) -> Flaw | None:
         return _vacuous_condition(found, operands[0])
     if claim == Claim.ORDERED and len(operands) == 2 and _bounds_a_size(found.name, *operands):
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, "asserts that a size is not negative, which it never is")
+    if claim in (Claim.TRUTHY, Claim.NOT_NULL) and found.name in _EXISTING and operands[0].kind == Kind.LAMBDA:
+        return Flaw(FlawKind.ALWAYS_TRUE, found.line, "asserts on a function that it never calls")
+    if claim == Claim.TYPE and not found.negated and _is_any_object(found):
+        return Flaw(FlawKind.ALWAYS_TRUE, found.line, "asserts that a value is an `object`, which every value is")
     if len(operands) == 1 and operands[0].kind in LITERALS and _holds(claim, operands[0]):
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, ON_LITERALS)
     if claim == Claim.RAISES and len(operands) == 1 and found.name in ("raises", "assertRaises"):
@@ -71,6 +75,7 @@ _MOCK_CHECKS = vocabulary(
     awaited_once_with not_awaited any_await has_awaits"""
 )
 _MOCK_TYPO = re.compile(r"(?:ass?e?rt|assret|aseert|asssert)_?(?:[cC]alled|not_called|any_call|has_calls|awaited)\w*")
+_EXISTING = vocabulary("toBeDefined toBeTruthy")
 _SIZES = vocabulary("len length size count Len")
 # These parse or normalise their operands, so comparing a thing with itself does test something.
 _INTERPRETING = re.compile("html|xml|json|url|query", re.IGNORECASE)
@@ -119,12 +124,23 @@ def _vacuous_condition(found: Assertion, condition: Node) -> Flaw | None:
         return Flaw(FlawKind.ALWAYS_TRUE, line, ON_LITERALS) if _holds(Claim.TRUTHY, condition) else None
     if kind == Kind.LIST and any(each.kind != Kind.SPREAD for each in condition.children):
         return Flaw(FlawKind.ALWAYS_TRUE, line, f"asserts a {condition.text}, which is true whatever it holds")
+    if kind == Kind.COMPREHENSION and condition.children[-1].kind == Kind.COMPARE and _is_unfiltered(condition):
+        return Flaw(FlawKind.ALWAYS_TRUE, line, "asserts a collection of comparisons without `all`, so none counts")
     if kind == Kind.BINARY and condition.text == "or" and _is_tautology(condition):
         return Flaw(FlawKind.ALWAYS_TRUE, line, "asserts an `or` that is always true")
     extra = found.node.children[1:] if found.node.kind == Kind.ASSERT else found.surplus
     if kind != Kind.BINARY and len(extra) == 1 and _is_expectation(extra[0]):
         return Flaw(FlawKind.ALWAYS_TRUE, line, "passes its expected value as the message, so nothing is compared")
     return _misspelt(condition) if kind in (Kind.CALL, Kind.MEMBER) else None
+
+
+def _is_any_object(found: Assertion) -> bool:
+    is_python = found.name in ("isinstance", "assertIsInstance") and len(found.operands) == 2
+    return is_python and (found.operands[1].kind, found.operands[1].text) == (Kind.NAME, "object")
+
+
+def _is_unfiltered(comprehension: Node) -> bool:
+    return not any(loop.children[2].children for loop in comprehension.children[:-1])
 
 
 def _is_tautology(either: Node) -> bool:
@@ -136,10 +152,14 @@ def _is_tautology(either: Node) -> bool:
     first, last = either.children[0], either.children[-1]
     if last.kind == Kind.UNARY and last.text == "not":
         return is_alike(first, last.children[0])
+    if first.kind == last.kind == Kind.CALL and {last_name(first), last_name(last)} in _OPPOSED_METHODS:
+        callees = first.children[0], last.children[0]
+        return all(each.kind == Kind.MEMBER for each in callees) and is_alike(*(each.children[0] for each in callees))
     is_opposed = {first.text, last.text} in ({"==", "!="}, {"===", "!=="}, {"is", "is not"}, {"in", "not in"})
     return is_opposed and first.kind == last.kind == Kind.COMPARE and all(map(is_alike, first.children, last.children))
 
 
+_OPPOSED_METHODS = ({"is_ok", "is_err"}, {"is_some", "is_none"}, {"isPresent", "isEmpty"}, {"isEmpty", "isNotEmpty"})
 _NOT_BINARY = frozenset(value for name, value in vars(Kind).items() if name.isupper() and value != Kind.BINARY)
 
 
