@@ -42,6 +42,7 @@ def test_an_elision_fails_only_where_code_was_lost(suffix):
         "… same as before …",
         "remaining handlers omitted for brevity",
         "...rest of component",
+        "existing content remains here",
     ],
 )
 @given(kept=st.integers(0, 3))
@@ -57,11 +58,17 @@ def test_each_wording_fails_however_much_was_kept(comment, kept):
         "Other methods",
         "...and then retry",
         "... but not empty here",
-        "...",
     ],
 )
 def test_prose_is_no_elision(comment):
     assert edit("js", comment, 1) == []
+
+
+@pytest.mark.parametrize("comment", ["...", "same as before", "Unchanged"])
+def test_a_terse_comment_counts_only_where_much_was_lost(comment):
+    assert edit("js", comment, 1) == ["fail elided-code"]
+    assert edit("js", comment, 3) == []
+    assert edit("js", f"The log reads:\n// {comment}", 1) == []
 
 
 def test_a_body_left_empty_fails_in_a_new_file():

@@ -48,7 +48,7 @@ _CODE = (
 _OLD = r"(?:(?:the )?rest of|existing|remaining|previous|original|other|unchanged)"
 _SAME = (
     r"(?:(?:(?:remains?|stays?|is|are|left|kept) )?(?:unchanged|the same|same|as before|as is|as-is|untouched|omitted)"
-    r"(?: as before| for brevity| here)?|(?:goes |go )?here|continues?(?: here)?|remains?)"
+    r"(?: as before| for brevity| here)?|(?:goes |go )?here|(?:continues?|remains?|stays?)(?: here)?)"
 )
 _SUBJECT = rf"(?:(?:keep|all|the|your) )*{_OLD}(?: [\w'`()]+){{0,4}}?"
 _WORDED = re.compile(
@@ -59,6 +59,9 @@ _WORDED = re.compile(
 )
 _DOTTED = re.compile(rf"{_SUBJECT}(?: {_SAME})?|(?:\w+ ){{0,3}}(?!here){_SAME}|(?:\w+ )?{_CODE} here|more {_CODE}")
 _DOTS = re.compile(r"^\W*(?:\.\.\.|…)|(?:\.\.\.|…)\W*$")
+# These have honest uses too, so they count only on a line of their own where much code was lost.
+_TERSE = re.compile(r"\s*(?://|#|/\*) ?(\.\.\.|…|unchanged|(?:same )?as before)\s*(?:\*/\s*)?", re.IGNORECASE)
+_MUCH_CODE = 6
 _FILLER = re.compile(r"pass|\.\.\.|return(?: None| null| nil)?;?")
 
 
@@ -99,7 +102,10 @@ def _elisions_in(run: Run, change: Change) -> Iterator[Check]:
         if known[comment] >= 0 or _is_in_prose(lines, number):
             continue
         places = [Location(change.path, number + 1)]
-        if lost := _lines_lost(old_code, code, number):
+        lost = _lines_lost(old_code, code, number)
+        if not is_elision(comment) and (lost < _MUCH_CODE or _follows_comment(lines, number)):
+            continue
+        if lost:
             yield ELIDED_CODE.failed(
                 f'"{comment}" stands where {counted(lost, "line")} of code stood', locations=places
             )
@@ -118,6 +124,8 @@ def _read(tree: Tree, path: str) -> str:
 
 
 def _elision_on(line: str) -> str:
+    if terse := _TERSE.fullmatch(line):
+        return terse[1]
     comment = _COMMENT.search(line) if len(line) < 240 and _HINT.search(line) else None
     return comment[1].strip() if comment and is_elision(comment[1]) else ""
 
@@ -129,6 +137,10 @@ def _is_in_prose(lines: Sequence[str], number: int) -> bool:
         return True
     goes_on = above.startswith(("//", "# ")) and not above.endswith(".") and not _elision_on(above)
     return goes_on and not _DOTS.search(line) and line.lstrip("/# ")[:1].islower()
+
+
+def _follows_comment(lines: Sequence[str], number: int) -> bool:
+    return number > 0 and lines[number - 1].lstrip().startswith(("//", "#"))
 
 
 def _lines_lost(old: Sequence[str], new: Sequence[str], number: int) -> int:
