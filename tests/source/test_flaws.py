@@ -278,6 +278,8 @@ def test_the_accepting_half_of_a_pair_only_warns():
     source = "def test_valid():\n    Zone(1)\ndef test_invalid():\n    with raises(ValueError):\n        NAME(99)\n"
     assert judged({"test_a.py": source.replace("NAME", "Zone")}) == ["warn no-assertion"]
     assert judged({"test_a.py": source.replace("NAME", "Clock")}) == ["fail no-assertion"]
+    cases = "@mark.parametrize('x', [span(1)])\n" + source.replace("Zone(1)", "Zone(x.seconds())")
+    assert judged({"test_a.py": cases.replace("NAME", "Zone")}) == ["warn no-assertion"]
 
 
 @pytest.mark.parametrize(

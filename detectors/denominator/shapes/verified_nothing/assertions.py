@@ -34,7 +34,7 @@ _ACCEPTANCE = re.compile(
     r"|regression|(?:used to|previously|would) (?:raise|fail|error|crash|throw)\w*|pyright|mypy)\b"
 )
 _EXPECTING = r"(?:[rR]aises|[aA]ssertThrows|shouldThrow|assertFails|throws:)"
-_FEW_CALLS = 3
+_FEW_CALLS = 5  # with those in its decorators
 _RACING = re.compile(r"\b(?:concurrently|thread safe\w*|race condition|data race)\b")
 _CONSTRUCTIBLE = re.compile(r"\bcan be (?:created|constructed|instantiated|initiali[sz]ed|declared|assigned)\b")
 _COMPILED = (".swift", ".rs", ".go", ".kt", ".java")
