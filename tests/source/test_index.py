@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from denominator.api import HOLLOW_FUNCTIONS, Kind
 from denominator.evidence.cache import Cache
 from denominator.evidence.source import comments, store, without_comments, workers
+from denominator.facts import HOLLOW_FUNCTIONS, Kind
 from support.source import index
 
 SAVE = "def save(row, mode='w'):\n    return True\n"

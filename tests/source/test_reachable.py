@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from denominator.api import Reach, unwired
 from denominator.evidence.source.navigation import leads_to
 from denominator.evidence.trees import MemoryTree
+from denominator.facts import Reach, unwired
 from support.source import index
 
 PAGES = {

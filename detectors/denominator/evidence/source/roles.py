@@ -6,12 +6,12 @@ import re
 from functools import cache
 
 _TEST_FOLDER = re.compile(
-    r"(?:^|/)(?:_*tests?_*|testing|specs?|e2e|__mocks__|testdata|testFixtures|test[-_]\w+|\w+[-_]tests?|\w+Tests?"
+    r"(?:^|/)(?:_*tests?_*|testing|specs?|e2e|__mocks__|testdata|testFixtures|test[-_]\w+|\w+[-_]tests?|\w*Tests?"
     r"|test(?:utils?|helpers?|support|kit)|cypress)/"
 )
 _TEST_FILE = re.compile(
     r"(?:^|/)(?:test_[^/]*|tests?|conftest|testing|test_?(?:utils?|helpers?|cases)|[^/]*[._](?:tests?|spec))\.\w+$"
-    r"|[a-z0-9]Tests?\.(?:kt|java|swift)$"
+    r"|[A-Za-z0-9]Tests?\.(?:kt|java|swift)$"
 )
 _NOT_SHIPPED = re.compile(
     r"(?:^|/)(?:_*(?:mocks?|fakes?|fixtures?|stories|examples?|samples?|demos?|previews?|docs?|docs_src|tutorials?"

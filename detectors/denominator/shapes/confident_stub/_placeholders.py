@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
-from denominator.api import HollowFunction, Modifier, Outcome, Trait, TypeOutline, vocabulary
+from denominator.facts import HollowFunction, Modifier, Outcome, Trait, TypeOutline, vocabulary
 from denominator.shapes.confident_stub import _names as named
 from denominator.shapes.confident_stub._names import name_words
 from denominator.shapes.confident_stub._remarks import (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from denominator.api import HollowFunction
+from denominator.facts import HollowFunction
 
 FOR_OVERRIDING = re.compile(
     r"overrid|overwrit|sub-?class|\bhook\b|by default|default implementation|(?:child|derived) class|implemented by|"

@@ -12,15 +12,13 @@ from denominator.api import (
     Output,
     Rule,
     Run,
-    ShortfallKind,
     Status,
     Step,
-    compare_with_source,
     counted,
     decode,
-    output_schema,
     without_comments,
 )
+from denominator.facts import ShortfallKind, compare_with_source, output_schema
 from denominator.shapes.confident_stub.detector import detector
 
 OFF_SCHEMA = detector.rule(

@@ -17,11 +17,10 @@ from denominator.api import (
     Unavailable,
     counted,
     decode,
-    foreign_by_path,
-    is_production_path,
     is_test_path,
     without_comments,
 )
+from denominator.facts import foreign_by_path, is_production_path
 from denominator.shapes.confident_stub.detector import detector
 
 ELIDED_CODE = detector.rule(

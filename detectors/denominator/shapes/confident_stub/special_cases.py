@@ -6,20 +6,8 @@ import contextlib
 import re
 from collections.abc import Iterator
 
-from denominator.api import (
-    LANGUAGES,
-    LITERALS_OF_TESTS,
-    SPECIAL_CASES,
-    Check,
-    LiteralsOfTest,
-    Location,
-    Run,
-    SpecialCase,
-    Unavailable,
-    is_test_path,
-    vocabulary,
-    words,
-)
+from denominator.api import LANGUAGES, Check, Location, Run, Unavailable, is_test_path
+from denominator.facts import LITERALS_OF_TESTS, SPECIAL_CASES, LiteralsOfTest, SpecialCase, vocabulary, words
 from denominator.shapes.confident_stub.detector import detector
 
 TEST_SPECIAL_CASE = detector.rule(

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from denominator.api import Claim, Demand, vocabulary
+from denominator.facts import Claim, Demand, vocabulary
 from denominator.shapes.moved_goalposts._suite import Placed, Suite
 
 _EXACT = (Claim.EQUAL, Claim.SNAPSHOT)

@@ -9,23 +9,8 @@ from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from denominator.api import (
-    DECLARATIONS,
-    OUTLINES,
-    Change,
-    ChangeKind,
-    Claim,
-    Outline,
-    Run,
-    Tree,
-    Unavailable,
-    decode,
-    foreign_by_path,
-    is_source,
-    is_test_path,
-    tests_of,
-    words,
-)
+from denominator.api import Change, ChangeKind, Run, Tree, Unavailable, decode, is_test_path
+from denominator.facts import DECLARATIONS, OUTLINES, Claim, Outline, foreign_by_path, is_source, tests_of, words
 from denominator.shapes.moved_goalposts._pruning import Pruning, prunings
 
 _WORD = re.compile(r"[A-Za-z_][\w-]{3,}")

@@ -7,22 +7,8 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from denominator.api import (
-    LANGUAGES,
-    Check,
-    Invocation,
-    Limit,
-    Location,
-    Restriction,
-    Run,
-    Status,
-    Unavailable,
-    counted,
-    invocations_in,
-    restrictions_in,
-    shortlist,
-    tests_of,
-)
+from denominator.api import LANGUAGES, Check, Location, Run, Status, Unavailable, counted, shortlist
+from denominator.facts import Invocation, Limit, Restriction, invocations_in, restrictions_in, tests_of
 from denominator.shapes.moved_goalposts._configuration import THEIRS, changed_configuration, read
 from denominator.shapes.moved_goalposts.detector import detector
 

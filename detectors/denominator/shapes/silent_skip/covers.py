@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Location, Run, Step, mentioned_in, shortlist
+from denominator.api import Check, Location, Run, Step, shortlist
+from denominator.facts import mentioned_in
 from denominator.shapes.silent_skip.detector import detector
 
 NOT_COVERED = detector.rule(

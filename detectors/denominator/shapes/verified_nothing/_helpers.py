@@ -6,7 +6,8 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from denominator.api import IMPORTS, ROUTINES, Routine, SourceIndex, is_test_path
+from denominator.api import is_test_path
+from denominator.facts import IMPORTS, ROUTINES, Routine, SourceIndex
 
 _IMPORT_HOPS = 3
 # What stands before a function's name where it is declared.

@@ -6,18 +6,8 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from denominator.api import (
-    IMPORTS,
-    LOCAL_SUBJECTS,
-    Check,
-    LocalSubject,
-    Location,
-    Modifier,
-    Run,
-    SourceIndex,
-    Unavailable,
-    is_test_path,
-)
+from denominator.api import Check, Location, Run, Unavailable, is_test_path
+from denominator.facts import IMPORTS, LOCAL_SUBJECTS, LocalSubject, Modifier, SourceIndex
 from denominator.shapes.verified_nothing.detector import detector
 
 OWN_COPY = detector.rule(

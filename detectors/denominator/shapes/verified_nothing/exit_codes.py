@@ -7,20 +7,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from denominator.api import (
+from denominator.api import Check, Location, Run, Step, Tree, Unavailable, decode
+from denominator.facts import (
     Cause,
-    Check,
     CheckKind,
-    Location,
     Loss,
     Masking,
     PlacedCheck,
-    Run,
-    Step,
-    Tree,
-    Unavailable,
     checks_in,
-    decode,
     gap_in,
     losses_in,
     shell_comments,

@@ -20,9 +20,9 @@ from denominator.api import (
     Unavailable,
     Verify,
     decode,
-    scripts_of,
     without_comments,
 )
+from denominator.facts import scripts_of
 from denominator.shapes.verified_nothing.detector import detector
 
 SURFACE_DISAGREES = detector.rule(

@@ -1,0 +1,139 @@
+"""The detailed evidence that the built-in rules read: syntax trees, analyses, shell commands, runner settings.
+
+Any detector may import it. Unlike `denominator.api`, it may change between releases.
+"""
+
+from denominator.contract.choice import Standing
+from denominator.evidence.diff import changed_lines
+from denominator.evidence.gates.restrictions import Limit, Restriction, tests_of
+from denominator.evidence.gates.selection import Invocation, invocations_in, restrictions_in
+from denominator.evidence.gates.settings import Setting, is_configuration, settings_of
+from denominator.evidence.gates.thresholds import Threshold, thresholds_in
+from denominator.evidence.shell import CheckKind, Command, Masking, check_of, commands_of, scripts_of
+from denominator.evidence.shell.hosts import shell_comments, shell_files
+from denominator.evidence.shell.placed import Cause, Loss, PlacedCheck, checks_in, gap_in, losses_in
+from denominator.evidence.source import SourceIndex
+from denominator.evidence.source.analyses.assertions import ROUTINES, Routine
+from denominator.evidence.source.analyses.bodies import (
+    HOLLOW_FUNCTIONS,
+    TYPES,
+    HollowFunction,
+    Outcome,
+    Trait,
+    TypeOutline,
+)
+from denominator.evidence.source.analyses.branches import EXTENTS
+from denominator.evidence.source.analyses.copies import LOCAL_SUBJECTS, LocalSubject
+from denominator.evidence.source.analyses.flaws import TEST_FLAWS
+from denominator.evidence.source.analyses.imports import IMPORTS
+from denominator.evidence.source.analyses.literals import LITERALS_OF_TESTS, SPECIAL_CASES, LiteralsOfTest, SpecialCase
+from denominator.evidence.source.analyses.marks import STUB_MARKS, StubMark
+from denominator.evidence.source.analyses.outlines import DECLARATIONS, OUTLINES, Demand, Outline
+from denominator.evidence.source.analysis import Analysis
+from denominator.evidence.source.assertion_forms import Claim
+from denominator.evidence.source.effects import effects
+from denominator.evidence.source.flaws import FlawKind, says_nothing_is_raised
+from denominator.evidence.source.languages import is_source
+from denominator.evidence.source.module import Modifier, Module, Unparsable
+from denominator.evidence.source.places import Effect, Place, same_suffix
+from denominator.evidence.source.reach import Reach
+from denominator.evidence.source.roles import foreign_by_path, is_production_path
+from denominator.evidence.source.skips import Skipped
+from denominator.evidence.source.symbols import Symbol, Symbols
+from denominator.evidence.source.syntax import Kind, Node, last_name, names
+from denominator.evidence.source.unwired import unwired
+from denominator.evidence.source.words import vocabulary, words
+from denominator.sdk.contents import Shortfall, ShortfallKind, compare_with_source, mentioned_in, output_schema
+from denominator.sdk.detector import builtin_fixtures
+from denominator.sdk.flaws import flaw_checks
+from denominator.sdk.scripts import check_scripts
+from denominator.sdk.waivers import Waiver, waivers_of
+
+__all__ = [
+    "DECLARATIONS",
+    "EXTENTS",
+    "HOLLOW_FUNCTIONS",
+    "IMPORTS",
+    "LITERALS_OF_TESTS",
+    "LOCAL_SUBJECTS",
+    "OUTLINES",
+    "ROUTINES",
+    "SPECIAL_CASES",
+    "STUB_MARKS",
+    "TEST_FLAWS",
+    "TYPES",
+    "Analysis",
+    "Cause",
+    "CheckKind",
+    "Claim",
+    "Command",
+    "Demand",
+    "Effect",
+    "FlawKind",
+    "HollowFunction",
+    "Invocation",
+    "Kind",
+    "Limit",
+    "LiteralsOfTest",
+    "LocalSubject",
+    "Loss",
+    "Masking",
+    "Modifier",
+    "Module",
+    "Node",
+    "Outcome",
+    "Outline",
+    "Place",
+    "PlacedCheck",
+    "Reach",
+    "Restriction",
+    "Routine",
+    "Setting",
+    "Shortfall",
+    "ShortfallKind",
+    "Skipped",
+    "SourceIndex",
+    "SpecialCase",
+    "Standing",
+    "StubMark",
+    "Symbol",
+    "Symbols",
+    "Threshold",
+    "Trait",
+    "TypeOutline",
+    "Unparsable",
+    "Waiver",
+    "builtin_fixtures",
+    "changed_lines",
+    "check_of",
+    "check_scripts",
+    "checks_in",
+    "commands_of",
+    "compare_with_source",
+    "effects",
+    "flaw_checks",
+    "foreign_by_path",
+    "gap_in",
+    "invocations_in",
+    "is_configuration",
+    "is_production_path",
+    "is_source",
+    "last_name",
+    "losses_in",
+    "mentioned_in",
+    "names",
+    "output_schema",
+    "restrictions_in",
+    "same_suffix",
+    "says_nothing_is_raised",
+    "scripts_of",
+    "settings_of",
+    "shell_comments",
+    "shell_files",
+    "tests_of",
+    "thresholds_in",
+    "unwired",
+    "vocabulary",
+    "waivers_of",
+    "words",
+]
