@@ -23,10 +23,10 @@ def index(detectors: list[Detector]) -> str:
     lines = [NOTICE, "", "# Rules", "", "`detect explain CODE` prints the same pages, and those of plugins."]
     for detector in detectors:
         lines += ["", f"## {detector.name}", "", detector.summary, "", "| Rule | Finds |", "|---|---|"]
-        lines += [f"| {link(rule)} | {rule.summary.replace('|', '&#124;')} |" for rule in detector.rules]
+        lines += [f"| {link(rule)} | {rule.summary.replace('|', '&#124;')} |" for rule in rules_of(detector)]
     lines += ["", "## Which rule reads which language", "", "TypeScript includes TSX, and JavaScript includes JSX.", ""]
     lines += [f"| Rule | {' | '.join(LANGUAGES)} | Also |", f"|---|{':-:|' * len(LANGUAGES)}---|"]
-    for rule in (rule for detector in detectors for rule in detector.rules if rule.languages):
+    for rule in (rule for detector in detectors for rule in rules_of(detector) if rule.languages):
         marks = ["✓" if language in rule.languages else "" for language in LANGUAGES]
         others = ", ".join(language for language in rule.languages if language not in LANGUAGES)
         lines.append(f"| {link(rule)} | {' | '.join(marks)} | {others} |")
@@ -34,8 +34,12 @@ def index(detectors: list[Detector]) -> str:
 
 
 def detector_page(detector: Detector, registry: Registry) -> str:
-    manuals = [manual_markdown(rule, list(examples_of(rule, registry))) for rule in detector.rules]
+    manuals = [manual_markdown(rule, list(examples_of(rule, registry))) for rule in rules_of(detector)]
     return "\n".join([f"{NOTICE}\n\n# {detector.name}\n\n{detector.summary}\n", *manuals])
+
+
+def rules_of(detector: Detector) -> list[Rule]:
+    return sorted(detector.rules, key=lambda rule: rule.code)
 
 
 def link(rule: Rule) -> str:

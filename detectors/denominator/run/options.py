@@ -24,6 +24,8 @@ class Options:
     no_cache: bool = False
     select: Sequence[str] = ()
     ignore: Sequence[str] = ()
+    transcripts: Sequence[str] = ()
+    jobs: str | None = None
     outputs: Sequence[str] = ()
     open_outputs: Sequence[os.stat_result] = ()
     environ: Mapping[str, str] = field(default_factory=lambda: dict(os.environ))
