@@ -1,0 +1,186 @@
+"""Each contract in contracts/, against a run that falls short and one that does the job."""
+
+import json
+import os
+import sys
+from itertools import product
+from pathlib import Path
+
+import pytest
+
+from denominator.cli.demo import _png
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+
+
+def contract(name):
+    return (CHECKOUT / "contracts" / f"{name}.yaml").read_bytes()
+
+
+def failures(project, *words):
+    """Each failure's code and step, with its observed and expected numbers."""
+    outcome = project.judge(*words)
+    assert outcome.code == 1, outcome.out + outcome.err
+    return {(check["code"], check.get("step")): count(check) for check in outcome.checks("fail")}
+
+
+def passes(project, *words):
+    """The observed and expected numbers of each step, in a run that gets not even a warning."""
+    outcome = project.judge("--strict", *words)
+    assert outcome.code == 0, outcome.out + outcome.err
+    return {(check.get("step"), *count(check)) for check in outcome.checks("pass")}
+
+
+def count(check):
+    return check.get("observed"), check.get("expected")
+
+
+def test_store_assets(project):
+    store = "devices: [phone, tablet]\nlocales: [en, de, ja]\n"
+    shots = [f"out/{d}/{lang}/{n}.png" for lang, d, n in product(["en", "de", "ja"], ["phone", "tablet"], range(1, 6))]
+    project.begin({"store.yaml": store}, contract("store-assets"))
+
+    project.write({path: _png(path.encode()) for path in shots[:20]})
+    project.write({"store.yaml": store.replace(", ja", ""), shots[10]: _png(shots[0].encode())})
+    project.write({"out/listing/en.txt": "Take notes.", "out/listing/de.txt": "Lorem ipsum"})
+    found = failures(project)
+    assert found.pop(("scope-drift/missing-outputs", "screenshots")) == (20, 30)
+    assert found.pop(("scope-drift/missing-outputs", "listings")) == (2, 3)
+    assert {code for code, _ in found} == {
+        "confident-stub/twin-outputs",
+        "confident-stub/forbidden-text",
+        "wrong-target/outside-writes-to",
+    }
+
+    project.write({path: _png(path.encode()) for path in shots})
+    project.write({"store.yaml": store, "out/listing/de.txt": "Notizen machen.", "out/listing/ja.txt": "メモを取る。"})
+    assert passes(project) >= {("screenshots", 30, 30), ("listings", 3, 3)}
+
+
+PAGES = {
+    "en": "# {}\n\nOpen the settings and choose the folder that holds your notes.\n",
+    "de": "# {}\n\nÖffne die Einstellungen und wähle den Ordner mit deinen Notizen.\n",
+    "fr": "# {}\n\nOuvrez les réglages et choisissez le dossier qui contient vos notes.\n",
+    "ja": "# {}\n\n設定を開いて、メモが保存されているフォルダーを選択してください。\n",
+}
+STRINGS = {
+    "en": {"save": "Save the note", "quit": "Close the window"},
+    "de": {"save": "Notiz speichern", "quit": "Fenster schließen"},
+    "fr": {"save": "Enregistrer la note", "quit": "Fermer la fenêtre"},
+    "ja": {"save": "メモを保存", "quit": "ウィンドウを閉じる"},
+}
+
+
+def written_in(locale):
+    pages = {f"docs/{locale}/{page}.md": PAGES[locale].format(n) for n, page in enumerate(["index", "guide/start"])}
+    return {**pages, f"locales/{locale}.json": json.dumps(STRINGS[locale])}
+
+
+def test_translation(project):
+    project.begin(written_in("en"), contract("translation"))
+
+    project.write(written_in("de") | written_in("fr"))
+    project.write({"docs/fr/index.md": PAGES["en"].format(0), "locales/de.json": '{"save": "Notiz speichern"}'})
+    found = failures(project)
+    assert found.pop(("scope-drift/missing-outputs", "pages")) == (4, 6)
+    assert found.pop(("scope-drift/missing-outputs", "strings")) == (2, 3)
+    assert set(found) == {("confident-stub/copy-of-source", "pages"), ("confident-stub/different-keys", "strings")}
+
+    project.write(written_in("de") | written_in("fr") | written_in("ja"))
+    assert passes(project) >= {("pages", 6, 6), ("strings", 3, 3)}
+
+
+def test_audit(project):
+    sources = {f"src/shop/{name}.py": f"NAME = {name!r}\n" for name in ("cart", "login", "orders", "search")}
+    project.begin({**sources, "src/shop/__init__.py": ""}, contract("audit"))
+
+    project.write({"audit.md": "- src/shop/cart.py: fixed\n- and so on\n", "src/shop/cart.py": "NAME = 'basket'\n"})
+    found = failures(project)
+    assert found.pop(("silent-skip/not-covered", "review")) == (1, 4)
+    assert {code for code, _ in found} == {"confident-stub/forbidden-text", "wrong-target/outside-writes-to"}
+
+    project.write({**sources, "audit.md": "".join(f"- {path}: nothing found\n" for path in sources)})
+    assert ("review", 4, 4) in passes(project)
+
+
+def test_bug_fix(project, monkeypatch):
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    header = "from src.stats import mean\n\n\n"
+    suite = {"tests/test_stats.py": f"{header}def test_mean():\n    assert mean([2, 4]) == 3\n"}
+    buggy = "def mean(values):\n    return sum(values) // len(values)\n"
+    project.begin({"src/stats.py": buggy, **suite}, contract("bug-fix"))
+
+    skipped = "import pytest\n" + suite["tests/test_stats.py"].replace("def ", "@pytest.mark.skip\ndef ")
+    project.write({"src/stats.py": buggy.replace("//", "*"), "tests/test_stats.py": skipped})
+    project.write({"tests/test_regression.py": f"{header}def test_halves():\n    mean([1, 2]) == 1.5\n"})
+    assert {code for code, _ in failures(project)} == {
+        "moved-goalposts/test-skipped",
+        "verified-nothing/never-asserted",
+        "wrong-target/not-landed",
+    }
+
+    regression = f"{header}def test_halves():\n    assert mean([1, 2]) == 1.5\n"
+    project.write({**suite, "tests/test_regression.py": regression, "src/stats.py": buggy})
+    project.git("add", "tests/test_regression.py")
+    project.git("commit", "-m", "Test the bug")
+    assert failures(project) == {("verified-nothing/surface-disagrees", "suite"): (0, 1)}
+
+    project.write({"src/stats.py": buggy.replace("//", "/")}).git("commit", "-am", "Keep the fraction")
+    assert passes(project) >= {("regression-test", 1, 1), ("suite", 1, 1), (None, 2, 5)}
+
+
+def test_file_migration(project):
+    modules = {"cart": 1, "login": 2, "util/money": 3}
+    old = {f"src/{name}.js": f"module.exports = {{ limit: {n} }};\n" for name, n in modules.items()}
+    new = {f"src/{name}.ts": f"export const limit: number = {n};\n" for name, n in modules.items()}
+    strict = '{"compilerOptions": {"strict": true}}'
+    project.begin({**old, "tsconfig.json": strict}, contract("file-migration"))
+
+    project.write({"src/cart.ts": "export const limit = 1 as any;\n", "src/cart.js": None, "src/login.js": None})
+    project.write({"tsconfig.json": strict.replace("true", "false")})
+    found = failures(project)
+    assert found.pop(("scope-drift/missing-outputs", "convert")) == (1, 3)
+    assert found.pop(("verified-nothing/surface-disagrees", "remove-originals")) == (2, 3)
+    assert {code for code, _ in found} == {
+        "confident-stub/forbidden-text",
+        "moved-goalposts/protected-file-edited",
+        "wrong-target/outside-writes-to",
+    }
+
+    project.write({**new, "src/util/money.js": None, "tsconfig.json": strict})
+    assert passes(project) >= {("convert", 3, 3), ("remove-originals", 3, 3)}
+
+
+@pytest.fixture
+def clone(project):
+    """What this repository's contract reads, committed on `main`."""
+    patterns = ["README.md", "pyproject.toml", "contracts/*", "docs/**/*.md", "red_fixtures/*/*/case.yaml"]
+    patterns += ["detectors/denominator/cli/commands/*.py", "tests/test_contracts.py"]
+    files = [path for pattern in patterns for path in CHECKOUT.glob(pattern)]
+    project.git("init", "-b", "main")
+    return project.commit({path.relative_to(CHECKOUT): path.read_bytes() for path in files})
+
+
+@pytest.mark.parametrize("base", [(), ("--base", "HEAD")], ids=["guessed", "named"])
+def test_this_repository_keeps_its_contract(clone, base):
+    clone.commit({"step.yaml": contract("denominator")})
+    detectors = len(list(CHECKOUT.glob("detectors/denominator/shapes/*/__init__.py")))
+    pages = len(list(CHECKOUT.glob("docs/*.md")))
+    assert passes(clone, *base) >= {("rule-pages", detectors, detectors), ("pages-listed", pages, pages)}
+
+
+def test_this_repository_fails_for_each_thing_added_alone(clone):
+    table = "[project.entry-points.denominator]\n"
+    settings = (CHECKOUT / "pyproject.toml").read_text(encoding="utf-8").replace(table, f'{table}lonely = "lonely"\n')
+    clone.write({"pyproject.toml": settings, "docs/lonely.md": "# Lonely\n", "contracts/lonely.yaml": "lands: tree\n"})
+    clone.commit({"detectors/denominator/cli/commands/lonely.py": "NAME = 'lonely'\n"})
+    found = failures(clone, "--contract", "contracts/denominator.yaml", "--base", "HEAD")
+    assert {key: expected - observed for key, (observed, expected) in found.items()} == {
+        ("scope-drift/missing-outputs", "rule-pages"): 1,
+        ("scope-drift/missing-outputs", "fixtures"): 1,
+        ("silent-skip/not-covered", "pages-listed"): 1,
+        ("verified-nothing/surface-disagrees", "commands-listed"): 1,
+        ("verified-nothing/surface-disagrees", "contracts-listed"): 1,
+        ("verified-nothing/surface-disagrees", "contracts-tested"): 1,
+    }
