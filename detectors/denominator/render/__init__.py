@@ -8,7 +8,8 @@ from typing import TextIO
 from denominator.errors import UsageError
 from denominator.model import Report
 
-FORMATS: tuple[str, ...] = ("text", "json")
+FORMATS: tuple[str, ...] = ("text", "json", "github", "markdown", "sarif", "junit", "agent")
+_ERROR_FORMATS = ("github", "markdown")
 
 
 def render(report: Report, format: str) -> str:
@@ -16,6 +17,14 @@ def render(report: Report, format: str) -> str:
     if format not in FORMATS:
         raise UsageError(f"there is no format called {format!r}", f"Use one of: {', '.join(FORMATS)}.")
     rendered: str = import_module(f"{__name__}.{format}").render(report)
+    return rendered
+
+
+def render_error(error: UsageError, format: str) -> str:
+    """Bad usage or a bad contract, as `github` annotations or a `markdown` summary."""
+    if format not in _ERROR_FORMATS:
+        raise UsageError(f"an error cannot be written as {format!r}", f"Use one of: {', '.join(_ERROR_FORMATS)}.")
+    rendered: str = import_module(f"{__name__}.{format}").render_error(error)
     return rendered
 
 

@@ -33,6 +33,11 @@ def render(report: Report) -> str:
         "rules": [rule.code for rule in report.rules],
         "notes": report.notes,
     }
+    return dump(document)
+
+
+def dump(document: object) -> str:
+    """JSON that strict parsers accept, and in which a CI runner finds no command."""
     text = json.dumps(document, indent=2, ensure_ascii=False)
     # Strict parsers refuse the lone surrogates that `ensure_ascii` would write for an undecodable name.
     text = _BEYOND_ASCII.sub(lambda found: json.dumps(encodable(found[0]))[1:-1], text)

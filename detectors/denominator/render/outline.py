@@ -55,6 +55,12 @@ def by_code(checks: Iterable[Check]) -> list[list[Check]]:
     return sorted(groups.values(), key=lambda group: (_GRAVITY[group[0].status], group[0].key != "produces"))
 
 
+def remarkable(report: Report) -> list[Check]:
+    """Every check that a reader must see, gravest first: all but the passes that are not declared."""
+    checks = (check for check in report.checks if check.status is not Status.PASS or check.listed)
+    return sorted(checks, key=lambda check: (_GRAVITY[check.status], check.key != "produces"))
+
+
 def tally(report: Report) -> dict[Status, int]:
     """How many checks ended in each way, gravest first."""
     return {status: len(with_status(report, status)) for status in Status}

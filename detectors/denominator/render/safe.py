@@ -8,6 +8,7 @@ import unicodedata
 _UNSAFE_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
 # Persian, Indic scripts and emoji need the joiners, which neither hide nor reorder anything.
 _JOINERS = "\u200c\u200d"
+_NOT_XML = "\ufffe\uffff"
 _NAMED_ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _COMMAND_ANYWHERE = re.compile(r"(##(?:vso)?)\[")
@@ -32,7 +33,7 @@ def encodable(text: str) -> str:
 
 
 def _is_unsafe(char: str) -> bool:
-    return unicodedata.category(char) in _UNSAFE_CATEGORIES and char not in _JOINERS
+    return char in _NOT_XML or (unicodedata.category(char) in _UNSAFE_CATEGORIES and char not in _JOINERS)
 
 
 def _escape(char: str) -> str:

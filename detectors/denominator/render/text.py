@@ -11,7 +11,7 @@ from denominator.render.marks import COLOURS, mark
 from denominator.render.outline import Row, by_code, checked_nothing, rows, with_status
 from denominator.render.page import Page, Span
 from denominator.render.text_checks import add_asides, add_findings, add_unjudged, paths_in
-from denominator.render.wording import describe_base, describe_row, describe_totals, shorten
+from denominator.render.wording import NOTHING_CHECKED, describe_base, describe_row, describe_totals, shorten
 
 _BAR_CELLS = 12
 _LEAST_WIDTH_FOR_BARS = 70
@@ -53,10 +53,7 @@ def _add_heading(page: Page, report: Report) -> None:
     page.add(Span(describe_base(report.base), "dim"), lead=[Span("base: ", "dim")])
     if checked_nothing(report):
         page.gap()
-        page.add(
-            "Nothing was checked: there is no contract, and nothing is known about the run. Write a step.yaml, "
-            "name the commit before the run with --base, or judge every file with --all."
-        )
+        page.add(NOTHING_CHECKED)
 
 
 def _title(name: str, path: str) -> list[Span]:

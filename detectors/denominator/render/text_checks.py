@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from textwrap import dedent
 
 from denominator.model import Check, Location, Report, Status, counted, shortlist
 from denominator.render.marks import COLOURS, mark
 from denominator.render.outline import by_code
 from denominator.render.page import Page, Span
-from denominator.render.wording import describe_missing, describe_place, shorten
+from denominator.render.wording import describe_missing, describe_owner, describe_place, shorten, split_lines
 
 _MOST_OF_A_CODE = 5
 _MOST_EXCERPTS = 3
@@ -78,8 +77,7 @@ def paths_in(check: Check) -> list[str]:
 
 
 def _statement(check: Check, report: Report) -> list[Span]:
-    owners = [check.contract if len(report.contracts) > 1 else None, check.step]
-    owner = " · ".join(filter(None, owners))
+    owner = describe_owner(check, report)
     message = shorten(check.message, _LONGEST_MESSAGE)
     return [Span(f"{owner}:", "bold"), Span(f" {message}")] if owner else [Span(message)]
 
@@ -101,7 +99,7 @@ def _add_locations(page: Page, locations: Sequence[Location]) -> None:
 
 
 def _add_excerpt(page: Page, location: Location) -> None:
-    lines = _lines(location.excerpt)
+    lines = split_lines(location.excerpt)
     shown, first = lines[:_MOST_EXCERPT_LINES], location.line or 1
     digits = len(str(first + len(shown) - 1))
     for number, line in enumerate(shown, first):
@@ -115,7 +113,7 @@ def _add_detail(page: Page, detail: str) -> None:
     if not detail.strip():
         return
     # A command's verdict is at the end of its output.
-    lines = _lines(detail.lstrip("\r\n"))
+    lines = split_lines(detail.lstrip("\r\n"))
     if len(lines) > _MOST_DETAIL_LINES:
         _add_quoted(page, f"… {counted(len(lines) - _MOST_DETAIL_LINES, 'earlier line')}", style="dim")
     for line in lines[-_MOST_DETAIL_LINES:]:
@@ -125,11 +123,6 @@ def _add_detail(page: Page, detail: str) -> None:
 def _add_quoted(page: Page, line: str, number: str = "", style: str = "") -> None:
     lead, hang = ([Span(f"{_INDENT}{gutter}│ ", "dim")] for gutter in (number, " " * len(number)))
     page.add(Span(shorten(line, _LONGEST_QUOTED_LINE), style), lead=lead, hang=hang)
-
-
-def _lines(text: str) -> list[str]:
-    """Split at newlines only: `splitlines` also splits at form feeds, which would shift the line numbers."""
-    return dedent(text.replace("\r\n", "\n").expandtabs(4)).rstrip().split("\n")
 
 
 def _add_overflow(page: Page, rest: Sequence[Check], indent: str) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from textwrap import dedent
 
 from denominator.model import Base, Check, Location, Report, Status, counted, shortlist
 from denominator.render.gaps import describe_gaps, is_sound
@@ -18,6 +19,10 @@ _OUTCOMES = {
 }
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 _SHORT_COMMIT = 7
+NOTHING_CHECKED = (
+    "Nothing was checked: there is no contract, and nothing is known about the run. Write a step.yaml, "
+    "name the commit before the run with --base, or judge every file with --all."
+)
 
 
 def describe_base(base: Base) -> str:
@@ -45,6 +50,16 @@ def describe_missing(check: Check, most: int = 8) -> str:
     return shortlist(check.missing, most)
 
 
+def describe_owner(check: Check, report: Report) -> str:
+    """The step that asked for a check, with its contract if there are several. Empty when there is neither."""
+    return " · ".join(filter(None, [check.contract if len(report.contracts) > 1 else None, check.step]))
+
+
+def describe_check(check: Check) -> str:
+    """The check's message, with both numbers if it counts."""
+    return describe_row(Row("", check, check if None not in (check.expected, check.observed) else None))
+
+
 def describe_place(location: Location) -> str:
     """`app/drafts.py:12`."""
     return f"{location.path}:{location.line}" if location.line else location.path
@@ -65,6 +80,18 @@ def describe_totals(report: Report) -> str:
 def shorten(text: str, most: int) -> str:
     """At most about `most` characters, and how many were left out."""
     return text if len(text) <= most else f"{text[:most]}… ({counted(len(text) - most, 'more character')})"
+
+
+def split_lines(text: str) -> list[str]:
+    """Split at newlines only: `splitlines` also splits at form feeds, which would shift the line numbers."""
+    return dedent(text.replace("\r\n", "\n").expandtabs(4)).rstrip().split("\n")
+
+
+def last_lines(text: str, most: int, longest: int) -> list[str]:
+    """The end of a command's output, where its verdict is, after a line that counts the rest."""
+    lines = split_lines(text.lstrip("\r\n")) if text.strip() else []
+    cut = [f"… {counted(len(lines) - most, 'earlier line')}"] if len(lines) > most else []
+    return cut + [shorten(line, longest) for line in lines[-most:]]
 
 
 def _duration(seconds: int) -> str:
