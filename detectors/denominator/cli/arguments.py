@@ -99,6 +99,20 @@ def _starting(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-exec", action="store_true", help="run no command")
 
 
+def _drafting(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--from", dest="revision", metavar="REV", help="learn from a good past commit, or from A..B")
+    parser.add_argument("--contract", default="step.yaml", metavar="FILE", help="where to write (default: step.yaml)")
+    parser.add_argument("--force", action="store_true", help="replace the file if it exists")
+    parser.add_argument("--stdout", action="store_true", help="print the draft, and write nothing")
+
+
+def _planning(parser: argparse.ArgumentParser) -> None:
+    _contracts(parser)
+    parser.add_argument("--base", metavar="REF", help="resolve the sets at this commit")
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="what to print (default: text)")
+    parser.add_argument("--no-exec", action="store_true", help="do not run the commands of `run` sets")
+
+
 def _explaining(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("code", nargs="?", default="", metavar="CODE", help="a rule or a detector")
 
@@ -121,6 +135,8 @@ def _output(text: str) -> tuple[str, str]:
 
 
 _COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None] | None]] = {
+    "init": ("Draft a contract, from the project or from a good past commit.", _drafting),
+    "plan": ("List what a contract expects, before the run.", _planning),
     "start": ("Freeze the base before the run, and open an attempt.", _starting),
     "prove": ("Play every rule's RED fixture and its GREEN twin.", _selecting),
     "explain": ("Print a rule's manual, or list the rules.", _explaining),

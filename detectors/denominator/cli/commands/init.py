@@ -1,0 +1,88 @@
+"""`detect init`."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+import tempfile
+from argparse import Namespace
+from pathlib import Path
+
+from denominator.cli.streams import say, tolerating_closed_pipe
+from denominator.drafting import Draft, draft_from_commits, draft_from_project
+from denominator.errors import UsageError
+from denominator.evidence.checkout import Checkout
+from denominator.evidence.trees import Root
+from denominator.render.safe import encodable
+from denominator.run.contracts import DEFAULT_NAME, path_from_top
+
+
+def execute(arguments: Namespace) -> int:
+    target: Path = arguments.folder / arguments.contract
+    if not arguments.stdout:
+        if os.path.isdir(target):
+            raise UsageError(f"{arguments.contract} is a folder", f"Name a file, such as {DEFAULT_NAME}.")
+        if os.path.lexists(target) and not arguments.force:
+            hint = "Pass --force to replace it, --contract to name another file, or --stdout to print the draft."
+            raise UsageError(f"{arguments.contract} exists already", hint)
+    checkout = Checkout.find(arguments.folder)
+    draft = _draft(checkout, arguments.folder, target, arguments.revision)
+    if arguments.stdout:
+        with tolerating_closed_pipe():
+            sys.stdout.write(_for_stream(draft.text, sys.stdout.encoding or "utf-8"))
+        return 0
+    _save(target, draft.text)
+    _say_what_is_next(arguments.contract, draft, has_git=checkout.git is not None)
+    return 0
+
+
+def _draft(checkout: Checkout, folder: Path, target: Path, revision: str | None) -> Draft:
+    name = encodable(folder.name).strip() or "project"
+    if revision is None:
+        inside = folder.relative_to(checkout.top).as_posix()
+        if inside == ".":
+            return draft_from_project(checkout.disk(), name)
+        root = Path(os.path.relpath(folder, target.parent.resolve())).as_posix()
+        return draft_from_project(Root(inside).view(checkout.disk()), name, root)
+    if checkout.git is None:
+        raise UsageError("--from needs a git repository", "Run `detect init` without it.")
+    try:
+        return draft_from_commits(checkout.git, revision, name, path_from_top(checkout, target))
+    finally:
+        checkout.git.close()
+
+
+def _for_stream(text: str, encoding: str) -> str:
+    """Only quoted values and comments hold other than ASCII, and YAML reads these escapes there."""
+    return text if encoding.lower().startswith("utf") else text.encode("ascii", "backslashreplace").decode()
+
+
+def _save(target: Path, text: str) -> None:
+    """A failed write leaves the former contract as it was."""
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".detect-") as scratch:
+            written = Path(scratch, DEFAULT_NAME)
+            written.write_text(text, encoding="utf-8", newline="\n")
+            written.replace(target)
+    except OSError as error:
+        raise UsageError(f"the contract cannot be written to {target}: {error.strerror}") from error
+
+
+def _say_what_is_next(contract: str, draft: Draft, *, has_git: bool) -> None:
+    option = "" if contract == DEFAULT_NAME else f" --contract {shlex.quote(contract)}"
+    say(f"Wrote {contract}.")
+    for note in draft.notes:
+        say(f"  {note}")
+    say("")
+    say("Next:")
+    steps = [
+        f"Fit it to the job. `detect plan{option}` shows what it expects.",
+        *(["Commit it: the copy from before the run is the one that judges."] if has_git else []),
+        f"Run `detect start{option}`, then the agent, then `detect{option}`.",
+    ]
+    for number, step in enumerate(steps, 1):
+        say(f"  {number}. {step}")
+    if not has_git:
+        say("Without git, only `detect start` can tell what the run changed.")

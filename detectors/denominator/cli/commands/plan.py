@@ -1,0 +1,25 @@
+"""`detect plan`."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+
+from denominator.cli.progress import terminal_progress
+from denominator.cli.streams import stdout_reserved, tolerating_closed_pipe
+from denominator.planning import exit_code, make_plans
+from denominator.render.plan import plans_as_json, show_plans
+from denominator.run.options import Options
+
+
+def execute(arguments: Namespace) -> int:
+    with terminal_progress(sys.stderr) as progress, stdout_reserved():
+        plans = make_plans(
+            Options(arguments.folder, arguments.contract, arguments.base, no_exec=arguments.no_exec, progress=progress)
+        )
+    with tolerating_closed_pipe():
+        if arguments.format == "json":
+            print(plans_as_json(plans))
+        else:
+            show_plans(plans, sys.stdout)
+    return exit_code(plans)
