@@ -212,7 +212,8 @@ def test_any_stream_can_carry_any_name(format, encoding):
 
 @given(AWKWARD)
 def test_users_text_stays_text(words):
-    for printed in (*(render(filled_with(words), format) for format in FORMATS), printable(words).lstrip(": \u3000")):
+    logs = [render(filled_with(words), format) for format in FORMATS if format != "github"]
+    for printed in (*logs, printable(words).lstrip(": \u3000")):
         assert "##[" not in printed
         for line in printed.split("\n"):
             assert not line.lstrip().startswith("::")

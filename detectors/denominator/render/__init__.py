@@ -32,6 +32,11 @@ def show(report: Report, format: str, stream: TextIO) -> None:
     """Write the report to a stream. On a terminal, text is coloured and fitted to the width."""
     if format == "text":
         import_module(f"{__name__}.text").show(report, stream)
+    elif buffer := getattr(stream, "buffer", None):
+        # Programs read these formats as UTF-8, whatever the locale says.
+        stream.flush()
+        buffer.write(render(report, format).encode())
+        buffer.flush()
     else:
         stream.write(render(report, format))
         stream.flush()
