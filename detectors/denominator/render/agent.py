@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from denominator.model import Check, Location, Matrix, Report, Status, counted
 from denominator.render.advice import for_agent
-from denominator.render.gaps import describe_gaps, is_sound
+from denominator.render.gaps import describe_gaps, find_gaps, is_sound
 from denominator.render.outline import checked_nothing, remarkable
 from denominator.render.places import root_of
 from denominator.render.safe import printable
@@ -19,6 +19,7 @@ _MOST_CHARACTERS = 16_000
 _LONGEST_LIST = 2_000
 _LONGEST_TEXT = 500
 _MOST_PLACES = 6
+_FEW_NAMES = 6
 _MOST_DETAIL_LINES = 8
 _LONGEST_LINE = 200
 _THE_REST = "`detect --format json` lists all"
@@ -79,7 +80,8 @@ def _place(place: Location) -> str:
 def _missing(check: Check) -> Iterator[str]:
     names = _first_that_fit(check.missing)
     matrix = check.matrix if check.matrix and is_sound(check.matrix) else None
-    if matrix and not 0 < len(names) == len(check.missing) <= _MOST_PLACES:
+    is_whole = 0 < len(names) == len(check.missing)
+    if matrix and not (is_whole and (len(names) <= _FEW_NAMES or len(matrix.axes) == 1)):
         gaps = describe_gaps(matrix, _LONGEST_LIST, sys.maxsize)
         if len(gaps) <= _LONGEST_LIST:
             axes = _quoted("/".join(name for name, _ in matrix.axes))
@@ -87,7 +89,7 @@ def _missing(check: Check) -> Iterator[str]:
             yield from _axes(matrix)
             yield from (f"one of them is: {name}" for name in names[:1])
             return
-    if names and len(names) == len(check.missing):
+    if is_whole:
         yield f"missing, all {len(names)}: {', '.join(names)}"
     elif names:
         left_out = len(check.missing) - len(names)
@@ -98,7 +100,8 @@ def _missing(check: Check) -> Iterator[str]:
 
 def _axes(matrix: Matrix) -> Iterator[str]:
     """What "all of" and "every" range over."""
-    for name, members in matrix.axes:
+    spanned = {axis for gap in find_gaps(matrix) for axis, side in enumerate(gap) if side is None}
+    for name, members in (matrix.axes[axis] for axis in sorted(spanned)):
         shown = _first_that_fit(members, _LONGEST_TEXT)
         rest = f" and {len(members) - len(shown)} more; {_THE_REST}" if len(shown) < len(members) else ""
         yield f"each {_quoted(name)}: {', '.join(shown)}{rest}"

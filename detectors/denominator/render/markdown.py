@@ -147,16 +147,17 @@ def _findings(group: Sequence[Check], report: Report) -> str:
 
 
 def _evidence(check: Check, report: Report) -> Iterator[str]:
-    yield "<br>".join([_statement(check, report), *_missing(check)])
-    if check.matrix and is_sound(check.matrix):
-        yield grid(check.matrix)
     places = check.locations[:_MOST_PLACES]
     quoted = [place for place in places if place.excerpt.strip()][:_MOST_EXCERPTS]
+    listed = [_place(place) for place in places if place not in quoted]
+    if left_out := len(check.locations) - len(places):
+        listed.append(counted(left_out, "more place"))
+    where = [f"**{'See also' if quoted else 'At'}:** {shortlist(listed, len(listed))}"] if listed else []
+    yield "<br>".join([_statement(check, report), *_missing(check), *where])
+    if check.matrix and is_sound(check.matrix):
+        yield grid(check.matrix)
     for place in quoted:
         yield fenced(_excerpt(place))
-    if others := [_place(place) for place in places if place not in quoted]:
-        left_out = len(check.locations) - len(places)
-        yield f"At {', '.join(others)}" + (f" and {counted(left_out, 'more place')}" if left_out else "")
     if lines := last_lines(check.detail, _MOST_DETAIL_LINES, _LONGEST_LINE):
         yield fenced(lines)
 
@@ -167,7 +168,7 @@ def _statement(check: Check, report: Report) -> str:
 
 
 def _missing(check: Check) -> list[str]:
-    if check.matrix and is_sound(check.matrix):
+    if check.matrix and is_sound(check.matrix) and (len(check.matrix.axes) > 1 or not check.missing):
         return [f"**Missing:** {prose(describe_missing(check, _MOST_NAMES))}"]
     return [f"**Missing:** {_names(check.missing)}"] if check.missing else []
 

@@ -56,8 +56,9 @@ def describe_owner(check: Check, report: Report) -> str:
 
 
 def describe_check(check: Check) -> str:
-    """The check's message, with both numbers if it counts."""
-    return describe_row(Row("", check, check if None not in (check.expected, check.observed) else None))
+    """The check's message, with both numbers if it counts several things for a step."""
+    counts = check.step is not None and check.observed is not None and (check.expected or 0) > 1
+    return describe_row(Row("", check, check if counts else None))
 
 
 def describe_place(location: Location) -> str:
