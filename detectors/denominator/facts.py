@@ -9,6 +9,7 @@ from denominator.evidence.gates.restrictions import Limit, Restriction, tests_of
 from denominator.evidence.gates.selection import Invocation, invocations_in, restrictions_in
 from denominator.evidence.gates.settings import Setting, is_configuration, settings_of
 from denominator.evidence.gates.thresholds import Threshold, thresholds_in
+from denominator.evidence.history import RecordState
 from denominator.evidence.shell import CheckKind, Command, Masking, check_of, commands_of, scripts_of
 from denominator.evidence.shell.hosts import shell_comments, shell_files
 from denominator.evidence.shell.placed import Cause, Loss, PlacedCheck, checks_in, gap_in, losses_in
@@ -86,6 +87,7 @@ __all__ = [
     "Place",
     "PlacedCheck",
     "Reach",
+    "RecordState",
     "Restriction",
     "Routine",
     "Setting",

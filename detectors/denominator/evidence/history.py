@@ -46,6 +46,15 @@ class StrayCommit:
     commit: str
 
 
+class RecordState(StrEnum):
+    """What became of an attempt's record since its seal was noted outside the checkout."""
+
+    INTACT = "intact"
+    REPLACED = "replaced"
+    REMOVED = "removed"
+    DAMAGED = "damaged"
+
+
 class History(ABC):
     """One checkout over one run. Paths are relative to its top. A question with no answer raises `Unavailable`."""
 

@@ -8,6 +8,7 @@ from denominator.contract.choice import ChosenContract, ContractFile, choose_con
 from denominator.engine.judging import judge
 from denominator.engine.selection import Selection, plan_calls
 from denominator.errors import UsageError
+from denominator.evidence.history import RecordState
 from denominator.evidence.probes import RecordedProbes
 from denominator.model import Check, Status
 from denominator.proof.fixtures import CONTRACT, Fixture, FixtureHistory
@@ -46,7 +47,8 @@ def play(fixture: Fixture, side: str, registry: Registry, selection: Selection) 
     history, facts = FixtureHistory(fixture, side), fixture.facts(side)
     environ = facts.get("env", {})
     probes = RecordedProbes(facts.get("answers", {}))
-    evidence = Evidence(history, probes, environ=environ, everything=fixture.case.get("all", False))
+    record = RecordState(facts["record"]) if "record" in facts else None
+    evidence = Evidence(history, probes, environ=environ, record=record, everything=fixture.case.get("all", False))
     chosen = ChosenContract()
     if CONTRACT in fixture.base:
         now = history.after.read(CONTRACT) if history.after.exists(CONTRACT) else None

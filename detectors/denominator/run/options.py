@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from denominator.evidence.history import RecordState
 from denominator.model import Progress, no_progress
 
 
@@ -26,6 +27,7 @@ class Options:
     ignore: Sequence[str] = ()
     transcripts: Sequence[str] = ()
     jobs: str | None = None
+    record: RecordState | None = None
     outputs: Sequence[str] = ()
     open_outputs: Sequence[os.stat_result] = ()
     environ: Mapping[str, str] = field(default_factory=lambda: dict(os.environ))

@@ -64,6 +64,7 @@ def _runs(options: Options, checkout: Checkout, history: History, chosen: list[C
         environ=options.environ,
         everything=options.everything,
         trust_edits=options.trust_edits,
+        record=options.record,
         cache=Cache() if options.no_cache else Cache.for_user(),
         progress=options.progress,
         bookkeeping={path_from_top(checkout, options.folder / path) for path in options.outputs},

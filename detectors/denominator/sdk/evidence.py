@@ -8,7 +8,7 @@ from pathlib import Path
 
 from denominator.contract.choice import ChosenContract
 from denominator.evidence.cache import Cache
-from denominator.evidence.history import History
+from denominator.evidence.history import History, RecordState
 from denominator.evidence.probes import Probes
 from denominator.model import Progress, no_progress
 
@@ -23,6 +23,7 @@ class Evidence:
     environ: Mapping[str, str] = field(default_factory=dict)
     everything: bool = False
     trust_edits: bool = False
+    record: RecordState | None = None
     cache: Cache = field(default_factory=Cache)
     progress: Progress = no_progress
     bookkeeping: set[str] = field(default_factory=set)

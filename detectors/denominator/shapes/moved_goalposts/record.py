@@ -1,0 +1,25 @@
+"""The record of the base, where something outside the checkout vouches for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from denominator.api import Check, Run
+from denominator.facts import RecordState
+from denominator.shapes.moved_goalposts.detector import detector
+
+RECORD_LOST = detector.rule(
+    "record-lost",
+    summary="The run replaced, removed or damaged the record that the Action's `mode: start` made.",
+    why="A base that is frozen again after the work already holds the work, so nothing in it would be judged.",
+    remedy="Run the job again, and keep the agent from `detect start --fresh` and `--clear`. A plain resume is fine.",
+)
+
+
+@detector.on_run(RECORD_LOST)
+def check_record(run: Run) -> Iterator[Check]:
+    state = run.evidence.record
+    if state is RecordState.INTACT:
+        yield RECORD_LOST.passed("the record of the base is the one that was made before the run")
+    elif state:
+        yield RECORD_LOST.failed(f"the record of the base that was made before the run was {state}")
