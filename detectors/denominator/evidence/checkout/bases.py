@@ -22,6 +22,14 @@ _DEFAULT_BRANCHES = (
 _FULL_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
 
+class MissingHistory(UsageError):
+    """The clone lacks the base. `fetch` holds the arguments of the `git fetch` that brings it."""
+
+    def __init__(self, message: str, *fetch: str) -> None:
+        super().__init__(message, shlex.join(["git", "fetch", *fetch]))
+        self.fetch = fetch
+
+
 def attempt_base(git: Git | None, attempt: Attempt) -> Base:
     if attempt.commit and not (git and git.commit(attempt.commit)):
         raise UsageError(
@@ -64,7 +72,9 @@ def _from_option(git: Git, option: str) -> Base:
                 return Base(BaseKind.OPTION, f"the merge base with --base {option}", fork)
         return Base(BaseKind.OPTION, f"--base {option}", commit)
     if git.is_shallow():
-        raise UsageError(f"--base {option} is not in this shallow clone", _fetch_command(git, option))
+        raise MissingHistory(f"--base {option} is not in this shallow clone", *_fetch_of(git, option))
+    if _FULL_ID.fullmatch(option) and git.remotes():
+        raise MissingHistory(f"--base {option} names no commit of this clone", *_fetch_of(git, option))
     raise UsageError(f"--base {option} names no commit", "Give a branch, a tag or a commit that this clone has.")
 
 
@@ -96,6 +106,8 @@ def _from_event(git: Git, head: str, environ: Mapping[str, str]) -> Base | None:
         return None
     if name == "pull_request" and target:
         return _from_pull_request(git, head, commit, target, _at(event, "pull_request", "head", "sha"))
+    if name == "push" and (rewritten := _from_new_history(git, commit or head, before, event)):
+        return rewritten
     if name == "push" and before:
         return _event_base(git, before, "the commit before the push")
     if name == "push" and (fork := _from_default_branch(git, head, git.branch())):
@@ -110,18 +122,41 @@ def _from_pull_request(git: Git, head: str, merge: str | None, target: str, tip:
         parents = re.findall(r"^parent (\w+)$", header, re.MULTILINE)
         if len(parents) > 1:
             return _event_base(git, parents[0], "the pull request's base")
-    if fork := git.merge_base(target, head):
-        return Base(BaseKind.EVENT, "the merge base with the pull request's base", fork)
-    raise UsageError(
-        f"this clone lacks the history that joins HEAD to the pull request's base, {target[:12]}",
-        f"git fetch {'--unshallow ' if git.is_shallow() else ''}{_remote(git)} {target} {_commit_id(tip) or head}",
-    )
+    fork = _fork(git, head, target, f"the pull request's base, {target[:12]}", target, _commit_id(tip) or head)
+    return Base(BaseKind.EVENT, "the merge base with the pull request's base", fork)
+
+
+def _from_new_history(git: Git, pushed: str, before: str | None, event: object) -> Base | None:
+    """The base of a push that made a branch or rewrote one. After a rebase, `before` would add others' work."""
+    default = _at(event, "repository", "default_branch")
+    if not isinstance(default, str) or not default or (before and _at(event, "forced") is not True):
+        return None
+    if _at(event, "ref") != f"refs/heads/{default}":
+        tracking = f"refs/remotes/{_remote(git)}/{default}"
+        known = next((ref for ref in (tracking, f"refs/heads/{default}") if git.commit(ref)), tracking)
+        fork = _fork(git, pushed, known, default, f"+refs/heads/{default}:{tracking}", pushed)
+        deed = "was forced" if before else "made a new branch"
+        return Base(BaseKind.EVENT, f"the merge base with {default}, as the push {deed}", fork)
+    if before:
+        fork = _fork(git, pushed, before, f"the commit before the push, {before[:12]}", before, pushed)
+        return Base(BaseKind.EVENT, "the last commit that the forced push kept", fork)
+    return None
+
+
+def _fork(git: Git, tip: str, other: str, shown: str, *wanted: str) -> str:
+    """The merge base of `tip` and `other`. `wanted` is what to fetch if their history is not all here."""
+    if fork := git.merge_base(other, tip):
+        return fork
+    if not git.is_shallow() and git.commit(other) and git.commit(tip):
+        raise UsageError(f"{tip[:12]} shares no history with {shown}", "Name the base with --base.")
+    depth = ["--unshallow"] if git.is_shallow() else []
+    raise MissingHistory(f"this clone lacks the history that joins HEAD to {shown}", *depth, _remote(git), *wanted)
 
 
 def _event_base(git: Git, commit: str, why: str) -> Base:
     if git.commit(commit) is None:
         clone = "shallow clone" if git.is_shallow() else "clone"
-        raise UsageError(f"{why}, {commit[:12]}, is not in this {clone}", _fetch_command(git, commit))
+        raise MissingHistory(f"{why}, {commit[:12]}, is not in this {clone}", *_fetch_of(git, commit))
     return Base(BaseKind.EVENT, why, commit)
 
 
@@ -143,16 +178,16 @@ def _commit_id(value: object) -> str | None:
 
 
 def _too_shallow(git: Git, branch: str) -> UsageError:
-    return UsageError(f"this shallow clone has no merge base of HEAD and {branch}", _fetch_command(git, branch))
+    return MissingHistory(f"this shallow clone has no merge base of HEAD and {branch}", *_fetch_of(git, branch))
 
 
-def _fetch_command(git: Git, wanted: str) -> str:
+def _fetch_of(git: Git, wanted: str) -> list[str]:
     remote = _remote(git)
     if _FULL_ID.fullmatch(wanted):
-        return f"git fetch {'--depth=1 ' if git.is_shallow() else ''}{remote} {wanted}"
-    return f"git fetch --unshallow --tags {remote} '+refs/heads/*:refs/remotes/{remote}/*'"
+        return ["--depth=1", remote, wanted] if git.is_shallow() else [remote, wanted]
+    return ["--unshallow", "--tags", remote, f"+refs/heads/*:refs/remotes/{remote}/*"]
 
 
 def _remote(git: Git) -> str:
     remotes = git.remotes()
-    return "origin" if "origin" in remotes or not remotes else shlex.quote(remotes[0])
+    return "origin" if "origin" in remotes or not remotes else remotes[0]
