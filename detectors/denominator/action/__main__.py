@@ -1,0 +1,15 @@
+import os
+import signal
+import sys
+
+from denominator.action.main import main
+
+if __name__ == "__main__":
+    job_environ = dict(os.environ)
+    # The contract's commands get the job's variables. Our own Python children must not import from the judged tree.
+    for name in job_environ:
+        if name.startswith("PYTHON"):
+            del os.environ[name]
+    os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.exit(main(job_environ))
