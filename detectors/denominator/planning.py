@@ -24,6 +24,7 @@ from denominator.evidence.formats.text import decode
 from denominator.evidence.globs import Glob, Globs, unescape
 from denominator.evidence.live_probes import LiveProbes
 from denominator.evidence.present import Present
+from denominator.evidence.secrets import Redactor
 from denominator.evidence.source.module import Unparsable
 from denominator.evidence.source.symbols import Symbols
 from denominator.model import Status, counted, shortlist
@@ -130,7 +131,8 @@ def make_plans(options: Options) -> list[Plan]:
             )
             evidence = Evidence(history, probes, top=checkout.top, environ=options.environ, cache=Cache())
             schema = contract_schema(vocabulary.extensions)
-            return [_Planner(Run(evidence, each), checkout, unset).plan(schema) for each in chosen]
+            mask = Redactor(options.environ)
+            return [_Planner(Run(evidence, each), checkout, unset, mask).plan(schema) for each in chosen]
     raise UsageError("the contracts' roots lie in different checkouts", "Run detect plan once for each.")
 
 
@@ -158,6 +160,7 @@ class _Planner:
     run: Run
     checkout: Checkout
     unset: Collection[str]
+    mask: Redactor
     findings: list[Finding] = field(default_factory=list)
     outputs: set[str] = field(default_factory=set)
     owed: set[str] = field(default_factory=set)
@@ -194,7 +197,7 @@ class _Planner:
         members, line = None, spec.line
         pattern = Globs(each.outline({spec.name: "**"}) for each in spec.templates if spec.source != "run")
         try:
-            members = self.run.sets.members(spec.name)
+            members = list(map(self.mask, self.run.sets.members(spec.name)))
             paths = [
                 path for glob in pattern.wanted for path in self.run.inputs.matching(glob) if pattern.matches(path)
             ]
@@ -219,7 +222,8 @@ class _Planner:
                 is_counted = template.is_glob or any(
                     any(self.run.after.files(path)) for path in cells.keys() - existing
                 )
-                planned = replace(planned, count=None if is_counted else len(cells), examples=list(cells)[:_EXAMPLES])
+                examples = [self.mask(path) for path in list(cells)[:_EXAMPLES]]
+                planned = replace(planned, count=None if is_counted else len(cells), examples=examples)
                 if not any(map(self._is_open, cells)):
                     found = self.run.sets.files([template, *exclusions], self.run.after) if is_counted else existing
                     planned = replace(planned, existing=len(found))
@@ -272,7 +276,10 @@ class _Planner:
         contract = self.run.contract
         commands = {each.written for step in contract.steps for each in step.commands}
         writable = self.run.sets.globs([*contract.writes_to, *(t for step in contract.steps for t in step.produces)])
-        for path in sorted(check_scripts(self.run)):
+        # `python -m NAME` may well mean an installed package.
+        modules = {name.replace(".", "/") for each in commands for name in re.findall(r"\s-m\s*([\w.]+)", each)}
+        installed = tuple(f"/{name}{end}" for name in modules for end in (".py", "/__main__.py"))
+        for path in sorted(path for path in check_scripts(self.run) if not f"/{path}".endswith(installed)):
             if _SCRIPT.search(path) and not re.search(r"[$*~`]", path) and not self._ignored([path]):
                 name = path.rpartition("/")[2]
                 lines = (line for each, line in contract.templates if each.written in commands and name in each.written)
@@ -369,7 +376,7 @@ class _Planner:
         return any(f"${{{name}}}" in path for name in self.unset)
 
     def _find(self, status: Status, line: int | None, message: str, suggestion: str) -> None:
-        self.findings.append(Finding(status, line, message, suggestion))
+        self.findings.append(Finding(status, line, self.mask(message), self.mask(suggestion)))
 
 
 def _terms(section: Section, schema: Mapping[str, Any], *shown_elsewhere: str) -> list[Term]:

@@ -19,9 +19,7 @@ _LANGUAGES = (
 )
 _LOCALE = rf"(?:{_LANGUAGES})(?:[-_](?:(?i:hans|hant|latn|cyrl)|r?[A-Z]{{2}}|br|cn|tw|419))?"
 _IN_PATH = re.compile(rf"(?<![^/._-]){_LOCALE}(?=[/.])")
-_TRANSLATED = frozenset(
-    [".md", ".mdx", ".rst", ".txt", ".html", ".adoc", ".json", ".yaml", ".yml", ".toml", ".po", ".xml", ".strings", ".properties", ".arb", ".ftl", ".xlf", ".resx"]
-)
+_TRANSLATED = re.compile(r"\.(?:mdx?|rst|txt|html|adoc|json|ya?ml|toml|po|xml|strings|properties|arb|ftl|xlf|resx)")
 
 
 @dataclass(frozen=True)
@@ -43,11 +41,13 @@ def translations(files: Collection[str]) -> list[Translation]:
     seen: dict[tuple[str, str], dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for path in files:
         suffix = posixpath.splitext(path)[1]
-        if suffix in _TRANSLATED and is_literal(path) and not is_test_path(path) and not foreign_by_path(path):
+        if _TRANSLATED.fullmatch(suffix) and is_literal(path) and not (is_test_path(path) or foreign_by_path(path)):
             for found in _IN_PATH.finditer(path):
                 seen[path[: found.start()], suffix][found[0]].add(path[found.end() :])
     matrices = [each for (start, _), rests in sorted(seen.items()) for each in _matrices(start, rests, files)]
-    return sorted(matrices, key=lambda each: -each.sources * len(each.locales))
+    # A lone pair beside a real matrix is more likely chance.
+    telling = [each for each in matrices if each.sources * len(each.locales) > 1] or matrices
+    return sorted(telling, key=lambda each: -each.sources * len(each.locales))
 
 
 def _matrices(start: str, rests: dict[str, set[str]], files: Collection[str]) -> Iterator[Translation]:

@@ -104,9 +104,8 @@ class _Steps:
         return text
 
     def _declaration(self, name: str, axis: Axis) -> list[str]:
-        if mirror := next((each for each in self.inputs.mirrors(axis) if each.is_close(axis)), None):
-            # A plain name in `except` also stands for the folder of that name.
-            if not any(member.startswith(f"{other}/") for member in axis for other in mirror.others):
+        for mirror in self.inputs.mirrors(axis):
+            if mirror.is_close(axis):
                 exceptions = f", except: {flow(mirror.others)}" if mirror.others else ""
                 return [f"  {name}: {{glob: {scalar(f'{mirror.start}{{{name}}}{mirror.end}')}{exceptions}}}"]
         if len(axis) > 2 and all(re.fullmatch("[0-9]{1,12}", member) for member in axis):
@@ -144,8 +143,9 @@ class _Steps:
 
     def _objections(self, pairs: list[tuple[str, str]]) -> Iterator[str]:
         for origin, path in pairs:
-            shortfalls = compare(origin, content(self.past.before, origin), path, content(self.past.after, path))
-            yield from (f"{path} {shortfall.detail}" for shortfall in shortfalls if shortfall.certain)
+            for source in dict.fromkeys(content(tree, origin) for tree in (self.past.before, self.past.after)):
+                shortfalls = compare(origin, source, path, content(self.past.after, path)) if source else []
+                yield from (f"{path} {shortfall.detail}" for shortfall in shortfalls if shortfall.certain)
 
 
 def _set_name(axis: Axis, rest: Pattern) -> str:

@@ -11,6 +11,7 @@ from itertools import product
 
 from denominator.drafting.locales import SOURCE_LOCALES
 from denominator.drafting.writing import is_literal
+from denominator.evidence.globs import Globs
 
 Axis = tuple[str, ...]
 Pattern = tuple[str | Axis, ...]
@@ -30,7 +31,11 @@ class Mirror:
 
     def is_close(self, axis: Axis) -> bool:
         """Whether the axis is these files, but for a few exceptions."""
-        return len(self.others) <= min(_MOST_EXCEPTIONS, len(axis) // 4) and all(map(is_literal, self.others))
+        if len(self.others) > min(_MOST_EXCEPTIONS, len(axis) // 4) or not all(map(is_literal, self.others)):
+            return False
+        # `except` is matched against whole paths too, and a plain name in it also stands for a folder.
+        exceptions = Globs(self.others)
+        return not any(exceptions.matches(each) or exceptions.matches(self.start + each + self.end) for each in axis)
 
 
 class Inputs:

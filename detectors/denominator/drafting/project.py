@@ -26,9 +26,11 @@ _CHECK_SCRIPT = re.compile(
     r"(?:(?:scripts?|bin|tools|ci|hack)/(?!test_\w+\.py)(?:run[-_]?)?(?:tests?|checks?|lint|verify|ci)(?:[-_][\w-]+)?"
     r"(?:\.(?:sh|bash|py|ps1|[cm]?js))?|(?:run[-_]?)?(?:tests?|checks?|lint|verify)(?:[-_][\w-]+)?\.sh)"
 )
-_COMPANION_FOLDERS = frozenset(
-    ["doc", "docs", "documentation", "examples", "changelog.d", "changes", ".changeset", "news", "locale", "locales", "i18n", "translations", "templates", "static", "assets", "public", "config", "migrations", "gradle", "requirements", "content", "data"]
-)
+_COMPANION_FOLDERS = {
+    *("doc", "docs", "documentation", "examples", "changelog.d", "changes", ".changeset", "news", "content", "data"),
+    *("locale", "locales", "i18n", "translations", "templates", "static", "assets", "public"),
+    *("config", "migrations", "gradle", "requirements"),
+}
 _COMPANION_FILE = re.compile(
     r"package(?:-lock)?\.json|pnpm-lock\.yaml|.*\.lockb?|pyproject\.toml|setup\.cfg|requirements.*\.txt|Pipfile"
     r"|go\.(?:mod|sum)|Cargo\.toml|pom\.xml|.*\.gradle|gradle\.properties|Package\.resolved|Gemfile|composer\.json"
