@@ -110,6 +110,16 @@ def screenshots():
     return {path: _png(path.encode()) for path in paths}
 
 
+def provide_revisions(project, written):
+    """Make the history that an example takes for granted: `HEAD~3`, `origin/main`, `v1.0..v1.1`."""
+    for name, commit in zip(written.split(".."), ("base", "HEAD"), strict=False):
+        if name.startswith("HEAD~"):
+            for _ in range(int(name.removeprefix("HEAD~") or 1)):
+                project.commit()
+        elif name not in ("HEAD", "main", "base"):
+            project.git("tag", name, commit)
+
+
 def text_of(svg):
     """The picture's words, less the number of rules, which every new rule changes."""
     cells = ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")
@@ -140,8 +150,8 @@ def test_a_command_line_works(line, project):
     project.begin({"src/app.py": "LIMIT = 1\n", **dict.fromkeys(named, readme_contract())})
     project.commit(screenshots())
     for option, value in pairwise(words):
-        if option in ("--base", "--from") and not re.match(r"HEAD|main$|base$", value):
-            project.git("tag", value, "base" if option == "--base" else "HEAD")
+        if option in ("--base", "--from"):
+            provide_revisions(project, value)
     outcome = project.detect(*words)
     assert outcome.code == 0, outcome.out + outcome.err
 
