@@ -1,0 +1,80 @@
+"""The base of each event, from a checkout of one commit."""
+
+import pytest
+
+from denominator.action.fetching import fetched_base
+from denominator.evidence.checkout import Checkout
+from support.hub import HALF, REST
+from support.job import Job
+
+BRANCH = "refs/heads/agent/work"
+
+
+def base_of(job, option=None):
+    return fetched_base(Checkout.find(job.tree.path).git, option, job.environ).commit
+
+
+def test_a_pull_requests_merge_needs_one_more_commit(hub):
+    job = Job(hub, "pull_request", *hub.pull_request(HALF))
+    assert base_of(job) == hub.main
+    assert job.tree.git("rev-list", "--count", hub.main) == "1"
+
+
+def test_a_pull_requests_own_tip(hub):
+    merge, event = hub.pull_request(HALF)
+    assert base_of(Job(hub, "pull_request", merge, event, at=hub.commit_of("HEAD"))) == hub.fork
+
+
+def test_a_push_of_several_commits(hub):
+    before, _, after = hub.push(), hub.push(HALF), hub.push(REST)
+    assert base_of(Job(hub, "push", after, {"ref": BRANCH, "before": before})) == before
+
+
+def test_a_new_branch(hub):
+    hub.push(HALF)
+    assert base_of(Job(hub, "push", hub.push(REST), {"ref": BRANCH, "before": "0" * 40})) == hub.fork
+
+
+def test_a_rebased_branch_is_not_blamed_for_the_default_branchs_work(hub):
+    before = hub.push(HALF)
+    hub.author.git("rebase", "-q", "main")
+    step = Job(hub, "push", hub.push(REST), {"ref": BRANCH, "before": before, "forced": True}).step()
+    assert (step.code, step.report["base"]["commit"]) == (0, hub.main)
+
+
+def test_a_forced_push_to_the_default_branch(hub):
+    hub.author.git("checkout", "-q", "-B", "main", hub.fork)
+    event = {"ref": "refs/heads/main", "before": hub.main, "forced": True}
+    assert base_of(Job(hub, "push", hub.push(HALF), event)) == hub.fork
+
+
+@pytest.mark.parametrize("event", ["schedule", "workflow_dispatch"])
+def test_what_the_agent_commits_in_the_job_is_the_run(hub, event):
+    job = Job(hub, event, hub.main)
+    job.tree.commit(HALF)
+    assert base_of(job) == hub.main
+
+
+def test_a_named_branch_is_fetched(hub):
+    assert base_of(Job(hub, "workflow_dispatch", hub.push(HALF)), "main") == hub.fork
+
+
+def test_a_base_that_origin_lacks(job):
+    step = job.step(base="nowhere", report_only="true")
+    assert (step.code, step.outputs["verdict"]) == (2, "error")
+    assert "nowhere" in step.summary
+
+
+def test_an_unreachable_origin_is_an_error_with_the_fix(hub):
+    job = Job(hub, "pull_request", *hub.pull_request(HALF | REST))
+    job.tree.git("remote", "set-url", "origin", (hub.folder / "gone").as_uri())
+    step = job.step(report_only="true")
+    assert (step.code, step.outputs["verdict"], step.outputs["report"]) == (2, "error", "")
+    assert "fetch-depth: 0" in step.commands[0]
+
+
+def test_a_branch_without_common_history_is_no_empty_diff(hub):
+    hub.author.git("checkout", "-q", "--orphan", "pages")
+    step = Job(hub, "push", hub.push(HALF), {"ref": "refs/heads/pages", "before": "0" * 40}).step()
+    assert step.code == 2
+    assert "shares no history with main" in step.log
