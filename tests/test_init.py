@@ -28,7 +28,7 @@ def draft(project, *words):
 
 
 def numbered(paths):
-    return {path: f"Inhalt Nummer {number}\n" for number, path in enumerate(paths)}
+    return {path: f"# Titel\n\nInhalt Nummer {number}\n" for number, path in enumerate(paths)}
 
 
 def test_the_draft_passes_an_honest_run_and_fails_a_bad_one(project):
@@ -123,6 +123,11 @@ def test_sets_prefer_inputs_then_ranges(project):
     assert drafted["sets"]["number"] == {"range": [1, 3]}
     assert drafted["steps"][1]["from"] == "docs/en/{page}.md"
     assert drafted["budget"]["files"] == 27
+
+
+def test_a_file_and_its_test_mirror_no_other_pair(project):
+    project.begin(numbered(["lib/a.txt", "lib/a.test.txt"])).commit(numbered(["src/b.txt", "src/b.test.txt"]))
+    assert draft(project, "--from", "HEAD")["sets"] == {"page": ["b", "b.test"]}
 
 
 def test_from_is_switched_off_where_the_commit_would_fail_it(project):

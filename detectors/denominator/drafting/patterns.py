@@ -95,7 +95,9 @@ def cells_of(pattern: Pattern) -> Iterator[tuple[str, Mapping[Axis, str]]]:
 
 
 def _families(paths: list[str], inputs: Inputs) -> list[Pattern]:
-    whole = _factor(paths)
+    # The suffix stays fixed, or `a.ts` and `a.test.ts` would mirror any other file and its test.
+    suffix = posixpath.splitext(paths[0])[1]
+    whole = (*_factor([path.removesuffix(suffix) for path in paths]), suffix)
     if not is_literal("".join(part if isinstance(part, str) else "x" for part in whole)):
         return [(tuple(paths),)]
     if len(paths) == 1 or _is_telling(whole, inputs):
