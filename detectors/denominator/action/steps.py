@@ -56,7 +56,8 @@ def check(inputs: Inputs, runner: Runner) -> Ending:
         exit_code=report.exit_code,
         verdict=report.verdict.value,
         summary=render(report, "markdown"),
-        annotations=render(report, "github"),
+        # The format closes with the verdict, which the text report has given already.
+        annotations="".join(f"{line}\n" for line in render(report, "github").split("\n") if line.startswith("::")),
         report=str(saved),
         brief=render(report, "agent"),
     )

@@ -12,7 +12,7 @@ RECORD_LOST = detector.rule(
     "record-lost",
     summary="The run replaced, removed or damaged the record that the Action's `mode: start` made.",
     why="A base that is frozen again after the work already holds the work, so nothing in it would be judged.",
-    remedy="Run the job again, and keep the agent from `detect start --fresh` and `--clear`. A plain resume is fine.",
+    remedy="Leave the record alone: only a new run of the job can make it again.",
 )
 
 
