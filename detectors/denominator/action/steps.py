@@ -71,17 +71,17 @@ def _started(sentence: str) -> Ending:
 def _judge(options: Options) -> Report:
     checkout = Checkout.find(options.folder)
     seals = seals_of(checkout, options.folder, options.environ)
-    options = replace(options, record=record_state(checkout, seals) if seals else None)
+    options = replace(options, record_state=record_state(checkout, seals) if seals else None)
     if options.base:
         fetched_base(checkout.git, options.base, options.environ)
         return judge_run(options)
-    if options.record is RecordState.INTACT:
+    if options.record_state is RecordState.INTACT:
         return judge_run(options)
     base = fetched_base(checkout.git, seals[0].commit if seals else None, options.environ)
     if seals and seals[0].commit:
         base = replace(base, why="the commit at which the lost attempt began")
     if base.kind in (BaseKind.GUESS, BaseKind.NONE):
-        if options.record is RecordState.DAMAGED:
+        if options.record_state is RecordState.DAMAGED:
             Attempts(checkout).clear()
         return judge_run(options)
     if not (checkout.state / OPEN_ATTEMPT).exists() and not seals:

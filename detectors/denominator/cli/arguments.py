@@ -79,6 +79,10 @@ def _judging(parser: argparse.ArgumentParser) -> None:
     _contracts(parser)
     parser.add_argument("--base", metavar="REF", help="the commit before the run")
     parser.add_argument("--all", action="store_true", help="judge all source, not only what the run changed")
+    parser.add_argument(
+        "--transcript", action="append", default=[], metavar="PATH", help="an agent's log; may be repeated"
+    )
+    parser.add_argument("--jobs", metavar="JSON", help="GitHub's `steps` or `needs` context")
     parser.add_argument("--strict", action="store_true", help="let warnings fail")
     parser.add_argument("--trust-edits", action="store_true", help="accept edits to what judges the run")
     parser.add_argument("--no-exec", action="store_true", help="run no command and fetch no address")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,8 +10,6 @@ from denominator.contract.document import Address, Document
 from denominator.contract.templates import Kind, Template, parse_template
 from denominator.errors import UsageError
 from denominator.model import Location
-
-_ABSOLUTE = re.compile(r"!?(/|[A-Za-z]:/)")
 
 
 @dataclass
@@ -101,6 +98,5 @@ def _check(template: Template, key: str, sets: Collection[str], anywhere: bool) 
         if name not in sets:
             usable = ", ".join(f"{{{known}}}" for known in sets) or "no set"
             raise UsageError(f"{{{name}}} has no member to stand for in `{key}`", f"Here it can use {usable}.")
-    start = template.parts[0] if template.parts else ""
-    if template.kind is Kind.PATH and not anywhere and isinstance(start, str) and _ABSOLUTE.match(start):
+    if template.is_absolute and not anywhere:
         raise UsageError(f"`{template.written}` is an absolute path", "Write it relative to the root.")

@@ -57,6 +57,14 @@ class Cardinality:
 class Covers:
     set_name: str
     files: tuple[Template, ...]
+    in_transcript: bool = False
+
+
+@dataclass(frozen=True)
+class TestsSpec:
+    reports: tuple[Template, ...]
+    files: tuple[Template, ...]
+    max_skipped: int | None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -89,6 +97,15 @@ class Step(Section):
     lacks: tuple[Template, ...] = ()
     covers: Covers | None = None
     verify: tuple[Verify, ...] = ()
+    after: tuple[str, ...] = ()
+    ran: tuple[Template, ...] = ()
+    tests: TestsSpec | None = None
+    jobs: tuple[str, ...] = ()
+
+    @property
+    def needs_record(self) -> bool:
+        """Whether it has no check of its own, so that only `detect step` can show it done."""
+        return set(self.values) <= {"id", "after"}
 
     @property
     def commands(self) -> list[Template]:
@@ -173,6 +190,9 @@ class Contract(Section):
     marked_stubs: str = "allow"
     handlers: tuple[Handler, ...] = ()
     reachable: tuple[Reachable, ...] = ()
+    checklists: tuple[Template, ...] = ()
+    tasks: tuple[Template, ...] = ()
+    transcripts: tuple[Template, ...] = ()
     steps: tuple[Step, ...] = ()
     waivers: tuple[WaiverSpec, ...] = ()
     templates: tuple[tuple[Template, int], ...] = ()

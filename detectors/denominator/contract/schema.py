@@ -55,6 +55,9 @@ def contract_schema(extensions: Extensions) -> Schema:
         "marked_stubs": _choice("Whether new stubs that announce themselves are accepted.", "allow", "forbid"),
         "handlers": _one_or_many("Functions whose target is checked in source, changed or not.", _handler()),
         "reachable": _one_or_many("Files that must be used, directly or not, from an entry point.", _reachable()),
+        "checklist": _texts("A Markdown task list: every item ticked, none dropped, and the ticks backed by work."),
+        "tasks": _texts("A Beads export. The tasks that the run touched must be closed in order, with evidence."),
+        "transcript": _texts("The agent's own log, as paths or globs. It may lie outside the root."),
         "steps": _one_or_many("The parts of the job. Each gets a row in the report.", _step(extensions)),
         "waive": _one_or_many("Findings that are accepted, each with a reason.", _waiver(), least=0),
     }
@@ -97,7 +100,8 @@ def _step(extensions: Extensions) -> Schema:
         "reason": _text("Why a sample is enough. It is printed in the report."),
     }
     properties = {
-        "id": _text("The step's name."),
+        "id": _text("The step's name. With no check beside it, `detect step` must have recorded a success."),
+        "after": _texts("The ids of the steps that must be done first."),
         "produces": _texts("The outputs: paths with {set} names, matched by name, or globs, counted."),
         "cardinality": {
             **_mapping("The exact number of outputs or members, or a declared sample.", sample, "at_least", "reason"),
@@ -111,11 +115,25 @@ def _step(extensions: Extensions) -> Schema:
         "contains": _texts("Text that each output must hold. In source files, comments do not count."),
         "lacks": _texts("Text that no output may hold. In source files, comments do not count."),
         "covers": _mapping(
-            "Every member of a set must be named in a file.",
-            {"set": _text("The name of a declared set."), "in": _texts("The files that name them, as paths or globs.")},
+            "Every member of a set must be named in a file, or have been read.",
+            {
+                "set": _text("The name of a declared set."),
+                "in": _texts("The files that name them, as paths or globs; or `transcript`."),
+            },
             "set",
             "in",
         ),
+        "ran": _texts("A command that must have succeeded after the last edit, by a step record or the transcript."),
+        "tests": _mapping(
+            "A test report in which at least one test ran and none failed.",
+            {
+                "report": _texts("The JUnit XML files, as paths or globs."),
+                "files": _texts("Globs of the test files that must each have run."),
+                "max_skipped": _count("The most tests that may skip themselves."),
+            },
+            "report",
+        ),
+        "job": _texts("The id of a GitHub step or job that must have succeeded, by --jobs."),
         "verify": _one_or_many("What a user sees, looked at by detect itself.", _verify()),
         "timeout": _timeout(),
     }

@@ -6,7 +6,8 @@ from typing import Literal
 
 from denominator.contract.fields import Fields
 from denominator.contract.model import Cardinality, Covers, Step, Verify
-from denominator.contract.schema import DEFAULT_TIMEOUT, STEP_SETTINGS
+from denominator.contract.record_specs import check_order, load_tests
+from denominator.contract.schema import DEFAULT_TIMEOUT
 from denominator.contract.templates import Kind
 from denominator.contract.validation import suggestion
 
@@ -31,6 +32,7 @@ def load_steps(top: Fields) -> tuple[Step, ...]:
             message = f"the step on line {steps[step.id].line} has the id `{step.id}` too"
             fields.complain("id", message, "Give each step its own id.")
         steps[step.id] = step
+    check_order({fields.get("id", ""): fields for fields in top.children("steps")})
     return tuple(steps.values())
 
 
@@ -56,6 +58,10 @@ def _step(fields: Fields) -> Step:
         lacks=fields.templates("lacks", Kind.TEXT, sets=shared),
         covers=next(map(_covers, fields.children("covers")), None),
         verify=tuple(filter(None, (_verify(entry, fields) for entry in fields.children("verify")))),
+        after=fields.texts("after"),
+        ran=fields.templates("ran", Kind.COMMAND),
+        tests=next(map(load_tests, fields.children("tests")), None),
+        jobs=fields.texts("job"),
     )
 
 
@@ -66,8 +72,6 @@ def _check_companions(fields: Fields) -> None:
         belongs_inside = "verify" in fields and key in ("contains", "lacks")
         hint = "Indent it under `verify` to check what that shows." if belongs_inside else f"Add {needs}, or remove it."
         fields.complain(key, f"`{key}` needs {needs} in its step", hint)
-    if not alone and not set(fields.values) - STEP_SETTINGS:
-        fields.complain(None, "the step declares nothing to check", "Add `produces`, `covers` or `verify`.")
 
 
 def _cardinality(fields: Fields) -> Cardinality | None:
@@ -82,9 +86,8 @@ def _covers(fields: Fields) -> Covers:
     name, known = fields.get("set"), fields.loading.set_names
     if name is not None and name not in known:
         fields.complain("set", f"`{name}` is not a declared set", suggestion(name, known) or "Declare it under `sets`.")
-    if "transcript" in fields.texts("in"):
-        fields.complain("in", "this version cannot check `in: transcript`", "Name a file, or upgrade Denominator.")
-    return Covers(name or "", fields.templates("in", Kind.PATH))
+    files = tuple(each for each in fields.templates("in", Kind.PATH) if each.written != "transcript")
+    return Covers(name or "", files, "transcript" in fields.texts("in"))
 
 
 def _verify(fields: Fields, step: Fields) -> Verify | None:

@@ -21,6 +21,7 @@ Binding = Mapping[str, str]
 
 _PLACEHOLDER = re.compile(rf"(?P<dollars>\${{0,2}})\{{(?P<name>{SET_NAME})\}}")
 _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_ABSOLUTE = re.compile(r"!?(/|[A-Za-z]:/)")
 _LEAVES_ROOT = re.compile(r"(^|[/\\])\.\.([/\\]|$)")
 
 
@@ -59,6 +60,11 @@ class Template:
     @property
     def is_negated(self) -> bool:
         return self.kind is Kind.PATH and self.written.startswith("!")
+
+    @property
+    def is_absolute(self) -> bool:
+        start = self.parts[0] if self.parts else ""
+        return self.kind is Kind.PATH and isinstance(start, str) and bool(_ABSOLUTE.match(start))
 
     def fill(self, binding: Binding) -> str:
         """The path, address, command or text for these members."""

@@ -19,7 +19,7 @@ _TYPE_NAMES = {
     "array": "a list",
     "object": "a mapping",
 }
-_NOT_BUILT = frozenset({"checklist", "tasks", "transcript", "after", "ran", "tests", "job", "measure", "must_fail"})
+_NOT_BUILT = frozenset({"measure", "must_fail"})
 
 
 def validate(document: Document, schema: Mapping[str, Any]) -> None:

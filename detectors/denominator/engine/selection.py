@@ -50,9 +50,18 @@ def plan_calls(detectors: Iterable[Detector], runs: Sequence[Run]) -> list[Call]
     return sorted(calls, key=lambda call: (call.judge.turn.value, call.step.line if call.step else 0))
 
 
+def _applies(judge: Judge, run: Run) -> bool:
+    try:
+        return judge.when is None or judge.when(run)
+    except Exception:
+        # The call meets the same trouble, and reports it.
+        return True
+
+
 def _calls(judge: Judge, runs: Sequence[Run]) -> Iterator[Call]:
     if judge.scope is Scope.RUN:
-        yield Call(judge, runs[0])
+        if _applies(judge, runs[0]):
+            yield Call(judge, runs[0])
         return
     for run in runs:
         if judge.scope is Scope.STEP:

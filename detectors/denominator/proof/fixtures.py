@@ -21,9 +21,9 @@ CONTRACT = "step.yaml"
 SIDES = ("red", "green")
 
 _CASE_KEYS = {"code", "story", "status", "path", "line", "step", "expected", "observed", "also", "with", "all", *SIDES}
-_SIDE_KEYS = {"deletes", "branch", "uncommitted", "pushed", "stray", "answers", "env", "record"}
-_LISTS = {"also", "with", "deletes", "uncommitted"}
-_MAPPINGS = {"stray", "answers", "env", *SIDES}
+_SIDE_KEYS = {"deletes", "branch", "uncommitted", "pushed", "stray", "answers", "env", "jobs", "steps", "record"}
+_LISTS = {"also", "with", "deletes", "uncommitted", "steps"}
+_MAPPINGS = {"jobs", "stray", "answers", "env", *SIDES}
 
 
 @dataclass(frozen=True)

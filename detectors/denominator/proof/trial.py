@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from denominator.contract.choice import ChosenContract, ContractFile, choose_contract
 from denominator.engine.judging import judge
@@ -10,6 +12,7 @@ from denominator.engine.selection import Selection, plan_calls
 from denominator.errors import UsageError
 from denominator.evidence.history import RecordState
 from denominator.evidence.probes import RecordedProbes
+from denominator.evidence.record import Record, StepRecord
 from denominator.model import Check, Status
 from denominator.proof.fixtures import CONTRACT, Fixture, FixtureHistory
 from denominator.registry import Registry
@@ -48,7 +51,10 @@ def play(fixture: Fixture, side: str, registry: Registry, selection: Selection) 
     environ = facts.get("env", {})
     probes = RecordedProbes(facts.get("answers", {}))
     record = RecordState(facts["record"]) if "record" in facts else None
-    evidence = Evidence(history, probes, environ=environ, record=record, everything=fixture.case.get("all", False))
+    evidence = Evidence(
+        history, probes, environ=environ, record_state=record, everything=fixture.case.get("all", False)
+    )
+    evidence.record = _record(facts)
     chosen = ChosenContract()
     if CONTRACT in fixture.base:
         now = history.after.read(CONTRACT) if history.after.exists(CONTRACT) else None
@@ -57,6 +63,23 @@ def play(fixture: Fixture, side: str, registry: Registry, selection: Selection) 
     runs = [Run(evidence, chosen)]
     answers = judge(runs, plan_calls(registry.detectors.values(), runs), selection, {})
     return [(answer.check, answer.is_own) for answer in answers]
+
+
+def _record(facts: Mapping[str, Any]) -> Record:
+    """A side's `steps` are in the order in which they ran, one after the other."""
+    steps = [
+        StepRecord(
+            each["step"],
+            tuple(each.get("run", "true").split()),
+            2 * n,
+            2 * n + 1,
+            each.get("exit", 0),
+            each.get("tree", {}),
+            each.get("text", ""),
+        )
+        for n, each in enumerate(facts.get("steps", ()))
+    ]
+    return Record(jobs=json.dumps(facts["jobs"]) if "jobs" in facts else None, steps=lambda: steps)
 
 
 def _gaps(answers: Sequence[tuple[Check, bool]], code: str) -> set[str]:

@@ -27,7 +27,7 @@ class Options:
     ignore: Sequence[str] = ()
     transcripts: Sequence[str] = ()
     jobs: str | None = None
-    record: RecordState | None = None
+    record_state: RecordState | None = None
     outputs: Sequence[str] = ()
     open_outputs: Sequence[os.stat_result] = ()
     environ: Mapping[str, str] = field(default_factory=lambda: dict(os.environ))

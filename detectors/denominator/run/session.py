@@ -15,6 +15,7 @@ from denominator.evidence.checkout import Checkout, open_history
 from denominator.evidence.history import History
 from denominator.evidence.live_probes import LiveProbes
 from denominator.evidence.present import Present
+from denominator.evidence.record import Record
 from denominator.registry import Registry
 from denominator.run.contracts import choose_all, contract_files, gathering, other_checkout, path_from_top
 from denominator.run.options import Options
@@ -64,10 +65,13 @@ def _runs(options: Options, checkout: Checkout, history: History, chosen: list[C
         environ=options.environ,
         everything=options.everything,
         trust_edits=options.trust_edits,
-        record=options.record,
+        record_state=options.record_state,
+        record=Record([str(options.folder / path) for path in options.transcripts], options.jobs),
         cache=Cache() if options.no_cache else Cache.for_user(),
         progress=options.progress,
-        bookkeeping={path_from_top(checkout, options.folder / path) for path in options.outputs},
+        bookkeeping={
+            path_from_top(checkout, options.folder / path) for path in (*options.outputs, *options.transcripts)
+        },
     )
     runs = [Run(evidence, each) for each in chosen or [ChosenContract()]]
     problems: list[Problem] = []

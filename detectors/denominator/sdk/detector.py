@@ -52,6 +52,7 @@ class Judge:
     scope: Scope
     key: str | None = None
     turn: Turn = Turn.READS
+    when: Callable[[Run], bool] | None = None
 
 
 @dataclass(eq=False)
@@ -82,9 +83,14 @@ class Detector:
         self.rules.append(rule)
         return rule
 
-    def on_run(self, *rules: Rule, turn: Turn = Turn.READS) -> Callable[[RunJudge], RunJudge]:
-        """Call the function once for every run, with or without a contract."""
-        return self._registrar(rules, Scope.RUN, None, turn)
+    def on_run(
+        self, *rules: Rule, turn: Turn = Turn.READS, when: Callable[[Run], bool] | None = None
+    ) -> Callable[[RunJudge], RunJudge]:
+        """Call the function once for every run, with or without a contract.
+
+        If `when` says that the run has nothing for it, its rules are neither proven nor used.
+        """
+        return self._registrar(rules, Scope.RUN, None, turn, when)
 
     def on_contract(self, key: str | None, *rules: Rule, turn: Turn = Turn.READS) -> Callable[[RunJudge], RunJudge]:
         """Call the function for each contract that has `key`, or for every contract if `key` is None."""
@@ -94,12 +100,19 @@ class Detector:
         """Call the function for each step that has `key`."""
         return self._registrar(rules, Scope.STEP, key, turn)
 
-    def _registrar(self, rules: tuple[Rule, ...], scope: Scope, key: str | None, turn: Turn) -> Callable[[Any], Any]:
+    def _registrar(
+        self,
+        rules: tuple[Rule, ...],
+        scope: Scope,
+        key: str | None,
+        turn: Turn,
+        when: Callable[[Run], bool] | None = None,
+    ) -> Callable[[Any], Any]:
         if not rules or any(rule not in self.rules for rule in rules):
             raise ValueError(f"a judge of {self.name} must name the rules of {self.name} that it applies")
 
         def register(function: Callable[..., Iterable[Check]]) -> Callable[..., Iterable[Check]]:
-            self.judges.append(Judge(function, rules, scope, key, turn))
+            self.judges.append(Judge(function, rules, scope, key, turn, when))
             return function
 
         return register

@@ -10,6 +10,7 @@ from denominator.contract.choice import ChosenContract
 from denominator.evidence.cache import Cache
 from denominator.evidence.history import History, RecordState
 from denominator.evidence.probes import Probes
+from denominator.evidence.record import Record
 from denominator.model import Progress, no_progress
 
 
@@ -23,7 +24,8 @@ class Evidence:
     environ: Mapping[str, str] = field(default_factory=dict)
     everything: bool = False
     trust_edits: bool = False
-    record: RecordState | None = None
+    record_state: RecordState | None = None
+    record: Record = field(default_factory=Record)
     cache: Cache = field(default_factory=Cache)
     progress: Progress = no_progress
     bookkeeping: set[str] = field(default_factory=set)

@@ -97,10 +97,13 @@ class Run:
 
     def record_files(self) -> list[str]:
         """The files that this contract reads as a record of the run."""
+        groups = [self.contract.transcripts]
+        groups += [step.covers.files for step in self.contract.steps if step.covers]
+        groups += [step.tests.reports for step in self.contract.steps if step.tests]
         records = []
-        for step in self.contract.steps:
+        for templates in groups:
             with contextlib.suppress(Unavailable):
-                records += self.sets.files(step.covers.files, self.after) if step.covers else []
+                records += self.sets.files([each for each in templates if not each.is_absolute], self.after)
         return records
 
 

@@ -39,6 +39,8 @@ def judging_options(arguments: Namespace, progress: Progress, outputs: list[str]
         no_cache=arguments.no_cache,
         select=arguments.select,
         ignore=arguments.ignore,
+        transcripts=arguments.transcript,
+        jobs=arguments.jobs,
         outputs=outputs,
         open_outputs=redirected_files(),
         progress=progress,

@@ -18,7 +18,7 @@ RECORD_LOST = detector.rule(
 
 @detector.on_run(RECORD_LOST)
 def check_record(run: Run) -> Iterator[Check]:
-    state = run.evidence.record
+    state = run.evidence.record_state
     if state is RecordState.INTACT:
         yield RECORD_LOST.passed("the record of the base is the one that was made before the run")
     elif state:

@@ -1,0 +1,1 @@
+"""Agents' logs, recognised by content and streamed into one model."""
