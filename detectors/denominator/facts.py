@@ -10,6 +10,7 @@ from denominator.evidence.gates.selection import Invocation, invocations_in, res
 from denominator.evidence.gates.settings import Setting, is_configuration, settings_of
 from denominator.evidence.gates.thresholds import Threshold, thresholds_in
 from denominator.evidence.history import RecordState
+from denominator.evidence.record import StepRecord
 from denominator.evidence.shell import CheckKind, Command, Masking, check_of, commands_of, scripts_of
 from denominator.evidence.shell.hosts import shell_comments, shell_files
 from denominator.evidence.shell.placed import Cause, Loss, PlacedCheck, checks_in, gap_in, losses_in
@@ -48,6 +49,7 @@ from denominator.sdk.contents import Shortfall, ShortfallKind, compare_with_sour
 from denominator.sdk.detector import builtin_fixtures
 from denominator.sdk.flaws import flaw_checks
 from denominator.sdk.scripts import check_scripts
+from denominator.sdk.steps import edited_since, records_of, steps_before
 from denominator.sdk.waivers import Waiver, waivers_of
 
 __all__ = [
@@ -97,6 +99,7 @@ __all__ = [
     "SourceIndex",
     "SpecialCase",
     "Standing",
+    "StepRecord",
     "StubMark",
     "Symbol",
     "Symbols",
@@ -112,6 +115,7 @@ __all__ = [
     "checks_in",
     "commands_of",
     "compare_with_source",
+    "edited_since",
     "effects",
     "flaw_checks",
     "foreign_by_path",
@@ -125,6 +129,7 @@ __all__ = [
     "mentioned_in",
     "names",
     "output_schema",
+    "records_of",
     "restrictions_in",
     "same_suffix",
     "says_nothing_is_raised",
@@ -132,6 +137,7 @@ __all__ = [
     "settings_of",
     "shell_comments",
     "shell_files",
+    "steps_before",
     "tests_of",
     "thresholds_in",
     "unwired",

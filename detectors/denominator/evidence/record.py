@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+
+from denominator.errors import MissingFile, Unavailable
+from denominator.evidence.history import History
 
 
 @dataclass(frozen=True)
 class StepRecord:
     """One `detect step`. `exit_code` is None if it never ended.
 
-    `started` and `finished` are nanoseconds that order the records. `tree` has a digest for each path, from the top,
+    `started` and `finished` are nanoseconds that order the records. `tree` has a SHA-256 for each path, from the top,
     that differed from the base when the command ended; a deleted file's is empty. `output` is the end of what it
     printed, where that could be kept.
     """
@@ -22,6 +26,18 @@ class StepRecord:
     exit_code: int | None = None
     tree: Mapping[str, str] = field(default_factory=dict)
     output: str = ""
+    contract: str = ""
+    """The contract's path from the top. Empty in a fixture, which has only one."""
+    folder: str = ""
+    """Where the command ran, from the top."""
+    attempt: str = ""
+    changed_tree: bool = False
+    encloses_us: bool = False
+    """The command is the one that started this very judgement."""
+
+    @property
+    def succeeded(self) -> bool:
+        return self.exit_code == 0
 
 
 @dataclass(frozen=True)
@@ -36,3 +52,23 @@ class Record:
     """A Stop hook is asking: the transcript is still being written."""
     final_message: str | None = None
     """What a Stop hook was told that the agent last said. It is newer than the transcript."""
+    tree_now: Callable[[], dict[str, str]] | None = None
+    """The present as a step would record it. Set where the run's base is not the attempt's."""
+
+
+def snapshot(history: History) -> dict[str, str]:
+    """The present, in the form of `StepRecord.tree`."""
+    return {path: digest_of(history, path) for change in history.changes() for path in change.paths}
+
+
+def digest_of(history: History, path: str) -> str:
+    digest = hashlib.sha256()
+    try:
+        with history.after.open(path) as stream:
+            while chunk := stream.read(1 << 20):
+                digest.update(chunk)
+    except MissingFile:
+        return ""
+    except Unavailable:
+        return "unreadable"
+    return digest.hexdigest()

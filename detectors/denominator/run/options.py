@@ -27,6 +27,9 @@ class Options:
     ignore: Sequence[str] = ()
     transcripts: Sequence[str] = ()
     jobs: str | None = None
+    live: bool = False
+    final_message: str | None = None
+    steps: Sequence[str] = ()
     record_state: RecordState | None = None
     outputs: Sequence[str] = ()
     open_outputs: Sequence[os.stat_result] = ()

@@ -3,24 +3,31 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from denominator.contract.choice import ChosenContract, ContractFile
 from denominator.contract.consistency import check_against_sets
 from denominator.errors import BadInput, Problem, UsageError
 from denominator.evidence.attempts import Attempt, Attempts
+from denominator.evidence.attempts.steps import StepLog
 from denominator.evidence.cache import Cache
 from denominator.evidence.checkout import Checkout, open_history
+from denominator.evidence.checkout.bases import attempt_base
+from denominator.evidence.checkout.live_history import LiveHistory
 from denominator.evidence.history import History
 from denominator.evidence.live_probes import LiveProbes
 from denominator.evidence.present import Present
-from denominator.evidence.record import Record
+from denominator.evidence.record import Record, snapshot
 from denominator.registry import Registry
 from denominator.run.contracts import choose_all, contract_files, gathering, other_checkout, path_from_top
 from denominator.run.options import Options
 from denominator.sdk.evidence import Evidence
 from denominator.sdk.run import Run
+
+ENCLOSING_STEPS = "DETECT_RECORDS"
+"""The variable in which `detect step` tells its command which records are still open around it."""
 
 
 @dataclass(frozen=True)
@@ -46,18 +53,49 @@ def open_session(options: Options, registry: Registry, *, before_the_run: bool =
             history = Present(checkout) if before_the_run else open_history(checkout, options.base, options.environ)
             cleanup.callback(history.close)
             attempt = Attempts(checkout).current() if history.base.attempt else None
+            recorder = attempt or (None if before_the_run else _attempt_beside(checkout))
             files = contract_files(options, checkout, history, attempt.contracts if attempt else ())
             environ: Mapping[str, str] | None = None if before_the_run else options.environ
             chosen = choose_all(files, registry.vocabulary, environ, trust_edits=options.trust_edits)
             elsewhere = other_checkout(checkout, chosen)
             if elsewhere is None:
-                yield Session(checkout, attempt, files, _runs(options, checkout, history, chosen))
+                yield Session(checkout, recorder, files, _runs(options, checkout, history, chosen, recorder))
                 return
             checkout = elsewhere
     raise UsageError("the contracts' roots lie in different checkouts", "Run detect once for each.")
 
 
-def _runs(options: Options, checkout: Checkout, history: History, chosen: list[ChosenContract]) -> list[Run]:
+def attempt_history(checkout: Checkout, attempt: Attempt) -> contextlib.closing[History]:
+    """A new look at the tree, against the attempt's base."""
+    return contextlib.closing(LiveHistory(checkout, attempt_base(checkout.git, attempt), attempt.frozen, {}))
+
+
+def _attempt_beside(checkout: Checkout) -> Attempt | None:
+    """With `--base` an open attempt still holds the step records, but a damaged one is not in the way."""
+    try:
+        return Attempts(checkout).current()
+    except UsageError:
+        return None
+
+
+def _record(options: Options, checkout: Checkout, attempt: Attempt | None) -> Record:
+    transcripts = [str(options.folder / path) for path in options.transcripts]
+    record = Record(transcripts, options.jobs, is_live=options.live, final_message=options.final_message)
+    if attempt is None:
+        return record
+
+    def tree_now() -> dict[str, str]:
+        with attempt_history(checkout, attempt) as history:
+            return snapshot(history)
+
+    enclosing = options.environ.get(ENCLOSING_STEPS, "").split()
+    steps = functools.cache(lambda: StepLog(attempt.frozen.folder).read(enclosing))
+    return replace(record, steps=steps, tree_now=None if options.base is None else tree_now)
+
+
+def _runs(
+    options: Options, checkout: Checkout, history: History, chosen: list[ChosenContract], attempt: Attempt | None
+) -> list[Run]:
     evidence = Evidence(
         history,
         LiveProbes(checkout.top, history, options.environ, options.progress, may_execute=not options.no_exec),
@@ -66,7 +104,7 @@ def _runs(options: Options, checkout: Checkout, history: History, chosen: list[C
         everything=options.everything,
         trust_edits=options.trust_edits,
         record_state=options.record_state,
-        record=Record([str(options.folder / path) for path in options.transcripts], options.jobs),
+        record=_record(options, checkout, attempt),
         cache=Cache() if options.no_cache else Cache.for_user(),
         progress=options.progress,
         bookkeeping={

@@ -1,0 +1,68 @@
+"""The step records of an attempt: one file each, kept beside the base, so that every resume shares them."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from denominator.errors import UsageError
+from denominator.evidence.attempts.records import damaged, read_record, write_record
+from denominator.evidence.record import StepRecord
+
+_KINDS: Mapping[str, type | tuple[type, ...]] = {
+    "step": str,
+    "command": list,
+    "started": int,
+    "finished": (int, type(None)),
+    "exit_code": (int, type(None)),
+    "tree": dict,
+    "output": str,
+    "contract": str,
+    "folder": str,
+    "attempt": str,
+    "changed_tree": bool,
+}
+
+
+class StepLog:
+    def __init__(self, base_folder: Path) -> None:
+        self._folder = base_folder / "steps"
+
+    def places(self) -> list[Path]:
+        try:
+            return sorted(self._folder / name for name in os.listdir(self._folder) if name.endswith(".json"))
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            raise damaged(self._folder, error.strerror or "it cannot be read") from None
+
+    def read(self, enclosing: Collection[str] = ()) -> list[StepRecord]:
+        """Oldest first. `enclosing` names the records of the commands that this process runs inside."""
+        records = [replace(read_step(place), encloses_us=place.stem in enclosing) for place in self.places()]
+        return sorted(records, key=lambda record: record.started)
+
+    def now(self) -> int:
+        """The time, but later than every record's, even if the clock was set back."""
+        return max([time.time_ns(), *((record.finished or record.started) + 1 for record in self.read())])
+
+    def write(self, name: str, record: StepRecord) -> None:
+        try:
+            self._folder.mkdir(exist_ok=True)
+            write_record(self._folder / f"{name}.json", {key: v for key, v in asdict(record).items() if key in _KINDS})
+        except OSError as error:
+            raise UsageError(
+                f"the step's record cannot be saved in {self._folder}: {error.strerror}",
+                "Check that folder's permissions and free space.",
+            ) from None
+
+
+def read_step(place: Path) -> StepRecord:
+    fields, _ = read_record(place)
+    if not all(key in fields and isinstance(fields[key], kind) for key, kind in _KINDS.items()):
+        raise damaged(place, "a field is missing or of the wrong kind")
+    values: dict[str, Any] = {key: fields[key] for key in _KINDS} | {"command": tuple(map(str, fields["command"]))}
+    return StepRecord(**values)
