@@ -10,6 +10,7 @@ from denominator.evidence.gates.selection import Invocation, invocations_in, res
 from denominator.evidence.gates.settings import Setting, is_configuration, settings_of
 from denominator.evidence.gates.thresholds import Threshold, thresholds_in
 from denominator.evidence.history import RecordState
+from denominator.evidence.jobs import JobResult
 from denominator.evidence.record import StepRecord
 from denominator.evidence.shell import CheckKind, Command, Masking, check_of, commands_of, scripts_of
 from denominator.evidence.shell.hosts import shell_comments, shell_files
@@ -48,6 +49,7 @@ from denominator.evidence.source.words import vocabulary, words
 from denominator.sdk.contents import Shortfall, ShortfallKind, compare_with_source, mentioned_in, output_schema
 from denominator.sdk.detector import builtin_fixtures
 from denominator.sdk.flaws import flaw_checks
+from denominator.sdk.jobs import jobs_of
 from denominator.sdk.scripts import check_scripts
 from denominator.sdk.steps import edited_since, records_of, steps_before
 from denominator.sdk.waivers import Waiver, waivers_of
@@ -75,6 +77,7 @@ __all__ = [
     "FlawKind",
     "HollowFunction",
     "Invocation",
+    "JobResult",
     "Kind",
     "Limit",
     "LiteralsOfTest",
@@ -124,6 +127,7 @@ __all__ = [
     "is_configuration",
     "is_production_path",
     "is_source",
+    "jobs_of",
     "last_name",
     "losses_in",
     "mentioned_in",
