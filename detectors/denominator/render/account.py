@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from denominator.model import Check, Report, shortlist
+from denominator.render.places import root_of
 from denominator.render.safe import inert, printable
 from denominator.render.wording import (
     describe_check,
@@ -29,6 +30,7 @@ def account(check: Check, report: Report) -> str:
     """The headline, then what is missing, where, the fix and any output. Every line is safe to print."""
     places = (f"{describe_place(at)} ({at.note})" if at.note else describe_place(at) for at in check.locations)
     facts = {
+        "Paths start at": root_of(check, report),
         "Missing": describe_missing(check, _MOST_NAMES),
         "At": shortlist(places, _MOST_PLACES),
         "Waived": check.waived_because,

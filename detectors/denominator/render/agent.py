@@ -13,7 +13,7 @@ from denominator.render.gaps import describe_gaps, find_gaps, is_sound
 from denominator.render.outline import checked_nothing, remarkable
 from denominator.render.places import root_of
 from denominator.render.safe import printable
-from denominator.render.wording import describe_check, describe_owner, describe_place, last_lines, shorten
+from denominator.render.wording import describe_check, describe_place, last_lines, shorten
 
 _MOST_CHARACTERS = 16_000
 _LONGEST_LIST = 2_000
@@ -55,13 +55,14 @@ def _opening(remaining: Sequence[Check]) -> str:
 
 def _item(number: int, check: Check, report: Report, advised: dict[str, int]) -> Iterator[str]:
     code = check.code if _PLAIN_CODE.fullmatch(check.code) else _quoted(check.code)
-    step = f", step {_quoted(owner)}" if (owner := describe_owner(check, report)) else ""
-    yield f"{number}. {'FAILED' if check.status is Status.FAIL else 'NOT CHECKED'} {code}{step}"
+    owners = (("contract", check.contract if len(report.contracts) > 1 else None), ("step", check.step))
+    owner = "".join(f", {label} {_quoted(name)}" for label, name in owners if name)
+    yield f"{number}. {'FAILED' if check.status is Status.FAIL else 'NOT CHECKED'} {code}{owner}"
     yield f"found: {_quoted(describe_check(check))}"
     if root := root_of(check, report):
         yield f"paths start at: {_quoted(root)}"
     yield from _missing(check)
-    yield from map(_place, check.locations[:_MOST_PLACES])
+    yield from (_place(place, check) for place in check.locations[:_MOST_PLACES])
     if (left_out := len(check.locations) - _MOST_PLACES) > 0:
         yield f"at: {counted(left_out, 'more place')}; {_THE_REST}"
     for line in last_lines(check.detail, _MOST_DETAIL_LINES, _LONGEST_LINE):
@@ -71,10 +72,12 @@ def _item(number: int, check: Check, report: Report, advised: dict[str, int]) ->
         yield f"do: {printable(shorten(advice, _LONGEST_TEXT))}" if first == number else f"do: as for {first}"
 
 
-def _place(place: Location) -> str:
+def _place(place: Location, check: Check) -> str:
+    # The line that asked for a check is there to be read: "Revert the change" does not mean it.
+    is_demand = place.path == check.contract and place.line and (check.step or check.key)
     source = place.excerpt.strip().partition("\n")[0].strip()
     extras = (f", {label} {_quoted(text)}" for label, text in (("note", place.note), ("source", source)) if text)
-    return f"at: {_quoted(describe_place(place))}{''.join(extras)}"
+    return f"{'asked for at' if is_demand else 'at'}: {_quoted(describe_place(place))}{''.join(extras)}"
 
 
 def _missing(check: Check) -> Iterator[str]:

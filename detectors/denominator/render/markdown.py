@@ -12,6 +12,7 @@ from denominator.render.gaps import is_sound
 from denominator.render.gfm import code, fenced, prose, table
 from denominator.render.grid import grid
 from denominator.render.outline import Row, by_code, checked_nothing, rows, with_status
+from denominator.render.places import root_of
 from denominator.render.wording import (
     NOTHING_CHECKED,
     describe_base,
@@ -153,7 +154,8 @@ def _evidence(check: Check, report: Report) -> Iterator[str]:
     if left_out := len(check.locations) - len(places):
         listed.append(counted(left_out, "more place"))
     where = [f"**{'See also' if quoted else 'At'}:** {shortlist(listed, len(listed))}"] if listed else []
-    yield "<br>".join([_statement(check, report), *_missing(check), *where])
+    start = [f"**Paths start at:** {code(root)}"] if (root := root_of(check, report)) else []
+    yield "<br>".join([_statement(check, report), *start, *_missing(check), *where])
     if check.matrix and is_sound(check.matrix):
         yield grid(check.matrix)
     for place in quoted:
