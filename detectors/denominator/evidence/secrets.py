@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Mapping
 
@@ -29,3 +30,9 @@ class Redactor:
         for value in self._values:
             text = text.replace(value, _MASK)
         return _PASSWORD_IN_ADDRESS.sub(rf"\1{_MASK}", text)
+
+
+def quote(text: str, most: int = 120) -> str:
+    """Someone's text on one short line. Secrets are masked first, so that no cut leaves half of one."""
+    line = " ".join(Redactor(os.environ)(text).split())
+    return line if len(line) <= most else f"{line[: most - 1]}…"

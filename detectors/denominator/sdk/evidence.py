@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from denominator.evidence.cache import Cache
 from denominator.evidence.history import History, RecordState
 from denominator.evidence.probes import Probes
 from denominator.evidence.record import Record
+from denominator.evidence.transcripts.reader import Reader
 from denominator.model import Progress, no_progress
 
 
@@ -26,6 +27,8 @@ class Evidence:
     trust_edits: bool = False
     record_state: RecordState | None = None
     record: Record = field(default_factory=Record)
+    readers: Sequence[type[Reader]] = ()
+    """The transcript readers that plugins add."""
     cache: Cache = field(default_factory=Cache)
     progress: Progress = no_progress
     bookkeeping: set[str] = field(default_factory=set)

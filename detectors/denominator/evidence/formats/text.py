@@ -15,7 +15,7 @@ _CP1252 = {byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte 
 
 def decode(data: bytes) -> str:
     """The text in `data`, with no byte-order mark and with LF line ends. Never raises."""
-    encoding = _wide_encoding(data)
+    encoding = wide_encoding(data)
     text = data.decode(encoding, "replace") if encoding else _decode_narrow(data)
     text = text.lstrip(_BOM)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
@@ -23,12 +23,25 @@ def decode(data: bytes) -> str:
 
 def is_binary(data: bytes) -> bool:
     """Whether `data` is not text. As in git, a NUL near the start decides, but UTF-16 and UTF-32 count as text."""
-    return b"\0" in data[:_SNIFFED_BYTES] and _wide_encoding(data) is None
+    return b"\0" in data[:_SNIFFED_BYTES] and wide_encoding(data) is None
 
 
 def without_colour(text: str) -> str:
     """The text less the colour codes that redirected terminal output keeps."""
     return _COLOUR.sub("", text)
+
+
+def wide_encoding(data: bytes) -> str | None:
+    """The UTF-16 or UTF-32 encoding that `data` starts in, if any."""
+    head = data[:_SNIFFED_BYTES]
+    for encoding in _WIDE_ENCODINGS:
+        if head.startswith(_BOM.encode(encoding)):
+            return encoding
+    if b"\0" not in head:
+        return None
+    scores = {encoding: _likeness_to_text(head, encoding) for encoding in _WIDE_ENCODINGS}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] else None
 
 
 def _decode_narrow(data: bytes) -> str:
@@ -43,18 +56,6 @@ def _decode_narrow(data: bytes) -> str:
     if sound >= damaged or data.startswith(codecs.BOM_UTF8):
         return text
     return data.decode("latin-1").translate(_CP1252)
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    head = data[:_SNIFFED_BYTES]
-    for encoding in _WIDE_ENCODINGS:
-        if head.startswith(_BOM.encode(encoding)):
-            return encoding
-    if b"\0" not in head:
-        return None
-    scores = {encoding: _likeness_to_text(head, encoding) for encoding in _WIDE_ENCODINGS}
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best] else None
 
 
 def _likeness_to_text(head: bytes, encoding: str) -> int:

@@ -1,0 +1,5 @@
+"""The built-in readers. The first that recognises an entry gets its run."""
+
+from denominator.evidence.transcripts.reader import Reader
+
+READERS: tuple[type[Reader], ...] = ()

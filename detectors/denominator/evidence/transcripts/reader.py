@@ -1,0 +1,96 @@
+"""What a reader of one format implements, and the helpers that all readers share."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from denominator.evidence.transcripts.model import ShellCall, Transcript
+from denominator.evidence.transcripts.outputs import OutputKeeper
+from denominator.evidence.trees import Tree
+
+Entry = dict[str, Any]
+"""One JSON object: a line, an element of a top-level array, or a whole document."""
+
+
+@dataclass(frozen=True)
+class Log:
+    """A file being read: `path` in `tree`. Reports call it `name`."""
+
+    name: str
+    tree: Tree
+    path: str
+    outputs: OutputKeeper = field(default_factory=OutputKeeper)
+
+
+class Reader(ABC):
+    """Builds the transcript of one run. It is fed each entry in turn, and then finished.
+
+    An entry that makes `feed` raise `LookupError`, `TypeError`, `ValueError` or `AttributeError` counts as damaged.
+    """
+
+    format: ClassVar[str]
+    irrelevant: ClassVar[re.Pattern[str] | None] = None
+    """Lines whose start matches are skipped without being parsed."""
+
+    def __init__(self, log: Log) -> None:
+        self.log = log
+        self.transcript = Transcript(log.name, self.format)
+        self._order = 0
+
+    @classmethod
+    @abstractmethod
+    def recognises(cls, entry: Entry) -> bool:
+        """Whether only this format has such an entry. One is enough: those before and after it are fed too."""
+
+    def starts_another_run(self, entry: Entry) -> bool:
+        """Whether a recognised entry, not the first, belongs to a new run, which gets a new reader."""
+        return False
+
+    @abstractmethod
+    def feed(self, entry: Entry) -> None:
+        """Add the entry to `self.transcript`."""
+
+    def finish(self) -> Transcript:
+        """Settle what only the end can tell, such as the ending."""
+        return self.transcript
+
+    def next_order(self) -> int:
+        self._order += 1
+        return self._order
+
+    def add_call(self, line: str, folder: str = "") -> ShellCall:
+        call = ShellCall(self.next_order(), line, folder=folder)
+        self.transcript.calls.append(call)
+        return call
+
+    def keep_output(self, call: ShellCall, output: str) -> None:
+        """Set the call's output, without colour and within bounds."""
+        self.log.outputs.keep(call, output)
+
+
+def as_object(value: object) -> Entry:
+    return value if isinstance(value, dict) else {}
+
+
+def as_text(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def as_integer(value: object) -> int | None:
+    return value if isinstance(value, int) and not isinstance(value, bool) else None
+
+
+def objects_in(value: object) -> Iterator[Entry]:
+    """The objects of a list."""
+    return (each for each in (value if isinstance(value, list) else ()) if isinstance(each, dict))
+
+
+def text_in(content: object) -> str:
+    """Content that is either a string or a list of parts with `text`."""
+    if isinstance(content, str):
+        return content
+    return "\n".join(part["text"] for part in objects_in(content) if isinstance(part.get("text"), str))

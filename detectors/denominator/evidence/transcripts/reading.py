@@ -1,0 +1,92 @@
+"""Gives each run in a file to the reader that recognises it."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Sequence
+
+from denominator.errors import Unavailable
+from denominator.evidence.transcripts.builtin import READERS
+from denominator.evidence.transcripts.entries import Entries
+from denominator.evidence.transcripts.model import Ending, Transcript
+from denominator.evidence.transcripts.reader import Entry, Log, Reader
+
+_MOST_EARLY_ENTRIES = 200
+_MALFORMED = (LookupError, TypeError, ValueError, AttributeError)
+_REMEDY = "Name the agent's own log in one of the formats of docs/transcripts.md, or install a reader for it."
+
+
+def read_log(log: Log, more_readers: Sequence[type[Reader]] = ()) -> list[Transcript]:
+    """One transcript for each run in the file, and at least one. Raises `Unavailable`."""
+    try:
+        with log.tree.open(log.path) as stream:
+            return _Reading(log, Entries(stream, log.name), (*READERS, *more_readers)).transcripts()
+    except OSError as error:
+        raise Unavailable(f"{log.name} cannot be read: {error.strerror}", path=log.name) from error
+
+
+class _Reading:
+    def __init__(self, log: Log, entries: Entries, kinds: Sequence[type[Reader]]) -> None:
+        self._log = log
+        self._entries = entries
+        self._kinds = kinds
+        self._finished: list[Transcript] = []
+
+    def transcripts(self) -> list[Transcript]:
+        reader: Reader | None = None
+        early: deque[Entry] = deque(maxlen=_MOST_EARLY_ENTRIES)
+        for entry in self._entries:
+            if kind := self._opened_by(entry, reader):
+                if reader:
+                    self._finish(reader)
+                reader, self._entries.irrelevant = kind(self._log), kind.irrelevant
+                while early:
+                    self._feed(reader, early.popleft())
+            if reader:
+                self._feed(reader, entry)
+            else:
+                early.append(entry)
+        if reader is None:
+            return [self._without_a_run(has_entries=bool(early))]
+        if self._entries.is_torn and self._entries.damaged:
+            # The last line was being written, which the ending tells; it is no hole in the record.
+            self._entries.damaged.pop()
+            reader.transcript.unread_lines += 1
+        last = self._finish(reader)
+        if self._entries.is_torn and last.ending is Ending.UNKNOWN:
+            last.ending, last.ending_detail = Ending.CUT_OFF, "the log ends in the middle of an entry"
+        return self._finished
+
+    def _opened_by(self, entry: Entry, reader: Reader | None) -> type[Reader] | None:
+        if reader and _recognises(type(reader), entry):
+            return type(reader) if reader.starts_another_run(entry) else None
+        return next((kind for kind in self._kinds if _recognises(kind, entry)), None)
+
+    def _feed(self, reader: Reader, entry: Entry) -> None:
+        try:
+            reader.feed(entry)
+        except _MALFORMED:
+            self._entries.damaged.append(self._entries.line)
+
+    def _finish(self, reader: Reader) -> Transcript:
+        transcript = reader.finish()
+        transcript.damaged_lines += self._entries.damaged
+        transcript.unread_lines += len(self._entries.damaged)
+        self._entries.damaged.clear()
+        self._finished.append(transcript)
+        return transcript
+
+    def _without_a_run(self, *, has_entries: bool) -> Transcript:
+        name, entries = self._log.name, self._entries
+        if has_entries or (entries.has_other_text and not entries.is_torn):
+            raise Unavailable(f"{name} is not a transcript in any known format", _REMEDY, name)
+        if entries.is_torn:
+            return Transcript(name, "unknown", ending=Ending.CUT_OFF, ending_detail="the log ends in its first entry")
+        return Transcript(name, "empty", ending=Ending.NO_TURN, ending_detail="the log is empty")
+
+
+def _recognises(kind: type[Reader], entry: Entry) -> bool:
+    try:
+        return kind.recognises(entry)
+    except _MALFORMED:
+        return False
