@@ -167,7 +167,7 @@ class Coverage:
 
 @dataclass(frozen=True)
 class ContractSummary:
-    """A contract that was applied. `root` is relative to the top of the checkout."""
+    """A contract that was applied. `path` and `root` start at the top of the checkout, as `Check.contract` does."""
 
     path: str
     name: str

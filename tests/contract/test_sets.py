@@ -78,3 +78,11 @@ def test_paths_start_from_the_root_and_writes_beyond_it_count(project):
     outcome = project.judge("--contract", "web/step.yaml")
     assert outcome.codes() == ["wrong-target/outside-writes-to"]
     assert outcome.only("wrong-target")["locations"][0]["path"] == "../api/b.txt"
+
+
+def test_contracts_of_one_name_under_different_roots_stay_apart(project):
+    contract = "root: .\nsteps: {id: notes, produces: NOTES.md}\n"
+    project.begin({"web/step.yaml": contract, "api/step.yaml": contract}).write({"web/NOTES.md": "Done.\n"})
+    both = ("--contract", "web/step.yaml", "--contract", "api/step.yaml")
+    assert project.judge(*both).only("silent-skip/no-output")["contract"] == "api/step.yaml"
+    assert "file=api/step.yaml" in project.detect(*both, "--format", "github").out

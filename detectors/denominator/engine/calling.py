@@ -62,4 +62,5 @@ def placed(call: Call, check: Check, *, is_own: bool = True) -> Answer:
     if not any(place.line or place.path == contract.path for place in locations):
         locations = (*locations, (call.step or contract).location(key))
     step = call.step.id if call.step else check.step
-    return Answer(replace(check, step=step, key=key, contract=contract.path, locations=locations), call.run, is_own)
+    name = call.run.root.to_top(contract.path)
+    return Answer(replace(check, step=step, key=key, contract=name, locations=locations), call.run, is_own)

@@ -90,5 +90,6 @@ def _silences(run: Run, calls: Sequence[Call], answers: Sequence[Answer], select
                 message = f"no detector gave an answer to `{key}`"
                 check = Check(codes[0], Status.UNCHECKED, message, "Run `detect prove`.")
             place = (section.location(key),)
-            check = replace(check, step=step.id if step else None, key=key, contract=section.path, locations=place)
+            name = run.root.to_top(section.path)
+            check = replace(check, step=step.id if step else None, key=key, contract=name, locations=place)
             yield Answer(check, run, is_own=False)

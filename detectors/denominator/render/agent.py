@@ -11,7 +11,7 @@ from denominator.model import Check, Location, Matrix, Report, Status, counted
 from denominator.render.advice import for_agent
 from denominator.render.gaps import describe_gaps, find_gaps, is_sound
 from denominator.render.outline import checked_nothing, remarkable
-from denominator.render.places import root_of
+from denominator.render.places import from_top, root_of
 from denominator.render.safe import printable
 from denominator.render.wording import describe_check, describe_place, last_lines, shorten
 
@@ -62,7 +62,7 @@ def _item(number: int, check: Check, report: Report, advised: dict[str, int]) ->
     if root := root_of(check, report):
         yield f"paths start at: {_quoted(root)}"
     yield from _missing(check)
-    yield from (_place(place, check) for place in check.locations[:_MOST_PLACES])
+    yield from (_place(place, check, root) for place in check.locations[:_MOST_PLACES])
     if (left_out := len(check.locations) - _MOST_PLACES) > 0:
         yield f"at: {counted(left_out, 'more place')}; {_THE_REST}"
     for line in last_lines(check.detail, _MOST_DETAIL_LINES, _LONGEST_LINE):
@@ -72,9 +72,10 @@ def _item(number: int, check: Check, report: Report, advised: dict[str, int]) ->
         yield f"do: {printable(shorten(advice, _LONGEST_TEXT))}" if first == number else f"do: as for {first}"
 
 
-def _place(place: Location, check: Check) -> str:
+def _place(place: Location, check: Check, root: str) -> str:
     # The line that asked for a check is there to be read: "Revert the change" does not mean it.
-    is_demand = place.path == check.contract and place.line and (check.step or check.key)
+    is_contract = check.contract in (place.path, from_top(place.path, root))
+    is_demand = is_contract and place.line and (check.step or check.key)
     source = place.excerpt.strip().partition("\n")[0].strip()
     extras = (f", {label} {_quoted(text)}" for label, text in (("note", place.note), ("source", source)) if text)
     return f"{'asked for at' if is_demand else 'at'}: {_quoted(describe_place(place))}{''.join(extras)}"

@@ -17,7 +17,7 @@ def file_places(check: Check, report: Report) -> list[Location]:
     contract = _contract_of(check, report)
     root = root_of(check, report)
     places = [replace(place, path=path) for place in check.locations if (path := from_top(place.path, root))]
-    if not places and contract and (path := from_top(contract.path, root)):
+    if not places and contract and (path := from_top(contract.path)):
         return [Location(path, 1)]
     return places
 

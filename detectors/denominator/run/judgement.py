@@ -64,7 +64,9 @@ def _broken_plugins(registry: Registry, selection: Selection) -> Iterator[Check]
 
 def _summary(run: Run) -> ContractSummary:
     contract = run.contract
-    return ContractSummary(contract.path, contract.name, tuple(step.id for step in contract.steps), run.root.folder)
+    return ContractSummary(
+        run.root.to_top(contract.path), contract.name, tuple(step.id for step in contract.steps), run.root.folder
+    )
 
 
 def _coverage(run: Run) -> Coverage:
