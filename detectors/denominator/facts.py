@@ -12,6 +12,8 @@ from denominator.evidence.gates.thresholds import Threshold, thresholds_in
 from denominator.evidence.history import RecordState
 from denominator.evidence.jobs import JobResult
 from denominator.evidence.record import StepRecord
+from denominator.evidence.runners import Execution, Summary, summaries_in
+from denominator.evidence.secrets import quote
 from denominator.evidence.shell import CheckKind, Command, Masking, check_of, commands_of, scripts_of
 from denominator.evidence.shell.hosts import shell_comments, shell_files
 from denominator.evidence.shell.placed import Cause, Loss, PlacedCheck, checks_in, gap_in, losses_in
@@ -48,10 +50,12 @@ from denominator.evidence.source.unwired import unwired
 from denominator.evidence.source.words import vocabulary, words
 from denominator.sdk.contents import Shortfall, ShortfallKind, compare_with_source, mentioned_in, output_schema
 from denominator.sdk.detector import builtin_fixtures
+from denominator.sdk.executions import edits_after, executions_of, runs_of_tests
 from denominator.sdk.flaws import flaw_checks
 from denominator.sdk.jobs import jobs_of
 from denominator.sdk.scripts import check_scripts
 from denominator.sdk.steps import edited_since, records_of, steps_before
+from denominator.sdk.transcripts import has_transcript, local_path, transcripts_of
 from denominator.sdk.waivers import Waiver, waivers_of
 
 __all__ = [
@@ -74,6 +78,7 @@ __all__ = [
     "Command",
     "Demand",
     "Effect",
+    "Execution",
     "FlawKind",
     "HollowFunction",
     "Invocation",
@@ -104,6 +109,7 @@ __all__ = [
     "Standing",
     "StepRecord",
     "StubMark",
+    "Summary",
     "Symbol",
     "Symbols",
     "Threshold",
@@ -119,22 +125,28 @@ __all__ = [
     "commands_of",
     "compare_with_source",
     "edited_since",
+    "edits_after",
     "effects",
+    "executions_of",
     "flaw_checks",
     "foreign_by_path",
     "gap_in",
+    "has_transcript",
     "invocations_in",
     "is_configuration",
     "is_production_path",
     "is_source",
     "jobs_of",
     "last_name",
+    "local_path",
     "losses_in",
     "mentioned_in",
     "names",
     "output_schema",
+    "quote",
     "records_of",
     "restrictions_in",
+    "runs_of_tests",
     "same_suffix",
     "says_nothing_is_raised",
     "scripts_of",
@@ -142,8 +154,10 @@ __all__ = [
     "shell_comments",
     "shell_files",
     "steps_before",
+    "summaries_in",
     "tests_of",
     "thresholds_in",
+    "transcripts_of",
     "unwired",
     "vocabulary",
     "waivers_of",

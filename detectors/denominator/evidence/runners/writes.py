@@ -1,0 +1,50 @@
+"""The files that a shell command plainly writes, moves or removes."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+from denominator.evidence.shell import Command
+
+MAY_WRITE = re.compile(r"(?<!2)>(?!&| ?/dev/)|\b(?:g?sed|perl|tee|patch|apply|apply_patch|cp|mv|rm)\b")
+"""A line without a match writes nothing plainly, and need not be parsed."""
+
+ANY_FILE = "*"
+
+
+def written_by(command: Command, output: str) -> list[str]:
+    """Files, folders and globs, from where the line starts. A patch whose files are not shown gives `ANY_FILE`."""
+    paths = [redirect.target for redirect in command.redirects if redirect.writes_file]
+    paths += _targets(command, output)
+    return [posixpath.join(command.folder, path) for path in paths if path and not re.search(r"^~|[$`]", path)]
+
+
+_IN_PLACE = re.compile(r"-[nErsuzpl0]*i.*|--in-place.*")
+_REHEARSING = frozenset({"--check", "--dry-run", "--stat", "--numstat", "--cached", "--help", "--version"})
+_PATCHED = re.compile(
+    r"^(?:\+\+\+ (?:b/)?|patching file '?|\*\*\* (?:Update|Add|Delete) File: )([^\s']+)", re.MULTILINE
+)
+
+
+def _targets(command: Command, output: str) -> Sequence[str]:
+    program, *rest = command.argv
+    if program == "git" and rest[:1] in (["apply"], ["mv"], ["rm"]):
+        program, *rest = rest
+    if not _REHEARSING.isdisjoint(rest):
+        return ()
+    operands = [word for word in rest if word and not word.startswith("-")]
+    if program in ("sed", "gsed", "perl"):
+        return operands[1:] if any(map(_IN_PLACE.fullmatch, rest)) else ()
+    if program in ("patch", "apply", "apply_patch"):
+        shown = "\n".join([output, *rest, *(redirect.target for redirect in command.redirects)])
+        return _PATCHED.findall(shown) or [ANY_FILE]
+    if program in ("cp", "mv") and len(operands) > 1:
+        *sources, target = operands
+        inside = [posixpath.join(target, posixpath.basename(source)) for source in sources]
+        is_folder = target.endswith(("/", ".")) or len(sources) > 1
+        return [*inside, *([] if is_folder else [target]), *(sources if program == "mv" else [])]
+    if program == "rm":
+        return [*operands, *(posixpath.join(each, ANY_FILE) for each in operands)]
+    return operands if program == "tee" else ()
