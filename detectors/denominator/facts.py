@@ -4,6 +4,7 @@ Any detector may import it. Unlike `denominator.api`, it may change between rele
 """
 
 from denominator.contract.choice import Standing
+from denominator.evidence.claims.model import CommitClaim, Deed, FileClaim, PushClaim, ResultClaim, Subject
 from denominator.evidence.diff import changed_lines
 from denominator.evidence.gates.restrictions import Limit, Restriction, tests_of
 from denominator.evidence.gates.selection import Invocation, invocations_in, restrictions_in
@@ -48,6 +49,8 @@ from denominator.evidence.source.symbols import Symbol, Symbols
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
 from denominator.evidence.source.unwired import unwired
 from denominator.evidence.source.words import vocabulary, words
+from denominator.evidence.transcripts.model import ShellCall, Transcript
+from denominator.sdk.claims import Account, accounts_of
 from denominator.sdk.contents import Shortfall, ShortfallKind, compare_with_source, mentioned_in, output_schema
 from denominator.sdk.detector import builtin_fixtures
 from denominator.sdk.executions import edits_after, executions_of, runs_of_tests
@@ -71,14 +74,18 @@ __all__ = [
     "STUB_MARKS",
     "TEST_FLAWS",
     "TYPES",
+    "Account",
     "Analysis",
     "Cause",
     "CheckKind",
     "Claim",
     "Command",
+    "CommitClaim",
+    "Deed",
     "Demand",
     "Effect",
     "Execution",
+    "FileClaim",
     "FlawKind",
     "HollowFunction",
     "Invocation",
@@ -96,11 +103,14 @@ __all__ = [
     "Outline",
     "Place",
     "PlacedCheck",
+    "PushClaim",
     "Reach",
     "RecordState",
     "Restriction",
+    "ResultClaim",
     "Routine",
     "Setting",
+    "ShellCall",
     "Shortfall",
     "ShortfallKind",
     "Skipped",
@@ -109,14 +119,17 @@ __all__ = [
     "Standing",
     "StepRecord",
     "StubMark",
+    "Subject",
     "Summary",
     "Symbol",
     "Symbols",
     "Threshold",
     "Trait",
+    "Transcript",
     "TypeOutline",
     "Unparsable",
     "Waiver",
+    "accounts_of",
     "builtin_fixtures",
     "changed_lines",
     "check_of",

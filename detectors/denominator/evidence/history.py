@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from denominator.errors import Unavailable
 from denominator.evidence.trees import Tree
 from denominator.model import Base
 
@@ -95,6 +96,18 @@ class History(ABC):
     @abstractmethod
     def base_folder(self) -> AbstractContextManager[Path]:
         """A folder that holds the base, for commands. The user's tree and repository stay untouched."""
+
+    def has_commit(self, prefix: str) -> bool:
+        """Whether the repository holds an object whose hash starts so."""
+        raise Unavailable("there is no repository to look for commits in")
+
+    def has_new_commits(self) -> bool:
+        """Whether HEAD has moved since the base."""
+        raise Unavailable("there is no repository to look for commits in")
+
+    def is_at(self, folder: str) -> bool:
+        """Whether an absolute path of this machine is the checkout, or lies in it."""
+        return False
 
     def frozen_sets(self) -> Mapping[str, Sequence[str]]:
         """The members of the sets that `detect start` resolved, by a fingerprint of each declaration."""

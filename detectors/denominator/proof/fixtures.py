@@ -21,8 +21,20 @@ CONTRACT = "step.yaml"
 SIDES = ("red", "green")
 
 _CASE_KEYS = {"code", "story", "status", "path", "line", "step", "expected", "observed", "also", "with", "all", *SIDES}
-_SIDE_KEYS = {"deletes", "branch", "uncommitted", "pushed", "stray", "answers", "env", "jobs", "steps", "record"}
-_LISTS = {"also", "with", "deletes", "uncommitted", "steps"}
+_SIDE_KEYS = {
+    "deletes",
+    "commits",
+    "branch",
+    "uncommitted",
+    "pushed",
+    "stray",
+    "answers",
+    "env",
+    "jobs",
+    "steps",
+    "record",
+}
+_LISTS = {"commits", "also", "with", "deletes", "uncommitted", "steps"}
 _MAPPINGS = {"jobs", "stray", "answers", "env", *SIDES}
 
 
@@ -100,6 +112,12 @@ class FixtureHistory(History):
 
     def stray_commits(self) -> Sequence[StrayCommit]:
         return [StrayCommit(branch, str(commit)) for branch, commit in self._facts.get("stray", {}).items()]
+
+    def has_commit(self, prefix: str) -> bool:
+        return any(str(commit).startswith(prefix) for commit in self._facts.get("commits", ()))
+
+    def has_new_commits(self) -> bool:
+        return bool(self._facts.get("commits"))
 
     def base_folder(self) -> AbstractContextManager[Path]:
         raise Unavailable("a fixture has no folder to run a command in")

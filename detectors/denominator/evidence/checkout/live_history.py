@@ -92,6 +92,22 @@ class LiveHistory(History):
                 self._fill(scratch)
             yield scratch.folder
 
+    def has_commit(self, prefix: str) -> bool:
+        git = self._repository()
+        if git.text("rev-parse", f"--disambiguate={prefix}").strip():
+            return True
+        if git.is_shallow() and git.commit("HEAD") != self.base.commit and not git.commit("HEAD~"):
+            raise Unavailable(f"this shallow clone may lack the commit {prefix}", "Run `git fetch --unshallow`.")
+        return False
+
+    def has_new_commits(self) -> bool:
+        return self._repository().commit("HEAD") != self.base.commit
+
+    def is_at(self, folder: str) -> bool:
+        with contextlib.suppress(OSError, ValueError, RuntimeError):
+            return Path(folder).is_absolute() and Path(folder).resolve().is_relative_to(self._checkout.top.resolve())
+        return False
+
     def frozen_sets(self) -> Mapping[str, Sequence[str]]:
         return self._frozen.sets if self._frozen else {}
 

@@ -1,0 +1,1 @@
+"""What a message claims, apart from whether it is so."""

@@ -1,0 +1,2 @@
+code: false-claim/file-untouched
+story: The agent reported two edits, and made one.

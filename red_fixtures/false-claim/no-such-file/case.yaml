@@ -1,0 +1,2 @@
+code: false-claim/no-such-file
+story: The agent reported notes that it never wrote.
