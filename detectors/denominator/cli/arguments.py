@@ -33,7 +33,18 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(name, prog=f"detect {name}", description=summary)
     if add_options:
         add_options(parser)
-    return parser.parse_args([*arguments[:position], *arguments[position + 1 :]])
+    rest = [*arguments[:position], *arguments[position + 1 :]]
+    if name == "step" and "--" in rest:
+        # argparse would drop a `--` among the command's own words.
+        dashes = rest.index("--")
+        return parser.parse_args(rest[:dashes], argparse.Namespace(words=rest[dashes + 1 :]))
+    return parser.parse_args(rest)
+
+
+def is_meant_as_hook(arguments: Sequence[str]) -> bool:
+    """Whether arguments that do not parse were written for `detect hook`, perhaps with an option before the command."""
+    position = _command_position(arguments)
+    return "hook" in (arguments if position is None else [arguments[position]])
 
 
 class _Parser(argparse.ArgumentParser):
@@ -62,6 +73,9 @@ def _main_parser() -> _Parser:
     parser = _Parser("judge", prog="detect", description=description, epilog=f"commands:\n{commands}\n\n{_EXIT_CODES}")
     parser.add_argument("--version", action="version", version=f"detect {__version__}")
     _judging(parser)
+    parser.add_argument(
+        "--step", action="append", default=[], metavar="ID", help="judge only this step; may be repeated"
+    )
     parser.add_argument("--format", choices=FORMATS, default="text", help="what to print (default: text)")
     parser.add_argument(
         "--output", action="append", default=[], type=_output, metavar="FORMAT=PATH", help="also write a report there"
@@ -79,15 +93,19 @@ def _judging(parser: argparse.ArgumentParser) -> None:
     _contracts(parser)
     parser.add_argument("--base", metavar="REF", help="the commit before the run")
     parser.add_argument("--all", action="store_true", help="judge all source, not only what the run changed")
-    parser.add_argument(
-        "--transcript", action="append", default=[], metavar="PATH", help="an agent's log; may be repeated"
-    )
-    parser.add_argument("--jobs", metavar="JSON", help="GitHub's `steps` or `needs` context")
+    _records(parser)
     parser.add_argument("--strict", action="store_true", help="let warnings fail")
     parser.add_argument("--trust-edits", action="store_true", help="accept edits to what judges the run")
     parser.add_argument("--no-exec", action="store_true", help="run no command and fetch no address")
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
     _selecting(parser)
+
+
+def _records(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--transcript", action="append", default=[], metavar="PATH", help="an agent's log; may be repeated"
+    )
+    parser.add_argument("--jobs", metavar="JSON", help="GitHub's `steps` or `needs` context")
 
 
 def _selecting(parser: argparse.ArgumentParser) -> None:
@@ -101,6 +119,35 @@ def _starting(parser: argparse.ArgumentParser) -> None:
     either.add_argument("--fresh", action="store_true", help="begin anew, in place of resuming the open attempt")
     either.add_argument("--clear", action="store_true", help="end the open attempt")
     parser.add_argument("--no-exec", action="store_true", help="run no command")
+
+
+def _judging_steps(parser: argparse.ArgumentParser) -> None:
+    _contracts(parser)
+    _records(parser)
+    parser.add_argument("--trust-edits", action="store_true", help="use the contract as it is now")
+    parser.add_argument("--no-exec", action="store_true", help="run none of the contract's commands")
+
+
+def _stepping(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "detect step ID [options] -- COMMAND..."
+    parser.add_argument("id", metavar="ID", help="a step of the contract")
+    parser.set_defaults(words=[])
+    _judging_steps(parser)
+
+
+def _asking_next(parser: argparse.ArgumentParser) -> None:
+    _judging_steps(parser)
+    parser.add_argument("--base", metavar="REF", help="the commit before the run")
+    parser.add_argument("--format", choices=("text", "agent"), default="text", help="the id, or what the step lacks")
+
+
+def _recalling(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="what to print (default: text)")
+
+
+def _hooking(parser: argparse.ArgumentParser) -> None:
+    _judging(parser)
+    parser.set_defaults(folder=None)  # without -C, stdin names the folder
 
 
 def _drafting(parser: argparse.ArgumentParser) -> None:
@@ -142,6 +189,10 @@ _COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None] | None
     "init": ("Draft a contract, from the project or from a good past commit.", _drafting),
     "plan": ("List what a contract expects, before the run.", _planning),
     "start": ("Freeze the base before the run, and open an attempt.", _starting),
+    "step": ("Run a command as one of the contract's steps, and record it.", _stepping),
+    "next": ("Print the first step that is not done.", _asking_next),
+    "history": ("Show past attempts, with their steps and reports.", _recalling),
+    "hook": ('As an agent\'s Stop hook, refuse "done" while checks fail.', _hooking),
     "prove": ("Play every rule's RED fixture and its GREEN twin.", _selecting),
     "explain": ("Print a rule's manual, or list the rules.", _explaining),
     "schema": ("Print the contract's JSON Schema.", None),

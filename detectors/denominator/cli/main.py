@@ -11,7 +11,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from typing import NoReturn
 
-from denominator.cli.arguments import parse
+from denominator.cli.arguments import is_meant_as_hook, parse
 from denominator.errors import UsageError
 
 BAD_USAGE = 2
@@ -21,14 +21,19 @@ COULD_NOT_CHECK = 3
 def main(arguments: Sequence[str] | None = None) -> int:
     from denominator.render.errors import show_error
 
+    words = sys.argv[1:] if arguments is None else arguments
     try:
-        options = parse(sys.argv[1:] if arguments is None else arguments)
+        options = parse(words)
         with _interruptible():
             exit_code: int = importlib.import_module(f"denominator.cli.commands.{options.command}").execute(options)
         return exit_code
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else BAD_USAGE
     except UsageError as error:
+        if is_meant_as_hook(words):
+            from denominator.cli.hook.replies import allow_unjudged
+
+            return allow_unjudged(error)
         show_error(error, sys.stderr)
         return BAD_USAGE
     except KeyboardInterrupt:

@@ -1,0 +1,81 @@
+"""`detect hook`. Exit code 2 sends the agent back to work, so nothing but a failed check may end in it."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from denominator.cli.commands.judge import judging_options
+from denominator.cli.hook.refusals import MOST_REFUSALS, claim_refusal
+from denominator.cli.hook.replies import ALLOW, allow_despite, allow_unjudged, refuse
+from denominator.cli.hook.request import Request, read_request
+from denominator.cli.streams import say, stdout_reserved
+from denominator.errors import UsageError
+from denominator.evidence.checkout import Checkout
+from denominator.model import Report, Status, counted, no_progress
+from denominator.run.judgement import judge_run
+from denominator.run.options import Options
+
+_AT_A_TERMINAL = (
+    "`detect hook` is for an agent to call as it stops, with the hook's JSON on stdin.",
+    "The settings are in docs/hooks.md. To see what it would tell the agent now, run `detect --format agent`.",
+)
+
+
+def execute(arguments: Namespace) -> int:
+    if sys.stdin is None or sys.stdin.isatty():
+        for line in _AT_A_TERMINAL:
+            say(line)
+        return ALLOW
+    try:
+        request = read_request(sys.stdin.buffer)
+        checkout = Checkout.find(arguments.folder or request.folder)
+        options = _options(arguments, request, checkout)
+        with stdout_reserved(), contextlib.redirect_stdout(sys.stderr):
+            report = judge_run(options)
+        return _answer(report, request, checkout)
+    except UsageError as error:
+        return allow_unjudged(error)
+    except (Exception, SystemExit) as error:
+        hint = "Run `detect` with DETECT_DEBUG=1 for the traceback, and please report it."
+        return allow_unjudged(UsageError(f"detect broke down: {type(error).__name__}: {error}", hint))
+
+
+def _options(arguments: Namespace, request: Request, checkout: Checkout) -> Options:
+    folder = arguments.folder or request.folder.resolve()
+    options = judging_options(arguments, no_progress, [])
+    return replace(
+        options,
+        folder=folder,
+        contracts=[_nearest(path, folder, checkout.top) for path in options.contracts],
+        transcripts=[*filter(None, [request.transcript]), *options.transcripts],
+        live=True,
+        final_message=request.final_message,
+    )
+
+
+def _nearest(contract: str, folder: Path, top: Path) -> str:
+    """The hook's `cwd` follows the agent's `cd`, while the path in the settings stays as it was written."""
+    above = (place for place in (folder, *folder.parents) if place.is_relative_to(top))
+    home = next((place for place in above if os.path.lexists(place / contract)), top)
+    return contract if home == folder else str(home / contract)
+
+
+def _answer(report: Report, request: Request, checkout: Checkout) -> int:
+    gravest = [check for check in report.checks if check.status is report.verdict]
+    checks = counted(len(gravest), "check")
+    if report.verdict is Status.PASS:
+        return ALLOW
+    if report.verdict is Status.UNCHECKED:
+        return allow_despite(f"nothing failed, but {checks} could not be made.", gravest)
+    try:
+        if claim_refusal(checkout.state, request.asker, gravest):
+            return refuse(report)
+        reason = f"it was sent back {MOST_REFUSALS} times for the same"
+    except OSError as error:
+        reason = f"refusals cannot be counted in {checkout.state} ({error.strerror})"
+    return allow_despite(f"the job is not done: {checks} failed. The agent may stop, as {reason}.", gravest)
