@@ -102,5 +102,7 @@ class Transcript:
     final_message: str = ""
     unread_lines: int = 0
     """Lines that were torn, or of a kind that the reader does not know."""
+    shows_calls: bool = True
+    """False for a log that holds only the result, so that a lack of calls proves nothing."""
     damaged_lines: list[int] = field(default_factory=list)
     """The numbers of lines, before the last, that could not be read. What they recorded is missing."""

@@ -15,6 +15,9 @@ from denominator.evidence.trees import Tree
 Entry = dict[str, Any]
 """One JSON object: a line, an element of a top-level array, or a whole document."""
 
+MALFORMED = (LookupError, TypeError, ValueError, AttributeError)
+"""What an entry of the wrong shape makes a reader raise."""
+
 
 @dataclass(frozen=True)
 class Log:
@@ -39,6 +42,8 @@ class Reader(ABC):
     def __init__(self, log: Log) -> None:
         self.log = log
         self.transcript = Transcript(log.name, self.format)
+        self.is_torn = False
+        """Set before `finish`: the file ends in the middle of an entry."""
         self._order = 0
 
     @classmethod

@@ -9,10 +9,9 @@ from denominator.errors import Unavailable
 from denominator.evidence.transcripts.builtin import READERS
 from denominator.evidence.transcripts.entries import Entries
 from denominator.evidence.transcripts.model import Ending, Transcript
-from denominator.evidence.transcripts.reader import Entry, Log, Reader
+from denominator.evidence.transcripts.reader import MALFORMED, Entry, Log, Reader
 
 _MOST_EARLY_ENTRIES = 200
-_MALFORMED = (LookupError, TypeError, ValueError, AttributeError)
 _REMEDY = "Name the agent's own log in one of the formats of docs/transcripts.md, or install a reader for it."
 
 
@@ -52,6 +51,7 @@ class _Reading:
             # The last line was being written, which the ending tells; it is no hole in the record.
             self._entries.damaged.pop()
             reader.transcript.unread_lines += 1
+        reader.is_torn = self._entries.is_torn
         last = self._finish(reader)
         if self._entries.is_torn and last.ending is Ending.UNKNOWN:
             last.ending, last.ending_detail = Ending.CUT_OFF, "the log ends in the middle of an entry"
@@ -65,7 +65,7 @@ class _Reading:
     def _feed(self, reader: Reader, entry: Entry) -> None:
         try:
             reader.feed(entry)
-        except _MALFORMED:
+        except MALFORMED:
             self._entries.damaged.append(self._entries.line)
 
     def _finish(self, reader: Reader) -> Transcript:
@@ -88,5 +88,5 @@ class _Reading:
 def _recognises(kind: type[Reader], entry: Entry) -> bool:
     try:
         return kind.recognises(entry)
-    except _MALFORMED:
+    except MALFORMED:
         return False
