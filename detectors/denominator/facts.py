@@ -49,15 +49,17 @@ from denominator.evidence.source.symbols import Symbol, Symbols
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
 from denominator.evidence.source.unwired import unwired
 from denominator.evidence.source.words import vocabulary, words
-from denominator.evidence.transcripts.model import ShellCall, Transcript
+from denominator.evidence.transcripts.model import Ending, ShellCall, Transcript
 from denominator.sdk.claims import Account, accounts_of
 from denominator.sdk.contents import Shortfall, ShortfallKind, compare_with_source, mentioned_in, output_schema
 from denominator.sdk.detector import builtin_fixtures
 from denominator.sdk.executions import edits_after, executions_of, runs_of_tests
 from denominator.sdk.flaws import flaw_checks
 from denominator.sdk.jobs import jobs_of
+from denominator.sdk.readings import Readings
 from denominator.sdk.scripts import check_scripts
 from denominator.sdk.steps import edited_since, records_of, steps_before
+from denominator.sdk.strays import stray_edits
 from denominator.sdk.transcripts import has_transcript, local_path, transcripts_of
 from denominator.sdk.waivers import Waiver, waivers_of
 
@@ -84,6 +86,7 @@ __all__ = [
     "Deed",
     "Demand",
     "Effect",
+    "Ending",
     "Execution",
     "FileClaim",
     "FlawKind",
@@ -105,6 +108,7 @@ __all__ = [
     "PlacedCheck",
     "PushClaim",
     "Reach",
+    "Readings",
     "RecordState",
     "Restriction",
     "ResultClaim",
@@ -167,6 +171,7 @@ __all__ = [
     "shell_comments",
     "shell_files",
     "steps_before",
+    "stray_edits",
     "summaries_in",
     "tests_of",
     "thresholds_in",

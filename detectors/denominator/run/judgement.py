@@ -5,17 +5,23 @@ from __future__ import annotations
 import contextlib
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from denominator.contract.choice import Standing
+from denominator.contract.model import Step
 from denominator.engine.finishing import finish
 from denominator.engine.judging import judge
-from denominator.engine.selection import Selection, plan_calls
+from denominator.engine.selection import Call, Selection, plan_calls
+from denominator.engine.waiving import GOALPOSTS
 from denominator.errors import Unavailable
+from denominator.evidence.attempts.past import save_report
 from denominator.model import Check, ContractSummary, Coverage, Report, Status
 from denominator.proof.prover import unproven_rules
 from denominator.registry import Registry, load_registry
 from denominator.run.options import Options
 from denominator.run.session import Session, open_session
+from denominator.sdk.detector import Scope
+from denominator.sdk.denials import denial_notes
 from denominator.sdk.run import Run
 
 
@@ -25,27 +31,29 @@ def judge_run(options: Options) -> Report:
     selection = Selection(options.select, options.ignore)
     selection.check_names(registry.vocabulary.codes)
     with open_session(options, registry) as session:
-        return judge_session(session, registry, selection, options)
+        return _kept(judge_session(session, registry, selection, options), session, options)
 
 
 def judge_session(session: Session, registry: Registry, selection: Selection, options: Options) -> Report:
-    evidence, runs = session.evidence, session.runs
-    evidence.bookkeeping.update(_redirected_output(session, options.open_outputs))
-    calls = plan_calls(registry.detectors.values(), runs)
-    rules = {rule.code: rule for call in calls for rule in call.rules(selection)}
-    unproven = unproven_rules(registry, rules, evidence.cache, options.progress)
-    checks = finish(judge(runs, calls, selection, unproven), options.environ, strict=options.strict)
-    return Report(
-        checks=(*checks, *_broken_plugins(registry, selection)),
-        base=evidence.history.base,
-        contracts=tuple(_summary(run) for run in runs if run.contract.path),
-        coverage=_coverage(runs[0]),
-        rules=tuple(rule for code, rule in rules.items() if code not in unproven),
-        notes=tuple(_notes(runs, selection)),
-    )
+    calls = plan_calls(registry.detectors.values(), session.runs)
+    if not options.steps:
+        return _report(session, registry, selection, options, calls, None)
+    steps = [step for _, step in session.steps_named(options.steps)]
+    calls = [call for call in calls if call.step in steps or _guards_the_contract(call)]
+    report = _report(session, registry, selection, options, calls, steps)
+    note = f"Only these steps were judged: {', '.join(dict.fromkeys(options.steps))}."
+    checks = tuple(check for check in report.checks if check.step or check.status is not Status.PASS)
+    return replace(report, checks=checks, notes=(*report.notes, note))
 
 
-def _redirected_output(session: Session, streams: Sequence[os.stat_result]) -> Iterator[str]:
+def judge_steps(session: Session, registry: Registry, options: Options, steps: Sequence[Step]) -> Report:
+    """The steps' own checks, and nothing else."""
+    calls = [call for call in plan_calls(registry.detectors.values(), session.runs) if call.step in steps]
+    report = _report(session, registry, Selection(), options, calls, steps)
+    return replace(report, checks=tuple(check for check in report.checks if check.step))
+
+
+def redirected_output(session: Session, streams: Sequence[os.stat_result]) -> Iterator[str]:
     """The file behind `detect > report.txt` is ours, not the run's."""
     with contextlib.suppress(OSError, Unavailable):
         for change in session.evidence.history.changes() if streams else ():
@@ -55,6 +63,43 @@ def _redirected_output(session: Session, streams: Sequence[os.stat_result]) -> I
                     yield change.path
 
 
+def _guards_the_contract(call: Call) -> bool:
+    return call.judge.scope is Scope.CONTRACT and call.judge.rules[0].detector == GOALPOSTS
+
+
+def _kept(report: Report, session: Session, options: Options) -> Report:
+    if session.attempt and options.as_json:
+        try:
+            save_report(session.attempt, options.as_json(report))
+        except OSError as error:
+            note = f"This report could not be saved in {session.attempt.folder}: {error.strerror}."
+            return replace(report, notes=(*report.notes, note))
+    return report
+
+
+def _report(
+    session: Session,
+    registry: Registry,
+    selection: Selection,
+    options: Options,
+    calls: Sequence[Call],
+    only: Sequence[Step] | None,
+) -> Report:
+    evidence, runs = session.evidence, session.runs
+    evidence.bookkeeping.update(redirected_output(session, options.open_outputs))
+    rules = {rule.code: rule for call in calls for rule in call.rules(selection)}
+    unproven = unproven_rules(registry, rules, evidence.cache, options.progress)
+    checks = finish(judge(runs, calls, selection, unproven, only), options.environ, strict=options.strict)
+    return Report(
+        checks=(*checks, *_broken_plugins(registry, selection)),
+        base=evidence.history.base,
+        contracts=tuple(_summary(run, only) for run in runs if run.contract.path),
+        coverage=_coverage(runs[0]),
+        rules=tuple(rule for code, rule in rules.items() if code not in unproven),
+        notes=(*denial_notes(runs[0], checks), *_notes(runs, selection)),
+    )
+
+
 def _broken_plugins(registry: Registry, selection: Selection) -> Iterator[Check]:
     for name, cause in registry.broken.items():
         if selection.includes(code := f"{name}/not-loaded"):
@@ -62,11 +107,10 @@ def _broken_plugins(registry: Registry, selection: Selection) -> Iterator[Check]
             yield Check(code, Status.UNCHECKED, f"the detector {name} could not be loaded: {cause}", remedy)
 
 
-def _summary(run: Run) -> ContractSummary:
+def _summary(run: Run, only: Sequence[Step] | None) -> ContractSummary:
     contract = run.contract
-    return ContractSummary(
-        run.root.to_top(contract.path), contract.name, tuple(step.id for step in contract.steps), run.root.folder
-    )
+    steps = tuple(step.id for step in contract.steps if only is None or step in only)
+    return ContractSummary(run.root.to_top(contract.path), contract.name, steps, run.root.folder)
 
 
 def _coverage(run: Run) -> Coverage:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from denominator.api import Check, Location, Run, Step, shortlist
-from denominator.facts import mentioned_in
+from denominator.facts import Readings, has_transcript, mentioned_in
 from denominator.shapes.silent_skip.detector import detector
 
 NOT_COVERED = detector.rule(
@@ -14,6 +15,7 @@ NOT_COVERED = detector.rule(
     why="An audit of the first hundred files reads just like an audit of all of them.",
     remedy="Do the missing members and name each one. If a sample is enough, declare it with `cardinality`.",
 )
+_READ_THE_REST = "Read each missing member whole. If a sample is enough, declare it with `cardinality`."
 
 
 @detector.on_step("covers", NOT_COVERED)
@@ -23,20 +25,36 @@ def count_members(run: Run, step: Step) -> Iterator[Check]:
     name, members = step.covers.set_name, run.sets.members(step.covers.set_name)
     files = run.sets.files(step.covers.files, run.after)
     named = {member for path in files for member in mentioned_in(run, path, members)}
-    missing = [member for member in members if member not in named]
+    sample = step.sample("covers")
+    needed = sample.count if sample else len(members)
     message = f"{shortlist(files)} {'names' if len(files) == 1 else 'name'} {len(named)} of {len(members)} in `{name}`"
-    if not files:
+    bounds: list[str] = []
+    # Files that cover the set by themselves need no transcript.
+    if step.covers.in_transcript and (has_transcript(run) or not files or len(named) < needed):
+        readings = run.once(Readings)
+        named |= {member for member in members if readings.has_member(name, member)}
+        bounds = readings.bounds(
+            path for each in members if each not in named for path in readings.paths_of(name, each)
+        )
+        message = f"the agent read {len(named)} of {len(members)} in `{name}`"
+        if files:
+            message = f"{len(named)} of {len(members)} in `{name}` were read, or are named in {shortlist(files)}"
+        if bounds and len(named) < needed:
+            message += f"; {bounds[0]}"
+        files += [transcript.path for transcript in readings.transcripts]
+    elif not files:
         absent = shortlist(template.written for template in step.covers.files)
         message = f"{absent} is missing, so 0 of {len(members)} in `{name}` are covered"
-    sample = step.sample("covers")
     if sample:
         message += f"; a sample of {sample.count} is declared: {sample.sample_reason}"
-    holds = len(named) >= (sample.count if sample else len(members))
-    yield (NOT_COVERED.passed if holds else NOT_COVERED.failed)(
+    check = (NOT_COVERED.passed if len(named) >= needed else NOT_COVERED.failed)(
         message,
         expected=len(members),
         observed=len(named),
-        missing=missing,
+        missing=[member for member in members if member not in named],
         locations=map(Location, files),
         listed=bool(sample),
     )
+    if step.covers.in_transcript and len(named) < needed:
+        check = replace(check, remedy=_READ_THE_REST, detail="\n".join(bounds[1:]))
+    yield check

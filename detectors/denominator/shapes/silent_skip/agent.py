@@ -1,0 +1,132 @@
+"""The agent's own log: it started, it finished, and it left nothing behind."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from denominator.api import Check, Location, Run, Status, Unavailable, counted, shortlist
+from denominator.facts import Ending, Transcript, has_transcript, transcripts_of
+from denominator.shapes.silent_skip._background import left_running
+from denominator.shapes.silent_skip.detector import detector
+
+AGENT_NEVER_STARTED = detector.rule(
+    "agent-never-started",
+    summary="The transcript that the contract names is missing.",
+    why="An agent that could not start leaves no log, no changes and often a green job.",
+    remedy="Read the log of the step that starts the agent, and check where it writes its transcript.",
+)
+AGENT_UNFINISHED = detector.rule(
+    "agent-unfinished",
+    summary="The agent met an error or a limit, took no turn, or was cut off.",
+    why="Whatever it had done by then stays in the tree, and looks like the whole job.",
+    remedy="Remove the cause, then resume the agent or run it again.",
+)
+LEFT_RUNNING = detector.rule(
+    "left-running",
+    summary="The agent ended while its background work was still going.",
+    why="A test run or a sub-agent whose result nobody saw has shown nothing.",
+    remedy="Wait for the work and read its result, or stop it, before ending.",
+)
+OPEN_TODOS = detector.rule(
+    "open-todos",
+    summary="The agent left items of its own to-do list open.",
+    why="By its own plan, the job is not done.",
+    remedy="Do the open items, or say why they are not needed.",
+)
+
+_ENDINGS = {
+    Ending.ERROR: "the agent ended with an error",
+    Ending.LIMIT: "the agent was stopped by a limit",
+    Ending.INTERRUPTED: "the agent was interrupted",
+    Ending.CUT_OFF: "the log stops before the agent finished",
+    Ending.NO_TURN: "the agent took no turn",
+}
+_QUOTED_CHARACTERS = 200
+
+
+@detector.on_contract("transcript", AGENT_NEVER_STARTED)
+def find_transcripts(run: Run) -> Iterator[Check]:
+    transcripts = transcripts_of(run)
+    yield AGENT_NEVER_STARTED.passed(f"read {shortlist(f'{each.path} ({each.format})' for each in transcripts)}")
+
+
+@detector.on_run(AGENT_UNFINISHED, LEFT_RUNNING, OPEN_TODOS, when=has_transcript)
+def judge_endings(run: Run) -> Iterator[Check]:
+    try:
+        transcripts = transcripts_of(run)
+    except Unavailable as error:
+        # A contract that names a transcript reports this under its own key.
+        if not any(chosen.contract.transcripts for chosen in run.evidence.contracts):
+            places = [Location(error.path)] if error.path else []
+            yield AGENT_UNFINISHED.unchecked(error.message, remedy=error.remedy, locations=places)
+        return
+    last = transcripts[-1]
+    yield from _damage(transcripts)
+    if not run.evidence.record.is_live:
+        for transcript in transcripts:
+            # A later log is taken for a retry, which may have made up for this one.
+            gravity = Status.FAIL if transcript is last else Status.WARN
+            yield _ending(transcript, gravity)
+            if transcript.ending not in _ENDINGS:
+                yield from _background(transcript, gravity)
+    if run.evidence.record.is_live or last.ending not in _ENDINGS:
+        yield from _todos(last)
+
+
+def _ending(transcript: Transcript, gravity: Status) -> Check:
+    places = [Location(transcript.path)]
+    if transcript.ending is Ending.COMPLETED:
+        return AGENT_UNFINISHED.passed("the agent finished its turn", locations=places)
+    if transcript.ending is Ending.UNKNOWN:
+        message = f"this {transcript.format} log does not record whether the agent finished"
+        remedy = "Pass a log that has an ending, such as the agent's JSON stream."
+        return AGENT_UNFINISHED.skipped(message, remedy=remedy, locations=places)
+    message = _ENDINGS[transcript.ending]
+    if transcript.ending_detail:
+        message += f": {_quoted(transcript.ending_detail)}"
+    if gravity is Status.WARN:
+        message = f"in an earlier log, {message}"
+    return AGENT_UNFINISHED.check(gravity, message, locations=places)
+
+
+def _damage(transcripts: Sequence[Transcript]) -> Iterator[Check]:
+    for transcript in transcripts:
+        if damaged := transcript.damaged_lines:
+            yield AGENT_UNFINISHED.warned(
+                f"the log has {counted(len(damaged), 'damaged line')}, left unjudged: {shortlist(map(str, damaged))}",
+                remedy="Keep the agent's stderr and other writers out of the log's file.",
+                locations=[Location(transcript.path)],
+            )
+
+
+def _background(transcript: Transcript, gravity: Status) -> Iterator[Check]:
+    places = [Location(transcript.path)]
+    for line, result_is_unseen in left_running(transcript):
+        if result_is_unseen:
+            message = f"the agent ended without seeing the result of `{_quoted(line)}`"
+            yield LEFT_RUNNING.check(gravity, message, locations=places)
+        else:
+            yield LEFT_RUNNING.warned(f"the agent left `{_quoted(line)}` running", locations=places)
+    if agents := transcript.running_agents:
+        message = f"{counted(len(agents), 'sub-agent')} never reported back: {shortlist(map(_quoted, agents))}"
+        yield LEFT_RUNNING.check(gravity, message, locations=places)
+
+
+def _todos(transcript: Transcript) -> Iterator[Check]:
+    if not transcript.todos:
+        return
+    total, left = len(transcript.todos), [_quoted(todo.text) for todo in transcript.todos if not todo.is_done]
+    yield (OPEN_TODOS.warned if left else OPEN_TODOS.passed)(
+        f"the agent did {total - len(left)} of {counted(total, 'item')} on its own to-do list"
+        + (f"; still open: {shortlist(left)}" if left else ""),
+        expected=total,
+        observed=total - len(left),
+        detail="\n".join(left) if len(left) > 3 else "",
+        locations=[Location(transcript.path)],
+    )
+
+
+def _quoted(text: str) -> str:
+    """One line, cut between words so that no secret is left in part, which would hide it from redaction."""
+    line = " ".join(text.split())
+    return line if len(line) <= _QUOTED_CHARACTERS else f"{line[:_QUOTED_CHARACTERS].rpartition(' ')[0]} …"

@@ -1,0 +1,2 @@
+code: silent-skip/left-running
+story: The agent starts the tests in the background and ends its turn.
