@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from denominator.contract.model import Section, Step
@@ -16,9 +16,16 @@ from denominator.sdk.run import Run
 
 
 def judge(
-    runs: Sequence[Run], calls: Sequence[Call], selection: Selection, unproven: Mapping[str, str]
+    runs: Sequence[Run],
+    calls: Sequence[Call],
+    selection: Selection,
+    unproven: Mapping[str, str],
+    only: Collection[Step] | None = None,
 ) -> list[Answer]:
-    """`unproven` says, by code, why a rule failed its proof. Such a rule's own checks are dropped."""
+    """`unproven` says, by code, why a rule failed its proof. Such a rule's own checks are dropped.
+
+    With `only`, no key but those of these steps is owed an answer.
+    """
     trusted = Selection(selection.select, {*selection.ignore, *unproven})
     made = [call for call in calls if call.rules(trusted)]
     for run in runs:
@@ -26,7 +33,7 @@ def judge(
     waivers = Waivers(runs)
     answers = _ask_all([call for call in made if call.judge.turn is not Turn.REVIEWS], trusted)
     answers += _distrusted(calls, selection, unproven)
-    answers += [answer for run in runs for answer in _silences(run, calls, answers, selection)]
+    answers += [answer for run in runs for answer in _silences(run, calls, answers, selection, only)]
     answers = waivers.apply(answers)
     if reviews := [call for call in made if call.judge.turn is Turn.REVIEWS]:
         left_out = [rule.code for call in calls for rule in call.judge.rules if not trusted.includes(rule.code)]
@@ -68,14 +75,16 @@ def _distrusted(calls: Sequence[Call], selection: Selection, unproven: Mapping[s
     ]
 
 
-def _silences(run: Run, calls: Sequence[Call], answers: Sequence[Answer], selection: Selection) -> Iterator[Answer]:
+def _silences(
+    run: Run, calls: Sequence[Call], answers: Sequence[Answer], selection: Selection, only: Collection[Step] | None
+) -> Iterator[Answer]:
     """A check for each declared key that no detector answered."""
     checks = [answer.check for answer in answers if answer.run is run]
     answered = {(check.step, check.key) for check in checks}
     # With no outputs there is nothing to hold against a schema, and the step has failed already.
     settled = {check.step for check in checks if check.step and check.status in (Status.FAIL, Status.UNCHECKED)}
     sections: list[Section] = [run.contract, *(step for step in run.contract.steps if step.id not in settled)]
-    for section in sections:
+    for section in (each for each in sections if only is None or each in only):
         step = section if isinstance(section, Step) else None
         for key in section.values:
             if key in (STEP_SETTINGS if step else SETTINGS) or (step and step.id, key) in answered:

@@ -20,8 +20,8 @@ from denominator.proof.prover import unproven_rules
 from denominator.registry import Registry, load_registry
 from denominator.run.options import Options
 from denominator.run.session import Session, open_session
-from denominator.sdk.detector import Scope
 from denominator.sdk.denials import denial_notes
+from denominator.sdk.detector import Scope
 from denominator.sdk.run import Run
 
 

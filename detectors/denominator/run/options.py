@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from denominator.evidence.history import RecordState
-from denominator.model import Progress, no_progress
+from denominator.model import Progress, Report, no_progress
 
 
 @dataclass(frozen=True)
@@ -35,3 +35,5 @@ class Options:
     open_outputs: Sequence[os.stat_result] = ()
     environ: Mapping[str, str] = field(default_factory=lambda: dict(os.environ))
     progress: Progress = no_progress
+    as_json: Callable[[Report], str] | None = None
+    """Renders the copy of the report that an open attempt keeps."""

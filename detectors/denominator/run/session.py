@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from denominator.contract.choice import ChosenContract, ContractFile
 from denominator.contract.consistency import check_against_sets
+from denominator.contract.model import Step
+from denominator.contract.validation import suggestion
 from denominator.errors import BadInput, Problem, UsageError
 from denominator.evidence.attempts import Attempt, Attempts
 from denominator.evidence.attempts.steps import StepLog
@@ -42,6 +44,16 @@ class Session:
     @property
     def evidence(self) -> Evidence:
         return self.runs[0].evidence
+
+    def steps_named(self, names: Sequence[str]) -> list[tuple[Run, Step]]:
+        """Raises `UsageError` for a name that no contract has."""
+        steps = [(run, step) for run in self.runs for step in run.contract.steps]
+        known = {step.id for _, step in steps}
+        for name in names:
+            if name not in known:
+                hint = suggestion(name, known) or "Name a contract that has `steps` with --contract."
+                raise UsageError(f"there is no step `{name}`", hint)
+        return [(run, step) for run, step in steps if step.id in names]
 
 
 @contextlib.contextmanager

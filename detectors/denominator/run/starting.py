@@ -37,10 +37,15 @@ def start_attempt(options: Options, *, fresh: bool = False) -> Start:
         attempts = Attempts(session.checkout)
         if not fresh and attempts.current():
             return Start(attempts.resume())
-        paths = [file.path for file in session.files]
-        watched = [*map(escape, paths), *(pattern for run in session.runs for pattern in _patterns(run))]
-        attempt = attempts.begin(Globs(p for p in watched if not is_outside(p)), _frozen(session), paths)
+        attempt = begin_attempt(session)
         return Start(attempt, {name: _size(run, name) for run in session.runs for name in run.contract.sets})
+
+
+def begin_attempt(session: Session, *, exclusive: bool = False) -> Attempt:
+    paths = [file.path for file in session.files]
+    patterns = [*map(escape, paths), *(pattern for run in session.runs for pattern in _patterns(run))]
+    watched = Globs(pattern for pattern in patterns if not is_outside(pattern))
+    return Attempts(session.checkout).begin(watched, _frozen(session), paths, exclusive=exclusive)
 
 
 def clear_attempt(options: Options) -> Attempt | None:

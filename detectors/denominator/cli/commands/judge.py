@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from denominator.cli.progress import terminal_progress
@@ -19,7 +20,7 @@ def execute(arguments: Namespace) -> int:
     with terminal_progress(sys.stderr) as progress:
         options = judging_options(arguments, progress, [path for _, path in arguments.output])
         with stdout_reserved():
-            report = judge_run(options)
+            report = judge_run(replace(options, steps=arguments.step))
     with tolerating_closed_pipe():
         show(report, arguments.format, sys.stdout)
     for name, path in arguments.output:
@@ -44,6 +45,7 @@ def judging_options(arguments: Namespace, progress: Progress, outputs: list[str]
         outputs=outputs,
         open_outputs=redirected_files(),
         progress=progress,
+        as_json=lambda report: render(report, "json"),
     )
 
 

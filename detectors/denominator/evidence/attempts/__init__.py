@@ -21,8 +21,8 @@ from denominator.evidence.attempts.records import damaged, read_record, write_re
 from denominator.evidence.checkout.location import OPEN_ATTEMPT, Checkout
 from denominator.evidence.globs import Globs
 
-_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{8}")
-_ATTEMPT, _BASE = "attempt.json", "base.json"
+ATTEMPT_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{8}")
+ATTEMPT_FILE, _BASE = "attempt.json", "base.json"
 
 
 @dataclass(frozen=True)
@@ -54,12 +54,15 @@ class Attempts:
         pointer, _ = read_record(self._pointer)
         return self._load(self._folder_named(pointer.get("attempt"), self._pointer))
 
-    def begin(self, watched: Globs, sets: Mapping[str, Sequence[str]], contracts: Sequence[str]) -> Attempt:
-        """Freeze the present state as the base, in place of any open attempt."""
+    def begin(
+        self, watched: Globs, sets: Mapping[str, Sequence[str]], contracts: Sequence[str], *, exclusive: bool = False
+    ) -> Attempt:
+        """Freeze the present state as the base. An open attempt is replaced, or with `exclusive` is an error."""
         with self._new_folder() as folder:
             frozen = Frozen.take(self._checkout, folder, watched, sets)
             seal = write_record(folder / _BASE, frozen.to_record())
-            return self._open(Attempt(folder.name, None, frozen.taken, tuple(contracts), folder, seal, frozen))
+            attempt = Attempt(folder.name, None, frozen.taken, tuple(contracts), folder, seal, frozen)
+            return self._open(attempt, exclusive=exclusive)
 
     def resume(self) -> Attempt:
         """Open a new attempt on the base of the one that is open."""
@@ -98,7 +101,7 @@ class Attempts:
                 "Check that folder's permissions and free space. Any attempt that was open still is.",
             ) from None
 
-    def _open(self, attempt: Attempt) -> Attempt:
+    def _open(self, attempt: Attempt, *, exclusive: bool = False) -> Attempt:
         record = {
             "parent": attempt.parent,
             "started": attempt.started.isoformat(),
@@ -106,12 +109,12 @@ class Attempts:
             "base": attempt.frozen.folder.name,
             "seal": attempt.seal,
         }
-        write_record(attempt.folder / _ATTEMPT, record)
-        write_record(self._pointer, {"attempt": attempt.id})
+        write_record(attempt.folder / ATTEMPT_FILE, record)
+        write_record(self._pointer, {"attempt": attempt.id}, exclusive=exclusive)
         return attempt
 
     def _load(self, folder: Path) -> Attempt:
-        place = folder / _ATTEMPT
+        place = folder / ATTEMPT_FILE
         record, _ = read_record(place)
         origin = self._folder_named(record.get("base"), place)
         base, seal = read_record(origin / _BASE)
@@ -129,6 +132,6 @@ class Attempts:
             raise damaged(place, "a field is missing or of the wrong kind") from None
 
     def _folder_named(self, name: object, source: Path) -> Path:
-        if not isinstance(name, str) or not _ID.fullmatch(name):
+        if not isinstance(name, str) or not ATTEMPT_ID.fullmatch(name):
             raise damaged(source, "it names no attempt")
         return self._folder / name

@@ -15,19 +15,25 @@ VERSION = 1
 FRESH_HINT = "Begin anew with `detect start --fresh`."
 
 
-def write_record(place: Path, fields: Mapping[str, Any]) -> str:
+def write_record(place: Path, fields: Mapping[str, Any], *, exclusive: bool = False) -> str:
     """Returns the digest of what was written."""
     content = json.dumps({"version": VERSION, **fields}, sort_keys=True).encode()
+    write_whole(place, content, exclusive=exclusive)
+    return hashlib.sha256(content).hexdigest()
+
+
+def write_whole(place: Path, content: bytes, *, exclusive: bool = False) -> None:
+    """With `exclusive`, raises `FileExistsError` in place of replacing a file."""
     draft = place.with_name(f"{place.name}.{os.urandom(8).hex()}.draft")
     try:
         with open(draft, "xb") as stream:
             stream.write(content)
             stream.flush()
             os.fsync(stream.fileno())
-        draft.replace(place)
+        if not (exclusive and _linked(draft, place)):
+            draft.replace(place)
     finally:
         draft.unlink(missing_ok=True)
-    return hashlib.sha256(content).hexdigest()
 
 
 def read_record(place: Path) -> tuple[dict[str, Any], str]:
@@ -52,3 +58,14 @@ def read_record(place: Path) -> tuple[dict[str, Any], str]:
 
 def damaged(place: Path, reason: str) -> UsageError:
     return UsageError(f"the attempt's record {place} is damaged: {reason}", FRESH_HINT)
+
+
+def _linked(draft: Path, place: Path) -> bool:
+    """False on a file system without hard links."""
+    try:
+        os.link(draft, place)
+    except OSError:
+        if os.path.lexists(place):
+            raise FileExistsError(place) from None
+        return False
+    return True
