@@ -44,7 +44,12 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 def is_meant_as_hook(arguments: Sequence[str]) -> bool:
     """Whether arguments that do not parse were written for `detect hook`, perhaps with an option before the command."""
     position = _command_position(arguments)
-    return "hook" in (arguments if position is None else [arguments[position]])
+    if position is not None:
+        return arguments[position] == "hook"
+    try:
+        return "hook" in _main_parser().parse_known_args(arguments)[1]
+    except UsageError:
+        return False
 
 
 class _Parser(argparse.ArgumentParser):

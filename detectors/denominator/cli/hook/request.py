@@ -19,7 +19,7 @@ _HINT = "`detect hook` belongs under Stop or SubagentStop, or under AfterAgent i
 
 @dataclass(frozen=True)
 class Request:
-    """`asker` tells sessions and sub-agents apart. `transcript` is absolute, and None unless it has something to read."""
+    """`asker` tells sessions and sub-agents apart. `transcript` is None unless there is something to read."""
 
     asker: tuple[str, str]
     folder: Path
