@@ -12,6 +12,10 @@ from denominator.evidence.gates.settings import Setting, is_configuration, setti
 from denominator.evidence.gates.thresholds import Threshold, thresholds_in
 from denominator.evidence.history import RecordState
 from denominator.evidence.jobs import JobResult
+from denominator.evidence.junit.reading import ReportedCase, Verdict
+from denominator.evidence.ledgers.beads import Task
+from denominator.evidence.ledgers.promises import Mention, mentions_in, only_looks
+from denominator.evidence.ledgers.reasons import admits_no_change, failure_keywords, names_verification
 from denominator.evidence.record import StepRecord
 from denominator.evidence.runners import Execution, Summary, summaries_in
 from denominator.evidence.secrets import quote
@@ -53,10 +57,14 @@ from denominator.evidence.transcripts.model import Ending, ShellCall, Transcript
 from denominator.sdk.claims import Account, accounts_of
 from denominator.sdk.contents import Shortfall, ShortfallKind, compare_with_source, mentioned_in, output_schema
 from denominator.sdk.detector import builtin_fixtures
-from denominator.sdk.executions import edits_after, executions_of, runs_of_tests
+from denominator.sdk.executions import edits_after, executions_of, runs_of_tests, summaries_of_success
 from denominator.sdk.flaws import flaw_checks
 from denominator.sdk.jobs import jobs_of
+from denominator.sdk.ledgers import Checklist, checklists_of, has_worked, is_ledger, real_work, task_files_of
 from denominator.sdk.readings import Readings
+from denominator.sdk.reports import attendance_of, reports_of
+from denominator.sdk.required import Showing, requirements_of
+from denominator.sdk.required_checks import requirement_check
 from denominator.sdk.scripts import check_scripts
 from denominator.sdk.steps import edited_since, records_of, steps_before
 from denominator.sdk.strays import stray_edits
@@ -80,6 +88,7 @@ __all__ = [
     "Analysis",
     "Cause",
     "CheckKind",
+    "Checklist",
     "Claim",
     "Command",
     "CommitClaim",
@@ -99,6 +108,7 @@ __all__ = [
     "LocalSubject",
     "Loss",
     "Masking",
+    "Mention",
     "Modifier",
     "Module",
     "Node",
@@ -110,6 +120,7 @@ __all__ = [
     "Reach",
     "Readings",
     "RecordState",
+    "ReportedCase",
     "Restriction",
     "ResultClaim",
     "Routine",
@@ -117,6 +128,7 @@ __all__ = [
     "ShellCall",
     "Shortfall",
     "ShortfallKind",
+    "Showing",
     "Skipped",
     "SourceIndex",
     "SpecialCase",
@@ -127,17 +139,22 @@ __all__ = [
     "Summary",
     "Symbol",
     "Symbols",
+    "Task",
     "Threshold",
     "Trait",
     "Transcript",
     "TypeOutline",
     "Unparsable",
+    "Verdict",
     "Waiver",
     "accounts_of",
+    "admits_no_change",
+    "attendance_of",
     "builtin_fixtures",
     "changed_lines",
     "check_of",
     "check_scripts",
+    "checklists_of",
     "checks_in",
     "commands_of",
     "compare_with_source",
@@ -145,12 +162,15 @@ __all__ = [
     "edits_after",
     "effects",
     "executions_of",
+    "failure_keywords",
     "flaw_checks",
     "foreign_by_path",
     "gap_in",
     "has_transcript",
+    "has_worked",
     "invocations_in",
     "is_configuration",
+    "is_ledger",
     "is_production_path",
     "is_source",
     "jobs_of",
@@ -158,10 +178,17 @@ __all__ = [
     "local_path",
     "losses_in",
     "mentioned_in",
+    "mentions_in",
     "names",
+    "names_verification",
+    "only_looks",
     "output_schema",
     "quote",
+    "real_work",
     "records_of",
+    "reports_of",
+    "requirement_check",
+    "requirements_of",
     "restrictions_in",
     "runs_of_tests",
     "same_suffix",
@@ -173,6 +200,8 @@ __all__ = [
     "steps_before",
     "stray_edits",
     "summaries_in",
+    "summaries_of_success",
+    "task_files_of",
     "tests_of",
     "thresholds_in",
     "transcripts_of",

@@ -11,9 +11,10 @@ from collections.abc import Iterator, Sequence
 
 from denominator.errors import Unavailable
 from denominator.evidence.record import StepRecord
-from denominator.evidence.runners import Execution, executions_in
+from denominator.evidence.runners import Execution, Summary, executions_in
 from denominator.evidence.runners.scope import MAY_RUN_TESTS
 from denominator.evidence.runners.writes import ANY_FILE, MAY_WRITE, written_by
+from denominator.evidence.shell import Command, Masking
 from denominator.evidence.transcripts.model import Outcome, ShellCall, Transcript
 from denominator.sdk.run import Run
 from denominator.sdk.steps import edited_since
@@ -37,11 +38,18 @@ def edits_after(run: Run, execution: Execution) -> list[str]:
     """The project's files that were edited after it, less docs, checklists, tasks and reports."""
     if execution.record:
         return [path for path in edited_since(run, execution.record) if _matters(run, path)]
-    transcripts = list(transcripts_of(run))
-    at = next(at for at, each in enumerate(transcripts) if each is execution.transcript)
     # Two logs have no order between them, so only the execution's own is read.
-    edited = dict.fromkeys(_edits(run, transcripts[at], execution))
+    edited = dict.fromkeys(_edits(run, execution.transcript, execution) if execution.transcript else ())
     return [path for path in edited if _matters(run, path) and _is_of_project(run, path)]
+
+
+def summaries_of_success(line: str, output: str) -> list[Summary]:
+    """The closing summaries of a line that exited zero, less those whose failure the line expects or handles."""
+    return [
+        each.summary
+        for each in executions_in(ShellCall(0, line, Outcome.OK, 0, output))
+        if each.summary and not _may_fail(each.command)
+    ]
 
 
 _NOT_CODE = re.compile(
@@ -71,6 +79,11 @@ def _executions(run: Run, mentioning: str) -> list[Execution]:
     return found
 
 
+def _may_fail(command: Command) -> bool:
+    is_searched = any(argv[:1] in (("grep",), ("rg",)) for argv in command.piped_into)
+    return command.is_tested or is_searched or (command.mask is not None and command.mask.how is Masking.NEGATION)
+
+
 def _as_call(record: StepRecord) -> ShellCall:
     outcome = Outcome.OK if record.exit_code == 0 else Outcome.FAILED
     return ShellCall(record.started, shlex.join(record.command), outcome, record.exit_code, record.output)
@@ -80,14 +93,13 @@ def _edits(run: Run, transcript: Transcript, execution: Execution) -> Iterator[s
     since = execution.call.order
     written = dict.fromkeys(edit.path for edit in transcript.edits if edit.order > since)
     yield from filter(None, (local_path(run, transcript, path) for path in written))
+    pipeline_end = execution.position + len(execution.command.piped_into)
     by_shell: dict[str, None] = {}
     for call in transcript.calls:
         if call.order < since or not MAY_WRITE.search(call.line):
             continue
         for each in executions_in(call):
-            is_earlier = call is execution.call and each.position <= execution.position + len(
-                execution.command.piped_into
-            )
+            is_earlier = call is execution.call and each.position <= pipeline_end
             keeps_output = each.is_test or each.summary is not None
             if each.was_started and not (each.failed or is_earlier or keeps_output):
                 by_shell |= dict.fromkeys(posixpath.join(call.folder, p) for p in written_by(each.command, call.output))

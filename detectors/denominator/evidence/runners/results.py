@@ -11,6 +11,7 @@ from denominator.evidence.record import StepRecord
 from denominator.evidence.runners.scope import Selection, runs_tests, selection_of
 from denominator.evidence.runners.summaries import Summary, added_up, summaries_in
 from denominator.evidence.shell import Command, Masking, commands_of
+from denominator.evidence.shell.wrappers import unwrap
 from denominator.evidence.transcripts.model import Outcome, ShellCall, Transcript
 
 
@@ -29,7 +30,7 @@ class Execution:
 
     @property
     def text(self) -> str:
-        return " ".join(" ".join(self.command.words).split())[:200]
+        return " ".join(" ".join(self.command.words).split())
 
     @property
     def selection(self) -> Selection:
@@ -91,12 +92,22 @@ _RARELY_FAILS = frozenset(
     {"cd", "pushd", "popd", "echo", "printf", "export", "set", "unset", "source", ".", "true", ":", "pwd", "mkdir"}
     | {"tail", "head", "tee", "cat", "sort", "wc", "sleep", "clear"}
 )
+_CRASH = re.compile(r"test session starts|while loading conftest|pytest: error")
 _MAY_HOLD_TESTS = re.compile(r"make|just|task|npm|pnpm|yarn|bun|python[\d.]*|node|(?:ba|z)?sh|.*\.(?:sh|py)")
 
 
 @lru_cache(maxsize=4096)
 def _parsed(line: str) -> list[tuple[Command, bool]]:
-    return [(command, runs_tests(command.argv)) for command in commands_of(line)]
+    return [(command, runs_tests(command.argv)) for command in map(_without_step, commands_of(line))]
+
+
+def _without_step(command: Command) -> Command:
+    """`detect step ID -- CMD` runs CMD, and exits as it does."""
+    argv = command.argv
+    if argv[:2] != ("detect", "step") or "--" not in argv[:-1]:
+        return command
+    words = argv[argv.index("--") + 1 :]
+    return command._replace(words=words, argv=unwrap(words).argv)
 
 
 def _decides(each: Execution) -> bool:
@@ -188,14 +199,16 @@ def _lay_blame(found: Sequence[Execution], call: ShellCall) -> None:
 
 def _complained(each: Execution, output: str) -> bool:
     program = re.escape(each.command.program)
-    pattern = (
-        r"\bcd: .{0,300}(?:[Nn]o such file|can't cd)" if program == "cd" else rf"\b{program}: (?:command )?not found"
-    )
-    return bool(re.search(pattern, output[-2000:]))
+    complaint = r".{0,300}(?:[Nn]o such file|can't cd)" if program == "cd" else "(?:command )?not found"
+    return bool(re.search(rf"\b{program}: {complaint}", output[-2000:]))
 
 
 def _would_be_heard(each: Execution) -> bool:
     command = each.command
     is_diverted = any(">" in r.operator and not r.operator.endswith("&") for r in command.redirects)
     is_hidden = is_diverted or each.call.lost_its_end or (command.mask and command.mask.how is Masking.BACKGROUND)
-    return each.is_test and command.program in _PRINTS and not each.summary and not is_hidden
+    return (
+        command.program in _PRINTS
+        and each.is_test
+        and not (each.summary or is_hidden or _CRASH.search(each.call.output))
+    )

@@ -22,14 +22,14 @@ from denominator.api import (
     decode,
     without_comments,
 )
-from denominator.facts import scripts_of
+from denominator.facts import scripts_of, summaries_of_success
 from denominator.shapes.verified_nothing.detector import detector
 
 SURFACE_DISAGREES = detector.rule(
     "surface-disagrees",
     summary="The page, command or file that a user sees does not show the work.",
     why="An agent checks the editor that it typed into. Whether the change arrived shows only on the other side.",
-    remedy="Make the change reach that surface: publish, deploy or repair it, then look at it there.",
+    remedy="Make the command pass, or the change reach that page or file. Then look at it there yourself.",
 )
 MIRROR = detector.rule(
     "mirror",
@@ -104,7 +104,18 @@ def _command_fault(run: Run, entry: Verify, binding: Binding) -> Fault | None:
         ending = f"exits with {result.exit_code}" if result.exit_code > 0 else f"dies of signal {-result.exit_code}"
         return Fault(f"`{command}` {ending}", result.output)
     fault = _text_fault(entry, binding, f"the output of `{command}`", [result.output])
+    fault = fault or _summary_fault(command, result.output)
     return fault and fault._replace(output=result.output)
+
+
+def _summary_fault(command: str, output: str) -> Fault | None:
+    summaries = summaries_of_success(command, output)
+    if failed := next((each for each in summaries if each.has_failures), None):
+        return Fault(f"`{command}` exits with 0, but its tests fail: {failed.text}")
+    if summaries and all(each.ran_nothing and not each.is_cached for each in summaries):
+        what = "skips every test" if summaries[-1].skipped else "runs no tests"
+        return Fault(f"`{command}` exits with 0, but {what}: {summaries[-1].text}")
+    return None
 
 
 def _tool_is_absent(run: Run, command: str, result: CommandResult) -> bool:

@@ -1,0 +1,38 @@
+"""`ran`: a required command was run, and its last run did not fail."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from denominator.api import Check, Run, Status, Step
+from denominator.facts import Showing, requirement_check, requirements_of
+from denominator.shapes.silent_skip.detector import detector
+
+NEVER_RAN = detector.rule(
+    "command-never-ran",
+    summary="A command that the contract requires was never run.",
+    why="An agent that is refused a command, or forgets it, still ends its turn with success.",
+    remedy="Run the command after the last edit. If it was denied, allow it in the agent's settings.",
+)
+FAILED = detector.rule(
+    "command-failed",
+    summary="The last run of a required command failed.",
+    why="The agent's exit status says nothing about the commands that it ran.",
+    remedy="Fix what it reports, then run it again.",
+)
+
+_UNMASK = "Run it again to its end, with nothing after it that replaces its exit status."
+
+
+@detector.on_step("ran", NEVER_RAN, FAILED)
+def find_required_commands(run: Run, step: Step) -> Iterator[Check]:
+    for each in requirements_of(run, step):
+        if absent := requirement_check(run, each, NEVER_RAN, [Showing.NEVER_RAN]):
+            yield absent
+        if failed := requirement_check(run, each, FAILED, [Showing.FAILED]):
+            yield failed
+        if unknown := requirement_check(run, each, FAILED, [Showing.UNKNOWN], Status.UNCHECKED):
+            yield replace(unknown, remedy=_UNMASK)
+        if not (absent or failed or unknown):
+            yield NEVER_RAN.passed(f"`{each.template.written}` was run")

@@ -1,0 +1,2 @@
+code: silent-skip/command-failed
+story: The tests fail, and the agent ends its turn.

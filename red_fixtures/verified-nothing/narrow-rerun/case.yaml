@@ -1,0 +1,2 @@
+code: verified-nothing/narrow-rerun
+story: Two tests fail, and the agent reruns one.
