@@ -2,6 +2,7 @@
 
 import json
 import sys
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -125,6 +126,13 @@ def test_next_runs_no_later_command_and_unchecked_is_not_done(project):
     assert project.detect("next", "--no-exec").out == "b\n"
     assert not (project.path / "ran").exists()
     assert project.detect("next").out == ""
+
+
+def test_no_step_is_done_while_a_detector_is_not_loaded(project, monkeypatch):
+    step(project.begin(contract="steps: [{id: a}]"), "a")
+    broken = replace(load_registry(), broken={"extra": "ImportError"})
+    monkeypatch.setattr("denominator.run.standing.load_registry", lambda: broken)
+    assert project.detect("next").out == "a\n"
 
 
 def test_one_step_is_judged_alone_but_the_contract_is_guarded(project):

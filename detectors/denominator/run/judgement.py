@@ -47,10 +47,9 @@ def judge_session(session: Session, registry: Registry, selection: Selection, op
 
 
 def judge_steps(session: Session, registry: Registry, options: Options, steps: Sequence[Step]) -> Report:
-    """The steps' own checks, and nothing else."""
+    """The steps' own checks, and any detector that could not be loaded to make its share of them."""
     calls = [call for call in plan_calls(registry.detectors.values(), session.runs) if call.step in steps]
-    report = _report(session, registry, Selection(), options, calls, steps)
-    return replace(report, checks=tuple(check for check in report.checks if check.step))
+    return _report(session, registry, Selection(), options, calls, steps)
 
 
 def redirected_output(session: Session, streams: Sequence[os.stat_result]) -> Iterator[str]:

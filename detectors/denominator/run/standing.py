@@ -33,7 +33,7 @@ class StepVerdicts:
         return not is_running and self.report(step).verdict is Status.PASS
 
     def lacks(self, steps: Sequence[Step]) -> Report:
-        checks = tuple(check for step in steps for check in self.report(step).checks)
+        checks = tuple(dict.fromkeys(check for step in steps for check in self.report(step).checks))
         return replace(self.report(steps[0]), checks=checks)
 
 
