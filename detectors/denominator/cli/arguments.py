@@ -78,9 +78,6 @@ def _main_parser() -> _Parser:
     parser = _Parser("judge", prog="detect", description=description, epilog=f"commands:\n{commands}\n\n{_EXIT_CODES}")
     parser.add_argument("--version", action="version", version=f"detect {__version__}")
     _judging(parser)
-    parser.add_argument(
-        "--step", action="append", default=[], metavar="ID", help="judge only this step; may be repeated"
-    )
     parser.add_argument("--format", choices=FORMATS, default="text", help="what to print (default: text)")
     parser.add_argument(
         "--output", action="append", default=[], type=_output, metavar="FORMAT=PATH", help="also write a report there"
@@ -99,6 +96,9 @@ def _judging(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--base", metavar="REF", help="the commit before the run")
     parser.add_argument("--all", action="store_true", help="judge all source, not only what the run changed")
     _records(parser)
+    parser.add_argument(
+        "--step", action="append", default=[], metavar="ID", help="judge only this step; may be repeated"
+    )
     parser.add_argument("--strict", action="store_true", help="let warnings fail")
     parser.add_argument("--trust-edits", action="store_true", help="accept edits to what judges the run")
     parser.add_argument("--no-exec", action="store_true", help="run no command and fetch no address")

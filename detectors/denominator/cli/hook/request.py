@@ -65,5 +65,12 @@ def _text(fields: Mapping[str, object], key: str) -> str:
 
 def _readable(path: Path) -> str | None:
     """An agent may name a log that it does not keep, or has not begun to write. That is no fault of its work."""
-    has_content = os.path.isfile(path) and os.access(path, os.R_OK) and os.path.getsize(path) > 0
-    return str(path) if has_content else None
+    if not os.path.isfile(path):
+        return None
+    try:
+        with path.open("rb") as stream:
+            start = stream.read(limits.MIB).lstrip()
+    except OSError:
+        return None
+    is_in_first_entry = b"\n" not in start and not start.endswith((b"}", b"]")) and len(start) < limits.MIB
+    return None if is_in_first_entry else str(path)
