@@ -126,6 +126,7 @@ def test_edits_outside_the_checkout(project):
         ([edit("/ci/repo/calc.py")], "/ci/repo/.claude/worktrees/fix", "fail"),
         ([edit(twin / "calc.py")], None, "fail"),
         ([edit(twin / "calc.py")], twin, "fail"),
+        ([edit("/home/dev/main/calc.py")], ".", "fail"),
         ([edit("/home/dev/library/README.md"), here], "/ci/repo", "warn"),
         ([edit("/home/dev/.bashrc")], "/ci/repo", "warn"),
         ([edit("/tmp/calc.py"), edit("/tmp/try/calc.py")], "/ci/repo", "pass"),
@@ -155,6 +156,11 @@ def test_what_the_shell_shows_whole(project):
     ]:
         checks = project.judge(*log(project, bash(line))).checks(code="silent-skip/not-covered")
         assert [check["observed"] for check in checks] == [count], line
+
+
+def test_a_change_of_folder_lasts_into_later_calls(project):
+    project.begin(SOURCES, AUDIT)
+    assert project.judge(*log(project, bash("cd src"), bash("cat a.py b.py"), bash("cd .. && cat src/c.py"))).code == 0
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,14 @@ import fnmatch
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from denominator.contract.templates import Template
 from denominator.errors import Unavailable
 from denominator.evidence.formats.text import decode, is_binary
 from denominator.evidence.globs import Glob
-from denominator.evidence.shell import Command
+from denominator.evidence.shell import Command, commands_of
 from denominator.evidence.shell.expansion import Operands, is_listing
 from denominator.evidence.shell.viewing import Viewer, shown_by, viewer_of
 from denominator.evidence.transcripts.model import FileRead, Outcome, ShellCall, Transcript
@@ -22,6 +23,8 @@ from denominator.sdk.transcripts import local_path, transcripts_of
 
 _READ_TOOL_LINES = 2000
 """What a read tool shows when it is not told how much."""
+_ONE_SHELL = ("claude", "swe-agent")
+"""The agents whose commands all run in one shell."""
 
 
 class Readings:
@@ -38,7 +41,7 @@ class Readings:
             self._whole.update(filter(None, (local_path(run, transcript, edit.path) for edit in transcript.edits)))
             for read in transcript.reads:
                 self._add_read(transcript, read)
-            for call in transcript.calls:
+            for call in _placed(transcript):
                 if call.outcome in (Outcome.OK, Outcome.UNKNOWN) and not call.is_running:
                     self._add_call(transcript, call)
 
@@ -97,7 +100,10 @@ class Readings:
         places: dict[str, str] = {}
 
         def find(pattern: str) -> list[str]:
-            found = self._matching(transcript, call, pattern)
+            # An agent's tool may have put the shell back where it began.
+            found = self._matching(transcript, call.folder, pattern)
+            if not found and transcript.format.startswith(_ONE_SHELL):
+                found = self._matching(transcript, "", pattern)
             places.update(found)
             return list(found)
 
@@ -129,22 +135,35 @@ class Readings:
                 self._parts[path].append(lines)
                 self._causes[path] = f"`{_spelled(command)}`"
 
-    def _matching(self, transcript: Transcript, call: ShellCall, pattern: str) -> dict[str, str]:
+    def _matching(self, transcript: Transcript, start: str, pattern: str) -> dict[str, str]:
         """The files that a word matches, as the line would spell them, each with its path from the root."""
         pattern = posixpath.normpath(pattern)
-        literal = local_path(self._run, transcript, posixpath.join(call.folder, pattern))
+        literal = local_path(self._run, transcript, posixpath.join(start, pattern))
         if literal and (self._run.after.exists(literal) or self._run.before.exists(literal)):
             return {pattern: literal}
         wildcard = re.search(r"[^/]*[*?\[]", pattern)
         if wildcard is None:
             return {}
         spelled, wanted = pattern[: wildcard.start()], pattern[wildcard.start() :].split("/")
-        folder = local_path(self._run, transcript, posixpath.join(call.folder, spelled) or ".")
+        folder = local_path(self._run, transcript, posixpath.join(start, spelled) or ".")
         if folder is None:
             return {}
         paths = sorted(self._run.after.files("" if folder == "." else folder))
         files = {posixpath.relpath(path, folder or "."): path for path in paths}
         return {spelled + name: path for name, path in files.items() if _fits(name.split("/"), wanted)}
+
+
+def _placed(transcript: Transcript) -> Iterator[ShellCall]:
+    """The calls, each with the folder that earlier `cd`s left it in, where the shell lives on and the log is silent."""
+    if not transcript.format.startswith(_ONE_SHELL) or any(call.folder for call in transcript.calls):
+        yield from transcript.calls
+        return
+    folder = transcript.cwd
+    for call in transcript.calls:
+        yield replace(call, folder=folder)
+        if "cd " in call.line and call.outcome in (Outcome.OK, Outcome.UNKNOWN) and not call.in_background:
+            for last in commands_of(f"{call.line}\npwd")[-1:]:
+                folder = posixpath.join(folder, last.folder)
 
 
 def _fits(parts: list[str], wanted: list[str]) -> bool:

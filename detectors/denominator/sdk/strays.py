@@ -46,7 +46,7 @@ def stray_edits(run: Run, transcript: Transcript) -> dict[str, bool]:
             if is_copy and (is_beside or _checkout_of(path)):
                 strays[path] = is_beside or not worked_here
         else:
-            strays[path] = not _NO_PROJECT.match(path) and (is_copy or not worked_here)
+            strays[path] = not _NO_PROJECT.match(path) and (is_copy or (bool(cwd) and not worked_here))
     return strays
 
 
@@ -75,10 +75,13 @@ def _is_here(run: Run, path: str) -> bool:
 
 
 def _worked_in_a_twin(run: Run, transcript: Transcript) -> bool:
-    """Whether the agent's whole session was in another checkout on this machine, and none of it arrived here."""
+    """Whether the agent's whole session was in another checkout, and none of it arrived here."""
     top = run.evidence.top
-    if top is None or not os.path.isabs(transcript.cwd) or not transcript.edits or _changed(run) != []:
+    if top is None or not transcript.edits or _changed(run) != []:
         return False
+    if not os.path.isabs(transcript.cwd):
+        # Without the agent's folder, paths that are not ours pass for another machine's only if their edits arrived.
+        return all(os.path.isabs(edit.path) and not _is_here(run, edit.path) for edit in transcript.edits)
     other = _checkout_of(os.path.join(transcript.cwd, "."))
     return bool(other and not os.path.samefile(other, top) and _are_one_project(other, str(top)))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from denominator.api import Check, Location, Run, Status, Unavailable, counted, shortlist
+from denominator.api import Check, Location, MissingFile, Run, Status, Unavailable, counted, shortlist
 from denominator.facts import Ending, Transcript, has_transcript, transcripts_of
 from denominator.shapes.silent_skip._background import left_running
 from denominator.shapes.silent_skip.detector import detector
@@ -46,8 +46,18 @@ _QUOTED_CHARACTERS = 200
 
 @detector.on_contract("transcript", AGENT_NEVER_STARTED)
 def find_transcripts(run: Run) -> Iterator[Check]:
-    transcripts = transcripts_of(run)
-    yield AGENT_NEVER_STARTED.passed(f"read {shortlist(f'{each.path} ({each.format})' for each in transcripts)}")
+    try:
+        logs = [f"{each.path} ({each.format})" for each in transcripts_of(run)]
+    except MissingFile as error:
+        yield AGENT_NEVER_STARTED.failed(f"the agent never started: {error.message}")
+    else:
+        yield AGENT_NEVER_STARTED.passed(f"read {shortlist(logs)}")
+
+
+@detector.on_run(AGENT_UNFINISHED, when=lambda run: bool(run.contract.path) and not has_transcript(run))
+def ask_for_transcript(run: Run) -> Iterator[Check]:
+    remedy = "Pass the agent's log with --transcript, or name it under `transcript`."
+    yield AGENT_UNFINISHED.skipped("whether the agent finished is not known without its log", remedy=remedy)
 
 
 @detector.on_run(AGENT_UNFINISHED, LEFT_RUNNING, OPEN_TODOS, when=has_transcript)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from denominator.api import Check, Run, Step, shortlist
 from denominator.facts import JobResult, jobs_of
@@ -37,6 +37,13 @@ def judge_jobs(run: Run, step: Step) -> Iterator[Check]:
                 f"--jobs has no known `outcome` or `result` for `{name}`",
                 remedy="Pass the whole context, after that step has ended. A `conclusion` alone can hide a failure.",
             )
+
+
+@detector.on_run(JOB_NOT_SUCCESSFUL, when=lambda run: bool((run.evidence.record.jobs or "").strip()))
+def refuse_malformed_jobs(run: Run) -> Iterable[Check]:
+    """A bad `--jobs` is bad usage even where no step asks for it."""
+    run.once(jobs_of)
+    return ()
 
 
 def _how_to_find(name: str, jobs: Mapping[str, JobResult]) -> str:
