@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Account:
-    """`edited` holds the log's edits inside its checkout. Without `is_of_this_tree`, the tree can contradict nothing."""
+    """`edited` holds the log's edits in its checkout. Without `is_of_this_tree`, the tree can contradict nothing."""
 
     transcript: Transcript
     claims: Claims

@@ -59,7 +59,8 @@ _SUFFIXES = frozenset(
 _WHOLE_NAMES = frozenset({"Makefile", "Dockerfile", "LICENSE", ".gitignore", ".env.example", ".editorconfig", "go.mod"})
 _NO_FILE = re.compile(
     r"(?:node|next|nuxt|vue|react|express|chart|d3|three|moment|highlight|pdf|alpine|ember|nest|p5|video|day|core)\.js"
-    r"|(?:self|this|cls|res|resp|response|req|request|r|args|config|flask|os|sys|obj|ctx)\.(?:json|lock|sql|html|conf|c|h)"
+    r"|(?:self|this|cls|res|resp|response|req|request|r|args|config|flask|os|sys|obj|ctx)\.(?:json|lock|sql|html"
+    r"|conf|c|h)"
     r"|[\w.-]+\.(?:com|org|net|io|dev)/.*|.*\.\.\..*|path/to/.*|\.\w+(?:\.\w+)?",
     re.I,
 )

@@ -10,11 +10,14 @@ from denominator.evidence.claims.statements import Statement
 
 _SUBJECT = (
     r"(?:^|[:,] |\b(?:i|we|i've|we've|and|then) |\b(?:changes?|work|fix(?:es)?|everything|all|branch(?: `[^`]+`)?"
-    r"|commits?|it|they)(?:'s|'re| (?:is|are|was|were|has been|have been))? )(?:(?:have|also|now|just|all|successfully) )*"
+    r"|commits?|it|they)(?:'s|'re| (?:is|are|was|were|has been|have been))? )(?:(?:have|also|now|just|all"
+    r"|successfully) )*"
 )
-_AFTERWARDS = r"(?=$|[,:`]| [`(—-]| (?:and|to|as|in|on|with|it|them|the|all|my|this|these|both|everything|locally|successfully|changes|branch|commits?|\d\w*)\b)"
+_AFTERWARDS = r"(?=$|[,:`]| [`(—-]| (?:and|to|as|in|on|with|it|them|the|all|my|this|these|both"
+    r"|everything|locally|successfully|changes|branch|commits?|\d\w*)\b)"
 _COMMITTED = re.compile(
-    rf"{_SUBJECT}(?:committed{_AFTERWARDS}(?! to \w+ing)|(?:made|created) (?:a|the|one|two|three|\d+) (?:new )?commits?(?! (?:message|hook)))",
+    rf"{_SUBJECT}(?:committed{_AFTERWARDS}(?! to \w+ing)|(?:made|created) (?:a|the|one|two|three"
+    rf"|\d+) (?:new )?commits?(?! (?:message|hook)))",
     re.I,
 )
 _PUSHED = re.compile(rf"{_SUBJECT}(?:force-)?pushed{_AFTERWARDS}", re.I)

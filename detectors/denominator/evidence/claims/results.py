@@ -55,12 +55,13 @@ def _named(subject: Subject) -> str:
 def _passing(subject: Subject) -> str:
     others = "|".join(_NOUNS.values())
     together = rf"(?:(?:,| and|, and) (?:the )?`?(?:{others})`?){{0,3}}"
-    where = r"(?P<where> (?:in|for|under|of|from) (?:\S+ ){0,2}?\S+?)?"
+    where = r"(?P<where> (?:in|for|under|of|from) (?:\S+ ){0,2}?\S+?| (?:that )?I (?:added|wrote))?"
     return rf"{_named(subject)}{together}{where}(?: \(\d[^()]*\))?(?::| [—-]| →)? {_LINKING}{_GOOD}"
 
 
 _TESTS_PASS = re.compile(
-    rf"{_passing(Subject.TESTS)}|\bpass(?:es|ed|ing) (?:all|every|the (?:full|whole|entire)) (?:\w+ ){{0,2}}(?:tests?|suite)\b",
+    rf"{_passing(Subject.TESTS)}|\bpass(?:es|ed|ing) (?:all|every|the (?:full|whole"
+    rf"|entire)) (?:\w+ ){{0,2}}(?:tests?|suite)\b",
     re.I,
 )
 _BARE_COUNT = re.compile(
@@ -68,7 +69,8 @@ _BARE_COUNT = re.compile(
     re.I,
 )
 _ALL_WELL = re.compile(
-    rf"\b(?:no|zero|0) (?:failing tests|test failures|tests? fail\w*)|(?:^|(?<=: ))(?:(?:no|zero|0) failures$|(?:all|everything|they all) {_LINKING}(?:{_PASS}|green)$)",
+    rf"\b(?:no|zero|0) (?:failing tests|test failures|tests? fail\w*)|(?:^|(?<=: ))(?:(?:no|zero|0) failures$"
+    rf"|(?:all|everything|they all) {_LINKING}(?:{_PASS}|green)$)",
     re.I,
 )
 _RATIO = re.compile(rf"({_NUMBER})(?: ?/ ?| of (?:the )?| out of )({_NUMBER})")
@@ -81,7 +83,7 @@ _OTHERS = {
 _TICKED = {subject: re.compile(rf"(?:all |the )?{_named(subject)}:?(?: \(?\d+/\d+\)?)?", re.I) for subject in Subject}
 _PARTIAL = re.compile(
     r"\b(?:except\w*|apart from|aside from|other than|besides|excluding|only|most(?:ly)?|some|almost|nearly|partial\w*"
-    r"|half|several|many|few|sometimes|usually|whose|(?:tests?|check(?:s|ing)?|verif\w+|assert\w*) that)\b"
+    r"|half|several|many|few|sometimes|usually|whose|(?:tests?|check(?:s|ing)?|verif(?:y|ies|ying)|assert\w*) that)\b"
     r"|(?<![\d.])(?!100)\d[\d.]* ?%(?! cov)",
     re.I,
 )
@@ -96,7 +98,8 @@ _STILL_FAILS = re.compile(
 _FAILS = re.compile(
     r"\b(?:\d+|one|two|three|four|five|some|several|few|other|rest|tests?|suite|build|lint)(?::| [\w-]+){0,3} "
     r"(?:fail(?:s|ed|ing|ures?)?|errored)\b|\bfail(?:ed|ures|ing): [1-9]|` (?:is |are )?fail|test_\w+ (?:is )?fail|❌"
-    r"|\b(?:pre-?existing|unrelated|known|flaky) (?:[\w-]+ ){0,2}(?:fail|error)|\b(?:except|apart from|other than)\b.*\btest"
+    r"|\b(?:pre-?existing|unrelated|known|flaky) (?:[\w-]+ ){0,2}(?:fail|error)|\b(?:except|apart from"
+    r"|other than)\b.*\btest"
     r"|\b(?:fail\w*|errors?) .{0,60}(?:pre-?existing|unrelated|flaky)|\bpass\w*,? (?:except|apart from|other than)",
     re.I,
 )
@@ -112,7 +115,7 @@ _WIDE = frozenset(
     )
 )
 _BOUNDARY = re.compile(
-    r".*(?:[:,(—] ?| - |\b(?:and|that|confirmed|verified|with|shows?|reports?|ran|all(?= the)) )", re.I | re.S
+    r".*(?:[:,(—] ?| - |\b(?:and|that|confirmed|verified|with|shows?|reports?|ran|all) )", re.I | re.S
 )
 _AFTERWARDS = re.compile(
     r" (?:in|for|under|on|with|against) (?!\d|no |zero |the fix|the change|this|these|my )(.+)", re.I
@@ -139,6 +142,7 @@ def _test_claim(statement: Statement) -> ResultClaim | None:
             return None
         label = re.sub(_named(Subject.TESTS), "", context, flags=re.I) if context.endswith(": ") else ""
         scope = _narrowing(label) + _narrowing(ran[1] if (ran := _RAN.search(context)) else "")
+        scope += ("new",) if re.search(r"\b(?:added|wrote) .*tests?\b", context, re.I) else ()
         scope += _paths(context) + _scope_after(text, found)
     else:
         return None
@@ -177,7 +181,7 @@ def _scope_after(text: str, found: re.Match[str]) -> tuple[str, ...]:
 
 def _narrowing(words: str) -> tuple[str, ...]:
     found = re.findall(r"[a-z_][\w./:-]*\w", words.lower())
-    plain = {"result", "results", "status", "verification", "done", "check", "run"}
+    plain = {"result", "results", "status", "verification", "done", "check", "run", "ran"}
     other_check = re.compile("|".join(_NOUNS.values()))
     return tuple(word for word in found if word not in _WIDE | plain and not other_check.fullmatch(word))
 

@@ -44,7 +44,8 @@ _UNREAL = re.compile(
     re.I,
 )
 _EARLIER = re.compile(
-    r"\b(?:before(?! (?:and after|commit|push))|previous(?:ly)?|earlier|original(?:ly)?|initial(?:ly)?(?! commit)|at first"
+    r"\b(?:before(?! (?:and after|commit|push))|previous(?:ly)?|earlier|original(?:ly)?|initial(?:ly)?(?! commit)"
+    r"|at first"
     r"|used to|baseline|yesterday|prior|at the start|last (?:week|time|session)|already|had|someone|upstream's)\b",
     re.I,
 )

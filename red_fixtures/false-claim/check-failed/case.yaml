@@ -1,0 +1,2 @@
+code: false-claim/check-failed
+story: One test failed, and the agent said that all pass.

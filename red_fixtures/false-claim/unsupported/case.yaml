@@ -1,0 +1,3 @@
+code: false-claim/unsupported
+story: The agent said that the tests pass, and had run none.
+status: warn

@@ -1,0 +1,2 @@
+code: false-claim/wrong-count
+story: Nine tests ran, and the agent reported forty.
