@@ -45,6 +45,7 @@ def findings(outcome):
         ("pytest", [GOOD, ("pytest --cov", f"Coverage is too low\n{PASSED}", 1)], "command-failed"),
         ("ruff check", [("ruff check . && pytest", FAILED, 1)], ""),
         ("pytest", [("pytest || true", FAILED)], "masked-failure"),
+        ("pytest", [("for d in a b; do pytest $d; done", f"{FAILED}\n{PASSED}")], "masked-failure"),
         ("pytest", [("pytest | head -1", "collecting")], "unchecked"),
         ("pytest", [("true || pytest", "")], "unchecked"),
         ("pytest", [("pytest > out.log; tail -1 out.log", PASSED)], ""),

@@ -131,8 +131,9 @@ def _share_summaries(found: Sequence[Execution], call: ShellCall) -> None:
         if not own:
             continue
         if len(runs) == 1:
-            # Earlier summaries of the same runner are those of runs that its tests started.
-            own = own[-1:] if kinds else [added_up(own)]
+            # Outside a loop, earlier summaries of the same runner are those of runs that its tests started.
+            is_looped = "$" in runs[0].text and bool(re.search(r"\bdo\s", call.line))
+            own = own[-1:] if kinds and not is_looped else [added_up(own)]
         elif len(own) == 1 and own[0].runner in _PIECEWISE and not own[0].has_failures and call.outcome is Outcome.OK:
             own *= len(runs)
         for each, summary in zip(runs, own[-len(runs) :], strict=False):

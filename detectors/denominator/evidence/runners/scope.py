@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from denominator.evidence.gates.restrictions import Limit
@@ -51,7 +52,8 @@ def only_informs(argv: Sequence[str]) -> bool:
     return argv[0] not in _BUILDERS and bool(check_of(argv[:2])) and any(map(_LISTING.fullmatch, argv[1:]))
 
 
-def selection_of(argv: Sequence[str]) -> Selection:
+@lru_cache(maxsize=4096)
+def selection_of(argv: tuple[str, ...]) -> Selection:
     found = runner_of(argv)
     if not found:
         return Selection()
