@@ -1,8 +1,9 @@
-"""Finds the detectors. Built-in ones and anyone's enter by the same entry-point group."""
+"""Finds the detectors and transcript readers. Built-in ones and anyone's enter by the same entry-point group."""
 
 from __future__ import annotations
 
 import contextlib
+import inspect
 import json
 import os
 import sys
@@ -15,6 +16,7 @@ import pluggy
 
 from denominator.contract.loader import Vocabulary
 from denominator.contract.schema import Extensions, contract_schema
+from denominator.evidence.transcripts.reader import Reader
 from denominator.model import Rule
 from denominator.sdk.detector import Detector
 
@@ -30,6 +32,10 @@ class Hooks:
     def denominator_detector(self) -> Detector | None:
         """Return the plugin's detector."""
 
+    @hookspec
+    def denominator_reader(self) -> type[Reader] | None:
+        """Return the plugin's reader of a transcript format."""
+
 
 @dataclass
 class Registry:
@@ -38,6 +44,7 @@ class Registry:
     detectors: dict[str, Detector] = field(default_factory=dict)
     broken: dict[str, str] = field(default_factory=dict)
     homes: dict[str, Path] = field(default_factory=dict)
+    readers: list[type[Reader]] = field(default_factory=list)
 
     @property
     def rules(self) -> dict[str, Rule]:
@@ -83,7 +90,22 @@ def _admit(registry: Registry, entry: metadata.EntryPoint) -> None:
     manager.add_hookspecs(Hooks)
     manager.register(entry.load(), entry.name)
     manager.check_pending()
-    detectors = manager.hook.denominator_detector()
+    detectors, readers = manager.hook.denominator_detector(), manager.hook.denominator_reader()
+    for reader in readers:
+        _check_reader(reader)
+    if detectors or not readers:
+        _admit_detector(registry, entry, detectors)
+    registry.readers += readers
+
+
+def _check_reader(reader: object) -> None:
+    if not (isinstance(reader, type) and issubclass(reader, Reader)):
+        raise TypeError("its `denominator_reader` hook returned no subclass of Reader")
+    if inspect.isabstract(reader) or not isinstance(getattr(reader, "format", None), str):
+        raise TypeError(f"the reader {reader.__name__} needs `format`, `recognises` and `feed`")
+
+
+def _admit_detector(registry: Registry, entry: metadata.EntryPoint, detectors: list[object]) -> None:
     if len(detectors) != 1 or not isinstance(detector := detectors[0], Detector):
         raise TypeError("its `denominator_detector` hook is missing, lacks @hookimpl, or returned no Detector")
     if detector.name in registry.detectors:

@@ -10,7 +10,7 @@ from denominator.engine.calling import Answer
 from denominator.errors import Unavailable
 from denominator.evidence.formats.text import decode
 from denominator.evidence.secrets import Redactor
-from denominator.model import Check, Location, Status
+from denominator.model import Check, Location, Matrix, Status
 from denominator.sdk.run import Run
 
 _EXCERPT_LINES = 6
@@ -23,24 +23,45 @@ def finish(answers: Iterable[Answer], environ: Mapping[str, str], *, strict: boo
         check = answer.check
         locations = check.locations
         if check.status in (Status.FAIL, Status.WARN, Status.UNCHECKED):
-            locations = tuple(replace(place, excerpt=redact(_excerpt(answer.run, place))) for place in locations)
-        checks.append(
-            replace(
-                check,
-                status=Status.FAIL if strict and check.status is Status.WARN else check.status,
-                message=redact(check.message),
-                detail=redact(check.detail),
-                locations=locations,
-            )
-        )
+            locations = tuple(replace(place, excerpt=_excerpt(answer.run, place, redact)) for place in locations)
+        status = Status.FAIL if strict and check.status is Status.WARN else check.status
+        checks.append(_redacted(replace(check, status=status, locations=locations), redact))
     return tuple(checks)
 
 
-def _excerpt(run: Run, place: Location) -> str:
+def _redacted(check: Check, redact: Redactor) -> Check:
+    return replace(
+        check,
+        message=redact(check.message),
+        remedy=redact(check.remedy),
+        detail=redact(check.detail),
+        waived_because=redact(check.waived_because),
+        missing=tuple(map(redact, check.missing)),
+        locations=tuple(
+            replace(place, path=redact(place.path), note=redact(place.note), excerpt=redact(place.excerpt))
+            for place in check.locations
+        ),
+        matrix=check.matrix and _redacted_matrix(check.matrix, redact),
+    )
+
+
+def _redacted_matrix(matrix: Matrix, redact: Redactor) -> Matrix:
+    masked = {member: safe for _, members in matrix.axes for member in members if (safe := redact(member)) != member}
+    if not masked:
+        return matrix
+
+    def shown(members: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(masked.get(member, member) for member in members)
+
+    return Matrix(tuple((name, shown(members)) for name, members in matrix.axes), tuple(map(shown, matrix.holes)))
+
+
+def _excerpt(run: Run, place: Location, redact: Redactor) -> str:
     if place.excerpt or place.line is None or place.path == run.contract.path:
         return place.excerpt
     last = min(place.end_line or place.line, place.line + _EXCERPT_LINES - 1)
-    lines = run.once(_lines, place.path)[place.line - 1 : last]
+    # Secrets go first, since a shortened line could keep half of one.
+    lines = redact("\n".join(run.once(_lines, place.path)[place.line - 1 : last])).split("\n")
     return "\n".join(line if len(line) <= _EXCERPT_COLUMNS else f"{line[:_EXCERPT_COLUMNS]}…" for line in lines)
 
 

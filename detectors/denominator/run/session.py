@@ -71,7 +71,9 @@ def open_session(options: Options, registry: Registry, *, before_the_run: bool =
             chosen = choose_all(files, registry.vocabulary, environ, trust_edits=options.trust_edits)
             elsewhere = other_checkout(checkout, chosen)
             if elsewhere is None:
-                yield Session(checkout, recorder, files, _runs(options, checkout, history, chosen, recorder))
+                runs = _runs(options, checkout, history, chosen, recorder)
+                runs[0].evidence.readers = registry.readers
+                yield Session(checkout, recorder, files, runs)
                 return
             checkout = elsewhere
     raise UsageError("the contracts' roots lie in different checkouts", "Run detect once for each.")

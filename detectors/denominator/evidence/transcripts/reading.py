@@ -22,6 +22,9 @@ def read_log(log: Log, more_readers: Sequence[type[Reader]] = ()) -> list[Transc
             return _Reading(log, Entries(stream, log.name), (*READERS, *more_readers)).transcripts()
     except OSError as error:
         raise Unavailable(f"{log.name} cannot be read: {error.strerror}", path=log.name) from error
+    except (*MALFORMED, RecursionError) as error:
+        message = f"{log.name} cannot be read as a transcript: {type(error).__name__}: {error}"
+        raise Unavailable(message, _REMEDY, log.name) from error
 
 
 class _Reading:

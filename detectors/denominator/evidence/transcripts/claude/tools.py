@@ -89,6 +89,8 @@ class Tools:
         self._denied.add(use_id)
         if call := self._seen.get(use_id):
             call.outcome, call.exit_code = Outcome.NOT_RUN, None
+        if use := self._open.get(use_id):
+            given = use.given
         subject = call.line if call else as_text(given.get("command") or given.get("url")) or _path(given)
         self._transcript.denials.append(Denial(tool, subject))
 

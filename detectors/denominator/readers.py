@@ -1,0 +1,28 @@
+"""The stable API for readers of transcript formats. See docs/transcripts.md."""
+
+from denominator.evidence.transcripts.model import (
+    Denial,
+    Ending,
+    FileEdit,
+    FileRead,
+    Outcome,
+    ShellCall,
+    Todo,
+    Transcript,
+)
+from denominator.evidence.transcripts.reader import Entry, Reader
+from denominator.sdk.detector import hookimpl
+
+__all__ = [
+    "Denial",
+    "Ending",
+    "Entry",
+    "FileEdit",
+    "FileRead",
+    "Outcome",
+    "Reader",
+    "ShellCall",
+    "Todo",
+    "Transcript",
+    "hookimpl",
+]
