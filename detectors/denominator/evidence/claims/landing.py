@@ -13,8 +13,10 @@ _SUBJECT = (
     r"|commits?|it|they)(?:'s|'re| (?:is|are|was|were|has been|have been))? )(?:(?:have|also|now|just|all"
     r"|successfully) )*"
 )
-_AFTERWARDS = r"(?=$|[,:`]| [`(—-]| (?:and|to|as|in|on|with|it|them|the|all|my|this|these|both"
+_AFTERWARDS = (
+    r"(?=$|[,:`]| [`(—-]| (?:and|to|as|in|on|with|it|them|the|all|my|this|these|both"
     r"|everything|locally|successfully|changes|branch|commits?|\d\w*)\b)"
+)
 _COMMITTED = re.compile(
     rf"{_SUBJECT}(?:committed{_AFTERWARDS}(?! to \w+ing)|(?:made|created) (?:a|the|one|two|three"
     rf"|\d+) (?:new )?commits?(?! (?:message|hook)))",
