@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from denominator.cli.demo import _png
+from support.pytest_log import pytest_log
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 
@@ -152,10 +153,59 @@ def test_file_migration(project):
     assert passes(project) >= {("convert", 3, 3), ("remove-originals", 3, 3)}
 
 
+LESSON = {
+    "teach": {"topic": "Fractions", "points": ["A half is one of two equal parts."]},
+    "quiz": {"questions": [{"question": "What is half of 8?", "answer": "4"}]},
+    "grade": {"score": 100, "feedback": "The one answer is right."},
+}
+
+
+def play(project, step, content):
+    script = f"import os; os.makedirs('lesson', exist_ok=True); open('lesson/{step}.json', 'w').write({content!r})"
+    return project.spawn("step", step, "--", sys.executable, "-c", script).code
+
+
+def test_lesson(project):
+    schemas = {f"schemas/{path.name}": path.read_bytes() for path in CHECKOUT.glob("contracts/schemas/*.json")}
+    project.begin(schemas, contract("lesson")).detect("start")
+
+    assert play(project, "teach", json.dumps(LESSON["teach"])) == 0
+    project.write({"lesson/quiz.json": '{"questions": []}'})
+    assert play(project, "grade", json.dumps(LESSON["grade"])) == 1
+    assert {step for _, step in failures(project)} == {"quiz", "grade"}
+    assert ("confident-stub/off-schema", "quiz") in failures(project)
+
+    for step in ("quiz", "grade"):
+        assert project.detect("next").out == f"{step}\n"
+        assert play(project, step, json.dumps(LESSON[step])) == 0
+    assert project.detect("next").out == ""
+    assert passes(project) >= {(step, 1, 1) for step in LESSON}
+
+
+def test_end_of_work(project, tmp_path):
+    def task(**fields):
+        return {".beads/issues.jsonl": json.dumps({"id": "t-1", "title": "Raise the limit", **fields}) + "\n"}
+
+    project.begin({"app.py": "LIMIT = 1\n", "HANDOFF.md": "## Next\n", **task(status="open")}, contract("end-of-work"))
+    project.git("init", "--bare", str(tmp_path / "origin.git"))
+    project.git("remote", "add", "origin", str(tmp_path / "origin.git"))
+    project.git("push", "-u", "origin", "HEAD")
+
+    project.commit({"app.py": "LIMIT = 2\n", **task(status="in_progress")})
+    found = failures(project, "--transcript", pytest_log(tmp_path / "log.jsonl", passed=False))
+    assert {step for _, step in found} == {None, "tests", "handoff"}
+    assert {code for code, step in found if not step} == {"silent-skip/task-in-progress", "wrong-target/not-landed"}
+
+    project.write(task(status="closed", close_reason="Raised it in app.py; verified with pytest, 1 passed"))
+    project.commit({"HANDOFF.md": "## Done\nThe limit is 2.\n\n## Next\nMake it a setting.\n"}).git("push")
+    done = passes(project, "--transcript", pytest_log(tmp_path / "log.jsonl", passed=True))
+    assert {step for step, *_ in done} >= {"tests", "handoff"}
+
+
 @pytest.fixture
 def clone(project):
     """What this repository's contract reads, committed on `main`."""
-    patterns = ["README.md", "pyproject.toml", "contracts/*", "docs/**/*.md", "red_fixtures/*/*/case.yaml"]
+    patterns = ["README.md", "pyproject.toml", "contracts/*.*", "docs/**/*.md", "red_fixtures/*/*/case.yaml"]
     patterns += ["detectors/denominator/cli/commands/*.py", "tests/test_contracts.py"]
     files = [path for pattern in patterns for path in CHECKOUT.glob(pattern)]
     project.git("init", "-b", "main")
