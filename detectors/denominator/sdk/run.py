@@ -17,6 +17,7 @@ from denominator.evidence.source import SourceIndex
 from denominator.model import BaseKind
 from denominator.sdk.evidence import Evidence
 from denominator.sdk.outputs import Outputs, gather_outputs
+from denominator.sdk.reports import report_paths
 
 if TYPE_CHECKING:
     from denominator.sdk.waivers import Waiver
@@ -99,8 +100,10 @@ class Run:
         """The files that this contract reads as a record of the run."""
         groups = [self.contract.transcripts]
         groups += [step.covers.files for step in self.contract.steps if step.covers]
-        groups += [step.tests.reports for step in self.contract.steps if step.tests]
         records = []
+        for step in self.contract.steps:
+            with contextlib.suppress(Unavailable):
+                records += report_paths(self, step)
         for templates in groups:
             with contextlib.suppress(Unavailable):
                 records += self.sets.files([each for each in templates if not each.is_absolute], self.after)

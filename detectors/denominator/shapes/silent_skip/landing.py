@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from denominator.api import Check, Run, counted
+from denominator.facts import real_work
 from denominator.shapes.silent_skip.detector import detector
 
 NOTHING_CHANGED = detector.rule(
@@ -18,7 +19,7 @@ NOTHING_CHANGED = detector.rule(
 
 @detector.on_contract("lands", NOTHING_CHANGED)
 def find_empty_run(run: Run) -> Iterator[Check]:
-    if work := run.work():
+    if work := real_work(run):
         yield NOTHING_CHANGED.passed(f"changed {counted(len(work), 'file')}")
     else:
         only = ", but for the contract and its own records" if run.changes() else ""

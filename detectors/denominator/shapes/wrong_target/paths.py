@@ -6,6 +6,7 @@ import contextlib
 from collections.abc import Iterator
 
 from denominator.api import Change, Check, Location, Run, Unavailable, counted
+from denominator.facts import is_ledger
 from denominator.shapes.wrong_target.detector import detector
 
 OUTSIDE_WRITES_TO = detector.rule(
@@ -21,7 +22,7 @@ def check_paths(run: Run) -> Iterator[Check]:
     allowed, work = run.sets.globs(run.contract.writes_to), run.work()
 
     def is_outside(path: str) -> bool:
-        if allowed.matches(path) or run.root.to_top(path) in run.evidence.bookkeeping:
+        if allowed.matches(path) or run.root.to_top(path) in run.evidence.bookkeeping or is_ledger(run, path):
             return False
         return allowed.excludes(path) or path not in run.once(_named_outputs)
 

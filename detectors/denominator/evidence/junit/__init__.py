@@ -1,0 +1,1 @@
+"""JUnit XML reports, and the test files that their cases come from."""

@@ -1,0 +1,38 @@
+"""`tests.files`: the part of the suite that never ran."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from denominator.api import Check, Location, Run, Step, counted, shortlist
+from denominator.facts import attendance_of, reports_of
+from denominator.shapes.scope_drift.detector import detector
+
+UNRUN_TEST_FILES = detector.rule(
+    "unrun-test-files",
+    summary="Some test files have no case in the test report.",
+    why="A run of one file is as green as a run of them all, and a file that fails to load may just be left out.",
+    remedy="Run the whole suite. If a file is not meant to run here, exclude it in `tests.files`.",
+)
+
+
+@detector.on_step("tests", UNRUN_TEST_FILES)
+def find_unrun_files(run: Run, step: Step) -> Iterator[Check]:
+    reports = reports_of(run, step)
+    if not (step.tests and step.tests.files and reports.are_whole and reports.cases):
+        return
+    ran, absent, unknown = attendance_of(run, step)
+    total = len(ran) + len(absent) + len(unknown)
+    message = f"{len(ran)} of {counted(total, 'test file')} ran"
+    if absent:
+        yield UNRUN_TEST_FILES.failed(
+            message, expected=total, observed=len(ran), missing=absent, locations=map(Location, absent)
+        )
+    if unknown:
+        remedy = "Have the runner write each case's `file`; for jest-junit, set `addFileAttribute`."
+        yield UNRUN_TEST_FILES.unchecked(f"the report does not tell whether {shortlist(unknown)} ran", remedy=remedy)
+    if not total:
+        written = shortlist(template.written for template in step.tests.files)
+        yield UNRUN_TEST_FILES.unchecked(f"no file with tests matches {written}", remedy="Correct `tests.files`.")
+    elif len(ran) == total:
+        yield UNRUN_TEST_FILES.passed(message, expected=total, observed=total)

@@ -1,0 +1,4 @@
+code: false-claim/ticked-file-unchanged
+story: Both items are ticked, and the notes were never written.
+path: TODO.md
+line: 2

@@ -1,0 +1,2 @@
+<testsuite name="pytest" tests="6">
+</testsuite>
