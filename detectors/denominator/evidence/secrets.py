@@ -30,7 +30,7 @@ _TOKENS = (
     r"pypi-Ag[\w-]{30,}",
     r"dckr_pat_[\w-]{20,}",
     r"SG\.[\w-]{20,}\.[\w-]{20,}",
-    r"eyJ[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]*",
+    r"(?<![_-])eyJ[\w-]{8,}+\.eyJ[\w-]{4,}\.[\w-]*",
 )
 _WORD = r"(?:token|secret|password|passwd|passphrase|(?:api|access|secret|private)[_-]?key)"
 # A reference such as `$TOKEN`, `${{ secrets.X }}` or `<token>` is no secret.

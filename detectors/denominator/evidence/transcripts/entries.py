@@ -48,6 +48,7 @@ class Entries:
             if first == "{":
                 if not in_array and self.irrelevant and self.irrelevant.match(self._text, self._at):
                     self._skip_line()
+                    self.is_torn = False
                 elif (entry := self._object()) is not None:
                     self.is_torn = False
                     yield entry

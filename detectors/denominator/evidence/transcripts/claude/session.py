@@ -22,7 +22,10 @@ _WITHOUT_EVIDENCE = re.compile(
 
 class ClaudeSession(ClaudeReader):
     format = "claude-session"
-    irrelevant = re.compile(r'\{"type": ?"(?:api-request|file-history-snapshot")')
+    irrelevant = re.compile(
+        r'\{"type": ?"(?:api-request|file-history-snapshot"|last-prompt"|cost-state"|call-started"|tools-used")'
+        r'|\{"parentUuid":[^,]{4,40},"isSidechain":\w+,"attachment":\{"type":"(?!queued_command|max_turns_reached)'
+    )
 
     def __init__(self, log: Log) -> None:
         super().__init__(log)
