@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 from denominator import limits
@@ -35,7 +35,7 @@ class Entries:
         self._text, self._at = "", 0
         self._line, self._counted_to = 1, 0
         self._is_exhausted = False
-        self._decode = json.JSONDecoder().raw_decode
+        self._decode: Callable[[str, int], tuple[Entry, int]] = json.JSONDecoder().raw_decode
         self.irrelevant: re.Pattern[str] | None = None
         self.damaged: list[int] = []
         self.is_torn = False
@@ -88,7 +88,6 @@ class Entries:
         return bool(more)
 
     def _object(self) -> Entry | None:
-        entry: Entry
         while True:
             try:
                 entry, self._at = self._decode(self._text, self._at)
