@@ -64,5 +64,7 @@ def read_step(place: Path) -> StepRecord:
     fields, _ = read_record(place)
     if not all(key in fields and isinstance(fields[key], kind) for key, kind in _KINDS.items()):
         raise damaged(place, "a field is missing or of the wrong kind")
+    if not all(0 <= (fields[key] or 0) < 2**64 for key in ("started", "finished")):
+        raise damaged(place, "its times are out of range")
     values: dict[str, Any] = {key: fields[key] for key in _KINDS} | {"command": tuple(map(str, fields["command"]))}
     return StepRecord(**values)
