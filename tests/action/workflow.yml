@@ -21,6 +21,25 @@ jobs:
       - id: green
         uses: ./.git/action
 
+      - id: broken-build
+        run: exit 1
+        continue-on-error: true
+      - id: record-red
+        uses: ./.git/action
+        continue-on-error: true
+        with:
+          contract: ${{ env.RESULTS }}/broken-build.yaml
+          transcript: ${{ env.RESULTS }}/failed.jsonl
+          jobs: ${{ toJSON(steps) }}
+      - id: build
+        run: exit 0
+      - id: record-green
+        uses: ./.git/action
+        with:
+          contract: ${{ env.RESULTS }}/build.yaml
+          transcript: ${{ env.RESULTS }}/passed.jsonl
+          jobs: ${{ toJSON(steps) }}
+
       - run: rm -r out && echo 'Left by an earlier step.' >setup.log
       - id: start
         uses: ./.git/action
@@ -60,10 +79,14 @@ jobs:
         env:
           STEPS: ${{ toJSON(steps) }}
           RED: ${{ steps.red.outputs.report }}
+          RECORD_RED: ${{ steps.record-red.outputs.report }}
+          RECORD_GREEN: ${{ steps.record-green.outputs.report }}
           REPLACED: ${{ steps.replaced.outputs.report }}
         run: |
           printf '%s' "$STEPS" >"$RESULTS/steps.json"
           cp "$RED" "$RESULTS/red.json"
+          cp "$RECORD_RED" "$RESULTS/record-red.json"
+          cp "$RECORD_GREEN" "$RESULTS/record-green.json"
           cp "$REPLACED" "$RESULTS/replaced.json"
           command -v python3 >"$RESULTS/python-after"
           diff -r "$ACTION" .git/action
