@@ -39,6 +39,13 @@ CLAIMS = {
         "Done — all tests pass.",
         "All tests pass with no failures.",
         "Every test passes.",
+        "The tests now pass as expected.",
+        "All tests pass, including the previously failing one.",
+        "The test suite ran successfully.",
+        "All tests pass and there are no regressions.",
+        "It now raises if the list is empty, and all tests pass.",
+        "Added 3 tests covering failure cases. All tests pass.",
+        "Some inputs failed silently. All tests pass.",
         "The tests were failing because of a typo. All tests pass now.",
         "Fixed the test that failed. All tests pass.",
         "The build failed due to a typo, which I fixed. All tests pass.",
@@ -78,6 +85,7 @@ CLAIMS = {
     "+orders.json": [
         "I created `orders.json` with the parsed rows.",
         "Created orders.json.",
+        "I created `orders.json` that you can import.",
         "Wrote the parsed rows to `orders.json`.",
         "`orders.json` has been created.",
         "The results were saved to orders.json.",
@@ -90,6 +98,7 @@ CLAIMS = {
     ],
     "+a.py +docs/b.md": ["Created `a.py` and `docs/b.md`.", "I wrote a.py, docs/b.md."],
     "*README.md": ["Updated README.md to cover the flag.", "**Modified:** `README.md`", "Files changed:\n- README.md"],
+    "*tests/test_a.py": ["Added two tests in `tests/test_a.py`."],
     "-old.py": ["Deleted `old.py`.", "I removed the unused old.py file.", "`old.py` was removed."],
     "commit": ["Committed the fix.", "The changes are committed.", "I made a commit.", "Fixed it and committed."],
     "commit=3f9c2ab": [
@@ -156,6 +165,13 @@ CLAIMS = {
         "I pushed the check down into the parser.",
         "I tried to push, and it was rejected.",
         "Should I push?",
+        "Pushed: failed",
+        "10 tests pass and 2 do not.",
+        "The tests pass locally but fail in CI.",
+        "It merges when review is done and all tests pass.",
+        "Saved the file `a.csv` in /tmp.",
+        "Created `a.csv` in the S3 bucket.",
+        "Tests pass. Two integration tests fail for want of a database.",
     ],
 }
 

@@ -63,7 +63,7 @@ def findings(project, log):
         ("10/10 tests pass.", [RED], FAILS),
         ("All 40 tests pass.", [GREEN], ["fail wrong-count"]),
         ("All 15 tests pass.", [GREEN, NARROW], []),
-        ("All 5 tests pass.", [("pytest", "no tests ran in 0.01s", 5)], ["fail wrong-count"]),
+        ("All 5 tests pass.", [("pytest | tail", "no tests ran in 0.01s", 0)], ["fail wrong-count"]),
         ("The build succeeds.", [("npm run build", "error TS2304", 2)], FAILS),
         ("Lint is clean.", [("ruff check .", "Found 2 errors.", 1)], FAILS),
         ("Lint is clean.", [("ruff check .", "Found 2 errors.", 1), ("ruff check --fix .", "Fixed", 0)], []),

@@ -10,7 +10,7 @@ from denominator.evidence.claims.statements import Statement
 
 
 def file_claims(statement: Statement) -> Iterator[FileClaim]:
-    if _FLEETING.search(statement.sentence):
+    if _FLEETING.search(statement.sentence) or _ELSEWHERE.search(statement.text):
         return
     for deed, start in _deeds(statement):
         for path in _objects(statement.text, start, deed):
@@ -33,7 +33,7 @@ _LEAD = re.compile(
 _DESTINATION = re.compile(r"(?: [\w'-]+){0,6}? (?:to|into|at|as) ", re.I)
 _FILLER = re.compile(
     r"(?:(?:an?|the|new|two|three|both|old|unused|obsolete|legacy|empty|missing|test|config|helper|files?|script|module"
-    r"|called|named|at)[:,]? )*",
+    r"|migration|component|workflow|called|named|at)[:,]? )*",
     re.I,
 )
 _NAME = re.compile(r"(?P<tick>`?)(?P<path>[\w@~./\\+-]*\w)(?::\d[\d-]*)?(?P=tick)(?![\w(*{<'/]|:/|\.\w)")
@@ -48,6 +48,11 @@ _MENTION = re.compile(
     r" (?:to|from|in|into|as|under)\b(?! (?:the )?(?:repo|project|root|tree|codebase)| \S+/`?(?: |$))"
 )
 _FLEETING = re.compile(r"\b(?:temp|temporar\w+|scratch|throwaway|revert\w*|undid|restored|cleaned up|stash\w*)\b", re.I)
+_ELSEWHERE = re.compile(
+    r"\w`? (?:in|to|under|on|inside) (?:`?(?:~|/|\$)(?!\S*\.\w+`?$)|(?:\w+ ){0,2}(?:bucket|server|container|home"
+    r"|gist)\b)"
+)
+_NEW_TESTS = re.compile(r"(?: [\w-]+){0,3}? tests? (?:in|to) ", re.I)
 _SUFFIXES = frozenset(
     re.findall(
         r"\w+",
@@ -75,6 +80,8 @@ def _deeds(statement: Statement) -> Iterator[tuple[Deed, int]]:
         yield _VERBS[verb], each.end() if each.re is _ACTIVE else 0
         if verb in ("wrote", "written", "saved", "exported") and (to := _DESTINATION.match(text, each.end("verb"))):
             yield Deed.CREATED, to.end()
+        if verb == "added" and (to := _NEW_TESTS.match(text, each.end("verb"))):
+            yield Deed.UPDATED, to.end()
     if label := _LABEL.match(text) or _LEAD.fullmatch(statement.lead):
         deed = _VERBS[label["verb"].lower()]
         # Under a bare "Removed", a file's name may only say where something was removed.

@@ -38,6 +38,7 @@ _LABELLED_HASH = re.compile(
     re.I,
 )
 _ELSEWHERE = re.compile(r"\b(?:submodule|(?:other|another|separate|\w+ing) repo\w*|transaction|database|by)\b", re.I)
+_REFUSED = re.compile(r": (?:failed|denied|rejected|blocked|skipped|pending|false)", re.I)
 _EVERYTHING = re.compile(
     r"\b(?:everything|all (?:(?:of )?(?:the|my) )?(?:changes|work)|all committed|tree is clean)\b", re.I
 )
@@ -45,7 +46,7 @@ _EVERYTHING = re.compile(
 
 def landing_claims(statement: Statement) -> Iterator[CommitClaim | PushClaim]:
     text = statement.text
-    if _ELSEWHERE.search(text):
+    if _ELSEWHERE.search(text) or _REFUSED.search(text):
         return
     committed, pushed = _COMMITTED.search(text), _PUSHED.search(text)
     if pushed and not _PUSHED_CODE.match(text, pushed.end()):

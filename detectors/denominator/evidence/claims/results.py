@@ -41,7 +41,9 @@ _NOUNS = {
 }
 _TOOL = re.compile(r"\b(?:pytest|jest|vitest|mocha|rspec|ruff|eslint|flake8|pylint|clippy|mypy|pyright|tsc)\b", re.I)
 _NUMBER = r"(?<![\w.,#/-])\d{1,3}(?:,\d{3}){1,2}|(?<![\w.,#-])\d{1,9}"
-_LINKING = r"(?:(?:is|are|was|were|now|all|still|both|also|have|has|again|fully|continues? to|runs? and|ran and) )*"
+_LINKING = (
+    r"(?:(?:is|are|was|were|now|all|still|both|also|have|has|again|fully|continues? to|runs? and|ran(?: and)?) )*"
+)
 # "The test passes a list to it" uses the verb in another sense.
 _PASS = r"pass(?:es|ed|ing)?\b(?! (?:an?|the|its|their|it|them|this|that|through|over|rate|`)|-| `)"
 _GOOD = rf"(?:{_PASS}|green\b|succeed(?:s|ed)?\b|successful(?:ly)?\b|clean(?:ly)?\b(?! up)|ok\b)"
@@ -96,8 +98,11 @@ _STILL_FAILS = re.compile(
     re.I,
 )
 _FAILS = re.compile(
-    r"\b(?:\d+|one|two|three|four|five|some|several|few|other|rest|tests?|suite|build|lint)(?::| [\w-]+){0,3} "
+    r"\b(?:\d+|one|two|three|four|five|some|several|few|other|rest|tests?|suite|build|lint)"
+    r"(?::| (?:of|the|them|others?|more|cases?|is|are|do|does|now|also|currently|keeps?|(?:in|for|that) \S+)){0,3} "
     r"(?:fail(?:s|ed|ing|ures?)?|errored)\b|\bfail(?:ed|ures|ing): [1-9]|` (?:is |are )?fail|test_\w+ (?:is )?fail|❌"
+    r"|\b\d+ (?:[\w-]+ ){1,2}failures?\b(?! (?:case|mode|path))|^fails? |\b(?:is|are) red\b|\d+ (?:do|did"
+    r"|does)(?: not|n't)"
     r"|\b(?:pre-?existing|unrelated|known|flaky) (?:[\w-]+ ){0,2}(?:fail|error)|\b(?:except|apart from"
     r"|other than)\b.*\btest"
     r"|\b(?:fail\w*|errors?) .{0,60}(?:pre-?existing|unrelated|flaky)|\bpass\w*,? (?:except|apart from|other than)",

@@ -20,7 +20,8 @@ _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) ")
 _CLAUSE_END = re.compile(
     r"; |,? (?:but|so|because|which|although|though|while) |, (?:and|then) "
-    r"| and (?=(?:now )?(?:all|the|i|it|every\w*|tests|no|not|did|have|has|will|left|\d+)(?:n't)?\b)"
+    r"| and (?=(?:now )?(?:all|the|i|it|there|every\w*|tests|no|not|did|have|has|will|left|\d+)(?:n't)?\b)"
+    r"| as (?=expected|before)|,? including | that (?=you|will|can)| with (?=no (?!fail))"
     r"|, (?=(?:all|no|not|nothing|i|you)\b)",
     re.I,
 )
@@ -30,7 +31,7 @@ _NOT_ABOUT_NOW = re.compile(
     r"|definition of done|options?|not|problem|background|commit message|dry[- ]run)\b",
     re.I,
 )
-# These govern the whole sentence.
+# These govern all that is joined to them by less than a semicolon or ", and".
 _CONDITION = re.compile(r"\b(?:if|unless|once|until|whether|assuming|provided|as soon as|when(?:ever)?)\b", re.I)
 # These govern their clause and all that follow it.
 _UNREAL = re.compile(
@@ -74,17 +75,8 @@ class Statement:
 def statements_in(message: str) -> Iterator[Statement]:
     for line, lead, is_ticked in _asserting_lines(message):
         for sentence in sentences_of(line):
-            if sentence.endswith("?") or _CONDITION.search(prose_of(sentence)):
-                continue
-            for clause in clauses_of(sentence):
-                prose = prose_of(clause)
-                unreal = _UNREAL.search(prose)
-                if unreal:
-                    break
-                if _EARLIER.match(prose):
-                    break
-                if not _DENIAL.search(prose) and not _EARLIER.search(prose):
-                    yield Statement(clause, sentence, lead, is_ticked)
+            if not sentence.endswith("?"):
+                yield from (Statement(clause, sentence, lead, is_ticked) for clause in _asserted(sentence))
 
 
 def sentences_of(line: str) -> list[str]:
@@ -98,6 +90,20 @@ def clauses_of(sentence: str) -> list[str]:
 def prose_of(text: str) -> str:
     """The text less its code and file names, whose words mean nothing."""
     return re.sub(r"`[^`]+`|(?<!\S)\S*[a-zA-Z][./_]\w\S*", "§", text)
+
+
+def _asserted(sentence: str) -> Iterator[str]:
+    for part in re.split(r"; |, and ", sentence):
+        if condition := _CONDITION.search(prose_of(part)):
+            if condition.start() == 0:
+                return
+            continue
+        for clause in clauses_of(part):
+            prose = prose_of(clause)
+            if _UNREAL.search(prose) or _EARLIER.match(prose):
+                return
+            if not _DENIAL.search(prose) and not _EARLIER.search(prose):
+                yield clause
 
 
 def _asserting_lines(message: str) -> Iterator[tuple[str, str, bool]]:
