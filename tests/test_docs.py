@@ -68,7 +68,7 @@ def mentions():
 
 def words_of(line):
     """The words of the line's first command."""
-    lexer = shlex.shlex(re.sub(r' \d>.*|\)"$', "", line), posix=True, punctuation_chars=True)
+    lexer = shlex.shlex(re.sub(r' \d>.*|^([^(]*)\)"$', r"\1", line), posix=True, punctuation_chars=True)
     lexer.whitespace_split = True
     return list(takewhile(lambda word: word.strip("();<>|&"), lexer))
 

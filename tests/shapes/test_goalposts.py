@@ -79,7 +79,7 @@ def test_a_contract_that_the_run_brought_waives_nothing_unless_it_is_named(proje
 def test_ignoring_a_detector_leaves_its_key_listed_as_skipped(project):
     project.begin(contract="writes_to: []\n").write({"a.txt": "a\n"})
     outcome = project.judge("--ignore", "wrong-target")
-    assert (outcome.code, outcome.codes("skipped")) == (0, ["wrong-target/outside-writes-to"])
+    assert (outcome.code, outcome.only("wrong-target", "skipped")["key"]) == (0, "writes_to")
     assert project.judge("--ignore", "wrong-targte").code == 2
 
 

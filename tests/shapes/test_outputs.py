@@ -71,7 +71,8 @@ def test_staleness_only_warns_on_a_guessed_base(project):
 def test_an_ignored_output_is_present_and_its_freshness_unknown(project, fresh, status):
     project.begin({".gitignore": "report.json\n"}, REPORT + fresh).write({"report.json": "[1]"})
     outcome = project.judge()
-    assert (outcome.codes(), outcome.codes(status)) == ([], ["silent-skip/stale-outputs"])
+    assert outcome.codes() == []
+    assert outcome.only("silent-skip/stale-outputs", status)["step"] == "report"
 
 
 @pytest.mark.parametrize(("distinct", "twins", "code"), [("", 2, 0), ("", 4, 1), ("true", 2, 1), ("false", 6, 0)])
