@@ -111,3 +111,12 @@ def test_the_hooks_name_real_commands():
     hooks = yaml.safe_load((Path(__file__).parents[1] / ".pre-commit-hooks.yaml").read_text())
     assert [parse(shlex.split(hook["entry"])[1:]).command for hook in hooks] == ["judge", "plan"]
     assert not any(hook["pass_filenames"] for hook in hooks)
+
+
+@pytest.mark.parametrize(
+    ("places", "said"),
+    [("transcript", "be read by the agent"), ("[transcript, a.md]", "be read by the agent or named in a.md")],
+)
+def test_a_member_covered_by_the_transcript_is_read(project, places, said):
+    project.begin(FILES, f"{SETS}steps: [{{id: audit, covers: {{set: page, in: {places}}}}}]")
+    assert said in " ".join(project.detect("plan").out.split())

@@ -68,7 +68,7 @@ from denominator.sdk.required_checks import requirement_check
 from denominator.sdk.scripts import check_scripts
 from denominator.sdk.steps import edited_since, records_of, steps_before
 from denominator.sdk.strays import stray_edits
-from denominator.sdk.transcripts import has_transcript, local_path, transcripts_of
+from denominator.sdk.transcripts import calls_left_out, has_transcript, local_path, transcripts_of
 from denominator.sdk.waivers import Waiver, waivers_of
 
 __all__ = [
@@ -151,6 +151,7 @@ __all__ = [
     "admits_no_change",
     "attendance_of",
     "builtin_fixtures",
+    "calls_left_out",
     "changed_lines",
     "check_of",
     "check_scripts",

@@ -1,5 +1,6 @@
 """`mode: start`, and what may happen to its record before the check."""
 
+import json
 import shutil
 
 import pytest
@@ -58,3 +59,12 @@ def test_an_attempt_that_the_agent_began_after_its_work_is_not_the_base(job):
     step = job.step()
     assert "wrong-target" in "".join(step.failures)
     assert "not used as the base" in " ".join(step.log.split())
+
+
+def test_the_attempt_keeps_the_report(job):
+    job.step(mode="start")
+    job.tree.write(HALF)
+    step = job.step()
+    (kept,) = job.tree.path.glob(".git/denominator/attempts/*/reports/*.json")
+    assert json.loads(kept.read_bytes())["checks"] == step.report["checks"]
+    assert LOST not in job.step().failures

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from denominator.errors import UsageError
+from denominator.render import render
 from denominator.run.options import Options
 
 _PREFIX = "DETECT_INPUT_"
@@ -44,6 +45,7 @@ def read_inputs(environ: Mapping[str, str]) -> Inputs:
         jobs=_text(environ, "jobs") or None,
         outputs=[sarif] if sarif else [],
         environ={name: value for name, value in environ.items() if not name.startswith(_PREFIX)},
+        as_json=lambda report: render(report, "json"),
     )
     return Inputs(options, mode == "start", _boolean(environ, "report-only"), folder / sarif if sarif else None)
 

@@ -10,6 +10,7 @@ from denominator import limits
 from denominator.errors import UsageError
 from denominator.evidence.formats.text import decode
 
+_BLANK = "\ufeff \t\r\n"
 _HINT = "Pass `${{ toJSON(steps) }}` or `${{ toJSON(needs) }}`, or the path of a file that holds it."
 
 
@@ -22,9 +23,7 @@ class JobResult(NamedTuple):
 
 def read_jobs(given: str, folder: Path) -> dict[str, JobResult]:
     """The results by id, from JSON text or from the file that it names. Raises `UsageError`."""
-    text = given.lstrip("\ufeff \t\r\n")
-    if not text.startswith(("{", "[", '"')) and text != "null":
-        text = _content(folder / given)
+    text = _content(folder / given) if names_a_file(given) else given.lstrip(_BLANK)
     try:
         context = json.loads(text)
     except json.JSONDecodeError as error:
@@ -36,6 +35,11 @@ def read_jobs(given: str, folder: Path) -> dict[str, JobResult]:
     if not isinstance(context, dict) or not all(isinstance(entry, dict) for entry in context.values()):
         raise UsageError("--jobs must be a JSON object with one object for each step or job", _HINT)
     return {name: _result(entry) for name, entry in context.items()}
+
+
+def names_a_file(given: str) -> bool:
+    text = given.lstrip(_BLANK)
+    return not text.startswith(("{", "[", '"')) and text not in ("", "null")
 
 
 def _content(path: Path) -> str:

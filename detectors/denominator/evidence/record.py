@@ -42,7 +42,7 @@ class StepRecord:
 
 @dataclass(frozen=True)
 class Record:
-    """`transcripts` are those that options name, as absolute paths. `jobs` is the text of `--jobs`."""
+    """`transcripts` are those that options name, as absolute paths. `jobs` is JSON, or a file's path."""
 
     transcripts: Sequence[str] = ()
     jobs: str | None = None

@@ -145,10 +145,18 @@ def _words(term: Term, *, named: bool = True) -> list[str]:
         case "cardinality", {"at_least": least, "reason": reason}:
             return [f"a sample of at least {least}: {reason}"]
         case "covers", {"set": name, "in": files} if len(value) == 2:
-            return [f"every member of {name} must be named in {_value(files)}"]
+            return [f"every member of {name} must be {_covered_by(files)}"]
     entries = value if isinstance(value, list) and any(isinstance(each, dict) for each in value) else [value]
     lines = [f"{term.key}: {_value(each)}" if named else _value(each) for each in entries]
     return [*lines, f"({term.description})"] if term.description else lines
+
+
+def _covered_by(places: Any) -> str:
+    listed = places if isinstance(places, list) else [places]
+    ways = ["read by the agent"] if "transcript" in listed else []
+    if files := [each for each in listed if each != "transcript"]:
+        ways.append(f"named in {_value(files)}")
+    return " or ".join(ways)
 
 
 def _value(value: Any) -> str:

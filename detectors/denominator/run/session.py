@@ -19,6 +19,7 @@ from denominator.evidence.checkout import Checkout, open_history
 from denominator.evidence.checkout.bases import attempt_base
 from denominator.evidence.checkout.live_history import LiveHistory
 from denominator.evidence.history import History
+from denominator.evidence.jobs import names_a_file
 from denominator.evidence.live_probes import LiveProbes
 from denominator.evidence.present import Present
 from denominator.evidence.record import Record, snapshot
@@ -92,9 +93,14 @@ def _attempt_beside(checkout: Checkout) -> Attempt | None:
         return None
 
 
+def _jobs_file(options: Options) -> str | None:
+    return str(options.folder.absolute() / options.jobs) if options.jobs and names_a_file(options.jobs) else None
+
+
 def _record(options: Options, checkout: Checkout, attempt: Attempt | None) -> Record:
     transcripts = [str(options.folder / path) for path in options.transcripts]
-    record = Record(transcripts, options.jobs, is_live=options.live, final_message=options.final_message)
+    jobs = _jobs_file(options) or options.jobs
+    record = Record(transcripts, jobs, is_live=options.live, final_message=options.final_message)
     if attempt is None:
         return record
 
@@ -110,6 +116,7 @@ def _record(options: Options, checkout: Checkout, attempt: Attempt | None) -> Re
 def _runs(
     options: Options, checkout: Checkout, history: History, chosen: list[ChosenContract], attempt: Attempt | None
 ) -> list[Run]:
+    given = filter(None, (*options.outputs, *options.transcripts, _jobs_file(options)))
     evidence = Evidence(
         history,
         LiveProbes(checkout.top, history, options.environ, options.progress, may_execute=not options.no_exec),
@@ -121,9 +128,7 @@ def _runs(
         record=_record(options, checkout, attempt),
         cache=Cache() if options.no_cache else Cache.for_user(),
         progress=options.progress,
-        bookkeeping={
-            path_from_top(checkout, options.folder / path) for path in (*options.outputs, *options.transcripts)
-        },
+        bookkeeping={path_from_top(checkout, options.folder / path) for path in given},
     )
     runs = [Run(evidence, each) for each in chosen or [ChosenContract()]]
     problems: list[Problem] = []

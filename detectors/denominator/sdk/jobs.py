@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
 from denominator.errors import Unavailable
@@ -16,4 +15,4 @@ def jobs_of(run: Run) -> dict[str, JobResult]:
     if not given or given.isspace():
         remedy = "Pass `${{ toJSON(steps) }}` or `${{ toJSON(needs) }}` as --jobs, or as the Action's `jobs`."
         raise Unavailable("the results of the workflow's steps and jobs were not given", remedy)
-    return read_jobs(given, Path() if os.path.exists(given) else run.evidence.top or Path())
+    return read_jobs(given, run.evidence.top or Path())

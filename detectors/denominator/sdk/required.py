@@ -17,7 +17,7 @@ from denominator.evidence.shell import Command
 from denominator.model import shortlist
 from denominator.sdk.executions import edits_after, executions_of
 from denominator.sdk.run import Run
-from denominator.sdk.transcripts import has_transcript, transcripts_of
+from denominator.sdk.transcripts import calls_left_out, has_transcript, transcripts_of
 
 
 class Showing(IntEnum):
@@ -59,6 +59,8 @@ def _requirements(run: Run, step: Step) -> list[Requirement]:
     if not has_transcript(run) and not run.evidence.record.steps():
         remedy = f"Pass --transcript, or run the command through `detect step {step.id} -- …`."
         raise Unavailable("there is no transcript and no step record to show what ran", remedy)
+    if not run.evidence.record.steps() and (gap := calls_left_out(run)) and len(transcripts_of(run)) == 1:
+        raise gap
     return [
         Requirement(entry, [(each, _line_verdict(run, entry.fill(each))) for each in run.sets.bindings(entry.names)])
         for entry in step.ran
@@ -98,6 +100,8 @@ def _matches(wanted: Command, execution: Execution) -> bool:
 
 
 def _never_ran(run: Run, wanted: Command, attempts: Sequence[Execution]) -> Verdict:
+    if gap := calls_left_out(run):
+        return Verdict(Showing.UNKNOWN, f"`{quote(' '.join(wanted.words))}` may have run: {gap}")
     reason = f"`{quote(' '.join(wanted.words))}` never ran"
     denials = [each for log in (transcripts_of(run) if has_transcript(run) else ()) for each in log.denials]
     own = [each for each in denials if re.search(hint_for(wanted), each.subject)]

@@ -46,6 +46,15 @@ def transcripts_of(run: Run) -> Sequence[Transcript]:
     return found
 
 
+def calls_left_out(run: Run) -> Unavailable | None:
+    """Why the transcripts cannot show that something was never done, if one of them lists no calls."""
+    for each in transcripts_of(run) if has_transcript(run) else ():
+        if not each.shows_calls:
+            message = f"{each.path} holds only the result, not what the agent ran or read"
+            return Unavailable(message, "Save the whole log: `--output-format stream-json --verbose`.", each.path)
+    return None
+
+
 def local_path(run: Run, transcript: Transcript, path: str) -> str | None:
     """A path as the log spells it, from the contract's root. None if it lies outside the agent's checkout."""
     known = run.once(_known_places)

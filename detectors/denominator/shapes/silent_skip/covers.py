@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from denominator.api import Check, Location, Run, Step, shortlist
-from denominator.facts import Readings, has_transcript, mentioned_in
+from denominator.facts import Readings, calls_left_out, has_transcript, mentioned_in
 from denominator.shapes.silent_skip.detector import detector
 
 NOT_COVERED = detector.rule(
@@ -33,6 +33,8 @@ def count_members(run: Run, step: Step) -> Iterator[Check]:
     if step.covers.in_transcript and (has_transcript(run) or not files or len(named) < needed):
         readings = run.once(Readings)
         named |= {member for member in members if readings.has_member(name, member)}
+        if len(named) < needed and (gap := calls_left_out(run)):
+            raise gap
         bounds = readings.bounds(
             path for each in members if each not in named for path in readings.paths_of(name, each)
         )
