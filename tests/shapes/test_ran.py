@@ -39,6 +39,10 @@ def findings(outcome):
     ("ran", "calls", "expected"),
     [
         ("pytest", ["calc.py", ("cd api && python -m pytest", PASSED), "README.md", "build/out.js"], ""),
+        ("pytest", [GOOD, ("git checkout other -- calc.py", "")], "edited-after-run"),
+        ("pytest", [GOOD, ("python -c \"open('calc.py', 'w').write('A')\"", "")], "edited-after-run"),
+        ("pytest", [GOOD, ("python - <<'E'\np = Path('calc.py')\np.write_text('A')\nE", "")], "edited-after-run"),
+        ("pytest", [GOOD, ("git restore --staged calc.py; python -c \"open('calc.py').read()\"", "")], ""),
         ("pytest", [("echo pytest; pytest --version", "pytest 9")], "command-never-ran"),
         ("pytest", [("ruff check . && pytest", "Found 1 error.", 1)], "command-never-ran"),
         ("pytest", [("pytest && git push", f"{PASSED}\nrejected", 1)], ""),

@@ -36,3 +36,35 @@ def test_a_jobs_file_is_found_from_the_folder_and_is_no_change(project):
     project.begin({"ci/notes.txt": "Notes.\n"}, "writes_to: []\nsteps: [{id: build, job: build}]")
     project.write({"ci/jobs.json": '{"build": {"result": "success"}}'})
     assert project.judge("-C", str(project.path / "ci"), "--jobs", "jobs.json").code == 0
+
+
+@pytest.mark.parametrize(
+    ("tool", "given", "output", "code"),
+    [
+        ("read_many_files", {"include": ["*.py"]}, "", 0),
+        ("read_many_files", {"include": ["*.py"], "exclude": ["calc.py"]}, "", 1),
+        ("run_shell_command", {"command": "git show HEAD:calc.py"}, "A = 1", 0),
+        ("run_shell_command", {"command": "git show HEAD -- calc.py"}, "+A = 1", 1),
+    ],
+)
+def test_other_ways_to_read(project, tool, given, output, code):
+    entries = [
+        {"type": "init", "session_id": "s", "model": "m"},
+        {"type": "tool_use", "tool_name": tool, "tool_id": "t", "parameters": given},
+        {"type": "tool_result", "tool_id": "t", "status": "success", "output": output},
+        {"type": "result", "status": "success"},
+    ]
+    assert judge(project, COVERS, "\n".join(map(json.dumps, entries))).code == code
+
+
+@pytest.mark.parametrize(
+    ("line", "output", "code"), [("cat calc.py; false", "A = 1", 0), ("false && cat calc.py", "", 1)]
+)
+def test_a_failed_line_read_what_its_output_shows(project, line, output, code):
+    item = {"id": "i", "type": "command_execution", "command": line, "aggregated_output": output}
+    entries = [
+        {"type": "thread.started", "thread_id": "t"},
+        {"type": "item.completed", "item": {**item, "exit_code": 1, "status": "failed"}},
+        {"type": "turn.completed"},
+    ]
+    assert judge(project, COVERS, "\n".join(map(json.dumps, entries))).code == code

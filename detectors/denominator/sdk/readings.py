@@ -42,7 +42,7 @@ class Readings:
             for read in transcript.reads:
                 self._add_read(transcript, read)
             for call in _placed(transcript):
-                if call.outcome in (Outcome.OK, Outcome.UNKNOWN) and not call.is_running:
+                if call.outcome is not Outcome.NOT_RUN and not call.is_running:
                     self._add_call(transcript, call)
 
     def has_member(self, set_name: str, member: str) -> bool:
@@ -87,8 +87,13 @@ class Readings:
         return len(self._run.once(_lines, path))
 
     def _add_read(self, transcript: Transcript, read: FileRead) -> None:
-        if (path := local_path(self._run, transcript, read.path)) is None:
-            return
+        if "*" in read.path:
+            for path in self._matching(transcript, "", read.path).values():
+                self._add_lines(path, read)
+        elif named := local_path(self._run, transcript, read.path):
+            self._add_lines(named, read)
+
+    def _add_lines(self, path: str, read: FileRead) -> None:
         start = max(read.first_line - 1, 0)
         lines = range(start, start + (_READ_TOOL_LINES if read.lines is None else read.lines))
         if start == 0 and read.total_lines is not None and len(lines) >= read.total_lines:
@@ -128,7 +133,11 @@ class Readings:
 
     def _add_view(self, call: ShellCall, command: Command, viewer: Viewer, paths: list[str]) -> None:
         for path, lines in shown_by(command, viewer, [(path, range(self._length(path))) for path in paths]):
-            last_line = self._run.once(_lines, path)[lines[-1]].strip() if lines else ""
+            shown = [line.strip() for line in self._run.once(_lines, path)[lines.start : lines.stop]]
+            # A line that failed may have done so before this command, so only its output can tell.
+            if call.outcome is Outcome.FAILED and not all(line in call.output for line in shown):
+                continue
+            last_line = shown[-1] if shown else ""
             if call.lost_its_end and last_line not in call.output:
                 self._causes[path] = f"`{_spelled(command)}`, whose output was cut short,"
             else:

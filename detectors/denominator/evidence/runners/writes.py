@@ -8,7 +8,9 @@ from collections.abc import Sequence
 
 from denominator.evidence.shell import Command
 
-MAY_WRITE = re.compile(r"(?<!2)>(?!&| ?/dev/)|\b(?:g?sed|perl|tee|patch|apply|apply_patch|cp|mv|rm)\b")
+MAY_WRITE = re.compile(
+    r"(?<!2)>(?!&| ?/dev/)|\b(?:g?sed|perl|tee|patch|apply|apply_patch|cp|mv|rm|checkout|restore|open|write_text)\b"
+)
 """A line without a match writes nothing plainly, and need not be parsed."""
 
 ANY_FILE = "*"
@@ -26,12 +28,22 @@ _REHEARSING = frozenset({"--check", "--dry-run", "--stat", "--numstat", "--cache
 _PATCHED = re.compile(
     r"^(?:\+\+\+ (?:b/)?|patching file '?|\*\*\* (?:Update|Add|Delete) File: )([^\s']+)", re.MULTILINE
 )
+_OPENED = re.compile(r"""\bopen\(\s*["']([^"'\n]+)["']\s*,\s*(?:mode=)?["'][wa]""")
+_PATH = re.compile(
+    r"""(?:\b(\w+) *= *(?:pathlib\.)?)?\bPath\(["']([^"'\n]+)["']\)(\.write_text\(|(?= *(?:;|$)))""", re.M
+)
+# Running the tests may rewrite a lock file, and putting it back is tidying.
+_LOCK_FILE = re.compile(r"[.-]lock(?:\.json|\.yaml)?$|go\.sum$")
 
 
 def _targets(command: Command, output: str) -> Sequence[str]:
     program, *rest = command.argv
     if program == "git" and rest[:1] in (["apply"], ["mv"], ["rm"]):
         program, *rest = rest
+    elif program == "git" and rest[:1] in (["checkout"], ["restore"]):
+        return [path for path in _restored(rest) if not _LOCK_FILE.search(path)]
+    elif re.fullmatch(r"python[\d.]*", program) and rest[:1] in ([], ["-"], ["-c"]):
+        return _written_inline("\n".join([*rest, *(redirect.target for redirect in command.redirects)]))
     if not _REHEARSING.isdisjoint(rest):
         return ()
     operands = [word for word in rest if word and not word.startswith("-")]
@@ -48,3 +60,22 @@ def _targets(command: Command, output: str) -> Sequence[str]:
     if program == "rm":
         return [*operands, *(posixpath.join(each, ANY_FILE) for each in operands)]
     return operands if program == "tee" else ()
+
+
+def _restored(words: Sequence[str]) -> Sequence[str]:
+    if not {"--staged", "-S"}.isdisjoint(words) and {"--worktree", "-W"}.isdisjoint(words):
+        return ()
+    if "--" in words:
+        return words[words.index("--") + 1 :]
+    # Without `--`, what follows `checkout` may be a branch.
+    return [word for word in words[1:] if not word.startswith("-")] if words[0] == "restore" else ()
+
+
+def _written_inline(script: str) -> list[str]:
+    """The files that a Python script names outright and writes."""
+    paths = [
+        path
+        for name, path, write in _PATH.findall(script)
+        if write or (name and re.search(rf"\b{name}\.write_text\(", script))
+    ]
+    return [*_OPENED.findall(script), *paths]

@@ -41,6 +41,9 @@ def viewer_of(argv: Sequence[str]) -> Viewer | None:
         return _whole(program, rest)
     if program in ("head", "tail"):
         return _end(program, rest)
+    if program == "git" and len(rest) > 1 and rest[0] == "show":
+        files = [word.partition(":")[2] for word in _plain(rest[1:], "") if ":" in word]
+        return Viewer(files) if files else None
     if program == "sed":
         return _sed(rest)
     return _awk(rest) if program == "awk" else None

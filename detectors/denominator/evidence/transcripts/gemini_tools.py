@@ -53,10 +53,10 @@ def _extent(arguments: Entry, output: str) -> tuple[int, int | None, int | None]
 
 
 def _many_files(arguments: Entry, output: str) -> list[str]:
-    """The files that the answer lists, or else those asked for by name."""
+    """The files that the answer lists, or else those asked for, as names or globs."""
     found = _LISTED_FILE.findall(output.partition("**Skipped")[0])
     if listed := [heading for heading, _ in found if heading] or [bullet for _, bullet in found]:
         return listed
     asked = arguments.get("include") or arguments.get("paths")
     names = [as_text(each) for each in asked] if isinstance(asked, list) else []
-    return [name for name in names if name and not _GLOB.search(name)]
+    return [name for name in names if name and not (arguments.get("exclude") and _GLOB.search(name))]
