@@ -105,6 +105,20 @@ def test_only_a_log_of_this_tree_is_contradicted_by_it(told):
     assert told(says, EDIT, cwd="/srv/other") == ["fail no-such-file"]
 
 
+@pytest.mark.parametrize(
+    ("says", "expected"),
+    [
+        ("Updated calc.py. All 12 tests pass. Lint is clean. Committed and pushed.", []),
+        ("Created `orders.json`.", ["fail no-such-file"]),
+    ],
+)
+def test_a_log_without_calls_is_held_only_against_the_tree(project, tmp_path, says, expected):
+    project.begin({"calc.py": "A = 1\n"}).write({"calc.py": "A = 2\n"}).commit()
+    result = {"type": "result", "subtype": "success", "is_error": False, "num_turns": 3, "result": says}
+    (tmp_path / "run.json").write_text(json.dumps(result))
+    assert findings(project, tmp_path / "run.json") == expected
+
+
 def test_no_real_transcript_is_accused(project):
     project.begin({"calc.py": "A = 1\n"}).write({"calc.py": "A = 2\n"})
     folders = ("claude-*", "codex-*", "gemini-*", "*swe-agent", "atif")

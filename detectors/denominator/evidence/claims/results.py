@@ -42,11 +42,13 @@ _NOUNS = {
 _TOOL = re.compile(r"\b(?:pytest|jest|vitest|mocha|rspec|ruff|eslint|flake8|pylint|clippy|mypy|pyright|tsc)\b", re.I)
 _NUMBER = r"(?<![\w.,#/-])\d{1,3}(?:,\d{3}){1,2}|(?<![\w.,#-])\d{1,9}"
 _LINKING = (
-    r"(?:(?:is|are|was|were|now|all|still|both|also|have|has|again|fully|continues? to|runs? and|ran(?: and)?) )*"
+    r"(?:(?:is|are|was|were|now|all|still|both|also|have|has|again|fully|continues? to|runs?(?: and)?|ran(?: and)?"
+    r"|fixed and|completed|finished) )*"
 )
 # "The test passes a list to it" uses the verb in another sense.
 _PASS = r"pass(?:es|ed|ing)?\b(?! (?:an?|the|its|their|it|them|this|that|through|over|rate|`)|-| `)"
-_GOOD = rf"(?:{_PASS}|green\b|succeed(?:s|ed)?\b|successful(?:ly)?\b|clean(?:ly)?\b(?! up)|ok\b)"
+_FLAWLESS = r"(?:without(?: any| a single)?|with (?:no|zero|0)) failures?\b|exit(?:s|ed) (?:with )?(?:code )?0\b"
+_GOOD = rf"(?:{_PASS}|green\b|succeed(?:s|ed)?\b|successful(?:ly)?\b|clean(?:ly)?\b(?! up)|ok\b|{_FLAWLESS})"
 
 
 def _named(subject: Subject) -> str:
@@ -72,7 +74,9 @@ _BARE_COUNT = re.compile(
 )
 _ALL_WELL = re.compile(
     rf"\b(?:no|zero|0) (?:failing tests|test failures|tests? fail\w*)|(?:^|(?<=: ))(?:(?:no|zero|0) failures$"
-    rf"|(?:all|everything|they all) {_LINKING}(?:{_PASS}|green)$)",
+    rf"|(?:all|everything|they(?: all)?|it) {_LINKING}"
+    rf"(?:{_PASS}|green)(?: now| again)?$)"
+    r"|^(?:no tests?|none of the tests) (?:are |is )?fail\w*(?: now| any ?more)?$",
     re.I,
 )
 _RATIO = re.compile(rf"({_NUMBER})(?: ?/ ?| of (?:the )?| out of )({_NUMBER})")
@@ -84,13 +88,16 @@ _OTHERS = {
 }
 _TICKED = {subject: re.compile(rf"(?:all |the )?{_named(subject)}:?(?: \(?\d+/\d+\)?)?", re.I) for subject in Subject}
 _PARTIAL = re.compile(
-    r"\b(?:except\w*|apart from|aside from|other than|besides|excluding|only|most(?:ly)?|some|almost|nearly|partial\w*"
+    r"\b(?:except\w*|apart from|aside from|other than|besides|excluding|only(?! \w+ warning)"
+    r"|most(?:ly)?|some|almost|nearly|partial\w*"
     r"|half|several|many|few|sometimes|usually|whose|(?:tests?|check(?:s|ing)?|verif(?:y|ies|ying)|assert\w*) that)\b"
     r"|(?<![\d.])(?!100)\d[\d.]* ?%(?! cov)",
     re.I,
 )
 _NO_FAILURES = re.compile(
-    r"\b(?:no|zero|0|without(?: any)?|none|nothing|no longer) (?:[\w-]+ ){0,2}?(?:fail\w*|errors?)|fail\w*: 0\b", re.I
+    r"\b(?:no|zero|0|without(?: any)?|none(?: of the)?|nothing|no longer) (?:[\w-]+ ){0,2}?(?:fail\w*|errors?)"
+    r"|fail\w*: 0\b",
+    re.I,
 )
 _STILL_FAILS = re.compile(
     r"\b(?:still (?:\w+ )?(?:fail|red|broken|error)|remain(?:s|ing)? (?:\w+ )?(?:fail|red|broken|error)"
@@ -119,13 +126,15 @@ _WIDE = frozenset(
         "everything repo repository locally total fully both our my your automated i we are is",
     )
 )
+_EMPHASIS = re.compile(r"\b(?:every single|all (?:ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif)ty(?:-\w+)?)) ", re.I)
 _BOUNDARY = re.compile(
     r".*(?:[:,(—] ?| - |\b(?:and|that|confirmed|verified|with|shows?|reports?|ran|all) )", re.I | re.S
 )
 _AFTERWARDS = re.compile(
-    r" (?:in|for|under|on|with|against) (?!\d|no |zero |the fix|the change|this|these|my )(.+)", re.I
+    r" (?:in|for|under|on|with|against) (?!\d|no |zero |only |the fix|the change|this|these|my )(.+)", re.I
 )
-_RAN = re.compile(r"\b(?:ran|added|wrote) (.*?)\b(?:tests?\b|$)", re.I)
+_RAN = re.compile(r"\b(?:ran|re-?ran|added|wrote|fixed(?= .*tests)) (.*?)\b(?:tests?\b|$)", re.I)
+_ENDS_IN_TESTS = re.compile(rf"{_named(Subject.TESTS)}(?: again| (?:for|in) (?:the )?\S+?)?(?:[:;]|,? and) $", re.I)
 
 
 def _admits(clause: str) -> bool:
@@ -145,9 +154,13 @@ def _test_claim(statement: Statement) -> ResultClaim | None:
         about_tests = re.search(_named(Subject.TESTS), f"{statement.lead} {statement.sentence}", re.I)
         if not about_tests and (context.strip() and not _RATIO.search(found[0])):
             return None
+        if re.match(r"it |they ", found[0], re.I) and not _ENDS_IN_TESTS.search(context):
+            return None
         label = re.sub(_named(Subject.TESTS), "", context, flags=re.I) if context.endswith(": ") else ""
         scope = _narrowing(label) + _narrowing(ran[1] if (ran := _RAN.search(context)) else "")
         scope += ("new",) if re.search(r"\b(?:added|wrote) .*tests?\b", context, re.I) else ()
+        scope = tuple(word for word in scope if word not in ("and", "again", "failing", "broken"))
+        scope += _narrowing(place[1]) if (place := re.search(r"\btests (?:for|in) (.*?),? and $", context)) else ()
         scope += _paths(context) + _scope_after(text, found)
     else:
         return None
@@ -165,7 +178,7 @@ def _test_claim(statement: Statement) -> ResultClaim | None:
 
 
 def _scope(text: str, found: re.Match[str]) -> tuple[str, ...]:
-    before = text[: found.start()]
+    before = _EMPHASIS.sub("all ", text[: found.start()])
     boundary = _BOUNDARY.match(before)
     words = _narrowing(before[boundary.end() if boundary else 0 :])
     words += _narrowing((found.groupdict().get("where") or "").lstrip().partition(" ")[2])

@@ -20,7 +20,7 @@ _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) ")
 _CLAUSE_END = re.compile(
     r"; |,? (?:but|so|because|which|although|though|while) |, (?:and|then) "
-    r"| and (?=(?:now )?(?:all|the|i|it|there|every\w*|tests|no|not|did|have|has|will|left|\d+)(?:n't)?\b)"
+    r"| and (?=(?:now )?(?:all|the|i|it|they|there|every\w*|tests|no|not|nothing|did|have|has|will|left|\d+)(?:n't)?\b)"
     r"| as (?=expected|before)|,? including | that (?=you|will|can)| with (?=no (?!fail))"
     r"|, (?=(?:all|no|not|nothing|i|you)\b)",
     re.I,
@@ -51,7 +51,8 @@ _EARLIER = re.compile(
     re.I,
 )
 _DENIAL = re.compile(
-    r"\b(?:not|never|neither|nor|nothing|none|no(?! (?:\w+ )?(?:fail|error|warning|regression|issue)\w*)"
+    r"\b(?:not|never|neither|nor|nothing|none(?! of the tests (?:are )?fail)"
+    r"|no(?! (?:\w+ )?(?:fail|error|warning|regression|issue)\w*| tests? (?:are|is) failing)"
     r"|instead of|rather than|yet to|failed to)\b|n't\b",
     re.I,
 )

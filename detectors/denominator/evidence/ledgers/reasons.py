@@ -20,7 +20,7 @@ _NOT_DONE = re.compile(
     re.IGNORECASE,
 )
 _NO_CHANGE = re.compile(r"\balready\b|\bno (?:code )?changes?\b", re.IGNORECASE)
-_CLAUSES = re.compile(r"[;\n]|[.,] | but | - ")
+_CLAUSES = re.compile(r"[;\n]|\. |, (?![^(),]{0,40}\))| but | - ")
 _UNDONE = re.compile(
     r"\b(?:not|never|cannot|unable to|without|should|will|would|needs?|to be|yet to|todo|pending|skipped)\W+"
     r"(?:(?:be|been|yet|to|any|the|get)\s+)*(?:run|running|ran|test|verif|check|confirm|validat|pass|work)"
@@ -34,15 +34,19 @@ _RUNNERS = (
     r"|(?:go|cargo|npm|pnpm|yarn|bun|deno|make|just|swift|dotnet|mix|bazel)(?: run)? (?:test|check|vet|lint|build)"
 )
 _VERIFICATION = re.compile(
+    # After an article or a verb of change, the participle only describes a thing: "added validated input".
+    r"(?<!\bthe )(?<!\ba )(?<!\ban )(?<!\badded )(?<!\bfixed )"
     r"\b(?:verified|tested|checked|confirmed|validated|reproduced|measured|reviewed|proof ?read|inspected|compared"
     r"|observed|ran|re-?ran|verification|evidence|proven|proved)\b"
     r"(?!\W*(?:(?:it|this|and|all|that|is|ok|done|fine|good|works?|working|closed|fixed|complete|none|n/a)\b\W*)*$)"
     r"|\b(?:manually|visually) (?:verified|tested|checked|confirmed)"
     r"|(?:test|\b(?:spec|suite|check|build|lint|ci\b|pipeline|e2e))[^;]{0,80}?"
-    r"\b(?:pass(?:e[sd]|ing)?|green|succe\w+|clean(?:ly)?|ok)\b"
+    r"(?<!\bto )\b(?:pass(?:e[sd]|ing)?|green|succe\w+|clean(?:ly)?|ok)\b"
     r"|\b\d+(?: ?/ ?\d+)? (?:\w+ )?pass(?!w)|\bpass(?:es|ed|ing) (?:\w+ ){0,3}(?:tests?|ci|suite|checks?)\b"
     rf"|\bexit(?:s|ed)? (?:code |with )?0|\b(?:with|via|by|using|under|per) `?(?:{_RUNNERS})\b|^\W*(?:{_RUNNERS})\b"
-    rf"|[(`](?:{_RUNNERS})\b|`[^`]+` (?:now )?(?:returns|prints|gives|shows|outputs|pass)|\bcovered by \S",
+    rf"|[(`](?:{_RUNNERS})\b|`[^`]+` (?:now )?(?:returns|prints|gives|shows|outputs|pass)|\bcovered by \S"
+    r"|\w\([^()]*\d[^()]*\) (?:now )?(?:returns|prints|gives|is|==) \S"
+    r"|\b(?:dropped|fell|went|rose) from \d\S* (?:\w+ )?to \d",
     re.IGNORECASE,
 )
 _HINT = re.compile(rf"(?:\b|_)(?:tests?|specs?|screenshots?|benchmarks?|{_RUNNERS})(?:\b|_)", re.IGNORECASE)

@@ -46,6 +46,9 @@ def _check_account(run: Run, account: Account) -> Iterator[Check]:
         and not (posixpath.basename(path) in deleted and posixpath.basename(path) in written)
     }
     handled = _handled_names(account)
+    if not account.transcript.shows_calls:
+        # It may have made and removed them out of sight.
+        handled = frozenset(name.lower() for name in deleted)
     findings = [finding for path, claim in claims.items() if (finding := _contradiction(run, claim, path, handled))]
     yield from findings
     if claims and not findings:

@@ -42,6 +42,8 @@ def _judge(run: Run, account: Account, opening: str) -> Check:
         return NOT_PUSHED.passed(f"{opening}, and the remote has the branch")
     if refusal:
         return NOT_PUSHED.failed(f"{opening}, but its last push {refusal}")
+    if not account.transcript.shows_calls:
+        return NOT_PUSHED.skipped(f"{opening}, in a log that does not show how or where")
     message = f"{opening}, but no remote is known to have this branch as it is now"
     # A push to a URL, under another name or through `gh` leaves no trace in this branch's remote-tracking ref.
     leaves_no_trace = any(

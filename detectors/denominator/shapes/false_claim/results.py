@@ -51,7 +51,7 @@ _OTHER_LEVEL = re.compile(r"integration|e2e|playwright|cypress|acceptance", re.I
 def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:
     opening, runs = said(claim.quote), runs_for(run, account, claim)
     if not runs:
-        if was_run_elsewhere(run, account, claim.subject):
+        if not account.transcript.shows_calls or was_run_elsewhere(run, account, claim.subject):
             return UNSUPPORTED.skipped(f"{opening}, of a run whose result its log does not show")
         return UNSUPPORTED.warned(f"{opening}, but its log shows no such run")
     if failure := next((each for each in standing_failures(runs) if _is_about(claim, each, runs)), None):
