@@ -1,0 +1,71 @@
+"""The pytest plugin's entry. Every pytest run imports it, so it imports nothing of ours until it is asked to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import pytest
+
+_MODES = {
+    **dict.fromkeys(("true", "yes", "on", "1"), "fail"),
+    **dict.fromkeys(("false", "no", "off", "0", ""), "off"),
+    "warn": "warn",
+}
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("detect", "suites that pass without checking (Denominator)")
+    group.addoption(
+        "--detect",
+        action="store_const",
+        const="fail",
+        dest="detect",
+        help="Judge the suite as it runs, and fail the session on a finding.",
+    )
+    group.addoption(
+        "--detect-warn",
+        action="store_const",
+        const="warn",
+        dest="detect",
+        help="Like --detect, but findings leave the exit code alone.",
+    )
+    group.addoption(
+        "--detect-contract",
+        action="append",
+        default=[],
+        dest="detect_contract",
+        metavar="FILE",
+        help="Run this contract's checks as test items, after the suite's own. May be repeated.",
+    )
+    parser.addini("detect", "true, false or warn: the default for --detect and --detect-warn.", default="false")
+    parser.addini("detect_contract", "Contracts whose checks run as test items.", type="paths", default=[])
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "detect_allow(code, reason): waive a finding of --detect about this test.")
+    if (mode := config.getoption("detect") or _configured_mode(config)) != "off":
+        from denominator.pytest_plugin.watching import watch
+
+        watch(config, warn_only=mode == "warn")
+    if config.getoption("detect_contract") or config.getini("detect_contract"):
+        config.pluginmanager.import_plugin("denominator.pytest_plugin.contracts")
+
+
+@pytest.fixture
+def assert_contract(request: pytest.FixtureRequest) -> Callable[..., Any]:
+    """Assert that a folder meets a Denominator contract."""
+    from denominator.pytest_plugin.asserting import contract_asserter
+
+    return contract_asserter(request)
+
+
+def _configured_mode(config: pytest.Config) -> str:
+    try:
+        written = str(config.getini("detect"))
+    except TypeError:
+        # pytest's native TOML table has types, and a key can be declared with only one of them.
+        written = str(getattr(config.inicfg["detect"], "value", config.inicfg["detect"]))
+    if written.strip().lower() not in _MODES:
+        raise pytest.UsageError(f"{config.inipath or 'pytest'}: `detect` is true, false or warn, not {written!r}")
+    return _MODES[written.strip().lower()]
