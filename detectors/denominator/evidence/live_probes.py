@@ -10,7 +10,7 @@ from denominator import limits
 from denominator.errors import MissingFile, Unavailable
 from denominator.evidence.checkout.git import without_repository_variables
 from denominator.evidence.history import History
-from denominator.evidence.probes import CommandResult, Probes, Response
+from denominator.evidence.probes import CommandResult, Probes, Response, Variant
 from denominator.model import Progress
 
 _WITHOUT_NO_EXEC = "Run without --no-exec."
@@ -28,8 +28,7 @@ class LiveProbes(Probes):
         self._results: dict[tuple[str, str, bool], CommandResult] = {}
 
     def run(self, command: str, folder: str, timeout: float, *, at_base: bool = False) -> CommandResult:
-        if not self.may_execute:
-            raise Unavailable("--no-exec forbids running the contract's commands", _WITHOUT_NO_EXEC)
+        self._require_permission()
         from denominator.evidence.process import run_shell
 
         key = (command, folder, at_base)
@@ -42,6 +41,22 @@ class LiveProbes(Probes):
                     command, top / folder, without_repository_variables(self._environ), timeout
                 )
         return self._results[key]
+
+    def trial(
+        self,
+        command: str,
+        folder: str,
+        timeout: float,
+        variants: Sequence[Variant],
+        *,
+        label: str,
+        parallel: bool = False,
+    ) -> list[CommandResult | Unavailable]:
+        self._require_permission()
+        from denominator.evidence.trials.pool import Trial, run_trial
+
+        trial = Trial(self._top, command, folder, timeout, without_repository_variables(self._environ))
+        return run_trial(trial, variants, lambda done: self._progress(label, done, len(variants)), parallel=parallel)
 
     def fetch(self, urls: Sequence[str], timeout: float) -> list[Response | Unavailable]:
         if not self.may_execute:
@@ -62,3 +77,7 @@ class LiveProbes(Probes):
             return target.read_bytes()
         except OSError as error:
             raise Unavailable(f"{path} cannot be read: {error.strerror}", path=path) from error
+
+    def _require_permission(self) -> None:
+        if not self.may_execute:
+            raise Unavailable("--no-exec forbids running the contract's commands", _WITHOUT_NO_EXEC)

@@ -9,12 +9,19 @@ from typing import Any
 
 from denominator.errors import MissingFile, Unavailable
 
+Variant = Mapping[str, bytes | None]
+"""New contents by path from the checkout's top. None deletes. An empty variant is the tree as it is."""
+
 
 @dataclass(frozen=True)
 class CommandResult:
+    """Only a trial has `timed_out`. Its exit code is then not zero, and says nothing else."""
+
     exit_code: int
     stdout: str = ""
     stderr: str = ""
+    seconds: float = 0.0
+    timed_out: bool = False
 
     @property
     def output(self) -> str:
@@ -37,6 +44,19 @@ class Probes(ABC):
         """Run a shell command in a folder of the checkout, once however often it is asked for."""
 
     @abstractmethod
+    def trial(
+        self,
+        command: str,
+        folder: str,
+        timeout: float,
+        variants: Sequence[Variant],
+        *,
+        label: str,
+        parallel: bool = False,
+    ) -> list[CommandResult | Unavailable]:
+        """Run a shell command once for each variant, in a scratch copy of the present tree. Nothing is remembered."""
+
+    @abstractmethod
     def fetch(self, urls: Sequence[str], timeout: float) -> list[Response | Unavailable]:
         """One answer for each address, in order."""
 
@@ -46,14 +66,31 @@ class Probes(ABC):
 
 
 class RecordedProbes(Probes):
-    """Answers from a fixture, by command, address or path, so that a proof starts no process and opens no socket."""
+    """Answers from a fixture, by command, address or path, so that a proof starts no process and opens no socket.
+
+    A command's answer may list `variants`, each an answer with `when: {path: text}`. A trial gets the first whose
+    every path the variant overwrites with something that holds the text (or deletes, for null), else the plain answer.
+    """
 
     def __init__(self, answers: Mapping[str, Mapping[str, Any]]) -> None:
         self._answers = answers
 
     def run(self, command: str, folder: str, timeout: float, *, at_base: bool = False) -> CommandResult:
-        answer = self._answer(command)
-        return CommandResult(answer.get("exit", 0), answer.get("text", ""))
+        return _result(self._answer(command))
+
+    def trial(
+        self,
+        command: str,
+        folder: str,
+        timeout: float,
+        variants: Sequence[Variant],
+        *,
+        label: str,
+        parallel: bool = False,
+    ) -> list[CommandResult | Unavailable]:
+        plain = self._answer(command)
+        special = plain.get("variants", ())
+        return [_result(next((one for one in special if _fits(one["when"], each)), plain)) for each in variants]
 
     def fetch(self, urls: Sequence[str], timeout: float) -> list[Response | Unavailable]:
         return [Response(answer.get("status", 200), answer.get("text", "")) for answer in map(self._answer, urls)]
@@ -67,3 +104,17 @@ class RecordedProbes(Probes):
         if question not in self._answers:
             raise Unavailable(f"the fixture records no answer to `{question}`")
         return self._answers[question]
+
+
+def _result(answer: Mapping[str, Any]) -> CommandResult:
+    timed_out = answer.get("timed_out", False)
+    return CommandResult(
+        answer.get("exit", int(timed_out)), answer.get("text", ""), "", answer.get("seconds", 0.0), timed_out
+    )
+
+
+def _fits(when: Mapping[str, str | None], variant: Variant) -> bool:
+    def holds(content: bytes | None, text: str | None) -> bool:
+        return content is text if content is None or text is None else text.encode() in content
+
+    return all(path in variant and holds(variant[path], text) for path, text in when.items())

@@ -1,0 +1,1 @@
+"""Runs commands in scratch copies of the present tree."""
