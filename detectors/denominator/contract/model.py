@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from denominator.contract.schema import DEFAULT_TIMEOUT
+from denominator.contract.changes import WantedChange
+from denominator.contract.schema import DEFAULT_MUTANTS, DEFAULT_TIMEOUT
 from denominator.contract.templates import Template
 from denominator.evidence.globs import Globs
 from denominator.model import Location
@@ -76,12 +77,25 @@ class Verify(Section):
     contains: tuple[Template, ...] = ()
     lacks: tuple[Template, ...] = ()
     timeout: float = DEFAULT_TIMEOUT
+    must_fail: tuple[str, ...] = ()
+    max_mutants: int = DEFAULT_MUTANTS
+    parallel: bool = True
 
     @property
     def names(self) -> tuple[str, ...]:
         """The sets that it is repeated over."""
         templates = (self.target, *self.contains, *self.lacks)
         return tuple(dict.fromkeys(name for template in templates for name in template.names))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Measure(Section):
+    """A figure to take before and after."""
+
+    command: Template
+    change: WantedChange
+    repeat: int = 1
+    timeout: float = DEFAULT_TIMEOUT
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -97,6 +111,7 @@ class Step(Section):
     lacks: tuple[Template, ...] = ()
     covers: Covers | None = None
     verify: tuple[Verify, ...] = ()
+    measure: Measure | None = None
     after: tuple[str, ...] = ()
     ran: tuple[Template, ...] = ()
     tests: TestsSpec | None = None
@@ -110,7 +125,8 @@ class Step(Section):
     @property
     def commands(self) -> list[Template]:
         """The commands that judge the step."""
-        return [entry.target for entry in self.verify if entry.surface == "run"]
+        verifying = [entry.target for entry in self.verify if entry.surface == "run"]
+        return [*verifying, self.measure.command] if self.measure else verifying
 
     @property
     def counted_key(self) -> str:

@@ -15,6 +15,7 @@ Schema = dict[str, Any]
 VERSION = 1
 SET_NAME = r"[A-Za-z_][A-Za-z0-9_-]*"
 DEFAULT_TIMEOUT = 600
+DEFAULT_MUTANTS = 20
 
 SETTINGS = frozenset({"version", "name", "root", "sets", "steps", "waive", "marked_stubs"})
 STEP_SETTINGS = frozenset({"id", "cardinality", "fresh", "distinct", "timeout"})
@@ -135,6 +136,7 @@ def _step(extensions: Extensions) -> Schema:
         ),
         "job": _texts("The id of a GitHub step or job that must have succeeded, by --jobs."),
         "verify": _one_or_many("What a user sees, looked at by detect itself.", _verify()),
+        "measure": _measure(),
         "timeout": _timeout(),
     }
     return _mapping("A step.", {**extensions.step, **properties}, "id")
@@ -149,8 +151,43 @@ def _verify() -> Schema:
             "file": _text("A file that must exist, other than the step's own output."),
             "contains": _texts("Text that the page, output or file must hold."),
             "lacks": _texts("Text that the page, output or file must not hold."),
+            "must_fail": _proofs(),
+            "max_mutants": _count(f"The most functions that `gutted` empties. Default: {DEFAULT_MUTANTS}.", least=1),
+            "parallel": {"description": "false runs the copies of `must_fail` one at a time.", "type": "boolean"},
             "timeout": _timeout(),
         },
+    )
+
+
+def _proofs() -> Schema:
+    description = (
+        "When the command must fail: `before`, without the run's non-test changes; "
+        "`gutted`, with each changed function emptied in turn."
+    )
+    one = _choice(description, "before", "gutted")
+    # `enum` would apply to the list as well.
+    return {
+        "description": description,
+        "type": ["string", "array"],
+        "items": one,
+        "minItems": 1,
+        "if": {"type": "string"},
+        "then": one,
+    }
+
+
+def _measure() -> Schema:
+    repeat = _count("How often to run it on each side. The medians are compared. Default: 1.", least=1)
+    return _mapping(
+        "A figure that the run must move.",
+        {
+            "run": _text("A command. The last number that it prints is the figure, at the base and now."),
+            "change": _text('How the figure must move, in quotes: "<= -10%", ">= +5", "< 0" or "== 0".'),
+            "repeat": {**repeat, "maximum": 1000},
+            "timeout": _timeout(),
+        },
+        "run",
+        "change",
     )
 
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import Literal
 
+from denominator.contract.changes import parse_change
 from denominator.contract.fields import Fields
-from denominator.contract.model import Cardinality, Covers, Step, Verify
+from denominator.contract.model import Cardinality, Covers, Measure, Step, Verify
 from denominator.contract.record_specs import check_order, load_tests
-from denominator.contract.schema import DEFAULT_TIMEOUT
+from denominator.contract.schema import DEFAULT_MUTANTS, DEFAULT_TIMEOUT
 from denominator.contract.templates import Kind
 from denominator.contract.validation import suggestion
+from denominator.errors import UsageError
 
 _SURFACES: dict[Literal["url", "run", "file"], Kind] = {"url": Kind.URL, "run": Kind.COMMAND, "file": Kind.PATH}
 _NEEDS = {
@@ -20,7 +22,7 @@ _NEEDS = {
     "distinct": ("produces",),
     "fresh": ("produces", "covers"),
     "cardinality": ("produces", "covers", "verify"),
-    "timeout": ("verify",),
+    "timeout": ("verify", "measure"),
 }
 
 
@@ -58,6 +60,7 @@ def _step(fields: Fields) -> Step:
         lacks=fields.templates("lacks", Kind.TEXT, sets=shared),
         covers=next(map(_covers, fields.children("covers")), None),
         verify=tuple(filter(None, (_verify(entry, fields) for entry in fields.children("verify")))),
+        measure=next((_measure(entry, fields) for entry in fields.children("measure")), None),
         after=fields.texts("after"),
         ran=fields.templates("ran", Kind.COMMAND),
         tests=next(map(load_tests, fields.children("tests")), None),
@@ -104,6 +107,7 @@ def _verify(fields: Fields, step: Fields) -> Verify | None:
     start = target.parts[0]
     if surface == "url" and isinstance(start, str) and not start.lower().startswith(("http://", "https://", "${")):
         fields.complain("url", f"`{target.written}` is not an http or https address", "For a local file, use `file`.")
+    _check_proofs(fields, surface)
     return Verify(
         **fields.section(),
         surface=surface,
@@ -111,4 +115,33 @@ def _verify(fields: Fields, step: Fields) -> Verify | None:
         contains=fields.templates("contains", Kind.TEXT),
         lacks=fields.templates("lacks", Kind.TEXT),
         timeout=fields.get("timeout", step.get("timeout", DEFAULT_TIMEOUT)),
+        must_fail=tuple(dict.fromkeys(fields.texts("must_fail"))),
+        max_mutants=fields.get("max_mutants", DEFAULT_MUTANTS),
+        parallel=fields.get("parallel", True),
     )
+
+
+def _check_proofs(fields: Fields, surface: str) -> None:
+    if "must_fail" in fields and surface != "run":
+        fields.complain("must_fail", f"`must_fail` needs `run`, not `{surface}`", "Only a command can run in a copy.")
+    if fields.has_unknown_key:
+        return
+    if "parallel" in fields and "must_fail" not in fields:
+        fields.complain("parallel", "`parallel` needs `must_fail`", "Add `must_fail`, or remove it.")
+    if "max_mutants" in fields and "gutted" not in fields.texts("must_fail"):
+        fields.complain("max_mutants", "`max_mutants` needs `must_fail: gutted`", "Add that, or remove it.")
+
+
+def _measure(fields: Fields, step: Fields) -> Measure | None:
+    command, written = fields.template("run", Kind.COMMAND, anywhere=True), fields.get("change")
+    if written is None:
+        return None
+    try:
+        change = parse_change(written)
+    except UsageError as error:
+        fields.complain("change", error.message, error.hint)
+        return None
+    if command is None:
+        return None
+    timeout = fields.get("timeout", step.get("timeout", DEFAULT_TIMEOUT))
+    return Measure(**fields.section(), command=command, change=change, repeat=fields.get("repeat", 1), timeout=timeout)

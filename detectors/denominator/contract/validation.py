@@ -19,7 +19,6 @@ _TYPE_NAMES = {
     "array": "a list",
     "object": "a mapping",
 }
-_NOT_BUILT = frozenset({"measure", "must_fail"})
 
 
 def validate(document: Document, schema: Mapping[str, Any]) -> None:
@@ -56,13 +55,13 @@ def _unknown_keys(document: Document, address: Address, error: ValidationError, 
         if key in known:
             continue
         message, hint = f"unknown key `{key}`", suggestion(key, known)
-        if key in _NOT_BUILT:
-            message, hint = f"this version cannot check `{key}`", "Remove it, or upgrade Denominator."
-        elif in_step and key in schema["properties"] and key != "name":
+        if in_step and key in schema["properties"] and key != "name":
             message = f"`{key}` does not belong in a step"
             hint = "Move it to the top of the contract, where it applies to the whole run."
             if key == "writes_to":
                 hint += " For a function's target, put it in an entry of `handlers`."
+        elif in_step and key == "must_fail":
+            message, hint = "`must_fail` belongs in `verify`", "Indent it under `verify`, beside `run`."
         elif not address and key in schema["properties"]["steps"]["properties"]:
             message, hint = f"`{key}` belongs in a step", "Move it into an entry of `steps`."
         document.complain((*address, key), message, hint)
@@ -89,6 +88,8 @@ def _explain(name: str, error: ValidationError) -> tuple[str, str]:
             return f"{name} must be {_wanted(own['type'])}, not {_given(value)}", purpose
         case "minimum":
             return f"{name} must be at least {limit}, not {value}", purpose
+        case "maximum":
+            return f"{name} must be at most {limit}, not {value}", purpose
         case "minLength" | "minItems" if not value:
             return f"{name} is empty", purpose
         case "minItems" | "maxItems" if own.get("minItems") == own.get("maxItems"):
