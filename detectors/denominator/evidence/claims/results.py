@@ -159,7 +159,7 @@ def _test_claim(statement: Statement) -> ResultClaim | None:
         label = re.sub(_named(Subject.TESTS), "", context, flags=re.I) if context.endswith(": ") else ""
         scope = _narrowing(label) + _narrowing(ran[1] if (ran := _RAN.search(context)) else "")
         scope += ("new",) if re.search(r"\b(?:added|wrote) .*tests?\b", context, re.I) else ()
-        scope = tuple(word for word in scope if word not in ("and", "again", "failing", "broken"))
+        scope = tuple(word for word in scope if word not in ("and", "again"))
         scope += _narrowing(place[1]) if (place := re.search(r"\btests (?:for|in) (.*?),? and $", context)) else ()
         scope += _paths(context) + _scope_after(text, found)
     else:
