@@ -10,6 +10,8 @@ from denominator.evidence.gates.restrictions import Limit, Restriction, tests_of
 from denominator.evidence.gates.selection import Invocation, invocations_in, restrictions_in
 from denominator.evidence.gates.settings import Setting, is_configuration, settings_of
 from denominator.evidence.gates.thresholds import Threshold, thresholds_in
+from denominator.evidence.gutting.builds import failed_to_build
+from denominator.evidence.gutting.mutants import Mutant
 from denominator.evidence.history import RecordState
 from denominator.evidence.jobs import JobResult
 from denominator.evidence.junit.reading import ReportedCase, Verdict
@@ -61,6 +63,7 @@ from denominator.sdk.executions import edits_after, executions_of, runs_of_tests
 from denominator.sdk.flaws import flaw_checks
 from denominator.sdk.jobs import jobs_of
 from denominator.sdk.ledgers import Checklist, checklists_of, has_worked, is_ledger, real_work, task_files_of
+from denominator.sdk.mutants import mutants_of
 from denominator.sdk.readings import Readings
 from denominator.sdk.reports import attendance_of, reports_of
 from denominator.sdk.required import Showing, requirements_of
@@ -111,6 +114,7 @@ __all__ = [
     "Mention",
     "Modifier",
     "Module",
+    "Mutant",
     "Node",
     "Outcome",
     "Outline",
@@ -163,6 +167,7 @@ __all__ = [
     "edits_after",
     "effects",
     "executions_of",
+    "failed_to_build",
     "failure_keywords",
     "flaw_checks",
     "foreign_by_path",
@@ -180,6 +185,7 @@ __all__ = [
     "losses_in",
     "mentioned_in",
     "mentions_in",
+    "mutants_of",
     "names",
     "names_verification",
     "only_looks",
