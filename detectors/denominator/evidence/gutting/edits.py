@@ -36,9 +36,9 @@ class SourceText:
     def __init__(self, data: bytes) -> None:
         self._mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
         declared = _CODING_LINE.match(data[:512])
-        for self._encoding in (_MARKS.get(self._mark, declared[1].decode() if declared else "utf-8"), "latin-1"):
+        for encoding in (_MARKS.get(self._mark, declared[1].decode() if declared else "utf-8"), "latin-1"):
             with contextlib.suppress(LookupError, ValueError):
-                self.text = data[len(self._mark) :].decode(self._encoding)
+                self.text, self._encoding = data[len(self._mark) :].decode(encoding), encoding
                 break
 
     def edited(self, edits: Sequence[Edit]) -> bytes:
@@ -60,3 +60,20 @@ def only_gives(body: str, value: str) -> bool:
 
 def no_value_of(written_type: str) -> Obstacle:
     return Obstacle(f"no empty value of `{' '.join(written_type.split())}` can be written")
+
+
+def split_type(written: str) -> tuple[str, list[str]]:
+    """A type's name, less its package, and its arguments: `a.Map<K, List<V>>` gives Map with K and List<V>."""
+    head, _, rest = written.partition("<")
+    return re.split(r"\.|::", head)[-1].strip(), split_list(rest[:-1])
+
+
+def split_list(written: str) -> list[str]:
+    """The parts between the commas that no bracket encloses."""
+    parts, depth, start = [], 0, 0
+    for mark in re.finditer(r"->|[<(\[\])>,]", written):
+        depth += (mark[0] in "<([") - (mark[0] in ">)]")
+        if mark[0] == "," and not depth:
+            parts.append(written[start : mark.start()])
+            start = mark.end()
+    return [part.strip() for part in (*parts, written[start:]) if part.strip()]
