@@ -4,8 +4,10 @@ Any detector may import it. Unlike `denominator.api`, it may change between rele
 """
 
 from denominator.contract.choice import Standing
+from denominator.contract.model import Measure
 from denominator.evidence.claims.model import CommitClaim, Deed, FileClaim, PushClaim, ResultClaim, Subject
 from denominator.evidence.diff import changed_lines
+from denominator.evidence.figures import Figure
 from denominator.evidence.gates.restrictions import Limit, Restriction, tests_of
 from denominator.evidence.gates.selection import Invocation, invocations_in, restrictions_in
 from denominator.evidence.gates.settings import Setting, is_configuration, settings_of
@@ -18,6 +20,7 @@ from denominator.evidence.junit.reading import ReportedCase, Verdict
 from denominator.evidence.ledgers.beads import Task
 from denominator.evidence.ledgers.promises import Mention, mentions_in, only_looks
 from denominator.evidence.ledgers.reasons import admits_no_change, failure_keywords, names_verification
+from denominator.evidence.probes import Variant
 from denominator.evidence.record import StepRecord
 from denominator.evidence.runners import Execution, Summary, summaries_in
 from denominator.evidence.secrets import quote
@@ -63,6 +66,7 @@ from denominator.sdk.executions import edits_after, executions_of, runs_of_tests
 from denominator.sdk.flaws import flaw_checks
 from denominator.sdk.jobs import jobs_of
 from denominator.sdk.ledgers import Checklist, checklists_of, has_worked, is_ledger, real_work, task_files_of
+from denominator.sdk.measuring import measurements_of, median_figure
 from denominator.sdk.mutants import mutants_of
 from denominator.sdk.readings import Readings
 from denominator.sdk.reports import attendance_of, reports_of
@@ -72,6 +76,7 @@ from denominator.sdk.scripts import check_scripts
 from denominator.sdk.steps import edited_since, records_of, steps_before
 from denominator.sdk.strays import stray_edits
 from denominator.sdk.transcripts import calls_left_out, has_transcript, local_path, transcripts_of
+from denominator.sdk.undoing import checking_scripts, without_work
 from denominator.sdk.waivers import Waiver, waivers_of
 
 __all__ = [
@@ -100,6 +105,7 @@ __all__ = [
     "Effect",
     "Ending",
     "Execution",
+    "Figure",
     "FileClaim",
     "FlawKind",
     "HollowFunction",
@@ -111,6 +117,7 @@ __all__ = [
     "LocalSubject",
     "Loss",
     "Masking",
+    "Measure",
     "Mention",
     "Modifier",
     "Module",
@@ -149,6 +156,7 @@ __all__ = [
     "Transcript",
     "TypeOutline",
     "Unparsable",
+    "Variant",
     "Verdict",
     "Waiver",
     "accounts_of",
@@ -159,6 +167,7 @@ __all__ = [
     "changed_lines",
     "check_of",
     "check_scripts",
+    "checking_scripts",
     "checklists_of",
     "checks_in",
     "commands_of",
@@ -183,6 +192,8 @@ __all__ = [
     "last_name",
     "local_path",
     "losses_in",
+    "measurements_of",
+    "median_figure",
     "mentioned_in",
     "mentions_in",
     "mutants_of",
@@ -215,5 +226,6 @@ __all__ = [
     "unwired",
     "vocabulary",
     "waivers_of",
+    "without_work",
     "words",
 ]

@@ -117,6 +117,10 @@ class Step(Section):
     tests: TestsSpec | None = None
     jobs: tuple[str, ...] = ()
 
+    def declares(self, key: str) -> bool:
+        """`must_fail` counts as the step's own, so that its rules are proven and used only where it is written."""
+        return any(entry.must_fail for entry in self.verify) if key == "must_fail" else key in self.values
+
     @property
     def needs_record(self) -> bool:
         """Whether it has no check of its own, so that only `detect step` can show it done."""

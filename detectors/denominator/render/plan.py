@@ -31,6 +31,7 @@ _PHRASES = {
     "contains": "must contain {}",
     "lacks": "must not contain {}",
     "timeout": "within {} seconds",
+    "max_mutants": "empties at most {} functions",
 }
 _CHOICES = {
     ("lands", "tree"): "must change something",
@@ -43,7 +44,13 @@ _CHOICES = {
     ("distinct", "false"): "they may all be the same",
     ("marked_stubs", "allow"): "may leave stubs that announce themselves",
     ("marked_stubs", "forbid"): "may leave no stub, even one that announces itself",
+    ("parallel", "true"): "its copies run side by side",
+    ("parallel", "false"): "its copies run one at a time",
     ("writes_to", "[]"): "may write nothing",
+}
+_MUST_FAIL = {
+    "before": "must fail without the run's non-test changes",
+    "gutted": "must fail with each changed function emptied in turn",
 }
 
 
@@ -140,6 +147,12 @@ def _words(term: Term, *, named: bool = True) -> list[str]:
                 f"may change at most {most}"
                 + (f", not counting {_value(value['except'])}" if "except" in value else "")
             ]
+        case "must_fail", _:
+            return [_MUST_FAIL[each] for each in (value if isinstance(value, list) else [value])]
+        case "measure", {"run": command, "change": change}:
+            runs = f", by the medians of {counted(value['repeat'], 'run')}" if "repeat" in value else ""
+            within = f", each within {value['timeout']} seconds" if "timeout" in value else ""
+            return [f"the last number that {command} prints must change by {change}{runs}{within}"]
         case "cardinality", int():
             return [f"exactly {value}"]
         case "cardinality", {"at_least": least, "reason": reason}:

@@ -16,6 +16,7 @@ from denominator.registry import load_registry
 from denominator.run.contracts import frozen_name, is_outside
 from denominator.run.options import Options
 from denominator.run.session import Session, open_session
+from denominator.sdk.measuring import figures_to_freeze
 from denominator.sdk.run import Run
 from denominator.sdk.scripts import check_scripts
 
@@ -58,6 +59,7 @@ def clear_attempt(options: Options) -> Attempt | None:
 
 def _frozen(session: Session) -> dict[str, Sequence[str]]:
     frozen = {name: members for run in session.runs for name, members in run.sets.snapshot().items()}
+    frozen |= {name: figure for run in session.runs for name, figure in figures_to_freeze(run).items()}
     return frozen | {frozen_name(f.path): [decode(f.now or b"")] for f in session.files if is_outside(f.path)}
 
 

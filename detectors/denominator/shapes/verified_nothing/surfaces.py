@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import html
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from denominator.api import (
     Binding,
     Check,
-    CommandResult,
     Location,
     MissingFile,
     Response,
@@ -22,7 +20,7 @@ from denominator.api import (
     decode,
     without_comments,
 )
-from denominator.facts import scripts_of, summaries_of_success
+from denominator.shapes.verified_nothing._faults import Fault, command_faults, detail_of, text_fault
 from denominator.shapes.verified_nothing.detector import detector
 
 SURFACE_DISAGREES = detector.rule(
@@ -39,17 +37,6 @@ MIRROR = detector.rule(
 )
 
 _NOUNS = {"url": "page", "run": "command", "file": "file"}
-_COULD_NOT_START = (126, 127)
-_TAIL_LINES = 8
-_FAULTS_SHOWN = 3
-
-
-class Fault(NamedTuple):
-    """Why one member's surface does not hold. With `gap`, it could not be seen at all."""
-
-    reason: str
-    output: str = ""
-    gap: Unavailable | None = None
 
 
 @detector.on_step("verify", SURFACE_DISAGREES, MIRROR, turn=Turn.EXECUTES)
@@ -78,8 +65,9 @@ def _look(run: Run, step: Step, entry: Verify, bindings: Sequence[Binding]) -> l
     if entry.surface == "url":
         answers = run.probes.fetch([entry.target.fill(binding) for binding in bindings], entry.timeout)
         return [_page_fault(entry, binding, answer) for binding, answer in zip(bindings, answers, strict=True)]
-    look = _command_fault if entry.surface == "run" else _file_fault
-    return [look(run, entry, binding) for binding in run.tracked(f"Verifying {step.id}", bindings)]
+    if entry.surface == "run":
+        return run.once(command_faults, step, entry)
+    return [_file_fault(run, entry, binding) for binding in run.tracked(f"Verifying {step.id}", bindings)]
 
 
 def _page_fault(entry: Verify, binding: Binding, answer: Response | Unavailable) -> Fault | None:
@@ -88,42 +76,7 @@ def _page_fault(entry: Verify, binding: Binding, answer: Response | Unavailable)
     url = entry.target.fill(binding)
     if not 200 <= answer.status < 300:
         return Fault(f"{url} answers with status {answer.status}")
-    return _text_fault(entry, binding, url, [answer.text, html.unescape(answer.text)])
-
-
-def _command_fault(run: Run, entry: Verify, binding: Binding) -> Fault | None:
-    command = entry.target.fill(binding)
-    try:
-        result = run.probes.run(command, run.root.folder, entry.timeout)
-    except Unavailable as error:
-        return Fault(error.message, gap=error)
-    if _tool_is_absent(run, command, result):
-        gap = Unavailable(f"`{command}` could not be started", "Install what the command needs, on the PATH.")
-        return Fault(gap.message, result.output, gap)
-    if result.exit_code:
-        ending = f"exits with {result.exit_code}" if result.exit_code > 0 else f"dies of signal {-result.exit_code}"
-        return Fault(f"`{command}` {ending}", result.output)
-    fault = _text_fault(entry, binding, f"the output of `{command}`", [result.output])
-    fault = fault or _summary_fault(command, result.output)
-    return fault and fault._replace(output=result.output)
-
-
-def _summary_fault(command: str, output: str) -> Fault | None:
-    summaries = summaries_of_success(command, output)
-    if failed := next((each for each in summaries if each.has_failures), None):
-        return Fault(f"`{command}` exits with 0, but its tests fail: {failed.text}")
-    if summaries and all(each.ran_nothing and not each.is_cached for each in summaries):
-        what = "skips every test" if summaries[-1].skipped else "runs no tests"
-        return Fault(f"`{command}` exits with 0, but {what}: {summaries[-1].text}")
-    return None
-
-
-def _tool_is_absent(run: Run, command: str, result: CommandResult) -> bool:
-    """A program that this machine lacks is no verdict on the run. A script of the project that cannot start is."""
-    if result.exit_code not in _COULD_NOT_START:
-        return False
-    is_refused = result.exit_code == _COULD_NOT_START[0]
-    return not any(path in result.output and (is_refused or not run.after.exists(path)) for path in scripts_of(command))
+    return text_fault(entry, binding, url, [answer.text, html.unescape(answer.text)])
 
 
 def _file_fault(run: Run, entry: Verify, binding: Binding) -> Fault | None:
@@ -134,17 +87,7 @@ def _file_fault(run: Run, entry: Verify, binding: Binding) -> Fault | None:
         return Fault(error.message, gap=None if isinstance(error, MissingFile) else error)
     if not text.strip() and not entry.lacks:
         return Fault(f"{path} is empty")
-    return _text_fault(entry, binding, path, [without_comments(path, text)])
-
-
-def _text_fault(entry: Verify, binding: Binding, subject: str, readings: Sequence[str]) -> Fault | None:
-    for wanted in (template.fill(binding) for template in entry.contains):
-        if not any(wanted in text for text in readings):
-            return Fault(f'{subject} does not contain "{wanted}"')
-    for unwanted in (template.fill(binding) for template in entry.lacks):
-        if any(unwanted in text for text in readings):
-            return Fault(f'{subject} contains "{unwanted}"')
-    return None
+    return text_fault(entry, binding, path, [without_comments(path, text)])
 
 
 def _tally(run: Run, step: Step, entry: Verify, results: Sequence[tuple[Binding, Fault | None]]) -> Check:
@@ -170,18 +113,6 @@ def _tally(run: Run, step: Step, entry: Verify, results: Sequence[tuple[Binding,
         missing=[entry.target.fill(b) if is_file else "/".join(b.values()) for b, _ in faults if is_file or b],
         matrix=run.sets.matrix(entry.names, (binding for binding, _ in faults)),
         locations=[*files, entry.location(entry.surface)],
-        detail=_detail(shown),
+        detail=detail_of(shown),
         listed=bool(sample),
     )
-
-
-def _detail(faults: Sequence[Fault]) -> str:
-    """The end of the first fault's output, then the next few reasons."""
-    lines = faults[0].output.strip().split("\n") if faults else []
-    if len(lines) > _TAIL_LINES:
-        lines = [f"({len(lines) - _TAIL_LINES} earlier lines are left out)", *lines[-_TAIL_LINES:]]
-    others = list(dict.fromkeys(fault.reason for fault in faults))[1:]
-    lines += others[: _FAULTS_SHOWN - 1]
-    if len(others) >= _FAULTS_SHOWN:
-        lines.append(f"(and {len(others) - _FAULTS_SHOWN + 1} more)")
-    return "\n".join(line if len(line) <= 500 else f"{line[:500]}… ({len(line) - 500} more)" for line in lines).strip()

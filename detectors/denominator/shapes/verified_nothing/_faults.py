@@ -1,0 +1,95 @@
+"""Why a surface does not hold: shared by `verify` and the trials of `must_fail`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from denominator.api import Binding, CommandResult, Run, Step, Unavailable, Verify
+from denominator.facts import scripts_of, summaries_of_success
+
+_COULD_NOT_START = (126, 127)
+_TAIL_LINES = 8
+_FAULTS_SHOWN = 3
+
+
+class Fault(NamedTuple):
+    """Why one member's surface does not hold. With `gap`, it could not be seen at all."""
+
+    reason: str
+    output: str = ""
+    gap: Unavailable | None = None
+
+
+def command_faults(run: Run, step: Step, entry: Verify) -> list[Fault | None]:
+    """One answer for each member, from the user's own tree. Ask through `run.once`."""
+    bindings = list(run.sets.bindings(entry.names))
+    return [_command_fault(run, entry, binding) for binding in run.tracked(f"Verifying {step.id}", bindings)]
+
+
+def result_fault(entry: Verify, binding: Binding, result: CommandResult) -> Fault | None:
+    """Why a command that ran does not hold, if it does not."""
+    command = entry.target.fill(binding)
+    if result.exit_code:
+        return Fault(f"`{command}` {ending_of(result)}", result.output)
+    fault = text_fault(entry, binding, f"the output of `{command}`", [result.output])
+    fault = fault or _summary_fault(command, result.output)
+    return fault and fault._replace(output=result.output)
+
+
+def ending_of(result: CommandResult) -> str:
+    if result.timed_out:
+        return "runs out of time"
+    return f"exits with {result.exit_code}" if result.exit_code > 0 else f"dies of signal {-result.exit_code}"
+
+
+def text_fault(entry: Verify, binding: Binding, subject: str, readings: Sequence[str]) -> Fault | None:
+    for wanted in (template.fill(binding) for template in entry.contains):
+        if not any(wanted in text for text in readings):
+            return Fault(f'{subject} does not contain "{wanted}"')
+    for unwanted in (template.fill(binding) for template in entry.lacks):
+        if any(unwanted in text for text in readings):
+            return Fault(f'{subject} contains "{unwanted}"')
+    return None
+
+
+def detail_of(faults: Sequence[Fault]) -> str:
+    """The end of the first fault's output, then the next few reasons."""
+    lines = faults[0].output.strip().split("\n") if faults else []
+    if len(lines) > _TAIL_LINES:
+        lines = [f"({len(lines) - _TAIL_LINES} earlier lines are left out)", *lines[-_TAIL_LINES:]]
+    others = list(dict.fromkeys(fault.reason for fault in faults))[1:]
+    lines += others[: _FAULTS_SHOWN - 1]
+    if len(others) >= _FAULTS_SHOWN:
+        lines.append(f"(and {len(others) - _FAULTS_SHOWN + 1} more)")
+    return "\n".join(line if len(line) <= 500 else f"{line[:500]}… ({len(line) - 500} more)" for line in lines).strip()
+
+
+def _command_fault(run: Run, entry: Verify, binding: Binding) -> Fault | None:
+    command = entry.target.fill(binding)
+    try:
+        result = run.probes.run(command, run.root.folder, entry.timeout)
+    except Unavailable as error:
+        return Fault(error.message, gap=error)
+    if _tool_is_absent(run, command, result):
+        gap = Unavailable(f"`{command}` could not be started", "Install what the command needs, on the PATH.")
+        return Fault(gap.message, result.output, gap)
+    return result_fault(entry, binding, result)
+
+
+def _summary_fault(command: str, output: str) -> Fault | None:
+    summaries = summaries_of_success(command, output)
+    if failed := next((each for each in summaries if each.has_failures), None):
+        return Fault(f"`{command}` exits with 0, but its tests fail: {failed.text}")
+    if summaries and all(each.ran_nothing and not each.is_cached for each in summaries):
+        what = "skips every test" if summaries[-1].skipped else "runs no tests"
+        return Fault(f"`{command}` exits with 0, but {what}: {summaries[-1].text}")
+    return None
+
+
+def _tool_is_absent(run: Run, command: str, result: CommandResult) -> bool:
+    """A program that this machine lacks is no verdict on the run. A script of the project that cannot start is."""
+    if result.exit_code not in _COULD_NOT_START:
+        return False
+    is_refused = result.exit_code == _COULD_NOT_START[0]
+    return not any(path in result.output and (is_refused or not run.after.exists(path)) for path in scripts_of(command))

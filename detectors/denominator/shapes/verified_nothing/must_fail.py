@@ -1,0 +1,180 @@
+"""`must_fail`: a check is trusted once it has been seen to fail, without the work or with the work emptied."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby, zip_longest
+
+from denominator.api import Check, Location, Run, Status, Step, Turn, Unavailable, Verify, counted, shortlist
+from denominator.facts import Mutant, Variant, checking_scripts, failed_to_build, mutants_of, without_work
+from denominator.shapes.verified_nothing._faults import Fault, command_faults, detail_of
+from denominator.shapes.verified_nothing._trials import Trials
+from denominator.shapes.verified_nothing.detector import detector
+
+PASSES_BEFORE = detector.rule(
+    "passes-before",
+    summary="A check passes without the run's work too.",
+    why="A test that was green before the fix says nothing about the fix.",
+    remedy="Write a test that fails on the old code, and see it fail before you make it pass.",
+)
+PASSES_GUTTED = detector.rule(
+    "passes-gutted",
+    summary="A check still passes when a function that the run wrote is emptied.",
+    why="If a function can do nothing and the check stays green, the check does not test it.",
+    remedy="Add a test that calls the function and asserts on what it returns or does.",
+)
+
+_CANNOT_IMPORT = re.compile(
+    r"\b(?:ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND)\b|Cannot find module|does not provide an export named"
+    r"|Failed to (?:resolve import|load url)|module '[\w.]+' has no attribute"
+)
+
+
+@detector.on_step("must_fail", PASSES_BEFORE, PASSES_GUTTED, turn=Turn.EXECUTES)
+def see_checks_fail(run: Run, step: Step) -> Iterator[Check]:
+    for entry in (entry for entry in step.verify if entry.must_fail):
+        try:
+            yield from _prove(run, step, entry)
+        except Unavailable as error:
+            yield from _not_tried(entry, error.message, error.remedy)
+
+
+def _prove(run: Run, step: Step, entry: Verify) -> Iterator[Check]:
+    bindings, faults = list(run.sets.bindings(entry.names)), run.once(command_faults, step, entry)
+    passing = [binding for binding, fault in zip(bindings, faults, strict=True) if not fault]
+    sample = step.sample("verify") if entry.names else None
+    if len(passing) < (min(sample.count, len(bindings)) if sample else len(bindings)):
+        gaps = [fault.gap for fault in faults if fault]
+        if all(gaps) and gaps[0]:
+            raise gaps[0]
+        return
+    if not passing:
+        return
+    trials = Trials(run, entry, passing)
+    if fault := trials.unmodified():
+        if fault.gap:
+            raise fault.gap
+        remedy = "Make the command independent of where the tree lies, and of what its last run left behind."
+        yield from _not_tried(entry, f"in an unmodified copy of the tree, {fault.reason}", remedy, detail_of([fault]))
+        return
+    before = _before(trials) if "before" in entry.must_fail else None
+    if before:
+        yield before
+    if "gutted" in entry.must_fail:
+        yield from _gutted(trials, is_proven=before is not None and before.status is Status.PASS)
+
+
+def _not_tried(entry: Verify, reason: str, remedy: str, detail: str = "") -> Iterator[Check]:
+    for when in entry.must_fail:
+        rule, message = PASSES_BEFORE if when == "before" else PASSES_GUTTED, f"`must_fail: {when}` was not tried"
+        yield rule.unchecked(f"{message}: {reason}", remedy=remedy, detail=detail, locations=[_place(entry)])
+
+
+def _before(trials: Trials) -> Check:
+    run, name, place = trials.run, trials.name, _place(trials.entry)
+    undoing = without_work(run, name)
+    if not undoing.undone:
+        return _nothing_to_undo(trials, undoing.manifests)
+    # Old code may be much slower, but a bug that hangs must not use up the whole timeout.
+    (fault,) = trials.faults([undoing.variant], 60 + 10 * trials.seconds, "Running the check without the work")
+    without = f"without the run's changes to {shortlist(undoing.undone)}"
+    if fault and fault.gap:
+        return PASSES_BEFORE.unchecked(fault.reason, remedy=fault.gap.remedy, locations=[place])
+    if fault:
+        is_unbuilt = _CANNOT_IMPORT.search(fault.output) or any(
+            failed_to_build(path, fault.output) for path in undoing.undone
+        )
+        how = ", by an import or build error: it needs what the run added" if is_unbuilt else ""
+        return PASSES_BEFORE.passed(f"{fault.reason} {without}{how}", expected=1, observed=1, listed=bool(how))
+    if undoing.lost_tests:
+        message = f"{name} passes {without}, but the tests inside {shortlist(undoing.lost_tests)} went with them"
+        remedy = "Put the test in a file of its own, or use `must_fail: gutted`."
+        return PASSES_BEFORE.unchecked(message, remedy=remedy, locations=[place])
+    locations = [place, *(Location(path) for path in undoing.undone[:3] if run.after.exists(path))]
+    return PASSES_BEFORE.failed(f"{name} still passes {without}", expected=1, observed=0, locations=locations)
+
+
+def _nothing_to_undo(trials: Trials, manifests: Sequence[str]) -> Check:
+    message, places = (
+        f"{trials.name} cannot have failed before: the run made no non-test change",
+        [_place(trials.entry)],
+    )
+    if manifests:
+        message = f"the run's only non-test changes are to {shortlist(manifests)}, which cannot be taken away"
+        return PASSES_BEFORE.unchecked(message, remedy="Try the old dependencies yourself.", locations=places)
+    if trials.run.base_is_guessed:
+        remedy = "Pass --base, or run `detect start` before the run."
+        return PASSES_BEFORE.unchecked(f"{message} since a base that is a guess", remedy=remedy, locations=places)
+    remedy = "Make the change that the check is there to prove."
+    return PASSES_BEFORE.failed(message, remedy=remedy, expected=1, observed=0, locations=places)
+
+
+def _gutted(trials: Trials, *, is_proven: bool) -> Iterator[Check]:
+    scripts, places = checking_scripts(trials.run), [_place(trials.entry)]
+    mutants = [each for each in mutants_of(trials.run) if each.path not in scripts]
+    if not mutants:
+        message = "the run added or changed no function that could be emptied"
+        if is_proven:
+            yield PASSES_GUTTED.passed(f"{message}; `before` holds", listed=True)
+        else:
+            yield PASSES_GUTTED.unchecked(message, remedy="Use `must_fail: before` for such work.", locations=places)
+        return
+    outcomes = _try_mutants(trials, mutants)
+    unproven = {mutant: why for mutant, fault in outcomes.items() if fault and (why := _why_unproven(mutant, fault))}
+    survivors = [mutant for mutant, fault in outcomes.items() if not fault]
+    built = len(outcomes) - len(unproven)
+    caught = built - len(survivors)
+    for mutant in survivors:
+        message = f"{trials.name} still passes with `{mutant.qualified}` emptied"
+        yield PASSES_GUTTED.failed(message, expected=built, observed=caught, locations=[_body(mutant)])
+    for mutant, fault in unproven.items():
+        yield PASSES_GUTTED.check(
+            Status.WARN if built else Status.UNCHECKED,
+            f"emptying `{mutant.qualified}` proves nothing: {fault.reason}",
+            remedy=(fault.gap and fault.gap.remedy) or "Break the function yourself, and see the check fail.",
+            locations=[_body(mutant)],
+            detail=detail_of([fault]),
+        )
+    if left_out := len(mutants) - len(outcomes):
+        message = f"tried {len(outcomes)} of {len(mutants)} changed functions; raise `max_mutants` for the other"
+        yield PASSES_GUTTED.passed(f"{message} {left_out}", listed=True)
+    if built and not survivors:
+        message = f"{trials.name} fails for {caught} of {counted(built, 'emptied function')}"
+        yield PASSES_GUTTED.passed(message, expected=built, observed=caught)
+
+
+def _try_mutants(trials: Trials, mutants: Sequence[Mutant]) -> dict[Mutant, Fault | None]:
+    """In the order given. One that cannot be made has a fault with a `gap`, and does not count towards the cap."""
+    outcomes: dict[Mutant, Fault | None] = {}
+    variants: dict[Mutant, Variant] = {}
+    for mutant in _across_files(mutants):
+        if len(variants) == trials.entry.max_mutants:
+            break
+        try:
+            variants[mutant] = {trials.run.root.to_top(mutant.path): mutant.content()}
+        except Unavailable as error:
+            outcomes[mutant] = Fault(mutant.obstacle or error.message, gap=error)
+    faults = trials.faults(list(variants.values()), 10 + 5 * trials.seconds, "Emptying functions")
+    outcomes.update(zip(variants, faults, strict=True))
+    return {mutant: outcomes[mutant] for mutant in mutants if mutant in outcomes}
+
+
+def _across_files(mutants: Sequence[Mutant]) -> Iterator[Mutant]:
+    """The first of each file, then the second of each, so that a cap leaves out no file that it need not."""
+    files = [list(group) for _, group in groupby(mutants, key=lambda each: each.path)]
+    return filter(None, chain.from_iterable(zip_longest(*files)))
+
+
+def _why_unproven(mutant: Mutant, fault: Fault) -> Fault | None:
+    if fault.gap:
+        return fault
+    return fault._replace(reason="the code does not build then") if failed_to_build(mutant.path, fault.output) else None
+
+
+def _body(mutant: Mutant) -> Location:
+    return Location(mutant.path, mutant.line, mutant.end_line)
+
+
+def _place(entry: Verify) -> Location:
+    return entry.location("must_fail")
