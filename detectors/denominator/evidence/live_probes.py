@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from denominator import limits
@@ -57,6 +57,12 @@ class LiveProbes(Probes):
 
         trial = Trial(self._top, command, folder, timeout, without_repository_variables(self._environ))
         return run_trial(trial, variants, lambda done: self._progress(label, done, len(variants)), parallel=parallel)
+
+    def reversal(self, paths: Iterable[str]) -> Variant:
+        self._require_permission()
+        from denominator.evidence.trials.variants import reversal
+
+        return reversal(self._history, self._top, paths)
 
     def fetch(self, urls: Sequence[str], timeout: float) -> list[Response | Unavailable]:
         if not self.may_execute:

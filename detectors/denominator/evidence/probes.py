@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,6 +57,10 @@ class Probes(ABC):
         """Run a shell command once for each variant, in a scratch copy of the present tree. Nothing is remembered."""
 
     @abstractmethod
+    def reversal(self, paths: Iterable[str]) -> Variant:
+        """The variant that puts these top-relative paths back as the base has them, modes and links included."""
+
+    @abstractmethod
     def fetch(self, urls: Sequence[str], timeout: float) -> list[Response | Unavailable]:
         """One answer for each address, in order."""
 
@@ -70,6 +74,7 @@ class RecordedProbes(Probes):
 
     A command's answer may list `variants`, each an answer with `when: {path: text}`. A trial gets the first whose
     every path the variant overwrites with something that holds the text (or deletes, for null), else the plain answer.
+    A reversal counts as a deletion.
     """
 
     def __init__(self, answers: Mapping[str, Mapping[str, Any]]) -> None:
@@ -91,6 +96,9 @@ class RecordedProbes(Probes):
         plain = self._answer(command)
         special = plain.get("variants", ())
         return [_result(next((one for one in special if _fits(one["when"], each)), plain)) for each in variants]
+
+    def reversal(self, paths: Iterable[str]) -> Variant:
+        return dict.fromkeys(paths)
 
     def fetch(self, urls: Sequence[str], timeout: float) -> list[Response | Unavailable]:
         return [Response(answer.get("status", 200), answer.get("text", "")) for answer in map(self._answer, urls)]

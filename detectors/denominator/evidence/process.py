@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Mapping
 from pathlib import Path
@@ -22,6 +23,17 @@ _POLL_SECONDS = 0.05
 
 
 def run_shell(command: str, folder: Path, environ: Mapping[str, str], timeout: float) -> CommandResult:
+    result = attempt_shell(command, folder, environ, timeout, threading.Event())
+    if result.timed_out:
+        raise Unavailable(f"`{command}` did not finish within {timeout:g} s", "Raise `timeout` if it needs longer.")
+    return result
+
+
+def attempt_shell(
+    command: str, folder: Path, environ: Mapping[str, str], timeout: float, stop: threading.Event
+) -> CommandResult:
+    """Running out of time is a result here. Setting `stop` ends the time at once."""
+    began = time.monotonic()
     # Files, not pipes: a server that the command leaves in the background would hold a pipe open for ever.
     try:
         with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
@@ -35,17 +47,23 @@ def run_shell(command: str, folder: Path, environ: Mapping[str, str], timeout: f
                 start_new_session=True,
             )
             try:
-                exit_code = _wait(process, command, timeout, (stdout, stderr))
+                finished = _wait(process, command, began + timeout, (stdout, stderr), stop)
+                seconds = time.monotonic() - began
             finally:
                 _end(process)
-            return CommandResult(exit_code, _text(stdout), _text(stderr))
+            return CommandResult(process.returncode, _text(stdout), _text(stderr), seconds, timed_out=not finished)
     except OSError as error:
         message = f"`{command}` could not be started: {error.strerror}: {error.filename}"
         raise Unavailable(message, "Commands need `sh` on the PATH, and the root must exist.") from error
 
 
-def _wait(process: subprocess.Popen[bytes], command: str, timeout: float, streams: tuple[IO[bytes], ...]) -> int:
-    deadline = time.monotonic() + timeout
+def _wait(
+    process: subprocess.Popen[bytes],
+    command: str,
+    deadline: float,
+    streams: tuple[IO[bytes], ...],
+    stop: threading.Event,
+) -> bool:
     while True:
         with contextlib.suppress(subprocess.TimeoutExpired):
             process.wait(_POLL_SECONDS)
@@ -53,9 +71,9 @@ def _wait(process: subprocess.Popen[bytes], command: str, timeout: float, stream
             message = f"`{command}` printed more than the limit of {limits.COMMAND_OUTPUT_BYTES // limits.MIB} MiB"
             raise Unavailable(message, "Make it quieter, or send its output to a file.")
         if process.returncode is not None:
-            return process.returncode
-        if time.monotonic() > deadline:
-            raise Unavailable(f"`{command}` did not finish within {timeout:g} s", "Raise `timeout` if it needs longer.")
+            return True
+        if stop.is_set() or time.monotonic() > deadline:
+            return False
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
@@ -15,6 +14,7 @@ from denominator.evidence.checkout.ignores import IgnoreRules
 from denominator.evidence.checkout.listing import LINK, PROGRAM
 from denominator.evidence.checkout.location import Checkout
 from denominator.evidence.tool_folders import is_cache_name, is_tool_name
+from denominator.evidence.trials.homes import temporary_home
 
 
 class Scratch:
@@ -29,8 +29,8 @@ class Scratch:
     def of(cls, checkout: Checkout, commit: str | None) -> Iterator[Scratch]:
         with contextlib.ExitStack() as stack:
             with copying():
-                place = tempfile.TemporaryDirectory(prefix="denominator-", ignore_cleanup_errors=True)
-                scratch = cls(checkout, Path(stack.enter_context(place), checkout.top.name or "top").resolve())
+                home = stack.enter_context(temporary_home(checkout.top))
+                scratch = cls(checkout, home / (checkout.top.name or "top"))
                 scratch.folder.mkdir()
                 if checkout.git:
                     scratch._check_out(checkout.git, commit)

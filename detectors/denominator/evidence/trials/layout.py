@@ -1,0 +1,227 @@
+"""Decides, once for all workers, what a copy holds and what it only borrows."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from fnmatch import fnmatch
+from pathlib import Path, PurePosixPath
+
+from denominator import limits
+from denominator.errors import UsageError
+from denominator.evidence.checkout.git import Git
+from denominator.evidence.tool_folders import DEPENDENCIES, is_cache_name
+from denominator.evidence.trials.addresses import Addresses, is_environment
+
+_BUILD_FOLDERS = frozenset(
+    ("target", "build", "dist", "out", "obj", "_build", ".build", ".next", ".nuxt", ".svelte-kit", ".cache")
+)
+_NODE_CACHES = (".cache", ".vite*", ".tmp")
+_WORKTREE_STATE = ("HEAD", "index", "sharedindex.*")
+_SHARED_STATE = ("packed-refs", "refs", "reftable", "shallow", "info")
+_SCRIPT_BYTES = 64 * 1024
+
+
+class Way(Enum):
+    FOLDER = auto()
+    COPY = auto()
+    REWRITE = auto()
+    """A copy in whose text the original's addresses are the copy's."""
+    LINK = auto()
+    """A link like the original link, which stays in the copy if that stays in the tree."""
+    BORROW = auto()
+    """A link to the original."""
+    SETTINGS = auto()
+    """A repository's settings, with the copy as its work tree."""
+    OBJECTS = auto()
+    """The file that lets a repository read the original's objects."""
+    STARTUP = auto()
+    """The `.pth` file that makes an environment load the start-up module, whatever PYTHONPATH says."""
+
+
+@dataclass(frozen=True)
+class Item:
+    way: Way
+    source: Path
+
+
+class Layout:
+    """`items` are by their path from a copy's home, each after its folder."""
+
+    def __init__(self, addresses: Addresses) -> None:
+        top = addresses.top
+        self.tree = f"tree/{top.name or 'top'}"
+        self.items = {name: Item(Way.FOLDER, top) for name in ("tree", "tmp", "environments")}
+        self.environments: dict[Path, str] = {}
+        self.dependencies: list[Path] = []
+        self.left_out: list[str] = []
+        self._top = top
+        self._ignored: set[Path] = set()
+        self._extras: list[tuple[str, Path]] = []
+        self._project(self.tree, top)
+        self._add_extras()
+        for number, environment in enumerate(addresses.environments):
+            if environment not in self.environments:
+                self._environment(f"environments/{number}", environment)
+
+    def _project(self, path: str, folder: Path, *, is_ignored: bool = False) -> None:
+        self.items[path] = Item(Way.FOLDER, folder)
+        if os.path.exists(folder / ".git"):
+            # A broken repository deep in the tree is no reason to give up.
+            with contextlib.nullcontext() if folder == self._top else contextlib.suppress(UsageError):
+                self._repository(f"{path}/.git", Git(folder))
+        for entry in _entries(folder):
+            place, source = f"{path}/{entry.name}", Path(entry.path)
+            ignored = is_ignored or source in self._ignored
+            unversioned = ignored or not self._has_git
+            if entry.name in (".git", "__pycache__") or (unversioned and is_cache_name(entry.name)):
+                continue
+            if entry.is_dir() and self._tool_folder(place, source, unversioned=unversioned, ignored=ignored):
+                continue
+            if ignored and not is_ignored and not entry.is_symlink():
+                self._extras.append((place, source))
+            elif entry.is_dir(follow_symlinks=False):
+                self._project(place, source, is_ignored=ignored)
+            else:
+                self._file(place, source)
+
+    @property
+    def _has_git(self) -> bool:
+        return f"{self.tree}/.git" in self.items
+
+    def _tool_folder(self, path: str, folder: Path, *, unversioned: bool, ignored: bool) -> bool:
+        """Lays out a folder that is not simply copied, and says whether this is one."""
+        if is_environment(folder):
+            self._environment(path, folder)
+        elif os.path.isdir(folder / "conda-meta"):
+            self.dependencies.append(folder)
+            self.items[path] = Item(Way.BORROW, folder)
+        elif folder.name == "node_modules" and (unversioned or os.path.exists(folder / ".package-lock.json")):
+            self.dependencies.append(folder)
+            self._packages(path, folder)
+        elif (ignored and folder.name in _BUILD_FOLDERS) or (unversioned and os.path.exists(folder / "CACHEDIR.TAG")):
+            self.items[path] = Item(Way.FOLDER, folder)
+            # Setuptools keeps the links of a strict editable install here.
+            for links in folder.glob("__editable__.*"):
+                self._whole(f"{path}/{links.name}", links)
+        else:
+            return False
+        return True
+
+    def _add_extras(self) -> None:
+        """Ignored things are copied, smallest first, while the limits last. A link would let a command change them."""
+        room, count = limits.COPIED_IGNORED_BYTES, limits.COPIED_IGNORED_FILES
+        for size, files, path, source in sorted((*_weight(source), path, source) for path, source in self._extras):
+            if size <= room and files <= count:
+                room, count = room - size, count - files
+                if source.is_dir():
+                    self._project(path, source, is_ignored=True)
+                else:
+                    self._file(path, source)
+            elif source.is_dir() and any(fnmatch(source.name, pattern) for pattern in DEPENDENCIES):
+                self.dependencies.append(source)
+                self._packages(path, source)
+            else:
+                self.left_out.append(source.relative_to(self._top).as_posix())
+
+    def _packages(self, path: str, folder: Path) -> None:
+        self.items[path] = Item(Way.FOLDER, folder)
+        for entry in _entries(folder):
+            place, source = f"{path}/{entry.name}", Path(entry.path)
+            if any(fnmatch(entry.name, pattern) for pattern in _NODE_CACHES):
+                continue
+            if not entry.is_dir(follow_symlinks=False):
+                self._file(place, source)
+            elif entry.name.startswith("@") or entry.name == ".bin":
+                self._packages(place, source)
+            else:
+                self.items[place] = Item(Way.BORROW, source)
+
+    def _environment(self, path: str, folder: Path) -> None:
+        """A virtual environment of the copy's own, whose packages are borrowed."""
+        self.environments[folder] = path
+        self.dependencies.append(folder)
+        self._environment_part(path, folder)
+
+    def _environment_part(self, path: str, folder: Path) -> None:
+        self.items[path] = Item(Way.FOLDER, folder)
+        holds_packages = folder.name == "site-packages"
+        for entry in _entries(folder):
+            place, source = f"{path}/{entry.name}", Path(entry.path)
+            if entry.name == "__pycache__":
+                continue
+            if entry.is_symlink():
+                self._file(place, source)
+            elif entry.is_file():
+                is_small = entry.stat().st_size <= _SCRIPT_BYTES
+                self.items[place] = Item(Way.REWRITE if is_small else Way.BORROW, source)
+            elif os.path.exists(source / "direct_url.json") or (not holds_packages and _leads_to_packages(entry.name)):
+                self._environment_part(place, source)
+            else:
+                self.items[place] = Item(Way.BORROW, source)
+        if holds_packages:
+            self.items[f"{path}/zz-denominator-copy.pth"] = Item(Way.STARTUP, folder)
+
+    def _repository(self, path: str, git: Git) -> None:
+        """Refs, index and settings are the copy's own, so that a command may commit, tag or stash."""
+        own, shared = Path(git.text("rev-parse", "--absolute-git-dir").removesuffix("\n")), git.common_folder
+        listed = git.records("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+        # Git also names a folder that merely holds ignored things, just before it names them.
+        holders = {str(parent) for name in listed for parent in PurePosixPath(name).parents}
+        self._ignored.update(git.folder / name for name in listed if name.removesuffix("/") not in holders)
+        for name in (path, f"{path}/refs", f"{path}/objects", f"{path}/objects/info"):
+            self.items[name] = Item(Way.FOLDER, own)
+        self.items[f"{path}/objects/info/alternates"] = Item(Way.OBJECTS, shared / "objects")
+        self.items[f"{path}/config"] = Item(Way.SETTINGS, shared / "config")
+        for folder, patterns in ((shared, _SHARED_STATE), (own, _WORKTREE_STATE)):
+            for source in (found for pattern in patterns for found in folder.glob(pattern)):
+                self._whole(f"{path}/{source.name}", source.resolve())
+
+    def _whole(self, path: str, source: Path) -> None:
+        if source.is_symlink() or not source.is_dir():
+            self._file(path, source)
+            return
+        self.items[path] = Item(Way.FOLDER, source)
+        for entry in _entries(source):
+            self._whole(f"{path}/{entry.name}", Path(entry.path))
+
+    def _file(self, path: str, source: Path) -> None:
+        """Sockets, pipes and unreadable files are passed over."""
+        if source.is_symlink():
+            self.items[path] = Item(Way.LINK, source)
+        elif source.is_file() and os.access(source, os.R_OK):
+            self.items[path] = Item(Way.COPY, source)
+
+
+def _leads_to_packages(name: str) -> bool:
+    return name.lower() in ("bin", "scripts", "lib", "lib64", "site-packages") or name.startswith(("python", "pypy"))
+
+
+def _entries(folder: Path) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            return list(entries)
+    except (PermissionError, FileNotFoundError):
+        return []
+
+
+def _weight(source: Path) -> tuple[int, int]:
+    """Bytes and files, counted no further than the limits."""
+    size = files = 0
+    for each in _sizes(source):
+        size, files = size + each, files + 1
+        if size > limits.COPIED_IGNORED_BYTES or files > limits.COPIED_IGNORED_FILES:
+            break
+    return size, files
+
+
+def _sizes(source: Path) -> Iterator[int]:
+    if source.is_symlink() or not source.is_dir():
+        with contextlib.suppress(OSError):
+            yield source.lstat().st_size
+    elif source.name != "node_modules" and not is_environment(source):
+        for entry in _entries(source):
+            yield from _sizes(Path(entry.path))
