@@ -38,6 +38,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="FILE",
         help="Run this contract's checks as test items, after the suite's own. May be repeated.",
     )
+    group.addoption("--detect-base", metavar="REF", help="The commit that --detect-contract judges the run against.")
     parser.addini("detect", "true, false or warn: the default for --detect and --detect-warn.", default="false")
     parser.addini("detect_contract", "Contracts whose checks run as test items.", type="paths", default=[])
 
@@ -49,7 +50,9 @@ def pytest_configure(config: pytest.Config) -> None:
 
         watch(config, warn_only=mode == "warn")
     if config.getoption("detect_contract") or config.getini("detect_contract"):
-        config.pluginmanager.import_plugin("denominator.pytest_plugin.contracts")
+        from denominator.pytest_plugin.contracts import add_contract_items
+
+        add_contract_items(config, warn_only=mode == "warn")
 
 
 @pytest.fixture
