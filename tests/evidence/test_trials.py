@@ -125,6 +125,7 @@ def install_editable(project, environment, backend):
     venv.create(environment, symlinks=True)
     packages = next(environment.glob("lib/*/site-packages"))
     if backend == "hatchling.build":
+        pytest.importorskip("editables")
         build = f"import hatchling.build as b, zipfile; d = {str(packages)!r}; "
         build += "zipfile.ZipFile(d + '/' + b.build_editable(d)).extractall(d)"
         subprocess.run([sys.executable, "-B", "-c", build], cwd=project.path, check=True)
