@@ -96,3 +96,11 @@ def test_a_bad_contract_is_a_usage_error(project):
     assert code == 4
     assert "step.yaml:3: " in out
     assert "Traceback" not in out
+
+
+def test_no_item_can_fail_in_place_of_a_test_in_a_scratch_copy(project, monkeypatch):
+    project.begin(PASSING, NOTES)
+    monkeypatch.setenv("DETECT_COPY", str(project.path))
+    code, out = run(project, "--detect-contract", "step.yaml")
+    assert code == 0
+    assert "\n1 passed in" in out

@@ -17,6 +17,7 @@ from typing import Any
 import pytest
 
 from denominator.errors import UsageError
+from denominator.evidence.trials.homes import HOME_VARIABLE
 from denominator.model import Check, Report
 from denominator.pytest_plugin.contract_nodes import ContractItem, ContractNode
 from denominator.pytest_plugin.contract_options import INSIDE_A_CONTRACT, contract_options, own_files
@@ -31,7 +32,8 @@ _SLOTS = "detect_contract_slots"
 
 def add_contract_items(config: pytest.Config, *, warn_only: bool) -> None:
     config.addinivalue_line("markers", "detect_contract: a check of a contract, added by --detect-contract")
-    if not os.environ.get(INSIDE_A_CONTRACT):
+    # In a scratch copy a failing item would pass for the failing test that `must_fail` looks for.
+    if not os.environ.get(INSIDE_A_CONTRACT) and not os.environ.get(HOME_VARIABLE):
         config.pluginmanager.register(ContractItems(config, warn_only=warn_only), "denominator-contract-items")
 
 
