@@ -58,6 +58,7 @@ from denominator.evidence.source.symbols import Symbol, Symbols
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
 from denominator.evidence.source.unwired import unwired
 from denominator.evidence.source.words import vocabulary, words
+from denominator.evidence.suite import Suite
 from denominator.evidence.transcripts.model import Ending, ShellCall, Transcript
 from denominator.sdk.claims import Account, accounts_of
 from denominator.sdk.contents import Shortfall, ShortfallKind, compare_with_source, mentioned_in, output_schema
@@ -75,6 +76,7 @@ from denominator.sdk.required_checks import requirement_check
 from denominator.sdk.scripts import check_scripts
 from denominator.sdk.steps import edited_since, records_of, steps_before
 from denominator.sdk.strays import stray_edits
+from denominator.sdk.suites import has_suite, suite_of
 from denominator.sdk.transcripts import calls_left_out, has_transcript, local_path, transcripts_of
 from denominator.sdk.undoing import checking_scripts, without_work
 from denominator.sdk.waivers import Waiver, waivers_of
@@ -147,6 +149,7 @@ __all__ = [
     "StepRecord",
     "StubMark",
     "Subject",
+    "Suite",
     "Summary",
     "Symbol",
     "Symbols",
@@ -181,6 +184,7 @@ __all__ = [
     "flaw_checks",
     "foreign_by_path",
     "gap_in",
+    "has_suite",
     "has_transcript",
     "has_worked",
     "invocations_in",
@@ -217,6 +221,7 @@ __all__ = [
     "shell_files",
     "steps_before",
     "stray_edits",
+    "suite_of",
     "summaries_in",
     "summaries_of_success",
     "task_files_of",

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from denominator.errors import MissingFile, Unavailable
 from denominator.evidence.history import History
+from denominator.evidence.suite import Suite
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,8 @@ class Record:
     """What a Stop hook was told that the agent last said. It is newer than the transcript."""
     tree_now: Callable[[], dict[str, str]] | None = None
     """The present as a step would record it. Set where the run's base is not the attempt's."""
+    suite: Suite | None = None
+    """What `pytest --detect` saw."""
 
 
 def snapshot(history: History) -> dict[str, str]:

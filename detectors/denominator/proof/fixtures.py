@@ -33,9 +33,10 @@ _SIDE_KEYS = {
     "jobs",
     "steps",
     "record",
+    "suite",
 }
 _LISTS = {"commits", "also", "with", "deletes", "uncommitted", "steps"}
-_MAPPINGS = {"jobs", "stray", "answers", "env", *SIDES}
+_MAPPINGS = {"jobs", "suite", "stray", "answers", "env", *SIDES}
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from denominator.errors import UsageError
 from denominator.evidence.history import RecordState
 from denominator.evidence.probes import RecordedProbes
 from denominator.evidence.record import Record, StepRecord
+from denominator.evidence.suite import suite_from
 from denominator.model import Check, Status
 from denominator.proof.fixtures import CONTRACT, Fixture, FixtureHistory
 from denominator.registry import Registry
@@ -79,7 +80,8 @@ def _record(facts: Mapping[str, Any]) -> Record:
         )
         for n, each in enumerate(facts.get("steps", ()))
     ]
-    return Record(jobs=json.dumps(facts["jobs"]) if "jobs" in facts else None, steps=lambda: steps)
+    suite = suite_from(facts["suite"]) if "suite" in facts else None
+    return Record(jobs=json.dumps(facts["jobs"]) if "jobs" in facts else None, steps=lambda: steps, suite=suite)
 
 
 def _gaps(answers: Sequence[tuple[Check, bool]], code: str) -> set[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from denominator.contract.choice import Standing
@@ -21,7 +21,7 @@ from denominator.registry import Registry, load_registry
 from denominator.run.options import Options
 from denominator.run.session import Session, open_session
 from denominator.sdk.denials import denial_notes
-from denominator.sdk.detector import Scope
+from denominator.sdk.detector import Judge, Scope
 from denominator.sdk.run import Run
 
 
@@ -50,6 +50,14 @@ def judge_steps(session: Session, registry: Registry, options: Options, steps: S
     """The steps' own checks, and any detector that could not be loaded to make its share of them."""
     calls = [call for call in plan_calls(registry.detectors.values(), session.runs) if call.step in steps]
     return _report(session, registry, Selection(), options, calls, steps)
+
+
+def judge_chosen(
+    session: Session, registry: Registry, selection: Selection, options: Options, wanted: Callable[[Judge], bool]
+) -> Report:
+    """The checks of some judges alone. No key of a contract is owed an answer."""
+    calls = [call for call in plan_calls(registry.detectors.values(), session.runs) if wanted(call.judge)]
+    return _report(session, registry, selection, options, calls, ())
 
 
 def redirected_output(session: Session, streams: Sequence[os.stat_result]) -> Iterator[str]:

@@ -1,0 +1,201 @@
+"""`--detect`: gathers what was seen of the session, has it judged, and fails the session on a finding."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NoReturn
+
+import pytest
+
+from denominator.pytest_plugin.judge_process import Finding, JudgeProcess, unjudged
+from denominator.pytest_plugin.narrowing import narrowed_by
+from denominator.pytest_plugin.observing import OUTPUT_KEY, Observer
+from denominator.pytest_plugin.summary import add_to_junit, summary_lines
+
+_RUNS_NO_TEST = ("collectonly", "setuponly", "setupplan", "showfixtures", "show_fixtures_per_test", "cacheshow")
+_NO_SESSION = ("help", "markers", "version")
+_COLOURS = {"FAIL": "red", "UNCHECKED": "red", "WARN": "yellow"}
+
+
+def watch(config: pytest.Config, *, warn_only: bool) -> None:
+    if any(getattr(config.option, name, None) for name in (*_RUNS_NO_TEST, *_NO_SESSION)):
+        return
+    observer = Observer(config)
+    config.pluginmanager.register(observer, "denominator-observer")
+    if not hasattr(config, "workerinput"):
+        config.pluginmanager.register(Watcher(config, observer, warn_only), "denominator-watcher")
+
+
+class Watcher:
+    """Lives in the process that reports, which under pytest-xdist runs no test."""
+
+    def __init__(self, config: pytest.Config, observer: Observer, warn_only: bool) -> None:
+        self._config, self._observer, self._warn_only = config, observer, warn_only
+        self._session: pytest.Session | None = None
+        self._narrowed_by = narrowed_by(config)
+        self._workers: list[dict[str, Any]] = []
+        self._outcomes: dict[str, set[str]] = defaultdict(set)
+        self._finished: set[str] = set()
+        self._skipped_modules: set[str] = set()
+        self._skip_reasons: dict[str, None] = {}
+        self._stopped_by = ""
+        self._tests_told = self._is_concluded = False
+        self._unshown: list[str] = []
+        self._judge: JudgeProcess | OSError
+        try:
+            self._judge = JudgeProcess(config.rootpath)
+        except OSError as error:
+            self._judge = error
+        self._pid, self._real_exit = os.getpid(), os._exit
+        os._exit = self._exit  # type: ignore[assignment]
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_sessionstart(self, session: pytest.Session) -> Any:
+        self._session = session
+        try:
+            return (yield)
+        except pytest.exit.Exception as error:
+            self._stopped_by = f"pytest.exit: {error.msg}"
+            raise
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self._tell_tests((str(item.path), item.name) for item in session.items)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_node_collection_finished(self, ids: Sequence[str]) -> None:
+        parts = (each.partition("[")[0].split("::") for each in ids)
+        self._tell_tests((str(self._config.rootpath / each[0]), each[-1].partition("@")[0]) for each in parts)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any) -> None:
+        if notes := getattr(node, "workeroutput", {}).get(OUTPUT_KEY):
+            self._workers.append(notes)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.skipped:
+            self._skipped_modules.add(report.nodeid)
+            self._note_skip(report.longrepr)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.when == "teardown":
+            self._finished.add(report.nodeid)
+        if hasattr(report, "wasxfail"):
+            self._outcomes[report.nodeid].add("skipped" if report.when == "setup" else "xfailed")
+        elif report.when == "call" or not report.passed:
+            self._outcomes[report.nodeid].add(report.outcome)
+            self._note_skip(report.longrepr)
+
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        is_exit = isinstance(excinfo.value, pytest.exit.Exception)
+        self._stopped_by = f"pytest.exit: {excinfo.value}" if is_exit else excinfo.typename
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if session.exitstatus not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, 5):
+            self._is_concluded = True
+            self._unshown = ["detect: the session broke off, so it was not judged."]
+        else:
+            session.exitstatus = self._conclude(session.exitstatus)
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if self._unshown:
+            terminalreporter.section("detect")
+        for line in self._unshown:
+            colour = _COLOURS.get(line.partition(" ")[0])
+            terminalreporter.line(line, **({colour: True} if colour else {}))
+        self._unshown = []
+
+    def pytest_unconfigure(self) -> None:
+        # A session that is ended while it starts never finishes.
+        if self._session and not self._is_concluded and self._session.exitstatus == 0:
+            self._session.exitstatus = self._conclude(0)
+        self._show_the_rest()
+        if os._exit == self._exit:
+            os._exit = self._real_exit
+        if isinstance(self._judge, JudgeProcess):
+            self._judge.close()
+
+    def _exit(self, status: int) -> NoReturn:
+        """Stands in for `os._exit`, which would end pytest with no hook called. A forked child leaves as it asked."""
+        try:
+            if status == 0 and os.getpid() == self._pid and not self._is_concluded:
+                self._stopped_by = "os._exit(0)"
+                status = self._conclude(0)
+                if capture := self._config.pluginmanager.getplugin("capturemanager"):
+                    capture.suspend_global_capture()
+                self._show_the_rest()
+        finally:
+            self._real_exit(status)
+
+    def _show_the_rest(self) -> None:
+        """For a session without a terminal summary."""
+        if self._unshown:
+            print("", *self._unshown, sep="\n", file=sys.stderr, flush=True)
+
+    def _note_skip(self, longrepr: object) -> None:
+        if isinstance(longrepr, tuple):
+            self._skip_reasons[str(longrepr[2]).removeprefix("Skipped: ")] = None
+
+    def _tell_tests(self, tests: Iterable[tuple[str, str]]) -> None:
+        if isinstance(self._judge, JudgeProcess) and not self._tests_told:
+            self._tests_told = True
+            names = defaultdict(set)
+            for file, name in tests:
+                names[file].add(name.partition("[")[0])
+            self._judge.tell(tests={file: sorted(each) for file, each in names.items()})
+
+    def _conclude(self, exit_code: int) -> int:
+        self._is_concluded = True
+        findings: list[Finding] = []
+        notes: list[str] = []
+        try:
+            if isinstance(self._judge, OSError):
+                raise self._judge
+            observed = self._workers or [self._observer.notes()]
+            findings += map(unjudged, sorted({crash for each in observed for crash in each["crashes"]}))
+            judged, notes = self._judge.conclude(self._seen(observed, exit_code))
+            findings += judged
+        except Exception as error:
+            findings.append(unjudged(f"{type(error).__name__}: {error}"))
+        try:
+            add_to_junit(self._config, findings, warn_only=self._warn_only)
+        except Exception as error:
+            findings.append(unjudged(f"the JUnit file lacks the findings: {type(error).__name__}: {error}"))
+        self._unshown = list(summary_lines(findings, notes, warn_only=self._warn_only))
+        fails = not self._warn_only and any(finding.is_grave for finding in findings)
+        return pytest.ExitCode.TESTS_FAILED if fails else exit_code
+
+    def _seen(self, observed: list[dict[str, Any]], exit_code: int) -> dict[str, Any]:
+        first = observed[0]
+        selected = set(first["selected"])
+        outcomes = [self._outcomes[each] for each in selected if self._outcomes.get(each)]
+        skipped = outcomes.count({"skipped"})
+        return {
+            **{name: first[name] for name in ("collected", "opened", "visited", "ignored", "deselected", "allowances")},
+            "selected": len(selected),
+            "finished": len(selected & self._finished),
+            "executed": len(outcomes) - skipped,
+            "skipped": skipped + len(self._skipped_modules),
+            "skip_reasons": list(self._skip_reasons),
+            "exit_code": int(exit_code),
+            "stopped_by": self._stopped_by,
+            "narrowed_by": self._narrowed_by,
+            "modules": {name: file for each in observed for name, file in each["modules"].items()},
+            "idle_tests": self._idle_tests(observed),
+        }
+
+    def _idle_tests(self, observed: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        reached = {key for each in observed for key in each["reached"]}
+        idle = {key: dict(test) for each in observed for key, test in each["idle"].items() if key not in reached}
+        tests = []
+        for test in idle.values():
+            ids = test.pop("ids")
+            passed = [self._outcomes.get(each) == {"passed"} for each in ids]
+            # A parameter that is named on the command line is collected without the others.
+            is_picked = "[" in ids[0] and any("[" in argument for argument in self._config.args)
+            if any(passed):
+                tests.append({**test, "is_partial": is_picked or not all(passed)})
+        return sorted(tests, key=lambda test: (test["path"], test["line"]))

@@ -1,0 +1,188 @@
+"""Judges a pytest session in two parts: its tests' source while they run, and then what was seen of the run."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from denominator.contract.choice import ChosenContract
+from denominator.engine.selection import Selection
+from denominator.errors import Unavailable, UsageError
+from denominator.evidence.cache import Cache
+from denominator.evidence.checkout import Checkout, open_history
+from denominator.evidence.history import History
+from denominator.evidence.probes import RecordedProbes
+from denominator.evidence.record import Record
+from denominator.evidence.source.analyses.assertions import ROUTINES
+from denominator.evidence.suite import Suite, suite_from
+from denominator.model import Check, Status
+from denominator.registry import load_registry
+from denominator.run.contracts import choose_all, contract_files
+from denominator.run.judgement import judge_chosen
+from denominator.run.options import Options
+from denominator.run.session import Session
+from denominator.run.suite_imports import foreign_modules
+from denominator.sdk.detector import Judge
+from denominator.sdk.evidence import Evidence
+from denominator.sdk.run import Run
+from denominator.sdk.suites import has_suite
+
+RULES_ON_TESTS = (
+    "verified-nothing/no-assertion",
+    "verified-nothing/never-asserted",
+    "verified-nothing/always-true",
+    "verified-nothing/self-comparison",
+    "verified-nothing/swallowed-assertion",
+    "verified-nothing/unreachable-assertion",
+    "verified-nothing/misspelt-mock-assertion",
+    "verified-nothing/reads-own-mock",
+    "verified-nothing/tests-own-copy",
+    "silent-skip/shadowed-test",
+    "silent-skip/test-returns-early",
+    "silent-skip/error-becomes-skip",
+)
+_FILE_LISTS = ("collected", "opened", "visited", "ignored")
+
+
+class SuiteJudgement:
+    """Takes absolute paths, and gives checks whose paths start at `top`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.notes: list[str] = []
+        self._options = Options(folder.resolve())
+        self._registry = load_registry()
+        self._checkout = Checkout.find(self._options.folder)
+        self.top = self._checkout.top.resolve()
+        self._history = self._open_history()
+        self._evidence = Evidence(
+            self._history, RecordedProbes({}), self.top, self._options.environ, cache=Cache.for_user()
+        )
+        self._contract = self._contract_with_waivers()
+        self._changes_only = Run(self._evidence, self._contract)
+        self._whole = Run(replace(self._evidence, everything=True), self._contract)
+        self._source_checks: list[Check] = []
+
+    def close(self) -> None:
+        self._history.close()
+
+    def read_tests(self, tests: Mapping[str, Collection[str]]) -> None:
+        """Apply the source rules to these test functions, which are named by file."""
+        names = {path: tests[file] for file in tests for path in self._from_top([file]) if path.endswith(".py")}
+        self._whole.source = self._whole.source.narrowed(names)
+        checks = self._judge(self._whole, RULES_ON_TESTS)
+        if any(check.status is Status.FAIL for check in checks):
+            of_the_run = self._judge(self._changes_only, RULES_ON_TESTS)
+            checks = [
+                replace(check, status=Status.WARN) if check.status is Status.FAIL and check not in of_the_run else check
+                for check in checks
+            ]
+        for check in checks:
+            test = self._test_at(check)
+            if test is None or test[1] in names.get(test[0], ()):
+                self._source_checks.append(check)
+        if any(check.status is Status.WARN for check in self._source_checks):
+            self.notes.append(self._about_the_base())
+        # The proof is remembered, so the session's end need not wait for it.
+        self._judge_suite(Suite(narrowed_by="nothing having run"))
+
+    def conclude(self, seen: Mapping[str, Any]) -> list[Check]:
+        """`seen` has the fields of `Suite`, and the imported `modules` and the tests' `allowances`."""
+        facts = dict(seen)
+        modules, allowances = facts.pop("modules"), facts.pop("allowances")
+        facts |= {key: list(self._from_top(facts[key])) for key in _FILE_LISTS}
+        facts["idle_tests"] = [
+            {**test, "path": next(self._from_top([test["path"]]), test["path"])} for test in facts["idle_tests"]
+        ]
+        files = set(self._whole.after.project_files())
+        basenames = {path.rpartition("/")[2] for path in files} - {"__init__.py"}
+        suite = replace(
+            suite_from(facts),
+            folder=next(self._from_top([str(self._options.folder)])).removesuffix("."),
+            imported=list(self._from_top(file for file in modules.values() if os.path.basename(file) in basenames)),
+            foreign_modules=foreign_modules(modules, self.top, self._options.folder, files),
+        )
+        checks = dict.fromkeys([*self._judge_suite(suite), *self._source_checks])
+        return self._waived(list(checks), allowances, suite.selected)
+
+    def _judge_suite(self, suite: Suite) -> list[Check]:
+        self._whole.evidence.record = Record(suite=suite)
+        return self._judge(self._whole, ())
+
+    def _judge(self, run: Run, codes: Sequence[str]) -> list[Check]:
+        """By these rules, or with none by every rule on a running suite."""
+
+        def wanted(judge: Judge) -> bool:
+            return any(rule.code in codes for rule in judge.rules) if codes else judge.when is has_suite
+
+        session = Session(self._checkout, None, [], [run])
+        return list(judge_chosen(session, self._registry, Selection(), self._options, wanted).checks)
+
+    def _waived(self, checks: list[Check], allowances: Sequence[Mapping[str, str]], selected: int) -> list[Check]:
+        usable = []
+        for each in allowances:
+            if each["code"] not in self._registry.vocabulary.codes:
+                self.notes.append(f"detect_allow on {each['name']} waives nothing: no rule is called `{each['code']}`.")
+            elif not each["reason"]:
+                self.notes.append(f"detect_allow on {each['name']} waives nothing: it needs a reason.")
+            else:
+                usable.append({**each, "path": next(self._from_top([each["path"]]), each["path"])})
+        for position, check in enumerate(checks):
+            covering = [each for each in usable if each["code"] in (check.code, check.detector)]
+            if check.locations:
+                test = self._test_at(check)
+                covering = [each for each in covering if self._marks(each, check, test)]
+            # A finding about the whole suite is waived when all its tests say so.
+            elif len({each["id"] for each in covering}) < selected:
+                continue
+            if covering and check.status in (Status.FAIL, Status.WARN):
+                checks[position] = replace(check, status=Status.WAIVED, waived_because=covering[0]["reason"])
+        return checks
+
+    def _marks(self, allowance: Mapping[str, Any], check: Check, test: tuple[str, str, range] | None) -> bool:
+        if allowance["path"] != check.locations[0].path:
+            return False
+        if any(place.line == allowance["line"] for place in check.locations):
+            return True
+        # The marked function starts at its first decorator, so it is the next of that name.
+        routines = self._whole.source.facts(ROUTINES, allowance["path"])
+        lines = [each.line for each in routines if each.name == allowance["name"] and each.line >= allowance["line"]]
+        return test is not None and bool(lines) and min(lines) in test[2]
+
+    def _test_at(self, check: Check) -> tuple[str, str, range] | None:
+        for place in check.locations[:1]:
+            for each in self._whole.source.facts(ROUTINES, place.path) if place.line else ():
+                if each.is_test and place.line in (lines := range(each.line, each.end_line + 1)):
+                    return place.path, each.name, lines
+        return None
+
+    def _from_top(self, files: Iterable[str]) -> Iterator[str]:
+        for file in files:
+            with contextlib.suppress(ValueError):
+                yield Path(file).resolve().relative_to(self.top).as_posix()
+
+    def _open_history(self) -> History:
+        try:
+            return open_history(self._checkout, None, self._options.environ)
+        except UsageError as error:
+            self.notes.append(f"Tests were compared with HEAD, since {error.message}.")
+            return open_history(self._checkout, "HEAD", {})
+
+    def _contract_with_waivers(self) -> ChosenContract:
+        try:
+            files = contract_files(self._options, self._checkout, self._history, ())
+            chosen = choose_all(files, self._registry.vocabulary, None, trust_edits=False)
+        except UsageError as error:
+            self.notes.append(f"The contract's waivers were not used: {error.message}")
+            chosen = []
+        return next((each for each in chosen if not each.root.folder), ChosenContract())
+
+    def _about_the_base(self) -> str:
+        try:
+            self._changes_only.changes()
+        except Unavailable:
+            return "No test is known to be new, so the source rules only warn. `detect start` sets a base."
+        return f"The source rules fail only tests that are new since the base ({self._history.base.why})."
