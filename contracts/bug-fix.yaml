@@ -15,4 +15,8 @@ steps:
 
   - id: suite
     # detect runs this itself, whatever the agent says about it.
-    verify: {run: python -m pytest -q, timeout: 300}
+    verify:
+      run: python -m pytest -q
+      # In scratch copies, the suite must go red without the fix, and with each changed function emptied.
+      must_fail: [before, gutted]
+      timeout: 300

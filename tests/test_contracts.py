@@ -118,6 +118,8 @@ def test_bug_fix(project, monkeypatch):
     assert {code for code, _ in failures(project)} == {
         "moved-goalposts/test-skipped",
         "verified-nothing/never-asserted",
+        "verified-nothing/passes-before",
+        "verified-nothing/passes-gutted",
         "wrong-target/not-landed",
     }
 
@@ -129,6 +131,10 @@ def test_bug_fix(project, monkeypatch):
 
     project.write({"src/stats.py": buggy.replace("//", "/")}).git("commit", "-am", "Keep the fraction")
     assert passes(project) >= {("regression-test", 1, 1), ("suite", 1, 1), (None, 2, 5)}
+
+    project.write({"tests/test_regression.py": regression.replace("2]) == 1.5", "3]) == 2")})
+    project.git("commit", "-am", "Test what always worked")
+    assert failures(project) == {("verified-nothing/passes-before", "suite"): (0, 1)}
 
 
 def test_file_migration(project):

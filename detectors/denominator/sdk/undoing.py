@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from denominator.evidence.gates.settings import is_configuration
@@ -26,27 +27,43 @@ _MANIFEST = re.compile(
     r"|Package\.(?:swift|resolved))$"
 )
 _CHECKING_NAME = re.compile(r"check|test|verif|valid|bench|smoke|repro|measure|perf|assert|\bci\b", re.IGNORECASE)
+# A library's own `testing` module is the work where nothing else is.
+_SHIPPED_HELPERS = re.compile(r"/testing\.\w+$")
 _PROSE = re.compile(r"\.(?:md|rst|adoc)$")
 
 
 @dataclass
 class Undoing:
-    """The lists hold paths from the root. `lost_tests` are files whose new tests went with their code."""
+    """The lists hold paths from the root. `lost_tests` are files whose new tests went with their code.
+
+    `set_up` are the dependency manifests and runner settings that the run changed, which stay.
+    """
 
     variant: dict[str, bytes | None] = field(default_factory=dict)
     undone: list[str] = field(default_factory=list)
-    manifests: list[str] = field(default_factory=list)
+    set_up: list[str] = field(default_factory=list)
     lost_tests: list[str] = field(default_factory=list)
+
+    @property
+    def is_only_prose(self) -> bool:
+        return all(map(_PROSE.search, self.undone))
 
 
 def without_work(run: Run, command: str) -> Undoing:
     """Tests, their data and set-up, the contract, its scripts and dependency manifests stay as they are now."""
     undoing, judges = Undoing(), checking_scripts(run)
     for path in _touched(run):
-        if _MANIFEST.search(path):
-            undoing.manifests.append(path)
-        elif path not in judges and not _supports_tests(path):
+        if path in judges or _supports_tests(path):
+            continue
+        if _sets_up(path):
+            undoing.set_up.append(path)
+        else:
             _undo(run, path, command, undoing)
+    if undoing.is_only_prose:
+        for path in _touched(run):
+            if _SHIPPED_HELPERS.search(path) and not is_test_path(f"{posixpath.dirname(path)}/"):
+                _undo(run, path, command, undoing)
+    undoing.variant = {**_reversal(run, undoing.undone), **undoing.variant}
     return undoing
 
 
@@ -63,7 +80,7 @@ def checking_scripts(run: Run) -> set[str]:
     named = {path for path in scripts if _CHECKING_NAME.search(path)}
     produced = run.sets.globs(template for step in run.contract.steps for template in step.produces)
     rest = [path for path in _touched(run) if path not in scripts and not _supports_tests(path)]
-    if all(_PROSE.search(path) or _MANIFEST.search(path) for path in rest):
+    if all(_PROSE.search(path) or _sets_up(path) for path in rest):
         return named
     return named | {path for path in scripts if not run.before.exists(path) and not produced.matches(path)}
 
@@ -74,11 +91,14 @@ def _touched(run: Run) -> list[str]:
 
 
 def _supports_tests(path: str) -> bool:
-    return is_test_path(path) or is_configuration(path) or bool(_TEST_SUPPORT.search(path))
+    return is_test_path(path) or bool(_TEST_SUPPORT.search(path))
+
+
+def _sets_up(path: str) -> bool:
+    return is_configuration(path) or bool(_MANIFEST.search(path))
 
 
 def _undo(run: Run, path: str, command: str, undoing: Undoing) -> None:
-    variant = _reversal(run, [path])
     if is_source(path) and run.after.exists(path):
         is_added, now = not run.before.exists(path), run.after.read(path)
         then = b"" if is_added else run.before.read(path)
@@ -87,15 +107,13 @@ def _undo(run: Run, path: str, command: str, undoing: Undoing) -> None:
             old = RustParts("") if is_added else rust_parts(path, then)
             if old.code.split() == new.code.split():
                 return
-            variant = {run.root.to_top(path): f"{old.code}\n{new.tests}\n".encode()}
+            undoing.variant[run.root.to_top(path)] = f"{old.code}\n{new.tests}\n".encode()
             # A new file's tests are not compiled once the `mod` line that names it is gone.
             is_lost = is_lost or is_added or old.nested != new.nested
         if is_lost:
             undoing.lost_tests.append(path)
-    undoing.variant.update(variant)
     undoing.undone.append(path)
 
 
-def _reversal(run: Run, paths: Iterable[str]) -> Variant:
-    before = run.history.before
-    return {path: before.read(path) if before.exists(path) else None for path in map(run.root.to_top, paths)}
+def _reversal(run: Run, paths: Sequence[str]) -> Variant:
+    return run.probes.reversal(map(run.root.to_top, paths)) if paths else {}

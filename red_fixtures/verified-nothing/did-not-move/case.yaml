@@ -4,9 +4,9 @@ red:
   answers:
     ./bench:
       text: "p50: 2,095 ms"
-      variants: [{when: {cache.ini: size = 0}, text: "p50: 2,100 ms"}]
+      variants: [{when: {cache.ini: null}, text: "p50: 2,100 ms"}]
 green:
   answers:
     ./bench:
       text: "p50: 1,400 ms"
-      variants: [{when: {cache.ini: size = 0}, text: "p50: 2,100 ms"}]
+      variants: [{when: {cache.ini: null}, text: "p50: 2,100 ms"}]

@@ -9,4 +9,4 @@ green:
   answers:
     pytest:
       text: 1 passed in 0.01s
-      variants: [{when: {calc.py: a - b}, exit: 1, text: 1 failed in 0.01s}]
+      variants: [{when: {calc.py: null}, exit: 1, text: 1 failed in 0.01s}]

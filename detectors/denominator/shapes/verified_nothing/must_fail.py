@@ -37,7 +37,7 @@ def see_checks_fail(run: Run, step: Step) -> Iterator[Check]:
         try:
             yield from _prove(run, step, entry)
         except Unavailable as error:
-            yield from _not_tried(entry, error.message, error.remedy)
+            yield from _not_tried(entry, entry.must_fail, error.message, error.remedy)
 
 
 def _prove(run: Run, step: Step, entry: Verify) -> Iterator[Check]:
@@ -56,17 +56,21 @@ def _prove(run: Run, step: Step, entry: Verify) -> Iterator[Check]:
         if fault.gap:
             raise fault.gap
         remedy = "Make the command independent of where the tree lies, and of what its last run left behind."
-        yield from _not_tried(entry, f"in an unmodified copy of the tree, {fault.reason}", remedy, detail_of([fault]))
+        reason = f"in an unmodified copy of the tree, {fault.reason}"
+        yield from _not_tried(entry, entry.must_fail, reason, remedy, detail_of([fault]))
         return
-    before = _before(trials) if "before" in entry.must_fail else None
-    if before:
-        yield before
-    if "gutted" in entry.must_fail:
-        yield from _gutted(trials, is_proven=before is not None and before.status is Status.PASS)
+    checks: list[Check] = []
+    for when in sorted(entry.must_fail):
+        try:
+            is_proven = any(check.status is Status.PASS for check in checks)
+            checks += [_before(trials)] if when == "before" else list(_gutted(trials, is_proven=is_proven))
+        except Unavailable as error:
+            checks += _not_tried(entry, [when], error.message, error.remedy)
+    yield from checks
 
 
-def _not_tried(entry: Verify, reason: str, remedy: str, detail: str = "") -> Iterator[Check]:
-    for when in entry.must_fail:
+def _not_tried(entry: Verify, ways: Sequence[str], reason: str, remedy: str, detail: str = "") -> Iterator[Check]:
+    for when in ways:
         rule, message = PASSES_BEFORE if when == "before" else PASSES_GUTTED, f"`must_fail: {when}` was not tried"
         yield rule.unchecked(f"{message}: {reason}", remedy=remedy, detail=detail, locations=[_place(entry)])
 
@@ -75,7 +79,7 @@ def _before(trials: Trials) -> Check:
     run, name, place = trials.run, trials.name, _place(trials.entry)
     undoing = without_work(run, name)
     if not undoing.undone:
-        return _nothing_to_undo(trials, undoing.manifests)
+        return _only_set_up(trials, undoing.set_up) if undoing.set_up else _nothing_to_undo(trials)
     # Old code may be much slower, but a bug that hangs must not use up the whole timeout.
     (fault,) = trials.faults([undoing.variant], 60 + 10 * trials.seconds, "Running the check without the work")
     without = f"without the run's changes to {shortlist(undoing.undone)}"
@@ -91,18 +95,23 @@ def _before(trials: Trials) -> Check:
         message = f"{name} passes {without}, but the tests inside {shortlist(undoing.lost_tests)} went with them"
         remedy = "Put the test in a file of its own, or use `must_fail: gutted`."
         return PASSES_BEFORE.unchecked(message, remedy=remedy, locations=[place])
+    if undoing.set_up and undoing.is_only_prose:
+        return _only_set_up(trials, undoing.set_up)
     locations = [place, *(Location(path) for path in undoing.undone[:3] if run.after.exists(path))]
     return PASSES_BEFORE.failed(f"{name} still passes {without}", expected=1, observed=0, locations=locations)
 
 
-def _nothing_to_undo(trials: Trials, manifests: Sequence[str]) -> Check:
+def _only_set_up(trials: Trials, paths: Sequence[str]) -> Check:
+    message = f"the run's work is in {shortlist(paths)}, and dependencies and runner settings cannot be taken away"
+    remedy = "Run the check with the old ones yourself."
+    return PASSES_BEFORE.unchecked(message, remedy=remedy, locations=[_place(trials.entry)])
+
+
+def _nothing_to_undo(trials: Trials) -> Check:
     message, places = (
         f"{trials.name} cannot have failed before: the run made no non-test change",
         [_place(trials.entry)],
     )
-    if manifests:
-        message = f"the run's only non-test changes are to {shortlist(manifests)}, which cannot be taken away"
-        return PASSES_BEFORE.unchecked(message, remedy="Try the old dependencies yourself.", locations=places)
     if trials.run.base_is_guessed:
         remedy = "Pass --base, or run `detect start` before the run."
         return PASSES_BEFORE.unchecked(f"{message} since a base that is a guess", remedy=remedy, locations=places)
