@@ -107,6 +107,11 @@ def test_thread():
     thread.join()
 
 
+def test_no_finalizer():
+    if hasattr(add, "__del__"):
+        assert add.__del__ is None
+
+
 def test_guards():
     if add(1, 1) != 2:
         pytest.fail("wrong")
@@ -142,7 +147,7 @@ def test_only_tests_whose_assertions_never_executed_are_found(project, words):
     code, output = run_pytest(project, "--detect", "--junitxml=out.xml", "-p", "asyncio", *words)
     idle = set(re.findall(r"def (test_idle\w+)", CONDITIONAL))
     assert set(re.findall(rf"FAIL {NEVER_EXECUTED} \S+ (?:Cases\.)?(\w+)", output)) == idle, output
-    assert (code, "17 passed" in output) == (1, True)
+    assert (code, "18 passed" in output) == (1, True)
     assert f"WAIVED {NEVER_EXECUTED}" in output
     assert "it needs a reason" in output
     assert ElementTree.parse(project.path / "out.xml").find("testsuite").get("failures") == str(len(idle)), output

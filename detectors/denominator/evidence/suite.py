@@ -18,7 +18,7 @@ class IdleTest:
     is_partial: bool = False
     """Some of its parameters were left out, were skipped or failed."""
     forbids_only: bool = False
-    """It only says what a list of warnings or log records must not hold, and an empty list holds nothing."""
+    """It only says what must not be there, as among warnings or log records, so finding nothing may be the point."""
 
 
 @dataclass(frozen=True)

@@ -66,9 +66,12 @@ def assert_contract(request: pytest.FixtureRequest) -> Callable[..., Any]:
 def _configured_mode(config: pytest.Config) -> str:
     try:
         written = str(config.getini("detect"))
-    except TypeError:
+    except (TypeError, pytest.UsageError):
         # pytest's native TOML table has types, and a key can be declared with only one of them.
-        written = str(getattr(config.inicfg["detect"], "value", config.inicfg["detect"]))
+        import tomllib
+
+        tables = tomllib.loads(config.inipath.read_text("utf-8") if config.inipath else "")
+        written = str(tables.get("tool", tables)["pytest"]["detect"])
     if written.strip().lower() not in _MODES:
         raise pytest.UsageError(f"{config.inipath or 'pytest'}: `detect` is true, false or warn, not {written!r}")
     return _MODES[written.strip().lower()]

@@ -15,6 +15,8 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 _ASSERTS = re.compile(r"_*assert.*|raises|warns|deprecated_call|Raises(?:Exc|Group)|(?:no_)?(?:fn|re_)match_lines?")
 _MAY_ASSERT = re.compile(r"(?i)_*(?:check|verify|validate|ensure|expect|should|compare|snapshot|raise_for_status).*")
 _LOGS = re.compile(r"(?i)record|warn|caught|caplog|\blogs?\b|^w$")
+_NEGATIONS = frozenset({"no", "not", "never"})
+_PRESENCE_CHECKS = frozenset({"hasattr", "exists", "is_file", "isfile"})
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 _HELPER_DEPTH = 4
 
@@ -32,8 +34,18 @@ def conditional_sites(function: Function, scope: Mapping[str, object]) -> list[S
     sites = list(_sites(function.body, None, scope))
     statements = {site.statement for site in sites}
     if any(site.certain for site in sites) and statements.isdisjoint(_always_reached(function.body)):
-        return sites
+        return [site._replace(forbids_only=True) for site in sites] if _tests_an_absence(function) else sites
     return []
+
+
+def _tests_an_absence(function: Function) -> bool:
+    """As in `test_no_finalizer`, which looks closer only `if hasattr(…)`."""
+    looks = (_name(node.func) for node in ast.walk(function) if isinstance(node, ast.Call))
+    return (
+        not _NEGATIONS.isdisjoint(function.name.split("_"))
+        and isinstance(function.body[-1], ast.If)
+        and not _PRESENCE_CHECKS.isdisjoint(looks)
+    )
 
 
 def _always_reached(block: Sequence[ast.stmt]) -> Iterator[ast.stmt]:

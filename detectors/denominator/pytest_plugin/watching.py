@@ -50,7 +50,7 @@ class Watcher:
         except OSError as error:
             self._judge = error
         self._pid, self._real_exit = os.getpid(), os._exit
-        os._exit = self._exit  # type: ignore[assignment]
+        os._exit = self._exit
 
     @pytest.hookimpl(wrapper=True)
     def pytest_sessionstart(self, session: pytest.Session) -> Any:

@@ -23,7 +23,7 @@ def judge_idle_tests(run: Run) -> Iterator[Check]:
         if test.is_partial:
             doubt = "; not all of its parameters ran"
         elif test.forbids_only:
-            doubt = "; they only forbid entries in a list that was empty"
+            doubt = "; it seems to test for an absence, and found nothing to look at"
         yield (NEVER_EXECUTED.warned if doubt else NEVER_EXECUTED.failed)(
             f"{test.name} passed, but none of its assertions executed{doubt}",
             locations=[Location(test.path, test.assertion_line), Location(test.path, test.line, note="the test")],
