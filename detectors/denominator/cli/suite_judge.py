@@ -6,6 +6,7 @@ It reads lines of JSON: `{"tests": …}` once they are collected, then `{"seen":
 from __future__ import annotations
 
 import contextlib
+import gc
 import json
 import os
 import sys
@@ -21,6 +22,8 @@ def main(folder: str) -> None:
     with contextlib.redirect_stdout(sys.stderr):
         answer = _answer(Path(folder))
     print(json.dumps(answer), flush=True)
+    # pytest waits for this process to end, and a last collection would be most of the wait.
+    gc.freeze()
 
 
 def _answer(folder: Path) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import inspect
 import linecache
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from types import CodeType, FunctionType, ModuleType
 from typing import NamedTuple
 
@@ -31,9 +32,11 @@ class Site(NamedTuple):
 
 def conditional_sites(function: Function, scope: Mapping[str, object]) -> list[Site]:
     """Every site, if the test has assertions and can pass without any. `scope` has the values of its names."""
+    reached = list(_always_reached(function.body))
+    if any(isinstance(statement, ast.Assert) for statement in reached):
+        return []
     sites = list(_sites(function.body, None, scope))
-    statements = {site.statement for site in sites}
-    if any(site.certain for site in sites) and statements.isdisjoint(_always_reached(function.body)):
+    if any(site.certain for site in sites) and {site.statement for site in sites}.isdisjoint(reached):
         return [site._replace(forbids_only=True) for site in sites] if _tests_an_absence(function) else sites
     return []
 
@@ -53,8 +56,13 @@ def _always_reached(block: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
         yield statement
         if isinstance(statement, ast.With | ast.AsyncWith) and "suppress" not in ast.unparse(statement.items[0]):
             yield from _always_reached(statement.body)
-        if not isinstance(statement, Function) and any(isinstance(node, ast.Return) for node in ast.walk(statement)):
+        if _may_return(statement):
             return
+
+
+def _may_return(node: ast.AST) -> bool:
+    inner = () if isinstance(node, Function) else (each for name in _BLOCKS for each in getattr(node, name, ()))
+    return isinstance(node, ast.Return) or any(map(_may_return, inner))
 
 
 def _sites(block: Sequence[ast.AST], parent: ast.stmt | None, scope: Mapping[str, object]) -> Iterator[Site]:
@@ -149,11 +157,14 @@ def _value(node: ast.expr, scope: Mapping[str, object]) -> object:
 def _is_asserting_helper(value: object, depth: int = _HELPER_DEPTH) -> bool:
     if type(value) in (staticmethod, classmethod):
         value = value.__func__  # type: ignore[attr-defined]
-    if type(value) is not FunctionType or not depth:
-        return False
+    return type(value) is FunctionType and depth > 0 and _reaches_an_assertion(value, depth)
+
+
+@lru_cache(maxsize=4096)
+def _reaches_an_assertion(value: FunctionType, depth: int) -> bool:
     if _is_asserting_helper(vars(value).get("__wrapped__"), depth=depth - 1):
         return True
-    if "@pytest_ar" not in value.__globals__ and not re.search(r"test|helper", value.__module__ or ""):
+    if "@pytest_ar" not in value.__globals__ and not re.search(r"test|^helper", value.__module__ or ""):
         return False
     for code in _codes(value.__code__):
         if _has_assert(code) or any(_ASSERTS.fullmatch(name) or name == "fail" for name in code.co_names):

@@ -96,8 +96,10 @@ def _may_pass_unasserted(text: str) -> bool:
     head = re.search(r"^([ \t]*)(?:async )?def .*\n", text, re.MULTILINE)
     if head is None or not _BRANCHES.search(text, head.end()):
         return False
-    plain = text.find(f"\n{head[1]}    assert ")
-    return plain < 0 or "return" in text[:plain]
+    indent = f"{head[1]}    "
+    own = re.sub(rf"\n{indent}(?:async def|def|class) .*(?:\n(?:{indent} .*)?$)*", "", text, flags=re.MULTILINE)
+    plain = own.find(f"\n{indent}assert ")
+    return plain < 0 or "return" in own[:plain]
 
 
 def _parse(text: str, code: CodeType) -> Function | None:
