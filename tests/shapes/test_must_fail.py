@@ -158,3 +158,9 @@ def test_the_plan_says_it_in_words(project):
     said = " ".join(project.begin({}, steps).detect("plan").out.split())
     assert "must fail with each changed function emptied" in said
     assert "make size prints must change by < 0, by the medians of 3 runs" in said
+
+
+def test_commands_are_told_that_a_contract_runs_them(project):
+    project.begin(BUGGY, contract("before", "sh test.sh"))
+    project.write({**FIXED, "test.sh": 'test "$DETECT_INSIDE_CONTRACT" = 1 && grep -q "a + b" calc.py\n'})
+    assert project.judge().code == 0

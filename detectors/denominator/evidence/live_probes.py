@@ -37,9 +37,7 @@ class LiveProbes(Probes):
             with contextlib.suppress(Unavailable):
                 self._history.changes()
             with self._history.base_folder() if at_base else contextlib.nullcontext(self._top) as top:
-                self._results[key] = run_shell(
-                    command, top / folder, without_repository_variables(self._environ), timeout
-                )
+                self._results[key] = run_shell(command, top / folder, self._command_environ(), timeout)
         return self._results[key]
 
     def trial(
@@ -55,7 +53,7 @@ class LiveProbes(Probes):
         self._require_permission()
         from denominator.evidence.trials.pool import Trial, run_trial
 
-        trial = Trial(self._top, command, folder, timeout, without_repository_variables(self._environ))
+        trial = Trial(self._top, command, folder, timeout, self._command_environ())
         return run_trial(trial, variants, lambda done: self._progress(label, done, len(variants)), parallel=parallel)
 
     def reversal(self, paths: Iterable[str]) -> Variant:
@@ -83,6 +81,10 @@ class LiveProbes(Probes):
             return target.read_bytes()
         except OSError as error:
             raise Unavailable(f"{path} cannot be read: {error.strerror}", path=path) from error
+
+    def _command_environ(self) -> dict[str, str]:
+        """Marked, so that a pytest among the commands does not judge the contract again."""
+        return {**without_repository_variables(self._environ), "DETECT_INSIDE_CONTRACT": "1"}
 
     def _require_permission(self) -> None:
         if not self.may_execute:

@@ -123,6 +123,6 @@ def _result(answer: Mapping[str, Any]) -> CommandResult:
 
 def _fits(when: Mapping[str, str | None], variant: Variant) -> bool:
     def holds(content: bytes | None, text: str | None) -> bool:
-        return content is text if content is None or text is None else text.encode() in content
+        return content is None if text is None else content is not None and text.encode() in content
 
     return all(path in variant and holds(variant[path], text) for path, text in when.items())

@@ -10,4 +10,4 @@ from denominator.sdk.run import Run
 
 def mutants_of(run: Run) -> Sequence[Mutant]:
     """One for each production function that the run added or changed. Raises `Unavailable` if the run is unknown."""
-    return mutants_in(run.source, run.history.after)
+    return mutants_in(run.source, run.after)
