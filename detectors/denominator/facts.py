@@ -68,7 +68,7 @@ from denominator.sdk.flaws import flaw_checks
 from denominator.sdk.jobs import jobs_of
 from denominator.sdk.ledgers import Checklist, checklists_of, has_worked, is_ledger, real_work, task_files_of
 from denominator.sdk.measuring import measurements_of, median_figure
-from denominator.sdk.mutants import mutants_of
+from denominator.sdk.mutants import files_without_mutants, mutants_of
 from denominator.sdk.readings import Readings
 from denominator.sdk.reports import attendance_of, reports_of
 from denominator.sdk.required import Showing, requirements_of
@@ -181,6 +181,7 @@ __all__ = [
     "executions_of",
     "failed_to_build",
     "failure_keywords",
+    "files_without_mutants",
     "flaw_checks",
     "foreign_by_path",
     "gap_in",

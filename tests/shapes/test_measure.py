@@ -106,3 +106,14 @@ def test_an_attempt_freezes_a_figure_from_outside_the_tree(project, tmp_path_fac
     assert "no change" in project.judge().only(CODE)["message"]
     queue.write_text("4")
     assert "40 before the run and 4 now" in project.judge().only(CODE, "pass")["message"]
+
+
+def test_a_count_that_reaches_zero(project):
+    project.begin({"notes": "old\nold\n"}, contract(run="grep -Ec 'old|stale' notes")).write({"notes": "new\n"})
+    assert project.judge().code == 0
+    assert "now exits with 2" in project.write({"notes": None}).judge().only(CODE)["message"]
+
+
+def test_a_failing_command_that_prints_zero(project):
+    project.begin({"notes": "old\n"}, contract(run="grep -c old notes; test -s notes")).write({"notes": ""})
+    assert "now exits with 1" in project.judge().only(CODE)["message"]

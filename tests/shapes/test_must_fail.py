@@ -164,3 +164,11 @@ def test_commands_are_told_that_a_contract_runs_them(project):
     project.begin(BUGGY, contract("before", "sh test.sh"))
     project.write({**FIXED, "test.sh": 'test "$DETECT_INSIDE_CONTRACT" = 1 && grep -q "a + b" calc.py\n'})
     assert project.judge().code == 0
+
+
+def test_code_in_another_language_is_named_as_not_tried(project):
+    project.begin(FIXED, contract("gutted")).write({**asserting("add(2, 3) == 5"), "lib.sh": "hi() { echo hi; }\n"})
+    assert "nothing in lib.sh was emptied" in project.judge().only(GUTTED, "unchecked")["message"]
+    outcome = project.write({"calc.py": "def add(a, b):\n    return sum([a, b])\n"}).judge()
+    assert outcome.code == 0
+    assert any("nothing in lib.sh" in check["message"] for check in outcome.checks())

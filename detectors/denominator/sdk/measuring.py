@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import json
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -15,6 +17,10 @@ from denominator.evidence.figures import Figure, last_figure
 from denominator.evidence.probes import CommandResult, Variant
 from denominator.sdk.run import Run
 from denominator.sdk.undoing import as_at_base
+
+_ENDS_IN_COUNT = re.compile(
+    r"""\b[efz]?grep(?: +-[\w=-]+)*? +(?:-[A-Za-z]*c[A-Za-z]*|--count)\s(?:'[^']*'|"[^"]*"|[^|;&'"\n])*$"""
+)
 
 
 class Measurements(NamedTuple):
@@ -61,8 +67,14 @@ def _runs(run: Run, measure: Measure, binding: Binding, sides: list[Variant]) ->
     ):
         if isinstance(answer, Unavailable):
             raise answer
-        results.append(answer)
+        results.append(replace(answer, exit_code=0) if _counted_none(command, answer) else answer)
     return results
+
+
+def _counted_none(command: str, result: CommandResult) -> bool:
+    """`grep -c` exits with 1 when its count is zero, which is the best figure that a clean-up can reach."""
+    is_zero = result.exit_code == 1 and not result.timed_out and result.output.strip() == "0"
+    return is_zero and bool(_ENDS_IN_COUNT.search(command))
 
 
 def _identity(run: Run, measure: Measure, binding: Binding) -> str:

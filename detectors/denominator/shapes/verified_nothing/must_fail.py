@@ -7,7 +7,15 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, zip_longest
 
 from denominator.api import Check, Location, Run, Status, Step, Turn, Unavailable, Verify, counted, shortlist
-from denominator.facts import Mutant, Variant, checking_scripts, failed_to_build, mutants_of, without_work
+from denominator.facts import (
+    Mutant,
+    Variant,
+    checking_scripts,
+    failed_to_build,
+    files_without_mutants,
+    mutants_of,
+    without_work,
+)
 from denominator.shapes.verified_nothing._faults import Fault, command_faults, detail_of
 from denominator.shapes.verified_nothing._trials import Trials
 from denominator.shapes.verified_nothing.detector import detector
@@ -122,13 +130,17 @@ def _nothing_to_undo(trials: Trials) -> Check:
 def _gutted(trials: Trials, *, is_proven: bool) -> Iterator[Check]:
     scripts, places = checking_scripts(trials.run), [_place(trials.entry)]
     mutants = [each for each in mutants_of(trials.run) if each.path not in scripts]
+    others = [path for path in files_without_mutants(trials.run) if path not in scripts]
+    not_tried = f"nothing in {shortlist(others)} was emptied: `gutted` does not know the language" if others else ""
     if not mutants:
-        message = "the run added or changed no function that could be emptied"
+        message = not_tried or "the run added or changed no function that could be emptied"
         if is_proven:
             yield PASSES_GUTTED.passed(f"{message}; `before` holds", listed=True)
         else:
             yield PASSES_GUTTED.unchecked(message, remedy="Use `must_fail: before` for such work.", locations=places)
         return
+    if not_tried:
+        yield PASSES_GUTTED.passed(not_tried, listed=True)
     outcomes = _try_mutants(trials, mutants)
     unproven = {mutant: why for mutant, fault in outcomes.items() if fault and (why := _why_unproven(mutant, fault))}
     survivors = [mutant for mutant, fault in outcomes.items() if not fault]
