@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import importlib
 import os
 import signal
@@ -16,10 +17,15 @@ from denominator.errors import UsageError
 
 BAD_USAGE = 2
 COULD_NOT_CHECK = 3
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     from denominator.render.errors import show_error
+
+    if arguments is None:
+        # A run builds many small values that live until the end, and the collector would walk them again and again.
+        gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
 
     words = sys.argv[1:] if arguments is None else arguments
     try:

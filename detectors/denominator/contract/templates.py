@@ -69,7 +69,7 @@ class Template:
     def fill(self, binding: Binding) -> str:
         """The path, address, command or text for these members."""
         if self.kind is Kind.PATH:
-            return globs.unescape(self.pattern(binding))
+            return self._path_format.format_map(binding)
         return "".join([part if isinstance(part, str) else self._encode(part, binding) for part in self.parts])
 
     def pattern(self, binding: Binding) -> str:
@@ -89,6 +89,14 @@ class Template:
         if self.kind is Kind.COMMAND and Slot(name, Quoting.CODE) in self.parts and not is_plain(member):
             return "would be read as code"
         return "holds a control character" if "\0" in member or globs.CAPTURE in member else None
+
+    @cached_property
+    def _path_format(self) -> str:
+        """For `str.format_map`, which fills in a large matrix several times faster than a loop."""
+        return "".join(
+            globs.unescape(part).replace("{", "{{").replace("}", "}}") if isinstance(part, str) else f"{{{part.name}}}"
+            for part in self.parts
+        )
 
     def _encode(self, slot: Slot, binding: Binding) -> str:
         member = binding[slot.name]

@@ -43,6 +43,10 @@ class Tree(ABC):
             stream.seek(0)
             return stream.read()
 
+    def read_small(self, path: str) -> bytes | None:
+        """A shortcut for the content of a small, ordinary file. None says nothing about the file: use `open`."""
+        return None
+
     def glob(self, pattern: Glob) -> list[str]:
         if pattern.is_literal:
             return [str(pattern)] if self.exists(str(pattern)) else []
@@ -110,6 +114,9 @@ class _Subtree(Tree):
 
     def exists(self, path: str) -> bool:
         return self._whole.exists(self._root.to_top(path))
+
+    def read_small(self, path: str) -> bytes | None:
+        return self._whole.read_small(self._root.to_top(path))
 
     def open(self, path: str) -> BinaryIO:
         try:

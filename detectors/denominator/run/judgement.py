@@ -65,7 +65,7 @@ def redirected_output(session: Session, streams: Sequence[os.stat_result]) -> It
     with contextlib.suppress(OSError, Unavailable):
         for change in session.evidence.history.changes() if streams else ():
             with contextlib.suppress(OSError):
-                status = os.lstat(session.checkout.top / change.path)
+                status = os.lstat(f"{session.checkout.top}/{change.path}")
                 if any(os.path.samestat(status, stream) for stream in streams):
                     yield change.path
 

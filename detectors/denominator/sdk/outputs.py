@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
+import io
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple, cast
 
 from denominator.contract.model import Step
 from denominator.contract.templates import Binding
 from denominator.errors import Unavailable
 from denominator.evidence.globs import Glob
+from denominator.evidence.trees import Root, Tree
 from denominator.model import Matrix
 
 if TYPE_CHECKING:
@@ -59,21 +62,25 @@ def gather_outputs(run: Run, step: Step) -> Outputs:
     outputs = Outputs(is_counted=any(template.is_glob for template in wanted))
     seen: dict[str, Output | None] = {}
     holes = []
+
+    def is_sound(path: str, binding: Binding) -> bool:
+        if path not in seen:
+            seen[path] = output = _inspect(run.after, path, binding, run.root)
+            if output:
+                (outputs.flawed if output.flaw else outputs.sound).append(output)
+        found = seen[path]
+        return found is not None and found.flaw is None
+
     cells = list(run.sets.expand(step.produces))
     for name, template, binding in run.tracked(f"Reading the outputs of {step.id}", cells):
-        is_met = False
-        paths: Iterable[str] = (name,)
-        if template.is_glob:
-            paths = _matches(run, step, template.pattern(binding))
-        elif not run.after.exists(name) and any(True for _ in run.after.files(name)):
-            paths, outputs.is_counted = _matches(run, step, f"{template.pattern(binding)}/**"), True
-        for path in paths:
-            if path not in seen:
-                seen[path] = output = _inspect(run, path, binding)
-                if output:
-                    (outputs.flawed if output.flaw else outputs.sound).append(output)
-            is_met = is_met or ((found := seen[path]) is not None and found.flaw is None)
-        if not is_met:
+        if not template.is_glob and is_sound(name, binding):
+            continue
+        pattern = template.pattern(binding)
+        if not template.is_glob and seen[name] is None and any(True for _ in run.after.files(name)):
+            pattern, outputs.is_counted = f"{pattern}/**", True
+        elif not template.is_glob:
+            pattern = ""
+        if not sum(is_sound(path, binding) for path in (_matches(run, step, pattern) if pattern else ())):
             outputs.missing.append(name)
             holes.append(binding)
     outputs.missing = list(dict.fromkeys(outputs.missing))
@@ -93,17 +100,23 @@ def _matches(run: Run, step: Step, pattern: str) -> Iterator[str]:
             yield path
 
 
-def _inspect(run: Run, path: str, binding: Binding) -> Output | None:
-    from denominator.evidence.outputs.validity import flaw
-
-    if not run.after.exists(path):
+def _inspect(tree: Tree, path: str, binding: Binding, root: Root) -> Output | None:
+    if (data := tree.read_small(path)) is not None:
+        return Output(path, binding, hashlib.sha256(data).digest(), _flaw()(path, io.BytesIO(data)))
+    if not tree.exists(path):
         return None
     try:
-        with run.after.open(path) as stream:
-            digest = hashlib.sha1(usedforsecurity=False)
-            while chunk := stream.read(1 << 16):
-                digest.update(chunk)
+        with tree.open(path) as stream:
+            digest = hashlib.file_digest(cast("io.BufferedIOBase", stream), "sha256").digest()
             stream.seek(0)
-            return Output(path, binding, digest.digest(), flaw(path, stream))
+            return Output(path, binding, digest, _flaw()(path, stream))
     except Unavailable as error:
-        return Output(path, binding, flaw=error.message.removeprefix(run.root.to_top(path)).strip())
+        return Output(path, binding, flaw=error.message.removeprefix(root.to_top(path)).strip())
+
+
+@functools.cache
+def _flaw() -> Callable[[str, BinaryIO], str | None]:
+    """Imported on first use, since a run without outputs needs none of the file formats."""
+    from denominator.evidence.outputs.validity import flaw
+
+    return flaw

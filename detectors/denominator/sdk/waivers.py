@@ -14,6 +14,7 @@ from denominator.evidence.formats.text import decode
 from denominator.evidence.globs import Globs
 from denominator.evidence.shell.hosts import shell_files
 from denominator.evidence.source import comments
+from denominator.evidence.source.languages import is_source
 from denominator.evidence.trees import Tree
 from denominator.model import Location
 
@@ -79,7 +80,8 @@ def _in_source(run: Run) -> Iterator[Waiver]:
 
 def _commented(tree: Tree, paths: Iterable[str]) -> Iterator[tuple[Waiver, str]]:
     """Each waiver in these files, with the opening words of the code that it is about."""
-    for path in sorted(paths):
+    named = set(paths)
+    for path in sorted({*filter(is_source, named), *shell_files(tree, named)}):
         try:
             data = tree.read(path, limits.SOURCE_BYTES)
         except Unavailable:

@@ -10,12 +10,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
+from denominator import limits
 from denominator.errors import MissingFile, Unavailable
 from denominator.evidence.globs import composed
 from denominator.evidence.tool_folders import MARKERS, is_tool_name, is_tool_path
 from denominator.evidence.trees import Tree
 
 _READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+_NO_FOLLOW = getattr(os, "O_NOFOLLOW", 0)
+_SMALL_BYTES = limits.MIB
 
 
 class DiskTree(Tree):
@@ -24,6 +27,7 @@ class DiskTree(Tree):
         self._list_project = project_files or self.files
         self._names: dict[str, tuple[int, set[str]]] = {}
         self._real_folders: dict[str, tuple[tuple[int, int], str]] = {}
+        self._last_safe_folder: str | None = None
 
     def files(self, under: str = "") -> Iterator[str]:
         if not self._is_inside(os.path.realpath(self._prefix + under)):
@@ -73,6 +77,31 @@ class DiskTree(Tree):
         except OSError as error:
             reason = "its links form a loop" if error.errno == errno.ELOOP else error.strerror
             raise Unavailable(f"{path} cannot be read: {reason}", path=path) from None
+
+    def read(self, path: str, limit: int = limits.DATA_FILE_BYTES) -> bytes:
+        data = self.read_small(path)
+        return super().read(path, limit) if data is None or len(data) > limit else data
+
+    def read_small(self, path: str) -> bytes | None:
+        folder = path.rpartition("/")[0]
+        if not _NO_FOLLOW or self._ignores_case:
+            return None
+        try:
+            if folder != self._last_safe_folder:
+                if not self._is_inside(os.path.dirname(self._resolve(path)[0])) or os.path.islink(self._prefix + path):
+                    return None
+                self._last_safe_folder = folder
+            descriptor = os.open(self._prefix + path, _READ_FLAGS | _NO_FOLLOW)
+            try:
+                status = os.fstat(descriptor)
+                if not stat.S_ISREG(status.st_mode) or status.st_size > _SMALL_BYTES:
+                    return None
+                data = os.read(descriptor, status.st_size + 1)
+            finally:
+                os.close(descriptor)
+        except (OSError, ValueError):
+            return None
+        return data if len(data) == status.st_size else None
 
     def real_path(self, path: str) -> str:
         """Where links take `path`, or `path` itself if that is nowhere in the tree."""

@@ -65,11 +65,12 @@ def examine(
     """The entries of those `paths` that exist, from their content."""
     is_real_folder = cache(lambda folder: os.path.realpath(top / folder) == str(top / folder))
     algorithm = object_format(git)
+    prefix = os.path.join(top, "")
     found: Listing = {}
     to_filter = []
     for path in paths:
         earlier = index.get(path) or known.get(path)
-        mode = _mode(os.path.join(top, path), git, earlier) if is_real_folder(path.rpartition("/")[0]) else None
+        mode = _mode(prefix + path, git, earlier) if is_real_folder(path.rpartition("/")[0]) else None
         if mode is None:
             continue
         if mode == SUBMODULE and earlier:
@@ -77,8 +78,11 @@ def examine(
             continue
         oid = hash_on_disk(top / path, algorithm) if earlier or hash_new else ""
         found[path] = Entry(mode, oid)
-        settled = ("", UNREADABLE, *(side[path].oid for side in (known, index) if path in side))
-        if mode != LINK and oid not in settled:
+        if (
+            oid
+            and mode != LINK
+            and oid not in (UNREADABLE, *(side[path].oid for side in (known, index) if path in side))
+        ):
             to_filter.append(path)
     if git and to_filter:
         # Line endings and filters such as LFS make git's id differ from that of the bytes on disk.

@@ -7,6 +7,7 @@ _SNIFFED_BYTES = 8192
 # UTF-32 comes first because its little-endian mark starts with UTF-16's.
 _WIDE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _BOM = "\ufeff"
+_WIDE_MARKS = tuple(_BOM.encode(encoding) for encoding in _WIDE_ENCODINGS)
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _NOT_TEXT = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f\ufffd-\uffff]")
 # The five bytes that cp1252 leaves undefined keep their Latin-1 meaning.
@@ -34,9 +35,8 @@ def without_colour(text: str) -> str:
 def wide_encoding(data: bytes) -> str | None:
     """The UTF-16 or UTF-32 encoding that `data` starts in, if any."""
     head = data[:_SNIFFED_BYTES]
-    for encoding in _WIDE_ENCODINGS:
-        if head.startswith(_BOM.encode(encoding)):
-            return encoding
+    if head.startswith(_WIDE_MARKS):
+        return next(name for name, mark in zip(_WIDE_ENCODINGS, _WIDE_MARKS, strict=True) if head.startswith(mark))
     if b"\0" not in head:
         return None
     scores = {encoding: _likeness_to_text(head, encoding) for encoding in _WIDE_ENCODINGS}

@@ -38,6 +38,8 @@ _CLOSERS = {"{": "}", "[": "]"}
 
 def text_flaw(path: str, suffix: str, head: bytes, stream: BinaryIO, size: int) -> str | None:
     label = _LABELS[suffix]
+    if suffix == "json" and size == len(head) and head[:1] in (b"{", b"["):
+        return _content_flaw(path, label, decode(head))
     # Logs and listings saved as text may hold any byte.
     if suffix != "txt" and b"\0" in head and is_binary(head):
         return f"is not {label}: {describe_start(head)}"

@@ -67,7 +67,7 @@ _FILLER = re.compile(r"pass|\.\.\.|return(?: None| null| nil)?;?")
 @detector.on_run(ELIDED_CODE)
 def judge_elisions(run: Run) -> Iterator[Check]:
     try:
-        changes = run.changes()
+        changes = run.code_changes()
     except Unavailable:
         if run.everything:
             return

@@ -54,13 +54,14 @@ def count_outputs(run: Run, step: Step) -> Iterator[Check]:
 @detector.on_step("produces", STRAY_OUTPUTS)
 def find_strays(run: Run, step: Step) -> Iterator[Check]:
     lookalikes: set[str] = set()
+    own = {output.path for output in chain(run.outputs(step).sound, run.outputs(step).flawed)}
     for template in step.produces:
         if template.names and not template.is_glob and not template.is_negated:
             wildcards = {name: "**" if "/" in "".join(run.sets.members(name)) else "*" for name in template.names}
             outline = Glob(template.outline(wildcards))
             # With no fixed folder, every file of that kind in the project would look like an output.
-            lookalikes.update(run.after.glob(outline) if outline.folder else ())
-    lookalikes.difference_update(output.path for output in chain(run.outputs(step).sound, run.outputs(step).flawed))
+            others = set(run.after.files(outline.folder)) - own if outline.folder else ()
+            lookalikes.update(filter(outline.matches, others))
     try:
         strays = sorted(path for path in lookalikes if run.was_rewritten(path) is not False)
         strays = [path for path in strays if path not in run.once(_declared_anywhere)]

@@ -25,6 +25,7 @@ _BY_NAME = re.compile(
     r"(?:^|/)(?:(?P<SCRIPT>[^/]+\.(?:ba|z|k)?sh)|(?P<MAKEFILE>(?:GNU)?[Mm]akefile|[^/]+\.mk)|(?P<PACKAGE>package\.json)"
     r"|(?P<WORKFLOW>(?:\.(?:github|gitea|forgejo)/workflows/[^/]+|action)\.ya?ml))$"
 )
+_ENDINGS = ("sh", "akefile", ".mk", "package.json", ".yml", ".yaml")
 _SHEBANG = re.compile(rf"\ufeff?#![^\n]*?[/ ](?:{SHELL.pattern})(?=\s|$)([^\n]*)")
 _SHEBANG_BYTES = 128
 _QUOTED_OR_COMMENT = re.compile(r"""\\.|(?<!\w)'[^'\n]*'|"[^"\n]*"|(?<![^\s@])(#[^\r\n]*)""")
@@ -42,7 +43,8 @@ def shell_files(tree: Tree, paths: Iterable[str]) -> list[str]:
     return sorted(
         path
         for path in paths
-        if (host_of(path) or (_has_no_extension(path) and host_of(path, _opening(tree, path))))
+        if (path.endswith(_ENDINGS) or path.rfind(".") <= path.rfind("/"))
+        and (host_of(path) or (_has_no_extension(path) and host_of(path, _opening(tree, path))))
         and not foreign_by_path(path)
     )
 

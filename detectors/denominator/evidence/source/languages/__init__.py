@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import re
 from collections.abc import Sequence
 from typing import Protocol, cast
 
@@ -23,7 +22,7 @@ _FRONT_ENDS = {
 }
 
 # Source that has no front end is listed as not judged. Other files are not source at all.
-_OTHER_SOURCE = re.compile(r"\.(?:c|cc|cpp|cs|dart|ex|go|java|[cm]?[jt]sx?|kts?|lua|php|rb|rs|scala|svelte|swift|vue)")
+_SOURCE = (*_FRONT_ENDS, ".c", ".cc", ".cpp", ".cs", ".dart", ".ex", ".lua", ".php", ".rb", ".scala", ".svelte", ".vue")
 
 
 class FrontEnd(Protocol):
@@ -44,8 +43,7 @@ def language_of(path: str) -> str | None:
 
 
 def is_source(path: str) -> bool:
-    suffix = _suffix(path)
-    return suffix in _FRONT_ENDS or bool(_OTHER_SOURCE.fullmatch(suffix))
+    return path.endswith(_SOURCE)
 
 
 def front_end(path: str) -> FrontEnd | None:
