@@ -14,7 +14,6 @@ from denominator.errors import Unavailable
 from denominator.evidence.history import Change
 from denominator.evidence.inputs import Inputs
 from denominator.evidence.source import SourceIndex
-from denominator.evidence.source.languages import is_source
 from denominator.model import BaseKind
 from denominator.sdk.evidence import Evidence
 from denominator.sdk.outputs import Outputs, gather_outputs
@@ -66,10 +65,6 @@ class Run:
         """Every file that the run touched. One outside the root starts with `../`."""
         return self.once(_changes)
 
-    def code_changes(self) -> Sequence[Change]:
-        """The changes, less those to files that are not source in any language."""
-        return self.once(_code_changes)
-
     def work(self) -> Sequence[Change]:
         """The changes, less the files that only record or judge the run: contracts, reports, coverage lists."""
         bookkeeping = self.evidence.bookkeeping
@@ -113,10 +108,6 @@ class Run:
             with contextlib.suppress(Unavailable):
                 records += self.sets.files([each for each in templates if not each.is_absolute], self.after)
         return records
-
-
-def _code_changes(run: Run) -> Sequence[Change]:
-    return [each for each in run.changes() if is_source(each.path) or is_source(each.renamed_from or "")]
 
 
 def _changes(run: Run) -> Sequence[Change]:

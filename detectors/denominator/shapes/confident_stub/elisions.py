@@ -20,7 +20,7 @@ from denominator.api import (
     is_test_path,
     without_comments,
 )
-from denominator.facts import foreign_by_path, is_production_path
+from denominator.facts import foreign_by_path, is_production_path, is_source
 from denominator.shapes.confident_stub.detector import detector
 
 ELIDED_CODE = detector.rule(
@@ -67,13 +67,13 @@ _FILLER = re.compile(r"pass|\.\.\.|return(?: None| null| nil)?;?")
 @detector.on_run(ELIDED_CODE)
 def judge_elisions(run: Run) -> Iterator[Check]:
     try:
-        changes = run.code_changes()
+        changes = run.changes()
     except Unavailable:
         if run.everything:
             return
         raise
     for change in changes:
-        is_code = is_production_path(change.path) or is_test_path(change.path)
+        is_code = is_source(change.path) and (is_production_path(change.path) or is_test_path(change.path))
         if change.kind is not ChangeKind.DELETED and is_code and not foreign_by_path(change.path):
             yield from _elisions_in(run, change)
 

@@ -36,7 +36,8 @@ class Suite:
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._changes = [each for each in run.code_changes() if not any(map(foreign_by_path, each.paths))]
+        sources = [each for each in run.changes() if any(map(is_source, each.paths))]
+        self._changes = [each for each in sources if not any(map(foreign_by_path, each.paths))]
         self.is_whole = True
         """False if a test may have moved to where it cannot be read."""
         self.before: list[Placed] = []
