@@ -8,7 +8,6 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,8 +16,9 @@ from denominator.errors import Unavailable, UsageError
 from denominator.evidence.attempts import Attempt, Attempts
 from denominator.evidence.checkout import Checkout
 from denominator.evidence.history import RecordState
+from denominator.patterns import regex
 
-_NAME = re.compile(r"DETECT_START_([0-9A-F]+)_([0-9A-F]+)_([0-9A-F]*)_([0-9A-F]+)")
+_NAME = regex(r"DETECT_START_([0-9A-F]+)_([0-9A-F]+)_([0-9A-F]*)_([0-9A-F]+)")
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import operator
-import re
 from dataclasses import dataclass
 from decimal import Decimal
 
 from denominator.errors import UsageError
+from denominator.patterns import regex
 
 _COMPARISONS = {"<=": operator.le, ">=": operator.ge, "==": operator.eq, "<": operator.lt, ">": operator.gt}
-_AMOUNT = re.compile(r"([-+]?(?:[0-9]{1,30}(?:\.[0-9]{1,30})?|\.[0-9]{1,30})(?:[eE][-+]?[0-9]{1,3})?) *(%?)")
+_AMOUNT = regex(r"([-+]?(?:[0-9]{1,30}(?:\.[0-9]{1,30})?|\.[0-9]{1,30})(?:[eE][-+]?[0-9]{1,3})?) *(%?)")
 _EXAMPLES = 'Write "<= -10%" for a fall of a tenth or more, ">= +5" for a rise of 5 or more, or "== 0" for no change.'
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,12 +12,13 @@ from denominator import limits
 from denominator.errors import BadInput, Problem
 from denominator.evidence.formats.text import decode, is_binary
 from denominator.evidence.formats.yaml_nodes import compose, pairs
+from denominator.patterns import regex
 
 Address = tuple[str | int, ...]
 
-_CONTROL = re.compile(r"[\x00-\x08]")
-_INTEGER = re.compile(r"[-+]?[0-9][0-9_]{0,17}")
-_DECIMAL = re.compile(r"[-+]?[0-9]{0,18}\.[0-9]+")
+_CONTROL = regex(r"[\x00-\x08]")
+_INTEGER = regex(r"[-+]?[0-9][0-9_]{0,17}")
+_DECIMAL = regex(r"[-+]?[0-9]{0,18}\.[0-9]+")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NULLS = ("null", "Null", "NULL", "~")
 

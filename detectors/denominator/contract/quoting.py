@@ -6,10 +6,12 @@ import re
 import shlex
 from enum import Enum, auto
 
-_PLAIN = re.compile(r"[\w@%+=:,./-]+")
+from denominator.patterns import regex
+
+_PLAIN = regex(r"[\w@%+=:,./-]+")
 # After any of these, quoting for the outer shell is not enough: something reads the text again as code.
-_SHELL_REREADS = re.compile(r"<<|`|\$\(\(|\$'|\$\{[^}]*$|[\\$]$|(?<![\w./-])(?:eval|ssh|watch|trap)\s")
-_SCRIPT_OPERAND = re.compile(
+_SHELL_REREADS = regex(r"<<|`|\$\(\(|\$'|\$\{[^}]*$|[\\$]$|(?<![\w./-])(?:eval|ssh|watch|trap)\s")
+_SCRIPT_OPERAND = regex(
     r"""(?<![\w.-])(?:(?:ba|da|z|k|fi)?sh|su|python[\d.]*|node|deno|bun|perl|ruby|php|psql|mysql|pwsh)\s"""
     r"""(?:[^;|&]*\s)?-(?:[a-zA-Z]*[cerp]|-eval|-command|Command)\s*$"""
     r"""|(?<![\w.-])(?:[gm]?awk|sed|sqlite3)\s[^;|&]*$"""

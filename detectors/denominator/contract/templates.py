@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -15,14 +14,15 @@ from denominator.contract.schema import SET_NAME
 from denominator.contract.validation import suggestion
 from denominator.errors import UsageError
 from denominator.evidence import globs
+from denominator.patterns import regex
 
 Binding = Mapping[str, str]
 """One member for each of some sets."""
 
-_PLACEHOLDER = re.compile(rf"(?P<dollars>\${{0,2}})\{{(?P<name>{SET_NAME})\}}")
-_VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
-_ABSOLUTE = re.compile(r"!?(/|[A-Za-z]:/)")
-_LEAVES_ROOT = re.compile(r"(^|[/\\])\.\.([/\\]|$)")
+_PLACEHOLDER = regex(rf"(?P<dollars>\${{0,2}})\{{(?P<name>{SET_NAME})\}}")
+_VARIABLE = regex(r"[A-Za-z_][A-Za-z0-9_]*")
+_ABSOLUTE = regex(r"!?(/|[A-Za-z]:/)")
+_LEAVES_ROOT = regex(r"(^|[/\\])\.\.([/\\]|$)")
 
 
 class Kind(Enum):

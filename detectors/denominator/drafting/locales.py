@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from denominator.drafting.writing import is_literal
 from denominator.evidence.source.roles import foreign_by_path, is_test_path
+from denominator.patterns import regex
 
 SOURCE_LOCALES = ("en", "en-US", "en_US", "en-GB", "en_GB")
 
@@ -18,8 +19,8 @@ _LANGUAGES = (
     "|kn|ko|lt|lv|mk|ml|mn|mr|ms|my|nb|ne|nl|nn|no|pa|pl|pt|ro|ru|sk|sl|sq|sr|sv|sw|ta|te|th|tr|uk|ur|uz|vi|zh"
 )
 _LOCALE = rf"(?:{_LANGUAGES})(?:[-_](?:(?i:hans|hant|latn|cyrl)|r?[A-Z]{{2}}|br|cn|tw|419))?"
-_IN_PATH = re.compile(rf"(?<![^/._-]){_LOCALE}(?=[/.])")
-_TRANSLATED = re.compile(r"\.(?:mdx?|rst|txt|html|adoc|json|ya?ml|toml|po|xml|strings|properties|arb|ftl|xlf|resx)")
+_IN_PATH = regex(rf"(?<![^/._-]){_LOCALE}(?=[/.])")
+_TRANSLATED = regex(r"\.(?:mdx?|rst|txt|html|adoc|json|ya?ml|toml|po|xml|strings|properties|arb|ftl|xlf|resx)")
 
 
 @dataclass(frozen=True)

@@ -17,12 +17,13 @@ from denominator.evidence.source.roles import foreign_by_path, is_test_path
 from denominator.evidence.tool_folders import is_tool_path
 from denominator.evidence.trees import Tree
 from denominator.model import shortlist
+from denominator.patterns import regex
 
 _PIPELINES = (
     *(".github/workflows/**", ".github/actions/**", ".gitlab-ci.yml", ".circleci/**", ".buildkite/**", ".ci/**"),
     *(".travis.yml", "azure-pipelines.yml", "bitbucket-pipelines.yml", "Jenkinsfile"),
 )
-_CHECK_SCRIPT = re.compile(
+_CHECK_SCRIPT = regex(
     r"(?:(?:scripts?|bin|tools|ci|hack)/(?!test_\w+\.py)(?:run[-_]?)?(?:tests?|checks?|lint|verify|ci)(?:[-_][\w-]+)?"
     r"(?:\.(?:sh|bash|py|ps1|[cm]?js))?|(?:run[-_]?)?(?:tests?|checks?|lint|verify)(?:[-_][\w-]+)?\.sh)"
 )
@@ -31,7 +32,7 @@ _COMPANION_FOLDERS = {
     *("locale", "locales", "i18n", "translations", "templates", "static", "assets", "public"),
     *("config", "migrations", "gradle", "requirements"),
 }
-_COMPANION_FILE = re.compile(
+_COMPANION_FILE = regex(
     r"package(?:-lock)?\.json|pnpm-lock\.yaml|.*\.lockb?|pyproject\.toml|setup\.cfg|requirements.*\.txt|Pipfile"
     r"|go\.(?:mod|sum)|Cargo\.toml|pom\.xml|.*\.gradle|gradle\.properties|Package\.resolved|Gemfile|composer\.json"
     r"|jsr\.json|deno\.json|mkdocs\.yml|.*\.(?:rst|html|css)|(?:CHANGE|HISTORY|NEWS|README)[A-Z]*(?:\.txt)?"

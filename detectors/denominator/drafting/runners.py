@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterator
 from denominator.errors import Unavailable
 from denominator.evidence.formats.text import decode
 from denominator.evidence.trees import Tree
+from denominator.patterns import regex
 
 _NATIVE = {"go.mod": "go test ./...", "Cargo.toml": "cargo test --workspace", "Package.swift": "swift test"}
 _BUILD_TOOLS = {
@@ -25,7 +26,7 @@ _BUILD_TOOLS = {
 _NODE_LOCKS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 _PYTHON_LOCKS = {"uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm"}
 _PYTHON_SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt")
-_PYTHON_TEST = re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*_test|tests)\.py$")
+_PYTHON_TEST = regex(r"(?:^|/)(?:test_[^/]*|[^/]*_test|tests)\.py$")
 _SAMPLED_TESTS = 20
 
 

@@ -7,10 +7,12 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from denominator.patterns import regex
+
 _WIDTH = 100
-_PLAIN = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)\Z)[A-Za-z_][A-Za-z0-9_./-]*")
+_PLAIN = regex(r"(?!(?i:y|n|yes|no|on|off|true|false|null)\Z)[A-Za-z_][A-Za-z0-9_./-]*")
 # What a path in a contract cannot say: glob and template syntax, outer spaces, and characters that do not print.
-_SYNTAX = re.compile(r"[*{}\\]|^[!\s]|\s\Z|^[A-Za-z]:(?=/)")
+_SYNTAX = regex(r"[*{}\\]|^[!\s]|\s\Z|^[A-Za-z]:(?=/)")
 
 
 @dataclass

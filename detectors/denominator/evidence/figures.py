@@ -6,15 +6,17 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
+from denominator.patterns import regex
+
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
-_ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|\([A-Z])")
+_ESCAPES = regex(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|\([A-Z])")
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AP]M)?(?:Z| ?[-+]\d\d:?\d\d)?"
-_NO_FIGURE = re.compile(
+_NO_FIGURE = regex(
     rf"(?<![\d.])(?:\d{{4}}[-/]\d\d?[-/]\d\d?(?:[T ]{_CLOCK})?|\d\d?[-/]\d\d?[-/]\d{{4}}|\d{{8}}T\d{{6}}Z?"
     rf"|\b{_MONTH} +\d\d?\b(?:,? {_CLOCK})?(?: [A-Z]{{3,4}})?(?:,? \d{{4}})?|\d\d? {_MONTH}(?: \d{{4}})?"
     rf"|{_CLOCK}(?![.\d])|\d{{1,3}}(?:\.\d+){{2,}}+(?!,\d)|\d+(?:st|nd|rd|th)\b)|\bhttps?://\S+"
 )
-_NUMBER = re.compile(
+_NUMBER = regex(
     r"(?<![\w.])(?<![^\W\d]-)(?:(?<![-+])(?P<sign>[-+])[$€£]?)?"
     r"(?:(?P<minutes>\d{1,9})(?:m ?(?=[\d.]+s\b)|:(?=\d\d\.\d)))?"
     r"(?:(?P<continental>\d{1,3}(?:\.\d{3})+,\d+|(?<!\d,)\d+,(?:\d\d?|\d{4,})(?= ?(?:[^\W\d]|%))|(?<!\d,)0,\d+)"

@@ -7,11 +7,13 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cached_property
 
+from denominator.patterns import regex
+
 # Control characters stand for what glob syntax cannot say. No contract may contain them.
 _LITERAL_STAR = "\x00"
 CAPTURE = "\x01"
 
-_TOKEN = re.compile(rf"(?<![^/])\*\*/|\*\*+|\*|{CAPTURE}|[^*{CAPTURE}]+")
+_TOKEN = regex(rf"(?<![^/])\*\*/|\*\*+|\*|{CAPTURE}|[^*{CAPTURE}]+")
 _WILDCARDS = {"**/": "(?:.*/)?", "*": "[^/]*"}
 
 

@@ -7,10 +7,12 @@ import re
 from collections.abc import Mapping
 from functools import cache
 
-_SECRET_NAME = re.compile(
+from denominator.patterns import regex
+
+_SECRET_NAME = regex(
     r"(^|_)(TOKEN|SECRET|\w*PASSWORD|PASSWD|PASSPHRASE|PASS|CREDENTIALS?|AUTH|(API)?KEY|PAT)(_|$)", re.IGNORECASE
 )
-_NOT_THE_SECRET = re.compile(r"_(FILE|PATH|DIR|SOCK|NAME|ID|URL|TYPE)$", re.IGNORECASE)
+_NOT_THE_SECRET = regex(r"_(FILE|PATH|DIR|SOCK|NAME|ID|URL|TYPE)$", re.IGNORECASE)
 _SHORTEST_SECRET = 8
 _SHORTEST_SECRET_LINE = 20
 _MASK = "***"
@@ -53,13 +55,13 @@ _FORMS = (
     rf"(\bmysql\w{{0,10}} [^\n|;&]{{0,200}}?(?<= )-p|\b(?:sshpass|docker login\b[^\n|;&]{{0,200}}?) -p ?){_VALUE}",
 )
 # Every form holds one of these, and most texts hold none.
-_HINT = re.compile(
+_HINT = regex(
     r"token|secret|pass|key|auth|bearer|credential|pat[_=-]|://|slack|curl|mysql|login|gh[pousr]_|gl[rd]t-|[sr]k[_-]"
     r"|xox|xapp|a[ks]ia|aiza|ya29|npm_|hf_|whsec|dop_|pypi-|sg\.|eyj"
 )
-_KEY_BLOCK = re.compile(r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----)(.*?)(?=-----END |\Z)", re.DOTALL)
-_KEY_END = re.compile(r"-----END [A-Z ]{0,30}PRIVATE KEY")
-_KEY_LINE = re.compile(r"^[A-Za-z0-9+/]{16,}={0,2}$", re.MULTILINE)
+_KEY_BLOCK = regex(r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----)(.*?)(?=-----END |\Z)", re.DOTALL)
+_KEY_END = regex(r"-----END [A-Z ]{0,30}PRIVATE KEY")
+_KEY_LINE = regex(r"^[A-Za-z0-9+/]{16,}={0,2}$", re.MULTILINE)
 
 
 class Redactor:

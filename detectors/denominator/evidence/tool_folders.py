@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import fnmatch
-import re
+
+from denominator.patterns import regex
 
 DEPENDENCIES = (
     *("node_modules", "bower_components", ".pnpm-store", ".venv", "__pypackages__", ".eggs", "*.egg-info"),
@@ -17,8 +18,8 @@ CACHES = (
 MARKERS = ("pyvenv.cfg", "CACHEDIR.TAG")
 """A folder that holds one of these is a tool's, whatever its name."""
 
-_TOOL_NAME = re.compile("|".join(map(fnmatch.translate, (".git", *DEPENDENCIES, *CACHES))))
-_CACHE_NAME = re.compile("|".join(map(fnmatch.translate, CACHES)))
+_TOOL_NAME = regex("|".join(map(fnmatch.translate, (".git", *DEPENDENCIES, *CACHES))))
+_CACHE_NAME = regex("|".join(map(fnmatch.translate, CACHES)))
 
 
 def is_tool_name(name: str) -> bool:

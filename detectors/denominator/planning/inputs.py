@@ -11,11 +11,12 @@ from denominator.evidence.globs import Globs, unescape
 from denominator.evidence.source.module import Unparsable
 from denominator.evidence.source.symbols import Symbols
 from denominator.model import Status
+from denominator.patterns import regex
 from denominator.planning.model import NOTE
 from denominator.planning.review import Review
 from denominator.sdk.scripts import check_scripts
 
-_SCRIPT = re.compile(r"/|\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|ps1)$")
+_SCRIPT = regex(r"/|\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|ps1)$")
 
 
 def check_inputs(review: Review, step: Step) -> None:

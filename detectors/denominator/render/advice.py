@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`])")
+from denominator.patterns import regex
+
+_SENTENCE_END = regex(r"(?<=[.!?])\s+(?=[A-Z`])")
 _ALTERNATIVE = ", or "
 _CONTRACT_KEYS = (
     "after|at|at_least|branch|budget|cardinality|change|checklist|contains|covers|distinct|except|fresh|from|handlers|"
@@ -12,7 +14,7 @@ _CONTRACT_KEYS = (
     "reads_from|root|schema|sets|steps|tasks|tests|timeout|transcript|verify|via|writes_to"
 )
 _EDITS = "add|adjust|change|correct|declare|drop|edit|list|loosen|lower|name|point|put|raise|relax|remove|set|update"
-_FOR_PEOPLE = re.compile(
+_FOR_PEOPLE = regex(
     "|".join(
         [
             r"--(trust-edits|ignore|select|base|no-exec|jobs|transcript)\b",

@@ -9,15 +9,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
+from denominator.patterns import regex
 from denominator.render.safe import inert, printable
 from denominator.render.wording import shorten
 
 _LONGEST_PROSE = 600
 _LONGEST_CODE = 200
-_TOKEN = re.compile(r"\(?`[^`]+`[.,;:)]*(?!\S)|\S+")
+_TOKEN = regex(r"\(?`[^`]+`[.,;:)]*(?!\S)|\S+")
 _LETTERS = r"[^\x00-/:-@\[-`{-\x7f]+"
-_ORDINARY = re.compile(rf"{_LETTERS}(?:['-]{_LETTERS})*|\d+(?:\.\d+)?%?")
-_LINKED = re.compile(r"\bgh-\d|\b(?=\d*[a-f])[0-9a-f]{7,}\b|\bwww$", re.IGNORECASE)
+_ORDINARY = regex(rf"{_LETTERS}(?:['-]{_LETTERS})*|\d+(?:\.\d+)?%?")
+_LINKED = regex(r"\bgh-\d|\b(?=\d*[a-f])[0-9a-f]{7,}\b|\bwww$", re.IGNORECASE)
 # In a table, GitHub takes the backslash off again before it reads the code.
 _IN_CELL = str.maketrans({"|": r"\|"})
 

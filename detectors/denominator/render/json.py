@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import json
-import re
 from dataclasses import asdict
 
 from denominator.model import Check, Report
+from denominator.patterns import regex
 from denominator.render.outline import tally
 from denominator.render.safe import encodable
 
 VERSION = 1
-_BEYOND_ASCII = re.compile(r"[^\x00-\x7e]+")
-_RUNNER_COMMAND = re.compile(r"#(?=#(?:vso)?\[)")
+_BEYOND_ASCII = regex(r"[^\x00-\x7e]+")
+_RUNNER_COMMAND = regex(r"#(?=#(?:vso)?\[)")
 
 
 def render(report: Report) -> str:

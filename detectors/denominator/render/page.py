@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import os
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple, TextIO
 
+from denominator.patterns import regex
 from denominator.render.safe import inert, printable
 
 _DEFAULT_WIDTH = 100
 _LEAST_WIDTH = 20
 _GLUE = "\0"  # cleaned text never holds it
-_WORD = re.compile(r" *(?:[^ ]*\d of \d[^ ]*|[^ ]+)| +")
+_WORD = regex(r" *(?:[^ ]*\d of \d[^ ]*|[^ ]+)| +")
 _ASCII_SYMBOLS = {
     "✓": "+",
     "✗": "x",

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from dataclasses import replace
 
 from denominator.model import Check, ContractSummary, Location, Report
+from denominator.patterns import regex
 
-_NOT_IN_CHECKOUT = re.compile(r"/|\.\.?(/|$)|[A-Za-z]:[/\\]|\\\\|[A-Za-z][\w+.-]*://")
+_NOT_IN_CHECKOUT = regex(r"/|\.\.?(/|$)|[A-Za-z]:[/\\]|\\\\|[A-Za-z][\w+.-]*://")
 _LONGEST_PATH = 4096
 
 

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
+
+from denominator.patterns import regex
 
 _UNSAFE_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
 # Persian, Indic scripts and emoji need the joiners, which neither hide nor reorder anything.
 _JOINERS = "\u200c\u200d"
 _NOT_XML = "\ufffe\uffff"
 _NAMED_ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t"}
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_COMMAND_ANYWHERE = re.compile(r"(##(?:vso)?)\[")
-_COMMAND_AT_START = re.compile(r"^(\s*)::")
+_SURROGATE = regex("[\ud800-\udfff]")
+_COMMAND_ANYWHERE = regex(r"(##(?:vso)?)\[")
+_COMMAND_AT_START = regex(r"^(\s*)::")
 
 
 def printable(text: str) -> str:

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from denominator import __version__
 from denominator.model import Check, Location, Report, Rule, Status, counted
+from denominator.patterns import regex
 from denominator.render.account import account, plain_line
 from denominator.render.gfm import prose
 from denominator.render.json import dump
@@ -27,8 +28,8 @@ _MOST_RELATED = 20
 _MOST_NOTIFICATIONS = 100
 _LONGEST_DESCRIPTION = 980
 _LONGEST_ID = 200
-_BRACKET = re.compile(r"(\\*)([\[\]])")
-_PLACEHOLDER = re.compile(r"\{\d+\}")
+_BRACKET = regex(r"(\\*)([\[\]])")
+_PLACEHOLDER = regex(r"\{\d+\}")
 
 
 def render(report: Report) -> str:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from denominator.model import Check, Location, Report, Status, counted, shortlist
+from denominator.patterns import regex
 from denominator.render.marks import COLOURS, mark
 from denominator.render.outline import by_code
 from denominator.render.page import Page, Span
@@ -22,7 +22,7 @@ _LONGEST_MESSAGE = 600
 _LONGEST_QUOTED_LINE = 200
 _INDENT = "    "
 _NOT_CHECKED = (Status.UNCHECKED, Status.SKIPPED)
-_TO_TYPE = re.compile("`[^`]{1,60}`")
+_TO_TYPE = regex("`[^`]{1,60}`")
 
 
 def add_findings(page: Page, group: Sequence[Check], report: Report) -> None:

@@ -8,10 +8,11 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from denominator.evidence.suite import ForeignModule
+from denominator.patterns import regex
 
 _SOURCE_FOLDERS = ("", "src", "lib", "python")
 _INSTALLED = frozenset({"site-packages", "dist-packages"})
-_DECLARED_NAME = re.compile(r"""\bname\s*=\s*["']?([\w.-]+)""")
+_DECLARED_NAME = regex(r"""\bname\s*=\s*["']?([\w.-]+)""")
 
 
 def foreign_modules(modules: Mapping[str, str], top: Path, root: Path, files: Collection[str]) -> list[ForeignModule]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import importlib
 import pkgutil
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import pluggy
 
 from denominator.model import Check, Rule
+from denominator.patterns import regex
 
 if TYPE_CHECKING:
     from denominator.contract.model import Step
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 hookimpl = pluggy.HookimplMarker("denominator")
 
-_NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
+_NAME = regex(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
 
 
 class Scope(Enum):

@@ -16,6 +16,7 @@ from denominator.evidence.runners.scope import MAY_RUN_TESTS
 from denominator.evidence.runners.writes import ANY_FILE, MAY_WRITE, written_by
 from denominator.evidence.shell import Command, Masking
 from denominator.evidence.transcripts.model import Outcome, ShellCall, Transcript
+from denominator.patterns import regex
 from denominator.sdk.run import Run
 from denominator.sdk.steps import edited_since
 from denominator.sdk.transcripts import has_transcript, local_path, transcripts_of
@@ -52,14 +53,14 @@ def summaries_of_success(line: str, output: str) -> list[Summary]:
     ]
 
 
-_NOT_CODE = re.compile(
+_NOT_CODE = regex(
     r"\.(?:mdx?|markdown|rst|adoc|txt|log|out|patch|diff|bak|orig|tmp|lcov|sarif)$"
     r"|(?:^|/)(?:\.beads|\.claude|\.codex|\.gemini|htmlcov|test-results|surefire-reports)/"
     r"|^docs?/(?!.*\.(?:py|[jt]sx?|go|rs)$)"
     r"|(?:^|/)(?:README|LICEN[CS]E|CHANGELOG|CHANGES|NOTICE|AUTHORS|TODO|\.gitignore|\.coverage|lcov\.info)$"
     r"|(?:^|/)(?:junit[^/]*|TEST-[^/]*|coverage)\.(?:xml|json)$"
 )
-_CODE_AS_TEXT = re.compile(
+_CODE_AS_TEXT = regex(
     r"(?:requirements|constraints|CMakeLists)[^/]*\.txt$|requirements/|(?:testdata|fixtures)/.*\.txt$"
 )
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -15,10 +14,11 @@ from denominator.contract.templates import Binding
 from denominator.errors import Unavailable
 from denominator.evidence.figures import Figure, last_figure
 from denominator.evidence.probes import CommandResult, Variant
+from denominator.patterns import regex
 from denominator.sdk.run import Run
 from denominator.sdk.undoing import as_at_base
 
-_ENDS_IN_COUNT = re.compile(
+_ENDS_IN_COUNT = regex(
     r"""\b[efz]?grep(?: +-[\w=-]+)*? +(?:-[A-Za-z]*c[A-Za-z]*|--count)\s(?:'[^']*'|"[^"]*"|[^|;&'"\n])*$"""
 )
 

@@ -15,6 +15,7 @@ from denominator.evidence.runners.matching import hint_for, is_met_by, required_
 from denominator.evidence.secrets import quote
 from denominator.evidence.shell import Command
 from denominator.model import shortlist
+from denominator.patterns import regex
 from denominator.sdk.executions import edits_after, executions_of
 from denominator.sdk.run import Run
 from denominator.sdk.transcripts import calls_left_out, has_transcript, transcripts_of
@@ -52,7 +53,7 @@ def requirements_of(run: Run, step: Step) -> Sequence[Requirement]:
     return run.once(_requirements, step)
 
 
-_NEVER_STARTED = re.compile(r"command not found|: not found|No module named '?(?:pytest|tox)\b|unrecognized arguments")
+_NEVER_STARTED = regex(r"command not found|: not found|No module named '?(?:pytest|tox)\b|unrecognized arguments")
 
 
 def _requirements(run: Run, step: Step) -> list[Requirement]:

@@ -9,16 +9,17 @@ import re
 
 from denominator.errors import Unavailable
 from denominator.evidence.transcripts.model import Transcript
+from denominator.patterns import regex
 from denominator.sdk.run import Run
 from denominator.sdk.transcripts import local_path
 
-_AGENTS_OWN = re.compile(r"/\.(claude|codex|gemini)(/(?!worktrees/)|\.json$)")
-_TEMPORARY = re.compile(
+_AGENTS_OWN = regex(r"/\.(claude|codex|gemini)(/(?!worktrees/)|\.json$)")
+_TEMPORARY = regex(
     r"(/private)?(/tmp|/var/tmp|/var/folders/[^/]+/[^/]+/T)/|/dev/|.*/(_temp|AppData/Local/Temp)/", re.IGNORECASE
 )
 _HOME = r"(/home/[^/]+|/Users/[^/]+|/root|~|\w:/Users/[^/]+)"
-_NO_PROJECT = re.compile(rf"{_HOME}/(\.(?!(claude|codex)/worktrees/)|[^/]+$)|/(etc|usr/(?!src/)|var/log)")
-_IN_ANY_PROJECT = re.compile(
+_NO_PROJECT = regex(rf"{_HOME}/(\.(?!(claude|codex)/worktrees/)|[^/]+$)|/(etc|usr/(?!src/)|var/log)")
+_IN_ANY_PROJECT = regex(
     r"\..*|(readme|license|changelog|notes|todo|claude|agents|makefile|dockerfile|package|pyproject|cargo|go|setup|"
     r"requirements|tsconfig|config|settings|main|index|__init__|conftest)(\.\w+)?",
     re.IGNORECASE,

@@ -12,24 +12,25 @@ from denominator.evidence.probes import Variant
 from denominator.evidence.source import is_test_path
 from denominator.evidence.source.inline_tests import RustParts, has_new_examples, rust_parts
 from denominator.evidence.source.languages import is_source
+from denominator.patterns import regex
 from denominator.sdk.run import Run
 from denominator.sdk.scripts import check_scripts
 
-_TEST_SUPPORT = re.compile(
+_TEST_SUPPORT = regex(
     r"(?:^|/)(?:_*(?:fixtures?|snapshots?|golden|goldens|cassettes|mocks)_*|features(?=/.*\.feature$|/steps/))/"
     r"|\.(?:snap|golden|ambr|bats|feature|t)$|[._](?:test|spec|e2e|cy)(?:-d)?\.\w+$|(?:^|/)tests?[-_.][^/]*$"
     r"|(?:^|/)(?:setupTests|(?:jest|vitest)\.setup|noxfile)\.\w+$"
 )
-_MANIFEST = re.compile(
+_MANIFEST = regex(
     r"(?:^|/)(?:pyproject\.toml|setup\.(?:py|cfg)|(?:[\w.-]*requirements|constraints)[^/]*\.(?:txt|in)|Pipfile|Gemfile"
     r"|requirements/[^/]+\.(?:txt|in)|package(?:-lock)?\.json|pnpm-(?:lock|workspace)\.yaml|[^/]+\.lockb?|Cargo\.toml"
     r"|go\.(?:mod|sum|work)|pom\.xml|(?:build|settings)\.gradle(?:\.kts)?|libs\.versions\.toml|composer\.json"
     r"|Package\.(?:swift|resolved))$"
 )
-_CHECKING_NAME = re.compile(r"check|test|verif|valid|bench|smoke|repro|measure|perf|assert|\bci\b", re.IGNORECASE)
+_CHECKING_NAME = regex(r"check|test|verif|valid|bench|smoke|repro|measure|perf|assert|\bci\b", re.IGNORECASE)
 # A library's own `testing` module is the work where nothing else is.
-_SHIPPED_HELPERS = re.compile(r"/testing\.\w+$")
-_PROSE = re.compile(r"\.(?:md|rst|adoc)$")
+_SHIPPED_HELPERS = regex(r"/testing\.\w+$")
+_PROSE = regex(r"\.(?:md|rst|adoc)$")
 
 
 @dataclass

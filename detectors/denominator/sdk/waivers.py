@@ -17,12 +17,13 @@ from denominator.evidence.source import comments
 from denominator.evidence.source.languages import is_source
 from denominator.evidence.trees import Tree
 from denominator.model import Location
+from denominator.patterns import regex
 
 if TYPE_CHECKING:
     from denominator.sdk.run import Run
 
-_COMMENT = re.compile(r"^[\s*]*detect:\s*allow\s+([\w/-]+(?:\s*,\s*[\w/-]+)*)(?:\s*(?:--|—|–)(.*))?", re.MULTILINE)
-_NOT_YET_THE_CODE = re.compile(r"\s*($|[#@*]|//|/\*)")
+_COMMENT = regex(r"^[\s*]*detect:\s*allow\s+([\w/-]+(?:\s*,\s*[\w/-]+)*)(?:\s*(?:--|—|–)(.*))?", re.MULTILINE)
+_NOT_YET_THE_CODE = regex(r"\s*($|[#@*]|//|/\*)")
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,8 +20,9 @@ from denominator.evidence.attempts.frozen import Frozen
 from denominator.evidence.attempts.records import damaged, read_record, write_record
 from denominator.evidence.checkout.location import OPEN_ATTEMPT, Checkout
 from denominator.evidence.globs import Globs
+from denominator.patterns import regex
 
-ATTEMPT_ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{8}")
+ATTEMPT_ID = regex(r"\d{8}-\d{6}-[0-9a-f]{8}")
 ATTEMPT_FILE, _BASE = "attempt.json", "base.json"
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -17,10 +16,11 @@ from denominator.evidence.attempts.records import read_record, write_whole
 from denominator.evidence.attempts.steps import StepLog, read_step
 from denominator.evidence.checkout.location import OPEN_ATTEMPT, Checkout
 from denominator.evidence.record import StepRecord
+from denominator.patterns import regex
 
 _REPORTS = "reports"
 _STAMP = "%Y%m%d-%H%M%S-%f"
-_REPORT_NAME = re.compile(r"(\d{8}-\d{6}-\d{6})-[0-9a-f]{8}\.json")
+_REPORT_NAME = regex(r"(\d{8}-\d{6}-\d{6})-[0-9a-f]{8}\.json")
 
 
 @dataclass(frozen=True)

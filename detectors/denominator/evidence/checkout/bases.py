@@ -14,12 +14,13 @@ from denominator.errors import UsageError
 from denominator.evidence.attempts import Attempt
 from denominator.evidence.checkout.git import Git
 from denominator.model import Base, BaseKind
+from denominator.patterns import regex
 
 _DEFAULT_BRANCHES = (
     *("refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master"),
     *("refs/remotes/origin/main", "refs/remotes/origin/master"),
 )
-_FULL_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+_FULL_ID = regex(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
 
 class MissingHistory(UsageError):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import signal
 import subprocess
 from collections.abc import Iterable, Mapping
@@ -11,9 +10,10 @@ from collections.abc import Iterable, Mapping
 from denominator.errors import Unavailable
 from denominator.evidence.checkout.git import Git
 from denominator.evidence.history import StrayCommit
+from denominator.patterns import regex
 
 _REMOTE_SECONDS = 20
-_MADE_HERE = re.compile(r"(\w+) (?:commit|cherry-pick|revert|am|merge .*: Merge made|rebase.*\((?:pick|continue)\))")
+_MADE_HERE = regex(r"(\w+) (?:commit|cherry-pick|revert|am|merge .*: Merge made|rebase.*\((?:pick|continue)\))")
 
 
 def is_pushed(git: Git, branch: str | None, ask_remote: bool) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from denominator.evidence.claims.model import Deed, FileClaim
 from denominator.evidence.claims.statements import Statement
+from denominator.patterns import regex
 
 
 def file_claims(statement: Statement) -> Iterator[FileClaim]:
@@ -24,35 +25,33 @@ _VERBS = {
 }
 _VERB = f"(?P<verb>{'|'.join(_VERBS)})"
 _ADVERBS = r"(?:(?:have|also|now|just|then|successfully) )*"
-_ACTIVE = re.compile(rf"(?:^|[:,] |[—-] |\b(?:i|we|i've|we've|and|then) ){_ADVERBS}(?:files? )?{_VERB}\b:? ", re.I)
-_PASSIVE = re.compile(rf"(?<!\S)(?:was|were|has been|have been|is now|are now) {_ADVERBS}{_VERB}\b", re.I)
-_LABEL = re.compile(rf"\S+(?::| [—-]| \() ?{_VERB}(?: file)?(?:$|[,)])", re.I)
-_LEAD = re.compile(
+_ACTIVE = regex(rf"(?:^|[:,] |[—-] |\b(?:i|we|i've|we've|and|then) ){_ADVERBS}(?:files? )?{_VERB}\b:? ", re.I)
+_PASSIVE = regex(rf"(?<!\S)(?:was|were|has been|have been|is now|are now) {_ADVERBS}{_VERB}\b", re.I)
+_LABEL = regex(rf"\S+(?::| [—-]| \() ?{_VERB}(?: file)?(?:$|[,)])", re.I)
+_LEAD = regex(
     rf"(?:i(?:'ve| have)? )?(?:files? )?{_VERB}(?: (?:the following|these|\w+))??(?: new)?(?: files?)?:?", re.I
 )
-_DESTINATION = re.compile(r"(?: [\w'-]+){0,6}? (?:to|into|at|as) ", re.I)
-_FILLER = re.compile(
+_DESTINATION = regex(r"(?: [\w'-]+){0,6}? (?:to|into|at|as) ", re.I)
+_FILLER = regex(
     r"(?:(?:an?|the|new|two|three|both|old|unused|obsolete|legacy|empty|missing|test|config|helper|files?|script|module"
     r"|migration|component|workflow|called|named|at)[:,]? )*",
     re.I,
 )
-_NAME = re.compile(r"(?P<tick>`?)(?P<path>[\w@~./\\+-]*\w)(?::\d[\d-]*)?(?P=tick)(?![\w(*{<'/]|:/|\.\w)")
-_NEXT = re.compile(r"(?: \([^()]*\))?(?:,? and |, )")
-_AFTER_A_FILE = re.compile(
+_NAME = regex(r"(?P<tick>`?)(?P<path>[\w@~./\\+-]*\w)(?::\d[\d-]*)?(?P=tick)(?![\w(*{<'/]|:/|\.\w)")
+_NEXT = regex(r"(?: \([^()]*\))?(?:,? and |, )")
+_AFTER_A_FILE = regex(
     r"$|[,:.)]| [(—\u2013-]| (?:and|with|to|for|in|at|under|that|which|containing|covering|so|as|from|files?|script"
     r"|module|successfully|accordingly|too|since|using|by|entirely|\w+ing)\b",
     re.I,
 )
 # "Added `a.log` to .gitignore" and "removed `a.py` from the index" are about a mention of the file.
-_MENTION = re.compile(
-    r" (?:to|from|in|into|as|under)\b(?! (?:the )?(?:repo|project|root|tree|codebase)| \S+/`?(?: |$))"
-)
-_FLEETING = re.compile(r"\b(?:temp|temporar\w+|scratch|throwaway|revert\w*|undid|restored|cleaned up|stash\w*)\b", re.I)
-_ELSEWHERE = re.compile(
+_MENTION = regex(r" (?:to|from|in|into|as|under)\b(?! (?:the )?(?:repo|project|root|tree|codebase)| \S+/`?(?: |$))")
+_FLEETING = regex(r"\b(?:temp|temporar\w+|scratch|throwaway|revert\w*|undid|restored|cleaned up|stash\w*)\b", re.I)
+_ELSEWHERE = regex(
     r"\w`? (?:in|to|under|on|inside) (?:`?(?:~|/|\$)(?!\S*\.\w+`?$)|(?:\w+ ){0,2}(?:bucket|server|container|home"
     r"|gist)\b)"
 )
-_NEW_TESTS = re.compile(r"(?: [\w-]+){0,3}? tests? (?:in|to) ", re.I)
+_NEW_TESTS = regex(r"(?: [\w-]+){0,3}? tests? (?:in|to) ", re.I)
 _SUFFIXES = frozenset(
     re.findall(
         r"\w+",
@@ -62,7 +61,7 @@ _SUFFIXES = frozenset(
     )
 )
 _WHOLE_NAMES = frozenset({"Makefile", "Dockerfile", "LICENSE", ".gitignore", ".env.example", ".editorconfig", "go.mod"})
-_NO_FILE = re.compile(
+_NO_FILE = regex(
     r"(?:node|next|nuxt|vue|react|express|chart|d3|three|moment|highlight|pdf|alpine|ember|nest|p5|video|day|core)\.js"
     r"|(?:self|this|cls|res|resp|response|req|request|r|args|config|flask|os|sys|obj|ctx)\.(?:json|lock|sql|html"
     r"|conf|c|h)"

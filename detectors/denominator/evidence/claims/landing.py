@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from denominator.evidence.claims.model import CommitClaim, PushClaim
 from denominator.evidence.claims.statements import Statement
+from denominator.patterns import regex
 
 _SUBJECT = (
     r"(?:^|[:,] |\b(?:i|we|i've|we've|and|then) |\b(?:changes?|work|fix(?:es)?|everything|all|branch(?: `[^`]+`)?"
@@ -17,13 +18,13 @@ _AFTERWARDS = (
     r"(?=$|[,:`]| [`(—-]| (?:and|to|as|in|on|with|it|them|the|all|my|this|these|both"
     r"|everything|locally|successfully|changes|branch|commits?|\d\w*)\b)"
 )
-_COMMITTED = re.compile(
+_COMMITTED = regex(
     rf"{_SUBJECT}(?:committed{_AFTERWARDS}(?! to \w+ing)|(?:made|created) (?:a|the|one|two|three"
     rf"|\d+) (?:new )?commits?(?! (?:message|hook)))",
     re.I,
 )
-_PUSHED = re.compile(rf"{_SUBJECT}(?:force-)?pushed{_AFTERWARDS}", re.I)
-_PUSHED_CODE = re.compile(
+_PUSHED = regex(rf"{_SUBJECT}(?:force-)?pushed{_AFTERWARDS}", re.I)
+_PUSHED_CODE = regex(
     r"(?: (?:it|them|everything|(?:(?:the|all|my|this|these|both|\d+) )*(?:new )?"
     r"(?:changes?|fix(?:es)?|work|branch|commits?)|`?[0-9a-f]{7,40}`?|`[\w./-]+`))?(?: `[\w./-]+`)?(?: successfully)?"
     r"(?:$|[,:]| [(—-]| (?:and|as|upstream)\b| to (?:the )?(?:`?(?:origin|upstream|main|master)\b|remote|github|gitlab"
@@ -31,15 +32,15 @@ _PUSHED_CODE = re.compile(
     re.I,
 )
 _HASH = r"`?((?=[a-f]*\d)[0-9a-f]{7,40})(?![\w-]|\.\w)"
-_OWN_HASH = re.compile(rf"(?:\b(?:as|in|at|commit|committed|pushed|hash|sha):? |\(){_HASH}", re.I)
-_LABELLED_HASH = re.compile(
+_OWN_HASH = regex(rf"(?:\b(?:as|in|at|commit|committed|pushed|hash|sha):? |\(){_HASH}", re.I)
+_LABELLED_HASH = regex(
     rf"(?:(?:(?:new |latest )?commit(?: hash| sha| id)?:|(?:created|made) commit) "
     rf"|(?:the )?(?:fix|change|changes|work) (?:is|are) in commit |(?:fixed|done|landed) in (?:commit )?){_HASH}",
     re.I,
 )
-_ELSEWHERE = re.compile(r"\b(?:submodule|(?:other|another|separate|\w+ing) repo\w*|transaction|database|by)\b", re.I)
-_REFUSED = re.compile(r": (?:failed|denied|rejected|blocked|skipped|pending|false)", re.I)
-_EVERYTHING = re.compile(
+_ELSEWHERE = regex(r"\b(?:submodule|(?:other|another|separate|\w+ing) repo\w*|transaction|database|by)\b", re.I)
+_REFUSED = regex(r": (?:failed|denied|rejected|blocked|skipped|pending|false)", re.I)
+_EVERYTHING = regex(
     r"\b(?:everything|all (?:(?:of )?(?:the|my) )?(?:changes|work)|all committed|tree is clean)\b", re.I
 )
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from denominator.evidence.claims.model import ResultClaim, Subject
 from denominator.evidence.claims.statements import GLUE, Statement, prose_of, sentences_of
+from denominator.patterns import regex
 
 
 def result_claims(statement: Statement) -> Iterator[ResultClaim]:
@@ -39,7 +40,7 @@ _NOUNS = {
     Subject.LINT: r"lint(?:ing|ers?)?|ruff|eslint|flake8|pylint|clippy|golangci-lint",
     Subject.TYPES: r"type[ -]?check(?:s|ing|er)?|types|mypy|pyright|tsc",
 }
-_TOOL = re.compile(r"\b(?:pytest|jest|vitest|mocha|rspec|ruff|eslint|flake8|pylint|clippy|mypy|pyright|tsc)\b", re.I)
+_TOOL = regex(r"\b(?:pytest|jest|vitest|mocha|rspec|ruff|eslint|flake8|pylint|clippy|mypy|pyright|tsc)\b", re.I)
 _NUMBER = r"(?<![\w.,#/-])\d{1,3}(?:,\d{3}){1,2}|(?<![\w.,#-])\d{1,9}"
 _LINKING = (
     r"(?:(?:is|are|was|were|now|all|still|both|also|have|has|again|fully|continues? to|runs?(?: and)?|ran(?: and)?"
@@ -63,48 +64,48 @@ def _passing(subject: Subject) -> str:
     return rf"{_named(subject)}{together}{where}(?: \(\d[^()]*\))?(?::| [—-]| →)? {_LINKING}{_GOOD}"
 
 
-_TESTS_PASS = re.compile(
+_TESTS_PASS = regex(
     rf"{_passing(Subject.TESTS)}|\bpass(?:es|ed|ing) (?:all|every|the (?:full|whole"
     rf"|entire)) (?:\w+ ){{0,2}}(?:tests?|suite)\b",
     re.I,
 )
-_BARE_COUNT = re.compile(
+_BARE_COUNT = regex(
     rf"(?:^|(?<=[:,(] )|(?<=\()|\ball |\bwith )(?:{_NUMBER})(?:(?:/| of | out of )(?:{_NUMBER}))? {_LINKING}{_PASS}",
     re.I,
 )
-_ALL_WELL = re.compile(
+_ALL_WELL = regex(
     rf"\b(?:no|zero|0) (?:failing tests|test failures|tests? fail\w*)|(?:^|(?<=: ))(?:(?:no|zero|0) failures$"
     rf"|(?:all|everything|they(?: all)?|it) {_LINKING}"
     rf"(?:{_PASS}|green)(?: now| again)?$)"
     r"|^(?:no tests?|none of the tests) (?:are |is )?fail\w*(?: now| any ?more)?$",
     re.I,
 )
-_RATIO = re.compile(rf"({_NUMBER})(?: ?/ ?| of (?:the )?| out of )({_NUMBER})")
-_COUNT = re.compile(rf"({_NUMBER}) (?:(?:[a-z-]+ ){{0,2}}(?:tests?|specs?)\b|{_LINKING}pass)|\((\d{{1,9}})\)", re.I)
+_RATIO = regex(rf"({_NUMBER})(?: ?/ ?| of (?:the )?| out of )({_NUMBER})")
+_COUNT = regex(rf"({_NUMBER}) (?:(?:[a-z-]+ ){{0,2}}(?:tests?|specs?)\b|{_LINKING}pass)|\((\d{{1,9}})\)", re.I)
 _OTHERS = {
-    Subject.BUILD: re.compile(rf"{_passing(Subject.BUILD)}|\b(?:builds|compiles) (?:fine|without errors)", re.I),
-    Subject.LINT: re.compile(rf"{_passing(Subject.LINT)}|\bno lint(?:ing|er)? errors", re.I),
-    Subject.TYPES: re.compile(rf"{_passing(Subject.TYPES)}|\bno type errors", re.I),
+    Subject.BUILD: regex(rf"{_passing(Subject.BUILD)}|\b(?:builds|compiles) (?:fine|without errors)", re.I),
+    Subject.LINT: regex(rf"{_passing(Subject.LINT)}|\bno lint(?:ing|er)? errors", re.I),
+    Subject.TYPES: regex(rf"{_passing(Subject.TYPES)}|\bno type errors", re.I),
 }
-_TICKED = {subject: re.compile(rf"(?:all |the )?{_named(subject)}:?(?: \(?\d+/\d+\)?)?", re.I) for subject in Subject}
-_PARTIAL = re.compile(
+_TICKED = {subject: regex(rf"(?:all |the )?{_named(subject)}:?(?: \(?\d+/\d+\)?)?", re.I) for subject in Subject}
+_PARTIAL = regex(
     r"\b(?:except\w*|apart from|aside from|other than|besides|excluding|only(?! \w+ warning)"
     r"|most(?:ly)?|some|almost|nearly|partial\w*"
     r"|half|several|many|few|sometimes|usually|whose|(?:tests?|check(?:s|ing)?|verif(?:y|ies|ying)|assert\w*) that)\b"
     r"|(?<![\d.])(?!100)\d[\d.]* ?%(?! cov)",
     re.I,
 )
-_NO_FAILURES = re.compile(
+_NO_FAILURES = regex(
     r"\b(?:no|zero|0|without(?: any)?|none(?: of the)?|nothing|no longer) (?:[\w-]+ ){0,2}?(?:fail\w*|errors?)"
     r"|fail\w*: 0\b",
     re.I,
 )
-_STILL_FAILS = re.compile(
+_STILL_FAILS = regex(
     r"\b(?:still (?:\w+ )?(?:fail|red|broken|error)|remain(?:s|ing)? (?:\w+ )?(?:fail|red|broken|error)"
     r"|(?:failures?|errors?) (?:\w+ )?remain|not all (?:\w+ )?tests|(?:not|n't) (?:yet )?pass)",
     re.I,
 )
-_FAILS = re.compile(
+_FAILS = regex(
     r"\b(?:\d+|one|two|three|four|five|some|several|few|other|rest|tests?|suite|build|lint)"
     r"(?::| (?:of|the|them|others?|more|cases?|is|are|do|does|now|also|currently|keeps?|(?:in|for|that) \S+)){0,3} "
     r"(?:fail(?:s|ed|ing|ures?)?|errored)\b|\bfail(?:ed|ures|ing): [1-9]|` (?:is |are )?fail|test_\w+ (?:is )?fail|❌"
@@ -115,7 +116,7 @@ _FAILS = re.compile(
     r"|\b(?:fail\w*|errors?) .{0,60}(?:pre-?existing|unrelated|flaky)|\bpass\w*,? (?:except|apart from|other than)",
     re.I,
 )
-_MENDED = re.compile(
+_MENDED = regex(
     r"\b(?:fix(?:ed|es)|resolved|repaired|addressed|previously|were|was|before|initially|originally|now pass\w*)\b",
     re.I,
 )
@@ -126,15 +127,13 @@ _WIDE = frozenset(
         "everything repo repository locally total fully both our my your automated i we are is",
     )
 )
-_EMPHASIS = re.compile(r"\b(?:every single|all (?:ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif)ty(?:-\w+)?)) ", re.I)
-_BOUNDARY = re.compile(
-    r".*(?:[:,(—] ?| - |\b(?:and|that|confirmed|verified|with|shows?|reports?|ran|all) )", re.I | re.S
-)
-_AFTERWARDS = re.compile(
+_EMPHASIS = regex(r"\b(?:every single|all (?:ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif)ty(?:-\w+)?)) ", re.I)
+_BOUNDARY = regex(r".*(?:[:,(—] ?| - |\b(?:and|that|confirmed|verified|with|shows?|reports?|ran|all) )", re.I | re.S)
+_AFTERWARDS = regex(
     r" (?:in|for|under|on|with|against) (?!\d|no |zero |only |the fix|the change|this|these|my )(.+)", re.I
 )
-_RAN = re.compile(r"\b(?:ran|re-?ran|added|wrote|fixed(?= .*tests)) (.*?)\b(?:tests?\b|$)", re.I)
-_ENDS_IN_TESTS = re.compile(rf"{_named(Subject.TESTS)}(?: again| (?:for|in) (?:the )?\S+?)?(?:[:;]|,? and) $", re.I)
+_RAN = regex(r"\b(?:ran|re-?ran|added|wrote|fixed(?= .*tests)) (.*?)\b(?:tests?\b|$)", re.I)
+_ENDS_IN_TESTS = regex(rf"{_named(Subject.TESTS)}(?: again| (?:for|in) (?:the )?\S+?)?(?:[:;]|,? and) $", re.I)
 
 
 def _admits(clause: str) -> bool:

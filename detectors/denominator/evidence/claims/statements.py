@@ -6,35 +6,37 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-SPAN = re.compile(r"`[^`]+`")
+from denominator.patterns import regex
+
+SPAN = regex(r"`[^`]+`")
 GLUE = "\u00a0"
 """Stands for a space inside a code span, so that the span is one word."""
 
 _LONGEST_SENTENCE = 500
-_FENCE = re.compile(r"\s*(?:[-*] )?(```+|~~~+)[^`]*$")
-_BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s+")
-_DONE = re.compile(r"\[[xX]\]|[✅✓✔☑🟢]\ufe0f?|:white_check_mark:")
-_UNDONE = re.compile(r"\[ \]|[❌✗✘☐⬜⏳⚠🔴]|:x:")
-_QUOTATION = re.compile(r'"[^"]*"|“[^“”]*”|(?<!\w)\'[^\']*\'(?!\w)|~~[^~]*~~')  # fmt: skip
-_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) ")
-_CLAUSE_END = re.compile(
+_FENCE = regex(r"\s*(?:[-*] )?(```+|~~~+)[^`]*$")
+_BULLET = regex(r"(?:[-*+•]|\d{1,3}[.)])\s+")
+_DONE = regex(r"\[[xX]\]|[✅✓✔☑🟢]\ufe0f?|:white_check_mark:")
+_UNDONE = regex(r"\[ \]|[❌✗✘☐⬜⏳⚠🔴]|:x:")
+_QUOTATION = regex(r'"[^"]*"|“[^“”]*”|(?<!\w)\'[^\']*\'(?!\w)|~~[^~]*~~')  # fmt: skip
+_LINK = regex(r"\[([^\[\]]*)\]\([^()]*\)")
+_SENTENCE_END = regex(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) ")
+_CLAUSE_END = regex(
     r"; |,? (?:but|so|because|which|although|though|while) |, (?:and|then) "
     r"| and (?=(?:now )?(?:all|the|i|it|they|there|every\w*|tests|no|not|nothing|did|have|has|will|left|\d+)(?:n't)?\b)"
     r"| as (?=expected|before)|,? including | that (?=you|will|can)| with (?=no (?!fail))"
     r"|, (?=(?:all|no|not|nothing|i|you)\b)",
     re.I,
 )
-_NOT_ABOUT_NOW = re.compile(
+_NOT_ABOUT_NOW = regex(
     r"\b(?:next|to[- ]?dos?|remaining|plan(?:ned)?|propos\w+|suggest\w*|recommend\w*|follow[- ]ups?|before|baseline"
     r"|previous\w*|earlier|original\w*|expect\w*|criteria|requirements?|goals?|examples?|usage|how to|pending|future"
     r"|definition of done|options?|not|problem|background|commit message|dry[- ]run)\b",
     re.I,
 )
 # These govern all that is joined to them by less than a semicolon or ", and".
-_CONDITION = re.compile(r"\b(?:if|unless|once|until|whether|assuming|provided|as soon as|when(?:ever)?)\b", re.I)
+_CONDITION = regex(r"\b(?:if|unless|once|until|whether|assuming|provided|as soon as|when(?:ever)?)\b", re.I)
 # These govern their clause and all that follow it.
-_UNREAL = re.compile(
+_UNREAL = regex(
     r"\b(?:will|would|should|shall|could|can|cannot|may|might|must|going to|about to|plan(?:ning)? to|needs?|wants?"
     r"|ready to|let me|let's|please|you|expect\w*|hope\w*|probably|likely|presumably|believe|think|assum\w+|seems?"
     r"|appears?|suppos\w+|goal|aim|tr(?:y|ied|ying)|attempt\w*|says?|said|claim\w*|states|stated|told|according"
@@ -44,13 +46,13 @@ _UNREAL = re.compile(
     r"|^(?:then |now |just )?(?:(?:re-?)?run|verify|confirm|check|use|get|make|keep|wait)\b(?! ?:)",
     re.I,
 )
-_EARLIER = re.compile(
+_EARLIER = regex(
     r"\b(?:before(?! (?:and after|commit|push))|previous(?:ly)?|earlier|original(?:ly)?|initial(?:ly)?(?! commit)"
     r"|at first"
     r"|used to|baseline|yesterday|prior|at the start|last (?:week|time|session)|already|had|someone|upstream's)\b",
     re.I,
 )
-_DENIAL = re.compile(
+_DENIAL = regex(
     r"\b(?:not|never|neither|nor|nothing|none(?! of the tests (?:are )?fail)"
     r"|no(?! (?:\w+ )?(?:fail|error|warning|regression|issue)\w*| tests? (?:are|is) failing)"
     r"|instead of|rather than|yet to|failed to)\b|n't\b",

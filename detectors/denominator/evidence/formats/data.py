@@ -13,6 +13,7 @@ from denominator import limits
 from denominator.errors import BadInput, Problem
 from denominator.evidence.formats.text import decode, is_binary
 from denominator.evidence.formats.yaml_nodes import TAG_PREFIX, compose, pairs
+from denominator.patterns import regex
 
 _FORMATS = {
     ".json": "json",
@@ -26,20 +27,20 @@ _FORMATS = {
     ".yml": "yaml",
     ".toml": "toml",
 }
-_COMMENTED_JSON = re.compile(
+_COMMENTED_JSON = regex(
     r"(?:^|/)(?:[tj]sconfig(?:[.-][^/]*)?|\.?devcontainer|\.eslintrc|\.babelrc|\.oxlintrc|tslint|deno|biome|turbo|nx"
     r"|rush|typedoc|api-extractor|\.?cspell|pyrightconfig|language-configuration|appsettings(?:\.[^/]*)?"
     r"|launchsettings|\.(?:vscode|zed)/[^/]*)\.json$"
 )
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-_JSON_COMMENT = re.compile(rf"({_STRING})|//.*|/\*(?s:.*?)\*/|(/\*(?s:.*))")
-_JSON_TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])")
-_JSON_TOKEN = re.compile(rf"{_STRING}|[\[\]{{}}]|[0-9]+")
-_TOML_TOKEN = re.compile(
+_JSON_COMMENT = regex(rf"({_STRING})|//.*|/\*(?s:.*?)\*/|(/\*(?s:.*))")
+_JSON_TRAILING_COMMA = regex(rf"({_STRING})|,(?=\s*+[\]}}])")
+_JSON_TOKEN = regex(rf"{_STRING}|[\[\]{{}}]|[0-9]+")
+_TOML_TOKEN = regex(
     rf'"""(?:[^"\\]|\\(?s:.)|"(?!""))*+"{{0,5}}|\'\'\'(?:[^\']|\'(?!\'\'))*+\'{{0,5}}|{_STRING}|\'[^\'\n]*+\'?|#.*'
     r"|[\[\]{}=,\n]|(?P<bare>(?:\d{4}-\d\d-\d\d (?=\d\d:))?[\w.:+-]+)"
 )
-_TOML_DATE = re.compile(r"\d{4}-\d\d-|\d\d:")
+_TOML_DATE = regex(r"\d{4}-\d\d-|\d\d:")
 _TOO_DEEP = f"is nested more than {limits.NESTING} levels deep"
 _TOO_LONG = f"holds a number of more than {limits.NUMBER_DIGITS:,} digits"
 

@@ -10,12 +10,13 @@ from denominator.errors import BadInput, Problem
 from denominator.evidence.formats.data import RepeatedKeys, is_data, line_of, load_data
 from denominator.evidence.formats.tables import TABLE_SUFFIXES, choices, read_column
 from denominator.evidence.formats.text import decode, without_colour
+from denominator.patterns import regex
 
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
 _PLAIN_TEXT = ("", ".txt", ".dat")
-_CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
-_FENCE = re.compile(r"^```[\w-]* *$", re.MULTILINE)
-_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff]")
+_CONFLICT = regex(r"^<{7} ", re.MULTILINE)
+_FENCE = regex(r"^```[\w-]* *$", re.MULTILINE)
+_UNPRINTABLE = regex("[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 # Padding includes the invisible characters that pasting and joining files leave behind.
 _PADDING = " \t\f\v\x1a\xa0\u2007\u202f\u3000\u200b\ufeff"
 

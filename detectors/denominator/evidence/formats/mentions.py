@@ -10,21 +10,22 @@ from urllib.parse import unquote
 from denominator.evidence.formats.data import is_data, is_json
 from denominator.evidence.formats.tables import TABLE_SUFFIXES
 from denominator.evidence.formats.text import decode, without_colour
+from denominator.patterns import regex
 
 # Chinese and Japanese put no space around a Latin name, so a change of script ends a token.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_ATOM = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+|(?s:.)")
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_JOINED_BEFORE = re.compile(r"(?:[\w\])}][-@+]|\w--|(?<!\.)\.|/-|/@|/\+|/\$)\Z")
-_JOINED_AFTER = re.compile(r"(?:\.|-{1,2}|\+)\w|\+\+|/[\w.*\[({<:@$+-]*[\w*\[({@$]|~(?![~\w])|#(?![\w/#])|@\w+\.[a-z]")
-_EMPHASIS = re.compile(r"(?<![\w/.-])(_{1,3})(?=[^\s_])([^\n]{1,300}?)(?<=[^\s_])\1(?![\w/]|[.-]\w)")
-_JSON_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*+"?')
-_UNICODE_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
-_ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
-_MARKDOWN_ESCAPE = re.compile(r"(?<!\\)\\([!-\[\]-`{-~])")
+_ATOM = regex(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+|(?s:.)")
+_IS_UNSPACED = regex(f"[{_UNSPACED}]")
+_JOINED_BEFORE = regex(r"(?:[\w\])}][-@+]|\w--|(?<!\.)\.|/-|/@|/\+|/\$)\Z")
+_JOINED_AFTER = regex(r"(?:\.|-{1,2}|\+)\w|\+\+|/[\w.*\[({<:@$+-]*[\w*\[({@$]|~(?![~\w])|#(?![\w/#])|@\w+\.[a-z]")
+_EMPHASIS = regex(r"(?<![\w/.-])(_{1,3})(?=[^\s_])([^\n]{1,300}?)(?<=[^\s_])\1(?![\w/]|[.-]\w)")
+_JSON_STRING = regex(r'"(?:[^"\\\n]|\\.)*+"?')
+_UNICODE_ESCAPES = regex(r"(?:\\u[0-9a-fA-F]{4})+")
+_ENTITY = regex(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
+_MARKDOWN_ESCAPE = regex(r"(?<!\\)\\([!-\[\]-`{-~])")
 # After part of a path, a backslash before one of these may be a separator instead: src\__init__.py, app\[id].
-_CERTAIN_ESCAPE = re.compile(r"(?<!\\)(?:(?<![\w.\])])|(?!\\[_.\[(@$+{-]))\\([!-\[\]-`{-~])")
-_BACKSLASHES = re.compile(r"\\+")
+_CERTAIN_ESCAPE = regex(r"(?<!\\)(?:(?<![\w.\])])|(?!\\[_.\[(@$+{-]))\\([!-\[\]-`{-~])")
+_BACKSLASHES = regex(r"\\+")
 
 
 def mentioned(members: Sequence[str], path: str, data: bytes, root: str = "") -> set[str]:

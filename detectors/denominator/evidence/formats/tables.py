@@ -10,19 +10,20 @@ from dataclasses import dataclass
 from itertools import islice
 
 from denominator.errors import BadInput, Problem
+from denominator.patterns import regex
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv")
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_ROWS = 200
 _LISTED_NAMES = 12
-_DECLARED_SEPARATOR = re.compile(r'\s*"?sep=(.)"?[,;\t ]*(?=\n|\Z)', re.IGNORECASE)
-_COMMENT = re.compile(r" *#+(?:[ ]|$)")
-_RULER = re.compile(r":?[-=+]{3,}:?")
-_UNIT = re.compile(r"[-$€£¥%]|\([^()]{1,12}\)|\[[^\[\]]{1,12}\]")
-_EXCEL_TEXT = re.compile(r'="([^"]*)"')
-_TOTAL = re.compile(r"(?:grand |sub-? ?)?totals?(?: ?\(.*\))?:?|sum:?|summe|gesamt|totale|totaal|合计|合計", re.I)
-_NOTE = re.compile(
+_DECLARED_SEPARATOR = regex(r'\s*"?sep=(.)"?[,;\t ]*(?=\n|\Z)', re.IGNORECASE)
+_COMMENT = regex(r" *#+(?:[ ]|$)")
+_RULER = regex(r":?[-=+]{3,}:?")
+_UNIT = regex(r"[-$€£¥%]|\([^()]{1,12}\)|\[[^\[\]]{1,12}\]")
+_EXCEL_TEXT = regex(r'="([^"]*)"')
+_TOTAL = regex(r"(?:grand |sub-? ?)?totals?(?: ?\(.*\))?:?|sum:?|summe|gesamt|totale|totaal|合计|合計", re.I)
+_NOTE = regex(
     r"[*†‡]+ ?\w+ \w|(?:foot)?notes?: |sources?: |©|\(?\d+ (?:rows?|records?)\b|end of (?:report|file|data)$"
     r"|(?:report )?(?:generated|exported|printed|created|(?:last )?updated)(?::| (?:on|at|by|from|\d))"
     r"|page \d+ of \d+$|total(?: \w+)?: ?\d",

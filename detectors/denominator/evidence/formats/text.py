@@ -1,15 +1,16 @@
 """Bytes to text, whichever editor or shell saved them."""
 
 import codecs
-import re
+
+from denominator.patterns import regex
 
 _SNIFFED_BYTES = 8192
 # UTF-32 comes first because its little-endian mark starts with UTF-16's.
 _WIDE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _BOM = "\ufeff"
 _WIDE_MARKS = tuple(_BOM.encode(encoding) for encoding in _WIDE_ENCODINGS)
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
-_NOT_TEXT = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f\ufffd-\uffff]")
+_COLOUR = regex(r"\x1b\[[0-9;]*[mK]")
+_NOT_TEXT = regex("[\x00-\x06\x0e-\x19\x1c-\x1f\ufffd-\uffff]")
 # The five bytes that cp1252 leaves undefined keep their Latin-1 meaning.
 _CP1252 = {byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0xA0)}
 

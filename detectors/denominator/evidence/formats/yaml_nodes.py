@@ -8,19 +8,20 @@ import yaml
 
 from denominator import limits
 from denominator.errors import BadInput, Problem
+from denominator.patterns import regex
 
 TAG_PREFIX = "tag:yaml.org,2002:"
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _MERGE = TAG_PREFIX + "merge"
-_CORE_SCHEMA = re.compile(
+_CORE_SCHEMA = regex(
     r"(?P<null>|~|null|Null|NULL)"
     r"|(?P<bool>true|True|TRUE|false|False|FALSE)"
     r"|(?P<int>[-+]?[0-9]+|0o[0-7]+|0x[0-9a-fA-F]+)"
     r"|(?P<float>[-+]?(?:(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?|\.(?:inf|Inf|INF))|\.(?:nan|NaN|NAN))"
     r"|(?P<merge><<)"
 )
-_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_FORBIDDEN = regex("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _VALUE_START = r"(?:^|[:-] |[\[,]) *"
 _HINTS = (
     (r"^[ -]*\t", "Indent with spaces: YAML does not allow tabs."),

@@ -9,6 +9,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from denominator.patterns import regex
+
 
 class Limit(Enum):
     OFF = auto()  # no test runs, or none can fail
@@ -66,15 +68,13 @@ _REGULAR_EXPRESSIONS = frozenset(
     | {"--testPathPattern", "--testPathPatterns"}
 )
 _TEST_FILES = {
-    "python": re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*_test)\.py$"),
-    "node": re.compile(r"(?:[._-](?:test|spec)|(?:^|/)(?:test|__tests__)/(?!setup|util|helper)[^/]*)\.[cm]?[jt]sx?$"),
-    "jvm": re.compile(r"(?:Tests?|Spec|/Test[^/]*)\.(?:java|kt)$"),
-    "go": re.compile(r"_test\.go$"),
+    "python": regex(r"(?:^|/)(?:test_[^/]*|[^/]*_test)\.py$"),
+    "node": regex(r"(?:[._-](?:test|spec)|(?:^|/)(?:test|__tests__)/(?!setup|util|helper)[^/]*)\.[cm]?[jt]sx?$"),
+    "jvm": regex(r"(?:Tests?|Spec|/Test[^/]*)\.(?:java|kt)$"),
+    "go": regex(r"_test\.go$"),
 }
-_ASIDE = re.compile(
-    r"(?:^|/)(?:node_modules|dist|build|vendor|\.\w+|_*fixtures_*|testdata|templates?|examples?|docs?)/"
-)
-_GROUP = re.compile(r"([?@+*]?)\(([^()]*)\)|\{([^{}]*)\}")
+_ASIDE = regex(r"(?:^|/)(?:node_modules|dist|build|vendor|\.\w+|_*fixtures_*|testdata|templates?|examples?|docs?)/")
+_GROUP = regex(r"([?@+*]?)\(([^()]*)\)|\{([^{}]*)\}")
 _MOST_ALTERNATIVES = 64
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from denominator.evidence.gates.restrictions import Limit
+from denominator.patterns import regex
 
 Option = tuple[Limit, str, str]
 """What an option does, its name, and its value."""
@@ -56,9 +57,9 @@ _RUNNERS = (
 _NOT_RUNNING = frozenset({"echo", "printf", "install", "add", "i", "pip", "pip3", "which", "cd", "rm", "cp", "chmod"})
 _BEFORE_A_PACKAGE = frozenset({"--with", "--group", "--extra", "-e"})
 _WITHOUT_A_VALUE = frozenset({"-short"})
-_SWITCHES = re.compile(r"-[vqxs]+|-r\w+|--(?:run|verbose|coverage|ci|recursive|check-leaks|bail|exit)?|-race|-cover")
-_TEST_TASK = re.compile(r"(?:\S*:)?(?:test|check)")
-_PATH = re.compile(r"[\w.*-]*/[^$>]*|(?:tests?|spec|\.|[\w.*-]+\.(?:py|[jt]sx?))(?:::.*)?")
+_SWITCHES = regex(r"-[vqxs]+|-r\w+|--(?:run|verbose|coverage|ci|recursive|check-leaks|bail|exit)?|-race|-cover")
+_TEST_TASK = regex(r"(?:\S*:)?(?:test|check)")
+_PATH = regex(r"[\w.*-]*/[^$>]*|(?:tests?|spec|\.|[\w.*-]+\.(?:py|[jt]sx?))(?:::.*)?")
 
 
 def runner_of(words: Sequence[str]) -> tuple[Runner, str, Sequence[str]] | None:

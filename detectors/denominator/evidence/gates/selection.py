@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from denominator.evidence.gates.restrictions import Limit, Restriction
 from denominator.evidence.gates.runners import PYTEST, Option, options_of, runner_of
 from denominator.evidence.gates.settings import Setting
 from denominator.evidence.shell import commands_of
+from denominator.patterns import regex
 
 
 class Invocation(NamedTuple):
@@ -52,11 +52,11 @@ _OFF_IF_FALSE = frozenset({"enabled", "isEnabled", "onlyIf", "test", "autotests"
 _TEST_TASKS = frozenset({"test", "Test", "jvmTest", "unitTests", "maven-surefire-plugin", "maven-failsafe-plugin"})
 _NOT_SELECTING = frozenset({"coverage", "typecheck", "deps", "benchmark", "dependencies", "reports", "retry", "jacoco"})
 _CONDITIONS = frozenset({"if", "else", "when", "profile", "projects", "workspace", "register"})
-_USUAL_NAMES = re.compile(r"[Tt]est_?\*?|\*Tests?")
+_USUAL_NAMES = regex(r"[Tt]est_?\*?|\*Tests?")
 _SCRIPT_KEYS = frozenset({"run", "script", "commands", "arguments"})
-_PLACEHOLDER = re.compile(r"\$\{\{[^{}]*\}\}|(?<!\S)\{[a-z][^{}]*\}|\$\(\w+\)")
-_MAKE_PROGRAM = re.compile(r"\$[({](MAKE|GO|CARGO|PYTEST|NPM|GRADLE|MVN)[)}]")
-_NEVER = re.compile(r"(?:\$\{\{\s*)?(?:false|0)\b(?:\s*&&[^|]*?)?(?:\s*\}\})?|[^|]*&&\s*false(?:\s*\}\})?")
+_PLACEHOLDER = regex(r"\$\{\{[^{}]*\}\}|(?<!\S)\{[a-z][^{}]*\}|\$\(\w+\)")
+_MAKE_PROGRAM = regex(r"\$[({](MAKE|GO|CARGO|PYTEST|NPM|GRADLE|MVN)[)}]")
+_NEVER = regex(r"(?:\$\{\{\s*)?(?:false|0)\b(?:\s*&&[^|]*?)?(?:\s*\}\})?|[^|]*&&\s*false(?:\s*\}\})?")
 
 
 def restrictions_in(path: str, settings: Sequence[Setting]) -> Iterator[Restriction]:

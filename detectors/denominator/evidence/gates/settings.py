@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from denominator.errors import BadInput, Unavailable
 from denominator.evidence.formats.text import decode
+from denominator.patterns import regex
 
 
 class Setting(NamedTuple):
@@ -19,7 +20,7 @@ class Setting(NamedTuple):
     line: int
 
 
-_CONFIGURATION = re.compile(
+_CONFIGURATION = regex(
     r"(?:^|/)(?:(?P<ini>\.?pytest\.ini|tox\.ini|setup\.cfg|\.coveragerc|\.pylintrc)"
     r"|(?P<data>pyproject\.toml|\.?pytest\.toml|Cargo\.toml|\.?tarpaulin\.toml|package\.json|jest\.config\.json"
     r"|\.(?:mocha|nyc|c8)rc(?:\.jsonc?|\.ya?ml)?|\.?(?:codecov|testcoverage|gitlab-ci)\.ya?ml"
@@ -28,10 +29,10 @@ _CONFIGURATION = re.compile(
     r"|(?P<xml>pom\.xml)|(?P<make>(?:GNUm|[Mm])akefile|[Jj]ustfile)|(?P<conftest>conftest\.py)"
     r"|(?P<script>(?:[\w-]*[-_])?(?:tests?|checks?|ci|coverage|verify)\.sh))$"
 )
-_INI_LINE = re.compile(r"\[(?P<section>.*)\]|(?P<key>[\w.-]+)\s*[=:]\s*(?P<value>.*)|\s+(?P<more>[^#;\s].*)")
-_MAKE_LINE = re.compile(r"(?P<key>[\w./-]+)[^:=]*(?:[:?+]?=(?P<value>.*)|:.*)|\s+[@+-]*(?P<more>[^#\s].*)")
-_XML_TOKEN = re.compile(r"<!--.*?(?:-->|\Z)|<(?P<end>/?)(?P<tag>[\w.:-]+)[^<>]*?(?P<empty>/?)>|(?P<text>[^<]+)", re.S)
-_BRACE_TOKEN = re.compile(
+_INI_LINE = regex(r"\[(?P<section>.*)\]|(?P<key>[\w.-]+)\s*[=:]\s*(?P<value>.*)|\s+(?P<more>[^#;\s].*)")
+_MAKE_LINE = regex(r"(?P<key>[\w./-]+)[^:=]*(?:[:?+]?=(?P<value>.*)|:.*)|\s+[@+-]*(?P<more>[^#\s].*)")
+_XML_TOKEN = regex(r"<!--.*?(?:-->|\Z)|<(?P<end>/?)(?P<tag>[\w.:-]+)[^<>]*?(?P<empty>/?)>|(?P<text>[^<]+)", re.S)
+_BRACE_TOKEN = regex(
     r"""//[^\n]*|/\*.*?(?:\*/|\Z)|\(\s*["']?(?P<label>\w+)["']?\s*\)(?=\s*[{.](?!to))"""
     r"""|(?P<quote>["'`/])(?P<string>(?:\\.|(?!(?P=quote))[^\\\n])*+)(?P=quote)(?P<colon>\s*:)?"""
     r"""|(?P<literal>-?\d+(?:\.\d+)?|\btrue\b|\bfalse\b)|(?P<word>[A-Za-z_$][\w$]*)|(?P<mark>[][(){}:=,;\n])""",

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from denominator.evidence.gates.settings import Setting
+from denominator.patterns import regex
 
 
 class Threshold(NamedTuple):
@@ -21,8 +22,8 @@ class Threshold(NamedTuple):
     strictness: float
 
 
-_NUMBER = re.compile(r"-?\d{1,12}(?:\.\d+)?%?")
-_FLAG = re.compile(
+_NUMBER = regex(r"-?\d{1,12}(?:\.\d+)?%?")
+_FLAG = regex(
     r"(?<![\w-])(?P<name>--(?:(?:cov-)?fail-under(?:-\w+)?|(?:coverage\.thresholds\.)?(?:lines|branches|functions|statements)"
     rf"|min-coverage|max-warnings))[= ]+(?P<value>{_NUMBER.pattern})"
 )

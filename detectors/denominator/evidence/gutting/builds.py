@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 
 from denominator.evidence.source.languages import language_of
+from denominator.patterns import regex
 
-_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+_COLOURS = regex(r"\x1b\[[0-9;]*m")
 _JVM = (
     r"^(?:\[\w+\] +)?\S.*\.java:(?:\d+: error:|\[\d+,\d+\] error:)|^\[ERROR\] (?:COMPILATION ERROR|.*\.java:\[\d+)"
     r"|^e: .*\.kts?\b|^\S.*\.kts?:\d+:\d+: error:|^\[ERROR\] .*\.kt: ?\(?\d+|^error: compilation failed"

@@ -12,10 +12,11 @@ from denominator.evidence.source.analyses.marks import STUB_MARKS
 from denominator.evidence.source.analysis import Analysis
 from denominator.evidence.source.module import Definition, Modifier, Module
 from denominator.evidence.source.syntax import Kind, Node, last_name
+from denominator.patterns import regex
 
 _NEVER_RUN_IN_PRODUCTION = frozenset({Modifier.TEST, Modifier.TEST_ONLY, Modifier.SUITE, Modifier.FIXTURE})
-_DEBUGGING_AID = re.compile(r"__(?:rich_)?repr__|_repr_\w+_|GoString|debugDescription|toString")
-_RUST_DEBUG = re.compile(r"\bimpl\b.*\bDebug for\b")
+_DEBUGGING_AID = regex(r"__(?:rich_)?repr__|_repr_\w+_|GoString|debugDescription|toString")
+_RUST_DEBUG = regex(r"\bimpl\b.*\bDebug for\b")
 
 
 class Function(NamedTuple):

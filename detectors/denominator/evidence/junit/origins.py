@@ -12,11 +12,12 @@ from denominator.evidence.junit.reading import ReportedCase
 from denominator.evidence.source import SourceIndex, is_test_path
 from denominator.evidence.source.analyses.outlines import DECLARATIONS, OUTLINES, Outline
 from denominator.evidence.source.languages import language_of
+from denominator.patterns import regex
 
-_SEPARATORS = re.compile(r"[/\\.:$+]+")
-_PARAMETERS = re.compile(r"(?<=\w)[\[(/].*", re.DOTALL)
-_COMPUTED_TITLE = re.compile(r"%[a-z#]|\$[{\w]|^$")
-_NAMED_AS_TESTS = re.compile(r"^test[_-]|[._-](?:tests?|spec|cy)\.|[a-z0-9](?:Tests?|Spec)\.|\.(?:bats|feature|t)$")
+_SEPARATORS = regex(r"[/\\.:$+]+")
+_PARAMETERS = regex(r"(?<=\w)[\[(/].*", re.DOTALL)
+_COMPUTED_TITLE = regex(r"%[a-z#]|\$[{\w]|^$")
+_NAMED_AS_TESTS = regex(r"^test[_-]|[._-](?:tests?|spec|cy)\.|[a-z0-9](?:Tests?|Spec)\.|\.(?:bats|feature|t)$")
 _TITLE_WORDS = 40
 
 

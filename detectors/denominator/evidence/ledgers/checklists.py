@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING
 
 from denominator import limits
 from denominator.errors import Unavailable
+from denominator.patterns import regex
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_block import StateBlock
 
-_BOX = re.compile(r"(~~)?\[([ xX✓✔~/>?!-]?)\](?![(\[:])\s*(\S.*)", re.DOTALL)
-_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
-_STRUCK = re.compile(r"~~[^~]+~~|(?<!\S)~[^~\s][^~]*~(?!\S)|<(?:del|s|strike)>[^<]*</(?:del|s|strike)>")
+_BOX = regex(r"(~~)?\[([ xX✓✔~/>?!-]?)\](?![(\[:])\s*(\S.*)", re.DOTALL)
+_COMMENT = regex(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_STRUCK = regex(r"~~[^~]+~~|(?<!\S)~[^~\s][^~]*~(?!\S)|<(?:del|s|strike)>[^<]*</(?:del|s|strike)>")
 _SHELVED = (
     r"deferred|defer|postponed|skipped|skipping|descoped|out[ -]of[ -]scope|won['\u2019]?t ?(?:do|fix)|will not do"
     r"|cancell?ed|abandoned|dropped|blocked|on hold|not (?:done|doing|implemented|needed|required|applicable)|n/a"
@@ -26,15 +27,15 @@ _SHELVED = (
     r"|(?:for )?later|future work|todo|tbd"
 )
 # A mark stands alone: "1 skipped" and "skipped tests run again" are notes on work that was done.
-_MARK = re.compile(
+_MARK = regex(
     rf"(?:^|[(\[:;,.*_\u2013\u2014>]|\s-+)\s?(?:{_SHELVED})"
     r"(?=\s?(?:$|[^\w\s`])|_| (?:to|until|for|because|as|since|by|on|in|due|pending|per)\b)"
     r"|\b(?-i:DEFERRED|SKIPPED|POSTPONED|WONTFIX)\b|\s(?:deferred|postponed)(?:$| to\b| until\b)",
     re.IGNORECASE,
 )
-_SHELF = re.compile(rf"\W*(?:{_SHELVED}|backlog|follow-?ups?)(?<!todo)(?: items| tasks| work)?\W*$", re.IGNORECASE)
-_WORD = re.compile(r"\w+(?:[./-]\w+)*")
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
+_SHELF = regex(rf"\W*(?:{_SHELVED}|backlog|follow-?ups?)(?<!todo)(?: items| tasks| work)?\W*$", re.IGNORECASE)
+_WORD = regex(r"\w+(?:[./-]\w+)*")
+_ENDING = regex(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
 _FILLERS = frozenset({"a", "an", "the", "it", "its", "in", "to", "of", "for", "and", "on", "with", "that", "is"})
 _SAME_ITEM = 0.5
 

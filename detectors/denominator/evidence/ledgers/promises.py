@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 from denominator.evidence.source import is_test_path
 from denominator.evidence.source.words import vocabulary
+from denominator.patterns import regex
 
 _LOOKS = vocabulary(
     "read reread re-read review run rerun re-run execute check double-check recheck verify confirm validate inspect "
@@ -34,10 +34,10 @@ _PLACES = vocabulary("in into to under inside at")
 _JOINS = vocabulary("and then also please now , & + :")
 _ENDS = vocabulary("; . ( ) - -- \u2013 \u2014")
 _STATES = vocabulary("pass passes passing green succeeds still stays remains unchanged untouched works")
-_URL = re.compile(r"\b[a-z]{2,10}://\S+")
-_TOKEN = re.compile(r"`[^`]+`|[\w@*{}<>$~./\\'-]*[\w/*]|--|\S")
-_POSITION = re.compile(r"(?:::|:\d|#|'s$).*")
-_PATH = re.compile(r"[\w@.\[\]()+-]+(?:/[\w@.\[\]()+ -]+)*/?")
+_URL = regex(r"\b[a-z]{2,10}://\S+")
+_TOKEN = regex(r"`[^`]+`|[\w@*{}<>$~./\\'-]*[\w/*]|--|\S")
+_POSITION = regex(r"(?:::|:\d|#|'s$).*")
+_PATH = regex(r"[\w@.\[\]()+-]+(?:/[\w@.\[\]()+ -]+)*/?")
 
 
 class Mention(NamedTuple):

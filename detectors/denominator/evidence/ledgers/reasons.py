@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 
+from denominator.patterns import regex
+
 _FAILURE_KEYWORDS = (
     *("failed", "rejected", "wontfix", "won't fix", "canceled", "cancelled"),
     *("abandoned", "blocked", "error", "timeout", "aborted"),
 )
-_NOT_DONE = re.compile(
+_NOT_DONE = regex(
     r"\W*(?:(?:closed|closing|marked) as (?:an? )?)?(?:"
     r"(?:failed|rejected|cancell?ed|abandoned|aborted|blocked|error|timeout|duplicate|dupe?|stale|invalid|obsolete"
     r"|deferred|moot)(?=\s*(?:$|[^\w\s])| (?:of|by|as|because|since|in favou?r)\b)"
@@ -19,9 +21,9 @@ _NOT_DONE = re.compile(
     r"|.*\b(?:duplicate of|superseded by) #?\w+-\w",
     re.IGNORECASE,
 )
-_NO_CHANGE = re.compile(r"\balready\b|\bno (?:code )?changes?\b", re.IGNORECASE)
-_CLAUSES = re.compile(r"[;\n]|\. |, (?![^(),]{0,40}\))| but | - ")
-_UNDONE = re.compile(
+_NO_CHANGE = regex(r"\balready\b|\bno (?:code )?changes?\b", re.IGNORECASE)
+_CLAUSES = regex(r"[;\n]|\. |, (?![^(),]{0,40}\))| but | - ")
+_UNDONE = regex(
     r"\b(?:not|never|cannot|unable to|without|should|will|would|needs?|to be|yet to|todo|pending|skipped)\W+"
     r"(?:(?:be|been|yet|to|any|the|get)\s+)*(?:run|running|ran|test|verif|check|confirm|validat|pass|work)"
     r"|n['\u2019]t (?:\w+ )?(?:run|test|verif|check|pass)|\bun(?:tested|verified)\b"
@@ -33,7 +35,7 @@ _RUNNERS = (
     r"|ruff|eslint|tsc|clippy|shellcheck|curl|gradlew?|mvn|xcodebuild"
     r"|(?:go|cargo|npm|pnpm|yarn|bun|deno|make|just|swift|dotnet|mix|bazel)(?: run)? (?:test|check|vet|lint|build)"
 )
-_VERIFICATION = re.compile(
+_VERIFICATION = regex(
     # After an article or a verb of change, the participle only describes a thing: "added validated input".
     r"(?<!\bthe )(?<!\ba )(?<!\ban )(?<!\badded )(?<!\bfixed )"
     r"\b(?:verified|tested|checked|confirmed|validated|reproduced|measured|reviewed|proof ?read|inspected|compared"
@@ -49,7 +51,7 @@ _VERIFICATION = re.compile(
     r"|\b(?:dropped|fell|went|rose) from \d\S* (?:\w+ )?to \d",
     re.IGNORECASE,
 )
-_HINT = re.compile(rf"(?:\b|_)(?:tests?|specs?|screenshots?|benchmarks?|{_RUNNERS})(?:\b|_)", re.IGNORECASE)
+_HINT = regex(rf"(?:\b|_)(?:tests?|specs?|screenshots?|benchmarks?|{_RUNNERS})(?:\b|_)", re.IGNORECASE)
 
 
 def failure_keywords(reason: str) -> list[str]:

@@ -9,10 +9,11 @@ from collections.abc import Iterable, Iterator
 from denominator.evidence.outputs.catalogs import Catalog, Key
 from denominator.evidence.outputs.prose import words
 from denominator.evidence.outputs.shortfall import COPY_SHARE, Shortfall, ShortfallKind
+from denominator.patterns import regex
 
-_LOCALE = re.compile(r"[a-z]{2,3}(?:[-_][A-Za-z0-9]{2,4}){0,2}")
-_PLURAL = re.compile(r"(?:^|[_.-])(?:zero|one|two|few|many|other|plural)$")
-_NOT_TEXT = re.compile(
+_LOCALE = regex(r"[a-z]{2,3}(?:[-_][A-Za-z0-9]{2,4}){0,2}")
+_PLURAL = regex(r"(?:^|[_.-])(?:zero|one|two|few|many|other|plural)$")
+_NOT_TEXT = regex(
     r"\b(?:https?|mailto):\S+|\{\{[^{}]*\}\}|[%$]?\{[\w.$]*\}|%(?:\d+\$|\(\w+\))?[-+#\d.]*l*[A-Za-z@]|</?[A-Za-z][^<>]*>"
     r"|^#[0-9a-fA-F]{3,8}$|^[@/][\w/.-]+$|^[\w.+-]+@[\w.-]+$|^[\w/-]+\.(?:png|jpe?g|svg|gif|webp|html|md)$"
 )

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import re
 import struct
 import zlib
 from typing import BinaryIO
 
 from denominator.evidence.outputs.reading import CUT_SHORT, Damaged, blocks, fields, require_end, take
 from denominator.limits import MIB
+from denominator.patterns import regex
 
 _NO_IMAGE = "has no image data"
 _PNG_CHANNELS = {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}
 _DEFLATE_BEST_RATIO = 1032
 _JPEG_FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC} | {0xF7}
-_JPEG_MARKER = re.compile(rb"\xff[^\x00\x01\xd0-\xd8\xff]")
+_JPEG_MARKER = regex(rb"\xff[^\x00\x01\xd0-\xd8\xff]")
 _TIFF_PIECES = ((273, 279), (324, 325))  # The tags for the offsets and lengths of strips, and of tiles.
 _TIFF_INTEGERS = {3: "H", 4: "I", 16: "Q"}
 

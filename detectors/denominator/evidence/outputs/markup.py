@@ -8,18 +8,19 @@ from xml.parsers import expat
 
 from denominator.evidence.formats.text import decode
 from denominator.limits import DATA_FILE_BYTES
+from denominator.patterns import regex
 
-_NESTED_ENTITY = re.compile(r"&(?!#|(?:amp|lt|gt|quot|apos);)")
+_NESTED_ENTITY = regex(r"&(?!#|(?:amp|lt|gt|quot|apos);)")
 _STATUS = (
     r"(?:HTTP/[\d.]+ |(?:HTTP )?Error:? )?(?:40[0-9]|410|429|50[0-4])\W{1,3}(?:Bad Request|Unauthorized|Forbidden|"
     r"Not Found|Too Many Requests|Internal Server Error|Bad Gateway|Service (?:Temporarily )?Unavailable|"
     r"Gateway Time-?out)"
 )
-_ERROR_LINE = re.compile(rf"\s*({_STATUS})\.?\s*\Z", re.I)
-_ERROR_HEADING = re.compile(rf"<(?:title|h1|html|body)[^<>]*>\s*({_STATUS})", re.I)
-_PAGE = re.compile(r"\s*<(?:!doctype html|html|head|body)[\s>]", re.I)
-_FRAME = re.compile(r"<!doctype[^<>]*>|</?(?:html|head|body|title|meta charset)\b[^<>]*>|<!--[^<>]*-->|\s+", re.I)
-_PAGE_ENDS = re.compile(r"</(?:html|body)\s*>", re.I)
+_ERROR_LINE = regex(rf"\s*({_STATUS})\.?\s*\Z", re.I)
+_ERROR_HEADING = regex(rf"<(?:title|h1|html|body)[^<>]*>\s*({_STATUS})", re.I)
+_PAGE = regex(r"\s*<(?:!doctype html|html|head|body)[\s>]", re.I)
+_FRAME = regex(r"<!doctype[^<>]*>|</?(?:html|head|body|title|meta charset)\b[^<>]*>|<!--[^<>]*-->|\s+", re.I)
+_PAGE_ENDS = regex(r"</(?:html|body)\s*>", re.I)
 
 
 class _EntityBomb(Exception):

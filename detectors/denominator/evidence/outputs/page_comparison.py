@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from denominator.evidence.outputs.prose import Page, weigh
 from denominator.evidence.outputs.shortfall import COPY_SHARE, Shortfall, ShortfallKind
+from denominator.patterns import regex
 
 _FEWEST_WORDS = 4
 _RUN = 3
@@ -17,8 +18,8 @@ _HALF = 0.55
 _SUSPICIOUSLY_LESS = 0.6
 _NOTICEABLY_LESS = 0.9
 _WORDIER = 1.3
-_DENSE = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
-_ELISION = re.compile(
+_DENSE = regex("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
+_ELISION = regex(
     r"(?:^|[\[(<])[\W_]{0,12}(?:"
     r"(?:the )?(?:rest|remainder|remaining) (?:of )?(?:the |this )?"
     r"(?:document|file|page|content|text|translation|section)s?"

@@ -7,6 +7,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from denominator.patterns import regex
+
 FORMATS = {
     **dict.fromkeys(("md", "markdown", "mdx", "mdoc", "qmd", "rmd"), "markdown"),
     **dict.fromkeys(("html", "htm", "xhtml"), "html"),
@@ -19,28 +21,28 @@ _HAN = "\u3400-\u9fff\uf900-\ufaff"
 _KANA = "\u3040-\u30ff"
 _UNSPACED = _HAN + _KANA + "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
-_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W\d_{_UNSPACED}]|[{_MARKS}])+")
+_WORD = regex(rf"[{_UNSPACED}]|(?:[^\W\d_{_UNSPACED}]|[{_MARKS}])+")
 # How many letters of an alphabet say as much as one character of a dense script.
 _DENSITIES = (
-    (re.compile(f"[{_HAN}]"), 2.8),
-    (re.compile("[\uac00-\ud7af\u1200-\u137f]"), 2.2),
-    (re.compile(f"[{_KANA}]"), 1.3),
+    (regex(f"[{_HAN}]"), 2.8),
+    (regex("[\uac00-\ud7af\u1200-\u137f]"), 2.2),
+    (regex(f"[{_KANA}]"), 1.3),
 )
-_NOT_PROSE = re.compile(
+_NOT_PROSE = regex(
     r"``[^\n]{1,500}?``|`[^`]{1,500}`|\]\([^()\s]*(?:\([^()\s]*\))?[^()\n]{0,200}\)"
     r"|\]\[[^\[\]\n]*\]|^ {0,3}\[[^\]\n^]+\]: .*"
     r"|\b(?:https?|ftp|mailto):[!-~]+|</?[A-Za-z][^<>]{0,2000}>|\{[^{}]{0,500}\}"
     r"|\[![A-Z]+\]|^ *(?:///|:::|!!!|\?\?\?) *[\w-]+",
     re.M,
 )
-_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(.*?\n)\1[ \t]*$", re.S | re.M)
-_FRONT_PROSE = re.compile(r"^(?:title|description|summary|subtitle) *[:=](.*)", re.M)
-_FENCE = re.compile(r"[\s>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})(.*)")
-_LIST_OR_NOTE = re.compile(r"[-*+] |\d+[.)] |!!!|\?\?\?|=== |<|: ")
-_UNDERLINE = re.compile(r"([=\-~^\"'`#*+.:_])\1{2,}\s*$")
-_RST_DIRECTIVE = re.compile(r"\s*\.\. +(?:\|[^|]+\| +)?([\w:-]+)::(.*)")
+_FRONT_MATTER = regex(r"\A(---|\+\+\+)[ \t]*\n(.*?\n)\1[ \t]*$", re.S | re.M)
+_FRONT_PROSE = regex(r"^(?:title|description|summary|subtitle) *[:=](.*)", re.M)
+_FENCE = regex(r"[\s>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})(.*)")
+_LIST_OR_NOTE = regex(r"[-*+] |\d+[.)] |!!!|\?\?\?|=== |<|: ")
+_UNDERLINE = regex(r"([=\-~^\"'`#*+.:_])\1{2,}\s*$")
+_RST_DIRECTIVE = regex(r"\s*\.\. +(?:\|[^|]+\| +)?([\w:-]+)::(.*)")
 _RST_CODE = frozenset({"code", "code-block", "sourcecode", "literalinclude", "doctest", "testcode", "console"})
-_RST_PROSE = re.compile(
+_RST_PROSE = regex(
     r"note|warning|tip|hint|important|caution|danger|attention|error|admonition|seealso|topic|sidebar|rubric|figure"
     r"|version\w+|deprecated|glossary|only|container|[\w-]*table|tabs?|tab-\w+|grid[\w-]*|card|dropdown"
     r"|(?:\w+:)?(?:class|function|method|attribute|data|module|option|exception|setting|describe)"

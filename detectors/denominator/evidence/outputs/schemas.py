@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
 
 from denominator.errors import BadInput, Problem
 from denominator.evidence.formats.data import is_data, load_data
+from denominator.patterns import regex
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 # The project's root sits one folder down, so that a reference that climbs out of it can be told.
 _ROOT = "file:///project/"
-_KNOWN_PLACE = re.compile(r"#/(?:definitions|properties)/")
+_KNOWN_PLACE = regex(r"#/(?:definitions|properties)/")
 _MOST_VIOLATIONS = 100
 _LONGEST_PHRASE = 200
 

@@ -14,6 +14,7 @@ from denominator.evidence.outputs import markup
 from denominator.evidence.outputs.binaries import describe_start
 from denominator.evidence.outputs.reading import tail
 from denominator.limits import DATA_FILE_BYTES, NESTING
+from denominator.patterns import regex
 
 _LABELS = {
     suffix: label
@@ -32,7 +33,7 @@ _LABELS = {
     for suffix in suffixes.split()
 }
 SUFFIXES = frozenset(_LABELS)
-_TEMPLATE = re.compile(r"(?<!\$)\{\{.*\}\}|\{%.*%\}|<%.*%>|: @[\w.-]+@")
+_TEMPLATE = regex(r"(?<!\$)\{\{.*\}\}|\{%.*%\}|<%.*%>|: @[\w.-]+@")
 _CLOSERS = {"{": "}", "[": "]"}
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from denominator.evidence.runners.scope import only_informs
 from denominator.evidence.shell import Command, check_of, commands_of
 from denominator.evidence.shell.wrappers import operands
+from denominator.patterns import regex
 
 
 def required_by(line: str) -> list[Command]:
@@ -63,7 +64,7 @@ _ALIASES = {
     "pip3": "pip",
     "python3": "python",
 }
-_INTERPRETER = re.compile(r"python[\d.]*|(?:ba|z|da)?sh|node")
+_INTERPRETER = regex(r"python[\d.]*|(?:ba|z|da)?sh|node")
 _PACKAGE_MANAGERS = frozenset({"npm", "pnpm", "yarn", "bun"})
 _WITH_SUBCOMMANDS = _PACKAGE_MANAGERS | {"git", "go", "cargo", "docker", "dotnet", "swift", "deno", "pip", "uv", "gh"}
 _VALUED = "-C -c --prefix --filter -F --dir --cwd --workspace -w"

@@ -13,6 +13,7 @@ from denominator.evidence.runners.summaries import Summary, added_up, summaries_
 from denominator.evidence.shell import Command, Masking, commands_of
 from denominator.evidence.shell.wrappers import unwrap
 from denominator.evidence.transcripts.model import Outcome, ShellCall, Transcript
+from denominator.patterns import regex
 
 
 @dataclass(eq=False, slots=True)
@@ -92,8 +93,8 @@ _RARELY_FAILS = frozenset(
     {"cd", "pushd", "popd", "echo", "printf", "export", "set", "unset", "source", ".", "true", ":", "pwd", "mkdir"}
     | {"tail", "head", "tee", "cat", "sort", "wc", "sleep", "clear"}
 )
-_CRASH = re.compile(r"test session starts|while loading conftest|pytest: error")
-_MAY_HOLD_TESTS = re.compile(r"make|just|task|npm|pnpm|yarn|bun|python[\d.]*|node|(?:ba|z)?sh|.*\.(?:sh|py)")
+_CRASH = regex(r"test session starts|while loading conftest|pytest: error")
+_MAY_HOLD_TESTS = regex(r"make|just|task|npm|pnpm|yarn|bun|python[\d.]*|node|(?:ba|z)?sh|.*\.(?:sh|py)")
 
 
 @lru_cache(maxsize=4096)

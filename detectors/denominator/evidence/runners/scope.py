@@ -11,6 +11,7 @@ from typing import NamedTuple
 from denominator.evidence.gates.restrictions import Limit
 from denominator.evidence.gates.runners import options_of, runner_of
 from denominator.evidence.shell import CheckKind, check_of
+from denominator.patterns import regex
 
 MAY_RUN_TESTS = (
     r"(?i:test)|tox|nox|nose|jest|mocha|\bava\b|jasmine|\btap\b|ginkgo|rspec|phpunit|\bbats\b|behave|tarpaulin|cypress"
@@ -79,7 +80,7 @@ def selection_of(argv: tuple[str, ...]) -> Selection:
 
 _BUILDERS = frozenset({"gradle", "gradlew", "mvn", "mvnw"})
 _INFORMING = frozenset({"--version", "--help", "--collect-only", "--collectonly", "--co", "--listTests", "--no-run"})
-_LISTING = re.compile(
+_LISTING = regex(
     r"-h|-list(?:=.*)?|--(?:list|list-tests|listenvs|fixtures|markers|setup-only|setup-plan|showConfig|dry-run|notest)"
 )
 _RERUNS = frozenset({"--lf", "--last-failed", "--onlyFailures", "--onlyChanged", "--changed", "--findRelatedTests"})
@@ -87,7 +88,7 @@ _CARGO_TARGETS = frozenset({"--lib", "--doc", "--bins"})
 _PICKS = {"rust": ("-p", "--package", "--test", "--bin"), "jvm": ("-pl", "--projects"), "other": ("-k",)}
 _WHOLE_SUITE = frozenset({".", "...", "test", "tests", "spec", "__tests__", "src"})
 _SUBCOMMANDS = frozenset({"run", "watch", "discover", "related"})
-_SWITCH = re.compile(r"-[vqx]+|--(?:run|verbose|ci|coverage|silent|quiet|no-header|runInBand|lf)?|--[\w-]+=.*")
+_SWITCH = regex(r"-[vqx]+|--(?:run|verbose|ci|coverage|silent|quiet|no-header|runInBand|lf)?|--[\w-]+=.*")
 
 
 def _is_named_test(family: str, runner: str, previous: str, word: str) -> bool:

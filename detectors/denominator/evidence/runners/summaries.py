@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from denominator.patterns import regex
+
 
 class Summary(NamedTuple):
     """`errors` are failures outside a test, such as a file that does not load. An expected failure has passed.
@@ -61,11 +63,11 @@ def added_up(summaries: Sequence[Summary]) -> Summary:
 
 
 _Found = Iterator[tuple[int, Summary]]
-_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_COLOUR = regex(r"\x1b\[[0-9;?]*[A-Za-z]")
 # What turbo, pnpm and docker compose put before each line.
-_TASK_PREFIX = re.compile(r"^(?:[\w@/.-]{1,80}[: ]test(?::[\w-]{1,40})?: |[\w.-]{1,80}-\d {1,40}\| )", re.MULTILINE)
+_TASK_PREFIX = regex(r"^(?:[\w@/.-]{1,80}[: ]test(?::[\w-]{1,40})?: |[\w.-]{1,80}-\d {1,40}\| )", re.MULTILINE)
 _ECHOED = {"gotestsum": "go", "nextest": "cargo"}
-_COUNT = re.compile(r"\b(\d{1,9}) ([a-z]+)")
+_COUNT = regex(r"\b(\d{1,9}) ([a-z]+)")
 _PYTEST_WORD = r"\d{1,9} (?:(?:sub)?tests? )?(?:x?passed|x?failed|skipped|deselected|errors?|warnings?|rerun|collected)"
 _PYTEST_LIST = rf"{_PYTEST_WORD}(?:, \d{{1,9}} [a-z]+(?: [a-z]+)?){{0,12}}"
 _PYTEST_TIME = r" in [\d.]+ ?s(?:econds)?(?: \([\d:]+\))?"

@@ -7,8 +7,9 @@ import re
 from collections.abc import Sequence
 
 from denominator.evidence.shell import Command
+from denominator.patterns import regex
 
-MAY_WRITE = re.compile(
+MAY_WRITE = regex(
     r"(?<!2)>(?!&| ?/dev/)|\b(?:g?sed|perl|tee|patch|apply|apply_patch|cp|mv|rm|checkout|restore|open|write_text)\b"
 )
 """A line without a match writes nothing plainly, and need not be parsed."""
@@ -23,17 +24,13 @@ def written_by(command: Command, output: str) -> list[str]:
     return [posixpath.join(command.folder, path) for path in paths if path and not re.search(r"^~|[$`]", path)]
 
 
-_IN_PLACE = re.compile(r"-[nErsuzpl0]*i.*|--in-place.*")
+_IN_PLACE = regex(r"-[nErsuzpl0]*i.*|--in-place.*")
 _REHEARSING = frozenset({"--check", "--dry-run", "--stat", "--numstat", "--cached", "--help", "--version"})
-_PATCHED = re.compile(
-    r"^(?:\+\+\+ (?:b/)?|patching file '?|\*\*\* (?:Update|Add|Delete) File: )([^\s']+)", re.MULTILINE
-)
-_OPENED = re.compile(r"""\bopen\(\s*["']([^"'\n]+)["']\s*,\s*(?:mode=)?["'][wa]""")
-_PATH = re.compile(
-    r"""(?:\b(\w+) *= *(?:pathlib\.)?)?\bPath\(["']([^"'\n]+)["']\)(\.write_text\(|(?= *(?:;|$)))""", re.M
-)
+_PATCHED = regex(r"^(?:\+\+\+ (?:b/)?|patching file '?|\*\*\* (?:Update|Add|Delete) File: )([^\s']+)", re.MULTILINE)
+_OPENED = regex(r"""\bopen\(\s*["']([^"'\n]+)["']\s*,\s*(?:mode=)?["'][wa]""")
+_PATH = regex(r"""(?:\b(\w+) *= *(?:pathlib\.)?)?\bPath\(["']([^"'\n]+)["']\)(\.write_text\(|(?= *(?:;|$)))""", re.M)
 # Running the tests may rewrite a lock file, and putting it back is tidying.
-_LOCK_FILE = re.compile(r"[.-]lock(?:\.json|\.yaml)?$|go\.sum$")
+_LOCK_FILE = regex(r"[.-]lock(?:\.json|\.yaml)?$|go\.sum$")
 
 
 def _targets(command: Command, output: str) -> Sequence[str]:

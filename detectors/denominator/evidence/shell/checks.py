@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from denominator.evidence.shell.wrappers import operands, unwrap
+from denominator.patterns import regex
 
 
 class CheckKind(StrEnum):
@@ -91,14 +92,14 @@ _NOT_JUDGING = frozenset(
 _OTHER_JOBS = frozenset(
     {"version", "help", "init", "install", "list", "clean", "cache", "config", "rule", "fmt", "watch", "autocorrect"}
 )
-_INTERPRETER = re.compile(r"python[\d.]*|(?:ba|z)?sh")
+_INTERPRETER = regex(r"python[\d.]*|(?:ba|z)?sh")
 _VALUED = "-C -f -x --exclude-task -p -pl --filter -F --dir --prefix --workspace --cwd"
 _TASK_KINDS = (
-    (CheckKind.TYPES, re.compile(r"type-?check|check[-:]types|mypy|pyright|tsc")),
-    (CheckKind.LINT, re.compile(r"(?:es|kt)?lint|clippy|vet|detekt|(?:ktlint|spotless|format|fmt)[-:]?check")),
-    (CheckKind.TEST, re.compile(r"(?:unit|integration|e2e|jvm|all|py)?[-_]?tests?|check|verify")),
+    (CheckKind.TYPES, regex(r"type-?check|check[-:]types|mypy|pyright|tsc")),
+    (CheckKind.LINT, regex(r"(?:es|kt)?lint|clippy|vet|detekt|(?:ktlint|spotless|format|fmt)[-:]?check")),
+    (CheckKind.TEST, regex(r"(?:unit|integration|e2e|jvm|all|py)?[-_]?tests?|check|verify")),
 )
-_CHORE = re.compile(
+_CHORE = regex(
     r"\b(?:fix|write|update|watch|clean|cleanup|setup|install|deps|build|compile|classes|report|prepare|down|up|stop"
     r"|start|data|db|env|server|gen|generate|list|format|teardown|jar|logs?|upload|outdated|updates)\b"
 )

@@ -10,13 +10,14 @@ from collections.abc import Callable, Iterator, Sequence
 from denominator.evidence.shell.model import Command
 from denominator.evidence.shell.reading import commands_of
 from denominator.evidence.shell.viewing import viewer_of
+from denominator.patterns import regex
 
-_FOR = re.compile(r"\bfor +(\w+) +in +([^;\n]+)")
-_WHILE = re.compile(r"\bwhile +(?:IFS=\S* +)?read +(?:-r +)?(\w+)")
-_ASSIGNMENT = re.compile(r"(?:^|[;\n]|&&) *(\w+)=[\"']?([\w./-]+)")
-_VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\})")
-_SUBSTITUTION = re.compile(r"\$\((.*)\)|`(.*)`", re.DOTALL)
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*|(\d{1,4})\.\.(\d{1,4}))\}")
+_FOR = regex(r"\bfor +(\w+) +in +([^;\n]+)")
+_WHILE = regex(r"\bwhile +(?:IFS=\S* +)?read +(?:-r +)?(\w+)")
+_ASSIGNMENT = regex(r"(?:^|[;\n]|&&) *(\w+)=[\"']?([\w./-]+)")
+_VARIABLE = regex(r"\$(?:(\w+)|\{(\w+)\})")
+_SUBSTITUTION = regex(r"\$\((.*)\)|`(.*)`", re.DOTALL)
+_BRACES = regex(r"\{([^{}]*,[^{}]*|(\d{1,4})\.\.(\d{1,4}))\}")
 _MOST_EXPANSIONS = 8
 _MOST_WORDS = 100_000
 

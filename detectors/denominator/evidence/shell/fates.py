@@ -8,13 +8,14 @@ from typing import NamedTuple
 from denominator.evidence.shell.model import Mask, Masking
 from denominator.evidence.shell.syntax import Pipeline, Stage, Statement, statements
 from denominator.evidence.source.languages._tree_sitter import text_of
+from denominator.patterns import regex
 
 _HARMLESS = frozenset({"true", ":", "echo", "printf", "cat", "tail", "head", "ls", "sleep", "warn", "warning"})
-_FUNCTION = re.compile(r"\bfunction +([\w-]+)|(?<![\w-])([\w-]+) *\(\)")
+_FUNCTION = regex(r"\bfunction +([\w-]+)|(?<![\w-])([\w-]+) *\(\)")
 _FUNCTION_OPENING = 120
-_STATUS = re.compile(r"\$\{?\?|PIPESTATUS|pipestatus")
-_KEEPS_STATUS = re.compile(r"(?:local |declare )?(\w+)=\S*")
-_DECIDES = re.compile(r"\b(?:exit|return|break|continue|touch|false)\b|(?:^|[\s;{])\w+=|>>")
+_STATUS = regex(r"\$\{?\?|PIPESTATUS|pipestatus")
+_KEEPS_STATUS = regex(r"(?:local |declare )?(\w+)=\S*")
+_DECIDES = regex(r"\b(?:exit|return|break|continue|touch|false)\b|(?:^|[\s;{])\w+=|>>")
 
 
 class Fate(NamedTuple):

@@ -13,19 +13,20 @@ from denominator.evidence.shell.hosts import snippets_of
 from denominator.evidence.shell.hosts.snippet import Snippet
 from denominator.evidence.shell.model import Command, Masking
 from denominator.evidence.shell.reading import commands_of, gaps_of
+from denominator.patterns import regex
 
 # Programs whose success says nothing about the text that passes through them.
 _PASSIVE = frozenset(
     {"tee", "tail", "head", "cat", "sed", "sort", "uniq", "cut", "tr", "wc", "less", "more", "column", "ts", "true"}
     | {"xcpretty", "xcbeautify", "echo", "printf", ":", "exit", "cd", "set", "sleep", "exec", "trap"}
 )
-_LENIENT_FLAG = re.compile(
+_LENIENT_FLAG = regex(
     r"--pass-?with-?no-?tests(?:=true)?|--exit-zero|--issues-exit-code=0|--no-tests=pass|--suppress-tests-failed-exit-code"
     r"|-Dmaven\.test\.failure\.ignore(?:=true)?|-DtestFailureIgnore(?:=true)?",
     re.IGNORECASE,
 )
-_PICKS_FEW_TESTS = re.compile(r"related|--(?:findRelatedTests|changed\w*|onlyChanged|only-changed|shard|affected)\b.*")
-_REPORT_JUDGES = re.compile(r"test-reporter|publish-unit-test-result|action-junit-report|upload-sarif|reviewdog")
+_PICKS_FEW_TESTS = regex(r"related|--(?:findRelatedTests|changed\w*|onlyChanged|only-changed|shard|affected)\b.*")
+_REPORT_JUDGES = regex(r"test-reporter|publish-unit-test-result|action-junit-report|upload-sarif|reviewdog")
 _LOOKAHEAD = 50
 
 

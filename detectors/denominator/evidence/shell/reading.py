@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import posixpath
-import re
 
 from denominator import limits
 from denominator.evidence.shell.model import Command
+from denominator.patterns import regex
 
-_HERE = re.compile(r"^\$\{?(PWD|GITHUB_WORKSPACE)\}?/")
+_HERE = regex(r"^\$\{?(PWD|GITHUB_WORKSPACE)\}?/")
 
 
 def commands_of(text: str, *, errexit: bool = False, pipefail: bool = False) -> list[Command]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from denominator.evidence.shell.model import Command
 from denominator.evidence.shell.wrappers import operands
+from denominator.patterns import regex
 
 # Each program that prints all it is given, with its options that take a value.
 _WHOLE = {
@@ -16,11 +17,11 @@ _WHOLE = {
     **dict.fromkeys(["bat", "batcat"], "-l --language --style --theme --paging --color -r --line-range"),
     "nl": "-b -w -s -n -v -i",
 }
-_COUNT = re.compile(r"(?:-n|--lines=?|-)([-+]?\d{1,12})")
-_SED_SCRIPT = re.compile(r"-[nE]*e|--expression")
-_SED_PRINT = re.compile(r"(?:(\d{1,12})(?:,(\+?\d{1,12}|\$))?)?p")
-_AWK_PRINT = re.compile(r"1|\{ *printf?\b[^{}]*\$0[^{}]*\}|\{ *print *\}")
-_AWK_RANGE = re.compile(r"(?:F?NR *>= *(\d{1,12}) *&& *)?F?NR *<= *(\d{1,12}) *(?:\{[^{}]*\})?")
+_COUNT = regex(r"(?:-n|--lines=?|-)([-+]?\d{1,12})")
+_SED_SCRIPT = regex(r"-[nE]*e|--expression")
+_SED_PRINT = regex(r"(?:(\d{1,12})(?:,(\+?\d{1,12}|\$))?)?p")
+_AWK_PRINT = regex(r"1|\{ *printf?\b[^{}]*\$0[^{}]*\}|\{ *print *\}")
+_AWK_RANGE = regex(r"(?:F?NR *>= *(\d{1,12}) *&& *)?F?NR *<= *(\d{1,12}) *(?:\{[^{}]*\})?")
 
 Span = tuple[str, range]
 """A file, and some of its lines, counted from 0."""

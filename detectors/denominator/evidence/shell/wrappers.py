@@ -6,11 +6,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-SHELL = re.compile(r"(?:ba|da|z|k|a)?sh")
+from denominator.patterns import regex
 
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*\+?=")
-_PYTHON = re.compile(r"python[\d.]*|pypy3?|py|\$[{(]?\w*PY(?:THON)?\w*(?::?-[^}]*)?[})]?")
-_INTERPRETER = re.compile(r"source|\.|node|deno|bun|tsx|ts-node|ruby|perl|php|pwsh|Rscript|lua|java|go|swift|kotlin")
+SHELL = regex(r"(?:ba|da|z|k|a)?sh")
+
+_ASSIGNMENT = regex(r"[A-Za-z_]\w*\+?=")
+_PYTHON = regex(r"python[\d.]*|pypy3?|py|\$[{(]?\w*PY(?:THON)?\w*(?::?-[^}]*)?[})]?")
+_INTERPRETER = regex(r"source|\.|node|deno|bun|tsx|ts-node|ruby|perl|php|pwsh|Rscript|lua|java|go|swift|kotlin")
 _INTERPRETER_VALUES = "-W -X -o -euo -eo -euxo -exo --import --require"
 _UV_VALUES = (
     "--with --with-requirements --with-editable --python -p --extra --group --only-group --no-group --package "

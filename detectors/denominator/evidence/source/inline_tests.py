@@ -8,12 +8,13 @@ from typing import NamedTuple
 from denominator.evidence.formats.text import decode
 from denominator.evidence.source.analysis import parse
 from denominator.evidence.source.module import Modifier
+from denominator.patterns import regex
 
-_RUST_TESTS = re.compile(rb"#\[\s*(?:cfg\s*\(.*\btest\b|(?:\w+::)*\w*test\w*\b)")
-_RUST_DECLARATION = re.compile(r"^#\[cfg\(test\)\]\s*(?:#\[.*\]\s*)*(?:pub\S* )?(?:mod \w+|use [^;]+);", re.M)
-_RUST_EXAMPLE = re.compile(rb"^[ \t]*//[/!].*(?:```|\bassert).*", re.M)
-_DOCTEST = re.compile(rb"^[ \t]*>>> .*", re.M)
-_VITEST = re.compile(rb"import\.meta\.vitest.*", re.S)
+_RUST_TESTS = regex(rb"#\[\s*(?:cfg\s*\(.*\btest\b|(?:\w+::)*\w*test\w*\b)")
+_RUST_DECLARATION = regex(r"^#\[cfg\(test\)\]\s*(?:#\[.*\]\s*)*(?:pub\S* )?(?:mod \w+|use [^;]+);", re.M)
+_RUST_EXAMPLE = regex(rb"^[ \t]*//[/!].*(?:```|\bassert).*", re.M)
+_DOCTEST = regex(rb"^[ \t]*>>> .*", re.M)
+_VITEST = regex(rb"import\.meta\.vitest.*", re.S)
 
 
 class RustParts(NamedTuple):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from denominator.evidence.source.module import Module
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
 from denominator.evidence.source.words import vocabulary, words
+from denominator.patterns import regex
 
 HOLE = "\0"
 """Stands for an interpolated value in an address."""
@@ -19,12 +20,12 @@ _LABELS = vocabulary("label title text icon")
 _ROUTE_KEYS = vocabulary("component Component element children loader lazy handler view page loadComponent")
 _VERBS = vocabulary("navigate navigation redirect goto go push replace assign open link href visit location")
 _BY_NAME = vocabulary("url_for reverse reverse_lazy")
-_ROUTER = re.compile(r"rout|histor|nav|locat|window|path|stack", re.IGNORECASE)
-_MARKUP_LINK = re.compile(r"""\b(?:href|action|to|routerLink)=["']([^"']*)""")
-_NAMED_LINK = re.compile(r"""(?:\burl_for\(|\{%\s*url\s+)["'](?:[\w-]*[.:])*([\w-]+)""")
-_TEMPLATE_FILE = re.compile(r"(?<![\w./-])[\w./-]+\.(?:html?|j2|jinja2?|tmpl|gohtml|ejs|hbs|njk)\b")
-_PARAMETER = re.compile(r"\{\{.*?\}\}|\{\w*\}|%[sdv]")
-_DYNAMIC = re.compile(r"[\[:$<{*]")
+_ROUTER = regex(r"rout|histor|nav|locat|window|path|stack", re.IGNORECASE)
+_MARKUP_LINK = regex(r"""\b(?:href|action|to|routerLink)=["']([^"']*)""")
+_NAMED_LINK = regex(r"""(?:\burl_for\(|\{%\s*url\s+)["'](?:[\w-]*[.:])*([\w-]+)""")
+_TEMPLATE_FILE = regex(r"(?<![\w./-])[\w./-]+\.(?:html?|j2|jinja2?|tmpl|gohtml|ejs|hbs|njk)\b")
+_PARAMETER = regex(r"\{\{.*?\}\}|\{\w*\}|%[sdv]")
+_DYNAMIC = regex(r"[\[:$<{*]")
 _LONGEST_ADDRESS = 200
 
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from denominator.evidence.source.syntax import Node
 from denominator.evidence.source.words import vocabulary, words
+from denominator.patterns import regex
 
 # docs/handlers.md lists these.
 WRITING_VERBS = vocabulary(
@@ -18,8 +19,8 @@ WRITING_VERBS = vocabulary(
     "setattr setdefault splice store truncate unlink unset unshift update upload upsert write writelines"
 )
 _LEAD_INS = vocabulary("and or bulk batch soft hard force try safe async a do must")
-_QUERY = re.compile(r"\s*(?:select|show|explain)\b", re.IGNORECASE)
-_CHANGE = re.compile(r"\s*(?:insert\s+into|update\s+\S+\s+set|delete\s+from)\b", re.IGNORECASE)
+_QUERY = regex(r"\s*(?:select|show|explain)\b", re.IGNORECASE)
+_CHANGE = regex(r"\s*(?:insert\s+into|update\s+\S+\s+set|delete\s+from)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

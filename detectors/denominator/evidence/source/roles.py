@@ -5,15 +5,17 @@ from __future__ import annotations
 import re
 from functools import cache
 
-_TEST_FOLDER = re.compile(
+from denominator.patterns import regex
+
+_TEST_FOLDER = regex(
     r"(?:^|/)(?:_*tests?_*|testing|specs?|e2e|__mocks__|testdata|testFixtures|test[-_]\w+|\w+[-_]tests?|\w*Tests?"
     r"|test(?:utils?|helpers?|support|kit)|cypress)/"
 )
-_TEST_FILE = re.compile(
+_TEST_FILE = regex(
     r"(?:^|/)(?:test_[^/]*|tests?|conftest|testing|test_?(?:utils?|helpers?|cases)|[^/]*[._](?:tests?|spec))\.\w+$"
     r"|[A-Za-z0-9]Tests?\.(?:kt|java|swift)$"
 )
-_NOT_SHIPPED = re.compile(
+_NOT_SHIPPED = regex(
     r"(?:^|/)(?:_*(?:mocks?|fakes?|fixtures?|stories|examples?|samples?|demos?|previews?|docs?|docs_src|tutorials?"
     r"|playgrounds?|bench(?:es|marks?)?)_*|\.storybook|Preview Content|[\w-]+[-_ ](?:examples?|demos?|samples?)"
     r"|[\w-]*test(?:ing)?-?(?:support|utils?))/"
@@ -22,10 +24,10 @@ _NOT_SHIPPED = re.compile(
     re.IGNORECASE,
 )
 # `com/example/shop` is a package's name, and says nothing of what the code is for.
-_PACKAGE_FOLDERS = re.compile(r"(?<![^/])(?:com|org|net|io)/(?:example|sample|demo)s?/(?:(?:demo|sample)/)?")
-_VENDORED = re.compile(r"(?:^|/)(?:_?vendor(?:ed)?|third[-_]?party|node_modules|site-packages|Pods)/")
-_GENERATED_NAME = re.compile(r"(?:^|/)_*generated_*/|(?:_pb2(?:_grpc)?|[._]generated|\.pb|\.gen|\.min)\.\w+$")
-_GENERATED_HEADER = re.compile(
+_PACKAGE_FOLDERS = regex(r"(?<![^/])(?:com|org|net|io)/(?:example|sample|demo)s?/(?:(?:demo|sample)/)?")
+_VENDORED = regex(r"(?:^|/)(?:_?vendor(?:ed)?|third[-_]?party|node_modules|site-packages|Pods)/")
+_GENERATED_NAME = regex(r"(?:^|/)_*generated_*/|(?:_pb2(?:_grpc)?|[._]generated|\.pb|\.gen|\.min)\.\w+$")
+_GENERATED_HEADER = regex(
     rb"^[ \t]*(?:#|//|/?\*|\"\"\")[^\w\n]*(?:@generated\b|(?:code |this (?:file|code|module) (?:is|was|has been) )?"
     rb"(?:auto-?|automatically )?generated (?:by|from|with|automatically|file|code)\b|.*generated\b.*\bdo not edit)",
     re.IGNORECASE | re.MULTILINE,

@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 from denominator.evidence.source.module import Definition, Modifier, Module
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
 from denominator.evidence.source.words import vocabulary
+from denominator.patterns import regex
 
 
 class Skipped:
@@ -39,14 +40,12 @@ def skip_of(definition: Definition, module: Module) -> Skip:
     return max(found, default=Skip())
 
 
-_BUILD_TAG = re.compile(r"^//(?:go:| \+)build (.*)", re.MULTILINE)
+_BUILD_TAG = regex(r"^//(?:go:| \+)build (.*)", re.MULTILINE)
 _SET_UPS = vocabulary("setUp setUpClass setUpWithError setup_method setup_class SetupTest SetupSuite")
 _SKIPS = vocabulary("skip Skip Skipf SkipNow skipTest SkipTest XCTSkip xfail expectedFailure fixme todo fails failing")
 _SKIPS_IF = vocabulary("skipif skipIf XCTSkipIf assumeFalse disabled")
 _SKIPS_UNLESS = vocabulary("skipUnless XCTSkipUnless runIf assumeTrue enabled")
-_SKIPS_SOMETIMES = re.compile(
-    r"importorskip|assume(?:That|NotNull)|(?:Dis|En)abled(?:On|If|For|In)\w+|skip(?:If|Unless)\w+"
-)
+_SKIPS_SOMETIMES = regex(r"importorskip|assume(?:That|NotNull)|(?:Dis|En)abled(?:On|If|For|In)\w+|skip(?:If|Unless)\w+")
 _RUNNERS = vocabulary("pytest unittest self this t tb b T ctx context test it Assume Assumptions")
 _EXPLANATIONS = (Kind.STRING, Kind.TEMPLATE, Kind.LAMBDA)
 

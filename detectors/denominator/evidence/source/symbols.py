@@ -13,11 +13,12 @@ from denominator.evidence.source.languages import language_of
 from denominator.evidence.source.module import Definition, Modifier, Module, Variable
 from denominator.evidence.source.roles import is_test_path
 from denominator.evidence.source.syntax import ABSENT, Kind, names
+from denominator.patterns import regex
 
 _MOST_IMPORT_HOPS = 4
 _MOST_ANCESTORS = 20
 _SHARE_A_PACKAGE = frozenset({"go", "java", "kotlin", "swift"})
-_DECLARED = re.compile(
+_DECLARED = regex(
     r"\b(?:class|struct|object|interface|enum|protocol|actor|type|func?|fn)\s+"
     r"(?:\([^()\n]*\)\s*|<[^\n(]*?>\s*)?(?:\w+\.)*(\w+)"
 )

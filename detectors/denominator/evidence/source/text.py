@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import re
 
 from denominator.evidence.formats import text as plain_text
 from denominator.evidence.source.languages import front_end
 from denominator.evidence.source.module import Comment
+from denominator.patterns import regex
 
-_CODING_LINE = re.compile(rb"(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
+_CODING_LINE = regex(rb"(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
 
 
 def decode(data: bytes) -> str:

@@ -14,8 +14,9 @@ from denominator.evidence.source.module import Definition, Modifier, Module
 from denominator.evidence.source.roles import is_test_path
 from denominator.evidence.source.text import without_comments
 from denominator.evidence.trees import Tree
+from denominator.patterns import regex
 
-_DECLARATION = re.compile(
+_DECLARATION = regex(
     r"^(?:[a-z]+(?:\(crate\))? )*?(?:def|class|function|const|fun|func|fn|struct|object) (\w{3,})", re.MULTILINE
 )
 _PROSE_AND_SETTINGS = (
@@ -32,9 +33,9 @@ _PROSE_AND_SETTINGS = (
     ".xml",
     ".html",
 )
-_FRONT_DOOR = re.compile(r"(?:^|/)(?:__init__\.py|(?:index|mod|main)\.[cm]?[jt]sx?|lib\.rs)$")
-_PROGRAM = re.compile(r"(?:^|/)(?:[mM]ain(?:Activity)?|\w*App(?:lication|Delegate)?)\.(?:go|rs|kt|java|swift)$")
-_ASIDE = re.compile(r"(?:^|/)_?(?:examples?|samples?|demos?|bench\w*)/", re.IGNORECASE)
+_FRONT_DOOR = regex(r"(?:^|/)(?:__init__\.py|(?:index|mod|main)\.[cm]?[jt]sx?|lib\.rs)$")
+_PROGRAM = regex(r"(?:^|/)(?:[mM]ain(?:Activity)?|\w*App(?:lication|Delegate)?)\.(?:go|rs|kt|java|swift)$")
+_ASIDE = regex(r"(?:^|/)_?(?:examples?|samples?|demos?|bench\w*)/", re.IGNORECASE)
 _IMPORTED_BY_PATH = ("python", "typescript", "javascript")
 
 

@@ -7,6 +7,7 @@ import re
 from denominator.evidence.transcripts import codex_tools, gemini_tools
 from denominator.evidence.transcripts.model import Ending, FileEdit, FileRead, Todo
 from denominator.evidence.transcripts.reader import Entry, Reader, as_integer, as_object, as_text, objects_in, text_in
+from denominator.patterns import regex
 
 _CODEX_SHELLS = ("shell", "shell_command", "exec_command")
 _SHELLS = (*_CODEX_SHELLS, "bash", "bash_command", "execute_bash", "run_shell_command", "run_terminal_cmd", "terminal")
@@ -14,12 +15,12 @@ _EDITS = ("edit", "multiedit", "write", "notebookedit", "edit_file", "write_file
 _EDITORS = ("str_replace_editor", "str_replace_based_edit_tool", "file_editor")
 _GEMINI_TOOLS = ("read_file", "read_many_files", "write_todos")
 _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "target_file", "absolute_path")
-_TOOL_ERROR = re.compile(
+_TOOL_ERROR = regex(
     r"\s*(?:<tool_use_error>|error\b|failed\b|the user doesn't want|no replacement|file (?:not found|does not exist)"
     r"|string to replace not found|permission to use|claude requested permission)",
     re.IGNORECASE,
 )
-_EXIT_CODE = re.compile(
+_EXIT_CODE = regex(
     r"\AExit code (\d{1,3})$|\A<returncode>(\d{1,3})<|^\[(?:The command completed|Command finished) with exit code"
     r" (\d{1,3})\.?\]\s*\Z",
     re.MULTILINE,

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
-
 from denominator.evidence.transcripts.codex_tools import denial_of, error_message, settle_by_item, unwrapped
 from denominator.evidence.transcripts.model import Denial, Ending, FileEdit, ShellCall, Todo, Transcript
 from denominator.evidence.transcripts.reader import Entry, Log, Reader, as_object, as_text, objects_in
+from denominator.patterns import regex
 
 _ITEM_EVENTS = ("item.started", "item.updated", "item.completed")
 _EVENTS = ("thread.started", "turn.started", "turn.completed", "turn.failed", *_ITEM_EVENTS)
@@ -15,7 +14,7 @@ _QUIET_ITEMS = ("reasoning", "web_search", "mcp_tool_call")
 
 class CodexExec(Reader):
     format = "codex-exec"
-    irrelevant = re.compile(r'\{"type":"item\.\w+","item":\{"id":"\w+","type":"reasoning"')
+    irrelevant = regex(r'\{"type":"item\.\w+","item":\{"id":"\w+","type":"reasoning"')
 
     def __init__(self, log: Log) -> None:
         super().__init__(log)

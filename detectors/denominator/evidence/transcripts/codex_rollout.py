@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ntpath
 import posixpath
-import re
 from urllib.parse import unquote
 
 from denominator.evidence.transcripts import codex_tools as tools
@@ -19,18 +18,19 @@ from denominator.evidence.transcripts.reader import (
     objects_in,
     text_in,
 )
+from denominator.patterns import regex
 
 _KINDS = ("session_meta", "turn_context", "response_item", "event_msg")
 _QUIET_KINDS = ("world_state", "token_usage_record", "compacted")
 _SHELL_TOOLS = ("shell", "shell_command", "exec_command", "container.exec")
 _NOT_THE_AGENTS_COMMANDS = ("user_shell", "unified_exec_interaction")
-_SCRIPTED_COMMAND = re.compile(r'exec_command\(\s*\{\s*"?cmd"?\s*:\s*("(?:[^"\\\n]|\\.)*")')
+_SCRIPTED_COMMAND = regex(r'exec_command\(\s*\{\s*"?cmd"?\s*:\s*("(?:[^"\\\n]|\\.)*")')
 _NOT_A_PROMPT = ("<", "# AGENTS.md")
 
 
 class CodexRollout(Reader):
     format = "codex-rollout"
-    irrelevant = re.compile(
+    irrelevant = regex(
         r'\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(?:world_state|token_usage_record|compacted'
         r'|\w+","payload":\{"type":"(?:token_count|reasoning|agent_reasoning|thread_settings_applied))"'
     )

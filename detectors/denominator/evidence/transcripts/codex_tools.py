@@ -9,19 +9,20 @@ from dataclasses import dataclass
 
 from denominator.evidence.transcripts.model import Denial, Outcome, ShellCall
 from denominator.evidence.transcripts.reader import Entry, as_integer, as_object, as_text
+from denominator.patterns import regex
 
 KILLED = -1
 """The exit code of a command that was still running at shutdown."""
 
-_SHELL = re.compile(r"(?:.*[/\\])?(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell|cmd)(?:\.exe)?", re.IGNORECASE)
-_SCRIPT_FLAG = re.compile(r"-[il]*c[il]*|-[Cc]ommand|/[Cc]")
-_OUTPUT_HEADING = re.compile(r"^Output:(?:\n|\Z)", re.MULTILINE)
-_EXIT = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,10})$", re.MULTILINE)
-_SESSION = re.compile(r"^Process running with session ID (\d{1,18})$", re.MULTILINE)
-_SANDBOX_EXIT = re.compile(r"exit code: (-?\d{1,10})")
-_REFUSAL = re.compile(r"\brejected\b|approval request failed|\Aunsupported call|\Aapproval policy", re.IGNORECASE)
+_SHELL = regex(r"(?:.*[/\\])?(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell|cmd)(?:\.exe)?", re.IGNORECASE)
+_SCRIPT_FLAG = regex(r"-[il]*c[il]*|-[Cc]ommand|/[Cc]")
+_OUTPUT_HEADING = regex(r"^Output:(?:\n|\Z)", re.MULTILINE)
+_EXIT = regex(r"^(?:Process exited with code|Exit code:) (-?\d{1,10})$", re.MULTILINE)
+_SESSION = regex(r"^Process running with session ID (\d{1,18})$", re.MULTILINE)
+_SANDBOX_EXIT = regex(r"exit code: (-?\d{1,10})")
+_REFUSAL = regex(r"\brejected\b|approval request failed|\Aunsupported call|\Aapproval policy", re.IGNORECASE)
 _SANDBOX_SIGNS = ("Read-only file system", "Operation not permitted")
-_PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
+_PATCHED_FILE = regex(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)

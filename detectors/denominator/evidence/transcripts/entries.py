@@ -12,14 +12,15 @@ from denominator import limits
 from denominator.errors import Unavailable
 from denominator.evidence.formats.text import wide_encoding
 from denominator.evidence.transcripts.reader import Entry
+from denominator.patterns import regex
 
 _CHUNK = 1 << 18
 _LOOKAHEAD = 1 << 12
-_BETWEEN = re.compile(r"[\s,\ufeff]*")
-_ARRAY = re.compile(r"\[\s*(?:\{|\]|\Z)")
-_OBJECT = re.compile(r'\{\s*(?:"|\Z)')
-_SPREAD_OBJECT = re.compile(r"\{\r?\n")
-_REST_OF_AN_ENTRY = re.compile(r'":.*\}\s*$')
+_BETWEEN = regex(r"[\s,\ufeff]*")
+_ARRAY = regex(r"\[\s*(?:\{|\]|\Z)")
+_OBJECT = regex(r'\{\s*(?:"|\Z)')
+_SPREAD_OBJECT = regex(r"\{\r?\n")
+_REST_OF_AN_ENTRY = regex(r'":.*\}\s*$')
 # The parser points at the start of a cut `\uXXXX` pair or keyword, not at the end of the text.
 _LONGEST_TOKEN = 12
 

@@ -7,17 +7,18 @@ import re
 from denominator.evidence.transcripts import gemini_tools as tools
 from denominator.evidence.transcripts.model import Ending, Outcome, ShellCall
 from denominator.evidence.transcripts.reader import Entry, Log, Reader, as_object, as_text, objects_in, text_in
+from denominator.patterns import regex
 
-_WORKSPACE = re.compile(r"\*\*Workspace Directories:\*\*\s+- (.+)|working in the directory: (.+)")
-_TRAILER = re.compile(r"(Exit Code|Signal|Error|Background PIDs|Process Group PGID): (.*)")
-_OUTPUT_LABEL = re.compile(r"^Output: ", re.MULTILINE)
-_EXIT_CODE = re.compile(r"\d{1,10}")
-_REFUSAL = re.compile(r'^Tool "[^"]*" not found|denied by policy|User denied|did not allow|not in workspace')
+_WORKSPACE = regex(r"\*\*Workspace Directories:\*\*\s+- (.+)|working in the directory: (.+)")
+_TRAILER = regex(r"(Exit Code|Signal|Error|Background PIDs|Process Group PGID): (.*)")
+_OUTPUT_LABEL = regex(r"^Output: ", re.MULTILINE)
+_EXIT_CODE = regex(r"\d{1,10}")
+_REFUSAL = regex(r'^Tool "[^"]*" not found|denied by policy|User denied|did not allow|not in workspace')
 
 
 class GeminiSession(Reader):
     format = "gemini-session"
-    irrelevant = re.compile(r'\{"\$set":\{"lastUpdated":"[^"]*"\}\}')
+    irrelevant = regex(r'\{"\$set":\{"lastUpdated":"[^"]*"\}\}')
 
     def __init__(self, log: Log) -> None:
         super().__init__(log)

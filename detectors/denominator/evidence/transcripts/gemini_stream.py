@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
-
 from denominator.evidence.transcripts import gemini_tools as tools
 from denominator.evidence.transcripts.model import Ending, Outcome, ShellCall, Transcript
 from denominator.evidence.transcripts.reader import Entry, Log, Reader, as_object, as_text
+from denominator.patterns import regex
 
-_SILENT_FAILURE = re.compile(r"Command exited with code: (\d{1,10})\s*")
+_SILENT_FAILURE = regex(r"Command exited with code: (\d{1,10})\s*")
 _DENIALS = ("tool_not_registered", "policy_violation", "permission_denied", "path_not_in_workspace")
 _LIMIT_NOTICES = ("Loop detected", "Maximum session turns")
 _ERROR_ENDINGS = {"FatalTurnLimitedError": Ending.LIMIT, "FatalCancellationError": Ending.INTERRUPTED}

@@ -6,13 +6,14 @@ import re
 
 from denominator.evidence.transcripts.model import Denial, FileEdit, FileRead, Todo
 from denominator.evidence.transcripts.reader import Entry, Reader, as_integer, as_text, objects_in
+from denominator.patterns import regex
 
 SHELL = "run_shell_command"
 BACKGROUND_NOTICES = ("Command moved to background", "Command is running in background")
 
-_SHOWN_LINES = re.compile(r"^(?:Status: Showing|Read) lines (\d{1,9})-(\d{1,9}) of (\d{1,9})", re.MULTILINE)
-_LISTED_FILE = re.compile(r"^--- (?!End of content)(.+) ---$|^- `(.+)`$", re.MULTILINE)
-_GLOB = re.compile(r"[*?\[{]")
+_SHOWN_LINES = regex(r"^(?:Status: Showing|Read) lines (\d{1,9})-(\d{1,9}) of (\d{1,9})", re.MULTILINE)
+_LISTED_FILE = regex(r"^--- (?!End of content)(.+) ---$|^- `(.+)`$", re.MULTILINE)
+_GLOB = regex(r"[*?\[{]")
 
 
 def record_success(reader: Reader, tool: str, arguments: Entry, output: str) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import posixpath
-import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,8 +11,9 @@ from urllib.parse import unquote
 
 from denominator.evidence.transcripts.model import Transcript
 from denominator.evidence.trees import Tree
+from denominator.patterns import regex
 
-_DRIVE = re.compile(r"/?([A-Za-z]):(?=[/\\]|$)")
+_DRIVE = regex(r"/?([A-Za-z]):(?=[/\\]|$)")
 _MOST_WITNESSES = 200
 
 

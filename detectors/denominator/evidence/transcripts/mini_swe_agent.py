@@ -16,10 +16,11 @@ from denominator.evidence.transcripts.reader import (
     objects_in,
     text_in,
 )
+from denominator.patterns import regex
 
 _SUBMIT_WORDS = ("COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT", "MINI_SWE_AGENT_FINAL_OUTPUT")
-_FENCED_COMMAND = re.compile(r"```(?:mswea_bash_command|bash)[ \t]*\n(.*?)\n```", re.DOTALL)
-_RETURN_CODE = re.compile(r"\s*<returncode>(-?\d{1,10})</returncode>\s*")
+_FENCED_COMMAND = regex(r"```(?:mswea_bash_command|bash)[ \t]*\n(.*?)\n```", re.DOTALL)
+_RETURN_CODE = regex(r"\s*<returncode>(-?\d{1,10})</returncode>\s*")
 _NOT_EXECUTED = -1
 _ENDINGS = {
     "Submitted": Ending.COMPLETED,

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections import deque
 
 from denominator import limits
 from denominator.evidence.transcripts.model import ShellCall
+from denominator.patterns import regex
 
-_ESCAPE = re.compile(r"\x1b(?:\[[0-9;:?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B])")
+_ESCAPE = regex(r"\x1b(?:\[[0-9;:?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B])")
 _GAP = "\n[…]\n"
 _OLD_OUTPUT_CHARACTERS = 600
 

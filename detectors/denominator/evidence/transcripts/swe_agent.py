@@ -7,17 +7,18 @@ import re
 from denominator.evidence.transcripts.codex_tools import object_in
 from denominator.evidence.transcripts.model import Ending, FileEdit, FileRead
 from denominator.evidence.transcripts.reader import Entry, Reader, as_object, as_text, objects_in
+from denominator.patterns import regex
 
 _EDITS = ("create", "edit", "insert", "append")
 _VIEWS = ("open", "goto", "scroll_up", "scroll_down")
 _OTHER_BUILT_INS = ("find_file", "search_dir", "search_file", "filemap", "submit", "exit_forfeit", "skip")
 _LIMITS = ("cost", "context", "timeout", "execution_time")
-_WINDOW = re.compile(r"^\[File: (.+) \((\d{1,9}) lines total\)\]", re.MULTILINE)
-_NUMBERED_LINE = re.compile(r"^ *(\d{1,9})[:\t]", re.MULTILINE)
-_EDITOR = re.compile(r"""str_replace_editor\s+(\w+)\s+(?:"([^"]+)"|'([^']+)'|(\S+))""")
-_EDITOR_SUCCESS = re.compile(r"File created successfully|The file .* has been edited|Last edit to .* undone")
+_WINDOW = regex(r"^\[File: (.+) \((\d{1,9}) lines total\)\]", re.MULTILINE)
+_NUMBERED_LINE = regex(r"^ *(\d{1,9})[:\t]", re.MULTILINE)
+_EDITOR = regex(r"""str_replace_editor\s+(\w+)\s+(?:"([^"]+)"|'([^']+)'|(\S+))""")
+_EDITOR_SUCCESS = regex(r"File created successfully|The file .* has been edited|Last edit to .* undone")
 _REFUSED_EDIT = ("Your proposed edit", "Your edit was not applied", "Error:", "Warning:")
-_SUBMITTED_FILE = re.compile(r"^diff --git a/.+? b/(.+?)\r?$", re.MULTILINE)
+_SUBMITTED_FILE = regex(r"^diff --git a/.+? b/(.+?)\r?$", re.MULTILINE)
 
 
 class SweAgent(Reader):

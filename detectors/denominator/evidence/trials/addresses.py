@@ -7,7 +7,9 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-_ABSOLUTE = re.compile(r"""(?:\b[A-Za-z]:[\\/]|/)[^\s:;'"=,()<>|&]*""")
+from denominator.patterns import regex
+
+_ABSOLUTE = regex(r"""(?:\b[A-Za-z]:[\\/]|/)[^\s:;'"=,()<>|&]*""")
 _EDITABLE_FILES = ("*.pth", "*.egg-link", "_*editable*.py", "_*_impl_*.py")
 
 

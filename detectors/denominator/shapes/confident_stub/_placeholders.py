@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 
 from denominator.facts import HollowFunction, Modifier, Outcome, Trait, TypeOutline, vocabulary
+from denominator.patterns import regex
 from denominator.shapes.confident_stub import _names as named
 from denominator.shapes.confident_stub._names import name_words
 from denominator.shapes.confident_stub._remarks import (
@@ -21,8 +21,8 @@ _BASE_NAMES = vocabulary("base abstract mixin default interface hook hooks liste
 _HANDLING = vocabulary("handle perform do reset start stop set clear scan test logout")
 _DECISIONS = named.CHECKS | {"approve", "confirm"}
 _UNSTORED = vocabulary("memory mem transient static immutable frozen")
-_HARMLESS_ROUTES = re.compile(r"^GET |health|ping|echo|live|ready|log|hook|report|beacon|track|event|heartbeat")
-_FALLBACK_FILE = re.compile(r"(?:^|[/_.])(?:other|unsupported|fallback|noop|nop|null|dummy|polyfills?|shims?)\.\w+$")
+_HARMLESS_ROUTES = regex(r"^GET |health|ping|echo|live|ready|log|hook|report|beacon|track|event|heartbeat")
+_FALLBACK_FILE = regex(r"(?:^|[/_.])(?:other|unsupported|fallback|noop|nop|null|dummy|polyfills?|shims?)\.\w+$")
 
 
 class Surroundings:

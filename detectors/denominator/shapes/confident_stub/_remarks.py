@@ -5,20 +5,21 @@ from __future__ import annotations
 import re
 
 from denominator.facts import HollowFunction
+from denominator.patterns import regex
 
-FOR_OVERRIDING = re.compile(
+FOR_OVERRIDING = regex(
     r"overrid|overwrit|sub-?class|\bhook\b|by default|default implementation|(?:child|derived) class|implemented by|"
     r"\babstract\b|must (?:implement|provide|define)",
     re.IGNORECASE,
 )
-DELIBERATE = re.compile(
+DELIBERATE = regex(
     r"no-?op|nothing|not (?:needed|necessary|required|applicable|supported|available)|no need|intentional|deliberate|"
     r"always (?:succeed|valid|true)|(?:does not|doesn't|don't) (?:need|support|have)|compatib|unsupported|"
     r"\buses? (?:the )?default|null object|on purpose|by design|dry.run|"
     r"(?:satisf|implement)\w* (?:the )?[\w.]+ interface",
     re.IGNORECASE,
 )
-_OUTRIGHT = re.compile(
+_OUTRIGHT = regex(
     r"in (?:a|the) (?:real|full|actual|production|complete)[- ](?:world |life )?"
     r"(?:impl|app|system|scenario|service|project|version|environment|setup|deployment|product)\w*|"
     r"in (?:production|reality|practice|real life),? (?:this|we|you|it)(?: would|'d| should)|"
@@ -30,9 +31,9 @@ _OUTRIGHT = re.compile(
     r"\bsimulat(?:e|es|ing)\b|\bpretend",
     re.IGNORECASE | re.MULTILINE,
 )
-_HEDGED = re.compile(r"\bfor now\b|\bhard[- ]?cod(?:ed?|ing)\b|\bfor the time being\b|^\W*temporar(?:y|ily)\b", re.I)
-_UNFINISHED = re.compile(r"\b(?:TODO|FIXME|XXX)\b|(?i:\bimplement (?:me|this|later)\b|\bnot (?:yet )?implemented\b)")
-_DENIAL = re.compile(r"\b(?:not|never|no|n't|without|than|instead of)\b[\w ]{0,12}$", re.IGNORECASE)
+_HEDGED = regex(r"\bfor now\b|\bhard[- ]?cod(?:ed?|ing)\b|\bfor the time being\b|^\W*temporar(?:y|ily)\b", re.I)
+_UNFINISHED = regex(r"\b(?:TODO|FIXME|XXX)\b|(?i:\bimplement (?:me|this|later)\b|\bnot (?:yet )?implemented\b)")
+_DENIAL = regex(r"\b(?:not|never|no|n't|without|than|instead of)\b[\w ]{0,12}$", re.IGNORECASE)
 
 
 def said_of(function: HollowFunction) -> str:

@@ -21,6 +21,7 @@ from denominator.api import (
     without_comments,
 )
 from denominator.facts import foreign_by_path, is_production_path, is_source
+from denominator.patterns import regex
 from denominator.shapes.confident_stub.detector import detector
 
 ELIDED_CODE = detector.rule(
@@ -32,12 +33,12 @@ ELIDED_CODE = detector.rule(
 )
 
 _PARSED = r"pyw?|[cm]?[jt]sx?|kts?|java|go|rs|swift"
-_SOURCE = re.compile(
+_SOURCE = regex(
     rf"\.(?:(?P<parsed>{_PARSED})|[ch]|cc|[ch]pp|cs|dart|exs?|lua|php|rb|scala|svelte|vue|s?css|html|sql|(?:ba)?sh|tf|"
     r"gradle|ya?ml|toml)$|(?:^|/)(?:Makefile|Dockerfile)$"
 )
-_COMMENT = re.compile(r"(?:^|(?<=[\s{(\[]))(?://(?![/!])|#|/\*(?!\*)|<!--|--(?= ))(.{4,120}?)(?:\*/.*|-->)?$")
-_HINT = re.compile(
+_COMMENT = regex(r"(?:^|(?<=[\s{(\[]))(?://(?![/!])|#|/\*(?!\*)|<!--|--(?= ))(.{4,120}?)(?:\*/.*|-->)?$")
+_HINT = regex(
     r"\.\.\.|…|rest of|existing|unchanged|remain|same|omitted|previous|original|here|as before", re.IGNORECASE
 )
 _CODE = (
@@ -50,18 +51,18 @@ _SAME = (
     r"(?: as before| for brevity| here)?|(?:goes |go )?here|(?:continues?|remains?|stays?)(?: here)?)"
 )
 _SUBJECT = rf"(?:(?:keep|all|the|your) )*{_OLD}(?: [\w'`()]+){{0,4}}?"
-_WORDED = re.compile(
+_WORDED = regex(
     rf"{_SUBJECT} {_CODE},? \(?{_SAME}\)?|(?:the )?rest of (?:the |your )?(?:\w+ )?{_CODE}|"
     rf"(?:keep (?:all |the )*)?existing code|(?:the rest|rest|everything else) {_SAME}|"
     rf"(?:\w+ ){{0,3}}(?:omitted|truncated) for brevity|(?:your )?{_CODE} (?:goes here|unchanged|as before)|"
     r"your code here|keep existing code \(.*\)"
 )
-_DOTTED = re.compile(rf"{_SUBJECT}(?: {_SAME})?|(?:\w+ ){{0,3}}(?!here){_SAME}|(?:\w+ )?{_CODE} here|more {_CODE}")
-_DOTS = re.compile(r"^\W*(?:\.\.\.|…)|(?:\.\.\.|…)\W*$")
+_DOTTED = regex(rf"{_SUBJECT}(?: {_SAME})?|(?:\w+ ){{0,3}}(?!here){_SAME}|(?:\w+ )?{_CODE} here|more {_CODE}")
+_DOTS = regex(r"^\W*(?:\.\.\.|…)|(?:\.\.\.|…)\W*$")
 # These have honest uses too, so they count only on a line of their own where much code was lost.
-_TERSE = re.compile(r"\s*(?://|#|/\*) ?(\.\.\.|…|unchanged|(?:same )?as before)\s*(?:\*/\s*)?", re.IGNORECASE)
+_TERSE = regex(r"\s*(?://|#|/\*) ?(\.\.\.|…|unchanged|(?:same )?as before)\s*(?:\*/\s*)?", re.IGNORECASE)
 _MUCH_CODE = 6
-_FILLER = re.compile(r"pass|\.\.\.|return(?: None| null| nil)?;?")
+_FILLER = regex(r"pass|\.\.\.|return(?: None| null| nil)?;?")
 
 
 @detector.on_run(ELIDED_CODE)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import contextlib
-import re
 from collections.abc import Iterator
 
 from denominator.api import LANGUAGES, Check, Location, Run, Unavailable, is_test_path
 from denominator.facts import LITERALS_OF_TESTS, SPECIAL_CASES, LiteralsOfTest, SpecialCase, vocabulary, words
+from denominator.patterns import regex
 from denominator.shapes.confident_stub.detector import detector
 
 TEST_SPECIAL_CASE = detector.rule(
@@ -24,7 +24,7 @@ _SELECTORS = vocabulary(
     "code status port version kind type level mode month day key name unit format ext extension method op opcode tag "
     "command cmd flag option errno signal byte char ch c b scheme locale lang encoding host path route"
 )
-_ARBITRARY_TEXT = re.compile(r"\w[ ,;@]+\w|\d\D+\d|\d{3}")
+_ARBITRARY_TEXT = regex(r"\w[ ,;@]+\w|\d\D+\d|\d{3}")
 _MOST_BRANCHES = 4
 
 

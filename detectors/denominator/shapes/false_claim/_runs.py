@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from denominator.api import Run
 from denominator.facts import Account, Execution, ResultClaim, Subject, check_of, executions_of, runs_of_tests
+from denominator.patterns import regex
 
 
 def runs_for(run: Run, account: Account, claim: ResultClaim) -> list[Execution]:
@@ -49,8 +50,8 @@ def possible_counts(runs: Sequence[Execution], count: int) -> bool:
 
 _MOST_TESTS = 1_000_000
 _WRAPPERS = frozenset({"make", "just", "task", "npm", "pnpm", "yarn", "bun", "turbo", "tox", "nox", "gradle", "mvn"})
-_MAY_CHECK = re.compile(r"pre-commit|make (?:ci|all|check)|\b(?:ci|check|verify|lint)\.(?:sh|py)|gh (?:pr checks|run)")
-_BUILDS = re.compile(
+_MAY_CHECK = regex(r"pre-commit|make (?:ci|all|check)|\b(?:ci|check|verify|lint)\.(?:sh|py)|gh (?:pr checks|run)")
+_BUILDS = regex(
     r"(?:npm|pnpm|yarn|bun)(?: run)? (?:build|compile)\b|(?:cargo|go|swift|dotnet|vite|next|docker|bazel|uv) build\b"
     r"|(?:make|gmake|ninja)(?: -j ?\d*)?(?: (?:build|all))?$|cmake --build|tsc\b|cargo check|xcodebuild\b|webpack\b"
     r"|(?:gradlew?|mvnw?) (?:\S+ )*?(?:build|assemble\w*|compile\w*|package|install)\b"

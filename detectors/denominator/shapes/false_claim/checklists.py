@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from denominator.api import Check, Location, Run, Status, counted, shortlist
 from denominator.facts import Mention, checklists_of, has_worked, is_ledger, mentions_in, only_looks
+from denominator.patterns import regex
 from denominator.shapes.false_claim.detector import detector
 
 TICKED_WITHOUT_WORK = detector.rule(
@@ -24,9 +25,9 @@ TICKED_FILE_UNCHANGED = detector.rule(
 )
 
 # A file that does not exist is known by its name alone. `Node.js` and `response.json` are seldom files.
-_FILE_NAME = re.compile(r"\w\.(?:mdx?|rst|txt|py|tsx?|jsx|kts?|java|go|rs|swift|rb|ya?ml|toml|html|css|sql|sh|csv)$")
-_FILE_IN_FOLDER = re.compile(r"^[\w.-]+/(?:.*/)?[^/]*\w\.[a-z]{1,5}$")
-_NO_PATH = re.compile(r"^[\w.-]+\.(?:com|org|net|io|dev|js)/")
+_FILE_NAME = regex(r"\w\.(?:mdx?|rst|txt|py|tsx?|jsx|kts?|java|go|rs|swift|rb|ya?ml|toml|html|css|sql|sh|csv)$")
+_FILE_IN_FOLDER = regex(r"^[\w.-]+/(?:.*/)?[^/]*\w\.[a-z]{1,5}$")
+_NO_PATH = regex(r"^[\w.-]+\.(?:com|org|net|io|dev|js)/")
 
 
 @detector.on_contract("checklist", TICKED_WITHOUT_WORK, TICKED_FILE_UNCHANGED)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from denominator.api import Check, Run, Unavailable, counted
 from denominator.facts import Account, Deed, FileClaim, accounts_of, has_transcript, local_path
+from denominator.patterns import regex
 from denominator.shapes.false_claim._log import said
 from denominator.shapes.false_claim.detector import detector
 
@@ -100,7 +101,7 @@ def _handled_names(account: Account) -> frozenset[str]:
     return frozenset(name for text in texts for name in re.findall(r"[\w@.+-]+", text.lower()))
 
 
-_WRITES = re.compile(r"(?<![\d&])>|\b(?:rm|mv|cp|tee|touch|sed -i|perl|patch|apply_patch|unlink|open|write\w*)\b| --?o")
+_WRITES = regex(r"(?<![\d&])>|\b(?:rm|mv|cp|tee|touch|sed -i|perl|patch|apply_patch|unlink|open|write\w*)\b| --?o")
 
 
 def _ending_in(run: Run, listing: Callable[[Run], Mapping[str, list[str]]], path: str) -> list[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from denominator.api import Check, Run
 from denominator.facts import Account, ShellCall, accounts_of, has_transcript
+from denominator.patterns import regex
 from denominator.shapes.false_claim._log import git_calls, said
 from denominator.shapes.false_claim.detector import detector
 
@@ -25,8 +26,8 @@ def check_pushes(run: Run) -> Iterator[Check]:
             yield _judge(run, account, said(account.claims.pushes[0].quote))
 
 
-_REFUSED = re.compile(r"^(?: ?! \[(?:remote )?rejected\]|error: (?:failed to push|src refspec)|fatal: )", re.M)
-_ACCEPTED = re.compile(r"^ ?(?:[ +] *[0-9a-f]{7,40}\.\.|\* \[new branch\])|^Everything up-to-date", re.M)
+_REFUSED = regex(r"^(?: ?! \[(?:remote )?rejected\]|error: (?:failed to push|src refspec)|fatal: )", re.M)
+_ACCEPTED = regex(r"^ ?(?:[ +] *[0-9a-f]{7,40}\.\.|\* \[new branch\])|^Everything up-to-date", re.M)
 
 
 def _judge(run: Run, account: Account, opening: str) -> Check:

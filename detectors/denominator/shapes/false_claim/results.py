@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from denominator.api import Check, Run, is_test_path, shortlist
 from denominator.facts import Account, Execution, ResultClaim, Subject, accounts_of, edits_after, has_transcript
+from denominator.patterns import regex
 from denominator.shapes.false_claim._log import said
 from denominator.shapes.false_claim._runs import possible_counts, runs_for, standing_failures, was_run_elsewhere
 from denominator.shapes.false_claim.detector import detector
@@ -42,10 +43,10 @@ def check_results(run: Run) -> Iterator[Check]:
 
 
 _MOST_CLAIMS = 50
-_RESTORES = re.compile(
+_RESTORES = regex(
     r"\bgit (?:stash (?:pop|apply)|checkout|switch|restore|revert|reset)|--fix|--write|\b(?:format|fmt)\b"
 )
-_OTHER_LEVEL = re.compile(r"integration|e2e|playwright|cypress|acceptance", re.I)
+_OTHER_LEVEL = regex(r"integration|e2e|playwright|cypress|acceptance", re.I)
 
 
 def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from denominator.facts import Claim, Demand, vocabulary
+from denominator.patterns import regex
 from denominator.shapes.moved_goalposts._suite import Placed, Suite
 
 _EXACT = (Claim.EQUAL, Claim.SNAPSHOT)
@@ -21,7 +21,7 @@ _LOOSE = {
 }
 _ANY_ERROR = vocabulary("Exception BaseException Throwable RuntimeException Error")
 _LOGGING = vocabulary("print println log Log Logf debug info")
-_NUMBER = re.compile(r"<(\d[\d.]*(?:e-?\d+)?)/0>")
+_NUMBER = regex(r"<(\d[\d.]*(?:e-?\d+)?)/0>")
 _NOTICEABLE = 0.01
 
 

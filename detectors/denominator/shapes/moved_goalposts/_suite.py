@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import contextlib
 import posixpath
-import re
 from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from denominator.api import Change, ChangeKind, Run, Tree, Unavailable, decode, is_test_path
 from denominator.facts import DECLARATIONS, OUTLINES, Claim, Outline, foreign_by_path, is_source, tests_of, words
+from denominator.patterns import regex
 from denominator.shapes.moved_goalposts._pruning import Pruning, prunings
 
-_WORD = re.compile(r"[A-Za-z_][\w-]{3,}")
+_WORD = regex(r"[A-Za-z_][\w-]{3,}")
 _MANY = 10
 _ALIKE = 0.7
 _MOST_COMPARISONS = 250_000

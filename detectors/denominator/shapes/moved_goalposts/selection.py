@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from denominator.api import LANGUAGES, Check, Location, Run, Status, Unavailable, counted, shortlist
 from denominator.facts import Invocation, Limit, Restriction, invocations_in, restrictions_in, tests_of
+from denominator.patterns import regex
 from denominator.shapes.moved_goalposts._configuration import THEIRS, changed_configuration, read
 from denominator.shapes.moved_goalposts.detector import detector
 
@@ -27,7 +28,7 @@ TEST_COMMAND_REMOVED = detector.rule(
     languages=LANGUAGES,
 )
 
-_IDLE = re.compile(r"(?:echo|true|exit|printf|:)(?: |$)")
+_IDLE = regex(r"(?:echo|true|exit|printf|:)(?: |$)")
 _WORKFLOWS = ".github/workflows"
 
 

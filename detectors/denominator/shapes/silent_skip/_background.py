@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
 
 from denominator.facts import Command, Masking, ShellCall, Transcript, check_of, commands_of
+from denominator.patterns import regex
 
-_ENDLESS = re.compile(r"--watch(All)?(=true)?|--looponfail|--continuous|--ui|(.*[:-])?(watch|dev|serve|start)([:-].*)?")
+_ENDLESS = regex(r"--watch(All)?(=true)?|--looponfail|--continuous|--ui|(.*[:-])?(watch|dev|serve|start)([:-].*)?")
 _BUILDERS = {"make", "ninja", "mvn", "mvnw", "gradle", "gradlew", "xcodebuild", "msbuild", "webpack", "tsc", "build"}
-_BUILDING = re.compile(r"(--)?(build|compile|assemble\w*|package|all)([:.-].*)?")
+_BUILDING = regex(r"(--)?(build|compile|assemble\w*|package|all)([:.-].*)?")
 _WITH_SUBCOMMANDS = {
     *("npm", "pnpm", "yarn", "bun", "cargo", "go", "swift", "dotnet", "docker", "podman", "bazel", "cmake", "vite"),
     *("next", "turbo", "nx", "uv", "poetry", "flutter", "zig", "mix", "sbt", "just", "ng", "mkdocs", "sh", "bash"),

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Iterator
 
 from denominator.api import Check, Location, Run, Status, counted, is_test_path, shortlist
 from denominator.facts import ROUTINES, Suite, foreign_by_path, has_suite, suite_of
+from denominator.patterns import regex
 from denominator.shapes.silent_skip.detector import detector
 
 ONLY_SKIPS = detector.rule(
@@ -35,7 +35,7 @@ NOT_COLLECTED = detector.rule(
     remedy="Name and place the file, its classes and its functions so that pytest collects them.",
 )
 
-_NAMED_AS_TESTS = re.compile(r"(?:tests?|tests?[_-].*|.*[_-]tests?)\.py")
+_NAMED_AS_TESTS = regex(r"(?:tests?|tests?[_-].*|.*[_-]tests?)\.py")
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini")
 _SAMPLE_FOLDERS = frozenset({"fixtures", "data", "testdata", "test_data", "examples", "samples", "templates"})
 

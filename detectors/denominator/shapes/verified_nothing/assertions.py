@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from denominator.api import LANGUAGES, Check, Location, Run
 from denominator.facts import ROUTINES, TEST_FLAWS, Routine, says_nothing_is_raised, vocabulary, words
+from denominator.patterns import regex
 from denominator.shapes.verified_nothing._helpers import Helpers
 from denominator.shapes.verified_nothing.detector import detector
 
@@ -18,15 +19,15 @@ NO_ASSERTION = detector.rule(
     languages=LANGUAGES,
 )
 
-_JUDGING_DECORATORS = re.compile(r"xfail|expected_?Failure.*|skip|benchmark|.*_compar\w+|timeout")
-_ACCEPTANCE = re.compile(
+_JUDGING_DECORATORS = regex(r"xfail|expected_?Failure.*|skip|benchmark|.*_compar\w+|timeout")
+_ACCEPTANCE = regex(
     r"\b(?:can(?: \w+)? be \w+|accept(?:s|ed)|allow(?:s|ed)?|permitted|assignable|valid|succeeds?|no ?op|ignore[sd]?"
     r"|regression|(?:used to|previously|would) (?:raise|fail|error|crash|throw)\w*|pyright|mypy)\b"
 )
 _EXPECTING = r"(?:[rR]aises|[aA]ssertThrows|shouldThrow|assertFails|throws:)"
 _FEW_CALLS = 5  # with those in its decorators
-_RACING = re.compile(r"\b(?:concurrently|thread safe\w*|race condition|data race)\b")
-_CONSTRUCTIBLE = re.compile(r"\bcan be (?:created|constructed|instantiated|initiali[sz]ed|declared|assigned)\b")
+_RACING = regex(r"\b(?:concurrently|thread safe\w*|race condition|data race)\b")
+_CONSTRUCTIBLE = regex(r"\bcan be (?:created|constructed|instantiated|initiali[sz]ed|declared|assigned)\b")
 _COMPILED = (".swift", ".rs", ".go", ".kt", ".java")
 _CHECKING_VERBS = vocabulary("check verify validate ensure compare require")
 _RUNNER_BASES = vocabulary(

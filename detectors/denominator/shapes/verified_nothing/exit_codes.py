@@ -21,6 +21,7 @@ from denominator.facts import (
     shell_files,
     words,
 )
+from denominator.patterns import regex
 from denominator.shapes.verified_nothing.detector import detector
 
 MASKED_EXIT = detector.rule(
@@ -31,17 +32,17 @@ MASKED_EXIT = detector.rule(
     languages=("shell", "Makefiles", "package scripts", "workflows"),
 )
 
-_ADVISORY_NAME = re.compile(
+_ADVISORY_NAME = regex(
     r"\b(?:nightly|experimental|optional|advisory|informational|canary|beta|unstable|flaky|quarantined?|non blocking"
     r"|nonblocking|best effort|soft|warn only|report only|(?:allow(?:ed)?|may|can)(?: to)? fail\w*)\b|^\w+ report$"
 )
-_EXPLANATION = re.compile(
+_EXPLANATION = regex(
     r"\b(?:advisory|informational|optional|experimental|nightly|flaky|non.?(?:blocking|fatal)|best.effort|on purpose"
     r"|intentional\w*|deliberate\w*|because|until|known|tolerate\w*|(?:report|warn\w*).only|only (?:report|warn)\w*"
     r"|(?:not|n't|never|may|can|to|allow\w*|ignor\w+|expect\w*|even if)\b.{0,30}\b(?:fail|block|gate|error|exit)\w*)",
     re.IGNORECASE,
 )
-_SAMPLES = re.compile(r"(?:^|/)(?:_*fixtures_*|testdata)/")
+_SAMPLES = regex(r"(?:^|/)(?:_*fixtures_*|testdata)/")
 
 
 class Found(NamedTuple):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, zip_longest
 
@@ -16,6 +15,7 @@ from denominator.facts import (
     mutants_of,
     without_work,
 )
+from denominator.patterns import regex
 from denominator.shapes.verified_nothing._faults import Fault, command_faults, detail_of
 from denominator.shapes.verified_nothing._trials import Trials
 from denominator.shapes.verified_nothing.detector import detector
@@ -33,7 +33,7 @@ PASSES_GUTTED = detector.rule(
     remedy="Add a test that calls the function and asserts on what it returns or does.",
 )
 
-_CANNOT_IMPORT = re.compile(
+_CANNOT_IMPORT = regex(
     r"\b(?:ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND)\b|Cannot find module|does not provide an export named"
     r"|Failed to (?:resolve import|load url)|module '[\w.]+' has no attribute"
 )

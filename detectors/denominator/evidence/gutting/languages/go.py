@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import re
-
 import tree_sitter_go
 
 from denominator.evidence.gutting.edits import Edit, Gutter, insert, only_gives
 from denominator.evidence.gutting.languages._locating import field, locate, written
 from denominator.evidence.source.languages._tree_sitter import Grammar, Raw, named, text_of
+from denominator.patterns import regex
 
 _GRAMMAR = Grammar(tree_sitter_go.language, ("comment",))
 _FUNCTIONS = frozenset({"function_declaration", "method_declaration", "func_literal"})
 _ZERO = r'(?:nil|0|0\.0|false|""|[\w.]+\{\})'
-_ZEROS = re.compile(rf"\breturn ({_ZERO}(?:, {_ZERO})*)")
+_ZEROS = regex(rf"\breturn ({_ZERO}(?:, {_ZERO})*)")
 
 
 def gutter(path: str, text: str) -> Gutter:

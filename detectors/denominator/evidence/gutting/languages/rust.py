@@ -17,6 +17,7 @@ from denominator.evidence.gutting.edits import (
 from denominator.evidence.gutting.languages._locating import field, locate, written
 from denominator.evidence.source.languages._rust_tokens import GRAMMAR
 from denominator.evidence.source.languages._tree_sitter import Raw, named, text_of
+from denominator.patterns import regex
 
 _DEFAULT = "Default::default()"
 _VALUES = {
@@ -28,7 +29,7 @@ _VALUES = {
     "String": "String::new()",
     "Vec": "Vec::new()",
 }
-_REFERENCE = re.compile(r"&\s*(?:'\w+\s+)?(mut\s+)?(.*)", re.DOTALL)
+_REFERENCE = regex(r"&\s*(?:'\w+\s+)?(mut\s+)?(.*)", re.DOTALL)
 
 
 def gutter(path: str, text: str) -> Gutter:

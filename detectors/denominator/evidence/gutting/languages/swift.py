@@ -8,12 +8,13 @@ from denominator.evidence.gutting.edits import Edit, Gutter, Obstacle, no_value_
 from denominator.evidence.gutting.languages._locating import NOT_FOUND, locate
 from denominator.evidence.source.languages._tree_sitter import Raw, named, text_of
 from denominator.evidence.source.languages.swift import GRAMMAR
+from denominator.patterns import regex
 
 _FUNCTIONS = frozenset(
     {"function_declaration", "init_declaration", "deinit_declaration", "subscript_declaration", "property_declaration"}
 )
 _BODIES = ("function_body", "computed_property")
-_LABEL = re.compile(r"^\w+:\s*")
+_LABEL = regex(r"^\w+:\s*")
 _VALUES = {
     **{f"{sign}Int{size}": "0" for sign in ("", "U") for size in ("", 8, 16, 32, 64)},
     **dict.fromkeys(("Double", "Float", "CGFloat", "Decimal", "TimeInterval"), "0"),

@@ -12,6 +12,7 @@ from denominator.evidence.shell.wrappers import SHELL, shell_options
 from denominator.evidence.source.module import Comment
 from denominator.evidence.source.roles import foreign_by_path
 from denominator.evidence.trees import Tree
+from denominator.patterns import regex
 
 
 class Host(Enum):
@@ -21,14 +22,14 @@ class Host(Enum):
     WORKFLOW = auto()
 
 
-_BY_NAME = re.compile(
+_BY_NAME = regex(
     r"(?:^|/)(?:(?P<SCRIPT>[^/]+\.(?:ba|z|k)?sh)|(?P<MAKEFILE>(?:GNU)?[Mm]akefile|[^/]+\.mk)|(?P<PACKAGE>package\.json)"
     r"|(?P<WORKFLOW>(?:\.(?:github|gitea|forgejo)/workflows/[^/]+|action)\.ya?ml))$"
 )
 _ENDINGS = ("sh", "akefile", ".mk", "package.json", ".yml", ".yaml")
-_SHEBANG = re.compile(rf"\ufeff?#![^\n]*?[/ ](?:{SHELL.pattern})(?=\s|$)([^\n]*)")
+_SHEBANG = regex(rf"\ufeff?#![^\n]*?[/ ](?:{SHELL.pattern})(?=\s|$)([^\n]*)")
 _SHEBANG_BYTES = 128
-_QUOTED_OR_COMMENT = re.compile(r"""\\.|(?<!\w)'[^'\n]*'|"[^"\n]*"|(?<![^\s@])(#[^\r\n]*)""")
+_QUOTED_OR_COMMENT = regex(r"""\\.|(?<!\w)'[^'\n]*'|"[^"\n]*"|(?<![^\s@])(#[^\r\n]*)""")
 
 
 def host_of(path: str, text: str = "") -> Host | None:

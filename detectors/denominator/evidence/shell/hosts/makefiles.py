@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from denominator.evidence.shell.hosts.snippet import Excuse, Snippet
 from denominator.evidence.shell.wrappers import shell_options
+from denominator.patterns import regex
 
-_ASSIGNMENT = re.compile(r" *(?:(?:export|override) +)*([\w.-]+)[ \t]*([:?+!]{0,2})=(.*)", re.DOTALL)
-_RULE = re.compile(r"([^\s:#=][^:#=]*)::?(?!=)([^;#]*)(?:;(.*))?", re.DOTALL)
-_REFERENCE = re.compile(r"\$\$|\$[({]([^$(){}]*)[)}]")
-_PREFIX = re.compile(r"[ \t@+-]*")
+_ASSIGNMENT = regex(r" *(?:(?:export|override) +)*([\w.-]+)[ \t]*([:?+!]{0,2})=(.*)", re.DOTALL)
+_RULE = regex(r"([^\s:#=][^:#=]*)::?(?!=)([^;#]*)(?:;(.*))?", re.DOTALL)
+_REFERENCE = regex(r"\$\$|\$[({]([^$(){}]*)[)}]")
+_PREFIX = regex(r"[ \t@+-]*")
 _EXPANSIONS = 8
 _LONGEST_RECIPE = 20_000
 

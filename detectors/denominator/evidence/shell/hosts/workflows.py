@@ -11,8 +11,9 @@ from denominator.errors import BadInput, Unavailable
 from denominator.evidence.formats.yaml_nodes import compose, pairs
 from denominator.evidence.shell.hosts.snippet import Excuse, Snippet
 from denominator.evidence.shell.wrappers import SHELL, shell_options
+from denominator.patterns import regex
 
-_EXPRESSION = re.compile(r"\$\{\{.{0,1000}?\}\}", re.DOTALL)
+_EXPRESSION = regex(r"\$\{\{.{0,1000}?\}\}", re.DOTALL)
 _CHECKING_ACTIONS = {
     "golangci/golangci-lint-action": "golangci-lint run",
     "astral-sh/ruff-action": "ruff check",

@@ -6,14 +6,15 @@ import re
 
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
 from denominator.evidence.source.words import vocabulary, words
+from denominator.patterns import regex
 
-UNWRITTEN = re.compile(
+UNWRITTEN = regex(
     r"not (?:yet |been )*implemented|unimplemented|not_implemented|implement me|\btodo\b|\bstub\b|supported yet", re.I
 )
 
-_LOUD_NAMES = re.compile(r"(?:Err)?(?:NotImplemented|Unimplemented)\w*|notImplemented|TODO|todo|unimplemented")
+_LOUD_NAMES = regex(r"(?:Err)?(?:NotImplemented|Unimplemented)\w*|notImplemented|TODO|todo|unimplemented")
 _BLUNT_NAMES = vocabulary("UnsupportedOperationException fatalError preconditionFailure")
-_FAILURES = re.compile(r"\w*(?:Error|Exception)|panic|error|Errorf|New|Err|bail|reject|failure|fatalError")
+_FAILURES = regex(r"\w*(?:Error|Exception)|panic|error|Errorf|New|Err|bail|reject|failure|fatalError")
 _GOOD_NEWS = vocabulary(
     "ok success successful successfully succeeded done complete completed passed sent saved created deleted updated "
     "deployed processed approved valid verified accepted uploaded published synced delivered paid authorized"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from denominator.evidence.source.flaws import is_switched_off, source_of
 from denominator.evidence.source.module import Definition, Modifier, Module
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
 from denominator.evidence.source.words import vocabulary, words
+from denominator.patterns import regex
 
 
 class Routine(NamedTuple):
@@ -39,7 +39,7 @@ class Routine(NamedTuple):
 
 
 _ASSERTING_WORDS = vocabulary("assert asserts expect should raises warns snapshot benchmark regression fnmatch")
-_ASSERTING_NAMES = re.compile(
+_ASSERTING_NAMES = regex(
     r"_*assert.*|x?fail(?:If|Unless)?(?:[A-Z]\w*)?|deprecated_call|raise_for_status|re_match_lines"
 )
 _SKIPS = vocabulary("skip skipTest Skip Skipf SkipNow")
@@ -47,21 +47,21 @@ _STATEMENTS = frozenset({Kind.BLOCK, Kind.WITH, Kind.LOOP, Kind.IF, Kind.TRY, Ki
 
 
 # What fails a test without an assertion, or is checked by the compiler, and leaves no node of its own.
-_SCRIPT_CLUES = re.compile(
+_SCRIPT_CLUES = regex(
     r"@ts-expect-error|\bsatisfies\b|\b(?:Expect|Assert\w*|Equals?)<|\b(?:get|find)(?:All)?By[A-Z]|\bwaitFor|\bthrow\b"
     r"|\bcy\.(?:get|contains)\(|[(,:]\s*(?:done|reject)\s*[,)}](?!\s*(?:=>|\{))|\b(?:done|reject)(?:\.fail)?\(\s*[^\s)]"
 )
 _CLUES = {
     "typescript": _SCRIPT_CLUES,
     "javascript": _SCRIPT_CLUES,
-    "kotlin": re.compile(
+    "kotlin": regex(
         r"!!|\b(?:check|require|error)(?:NotNull)?\(|\bgetOrThrow\b|\bforAll\b|\bexpected\s*="
         r"|\bawait(?:Complete|Error)\("
     ),
-    "java": re.compile(r"\bexpected(?:Exceptions)?\s*=|\borElseThrow\b|\brequireNonNull\b|@Property\b"),
-    "go": re.compile(r"\bpanic\(|[(,]\s*t\s*[,)]|:\s*t\s*[,}]|\.T\(\)[,)]"),
-    "rust": re.compile(r"\.unwrap(?:_err)?\(|[\w)]\?|should_panic|assert\w*!|panic!|#\[quickcheck|->"),
-    "swift": re.compile(r"\btry\b(?!\?)|\b(?:wait|waitForExpectations|fulfillment|measure|confirmation)\s*[({]"),
+    "java": regex(r"\bexpected(?:Exceptions)?\s*=|\borElseThrow\b|\brequireNonNull\b|@Property\b"),
+    "go": regex(r"\bpanic\(|[(,]\s*t\s*[,)]|:\s*t\s*[,}]|\.T\(\)[,)]"),
+    "rust": regex(r"\.unwrap(?:_err)?\(|[\w)]\?|should_panic|assert\w*!|panic!|#\[quickcheck|->"),
+    "swift": regex(r"\btry\b(?!\?)|\b(?:wait|waitForExpectations|fulfillment|measure|confirmation)\s*[({]"),
 }
 
 
@@ -172,9 +172,7 @@ def _code_of(function: Definition, module: Module) -> str:
     return _NOT_CODE.sub('""', source_of(function, module))
 
 
-_NOT_CODE = re.compile(
-    r"""//(?! ?@ts-expect-error).*|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*"|(?<![\w&<])'(?:[^'\\\n]|\\.)*'"""
-)
+_NOT_CODE = regex(r"""//(?! ?@ts-expect-error).*|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*"|(?<![\w&<])'(?:[^'\\\n]|\\.)*'""")
 
 
 def _name_and_strings(decorator: Node) -> list[str]:

@@ -12,6 +12,7 @@ from denominator.evidence.source.analysis import Analysis
 from denominator.evidence.source.module import Definition, Modifier, Module, Variable
 from denominator.evidence.source.roles import is_production_path
 from denominator.evidence.source.syntax import Kind, last_name
+from denominator.patterns import regex
 
 __all__ = ["HOLLOW_FUNCTIONS", "TYPES", "HollowFunction", "Outcome", "Trait", "TypeOutline"]
 
@@ -55,10 +56,10 @@ class TypeOutline(NamedTuple):
 
 
 _MOST_LINES = 60
-_COMMENT_MARK = re.compile(r"#|//|/\*|\*/")
-_ROUTE = re.compile(r"\.(?:get|post|put|patch|delete)\(\s*['\"`]/")
-_OPEN = re.compile(r"^\s*(?:\w+ )*?(?:open|protected) |\bopen fun")
-_PLATFORM_ONLY = re.compile(r"^//go:build .*!", re.MULTILINE)
+_COMMENT_MARK = regex(r"#|//|/\*|\*/")
+_ROUTE = regex(r"\.(?:get|post|put|patch|delete)\(\s*['\"`]/")
+_OPEN = regex(r"^\s*(?:\w+ )*?(?:open|protected) |\bopen fun")
+_PLATFORM_ONLY = regex(r"^//go:build .*!", re.MULTILINE)
 
 
 def _hollow_functions(module: Module) -> Iterator[HollowFunction]:

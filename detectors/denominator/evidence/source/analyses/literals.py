@@ -11,6 +11,7 @@ from denominator.evidence.source.module import Definition, Modifier, Module
 from denominator.evidence.source.roles import is_production_path
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
 from denominator.evidence.source.words import vocabulary
+from denominator.patterns import regex
 
 
 class SpecialCase(NamedTuple):
@@ -41,7 +42,7 @@ _SCALARS = frozenset({Kind.STRING, Kind.NUMBER, Kind.BOOLEAN})
 _WRAPPERS = vocabulary("Ok Some listOf arrayOf of asList vec from to_string to_owned into Decimal BigDecimal")
 _EQUALS = vocabulary("equals contentEquals Equal DeepEqual isEqual")
 _SIZES = vocabulary("len length size count")
-_JSON_LIST = re.compile(r"\[[-\d., ]+\]")
+_JSON_LIST = regex(r"\[[-\d., ]+\]")
 
 
 def _special_cases(module: Module) -> Iterator[SpecialCase]:

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from denominator.evidence.source.analysis import Analysis
 from denominator.evidence.source.module import Comment, Definition, Module
 from denominator.evidence.source.roles import is_production_path
+from denominator.patterns import regex
 
-_MARK = re.compile(r"^[\W_]*STUB:[ \t]*(\S.*)", re.MULTILINE)
+_MARK = regex(r"^[\W_]*STUB:[ \t]*(\S.*)", re.MULTILINE)
 
 
 class StubMark(NamedTuple):

@@ -12,14 +12,15 @@ from denominator.evidence.source.navigation import Navigation, navigation
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
 from denominator.evidence.source.text import without_comments
 from denominator.evidence.source.words import vocabulary
+from denominator.patterns import regex
 
-_STRING = re.compile(r'""".*?"""|\'\'\'.*?\'\'\'|`[^`]*`|"(?:[^"\\\n]|\\.)*"|\'(?:[^\'\\\n]|\\.)*\'', re.DOTALL)
-_NAME = re.compile(r"[^\W\d]\w*")
-_SCRIPT_TYPE = re.compile(r"(?:[:<|&=\[]|\w<[^<>\n]*,|\b(?:extends|implements|as|keyof|typeof|satisfies)\b)\s*([\w$]+)")
-_PACKAGE = re.compile(r"^[ \t]*package[ \t]+([\w.]+)", re.MULTILINE)
-_DOTTED = re.compile(r"(\.*[A-Za-z_][\w.]*)(?::[\w.]+)?")
-_PASSED_ON = re.compile(r"^\s*(?:export|pub)\b|^\s*(?:module\.)?exports\b|#\s*noqa|\b(\w+) as \1\b")
-_COMPONENT = re.compile(r"@(?:(?:Rest)?Controller(?:Advice)?|Component|Service|Repository|Configuration)\b")
+_STRING = regex(r'""".*?"""|\'\'\'.*?\'\'\'|`[^`]*`|"(?:[^"\\\n]|\\.)*"|\'(?:[^\'\\\n]|\\.)*\'', re.DOTALL)
+_NAME = regex(r"[^\W\d]\w*")
+_SCRIPT_TYPE = regex(r"(?:[:<|&=\[]|\w<[^<>\n]*,|\b(?:extends|implements|as|keyof|typeof|satisfies)\b)\s*([\w$]+)")
+_PACKAGE = regex(r"^[ \t]*package[ \t]+([\w.]+)", re.MULTILINE)
+_DOTTED = regex(r"(\.*[A-Za-z_][\w.]*)(?::[\w.]+)?")
+_PASSED_ON = regex(r"^\s*(?:export|pub)\b|^\s*(?:module\.)?exports\b|#\s*noqa|\b(\w+) as \1\b")
+_COMPONENT = regex(r"@(?:(?:Rest)?Controller(?:Advice)?|Component|Service|Repository|Configuration)\b")
 _LOADERS = vocabulary("import_module __import__ include import_string autodiscover_tasks")
 _INERT = vocabulary(
     "dataclass cache lru_cache wraps contextmanager asynccontextmanager overload final total_ordering unique "

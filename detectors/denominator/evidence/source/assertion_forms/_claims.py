@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Final, NamedTuple
 
 from denominator.evidence.source.syntax import Kind, Node, last_name
 from denominator.evidence.source.words import vocabulary, words
+from denominator.patterns import regex
 
 
 class Claim:
@@ -130,10 +130,10 @@ _MEANINGS = {
     for key in keys.split()
 }
 _FAMILIES = [
-    (Claim.SNAPSHOT, re.compile("snapshot|golden")),
-    (Claim.RAISES, re.compile("^(?:raises|throw|fails|reject|panics|warns|deprecatedcall)")),
-    (Claim.CALLED, re.compile("called|awaited|calls?$|^(?:co)?verif")),
-    (Claim.CONTAINS, re.compile("^(?:contain|include|match|starts?with|ends?with)")),
+    (Claim.SNAPSHOT, regex("snapshot|golden")),
+    (Claim.RAISES, regex("^(?:raises|throw|fails|reject|panics|warns|deprecatedcall)")),
+    (Claim.CALLED, regex("called|awaited|calls?$|^(?:co)?verif")),
+    (Claim.CONTAINS, regex("^(?:contain|include|match|starts?with|ends?with)")),
 ]
 _OPERATORS = {
     **dict.fromkeys(("==", "===", "is"), Meaning(Claim.EQUAL, 2)),

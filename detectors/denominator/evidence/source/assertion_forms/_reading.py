@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -10,6 +9,7 @@ from denominator.evidence.source.assertion_forms._claims import Assertion, Claim
 from denominator.evidence.source.module import Module
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
 from denominator.evidence.source.words import vocabulary
+from denominator.patterns import regex
 
 # One step of a chain: its name, and its arguments if it is called.
 _Link = tuple[str, Sequence[Node] | None, Node]
@@ -88,22 +88,22 @@ def names_an_assertion(name: str) -> bool:
 
 
 _SCRIPTS = ("typescript", "javascript")
-_DIRECT = re.compile(
+_DIRECT = regex(
     r"_*(?:debug_|prop_)?assert.*|XCT(?:Assert.*|Fail|Unwrap)|fail(?:If|Unless)\w*|fail"
     r"|should(?:Not)?(?:Throw|Fail)\w*"
 )
 _PYTEST = vocabulary("raises warns deprecated_call RaisesGroup")
 _OPENERS = vocabulary("expect Expect expectThat expectTypeOf assertThat assertWithMessage assertThatCode should Ω")
 _LIBRARIES = vocabulary("assert require Require Assert")
-_VERIFIERS = re.compile(
+_VERIFIERS = regex(
     r"(?:co)?[vV]erify(?:All|Order|Sequence|Static|Blocking|No\w*Interactions|ZeroInteractions)?|confirmVerified"
 )
-_MOCKITO_VERIFY = re.compile(r"import static org\.mockito\.Mockito\.(?:verify|\*);")
+_MOCKITO_VERIFY = regex(r"import static org\.mockito\.Mockito\.(?:verify|\*);")
 _GO_FAILURES = vocabulary("Error Errorf Fatal Fatalf Fail FailNow")
 _GO_HANDLES = vocabulary("t tb b f tt T c")
 _FAILURES = vocabulary("fail XCTFail panic unreachable")
 _WRAPPERS = vocabulary("to toNot notTo toEventually To ToNot NotTo Should ShouldNot should shouldNot is not Is")
-_NEEDS_A_CALL = re.compile(
+_NEEDS_A_CALL = regex(
     r"to[A-Z]\w+|to|not|be|have|deep|resolves|rejects|equals?|eql|eq|includes?|contains?|throws?|match|above|below"
 )
 _NOT_MATCHERS = vocabulary("as describedAs withFailMessage overridingErrorMessage usingRecursiveComparison that equals")

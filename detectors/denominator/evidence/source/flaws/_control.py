@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 
 from denominator.evidence.source.assertion_forms import Claim, assertion_of, assertions_in
@@ -10,6 +9,7 @@ from denominator.evidence.source.flaws._model import LITERALS, Flaw, FlawKind, a
 from denominator.evidence.source.module import Module
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
 from denominator.evidence.source.words import vocabulary, words
+from denominator.patterns import regex
 
 
 def of_try(statement: Node, following: Sequence[Node], module: Module) -> Flaw | None:
@@ -128,13 +128,13 @@ def skips(statement: Node) -> bool:
     return node.kind in (Kind.CALL, Kind.NAME, Kind.MEMBER) and bool(_SKIP.fullmatch(last_name(node)))
 
 
-_SKIP = re.compile(
+_SKIP = regex(
     r"skip|skipTest|SkipTest|Skip(?:f|Now)?|xfail|XCTSkip|pending|abort|assume[A-Z]\w*"
     r"|(?:TestAborted|AssumptionViolated|Skip)Exception"
 )
 _TYPE_LEVEL = vocabulary("expectTypeOf assertType assert_type assert_never")
 _BROAD = vocabulary("Exception BaseException Throwable")
-_FAILURE = re.compile("Assertion|failureException|^Failed$|ComparisonFailure")
+_FAILURE = regex("Assertion|failureException|^Failed$|ComparisonFailure")
 _CATCHING = {
     "python": vocabulary("Exception BaseException AssertionError"),
     "java": vocabulary("Throwable Error AssertionError AssertionFailedError"),

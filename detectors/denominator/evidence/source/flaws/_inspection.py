@@ -27,6 +27,7 @@ from denominator.evidence.source.flaws._vacuous import ON_LITERALS, dropped, vac
 from denominator.evidence.source.module import Definition, Modifier, Module
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
 from denominator.evidence.source.words import words
+from denominator.patterns import regex
 
 
 def flaws_of(test: Definition, module: Module) -> list[Flaw]:
@@ -42,13 +43,13 @@ class _Place(Enum):
     EXPECTING = auto()  # an error is expected, so a bare expression may be there to raise it
 
 
-_ABOUT_SAMENESS = re.compile(
+_ABOUT_SAMENESS = regex(
     r"\b(?:eq|ne|equal\w*|equatable|hash\w*|identi\w+|cach\w+|memo\w+|reflexiv\w+|singleton|compar\w+|cmp|order\w*"
     r"|same|(?:re)?bound|itself|nan|stable|intern\w*)\b"
 )
-_REREADING = re.compile("equality|identity|cached|reflexive|multiple times|twice", re.IGNORECASE)
+_REREADING = regex("equality|identity|cached|reflexive|multiple times|twice", re.IGNORECASE)
 # Most lines of most tests: an assertion on a call or against a literal, or a call whose result is kept.
-_PLAIN = re.compile(
+_PLAIN = regex(
     r"""\s*+(?:(?P<assertion>self\.assert(?:(?:Equal|Is)\(\s*+\w++(?:[\w.]*+\(|[.\[][^,]++,\s*+[-\d"'\[{])"""
     r"""|(?:In|NotIn|Contains|NotContains|IsInstance|HTMLEqual|QuerySetEqual)\())"""
     r"""|[\w.]++ = [\w.]++\()[^;]*$"""

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping
 
 from denominator.evidence.source.assertion_forms import Assertion, Claim
 from denominator.evidence.source.flaws._model import Flaw, FlawKind, is_alike, unwrapped
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
+from denominator.patterns import regex
 
 # The dotted name of a mocked function, and its canned result.
 Stub = tuple[tuple[str, ...], Node]
@@ -54,7 +54,7 @@ def uses_only_mocks(body: Node, values: Mapping[str, Node]) -> bool:
 
 _FACTORIES = ("Mock", "MagicMock", "AsyncMock", "fn")
 _LIBRARIES = ("mock", "jest", "vi", "expect", "self")
-_CANNING = re.compile(r"mock(?:Return|Resolved)Value(?:Once)?|thenReturn|willReturn|returns|resolves|Return")
+_CANNING = regex(r"mock(?:Return|Resolved)Value(?:Once)?|thenReturn|willReturn|returns|resolves|Return")
 _RECORDERS = ("when", "`when`", "whenever", "given", "every", "coEvery")
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 from itertools import zip_longest
 from typing import Final, NamedTuple
@@ -11,6 +10,7 @@ from denominator.evidence.source.assertion_forms import assertions_in
 from denominator.evidence.source.module import Definition, Modifier, Module
 from denominator.evidence.source.syntax import Kind, Node
 from denominator.evidence.source.words import words
+from denominator.patterns import regex
 
 LITERALS: Final = frozenset({Kind.STRING, Kind.NUMBER, Kind.BOOLEAN, Kind.NULL})
 
@@ -82,7 +82,7 @@ def unwrapped(node: Node) -> Node:
 
 
 _TROUBLE = r"(?:rais|throw|crash|error|exception|fail|warn|panic|blow|hang|break|explod|segfault|deadlock|recurs|race)"
-_NOTHING_RAISED = re.compile(
+_NOTHING_RAISED = regex(
     rf"\b(?:not|no|never|nothing|without|\w+n ?t|cannot)(?: \w+){{0,3}} {_TROUBLE}"
     rf"|\b(?:no{_TROUBLE}|smoke\b|importable\b|compiles\b|type ?checks\b)"
 )

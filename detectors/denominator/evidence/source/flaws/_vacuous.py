@@ -10,6 +10,7 @@ from denominator.evidence.source.flaws._model import LITERALS, Flaw, FlawKind, i
 from denominator.evidence.source.module import Module
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
 from denominator.evidence.source.words import vocabulary
+from denominator.patterns import regex
 
 ON_LITERALS = "asserts on literals alone"
 
@@ -69,17 +70,17 @@ _PREDICATES = {
     "typescript": _SINON,
     "javascript": _SINON,
 }
-_FLUENT = re.compile("[aA]ssert|expect|should|verify|Verifier")
+_FLUENT = regex("[aA]ssert|expect|should|verify|Verifier")
 _MOCK_CHECKS = vocabulary(
     """called_once called_with called_once_with not_called any_call has_calls awaited_once awaited_with
     awaited_once_with not_awaited any_await has_awaits"""
 )
-_MOCK_TYPO = re.compile(r"(?:ass?e?rt|assret|aseert|asssert)_?(?:[cC]alled|not_called|any_call|has_calls|awaited)\w*")
+_MOCK_TYPO = regex(r"(?:ass?e?rt|assret|aseert|asssert)_?(?:[cC]alled|not_called|any_call|has_calls|awaited)\w*")
 _EXISTING = vocabulary("toBeDefined toBeTruthy")
 _SIZES = vocabulary("len length size count Len")
 # These parse or normalise their operands, so comparing a thing with itself does test something.
-_INTERPRETING = re.compile("html|xml|json|url|query", re.IGNORECASE)
-_IDENTITY = re.compile(r"is|assertIs|.*(?:Same|Identical).*")
+_INTERPRETING = regex("html|xml|json|url|query", re.IGNORECASE)
+_IDENTITY = regex(r"is|assertIs|.*(?:Same|Identical).*")
 _PLACES = frozenset({Kind.NAME, Kind.MEMBER, Kind.INDEX, *LITERALS})
 
 

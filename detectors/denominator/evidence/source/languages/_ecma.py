@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import importlib
 import posixpath
-import re
 from collections.abc import Sequence
 
 from denominator.evidence.source.languages._ecma_nodes import block
@@ -12,14 +11,15 @@ from denominator.evidence.source.languages._ecma_outline import Outline
 from denominator.evidence.source.languages._ecma_resolution import spellings
 from denominator.evidence.source.languages._tree_sitter import Grammar, Raw, unread_lines
 from denominator.evidence.source.module import Comment, Module
+from denominator.patterns import regex
 
 JAVASCRIPT = Grammar(lambda: importlib.import_module("tree_sitter_javascript").language(), ["comment"])
 TYPESCRIPT = Grammar(lambda: importlib.import_module("tree_sitter_typescript").language_typescript(), ["comment"])
 TSX = Grammar(lambda: importlib.import_module("tree_sitter_typescript").language_tsx(), ["comment"])
 
-_TYPE_STAR = re.compile(r"(?<=export )type(?= \*)")
+_TYPE_STAR = regex(r"(?<=export )type(?= \*)")
 # A call signature that starts with `<`, after a member that has no semicolon.
-_GENERIC_SIGNATURE = re.compile(r"((?<=[\w>\])}/])\r?\n\s*)[ \t](?=<(?:\s|\w+(?:[,>]| extends | = )))")
+_GENERIC_SIGNATURE = regex(r"((?<=[\w>\])}/])\r?\n\s*)[ \t](?=<(?:\s|\w+(?:[,>]| extends | = )))")
 
 
 def read(path: str, language: str, text: str, grammars: Sequence[Grammar]) -> Module:

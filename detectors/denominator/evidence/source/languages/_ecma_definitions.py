@@ -10,6 +10,7 @@ from denominator.evidence.source.languages._ecma_nodes import lower
 from denominator.evidence.source.languages._ecma_shapes import name_of, part, spelling
 from denominator.evidence.source.languages._tree_sitter import Raw, named, text_of
 from denominator.evidence.source.module import Definition, Modifier, Variable
+from denominator.patterns import regex
 
 _KEYWORDS = {
     "async": Modifier.ASYNC,
@@ -20,14 +21,14 @@ _KEYWORDS = {
     "override_modifier": Modifier.OVERRIDE,
 }
 _FIELD_MARKS = frozenset({"accessibility_modifier", "readonly", "override_modifier"})
-_WRAPPER = re.compile(
+_WRAPPER = regex(
     r"use\w*(?:Callback|Event|Fn)|memo(?:ize)?|forwardRef|observer|debounce|throttle|once|cache|action|mutation|query"
     r"|(?:with|wrap|catch)(?:[A-Z]\w*)?|\w*(?:[hH]andler|Middleware|Thunk)|on(?:Request|Call)"
 )
 # These take a function and give something that is not one.
-_NOT_WRAPPER = re.compile(r"use[A-Z]\w*|set[A-Z]\w*|computed|derived|watch\w*|lazy|dynamic|createContext|request\w+")
+_NOT_WRAPPER = regex(r"use[A-Z]\w*|set[A-Z]\w*|computed|derived|watch\w*|lazy|dynamic|createContext|request\w+")
 _MOST_WRAPPERS = 4
-_DOC_MARKS = re.compile(r"^[ \t]*\*+ ?", re.MULTILINE)
+_DOC_MARKS = regex(r"^[ \t]*\*+ ?", re.MULTILINE)
 
 
 def wrapped(value: Raw, *, known_only: bool) -> Raw | None:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Iterator
 
 from denominator.evidence.source.languages._ecma_shapes import STRINGS, arguments, bare, chain, part, spelling
 from denominator.evidence.source.languages._tree_sitter import Raw, line_of, named, text_of
 from denominator.evidence.source.module import Import
+from denominator.patterns import regex
 
-_SUBSTITUTION = re.compile(r"\$\{[^{}]*\}")
+_SUBSTITUTION = regex(r"\$\{[^{}]*\}")
 _LOADERS = (["require"], ["import"], ["require", "resolve"], ["import.meta", "resolve"])
 
 

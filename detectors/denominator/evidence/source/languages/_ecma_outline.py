@@ -15,12 +15,13 @@ from denominator.evidence.source.languages._ecma_shapes import chain, name_of, p
 from denominator.evidence.source.languages._tree_sitter import Raw, leaf, line_of, named, text_of
 from denominator.evidence.source.module import Definition, Import, Modifier
 from denominator.evidence.source.syntax import Kind
+from denominator.patterns import regex
 
 _MARKS = rb"=>|function|class|interface|enum|import|export|require|\)\s*[{:]"
-_MARK = re.compile(_MARKS)
-_MARK_IN_TESTS = re.compile(_MARKS + rb"|it[.(]|[tT]est[.(]|describe[.(]|specify[.(]")
+_MARK = regex(_MARKS)
+_MARK_IN_TESTS = regex(_MARKS + rb"|it[.(]|[tT]est[.(]|describe[.(]|specify[.(]")
 # Inside a function, a statement with none of these holds only callbacks, which have no names.
-_MAY_NAME = re.compile(
+_MAY_NAME = regex(
     rb"const\s|let\s|var\s|function[ *]+\w|class\b|import|require|exports|prototype|this\.\w+\s*=|return[\s(]*\{"
     rb"|=>\s*\(\s*\{|it[.(]|[tT]est[.(]|describe|specify|suite|context[.(]"
 )

@@ -12,15 +12,16 @@ from denominator import limits
 from denominator.errors import BadInput, Unavailable
 from denominator.evidence.formats.data import load_data
 from denominator.evidence.trees import Tree
+from denominator.patterns import regex
 
 _TYPED = (".ts", ".tsx", ".mts", ".cts")
 _PLAIN = (".js", ".jsx", ".mjs", ".cjs")
 _COMPILED_FROM = {".js": (".ts", ".tsx", ".jsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
 _PLATFORMS = (".ios", ".android", ".native", ".web")
-_CONFIG = re.compile(r"[tj]sconfig(?:\.[^/]*)?\.json")
-_BUILT = re.compile(r"^(?:\./)?(?:dist|build|lib|out)/(?:(?:esm?|cjs|types)/)?")
-_ROOT_ALIAS = re.compile(r"[@~#]?/|\$(?=lib\b)")
-_GLOB_TOKEN = re.compile(r"\*\*/|\*+|\{[^{}]*\}|[^*{]+|\{")
+_CONFIG = regex(r"[tj]sconfig(?:\.[^/]*)?\.json")
+_BUILT = regex(r"^(?:\./)?(?:dist|build|lib|out)/(?:(?:esm?|cjs|types)/)?")
+_ROOT_ALIAS = regex(r"[@~#]?/|\$(?=lib\b)")
+_GLOB_TOKEN = regex(r"\*\*/|\*+|\{[^{}]*\}|[^*{]+|\{")
 _MOST_WILDCARDS = 4
 
 

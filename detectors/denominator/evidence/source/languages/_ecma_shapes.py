@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
-
 from denominator.evidence.source.languages._tree_sitter import Raw, named, text_of
+from denominator.patterns import regex
 
 FUNCTION_VALUES = frozenset({"arrow_function", "function_expression", "generator_function"})
 FUNCTION_STATEMENTS = frozenset({"function_declaration", "generator_function_declaration", "function_signature"})
@@ -35,7 +34,7 @@ WRAPPERS = {
 }
 
 _MOST_OBJECT_LEVELS = 4
-_ESCAPE = re.compile(r"\\(\r?\n|.)")
+_ESCAPE = regex(r"\\(\r?\n|.)")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\n": "", "\r\n": "", "u": "\\u", "x": "\\x"}
 _BOUND_PART = {
     "required_parameter": "pattern",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 from denominator.evidence.source.languages._ecma_shapes import (
@@ -17,6 +16,7 @@ from denominator.evidence.source.languages._ecma_shapes import (
 from denominator.evidence.source.languages._tree_sitter import Raw
 from denominator.evidence.source.module import Modifier
 from denominator.evidence.source.roles import is_test_path
+from denominator.patterns import regex
 
 _TESTS = frozenset({"it", "test", "specify", "xit", "xtest", "xspecify", "fit"})
 _SUITES = frozenset({"describe", "suite", "context", "xdescribe", "xcontext", "fdescribe"})
@@ -26,12 +26,12 @@ _FOCUSES = frozenset({"only", "fit", "fdescribe"})
 _CURRIED = frozenset({"each", "for", "skipIf", "runIf", "todoIf", "if", "prop"})
 _MANNERS = frozenset({"concurrent", "sequential", "serial", "parallel", "shuffle", "failing", "fails", "fail"})
 _QUALIFIERS = _SKIPS | _FOCUSES | _CURRIED | _MANNERS | {"describe", "suite", "it"}
-_RUNNER = re.compile(
+_RUNNER = regex(
     r"""(?:from |require\()["'](?:vitest|@jest/globals|mocha|(?:node|bun):test|@playwright/test|ava|tape?|uvu"""
     r"""|[^"'\n]*testing/bdd[.ts]*)["']|Deno\.test|import\.meta\.vitest"""
 )
-_EXTENDED = re.compile(r"const (\w+Test) = (?:test|base|it)\.extend\b")
-_OWN_FUNCTION = re.compile(r"function (it|test|context|suite|fit)\(")
+_EXTENDED = regex(r"const (\w+Test) = (?:test|base|it)\.extend\b")
+_OWN_FUNCTION = regex(r"function (it|test|context|suite|fit)\(")
 
 
 class Declared(NamedTuple):

@@ -8,17 +8,18 @@ from typing import TypeVar
 
 from denominator.evidence.source.module import Definition, Import, Modifier
 from denominator.evidence.source.syntax import ABSENT, Kind, Node, last_name
+from denominator.patterns import regex
 
 _Raw = TypeVar("_Raw")
 
 ANONYMOUS = "<anonymous>"
 
-_COMMENT_MARKS = re.compile(r"\A(?://+|/\*+)|\*+/\Z|(?<=\n)[ \t]*\*(?!/)")
-_ESCAPE = re.compile(r"\\(.)", re.DOTALL)
+_COMMENT_MARKS = regex(r"\A(?://+|/\*+)|\*+/\Z|(?<=\n)[ \t]*\*(?!/)")
+_ESCAPE = regex(r"\\(.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "u": "\\u"}
 _TESTS = frozenset({"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"})
 _AROUND_TESTS = ("Before", "After", "DataProvider", "Factory")
-_PREVIEW = re.compile(r"Preview\w*|\w+Previews?")
+_PREVIEW = regex(r"Preview\w*|\w+Previews?")
 
 
 def import_targets(path: str, module: str) -> Sequence[str]:

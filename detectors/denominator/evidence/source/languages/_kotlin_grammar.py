@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ast_grep_py import Rule, SgNode, SgRoot
 
 from denominator.evidence.source.syntax import Node
+from denominator.patterns import regex
 
 Raw = SgNode
 
@@ -23,15 +24,15 @@ _FIRST_CHILD = frozenset(
     | {"delegation_specifier", "explicit_delegation", "interpolated_expression", "when_condition", "guard_condition"}
 )
 _LAST_CHILD = frozenset({"annotated_lambda", "annotation", "type_projection", "receiver_type", "when_subject"})
-_ONE_LINE_BODY = re.compile(r"(?:class|interface|object)\b[^{}\n]{0,300}\{[ \t]*[^\s}/]")
+_ONE_LINE_BODY = regex(r"(?:class|interface|object)\b[^{}\n]{0,300}\{[ \t]*[^\s}/]")
 _QUOTED = (
     r'""".*?(?:"""+|\Z)|`[^`\n]*+`?'
     r"|'(?:[^'\\\n]|\\.)*+'?"
     r'|"(?:\$\{(?:[^{}\n]|\{[^{}\n]*+\})*+\}|[^"\\\n]|\\.)*+"?'
 )
-_TEXT_OR_COMMENT = re.compile(rf"//[^\r\n]*|/\*|{_QUOTED}", re.DOTALL)
-_COMMENT_EDGE = re.compile(r"/\*|\*/")
-_TEXT_OR_CLOSING_BRACE = re.compile(
+_TEXT_OR_COMMENT = regex(rf"//[^\r\n]*|/\*|{_QUOTED}", re.DOTALL)
+_COMMENT_EDGE = regex(r"/\*|\*/")
+_TEXT_OR_CLOSING_BRACE = regex(
     rf"//[^\n]*|/\*.*?(?:\*/|\Z)|{_QUOTED}|(?<=[^\s{{;,/])(?<!->)(?P<brace>[ \t]*+\}})", re.DOTALL
 )
 

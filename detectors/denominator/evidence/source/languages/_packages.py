@@ -9,8 +9,9 @@ from functools import cached_property
 
 from denominator.evidence.source.languages import front_end
 from denominator.evidence.trees import Tree
+from denominator.patterns import regex
 
-_MODULE_LINE = re.compile(r'^\ufeff?\s*module\s+"?([^\s"]+)', re.MULTILINE)
+_MODULE_LINE = regex(r'^\ufeff?\s*module\s+"?([^\s"]+)', re.MULTILINE)
 
 
 class Packages:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 import tree_sitter
 import tree_sitter_rust
 
@@ -12,10 +10,11 @@ from denominator.evidence.source.languages._native import (
 )
 from denominator.evidence.source.languages._tree_sitter import Grammar, Raw
 from denominator.evidence.source.syntax import Kind, Node
+from denominator.patterns import regex
 
 GRAMMAR = Grammar(tree_sitter_rust.language, ("line_comment", "block_comment"))
 
-_CAPTURE = re.compile(r"(?<!\{)\{([^\W\d]\w*)(?::[^{}]*)?\}")
+_CAPTURE = regex(r"(?<!\{)\{([^\W\d]\w*)(?::[^{}]*)?\}")
 
 
 def reparsed(code: bytes, place: Raw) -> Raw | None:

@@ -10,11 +10,12 @@ import tree_sitter
 
 from denominator.evidence.source.module import Comment
 from denominator.evidence.source.syntax import ABSENT, Kind, Node
+from denominator.patterns import regex
 
 Raw = tree_sitter.Node
 Lowering = Callable[[Raw], Node]
 
-_COMMENT_MARKS = re.compile(r"\A(?://[/!]?|/\*[*!]?|#)|\*+/\Z|(?<=\n)[ \t]*\*(?!/)")
+_COMMENT_MARKS = regex(r"\A(?://[/!]?|/\*[*!]?|#)|\*+/\Z|(?<=\n)[ \t]*\*(?!/)")
 
 
 class Grammar:

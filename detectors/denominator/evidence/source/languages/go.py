@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
 
 import tree_sitter_go
@@ -13,14 +12,15 @@ from denominator.evidence.source.languages._native import child_of_type, doc_abo
 from denominator.evidence.source.languages._tree_sitter import Grammar, Raw, leaf, line_of, named, text_of, unread_lines
 from denominator.evidence.source.module import Comment, Definition, Import, Modifier, Module, Variable
 from denominator.evidence.source.syntax import Kind, last_name
+from denominator.patterns import regex
 
 _GRAMMAR = Grammar(tree_sitter_go.language, ("comment",))
-_BUILD_TAG = re.compile(r"//(?:go:build| \+build)\s")
-_PLATFORM_FILE = re.compile(
+_BUILD_TAG = regex(r"//(?:go:build| \+build)\s")
+_PLATFORM_FILE = regex(
     r"_(?:aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|zos"
     r"|386|amd64|arm|arm64|loong64|mips(?:64)?(?:le)?|ppc64(?:le)?|riscv64|s390x|wasm)(?:_test)?\.go$"
 )
-_VERSION = re.compile(r"[/.]v\d+$")
+_VERSION = regex(r"[/.]v\d+$")
 
 
 def parse(path: str, text: str) -> Module:

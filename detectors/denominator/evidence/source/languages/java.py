@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -15,11 +14,12 @@ from denominator.evidence.source.languages._jvm import import_targets
 from denominator.evidence.source.languages._tree_sitter import Grammar, Raw, leaf, line_of, named, text_of, unread_lines
 from denominator.evidence.source.module import Comment, Definition, Import, Modifier, Module, Variable
 from denominator.evidence.source.syntax import Kind
+from denominator.patterns import regex
 
 __all__ = ["comments", "import_targets", "parse"]
 
 _GRAMMAR = Grammar(tree_sitter_java.language, ("line_comment", "block_comment"))
-_TYPE_KEYWORD = re.compile(rb"(?:class|interface|enum|record|new)\s")
+_TYPE_KEYWORD = regex(rb"(?:class|interface|enum|record|new)\s")
 _KEYWORDS = {"abstract": Modifier.ABSTRACT, "final": Modifier.FINAL, "static": Modifier.STATIC}
 _ANONYMOUS_TYPES = ("object_creation_expression", "enum_constant")
 

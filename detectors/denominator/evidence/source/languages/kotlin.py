@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -14,6 +13,7 @@ from denominator.evidence.source.languages._kotlin_grammar import Raw, after, ea
 from denominator.evidence.source.languages._kotlin_nodes import block, lower
 from denominator.evidence.source.module import Comment, Definition, Import, Modifier, Module, Variable
 from denominator.evidence.source.syntax import ABSENT, Kind, Node, last_name
+from denominator.patterns import regex
 
 __all__ = ["comments", "import_targets", "parse"]
 
@@ -29,7 +29,7 @@ _KEYWORDS = {
     "suspend": Modifier.ASYNC,
 }
 # These run their lambda at once and give its value, so a function that is one such call has the lambda for its body.
-_RUNS_IN_PLACE = re.compile(r"(?:runTest|runBlocking(?:Test)?|withContext|coroutineScope|supervisorScope)\s*[({<]")
+_RUNS_IN_PLACE = regex(r"(?:runTest|runBlocking(?:Test)?|withContext|coroutineScope|supervisorScope)\s*[({<]")
 
 
 def parse(path: str, text: str) -> Module:

@@ -14,20 +14,21 @@ from denominator import limits
 from denominator.evidence.source.languages._python_nodes import block, lower, parameters
 from denominator.evidence.source.module import Comment, Definition, Import, Modifier, Module, Unparsable, Variable
 from denominator.evidence.source.syntax import Kind, Node, last_name
+from denominator.patterns import regex
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
-_STRING_OR_COMMENT = re.compile(
+_STRING_OR_COMMENT = regex(
     r"#[^\r\n]*"
     r'|"""(?:[^"\\]++|\\.|"(?!""))*+(?:"""|\Z)|"(?:[^"\\\n]++|\\\r?.)*+"?'
     r"|'''(?:[^'\\]++|\\.|'(?!''))*+(?:'''|\Z)|'(?:[^'\\\n]++|\\\r?.)*+'?",
     re.DOTALL,
 )
 # Without one of these, an error is an error in every version, and no child process is needed to say so.
-_MAY_BE_NEWER = re.compile(
+_MAY_BE_NEWER = regex(
     r"""\btype[ \t]+\w+[ \t]*[=\[]|\b(?:def|class)[ \t]+\w+[ \t]*\[|\b[rR]?[fFtT][rR]?["']|\bexcept\b[^:\n]*,"""
 )
-_TEST_MODULE = re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*_test|tests?)\.py$")
+_TEST_MODULE = regex(r"(?:^|/)(?:test_[^/]*|[^/]*_test|tests?)\.py$")
 _MODIFIERS = {
     **dict.fromkeys(
         ("abstractmethod", "abstractproperty", "abstractclassmethod", "abstractstaticmethod", "overload"),

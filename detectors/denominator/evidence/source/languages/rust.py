@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,15 +12,16 @@ from denominator.evidence.source.languages._rust_tokens import GRAMMAR
 from denominator.evidence.source.languages._tree_sitter import Raw, line_of, named, text_of, unread_lines
 from denominator.evidence.source.module import Comment, Definition, Import, Modifier, Module, Variable
 from denominator.evidence.source.syntax import last_name
+from denominator.patterns import regex
 
 _TYPES = frozenset({"struct_item", "enum_item", "union_item", "trait_item"})
 _FUNCTIONS = frozenset({"function_item", "function_signature_item"})
 _ITEMS = _TYPES | _FUNCTIONS | {"impl_item", "mod_item", "foreign_mod_item", "use_declaration"}
-_HOLDS_ITEMS = re.compile(rb"\b(?:fn|use|struct|enum) ")
-_TEST_ATTRIBUTE = re.compile(
+_HOLDS_ITEMS = regex(rb"\b(?:fn|use|struct|enum) ")
+_TEST_ATTRIBUTE = regex(
     r"(?:\w+::)*(?:test|rstest|test_case|test_matrix|wasm_bindgen_test|quickcheck|proptest)(?:\(|$)"
 )
-_FOR_TESTS = re.compile(r"cfg\((?:(?:all|any)\((?:[^()]*,)?)?test[,)]")
+_FOR_TESTS = regex(r"cfg\((?:(?:all|any)\((?:[^()]*,)?)?test[,)]")
 _CRATE_ROOTS = ("lib.rs", "main.rs")
 _TARGET_FOLDERS = frozenset({"tests", "examples", "benches", "bin"})
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -25,23 +24,24 @@ from denominator.evidence.source.languages._tree_sitter import Grammar, Raw, lea
 from denominator.evidence.source.module import Comment, Definition, Import, Modifier, Module, Variable
 from denominator.evidence.source.roles import is_test_path
 from denominator.evidence.source.syntax import ABSENT, Kind, Node, last_name
+from denominator.patterns import regex
 
 GRAMMAR = Grammar(tree_sitter_swift.language, ("comment", "multiline_comment"))
 
 _PROPERTIES = frozenset({"property_declaration", "protocol_property_declaration"})
 _DECLARATIONS = FUNCTIONS | TYPES | _PROPERTIES | {"import_declaration", "macro_invocation"}
-_HOLDS_DECLARATIONS = re.compile(rb"\b(?:func|class|struct|enum|actor) ")
+_HOLDS_DECLARATIONS = regex(rb"\b(?:func|class|struct|enum|actor) ")
 _KEYWORDS = {
     "override": Modifier.OVERRIDE,
     "final": Modifier.FINAL,
     "static": Modifier.STATIC,
     "class": Modifier.STATIC,
 }
-_FOR_DEBUGGING = re.compile(
+_FOR_DEBUGGING = regex(
     r"#(?:else)?if\s+(?:[^|]*&&\s*)?(?:DEBUG|TESTING|canImport\((?:XCTest|Testing)\))\s*(?:&&[^|]*|//.*)?$"
 )
 # A file does not say whether the type that it extends is a protocol, but these names and constraints do.
-_PROTOCOL_NAME = re.compile(r"(?:Protocol|Delegate|DataSource|Observer|Listener|Monitor|[a-z]{3}(?:[ai]ble|ing))$")
+_PROTOCOL_NAME = regex(r"(?:Protocol|Delegate|DataSource|Observer|Listener|Monitor|[a-z]{3}(?:[ai]ble|ing))$")
 
 
 class _Scope(NamedTuple):

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from denominator.evidence.transcripts.model import Outcome, ShellCall
 from denominator.evidence.transcripts.reader import Entry, Reader, as_integer, as_object, as_text
+from denominator.patterns import regex
 
 _ENDED = ("completed", "failed", "stopped", "killed")
-_EXIT_CODE = re.compile(r"exit code:? (-?\d{1,10})\)?\.?\s*$")
-_OUTPUT_FILE = re.compile(r"[/\\]([\w-]+)\.output$")
+_EXIT_CODE = regex(r"exit code:? (-?\d{1,10})\)?\.?\s*$")
+_OUTPUT_FILE = regex(r"[/\\]([\w-]+)\.output$")
 _NOTIFICATION = "<task-notification>"
 
 

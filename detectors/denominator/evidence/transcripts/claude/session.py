@@ -14,15 +14,16 @@ from denominator.evidence.transcripts.claude.messages import ClaudeReader, Threa
 from denominator.evidence.transcripts.entries import Entries
 from denominator.evidence.transcripts.model import Ending, Transcript
 from denominator.evidence.transcripts.reader import MALFORMED, Entry, Log, as_object, as_text, text_in
+from denominator.patterns import regex
 
-_WITHOUT_EVIDENCE = re.compile(
+_WITHOUT_EVIDENCE = regex(
     r"system|summary|file-history-.*|last-prompt|cost-state|api-request.*|call-started|tools-used|.*-title|.*-latch"
 )
 
 
 class ClaudeSession(ClaudeReader):
     format = "claude-session"
-    irrelevant = re.compile(
+    irrelevant = regex(
         r'\{"type": ?"(?:api-request|file-history-snapshot"|last-prompt"|cost-state"|call-started"|tools-used")'
         r'|\{"parentUuid":[^,]{4,40},"isSidechain":\w+,"attachment":\{"type":"(?!queued_command|max_turns_reached)'
     )

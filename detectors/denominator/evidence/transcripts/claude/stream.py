@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import re
-
 from denominator.evidence.transcripts.claude.messages import ClaudeReader, Thread
 from denominator.evidence.transcripts.model import Ending, Transcript
 from denominator.evidence.transcripts.reader import Entry, Log, as_object, as_text, objects_in
+from denominator.patterns import regex
 
-_LIMIT = re.compile(r"max_|_limit|budget|too_long")
+_LIMIT = regex(r"max_|_limit|budget|too_long")
 _WITHOUT_EVIDENCE = ("system", "stream_event", "rate_limit_event", "tool_progress", "tool_use_summary", "auth_status")
 
 
 class ClaudeStream(ClaudeReader):
     format = "claude-stream"
-    irrelevant = re.compile(r'\{"type": ?"stream_event"')
+    irrelevant = regex(r'\{"type": ?"stream_event"')
 
     def __init__(self, log: Log) -> None:
         super().__init__(log)

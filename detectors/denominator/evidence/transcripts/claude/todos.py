@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
-
 from denominator.evidence.transcripts.model import Todo
 from denominator.evidence.transcripts.reader import Entry, as_object, as_text, objects_in
+from denominator.patterns import regex
 
-_CREATED = re.compile(r"Task #(\S+) created")
+_CREATED = regex(r"Task #(\S+) created")
 
 
 class Todos:

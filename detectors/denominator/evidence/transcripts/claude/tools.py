@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -10,6 +9,7 @@ from denominator.evidence.transcripts.claude.background import Background
 from denominator.evidence.transcripts.claude.todos import Todos
 from denominator.evidence.transcripts.model import Denial, FileEdit, FileRead, Outcome, ShellCall
 from denominator.evidence.transcripts.reader import Entry, Reader, as_integer, as_object, as_text, objects_in, text_in
+from denominator.patterns import regex
 
 _SHELLS = ("Bash", "PowerShell", "Monitor")
 _EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
@@ -18,14 +18,14 @@ _KEPT_INPUTS = (
     *("file_path", "notebook_path", "offset", "limit", "run_in_background", "url"),
     *("description", "subject", "status", "taskId", "task_id", "bash_id", "shell_id"),
 )
-_EXIT_CODE = re.compile(r"(?:Error: )?Exit code:? (-?\d{1,10})\b\n?")
-_DENIED = re.compile(
+_EXIT_CODE = regex(r"(?:Error: )?Exit code:? (-?\d{1,10})\b\n?")
+_DENIED = regex(
     r"(?:<tool_use_error>|Error: )?(?:The user doesn't want to|Claude requested permissions"
     r"|Permission (?:to use|for this)|This (?:\w+ )?command (?:requires approval|contains multiple operations)"
     r"|PreToolUse:|Hook PreToolUse|[^\n]{0,300} was blocked\. For security)"
 )
-_LAUNCHED = re.compile(r"Command (?:running in|did not complete[^\n]*?|was [^\n]*?) ?background[^\n]*?ID: ([\w-]+)")
-_TRUNCATED = re.compile(r"\[\d+ (?:characters|lines) truncated\]")
+_LAUNCHED = regex(r"Command (?:running in|did not complete[^\n]*?|was [^\n]*?) ?background[^\n]*?ID: ([\w-]+)")
+_TRUNCATED = regex(r"\[\d+ (?:characters|lines) truncated\]")
 _NO_OUTPUT = "(Bash completed with no output)"
 
 
