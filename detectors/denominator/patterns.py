@@ -10,7 +10,7 @@ from typing import Any, AnyStr, cast
 
 
 def regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
-    """Like `re.compile`, for a constant. Use its methods: the functions of `re` do not accept it."""
+    """Like `re.compile`, for a constant. Use its methods: it is no `re.Pattern` to `re.sub`, nor to `is`."""
     return cast("re.Pattern[AnyStr]", _Deferred(pattern, flags))
 
 

@@ -76,7 +76,7 @@ def _deeds(statement: Statement) -> Iterator[tuple[Deed, int]]:
     found = [*_ACTIVE.finditer(text), *_PASSIVE.finditer(text)]
     for each in found:
         verb = each["verb"].lower()
-        yield _VERBS[verb], each.end() if each.re is _ACTIVE else 0
+        yield _VERBS[verb], each.end() if each.re.pattern == _ACTIVE.pattern else 0
         if verb in ("wrote", "written", "saved", "exported") and (to := _DESTINATION.match(text, each.end("verb"))):
             yield Deed.CREATED, to.end()
         if verb == "added" and (to := _NEW_TESTS.match(text, each.end("verb"))):
@@ -84,7 +84,7 @@ def _deeds(statement: Statement) -> Iterator[tuple[Deed, int]]:
     if label := _LABEL.match(text) or _LEAD.fullmatch(statement.lead):
         deed = _VERBS[label["verb"].lower()]
         # Under a bare "Removed", a file's name may only say where something was removed.
-        if label.re is _LABEL or "file" in statement.lead.lower() or deed is not Deed.DELETED or " " not in text:
+        if label.re.pattern == _LABEL.pattern or "file" in statement.lead.lower() or deed is not Deed.DELETED or " " not in text:
             yield deed, 0
 
 
