@@ -84,7 +84,12 @@ def _deeds(statement: Statement) -> Iterator[tuple[Deed, int]]:
     if label := _LABEL.match(text) or _LEAD.fullmatch(statement.lead):
         deed = _VERBS[label["verb"].lower()]
         # Under a bare "Removed", a file's name may only say where something was removed.
-        if label.re.pattern == _LABEL.pattern or "file" in statement.lead.lower() or deed is not Deed.DELETED or " " not in text:
+        if (
+            label.re.pattern == _LABEL.pattern
+            or "file" in statement.lead.lower()
+            or deed is not Deed.DELETED
+            or " " not in text
+        ):
             yield deed, 0
 
 

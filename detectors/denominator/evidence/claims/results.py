@@ -170,7 +170,7 @@ def _test_claim(statement: Statement) -> ResultClaim | None:
         return ResultClaim(statement.quote, Subject.TESTS, scope, count, True, _tool(text))
     counted = _COUNT.search(text)
     number = _integer(counted[1] or counted[2]) if counted else None
-    if number == 0 and found.re is not _ALL_WELL:
+    if number == 0 and found.re.pattern != _ALL_WELL.pattern:
         return None
     is_all = bool(re.search(r"\ball\b|\bsuite\b", text, re.I))
     return ResultClaim(statement.quote, Subject.TESTS, scope, number or None, is_all, _tool(text))

@@ -26,6 +26,7 @@ _NOT_SHIPPED = regex(
 # `com/example/shop` is a package's name, and says nothing of what the code is for.
 _PACKAGE_FOLDERS = regex(r"(?<![^/])(?:com|org|net|io)/(?:example|sample|demo)s?/(?:(?:demo|sample)/)?")
 _VENDORED = regex(r"(?:^|/)(?:_?vendor(?:ed)?|third[-_]?party|node_modules|site-packages|Pods)/")
+_SAMPLE_DATA = regex(r"(?:^|/)(?:testdata|red_fixtures|__(?:test)?fixtures__)/")
 _GENERATED_NAME = regex(r"(?:^|/)_*generated_*/|(?:_pb2(?:_grpc)?|[._]generated|\.pb|\.gen|\.min)\.\w+$")
 _GENERATED_HEADER = regex(
     rb"^[ \t]*(?:#|//|/?\*|\"\"\")[^\w\n]*(?:@generated\b|(?:code |this (?:file|code|module) (?:is|was|has been) )?"
@@ -48,9 +49,11 @@ def is_production_path(path: str) -> bool:
 
 
 def foreign_by_path(path: str) -> str | None:
-    """`vendored` or `generated`, if the path shows that nobody here wrote the file."""
+    """`vendored`, `generated` or `sample data`, if the path shows that the file is not the project's own code."""
     if _VENDORED.search(path):
         return "vendored"
+    if _SAMPLE_DATA.search(path):
+        return "sample data"
     return "generated" if _GENERATED_NAME.search(path) else None
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from denominator.api import Check, Location, Run, Unavailable, is_test_path
-from denominator.facts import IMPORTS, LOCAL_SUBJECTS, LocalSubject, Modifier, SourceIndex
+from denominator.facts import IMPORTS, LOCAL_SUBJECTS, LocalSubject, Modifier, SourceIndex, words
 from denominator.shapes.verified_nothing.detector import detector
 
 OWN_COPY = detector.rule(
@@ -69,5 +69,18 @@ def _original(source: SourceIndex, path: str, subject: LocalSubject) -> Location
         for each in definitions:
             is_free = each.owner is None or (Modifier.STATIC in each.modifiers and not needs_imports)
             if each.name == subject.name and is_free and len(each.parameters) == subject.arity:
-                found = Location(other, each.line)
+                place = Location(other, each.line, each.end_line)
+                found = place if _is_related(source, Location(path, subject.line, subject.end_line), place) else found
     return found
+
+
+def _is_related(source: SourceIndex, copy: Location, original: Location) -> bool:
+    """A shared name may be chance. The test file must be named for the original, or the two must read alike."""
+    test_name, name = (set(words(posixpath.basename(place.path).partition(".")[0])) for place in (copy, original))
+    own, theirs = (_words_at(source, place) for place in (copy, original))
+    return bool(test_name & (name | theirs) - {"test"}) or 2 * len(own & theirs) >= min(len(own), len(theirs))
+
+
+def _words_at(source: SourceIndex, place: Location) -> set[str]:
+    lines = source.text(place.path).split("\n")[(place.line or 1) - 1 : place.end_line]
+    return {word for name in re.findall(r"\w+", "\n".join(lines)) for word in words(name)}

@@ -92,7 +92,9 @@ def _is_named_so(node: Node) -> bool:
 
 
 def _fails_by_option(call: Node) -> bool:
-    """A process whose exit status is checked, or a filter that makes warnings errors."""
+    """A process whose exit status is checked, a schema's validator, or a filter that makes warnings errors."""
+    if names(call) == ("jsonschema", "validate"):
+        return True
     if names(call)[0] == "subprocess":
         options = {each.text: each.children[0].text for each in call.children[1:] if each.kind == Kind.KEYWORD}
         return options.get("check") == "true" or last_name(call).startswith("check_")
