@@ -13,6 +13,7 @@ from collections.abc import Iterator, Sequence
 from typing import NoReturn
 
 from denominator.cli.arguments import is_meant_as_hook, parse
+from denominator.cli.file_names import restart_if_names_are_ascii
 from denominator.errors import UsageError
 
 BAD_USAGE = 2
@@ -24,6 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     from denominator.render.errors import show_error
 
     if arguments is None:
+        restart_if_names_are_ascii()
         # A run builds many small values that live until the end, and the collector would walk them again and again.
         gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
 

@@ -13,6 +13,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from denominator.cli.file_names import restart_if_names_are_ascii
 from denominator.model import Check, Status
 from denominator.render.safe import printable
 from denominator.run.suites import SuiteJudgement
@@ -51,4 +52,5 @@ def _finding(check: Check, top: Path, folder: Path) -> dict[str, str]:
 
 
 if __name__ == "__main__":
+    restart_if_names_are_ascii()
     main(sys.argv[1])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import posixpath
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import BinaryIO
@@ -47,9 +48,23 @@ class Tree(ABC):
         """A shortcut for the content of a small, ordinary file. None says nothing about the file: use `open`."""
         return None
 
+    def spelling(self, path: str) -> str:
+        """The name under which a file is there, if its accents are composed another way. Else `path`."""
+        if path.isascii() or self.exists(path):
+            return path
+        folder, name = (
+            [unicodedata.normalize(form, part) for form in ("NFC", "NFD")] for part in posixpath.split(path)
+        )
+        return next(filter(self.exists, (posixpath.join(head, tail) for head in folder for tail in name)), path)
+
+    def stamp(self, path: str) -> str | None:
+        """What stays the same only while the file's content does, and is quicker to get. None if nothing is sure to."""
+        return None
+
     def glob(self, pattern: Glob) -> list[str]:
         if pattern.is_literal:
-            return [str(pattern)] if self.exists(str(pattern)) else []
+            path = self.spelling(str(pattern))
+            return [path] if self.exists(path) else []
         return sorted(filter(pattern.matches, self.files(pattern.folder)))
 
     def select(self, patterns: Globs) -> list[str]:
@@ -117,6 +132,9 @@ class _Subtree(Tree):
 
     def read_small(self, path: str) -> bytes | None:
         return self._whole.read_small(self._root.to_top(path))
+
+    def stamp(self, path: str) -> str | None:
+        return self._whole.stamp(self._root.to_top(path))
 
     def open(self, path: str) -> BinaryIO:
         try:

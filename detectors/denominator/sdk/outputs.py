@@ -72,7 +72,8 @@ def gather_outputs(run: Run, step: Step) -> Outputs:
         return found is not None and found.flaw is None
 
     cells = list(run.sets.expand(step.produces))
-    for name, template, binding in run.tracked(f"Reading the outputs of {step.id}", cells):
+    for declared, template, binding in run.tracked(f"Reading the outputs of {step.id}", cells):
+        name = declared if template.is_glob else run.after.spelling(declared)
         if not template.is_glob and is_sound(name, binding):
             continue
         pattern = template.pattern(binding)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import signal
 import subprocess
+import sys
 from collections.abc import Iterable, Mapping
 
 from denominator.errors import Unavailable
@@ -88,7 +89,7 @@ def _ask(git: Git, remote: str, refs: list[str]) -> str:
         try:
             listed, _ = process.communicate(timeout=_REMOTE_SECONDS)
         except subprocess.TimeoutExpired:
-            if hasattr(os, "killpg"):
+            if sys.platform != "win32":
                 os.killpg(process.pid, signal.SIGKILL)
             process.kill()
             raise Unavailable(f"the remote {remote} did not answer in {_REMOTE_SECONDS} s", "Try again.") from None
