@@ -46,11 +46,12 @@ def test_no_built_in_rule_fails_a_green_side(fixture):
     assert [(check.code, check.message) for check in faults] == []
 
 
-def test_proving_starts_no_process_but_the_parser_of_newer_python():
+def test_proving_starts_no_process_but_for_libcst():
     done = subprocess.run([sys.executable, "-c", WATCHED_PROOF], capture_output=True, encoding="utf-8", check=True)
     watched = json.loads(done.stdout)
     assert watched["proven"] == sorted(BUILT_IN.rules)
-    assert [event for event in watched["seen"] if "_python_downgrade.py" not in event] == []
+    programs = ("_python_downgrade.py", "_python_exits.py")
+    assert [event for event in watched["seen"] if not any(name in event for name in programs)] == []
 
 
 @pytest.mark.parametrize("damage", ["garbled", "emptied", "read-only", "not a folder"])

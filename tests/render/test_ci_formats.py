@@ -163,7 +163,8 @@ def test_a_long_annotation_is_cut_before_the_runner_would():
     ],
 )
 def test_places_start_at_the_top_of_the_checkout_or_fall_back_to_the_contract(path, expected):
-    found = report(replace(STUB, locations=(Location(path, 3),)), contracts=(replace(CONTRACT, root="web"),))
+    contract = replace(CONTRACT, path="web/step.yaml", root="web")
+    found = report(replace(STUB, locations=(Location(path, 3),)), contracts=(contract,))
     ((_, properties, _),) = annotations(render(found, "github"))
     place = sarif(found)["results"][0]["locations"][0]["physicalLocation"]
     assert (properties["file"], int(properties["line"])) == expected

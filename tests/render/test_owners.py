@@ -14,7 +14,7 @@ def strayed(project):
 def test_the_brief_tells_the_fault_from_the_line_that_forbids_it(strayed):
     brief = strayed.detect(*BOTH, "--base", "base", "--format", "agent").out
     assert 'outside-writes-to, contract "web/job.yaml"\n' in brief
-    assert 'no-output, contract "job.yaml", step "make"\n' in brief
+    assert 'no-output, contract "web/job.yaml", step "make"\n' in brief
     assert '   at: "stray.txt"\n   asked for at: "job.yaml:2"\n' in brief
 
 
