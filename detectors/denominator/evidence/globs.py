@@ -62,10 +62,29 @@ class Glob:
         # A wildcard never leaves the root: only a written `../` does.
         if path.startswith("../") and path.count("../") > self.pattern.count("../"):
             return None
-        return self._regex.fullmatch(composed(path))
+        found = self._matcher.fullmatch(composed(path))
+        return self._capturer.fullmatch(composed(path)) if found and CAPTURE in self.pattern else found
 
     @cached_property
-    def _regex(self) -> re.Pattern[str]:
+    def _matcher(self) -> re.Pattern[str]:
+        """Each wildcard but the last takes its earliest match and keeps it, so no pattern takes exponential time."""
+        stretches = [("", [""])]
+        for token in _TOKEN.findall(composed(self.pattern)):
+            texts = stretches[-1][1]
+            if token == "*":
+                texts.append("")
+            elif token == CAPTURE:
+                texts[-1] += "."
+                stretches.append((".*?", [""]))
+            elif token.startswith("*"):
+                stretches.append(("(?:[^/]*+/)*?" if token == "**/" else ".*?", [""]))
+            else:
+                texts[-1] += re.escape(unescape(token))
+        *earlier, last = [gap + _starred(texts) for gap, texts in stretches]
+        return re.compile("".join(f"(?>{stretch})" for stretch in earlier) + last, re.DOTALL)
+
+    @cached_property
+    def _capturer(self) -> re.Pattern[str]:
         parts: list[str] = []
         for token in _TOKEN.findall(composed(self.pattern)):
             if token == CAPTURE:
@@ -109,3 +128,9 @@ class Globs:
 
     def _decision(self, path: str) -> bool | None:
         return next((wanted for wanted, glob in reversed(self._rules) if glob.matches(path)), None)
+
+
+def _starred(texts: list[str]) -> str:
+    """These texts with a `*` between each two."""
+    first, *rest = texts
+    return first + "".join(f"(?>[^/]*?{text})" for text in rest[:-1]) + "".join(f"[^/]*?{text}" for text in rest[-1:])
