@@ -41,6 +41,12 @@ def fetch_all(urls: Sequence[str], timeout: float, progress: Progress) -> list[R
 class _Redirects(urllib.request.HTTPRedirectHandler):
     max_redirections = limits.REDIRECTS
 
+    def redirect_request(self, req: urllib.request.Request, fp: Any, *rest: Any, **named: Any) -> Any:
+        following = super().redirect_request(req, fp, *rest, **named)
+        # urllib would read the redirect's own body whole, whatever its size.
+        fp.close()
+        return following
+
 
 class _Visitor:
     def __init__(self, timeout: float) -> None:
