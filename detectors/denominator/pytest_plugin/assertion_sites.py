@@ -6,7 +6,7 @@ import ast
 import inspect
 import linecache
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from types import CodeType, FunctionType, ModuleType
 from typing import NamedTuple
@@ -28,17 +28,34 @@ class Site(NamedTuple):
     statement: ast.stmt
     certain: bool
     forbids_only: bool = False
+    is_delegated: bool = False
 
 
-def conditional_sites(function: Function, scope: Mapping[str, object]) -> list[Site]:
-    """Every site, if the test has assertions and can pass without any. `scope` has the values of its names."""
+def conditional_sites(function: Function, scope: Mapping[str, object], watched: Collection[object]) -> list[Site]:
+    """Every site, if the test has assertions and can pass without any. `scope` has the values of its names.
+
+    The `watched` helpers have probes of their own, so calling one is not yet asserting.
+    """
     reached = list(_always_reached(function.body))
     if any(isinstance(statement, ast.Assert) for statement in reached):
         return []
-    sites = list(_sites(function.body, None, scope))
-    if any(site.certain for site in sites) and {site.statement for site in sites}.isdisjoint(reached):
+    sites = [
+        site._replace(is_delegated=_only_calls(site.statement, watched, scope))
+        for site in _sites(function.body, None, scope)
+    ]
+    own = {site.statement for site in sites if not site.is_delegated}
+    if any(site.certain for site in sites) and own.isdisjoint(reached):
         return [site._replace(forbids_only=True) for site in sites] if _tests_an_absence(function) else sites
     return []
+
+
+def _only_calls(statement: ast.stmt, helpers: Collection[object], scope: Mapping[str, object]) -> bool:
+    match statement:
+        case ast.Expr(value=ast.Call() as call) | ast.Expr(value=ast.Await(value=ast.Call() as call)):
+            callee = _value(call.func, scope)
+            arguments = ast.Expr(ast.Tuple([*call.args, *(each.value for each in call.keywords)]))
+            return any(callee is each for each in helpers) and _asserts(arguments, scope) is None
+    return False
 
 
 def _tests_an_absence(function: Function) -> bool:

@@ -90,11 +90,15 @@ class Observer:
         if function is None or (twin := self._probed[function]) is None:
             return (yield)
         function.__globals__[PROBE] = self._reached
-        original, function.__code__ = function.__code__, twin.code
+        twins = {function: twin.code, **dict(twin.helpers)}
+        originals = {each: each.__code__ for each in twins}
+        for each, code in twins.items():
+            each.__code__ = code
         try:
             return (yield)
         finally:
-            function.__code__ = original
+            for each, code in originals.items():
+                each.__code__ = code
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self) -> None:

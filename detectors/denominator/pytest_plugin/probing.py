@@ -8,7 +8,8 @@ import inspect
 import linecache
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import NamedTuple
 
@@ -22,12 +23,15 @@ PROBE = "@detect_reached"
 _BRANCHES = re.compile(r"^\s+(?:for|while|if|try|match|return|def|async|with .*suppress)\b", re.MULTILINE)
 # A probe that fires in another process is never seen.
 _LEAVES_THE_PROCESS = re.compile(r"multiprocessing|Process\w*\(|\bPool\(|\bfork\w*\(|getsource|__code__")
+# A helper such as `assert_no_errors` has done its job when it finds nothing to look at.
+_FORBIDS = re.compile(r"(?:^|_)(?:no|not|never|none|if)(?:_|$)|[a-z](?:No|Not|Never|If)(?![a-z])")
 
 
 class Probed(NamedTuple):
     code: CodeType
     assertion_line: int
     forbids_only: bool
+    helpers: tuple[tuple[FunctionType, CodeType], ...] = ()
 
 
 def function_of(item: pytest.Item) -> FunctionType | None:
@@ -48,18 +52,50 @@ def key_of(function: FunctionType) -> str:
 
 def probed(function: FunctionType, scope: Mapping[str, object], config: pytest.Config) -> Probed | None:
     """None if the test needs no probes, or if its source does not give the code that is running."""
+    key = key_of(function)
+    helpers = {
+        helper: twin.code
+        for helper in _looping_helpers(function, scope["self"])
+        if (twin := _recompiled(helper, {**helper.__globals__, "self": scope["self"]}, config, key, ()))
+        and not twin.forbids_only
+    }
+    twin = _recompiled(function, scope, config, key, helpers)
+    return twin and twin._replace(helpers=tuple(helpers.items()))
+
+
+def _looping_helpers(function: FunctionType, owner: object) -> Iterator[FunctionType]:
+    """Those of the test's own module or class. A helper that merely branches has an option, and is trusted."""
+    spaces = [function.__globals__, *(vars(each) for each in (owner.__mro__ if isinstance(owner, type) else ()))]
+    for name in function.__code__.co_names:
+        for space in spaces:
+            value = space.get(name)
+            if type(value) is not FunctionType or value.__globals__ is not function.__globals__:
+                continue
+            if value is not function and not _FORBIDS.search(name) and _loops(value.__code__):
+                yield value
+
+
+@lru_cache(maxsize=1024)
+def _loops(code: CodeType) -> bool:
+    text = _text(code, linecache.getlines(code.co_filename))
+    return bool(re.search(r"^\s+(?:async )?for .*:$", text, re.MULTILINE)) and _may_pass_unasserted(text)
+
+
+def _recompiled(
+    function: FunctionType, scope: Mapping[str, object], config: pytest.Config, key: str, helpers: Collection[object]
+) -> Probed | None:
     code = function.__code__
     lines = linecache.getlines(code.co_filename)
     text = _text(code, lines)
-    if not _may_pass_unasserted(text):
+    if not text or not (helpers or _may_pass_unasserted(text)):
         return None
     with warnings.catch_warnings():
         # They were given when the module was compiled.
         warnings.simplefilter("ignore")
         tree = _parse(text, code)
-        if tree is None or not (sites := conditional_sites(tree, scope)) or _LEAVES_THE_PROCESS.search(text):
+        if tree is None or not (sites := conditional_sites(tree, scope, helpers)) or _LEAVES_THE_PROCESS.search(text):
             return None
-        _insert_probes(tree, sites, key_of(function))
+        _insert_probes(tree, sites, key)
         module = _in_its_scopes(tree, code)
         if "@pytest_ar" in function.__globals__:
             from _pytest.assertion.rewrite import rewrite_asserts
@@ -115,7 +151,7 @@ def _parse(text: str, code: CodeType) -> Function | None:
 
 
 def _insert_probes(tree: Function, sites: list[Site], key: str) -> None:
-    statements = {site.statement for site in sites}
+    statements = {site.statement for site in sites if not site.is_delegated}
     for node in list(ast.walk(tree)):
         for _, block in ast.iter_fields(node):
             for position, statement in reversed(list(enumerate(block))) if isinstance(block, list) else ():
