@@ -1,5 +1,6 @@
 """Source rules over files in memory, where a table of many small cases would be slow through git."""
 
+import functools
 import textwrap
 from types import SimpleNamespace
 
@@ -26,6 +27,7 @@ def index(files, base=None, everything=False, cache=None):
 
 def checks(judge, files, base=None, everything=False, **contract):
     run = SimpleNamespace(source=index(files, base, everything), contract=SimpleNamespace(**contract))
+    run.once = functools.cache(lambda question, *arguments: question(run, *arguments))
     return list(judge(run))
 
 

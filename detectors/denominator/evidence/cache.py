@@ -51,19 +51,22 @@ def fingerprint(places: Iterable[Path]) -> str:
     digest = hashlib.sha256()
     for place in places:
         top = os.fspath(place)
-        for path in _files(top):
-            with open(path, "rb") as stream:
+        for path in _files_below(top) if os.path.isdir(top) else filter(os.path.isfile, [top]):
+            with open(path, "rb", buffering=0) as stream:
                 content = stream.read()
             digest.update(b"%b\0%d\0%b" % (os.fsencode(path[len(top) :]), len(content), content))
     return digest.hexdigest()
 
 
-def _files(top: str) -> Iterator[str]:
-    if os.path.isfile(top):
-        yield top
-    for folder, subfolders, names in os.walk(top):
-        subfolders[:] = sorted(name for name in subfolders if name != "__pycache__")
-        yield from (os.path.join(folder, name) for name in sorted(names))
+def _files_below(folder: str) -> Iterator[str]:
+    # `os.walk` takes twice as long.
+    with os.scandir(folder) as found:
+        entries = sorted(found, key=lambda entry: entry.name)
+    for entry in entries:
+        if not entry.is_dir():
+            yield entry.path
+        elif entry.name != "__pycache__" and not entry.is_symlink():
+            yield from _files_below(entry.path)
 
 
 def _file_name(key: str) -> str:

@@ -15,6 +15,7 @@ from denominator.evidence.globs import Globs
 from denominator.evidence.shell.hosts import shell_files
 from denominator.evidence.source import comments
 from denominator.evidence.source.languages import is_source
+from denominator.evidence.source.store import may_hold_directive
 from denominator.evidence.trees import Tree
 from denominator.model import Location
 from denominator.patterns import regex
@@ -64,7 +65,7 @@ def _in_source(run: Run) -> Iterator[Waiver]:
     changed = {change.path for change in changes}
     paths = {*changed, *(handler.path for handler in run.contract.handlers)}
     if run.everything:
-        paths.update(run.source.judged_paths(), shell_files(run.after, run.after.project_files()))
+        paths.update(run.source.paths_with_directives(), shell_files(run.after, run.after.project_files()))
     present = list(_commented(run.after, paths))
     if not present:
         return
@@ -87,7 +88,7 @@ def _commented(tree: Tree, paths: Iterable[str]) -> Iterator[tuple[Waiver, str]]
             data = tree.read(path, limits.SOURCE_BYTES)
         except Unavailable:
             continue
-        if b"detect:" not in data:
+        if not may_hold_directive(data):
             continue
         lines = decode(data).split("\n")
         for comment in comments(path, data):

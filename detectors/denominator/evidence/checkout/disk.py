@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import stat
+import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +20,8 @@ from denominator.evidence.trees import Tree
 _READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 _NO_FOLLOW = getattr(os, "O_NOFOLLOW", 0)
 _SMALL_BYTES = limits.MIB
+# Longer than the coarsest tick of a file system's clock, within which a second write would leave no trace.
+_SETTLED_NANOSECONDS = 3 * 10**9
 
 
 class DiskTree(Tree):
@@ -28,6 +31,7 @@ class DiskTree(Tree):
         self._names: dict[str, tuple[int, set[str]]] = {}
         self._real_folders: dict[str, tuple[tuple[int, int], str]] = {}
         self._last_safe_folder: str | None = None
+        self._plain_folders = {"": True}
 
     def files(self, under: str = "") -> Iterator[str]:
         if not self._is_inside(os.path.realpath(self._prefix + under)):
@@ -103,6 +107,20 @@ class DiskTree(Tree):
             return None
         return data if len(data) == status.st_size else None
 
+    def stamp(self, path: str) -> str | None:
+        # It rests on the time of the last change, which no program can set back, and which Windows does not give.
+        if os.name != "posix" or not self._is_plain_folder(path.rpartition("/")[0]):
+            return None
+        try:
+            found = os.lstat(self._prefix + path)
+            if not stat.S_ISREG(found.st_mode) or not self._is_spelled_so(path):
+                return None
+        except (OSError, ValueError):
+            return None
+        if time.time_ns() - found.st_ctime_ns < _SETTLED_NANOSECONDS:
+            return None
+        return f"{found.st_dev} {found.st_ino} {found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}"
+
     def real_path(self, path: str) -> str:
         """Where links take `path`, or `path` itself if that is nowhere in the tree."""
         try:
@@ -123,6 +141,14 @@ class DiskTree(Tree):
         if known is None or known[0] != identity:
             known = self._real_folders[folder] = identity, os.path.realpath(folder)
         return os.path.join(known[1], name), mode
+
+    def _is_plain_folder(self, folder: str) -> bool:
+        """Whether it was reached without a link or a `..` when first asked about."""
+        if folder not in self._plain_folders:
+            parent, _, name = folder.rpartition("/")
+            is_plain = name != ".." and self._is_plain_folder(parent) and not os.path.islink(self._prefix + folder)
+            self._plain_folders[folder] = is_plain
+        return self._plain_folders[folder]
 
     def _is_inside(self, real: str) -> bool:
         return (real + os.sep).startswith(self._prefix)

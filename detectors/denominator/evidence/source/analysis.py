@@ -11,11 +11,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from denominator.evidence.source.hazards import is_risky
 from denominator.evidence.source.languages import front_end
 from denominator.evidence.source.module import Module, Unparsable
 from denominator.evidence.source.text import decode
 
 NO_PARSER = "no parser reads this language"
+_TOO_DEEP = "it is nested too deeply to analyse"
 
 Fact = TypeVar("Fact", bound=tuple[Any, ...])
 
@@ -61,11 +63,13 @@ def built_in() -> Mapping[str, Analysis[Any]]:
 
 
 def parse(path: str, data: bytes) -> Module:
-    """Raises `Unparsable`."""
-    language = front_end(path)
-    if language is None:
-        raise Unparsable(NO_PARSER)
-    return language.parse(path, decode(data))
+    """Raises `Unparsable`, also for a file that a worker, which tries risky ones first, did not survive."""
+    if is_risky(path, data):
+        from denominator.evidence.source.workers import hazard
+
+        if problem := hazard(path, data):
+            raise Unparsable(problem)
+    return _parse(path, data)
 
 
 def analyse(path: str, data: bytes, analyses: Sequence[str]) -> Reading:
@@ -74,12 +78,24 @@ def analyse(path: str, data: bytes, analyses: Sequence[str]) -> Reading:
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        module = parse(path, data)
+        module = _parse(path, data)
         return Reading({name: built_in()[name].pack(module) for name in analyses})
     except Unparsable as error:
         return Reading({}, error.message, error.line)
     except RecursionError:
-        return Reading({}, "it is nested too deeply to analyse")
+        return Reading({}, _TOO_DEEP)
+    except MemoryError:
+        return Reading({}, "it is too large to analyse in the memory at hand")
     finally:
         if was_collecting:
             gc.enable()
+
+
+def _parse(path: str, data: bytes) -> Module:
+    language = front_end(path)
+    if language is None:
+        raise Unparsable(NO_PARSER)
+    try:
+        return language.parse(path, decode(data))
+    except RecursionError:
+        raise Unparsable(_TOO_DEEP) from None

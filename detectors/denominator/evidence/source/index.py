@@ -53,6 +53,7 @@ class SourceIndex:
         self._everything = everything
         self._only: Collection[str] | None = None
         self._imported: dict[tuple[str, str], list[str]] = {}
+        self._targets: dict[str, list[str]] = {}
         self._resolver = Resolver(after)
         self._packages = Packages(after, self.text)
         self._past = Store(before, "before", cache, progress)
@@ -98,7 +99,7 @@ class SourceIndex:
 
     def facts(self, analysis: Analysis[Fact], path: str) -> list[Fact]:
         """The facts of any file as it is now, judged or not. One that cannot be read has none."""
-        return self._present.facts([path], analysis)[path]
+        return self._present.facts_of(path, analysis)
 
     def preload(self, analysis: Analysis[Fact], paths: Sequence[str]) -> None:
         """Read these files' facts in one batch, which is quicker than asking for each."""
@@ -107,7 +108,7 @@ class SourceIndex:
     def facts_before(self, analysis: Analysis[Fact], path: str) -> list[Fact]:
         """The facts that a file had at the base, under its former name if the run renamed it."""
         origin = self._origins.get(path, path)
-        return self._past.facts([origin], analysis)[origin] if origin else []
+        return self._past.facts_of(origin, analysis) if origin else []
 
     def module(self, path: str) -> Module:
         """A file's whole tree, parsed afresh: for the few files that a contract names.
@@ -127,6 +128,10 @@ class SourceIndex:
         except Unavailable:
             return ""
 
+    def paths_with_directives(self) -> list[str]:
+        """The judged files that may hold a comment for this tool, such as a waiver."""
+        return [path for path in self.judged_paths() if not self._present.lacks_directive(path)]
+
     def is_changed(self, path: str) -> bool:
         return path in self._origins
 
@@ -145,18 +150,26 @@ class SourceIndex:
         return self._imported[path, module]
 
     def _resolve(self, path: str, module: str) -> list[str]:
-        if language_of(path) in ("typescript", "javascript"):
+        name = language_of(path)
+        if name in ("typescript", "javascript"):
             return self._resolver.resolve(path, module)
-        if language_of(path) in ("go", "swift"):
+        if name in ("go", "swift"):
             return self._packages.resolve(path, module)
         language = front_end(path)
-        found = [
-            candidate
-            for target in (language.import_targets(path, module) if language else ())
-            for candidate in self._by_ending.get(_ending(target), ())
-            if candidate == target or (target.startswith("/") and f"/{candidate}".endswith(target))
-        ]
-        return sorted(found, key=lambda other: (-len(posixpath.commonprefix([path, other])), len(other), other))
+        targets = language.import_targets(path, module) if language else ()
+        found = [candidate for target in targets for candidate in self._files_at(target)]
+        if len(found) > 1:
+            found.sort(key=lambda other: (-len(posixpath.commonprefix([path, other])), len(other), other))
+        return found
+
+    def _files_at(self, target: str) -> list[str]:
+        if target not in self._targets:
+            self._targets[target] = [
+                candidate
+                for candidate in self._by_ending.get(_ending(target), ())
+                if candidate == target or (target.startswith("/") and f"/{candidate}".endswith(target))
+            ]
+        return self._targets[target]
 
     @cached_property
     def _survey(self) -> dict[str, str]:
@@ -204,7 +217,7 @@ class SourceIndex:
     @cached_property
     def _by_ending(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for path in filter(language_of, self._after.project_files()):
+        for path in self._all_paths:
             for ending in {_ending(path), posixpath.basename(path)}:
                 found.setdefault(ending, []).append(path)
         return found

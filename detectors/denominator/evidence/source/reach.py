@@ -73,7 +73,7 @@ class Reach:
             try:
                 # Generated files have no stored facts, but a generated route table uses files like any other.
                 [self._uses[path]] = self._source.facts(USES, path) or USES.find(self._source.module(path))
-            except Unavailable:
+            except (Unavailable, RecursionError):
                 return None
         return self._uses.get(path)
 

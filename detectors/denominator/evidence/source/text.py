@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 
 from denominator.evidence.formats import text as plain_text
+from denominator.evidence.source.hazards import is_risky
 from denominator.evidence.source.languages import front_end
 from denominator.evidence.source.module import Comment
 from denominator.patterns import regex
@@ -21,7 +22,7 @@ def decode(data: bytes) -> str:
 
 
 def comments(path: str, data: bytes) -> list[Comment]:
-    """A file's comments, even if it does not parse. None are found in an unknown language."""
+    """A file's comments, even if it does not parse. None are found in an unknown language, or if the parser dies."""
     return _comments(path, decode(data))
 
 
@@ -38,5 +39,10 @@ def _comments(path: str, text: str) -> list[Comment]:
     # Imported late, because the shell package is built on this one.
     from denominator.evidence.shell.hosts import shell_comments
 
+    if is_risky(path, data := text.encode(errors="replace")):
+        from denominator.evidence.source.workers import hazard
+
+        if hazard(path, data):
+            return []
     language = front_end(path)
     return language.comments(text) if language else shell_comments(path, text)

@@ -7,6 +7,7 @@ import faulthandler
 import marshal
 import os
 import queue
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,7 @@ from typing import IO, Any
 
 from denominator import limits
 from denominator.evidence.source.analysis import Reading, analyse
+from denominator.evidence.source.hazards import is_risky
 
 Job = tuple[str, bytes, Sequence[str]]
 """The arguments of `analyse`."""
@@ -22,6 +24,19 @@ Job = tuple[str, bytes, Sequence[str]]
 _MOST_WORKERS = 8
 # multiprocessing would fork a process that has threads, or start one that imports from the judged project's folder.
 _PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+
+_hazards: dict[bytes, str] = {}
+"""For each risky content that a worker has tried, how its parser failed, or an empty string."""
+_is_worker = False
+
+
+def hazard(path: str, data: bytes) -> str:
+    """Why a risky file must not be parsed in this process, or an empty string once a worker has survived it."""
+    if _is_worker:
+        return ""
+    if data not in _hazards:
+        list(analyse_apart([(path, data, ())]))
+    return _hazards[data]
 
 
 def analyse_apart(jobs: Sequence[Job]) -> Iterator[Reading]:
@@ -33,11 +48,18 @@ def analyse_apart(jobs: Sequence[Job]) -> Iterator[Reading]:
         idle.put(worker)
 
     def delegate(job: Job) -> Reading:
+        path, data, _ = job
+        if known := _hazards.get(data):
+            return Reading({}, known)
         worker = idle.get()
         try:
-            return worker.analyse(job)
+            reading = worker.analyse(job)
         finally:
             idle.put(worker)
+        problem = "" if reading else f"the parser crashed, or passed the limit of {_processor_seconds(data)} s"
+        if is_risky(path, data):
+            _hazards[data] = problem
+        return reading or Reading({}, problem)
 
     threads = ThreadPoolExecutor(len(workers))
     try:
@@ -50,14 +72,23 @@ def analyse_apart(jobs: Sequence[Job]) -> Iterator[Reading]:
 
 def serve() -> None:
     """A worker's life: say that it is ready, then answer jobs until its input ends."""
+    global _is_worker
+    _is_worker = True
     _send(sys.stdout.buffer, True)
     with contextlib.suppress(EOFError):
         while True:
             job = _receive(sys.stdin.buffer)
             faulthandler.dump_traceback_later(limits.SOURCE_SECONDS, exit=True)
+            if sys.platform != "win32":
+                # The signal ends the process even inside native code, and a busy machine does not bring it sooner.
+                signal.setitimer(signal.ITIMER_PROF, _processor_seconds(job[1]))
             reading = analyse(*job)
             faulthandler.cancel_dump_traceback_later()
             _send(sys.stdout.buffer, tuple(reading))
+
+
+def _processor_seconds(data: bytes) -> int:
+    return limits.SOURCE_PROCESSOR_SECONDS * (1 + len(data) // limits.SOURCE_BYTES_IN_THAT_TIME)
 
 
 class _Worker:
@@ -65,7 +96,8 @@ class _Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._can_start = True
 
-    def analyse(self, job: Job) -> Reading:
+    def analyse(self, job: Job) -> Reading | None:
+        """None if the process died."""
         if self._process is None and self._can_start:
             self._start()
         if self._process is None or self._process.stdin is None or self._process.stdout is None:
@@ -75,7 +107,7 @@ class _Worker:
             return Reading(*_receive(self._process.stdout))
         except (OSError, EOFError):
             self.stop()
-            return Reading({}, f"the parser crashed, or took more than {limits.SOURCE_SECONDS} s")
+            return None
 
     def stop(self) -> None:
         if self._process is not None:

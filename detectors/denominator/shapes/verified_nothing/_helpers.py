@@ -6,8 +6,8 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from denominator.api import is_test_path
-from denominator.facts import IMPORTS, ROUTINES, Routine, SourceIndex
+from denominator.api import Run, is_test_path
+from denominator.facts import IMPORTS, ROUTINES, Routine
 
 _IMPORT_HOPS = 3
 # What stands before a function's name where it is declared.
@@ -23,8 +23,9 @@ _DECLARING = {
 class Helpers:
     """The test code that one file can see, by name. Sharing a name is enough: a doubt goes to the test's favour."""
 
-    def __init__(self, source: SourceIndex, path: str) -> None:
-        self._source = source
+    def __init__(self, run: Run, path: str) -> None:
+        self._run = run
+        self._source = run.source
         self._known: dict[str, list[Routine]] = {}
         self._path = path
         self._files = self._visible_files(path)
@@ -57,10 +58,8 @@ class Helpers:
     def _open(self, paths: list[str] | None) -> bool:
         for path in sorted(set(paths or ()) - self._opened):
             self._opened.add(path)
-            for routine in self._source.facts(ROUTINES, path):
-                owner, name = routine.qualified.rpartition(".")[0], routine.name
-                # A type's own name stands for what the language calls on it: `with Expect(3):`.
-                self._known.setdefault(owner if name.startswith("__") else name, []).append(routine)
+            for name, routine in self._run.once(_routines_by_name, path):
+                self._known.setdefault(name, []).append(routine)
             for each in self._source.facts(IMPORTS, path):
                 if each.name and each.alias != each.name:
                     self._known[each.alias] = self._known.setdefault(each.name, [])
@@ -84,11 +83,20 @@ class Helpers:
         layer = [path, *shared]
         seen = set(layer)
         for _ in range(_IMPORT_HOPS):
-            layer = sorted({found for each in layer for found in self._imported_by(each)} - seen)
+            layer = sorted({found for each in layer for found in self._run.once(_test_code_imported_by, each)} - seen)
             seen.update(layer)
             yield layer
 
-    def _imported_by(self, path: str) -> Iterator[str]:
-        modules = {module for each in self._source.facts(IMPORTS, path) for module in (each.module, each.submodule)}
-        for module in modules:
-            yield from filter(is_test_path, self._source.imported_files(path, module)[:1])
+
+def _routines_by_name(run: Run, path: str) -> list[tuple[str, Routine]]:
+    # A type's own name stands for what the language calls on it: `with Expect(3):`.
+    return [
+        (each.qualified.rpartition(".")[0] if (name := each.name).startswith("__") else name, each)
+        for each in run.source.facts(ROUTINES, path)
+    ]
+
+
+def _test_code_imported_by(run: Run, path: str) -> set[str]:
+    modules = {module for each in run.source.facts(IMPORTS, path) for module in (each.module, each.submodule)}
+    nearest = {found for module in modules for found in run.source.imported_files(path, module)[:1]}
+    return set(filter(is_test_path, nearest))

@@ -40,7 +40,7 @@ _RUNNER_METHODS = vocabulary("subTest addCleanup skipTest enterContext id setUp 
 @detector.on_run(NO_ASSERTION)
 def judge_assertions(run: Run) -> Iterator[Check]:
     for path in run.source.judged_paths():
-        helpers = Helpers(run.source, path)
+        helpers = Helpers(run, path)
         for test in run.source.facts(ROUTINES, path):
             if not test.is_test or test.asserts or _needs_no_assertion(test):
                 continue
@@ -48,10 +48,11 @@ def judge_assertions(run: Run) -> Iterator[Check]:
                 continue
             if any(test.line in flaw.owners for flaw in run.source.facts(TEST_FLAWS, path)):
                 continue
-            doubt = _doubt(test, helpers, path) or _counterpart(test, run.source.text(path))
+            doubt = _doubt(test, helpers, path)
             is_new = run.source.is_new(path, test.line) and not _had_none_before(test, helpers, run, path)
             if not is_new and _shows_that_something_is_accepted(test):
                 continue
+            doubt = doubt or _counterpart(test, run, path)
             is_certain = is_new and not doubt
             yield (NO_ASSERTION.failed if is_certain else NO_ASSERTION.warned)(
                 f"{test.qualified} has no assertion{doubt}", locations=[Location(path, test.line, test.end_line)]
@@ -82,10 +83,11 @@ def _had_none_before(test: Routine, helpers: Helpers, run: Run, path: str) -> bo
     )
 
 
-def _counterpart(test: Routine, text: str) -> str:
+def _counterpart(test: Routine, run: Run, path: str) -> str:
     """A test of what is accepted, beside one in which the same call has to raise."""
     if len(test.calls) > _FEW_CALLS or not _ACCEPTANCE.search(" ".join(words(test.name))):
         return ""
+    text = run.source.text(path)
     for name in (call.rpartition(".")[2] for call in test.calls):
         if name and re.search(rf"{_EXPECTING}.*\n?.*\b{re.escape(name)}\(|\b{re.escape(name)}\(.*toThrow", text):
             return f"; it only shows that {name} does not raise"
