@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
+import orjson
+
 from denominator import limits
 from denominator.errors import Unavailable
 from denominator.evidence.formats.text import wide_encoding
@@ -47,6 +49,10 @@ class Entries:
         in_array = False
         while first := self._next_character():
             if first == "{":
+                start = self._at
+                yield from () if in_array else self._whole_lines()
+                if self._at > start:
+                    continue
                 if not in_array and self.irrelevant and self.irrelevant.match(self._text, self._at):
                     self._skip_line()
                     self.is_torn = False
@@ -66,6 +72,21 @@ class Entries:
         self._line += self._text.count("\n", self._counted_to, self._at)
         self._counted_to = self._at
         return self._line
+
+    def _whole_lines(self) -> Iterator[Entry]:
+        """The quick way through the usual stretch, with one object a line. It stops at anything else."""
+        text, start = self._text, self._at
+        while text.startswith("{", start) and (end := text.find("\n", start)) > 0:
+            if self.irrelevant and self.irrelevant.match(text, start):
+                self._at, self.is_torn = end, False
+            else:
+                try:
+                    entry = orjson.loads(text[start:end])
+                except orjson.JSONDecodeError:
+                    return
+                self._at, self.is_torn = end, False
+                yield entry
+            start = end + 1
 
     def _next_character(self) -> str:
         while True:

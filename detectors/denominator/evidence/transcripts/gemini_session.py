@@ -78,7 +78,7 @@ class GeminiSession(Reader):
         if key in self._answered or status not in ("success", "error", "cancelled"):
             return
         self._answered.add(key)
-        part = next(objects_in(use.get("result")), {})
+        part = next(iter(objects_in(use.get("result"))), {})
         response = as_object(as_object(part.get("functionResponse")).get("response"))
         output, call = _unwrapped(as_text(response.get("output"))), self._calls.get(key)
         if status != "success" and _REFUSAL.search(as_text(response.get("error"))):

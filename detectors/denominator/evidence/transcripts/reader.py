@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -89,9 +88,9 @@ def as_integer(value: object) -> int | None:
     return value if isinstance(value, int) and not isinstance(value, bool) else None
 
 
-def objects_in(value: object) -> Iterator[Entry]:
+def objects_in(value: object) -> list[Entry]:
     """The objects of a list."""
-    return (each for each in (value if isinstance(value, list) else ()) if isinstance(each, dict))
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
 
 
 def text_in(content: object) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from denominator.evidence.transcripts.claude.tools import Tools
 from denominator.evidence.transcripts.model import Ending, Transcript
-from denominator.evidence.transcripts.reader import Entry, Log, Reader, as_object, as_text, objects_in, text_in
+from denominator.evidence.transcripts.reader import Entry, Log, Reader, as_object, as_text
 
 _NOT_A_PROMPT = (
     *("Stop hook feedback:", "<command-", "<local-command-", "<bash-", "<task-notification>", "<system-reminder>"),
@@ -29,7 +29,7 @@ class Thread:
         self.ending, self.detail, self.is_closed = ending, detail, is_closed
 
     def go_on(self, detail: str) -> None:
-        self.end(Ending.CUT_OFF, detail, is_closed=False)
+        self.ending, self.detail, self.is_closed = Ending.CUT_OFF, detail, False
 
 
 class ClaudeReader(Reader):
@@ -46,12 +46,11 @@ class ClaudeReader(Reader):
         if entry["type"] == "assistant":
             self._reply(entry, message, thread)
             return
-        content = message.get("content")
-        for block in objects_in(content):
-            if block.get("type") == "tool_result":
-                thread.go_on("the log stops at a tool's answer")
-                self.tools.answer(block, entry)
-        if text := text_in(content).lstrip():
+        text, results = _parts(message.get("content"), "tool_result")
+        for block in results:
+            thread.go_on("the log stops at a tool's answer")
+            self.tools.answer(block, entry)
+        if text := text.lstrip():
             self._user_text(entry, text, thread)
 
     def finish(self) -> Transcript:
@@ -61,7 +60,7 @@ class ClaudeReader(Reader):
         return transcript
 
     def _reply(self, entry: Entry, message: Entry, thread: Thread) -> None:
-        text = text_in(message.get("content"))
+        text, uses = _parts(message.get("content"), "tool_use")
         if entry.get("isApiErrorMessage") or (entry.get("error") and message.get("model") == "<synthetic>"):
             thread.said = ""
             thread.end(Ending.ERROR, text)
@@ -82,11 +81,10 @@ class ClaudeReader(Reader):
             thread.end(Ending.COMPLETED)
         elif thread.ending is not Ending.COMPLETED:
             thread.go_on("the log stops in the middle of a reply")
-        for block in objects_in(message.get("content")):
-            if block.get("type") == "tool_use":
-                thread.reply_id = ""
-                thread.go_on("the log stops at a tool call that has no answer")
-                self.tools.use(block, as_text(entry.get("cwd")), is_main=thread is self.main)
+        for block in uses:
+            thread.reply_id = ""
+            thread.go_on("the log stops at a tool call that has no answer")
+            self.tools.use(block, as_text(entry.get("cwd")), is_main=thread is self.main)
 
     def _user_text(self, entry: Entry, text: str, thread: Thread) -> None:
         if text.startswith("[Request interrupted by user"):
@@ -100,3 +98,17 @@ class ClaudeReader(Reader):
         elif not is_injected and not text.startswith(_NOT_A_PROMPT) and thread.ending is not Ending.NO_TURN:
             thread.said = ""
             thread.go_on("the last prompt has no answer")
+
+
+def _parts(content: object, kind: str) -> tuple[str, list[Entry]]:
+    """A message's text and its blocks of this type, in one pass, since a long log has a million of them."""
+    if not isinstance(content, list):
+        return as_text(content), []
+    texts, blocks = [], []
+    for block in content:
+        if isinstance(block, dict):
+            if isinstance(text := block.get("text"), str):
+                texts.append(text)
+            if block.get("type") == kind:
+                blocks.append(block)
+    return "\n".join(texts), blocks

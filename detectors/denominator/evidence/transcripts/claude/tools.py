@@ -14,9 +14,9 @@ from denominator.patterns import regex
 _SHELLS = ("Bash", "PowerShell", "Monitor")
 _EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _AGENTS = ("Agent", "Task")
-_KEPT_INPUTS = (
-    *("file_path", "notebook_path", "offset", "limit", "run_in_background", "url"),
-    *("description", "subject", "status", "taskId", "task_id", "bash_id", "shell_id"),
+_KEPT_INPUTS = frozenset(
+    {"file_path", "notebook_path", "offset", "limit", "run_in_background", "url"}
+    | {"description", "subject", "status", "taskId", "task_id", "bash_id", "shell_id"}
 )
 _EXIT_CODE = regex(r"(?:Error: )?Exit code:? (-?\d{1,10})\b\n?")
 _DENIED = regex(
@@ -64,7 +64,7 @@ class Tools:
         self.were_used = True
         line = as_text(given.get("command")) if tool in _SHELLS else ""
         call = self._reader.add_call(line, folder) if line else None
-        kept = {key: given[key] for key in _KEPT_INPUTS if key in given}
+        kept = {key: given[key] for key in _KEPT_INPUTS.intersection(given)}
         self._open[use_id] = _Use(use_id, tool, kept, call.order if call else self._reader.next_order(), call)
         self._seen[use_id] = call
         if tool == "TodoWrite" and is_main:
