@@ -16,22 +16,31 @@ from denominator.contract.step_specs import load_steps
 from denominator.contract.templates import Kind
 from denominator.contract.validation import suggestion, validate
 from denominator.errors import BadInput
+from denominator.evidence.cache import Cache
 from denominator.evidence.globs import CAPTURE, Globs
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """What the installed detectors add to the contract language: their keys, and the codes that a waiver may name."""
+    """What the installed detectors add to the contract language: their keys, and the codes that a waiver may name.
+
+    `cache` remembers which values fit the schema, since importing the validator would be a quarter of a short run.
+    """
 
     extensions: Extensions = field(default_factory=Extensions)
     codes: Collection[str] = ()
+    cache: Cache = field(default_factory=Cache)
 
 
 def read_contract(shown: str, data: bytes, vocabulary: Vocabulary) -> Document:
     """The first half of loading. It gives the `root`, which the second half needs."""
     schema = contract_schema(vocabulary.extensions)
     document = read_document(shown, data, schema)
-    validate(document, schema)
+    key = f"fits {document.values!a} {schema!a}"
+    if vocabulary.cache.load(key) is None:
+        validate(document, schema)
+        if not document.problems:
+            vocabulary.cache.store(key, b"")
     return document
 
 

@@ -61,6 +61,8 @@ class Session:
 def open_session(options: Options, registry: Registry, *, before_the_run: bool = False) -> Iterator[Session]:
     """Raises `UsageError`. `before_the_run` takes the present as the base, and leaves `${VARIABLES}` open."""
     checkout = Checkout.find(options.folder)
+    cache = Cache() if options.no_cache else Cache.for_user()
+    vocabulary = replace(registry.vocabulary, cache=cache)
     with contextlib.ExitStack() as cleanup:
         for _ in range(2):
             history = Present(checkout) if before_the_run else open_history(checkout, options.base, options.environ)
@@ -69,10 +71,10 @@ def open_session(options: Options, registry: Registry, *, before_the_run: bool =
             recorder = attempt or (None if before_the_run else _attempt_beside(checkout))
             files = contract_files(options, checkout, history, attempt.contracts if attempt else ())
             environ: Mapping[str, str] | None = None if before_the_run else options.environ
-            chosen = choose_all(files, registry.vocabulary, environ, trust_edits=options.trust_edits)
+            chosen = choose_all(files, vocabulary, environ, trust_edits=options.trust_edits)
             elsewhere = other_checkout(checkout, chosen)
             if elsewhere is None:
-                runs = _runs(options, checkout, history, chosen, recorder)
+                runs = _runs(options, checkout, history, chosen, recorder, cache)
                 runs[0].evidence.readers = registry.readers
                 yield Session(checkout, recorder, files, runs)
                 return
@@ -114,7 +116,12 @@ def _record(options: Options, checkout: Checkout, attempt: Attempt | None) -> Re
 
 
 def _runs(
-    options: Options, checkout: Checkout, history: History, chosen: list[ChosenContract], attempt: Attempt | None
+    options: Options,
+    checkout: Checkout,
+    history: History,
+    chosen: list[ChosenContract],
+    attempt: Attempt | None,
+    cache: Cache,
 ) -> list[Run]:
     given = filter(None, (*options.outputs, *options.transcripts, _jobs_file(options)))
     evidence = Evidence(
@@ -126,7 +133,7 @@ def _runs(
         trust_edits=options.trust_edits,
         record_state=options.record_state,
         record=_record(options, checkout, attempt),
-        cache=Cache() if options.no_cache else Cache.for_user(),
+        cache=cache,
         progress=options.progress,
         bookkeeping={path_from_top(checkout, options.folder / path) for path in given},
     )
