@@ -169,6 +169,6 @@ class LiveHistory(History):
         found = [Change(path, ChangeKind.DELETED) for path in self._then.keys() - self._now.keys()]
         for path, entry in self._now.items():
             earlier = self._then.get(path) or self._ignored.get(path)
-            if not entry.matches(earlier):
+            if entry != earlier and not entry.matches(earlier):
                 found.append(Change(path, ChangeKind.MODIFIED if earlier else ChangeKind.ADDED))
         return pair_renames(found, self.before, self.after)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import stat
+from collections import Counter
 from collections.abc import Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -27,6 +29,8 @@ from denominator.evidence.checkout.listing import (
 from denominator.evidence.tool_folders import MARKERS
 from denominator.evidence.trees import Tree
 
+_CROWD = 50
+
 
 def survey(top: Path, git: Git | None, known: Listing, rules: IgnoreRules, hash_new: bool = False) -> Listing:
     """Every file that is tracked, `known`, or not hidden by `rules`. Only `hash_new` hashes those that are neither."""
@@ -39,11 +43,13 @@ def survey(top: Path, git: Git | None, known: Listing, rules: IgnoreRules, hash_
     untracked = _outside_marked_folders(top, listed.result(), known.keys() | index.keys())
     inner = {path[:-1] for path in untracked if path.endswith("/") and not is_linked_worktree(top / path)}
     inner |= {path for path, entry in index.items() if entry.mode == SUBMODULE and is_repository(top / path)}
-    doubted |= {*touched.result(), *(path for path in untracked if not path.endswith("/")), *(known.keys() - index)}
+    new = {path for path in untracked if not path.endswith("/")}
+    unhashed = {} if hash_new else _unhashed(top, new.difference(known, index))
+    doubted |= {*touched.result(), *new.difference(unhashed), *(known.keys() - index)}
     present = {path: entry for path, entry in index.items() if path not in doubted and path not in inner}
     prefixes = tuple(f"{path}/" for path in inner)
     own = [path for path in doubted - inner if not path.startswith(prefixes)]
-    present |= examine(top, git, own, known, index, hash_new)
+    present |= unhashed | examine(top, git, own, known, index, hash_new)
     for folder in inner:
         if folder in known and known[folder].mode == SUBMODULE:
             present[folder] = Entry(SUBMODULE, git.inner(folder).commit("HEAD") or UNREADABLE)
@@ -89,6 +95,17 @@ def examine(
         done = git.attempt("hash-object", "--stdin-paths", stdin=b"".join(map(_quoted, to_filter)))
         for path, oid in zip(to_filter, done.stdout.decode().split(), strict=False):
             found[path] = found[path]._replace(oid=oid)
+    return found
+
+
+def _unhashed(top: Path, paths: Collection[str]) -> Listing:
+    """Those of a crowd of new files that are plain, from one look at each folder. No earlier mode asks for theirs."""
+    found: Listing = {}
+    crowds = Counter(path[: path.rfind("/") + 1] for path in paths)
+    for folder in (folder for folder, count in crowds.items() if count >= _CROWD):
+        with contextlib.suppress(OSError), os.scandir(top / folder) as entries:
+            plain = [folder + entry.name for entry in entries if entry.is_file(follow_symlinks=False)]
+            found |= dict.fromkeys(filter(paths.__contains__, plain), Entry(FILE, ""))
     return found
 
 
