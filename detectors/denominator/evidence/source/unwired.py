@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from denominator.errors import Unavailable
@@ -79,16 +79,17 @@ def _suspects(source: SourceIndex, path: str, users: dict[str, str]) -> Iterator
             elsewhere = re.sub(
                 r"^(?:impl\b|func \(|extension\b|module\.exports\b).*", "", elsewhere, flags=re.MULTILINE
             )
-            if not (_occurs(each.name, elsewhere) or each.bases or _is_api(each, module, source.all_paths())):
+            if not (_occurs(each.name, elsewhere) or each.bases or _is_api(each, module, source)):
                 yield Unwired(path, each.name, each.line, users[each.name])
 
 
-def _is_api(definition: Definition, module: Module, paths: Sequence[str]) -> bool:
+def _is_api(definition: Definition, module: Module, source: SourceIndex) -> bool:
     """Where being public is all that exporting takes, what is public in a library is there for others."""
     if Modifier.TEST_ONLY in definition.modifiers or definition.name == "main":
         return True
     if module.language in _IMPORTED_BY_PATH:
         return "export default" in module.text.split("\n")[definition.first_line - 1]
+    paths = source.all_paths()
     programs = [path for path in paths if _PROGRAM.search(path) and not (_ASIDE.search(path) or is_test_path(path))]
     is_library = not programs or any(path.endswith("/lib.rs") for path in paths)
     return is_library and Modifier.EXPORTED in definition.modifiers and "/internal/" not in f"/{module.path}"

@@ -88,7 +88,8 @@ def _elisions_in(run: Run, change: Change) -> Iterator[Check]:
     kind = _SOURCE.search(change.path)
     text = _read(run.after, change.path) if kind else ""
     lines = text.split("\n")
-    found = {number: comment for number, line in enumerate(lines) if (comment := _elision_on(line))}
+    marked = ((number, line) for number, line in enumerate(lines) if "#" in line or "/" in line or "--" in line)
+    found = {number: comment for number, line in marked if (comment := _elision_on(line))}
     if not found or not kind:
         return
     old_text = _read(run.before, change.path_before) if change.path_before else ""

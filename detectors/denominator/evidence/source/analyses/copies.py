@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -33,8 +34,10 @@ def _find(module: Module) -> Iterator[LocalSubject]:
         if f".{function.name}(" in module.text or f"::{function.name}(" in module.text:
             continue
         call = re.compile(rf"{re.escape(function.name)}\(")
-        users = [each for each in tests if call.search(source_of(each, module)) and _tests(each, function, module)]
-        if users and not asserts(module, function.body):
+        callers = [each for each in tests if call.search(source_of(each, module))]
+        if not callers or asserts(module, function.body):
+            continue
+        if users := [each for each in callers if _tests(each, function, module)]:
             mentions = mentioned(function.body, *[each.body for each in users]) - {function.name}
             mentions -= {each.name for user in (function, *users) for each in user.parameters}
             lines = tuple(each.line for each in users)
@@ -59,16 +62,17 @@ _NOT_PLAIN = frozenset({Modifier.TEST, Modifier.FIXTURE, Modifier.OVERRIDE, Modi
 
 def _tests(test: Definition, function: Definition, module: Module) -> bool:
     """Whether an assertion is on the function's own result, and every one is."""
-    results = {
-        each.children[0].text
-        for each in test.body.walk()
-        if each.kind in (Kind.ASSIGN, Kind.DECLARE) and _calls(each.children[-1], function)
-    }
-    verdicts = [
-        any(_calls(each, function) or (each.kind == Kind.NAME and each.text in results) for each in found.operands)
+
+    @functools.cache
+    def results() -> set[str]:
+        bindings = (each.children for each in test.body.walk() if each.kind in (Kind.ASSIGN, Kind.DECLARE))
+        return {parts[0].text for parts in bindings if _calls(parts[-1], function)}
+
+    verdicts = (
+        any(_calls(each, function) or (each.kind == Kind.NAME and each.text in results()) for each in found.operands)
         for found in assertions_in(test.body, module)
-    ]
-    return bool(verdicts) and all(verdicts)
+    )
+    return next(verdicts, False) and all(verdicts)
 
 
 def _calls(node: Node, function: Definition) -> bool:

@@ -73,6 +73,8 @@ class _Inspection:
         self._may_stub = _mocks.may_stub(text)
         # Only mocks and early exits ask where a value came from. Without them, plain lines need no closer look.
         self._may_skim = self._is_python and not self._may_stub and not any(clue in text for clue in _WORTH_A_LOOK)
+        # A declaration can leave only by a `return` that is written out.
+        self._may_leave = _MAY_LEAVE if "return" in text else _MAY_LEAVE - {Kind.DECLARE}
         self._found: list[Flaw] = []
         self._sound: set[str] = set()  # the claims of the assertions that can fail
         self._has_asserted = False
@@ -132,7 +134,7 @@ class _Inspection:
                 continue
             if self._may_stub:
                 self._stubs.update(_mocks.stubs_of(statement))
-            if place is _Place.TOP and kind in _MAY_LEAVE and not self._has_asserted:
+            if place is _Place.TOP and kind in self._may_leave and not self._has_asserted:
                 self._note(_control.early_exit(statement, statements[after:], self._values, self._module))
             if kind in _BINDINGS:
                 aliases = self._bind(statement, aliases)
