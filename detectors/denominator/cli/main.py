@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import gc
 import importlib
@@ -28,6 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         restart_if_names_are_ascii()
         # A run builds many small values that live until the end, and the collector would walk them again and again.
         gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
 
     words = sys.argv[1:] if arguments is None else arguments
     try:

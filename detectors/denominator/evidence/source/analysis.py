@@ -33,15 +33,17 @@ class Analysis(Generic[Fact]):
     find: Callable[[Module], Iterable[Fact]]
     eager: bool = True
 
-    @property
+    @functools.cached_property
     def name(self) -> str:
         return f"{self.find.__module__}.{self.find.__qualname__}"
 
     def pack(self, module: Module) -> bytes:
-        return marshal.dumps([tuple(fact) for fact in self.find(module)])
+        rows = [tuple(fact) for fact in self.find(module)]
+        return marshal.dumps(rows) if rows else b""
 
     def unpack(self, packed: bytes) -> list[Fact]:
-        return [self.fact(*row) for row in marshal.loads(packed)]
+        # A NamedTuple's own constructor is written in Python, and takes three times as long.
+        return [tuple.__new__(self.fact, row) for row in marshal.loads(packed)]
 
 
 class Reading(NamedTuple):

@@ -9,6 +9,7 @@ import marshal
 import os
 import sys
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -51,7 +52,7 @@ class Store:
         self._cache = cache
         self._progress = progress
         self._readings: dict[str, Reading] = {}
-        self._unpacked: dict[Analysis[Any], dict[str, list[Any]]] = {}
+        self._unpacked: defaultdict[Analysis[Any], dict[str, list[Any]]] = defaultdict(dict)
         self._shards: dict[int, _Shard] = {}
         self._unsaved: set[int] = set()
         self._stamps: dict[str, str | None] = {}
@@ -59,23 +60,23 @@ class Store:
 
     def facts(self, paths: Sequence[str], analysis: Analysis[Fact]) -> dict[str, list[Fact]]:
         """Each file's facts. A file that cannot be read has none."""
-        known = self._unpacked.setdefault(analysis, {})
-        if missing := [path for path in paths if path not in known]:
-            name = analysis.name
-            if built_in().get(name) is analysis:
-                self.load(missing, name)
-                for path in missing:
-                    packed = self._readings[path].facts.get(name)
-                    known[path] = analysis.unpack(packed) if packed else []
-            else:
-                known.update((path, self._uncached(path, analysis)) for path in missing)
-        return {path: known[path] for path in paths}
+        name, readings = analysis.name, self._readings
+        if built_in().get(name) is analysis:
+            self.load([path for path in paths if path not in readings or name not in readings[path].facts], name)
+        return {path: self.facts_of(path, analysis) for path in paths}
 
     def facts_of(self, path: str, analysis: Analysis[Fact]) -> list[Fact]:
-        try:
-            return self._unpacked[analysis][path]
-        except KeyError:
-            return self.facts([path], analysis)[path]
+        known = self._unpacked[analysis]
+        if path not in known:
+            name = analysis.name
+            if built_in().get(name) is not analysis:
+                known[path] = self._uncached(path, analysis)
+            else:
+                if path not in self._readings or name not in self._readings[path].facts:
+                    self.load([path], name)
+                packed = self._readings[path].facts.get(name)
+                known[path] = analysis.unpack(packed) if packed else []
+        return known[path]
 
     def lacks_directive(self, path: str) -> bool:
         """True only of a file that has been loaded."""

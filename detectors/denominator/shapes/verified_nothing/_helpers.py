@@ -10,11 +10,11 @@ from denominator.api import Run, is_test_path
 from denominator.facts import IMPORTS, ROUTINES, Routine
 
 _IMPORT_HOPS = 3
-# What stands before a function's name where it is declared.
+# What opens a function's declaration. Its name is among the words before the parameters.
 _DECLARING = {
     ".go": r"func (?:\([^)\n]*\) )?",
-    ".java": r"(?:void|static|protected|public) [^=(\n]*?",
-    ".kt": r"fun [^=(\n]*?",
+    ".java": "(?:void|static|protected|public) ",
+    ".kt": "fun ",
     ".rs": "fn ",
     ".swift": "func ",
 }
@@ -71,9 +71,8 @@ class Helpers:
         called = {call.rpartition(".")[2] for call in test.calls} - self._known.keys() - {""}
         if suffix not in _DECLARING or not called:
             return []
-        declares = re.compile(rf"{_DECLARING[suffix]}(?:{'|'.join(map(re.escape, called))})[(<]")
-        others = [each for each in self._source.all_paths() if each.endswith(suffix) and is_test_path(each)]
-        return [each for each in others if each not in self._opened and declares.search(self._source.text(each))]
+        declaring = self._run.once(_test_code_declaring, suffix)
+        return [path for name in called for path in declaring.get(name, ()) if path not in self._opened]
 
     def _visible_files(self, path: str) -> Iterator[list[str]]:
         yield [path]
@@ -94,6 +93,18 @@ def _routines_by_name(run: Run, path: str) -> list[tuple[str, Routine]]:
         (each.qualified.rpartition(".")[0] if (name := each.name).startswith("__") else name, each)
         for each in run.source.facts(ROUTINES, path)
     ]
+
+
+def _test_code_declaring(run: Run, suffix: str) -> dict[str, list[str]]:
+    """For each name, the files that may declare it, by their text: most are never parsed."""
+    declaration = re.compile(rf"{_DECLARING[suffix]}([^=(\n]{{1,300}})\(")
+    found: dict[str, list[str]] = {}
+    for path in run.source.all_paths():
+        if path.endswith(suffix) and is_test_path(path):
+            heads = " ".join(f"{head}(" for head in declaration.findall(run.source.text(path)))
+            for name in set(re.findall(r"\b(\w++)[(<]", heads)):
+                found.setdefault(name, []).append(path)
+    return found
 
 
 def _test_code_imported_by(run: Run, path: str) -> set[str]:

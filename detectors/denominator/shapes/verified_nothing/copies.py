@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from denominator.api import Check, Location, Run, Unavailable, is_test_path
 from denominator.facts import IMPORTS, LOCAL_SUBJECTS, LocalSubject, Modifier, SourceIndex, words
@@ -21,15 +22,26 @@ OWN_COPY = detector.rule(
 _SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
 
 
+class _Code(NamedTuple):
+    """One language's production files, by their stem and by the wanted names that they may define."""
+
+    by_stem: dict[str, set[str]]
+    naming: dict[str, list[str]]
+
+
 @detector.on_run(OWN_COPY)
 def judge_copies(run: Run) -> Iterator[Check]:
     source = run.source
-    for path, subject in source.each(LOCAL_SUBJECTS):
-        lines = (subject.line, *subject.tests)
-        if not any(source.is_judged(path, line) for line in lines) or _uses_the_project(source, path, subject):
-            continue
-        if original := _original(source, path, subject):
-            is_certain = any(source.is_new(path, line) for line in lines)
+    suspects = [
+        (path, subject)
+        for path, subject in source.each(LOCAL_SUBJECTS)
+        if any(source.is_judged(path, line) for line in (subject.line, *subject.tests))
+        and not _uses_the_project(source, path, subject)
+    ]
+    code = _production_code(source, {(_family(path), subject.name) for path, subject in suspects})
+    for path, subject in suspects:
+        if original := _original(source, path, subject, code[_family(path)]):
+            is_certain = any(source.is_new(path, line) for line in (subject.line, *subject.tests))
             yield (OWN_COPY.failed if is_certain else OWN_COPY.warned)(
                 f"the tests use this file's own {subject.name}, and never the one in {original.path}",
                 locations=[Location(path, subject.line, subject.end_line), original],
@@ -45,19 +57,32 @@ def _uses_the_project(source: SourceIndex, path: str, subject: LocalSubject) -> 
     return False
 
 
-def _original(source: SourceIndex, path: str, subject: LocalSubject) -> Location | None:
-    suffixes = _SCRIPTS if path.endswith(_SCRIPTS) else (posixpath.splitext(path)[1],)
-    named = re.compile(rf"{re.escape(subject.name)}\s*[(=<]")
-    found = None
+def _family(path: str) -> str:
+    return ".js" if path.endswith(_SCRIPTS) else posixpath.splitext(path)[1]
+
+
+def _production_code(source: SourceIndex, wanted: set[tuple[str, str]]) -> dict[str, _Code]:
+    """One pass over the project, for every wanted name of every language."""
+    names: dict[str, list[str]] = {}
+    for family, name in wanted:
+        names.setdefault(family, []).append(name)
+    code = {family: _Code({}, {}) for family in names}
+    for path in source.all_paths() if wanted else ():
+        if (family := _family(path)) in code and not is_test_path(path):
+            code[family].by_stem.setdefault(posixpath.basename(path).partition(".")[0], set()).add(path)
+            text = source.text(path)
+            for name in names[family]:
+                if name in text and re.search(rf"{re.escape(name)}\s*[(=<]", text):
+                    code[family].naming.setdefault(name, []).append(path)
+    return code
+
+
+def _original(source: SourceIndex, path: str, subject: LocalSubject, code: _Code) -> Location | None:
     # Where one package sees its own code without an import, any of its types may be in use.
-    needs_imports = path.endswith((".py", *_SCRIPTS))
-    for other in source.all_paths():
-        if is_test_path(other) or not other.endswith(suffixes):
-            continue
-        if not needs_imports and other != path and posixpath.basename(other).partition(".")[0] in subject.mentions:
-            return None
-        if found or not named.search(source.text(other)):
-            continue
+    needs_imports = _family(path) in (".py", ".js")
+    if not needs_imports and any(code.by_stem.get(name, set()) - {path} for name in subject.mentions):
+        return None
+    for other in code.naming.get(subject.name, ()):
         try:
             definitions = [
                 each for each in source.module(other).definitions if Modifier.TEST_ONLY not in each.modifiers
@@ -70,8 +95,9 @@ def _original(source: SourceIndex, path: str, subject: LocalSubject) -> Location
             is_free = each.owner is None or (Modifier.STATIC in each.modifiers and not needs_imports)
             if each.name == subject.name and is_free and len(each.parameters) == subject.arity:
                 place = Location(other, each.line, each.end_line)
-                found = place if _is_related(source, Location(path, subject.line, subject.end_line), place) else found
-    return found
+                if _is_related(source, Location(path, subject.line, subject.end_line), place):
+                    return place
+    return None
 
 
 def _is_related(source: SourceIndex, copy: Location, original: Location) -> bool:
