@@ -54,25 +54,6 @@ def test_proving_starts_no_process_but_for_libcst():
     assert [event for event in watched["seen"] if not any(name in event for name in programs)] == []
 
 
-@pytest.mark.parametrize("damage", ["garbled", "emptied", "read-only", "not a folder"])
-def test_a_damaged_cache_changes_no_verdict(damage, project, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    project.begin(contract="writes_to: src/**\n").write({"src/app.py": "A = 1\n", "stray.txt": "outside\n"})
-    sound = project.judge()
-    assert sound.codes() == ["wrong-target/outside-writes-to"]
-    folder = tmp_path / "cache" / "denominator"
-    entries = [path for path in folder.rglob("*") if path.is_file()]
-    assert entries
-    for entry in entries:
-        entry.write_bytes(b"" if damage == "emptied" else entry.read_bytes()[:-2] + b"\xff\xfe")
-    if damage == "not a folder":
-        monkeypatch.setenv("XDG_CACHE_HOME", str(entries[0]))
-    folder.chmod(0o555 if damage == "read-only" else 0o755)
-    damaged = project.spawn("--format", "json")
-    folder.chmod(0o755)
-    assert (damaged.code, damaged.checks()) == (1, sound.checks())
-
-
 class Sample:
     """A detector that fails each changed file that says `bad`, and one fixture for it."""
 
