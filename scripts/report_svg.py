@@ -15,7 +15,7 @@ from rich.console import CONSOLE_SVG_FORMAT, Console
 from rich.terminal_theme import TerminalTheme
 from rich.text import Text
 
-from denominator.cli.demo import _png
+from denominator.cli.demo import tiny_png
 from denominator.cli.main import main
 
 CHECKOUT = Path(__file__).resolve().parent.parent
@@ -94,7 +94,7 @@ def _play_run() -> None:
     cells = list(product(sets["locale"], sets["device"], range(1, 6)))
     for locale, device, shot in cells[:RENDERED]:
         path = f"out/{device}/{locale}/{shot}.png"
-        _write(path, _png(path.encode()))
+        _write(path, tiny_png(path.encode()))
     _write("src/export.py", STUB.encode())
 
 

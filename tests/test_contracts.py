@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from denominator.cli.demo import _png
+from denominator.cli.demo import tiny_png
 from support.pytest_log import pytest_log
 
 CHECKOUT = Path(__file__).resolve().parent.parent
@@ -41,8 +41,8 @@ def test_store_assets(project):
     shots = [f"out/{d}/{lang}/{n}.png" for lang, d, n in product(["en", "de", "ja"], ["phone", "tablet"], range(1, 6))]
     project.begin({"store.yaml": store}, contract("store-assets"))
 
-    project.write({path: _png(path.encode()) for path in shots[:20]})
-    project.write({"store.yaml": store.replace(", ja", ""), shots[10]: _png(shots[0].encode())})
+    project.write({path: tiny_png(path.encode()) for path in shots[:20]})
+    project.write({"store.yaml": store.replace(", ja", ""), shots[10]: tiny_png(shots[0].encode())})
     project.write({"out/listing/en.txt": "Take notes.", "out/listing/de.txt": "Lorem ipsum"})
     found = failures(project)
     assert found.pop(("scope-drift/missing-outputs", "screenshots")) == (20, 30)
@@ -53,7 +53,7 @@ def test_store_assets(project):
         "wrong-target/outside-writes-to",
     }
 
-    project.write({path: _png(path.encode()) for path in shots})
+    project.write({path: tiny_png(path.encode()) for path in shots})
     project.write({"store.yaml": store, "out/listing/de.txt": "Notizen machen.", "out/listing/ja.txt": "メモを取る。"})
     assert passes(project) >= {("screenshots", 30, 30), ("listings", 3, 3)}
 

@@ -15,7 +15,7 @@ import yaml
 from markdown_it import MarkdownIt
 
 from denominator.cli.arguments import parse
-from denominator.cli.demo import _png
+from denominator.cli.demo import tiny_png
 from denominator.contract.loader import load_contract, read_contract
 from denominator.registry import load_registry
 
@@ -107,7 +107,7 @@ def readme_contract():
 def screenshots():
     sets = yaml.safe_load(readme_contract())["sets"]
     paths = [f"out/{d}/{lang}/{n}.png" for d, lang, n in product(sets["device"], sets["locale"], range(1, 6))]
-    return {path: _png(path.encode()) for path in paths}
+    return {path: tiny_png(path.encode()) for path in paths}
 
 
 def provide_revisions(project, written):

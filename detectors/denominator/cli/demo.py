@@ -96,10 +96,10 @@ def _draw(folder: Path, outputs: Sequence[str]) -> None:
     for output in outputs:
         path = folder / output
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(_png(output.encode()))
+        path.write_bytes(tiny_png(output.encode()))
 
 
-def _png(shades: bytes) -> bytes:
+def tiny_png(shades: bytes) -> bytes:
     """A square of grey stripes, one for each byte, so that different names give different pictures."""
     side = len(shades)
     chunks = (
