@@ -207,9 +207,9 @@ def test_fixtures_answer_by_variant():
 
 @given(st.text("ab1._-", min_size=1))
 def test_only_whole_paths_are_redirected(more):
-    redirect = Redirection({Path("/work/app"): Path("/copy")})
-    assert redirect(f"/work/app{more} /{more}/work/app") == f"/work/app{more} /{more}/work/app"
-    assert redirect(f"x=/work/app/{more}:/work/app -I/work/app") == f"x=/copy/{more}:/copy -I/copy"
+    redirect = Redirection({Path("/srv/shop"): Path("/copy")})
+    assert redirect(f"/srv/shop{more} /{more}/srv/shop") == f"/srv/shop{more} /{more}/srv/shop"
+    assert redirect(f"x=/srv/shop/{more}:/srv/shop -I/srv/shop") == f"x=/copy/{more}:/copy -I/copy"
 
 
 DRIVER = """

@@ -35,7 +35,7 @@ class Addresses:
 
 
 class Redirection:
-    """Replaces whole paths only: `/work/app` is in neither `/work/app2` nor `/old/work/app`."""
+    """Replaces whole paths only: `/srv/shop` is in neither `/srv/shop2` nor `/old/srv/shop`."""
 
     def __init__(self, moves: Mapping[Path, Path]) -> None:
         self._moves = {str(old): str(new) for old, new in moves.items()}
