@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from denominator.patterns import regex
@@ -15,6 +15,7 @@ CAPTURE = "\x01"
 
 _TOKEN = regex(rf"(?<![^/])\*\*/|\*\*+|\*|{CAPTURE}|[^*{CAPTURE}]+")
 _WILDCARDS = {"**/": "(?:.*/)?", "*": "[^/]*"}
+_FEW_RULES = 16
 
 
 def escape(text: str) -> str:
@@ -36,21 +37,24 @@ class Glob:
 
     def __init__(self, pattern: str) -> None:
         self.pattern = f"{pattern}**" if pattern.endswith("/") else pattern
+        self.is_literal = "*" not in self.pattern and CAPTURE not in self.pattern
 
     def __str__(self) -> str:
         return unescape(self.pattern)
 
     @property
-    def is_literal(self) -> bool:
-        return "*" not in self.pattern and CAPTURE not in self.pattern
+    def start(self) -> str:
+        """The text before the first wildcard."""
+        return unescape(self.pattern.partition("*")[0].partition(CAPTURE)[0])
 
     @property
     def folder(self) -> str:
         """The deepest folder that holds every match."""
-        fixed = re.split(rf"[*{CAPTURE}]", self.pattern, maxsplit=1)[0]
-        return unescape(fixed.rpartition("/")[0])
+        return self.start.rpartition("/")[0]
 
     def matches(self, path: str) -> bool:
+        if self.is_literal:
+            return composed(path) == composed(str(self))
         return self._match(path) is not None
 
     def capture(self, path: str) -> str | None:
@@ -127,7 +131,25 @@ class Globs:
         return self._decision(path) is False
 
     def _decision(self, path: str) -> bool | None:
-        return next((wanted for wanted, glob in reversed(self._rules) if glob.matches(path)), None)
+        rules = reversed(self._rules) if len(self._rules) <= _FEW_RULES else self._rules_near(composed(path))
+        return next((wanted for wanted, glob in rules if glob.matches(path)), None)
+
+    def _rules_near(self, path: str) -> Iterator[tuple[bool, Glob]]:
+        """Those that could match, last first. A matrix gives a rule for each of its cells."""
+        starts = (path[:length] for length in self._start_lengths if length <= len(path))
+        numbers = [number for start in starts for number in self._by_start.get(start, ())]
+        return (self._rules[number] for number in sorted(numbers, reverse=True))
+
+    @cached_property
+    def _by_start(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for number, (_, glob) in enumerate(self._rules):
+            found.setdefault(composed(glob.start), []).append(number)
+        return found
+
+    @cached_property
+    def _start_lengths(self) -> set[int]:
+        return set(map(len, self._by_start))
 
 
 def _starred(texts: list[str]) -> str:
