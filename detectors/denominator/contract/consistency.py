@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from denominator import limits
 from denominator.contract.model import Contract, Step
+from denominator.contract.set_specs import SPLIT_THE_JOB, TOO_MANY_MEMBERS
 from denominator.contract.sets import Sets
 from denominator.contract.templates import Template
 from denominator.errors import BadInput, Problem, Unavailable
@@ -15,13 +16,16 @@ from denominator.errors import BadInput, Problem, Unavailable
 def check_against_sets(contract: Contract, sets: Sets) -> None:
     """Raises `BadInput`. A set that is unavailable is left for the checks that use it to report."""
     problems: list[Problem] = []
-    for name in contract.sets:
+    members = outputs = 0
+    for name, spec in contract.sets.items():
         try:
-            sets.members(name)
+            members += len(sets.members(name))
         except BadInput as error:
             problems += error.problems
         except Unavailable:
             continue
+        if members > limits.CONTRACT_CELLS:
+            raise BadInput([*problems, Problem(contract.shown, spec.line, TOO_MANY_MEMBERS, SPLIT_THE_JOB)])
     if problems:
         raise BadInput(problems)
     for template, line in contract.templates:
@@ -29,6 +33,13 @@ def check_against_sets(contract: Contract, sets: Sets) -> None:
             problems += [Problem(contract.shown, line, *found) for found in _unfit_members(template, sets)]
     for step in contract.steps:
         with contextlib.suppress(Unavailable):
+            sizes = (sets.size(template.names) for template in step.produces)
+            outputs += sum(size for size in sizes if size <= limits.MATRIX_CELLS)
+            if outputs > limits.CONTRACT_CELLS:
+                message = f"the steps declare more than the limit of {limits.CONTRACT_CELLS} outputs in all"
+                raise BadInput(
+                    [*problems, Problem(contract.shown, step.location("produces").line, message, SPLIT_THE_JOB)]
+                )
             place = step.location("cardinality")
             problems += [Problem(contract.shown, place.line, *found) for found in _wrong_sizes(step, sets)]
     if problems:
@@ -38,7 +49,7 @@ def check_against_sets(contract: Contract, sets: Sets) -> None:
 def _unfit_members(template: Template, sets: Sets) -> Iterator[tuple[str, str]]:
     if sets.size(template.names) > limits.MATRIX_CELLS:
         message = f"`{template.written}` stands for {sets.size(template.names)} combinations"
-        yield f"{message}, more than the limit of {limits.MATRIX_CELLS}", "Split the job into several contracts."
+        yield f"{message}, more than the limit of {limits.MATRIX_CELLS}", SPLIT_THE_JOB
     for name in template.names:
         for member in sets.members(name):
             if objection := template.objection(name, member):
@@ -65,7 +76,7 @@ def _wrong_sizes(step: Step, sets: Sets) -> Iterator[tuple[str, str]]:
 def _declared_size(step: Step, sets: Sets) -> tuple[int, str] | None:
     match step.counted_key:
         case "produces" if not any(template.is_glob for template in step.produces):
-            if sum(sets.size(template.names) for template in step.produces) <= limits.MATRIX_CELLS:
+            if all(sets.size(template.names) <= limits.MATRIX_CELLS for template in step.produces):
                 return len({path for path, _, _ in sets.expand(step.produces)}), "declared outputs"
         case "covers" if step.covers:
             return len(sets.members(step.covers.set_name)), f"members of `{step.covers.set_name}`"

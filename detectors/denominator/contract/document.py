@@ -41,6 +41,9 @@ class Document:
     def complain(self, address: Address, message: str, hint: str = "") -> None:
         self.faulty.add(address)
         self.problems.append(Problem(self.path, self.line(address), message, hint))
+        if len(self.problems) >= limits.CONTRACT_MISTAKES:
+            last = Problem(self.path, None, f"only the first {limits.CONTRACT_MISTAKES} mistakes are listed")
+            raise BadInput([*self.problems, last])
 
 
 def read_document(path: str, data: bytes, schema: Mapping[str, Any]) -> Document:
@@ -50,7 +53,7 @@ def read_document(path: str, data: bytes, schema: Mapping[str, Any]) -> Document
         raise BadInput([Problem(path, 1, message, "Keep long lists in a file, as a set's `file`.")])
     if is_binary(data):
         raise BadInput([Problem(path, 1, "the contract is not a text file")])
-    nodes = [node for node in compose(path, decode(data)) if node.value]
+    nodes = [node for node in compose(path, decode(data), limits.CONTRACT_BYTES) if node.value]
     if not nodes:
         raise BadInput([declares_nothing(path)])
     if len(nodes) > 1:

@@ -12,12 +12,23 @@ from denominator.contract.schema import DEFAULT_TIMEOUT
 from denominator.contract.templates import Kind, Template
 from denominator.evidence.globs import Globs
 
+TOO_MANY_MEMBERS = f"the sets have more than the limit of {limits.CONTRACT_CELLS} members in all"
+SPLIT_THE_JOB = "Split the job into several contracts."
+
 _SOURCES: tuple[Literal["range", "glob", "file", "env", "run"], ...] = ("range", "glob", "file", "env", "run")
 
 
 def load_sets(top: Fields) -> dict[str, SetSpec]:
-    specs = (_spec(sets, name) for sets in top.children("sets") for name in sets.values)
-    return {spec.name: spec for spec in specs if spec}
+    specs, members = {}, 0
+    for sets in top.children("sets"):
+        for name in sets.values:
+            if spec := _spec(sets, name):
+                specs[name] = spec
+                members += len(spec.listed)
+            if members > limits.CONTRACT_CELLS:
+                sets.complain(name, TOO_MANY_MEMBERS, SPLIT_THE_JOB)
+                return specs
+    return specs
 
 
 def _spec(sets: Fields, name: str) -> SetSpec | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import json
 import math
+import operator
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
@@ -39,7 +40,7 @@ class Sets:
     def bindings(self, names: Sequence[str]) -> Iterator[Binding]:
         """Every combination of one member from each of these sets."""
         for members in itertools.product(*map(self.members, names)):
-            yield dict(zip(names, members, strict=True))
+            yield dict(zip(names, members))  # noqa: B905 -- a keyword argument doubles the time of a large matrix
 
     def size(self, names: Iterable[str]) -> int:
         return math.prod(len(self.members(name)) for name in names)
@@ -47,7 +48,8 @@ class Sets:
     def matrix(self, names: Sequence[str], holes: Iterable[Binding]) -> Matrix | None:
         if not names:
             return None
-        cells = dict.fromkeys(tuple(hole[name] for name in names) for hole in holes)
+        found = map(operator.itemgetter(*names), holes)
+        cells = dict.fromkeys(found if len(names) > 1 else zip(found))
         return Matrix(tuple((name, self.members(name)) for name in names), tuple(cells))
 
     def globs(self, templates: Iterable[Template]) -> Globs:
@@ -55,7 +57,7 @@ class Sets:
 
     def expand(self, templates: Sequence[Template]) -> Iterator[tuple[str, Template, Binding]]:
         """Each path or glob that these templates stand for, less the paths that a `!` pattern among them excludes."""
-        excluded = self.globs(template for template in templates if template.is_negated)
+        excluded = self.globs(template for template in templates if template.is_negated) or None
         for template in templates:
             for binding in () if template.is_negated else self.bindings(template.names):
                 path = template.fill(binding)
@@ -109,7 +111,8 @@ class Sets:
                 found = self._from_command(spec)
             case _:
                 found = spec.listed
-        members = [member for member in found if not spec.excluded.matches(member)]
+        kept = itertools.filterfalse(spec.excluded.matches, found) if spec.excluded else found
+        members = list(itertools.islice(kept, limits.MATRIX_CELLS + 1))
         if len(members) > limits.MATRIX_CELLS:
             message = f"the set `{spec.name}` has more than the limit of {limits.MATRIX_CELLS} members"
             raise BadInput([Problem(self._contract.shown, spec.line, message)])

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import errno
+import stat
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -26,6 +28,7 @@ class LiveProbes(Probes):
         self._environ = environ
         self._progress = progress
         self._results: dict[tuple[str, str, bool], CommandResult] = {}
+        self._kept_characters = 0
 
     def run(self, command: str, folder: str, timeout: float, *, at_base: bool = False) -> CommandResult:
         self._require_permission()
@@ -33,11 +36,16 @@ class LiveProbes(Probes):
 
         key = (command, folder, at_base)
         if key not in self._results:
+            if self._kept_characters > limits.COMMAND_OUTPUT_TOTAL_BYTES:
+                most = f"the limit of {limits.COMMAND_OUTPUT_TOTAL_BYTES // limits.MIB} MiB"
+                message = f"`{command}` was not run: the commands before it printed more than {most} in all"
+                raise Unavailable(message, "Make them quieter, or send their output to files.")
             # Settle what the run changed first, or the command's own leavings would be charged to it.
             with contextlib.suppress(Unavailable):
                 self._history.changes()
             with self._history.base_folder() if at_base else contextlib.nullcontext(self._top) as top:
                 self._results[key] = run_shell(command, top / folder, self._command_environ(), timeout)
+            self._kept_characters += len(self._results[key].output)
         return self._results[key]
 
     def trial(
@@ -62,7 +70,7 @@ class LiveProbes(Probes):
 
         return reversal(self._history, self._top, paths)
 
-    def fetch(self, urls: Sequence[str], timeout: float) -> list[Response | Unavailable]:
+    def fetch(self, urls: Sequence[str], timeout: float) -> Iterable[Response | Unavailable]:
         if not self.may_execute:
             raise Unavailable("--no-exec forbids fetching the contract's addresses", _WITHOUT_NO_EXEC)
         from denominator.evidence.web import fetch_all
@@ -72,14 +80,17 @@ class LiveProbes(Probes):
     def read_file(self, path: str, folder: str) -> bytes:
         target = self._top / folder / path
         try:
-            if not target.exists():
-                raise MissingFile(f"{path} does not exist", path=path)
-            if not target.is_file():
+            found = target.stat()
+            if not stat.S_ISREG(found.st_mode):
                 raise MissingFile(f"{path} is not a regular file", path=path)
-            if target.stat().st_size > limits.DATA_FILE_BYTES:
+            if found.st_size > limits.DATA_FILE_BYTES:
                 raise Unavailable(f"{path} is larger than the limit of {limits.DATA_FILE_BYTES // limits.MIB} MiB")
             return target.read_bytes()
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            raise MissingFile(f"{path} does not exist", path=path) from None
         except OSError as error:
+            if error.errno == errno.ELOOP:
+                raise MissingFile(f"{path} cannot be read: its links form a loop", path=path) from None
             raise Unavailable(f"{path} cannot be read: {error.strerror}", path=path) from error
 
     def _command_environ(self) -> dict[str, str]:

@@ -30,8 +30,11 @@ class CommandResult:
 
 @dataclass(frozen=True)
 class Response:
+    """`cause` says why the visit ended on this status, where the status does not."""
+
     status: int
     text: str = ""
+    cause: str = ""
 
 
 class Probes(ABC):
@@ -61,8 +64,8 @@ class Probes(ABC):
         """The variant that puts these top-relative paths back as the base has them, modes and links included."""
 
     @abstractmethod
-    def fetch(self, urls: Sequence[str], timeout: float) -> list[Response | Unavailable]:
-        """One answer for each address, in order."""
+    def fetch(self, urls: Sequence[str], timeout: float) -> Iterable[Response | Unavailable]:
+        """One answer for each address, in order, to be read once."""
 
     @abstractmethod
     def read_file(self, path: str, folder: str) -> bytes:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from math import prod
+from operator import itemgetter
 
 from denominator.model import Matrix, shortlist
 
@@ -30,7 +31,7 @@ def find_gaps(matrix: Matrix) -> list[Gap]:
     rest: Collection[_Cell] = holes
     unsliced: list[int] = []
     for index, members in enumerate(axes):
-        counts = Counter(hole[index] for hole in holes)
+        counts = Counter(map(itemgetter(index), holes))
         sliced = {member for member in members if counts[member] == size // len(members)}
         unsliced.append(len(members) - len(sliced))
         if sliced:

@@ -11,8 +11,8 @@ import yaml
 
 from denominator import limits
 from denominator.errors import BadInput, Problem
-from denominator.evidence.formats.text import decode, is_binary
-from denominator.evidence.formats.yaml_nodes import TAG_PREFIX, compose, pairs
+from denominator.evidence.formats.text import decode, is_binary, lines_of
+from denominator.evidence.formats.yaml_nodes import TAG_PREFIX, TOO_DEEP, TooLarge, compose, pairs
 from denominator.patterns import regex
 
 _FORMATS = {
@@ -32,7 +32,9 @@ _COMMENTED_JSON = regex(
     r"|rush|typedoc|api-extractor|\.?cspell|pyrightconfig|language-configuration|appsettings(?:\.[^/]*)?"
     r"|launchsettings|\.(?:vscode|zed)/[^/]*)\.json$"
 )
-_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+_ANY_STRING = regex(_STRING)
+_PIECE = regex(rf'(?:[^"]++|{_STRING}){{1,50000}}+')
 _JSON_COMMENT = regex(rf"({_STRING})|//.*|/\*(?s:.*?)\*/|(/\*(?s:.*))")
 _JSON_TRAILING_COMMA = regex(rf"({_STRING})|,(?=\s*+[\]}}])")
 _JSON_TOKEN = regex(rf"{_STRING}|[\[\]{{}}]|[0-9]+")
@@ -41,7 +43,7 @@ _TOML_TOKEN = regex(
     r"|[\[\]{}=,\n]|(?P<bare>(?:\d{4}-\d\d-\d\d (?=\d\d:))?[\w.:+-]+)"
 )
 _TOML_DATE = regex(r"\d{4}-\d\d-|\d\d:")
-_TOO_DEEP = f"is nested more than {limits.NESTING} levels deep"
+_BYTES_WORTH_A_SEARCH = 4 * limits.MIB
 _TOO_LONG = f"holds a number of more than {limits.NUMBER_DIGITS:,} digits"
 
 
@@ -74,6 +76,8 @@ def load_data(path: str, data: bytes, *, as_written: bool = False) -> Any:
     if kind == "yaml":
         values = [_yaml_value(path, node, as_written) for node in _documents(path, text)]
         return values if len(values) > 1 else next(iter(values), None)
+    if _has_too_many_values(text, by_line=kind in ("jsonl", "toml")):
+        raise TooLarge([Problem(path, None, f"holds more than {limits.DATA_VALUES:,} values")])
     if kind == "toml":
         return _toml(path, text, as_written)
     decoder = _json_decoder(as_written)
@@ -84,6 +88,8 @@ def load_data(path: str, data: bytes, *, as_written: bool = False) -> Any:
 
 def line_of(path: str, data: bytes, steps: Sequence[str | int]) -> int | None:
     """The line that these keys and indexes lead to in a file that `load_data` has read, where it can be told."""
+    if len(data) > _BYTES_WORTH_A_SEARCH:
+        return None
     kind, text = _format(path), decode(data)
     if kind == "toml":
         return _toml_line(text, steps)
@@ -127,6 +133,22 @@ def _mapping(items: list[tuple[str, Any]]) -> dict[str, Any]:
     return marked
 
 
+def _has_too_many_values(text: str, by_line: bool) -> bool:
+    """Counted before parsing, since a value takes many times the memory of its text."""
+
+    def marks(text: str) -> int:
+        return sum(map(text.count, ",[{\n" if by_line else ",[{"))
+
+    if len(text) <= limits.DATA_VALUES or marks(text) <= limits.DATA_VALUES:
+        return False
+    count = start = 0
+    while start < len(text) and count <= limits.DATA_VALUES:
+        piece = _PIECE.match(text, start)
+        start = piece.end() if piece else len(text)
+        count += marks(_ANY_STRING.sub("", piece[0] if piece else ""))
+    return count > limits.DATA_VALUES
+
+
 def _too_deep(value: Any) -> bool:
     level = [value]
     for _ in range(limits.NESTING + 1):
@@ -139,7 +161,7 @@ def _too_deep(value: Any) -> bool:
 
 def _filled_lines(text: str) -> list[tuple[int, str]]:
     # Files joined with `cat` keep their byte-order marks.
-    return [(number, line.lstrip("\ufeff")) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    return [(number, line.lstrip("\ufeff")) for number, line in enumerate(lines_of(text), 1) if line.strip()]
 
 
 def _without_comments(text: str) -> str:
@@ -178,7 +200,7 @@ def _json(path: str, text: str, first_line: int, decoder: json.JSONDecoder, as_w
         raise _bad(path, first_line + _line_at(text, number.start()) - 1, _TOO_LONG) from None
     except RecursionError:
         pass
-    raise _bad(path, first_line + _line_at(text, _first_too_deep(text)) - 1, _TOO_DEEP)
+    raise _bad(path, first_line + _line_at(text, _first_too_deep(text)) - 1, TOO_DEEP)
 
 
 def _is_long_number(token: str) -> bool:
@@ -266,9 +288,9 @@ def _toml(path: str, text: str, as_written: bool) -> Any:
         line = int(number[1]) if number else _line_at(text, len(text.rstrip()))
         raise _bad(path, line, f"not valid TOML: {cause[:1].lower()}{cause[1:]}") from None
     except RecursionError:
-        raise _bad(path, None, _TOO_DEEP) from None
+        raise _bad(path, None, TOO_DEEP) from None
     if _too_deep(value):
-        raise _bad(path, None, _TOO_DEEP)
+        raise _bad(path, None, TOO_DEEP)
     return value
 
 
@@ -295,7 +317,7 @@ def _toml_bare_values(path: str, text: str) -> Iterator[re.Match[str]]:
                 raise _bad(path, _line_at(text, found.start()), _TOO_LONG)
             yield found
         if len(brackets) + key_depth > limits.NESTING:
-            raise _bad(path, _line_at(text, found.start()), _TOO_DEEP)
+            raise _bad(path, _line_at(text, found.start()), TOO_DEEP)
 
 
 def _toml_line(text: str, steps: Sequence[str | int]) -> int | None:

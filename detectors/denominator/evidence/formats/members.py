@@ -1,7 +1,7 @@
 """The members of a set that a contract reads from a file. What is unclear is refused, never guessed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -9,7 +9,7 @@ from denominator import limits
 from denominator.errors import BadInput, Problem
 from denominator.evidence.formats.data import RepeatedKeys, is_data, line_of, load_data
 from denominator.evidence.formats.tables import TABLE_SUFFIXES, choices, read_column
-from denominator.evidence.formats.text import decode, without_colour
+from denominator.evidence.formats.text import decode, lines_of, without_colour
 from denominator.patterns import regex
 
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
@@ -30,6 +30,7 @@ def read_members(path: str, data: bytes, at: str | None) -> list[str]:
         raise BadInput([Problem(path, None, "is a spreadsheet", "Save the sheet as CSV and name that file.")])
     if len(data) > limits.DATA_FILE_BYTES:
         raise BadInput([Problem(path, None, f"is larger than {limits.DATA_FILE_BYTES // limits.MIB} MiB")])
+    members: Iterable[str]
     if is_data(path):
         members = _structured(path, data, at)
     elif suffix in TABLE_SUFFIXES or (at and suffix in _PLAIN_TEXT):
@@ -38,9 +39,14 @@ def read_members(path: str, data: bytes, at: str | None) -> list[str]:
         hint = "`at` applies to .yaml, .json, .jsonl, .toml, .csv and .tsv files. Without it, each line is a member."
         raise BadInput([Problem(path, None, f"has no keys or columns in which to find {at!r}", hint)])
     else:
-        lines = (line.strip(_PADDING) for line in _text(path, data).split("\n"))
-        members = [line for line in lines if line and line.split(maxsplit=1)[:1] != ["#"]]
-    return list(dict.fromkeys(members))
+        lines = (line.strip(_PADDING) for line in lines_of(_text(path, data)))
+        members = (line for line in lines if line and line.split(maxsplit=1)[:1] != ["#"])
+    unique: dict[str, None] = {}
+    for member in members:
+        unique[member] = None
+        if len(unique) > limits.MATRIX_CELLS:
+            raise BadInput([Problem(path, None, f"lists more than the limit of {limits.MATRIX_CELLS:,} members")])
+    return list(unique)
 
 
 class _Mistake(Exception):

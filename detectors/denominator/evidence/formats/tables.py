@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from denominator import limits
 from denominator.errors import BadInput, Problem
 from denominator.patterns import regex
 
@@ -74,7 +75,13 @@ def _column(text: str, name: str, usual: str) -> list[str]:
         separator, text = declared[1], "\n" * declared[0].count("\n") + text[declared.end() :]
     else:
         separator = _separator(text, name, usual)
-    rows = list(_rows(text, separator))
+    rows, cells = [], 0
+    for row in _rows(text, separator):
+        rows.append(row)
+        cells += len(row.cells)
+        if cells > limits.TABLE_CELLS or len(rows) > limits.MATRIX_CELLS + _HEADER_WITHIN_ROWS:
+            most = f"{limits.MATRIX_CELLS:,} rows or {limits.TABLE_CELLS:,} cells"
+            raise _Unclear(row.line, f"has more than the limit of {most}", "Export only the column that is needed.")
     start = _header_index(rows[:_HEADER_WITHIN_ROWS], name)
     if start is None:
         raise _no_column(rows[:_HEADER_WITHIN_ROWS], name)
@@ -105,7 +112,7 @@ def _rows(text: str, separator: str) -> Iterator[_Row]:
         cells = [cell.strip().strip("\ufeff\u200b\x1a") for cell in cells]
         filled = [cell for cell in cells if cell]
         if filled:
-            yield _Row(line, cells, filled, after_blank, comment)
+            yield _Row(line, cells, cells if len(filled) == len(cells) else filled, after_blank, comment)
         after_blank = not filled
         line += text.count("\n", start, end) + 1
         start = end + 1

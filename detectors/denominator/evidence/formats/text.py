@@ -1,10 +1,12 @@
 """Bytes to text, whichever editor or shell saved them."""
 
 import codecs
+from collections.abc import Iterator
 
 from denominator.patterns import regex
 
 _SNIFFED_BYTES = 8192
+_CHARACTERS_AT_ONCE = 65536
 # UTF-32 comes first because its little-endian mark starts with UTF-16's.
 _WIDE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _BOM = "\ufeff"
@@ -21,6 +23,15 @@ def decode(data: bytes) -> str:
     text = data.decode(encoding, "replace") if encoding else _decode_narrow(data)
     text = text.lstrip(_BOM)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """As `text.split("\\n")`, without holding every line at once."""
+    start = 0
+    while (end := text.find("\n", start + _CHARACTERS_AT_ONCE)) >= 0:
+        yield from text[start:end].split("\n")
+        start = end + 1
+    yield from text[start:].split("\n")
 
 
 def is_binary(data: bytes) -> bool:

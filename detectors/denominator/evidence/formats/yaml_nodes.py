@@ -11,6 +11,7 @@ from denominator.errors import BadInput, Problem
 from denominator.patterns import regex
 
 TAG_PREFIX = "tag:yaml.org,2002:"
+TOO_DEEP = f"is nested more than {limits.NESTING} levels deep"
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _MERGE = TAG_PREFIX + "merge"
@@ -37,20 +38,24 @@ _HINTS = (
 _HINTED_CHARACTERS = 1000
 
 
-def compose(path: str, text: str) -> list[yaml.Node]:
+class TooLarge(BadInput):
+    """The file may be sound, but it is past a limit on size."""
+
+
+def compose(path: str, text: str, most_characters: int = limits.DATA_FILE_BYTES) -> list[yaml.Node]:
     """One node for each document. Plain scalars are tagged by the YAML 1.2 core schema, so `no` is a string."""
     if found := _FORBIDDEN.search(text):
         line = text.count("\n", 0, found.start()) + 1
         message = f"not valid YAML: it holds the control character U+{ord(found[0]):04X}"
         raise BadInput([Problem(path, line, message, "Remove the character.")])
-    composer = _Composer()
+    composer = _Composer(most_characters)
     try:
         for event in yaml.parse(text, Loader=_LOADER):
             composer.feed(event)
     except yaml.MarkedYAMLError as error:
         raise BadInput([_syntax_problem(path, text, error)]) from None
-    except _PastLimit as error:
-        raise BadInput([Problem(path, error.line, str(error))]) from None
+    except _Refusal as error:
+        raise error.kind([Problem(path, error.line, str(error))]) from None
     return composer.documents
 
 
@@ -71,9 +76,10 @@ def pairs(node: yaml.MappingNode) -> list[tuple[yaml.Node, yaml.Node]]:
     return result
 
 
-class _PastLimit(Exception):
-    def __init__(self, message: str, mark: Any) -> None:
+class _Refusal(Exception):
+    def __init__(self, message: str, mark: Any, kind: type[BadInput] = BadInput) -> None:
         super().__init__(message)
+        self.kind = kind
         self.line: int = mark.line + 1
 
 
@@ -83,6 +89,7 @@ class _Subtree:
 
     node: yaml.Node
     size: int = 1
+    characters: int = 0
     height: int = 0
     complete: bool = True
 
@@ -90,15 +97,17 @@ class _Subtree:
 class _Composer:
     """Builds nodes from events without recursion: PyYAML's own composer overflows the C stack on deep input."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_characters: int) -> None:
         self.documents: list[yaml.Node] = []
+        self._most_characters = most_characters
+        self._characters = 0
         self._open: list[_Subtree] = []
         self._anchors: dict[str, _Subtree] = {}
         self._nodes = 0
 
     def feed(self, event: Any) -> None:
         if isinstance(event, yaml.ScalarEvent):
-            self._attach(self._admit(_Subtree(_scalar(event)), event))
+            self._attach(self._admit(_Subtree(_scalar(event), characters=len(event.value)), event))
         elif isinstance(event, yaml.AliasEvent):
             self._attach(self._admit(self._anchored(event), event))
         elif isinstance(event, yaml.SequenceStartEvent | yaml.MappingStartEvent):
@@ -111,9 +120,15 @@ class _Composer:
     def _admit(self, tree: _Subtree, event: Any) -> _Subtree:
         self._nodes += tree.size
         if self._nodes > limits.YAML_NODES:
-            raise _PastLimit(f"holds more than {limits.YAML_NODES:,} values, aliases included", event.start_mark)
+            raise _Refusal(
+                f"holds more than {limits.YAML_NODES:,} values, aliases included", event.start_mark, TooLarge
+            )
+        self._characters += tree.characters
+        if self._characters > self._most_characters:
+            most = self._most_characters // limits.MIB
+            raise _Refusal(f"is larger than {most} MiB once its aliases are expanded", event.start_mark, TooLarge)
         if len(self._open) + tree.height > limits.NESTING:
-            raise _PastLimit(f"is nested more than {limits.NESTING} levels deep", event.start_mark)
+            raise _Refusal(TOO_DEEP, event.start_mark)
         if event.anchor:
             self._anchors[event.anchor] = tree
         return tree
@@ -123,7 +138,7 @@ class _Composer:
         if tree is None:
             raise _error(f"*{event.anchor} refers to no anchor", event.start_mark)
         if not tree.complete:
-            raise _PastLimit(f"the alias *{event.anchor} refers to a value that contains it", event.start_mark)
+            raise _Refusal(f"the alias *{event.anchor} refers to a value that contains it", event.start_mark)
         return tree
 
     def _close(self, event: Any) -> _Subtree:
@@ -145,6 +160,7 @@ class _Composer:
         parent = self._open[-1]
         parent.node.value.append(tree.node)
         parent.size += tree.size
+        parent.characters += tree.characters
         parent.height = max(parent.height, tree.height + 1)
 
 
@@ -180,6 +196,8 @@ def _error(problem: str, mark: Any) -> yaml.MarkedYAMLError:
 def _syntax_problem(path: str, text: str, error: yaml.MarkedYAMLError) -> Problem:
     lines = text.removesuffix("\n").split("\n")
     index = error.problem_mark.line if error.problem_mark else 0
+    if "nesting depth" in str(error.problem):  # libyaml looks ahead, so it may meet its own limit first.
+        return Problem(path, index + 1, TOO_DEEP)
     context = error.context or ""
     # A quote, bracket or key that is never finished is noticed only further down.
     if error.context_mark and ("simple key" in context or "quoted scalar" in context or index >= len(lines)):

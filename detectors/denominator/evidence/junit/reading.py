@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
@@ -128,9 +129,9 @@ class _Reader:
         suite, file = self._suites[-1]
         self._current = ReportedCase(
             attributes.get("name", ""),
-            attributes.get("classname") or attributes.get("class", ""),
+            sys.intern(attributes.get("classname") or attributes.get("class", "")),
             suite,
-            attributes.get("file") or file,
+            sys.intern(attributes.get("file") or file),
             self._path,
             _BY_STATUS.get(attributes.get("status", "").lower(), Verdict.PASSED),
         )

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from denominator.errors import BadInput
 from denominator.evidence.formats.data import load_data
 from denominator.evidence.formats.text import decode
+from denominator.evidence.formats.yaml_nodes import TooLarge
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -34,11 +35,12 @@ FORMATS = {
     "resx": "xml",
 }
 
-_QUOTED = r'"((?:[^"\\]|\\.)*)"'
+# The closing quote is optional, so that an unclosed string is passed over once.
+_QUOTED = r'"((?:[^"\\]++|\\.)*+)"?'
 
 
 def read_catalog(form: str, data: bytes) -> Catalog | None:
-    """None if the file does not parse, or is XML of a kind that holds no messages."""
+    """None if the file does not parse, or is XML of a kind that holds no messages. Raises `TooLarge`."""
     readers: dict[str, Callable[[str], Catalog | None]] = {
         "properties": _properties,
         "po": _gettext,
@@ -51,6 +53,8 @@ def read_catalog(form: str, data: bytes) -> Catalog | None:
         if form in readers:
             return readers[form](decode(data))
         value = load_data(f"catalog.{'json' if form == 'arb' else form}", data)
+    except TooLarge:
+        raise
     except (BadInput, csv.Error, SyntaxError):
         return None
     # In an ARB file, keys under "@" are notes for translators.
@@ -77,8 +81,10 @@ def _properties(text: str) -> Catalog:
 
 
 def _apple_strings(text: str) -> Catalog:
-    entries = re.findall(rf"/\*.*?(?:\*/|\Z)|//[^\n]*|(?:{_QUOTED}|(?<![\w.])([\w.]++))\s*+=\s*{_QUOTED}", text, re.S)
-    return {(quoted or bare,): value for quoted, bare, value in entries if quoted or bare}
+    entries = re.findall(
+        rf"/\*.*?(?:\*/|\Z)|//[^\n]*|(?:{_QUOTED}|(?<![\w.])([\w.]++))(?:\s*+=\s*+({_QUOTED}))?", text, re.S
+    )
+    return {(quoted or bare,): value for quoted, bare, is_set, value in entries if is_set and (quoted or bare)}
 
 
 def _gettext(text: str) -> Catalog:

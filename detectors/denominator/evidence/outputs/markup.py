@@ -7,7 +7,7 @@ from typing import BinaryIO
 from xml.parsers import expat
 
 from denominator.evidence.formats.text import decode
-from denominator.limits import DATA_FILE_BYTES
+from denominator.limits import DATA_FILE_BYTES, MIB, XML_NESTING
 from denominator.patterns import regex
 
 _NESTED_ENTITY = regex(r"&(?!#|(?:amp|lt|gt|quot|apos);)")
@@ -23,7 +23,7 @@ _FRAME = regex(r"<!doctype[^<>]*>|</?(?:html|head|body|title|meta charset)\b[^<>
 _PAGE_ENDS = regex(r"</(?:html|body)\s*>", re.I)
 
 
-class _EntityBomb(Exception):
+class _Unsafe(Exception):
     pass
 
 
@@ -42,16 +42,16 @@ def xml_flaw(stream: BinaryIO, size: int, svg: bool) -> str | None:
     try:
         try:
             stream.seek(0)
-            root, filled = _parse(stream)
+            root, filled = _parse(stream, size)
         except (ValueError, LookupError):  # Expat knows few multi-byte encodings.
             stream.seek(0)
             if size > DATA_FILE_BYTES:
                 return None
-            root, filled = _parse(_as_declared(stream.read()))
+            root, filled = _parse(_as_declared(stream.read()), size)
     except expat.ExpatError as error:
         return f"is not valid {label}: line {error.lineno}: {expat.ErrorString(error.code)}"
-    except _EntityBomb:
-        return f"is not safe {label}: its entities multiply one another"
+    except _Unsafe as error:
+        return f"is not safe {label}: {error}"
     if svg and root.rpartition(":")[2] != "svg":
         return f"is not an SVG image: its root element is <{root[:40]}>"
     return "is an SVG image with nothing in it" if svg and not filled else None
@@ -80,24 +80,38 @@ def _as_declared(data: bytes) -> str:
         return decode(data)
 
 
-def _parse(source: BinaryIO | str) -> tuple[str, bool]:
+def _parse(source: BinaryIO | str, size: int) -> tuple[str, bool]:
     """The root's name, and whether it has a child. Expat fetches nothing unless it is given a handler that does."""
     parser = expat.ParserCreate()
     names: list[str] = []
+    depth = 0
 
     def start(name: str, attributes: object) -> None:
-        names.append(name)
-        if len(names) == 2:
-            parser.StartElementHandler = None
+        nonlocal depth
+        depth += 1
+        if depth > XML_NESTING:
+            raise _Unsafe(f"it is nested past the limit of {XML_NESTING:,} levels")
+        if len(names) < 2:
+            names.append(name)
+        elif size < len("<a>") * XML_NESTING:  # Too small to pass the limit, and far quicker without handlers.
+            parser.StartElementHandler = parser.EndElementHandler = None
+
+    def end(name: str) -> None:
+        nonlocal depth
+        depth -= 1
 
     def entity(name: str, parameter: bool, value: str | None, *rest: object) -> None:
         if len(_NESTED_ENTITY.findall(value or "")) > 4:
-            raise _EntityBomb
+            raise _Unsafe("its entities multiply one another")
 
     parser.StartElementHandler = start
+    parser.EndElementHandler = end
     parser.EntityDeclHandler = entity
     if isinstance(source, str):
         parser.Parse(source, True)
     else:
-        parser.ParseFile(source)
+        # Expat reads an unfinished tag again with each block, so small blocks would stall on an embedded picture.
+        while block := source.read(MIB):
+            parser.Parse(block)
+        parser.Parse(b"", True)
     return names[0], len(names) > 1

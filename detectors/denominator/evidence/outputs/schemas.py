@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import contextlib
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Hashable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
 
-from denominator.errors import BadInput, Problem
+from denominator import limits
+from denominator.errors import BadInput, Problem, Unavailable
 from denominator.evidence.formats.data import is_data, load_data
+from denominator.evidence.formats.yaml_nodes import TooLarge
+from denominator.evidence.outputs.patience import OutOfTime, within
 from denominator.patterns import regex
 
 if TYPE_CHECKING:
@@ -22,6 +27,7 @@ _ROOT = "file:///project/"
 _KNOWN_PLACE = regex(r"#/(?:definitions|properties)/")
 _MOST_VIOLATIONS = 100
 _LONGEST_PHRASE = 200
+_CALLS_FOR_A_LEVEL = 15
 
 
 class OutputSchema:
@@ -36,25 +42,52 @@ class OutputSchema:
         self._registry: Registry[Any] = REGISTRY
         self._files: dict[str, tuple[str, str]] = {}  # By each address of a file: its path, and the address it claims.
         self._references: list[tuple[str, str, str, str]] = []
-        draft, start = self._load(self._path, _ROOT + quote(self._path), Draft202012Validator)
-        followed = set()
-        # Following a reference can add more of them to the list.
-        for entry in self._references:
-            if entry not in followed:
-                followed.add(entry)
-                self._follow(*entry, draft)
-        self._validator = draft({"$ref": start}, registry=self._registry)
+        self._loaded: list[tuple[Any, Any]] = []
+        try:
+            draft, start = self._load(self._path, _ROOT + quote(self._path), Draft202012Validator)
+            followed = set()
+            # Following a reference can add more of them to the list.
+            for entry in self._references:
+                if entry not in followed:
+                    followed.add(entry)
+                    self._follow(*entry, draft)
+        except RecursionError as error:
+            raise _bad(self._path, "is nested too deeply to use") from error
+        except (ValueError, OverflowError) as error:
+            raise _bad(self._path, f"has an address or a pattern that cannot be used: {error}") from error
+        # The library goes back to its own validator wherever it meets a `$schema`.
+        if all(used is draft for used, _ in self._loaded):
+            for contents in (contents for _, contents in self._loaded if isinstance(contents, dict)):
+                contents.pop("$schema", None)
+        self._validator = _with_quick_uniqueness(draft)({"$ref": start}, registry=self._registry)
+        self._gave_up: Unavailable | None = None
 
     def files(self) -> list[str]:
         """The schema and every local file that it refers to, transitively."""
         return list(dict.fromkeys(path for path, _ in self._files.values()))
 
     def violations(self, output_path: str, data: bytes) -> list[str]:
-        """How the output departs from the schema, best first."""
+        """How the output departs from the schema, best first. Raises `Unavailable`."""
         try:
             value = load_data(output_path if is_data(output_path) else "output.json", data)
+        except TooLarge as error:
+            raise Unavailable(f"{output_path} {error.problems[0].message}", path=output_path) from None
         except BadInput as error:
             return [f"line {found.line}: {found.message}" if found.line else found.message for found in error.problems]
+        # Waiting again for each of a thousand outputs would take hours.
+        if self._gave_up:
+            raise self._gave_up
+        try:
+            with within(limits.SCHEMA_SECONDS * (1 + len(data) // limits.SCHEMA_BYTES_IN_THAT_TIME)):
+                return self._check_records(output_path, value)
+        except OutOfTime as error:
+            remedy = "Simplify the schema: look for nested repeats in a pattern, and references that multiply."
+            self._gave_up = Unavailable(f"checking {output_path} against {self._path} {error}", remedy, self._path)
+            raise self._gave_up from None
+        except (OverflowError, ValueError):
+            return ["it holds a number that cannot be compared with the schema's, such as NaN"]
+
+    def _check_records(self, output_path: str, value: Any) -> list[str]:
         if output_path.lower().endswith((".jsonl", ".ndjson")):
             phrases = (f"record {n}: {phrase}" for n, record in enumerate(value, 1) for phrase in self._check(record))
             return list(islice(phrases, _MOST_VIOLATIONS))
@@ -65,7 +98,8 @@ class OutputSchema:
         from referencing.exceptions import Unresolvable
 
         try:
-            errors = list(islice(self._validator.iter_errors(value), _MOST_VIOLATIONS))
+            with _room_to_recurse():
+                errors = list(islice(self._validator.iter_errors(value), _MOST_VIOLATIONS))
         except Unresolvable as error:
             raise _bad(self._path, f"cannot resolve the reference {error.ref!r}") from error
         except RecursionError as error:
@@ -83,6 +117,7 @@ class OutputSchema:
             raise _bad(path, "is not a JSON Schema: it must be a mapping, and its $schema a URL")
         draft = validator_for({"$schema": _dialect(contents)}, default=default_draft)
         _require_valid(path, draft, contents)
+        self._loaded.append((draft, contents))
         resource = _resource(draft, contents)
         base = urljoin(uri, resource.id() or "")
         self._files[uri] = self._files[base] = (path, base)
@@ -111,11 +146,41 @@ class OutputSchema:
             )
 
 
+@contextlib.contextmanager
+def _room_to_recurse() -> Iterator[None]:
+    """The library takes several calls for each level of nesting."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual, _CALLS_FOR_A_LEVEL * limits.NESTING))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(usual)
+
+
+def _with_quick_uniqueness(draft: Any) -> Any:
+    """The library compares every record of a list with every other."""
+    from jsonschema import ValidationError, validators
+
+    def unique_items(validator: Any, is_wanted: bool, items: Any, schema: Any) -> Iterator[ValidationError]:
+        if is_wanted and isinstance(items, list) and len(set(map(_identity, items))) < len(items):
+            yield ValidationError(f"{items!r} has non-unique elements")
+
+    return validators.extend(draft, {"uniqueItems": unique_items})  # type: ignore[no-untyped-call]
+
+
+def _identity(value: Any) -> Hashable:
+    """Equal for values that JSON Schema calls equal: 1 and 1.0, but not 1 and true."""
+    if isinstance(value, dict):
+        return frozenset((key, _identity(inner)) for key, inner in value.items())
+    return tuple(map(_identity, value)) if isinstance(value, list) else (isinstance(value, bool), value)
+
+
 def _require_valid(path: str, draft: Any, contents: Any) -> None:
     from jsonschema import SchemaError
 
     try:
-        draft.check_schema(contents)
+        with _room_to_recurse():
+            draft.check_schema(contents)
     except SchemaError as error:
         raise _bad(path, f"is not a valid JSON Schema: {_phrase(error)}") from error
 

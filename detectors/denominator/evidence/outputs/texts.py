@@ -9,11 +9,11 @@ import re
 from typing import BinaryIO
 
 from denominator.errors import BadInput
-from denominator.evidence.formats.text import decode, is_binary
+from denominator.evidence.formats.text import decode, is_binary, lines_of
 from denominator.evidence.outputs import markup
 from denominator.evidence.outputs.binaries import describe_start
 from denominator.evidence.outputs.reading import tail
-from denominator.limits import DATA_FILE_BYTES, NESTING
+from denominator.limits import DATA_FILE_BYTES, DATA_VALUES, NESTING
 from denominator.patterns import regex
 
 _LABELS = {
@@ -33,8 +33,14 @@ _LABELS = {
     for suffix in suffixes.split()
 }
 SUFFIXES = frozenset(_LABELS)
-_TEMPLATE = regex(r"(?<!\$)\{\{.*\}\}|\{%.*%\}|<%.*%>|: @[\w.-]+@")
+_TEMPLATE = regex(r"^(?:(?>.*?(?<!\$)\{\{).*\}\}|(?>.*?\{%).*%\}|(?>.*?<%).*%>)|: @[\w.-]+@", re.MULTILINE)
+_DEEP_KEY = regex(rf"""^[ \t\[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{NESTING}}}""", re.MULTILINE)
 _CLOSERS = {"{": "}", "[": "]"}
+_HAS_CELLS = object()
+# Mappings and integers are dropped as they are read, so that memory stays near the file's size.
+_SYNTAX_ONLY = json.JSONDecoder(
+    object_hook=lambda found: _HAS_CELLS if "cells" in found or "worksheets" in found else None, parse_int=len
+)
 
 
 def text_flaw(path: str, suffix: str, head: bytes, stream: BinaryIO, size: int) -> str | None:
@@ -59,7 +65,7 @@ def text_flaw(path: str, suffix: str, head: bytes, stream: BinaryIO, size: int) 
         return None
     if markup.is_page(text):
         return f"is not {label}: it starts like an HTML page"
-    if not whole:
+    if not whole or (label == "JSON" and size > DATA_VALUES and text.count("[") > DATA_VALUES):
         return _ends_flaw(label, text.lstrip()[:1], end.rstrip()[-1:])
     return _content_flaw(path, label, text)
 
@@ -89,12 +95,12 @@ def _ends_flaw(label: str, first: str, last: str) -> str | None:
 
 def _json_flaw(path: str, text: str) -> str | None:
     try:
-        value = _parse_json(text)
+        value = _SYNTAX_ONLY.decode(text)
     except json.JSONDecodeError as error:
         if _reads_with_comments(path, text):
             return None
         return f"is not valid JSON: line {error.lineno}: {_cause(error)}"
-    if path.lower().endswith(".ipynb") and not (isinstance(value, dict) and value.keys() & {"cells", "worksheets"}):
+    if path.lower().endswith(".ipynb") and value is not _HAS_CELLS:
         return "is not a notebook: it has no cells"
     return None
 
@@ -111,22 +117,13 @@ def _reads_with_comments(path: str, text: str) -> bool:
 
 
 def _json_lines_flaw(text: str) -> str | None:
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(lines_of(text), 1):
         try:
             if line.strip():
-                _parse_json(line.lstrip("\ufeff"))
+                _SYNTAX_ONLY.decode(line.lstrip("\ufeff"))
         except json.JSONDecodeError as error:
             return f"is not valid JSON Lines: line {number}: {_cause(error)}"
     return None
-
-
-def _parse_json(text: str) -> object:
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError:
-        raise
-    except ValueError:  # An integer with more digits than Python converts.
-        return json.loads(text, parse_int=str)
 
 
 def _cause(error: json.JSONDecodeError) -> str:
@@ -145,6 +142,8 @@ def _yaml_flaw(text: str) -> str | None:
             if depth > NESTING:
                 raise RecursionError
     except yaml.YAMLError as error:
+        if "nesting depth" in str(error):
+            raise RecursionError from None
         if _TEMPLATE.search(text):
             return None
         mark = getattr(error, "problem_mark", None)
@@ -156,6 +155,9 @@ def _yaml_flaw(text: str) -> str | None:
 def _toml_flaw(text: str) -> str | None:
     import tomllib
 
+    # tomllib's time grows with the square of a key's length.
+    if _DEEP_KEY.search(text):
+        raise RecursionError
     try:
         return None if tomllib.loads(text) else "is blank"
     except ValueError as error:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from denominator import limits
+from denominator.evidence.formats.text import is_binary
 from denominator.evidence.source.languages import language_of
 
 _HARMLESS_BYTES = 2_000
 _LARGE_BYTES = 200_000
 _LONG_LINE = 5_000
 _MOST_UNCLOSED_ANGLES = 2_000
+_SNIFFED_BYTES = 8192
+_CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\f\r"))
 _AS_BRACKETS = bytes.maketrans(b"[{]}", b"(())")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
 
@@ -24,6 +27,12 @@ def is_risky(path: str, data: bytes) -> bool:
         or data.count(b"<") - data.count(b">") > _MOST_UNCLOSED_ANGLES
         or _is_deep(data)
     )
+
+
+def is_noise(data: bytes) -> bool:
+    """Whether this is no text at all, on which a parser would spend seconds. Source may hold a few control bytes."""
+    head = data[:_SNIFFED_BYTES]
+    return is_binary(head) and len(head) - len(head.translate(None, _CONTROL_BYTES)) > max(len(head) // 16, 32)
 
 
 def _is_deep(data: bytes) -> bool:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import contextlib
 
+from denominator import limits
 from denominator.evidence.formats import text as plain_text
-from denominator.evidence.source.hazards import is_risky
+from denominator.evidence.source.hazards import is_noise, is_risky
 from denominator.evidence.source.languages import front_end
 from denominator.evidence.source.module import Comment
 from denominator.patterns import regex
 
+_SNIFFED_CHARACTERS = 8192
 _CODING_LINE = regex(rb"(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
 
 
@@ -22,7 +24,7 @@ def decode(data: bytes) -> str:
 
 
 def comments(path: str, data: bytes) -> list[Comment]:
-    """A file's comments, even if it does not parse. None are found in an unknown language, or if the parser dies."""
+    """A file's comments, even if it does not parse. None in an unknown language, or past a limit on parsing."""
     return _comments(path, decode(data))
 
 
@@ -39,6 +41,8 @@ def _comments(path: str, text: str) -> list[Comment]:
     # Imported late, because the shell package is built on this one.
     from denominator.evidence.shell.hosts import shell_comments
 
+    if len(text) > limits.SOURCE_BYTES or is_noise(text[:_SNIFFED_CHARACTERS].encode("latin-1", "replace")):
+        return []
     if is_risky(path, data := text.encode(errors="replace")):
         from denominator.evidence.source.workers import hazard
 
