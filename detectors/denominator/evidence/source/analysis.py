@@ -6,12 +6,13 @@ import functools
 import gc
 import importlib
 import marshal
+import os
 import pkgutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from denominator.evidence.source.hazards import is_risky
+from denominator.evidence.source.hazards import is_noise, is_risky
 from denominator.evidence.source.languages import front_end
 from denominator.evidence.source.module import Module, Unparsable
 from denominator.evidence.source.text import decode
@@ -88,6 +89,10 @@ def analyse(path: str, data: bytes, analyses: Sequence[str]) -> Reading:
         return Reading({}, _TOO_DEEP)
     except MemoryError:
         return Reading({}, "it is too large to analyse in the memory at hand")
+    except Exception as error:
+        if os.environ.get("DETECT_DEBUG"):
+            raise
+        return Reading({}, f"the parser crashed: {type(error).__name__}: {error}")
     finally:
         if was_collecting:
             gc.enable()
@@ -97,6 +102,8 @@ def _parse(path: str, data: bytes) -> Module:
     language = front_end(path)
     if language is None:
         raise Unparsable(NO_PARSER)
+    if is_noise(data):
+        raise Unparsable("it is a binary file")
     try:
         return language.parse(path, decode(data))
     except RecursionError:

@@ -22,6 +22,7 @@ from denominator.evidence.source.module import Module
 from denominator.evidence.source.novelty import Novelty
 from denominator.evidence.source.roles import foreign_by_path, is_test_path
 from denominator.evidence.source.store import GENERATED, Store
+from denominator.evidence.source.text import decode
 from denominator.evidence.trees import Tree
 from denominator.model import Progress
 
@@ -124,7 +125,7 @@ class SourceIndex:
     def text(self, path: str) -> str:
         """Any file's text, for a cheap search before parsing. One that cannot be read has none."""
         try:
-            return self._after.read(path, limits.SOURCE_BYTES).decode(errors="replace")
+            return decode(self._after.read(path, limits.SOURCE_BYTES))
         except Unavailable:
             return ""
 

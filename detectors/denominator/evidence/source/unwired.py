@@ -12,7 +12,7 @@ from denominator.evidence.source.index import SourceIndex
 from denominator.evidence.source.languages import is_source, language_of
 from denominator.evidence.source.module import Definition, Modifier, Module
 from denominator.evidence.source.roles import is_test_path
-from denominator.evidence.source.text import without_comments
+from denominator.evidence.source.text import decode, without_comments
 from denominator.evidence.trees import Tree
 from denominator.patterns import regex
 
@@ -114,6 +114,6 @@ def _occurs(name: str, text: str) -> bool:
 
 def _text_before(before: Tree, path: str) -> str:
     try:
-        return before.read(path).decode(errors="replace")
+        return decode(before.read(path))
     except Unavailable:
         return ""

@@ -25,8 +25,8 @@ _MOST_WORKERS = 8
 # multiprocessing would fork a process that has threads, or start one that imports from the judged project's folder.
 _PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
-_hazards: dict[bytes, str] = {}
-"""For each risky content that a worker has tried, how its parser failed, or an empty string."""
+_hazards: dict[tuple[str, bytes], str] = {}
+"""For each suffix and risky content that a worker has tried, how its parser failed, or an empty string."""
 _is_worker = False
 
 
@@ -34,9 +34,9 @@ def hazard(path: str, data: bytes) -> str:
     """Why a risky file must not be parsed in this process, or an empty string once a worker has survived it."""
     if _is_worker:
         return ""
-    if data not in _hazards:
+    if _key(path, data) not in _hazards:
         list(analyse_apart([(path, data, ())]))
-    return _hazards[data]
+    return _hazards[_key(path, data)]
 
 
 def analyse_apart(jobs: Sequence[Job]) -> Iterator[Reading]:
@@ -49,7 +49,7 @@ def analyse_apart(jobs: Sequence[Job]) -> Iterator[Reading]:
 
     def delegate(job: Job) -> Reading:
         path, data, _ = job
-        if known := _hazards.get(data):
+        if known := _hazards.get(_key(path, data)):
             return Reading({}, known)
         worker = idle.get()
         try:
@@ -58,7 +58,7 @@ def analyse_apart(jobs: Sequence[Job]) -> Iterator[Reading]:
             idle.put(worker)
         problem = "" if reading else f"the parser crashed, or passed the limit of {_processor_seconds(data)} s"
         if is_risky(path, data):
-            _hazards[data] = problem
+            _hazards[_key(path, data)] = problem
         return reading or Reading({}, problem)
 
     threads = ThreadPoolExecutor(len(workers))
@@ -85,6 +85,11 @@ def serve() -> None:
             reading = analyse(*job)
             faulthandler.cancel_dump_traceback_later()
             _send(sys.stdout.buffer, tuple(reading))
+
+
+def _key(path: str, data: bytes) -> tuple[str, bytes]:
+    """What one grammar survives may crash another."""
+    return path.rpartition(".")[2], data
 
 
 def _processor_seconds(data: bytes) -> int:

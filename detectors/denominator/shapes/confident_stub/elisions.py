@@ -155,12 +155,16 @@ def _lines_lost(old: Sequence[str], new: Sequence[str], number: int) -> int:
     lost = 0
     for _, start, end, new_start, new_end in SequenceMatcher(None, before, kept).get_opcodes():
         # A closing bracket may be matched on either side of the comment.
-        if new_start - 2 <= position <= new_end + 2 and end - start > new_end - new_start - _fillers(
-            kept[new_start:new_end]
-        ):
+        was, now = before[start:end], kept[new_start:new_end]
+        if new_start - 2 <= position <= new_end + 2 and _unbroken(was) > _unbroken(now) - _fillers(now):
             lost += sum(line in gone for line in before[start:end])
     shrank = len(before) - len(kept)
     return lost or (shrank if shrank > max(len(kept), 4) else 0)
+
+
+def _unbroken(lines: Sequence[str]) -> int:
+    """How many lines these are, less those that a formatter broke at a bracket."""
+    return sum(not line.endswith("(") for line in lines)
 
 
 def _fillers(lines: Sequence[str]) -> int:

@@ -171,7 +171,7 @@ def _examined(module: Module, function: Definition, routine: Routine) -> Routine
 
 def _code_of(function: Definition, module: Module) -> str:
     """Its text without strings and comments, but for those that speak to the type checker."""
-    return _NOT_CODE.sub('""', source_of(function, module))
+    return _NOT_CODE.sub(lambda found: "" if found[0].startswith("/") else '""', source_of(function, module))
 
 
 _NOT_CODE = regex(r"""//(?! ?@ts-expect-error).*|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*"|(?<![\w&<])'(?:[^'\\\n]|\\.)*'""")

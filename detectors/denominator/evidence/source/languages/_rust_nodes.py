@@ -190,7 +190,7 @@ def _declared(raw: Raw) -> list[Node]:
         pattern
         and pattern.type == "tuple_struct_pattern"
         and field_text(pattern, "type") in ("Some", "Ok")
-        and pattern.named_child_count == 2
+        and len(named(pattern)) == 2
     ):
         pattern = _last(pattern)
     return [lower(pattern), held_type(raw.child_by_field_name("type")), *_fields(raw, "value")]

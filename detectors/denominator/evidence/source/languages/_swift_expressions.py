@@ -96,9 +96,15 @@ def together(nodes: Sequence[Node]) -> Node:
     return wrapped(Kind.LIST, "tuple", *nodes) if len(nodes) > 1 else nodes[0] if nodes else ABSENT
 
 
+def is_unit(raw: Raw) -> bool:
+    """Whether this is `()`, in which the grammar misses a value."""
+    is_empty = raw.type == "tuple_expression" and raw.has_error and not any(each.text for each in named(raw))
+    return is_empty or (raw.has_error and raw.text == b"()")
+
+
 def _inner(raw: Raw) -> Raw | None:
     kind = raw.type
-    if raw.has_error and raw.text == b"()":
+    if is_unit(raw):
         return None
     if kind in _TRANSPARENT:
         return next((each for each in named(raw) if each.type != "type_modifiers"), None)
@@ -266,7 +272,7 @@ def _entries(raw: Raw) -> list[Node]:
 
 
 def _tuple(raw: Raw) -> Node:
-    values = [each for each in raw.children_by_field_name("value") if each.is_named and each.text]
+    values = [each for each in raw.children_by_field_name("value") if each.is_named and each.text and not each.is_extra]
     return (
         branch(Kind.LIST, "tuple", raw, lambda _: [lower(each) for each in values])
         if values

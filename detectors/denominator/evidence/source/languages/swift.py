@@ -8,7 +8,7 @@ from typing import NamedTuple
 import tree_sitter_swift
 
 from denominator.evidence.source.languages._native import child_of_type, doc_above, field_text
-from denominator.evidence.source.languages._swift_expressions import lower
+from denominator.evidence.source.languages._swift_expressions import is_unit, lower
 from denominator.evidence.source.languages._swift_statements import (
     FUNCTIONS,
     TYPES,
@@ -239,7 +239,7 @@ def _unread(top: Raw) -> list[tuple[int, int]]:
         raw = pending.pop()
         if raw.is_error or raw.is_missing:
             found.add((line_of(raw), raw.end_point[0] + 1))
-        elif raw.text != b"()":
+        elif not is_unit(raw):
             pending += [child for child in raw.children if child.has_error]
     return sorted(found)
 
