@@ -48,6 +48,10 @@ class Tree(ABC):
         """A shortcut for the content of a small, ordinary file. None says nothing about the file: use `open`."""
         return None
 
+    def lacks(self, path: str) -> bool:
+        """A shortcut for a name under which there is nothing, not even a folder. False says nothing."""
+        return False
+
     def spelling(self, path: str) -> str:
         """The name under which a file is there, if its accents are composed another way. Else `path`."""
         if path.isascii() or self.exists(path):
@@ -132,6 +136,9 @@ class _Subtree(Tree):
 
     def read_small(self, path: str) -> bytes | None:
         return self._whole.read_small(self._root.to_top(path))
+
+    def lacks(self, path: str) -> bool:
+        return self._whole.lacks(self._root.to_top(path))
 
     def stamp(self, path: str) -> str | None:
         return self._whole.stamp(self._root.to_top(path))

@@ -71,9 +71,17 @@ def gather_outputs(run: Run, step: Step) -> Outputs:
         found = seen[path]
         return found is not None and found.flaw is None
 
+    was_absent = False
     cells = list(run.sets.expand(step.produces))
     for declared, template, binding in run.tracked(f"Reading the outputs of {step.id}", cells):
         name = declared if template.is_glob else run.after.spelling(declared)
+        # Holes come in runs, and a full matrix should not pay for the question.
+        if was_absent and not template.is_glob and run.after.lacks(name):
+            seen[name] = None
+            outputs.missing.append(name)
+            holes.append(binding)
+            continue
+        was_absent = False
         if not template.is_glob and is_sound(name, binding):
             continue
         pattern = template.pattern(binding)
@@ -84,6 +92,7 @@ def gather_outputs(run: Run, step: Step) -> Outputs:
         if not sum(is_sound(path, binding) for path in (_matches(run, step, pattern) if pattern else ())):
             outputs.missing.append(name)
             holes.append(binding)
+            was_absent = True
     outputs.missing = list(dict.fromkeys(outputs.missing))
     if len(wanted) == 1:
         outputs.matrix = run.sets.matrix(wanted[0].names, holes)

@@ -64,6 +64,9 @@ class DiskTree(Tree):
         is_folder = os.path.isdir(self._prefix + path) if stat.S_ISLNK(mode) else stat.S_ISDIR(mode)
         return not is_folder and self._is_spelled_so(path)
 
+    def lacks(self, path: str) -> bool:
+        return not os.path.lexists(self._prefix + path)
+
     def open(self, path: str) -> BinaryIO:
         try:
             real, mode = self._resolve(path)
