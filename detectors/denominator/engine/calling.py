@@ -42,6 +42,10 @@ def ask(call: Call) -> list[Answer]:
         answers.append(placed(call, check, is_own=False))
     except UsageError:
         raise
+    except MemoryError:
+        message = f"there was not enough memory to check {first_rule.code}"
+        remedy = "Give `detect` more memory, or split the largest file that the check reads."
+        answers.append(placed(call, first_rule.unchecked(message, remedy=remedy), is_own=False))
     except (Exception, SystemExit) as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]
         message = (

@@ -14,6 +14,7 @@ from denominator.api import (
     Run,
     Status,
     Step,
+    Unavailable,
     counted,
     decode,
     without_comments,
@@ -130,12 +131,26 @@ def check_derivation(run: Run, step: Step) -> Iterator[Check]:
 def _each_output(
     run: Run, step: Step, inspect: Callable[[Output], Iterable[Check]], rule: Rule, virtue: str
 ) -> Iterator[Check]:
-    """The findings on each sound output, all with the step's numbers, or else one pass."""
+    """The findings on each sound output, all with the step's numbers, or else one pass.
+
+    An output that cannot be read costs that output alone.
+    """
     outputs = run.outputs(step)
-    findings = [list(inspect(output)) for output in run.tracked(f"Checking the outputs of {step.id}", outputs.sound)]
-    total = len(findings)
+    findings: list[list[Check]] = []
+    gaps: dict[str, Unavailable] = {}
+    for output in run.tracked(f"Checking the outputs of {step.id}", outputs.sound):
+        try:
+            findings.append(list(inspect(output)))
+        except MissingFile:
+            raise
+        except Unavailable as gap:
+            gaps.setdefault(gap.message, gap)
+    total = len(outputs.sound)
     good = sum(all(check.status is not Status.FAIL for check in checks) for checks in findings)
     yield from (replace(check, expected=total, observed=good) for checks in findings for check in checks)
+    for each in gaps.values():
+        places = [Location(each.path)] if each.path else []
+        yield rule.unchecked(each.message, remedy=each.remedy, expected=total, observed=good, locations=places)
     if good == total and (total or not outputs.missing):
         yield rule.passed(f"{counted(total, 'output')} {virtue}", expected=total, observed=total)
 

@@ -75,7 +75,7 @@ def _page_fault(entry: Verify, binding: Binding, answer: Response | Unavailable)
         return Fault(answer.message, gap=answer)
     url = entry.target.fill(binding)
     if not 200 <= answer.status < 300:
-        return Fault(f"{url} answers with status {answer.status}")
+        return Fault(f"{url} answers with status {answer.status}{f': {answer.cause}' if answer.cause else ''}")
     return text_fault(entry, binding, url, [answer.text, html.unescape(answer.text)])
 
 
