@@ -34,8 +34,11 @@ def scripts_of(line: str) -> list[str]:
 
 
 def _read(text: str, errexit: bool, pipefail: bool) -> tuple[list[Command], list[str]]:
+    from denominator.evidence.shell.syntax import stalls_parser
     from denominator.evidence.shell.walk import walk
 
     if len(text) > limits.SHELL_CHARACTERS:
         return [], [f"is longer than {limits.SHELL_CHARACTERS:,} characters"]
+    if stalls_parser(text):
+        return [], [f"takes longer than {limits.SHELL_SECONDS} s to parse"]
     return walk(text.replace("\r\n", "\n"), errexit, pipefail)

@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
+import functools
 import re
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+import tree_sitter
+
+from denominator import limits
 from denominator.evidence.shell.model import Redirect
 from denominator.evidence.source.languages._tree_sitter import Grammar, Raw, text_of
 
+_HARMLESS_CHARACTERS = 2_000
+_PIECE_BYTES = 1024
 _JOINED = frozenset({"list", "pipeline", "redirected_statement", "negated_command"})
 _REDIRECTS = frozenset({"file_redirect", "herestring_redirect", "heredoc_redirect"})
 _SUBSTITUTIONS = frozenset({"command_substitution", "process_substitution"})
@@ -26,7 +33,30 @@ def _load() -> object:
     return tree_sitter_bash.language()
 
 
-GRAMMAR = Grammar(_load, ["comment"])
+class _Bounded(Grammar):
+    """Recovering from errors can take the parser minutes. Such a text reads as empty."""
+
+    def parse(self, text: str) -> Raw:
+        return super().parse("" if stalls_parser(text) else text)
+
+
+GRAMMAR = _Bounded(_load, ["comment"])
+
+
+def stalls_parser(text: str) -> bool:
+    return len(text) > _HARMLESS_CHARACTERS and _stalls(text.rstrip("\n"))
+
+
+@functools.lru_cache(maxsize=64)
+def _stalls(text: str) -> bool:
+    """The parser is fed in pieces, and told that the text has ended once its time is up."""
+    data, deadline = text.encode(errors="replace") + b"\n", time.thread_time() + limits.SHELL_SECONDS
+
+    def read(offset: int, point: object) -> bytes:
+        return data[offset : offset + _PIECE_BYTES] if time.thread_time() < deadline else b""
+
+    tree_sitter.Parser(GRAMMAR.language).parse(read)
+    return time.thread_time() >= deadline
 
 
 @dataclass

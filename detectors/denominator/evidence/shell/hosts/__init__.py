@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
+from denominator import limits
 from denominator.errors import Unavailable
 from denominator.evidence.shell.hosts.snippet import Snippet
 from denominator.evidence.shell.wrappers import SHELL, shell_options
@@ -53,6 +54,8 @@ def shell_files(tree: Tree, paths: Iterable[str]) -> list[str]:
 def snippets_of(path: str, text: str) -> Iterator[Snippet]:
     """Each piece of shell text in a file. Raises `Unavailable` if the file does not parse."""
     host = host_of(path, text)
+    if host not in (None, Host.SCRIPT) and len(text) > limits.SHELL_CHARACTERS:
+        raise Unavailable(f"it is longer than {limits.SHELL_CHARACTERS:,} characters")
     if host is Host.SCRIPT:
         shebang = _SHEBANG.match(text[:_SHEBANG_BYTES])
         errexit, pipefail = shell_options(shebang[1].split() if shebang else [])
