@@ -1,5 +1,4 @@
 import ast
-import os
 
 import pytest
 from hypothesis import given
@@ -105,13 +104,6 @@ def test_workers_agree_with_one_process(monkeypatch):
     monkeypatch.setattr(workers, "analyse", None)
     source = index(files)
     assert (hollow(source), source.coverage()) == alone
-
-
-def test_a_worker_that_dies_costs_one_file():
-    jobs = [("a.py", b"", ["no such analysis"]), *[("b.py", b"", [])] * (os.cpu_count() or 1)]
-    first, *others = workers.analyse_apart(jobs)
-    assert "crashed" in first.problem
-    assert {reading.problem for reading in others} == {""}
 
 
 @given(st.text(alphabet="#'\"\\ a\n"), st.text(alphabet="#'\"\\ a"))

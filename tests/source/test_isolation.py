@@ -23,6 +23,12 @@ def test_a_crash_in_one_grammar_is_not_held_against_another(monkeypatch):
     assert workers.hazard("a.ts", LONG_LINE) == ""
 
 
+def test_a_crash_among_ordinary_files_costs_only_its_own(monkeypatch):
+    worker_that(monkeypatch, "os._exit(1)")
+    jobs = [("a.py", b"A = 1\n", []), ("b.js", b"var b;\n", []), ("c.py", b"C = 1\n", [])]
+    assert ["crashed" in reading.problem for reading in workers.analyse_apart(jobs)] == [False, True, False]
+
+
 def test_a_parser_that_never_ends_is_stopped(monkeypatch):
     worker_that(monkeypatch, "sum(iter(int, 1))")
     judged, unjudged = index({"a.js": LONG_LINE, "b.py": "A = 1\n"}).coverage()

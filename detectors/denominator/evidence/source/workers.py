@@ -22,6 +22,7 @@ Job = tuple[str, bytes, Sequence[str]]
 """The arguments of `analyse`."""
 
 _MOST_WORKERS = 8
+_BYTES_IN_A_BATCH = 100_000
 # multiprocessing would fork a process that has threads, or start one that imports from the judged project's folder.
 _PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
@@ -42,28 +43,25 @@ def hazard(path: str, data: bytes) -> str:
 def analyse_apart(jobs: Sequence[Job]) -> Iterator[Reading]:
     """The jobs' readings, in order."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = [_Worker() for _ in range(min(cores, _MOST_WORKERS, len(jobs)))]
+    batches = _batches(jobs)
+    workers = [_Worker() for _ in range(min(cores, _MOST_WORKERS, len(batches)))]
     idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
     for worker in workers:
         idle.put(worker)
 
-    def delegate(job: Job) -> Reading:
-        path, data, _ = job
-        if known := _hazards.get(_key(path, data)):
-            return Reading({}, known)
+    def delegate(batch: list[Job]) -> list[Reading]:
         worker = idle.get()
         try:
-            reading = worker.analyse(job)
+            readings = worker.analyse(batch) if len(batch) > 1 else None
+            # After a crash, only one at a time tells which file it was.
+            return readings or [_alone(job, worker) for job in batch]
         finally:
             idle.put(worker)
-        problem = "" if reading else f"the parser crashed, or passed the limit of {_processor_seconds(data)} s"
-        if is_risky(path, data):
-            _hazards[_key(path, data)] = problem
-        return reading or Reading({}, problem)
 
     threads = ThreadPoolExecutor(len(workers))
     try:
-        yield from threads.map(delegate, jobs)
+        for readings in threads.map(delegate, batches):
+            yield from readings
     finally:
         threads.shutdown(cancel_futures=True)
         for worker in workers:
@@ -77,14 +75,39 @@ def serve() -> None:
     _send(sys.stdout.buffer, True)
     with contextlib.suppress(EOFError):
         while True:
-            job = _receive(sys.stdin.buffer)
+            batch = _receive(sys.stdin.buffer)
             faulthandler.dump_traceback_later(limits.SOURCE_SECONDS, exit=True)
             if sys.platform != "win32":
                 # The signal ends the process even inside native code, and a busy machine does not bring it sooner.
-                signal.setitimer(signal.ITIMER_PROF, _processor_seconds(job[1]))
-            reading = analyse(*job)
+                signal.setitimer(signal.ITIMER_PROF, _processor_seconds(sum(len(job[1]) for job in batch)))
+            readings = [tuple(analyse(*job)) for job in batch]
             faulthandler.cancel_dump_traceback_later()
-            _send(sys.stdout.buffer, tuple(reading))
+            _send(sys.stdout.buffer, readings)
+
+
+def _batches(jobs: Sequence[Job]) -> list[list[Job]]:
+    """Runs of small files, since a round trip costs as much as parsing one. A risky file goes alone."""
+    batches: list[list[Job]] = []
+    room = 0
+    for job in jobs:
+        size = _BYTES_IN_A_BATCH + 1 if is_risky(*job[:2]) else len(job[1])
+        if size > room or not batches:
+            batches.append([])
+            room = _BYTES_IN_A_BATCH
+        batches[-1].append(job)
+        room -= size
+    return batches
+
+
+def _alone(job: Job, worker: _Worker) -> Reading:
+    path, data, _ = job
+    if known := _hazards.get(_key(path, data)):
+        return Reading({}, known)
+    readings = worker.analyse([job])
+    problem = "" if readings else f"the parser crashed, or passed the limit of {_processor_seconds(len(data))} s"
+    if is_risky(path, data):
+        _hazards[_key(path, data)] = problem
+    return readings[0] if readings else Reading({}, problem)
 
 
 def _key(path: str, data: bytes) -> tuple[str, bytes]:
@@ -92,8 +115,8 @@ def _key(path: str, data: bytes) -> tuple[str, bytes]:
     return path.rpartition(".")[2], data
 
 
-def _processor_seconds(data: bytes) -> int:
-    return limits.SOURCE_PROCESSOR_SECONDS * (1 + len(data) // limits.SOURCE_BYTES_IN_THAT_TIME)
+def _processor_seconds(size: int) -> int:
+    return limits.SOURCE_PROCESSOR_SECONDS * (1 + size // limits.SOURCE_BYTES_IN_THAT_TIME)
 
 
 class _Worker:
@@ -101,15 +124,15 @@ class _Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._can_start = True
 
-    def analyse(self, job: Job) -> Reading | None:
+    def analyse(self, batch: list[Job]) -> list[Reading] | None:
         """None if the process died."""
         if self._process is None and self._can_start:
             self._start()
         if self._process is None or self._process.stdin is None or self._process.stdout is None:
-            return analyse(*job)
+            return [analyse(*job) for job in batch]
         try:
-            _send(self._process.stdin, job)
-            return Reading(*_receive(self._process.stdout))
+            _send(self._process.stdin, batch)
+            return [Reading(*each) for each in _receive(self._process.stdout)]
         except (OSError, EOFError):
             self.stop()
             return None
