@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
-from denominator.contract.document import Document, declares_nothing, read_document
+from denominator.contract.document import Document, declares_nothing
 from denominator.contract.fields import Fields, Loading
 from denominator.contract.model import Budget, Contract, Handler, Reachable, WaiverSpec
 from denominator.contract.schema import SET_NAME, SETTINGS, Extensions, contract_schema
@@ -34,6 +34,8 @@ class Vocabulary:
 
 def read_contract(shown: str, data: bytes, vocabulary: Vocabulary) -> Document:
     """The first half of loading. It gives the `root`, which the second half needs."""
+    from denominator.contract.reading import read_document
+
     schema = contract_schema(vocabulary.extensions)
     document = read_document(shown, data, schema)
     key = f"fits {document.values!a} {schema!a}"

@@ -10,7 +10,6 @@ from typing import Any
 
 from denominator import limits
 from denominator.errors import BadInput, Unavailable
-from denominator.evidence.formats.data import load_data
 from denominator.evidence.trees import Tree
 from denominator.patterns import regex
 
@@ -121,6 +120,8 @@ class Resolver:
 
     def _document(self, path: str) -> Mapping[str, Any]:
         if path not in self._documents and path in self._files:
+            from denominator.evidence.formats.data import load_data
+
             try:
                 value = load_data(f"{path}c", self._tree.read(path, limits.SOURCE_BYTES))
             except (BadInput, Unavailable):
