@@ -140,7 +140,7 @@ def test_comments_and_formatting_never_change_a_verdict(fixture):
             assert verdicts(Reformatted(fixture.folder, layout), side) == expected, (side, layout)
 
 
-# A comment on a body that returns nothing is taken to say why it is empty.
+# A comment inside a body that returns nothing is taken to say why it is empty.
 EXCUSED_BY_A_COMMENT = ("saveOrder(Order o) {}", "runCatching { delay(5) }")
 
 
@@ -178,3 +178,9 @@ def test_comments_and_formatting_never_change_a_verdict_in_any_language(cases, l
             if (found := judge(files | rewritten)) != expected:
                 changed.append((layout, expected, found, rewritten))
     assert changed == []
+
+
+@pytest.mark.parametrize(("above", "inside", "is_found"), [("// Saves it.", "", True), ("", "/* read-only */", False)])
+def test_only_a_comment_inside_an_empty_body_explains_it(above, inside, is_found):
+    source = f"class Orders {{\n{above}\npublic void saveOrder(Order o) {{{inside}}}\n}}"
+    assert bool(stubs.verdicts(stubs.judge_unmarked, {"src/main/java/Orders.java": source})) == is_found

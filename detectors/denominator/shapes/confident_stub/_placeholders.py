@@ -119,7 +119,9 @@ def must_do_something(function: HollowFunction) -> bool:
         return Trait.SLEEPS in function.traits or (function.has_parameters and not shows)
     # A decorator may supply the behaviour.
     is_decorated = bool(set(function.decorators) - {"Override", "override"})
-    is_plain = function.has_parameters and not (is_decorated or function.remarks or Trait.GUARDS in function.traits)
+    # A comment inside an empty body is the usual way to say why it is empty.
+    is_excused = is_decorated or function.holds_a_comment or Trait.GUARDS in function.traits
+    is_plain = function.has_parameters and not is_excused
     return is_plain and named.verb(said) not in named.OFTEN_OPTIONAL
 
 

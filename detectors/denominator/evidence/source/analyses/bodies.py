@@ -40,6 +40,7 @@ class HollowFunction(NamedTuple):
     modifiers: tuple[str, ...]
     doc: str
     remarks: str
+    holds_a_comment: bool
 
 
 class TypeOutline(NamedTuple):
@@ -74,6 +75,7 @@ def _hollow_functions(module: Module) -> Iterator[HollowFunction]:
         body = Idleness(function, module.language)
         if not body.outcome or _is_for_tests(function):
             continue
+        remarks = _remarks(module, function, lines)
         yield HollowFunction(
             qualified=function.qualified,
             line=function.line,
@@ -90,7 +92,9 @@ def _hollow_functions(module: Module) -> Iterator[HollowFunction]:
             decorators=tuple(map(last_name, function.decorators)),
             modifiers=tuple(sorted(function.modifiers | ({Modifier.CONDITIONAL} if is_fallback else set()))),
             doc=function.doc,
-            remarks=_remarks(module, function, lines),
+            remarks=remarks,
+            holds_a_comment=bool(remarks)
+            and any(function.line <= each.line <= function.end_line for each in module.comments),
         )
 
 
