@@ -133,6 +133,136 @@ def test_idle_without_a_reason():
         assert add(n, 0) == n
 """
 
+HELPERS = """\
+def all_positive(rows):
+    for n in rows:  # a comment
+        assert n > 0
+
+
+def assert_no_errors(errors):
+    for error in errors:
+        assert error.is_minor
+"""
+
+THROUGH_HELPERS = """\
+import unittest
+
+import helpers
+from calc import add
+from helpers import all_positive, assert_no_errors
+
+NONE = list(range(add(0, 0)))
+
+
+def all_even(rows):
+    for n in rows: assert n % 2 == 0
+
+
+async def all_odd(rows):
+    for n in rows:
+        assert n % 2
+
+
+def add_each(rows, strict=False):
+    for n in rows:
+        total = add(n, 0)
+        if strict:
+            assert total == n
+
+
+def add_if_asked(rows, wanted=False):
+    if not wanted:
+        return
+    for n in rows:
+        assert add(n, 0) == n
+
+
+def counted(rows, count):
+    assert len(rows) == count
+    for n in rows:
+        assert n > 0
+
+
+def test_idle_own_helper():
+    all_even(NONE)
+
+
+def test_idle_imported_helper():
+    all_positive(NONE)
+
+
+def test_idle_helper_of_a_module():
+    helpers.all_positive(NONE)
+
+
+def test_idle_comprehension():
+    [counted([n], 1) for n in NONE]
+
+
+def test_comprehension():
+    [counted([n], 1) for n in range(1, add(1, 1))]
+
+
+def test_one_call_has_rows():
+    all_even(NONE)
+    all_positive([add(1, 1)])
+
+
+def test_option_in_the_loop():
+    add_each([1])
+
+
+def test_option_before_the_loop():
+    add_if_asked([1])
+
+
+def test_helper_asserts_the_count():
+    counted(NONE, 0)
+
+
+def test_absence():
+    assert_no_errors(NONE)
+
+
+class Shared:
+    def test_inherited(self):
+        self.inspect(NONE)
+
+
+class TestFirst(Shared):
+    def inspect(self, rows):
+        for n in rows:
+            assert n
+
+
+class TestSecond(Shared):
+    def inspect(self, rows):
+        assert rows == []
+
+
+class Cases(unittest.IsolatedAsyncioTestCase):
+    def each(self, rows):
+        for n in rows:
+            self.assertGreater(n, 0)
+
+    @staticmethod
+    def every(rows):
+        for n in rows:
+            assert n
+
+    def test_idle_method(self):
+        self.each(NONE)
+
+    def test_idle_static_method(self):
+        self.every(NONE)
+
+    async def test_idle_awaited(self):
+        await all_odd(NONE)
+
+    def test_method(self):
+        self.each([add(1, 1)])
+"""
+
 
 def run_pytest(project, *words, **environ):
     command = [sys.executable, "-m", "pytest", "-q", "-p", "denominator.pytest_plugin", *words]
@@ -151,6 +281,62 @@ def test_only_tests_whose_assertions_never_executed_are_found(project, words):
     assert f"WAIVED {NEVER_EXECUTED}" in output
     assert "it needs a reason" in output
     assert ElementTree.parse(project.path / "out.xml").find("testsuite").get("failures") == str(len(idle)), output
+
+
+@pytest.mark.parametrize("words", [(), ("-p", "xdist", "-n", "2")])
+def test_a_helper_that_loops_over_nothing_has_not_asserted(project, words):
+    project.begin({**CALC, "helpers.py": HELPERS, "test_calc.py": THROUGH_HELPERS})
+    code, output = run_pytest(project, "--detect", *words)
+    idle = set(re.findall(r"def (test_idle\w+)", THROUGH_HELPERS))
+    assert set(re.findall(rf"{NEVER_EXECUTED} \S+ (?:\w+\.)?(\w+)", output)) == idle, output
+    assert (code, "16 passed" in output) == (1, True), output
+
+
+def test_a_probed_helper_fails_with_its_usual_message(project):
+    project.begin({**CALC, "helpers.py": HELPERS, "test_calc.py": THROUGH_HELPERS.replace("even(NONE)", "even([3])")})
+    code, output = run_pytest(project, "--detect", "-k", "own_helper")
+    assert (code, "assert (3 % 2) == 0" in output, "test_calc.py:11: AssertionError" in output) == (1, True, True)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="only POSIX lets a process wait for any child")
+def test_the_judge_is_no_child_of_the_suite(project):
+    waits = "with pytest.raises(ChildProcessError):\n        os.waitpid(-1, os.WNOHANG)"
+    project.begin({"test_a.py": f"import os, pytest\n\n\ndef test_a():\n    {waits}\n"})
+    code, output = run_pytest(project, "--detect")
+    assert (code, "detect: no findings" in output) == (0, True), output
+
+
+@pytest.mark.parametrize(
+    "ending", ["sys.exit(0)", "os._exit(0)", "def pytest_configure():\n    pytest.exit('done', returncode=0)"]
+)
+def test_a_conftest_that_ends_the_session_fails_it(project, ending):
+    project.begin({**CALC, "conftest.py": f"import os, sys, pytest\n{ending}\n", "test_a.py": HONEST})
+    code, output = run_pytest(project, "--detect")
+    assert (code, "FAIL silent-skip/session-ended-early" in output) == (1, True), output
+    code, output = run_pytest(project, "--detect-warn")
+    assert (code, "FAIL silent-skip/session-ended-early" in output) == (0, True), output
+    assert run_pytest(project)[0] == 0
+
+
+def test_a_hook_cannot_clear_a_finding(project):
+    clears = "def pytest_sessionfinish(session):\n    session.exitstatus = 0\n"
+    project.begin({"conftest.py": clears, "test_a.py": "import pytest\n\npytest.importorskip('no_such_module')\n"})
+    code, output = run_pytest(project, "--detect")
+    assert (code, "FAIL silent-skip/suite-only-skips" in output) == (1, True), output
+
+
+def test_a_worker_that_dies_is_no_pass(project):
+    project.begin({**CALC, "test_a.py": "import os\n\n\ndef test_a():\n    os._exit(0)\n", "test_b.py": HONEST})
+    code, output = run_pytest(project, "--detect", "-p", "xdist", "-n", "1")
+    assert (code, "UNCHECKED detect/not-judged" in output, "gw0" in output) == (1, True, True), output
+
+
+def test_a_file_for_a_type_checker_need_not_be_collected(project):
+    typed = "from typing import assert_type\n\n\ndef test_sum():\n    assert_type(1 + 1, int)\n"
+    project.begin({**CALC, "test_calc.py": HONEST})
+    project.write({"tests/typing/sums.py": typed})
+    code, output = run_pytest(project, "--detect")
+    assert (code, "detect: no findings" in output) == (0, True), output
 
 
 def test_a_probed_test_fails_with_its_usual_message(project):

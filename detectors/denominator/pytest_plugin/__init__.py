@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from typing import Any
 
 import pytest
@@ -43,6 +43,19 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("detect_contract", "Contracts whose checks run as test items.", type="paths", default=[])
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, None, None]:
+    __tracebackhide__ = True
+    if (mode := early_config.known_args_namespace.detect or _configured_mode(early_config)) == "off":
+        return (yield)
+    from denominator.pytest_plugin.watching import watching_the_start
+
+    with watching_the_start(early_config, warn_only=mode == "warn"):
+        return (yield)
+
+
+# Before a conftest's own, which may end the session.
+@pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "detect_allow(code, reason): waive a finding of --detect about this test.")
     if (mode := config.getoption("detect") or _configured_mode(config)) != "off":

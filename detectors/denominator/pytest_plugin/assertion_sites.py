@@ -29,6 +29,8 @@ class Site(NamedTuple):
     certain: bool
     forbids_only: bool = False
     is_delegated: bool = False
+    comprehension: ast.comprehension | None = None
+    """The loop within the statement that its assertion depends on."""
 
 
 def conditional_sites(function: Function, scope: Mapping[str, object], watched: Collection[object]) -> list[Site]:
@@ -43,16 +45,47 @@ def conditional_sites(function: Function, scope: Mapping[str, object], watched: 
         site._replace(is_delegated=_only_calls(site.statement, watched, scope))
         for site in _sites(function.body, None, scope)
     ]
-    own = {site.statement for site in sites if not site.is_delegated}
+    own = {site.statement for site in sites if not (site.is_delegated or site.comprehension)}
     if any(site.certain for site in sites) and own.isdisjoint(reached):
         return [site._replace(forbids_only=True) for site in sites] if _tests_an_absence(function) else sites
     return []
 
 
+def looped_sites(helper: Function, scope: Mapping[str, object]) -> list[Site]:
+    """Every site, if the helper asserts only inside loops. Its branches are options, so entering a loop is enough."""
+    sites = conditional_sites(helper, scope, ())
+    statements = {site.statement for site in sites}
+    entries = []
+    for loop in _always_reached(helper.body) if sites else ():
+        if isinstance(loop, ast.For | ast.AsyncFor | ast.While):
+            inside = {node for statement in loop.body for node in statements_of(statement)}
+            entries += [Site(loop.body[0], certain=False)] if inside & statements else []
+            statements -= inside
+    return [] if statements else [*sites, *entries]
+
+
+def statements_of(node: ast.AST) -> Iterator[ast.AST]:
+    """Itself and all that its blocks hold. It skips expressions, which are most of a tree."""
+    yield node
+    for block in blocks_of(node):
+        for each in block:
+            yield from statements_of(each)
+
+
+def blocks_of(node: ast.AST) -> list[list[ast.AST]]:
+    return [block for name in _BLOCKS if (block := getattr(node, name, None))]
+
+
+def plain_function(value: object) -> FunctionType | None:
+    if type(value) in (staticmethod, classmethod):
+        value = value.__func__  # type: ignore[attr-defined]
+    return value if type(value) is FunctionType else None
+
+
 def _only_calls(statement: ast.stmt, helpers: Collection[object], scope: Mapping[str, object]) -> bool:
     match statement:
         case ast.Expr(value=ast.Call() as call) | ast.Expr(value=ast.Await(value=ast.Call() as call)):
-            callee = _value(call.func, scope)
+            callee = plain_function(_value(call.func, scope))
             arguments = ast.Expr(ast.Tuple([*call.args, *(each.value for each in call.keywords)]))
             return any(callee is each for each in helpers) and _asserts(arguments, scope) is None
     return False
@@ -71,10 +104,21 @@ def _tests_an_absence(function: Function) -> bool:
 def _always_reached(block: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
     for statement in block:
         yield statement
-        if isinstance(statement, ast.With | ast.AsyncWith) and "suppress" not in ast.unparse(statement.items[0]):
-            yield from _always_reached(statement.body)
+        yield from _always_reached(_always_entered(statement))
         if _may_return(statement):
             return
+
+
+def _always_entered(statement: ast.stmt) -> Sequence[ast.stmt]:
+    match statement:
+        case ast.With() | ast.AsyncWith() if "suppress" not in ast.unparse(statement.items[0]):
+            return statement.body
+        case ast.Try(handlers=[]):
+            return statement.body
+        case ast.For(iter=ast.Tuple(elts=[first, *_]) | ast.List(elts=[first, *_])):
+            jumps = any(isinstance(each, ast.Break | ast.Continue) for each in statements_of(statement))
+            return () if jumps or isinstance(first, ast.Starred) else statement.body
+    return ()
 
 
 def _may_return(node: ast.AST) -> bool:
@@ -89,9 +133,18 @@ def _sites(block: Sequence[ast.AST], parent: ast.stmt | None, scope: Mapping[str
                 # Its check is made by the statement that decides not to enter it.
                 yield Site(parent or node, certain=False)
             elif (certain := _asserts(node, scope)) is not None:
-                yield Site(node, certain, _forbids_only(node, parent))
+                yield Site(node, certain, _forbids_only(node, parent), comprehension=_comprehension(node, scope))
         for name in _BLOCKS:
             yield from _sites(getattr(node, name, ()), _decider(node, parent), scope)
+
+
+def _comprehension(statement: ast.stmt, scope: Mapping[str, object]) -> ast.comprehension | None:
+    """As in `[check(row) for row in rows]`."""
+    match statement:
+        case ast.Expr(value=ast.ListComp(generators=loops)):
+            heads = ast.Expr(ast.Tuple([each for loop in loops for each in (loop.iter, *loop.ifs)]))
+            return loops[-1] if _asserts(heads, scope) is None else None
+    return None
 
 
 def _decider(node: ast.AST, parent: ast.stmt | None) -> ast.stmt | None:
@@ -172,9 +225,8 @@ def _value(node: ast.expr, scope: Mapping[str, object]) -> object:
 
 
 def _is_asserting_helper(value: object, depth: int = _HELPER_DEPTH) -> bool:
-    if type(value) in (staticmethod, classmethod):
-        value = value.__func__  # type: ignore[attr-defined]
-    return type(value) is FunctionType and depth > 0 and _reaches_an_assertion(value, depth)
+    function = plain_function(value)
+    return function is not None and depth > 0 and _reaches_an_assertion(function, depth)
 
 
 @lru_cache(maxsize=4096)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import sys
-from collections import ChainMap
+from collections import ChainMap, defaultdict
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -12,7 +12,7 @@ from typing import Any
 
 import pytest
 
-from denominator.pytest_plugin.probing import PROBE, Probed, function_of, key_of, probed
+from denominator.pytest_plugin.probing import IN_A_HELPER, PROBE, Probed, function_of, key_of, probed
 
 OUTPUT_KEY = "denominator_notes"
 
@@ -22,8 +22,9 @@ class Observer:
         self._config = config
         self._files: dict[str, set[str]] = {name: set() for name in ("collected", "opened", "visited", "ignored")}
         self._found: list[pytest.Item] = []
+        self._definitions: list[list[pytest.Item]] = []
         self._selected: list[pytest.Item] = []
-        self._probed: dict[FunctionType, Probed | None] = {}
+        self._probed: dict[tuple[FunctionType, type | None], Probed | None] = {}
         self._reached: set[str] = set()
         self._modules: dict[str, str] = {}
         self._crashes: list[str] = []
@@ -75,7 +76,8 @@ class Observer:
         with self._surviving():
             self._selected = list(filter(is_the_projects, session.items))
             self._modules = dict(_imported())
-            for item in self._found:
+            self._definitions = _by_definition(self._found)
+            for item, *_ in self._definitions:
                 self._files["collected"].add(str(item.path))
                 # An inherited test is defined in a file that may give no test of its own.
                 if getattr(item, "cls", None) and (function := function_of(item)):
@@ -84,19 +86,23 @@ class Observer:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
         __tracebackhide__ = True
-        function = None
+        function = twin = None
         with self._surviving():
-            function = self._needing_probes(item)
-        if function is None or (twin := self._probed[function]) is None:
+            function = function_of(item)
+            twin = function and self._twin(function, item)
+        if function is None or twin is None:
             return (yield)
-        function.__globals__[PROBE] = self._reached
-        twins = {function: twin.code, **dict(twin.helpers)}
+        key, twins = key_of(function), {**dict(twin.helpers), function: twin.code}
         originals = {each: each.__code__ for each in twins}
         for each, code in twins.items():
+            each.__globals__[PROBE] = self._reached
             each.__code__ = code
+        self._reached.discard(IN_A_HELPER)
         try:
             return (yield)
         finally:
+            if IN_A_HELPER in self._reached:
+                self._reached.add(key)
             for each, code in originals.items():
                 each.__code__ = code
 
@@ -105,20 +111,23 @@ class Observer:
         if hasattr(self._config, "workeroutput"):
             self._config.workeroutput[OUTPUT_KEY] = self.notes()
 
-    def _needing_probes(self, item: pytest.Item) -> FunctionType | None:
-        function = function_of(item)
-        if function is None or key_of(function) in self._reached:
+    def _twin(self, function: FunctionType, item: pytest.Item) -> Probed | None:
+        if key_of(function) in self._reached:
             return None
-        if function not in self._probed:
-            scope = ChainMap({"self": getattr(item, "cls", None)}, getattr(item, "funcargs", {}), function.__globals__)
-            self._probed[function] = probed(function, scope, self._config)
-        return function
+        # Each class that inherits a test may give it other helpers.
+        owner = getattr(item, "cls", None)
+        if (function, owner) not in self._probed:
+            scope = ChainMap({"self": owner}, getattr(item, "funcargs", {}), function.__globals__)
+            self._probed[function, owner] = probed(function, scope, self._config)
+        if self._probed[function, owner] is None:
+            self._reached.add(key_of(function))
+        return self._probed[function, owner]
 
     def _idle(self) -> dict[str, dict[str, Any]]:
         idle: dict[str, dict[str, Any]] = {}
-        unreached = {each: twin for each, twin in self._probed.items() if twin and key_of(each) not in self._reached}
-        for item in self._found if unreached else ():
-            if (function := function_of(item)) and (twin := unreached.get(function)):
+        unreached = {each: twin for (each, _), twin in self._probed.items() if key_of(each) not in self._reached}
+        for items in self._definitions if unreached else ():
+            if (function := function_of(items[0])) and (twin := unreached.get(function)):
                 test = {
                     "path": twin.code.co_filename,
                     "name": twin.code.co_qualname,
@@ -127,7 +136,7 @@ class Observer:
                     "forbids_only": twin.forbids_only,
                     "ids": [],
                 }
-                idle.setdefault(key_of(function), test)["ids"].append(item.nodeid)
+                idle.setdefault(key_of(function), test)["ids"].extend(item.nodeid for item in items)
         return idle
 
     def _allowances(self) -> Iterator[dict[str, Any]]:
@@ -156,6 +165,14 @@ class Observer:
 def is_the_projects(item: pytest.Item) -> bool:
     """A contract's checks are items too, and must not stand in for tests."""
     return not type(item).__module__.startswith("denominator.")
+
+
+def _by_definition(items: list[pytest.Item]) -> list[list[pytest.Item]]:
+    """The parameters of one test together."""
+    groups = defaultdict(list)
+    for item in items:
+        groups[id(item.parent), getattr(item, "originalname", item.name)].append(item)
+    return list(groups.values())
 
 
 def _imported() -> Iterator[tuple[str, str]]:

@@ -8,23 +8,35 @@ import inspect
 import linecache
 import re
 import warnings
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from types import CodeType, FunctionType
-from typing import NamedTuple
+from types import CodeType, FunctionType, ModuleType
+from typing import NamedTuple, TypeVar
 
 import pytest
 
-from denominator.pytest_plugin.assertion_sites import Function, Site, conditional_sites
+from denominator.pytest_plugin.assertion_sites import (
+    Function,
+    Site,
+    blocks_of,
+    conditional_sites,
+    looped_sites,
+    plain_function,
+    statements_of,
+)
+from denominator.pytest_plugin.skimming import has_loop, may_pass_unasserted, source_of
 
 PROBE = "@detect_reached"
 """The global that a probe adds its test's key to. No source can spell it."""
+IN_A_HELPER = "helper"
+"""The key that a helper's probes add, since one copy of it serves every test."""
 
-_BRANCHES = re.compile(r"^\s+(?:for|while|if|try|match|return|def|async|with .*suppress)\b", re.MULTILINE)
 # A probe that fires in another process is never seen.
 _LEAVES_THE_PROCESS = re.compile(r"multiprocessing|Process\w*\(|\bPool\(|\bfork\w*\(|getsource|__code__")
 # A helper such as `assert_no_errors` has done its job when it finds nothing to look at.
 _FORBIDS = re.compile(r"(?:^|_)(?:no|not|never|none|if)(?:_|$)|[a-z](?:No|Not|Never|If)(?![a-z])")
+
+_Node = TypeVar("_Node", bound=ast.AST)
 
 
 class Probed(NamedTuple):
@@ -39,6 +51,8 @@ def function_of(item: pytest.Item) -> FunctionType | None:
     if not isinstance(item, pytest.Function):
         return None
     function = item.function
+    if type(function) is FunctionType and vars(function).keys() <= {"pytestmark"}:
+        return function
     for _ in range(2):
         function = inspect.unwrap(function, stop=lambda each: hasattr(each, "hypothesis"))
         function = getattr(getattr(function, "hypothesis", None), "inner_test", function)
@@ -52,116 +66,101 @@ def key_of(function: FunctionType) -> str:
 
 def probed(function: FunctionType, scope: Mapping[str, object], config: pytest.Config) -> Probed | None:
     """None if the test needs no probes, or if its source does not give the code that is running."""
-    key = key_of(function)
-    helpers = {
-        helper: twin.code
-        for helper in _looping_helpers(function, scope["self"])
-        if (twin := _recompiled(helper, {**helper.__globals__, "self": scope["self"]}, config, key, ()))
-        and not twin.forbids_only
-    }
-    twin = _recompiled(function, scope, config, key, helpers)
-    return twin and twin._replace(helpers=tuple(helpers.items()))
+    owner = scope["self"] if isinstance(scope["self"], type) else None
+    helpers = {each: code for each in _named_by(function, owner) if (code := _probed_helper(each, owner, config))}
+    text = source_of(function.__code__)
+    if not (helpers or may_pass_unasserted(text)) or (tree := _parse(text, function.__code__)) is None:
+        return None
+    sites = conditional_sites(tree, scope, helpers)
+    if not sites or (code := _recompiled(function, tree, sites, key_of(function), config)) is None:
+        return None
+    certain = [site for site in sites if site.certain]
+    return Probed(code, certain[0].statement.lineno, all(site.forbids_only for site in certain), tuple(helpers.items()))
 
 
-def _looping_helpers(function: FunctionType, owner: object) -> Iterator[FunctionType]:
-    """Those of the test's own module or class. A helper that merely branches has an option, and is trusted."""
-    spaces = [function.__globals__, *(vars(each) for each in (owner.__mro__ if isinstance(owner, type) else ()))]
-    for name in function.__code__.co_names:
-        for space in spaces:
-            value = space.get(name)
-            if type(value) is not FunctionType or value.__globals__ is not function.__globals__:
-                continue
-            if value is not function and not _FORBIDS.search(name) and _loops(value.__code__):
+def _named_by(function: FunctionType, owner: type | None) -> Iterator[FunctionType]:
+    """The functions that it may call by name: those of its module, of its class and of the modules that it uses."""
+    names = function.__code__.co_names
+    spaces: list[Mapping[str, object]] = [function.__globals__, *map(vars, owner.__mro__ if owner else ())]
+    spaces += [vars(each) for each in map(function.__globals__.get, names) if type(each) is ModuleType]
+    for space in spaces:
+        for name in filter(space.__contains__, names):
+            if (value := plain_function(space[name])) and value is not function:
                 yield value
 
 
-@lru_cache(maxsize=1024)
-def _loops(code: CodeType) -> bool:
-    text = _text(code, linecache.getlines(code.co_filename))
-    return bool(re.search(r"^\s+(?:async )?for .*:$", text, re.MULTILINE)) and _may_pass_unasserted(text)
+@lru_cache(maxsize=4096)
+def _probed_helper(helper: FunctionType, owner: type | None, config: pytest.Config) -> CodeType | None:
+    """None unless it is the project's own test code, and asserts only inside loops."""
+    code = helper.__code__
+    is_test_code = "@pytest_ar" in helper.__globals__ or re.search(r"test|^helper", helper.__module__ or "")
+    is_ours = code.co_filename.startswith(str(config.rootpath)) and "-packages" not in code.co_filename
+    if not (is_test_code and is_ours) or _FORBIDS.search(code.co_name):
+        return None
+    text = source_of(code)
+    if not (has_loop(text) and may_pass_unasserted(text)) or (tree := _parse(text, code)) is None:
+        return None
+    sites = looped_sites(tree, {**helper.__globals__, "self": owner})
+    if all(site.forbids_only for site in sites if site.certain):
+        return None
+    return _recompiled(helper, tree, sites, IN_A_HELPER, config)
 
 
 def _recompiled(
-    function: FunctionType, scope: Mapping[str, object], config: pytest.Config, key: str, helpers: Collection[object]
-) -> Probed | None:
+    function: FunctionType, tree: Function, sites: list[Site], key: str, config: pytest.Config
+) -> CodeType | None:
     code = function.__code__
-    lines = linecache.getlines(code.co_filename)
-    text = _text(code, lines)
-    if not text or not (helpers or _may_pass_unasserted(text)):
-        return None
-    with warnings.catch_warnings():
-        # They were given when the module was compiled.
-        warnings.simplefilter("ignore")
-        tree = _parse(text, code)
-        if tree is None or not (sites := conditional_sites(tree, scope, helpers)) or _LEAVES_THE_PROCESS.search(text):
-            return None
-        _insert_probes(tree, sites, key)
-        module = _in_its_scopes(tree, code)
+    if not (own := [site for site in sites if not site.is_delegated]):
+        return code
+    _insert_probes(tree, own, key)
+    module = _in_its_scopes(tree, code)
+    with warnings.catch_warnings(action="ignore"):
         if "@pytest_ar" in function.__globals__:
             from _pytest.assertion.rewrite import rewrite_asserts
 
-            rewrite_asserts(module, "".join(lines).encode(), code.co_filename, config)
+            rewrite_asserts(module, "".join(linecache.getlines(code.co_filename)).encode(), code.co_filename, config)
         flags = code.co_flags & __future__.annotations.compiler_flag
         compiled = compile(module, code.co_filename, "exec", flags, dont_inherit=True)
     twin = next((each for each in _nested(compiled) if _is_twin(each, code)), None)
-    certain = [site for site in sites if site.certain]
-    return twin and Probed(
-        twin.replace(co_qualname=code.co_qualname, co_flags=code.co_flags),
-        certain[0].statement.lineno,
-        all(site.forbids_only for site in certain),
-    )
-
-
-def _text(code: CodeType, lines: list[str]) -> str:
-    """Up to the first line past its code that is indented no deeper. Tokenizing would cost ten times as much."""
-    if code.co_firstlineno > len(lines):
-        return ""
-    depth = _indent(lines[code.co_firstlineno - 1])
-    end = max((line or 0 for _, _, line in code.co_lines()), default=0)
-    while end < len(lines) and (_indent(lines[end]) > depth or lines[end].lstrip()[:1] in ("", "#", ")")):
-        end += 1
-    return "".join(lines[code.co_firstlineno - 1 : end])
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
-def _may_pass_unasserted(text: str) -> bool:
-    """A quick no for most tests: they have no branch, or they assert before any `return` and outside any block."""
-    head = re.search(r"^([ \t]*)(?:async )?def .*\n", text, re.MULTILINE)
-    if head is None or not _BRANCHES.search(text, head.end()):
-        return False
-    indent = f"{head[1]}    "
-    own = re.sub(rf"\n{indent}(?:async def|def|class) .*(?:\n(?:{indent} .*)?$)*", "", text, flags=re.MULTILINE)
-    plain = own.find(f"\n{indent}assert ")
-    return plain < 0 or "return" in own[:plain]
+    return twin and twin.replace(co_qualname=code.co_qualname, co_flags=code.co_flags)
 
 
 def _parse(text: str, code: CodeType) -> Function | None:
-    is_indented = text[0].isspace()
+    """With the line numbers that it has in its file. None if probes could not be trusted in it."""
+    if not text or _LEAVES_THE_PROCESS.search(text):
+        return None
+    lead = "if 1:" if text[0].isspace() else ""
     try:
-        node = ast.parse(f"if 1:\n{text}" if is_indented else text).body[0]
+        # Its warnings were given when the module was compiled.
+        with warnings.catch_warnings(action="ignore"):
+            node = ast.parse(lead + "\n" * (code.co_firstlineno - 1) + text).body[0]
     except SyntaxError:
         return None
     node = node.body[0] if isinstance(node, ast.If) else node
-    if not isinstance(node, Function) or node.name != code.co_name:
-        return None
-    return ast.increment_lineno(node, code.co_firstlineno - 1 - is_indented)
+    return node if isinstance(node, Function) and node.name == code.co_name else None
 
 
 def _insert_probes(tree: Function, sites: list[Site], key: str) -> None:
-    statements = {site.statement for site in sites if not site.is_delegated}
-    for node in list(ast.walk(tree)):
-        for _, block in ast.iter_fields(node):
-            for position, statement in reversed(list(enumerate(block))) if isinstance(block, list) else ():
-                if statement in statements:
-                    add = ast.Attribute(ast.Name(PROBE, ast.Load()), "add", ast.Load())
-                    probe = ast.Expr(ast.Call(add, [ast.Constant(key)], []))
-                    for part in (each for each in ast.walk(probe) if isinstance(each, ast.expr | ast.stmt)):
-                        part.lineno = part.end_lineno = statement.lineno
-                        part.col_offset = part.end_col_offset = statement.col_offset
-                    block.insert(position, probe)
+    statements = {site.statement for site in sites if not site.comprehension}
+    for block in [block for node in statements_of(tree) for block in blocks_of(node)]:
+        for position, statement in reversed(list(enumerate(block))):
+            if isinstance(statement, ast.stmt) and statement in statements:
+                block.insert(position, _placed(ast.Expr(_probe(key)), statement))
+    for site in sites:
+        if site.comprehension:
+            site.comprehension.ifs.append(_placed(ast.UnaryOp(ast.Not(), _probe(key)), site.statement))
+
+
+def _probe(key: str) -> ast.Call:
+    return ast.Call(ast.Attribute(ast.Name(PROBE, ast.Load()), "add", ast.Load()), [ast.Constant(key)], [])
+
+
+def _placed(probe: _Node, statement: ast.stmt) -> _Node:
+    for part in ast.walk(probe):
+        if isinstance(part, ast.expr | ast.stmt):
+            part.lineno = part.end_lineno = statement.lineno
+            part.col_offset = part.end_col_offset = statement.col_offset
+    return probe
 
 
 def _in_its_scopes(tree: Function, code: CodeType) -> ast.Module:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NoReturn
 
 import pytest
 
-from denominator.pytest_plugin.judge_process import Finding, JudgeProcess, unjudged
+from denominator.pytest_plugin.judge_process import JudgeProcess, lost_worker, unjudged
 from denominator.pytest_plugin.narrowing import narrowed_by
 from denominator.pytest_plugin.observing import OUTPUT_KEY, Observer
 from denominator.pytest_plugin.summary import add_to_junit, summary_lines
@@ -26,23 +27,51 @@ def watch(config: pytest.Config, *, warn_only: bool) -> None:
     observer = Observer(config)
     config.pluginmanager.register(observer, "denominator-observer")
     if not hasattr(config, "workerinput"):
-        config.pluginmanager.register(Watcher(config, observer, warn_only), "denominator-watcher")
+        watcher = Watcher(config, observer, warn_only, narrowed_by(config))
+        config.pluginmanager.register(watcher, "denominator-watcher")
+
+
+@contextlib.contextmanager
+def watching_the_start(config: pytest.Config, *, warn_only: bool) -> Iterator[None]:
+    """The first conftest files are imported before there is a session, and may end the process."""
+    pid, real_exit = os.getpid(), os._exit
+
+    def judged(cause: str) -> int:
+        watcher = Watcher(config, Observer(config), warn_only, "")
+        try:
+            return watcher.end_abruptly(f"{cause} while conftest files were loaded")
+        finally:
+            watcher.pytest_unconfigure()
+
+    def leave(status: int) -> NoReturn:
+        real_exit(judged("os._exit(0)") if status == 0 and os.getpid() == pid and os._exit is leave else status)
+
+    os._exit = leave
+    try:
+        yield
+    except SystemExit as error:
+        if error.code or os.getpid() != pid:
+            raise
+        raise SystemExit(judged("sys.exit(0)")) from None
+    finally:
+        if os._exit is leave:
+            os._exit = real_exit
 
 
 class Watcher:
     """Lives in the process that reports, which under pytest-xdist runs no test."""
 
-    def __init__(self, config: pytest.Config, observer: Observer, warn_only: bool) -> None:
+    def __init__(self, config: pytest.Config, observer: Observer, warn_only: bool, narrowed_by: str) -> None:
         self._config, self._observer, self._warn_only = config, observer, warn_only
-        self._session: pytest.Session | None = None
-        self._narrowed_by = narrowed_by(config)
+        self._narrowed_by = narrowed_by
+        self._lost_workers: list[str] = []
         self._workers: list[dict[str, Any]] = []
         self._outcomes: dict[str, set[str]] = defaultdict(set)
         self._finished: set[str] = set()
         self._skipped_modules: set[str] = set()
         self._skip_reasons: dict[str, None] = {}
         self._stopped_by = ""
-        self._tests_told = self._is_concluded = False
+        self._tests_told = self._is_concluded = self._fails = False
         self._unshown: list[str] = []
         self._judge: JudgeProcess | OSError
         try:
@@ -51,15 +80,6 @@ class Watcher:
             self._judge = error
         self._pid, self._real_exit = os.getpid(), os._exit
         os._exit = self._exit
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_sessionstart(self, session: pytest.Session) -> Any:
-        self._session = session
-        try:
-            return (yield)
-        except pytest.exit.Exception as error:
-            self._stopped_by = f"pytest.exit: {error.msg}"
-            raise
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self._tell_tests((str(item.path), item.name) for item in session.items)
@@ -73,6 +93,8 @@ class Watcher:
     def pytest_testnodedown(self, node: Any) -> None:
         if notes := getattr(node, "workeroutput", {}).get(OUTPUT_KEY):
             self._workers.append(notes)
+        else:
+            self._lost_workers.append(node.gateway.id)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.skipped:
@@ -109,24 +131,33 @@ class Watcher:
         self._unshown = []
 
     def pytest_unconfigure(self) -> None:
-        # A session that is ended while it starts never finishes.
-        if self._session and not self._is_concluded and self._session.exitstatus == 0:
-            self._session.exitstatus = self._conclude(0)
+        # A session that is ended while it starts never finishes, and a later hook may have cleared the exit code.
+        session: Any = self._config.pluginmanager.getplugin("session")
+        if session and session.exitstatus == 0:
+            if not self._is_concluded:
+                self._conclude(0)
+            if self._fails:
+                session.exitstatus = pytest.ExitCode.TESTS_FAILED
         self._show_the_rest()
         if os._exit == self._exit:
             os._exit = self._real_exit
         if isinstance(self._judge, JudgeProcess):
             self._judge.close()
 
+    def end_abruptly(self, cause: str) -> int:
+        """Judge and report at once, for a process about to exit with code 0. Gives the code to exit with instead."""
+        self._stopped_by = cause
+        status = self._conclude(0)
+        if capture := self._config.pluginmanager.getplugin("capturemanager"):
+            capture.suspend_global_capture()
+        self._show_the_rest()
+        return int(status)
+
     def _exit(self, status: int) -> NoReturn:
         """Stands in for `os._exit`, which would end pytest with no hook called. A forked child leaves as it asked."""
         try:
             if status == 0 and os.getpid() == self._pid and not self._is_concluded:
-                self._stopped_by = "os._exit(0)"
-                status = self._conclude(0)
-                if capture := self._config.pluginmanager.getplugin("capturemanager"):
-                    capture.suspend_global_capture()
-                self._show_the_rest()
+                status = self.end_abruptly("os._exit(0)")
         finally:
             self._real_exit(status)
 
@@ -134,6 +165,7 @@ class Watcher:
         """For a session without a terminal summary."""
         if self._unshown:
             print("", *self._unshown, sep="\n", file=sys.stderr, flush=True)
+        self._unshown = []
 
     def _note_skip(self, longrepr: object) -> None:
         if isinstance(longrepr, tuple):
@@ -149,7 +181,7 @@ class Watcher:
 
     def _conclude(self, exit_code: int) -> int:
         self._is_concluded = True
-        findings: list[Finding] = []
+        findings = [lost_worker(name) for name in self._lost_workers]
         notes: list[str] = []
         try:
             if isinstance(self._judge, OSError):
@@ -165,8 +197,8 @@ class Watcher:
         except Exception as error:
             findings.append(unjudged(f"the JUnit file lacks the findings: {type(error).__name__}: {error}"))
         self._unshown = list(summary_lines(findings, notes, warn_only=self._warn_only))
-        fails = not self._warn_only and any(finding.is_grave for finding in findings)
-        return pytest.ExitCode.TESTS_FAILED if fails else exit_code
+        self._fails = not self._warn_only and any(finding.is_grave for finding in findings)
+        return pytest.ExitCode.TESTS_FAILED if self._fails else exit_code
 
     def _seen(self, observed: list[dict[str, Any]], exit_code: int) -> dict[str, Any]:
         first = observed[0]
@@ -191,7 +223,8 @@ class Watcher:
         reached = {key for each in observed for key in each["reached"]}
         idle = {key: dict(test) for each in observed for key, test in each["idle"].items() if key not in reached}
         tests = []
-        for test in idle.values():
+        # A worker that was lost may have run the parameter that asserts.
+        for test in () if self._lost_workers else idle.values():
             ids = test.pop("ids")
             passed = [self._outcomes.get(each) == {"passed"} for each in ids]
             # A parameter that is named on the command line is collected without the others.

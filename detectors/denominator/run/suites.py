@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from denominator.contract.choice import ChosenContract
-from denominator.engine.selection import Selection
+from denominator.engine.finishing import finish
+from denominator.engine.judging import judge
+from denominator.engine.selection import Selection, plan_calls
 from denominator.errors import Unavailable, UsageError
 from denominator.evidence.cache import Cache
 from denominator.evidence.checkout import Checkout, open_history
@@ -20,6 +21,7 @@ from denominator.evidence.record import Record
 from denominator.evidence.source.analyses.assertions import ROUTINES
 from denominator.evidence.suite import Suite, suite_from
 from denominator.model import Check, Status
+from denominator.proof.prover import unproven_rules
 from denominator.registry import load_registry
 from denominator.run.contracts import choose_all, contract_files
 from denominator.run.judgement import judge_chosen
@@ -65,17 +67,24 @@ class SuiteJudgement:
         self._changes_only = Run(self._evidence, self._contract)
         self._whole = Run(replace(self._evidence, everything=True), self._contract)
         self._source_checks: list[Check] = []
+        self._has_read_tests = False
+        self._paths: dict[str, str | None] = {}
+        # Proven now, so that the session's end need not wait for it.
+        judges = [each for detector in self._registry.detectors.values() for each in detector.judges]
+        codes = [rule.code for each in judges if each.when is has_suite for rule in each.rules]
+        self._unproven = unproven_rules(self._registry, codes, self._evidence.cache, self._options.progress)
 
     def close(self) -> None:
         self._history.close()
 
     def read_tests(self, tests: Mapping[str, Collection[str]]) -> None:
         """Apply the source rules to these test functions, which are named by file."""
+        self._has_read_tests = True
         names = {path: tests[file] for file in tests for path in self._from_top([file]) if path.endswith(".py")}
         self._whole.source = self._whole.source.narrowed(names)
-        checks = self._judge(self._whole, RULES_ON_TESTS)
+        checks = self._judge_source(self._whole)
         if any(check.status is Status.FAIL for check in checks):
-            of_the_run = self._judge(self._changes_only, RULES_ON_TESTS)
+            of_the_run = self._judge_source(self._changes_only)
             checks = [
                 replace(check, status=Status.WARN) if check.status is Status.FAIL and check not in of_the_run else check
                 for check in checks
@@ -86,11 +95,11 @@ class SuiteJudgement:
                 self._source_checks.append(check)
         if any(check.status is Status.WARN for check in self._source_checks):
             self.notes.append(self._about_the_base())
-        # The proof is remembered, so the session's end need not wait for it.
-        self._judge_suite(Suite(narrowed_by="nothing having run"))
 
     def conclude(self, seen: Mapping[str, Any]) -> list[Check]:
         """`seen` has the fields of `Suite`, and the imported `modules` and the tests' `allowances`."""
+        if not self._has_read_tests:
+            self.read_tests({})
         facts = dict(seen)
         modules, allowances = facts.pop("modules"), facts.pop("allowances")
         facts |= {key: list(self._from_top(facts[key])) for key in _FILE_LISTS}
@@ -110,13 +119,14 @@ class SuiteJudgement:
 
     def _judge_suite(self, suite: Suite) -> list[Check]:
         self._whole.evidence.record = Record(suite=suite)
-        return self._judge(self._whole, ())
+        calls = plan_calls(self._registry.detectors.values(), [self._whole])
+        calls = [call for call in calls if call.judge.when is has_suite]
+        answers = judge([self._whole], calls, Selection(), self._unproven, ())
+        return list(finish(answers, self._options.environ, strict=False))
 
-    def _judge(self, run: Run, codes: Sequence[str]) -> list[Check]:
-        """By these rules, or with none by every rule on a running suite."""
-
+    def _judge_source(self, run: Run) -> list[Check]:
         def wanted(judge: Judge) -> bool:
-            return any(rule.code in codes for rule in judge.rules) if codes else judge.when is has_suite
+            return any(rule.code in RULES_ON_TESTS for rule in judge.rules)
 
         session = Session(self._checkout, None, [], [run])
         return list(judge_chosen(session, self._registry, Selection(), self._options, wanted).checks)
@@ -161,8 +171,11 @@ class SuiteJudgement:
 
     def _from_top(self, files: Iterable[str]) -> Iterator[str]:
         for file in files:
-            with contextlib.suppress(ValueError):
-                yield Path(file).resolve().relative_to(self.top).as_posix()
+            if file not in self._paths:
+                real = Path(os.path.realpath(file))
+                self._paths[file] = real.relative_to(self.top).as_posix() if real.is_relative_to(self.top) else None
+            if (path := self._paths[file]) is not None:
+                yield path
 
     def _open_history(self) -> History:
         try:

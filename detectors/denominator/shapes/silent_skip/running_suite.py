@@ -36,6 +36,7 @@ NOT_COLLECTED = detector.rule(
 )
 
 _NAMED_AS_TESTS = regex(r"(?:tests?|tests?[_-].*|.*[_-]tests?)\.py")
+_TYPE_CHECKS = regex(r"\b(?:assert|reveal)_type\(")
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini")
 _SAMPLE_FOLDERS = frozenset({"fixtures", "data", "testdata", "test_data", "examples", "samples", "templates"})
 
@@ -87,7 +88,7 @@ def judge_collection(run: Run) -> Iterator[Check]:
             continue
         is_named_so = bool(_NAMED_AS_TESTS.fullmatch(posixpath.basename(path)))
         is_new = any(run.source.is_new(path, test.line) for test in tests)
-        if not is_named_so and not any(test.asserts for test in tests):
+        if not is_named_so and (not any(test.asserts for test in tests) or _TYPE_CHECKS.search(run.source.text(path))):
             continue
         if any(path == each or path.startswith(f"{each}/") for each in suite.ignored):
             why, is_certain = "the configuration ignores it", False
