@@ -6,6 +6,8 @@ Run it with a Python in which Denominator and each project's test dependencies a
 """
 
 import argparse
+import contextlib
+import ctypes
 import os
 import statistics
 import subprocess
@@ -17,6 +19,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 MODES = {"absent": ["-p", "no:denominator"], "idle": [], "--detect": ["--detect"]}
+_PR_SET_CHILD_SUBREAPER = 36
 
 
 class Sample(NamedTuple):
@@ -30,6 +33,10 @@ def main() -> int:
     parser.add_argument("projects", nargs="+", type=Path)
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    if sys.platform == "linux":
+        # The judge is an orphan, whose CPU time counts only for the process that adopts it.
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     print("| Project | Tests | Mode | Wall | CPU | Same outcomes |\n|---|---|---|---|---|---|")
     return 0 if all([compare(project, arguments.rounds) for project in arguments.projects]) else 1  # noqa: C419
 
@@ -54,14 +61,20 @@ def measure(project: Path, words: list[str]) -> Sample:
         report = Path(folder, "junit.xml")
         command = [sys.executable, "-m", "pytest", "-q", f"--junitxml={report}", *words]
         started, used = time.perf_counter(), _cpu_of_children()
-        subprocess.run(command, cwd=project, capture_output=True, check=False)
-        wall, cpu = time.perf_counter() - started, _cpu_of_children() - used
+        output = subprocess.run(command, cwd=project, capture_output=True, check=False).stdout
+        wall = time.perf_counter() - started
+        cpu = _cpu_of_children() - used
+        if "--detect" in words and (b"\nUNCHECKED " in output or b"\ndetect: " not in output):
+            sys.exit(f"{project} was not judged in full, so its time means nothing. Run `pytest --detect` there.")
         cases = [case for case in ElementTree.parse(report).iter("testcase") if case.get("classname") != "detect"]
     outcomes = {(case.get("classname", ""), case.get("name", "")): [each.tag for each in case] for case in cases}
     return Sample(wall, cpu, outcomes)
 
 
 def _cpu_of_children() -> float:
+    with contextlib.suppress(ChildProcessError):
+        while True:
+            os.wait()
     times = os.times()
     return times.children_user + times.children_system
 
