@@ -139,6 +139,9 @@ def all_positive(rows):
         assert n > 0
 
 
+def is_two(n): assert(n == 2)
+
+
 def assert_no_errors(errors):
     for error in errors:
         assert error.is_minor
@@ -206,6 +209,11 @@ def test_comprehension():
 def test_one_call_has_rows():
     all_even(NONE)
     all_positive([add(1, 1)])
+
+
+def test_helper_on_one_line():
+    helpers.is_two(add(1, 1))
+    all_even(NONE)
 
 
 def test_option_in_the_loop():
@@ -289,7 +297,7 @@ def test_a_helper_that_loops_over_nothing_has_not_asserted(project, words):
     code, output = run_pytest(project, "--detect", *words)
     idle = set(re.findall(r"def (test_idle\w+)", THROUGH_HELPERS))
     assert set(re.findall(rf"{NEVER_EXECUTED} \S+ (?:\w+\.)?(\w+)", output)) == idle, output
-    assert (code, "16 passed" in output) == (1, True), output
+    assert (code, "17 passed" in output) == (1, True), output
 
 
 def test_a_probed_helper_fails_with_its_usual_message(project):

@@ -15,6 +15,7 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 _ASSERTS = re.compile(r"_*assert.*|raises|warns|deprecated_call|Raises(?:Exc|Group)|(?:no_)?(?:fn|re_)match_lines?")
 _MAY_ASSERT = re.compile(r"(?i)_*(?:check|verify|validate|ensure|expect|should|compare|snapshot|raise_for_status).*")
+_ASSERT_STATEMENT = re.compile(r"(?:^|[:;])\s*assert\b")
 _LOGS = re.compile(r"(?i)record|warn|caught|caplog|\blogs?\b|^w$")
 _NEGATIONS = frozenset({"no", "not", "never"})
 _PRESENCE_CHECKS = frozenset({"hasattr", "exists", "is_file", "isfile"})
@@ -250,7 +251,7 @@ def _has_assert(code: CodeType) -> bool:
         return True
     # An `assert` that pytest did not rewrite leaves no name behind.
     lines = {line for _, _, line in code.co_lines() if line}
-    return any(linecache.getline(code.co_filename, line).lstrip().startswith("assert ") for line in lines)
+    return any(_ASSERT_STATEMENT.search(linecache.getline(code.co_filename, line)) for line in lines)
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:
