@@ -162,7 +162,7 @@ def test_history_keeps_every_report_and_survives_damage(project):
     for place in (project.path / ".git/denominator/attempts" / first["id"]).rglob("*.json"):
         place.write_text("{")
     shown = project.detect("history")
-    assert (shown.code, shown.out.count("damaged"), shown.out.count("report: pass")) == (0, 3, 2)
+    assert (shown.code, shown.out.count("damaged"), shown.out.count("report: pass")) == (0, 4, 2)
 
 
 def test_a_report_that_cannot_be_saved_adds_a_note(project):

@@ -1,23 +1,47 @@
-"""Writing to a reader that may go away."""
+"""Writing to a reader that may go away, or to a disk that may be full."""
 
 from __future__ import annotations
 
 import contextlib
+import errno
 import os
 import sys
 from collections.abc import Iterator
+from typing import TextIO
 
+from denominator.errors import UsageError
 from denominator.render.safe import printable
+
+_READER_LEFT = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 @contextlib.contextmanager
 def tolerating_closed_pipe() -> Iterator[None]:
-    """`detect | head` keeps its verdict as the exit code."""
+    """`detect | head` keeps its verdict as the exit code. Output that is lost in any other way is a `UsageError`."""
     try:
         yield
         sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        if error.filename:
+            raise
+        _discard(sys.stdout)
+        if error.errno not in _READER_LEFT:
+            raise UsageError(f"standard output cannot be written: {error.strerror}") from None
+
+
+@contextlib.contextmanager
+def tolerating_lost_errors() -> Iterator[None]:
+    """With nowhere to say what went wrong, the exit code must still say it."""
+    try:
+        yield
+        sys.stderr.flush()
+    except OSError:
+        _discard(sys.stderr)
+
+
+def _discard(stream: TextIO) -> None:
+    """Python flushes the stream again as it exits, and a failure there would replace the exit code."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextlib.contextmanager

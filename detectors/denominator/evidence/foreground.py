@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import select
+import shutil
 import signal
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from pathlib import Path
 from denominator import limits
 
 CANNOT_START = 127
+_OUTPUT_LOST = 1
 _SIGNALLED = 128
 _POLL_SECONDS = 0.05
 _MORE_THAN_A_PIPE_HOLDS = 1 << 20
@@ -36,18 +38,33 @@ def run_in_foreground(command: Sequence[str], folder: Path, environ: Mapping[str
     with _Signals() as signals, _Tee() as tee:
         try:
             child = subprocess.Popen(
-                command, cwd=folder, env=environ, stdout=tee.inlets.get(1), stderr=tee.inlets.get(2), close_fds=False
+                [_program(command[0], environ), *command[1:]],
+                cwd=folder,
+                env=environ,
+                stdout=tee.inlets.get(1),
+                stderr=tee.inlets.get(2),
+                close_fds=False,
             )
         except OSError as error:
             return Ending(CANNOT_START, trouble=f"{command[0]} cannot be started: {error.strerror}")
         signals.forward_to(child)
         tee.copy_while(child)
         status = child.wait()
+    if tee.trouble:
+        # The pipe took the output, so the command never saw the error that it would have met without detect.
+        status = status or _OUTPUT_LOST
     return Ending(
         status if status >= 0 else _SIGNALLED - status,
         tee.kept.decode(errors="replace"),
         _SIGNALLED + signals.received[0] if signals.received else None,
+        tee.trouble,
     )
+
+
+def _program(name: str, environ: Mapping[str, str]) -> str:
+    """Windows by itself tries only `.exe`, so it would miss `npm.cmd`."""
+    is_sought = sys.platform == "win32" and not os.path.dirname(name)
+    return (is_sought and shutil.which(name, path=environ.get("PATH"))) or name
 
 
 class _Signals(contextlib.ExitStack):
@@ -69,12 +86,12 @@ class _Signals(contextlib.ExitStack):
     def forward_to(self, child: subprocess.Popen[bytes]) -> None:
         self._child = child
         for number in self.received[:1]:
-            child.send_signal(number)
+            _send(child, number)
 
     def _receive(self, number: int, _: object) -> None:
         self.received.append(number)
         if self._child and not (number == signal.SIGINT and _gets_the_keyboard()):
-            self._child.send_signal(number)
+            _send(self._child, number)
 
 
 class _Tee:
@@ -82,6 +99,7 @@ class _Tee:
 
     def __init__(self) -> None:
         self.kept = bytearray()
+        self.trouble = ""
         self.inlets: dict[int, int] = {}
         self._outlets: dict[int, int] = {}
         for stream in _streams_to_copy():
@@ -119,9 +137,23 @@ class _Tee:
             chunk = os.read(outlet, _MORE_THAN_A_PIPE_HOLDS)
             self.kept += chunk
             del self.kept[: -limits.STEP_OUTPUT_BYTES]
-            if not chunk or not _write(self._outlets[outlet], chunk):
+            if not chunk or not self._write(self._outlets[outlet], chunk):
                 del self._outlets[outlet]
                 os.close(outlet)
+
+    def _write(self, stream: int, chunk: bytes) -> bool:
+        while chunk:
+            try:
+                chunk = chunk[os.write(stream, chunk) :]
+            except BlockingIOError:
+                select.select([], [stream], [])
+            except ConnectionError:
+                # The reader has had enough, as in `| head`.
+                return False
+            except OSError as error:
+                self.trouble = f"the command's output could not be written: {error.strerror}"
+                return False
+        return True
 
 
 def _streams_to_copy() -> Iterator[int]:
@@ -133,15 +165,9 @@ def _streams_to_copy() -> Iterator[int]:
                 yield stream
 
 
-def _write(stream: int, chunk: bytes) -> bool:
-    while chunk:
-        try:
-            chunk = chunk[os.write(stream, chunk) :]
-        except BlockingIOError:
-            select.select([], [stream], [])
-        except OSError:
-            return False
-    return True
+def _send(child: subprocess.Popen[bytes], number: int) -> None:
+    # Windows can send no other signal.
+    child.send_signal(signal.SIGTERM if sys.platform == "win32" else number)
 
 
 def _gets_the_keyboard() -> bool:

@@ -35,11 +35,21 @@ def start_attempt(options: Options, *, fresh: bool = False) -> Start:
     if not fresh and attempts.current():
         return Start(attempts.resume())
     with open_session(options, load_registry(), before_the_run=True) as session:
-        attempts = Attempts(session.checkout)
-        if not fresh and attempts.current():
-            return Start(attempts.resume())
-        attempt = begin_attempt(session)
+        attempt = begin_attempt(session) if fresh else begin_unless_open(session)
+        if attempt is None:
+            return Start(Attempts(session.checkout).resume())
         return Start(attempt, {name: _size(run, name) for run in session.runs for name in run.contract.sets})
+
+
+def begin_unless_open(session: Session) -> Attempt | None:
+    """Of several commands that start at once, one opens the attempt. The others get None, and join it."""
+    attempts = Attempts(session.checkout)
+    try:
+        return None if attempts.current() else begin_attempt(session, exclusive=True)
+    except UsageError:
+        if attempts.current():
+            return None
+        raise
 
 
 def begin_attempt(session: Session, *, exclusive: bool = False) -> Attempt:

@@ -22,7 +22,7 @@ from denominator.run.judgement import redirected_output
 from denominator.run.options import Options
 from denominator.run.session import ENCLOSING_STEPS, Session, attempt_history, open_session
 from denominator.run.standing import StepVerdicts
-from denominator.run.starting import begin_attempt
+from denominator.run.starting import begin_unless_open
 from denominator.sdk.run import Run
 from denominator.sdk.steps import steps_before
 
@@ -70,7 +70,7 @@ def run_step(options: Options, name: str, command: Sequence[str]) -> Ending | Ha
         # A command that answers a signal with 0 was still cut short.
         exit_code=ending.status or ending.interruption or 0,
         tree=tree,
-        output=redact(ending.output or ending.trouble),
+        output=redact("\n".join(filter(None, (ending.output, ending.trouble)))),
         changed_tree=any(path not in logs for path, _ in before.items() ^ after.items()),
     )
     log.write(key, ended)
@@ -82,14 +82,7 @@ def _ensure_attempt(options: Options, registry: Registry, name: str) -> None:
         return
     with open_session(options, registry, before_the_run=True) as session:
         _find(session, name)
-        attempts = Attempts(session.checkout)
-        try:
-            if not attempts.current():
-                begin_attempt(session, exclusive=True)
-        except UsageError:
-            # Of several steps that start at once, one opens the attempt and the others join it.
-            if not attempts.current():
-                raise
+        begin_unless_open(session)
 
 
 def _find(session: Session, name: str) -> tuple[Run, Step]:

@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 
 from denominator.cli.commands.next import step_options
+from denominator.cli.streams import tolerating_lost_errors
 from denominator.errors import UsageError
 from denominator.model import shortlist
 from denominator.render import show
@@ -20,7 +21,8 @@ def execute(arguments: Namespace) -> int:
     if isinstance(result, Halt):
         verb = "is" if len(result.steps) == 1 else "are"
         _tell(f"{arguments.id} was not run, since {shortlist(result.steps, len(result.steps))} {verb} not done")
-        show(result.report, "agent", sys.stderr)
+        with tolerating_lost_errors():
+            show(result.report, "agent", sys.stderr)
         return 1
     if result.trouble:
         _tell(result.trouble)
@@ -30,4 +32,5 @@ def execute(arguments: Namespace) -> int:
 
 
 def _tell(sentence: str) -> None:
-    print(f"detect: {printable(sentence)}", file=sys.stderr)
+    with tolerating_lost_errors():
+        print(f"detect: {printable(sentence)}", file=sys.stderr)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import sys
 from collections.abc import Sequence
 
-from denominator.cli.streams import tolerating_closed_pipe
+from denominator.cli.streams import tolerating_closed_pipe, tolerating_lost_errors
 from denominator.errors import UsageError
 from denominator.model import Check, Report
 from denominator.render import show
@@ -20,7 +21,8 @@ _LONGEST_LINE = 300
 
 
 def refuse(report: Report) -> int:
-    show(report, "agent", sys.stderr)
+    with tolerating_lost_errors():
+        show(report, "agent", sys.stderr)
     return _REFUSE
 
 
@@ -43,7 +45,7 @@ def _tell_the_person(headline: str, items: Sequence[str], advice: str) -> int:
     if len(items) > _MOST_LINES:
         lines.append(f"- and {len(items) - _MOST_LINES} more")
     message = "\n".join(printable(shorten(line, _LONGEST_LINE)) for line in (*lines, *advice.splitlines()))
-    with tolerating_closed_pipe():
+    with contextlib.suppress(UsageError), tolerating_closed_pipe():
         # Codex rejects a reply with any key that it does not know.
         print(json.dumps({"systemMessage": message}))
     return ALLOW

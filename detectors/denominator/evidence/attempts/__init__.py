@@ -1,7 +1,8 @@
 """The attempts of one worktree.
 
 Each has a folder that is complete before `current.json` names it, and that file is replaced in one step. So a writer
-that dies, or several at once, leave one whole attempt open, and no lock is needed.
+that dies, or several at once, leave one whole attempt open, and no lock is needed. A resume is named beside its base,
+in `resumed.json`, so that a late one cannot bring back a base that was replaced or cleared.
 """
 
 from __future__ import annotations
@@ -16,13 +17,13 @@ from pathlib import Path
 
 from denominator.errors import UsageError
 from denominator.evidence.attempts.frozen import Frozen
-from denominator.evidence.attempts.records import damaged, read_record, write_record
+from denominator.evidence.attempts.records import damaged, patiently, read_record, write_record
 from denominator.evidence.checkout.location import OPEN_ATTEMPT, Checkout
 from denominator.evidence.globs import Globs
 from denominator.patterns import regex
 
 ATTEMPT_ID = regex(r"\d{8}-\d{6}-[0-9a-f]{8}")
-ATTEMPT_FILE, _BASE = "attempt.json", "base.json"
+ATTEMPT_FILE, _BASE, _RESUMED = "attempt.json", "base.json", "resumed.json"
 
 
 @dataclass(frozen=True)
@@ -49,10 +50,15 @@ class Attempts:
         self._pointer = checkout.state / OPEN_ATTEMPT
 
     def current(self) -> Attempt | None:
-        if not os.path.lexists(self._pointer):
-            return None
-        pointer, _ = read_record(self._pointer)
-        return self._load(self._folder_named(pointer.get("attempt"), self._pointer))
+        name = self.open_id()
+        return self.named(name) if name else None
+
+    def open_id(self) -> str | None:
+        first = self._follow(self._pointer)
+        return first and (self._follow(self._folder / first / _RESUMED) or first)
+
+    def named(self, name: str) -> Attempt:
+        return self._load(self._folder / name)
 
     def begin(
         self, watched: Globs, sets: Mapping[str, Sequence[str]], contracts: Sequence[str], *, exclusive: bool = False
@@ -62,7 +68,7 @@ class Attempts:
             frozen = Frozen.take(self._checkout, folder, watched, sets)
             seal = write_record(folder / _BASE, frozen.to_record())
             attempt = Attempt(folder.name, None, frozen.taken, tuple(contracts), folder, seal, frozen)
-            return self._open(attempt, exclusive=exclusive)
+            return self._open(attempt, self._pointer, exclusive=exclusive)
 
     def resume(self) -> Attempt:
         """Open a new attempt on the base of the one that is open."""
@@ -70,8 +76,8 @@ class Attempts:
         if parent is None:
             raise UsageError("there is no open attempt to resume", "Begin one with `detect start`.")
         with self._new_folder() as folder:
-            now = datetime.now(UTC)
-            return self._open(replace(parent, id=folder.name, parent=parent.id, started=now, folder=folder))
+            attempt = replace(parent, id=folder.name, parent=parent.id, started=datetime.now(UTC), folder=folder)
+            return self._open(attempt, parent.frozen.folder / _RESUMED)
 
     def clear(self) -> Attempt | None:
         """End the open attempt, and return it if its record could be read. Its folder stays."""
@@ -80,7 +86,7 @@ class Attempts:
         except UsageError:
             ended = None
         try:
-            self._pointer.unlink(missing_ok=True)
+            patiently(lambda: self._pointer.unlink(missing_ok=True))
         except OSError as error:
             raise UsageError(f"{self._pointer} cannot be removed: {error.strerror}") from None
         return ended
@@ -92,8 +98,10 @@ class Attempts:
             folder.mkdir(parents=True)
             try:
                 yield folder
-            except Exception:
-                shutil.rmtree(folder, ignore_errors=True)
+            except BaseException as error:
+                # Ctrl-C may come just after the attempt was opened.
+                if isinstance(error, Exception) or not (folder / ATTEMPT_FILE).exists():
+                    shutil.rmtree(folder, ignore_errors=True)
                 raise
         except OSError as error:
             raise UsageError(
@@ -101,7 +109,7 @@ class Attempts:
                 "Check that folder's permissions and free space. Any attempt that was open still is.",
             ) from None
 
-    def _open(self, attempt: Attempt, *, exclusive: bool = False) -> Attempt:
+    def _open(self, attempt: Attempt, pointer: Path, *, exclusive: bool = False) -> Attempt:
         record = {
             "parent": attempt.parent,
             "started": attempt.started.isoformat(),
@@ -110,8 +118,20 @@ class Attempts:
             "seal": attempt.seal,
         }
         write_record(attempt.folder / ATTEMPT_FILE, record)
-        write_record(self._pointer, {"attempt": attempt.id}, exclusive=exclusive)
+        write_record(pointer, {"attempt": attempt.id}, exclusive=exclusive)
         return attempt
+
+    def _follow(self, pointer: Path) -> str | None:
+        if not os.path.lexists(pointer):
+            return None
+        try:
+            record, _ = read_record(pointer)
+        except UsageError:
+            if os.path.lexists(pointer):
+                raise
+            # It was cleared just now.
+            return None
+        return self._folder_named(record.get("attempt"), pointer).name
 
     def _load(self, folder: Path) -> Attempt:
         place = folder / ATTEMPT_FILE

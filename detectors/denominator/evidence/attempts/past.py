@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from denominator.errors import UsageError
-from denominator.evidence.attempts import ATTEMPT_FILE, ATTEMPT_ID, Attempt
+from denominator.evidence.attempts import ATTEMPT_FILE, ATTEMPT_ID, Attempt, Attempts
 from denominator.evidence.attempts.records import read_record, write_whole
 from denominator.evidence.attempts.steps import StepLog, read_step
 from denominator.evidence.checkout.location import OPEN_ATTEMPT, Checkout
@@ -62,11 +62,12 @@ def read_past(checkout: Checkout) -> Past:
     folder, pointer = checkout.state / "attempts", checkout.state / OPEN_ATTEMPT
     damage: list[str] = []
     opened = None
-    if os.path.lexists(pointer):
-        with _noting(damage, pointer):
-            opened = read_record(pointer)[0]["attempt"]
+    with _noting(damage, pointer):
+        opened = Attempts(checkout).open_id()
     attempts = {
-        name: _attempt(folder / name, name == opened) for name in _names(folder, damage) if ATTEMPT_ID.fullmatch(name)
+        name: _attempt(folder / name, name == opened)
+        for name in _names(folder, damage)
+        if ATTEMPT_ID.fullmatch(name) and (name == opened or _was_begun(folder / name))
     }
     if opened is not None and not any(each.is_open for each in attempts.values()):
         damage.append(f"{pointer} names an attempt that is not there")
@@ -79,6 +80,11 @@ def read_past(checkout: Checkout) -> Past:
     for attempt in attempts.values():
         attempt.steps.sort(key=lambda record: record.started)
     return Past(sorted(attempts.values(), key=_age), damage)
+
+
+def _was_begun(folder: Path) -> bool:
+    """False for what a `detect start` has made so far, if it is still at work or was killed."""
+    return any(os.path.lexists(place) for place in (folder / ATTEMPT_FILE, folder / _REPORTS, StepLog(folder).folder))
 
 
 def _age(attempt: PastAttempt) -> str:

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+import sys
+import time
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from denominator.errors import UsageError
 
 VERSION = 1
 FRESH_HINT = "Begin anew with `detect start --fresh`."
+# Windows refuses to replace a file that is being read, and to open one that is being replaced.
+_PAUSES_WHILE_IN_USE = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()
+
+T = TypeVar("T")
 
 
 def write_record(place: Path, fields: Mapping[str, Any], *, exclusive: bool = False) -> str:
@@ -31,15 +38,17 @@ def write_whole(place: Path, content: bytes, *, exclusive: bool = False) -> None
             stream.flush()
             os.fsync(stream.fileno())
         if not (exclusive and _linked(draft, place)):
-            draft.replace(place)
+            patiently(lambda: draft.replace(place))
     finally:
-        draft.unlink(missing_ok=True)
+        # The record may be in place by now, and then the write has not failed.
+        with contextlib.suppress(OSError):
+            draft.unlink()
 
 
 def read_record(place: Path) -> tuple[dict[str, Any], str]:
     """The fields and the digest of a record."""
     try:
-        content = place.read_bytes()
+        content = patiently(place.read_bytes)
         fields = json.loads(content)
     except OSError as error:
         raise damaged(place, error.strerror or "it cannot be read") from None
@@ -58,6 +67,15 @@ def read_record(place: Path) -> tuple[dict[str, Any], str]:
 
 def damaged(place: Path, reason: str) -> UsageError:
     return UsageError(f"the attempt's record {place} is damaged: {reason}", FRESH_HINT)
+
+
+def patiently(action: Callable[[], T]) -> T:
+    for pause in _PAUSES_WHILE_IN_USE:
+        try:
+            return action()
+        except PermissionError:
+            time.sleep(pause)
+    return action()
 
 
 def _linked(draft: Path, place: Path) -> bool:

@@ -30,15 +30,15 @@ _KINDS: Mapping[str, type | tuple[type, ...]] = {
 
 class StepLog:
     def __init__(self, base_folder: Path) -> None:
-        self._folder = base_folder / "steps"
+        self.folder = base_folder / "steps"
 
     def places(self) -> list[Path]:
         try:
-            return sorted(self._folder / name for name in os.listdir(self._folder) if name.endswith(".json"))
+            return sorted(self.folder / name for name in os.listdir(self.folder) if name.endswith(".json"))
         except FileNotFoundError:
             return []
         except OSError as error:
-            raise damaged(self._folder, error.strerror or "it cannot be read") from None
+            raise damaged(self.folder, error.strerror or "it cannot be read") from None
 
     def read(self, enclosing: Collection[str] = ()) -> list[StepRecord]:
         """Oldest first. `enclosing` names the records of the commands that this process runs inside."""
@@ -51,11 +51,11 @@ class StepLog:
 
     def write(self, name: str, record: StepRecord) -> None:
         try:
-            self._folder.mkdir(exist_ok=True)
-            write_record(self._folder / f"{name}.json", {key: v for key, v in asdict(record).items() if key in _KINDS})
+            self.folder.mkdir(exist_ok=True)
+            write_record(self.folder / f"{name}.json", {key: v for key, v in asdict(record).items() if key in _KINDS})
         except OSError as error:
             raise UsageError(
-                f"the step's record cannot be saved in {self._folder}: {error.strerror}",
+                f"the step's record cannot be saved in {self.folder}: {error.strerror}",
                 "Check that folder's permissions and free space.",
             ) from None
 
