@@ -23,6 +23,8 @@ _PLACEHOLDER = regex(rf"(?P<dollars>\${{0,2}})\{{(?P<name>{SET_NAME})\}}")
 _VARIABLE = regex(r"[A-Za-z_][A-Za-z0-9_]*")
 _ABSOLUTE = regex(r"!?(/|[A-Za-z]:/)")
 _LEAVES_ROOT = regex(r"(^|[/\\])\.\.([/\\]|$)")
+# JSON can spell these. The surrogates that are left out stand for the raw bytes of a file's name.
+_HALF_A_CHARACTER = regex(r"[\ud800-\udc7f\udd00-\udfff]")
 
 
 class Kind(Enum):
@@ -88,6 +90,8 @@ class Template:
                 return "would lead out of the root"
         if self.kind is Kind.COMMAND and Slot(name, Quoting.CODE) in self.parts and not is_plain(member):
             return "would be read as code"
+        if not member.isascii() and _HALF_A_CHARACTER.search(member):
+            return "holds half of a character"
         return "holds a control character" if "\0" in member or globs.CAPTURE in member else None
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 from collections.abc import Mapping
@@ -34,8 +35,8 @@ def read_request(stream: BinaryIO) -> Request:
     if event and event not in _EVENTS:
         # Under another event, exit code 2 would refuse a tool call or erase the person's prompt.
         raise UsageError(f"the hook was called for the event {event[:60]!r}, which is not a stop", _HINT)
-    folder = Path(os.path.abspath(_text(fields, "cwd")))
-    log = _text(fields, "agent_transcript_path") or _text(fields, "transcript_path")
+    folder = Path(os.path.abspath(_path(fields, "cwd")))
+    log = _path(fields, "agent_transcript_path") or _path(fields, "transcript_path")
     transcript = _readable(folder / os.path.expanduser(log))
     # Gemini's `prompt_response` piles up all of the turn's text, claims since withdrawn included, so its log is better.
     said = _text(fields, "last_assistant_message") or (None if transcript else _text(fields, "prompt_response"))
@@ -61,6 +62,13 @@ def _fields(stream: BinaryIO) -> Mapping[str, object]:
 def _text(fields: Mapping[str, object], key: str) -> str:
     value = fields.get(key)
     return value if isinstance(value, str) else ""
+
+
+def _path(fields: Mapping[str, object], key: str) -> str:
+    with contextlib.suppress(UnicodeError):
+        if b"\0" not in os.fsencode(path := _text(fields, key)):
+            return path
+    raise UsageError(f"`{key}` on stdin holds a character that no path can")
 
 
 def _readable(path: Path) -> str | None:

@@ -30,8 +30,8 @@ _CONFIGURATION = regex(
     r"|(?P<script>(?:[\w-]*[-_])?(?:tests?|checks?|ci|coverage|verify)\.sh))$"
 )
 _INI_LINE = regex(r"\[(?P<section>.*)\]|(?P<key>[\w.-]+)\s*[=:]\s*(?P<value>.*)|\s+(?P<more>[^#;\s].*)")
-_MAKE_LINE = regex(r"(?P<key>[\w./-]+)[^:=]*(?:[:?+]?=(?P<value>.*)|:.*)|\s+[@+-]*(?P<more>[^#\s].*)")
-_XML_TOKEN = regex(r"<!--.*?(?:-->|\Z)|<(?P<end>/?)(?P<tag>[\w.:-]+)[^<>]*?(?P<empty>/?)>|(?P<text>[^<]+)", re.S)
+_MAKE_LINE = regex(r"(?P<key>[\w./-]++)[^:=]*(?:[:?+]?=(?P<value>.*)|:.*)|\s+[@+-]*(?P<more>[^#\s].*)")
+_XML_TOKEN = regex(r"<!--.*?(?:-->|\Z)|<(?P<end>/?)(?P<tag>[\w.:-]++)[^<>]*?(?P<empty>/?)>|(?P<text>[^<]+)", re.S)
 _BRACE_TOKEN = regex(
     r"""//[^\n]*|/\*.*?(?:\*/|\Z)|\(\s*["']?(?P<label>\w+)["']?\s*\)(?=\s*[{.](?!to))"""
     r"""|(?P<quote>["'`/])(?P<string>(?:\\.|(?!(?P=quote))[^\\\n])*+)(?P=quote)(?P<colon>\s*:)?"""

@@ -35,7 +35,7 @@ _JOINS = vocabulary("and then also please now , & + :")
 _ENDS = vocabulary("; . ( ) - -- \u2013 \u2014")
 _STATES = vocabulary("pass passes passing green succeeds still stays remains unchanged untouched works")
 _URL = regex(r"\b[a-z]{2,10}://\S+")
-_TOKEN = regex(r"`[^`]+`|[\w@*{}<>$~./\\'-]*[\w/*]|--|\S")
+_TOKEN = regex(r"`[^`]+`|[\w@*{}<>$~./\\'-]{0,300}[\w/*]|--|\S")
 _POSITION = regex(r"(?:::|:\d|#|'s$).*")
 _PATH = regex(r"[\w@.\[\]()+-]+(?:/[\w@.\[\]()+ -]+)*/?")
 

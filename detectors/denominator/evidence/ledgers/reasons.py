@@ -47,7 +47,7 @@ _VERIFICATION = regex(
     r"|\b\d+(?: ?/ ?\d+)? (?:\w+ )?pass(?!w)|\bpass(?:es|ed|ing) (?:\w+ ){0,3}(?:tests?|ci|suite|checks?)\b"
     rf"|\bexit(?:s|ed)? (?:code |with )?0|\b(?:with|via|by|using|under|per) `?(?:{_RUNNERS})\b|^\W*(?:{_RUNNERS})\b"
     rf"|[(`](?:{_RUNNERS})\b|`[^`]+` (?:now )?(?:returns|prints|gives|shows|outputs|pass)|\bcovered by \S"
-    r"|\w\([^()]*\d[^()]*\) (?:now )?(?:returns|prints|gives|is|==) \S"
+    r"|\w\([^()\d]*\d[^()]*\) (?:now )?(?:returns|prints|gives|is|==) \S"
     r"|\b(?:dropped|fell|went|rose) from \d\S* (?:\w+ )?to \d",
     re.IGNORECASE,
 )

@@ -159,7 +159,7 @@ def _is_whole(summary: Summary, each: Execution) -> bool:
         is_cut = output.strip().count("\n") + 1 >= (int(limit[0]) if limit else 10)
         if argv[0] == "tail" and summary.ran_nothing:
             # Cargo ends with the doc-tests, of which there are often none.
-            shows_only_the_end = "Running" not in output and not re.search(r"[1-9]\d* filtered out", output)
+            shows_only_the_end = "Running" not in output and not re.search(r"[1-9]0* filtered out", output)
             if is_cut or (summary.runner == "cargo" and shows_only_the_end and not summary.skipped):
                 return False
         elif (argv[0] == "head" and is_cut) or (

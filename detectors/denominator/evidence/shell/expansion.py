@@ -17,7 +17,7 @@ _WHILE = regex(r"\bwhile +(?:IFS=\S* +)?read +(?:-r +)?(\w+)")
 _ASSIGNMENT = regex(r"(?:^|[;\n]|&&) *(\w+)=[\"']?([\w./-]+)")
 _VARIABLE = regex(r"\$(?:(\w+)|\{(\w+)\})")
 _SUBSTITUTION = regex(r"\$\((.*)\)|`(.*)`", re.DOTALL)
-_BRACES = regex(r"\{([^{}]*,[^{}]*|(\d{1,4})\.\.(\d{1,4}))\}")
+_BRACES = regex(r"\{([^{},]*,[^{}]*|(\d{1,4})\.\.(\d{1,4}))\}")
 _MOST_EXPANSIONS = 8
 _MOST_WORDS = 100_000
 
@@ -78,7 +78,7 @@ class Operands:
 
     def _expanded(self, word: str, folder: str) -> list[str]:
         """The word after one step of expansion."""
-        if found := _SUBSTITUTION.search(word):
+        if found := _SUBSTITUTION.search(word, 0, max(word.rfind(")"), word.rfind("`")) + 1):
             inner = commands_of(found[1] or found[2] or "")
             return self.listed(inner[0]._replace(folder=folder)) if inner else []
         if found := _VARIABLE.search(word):

@@ -166,7 +166,7 @@ def _masked(command: Command, line: int) -> Loss | None:
 
 def _only_filters(argv: Sequence[str]) -> bool:
     if argv[0] in ("grep", "egrep"):
-        return any(re.fullmatch(r"-[a-zA-Z]*v[a-zA-Z]*|--invert-match", word) for word in argv)
+        return any(re.fullmatch(r"-(?=.*v)[a-zA-Z]*+|--invert-match", word) for word in argv)
     return argv[0] in _PASSIVE
 
 

@@ -20,7 +20,7 @@ _WHOLE = {
 _COUNT = regex(r"(?:-n|--lines=?|-)([-+]?\d{1,12})")
 _SED_SCRIPT = regex(r"-[nE]*e|--expression")
 _SED_PRINT = regex(r"(?:(\d{1,12})(?:,(\+?\d{1,12}|\$))?)?p")
-_AWK_PRINT = regex(r"1|\{ *printf?\b[^{}]*\$0[^{}]*\}|\{ *print *\}")
+_AWK_PRINT = regex(r"1|\{ *printf?\b(?=[^{}]*\$0)[^{}]*\}|\{ *print *\}")
 _AWK_RANGE = regex(r"(?:F?NR *>= *(\d{1,12}) *&& *)?F?NR *<= *(\d{1,12}) *(?:\{[^{}]*\})?")
 
 Span = tuple[str, range]
@@ -118,7 +118,7 @@ def _sed(rest: Sequence[str]) -> Viewer | None:
     files = [word for word in words if word not in scripts]
     parts = [part for part in ";".join(scripts).replace(" ", "").split(";") if part]
     quits = [int(part[:-1]) for part in parts if re.fullmatch(r"\d{1,12}q", part)]
-    if not any(re.fullmatch(r"-[a-zA-Z]*n[a-zA-Z]*|--quiet|--silent", word) for word in rest):
+    if not any(re.fullmatch(r"-(?=.*n)[a-zA-Z]*+|--quiet|--silent", word) for word in rest):
         prints_all = len(quits) + sum(part[0] in "s=" for part in parts) == len(parts)
         return Viewer(files, [slice(min(quits, default=None))], cuts_each=False) if prints_all else None
     prints = [found for found in map(_SED_PRINT.fullmatch, parts) if found]

@@ -75,7 +75,7 @@ def unwrap(words: Sequence[str]) -> Unwrapped:
     scripts += [words[0]] if "/" in words[0] else []
     if SHELL.fullmatch(name) or _PYTHON.fullmatch(name) or _INTERPRETER.fullmatch(name):
         after = operands(rest[1:] if rest and rest[0] == "run" else rest, _INTERPRETER_VALUES)
-        is_inline = any(re.fullmatch(r"-[a-z]*c[a-z]*", option) for option in rest[: len(rest) - len(after)])
+        is_inline = any(re.fullmatch(r"-(?=.*c)[a-z]*+", option) for option in rest[: len(rest) - len(after)])
         if after and is_inline and SHELL.fullmatch(name):
             return Unwrapped((name, *rest), tuple(scripts), after[0])
         scripts += [] if is_inline else after[:1]
