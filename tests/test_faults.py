@@ -124,6 +124,12 @@ def test_eight_first_starts_at_once_share_one_base(job):
     assert (sum(each["open"] for each in attempts), damage(job)) == (1, [])
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+def test_a_closed_standard_output_is_a_clear_error(job):
+    outcome = job.spawn("history", preexec_fn=lambda: os.close(1))
+    assert (outcome.code, "standard output is closed" in outcome.err) == (2, True)
+
+
 def into_a_full_disk(project, *words, **options):
     with open("/dev/full", "wb") as full:
         options = {"stdout": full, "stderr": subprocess.PIPE, "input": "{}", "encoding": "utf-8"} | options

@@ -18,6 +18,8 @@ _READER_LEFT = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errn
 @contextlib.contextmanager
 def tolerating_closed_pipe() -> Iterator[None]:
     """`detect | head` keeps its verdict as the exit code. Output that is lost in any other way is a `UsageError`."""
+    if sys.stdout is None:
+        raise UsageError("standard output is closed", "Send it to a file, or to the null device.")
     try:
         yield
         sys.stdout.flush()
@@ -34,7 +36,8 @@ def tolerating_lost_errors() -> Iterator[None]:
     """With nowhere to say what went wrong, the exit code must still say it."""
     try:
         yield
-        sys.stderr.flush()
+        if sys.stderr:
+            sys.stderr.flush()
     except OSError:
         _discard(sys.stderr)
 
@@ -67,6 +70,6 @@ def redirected_files() -> list[os.stat_result]:
 
 def say(line: str) -> None:
     """Print one line that may hold users' text."""
-    encoding = sys.stdout.encoding or "utf-8"
     with tolerating_closed_pipe():
+        encoding = sys.stdout.encoding or "utf-8"
         print(printable(line).encode(encoding, "backslashreplace").decode(encoding))
