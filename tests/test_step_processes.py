@@ -34,7 +34,9 @@ def running(project, script):
     """Step `a`, once its script has printed a line."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     words = [*DETECT, "step", "a", "--", sys.executable, "-uc", script]
-    with subprocess.Popen(words, cwd=project.path, start_new_session=True, **pipes) as process:
+    # A shell starts a background job, which this suite may be, with Ctrl-C ignored.
+    heeding = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), "start_new_session": True}
+    with subprocess.Popen(words, cwd=project.path, **heeding, **pipes) as process:
         assert process.stdout.readline()
         yield process
 

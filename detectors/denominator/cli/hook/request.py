@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
 import os
 from collections.abc import Mapping
@@ -35,9 +34,9 @@ def read_request(stream: BinaryIO) -> Request:
     if event and event not in _EVENTS:
         # Under another event, exit code 2 would refuse a tool call or erase the person's prompt.
         raise UsageError(f"the hook was called for the event {event[:60]!r}, which is not a stop", _HINT)
-    folder = Path(os.path.abspath(_path(fields, "cwd")))
-    log = _path(fields, "agent_transcript_path") or _path(fields, "transcript_path")
-    transcript = _readable(folder / os.path.expanduser(log))
+    folder = Path(os.path.abspath(_text(fields, "cwd")))
+    log = _text(fields, "agent_transcript_path") or _text(fields, "transcript_path")
+    transcript = _readable(folder, log)
     # Gemini's `prompt_response` piles up all of the turn's text, claims since withdrawn included, so its log is better.
     said = _text(fields, "last_assistant_message") or (None if transcript else _text(fields, "prompt_response"))
     asker = (str(fields.get("session_id") or log), str(fields.get("agent_id") or ""))
@@ -64,21 +63,15 @@ def _text(fields: Mapping[str, object], key: str) -> str:
     return value if isinstance(value, str) else ""
 
 
-def _path(fields: Mapping[str, object], key: str) -> str:
-    with contextlib.suppress(UnicodeError):
-        if b"\0" not in os.fsencode(path := _text(fields, key)):
-            return path
-    raise UsageError(f"`{key}` on stdin holds a character that no path can")
-
-
-def _readable(path: Path) -> str | None:
+def _readable(folder: Path, log: str) -> str | None:
     """An agent may name a log that it does not keep, or has not begun to write. That is no fault of its work."""
-    if not os.path.isfile(path):
-        return None
     try:
+        path = folder / os.path.expanduser(log)
+        if not os.path.isfile(path):
+            return None
         with path.open("rb") as stream:
             start = stream.read(limits.MIB).lstrip()
-    except OSError:
+    except (OSError, ValueError):
         return None
     is_in_first_entry = b"\n" not in start and not start.endswith((b"}", b"]")) and len(start) < limits.MIB
     return None if is_in_first_entry else str(path)
