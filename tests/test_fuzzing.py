@@ -111,6 +111,7 @@ LONG_LINES = {
     "awk-script": lambda: viewer_of(["awk", "{print " + "$0" * LONG]) is None,
     "open-brace": lambda: len(viewed_by(f"cat '{{{',' * LONG}'")) == 1,
     "open-substitution": lambda: len(viewed_by(f"cat '{'$( ' * (LONG // 2)}'")) == 1,
+    "one-variable": lambda: viewed_by("a=b; cat $a; " * 500) == ["b"] * 500,
     "dashes": lambda: mentions_in("-" * LONG) == [],
     "open-call": lambda: names_verification("f(" + "1" * (LONG // 4)) is False,
     "variable-name": lambda: Redactor({"_" * LONG: "a value"})("a long text") == "a long text",

@@ -6,6 +6,7 @@ import fnmatch
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
 from denominator.evidence.shell.model import Command
 from denominator.evidence.shell.reading import commands_of
@@ -31,6 +32,7 @@ class Operands:
     def __init__(self, line: str, find: Finder) -> None:
         self._line = line
         self._find = find
+        self._known_values: dict[str, list[str]] = {}
         self.commands = commands_of(line)
 
     def viewed(self, position: int, words: Sequence[str]) -> list[str]:
@@ -66,7 +68,7 @@ class Operands:
 
     def _files(self, word: str, position: int) -> list[str]:
         folder = self.commands[position].folder
-        if (variable := _VARIABLE.fullmatch(word)) and (variable[1] or variable[2]) in _WHILE.findall(self._line):
+        if (variable := _VARIABLE.fullmatch(word)) and (variable[1] or variable[2]) in self._read_variables:
             return self._piped_to(position)
         words = [posixpath.join(folder, word) if not _SUBSTITUTION.fullmatch(word) else word]
         for _ in range(_MOST_EXPANSIONS):
@@ -89,7 +91,16 @@ class Operands:
             return [word]
         return [word[: found.start()] + value + word[found.end() :] for value in values]
 
+    @cached_property
+    def _read_variables(self) -> set[str]:
+        return set(_WHILE.findall(self._line))
+
     def _values(self, name: str) -> list[str]:
+        if name not in self._known_values:
+            self._known_values[name] = list(dict.fromkeys(self._given_to(name)))
+        return self._known_values[name]
+
+    def _given_to(self, name: str) -> list[str]:
         values = [value for assigned, value in _ASSIGNMENT.findall(self._line) if assigned == name]
         for variable, words in _FOR.findall(self._line):
             if variable == name:
