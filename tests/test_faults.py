@@ -154,3 +154,26 @@ def test_output_to_a_full_disk_is_an_error_and_no_verdict(job, words):
 def test_a_hook_that_cannot_reply_does_not_refuse(job):
     done = into_a_full_disk(job, "hook", input="not JSON")
     assert (done.returncode, "Traceback" in done.stderr) == (0, False)
+
+
+@needs_dev_full
+def test_a_full_disk_behind_both_streams_is_no_verdict(job):
+    assert into_a_full_disk(job, stderr=subprocess.STDOUT).returncode == 2
+
+
+def test_no_room_for_a_temporary_file_is_a_clear_error(job):
+    resource = pytest.importorskip("resource")
+    outcome = job.spawn(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)))
+    assert (outcome.code, "temporary file cannot be written" in outcome.err) == (2, True)
+
+
+def test_a_judgement_keeps_the_records_of_the_base_that_it_opened(job, monkeypatch):
+    job.detect(*FAIL)
+    real = Attempts.current
+
+    def then_cleared(attempts):
+        monkeypatch.setattr(Attempts, "current", real)
+        return attempts.clear()
+
+    monkeypatch.setattr(Attempts, "current", then_cleared)
+    assert job.judge().codes() == FAILED

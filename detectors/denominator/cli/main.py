@@ -15,6 +15,7 @@ from typing import NoReturn
 
 from denominator.cli.arguments import is_meant_as_hook, parse
 from denominator.cli.file_names import restart_if_names_are_ascii
+from denominator.cli.streams import tolerating_lost_errors
 from denominator.errors import UsageError
 
 BAD_USAGE = 2
@@ -44,7 +45,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from denominator.cli.hook.replies import allow_unjudged
 
             return allow_unjudged(error)
-        show_error(error, sys.stderr)
+        with tolerating_lost_errors():
+            show_error(error, sys.stderr)
         return BAD_USAGE
     except KeyboardInterrupt:
         print("detect: interrupted", file=sys.stderr)
@@ -54,7 +56,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             raise
         # Python's own exit code for a crash is 1, which would read as a verdict.
         hint = "Nothing was judged. Set DETECT_DEBUG=1 for the traceback, and please report it."
-        show_error(UsageError(f"detect broke down: {type(error).__name__}: {error}", hint), sys.stderr)
+        with tolerating_lost_errors():
+            show_error(UsageError(f"detect broke down: {type(error).__name__}: {error}", hint), sys.stderr)
         return COULD_NOT_CHECK
 
 

@@ -67,7 +67,7 @@ def open_session(options: Options, registry: Registry, *, before_the_run: bool =
         for _ in range(2):
             history = Present(checkout) if before_the_run else open_history(checkout, options.base, options.environ)
             cleanup.callback(history.close)
-            attempt = Attempts(checkout).current() if history.base.attempt else None
+            attempt = Attempts(checkout).named(history.base.attempt) if history.base.attempt else None
             recorder = attempt or (None if before_the_run else _attempt_beside(checkout))
             files = contract_files(options, checkout, history, attempt.contracts if attempt else ())
             environ: Mapping[str, str] | None = None if before_the_run else options.environ

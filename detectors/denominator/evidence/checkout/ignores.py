@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from denominator.errors import UsageError
 from denominator.evidence.checkout.git import Git
 from denominator.evidence.checkout.listing import FILE, PROGRAM, SUBMODULE, Listing, is_repository
 from denominator.evidence.tool_folders import CACHES, DEPENDENCIES
@@ -61,10 +62,14 @@ class IgnoreRules:
         lines = [*_lines(self.private[""] if "" in self.private else _private_rules(git))]
         for folder in sorted(self.folders, key=len):
             lines += (_anchored(folder, line) for line in _lines(self.folders[folder]))
-        with tempfile.TemporaryDirectory(prefix="denominator-") as scratch:
-            rules = Path(scratch, "exclude")
-            rules.write_bytes(os.fsencode("\n".join(["#", *lines, *_TOOL_RULES, ""])))
-            return git.records("ls-files", "-z", "--others", f"--exclude-from={rules}", *options)
+        try:
+            with tempfile.TemporaryDirectory(prefix="denominator-") as scratch:
+                rules = Path(scratch, "exclude")
+                rules.write_bytes(os.fsencode("\n".join(["#", *lines, *_TOOL_RULES, ""])))
+                return git.records("ls-files", "-z", "--others", f"--exclude-from={rules}", *options)
+        except OSError as error:
+            hint = "Make room in the temporary folder, or name another with TMPDIR."
+            raise UsageError(f"a temporary file cannot be written: {error.strerror}", hint) from None
 
 
 def below(by_path: Mapping[str, _Value], folder: str) -> dict[str, _Value]:
