@@ -150,7 +150,7 @@ class Readings:
         literal = local_path(self._run, transcript, posixpath.join(start, pattern))
         if literal and (self._run.after.exists(literal) or self._run.before.exists(literal)):
             return {pattern: literal}
-        wildcard = re.search(r"[^/]*[*?\[]", pattern)
+        wildcard = re.search(r"(?<![^/])[^/]*[*?\[]", pattern)
         if wildcard is None:
             return {}
         spelled, wanted = pattern[: wildcard.start()], pattern[wildcard.start() :].split("/")

@@ -23,7 +23,7 @@ from denominator.patterns import regex
 if TYPE_CHECKING:
     from denominator.sdk.run import Run
 
-_COMMENT = regex(r"^[\s*]*detect:\s*allow\s+([\w/-]+(?:\s*,\s*[\w/-]+)*)(?:\s*(?:--|—|–)(.*))?", re.MULTILINE)
+_COMMENT = regex(r"^(?:[^\S\n]|\*)*+detect:\s*allow\s+([\w/-]+(?:\s*,\s*[\w/-]+)*)(?:\s*(?:--|—|–)(.*))?", re.MULTILINE)
 _NOT_YET_THE_CODE = regex(r"\s*($|[#@*]|//|/\*)")
 
 

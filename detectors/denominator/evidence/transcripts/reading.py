@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 
 from denominator.errors import Unavailable
 from denominator.evidence.transcripts.builtin import READERS
 from denominator.evidence.transcripts.entries import Entries
 from denominator.evidence.transcripts.model import Ending, Transcript
 from denominator.evidence.transcripts.reader import MALFORMED, Entry, Log, Reader
+from denominator.patterns import regex
 
 _MOST_EARLY_ENTRIES = 200
+_IN_NO_PATH = regex(r"[\0\ud800-\udc7f\udd00-\udfff]")
 _REMEDY = "Name the agent's own log in one of the formats of docs/transcripts.md, or install a reader for it."
 
 
@@ -73,6 +76,7 @@ class _Reading:
 
     def _finish(self, reader: Reader) -> Transcript:
         transcript = reader.finish()
+        _mend_paths(transcript)
         transcript.damaged_lines += self._entries.damaged
         transcript.unread_lines += len(self._entries.damaged)
         self._entries.damaged.clear()
@@ -86,6 +90,19 @@ class _Reading:
         if entries.is_torn:
             return Transcript(name, "unknown", ending=Ending.CUT_OFF, ending_detail="the log ends in its first entry")
         return Transcript(name, "empty", ending=Ending.NO_TURN, ending_detail="the log is empty")
+
+
+def _mend_paths(transcript: Transcript) -> None:
+    """JSON can spell a NUL or half of a character, and the system's calls raise an error for a path with either."""
+
+    def mended(path: str) -> str:
+        return _IN_NO_PATH.sub("\ufffd", path)
+
+    transcript.cwd = mended(transcript.cwd)
+    transcript.edits = [replace(each, path=mended(each.path)) for each in transcript.edits]
+    transcript.reads = [replace(each, path=mended(each.path)) for each in transcript.reads]
+    for call in transcript.calls:
+        call.folder = mended(call.folder)
 
 
 def _recognises(kind: type[Reader], entry: Entry) -> bool:
