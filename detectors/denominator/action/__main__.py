@@ -3,7 +3,7 @@ import signal
 import sys
 
 from denominator.action.main import main
-from denominator.cli.file_names import restart_if_names_are_ascii
+from denominator.file_names import restart_if_names_are_ascii
 
 if __name__ == "__main__":
     restart_if_names_are_ascii()

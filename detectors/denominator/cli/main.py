@@ -14,9 +14,9 @@ from collections.abc import Iterator, Sequence
 from typing import NoReturn
 
 from denominator.cli.arguments import is_meant_as_hook, parse
-from denominator.cli.file_names import restart_if_names_are_ascii
 from denominator.cli.streams import tolerating_lost_errors
 from denominator.errors import UsageError
+from denominator.file_names import restart_if_names_are_ascii
 
 BAD_USAGE = 2
 COULD_NOT_CHECK = 3

@@ -11,7 +11,7 @@ import os
 import sys
 from pathlib import Path
 
-from denominator.cli.file_names import restart_if_names_are_ascii
+from denominator.file_names import restart_if_names_are_ascii
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000
 
