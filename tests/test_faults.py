@@ -177,3 +177,12 @@ def test_a_judgement_keeps_the_records_of_the_base_that_it_opened(job, monkeypat
 
     monkeypatch.setattr(Attempts, "current", then_cleared)
     assert job.judge().codes() == FAILED
+
+
+def test_a_damaged_attempt_does_not_hide_a_failed_step_from_a_named_base(job):
+    job.detect(*FAIL)
+    for record in (job.path / ".git").rglob("attempt.json"):
+        record.write_text("{")
+    outcome = job.judge("--base", "base")
+    assert outcome.code == 3
+    assert "the step records cannot be read" in outcome.checks("unchecked")[0]["message"]

@@ -14,24 +14,19 @@ import yaml
 
 from denominator import limits
 from denominator.contract.choice import ContractFile
-from denominator.contract.consistency import check_against_sets
 from denominator.engine.selection import Selection
 from denominator.errors import UsageError
-from denominator.evidence.cache import Cache
 from denominator.evidence.checkout import Checkout, open_history
 from denominator.evidence.checkout.git import Git
 from denominator.evidence.history import History
-from denominator.evidence.live_probes import LiveProbes
 from denominator.evidence.present import Present
 from denominator.model import Report
 from denominator.registry import Registry, load_registry
 from denominator.run.contracts import choose_all, is_outside, other_checkout, path_from_top
 from denominator.run.judgement import judge_session
 from denominator.run.options import Options
-from denominator.run.session import Session
+from denominator.run.session import Session, make_runs
 from denominator.run.starting import begin_attempt
-from denominator.sdk.evidence import Evidence
-from denominator.sdk.run import Run
 
 ContractSource = str | os.PathLike[str] | Mapping[str, object]
 """A contract's path, its YAML, or the mapping that the YAML would hold."""
@@ -68,18 +63,8 @@ class Folder:
         chosen = choose_all([file], self.registry.vocabulary, variables, trust_edits=False)
         if other_checkout(self.checkout, chosen):
             raise UsageError(f"the root of {file.shown} lies outside {top}", "Pass that root as the folder.")
-        evidence = Evidence(
-            history,
-            LiveProbes(top, history, options.environ, options.progress, may_execute=True),
-            top=top,
-            environ=options.environ,
-            everything=options.everything,
-            cache=Cache.for_user(),
-        )
-        evidence.readers = self.registry.readers
-        run = Run(evidence, chosen[0])
-        check_against_sets(run.contract, run.sets)
-        return Session(self.checkout, None, [file], [run])
+        runs = make_runs(options, self.registry, self.checkout, history, chosen, None)
+        return Session(self.checkout, None, [file], runs)
 
 
 @contextlib.contextmanager

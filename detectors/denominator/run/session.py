@@ -11,7 +11,7 @@ from denominator.contract.choice import ChosenContract, ContractFile
 from denominator.contract.consistency import check_against_sets
 from denominator.contract.model import Step
 from denominator.contract.validation import suggestion
-from denominator.errors import BadInput, Problem, UsageError
+from denominator.errors import BadInput, Problem, Unavailable, UsageError
 from denominator.evidence.attempts import Attempt, Attempts
 from denominator.evidence.attempts.steps import StepLog
 from denominator.evidence.cache import Cache
@@ -22,7 +22,7 @@ from denominator.evidence.history import History
 from denominator.evidence.jobs import names_a_file
 from denominator.evidence.live_probes import LiveProbes
 from denominator.evidence.present import Present
-from denominator.evidence.record import Record, snapshot
+from denominator.evidence.record import Record, StepRecord, snapshot
 from denominator.registry import Registry
 from denominator.run.contracts import choose_all, contract_files, gathering, other_checkout, path_from_top
 from denominator.run.options import Options
@@ -61,8 +61,7 @@ class Session:
 def open_session(options: Options, registry: Registry, *, before_the_run: bool = False) -> Iterator[Session]:
     """Raises `UsageError`. `before_the_run` takes the present as the base, and leaves `${VARIABLES}` open."""
     checkout = Checkout.find(options.folder)
-    cache = Cache() if options.no_cache else Cache.for_user()
-    vocabulary = replace(registry.vocabulary, cache=cache)
+    vocabulary = replace(registry.vocabulary, cache=_cache(options))
     with contextlib.ExitStack() as cleanup:
         for _ in range(2):
             history = Present(checkout) if before_the_run else open_history(checkout, options.base, options.environ)
@@ -74,8 +73,7 @@ def open_session(options: Options, registry: Registry, *, before_the_run: bool =
             chosen = choose_all(files, vocabulary, environ, trust_edits=options.trust_edits)
             elsewhere = other_checkout(checkout, chosen)
             if elsewhere is None:
-                runs = _runs(options, checkout, history, chosen, recorder, cache)
-                runs[0].evidence.readers = registry.readers
+                runs = make_runs(options, registry, checkout, history, chosen, recorder)
                 yield Session(checkout, recorder, files, runs)
                 return
             checkout = elsewhere
@@ -95,6 +93,15 @@ def _attempt_beside(checkout: Checkout) -> Attempt | None:
         return None
 
 
+def _no_steps(checkout: Checkout) -> list[StepRecord]:
+    """A damaged attempt may hold a failed step, so it does not read as one with no records."""
+    try:
+        Attempts(checkout).current()
+    except UsageError as error:
+        raise Unavailable(f"the step records cannot be read: {error.message}", error.hint) from None
+    return []
+
+
 def _jobs_file(options: Options) -> str | None:
     return str(options.folder.absolute() / options.jobs) if options.jobs and names_a_file(options.jobs) else None
 
@@ -104,7 +111,7 @@ def _record(options: Options, checkout: Checkout, attempt: Attempt | None) -> Re
     jobs = _jobs_file(options) or options.jobs
     record = Record(transcripts, jobs, is_live=options.live, final_message=options.final_message)
     if attempt is None:
-        return record
+        return record if options.base is None else replace(record, steps=lambda: _no_steps(checkout))
 
     def tree_now() -> dict[str, str]:
         with attempt_history(checkout, attempt) as history:
@@ -115,14 +122,19 @@ def _record(options: Options, checkout: Checkout, attempt: Attempt | None) -> Re
     return replace(record, steps=steps, tree_now=None if options.base is None else tree_now)
 
 
-def _runs(
+def _cache(options: Options) -> Cache:
+    return Cache() if options.no_cache else Cache.for_user()
+
+
+def make_runs(
     options: Options,
+    registry: Registry,
     checkout: Checkout,
     history: History,
     chosen: list[ChosenContract],
     attempt: Attempt | None,
-    cache: Cache,
 ) -> list[Run]:
+    """One for each contract, on shared evidence. Raises `BadInput`."""
     given = filter(None, (*options.outputs, *options.transcripts, _jobs_file(options)))
     evidence = Evidence(
         history,
@@ -133,10 +145,11 @@ def _runs(
         trust_edits=options.trust_edits,
         record_state=options.record_state,
         record=_record(options, checkout, attempt),
-        cache=cache,
+        cache=_cache(options),
         progress=options.progress,
         bookkeeping={path_from_top(checkout, options.folder / path) for path in given},
     )
+    evidence.readers = registry.readers
     runs = [Run(evidence, each) for each in chosen or [ChosenContract()]]
     problems: list[Problem] = []
     for run in runs:
