@@ -7,7 +7,7 @@ import fnmatch
 import posixpath
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from denominator.errors import Unavailable
 from denominator.evidence.record import StepRecord
@@ -27,7 +27,12 @@ def executions_of(run: Run, mentioning: str = "") -> Sequence[Execution]:
 
     Parsing is slow, so give `mentioning`: a regular expression, without a match for which a line is passed over.
     """
-    return run.once(_executions, mentioning)
+    return run.once(_executions, mentioning, _every)
+
+
+def standing_executions(run: Run, mentioning: str) -> Sequence[Execution]:
+    """As `executions_of`, less those of a line that later ran again and succeeded: that run settles all they showed."""
+    return run.once(_executions, mentioning, _standing)
 
 
 def runs_of_tests(run: Run) -> list[Execution]:
@@ -65,13 +70,28 @@ _CODE_AS_TEXT = regex(
 )
 
 
-def _executions(run: Run, mentioning: str) -> list[Execution]:
+def _every(calls: Sequence[ShellCall]) -> list[Execution]:
+    return [each for call in calls for each in executions_in(call)]
+
+
+def _standing(calls: Sequence[ShellCall]) -> list[Execution]:
+    settled: set[tuple[str, str]] = set()
+    found: list[Execution] = []
+    for call in reversed(calls):
+        if (call.line, call.folder) not in settled:
+            executions = executions_in(call)
+            found += reversed(executions)
+            if all(each.succeeded and not each.ran_nothing for each in executions):
+                settled.add((call.line, call.folder))
+    return found[::-1]
+
+
+def _executions(run: Run, mentioning: str, pick: Callable[[Sequence[ShellCall]], list[Execution]]) -> list[Execution]:
     wanted, found = re.compile(mentioning), []
     for transcript in transcripts_of(run) if has_transcript(run) else ():
-        for call in transcript.calls:
-            for each in executions_in(call) if wanted.search(call.line) else ():
-                each.transcript = transcript
-                found.append(each)
+        for each in pick([call for call in transcript.calls if wanted.search(call.line)]):
+            each.transcript = transcript
+            found.append(each)
     for record in run.evidence.record.steps():
         call = _as_call(record)
         for each in executions_in(call) if wanted.search(call.line) else ():

@@ -16,7 +16,7 @@ from denominator.evidence.secrets import quote
 from denominator.evidence.shell import Command
 from denominator.model import shortlist
 from denominator.patterns import regex
-from denominator.sdk.executions import edits_after, executions_of
+from denominator.sdk.executions import edits_after, standing_executions
 from denominator.sdk.run import Run
 from denominator.sdk.transcripts import calls_left_out, has_transcript, transcripts_of
 
@@ -75,7 +75,7 @@ def _line_verdict(run: Run, line: str) -> Verdict:
 
 
 def _command_verdict(run: Run, wanted: Command) -> Verdict:
-    found = [each for each in executions_of(run, hint_for(wanted)) if _matches(wanted, each)]
+    found = [each for each in standing_executions(run, hint_for(wanted)) if _matches(wanted, each)]
     # Step records and each transcript are in order within themselves, but not with each other.
     sources: dict[int, list[Execution]] = {}
     for each in found:

@@ -98,6 +98,9 @@ def _mend_paths(transcript: Transcript) -> None:
     def mended(path: str) -> str:
         return _IN_NO_PATH.sub("\ufffd", path)
 
+    paths = [each.path for files in (transcript.edits, transcript.reads) for each in files]
+    if not _IN_NO_PATH.search("".join({transcript.cwd, *paths, *(call.folder for call in transcript.calls)})):
+        return
     transcript.cwd = mended(transcript.cwd)
     transcript.edits = [replace(each, path=mended(each.path)) for each in transcript.edits]
     transcript.reads = [replace(each, path=mended(each.path)) for each in transcript.reads]

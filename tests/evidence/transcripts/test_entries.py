@@ -1,0 +1,25 @@
+"""The quick way through whole lines reads what the standard library reads."""
+
+import io
+import json
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from denominator.evidence.transcripts.entries import Entries
+
+SCALARS = st.none() | st.integers(-(2**63), 2**63) | st.text() | st.sampled_from(["\ud800", float("inf")])
+ENTRIES = st.dictionaries(st.text(min_size=1), SCALARS | st.lists(SCALARS), min_size=1)
+
+
+@given(st.lists(st.tuples(ENTRIES, st.sampled_from([None, 2]), st.sampled_from(["\n", "\r\n", "\n\n", " "]))))
+def test_entries_read_alike_in_any_layout(written):
+    text = "".join(json.dumps(entry, indent=indent) + end for entry, indent, end in written)
+    entries = Entries(io.BytesIO(text.encode()), "log")
+    assert list(entries) == [entry for entry, _, _ in written]
+    assert (entries.damaged, entries.is_torn) == ([], False)
+
+
+def test_a_damaged_line_among_whole_ones_keeps_its_number():
+    entries = Entries(io.BytesIO(b'{"a": 1}\n{"a": 2}\n{"a": oops}\n{"a": 4}\n'), "log")
+    assert ([entry["a"] for entry in entries], entries.damaged, entries.is_torn) == ([1, 2, 4], [3], False)
