@@ -16,7 +16,7 @@ from denominator.contract.step_specs import load_steps
 from denominator.contract.templates import Kind
 from denominator.contract.validation import suggestion, validate
 from denominator.errors import BadInput
-from denominator.evidence.cache import Cache
+from denominator.evidence.cache import NO_CACHE, Cache
 from denominator.evidence.globs import CAPTURE, Globs
 
 
@@ -29,7 +29,7 @@ class Vocabulary:
 
     extensions: Extensions = field(default_factory=Extensions)
     codes: Collection[str] = ()
-    cache: Cache = field(default_factory=Cache)
+    cache: Cache = NO_CACHE
 
 
 def read_contract(shown: str, data: bytes, vocabulary: Vocabulary) -> Document:

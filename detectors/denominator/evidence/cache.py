@@ -46,6 +46,9 @@ class Cache:
                 draft.unlink()
 
 
+NO_CACHE = Cache()
+
+
 def fingerprint(places: Iterable[Path]) -> str:
     """A hash of these files and of all files below these folders, to key what depends on them."""
     digest = hashlib.sha256()

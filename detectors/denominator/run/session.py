@@ -14,7 +14,7 @@ from denominator.contract.validation import suggestion
 from denominator.errors import BadInput, Problem, Unavailable, UsageError
 from denominator.evidence.attempts import Attempt, Attempts
 from denominator.evidence.attempts.steps import StepLog
-from denominator.evidence.cache import Cache
+from denominator.evidence.cache import NO_CACHE, Cache
 from denominator.evidence.checkout import Checkout, open_history
 from denominator.evidence.checkout.bases import attempt_base
 from denominator.evidence.checkout.live_history import LiveHistory
@@ -61,10 +61,13 @@ class Session:
 def open_session(options: Options, registry: Registry, *, before_the_run: bool = False) -> Iterator[Session]:
     """Raises `UsageError`. `before_the_run` takes the present as the base, and leaves `${VARIABLES}` open."""
     checkout = Checkout.find(options.folder)
-    vocabulary = replace(registry.vocabulary, cache=_cache(options))
+    cache = _cache(options)
+    vocabulary = replace(registry.vocabulary, cache=cache)
     with contextlib.ExitStack() as cleanup:
         for _ in range(2):
-            history = Present(checkout) if before_the_run else open_history(checkout, options.base, options.environ)
+            history = (
+                Present(checkout) if before_the_run else open_history(checkout, options.base, options.environ, cache)
+            )
             cleanup.callback(history.close)
             attempt = Attempts(checkout).named(history.base.attempt) if history.base.attempt else None
             recorder = attempt or (None if before_the_run else _attempt_beside(checkout))
@@ -123,7 +126,7 @@ def _record(options: Options, checkout: Checkout, attempt: Attempt | None) -> Re
 
 
 def _cache(options: Options) -> Cache:
-    return Cache() if options.no_cache else Cache.for_user()
+    return NO_CACHE if options.no_cache else Cache.for_user()
 
 
 def make_runs(

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from denominator.evidence.cache import NO_CACHE, Cache
 from denominator.evidence.checkout.location import Checkout
 from denominator.evidence.history import History
 
 __all__ = ["Checkout", "open_history"]
 
 
-def open_history(checkout: Checkout, base: str | None, environ: Mapping[str, str]) -> History:
+def open_history(checkout: Checkout, base: str | None, environ: Mapping[str, str], cache: Cache = NO_CACHE) -> History:
     """The run since `base`, or since the best base that can be found. Raises `UsageError` for a bad one."""
     # Imported late because attempts are built on this package.
     from denominator.evidence.attempts import Attempts
@@ -19,5 +20,5 @@ def open_history(checkout: Checkout, base: str | None, environ: Mapping[str, str
 
     attempt = Attempts(checkout).current() if base is None else None
     if attempt:
-        return LiveHistory(checkout, attempt_base(checkout.git, attempt), attempt.frozen, environ)
-    return LiveHistory(checkout, choose_base(checkout.git, base, environ), None, environ)
+        return LiveHistory(checkout, attempt_base(checkout.git, attempt), attempt.frozen, environ, cache)
+    return LiveHistory(checkout, choose_base(checkout.git, base, environ), None, environ, cache)

@@ -6,11 +6,13 @@ import hashlib
 import io
 import os
 import stat
+import zlib
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from denominator.errors import MissingFile, Unavailable
+from denominator.evidence.cache import NO_CACHE, Cache
 from denominator.evidence.checkout.git import Git
 from denominator.evidence.tool_folders import is_tool_path
 from denominator.evidence.trees import Tree
@@ -19,6 +21,7 @@ FILE, PROGRAM, LINK, SUBMODULE = "100644", "100755", "120000", "160000"
 UNREADABLE = "unreadable"
 
 _LINK_HOPS = 40
+_CACHED_LISTINGS = 16
 _CHUNK_BYTES = 1 << 20
 
 
@@ -36,10 +39,10 @@ class Entry(NamedTuple):
 Listing = dict[str, Entry]
 
 
-def list_commit(git: Git, commit: str | None) -> Listing:
+def list_commit(git: Git, commit: str | None, cache: Cache = NO_CACHE) -> Listing:
     """A commit's files, with those of each submodule that is at hand. Any other submodule stays one entry."""
     listing: Listing = {}
-    for record in git.records("ls-tree", "-r", "-z", commit) if commit else ():
+    for record in _tree_records(git, commit, cache) if commit else ():
         facts, _, path = record.partition("\t")
         mode, _, oid = facts.split(" ")
         if mode == SUBMODULE and is_repository(git.folder / path) and git.inner(path).commit(oid):
@@ -48,6 +51,16 @@ def list_commit(git: Git, commit: str | None) -> Listing:
         else:
             listing[path] = Entry(mode, oid)
     return listing
+
+
+def _tree_records(git: Git, commit: str, cache: Cache) -> list[str]:
+    """`commit` is a full id, so the answer never changes. Checkouts share a few places in the cache."""
+    key = f"listing/{zlib.crc32(os.fsencode(git.folder)) % _CACHED_LISTINGS}"
+    known, _, text = os.fsdecode(cache.load(key) or b"").partition("\0")
+    if known != commit:
+        text = git.text("ls-tree", "-r", "-z", commit)
+        cache.store(key, os.fsencode(f"{commit}\0{text}"))
+    return text.split("\0")[:-1]
 
 
 def is_repository(folder: Path) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from denominator.errors import Unavailable
 from denominator.evidence.attempts.frozen import Frozen
+from denominator.evidence.cache import NO_CACHE, Cache
 from denominator.evidence.checkout import branches
 from denominator.evidence.checkout.disk import DiskTree
 from denominator.evidence.checkout.git import Git
@@ -31,12 +32,14 @@ from denominator.model import Base, BaseKind
 
 
 class LiveHistory(History):
-    def __init__(self, checkout: Checkout, base: Base, frozen: Frozen | None, environ: Mapping[str, str]) -> None:
+    def __init__(
+        self, checkout: Checkout, base: Base, frozen: Frozen | None, environ: Mapping[str, str], cache: Cache = NO_CACHE
+    ) -> None:
         self._checkout = checkout
         self._git = checkout.git
         self._frozen = frozen
         self._environ = environ
-        self._committed = list_commit(self._git, base.commit) if self._git else {}
+        self._committed = list_commit(self._git, base.commit, cache) if self._git else {}
         self._ignored = frozen.ignored if frozen else {}
         self._then = frozen.laid_over(self._committed) if frozen else self._committed
         self.base = base
