@@ -129,9 +129,9 @@ def test_many_records_are_checked_for_uniqueness(project, more, code):
     assert against(project, schema, json.dumps([{"id": n} for n in range(20_000)] + more)).code == code
 
 
-@pytest.mark.parametrize("number", ["NaN", "1" + "0" * 2000], ids=["NaN", "huge"])
-def test_a_number_that_cannot_be_divided_is_off_its_schema(project, number):
-    assert against(project, {"multipleOf": 0.1}, number).codes() == ["confident-stub/off-schema"]
+@pytest.mark.parametrize("number", ["NaN", "1e2000", "1" + "0" * 2000], ids=["NaN", "infinite", "huge"])
+def test_an_extreme_number_that_is_no_multiple_is_off_its_schema(project, number):
+    assert against(project, {"multipleOf": 0.3}, number).codes() == ["confident-stub/off-schema"]
 
 
 def test_an_output_too_large_for_its_schema_is_unchecked_and_not_wrong(project, monkeypatch):

@@ -85,3 +85,34 @@ def test_a_bad_schema_names_its_file_and_cause(main, cause):
 def test_a_missing_neighbour_is_a_missing_file():
     with pytest.raises(MissingFile):
         schema({"$ref": "absent.json"})
+
+
+@pytest.mark.parametrize(
+    ("rule", "good", "bad"),
+    [
+        ({"pattern": r"^\p{L}+$"}, "Größe日本", "a1"),
+        ({"pattern": r"^[\p{Lu}\p{Nd}_-]+$"}, "É1-", "é"),
+        ({"pattern": r"^[^\P{Ll}a]\P{L}$"}, "é1", "a1"),
+        ({"pattern": r"^(?<year>\d{4})(?<!0000)-\k<year>$"}, "2020-2020", "2020-2021"),
+        ({"pattern": r"^[\w-.]+[+-\d]$"}, "a-b.c-", "a,b1"),
+        ({"pattern": r"^\u{1F600}[^]\\p{2}$"}, "\U0001f600\n\\pp", "x\n\\pp"),
+        ({"items": {"patternProperties": {r"^\p{Lu}": {}}, "additionalProperties": False}}, [{"É": 1}], [{"é": 1}]),
+        ({"$ref": "#/components/a", "components": {"a": {"pattern": r"\p{N}"}}}, "Ⅷ", "x"),
+        ({"multipleOf": 0.01}, 19.99, 0.015),
+        ({"multipleOf": 0.1}, 0.3, 1e-12),
+        ({"multipleOf": 2}, "no number", 3),
+    ],
+)
+def test_patterns_and_decimals_mean_what_the_standard_says(rule, good, bad):
+    assert schema(rule).violations("a.json", json.dumps(good).encode()) == []
+    assert len(schema(rule).violations("a.json", json.dumps(bad).encode())) == 1
+
+
+def test_a_pattern_is_quoted_as_its_author_wrote_it():
+    assert schema({"pattern": r"\p{L}"}).violations("a.json", b'"1"') == [r"$: '1' does not match '\\p{L}'"]
+
+
+def test_a_pattern_that_cannot_be_used_gives_the_cause():
+    with pytest.raises(BadInput) as caught:
+        schema({"pattern": r"\p{Script=Han}"})
+    assert "general categories" in caught.value.problems[0].message

@@ -7,6 +7,7 @@ import posixpath
 import re
 import sys
 from collections.abc import Callable, Hashable, Iterator
+from fractions import Fraction
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
@@ -16,6 +17,7 @@ from denominator.errors import BadInput, Problem, Unavailable
 from denominator.evidence.formats.data import is_data, load_data
 from denominator.evidence.formats.yaml_nodes import TooLarge
 from denominator.evidence.outputs.patience import OutOfTime, within
+from denominator.evidence.outputs.schema_patterns import usable
 from denominator.patterns import regex
 
 if TYPE_CHECKING:
@@ -59,7 +61,7 @@ class OutputSchema:
         if all(used is draft for used, _ in self._loaded):
             for contents in (contents for _, contents in self._loaded if isinstance(contents, dict)):
                 contents.pop("$schema", None)
-        self._validator = _with_quick_uniqueness(draft)({"$ref": start}, registry=self._registry)
+        self._validator = _mended(draft)({"$ref": start}, registry=self._registry)
         self._gave_up: Unavailable | None = None
 
     def files(self) -> list[str]:
@@ -116,7 +118,7 @@ class OutputSchema:
         if not isinstance(contents, dict | bool) or not isinstance(_dialect(contents), str):
             raise _bad(path, "is not a JSON Schema: it must be a mapping, and its $schema a URL")
         draft = validator_for({"$schema": _dialect(contents)}, default=default_draft)
-        _require_valid(path, draft, contents)
+        _make_ready(path, draft, contents)
         self._loaded.append((draft, contents))
         resource = _resource(draft, contents)
         base = urljoin(uri, resource.id() or "")
@@ -140,7 +142,7 @@ class OutputSchema:
         # Under a keyword that the draft does not know, such as `components`, the first reading saw nothing.
         if target in self._files and "#/" in reference and not _KNOWN_PLACE.search(reference):
             path, claimed = self._files[target]
-            _require_valid(path, draft, contents)
+            _make_ready(path, draft, contents)
             self._references.extend(
                 (path, claimed, *found) for found in _references(_resource(draft, contents), claimed)
             )
@@ -157,15 +159,19 @@ def _room_to_recurse() -> Iterator[None]:
         sys.setrecursionlimit(usual)
 
 
-def _with_quick_uniqueness(draft: Any) -> Any:
-    """The library compares every record of a list with every other."""
+def _mended(draft: Any) -> Any:
+    """The library compares every record of a list with every other, and finds 19.99 no multiple of 0.01."""
     from jsonschema import ValidationError, validators
 
     def unique_items(validator: Any, is_wanted: bool, items: Any, schema: Any) -> Iterator[ValidationError]:
         if is_wanted and isinstance(items, list) and len(set(map(_identity, items))) < len(items):
             yield ValidationError(f"{items!r} has non-unique elements")
 
-    return validators.extend(draft, {"uniqueItems": unique_items})  # type: ignore[no-untyped-call]
+    def multiple_of(validator: Any, step: float, number: Any, schema: Any) -> Iterator[ValidationError]:
+        if validator.is_type(number, "number") and Fraction(str(number)) % Fraction(str(step)):
+            yield ValidationError(f"{number!r} is not a multiple of {step}")
+
+    return validators.extend(draft, {"uniqueItems": unique_items, "multipleOf": multiple_of})  # type: ignore[no-untyped-call]
 
 
 def _identity(value: Any) -> Hashable:
@@ -175,14 +181,33 @@ def _identity(value: Any) -> Hashable:
     return tuple(map(_identity, value)) if isinstance(value, list) else (isinstance(value, bool), value)
 
 
-def _require_valid(path: str, draft: Any, contents: Any) -> None:
-    from jsonschema import SchemaError
+def _make_ready(path: str, draft: Any, contents: Any) -> None:
+    """Refuses an invalid schema, and translates a valid one's patterns in place."""
+    from jsonschema import FormatChecker, SchemaError
 
+    formats = FormatChecker(())
+    formats.checkers = dict(draft.FORMAT_CHECKER.checkers)
+    formats.checks("regex", re.error)(lambda pattern: not isinstance(pattern, str) or usable(pattern) is not None)
     try:
         with _room_to_recurse():
-            draft.check_schema(contents)
+            draft.check_schema(contents, format_checker=formats)
     except SchemaError as error:
-        raise _bad(path, f"is not a valid JSON Schema: {_phrase(error)}") from error
+        cause = f": {error.cause.msg}" if isinstance(error.cause, re.error) else ""
+        raise _bad(path, f"is not a valid JSON Schema: {_phrase(error)}{cause}") from error
+    # Old drafts leave some patterns unexamined. One that is broken is reported where it is used.
+    with contextlib.suppress(re.error):
+        _translate_patterns(_resource(draft, contents))
+
+
+def _translate_patterns(resource: Resource[Any]) -> None:
+    if not isinstance(schema := resource.contents, dict):
+        return
+    if isinstance(schema.get("pattern"), str):
+        schema["pattern"] = usable(schema["pattern"])
+    if isinstance(schema.get("patternProperties"), dict):
+        schema["patternProperties"] = {usable(key): inner for key, inner in schema["patternProperties"].items()}
+    for inner in resource.subresources():
+        _translate_patterns(inner)
 
 
 def _resource(draft: Any, contents: Any) -> Resource[Any]:
