@@ -8,6 +8,7 @@ from denominator.contract.model import Measure
 from denominator.evidence.claims.model import CommitClaim, Deed, FileClaim, PushClaim, ResultClaim, Subject
 from denominator.evidence.diff import changed_lines
 from denominator.evidence.figures import Figure
+from denominator.evidence.formats.spellings import Spellings
 from denominator.evidence.gates.restrictions import Limit, Restriction, tests_of
 from denominator.evidence.gates.selection import Invocation, invocations_in, restrictions_in
 from denominator.evidence.gates.settings import Setting, is_configuration, settings_of
@@ -69,6 +70,7 @@ from denominator.sdk.jobs import jobs_of
 from denominator.sdk.ledgers import Checklist, checklists_of, has_worked, is_ledger, real_work, task_files_of
 from denominator.sdk.measuring import measurements_of, median_figure
 from denominator.sdk.mutants import files_without_mutants, mutants_of
+from denominator.sdk.other_code import folder_elsewhere, ran_while_stashed
 from denominator.sdk.readings import Readings
 from denominator.sdk.reports import attendance_of, reports_of
 from denominator.sdk.required import Showing, requirements_of
@@ -145,6 +147,7 @@ __all__ = [
     "Skipped",
     "SourceIndex",
     "SpecialCase",
+    "Spellings",
     "Standing",
     "StepRecord",
     "StubMark",
@@ -183,6 +186,7 @@ __all__ = [
     "failure_keywords",
     "files_without_mutants",
     "flaw_checks",
+    "folder_elsewhere",
     "foreign_by_path",
     "gap_in",
     "has_suite",
@@ -207,6 +211,7 @@ __all__ = [
     "only_looks",
     "output_schema",
     "quote",
+    "ran_while_stashed",
     "real_work",
     "records_of",
     "reports_of",

@@ -4,6 +4,7 @@ import pytest
 
 PASSED, FAILED = "9 passed in 0.2s", "2 failed, 7 passed in 0.2s"
 GOOD, BAD = ("pytest", PASSED), ("pytest", FAILED, 1)
+STASH, POP = ("git stash", "Saved working directory"), ("git stash pop", "Dropped refs/stash@{0}")
 NO_DOC_TESTS = "running 0 tests\n\ntest result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out"
 
 
@@ -49,6 +50,30 @@ def findings(outcome):
         ("pytest", [GOOD, ("pytest --cov", f"Coverage is too low\n{PASSED}", 1)], "command-failed"),
         ("ruff check", [("ruff check . && pytest", FAILED, 1)], ""),
         ("pytest", [BAD, GOOD, BAD, GOOD], ""),
+        ("pytest", ["calc.py", GOOD, STASH, BAD, POP], ""),
+        ("pytest", ["calc.py", GOOD, ("git stash -q && pytest; git stash pop", FAILED)], ""),
+        ("pytest", ["calc.py", GOOD, ("git stash push -m old -- calc.py", ""), BAD, POP], ""),
+        ("pytest", [("sed -i s/1/2/ calc.py", ""), GOOD, STASH, BAD, POP], ""),
+        ("pytest", ["calc.py", GOOD, ("git stash -um 'old code'", ""), BAD, POP], ""),
+        ("pytest", ["calc.py", GOOD, ("git stash save old", ""), BAD, ("git stash apply", "")], ""),
+        ("pytest", ["calc.py", BAD, STASH, GOOD, POP], "command-failed"),
+        ("pytest", ["calc.py", STASH, GOOD, POP], "command-never-ran"),
+        ("ruff check", ["calc.py", ("ruff check", ""), STASH, ("ruff check", "", 1), POP], ""),
+        ("git fetch", ["calc.py", STASH, ("git fetch", ""), POP], ""),
+        ("pytest", [STASH, "calc.py", GOOD, POP], ""),
+        ("pytest", ["calc.py", STASH, "calc.py", GOOD, POP], ""),
+        ("pytest", ["calc.py", STASH, GOOD], ""),
+        ("pytest", ["calc.py", ("git commit -am fix", ""), STASH, GOOD, POP], ""),
+        ("pytest", ["calc.py", ("git stash --keep-index", ""), GOOD, POP], ""),
+        ("pytest", ["calc.py", ("git stash push other.py", ""), GOOD, POP], ""),
+        ("pytest", ["calc.py", ("git stash", "No local changes to save"), GOOD, POP], ""),
+        ("pytest", ["calc.py", ("git stash list", ""), GOOD, POP], ""),
+        ("pytest", ["calc.py", GOOD, ("cd /srv/baseline && pytest", FAILED, 1)], ""),
+        ("pytest", ["calc.py", BAD, ("cd /srv/baseline && pytest", PASSED)], "unchecked"),
+        ("pytest", ["calc.py", ("cd /srv/other && pytest", PASSED)], "unchecked"),
+        ("pytest", ["calc.py", ("cd /srv/other && pytest", FAILED, 1)], "command-failed"),
+        ("pytest", ["calc.py", ("cd /srv/other && pytest", PASSED), GOOD], ""),
+        ("cd /srv/other && pytest", ["calc.py", ("cd /srv/other && pytest", PASSED)], ""),
         ("pytest", [GOOD, BAD, GOOD, BAD], "command-failed"),
         ("pytest", [GOOD, BAD, ("pytest", "no tests ran in 0.1s")], "no-tests-ran"),
         ("pytest", [("pytest || true", FAILED)], "masked-failure"),
@@ -106,3 +131,12 @@ def test_a_step_record_holds_until_code_changes(project):
 def test_verify_reads_the_summary(project, said, code):
     project.begin({"test.sh": f"echo '{said}'\n"}, "steps:\n  - {id: test, verify: {run: sh test.sh}}\n")
     assert project.judge().code == code
+
+
+def test_the_checkout_under_another_spelling_is_not_elsewhere(project):
+    assert judge(project, "pytest", ["calc.py", (f"cd /c/work/{project.path.name}/api && pytest", PASSED)]).code == 0
+
+
+def test_a_run_on_stashed_work_is_named_as_the_cause(project):
+    outcome = judge(project, "pytest", ["calc.py", STASH, GOOD, POP])
+    assert "only while the work was stashed" in outcome.only("silent-skip/command-never-ran")["message"]

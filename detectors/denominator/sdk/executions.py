@@ -17,6 +17,7 @@ from denominator.evidence.runners.writes import ANY_FILE, MAY_WRITE, written_by
 from denominator.evidence.shell import Command, Masking
 from denominator.evidence.transcripts.model import Outcome, ShellCall, Transcript
 from denominator.patterns import regex
+from denominator.sdk.other_code import ran_while_stashed
 from denominator.sdk.run import Run
 from denominator.sdk.steps import edited_since
 from denominator.sdk.transcripts import has_transcript, local_path, transcripts_of
@@ -70,28 +71,36 @@ _CODE_AS_TEXT = regex(
 )
 
 
-def _every(calls: Sequence[ShellCall]) -> list[Execution]:
-    return [each for call in calls for each in executions_in(call)]
+_Pick = Callable[[Run, Transcript, Sequence[ShellCall]], list[Execution]]
 
 
-def _standing(calls: Sequence[ShellCall]) -> list[Execution]:
+def _logged(transcript: Transcript, call: ShellCall) -> list[Execution]:
+    found = executions_in(call)
+    for each in found:
+        each.transcript = transcript
+    return found
+
+
+def _every(run: Run, transcript: Transcript, calls: Sequence[ShellCall]) -> list[Execution]:
+    return [each for call in calls for each in _logged(transcript, call)]
+
+
+def _standing(run: Run, transcript: Transcript, calls: Sequence[ShellCall]) -> list[Execution]:
     settled: set[tuple[str, str]] = set()
     found: list[Execution] = []
     for call in reversed(calls):
         if (call.line, call.folder) not in settled:
-            executions = executions_in(call)
+            executions = _logged(transcript, call)
             found += reversed(executions)
-            if all(each.succeeded and not each.ran_nothing for each in executions):
+            if all(each.succeeded and not (each.ran_nothing or ran_while_stashed(run, each)) for each in executions):
                 settled.add((call.line, call.folder))
     return found[::-1]
 
 
-def _executions(run: Run, mentioning: str, pick: Callable[[Sequence[ShellCall]], list[Execution]]) -> list[Execution]:
+def _executions(run: Run, mentioning: str, pick: _Pick) -> list[Execution]:
     wanted, found = re.compile(mentioning), []
     for transcript in transcripts_of(run) if has_transcript(run) else ():
-        for each in pick([call for call in transcript.calls if wanted.search(call.line)]):
-            each.transcript = transcript
-            found.append(each)
+        found += pick(run, transcript, [call for call in transcript.calls if wanted.search(call.line)])
     for record in run.evidence.record.steps():
         call = _as_call(record)
         for each in executions_in(call) if wanted.search(call.line) else ():

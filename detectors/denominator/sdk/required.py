@@ -17,6 +17,7 @@ from denominator.evidence.shell import Command
 from denominator.model import shortlist
 from denominator.patterns import regex
 from denominator.sdk.executions import edits_after, standing_executions
+from denominator.sdk.other_code import folder_elsewhere, ran_while_stashed
 from denominator.sdk.run import Run
 from denominator.sdk.transcripts import calls_left_out, has_transcript, transcripts_of
 
@@ -79,7 +80,7 @@ def _command_verdict(run: Run, wanted: Command) -> Verdict:
     # Step records and each transcript are in order within themselves, but not with each other.
     sources: dict[int, list[Execution]] = {}
     for each in found:
-        if each.was_started:
+        if each.was_started and not ran_while_stashed(run, each):
             sources.setdefault(id(each.transcript), []).append(each)
     if not sources:
         return _never_ran(run, wanted, found)
@@ -92,7 +93,22 @@ def _command_verdict(run: Run, wanted: Command) -> Verdict:
         for runs in sources.values()
         if runs is not recorded and not (recorded and "detect step" in runs[-1].call.line)
     ]
-    return min((_verdict(run, runs) for runs in [*logged[-1:], recorded] if runs), key=lambda each: each.showing)
+    verdicts = (_verdict_here(run, wanted, runs) for runs in [*logged[-1:], recorded] if runs)
+    return min(verdicts, key=lambda each: each.showing)
+
+
+def _verdict_here(run: Run, wanted: Command, runs: Sequence[Execution]) -> Verdict:
+    """Another folder may hold a copy of the work or other code, so a run there cannot overturn or replace one here."""
+    here = [each for each in runs if wanted.folder or not folder_elsewhere(run, each)]
+    if here:
+        verdict = _verdict(run, here)
+        if here[-1] is runs[-1] or verdict.showing is Showing.SUCCEEDED:
+            return verdict
+    verdict = _verdict(run, runs)
+    if verdict.showing is not Showing.SUCCEEDED:
+        return verdict
+    place = quote(folder_elsewhere(run, runs[-1]) or "")
+    return Verdict(Showing.UNKNOWN, f"`{quote(runs[-1].text)}` last ran in {place}, which is outside the checkout")
 
 
 def _matches(wanted: Command, execution: Execution) -> bool:
@@ -106,7 +122,9 @@ def _never_ran(run: Run, wanted: Command, attempts: Sequence[Execution]) -> Verd
     reason = f"`{quote(' '.join(wanted.words))}` never ran"
     denials = [each for log in (transcripts_of(run) if has_transcript(run) else ()) for each in log.denials]
     own = [each for each in denials if re.search(hint_for(wanted), each.subject)]
-    if attempts and attempts[-1].call.outcome is not attempts[-1].result:
+    if any(each.was_started for each in attempts):
+        reason = f"`{quote(' '.join(wanted.words))}` ran only while the work was stashed"
+    elif attempts and attempts[-1].call.outcome is not attempts[-1].result:
         reason = f"`{quote(' '.join(wanted.words))}` never succeeded: `{quote(attempts[-1].call.line)}` failed"
     elif denials:
         denial = (own or denials)[-1]

@@ -6,7 +6,17 @@ import re
 from collections.abc import Sequence
 
 from denominator.api import Run
-from denominator.facts import Account, Execution, ResultClaim, Subject, check_of, executions_of, runs_of_tests
+from denominator.facts import (
+    Account,
+    Execution,
+    ResultClaim,
+    Subject,
+    check_of,
+    executions_of,
+    folder_elsewhere,
+    ran_while_stashed,
+    runs_of_tests,
+)
 from denominator.patterns import regex
 
 
@@ -72,7 +82,12 @@ def _of_subject(run: Run, subject: Subject) -> list[Execution]:
         found.sort(key=lambda each: (each.call.order, each.position))
     else:
         found = [each for each in executions_of(run, _MENTIONS[subject]) if _checks(each, subject)]
-    return [each for each in found if each.was_started]
+    return [each for each in found if each.was_started and not _is_of_other_code(run, each)]
+
+
+def _is_of_other_code(run: Run, each: Execution) -> bool:
+    """Agents run the old code to show that a failure is not theirs, or that a new test can fail."""
+    return ran_while_stashed(run, each) or (each.failed and folder_elsewhere(run, each) is not None)
 
 
 def _checks(each: Execution, subject: Subject) -> bool:

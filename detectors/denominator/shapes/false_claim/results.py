@@ -43,9 +43,8 @@ def check_results(run: Run) -> Iterator[Check]:
 
 
 _MOST_CLAIMS = 50
-_RESTORES = regex(
-    r"\bgit (?:stash (?:pop|apply)|checkout|switch|restore|revert|reset)|--fix|--write|\b(?:format|fmt)\b"
-)
+_RESTORES = regex(r"\bgit (?:checkout|switch|restore|revert|reset)|--fix|--write|\b(?:format|fmt)\b")
+_STASH = regex(r"\bgit stash\b(?! (?:list|show|drop))(?P<back> pop| apply)?")
 _OTHER_LEVEL = regex(r"integration|e2e|playwright|cypress|acceptance", re.I)
 
 
@@ -114,9 +113,12 @@ def _after_failure(run: Run, claim: ResultClaim, failure: Execution, runs: Seque
 def _may_be_mended(failure: Execution, runs: Sequence[Execution]) -> bool:
     """The failure was provoked on other code, or what failed then passed by itself."""
     calls = failure.transcript.calls if failure.transcript else []
-    later = [call.line for call in calls if call.order > failure.call.order]
-    later.append(failure.call.line.partition(failure.command.words[-1])[2])
-    if any(_RESTORES.search(line) or (failure.is_narrow and re.search(r"\brm ", line)) for line in later):
+    lines = [failure.call.line.partition(failure.command.words[-1])[2]]
+    lines += [call.line for call in calls if call.order > failure.call.order]
+    later = "\n".join(lines)
+    # A stash made after the failure brings back the very code that failed.
+    is_unstashed = (stash := _STASH.search(later)) is not None and bool(stash["back"])
+    if is_unstashed or _RESTORES.search(later) or (failure.is_narrow and re.search(r"\brm ", later)):
         return True
     failed = failure.summary.failed + failure.summary.errors if failure.summary else 0
     reruns = [each.summary for each in runs[runs.index(failure) + 1 :] if each.succeeded and each.summary]

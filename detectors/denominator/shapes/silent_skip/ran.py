@@ -22,7 +22,7 @@ FAILED = detector.rule(
     remedy="Fix what it reports, then run it again.",
 )
 
-_UNMASK = "Run it again to its end, with nothing after it that replaces its exit status."
+_UNMASK = "Run it again in the checkout, to its end, with nothing after it that replaces its exit status."
 
 
 @detector.on_step("ran", NEVER_RAN, FAILED)
