@@ -1,6 +1,5 @@
 """Which members of a set a file names, each as a whole token."""
 
-import html
 import json
 import re
 import unicodedata
@@ -8,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
 from denominator.evidence.formats.data import is_data, is_json
+from denominator.evidence.formats.spellings import without_entities
 from denominator.evidence.formats.tables import TABLE_SUFFIXES
 from denominator.evidence.formats.text import decode, without_colour
 from denominator.patterns import regex
@@ -21,7 +21,6 @@ _JOINED_AFTER = regex(r"(?:\.|-{1,2}|\+)\w|\+\+|/[\w.*\[({<:@$+-]*[\w*\[({@$]|~(
 _EMPHASIS = regex(r"(?<![\w/.-])(_{1,3})(?=[^\s_])([^\n]{1,300}?)(?<=[^\s_])\1(?![\w/]|[.-]\w)")
 _JSON_STRING = regex(r'"(?:[^"\\\n]|\\.)*+"?')
 _UNICODE_ESCAPES = regex(r"(?:\\u[0-9a-fA-F]{4})+")
-_ENTITY = regex(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 _MARKDOWN_ESCAPE = regex(r"(?<!\\)\\([!-\[\]-`{-~])")
 # After part of a path, a backslash before one of these may be a separator instead: src\__init__.py, app\[id].
 _CERTAIN_ESCAPE = regex(r"(?<!\\)(?:(?<![\w.\])])|(?!\\[_.\[(@$+{-]))\\([!-\[\]-`{-~])")
@@ -79,7 +78,7 @@ def _characters(escapes: re.Match[str]) -> str:
 
 
 def _plain(text: str) -> str:
-    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), without_colour(text))
+    text = without_entities(without_colour(text))
     return unicodedata.normalize("NFC", unquote(text)).replace("\xa0", " ")
 
 

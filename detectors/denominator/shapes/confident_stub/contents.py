@@ -19,7 +19,7 @@ from denominator.api import (
     decode,
     without_comments,
 )
-from denominator.facts import ShortfallKind, compare_with_source, output_schema
+from denominator.facts import ShortfallKind, Spellings, compare_with_source, output_schema
 from denominator.shapes.confident_stub.detector import detector
 
 OFF_SCHEMA = detector.rule(
@@ -99,8 +99,8 @@ def check_lacks(run: Run, step: Step) -> Iterator[Check]:
     def inspect(output: Output) -> Iterator[Check]:
         _, code = _texts(run, output.path)
         for unwanted in (template.fill(output.binding) for template in step.lacks):
-            if (position := code.find(unwanted)) >= 0:
-                place = Location(output.path, code.count("\n", 0, position) + 1)
+            if unwanted in code:
+                place = Location(output.path, code.line_of(unwanted))
                 yield FORBIDDEN_TEXT.failed(f'{output.path} contains "{unwanted}"', locations=[place])
 
     return _each_output(run, step, inspect, FORBIDDEN_TEXT, "free of the forbidden text")
@@ -155,7 +155,7 @@ def _each_output(
         yield rule.passed(f"{counted(total, 'output')} {virtue}", expected=total, observed=total)
 
 
-def _texts(run: Run, path: str) -> tuple[str, str]:
+def _texts(run: Run, path: str) -> tuple[Spellings, Spellings]:
     """A file's text, and the same without its comments."""
     text = decode(run.after.read(path))
-    return text, without_comments(path, text)
+    return Spellings(text), Spellings(without_comments(path, text))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from denominator.api import Binding, CommandResult, Run, Step, Unavailable, Verify
-from denominator.facts import scripts_of, summaries_of_success
+from denominator.facts import Spellings, scripts_of, summaries_of_success
 
 _COULD_NOT_START = (126, 127)
 _TAIL_LINES = 8
@@ -32,7 +32,7 @@ def result_fault(entry: Verify, binding: Binding, result: CommandResult) -> Faul
     command = entry.target.fill(binding)
     if result.exit_code:
         return Fault(f"`{command}` {ending_of(result)}", result.output)
-    fault = text_fault(entry, binding, f"the output of `{command}`", [result.output])
+    fault = text_fault(entry, binding, f"the output of `{command}`", Spellings(result.output))
     fault = fault or _summary_fault(command, result.output)
     return fault and fault._replace(output=result.output)
 
@@ -43,12 +43,12 @@ def ending_of(result: CommandResult) -> str:
     return f"exits with {result.exit_code}" if result.exit_code > 0 else f"dies of signal {-result.exit_code}"
 
 
-def text_fault(entry: Verify, binding: Binding, subject: str, readings: Sequence[str]) -> Fault | None:
+def text_fault(entry: Verify, binding: Binding, subject: str, text: Spellings) -> Fault | None:
     for wanted in (template.fill(binding) for template in entry.contains):
-        if not any(wanted in text for text in readings):
+        if wanted not in text:
             return Fault(f'{subject} does not contain "{wanted}"')
     for unwanted in (template.fill(binding) for template in entry.lacks):
-        if any(unwanted in text for text in readings):
+        if unwanted in text:
             return Fault(f'{subject} contains "{unwanted}"')
     return None
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Iterator, Sequence
 
 from denominator.api import (
@@ -20,6 +19,7 @@ from denominator.api import (
     decode,
     without_comments,
 )
+from denominator.facts import Spellings
 from denominator.shapes.verified_nothing._faults import Fault, command_faults, detail_of, text_fault
 from denominator.shapes.verified_nothing.detector import detector
 
@@ -76,7 +76,7 @@ def _page_fault(entry: Verify, binding: Binding, answer: Response | Unavailable)
     url = entry.target.fill(binding)
     if not 200 <= answer.status < 300:
         return Fault(f"{url} answers with status {answer.status}{f': {answer.cause}' if answer.cause else ''}")
-    return text_fault(entry, binding, url, [answer.text, html.unescape(answer.text)])
+    return text_fault(entry, binding, url, Spellings(answer.text, is_page=True))
 
 
 def _file_fault(run: Run, entry: Verify, binding: Binding) -> Fault | None:
@@ -87,7 +87,7 @@ def _file_fault(run: Run, entry: Verify, binding: Binding) -> Fault | None:
         return Fault(error.message, gap=None if isinstance(error, MissingFile) else error)
     if not text.strip() and not entry.lacks:
         return Fault(f"{path} is empty")
-    return text_fault(entry, binding, path, [without_comments(path, text)])
+    return text_fault(entry, binding, path, Spellings(without_comments(path, text)))
 
 
 def _tally(run: Run, step: Step, entry: Verify, results: Sequence[tuple[Binding, Fault | None]]) -> Check:
