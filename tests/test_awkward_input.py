@@ -175,3 +175,12 @@ def test_a_catalog_with_an_unclosed_string_is_compared_without_a_stall(name, sta
 @given(st.lists(st.sampled_from(["\n", "a", "b" * 40_000]), max_size=12).map("".join))
 def test_lines_come_as_split_gives_them(text):
     assert list(lines_of(text)) == text.split("\n")
+
+
+@pytest.mark.parametrize("name", ["step.yaml", "./run.jsonl", "jobs.json", "named.jsonl"])
+def test_a_report_never_overwrites_what_it_was_made_from(project, name):
+    logs = dict.fromkeys(["run.jsonl", "named.jsonl", "jobs.json"], "{}")
+    project.begin(logs, "transcript: named.jsonl\nwrites_to: []\n")
+    outcome = project.detect("--transcript", "run.jsonl", "--jobs", "jobs.json", "--output", f"json={name}")
+    assert (outcome.code, project.git("status", "--porcelain")) == (2, "")
+    assert "would overwrite" in outcome.err

@@ -77,6 +77,7 @@ def open_session(options: Options, registry: Registry, *, before_the_run: bool =
             elsewhere = other_checkout(checkout, chosen)
             if elsewhere is None:
                 runs = make_runs(options, registry, checkout, history, chosen, recorder)
+                _spare_the_inputs(options, checkout, files, runs)
                 yield Session(checkout, recorder, files, runs)
                 return
             checkout = elsewhere
@@ -103,6 +104,20 @@ def _no_steps(checkout: Checkout) -> list[StepRecord]:
     except UsageError as error:
         raise Unavailable(f"the step records cannot be read: {error.message}", error.hint) from None
     return []
+
+
+def _spare_the_inputs(options: Options, checkout: Checkout, files: Sequence[ContractFile], runs: Sequence[Run]) -> None:
+    """Raises `UsageError` if a report would take the place of a contract, a transcript or the jobs."""
+    inputs = [checkout.top / file.path for file in files]
+    inputs += [options.folder / path for path in filter(None, (*options.transcripts, _jobs_file(options)))]
+    for run in runs:
+        plain = [each for each in run.contract.transcripts if not each.names]
+        inputs += [checkout.top / run.root.folder / each.fill({}) for each in plain]
+    for output in options.outputs:
+        for path in inputs:
+            with contextlib.suppress(OSError, ValueError):
+                if path.samefile(options.folder / output):
+                    raise UsageError(f"the report would overwrite {output}, which is an input", "Name another file.")
 
 
 def _jobs_file(options: Options) -> str | None:
