@@ -139,3 +139,20 @@ def test_aliases_count_as_expanded():
 @given(st.recursive(st.integers() | st.text(',/*]}"\\a'), lambda inner: st.lists(inner), max_leaves=8))
 def test_json_reads_the_same_as_jsonc(value):
     assert load_data("a.jsonc", f"// c\n{json.dumps(value)} /* d */".encode()) == value
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "hint"),
+    [
+        ("a.json", "```json\n[1]\n```\n", "Markdown fence"),
+        ("a.toml", "```toml\na = 1\n```\n", "Markdown fence"),
+        ("a.json", '{\n"a":\xa01}', "no-break space"),
+        ("a.toml", "a = 1\nb =\xa02\n", "no-break space"),
+        ("a.toml", "a = 1\n<<<<<<< HEAD\n", "merge conflict"),
+        ("a.json", "[\n<<<<<<< HEAD\n1]", "merge conflict"),
+    ],
+)
+def test_what_pasting_leaves_behind_is_named(name, text, hint):
+    with pytest.raises(BadInput) as caught:
+        load_data(name, text.encode())
+    assert hint in caught.value.problems[0].hint

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -220,7 +221,18 @@ def _json_hint(text: str, error: json.JSONDecodeError) -> str:
     rest = text[error.pos : error.pos + 200]
     if rest.startswith(("//", "/*")) or re.match(r",?\s*[\]}]", rest):
         return "JSON has no comments or trailing commas. Remove them, or name the file .jsonc."
+    if hint := _paste_hint(text, error.lineno):
+        return hint
     return "A file with one JSON value on each line must be named .jsonl." if error.msg == "Extra data" else ""
+
+
+def _paste_hint(text: str, number: int) -> str:
+    line = next(islice(lines_of(text), number - 1, None), "")
+    if line.startswith("```"):
+        return "Remove the Markdown fence."
+    if line.startswith("<" * 7):
+        return "Resolve the merge conflict."
+    return "Replace the no-break space (U+00A0) on this line with a plain space." if "\xa0" in line else ""
 
 
 def _spell_booleans(value: Any) -> Any:
@@ -286,7 +298,7 @@ def _toml(path: str, text: str, as_written: bool) -> Any:
         cause, _, place = str(error).rpartition(" (at ")
         number = re.match(r"line (\d+)", place)
         line = int(number[1]) if number else _line_at(text, len(text.rstrip()))
-        raise _bad(path, line, f"not valid TOML: {cause[:1].lower()}{cause[1:]}") from None
+        raise _bad(path, line, f"not valid TOML: {cause[:1].lower()}{cause[1:]}", _paste_hint(text, line)) from None
     except RecursionError:
         raise _bad(path, None, TOO_DEEP) from None
     if _too_deep(value):
