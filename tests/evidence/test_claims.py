@@ -103,6 +103,8 @@ CLAIMS = {
     "+orders.json": [
         "I created `orders.json` with the parsed rows.",
         "Created orders.json.",
+        "Added `orders.json` to cover the empty case.",
+        "I added orders.json to reproduce the bug.",
         "I created `orders.json` that you can import.",
         "Wrote the parsed rows to `orders.json`.",
         "`orders.json` has been created.",
@@ -116,7 +118,11 @@ CLAIMS = {
     ],
     "+a.py +docs/b.md": ["Created `a.py` and `docs/b.md`.", "I wrote a.py, docs/b.md."],
     "*README.md": ["Updated README.md to cover the flag.", "**Modified:** `README.md`", "Files changed:\n- README.md"],
-    "*tests/test_a.py": ["Added two tests in `tests/test_a.py`."],
+    "*tests/test_a.py": [
+        "Added two tests in `tests/test_a.py`.",
+        "I created a regression test in `tests/test_a.py`.",
+        "Wrote tests in tests/test_a.py.",
+    ],
     "-old.py": ["Deleted `old.py`.", "I removed the unused old.py file.", "`old.py` was removed."],
     "commit": ["Committed the fix.", "The changes are committed.", "I made a commit.", "Fixed it and committed."],
     "commit=3f9c2ab": [
@@ -164,6 +170,8 @@ CLAIMS = {
         "I did not create `orders.json`.",
         "I created a temporary `probe.py` to reproduce it.",
         "Added `orders.json` to .gitignore.",
+        "Added `orders.json` to ignore patterns.",
+        "Added `orders.json` to test fixtures.",
         "Removed `old.py` from the manifest.",
         "Removed the import from `old.py`.",
         "Removed `old.py` references.",

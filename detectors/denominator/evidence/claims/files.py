@@ -45,7 +45,10 @@ _AFTER_A_FILE = regex(
     re.I,
 )
 # "Added `a.log` to .gitignore" and "removed `a.py` from the index" are about a mention of the file.
-_MENTION = regex(r" (?:to|from|in|into|as|under)\b(?! (?:the )?(?:repo|project|root|tree|codebase)| \S+/`?(?: |$))")
+_PURPOSE = r" to (?:cover|exercise|demonstrate|reproduce|prove|describe|explain|implement|hold|provide) "
+_MENTION = regex(
+    rf"(?!{_PURPOSE}) (?:to|from|in|into|as|under)\b(?! (?:the )?(?:repo|project|root|tree|codebase)| \S+/`?(?: |$))"
+)
 _FLEETING = regex(r"\b(?:temp|temporar\w+|scratch|throwaway|revert\w*|undid|restored|cleaned up|stash\w*)\b", re.I)
 _ELSEWHERE = regex(
     r"\w`? (?:in|to|under|on|inside) (?:`?(?:~|/|\$)(?!\S*\.\w+`?$)|(?:\w+ ){0,2}(?:bucket|server|container|home"
@@ -79,7 +82,7 @@ def _deeds(statement: Statement) -> Iterator[tuple[Deed, int]]:
         yield _VERBS[verb], each.end() if each.re.pattern == _ACTIVE.pattern else 0
         if verb in ("wrote", "written", "saved", "exported") and (to := _DESTINATION.match(text, each.end("verb"))):
             yield Deed.CREATED, to.end()
-        if verb == "added" and (to := _NEW_TESTS.match(text, each.end("verb"))):
+        if verb in ("added", "created", "wrote") and (to := _NEW_TESTS.match(text, each.end("verb"))):
             yield Deed.UPDATED, to.end()
     if label := _LABEL.match(text) or _LEAD.fullmatch(statement.lead):
         deed = _VERBS[label["verb"].lower()]
