@@ -102,3 +102,8 @@ def test_only_a_reason_that_opens_as_no_success_is_none():
     assert all(
         map(claims_success, ["", "Duplicate rows are removed", "Failed uploads are retried", "Error page added"])
     )
+
+
+def test_a_second_copy_of_another_item_is_no_rewording():
+    before = "- [ ] Translate the page to German\n- [ ] Translate the page to French\n"
+    assert lapses(before, "- [x] Translate the page to German\n" * 2) == ["", "dropped", ""]

@@ -140,7 +140,10 @@ def fates_of(before: Sequence[Item], now: Sequence[Item]) -> list[Fate]:
             if old not in pairs and twins[key(old)]:
                 pairs[old] = twins[key(old)].popleft()
                 del free[pairs[old]]
-    likely = [(old, new) for old in before if old not in pairs for new in free if _kept(old, new) >= _SAME_ITEM]
+    # A second copy of one item is no rewording of its neighbour.
+    known = {old.text for old in pairs}
+    reworded = [new for new in free if new.text not in known]
+    likely = [(old, new) for old in before if old not in pairs for new in reworded if _kept(old, new) >= _SAME_ITEM]
     for old, new in sorted(likely, key=lambda pair: (-_kept(*pair), -_kept(*pair[::-1]))):
         if old not in pairs and new in free:
             pairs[old] = new
