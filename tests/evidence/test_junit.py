@@ -57,3 +57,9 @@ def test_names_survive_and_no_torn_report_is_read(names, data):
     assert [case.name for case in read(whole)] == names
     with pytest.raises(Unavailable):
         read(whole[: data.draw(st.integers(0, len(whole) - 1))])
+
+
+@pytest.mark.parametrize(("result", "verdict"), [("skipped", Verdict.SKIPPED), ("completed", Verdict.PASSED)])
+def test_a_result_attribute_can_skip_a_case(result, verdict):
+    report = f'<testsuite><testcase name="a" status="run" result="{result}"/></testsuite>'
+    assert [case.verdict for case in read(report.encode())] == [verdict]

@@ -133,7 +133,7 @@ class _Reader:
             suite,
             sys.intern(attributes.get("file") or file),
             self._path,
-            _BY_STATUS.get(attributes.get("status", "").lower(), Verdict.PASSED),
+            max(_BY_STATUS.get(attributes.get(key, "").lower(), Verdict.PASSED) for key in ("status", "result")),
         )
         self._cases.append(self._current)
 
