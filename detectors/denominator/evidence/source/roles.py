@@ -33,6 +33,11 @@ _GENERATED_HEADER = regex(
     rb"(?:auto-?|automatically )?generated (?:by|from|with|automatically|file|code)\b|.*generated\b.*\bdo not edit)",
     re.IGNORECASE | re.MULTILINE,
 )
+_UNMISTAKABLE = regex(rb"@generated|do not (?:edit|modify)|this (?:file|code|module)", re.IGNORECASE)
+# Below one of these, a comment is about the code beside it.
+_PAST_THE_HEADER = regex(
+    rb"^(?:(?:export )?(?:const|let|var|function|class|def|func|fn|fun) |[ \t]*\* @(?:param|returns?)\b)", re.MULTILINE
+)
 _HEADER_BYTES = 600
 
 
@@ -59,4 +64,5 @@ def foreign_by_path(path: str) -> str | None:
 
 def has_generated_header(data: bytes) -> bool:
     header = data[:_HEADER_BYTES]
-    return b"generated" in header.lower() and bool(_GENERATED_HEADER.search(header))
+    found = _GENERATED_HEADER.search(header) if b"generated" in header.lower() else None
+    return bool(found and (_UNMISTAKABLE.search(header) or not _PAST_THE_HEADER.search(header, 0, found.start())))

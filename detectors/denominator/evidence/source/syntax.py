@@ -106,14 +106,19 @@ class Node:
 
 ABSENT: Final = Node(Kind.ABSENT, "", 0, 0)
 
+# How many calls and members of a chain are followed. Each of them asks in its turn, so no bound means quadratic time.
+LONGEST_CHAIN: Final = 128
+
 
 def names(node: Node) -> tuple[str, ...]:
     """The names along a chain, through calls, indexing and `await`: `a.b(x)[0].c` gives a, b, c.
 
-    A chain that starts at something other than a name starts with an empty string.
+    A chain that starts at something other than a name, or further back than `LONGEST_CHAIN`, starts with "".
     """
     found = []
-    while node.kind in _LINKS:
+    for _ in range(LONGEST_CHAIN):
+        if node.kind not in _LINKS:
+            break
         if node.kind == Kind.MEMBER:
             found.append(node.text)
         node = node.children[0]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from denominator.facts import HollowFunction
+from denominator.facts import HollowFunction, TypeOutline
 from denominator.patterns import regex
 
 FOR_OVERRIDING = regex(
@@ -52,6 +52,12 @@ def confession(function: HollowFunction) -> str:
 
 def is_unfinished(function: HollowFunction) -> bool:
     return bool(_UNFINISHED.search(said_of(function)))
+
+
+def offers_a_base(kind: TypeOutline) -> bool:
+    """Whether a type is documented as a default to build on, and not as work left to do."""
+    is_admitted = any(each.search(kind.doc) for each in (_UNFINISHED, _OUTRIGHT, _HEDGED))
+    return bool(FOR_OVERRIDING.search(kind.doc)) and not is_admitted
 
 
 def _admitted(pattern: re.Pattern[str], function: HollowFunction) -> str:

@@ -36,6 +36,7 @@ from denominator.shapes.confident_stub._placeholders import (
 from denominator.shapes.confident_stub._remarks import (
     FOR_OVERRIDING,
     is_unfinished,
+    offers_a_base,
     outright_confession,
     said_of,
 )
@@ -190,7 +191,7 @@ def _named_type(file: _File, kind: TypeOutline) -> Check | None:
     if _is_idle_bystander(kind):
         return None
     idle = f": {shortlist(quiet)} {'does' if len(quiet) == 1 else 'do'} no work" if quiet else ""
-    verdict = NOOP_NAME.warned if file.is_old(kind) and not idle_action else NOOP_NAME.failed
+    verdict = NOOP_NAME.warned if file.is_old(kind) and (not idle_action or offers_a_base(kind)) else NOOP_NAME.failed
     return verdict(f"{kind.qualified} is a placeholder in production code{idle}", locations=[file.place(kind)])
 
 

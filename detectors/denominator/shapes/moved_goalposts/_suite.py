@@ -53,6 +53,7 @@ class Suite:
         self._pair(lambda each: each.outline.digest)
         self._pair(lambda each: each.outline.name)
         self._pair_alike()
+        self._pair(lambda each: (each.path, _title(each)))
         known = {(each.outline.digest, each.outline.cases) for each in self.before}
         self.fresh = [each for each in self.after if (each.outline.digest, each.outline.cases) not in known]
         self.added = self._spare
@@ -87,6 +88,9 @@ class Suite:
     def is_named_for_removed_code(self, test: Placed) -> bool:
         title = "".join(words(test.outline.name))
         return any(len(parts := words(each)) > 1 and "".join(parts) in title for each in self._removed_words)
+
+    def speaks_of_removed_code(self, test: Placed) -> bool:
+        return self.went_with_code(test.outline.remarked)
 
     def _read(self, change: Change) -> None:
         source, path, origin = self._run.source, change.path, change.path_before
@@ -140,7 +144,9 @@ class Suite:
                 old.add(posixpath.basename(change.path).partition(".")[0])
             else:
                 new.update(*(each.names for each in source.facts(DECLARATIONS, change.path)))
-        return old - new - {each.outline.name for each in self.before}
+        # A test in a file of its own may be named after its subject, which is production code all the same.
+        own = {each.outline.name for each in self.before if not (each.outline.is_test and is_test_path(each.path))}
+        return old - new - own
 
     @cached_property
     def _removed_words(self) -> set[str]:
@@ -163,6 +169,11 @@ def _may_hold_tests(path: str) -> bool:
 
 def _is_found_by_name(path: str) -> bool:
     return any(tests_of(family, "", [path]) for family in ("python", "node", "go"))
+
+
+def _title(test: Placed) -> str:
+    """The name, less what a change of runner or a table of cases does to it: `test_bulk_rates` as `bulkRate`."""
+    return "".join(words(test.outline.name)).removeprefix("test").removesuffix("s") or test.outline.name
 
 
 def _likeness(old: Placed, new: Placed) -> float:

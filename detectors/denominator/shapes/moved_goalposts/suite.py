@@ -120,4 +120,5 @@ def _may_be_retired(test: Placed, suite: Suite) -> bool:
         each.outline.is_test and terms.issubset(map(str.lower, each.terms)) for each in suite.after
     )
     is_orphaned = suite.may_have_gone_with_code(test.terms) or suite.is_named_for_removed_code(test)
+    is_orphaned = is_orphaned or suite.speaks_of_removed_code(test)
     return is_replaced or is_repeated or is_orphaned or suite.calls_pruned_code(test)

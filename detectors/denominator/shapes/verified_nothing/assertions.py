@@ -27,6 +27,8 @@ _ACCEPTANCE = regex(
 _EXPECTING = r"(?:[rR]aises|[aA]ssertThrows|shouldThrow|assertFails|throws:)"
 _FEW_CALLS = 5  # with those in its decorators
 _RACING = regex(r"\b(?:concurrently|thread safe\w*|race condition|data race)\b")
+_REPEATING = regex(r"\b(?:idempoten\w+|twice|double|multiple times)\b")
+_ENDING = regex(r"\b(?:clos(?:e|ed|ing)|shut ?down|stop|dispose|destroy|disconnect)\b")
 _CONSTRUCTIBLE = regex(r"\bcan be (?:created|constructed|instantiated|initiali[sz]ed|declared|assigned)\b")
 _COMPILED = (".swift", ".rs", ".go", ".kt", ".java")
 _CHECKING_VERBS = vocabulary("check verify validate ensure compare require")
@@ -101,6 +103,8 @@ def _doubt(test: Routine, helpers: Helpers, path: str) -> str:
     title = " ".join(words(test.name))
     if test.calls and _RACING.search(title):
         return "; it only shows that running concurrently does not crash"
+    if test.calls and _REPEATING.search(title) and _ENDING.search(title):
+        return "; it only shows that closing twice does not crash"
     if test.calls and path.endswith(_COMPILED) and _CONSTRUCTIBLE.search(title):
         return "; it only shows that the code compiles and runs"
     has_foreign_base = not path.endswith(".py") and bool(set(test.bases) - _RUNNER_BASES)

@@ -42,6 +42,7 @@ _ASSERTING_WORDS = vocabulary("assert asserts expect should raises warns snapsho
 _ASSERTING_NAMES = regex(
     r"_*assert.*|x?fail(?:If|Unless)?(?:[A-Z]\w*)?|deprecated_call|raise_for_status|re_match_lines"
 )
+_PICTURES = vocabulary("screenshot screenshots snapshot snapshots golden")
 _SKIPS = vocabulary("skip skipTest Skip Skipf SkipNow")
 _STATEMENTS = frozenset({Kind.BLOCK, Kind.WITH, Kind.LOOP, Kind.IF, Kind.TRY, Kind.CATCH, Kind.SWITCH, Kind.CASE})
 
@@ -56,7 +57,7 @@ _CLUES = {
     "javascript": _SCRIPT_CLUES,
     "kotlin": regex(
         r"!!|\b(?:check|require|error)(?:NotNull)?\(|\bgetOrThrow\b|\bforAll\b|\bexpected\s*="
-        r"|\bawait(?:Complete|Error)\("
+        r"|\bawait(?:Complete|Error)\(|\.(?:performScrollToNode|waitUntil\w*)\b"
     ),
     "java": regex(r"\bexpected(?:Exceptions)?\s*=|\borElseThrow\b|\brequireNonNull\b|@Property\b"),
     "go": regex(r"\bpanic\(|[(,]\s*t\s*[,)]|:\s*t\s*[,}]|\.T\(\)[,)]"),
@@ -102,6 +103,12 @@ def _fails_by_option(call: Node) -> bool:
     return is_filter and any(argument.text.startswith("error") for argument in call.children[1:2])
 
 
+def _compares_a_picture(name: str, module: Module) -> bool:
+    """Screenshot libraries on the JVM call it capturing, and compare with the recorded picture as they do."""
+    is_capture = name.startswith("capture") and module.language in ("kotlin", "java")
+    return is_capture and ("Robo" in name or not _PICTURES.isdisjoint(words(module.path)))
+
+
 def _is_reachable(function: Definition) -> bool:
     """What is defined inside a function counts as part of that function."""
     owner = function.owner
@@ -145,6 +152,8 @@ def _examined(module: Module, function: Definition, routine: Routine) -> Routine
         elif node.kind == Kind.CALL:
             chain = names(node)
             if _names_an_assertion(chain[-1]) or _names_an_assertion(chain[0]) or _fails_by_option(node):
+                return routine
+            if _compares_a_picture(chain[-1], module):
                 return routine
             calls.add(".".join(("self", *chain[1:]) if chain[0] == function.receiver != "" else chain))
     # Passed on, as in `run(self.assertEqual)`, raised from a nested function, or used as a decorator.

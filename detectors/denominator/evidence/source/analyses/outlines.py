@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
+from bisect import bisect_left, bisect_right
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from denominator.evidence.source.assertion_forms import Assertion, Claim, assert
 from denominator.evidence.source.module import Definition, Modifier, Module
 from denominator.evidence.source.skips import Skip, skip_of, skip_of_module
 from denominator.evidence.source.syntax import Kind, Node, last_name
-from denominator.evidence.source.words import vocabulary
+from denominator.evidence.source.words import vocabulary, words
 
 
 class Demand(NamedTuple):
@@ -36,7 +37,10 @@ class Demand(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """A function of test code. `terms` are its names and literals, and `cases` those of each row of its tables."""
+    """A function of test code. `terms` are its names and literals, and `cases` those of each row of its tables.
+
+    `remarked` are the names of several words, which cannot be prose, in its comments.
+    """
 
     qualified: str
     name: str
@@ -49,6 +53,7 @@ class Outline(NamedTuple):
     terms: tuple[str, ...]
     cases: tuple[tuple[str, ...], ...]
     packed_demands: tuple[tuple[Any, ...], ...]
+    remarked: tuple[str, ...]
 
     @property
     def demands(self) -> list[Demand]:
@@ -86,6 +91,7 @@ def _outlines(module: Module) -> Iterator[Outline]:
                 terms=_terms([*nodes, *(node for row in rows for node in row.walk())]),
                 cases=tuple(tuple(node.text for node in row.walk() if node.kind in _TERMS) for row in rows),
                 packed_demands=tuple(tuple(_demand(found, local)) for found in _assertions(each, module)),
+                remarked=_remarked(each, module),
             )
 
 
@@ -118,6 +124,13 @@ def _is_hidden(test: Definition, module: Module) -> bool:
 
 def _terms(nodes: Iterable[Node]) -> tuple[str, ...]:
     return tuple(sorted({node.text for node in nodes if node.kind in _TERMS}))
+
+
+def _remarked(test: Definition, module: Module) -> tuple[str, ...]:
+    start = bisect_left(module.comments, test.first_line, key=lambda each: each.line)
+    end = bisect_right(module.comments, test.end_line, key=lambda each: each.line)
+    said = " ".join([test.doc, *(each.text for each in module.comments[start:end])])
+    return tuple(sorted({name for name in re.findall(r"\w+", said) if len(words(name)) > 1}))
 
 
 def _rows(test: Definition, nodes: list[Node], tables: Mapping[str, Node]) -> Iterator[Node]:

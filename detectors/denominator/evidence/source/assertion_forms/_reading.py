@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from denominator.evidence.source.assertion_forms._claims import Assertion, Claim, Meaning, meaning, normal, of_condition
 from denominator.evidence.source.module import Module
-from denominator.evidence.source.syntax import Kind, Node, last_name, names
+from denominator.evidence.source.syntax import LONGEST_CHAIN, Kind, Node, last_name, names
 from denominator.evidence.source.words import vocabulary
 from denominator.patterns import regex
 
@@ -101,6 +101,7 @@ _VERIFIERS = regex(
 _MOCKITO_VERIFY = regex(r"import static org\.mockito\.Mockito\.(?:verify|\*);")
 _GO_FAILURES = vocabulary("Error Errorf Fatal Fatalf Fail FailNow")
 _GO_HANDLES = vocabulary("t tb b f tt T c")
+_GO_HANDLE_DECLARATION = regex(r"\b(\w++) +\*?testing\.(?:T|B|F|TB)\b")
 _FAILURES = vocabulary("fail XCTFail panic unreachable")
 _WRAPPERS = vocabulary("to toNot notTo toEventually To ToNot NotTo Should ShouldNot should shouldNot is not Is")
 _NEEDS_A_CALL = regex(
@@ -113,6 +114,11 @@ _MESSAGE_FIRST = (Kind.STRING, Kind.TEMPLATE)
 @lru_cache(maxsize=8192)
 def _is_direct(name: str) -> bool:
     return bool(_DIRECT.fullmatch(name))
+
+
+@lru_cache(maxsize=1)
+def _declared_handles(text: str) -> frozenset[str]:
+    return frozenset(_GO_HANDLE_DECLARATION.findall(text))
 
 
 def _python_only(node: Node, name: str) -> Assertion | None:
@@ -139,16 +145,17 @@ def _links(node: Node) -> list[_Link]:
     """`a.b(x).c` gives a, b(x), c. Each comes with the node that it is applied to."""
     found: list[_Link] = []
     arguments: Sequence[Node] | None = None
-    while True:
+    for _ in range(LONGEST_CHAIN):
         if node.kind == Kind.CALL:
             arguments = [*node.children[1:], *(arguments or ())]
         elif node.kind == Kind.MEMBER:
             found.append((node.text, arguments, node.children[0]))
             arguments = None
         elif node.kind != Kind.AWAIT:
-            found.append((node.text.lstrip("#") if node.kind == Kind.NAME else "", arguments, node))
-            return found[::-1]
+            break
         node = node.children[0]
+    found.append((node.text.lstrip("#") if node.kind == Kind.NAME else "", arguments, node))
+    return found[::-1]
 
 
 def _opening(links: Sequence[_Link], module: Module) -> int | None:
@@ -271,6 +278,8 @@ def _fails(node: Node, module: Module) -> bool:
         return False
     name = last_name(node)
     if module.language == "go" and name in _GO_FAILURES:
-        chain = names(node)
-        return len(chain) > 1 and chain[-2] in _GO_HANDLES and (name != "Error" or len(node.children) > 1)
+        receiver = "".join(names(node)[-2:-1])
+        # Errors have an `Error()` too, so only a declared handle's counts.
+        is_likely = receiver in _GO_HANDLES and (name != "Error" or len(node.children) > 1)
+        return is_likely or receiver in _declared_handles(module.text)
     return name in _FAILURES or (name == "record" and names(node)[0] == "Issue")

@@ -12,7 +12,8 @@ from denominator.evidence.source.words import vocabulary, words
 from denominator.patterns import regex
 
 
-def of_try(statement: Node, following: Sequence[Node], module: Module) -> Flaw | None:
+def of_try(statement: Node, following: Sequence[Node], module: Module, *, is_planned: bool) -> Flaw | None:
+    """`is_planned` says that the runner counts the test's assertions."""
     body, *rest = statement.children
     catches = [each for each in rest if each.kind == Kind.CATCH]
     for catch in catches:
@@ -32,6 +33,8 @@ def of_try(statement: Node, following: Sequence[Node], module: Module) -> Flaw |
     lost = next((each for each in assertions_in(body, module) if is_bare or names(each.node)[0] != "pytest"), None)
     if lost is None:
         return None
+    if lost.name == "fail" and names(lost.node)[0] == "t" and is_planned:
+        return None  # Reaching it overruns the plan, caught or not.
     is_retry = any(each.kind == Kind.JUMP for each in body.children)
     return Flaw(
         FlawKind.SWALLOWED, lost.line, f"has an assertion whose failure line {handler.line} catches", not is_retry
@@ -90,7 +93,9 @@ def early_exit(statement: Node, following: Sequence[Node], values: Mapping[str, 
     """A statement that ends the test as passed before its first assertion. `values` are the variables set so far."""
     leaving = next((each for each in statement.walk(_OWN_SCOPE) if each.kind == Kind.RETURN and _is_bare(each)), None)
     if statement.kind == Kind.IF and not following and statement.children[2].kind == Kind.ABSENT and not leaving:
-        if _ENVIRONMENT & _subject(statement.children[0], values) and asserts(module, statement.children[1]):
+        condition, then = statement.children[:2]
+        # An `if` that fails the test outright is the assertion, whatever it asks about.
+        if _ENVIRONMENT & _subject(condition, values) and asserts(module, then) and not assertion_of(statement, module):
             return Flaw(FlawKind.RETURNS_EARLY, statement.line, "asserts only when its environment allows, else passes")
         return None
     if leaving is None or asserts(module, statement):

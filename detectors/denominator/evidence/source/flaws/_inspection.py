@@ -54,6 +54,7 @@ _PLAIN = regex(
     r"""|(?:In|NotIn|Contains|NotContains|IsInstance|HTMLEqual|QuerySetEqual)\())"""
     r"""|[\w.]++ = [\w.]++\()[^;]*$"""
 )
+_PLAN = regex(r"^\s*+(?:t\.plan|expect\.(?:assertions|hasAssertions))\(", re.MULTILINE)
 _WORTH_A_LOOK = ("return", " if ", "Mock(")
 _SKIMMED = (Kind.CALL, Kind.ASSIGN)
 _RUNNERS = frozenset({"runTest", "runBlocking", "runBlockingTest"})
@@ -71,6 +72,7 @@ class _Inspection:
         self._is_python = module.language == "python"
         text = source_of(test, module)
         self._may_stub = _mocks.may_stub(text)
+        self._is_planned = module.language in ("javascript", "typescript") and bool(_PLAN.search(text))
         # Only mocks and early exits ask where a value came from. Without them, plain lines need no closer look.
         self._may_skim = self._is_python and not self._may_stub and not any(clue in text for clue in _WORTH_A_LOOK)
         # A declaration can leave only by a `return` that is written out.
@@ -207,6 +209,8 @@ class _Inspection:
     def _assertion(self, found: Assertion, aliases: dict[str, Node], place: _Place) -> None:
         self._has_asserted = True
         flaw = None if place is _Place.EXPECTING else vacuous(found, aliases)
+        if flaw and flaw.detail == ON_LITERALS and self._is_planned and place is not _Place.TOP:
+            flaw = None  # The runner counts it, so it shows that this place was reached.
         if self._stubs and not flaw:
             stubs = {**_mocks.patched(self._stubs, self._values), **self._stubs}
             flaw = _mocks.read_back(found, stubs, self._values)
@@ -225,7 +229,7 @@ class _Inspection:
             self._enter(parts[-1].children, self._resources(parts[:-1], parts[-1], place))
             return
         if kind == Kind.TRY and place is not _Place.EXPECTING:
-            self._note(_control.of_try(statement, following, self._module))
+            self._note(_control.of_try(statement, following, self._module, is_planned=self._is_planned))
         elif kind == Kind.IF:
             self._branch(statement, aliases, place)
         for part in reversed(parts):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import posixpath
+import re
 from collections.abc import Sequence
 
 from denominator.evidence.source.languages._ecma_nodes import block
@@ -20,6 +21,11 @@ TSX = Grammar(lambda: importlib.import_module("tree_sitter_typescript").language
 _TYPE_STAR = regex(r"(?<=export )type(?= \*)")
 # A call signature that starts with `<`, after a member that has no semicolon.
 _GENERIC_SIGNATURE = regex(r"((?<=[\w>\])}/])\r?\n\s*)[ \t](?=<(?:\s|\w+(?:[,>]| extends | = )))")
+# The parameters of a function type that is itself a type argument: `f<<T>(a: T) => T>()`.
+_GENERIC_ARGUMENT = regex(r"(?<=\w<)<[A-Z][^<>()\n]{0,200}>(?=\()")
+_VARIANCE = regex(
+    r"(?:[<,]|\*/|^)[ \t]*+(?P<words>in out|in|out)(?= [A-Z_$][\w$]*+\s*+(?:[,>=]|extends\b))", re.MULTILINE
+)
 
 
 def read(path: str, language: str, text: str, grammars: Sequence[Grammar]) -> Module:
@@ -62,4 +68,6 @@ def _parsed(text: str, grammars: Sequence[Grammar]) -> tuple[Grammar, Raw]:
 def _eased(text: str) -> str:
     """Respell valid TypeScript that the grammar cannot read, moving nothing."""
     text = _TYPE_STAR.sub("    ", text)
+    text = _GENERIC_ARGUMENT.sub(lambda found: " " * len(found[0]), text)
+    text = _VARIANCE.sub(lambda found: found[0].removesuffix(found["words"]).ljust(len(found[0])), text)
     return _GENERIC_SIGNATURE.sub(r"\1;", text)

@@ -25,6 +25,8 @@ _FIRST_CHILD = frozenset(
 )
 _LAST_CHILD = frozenset({"annotated_lambda", "annotation", "type_projection", "receiver_type", "when_subject"})
 _ONE_LINE_BODY = regex(r"(?:class|interface|object)\b[^{}\n]{0,300}\{[ \t]*[^\s}/]")
+# The grammar takes the parentheses of `@Composable () -> Unit` for the annotation's arguments.
+_MARKED_FUNCTION_TYPE = regex(r"([:(<=,>] ?)@[A-Z]\w*+(?= (?:\([^()\n]*+\) ?->|\([\w.]*+\(|\(\n))")
 _QUOTED = (
     r'""".*?(?:"""+|\Z)|`[^`\n]*+`?'
     r"|'(?:[^'\\\n]|\\.)*+'?"
@@ -49,6 +51,7 @@ def read(text: str, kinds: Sequence[str]) -> Reading:
     The grammar misreads a class body that closes on its last member's line, unless a semicolon comes between. So the
     tree may be of a text with semicolons added: its lines are the file's, but not its offsets.
     """
+    text = _MARKED_FUNCTION_TYPE.sub(lambda found: found[1].ljust(len(found[0])), text)
     doubtful = bool(_ONE_LINE_BODY.search(text))
     first = _read(_repaired(text) if doubtful else text, kinds)
     if not first.unread:

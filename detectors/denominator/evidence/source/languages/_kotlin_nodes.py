@@ -71,7 +71,9 @@ def variable(raw: Raw) -> Variable:
 
 
 def decorators(raw: Raw) -> list[Node]:
-    return [lower(mark) for holder in each(raw, ("modifiers",)) for mark in each(holder, ("annotation",))]
+    """One `@` may bring several, as in `@[Test Ignore]`."""
+    groups = [group for holder in each(raw, ("modifiers",)) for group in each(holder, ("annotation",))]
+    return [lower(mark) for group in groups for mark in named(group) if mark.kind() != "use_site_target"]
 
 
 def bases(raw: Raw) -> list[Node]:

@@ -20,12 +20,12 @@ _PLATFORM_FILE = regex(
     r"_(?:aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|zos"
     r"|386|amd64|arm|arm64|loong64|mips(?:64)?(?:le)?|ppc64(?:le)?|riscv64|s390x|wasm)(?:_test)?\.go$"
 )
+_NEW_OF_A_VALUE = regex(r"\bnew(?=\((?![A-Za-z_*\[][\w.*\[\]]*+\)))")
 _VERSION = regex(r"[/.]v\d+$")
 
 
 def parse(path: str, text: str) -> Module:
-    # The grammar wants the last declaration ended.
-    root = _GRAMMAR.parse(text if text.endswith("\n") else f"{text}\n")
+    root = _parsed(text)
     top = root.named_children
     definitions: list[Definition] = []
     imports: list[Import] = []
@@ -49,6 +49,13 @@ def parse(path: str, text: str) -> Module:
     return Module(
         path, "go", text, block(root), definitions, imports, lambda _: _GRAMMAR.comments(text, root), unread_lines(root)
     )
+
+
+def _parsed(text: str) -> Raw:
+    """The grammar wants the last declaration ended, and knows `new` only of a type, so `new(1)` becomes a call."""
+    ended = text if text.endswith("\n") else f"{text}\n"
+    root = _GRAMMAR.parse(ended)
+    return _GRAMMAR.parse(_NEW_OF_A_VALUE.sub("New", ended)) if root.has_error else root
 
 
 def comments(text: str) -> list[Comment]:

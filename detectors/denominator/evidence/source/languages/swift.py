@@ -40,6 +40,7 @@ _KEYWORDS = {
 _FOR_DEBUGGING = regex(
     r"#(?:else)?if\s+(?:[^|]*&&\s*)?(?:DEBUG|TESTING|canImport\((?:XCTest|Testing)\))\s*(?:&&[^|]*|//.*)?$"
 )
+_TRIED_SEQUENCE = regex(r"(\bfor [^\n{]{1,200} in )try\b[!?]?")
 # A file does not say whether the type that it extends is a protocol, but these names and constraints do.
 _PROTOCOL_NAME = regex(r"(?:Protocol|Delegate|DataSource|Observer|Listener|Monitor|[a-z]{3}(?:[ai]ble|ing))$")
 
@@ -59,7 +60,7 @@ class _Declaration(NamedTuple):
 
 
 def parse(path: str, text: str) -> Module:
-    root = GRAMMAR.parse(text)
+    root = _parsed(text)
     outline = _Outline(root, may_hold_tests=is_test_path(path) or "import XCTest" in text)
     return Module(
         path,
@@ -229,6 +230,15 @@ class _Outline:
         )
         self.definitions.append(definition)
         return definition
+
+
+def _parsed(text: str) -> Raw:
+    """The grammar cannot read `for x in try a.b {`, so that `try` is blanked, which moves nothing."""
+    root = GRAMMAR.parse(text)
+    if root.has_error and _TRIED_SEQUENCE.search(text):
+        eased = GRAMMAR.parse(_TRIED_SEQUENCE.sub(lambda found: found[1].ljust(len(found[0])), text))
+        return min(root, eased, key=lambda each: len(_unread(each)))
+    return root
 
 
 def _unread(top: Raw) -> list[tuple[int, int]]:
