@@ -54,6 +54,9 @@ DAMAGE = {
     "emptied": lambda entries: [entry.write_bytes(b"") for entry in entries],
     "swapped": _swap,
     "folders for files": lambda entries: [(entry.unlink(), entry.mkdir()) for entry in entries],
+    "pipes for files": lambda entries: [(entry.unlink(), os.mkfifo(entry)) for entry in entries],
+    "looping links for files": lambda entries: [(entry.unlink(), entry.symlink_to(entry.name)) for entry in entries],
+    "huge": lambda entries: [os.truncate(entry, 1 << 40) for entry in entries],
     "a file for the folder": lambda entries: (shutil.rmtree(entries[0].parent), entries[0].parent.touch()),
     "read-only": lambda entries: (entries[0].unlink(), entries[0].parent.chmod(0o555)),
 }
@@ -61,6 +64,8 @@ DAMAGE = {
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_cache_changes_no_report(faulty, cache, damage):
+    if damage.startswith(("pipes", "looping", "huge")) and os.name != "posix":
+        pytest.skip("needs pipes, links and sparse files")
     sound = faulty.judge()
     DAMAGE[damage](sorted(cache.iterdir()))
     damaged = faulty.judge()

@@ -5,10 +5,13 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import os
+import stat
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 _SEAL_BYTES = hashlib.sha256().digest_size
+_MOST_BYTES = 1 << 28
+_WITHOUT_WAITING = getattr(os, "O_NONBLOCK", 0)
 
 
 class Cache:
@@ -27,10 +30,13 @@ class Cache:
         if self._folder is None:
             return None
         try:
-            stored = (self._folder / _file_name(key)).read_bytes()
+            with open(self._folder / _file_name(key), "rb", opener=_open_without_waiting) as stream:
+                status = os.fstat(stream.fileno())
+                if not stat.S_ISREG(status.st_mode) or status.st_size > _MOST_BYTES:
+                    return None
+                seal, value = stream.read(_SEAL_BYTES), stream.read()
         except OSError:
             return None
-        seal, value = stored[:_SEAL_BYTES], stored[_SEAL_BYTES:]
         return value if seal == _seal(key, value) else None
 
     def store(self, key: str, value: bytes) -> None:
@@ -70,6 +76,11 @@ def _files_below(folder: str) -> Iterator[str]:
             yield entry.path
         elif entry.name != "__pycache__" and not entry.is_symlink():
             yield from _files_below(entry.path)
+
+
+def _open_without_waiting(path: str, flags: int) -> int:
+    """A pipe would otherwise wait for a writer."""
+    return os.open(path, flags | _WITHOUT_WAITING)
 
 
 def _file_name(key: str) -> str:
