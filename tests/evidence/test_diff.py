@@ -50,3 +50,16 @@ def test_renames(before, after, renames):
     paired = diff.pair_renames(changes, MemoryTree(before), MemoryTree(after))
     assert {change.path: change.renamed_from for change in paired if change.renamed_from} == renames
     assert sorted(path for change in paired for path in change.paths) == sorted(before | after)
+
+
+@pytest.mark.parametrize(("gone", "made"), [(300, 400), (400, 300)])
+def test_a_crowd_of_edited_files_is_followed_to_new_names(gone, made):
+    def text(number):
+        return f"import shared\nname = {number}\nsize = {number}\n".encode()
+
+    before = {f"old{number}": text(number) for number in range(gone)}
+    after = {f"new{number}": text(number) + b"edited\n" for number in range(made)}
+    changes = [Change(path, ChangeKind.DELETED) for path in before] + [Change(path, ChangeKind.ADDED) for path in after]
+    paired = diff.pair_renames(changes, MemoryTree(before), MemoryTree(after))
+    renames = {change.path: change.renamed_from for change in paired if change.renamed_from}
+    assert renames == {f"new{number}": f"old{number}" for number in range(300)}

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import hashlib
+import itertools
+import math
 import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +18,9 @@ _SNIFFED_BYTES = 8000
 _BLOCK_LINES = 16384
 _SIMILAR = 0.5
 _COMPARED_PAIRS = 40_000
+_FEWEST_CANDIDATES = 20
+
+_Bag = set[tuple[bytes, int]]
 
 
 def changed_lines(before: bytes, after: bytes) -> int:
@@ -117,17 +122,12 @@ def _namesakes(deleted: Sequence[str], added: Sequence[str]) -> Iterator[tuple[s
 
 
 def _similar(deleted: Sequence[str], added: Sequence[str], before: Tree, after: Tree) -> dict[str, str]:
-    if len(deleted) * len(added) <= _COMPARED_PAIRS:
-        pairs = [(new, old) for new in added for old in deleted]
+    # Only the side with fewer files is held in memory.
+    if len(deleted) <= len(added):
+        pairs = _alike(after, added, before, deleted)
     else:
-        pairs = list(_namesakes(deleted, added))[:_COMPARED_PAIRS]
-    new_lines, old_lines = _bags(after, {new for new, _ in pairs}), _bags(before, {old for _, old in pairs})
-    ranked = []
-    for new, old in pairs:
-        if new in new_lines and old in old_lines:
-            likeness = len(new_lines[new] & old_lines[old]) / max(len(new_lines[new]), len(old_lines[old]))
-            if likeness >= _SIMILAR:
-                ranked.append((-likeness, posixpath.basename(new) != posixpath.basename(old), new, old))
+        pairs = ((likeness, new, old) for likeness, old, new in _alike(before, deleted, after, added))
+    ranked = [(-likeness, posixpath.basename(new) != posixpath.basename(old), new, old) for likeness, new, old in pairs]
     origins: dict[str, str] = {}
     taken = set()
     for *_, new, old in sorted(ranked):
@@ -137,10 +137,35 @@ def _similar(deleted: Sequence[str], added: Sequence[str], before: Tree, after: 
     return origins
 
 
-def _bags(tree: Tree, paths: Iterable[str]) -> dict[str, set[tuple[bytes, int]]]:
+def _alike(
+    tree: Tree, paths: Sequence[str], other_tree: Tree, others: Sequence[str]
+) -> Iterator[tuple[float, str, str]]:
+    """Each likeness between a path and another. Among very many, only its namesake and those with its rarest lines."""
+    bags = dict(_bags(other_tree, others))
+    if not bags:
+        return
+    holders = defaultdict(list)
+    for other, bag in bags.items():
+        for line in bag:
+            holders[line].append(other)
+    namesakes = dict(_namesakes(list(bags), paths))
+    most = max(_COMPARED_PAIRS // len(paths), _FEWEST_CANDIDATES)
+    for path, bag in _bags(tree, paths):
+        candidates = {namesakes[path]} if path in namesakes else set()
+        shared = sorted((len(holders[line]), line) for line in bag if line in holders)
+        # A file that has half of its lines has one of these.
+        telling = shared[: max(len(shared) - math.ceil(_SIMILAR * len(bag)) + 1, 0)]
+        for other in itertools.chain.from_iterable(holders[line] for _, line in telling):
+            if len(candidates) > most:
+                break
+            candidates.add(other)
+        for other in candidates:
+            if (likeness := len(bag & bags[other]) / max(len(bag), len(bags[other]))) >= _SIMILAR:
+                yield likeness, path, other
+
+
+def _bags(tree: Tree, paths: Iterable[str]) -> Iterator[tuple[str, _Bag]]:
     """Each text file's lines that are not blank, with repeats numbered so that sets can count them."""
-    bags = {}
     for path, content in _contents(tree, paths, limits.SOURCE_BYTES):
         if counts := Counter(line for line in _lines(content) or () if line.strip()):
-            bags[path] = {(line, repeat) for line, count in counts.items() for repeat in range(count)}
-    return bags
+            yield path, {(line, repeat) for line, count in counts.items() for repeat in range(count)}
