@@ -27,6 +27,7 @@ GENERATED = "generated"
 
 _SHARDS = 32
 _PATHS_IN_A_SHARD = 4096
+_SAVES_FOR_A_DOUBLING = 8
 _BYTES_WORTH_WORKERS = 600_000
 _BYTES_IN_A_BATCH = 32 * limits.MIB
 _DIRECTIVE = "detect:"
@@ -55,6 +56,7 @@ class Store:
         self._unpacked: defaultdict[Analysis[Any], dict[str, list[Any]]] = defaultdict(dict)
         self._shards: dict[int, _Shard] = {}
         self._unsaved: set[int] = set()
+        self._single_loads = self._next_save = 0
         self._stamps: dict[str, str | None] = {}
         self._without_directive: set[str] = set()
 
@@ -87,7 +89,7 @@ class Store:
             self.load([path])
         return self._readings[path]
 
-    def load(self, paths: Iterable[str], analysis: str | None = None) -> None:
+    def load(self, paths: Sequence[str], analysis: str | None = None) -> None:
         """Have these files' eager facts at hand, and those of the analysis of this name."""
         waiting: list[tuple[str, bytes]] = []
         size = 0
@@ -103,6 +105,18 @@ class Store:
                 waiting, size = [], 0
         if waiting:
             self._compute(waiting, analysis)
+        if len(paths) > 1 or (paths and self._unsaved and self._is_save_due()):
+            self._save()
+
+    def _is_save_due(self) -> bool:
+        """Saving after each of many single files would take quadratic time. The last few are left to the next run."""
+        self._single_loads += 1
+        if self._single_loads < self._next_save:
+            return False
+        self._next_save = self._single_loads + self._single_loads // _SAVES_FOR_A_DOUBLING
+        return True
+
+    def _save(self) -> None:
         while self._unsaved:
             number = self._unsaved.pop()
             newest = dict(list(self._shards[number].items())[-_PATHS_IN_A_SHARD:])
