@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import itertools
 import os
 import stat
 import time
@@ -34,7 +35,7 @@ class DiskTree(Tree):
         self._plain_folders = {"": True}
 
     def files(self, under: str = "") -> Iterator[str]:
-        if not self._is_inside(os.path.realpath(self._prefix + under)):
+        if not os.path.isdir(self._prefix + under) or not self._is_inside(os.path.realpath(self._prefix + under)):
             return
         keep_tools = is_tool_path(under)
         pending = [under]
@@ -148,9 +149,12 @@ class DiskTree(Tree):
     def _is_plain_folder(self, folder: str) -> bool:
         """Whether it was reached without a link or a `..` when first asked about."""
         if folder not in self._plain_folders:
-            parent, _, name = folder.rpartition("/")
-            is_plain = name != ".." and self._is_plain_folder(parent) and not os.path.islink(self._prefix + folder)
-            self._plain_folders[folder] = is_plain
+            is_plain = True
+            for each in folders_down_to(folder):
+                if each not in self._plain_folders:
+                    is_turn = each.rpartition("/")[2] == ".." or os.path.islink(self._prefix + each)
+                    self._plain_folders[each] = is_plain and not is_turn
+                is_plain = self._plain_folders[each]
         return self._plain_folders[folder]
 
     def _is_inside(self, real: str) -> bool:
@@ -181,6 +185,11 @@ class DiskTree(Tree):
             if composed(name) not in self._names[path][1]:
                 return False
         return True
+
+
+def folders_down_to(folder: str) -> Iterator[str]:
+    """`a`, `a/b` and `a/b/c` for the last of them."""
+    return itertools.accumulate(folder.split("/") if folder else (), "{}/{}".format)
 
 
 def is_linked_worktree(folder: Path) -> bool:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import bisect
 import hashlib
 import io
 import os
 import stat
 import zlib
 from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -106,7 +108,7 @@ class ListedTree(Tree):
     def files(self, under: str = "") -> Iterable[str]:
         real = self._follow(under) if under else ""
         prefix, shown = (f"{real}/" if real else ""), (f"{under}/" if under else "")
-        found = [shown + path[len(prefix) :] for path in self._listing if path.startswith(prefix)]
+        found = [shown + path[len(prefix) :] for path in self._below(real)]
         return [path for path in found if self.exists(path) and (is_tool_path(under) or not is_tool_path(path))]
 
     def project_files(self) -> Iterable[str]:
@@ -122,13 +124,24 @@ class ListedTree(Tree):
             return entry is not None
         if real in self._listing:
             return self._listing[real].mode != SUBMODULE
-        return entry is not None and bool(real) and not any(name.startswith(f"{real}/") for name in self._listing)
+        return entry is not None and bool(real) and not self._below(real)
 
     def open(self, path: str) -> BinaryIO:
         real = self._follow(path)
         if real not in self._listing or self._listing[real].mode == SUBMODULE:
             raise MissingFile(f"{path} does not exist at the base", path=path)
         return io.BytesIO(self._read(real))
+
+    def _below(self, folder: str) -> Collection[str]:
+        if not folder:
+            return self._listing
+        # `0` is the character after `/`.
+        start, stop = (bisect.bisect_left(self._ordered, folder + end) for end in "/0")
+        return self._ordered[start:stop]
+
+    @cached_property
+    def _ordered(self) -> list[str]:
+        return sorted(self._listing)
 
     def _follow(self, path: str) -> str:
         pending, hops = path.split("/")[::-1], 0
