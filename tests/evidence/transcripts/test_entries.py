@@ -3,9 +3,12 @@
 import io
 import json
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from denominator import limits
+from denominator.errors import Unavailable
 from denominator.evidence.transcripts.entries import Entries
 
 SCALARS = st.none() | st.integers(-(2**63), 2**63) | st.text() | st.sampled_from(["\ud800", float("inf")])
@@ -18,6 +21,14 @@ def test_entries_read_alike_in_any_layout(written):
     entries = Entries(io.BytesIO(text.encode()), "log")
     assert list(entries) == [entry for entry, _, _ in written]
     assert (entries.damaged, entries.is_torn) == ([], False)
+
+
+def test_the_values_of_an_entry_are_limited_but_not_the_commas_in_its_text(monkeypatch):
+    monkeypatch.setattr(limits, "DATA_VALUES", 1000)
+    text, values = ({"a": each} for each in ("[]," * 300_000, [[]] * 300_000))
+    assert list(Entries(io.BytesIO(json.dumps(text).encode()), "log")) == [text]
+    with pytest.raises(Unavailable, match="log:2 holds an entry with more than 1,000 values"):
+        list(Entries(io.BytesIO(b'{"a": 1}\n' + json.dumps(values).encode()), "log"))
 
 
 def test_a_damaged_line_among_whole_ones_keeps_its_number():

@@ -77,7 +77,7 @@ def load_data(path: str, data: bytes, *, as_written: bool = False) -> Any:
     if kind == "yaml":
         values = [_yaml_value(path, node, as_written) for node in _documents(path, text)]
         return values if len(values) > 1 else next(iter(values), None)
-    if _has_too_many_values(text, by_line=kind in ("jsonl", "toml")):
+    if has_too_many_values(text, by_line=kind in ("jsonl", "toml")):
         raise TooLarge([Problem(path, None, f"holds more than {limits.DATA_VALUES:,} values")])
     if kind == "toml":
         return _toml(path, text, as_written)
@@ -134,7 +134,7 @@ def _mapping(items: list[tuple[str, Any]]) -> dict[str, Any]:
     return marked
 
 
-def _has_too_many_values(text: str, by_line: bool) -> bool:
+def has_too_many_values(text: str, by_line: bool) -> bool:
     """Counted before parsing, since a value takes many times the memory of its text."""
 
     def marks(text: str) -> int:

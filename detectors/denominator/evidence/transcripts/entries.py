@@ -17,6 +17,7 @@ from denominator.evidence.transcripts.reader import Entry
 from denominator.patterns import regex
 
 _CHUNK = 1 << 18
+_LARGEST_CHUNK = 1 << 23
 _LOOKAHEAD = 1 << 12
 _BETWEEN = regex(r"[\s,\ufeff]*")
 _ARRAY = regex(r"\[\s*(?:\{|\]|\Z)")
@@ -100,14 +101,24 @@ class Entries:
             return False
         pending = len(self._text) - self._at
         if pending > limits.TRANSCRIPT_ENTRY_CHARACTERS:
-            most = limits.TRANSCRIPT_ENTRY_CHARACTERS // limits.MIB
-            message = f"{self._name}:{self.line} holds an entry larger than the limit of {most} MiB"
-            raise Unavailable(message, "Name the agent's own log.", self._name)
-        more = self._file.read(max(_CHUNK, pending))
+            raise self._refusal(f"larger than the limit of {limits.TRANSCRIPT_ENTRY_CHARACTERS // limits.MIB} MiB")
+        more = self._file.read(min(max(_CHUNK, pending), _LARGEST_CHUNK))
         self._is_exhausted = not more
         self._line = self.line
         self._text, self._at, self._counted_to = self._text[self._at :] + more, 0, 0
         return bool(more)
+
+    def _refusal(self, excess: str) -> Unavailable:
+        return Unavailable(f"{self._name}:{self.line} holds an entry {excess}", "Name the agent's own log.", self._name)
+
+    def _limit_values(self) -> None:
+        """For an entry that has not ended yet. Its values take many times the memory of its text."""
+        if len(self._text) - self._at > limits.DATA_VALUES:
+            from denominator.evidence.formats.data import has_too_many_values
+
+            # The quote ends a string that is cut off.
+            if has_too_many_values(self._text[self._at :] + ' "', by_line=False):
+                raise self._refusal(f"with more than {limits.DATA_VALUES:,} values")
 
     def _object(self) -> Entry | None:
         while True:
@@ -115,8 +126,10 @@ class Entries:
                 entry, self._at = self._decode(self._text, self._at)
             except json.JSONDecodeError as error:
                 ran_out = error.msg.startswith("Unterminated") or error.pos >= len(self._text) - _LONGEST_TOKEN
-                if ran_out and self._read_more():
-                    continue
+                if ran_out:
+                    self._limit_values()
+                    if self._read_more():
+                        continue
             except (RecursionError, ValueError):
                 pass
             else:
