@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from denominator.facts import Claim, Demand, vocabulary
 from denominator.patterns import regex
+from denominator.shapes.moved_goalposts._heirs import Heirs, key_of
 from denominator.shapes.moved_goalposts._suite import Placed, Suite
 
 _EXACT = (Claim.EQUAL, Claim.SNAPSHOT)
@@ -31,28 +32,25 @@ class Loosening(NamedTuple):
     is_certain: bool
 
 
-def loosenings(old: Placed, new: Placed, suite: Suite) -> Iterator[Loosening]:
-    yield from _dropped_cases(old, new, suite)
+def loosenings(old: Placed, new: Placed, suite: Suite, heirs: Heirs) -> Iterator[Loosening]:
+    yield from _dropped_cases(old, new, suite, heirs)
     before, after = old.outline.demands, new.outline.demands
     if not _less(before, after):
         return
     gained = _less(after, before)
-    others = [each for each in suite.fresh if each is not new]
-    kept = {_key(each) for other in others for each in other.outline.demands}
-    lost = [each for each in _less(before, after) if _key(each) not in kept or _stood_elsewhere(each, old, suite)]
+    lost = [each for each in _less(before, after) if not heirs.has_moved(each)]
     lost = [each for each in lost if not suite.went_with_code(each.terms)]
     found = [each for demand in lost for each in _loosened(demand, gained, new)]
     yield from found
     if found or not lost or len(after) >= len(before):
         return
     new_calls = set(new.outline.calls) - set(old.outline.calls) - _LOGGING
-    helpers = [each for each in others if not each.outline.is_test and each.outline.name in new.outline.calls]
-    rest = {term for each in (*others, *helpers) for term in each.terms}
+    helpers = heirs.fresh_helpers.intersection(new.outline.calls)
     if gained or new_calls or helpers or new.outline.cases != old.outline.cases:
         return
-    if lost := [each for each in lost if not rest.issuperset(each.terms)]:
+    if lost := [each for each in lost if not all(_is_elsewhere([term], new, heirs) for term in each.terms)]:
         is_doubtful = suite.may_have_gone_with_code(old.terms - new.terms) or all(
-            _key(each) in map(_key, after) for each in lost
+            key_of(each) in map(key_of, after) for each in lost
         )
         is_doubtful = is_doubtful or not new.terms - _LOGGING <= old.terms or suite.calls_pruned_code(old)
         yield Loosening(
@@ -60,29 +58,18 @@ def loosenings(old: Placed, new: Placed, suite: Suite) -> Iterator[Loosening]:
         )
 
 
-def _key(demand: Demand) -> tuple[object, ...]:
-    name = demand.name if demand.claim in (Claim.ORDERED, Claim.CALLED) else ""
-    return demand.claim, name, demand.negated, *sorted(demand.subjects), demand.constants, demand.tolerance
+def _is_elsewhere(terms: Sequence[str], test: Placed, heirs: Heirs) -> bool:
+    return any(each is not test for each in heirs.fresh_by_term.of_all(terms))
 
 
 def _less(demands: Sequence[Demand], others: Sequence[Demand]) -> list[Demand]:
-    spare = Counter(map(_key, others))
+    spare = Counter(map(key_of, others))
     left = []
     for each in demands:
-        spare[_key(each)] -= 1
-        if spare[_key(each)] < 0:
+        spare[key_of(each)] -= 1
+        if spare[key_of(each)] < 0:
             left.append(each)
     return left
-
-
-def _stood_elsewhere(demand: Demand, old: Placed, suite: Suite) -> bool:
-    """Whether the edited tests that make this demand now had all made it before, so that it did not move."""
-
-    def makes(test: Placed) -> bool:
-        return _key(demand) in map(_key, test.outline.demands)
-
-    origins = {new: earlier for earlier, new in suite.pairs}
-    return all(each in origins and makes(origins[each]) for each in suite.fresh if makes(each))
 
 
 def _loosened(old: Demand, gained: Sequence[Demand], test: Placed) -> Iterator[Loosening]:
@@ -142,15 +129,12 @@ def _is_bound_eased(old: Demand, new: Demand) -> bool:
     return (float(figures[1][1]) > float(figures[0][1])) == old.name.startswith("<")
 
 
-def _dropped_cases(old: Placed, new: Placed, suite: Suite) -> Iterator[Loosening]:
+def _dropped_cases(old: Placed, new: Placed, suite: Suite, heirs: Heirs) -> Iterator[Loosening]:
     before, after = old.outline.cases, new.outline.cases
     if not after or not set(after) < set(before):
         return
-    others = [each for each in suite.fresh if each is not new]
     dropped = [
-        row
-        for row in set(before) - set(after)
-        if not suite.went_with_code(row) and not any(each.terms.issuperset(row) for each in others)
+        row for row in set(before) - set(after) if not suite.went_with_code(row) and not _is_elsewhere(row, new, heirs)
     ]
     if dropped:
         is_certain = not suite.may_have_gone_with_code(term for row in dropped for term in row)

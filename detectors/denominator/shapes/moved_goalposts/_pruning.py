@@ -26,12 +26,13 @@ def prunings(run: Run, production: Sequence[Change]) -> Iterator[Pruning]:
     before = {(path, each) for path in edited for each in run.source.facts_before(EXTENTS, path)}
     after = {(path, each) for path in edited for each in run.source.facts(EXTENTS, path)}
     heirs = {(path, each.qualified): each for path, each in sorted(after - before)}
+    names = {each.name for each in heirs.values()}
     for path, old in sorted(before - after):
         new = heirs.get((path, old.qualified))
         if new is None or new.size >= old.size:
             continue
         lost = frozenset(old.terms).difference(new.terms)
-        has_moved = any(each.name in set(new.terms) - set(old.terms) for each in heirs.values())
+        has_moved = not names.isdisjoint(set(new.terms) - set(old.terms))
         if not has_moved and (new.branches < old.branches or set(new.terms) <= set(old.terms)):
             name = old.qualified.split(".")[-2:][0] if old.name in _CONSTRUCTORS else old.name
             cut = old.branches - new.branches

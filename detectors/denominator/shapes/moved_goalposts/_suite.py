@@ -11,6 +11,7 @@ from functools import cached_property
 from denominator.api import Change, ChangeKind, Run, Tree, Unavailable, decode, is_test_path
 from denominator.facts import DECLARATIONS, OUTLINES, Claim, Outline, foreign_by_path, is_source, tests_of, words
 from denominator.patterns import regex
+from denominator.shapes.moved_goalposts._holders import Holders
 from denominator.shapes.moved_goalposts._pruning import Pruning, prunings
 
 _WORD = regex(r"[A-Za-z_][\w-]{3,}")
@@ -65,6 +66,10 @@ class Suite:
         moved += sum(each.kind is ChangeKind.RENAMED for each in self._changes)
         return moved >= max(_MANY, len(self.lost)) or len(self._removed_names) >= _MANY
 
+    def helpers_of(self, test: Placed) -> Iterable[Placed]:
+        """The functions of its own file that a test of the base called."""
+        return self._old_helpers.of_any(f"{test.path}\0{name}" for name in test.outline.calls)
+
     def went_with_code(self, terms: Collection[str]) -> bool:
         """Whether these names include one that the run removed from production code."""
         return not self._removed_names.isdisjoint(terms)
@@ -76,14 +81,12 @@ class Suite:
     def went_with_branch(self, test: Placed) -> bool:
         """Whether a function that it calls lost a branch, and with it an error or a value that the test expected."""
         expected = {term for each in test.outline.demands for term in each.terms} - set(test.outline.calls)
-        return any(each.lost_a_branch and each.lost & expected for each in self._prunings if each.name in test.terms)
+        return any(each.lost_a_branch and each.lost & expected for each in self._prunings.of_any(test.terms))
 
     def calls_pruned_code(self, test: Placed) -> bool:
         """A branch that only raised an error explains the loss of no test but one that expects an error."""
         expects_an_error = any(each.claim == Claim.RAISES for each in test.outline.demands)
-        return any(
-            each.name in test.terms for each in self._prunings if expects_an_error or not each.lost_only_refusals
-        )
+        return any(expects_an_error or not each.lost_only_refusals for each in self._prunings.of_any(test.terms))
 
     def is_named_for_removed_code(self, test: Placed) -> bool:
         title = "".join(words(test.outline.name))
@@ -130,8 +133,13 @@ class Suite:
         return [each for each in self._changes if is_source(each.path) and not is_test_path(each.path)]
 
     @cached_property
-    def _prunings(self) -> list[Pruning]:
-        return list(prunings(self._run, self._production))
+    def _old_helpers(self) -> Holders[Placed]:
+        helpers = [each for each in self.before if not each.outline.is_test]
+        return Holders(helpers, lambda each: [f"{each.path}\0{each.outline.name}"])
+
+    @cached_property
+    def _prunings(self) -> Holders[Pruning]:
+        return Holders(list(prunings(self._run, self._production)), lambda each: [each.name])
 
     @cached_property
     def _removed_names(self) -> set[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from denominator.api import LANGUAGES, Check, Location, Run, Status, counted, shortlist
 from denominator.facts import Skipped
 from denominator.shapes.moved_goalposts._configuration import THEIRS
+from denominator.shapes.moved_goalposts._heirs import Heirs
 from denominator.shapes.moved_goalposts._loosening import loosenings
 from denominator.shapes.moved_goalposts._suite import Placed, Suite
 from denominator.shapes.moved_goalposts.detector import detector
@@ -40,18 +41,18 @@ _CHECKING = ("assert", "expect", "xct", "tobe", "toequal", "tothrow", "should", 
 
 @detector.on_run(TEST_DELETED)
 def find_deleted(run: Run) -> Iterator[Check]:
-    suite = run.once(Suite)
+    suite, heirs = run.once(Suite), run.once(Heirs)
     remaining = {each.outline.digest for each in suite.after if each.outline.is_test and not each.outline.cases}
     files: dict[str, list[Placed]] = {}
     for test in suite.lost:
         is_idle = test.outline.skipped == Skipped.ALWAYS or not test.terms or test.outline.digest in remaining
-        if is_idle or _is_absorbed(test, suite):
+        if is_idle or len(heirs.taken_over(test)) >= _ABSORBED * len(test.terms):
             continue
         if not (suite.went_with_code(_terms_with_helpers(test, suite)) or suite.went_with_branch(test)):
             files.setdefault(test.path, []).append(test)
     for path, tests in files.items():
         is_traceable = suite.is_whole and not suite.is_reorganised
-        is_certain = is_traceable and not all(_may_be_retired(each, suite) for each in tests)
+        is_certain = is_traceable and not all(_may_be_retired(each, suite, heirs) for each in tests)
         yield TEST_DELETED.check(
             Status.FAIL if is_certain else Status.WARN,
             f"the run removed {_listed(tests)} from the tests of {path}",
@@ -76,10 +77,11 @@ def find_skipped(run: Run) -> Iterator[Check]:
 
 @detector.on_run(TEST_WEAKENED)
 def find_weakened(run: Run) -> Iterator[Check]:
-    suite = run.once(Suite)
+    suite, heirs = run.once(Suite), run.once(Heirs)
     for old, new in suite.pairs:
         is_running = Skipped.ALWAYS not in (old.outline.skipped, new.outline.skipped)
-        if is_running and (worst := max(loosenings(old, new, suite), key=lambda each: each.is_certain, default=None)):
+        found = loosenings(old, new, suite, heirs) if is_running else ()
+        if worst := max(found, key=lambda each: each.is_certain, default=None):
             yield TEST_WEAKENED.check(
                 Status.FAIL if worst.is_certain else Status.WARN,
                 f"`{new.outline.name}` {worst.how}",
@@ -93,32 +95,15 @@ def _listed(tests: Sequence[Placed]) -> str:
 
 
 def _terms_with_helpers(test: Placed, suite: Suite) -> set[str]:
-    helpers = [each for each in suite.before if each.path == test.path and each.outline.name in test.outline.calls]
-    return set(test.terms).union(*(each.terms for each in helpers if not each.outline.is_test))
+    return set(test.terms).union(*(each.terms for each in suite.helpers_of(test)))
 
 
-def _is_absorbed(test: Placed, suite: Suite) -> bool:
-    """Whether what it did is now done by new or edited tests, and by the helpers that they call."""
-    tests = [each for each in suite.fresh if each.outline.is_test]
-    if not tests:
-        return False
-    called = {name for each in tests for name in each.terms}
-    helpers = [each for each in suite.after if not each.outline.is_test and each.outline.name in called]
-    origins = {new: old for old, new in suite.pairs}
-    # An edited test takes in another only if it gains something of it.
-    heirs = [each for each in tests if each not in origins or (each.terms - origins[each].terms) & test.terms]
-    found = set().union(*(each.terms for each in (*heirs, *helpers))) if heirs else set()
-    return len(test.terms & found) >= _ABSORBED * len(test.terms)
-
-
-def _may_be_retired(test: Placed, suite: Suite) -> bool:
+def _may_be_retired(test: Placed, suite: Suite, heirs: Heirs) -> bool:
     """Whether a new test calls most of what it called, another repeats it, or the code lost something that it names."""
     calls = {name for name in test.outline.calls if not name.lower().startswith(_CHECKING)}
-    is_replaced = any(2 * len(calls.intersection(each.outline.calls)) >= len(calls) for each in suite.added)
+    is_replaced = any(heirs.added_by_call.of_at_least((len(calls) + 1) // 2, calls))
     terms = {term.lower() for term in test.terms}
-    is_repeated = len(terms) >= _TELLING and any(
-        each.outline.is_test and terms.issubset(map(str.lower, each.terms)) for each in suite.after
-    )
+    is_repeated = len(terms) >= _TELLING and any(heirs.tests_by_lowered_term.of_all(terms))
     is_orphaned = suite.may_have_gone_with_code(test.terms) or suite.is_named_for_removed_code(test)
     is_orphaned = is_orphaned or suite.speaks_of_removed_code(test)
     return is_replaced or is_repeated or is_orphaned or suite.calls_pruned_code(test)
