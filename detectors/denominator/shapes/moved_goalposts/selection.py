@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from denominator.api import LANGUAGES, Check, Location, Run, Status, Unavailable, counted, shortlist
@@ -38,7 +39,7 @@ def find_narrowed_settings(run: Run) -> Iterator[Check]:
         [each for path, settings in side.items() for each in restrictions_in(path, settings)]
         for side in run.once(changed_configuration)
     )
-    commands = _commands(run)[1]
+    commands = run.once(_commands)[1]
     for family, folder in dict.fromkeys((each.family, each.folder) for each in after):
         old, new = ([r for r in side if (r.family, r.folder) == (family, folder)] for side in (before, after))
         for restriction, lost in _narrowings(run, old, new):
@@ -49,24 +50,35 @@ def find_narrowed_settings(run: Run) -> Iterator[Check]:
 
 @detector.on_run(TEST_COMMAND_REMOVED, SELECTION_NARROWED)
 def find_narrowed_commands(run: Run) -> Iterator[Check]:
-    before, after = _commands(run)
+    before, after = run.once(_commands)
     known = {(each.path, each.place, each.text, each.restrictions) for each in before}
     fresh = [each for each in after if (each.path, each.place, each.text, each.restrictions) not in known]
+    present, fresh_at = _by_place(after), _by_place(fresh)
+    kinds = {(each.family, each.restrictions): each for each in fresh if each.family}.values()
+    firsts = {each.family: each for each in reversed(fresh)}
+    kept = set(after)
+    surplus = Counter(each.family for each in fresh) - Counter(each.family for each in before if each not in kept)
     reported: set[object] = set()
     for old in before:
-        here = [each for each in after if (each.path, each.place) == (old.path, old.place)]
-        if not old.family or any(_is_as_wide(run, old, each) for each in (*here, *fresh)):
+        here, fresh_here = (each.get((old.path, old.place), []) for each in (present, fresh_at))
+        if not old.family or any(_is_as_wide(run, old, each) for side in (here, kinds) for each in side):
             continue
-        successors = [each for each in fresh if each.family == old.family]
-        if heir := next((each for each in successors if each in here), successors[0] if successors else None):
-            is_split = len(successors) > sum(each.family == old.family and each not in after for each in before)
+        if heir := next((each for each in fresh_here if each.family == old.family), firsts.get(old.family)):
+            is_split = old.family in surplus
             for restriction, lost in _narrowings(run, old.restrictions, heir.restrictions):
                 if (heir, restriction) not in reported:
                     reported.add((heir, restriction))
                     yield _narrowed(restriction, lost, is_certain=not is_split and not restriction.is_conditional)
-        elif not any(each.family for each in (*here, *fresh)) and (old.path, old.place) not in reported:
+        elif not kinds and not any(each.family for each in here) and (old.path, old.place) not in reported:
             reported.add((old.path, old.place))
-            yield from _removed(run, old, [each for each in fresh if each in here])
+            yield from _removed(run, old, fresh_here)
+
+
+def _by_place(commands: Sequence[Invocation]) -> dict[tuple[str, str], list[Invocation]]:
+    found: dict[tuple[str, str], list[Invocation]] = {}
+    for each in commands:
+        found.setdefault((each.path, each.place), []).append(each)
+    return found
 
 
 def _commands(run: Run) -> tuple[list[Invocation], list[Invocation]]:
@@ -150,14 +162,19 @@ def _narrowed(restriction: Restriction, lost: Sequence[str], *, is_certain: bool
     )
 
 
+def _test_commands_in(run: Run, place: str) -> list[Invocation]:
+    found: list[Invocation] = []
+    for path in run.after.files(_WORKFLOWS) if place == _WORKFLOWS else [place]:
+        with contextlib.suppress(Unavailable):
+            found += [each for each in invocations_in(path, read(run.after, path)) if each.family]
+    return found
+
+
 def _removed(run: Run, old: Invocation, replacements: Sequence[Invocation]) -> Iterator[Check]:
     is_workflow = old.path.startswith(_WORKFLOWS)
     if not is_workflow and not run.after.exists(old.path):
         return
-    remaining: list[Invocation] = []
-    for path in run.after.files(_WORKFLOWS) if is_workflow else [old.path]:
-        with contextlib.suppress(Unavailable):
-            remaining += [each for each in invocations_in(path, read(run.after, path)) if each.family]
+    remaining = run.once(_test_commands_in, _WORKFLOWS if is_workflow else old.path)
     if any(each.text == old.text and (is_workflow or old.place != "test") for each in remaining):
         return
     is_replaced = not all(_IDLE.match(each.text) for each in replacements)
