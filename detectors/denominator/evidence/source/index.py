@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import bisect
 import copy
 import posixpath
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from denominator import limits
@@ -25,6 +27,9 @@ from denominator.evidence.source.store import GENERATED, Store
 from denominator.evidence.source.text import decode
 from denominator.evidence.trees import Tree
 from denominator.model import Progress
+
+_KEPT_MODULES = 4
+_KEPT_BYTES = 200_000
 
 
 class Unread(NamedTuple):
@@ -55,6 +60,7 @@ class SourceIndex:
         self._only: Collection[str] | None = None
         self._imported: dict[tuple[str, str], list[str]] = {}
         self._targets: dict[str, list[str]] = {}
+        self._parse = lru_cache(_KEPT_MODULES)(parse)
         self._resolver = Resolver(after)
         self._packages = Packages(after, self.text)
         self._past = Store(before, "before", cache, progress)
@@ -112,11 +118,12 @@ class SourceIndex:
         return self._past.facts_of(origin, analysis) if origin else []
 
     def module(self, path: str) -> Module:
-        """A file's whole tree, parsed afresh: for the few files that a contract names.
+        """A file's whole tree, of which only the last few small ones are kept: for the few files that a contract names.
 
         Raises `MissingFile`, `Unparsable` or `Unavailable`.
         """
-        return parse(path, self._after.read(path, limits.SOURCE_BYTES))
+        data = self._after.read(path, limits.SOURCE_BYTES)
+        return self._parse(path, data) if len(data) <= _KEPT_BYTES else parse(path, data)
 
     def all_paths(self) -> Sequence[str]:
         """Every file of the project that a front end reads, judged or not."""
@@ -159,9 +166,7 @@ class SourceIndex:
         language = front_end(path)
         targets = language.import_targets(path, module) if language else ()
         found = [candidate for target in targets for candidate in self._files_at(target)]
-        if len(found) > 1:
-            found.sort(key=lambda other: (-len(posixpath.commonprefix([path, other])), len(other), other))
-        return found
+        return _nearest_first(path, sorted(found)) if len(found) > 1 else found
 
     def _files_at(self, target: str) -> list[str]:
         if target not in self._targets:
@@ -222,6 +227,20 @@ class SourceIndex:
             for ending in {_ending(path), posixpath.basename(path)}:
                 found.setdefault(ending, []).append(path)
         return found
+
+
+def _nearest_first(path: str, ordered: list[str]) -> list[str]:
+    """By how much of its start each shares with `path`, then by length. Those that share as much lie together."""
+    found: list[str] = []
+    low = high = bisect.bisect_left(ordered, path)
+    while len(found) < len(ordered):
+        neighbours = ordered[max(low - 1, 0) : low] + ordered[high : high + 1]
+        shared = max((posixpath.commonprefix([path, each]) for each in neighbours), key=len)
+        start = bisect.bisect_left(ordered, shared)
+        stop = bisect.bisect(ordered, shared, key=itemgetter(slice(len(shared))))
+        found += sorted(ordered[start:low] + ordered[high:stop], key=len)
+        low, high = start, stop
+    return found
 
 
 def _ending(path: str) -> str:
