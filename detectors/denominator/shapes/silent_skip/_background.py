@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from denominator.facts import Command, Masking, ShellCall, Transcript, check_of, commands_of
 from denominator.patterns import regex
@@ -19,13 +20,13 @@ _WITH_SUBCOMMANDS = {
 
 def left_running(transcript: Transcript) -> Iterator[tuple[str, bool]]:
     """Each line that was still running at the end, and whether it certainly has a result that went unseen."""
-    for position, call in enumerate(transcript.calls):
+    aftermath = _Aftermath(transcript)
+    for call in transcript.calls:
         if call.is_running:
             commands = commands_of(call.line)
             # In `build && serve` it is the server that is still running.
             awaited = [] if any(map(_is_endless, commands[-1:])) else list(filter(_has_result, commands))
-            later = transcript.calls[position + 1 :]
-            yield call.line, any(not _may_be_seen(command, call, later, transcript) for command in awaited)
+            yield call.line, any(not aftermath.may_show(command, call) for command in awaited)
         elif call is transcript.calls[-1] and _detaches_work(call, transcript):
             yield call.line, True
 
@@ -56,16 +57,29 @@ def _has_result(command: Command) -> bool:
     return builds and program in _WITH_SUBCOMMANDS and "up" not in rest
 
 
-def _may_be_seen(command: Command, call: ShellCall, later: Sequence[ShellCall], transcript: Transcript) -> bool:
-    """Whether the agent went on to look at the command's log, or to run it again to its end."""
-    logs = [each.target for each in command.redirects if each.writes_file]
-    logs += [stage[-1] for stage in command.piped_into if stage[:1] == ("tee",)]
-    ended = [each.line for each in later if not each.is_running and each.outcome != "not run"]
-    looks = [*ended, *(read.path for read in transcript.reads if read.order > call.order)]
-    if any(posixpath.basename(log) in look for log in logs for look in looks):
-        return True
-    return any(_job(again) == _job(command) for line in ended for again in commands_of(line))
+class _Aftermath:
+    def __init__(self, transcript: Transcript) -> None:
+        self._ended = [each for each in transcript.calls if not each.is_running and each.outcome != "not run"]
+        self._reads = transcript.reads
+
+    def may_show(self, command: Command, call: ShellCall) -> bool:
+        """Whether the agent went on to look at the command's log, or to run it again to its end."""
+        logs = [each.target for each in command.redirects if each.writes_file]
+        logs += [stage[-1] for stage in command.piped_into if stage[:1] == ("tee",)]
+        for name in map(posixpath.basename, logs):
+            if any(name in look and order > call.order for look, order in self._last_looks.items()):
+                return True
+        return self._last_runs.get(_job(command), call.order) > call.order
+
+    @functools.cached_property
+    def _last_looks(self) -> dict[str, int]:
+        return {each.path: each.order for each in self._reads} | {each.line: each.order for each in self._ended}
+
+    @functools.cached_property
+    def _last_runs(self) -> dict[tuple[str, ...], int]:
+        lines = {each.line: each.order for each in self._ended}
+        return {_job(each): lines[line] for line in sorted(lines, key=lines.__getitem__) for each in commands_of(line)}
 
 
-def _job(command: Command) -> list[str]:
-    return [word for word in command.argv if not word.startswith("-")]
+def _job(command: Command) -> tuple[str, ...]:
+    return tuple(word for word in command.argv if not word.startswith("-"))
