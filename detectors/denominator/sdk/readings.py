@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import contextlib
 import fnmatch
 import posixpath
@@ -157,9 +158,19 @@ class Readings:
         folder = local_path(self._run, transcript, posixpath.join(start, spelled) or ".")
         if folder is None:
             return {}
-        paths = sorted(self._run.after.files("" if folder == "." else folder))
-        files = {posixpath.relpath(path, folder or "."): path for path in paths}
-        return {spelled + name: path for name, path in files.items() if _fits(name.split("/"), wanted)}
+        files = self._run.once(_files_below, folder)
+        # Only names that start as the pattern does can fit it.
+        lead = re.split(r"[*?\[]", wanted[0])[0]
+        first, last = (
+            find(files, lead, key=lambda each: each[0][: len(lead)]) for find in (bisect.bisect_left, bisect.bisect)
+        )
+        return {spelled + name: path for name, path in files[first:last] if _fits(name.split("/"), wanted)}
+
+
+def _files_below(run: Run, folder: str) -> list[tuple[str, str]]:
+    """Each file's path from this folder, and from the root."""
+    paths = run.after.files("" if folder == "." else folder)
+    return sorted((posixpath.relpath(path, folder or "."), path) for path in paths)
 
 
 def _placed(transcript: Transcript) -> Iterator[ShellCall]:
