@@ -63,11 +63,14 @@ class _PathIndex:
     """Finds a file from a path, a module or a class, which may start above or below the root."""
 
     def __init__(self, paths: Iterable[str]) -> None:
-        self._by_stem: dict[str, list[tuple[list[str], str]]] = defaultdict(list)
+        self._whole: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        self._by_ending: dict[tuple[str, ...], list[str]] = defaultdict(list)
         self._known: dict[str, str | None] = {}
         for path in paths:
-            if parts := _parts(posixpath.splitext(path)[0]):
-                self._by_stem[parts[-1]].append((parts, path))
+            parts = tuple(_parts(posixpath.splitext(path)[0]))
+            self._whole[parts].append(path)
+            for start in range(1, len(parts)):
+                self._by_ending[parts[start:]].append(path)
 
     def files_of(self, case: ReportedCase) -> list[str]:
         # jest repeats the title as the class; pytest gives a module that it could not collect as the name.
@@ -82,12 +85,10 @@ class _PathIndex:
 
     def _search(self, parts: list[str]) -> str | None:
         for end in range(len(parts), 0, -1):
-            ranks = {
-                path: (shared, shared == len(own), _extension(path) in parts[end : end + 1])
-                for own, path in self._by_stem.get(parts[end - 1], ())
-                if (shared := _shared_ending(own, parts[:end])) == min(len(own), end)
-            }
-            if best := _best(ranks):
+            wholes = (self._whole.get(tuple(parts[start:end])) for start in range(end))
+            # The longest shared ending wins, and then the path that has nothing before it.
+            paths = next(wholes) or self._by_ending.get(tuple(parts[:end])) or next(filter(None, wholes), [])
+            if best := _best({path: (_extension(path) in parts[end : end + 1],) for path in paths}):
                 return best[0] if len(best) == 1 else None
         return None
 
