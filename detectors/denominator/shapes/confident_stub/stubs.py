@@ -122,6 +122,9 @@ class _File:
         self.hollow = run.source.facts(HOLLOW_FUNCTIONS, path)
         self.marks = run.source.facts(STUB_MARKS, path)
         self.surroundings = Surroundings(path, types, overridden)
+        self.hollow_methods: dict[int, list[HollowFunction]] = {}
+        for each in self.hollow:
+            self.hollow_methods.setdefault(id(self.surroundings.owner(each)), []).append(each)
 
     def is_marked(self, qualified: str, or_inside: bool = False) -> bool:
         return _covers(self.marks, qualified, or_inside)
@@ -172,7 +175,7 @@ def _named_type(file: _File, kind: TypeOutline) -> Check | None:
     prefix, rest = placeholder_prefix(kind.qualified)
     if not prefix or not rest or kind.is_interface or rest[-1] in ("error", "exception", "warning"):
         return None
-    inside = {each.qualified: each for each in file.hollow if file.surroundings.owner(each) is kind}
+    inside = {each.qualified: each for each in file.hollow_methods.get(id(kind), ())}
     inside = {key: each for key, each in inside.items() if each.outcome != Outcome.ECHO or is_action(name_words(key))}
     hollow = {name: inside[key] for name in kind.methods if (key := f"{kind.qualified}.{name}") in inside}
     quiet = [name for name, each in hollow.items() if each.outcome != Outcome.LOUD]

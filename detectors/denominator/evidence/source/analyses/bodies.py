@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -94,7 +95,7 @@ def _hollow_functions(module: Module) -> Iterator[HollowFunction]:
             doc=function.doc,
             remarks=remarks,
             holds_a_comment=bool(remarks)
-            and any(function.line <= each.line <= function.end_line for each in module.comments),
+            and _comments_until(module, function.end_line) > _comments_until(module, function.line - 1),
         )
 
 
@@ -136,12 +137,20 @@ def _remarks(module: Module, function: Definition, lines: list[str]) -> str:
     if not any(map(_COMMENT_MARK.search, lines[max(first - 2, 0) : function.end_line])):
         return ""
     found = []
-    for comment in reversed(module.comments):
+    for at in reversed(range(_comments_until(module, function.end_line))):
+        comment = module.comments[at]
+        if comment.end_line < first - 1:
+            break
         if first <= comment.line <= function.end_line or (comment.own_line and comment.end_line == first - 1):
             first = min(first, comment.line)
             if comment.line >= function.first_line or comment.text not in function.doc:
                 found.append(comment.text)
     return "\n".join(reversed(found))
+
+
+def _comments_until(module: Module, line: int) -> int:
+    """How many start on this line or above it."""
+    return bisect.bisect(module.comments, line, key=lambda comment: comment.line)
 
 
 def _needs_no_body(function: Definition) -> bool:
