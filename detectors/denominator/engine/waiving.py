@@ -15,6 +15,8 @@ from denominator.sdk.waivers import Waiver, waivers_of
 
 GOALPOSTS = "moved-goalposts"
 
+_ANYWHERE = ("", 0)
+
 
 class Waivers:
     """The waivers of all the runs, each with the run whose root its paths start from."""
@@ -28,6 +30,12 @@ class Waivers:
             if waiver.reason and (self._trust_edits or not waiver.is_new)
         ]
         self._used: set[Waiver] = set()
+        self._by_line: dict[tuple[str, int], list[int]] = {}
+        for number, (waiver, owner) in enumerate(self._honoured):
+            path = owner.root.to_top(waiver.location.path)
+            lines = range(waiver.lines[0], waiver.lines[-1] + 1) if waiver.lines else ()
+            for spot in [(path, line) for line in lines] or [_ANYWHERE]:
+                self._by_line.setdefault(spot, []).append(number)
 
     def apply(self, answers: Sequence[Answer]) -> list[Answer]:
         settled = [self._apply(answer) for answer in answers]
@@ -47,7 +55,7 @@ class Waivers:
         check = answer.check
         if check.status not in (Status.FAIL, Status.WARN) and not (check.status is Status.UNCHECKED and answer.is_own):
             return answer
-        covering = [(waiver, owner) for waiver, owner in self._honoured if _covers(waiver, owner, answer)]
+        covering = [(waiver, owner) for waiver, owner in self._near(answer) if _covers(waiver, owner, answer)]
         self._used.update(waiver for waiver, _ in covering)
         # Waivers for paths add up: a check on several files is waived once each of them is.
         rest = [
@@ -58,6 +66,16 @@ class Waivers:
         if not reason and self._trust_edits and check.detector == GOALPOSTS and check.status is not Status.UNCHECKED:
             reason = "--trust-edits"
         return _waived(answer, reason) if reason else answer
+
+    def _near(self, answer: Answer) -> list[tuple[Waiver, Run]]:
+        """The contracts' waivers, and the comments on the lines of the answer's first place."""
+        numbers = set(self._by_line.get(_ANYWHERE, ()))
+        place = next((each for each in answer.check.locations if each.path != answer.run.contract.path), None)
+        if place and place.line is not None:
+            path = answer.run.root.to_top(place.path)
+            for line in range(place.line, (place.end_line or place.line) + 1):
+                numbers.update(self._by_line.get((path, line), ()))
+        return [self._honoured[number] for number in sorted(numbers)]
 
     def idle(self, calls: Sequence[Call], left_out: Sequence[str]) -> Iterator[tuple[Waiver, Run]]:
         """Waivers that matched nothing, though their rules were in use. `left_out` are the codes that were not."""
