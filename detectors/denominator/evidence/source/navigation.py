@@ -74,6 +74,11 @@ def leads_to(address: str, route: str) -> bool:
     return all(_DYNAMIC.match(part) or _plain(ours) == _plain(part) for ours, part in zip(given, wanted, strict=False))
 
 
+def plain_route(address: str) -> tuple[str, ...]:
+    """The same for a route and for the addresses that spell it out."""
+    return tuple(map(_plain, _segments(address)))
+
+
 def _segments(address: str) -> list[str]:
     path = re.split(r"[?#]", address.lstrip(f"{HOLE}#"), maxsplit=1)[0]
     return [part for part in path.split("/") if part not in ("", ".", "..") and not part.startswith("(")]

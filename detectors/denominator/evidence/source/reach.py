@@ -11,7 +11,7 @@ from denominator.evidence.source.analyses.uses import USES, Uses
 from denominator.evidence.source.index import SourceIndex
 from denominator.evidence.source.languages import is_source, language_of
 from denominator.evidence.source.module import Import
-from denominator.evidence.source.navigation import Navigation, leads_to, markup_navigation
+from denominator.evidence.source.navigation import Navigation, leads_to, markup_navigation, plain_route
 from denominator.evidence.source.roles import is_test_path
 from denominator.evidence.trees import Tree
 
@@ -31,12 +31,13 @@ class Reach:
         self._edges: dict[str, set[str]] = {}
         self._declarers: dict[str, dict[str, list[str]]] = {}
         self._markup: dict[str, Navigation] = {}
+        self._first_users: dict[str, str] = {}
         self.opaque: list[str] = []
         self.files = self._from_entries()
 
     def links_to(self, route: str, page: str) -> bool:
         """Whether code that is in use without `page` navigates to its route."""
-        if leads_to("/", route):
+        if leads_to("/", route) or self._is_plainly_linked(route, page):
             return True
         others = self._from_entries(without=page)
         found = [self._uses[path].navigation for path in others if path in self._uses]
@@ -48,11 +49,31 @@ class Reach:
         addresses.update(text for name, _, text in constants if name in through)
         return any(leads_to(address, route) for address in addresses)
 
+    def _is_plainly_linked(self, route: str, page: str) -> bool:
+        """A shortcut that spares a walk of the whole project for each page. False says nothing."""
+        for address, path in self._links.get(plain_route(route), ()):
+            while path != page and path in self._first_users:
+                path = self._first_users[path]
+            if path != page and leads_to(address, route):
+                return True
+        return False
+
+    @cached_property
+    def _links(self) -> dict[tuple[str, ...], list[tuple[str, str]]]:
+        found: dict[tuple[str, ...], list[tuple[str, str]]] = {}
+        for path in self.files & self._uses.keys():
+            for address in self._uses[path].navigation.addresses:
+                found.setdefault(plain_route(address), []).append((address, path))
+        return found
+
     def _from_entries(self, without: str = "") -> set[str]:
         seen, wave = set(self._entries), list(self._entries)
         while wave:
             self._source.preload(USES, [path for path in wave if language_of(path)])
-            wave = sorted({other for path in wave for other in self._used_by(path)} - seen - {without})
+            users = {other: path for path in wave for other in self._used_by(path) if other not in seen}
+            if not without:
+                self._first_users |= users
+            wave = sorted(users.keys() - {without})
             seen.update(wave)
         return seen
 
