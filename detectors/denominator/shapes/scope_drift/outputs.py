@@ -60,8 +60,10 @@ def find_strays(run: Run, step: Step) -> Iterator[Check]:
             wildcards = {name: "**" if "/" in "".join(run.sets.members(name)) else "*" for name in template.names}
             outline = Glob(template.outline(wildcards))
             # With no fixed folder, every file of that kind in the project would look like an output.
-            others = set(run.after.files(outline.folder)) - own if outline.folder else ()
-            lookalikes.update(filter(outline.matches, others))
+            others = run.once(_files_below, outline.folder) if outline.folder else ()
+            start = outline.start if outline.start.isascii() else ""
+            near = (path for path in others if path.startswith(start) and path not in own)
+            lookalikes.update(filter(outline.matches, near))
     try:
         strays = sorted(path for path in lookalikes if run.was_rewritten(path) is not False)
         strays = [path for path in strays if path not in run.once(_declared_anywhere)]
@@ -72,6 +74,10 @@ def find_strays(run: Run, step: Step) -> Iterator[Check]:
             f"{counted(len(strays), 'file')} beside the declared outputs: {shortlist(strays)}",
             locations=map(Location, strays),
         )
+
+
+def _files_below(run: Run, folder: str) -> list[str]:
+    return list(run.after.files(folder))
 
 
 def _flaws(outputs: Outputs) -> str:
