@@ -11,11 +11,11 @@ from denominator.patterns import regex
 _PLAIN = regex(r"[\w@%+=:,./-]+")
 # After any of these, quoting for the outer shell is not enough: something reads the text again as code.
 _SHELL_REREADS = regex(r"<<|`|\$\(\(|\$'|\$\{[^}]*$|[\\$]$|(?<![\w./-])(?:eval|ssh|watch|trap)\s")
-_SCRIPT_OPERAND = regex(
-    r"""(?<![\w.-])(?:(?:ba|da|z|k|fi)?sh|su|python[\d.]*|node|deno|bun|perl|ruby|php|psql|mysql|pwsh)\s"""
-    r"""(?:[^;|&]*\s)?-(?:[a-zA-Z]*[cerp]|-eval|-command|Command)\s*$"""
-    r"""|(?<![\w.-])(?:[gm]?awk|sed|sqlite3)\s[^;|&]*$"""
+_INTERPRETER = regex(
+    r"(?<![\w.-])(?:(?:ba|da|z|k|fi)?sh|su|python[\d.]*|node|deno|bun|perl|ruby|php|psql|mysql|pwsh)\s"
 )
+_SCRIPT_OPTION = regex(r"-(?:[a-zA-Z]*[cerp]|-eval|-command|Command)")
+_TAKES_A_SCRIPT = regex(r"(?<![\w.-])(?:[gm]?awk|sed|sqlite3)\s")
 
 
 class Quoting(Enum):
@@ -65,9 +65,16 @@ def quoting_after(before: str) -> Quoting:
         elif char in " \t\n;|&(":
             word_start = position + 1
         position += 1
-    if open_marks == ["#"] or (_SCRIPT_OPERAND.search(before[:word_start]) and _is_script(before, word_start)):
+    if open_marks == ["#"] or (_awaits_script(before[:word_start]) and _is_script(before, word_start)):
         return Quoting.CODE
     return {"'": Quoting.SINGLE, '"': Quoting.DOUBLE}.get("".join(open_marks), Quoting.BARE)
+
+
+def _awaits_script(before: str) -> bool:
+    command = re.split(r"[;|&]", before)[-1]
+    if _INTERPRETER.search(command) and _SCRIPT_OPTION.fullmatch(command.split()[-1]):
+        return True
+    return _TAKES_A_SCRIPT.search(command) is not None
 
 
 def _is_script(before: str, word_start: int) -> bool:

@@ -19,7 +19,8 @@ from denominator.evidence.transcripts.reader import (
 from denominator.patterns import regex
 
 _SUBMIT_WORDS = ("COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT", "MINI_SWE_AGENT_FINAL_OUTPUT")
-_FENCED_COMMAND = regex(r"```(?:mswea_bash_command|bash)[ \t]*\n(.*?)\n```", re.DOTALL)
+# The second group takes the rest after a fence that never closes, so that it is searched only once.
+_FENCED_COMMAND = regex(r"```(?:mswea_bash_command|bash)[ \t]*\n(?:(.*?)\n```|(.*))", re.DOTALL)
 _RETURN_CODE = regex(r"\s*<returncode>(-?\d{1,10})</returncode>\s*")
 _NOT_EXECUTED = -1
 _ENDINGS = {
@@ -79,12 +80,13 @@ class MiniSweAgent(Reader):
             lines = [as_text(action.get("command")) for action in objects_in(extra["actions"])]
         else:
             # A reply with several blocks is a format error, and none of them runs.
-            blocks = _FENCED_COMMAND.findall(text)
+            blocks = [found[1] for found in _FENCED_COMMAND.finditer(text) if found[1] is not None]
             lines = [blocks[0].strip()] if len(blocks) == 1 else []
         self._unanswered = deque(self.add_call(line) for line in lines)
         submits = any(word in line for line in lines for word in _SUBMIT_WORDS)
         self.transcript.ending = Ending.COMPLETED if submits else Ending.CUT_OFF
-        self.transcript.final_message = _FENCED_COMMAND.sub("", text).strip() if submits else ""
+        prose = _FENCED_COMMAND.sub(lambda found: found[0] if found[1] is None else "", text) if submits else ""
+        self.transcript.final_message = prose.strip()
 
     def _reply(self, call: ShellCall, text: str, extra: Entry) -> None:
         code = as_integer(extra.get("returncode"))
