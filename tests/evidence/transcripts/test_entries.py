@@ -31,6 +31,14 @@ def test_the_values_of_an_entry_are_limited_but_not_the_commas_in_its_text(monke
         list(Entries(io.BytesIO(b'{"a": 1}\n' + json.dumps(values).encode()), "log"))
 
 
+def test_an_entry_is_read_up_to_the_limit_and_no_further(monkeypatch):
+    monkeypatch.setattr(limits, "TRANSCRIPT_ENTRY_CHARACTERS", 300_000)
+    fitting, longer = (json.dumps({"a": "x" * size}).encode() + b"\n" for size in (299_991, 300_100))
+    assert len(list(Entries(io.BytesIO(fitting * 2), "log"))) == 2
+    with pytest.raises(Unavailable, match="larger than the limit"):
+        list(Entries(io.BytesIO(longer), "log"))
+
+
 def test_a_damaged_line_among_whole_ones_keeps_its_number():
     entries = Entries(io.BytesIO(b'{"a": 1}\n{"a": 2}\n{"a": oops}\n{"a": 4}\n'), "log")
     assert ([entry["a"] for entry in entries], entries.damaged, entries.is_torn) == ([1, 2, 4], [3], False)

@@ -102,7 +102,8 @@ class Entries:
         pending = len(self._text) - self._at
         if pending > limits.TRANSCRIPT_ENTRY_CHARACTERS:
             raise self._refusal(f"larger than the limit of {limits.TRANSCRIPT_ENTRY_CHARACTERS // limits.MIB} MiB")
-        more = self._file.read(min(max(_CHUNK, pending), _LARGEST_CHUNK))
+        room = max(limits.TRANSCRIPT_ENTRY_CHARACTERS + 1 - pending, _LOOKAHEAD)
+        more = self._file.read(min(max(_CHUNK, pending), _LARGEST_CHUNK, room))
         self._is_exhausted = not more
         self._line = self.line
         self._text, self._at, self._counted_to = self._text[self._at :] + more, 0, 0
