@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import hashlib
 import itertools
 import math
@@ -16,6 +17,7 @@ from denominator.evidence.trees import Tree
 
 _SNIFFED_BYTES = 8000
 _BLOCK_LINES = 16384
+_FEW_MATCHES = 4
 _SIMILAR = 0.5
 _COMPARED_PAIRS = 40_000
 _FEWEST_CANDIDATES = 20
@@ -60,12 +62,28 @@ def _common_length(old: list[bytes], new: list[bytes]) -> int:
     head = _same_start(old, new)
     old, new = old[head:][::-1], new[head:][::-1]
     tail = _same_start(old, new)
-    return head + tail + _longest_subsequence(old[tail:], new[tail:])
+    old, new = old[tail:], new[tail:]
+    counts = Counter(old)
+    is_sparse = len(old) > _BLOCK_LINES and sum(map(counts.__getitem__, new)) <= _FEW_MATCHES * len(new)
+    return head + tail + (_longest_rising_run if is_sparse else _longest_subsequence)(old, new)
 
 
 def _same_start(old: list[bytes], new: list[bytes]) -> int:
     differing = (at for at, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
     return next(differing, min(len(old), len(new)))
+
+
+def _longest_rising_run(old: list[bytes], new: list[bytes]) -> int:
+    """Hunt and Szymanski's length, which takes near-linear time where few lines repeat."""
+    places = defaultdict(list)
+    for at, line in enumerate(old):
+        places[line].append(at)
+    ends: list[int] = []
+    for line in new:
+        for at in reversed(places.get(line, ())):
+            length = bisect.bisect_left(ends, at)
+            ends[length : length + 1] = [at]
+    return len(ends)
 
 
 def _longest_subsequence(old: list[bytes], new: list[bytes]) -> int:
