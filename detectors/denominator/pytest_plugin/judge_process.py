@@ -83,6 +83,6 @@ class JudgeProcess:
 
     def close(self) -> None:
         with self._errors, contextlib.suppress(OSError), self._process:
-            if hasattr(os, "fork") and not self._has_ended:
+            if sys.platform != "win32" and not self._has_ended:
                 os.killpg(self._process.pid, signal.SIGKILL)
             self._process.kill()
