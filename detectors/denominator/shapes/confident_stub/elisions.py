@@ -88,11 +88,11 @@ def _elisions_in(run: Run, change: Change) -> Iterator[Check]:
     kind = _SOURCE.search(change.path)
     text = _read(run.after, change.path) if kind else ""
     lines = text.split("\n")
-    marked = ((number, line) for number, line in enumerate(lines) if "#" in line or "/" in line or "--" in line)
-    found = {number: comment for number, line in marked if (comment := _elision_on(line))}
-    if not found or not kind:
+    old_text = _read(run.before, change.path_before) if kind and change.path_before else ""
+    added = Counter(lines) - Counter(old_text.split("\n"))
+    if not kind or not any(_elision_on(line) for line in added if "#" in line or "/" in line or "--" in line):
         return
-    old_text = _read(run.before, change.path_before) if change.path_before else ""
+    found = {number: comment for number, line in enumerate(lines) if (comment := _elision_on(line))}
     known = Counter(map(_elision_on, old_text.split("\n")))
     code = [line.strip() for line in without_comments(change.path, text).split("\n")]
     old_code = [line.strip() for line in without_comments(change.path, old_text).split("\n")]
