@@ -12,4 +12,4 @@ def sample(relative_path: str) -> Path:
     path = _SAMPLES / relative_path
     if not path.exists():
         pytest.skip(f"needs ../shared/samples/{relative_path} beside the checkout", allow_module_level=True)
-    return path
+    return path.resolve()
