@@ -42,7 +42,8 @@ _DEEPEST_KEYS = 24
 
 
 def is_configuration(path: str) -> bool:
-    return bool(_CONFIGURATION.search(path))
+    # But for workflows the name decides, and a run may have made a million files.
+    return bool(_CONFIGURATION.search(path) if ".github/" in path else _CONFIGURATION.match(path.rpartition("/")[2]))
 
 
 def settings_of(path: str, data: bytes) -> list[Setting]:
