@@ -29,7 +29,10 @@ def measure(command: Sequence[str], folder: Path, environ: Mapping[str, str], ac
     return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * _RSS_UNIT / 1e6)
 
 
-def best(rounds: int, once: Callable[[], Cost]) -> Cost:
-    """The least time and the most memory of several rounds. Other load on a machine only ever adds time."""
-    walls, cpus, peaks = zip(*(once() for _ in range(rounds)), strict=True)
-    return Cost(min(walls), min(cpus), max(peaks))
+def best(rounds: int, works: Sequence[Callable[[], Cost]]) -> list[Cost]:
+    """The least time and the most memory of each. They take turns, so that a slow spell falls on them all."""
+    turns = [[work() for work in works] for _ in range(rounds)]
+    return [
+        Cost(min(each.wall for each in costs), min(each.cpu for each in costs), max(each.megabytes for each in costs))
+        for costs in zip(*turns, strict=True)
+    ]

@@ -12,7 +12,8 @@ import platform
 import shutil
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import workloads
@@ -23,29 +24,38 @@ import denominator
 ROWS = ("django", "changed", "matrix", "transcript", "languages")
 
 
+Work = Callable[[], Cost]
+
+
 class Bench:
     def __init__(self, scratch: Path, rounds: int) -> None:
         self.scratch = scratch
         self._rounds = rounds
 
-    def python(self, folder: Path, program: str, *arguments: str) -> Cost:
-        return self.command(folder, [sys.executable, "-c", program, *arguments])
+    def detect(self, folder: Path, *words: str, cold: bool = False, accepted: Sequence[int] = (0,)) -> Work:
+        cache = Path(tempfile.mkdtemp(dir=self.scratch))
+        command = [sys.executable, "-P", "-m", "denominator", "--base", "HEAD", *words]
 
-    def command(self, folder: Path, words: Sequence[str], accepted: Sequence[int] = (0,)) -> Cost:
-        return best(self._rounds, lambda: measure(words, folder, {}, accepted))
-
-    def detect(self, folder: Path, *words: str, cold: bool = False, accepted: Sequence[int] = (0,)) -> Cost:
-        cache = self.scratch / "cache"
-
-        def once() -> Cost:
+        def work() -> Cost:
             if cold:
                 shutil.rmtree(cache, ignore_errors=True)
-            command = [sys.executable, "-P", "-m", "denominator", "--base", "HEAD", *words]
             return measure(command, folder, {"XDG_CACHE_HOME": str(cache)}, accepted)
 
         if not cold:
-            once()
-        return best(self._rounds, once)
+            work()
+        return work
+
+    def compare(self, works: Mapping[str, Work]) -> None:
+        """Prints a row for each. The first is the baseline of the others."""
+        costs = best(self._rounds, list(works.values()))
+        unit = costs[0]
+        for name, cost in zip(works, costs, strict=True):
+            ratio = "" if cost is unit else f"{cost.wall / unit.wall:.2f} wall, {cost.cpu / unit.cpu:.2f} CPU"
+            print(f"| {name} | {cost.wall:.2f} s | {cost.cpu:.2f} s | {cost.megabytes:.0f} MB | {ratio} |", flush=True)
+
+
+def python(folder: Path, program: str, *arguments: str) -> Work:
+    return partial(measure, [sys.executable, "-c", program, *arguments], folder, {})
 
 
 def main() -> None:
@@ -54,7 +64,7 @@ def main() -> None:
     parser.add_argument("clones", nargs="*", type=Path)
     parser.add_argument("--only", action="append", choices=ROWS, help="may be repeated")
     parser.add_argument("--scale", type=int, default=1, help="multiply every size, to see how time grows")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     rows, scale = arguments.only or ROWS, arguments.scale
     # An installed package has its bytecode.
@@ -74,46 +84,55 @@ def main() -> None:
 
 
 def on_django(bench: Bench, source: Path, rows: Sequence[str], scale: int) -> None:
-    folder = bench.scratch / "django"
-    workloads.django_copies(source, folder, scale if "django" in rows else 1)
-    unit = show("B: `ast.parse` every file of Django", bench.python(folder, workloads.PARSE_PYTHON))
+    whole, changed = bench.scratch / "django", bench.scratch / "changed"
+    workloads.django_copies(source, whole, scale if "django" in rows else 1)
+    works = {"B: `ast.parse` every file of Django": python(whole, workloads.PARSE_PYTHON)}
     if "django" in rows:
-        for peer, words in (("ruff", ["check", "--isolated", "--no-cache", "."]), ("vulture", ["."])):
+        for peer, words in (("ruff", ["check", "--isolated", "--no-cache", "--quiet", "."]), ("vulture", ["."])):
             if program := shutil.which(peer):
-                show(peer, bench.command(folder, [program, *words], accepted=(0, 1, 3)), unit)
+                works[peer] = partial(measure, [program, *words], whole, {}, (0, 1, 3))
             else:
                 print(f"| {peer} is not installed | | | | |")
-        show("`detect --all`, empty cache", bench.detect(folder, "--all", cold=True), unit)
-        show("`detect --all`, warm", bench.detect(folder, "--all"), unit)
+        works["`detect --all`, empty cache"] = bench.detect(whole, "--all", cold=True)
+        works["`detect --all`, warm"] = bench.detect(whole, "--all")
     if "changed" in rows:
-        workloads.change_files(folder, 10 * scale)
-        show(f"`detect`, {10 * scale} changed files, empty cache", bench.detect(folder, cold=True), unit)
-        show(f"`detect`, {10 * scale} changed files, warm", bench.detect(folder), unit)
+        workloads.django_copies(source, changed, 1)
+        workloads.change_files(changed, 10 * scale)
+        works[f"`detect`, {10 * scale} changed files, empty cache"] = bench.detect(changed, cold=True)
+        works[f"`detect`, {10 * scale} changed files, warm"] = bench.detect(changed)
+    bench.compare(works)
 
 
 def on_matrix(bench: Bench, outputs: int) -> None:
     folder = bench.scratch / "matrix"
     workloads.matrix(folder, outputs)
-    unit = show(f"Read {outputs:,} small files in plain Python", bench.python(folder, workloads.READ_OUTPUTS))
-    show("`detect` on that matrix", bench.detect(folder), unit)
+    bench.compare(
+        {
+            f"Read {outputs:,} small files in plain Python": python(folder, workloads.READ_OUTPUTS),
+            "`detect` on that matrix": bench.detect(folder),
+        }
+    )
 
 
 def on_transcript(bench: Bench, megabytes: int) -> None:
     folder, log = bench.scratch / "transcript", bench.scratch / "run.jsonl"
     workloads.transcript(folder, log, megabytes)
-    unit = show(f"`json.loads` each line of {megabytes} MB", bench.python(folder, workloads.LOAD_LINES, str(log)))
-    show("`detect` with `ran` on that transcript", bench.detect(folder, "--transcript", str(log)), unit)
+    bench.compare(
+        {
+            f"`json.loads` each line of {megabytes} MB": python(folder, workloads.LOAD_LINES, str(log)),
+            "`detect` with `ran` on that transcript": bench.detect(folder, "--transcript", str(log)),
+        }
+    )
 
 
 def on_clone(bench: Bench, clone: Path) -> None:
-    unit = show(f"Only parse {clone.name}", bench.python(clone, workloads.PARSE_OTHER))
-    show(f"`detect --all` on {clone.name}, empty cache", bench.detect(clone, "--all", cold=True, accepted=(0, 1)), unit)
-
-
-def show(work: str, cost: Cost, unit: Cost | None = None) -> Cost:
-    ratio = f"{cost.wall / unit.wall:.2f} wall, {cost.cpu / unit.cpu:.2f} CPU" if unit else ""
-    print(f"| {work} | {cost.wall:.2f} s | {cost.cpu:.2f} s | {cost.megabytes:.0f} MB | {ratio} |", flush=True)
-    return cost
+    bench.compare(
+        {
+            f"Only parse {clone.name}": python(clone, workloads.PARSE_OTHER),
+            f"`detect --all` on {clone.name}, empty cache": bench.detect(clone, "--all", cold=True, accepted=(0, 1)),
+            f"`detect --all` on {clone.name}, warm": bench.detect(clone, "--all", accepted=(0, 1)),
+        }
+    )
 
 
 if __name__ == "__main__":
