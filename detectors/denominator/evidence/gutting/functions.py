@@ -41,7 +41,7 @@ def changed_functions(source: SourceIndex, path: str) -> Iterator[Function]:
 
 
 def _find(module: Module) -> Iterator[Function]:
-    lines = module.text.split("\n")
+    lines = module.lines
     for each in module.definitions:
         if each.is_type or Modifier.ABSTRACT in each.modifiers or _is_for_tests(each) or _does_nothing(each):
             continue

@@ -205,7 +205,7 @@ class _Tracer:
 
     def _reference(self, method: Node, runner: str, scope: Scope) -> None:
         """A member that is passed on may be a method to call, as in `ids.forEach(drafts::deleteById)`."""
-        line = scope.function.module.text.split("\n")[method.end_line - 1]
+        line = scope.function.module.lines[method.end_line - 1]
         is_reference = f"::{method.text}" in line
         is_certain = is_reference or not _RUNNERS.isdisjoint(words(runner))
         for place in scope.places(method) if is_certain or len(words(method.text)) == 1 else ():

@@ -30,7 +30,7 @@ def rust_parts(path: str, data: bytes) -> RustParts:
     if not _RUST_TESTS.search(data):
         return RustParts(decode(data))
     module = parse(path, data)
-    lines = module.text.split("\n")
+    lines = module.lines
     outer: set[int] = set()
     inner: set[int] = set()
     for each in module.definitions:

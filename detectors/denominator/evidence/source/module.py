@@ -130,6 +130,10 @@ class Module:
         return is_test_path(self.path)
 
     @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
     def comments(self) -> list[Comment]:
         return self.find_comments(self.text)
 

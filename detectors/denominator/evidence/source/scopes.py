@@ -125,7 +125,7 @@ class Scope:
         module, current = self.function
         for each in module.definitions if self.language == "kotlin" and callee.kind == Kind.MEMBER else ():
             is_candidate = each.name == callee.text and each not in (*self.callers, current)
-            if is_candidate and f".{each.name}(" in module.text.split("\n")[each.line - 1].partition(")")[0]:
+            if is_candidate and f".{each.name}(" in module.lines[each.line - 1].partition(")")[0]:
                 return Symbol(module, each)
         return None
 

@@ -102,7 +102,7 @@ def _suspects(
             lines[each.first_line - 1 : each.end_line] = [""] * (each.end_line - each.first_line + 1)
     words = [() if _ATTACHING.match(line) else _WORD.findall(line) for line in lines]
     counts = Counter(word for line in words for word in line)
-    written = module.text.split("\n")
+    written = module.lines
     for each in module.definitions:
         if each.qualified in users and not each.decorators and source.is_new(path, each.line):
             own = sum(line.count(each.name) for line in words[each.first_line - 1 : each.end_line])

@@ -69,7 +69,7 @@ def _hollow_functions(module: Module) -> Iterator[HollowFunction]:
         return
     routes = list(_routes(module))
     is_fallback = module.language == "go" and bool(_PLATFORM_ONLY.search(module.text, 0, 1000))
-    lines = module.text.split("\n")
+    lines = module.lines
     for function in [*module.definitions, *routes]:
         if function.is_type or function.end_line - function.line > _MOST_LINES or _needs_no_body(function):
             continue

@@ -26,7 +26,7 @@ class StubMark(NamedTuple):
 def _find(module: Module) -> Iterator[StubMark]:
     if "STUB:" not in module.text or not is_production_path(module.path):
         return
-    lines = module.text.split("\n")
+    lines = module.lines
     prose = {number for number, text in enumerate(lines, 1) if not text.strip()}
     prose.update(n for each in module.comments if each.own_line for n in range(each.line, each.end_line + 1))
     marks = [

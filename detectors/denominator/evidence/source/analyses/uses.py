@@ -51,7 +51,7 @@ class Uses(NamedTuple):
 
 def _find(module: Module) -> Iterator[Uses]:
     nodes = list(_all_nodes(module))
-    lines = module.text.split("\n")
+    lines = module.lines
     named = _named(module, nodes)
     effective = [each for each in module.imports if _has_effect(each, module, lines[each.line - 1], named)]
     package = _PACKAGE.search(module.text)

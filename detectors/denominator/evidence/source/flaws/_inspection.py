@@ -63,6 +63,7 @@ _BINDINGS = (Kind.ASSIGN, Kind.DECLARE)
 _ALIASED = frozenset({Kind.NAME, Kind.MEMBER, *LITERALS})
 _COMPOUND = frozenset({Kind.IF, Kind.TRY, Kind.WITH, Kind.LOOP, Kind.SWITCH, Kind.CASE, Kind.CATCH, Kind.BLOCK})
 _MAY_LEAVE = frozenset({Kind.IF, Kind.TRY, Kind.SWITCH, Kind.BLOCK, Kind.DECLARE})
+_MAY_LEAVE_UNWRITTEN = _MAY_LEAVE - {Kind.DECLARE}
 
 
 class _Inspection:
@@ -74,9 +75,9 @@ class _Inspection:
         self._may_stub = _mocks.may_stub(text)
         self._is_planned = module.language in ("javascript", "typescript") and bool(_PLAN.search(text))
         # Only mocks and early exits ask where a value came from. Without them, plain lines need no closer look.
-        self._may_skim = self._is_python and not self._may_stub and not any(clue in text for clue in _WORTH_A_LOOK)
+        self._may_skim = self._is_python and not self._may_stub and not any(map(text.__contains__, _WORTH_A_LOOK))
         # A declaration can leave only by a `return` that is written out.
-        self._may_leave = _MAY_LEAVE if "return" in text else _MAY_LEAVE - {Kind.DECLARE}
+        self._may_leave = _MAY_LEAVE if "return" in text else _MAY_LEAVE_UNWRITTEN
         self._found: list[Flaw] = []
         self._sound: set[str] = set()  # the claims of the assertions that can fail
         self._has_asserted = False

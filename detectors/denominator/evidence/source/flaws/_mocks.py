@@ -14,7 +14,7 @@ Stub = tuple[tuple[str, ...], Node]
 
 
 def may_stub(text: str) -> bool:
-    return any(clue in text for clue in ("return_value", "Return", "mockResolved", "returns", ".fn(", "resolves("))
+    return any(map(text.__contains__, ("return_value", "Return", "mockResolved", "returns", ".fn(", "resolves(")))
 
 
 def stubs_of(statement: Node) -> Iterator[Stub]:

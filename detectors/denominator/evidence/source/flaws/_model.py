@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from itertools import zip_longest
 from typing import Final, NamedTuple
 
@@ -53,11 +52,12 @@ def is_switched_off(test: Definition) -> bool:
 
 def opening_of(node: Node, module: Module) -> str:
     """The first two lines of a statement, as one."""
-    return "".join(_lines(module.text)[node.line - 1 : min(node.line + 1, node.end_line)])
+    lines, line = module.lines, node.line
+    return lines[line - 1] + lines[line] if node.end_line > line else lines[line - 1]
 
 
 def source_of(definition: Definition, module: Module) -> str:
-    return "\n".join(_lines(module.text)[definition.first_line - 1 : definition.end_line])
+    return "\n".join(module.lines[definition.first_line - 1 : definition.end_line])
 
 
 def is_alike(first: Node, second: Node) -> bool:
@@ -86,8 +86,3 @@ _NOTHING_RAISED = regex(
     rf"\b(?:not|no|never|nothing|without|\w+n ?t|cannot)(?: \w+){{0,3}} {_TROUBLE}"
     rf"|\b(?:no{_TROUBLE}|smoke\b|importable\b|compiles\b|type ?checks\b)"
 )
-
-
-@lru_cache(maxsize=1)
-def _lines(text: str) -> list[str]:
-    return text.split("\n")

@@ -57,6 +57,8 @@ def block(statements: Sequence[ast.stmt]) -> Node:
 
 
 def parameters(arguments: ast.arguments) -> list[ast.arg]:
+    if not (arguments.posonlyargs or arguments.vararg or arguments.kwonlyargs or arguments.kwarg):
+        return arguments.args
     every = [*arguments.posonlyargs, *arguments.args, arguments.vararg, *arguments.kwonlyargs, arguments.kwarg]
     return [argument for argument in every if argument]
 
@@ -64,16 +66,14 @@ def parameters(arguments: ast.arguments) -> list[ast.arg]:
 def _statements(statements: Sequence[ast.stmt]) -> list[Node]:
     found = []
     for statement in statements:
-        if type(statement) is ast.Expr:
-            if type(statement.value) is not ast.Constant:
-                found.append(lower(statement.value))
-        elif type(statement) is not ast.Pass:
-            found.append(lower(statement))
+        raw = statement.value if type(statement) is ast.Expr else statement
+        if (kind := type(raw)) is not ast.Constant and kind is not ast.Pass:
+            found.append(_LOWERINGS.get(kind, _other)(raw))
     return found
 
 
 def _each(*raws: Any) -> list[Node]:
-    return [lower(raw) for raw in raws]
+    return list(map(lower, raws))
 
 
 def _as(kind: str, expand: Callable[[Any], Sequence[Node]] | None, text: str = "") -> Callable[[Any], Node]:
@@ -128,7 +128,7 @@ def _call(raw: Any) -> Node:
 
 
 def _call_parts(raw: ast.Call) -> Sequence[Node]:
-    return _each(raw.func, *raw.args, *raw.keywords)
+    return [_LOWERINGS.get(type(each), _other)(each) for each in (raw.func, *raw.args, *raw.keywords)]
 
 
 def _keyword(raw: Any) -> Node:

@@ -53,7 +53,9 @@ def parse(path: str, text: str) -> Module:
     pending: list[tuple[ast.stmt, Definition | None, frozenset[str]]] = []
 
     def enter(inner: Sequence[ast.stmt], owner: Definition | None, context: frozenset[str]) -> None:
-        pending.extend([(raw, owner, context) for raw in reversed(inner) if type(raw) in _OUTLINED])
+        for raw in reversed(inner):
+            if type(raw) in _OUTLINED:
+                pending.append((raw, owner, context))
 
     enter(statements, None, frozenset())
     while pending:
@@ -150,8 +152,10 @@ def _imports(raw: ast.Import | ast.ImportFrom) -> list[Import]:
 
 
 def _definition(raw: _Function | ast.ClassDef, owner: Definition | None, context: frozenset[str]) -> Definition:
-    decorators = [lower(decorator) for decorator in raw.decorator_list]
-    modifiers = {*context, *[_MODIFIERS[name] for name in map(last_name, decorators) if name in _MODIFIERS]}
+    decorators = list(map(lower, raw.decorator_list))
+    modifiers = set(context)
+    if decorators:
+        modifiers.update(_MODIFIERS[name] for name in map(last_name, decorators) if name in _MODIFIERS)
     opening = raw.body[0]
     doc = opening.value.value if isinstance(opening, ast.Expr) and isinstance(opening.value, ast.Constant) else ""
     definition = Definition(
@@ -172,10 +176,12 @@ def _definition(raw: _Function | ast.ClassDef, owner: Definition | None, context
         if any(last_name(base) in ("Protocol", "Interface") for base in definition.bases):
             modifiers.add(Modifier.INTERFACE)
     else:
-        definition.parameters = _parameters(raw.args)
+        given = parameters(raw.args)
+        if owner and owner.is_type and given and Modifier.STATIC not in modifiers:
+            definition.receiver, given = given[0].arg, given[1:]
+        if given:
+            definition.parameters = _variables(given, raw.args)
         definition.returns = lower(raw.returns)
-        if owner and owner.is_type and definition.parameters and Modifier.STATIC not in modifiers:
-            definition.receiver, definition.parameters = definition.parameters[0].name, definition.parameters[1:]
         modifiers.update(_implied_modifiers(raw))
     definition.modifiers = frozenset(modifiers)
     return definition
@@ -188,8 +194,8 @@ def _is_collected(path: str, definition: Definition) -> bool:
     owner = definition.owner
     if owner is None:
         return bool(_TEST_MODULE.search(path))
-    lineage = " ".join([owner.name, *map(last_name, owner.bases)])
-    return owner.is_type and "Test" in lineage and not (owner.owner and not owner.owner.is_type)
+    is_suite = "Test" in owner.name or any("Test" in last_name(base) for base in owner.bases)
+    return owner.is_type and is_suite and not (owner.owner and not owner.owner.is_type)
 
 
 def _implied_modifiers(raw: _Function) -> Iterator[str]:
@@ -201,12 +207,12 @@ def _implied_modifiers(raw: _Function) -> Iterator[str]:
         yield Modifier.CONSTRUCTOR
 
 
-def _parameters(arguments: ast.arguments) -> list[Variable]:
+def _variables(given: Sequence[ast.arg], arguments: ast.arguments) -> list[Variable]:
     defaults: dict[ast.arg, ast.expr | None] = {}
     if arguments.defaults or arguments.kw_defaults:
         defaults.update(zip(reversed(arguments.posonlyargs + arguments.args), arguments.defaults[::-1], strict=False))
         defaults.update(zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True))
-    return [Variable(each.arg, lower(each.annotation), lower(defaults.get(each))) for each in parameters(arguments)]
+    return [Variable(each.arg, lower(each.annotation), lower(defaults.get(each))) for each in given]
 
 
 def _fields(raw: ast.ClassDef) -> Iterator[Variable]:
