@@ -8,7 +8,7 @@ from dataclasses import replace
 from denominator.contract.schema import contract_schema
 from denominator.errors import UsageError
 from denominator.evidence.attempts import Attempts
-from denominator.evidence.cache import Cache
+from denominator.evidence.cache import NO_CACHE
 from denominator.evidence.checkout import Checkout, open_history
 from denominator.evidence.formats.text import decode
 from denominator.evidence.live_probes import LiveProbes
@@ -47,7 +47,7 @@ def make_plans(options: Options) -> list[Plan]:
             probes = LiveProbes(
                 checkout.top, history, options.environ, options.progress, may_execute=not options.no_exec
             )
-            evidence = Evidence(history, probes, top=checkout.top, environ=options.environ, cache=Cache())
+            evidence = Evidence(history, probes, top=checkout.top, environ=options.environ, cache=NO_CACHE)
             schema = contract_schema(vocabulary.extensions)
             mask = Redactor(options.environ)
             return [Planner(Review(Run(evidence, each), checkout, unset, mask)).plan(schema) for each in chosen]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import denominator
 from denominator.errors import UsageError
-from denominator.evidence.cache import Cache, fingerprint
+from denominator.evidence.cache import NO_CACHE, Cache, fingerprint
 from denominator.model import Progress, no_progress
 from denominator.proof.fixtures import Fixture, fixtures_in
 from denominator.proof.trial import try_fixture
@@ -48,7 +48,7 @@ def unproven_rules(registry: Registry, codes: Collection[str], cache: Cache, pro
         key = f"proof {_circumstances(registry)}"
     except OSError:
         # With a file that cannot be read, nobody can tell whether the code is the same.
-        key, cache = "", Cache()
+        key, cache = "", NO_CACHE
     proven = set((cache.load(key) or b"").decode().split())
     pending = set(codes) - proven
     if not pending:

@@ -29,7 +29,7 @@ _SHARDS = 32
 _PATHS_IN_A_SHARD = 4096
 _SAVES_FOR_A_DOUBLING = 8
 _BYTES_WORTH_WORKERS = 600_000
-_BYTES_IN_A_BATCH = 32 * limits.MIB
+_BYTES_HELD_AT_ONCE = 32 * limits.MIB
 _DIRECTIVE = "detect:"
 _UNKNOWN: tuple[bytes, None, bool, dict[str, bytes]] = (b"", None, True, {})
 
@@ -100,7 +100,7 @@ class Store:
             if data is not None and not self._has(path, analysis):
                 waiting.append((path, data))
                 size += len(data)
-            if size > _BYTES_IN_A_BATCH:
+            if size > _BYTES_HELD_AT_ONCE:
                 self._compute(waiting, analysis)
                 waiting, size = [], 0
         if waiting:

@@ -102,20 +102,19 @@ def _suspects(
             lines[each.first_line - 1 : each.end_line] = [""] * (each.end_line - each.first_line + 1)
     words = [() if _ATTACHING.match(line) else _WORD.findall(line) for line in lines]
     counts = Counter(word for line in words for word in line)
-    written = module.lines
     for each in module.definitions:
         if each.qualified in users and not each.decorators and source.is_new(path, each.line):
             own = sum(line.count(each.name) for line in words[each.first_line - 1 : each.end_line])
-            if not (counts[each.name] > own or each.bases or _is_api(each, module, written, is_library)):
+            if not (counts[each.name] > own or each.bases or _is_api(each, module, is_library)):
                 yield Unwired(path, each.name, each.line, users[each.name])
 
 
-def _is_api(definition: Definition, module: Module, lines: list[str], is_library: Callable[[], bool]) -> bool:
+def _is_api(definition: Definition, module: Module, is_library: Callable[[], bool]) -> bool:
     """Where being public is all that exporting takes, what is public in a library is there for others."""
     if Modifier.TEST_ONLY in definition.modifiers or definition.name == "main":
         return True
     if module.language in _IMPORTED_BY_PATH:
-        return "export default" in lines[definition.first_line - 1]
+        return "export default" in module.lines[definition.first_line - 1]
     return Modifier.EXPORTED in definition.modifiers and "/internal/" not in f"/{module.path}" and is_library()
 
 
