@@ -5,7 +5,8 @@ import subprocess
 
 import pytest
 
-from denominator.evidence.checkout import survey
+from denominator.evidence.checkout import pipes, survey
+from denominator.evidence.checkout.git import Git
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs modes, links and pipes")
 
@@ -48,3 +49,25 @@ def test_a_pipe_for_gits_attributes_is_refused_and_not_waited_for(project, folde
     outcome = project.spawn(timeout=20)
     assert outcome.code == 2
     assert f"{folder}.gitattributes is a pipe" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("pipe", "words"),
+    [("src/.gitattributes", []), (".gitignore", ["start"]), ("new/.gitignore", ["start"]), ("src/.gitignore", [])],
+)
+def test_any_pipe_that_git_waits_for_is_named(project, pipe, words):
+    contract = "steps: [{id: a, verify: {run: 'test -f new/a.txt', must_fail: before}}]"
+    project.begin({"src/kept.py": "x = 1\n"}, contract).write({"new/a.txt": "New\n"})
+    # Git reads a file that is no older than its index, and so the attributes beside it.
+    os.utime(project.path / ".git/index", (1, 1) if pipe.endswith("attributes") else None)
+    os.mkfifo(project.path / pipe)
+    outcome = project.spawn(*words, timeout=20)
+    assert outcome.code in (2, 3)
+    assert f"{pipe} is a pipe" in " ".join((outcome.out + outcome.err).split())
+
+
+def test_a_slow_git_is_left_alone_beside_a_pipe_that_it_does_not_read(project, monkeypatch):
+    project.begin()
+    os.mkfifo(project.path / ".gitignore")
+    monkeypatch.setattr(pipes, "_PATIENT_SECONDS", 0)
+    assert Git(project.path).text("-c", "alias.slow=!sleep 0.4; echo done", "slow") == "done\n"

@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from denominator.errors import Unavailable, UsageError
+from denominator.evidence.checkout.pipes import refusing_pipes
 
 # A hook inherits these, and they would point every command at the hook's repository or temporary index.
 _REPOSITORY_VARIABLES = frozenset(
@@ -40,7 +41,7 @@ class Git:
         return self._inner.setdefault(path, Git(self.folder / path))
 
     def attempt(self, *words: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-        with self.start(*words) as process:
+        with self.start(*words) as process, refusing_pipes(process, self.folder):
             out, err = process.communicate(stdin)
         return subprocess.CompletedProcess(words, process.returncode, out, err)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import posixpath
 import stat
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -12,7 +11,6 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
-from denominator.errors import UsageError
 from denominator.evidence.checkout.disk import DiskTree, folders_down_to, is_linked_worktree
 from denominator.evidence.checkout.git import Git
 from denominator.evidence.checkout.ignores import IgnoreRules, below
@@ -38,7 +36,6 @@ def survey(top: Path, git: Git | None, known: Listing, rules: IgnoreRules, hash_
     """Every file that is tracked, `known`, or not hidden by `rules`. Only `hash_new` hashes those that are neither."""
     if git is None:
         return examine(top, None, {*DiskTree(top).files(), *known}, known, {}, hash_new)
-    _refuse_piped_attributes(top, ())
     with ThreadPoolExecutor(2) as pool:
         listed = pool.submit(rules.untracked, git)
         touched = pool.submit(git.records, "diff-files", "-z", "--name-only", "--ignore-submodules")
@@ -94,7 +91,6 @@ def examine(
         ):
             to_filter.append(path)
     if git and to_filter:
-        _refuse_piped_attributes(top, to_filter)
         # Line endings and filters such as LFS make git's id differ from that of the bytes on disk.
         done = git.attempt("hash-object", "--stdin-paths", stdin=b"".join(map(_quoted, to_filter)))
         for path, oid in zip(to_filter, done.stdout.decode().split(), strict=False):
@@ -142,13 +138,6 @@ def _outside_marked_folders(top: Path, untracked: list[str], established: Collec
 def _folders_of(paths: Iterable[str]) -> set[str]:
     """Every folder above these paths, but for the top."""
     return {each for folder in {path.rpartition("/")[0] for path in paths} for each in folders_down_to(folder)}
-
-
-def _refuse_piped_attributes(top: Path, paths: Iterable[str]) -> None:
-    """Git would wait for ever to read the attributes of these paths."""
-    for name in sorted(posixpath.join(folder, ".gitattributes") for folder in {"", *_folders_of(paths)}):
-        if (top / name).is_fifo():
-            raise UsageError(f"{top / name} is a pipe, which git cannot read", "Remove it, or make it a file.")
 
 
 def _mode(place: str, git: Git | None, earlier: Entry | None) -> str | None:
