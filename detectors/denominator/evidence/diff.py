@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import bisect
+import codecs
 import hashlib
+import io
 import itertools
 import math
 import posixpath
@@ -12,12 +13,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from denominator import limits
 from denominator.errors import Unavailable
+from denominator.evidence.formats.text import is_binary, wide_encoding
 from denominator.evidence.history import Change, ChangeKind
+from denominator.evidence.subsequences import common_length
 from denominator.evidence.trees import Tree
 
-_SNIFFED_BYTES = 8000
-_BLOCK_LINES = 16384
-_FEW_MATCHES = 4
+_MOST_LINES = 2_000_000
+_CHUNK_BYTES = 1024
+_REMEDY = "Name the file under the budget's `except`."
 _SIMILAR = 0.5
 _COMPARED_PAIRS = 40_000
 _FEWEST_CANDIDATES = 20
@@ -26,11 +29,20 @@ _Bag = set[tuple[bytes, int]]
 
 
 def changed_lines(before: bytes, after: bytes) -> int:
-    """The fewest lines added plus removed. Line endings do not count, and a binary file has no lines."""
-    old, new = _lines(before), _lines(after)
+    """The fewest lines added plus removed. Line endings do not count, and a binary file has no lines.
+
+    Raises `Unavailable` for the rare pair of very long files that would take minutes or gigabytes.
+    """
+    old, new = _text(before), _text(after)
     if old is None or new is None:
         return 0
-    return len(old) + len(new) - 2 * _common_length(old, new)
+    old, new = _without_same_ends(old, new)
+    (fewer, shorter), (more, longer) = sorted((text.count(b"\n"), text) for text in (old, new))
+    common = common_length(*_shared_lines(shorter, longer)) if fewer else 0
+    if common is None:
+        message = f"the changes in a file cannot be counted: {more:,} lines that often repeat were widely rearranged"
+        raise Unavailable(message, _REMEDY)
+    return fewer + more - 2 * common
 
 
 def pair_renames(changes: Iterable[Change], before: Tree, after: Tree) -> list[Change]:
@@ -47,62 +59,46 @@ def pair_renames(changes: Iterable[Change], before: Tree, after: Tree) -> list[C
     return sorted(renames + [change for change in changes if change.path not in paired], key=lambda one: one.path)
 
 
-def _lines(content: bytes) -> list[bytes] | None:
-    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
-        try:
-            content = content.decode("utf-16").encode()
-        except UnicodeError:
-            return None
-    return None if b"\0" in content[:_SNIFFED_BYTES] else content.removeprefix(b"\xef\xbb\xbf").splitlines()
+def _text(content: bytes) -> bytes | None:
+    """The lines in a narrow encoding, each with an LF at its end. None for a binary file."""
+    if is_binary(content):
+        return None
+    if encoding := wide_encoding(content):
+        content = content.decode(encoding, "replace").encode()
+    text = content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return text if text.endswith(b"\n") or not text else text + b"\n"
 
 
-def _common_length(old: list[bytes], new: list[bytes]) -> int:
-    shared = set(old) & set(new)
-    old, new = [line for line in old if line in shared], [line for line in new if line in shared]
-    head = _same_start(old, new)
-    old, new = old[head:][::-1], new[head:][::-1]
-    tail = _same_start(old, new)
-    old, new = old[tail:], new[tail:]
-    counts = Counter(old)
-    is_sparse = len(old) > _BLOCK_LINES and sum(map(counts.__getitem__, new)) <= _FEW_MATCHES * len(new)
-    return head + tail + (_longest_rising_run if is_sparse else _longest_subsequence)(old, new)
+def _without_same_ends(old: bytes, new: bytes) -> tuple[bytes, bytes]:
+    """Less most of the whole lines that both start or end with, which then need no memory each."""
+    start = old.rfind(b"\n", 0, _same_chunks(old, new)) + 1
+    old, new = old[start:], new[start:]
+    end = old.find(b"\n", len(old) - _same_chunks(old[::-1], new[::-1])) + 1
+    return (old[:end], new[: len(new) - len(old) + end]) if end else (old, new)
 
 
-def _same_start(old: list[bytes], new: list[bytes]) -> int:
-    differing = (at for at, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
-    return next(differing, min(len(old), len(new)))
+def _same_chunks(old: bytes, new: bytes) -> int:
+    """How many bytes both start with, rounded down to a chunk."""
+    at, last = 0, min(len(old), len(new)) - _CHUNK_BYTES
+    while at <= last and old[at : at + _CHUNK_BYTES] == new[at : at + _CHUNK_BYTES]:
+        at += _CHUNK_BYTES
+    return at
 
 
-def _longest_rising_run(old: list[bytes], new: list[bytes]) -> int:
-    """Hunt and Szymanski's length, which takes near-linear time where few lines repeat."""
-    places = defaultdict(list)
-    for at, line in enumerate(old):
-        places[line].append(at)
-    ends: list[int] = []
-    for line in new:
-        for at in reversed(places.get(line, ())):
-            length = bisect.bisect_left(ends, at)
-            ends[length : length + 1] = [at]
-    return len(ends)
+def _shared_lines(shorter: bytes, longer: bytes) -> tuple[list[bytes], list[bytes]]:
+    """Each text's lines that the other has too. Equal lines are one object."""
+    known: dict[bytes, bytes] = {}
+    first = _limited(known.setdefault(line, line) for line in io.BytesIO(shorter))
+    second = _limited(filter(None, map(known.get, io.BytesIO(longer))))
+    return list(filter(set(second).__contains__, first)), second
 
 
-def _longest_subsequence(old: list[bytes], new: list[bytes]) -> int:
-    """Hyyrö's bit-parallel length, one block of `old` at a time so that the masks stay small."""
-    length, carries = 0, bytearray(len(new))
-    for start in range(0, len(old), _BLOCK_LINES):
-        block = old[start : start + _BLOCK_LINES]
-        masks: dict[bytes, int] = defaultdict(int)
-        for at, line in enumerate(block):
-            masks[line] |= 1 << at
-        row = full = (1 << len(block)) - 1
-        for at, line in enumerate(new):
-            if line in masks or carries[at]:
-                matched = row & masks.get(line, 0)
-                total = row + matched + carries[at]
-                carries[at] = total >> len(block)
-                row = (total | (row ^ matched)) & full
-        length += len(block) - row.bit_count()
-    return length
+def _limited(lines: Iterable[bytes]) -> list[bytes]:
+    kept = list(itertools.islice(lines, _MOST_LINES + 1))
+    if len(kept) > _MOST_LINES:
+        message = f"the changes in a file cannot be counted: they span more than the limit of {_MOST_LINES:,} lines"
+        raise Unavailable(message, _REMEDY)
+    return kept
 
 
 def _contents(tree: Tree, paths: Iterable[str], limit: int) -> Iterator[tuple[str, bytes]]:
@@ -185,5 +181,5 @@ def _alike(
 def _bags(tree: Tree, paths: Iterable[str]) -> Iterator[tuple[str, _Bag]]:
     """Each text file's lines that are not blank, with repeats numbered so that sets can count them."""
     for path, content in _contents(tree, paths, limits.SOURCE_BYTES):
-        if counts := Counter(line for line in _lines(content) or () if line.strip()):
+        if counts := Counter(line for line in (_text(content) or b"").splitlines() if line.strip()):
             yield path, {(line, repeat) for line, count in counts.items() for repeat in range(count)}
