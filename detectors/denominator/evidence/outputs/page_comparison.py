@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import compress, islice
+from typing import TypeVar
 
 from denominator.evidence.outputs.prose import Page, weigh
 from denominator.evidence.outputs.shortfall import COPY_SHARE, Shortfall, ShortfallKind
 from denominator.patterns import regex
+
+_Item = TypeVar("_Item")
 
 _FEWEST_WORDS = 4
 _RUN = 3
@@ -39,7 +43,7 @@ def copied_prose(source_path: str, source: Page, output: Page) -> Iterator[Short
         return
     share = _share_found(output, source)
     # A banner can outweigh a short page, but a page that gained more than that was added to.
-    if output.weight - source.weight < min(200, 3 * source.weight):
+    if share < 1 and output.weight - source.weight < min(200, 3 * source.weight):
         share = max(share, _share_found(source, output))
     if share >= COPY_SHARE:
         yield Shortfall(ShortfallKind.COPY, f"is a copy of {source_path}: {share:.0%} of its prose is the same")
@@ -78,11 +82,16 @@ def _lost_structure(source: Page, output: Page) -> str:
 
 
 def _share_found(page: Page, other: Page) -> float:
-    """How much of `page` lies in runs of words that `other` has too. Shared names and terms alone make no run."""
-    known = set(_runs(other.words))
-    shared = {start + step for start, run in enumerate(_runs(page.words)) if run in known for step in range(_RUN)}
-    return weigh([page.words[index] for index in shared]) / page.weight
+    """How much of `page` lies in runs of words that `other` has too. Shared names and terms alone make no run.
+
+    Zero where it has too few of the other's words to be a copy, as a translation does.
+    """
+    if weigh(list(filter(set(other.words).__contains__, page.words))) / page.weight < COPY_SHARE:
+        return 0.0
+    margin = [False] * (_RUN - 1)
+    starts = [*margin, *map(set(_runs(other.words)).__contains__, _runs(page.words)), *margin]
+    return weigh(list(compress(page.words, map(any, _runs(starts))))) / page.weight
 
 
-def _runs(words: list[str]) -> Iterator[tuple[str, ...]]:
-    return zip(*(words[step:] for step in range(_RUN)), strict=False)
+def _runs(items: list[_Item]) -> Iterator[tuple[_Item, ...]]:
+    return zip(*(islice(items, step, None) for step in range(_RUN)), strict=False)

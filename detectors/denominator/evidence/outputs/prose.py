@@ -21,7 +21,7 @@ _HAN = "\u3400-\u9fff\uf900-\ufaff"
 _KANA = "\u3040-\u30ff"
 _UNSPACED = _HAN + _KANA + "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
-_WORD = regex(rf"[{_UNSPACED}]|(?:[^\W\d_{_UNSPACED}]|[{_MARKS}])+")
+_WORD = regex(rf"[{_UNSPACED}]|(?:[^\W\d_{_UNSPACED}]++|[{_MARKS}]++)++")
 # How many letters of an alphabet say as much as one character of a dense script.
 _DENSITIES = (
     (regex(f"[{_HAN}]"), 2.8),
@@ -38,6 +38,9 @@ _NOT_PROSE = regex(
 _FRONT_MATTER = regex(r"\A(---|\+\+\+)[ \t]*\n(.*?\n)\1[ \t]*$", re.S | re.M)
 _FRONT_PROSE = regex(r"^(?:title|description|summary|subtitle) *[:=](.*)", re.M)
 _FENCE = regex(r"[\s>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})(.*)")
+_MDX_CODE = regex(r"import .*['\"];?$|export (?:const|default|function) ")
+_HEADING = regex(r" {0,3}#{1,6}(?:\s|[^\x00-\x7f])")
+_HEADING_UNDERLINE = regex(r"={3,}|-{3,}")
 _LIST_OR_NOTE = regex(r"[-*+] |\d+[.)] |!!!|\?\?\?|=== |<|: ")
 _UNDERLINE = regex(r"([=\-~^\"'`#*+.:_])\1{2,}\s*$")
 _RST_DIRECTIVE = regex(r"\s*\.\. +(?:\|[^|]+\| +)?([\w:-]+)::(.*)")
@@ -111,10 +114,8 @@ def _markdown(text: str) -> tuple[str, int, int, bool]:
             blocks += 1
         elif line.startswith(("    ", "\t")) and not previous and not nested:
             continue
-        elif not re.match(r"import .*['\"];?$|export (?:const|default|function) ", line):
-            headings += bool(
-                re.match(r" {0,3}#{1,6}(?:\s|[^\x00-\x7f])", line) or (previous and re.fullmatch(r"={3,}|-{3,}", line))
-            )
+        elif not _MDX_CODE.match(line):
+            headings += bool(_HEADING.match(line) or (previous and _HEADING_UNDERLINE.fullmatch(line)))
             if line[:1].strip() and not (previous and nested):
                 nested = bool(_LIST_OR_NOTE.match(line))
             nested = nested or bool(_LIST_OR_NOTE.match(line.lstrip()))
