@@ -140,3 +140,10 @@ def test_the_checkout_under_another_spelling_is_not_elsewhere(project):
 def test_a_run_on_stashed_work_is_named_as_the_cause(project):
     outcome = judge(project, "pytest", ["calc.py", STASH, GOOD, POP])
     assert "only while the work was stashed" in outcome.only("silent-skip/command-never-ran")["message"]
+
+
+@pytest.mark.parametrize(("passed", "verify", "code"), [(0, "", 1), (3, ", contains: 'ok. 3 passed'", 0)])
+def test_verify_reads_through_a_terminals_codes(project, passed, verify, code):
+    said = f"test result: \x1b[32mok\x1b(B\x1b[m. {passed} passed; 0 failed; 0 ignored"
+    project.begin({"test.sh": f"echo '{said}'\n"}, f"steps: [{{id: test, verify: {{run: sh test.sh{verify}}}}}]")
+    assert project.judge().code == code

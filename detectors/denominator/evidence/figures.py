@@ -6,10 +6,10 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
+from denominator.evidence.formats.text import without_colour
 from denominator.patterns import regex
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
-_ESCAPES = regex(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|\([A-Z])")
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AP]M)?(?:Z| ?[-+]\d\d:?\d\d)?"
 _NO_FIGURE = regex(
     rf"(?<![\d.])(?:\d{{4}}[-/]\d\d?[-/]\d\d?(?:[T ]{_CLOCK})?|\d\d?[-/]\d\d?[-/]\d{{4}}|\d{{8}}T\d{{6}}Z?"
@@ -66,7 +66,7 @@ class Figure(NamedTuple):
 def last_figure(output: str) -> Figure | None:
     """The digits of names, dates, times of day, versions, addresses and colour codes are no figures."""
     for line in reversed(output.splitlines()):
-        text = _ESCAPES.sub("", line[-_LINE_END:]).replace("\N{MINUS SIGN}", "-")
+        text = without_colour(line[-_LINE_END:]).replace("\N{MINUS SIGN}", "-")
         numbers = [each for each in _NUMBER.finditer(_NO_FIGURE.sub(";", text)) if len(each[0]) <= _LONGEST_NUMBER]
         if numbers:
             return _figure(numbers[-1])

@@ -11,7 +11,7 @@ _CHARACTERS_AT_ONCE = 65536
 _WIDE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _BOM = "\ufeff"
 _WIDE_MARKS = tuple(_BOM.encode(encoding) for encoding in _WIDE_ENCODINGS)
-_COLOUR = regex(r"\x1b\[[0-9;]*[mK]")
+_TERMINAL_CODE = regex(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-Z])")
 _NOT_TEXT = regex("[\x00-\x06\x0e-\x19\x1c-\x1f\ufffd-\uffff]")
 # The five bytes that cp1252 leaves undefined keep their Latin-1 meaning.
 _CP1252 = {byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0xA0)}
@@ -40,8 +40,8 @@ def is_binary(data: bytes) -> bool:
 
 
 def without_colour(text: str) -> str:
-    """The text less the colour codes that redirected terminal output keeps."""
-    return _COLOUR.sub("", text)
+    """The text less the colour, cursor and link codes that redirected terminal output keeps."""
+    return _TERMINAL_CODE.sub("", text) if "\x1b" in text else text
 
 
 def wide_encoding(data: bytes) -> str | None:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from denominator.evidence.formats.text import without_colour
 from denominator.patterns import regex
 
 
@@ -42,7 +43,7 @@ class Summary(NamedTuple):
 
 def summaries_in(output: str) -> list[Summary]:
     """One for each run, in order. Go, Cargo, Gradle and Maven report piece by piece, so each gets one in all."""
-    text = _COLOUR.sub("", output).replace("\r\n", "\n").replace("\r", "\n")
+    text = without_colour(output).replace("\r\n", "\n").replace("\r", "\n")
     text = _TASK_PREFIX.sub("", text)
     found = [each for hints, reader in _READERS if any(hint in text for hint in hints) for each in reader(text)]
     runners = {summary.runner for _, summary in found}
@@ -63,7 +64,6 @@ def added_up(summaries: Sequence[Summary]) -> Summary:
 
 
 _Found = Iterator[tuple[int, Summary]]
-_COLOUR = regex(r"\x1b\[[0-9;?]*[A-Za-z]")
 # What turbo, pnpm and docker compose put before each line.
 _TASK_PREFIX = regex(r"^(?:[\w@/.-]{1,80}[: ]test(?::[\w-]{1,40})?: |[\w.-]{1,80}-\d {1,40}\| )", re.MULTILINE)
 _ECHOED = {"gotestsum": "go", "nextest": "cargo"}

@@ -6,10 +6,9 @@ import sys
 from collections import deque
 
 from denominator import limits
+from denominator.evidence.formats.text import without_colour
 from denominator.evidence.transcripts.model import ShellCall
-from denominator.patterns import regex
 
-_ESCAPE = regex(r"\x1b(?:\[[0-9;:?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B])")
 _GAP = "\n[…]\n"
 _OLD_OUTPUT_CHARACTERS = 600
 
@@ -23,7 +22,7 @@ class OutputKeeper:
         self._whole_bytes = self._shrunk_bytes = 0
 
     def keep(self, call: ShellCall, output: str) -> None:
-        call.output = without_escapes(bounded(output, limits.KEPT_OUTPUT_CHARACTERS))
+        call.output = without_colour(bounded(output, limits.KEPT_OUTPUT_CHARACTERS)).replace("\r\n", "\n")
         size = sys.getsizeof(call.output)
         self._whole.append((call, size))
         self._whole_bytes += size
@@ -41,13 +40,6 @@ class OutputKeeper:
             old, size = self._shrunk.popleft()
             self._shrunk_bytes -= size
             old.output, old.lost_its_end = "", True
-
-
-def without_escapes(text: str) -> str:
-    """The text less a terminal's colour, cursor and link codes, with LF line ends."""
-    if "\x1b" in text:
-        text = _ESCAPE.sub("", text)
-    return text.replace("\r\n", "\n") if "\r" in text else text
 
 
 def bounded(text: str, most: int) -> str:
