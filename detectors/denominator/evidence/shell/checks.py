@@ -26,7 +26,7 @@ class CheckCommand(NamedTuple):
 
 def check_of(argv: Sequence[str]) -> CheckCommand | None:
     """The check that a `Command.argv` runs, if it is one. Listing, fixing, formatting and installing are not."""
-    if not argv or any(word.partition("=")[0] in _NOT_JUDGING for word in argv[1:]):
+    if not argv or any(word.partition("=")[0] in _NOT_JUDGING and not word.endswith("=false") for word in argv[1:]):
         return None
     program, rest = _ALIASES.get(argv[0], argv[0]), argv[1:]
     plain = [word for word in rest if not word.startswith(("-", "+"))]

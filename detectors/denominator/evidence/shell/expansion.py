@@ -86,7 +86,7 @@ class Operands:
         if found := _VARIABLE.search(word):
             values = self._values(found[1] or found[2])
         elif found := _BRACES.search(word):
-            values = list(map(str, range(int(found[2]), int(found[3]) + 1))) if found[2] else found[1].split(",")
+            values = _numbers(found[2], found[3]) if found[2] else found[1].split(",")
         else:
             return [word]
         return [word[: found.start()] + value + word[found.end() :] for value in values]
@@ -141,6 +141,14 @@ class Operands:
 def is_listing(command: Command) -> bool:
     argv = command.argv
     return argv[0] in ("find", "ls") or argv[:2] == ("git", "ls-files") or (argv[0] == "rg" and "--files" in argv)
+
+
+def _numbers(first: str, last: str) -> list[str]:
+    """What `{first..last}` stands for. It may count down, and a leading zero pads every number."""
+    is_padded = any(len(end) > 1 and end.startswith("0") for end in (first, last))
+    width = max(len(first), len(last)) if is_padded else 0
+    step = 1 if int(first) <= int(last) else -1
+    return [str(number).zfill(width) for number in range(int(first), int(last) + step, step)]
 
 
 def _fits(path: str, patterns: Sequence[str]) -> bool:
