@@ -50,12 +50,8 @@ def stray_commits(git: Git, branches_before: Mapping[str, str], head_before: str
     return [
         StrayCommit(name, tip)
         for name, tip in sorted(moved.items())
-        if tip in tips and tip in (new if name in branches_before else unmerged) and name != _checked_out(git)
+        if tip in tips and tip in (new if name in branches_before else unmerged) and name != git.branch()
     ]
-
-
-def _checked_out(git: Git) -> str:
-    return (git.answer("symbolic-ref", "--quiet", "HEAD") or "").strip().removeprefix("refs/heads/")
 
 
 def _own_upstream(git: Git, branch: str) -> str | None:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import re
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
 from denominator.errors import UsageError
@@ -75,6 +75,12 @@ class IgnoreRules:
 def below(by_path: Mapping[str, _Value], folder: str) -> dict[str, _Value]:
     """The items inside a folder, by their path from there."""
     return {path[len(folder) + 1 :]: value for path, value in by_path.items() if path.startswith(f"{folder}/")}
+
+
+def wholly_ignored(listed: Sequence[str]) -> set[str]:
+    """The paths of `git ls-files --ignored --directory`, less the folders that merely hold ignored things."""
+    holders = {str(parent) for path in listed for parent in PurePosixPath(path).parents}
+    return {path.removesuffix("/") for path in listed} - holders
 
 
 def _is_ignore_file(path: str) -> bool:

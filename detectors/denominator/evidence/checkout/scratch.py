@@ -6,11 +6,11 @@ import contextlib
 import os
 import shutil
 from collections.abc import Iterable, Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from denominator.errors import Unavailable, UsageError
 from denominator.evidence.checkout.git import Git
-from denominator.evidence.checkout.ignores import IgnoreRules
+from denominator.evidence.checkout.ignores import IgnoreRules, wholly_ignored
 from denominator.evidence.checkout.listing import LINK, PROGRAM
 from denominator.evidence.checkout.location import Checkout
 from denominator.evidence.tool_folders import is_cache_name, is_tool_name
@@ -87,10 +87,7 @@ def ignored_entries(checkout: Checkout, rules: IgnoreRules) -> set[str]:
     top = checkout.top
     found = {name for name in os.listdir(top) if is_tool_name(name) or os.path.isfile(top / name / "pyvenv.cfg")}
     if checkout.git:
-        listed = rules.untracked(checkout.git, "--ignored", "--directory")
-        # Git also names a folder that merely holds ignored things, just before it names them.
-        holders = {str(parent) for path in listed for parent in PurePosixPath(path).parents}
-        found |= {path.removesuffix("/") for path in listed} - holders
+        found |= wholly_ignored(rules.untracked(checkout.git, "--ignored", "--directory"))
     return {path for path in found if path != ".git" and not is_cache_name(path.rpartition("/")[2])}
 
 

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from fnmatch import fnmatch
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from denominator import limits
 from denominator.errors import UsageError
 from denominator.evidence.checkout.git import Git
+from denominator.evidence.checkout.ignores import wholly_ignored
 from denominator.evidence.tool_folders import DEPENDENCIES, is_cache_name
 from denominator.evidence.trials.addresses import Addresses, is_environment
 
@@ -169,9 +170,7 @@ class Layout:
         """Refs, index and settings are the copy's own, so that a command may commit, tag or stash."""
         own, shared = Path(git.text("rev-parse", "--absolute-git-dir").removesuffix("\n")), git.common_folder
         listed = git.records("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-        # Git also names a folder that merely holds ignored things, just before it names them.
-        holders = {str(parent) for name in listed for parent in PurePosixPath(name).parents}
-        self._ignored.update(git.folder / name for name in listed if name.removesuffix("/") not in holders)
+        self._ignored.update(git.folder / name for name in wholly_ignored(listed))
         for name in (path, f"{path}/refs", f"{path}/objects", f"{path}/objects/info"):
             self.items[name] = Item(Way.FOLDER, own)
         self.items[f"{path}/objects/info/alternates"] = Item(Way.OBJECTS, shared / "objects")
