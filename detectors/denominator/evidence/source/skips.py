@@ -46,6 +46,8 @@ _SKIPS = vocabulary("skip Skip Skipf SkipNow skipTest SkipTest XCTSkip xfail exp
 _SKIPS_IF = vocabulary("skipif skipIf XCTSkipIf assumeFalse disabled")
 _SKIPS_UNLESS = vocabulary("skipUnless XCTSkipUnless runIf assumeTrue enabled")
 _SKIPS_SOMETIMES = regex(r"importorskip|assume(?:That|NotNull)|(?:Dis|En)abled(?:On|If|For|In)\w+|skip(?:If|Unless)\w+")
+# These excuse the failures of a part of a test, or those that match a condition.
+_EXCUSES = vocabulary("withKnownIssue XCTExpectFailure")
 _RUNNERS = vocabulary("pytest unittest self this t tb b T ctx context test it Assume Assumptions")
 _EXPLANATIONS = (Kind.STRING, Kind.TEMPLATE, Kind.LAMBDA)
 
@@ -56,6 +58,9 @@ def _in_mark(mark: Node) -> Iterator[Skip]:
         yield Skip(when, mark.line)
     elif mark.kind == Kind.LIST:
         yield from (Skip(_when(each), each.line) for each in mark.children)
+    elif mark.kind == Kind.CALL and last_name(mark) in ("Test", "Suite"):
+        traits = [each for each in mark.children[1:] if each.kind == Kind.CALL]
+        yield from (Skip(_when(each), each.line) for each in traits if _when(each))
     elif mark.kind == Kind.CALL:
         for node in mark.walk(closed=(Kind.LAMBDA,)):
             if node.kind == Kind.KEYWORD and node.text == "marks" and _when(node.children[0]):
@@ -78,6 +83,10 @@ def _in_block(block: Node) -> Iterator[Skip]:
             pending += [(each, Skipped.SOMETIMES) for each in node.children[2:]]
         elif node.kind in (Kind.BLOCK, Kind.THROW, Kind.RETURN, Kind.AWAIT, Kind.UNARY, Kind.WITH):
             pending += [(each, at_most) for each in node.children]
+        elif node.kind == Kind.CALL and last_name(node) in _EXCUSES:
+            yield Skip(Skipped.SOMETIMES, node.line)
+        elif node.kind == Kind.CALL and last_name(node) == "cancel" and names(node) == ("Test", "cancel"):
+            yield Skip(at_most, node.line)
         elif node.kind == Kind.CALL and (when := _when(node)):
             chain = names(node)
             defines_a_test = node.children[-1].kind == Kind.LAMBDA and len(node.children) > 2

@@ -22,7 +22,8 @@ class Demand(NamedTuple):
     """One assertion. Its operands are spelt so that an expression's spelling holds those of its parts.
 
     `subjects` are the operands that are computed, and `constants` the rest. `sources` are the calls that the
-    operands' variables were assigned. `tolerance` is 0 for an exact one.
+    operands' variables were assigned, and the operands with their optionals not yet unwrapped. `tolerance` is 0 for
+    an exact one.
     """
 
     line: int
@@ -70,7 +71,7 @@ class Declarations(NamedTuple):
 def _outlines(module: Module) -> Iterator[Outline]:
     if not module.is_test and not any(Modifier.TEST in each.modifiers for each in module.definitions):
         return
-    tables = {each.name: each.value for each in module.variables}
+    variables = {each.name: each.value for each in module.variables}
     skips: dict[Definition | None, Skip] = {None: skip_of_module(module)}
     for each in module.definitions:
         skips[each] = max(skip_of(each, module), skips.get(each.owner, skips[None]))
@@ -79,7 +80,8 @@ def _outlines(module: Module) -> Iterator[Outline]:
         if not each.is_type and (is_test or (is_helper and (each.owner is None or each.owner.is_type))):
             nodes = list(each.body.walk())
             local = {n.children[0].text: n.children[-1] for n in nodes if n.kind in (Kind.ASSIGN, Kind.DECLARE)}
-            rows = list(_rows(each, nodes, ChainMap(local, tables)))
+            rows = list(_rows(each, nodes, ChainMap(local, variables)))
+            demands = [_demand(found, local, module.language) for found in _assertions(each, nodes, module)]
             yield Outline(
                 each.qualified,
                 each.name,
@@ -90,7 +92,7 @@ def _outlines(module: Module) -> Iterator[Outline]:
                 calls=tuple(sorted({last_name(node) for node in nodes if node.kind == Kind.CALL})),
                 terms=_terms([*nodes, *(node for row in rows for node in row.walk())]),
                 cases=tuple(tuple(node.text for node in row.walk() if node.kind in _TERMS) for row in rows),
-                packed_demands=tuple(tuple(_demand(found, local)) for found in _assertions(each, module)),
+                packed_demands=tuple(map(tuple, demands)),
                 remarked=_remarked(each, module),
             )
 
@@ -108,6 +110,8 @@ DECLARATIONS = Analysis(Declarations, _declarations, eager=False)
 _TERMS = frozenset({Kind.NAME, Kind.MEMBER, Kind.KEYWORD, Kind.STRING, Kind.NUMBER, Kind.BOOLEAN})
 _COMPUTED = frozenset({Kind.NAME, Kind.CALL})
 _CALLS = (Kind.CALL, Kind.AWAIT)
+_LINKS = (Kind.MEMBER, Kind.INDEX, *_CALLS)
+_UNWRAPS = vocabulary("require XCTUnwrap")
 _TABLES = vocabulary("parametrize each for expand ValueSource CsvSource Test case test_case TestCase")
 _MARGINS = vocabulary("abs rel delta atol rtol abs_tol rel_tol accuracy epsilon tolerance")
 _MARGIN_LAST = vocabulary("assertEquals assertArrayEquals InDelta InEpsilon closeTo within offset isWithin plusOrMinus")
@@ -133,7 +137,7 @@ def _remarked(test: Definition, module: Module) -> tuple[str, ...]:
     return tuple(sorted({name for name in re.findall(r"\w+", said) if len(words(name)) > 1}))
 
 
-def _rows(test: Definition, nodes: list[Node], tables: Mapping[str, Node]) -> Iterator[Node]:
+def _rows(test: Definition, nodes: list[Node], variables: Mapping[str, Node]) -> Iterator[Node]:
     """The cases that marks supply, and the items of the lists that the body loops over."""
     sources = [each.children[1] for each in nodes if each.kind == Kind.LOOP]
     for mark in test.decorators:
@@ -143,25 +147,53 @@ def _rows(test: Definition, nodes: list[Node], tables: Mapping[str, Node]) -> It
             sources += mark.children[2:3] if last_name(mark) == "parametrize" else mark.children[1:]
     for source in sources:
         table = source.children[0] if source.kind == Kind.KEYWORD else source
-        if table.kind == Kind.NAME:
-            table = tables.get(table.text, table)
+        if table.kind == Kind.NAME and table.text in variables:
+            table = variables[table.text]
+        elif test.owner and _is_own(table, test):
+            table = next((each.value for each in test.owner.fields if each.name == table.text), table)
         if table.kind in (Kind.LIST, Kind.MAP):
             yield from table.children
         elif table.kind == Kind.CALL and last_name(table) in ("listOf", "of", "asList", "vec"):
             yield from table.children[1:]
 
 
-def _assertions(test: Definition, module: Module) -> Iterator[Assertion]:
+def _is_own(table: Node, test: Definition) -> bool:
+    """Whether this may name a field of the test's suite."""
+    holders = ("Self", test.receiver, test.owner and test.owner.name)
+    return table.kind == Kind.NAME or (table.kind == Kind.MEMBER and table.children[0].text in holders)
+
+
+def _assertions(test: Definition, nodes: list[Node], module: Module) -> Iterable[Assertion]:
+    found = assertions_in(test.body, module)
+    if module.language == "kotlin":
+        return (_with_expected_error(each, module) for each in found)
+    if module.language == "swift":
+        statements = {each for node in nodes if node.kind == Kind.BLOCK for each in node.children}
+        return (_as_meant_in_swift(each, is_statement=each.node in statements) for each in found)
+    return found
+
+
+def _with_expected_error(found: Assertion, module: Module) -> Assertion:
     """The tree has no type arguments, and Kotlin names the expected error in one."""
-    for found in assertions_in(test.body, module):
-        error = None
-        if found.claim == Claim.RAISES and module.language == "kotlin":
-            line = "".join(module.text.split("\n", found.line)[found.line - 1 : found.line])
-            error = re.search(rf"{re.escape(found.name)}<(\w+)>", line)
-        yield found._replace(operands=[Node(Kind.NAME, error[1], 0, 0), *found.operands]) if error else found
+    if found.claim != Claim.RAISES:
+        return found
+    error = re.search(rf"{re.escape(found.name)}<(\w+)>", module.lines[found.line - 1])
+    return found._replace(operands=[Node(Kind.NAME, error[1], 0, 0), *found.operands]) if error else found
 
 
-def _demand(found: Assertion, local: Mapping[str, Node]) -> Demand:
+def _as_meant_in_swift(found: Assertion, *, is_statement: bool) -> Assertion:
+    """A `#require` whose value is used unwraps it. `isEmpty` is a question, which other languages ask by a call."""
+    if found.claim != Claim.TRUTHY or not found.operands:
+        return found
+    if found.name == "require" and not is_statement:
+        return found._replace(claim=Claim.NOT_NULL)
+    asked = found.operands[0]
+    if asked.kind == Kind.MEMBER and asked.text in ("isEmpty", "isZero"):
+        return found._replace(operands=[Node(Kind.CALL, "", asked.line, asked.end_line, [asked])])
+    return found
+
+
+def _demand(found: Assertion, local: Mapping[str, Node], language: str) -> Demand:
     subjects: list[str] = []
     constants: list[str] = []
     for operand in found.operands:
@@ -169,6 +201,8 @@ def _demand(found: Assertion, local: Mapping[str, Node]) -> Demand:
         (subjects if is_computed else constants).append(_spelling(operand))
     terms = _terms(node for operand in found.operands for node in operand.walk())
     sources = tuple(_spelling(local[name]) for name in terms if name in local and local[name].kind in _CALLS)
+    if language == "swift":
+        sources += tuple(filter(None, (_before_unwrapping(operand, local) for operand in found.operands)))
     tolerance = 0.0
     with contextlib.suppress(ValueError, OverflowError):
         tolerance = max(_tolerances(found), default=0.0)
@@ -179,6 +213,25 @@ def _demand(found: Assertion, local: Mapping[str, Node]) -> Demand:
 
 def _spelling(root: Node) -> str:
     return "".join(f"<{node.text or node.kind}/{len(node.children)}>" for node in root.walk())
+
+
+def _before_unwrapping(operand: Node, local: Mapping[str, Node]) -> str:
+    """The spelling of `cart.last.price` for `last.price` after `last = #require(cart.last)`. Empty if none is used."""
+    links: list[Node] = []
+    unwrapped: set[Node] = set()
+    while True:
+        call = local.get(operand.text, operand) if operand.kind == Kind.NAME else operand
+        if call.kind == Kind.CALL and len(call.children) > 1 and last_name(call) in _UNWRAPS and call not in unwrapped:
+            unwrapped.add(call)
+            operand = call.children[1]
+        elif operand.kind in _LINKS:
+            links.append(operand)
+            operand = operand.children[0]
+        else:
+            break
+    for link in reversed(links) if unwrapped else ():
+        operand = Node(link.kind, link.text, link.line, link.end_line, [operand, *link.children[1:]])
+    return _spelling(operand) if unwrapped else ""
 
 
 def _tolerances(found: Assertion) -> Iterator[float]:

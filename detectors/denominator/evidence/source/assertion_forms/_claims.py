@@ -91,6 +91,9 @@ def normal(node: Node, name: str, sense: Meaning, arguments: Sequence[Node], neg
 
 
 def of_condition(node: Node, name: str, condition: Node, negated: bool = False) -> Assertion:
+    # Swift's `await` may cover a whole condition.
+    if condition.kind == Kind.AWAIT and condition.children[0].kind in (Kind.COMPARE, Kind.UNARY):
+        condition = condition.children[0]
     while condition.kind == Kind.UNARY and condition.text == "not":
         condition, negated = condition.children[0], not negated
     if condition.kind == Kind.COMPARE:

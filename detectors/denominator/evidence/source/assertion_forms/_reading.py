@@ -189,8 +189,9 @@ def _of_chain(node: Node, module: Module) -> Assertion | None:
             arguments = arguments[is_handle:]
         return normal(node, name, meaning(name), arguments)
     if name in ("expect", "require") and module.language == "swift" and len(links) == 1 and arguments:
-        is_raising = arguments[0].kind == Kind.KEYWORD
-        return normal(node, name, Meaning(Claim.RAISES) if is_raising else Meaning(Claim.TRUTHY, 1), arguments)
+        if arguments[0].kind != Kind.KEYWORD:
+            return normal(node, name, Meaning(Claim.TRUTHY, 1), arguments)
+        return normal(node, name, Meaning(Claim.RAISES), arguments, last_name(arguments[0].children[0]) == "Never")
     if name == "expect" and module.language in _SCRIPTS and len(links) > 1:
         return Assertion(node, node.line, Claim.EQUAL, [receiver, *arguments], "expect")
     if module.language in ("java", "kotlin") and _verifies(links) and not _is_bare_verify(links, module):

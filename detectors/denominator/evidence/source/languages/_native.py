@@ -8,7 +8,7 @@ from denominator.evidence.source.languages._tree_sitter import Lowering, Raw, br
 from denominator.evidence.source.module import Variable
 from denominator.evidence.source.syntax import ABSENT, Kind, Node
 
-_LOGIC = {"&&": "and", "||": "or"}
+_OPERATORS = {"&&": "and", "||": "or", "is": "instanceof"}
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "===", "!==", "is"})
 
 
@@ -35,7 +35,7 @@ def wrapped(kind: str, text: str, *children: Node) -> Node:
 
 def infix(operator: str) -> tuple[str, str]:
     """The kind and text of a node for this operator."""
-    return (Kind.COMPARE, operator) if operator in _COMPARISONS else (Kind.BINARY, _LOGIC.get(operator, operator))
+    return Kind.COMPARE if operator in _COMPARISONS else Kind.BINARY, _OPERATORS.get(operator, operator)
 
 
 def parameter_names(parameters: Iterable[Variable], raw: Raw) -> Node:

@@ -136,7 +136,8 @@ def _chain(raw: Raw) -> Node:
         base, links = item.base, list(item.links)
         while base.type in _SUFFIXED:
             links.append(base)
-            base = base.children[0]
+            # The parentheses of a type, as in `(any Error).self`, have no node of their own.
+            base = base.named_children[0] if base.children[0].type == "(" else base.children[0]
         parts = [each for each in base.children if "comment" not in each.type] if base.type in _INFIX else []
         if len(parts) > 2:
             right = next((each for each in reversed(parts) if each.is_named), parts[-1])
