@@ -91,7 +91,14 @@ WRITES = {
         "this.STORE = this.STORE.filter((each) => each.id !== id);",
         "delete this.STORE[id];",
     ],
-    "js": ["STORE.delete(id);", "forget(STORE, id);", "wipe(STORE, id);", "[id].forEach(STORE.deleteById);"],
+    "js": [
+        "STORE.delete(id);",
+        "forget(STORE, id);",
+        "wipe(STORE, id);",
+        "[id].forEach(STORE.deleteById);",
+        "const { STORE: store } = openStores(); store.delete(id);",
+        "const { STORE: store = fallback, clock } = db; store.delete(id);",
+    ],
     "kt": [
         "with(STORE) { delete(id) }",
         "STORE.apply { delete(id) }",
@@ -169,6 +176,13 @@ def test_a_write_is_followed_to_its_store(suffix, body):
     [check] = checks(judge_handlers, project(suffix, body, "postsRepo"), handlers=declared(suffix))
     assert check.status == "fail"
     assert "posts" in check.message.partition("it writes to")[2]
+
+
+@pytest.mark.parametrize(("store", "status"), [("draftsRepo", "pass"), ("postsRepo", "fail")])
+def test_an_enclosing_function_may_rename_what_it_unpacks(store, status):
+    screen = "function Drafts() {\nconst { %s: store } = useStores();\nconst onDelete = (id) => store.delete(id);\n}"
+    found = verdicts(judge_handlers, {"app/drafts.js": screen % store}, handlers=declared("js"))
+    assert found == [f"{status} handler-misses-target"]
 
 
 def test_a_target_may_start_with_a_go_receiver():

@@ -30,6 +30,10 @@ def script(body):
     return {"price.test.js": f"test('adds', async (t) => {{\n{body}\n}});\n"}
 
 
+def python(body):
+    return {"test_price.py": "def test_adds():\n    " + body.replace("\n", "\n    ") + "\n"}
+
+
 REFUSES = "try { total(-1); t.assert.fail(); } catch (e) { t.assert.ok(true); }"
 LISTENS = "cart.on('add', () => { t.assert.ok(true); });\ncart.add(1);"
 
@@ -57,10 +61,28 @@ LISTENS = "cart.on('add', () => { t.assert.ok(true); });\ncart.add(1);"
         (kotlin("rule.onNode(button).performClick()"), ["fail no-assertion"]),
         (kotlin("payment.capture()"), ["fail no-assertion"]),
         (kotlin("total(1)", marks="@[Slow Test]"), ["fail no-assertion"]),
+        (kotlin("assertTrue(cart?.isEmpty() ?: true)"), []),
+        (kotlin("assertTrue(cart.isEmpty() || true)"), ["fail always-true"]),
+        (script("assert.ok(cart.isOpen ?? true);"), []),
+        (kotlin('assertTrue("adds up") { total(1) == 3 }'), []),
+        (kotlin('assertTrue(true) { "adds up" }'), ["fail always-true"]),
+        (python("with not_raises(KeyError):\n    cart.load()\n    assert done"), []),
+        (python("with raises(KeyError):\n    cart.load()\n    assert done"), ["fail unreachable-assertion"]),
+        (python("export()\nassert_exists('out.csv')"), []),
+        (script("await assertOk('/cart');"), []),
+        (script("assert.ok('/cart');"), ["fail always-true"]),
+        (python("self.assertTrue('out.csv')"), ["fail always-true"]),
     ],
 )
 def test_ways_to_check(files, expected):
     assert judged(files) == expected
+
+
+def test_a_default_does_not_decide_a_condition():
+    skip = "test.skip(settings.slow %s true);\nexpect(total(1)).toBe(3);"
+    base = script("expect(total(1)).toBe(3);")
+    assert moved(base, script(skip % "??")) == "warn test-skipped"
+    assert moved(base, script(skip % "||")) == "fail test-skipped"
 
 
 def test_annotations_may_share_brackets():

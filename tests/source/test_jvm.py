@@ -42,7 +42,7 @@ def marked(module, modifier):
         ("f { return@f }", "(call f (lambda (list) (block (return _))))"),
         ("f(repo::save, ::g)", "(call f (member save repo) g)"),
         ("x shouldBe y", "(call (member shouldBe x) y)"),
-        ("val v: T? = a ?: return", "(declare v T (binary or a (return _)))"),
+        ("val v: T? = a ?: return", "(declare v T (binary ?? a (return _)))"),
         ("val (a, b) = c", "(declare (list tuple a b) _ c)"),
         ("this.a[0].b += 1; i--", "(assign += (member b (index (member a this) 0)) 1) (assign -= i 1)"),
         ("!a && b !in c", "(binary and (unary not a) (compare not in b c))"),

@@ -93,9 +93,16 @@ def test_a_statement_may_switch_a_test_off(body, expected):
     assert moved(swift(), swift(body)) == expected
 
 
-@pytest.mark.parametrize(("error", "expected"), [("Never", []), ("Empty", ["fail unreachable-assertion"])])
-def test_a_block_that_never_throws_runs_to_its_end(error, expected):
-    assert verdicts(judge_flaws, swift(f"#expect(throws: {error}.self) {{\ntry cart.pay()\n{EXACT}\n}}")) == expected
+@pytest.mark.parametrize(
+    ("outcome", "expected"),
+    [
+        ("throws: Never.self", []),
+        ("processExitsWith: .success", []),
+        ("throws: Empty.self", ["fail unreachable-assertion"]),
+    ],
+)
+def test_a_block_that_need_not_throw_runs_to_its_end(outcome, expected):
+    assert verdicts(judge_flaws, swift(f"#expect({outcome}) {{\ntry cart.pay()\n{EXACT}\n}}")) == expected
 
 
 ROWS = '("tea", 3), ("coffee", 4), ("cocoa", 5)'

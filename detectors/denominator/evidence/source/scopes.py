@@ -87,7 +87,7 @@ class Scope:
             return self._result(node)
         if node.kind in (Kind.INDEX, Kind.AWAIT, Kind.KEYWORD) or (node.kind == Kind.UNARY and node.text in _BORROWS):
             return self.places(node.children[0])
-        if node.kind == Kind.IF or (node.kind == Kind.BINARY and node.text in ("or", "??", "?:")):
+        if node.kind == Kind.IF or (node.kind == Kind.BINARY and node.text in ("or", "??")):
             return [place for each in node.children[node.kind == Kind.IF :] for place in self.places(each)]
         if node.kind == Kind.BLOCK and node.children:
             return self.places(node.children[-1])
@@ -155,7 +155,7 @@ class Scope:
                     target, value = each.children[0], each.children[-1]
                     if target.kind == Kind.NAME and target.text == name:
                         yield names(value)
-                    for pair in target.children if target.kind == Kind.MAP else ():
+                    for pair in target.children if target.kind == Kind.LIST else ():
                         if pair.kind == Kind.PAIR and pair.children[1].text == name:
                             yield (*names(value), pair.children[0].text)
 

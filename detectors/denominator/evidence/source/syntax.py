@@ -31,7 +31,7 @@ class Kind:
     PAIR: Final = "pair"  # ; key, value
     COMPREHENSION: Final = "comprehension"  # ; *LOOPs (whose bodies hold the filters), element
     UNARY: Final = "unary"  # the operator, negation as `not`; operand
-    BINARY: Final = "binary"  # the operator, logic as `and` and `or`; *operands, two or more
+    BINARY: Final = "binary"  # the operator, logic as `and` and `or`, a default as `??`; *operands, two or more
     COMPARE: Final = "compare"  # the operator (`==`, `<`, `in`, `is not`), a chain's joined by commas; *operands
     AWAIT: Final = "await"  # ; value
     LAMBDA: Final = "lambda"  # ; LIST of the parameters' NAMEs, BLOCK. An expression body is a RETURN

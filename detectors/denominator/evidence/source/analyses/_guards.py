@@ -44,7 +44,7 @@ def asks_presence(test: Node, parameters: Container[str], *, when_present: bool,
         return False
     if test.kind == Kind.UNARY and test.text == "not":
         return asks_presence(test.children[0], parameters, when_present=not when_present, depth=depth + 1)
-    if test.kind == Kind.BINARY and test.text in ("and", "or"):
+    if test.kind == Kind.BINARY and test.text in ("and", "or", "??"):
         parts = test.children
         return all(asks_presence(each, parameters, when_present=when_present, depth=depth + 1) for each in parts)
     if test.kind == Kind.COMPARE:

@@ -163,7 +163,7 @@ def _computes(function: Definition) -> bool:
     """Whether it has a loop or some arithmetic, or returns a call's result. A table of literals has none."""
     for node in function.body.walk(closed=(Kind.THROW,)):
         if node.kind in (Kind.LOOP, Kind.COMPREHENSION) or (
-            node.kind == Kind.BINARY and node.text not in ("and", "or")
+            node.kind == Kind.BINARY and node.text not in ("and", "or", "??")
         ):
             return True
         if node.kind == Kind.CALL and last_name(node) not in _WRAPPERS | _EQUALS:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from denominator.evidence.source.assertion_forms._claims import Assertion, Claim, Meaning, meaning, normal, of_condition
 from denominator.evidence.source.module import Module
 from denominator.evidence.source.syntax import LONGEST_CHAIN, Kind, Node, last_name, names
-from denominator.evidence.source.words import vocabulary
+from denominator.evidence.source.words import vocabulary, words
 from denominator.patterns import regex
 
 # One step of a chain: its name, and its arguments if it is called.
@@ -108,7 +108,8 @@ _NEEDS_A_CALL = regex(
     r"to[A-Z]\w+|to|not|be|have|deep|resolves|rejects|equals?|eql|eq|includes?|contains?|throws?|match|above|below"
 )
 _NOT_MATCHERS = vocabulary("as describedAs withFailMessage overridingErrorMessage usingRecursiveComparison that equals")
-_MESSAGE_FIRST = (Kind.STRING, Kind.TEMPLATE)
+_TEXTS = (Kind.STRING, Kind.TEMPLATE)
+_LOOKUPS = vocabulary("exist exists defined ok")
 
 
 @lru_cache(maxsize=8192)
@@ -131,14 +132,22 @@ def _direct(node: Node, name: str, arguments: Sequence[Node], module: Module) ->
         arguments = [each for each in arguments if each.text not in ("file", "line") or each.kind != Kind.KEYWORD]
     if sense.claim == Claim.CALLED and (callee := node.children[0]).kind == Kind.MEMBER:
         arguments = [callee.children[0], *arguments]
+    elif sense.arity == 1 and arguments and arguments[0].kind in _TEXTS and _text_is_no_operand(name, arguments):
+        sense = Meaning(Claim.OTHER)
     elif module.language in ("java", "kotlin") and len(arguments) == sense.arity + 1 > 1:
         # JUnit 4 puts the message first, and JUnit 5 last.
-        is_first = arguments[0].kind in _MESSAGE_FIRST and arguments[-1].kind != Kind.LAMBDA
-        if is_first and (arguments[-1].kind not in _MESSAGE_FIRST or "org.junit.Assert" in module.text):
+        is_first = arguments[0].kind in _TEXTS and arguments[-1].kind != Kind.LAMBDA
+        if is_first and (arguments[-1].kind not in _TEXTS or "org.junit.Assert" in module.text):
             arguments = [*arguments[1:], arguments[0]]
     elif module.language == "kotlin" and sense.arity == 1 and arguments and arguments[0].kind == Kind.LAMBDA:
         sense = Meaning(Claim.OTHER)
     return normal(node, name, sense, arguments)
+
+
+def _text_is_no_operand(name: str, arguments: Sequence[Node]) -> bool:
+    """It is a helper's address in `assertExists("out.csv")`, and the message in Kotlin's `assertTrue("why") { … }`."""
+    said = words(name)
+    return not _LOOKUPS.isdisjoint(said) or (said[-1] in ("true", "false") and arguments[-1].kind == Kind.LAMBDA)
 
 
 def _links(node: Node) -> list[_Link]:
@@ -191,6 +200,8 @@ def _of_chain(node: Node, module: Module) -> Assertion | None:
     if name in ("expect", "require") and module.language == "swift" and len(links) == 1 and arguments:
         if arguments[0].kind != Kind.KEYWORD:
             return normal(node, name, Meaning(Claim.TRUTHY, 1), arguments)
+        if arguments[0].text != "throws":
+            return normal(node, name, Meaning(Claim.OTHER), arguments)
         return normal(node, name, Meaning(Claim.RAISES), arguments, last_name(arguments[0].children[0]) == "Never")
     if name == "expect" and module.language in _SCRIPTS and len(links) > 1:
         return Assertion(node, node.line, Claim.EQUAL, [receiver, *arguments], "expect")

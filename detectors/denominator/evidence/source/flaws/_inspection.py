@@ -264,7 +264,7 @@ class _Inspection:
             elif names_an_assertion(name) or "raises" in name or "warn" in name:
                 self._has_asserted, place = True, _Place.EXPECTING
                 self._sound.add(Claim.RAISES)
-                if "raises" in name.lower():
+                if "raises" in name.lower() and {"not", "no", "never"}.isdisjoint(words(name)):
                     self._note(_control.after_the_raise(resource, block, self._module))
         return place
 

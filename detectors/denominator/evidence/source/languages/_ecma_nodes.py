@@ -12,7 +12,7 @@ from denominator.evidence.source.syntax import ABSENT, Kind, Node
 _Expand = Callable[[Raw], Sequence[Node]]
 
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "in", "instanceof"})
-_OPERATORS = {"===": "==", "!==": "!=", "&&": "and", "||": "or", "??": "or", "!": "not"}
+_OPERATORS = {"===": "==", "!==": "!=", "&&": "and", "||": "or", "!": "not"}
 _DECLARATIONS = frozenset({"lexical_declaration", "variable_declaration"})
 _TRANSPARENT = _DECLARATIONS | {"expression_statement", "ambient_declaration", "sequence_expression", "else_clause"}
 _IDLE = frozenset({"empty_statement", "string", "hash_bang_line", "decorator", "statement_identifier"})
@@ -165,7 +165,18 @@ def _definition_parts(raw: Raw) -> list[Node]:
 
 
 def _declared(raw: Raw) -> list[Node]:
-    return [lower(shapes.name_of(raw)), lower(part(raw, "type")), lower(part(raw, "value"))]
+    name = shapes.name_of(raw)
+    target = branch(Kind.LIST, "tuple", name, _unpacked) if name and name.type == "object_pattern" else lower(name)
+    return [target, lower(part(raw, "type")), lower(part(raw, "value"))]
+
+
+def _unpacked(pattern: Raw) -> list[Node]:
+    """The names that a pattern binds. One that differs from its key, as in `{ drafts: store }`, is a PAIR with it."""
+    found = []
+    for each in named(pattern):
+        for name in map(_name, shapes.bound_names(each)):
+            found.append(leaf(Kind.PAIR, "", each, [_key(each), name]) if each.type == "pair_pattern" else name)
+    return found
 
 
 def _if(raw: Raw) -> list[Node]:

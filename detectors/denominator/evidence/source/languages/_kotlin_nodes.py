@@ -25,7 +25,7 @@ from denominator.evidence.source.syntax import ABSENT, Kind, Node
 
 TYPES = ("class_declaration", "object_declaration", "companion_object", "object_literal")
 
-_OPERATORS = {"&&": "and", "||": "or", "?:": "or", "===": "is", "!==": "is not"}
+_OPERATORS = {"&&": "and", "||": "or", "?:": "??", "===": "is", "!==": "is not"}
 _CHECKS = {"is": "instanceof", "!is": "not instanceof", "in": "in", "!in": "not in"}
 _COLLECTIONS = {
     **dict.fromkeys(("listOf", "mutableListOf", "emptyList", "arrayOf", "emptyArray"), "list"),
