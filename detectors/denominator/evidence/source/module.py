@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Final, NamedTuple
@@ -109,6 +109,22 @@ class Definition:
     receiver: str = ""
     parameters: Sequence[Variable] = ()
     returns: Node = ABSENT
+
+    @property
+    def is_local(self) -> bool:
+        """Whether a function encloses it."""
+        return any(not each.is_type for each in self.outwards() if each is not self)
+
+    def is_under(self, *modifiers: str) -> bool:
+        """Whether it, or something that encloses it, has one of these."""
+        return any(not each.modifiers.isdisjoint(modifiers) for each in self.outwards())
+
+    def outwards(self) -> Iterator[Definition]:
+        """This definition, then what encloses it."""
+        definition: Definition | None = self
+        while definition:
+            yield definition
+            definition = definition.owner
 
 
 @dataclass(eq=False)

@@ -18,7 +18,7 @@ SEE_THROUGH = vocabulary(
     "map_err unwrap_or_else also apply takeIf transaction $transaction begin Begin BeginTx WithContext withLock"
 )
 _IMPLICIT_RECEIVER = vocabulary("kotlin java swift")
-_BORROWS = frozenset({"&", "&mut", "& mut", "*", "try", "try?", "try!", "?"})
+_ATTEMPTS = ("try?", "?")
 _MOST_ALTERNATIVES = 16
 
 
@@ -44,7 +44,13 @@ class Scope:
         return self.function.module.language
 
     def is_receiver(self, name: str) -> bool:
-        known = {"this", "self", "Self", "super", *(each.receiver for each in self._enclosing() if each.receiver)}
+        known = {
+            "this",
+            "self",
+            "Self",
+            "super",
+            *(each.receiver for each in self.function.definition.outwards() if each.receiver),
+        }
         return name in known and name not in self.locals
 
     def is_shared(self, name: str) -> bool:
@@ -85,7 +91,7 @@ class Scope:
             return found
         if node.kind == Kind.CALL:
             return self._result(node)
-        if node.kind in (Kind.INDEX, Kind.AWAIT, Kind.KEYWORD) or (node.kind == Kind.UNARY and node.text in _BORROWS):
+        if node.kind in (Kind.INDEX, Kind.AWAIT, Kind.KEYWORD) or (node.kind == Kind.UNARY and node.text in _ATTEMPTS):
             return self.places(node.children[0])
         if node.kind == Kind.IF or (node.kind == Kind.BINARY and node.text in ("or", "??")):
             return [place for each in node.children[node.kind == Kind.IF :] for place in self.places(each)]
@@ -107,7 +113,7 @@ class Scope:
             return None
         is_own = len(chain) == 2 and (self.is_receiver(chain[0]) or not chain[0])
         found: list[Symbol] = []
-        for outer in self._enclosing() if len(chain) == 1 else ():
+        for outer in self.function.definition.outwards() if len(chain) == 1 else ():
             if not outer.is_type:
                 found += [Symbol(module, each) for each in module.named(f"{outer.qualified}.{chain[0]}")[-1:]]
         if self.kind and (is_own or (len(chain) == 1 and self.language in _IMPLICIT_RECEIVER)):
@@ -148,7 +154,7 @@ class Scope:
 
     def _outer_values(self, name: str) -> Iterator[tuple[str, ...]]:
         """What an enclosing function, or else the file, sets a name to."""
-        bodies = [each.body for each in islice(self._enclosing(), 1, None) if not each.is_type]
+        bodies = [each.body for each in islice(self.function.definition.outwards(), 1, None) if not each.is_type]
         for body in [*bodies, self.function.module.body]:
             for each in reversed(body.children):
                 if each.kind in (Kind.ASSIGN, Kind.DECLARE):
@@ -187,13 +193,6 @@ class Scope:
 
     def _fields(self) -> Sequence[Variable]:
         return self.symbols.fields(self.kind) if self.kind else ()
-
-    def _enclosing(self) -> Iterator[Definition]:
-        """The function, then what encloses it."""
-        definition: Definition | None = self.function.definition
-        while definition:
-            yield definition
-            definition = definition.owner
 
 
 def _named(place: Place, name: str) -> Place:

@@ -109,8 +109,6 @@ def says_success(value: Node) -> bool:
         return value.text == "tuple" and any(map(says_success, value.children[:1]))
     if value.kind in (Kind.PAIR, Kind.KEYWORD):
         return _is_good_verdict(value.text or value.children[0].text, value.children[-1])
-    if value.kind == Kind.BINARY and value.text == "to":
-        return _is_good_verdict(value.children[0].text, value.children[-1])
     if value.kind == Kind.CALL:
         return _call_says_success(value)
     if value.kind == Kind.MAP:

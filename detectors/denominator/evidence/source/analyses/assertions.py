@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from denominator.evidence.source.analysis import Analysis
 from denominator.evidence.source.assertion_forms import assertion_of
-from denominator.evidence.source.flaws import is_switched_off, source_of
+from denominator.evidence.source.flaws import source_of
 from denominator.evidence.source.module import Definition, Modifier, Module
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
 from denominator.evidence.source.words import vocabulary, words
@@ -68,7 +68,8 @@ _CLUES = {
 
 def _find(module: Module) -> Iterator[Routine]:
     for function in module.definitions if module.is_test or module.language == "rust" else ():
-        if function.is_type or not _is_reachable(function):
+        # What is defined inside a function counts as part of that function.
+        if function.is_type or function.is_local:
             continue
         if not module.is_test and function.modifiers.isdisjoint((Modifier.TEST, Modifier.TEST_ONLY)):
             continue
@@ -107,14 +108,6 @@ def _compares_a_picture(name: str, module: Module) -> bool:
     """Screenshot libraries on the JVM call it capturing, and compare with the recorded picture as they do."""
     is_capture = name.startswith("capture") and module.language in ("kotlin", "java")
     return is_capture and ("Robo" in name or not _PICTURES.isdisjoint(words(module.path)))
-
-
-def _is_reachable(function: Definition) -> bool:
-    """What is defined inside a function counts as part of that function."""
-    owner = function.owner
-    while owner and owner.is_type:
-        owner = owner.owner
-    return owner is None
 
 
 def _ends_in_plain_assertion(function: Definition, module: Module) -> bool:
@@ -172,7 +165,8 @@ def _examined(module: Module, function: Definition, routine: Routine) -> Routine
         calls=tuple(sorted(calls)),
         decorators=tuple(text for decorator in decorators for text in _name_and_strings(decorator)),
         bases=tuple(last_name(base) for base in (function.owner.bases if function.owner else ())),
-        always_skips=is_switched_off(function) or any(last_name(each) in _SKIPS for each in function.body.children),
+        always_skips=function.is_under(Modifier.SKIPPED)
+        or any(last_name(each) in _SKIPS for each in function.body.children),
         doc=function.doc,
         remarks=" ".join(comment.text for comment in module.comments if comment.line in span),
     )

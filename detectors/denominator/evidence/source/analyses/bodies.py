@@ -74,7 +74,7 @@ def _hollow_functions(module: Module) -> Iterator[HollowFunction]:
         if function.is_type or function.end_line - function.line > _MOST_LINES or _needs_no_body(function):
             continue
         body = Idleness(function, module.language)
-        if not body.outcome or _is_for_tests(function):
+        if not body.outcome or function.is_under(Modifier.TEST_ONLY, Modifier.TEST):
             continue
         remarks = _remarks(module, function, lines)
         yield HollowFunction(
@@ -87,7 +87,7 @@ def _hollow_functions(module: Module) -> Iterator[HollowFunction]:
             fields=field_names(body.ending),
             has_parameters=bool(function.parameters),
             is_method=bool(function.receiver or (function.owner and function.owner.is_type)),
-            is_local=_is_local(function),
+            is_local=function.is_local,
             is_route=function in routes,
             is_open=bool(_OPEN.search(lines[function.line - 1])),
             decorators=tuple(map(last_name, function.decorators)),
@@ -101,7 +101,7 @@ def _hollow_functions(module: Module) -> Iterator[HollowFunction]:
 
 def _types(module: Module) -> Iterator[TypeOutline]:
     for each in module.definitions if is_production_path(module.path) else ():
-        if each.is_type and not _is_for_tests(each):
+        if each.is_type and not each.is_under(Modifier.TEST_ONLY, Modifier.TEST):
             methods = tuple(
                 member.name
                 for member in module.members(each)
@@ -110,7 +110,7 @@ def _types(module: Module) -> Iterator[TypeOutline]:
             bases = tuple(map(last_name, each.bases))
             is_interface = bool(each.modifiers & {Modifier.INTERFACE, Modifier.ABSTRACT})
             yield TypeOutline(
-                each.qualified, each.line, each.end_line, bases, methods, is_interface, _is_local(each), each.doc[:400]
+                each.qualified, each.line, each.end_line, bases, methods, is_interface, each.is_local, each.doc[:400]
             )
 
 
@@ -156,16 +156,3 @@ def _comments_until(module: Module, line: int) -> int:
 def _needs_no_body(function: Definition) -> bool:
     in_interface = function.owner is not None and Modifier.INTERFACE in function.owner.modifiers
     return in_interface or Modifier.ABSTRACT in function.modifiers
-
-
-def _is_for_tests(definition: Definition | None) -> bool:
-    while definition and definition.modifiers.isdisjoint((Modifier.TEST_ONLY, Modifier.TEST)):
-        definition = definition.owner
-    return definition is not None
-
-
-def _is_local(definition: Definition) -> bool:
-    owner = definition.owner
-    while owner and owner.is_type:
-        owner = owner.owner
-    return owner is not None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from denominator.evidence.source.analysis import Analysis
-from denominator.evidence.source.flaws import Flaw, flaws_of, flaws_of_suites, is_switched_off
+from denominator.evidence.source.flaws import Flaw, flaws_of, flaws_of_suites
 from denominator.evidence.source.module import Modifier, Module
 
 
@@ -17,7 +17,7 @@ def _find(module: Module) -> Iterator[Flaw]:
     yield from of_suites
     reported = {flaw.line for flaw in of_suites}
     for test in tests:
-        if test.line not in reported and not is_switched_off(test):
+        if test.line not in reported and not test.is_under(Modifier.SKIPPED):
             yield from flaws_of(test, module)
 
 

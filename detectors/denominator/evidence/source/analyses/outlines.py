@@ -249,7 +249,7 @@ def _tolerances(found: Assertion) -> Iterator[float]:
             digits = _figure(given[0]) if given and given[0].kind == Kind.NUMBER else 2 if name == "toBeCloseTo" else 7
             if not any(each.text == "places" for each in given):
                 yield 10.0**-digits
-        elif node.kind in (Kind.CALL, Kind.BINARY) and name in _MARGIN_LAST:
+        elif node.kind == Kind.CALL and name in _MARGIN_LAST:
             is_plain = name.startswith("assert") and (len(node.children) < 4 or node.children[1].kind == Kind.STRING)
             if not is_plain and node.children[-1].kind == Kind.NUMBER:
                 yield _figure(node.children[-1])

@@ -48,8 +48,6 @@ def assertion_of(node: Node, module: Module) -> Assertion | None:
         return of_condition(
             node, "expect", Node(kind, node.text, node.line, node.end_line, [*opening.children[-1:], *expected])
         )
-    if kind == Kind.BINARY and node.text.startswith("should"):
-        return _matched(node, node.children[0], [(node.text, node.children[1:], node)])
     return None
 
 
@@ -163,7 +161,7 @@ def _links(node: Node) -> list[_Link]:
         elif node.kind != Kind.AWAIT:
             break
         node = node.children[0]
-    found.append((node.text.lstrip("#") if node.kind == Kind.NAME else "", arguments, node))
+    found.append((node.text if node.kind == Kind.NAME else "", arguments, node))
     return found[::-1]
 
 

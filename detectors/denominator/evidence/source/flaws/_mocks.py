@@ -65,8 +65,6 @@ def _stubs(target: tuple[str, ...], value: Node) -> Iterator[Stub]:
         for pair in value.children:
             if pair.kind == Kind.PAIR and pair.children[1].kind == Kind.CALL:
                 yield from _stubs((*target, pair.children[0].text), pair.children[1])
-    elif value.kind == Kind.BINARY and value.text == "returns":
-        yield _mocked(value.children[0]), value.children[1]
     elif value.kind == Kind.CALL and len(value.children) > 1:
         callee, first, *rest = value.children
         name = last_name(callee)

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Final, NamedTuple
 
 from denominator.evidence.source.assertion_forms import assertions_in
-from denominator.evidence.source.module import Definition, Modifier, Module
+from denominator.evidence.source.module import Definition, Module
 from denominator.evidence.source.syntax import Kind, Node
 from denominator.evidence.source.words import words
 from denominator.patterns import regex
@@ -41,13 +41,6 @@ class Flaw(NamedTuple):
 
 def says_nothing_is_raised(text: str) -> bool:
     return bool(_NOTHING_RAISED.search(" ".join(words(text))))
-
-
-def is_switched_off(test: Definition) -> bool:
-    scope: Definition | None = test
-    while scope and Modifier.SKIPPED not in scope.modifiers:
-        scope = scope.owner
-    return scope is not None
 
 
 def opening_of(node: Node, module: Module) -> str:

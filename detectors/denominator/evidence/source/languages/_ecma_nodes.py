@@ -6,7 +6,16 @@ from collections.abc import Callable, Iterable, Sequence
 
 from denominator.evidence.source.languages import _ecma_shapes as shapes
 from denominator.evidence.source.languages._ecma_shapes import bare, part, spelling
-from denominator.evidence.source.languages._tree_sitter import Lowerer, Lowering, Raw, branch, leaf, named, text_of
+from denominator.evidence.source.languages._tree_sitter import (
+    Lowerer,
+    Lowering,
+    Raw,
+    branch,
+    lazily,
+    leaf,
+    named,
+    text_of,
+)
 from denominator.evidence.source.syntax import ABSENT, Kind, Node
 
 _Expand = Callable[[Raw], Sequence[Node]]
@@ -72,10 +81,6 @@ def _picked(declarator: Raw) -> list[Node]:
         value = leaf(Kind.MEMBER, spelling(part(each, "key") or each), each, [lower(source)])
         found.append(leaf(Kind.DECLARE, "", each, [lower(target), ABSENT, value]))
     return found
-
-
-def _as(kind: str, expand: _Expand, text: str = "") -> Lowering:
-    return lambda raw: branch(kind, text, raw, expand)
 
 
 def _fields(*names: str) -> _Expand:
@@ -267,45 +272,45 @@ lower: Lowerer = Lowerer(
         ),
         "template_string": _template,
         "member_expression": _member("object", "property"),
-        "subscript_expression": _as(Kind.INDEX, _fields("object", "index")),
+        "subscript_expression": lazily(Kind.INDEX, _fields("object", "index")),
         **dict.fromkeys(("call_expression", "new_expression"), _call),
-        "spread_element": _as(Kind.SPREAD, _only, "*"),
-        "array": _as(Kind.LIST, _parts, "list"),
-        "object": _as(Kind.MAP, lambda raw: [_entry(each) for each in named(raw)]),
+        "spread_element": lazily(Kind.SPREAD, _only, "*"),
+        "array": lazily(Kind.LIST, _parts, "list"),
+        "object": lazily(Kind.MAP, lambda raw: [_entry(each) for each in named(raw)]),
         **dict.fromkeys(
             ("object_pattern", "array_pattern"),
-            _as(Kind.LIST, lambda raw: [_name(each) for each in shapes.bound_names(raw)] or _parts(raw), "tuple"),
+            lazily(Kind.LIST, lambda raw: [_name(each) for each in shapes.bound_names(raw)] or _parts(raw), "tuple"),
         ),
         "unary_expression": _unary,
         "binary_expression": _binary,
         "update_expression": _update,
-        "await_expression": _as(Kind.AWAIT, _only),
-        "yield_expression": _as(Kind.YIELD, _only),
-        "ternary_expression": _as(Kind.IF, _fields("condition", "consequence", "alternative")),
-        "assignment_expression": _as(Kind.ASSIGN, _SIDES, "="),
+        "await_expression": lazily(Kind.AWAIT, _only),
+        "yield_expression": lazily(Kind.YIELD, _only),
+        "ternary_expression": lazily(Kind.IF, _fields("condition", "consequence", "alternative")),
+        "assignment_expression": lazily(Kind.ASSIGN, _SIDES, "="),
         "augmented_assignment_expression": lambda raw: branch(Kind.ASSIGN, _operator(raw), raw, _SIDES),
-        **dict.fromkeys(shapes.FUNCTION_VALUES, _as(Kind.LAMBDA, _function)),
+        **dict.fromkeys(shapes.FUNCTION_VALUES, lazily(Kind.LAMBDA, _function)),
         **dict.fromkeys((*shapes.FUNCTION_STATEMENTS, *shapes.METHODS, *shapes.TYPES, "class"), _definition),
-        **dict.fromkeys((*shapes.FIELDS, "variable_declarator", "enum_assignment"), _as(Kind.DECLARE, _declared)),
+        **dict.fromkeys((*shapes.FIELDS, "variable_declarator", "enum_assignment"), lazily(Kind.DECLARE, _declared)),
         "statement_block": block,
-        "return_statement": _as(Kind.RETURN, _only),
-        "throw_statement": _as(Kind.THROW, _only),
-        "if_statement": _as(Kind.IF, _if),
-        "switch_statement": _as(Kind.SWITCH, _switch),
-        "for_statement": _as(Kind.LOOP, _for, "for"),
-        "for_in_statement": _as(Kind.LOOP, _for_each, "for"),
-        **dict.fromkeys(("while_statement", "do_statement"), _as(Kind.LOOP, _while, "while")),
+        "return_statement": lazily(Kind.RETURN, _only),
+        "throw_statement": lazily(Kind.THROW, _only),
+        "if_statement": lazily(Kind.IF, _if),
+        "switch_statement": lazily(Kind.SWITCH, _switch),
+        "for_statement": lazily(Kind.LOOP, _for, "for"),
+        "for_in_statement": lazily(Kind.LOOP, _for_each, "for"),
+        **dict.fromkeys(("while_statement", "do_statement"), lazily(Kind.LOOP, _while, "while")),
         "break_statement": lambda raw: leaf(Kind.JUMP, "break", raw),
         "continue_statement": lambda raw: leaf(Kind.JUMP, "continue", raw),
-        "try_statement": _as(Kind.TRY, _try),
+        "try_statement": lazily(Kind.TRY, _try),
         "import_statement": lambda raw: leaf(Kind.IMPORT, spelling(raw.child_by_field_name("source")), raw),
         "export_statement": _export,
-        **dict.fromkeys(("jsx_element", "jsx_self_closing_element"), _as(Kind.CALL, _element)),
+        **dict.fromkeys(("jsx_element", "jsx_self_closing_element"), lazily(Kind.CALL, _element)),
         "jsx_attribute": _attribute,
         "jsx_text": lambda raw: leaf(Kind.STRING, " ".join(text_of(raw).split()), raw),
         "predefined_type": lambda raw: leaf(Kind.NULL, "", raw) if raw.text == b"void" else _name(raw),
         "nested_type_identifier": _member("module", "name"),
-        "generic_type": _as(Kind.INDEX, _fields("name", "type_arguments")),
+        "generic_type": lazily(Kind.INDEX, _fields("name", "type_arguments")),
         "type_arguments": lambda raw: (
             _only(raw)[0] if raw.named_child_count == 1 else branch(Kind.LIST, "tuple", raw, _parts)
         ),

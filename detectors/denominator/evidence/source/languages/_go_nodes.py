@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from denominator.evidence.source.languages._native import (
+from denominator.evidence.source.languages._native import infix, parameter_names, pointee
+from denominator.evidence.source.languages._tree_sitter import (
+    Lowerer,
+    Raw,
+    branch,
     child_of_type,
     field_text,
-    infix,
     lazily,
-    parameter_names,
-    pointee,
+    leaf,
+    named,
+    text_of,
     verbatim,
 )
-from denominator.evidence.source.languages._tree_sitter import Lowerer, Raw, branch, leaf, named, text_of
 from denominator.evidence.source.module import Variable
 from denominator.evidence.source.syntax import ABSENT, Kind, Node
 

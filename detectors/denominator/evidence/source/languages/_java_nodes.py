@@ -5,7 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from denominator.evidence.source.languages import _jvm
-from denominator.evidence.source.languages._tree_sitter import Lowerer, Lowering, Raw, branch, leaf, named, text_of
+from denominator.evidence.source.languages._tree_sitter import (
+    Lowerer,
+    Raw,
+    branch,
+    child_of_type,
+    lazily,
+    leaf,
+    named,
+    text_of,
+    verbatim,
+)
 from denominator.evidence.source.module import Variable
 from denominator.evidence.source.syntax import ABSENT, Kind, Node
 
@@ -35,7 +45,7 @@ def members(body: Raw | None) -> list[Raw]:
 
 def body_of(raw: Raw) -> Raw | None:
     if raw.type == "object_creation_expression":
-        return _child(raw, "class_body")
+        return child_of_type(raw, "class_body")
     return raw.child_by_field_name("body")
 
 
@@ -75,11 +85,7 @@ def bases(raw: Raw) -> list[Node]:
     if raw.type == "object_creation_expression":
         return [_field(raw, "type")]
     clauses = [each for each in raw.children if each.type in ("superclass", "super_interfaces", "extends_interfaces")]
-    return [lower(base) for clause in clauses for base in named(_child(clause, "type_list") or clause)]
-
-
-def _child(raw: Raw, kind: str) -> Raw | None:
-    return next((child for child in raw.children if child.type == kind), None)
+    return [lower(base) for clause in clauses for base in named(child_of_type(clause, "type_list") or clause)]
 
 
 def _field(raw: Raw, name: str) -> Node:
@@ -137,7 +143,7 @@ def _operation(raw: Raw) -> Node:
 
 
 def _update(raw: Raw) -> Node:
-    operator = "+=" if _child(raw, "++") else "-="
+    operator = "+=" if child_of_type(raw, "++") else "-="
     return branch(Kind.ASSIGN, operator, raw, lambda raw: [*lower.parts(raw), leaf(Kind.NUMBER, "1", raw)])
 
 
@@ -203,18 +209,23 @@ def _case(raw: Raw) -> Sequence[Node]:
 
 def _try(raw: Raw) -> Node:
     body = block(body_of(raw))
-    catches, final = [each for each in raw.children if each.type == "catch_clause"], _child(raw, "finally_clause")
+    catches, final = (
+        [each for each in raw.children if each.type == "catch_clause"],
+        child_of_type(raw, "finally_clause"),
+    )
     if resources := raw.child_by_field_name("resources"):
         held = branch(Kind.WITH, "", raw, lambda raw: [*lower.parts(resources), block(body_of(raw))])
         if not catches and not final:
             return held
         body = Node(Kind.BLOCK, "", held.line, body.end_line, [held])
-    return leaf(Kind.TRY, "", raw, [body, *map(_catch, catches), ABSENT, block(final and _child(final, "block"))])
+    return leaf(
+        Kind.TRY, "", raw, [body, *map(_catch, catches), ABSENT, block(final and child_of_type(final, "block"))]
+    )
 
 
 def _catch(raw: Raw) -> Node:
-    error = _child(raw, "catch_formal_parameter") or raw
-    types = [lower(each) for each in members(_child(error, "catch_type"))]
+    error = child_of_type(raw, "catch_formal_parameter") or raw
+    types = [lower(each) for each in members(child_of_type(error, "catch_type"))]
     caught = types[0] if len(types) == 1 else leaf(Kind.LIST, "tuple", error, types)
     return leaf(Kind.CATCH, text_of(error.child_by_field_name("name")), raw, (caught, block(body_of(raw))))
 
@@ -229,14 +240,6 @@ def _optional(count: int) -> Callable[[Raw], Sequence[Node]]:
     return lambda raw: [*lower.parts(raw), *[ABSENT] * count][:count]
 
 
-def _as(kind: str, expand: Callable[[Raw], Sequence[Node]], text: str = "") -> Lowering:
-    return lambda raw: branch(kind, text, raw, expand)
-
-
-def _written(kind: str) -> Lowering:
-    return lambda raw: leaf(kind, text_of(raw), raw)
-
-
 _NAMES = ("identifier", "type_identifier", "this", "super", "integral_type", "floating_point_type", "boolean_type")
 _MEMBERS = ("field_access", "method_reference", "class_literal", "scoped_identifier", "scoped_type_identifier")
 _NUMBERS = ("decimal_integer", "hex_integer", "octal_integer", "binary_integer", "decimal_floating_point")
@@ -244,9 +247,9 @@ _NUMBERS = ("decimal_integer", "hex_integer", "octal_integer", "binary_integer",
 lower: Lowerer = Lowerer(
     {
         **dict.fromkeys(_WRAPPERS, _unwrapped),
-        **dict.fromkeys(_NAMES, _written(Kind.NAME)),
+        **dict.fromkeys(_NAMES, verbatim(Kind.NAME)),
         **dict.fromkeys(_MEMBERS, _member),
-        **dict.fromkeys(("true", "false"), _written(Kind.BOOLEAN)),
+        **dict.fromkeys(("true", "false"), verbatim(Kind.BOOLEAN)),
         **dict.fromkeys(("null_literal", "void_type"), lambda raw: leaf(Kind.NULL, "", raw)),
         **dict.fromkeys(
             (f"{kind}_literal" for kind in _NUMBERS), lambda raw: leaf(Kind.NUMBER, _jvm.number(text_of(raw)), raw)
@@ -254,39 +257,43 @@ lower: Lowerer = Lowerer(
         **dict.fromkeys(("string_literal", "character_literal"), _string),
         **dict.fromkeys(
             ("array_initializer", "element_value_array_initializer"),
-            _as(Kind.LIST, lambda raw: lower.parts(raw), "list"),
+            lazily(Kind.LIST, lambda raw: lower.parts(raw), "list"),
         ),
         "array_creation_expression": lambda raw: (
-            _field(raw, "value") if _child(raw, "array_initializer") else branch(Kind.OTHER, raw.type, raw, lower.parts)
+            _field(raw, "value")
+            if child_of_type(raw, "array_initializer")
+            else branch(Kind.OTHER, raw.type, raw, lower.parts)
         ),
-        "array_access": _as(Kind.INDEX, _optional(2)),
-        "generic_type": _as(Kind.INDEX, _generic),
-        "method_invocation": _as(Kind.CALL, _invocation),
-        "object_creation_expression": _as(Kind.CALL, _creation),
-        "explicit_constructor_invocation": _as(Kind.CALL, lambda raw: [_field(raw, "constructor"), *_arguments(raw)]),
-        "annotation": _as(Kind.CALL, lambda raw: [_field(raw, "name"), *_arguments(raw)]),
+        "array_access": lazily(Kind.INDEX, _optional(2)),
+        "generic_type": lazily(Kind.INDEX, _generic),
+        "method_invocation": lazily(Kind.CALL, _invocation),
+        "object_creation_expression": lazily(Kind.CALL, _creation),
+        "explicit_constructor_invocation": lazily(
+            Kind.CALL, lambda raw: [_field(raw, "constructor"), *_arguments(raw)]
+        ),
+        "annotation": lazily(Kind.CALL, lambda raw: [_field(raw, "name"), *_arguments(raw)]),
         "marker_annotation": lambda raw: _field(raw, "name"),
         "element_value_pair": lambda raw: branch(
             Kind.KEYWORD, text_of(raw.child_by_field_name("key")), raw, lower.fields("value")
         ),
         **dict.fromkeys(("unary_expression", "binary_expression", "assignment_expression"), _operation),
-        "instanceof_expression": _as(Kind.COMPARE, _optional(2), "instanceof"),
+        "instanceof_expression": lazily(Kind.COMPARE, _optional(2), "instanceof"),
         "update_expression": _update,
-        "ternary_expression": _as(Kind.IF, _optional(3)),
-        "lambda_expression": _as(Kind.LAMBDA, _lambda),
+        "ternary_expression": lazily(Kind.IF, _optional(3)),
+        "lambda_expression": lazily(Kind.LAMBDA, _lambda),
         "block": block,
-        "return_statement": _as(Kind.RETURN, _optional(1)),
-        "throw_statement": _as(Kind.THROW, _optional(1)),
-        "assert_statement": _as(Kind.ASSERT, _optional(2)),
+        "return_statement": lazily(Kind.RETURN, _optional(1)),
+        "throw_statement": lazily(Kind.THROW, _optional(1)),
+        "assert_statement": lazily(Kind.ASSERT, _optional(2)),
         "break_statement": lambda raw: leaf(Kind.JUMP, "break", raw),
         "continue_statement": lambda raw: leaf(Kind.JUMP, "continue", raw),
-        "if_statement": _as(Kind.IF, _if),
-        "switch_expression": _as(Kind.SWITCH, _switch),
-        "enhanced_for_statement": _as(Kind.LOOP, _loop, "for"),
-        **dict.fromkeys(("for_statement", "while_statement", "do_statement"), _as(Kind.LOOP, _loop, "while")),
+        "if_statement": lazily(Kind.IF, _if),
+        "switch_expression": lazily(Kind.SWITCH, _switch),
+        "enhanced_for_statement": lazily(Kind.LOOP, _loop, "for"),
+        **dict.fromkeys(("for_statement", "while_statement", "do_statement"), lazily(Kind.LOOP, _loop, "while")),
         **dict.fromkeys(("try_statement", "try_with_resources_statement"), _try),
         "resource": _resource,
-        "synchronized_statement": _as(Kind.WITH, _optional(2)),
+        "synchronized_statement": lazily(Kind.WITH, _optional(2)),
         **dict.fromkeys((*TYPES, *FUNCTIONS), _definition),
     }
 )

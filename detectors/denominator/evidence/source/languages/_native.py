@@ -4,28 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
-from denominator.evidence.source.languages._tree_sitter import Lowering, Raw, branch, leaf, text_of
+from denominator.evidence.source.languages._tree_sitter import Raw, branch, leaf, text_of
 from denominator.evidence.source.module import Variable
 from denominator.evidence.source.syntax import ABSENT, Kind, Node
 
 _OPERATORS = {"&&": "and", "||": "or", "is": "instanceof"}
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "===", "!==", "is"})
-
-
-def lazily(kind: str, expand: Callable[[Raw], Sequence[Node]], text: str = "") -> Lowering:
-    return lambda raw: branch(kind, text, raw, expand)
-
-
-def verbatim(kind: str) -> Lowering:
-    return lambda raw: leaf(kind, text_of(raw), raw)
-
-
-def field_text(raw: Raw, name: str) -> str:
-    return text_of(raw.child_by_field_name(name))
-
-
-def child_of_type(raw: Raw, wanted: str) -> Raw | None:
-    return next((child for child in raw.children if child.type == wanted), None)
 
 
 def wrapped(kind: str, text: str, *children: Node) -> Node:

@@ -5,9 +5,7 @@ from __future__ import annotations
 import tree_sitter
 import tree_sitter_rust
 
-from denominator.evidence.source.languages._native import (
-    wrapped,
-)
+from denominator.evidence.source.languages._native import wrapped
 from denominator.evidence.source.languages._tree_sitter import Grammar, Raw
 from denominator.evidence.source.syntax import Kind, Node
 from denominator.patterns import regex

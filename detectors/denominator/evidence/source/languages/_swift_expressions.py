@@ -6,15 +6,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from denominator.evidence.source.languages._native import (
+from denominator.evidence.source.languages._native import infix, wrapped
+from denominator.evidence.source.languages._tree_sitter import (
+    Lowerer,
+    Lowering,
+    Raw,
+    branch,
     child_of_type,
     field_text,
-    infix,
     lazily,
+    leaf,
+    named,
+    text_of,
     verbatim,
-    wrapped,
 )
-from denominator.evidence.source.languages._tree_sitter import Lowerer, Lowering, Raw, branch, leaf, named, text_of
 from denominator.evidence.source.syntax import ABSENT, Kind, Node
 
 _INFIX = frozenset(

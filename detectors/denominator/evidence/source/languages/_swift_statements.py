@@ -5,13 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
-from denominator.evidence.source.languages._native import (
-    child_of_type,
-    field_text,
-    lazily,
-    parameter_names,
-    wrapped,
-)
+from denominator.evidence.source.languages._native import parameter_names, wrapped
 from denominator.evidence.source.languages._swift_expressions import (
     LOWERINGS,
     lower,
@@ -19,7 +13,16 @@ from denominator.evidence.source.languages._swift_expressions import (
     lower_parts,
     together,
 )
-from denominator.evidence.source.languages._tree_sitter import Raw, branch, leaf, named, text_of
+from denominator.evidence.source.languages._tree_sitter import (
+    Raw,
+    branch,
+    child_of_type,
+    field_text,
+    lazily,
+    leaf,
+    named,
+    text_of,
+)
 from denominator.evidence.source.module import Variable
 from denominator.evidence.source.syntax import ABSENT, Kind, Node
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 import tree_sitter
@@ -93,23 +93,37 @@ def text_of(raw: Raw | None) -> str:
     return (raw.text or b"").decode(errors="replace") if raw is not None else ""
 
 
+def lazily(kind: str, expand: Callable[[Raw], Sequence[Node]], text: str = "") -> Lowering:
+    return lambda raw: branch(kind, text, raw, expand)
+
+
+def verbatim(kind: str) -> Lowering:
+    return lambda raw: leaf(kind, text_of(raw), raw)
+
+
+def field_text(raw: Raw, name: str) -> str:
+    return text_of(raw.child_by_field_name(name))
+
+
+def child_of_type(raw: Raw, wanted: str) -> Raw | None:
+    return next((child for child in raw.children if child.type == wanted), None)
+
+
 def line_of(raw: Raw) -> int:
     return raw.start_point[0] + 1
 
 
-def unread_lines(root: Raw) -> list[tuple[int, int]]:
-    """The first and last line of each stretch that the grammar could not read."""
-    return sorted({(line_of(raw), raw.end_point[0] + 1) for raw in _errors(root)})
-
-
-def _errors(root: Raw) -> Iterator[Raw]:
+def unread_lines(root: Raw, is_harmless: Callable[[Raw], bool] = lambda _: False) -> list[tuple[int, int]]:
+    """The first and last line of each stretch that the grammar could not read, outside the harmless nodes."""
+    found = set()
     pending = [root] if root.has_error else []
     while pending:
         raw = pending.pop()
         if raw.is_error or raw.is_missing:
-            yield raw
-        else:
+            found.add((line_of(raw), raw.end_point[0] + 1))
+        elif not is_harmless(raw):
             pending += [child for child in raw.children if child.has_error]
+    return sorted(found)
 
 
 def _encoded(text: str) -> bytes:

@@ -8,8 +8,18 @@ from collections.abc import Iterator, Sequence
 import tree_sitter_go
 
 from denominator.evidence.source.languages._go_nodes import block, lower, variables
-from denominator.evidence.source.languages._native import child_of_type, doc_above, field_text
-from denominator.evidence.source.languages._tree_sitter import Grammar, Raw, leaf, line_of, named, text_of, unread_lines
+from denominator.evidence.source.languages._native import doc_above
+from denominator.evidence.source.languages._tree_sitter import (
+    Grammar,
+    Raw,
+    child_of_type,
+    field_text,
+    leaf,
+    line_of,
+    named,
+    text_of,
+    unread_lines,
+)
 from denominator.evidence.source.module import Comment, Definition, Import, Modifier, Module, Variable
 from denominator.evidence.source.syntax import Kind, last_name
 from denominator.patterns import regex

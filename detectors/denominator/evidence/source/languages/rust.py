@@ -6,10 +6,18 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from denominator.evidence.source.languages._native import child_of_type, doc_above, field_text
+from denominator.evidence.source.languages._native import doc_above
 from denominator.evidence.source.languages._rust_nodes import block, body_of, held_type, lower, parameters
 from denominator.evidence.source.languages._rust_tokens import GRAMMAR
-from denominator.evidence.source.languages._tree_sitter import Raw, line_of, named, text_of, unread_lines
+from denominator.evidence.source.languages._tree_sitter import (
+    Raw,
+    child_of_type,
+    field_text,
+    line_of,
+    named,
+    text_of,
+    unread_lines,
+)
 from denominator.evidence.source.module import Comment, Definition, Import, Modifier, Module, Variable
 from denominator.evidence.source.syntax import last_name
 from denominator.patterns import regex

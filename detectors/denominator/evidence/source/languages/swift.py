@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import tree_sitter_swift
 
-from denominator.evidence.source.languages._native import child_of_type, doc_above, field_text
+from denominator.evidence.source.languages._native import doc_above
 from denominator.evidence.source.languages._swift_expressions import is_unit, lower
 from denominator.evidence.source.languages._swift_statements import (
     FUNCTIONS,
@@ -20,7 +20,17 @@ from denominator.evidence.source.languages._swift_statements import (
     parameters,
     return_type,
 )
-from denominator.evidence.source.languages._tree_sitter import Grammar, Raw, leaf, line_of, named, text_of
+from denominator.evidence.source.languages._tree_sitter import (
+    Grammar,
+    Raw,
+    child_of_type,
+    field_text,
+    leaf,
+    line_of,
+    named,
+    text_of,
+    unread_lines,
+)
 from denominator.evidence.source.module import Comment, Definition, Import, Modifier, Module, Variable
 from denominator.evidence.source.roles import is_test_path
 from denominator.evidence.source.syntax import ABSENT, Kind, Node, last_name
@@ -243,15 +253,7 @@ def _parsed(text: str) -> Raw:
 
 def _unread(top: Raw) -> list[tuple[int, int]]:
     """The grammar reports an error in every `()`, though it reads all around it rightly."""
-    found = set()
-    pending = [top] if top.has_error else []
-    while pending:
-        raw = pending.pop()
-        if raw.is_error or raw.is_missing:
-            found.add((line_of(raw), raw.end_point[0] + 1))
-        elif not is_unit(raw):
-            pending += [child for child in raw.children if child.has_error]
-    return sorted(found)
+    return unread_lines(top, is_unit)
 
 
 def _follow(directive: str, scopes: list[_Scope]) -> None:
