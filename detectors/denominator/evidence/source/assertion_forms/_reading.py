@@ -65,11 +65,13 @@ def is_unfinished(node: Node, module: Module) -> bool:
     if module.language in ("python", "rust") or node.kind not in (Kind.CALL, Kind.MEMBER):
         return False
     links = _links(node)
-    if _is_bare_verify(links, module):
-        return True
     start = _opening(links, module)
+    return _is_bare_verify(links, module) or (start is not None and _lacks_matcher(links, start, module))
+
+
+def _lacks_matcher(links: Sequence[_Link], start: int, module: Module) -> bool:
     # The compiler checks `expectTypeOf<T>(x)` as it stands.
-    if start is None or links[start][0] == "expectTypeOf":
+    if module.language == "rust" or links[start][0] == "expectTypeOf":
         return False
     name, arguments, _ = links[-1]
     if start == len(links) - 1:
@@ -244,7 +246,7 @@ def _is_bare_verify(links: Sequence[_Link], module: Module) -> bool:
 
 
 def _fluent(node: Node, links: Sequence[_Link], start: int, module: Module) -> Assertion | None:
-    if is_unfinished(node, module):
+    if _lacks_matcher(links, start, module):
         return None
     if links[start][0] == "assertWithMessage" and start + 2 < len(links):
         start += 1

@@ -24,6 +24,7 @@ _FIRST_CHILD = frozenset(
     | {"delegation_specifier", "explicit_delegation", "interpolated_expression", "when_condition", "guard_condition"}
 )
 _LAST_CHILD = frozenset({"annotated_lambda", "annotation", "type_projection", "receiver_type", "when_subject"})
+WRAPPERS = _FIRST_CHILD | _LAST_CHILD | {"postfix_expression", "prefix_expression"}
 _ONE_LINE_BODY = regex(r"(?:class|interface|object)\b[^{}\n]{0,300}\{[ \t]*[^\s}/]")
 # The grammar takes the parentheses of `@Composable () -> Unit` for the annotation's arguments.
 _MARKED_FUNCTION_TYPE = regex(r"([:(<=,>] ?)@[A-Z]\w*+(?= (?:\([^()\n]*+\) ?->|\([\w.]*+\(|\(\n))")
@@ -92,8 +93,11 @@ def each(raw: Raw | None, kinds: Container[str]) -> list[Raw]:
 
 def after(raw: Raw, token: str) -> Raw | None:
     """The child that follows a token."""
-    children = iter(tokens(raw))
-    return next((next(children, None) for child in children if child.kind() == token), None)
+    children = iter(raw.children())
+    for child in children:
+        if child.kind() == token:
+            return next((each for each in children if each.kind() not in _COMMENTS), None)
+    return None
 
 
 def statements(raw: Raw) -> list[Raw]:

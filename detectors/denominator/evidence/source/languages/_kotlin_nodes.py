@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from denominator.evidence.source.languages import _jvm
 from denominator.evidence.source.languages._kotlin_grammar import (
+    WRAPPERS,
     Raw,
     after,
     branch,
@@ -38,7 +39,7 @@ _VALUELESS = frozenset({Kind.ASSIGN, Kind.DECLARE, Kind.DEFINITION, Kind.JUMP, K
 def lower(raw: Raw | None) -> Node:
     while raw is not None:
         kind = raw.kind()
-        inner = wrapped(raw, kind)
+        inner = wrapped(raw, kind) if kind in WRAPPERS else None
         if inner is None:
             lowering = _LOWERINGS.get(kind)
             return lowering(raw) if lowering else branch(Kind.OTHER, kind, raw, _each)
@@ -98,7 +99,7 @@ def _statement(raw: Raw, tail: bool) -> Node:
     node = lower(raw)
     if tail and node.kind not in _VALUELESS:
         return leaf(Kind.RETURN, "", raw, (node,))
-    if node.kind == Kind.CALL and named(raw)[0].text() == "runCatching" and (body := trailing_lambda(raw)):
+    if node.kind == Kind.CALL and _called(raw) == "runCatching" and (body := trailing_lambda(raw)):
         # With its result thrown away, this is a `try` that swallows everything.
         swallow = leaf(Kind.CATCH, "", raw, (leaf(Kind.NAME, "Throwable", raw), leaf(Kind.BLOCK, "", raw)))
         return node if "return@" in body.text() else leaf(Kind.TRY, "", raw, (block(body), swallow, ABSENT, ABSENT))
@@ -199,9 +200,14 @@ def _link(raw: Raw, before: Node | Raw, suffix: Raw) -> Node:
     return branch(Kind.INDEX, "", raw, lambda _: (subject(), branch(Kind.LIST, "tuple", suffix, _each)))
 
 
-def _call(raw: Raw) -> Node:
+def _called(raw: Raw) -> str:
+    """The callee, if it is a bare name."""
     callee = raw.child(0)
-    name = callee.text() if callee and callee.kind() == "simple_identifier" else ""
+    return callee.text() if callee and callee.kind() == "simple_identifier" else ""
+
+
+def _call(raw: Raw) -> Node:
+    name = _called(raw)
     if name in _COLLECTIONS:
         return branch(Kind.LIST, _COLLECTIONS[name], raw, lambda raw: _callee_and_arguments(raw)[1:])
     if name in _MAPS:
@@ -217,8 +223,8 @@ def _callee_and_arguments(raw: Raw) -> list[Node]:
         rest = inner + rest
     found = [lower(callee)]
     for part in (part for suffix in rest for part in (named(suffix) if suffix.kind() == "call_suffix" else [suffix])):
-        if part.kind() != "type_arguments":
-            found += _each(part) if part.kind() == "value_arguments" else [lower(part)]
+        if (kind := part.kind()) != "type_arguments":
+            found += _each(part) if kind == "value_arguments" else [lower(part)]
     return found
 
 
@@ -229,10 +235,10 @@ def _pair(entry: Node) -> Node:
 
 
 def _argument(raw: Raw) -> Node:
-    value, name = after(raw, "="), title(raw)
-    if value and name:
+    inner = named(raw)
+    if len(inner) > 1 and (value := after(raw, "=")) and (name := title(raw)):
         return branch(Kind.KEYWORD, name_of(name), raw, lambda _: (lower(value),))
-    return lower(named(raw)[-1])
+    return lower(inner[-1])
 
 
 def _infix(raw: Raw) -> Sequence[Node]:
