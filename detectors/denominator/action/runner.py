@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from denominator.errors import UsageError
 from denominator.render.safe import encodable, inert, printable
 
 
@@ -49,14 +48,6 @@ class Runner:
 def log(line: str) -> None:
     """Print one line that may hold users' text."""
     print(inert(printable(line)), flush=True)
-
-
-def save(path: Path, text: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8", newline="\n")
-    except OSError as error:
-        raise UsageError(f"the report cannot be written to {path}: {error.strerror}") from error
 
 
 def _assignment(name: str, value: str) -> str:

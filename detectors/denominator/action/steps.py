@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from denominator.action.fetching import fetched_base
 from denominator.action.inputs import Inputs
-from denominator.action.runner import Ending, Runner, log, save
+from denominator.action.runner import Ending, Runner, log
 from denominator.action.seals import record_state, seal_variable, seals_of
 from denominator.errors import UsageError
 from denominator.evidence.attempts import Attempts
@@ -17,6 +17,7 @@ from denominator.model import BaseKind, Report, counted
 from denominator.render import render
 from denominator.run.judgement import judge_run
 from denominator.run.options import Options
+from denominator.run.saving import save
 from denominator.run.starting import start_attempt
 
 _FOREIGN_ATTEMPT = "An attempt is open that no `mode: start` step of this job began, so it was not used as the base."

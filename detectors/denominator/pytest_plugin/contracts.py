@@ -142,7 +142,7 @@ class ContractItems:
     def _judgement(self) -> tuple[Report, dict[Slot, list[Check]]] | str:
         """Made once, for the first item that runs. Text says why there is none."""
         try:
-            report = judge_run(replace(self._options, outputs=own_files(self._config)))
+            report = judge_run(replace(self._options, host_files=own_files(self._config)))
         except UsageError as error:
             return describe_error(error)
         by_slot: defaultdict[Slot, list[Check]] = defaultdict(list)

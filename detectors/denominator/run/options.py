@@ -13,7 +13,7 @@ from denominator.model import Progress, Report, no_progress
 
 @dataclass(frozen=True)
 class Options:
-    """Relative paths start from `folder`. `outputs` and `open_outputs` are files that the surface itself writes."""
+    """Relative paths start from `folder`. `outputs` and `open_outputs` are the reports that the surface writes."""
 
     folder: Path = field(default_factory=Path.cwd)
     contracts: Sequence[str] = ()
@@ -33,6 +33,8 @@ class Options:
     record_state: RecordState | None = None
     outputs: Sequence[str] = ()
     open_outputs: Sequence[os.stat_result] = ()
+    host_files: Sequence[str] = ()
+    """What the program around us writes, as pytest does its JUnit file. A contract may read these."""
     environ: Mapping[str, str] = field(default_factory=lambda: dict(os.environ))
     progress: Progress = no_progress
     as_json: Callable[[Report], str] | None = None

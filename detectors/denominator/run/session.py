@@ -107,12 +107,14 @@ def _no_steps(checkout: Checkout) -> list[StepRecord]:
 
 
 def _spare_the_inputs(options: Options, checkout: Checkout, files: Sequence[ContractFile], runs: Sequence[Run]) -> None:
-    """Raises `UsageError` if a report would take the place of a contract, a transcript or the jobs."""
+    """Raises `UsageError` if a report would take the place of a contract or a record of the run."""
     inputs = [checkout.top / file.path for file in files]
     inputs += [options.folder / path for path in filter(None, (*options.transcripts, _jobs_file(options)))]
     for run in runs:
-        plain = [each for each in run.contract.transcripts if not each.names]
-        inputs += [checkout.top / run.root.folder / each.fill({}) for each in plain]
+        records = list(run.contract.transcripts)
+        for step in run.contract.steps:
+            records += [*(step.tests.reports if step.tests else ()), *(step.covers.files if step.covers else ())]
+        inputs += [checkout.top / run.root.folder / each.fill({}) for each in records if not each.names]
     for output in options.outputs:
         for path in inputs:
             with contextlib.suppress(OSError, ValueError):
@@ -153,7 +155,7 @@ def make_runs(
     attempt: Attempt | None,
 ) -> list[Run]:
     """One for each contract, on shared evidence. Raises `BadInput`."""
-    given = filter(None, (*options.outputs, *options.transcripts, _jobs_file(options)))
+    given = filter(None, (*options.outputs, *options.host_files, *options.transcripts, _jobs_file(options)))
     evidence = Evidence(
         history,
         LiveProbes(checkout.top, history, options.environ, options.progress, may_execute=not options.no_exec),

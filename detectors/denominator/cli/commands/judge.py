@@ -5,15 +5,14 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 from dataclasses import replace
-from pathlib import Path
 
 from denominator.cli.progress import terminal_progress
 from denominator.cli.streams import redirected_files, stdout_reserved, tolerating_closed_pipe
-from denominator.errors import UsageError
 from denominator.model import Progress
 from denominator.render import render, show
 from denominator.run.judgement import judge_run
 from denominator.run.options import Options
+from denominator.run.saving import save
 
 
 def execute(arguments: Namespace) -> int:
@@ -24,7 +23,7 @@ def execute(arguments: Namespace) -> int:
     with tolerating_closed_pipe():
         show(report, arguments.format, sys.stdout)
     for name, path in arguments.output:
-        _save(arguments.folder / path, render(report, name))
+        save(arguments.folder / path, render(report, name))
     return report.exit_code
 
 
@@ -47,11 +46,3 @@ def judging_options(arguments: Namespace, progress: Progress, outputs: list[str]
         progress=progress,
         as_json=lambda report: render(report, "json"),
     )
-
-
-def _save(path: Path, text: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8", newline="\n")
-    except OSError as error:
-        raise UsageError(f"the report cannot be written to {path}: {error.strerror}") from error
