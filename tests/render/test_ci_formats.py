@@ -350,6 +350,17 @@ def test_junit_parses_whatever_the_text(words):
     assert len(cases(filled_with(words))) == 7
 
 
+def test_the_brief_gives_the_reason_of_a_sample_that_held(project):
+    sample = 'cardinality: {at_least: 1, reason: "a \\"smoke\\" run"}'
+    project.begin(contract=f'sets: {{n: [1, 2]}}\nsteps: [{{id: make, produces: "out/{{n}}.txt", {sample}}}]')
+    project.write({"out/1.txt": "one"})
+    declared = r'Declared for step "make": "made 1 of 2 outputs; a sample of 1 is declared: a \"smoke\" run"'
+    assert project.detect("--format", "agent").out.splitlines() == ["Nothing remains: no check failed.", "", declared]
+    project.write({"app.py": "class NoOpExportEngine:\n    def export(self):\n        pass\n"})
+    outcome = project.detect("--format", "agent")
+    assert (outcome.code, outcome.out.splitlines()[-1]) == (1, declared)
+
+
 def test_the_brief_holds_only_what_remains():
     others = [replace(STUB, status=status, message="aside") for status in Status if status not in ("fail", "unchecked")]
     assert render(report(*others), "agent") == "Nothing remains: no check failed.\n"

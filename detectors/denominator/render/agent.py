@@ -20,6 +20,7 @@ _MOST_CHARACTERS = 16_000
 _LONGEST_LIST = 2_000
 _LONGEST_TEXT = 500
 _MOST_PLACES = 6
+_MOST_DECLARED = 6
 _FEW_NAMES = 6
 _MOST_DETAIL_LINES = 8
 _LONGEST_LINE = 200
@@ -32,9 +33,13 @@ _PLAIN_CODE = regex(r"[\w/-]{1,100}", re.ASCII)
 
 
 def render(report: Report) -> str:
+    return "\n\n".join(filter(None, [_work(report), "\n".join(_declared(report))])) + "\n"
+
+
+def _work(report: Report) -> str:
     remaining = [check for check in remarkable(report) if check.status in (Status.FAIL, Status.UNCHECKED)]
     if not remaining:
-        return "Nothing was checked.\n" if checked_nothing(report) else "Nothing remains: no check failed.\n"
+        return "Nothing was checked." if checked_nothing(report) else "Nothing remains: no check failed."
     items: list[str] = []
     advised: dict[str, int] = {}
     room = _MOST_CHARACTERS
@@ -44,7 +49,21 @@ def render(report: Report) -> str:
             items.append(f"… and {counted(len(remaining) - len(items), 'more check')}; {_THE_REST}.")
             break
         items.append(item)
-    return "\n\n".join([f"{_opening(remaining)}\n{_PREAMBLE}", *items]) + "\n"
+    return "\n\n".join([f"{_opening(remaining)}\n{_PREAMBLE}", *items])
+
+
+def _declared(report: Report) -> Iterator[str]:
+    """What steps that passed say of their own coverage, such as a sample and its reason."""
+    checks = [check for check in remarkable(report) if check.status is Status.PASS and check.step]
+    for check in checks[:_MOST_DECLARED]:
+        yield f"Declared for {_owner(check, report)}: {_quoted(check.message)}"
+    if left_out := len(checks[_MOST_DECLARED:]):
+        yield f"… and {left_out} more; {_THE_REST}."
+
+
+def _owner(check: Check, report: Report) -> str:
+    owners = (("contract", check.contract if len(report.contracts) > 1 else None), ("step", check.step))
+    return ", ".join(f"{label} {_quoted(name)}" for label, name in owners if name)
 
 
 def _opening(remaining: Sequence[Check]) -> str:
@@ -56,9 +75,8 @@ def _opening(remaining: Sequence[Check]) -> str:
 
 def _item(number: int, check: Check, report: Report, advised: dict[str, int]) -> Iterator[str]:
     code = check.code if _PLAIN_CODE.fullmatch(check.code) else _quoted(check.code)
-    owners = (("contract", check.contract if len(report.contracts) > 1 else None), ("step", check.step))
-    owner = "".join(f", {label} {_quoted(name)}" for label, name in owners if name)
-    yield f"{number}. {'FAILED' if check.status is Status.FAIL else 'NOT CHECKED'} {code}{owner}"
+    subject = ", ".join(filter(None, [code, _owner(check, report)]))
+    yield f"{number}. {'FAILED' if check.status is Status.FAIL else 'NOT CHECKED'} {subject}"
     yield f"found: {_quoted(describe_check(check))}"
     if root := root_of(check, report):
         yield f"paths start at: {_quoted(root)}"
