@@ -86,3 +86,22 @@ def test_contracts_of_one_name_under_different_roots_stay_apart(project):
     both = ("--contract", "web/step.yaml", "--contract", "api/step.yaml")
     assert project.judge(*both).only("silent-skip/no-output")["contract"] == "api/step.yaml"
     assert "file=api/step.yaml" in project.detect(*both, "--format", "github").out
+
+
+@pytest.mark.parametrize("is_set_at_the_start", [True, False])
+@pytest.mark.parametrize(
+    ("declaration", "value", "wanted"),
+    [
+        ('{glob: "${WHERE}/{x}.md"}', "docs/deep", ["b"]),
+        ('{glob: "docs/{x}.md", except: "${WHERE}"}', "deep", [".hidden", "a"]),
+        ('{file: "${WHERE}"}', "list.txt", ["one", "two"]),
+    ],
+)
+def test_a_start_gives_a_variable_in_a_set_its_value(
+    project, monkeypatch, declaration, value, wanted, is_set_at_the_start
+):
+    project.begin(BASE, contract(declaration))
+    monkeypatch.setenv("WHERE", value if is_set_at_the_start else "")
+    assert ("left open" not in project.detect("start").out) == is_set_at_the_start
+    monkeypatch.setenv("WHERE", "elsewhere" if is_set_at_the_start else value)
+    assert members(project.judge()) == wanted

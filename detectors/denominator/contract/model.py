@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from denominator.contract.changes import WantedChange
@@ -41,9 +42,18 @@ class SetSpec(Section):
     source: Literal["list", "range", "glob", "file", "env", "run"]
     listed: tuple[str, ...] = ()
     templates: tuple[Template, ...] = ()
-    excluded: Globs = field(default_factory=Globs)
+    exceptions: tuple[Template, ...] = ()
     may_be_empty: bool = False
     timeout: float = DEFAULT_TIMEOUT
+
+    @cached_property
+    def excluded(self) -> Globs:
+        return Globs(template.pattern({}) for template in self.exceptions)
+
+    @property
+    def variable(self) -> str:
+        """The name in `env`, which may be written as `$NAME` or `${NAME}`."""
+        return str(self.value("env")).removeprefix("$").strip("{}")
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from denominator.contract.fields import Fields
 from denominator.contract.model import SetSpec
 from denominator.contract.schema import DEFAULT_TIMEOUT
 from denominator.contract.templates import Kind, Template
-from denominator.evidence.globs import Globs
 
 TOO_MANY_MEMBERS = f"the sets have more than the limit of {limits.CONTRACT_CELLS} members in all"
 SPLIT_THE_JOB = "Split the job into several contracts."
@@ -58,7 +57,7 @@ def _sourced(fields: Fields, name: str) -> SetSpec | None:
         source=source,
         listed=_range(fields) if source == "range" else (),
         templates=_templates(fields, name, source),
-        excluded=Globs(template.pattern({}) for template in fields.templates("except", Kind.PATH, sets=())),
+        exceptions=fields.templates("except", Kind.PATH, sets=()),
         may_be_empty=fields.get("may_be_empty", False),
         timeout=fields.get("timeout", DEFAULT_TIMEOUT),
     )

@@ -8,11 +8,12 @@ import math
 import operator
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from denominator import limits
 from denominator.contract.model import Contract, SetSpec
 from denominator.contract.templates import Binding, Template
-from denominator.errors import BadInput, Problem, Unavailable
+from denominator.errors import BadInput, Problem, Unavailable, UsageError
 from denominator.evidence.globs import CAPTURE, Glob, Globs
 from denominator.evidence.inputs import Inputs
 from denominator.evidence.probes import Probes
@@ -83,7 +84,7 @@ class Sets:
         if spec.name not in self._resolved:
             try:
                 frozen = self._inputs.history.frozen_sets().get(self._identity(spec))
-                found = frozen if frozen is not None else self._resolve(spec)
+                found = frozen if frozen is not None else self._resolve(self._settled(spec))
                 self._resolved[spec.name] = tuple(dict.fromkeys(found))
             except Unavailable as error:
                 self._resolved[spec.name] = error
@@ -94,6 +95,16 @@ class Sets:
 
     def _identity(self, spec: SetSpec) -> str:
         return json.dumps([self._inputs.root.folder, spec.name, spec.values], sort_keys=True)
+
+    def _settled(self, spec: SetSpec) -> SetSpec:
+        """Before the run an open variable matches anything, and a set must not be frozen so."""
+        try:
+            templates, exceptions = (
+                tuple(each.settled(self._environ) for each in group) for group in (spec.templates, spec.exceptions)
+            )
+        except UsageError as error:
+            raise Unavailable(f"the set `{spec.name}` is left open: {error.message}", error.hint) from None
+        return replace(spec, templates=templates, exceptions=exceptions)
 
     def _resolve(self, spec: SetSpec) -> list[str]:
         found: Iterable[str]
@@ -119,7 +130,7 @@ class Sets:
         return members
 
     def _from_environment(self, spec: SetSpec) -> list[str]:
-        variable = spec.value("env").removeprefix("$").strip("{}")
+        variable = spec.variable
         if variable not in self._environ:
             message = f"the environment variable {variable} is not set"
             raise BadInput(

@@ -44,11 +44,12 @@ class Slot:
 
 @dataclass(frozen=True)
 class Template:
-    """`written` is the author's text. A path's parts are in glob syntax."""
+    """`written` is the author's text. A path's parts are in glob syntax. `is_open` if a variable awaits its value."""
 
     written: str
     kind: Kind
     parts: tuple[str | Slot, ...]
+    is_open: bool = False
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -67,6 +68,10 @@ class Template:
     def is_absolute(self) -> bool:
         start = self.parts[0] if self.parts else ""
         return self.kind is Kind.PATH and isinstance(start, str) and bool(_ABSOLUTE.match(start))
+
+    def settled(self, environ: Mapping[str, str]) -> Template:
+        """With a value for each variable that was left open. Raises `UsageError`."""
+        return parse_template(self.written, self.kind, self.names, environ) if self.is_open else self
 
     def fill(self, binding: Binding) -> str:
         """The path, address, command or text for these members."""
@@ -113,12 +118,13 @@ def parse_template(written: str, kind: Kind, sets: Collection[str], environ: Map
     """Raises `UsageError`. With no `environ`, a variable stands for anything, since its value is not known yet."""
     text = _tidy_path(written) if kind is Kind.PATH else written
     parts: list[str | Slot] = []
-    position = 0
+    position, is_open = 0, False
     for found in _PLACEHOLDER.finditer(text):
         name, dollars = found["name"], found["dollars"]
         part: str | Slot
         if dollars and kind is not Kind.COMMAND and _VARIABLE.fullmatch(name):
             part = found[0][1:] if dollars == "$$" else _variable(name, kind, environ)
+            is_open |= environ is None and dollars == "$"
         elif not dollars and name in sets:
             part = Slot(name, quoting_after(text[: found.start()]) if kind is Kind.COMMAND else Quoting.BARE)
         elif not dollars and kind in (Kind.PATH, Kind.URL):
@@ -129,7 +135,7 @@ def parse_template(written: str, kind: Kind, sets: Collection[str], environ: Map
         parts += [_literal(text[position : found.start()], kind, written), part]
         position = found.end()
     parts.append(_literal(text[position:], kind, written))
-    return Template(written, kind, tuple(part for part in parts if part != ""))
+    return Template(written, kind, tuple(part for part in parts if part != ""), is_open)
 
 
 def _variable(name: str, kind: Kind, environ: Mapping[str, str] | None) -> str:

@@ -51,7 +51,7 @@ class Planner:
             name for each in spec.templates for name in VARIABLE.findall(each.written) if name in self.review.unset
         ]
         if spec.source == "env":
-            names = list({spec.value("env").removeprefix("$").strip("{}")} - set(self.run.evidence.environ))
+            names = list({spec.variable} - set(self.run.evidence.environ))
         return f"{names[0]} is not set" if names else None
 
     def _set(self, spec: SetSpec, schema: Mapping[str, Any]) -> PlannedSet:
