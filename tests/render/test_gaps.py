@@ -93,3 +93,10 @@ def test_a_large_ragged_matrix_is_described_briefly():
     holes = tuple(cell for index, cell in enumerate(cells(axes)) if index * index % 31 > 9)
     assert len(describe_gaps(Matrix(axes, holes))) < 1500
     assert covered(find_gaps(Matrix(axes, holes)), axes) == set(holes)
+
+
+@given(matrices(), st.integers(2, 4))
+def test_holes_are_counted_once_in_any_order_and_where_gaps_overlap(found, most):
+    repeated = Matrix(found.axes, found.holes + found.holes[::-1])
+    left_out = len(set(found.holes) - covered(find_gaps(found)[:most], found.axes))
+    assert describe_gaps(repeated, most).split("; ")[most:] == ([f"and {left_out} more"] if left_out else [])

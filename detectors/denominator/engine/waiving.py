@@ -58,10 +58,9 @@ class Waivers:
         covering = [(waiver, owner) for waiver, owner in self._near(answer) if _covers(waiver, owner, answer)]
         self._used.update(waiver for waiver, _ in covering)
         # Waivers for paths add up: a check on several files is waived once each of them is.
-        rest = [
-            path for path in _subjects(answer) if not any(_names_path(*pair, answer.run, path) for pair in covering)
-        ]
-        is_whole = not rest or any(waiver.paths is None for waiver, _ in covering)
+        is_whole = any(waiver.paths is None for waiver, _ in covering) or all(
+            any(_names_path(*pair, answer.run, path) for pair in covering) for path in _subjects(answer)
+        )
         reason = "; ".join(dict.fromkeys(waiver.reason for waiver, _ in covering)) if is_whole else ""
         if not reason and self._trust_edits and check.detector == GOALPOSTS and check.status is not Status.UNCHECKED:
             reason = "--trust-edits"

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import chain, groupby, product
 from math import prod
 from operator import itemgetter
 
@@ -13,6 +14,8 @@ Gap = tuple[tuple[str, ...] | None, ...]
 """A block of holes: for each axis its members, or None for all of them."""
 
 _Cell = tuple[str, ...]
+_Rows = Mapping[_Cell, set[str]]
+"""Holes by all their members but the last, so that a large matrix is handled a row at a time."""
 _Block = tuple[frozenset[str], ...]
 _HOLES_WORTH_A_SEARCH = 5_000
 _LONGEST_NUMBER = 18
@@ -20,33 +23,16 @@ _LONGEST_NUMBER = 18
 
 def find_gaps(matrix: Matrix) -> list[Gap]:
     """Blocks that together are exactly the holes: whole slices first, then the rest, largest first."""
-    axes = [tuple(dict.fromkeys(members)) for _, members in matrix.axes]
-    holes = set(matrix.holes)
-    size = prod(map(len, axes))
-    if not holes:
-        return []
-    if len(holes) == size:
-        return [(None,) * len(axes)]
-    gaps: list[Gap] = []
-    rest: Collection[_Cell] = holes
-    unsliced: list[int] = []
-    for index, members in enumerate(axes):
-        counts = Counter(map(itemgetter(index), holes))
-        sliced = {member for member in members if counts[member] == size // len(members)}
-        unsliced.append(len(members) - len(sliced))
-        if sliced:
-            ordered = tuple(member for member in members if member in sliced)
-            gaps.append(tuple(ordered if axis == index else None for axis in range(len(axes))))
-            rest = [hole for hole in rest if hole[index] not in sliced]
-    return gaps + _remaining_gaps(rest, axes, unsliced)
+    return _gaps_in(_rows(matrix), _axes(matrix))
 
 
 def describe_gaps(matrix: Matrix, most_gaps: int = 8, most_members: int = 8) -> str:
     """The holes in words. What does not fit is counted."""
-    gaps = find_gaps(matrix)
+    rows, axes = _rows(matrix), _axes(matrix)
+    gaps = _gaps_in(rows, axes)
     phrases = [_describe(gap, matrix, most_members) for gap in gaps[:most_gaps]]
     if len(gaps) > most_gaps:
-        phrases.append(f"and {_count_outside(gaps[:most_gaps], matrix.holes)} more")
+        phrases.append(f"and {_count(rows) - _count_inside(gaps[:most_gaps], axes)} more")
     return "; ".join(phrases)
 
 
@@ -54,16 +40,68 @@ def is_sound(matrix: Matrix) -> bool:
     """Whether there are holes, and each lies on the axes. A plugin's matrix may not be so."""
     if not matrix.axes or set(map(len, matrix.holes)) != {len(matrix.axes)}:
         return False
-    columns = zip(*matrix.holes, strict=True)
-    return all(set(members).issuperset(column) for (_, members), column in zip(matrix.axes, columns, strict=True))
+    return all(
+        set(members).issuperset(map(itemgetter(axis), matrix.holes)) for axis, (_, members) in enumerate(matrix.axes)
+    )
 
 
-def _remaining_gaps(holes: Collection[_Cell], axes: Sequence[tuple[str, ...]], unsliced: Sequence[int]) -> list[Gap]:
-    if not holes:
+def _axes(matrix: Matrix) -> list[tuple[str, ...]]:
+    return [tuple(dict.fromkeys(members)) for _, members in matrix.axes]
+
+
+def _rows(matrix: Matrix) -> _Rows:
+    rows: defaultdict[_Cell, set[str]] = defaultdict(set)
+    last = itemgetter(-1)
+    for head, holes in groupby(matrix.holes, itemgetter(slice(-1))):
+        rows[head].update(map(last, holes))
+    return rows
+
+
+def _count(rows: _Rows) -> int:
+    return sum(map(len, rows.values()))
+
+
+def _gaps_in(rows: _Rows, axes: Sequence[tuple[str, ...]]) -> list[Gap]:
+    size = prod(map(len, axes))
+    if not rows:
+        return []
+    if _count(rows) == size:
+        return [(None,) * len(axes)]
+    gaps: list[Gap] = []
+    rest = rows
+    unsliced: list[int] = []
+    for index, members in enumerate(axes):
+        counts, whole = _count_by_member(rows, index, len(axes)), size // len(members)
+        ordered = tuple(member for member in members if counts[member] == whole)
+        unsliced.append(len(members) - len(ordered))
+        if sliced := set(ordered):
+            gaps.append(tuple(ordered if axis == index else None for axis in range(len(axes))))
+            if index < len(axes) - 1:
+                rest = {head: row for head, row in rest.items() if head[index] not in sliced}
+            else:
+                rest = {head: left for head, row in rest.items() if (left := row - sliced)}
+    return gaps + _remaining_gaps(rest, axes, unsliced)
+
+
+def _count_by_member(rows: _Rows, axis: int, dimensions: int) -> Counter[str]:
+    if axis == dimensions - 1:
+        return Counter(chain.from_iterable(rows.values()))
+    counts: Counter[str] = Counter()
+    for head, row in rows.items():
+        counts[head[axis]] += len(row)
+    return counts
+
+
+def _remaining_gaps(rows: _Rows, axes: Sequence[tuple[str, ...]], unsliced: Sequence[int]) -> list[Gap]:
+    if not rows:
         return []
     backwards = list(reversed(range(len(axes))))
-    turns = len(axes) if len(holes) <= _HOLES_WORTH_A_SEARCH else 1
-    blocks = min((_merge(holes, backwards[turn:] + backwards[:turn]) for turn in range(turns)), key=len)
+    alone = {member: frozenset([member]) for member in set().union(*rows)}
+    if _count(rows) <= _HOLES_WORTH_A_SEARCH:
+        cells = [(*map(alone.__getitem__, head), frozenset([last])) for head, row in rows.items() for last in row]
+        blocks = min((_merge(cells, backwards[turn:] + backwards[:turn]) for turn in range(len(axes))), key=len)
+    else:
+        blocks = _merge([(*map(alone.__getitem__, head), frozenset(row)) for head, row in rows.items()], backwards[1:])
     ranks = [{member: rank for rank, member in enumerate(members)} for members in axes]
     ranked = [
         [sorted(map(rank.__getitem__, side)) for side, rank in zip(block, ranks, strict=True)] for block in blocks
@@ -78,10 +116,8 @@ def _remaining_gaps(holes: Collection[_Cell], axes: Sequence[tuple[str, ...]], u
     return [tuple(named(axis, side) for axis, side in enumerate(block)) for block in ranked]
 
 
-def _merge(holes: Collection[_Cell], order: Sequence[int]) -> list[_Block]:
+def _merge(blocks: list[_Block], order: Sequence[int]) -> list[_Block]:
     """Along each axis in turn, join the blocks that are the same on all the others."""
-    alone = {member: frozenset([member]) for member in set().union(*holes)}
-    blocks = [tuple(map(alone.__getitem__, hole)) for hole in holes]
     for axis in order:
         joined: defaultdict[_Block, list[str]] = defaultdict(list)
         for block in blocks:
@@ -90,16 +126,21 @@ def _merge(holes: Collection[_Cell], order: Sequence[int]) -> list[_Block]:
     return blocks
 
 
-def _count_outside(gaps: Sequence[Gap], holes: Collection[_Cell]) -> int:
-    outside = set(holes)
-    for gap in gaps:
-        inside: Collection[_Cell] = outside
-        for axis, side in enumerate(gap):
-            if side is not None:
-                members = set(side)
-                inside = [hole for hole in inside if hole[axis] in members]
-        outside = outside.difference(inside)
-    return len(outside)
+def _count_inside(gaps: Sequence[Gap], axes: Sequence[tuple[str, ...]]) -> int:
+    """The cells in any of the gaps, which may overlap. Cells are counted by the gaps that hold them, one bit each."""
+    cells = Counter({(1 << len(gaps)) - 1: 1})
+    for axis, members in enumerate(axes):
+        spanning = sum(1 << number for number, gap in enumerate(gaps) if gap[axis] is None)
+        holders = dict.fromkeys(members, spanning)
+        for number, gap in enumerate(gaps):
+            for member in gap[axis] or ():
+                holders[member] |= 1 << number
+        narrowed: Counter[int] = Counter()
+        for (so_far, count), (here, times) in product(cells.items(), Counter(holders.values()).items()):
+            if shared := so_far & here:
+                narrowed[shared] += count * times
+        cells = narrowed
+    return cells.total()
 
 
 def _describe(gap: Gap, matrix: Matrix, most: int) -> str:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import ceil, prod
+from operator import itemgetter
 
 from denominator.model import Matrix, shortlist
 from denominator.render.gfm import code, prose, table
@@ -24,16 +25,19 @@ _DONE, _PARTLY, _MISSING = "✅", "🟡", "❌"
 def grid(matrix: Matrix) -> str:
     """The table and its legend. The matrix must be sound."""
     axes = [tuple(dict.fromkeys(members)) for _, members in matrix.axes]
-    holes = set(matrix.holes)
+    # In their order, which is that of their memory: a set of a million is several times slower to walk.
+    holes = dict.fromkeys(matrix.holes)
     if len(axes) == 1:
         return _strip(matrix.axes[0][0], axes[0], {member for (member,) in holes})
     telling = sorted(range(len(axes)), key=lambda axis: -_unevenness(axis, axes[axis], holes))[:2]
     down, across = sorted(telling, key=lambda axis: (-len(axes[axis]), axis))
-    counts = Counter((hole[down], hole[across]) for hole in holes)
+    counts = Counter(map(itemgetter(down, across), holes))
     rows = _bands(axes[down], counts, _MOST_ROWS)
     columns = _bands(axes[across], Counter({(b, a): count for (a, b), count in counts.items()}), _MOST_COLUMNS)
     row_of, column_of = ({member: at for at, band in enumerate(bands) for member in band} for bands in (rows, columns))
-    lacking = Counter((row_of[hole[down]], column_of[hole[across]]) for hole in holes)
+    lacking: Counter[tuple[int, int]] = Counter()
+    for (member, other), count in counts.items():
+        lacking[row_of[member], column_of[other]] += count
     depth = prod(len(members) for axis, members in enumerate(axes) if axis not in telling)
     body = []
     for y, row in enumerate(rows):
@@ -47,9 +51,9 @@ def grid(matrix: Matrix) -> str:
     return _with_legend(drawn, f"each cell covers every {folded}" if folded else "")
 
 
-def _unevenness(axis: int, members: Sequence[str], holes: set[tuple[str, ...]]) -> float:
+def _unevenness(axis: int, members: Sequence[str], holes: Iterable[tuple[str, ...]]) -> float:
     """How much an axis says about where the holes are: nothing, if each member has as many."""
-    counts = Counter(hole[axis] for hole in holes)
+    counts = Counter(map(itemgetter(axis), holes))
     return len(members) * sum(count**2 for count in counts.values()) if len(members) > 1 else 0
 
 
