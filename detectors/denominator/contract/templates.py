@@ -89,6 +89,8 @@ class Template:
 
     def objection(self, name: str, member: str) -> str | None:
         """Why this member of the set `name` cannot stay text here."""
+        if member.isascii() and member.isalnum():
+            return None
         if self.kind is Kind.PATH:
             leads = self.parts[0] == Slot(name)
             if _LEAVES_ROOT.search(member) or (leads and member.startswith(("/", "\\"))):

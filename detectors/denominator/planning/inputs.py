@@ -28,7 +28,7 @@ def check_inputs(review: Review, step: Step) -> None:
 def check_scripts_exist(review: Review) -> None:
     contract = review.run.contract
     commands = {each.written for step in contract.steps for each in step.commands}
-    writable = review.run.sets.globs([*contract.writes_to, *(t for step in contract.steps for t in step.produces)])
+    written = [*contract.writes_to, *(each for step in contract.steps for each in step.produces)]
     # `python -m NAME` may well mean an installed package.
     modules = {name.replace(".", "/") for each in commands for name in re.findall(r"\s-m\s*([\w.]+)", each)}
     installed = tuple(f"/{name}{end}" for name in modules for end in (".py", "/__main__.py"))
@@ -39,7 +39,8 @@ def check_scripts_exist(review: Review) -> None:
             line = next(lines, contract.location("steps").line)
             if not any(review.run.after.files(path)):
                 # A command may make its own script, and so may the run.
-                status = NOTE if writable.matches(path) else Status.WARN if _is_built(review, name) else Status.FAIL
+                is_writable = review.run.sets.globs(written).matches(path)
+                status = NOTE if is_writable else Status.WARN if _is_built(review, name) else Status.FAIL
                 review.check_files("a command", [path], line, status)
 
 

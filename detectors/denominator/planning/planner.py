@@ -78,19 +78,18 @@ class Planner:
         for template in (each for each in step.produces if not each.is_negated):
             planned = PlannedOutputs(template.written, {name: self._size([name]) for name in template.names})
             with contextlib.suppress(Unavailable):
-                cells = {
-                    path: template.pattern(each) for path, _, each in self.run.sets.expand([template, *exclusions])
-                }
+                cells = {path: each for path, _, each in self.run.sets.expand([template, *exclusions])}
                 existing = {path for path in cells if not template.is_glob and self.run.after.exists(path)}
                 is_counted = template.is_glob or any(
                     any(self.run.after.files(path)) for path in cells.keys() - existing
                 )
                 examples = [self.review.mask(path) for path in list(cells)[:_EXAMPLES]]
                 planned = replace(planned, count=None if is_counted else len(cells), examples=examples)
-                if not any(map(self.review.is_open, cells)):
+                if not (self.review.unset and any(map(self.review.is_open, cells))):
                     found = self.run.sets.files([template, *exclusions], self.run.after) if is_counted else existing
                     planned = replace(planned, existing=len(found))
-                    check_outputs(self.review, step, cells, existing, is_counted=is_counted)
+                    patterns = {path: template.pattern(each) if is_counted else path for path, each in cells.items()}
+                    check_outputs(self.review, step, patterns, existing, is_counted=is_counted)
             outputs.append(planned)
         entry = schema["properties"]["verify"]
         verify = [
