@@ -120,3 +120,9 @@ def test_the_hooks_name_real_commands():
 def test_a_member_covered_by_the_transcript_is_read(project, places, said):
     project.begin(FILES, f"{SETS}steps: [{{id: audit, covers: {{set: page, in: {places}}}}}]")
     assert said in " ".join(project.detect("plan").out.split())
+
+
+def test_the_json_plan_holds_no_command_for_a_runner(project):
+    project.begin(contract='name: "##[error]x"\nlands: tree')
+    printed = project.detect("plan", "--format", "json").out
+    assert ("##[" in printed, json.loads(printed)["contracts"][0]["name"]) == (False, "##[error]x")

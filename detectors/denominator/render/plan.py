@@ -9,6 +9,7 @@ from typing import Any, TextIO
 
 from denominator.model import Status, counted, shortlist
 from denominator.planning import NOTE, Plan, PlannedOutputs, PlannedSet, PlannedStep, Term, exit_code
+from denominator.render.json import dump
 from denominator.render.marks import mark
 from denominator.render.page import Page, Span
 
@@ -72,7 +73,7 @@ def plans_as_json(plans: Sequence[Plan]) -> str:
             each["size"] = None if each["members"] is None else len(each["members"])
         for finding in contract["findings"]:
             finding["status"] = "note" if finding["status"] is NOTE else finding["status"]
-    return json.dumps({"version": 1, "verdict": _VERDICTS[exit_code(plans)], "contracts": contracts}, indent=2)
+    return dump({"version": 1, "verdict": _VERDICTS[exit_code(plans)], "contracts": contracts})
 
 
 def _add_plan(page: Page, plan: Plan) -> None:

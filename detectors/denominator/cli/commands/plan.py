@@ -19,7 +19,7 @@ def execute(arguments: Namespace) -> int:
         )
     with tolerating_closed_pipe():
         if arguments.format == "json":
-            print(plans_as_json(plans))
+            sys.stdout.write(plans_as_json(plans))
         else:
             show_plans(plans, sys.stdout)
     return exit_code(plans)
