@@ -95,7 +95,9 @@ def _report(
     evidence, runs = session.evidence, session.runs
     evidence.bookkeeping.update(redirected_output(session, options.open_outputs))
     rules = {rule.code: rule for call in calls for rule in call.rules(selection)}
-    unproven = unproven_rules(registry, rules, evidence.cache, options.progress)
+    pending = rules.keys() - session.proven
+    unproven = unproven_rules(registry, pending, evidence.cache, options.progress) if pending else {}
+    session.proven.update(pending - unproven.keys())
     checks = finish(judge(runs, calls, selection, unproven, only), options.environ, strict=options.strict)
     return Report(
         checks=(*checks, *_broken_plugins(registry, selection)),

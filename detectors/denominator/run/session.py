@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from denominator.contract.choice import ChosenContract, ContractFile
 from denominator.contract.consistency import check_against_sets
@@ -41,6 +41,8 @@ class Session:
     attempt: Attempt | None
     files: list[ContractFile]
     runs: list[Run]
+    proven: set[str] = field(default_factory=set)
+    """The rules proven so far. Looking a proof up reads all the code, which is too much to do for each step."""
 
     @property
     def evidence(self) -> Evidence:

@@ -45,9 +45,10 @@ def next_step(options: Options) -> tuple[str, Report] | None:
             raise UsageError("there is no contract to take steps from", "Name one with --contract, or write step.yaml.")
         verdicts = StepVerdicts(session, registry, options)
         for run in session.runs:
+            before = {step: steps_before(run.contract, step) for step in run.contract.steps}
             for step in run.contract.steps:
                 # Each step has fewer steps before it than any that follows it.
-                earlier = sorted(steps_before(run.contract, step), key=lambda e: len(steps_before(run.contract, e)))
+                earlier = sorted(before[step], key=lambda each: len(before[each]))
                 if all(verdicts.is_done(run, each) for each in earlier) and not verdicts.is_done(run, step):
                     return step.id, verdicts.report(step)
     return None
