@@ -3,6 +3,7 @@
 import json
 import sys
 from dataclasses import replace
+from unittest import mock
 
 import pytest
 from hypothesis import given
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from denominator.evidence.attempts.steps import StepLog
 from denominator.evidence.record import StepRecord
 from denominator.facts import edited_since
+from denominator.proof import prover
 from denominator.registry import load_registry
 from denominator.run.options import Options
 from denominator.run.session import open_session
@@ -195,3 +197,16 @@ def test_a_record_reads_back_and_the_next_is_later(tmp_path_factory, command, te
     log.write("one", record := StepRecord(text, tuple(command), started, None, code, {text: "0"}, text))
     assert log.read() == [record]
     assert log.now() > started
+
+
+def test_next_looks_up_the_proofs_once_for_all_steps(project, monkeypatch):
+    project.begin(contract="steps: [{id: a, produces: a.txt}, {id: b, produces: b.txt}, {id: c, produces: c.txt}]")
+    project.write({"a.txt": "A", "b.txt": "B"})
+    monkeypatch.setattr(prover, "fingerprint", reading := mock.Mock(wraps=prover.fingerprint))
+    assert (project.detect("next").out, reading.call_count) == ("c\n", 1)
+
+
+def test_start_masks_a_secret_that_a_failing_set_prints(project, monkeypatch):
+    monkeypatch.setenv("SITE_TOKEN", "made-up-value")
+    project.begin(contract="""sets: {n: {run: 'echo "refused $SITE_TOKEN"; false'}}\nsteps: {id: a, produces: "{n}"}""")
+    assert "refused ***" in project.detect("start").out

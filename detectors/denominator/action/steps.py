@@ -13,7 +13,7 @@ from denominator.evidence.attempts import Attempts
 from denominator.evidence.checkout import Checkout
 from denominator.evidence.checkout.location import OPEN_ATTEMPT
 from denominator.evidence.history import RecordState
-from denominator.model import BaseKind, Report, counted
+from denominator.model import BaseKind, Report
 from denominator.render import render
 from denominator.run.judgement import judge_run
 from denominator.run.options import Options
@@ -36,14 +36,9 @@ def start(inputs: Inputs, runner: Runner) -> Ending:
     if not attempt.folder.is_relative_to(checkout.state):
         raise UsageError("the contract's `root` lies in another checkout", "Set `working-directory` to that checkout.")
     runner.export(seal_variable(attempt, checkout, options.folder), "sealed")
-    for path in attempt.contracts:
-        log(f"contract {path}")
-    for name, size in started.sets.items():
-        log(f"set {name}: {counted(size, 'member') if isinstance(size, int) else size}")
-    if attempt.parent:
-        return _started(f"Attempt {attempt.id} resumes {attempt.parent}, on the same base.")
-    base = f"commit {attempt.commit[:10]} and what is on disk" if attempt.commit else "what is on disk"
-    return _started(f"Attempt {attempt.id} is open. The base is {base}.")
+    for line in started.details:
+        log(line)
+    return _started(started.headline)
 
 
 def check(inputs: Inputs, runner: Runner) -> Ending:

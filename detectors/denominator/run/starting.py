@@ -12,6 +12,8 @@ from denominator.evidence.attempts import Attempt, Attempts
 from denominator.evidence.checkout import Checkout
 from denominator.evidence.formats.text import decode
 from denominator.evidence.globs import Globs, escape
+from denominator.evidence.secrets import Redactor
+from denominator.model import counted
 from denominator.registry import load_registry
 from denominator.run.contracts import frozen_name, is_outside
 from denominator.run.options import Options
@@ -26,7 +28,20 @@ class Start:
     """`sets` says how large each set was frozen, or why it could not be. A resume freezes none."""
 
     attempt: Attempt
-    sets: dict[str, int | str] = field(default_factory=dict)
+    sets: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def headline(self) -> str:
+        attempt = self.attempt
+        if attempt.parent:
+            return f"Attempt {attempt.id} resumes {attempt.parent}, on the same base."
+        base = f"commit {attempt.commit[:10]} and what is on disk" if attempt.commit else "what is on disk"
+        return f"Attempt {attempt.id} is open. The base is {base}."
+
+    @property
+    def details(self) -> list[str]:
+        contracts = [f"contract {path}" for path in self.attempt.contracts]
+        return contracts + [f"set {name}: {size}" for name, size in self.sets.items()]
 
 
 def start_attempt(options: Options, *, fresh: bool = False) -> Start:
@@ -84,8 +99,9 @@ def _patterns(run: Run) -> Iterator[str]:
             yield run.root.to_top(template.outline(dict.fromkeys(template.names, "**")))
 
 
-def _size(run: Run, name: str) -> int | str:
+def _size(run: Run, name: str) -> str:
     try:
-        return len(run.sets.members(name))
+        return counted(len(run.sets.members(name)), "member")
     except Unavailable as error:
-        return error.message
+        # It may quote a command's output.
+        return Redactor(run.evidence.environ)(error.message)

@@ -7,7 +7,6 @@ from argparse import Namespace
 
 from denominator.cli.progress import terminal_progress
 from denominator.cli.streams import say
-from denominator.model import counted
 from denominator.run.options import Options
 from denominator.run.starting import clear_attempt, start_attempt
 
@@ -20,14 +19,10 @@ def execute(arguments: Namespace) -> int:
     with terminal_progress(sys.stderr) as progress:
         options = Options(arguments.folder, arguments.contract, no_exec=arguments.no_exec, progress=progress)
         start = start_attempt(options, fresh=arguments.fresh)
-    attempt = start.attempt
-    if attempt.parent:
-        say(f"Attempt {attempt.id} resumes {attempt.parent}, on the same base. `detect start --fresh` begins anew.")
+    if start.attempt.parent:
+        say(f"{start.headline} `detect start --fresh` begins anew.")
         return 0
-    base = f"commit {attempt.commit[:10]} and what is on disk" if attempt.commit else "what is on disk"
-    say(f"Attempt {attempt.id} is open. The base is {base}.")
-    for path in attempt.contracts:
-        say(f"  contract {path}")
-    for name, size in start.sets.items():
-        say(f"  set {name}: {counted(size, 'member') if isinstance(size, int) else size}")
+    say(start.headline)
+    for line in start.details:
+        say(f"  {line}")
     return 0
