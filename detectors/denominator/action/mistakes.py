@@ -12,7 +12,7 @@ from denominator.action.runner import Ending
 from denominator.errors import BadInput, UsageError
 from denominator.evidence.checkout import Checkout
 from denominator.evidence.secrets import Redactor
-from denominator.render import github, markdown
+from denominator.render import render_error
 from denominator.render.errors import show_error
 from denominator.render.wording import shorten
 from denominator.run.contracts import path_from_top
@@ -27,7 +27,7 @@ def mistaken(error: UsageError, environ: Mapping[str, str], folder: Path | None 
     show_error(error, stream)
     print(stream.getvalue(), end="", flush=True)
     brief = shorten(stream.getvalue().rstrip("\n"), _BRIEF_CHARACTERS)
-    return Ending(_BAD_USAGE, "error", markdown.render_error(error), github.render_error(error), brief=brief)
+    return Ending(_BAD_USAGE, "error", render_error(error, "markdown"), render_error(error, "github"), brief=brief)
 
 
 def _publishable(error: UsageError, redact: Redactor, folder: Path | None) -> UsageError:

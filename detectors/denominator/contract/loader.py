@@ -14,7 +14,7 @@ from denominator.contract.schema import SET_NAME, SETTINGS, Extensions, contract
 from denominator.contract.set_specs import load_sets
 from denominator.contract.step_specs import load_steps
 from denominator.contract.templates import Kind
-from denominator.contract.validation import suggestion, validate
+from denominator.contract.validation import code_suggestion, suggestion, validate
 from denominator.errors import BadInput
 from denominator.evidence.cache import NO_CACHE, Cache
 from denominator.evidence.globs import CAPTURE, Globs
@@ -123,9 +123,7 @@ def _waiver(fields: Fields, vocabulary: Vocabulary, step_ids: Collection[str]) -
     codes, step, reason = fields.texts("code"), fields.get("step"), fields.get("reason", "")
     for code in codes:
         if code not in vocabulary.codes:
-            detectors = [known for known in vocabulary.codes if "/" not in known]
-            rules = [known for known in vocabulary.codes if known.startswith(f"{code.partition('/')[0]}/")]
-            fields.complain("code", f"no rule or detector is called `{code}`", suggestion(code, rules or detectors))
+            fields.complain("code", f"no rule or detector is called `{code}`", code_suggestion(code, vocabulary.codes))
     if step is not None and step not in step_ids:
         fields.complain("step", f"no step has the id `{step}`", suggestion(step, step_ids))
     if reason.isspace():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from denominator.contract.document import Address, Document
@@ -46,6 +46,12 @@ def suggestion(written: str, known: Iterable[str]) -> str:
     if nearest:
         return f"Did you mean `{nearest[0]}`?"
     return f"Use one of: {', '.join(choices)}." if choices else ""
+
+
+def code_suggestion(written: str, codes: Collection[str]) -> str:
+    """A hint from the rules of the detector that `written` starts with, or else from the detectors."""
+    rules = [code for code in codes if code.startswith(f"{written.partition('/')[0]}/")]
+    return suggestion(written, rules or [code for code in codes if "/" not in code])
 
 
 def _unknown_keys(document: Document, address: Address, error: ValidationError, schema: Mapping[str, Any]) -> None:

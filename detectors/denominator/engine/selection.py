@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from denominator.contract.model import Step
-from denominator.contract.validation import suggestion
+from denominator.contract.validation import code_suggestion
 from denominator.errors import UsageError
 from denominator.model import Rule
 from denominator.sdk.detector import Detector, Judge, Scope
@@ -27,9 +27,7 @@ class Selection:
     def check_names(self, known: Collection[str]) -> None:
         for name in (*self.select, *self.ignore):
             if name not in known:
-                near = [code for code in known if code.startswith(f"{name.partition('/')[0]}/")]
-                detectors = [code for code in known if "/" not in code]
-                raise UsageError(f"no rule or detector is called `{name}`", suggestion(name, near or detectors))
+                raise UsageError(f"no rule or detector is called `{name}`", code_suggestion(name, known))
 
 
 @dataclass(frozen=True)

@@ -71,9 +71,9 @@ def pytest_configure(config: pytest.Config) -> None:
 @pytest.fixture
 def assert_contract(request: pytest.FixtureRequest) -> Callable[..., Any]:
     """Assert that a folder meets a Denominator contract."""
-    from denominator.pytest_plugin.asserting import contract_asserter
+    from denominator.pytest_plugin.asserting import ContractAsserter
 
-    return contract_asserter(request)
+    return ContractAsserter(request.node)
 
 
 def _configured_mode(config: pytest.Config) -> str:

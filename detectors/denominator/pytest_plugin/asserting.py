@@ -37,10 +37,6 @@ class Judged:
     report: Report | None = None
 
 
-def contract_asserter(request: pytest.FixtureRequest) -> ContractAsserter:
-    return ContractAsserter(request.node)
-
-
 class ContractAsserter:
     def __init__(self, item: pytest.Item) -> None:
         self._item = item

@@ -22,8 +22,8 @@ from denominator.render.wording import (
     describe_place,
     describe_totals,
     last_lines,
+    numbered_lines,
     shorten,
-    split_lines,
 )
 
 _Item = TypeVar("_Item")
@@ -46,7 +46,6 @@ _MOST_OF_A_CODE = 10
 _MOST_PLACES = 6
 _MOST_EXCERPTS = 3
 _MOST_NAMES = 12
-_MOST_EXCERPT_LINES = 6
 _MOST_DETAIL_LINES = 12
 _LONGEST_LINE = 200
 
@@ -185,13 +184,8 @@ def _place(place: Location) -> str:
 
 def _excerpt(place: Location) -> Iterator[str]:
     yield shorten(f"{describe_place(place)}  {place.note}".rstrip(), 2 * _LONGEST_LINE)
-    lines = split_lines(place.excerpt)
-    shown, first = lines[:_MOST_EXCERPT_LINES], place.line or 1
-    digits = len(str(first + len(shown) - 1))
-    for number, line in enumerate(shown, first):
-        yield f"{number:>{digits + 2}} │ {shorten(line, _LONGEST_LINE)}"
-    if left_out := max(len(lines), (place.end_line or first) - first + 1) - len(shown):
-        yield f"{'':{digits + 2}} │ … {counted(left_out, 'more line')}"
+    for number, line in numbered_lines(place):
+        yield f"  {number} │ {shorten(line, _LONGEST_LINE)}"
 
 
 def _remainder(report: Report) -> Iterator[str]:

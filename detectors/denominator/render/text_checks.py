@@ -10,13 +10,19 @@ from denominator.patterns import regex
 from denominator.render.marks import COLOURS, mark
 from denominator.render.outline import by_code
 from denominator.render.page import Page, Span
-from denominator.render.wording import describe_missing, describe_owner, describe_place, shorten, split_lines
+from denominator.render.wording import (
+    describe_missing,
+    describe_owner,
+    describe_place,
+    numbered_lines,
+    shorten,
+    split_lines,
+)
 
 _MOST_OF_A_CODE = 5
 _MOST_EXCERPTS = 3
 _MOST_PLACES = 6
 _MOST_NAMES = 8
-_MOST_EXCERPT_LINES = 6
 _MOST_DETAIL_LINES = 12
 _LONGEST_MESSAGE = 600
 _LONGEST_QUOTED_LINE = 200
@@ -99,14 +105,8 @@ def _add_locations(page: Page, locations: Sequence[Location]) -> None:
 
 
 def _add_excerpt(page: Page, location: Location) -> None:
-    lines = split_lines(location.excerpt)
-    shown, first = lines[:_MOST_EXCERPT_LINES], location.line or 1
-    digits = len(str(first + len(shown) - 1))
-    for number, line in enumerate(shown, first):
-        _add_quoted(page, line, f"{number:>{digits}} ")
-    spanned = (location.end_line or first) - first + 1
-    if left_out := max(len(lines), spanned) - len(shown):
-        _add_quoted(page, f"… {counted(left_out, 'more line')}", " " * (digits + 1), "dim")
+    for number, line in numbered_lines(location):
+        _add_quoted(page, line, f"{number} ", "dim" if number.isspace() else "")
 
 
 def _add_detail(page: Page, detail: str) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from textwrap import dedent
 
 from denominator.model import Base, Check, Location, Report, Status, counted, shortlist
@@ -19,6 +20,7 @@ _OUTCOMES = {
 }
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 _SHORT_COMMIT = 7
+_MOST_EXCERPT_LINES = 6
 NOTHING_CHECKED = (
     "Nothing was checked: there is no contract, and nothing is known about the run. Write a step.yaml, "
     "name the commit before the run with --base, or judge every file with --all."
@@ -86,6 +88,17 @@ def shorten(text: str, most: int) -> str:
 def split_lines(text: str) -> list[str]:
     """Split at newlines only: `splitlines` also splits at form feeds, which would shift the line numbers."""
     return dedent(text.replace("\r\n", "\n").expandtabs(4)).rstrip().split("\n")
+
+
+def numbered_lines(place: Location) -> Iterator[tuple[str, str]]:
+    """The start of an excerpt, each line with its padded number. A line with a blank number counts the rest."""
+    lines = split_lines(place.excerpt)
+    shown, first = lines[:_MOST_EXCERPT_LINES], place.line or 1
+    digits = len(str(first + len(shown) - 1))
+    for number, line in enumerate(shown, first):
+        yield f"{number:>{digits}}", line
+    if left_out := max(len(lines), (place.end_line or first) - first + 1) - len(shown):
+        yield " " * digits, f"… {counted(left_out, 'more line')}"
 
 
 def last_lines(text: str, most: int, longest: int) -> list[str]:

@@ -53,7 +53,6 @@ def _options(arguments: Namespace, request: Request, checkout: Checkout) -> Opti
         folder=folder,
         contracts=[_nearest(path, folder, checkout.top) for path in options.contracts],
         transcripts=[*filter(None, [request.transcript]), *options.transcripts],
-        steps=arguments.step,
         live=True,
         final_message=request.final_message,
     )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
-from dataclasses import replace
 
 from denominator.cli.progress import terminal_progress
 from denominator.cli.streams import redirected_files, stdout_reserved, tolerating_closed_pipe
@@ -19,7 +18,7 @@ def execute(arguments: Namespace) -> int:
     with terminal_progress(sys.stderr) as progress:
         options = judging_options(arguments, progress, [path for _, path in arguments.output])
         with stdout_reserved():
-            report = judge_run(replace(options, steps=arguments.step))
+            report = judge_run(options)
     with tolerating_closed_pipe():
         show(report, arguments.format, sys.stdout)
     for name, path in arguments.output:
@@ -41,6 +40,7 @@ def judging_options(arguments: Namespace, progress: Progress, outputs: list[str]
         ignore=arguments.ignore,
         transcripts=arguments.transcript,
         jobs=arguments.jobs,
+        steps=arguments.step,
         outputs=outputs,
         open_outputs=redirected_files(),
         progress=progress,
