@@ -9,7 +9,7 @@ from denominator.patterns import regex
 
 _TEST_FOLDER = regex(
     r"(?:^|/)(?:_*tests?_*|testing|specs?|e2e|__mocks__|testdata|testFixtures|test[-_]\w+|\w+[-_]tests?|\w*Tests?"
-    r"|test(?:utils?|helpers?|support|kit)|cypress)/"
+    r"|test(?:utils?|helpers?|support|kit|mocks?|fakes?)|cypress)/"
 )
 _TEST_FILE = regex(
     r"(?:^|/)(?:test_[^/]*|tests?|conftest|testing|test_?(?:utils?|helpers?|cases)|[^/]*[._](?:tests?|spec))\.\w+$"

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from denominator.evidence.source.analysis import Analysis
-from denominator.evidence.source.assertion_forms import assertion_of
+from denominator.evidence.source.assertion_forms import assertion_of, can_fail, is_checking_call
 from denominator.evidence.source.flaws import source_of
 from denominator.evidence.source.module import Definition, Modifier, Module
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
@@ -42,28 +42,8 @@ _ASSERTING_WORDS = vocabulary("assert asserts expect should raises warns snapsho
 _ASSERTING_NAMES = regex(
     r"_*assert.*|x?fail(?:If|Unless)?(?:[A-Z]\w*)?|deprecated_call|raise_for_status|re_match_lines"
 )
-_PICTURES = vocabulary("screenshot screenshots snapshot snapshots golden")
 _SKIPS = vocabulary("skip skipTest Skip Skipf SkipNow")
 _STATEMENTS = frozenset({Kind.BLOCK, Kind.WITH, Kind.LOOP, Kind.IF, Kind.TRY, Kind.CATCH, Kind.SWITCH, Kind.CASE})
-
-
-# What fails a test without an assertion, or is checked by the compiler, and leaves no node of its own.
-_SCRIPT_CLUES = regex(
-    r"@ts-expect-error|\bsatisfies\b|\b(?:Expect|Assert\w*|Equals?)<|\b(?:get|find)(?:All)?By[A-Z]|\bwaitFor|\bthrow\b"
-    r"|\bcy\.(?:get|contains)\(|[(,:]\s*(?:done|reject)\s*[,)}](?!\s*(?:=>|\{))|\b(?:done|reject)(?:\.fail)?\(\s*[^\s)]"
-)
-_CLUES = {
-    "typescript": _SCRIPT_CLUES,
-    "javascript": _SCRIPT_CLUES,
-    "kotlin": regex(
-        r"!!|\b(?:check|require|error)(?:NotNull)?\(|\bgetOrThrow\b|\bforAll\b|\bexpected\s*="
-        r"|\bawait(?:Complete|Error)\(|\.(?:performScrollToNode|waitUntil\w*)\b"
-    ),
-    "java": regex(r"\bexpected(?:Exceptions)?\s*=|\borElseThrow\b|\brequireNonNull\b|@Property\b"),
-    "go": regex(r"\bpanic\(|[(,]\s*t\s*[,)]|:\s*t\s*[,}]|\.T\(\)[,)]"),
-    "rust": regex(r"\.unwrap(?:_err)?\(|[\w)]\?|should_panic|assert\w*!|panic!|#\[quickcheck|->"),
-    "swift": regex(r"\btry\b(?!\?)|\b(?:wait|waitForExpectations|fulfillment|measure|confirmation)\s*[({]"),
-}
 
 
 def _find(module: Module) -> Iterator[Routine]:
@@ -93,23 +73,6 @@ def _is_named_so(node: Node) -> bool:
     return node.kind == Kind.CALL and _names_an_assertion(last_name(node))
 
 
-def _fails_by_option(call: Node) -> bool:
-    """A process whose exit status is checked, a schema's validator, or a filter that makes warnings errors."""
-    if names(call) == ("jsonschema", "validate"):
-        return True
-    if names(call)[0] == "subprocess":
-        options = {each.text: each.children[0].text for each in call.children[1:] if each.kind == Kind.KEYWORD}
-        return options.get("check") == "true" or last_name(call).startswith("check_")
-    is_filter = last_name(call) in ("simplefilter", "filterwarnings")
-    return is_filter and any(argument.text.startswith("error") for argument in call.children[1:2])
-
-
-def _compares_a_picture(name: str, module: Module) -> bool:
-    """Screenshot libraries on the JVM call it capturing, and compare with the recorded picture as they do."""
-    is_capture = name.startswith("capture") and module.language in ("kotlin", "java")
-    return is_capture and ("Robo" in name or not _PICTURES.isdisjoint(words(module.path)))
-
-
 def _ends_in_plain_assertion(function: Definition, module: Module) -> bool:
     """The quickest answer, from Python's text: no string closes after the line, so the line is not inside one."""
     if module.language != "python":
@@ -133,7 +96,7 @@ def _a_statement_asserts(body: Node, module: Module) -> bool:
 
 
 def _examined(module: Module, function: Definition, routine: Routine) -> Routine:
-    if (clues := _CLUES.get(module.language)) and clues.search(_code_of(function, module)):
+    if can_fail(source_of(function, module), module):
         return routine
     is_python = module.language == "python"
     mentions, calls = set(), set()
@@ -144,9 +107,7 @@ def _examined(module: Module, function: Definition, routine: Routine) -> Routine
             mentions.add(node.text)
         elif node.kind == Kind.CALL:
             chain = names(node)
-            if _names_an_assertion(chain[-1]) or _names_an_assertion(chain[0]) or _fails_by_option(node):
-                return routine
-            if _compares_a_picture(chain[-1], module):
+            if _names_an_assertion(chain[-1]) or _names_an_assertion(chain[0]) or is_checking_call(node, module):
                 return routine
             calls.add(".".join(("self", *chain[1:]) if chain[0] == function.receiver != "" else chain))
     # Passed on, as in `run(self.assertEqual)`, raised from a nested function, or used as a decorator.
@@ -170,14 +131,6 @@ def _examined(module: Module, function: Definition, routine: Routine) -> Routine
         doc=function.doc,
         remarks=" ".join(comment.text for comment in module.comments if comment.line in span),
     )
-
-
-def _code_of(function: Definition, module: Module) -> str:
-    """Its text without strings and comments, but for those that speak to the type checker."""
-    return _NOT_CODE.sub(lambda found: "" if found[0].startswith("/") else '""', source_of(function, module))
-
-
-_NOT_CODE = regex(r"""//(?! ?@ts-expect-error).*|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*"|(?<![\w&<])'(?:[^'\\\n]|\\.)*'""")
 
 
 def _name_and_strings(decorator: Node) -> list[str]:

@@ -1,6 +1,7 @@
 """Every test library's assertions, in one normal form."""
 
 from denominator.evidence.source.assertion_forms._claims import Assertion, Claim
+from denominator.evidence.source.assertion_forms._implicit import can_fail, is_checking_call
 from denominator.evidence.source.assertion_forms._reading import (
     assertion_of,
     assertions_in,
@@ -9,4 +10,14 @@ from denominator.evidence.source.assertion_forms._reading import (
     names_an_assertion,
 )
 
-__all__ = ["Assertion", "Claim", "assertion_of", "assertions_in", "inner_nodes", "is_unfinished", "names_an_assertion"]
+__all__ = [
+    "Assertion",
+    "Claim",
+    "assertion_of",
+    "assertions_in",
+    "can_fail",
+    "inner_nodes",
+    "is_checking_call",
+    "is_unfinished",
+    "names_an_assertion",
+]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from denominator.evidence.source.assertion_forms._aliases import aliases_in
 from denominator.evidence.source.assertion_forms._claims import Assertion, Claim, Meaning, meaning, normal, of_condition
 from denominator.evidence.source.module import Module
 from denominator.evidence.source.syntax import LONGEST_CHAIN, Kind, Node, last_name, names
@@ -64,7 +65,7 @@ def is_unfinished(node: Node, module: Module) -> bool:
     """Whether this statement opens an assertion and applies no matcher: `expect(x)`, `expect(x).toBe`."""
     if module.language in ("python", "rust") or node.kind not in (Kind.CALL, Kind.MEMBER):
         return False
-    links = _links(node)
+    links = _links(node, module)
     start = _opening(links, module)
     return _is_bare_verify(links, module) or (start is not None and _lacks_matcher(links, start, module))
 
@@ -108,6 +109,10 @@ _NEEDS_A_CALL = regex(
     r"to[A-Z]\w+|to|not|be|have|deep|resolves|rejects|equals?|eql|eq|includes?|contains?|throws?|match|above|below"
 )
 _NOT_MATCHERS = vocabulary("as describedAs withFailMessage overridingErrorMessage usingRecursiveComparison that equals")
+_CONTEXT_METHODS = regex(
+    r"strict(?:Not)?Same|(?:has|notHas)(?:[A-Z]\w*)?|like|ifErr(?:or)?|resolves|resolveMatch|emits"
+)
+_PLACES = vocabulary("file line sourceLocation")
 _TEXTS = (Kind.STRING, Kind.TEMPLATE)
 _LOOKUPS = vocabulary("exist exists defined ok")
 
@@ -129,7 +134,7 @@ def _python_only(node: Node, name: str) -> Assertion | None:
 def _direct(node: Node, name: str, arguments: Sequence[Node], module: Module) -> Assertion:
     sense = meaning(name)
     if module.language == "swift":
-        arguments = [each for each in arguments if each.text not in ("file", "line") or each.kind != Kind.KEYWORD]
+        arguments = [each for each in arguments if each.text not in _PLACES or each.kind != Kind.KEYWORD]
     if sense.claim == Claim.CALLED and (callee := node.children[0]).kind == Kind.MEMBER:
         arguments = [callee.children[0], *arguments]
     elif sense.arity == 1 and arguments and arguments[0].kind in _TEXTS and _text_is_no_operand(name, arguments):
@@ -150,7 +155,7 @@ def _text_is_no_operand(name: str, arguments: Sequence[Node]) -> bool:
     return not _LOOKUPS.isdisjoint(said) or (said[-1] in ("true", "false") and arguments[-1].kind == Kind.LAMBDA)
 
 
-def _links(node: Node) -> list[_Link]:
+def _links(node: Node, module: Module) -> list[_Link]:
     """`a.b(x).c` gives a, b(x), c. Each comes with the node that it is applied to."""
     found: list[_Link] = []
     arguments: Sequence[Node] | None = None
@@ -163,7 +168,13 @@ def _links(node: Node) -> list[_Link]:
         elif node.kind != Kind.AWAIT:
             break
         node = node.children[0]
-    found.append((node.text if node.kind == Kind.NAME else "", arguments, node))
+    root = node.text if node.kind == Kind.NAME else ""
+    usual = aliases_in(module).get(root)
+    # Mockito has a `then` too, which goes on with `should`.
+    if usual is None or (found and found[-1][0].startswith("should")):
+        found.append((root, arguments, node))
+    else:
+        found += [(usual[-1], arguments, node), *[(owner, None, node) for owner in usual[:-1]]]
     return found[::-1]
 
 
@@ -179,7 +190,7 @@ def _opening(links: Sequence[_Link], module: Module) -> int | None:
 
 
 def _of_chain(node: Node, module: Module) -> Assertion | None:
-    links = _links(node)
+    links = _links(node, module)
     name, arguments, receiver = links[-1]
     start = _opening(links, module)
     if start is not None:
@@ -190,6 +201,8 @@ def _of_chain(node: Node, module: Module) -> Assertion | None:
                 return _matched(node, subject, links[place:])
     if arguments is None:
         return None
+    if module.language == "swift" and name in ("assert", "expect", "require") and len(links) == 1 and arguments:
+        return _swift_condition(node, name, arguments)
     if _is_direct(name):
         return _direct(node, name, arguments, module)
     if len(links) > 1 and _is_library(links, module):
@@ -197,17 +210,22 @@ def _of_chain(node: Node, module: Module) -> Assertion | None:
             is_handle = len(arguments) > meaning(name).arity or arguments[0].text == "t"
             arguments = arguments[is_handle:]
         return normal(node, name, meaning(name), arguments)
-    if name in ("expect", "require") and module.language == "swift" and len(links) == 1 and arguments:
-        if arguments[0].kind != Kind.KEYWORD:
-            return normal(node, name, Meaning(Claim.TRUTHY, 1), arguments)
-        if arguments[0].text != "throws":
-            return normal(node, name, Meaning(Claim.OTHER), arguments)
-        return normal(node, name, Meaning(Claim.RAISES), arguments, last_name(arguments[0].children[0]) == "Never")
     if name == "expect" and module.language in _SCRIPTS and len(links) > 1:
         return Assertion(node, node.line, Claim.EQUAL, [receiver, *arguments], "expect")
     if module.language in ("java", "kotlin") and _verifies(links) and not _is_bare_verify(links, module):
         return Assertion(node, node.line, Claim.CALLED, [each for link in links for each in link[1] or ()], "verify")
     return Assertion(node, node.line, Claim.OTHER, arguments, "fail") if _fails(node, module) else None
+
+
+def _swift_condition(node: Node, name: str, arguments: Sequence[Node]) -> Assertion:
+    first, *rest = arguments
+    if first.kind == Kind.KEYWORD and first.text == "throws":
+        return normal(node, name, Meaning(Claim.RAISES), arguments, last_name(first.children[0]) == "Never")
+    # `expect(2, passes: .even)` is a project's helper, and its first argument is no condition.
+    is_helper = first.kind == Kind.KEYWORD or any(
+        each.kind == Kind.KEYWORD and each.text not in _PLACES for each in rest
+    )
+    return normal(node, name, Meaning(Claim.OTHER) if is_helper else Meaning(Claim.TRUTHY, 1), arguments)
 
 
 def _is_should(word: str, is_last: bool, arguments: Sequence[Node] | None, module: Module) -> bool:
@@ -223,7 +241,8 @@ def _is_library(links: Sequence[_Link], module: Module) -> bool:
         return name != "New" and not (owner == "require" and module.language != "go")
     if module.language == "go":
         return len(links) == 2 and owner in ("s", "suite", "is", "a", "r") and _is_suite_method(name, module)
-    return module.language in _SCRIPTS and len(links) == 2 and owner == "t" and meaning(name).claim != Claim.OTHER
+    is_context = module.language in _SCRIPTS and len(links) == 2 and owner == "t"
+    return is_context and (meaning(name).claim != Claim.OTHER or bool(_CONTEXT_METHODS.fullmatch(name)))
 
 
 def _is_suite_method(name: str, module: Module) -> bool:

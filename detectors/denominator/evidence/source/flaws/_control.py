@@ -63,6 +63,8 @@ def after_the_raise(expectation: Node, block: Node, module: Module) -> Flaw | No
     found = assertion_of(statements[-1], module) if len(statements) > 1 else None
     if found is None or found.claim == Claim.RAISES or found.name == "fail":
         return None
+    if module.language == "go" and found.claim == Claim.NOT_NULL:
+        return None  # Go demands that a variable be used.
     if any(_FAILURE.search(each.text) for each in expectation.walk((Kind.LAMBDA,))):
         return None
     if _is_constant(found.operands):

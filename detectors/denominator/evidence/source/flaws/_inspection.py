@@ -23,7 +23,7 @@ from denominator.evidence.source.flaws._model import (
     source_of,
     unwrapped,
 )
-from denominator.evidence.source.flaws._vacuous import ON_LITERALS, dropped, vacuous
+from denominator.evidence.source.flaws._vacuous import DROPPED_VERDICTS, ON_LITERALS, dropped, vacuous
 from denominator.evidence.source.module import Definition, Modifier, Module
 from denominator.evidence.source.syntax import Kind, Node, last_name, names
 from denominator.evidence.source.words import words
@@ -54,7 +54,8 @@ _PLAIN = regex(
     r"""|(?:In|NotIn|Contains|NotContains|IsInstance|HTMLEqual|QuerySetEqual)\())"""
     r"""|[\w.]++ = [\w.]++\()[^;]*$"""
 )
-_PLAN = regex(r"^\s*+(?:t\.plan|expect\.(?:assertions|hasAssertions))\(", re.MULTILINE)
+_PLAN = regex(r"^\s*+(?:\w++\.plan|expect\.(?:assertions|hasAssertions))\(|= tspl\(", re.MULTILINE)
+_TIMING = regex(r"\b(?:[wW]arm[- ]?[uU]p|nanoTime|measure(?:Nano)?Time\w*|perf_counter|performance\.now)\b")
 _WORTH_A_LOOK = ("return", " if ", "Mock(")
 _SKIMMED = (Kind.CALL, Kind.ASSIGN)
 _RUNNERS = frozenset({"runTest", "runBlocking", "runBlockingTest"})
@@ -109,6 +110,9 @@ class _Inspection:
             return None if self._sound - {Claim.CALLED} else flaw
         if flaw.detail == ON_LITERALS and (self._sound or self._asserts_out_of_line()):
             return None
+        if flaw.kind == FlawKind.NEVER_ASSERTED and self._sound and _TIMING.search(source_of(test, self._module)):
+            # Code that is timed, or warmed up for that, is run for nothing but the time it takes.
+            return None if flaw.detail.startswith(DROPPED_VERDICTS) else flaw
         if flaw.detail == ON_LITERALS or flaw.kind == FlawKind.NEVER_ASSERTED:
             is_smoke = says_nothing_is_raised(test.name) or says_nothing_is_raised(test.doc)
             return flaw._replace(is_certain=not is_smoke)

@@ -13,6 +13,7 @@ from denominator.evidence.source.words import vocabulary
 from denominator.patterns import regex
 
 ON_LITERALS = "asserts on literals alone"
+_DROPS_COMPARISON, _DROPS_RESULT = DROPPED_VERDICTS = ("makes a comparison and drops the result", "drops the result of")
 
 
 def vacuous(found: Assertion, aliases: Mapping[str, Node]) -> Flaw | None:
@@ -41,7 +42,7 @@ def dropped(statement: Node, module: Module) -> Flaw | None:
     """The flaw of a statement that is no assertion, and that works out a verdict which nothing receives."""
     kind, line = statement.kind, statement.line
     if kind == Kind.COMPARE or (kind == Kind.LIST and [each.kind for each in statement.children[:1]] == [Kind.COMPARE]):
-        return Flaw(FlawKind.NEVER_ASSERTED, line, "makes a comparison and drops the result")
+        return Flaw(FlawKind.NEVER_ASSERTED, line, _DROPS_COMPARISON)
     if kind not in (Kind.CALL, Kind.MEMBER):
         return None
     name = last_name(statement)
@@ -55,7 +56,7 @@ def dropped(statement: Node, module: Module) -> Flaw | None:
     if kind == Kind.CALL and name in _PREDICATES.get(module.language, ()) and not _defines(module, name):
         is_qualified = module.language != "go" or names(statement)[0] in ("reflect", "bytes", "slices", "cmp")
         if is_qualified and not _FLUENT.search(".".join(names(statement))):
-            return Flaw(FlawKind.NEVER_ASSERTED, line, f"drops the result of {name}")
+            return Flaw(FlawKind.NEVER_ASSERTED, line, f"{_DROPS_RESULT} {name}")
     return None
 
 
