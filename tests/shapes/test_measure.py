@@ -108,8 +108,18 @@ def test_an_attempt_freezes_a_figure_from_outside_the_tree(project, tmp_path_fac
     assert "40 before the run and 4 now" in project.judge().only(CODE, "pass")["message"]
 
 
-def test_a_count_that_reaches_zero(project):
-    project.begin({"notes": "old\nold\n"}, contract(run="grep -Ec 'old|stale' notes")).write({"notes": "new\n"})
+@pytest.mark.parametrize(
+    "command",
+    [
+        "grep -Ec 'old|stale' notes",
+        "grep -e old -c notes",
+        "grep -c old notes 2>&1",
+        "grep --count old $(echo notes | cat)",
+        "sh -c 'grep -c old notes'",
+    ],
+)
+def test_a_count_that_reaches_zero(project, command):
+    project.begin({"notes": "old\nold\n"}, contract(run=command)).write({"notes": "new\n"})
     assert project.judge().code == 0
     assert "now exits with 2" in project.write({"notes": None}).judge().only(CODE)["message"]
 

@@ -14,13 +14,13 @@ from denominator.contract.templates import Binding
 from denominator.errors import Unavailable
 from denominator.evidence.figures import Figure, last_figure
 from denominator.evidence.probes import CommandResult, Variant
+from denominator.evidence.shell import commands_of
 from denominator.patterns import regex
 from denominator.sdk.run import Run
 from denominator.sdk.undoing import as_at_base
 
-_ENDS_IN_COUNT = regex(
-    r"""\b[efz]?grep(?: +-[\w=-]+)*? +(?:-[A-Za-z]*c[A-Za-z]*|--count)\s(?:'[^']*'|"[^"]*"|[^|;&'"\n])*$"""
-)
+_GREP = regex(r"[efz]?grep")
+_COUNTS = regex(r"--count|-[A-Za-bd-z]*+c[A-Za-z]*")
 
 
 class Measurements(NamedTuple):
@@ -73,8 +73,10 @@ def _runs(run: Run, measure: Measure, binding: Binding, sides: list[Variant]) ->
 
 def _counted_none(command: str, result: CommandResult) -> bool:
     """`grep -c` exits with 1 when its count is zero, which is the best figure that a clean-up can reach."""
-    is_zero = result.exit_code == 1 and not result.timed_out and result.output.strip() == "0"
-    return is_zero and bool(_ENDS_IN_COUNT.search(command))
+    if result.exit_code != 1 or result.timed_out or result.output.strip() != "0":
+        return False
+    last = next((each.argv for each in reversed(commands_of(command)) if not each.is_substituted), ("",))
+    return bool(_GREP.fullmatch(last[0])) and any(map(_COUNTS.fullmatch, last[1:]))
 
 
 def _identity(run: Run, measure: Measure, binding: Binding) -> str:
