@@ -191,3 +191,12 @@ def test_a_pipeline_cuts_lines_as_slices_do(length, head, tail):
     command = commands_of(f"cat f | head -n {head} | tail -{tail}")[0]
     spans = shown_by(command, viewer_of(command.argv), [("f", range(length))])
     assert [line for _, lines in spans for line in lines] == list(range(length))[:head][-tail:]
+
+
+def test_each_contract_names_its_transcripts_with_its_own_sets(project):
+    contracts = {f"{name}.yaml": f"sets: {{{name}: {name}}}\ntranscript: '{{{name}}}.jsonl'\n" for name in "ab"}
+    project.begin(contracts)
+    for name in "ab":
+        log(project, name=f"project/{name}.jsonl")
+    outcome = project.judge("--contract", "a.yaml", "--contract", "b.yaml")
+    assert (outcome.code, len(outcome.checks("pass", "silent-skip/agent-never-started"))) == (0, 2)

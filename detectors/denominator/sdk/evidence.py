@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from denominator.contract.choice import ChosenContract
+from denominator.contract.sets import Sets
 from denominator.evidence.cache import Cache
 from denominator.evidence.history import History, RecordState
+from denominator.evidence.inputs import Inputs
 from denominator.evidence.probes import Probes
 from denominator.evidence.record import Record
 from denominator.evidence.transcripts.reader import Reader
@@ -33,3 +35,7 @@ class Evidence:
     progress: Progress = no_progress
     bookkeeping: set[str] = field(default_factory=set)
     contracts: list[ChosenContract] = field(default_factory=list)
+
+    def sets_of(self, chosen: ChosenContract) -> Sets:
+        inputs = Inputs(self.history, chosen.root, self.trust_edits)
+        return Sets(chosen.contract, inputs, self.probes, self.environ)

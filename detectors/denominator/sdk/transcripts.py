@@ -106,8 +106,9 @@ def _of_contracts(run: Run, outputs: OutputKeeper) -> Iterator[tuple[str, Log]]:
     top, tree = run.evidence.top, run.history.after
     for chosen in run.evidence.contracts:
         templates = chosen.contract.transcripts
-        excluded = run.sets.globs(each for each in templates if each.is_negated)
-        for name, template, binding in run.sets.expand(templates):
+        sets = run.sets if chosen is run.chosen else run.evidence.sets_of(chosen)
+        excluded = sets.globs(each for each in templates if each.is_negated)
+        for name, template, binding in sets.expand(templates):
             pattern = template.pattern(binding)
             if not template.is_absolute:
                 pattern = chosen.root.to_top(pattern)
