@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from denominator.api import Check, Location, MissingFile, Run, Status, Unavailable, counted, shortlist
-from denominator.facts import Ending, Transcript, has_transcript, transcripts_of
+from denominator.facts import Ending, Transcript, has_transcript, quote, transcripts_of
 from denominator.shapes.silent_skip._background import left_running
 from denominator.shapes.silent_skip.detector import detector
 
@@ -137,6 +137,4 @@ def _todos(transcript: Transcript) -> Iterator[Check]:
 
 
 def _quoted(text: str) -> str:
-    """One line, cut between words so that no secret is left in part, which would hide it from redaction."""
-    line = " ".join(text.split())
-    return line if len(line) <= _QUOTED_CHARACTERS else f"{line[:_QUOTED_CHARACTERS].rpartition(' ')[0]} …"
+    return quote(text, _QUOTED_CHARACTERS)

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator
 
 from denominator.api import Check, Run, Step, shortlist
-from denominator.facts import StepRecord, records_of, steps_before
+from denominator.facts import StepRecord, quote, records_of, steps_before
 from denominator.shapes.silent_skip.detector import detector
 
 NOT_RUN = detector.rule(
@@ -37,7 +37,7 @@ def judge_record(run: Run, step: Step) -> Iterator[Check]:
             yield NOT_RUN.failed("it has no check of its own, and `detect step` has no record of it")
         return
     latest = records[-1]
-    command = f"`{_shortened(shlex.join(latest.command))}`"
+    command = f"`{quote(shlex.join(latest.command))}`"
     if latest.succeeded:
         yield (NOT_RUN if step.needs_record else FAILED).passed(f"{command} succeeded")
     elif latest.exit_code is not None:
@@ -78,10 +78,6 @@ def _succeeded_only_after(records: list[StepRecord], moment: int) -> bool:
 
 def _changed_after(record: StepRecord, moment: int) -> bool:
     return record.changed_tree and (record.finished or record.started) > moment
-
-
-def _shortened(text: str, most: int = 120) -> str:
-    return text if len(text) <= most else f"{text[:most]}…"
 
 
 def _last_lines(record: StepRecord, most: int = 20) -> str:

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from denominator.api import Binding, CommandResult, Run, Step, Unavailable, Verify
-from denominator.facts import Spellings, scripts_of, summaries_of_success
+from denominator.facts import Spellings, quote, scripts_of, summaries_of_success
 
 _COULD_NOT_START = (126, 127)
 _TAIL_LINES = 8
 _FAULTS_SHOWN = 3
+_LINE_CHARACTERS = 500
 
 
 class Fault(NamedTuple):
@@ -62,7 +63,11 @@ def detail_of(faults: Sequence[Fault]) -> str:
     lines += others[: _FAULTS_SHOWN - 1]
     if len(others) >= _FAULTS_SHOWN:
         lines.append(f"(and {len(others) - _FAULTS_SHOWN + 1} more)")
-    return "\n".join(line if len(line) <= 500 else f"{line[:500]}… ({len(line) - 500} more)" for line in lines).strip()
+    return "\n".join(line if len(line) <= _LINE_CHARACTERS else _cut(line) for line in lines).strip()
+
+
+def _cut(line: str) -> str:
+    return f"{quote(line, _LINE_CHARACTERS)} ({len(line)} characters)"
 
 
 def _command_fault(run: Run, entry: Verify, binding: Binding) -> Fault | None:
