@@ -84,3 +84,16 @@ def test_a_failing_command_shows_its_tail_without_secrets(project, monkeypatch):
     assert "key ***" in outcome.out
     assert "93 earlier lines" in outcome.out
     assert "hunter2" not in outcome.out
+
+
+@pytest.mark.parametrize(("surface", "codes"), [("README.md", []), ("out/a.txt", ["verified-nothing/mirror"])])
+def test_an_excluded_output_makes_no_mirror_of_other_files(project, surface, codes):
+    contract = "sets: {n: [a, b]}\n" + verify(f"{{file: {surface}}}") + "    produces: ['out/{n}.txt', '!out/b.txt']\n"
+    assert project.begin(contract=contract).write({"out/a.txt": "made"}).judge().codes() == codes
+
+
+def test_cutting_a_long_line_leaves_no_part_of_a_secret(project, monkeypatch):
+    monkeypatch.setenv("SITE_TOKEN", "zq81" + "x7" * 12)
+    outcome = project.begin(contract=verify("{run: 'printf %0485d 0; echo $SITE_TOKEN; false'}")).judge()
+    assert "0000" in outcome.only("verified-nothing")["detail"]
+    assert "zq81" not in outcome.out

@@ -56,7 +56,9 @@ def look_at_surfaces(run: Run, step: Step) -> Iterator[Check]:
 
 
 def _own_outputs(run: Run, step: Step, entry: Verify, bindings: Sequence[Binding]) -> list[str]:
-    produced = run.sets.globs(template for template in step.produces if template.is_glob or template.is_negated)
+    patterns = [template for template in step.produces if template.is_glob or template.is_negated]
+    # By themselves, `!` patterns would stand for every other file.
+    produced = run.sets.globs(() if all(template.is_negated for template in patterns) else patterns)
     named = {path for path, template, _ in run.sets.expand(step.produces) if not template.is_glob}
     return [path for path in map(entry.target.fill, bindings) if path in named or produced.matches(path)]
 
