@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import functools
 import hashlib
 import io
@@ -71,28 +72,28 @@ def gather_outputs(run: Run, step: Step) -> Outputs:
         found = seen[path]
         return found is not None and found.flaw is None
 
-    was_absent = False
-    cells = list(run.sets.expand(step.produces))
-    for declared, template, binding in run.tracked(f"Reading the outputs of {step.id}", cells):
+    def has_sound_match(pattern: str, binding: Binding) -> bool:
+        # Every match is recorded, so the first sound one must not end the loop.
+        return sum(is_sound(path, binding) for path in finder.matches(Glob(pattern))) > 0
+
+    finder, was_absent = _Finder(run, step), False
+    size = sum(run.sets.size(template.names) for template in wanted)
+    cells = run.tracked(f"Reading the outputs of {step.id}", run.sets.expand(step.produces), size)
+    for declared, template, binding in cells:
         name = declared if template.is_glob else run.after.spelling(declared)
+        if template.is_glob:
+            is_made = has_sound_match(template.pattern(binding), binding)
         # Holes come in runs, and a full matrix should not pay for the question.
-        if was_absent and not template.is_glob and run.after.lacks(name):
-            seen[name] = None
+        elif was_absent and finder.lacks(name):
+            seen[name], is_made = None, False
+        else:
+            is_made = is_sound(name, binding)
+            if seen[name] is None and any(True for _ in run.after.files(name)):
+                outputs.is_counted = True
+                is_made = has_sound_match(f"{template.pattern(binding)}/**", binding)
+        if was_absent := not is_made:
             outputs.missing.append(name)
             holes.append(binding)
-            continue
-        was_absent = False
-        if not template.is_glob and is_sound(name, binding):
-            continue
-        pattern = template.pattern(binding)
-        if not template.is_glob and seen[name] is None and any(True for _ in run.after.files(name)):
-            pattern, outputs.is_counted = f"{pattern}/**", True
-        elif not template.is_glob:
-            pattern = ""
-        if not sum(is_sound(path, binding) for path in (_matches(run, step, pattern) if pattern else ())):
-            outputs.missing.append(name)
-            holes.append(binding)
-            was_absent = True
     outputs.missing = list(dict.fromkeys(outputs.missing))
     if len(wanted) == 1:
         outputs.matrix = run.sets.matrix(wanted[0].names, holes)
@@ -103,11 +104,39 @@ def gather_outputs(run: Run, step: Step) -> Outputs:
     return outputs
 
 
-def _matches(run: Run, step: Step, pattern: str) -> Iterator[str]:
-    excluded = run.sets.globs(each for each in step.produces if each.is_negated)
-    for path in run.after.glob(Glob(pattern)):
-        if posixpath.basename(path) not in _CLUTTER and path != run.contract.path and not excluded.excludes(path):
-            yield path
+class _Finder:
+    """Asks the tree once for what many cells of a matrix have in common."""
+
+    def __init__(self, run: Run, step: Step) -> None:
+        self._tree = run.after
+        self._contract = run.contract.path
+        self._excluded = run.sets.globs(each for each in step.produces if each.is_negated)
+        self._listings: dict[str, list[str]] = {}
+        self._absent_folder: str | None = None
+        self._present_folder = ""
+
+    def lacks(self, path: str) -> bool:
+        if self._absent_folder and path.startswith(self._absent_folder):
+            return True
+        if not self._tree.lacks(path):
+            return False
+        while (path := path.rpartition("/")[0]) not in ("", self._present_folder):
+            if not self._tree.lacks(path):
+                self._present_folder = path
+                break
+            self._absent_folder = f"{path}/"
+        return True
+
+    def matches(self, glob: Glob) -> Iterator[str]:
+        if glob.folder not in self._listings:
+            self._listings[glob.folder] = sorted(self._tree.files(glob.folder))
+        # An accent may be composed in two ways, so only a plain start narrows the search.
+        files, start = self._listings[glob.folder], glob.start if glob.start.isascii() else ""
+        first = bisect.bisect_left(files, start)
+        last = bisect.bisect(files, start, first, key=lambda path: path[: len(start)])
+        for path in filter(glob.matches, files[first:last]):
+            if not (posixpath.basename(path) in _CLUTTER or path == self._contract or self._excluded.excludes(path)):
+                yield path
 
 
 def _inspect(tree: Tree, path: str, binding: Binding, root: Root) -> Output | None:

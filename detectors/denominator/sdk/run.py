@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -89,12 +89,15 @@ class Run:
         answer: Item = self._answers[key]
         return answer
 
-    def tracked(self, activity: str, items: Sequence[Item]) -> Iterator[Item]:
-        """The items, with progress shown to a person who waits."""
+    def tracked(self, activity: str, items: Iterable[Item], total: int | None = None) -> Iterator[Item]:
+        """The items, with progress shown to a person who waits. With their `total`, they are not held all at once."""
+        if total is None:
+            items = list(items)
+            total = len(items)
         for done, item in enumerate(items):
-            self.evidence.progress(activity, done, len(items))
+            self.evidence.progress(activity, done, total)
             yield item
-        self.evidence.progress(activity, len(items), len(items))
+        self.evidence.progress(activity, total, total)
 
     def record_files(self) -> list[str]:
         """The files that this contract reads as a record of the run."""
