@@ -65,7 +65,7 @@ def settings_of(path: str, data: bytes) -> list[Setting]:
             from denominator.evidence.gates.conftest_file import conftest_settings
 
             return [Setting(*each) for each in conftest_settings(path, data)]
-    return list(_flattened(_load(path, data), (), text, 0, 1))
+    return list(_flattened(_load(path, data), (), _Place(text)))
 
 
 def _load(path: str, data: bytes) -> Any:
@@ -77,18 +77,31 @@ def _load(path: str, data: bytes) -> Any:
         raise Unavailable(f"{path} does not parse", path=path) from error
 
 
-def _flattened(value: Any, keys: tuple[str, ...], text: str, offset: int, line: int) -> Iterator[Setting]:
-    """Loaded values have no lines, so each key is looked for after the one before it."""
+class _Place(NamedTuple):
+    text: str
+    offset: int = 0
+    line: int = 1
+
+    def past(self, word: str) -> _Place:
+        """Where `word` next ends, or this place if it is spelt some other way."""
+        start = self.text.find(word, self.offset)
+        if start < 0:
+            return self
+        return _Place(self.text, start + len(word), self.line + self.text.count("\n", self.offset, start + len(word)))
+
+
+def _flattened(value: Any, keys: tuple[str, ...], place: _Place) -> Iterator[Setting]:
+    """Loaded values have no lines, so each is looked for after its key, and after the keys of earlier items."""
     if isinstance(value, dict):
         for key, inner in value.items():
-            start = max(text.find(key, offset), offset)
-            yield from _flattened(inner, (*keys, key), text, start, line + text.count("\n", offset, start))
+            yield from _flattened(inner, (*keys, key), place.past(key))
     elif isinstance(value, list):
         for index, inner in enumerate(value):
-            yield from _flattened(inner, (*keys, str(index)) if isinstance(inner, dict) else keys, text, offset, line)
+            yield from _flattened(inner, (*keys, str(index)) if isinstance(inner, dict) else keys, place)
+            for key in inner if isinstance(inner, dict) else ():
+                place = place.past(key)
     elif value is not None:
-        start = max(text.find(str(value).partition("\n")[0], offset), offset)
-        yield Setting(keys, str(value), line + text.count("\n", offset, start))
+        yield Setting(keys, str(value), place.past(str(value).partition("\n")[0]).line)
 
 
 def _by_lines(text: str, pattern: re.Pattern[str]) -> Iterator[Setting]:
