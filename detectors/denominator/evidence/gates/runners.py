@@ -57,7 +57,12 @@ _RUNNERS = (
 _NOT_RUNNING = frozenset({"echo", "printf", "install", "add", "i", "pip", "pip3", "which", "cd", "rm", "cp", "chmod"})
 _BEFORE_A_PACKAGE = frozenset({"--with", "--group", "--extra", "-e"})
 _WITHOUT_A_VALUE = frozenset({"-short"})
-_SWITCHES = regex(r"-[vqxs]+|-r\w+|--(?:run|verbose|coverage|ci|recursive|check-leaks|bail|exit)?|-race|-cover")
+_SWITCHES = regex(
+    r"-[vqxs]+|-r\w+|--?(?:race|cover|short|failfast|json)|--(?:no-|strict-|disable-)[\w-]+"
+    r"|--(?:run|verbose|quiet|silent|coverage|ci|recursive|check-leaks|bail|exit|exitfirst|ff|showlocals|doctest-modules"
+    r"|cov-branch|cov-append|runInBand|forceExit|passWithNoTests|detectOpenHandles|release|workspace|locked|all-features"
+    r"|all-targets|nocapture|exact)?"
+)
 _TEST_TASK = regex(r"(?:\S*:)?(?:test|check)")
 _PATH = regex(r"[\w.*-]*/[^$>]*|(?:tests?|spec|\.|[\w.*-]+\.(?:py|[jt]sx?))(?:::.*)?")
 
