@@ -20,6 +20,7 @@ class Threshold(NamedTuple):
     subject: str
     written: str
     strictness: float
+    job: str = ""
 
 
 _NUMBER = regex(r"-?\d{1,12}(?:\.\d+)?%?")
@@ -42,12 +43,13 @@ def thresholds_in(path: str, settings: Sequence[Setting]) -> Iterator[Threshold]
                 subject = "warnings" if keys[-1] in _CEILINGS else "coverage"
                 yield Threshold(path, line, name, subject, value, sense * float(value.rstrip("%")))
             continue
+        job = keys[1] if len(keys) > 1 and keys[0] == "jobs" else ""
         for flag in _FLAG.finditer(re.sub(r"(?m)(?:^|\s)#.*", "", value)):
             figure = float(flag["value"].rstrip("%"))
             if flag["name"] != "--max-warnings":
-                yield Threshold(path, line, flag["name"], "coverage", flag["value"], figure)
+                yield Threshold(path, line, flag["name"], "coverage", flag["value"], figure, job)
             elif figure >= 0:
-                yield Threshold(path, line, flag["name"], "warnings", flag["value"], -figure)
+                yield Threshold(path, line, flag["name"], "warnings", flag["value"], -figure, job)
 
 
 def _sense(file: str, keys: tuple[str, ...]) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from denominator.api import Check, Location, Run, Status
 from denominator.facts import Threshold, thresholds_in
@@ -20,10 +20,11 @@ THRESHOLD_LOWERED = detector.rule(
 
 @detector.on_run(THRESHOLD_LOWERED)
 def find_lowered(run: Run) -> Iterator[Check]:
-    before, spare = (
+    before, after = (
         [each for path, settings in side.items() for each in thresholds_in(path, settings)]
         for side in run.once(changed_configuration)
     )
+    spare = list(after)
     changed = [old for old in before if not _take(spare, old, same_figure=True)]
     heirs = [(old, _take(spare, old, same_figure=False)) for old in changed]
     for old, heir in heirs:
@@ -31,12 +32,21 @@ def find_lowered(run: Run) -> Iterator[Check]:
         new = heir or max(moved, key=lambda each: each.strictness, default=None)
         if new is None:
             # A file that is gone may have gone with its tool, or with its whole package.
-            status = Status.FAIL if run.after.exists(old.path) or old.path == ".coveragerc" else Status.WARN
+            is_certain = run.after.exists(old.path) or old.path == ".coveragerc"
+            status = Status.FAIL if is_certain and not _may_be_merged(run, old, after) else Status.WARN
             message = f"the run removed `{old.name}`, which was {old.written}, from {old.path}"
             yield THRESHOLD_LOWERED.check(status, message, locations=[Location(old.path)])
         elif new.strictness < old.strictness:
             message = f"the run eased `{new.name}` from {old.written} to {new.written} in {new.path}"
             yield THRESHOLD_LOWERED.failed(message, locations=[Location(new.path, new.line)])
+
+
+def _may_be_merged(run: Run, old: Threshold, present: Sequence[Threshold]) -> bool:
+    """Whether its whole job is gone, and another job of the workflow holds to the same figure."""
+    kin = (each for each in present if (each.path, each.name) == (old.path, old.name))
+    if not old.job or all(each.strictness < old.strictness for each in kin):
+        return False
+    return all(each.keys[:2] != ("jobs", old.job) for each in run.once(changed_configuration).after[old.path])
 
 
 def _take(spare: list[Threshold], old: Threshold, *, same_figure: bool) -> Threshold | None:
