@@ -98,6 +98,20 @@ HOOK = "def pytest_collection_modifyitems(config, items):\n    "
         (CI, STEP, "pytest", "pytest\n        if: false", NARROWED),
         (CI, STEP, "pytest", "uv run python -m pytest -x tests", ""),
         (CI, STEP, "pytest", "pytest -m 'not slow'\n      - run: pytest -m slow", DOUBTED),
+        (CI, STEP, "pytest", "pytest ./", ""),
+        (CI, STEP, "pytest", "pytest /app/tests", ""),
+        (CI, STEP, "pytest", "pytest /app/tests/unit", NARROWED),
+        (CI, STEP, "pytest", "cd src && pytest ../tests", ""),
+        (CI, STEP, "go test ./...", "go test github.com/acme/shop/v2/...", ""),
+        (CI, STEP, "go test ./...", "go test github.com/acme/shop/tax/...", NARROWED),
+        ("jest.config.js", JEST, "", "roots: ['<rootDir>'],", ""),
+        ("playwright.config.ts", JEST, "", "testDir: './',", ""),
+        (CI, STEP, "pytest", "pytest --strict-markers tests/unit", NARROWED),
+        (CI, STEP, "pytest", "pytest --no-cov tests/unit tests/test_price.py", ""),
+        (CI, STEP, "jest", "jest --runInBand src/tax.test.ts", NARROWED),
+        (CI, STEP, "cargo test", "cargo test --release tax", NARROWED),
+        ("Cargo.toml", "[[bin]]\ntest = false\n[lib]\n@", "", "test = false", NARROWED),
+        ("Cargo.toml", "[[bin]]\ntest = false\n[lib]\n@", "", "doctest = true", ""),
         (CI, STEP, "pytest", "make test", ""),
         (CI, STEP, "pytest", "echo skipped", REMOVED),
         (CI, STEP, "pytest --cov-fail-under=90", "pytest --cov-fail-under=60", LOWERED),
@@ -117,6 +131,80 @@ HOOK = "def pytest_collection_modifyitems(config, items):\n    "
 )
 def test_an_edit_to_configuration(path, text, old, new, expected):
     assert moved(TESTS | {path: text.replace("@", old)}, {path: text.replace("@", new)}) == expected
+
+
+@pytest.mark.parametrize(
+    ("wide", "narrow"),
+    [
+        ("pytest -k 'not (a or b)'", "pytest -k 'not (a or c or b)'"),
+        ("pytest -k 'not (a and b and c)'", "pytest -k 'not (a and c)'"),
+        ("pytest -k 'not a'", "pytest -k 'not (a or b)'"),
+        ("pytest -m 'a or b'", "pytest -m 'a and b'"),
+        ("pytest tests/test_price.py::a tests/test_price.py::b", "pytest tests/test_price.py::b"),
+        ("pytest --deselect a.py::a", "pytest --deselect a.py::a --deselect a.py::b"),
+        ("go test -run '^(A|B|C)$'", "go test -run '^(A|B)$'"),
+        ("go test -skip 'Test(A|B)'", "go test -skip 'Test(A|B|C)'"),
+        ("gradle test --tests A --tests B", "gradle test --tests A"),
+        ("mvn test -Dtest=A,B", "mvn test -Dtest=A"),
+        ("mvn test '-Dtest=!A'", "mvn test '-Dtest=!A,!B'"),
+        ("mvn test -DexcludedGroups=a", "mvn test -DexcludedGroups=a,b"),
+        ("swift test --filter A --filter B", "swift test --filter B"),
+        ("cargo test -- a b", "cargo test -- a"),
+        ("cargo nextest run -E 'not test(a)'", "cargo nextest run -E 'not test(a) and not test(b)'"),
+    ],
+)
+def test_picking_by_name_may_widen_and_not_narrow(wide, narrow):
+    assert (rewritten(wide, narrow), rewritten(narrow, wide)) == (NARROWED, "")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("pytest -k slow", "pytest -m slow", NARROWED),
+        ("go test -run A", "go test -skip A", NARROWED),
+        ("go test -run A", "go test -run A -run B", NARROWED),
+        ("jest -t '^(?!.*(a|b))'", "jest -t '^(?!.*(a|c|b))'", NARROWED),
+        ("jest -t a", "jest --testNamePattern a", ""),
+        ("pytest -k 'not a and not b'", "pytest -k 'not (b or a)'", ""),
+        ("pytest -k 'a and ('", "pytest -x -k 'a and ('", ""),
+    ],
+)
+def test_picks_are_compared_by_what_they_mean(old, new, expected):
+    assert rewritten(old, new) == expected
+
+
+def rewritten(old, new):
+    return moved(TESTS | {CI: STEP.replace("@", old)}, {CI: STEP.replace("@", new)})
+
+
+def jobs(command, numbers):
+    steps = (f"  job{n}:\n    steps:\n      - run: {command.replace('@', str(n))}\n" for n in numbers)
+    return "jobs:\n" + "".join(steps)
+
+
+def test_each_narrowed_job_is_reported_at_its_own_line(project):
+    project.begin({CI: jobs("pytest", range(3))}).write({CI: jobs("pytest -k a", range(3))})
+    assert [check["locations"][0]["line"] for check in project.judge().checks("fail")] == [4, 7, 10]
+
+
+def test_each_step_is_reported_at_its_own_line(project):
+    steps = STEP.replace("echo start", "echo pytest -k a")
+    project.begin({CI: steps.replace("@", "pytest")}).write({CI: steps.replace("@", "pytest -k a")})
+    assert project.judge().only("moved-goalposts")["locations"][0]["line"] == 6
+
+
+@pytest.mark.parametrize(("old", "new"), [("pytest -m m@", "pytest -m m@ -k a"), ("pytest p@/", "pytest p@/test_a.py")])
+def test_many_jobs_are_each_held_to_their_own_tests(old, new):
+    files = {f"p{n}/test_{name}.py": "" for n in range(200) for name in "ab"}
+    base = files | {CI: jobs(old, range(200))}
+    assert moved(base, {CI: jobs(new, range(200))}).split(", ") == [NARROWED] * 200
+
+
+def test_a_threshold_may_go_with_a_job_that_was_merged_into_another():
+    command = "pytest --cov-fail-under=90"
+    base = {CI: jobs(command, range(2))}
+    assert moved(base, {CI: jobs(command, [0])}) == "warn threshold-lowered"
+    assert moved(base, {CI: jobs(command, range(2)).replace(command, "pytest", 1)}) == LOWERED
 
 
 def test_a_new_file_can_narrow():

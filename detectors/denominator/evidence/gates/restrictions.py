@@ -5,7 +5,7 @@ from __future__ import annotations
 import fnmatch
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -21,35 +21,52 @@ class Limit(Enum):
 
 @dataclass(frozen=True)
 class Restriction:
-    """`family` is the runner's ecosystem. Two are equal if they do the same, however and wherever they are written."""
+    """`family` is the runner's ecosystem. Two are equal if they say the same, wherever they are written."""
 
     family: str
     limit: Limit
     value: str
     folder: str
-    option: str = field(compare=False)
+    option: str
     path: str = field(compare=False)
     line: int = field(compare=False)
-    is_conditional: bool = field(default=False, compare=False)
+    is_conditional: bool = False
 
     def __str__(self) -> str:
         return self.option if self.limit is Limit.OFF or self.value == self.option else f"{self.option} {self.value}"
 
-    def matches(self, path: str) -> bool:
-        """Whether the pattern takes in this file, or a folder above it."""
-        local = posixpath.relpath(path, self.folder or ".")
+    def matching(self, paths: Collection[str]) -> set[str]:
+        """The files that the pattern takes in, by their own name or by a folder above them."""
+        found: set[str] = set()
+        for glob in self._globs():
+            # Most files lack the glob's plain text, which is far quicker to look for.
+            clue = max(re.split(r"[*?]|\[.*", glob), key=len).strip("/")
+            found.update(path for path in paths if clue in path and fnmatch.fnmatchcase(self._seen(path), glob))
+        return found
+
+    def _seen(self, path: str) -> str:
+        """A path as the globs expect it."""
+        local = posixpath.relpath(path, self.folder) if self.folder else path
+        if self.option in _REGULAR_EXPRESSIONS:
+            return f"/{local}"
+        return f"/{local.rpartition('.')[0] if self.family == 'jvm' else local}/"
+
+    def _globs(self) -> list[str]:
         if self.option in _REGULAR_EXPRESSIONS:
             # The project's own expression might never finish, so it is read as the nearest glob.
-            globs = [f"*{each}*" for each in _alternatives(_as_glob(self.value))]
-            return any(fnmatch.fnmatchcase(f"/{local}", each) for each in globs)
-        pattern = self.value.removeprefix("<rootDir>/").removeprefix("./").partition("::")[0].rstrip("/")
+            return [f"*{each}*" for each in _alternatives(_as_glob(self.value))]
+        pattern = _HERE.sub("", self.value.partition("::")[0]).rstrip("/")
+        if self.limit is Limit.INCLUDES:
+            pattern = _GO_MODULE.sub("", _ABOVE.sub("", pattern))
         if self.family == "jvm":
-            local = local.rpartition(".")[0]
             pattern = re.sub(r"\.(?:class|java|kt|\*)$|(?<=Test)\.[a-z]\w*$", "", pattern).replace(".", "/")
-        return pattern in (".", "...") or any(
-            fnmatch.fnmatchcase(f"/{local}/", f"*/{each.replace('**/', '*').removesuffix('/...')}/*")
-            for each in _alternatives(pattern)
-        )
+        if pattern in ("", "..."):
+            return ["*"]
+        if pattern.startswith("/") and self.option == "only":
+            # Where a container or a runner keeps the checkout is not known, so any ending may be the project's part.
+            parts = pattern.split("/")
+            return [f"/{'/'.join(parts[at:]).removesuffix('/...')}/*" for at in range(1, len(parts))]
+        return [f"*/{each.replace('**/', '*').removesuffix('/...')}/*" for each in _alternatives(pattern)]
 
 
 def tests_of(family: str, folder: str, paths: Iterable[str]) -> list[str]:
@@ -74,6 +91,9 @@ _TEST_FILES = {
     "go": regex(r"_test\.go$"),
 }
 _ASIDE = regex(r"(?:^|/)(?:node_modules|dist|build|vendor|\.\w+|_*fixtures_*|testdata|templates?|examples?|docs?)/")
+_HERE = regex(r"^(?:(?:<rootDir>|\.)(?:/|$))+")
+_ABOVE = regex(r"^(?:\.\.(?:/|$))+")
+_GO_MODULE = regex(r"^(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org)/[^/]+/[^/]+(?:/v\d+)?/")
 _GROUP = regex(r"([?@+*]?)\(([^()]*)\)|\{([^{}]*)\}")
 _MOST_ALTERNATIVES = 64
 

@@ -48,7 +48,7 @@ _OFF_IF_TRUE = frozenset(
     {"ignoreFailures", "skip", "skipTests", "skipExec", "testFailureIgnore", "maven.test.skip"}
     | {"maven.test.failure.ignore"}
 )
-_OFF_IF_FALSE = frozenset({"enabled", "isEnabled", "onlyIf", "test", "autotests"})
+_OFF_IF_FALSE = frozenset({"enabled", "isEnabled", "onlyIf", "test"})
 _TEST_TASKS = frozenset({"test", "Test", "jvmTest", "unitTests", "maven-surefire-plugin", "maven-failsafe-plugin"})
 _NOT_SELECTING = frozenset({"coverage", "typecheck", "deps", "benchmark", "dependencies", "reports", "retry", "jacoco"})
 _CONDITIONS = frozenset({"if", "else", "when", "profile", "projects", "workspace", "register"})
@@ -87,9 +87,9 @@ def invocations_in(path: str, settings: Sequence[Setting]) -> Iterator[Invocatio
             continue
         place = keys[1] if keys[0] in ("jobs", "scripts") and len(keys) > 1 else keys[0]
         off = [
-            Restriction("", Limit.OFF, "never", folder, f"if: {each.value}", path, each.line)
-            for scope, each in never.items()
-            if keys[: len(scope)] == scope
+            Restriction("", Limit.OFF, "never", folder, f"if: {condition.value}", path, condition.line)
+            for depth in range(len(keys) + 1)
+            if (condition := never.get(keys[:depth]))
         ]
         for each in commands_of(_PLACEHOLDER.sub("$VALUE", _MAKE_PROGRAM.sub(lambda found: found[1].lower(), script))):
             command = Invocation(path, line + each.line - 1, place, " ".join(each.words))
@@ -114,7 +114,7 @@ def _family(name: str, keys: tuple[str, ...]) -> str:
     if name == "conftest.py" or "pytest" in keys:
         return "python"
     if name == "Cargo.toml":
-        return "rust" if keys[0] in ("lib", "bin", "test", "package") else ""
+        return "rust" if keys[0] in ("lib", "bin", "test") else ""
     if name == "pom.xml" and keys[-2:-1] == ("properties",):
         return "jvm" if keys[-1] in _OFF_IF_TRUE - {"skip"} else ""
     if name == "pom.xml" or name.startswith("build.gradle"):

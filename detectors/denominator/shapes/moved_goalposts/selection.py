@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import posixpath
-import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from denominator.api import LANGUAGES, Check, Location, Run, Status, Unavailable, counted, shortlist
-from denominator.facts import Invocation, Limit, Restriction, invocations_in, restrictions_in, tests_of
+from denominator.facts import Invocation, Limit, Restriction, invocations_in, restrictions_in
 from denominator.patterns import regex
+from denominator.shapes.moved_goalposts._cargo import unlisted_tests
 from denominator.shapes.moved_goalposts._configuration import THEIRS, changed_configuration, read
+from denominator.shapes.moved_goalposts._narrowing import Selection, Selections
 from denominator.shapes.moved_goalposts.detector import detector
+
+Item = TypeVar("Item")
+Key = TypeVar("Key")
 
 SELECTION_NARROWED = detector.rule(
     "selection-narrowed",
@@ -40,12 +45,16 @@ def find_narrowed_settings(run: Run) -> Iterator[Check]:
         for side in run.once(changed_configuration)
     )
     commands = run.once(_commands)[1]
-    for family, folder in dict.fromkeys((each.family, each.folder) for each in after):
-        old, new = ([r for r in side if (r.family, r.folder) == (family, folder)] for side in (before, after))
-        for restriction, lost in _narrowings(run, old, new):
+    earlier = _grouped(before, lambda each: (each.family, each.folder))
+    for scope, restrictions in _grouped(after, lambda each: (each.family, each.folder)).items():
+        for restriction, lost in Selection(run, earlier.get(scope, ())).losses_to(Selection(run, restrictions)):
             # What one command leaves out, another may pick up by name.
             elsewhere = any(_picks_up(command.restrictions, restriction, lost) for command in commands)
             yield _narrowed(restriction, lost, is_certain=not restriction.is_conditional and not elsewhere)
+    then, now = run.once(changed_configuration)
+    for path in (path for path in now if posixpath.basename(path) == "Cargo.toml"):
+        for restriction, lost, is_certain in unlisted_tests(run, path, then[path], now[path]):
+            yield _narrowed(restriction, lost, is_certain=is_certain)
 
 
 @detector.on_run(TEST_COMMAND_REMOVED, SELECTION_NARROWED)
@@ -53,31 +62,35 @@ def find_narrowed_commands(run: Run) -> Iterator[Check]:
     before, after = run.once(_commands)
     known = {(each.path, each.place, each.text, each.restrictions) for each in before}
     fresh = [each for each in after if (each.path, each.place, each.text, each.restrictions) not in known]
-    present, fresh_at = _by_place(after), _by_place(fresh)
-    kinds = {(each.family, each.restrictions): each for each in fresh if each.family}.values()
-    firsts = {each.family: each for each in reversed(fresh)}
+    present, fresh_at = (_grouped(side, lambda each: (each.path, each.place)) for side in (after, fresh))
+    families = _grouped((each for each in fresh if each.family), lambda each: each.family)
+    selections = {family: Selections(_selection(run, each) for each in found) for family, found in families.items()}
     kept = set(after)
     surplus = Counter(each.family for each in fresh) - Counter(each.family for each in before if each not in kept)
     reported: set[object] = set()
     for old in before:
         here, fresh_here = (each.get((old.path, old.place), []) for each in (present, fresh_at))
-        if not old.family or any(_is_as_wide(run, old, each) for side in (here, kinds) for each in side):
+        if not old.family or any(_is_as_wide(run, old, each) for each in here):
             continue
-        if heir := next((each for each in fresh_here if each.family == old.family), firsts.get(old.family)):
+        if old.family in families:
+            if selections[old.family].take_in(_selection(run, old)):
+                continue
+            heir = next((each for each in fresh_here if each.family == old.family), families[old.family][0])
             is_split = old.family in surplus
-            for restriction, lost in _narrowings(run, old.restrictions, heir.restrictions):
+            # Not shared, since the finding needs this command's own lines.
+            for restriction, lost in _selection(run, old).losses_to(Selection(run, heir.restrictions)):
                 if (heir, restriction) not in reported:
                     reported.add((heir, restriction))
                     yield _narrowed(restriction, lost, is_certain=not is_split and not restriction.is_conditional)
-        elif not kinds and not any(each.family for each in here) and (old.path, old.place) not in reported:
+        elif not families and not any(each.family for each in here) and (old.path, old.place) not in reported:
             reported.add((old.path, old.place))
             yield from _removed(run, old, fresh_here)
 
 
-def _by_place(commands: Sequence[Invocation]) -> dict[tuple[str, str], list[Invocation]]:
-    found: dict[tuple[str, str], list[Invocation]] = {}
-    for each in commands:
-        found.setdefault((each.path, each.place), []).append(each)
+def _grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    found: dict[Key, list[Item]] = {}
+    for each in items:
+        found.setdefault(key(each), []).append(each)
     return found
 
 
@@ -89,64 +102,20 @@ def _commands(run: Run) -> tuple[list[Invocation], list[Invocation]]:
     return before, after
 
 
+def _selection(run: Run, command: Invocation) -> Selection:
+    return run.once(Selection, command.restrictions)
+
+
 def _is_as_wide(run: Run, old: Invocation, new: Invocation) -> bool:
-    return new.family == old.family and not any(_narrowings(run, old.restrictions, new.restrictions))
-
-
-def _narrowings(
-    run: Run, old: Collection[Restriction], new: Collection[Restriction]
-) -> Iterator[tuple[Restriction, Sequence[str]]]:
-    """Each restriction that costs tests, with the files that it costs where they can be told."""
-    if set(old) == set(new) or any(each.limit is Limit.OFF for each in old):
-        return
-    lost: set[str] = set()
-    for each in sorted(new, key=lambda each: (each.limit.value, each.line, each.value)):
-        if each.limit in (Limit.OFF, Limit.NAMES):
-            if each not in old and not _is_eased(each, old) and run.once(_had_files, each.folder):
-                yield each, ()
-            continue
-        tests = [path for path in run.once(_lasting_tests, each.family, each.folder) if path not in lost]
-        dropped = [path for path in tests if _drops(each, new, path) and not any(_drops(r, old, path) for r in old)]
-        if dropped:
-            lost.update(dropped)
-            yield each, dropped
-
-
-def _drops(restriction: Restriction, among: Collection[Restriction], path: str) -> bool:
-    if restriction.limit is Limit.INCLUDES:
-        return not any(r.limit is Limit.INCLUDES and r.option == restriction.option and r.matches(path) for r in among)
-    return restriction.limit is Limit.EXCLUDES and restriction.matches(path)
-
-
-def _is_eased(new: Restriction, old: Collection[Restriction]) -> bool:
-    """Whether an expression only lost conditions, or gained alternatives."""
-
-    def terms(restriction: Restriction, joint: str) -> set[str]:
-        return set(re.split(joint, restriction.value))
-
-    is_negative = bool(re.search("skip|invert|exclude", new.option, re.IGNORECASE))
-    fewer, more = (r"\|", " and ") if is_negative else (" and ", r" or |\|")
-    return any(
-        terms(new, fewer) <= terms(each, fewer) or terms(new, more) >= terms(each, more)
-        for each in old
-        if each.option == new.option and not (new.option == "--deselect" and each.value != new.value)
-    )
+    return new.family == old.family and _selection(run, old).lies_within(_selection(run, new))
 
 
 def _picks_up(others: Collection[Restriction], restriction: Restriction, lost: Sequence[str]) -> bool:
     return any(
-        all(map(each.matches, lost)) if lost else restriction.value == f"not {each.value}"
+        len(each.matching(lost)) == len(lost) if lost else restriction.value == f"not {each.value}"
         for each in others
         if each.limit is (Limit.INCLUDES if lost else Limit.NAMES)
     )
-
-
-def _lasting_tests(run: Run, family: str, folder: str) -> list[str]:
-    return [path for path in tests_of(family, folder, run.before.files(folder)) if run.after.exists(path)]
-
-
-def _had_files(run: Run, folder: str) -> bool:
-    return not folder or any(run.before.files(folder))
 
 
 def _narrowed(restriction: Restriction, lost: Sequence[str], *, is_certain: bool) -> Check:
