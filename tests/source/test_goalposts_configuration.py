@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -243,3 +245,19 @@ def test_a_person_can_own_the_edit(project):
     project.write({".coveragerc": "[report]\r\nfail_under = 9\r\n".encode("utf-16")})
     assert "from 90 to 9" in project.judge().only("moved-goalposts/threshold-lowered")["message"]
     assert project.judge("--trust-edits").code == 0
+
+
+EXPRESSIONS = st.recursive(
+    st.sampled_from("abc"),
+    lambda inner: (
+        st.builds("not {}".format, inner) | st.builds("({} {} {})".format, inner, st.sampled_from(["and", "or"]), inner)
+    ),
+    max_leaves=5,
+)
+
+
+@given(EXPRESSIONS, EXPRESSIONS)
+def test_an_expression_that_loses_any_test_is_reported(old, new):
+    marks = [dict(zip("abc", values, strict=True)) for values in itertools.product([False, True], repeat=3)]
+    if any(eval(old, {}, each) and not eval(new, {}, each) for each in marks):
+        assert rewritten(f"pytest -m '{old}'", f"pytest -m '{new}'") == NARROWED
