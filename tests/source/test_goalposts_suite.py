@@ -311,3 +311,59 @@ def test_a_suite_named_for_an_acronym_is_compared():
     )
     path = "Tests/APITests.swift"
     assert moved({path: suite.replace("@", "")}, {path: suite.replace("@", 'throw XCTSkip("x")\n')}) == SKIPPED
+
+
+def test_a_function_is_gone_though_a_key_keeps_its_name():
+    options = "export function defaults() {\n  return { tidy: (text) => %s(text) };\n}\n"
+    base = {
+        "lib/text.js": "export function tidy(text) {\n  return text.trim();\n}\n",
+        "lib/options.js": options % "tidy",
+        "text.test.js": "test('ends', () => {\n  expect(tidy(' a')).toBe('a');\n});\n",
+    }
+    edited = {"lib/options.js": options % "trim", "text.test.js": None}
+    assert moved(base, edited | {"lib/text.js": "export const width = 80;\n"}) == ""
+    assert moved(base, edited) == "fail test-deleted"
+
+
+def test_tests_may_go_with_their_whole_package():
+    test = "test('adds', () => {\n  expect(total(1)).toBe(3);\n});\n"
+    base = {"samples/old/package.json": "{}", "samples/old/unit/a.test.js": test, "package.json": "{}"}
+    assert moved(base, {"samples/old/package.json": None, "samples/old/unit/a.test.js": None}) == "warn test-deleted"
+    assert moved(base, {"package.json": None, "samples/old/unit/a.test.js": None}) == "fail test-deleted"
+
+
+@pytest.mark.parametrize(("title", "status"), [("toggles the arrow on a click", "warn"), ("draws the arrow", "fail")])
+def test_a_title_may_tie_a_test_to_removed_code(title, status):
+    editor = "class Editor {\n  paint() { canvas.fill(); }\n%s}\n"
+    base = {
+        "editor.js": editor % "  toggleArrowAtEnd() { flip(); }\n",
+        "editor.test.js": f"test('{title}', () => {{\n  mouse.click();\n  expect(shape.head).toBe(1);\n}});\n",
+    }
+    assert moved(base, {"editor.js": editor % "", "editor.test.js": None}) == f"{status} test-deleted"
+
+
+def test_a_table_may_become_a_loop_around_its_test():
+    rows = "[['NO_TAX', 0], ['HALF_TAX', 5]]"
+    old = f"test.each({rows})('with %s', (name, sum) => {{\n  expect(priceUnder(name)).toBe(sum);\n}});\n"
+    new = "%s.forEach(([key, n]) => {\ntest(`tax ${key}`, () => {\nassert.equal(new Till().add(key), n);\n});\n});\n"
+    assert moved({"a.test.js": old}, {"a.test.js": new % rows}) == "warn test-deleted"
+    assert moved({"a.test.js": old}, {"a.test.js": new % "[['NO_TAX', 0]]"}) == "fail test-deleted"
+
+
+def test_a_loose_check_beside_a_new_exact_one_is_no_certain_loss():
+    test = "def test_names():\n    shops = load()\n    %s\n"
+    base = {"test_a.py": test % "assert shops.keys() == {'a'}"}
+    loose = "assert isinstance(shops, list)"
+    exact = f"{loose}\n    assert [each.name for each in shops] == ['a']"
+    assert moved(base, {"test_a.py": test % exact}) == "warn test-weakened"
+    assert moved(base, {"test_a.py": test % loose}) == "fail test-weakened"
+
+
+def test_an_error_that_is_no_longer_caught_still_fails_the_test():
+    test = "def test_loads():\n    %s\n    assert count() == 1\n"
+    guarded = "try:\n        load()\n    except KeyError:\n        %s"
+    base = {"test_a.py": test % (guarded % "pytest.fail('refused')")}
+    assert moved(base, {"test_a.py": test % "load()"}) == ""
+    assert moved(base, {"test_a.py": test % (guarded % "pass")}) == "fail test-weakened"
+    expecting = {"test_a.py": test % (guarded % "pass").replace("load()", "load()\n        pytest.fail('accepted')")}
+    assert moved(expecting, {"test_a.py": test % "load()"}) == "fail test-weakened"

@@ -34,7 +34,7 @@ class Loosening(NamedTuple):
 
 def loosenings(old: Placed, new: Placed, suite: Suite, heirs: Heirs) -> Iterator[Loosening]:
     yield from _dropped_cases(old, new, suite, heirs)
-    before, after = old.outline.demands, new.outline.demands
+    before, after = _still_owed(old, new), new.outline.demands
     if not _less(before, after):
         return
     gained = _less(after, before)
@@ -56,6 +56,13 @@ def loosenings(old: Placed, new: Placed, suite: Suite, heirs: Heirs) -> Iterator
         yield Loosening(
             f"lost {len(before) - len(after)} of its {len(before)} assertions", new.outline.line, not is_doubtful
         )
+
+
+def _still_owed(old: Placed, new: Placed) -> list[Demand]:
+    """A handler that only failed the test may go: the error then fails it."""
+    gone = max(len(old.outline.catches) - len(new.outline.catches), 0)
+    excused = [line for line in old.outline.catches if line][:gone]
+    return [each for each in old.outline.demands if each.line not in excused]
 
 
 def _is_elsewhere(terms: Sequence[str], test: Placed, heirs: Heirs) -> bool:
@@ -93,6 +100,7 @@ def _loosened(old: Demand, gained: Sequence[Demand], test: Placed) -> Iterator[L
         elif old.claim in _EXACT and new.claim in _LOOSE and not new.tolerance and not _is_restated(old, new):
             present = test.outline.demands
             is_pinned = any(each.claim in _EXACT and set(each.subjects) & set(old.subjects) for each in present)
+            is_pinned = is_pinned or any(each.claim in _EXACT and _shares_a_subject(new, each) for each in gained)
             is_alone = len(heirs) == 1 or all(each.claim != Claim.CONTAINS for each in heirs)
             how = f"checked an exact value, and now only that it {_LOOSE[new.claim]}"
             yield Loosening(how, new.line, is_alone and not is_pinned)

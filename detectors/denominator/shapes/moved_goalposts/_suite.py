@@ -9,12 +9,27 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from denominator.api import Change, ChangeKind, Run, Tree, Unavailable, decode, is_test_path
-from denominator.facts import DECLARATIONS, OUTLINES, Claim, Outline, foreign_by_path, is_source, tests_of, words
+from denominator.facts import (
+    DECLARATIONS,
+    OUTLINES,
+    Claim,
+    Outline,
+    foreign_by_path,
+    is_source,
+    tests_of,
+    vocabulary,
+    words,
+)
 from denominator.patterns import regex
 from denominator.shapes.moved_goalposts._holders import Holders
 from denominator.shapes.moved_goalposts._pruning import Pruning, prunings
 
 _WORD = regex(r"[A-Za-z_][\w-]{3,}")
+_MANIFESTS = vocabulary(
+    "package.json pyproject.toml setup.py go.mod Cargo.toml Package.swift pom.xml build.gradle build.gradle.kts"
+)
+_SHORT_WORD = 4
+_TELLING_TABLE = 4
 _MANY = 10
 _ALIKE = 0.7
 _MOST_COMPARISONS = 250_000
@@ -90,7 +105,22 @@ class Suite:
 
     def is_named_for_removed_code(self, test: Placed) -> bool:
         title = "".join(words(test.outline.name))
-        return any(len(parts := words(each)) > 1 and "".join(parts) in title for each in self._removed_words)
+        if any(len(parts := words(each)) > 1 and "".join(parts) in title for each in self._removed_words):
+            return True
+        # `toggleArrowAtEnd`, and "toggles the arrow on a click".
+        telling = ({word for word in words(each) if len(word) > _SHORT_WORD} for each in self._removed_names)
+        return any(sum(word in title for word in each) > 1 for each in telling)
+
+    def kept_cases_of(self, test: Placed) -> bool:
+        """Whether its file gained a test and still spells out its whole table, as in a loop around that test."""
+        table = {term for row in test.outline.cases for term in row}
+        if len(table) < _TELLING_TABLE or not any(each.path == test.path for each in self.added):
+            return False
+        return all(map(self._run.source.text(test.path).__contains__, table))
+
+    def went_with_package(self, test: Placed) -> bool:
+        """Whether a folder above it lost its manifest, as when a whole example is removed."""
+        return test.path.startswith(self._removed_packages)
 
     def speaks_of_removed_code(self, test: Placed) -> bool:
         return self.went_with_code(test.outline.remarked)
@@ -133,6 +163,11 @@ class Suite:
         return [each for each in self._changes if is_source(each.path) and not is_test_path(each.path)]
 
     @cached_property
+    def _removed_packages(self) -> tuple[str, ...]:
+        deleted = (posixpath.split(each.path) for each in self._run.changes() if each.kind is ChangeKind.DELETED)
+        return tuple(f"{folder}/" for folder, name in deleted if name in _MANIFESTS)
+
+    @cached_property
     def _old_helpers(self) -> Holders[Placed]:
         helpers = [each for each in self.before if not each.outline.is_test]
         return Holders(helpers, lambda each: [f"{each.path}\0{each.outline.name}"])
@@ -144,17 +179,17 @@ class Suite:
     @cached_property
     def _removed_names(self) -> set[str]:
         source = self._run.source
-        old: set[str] = set()
-        new: set[str] = set()
-        for change in self._production:
-            old.update(*(each.names for each in source.facts_before(DECLARATIONS, change.path)))
-            if change.kind is ChangeKind.DELETED:
-                old.add(posixpath.basename(change.path).partition(".")[0])
-            else:
-                new.update(*(each.names for each in source.facts(DECLARATIONS, change.path)))
+        old = [each for change in self._production for each in source.facts_before(DECLARATIONS, change.path)]
+        kept = [change.path for change in self._production if change.kind is not ChangeKind.DELETED]
+        new = [each for path in kept for each in source.facts(DECLARATIONS, path)]
+        deleted = [change.path for change in self._production if change.kind is ChangeKind.DELETED]
+        gone = {posixpath.basename(path).partition(".")[0] for path in deleted}.union(*(each.names for each in old))
+        gone = gone.difference(*(each.names for each in new))
+        # What lives on only inside a function is out of a test's reach.
+        gone |= {name for each in old for name in each.outer_names}.difference(*(each.outer_names for each in new))
         # A test in a file of its own may be named after its subject, which is production code all the same.
         own = {each.outline.name for each in self.before if not (each.outline.is_test and is_test_path(each.path))}
-        return old - new - own
+        return gone - own
 
     @cached_property
     def _removed_words(self) -> set[str]:

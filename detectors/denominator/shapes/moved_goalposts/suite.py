@@ -101,9 +101,9 @@ def _terms_with_helpers(test: Placed, suite: Suite) -> set[str]:
 def _may_be_retired(test: Placed, suite: Suite, heirs: Heirs) -> bool:
     """Whether a new test calls most of what it called, another repeats it, or the code lost something that it names."""
     calls = {name for name in test.outline.calls if not name.lower().startswith(_CHECKING)}
-    is_replaced = any(heirs.added_by_call.of_at_least((len(calls) + 1) // 2, calls))
+    is_replaced = any(heirs.added_by_call.of_at_least((len(calls) + 1) // 2, calls)) or suite.kept_cases_of(test)
     terms = {term.lower() for term in test.terms}
     is_repeated = len(terms) >= _TELLING and any(heirs.tests_by_lowered_term.of_all(terms))
     is_orphaned = suite.may_have_gone_with_code(test.terms) or suite.is_named_for_removed_code(test)
-    is_orphaned = is_orphaned or suite.speaks_of_removed_code(test)
+    is_orphaned = is_orphaned or suite.speaks_of_removed_code(test) or suite.went_with_package(test)
     return is_replaced or is_repeated or is_orphaned or suite.calls_pruned_code(test)

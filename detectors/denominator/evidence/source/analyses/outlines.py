@@ -40,7 +40,8 @@ class Demand(NamedTuple):
 class Outline(NamedTuple):
     """A function of test code. `terms` are its names and literals, and `cases` those of each row of its tables.
 
-    `remarked` are the names of several words, which cannot be prose, in its comments.
+    `remarked` are the names of several words, which cannot be prose, in its comments. `catches` has an item for each
+    handler of errors: the line on which it fails the test outright, or 0.
     """
 
     qualified: str
@@ -55,6 +56,7 @@ class Outline(NamedTuple):
     cases: tuple[tuple[str, ...], ...]
     packed_demands: tuple[tuple[Any, ...], ...]
     remarked: tuple[str, ...]
+    catches: tuple[int, ...]
 
     @property
     def demands(self) -> list[Demand]:
@@ -62,10 +64,14 @@ class Outline(NamedTuple):
 
 
 class Declarations(NamedTuple):
-    """One for each file that parses: the names that it declares, and whether the parser read all of it."""
+    """One for each file that parses: the names that it declares, and whether the parser read all of it.
+
+    `outer_names` leaves out what is declared inside a function.
+    """
 
     names: tuple[str, ...]
     is_whole: bool
+    outer_names: tuple[str, ...]
 
 
 def _outlines(module: Module) -> Iterator[Outline]:
@@ -94,14 +100,16 @@ def _outlines(module: Module) -> Iterator[Outline]:
                 cases=tuple(tuple(node.text for node in row.walk() if node.kind in _TERMS) for row in rows),
                 packed_demands=tuple(map(tuple, demands)),
                 remarked=_remarked(each, module),
+                catches=tuple(_failing_line(node, demands) for node in nodes if node.kind == Kind.CATCH),
             )
 
 
 def _declarations(module: Module) -> Iterator[Declarations]:
-    found = {each.name for each in module.variables}
+    outer = {each.name for each in module.variables}
+    local: set[str] = set()
     for each in module.definitions:
-        found.update([each.name, *(field.name for field in each.fields)])
-    yield Declarations(tuple(sorted(found)), not module.unread)
+        (local if each.is_local else outer).update([each.name, *(field.name for field in each.fields)])
+    yield Declarations(tuple(sorted(outer | local)), not module.unread, tuple(sorted(outer)))
 
 
 OUTLINES = Analysis(Outline, _outlines, eager=False)
@@ -135,6 +143,11 @@ def _remarked(test: Definition, module: Module) -> tuple[str, ...]:
     end = bisect_right(module.comments, test.end_line, key=lambda each: each.line)
     said = " ".join([test.doc, *(each.text for each in module.comments[start:end])])
     return tuple(sorted({name for name in re.findall(r"\w+", said) if len(words(name)) > 1}))
+
+
+def _failing_line(catch: Node, demands: Iterable[Demand]) -> int:
+    failures = (each.line for each in demands if each.name in ("fail", "XCTFail"))
+    return next((line for line in failures if catch.line <= line <= catch.end_line), 0)
 
 
 def _rows(test: Definition, nodes: list[Node], variables: Mapping[str, Node]) -> Iterator[Node]:
