@@ -79,6 +79,16 @@ def plain_route(address: str) -> tuple[str, ...]:
     return tuple(map(_plain, _segments(address)))
 
 
+def plain_address(address: str) -> tuple[str, ...]:
+    """Its segments as `leads_to` compares them."""
+    return plain_route(_PARAMETER.sub(HOLE, address))
+
+
+def fixed_segments(route: str) -> list[str]:
+    """Those that every address of the route spells out."""
+    return [_plain(part) for part in _segments(route) if not _DYNAMIC.match(part) and part not in ("index", "page")]
+
+
 def _segments(address: str) -> list[str]:
     path = re.split(r"[?#]", address.lstrip(f"{HOLE}#"), maxsplit=1)[0]
     return [part for part in path.split("/") if part not in ("", ".", "..") and not part.startswith("(")]

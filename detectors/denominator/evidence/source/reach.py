@@ -11,7 +11,14 @@ from denominator.evidence.source.analyses.uses import USES, Uses
 from denominator.evidence.source.index import SourceIndex
 from denominator.evidence.source.languages import is_source, language_of
 from denominator.evidence.source.module import Import
-from denominator.evidence.source.navigation import Navigation, leads_to, markup_navigation, plain_route
+from denominator.evidence.source.navigation import (
+    Navigation,
+    fixed_segments,
+    leads_to,
+    markup_navigation,
+    plain_address,
+    plain_route,
+)
 from denominator.evidence.source.roles import is_test_path
 from denominator.evidence.trees import Tree
 
@@ -39,6 +46,8 @@ class Reach:
         """Whether code that is in use without `page` navigates to its route."""
         if leads_to("/", route) or self._is_plainly_linked(route, page):
             return True
+        if not any(leads_to(address, route) for address in self._addresses_near(route)):
+            return False
         others = self._from_entries(without=page)
         found = [self._uses[path].navigation for path in others if path in self._uses]
         found += self._templates(found)
@@ -57,6 +66,24 @@ class Reach:
             if path != page and leads_to(address, route):
                 return True
         return False
+
+    def _addresses_near(self, route: str) -> Iterable[str]:
+        """Of all that could be a link, those with the route's rarest fixed segment: an unlinked page needs no walk."""
+        holders = (self._addresses.get(segment, ()) for segment in fixed_segments(route))
+        return min(holders, key=len, default=self._addresses.get(None, ()))
+
+    @cached_property
+    def _addresses(self) -> dict[str | None, list[str]]:
+        """By each of their segments, and all under None."""
+        found = [self._uses[path].navigation for path in self.files & self._uses.keys()]
+        found += list(self._templates(found))
+        texts = {address for each in found for address in each.addresses}
+        texts.update(constant.partition("=")[2] for each in found for constant in each.constants)
+        index: dict[str | None, list[str]] = {}
+        for text in texts:
+            for segment in (None, *plain_address(text)):
+                index.setdefault(segment, []).append(text)
+        return index
 
     @cached_property
     def _links(self) -> dict[tuple[str, ...], list[tuple[str, str]]]:

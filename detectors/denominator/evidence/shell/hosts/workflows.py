@@ -33,9 +33,8 @@ def steps(path: str, text: str) -> Iterator[Snippet]:
             listed = _at(job, "steps")
             for step in listed.value if isinstance(listed, yaml.SequenceNode) else ():
                 if snippet := _snippet(step, job, top):
-                    is_read = _is_read(text, "steps", _text(step, "id"), "outcome")
-                    excuse = None if is_read else _excuse(step)
-                    excuse = excuse or (None if _is_read(text, "needs", job_id, "result") else _excuse(job))
+                    excuse = _excuse(step, text, "steps", _text(step, "id"), "outcome")
+                    excuse = excuse or _excuse(job, text, "needs", job_id, "result")
                     names = (_text(step, "name"), _text(step, "id"), _text(job, "name"), job_id, _text(top, "name"))
                     spoken = tuple(_EXPRESSION.sub("", name) for name in names)
                     owner = f"{job_id} {_text(step, 'working-directory')}"
@@ -63,11 +62,12 @@ def _snippet(step: yaml.Node, job: yaml.Node | None, top: yaml.Node) -> Snippet 
     return Snippet(script, line, (), errexit, pipefail, keeps_lines=run.style == "|", is_shell=is_shell, head=head)
 
 
-def _excuse(owner: yaml.Node | None) -> Excuse | None:
+def _excuse(owner: yaml.Node | None, text: str, context: str, name: str, field: str) -> Excuse | None:
+    """None as well where the workflow goes on to read how the step or job ended."""
     setting = _at(owner, "continue-on-error")
     if setting is None or not re.fullmatch(r"true|\$\{\{ *true *\}\}", _text(setting).lower()):
         return None
-    return Excuse("`continue-on-error`", setting.start_mark.line + 1)
+    return None if _is_read(text, context, name, field) else Excuse("`continue-on-error`", setting.start_mark.line + 1)
 
 
 def _is_read(text: str, context: str, name: str, field: str) -> bool:
