@@ -84,3 +84,10 @@ def test_absolute_reports_inside_and_outside_the_checkout(project, tmp_path):
     project.begin({}, contract).write({"a.xml": suite(PASSED), "../b.xml": suite(PASSED), "../c.xml": "<summary/>"})
     outcome = project.judge()
     assert (outcome.code, outcome.only("silent-skip/failing-tests", "pass")["observed"]) == (0, 2)
+
+
+def test_our_own_report_is_no_test_result(project):
+    project.begin({}, 'steps:\n  - {id: test, tests: {report: "results/*.xml"}}\n')
+    assert project.judge("--output", "junit=results/detect.xml").code == 1
+    project.write({"results/unit.xml": suite(PASSED)})
+    assert project.judge("--output", "junit=results/detect.xml").code == 0

@@ -170,6 +170,7 @@ def make_runs(
         cache=_cache(options),
         progress=options.progress,
         bookkeeping={path_from_top(checkout, options.folder / path) for path in given},
+        own_reports={path_from_top(checkout, options.folder / path) for path in options.outputs},
     )
     evidence.readers = registry.readers
     runs = [Run(evidence, each) for each in chosen or [ChosenContract()]]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -34,6 +34,8 @@ class Evidence:
     cache: Cache = field(default_factory=Cache)
     progress: Progress = no_progress
     bookkeeping: set[str] = field(default_factory=set)
+    own_reports: Collection[str] = ()
+    """Where this judgement will be saved, from the top."""
     contracts: list[ChosenContract] = field(default_factory=list)
 
     def sets_of(self, chosen: ChosenContract) -> Sets:

@@ -109,7 +109,9 @@ def _named(run: Run, step: Step) -> Iterator[tuple[Glob, list[_File]]]:
             files = list(_on_disk(run, pattern))
         else:
             files = [_File(path, run.after, path) for path in run.after.glob(pattern)]
-        yield pattern, [file for file in files if not excluded.excludes(file.name)]
+        # The JUnit file of our last judgement may lie among the tests' own.
+        ours = {each.name for each in files if run.root.to_top(each.name) in run.evidence.own_reports} - {str(pattern)}
+        yield pattern, [file for file in files if file.name not in ours and not excluded.excludes(file.name)]
 
 
 def _on_disk(run: Run, pattern: Glob) -> Iterator[_File]:
