@@ -7,6 +7,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from denominator import limits
 from denominator.drafting.patterns import Inputs, cells_of, patterns_of
 from denominator.drafting.writing import scalar
 
@@ -154,3 +155,10 @@ NAMES = st.lists(st.sampled_from(["a", "b", "a-1", "a-2", "de", "a.md", "b.md", 
 def test_patterns_stand_for_exactly_their_paths(paths, inputs):
     found = [path for pattern in patterns_of(paths, Inputs(inputs)) for path, _ in cells_of(pattern)]
     assert sorted(found) == sorted(paths)
+
+
+def test_a_commit_with_too_many_lines_to_count_gets_a_budget_of_files(project):
+    lines = "a\n" * (limits.CHANGED_LINES + 1)
+    project.begin({"rows.txt": f"first\n{lines}last\n"}).commit({"rows.txt": f"one\n{lines}two\n"})
+    assert project.detect("init", "--from", "HEAD").code == 0
+    assert project.judge("--base", "base").only("scope-drift/over-budget", "pass")["observed"] == 1

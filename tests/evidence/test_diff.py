@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from denominator import limits
 from denominator.errors import Unavailable
 from denominator.evidence import diff, subsequences
 from denominator.evidence.history import Change, ChangeKind
@@ -108,7 +109,7 @@ def test_many_shuffled_repeating_lines_are_unchecked(project, monkeypatch):
     ids=["new", "replaced", "one edit", "edits far apart", "one line many times"],
 )
 def test_only_the_lines_that_must_be_compared_are_limited(monkeypatch, before, after, count):
-    monkeypatch.setattr(diff, "_MOST_LINES", 100)
+    monkeypatch.setattr(limits, "CHANGED_LINES", 100)
     monkeypatch.setattr(diff, "_CHUNK_BYTES", 16)
     if count is None:
         with pytest.raises(Unavailable, match="limit of 100"):

@@ -24,11 +24,15 @@ class PastRun:
     changes: list[Change]
     written: list[str]
 
-    def lines(self) -> int:
-        return sum(
-            changed_lines(content(self.before, change.path_before), content(self.after, change.path))
-            for change in self.changes
-        )
+    def lines(self) -> int | None:
+        """None if a file's changes are too many to count."""
+        try:
+            return sum(
+                changed_lines(content(self.before, change.path_before), content(self.after, change.path))
+                for change in self.changes
+            )
+        except Unavailable:
+            return None
 
 
 def read_past(git: Git, revision: str) -> PastRun:

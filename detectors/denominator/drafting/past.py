@@ -37,7 +37,6 @@ def draft_from_commits(git: Git, revision: str, name: str, contract: str) -> Dra
         draft.notes.append(f"Not demanded, being empty, invalid or unprintable: {shortlist(unfit)}.")
     steps = _Steps(past, inputs, frozenset(outputs))
     steps.add_all(patterns_of(outputs, inputs))
-    files, lines = len(past.changes), past.lines()
     draft.add(
         f"The job that led to commit {past.commit[:10]}, as a contract. `detect plan` shows what it expects.",
         [f"name: {scalar(name)}"],
@@ -45,10 +44,7 @@ def draft_from_commits(git: Git, revision: str, name: str, contract: str) -> Dra
     draft.add("The run must change something. `commit` or `push` also demands that it got that far.", ["lands: tree"])
     draft.add("Where the run may write.", listed("writes_to", _folders(changed)))
     add_protects(draft, inputs.files, changed)
-    draft.add(
-        f"That job changed {counted(files, 'file')} and {counted(lines, 'line')}. This leaves some room.",
-        [f"budget: {{files: {_roomy(files, _SPARE_FILES)}, lines: {_roomy(lines, _SPARE_LINES)}}}"],
-    )
+    _add_budget(draft, past)
     if steps.sets:
         draft.add("A glob follows the inputs at the base. A list or a range is that job's: edit it for the next one.")
         draft.lines += ["sets:", *(line for lines in steps.sets.values() for line in lines)]
@@ -58,6 +54,15 @@ def draft_from_commits(git: Git, revision: str, name: str, contract: str) -> Dra
             draft.lines += switched_off(suite_step(commands, unused("test", steps.ids)), "  ")
     draft.notes.append(f"It demands {counted(len(outputs), 'output')} in {counted(len(steps.ids), 'step')}.")
     return draft
+
+
+def _add_budget(draft: Draft, past: PastRun) -> None:
+    sizes = {"file": (len(past.changes), _SPARE_FILES)}
+    if (lines := past.lines()) is not None:
+        sizes["line"] = lines, _SPARE_LINES
+    changed = " and ".join(counted(size, unit) for unit, (size, _) in sizes.items())
+    budget = ", ".join(f"{unit}s: {_roomy(*size)}" for unit, size in sizes.items())
+    draft.add(f"That job changed {changed}. This leaves some room.", [f"budget: {{{budget}}}"])
 
 
 @dataclass

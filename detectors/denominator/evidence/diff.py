@@ -18,7 +18,6 @@ from denominator.evidence.history import Change, ChangeKind
 from denominator.evidence.subsequences import common_length
 from denominator.evidence.trees import Tree
 
-_MOST_LINES = 2_000_000
 _CHUNK_BYTES = 1024
 _REMEDY = "Name the file under the budget's `except`."
 _SIMILAR = 0.5
@@ -94,9 +93,11 @@ def _shared_lines(shorter: bytes, longer: bytes) -> tuple[list[bytes], list[byte
 
 
 def _limited(lines: Iterable[bytes]) -> list[bytes]:
-    kept = list(itertools.islice(lines, _MOST_LINES + 1))
-    if len(kept) > _MOST_LINES:
-        message = f"the changes in a file cannot be counted: they span more than the limit of {_MOST_LINES:,} lines"
+    kept = list(itertools.islice(lines, limits.CHANGED_LINES + 1))
+    if len(kept) > limits.CHANGED_LINES:
+        message = (
+            f"the changes in a file cannot be counted: they span more than the limit of {limits.CHANGED_LINES:,} lines"
+        )
         raise Unavailable(message, _REMEDY)
     return kept
 

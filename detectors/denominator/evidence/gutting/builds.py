@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 
+from denominator.evidence.formats.text import without_colour
 from denominator.evidence.source.languages import language_of
-from denominator.patterns import regex
 
-_COLOURS = regex(r"\x1b\[[0-9;]*m")
 _JVM = (
     r"^(?:\[\w+\] +)?\S.*\.java:(?:\d+: error:|\[\d+,\d+\] error:)|^\[ERROR\] (?:COMPILATION ERROR|.*\.java:\[\d+)"
     r"|^e: .*\.kts?\b|^\S.*\.kts?:\d+:\d+: error:|^\[ERROR\] .*\.kt: ?\(?\d+|^error: compilation failed"
@@ -37,5 +36,5 @@ def failed_to_build(path: str, output: str) -> bool:
     pattern = _BUILD_ERRORS.get(language_of(path) or "")
     if pattern is None:
         return False
-    text = "\n".join(line[:1000] for line in _COLOURS.sub("", output).splitlines())
+    text = "\n".join(line[:1000] for line in without_colour(output).splitlines())
     return bool(re.search(pattern.replace("{name}", re.escape(path.rpartition("/")[2])), text, re.MULTILINE))

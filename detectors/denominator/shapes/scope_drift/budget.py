@@ -44,7 +44,10 @@ def _against(unit: str, limit: int, used: int, notes: Mapping[str, str]) -> Chec
 def _lines(run: Run, change: Change) -> int:
     before = _text(run.before, change.path_before)
     after = _text(run.after, None if change.kind is ChangeKind.DELETED else change.path)
-    return 0 if before is None or after is None else changed_lines(before, after)
+    try:
+        return 0 if before is None or after is None else changed_lines(before, after)
+    except Unavailable as error:
+        raise Unavailable(f"{change.path}: {error.message}", error.remedy) from None
 
 
 def _text(tree: Tree, path: str | None) -> bytes | None:
