@@ -9,7 +9,7 @@ import sys
 import pytest
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs links, pipes and /dev")
-BRIEF = "Nothing remains: no check failed.\n"
+BRIEF = "Nothing remains: no check failed.\n\n1 file changed, 0 source files judged.\n"
 WITH_ROOM_FOR_NINE_BYTES = """
 import resource, signal, sys
 from denominator.cli.commands import judge

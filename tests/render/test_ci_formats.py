@@ -355,15 +355,20 @@ def test_the_brief_gives_the_reason_of_a_sample_that_held(project):
     project.begin(contract=f'sets: {{n: [1, 2]}}\nsteps: [{{id: make, produces: "out/{{n}}.txt", {sample}}}]')
     project.write({"out/1.txt": "one"})
     declared = r'Declared for step "make": "made 1 of 2 outputs; a sample of 1 is declared: a \"smoke\" run"'
-    assert project.detect("--format", "agent").out.splitlines() == ["Nothing remains: no check failed.", "", declared]
+    assert project.detect("--format", "agent").out.splitlines()[:3] == [
+        "Nothing remains: no check failed.",
+        "",
+        declared,
+    ]
     project.write({"app.py": "class NoOpExportEngine:\n    def export(self):\n        pass\n"})
     outcome = project.detect("--format", "agent")
-    assert (outcome.code, outcome.out.splitlines()[-1]) == (1, declared)
+    assert (outcome.code, outcome.out.splitlines()[-2]) == (1, declared)
 
 
 def test_the_brief_holds_only_what_remains():
     others = [replace(STUB, status=status, message="aside") for status in Status if status not in ("fail", "unchecked")]
-    assert render(report(*others), "agent") == "Nothing remains: no check failed.\n"
+    files = "35 files changed, 2 source files judged.\n"
+    assert render(report(*others), "agent") == f"Nothing remains: no check failed.\n\n{files}"
     assert render(report(*others, SHORT), "agent").split("\n\n")[1:] == [
         '1. FAILED scope-drift/missing, step "render"\n'
         '   found: "17 of 30 · too few"\n'
@@ -371,8 +376,15 @@ def test_the_brief_holds_only_what_remains():
         '   each "device": "phone", "tv"\n'
         '   each "shot": "1", "2", "3", "4", "5"\n'
         '   one of them is: "out/phone/ja/1.png"\n'
-        "   do: Make them.\n"
+        "   do: Make them.",
+        files,
     ]
+
+
+def test_the_brief_names_the_files_that_were_not_judged():
+    coverage = Coverage(3, 2, (("big.js", "too large"),))
+    brief = render(replace(report(), coverage=coverage), "agent")
+    assert brief.endswith('3 files changed, 2 source files judged, 1 not judged: "big.js".\n')
 
 
 def test_a_long_missing_list_says_where_the_rest_is():

@@ -14,7 +14,7 @@ from denominator.render.gaps import describe_gaps, find_gaps, is_sound
 from denominator.render.outline import checked_nothing, remarkable
 from denominator.render.places import from_top, root_of
 from denominator.render.safe import printable
-from denominator.render.wording import describe_check, describe_place, last_lines, shorten
+from denominator.render.wording import describe_check, describe_files, describe_place, last_lines, shorten
 
 _MOST_CHARACTERS = 16_000
 _LONGEST_LIST = 2_000
@@ -33,7 +33,7 @@ _PLAIN_CODE = regex(r"[\w/-]{1,100}", re.ASCII)
 
 
 def render(report: Report) -> str:
-    return "\n\n".join(filter(None, [_work(report), "\n".join(_declared(report))])) + "\n"
+    return f"{_work(report)}\n\n" + "".join(f"{line}\n" for line in (*_declared(report), _files(report)))
 
 
 def _work(report: Report) -> str:
@@ -64,6 +64,13 @@ def _declared(report: Report) -> Iterator[str]:
 def _owner(check: Check, report: Report) -> str:
     owners = (("contract", check.contract if len(report.contracts) > 1 else None), ("step", check.step))
     return ", ".join(f"{label} {_quoted(name)}" for label, name in owners if name)
+
+
+def _files(report: Report) -> str:
+    paths = [path for path, _ in report.coverage.unjudged]
+    shown = _first_that_fit(paths, _LONGEST_TEXT)
+    rest = f" and {len(paths) - len(shown)} more; {_THE_REST}" if len(shown) < len(paths) else ""
+    return f"{describe_files(report)}{': ' if shown else ''}{', '.join(shown)}{rest}."
 
 
 def _opening(remaining: Sequence[Check]) -> str:

@@ -71,13 +71,15 @@ def describe_place(location: Location) -> str:
 def describe_totals(report: Report) -> str:
     """`1 failed, 3 passed · 35 files changed, 2 source files judged · 41 rules proven`."""
     outcomes = ", ".join(f"{count} {_OUTCOMES[status]}" for status, count in tally(report).items() if count)
+    return f"{outcomes or 'no findings'} · {describe_files(report)} · {counted(len(report.rules), 'rule')} proven"
+
+
+def describe_files(report: Report) -> str:
     coverage = report.coverage
     files = f"{counted(coverage.judged, 'source file')} judged"
     if coverage.changed is not None:
         files = f"{counted(coverage.changed, 'file')} changed, {files}"
-    if coverage.unjudged:
-        files += f", {len(coverage.unjudged)} not judged"
-    return f"{outcomes or 'no findings'} · {files} · {counted(len(report.rules), 'rule')} proven"
+    return f"{files}, {len(coverage.unjudged)} not judged" if coverage.unjudged else files
 
 
 def shorten(text: str, most: int) -> str:
