@@ -46,6 +46,9 @@ def judged(*case):
         ("js", "import invariant from 'tiny-invariant'", "invariant(total(1) === 3)"),
         ("js", "", "const p = tspl(t, { plan: 1 })\np.strictEqual(total(1), 3)"),
         ("js", "", "t = tspl(t, { plan: 1 })\ncart.on('add', () => { t.ok(true) })"),
+        ("js", "", "const { strictEqual: eq } = tspl(t, { plan: 1 })\neq(total(1), 3)"),
+        ("js", "", "const { ok } = tspl(t, { plan: 1 })\ncart.on('add', () => { ok(true) })"),
+        ("js", "", "require('node:assert').strictEqual(total(1), 3)"),
         ("js", "", "t.test('one', function (sub) { sub.deepEqual(total(1), 3) })"),
         ("js", "", "t.strictSame(total(1), [3])"),
         ("js", "", "t.like(total(1), { sum: 3 })"),
@@ -107,6 +110,7 @@ def test_it_can_fail(case):
         (("js", "", "t.test('one', (sub) => { total(1); sub.end() })"), "no-assertion"),
         (("js", "", "nock(url).get('/').reply(200)\nawait total(1)"), "no-assertion"),
         (("js", "", "job.done()"), "no-assertion"),
+        (("js", "", "total(1)\nrequire('assert').ok(true)"), "always-true"),
         (("py", "from operator import is_", "is_(total(1), None)"), "no-assertion"),
         (("py", "from subprocess import run", "run(['build'])"), "no-assertion"),
         (("py", "from sqlalchemy.testing import fixtures", "fixtures.session()"), "no-assertion"),
@@ -136,3 +140,7 @@ def test_another_spelling_is_no_weakening():
     exact = file_of("java", "", "assertThat(total(1)).isEqualTo(3);")
     assert moved(exact, file_of("java", BDD, "then(total(1)).isEqualTo(3);")) == ""
     assert moved(exact, file_of("java", BDD, "then(total(1)).isNotNull();")) == "fail test-weakened"
+
+
+def test_another_module_required_in_place_is_not_taken_for_assert():
+    assert judged("js", "", "require('lodash').equal(total(1), 3)") == ["warn no-assertion"]

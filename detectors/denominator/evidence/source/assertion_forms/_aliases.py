@@ -11,7 +11,7 @@ from denominator.patterns import regex
 _Alias = tuple[str, tuple[str, ...]]
 
 _ASSERT_MODULES = regex(r"(?:node:)?assert(?:/strict)?|uvu/assert|power-assert|(?:tiny-)?invariant")
-_TAKEN_APART = regex(r"\{([^{}]{1,500})\}\s*=\s*assert\b(?:\.strict\b)?(?![.(])")
+_TAKEN_APART = regex(r"\{([^{}]{1,500})\}\s*=\s*(?:(tspl)\(|assert\b(?:\.strict\b)?(?![.(]))")
 _PART = regex(r"(\w+)(?:\s*:\s*(\w+))?")
 # A context of tap, tape, AVA or node:test: a test's parameter, or what `tspl` makes of one.
 _CONTEXT = regex(
@@ -29,14 +29,18 @@ def aliases_in(module: Module) -> Mapping[str, tuple[str, ...]]:
     return {}
 
 
+def is_assert_module(name: str) -> bool:
+    return bool(_ASSERT_MODULES.fullmatch(name))
+
+
 def _of_script(module: Module) -> Iterator[_Alias]:
     for names in _CONTEXT.findall(module.text) if "test(" in module.text or "tspl(" in module.text else ():
         if (name := "".join(names)) not in ("done", "assert"):
             yield name, ("t",)
-    for parts in _TAKEN_APART.findall(module.text) if "= assert" in module.text else ():
-        yield from ((alias or name, ("assert", name)) for name, alias in _PART.findall(parts))
+    for parts, plan in _TAKEN_APART.findall(module.text) if "= assert" in module.text or "tspl(" in module.text else ():
+        yield from ((alias or name, ("t" if plan else "assert", name)) for name, alias in _PART.findall(parts))
     for each in module.imports:
         if each.name in ("expect", "assert"):
             yield each.alias, (each.name,)
-        elif each.alias and not each.name[:1].isupper() and _ASSERT_MODULES.fullmatch(each.module):
+        elif each.alias and not each.name[:1].isupper() and is_assert_module(each.module):
             yield each.alias, ("assert",) if each.name in ("", "default", "strict") else ("assert", each.name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from denominator.evidence.source.assertion_forms._aliases import aliases_in
+from denominator.evidence.source.assertion_forms._aliases import aliases_in, is_assert_module
 from denominator.evidence.source.assertion_forms._claims import Assertion, Claim, Meaning, meaning, normal, of_condition
 from denominator.evidence.source.module import Module
 from denominator.evidence.source.syntax import LONGEST_CHAIN, Kind, Node, last_name, names
@@ -169,6 +169,8 @@ def _links(node: Node, module: Module) -> list[_Link]:
             break
         node = node.children[0]
     root = node.text if node.kind == Kind.NAME else ""
+    if root == "require" and arguments and arguments[0].kind == Kind.STRING and is_assert_module(arguments[0].text):
+        root, arguments = "assert", arguments[1:] or None
     usual = aliases_in(module).get(root)
     # Mockito has a `then` too, which goes on with `should`.
     if usual is None or (found and found[-1][0].startswith("should")):
