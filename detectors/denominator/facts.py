@@ -44,7 +44,7 @@ from denominator.evidence.source.analyses.flaws import TEST_FLAWS
 from denominator.evidence.source.analyses.imports import IMPORTS
 from denominator.evidence.source.analyses.literals import LITERALS_OF_TESTS, SPECIAL_CASES, LiteralsOfTest, SpecialCase
 from denominator.evidence.source.analyses.marks import STUB_MARKS, StubMark
-from denominator.evidence.source.analyses.outlines import DECLARATIONS, OUTLINES, Demand, Outline
+from denominator.evidence.source.analyses.outlines import DECLARATIONS, OUTLINES, Declarations, Demand, Outline
 from denominator.evidence.source.analysis import Analysis
 from denominator.evidence.source.assertion_forms import Claim
 from denominator.evidence.source.effects import effects
@@ -104,6 +104,7 @@ __all__ = [
     "Claim",
     "Command",
     "CommitClaim",
+    "Declarations",
     "Deed",
     "Demand",
     "Effect",

@@ -367,3 +367,18 @@ def test_an_error_that_is_no_longer_caught_still_fails_the_test():
     assert moved(base, {"test_a.py": test % (guarded % "pass")}) == "fail test-weakened"
     expecting = {"test_a.py": test % (guarded % "pass").replace("load()", "load()\n        pytest.fail('accepted')")}
     assert moved(expecting, {"test_a.py": test % "load()"}) == "fail test-weakened"
+
+
+def test_a_function_is_gone_though_an_older_member_shares_its_name():
+    printer = "export class Printer {\n  constructor() {\n    this.hooks = { %s: (text) => text.trim() };\n  }\n}\n"
+    base = {
+        "lib/text.js": "export function tidy(text) {\n  return text.trim();\n}\n",
+        "text.test.js": "test('ends', () => {\n  expect(tidy(' a')).toBe('a');\n});\n",
+    }
+    edited = {
+        "lib/text.js": "export const width = 80;\n",
+        "lib/printer.js": printer % "tidy" + "export const tab = 2;\n",
+        "text.test.js": None,
+    }
+    assert moved(base | {"lib/printer.js": printer % "tidy"}, edited) == ""
+    assert moved(base | {"lib/printer.js": printer % "strip"}, edited) == "fail test-deleted"

@@ -13,6 +13,7 @@ from denominator.facts import (
     DECLARATIONS,
     OUTLINES,
     Claim,
+    Declarations,
     Outline,
     foreign_by_path,
     is_source,
@@ -185,8 +186,7 @@ class Suite:
         deleted = [change.path for change in self._production if change.kind is ChangeKind.DELETED]
         gone = {posixpath.basename(path).partition(".")[0] for path in deleted}.union(*(each.names for each in old))
         gone = gone.difference(*(each.names for each in new))
-        # What lives on only inside a function is out of a test's reach.
-        gone |= {name for each in old for name in each.outer_names}.difference(*(each.outer_names for each in new))
+        gone |= _out_of_reach(old, new)
         # A test in a file of its own may be named after its subject, which is production code all the same.
         own = {each.outline.name for each in self.before if not (each.outline.is_test and is_test_path(each.path))}
         return gone - own
@@ -204,6 +204,13 @@ class Suite:
             if each.path.endswith(".rs") and not is_test_path(each.path)
         }
         return {word for word in gone - own if not word.endswith(("Error", "Exception"))}
+
+
+def _out_of_reach(old: list[Declarations], new: list[Declarations]) -> set[str]:
+    """Names that live on only inside a function, or only as a member that was there beside them all along."""
+    old_top, new_top = ({name for each in side for name in each.top_names} for side in (old, new))
+    old_members, new_members = ({name for each in side for name in each.member_names} for side in (old, new))
+    return ((old_top - (new_members - old_members)) | (old_members - new_members)) - new_top
 
 
 def _may_hold_tests(path: str) -> bool:

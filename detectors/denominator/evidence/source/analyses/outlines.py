@@ -66,12 +66,13 @@ class Outline(NamedTuple):
 class Declarations(NamedTuple):
     """One for each file that parses: the names that it declares, and whether the parser read all of it.
 
-    `outer_names` leaves out what is declared inside a function.
+    `top_names` stand on their own, and `member_names` belong to a type. Neither has what is inside a function.
     """
 
     names: tuple[str, ...]
     is_whole: bool
-    outer_names: tuple[str, ...]
+    top_names: tuple[str, ...]
+    member_names: tuple[str, ...]
 
 
 def _outlines(module: Module) -> Iterator[Outline]:
@@ -105,11 +106,14 @@ def _outlines(module: Module) -> Iterator[Outline]:
 
 
 def _declarations(module: Module) -> Iterator[Declarations]:
-    outer = {each.name for each in module.variables}
+    top = {each.name for each in module.variables}
+    members: set[str] = set()
     local: set[str] = set()
     for each in module.definitions:
-        (local if each.is_local else outer).update([each.name, *(field.name for field in each.fields)])
-    yield Declarations(tuple(sorted(outer | local)), not module.unread, tuple(sorted(outer)))
+        (local if each.is_local else top if each.qualified == each.name else members).add(each.name)
+        (local if each.is_local else members).update(field.name for field in each.fields)
+    names = tuple(sorted(top | members | local))
+    yield Declarations(names, not module.unread, tuple(sorted(top)), tuple(sorted(members)))
 
 
 OUTLINES = Analysis(Outline, _outlines, eager=False)
