@@ -23,12 +23,12 @@ _LONGEST_NUMBER = 18
 
 def find_gaps(matrix: Matrix) -> list[Gap]:
     """Blocks that together are exactly the holes: whole slices first, then the rest, largest first."""
-    return _gaps_in(_rows(matrix), _axes(matrix))
+    return _gaps_in(_rows(matrix), distinct_axes(matrix))
 
 
 def describe_gaps(matrix: Matrix, most_gaps: int = 8, most_members: int = 8) -> str:
     """The holes in words. What does not fit is counted."""
-    rows, axes = _rows(matrix), _axes(matrix)
+    rows, axes = _rows(matrix), distinct_axes(matrix)
     gaps = _gaps_in(rows, axes)
     phrases = [_describe(gap, matrix, most_members) for gap in gaps[:most_gaps]]
     if len(gaps) > most_gaps:
@@ -45,7 +45,7 @@ def is_sound(matrix: Matrix) -> bool:
     )
 
 
-def _axes(matrix: Matrix) -> list[tuple[str, ...]]:
+def distinct_axes(matrix: Matrix) -> list[tuple[str, ...]]:
     return [tuple(dict.fromkeys(members)) for _, members in matrix.axes]
 
 

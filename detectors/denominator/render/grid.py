@@ -8,6 +8,7 @@ from math import ceil, prod
 from operator import itemgetter
 
 from denominator.model import Matrix, shortlist
+from denominator.render.gaps import distinct_axes
 from denominator.render.gfm import code, prose, table
 
 _Band = tuple[str, ...]
@@ -24,7 +25,7 @@ _DONE, _PARTLY, _MISSING = "✅", "🟡", "❌"
 
 def grid(matrix: Matrix) -> str:
     """The table and its legend. The matrix must be sound."""
-    axes = [tuple(dict.fromkeys(members)) for _, members in matrix.axes]
+    axes = distinct_axes(matrix)
     # In their order, which is that of their memory: a set of a million is several times slower to walk.
     holes = dict.fromkeys(matrix.holes)
     if len(axes) == 1:

@@ -41,11 +41,10 @@ def changed_functions(source: SourceIndex, path: str) -> Iterator[Function]:
 
 
 def _find(module: Module) -> Iterator[Function]:
-    lines = module.lines
     for each in module.definitions:
-        if each.is_type or Modifier.ABSTRACT in each.modifiers or _is_for_tests(each) or _does_nothing(each):
+        if each.is_type or Modifier.ABSTRACT in each.modifiers or each.is_under(*_NEVER_RUN_IN_PRODUCTION):
             continue
-        if not _is_debugging_aid(each, lines):
+        if not (_does_nothing(each) or _is_debugging_aid(each, module.lines)):
             yield Function(
                 each.name, each.qualified, each.first_line, each.line, each.end_line, _own_digest(module, each)
             )
@@ -63,12 +62,6 @@ def _own_digest(module: Module, function: Definition) -> str:
             shape.append(Node(node.kind, f"{node.text}/{len(node.children)}", 0, 0))
             pending += node.children
     return digest(*shape, *(Node(Kind.NAME, each.name, 0, 0) for each in function.parameters))
-
-
-def _is_for_tests(definition: Definition | None) -> bool:
-    while definition and definition.modifiers.isdisjoint(_NEVER_RUN_IN_PRODUCTION):
-        definition = definition.owner
-    return definition is not None
 
 
 def _does_nothing(function: Definition) -> bool:
