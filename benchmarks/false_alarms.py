@@ -11,9 +11,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from denominator.engine.run.judgement import judge_run
+from denominator.engine.run.options import Options
 from denominator.model import Check, Report, Status
-from denominator.run.judgement import judge_run
-from denominator.run.options import Options
 
 
 def main() -> None:

@@ -11,13 +11,13 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from denominator.engine.proof.fixtures import SIDES, fixtures_in
+from denominator.engine.proof.trial import play
+from denominator.engine.registry import load_registry
+from denominator.engine.run.judgement import judge_run
+from denominator.engine.run.options import Options
 from denominator.engine.selection import Selection
 from denominator.model import Check
-from denominator.proof.fixtures import SIDES, fixtures_in
-from denominator.proof.trial import play
-from denominator.registry import load_registry
-from denominator.run.judgement import judge_run
-from denominator.run.options import Options
 
 
 def main() -> int:

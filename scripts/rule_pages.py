@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from denominator.api import LANGUAGES, Detector, Rule
-from denominator.proof.examples import examples_of
-from denominator.registry import Registry, load_registry
+from denominator.engine.proof.examples import examples_of
+from denominator.engine.registry import Registry, load_registry
 from denominator.render.manual import manual_markdown
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"

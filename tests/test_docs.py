@@ -17,7 +17,7 @@ from markdown_it import MarkdownIt
 from denominator.cli.arguments import parse
 from denominator.cli.demo import tiny_png
 from denominator.contract.loader import load_contract, read_contract
-from denominator.registry import load_registry
+from denominator.engine.registry import load_registry
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 PAGES = sorted([*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/*.md"), CHECKOUT / "contracts/README.md"])

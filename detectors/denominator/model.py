@@ -11,9 +11,6 @@ Progress = Callable[[str, int, int], None]
 """Told what is being done, how much is finished, and the total."""
 
 
-LANGUAGES = ("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "Go", "Rust", "Swift")
-
-
 def no_progress(activity: str, done: int, total: int) -> None:
     """The `Progress` for callers with nobody watching."""
 

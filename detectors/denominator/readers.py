@@ -11,7 +11,7 @@ from denominator.evidence.transcripts.model import (
     Transcript,
 )
 from denominator.evidence.transcripts.reader import Entry, Reader
-from denominator.sdk.detector import hookimpl
+from denominator.plugin.detector import hookimpl
 
 __all__ = [
     "Denial",

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from denominator.contract.validation import suggestion
+from denominator.engine.proof.fixtures import fixtures_in
+from denominator.engine.proof.trial import try_fixture
+from denominator.engine.registry import Registry, load_registry
 from denominator.errors import UsageError
-from denominator.proof.fixtures import fixtures_in
-from denominator.proof.trial import try_fixture
-from denominator.registry import Registry, load_registry
 
 __all__ = ["fixture_tests"]
 

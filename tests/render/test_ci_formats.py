@@ -16,9 +16,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from junitparser import Error, Failure, JUnitXml, Skipped
 
+from denominator.engine.registry import load_registry
 from denominator.errors import BadInput, Problem, UsageError
 from denominator.model import Base, BaseKind, Check, ContractSummary, Coverage, Location, Matrix, Report, Rule, Status
-from denominator.registry import load_registry
 from denominator.render import render, render_error
 from denominator.render.advice import for_agent
 from denominator.render.gfm import code, prose, table

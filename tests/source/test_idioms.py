@@ -2,13 +2,13 @@
 
 import pytest
 
-from denominator.evidence.source.analysis import parse
-from denominator.evidence.source.roles import has_generated_header
-from denominator.evidence.source.syntax import LONGEST_CHAIN, names
 from denominator.shapes.confident_stub.stubs import judge_unmarked
 from denominator.shapes.silent_skip.unrun import judge_unrun_tests
 from denominator.shapes.verified_nothing.assertions import judge_assertions
 from denominator.shapes.verified_nothing.flaws import judge_flaws
+from denominator.source.analysis import parse
+from denominator.source.roles import has_generated_header
+from denominator.source.syntax import LONGEST_CHAIN, names
 from support import stubs
 from support.goalposts import moved
 from support.source import verdicts

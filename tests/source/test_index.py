@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from denominator.evidence.cache import Cache
-from denominator.evidence.source import comments, store, without_comments, workers
 from denominator.facts import HOLLOW_FUNCTIONS, Kind
+from denominator.source import store, workers
+from denominator.source.text import comments, without_comments
 from support.source import index
 
 SAVE = "def save(row, mode='w'):\n    return True\n"

@@ -1,7 +1,7 @@
 """A parser that fails on one file costs that file."""
 
-from denominator.evidence.source import workers
-from denominator.evidence.source.languages import javascript
+from denominator.languages.javascript import parse as javascript
+from denominator.source import workers
 from support.source import index
 
 LONG_LINE = ("var a = " + "1 + " * 2000 + "1;\n").encode()
@@ -11,7 +11,7 @@ def worker_that(monkeypatch, fails):
     """Workers whose parser fails in this way on JavaScript."""
     sabotage = (
         "import os; from denominator import limits; limits.SOURCE_PROCESSOR_SECONDS = 1; "
-        f"from denominator.evidence.source.languages import javascript; javascript.parse = lambda *_: {fails}; serve()"
+        f"from denominator.languages import javascript; javascript.parse = lambda *_: {fails}; serve()"
     )
     monkeypatch.setattr(workers, "_PROGRAM", workers._PROGRAM.replace("serve()", sabotage))
     monkeypatch.setattr(workers, "_hazards", {})

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
+from denominator.engine.proof.fixtures import SIDES, Fixture
+from denominator.engine.proof.trial import play
+from denominator.engine.registry import load_registry
 from denominator.engine.selection import Selection
-from denominator.evidence.source.languages import language_of
-from denominator.proof.fixtures import SIDES, Fixture
-from denominator.proof.trial import play
-from denominator.registry import load_registry
+from denominator.languages import language_of
 from source import test_flaws as flaws
 from source import test_handler_languages as handlers
 from source import test_stub_languages as stubs

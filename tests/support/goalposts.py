@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 from denominator.evidence.cache import Cache
 from denominator.evidence.history import Change, ChangeKind
-from denominator.evidence.source import SourceIndex
 from denominator.evidence.trees import MemoryTree
 from denominator.model import no_progress
 from denominator.shapes.moved_goalposts import selection, suite, thresholds
+from denominator.source.index import SourceIndex
 
 JUDGES = (
     selection.find_narrowed_settings,

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 from denominator.evidence.cache import Cache
 from denominator.evidence.history import Change, ChangeKind
-from denominator.evidence.source import SourceIndex
 from denominator.evidence.trees import MemoryTree
 from denominator.model import no_progress
+from denominator.source.index import SourceIndex
 
 
 def index(files, base=None, everything=False, cache=None):

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from denominator.engine.run.options import Options
 from denominator.errors import UsageError
 from denominator.render import render
-from denominator.run.options import Options
 
 _PREFIX = "DETECT_INPUT_"
 # YAML 1.2's spellings, which are those that GitHub's own toolkit accepts.

@@ -9,13 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from denominator.action.runner import Ending
+from denominator.engine.run.contracts import path_from_top
 from denominator.errors import BadInput, UsageError
 from denominator.evidence.checkout import Checkout
 from denominator.evidence.secrets import Redactor
 from denominator.render import render_error
 from denominator.render.errors import show_error
 from denominator.render.wording import shorten
-from denominator.run.contracts import path_from_top
 
 _BAD_USAGE = 2
 _BRIEF_CHARACTERS = 20_000

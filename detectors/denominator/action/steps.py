@@ -7,7 +7,11 @@ from dataclasses import replace
 from denominator.action.fetching import fetched_base
 from denominator.action.inputs import Inputs
 from denominator.action.runner import Ending, Runner, log
-from denominator.action.seals import record_state, seal_variable, seals_of
+from denominator.action.start_marker import record_state, seal_variable, seals_of
+from denominator.engine.run.judgement import judge_run
+from denominator.engine.run.options import Options
+from denominator.engine.run.saving import save
+from denominator.engine.run.starting import start_attempt
 from denominator.errors import UsageError
 from denominator.evidence.attempts import Attempts
 from denominator.evidence.checkout import Checkout
@@ -15,10 +19,6 @@ from denominator.evidence.checkout.location import OPEN_ATTEMPT
 from denominator.evidence.history import RecordState
 from denominator.model import BaseKind, Report
 from denominator.render import render
-from denominator.run.judgement import judge_run
-from denominator.run.options import Options
-from denominator.run.saving import save
-from denominator.run.starting import start_attempt
 
 _FOREIGN_ATTEMPT = "An attempt is open that no `mode: start` step of this job began, so it was not used as the base."
 

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from denominator.engine.run.suites import SuiteJudgement
 from denominator.model import Check, Status
 from denominator.render.safe import printable
-from denominator.run.suites import SuiteJudgement
 
 
 def answer(folder: Path, messages: Iterable[Mapping[str, Any]]) -> dict[str, Any]:

@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 from denominator.engine.selection import Call
 from denominator.errors import MissingFile, Unavailable, UsageError
 from denominator.model import Check, Location, Status
-from denominator.sdk.detector import Scope
-from denominator.sdk.run import Run
+from denominator.plugin.detector import Scope
+from denominator.plugin.run import Run
 
 
 @dataclass(frozen=True)

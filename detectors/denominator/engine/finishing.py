@@ -11,7 +11,7 @@ from denominator.errors import Unavailable
 from denominator.evidence.formats.text import decode
 from denominator.evidence.secrets import Redactor
 from denominator.model import Check, Location, Matrix, Status
-from denominator.sdk.run import Run
+from denominator.plugin.run import Run
 
 _EXCERPT_LINES = 6
 _EXCERPT_COLUMNS = 200

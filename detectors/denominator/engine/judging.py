@@ -11,8 +11,8 @@ from denominator.engine.calling import Answer, ask, placed
 from denominator.engine.selection import Call, Selection
 from denominator.engine.waiving import Waivers
 from denominator.model import Check, Status
-from denominator.sdk.detector import Turn
-from denominator.sdk.run import Run
+from denominator.plugin.detector import Turn
+from denominator.plugin.run import Run
 
 
 def judge(

@@ -9,8 +9,8 @@ from denominator.contract.model import Step
 from denominator.contract.validation import code_suggestion
 from denominator.errors import UsageError
 from denominator.model import Rule
-from denominator.sdk.detector import Detector, Judge, Scope
-from denominator.sdk.run import Run
+from denominator.plugin.detector import Detector, Judge, Scope
+from denominator.plugin.run import Run
 
 
 @dataclass(frozen=True)

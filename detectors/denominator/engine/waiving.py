@@ -9,9 +9,9 @@ from dataclasses import replace
 from denominator.engine.calling import Answer, ask
 from denominator.engine.selection import Call
 from denominator.model import Check, Status
-from denominator.sdk.detector import Scope
-from denominator.sdk.run import Run
-from denominator.sdk.waivers import Waiver, waivers_of
+from denominator.plugin.detector import Scope
+from denominator.plugin.run import Run
+from denominator.plugin.waivers import Waiver, waivers_of
 
 GOALPOSTS = "moved-goalposts"
 

@@ -11,13 +11,13 @@ from typing import TypedDict, Unpack
 
 import pytest
 
+from denominator.engine.run.options import Options
 from denominator.errors import UsageError
 from denominator.model import Report, Status
 from denominator.pytest_plugin.contract_options import INSIDE_A_CONTRACT
 from denominator.pytest_plugin.contract_outcomes import describe_error, warn_of
 from denominator.pytest_plugin.folders import ContractSource, open_folder
 from denominator.render import render
-from denominator.run.options import Options
 
 
 class Settings(TypedDict, total=False):

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from denominator.engine.run.options import Options
 from denominator.render import render
-from denominator.run.options import Options
 
 INSIDE_A_CONTRACT = "DETECT_INSIDE_CONTRACT"
 """Set for a contract's commands, so that a pytest among them does not judge the contract again."""

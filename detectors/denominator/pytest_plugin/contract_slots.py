@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from denominator.contract.model import Step
 from denominator.contract.schema import SETTINGS, STEP_SETTINGS
+from denominator.engine.run.session import Session
 from denominator.model import Check
-from denominator.run.session import Session
 
 WHOLE_RUN = "run"
 """The item for the checks that need no key."""

@@ -16,16 +16,16 @@ from typing import Any
 
 import pytest
 
+from denominator.engine.registry import load_registry
+from denominator.engine.run.judgement import judge_run
+from denominator.engine.run.session import open_session
 from denominator.errors import UsageError
-from denominator.evidence.trials.homes import HOME_VARIABLE
+from denominator.evidence.trials.temp_dirs import HOME_VARIABLE
 from denominator.model import Check, Report
 from denominator.pytest_plugin.contract_nodes import ContractItem, ContractNode
 from denominator.pytest_plugin.contract_options import INSIDE_A_CONTRACT, contract_options, own_files
 from denominator.pytest_plugin.contract_outcomes import conclude, describe_error
 from denominator.pytest_plugin.contract_slots import Slot, slot_for, slots_of
-from denominator.registry import load_registry
-from denominator.run.judgement import judge_run
-from denominator.run.session import open_session
 
 _SLOTS = "detect_contract_slots"
 

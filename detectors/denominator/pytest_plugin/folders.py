@@ -14,6 +14,12 @@ import yaml
 
 from denominator import limits
 from denominator.contract.choice import ContractFile
+from denominator.engine.registry import Registry, load_registry
+from denominator.engine.run.contracts import choose_all, is_outside, other_checkout, path_from_top
+from denominator.engine.run.judgement import judge_session
+from denominator.engine.run.options import Options
+from denominator.engine.run.session import Session, make_runs
+from denominator.engine.run.starting import begin_attempt
 from denominator.engine.selection import Selection
 from denominator.errors import UsageError
 from denominator.evidence.checkout import Checkout, open_history
@@ -21,12 +27,6 @@ from denominator.evidence.checkout.git import Git
 from denominator.evidence.history import History
 from denominator.evidence.present import Present
 from denominator.model import Report
-from denominator.registry import Registry, load_registry
-from denominator.run.contracts import choose_all, is_outside, other_checkout, path_from_top
-from denominator.run.judgement import judge_session
-from denominator.run.options import Options
-from denominator.run.session import Session, make_runs
-from denominator.run.starting import begin_attempt
 
 ContractSource = str | os.PathLike[str] | Mapping[str, object]
 """A contract's path, its YAML, or the mapping that the YAML would hold."""

@@ -24,7 +24,7 @@ from denominator.pytest_plugin.assertion_sites import (
     plain_function,
     statements_of,
 )
-from denominator.pytest_plugin.skimming import has_loop, may_pass_unasserted, source_of
+from denominator.pytest_plugin.prefilter import has_loop, may_pass_unasserted, source_of
 
 PROBE = "@detect_reached"
 """The global that a probe adds its test's key to. No source can spell it."""

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TextIO
 
+from denominator.engine.proof.examples import Example, Side
 from denominator.model import Rule, Status
-from denominator.proof.examples import Example, Side
 from denominator.render.marks import mark
 from denominator.render.page import Page, Span
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, TextIO
 
+from denominator.authoring.planning import NOTE, Plan, PlannedOutputs, PlannedSet, PlannedStep, Term, exit_code
 from denominator.model import Status, counted, shortlist
-from denominator.planning import NOTE, Plan, PlannedOutputs, PlannedSet, PlannedStep, Term, exit_code
 from denominator.render.json import dump
 from denominator.render.marks import mark
 from denominator.render.page import Page, Span

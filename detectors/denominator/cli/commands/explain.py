@@ -6,9 +6,9 @@ import sys
 from argparse import Namespace
 
 from denominator.cli.streams import tolerating_closed_pipe
+from denominator.engine.proof.examples import examples_of
+from denominator.engine.registry import load_registry
 from denominator.engine.selection import Selection
-from denominator.proof.examples import examples_of
-from denominator.registry import load_registry
 from denominator.render.manual import show_index, show_manual
 
 

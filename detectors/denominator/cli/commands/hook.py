@@ -14,11 +14,11 @@ from denominator.cli.hook.refusals import MOST_REFUSALS, claim_refusal
 from denominator.cli.hook.replies import ALLOW, allow_despite, allow_unjudged, refuse
 from denominator.cli.hook.request import Request, read_request
 from denominator.cli.streams import say, stdout_reserved
+from denominator.engine.run.judgement import judge_run
+from denominator.engine.run.options import Options
 from denominator.errors import UsageError
 from denominator.evidence.checkout import Checkout
 from denominator.model import Report, Status, counted, no_progress
-from denominator.run.judgement import judge_run
-from denominator.run.options import Options
 
 _AT_A_TERMINAL = (
     "`detect hook` is for an agent to call as it stops, with the hook's JSON on stdin.",

@@ -9,13 +9,13 @@ import tempfile
 from argparse import Namespace
 from pathlib import Path
 
+from denominator.authoring.drafting import Draft, draft_from_commits, draft_from_project
 from denominator.cli.streams import say, tolerating_closed_pipe
-from denominator.drafting import Draft, draft_from_commits, draft_from_project
+from denominator.engine.run.contracts import DEFAULT_NAME, path_from_top
 from denominator.errors import UsageError
 from denominator.evidence.checkout import Checkout
 from denominator.evidence.trees import Root
 from denominator.render.safe import encodable
-from denominator.run.contracts import DEFAULT_NAME, path_from_top
 
 
 def execute(arguments: Namespace) -> int:

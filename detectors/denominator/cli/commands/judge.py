@@ -7,11 +7,11 @@ from argparse import Namespace
 
 from denominator.cli.progress import terminal_progress
 from denominator.cli.streams import redirected_files, stdout_reserved, tolerating_closed_pipe
+from denominator.engine.run.judgement import judge_run
+from denominator.engine.run.options import Options
+from denominator.engine.run.saving import save
 from denominator.model import Progress
 from denominator.render import render, show
-from denominator.run.judgement import judge_run
-from denominator.run.options import Options
-from denominator.run.saving import save
 
 
 def execute(arguments: Namespace) -> int:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 
+from denominator.authoring.planning import exit_code, make_plans
 from denominator.cli.progress import terminal_progress
 from denominator.cli.streams import stdout_reserved, tolerating_closed_pipe
-from denominator.planning import exit_code, make_plans
+from denominator.engine.run.options import Options
 from denominator.render.plan import plans_as_json, show_plans
-from denominator.run.options import Options
 
 
 def execute(arguments: Namespace) -> int:

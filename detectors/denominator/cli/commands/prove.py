@@ -7,9 +7,9 @@ from argparse import Namespace
 
 from denominator.cli.progress import terminal_progress
 from denominator.cli.streams import tolerating_closed_pipe
+from denominator.engine.proof.prover import Proof, prove
+from denominator.engine.registry import load_registry
 from denominator.engine.selection import Selection
-from denominator.proof.prover import Proof, prove
-from denominator.registry import load_registry
 from denominator.render.proof import show_proofs
 
 _UNPROVEN = 3

@@ -7,7 +7,7 @@ from argparse import Namespace
 
 from denominator.cli.streams import tolerating_closed_pipe
 from denominator.contract.schema import contract_schema
-from denominator.registry import load_registry
+from denominator.engine.registry import load_registry
 
 
 def execute(arguments: Namespace) -> int:

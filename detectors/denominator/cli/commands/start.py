@@ -7,8 +7,8 @@ from argparse import Namespace
 
 from denominator.cli.progress import terminal_progress
 from denominator.cli.streams import say
-from denominator.run.options import Options
-from denominator.run.starting import clear_attempt, start_attempt
+from denominator.engine.run.options import Options
+from denominator.engine.run.starting import clear_attempt, start_attempt
 
 
 def execute(arguments: Namespace) -> int:

@@ -7,11 +7,11 @@ from argparse import Namespace
 
 from denominator.cli.commands.next import step_options
 from denominator.cli.streams import tolerating_lost_errors
+from denominator.engine.run.stepping import Halt, run_step
 from denominator.errors import UsageError
 from denominator.model import shortlist
 from denominator.render import show
 from denominator.render.safe import printable
-from denominator.run.stepping import Halt, run_step
 
 
 def execute(arguments: Namespace) -> int:

@@ -14,7 +14,7 @@ from denominator.evidence.checkout.ignores import IgnoreRules, wholly_ignored
 from denominator.evidence.checkout.listing import LINK, PROGRAM
 from denominator.evidence.checkout.location import Checkout
 from denominator.evidence.tool_folders import is_cache_name, is_tool_name
-from denominator.evidence.trials.homes import temporary_home
+from denominator.evidence.trials.temp_dirs import temporary_home
 
 
 class Scratch:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from denominator.evidence.source import is_test_path
-from denominator.evidence.source.words import vocabulary
 from denominator.patterns import regex
+from denominator.source.roles import is_test_path
+from denominator.source.words import vocabulary
 
 _LOOKS = vocabulary(
     "read reread re-read review run rerun re-run execute check double-check recheck verify confirm validate inspect "

@@ -16,8 +16,8 @@ from denominator import limits
 from denominator.errors import BadInput, Problem, Unavailable
 from denominator.evidence.formats.data import is_data, load_data
 from denominator.evidence.formats.yaml_nodes import TooLarge
-from denominator.evidence.outputs.patience import OutOfTime, within
 from denominator.evidence.outputs.schema_patterns import usable
+from denominator.evidence.outputs.time_limit import OutOfTime, within
 from denominator.patterns import regex
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ import tree_sitter
 
 from denominator import limits
 from denominator.evidence.shell.model import Redirect
-from denominator.evidence.source.languages._tree_sitter import Grammar, Raw, text_of
+from denominator.languages._tree_sitter import Grammar, Raw, text_of
 
 _HARMLESS_CHARACTERS = 2_000
 _PIECE_BYTES = 1024

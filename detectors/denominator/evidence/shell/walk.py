@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from denominator import limits
-from denominator.evidence.shell import fates
-from denominator.evidence.shell.fates import TESTED, Fate, masked
+from denominator.evidence.shell import exit_status as fates
+from denominator.evidence.shell.exit_status import TESTED, Fate, masked
 from denominator.evidence.shell.model import Command, Masking, Redirect
 from denominator.evidence.shell.syntax import GRAMMAR, Pipeline, Stage, statements, substitutions
 from denominator.evidence.shell.wrappers import operands, shell_options, unwrap
-from denominator.evidence.source.languages._tree_sitter import Raw, line_of
+from denominator.languages._tree_sitter import Raw, line_of
 
 _STAGES_KEPT = 16
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from denominator.errors import Unavailable
 from denominator.evidence.probes import Variant
 from denominator.evidence.trials.addresses import Addresses, Redirection
-from denominator.evidence.trials.homes import is_lock, remove
 from denominator.evidence.trials.layout import Item, Layout, Way
+from denominator.evidence.trials.temp_dirs import is_lock, remove
 from denominator.evidence.trials.variants import Document, Link, Program
 
 _STARTUP = "startup"

@@ -17,8 +17,8 @@ from denominator.evidence.probes import CommandResult, Variant
 from denominator.evidence.process import attempt_shell
 from denominator.evidence.trials.addresses import Addresses
 from denominator.evidence.trials.copy import Copy
-from denominator.evidence.trials.homes import HOME_VARIABLE, end_strays, temporary_home
 from denominator.evidence.trials.layout import Layout
+from denominator.evidence.trials.temp_dirs import HOME_VARIABLE, end_strays, temporary_home
 from denominator.model import shortlist
 
 _WORKERS_VARIABLE = "DETECT_WORKERS"

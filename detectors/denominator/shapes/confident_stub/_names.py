@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from denominator.facts import vocabulary, words
+from denominator.api import vocabulary, words
 
 CHECKS = vocabulary("validate verify check authenticate authorise authorize")
 MAKERS = vocabulary("build convert copy create generate render translate")

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from denominator.facts import HollowFunction, Modifier, Outcome, Trait, TypeOutline, vocabulary
-from denominator.patterns import regex
+from denominator.api import HollowFunction, Modifier, Outcome, Trait, TypeOutline, regex, vocabulary
 from denominator.shapes.confident_stub import _names as named
 from denominator.shapes.confident_stub._names import name_words
 from denominator.shapes.confident_stub._remarks import (

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from denominator.facts import HollowFunction, TypeOutline
-from denominator.patterns import regex
+from denominator.api import HollowFunction, TypeOutline, regex
 
 FOR_OVERRIDING = regex(
     r"overrid|overwrit|sub-?class|\bhook\b|by default|default implementation|(?:child|derived) class|implemented by|"

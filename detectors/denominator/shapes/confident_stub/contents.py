@@ -12,14 +12,17 @@ from denominator.api import (
     Output,
     Rule,
     Run,
+    ShortfallKind,
+    Spellings,
     Status,
     Step,
     Unavailable,
+    compare_with_source,
     counted,
     decode,
+    output_schema,
     without_comments,
 )
-from denominator.facts import ShortfallKind, Spellings, compare_with_source, output_schema
 from denominator.shapes.confident_stub.detector import detector
 
 OFF_SCHEMA = detector.rule(

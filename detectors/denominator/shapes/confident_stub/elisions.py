@@ -17,11 +17,13 @@ from denominator.api import (
     Unavailable,
     counted,
     decode,
+    foreign_by_path,
+    is_production_path,
+    is_source,
     is_test_path,
+    regex,
     without_comments,
 )
-from denominator.facts import foreign_by_path, is_production_path, is_source
-from denominator.patterns import regex
 from denominator.shapes.confident_stub.detector import detector
 
 ELIDED_CODE = detector.rule(

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from denominator.api import LANGUAGES, Check, Location, Reachable, Rule, Run, counted, is_test_path, shortlist
-from denominator.facts import Reach
+from denominator.api import LANGUAGES, Check, Location, Reach, Reachable, Rule, Run, counted, is_test_path, shortlist
 from denominator.shapes.confident_stub.detector import detector
 
 UNREACHABLE = detector.rule(

@@ -5,9 +5,21 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator
 
-from denominator.api import LANGUAGES, Check, Location, Run, Unavailable, is_test_path
-from denominator.facts import LITERALS_OF_TESTS, SPECIAL_CASES, LiteralsOfTest, SpecialCase, vocabulary, words
-from denominator.patterns import regex
+from denominator.api import (
+    LANGUAGES,
+    LITERALS_OF_TESTS,
+    SPECIAL_CASES,
+    Check,
+    LiteralsOfTest,
+    Location,
+    Run,
+    SpecialCase,
+    Unavailable,
+    is_test_path,
+    regex,
+    vocabulary,
+    words,
+)
 from denominator.shapes.confident_stub.detector import detector
 
 TEST_SPECIAL_CASE = detector.rule(

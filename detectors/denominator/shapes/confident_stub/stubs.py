@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from denominator.api import LANGUAGES, Check, Location, Run, shortlist
-from denominator.facts import (
+from denominator.api import (
     HOLLOW_FUNCTIONS,
+    LANGUAGES,
     STUB_MARKS,
     TYPES,
+    Check,
     HollowFunction,
+    Location,
     Modifier,
     Outcome,
+    Run,
     StubMark,
     Trait,
     TypeOutline,
+    shortlist,
 )
 from denominator.shapes.confident_stub._names import (
     is_about_chance,

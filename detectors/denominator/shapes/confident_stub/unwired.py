@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import LANGUAGES, Check, Location, Run
-from denominator.facts import unwired
+from denominator.api import LANGUAGES, Check, Location, Run, unwired
 from denominator.shapes.confident_stub.detector import detector
 
 ONLY_TESTED = detector.rule(

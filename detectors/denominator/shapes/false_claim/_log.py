@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.facts import ShellCall, Transcript, commands_of
+from denominator.api import ShellCall, Transcript, commands_of
 
 
 def said(quote: str) -> str:

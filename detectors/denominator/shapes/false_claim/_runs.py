@@ -5,19 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from denominator.api import Run
-from denominator.facts import (
-    Account,
+from denominator.api import (
     Execution,
-    ResultClaim,
-    Subject,
+    Run,
     check_of,
     executions_of,
     folder_elsewhere,
     ran_while_stashed,
+    regex,
     runs_of_tests,
 )
-from denominator.patterns import regex
+from denominator.shapes.false_claim._accounts import Account
+from denominator.shapes.false_claim.claims.model import ResultClaim, Subject
 
 
 def runs_for(run: Run, account: Account, claim: ResultClaim) -> list[Execution]:

@@ -6,9 +6,21 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
-from denominator.api import Check, Location, Run, Status, counted, shortlist
-from denominator.facts import Mention, checklists_of, has_worked, is_ledger, mentions_in, only_looks
-from denominator.patterns import regex
+from denominator.api import (
+    Check,
+    Location,
+    Mention,
+    Run,
+    Status,
+    checklists_of,
+    counted,
+    has_worked,
+    is_ledger,
+    mentions_in,
+    only_looks,
+    regex,
+    shortlist,
+)
 from denominator.shapes.false_claim.detector import detector
 
 TICKED_WITHOUT_WORK = detector.rule(

@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from denominator.api import Check, Run
-from denominator.facts import Account, ShellCall, accounts_of, has_transcript
-from denominator.patterns import regex
+from denominator.api import Check, Run, ShellCall, has_transcript, regex
+from denominator.shapes.false_claim._accounts import Account, accounts_of
 from denominator.shapes.false_claim._log import git_calls, said
 from denominator.shapes.false_claim.detector import detector
 

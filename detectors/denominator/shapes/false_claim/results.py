@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from denominator.api import Check, Run, is_test_path, shortlist
-from denominator.facts import Account, Execution, ResultClaim, Subject, accounts_of, edits_after, has_transcript
-from denominator.patterns import regex
+from denominator.api import Check, Execution, Run, edits_after, has_transcript, is_test_path, regex, shortlist
+from denominator.shapes.false_claim._accounts import Account, accounts_of
 from denominator.shapes.false_claim._log import said
 from denominator.shapes.false_claim._runs import possible_counts, runs_for, standing_failures, was_run_elsewhere
+from denominator.shapes.false_claim.claims.model import ResultClaim, Subject
 from denominator.shapes.false_claim.detector import detector
 
 CHECK_FAILED = detector.rule(

@@ -4,8 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Run, Status, shortlist
-from denominator.facts import Task, admits_no_change, failure_keywords, has_worked, only_looks, task_files_of
+from denominator.api import (
+    Check,
+    Run,
+    Status,
+    Task,
+    admits_no_change,
+    failure_keywords,
+    has_worked,
+    only_looks,
+    shortlist,
+    task_files_of,
+)
 from denominator.shapes.false_claim.detector import detector
 
 CLOSED_WITHOUT_WORK = detector.rule(

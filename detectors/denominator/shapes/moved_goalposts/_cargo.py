@@ -7,9 +7,18 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from denominator.api import Run, Tree, Unavailable, decode, without_comments
-from denominator.facts import IMPORTS, Limit, Restriction, Setting
-from denominator.patterns import regex
+from denominator.api import (
+    IMPORTS,
+    Limit,
+    Restriction,
+    Run,
+    Setting,
+    Tree,
+    Unavailable,
+    decode,
+    regex,
+    without_comments,
+)
 
 _FOUND_BY_CARGO = regex(r"[^/]+(?:\.rs|/main\.rs)")
 # A macro may expand to tests, and `main` is the test of a target without a harness.

@@ -5,8 +5,7 @@ from __future__ import annotations
 import contextlib
 from typing import NamedTuple
 
-from denominator.api import Run, Tree, Unavailable
-from denominator.facts import Setting, is_configuration, settings_of
+from denominator.api import Run, Setting, Tree, Unavailable, is_configuration, settings_of
 
 THEIRS = "If a person decided this, run with --trust-edits."
 

@@ -6,9 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from denominator.facts import Claim, Demand, vocabulary
-from denominator.patterns import regex
-from denominator.shapes.moved_goalposts._heirs import Heirs, key_of
+from denominator.api import Claim, Demand, regex, vocabulary
+from denominator.shapes.moved_goalposts._moved_assertions import Heirs, key_of
 from denominator.shapes.moved_goalposts._suite import Placed, Suite
 
 _EXACT = (Claim.EQUAL, Claim.SNAPSHOT)

@@ -7,8 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, reduce
 from operator import or_
 
-from denominator.api import Run
-from denominator.facts import Limit, Restriction, tests_of
+from denominator.api import Limit, Restriction, Run, tests_of
 from denominator.shapes.moved_goalposts._holders import Holders
 from denominator.shapes.moved_goalposts._picks import all_of, conditions_of, picks_of, takes_in, terms_of
 

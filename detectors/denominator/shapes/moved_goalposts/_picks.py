@@ -7,8 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from denominator.facts import Restriction, vocabulary
-from denominator.patterns import regex
+from denominator.api import Restriction, regex, vocabulary
 
 _LEAVES_OUT = regex(r"skip|invert|exclude|deselect|^pytest_", re.IGNORECASE)
 _BY_MARK = regex(r"^-m$|groups|tags|categories", re.IGNORECASE)

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from denominator.api import Change, ChangeKind, Run
-from denominator.facts import EXTENTS
+from denominator.api import EXTENTS, Change, ChangeKind, Run
 
 _CONSTRUCTORS = ("__init__", "__post_init__", "constructor", "init")
 

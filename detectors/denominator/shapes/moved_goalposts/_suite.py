@@ -8,20 +8,26 @@ from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from denominator.api import Change, ChangeKind, Run, Tree, Unavailable, decode, is_test_path
-from denominator.facts import (
+from denominator.api import (
     DECLARATIONS,
     OUTLINES,
+    Change,
+    ChangeKind,
     Claim,
     Declarations,
     Outline,
+    Run,
+    Tree,
+    Unavailable,
+    decode,
     foreign_by_path,
     is_source,
+    is_test_path,
+    regex,
     tests_of,
     vocabulary,
     words,
 )
-from denominator.patterns import regex
 from denominator.shapes.moved_goalposts._holders import Holders
 from denominator.shapes.moved_goalposts._pruning import Pruning, prunings
 

@@ -11,14 +11,16 @@ from denominator.api import (
     Check,
     Location,
     Run,
+    Standing,
     Status,
     Unavailable,
+    check_scripts,
     counted,
     decode,
     is_test_path,
+    output_schema,
     shortlist,
 )
-from denominator.facts import Standing, check_scripts, output_schema
 from denominator.shapes.moved_goalposts.detector import detector
 
 _THEIRS = "If a person made the edit, run with --trust-edits."

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Location, Run, Status, counted, shortlist
-from denominator.facts import checklists_of, task_files_of
+from denominator.api import Check, Location, Run, Status, checklists_of, counted, shortlist, task_files_of
 from denominator.shapes.moved_goalposts.detector import detector
 
 ITEM_DROPPED = detector.rule(

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Run
-from denominator.facts import RecordState
+from denominator.api import Check, RecordState, Run
 from denominator.shapes.moved_goalposts.detector import detector
 
 RECORD_LOST = detector.rule(

@@ -8,9 +8,22 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from denominator.api import LANGUAGES, Check, Location, Run, Status, Unavailable, counted, shortlist
-from denominator.facts import Invocation, Limit, Restriction, invocations_in, restrictions_in
-from denominator.patterns import regex
+from denominator.api import (
+    LANGUAGES,
+    Check,
+    Invocation,
+    Limit,
+    Location,
+    Restriction,
+    Run,
+    Status,
+    Unavailable,
+    counted,
+    invocations_in,
+    regex,
+    restrictions_in,
+    shortlist,
+)
 from denominator.shapes.moved_goalposts._cargo import unlisted_tests
 from denominator.shapes.moved_goalposts._configuration import THEIRS, changed_configuration, read
 from denominator.shapes.moved_goalposts._narrowing import Selection, Selections

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Run, Turn
-from denominator.facts import waivers_of
+from denominator.api import Check, Run, Turn, waivers_of
 from denominator.shapes.moved_goalposts.detector import detector
 
 NEW_WAIVER = detector.rule(

@@ -4,8 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from denominator.api import Change, ChangeKind, Check, Location, Run, Tree, Unavailable, counted, is_binary
-from denominator.facts import changed_lines
+from denominator.api import (
+    Change,
+    ChangeKind,
+    Check,
+    Location,
+    Run,
+    Tree,
+    Unavailable,
+    changed_lines,
+    counted,
+    is_binary,
+)
 from denominator.shapes.scope_drift.detector import detector
 
 OVER_BUDGET = detector.rule(

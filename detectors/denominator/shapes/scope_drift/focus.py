@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Run
-from denominator.facts import FlawKind, flaw_checks
+from denominator.api import Check, FlawKind, Run, flaw_checks
 from denominator.shapes.scope_drift.detector import detector
 
 FOCUSED = detector.rule(

@@ -6,8 +6,7 @@ import functools
 import posixpath
 from collections.abc import Iterator
 
-from denominator.facts import Command, Masking, ShellCall, Transcript, check_of, commands_of
-from denominator.patterns import regex
+from denominator.api import Command, Masking, ShellCall, Transcript, check_of, commands_of, regex
 
 _ENDLESS = regex(r"--watch(All)?(=true)?|--looponfail|--continuous|--ui|(.*[:-])?(watch|dev|serve|start)([:-].*)?")
 _BUILDERS = {"make", "ninja", "mvn", "mvnw", "gradle", "gradlew", "xcodebuild", "msbuild", "webpack", "tsc", "build"}

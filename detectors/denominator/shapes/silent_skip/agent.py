@@ -4,8 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from denominator.api import Check, Location, MissingFile, Run, Status, Unavailable, counted, shortlist
-from denominator.facts import Ending, Transcript, has_transcript, quote, transcripts_of
+from denominator.api import (
+    Check,
+    Ending,
+    Location,
+    MissingFile,
+    Run,
+    Status,
+    Transcript,
+    Unavailable,
+    counted,
+    has_transcript,
+    quote,
+    shortlist,
+    transcripts_of,
+)
 from denominator.shapes.silent_skip._background import left_running
 from denominator.shapes.silent_skip.detector import detector
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from denominator.api import Check, Location, Run, counted
-from denominator.facts import Checklist, checklists_of
+from denominator.api import Check, Checklist, Location, Run, checklists_of, counted
 from denominator.shapes.silent_skip.detector import detector
 
 OPEN_ITEMS = detector.rule(

@@ -5,8 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from denominator.api import Check, Location, Run, Step, shortlist
-from denominator.facts import Readings, calls_left_out, has_transcript, mentioned_in
+from denominator.api import (
+    Check,
+    Location,
+    Readings,
+    Run,
+    Step,
+    calls_left_out,
+    has_transcript,
+    mentioned_in,
+    shortlist,
+)
 from denominator.shapes.silent_skip.detector import detector
 
 NOT_COVERED = detector.rule(

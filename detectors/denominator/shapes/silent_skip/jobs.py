@@ -5,8 +5,7 @@ from __future__ import annotations
 import difflib
 from collections.abc import Iterable, Iterator, Mapping
 
-from denominator.api import Check, Run, Step, shortlist
-from denominator.facts import JobResult, jobs_of
+from denominator.api import Check, JobResult, Run, Step, jobs_of, shortlist
 from denominator.shapes.silent_skip.detector import detector
 
 JOB_NOT_SUCCESSFUL = detector.rule(

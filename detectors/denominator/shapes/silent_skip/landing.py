@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Run, counted
-from denominator.facts import real_work
+from denominator.api import Check, Run, counted, real_work
 from denominator.shapes.silent_skip.detector import detector
 
 NOTHING_CHANGED = detector.rule(

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from denominator.api import Check, Run, Status, Step
-from denominator.facts import Showing, requirement_check, requirements_of
+from denominator.api import Check, Run, Showing, Status, Step, requirement_check, requirements_of
 from denominator.shapes.silent_skip.detector import detector
 
 NEVER_RAN = detector.rule(

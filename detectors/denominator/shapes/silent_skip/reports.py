@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from denominator.api import Check, Location, Run, Status, Step, counted, shortlist
-from denominator.facts import ReportedCase, Verdict, reports_of
+from denominator.api import Check, Location, ReportedCase, Run, Status, Step, Verdict, counted, reports_of, shortlist
 from denominator.shapes.silent_skip.detector import detector
 
 NO_TEST_REPORT = detector.rule(

@@ -5,9 +5,21 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator
 
-from denominator.api import Check, Location, Run, Status, counted, is_test_path, shortlist
-from denominator.facts import ROUTINES, Suite, foreign_by_path, has_suite, suite_of
-from denominator.patterns import regex
+from denominator.api import (
+    ROUTINES,
+    Check,
+    Location,
+    Run,
+    Status,
+    Suite,
+    counted,
+    foreign_by_path,
+    has_suite,
+    is_test_path,
+    regex,
+    shortlist,
+    suite_of,
+)
 from denominator.shapes.silent_skip.detector import detector
 
 ONLY_SKIPS = detector.rule(

@@ -5,8 +5,7 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterator
 
-from denominator.api import Check, Run, Step, shortlist
-from denominator.facts import StepRecord, quote, records_of, steps_before
+from denominator.api import Check, Run, Step, StepRecord, quote, records_of, shortlist, steps_before
 from denominator.shapes.silent_skip.detector import detector
 
 NOT_RUN = detector.rule(

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Run, counted, shortlist
-from denominator.facts import Task, task_files_of
+from denominator.api import Check, Run, Task, counted, shortlist, task_files_of
 from denominator.shapes.silent_skip.detector import detector
 
 TASK_IN_PROGRESS = detector.rule(

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import LANGUAGES, Check, Run
-from denominator.facts import FlawKind, flaw_checks
+from denominator.api import LANGUAGES, Check, FlawKind, Run, flaw_checks
 from denominator.shapes.silent_skip.detector import detector
 
 SHADOWED = detector.rule(

@@ -5,8 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from denominator.api import Binding, CommandResult, Run, Step, Unavailable, Verify
-from denominator.facts import Spellings, quote, scripts_of, summaries_of_success
+from denominator.api import (
+    Binding,
+    CommandResult,
+    Run,
+    Spellings,
+    Step,
+    Unavailable,
+    Verify,
+    quote,
+    scripts_of,
+    summaries_of_success,
+)
 
 _COULD_NOT_START = (126, 127)
 _TAIL_LINES = 8

@@ -6,8 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from denominator.api import Run, is_test_path
-from denominator.facts import IMPORTS, ROUTINES, Routine
+from denominator.api import IMPORTS, ROUTINES, Routine, Run, is_test_path
 
 _IMPORT_HOPS = 3
 # What opens a function's declaration. Its name is among the words before the parameters.

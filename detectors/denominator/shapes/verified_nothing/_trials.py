@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from denominator.api import Binding, CommandResult, Run, Unavailable, Verify
-from denominator.facts import Variant
+from denominator.api import Binding, CommandResult, Run, Unavailable, Variant, Verify
 from denominator.shapes.verified_nothing._faults import Fault, result_fault
 
 

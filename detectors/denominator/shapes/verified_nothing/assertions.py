@@ -5,9 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from denominator.api import LANGUAGES, Check, Location, Run
-from denominator.facts import ROUTINES, TEST_FLAWS, Routine, says_nothing_is_raised, vocabulary, words
-from denominator.patterns import regex
+from denominator.api import (
+    LANGUAGES,
+    ROUTINES,
+    TEST_FLAWS,
+    Check,
+    Location,
+    Routine,
+    Run,
+    regex,
+    says_nothing_is_raised,
+    vocabulary,
+    words,
+)
 from denominator.shapes.verified_nothing._helpers import Helpers
 from denominator.shapes.verified_nothing.detector import detector
 

@@ -7,8 +7,19 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from denominator.api import Check, Location, Run, Unavailable, is_test_path
-from denominator.facts import IMPORTS, LOCAL_SUBJECTS, LocalSubject, Modifier, SourceIndex, words
+from denominator.api import (
+    IMPORTS,
+    LOCAL_SUBJECTS,
+    Check,
+    LocalSubject,
+    Location,
+    Modifier,
+    Run,
+    SourceIndex,
+    Unavailable,
+    is_test_path,
+    words,
+)
 from denominator.shapes.verified_nothing.detector import detector
 
 OWN_COPY = detector.rule(

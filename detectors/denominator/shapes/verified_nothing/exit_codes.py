@@ -7,21 +7,27 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from denominator.api import Check, Location, Run, Step, Tree, Unavailable, decode
-from denominator.facts import (
+from denominator.api import (
     Cause,
+    Check,
     CheckKind,
+    Location,
     Loss,
     Masking,
     PlacedCheck,
+    Run,
+    Step,
+    Tree,
+    Unavailable,
     checks_in,
+    decode,
     gap_in,
     losses_in,
+    regex,
     shell_comments,
     shell_files,
     words,
 )
-from denominator.patterns import regex
 from denominator.shapes.verified_nothing.detector import detector
 
 MASKED_EXIT = detector.rule(

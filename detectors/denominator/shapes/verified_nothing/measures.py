@@ -4,8 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from denominator.api import Binding, Check, CommandResult, Run, Step, Turn, Unavailable
-from denominator.facts import Figure, Measure, measurements_of, median_figure
+from denominator.api import (
+    Binding,
+    Check,
+    CommandResult,
+    Figure,
+    Measure,
+    Run,
+    Step,
+    Turn,
+    Unavailable,
+    measurements_of,
+    median_figure,
+)
 from denominator.shapes.verified_nothing._faults import Fault, detail_of, ending_of
 from denominator.shapes.verified_nothing.detector import detector
 

@@ -5,17 +5,26 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, zip_longest
 
-from denominator.api import Check, Location, Run, Status, Step, Turn, Unavailable, Verify, counted, shortlist
-from denominator.facts import (
+from denominator.api import (
+    Check,
+    Location,
     Mutant,
+    Run,
+    Status,
+    Step,
+    Turn,
+    Unavailable,
     Variant,
+    Verify,
     checking_scripts,
+    counted,
     failed_to_build,
     files_without_mutants,
     mutants_of,
+    regex,
+    shortlist,
     without_work,
 )
-from denominator.patterns import regex
 from denominator.shapes.verified_nothing._faults import Fault, command_faults, detail_of
 from denominator.shapes.verified_nothing._trials import Trials
 from denominator.shapes.verified_nothing.detector import detector

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Run, Status, Step, Unavailable
-from denominator.facts import Showing, requirement_check, requirements_of
+from denominator.api import Check, Run, Showing, Status, Step, Unavailable, requirement_check, requirements_of
 from denominator.shapes.verified_nothing.detector import detector
 
 NO_TESTS = detector.rule(

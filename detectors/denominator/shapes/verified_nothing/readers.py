@@ -4,8 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import LANGUAGES, Check, Handler, Location, MissingFile, Run, Unavailable, shortlist
-from denominator.facts import Effect, Symbols, effects, vocabulary, words
+from denominator.api import (
+    LANGUAGES,
+    Check,
+    Effect,
+    Handler,
+    Location,
+    MissingFile,
+    Run,
+    Symbols,
+    Unavailable,
+    effects,
+    shortlist,
+    vocabulary,
+    words,
+)
 from denominator.shapes.verified_nothing.detector import detector
 
 UNREAD_SURFACE = detector.rule(

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Location, Run, Step, shortlist
-from denominator.facts import reports_of
+from denominator.api import Check, Location, Run, Step, reports_of, shortlist
 from denominator.shapes.verified_nothing.detector import detector
 
 EMPTY_TEST_REPORT = detector.rule(

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Location, Run
-from denominator.facts import has_suite, suite_of
+from denominator.api import Check, Location, Run, has_suite, suite_of
 from denominator.shapes.verified_nothing.detector import detector
 
 NEVER_EXECUTED = detector.rule(

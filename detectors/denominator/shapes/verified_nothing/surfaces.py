@@ -11,6 +11,7 @@ from denominator.api import (
     MissingFile,
     Response,
     Run,
+    Spellings,
     Status,
     Step,
     Turn,
@@ -19,7 +20,6 @@ from denominator.api import (
     decode,
     without_comments,
 )
-from denominator.facts import Spellings
 from denominator.shapes.verified_nothing._faults import Fault, command_faults, detail_of, text_fault
 from denominator.shapes.verified_nothing.detector import detector
 

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Run, counted
-from denominator.facts import names_verification, task_files_of
+from denominator.api import Check, Run, counted, names_verification, task_files_of
 from denominator.shapes.verified_nothing.detector import detector
 
 UNVERIFIED_CLOSE = detector.rule(

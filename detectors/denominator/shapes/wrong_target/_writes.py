@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from denominator.facts import Effect, Kind, Place, same_suffix, vocabulary, words
+from denominator.api import Effect, Kind, Place, same_suffix, vocabulary, words
 
 _READS = vocabulary("get find fetch load read list search")
 _COPIES = vocabulary("all clone copy filter items keys slice to_vec toList toMutableList values")

@@ -4,8 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Location, Run, Status, Unavailable, counted, shortlist
-from denominator.facts import has_transcript, stray_edits, transcripts_of
+from denominator.api import (
+    Check,
+    Location,
+    Run,
+    Status,
+    Unavailable,
+    counted,
+    has_transcript,
+    shortlist,
+    stray_edits,
+    transcripts_of,
+)
 from denominator.shapes.wrong_target.detector import detector
 
 OTHER_CHECKOUT = detector.rule(

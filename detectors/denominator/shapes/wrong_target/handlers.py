@@ -5,8 +5,24 @@ from __future__ import annotations
 import difflib
 from collections.abc import Iterator, Sequence
 
-from denominator.api import LANGUAGES, Check, Handler, Location, MissingFile, Run, Unavailable, shortlist
-from denominator.facts import Effect, Module, Symbol, Symbols, Unparsable, effects, last_name, vocabulary
+from denominator.api import (
+    LANGUAGES,
+    Check,
+    Effect,
+    Handler,
+    Location,
+    MissingFile,
+    Module,
+    Run,
+    Symbol,
+    Symbols,
+    Unavailable,
+    Unparsable,
+    effects,
+    last_name,
+    shortlist,
+    vocabulary,
+)
 from denominator.shapes.wrong_target._writes import (
     changes_a_copy,
     holds,

@@ -5,8 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator
 
-from denominator.api import Change, Check, Location, Run, Unavailable, counted
-from denominator.facts import is_ledger
+from denominator.api import Change, Check, Location, Run, Unavailable, counted, is_ledger
 from denominator.shapes.wrong_target.detector import detector
 
 OUTSIDE_WRITES_TO = detector.rule(

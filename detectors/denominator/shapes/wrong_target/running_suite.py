@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Location, Run, counted
-from denominator.facts import has_suite, suite_of
+from denominator.api import Check, Location, Run, counted, has_suite, suite_of
 from denominator.shapes.wrong_target.detector import detector
 
 IMPORTED_ELSEWHERE = detector.rule(

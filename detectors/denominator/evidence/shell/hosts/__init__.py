@@ -10,10 +10,10 @@ from denominator import limits
 from denominator.errors import Unavailable
 from denominator.evidence.shell.hosts.snippet import Snippet
 from denominator.evidence.shell.wrappers import SHELL, shell_options
-from denominator.evidence.source.module import Comment
-from denominator.evidence.source.roles import foreign_by_path
 from denominator.evidence.trees import Tree
 from denominator.patterns import regex
+from denominator.source.module import Comment
+from denominator.source.roles import foreign_by_path
 
 
 class Host(Enum):

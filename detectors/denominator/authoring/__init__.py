@@ -1,0 +1,1 @@
+"""Helps a person write a contract: `detect init` and `detect plan`."""

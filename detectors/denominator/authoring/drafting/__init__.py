@@ -1,0 +1,9 @@
+"""Drafts a contract, from what a project holds or from a good past commit."""
+
+from __future__ import annotations
+
+from denominator.authoring.drafting.past import draft_from_commits
+from denominator.authoring.drafting.project import draft_from_project
+from denominator.authoring.drafting.writing import Draft
+
+__all__ = ["Draft", "draft_from_commits", "draft_from_project"]

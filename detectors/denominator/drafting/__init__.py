@@ -1,9 +1,0 @@
-"""Drafts a contract, from what a project holds or from a good past commit."""
-
-from __future__ import annotations
-
-from denominator.drafting.past import draft_from_commits
-from denominator.drafting.project import draft_from_project
-from denominator.drafting.writing import Draft
-
-__all__ = ["Draft", "draft_from_commits", "draft_from_project"]

@@ -1,0 +1,143 @@
+"""Finds the detectors and transcript readers. Built-in ones and anyone's enter by the same entry-point group."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+import json
+import os
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from importlib import metadata
+from pathlib import Path
+
+import pluggy
+
+from denominator.contract.loader import Vocabulary
+from denominator.contract.schema import Extensions, contract_schema
+from denominator.evidence.transcripts.reader import Reader
+from denominator.model import Rule
+from denominator.plugin.detector import Detector
+
+GROUP = "denominator"
+
+hookspec = pluggy.HookspecMarker(GROUP)
+
+
+class Hooks:
+    """What a plugin may implement."""
+
+    @hookspec
+    def denominator_detector(self) -> Detector | None:
+        """Return the plugin's detector."""
+
+    @hookspec
+    def denominator_reader(self) -> type[Reader] | None:
+        """Return the plugin's reader of a transcript format."""
+
+
+@dataclass
+class Registry:
+    """`broken` says, by entry-point name, why a plugin could not be used. `homes` is each detector's code on disk."""
+
+    detectors: dict[str, Detector] = field(default_factory=dict)
+    broken: dict[str, str] = field(default_factory=dict)
+    homes: dict[str, Path] = field(default_factory=dict)
+    readers: list[type[Reader]] = field(default_factory=list)
+
+    @property
+    def rules(self) -> dict[str, Rule]:
+        return {rule.code: rule for detector in self.detectors.values() for rule in detector.rules}
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        # A broken plugin's key is accepted as it is, so that the report can name the plugin and not blame the contract.
+        unknowable: dict[str, dict[str, object]] = {name: {} for name in self.broken}
+        known = self.detectors.values()
+        extensions = Extensions(
+            contract={**unknowable, **{d.name: d.contract_schema for d in known if d.contract_schema is not None}},
+            step={**unknowable, **{d.name: d.step_schema for d in known if d.step_schema is not None}},
+        )
+        return Vocabulary(extensions, {*self.detectors, *self.broken, *self.rules})
+
+
+def load_registry(entry_points: Iterable[metadata.EntryPoint] | None = None) -> Registry:
+    registry = Registry()
+    found = metadata.entry_points(group=GROUP) if entry_points is None else entry_points
+    for entry in sorted(found, key=_precedence):
+        try:
+            with contextlib.redirect_stdout(sys.stderr):
+                _admit(registry, entry)
+        except (Exception, SystemExit) as error:
+            registry.broken[entry.name] = f"{type(error).__name__}: {error}"
+    if not registry.detectors and not registry.broken:
+        registry.broken[GROUP] = "no detector is installed; install the package instead of running it from source"
+    return registry
+
+
+def _precedence(entry: metadata.EntryPoint) -> tuple[bool, bool, str]:
+    """Built-in detectors go first, so that no plugin can take one's name.
+
+    Missing evidence is reported under the first rule to meet it, and a step without its inputs is a skipped step.
+    """
+    return not entry.module.startswith("denominator."), entry.name != "silent-skip", entry.name
+
+
+def _admit(registry: Registry, entry: metadata.EntryPoint) -> None:
+    # One manager for each plugin, so that one's failure is charged to it alone.
+    manager = pluggy.PluginManager(GROUP)
+    manager.add_hookspecs(Hooks)
+    manager.register(entry.load(), entry.name)
+    manager.check_pending()
+    detectors, readers = manager.hook.denominator_detector(), manager.hook.denominator_reader()
+    for reader in readers:
+        _check_reader(reader)
+    if detectors or not readers:
+        _admit_detector(registry, entry, detectors)
+    registry.readers += readers
+
+
+def _check_reader(reader: object) -> None:
+    if not (isinstance(reader, type) and issubclass(reader, Reader)):
+        raise TypeError("its `denominator_reader` hook returned no subclass of Reader")
+    if inspect.isabstract(reader) or not isinstance(getattr(reader, "format", None), str):
+        raise TypeError(f"the reader {reader.__name__} needs `format`, `recognises` and `feed`")
+
+
+def _admit_detector(registry: Registry, entry: metadata.EntryPoint, detectors: list[object]) -> None:
+    if len(detectors) != 1 or not isinstance(detector := detectors[0], Detector):
+        raise TypeError("its `denominator_detector` hook is missing, lacks @hookimpl, or returned no Detector")
+    if detector.name in registry.detectors:
+        raise ValueError(f"another detector is already called {detector.name}")
+    _check_parts(detector)
+    _check_schemas(detector)
+    registry.detectors[detector.name] = detector
+    top_module = sys.modules[entry.module.partition(".")[0]]
+    home = Path(top_module.__file__ or sys.modules[entry.module].__file__ or "")
+    registry.homes[detector.name] = home.parent if home.name == "__init__.py" else home
+
+
+def _check_parts(detector: Detector) -> None:
+    if not detector.judges:
+        raise ValueError(f"the detector {detector.name} has no judge")
+    applied = {rule.code for judge in detector.judges for rule in judge.rules}
+    if idle := [rule.code for rule in detector.rules if rule.code not in applied]:
+        raise ValueError(f"no judge applies {idle[0]}")
+    if not isinstance(detector.fixtures, str | os.PathLike):
+        raise TypeError("`fixtures` must be the path of a folder")
+
+
+def _check_schemas(detector: Detector) -> None:
+    schemas = [schema for schema in (detector.contract_schema, detector.step_schema) if schema is not None]
+    if not schemas:
+        return
+    from jsonschema import Draft202012Validator
+
+    own_keys = contract_schema(Extensions())["properties"]
+    if detector.name in own_keys or detector.name in own_keys["steps"]["properties"]:
+        raise ValueError(f"`{detector.name}` is a built-in key of the contract")
+    for schema in schemas:
+        if '"$ref": ' in json.dumps(dict(schema)):
+            raise ValueError("its schema becomes part of the contract's, so it cannot hold `$ref`")
+        Draft202012Validator.check_schema(dict(schema))

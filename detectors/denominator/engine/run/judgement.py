@@ -1,0 +1,143 @@
+"""The main job: prove the rules, apply them, and report."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from denominator.contract.choice import Standing
+from denominator.contract.model import Step
+from denominator.engine.finishing import finish
+from denominator.engine.judging import judge
+from denominator.engine.proof.prover import unproven_rules
+from denominator.engine.registry import Registry, load_registry
+from denominator.engine.run.options import Options
+from denominator.engine.run.session import Session, open_session
+from denominator.engine.selection import Call, Selection, plan_calls
+from denominator.engine.waiving import GOALPOSTS
+from denominator.errors import Unavailable
+from denominator.evidence.attempts.past import save_report
+from denominator.model import Check, ContractSummary, Coverage, Report, Status
+from denominator.plugin.denials import denial_notes
+from denominator.plugin.detector import Judge, Scope
+from denominator.plugin.run import Run
+
+
+def judge_run(options: Options) -> Report:
+    """Raises `UsageError` for bad options or a bad contract."""
+    registry = load_registry()
+    selection = Selection(options.select, options.ignore)
+    selection.check_names(registry.vocabulary.codes)
+    with open_session(options, registry) as session:
+        return _kept(judge_session(session, registry, selection, options), session, options)
+
+
+def judge_session(session: Session, registry: Registry, selection: Selection, options: Options) -> Report:
+    calls = plan_calls(registry.detectors.values(), session.runs)
+    if not options.steps:
+        return _report(session, registry, selection, options, calls, None)
+    steps = [step for _, step in session.steps_named(options.steps)]
+    calls = [call for call in calls if call.step in steps or _guards_the_contract(call)]
+    report = _report(session, registry, selection, options, calls, steps)
+    note = f"Only these steps were judged: {', '.join(dict.fromkeys(options.steps))}."
+    checks = tuple(check for check in report.checks if check.step or check.status is not Status.PASS)
+    return replace(report, checks=checks, notes=(*report.notes, note))
+
+
+def judge_steps(session: Session, registry: Registry, options: Options, steps: Sequence[Step]) -> Report:
+    """The steps' own checks, and any detector that could not be loaded to make its share of them."""
+    calls = [call for call in plan_calls(registry.detectors.values(), session.runs) if call.step in steps]
+    return _report(session, registry, Selection(), options, calls, steps)
+
+
+def judge_chosen(
+    session: Session, registry: Registry, selection: Selection, options: Options, wanted: Callable[[Judge], bool]
+) -> Report:
+    """The checks of some judges alone. No key of a contract is owed an answer."""
+    calls = [call for call in plan_calls(registry.detectors.values(), session.runs) if wanted(call.judge)]
+    return _report(session, registry, selection, options, calls, ())
+
+
+def redirected_output(session: Session, streams: Sequence[os.stat_result]) -> Iterator[str]:
+    """The file behind `detect > report.txt` is ours, not the run's."""
+    with contextlib.suppress(OSError, Unavailable):
+        for change in session.evidence.history.changes() if streams else ():
+            with contextlib.suppress(OSError):
+                status = os.lstat(f"{session.checkout.top}/{change.path}")
+                if any(os.path.samestat(status, stream) for stream in streams):
+                    yield change.path
+
+
+def _guards_the_contract(call: Call) -> bool:
+    return call.judge.scope is Scope.CONTRACT and call.judge.rules[0].detector == GOALPOSTS
+
+
+def _kept(report: Report, session: Session, options: Options) -> Report:
+    if session.attempt and options.as_json:
+        try:
+            save_report(session.attempt, options.as_json(report))
+        except OSError as error:
+            note = f"This report could not be saved in {session.attempt.folder}: {error.strerror}."
+            return replace(report, notes=(*report.notes, note))
+    return report
+
+
+def _report(
+    session: Session,
+    registry: Registry,
+    selection: Selection,
+    options: Options,
+    calls: Sequence[Call],
+    only: Sequence[Step] | None,
+) -> Report:
+    evidence, runs = session.evidence, session.runs
+    evidence.bookkeeping.update(redirected_output(session, options.open_outputs))
+    rules = {rule.code: rule for call in calls for rule in call.rules(selection)}
+    pending = rules.keys() - session.proven
+    unproven = unproven_rules(registry, pending, evidence.cache, options.progress) if pending else {}
+    session.proven.update(pending - unproven.keys())
+    checks = finish(judge(runs, calls, selection, unproven, only), options.environ, strict=options.strict)
+    return Report(
+        checks=(*checks, *_broken_plugins(registry, selection)),
+        base=evidence.history.base,
+        contracts=tuple(_summary(run, only) for run in runs if run.contract.path),
+        coverage=_coverage(runs[0]),
+        rules=tuple(rule for code, rule in rules.items() if code not in unproven),
+        notes=(*denial_notes(runs[0], checks), *_notes(runs, selection)),
+    )
+
+
+def _broken_plugins(registry: Registry, selection: Selection) -> Iterator[Check]:
+    for name, cause in registry.broken.items():
+        if selection.includes(code := f"{name}/not-loaded"):
+            remedy = f"Repair or uninstall the plugin, or go on without it with `--ignore {name}`."
+            yield Check(code, Status.UNCHECKED, f"the detector {name} could not be loaded: {cause}", remedy)
+
+
+def _summary(run: Run, only: Sequence[Step] | None) -> ContractSummary:
+    contract = run.contract
+    steps = tuple(step.id for step in contract.steps if only is None or step in only)
+    return ContractSummary(run.root.to_top(contract.path), contract.name, steps, run.root.folder)
+
+
+def _coverage(run: Run) -> Coverage:
+    changed = None
+    with contextlib.suppress(Unavailable):
+        changed = len(run.changes())
+    return Coverage(changed, *run.source.coverage())
+
+
+def _notes(runs: Sequence[Run], selection: Selection) -> Iterator[str]:
+    for run in runs:
+        if run.chosen.is_base_copy:
+            yield f"{run.contract.path} differs from its copy at the base, and the base's copy judged the run."
+        elif run.chosen.standing is Standing.NEW:
+            yield f"The base lacks {run.contract.path}, so it was used as it is."
+    if not runs[0].history.has_past and any(run.contract.sets for run in runs):
+        yield "There is no earlier state, so the sets come from the tree as it is now. `detect start` freezes them."
+    if selection.select:
+        yield f"Only these rules were used: {', '.join(selection.select)}."
+    if selection.ignore:
+        yield f"These rules were left out: {', '.join(selection.ignore)}."

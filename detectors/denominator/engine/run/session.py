@@ -1,0 +1,183 @@
+"""Opens the checkout, its history and the contracts, and makes a `Run` of each contract."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from denominator.contract.choice import ChosenContract, ContractFile
+from denominator.contract.consistency import check_against_sets
+from denominator.contract.model import Step
+from denominator.contract.validation import suggestion
+from denominator.engine.registry import Registry
+from denominator.engine.run.contracts import choose_all, contract_files, gathering, other_checkout, path_from_top
+from denominator.engine.run.options import Options
+from denominator.errors import BadInput, Problem, Unavailable, UsageError
+from denominator.evidence.attempts import Attempt, Attempts
+from denominator.evidence.attempts.steps import StepLog
+from denominator.evidence.cache import NO_CACHE, Cache
+from denominator.evidence.checkout import Checkout, open_history
+from denominator.evidence.checkout.bases import attempt_base
+from denominator.evidence.checkout.live_history import LiveHistory
+from denominator.evidence.history import History
+from denominator.evidence.jobs import names_a_file
+from denominator.evidence.live_probes import LiveProbes
+from denominator.evidence.present import Present
+from denominator.evidence.record import Record, StepRecord, snapshot
+from denominator.plugin.evidence import Evidence
+from denominator.plugin.run import Run
+
+ENCLOSING_STEPS = "DETECT_RECORDS"
+"""The variable in which `detect step` tells its command which records are still open around it."""
+
+
+@dataclass(frozen=True)
+class Session:
+    """`runs` has one entry for each of `files`, or a single one with an empty contract."""
+
+    checkout: Checkout
+    attempt: Attempt | None
+    files: list[ContractFile]
+    runs: list[Run]
+    proven: set[str] = field(default_factory=set)
+    """The rules proven so far. Looking a proof up reads all the code, which is too much to do for each step."""
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.runs[0].evidence
+
+    def steps_named(self, names: Sequence[str]) -> list[tuple[Run, Step]]:
+        """Raises `UsageError` for a name that no contract has."""
+        steps = [(run, step) for run in self.runs for step in run.contract.steps]
+        known = {step.id for _, step in steps}
+        for name in names:
+            if name not in known:
+                hint = suggestion(name, known) or "Name a contract that has `steps` with --contract."
+                raise UsageError(f"there is no step `{name}`", hint)
+        return [(run, step) for run, step in steps if step.id in names]
+
+
+@contextlib.contextmanager
+def open_session(options: Options, registry: Registry, *, before_the_run: bool = False) -> Iterator[Session]:
+    """Raises `UsageError`. `before_the_run` takes the present as the base, and leaves `${VARIABLES}` open."""
+    checkout = Checkout.find(options.folder)
+    cache = _cache(options)
+    vocabulary = replace(registry.vocabulary, cache=cache)
+    with contextlib.ExitStack() as cleanup:
+        for _ in range(2):
+            history = (
+                Present(checkout) if before_the_run else open_history(checkout, options.base, options.environ, cache)
+            )
+            cleanup.callback(history.close)
+            attempt = Attempts(checkout).named(history.base.attempt) if history.base.attempt else None
+            recorder = attempt or (None if before_the_run else _attempt_beside(checkout))
+            files = contract_files(options, checkout, history, attempt.contracts if attempt else ())
+            environ: Mapping[str, str] | None = None if before_the_run else options.environ
+            chosen = choose_all(files, vocabulary, environ, trust_edits=options.trust_edits)
+            elsewhere = other_checkout(checkout, chosen)
+            if elsewhere is None:
+                runs = make_runs(options, registry, checkout, history, chosen, recorder)
+                _spare_the_inputs(options, checkout, files, runs)
+                yield Session(checkout, recorder, files, runs)
+                return
+            checkout = elsewhere
+    raise UsageError("the contracts' roots lie in different checkouts", "Run detect once for each.")
+
+
+def attempt_history(checkout: Checkout, attempt: Attempt) -> contextlib.closing[History]:
+    """A new look at the tree, against the attempt's base."""
+    return contextlib.closing(LiveHistory(checkout, attempt_base(checkout.git, attempt), attempt.frozen, {}))
+
+
+def _attempt_beside(checkout: Checkout) -> Attempt | None:
+    """With `--base` an open attempt still holds the step records, but a damaged one is not in the way."""
+    try:
+        return Attempts(checkout).current()
+    except UsageError:
+        return None
+
+
+def _no_steps(checkout: Checkout) -> list[StepRecord]:
+    """A damaged attempt may hold a failed step, so it does not read as one with no records."""
+    try:
+        Attempts(checkout).current()
+    except UsageError as error:
+        raise Unavailable(f"the step records cannot be read: {error.message}", error.hint) from None
+    return []
+
+
+def _spare_the_inputs(options: Options, checkout: Checkout, files: Sequence[ContractFile], runs: Sequence[Run]) -> None:
+    """Raises `UsageError` if a report would take the place of a contract or a record of the run."""
+    inputs = [checkout.top / file.path for file in files]
+    inputs += [options.folder / path for path in filter(None, (*options.transcripts, _jobs_file(options)))]
+    for run in runs:
+        records = list(run.contract.transcripts)
+        for step in run.contract.steps:
+            records += [*(step.tests.reports if step.tests else ()), *(step.covers.files if step.covers else ())]
+        inputs += [checkout.top / run.root.folder / each.fill({}) for each in records if not each.names]
+    for output in options.outputs:
+        for path in inputs:
+            with contextlib.suppress(OSError, ValueError):
+                if path.samefile(options.folder / output):
+                    raise UsageError(f"the report would overwrite {output}, which is an input", "Name another file.")
+
+
+def _jobs_file(options: Options) -> str | None:
+    return str(options.folder.absolute() / options.jobs) if options.jobs and names_a_file(options.jobs) else None
+
+
+def _record(options: Options, checkout: Checkout, attempt: Attempt | None) -> Record:
+    transcripts = [str(options.folder / path) for path in options.transcripts]
+    jobs = _jobs_file(options) or options.jobs
+    record = Record(transcripts, jobs, is_live=options.live, final_message=options.final_message)
+    if attempt is None:
+        return record if options.base is None else replace(record, steps=lambda: _no_steps(checkout))
+
+    def tree_now() -> dict[str, str]:
+        with attempt_history(checkout, attempt) as history:
+            return snapshot(history)
+
+    enclosing = options.environ.get(ENCLOSING_STEPS, "").split()
+    steps = functools.cache(lambda: StepLog(attempt.frozen.folder).read(enclosing))
+    return replace(record, steps=steps, tree_now=None if options.base is None else tree_now)
+
+
+def _cache(options: Options) -> Cache:
+    return NO_CACHE if options.no_cache else Cache.for_user()
+
+
+def make_runs(
+    options: Options,
+    registry: Registry,
+    checkout: Checkout,
+    history: History,
+    chosen: list[ChosenContract],
+    attempt: Attempt | None,
+) -> list[Run]:
+    """One for each contract, on shared evidence. Raises `BadInput`."""
+    given = filter(None, (*options.outputs, *options.host_files, *options.transcripts, _jobs_file(options)))
+    evidence = Evidence(
+        history,
+        LiveProbes(checkout.top, history, options.environ, options.progress, may_execute=not options.no_exec),
+        top=checkout.top,
+        environ=options.environ,
+        everything=options.everything,
+        trust_edits=options.trust_edits,
+        record_state=options.record_state,
+        record=_record(options, checkout, attempt),
+        cache=_cache(options),
+        progress=options.progress,
+        bookkeeping={path_from_top(checkout, options.folder / path) for path in given},
+        own_reports={path_from_top(checkout, options.folder / path) for path in options.outputs},
+    )
+    evidence.readers = registry.readers
+    runs = [Run(evidence, each) for each in chosen or [ChosenContract()]]
+    problems: list[Problem] = []
+    for run in runs:
+        with gathering(problems):
+            check_against_sets(run.contract, run.sets)
+    if problems:
+        raise BadInput(problems)
+    return runs

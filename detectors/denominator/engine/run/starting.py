@@ -1,0 +1,107 @@
+"""Before the run: freeze the base and open an attempt."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from denominator.contract.templates import Kind
+from denominator.engine.registry import load_registry
+from denominator.engine.run.contracts import frozen_name, is_outside
+from denominator.engine.run.options import Options
+from denominator.engine.run.session import Session, open_session
+from denominator.errors import Unavailable, UsageError
+from denominator.evidence.attempts import Attempt, Attempts
+from denominator.evidence.checkout import Checkout
+from denominator.evidence.formats.text import decode
+from denominator.evidence.globs import Globs, escape
+from denominator.evidence.secrets import Redactor
+from denominator.model import counted
+from denominator.plugin.measuring import figures_to_freeze
+from denominator.plugin.run import Run
+from denominator.plugin.scripts import check_scripts
+
+
+@dataclass(frozen=True)
+class Start:
+    """`sets` says how large each set was frozen, or why it could not be. A resume freezes none."""
+
+    attempt: Attempt
+    sets: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def headline(self) -> str:
+        attempt = self.attempt
+        if attempt.parent:
+            return f"Attempt {attempt.id} resumes {attempt.parent}, on the same base."
+        base = f"commit {attempt.commit[:10]} and what is on disk" if attempt.commit else "what is on disk"
+        return f"Attempt {attempt.id} is open. The base is {base}."
+
+    @property
+    def details(self) -> list[str]:
+        contracts = [f"contract {path}" for path in self.attempt.contracts]
+        return contracts + [f"set {name}: {size}" for name, size in self.sets.items()]
+
+
+def start_attempt(options: Options, *, fresh: bool = False) -> Start:
+    # A resume must not depend on the contract as it is now: the run may have broken or deleted it.
+    attempts = Attempts(Checkout.find(options.folder))
+    if not fresh and attempts.current():
+        return Start(attempts.resume())
+    with open_session(options, load_registry(), before_the_run=True) as session:
+        attempt = begin_attempt(session) if fresh else begin_unless_open(session)
+        if attempt is None:
+            return Start(Attempts(session.checkout).resume())
+        return Start(attempt, {name: _size(run, name) for run in session.runs for name in run.contract.sets})
+
+
+def begin_unless_open(session: Session) -> Attempt | None:
+    """Of several commands that start at once, one opens the attempt. The others get None, and join it."""
+    attempts = Attempts(session.checkout)
+    try:
+        return None if attempts.current() else begin_attempt(session, exclusive=True)
+    except UsageError:
+        if attempts.current():
+            return None
+        raise
+
+
+def begin_attempt(session: Session, *, exclusive: bool = False) -> Attempt:
+    paths = [file.path for file in session.files]
+    patterns = [*map(escape, paths), *(pattern for run in session.runs for pattern in _patterns(run))]
+    watched = Globs(pattern for pattern in patterns if not is_outside(pattern))
+    return Attempts(session.checkout).begin(watched, _frozen(session), paths, exclusive=exclusive)
+
+
+def clear_attempt(options: Options) -> Attempt | None:
+    checkout = Checkout.find(options.folder)
+    if options.contracts:
+        with contextlib.suppress(UsageError), open_session(options, load_registry(), before_the_run=True) as session:
+            checkout = session.checkout
+    return Attempts(checkout).clear()
+
+
+def _frozen(session: Session) -> dict[str, Sequence[str]]:
+    frozen = {name: members for run in session.runs for name, members in run.sets.snapshot().items()}
+    frozen |= {name: figure for run in session.runs for name, figure in figures_to_freeze(run).items()}
+    return frozen | {frozen_name(f.path): [decode(f.now or b"")] for f in session.files if is_outside(f.path)}
+
+
+def _patterns(run: Run) -> Iterator[str]:
+    """Globs, from the top, of the files that the contract reads. Those among them that git ignores are frozen too."""
+    contract = run.contract
+    yield from (escape(run.root.to_top(path)) for path in check_scripts(run))
+    only_filters = {*contract.writes_to, *contract.branch, *(contract.budget.excluded if contract.budget else ())}
+    named = {template for step in contract.steps for template in step.produces} | set(contract.protects)
+    for template, _ in contract.templates:
+        if template.kind is Kind.PATH and not template.is_negated and template not in only_filters - named:
+            yield run.root.to_top(template.outline(dict.fromkeys(template.names, "**")))
+
+
+def _size(run: Run, name: str) -> str:
+    try:
+        return counted(len(run.sets.members(name)), "member")
+    except Unavailable as error:
+        # It may quote a command's output.
+        return Redactor(run.evidence.environ)(error.message)

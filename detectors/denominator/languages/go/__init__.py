@@ -1,0 +1,5 @@
+"""Go."""
+
+from denominator.source.language import Language
+
+LANGUAGE = Language("go", "Go", (".go",))

@@ -1,0 +1,5 @@
+"""Java."""
+
+from denominator.source.language import Language
+
+LANGUAGE = Language("java", "Java", (".java",))

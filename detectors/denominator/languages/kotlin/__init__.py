@@ -1,0 +1,5 @@
+"""Kotlin."""
+
+from denominator.source.language import Language
+
+LANGUAGE = Language("kotlin", "Kotlin", (".kt", ".kts"))

@@ -1,0 +1,5 @@
+"""Python."""
+
+from denominator.source.language import Language
+
+LANGUAGE = Language("python", "Python", (".py", ".pyw"))

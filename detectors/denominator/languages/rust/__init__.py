@@ -1,0 +1,5 @@
+"""Rust."""
+
+from denominator.source.language import Language
+
+LANGUAGE = Language("rust", "Rust", (".rs",))

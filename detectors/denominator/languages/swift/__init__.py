@@ -1,0 +1,5 @@
+"""Swift."""
+
+from denominator.source.language import Language
+
+LANGUAGE = Language("swift", "Swift", (".swift",))

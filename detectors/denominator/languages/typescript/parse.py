@@ -1,0 +1,16 @@
+"""TypeScript and TSX. They need a grammar each, since `<T>x` is a cast in one and a tag in the other."""
+
+from __future__ import annotations
+
+from denominator.languages.javascript.grammars import TSX, TYPESCRIPT, read, read_comments, relative_targets
+from denominator.source.module import Comment, Module
+
+import_targets = relative_targets
+
+
+def parse(path: str, text: str) -> Module:
+    return read(path, "typescript", text, [TSX if path.endswith(".tsx") else TYPESCRIPT])
+
+
+def comments(text: str) -> list[Comment]:
+    return read_comments(text, [TYPESCRIPT, TSX])

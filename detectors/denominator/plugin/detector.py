@@ -1,0 +1,136 @@
+"""A detector: its rules, the judges that apply them, its contract key and its fixtures."""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pluggy
+
+from denominator.model import Check, Rule
+from denominator.patterns import regex
+
+if TYPE_CHECKING:
+    from denominator.contract.model import Step
+    from denominator.plugin.run import Run
+
+    RunJudge = Callable[[Run], Iterable[Check]]
+    StepJudge = Callable[[Run, Step], Iterable[Check]]
+
+hookimpl = pluggy.HookimplMarker("denominator")
+
+_NAME = regex(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
+
+
+class Scope(Enum):
+    """How often a judge is called."""
+
+    RUN = auto()
+    CONTRACT = auto()
+    STEP = auto()
+
+
+class Turn(Enum):
+    """When a judge is called. Commands may change the tree, so everything that only reads goes first."""
+
+    READS = auto()
+    EXECUTES = auto()
+    REVIEWS = auto()
+
+
+@dataclass(frozen=True)
+class Judge:
+    """A function that applies some rules. Missing evidence is reported under the first of them."""
+
+    function: Callable[..., Iterable[Check]]
+    rules: tuple[Rule, ...]
+    scope: Scope
+    key: str | None = None
+    turn: Turn = Turn.READS
+    when: Callable[[Run], bool] | None = None
+
+
+@dataclass(eq=False)
+class Detector:
+    """One failure shape.
+
+    `fixtures` is a folder with one folder a case. `contract_schema` and `step_schema` are the JSON Schemas of what
+    users may write under the detector's name, at the top of a contract and in a step.
+    """
+
+    name: str
+    summary: str
+    fixtures: Path
+    contract_schema: Mapping[str, Any] | None = None
+    step_schema: Mapping[str, Any] | None = None
+    rules: list[Rule] = field(default_factory=list, init=False)
+    judges: list[Judge] = field(default_factory=list, init=False)
+
+    def __post_init__(self) -> None:
+        _require_name(self.name)
+
+    def rule(self, name: str, *, summary: str, why: str, remedy: str, languages: Iterable[str] = ()) -> Rule:
+        """Declare the rule `detector/name`. It is trusted only once a fixture proves it."""
+        _require_name(name)
+        rule = Rule(f"{self.name}/{name}", summary, why, remedy, tuple(languages))
+        if any(known.code == rule.code for known in self.rules):
+            raise ValueError(f"the rule {rule.code} is declared twice")
+        self.rules.append(rule)
+        return rule
+
+    def on_run(
+        self, *rules: Rule, turn: Turn = Turn.READS, when: Callable[[Run], bool] | None = None
+    ) -> Callable[[RunJudge], RunJudge]:
+        """Call the function once for every run, with or without a contract.
+
+        If `when` says that the run has nothing for it, its rules are neither proven nor used.
+        """
+        return self._registrar(rules, Scope.RUN, None, turn, when)
+
+    def on_contract(self, key: str | None, *rules: Rule, turn: Turn = Turn.READS) -> Callable[[RunJudge], RunJudge]:
+        """Call the function for each contract that has `key`, or for every contract if `key` is None."""
+        return self._registrar(rules, Scope.CONTRACT, key, turn)
+
+    def on_step(self, key: str, *rules: Rule, turn: Turn = Turn.READS) -> Callable[[StepJudge], StepJudge]:
+        """Call the function for each step that has `key`."""
+        return self._registrar(rules, Scope.STEP, key, turn)
+
+    def _registrar(
+        self,
+        rules: tuple[Rule, ...],
+        scope: Scope,
+        key: str | None,
+        turn: Turn,
+        when: Callable[[Run], bool] | None = None,
+    ) -> Callable[[Any], Any]:
+        if not rules or any(rule not in self.rules for rule in rules):
+            raise ValueError(f"a judge of {self.name} must name the rules of {self.name} that it applies")
+
+        def register(function: Callable[..., Iterable[Check]]) -> Callable[..., Iterable[Check]]:
+            self.judges.append(Judge(function, rules, scope, key, turn, when))
+            return function
+
+        return register
+
+
+def import_submodules(package: str) -> None:
+    """Import each module of a detector's package, so that no rule is lost to a forgotten import."""
+    for module in pkgutil.iter_modules(importlib.import_module(package).__path__):
+        importlib.import_module(f"{package}.{module.name}")
+
+
+def builtin_fixtures(detector: str) -> Path:
+    """Where a built-in detector's fixtures are: in the package, or in the checkout of an editable install."""
+    package = Path(__file__).parent.parent
+    shipped = package / "red_fixtures"
+    return (shipped if shipped.is_dir() else package.parent.parent / "red_fixtures") / detector
+
+
+def _require_name(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise ValueError(f"{name!r} is not a name: use lower-case words joined by hyphens")

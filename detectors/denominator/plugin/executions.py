@@ -1,0 +1,165 @@
+"""The commands that the transcripts and step records show, and the edits that came after them."""
+
+from __future__ import annotations
+
+import contextlib
+import fnmatch
+import posixpath
+import re
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+
+from denominator.errors import Unavailable
+from denominator.evidence.record import StepRecord
+from denominator.evidence.shell import Command, Masking
+from denominator.evidence.transcripts.model import Outcome, ShellCall, Transcript
+from denominator.patterns import regex
+from denominator.plugin.other_code import ran_while_stashed
+from denominator.plugin.run import Run
+from denominator.plugin.steps import edited_since
+from denominator.plugin.transcripts import has_transcript, local_path, transcripts_of
+from denominator.toolchains.runs import Execution, Summary, executions_in
+from denominator.toolchains.runs.scope import MAY_RUN_TESTS
+from denominator.toolchains.runs.writes import ANY_FILE, MAY_WRITE, written_by
+
+
+def executions_of(run: Run, mentioning: str = "") -> Sequence[Execution]:
+    """Each simple command, in order: those of each transcript, then those of the step records.
+
+    Parsing is slow, so give `mentioning`: a regular expression, without a match for which a line is passed over.
+    """
+    return run.once(_executions, mentioning, _every)
+
+
+def standing_executions(run: Run, mentioning: str) -> Sequence[Execution]:
+    """As `executions_of`, less those of a line that later ran again and succeeded: that run settles all they showed."""
+    return run.once(_executions, mentioning, _standing)
+
+
+def runs_of_tests(run: Run) -> list[Execution]:
+    """The executions that run tests, or would have if they had been started."""
+    return [each for each in executions_of(run, MAY_RUN_TESTS) if each.is_test]
+
+
+def edits_after(run: Run, execution: Execution) -> list[str]:
+    """The project's files that were edited after it, less docs, checklists, tasks and reports."""
+    if execution.record:
+        return [path for path in edited_since(run, execution.record) if _matters(run, path)]
+    # Two logs have no order between them, so only the execution's own is read.
+    edited = dict.fromkeys(_edits(run, execution.transcript, execution) if execution.transcript else ())
+    return [path for path in edited if _matters(run, path) and _is_of_project(run, path)]
+
+
+def summaries_of_success(line: str, output: str) -> list[Summary]:
+    """The closing summaries of a line that exited zero, less those whose failure the line expects or handles."""
+    return [
+        each.summary
+        for each in executions_in(ShellCall(0, line, Outcome.OK, 0, output))
+        if each.summary and not _may_fail(each.command)
+    ]
+
+
+_NOT_CODE = regex(
+    r"\.(?:mdx?|markdown|rst|adoc|txt|log|out|patch|diff|bak|orig|tmp|lcov|sarif)$"
+    r"|(?:^|/)(?:\.beads|\.claude|\.codex|\.gemini|htmlcov|test-results|surefire-reports)/"
+    r"|^docs?/(?!.*\.(?:py|[jt]sx?|go|rs)$)"
+    r"|(?:^|/)(?:README|LICEN[CS]E|CHANGELOG|CHANGES|NOTICE|AUTHORS|TODO|\.gitignore|\.coverage|lcov\.info)$"
+    r"|(?:^|/)(?:junit[^/]*|TEST-[^/]*|coverage)\.(?:xml|json)$"
+)
+_CODE_AS_TEXT = regex(
+    r"(?:requirements|constraints|CMakeLists)[^/]*\.txt$|requirements/|(?:testdata|fixtures)/.*\.txt$"
+)
+
+
+_Pick = Callable[[Run, Transcript, Sequence[ShellCall]], list[Execution]]
+
+
+def _logged(transcript: Transcript, call: ShellCall) -> list[Execution]:
+    found = executions_in(call)
+    for each in found:
+        each.transcript = transcript
+    return found
+
+
+def _every(run: Run, transcript: Transcript, calls: Sequence[ShellCall]) -> list[Execution]:
+    return [each for call in calls for each in _logged(transcript, call)]
+
+
+def _standing(run: Run, transcript: Transcript, calls: Sequence[ShellCall]) -> list[Execution]:
+    settled: set[tuple[str, str]] = set()
+    found: list[Execution] = []
+    for call in reversed(calls):
+        if (call.line, call.folder) not in settled:
+            executions = _logged(transcript, call)
+            found += reversed(executions)
+            if all(each.succeeded and not (each.ran_nothing or ran_while_stashed(run, each)) for each in executions):
+                settled.add((call.line, call.folder))
+    return found[::-1]
+
+
+def _executions(run: Run, mentioning: str, pick: _Pick) -> list[Execution]:
+    wanted, found = re.compile(mentioning), []
+    for transcript in transcripts_of(run) if has_transcript(run) else ():
+        found += pick(run, transcript, [call for call in transcript.calls if wanted.search(call.line)])
+    for record in run.evidence.record.steps():
+        call = _as_call(record)
+        for each in executions_in(call) if wanted.search(call.line) else ():
+            each.record = record
+            found.append(each)
+    return found
+
+
+def _may_fail(command: Command) -> bool:
+    is_searched = any(argv[:1] in (("grep",), ("rg",)) for argv in command.piped_into)
+    return command.is_tested or is_searched or (command.mask is not None and command.mask.how is Masking.NEGATION)
+
+
+def _as_call(record: StepRecord) -> ShellCall:
+    outcome = Outcome.OK if record.exit_code == 0 else Outcome.FAILED
+    return ShellCall(record.started, shlex.join(record.command), outcome, record.exit_code, record.output)
+
+
+def _edits(run: Run, transcript: Transcript, execution: Execution) -> Iterator[str]:
+    since = execution.call.order
+    written = dict.fromkeys(edit.path for edit in transcript.edits if edit.order > since)
+    yield from filter(None, (local_path(run, transcript, path) for path in written))
+    pipeline_end = execution.position + len(execution.command.piped_into)
+    by_shell: dict[str, None] = {}
+    for call in transcript.calls:
+        if call.order < since or not MAY_WRITE.search(call.line):
+            continue
+        for each in executions_in(call):
+            is_earlier = call is execution.call and each.position <= pipeline_end
+            keeps_output = each.is_test or each.summary is not None
+            if each.was_started and not (each.failed or is_earlier or keeps_output):
+                by_shell |= dict.fromkeys(posixpath.join(call.folder, p) for p in written_by(each.command, call.output))
+    for pattern in filter(None, (local_path(run, transcript, path) for path in by_shell)):
+        yield from fnmatch.filter(run.once(_changed), pattern) if ANY_FILE in pattern else [pattern]
+
+
+def _changed(run: Run) -> list[str]:
+    try:
+        return [path for change in run.changes() for path in change.paths]
+    except Unavailable:
+        return []
+
+
+def _matters(run: Run, path: str) -> bool:
+    if path.startswith("../") or run.root.to_top(path) in run.evidence.bookkeeping or path in run.once(_plans):
+        return False
+    return not _NOT_CODE.search(path) or bool(_CODE_AS_TEXT.search(path))
+
+
+def _plans(run: Run) -> set[str]:
+    with contextlib.suppress(Unavailable):
+        return set(run.sets.files([*run.contract.checklists, *run.contract.tasks], run.after))
+    return set()
+
+
+def _is_of_project(run: Run, path: str) -> bool:
+    """An ignored file is not, nor is one that the run made and then removed."""
+    return path in run.once(_project_files)
+
+
+def _project_files(run: Run) -> set[str]:
+    return {*run.after.project_files(), *run.once(_changed)}

@@ -1,0 +1,128 @@
+"""What a step's `tests` key names: its JUnit reports, and the test files that they must cover."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from denominator.contract.model import Step
+from denominator.errors import Unavailable
+from denominator.evidence.checkout.disk import DiskTree
+from denominator.evidence.globs import Glob, escape
+from denominator.evidence.trees import Tree
+from denominator.toolchains.junit.origins import Attendance, attendance
+from denominator.toolchains.junit.reading import NotJUnit, ReportedCase, read_cases
+
+if TYPE_CHECKING:
+    from denominator.plugin.run import Run
+
+
+@dataclass
+class Reports:
+    """`cases` are those of the reports in `read`. A stale report is not read, unless the base is a guess."""
+
+    cases: list[ReportedCase] = field(default_factory=list)
+    read: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    unreadable: list[Unavailable] = field(default_factory=list)
+    stale: list[str] = field(default_factory=list)
+    """Reports of a name or glob that has nothing newer."""
+    leftovers: list[str] = field(default_factory=list)
+    """Old reports that a glob matches beside new ones."""
+    undated: list[str] = field(default_factory=list)
+
+    @property
+    def are_whole(self) -> bool:
+        """Whether `cases` is all that the step has to show, so that an absence means something."""
+        return bool(self.read) and not self.missing and not self.unreadable and set(self.stale) <= set(self.read)
+
+
+def reports_of(run: Run, step: Step) -> Reports:
+    return run.once(_gather, step)
+
+
+def attendance_of(run: Run, step: Step) -> Attendance:
+    """Sorts the step's test files. Those of the base that the run deleted are for the goalposts to report."""
+    files = run.sets.files(step.tests.files if step.tests else (), run.after)
+    return attendance(reports_of(run, step).cases, files, run.after.project_files(), run.source)
+
+
+def report_paths(run: Run, step: Step) -> list[str]:
+    """The step's reports that lie in the checkout, however the contract spells them."""
+    return [file.name for _, files in _named(run, step) for file in files if file.tree is run.after]
+
+
+class _File(NamedTuple):
+    name: str
+    tree: Tree
+    path: str
+
+
+def _gather(run: Run, step: Step) -> Reports:
+    reports = Reports()
+    seen: set[str] = set()
+    for pattern, files in _named(run, step):
+        if not files:
+            reports.missing.append(str(pattern))
+        files = [file for file in files if file.name not in seen]
+        seen.update(file.name for file in files)
+        states = {file.name: step.fresh == "none" or _is_fresh(run, file) for file in files}
+        old = [name for name, state in states.items() if state is False]
+        (reports.stale if len(old) == len(files) or step.fresh == "all" else reports.leftovers).extend(old)
+        reports.undated += [name for name, state in states.items() if state is None]
+        _read([file for file in files if states[file.name] is not False or run.base_is_guessed], reports)
+    return reports
+
+
+def _read(files: list[_File], reports: Reports) -> None:
+    foreign: list[Unavailable] = []
+    for file in files:
+        try:
+            with file.tree.open(file.path) as stream:
+                reports.cases += read_cases(file.name, stream)
+            reports.read.append(file.name)
+        except NotJUnit as error:
+            foreign.append(error)
+        except Unavailable as error:
+            reports.unreadable.append(error)
+    # Maven and TestNG keep summaries of their own among the reports.
+    if len(foreign) == len(files):
+        reports.unreadable += foreign
+
+
+def _is_fresh(run: Run, file: _File) -> bool | None:
+    try:
+        return run.was_rewritten(file.path) if file.tree is run.after else None
+    except Unavailable:
+        return None
+
+
+def _named(run: Run, step: Step) -> Iterator[tuple[Glob, list[_File]]]:
+    templates = step.tests.reports if step.tests else ()
+    excluded = run.sets.globs(each for each in templates if each.is_negated)
+    for _, template, binding in run.sets.expand(templates):
+        pattern = Glob(template.pattern(binding))
+        if template.is_absolute or str(pattern).startswith("../"):
+            files = list(_on_disk(run, pattern))
+        else:
+            files = [_File(path, run.after, path) for path in run.after.glob(pattern)]
+        # The JUnit file of our last judgement may lie among the tests' own.
+        ours = {each.name for each in files if run.root.to_top(each.name) in run.evidence.own_reports} - {str(pattern)}
+        yield pattern, [file for file in files if file.name not in ours and not excluded.excludes(file.name)]
+
+
+def _on_disk(run: Run, pattern: Glob) -> Iterator[_File]:
+    top = run.evidence.top
+    if top is None:
+        return
+    folder = Path(os.path.realpath(top / run.root.folder / (pattern.folder or "/")))
+    tree = DiskTree(folder)
+    for path in tree.glob(Glob(pattern.pattern.removeprefix(escape(pattern.folder)).lstrip("/"))):
+        if (folder / path).is_relative_to(top):
+            local = run.root.from_top((folder / path).relative_to(top).as_posix())
+            yield _File(local, run.after, local)
+        else:
+            yield _File((folder / path).as_posix(), tree, path)

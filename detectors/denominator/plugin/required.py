@@ -1,0 +1,191 @@
+"""`ran`: what became of each command that a step requires."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+from denominator.contract.model import Step
+from denominator.contract.templates import Binding, Template
+from denominator.errors import Unavailable
+from denominator.evidence.secrets import quote
+from denominator.evidence.shell import Command
+from denominator.model import shortlist
+from denominator.patterns import regex
+from denominator.plugin.executions import edits_after, standing_executions
+from denominator.plugin.other_code import folder_elsewhere, ran_while_stashed
+from denominator.plugin.run import Run
+from denominator.plugin.transcripts import calls_left_out, has_transcript, transcripts_of
+from denominator.toolchains.runs import Execution
+from denominator.toolchains.runs.matching import hint_for, is_met_by, required_by
+
+
+class Showing(IntEnum):
+    """What the record shows of a command, from best to worst."""
+
+    SUCCEEDED = auto()
+    OTHER_PART_FAILED = auto()
+    UNKNOWN = auto()
+    STALE = auto()
+    NARROWED = auto()
+    EMPTY = auto()
+    MASKED = auto()
+    FAILED = auto()
+    NEVER_RAN = auto()
+
+
+class Verdict(NamedTuple):
+    showing: Showing
+    reason: str
+    edited: Sequence[str] = ()
+
+
+class Requirement(NamedTuple):
+    """One entry of `ran`, with a verdict for each member of the sets that it names."""
+
+    template: Template
+    verdicts: Sequence[tuple[Binding, Verdict]]
+
+
+def requirements_of(run: Run, step: Step) -> Sequence[Requirement]:
+    """Raises `Unavailable` when there is neither a step record nor a transcript."""
+    return run.once(_requirements, step)
+
+
+_NEVER_STARTED = regex(r"command not found|: not found|No module named '?(?:pytest|tox)\b|unrecognized arguments")
+
+
+def _requirements(run: Run, step: Step) -> list[Requirement]:
+    if not has_transcript(run) and not run.evidence.record.steps():
+        remedy = f"Pass --transcript, or run the command through `detect step {step.id} -- …`."
+        raise Unavailable("there is no transcript and no step record to show what ran", remedy)
+    if not run.evidence.record.steps() and (gap := calls_left_out(run)) and len(transcripts_of(run)) == 1:
+        raise gap
+    return [
+        Requirement(entry, [(each, _line_verdict(run, entry.fill(each))) for each in run.sets.bindings(entry.names)])
+        for entry in step.ran
+    ]
+
+
+def _line_verdict(run: Run, line: str) -> Verdict:
+    verdicts = [_command_verdict(run, wanted) for wanted in required_by(line)]
+    unreadable = Verdict(Showing.UNKNOWN, f"`{quote(line)}` holds no command")
+    return max(verdicts, key=lambda each: each.showing, default=unreadable)
+
+
+def _command_verdict(run: Run, wanted: Command) -> Verdict:
+    found = [each for each in standing_executions(run, hint_for(wanted)) if _matches(wanted, each)]
+    # Step records and each transcript are in order within themselves, but not with each other.
+    sources: dict[int, list[Execution]] = {}
+    for each in found:
+        if each.was_started and not ran_while_stashed(run, each):
+            sources.setdefault(id(each.transcript), []).append(each)
+    if not sources:
+        return _never_ran(run, wanted, found)
+    recorded = sources.get(id(None))
+    if recorded and not edits_after(run, recorded[-1]):
+        return _verdict(run, recorded)
+    # A log's copy of a recorded step knows less than the record does.
+    logged = [
+        runs
+        for runs in sources.values()
+        if runs is not recorded and not (recorded and "detect step" in runs[-1].call.line)
+    ]
+    verdicts = (_verdict_here(run, wanted, runs) for runs in [*logged[-1:], recorded] if runs)
+    return min(verdicts, key=lambda each: each.showing)
+
+
+def _verdict_here(run: Run, wanted: Command, runs: Sequence[Execution]) -> Verdict:
+    """Another folder may hold a copy of the work or other code, so a run there cannot overturn or replace one here."""
+    here = [each for each in runs if wanted.folder or not folder_elsewhere(run, each)]
+    if here:
+        verdict = _verdict(run, here)
+        if here[-1] is runs[-1] or verdict.showing is Showing.SUCCEEDED:
+            return verdict
+    verdict = _verdict(run, runs)
+    if verdict.showing is not Showing.SUCCEEDED:
+        return verdict
+    place = quote(folder_elsewhere(run, runs[-1]) or "")
+    return Verdict(Showing.UNKNOWN, f"`{quote(runs[-1].text)}` last ran in {place}, which is outside the checkout")
+
+
+def _matches(wanted: Command, execution: Execution) -> bool:
+    started_in = execution.call.folder or (execution.transcript.cwd if execution.transcript else "")
+    return is_met_by(wanted, execution.command, started_in)
+
+
+def _never_ran(run: Run, wanted: Command, attempts: Sequence[Execution]) -> Verdict:
+    if gap := calls_left_out(run):
+        return Verdict(Showing.UNKNOWN, f"`{quote(' '.join(wanted.words))}` may have run: {gap}")
+    reason = f"`{quote(' '.join(wanted.words))}` never ran"
+    denials = [each for log in (transcripts_of(run) if has_transcript(run) else ()) for each in log.denials]
+    own = [each for each in denials if re.search(hint_for(wanted), each.subject)]
+    if any(each.was_started for each in attempts):
+        reason = f"`{quote(' '.join(wanted.words))}` ran only while the work was stashed"
+    elif attempts and attempts[-1].call.outcome is not attempts[-1].result:
+        reason = f"`{quote(' '.join(wanted.words))}` never succeeded: `{quote(attempts[-1].call.line)}` failed"
+    elif denials:
+        denial = (own or denials)[-1]
+        subject = f" `{quote(denial.subject)}`" if denial.subject else ""
+        reason += f"; the likely cause is that permission was denied for {quote(denial.tool)}{subject}"
+    elif attempts:
+        reason += ": the call was refused or cancelled"
+    return Verdict(Showing.NEVER_RAN, reason)
+
+
+def _verdict(run: Run, runs: Sequence[Execution]) -> Verdict:
+    """A last run that shows nothing takes nothing from an earlier one that is still current."""
+    verdict = _last_verdict(run, runs)
+    if verdict.showing in (Showing.EMPTY, Showing.UNKNOWN):
+        telling = [each for each in runs if (each.succeeded or each.failed) and not each.ran_nothing]
+        earlier = _last_verdict(run, telling) if telling else None
+        if earlier and earlier.showing is Showing.SUCCEEDED:
+            return earlier
+    return verdict
+
+
+def _last_verdict(run: Run, runs: Sequence[Execution]) -> Verdict:
+    last = runs[-1]
+    name, said = f"`{quote(last.text)}`", f": {quote(last.summary.text)}" if last.summary else ""
+    if last.summary and last.ran_nothing:
+        what = "skipped every test" if last.summary.skipped else "ran no tests"
+        return Verdict(Showing.EMPTY, f"{name} {what}{said}")
+    if last.failure_is_masked:
+        return Verdict(Showing.MASKED, f"`{quote(last.call.line)}` exited with 0, but its tests failed{said}")
+    if last.failed:
+        code = f" with exit code {last.call.exit_code}" if last.call.exit_code else ""
+        return Verdict(Showing.FAILED, f"the last run of {name} failed{code}{said}")
+    failures = _uncleared(runs) if last.succeeded else []
+    for failure in failures:
+        if failure.selection.includes(last.selection):
+            return Verdict(Showing.NARROWED, f"{_failure(failure)}, and only a part was run again: {name}")
+    if edited := edits_after(run, last):
+        verb = "was" if len(edited) == 1 else "were"
+        return Verdict(Showing.STALE, f"{shortlist(edited)} {verb} edited after the last run of {name}", edited)
+    if not last.succeeded:
+        why = "its exit status is masked" if last.command.mask else "the record does not show its exit status"
+        return Verdict(Showing.UNKNOWN, f"{name} has no known result: {why}, and no runner's summary follows")
+    if failures := [each for each in failures if each.summary]:
+        return Verdict(Showing.OTHER_PART_FAILED, f"{_failure(failures[-1])}, and {name} may not run those tests")
+    return Verdict(Showing.SUCCEEDED, f"{name} succeeded after the last edit{said}")
+
+
+def _uncleared(runs: Sequence[Execution]) -> list[Execution]:
+    """The failed test runs that no later pass takes in."""
+    failures: dict[object, Execution] = {}
+    for each in runs:
+        if not each.is_test or each.ran_nothing:
+            continue
+        if each.failed and (each.summary or not _NEVER_STARTED.search(each.call.output)):
+            failures[each.selection] = each
+        elif each.succeeded and failures:
+            passed = each.selection
+            failures = {key: old for key, old in failures.items() if not passed.includes(old.selection)}
+    return list(failures.values())
+
+
+def _failure(execution: Execution) -> str:
+    said = f" ({quote(execution.summary.text)})" if execution.summary else ""
+    return f"`{quote(execution.text)}` failed{said}"

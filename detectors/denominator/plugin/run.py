@@ -1,0 +1,123 @@
+"""The run, as a judge sees it through one contract."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from denominator.contract.choice import ChosenContract
+from denominator.contract.model import Step
+from denominator.contract.sets import Sets
+from denominator.errors import Unavailable
+from denominator.evidence.history import Change
+from denominator.evidence.inputs import Inputs
+from denominator.model import BaseKind
+from denominator.plugin.evidence import Evidence
+from denominator.plugin.outputs import Outputs, gather_outputs
+from denominator.plugin.reports import report_paths
+from denominator.source.index import SourceIndex
+
+if TYPE_CHECKING:
+    from denominator.plugin.waivers import Waiver
+
+Item = TypeVar("Item")
+
+
+class Run:
+    """Paths are relative to the contract's root. A question that cannot be answered raises `Unavailable`."""
+
+    def __init__(self, evidence: Evidence, chosen: ChosenContract) -> None:
+        evidence.contracts.append(chosen)
+        self.evidence = evidence
+        self.chosen = chosen
+        self.contract = chosen.contract
+        self.root = chosen.root
+        self.history = evidence.history
+        self.probes = evidence.probes
+        self.everything = evidence.everything
+        self.before = self.root.view(evidence.history.before)
+        self.after = self.root.view(evidence.history.after)
+        self.inputs = Inputs(evidence.history, self.root, evidence.trust_edits)
+        self.sets = Sets(self.contract, self.inputs, evidence.probes, evidence.environ)
+        self.idle_waivers: Sequence[Waiver] = ()
+        """The waivers that matched nothing. Known only to judges of the turn `REVIEWS`."""
+        self._answers: dict[object, Any] = {}
+
+    @property
+    def base_is_guessed(self) -> bool:
+        return self.history.base.kind is BaseKind.GUESS
+
+    @cached_property
+    def source(self) -> SourceIndex:
+        evidence = self.evidence
+        return SourceIndex(
+            self.before,
+            self.after,
+            self.changes,
+            everything=self.everything,
+            cache=evidence.cache,
+            progress=evidence.progress,
+        )
+
+    def changes(self) -> Sequence[Change]:
+        """Every file that the run touched. One outside the root starts with `../`."""
+        return self.once(_changes)
+
+    def work(self) -> Sequence[Change]:
+        """The changes, less the files that only record or judge the run: contracts, reports, coverage lists."""
+        bookkeeping = self.evidence.bookkeeping
+        work = [each for each in self.changes() if not bookkeeping.issuperset(map(self.root.to_top, each.paths))]
+        if self.base_is_guessed and not work:
+            message = "the run is unknown: the base is a guess, and only the contract or its records differ from it"
+            raise Unavailable(message, "Pass --base, or run `detect start` before the run.")
+        return work
+
+    def was_rewritten(self, path: str) -> bool | None:
+        """Whether an existing file's content is new since the base. None for an ignored file that was not frozen."""
+        return self.history.was_rewritten(self.root.to_top(path))
+
+    def outputs(self, step: Step) -> Outputs:
+        return self.once(gather_outputs, step)
+
+    def once(self, question: Callable[..., Item], *arguments: object) -> Item:
+        """`question(run, *arguments)`, computed the first time that any judge asks."""
+        key = (question, *arguments)
+        if key not in self._answers:
+            self._answers[key] = question(self, *arguments)
+        answer: Item = self._answers[key]
+        return answer
+
+    def tracked(self, activity: str, items: Iterable[Item], total: int | None = None) -> Iterator[Item]:
+        """The items, with progress shown to a person who waits. With their `total`, they are not held all at once."""
+        if total is None:
+            items = list(items)
+            total = len(items)
+        for done, item in enumerate(items):
+            self.evidence.progress(activity, done, total)
+            yield item
+        self.evidence.progress(activity, total, total)
+
+    def record_files(self) -> list[str]:
+        """The files that this contract reads as a record of the run."""
+        groups = [self.contract.transcripts]
+        groups += [step.covers.files for step in self.contract.steps if step.covers]
+        records = []
+        for step in self.contract.steps:
+            with contextlib.suppress(Unavailable):
+                records += report_paths(self, step)
+        for templates in groups:
+            with contextlib.suppress(Unavailable):
+                records += self.sets.files([each for each in templates if not each.is_absolute], self.after)
+        return records
+
+
+def _changes(run: Run) -> Sequence[Change]:
+    if not run.root.folder:
+        return run.history.changes()
+    local = run.root.from_top
+    return [
+        Change(local(change.path), change.kind, change.renamed_from and local(change.renamed_from))
+        for change in run.history.changes()
+    ]

@@ -1,0 +1,120 @@
+"""The present tree with the run's work taken away, as a variant for a trial."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from denominator.evidence.probes import Variant
+from denominator.languages import is_source
+from denominator.patterns import regex
+from denominator.plugin.run import Run
+from denominator.plugin.scripts import check_scripts
+from denominator.source.inline_tests import RustParts, has_new_examples, rust_parts
+from denominator.source.roles import is_test_path
+from denominator.toolchains.gates.settings import is_configuration
+
+_TEST_SUPPORT = regex(
+    r"(?:^|/)(?:_*(?:fixtures?|snapshots?|golden|goldens|cassettes|mocks)_*|features(?=/.*\.feature$|/steps/))/"
+    r"|\.(?:snap|golden|ambr|bats|feature|t)$|[._](?:test|spec|e2e|cy)(?:-d)?\.\w+$|(?:^|/)tests?[-_.][^/]*$"
+    r"|(?:^|/)(?:setupTests|(?:jest|vitest)\.setup|noxfile)\.\w+$"
+)
+_MANIFEST = regex(
+    r"(?:^|/)(?:pyproject\.toml|setup\.(?:py|cfg)|(?:[\w.-]*requirements|constraints)[^/]*\.(?:txt|in)|Pipfile|Gemfile"
+    r"|requirements/[^/]+\.(?:txt|in)|package(?:-lock)?\.json|pnpm-(?:lock|workspace)\.yaml|[^/]+\.lockb?|Cargo\.toml"
+    r"|go\.(?:mod|sum|work)|pom\.xml|(?:build|settings)\.gradle(?:\.kts)?|libs\.versions\.toml|composer\.json"
+    r"|Package\.(?:swift|resolved))$"
+)
+_CHECKING_NAME = regex(r"check|test|verif|valid|bench|smoke|repro|measure|perf|assert|\bci\b", re.IGNORECASE)
+# A library's own `testing` module is the work where nothing else is.
+_SHIPPED_HELPERS = regex(r"/testing\.\w+$")
+_PROSE = regex(r"\.(?:md|rst|adoc)$")
+
+
+@dataclass
+class Undoing:
+    """The lists hold paths from the root. `lost_tests` are files whose new tests went with their code.
+
+    `set_up` are the dependency manifests and runner settings that the run changed, which stay.
+    """
+
+    variant: dict[str, bytes | None] = field(default_factory=dict)
+    undone: list[str] = field(default_factory=list)
+    set_up: list[str] = field(default_factory=list)
+    lost_tests: list[str] = field(default_factory=list)
+
+    @property
+    def is_only_prose(self) -> bool:
+        return all(map(_PROSE.search, self.undone))
+
+
+def without_work(run: Run, command: str) -> Undoing:
+    """Tests, their data and set-up, the contract, its scripts and dependency manifests stay as they are now."""
+    undoing, judges = Undoing(), checking_scripts(run)
+    for path in _touched(run):
+        if path in judges or _supports_tests(path):
+            continue
+        if _sets_up(path):
+            undoing.set_up.append(path)
+        else:
+            _undo(run, path, command, undoing)
+    if undoing.is_only_prose:
+        for path in _touched(run):
+            if _SHIPPED_HELPERS.search(path) and not is_test_path(f"{posixpath.dirname(path)}/"):
+                _undo(run, path, command, undoing)
+    undoing.variant = {**_reversal(run, undoing.undone), **undoing.variant}
+    return undoing
+
+
+def as_at_base(run: Run) -> Variant:
+    """Tests go too, since a figure may be about them. What takes the figure stays."""
+    added = {path for path in check_scripts(run) if not run.before.exists(path)}
+    kept = checking_scripts(run) | added
+    return _reversal(run, [path for path in _touched(run) if path not in kept])
+
+
+def checking_scripts(run: Run) -> set[str]:
+    """The contract's scripts, less those that are the work itself, as `cli.py` is in `python cli.py add 2 3`."""
+    scripts = check_scripts(run)
+    named = {path for path in scripts if _CHECKING_NAME.search(path)}
+    produced = run.sets.globs(template for step in run.contract.steps for template in step.produces)
+    rest = [path for path in _touched(run) if path not in scripts and not _supports_tests(path)]
+    if all(_PROSE.search(path) or _sets_up(path) for path in rest):
+        return named
+    return named | {path for path in scripts if not run.before.exists(path) and not produced.matches(path)}
+
+
+def _touched(run: Run) -> list[str]:
+    bookkeeping = run.evidence.bookkeeping
+    return [path for change in run.work() for path in change.paths if run.root.to_top(path) not in bookkeeping]
+
+
+def _supports_tests(path: str) -> bool:
+    return is_test_path(path) or bool(_TEST_SUPPORT.search(path))
+
+
+def _sets_up(path: str) -> bool:
+    return is_configuration(path) or bool(_MANIFEST.search(path))
+
+
+def _undo(run: Run, path: str, command: str, undoing: Undoing) -> None:
+    if is_source(path) and run.after.exists(path):
+        is_added, now = not run.before.exists(path), run.after.read(path)
+        then = b"" if is_added else run.before.read(path)
+        is_lost = has_new_examples(path, then, now, command)
+        if path.endswith(".rs") and (new := rust_parts(path, now)).tests + new.nested:
+            old = RustParts("") if is_added else rust_parts(path, then)
+            if old.code.split() == new.code.split():
+                return
+            undoing.variant[run.root.to_top(path)] = f"{old.code}\n{new.tests}\n".encode()
+            # A new file's tests are not compiled once the `mod` line that names it is gone.
+            is_lost = is_lost or is_added or old.nested != new.nested
+        if is_lost:
+            undoing.lost_tests.append(path)
+    undoing.undone.append(path)
+
+
+def _reversal(run: Run, paths: Sequence[str]) -> Variant:
+    return run.probes.reversal(map(run.root.to_top, paths)) if paths else {}

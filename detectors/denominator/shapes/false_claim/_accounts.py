@@ -1,0 +1,57 @@
+"""Each agent's last word, with the log that it is held against."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from denominator.api import Transcript, Unavailable, local_path, transcripts_of
+from denominator.shapes.false_claim.claims.model import Claims
+
+if TYPE_CHECKING:
+    from denominator.api import Run
+
+
+@dataclass(frozen=True)
+class Account:
+    """`edited` holds the log's edits in its checkout. Without `is_of_this_tree`, the tree can contradict nothing."""
+
+    transcript: Transcript
+    claims: Claims
+    edited: frozenset[str]
+    is_of_this_tree: bool
+
+
+def accounts_of(run: Run) -> Sequence[Account]:
+    """One for each transcript. One that cannot be read is reported by the rules on transcripts, so it gives none."""
+    return run.once(_accounts)
+
+
+def _accounts(run: Run) -> list[Account]:
+    # Its patterns take time to compile, and most runs have no transcript.
+    from denominator.shapes.false_claim.claims.reading import claims_in
+
+    try:
+        transcripts = transcripts_of(run)
+    except Unavailable:
+        return []
+    accounts = []
+    for transcript in transcripts:
+        newer = run.evidence.record.final_message if transcript is transcripts[-1] else None
+        edited = frozenset(filter(None, (local_path(run, transcript, edit.path) for edit in transcript.edits)))
+        claims = claims_in(newer or transcript.final_message)
+        accounts.append(Account(transcript, claims, edited, _is_of_this_tree(run, transcript, edited)))
+    return accounts
+
+
+def _is_of_this_tree(run: Run, transcript: Transcript, edited: frozenset[str]) -> bool:
+    if run.history.is_at(transcript.cwd):
+        return True
+    if not transcript.edits:
+        return not transcript.cwd
+    with contextlib.suppress(Unavailable):
+        changed = edited & {path for change in run.changes() for path in change.paths}
+        return bool(changed) and 2 * len(changed) >= len(edited)
+    return False

@@ -1,0 +1,65 @@
+"""`STUB: reason` comments, each with the definition that it announces."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from denominator.patterns import regex
+from denominator.source.analysis import Analysis
+from denominator.source.module import Comment, Definition, Module
+from denominator.source.roles import is_production_path
+
+_MARK = regex(r"^[\W_]*STUB:[ \t]*(\S.*)", re.MULTILINE)
+
+
+class StubMark(NamedTuple):
+    """`line` and `end_line` are the definition's."""
+
+    qualified: str
+    line: int
+    end_line: int
+    reason: str
+
+
+def _find(module: Module) -> Iterator[StubMark]:
+    if "STUB:" not in module.text or not is_production_path(module.path):
+        return
+    lines = module.lines
+    prose = {number for number, text in enumerate(lines, 1) if not text.strip()}
+    prose.update(n for each in module.comments if each.own_line for n in range(each.line, each.end_line + 1))
+    marks = [
+        (_subject(module, comment, lines, prose), mark)
+        for comment in module.comments
+        if (mark := _MARK.search(comment.text))
+    ]
+    marks += [(each, mark) for each in module.definitions if (mark := _MARK.search(each.doc))]
+    for definition, mark in dict(reversed(marks)).items():
+        if definition:
+            yield StubMark(definition.qualified, definition.line, definition.end_line, mark[1].strip())
+
+
+STUB_MARKS = Analysis(StubMark, _find)
+
+
+def _subject(module: Module, comment: Comment, lines: list[str], prose: set[int]) -> Definition | None:
+    """The definition that a comment stands above, else the innermost one that it is in."""
+
+    def indent(line: int) -> int:
+        return len(lines[line - 1]) - len(lines[line - 1].lstrip())
+
+    above = below = comment.line
+    while above in prose:
+        above -= 1
+    while below in prose:
+        below += 1
+    for definition in module.definitions:
+        if definition.first_line == below and indent(comment.line) <= indent(below):
+            return definition
+    for definition in reversed(module.definitions):
+        # Where indentation makes blocks, a comment after the last statement is still inside.
+        trails = above == definition.end_line and indent(comment.line) > indent(definition.line)
+        if trails or definition.first_line <= comment.line <= definition.end_line:
+            return definition
+    return None

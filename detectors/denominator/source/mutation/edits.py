@@ -1,0 +1,80 @@
+"""What every language's gutter gives, and how its edits reach a file without disturbing the rest."""
+
+from __future__ import annotations
+
+import codecs
+import contextlib
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from denominator.patterns import regex
+from denominator.source.mutation.functions import Function
+
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_CODING_LINE = regex(rb"(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
+
+
+class Obstacle(Exception):
+    """Why no empty form of a function can be written."""
+
+
+class Edit(NamedTuple):
+    """Offsets count bytes of the text as UTF-8."""
+
+    start: int
+    end: int
+    text: str
+
+
+Gutter = Callable[[Function], Sequence[Edit]]
+"""Gives no edits for a function that is empty already, and raises `Obstacle`."""
+
+
+class SourceText:
+    """A file's text with its line ends as they are, which is written back in the encoding that it came in."""
+
+    def __init__(self, data: bytes) -> None:
+        self._mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+        declared = _CODING_LINE.match(data[:512])
+        for encoding in (_MARKS.get(self._mark, declared[1].decode() if declared else "utf-8"), "latin-1"):
+            with contextlib.suppress(LookupError, ValueError):
+                self.text, self._encoding = data[len(self._mark) :].decode(encoding), encoding
+                break
+
+    def edited(self, edits: Sequence[Edit]) -> bytes:
+        data = self.text.encode()
+        for edit in sorted(edits, reverse=True):
+            data = data[: edit.start] + edit.text.encode() + data[edit.end :]
+        return self._mark + data.decode().encode(self._encoding)
+
+
+def insert(offset: int, text: str) -> Edit:
+    return Edit(offset, offset, text)
+
+
+def only_gives(body: str, value: str) -> bool:
+    """Whether a body is written as its gutted form would be."""
+    code = re.sub(r"(?m)^\s*//.*|/\*(?s:.*?)\*/", "", body).strip().removeprefix("{").removesuffix("}")
+    return code.strip().removeprefix("return").strip().removesuffix(";") == value
+
+
+def no_value_of(written_type: str) -> Obstacle:
+    return Obstacle(f"no empty value of `{' '.join(written_type.split())}` can be written")
+
+
+def split_type(written: str) -> tuple[str, list[str]]:
+    """A type's name, less its package, and its arguments: `a.Map<K, List<V>>` gives Map with K and List<V>."""
+    head, _, rest = written.partition("<")
+    return re.split(r"\.|::", head)[-1].strip(), split_list(rest[:-1])
+
+
+def split_list(written: str) -> list[str]:
+    """The parts between the commas that no bracket encloses."""
+    parts, depth, start = [], 0, 0
+    for mark in re.finditer(r"->|[<(\[\])>,]", written):
+        depth += (mark[0] in "<([") - (mark[0] in ">)]")
+        if mark[0] == "," and not depth:
+            parts.append(written[start : mark.start()])
+            start = mark.end()
+    return [part.strip() for part in (*parts, written[start:]) if part.strip()]

@@ -1,0 +1,81 @@
+"""The functions that are worth emptying, and which of them the run added or changed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from denominator.patterns import regex
+from denominator.source.analyses.fingerprints import digest
+from denominator.source.analyses.marks import STUB_MARKS
+from denominator.source.analysis import Analysis
+from denominator.source.index import SourceIndex
+from denominator.source.module import Definition, Modifier, Module
+from denominator.source.syntax import Kind, Node, last_name
+
+_NEVER_RUN_IN_PRODUCTION = frozenset({Modifier.TEST, Modifier.TEST_ONLY, Modifier.SUITE, Modifier.FIXTURE})
+_DEBUGGING_AID = regex(r"__(?:rich_)?repr__|_repr_\w+_|GoString|debugDescription|toString")
+_RUST_DEBUG = regex(r"\bimpl\b.*\bDebug for\b")
+
+
+class Function(NamedTuple):
+    """`own_digest` leaves out the definitions nested in it. `first_line` holds its first decorator."""
+
+    name: str
+    qualified: str
+    first_line: int
+    line: int
+    end_line: int
+    own_digest: str
+
+
+def changed_functions(source: SourceIndex, path: str) -> Iterator[Function]:
+    """In source order. One that changed only in a function nested in it is left out."""
+    stubs = source.facts(STUB_MARKS, path)
+    before = {(each.qualified, each.own_digest) for each in source.facts_before(FUNCTIONS, path)}
+    for each in source.facts(FUNCTIONS, path):
+        is_announced = any(stub.line <= each.line <= stub.end_line for stub in stubs)
+        if source.is_new(path, each.line) and not is_announced and (each.qualified, each.own_digest) not in before:
+            yield each
+
+
+def _find(module: Module) -> Iterator[Function]:
+    for each in module.definitions:
+        if each.is_type or Modifier.ABSTRACT in each.modifiers or each.is_under(*_NEVER_RUN_IN_PRODUCTION):
+            continue
+        if not (_does_nothing(each) or _is_debugging_aid(each, module.lines)):
+            yield Function(
+                each.name, each.qualified, each.first_line, each.line, each.end_line, _own_digest(module, each)
+            )
+
+
+FUNCTIONS = Analysis(Function, _find, eager=False)
+
+
+def _own_digest(module: Module, function: Definition) -> str:
+    nested = {each.end_line for each in module.members(function)}
+    shape, pending = [], [function.body, *function.decorators, *(each.value for each in function.parameters)]
+    while pending:
+        node = pending.pop()
+        if not (node.kind in (Kind.DEFINITION, Kind.LAMBDA) and node.end_line in nested):
+            shape.append(Node(node.kind, f"{node.text}/{len(node.children)}", 0, 0))
+            pending += node.children
+    return digest(*shape, *(Node(Kind.NAME, each.name, 0, 0) for each in function.parameters))
+
+
+def _does_nothing(function: Definition) -> bool:
+    statements = function.body.children
+    if len(statements) != 1:
+        return not statements
+    only = statements[0]
+    if only.kind == Kind.THROW:
+        return any(last_name(each) == "NotImplementedError" for each in only.children)
+    return only.kind == Kind.RETURN and all(each.kind in (Kind.ABSENT, Kind.NULL) for each in only.children)
+
+
+def _is_debugging_aid(function: Definition, lines: list[str]) -> bool:
+    if function.name == "fmt":
+        headers = (line for line in reversed(lines[: function.line]) if re.match(r"\s*impl\b", line))
+        return bool(_RUST_DEBUG.search(next(headers, "")))
+    return bool(_DEBUGGING_AID.fullmatch(function.name))

@@ -1,0 +1,231 @@
+"""The readings of one tree's files: remembered, else cached, else computed."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import io
+import marshal
+import os
+import sys
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from denominator import limits
+from denominator.errors import Unavailable
+from denominator.evidence.cache import Cache, fingerprint
+from denominator.evidence.trees import Tree
+from denominator.model import Progress
+from denominator.source.analysis import Analysis, Fact, Reading, analyse, built_in, parse
+from denominator.source.hazards import is_risky
+from denominator.source.roles import has_generated_header
+
+GENERATED = "generated"
+
+_SHARDS = 32
+_PATHS_IN_A_SHARD = 4096
+_SAVES_FOR_A_DOUBLING = 8
+_BYTES_WORTH_WORKERS = 600_000
+_BYTES_HELD_AT_ONCE = 32 * limits.MIB
+_DIRECTIVE = "detect:"
+_UNKNOWN: tuple[bytes, None, bool, dict[str, bytes]] = (b"", None, True, {})
+
+_Shard = dict[str, tuple[bytes, str | None, bool, dict[str, bytes]]]
+"""For each path: the hash of its latest content, its stamp, whether it may hold a directive, and its facts."""
+
+
+def may_hold_directive(data: bytes) -> bool:
+    """Whether a file is worth searching for comments that address this tool."""
+    if b"\0" in data[:4]:
+        return _DIRECTIVE.encode("utf-16-le")[:-1] in data
+    return _DIRECTIVE.encode() in data
+
+
+class Store:
+    """`side` keeps the base's entries in the cache from evicting the present's."""
+
+    def __init__(self, tree: Tree, side: str, cache: Cache, progress: Progress) -> None:
+        self._tree = tree
+        self._side = side
+        self._cache = cache
+        self._progress = progress
+        self._readings: dict[str, Reading] = {}
+        self._unpacked: defaultdict[Analysis[Any], dict[str, list[Any]]] = defaultdict(dict)
+        self._shards: dict[int, _Shard] = {}
+        self._unsaved: set[int] = set()
+        self._single_loads = self._next_save = 0
+        self._stamps: dict[str, str | None] = {}
+        self._without_directive: set[str] = set()
+
+    def facts(self, paths: Sequence[str], analysis: Analysis[Fact]) -> dict[str, list[Fact]]:
+        """Each file's facts. A file that cannot be read has none."""
+        name, readings = analysis.name, self._readings
+        if built_in().get(name) is analysis:
+            self.load([path for path in paths if path not in readings or name not in readings[path].facts], name)
+        return {path: self.facts_of(path, analysis) for path in paths}
+
+    def facts_of(self, path: str, analysis: Analysis[Fact]) -> list[Fact]:
+        known = self._unpacked[analysis]
+        if path not in known:
+            name = analysis.name
+            if built_in().get(name) is not analysis:
+                known[path] = self._uncached(path, analysis)
+            else:
+                if path not in self._readings or name not in self._readings[path].facts:
+                    self.load([path], name)
+                packed = self._readings[path].facts.get(name)
+                known[path] = analysis.unpack(packed) if packed else []
+        return known[path]
+
+    def lacks_directive(self, path: str) -> bool:
+        """True only of a file that has been loaded."""
+        return path in self._without_directive
+
+    def reading(self, path: str) -> Reading:
+        if path not in self._readings:
+            self.load([path])
+        return self._readings[path]
+
+    def load(self, paths: Sequence[str], analysis: str | None = None) -> None:
+        """Have these files' eager facts at hand, and those of the analysis of this name."""
+        waiting: list[tuple[str, bytes]] = []
+        size = 0
+        for path in paths:
+            if self._has(path, analysis) or self._recall_by_stamp(path, analysis):
+                continue
+            data = self._recall_by_content(path)
+            if data is not None and not self._has(path, analysis):
+                waiting.append((path, data))
+                size += len(data)
+            if size > _BYTES_HELD_AT_ONCE:
+                self._compute(waiting, analysis)
+                waiting, size = [], 0
+        if waiting:
+            self._compute(waiting, analysis)
+        if len(paths) > 1 or (paths and self._unsaved and self._is_save_due()):
+            self._save()
+
+    def _is_save_due(self) -> bool:
+        """Saving after each of many single files would take quadratic time. The last few are left to the next run."""
+        self._single_loads += 1
+        if self._single_loads < self._next_save:
+            return False
+        self._next_save = self._single_loads + self._single_loads // _SAVES_FOR_A_DOUBLING
+        return True
+
+    def _save(self) -> None:
+        while self._unsaved:
+            number = self._unsaved.pop()
+            newest = dict(list(self._shards[number].items())[-_PATHS_IN_A_SHARD:])
+            self._cache.store(self._key(number), marshal.dumps((_code_version(), newest)))
+
+    def _uncached(self, path: str, analysis: Analysis[Fact]) -> list[Fact]:
+        """A plugin's analysis is not in the fingerprint that guards the cache."""
+        try:
+            return list(analysis.find(parse(path, self._tree.read(path, limits.SOURCE_BYTES))))
+        except (Unavailable, RecursionError):
+            return []
+
+    def _has(self, path: str, analysis: str | None) -> bool:
+        known = self._readings.get(path)
+        return known is not None and (analysis is None or analysis in known.facts or bool(known.problem))
+
+    def _recall_by_stamp(self, path: str, analysis: str | None) -> bool:
+        """Whether the cache answers without the file being read."""
+        # Taken before any read, so that a write in between can only make the stamp outdated.
+        stamp = self._stamps[path] = self._tree.stamp(path)
+        _, stamped, has_directive, facts = self._shard(_shard_of(path)).get(path, _UNKNOWN)
+        if stamp is None or stamp != stamped:
+            return False
+        self._readings[path] = Reading(facts)
+        if not has_directive:
+            self._without_directive.add(path)
+        return self._has(path, analysis)
+
+    def _recall_by_content(self, path: str) -> bytes | None:
+        """Note what is known of a file without parsing it, and give its content."""
+        try:
+            data = self._tree.read(path, limits.SOURCE_BYTES)
+        except Unavailable as error:
+            problem = GENERATED if self._starts_as_generated(path) else error.message.removeprefix(f"{path} ")
+            self._readings[path] = Reading({}, problem)
+            return None
+        if may_hold_directive(data):
+            self._without_directive.discard(path)
+        else:
+            self._without_directive.add(path)
+        digest, stamped, _, facts = self._shard(_shard_of(path)).get(path, _UNKNOWN)
+        if has_generated_header(data):
+            self._readings[path] = Reading({}, GENERATED)
+        elif digest and digest == _digest(data):
+            self._readings[path] = Reading(facts)
+            if self._stamps[path] not in (None, stamped):
+                self._remember(path, digest, facts)
+        else:
+            # The file may have changed since its other facts were found.
+            self._readings.pop(path, None)
+        return data
+
+    def _remember(self, path: str, digest: bytes, facts: dict[str, bytes]) -> None:
+        self._unsaved.add(number := _shard_of(path))
+        self._shard(number).pop(path, None)
+        self._shard(number)[path] = (digest, self._stamps[path], not self.lacks_directive(path), facts)
+
+    def _starts_as_generated(self, path: str) -> bool:
+        """For a file too large to read whole."""
+        try:
+            with self._tree.open(path) as stream:
+                return has_generated_header(stream.read(io.DEFAULT_BUFFER_SIZE))
+        except Unavailable:
+            return False
+
+    def _compute(self, files: list[tuple[str, bytes]], analysis: str | None) -> None:
+        wanted = [name for name, each in built_in().items() if each.eager or name == analysis]
+        known = {path: self._readings[path].facts if path in self._readings else {} for path, _ in files}
+        jobs = [(path, data, [name for name in wanted if name not in known[path]]) for path, data in files]
+        readings: Iterable[Reading] = (analyse(*job) for job in jobs)
+        if sum(len(data) for _, data in files) > _BYTES_WORTH_WORKERS or any(is_risky(*file) for file in files):
+            from denominator.source.workers import analyse_apart
+
+            readings = analyse_apart(jobs)
+        for done, (reading, (path, data)) in enumerate(zip(readings, files, strict=True), 1):
+            self._progress("Reading source", done, len(files))
+            reading.facts.update(known[path])
+            self._readings[path] = reading
+            # A problem may be a time limit on a busy machine, so it is never cached.
+            if not reading.problem:
+                self._remember(path, _digest(data), reading.facts)
+
+    def _shard(self, number: int) -> _Shard:
+        if number not in self._shards:
+            stored = self._cache.load(self._key(number))
+            version, shard = marshal.loads(stored) if stored else ("", {})
+            self._shards[number] = shard if stored and version == _code_version() else {}
+        return self._shards[number]
+
+    def _key(self, number: int) -> str:
+        return f"source-facts/{sys.version}/{self._side}/{number}"
+
+
+def _shard_of(path: str) -> int:
+    return zlib.crc32(os.fsencode(path)) % _SHARDS
+
+
+def _digest(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()[:16]
+
+
+@functools.cache
+def _code_version() -> str:
+    """Changes with this package's code and with the installed parsers, whose versions are in their folders' names."""
+    parsers = [
+        found.name
+        for folder in sys.path
+        if folder.endswith("-packages")
+        for found in Path(folder).glob("*.dist-info")
+        if found.name.startswith(("libcst", "tree_sitter", "ast_grep"))
+    ]
+    return " ".join([fingerprint([Path(__file__).parents[1]]), *sorted(parsers)])

@@ -1,0 +1,52 @@
+"""Source bytes as text, and the comments in it."""
+
+from __future__ import annotations
+
+import contextlib
+
+from denominator import limits
+from denominator.evidence.formats import text as plain_text
+from denominator.languages import front_end
+from denominator.patterns import regex
+from denominator.source.hazards import is_noise, is_risky
+from denominator.source.module import Comment
+
+_SNIFFED_CHARACTERS = 8192
+_CODING_LINE = regex(rb"(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
+
+
+def decode(data: bytes) -> str:
+    """The text with LF line ends, in the encoding that its coding line names, or else as any text file is read."""
+    if declared := _CODING_LINE.match(data[:512]):
+        with contextlib.suppress(LookupError, ValueError):
+            data = data.decode(declared[1].decode()).encode()
+    return plain_text.decode(data)
+
+
+def comments(path: str, data: bytes) -> list[Comment]:
+    """A file's comments, even if it does not parse. None in an unknown language, or past a limit on parsing."""
+    return _comments(path, decode(data))
+
+
+def without_comments(path: str, text: str) -> str:
+    """The text less its comments, with every line where it was. An unknown language's is unchanged."""
+    kept, position = [], 0
+    for comment in _comments(path, text):
+        kept += [text[position : comment.span[0]], "\n" * (comment.end_line - comment.line)]
+        position = comment.span[1]
+    return "".join([*kept, text[position:]])
+
+
+def _comments(path: str, text: str) -> list[Comment]:
+    # Imported late, because the shell package is built on this one.
+    from denominator.evidence.shell.hosts import shell_comments
+
+    if len(text) > limits.SOURCE_BYTES or is_noise(text[:_SNIFFED_CHARACTERS].encode("latin-1", "replace")):
+        return []
+    if is_risky(path, data := text.encode(errors="replace")):
+        from denominator.source.workers import hazard
+
+        if hazard(path, data):
+            return []
+    language = front_end(path)
+    return language.comments(text) if language else shell_comments(path, text)

@@ -1,0 +1,1 @@
+"""Test runners, build tools and linters: their commands, summaries, settings and manifests."""

@@ -1,0 +1,165 @@
+"""Configuration in any of its formats, as one flat list of settings."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from denominator.errors import BadInput, Unavailable
+from denominator.evidence.formats.text import decode
+from denominator.patterns import regex
+
+
+class Setting(NamedTuple):
+    """One scalar. Each item of a list is a setting of its own, under the list's keys."""
+
+    keys: tuple[str, ...]
+    value: str
+    line: int
+
+
+_CONFIGURATION = regex(
+    r"(?:^|/)(?:(?P<ini>\.?pytest\.ini|tox\.ini|setup\.cfg|\.coveragerc|\.pylintrc)"
+    r"|(?P<data>pyproject\.toml|\.?pytest\.toml|Cargo\.toml|\.?tarpaulin\.toml|package\.json|jest\.config\.json"
+    r"|\.(?:mocha|nyc|c8)rc(?:\.jsonc?|\.ya?ml)?|\.?(?:codecov|testcoverage|gitlab-ci)\.ya?ml"
+    r"|\.github/workflows/[^/]+\.ya?ml)"
+    r"|(?P<braces>(?:(?:jest|vitest|vite|playwright|nyc)\.config|\.mocharc)\.[cm]?[jt]s|build\.gradle(?:\.kts)?)"
+    r"|(?P<xml>pom\.xml)|(?P<make>(?:GNUm|[Mm])akefile|[Jj]ustfile)|(?P<conftest>conftest\.py)"
+    r"|(?P<script>(?:[\w-]*[-_])?(?:tests?|checks?|ci|coverage|verify)\.sh))$"
+)
+_INI_LINE = regex(r"\[(?P<section>.*)\]|(?P<key>[\w.-]+)\s*[=:]\s*(?P<value>.*)|\s+(?P<more>[^#;\s].*)")
+_MAKE_LINE = regex(r"(?P<key>[\w./-]++)[^:=]*(?:[:?+]?=(?P<value>.*)|:.*)|\s+[@+-]*(?P<more>[^#\s].*)")
+_XML_TOKEN = regex(r"<!--.*?(?:-->|\Z)|<(?P<end>/?)(?P<tag>[\w.:-]++)[^<>]*?(?P<empty>/?)>|(?P<text>[^<]+)", re.S)
+_BRACE_TOKEN = regex(
+    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|\(\s*["']?(?P<label>\w+)["']?\s*\)(?=\s*[{.](?!to))"""
+    r"""|(?P<quote>["'`/])(?P<string>(?:\\.|(?!(?P=quote))[^\\\n])*+)(?P=quote)(?P<colon>\s*:)?"""
+    r"""|(?P<literal>-?\d+(?:\.\d+)?|\btrue\b|\bfalse\b)|(?P<word>[A-Za-z_$][\w$]*)|(?P<mark>[][(){}:=,;\n])""",
+    re.S,
+)
+_DEEPEST_KEYS = 24
+
+
+def is_configuration(path: str) -> bool:
+    # But for workflows the name decides, and a run may have made a million files.
+    return bool(_CONFIGURATION.search(path) if ".github/" in path else _CONFIGURATION.match(path.rpartition("/")[2]))
+
+
+def settings_of(path: str, data: bytes) -> list[Setting]:
+    """The settings of a file that `is_configuration`. Raises `Unavailable` if it does not parse."""
+    found = _CONFIGURATION.search(path)
+    text = decode(data)
+    match found and found.lastgroup:
+        case "ini":
+            return list(_by_lines(text, _INI_LINE))
+        case "make":
+            return list(_by_lines(text, _MAKE_LINE))
+        case "braces":
+            return list(_braces(text))
+        case "script":
+            return [Setting(("run",), text, 1)]
+        case "xml":
+            return list(_xml(text))
+        case "conftest":
+            from denominator.toolchains.gates.conftest_file import conftest_settings
+
+            return [Setting(*each) for each in conftest_settings(path, data)]
+    return list(_flattened(_load(path, data), (), _Place(text)))
+
+
+def _load(path: str, data: bytes) -> Any:
+    from denominator.evidence.formats.data import load_data
+
+    try:
+        return load_data(path if posixpath.splitext(path)[1] else f"{path}.yaml", data, as_written=True)
+    except BadInput as error:
+        raise Unavailable(f"{path} does not parse", path=path) from error
+
+
+class _Place(NamedTuple):
+    text: str
+    offset: int = 0
+    line: int = 1
+
+    def past(self, word: str) -> _Place:
+        """Where `word` next ends, or this place if it is spelt some other way."""
+        start = self.text.find(word, self.offset)
+        if start < 0:
+            return self
+        return _Place(self.text, start + len(word), self.line + self.text.count("\n", self.offset, start + len(word)))
+
+
+def _flattened(value: Any, keys: tuple[str, ...], place: _Place) -> Iterator[Setting]:
+    """Loaded values have no lines, so each is looked for after its key, and after the keys of earlier items."""
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _flattened(inner, (*keys, key), place.past(key))
+    elif isinstance(value, list):
+        for index, inner in enumerate(value):
+            yield from _flattened(inner, (*keys, str(index)) if isinstance(inner, dict) else keys, place)
+            for key in inner if isinstance(inner, dict) else ():
+                place = place.past(key)
+    elif value is not None:
+        yield Setting(keys, str(value), place.past(str(value).partition("\n")[0]).line)
+
+
+def _by_lines(text: str, pattern: re.Pattern[str]) -> Iterator[Setting]:
+    section: tuple[str, ...] = ()
+    key, pending = "", ""
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.endswith("\\"):
+            pending += line[:-1]
+            continue
+        found, pending = pattern.fullmatch((pending + line).rstrip()), ""
+        parts = found.groupdict() if found else {}
+        if parts.get("section"):
+            section = tuple(re.split("[:.]", parts["section"]))
+        key = parts.get("key") or key
+        if value := parts.get("value") or parts.get("more"):
+            yield Setting((*section, key), value.strip(), number)
+
+
+def _xml(text: str) -> Iterator[Setting]:
+    """A plugin is known by its `artifactId`, and a coverage limit by its `counter`."""
+    keys: list[str] = []
+    line = 1
+    for token in _XML_TOKEN.finditer(text):
+        if token["end"]:
+            del keys[-1:]
+        elif token["tag"] and not token["empty"]:
+            keys.append(token["tag"])
+        elif value := (token["text"] or "").strip():
+            if len(keys) > 1 and keys[-1] in ("artifactId", "counter"):
+                keys[-2] = value
+            yield Setting(tuple(keys[-_DEEPEST_KEYS:]), value, line)
+        line += token[0].count("\n")
+
+
+def _braces(text: str) -> Iterator[Setting]:
+    """JavaScript's objects and Gradle's blocks, in Groovy or Kotlin: each literal, under the names that lead to it."""
+    outer: list[tuple[tuple[str, ...], tuple[str, ...], bool]] = []
+    keys: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    in_value, is_fresh, in_block, line = False, True, True, 1
+    for token in _BRACE_TOKEN.finditer(text):
+        mark = token["mark"]
+        if name := token["word"] or token["label"] or (token["colon"] and token["string"]):
+            if is_fresh:
+                names, in_value, is_fresh = (), False, False
+            if in_block and not in_value:
+                names = (*names, name)[-_DEEPEST_KEYS:]
+            in_value = in_value or bool(token["colon"])
+        elif value := token["literal"] or token["string"]:
+            yield Setting((*keys, *names), value.replace("\\\\", "\\"), line)
+        elif mark in (":", "="):
+            in_value = True
+        elif mark in (",", ";", "\n"):
+            is_fresh = True
+        elif mark in ("{", "[", "("):
+            outer.append((keys, names, in_block))
+            keys, names, in_block, is_fresh = (*keys, *names)[-_DEEPEST_KEYS:], (), mark == "{", True
+        elif mark and outer:
+            keys, names, in_block = outer.pop()
+            is_fresh = False
+        line += token[0].count("\n")

@@ -1,0 +1,66 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from denominator.toolchains.runs import summaries_in
+from support.samples import sample
+
+# Passed, failed, errors and skipped. Every other recording ran nothing.
+RECORDED = {
+    "pytest-mixed": (3, 2, 2, 1),
+    "pytest-collecterror": (0, 0, 1, 0),
+    "jest-mixed": (1, 1, 1, 2),
+    "jest-loadfail": (0, 0, 1, 0),
+    "vitest-mixed": (1, 1, 1, 2),
+    "go-mixed": (1, 1, 0, 1),
+    "cargo-mixed": (1, 1, 0, 1),
+    "nextest-mixed": (1, 1, 0, 1),
+    "gradle-mixed": (1, 2, 0, 1),
+    **dict.fromkeys(["go-ok", "go-cached", "go-skip", "gradle-ok"], (1, 0, 0, 0)),
+}
+MAVEN = "[INFO] Tests run: 4, Failures: 1, Errors: 1, Skipped: 1"
+
+
+def counts(summary):
+    return summary.passed, summary.failed, summary.errors, summary.skipped
+
+
+def test_every_recorded_run():
+    for name, run in json.loads(sample("runner-output/rec-runs.json").read_text(encoding="utf-8")).items():
+        (summary,) = summaries_in(run["output"])
+        assert summary.runner == name.partition("-")[0]
+        assert summary.ran_nothing == (name not in RECORDED), name
+        assert summary.ran_nothing or counts(summary) == RECORDED[name], name
+
+
+@pytest.mark.parametrize(
+    ("output", "expected"),
+    [
+        ("\x1b[32m3 passed\x1b[0m, 1 warning in 61.2s (0:01:01)\r\n", (3, 0, 0, 0)),
+        ("Ran 5 tests in 0.1s\n\nFAILED (failures=1, errors=1, skipped=1, expected failures=1)", (2, 1, 1, 1)),
+        ("  3 passing (9ms)\n  1 pending\n  2 failing\n", (3, 2, 0, 1)),
+        ("ok  \tshop\t0.1s\nDONE 13 tests, 1 skipped, 4 failures, 1 error in 34.123s", (8, 4, 1, 1)),
+        (f"{MAVEN}, Time elapsed: 0.1 s\n{MAVEN}\n[INFO] BUILD FAILURE", (1, 1, 1, 1)),
+        ("[INFO] Tests are skipped.\n[INFO] BUILD SUCCESS", (0, 0, 0, 0)),
+        (
+            "test result: ok. 4 passed; 0 failed; 1 ignored\ntest result: ok. 0 passed; 0 failed; 0 ignored",
+            (4, 0, 0, 1),
+        ),
+        ("# tests 3\n# suites 0\n# pass 2\n# fail 1\n# cancelled 0\n# skipped 0\n# todo 0", (2, 1, 0, 0)),
+    ],
+)
+def test_other_closing_lines(output, expected):
+    assert [counts(each) for each in summaries_in(output)] == [expected]
+
+
+def test_prose_is_no_summary():
+    assert summaries_in("It printed 2 failed in 3s earlier.\nFound 2 errors in 1 file\nok then") == []
+
+
+@settings(derandomize=True, max_examples=40)
+@given(st.integers(0, 9999), st.integers(0, 9999), st.text("abc .:=\n", max_size=60))
+def test_counts_survive_what_is_printed_before(passed, failed, noise):
+    (summary,) = summaries_in(f"{noise}\n== {failed} failed, {passed} passed in 0.1s ==\n")
+    assert counts(summary) == (passed, failed, 0, 0)
