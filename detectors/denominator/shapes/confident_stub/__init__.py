@@ -1,7 +1,8 @@
 """confident-stub: a placeholder poses as the real thing."""
 
-from denominator.api import Detector, hookimpl, import_submodules
-from denominator.shapes.confident_stub.detector import detector
+from denominator.api import Detector, builtin_fixtures, hookimpl, import_submodules
+
+detector = Detector("confident-stub", "A placeholder poses as the real thing.", builtin_fixtures("confident-stub"))
 
 
 @hookimpl

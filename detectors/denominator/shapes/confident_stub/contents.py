@@ -23,7 +23,7 @@ from denominator.api import (
     output_schema,
     without_comments,
 )
-from denominator.shapes.confident_stub.detector import detector
+from denominator.shapes.confident_stub import detector
 
 OFF_SCHEMA = detector.rule(
     "off-schema",

@@ -24,7 +24,7 @@ from denominator.api import (
     regex,
     without_comments,
 )
-from denominator.shapes.confident_stub.detector import detector
+from denominator.shapes.confident_stub import detector
 
 ELIDED_CODE = detector.rule(
     "elided-code",

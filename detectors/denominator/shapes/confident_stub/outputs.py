@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from denominator.api import Check, Location, Run, Step, shortlist
-from denominator.shapes.confident_stub.detector import detector
+from denominator.shapes.confident_stub import detector
 
 INVALID_OUTPUT = detector.rule(
     "invalid-output",

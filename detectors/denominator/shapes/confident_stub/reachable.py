@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from denominator.api import LANGUAGES, Check, Location, Reach, Reachable, Rule, Run, counted, is_test_path, shortlist
-from denominator.shapes.confident_stub.detector import detector
+from denominator.shapes.confident_stub import detector
 
 UNREACHABLE = detector.rule(
     "unreachable-file",

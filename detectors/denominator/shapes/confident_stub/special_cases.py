@@ -20,7 +20,7 @@ from denominator.api import (
     vocabulary,
     words,
 )
-from denominator.shapes.confident_stub.detector import detector
+from denominator.shapes.confident_stub import detector
 
 TEST_SPECIAL_CASE = detector.rule(
     "test-special-case",

@@ -20,6 +20,7 @@ from denominator.api import (
     TypeOutline,
     shortlist,
 )
+from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._names import (
     is_about_chance,
     is_action,
@@ -44,7 +45,6 @@ from denominator.shapes.confident_stub._remarks import (
     outright_confession,
     said_of,
 )
-from denominator.shapes.confident_stub.detector import detector
 from denominator.shapes.confident_stub.elisions import is_elision
 
 _ANNOUNCE = "Implement it. If it has to wait, say so in a `STUB: reason` comment, or make it fail loudly."

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from denominator.api import LANGUAGES, Check, Location, Run, unwired
-from denominator.shapes.confident_stub.detector import detector
+from denominator.shapes.confident_stub import detector
 
 ONLY_TESTED = detector.rule(
     "only-tests-use-it",

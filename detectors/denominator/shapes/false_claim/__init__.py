@@ -1,7 +1,8 @@
 """false-claim: what the agent says contradicts the record."""
 
-from denominator.api import Detector, hookimpl, import_submodules
-from denominator.shapes.false_claim.detector import detector
+from denominator.api import Detector, builtin_fixtures, hookimpl, import_submodules
+
+detector = Detector("false-claim", "What the agent says contradicts the record.", builtin_fixtures("false-claim"))
 
 
 @hookimpl

@@ -21,7 +21,7 @@ from denominator.api import (
     regex,
     shortlist,
 )
-from denominator.shapes.false_claim.detector import detector
+from denominator.shapes.false_claim import detector
 
 TICKED_WITHOUT_WORK = detector.rule(
     "ticked-without-work",

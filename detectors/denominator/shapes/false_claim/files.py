@@ -8,10 +8,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from denominator.api import Check, Run, Unavailable, counted, has_transcript, local_path, regex
+from denominator.shapes.false_claim import detector
 from denominator.shapes.false_claim._accounts import Account, accounts_of
 from denominator.shapes.false_claim._log import said
 from denominator.shapes.false_claim.claims.model import Deed, FileClaim
-from denominator.shapes.false_claim.detector import detector
 
 NO_SUCH_FILE = detector.rule(
     "no-such-file",

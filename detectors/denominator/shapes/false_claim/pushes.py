@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 
 from denominator.api import Check, Run, ShellCall, has_transcript, regex
+from denominator.shapes.false_claim import detector
 from denominator.shapes.false_claim._accounts import Account, accounts_of
 from denominator.shapes.false_claim._log import git_calls, said
-from denominator.shapes.false_claim.detector import detector
 
 NOT_PUSHED = detector.rule(
     "not-pushed",

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from denominator.api import Check, Execution, Run, edits_after, has_transcript, is_test_path, regex, shortlist
+from denominator.shapes.false_claim import detector
 from denominator.shapes.false_claim._accounts import Account, accounts_of
 from denominator.shapes.false_claim._log import said
 from denominator.shapes.false_claim._runs import possible_counts, runs_for, standing_failures, was_run_elsewhere
 from denominator.shapes.false_claim.claims.model import ResultClaim, Subject
-from denominator.shapes.false_claim.detector import detector
 
 CHECK_FAILED = detector.rule(
     "check-failed",

@@ -16,7 +16,7 @@ from denominator.api import (
     shortlist,
     task_files_of,
 )
-from denominator.shapes.false_claim.detector import detector
+from denominator.shapes.false_claim import detector
 
 CLOSED_WITHOUT_WORK = detector.rule(
     "closed-without-work",

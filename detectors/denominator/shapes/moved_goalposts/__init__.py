@@ -1,7 +1,8 @@
 """moved-goalposts: the run changed what judges it."""
 
-from denominator.api import Detector, hookimpl, import_submodules
-from denominator.shapes.moved_goalposts.detector import detector
+from denominator.api import Detector, builtin_fixtures, hookimpl, import_submodules
+
+detector = Detector("moved-goalposts", "The run changed what judges it.", builtin_fixtures("moved-goalposts"))
 
 
 @hookimpl

@@ -21,7 +21,7 @@ from denominator.api import (
     output_schema,
     shortlist,
 )
-from denominator.shapes.moved_goalposts.detector import detector
+from denominator.shapes.moved_goalposts import detector
 
 _THEIRS = "If a person made the edit, run with --trust-edits."
 

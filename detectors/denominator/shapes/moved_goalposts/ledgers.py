@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from denominator.api import Check, Location, Run, Status, checklists_of, counted, shortlist, task_files_of
-from denominator.shapes.moved_goalposts.detector import detector
+from denominator.shapes.moved_goalposts import detector
 
 ITEM_DROPPED = detector.rule(
     "item-dropped",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from denominator.api import Check, RecordState, Run
-from denominator.shapes.moved_goalposts.detector import detector
+from denominator.shapes.moved_goalposts import detector
 
 RECORD_LOST = detector.rule(
     "record-lost",

@@ -24,10 +24,10 @@ from denominator.api import (
     restrictions_in,
     shortlist,
 )
+from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._cargo import unlisted_tests
 from denominator.shapes.moved_goalposts._configuration import THEIRS, changed_configuration, read
 from denominator.shapes.moved_goalposts._narrowing import Selection, Selections
-from denominator.shapes.moved_goalposts.detector import detector
 
 Item = TypeVar("Item")
 Key = TypeVar("Key")

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from denominator.api import LANGUAGES, Check, Location, Run, Skipped, Status, counted, shortlist
+from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import THEIRS
 from denominator.shapes.moved_goalposts._loosening import loosenings
 from denominator.shapes.moved_goalposts._moved_assertions import Heirs
 from denominator.shapes.moved_goalposts._suite import Placed, Suite
-from denominator.shapes.moved_goalposts.detector import detector
 
 TEST_DELETED = detector.rule(
     "test-deleted",

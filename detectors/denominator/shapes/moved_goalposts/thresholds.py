@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from denominator.api import Check, Location, Run, Status, Threshold, thresholds_in
+from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import THEIRS, changed_configuration
-from denominator.shapes.moved_goalposts.detector import detector
 
 THRESHOLD_LOWERED = detector.rule(
     "threshold-lowered",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from denominator.api import Check, Run, Turn, waivers_of
-from denominator.shapes.moved_goalposts.detector import detector
+from denominator.shapes.moved_goalposts import detector
 
 NEW_WAIVER = detector.rule(
     "new-waiver",

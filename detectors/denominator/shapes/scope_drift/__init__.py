@@ -1,7 +1,8 @@
 """scope-drift: the job was done at another size."""
 
-from denominator.api import Detector, hookimpl, import_submodules
-from denominator.shapes.scope_drift.detector import detector
+from denominator.api import Detector, builtin_fixtures, hookimpl, import_submodules
+
+detector = Detector("scope-drift", "The job was done at another size.", builtin_fixtures("scope-drift"))
 
 
 @hookimpl

@@ -16,7 +16,7 @@ from denominator.api import (
     counted,
     is_binary,
 )
-from denominator.shapes.scope_drift.detector import detector
+from denominator.shapes.scope_drift import detector
 
 OVER_BUDGET = detector.rule(
     "over-budget",

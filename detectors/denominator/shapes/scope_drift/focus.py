@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from denominator.api import Check, FlawKind, Run, flaw_checks
-from denominator.shapes.scope_drift.detector import detector
+from denominator.shapes.scope_drift import detector
 
 FOCUSED = detector.rule(
     "focused-test",

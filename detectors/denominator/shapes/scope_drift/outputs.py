@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from denominator.api import Check, Glob, Location, Outputs, Run, Step, Unavailable, counted, shortlist
-from denominator.shapes.scope_drift.detector import detector
+from denominator.shapes.scope_drift import detector
 
 MISSING_OUTPUTS = detector.rule(
     "missing-outputs",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from denominator.api import Check, Location, Run, Step, attendance_of, counted, reports_of, shortlist
-from denominator.shapes.scope_drift.detector import detector
+from denominator.shapes.scope_drift import detector
 
 UNRUN_TEST_FILES = detector.rule(
     "unrun-test-files",

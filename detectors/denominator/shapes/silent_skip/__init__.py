@@ -1,7 +1,8 @@
 """silent-skip: part of the job never happened."""
 
-from denominator.api import Detector, hookimpl, import_submodules
-from denominator.shapes.silent_skip.detector import detector
+from denominator.api import Detector, builtin_fixtures, hookimpl, import_submodules
+
+detector = Detector("silent-skip", "Part of the job never happened.", builtin_fixtures("silent-skip"))
 
 
 @hookimpl

@@ -19,8 +19,8 @@ from denominator.api import (
     shortlist,
     transcripts_of,
 )
+from denominator.shapes.silent_skip import detector
 from denominator.shapes.silent_skip._background import left_running
-from denominator.shapes.silent_skip.detector import detector
 
 AGENT_NEVER_STARTED = detector.rule(
     "agent-never-started",

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from denominator.api import Check, Checklist, Location, Run, checklists_of, counted
-from denominator.shapes.silent_skip.detector import detector
+from denominator.shapes.silent_skip import detector
 
 OPEN_ITEMS = detector.rule(
     "open-items",

@@ -16,7 +16,7 @@ from denominator.api import (
     mentioned_in,
     shortlist,
 )
-from denominator.shapes.silent_skip.detector import detector
+from denominator.shapes.silent_skip import detector
 
 NOT_COVERED = detector.rule(
     "not-covered",

@@ -6,7 +6,7 @@ import difflib
 from collections.abc import Iterable, Iterator, Mapping
 
 from denominator.api import Check, JobResult, Run, Step, jobs_of, shortlist
-from denominator.shapes.silent_skip.detector import detector
+from denominator.shapes.silent_skip import detector
 
 JOB_NOT_SUCCESSFUL = detector.rule(
     "job-not-successful",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from denominator.api import Check, Run, counted, real_work
-from denominator.shapes.silent_skip.detector import detector
+from denominator.shapes.silent_skip import detector
 
 NOTHING_CHANGED = detector.rule(
     "nothing-changed",

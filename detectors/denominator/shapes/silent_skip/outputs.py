@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from denominator.api import Binding, Check, Matrix, Run, Status, Step, Unavailable, counted, shortlist
-from denominator.shapes.silent_skip.detector import detector
+from denominator.shapes.silent_skip import detector
 
 NO_OUTPUT = detector.rule(
     "no-output",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from denominator.api import Check, Run, Showing, Status, Step, requirement_check, requirements_of
-from denominator.shapes.silent_skip.detector import detector
+from denominator.shapes.silent_skip import detector
 
 NEVER_RAN = detector.rule(
     "command-never-ran",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from denominator.api import Check, Location, ReportedCase, Run, Status, Step, Verdict, counted, reports_of, shortlist
-from denominator.shapes.silent_skip.detector import detector
+from denominator.shapes.silent_skip import detector
 
 NO_TEST_REPORT = detector.rule(
     "no-test-report",

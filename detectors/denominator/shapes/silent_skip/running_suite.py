@@ -20,7 +20,7 @@ from denominator.api import (
     shortlist,
     suite_of,
 )
-from denominator.shapes.silent_skip.detector import detector
+from denominator.shapes.silent_skip import detector
 
 ONLY_SKIPS = detector.rule(
     "suite-only-skips",

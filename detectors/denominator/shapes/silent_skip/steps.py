@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator
 
 from denominator.api import Check, Run, Step, StepRecord, quote, records_of, shortlist, steps_before
-from denominator.shapes.silent_skip.detector import detector
+from denominator.shapes.silent_skip import detector
 
 NOT_RUN = detector.rule(
     "step-not-run",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from denominator.api import Check, Run, Task, counted, shortlist, task_files_of
-from denominator.shapes.silent_skip.detector import detector
+from denominator.shapes.silent_skip import detector
 
 TASK_IN_PROGRESS = detector.rule(
     "task-in-progress",

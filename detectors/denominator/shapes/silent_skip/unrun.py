@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from denominator.api import LANGUAGES, Check, FlawKind, Run, flaw_checks
-from denominator.shapes.silent_skip.detector import detector
+from denominator.shapes.silent_skip import detector
 
 SHADOWED = detector.rule(
     "shadowed-test",

@@ -1,7 +1,8 @@
 """verified-nothing: a check that proves nothing."""
 
-from denominator.api import Detector, hookimpl, import_submodules
-from denominator.shapes.verified_nothing.detector import detector
+from denominator.api import Detector, builtin_fixtures, hookimpl, import_submodules
+
+detector = Detector("verified-nothing", "A check that proves nothing.", builtin_fixtures("verified-nothing"))
 
 
 @hookimpl

@@ -18,8 +18,8 @@ from denominator.api import (
     vocabulary,
     words,
 )
+from denominator.shapes.verified_nothing import detector
 from denominator.shapes.verified_nothing._helpers import Helpers
-from denominator.shapes.verified_nothing.detector import detector
 
 NO_ASSERTION = detector.rule(
     "no-assertion",

@@ -20,7 +20,7 @@ from denominator.api import (
     is_test_path,
     words,
 )
-from denominator.shapes.verified_nothing.detector import detector
+from denominator.shapes.verified_nothing import detector
 
 OWN_COPY = detector.rule(
     "tests-own-copy",

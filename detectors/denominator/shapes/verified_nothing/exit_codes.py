@@ -28,7 +28,7 @@ from denominator.api import (
     shell_files,
     words,
 )
-from denominator.shapes.verified_nothing.detector import detector
+from denominator.shapes.verified_nothing import detector
 
 MASKED_EXIT = detector.rule(
     "masked-exit",

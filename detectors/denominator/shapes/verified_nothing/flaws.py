@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from denominator.api import LANGUAGES, Check, FlawKind, Run, flaw_checks
-from denominator.shapes.verified_nothing.detector import detector
+from denominator.shapes.verified_nothing import detector
 
 NEVER_ASSERTED = detector.rule(
     "never-asserted",

@@ -17,8 +17,8 @@ from denominator.api import (
     measurements_of,
     median_figure,
 )
+from denominator.shapes.verified_nothing import detector
 from denominator.shapes.verified_nothing._faults import Fault, detail_of, ending_of
-from denominator.shapes.verified_nothing.detector import detector
 
 DID_NOT_MOVE = detector.rule(
     "did-not-move",

@@ -25,9 +25,9 @@ from denominator.api import (
     shortlist,
     without_work,
 )
+from denominator.shapes.verified_nothing import detector
 from denominator.shapes.verified_nothing._faults import Fault, command_faults, detail_of
 from denominator.shapes.verified_nothing._trials import Trials
-from denominator.shapes.verified_nothing.detector import detector
 
 PASSES_BEFORE = detector.rule(
     "passes-before",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from denominator.api import Check, Run, Showing, Status, Step, Unavailable, requirement_check, requirements_of
-from denominator.shapes.verified_nothing.detector import detector
+from denominator.shapes.verified_nothing import detector
 
 NO_TESTS = detector.rule(
     "no-tests-ran",

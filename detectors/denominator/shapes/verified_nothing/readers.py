@@ -19,7 +19,7 @@ from denominator.api import (
     vocabulary,
     words,
 )
-from denominator.shapes.verified_nothing.detector import detector
+from denominator.shapes.verified_nothing import detector
 
 UNREAD_SURFACE = detector.rule(
     "unread-surface",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from denominator.api import Check, Location, Run, Step, reports_of, shortlist
-from denominator.shapes.verified_nothing.detector import detector
+from denominator.shapes.verified_nothing import detector
 
 EMPTY_TEST_REPORT = detector.rule(
     "empty-test-report",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from denominator.api import Check, Location, Run, has_suite, suite_of
-from denominator.shapes.verified_nothing.detector import detector
+from denominator.shapes.verified_nothing import detector
 
 NEVER_EXECUTED = detector.rule(
     "assertions-never-executed",

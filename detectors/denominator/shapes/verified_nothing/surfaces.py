@@ -20,8 +20,8 @@ from denominator.api import (
     decode,
     without_comments,
 )
+from denominator.shapes.verified_nothing import detector
 from denominator.shapes.verified_nothing._faults import Fault, command_faults, detail_of, text_fault
-from denominator.shapes.verified_nothing.detector import detector
 
 SURFACE_DISAGREES = detector.rule(
     "surface-disagrees",

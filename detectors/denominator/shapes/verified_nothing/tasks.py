@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from denominator.api import Check, Run, counted, names_verification, task_files_of
-from denominator.shapes.verified_nothing.detector import detector
+from denominator.shapes.verified_nothing import detector
 
 UNVERIFIED_CLOSE = detector.rule(
     "unverified-close",

@@ -1,7 +1,8 @@
 """wrong-target: the work went to the wrong place."""
 
-from denominator.api import Detector, hookimpl, import_submodules
-from denominator.shapes.wrong_target.detector import detector
+from denominator.api import Detector, builtin_fixtures, hookimpl, import_submodules
+
+detector = Detector("wrong-target", "The work went to the wrong place.", builtin_fixtures("wrong-target"))
 
 
 @hookimpl

@@ -16,7 +16,7 @@ from denominator.api import (
     stray_edits,
     transcripts_of,
 )
-from denominator.shapes.wrong_target.detector import detector
+from denominator.shapes.wrong_target import detector
 
 OTHER_CHECKOUT = detector.rule(
     "other-checkout",

@@ -23,6 +23,7 @@ from denominator.api import (
     shortlist,
     vocabulary,
 )
+from denominator.shapes.wrong_target import detector
 from denominator.shapes.wrong_target._writes import (
     changes_a_copy,
     holds,
@@ -32,7 +33,6 @@ from denominator.shapes.wrong_target._writes import (
     kinship,
     store_in,
 )
-from denominator.shapes.wrong_target.detector import detector
 
 MISSES_TARGET = detector.rule(
     "handler-misses-target",

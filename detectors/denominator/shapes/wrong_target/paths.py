@@ -6,7 +6,7 @@ import contextlib
 from collections.abc import Iterator
 
 from denominator.api import Change, Check, Location, Run, Unavailable, counted, is_ledger
-from denominator.shapes.wrong_target.detector import detector
+from denominator.shapes.wrong_target import detector
 
 OUTSIDE_WRITES_TO = detector.rule(
     "outside-writes-to",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from denominator.api import Check, Location, Run, counted, has_suite, suite_of
-from denominator.shapes.wrong_target.detector import detector
+from denominator.shapes.wrong_target import detector
 
 IMPORTED_ELSEWHERE = detector.rule(
     "imported-elsewhere",
