@@ -25,12 +25,13 @@ class FrontEnd(Protocol):
 
 
 class Language:
-    """`name` is the folder's, and `title` is what people call it."""
+    """`name` is the folder's, `title` is what people call it, and `parsers` are the distributions that read it."""
 
-    def __init__(self, name: str, title: str, suffixes: tuple[str, ...]) -> None:
+    def __init__(self, name: str, title: str, suffixes: tuple[str, ...], *, parsers: tuple[str, ...]) -> None:
         self.name = name
         self.title = title
         self.suffixes = suffixes
+        self.parsers = parsers
 
     @cached_property
     def front_end(self) -> FrontEnd:

@@ -2,4 +2,4 @@
 
 from denominator.source.language import Language
 
-LANGUAGE = Language("go", "Go", (".go",))
+LANGUAGE = Language("go", "Go", (".go",), parsers=("tree-sitter", "tree-sitter-go"))

@@ -2,4 +2,4 @@
 
 from denominator.source.language import Language
 
-LANGUAGE = Language("java", "Java", (".java",))
+LANGUAGE = Language("java", "Java", (".java",), parsers=("tree-sitter", "tree-sitter-java"))

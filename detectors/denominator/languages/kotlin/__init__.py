@@ -2,4 +2,4 @@
 
 from denominator.source.language import Language
 
-LANGUAGE = Language("kotlin", "Kotlin", (".kt", ".kts"))
+LANGUAGE = Language("kotlin", "Kotlin", (".kt", ".kts"), parsers=("ast-grep-py",))

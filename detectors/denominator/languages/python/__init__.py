@@ -2,4 +2,4 @@
 
 from denominator.source.language import Language
 
-LANGUAGE = Language("python", "Python", (".py", ".pyw"))
+LANGUAGE = Language("python", "Python", (".py", ".pyw"), parsers=("libcst",))

@@ -2,4 +2,4 @@
 
 from denominator.source.language import Language
 
-LANGUAGE = Language("rust", "Rust", (".rs",))
+LANGUAGE = Language("rust", "Rust", (".rs",), parsers=("tree-sitter", "tree-sitter-rust"))

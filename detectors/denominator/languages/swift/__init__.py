@@ -2,4 +2,4 @@
 
 from denominator.source.language import Language
 
-LANGUAGE = Language("swift", "Swift", (".swift",))
+LANGUAGE = Language("swift", "Swift", (".swift",), parsers=("tree-sitter", "tree-sitter-swift"))

@@ -2,4 +2,6 @@
 
 from denominator.source.language import Language
 
-LANGUAGE = Language("typescript", "TypeScript", (".ts", ".tsx", ".mts", ".cts"))
+LANGUAGE = Language(
+    "typescript", "TypeScript", (".ts", ".tsx", ".mts", ".cts"), parsers=("tree-sitter", "tree-sitter-typescript")
+)
