@@ -77,11 +77,13 @@ class Lowerer:
 
 def branch(kind: str, text: str, raw: Raw, expand: Callable[[Raw], Sequence[Node]]) -> Node:
     """A node whose children are lowered when they are first asked for."""
-    return Node(kind, text, raw.start_point[0] + 1, raw.end_point[0] + 1, (), expand, raw)
+    row, column = raw.start_point
+    return Node(kind, text, row + 1, raw.end_point[0] + 1, (), expand, raw, column)
 
 
 def leaf(kind: str, text: str, raw: Raw, children: Sequence[Node] = ()) -> Node:
-    return Node(kind, text, raw.start_point[0] + 1, raw.end_point[0] + 1, children)
+    row, column = raw.start_point
+    return Node(kind, text, row + 1, raw.end_point[0] + 1, children, None, None, column)
 
 
 def named(raw: Raw) -> list[Raw]:

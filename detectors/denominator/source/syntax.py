@@ -64,7 +64,7 @@ class Node:
     the children are first asked for. It lowers one level only, so that no depth of nesting overflows the stack.
     """
 
-    __slots__ = ("_children", "_expand", "_raw", "end_line", "kind", "line", "text")
+    __slots__ = ("_children", "_column", "_expand", "_raw", "end_line", "kind", "line", "text")
 
     def __init__(
         self,
@@ -75,6 +75,7 @@ class Node:
         children: Sequence[Node] = (),
         expand: Callable[[Any], Sequence[Node]] | None = None,
         raw: object = None,
+        column: int | None = None,
     ) -> None:
         self.kind = kind
         self.text = text
@@ -83,6 +84,18 @@ class Node:
         self._children = children
         self._expand = expand
         self._raw = raw
+        self._column = column
+
+    @property
+    def column(self) -> int:
+        """Where on its line it starts, from 0 and in the parser's units: it orders and tells apart, and is no offset.
+
+        A node that the parser has no position for starts where its first child does.
+        """
+        node = self
+        while node._column is None:
+            node = next((child for child in node.children if child is not ABSENT), ABSENT)
+        return node._column
 
     @property
     def children(self) -> Sequence[Node]:
@@ -104,7 +117,7 @@ class Node:
         return f"<{self.kind} {self.text!r} at line {self.line}>"
 
 
-ABSENT: Final = Node(Kind.ABSENT, "", 0, 0)
+ABSENT: Final = Node(Kind.ABSENT, "", 0, 0, column=0)
 
 # How many calls and members of a chain are followed. Each of them asks in its turn, so no bound means quadratic time.
 LONGEST_CHAIN: Final = 128

@@ -140,11 +140,13 @@ def lines(raw: Raw) -> tuple[int, int]:
 
 
 def branch(kind: str, text: str, raw: Raw, expand: Callable[[Raw], Sequence[Node]]) -> Node:
-    return Node(kind, text, *lines(raw), (), expand, raw)
+    span = raw.range()
+    return Node(kind, text, span.start.line + 1, span.end.line + 1, (), expand, raw, span.start.column)
 
 
 def leaf(kind: str, text: str, raw: Raw, children: Sequence[Node] = ()) -> Node:
-    return Node(kind, text, *lines(raw), children)
+    span = raw.range()
+    return Node(kind, text, span.start.line + 1, span.end.line + 1, children, column=span.start.column)
 
 
 def _read(text: str, kinds: Sequence[str]) -> Reading:

@@ -77,11 +77,11 @@ def _each(*raws: Any) -> list[Node]:
 
 
 def _as(kind: str, expand: Callable[[Any], Sequence[Node]] | None, text: str = "") -> Callable[[Any], Node]:
-    return lambda raw: Node(kind, text, raw.lineno, raw.end_lineno, (), expand, raw)
+    return lambda raw: Node(kind, text, raw.lineno, raw.end_lineno, (), expand, raw, raw.col_offset)
 
 
 def _titled(kind: str, text: Callable[[Any], str], expand: Callable[[Any], Sequence[Node]]) -> Callable[[Any], Node]:
-    return lambda raw: Node(kind, text(raw), raw.lineno, raw.end_lineno, (), expand, raw)
+    return lambda raw: Node(kind, text(raw), raw.lineno, raw.end_lineno, (), expand, raw, raw.col_offset)
 
 
 def _spanning(kind: str, text: str, *children: Node) -> Node:
@@ -107,24 +107,28 @@ def _constant(raw: Any) -> Node:
     if isinstance(value, str):
         kind, text = Kind.STRING, value
     elif isinstance(value, bool):
-        return Node(Kind.BOOLEAN, "true" if value else "false", raw.lineno, raw.end_lineno)
+        return Node(Kind.BOOLEAN, "true" if value else "false", raw.lineno, raw.end_lineno, column=raw.col_offset)
     elif value is None:
-        return Node(Kind.NULL, "", raw.lineno, raw.end_lineno)
+        return Node(Kind.NULL, "", raw.lineno, raw.end_lineno, column=raw.col_offset)
     elif isinstance(value, bytes):
         kind, text = Kind.STRING, value.decode("latin-1")
     elif value is ...:
-        return Node(Kind.OTHER, "Ellipsis", raw.lineno, raw.end_lineno)
+        return Node(Kind.OTHER, "Ellipsis", raw.lineno, raw.end_lineno, column=raw.col_offset)
     else:
         # Python refuses to print a huge integer in decimal.
         is_huge = isinstance(value, int) and value.bit_length() > 1024
-        return Node(Kind.NUMBER, hex(value) if is_huge else str(value), raw.lineno, raw.end_lineno)
-    return Node(kind, text, raw.lineno, raw.end_lineno)
+        return Node(
+            Kind.NUMBER, hex(value) if is_huge else str(value), raw.lineno, raw.end_lineno, column=raw.col_offset
+        )
+    return Node(kind, text, raw.lineno, raw.end_lineno, column=raw.col_offset)
 
 
 def _call(raw: Any) -> Node:
     if type(raw.func) is ast.Name and raw.func.id == _INTERPOLATED:
-        return Node(Kind.TEMPLATE, "", raw.lineno, raw.end_lineno, (), lambda call: _each(*call.args), raw)
-    return Node(Kind.CALL, "", raw.lineno, raw.end_lineno, (), _call_parts, raw)
+        return Node(
+            Kind.TEMPLATE, "", raw.lineno, raw.end_lineno, (), lambda call: _each(*call.args), raw, raw.col_offset
+        )
+    return Node(Kind.CALL, "", raw.lineno, raw.end_lineno, (), _call_parts, raw, raw.col_offset)
 
 
 def _call_parts(raw: ast.Call) -> Sequence[Node]:
@@ -132,7 +136,16 @@ def _call_parts(raw: ast.Call) -> Sequence[Node]:
 
 
 def _keyword(raw: Any) -> Node:
-    return Node(Kind.KEYWORD if raw.arg else Kind.SPREAD, raw.arg or "**", raw.lineno, raw.end_lineno, (), _value, raw)
+    return Node(
+        Kind.KEYWORD if raw.arg else Kind.SPREAD,
+        raw.arg or "**",
+        raw.lineno,
+        raw.end_lineno,
+        (),
+        _value,
+        raw,
+        raw.col_offset,
+    )
 
 
 def _entries(raw: ast.Dict) -> Sequence[Node]:
@@ -153,7 +166,10 @@ def _comprehension(raw: Any) -> Sequence[Node]:
 
 def _parameter_names(raw: Any) -> Node:
     declared = [] if isinstance(raw, ast.ClassDef) else parameters(raw.args)
-    found = [Node(Kind.NAME, argument.arg, argument.lineno, argument.lineno) for argument in declared]
+    found = [
+        Node(Kind.NAME, argument.arg, argument.lineno, argument.lineno, column=argument.col_offset)
+        for argument in declared
+    ]
     return Node(Kind.LIST, "tuple", raw.lineno, raw.lineno, found)
 
 
@@ -181,7 +197,7 @@ def _cases(raw: ast.Match) -> Sequence[Node]:
 
 
 def _other(raw: Any) -> Node:
-    return Node(Kind.OTHER, type(raw).__name__, raw.lineno, raw.end_lineno, (), _whatever, raw)
+    return Node(Kind.OTHER, type(raw).__name__, raw.lineno, raw.end_lineno, (), _whatever, raw, raw.col_offset)
 
 
 def _whatever(raw: ast.AST) -> Sequence[Node]:
@@ -192,8 +208,8 @@ _FOR = _as(Kind.LOOP, lambda raw: (lower(raw.target), lower(raw.iter), block(raw
 _TRY = _as(Kind.TRY, lambda raw: [block(raw.body), *_each(*raw.handlers), block(raw.orelse), block(raw.finalbody)])
 
 _LOWERINGS: dict[type[ast.AST], Callable[[Any], Node]] = {
-    ast.Name: lambda raw: Node(Kind.NAME, raw.id, raw.lineno, raw.end_lineno),
-    ast.Attribute: lambda raw: Node(Kind.MEMBER, raw.attr, raw.lineno, raw.end_lineno, (), _value, raw),
+    ast.Name: lambda raw: Node(Kind.NAME, raw.id, raw.lineno, raw.end_lineno, (), None, None, raw.col_offset),
+    ast.Attribute: lambda raw: Node(Kind.MEMBER, raw.attr, raw.lineno, raw.end_lineno, (), _value, raw, raw.col_offset),
     ast.Subscript: _as(Kind.INDEX, lambda raw: _each(raw.value, raw.slice)),
     ast.Call: _call,
     ast.keyword: _keyword,
@@ -223,7 +239,8 @@ _LOWERINGS: dict[type[ast.AST], Callable[[Any], Node]] = {
     ast.AugAssign: _titled(Kind.ASSIGN, lambda raw: f"{_operator(raw)}=", lambda raw: _each(raw.target, raw.value)),
     ast.AnnAssign: _as(Kind.DECLARE, lambda raw: _each(raw.target, raw.annotation, raw.value)),
     **dict.fromkeys(
-        (ast.Global, ast.Nonlocal), lambda raw: Node(Kind.OUTER, ",".join(raw.names), raw.lineno, raw.end_lineno)
+        (ast.Global, ast.Nonlocal),
+        lambda raw: Node(Kind.OUTER, ",".join(raw.names), raw.lineno, raw.end_lineno, column=raw.col_offset),
     ),
     ast.Delete: _as(Kind.DELETE, lambda raw: _each(*raw.targets)),
     ast.Return: _as(Kind.RETURN, _value),
@@ -246,6 +263,12 @@ _LOWERINGS: dict[type[ast.AST], Callable[[Any], Node]] = {
     ),
     **dict.fromkeys(
         (ast.Import, ast.ImportFrom),
-        lambda raw: Node(Kind.IMPORT, ",".join([alias.name for alias in raw.names]), raw.lineno, raw.end_lineno),
+        lambda raw: Node(
+            Kind.IMPORT,
+            ",".join([alias.name for alias in raw.names]),
+            raw.lineno,
+            raw.end_lineno,
+            column=raw.col_offset,
+        ),
     ),
 }
