@@ -1,23 +1,75 @@
-"""For the authors of detectors: their fixtures as pytest tests."""
+"""For the authors of detectors: their fixtures as pytest tests, and runs in memory for tables of small cases."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from functools import partial
+import json
+import textwrap
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import pytest
 
 from denominator.contract.validation import suggestion
 from denominator.engine.proof.fixtures import fixtures_in
+from denominator.engine.proof.memory import CONTRACT, judge_unproven, memory_run
 from denominator.engine.proof.trial import try_fixture
 from denominator.engine.registry import Registry, load_registry
+from denominator.engine.selection import Selection
 from denominator.errors import UsageError
+from denominator.model import Check, Status
+from denominator.plugin.run import Run
 
-__all__ = ["fixture_tests"]
+__all__ = ["fixture_tests", "judge_files", "make_run"]
+
+_Files = Mapping[str, str | bytes | None]
 
 _Trial = Callable[[], str]
 """Gives a complaint, which is empty when all is well."""
+
+
+def judge_files(
+    files: _Files,
+    base: _Files | None = None,
+    *,
+    contract: str | Mapping[str, Any] | None = None,
+    everything: bool = False,
+    select: Collection[str] = (),
+    facts: Mapping[str, Any] | None = None,
+) -> list[Check]:
+    """The checks that the installed rules give on `make_run` of the same arguments. No rule is proven first.
+
+    `select` holds codes of rules or names of detectors, as `--select` does.
+    """
+    registry, selection = _installed(), Selection(select)
+    selection.check_names(registry.vocabulary.codes)
+    run = make_run(files, base, contract=contract, everything=everything, facts=facts)
+    return [
+        answer.check
+        for answer in judge_unproven(run, registry, selection)
+        # The engine also lists each key of the contract that the selection leaves out.
+        if selection.includes(answer.check.code) or answer.check.status is not Status.SKIPPED
+    ]
+
+
+def make_run(
+    files: _Files,
+    base: _Files | None = None,
+    *,
+    contract: str | Mapping[str, Any] | None = None,
+    everything: bool = False,
+    facts: Mapping[str, Any] | None = None,
+) -> Run:
+    """A run in memory that wrote `files` over `base`. None deletes a file, and text is dedented.
+
+    `contract` is the `step.yaml` of the base, as YAML or as data. `everything` is `--all`. `facts` is what files cannot
+    show, as under `red:` in a `case.yaml`. A bad contract raises `UsageError`.
+    """
+    before = dict(base or {})
+    if contract is not None:
+        before[CONTRACT] = contract if isinstance(contract, str) else json.dumps(contract, indent=1)
+    return memory_run(_encoded(before), _encoded({**before, **files}), facts or {}, _installed(), everything=everything)
 
 
 def fixture_tests(detector: str) -> Callable[[_Trial], None]:
@@ -62,3 +114,16 @@ def _trials(registry: Registry, name: str) -> Iterator[tuple[str, _Trial]]:
 
 def _complaint(text: str) -> _Trial:
     return lambda: text
+
+
+@cache
+def _installed() -> Registry:
+    return load_registry()
+
+
+def _encoded(files: _Files) -> dict[str, bytes]:
+    return {
+        path: text if isinstance(text, bytes) else textwrap.dedent(text).lstrip("\n").encode()
+        for path, text in files.items()
+        if text is not None
+    }

@@ -1,44 +1,37 @@
 """Source rules over files in memory, where a table of many small cases would be slow through git."""
 
 import functools
-import textwrap
-from types import SimpleNamespace
 
-from denominator.evidence.cache import Cache
-from denominator.evidence.history import Change, ChangeKind
-from denominator.evidence.trees import MemoryTree
-from denominator.model import no_progress
-from denominator.source.index import SourceIndex
+from denominator.engine.registry import load_registry
+from denominator.testing import judge_files, make_run
 
 
 def index(files, base=None, everything=False, cache=None):
     """`files` are laid over `base`, and None deletes."""
-    before = _encoded(base or {})
-    after = _encoded({**(base or {}), **files})
-    changes = [Change(path, ChangeKind.DELETED) for path in before if path not in after]
-    changes += [
-        Change(path, ChangeKind.MODIFIED if path in before else ChangeKind.ADDED)
-        for path in after
-        if before.get(path) != after[path]
-    ]
-    trees = MemoryTree(before), MemoryTree(after)
-    return SourceIndex(*trees, lambda: changes, everything=everything, cache=cache or Cache(), progress=no_progress)
+    run = make_run(files, base, everything=everything)
+    if cache:
+        run.evidence.cache = cache
+    return run.source
 
 
-def checks(judge, files, base=None, everything=False, **contract):
-    run = SimpleNamespace(source=index(files, base, everything), contract=SimpleNamespace(**contract))
-    run.once = functools.cache(lambda question, *arguments: question(run, *arguments))
-    return list(judge(run))
+def checks(rules, files, base=None, everything=False, **contract):
+    """`rules` is one or a tuple of: a code, a detector's name, or a judge, which stands for its rules."""
+    select = [code for each in (rules if isinstance(rules, tuple) else [rules]) for code in _codes_of(each)]
+    found = judge_files(files, base, contract=contract or None, everything=everything, select=select)
+    assert [check.message for check in found if " crashed: " in check.message] == []
+    return found
 
 
-def verdicts(judge, files, **options):
+def verdicts(rules, files, base=None, **options):
     """Each check as `status rule`."""
-    return [f"{check.status} {check.code.partition('/')[2]}" for check in checks(judge, files, **options)]
+    return [f"{check.status} {check.code.partition('/')[2]}" for check in checks(rules, files, base, **options)]
 
 
-def _encoded(files):
-    return {
-        path: text if isinstance(text, bytes) else textwrap.dedent(text).lstrip("\n").encode()
-        for path, text in files.items()
-        if text is not None
-    }
+@functools.cache
+def _codes_of(function):
+    if isinstance(function, str):
+        return [function]
+    judges = [judge for detector in load_registry().detectors.values() for judge in detector.judges]
+    codes = [rule.code for judge in judges if judge.function is function for rule in judge.rules]
+    assert codes, f"{function.__name__} is no judge"
+    return codes

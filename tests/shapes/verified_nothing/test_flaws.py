@@ -231,7 +231,7 @@ GREEN = [
 
 def judged(files, **options):
     judges = (judge_assertions, judge_flaws, judge_copies, judge_unrun_tests, judge_focus)
-    return verdicts(lambda run: [check for judge in judges for check in judge(run)], files, **options)
+    return verdicts(judges, files, **options)
 
 
 def with_body(language, body):

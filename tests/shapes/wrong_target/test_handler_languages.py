@@ -2,7 +2,6 @@
 
 import pytest
 
-from denominator.api import Handler, Location
 from denominator.shapes.verified_nothing.readers import judge_readers
 from denominator.shapes.wrong_target.handlers import judge_handlers
 from support.source import checks, verdicts
@@ -167,7 +166,8 @@ def project(suffix, body, store="draftsRepo"):
 
 
 def declared(suffix, writes_to=("draftsRepo",), reads_from=()):
-    return [Handler(f"app/drafts.{suffix}", "Drafts.onDelete", writes_to, (), Location("step.yaml", 2), reads_from)]
+    stores = {"writes_to": writes_to} if writes_to else {"reads_from": reads_from}
+    return [{"symbol": f"app/drafts.{suffix}::Drafts.onDelete", **stores}]
 
 
 @pytest.mark.parametrize(("suffix", "body"), [(suffix, body) for suffix in WRITES for body in WRITES[suffix]])

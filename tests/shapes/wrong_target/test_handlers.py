@@ -1,6 +1,5 @@
 import pytest
 
-from denominator.api import Handler, Location
 from denominator.shapes.wrong_target.handlers import judge_handlers
 from support.source import checks, verdicts
 
@@ -36,7 +35,7 @@ HOLDS, MISSES = ["pass handler-misses-target"], ["fail handler-misses-target"]
 
 
 def handler(target="drafts_repository", via=(), symbol="Drafts.on_delete", path="drafts.py"):
-    return Handler(path, symbol, (target,), via, Location("step.yaml", 2))
+    return {"symbol": f"{path}::{symbol}", "writes_to": target} | ({"via": via} if via else {})
 
 
 def files(body):

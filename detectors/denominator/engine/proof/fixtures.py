@@ -4,20 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from denominator.errors import BadInput, Problem, Unavailable
-from denominator.evidence.diff import pair_renames
-from denominator.evidence.history import Change, ChangeKind, History, StrayCommit
-from denominator.evidence.trees import MemoryTree
-from denominator.model import Base, BaseKind
+from denominator.engine.proof.memory import CONTRACT
+from denominator.errors import BadInput, Problem
 
-CONTRACT = "step.yaml"
 SIDES = ("red", "green")
 
 _CASE_KEYS = {"code", "story", "status", "path", "line", "step", "expected", "observed", "also", "with", "all", *SIDES}
@@ -85,48 +80,6 @@ def fixtures_in(folder: Path) -> list[Fixture]:
     with contextlib.suppress(OSError):
         return [Fixture(path) for path in sorted(folder.iterdir()) if path.is_dir() and path.name != "__pycache__"]
     return []
-
-
-class FixtureHistory(History):
-    """One side of a fixture as a run, with no git and no process."""
-
-    def __init__(self, fixture: Fixture, side: str) -> None:
-        self._before, self._after, self._facts = fixture.base, fixture.played(side), fixture.facts(side)
-        self.base = Base(BaseKind.OPTION, "the fixture's base")
-        self.before, self.after = MemoryTree(self._before), MemoryTree(self._after)
-
-    def changes(self) -> Sequence[Change]:
-        paths = [path for path in sorted({*self._before, *self._after}) if self.was_rewritten(path)]
-        return pair_renames([Change(path, self._kind(path)) for path in paths], self.before, self.after)
-
-    def was_rewritten(self, path: str) -> bool | None:
-        return self._before.get(path) != self._after.get(path)
-
-    def branch(self) -> str | None:
-        return str(self._facts.get("branch", "main"))
-
-    def uncommitted(self) -> Collection[str]:
-        return tuple(self._facts.get("uncommitted", ()))
-
-    def is_pushed(self, ask_remote: bool) -> bool:
-        return bool(self._facts.get("pushed", True))
-
-    def stray_commits(self) -> Sequence[StrayCommit]:
-        return [StrayCommit(branch, str(commit)) for branch, commit in self._facts.get("stray", {}).items()]
-
-    def has_commit(self, prefix: str) -> bool:
-        return any(str(commit).startswith(prefix) for commit in self._facts.get("commits", ()))
-
-    def has_new_commits(self) -> bool:
-        return bool(self._facts.get("commits"))
-
-    def base_folder(self) -> AbstractContextManager[Path]:
-        raise Unavailable("a fixture has no folder to run a command in")
-
-    def _kind(self, path: str) -> ChangeKind:
-        if path not in self._before:
-            return ChangeKind.ADDED
-        return ChangeKind.MODIFIED if path in self._after else ChangeKind.DELETED
 
 
 def _faults(section: Mapping[str, Any], known: Collection[str]) -> Iterator[str]:

@@ -2,23 +2,14 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-from denominator.contract.choice import ChosenContract, ContractFile, choose_contract
-from denominator.engine.judging import judge
-from denominator.engine.proof.fixtures import CONTRACT, Fixture, FixtureHistory
+from denominator.engine.proof.fixtures import Fixture
+from denominator.engine.proof.memory import judge_unproven, memory_run
 from denominator.engine.registry import Registry
-from denominator.engine.selection import Selection, plan_calls
+from denominator.engine.selection import Selection
 from denominator.errors import UsageError
-from denominator.evidence.history import RecordState
-from denominator.evidence.probes import RecordedProbes
-from denominator.evidence.record import Record, StepRecord
-from denominator.evidence.suite import suite_from
 from denominator.model import Check, Status
-from denominator.plugin.evidence import Evidence
-from denominator.plugin.run import Run
 
 _ADVERSE = (Status.FAIL, Status.WARN, Status.UNCHECKED)
 
@@ -48,40 +39,9 @@ def try_fixture(fixture: Fixture, registry: Registry) -> str:
 
 def play(fixture: Fixture, side: str, registry: Registry, selection: Selection) -> list[tuple[Check, bool]]:
     """The checks on one side, each with whether a judge made it rather than the engine."""
-    history, facts = FixtureHistory(fixture, side), fixture.facts(side)
-    environ = facts.get("env", {})
-    probes = RecordedProbes(facts.get("answers", {}))
-    record = RecordState(facts["record"]) if "record" in facts else None
-    evidence = Evidence(
-        history, probes, environ=environ, record_state=record, everything=fixture.case.get("all", False)
-    )
-    evidence.record = _record(facts)
-    chosen = ChosenContract()
-    if CONTRACT in fixture.base:
-        now = history.after.read(CONTRACT) if history.after.exists(CONTRACT) else None
-        file = ContractFile(CONTRACT, CONTRACT, fixture.base[CONTRACT], now)
-        chosen = choose_contract(file, registry.vocabulary, environ)
-    runs = [Run(evidence, chosen)]
-    answers = judge(runs, plan_calls(registry.detectors.values(), runs), selection, {})
-    return [(answer.check, answer.is_own) for answer in answers]
-
-
-def _record(facts: Mapping[str, Any]) -> Record:
-    """A side's `steps` are in the order in which they ran, one after the other."""
-    steps = [
-        StepRecord(
-            each["step"],
-            tuple(each.get("run", "true").split()),
-            2 * n,
-            2 * n + 1,
-            each.get("exit", 0),
-            each.get("tree", {}),
-            each.get("text", ""),
-        )
-        for n, each in enumerate(facts.get("steps", ()))
-    ]
-    suite = suite_from(facts["suite"]) if "suite" in facts else None
-    return Record(jobs=json.dumps(facts["jobs"]) if "jobs" in facts else None, steps=lambda: steps, suite=suite)
+    everything = fixture.case.get("all", False)
+    run = memory_run(fixture.base, fixture.played(side), fixture.facts(side), registry, everything=everything)
+    return [(answer.check, answer.is_own) for answer in judge_unproven(run, registry, selection)]
 
 
 def _gaps(answers: Sequence[tuple[Check, bool]], code: str) -> set[str]:
