@@ -2,45 +2,70 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import gc
-import importlib
 import marshal
 import os
 import pkgutil
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from denominator.evidence.cache import fingerprint
 from denominator.languages import front_end
 from denominator.source.hazards import is_noise, is_risky
 from denominator.source.module import Module, Unparsable
 from denominator.source.text import decode
 
 NO_PARSER = "no parser reads this language"
+_BUILT_IN = "denominator."
 _TOO_DEEP = "it is nested too deeply to analyse"
 
 Fact = TypeVar("Fact", bound=tuple[Any, ...])
+
+
+_eager: dict[str, Analysis[Any]] = {}
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis(Generic[Fact]):
     """`find` is a pure function of the module. `fact` is a NamedTuple of strings, numbers and plain tuples of them.
 
-    Every `eager` analysis runs when a file is first parsed. One that is costly and seldom needed parses the file again.
+    The facts are cached if `find` can be imported by its name. A lambda or a closure runs again in every run.
+    All `eager` analyses declared so far share a file's parse. One that is costly and seldom needed waits to be asked.
     """
 
     fact: type[Fact]
     find: Callable[[Module], Iterable[Fact]]
     eager: bool = True
 
-    @functools.cached_property
+    def __post_init__(self) -> None:
+        if self.eager:
+            _eager[self.name] = self
+
+    @property
     def name(self) -> str:
-        return f"{self.find.__module__}.{self.find.__qualname__}"
+        return f"{getattr(self.find, '__module__', '')}:{getattr(self.find, '__qualname__', '')}"
+
+    @functools.cached_property
+    def key(self) -> str | None:
+        """What its facts are cached under, or None. A plugin's key ends in `@` and a hash of the plugin's code."""
+        module, _, qualified = self.name.partition(":")
+        found: object = sys.modules.get(module)
+        for part in qualified.split("."):
+            found = getattr(found, part, None)
+        if found is not self.find or module == "__main__":
+            return None
+        if is_built_in(self.name):
+            return self.name
+        home = _home(module)
+        return f"{self.name}@{_plugin_version(home)}" if home else None
 
     def pack(self, module: Module) -> bytes:
-        rows = [tuple(fact) for fact in self.find(module)]
-        return marshal.dumps(rows) if rows else b""
+        return _pack(self.find(module))
 
     def unpack(self, packed: bytes) -> list[Fact]:
         # A NamedTuple's own constructor is written in Python, and takes three times as long.
@@ -55,14 +80,18 @@ class Reading(NamedTuple):
     line: int | None = None
 
 
-@functools.cache
-def built_in() -> Mapping[str, Analysis[Any]]:
-    """Every analysis that a module of `analyses` declares, by name."""
-    package = importlib.import_module("denominator.source.analyses")
-    modules = [
-        importlib.import_module(f"{package.__name__}.{each.name}") for each in pkgutil.iter_modules(package.__path__)
-    ]
-    return {value.name: value for module in modules for value in vars(module).values() if isinstance(value, Analysis)}
+def eager_keys() -> list[str]:
+    """The keys of the eager analyses that have been declared."""
+    return [each.key for each in _eager.values() if each.key]
+
+
+def is_built_in(key: str) -> bool:
+    return key.startswith(_BUILT_IN)
+
+
+def name_in(key: str) -> str:
+    """The analysis's name, without the version of its plugin."""
+    return key.partition("@")[0]
 
 
 def parse(path: str, data: bytes) -> Module:
@@ -75,14 +104,19 @@ def parse(path: str, data: bytes) -> Module:
     return _parse(path, data)
 
 
-def analyse(path: str, data: bytes, analyses: Sequence[str]) -> Reading:
-    """Run the built-in analyses of these names."""
+def analyse(path: str, data: bytes, keys: Sequence[str]) -> Reading:
+    """Run the analyses with these keys. A plugin's analysis that fails is left out, and the others stand."""
     # Trees hold no cycles, and the collector's passes over them would cost a third of the parse.
     was_collecting = gc.isenabled()
     gc.disable()
     try:
         module = _parse(path, data)
-        return Reading({name: built_in()[name].pack(module) for name in analyses})
+        facts = {key: _pack(_finder(key)(module)) for key in keys if is_built_in(key)}
+        for key in keys:
+            if key not in facts:
+                with contextlib.suppress(Exception, SystemExit):
+                    facts[key] = _pack(_finder(key)(module))
+        return Reading(facts)
     except Unparsable as error:
         return Reading({}, error.message, error.line)
     except RecursionError:
@@ -96,6 +130,31 @@ def analyse(path: str, data: bytes, analyses: Sequence[str]) -> Reading:
     finally:
         if was_collecting:
             gc.enable()
+
+
+def _pack(facts: Iterable[Fact]) -> bytes:
+    rows = [tuple(fact) for fact in facts]
+    return marshal.dumps(rows) if rows else b""
+
+
+@functools.cache
+def _finder(key: str) -> Any:
+    return pkgutil.resolve_name(name_in(key))
+
+
+def _home(module: str) -> Path | None:
+    """The folder of the outermost package that holds a module, or the module's own file."""
+    parts = module.split(".")
+    for count in range(1, len(parts) + 1):
+        if file := getattr(sys.modules.get(".".join(parts[:count])), "__file__", None):
+            path = Path(file)
+            return (path.parent if path.stem == "__init__" else path) if path.is_file() else None
+    return None
+
+
+@functools.cache
+def _plugin_version(home: Path) -> str:
+    return fingerprint([home])[:16]
 
 
 def _parse(path: str, data: bytes) -> Module:

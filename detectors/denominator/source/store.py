@@ -19,7 +19,7 @@ from denominator.errors import Unavailable
 from denominator.evidence.cache import Cache, fingerprint
 from denominator.evidence.trees import Tree
 from denominator.model import Progress
-from denominator.source.analysis import Analysis, Fact, Reading, analyse, built_in, parse
+from denominator.source.analysis import Analysis, Fact, Reading, analyse, eager_keys, name_in, parse
 from denominator.source.hazards import is_risky
 from denominator.source.roles import has_generated_header
 
@@ -58,25 +58,25 @@ class Store:
         self._unsaved: set[int] = set()
         self._single_loads = self._next_save = 0
         self._stamps: dict[str, str | None] = {}
+        self._failed: set[tuple[str, str]] = set()
         self._without_directive: set[str] = set()
 
     def facts(self, paths: Sequence[str], analysis: Analysis[Fact]) -> dict[str, list[Fact]]:
         """Each file's facts. A file that cannot be read has none."""
-        name, readings = analysis.name, self._readings
-        if built_in().get(name) is analysis:
-            self.load([path for path in paths if path not in readings or name not in readings[path].facts], name)
+        if key := analysis.key:
+            self.load([path for path in paths if not self._has(path, key)], key)
         return {path: self.facts_of(path, analysis) for path in paths}
 
     def facts_of(self, path: str, analysis: Analysis[Fact]) -> list[Fact]:
         known = self._unpacked[analysis]
         if path not in known:
-            name = analysis.name
-            if built_in().get(name) is not analysis:
+            key = analysis.key
+            if key and not self._has(path, key):
+                self.load([path], key)
+            packed = self._readings[path].facts.get(key) if key else None
+            if packed is None and not (key and self._readings[path].problem):
                 known[path] = self._uncached(path, analysis)
             else:
-                if path not in self._readings or name not in self._readings[path].facts:
-                    self.load([path], name)
-                packed = self._readings[path].facts.get(name)
                 known[path] = analysis.unpack(packed) if packed else []
         return known[path]
 
@@ -90,7 +90,7 @@ class Store:
         return self._readings[path]
 
     def load(self, paths: Sequence[str], analysis: str | None = None) -> None:
-        """Have these files' eager facts at hand, and those of the analysis of this name."""
+        """Have these files' eager facts at hand, and those of the analysis with this key."""
         waiting: list[tuple[str, bytes]] = []
         size = 0
         for path in paths:
@@ -123,7 +123,7 @@ class Store:
             self._cache.store(self._key(number), marshal.dumps((_code_version(), newest)))
 
     def _uncached(self, path: str, analysis: Analysis[Fact]) -> list[Fact]:
-        """A plugin's analysis is not in the fingerprint that guards the cache."""
+        """For an analysis that has no key, or that failed beside the others. Its error goes to the rule that asked."""
         try:
             return list(analysis.find(parse(path, self._tree.read(path, limits.SOURCE_BYTES))))
         except (Unavailable, RecursionError):
@@ -131,7 +131,9 @@ class Store:
 
     def _has(self, path: str, analysis: str | None) -> bool:
         known = self._readings.get(path)
-        return known is not None and (analysis is None or analysis in known.facts or bool(known.problem))
+        if known is None:
+            return False
+        return analysis is None or analysis in known.facts or bool(known.problem) or (path, analysis) in self._failed
 
     def _recall_by_stamp(self, path: str, analysis: str | None) -> bool:
         """Whether the cache answers without the file being read."""
@@ -183,7 +185,7 @@ class Store:
             return False
 
     def _compute(self, files: list[tuple[str, bytes]], analysis: str | None) -> None:
-        wanted = [name for name, each in built_in().items() if each.eager or name == analysis]
+        wanted = list(dict.fromkeys(filter(None, [*eager_keys(), analysis])))
         known = {path: self._readings[path].facts if path in self._readings else {} for path, _ in files}
         jobs = [(path, data, [name for name in wanted if name not in known[path]]) for path, data in files]
         readings: Iterable[Reading] = (analyse(*job) for job in jobs)
@@ -193,7 +195,9 @@ class Store:
             readings = analyse_apart(jobs)
         for done, (reading, (path, data)) in enumerate(zip(readings, files, strict=True), 1):
             self._progress("Reading source", done, len(files))
-            reading.facts.update(known[path])
+            renewed = set(map(name_in, reading.facts))
+            reading.facts.update((key, packed) for key, packed in known[path].items() if name_in(key) not in renewed)
+            self._failed.update((path, key) for key in wanted if key not in reading.facts)
             self._readings[path] = reading
             # A problem may be a time limit on a busy machine, so it is never cached.
             if not reading.problem:

@@ -15,7 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import IO, Any
 
 from denominator import limits
-from denominator.source.analysis import Reading, analyse
+from denominator.source.analysis import Reading, analyse, is_built_in
 from denominator.source.hazards import is_risky
 
 Job = tuple[str, bytes, Sequence[str]]
@@ -72,7 +72,9 @@ def serve() -> None:
     """A worker's life: say that it is ready, then answer jobs until its input ends."""
     global _is_worker
     _is_worker = True
-    _send(sys.stdout.buffer, True)
+    # What a plugin prints must not mix with the answers.
+    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    _send(answers, True)
     with contextlib.suppress(EOFError):
         while True:
             batch = _receive(sys.stdin.buffer)
@@ -82,7 +84,7 @@ def serve() -> None:
                 signal.setitimer(signal.ITIMER_PROF, _processor_seconds(sum(len(job[1]) for job in batch)))
             readings = [tuple(analyse(*job)) for job in batch]
             faulthandler.cancel_dump_traceback_later()
-            _send(sys.stdout.buffer, readings)
+            _send(answers, readings)
 
 
 def _batches(jobs: Sequence[Job]) -> list[list[Job]]:
@@ -100,10 +102,12 @@ def _batches(jobs: Sequence[Job]) -> list[list[Job]]:
 
 
 def _alone(job: Job, worker: _Worker) -> Reading:
-    path, data, _ = job
+    path, data, keys = job
     if known := _hazards.get(_key(path, data)):
         return Reading({}, known)
     readings = worker.analyse([job])
+    if not readings and not all(map(is_built_in, keys)):
+        readings = worker.analyse([(path, data, list(filter(is_built_in, keys)))])
     problem = "" if readings else f"the parser crashed, or passed the limit of {_processor_seconds(len(data))} s"
     if is_risky(path, data):
         _hazards[_key(path, data)] = problem
