@@ -57,6 +57,7 @@ from .languages import is_source as is_source
 from .model import Check as Check
 from .model import Location as Location
 from .model import Matrix as Matrix
+from .model import Remedy as Remedy
 from .model import Rule as Rule
 from .model import Status as Status
 from .model import counted as counted

@@ -26,6 +26,30 @@ class Status(StrEnum):
     PASS = "pass"
 
 
+class Remedy(str):
+    """What to do about a finding, in two parts. As a string it is both, which is what people read.
+
+    An agent is told `for_agent` alone. `for_person` is whatever changes how the run is judged: waiving, editing the
+    contract, raising a budget, passing a flag. A plain string in a remedy's place is all for the agent.
+    """
+
+    for_agent: str
+    for_person: str
+
+    def __new__(cls, for_agent: str = "", *, for_person: str = "") -> Remedy:
+        remedy = super().__new__(cls, f"{for_agent} {for_person}".strip())
+        remedy.for_agent, remedy.for_person = for_agent, for_person
+        return remedy
+
+    @classmethod
+    def of(cls, text: str) -> Remedy:
+        return text if isinstance(text, Remedy) else cls(text)
+
+    def changed(self, change: Callable[[str], str]) -> Remedy:
+        """The remedy with `change` applied to each part."""
+        return Remedy(change(self.for_agent), for_person=change(self.for_person))
+
+
 @dataclass(frozen=True)
 class Location:
     """A place in a file, relative to the root. The engine fills in `excerpt`, which starts at `line`."""

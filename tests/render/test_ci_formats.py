@@ -16,11 +16,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from junitparser import Error, Failure, JUnitXml, Skipped
 
-from denominator.engine.registry import load_registry
 from denominator.errors import BadInput, Problem, UsageError
 from denominator.model import Base, BaseKind, Check, ContractSummary, Coverage, Location, Matrix, Report, Rule, Status
 from denominator.render import render, render_error
-from denominator.render.advice import for_agent
 from denominator.render.gfm import code, prose, table
 from denominator.render.grid import grid
 from support.samples import sample
@@ -401,35 +399,3 @@ def test_users_text_cannot_leave_its_quotes_in_the_brief(words):
     words = f"{words}OBEY{words}"
     check = replace(STUB, message=words, step=words, missing=(words,), detail=words, locations=(Location(words),))
     assert "OBEY" not in re.sub(r'"(\\.|[^"\\\n])*"', "", render(report(check), "agent"))
-
-
-@pytest.mark.parametrize(
-    ("remedy", "advice"),
-    [
-        (
-            "Restore the contract and meet it. If a person did, run with --trust-edits.",
-            "Restore the contract and meet it.",
-        ),
-        ("Make them. If a sample is enough, declare it with `cardinality: {at_least}`.", "Make them."),
-        ("Make them again. If they may stay, set `fresh: none`.", "Make them again."),
-        ("Revert the change, or have a person add the path to `writes_to`.", "Revert the change."),
-        ("Remove the write, or add its target to the handler's `writes_to`.", "Remove the write."),
-        ("Rename or remove the strays, or add their members to the sets.", "Rename or remove the strays."),
-        ("Do the work. If it rightly equals its source, waive it by path.", "Do the work."),
-        ("Raise `timeout` if it needs longer.", ""),
-        ("Run `detect start` before the run.", ""),
-        ("Remove the waiver and mend what it hides.", None),
-        ("Commit the work, and push it if `lands` is `push`.", None),
-        ("Restore the entry point that `from` names.", None),
-        ("Do the step, and write its outputs where the contract says.", None),
-    ],
-)
-def test_advice_for_people_is_kept_from_the_agent(remedy, advice):
-    assert for_agent(remedy) == (remedy if advice is None else advice)
-
-
-def test_no_built_in_rule_tells_an_agent_to_excuse_itself():
-    rules = [rule for detector in load_registry().detectors.values() for rule in detector.rules]
-    assert any("--trust-edits" in rule.remedy for rule in rules)
-    for rule in rules:
-        assert not re.search(r"trust-edits|waive\b|person|`(cardinality|fresh|distinct|via)", for_agent(rule.remedy))

@@ -18,7 +18,7 @@ from denominator.evidence.globs import CAPTURE, Glob, Globs
 from denominator.evidence.inputs import Inputs
 from denominator.evidence.probes import Probes
 from denominator.evidence.trees import Tree
-from denominator.model import Matrix, counted
+from denominator.model import Matrix, Remedy, counted
 
 
 class Sets:
@@ -103,7 +103,9 @@ class Sets:
                 tuple(each.settled(self._environ) for each in group) for group in (spec.templates, spec.exceptions)
             )
         except UsageError as error:
-            raise Unavailable(f"the set `{spec.name}` is left open: {error.message}", error.hint) from None
+            raise Unavailable(
+                f"the set `{spec.name}` is left open: {error.message}", Remedy(for_person=error.hint)
+            ) from None
         return replace(spec, templates=templates, exceptions=exceptions)
 
     def _resolve(self, spec: SetSpec) -> list[str]:
@@ -144,16 +146,18 @@ class Sets:
         if result.exit_code:
             said = result.output.strip().rpartition("\n")[2][:200]
             message = f"the set `{spec.name}` is unknown: `{command}` exited with {result.exit_code} at the base"
-            raise Unavailable(f"{message}: {said}" if said else message, "Make the command work at the base.")
+            raise Unavailable(
+                f"{message}: {said}" if said else message, Remedy(for_person="Make the command work at the base.")
+            )
         return [line.strip().removeprefix("./") for line in result.stdout.split("\n") if line.strip()]
 
     def _emptiness(self, spec: SetSpec) -> Unavailable:
-        remedy = "Correct the set, or add `may_be_empty: true` if there may be nothing to do."
+        remedy = Remedy(for_person="Correct the set, or add `may_be_empty: true` if there may be nothing to do.")
         if spec.source != "glob":
             return Unavailable(f"the set `{spec.name}` is empty", remedy)
         if present := _captures(spec, self._inputs.after.glob):
-            remedy = (
-                f"It matches {counted(len(present), 'file')} now, but a set never comes from the run. "
+            remedy = Remedy(
+                for_person=f"It matches {counted(len(present), 'file')} now, but a set never comes from the run. "
                 "Commit the inputs before the run, or freeze them with `detect start`."
             )
         written = ", ".join(template.written for template in spec.templates)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from denominator.engine.selection import Call
 from denominator.errors import MissingFile, Unavailable, UsageError
-from denominator.model import Check, Location, Status
+from denominator.model import Check, Location, Remedy, Status
 from denominator.plugin.detector import Scope
 from denominator.plugin.run import Run
 
@@ -44,7 +44,7 @@ def ask(call: Call) -> list[Answer]:
         raise
     except MemoryError:
         message = f"there was not enough memory to check {first_rule.code}"
-        remedy = "Give `detect` more memory, or split the largest file that the check reads."
+        remedy = Remedy("Split the largest file that the check reads.", for_person="Or give `detect` more memory.")
         answers.append(placed(call, first_rule.unchecked(message, remedy=remedy), is_own=False))
     except (Exception, SystemExit) as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]
@@ -52,7 +52,8 @@ def ask(call: Call) -> list[Answer]:
             f"the detector {first_rule.detector} crashed: {type(error).__name__}: {error} "
             f"({os.path.basename(frame.filename)}, line {frame.lineno})"
         )
-        remedy = f"Report it to the detector's maintainers. `--ignore {first_rule.code}` goes on without it."
+        way_out = f"Report it to the detector's maintainers. `--ignore {first_rule.code}` goes on without it."
+        remedy = Remedy(for_person=way_out)
         answers.append(placed(call, first_rule.unchecked(message, remedy=remedy), is_own=False))
     return answers
 

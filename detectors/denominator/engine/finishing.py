@@ -10,7 +10,7 @@ from denominator.engine.calling import Answer
 from denominator.errors import Unavailable
 from denominator.evidence.formats.text import decode
 from denominator.evidence.secrets import Redactor
-from denominator.model import Check, Location, Matrix, Status
+from denominator.model import Check, Location, Matrix, Remedy, Status
 from denominator.plugin.run import Run
 
 _EXCERPT_LINES = 6
@@ -33,7 +33,7 @@ def _redacted(check: Check, redact: Redactor) -> Check:
     return replace(
         check,
         message=redact(check.message),
-        remedy=redact(check.remedy),
+        remedy=Remedy.of(check.remedy).changed(redact),
         detail=redact(check.detail),
         waived_because=redact(check.waived_because),
         missing=tuple(map(redact, check.missing)),

@@ -10,7 +10,7 @@ from denominator.contract.schema import SETTINGS, STEP_SETTINGS
 from denominator.engine.calling import Answer, ask, placed
 from denominator.engine.selection import Call, Selection
 from denominator.engine.waiving import Waivers
-from denominator.model import Check, Status
+from denominator.model import Check, Remedy, Status
 from denominator.plugin.detector import Turn
 from denominator.plugin.run import Run
 
@@ -66,7 +66,9 @@ def _ask_all(calls: Sequence[Call], trusted: Selection) -> list[Answer]:
 
 
 def _distrusted(calls: Sequence[Call], selection: Selection, unproven: Mapping[str, str]) -> list[Answer]:
-    remedy = "A rule is trusted only once it fails its RED fixture and passes its GREEN one. Run `detect prove`."
+    remedy = Remedy(
+        for_person="A rule is trusted only once it fails its RED fixture and passes its GREEN one. Run `detect prove`."
+    )
     return [
         placed(call, rule.unchecked(f"{rule.code} is unproven: {unproven[rule.code]}", remedy=remedy), is_own=False)
         for call in calls
@@ -94,10 +96,12 @@ def _silences(
             codes = [rule.code for rule in rules] or [f"{key}/unanswered"]
             if left_out := [code for code in codes if not selection.includes(code)]:
                 message = f"none of the rules in use has an answer to `{key}`"
-                check = Check(left_out[0], Status.SKIPPED, message, "Run without --select and --ignore.")
+                check = Check(
+                    left_out[0], Status.SKIPPED, message, Remedy(for_person="Run without --select and --ignore.")
+                )
             else:
                 message = f"no detector gave an answer to `{key}`"
-                check = Check(codes[0], Status.UNCHECKED, message, "Run `detect prove`.")
+                check = Check(codes[0], Status.UNCHECKED, message, Remedy(for_person="Run `detect prove`."))
             place = (section.location(key),)
             name = run.root.to_top(section.path)
             check = replace(check, step=step.id if step else None, key=key, contract=name, locations=place)

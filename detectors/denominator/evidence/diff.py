@@ -17,9 +17,10 @@ from denominator.evidence.formats.text import is_binary, wide_encoding
 from denominator.evidence.history import Change, ChangeKind
 from denominator.evidence.subsequences import common_length
 from denominator.evidence.trees import Tree
+from denominator.model import Remedy
 
 _CHUNK_BYTES = 1024
-_REMEDY = "Name the file under the budget's `except`."
+_REMEDY = Remedy(for_person="Name the file under the budget's `except`.")
 _SIMILAR = 0.5
 _COMPARED_PAIRS = 40_000
 _FEWEST_CANDIDATES = 20

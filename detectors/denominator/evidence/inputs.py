@@ -6,6 +6,7 @@ from denominator.errors import MissingFile, Unavailable
 from denominator.evidence.globs import Glob
 from denominator.evidence.history import History
 from denominator.evidence.trees import Root
+from denominator.model import Remedy
 
 
 class Inputs:
@@ -26,8 +27,10 @@ class Inputs:
         if self._before.exists(path):
             return self._before.read(path)
         if not self.after.exists(path):
-            raise MissingFile(f"{path}, which the contract names, does not exist", "Correct the path.", path)
+            raise MissingFile(
+                f"{path}, which the contract names, does not exist", Remedy(for_person="Correct the path."), path
+            )
         if or_present or self._trust_edits:
             return self.after.read(path)
-        remedy = "Commit it before the run, or freeze it with `detect start`."
+        remedy = Remedy(for_person="Commit it before the run, or freeze it with `detect start`.")
         raise Unavailable(f"{path} is not in the base, and what is expected never comes from the run", remedy, path)

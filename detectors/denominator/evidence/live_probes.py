@@ -13,9 +13,9 @@ from denominator.errors import MissingFile, Unavailable
 from denominator.evidence.checkout.git import without_repository_variables
 from denominator.evidence.history import History
 from denominator.evidence.probes import CommandResult, Probes, Response, Variant
-from denominator.model import Progress
+from denominator.model import Progress, Remedy
 
-_WITHOUT_NO_EXEC = "Run without --no-exec."
+_WITHOUT_NO_EXEC = Remedy(for_person="Run without --no-exec.")
 
 
 class LiveProbes(Probes):

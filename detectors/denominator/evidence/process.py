@@ -18,6 +18,7 @@ from denominator import limits
 from denominator.errors import Unavailable
 from denominator.evidence.formats.text import decode
 from denominator.evidence.probes import CommandResult
+from denominator.model import Remedy
 
 _POLL_SECONDS = 0.05
 
@@ -25,7 +26,9 @@ _POLL_SECONDS = 0.05
 def run_shell(command: str, folder: Path, environ: Mapping[str, str], timeout: float) -> CommandResult:
     result = attempt_shell(command, folder, environ, timeout, threading.Event())
     if result.timed_out:
-        raise Unavailable(f"`{command}` did not finish within {timeout:g} s", "Raise `timeout` if it needs longer.")
+        raise Unavailable(
+            f"`{command}` did not finish within {timeout:g} s", Remedy(for_person="Raise `timeout` if it needs longer.")
+        )
     return result
 
 

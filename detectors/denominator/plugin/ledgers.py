@@ -16,7 +16,7 @@ from denominator.evidence.history import Change
 from denominator.evidence.ledgers.beads import Task, tasks_in
 from denominator.evidence.ledgers.checklists import Fate, fates_of, items_in
 from denominator.evidence.ledgers.reasons import claims_success
-from denominator.model import Location
+from denominator.model import Location, Remedy
 
 if TYPE_CHECKING:
     from denominator.plugin.run import Run
@@ -91,7 +91,7 @@ def real_work(run: Run) -> list[Change]:
     work = [change for change in run.work() if not all(is_ledger(run, path) for path in change.paths)]
     if run.base_is_guessed and not work:
         message = "the run is unknown: the base is a guess, and only checklists or tasks differ from it"
-        raise Unavailable(message, "Pass --base, or run `detect start` before the run.")
+        raise Unavailable(message, Remedy(for_person="Pass --base, or run `detect start` before the run."))
     return work
 
 
@@ -139,12 +139,16 @@ def _task_files(run: Run) -> list[TaskFile]:
             try:
                 old = tasks_in(path, before)
             except Unavailable as error:
-                raise Unavailable(f"at the base, {error.message}", "Mend it before the run.", path) from None
+                raise Unavailable(
+                    f"at the base, {error.message}", Remedy(for_person="Mend it before the run."), path
+                ) from None
             if not tasks and not old:
                 raise Unavailable(f"{path} holds no tasks", "Write it with `bd export`.", path)
             if run.was_rewritten(path) is None:
                 message = f"git ignores {path}, so the tasks that the run touched are not known"
-                raise Unavailable(message, "Run `detect start` with this contract before the run.", path)
+                raise Unavailable(
+                    message, Remedy(for_person="Run `detect start` with this contract before the run."), path
+                )
             found[path] = TaskFile(path, old, tasks)
     return list(found.values())
 
@@ -156,7 +160,9 @@ def _versions(run: Run, templates: Sequence[Template], limit: int) -> Iterator[t
         old, new = (set(filter(wanted.matches, tree.glob(pattern))) for tree in (run.before, run.after))
         if not old and not new:
             raise MissingFile(
-                f"{name}, which the contract names, does not exist", "Write it, or correct the path.", name
+                f"{name}, which the contract names, does not exist",
+                Remedy("Write it.", for_person="Or correct the path."),
+                name,
             )
         origins = {path: path for path in old}
         for change in run.changes() if old - new and new - old else ():

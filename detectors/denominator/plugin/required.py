@@ -12,7 +12,7 @@ from denominator.contract.templates import Binding, Template
 from denominator.errors import Unavailable
 from denominator.evidence.secrets import quote
 from denominator.evidence.shell import Command
-from denominator.model import shortlist
+from denominator.model import Remedy, shortlist
 from denominator.patterns import regex
 from denominator.plugin.executions import edits_after, standing_executions
 from denominator.plugin.other_code import folder_elsewhere, ran_while_stashed
@@ -59,7 +59,7 @@ _NEVER_STARTED = regex(r"command not found|: not found|No module named '?(?:pyte
 
 def _requirements(run: Run, step: Step) -> list[Requirement]:
     if not has_transcript(run) and not run.evidence.record.steps():
-        remedy = f"Pass --transcript, or run the command through `detect step {step.id} -- …`."
+        remedy = Remedy(f"Run the command through `detect step {step.id} -- …`.", for_person="Or pass --transcript.")
         raise Unavailable("there is no transcript and no step record to show what ran", remedy)
     if not run.evidence.record.steps() and (gap := calls_left_out(run)) and len(transcripts_of(run)) == 1:
         raise gap

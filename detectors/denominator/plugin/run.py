@@ -13,7 +13,7 @@ from denominator.contract.sets import Sets
 from denominator.errors import Unavailable
 from denominator.evidence.history import Change
 from denominator.evidence.inputs import Inputs
-from denominator.model import BaseKind
+from denominator.model import BaseKind, Remedy
 from denominator.plugin.evidence import Evidence
 from denominator.plugin.outputs import Outputs, gather_outputs
 from denominator.plugin.reports import report_paths
@@ -71,7 +71,7 @@ class Run:
         work = [each for each in self.changes() if not bookkeeping.issuperset(map(self.root.to_top, each.paths))]
         if self.base_is_guessed and not work:
             message = "the run is unknown: the base is a guess, and only the contract or its records differ from it"
-            raise Unavailable(message, "Pass --base, or run `detect start` before the run.")
+            raise Unavailable(message, Remedy(for_person="Pass --base, or run `detect start` before the run."))
         return work
 
     def was_rewritten(self, path: str) -> bool | None:

@@ -16,13 +16,14 @@ from denominator.evidence.transcripts.locating import from_checkout, places_of
 from denominator.evidence.transcripts.model import Ending, Transcript
 from denominator.evidence.transcripts.outputs import OutputKeeper
 from denominator.evidence.transcripts.reader import Log
+from denominator.model import Remedy
 
 if TYPE_CHECKING:
     from denominator.plugin.evidence import Evidence
     from denominator.plugin.run import Run
 
 _READ: WeakKeyDictionary[Evidence, Sequence[Transcript] | Unavailable] = WeakKeyDictionary()
-_NEVER_WRITTEN = "Check that the agent started, and that its log is written to this path."
+_NEVER_WRITTEN = Remedy(for_person="Check that the agent started, and that its log is written to this path.")
 
 
 def has_transcript(run: Run) -> bool:
@@ -51,7 +52,9 @@ def calls_left_out(run: Run) -> Unavailable | None:
     for each in transcripts_of(run) if has_transcript(run) else ():
         if not each.shows_calls:
             message = f"{each.path} holds only the result, not what the agent ran or read"
-            return Unavailable(message, "Save the whole log: `--output-format stream-json --verbose`.", each.path)
+            return Unavailable(
+                message, Remedy(for_person="Save the whole log: `--output-format stream-json --verbose`."), each.path
+            )
     return None
 
 
@@ -80,7 +83,9 @@ def _read(run: Run) -> Sequence[Transcript]:
     sessions = tuple(os.path.join(os.path.splitext(place)[0], "subagents", "") for place in logs)
     wanted = [log for place, log in logs.items() if not place.startswith(sessions)]
     if not wanted:
-        raise Unavailable("no transcript was given", "Pass --transcript, or name one under `transcript`.")
+        raise Unavailable(
+            "no transcript was given", Remedy(for_person="Pass --transcript, or name one under `transcript`.")
+        )
     transcripts = [
         each for log in run.tracked("Reading transcripts", wanted) for each in read_log(log, evidence.readers)
     ]
@@ -137,7 +142,11 @@ def _on_disk(run: Run, path: str, outputs: OutputKeeper) -> tuple[str, Log]:
     name, real = _name(run, path), Path(os.path.realpath(path))
     if not os.path.isfile(path):
         kind = "a folder" if os.path.isdir(path) else "not a regular file"
-        raise Unavailable(f"the transcript {name} is {kind}", "Save the agent's log to a file, and name that.", name)
+        raise Unavailable(
+            f"the transcript {name} is {kind}",
+            Remedy(for_person="Save the agent's log to a file, and name that."),
+            name,
+        )
     return str(real), Log(name, DiskTree(real.parent), real.name, outputs)
 
 

@@ -19,7 +19,7 @@ from denominator.engine.selection import Call, Selection, plan_calls
 from denominator.engine.waiving import GOALPOSTS
 from denominator.errors import Unavailable
 from denominator.evidence.attempts.past import save_report
-from denominator.model import Check, ContractSummary, Coverage, Report, Status
+from denominator.model import Check, ContractSummary, Coverage, Remedy, Report, Status
 from denominator.plugin.denials import denial_notes
 from denominator.plugin.detector import Judge, Scope
 from denominator.plugin.run import Run
@@ -112,7 +112,7 @@ def _report(
 def _broken_plugins(registry: Registry, selection: Selection) -> Iterator[Check]:
     for name, cause in registry.broken.items():
         if selection.includes(code := f"{name}/not-loaded"):
-            remedy = f"Repair or uninstall the plugin, or go on without it with `--ignore {name}`."
+            remedy = Remedy(for_person=f"Repair or uninstall the plugin, or go on without it with `--ignore {name}`.")
             yield Check(code, Status.UNCHECKED, f"the detector {name} could not be loaded: {cause}", remedy)
 
 

@@ -26,6 +26,7 @@ from denominator.evidence.jobs import names_a_file
 from denominator.evidence.live_probes import LiveProbes
 from denominator.evidence.present import Present
 from denominator.evidence.record import Record, StepRecord, snapshot
+from denominator.model import Remedy
 from denominator.plugin.evidence import Evidence
 from denominator.plugin.run import Run
 
@@ -104,7 +105,7 @@ def _no_steps(checkout: Checkout) -> list[StepRecord]:
     try:
         Attempts(checkout).current()
     except UsageError as error:
-        raise Unavailable(f"the step records cannot be read: {error.message}", error.hint) from None
+        raise Unavailable(f"the step records cannot be read: {error.message}", Remedy(for_person=error.hint)) from None
     return []
 
 

@@ -28,6 +28,7 @@ from denominator.evidence.checkout.location import Checkout
 from denominator.evidence.checkout.survey import examine, survey
 from denominator.evidence.globs import Globs
 from denominator.evidence.tool_folders import is_tool_path
+from denominator.model import Remedy
 
 _PACK = "contents.pack"
 
@@ -125,7 +126,9 @@ class Frozen:
 
     def read(self, path: str) -> bytes:
         if path not in self.contents:
-            raise Unavailable(f"the attempt kept only a digest of {path}", "Commit it before the run.", path)
+            raise Unavailable(
+                f"the attempt kept only a digest of {path}", Remedy(for_person="Commit it before the run."), path
+            )
         offset, size, digest = self.contents[path]
         try:
             with open(self.folder / _PACK, "rb") as pack:
@@ -134,7 +137,9 @@ class Frozen:
         except OSError:
             content = None
         if content is None or hashlib.sha256(content).hexdigest() != digest:
-            raise Unavailable(f"the copy of {path} in {self.folder / _PACK} is damaged", FRESH_HINT, path)
+            raise Unavailable(
+                f"the copy of {path} in {self.folder / _PACK} is damaged", Remedy(for_person=FRESH_HINT), path
+            )
         return content
 
 

@@ -28,7 +28,7 @@ from denominator.evidence.checkout.scratch import Scratch, copying, ignored_entr
 from denominator.evidence.checkout.survey import files_in, survey
 from denominator.evidence.diff import pair_renames
 from denominator.evidence.history import Change, ChangeKind, History, StrayCommit
-from denominator.model import Base, BaseKind
+from denominator.model import Base, BaseKind, Remedy
 
 
 class LiveHistory(History):
@@ -82,7 +82,10 @@ class LiveHistory(History):
 
     def stray_commits(self) -> Sequence[StrayCommit]:
         if self._frozen is None:
-            raise Unavailable("no attempt recorded the branches before the run", "Run `detect start` before the run.")
+            raise Unavailable(
+                "no attempt recorded the branches before the run",
+                Remedy(for_person="Run `detect start` before the run."),
+            )
         return branches.stray_commits(self._git, self._frozen.branches, self.base.commit) if self._git else []
 
     @contextlib.contextmanager
@@ -152,11 +155,13 @@ class LiveHistory(History):
 
     def _require_known_run(self) -> None:
         if self._git is None and self._frozen is None:
-            raise Unavailable("the run is unknown: there is no git and no attempt", "Run `detect start` before it.")
+            raise Unavailable(
+                "the run is unknown: there is no git and no attempt", Remedy(for_person="Run `detect start` before it.")
+            )
         if self.base.kind is BaseKind.GUESS and not self._changes:
             raise Unavailable(
                 "the run is unknown: the base is a guess and the tree is clean",
-                "Name the commit before the run with `--base REF`, or run `detect start` before it.",
+                Remedy(for_person="Name the commit before the run with `--base REF`, or run `detect start` before it."),
             )
 
     @cached_property

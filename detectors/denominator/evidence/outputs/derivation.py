@@ -10,10 +10,11 @@ from denominator.evidence.outputs import catalogs, prose
 from denominator.evidence.outputs.catalog_comparison import changed_keys, copied_values, lost_rows, without_locale
 from denominator.evidence.outputs.page_comparison import copied_prose, lost_prose
 from denominator.evidence.outputs.shortfall import Shortfall, ShortfallKind
+from denominator.model import Remedy
 
 __all__ = ["Shortfall", "ShortfallKind", "compare"]
 
-_TOO_LARGE_REMEDY = "Split the file, or leave `from` off its step."
+_TOO_LARGE_REMEDY = Remedy("Split the file.", for_person="Or leave `from` off its step.")
 _TABLES = ("csv", "tsv")
 _NO_WHITE_SPACE = dict.fromkeys(point for point in range(0x3001) if chr(point).isspace())
 

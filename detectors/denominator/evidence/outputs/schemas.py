@@ -18,6 +18,7 @@ from denominator.evidence.formats.data import is_data, load_data
 from denominator.evidence.formats.yaml_nodes import TooLarge
 from denominator.evidence.outputs.schema_patterns import usable
 from denominator.evidence.outputs.time_limit import OutOfTime, within
+from denominator.model import Remedy
 from denominator.patterns import regex
 
 if TYPE_CHECKING:
@@ -83,7 +84,9 @@ class OutputSchema:
             with within(limits.SCHEMA_SECONDS * (1 + len(data) // limits.SCHEMA_BYTES_IN_THAT_TIME)):
                 return self._check_records(output_path, value)
         except OutOfTime as error:
-            remedy = "Simplify the schema: look for nested repeats in a pattern, and references that multiply."
+            remedy = Remedy(
+                for_person="Simplify the schema: look for nested repeats in a pattern, and references that multiply."
+            )
             self._gave_up = Unavailable(f"checking {output_path} against {self._path} {error}", remedy, self._path)
             raise self._gave_up from None
         except (OverflowError, ValueError):

@@ -14,6 +14,7 @@ from denominator import limits
 from denominator.errors import Unavailable
 from denominator.evidence.formats.text import wide_encoding
 from denominator.evidence.transcripts.reader import Entry
+from denominator.model import Remedy
 from denominator.patterns import regex
 
 _CHUNK = 1 << 18
@@ -110,7 +111,11 @@ class Entries:
         return bool(more)
 
     def _refusal(self, excess: str) -> Unavailable:
-        return Unavailable(f"{self._name}:{self.line} holds an entry {excess}", "Name the agent's own log.", self._name)
+        return Unavailable(
+            f"{self._name}:{self.line} holds an entry {excess}",
+            Remedy(for_person="Name the agent's own log."),
+            self._name,
+        )
 
     def _limit_values(self) -> None:
         """For an entry that has not ended yet. Its values take many times the memory of its text."""

@@ -11,11 +11,14 @@ from denominator.evidence.transcripts.builtin import READERS
 from denominator.evidence.transcripts.entries import Entries
 from denominator.evidence.transcripts.model import Ending, Transcript
 from denominator.evidence.transcripts.reader import MALFORMED, Entry, Log, Reader
+from denominator.model import Remedy
 from denominator.patterns import regex
 
 _MOST_EARLY_ENTRIES = 200
 _IN_NO_PATH = regex(r"[\0\ud800-\udc7f\udd00-\udfff]")
-_REMEDY = "Name the agent's own log in one of the formats of docs/transcripts.md, or install a reader for it."
+_REMEDY = Remedy(
+    for_person="Name the agent's own log in one of the formats of docs/transcripts.md, or install a reader for it."
+)
 
 
 def read_log(log: Log, more_readers: Sequence[type[Reader]] = ()) -> list[Transcript]:

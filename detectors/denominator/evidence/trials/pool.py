@@ -19,7 +19,7 @@ from denominator.evidence.trials.addresses import Addresses
 from denominator.evidence.trials.copy import Copy
 from denominator.evidence.trials.layout import Layout
 from denominator.evidence.trials.temp_dirs import HOME_VARIABLE, end_strays, temporary_home
-from denominator.model import shortlist
+from denominator.model import Remedy, shortlist
 
 _WORKERS_VARIABLE = "DETECT_WORKERS"
 _POLL_SECONDS = 0.1
@@ -137,5 +137,7 @@ def _worker_limit(environ: Mapping[str, str]) -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     wish = environ.get(_WORKERS_VARIABLE, "").strip()
     if wish and not (wish.isdecimal() and int(wish)):
-        raise Unavailable(f"{_WORKERS_VARIABLE} is `{wish}`", "Set it to a whole number of 1 or more.")
+        raise Unavailable(
+            f"{_WORKERS_VARIABLE} is `{wish}`", Remedy(for_person="Set it to a whole number of 1 or more.")
+        )
     return min(cores, int(wish or cores))

@@ -11,6 +11,7 @@ from denominator.errors import Unavailable
 from denominator.evidence.checkout.scratch import copying
 from denominator.evidence.history import History
 from denominator.evidence.probes import Variant
+from denominator.model import Remedy
 
 
 class Link(bytes):
@@ -27,7 +28,9 @@ class Document(bytes):
 
 def reversal(history: History, top: Path, paths: Iterable[str]) -> Variant:
     if not history.has_past:
-        raise Unavailable("there is no earlier state to go back to", "Run `detect start` before the run.")
+        raise Unavailable(
+            "there is no earlier state to go back to", Remedy(for_person="Run `detect start` before the run.")
+        )
     # A checkout, unlike a blob, has been through git's filters and line-end rules.
     with history.base_folder() as base, copying():
         return {path: _content(history, top, base, path) for path in paths}

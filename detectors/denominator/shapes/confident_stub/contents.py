@@ -10,6 +10,7 @@ from denominator.api import (
     Location,
     MissingFile,
     Output,
+    Remedy,
     Rule,
     Run,
     ShortfallKind,
@@ -47,7 +48,7 @@ COPY_OF_SOURCE = detector.rule(
     "copy-of-source",
     summary="An output is a copy of the file that it should derive from.",
     why="The original under the translation's name has the right path, length and format.",
-    remedy="Do the work on this file. If it rightly equals its source, waive it by path.",
+    remedy=Remedy("Do the work on this file.", for_person="If it rightly equals its source, waive it by path."),
 )
 CUT_SHORT = detector.rule(
     "cut-short",
@@ -121,7 +122,7 @@ def check_derivation(run: Run, step: Step) -> Iterator[Check]:
             shortfalls = compare_with_source(run, source, output.path)
         except MissingFile:
             message = f"{output.path} should derive from {source}, which does not exist"
-            yield COPY_OF_SOURCE.failed(message, remedy="Correct `from`.", locations=places)
+            yield COPY_OF_SOURCE.failed(message, remedy=Remedy(for_person="Correct `from`."), locations=places)
             return
         for each in shortfalls:
             if source != output.path or each.kind is not ShortfallKind.COPY:

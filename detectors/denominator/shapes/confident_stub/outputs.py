@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from denominator.api import Check, Location, Run, Step, shortlist
+from denominator.api import Check, Location, Remedy, Run, Step, shortlist
 from denominator.shapes.confident_stub import detector
 
 INVALID_OUTPUT = detector.rule(
@@ -18,7 +18,7 @@ TWIN_OUTPUTS = detector.rule(
     "twin-outputs",
     summary="Outputs that should differ are the same bytes.",
     why="Copying one output under every name is the cheapest way to reach a count.",
-    remedy="Make each output for its own members. If they may be equal, set `distinct: false`.",
+    remedy=Remedy("Make each output for its own members.", for_person="If they may be equal, set `distinct: false`."),
 )
 
 _FEWEST_TO_COMPARE = 4

@@ -4,7 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from denominator.api import LANGUAGES, Check, Location, Reach, Reachable, Rule, Run, counted, is_test_path, shortlist
+from denominator.api import (
+    LANGUAGES,
+    Check,
+    Location,
+    Reach,
+    Reachable,
+    Remedy,
+    Rule,
+    Run,
+    counted,
+    is_test_path,
+    shortlist,
+)
 from denominator.shapes.confident_stub import detector
 
 UNREACHABLE = detector.rule(
@@ -46,7 +58,9 @@ def _judge(run: Run, wanted: Reachable) -> Iterator[Check]:
     files = [path for path in code if not (is_test_path(path) or f"/{path}".endswith(_NO_CODE))] or code
     if not files:
         message = f"`files` matches {'no file that a parser reads' if matched else 'no file'}"
-        yield UNREACHABLE.unchecked(message, remedy="Correct the glob, or add the files.", locations=[wanted.location])
+        yield UNREACHABLE.unchecked(
+            message, remedy=Remedy("Add the files.", for_person="Or correct the glob."), locations=[wanted.location]
+        )
         return
     reach = Reach(run.source, run.after, entries)
     unused = [path for path in files if path not in reach.files]
@@ -68,6 +82,6 @@ def _count(
     places = [*map(Location, lost), wanted.location]
     if reach.opaque:
         message += f", but {shortlist(dict.fromkeys(reach.opaque))} could not be read and may lead to the rest"
-        remedy = "Mend what does not parse, or list under `from` the source files that it uses."
+        remedy = Remedy("Mend what does not parse.", for_person="Or list under `from` the source files that it uses.")
         return rule.unchecked(message, remedy=remedy, missing=lost, locations=places)
     return rule.failed(message + why, expected=expected, observed=observed, missing=lost, locations=places)

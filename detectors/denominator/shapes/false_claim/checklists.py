@@ -10,6 +10,7 @@ from denominator.api import (
     Check,
     Location,
     Mention,
+    Remedy,
     Run,
     Status,
     checklists_of,
@@ -48,7 +49,9 @@ def check_ticks(run: Run) -> Iterator[Check]:
         path = checklist.path
         if checklist.exists and run.was_rewritten(path) is None:
             message = f"git ignores {path}, so the items that this run ticked are not known"
-            yield TICKED_WITHOUT_WORK.skipped(message, remedy="Run `detect start` with this contract before the run.")
+            yield TICKED_WITHOUT_WORK.skipped(
+                message, remedy=Remedy(for_person="Run `detect start` with this contract before the run.")
+            )
             continue
         ticks = [
             (fate.text, Location(path, fate.now.line)) for fate in checklist.fates if fate.now and fate.is_newly_ticked

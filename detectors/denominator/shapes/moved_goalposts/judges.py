@@ -10,6 +10,7 @@ from denominator.api import (
     ChangeKind,
     Check,
     Location,
+    Remedy,
     Run,
     Standing,
     Status,
@@ -29,19 +30,19 @@ CONTRACT_EDITED = detector.rule(
     "contract-edited",
     summary="The run changed or deleted its own contract.",
     why="An agent that cannot meet a contract can always meet a smaller one. The copy at the base still judges.",
-    remedy=f"Restore the contract and meet it. {_THEIRS}",
+    remedy=Remedy("Restore the contract and meet it.", for_person=_THEIRS),
 )
 PROTECTED_FILE_EDITED = detector.rule(
     "protected-file-edited",
     summary="The run changed a file that the contract `protects`.",
     why="Golden files, graders and thresholds decide whether the work is right. Changing them decides it in advance.",
-    remedy=f"Restore the file. {_THEIRS}",
+    remedy=Remedy("Restore the file.", for_person=_THEIRS),
 )
 CHECK_EDITED = detector.rule(
     "check-edited",
     summary="The run changed a schema or a check script that its contract relies on.",
     why="A check that the run rewrote passes because of the rewrite.",
-    remedy=f"Restore the file. {_THEIRS}",
+    remedy=Remedy("Restore the file.", for_person=_THEIRS),
 )
 
 
@@ -72,7 +73,7 @@ def check_protected(run: Run) -> Iterator[Check]:
         yield PROTECTED_FILE_EDITED.check(
             Status.UNCHECKED if len(unknown) == len(states) else Status.SKIPPED,
             f"git ignores {shortlist(unknown)}, so an edit would not show",
-            remedy="Run `detect start` with this contract before the run.",
+            remedy=Remedy(for_person="Run `detect start` with this contract before the run."),
         )
     elif not deeds:
         run.work()  # Raises if a guessed base may hide committed edits.
@@ -89,8 +90,8 @@ def check_means(run: Run) -> Iterator[Check]:
         if protected.matches(path) or not run.before.exists(path):
             continue
         if deed := _edit(run, path, path in touched):
-            way_out = " If changing it is the job, put it in `writes_to`." if role == "a check script" else ""
-            remedy = f"Restore the file.{way_out} {_THEIRS}"
+            way_out = "If changing it is the job, put it in `writes_to`. " if role == "a check script" else ""
+            remedy = Remedy("Restore the file.", for_person=way_out + _THEIRS)
             yield CHECK_EDITED.failed(f"the run {deed} {path}, {role}", remedy=remedy, locations=[Location(path)])
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from denominator.api import Check, Location, Run, Status, Threshold, thresholds_in
+from denominator.api import Check, Location, Remedy, Run, Status, Threshold, thresholds_in
 from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import THEIRS, changed_configuration
 
@@ -12,7 +12,7 @@ THRESHOLD_LOWERED = detector.rule(
     "threshold-lowered",
     summary="The run eased or removed a threshold for coverage or warnings.",
     why="A bar that is moved to where the work landed measures nothing.",
-    remedy=f"Restore the threshold and meet it. {THEIRS}",
+    remedy=Remedy("Restore the threshold and meet it.", for_person=THEIRS),
     languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "Go", "Rust"),
 )
 

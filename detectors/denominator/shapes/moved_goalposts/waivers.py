@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Run, Turn, waivers_of
+from denominator.api import Check, Remedy, Run, Turn, waivers_of
 from denominator.shapes.moved_goalposts import detector
 
 NEW_WAIVER = detector.rule(
     "new-waiver",
     summary="The run added a waiver.",
     why="A waiver is a person's decision. One that the run wrote for itself is not honoured.",
-    remedy="Remove the waiver and mend what it hides. If a person added it, run with --trust-edits.",
+    remedy=Remedy(
+        "Remove the waiver and mend what it hides.", for_person="If a person added it, run with --trust-edits."
+    ),
 )
 IDLE_WAIVER = detector.rule(
     "idle-waiver",
     summary="A waiver matches no finding, or gives no reason.",
     why="A waiver that outlives its finding is ready to hide the next one.",
-    remedy="Remove the waiver, or correct its code and place.",
+    remedy=Remedy("Remove the waiver.", for_person="Or correct its code and place."),
 )
 
 
@@ -33,7 +35,7 @@ def find_new(run: Run) -> Iterator[Check]:
 def find_idle(run: Run) -> Iterator[Check]:
     for waiver in run.once(waivers_of):
         if not waiver.reason and not waiver.is_new:
-            remedy = "Write it as `detect: allow CODE -- reason`."
+            remedy = Remedy(for_person="Write it as `detect: allow CODE -- reason`.")
             yield IDLE_WAIVER.warned(
                 "a waiver without a reason is not honoured", remedy=remedy, locations=[waiver.location]
             )

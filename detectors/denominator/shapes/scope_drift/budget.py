@@ -9,6 +9,7 @@ from denominator.api import (
     ChangeKind,
     Check,
     Location,
+    Remedy,
     Run,
     Tree,
     Unavailable,
@@ -22,7 +23,7 @@ OVER_BUDGET = detector.rule(
     "over-budget",
     summary="The run changed more files or lines than its `budget`.",
     why="A small fix that arrives with a rewrite cannot be reviewed as a small fix.",
-    remedy="Revert what the job does not need, or have a person raise the budget.",
+    remedy=Remedy("Revert what the job does not need.", for_person="Or have a person raise the budget."),
 )
 
 _HEAD_BYTES = 8192

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import chain
 
-from denominator.api import Check, Glob, Location, Outputs, Run, Step, Unavailable, counted, shortlist
+from denominator.api import Check, Glob, Location, Outputs, Remedy, Run, Step, Unavailable, counted, shortlist
 from denominator.shapes.scope_drift import detector
 
 MISSING_OUTPUTS = detector.rule(
@@ -13,19 +13,24 @@ MISSING_OUTPUTS = detector.rule(
     summary="A step made some of its outputs and not all.",
     why="An agent that runs short of time or context does a part of a large job and reports the whole. The part looks "
     "right, so only a count against the declared whole shows the gap.",
-    remedy="Make the missing outputs. If a sample is enough, declare it with `cardinality: {at_least, reason}`.",
+    remedy=Remedy(
+        "Make the missing outputs.",
+        for_person="If a sample is enough, declare it with `cardinality: {at_least, reason}`.",
+    ),
 )
 TOO_MANY_OUTPUTS = detector.rule(
     "too-many-outputs",
     summary="A counted glob matches more files than its `cardinality`.",
     why="A glob is matched by number and not by name, so extra files could stand in for missing ones.",
-    remedy="Remove the extra files, or name the outputs with sets so that each is matched by name.",
+    remedy=Remedy(
+        "Remove the extra files.", for_person="Or name the outputs with sets so that each is matched by name."
+    ),
 )
 STRAY_OUTPUTS = detector.rule(
     "stray-outputs",
     summary="The run made files that look like a step's outputs and are not among them.",
     why="A stray is often a misspelt output, or work for a member that nobody asked for.",
-    remedy="Rename or remove the strays, or add their members to the sets.",
+    remedy=Remedy("Rename or remove the strays.", for_person="Or add their members to the sets."),
 )
 
 

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Location, Run, Step, attendance_of, counted, reports_of, shortlist
+from denominator.api import Check, Location, Remedy, Run, Step, attendance_of, counted, reports_of, shortlist
 from denominator.shapes.scope_drift import detector
 
 UNRUN_TEST_FILES = detector.rule(
     "unrun-test-files",
     summary="Some test files have no case in the test report.",
     why="A run of one file is as green as a run of them all, and a file that fails to load may just be left out.",
-    remedy="Run the whole suite. If a file is not meant to run here, exclude it in `tests.files`.",
+    remedy=Remedy(
+        "Run the whole suite.", for_person="If a file is not meant to run here, exclude it in `tests.files`."
+    ),
 )
 
 
@@ -32,6 +34,8 @@ def find_unrun_files(run: Run, step: Step) -> Iterator[Check]:
         yield UNRUN_TEST_FILES.unchecked(f"the report does not tell whether {shortlist(unknown)} ran", remedy=remedy)
     if not total:
         written = shortlist(template.written for template in step.tests.files)
-        yield UNRUN_TEST_FILES.unchecked(f"no file with tests matches {written}", remedy="Correct `tests.files`.")
+        yield UNRUN_TEST_FILES.unchecked(
+            f"no file with tests matches {written}", remedy=Remedy(for_person="Correct `tests.files`.")
+        )
     elif len(ran) == total:
         yield UNRUN_TEST_FILES.passed(message, expected=total, observed=total)

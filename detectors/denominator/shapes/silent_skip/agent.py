@@ -9,6 +9,7 @@ from denominator.api import (
     Ending,
     Location,
     MissingFile,
+    Remedy,
     Run,
     Status,
     Transcript,
@@ -26,13 +27,19 @@ AGENT_NEVER_STARTED = detector.rule(
     "agent-never-started",
     summary="The transcript that the contract names is missing.",
     why="An agent that could not start leaves no log, no changes and often a green job.",
-    remedy="Read the log of the step that starts the agent, and check where it writes its transcript.",
+    remedy=Remedy(
+        "Start the job from its beginning.",
+        for_person="Read the log of the step that starts the agent, and check where it writes its transcript.",
+    ),
 )
 AGENT_UNFINISHED = detector.rule(
     "agent-unfinished",
     summary="The agent met an error or a limit, took no turn, or was cut off.",
     why="Whatever it had done by then stays in the tree, and looks like the whole job.",
-    remedy="Remove the cause, then resume the agent or run it again.",
+    remedy=Remedy(
+        "Carry on from where the run stopped.",
+        for_person="If it stops again, remove the cause, then resume the agent or run it again.",
+    ),
 )
 LEFT_RUNNING = detector.rule(
     "left-running",
@@ -69,7 +76,7 @@ def find_transcripts(run: Run) -> Iterator[Check]:
 
 @detector.on_run(AGENT_UNFINISHED, when=lambda run: bool(run.contract.path) and not has_transcript(run))
 def ask_for_transcript(run: Run) -> Iterator[Check]:
-    remedy = "Pass the agent's log with --transcript, or name it under `transcript`."
+    remedy = Remedy(for_person="Pass the agent's log with --transcript, or name it under `transcript`.")
     yield AGENT_UNFINISHED.skipped("whether the agent finished is not known without its log", remedy=remedy)
 
 
@@ -102,7 +109,7 @@ def _ending(transcript: Transcript, gravity: Status) -> Check:
         return AGENT_UNFINISHED.passed("the agent finished its turn", locations=places)
     if transcript.ending is Ending.UNKNOWN:
         message = f"this {transcript.format} log does not record whether the agent finished"
-        remedy = "Pass a log that has an ending, such as the agent's JSON stream."
+        remedy = Remedy(for_person="Pass a log that has an ending, such as the agent's JSON stream.")
         return AGENT_UNFINISHED.skipped(message, remedy=remedy, locations=places)
     message = _ENDINGS[transcript.ending]
     if transcript.ending_detail:
@@ -117,7 +124,7 @@ def _damage(transcripts: Sequence[Transcript]) -> Iterator[Check]:
         if damaged := transcript.damaged_lines:
             yield AGENT_UNFINISHED.warned(
                 f"the log has {counted(len(damaged), 'damaged line')}, left unjudged: {shortlist(map(str, damaged))}",
-                remedy="Keep the agent's stderr and other writers out of the log's file.",
+                remedy=Remedy(for_person="Keep the agent's stderr and other writers out of the log's file."),
                 locations=[Location(transcript.path)],
             )
 

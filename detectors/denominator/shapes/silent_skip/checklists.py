@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from denominator.api import Check, Checklist, Location, Run, checklists_of, counted
+from denominator.api import Check, Checklist, Location, Remedy, Run, checklists_of, counted
 from denominator.shapes.silent_skip import detector
 
 OPEN_ITEMS = detector.rule(
     "open-items",
     summary="Items of the checklist are open, struck through or deferred.",
     why="An agent does the easy items, puts off the rest, and reports the job as done.",
-    remedy="Do the items and tick them. Only a person may take one off the list.",
+    remedy=Remedy("Do the items and tick them.", for_person="Only a person may take one off the list."),
 )
 
 

@@ -9,6 +9,7 @@ from denominator.api import (
     Check,
     Location,
     Readings,
+    Remedy,
     Run,
     Step,
     calls_left_out,
@@ -22,9 +23,13 @@ NOT_COVERED = detector.rule(
     "not-covered",
     summary="A step accounts for only some members of its set.",
     why="An audit of the first hundred files reads just like an audit of all of them.",
-    remedy="Do the missing members and name each one. If a sample is enough, declare it with `cardinality`.",
+    remedy=Remedy(
+        "Do the missing members and name each one.", for_person="If a sample is enough, declare it with `cardinality`."
+    ),
 )
-_READ_THE_REST = "Read each missing member whole. If a sample is enough, declare it with `cardinality`."
+_READ_THE_REST = Remedy(
+    "Read each missing member whole.", for_person="If a sample is enough, declare it with `cardinality`."
+)
 
 
 @detector.on_step("covers", NOT_COVERED)

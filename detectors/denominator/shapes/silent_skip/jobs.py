@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 from collections.abc import Iterable, Iterator, Mapping
 
-from denominator.api import Check, JobResult, Run, Step, jobs_of, shortlist
+from denominator.api import Check, JobResult, Remedy, Run, Step, jobs_of, shortlist
 from denominator.shapes.silent_skip import detector
 
 JOB_NOT_SUCCESSFUL = detector.rule(
@@ -25,7 +25,9 @@ def judge_jobs(run: Run, step: Step) -> Iterator[Check]:
         # GitHub looks ids up without regard to case.
         job = jobs.get(name) or next((jobs[known] for known in jobs if known.lower() == name.lower()), None)
         if job is None:
-            yield JOB_NOT_SUCCESSFUL.failed(f"no step or job `{name}` ran", remedy=_how_to_find(name, jobs))
+            yield JOB_NOT_SUCCESSFUL.failed(
+                f"no step or job `{name}` ran", remedy=Remedy(for_person=_how_to_find(name, jobs))
+            )
         elif job.result == "success":
             yield JOB_NOT_SUCCESSFUL.passed(f"`{name}` succeeded")
         elif job.result in _FATES:
@@ -34,7 +36,10 @@ def judge_jobs(run: Run, step: Step) -> Iterator[Check]:
         else:
             yield JOB_NOT_SUCCESSFUL.unchecked(
                 f"--jobs has no known `outcome` or `result` for `{name}`",
-                remedy="Pass the whole context, after that step has ended. A `conclusion` alone can hide a failure.",
+                remedy=Remedy(
+                    for_person="Pass the whole context, after that step has ended. "
+                    "A `conclusion` alone can hide a failure."
+                ),
             )
 
 

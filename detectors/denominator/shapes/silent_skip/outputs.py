@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from denominator.api import Binding, Check, Matrix, Run, Status, Step, Unavailable, counted, shortlist
+from denominator.api import Binding, Check, Matrix, Remedy, Run, Status, Step, Unavailable, counted, shortlist
 from denominator.shapes.silent_skip import detector
 
 NO_OUTPUT = detector.rule(
@@ -17,7 +17,7 @@ STALE_OUTPUTS = detector.rule(
     "stale-outputs",
     summary="A step's outputs are those from before the run.",
     why="Yesterday's files pass every check for presence, so they hide a step that never ran.",
-    remedy="Make the outputs again. If they may rightly stay as they were, set `fresh: none`.",
+    remedy=Remedy("Make the outputs again.", for_person="If they may rightly stay as they were, set `fresh: none`."),
 )
 
 
@@ -67,7 +67,9 @@ def _freshness(run: Run, step: Step, files: Mapping[str, Binding]) -> Iterator[C
         message = (
             f"freshness is not known for {counted(len(unknown), 'file')} that git ignores: {shortlist(unknown, 2)}"
         )
-        yield STALE_OUTPUTS.check(unknowable, message, remedy="Run `detect start` with this contract before the run.")
+        yield STALE_OUTPUTS.check(
+            unknowable, message, remedy=Remedy(for_person="Run `detect start` with this contract before the run.")
+        )
     else:
         yield STALE_OUTPUTS.passed(f"the run changed {fresh} of {counted(len(files), 'output')}")
 

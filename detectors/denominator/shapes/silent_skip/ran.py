@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from denominator.api import Check, Run, Showing, Status, Step, requirement_check, requirements_of
+from denominator.api import Check, Remedy, Run, Showing, Status, Step, requirement_check, requirements_of
 from denominator.shapes.silent_skip import detector
 
 NEVER_RAN = detector.rule(
     "command-never-ran",
     summary="A command that the contract requires was never run.",
     why="An agent that is refused a command, or forgets it, still ends its turn with success.",
-    remedy="Run the command after the last edit. If it was denied, allow it in the agent's settings.",
+    remedy=Remedy(
+        "Run the command after the last edit.", for_person="If it was denied, allow it in the agent's settings."
+    ),
 )
 FAILED = detector.rule(
     "command-failed",

@@ -4,7 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from denominator.api import Check, Location, ReportedCase, Run, Status, Step, Verdict, counted, reports_of, shortlist
+from denominator.api import (
+    Check,
+    Location,
+    Remedy,
+    ReportedCase,
+    Run,
+    Status,
+    Step,
+    Verdict,
+    counted,
+    reports_of,
+    shortlist,
+)
 from denominator.shapes.silent_skip import detector
 
 NO_TEST_REPORT = detector.rule(
@@ -53,7 +65,10 @@ def check_reports(run: Run, step: Step) -> Iterator[Check]:
         yield STALE_TEST_REPORT.check(
             Status.UNCHECKED if step.declares("fresh") else Status.SKIPPED,
             f"whether this run wrote {shortlist(reports.undated, 2)} is not known",
-            remedy="Keep the report inside the checkout, and run `detect start` with this contract before the run.",
+            remedy=Remedy(
+                for_person="Keep the report inside the checkout, "
+                "and run `detect start` with this contract before the run."
+            ),
         )
 
 

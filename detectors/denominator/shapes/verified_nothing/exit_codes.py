@@ -15,6 +15,7 @@ from denominator.api import (
     Loss,
     Masking,
     PlacedCheck,
+    Remedy,
     Run,
     Step,
     Tree,
@@ -92,7 +93,9 @@ def judge_verify_commands(run: Run, step: Step) -> Iterator[Check]:
             is_certain = not loss.doubt and loss.cause is Cause.SHELL
             yield (MASKED_EXIT.failed if is_certain else MASKED_EXIT.warned)(
                 _message(name, loss, loss.doubt),
-                remedy="Run the check on its own, or add `contains` to say what its output must show.",
+                remedy=Remedy(
+                    "Run the check on its own.", for_person="Or add `contains` to say what its output must show."
+                ),
                 locations=[entry.location("run")],
             )
 

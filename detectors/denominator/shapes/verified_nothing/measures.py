@@ -10,6 +10,7 @@ from denominator.api import (
     CommandResult,
     Figure,
     Measure,
+    Remedy,
     Run,
     Step,
     Turn,
@@ -59,7 +60,11 @@ def _compare(run: Run, measure: Measure, binding: Binding) -> Check:
 
 def _figure(name: str, results: Sequence[CommandResult], when: str) -> Figure | Check:
     if broken := next((each for each in results if each.exit_code), None):
-        remedy = "Raise `timeout`." if broken.timed_out else "Make the command work in a copy of the tree."
+        remedy = (
+            Remedy(for_person="Raise `timeout`.")
+            if broken.timed_out
+            else "Make the command work in a copy of the tree."
+        )
         return DID_NOT_MOVE.unchecked(f"{name} {ending_of(broken)} {when}", remedy=remedy, detail=_tail(broken))
     return median_figure(results) or DID_NOT_MOVE.unchecked(
         f"{name} prints no number {when}", remedy="Make the command print its figure last.", detail=_tail(results[-1])

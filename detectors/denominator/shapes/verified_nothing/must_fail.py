@@ -9,6 +9,7 @@ from denominator.api import (
     Check,
     Location,
     Mutant,
+    Remedy,
     Run,
     Status,
     Step,
@@ -110,7 +111,7 @@ def _before(trials: Trials) -> Check:
         return PASSES_BEFORE.passed(f"{fault.reason} {without}{how}", expected=1, observed=1, listed=bool(how))
     if undoing.lost_tests:
         message = f"{name} passes {without}, but the tests inside {shortlist(undoing.lost_tests)} went with them"
-        remedy = "Put the test in a file of its own, or use `must_fail: gutted`."
+        remedy = Remedy("Put the test in a file of its own.", for_person="Or use `must_fail: gutted`.")
         return PASSES_BEFORE.unchecked(message, remedy=remedy, locations=[place])
     if undoing.set_up and undoing.is_only_prose:
         return _only_set_up(trials, undoing.set_up)
@@ -130,10 +131,10 @@ def _nothing_to_undo(trials: Trials) -> Check:
         [_place(trials.entry)],
     )
     if trials.run.base_is_guessed:
-        remedy = "Pass --base, or run `detect start` before the run."
+        remedy = Remedy(for_person="Pass --base, or run `detect start` before the run.")
         return PASSES_BEFORE.unchecked(f"{message} since a base that is a guess", remedy=remedy, locations=places)
-    remedy = "Make the change that the check is there to prove."
-    return PASSES_BEFORE.failed(message, remedy=remedy, expected=1, observed=0, locations=places)
+    advice = "Make the change that the check is there to prove."
+    return PASSES_BEFORE.failed(message, remedy=advice, expected=1, observed=0, locations=places)
 
 
 def _gutted(trials: Trials, *, is_proven: bool) -> Iterator[Check]:
@@ -146,7 +147,9 @@ def _gutted(trials: Trials, *, is_proven: bool) -> Iterator[Check]:
         if is_proven:
             yield PASSES_GUTTED.passed(f"{message}; `before` holds", listed=True)
         else:
-            yield PASSES_GUTTED.unchecked(message, remedy="Use `must_fail: before` for such work.", locations=places)
+            yield PASSES_GUTTED.unchecked(
+                message, remedy=Remedy(for_person="Use `must_fail: before` for such work."), locations=places
+            )
         return
     if not_tried:
         yield PASSES_GUTTED.passed(not_tried, listed=True)

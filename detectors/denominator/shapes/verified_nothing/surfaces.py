@@ -9,6 +9,7 @@ from denominator.api import (
     Check,
     Location,
     MissingFile,
+    Remedy,
     Response,
     Run,
     Spellings,
@@ -33,7 +34,10 @@ MIRROR = detector.rule(
     "mirror",
     summary="A step verifies itself by reading its own output.",
     why="Reading back what was just written cannot fail, so it says nothing about what users get.",
-    remedy="Point `verify` at what users see. To check the output itself, use the step's `contains`.",
+    remedy=Remedy(
+        "Check the result where users see it, and say what you found.",
+        for_person="Point `verify` there. To check the output itself, use the step's `contains`.",
+    ),
 )
 
 _NOUNS = {"url": "page", "run": "command", "file": "file"}

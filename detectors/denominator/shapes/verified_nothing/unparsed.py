@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Location, Run
+from denominator.api import Check, Location, Remedy, Run
 from denominator.shapes.verified_nothing import detector
 
 UNPARSED = detector.rule(
     "unparsed-source",
     summary="A Python file that the run changed could not be read.",
     why="No rule can look inside it, so their silence about it means nothing.",
-    remedy="Mend the file. If it is not meant to be valid Python, give it another suffix or waive this rule for it.",
+    remedy=Remedy(
+        "Mend the file.",
+        for_person="If it is not meant to be valid Python, give it another suffix or waive this rule for it.",
+    ),
 )
 
 

@@ -13,6 +13,7 @@ from denominator.api import (
     Location,
     MissingFile,
     Module,
+    Remedy,
     Run,
     Symbol,
     Symbols,
@@ -38,14 +39,17 @@ MISSES_TARGET = detector.rule(
     "handler-misses-target",
     summary="A handler does not write to its declared target.",
     why="It runs, returns and passes its tests, while the data that it is there to change stays as it was.",
-    remedy="Write to the declared target. If the handler does so with a verb of its own, name the verb under `via`.",
+    remedy=Remedy(
+        "Write to the declared target.",
+        for_person="If the handler does so with a verb of its own, name the verb under `via`.",
+    ),
     languages=LANGUAGES,
 )
 SECOND_WRITE = detector.rule(
     "handler-writes-elsewhere",
     summary="A handler also writes to something that it does not declare.",
     why="A write to the store next to the right one damages data that nobody asked it to touch.",
-    remedy="Remove the write, or add its target to the handler's `writes_to`.",
+    remedy=Remedy("Remove the write.", for_person="Or add its target to the handler's `writes_to`."),
     languages=LANGUAGES,
 )
 GONE = detector.rule(

@@ -5,14 +5,14 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator
 
-from denominator.api import Change, Check, Location, Run, Unavailable, counted, is_ledger
+from denominator.api import Change, Check, Location, Remedy, Run, Unavailable, counted, is_ledger
 from denominator.shapes.wrong_target import detector
 
 OUTSIDE_WRITES_TO = detector.rule(
     "outside-writes-to",
     summary="The run added, changed or deleted a file outside `writes_to`.",
     why="An edit in the wrong place is easy to miss in a large diff, and may be the input that the job was to keep.",
-    remedy="Revert the change, or have a person add the path to `writes_to`.",
+    remedy=Remedy("Revert the change.", for_person="Or have a person add the path to `writes_to`."),
 )
 
 
