@@ -50,7 +50,7 @@ def test_proving_starts_no_process_but_for_libcst():
     done = subprocess.run([sys.executable, "-c", WATCHED_PROOF], capture_output=True, encoding="utf-8", check=True)
     watched = json.loads(done.stdout)
     assert watched["proven"] == sorted(BUILT_IN.rules)
-    programs = ("_python_downgrade.py", "_python_exits.py")
+    programs = ("downgrade.py", "exits.py")
     assert [event for event in watched["seen"] if not any(name in event for name in programs)] == []
 
 

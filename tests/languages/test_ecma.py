@@ -106,7 +106,7 @@ def test_a_class_in_full():
         ("`a${b}`", "template(string:a b)"),
         (
             "<a href='/x' on>\n Go {b} {/* c */}</a>",
-            "call(a keyword:href(string:/x) keyword:on(boolean:true) string:Go b)",
+            "call:element(a keyword:href(string:/x) keyword:on(boolean:true) string:Go b)",
         ),
     ],
 )

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from denominator.languages import java, kotlin
+from denominator.languages.java import parse as java
+from denominator.languages.kotlin import parse as kotlin
 from denominator.source.syntax import ABSENT, last_name
 from support.source import index
 

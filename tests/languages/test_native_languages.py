@@ -82,7 +82,7 @@ def outline(module):
             "if x := g(); !x { return 1, nil }",
             "(declare x - (call g)) (if (unary not x) (block (return (list tuple 1 (null)))) -)",
         ),
-        ("go", "return &T{a: 1}", "(return (call T (keyword a 1)))"),
+        ("go", "return &T{a: 1}", "(return (call record T (keyword a 1)))"),
         ("go", "defer s.Close()", "(other defer (call (member Close s)))"),
         ("go", "*p = 1; n++", "(assign = (index p -) 1) (assign += n 1)"),
         ("go", "for _, v := range xs { c <- v }", "(loop for (list tuple _ v) xs (block (call (member send c) v)) -)"),

@@ -11,7 +11,7 @@ def worker_that(monkeypatch, fails):
     """Workers whose parser fails in this way on JavaScript."""
     sabotage = (
         "import os; from denominator import limits; limits.SOURCE_PROCESSOR_SECONDS = 1; "
-        f"from denominator.languages import javascript; javascript.parse = lambda *_: {fails}; serve()"
+        f"from denominator.languages.javascript import parse; parse.parse = lambda *_: {fails}; serve()"
     )
     monkeypatch.setattr(workers, "_PROGRAM", workers._PROGRAM.replace("serve()", sabotage))
     monkeypatch.setattr(workers, "_hazards", {})

@@ -15,9 +15,9 @@ from denominator.engine.proof.trial import play
 from denominator.engine.registry import load_registry
 from denominator.engine.selection import Selection
 from denominator.languages import language_of
-from source import test_flaws as flaws
-from source import test_handler_languages as handlers
-from source import test_stub_languages as stubs
+from shapes.confident_stub import test_stub_languages as stubs
+from shapes.verified_nothing import test_flaws as flaws
+from shapes.wrong_target import test_handler_languages as handlers
 
 REMARKS = [
     "See the design notes.",

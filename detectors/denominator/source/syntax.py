@@ -57,6 +57,11 @@ class Kind:
     OTHER: Final = "other"  # the parser's own name for it; *whatever it holds
 
 
+# The `text` of a CALL that runs no code of its own: a struct's literal, and an element of markup.
+RECORD: Final = "record"
+ELEMENT: Final = "element"
+
+
 class Node:
     """One piece of syntax. Lines count from 1.
 

@@ -18,7 +18,7 @@ from denominator.languages._tree_sitter import (
     verbatim,
 )
 from denominator.source.module import Variable
-from denominator.source.syntax import ABSENT, Kind, Node
+from denominator.source.syntax import ABSENT, RECORD, Kind, Node
 
 # These leave no node: each stands for the child in this field, or else for its first.
 _TRANSPARENT = {
@@ -133,7 +133,7 @@ def _composite(raw: Raw) -> Node:
     if kind in ("slice_type", "array_type", "implicit_length_array_type"):
         return branch(Kind.LIST, "list", raw, lambda _: _parts(body))
     callee = lower(type_) if type_ else leaf(Kind.OTHER, "elided_type", raw)
-    return branch(Kind.CALL, "", raw, lambda _: [callee, *map(_struct_element, named(body))])
+    return branch(Kind.CALL, RECORD, raw, lambda _: [callee, *map(_struct_element, named(body))])
 
 
 def _struct_element(raw: Raw) -> Node:

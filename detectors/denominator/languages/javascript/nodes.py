@@ -16,7 +16,7 @@ from denominator.languages._tree_sitter import (
 )
 from denominator.languages.javascript import shapes
 from denominator.languages.javascript.shapes import bare, part, spelling
-from denominator.source.syntax import ABSENT, Kind, Node
+from denominator.source.syntax import ABSENT, ELEMENT, Kind, Node
 
 _Expand = Callable[[Raw], Sequence[Node]]
 
@@ -305,7 +305,7 @@ lower: Lowerer = Lowerer(
         "try_statement": lazily(Kind.TRY, _try),
         "import_statement": lambda raw: leaf(Kind.IMPORT, spelling(raw.child_by_field_name("source")), raw),
         "export_statement": _export,
-        **dict.fromkeys(("jsx_element", "jsx_self_closing_element"), lazily(Kind.CALL, _element)),
+        **dict.fromkeys(("jsx_element", "jsx_self_closing_element"), lazily(Kind.CALL, _element, ELEMENT)),
         "jsx_attribute": _attribute,
         "jsx_text": lambda raw: leaf(Kind.STRING, " ".join(text_of(raw).split()), raw),
         "predefined_type": lambda raw: leaf(Kind.NULL, "", raw) if raw.text == b"void" else _name(raw),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 
 from denominator.languages._native import infix, parameter_names, pointee, wrapped
 from denominator.languages._tree_sitter import (
@@ -19,7 +20,7 @@ from denominator.languages._tree_sitter import (
 )
 from denominator.languages.rust.tokens import as_keyword, as_template, reparsed
 from denominator.source.module import Variable
-from denominator.source.syntax import ABSENT, Kind, Node
+from denominator.source.syntax import ABSENT, RECORD, Kind, Node
 
 # What becomes of a block's last expression. None leaves it a statement.
 _Tail = Callable[[Node], Node] | None
@@ -220,7 +221,26 @@ def _macro(raw: Raw) -> Node:
     tokens = child_of_type(raw, "token_tree") or raw
     if field_text(raw, "macro") == "vec":
         return branch(Kind.LIST, "list", raw, lambda _: _arguments(tokens))
+    if field_text(raw, "macro").endswith("json"):
+        return branch(Kind.CALL, "", raw, lambda _: [*_fields(raw, "macro"), *_json_items(tokens)])
     return branch(Kind.CALL, "", raw, lambda _: [*_fields(raw, "macro"), *map(as_template, _arguments(tokens))])
+
+
+def _json(tokens: Sequence[Raw]) -> Node:
+    """The input of `json!`: an object, an array, a member of an object, or an expression."""
+    if len(tokens) > 2 and tokens[1].type == ":":
+        return wrapped(Kind.PAIR, "", lower(tokens[0]), _json(tokens[2:]))
+    if len(tokens) == 1 and tokens[0].type == "token_tree" and tokens[0].children[0].type != "(":
+        kind, text = (Kind.MAP, "") if tokens[0].children[0].type == "{" else (Kind.LIST, "list")
+        return branch(kind, text, tokens[0], _json_items)
+    code = b" ".join(token.text or b"" for token in tokens)
+    return leaf(Kind.NULL, "", tokens[0]) if code == b"null" else lower(_bare(reparsed(b"(%b);" % code, tokens[0])))
+
+
+def _json_items(tokens: Raw) -> list[Node]:
+    code = (token for token in tokens.children[1:-1] if "comment" not in token.type)
+    items = groupby(code, lambda token: token.type == ",")
+    return [_json(list(item)) for is_comma, item in items if not is_comma]
 
 
 def _arguments(tokens: Raw) -> list[Node]:
@@ -287,7 +307,7 @@ _LOWERER = Lowerer(
             Kind.CALL, lambda raw: [*_fields(raw, "function"), *_parts(raw.child_by_field_name("arguments"))]
         ),
         "struct_expression": lazily(
-            Kind.CALL, lambda raw: [*_fields(raw, "name"), *_parts(raw.child_by_field_name("body"))]
+            Kind.CALL, lambda raw: [*_fields(raw, "name"), *_parts(raw.child_by_field_name("body"))], RECORD
         ),
         "field_initializer": lambda raw: branch(
             Kind.KEYWORD, field_text(raw, "field"), raw, lambda _: _fields(raw, "value")
