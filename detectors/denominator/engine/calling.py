@@ -22,6 +22,7 @@ class Answer:
     check: Check
     run: Run
     is_own: bool = True
+    is_about_edit: bool = False
 
 
 def ask(call: Call) -> list[Answer]:
@@ -61,11 +62,16 @@ def ask(call: Call) -> list[Answer]:
 def placed(call: Call, check: Check, *, is_own: bool = True) -> Answer:
     """The check with its step, key and contract. One that points at no line also points at its key's."""
     if call.judge.scope is Scope.RUN:
-        return Answer(check, call.run, is_own)
+        return Answer(check, call.run, is_own, call.judge.guards_edits)
     contract, key = call.run.contract, call.judge.key
     locations = check.locations
     if not any(place.line or place.path == contract.path for place in locations):
         locations = (*locations, (call.step or contract).location(key))
     step = call.step.id if call.step else check.step
     name = call.run.root.to_top(contract.path)
-    return Answer(replace(check, step=step, key=key, contract=name, locations=locations), call.run, is_own)
+    return Answer(
+        replace(check, step=step, key=key, contract=name, locations=locations),
+        call.run,
+        is_own,
+        call.judge.guards_edits,
+    )

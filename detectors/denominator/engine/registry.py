@@ -71,17 +71,15 @@ def load_registry(entry_points: Iterable[metadata.EntryPoint] | None = None) -> 
                 _admit(registry, entry)
         except (Exception, SystemExit) as error:
             registry.broken[entry.name] = f"{type(error).__name__}: {error}"
+    registry.detectors = dict(sorted(registry.detectors.items(), key=lambda pair: not pair[1].goes_first))
     if not registry.detectors and not registry.broken:
         registry.broken[GROUP] = "no detector is installed; install the package instead of running it from source"
     return registry
 
 
-def _precedence(entry: metadata.EntryPoint) -> tuple[bool, bool, str]:
-    """Built-in detectors go first, so that no plugin can take one's name.
-
-    Missing evidence is reported under the first rule to meet it, and a step without its inputs is a skipped step.
-    """
-    return not entry.module.startswith("denominator."), entry.name != "silent-skip", entry.name
+def _precedence(entry: metadata.EntryPoint) -> tuple[bool, str]:
+    """Built-in detectors go first, so that no plugin can take one's name."""
+    return not entry.module.startswith("denominator."), entry.name
 
 
 def _admit(registry: Registry, entry: metadata.EntryPoint) -> None:

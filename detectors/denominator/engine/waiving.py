@@ -13,8 +13,6 @@ from denominator.plugin.detector import Scope
 from denominator.plugin.run import Run
 from denominator.plugin.waivers import Waiver, waivers_of
 
-GOALPOSTS = "moved-goalposts"
-
 _ANYWHERE = ("", 0)
 
 
@@ -62,7 +60,7 @@ class Waivers:
             any(_names_path(*pair, answer.run, path) for pair in covering) for path in _subjects(answer)
         )
         reason = "; ".join(dict.fromkeys(waiver.reason for waiver, _ in covering)) if is_whole else ""
-        if not reason and self._trust_edits and check.detector == GOALPOSTS and check.status is not Status.UNCHECKED:
+        if not reason and self._trust_edits and answer.is_about_edit and check.status is not Status.UNCHECKED:
             reason = "--trust-edits"
         return _waived(answer, reason) if reason else answer
 

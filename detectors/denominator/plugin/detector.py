@@ -53,6 +53,8 @@ class Judge:
     key: str | None = None
     turn: Turn = Turn.READS
     when: Callable[[Run], bool] | None = None
+    guards_edits: bool = False
+    reads_tests: bool = False
 
 
 @dataclass(eq=False)
@@ -68,6 +70,10 @@ class Detector:
     fixtures: Path
     contract_schema: Mapping[str, Any] | None = None
     step_schema: Mapping[str, Any] | None = None
+    goes_first: bool = field(default=False, kw_only=True)
+    """Missing evidence is reported once, under the first rule to meet it. This detector's rules meet it first."""
+    guards_edits: bool = field(default=False, kw_only=True)
+    """It finds edits to what judges the run: `--trust-edits` waives them, and `--step` still guards the contract."""
     rules: list[Rule] = field(default_factory=list, init=False)
     judges: list[Judge] = field(default_factory=list, init=False)
 
@@ -84,13 +90,18 @@ class Detector:
         return rule
 
     def on_run(
-        self, *rules: Rule, turn: Turn = Turn.READS, when: Callable[[Run], bool] | None = None
+        self,
+        *rules: Rule,
+        turn: Turn = Turn.READS,
+        when: Callable[[Run], bool] | None = None,
+        reads_tests: bool = False,
     ) -> Callable[[RunJudge], RunJudge]:
         """Call the function once for every run, with or without a contract.
 
-        If `when` says that the run has nothing for it, its rules are neither proven nor used.
+        If `when` says that the run has nothing for it, its rules are neither proven nor used. With `reads_tests`, it
+        judges the source of single tests, and `pytest --detect` applies it to the tests that it collects.
         """
-        return self._registrar(rules, Scope.RUN, None, turn, when)
+        return self._registrar(rules, Scope.RUN, None, turn, when, reads_tests)
 
     def on_contract(self, key: str | None, *rules: Rule, turn: Turn = Turn.READS) -> Callable[[RunJudge], RunJudge]:
         """Call the function for each contract that has `key`, or for every contract if `key` is None."""
@@ -107,12 +118,13 @@ class Detector:
         key: str | None,
         turn: Turn,
         when: Callable[[Run], bool] | None = None,
+        reads_tests: bool = False,
     ) -> Callable[[Any], Any]:
         if not rules or any(rule not in self.rules for rule in rules):
             raise ValueError(f"a judge of {self.name} must name the rules of {self.name} that it applies")
 
         def register(function: Callable[..., Iterable[Check]]) -> Callable[..., Iterable[Check]]:
-            self.judges.append(Judge(function, rules, scope, key, turn, when))
+            self.judges.append(Judge(function, rules, scope, key, turn, when, self.guards_edits, reads_tests))
             return function
 
         return register

@@ -16,7 +16,6 @@ from denominator.engine.registry import Registry, load_registry
 from denominator.engine.run.options import Options
 from denominator.engine.run.session import Session, open_session
 from denominator.engine.selection import Call, Selection, plan_calls
-from denominator.engine.waiving import GOALPOSTS
 from denominator.errors import Unavailable
 from denominator.evidence.attempts.past import save_report
 from denominator.model import Check, ContractSummary, Coverage, Remedy, Report, Status
@@ -71,7 +70,7 @@ def redirected_output(session: Session, streams: Sequence[os.stat_result]) -> It
 
 
 def _guards_the_contract(call: Call) -> bool:
-    return call.judge.scope is Scope.CONTRACT and call.judge.rules[0].detector == GOALPOSTS
+    return call.judge.scope is Scope.CONTRACT and call.judge.guards_edits
 
 
 def _kept(report: Report, session: Session, options: Options) -> Report:

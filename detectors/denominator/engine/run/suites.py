@@ -27,26 +27,11 @@ from denominator.evidence.probes import RecordedProbes
 from denominator.evidence.record import Record
 from denominator.evidence.suite import Suite, suite_from
 from denominator.model import Check, Status
-from denominator.plugin.detector import Judge
 from denominator.plugin.evidence import Evidence
 from denominator.plugin.run import Run
 from denominator.plugin.suites import has_suite
 from denominator.source.analyses.assertions import ROUTINES
 
-RULES_ON_TESTS = (
-    "verified-nothing/no-assertion",
-    "verified-nothing/never-asserted",
-    "verified-nothing/always-true",
-    "verified-nothing/self-comparison",
-    "verified-nothing/swallowed-assertion",
-    "verified-nothing/unreachable-assertion",
-    "verified-nothing/misspelt-mock-assertion",
-    "verified-nothing/reads-own-mock",
-    "verified-nothing/tests-own-copy",
-    "silent-skip/shadowed-test",
-    "silent-skip/test-returns-early",
-    "silent-skip/error-becomes-skip",
-)
 _FILE_LISTS = ("collected", "opened", "visited", "ignored")
 
 
@@ -125,11 +110,9 @@ class SuiteJudgement:
         return list(finish(answers, self._options.environ, strict=False))
 
     def _judge_source(self, run: Run) -> list[Check]:
-        def wanted(judge: Judge) -> bool:
-            return any(rule.code in RULES_ON_TESTS for rule in judge.rules)
-
         session = Session(self._checkout, None, [], [run])
-        return list(judge_chosen(session, self._registry, Selection(), self._options, wanted).checks)
+        report = judge_chosen(session, self._registry, Selection(), self._options, lambda judge: judge.reads_tests)
+        return list(report.checks)
 
     def _waived(self, checks: list[Check], allowances: Sequence[Mapping[str, str]], selected: int) -> list[Check]:
         usable = []

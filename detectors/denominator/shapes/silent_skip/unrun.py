@@ -32,6 +32,6 @@ SKIPS_ON_ERROR = detector.rule(
 _RULES = {FlawKind.SHADOWED: SHADOWED, FlawKind.RETURNS_EARLY: RETURNS_EARLY, FlawKind.SKIPS_ON_ERROR: SKIPS_ON_ERROR}
 
 
-@detector.on_run(*_RULES.values())
+@detector.on_run(*_RULES.values(), reads_tests=True)
 def judge_unrun_tests(run: Run) -> Iterator[Check]:
     return flaw_checks(run.source, _RULES)

@@ -49,7 +49,7 @@ _RUNNER_BASES = vocabulary(
 _RUNNER_METHODS = vocabulary("subTest addCleanup skipTest enterContext id setUp tearDown settings")
 
 
-@detector.on_run(NO_ASSERTION)
+@detector.on_run(NO_ASSERTION, reads_tests=True)
 def judge_assertions(run: Run) -> Iterator[Check]:
     for path in run.source.judged_paths():
         helpers = Helpers(run, path)

@@ -40,7 +40,7 @@ class _Code(NamedTuple):
     naming: dict[str, list[str]]
 
 
-@detector.on_run(OWN_COPY)
+@detector.on_run(OWN_COPY, reads_tests=True)
 def judge_copies(run: Run) -> Iterator[Check]:
     source = run.source
     suspects = [

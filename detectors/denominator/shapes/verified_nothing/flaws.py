@@ -68,6 +68,6 @@ _RULES = {
 }
 
 
-@detector.on_run(*_RULES.values())
+@detector.on_run(*_RULES.values(), reads_tests=True)
 def judge_flaws(run: Run) -> Iterator[Check]:
     return flaw_checks(run.source, _RULES)
