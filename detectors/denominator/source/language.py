@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import importlib
+import os
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
 if TYPE_CHECKING:
@@ -37,6 +39,26 @@ class Language:
     def front_end(self) -> FrontEnd:
         return cast(FrontEnd, self.part("parse"))
 
+    @property
+    def is_installed(self) -> bool:
+        """Whether its parsers can be imported. Asking loads none of them."""
+        return all(map(installation, self.parsers))
+
     def part(self, name: str) -> Any:
         """A module of the folder. A language that lacks it is an error, and never a default."""
         return importlib.import_module(f"denominator.languages.{self.name}.{name}")
+
+
+@cache
+def installation(distribution: str) -> str:
+    """Where a library would be imported from, with the size and time of its files. Empty if it is not installed.
+
+    It changes with each new version, and with another copy that comes first on the import path.
+    """
+    spec = find_spec(distribution.replace("-", "_"))
+    if spec is None or spec.origin is None:
+        return ""
+    folders = spec.submodule_search_locations or ()
+    files = {spec.origin, *(entry.path for folder in folders for entry in os.scandir(folder) if entry.is_file())}
+    stats = [os.stat(file) for file in sorted(files)]
+    return f"{spec.origin} {sum(each.st_size for each in stats)} {sum(each.st_mtime_ns for each in stats)}"

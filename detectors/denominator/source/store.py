@@ -18,9 +18,11 @@ from denominator import limits
 from denominator.errors import Unavailable
 from denominator.evidence.cache import Cache, fingerprint
 from denominator.evidence.trees import Tree
+from denominator.languages import BY_NAME
 from denominator.model import Progress
 from denominator.source.analysis import Analysis, Fact, Reading, analyse, eager_keys, name_in, parse
 from denominator.source.hazards import is_risky
+from denominator.source.language import installation
 from denominator.source.roles import has_generated_header
 
 GENERATED = "generated"
@@ -120,7 +122,7 @@ class Store:
         while self._unsaved:
             number = self._unsaved.pop()
             newest = dict(list(self._shards[number].items())[-_PATHS_IN_A_SHARD:])
-            self._cache.store(self._key(number), marshal.dumps((_code_version(), newest)))
+            self._cache.store(self._key(number), marshal.dumps((code_version(), newest)))
 
     def _uncached(self, path: str, analysis: Analysis[Fact]) -> list[Fact]:
         """For an analysis that has no key, or that failed beside the others. Its error goes to the rule that asked."""
@@ -207,7 +209,7 @@ class Store:
         if number not in self._shards:
             stored = self._cache.load(self._key(number))
             version, shard = marshal.loads(stored) if stored else ("", {})
-            self._shards[number] = shard if stored and version == _code_version() else {}
+            self._shards[number] = shard if stored and version == code_version() else {}
         return self._shards[number]
 
     def _key(self, number: int) -> str:
@@ -223,13 +225,7 @@ def _digest(data: bytes) -> bytes:
 
 
 @functools.cache
-def _code_version() -> str:
-    """Changes with this package's code and with the installed parsers, whose versions are in their folders' names."""
-    parsers = [
-        found.name
-        for folder in sys.path
-        if folder.endswith("-packages")
-        for found in Path(folder).glob("*.dist-info")
-        if found.name.startswith(("libcst", "tree_sitter", "ast_grep"))
-    ]
-    return " ".join([fingerprint([Path(__file__).parents[1]]), *sorted(parsers)])
+def code_version() -> str:
+    """Changes with this package's code and with the parsers that it would import."""
+    parsers = sorted({parser for language in BY_NAME.values() for parser in language.parsers})
+    return " ".join([fingerprint([Path(__file__).parents[1]]), *map(installation, parsers)])
