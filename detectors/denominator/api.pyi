@@ -146,8 +146,8 @@ from .source.module import Definition as Definition
 from .source.module import Modifier as Modifier
 from .source.module import Module as Module
 from .source.module import Unparsable as Unparsable
-from .source.mutation.builds import failed_to_build as failed_to_build
 from .source.mutation.mutants import Mutant as Mutant
+from .source.mutation.mutants import failed_to_build as failed_to_build
 from .source.places import Effect as Effect
 from .source.places import Place as Place
 from .source.places import same_suffix as same_suffix

@@ -23,6 +23,10 @@ def language_of(path: str) -> str | None:
     return _BY_SUFFIX.get(path[path.rfind(".") :])
 
 
+def language_for(path: str) -> Language | None:
+    return BY_NAME.get(language_of(path) or "")
+
+
 def is_source(path: str) -> bool:
     return path.endswith(_SOURCE)
 

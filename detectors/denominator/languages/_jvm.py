@@ -13,6 +13,11 @@ from denominator.source.syntax import ABSENT, Kind, Node, last_name
 _Raw = TypeVar("_Raw")
 
 ANONYMOUS = "<anonymous>"
+BUILD_ERROR = (
+    r"^(?:\[\w+\] +)?\S.*\.java:(?:\d+: error:|\[\d+,\d+\] error:)|^\[ERROR\] (?:COMPILATION ERROR|.*\.java:\[\d+)"
+    r"|^e: .*\.kts?\b|^\S.*\.kts?:\d+:\d+: error:|^\[ERROR\] .*\.kt: ?\(?\d+|^error: compilation failed"
+    r"|^Execution failed for task '[^']*:compile\w*'|^> Task \S*:compile\w* FAILED|^\[ERROR\] .*Compilation failure"
+)
 
 _COMMENT_MARKS = regex(r"\A(?://+|/\*+)|\*+/\Z|(?<=\n)[ \t]*\*(?!/)")
 _ESCAPE = regex(r"\\(.)", re.DOTALL)

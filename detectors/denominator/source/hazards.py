@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from denominator import limits
 from denominator.evidence.formats.text import is_binary
-from denominator.languages import language_of
+from denominator.languages import language_for
 
 _HARMLESS_BYTES = 2_000
 _LARGE_BYTES = 200_000
@@ -17,8 +17,8 @@ _NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
 
 
 def is_risky(path: str, data: bytes) -> bool:
-    """Whether a file is large, binary, deeply nested or on long lines. Python's parser guards itself."""
-    if len(data) < _HARMLESS_BYTES or language_of(path) in (None, "python"):
+    """Whether a file is large, binary, deeply nested or on long lines."""
+    if len(data) < _HARMLESS_BYTES or not (language := language_for(path)) or language.has_official_parser:
         return False
     return (
         len(data) > _LARGE_BYTES

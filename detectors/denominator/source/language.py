@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol, cast
 
 if TYPE_CHECKING:
     from denominator.source.module import Comment, Module
+    from denominator.source.mutation.edits import Mutation
 
 
 class FrontEnd(Protocol):
@@ -27,13 +28,45 @@ class FrontEnd(Protocol):
 
 
 class Language:
-    """`name` is the folder's, `title` is what people call it, and `parsers` are the distributions that read it."""
+    """What is known of a language without loading its parser. No field has a default.
 
-    def __init__(self, name: str, title: str, suffixes: tuple[str, ...], *, parsers: tuple[str, ...]) -> None:
+    name: the folder's name. `title` is what people call the language.
+    parsers: the distributions that read it.
+    family: the language whose folder supplies the parts that this one lacks, or else its own name.
+    runtime: code can be tested from any language with the same one, as Java is from Kotlin.
+    has_official_parser: its parser accepts exactly the valid programs, and guards itself against hostile ones.
+    has_inline_tests: tests usually stand in the same file as their code.
+    test_files, unshipped_files: patterns for paths of tests, and of mocks and previews, beyond those in `roles`.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        title: str,
+        suffixes: tuple[str, ...],
+        *,
+        parsers: tuple[str, ...],
+        family: str,
+        runtime: str,
+        has_official_parser: bool,
+        has_inline_tests: bool,
+        test_files: str | None,
+        unshipped_files: str | None,
+    ) -> None:
         self.name = name
         self.title = title
         self.suffixes = suffixes
         self.parsers = parsers
+        self.family = family
+        self.runtime = runtime
+        self.has_official_parser = has_official_parser
+        self.has_inline_tests = has_inline_tests
+        self.test_files = test_files
+        self.unshipped_files = unshipped_files
+
+    @cached_property
+    def mutation(self) -> Mutation:
+        return cast("Mutation", self.part("mutate").MUTATION)
 
     @cached_property
     def front_end(self) -> FrontEnd:
@@ -45,8 +78,9 @@ class Language:
         return all(map(installation, self.parsers))
 
     def part(self, name: str) -> Any:
-        """A module of the folder. A language that lacks it is an error, and never a default."""
-        return importlib.import_module(f"denominator.languages.{self.name}.{name}")
+        """A module of the folder, or else of the family's. One that neither has is an error, and never a default."""
+        own, shared = (f"denominator.languages.{folder}.{name}" for folder in (self.name, self.family))
+        return importlib.import_module(own if own == shared or find_spec(own) else shared)
 
 
 @cache

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import cache
 
+from denominator.languages import BY_NAME
 from denominator.patterns import regex
 
 _TEST_FOLDER = regex(
@@ -13,14 +14,14 @@ _TEST_FOLDER = regex(
 )
 _TEST_FILE = regex(
     r"(?:^|/)(?:test_[^/]*|tests?|conftest|testing|test_?(?:utils?|helpers?|cases)|[^/]*[._](?:tests?|spec))\.\w+$"
-    r"|[A-Za-z0-9]Tests?\.(?:kt|java|swift)$"
+    + "".join(f"|{each.test_files}" for each in BY_NAME.values() if each.test_files)
 )
 _NOT_SHIPPED = regex(
     r"(?:^|/)(?:_*(?:mocks?|fakes?|fixtures?|stories|examples?|samples?|demos?|previews?|docs?|docs_src|tutorials?"
     r"|playgrounds?|bench(?:es|marks?)?)_*|\.storybook|Preview Content|[\w-]+[-_ ](?:examples?|demos?|samples?)"
     r"|[\w-]*test(?:ing)?-?(?:support|utils?))/"
-    r"|[._](?:stories|story|mocks?|fakes?|examples?|demo|preview)\.\w+$|(?:^|/)(?:mocks?|fakes|mock_\w+\.go|setupTests)"
-    r"(?:\.\w+)?$|(?-i:[a-z]Previews?\.(?:kt|swift)$)",
+    r"|[._](?:stories|story|mocks?|fakes?|examples?|demo|preview)\.\w+$|(?:^|/)(?:mocks?|fakes|setupTests)(?:\.\w+)?$"
+    + "".join(f"|{each.unshipped_files}" for each in BY_NAME.values() if each.unshipped_files),
     re.IGNORECASE,
 )
 # `com/example/shop` is a package's name, and says nothing of what the code is for.

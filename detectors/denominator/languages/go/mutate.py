@@ -7,7 +7,7 @@ import tree_sitter_go
 from denominator.languages._locating import field, locate, written
 from denominator.languages._tree_sitter import Grammar, Raw, named, text_of
 from denominator.patterns import regex
-from denominator.source.mutation.edits import Edit, Gutter, insert, only_gives
+from denominator.source.mutation.edits import Edit, Gutter, Mutation, insert, only_gives
 
 _GRAMMAR = Grammar(tree_sitter_go.language, ("comment",))
 _FUNCTIONS = frozenset({"function_declaration", "method_declaration", "func_literal"})
@@ -30,3 +30,11 @@ def _gut(raw: Raw) -> list[Edit]:
     if result.type != "parameter_list":
         return [*edits, Edit(result.start_byte, result.end_byte, f"(_ {text_of(result)})")]
     return edits + [insert(each.start_byte, "_ ") for each in named(result) if not written(each, "name")]
+
+
+MUTATION = Mutation(
+    gutter,
+    is_slow=False,
+    build_error=r"\[(?:build|setup) failed\]|^(?:vet: )?\S+\.go:\d+:\d+: |\"Action\":\"build-fail\"",
+    is_debugging_aid=lambda function, _: function.name == "GoString",
+)

@@ -6,9 +6,10 @@ import re
 
 import tree_sitter_java
 
+from denominator.languages._jvm import BUILD_ERROR
 from denominator.languages._locating import field, locate, written
 from denominator.languages._tree_sitter import Grammar, Raw, named, text_of
-from denominator.source.mutation.edits import Edit, Gutter, Obstacle, insert, only_gives, split_type
+from denominator.source.mutation.edits import Edit, Gutter, Mutation, Obstacle, insert, only_gives, split_type
 
 _GRAMMAR = Grammar(tree_sitter_java.language, ("line_comment", "block_comment"))
 _FUNCTIONS = frozenset({"method_declaration", "constructor_declaration", "compact_constructor_declaration"})
@@ -72,3 +73,8 @@ def _is_blank_final(declaration: Raw) -> bool:
     modifiers = {each.type for each in declaration.children[0].children}
     is_blank = any(not written(each, "value") for each in declaration.children_by_field_name("declarator"))
     return is_blank and "final" in modifiers and "static" not in modifiers
+
+
+MUTATION = Mutation(
+    gutter, is_slow=False, build_error=BUILD_ERROR, is_debugging_aid=lambda function, _: function.name == "toString"
+)

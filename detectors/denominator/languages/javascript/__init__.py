@@ -7,4 +7,10 @@ LANGUAGE = Language(
     "JavaScript",
     (".js", ".jsx", ".mjs", ".cjs"),
     parsers=("tree-sitter", "tree-sitter-javascript", "tree-sitter-typescript"),
+    family="javascript",
+    runtime="javascript",
+    has_official_parser=False,
+    has_inline_tests=False,
+    test_files=None,
+    unshipped_files=None,
 )

@@ -12,7 +12,7 @@ from denominator.languages import language_of
 from denominator.languages._locating import below, field, locate, written
 from denominator.languages._tree_sitter import Raw, named, text_of
 from denominator.languages.javascript.grammars import JAVASCRIPT, TSX, TYPESCRIPT
-from denominator.source.mutation.edits import Edit, Gutter, Obstacle, insert
+from denominator.source.mutation.edits import Edit, Gutter, Mutation, Obstacle, insert
 from denominator.source.mutation.functions import Function
 
 _FUNCTIONS = frozenset(
@@ -58,3 +58,13 @@ def _check_constructor(raw: Raw, is_typed: bool) -> None:
 
 def _is_directive(statement: Raw) -> bool:
     return text_of(statement).startswith(('"use ', "'use "))
+
+
+MUTATION = Mutation(
+    gutter,
+    is_slow=False,
+    build_error=r"\berror TS\d+:|^\W*TSError: |\b(?:Transform|Build) failed with \d+ errors?|^[✘X] \[ERROR\] "
+    r"|^\s*SyntaxError: .*{name}|{name}:\d+\n.*\n[ \t]*\^+\n+SyntaxError\b"
+    r"|ERR_(?:INVALID|UNSUPPORTED)_TYPESCRIPT_SYNTAX",
+    is_debugging_aid=lambda function, _: function.name == "toString",
+)

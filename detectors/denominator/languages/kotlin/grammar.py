@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Container, Iterator, Sequence
-from typing import NamedTuple
-
-from ast_grep_py import Rule, SgNode, SgRoot
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from denominator.patterns import regex
+from denominator.source.module import Unparsable
 from denominator.source.syntax import Node
 
-Raw = SgNode
+if TYPE_CHECKING:
+    from ast_grep_py import Rule, SgNode
+
+Raw: TypeAlias = "SgNode"
 
 _COMMENTS = ("line_comment", "multiline_comment")
 
@@ -58,6 +60,15 @@ def read(text: str, kinds: Sequence[str]) -> Reading:
     if not first.unread:
         return first
     return min(first, _read(text if doubtful else _repaired(text), kinds), key=lambda reading: len(reading.unread))
+
+
+def root_of(text: str) -> Raw:
+    """The parser is an extra, because it has no wheel for some platforms."""
+    try:
+        from ast_grep_py import SgRoot
+    except ImportError:
+        raise Unparsable("Kotlin's parser is not installed; add it with `pip install ast-grep-py`") from None
+    return SgRoot(text, "kotlin").root()
 
 
 def comment_spans(text: str) -> Iterator[tuple[int, int]]:
@@ -150,7 +161,7 @@ def leaf(kind: str, text: str, raw: Raw, children: Sequence[Node] = ()) -> Node:
 
 
 def _read(text: str, kinds: Sequence[str]) -> Reading:
-    root = SgRoot(text.encode(errors="replace").decode(), "kotlin").root()
+    root = root_of(text.encode(errors="replace").decode())
     found, unread = [], set()
     rules: list[Rule] = [{"kind": kind} for kind in ("ERROR", *kinds)]
     # A token that the parser had to make up has no text.

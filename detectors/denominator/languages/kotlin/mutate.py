@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ast_grep_py import SgNode, SgRoot
-
+from denominator.languages._jvm import BUILD_ERROR
 from denominator.languages._locating import NOT_FOUND
-from denominator.languages.kotlin.grammar import after, each, lines, named, parts, title
-from denominator.source.mutation.edits import Edit, Gutter, Obstacle, no_value_of, only_gives, split_type
+from denominator.languages.kotlin.grammar import Raw, after, each, lines, named, parts, root_of, title
+from denominator.source.mutation.edits import Edit, Gutter, Mutation, Obstacle, no_value_of, only_gives, split_type
 from denominator.source.mutation.functions import Function
 
 _VALUES = {
@@ -38,11 +37,11 @@ _DEEPEST = 50
 
 def gutter(path: str, text: str) -> Gutter:
     rules = ("function_declaration", "getter", "setter")
-    found = SgRoot(text, "kotlin").root().find_all(any=[{"kind": kind} for kind in rules])
+    found = root_of(text).find_all(any=[{"kind": kind} for kind in rules])
     return lambda function: _gut(_locate(found, function), text)
 
 
-def _locate(found: Sequence[SgNode], function: Function) -> SgNode:
+def _locate(found: Sequence[Raw], function: Function) -> Raw:
     for raw in found:
         (first, last), name = lines(raw), title(raw)
         is_named = raw.kind() != "function_declaration" or (name and name.text().strip("`") == function.name)
@@ -51,7 +50,7 @@ def _locate(found: Sequence[SgNode], function: Function) -> SgNode:
     raise Obstacle("it is a constructor, or " + NOT_FOUND)
 
 
-def _gut(raw: SgNode, text: str) -> list[Edit]:
+def _gut(raw: Raw, text: str) -> list[Edit]:
     body = parts(raw)["function_body"]
     is_block = body.text().startswith("{")
     returns = _declared(raw) or ("Unit" if is_block else _inferred(named(body)[0], raw))
@@ -69,7 +68,7 @@ def _gut(raw: SgNode, text: str) -> list[Edit]:
     return [Edit(start + 1, start + 1, f" if (true) {value} else ("), Edit(end, end, ")")]
 
 
-def _declared(raw: SgNode) -> str:
+def _declared(raw: Raw) -> str:
     if raw.kind() == "setter":
         return "Unit"
     declared = after(raw, ":")
@@ -81,7 +80,7 @@ def _declared(raw: SgNode) -> str:
     return declared.text() if declared else ""
 
 
-def _inferred(expression: SgNode, function: SgNode, depth: int = 0) -> str:
+def _inferred(expression: Raw, function: Raw, depth: int = 0) -> str:
     """The type of a literal, a test, a parameter, or arithmetic on those. Empty if it is anything else."""
     kind = expression.kind()
     if kind == "simple_identifier":
@@ -94,3 +93,8 @@ def _inferred(expression: SgNode, function: SgNode, depth: int = 0) -> str:
         return max(operands, key=_NUMBERS.index) if set(operands) <= set(_NUMBERS) else ""
     literal = next((name for form, name in _LITERALS.items() if re.fullmatch(form, expression.text())), "")
     return _TYPE_OF_KIND.get(kind, literal)
+
+
+MUTATION = Mutation(
+    gutter, is_slow=False, build_error=BUILD_ERROR, is_debugging_aid=lambda function, _: function.name == "toString"
+)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import functools
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 from denominator import limits
-from denominator.source.mutation.edits import Edit, Gutter, Obstacle, insert
+from denominator.source.mutation.edits import Edit, Gutter, Mutation, Obstacle, insert
 from denominator.source.mutation.functions import Function
 
 
@@ -35,3 +36,12 @@ def _insertions(text: str) -> dict[str, tuple[int, str]]:
     except (OSError, subprocess.SubprocessError):
         return {}
     return {line: (offset, code) for line, offset, code in json.loads(done.stdout)}
+
+
+MUTATION = Mutation(
+    gutter,
+    is_slow=True,
+    build_error=r'File ".*{name}", line \d+\n(?:.*\n){0,3}(?:E +)?(?:Syntax|Indentation|Tab)Error\b'
+    r"|^\S*{name}:\d+(?::\d+)?: error: .*\[(?:return-value|return|unreachable)\]",
+    is_debugging_aid=lambda function, _: bool(re.fullmatch(r"__(?:rich_)?repr__|_repr_\w+_", function.name)),
+)

@@ -8,9 +8,11 @@ from denominator.languages._locating import field, locate, written
 from denominator.languages._tree_sitter import Raw, named, text_of
 from denominator.languages.rust.tokens import GRAMMAR
 from denominator.patterns import regex
+from denominator.source.module import Definition, Module
 from denominator.source.mutation.edits import (
     Edit,
     Gutter,
+    Mutation,
     Obstacle,
     insert,
     no_value_of,
@@ -88,3 +90,16 @@ def _lacks_default(name: str, function: Raw, text: str) -> bool:
         return False
     attributes = re.split(r"[;}]\s*\n", text[max(declared.start() - 2000, 0) : declared.start()])[-1]
     return not re.search(r"derive\([^)]*\bDefault\b", attributes)
+
+
+def _implements_debug(function: Definition, module: Module) -> bool:
+    headers = (line for line in reversed(module.lines[: function.line]) if re.match(r"\s*impl\b", line))
+    return function.name == "fmt" and bool(re.search(r"\bimpl\b.*\bDebug for\b", next(headers, "")))
+
+
+MUTATION = Mutation(
+    gutter,
+    is_slow=False,
+    build_error=r"^error\[E\d{4}\]|^error: (?:could not compile|aborting due to)",
+    is_debugging_aid=_implements_debug,
+)

@@ -8,7 +8,16 @@ from denominator.languages._locating import NOT_FOUND, locate
 from denominator.languages._tree_sitter import Raw, named, text_of
 from denominator.languages.swift.parse import GRAMMAR
 from denominator.patterns import regex
-from denominator.source.mutation.edits import Edit, Gutter, Obstacle, no_value_of, only_gives, split_list, split_type
+from denominator.source.mutation.edits import (
+    Edit,
+    Gutter,
+    Mutation,
+    Obstacle,
+    no_value_of,
+    only_gives,
+    split_list,
+    split_type,
+)
 
 _FUNCTIONS = frozenset(
     {"function_declaration", "init_declaration", "deinit_declaration", "subscript_declaration", "property_declaration"}
@@ -72,3 +81,12 @@ def _empty(returns: str) -> str:
     if (value := _VALUES.get(split_type(returns)[0])) is None:
         raise no_value_of(returns)
     return value
+
+
+MUTATION = Mutation(
+    gutter,
+    is_slow=False,
+    # XCTest reports a failed assertion as an error too, but with no column.
+    build_error=r"^\S.*\.swift:\d+:\d+: error: |^error: (?:emit-module|compile) command failed|\*\* BUILD FAILED \*\*",
+    is_debugging_aid=lambda function, _: function.name == "debugDescription",
+)

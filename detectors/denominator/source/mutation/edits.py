@@ -1,4 +1,4 @@
-"""What every language's gutter gives, and how its edits reach a file without disturbing the rest."""
+"""What a language provides to empty a function, and how the edits are applied to a file."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from denominator.patterns import regex
+from denominator.source.module import Definition, Module
 from denominator.source.mutation.functions import Function
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
@@ -29,6 +30,19 @@ class Edit(NamedTuple):
 
 Gutter = Callable[[Function], Sequence[Edit]]
 """Gives no edits for a function that is empty already, and raises `Obstacle`."""
+
+
+class Mutation(NamedTuple):
+    """What a language's `mutate.py` declares as `MUTATION`."""
+
+    gutter: Callable[[str, str], Gutter]
+    """Takes a file's path and text."""
+    is_slow: bool
+    """The gutter is costly and can empty any function, so it is called only for a mutant that is run."""
+    build_error: str
+    """A pattern for the compiler's errors in a command's output. `{name}` stands for the mutated file's name."""
+    is_debugging_aid: Callable[[Definition, Module], bool]
+    """Whether a function only describes a value to developers, which tests rightly ignore."""
 
 
 class SourceText:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from denominator.patterns import regex
+from denominator.languages import BY_NAME
 from denominator.source.analyses.fingerprints import digest
 from denominator.source.analyses.marks import STUB_MARKS
 from denominator.source.analysis import Analysis
@@ -15,8 +14,6 @@ from denominator.source.module import Definition, Modifier, Module
 from denominator.source.syntax import Kind, Node, last_name
 
 _NEVER_RUN_IN_PRODUCTION = frozenset({Modifier.TEST, Modifier.TEST_ONLY, Modifier.SUITE, Modifier.FIXTURE})
-_DEBUGGING_AID = regex(r"__(?:rich_)?repr__|_repr_\w+_|GoString|debugDescription|toString")
-_RUST_DEBUG = regex(r"\bimpl\b.*\bDebug for\b")
 
 
 class Function(NamedTuple):
@@ -41,10 +38,11 @@ def changed_functions(source: SourceIndex, path: str) -> Iterator[Function]:
 
 
 def _find(module: Module) -> Iterator[Function]:
+    mutation = BY_NAME[module.language].mutation
     for each in module.definitions:
         if each.is_type or Modifier.ABSTRACT in each.modifiers or each.is_under(*_NEVER_RUN_IN_PRODUCTION):
             continue
-        if not (_does_nothing(each) or _is_debugging_aid(each, module.lines)):
+        if not (_does_nothing(each) or mutation.is_debugging_aid(each, module)):
             yield Function(
                 each.name, each.qualified, each.first_line, each.line, each.end_line, _own_digest(module, each)
             )
@@ -72,10 +70,3 @@ def _does_nothing(function: Definition) -> bool:
     if only.kind == Kind.THROW:
         return any(last_name(each) == "NotImplementedError" for each in only.children)
     return only.kind == Kind.RETURN and all(each.kind in (Kind.ABSENT, Kind.NULL) for each in only.children)
-
-
-def _is_debugging_aid(function: Definition, lines: list[str]) -> bool:
-    if function.name == "fmt":
-        headers = (line for line in reversed(lines[: function.line]) if re.match(r"\s*impl\b", line))
-        return bool(_RUST_DEBUG.search(next(headers, "")))
-    return bool(_DEBUGGING_AID.fullmatch(function.name))

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
 from denominator import limits
 from denominator.errors import Unavailable
+from denominator.evidence.formats.text import without_colour
 from denominator.evidence.trees import Tree
-from denominator.languages import BY_NAME, language_of
+from denominator.languages import BY_NAME, language_for, language_of
 from denominator.source.index import SourceIndex
 from denominator.source.mutation.edits import Gutter, Obstacle, SourceText
 from denominator.source.mutation.functions import Function, changed_functions
@@ -41,18 +43,26 @@ def mutants_in(source: SourceIndex, present: Tree) -> list[Mutant]:
 
 
 def mutants_of_file(path: str, data: bytes, functions: Iterable[Function]) -> Iterator[Mutant]:
-    source, language = SourceText(data), language_of(path)
-    gut: Gutter = BY_NAME[language or ""].part("mutate").gutter(path, source.text)
+    source, mutation = SourceText(data), BY_NAME[language_of(path) or ""].mutation
+    gut = mutation.gutter(path, source.text)
     for function in functions:
         obstacle = ""
         try:
-            # Python has no obstacles, and its child process is too slow to start for a mutant that is never run.
-            if language != "python" and not gut(function):
+            if not mutation.is_slow and not gut(function):
                 continue
         except Obstacle as error:
             obstacle = str(error)
         content = partial(_content, path, source, gut, function)
         yield Mutant(path, function.qualified, function.line, function.end_line, content, obstacle)
+
+
+def failed_to_build(path: str, output: str) -> bool:
+    """Whether a command's output shows a build error in this file's language. Such a mutant proves nothing."""
+    if not (language := language_for(path)):
+        return False
+    pattern = language.mutation.build_error.replace("{name}", re.escape(path.rpartition("/")[2]))
+    text = "\n".join(line[:1000] for line in without_colour(output).splitlines())
+    return bool(re.search(pattern, text, re.MULTILINE))
 
 
 def _content(path: str, source: SourceText, gut: Gutter, function: Function) -> bytes:
