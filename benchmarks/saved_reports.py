@@ -48,9 +48,11 @@ def on_fixtures() -> Iterator[str]:
     registry = load_registry()
     for detector in registry.detectors.values():
         for fixture in fixtures_in(Path(detector.fixtures)):
-            for side in SIDES:
-                checks = [check for check, _ in play(fixture, side, registry, Selection())]
-                yield from described(f"{detector.name}/{fixture.folder.name}/{side}", checks)
+            for number, sample in enumerate(fixture.samples):
+                title = f"{detector.name}/{fixture.folder.name}{f':{sample.language}' if number else ''}"
+                for side in SIDES:
+                    checks = [check for check, _ in play(sample, side, registry, Selection())]
+                    yield from described(f"{title}/{side}", checks)
 
 
 def on_clone(clone: Path) -> Iterator[str]:

@@ -14,7 +14,7 @@ import pytest
 from denominator.contract.validation import suggestion
 from denominator.engine.proof.fixtures import fixtures_in
 from denominator.engine.proof.memory import CONTRACT, judge_unproven, memory_run
-from denominator.engine.proof.trial import try_fixture
+from denominator.engine.proof.trial import try_sample
 from denominator.engine.registry import Registry, load_registry
 from denominator.engine.selection import Selection
 from denominator.errors import UsageError
@@ -73,7 +73,7 @@ def make_run(
 
 
 def fixture_tests(detector: str) -> Callable[[_Trial], None]:
-    """A test for each fixture of an installed detector. Assign it to a name that begins with `test_`."""
+    """A test for each sample of an installed detector. Assign it to a name that begins with `test_`."""
     trials = [pytest.param(trial, id=name) for name, trial in _trials(load_registry(), detector)]
 
     @pytest.mark.parametrize("trial", trials)
@@ -95,16 +95,15 @@ def _trials(registry: Registry, name: str) -> Iterator[tuple[str, _Trial]]:
     codes, covered = [rule.code for rule in detector.rules], set()
     for fixture in fixtures_in(Path(detector.fixtures)):
         try:
-            code = fixture.case["code"]
+            code, samples = fixture.case["code"], fixture.samples
         except (UsageError, OSError) as error:
             yield fixture.folder.name, _complaint(f"the fixture is broken: {error}")
             continue
         covered.add(code)
-        is_known = code in codes
-        yield (
-            fixture.folder.name,
-            partial(try_fixture, fixture, registry) if is_known else _complaint(f"{name} has no rule {code}"),
-        )
+        if code not in codes:
+            yield fixture.folder.name, _complaint(f"{name} has no rule {code}")
+            continue
+        yield from ((each.name, partial(try_sample, each, registry)) for each in samples if each.is_playable)
     for code in codes:
         if code not in covered:
             yield f"{code.partition('/')[2]}-has-no-fixture", _complaint(f"{code} has no RED fixture")

@@ -8,7 +8,7 @@ import pytest
 
 from denominator.api import Detector, Location, Status, Unavailable
 from denominator.engine.proof.fixtures import fixtures_in
-from denominator.engine.proof.prover import prove, unproven_rules
+from denominator.engine.proof.prover import prove, prove_as_needed
 from denominator.engine.proof.trial import play
 from denominator.engine.registry import Registry, load_registry
 from denominator.engine.selection import Selection
@@ -80,7 +80,7 @@ class Sample:
         return "\n".join(proof.complaint for proof in prove(self.registry, ["sample/bad"]) if proof.complaint)
 
     def unproven(self, cache):
-        return unproven_rules(self.registry, ["sample/bad"], cache, lambda *progress: None)
+        return prove_as_needed(self.registry, {"sample/bad": ()}, cache, lambda *progress: None).unproven
 
 
 @pytest.fixture

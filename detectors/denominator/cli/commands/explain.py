@@ -6,10 +6,9 @@ import sys
 from argparse import Namespace
 
 from denominator.cli.streams import tolerating_closed_pipe
-from denominator.engine.proof.examples import examples_of
 from denominator.engine.registry import load_registry
 from denominator.engine.selection import Selection
-from denominator.render.manual import show_index, show_manual
+from denominator.render.manual import examples_of, show_index, show_manual
 
 
 def execute(arguments: Namespace) -> int:
@@ -21,7 +20,7 @@ def execute(arguments: Namespace) -> int:
     selection.check_names(registry.vocabulary.codes)
     with tolerating_closed_pipe():
         if rule := registry.rules.get(code):
-            show_manual(rule, list(examples_of(rule, registry)), sys.stdout)
+            show_manual(rule, examples_of(rule, registry), sys.stdout)
         else:
             show_index((rule for rule in registry.rules.values() if selection.includes(rule.code)), sys.stdout)
     return 0

@@ -26,5 +26,5 @@ def execute(arguments: Namespace) -> int:
         if selection.includes(code := f"{name}/not-loaded")
     ]
     with tolerating_closed_pipe():
-        show_proofs(proofs, sys.stdout)
+        show_proofs(proofs, registry.rules, sys.stdout)
     return _UNPROVEN if not proofs or any(proof.complaint for proof in proofs) else 0

@@ -1,10 +1,10 @@
-"""Plays both sides of one fixture through the same engine that judges real runs."""
+"""Plays both sides of one sample through the same engine that judges real runs."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from denominator.engine.proof.fixtures import Fixture
+from denominator.engine.proof.fixtures import Fixture, Sample
 from denominator.engine.proof.memory import judge_unproven, memory_run
 from denominator.engine.registry import Registry
 from denominator.engine.selection import Selection
@@ -14,14 +14,15 @@ from denominator.model import Check, Status
 _ADVERSE = (Status.FAIL, Status.WARN, Status.UNCHECKED)
 
 
-def try_fixture(fixture: Fixture, registry: Registry) -> str:
+def try_sample(sample: Sample, registry: Registry) -> str:
     """What is wrong, or an empty string when RED fails exactly as `case.yaml` says and GREEN passes."""
+    case = sample.fixture.case
+    code = case["code"]
     try:
-        code = fixture.case["code"]
         judges = [judge for detector in registry.detectors.values() for judge in detector.judges]
         siblings = [rule.code for judge in judges if code in (own.code for own in judge.rules) for rule in judge.rules]
-        selection = Selection({code, *siblings, *fixture.case.get("with", ())})
-        red, green = (play(fixture, side, registry, selection) for side in ("red", "green"))
+        selection = Selection({code, *siblings, *case.get("with", ())})
+        red, green = (play(sample, side, registry, selection) for side in ("red", "green"))
     except UsageError as error:
         return f"the fixture is broken: {error.message}"
     except Exception as error:
@@ -34,14 +35,22 @@ def try_fixture(fixture: Fixture, registry: Registry) -> str:
         return f"it does not pass its GREEN fixture: {complaints[0].message}"
     if gaps := sorted(_gaps(green, code) - _gaps(red, code)):
         return f"its GREEN fixture was not judged: {gaps[0]}"
-    return _red_complaint(fixture, [check for check, _ in red if check.status in _ADVERSE])
+    return _red_complaint(sample, [check for check, _ in red if check.status in _ADVERSE])
 
 
-def play(fixture: Fixture, side: str, registry: Registry, selection: Selection) -> list[tuple[Check, bool]]:
+def play(sample: Sample | Fixture, side: str, registry: Registry, selection: Selection) -> list[tuple[Check, bool]]:
     """The checks on one side, each with whether a judge made it rather than the engine."""
+    fixture = sample.fixture if isinstance(sample, Sample) else sample
     everything = fixture.case.get("all", False)
-    run = memory_run(fixture.base, fixture.played(side), fixture.facts(side), registry, everything=everything)
+    run = memory_run(sample.base, sample.played(side), fixture.facts(side), registry, everything=everything)
     return [(answer.check, answer.is_own) for answer in judge_unproven(run, registry, selection)]
+
+
+def red_finding(sample: Sample, registry: Registry) -> Check | None:
+    """What the fixture's rule really says of the RED side."""
+    code = sample.fixture.case["code"]
+    played = play(sample, "red", registry, Selection({code, *sample.fixture.case.get("with", ())}))
+    return next((check for check, _ in played if check.code == code and check.status is not Status.PASS), None)
 
 
 def _gaps(answers: Sequence[tuple[Check, bool]], code: str) -> set[str]:
@@ -50,19 +59,26 @@ def _gaps(answers: Sequence[tuple[Check, bool]], code: str) -> set[str]:
     return {check.message for check in skipped if check.code == code and check.key is None}
 
 
-def _red_complaint(fixture: Fixture, findings: Sequence[Check]) -> str:
-    case = fixture.case
+def _red_complaint(sample: Sample, findings: Sequence[Check]) -> str:
+    case = sample.fixture.case
     own = [check for check in findings if check.code == case["code"]]
     if not own:
         return "it passes its RED fixture"
     if others := [check for check in findings if check.code not in (case["code"], *case.get("also", ()))]:
         return f"its RED fixture also gives {others[0].code}: {others[0].message}"
-    wanted = {"status": "fail"} | {key: case[key] for key in _particulars(own[0]) if key in case}
-    for check in own:
-        if wanted.items() <= _particulars(check).items():
-            return ""
-    key = next(key for key, value in wanted.items() if _particulars(own[0])[key] != value)
-    return f"its RED fixture gives {key} {_particulars(own[0])[key]}, not {wanted[key]}: {own[0].message}"
+    differences = [_difference(sample, check) for check in own]
+    return f"its RED fixture gives {differences[0]}: {own[0].message}" if all(differences) else ""
+
+
+def _difference(sample: Sample, check: Check) -> str:
+    """How the check differs from the finding that the sample asks for, if it does."""
+    given = _particulars(check)
+    for key, value in sample.finding.items():
+        if given[key] != value:
+            return f"{key} {given[key]}, not {value}"
+    if sample.own and given["path"] not in sample.own:
+        return f"path {given['path']}, which is no file of this language"
+    return ""
 
 
 def _particulars(check: Check) -> dict[str, object]:

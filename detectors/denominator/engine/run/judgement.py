@@ -11,7 +11,7 @@ from denominator.contract.choice import Standing
 from denominator.contract.model import Step
 from denominator.engine.finishing import finish
 from denominator.engine.judging import judge
-from denominator.engine.proof.prover import unproven_rules
+from denominator.engine.proof.prover import needs_of, prove_as_needed
 from denominator.engine.registry import Registry, load_registry
 from denominator.engine.run.options import Options
 from denominator.engine.run.session import Session, open_session
@@ -94,16 +94,14 @@ def _report(
     evidence, runs = session.evidence, session.runs
     evidence.bookkeeping.update(redirected_output(session, options.open_outputs))
     rules = {rule.code: rule for call in calls for rule in call.rules(selection)}
-    pending = rules.keys() - session.proven
-    unproven = unproven_rules(registry, pending, evidence.cache, options.progress) if pending else {}
-    session.proven.update(pending - unproven.keys())
-    checks = finish(judge(runs, calls, selection, unproven, only), options.environ, strict=options.strict)
+    trust = prove_as_needed(registry, needs_of(calls, selection), evidence.cache, options.progress, session.proven)
+    checks = finish(judge(runs, calls, selection, trust.unproven, only), options.environ, strict=options.strict)
     return Report(
         checks=(*checks, *_broken_plugins(registry, selection)),
         base=evidence.history.base,
         contracts=tuple(_summary(run, only) for run in runs if run.contract.path),
         coverage=_coverage(runs[0]),
-        rules=tuple(rule for code, rule in rules.items() if code not in unproven),
+        rules=tuple(rule for code, rule in rules.items() if code in trust.proven),
         notes=(*denial_notes(runs[0], checks), *_notes(runs, selection)),
     )
 

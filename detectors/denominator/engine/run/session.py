@@ -42,8 +42,8 @@ class Session:
     attempt: Attempt | None
     files: list[ContractFile]
     runs: list[Run]
-    proven: set[str] = field(default_factory=set)
-    """The rules proven so far. Looking a proof up reads all the code, which is too much to do for each step."""
+    proven: dict[str, bool] = field(default_factory=dict)
+    """The proofs so far. Looking a proof up reads all the code, which is too much to do for each step."""
 
     @property
     def evidence(self) -> Evidence:

@@ -11,7 +11,7 @@ from typing import Any
 from denominator.contract.choice import ChosenContract
 from denominator.engine.finishing import finish
 from denominator.engine.judging import judge
-from denominator.engine.proof.prover import unproven_rules
+from denominator.engine.proof.prover import claimed_languages, prove_as_needed
 from denominator.engine.registry import load_registry
 from denominator.engine.run.contracts import choose_all, contract_files
 from denominator.engine.run.judgement import judge_chosen
@@ -56,8 +56,8 @@ class SuiteJudgement:
         self._paths: dict[str, str | None] = {}
         # Proven now, so that the session's end need not wait for it.
         judges = [each for detector in self._registry.detectors.values() for each in detector.judges]
-        codes = [rule.code for each in judges if each.when is has_suite for rule in each.rules]
-        self._unproven = unproven_rules(self._registry, codes, self._evidence.cache, self._options.progress)
+        needs = {rule.code: claimed_languages(rule) for each in judges if each.when is has_suite for rule in each.rules}
+        self._unproven = prove_as_needed(self._registry, needs, self._evidence.cache, self._options.progress).unproven
 
     def close(self) -> None:
         self._history.close()

@@ -1,0 +1,5 @@
+export class NoOpExportEngine { // <- finding
+  export(rows, path) {
+    return true;
+  }
+}
