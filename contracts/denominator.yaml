@@ -15,6 +15,10 @@ steps:
     contains: "# {detector}"
     fresh: none
 
+  - id: rule-intros
+    produces: "docs/rule-intros/{detector}.md"
+    fresh: none
+
   - id: fixtures
     produces: "red_fixtures/{detector}/*/case.yaml"
     contains: "{detector}/"

@@ -1,4 +1,7 @@
-"""Write docs/rules.md and docs/rules/ from the rules and their fixtures. A test fails while they are out of date."""
+"""Write docs/rules.md and docs/rules/ from the rules, their fixtures and docs/rule-intros/.
+
+A test fails while they are out of date.
+"""
 
 from pathlib import Path
 
@@ -8,7 +11,7 @@ from denominator.engine.registry import Registry, load_registry
 from denominator.render.manual import examples_of, manual_markdown
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-NOTICE = "<!-- Written by scripts/rule_pages.py from the rules and their fixtures. Edit those. -->"
+NOTICE = "<!-- Written by scripts/rule_pages.py from the rules, their fixtures and docs/rule-intros/. Edit those. -->"
 LEGEND = "Each tick is a sample that `detect prove` plays. TypeScript includes TSX, and JavaScript includes JSX."
 
 
@@ -38,7 +41,8 @@ def index(detectors: list[Detector], shown: dict[str, list[str]]) -> str:
 
 def detector_page(detector: Detector, registry: Registry) -> str:
     manuals = [manual_markdown(rule, examples_of(rule, registry)) for rule in rules_of(detector)]
-    return "\n".join([f"{NOTICE}\n\n# {detector.name}\n\n{detector.summary}\n", *manuals])
+    introduction = (DOCS / "rule-intros" / f"{detector.name}.md").read_text(encoding="utf-8")
+    return "\n".join([f"{NOTICE}\n\n# {detector.name}\n\n{detector.summary}\n", introduction, *manuals])
 
 
 def rules_of(detector: Detector) -> list[Rule]:

@@ -234,6 +234,7 @@ def test_this_repository_fails_for_each_thing_added_alone(clone):
     found = failures(clone, "--contract", "contracts/denominator.yaml", "--base", "HEAD")
     assert {key: expected - observed for key, (observed, expected) in found.items()} == {
         ("scope-drift/missing-outputs", "rule-pages"): 1,
+        ("scope-drift/missing-outputs", "rule-intros"): 1,
         ("scope-drift/missing-outputs", "fixtures"): 1,
         ("silent-skip/not-covered", "pages-listed"): 1,
         ("verified-nothing/surface-disagrees", "commands-listed"): 1,

@@ -1,4 +1,4 @@
-"""The stable API for readers of transcript formats. See docs/transcripts.md."""
+"""The stable API for readers of transcript formats. See docs/formats.md."""
 
 from denominator.evidence.transcripts.model import (
     Denial,

@@ -13,7 +13,7 @@ from support.installing import CHECKOUT
 from support.samples import sample
 
 ACTION = yaml.safe_load((CHECKOUT / "action.yml").read_bytes())
-MANUAL = (CHECKOUT / "docs/action.md").read_text(encoding="utf-8")
+MANUAL = (CHECKOUT / "docs/pull-requests.md").read_text(encoding="utf-8")
 EXAMPLES = {text.split("\n")[0]: text for text in re.findall(r"```yaml\n(name: .*?)```", MANUAL, re.DOTALL)}
 FILES = [*CHECKOUT.glob(".github/workflows/*.yml"), CHECKOUT / "tests/action/workflow.yml"]
 WORKFLOWS = EXAMPLES | {path.name: path.read_text(encoding="utf-8") for path in FILES}

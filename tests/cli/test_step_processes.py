@@ -121,7 +121,7 @@ def test_a_judgement_inside_a_step_does_not_fail_it_for_running(project):
 
 
 def test_the_loop_in_the_manual_drives_an_agent_to_the_end(project, tmp_path):
-    manual = (Path(__file__).parents[2] / "docs/steps.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/recipes.md").read_text(encoding="utf-8").split("## One step at")[1]
     loop, contract = (re.search(f"```{kind}\n(.*?)```", manual, re.DOTALL)[1] for kind in ("sh", "yaml"))
     agent = """case "$1" in
       *'is "draft"'*missing-text*) echo '## Changes' >> notes.md ;;

@@ -29,16 +29,18 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         near = difflib.get_close_matches(name, _COMMANDS, n=1)
         hint = f"Did you mean `detect {near[0]}`?" if near else "Name a contract with --contract, or see --help."
         raise UsageError(f"there is no command `{name}`", hint)
-    summary, add_options = _COMMANDS[name]
-    parser = _Parser(name, prog=f"detect {name}", description=summary)
-    if add_options:
-        add_options(parser)
+    parser = _command_parser(name)
     rest = [*arguments[:position], *arguments[position + 1 :]]
     if name == "step" and "--" in rest:
         # argparse would drop a `--` among the command's own words.
         dashes = rest.index("--")
         return parser.parse_args(rest[:dashes], argparse.Namespace(words=rest[dashes + 1 :]))
     return parser.parse_args(rest)
+
+
+def parsers() -> list[argparse.ArgumentParser]:
+    """The parsers of plain `detect` and of each command, from which the manual's reference is written."""
+    return [_main_parser(), *map(_command_parser, _COMMANDS)]
 
 
 def is_meant_as_hook(arguments: Sequence[str]) -> bool:
@@ -70,6 +72,14 @@ def _command_position(arguments: Sequence[str]) -> int | None:
     while position < len(arguments) and arguments[position] in ("-C", "--contract"):
         position += 2
     return position if position < len(arguments) and not arguments[position].startswith("-") else None
+
+
+def _command_parser(name: str) -> _Parser:
+    summary, add_options = _COMMANDS[name]
+    parser = _Parser(name, prog=f"detect {name}", description=summary)
+    if add_options:
+        add_options(parser)
+    return parser
 
 
 def _main_parser() -> _Parser:

@@ -16,7 +16,7 @@ _Item = TypeVar("_Item")
 _FEWEST_WORDS = 4
 _RUN = 3
 _SHORTEST_MEASURED = 60  # Letters. The length of a sentence or two varies too much between languages.
-# Shares of the source's prose. Real translations keep 0.59 or more (docs/outputs.md).
+# Shares of the source's prose. Real translations keep 0.59 or more (measured on FastAPI's pages).
 _FAR_LESS = 0.4
 _HALF = 0.55
 _SUSPICIOUSLY_LESS = 0.6

@@ -17,7 +17,7 @@ from denominator.patterns import regex
 _MOST_EARLY_ENTRIES = 200
 _IN_NO_PATH = regex(r"[\0\ud800-\udc7f\udd00-\udfff]")
 _REMEDY = Remedy(
-    for_person="Name the agent's own log in one of the formats of docs/transcripts.md, or install a reader for it."
+    for_person="Name the agent's own log in one of the formats of docs/formats.md, or install a reader for it."
 )
 
 
