@@ -13,6 +13,7 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parent.parent
 # A job may use two versions of the action.
 MEMO = f"DETECT_VENV_{hashlib.sha256(os.fsencode(SOURCE)).hexdigest()[:12].upper()}"
+KOTLIN_PARSER = "ast-grep-py>=0.51"
 # These would send the installation somewhere else, or make it install nothing.
 MISLEADING = ("PYTHON", "PIP_TARGET", "PIP_PREFIX", "PIP_ROOT", "PIP_USER", "PIP_PYTHON", "PIP_NO_DEPS", "PIP_REQUIRE")
 
@@ -42,9 +43,16 @@ def main() -> int:
 def install(venv: Path) -> None:
     print("Installing detect into a venv of its own.", flush=True)
     environ = {name: value for name, value in os.environ.items() if not name.startswith(MISLEADING)}
-    pip = ["pip", "install", "--quiet", "--no-input", "--no-user", "--disable-pip-version-check", str(SOURCE)]
-    for command in ([sys.executable, "-I", "-m", "venv", str(venv)], [python_of(venv), "-I", "-m", *pip]):
-        subprocess.run(command, cwd=venv, env=environ, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=True)
+    pip = ["pip", "install", "--quiet", "--no-input", "--no-user", "--disable-pip-version-check"]
+    for command, is_needed in (
+        ([sys.executable, "-I", "-m", "venv", str(venv)], True),
+        ([python_of(venv), "-I", "-m", *pip, str(SOURCE)], True),
+        # Where this has no wheel, Kotlin files are reported as not checked.
+        ([python_of(venv), "-I", "-m", *pip, "--only-binary=:all:", KOTLIN_PARSER], False),
+    ):
+        subprocess.run(
+            command, cwd=venv, env=environ, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=is_needed
+        )
 
 
 def python_of(venv: Path) -> str:
