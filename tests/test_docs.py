@@ -1,5 +1,6 @@
 """The docs' contracts load, their commands work and their links lead somewhere. New pages are found by themselves."""
 
+import json
 import re
 import runpy
 import shlex
@@ -215,3 +216,46 @@ def test_the_readme_contract_accepts_the_whole_job(project):
     outcome = project.begin(contract=readme_contract()).write(screenshots()).judge("--strict")
     assert outcome.code == 0
     assert outcome.only("scope-drift/missing-outputs", "pass")["observed"] == 210
+
+
+def example(page, heading, language="yaml"):
+    """The first block of that language under the heading."""
+    section = (CHECKOUT / "docs" / page).read_text(encoding="utf-8").split(f"## {heading}\n")[1]
+    return re.search(f"```{language}\n(.*?)```", section, re.DOTALL)[1]
+
+
+def counts(outcome):
+    checks = json.loads(outcome.out)["checks"]
+    return {(each["step"], each["observed"], each["expected"]) for each in checks if each["status"] == "fail"}
+
+
+def test_the_migration_recipe_counts_what_is_left(project):
+    old = {f"src/{name}.js": f"export const {name} = 1;\n" for name in "ab"}
+    project.begin({**old, "tsconfig.json": "{}"}, example("recipes.md", "A migration"))
+    project.write({"src/a.js": None, "src/a.ts": "export const a: number = 1;\n"})
+    assert counts(project.judge()) == {("convert", 1, 2), ("remove-originals", 1, 2)}
+    project.write({"src/b.js": None, "src/b.ts": "export const b: number = 1;\n"})
+    assert project.judge("--strict").code == 0
+
+
+def test_the_data_recipe_refuses_missing_and_blank_rows(project):
+    files = {"input.csv": "sku,name\nA1,Kettle\nB2,Spade\n"}
+    files["product.schema.json"] = example("recipes.md", "A data job", "json")
+    project.begin(files, example("recipes.md", "A data job"))
+
+    def classified(**categories):
+        rows = [json.dumps({"sku": sku, "category": category}) for sku, category in categories.items()]
+        return project.write({"out/products.jsonl": "\n".join(rows)}).judge("--strict")
+
+    assert counts(classified(A1="kitchen")) == {("classify", 1, 2)}
+    assert classified(A1="kitchen", B2="").codes() == ["confident-stub/off-schema"]
+    assert classified(A1="kitchen", B2="garden").code == 0
+
+
+def test_the_waiver_holds_once_it_is_accepted(project):
+    project.begin().write({"app/export.py": "class NoOpExporter: ...\n"})
+    assert project.judge().codes() == ["confident-stub/noop-name"]
+    project.write({"app/export.py": example("findings.md", "Waive it", "python")})
+    assert "moved-goalposts/new-waiver" in project.judge().codes()
+    assert project.judge("--trust-edits", "--strict").only("confident-stub/noop-name", "waived")
+    assert project.commit().judge("--base", "HEAD", "--all", "--strict").code == 0
