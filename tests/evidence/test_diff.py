@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from denominator import limits
 from denominator.errors import Unavailable
-from denominator.evidence import diff, subsequences
+from denominator.evidence import diff
 from denominator.evidence.history import Change, ChangeKind
 from denominator.evidence.trees import MemoryTree
 
@@ -24,12 +24,9 @@ def common_length(old, new):
 
 
 @settings(max_examples=500)
-@given(LINES, LINES, st.integers(1, 30), st.integers(0, 5), st.integers(1, 5))
-def test_the_count_is_minimal_whatever_the_sizes_of_its_pieces(old, new, block, slack, chunk):
-    with (
-        mock.patch.multiple(subsequences, _BLOCK_LINES=block, _FIRST_SLACK=slack),
-        mock.patch.object(diff, "_CHUNK_BYTES", chunk),
-    ):
+@given(LINES, LINES, st.integers(1, 5), st.integers(1, 5))
+def test_the_count_is_minimal_whatever_the_sizes_of_its_pieces(old, new, slack, chunk):
+    with mock.patch.multiple(diff, _FIRST_SLACK=slack, _CHUNK_BYTES=chunk):
         counted = diff.changed_lines(b"".join(old), b"".join(new))
     assert counted == len(old) + len(new) - 2 * common_length(old, new)
 
@@ -90,7 +87,7 @@ def test_a_few_edits_among_many_repeating_lines_are_counted(project):
 
 
 def test_many_shuffled_repeating_lines_are_unchecked(project, monkeypatch):
-    monkeypatch.setattr(subsequences, "_MOST_BITS", 2 * 10**8)
+    monkeypatch.setattr(diff, "_MOST_PAIRS", 2 * 10**8)
     before, after = (b"".join(b"%d\n" % (n * step % 1000) for n in range(40_000)) for step in (1, 7))
     check = budgeted(project, before, after)
     assert check["status"] == "unchecked"

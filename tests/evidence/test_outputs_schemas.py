@@ -98,6 +98,7 @@ def test_a_missing_neighbour_is_a_missing_file():
         ({"pattern": r"^\u{1F600}[^]\\p{2}$"}, "\U0001f600\n\\pp", "x\n\\pp"),
         ({"items": {"patternProperties": {r"^\p{Lu}": {}}, "additionalProperties": False}}, [{"É": 1}], [{"é": 1}]),
         ({"$ref": "#/components/a", "components": {"a": {"pattern": r"\p{N}"}}}, "Ⅷ", "x"),
+        ({"pattern": r"^\p{Script=Greek}[\p{Letter}\p{Emoji_Presentation}]+$"}, "λa\U0001f600", "la"),
         ({"multipleOf": 0.01}, 19.99, 0.015),
         ({"multipleOf": 0.1}, 0.3, 1e-12),
         ({"multipleOf": 2}, "no number", 3),
@@ -114,5 +115,5 @@ def test_a_pattern_is_quoted_as_its_author_wrote_it():
 
 def test_a_pattern_that_cannot_be_used_gives_the_cause():
     with pytest.raises(BadInput) as caught:
-        schema({"pattern": r"\p{Script=Han}"})
-    assert "general categories" in caught.value.problems[0].message
+        schema({"pattern": r"\p{Script=Elvish}"})
+    assert "is not a Unicode property" in caught.value.problems[0].message

@@ -7,13 +7,17 @@ import threading
 
 @contextlib.contextmanager
 def serve(pages):
-    """`pages` maps a path to its text, or to (status, headers, bytes). Yields the address and the paths requested."""
+    """Yields the address and the paths requested.
+
+    `pages` maps a path to its text, to (status, headers, bytes), or to a function of the request's headers.
+    """
     requested = []
 
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_GET(self):
             requested.append(self.path)
             page = pages.get(self.path, (404, {}, b""))
+            page = page(self.headers) if callable(page) else page
             status, headers, body = (200, {}, page.encode()) if isinstance(page, str) else page
             self.send_response(status)
             for name, value in headers.items():

@@ -9,7 +9,9 @@ import stat
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-_SEAL_BYTES = hashlib.sha256().digest_size
+from denominator.evidence.atomic import write_whole
+
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
 _MOST_BYTES = 1 << 28
 _WITHOUT_WAITING = getattr(os, "O_NONBLOCK", 0)
 
@@ -34,22 +36,17 @@ class Cache:
                 status = os.fstat(stream.fileno())
                 if not stat.S_ISREG(status.st_mode) or status.st_size > _MOST_BYTES:
                     return None
-                seal, value = stream.read(_SEAL_BYTES), stream.read()
+                checksum, value = stream.read(_CHECKSUM_BYTES), stream.read()
         except OSError:
             return None
-        return value if seal == _seal(key, value) else None
+        return value if checksum == _checksum(key, value) else None
 
     def store(self, key: str, value: bytes) -> None:
         if self._folder is None:
             return
-        draft = self._folder / f"{os.urandom(8).hex()}.draft"
-        try:
+        with contextlib.suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(_seal(key, value) + value)
-            draft.replace(self._folder / _file_name(key))
-        except OSError:
-            with contextlib.suppress(OSError):
-                draft.unlink()
+            write_whole(self._folder / _file_name(key), _checksum(key, value) + value, durable=False)
 
 
 NO_CACHE = Cache()
@@ -87,5 +84,5 @@ def _file_name(key: str) -> str:
     return hashlib.sha256(os.fsencode(key)).hexdigest()[:40]
 
 
-def _seal(key: str, value: bytes) -> bytes:
+def _checksum(key: str, value: bytes) -> bytes:
     return hashlib.sha256(os.fsencode(key) + value).digest()

@@ -15,12 +15,14 @@ from denominator import limits
 from denominator.errors import Unavailable
 from denominator.evidence.formats.text import is_binary, wide_encoding
 from denominator.evidence.history import Change, ChangeKind
-from denominator.evidence.subsequences import common_length
 from denominator.evidence.trees import Tree
 from denominator.model import Remedy
 
 _CHUNK_BYTES = 1024
 _REMEDY = Remedy(for_person="Name the file under the budget's `except`.")
+_FIRST_SLACK = 256
+# Work is counted in pairs of lines, never timed, so that every machine gives the same answer.
+_MOST_PAIRS = 200 * 10**9
 _SIMILAR = 0.5
 _COMPARED_PAIRS = 40_000
 _FEWEST_CANDIDATES = 20
@@ -38,9 +40,9 @@ def changed_lines(before: bytes, after: bytes) -> int:
         return 0
     old, new = _without_same_ends(old, new)
     (fewer, shorter), (more, longer) = sorted((text.count(b"\n"), text) for text in (old, new))
-    common = common_length(*_shared_lines(shorter, longer)) if fewer else 0
+    common = _common_length(*_shared_lines(shorter, longer)) if fewer else 0
     if common is None:
-        message = f"the changes in a file cannot be counted: {more:,} lines that often repeat were widely rearranged"
+        message = f"the changes in a file cannot be counted: {more:,} lines were widely rearranged"
         raise Unavailable(message, _REMEDY)
     return fewer + more - 2 * common
 
@@ -85,15 +87,31 @@ def _same_chunks(old: bytes, new: bytes) -> int:
     return at
 
 
-def _shared_lines(shorter: bytes, longer: bytes) -> tuple[list[bytes], list[bytes]]:
-    """Each text's lines that the other has too. Equal lines are one object."""
-    known: dict[bytes, bytes] = {}
-    first = _limited(known.setdefault(line, line) for line in io.BytesIO(shorter))
+def _shared_lines(shorter: bytes, longer: bytes) -> tuple[list[int], list[int]]:
+    """Each text's lines that the other has too, as numbers. Equal lines have the same one."""
+    known: dict[bytes, int] = {}
+    first = _limited(known.setdefault(line, len(known) + 1) for line in io.BytesIO(shorter))
     second = _limited(filter(None, map(known.get, io.BytesIO(longer))))
     return list(filter(set(second).__contains__, first)), second
 
 
-def _limited(lines: Iterable[bytes]) -> list[bytes]:
+def _common_length(old: list[int], new: list[int]) -> int | None:
+    """The length of the longest common subsequence, or None where finding it would take minutes."""
+    if old == new:
+        return len(old)
+    from rapidfuzz.distance import LCSseq
+
+    (shorter, longer), slack = sorted((len(old), len(new))), _FIRST_SLACK
+    # With a cutoff, only lines within `slack` of each other are compared.
+    while shorter * min(longer - shorter + 2 * slack, longer) <= _MOST_PAIRS:
+        length = LCSseq.similarity(old, new, score_cutoff=max(shorter - slack, 0))
+        if length or slack >= shorter:
+            return length
+        slack *= 4
+    return None
+
+
+def _limited(lines: Iterable[int]) -> list[int]:
     kept = list(itertools.islice(lines, limits.CHANGED_LINES + 1))
     if len(kept) > limits.CHANGED_LINES:
         message = (

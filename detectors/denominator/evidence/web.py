@@ -2,31 +2,34 @@
 
 from __future__ import annotations
 
-import base64
-import gzip
-import http.client
-import io
+import asyncio
+import contextlib
 import itertools
-import time
-import urllib.error
-import urllib.request
+import re
 import zlib
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import urlsplit
+
+import aiohttp
 
 from denominator import __version__, limits
 from denominator.errors import Unavailable
 from denominator.evidence.formats.text import decode
 from denominator.evidence.probes import Response
 from denominator.model import Progress
+from denominator.patterns import regex
 
 # Few enough for a development server's listen queue.
 _WORKERS = 4
 _PAGES_AHEAD = 2 * _WORKERS
-_CHUNK_BYTES = 65536
+_HEADERS = {"User-Agent": f"denominator/{__version__}", "Accept-Encoding": "identity", "Cache-Control": "no-cache"}
+_GZIP_OR_ZLIB = zlib.MAX_WBITS + 32
+_BUSY = (429, 503)
+_PAUSES_WHEN_BUSY = (0.5, 2.0)
+_LONGEST_HEADER = 65536
+_META_CHARSET = regex(rb"<meta\s[^<>]*?charset\s*=\s*[\"']?(?!utf-16)([\w.:-]+)", re.I)  # <meta charset="shift_jis">
 _REACHABLE = "Make sure that the address can be reached from here."
 
 
@@ -49,126 +52,85 @@ def fetch_all(urls: Sequence[str], timeout: float, progress: Progress) -> Iterat
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-class _Redirects(urllib.request.HTTPRedirectHandler):
-    max_redirections = limits.REDIRECTS
-    inf_msg = f"its redirects go round in a circle, or pass the limit of {limits.REDIRECTS}\n"
-
-    def redirect_request(self, req: urllib.request.Request, fp: Any, *rest: Any, **named: Any) -> Any:
-        following = super().redirect_request(req, fp, *rest, **named)
-        # urllib would read the redirect's own body whole, whatever its size.
-        fp.close()
-        return following
-
-
-class _TimedStream(io.RawIOBase):
-    """A socket's own timeout starts anew with every byte, so a server that drips would never meet it."""
-
-    def __init__(self, stream: Any, seconds: float) -> None:
-        self._stream = stream
-        self._deadline = time.monotonic() + seconds
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        if time.monotonic() > self._deadline:
-            raise TimeoutError
-        return int(self._stream.readinto(buffer))
-
-    def close(self) -> None:
-        self._stream.close()
-        super().close()
-
-
-class _TimedReply(http.client.HTTPResponse):
-    def __init__(self, sock: Any, *rest: Any, **named: Any) -> None:
-        super().__init__(sock, *rest, **named)
-        self.fp = io.BufferedReader(_TimedStream(self.fp.detach(), sock.gettimeout()))
-
-
-class _TimedHandler(urllib.request.HTTPHandler, urllib.request.HTTPSHandler):
-    def do_open(self, http_class: Any, req: urllib.request.Request, **http_conn_args: Any) -> Any:
-        def connect(*arguments: Any, **named: Any) -> Any:
-            connection = http_class(*arguments, **named)
-            connection.response_class = _TimedReply
-            return connection
-
-        return super().do_open(connect, req, **http_conn_args)
-
-
 class _Visitor:
+    """Each visit has its own cookies, and `timeout` for all its redirects and tries."""
+
     def __init__(self, timeout: float) -> None:
         self._timeout = timeout
-        self._silent_hosts: dict[str, Unavailable] = {}
-        # Built by hand, so that a redirect can lead to neither file: nor ftp:.
-        self._opener = urllib.request.OpenerDirector()
-        for handler in (
-            urllib.request.ProxyHandler(),
-            urllib.request.UnknownHandler(),
-            _TimedHandler(),
-            urllib.request.HTTPDefaultErrorHandler(),
-            urllib.request.HTTPErrorProcessor(),
-            _Redirects(),
-        ):
-            self._opener.add_handler(handler)
+        self._timeouts_in_a_row: Counter[str] = Counter()
 
     def visit(self, url: str) -> Response | Unavailable:
         host = url
         try:
             host = urlsplit(url).netloc.rpartition("@")[2]
-            return self._silent_hosts.get(host) or self._get(url, host)
-        except urllib.error.HTTPError as error:
-            error.close()
-            is_loop = str(error.reason).startswith(_Redirects.inf_msg)
-            return Response(error.code, cause=_Redirects.inf_msg.strip() if is_loop else "")
-        except http.client.IncompleteRead:
+            # Waiting again for each of a thousand pages would take days.
+            if self._timeouts_in_a_row[host] >= _WORKERS:
+                raise TimeoutError
+            answer = asyncio.run(self._get(url, host))
+        except TimeoutError:
+            self._timeouts_in_a_row[host] += 1
+            return Unavailable(f"{host} did not answer within {self._timeout:g} s", _REACHABLE)
+        except aiohttp.TooManyRedirects as error:
+            cause = f"its redirects go round in a circle, or pass the limit of {limits.REDIRECTS}"
+            return Response(error.history[-1].status, cause=cause)
+        except (aiohttp.ClientPayloadError, zlib.error):
             return Unavailable(f"{host} broke off its answer", _REACHABLE)
-        except (OSError, ValueError, http.client.HTTPException, zlib.error) as error:
-            cause = getattr(error, "reason", error)
-            if isinstance(cause, TimeoutError):
-                # Waiting again for each of a thousand pages would take days.
-                silence = Unavailable(f"{host} did not answer within {self._timeout:g} s", _REACHABLE)
-                return self._silent_hosts.setdefault(host, silence)
-            return Unavailable(f"{host} did not answer: {getattr(cause, 'strerror', None) or cause}", _REACHABLE)
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            # The library's own wording may quote the address, login and all.
+            cause = getattr(error, "strerror", None) or getattr(error, "message", None) or type(error).__name__
+            return Unavailable(f"{host} did not answer: {cause}", _REACHABLE)
+        self._timeouts_in_a_row[host] = 0
+        return answer
 
-    def _get(self, url: str, host: str) -> Response | Unavailable:
-        parts = urlsplit(url)
-        path, query = (quote(part, safe="%/:=&?~+!$,;'@()*[]") for part in (parts.path, parts.query))
-        request = urllib.request.Request(
-            parts._replace(netloc=host, path=path, query=query).geturl(),
-            headers={"User-Agent": f"denominator/{__version__}", "Accept": "*/*", "Cache-Control": "no-cache"},
+    async def _get(self, url: str, host: str) -> Response | Unavailable:
+        session = aiohttp.ClientSession(
+            headers=_HEADERS,
+            cookie_jar=aiohttp.CookieJar(unsafe=True),  # keeps those of a host that is named by its IP address
+            timeout=aiohttp.ClientTimeout(),
+            auto_decompress=False,
+            trust_env=True,
+            max_field_size=_LONGEST_HEADER,
         )
-        if parts.username is not None:
-            login = base64.b64encode(unquote(f"{parts.username}:{parts.password or ''}").encode()).decode()
-            request.add_unredirected_header("Authorization", f"Basic {login}")
-        with self._opener.open(request, timeout=self._timeout) as reply:
-            body = _body(reply)
-            if len(body) > limits.RESPONSE_BYTES:
-                return Unavailable(f"{host} sent more than the limit of {limits.RESPONSE_BYTES // limits.MIB} MiB")
-            return Response(reply.status, _text(body, reply.headers.get_content_charset()))
+        pauses = iter(_PAUSES_WHEN_BUSY)
+        async with session, asyncio.timeout(self._timeout) as limit:
+            while True:
+                async with session.get(url, max_redirects=limits.REDIRECTS + 1) as reply:
+                    if 200 <= reply.status < 300:
+                        return await _page(reply, host)
+                asked, pause = reply.headers.get("Retry-After", ""), next(pauses, None)
+                if reply.status not in _BUSY or pause is None:
+                    return Response(reply.status)
+                pause = float(asked) if asked.isdecimal() else pause
+                if asyncio.get_running_loop().time() + pause >= (limit.when() or 0):
+                    return Response(reply.status)
+                await asyncio.sleep(pause)
 
 
-def _body(reply: Any) -> bytes:
-    """Raises `IncompleteRead`, since half a page would satisfy any `lacks`."""
+async def _page(reply: aiohttp.ClientResponse, host: str) -> Response | Unavailable:
     body = bytearray()
-    while chunk := reply.read1(_CHUNK_BYTES):
+    async for chunk in reply.content.iter_any():
         body += chunk
         if len(body) > limits.RESPONSE_BYTES:
-            return bytes(body)
-    if reply.length:
-        raise http.client.IncompleteRead(b"")
+            break
     # Object stores send what was uploaded, compressed or not, whatever the request asked for.
-    if reply.headers.get("Content-Encoding") != "gzip":
-        return bytes(body)
-    try:
-        with gzip.GzipFile(fileobj=io.BytesIO(body)) as unpacked:
-            return unpacked.read(limits.RESPONSE_BYTES + 1)
-    except EOFError as error:
-        raise http.client.IncompleteRead(b"") from error
+    if len(body) <= limits.RESPONSE_BYTES and reply.headers.get("Content-Encoding") in ("gzip", "deflate"):
+        body = _unpacked(bytes(body))
+    if len(body) > limits.RESPONSE_BYTES:
+        return Unavailable(f"{host} sent more than the limit of {limits.RESPONSE_BYTES // limits.MIB} MiB")
+    declared = _META_CHARSET.search(body, 0, 1024)
+    if charset := reply.charset or (declared and declared[1].decode()):
+        with contextlib.suppress(LookupError, ValueError):
+            return Response(reply.status, body.decode(charset))
+    return Response(reply.status, decode(bytes(body)))
 
 
-def _text(body: bytes, charset: str | None) -> str:
-    try:
-        return body.decode(charset) if charset else decode(body)
-    except (LookupError, ValueError):
-        return decode(body)
+def _unpacked(packed: bytes) -> bytearray:
+    """Raises `zlib.error`. aiohttp would accept half a gzip stream, and half a page satisfies any `lacks`."""
+    body = bytearray()
+    while packed and len(body) <= limits.RESPONSE_BYTES:
+        stream = zlib.decompressobj(_GZIP_OR_ZLIB)
+        body += stream.decompress(packed, limits.RESPONSE_BYTES + 1)
+        if not stream.eof and len(body) <= limits.RESPONSE_BYTES:
+            raise zlib.error("the stream is cut short")
+        packed = stream.unused_data.lstrip(b"\0")
+    return body

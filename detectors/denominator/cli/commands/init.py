@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import shlex
 import sys
-import tempfile
 from argparse import Namespace
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from denominator.authoring.drafting import Draft, draft_from_commits, draft_from
 from denominator.cli.streams import say, tolerating_closed_pipe
 from denominator.engine.run.contracts import DEFAULT_NAME, path_from_top
 from denominator.errors import UsageError
+from denominator.evidence.atomic import write_whole
 from denominator.evidence.checkout import Checkout
 from denominator.evidence.trees import Root
 from denominator.render.safe import encodable
@@ -62,10 +62,7 @@ def _save(target: Path, text: str) -> None:
     """A failed write leaves the former contract as it was."""
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".detect-") as scratch:
-            written = Path(scratch, DEFAULT_NAME)
-            written.write_text(text, encoding="utf-8", newline="\n")
-            written.replace(target)
+        write_whole(target, text.encode())
     except OSError as error:
         raise UsageError(f"the contract cannot be written to {target}: {error.strerror}") from error
 

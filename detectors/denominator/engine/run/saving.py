@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
 import errno
 import os
 import stat
-import sys
 from pathlib import Path
 
 from denominator.errors import UsageError
+from denominator.evidence.atomic import write_whole
 
 # A folder that is not ours, an owner that we cannot give, a file that is mounted or held open.
 _NOT_REPLACEABLE = (errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY, errno.EXDEV, errno.EINVAL, errno.ENOTSUP)
@@ -50,22 +49,10 @@ def _replaced(path: Path, content: bytes) -> bool:
     # A new file would not reach a hard link's other names, and would get round a lack of permission.
     if earlier and not (stat.S_ISREG(earlier.st_mode) and earlier.st_nlink == 1 and os.access(path, os.W_OK)):
         return False
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".detect-{os.urandom(8).hex()}.draft")
     try:
-        with open(draft, "xb") as stream:
-            if earlier and sys.platform != "win32":
-                os.fchown(stream.fileno(), earlier.st_uid, earlier.st_gid)
-                os.fchmod(stream.fileno(), stat.S_IMODE(earlier.st_mode))
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
-        os.replace(draft, target)
+        write_whole(Path(os.path.realpath(path)), content, like=earlier)
     except OSError as error:
         if error.errno in _NOT_REPLACEABLE:
             return False
         raise
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
     return True

@@ -16,8 +16,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from denominator.errors import UsageError
+from denominator.evidence.atomic import retry_while_in_use
 from denominator.evidence.attempts.frozen import Frozen
-from denominator.evidence.attempts.records import damaged, patiently, read_record, write_record
+from denominator.evidence.attempts.records import damaged, read_record, write_record
 from denominator.evidence.checkout.location import OPEN_ATTEMPT, Checkout
 from denominator.evidence.globs import Globs
 from denominator.patterns import regex
@@ -86,7 +87,7 @@ class Attempts:
         except UsageError:
             ended = None
         try:
-            patiently(lambda: self._pointer.unlink(missing_ok=True))
+            retry_while_in_use(lambda: self._pointer.unlink(missing_ok=True))
         except OSError as error:
             raise UsageError(f"{self._pointer} cannot be removed: {error.strerror}") from None
         return ended

@@ -11,8 +11,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from denominator.errors import UsageError
+from denominator.evidence.atomic import write_whole
 from denominator.evidence.attempts import ATTEMPT_FILE, ATTEMPT_ID, Attempt, Attempts
-from denominator.evidence.attempts.records import read_record, write_whole
+from denominator.evidence.attempts.records import read_record
 from denominator.evidence.attempts.steps import StepLog, read_step
 from denominator.evidence.checkout.location import OPEN_ATTEMPT, Checkout
 from denominator.evidence.record import StepRecord

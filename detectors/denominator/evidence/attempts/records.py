@@ -2,24 +2,17 @@
 
 from __future__ import annotations
 
-import contextlib
 import hashlib
 import json
-import os
-import sys
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from denominator.errors import UsageError
+from denominator.evidence.atomic import retry_while_in_use, write_whole
 
 VERSION = 1
 FRESH_HINT = "Begin anew with `detect start --fresh`."
-# Windows refuses to replace a file that is being read, and to open one that is being replaced.
-_PAUSES_WHILE_IN_USE = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()
-
-T = TypeVar("T")
 
 
 def write_record(place: Path, fields: Mapping[str, Any], *, exclusive: bool = False) -> str:
@@ -29,26 +22,10 @@ def write_record(place: Path, fields: Mapping[str, Any], *, exclusive: bool = Fa
     return hashlib.sha256(content).hexdigest()
 
 
-def write_whole(place: Path, content: bytes, *, exclusive: bool = False) -> None:
-    """With `exclusive`, raises `FileExistsError` in place of replacing a file."""
-    draft = place.with_name(f"{place.name}.{os.urandom(8).hex()}.draft")
-    try:
-        with open(draft, "xb") as stream:
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
-        if not (exclusive and _linked(draft, place)):
-            patiently(lambda: draft.replace(place))
-    finally:
-        # The record may be in place by now, and then the write has not failed.
-        with contextlib.suppress(OSError):
-            draft.unlink()
-
-
 def read_record(place: Path) -> tuple[dict[str, Any], str]:
     """The fields and the digest of a record."""
     try:
-        content = patiently(place.read_bytes)
+        content = retry_while_in_use(place.read_bytes)
         fields = json.loads(content)
     except OSError as error:
         raise damaged(place, error.strerror or "it cannot be read") from None
@@ -67,23 +44,3 @@ def read_record(place: Path) -> tuple[dict[str, Any], str]:
 
 def damaged(place: Path, reason: str) -> UsageError:
     return UsageError(f"the attempt's record {place} is damaged: {reason}", FRESH_HINT)
-
-
-def patiently(action: Callable[[], T]) -> T:
-    for pause in _PAUSES_WHILE_IN_USE:
-        try:
-            return action()
-        except PermissionError:
-            time.sleep(pause)
-    return action()
-
-
-def _linked(draft: Path, place: Path) -> bool:
-    """False on a file system without hard links."""
-    try:
-        os.link(draft, place)
-    except OSError:
-        if os.path.lexists(place):
-            raise FileExistsError(place) from None
-        return False
-    return True

@@ -1,27 +1,26 @@
 """Bytes to text, whichever editor or shell saved them."""
 
-import codecs
 from collections.abc import Iterator
 
 from denominator.patterns import regex
 
 _SNIFFED_BYTES = 8192
+_TOO_FEW_BYTES = range(4, 16, 2)  # chardet has no opinion on so few wide characters
 _CHARACTERS_AT_ONCE = 65536
-# UTF-32 comes first because its little-endian mark starts with UTF-16's.
-_WIDE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
-_BOM = "\ufeff"
-_WIDE_MARKS = tuple(_BOM.encode(encoding) for encoding in _WIDE_ENCODINGS)
+_WIDE_ENCODINGS = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _TERMINAL_CODE = regex(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-Z])")
-_NOT_TEXT = regex("[\x00-\x06\x0e-\x19\x1c-\x1f\ufffd-\uffff]")
-# The five bytes that cp1252 leaves undefined keep their Latin-1 meaning.
-_CP1252 = {byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0xA0)}
+# Each byte that is not UTF-8 is read by itself, so that one stray byte does not garble a file.
+_AS_WINDOWS_1252 = {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0x100)}
 
 
 def decode(data: bytes) -> str:
     """The text in `data`, with no byte-order mark and with LF line ends. Never raises."""
     encoding = wide_encoding(data)
-    text = data.decode(encoding, "replace") if encoding else _decode_narrow(data)
-    text = text.lstrip(_BOM)
+    try:
+        text = data.decode(encoding, "replace") if encoding else data.decode()
+    except UnicodeDecodeError:
+        text = data.decode(errors="surrogateescape").translate(_AS_WINDOWS_1252)
+    text = text.lstrip("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
@@ -47,36 +46,10 @@ def without_colour(text: str) -> str:
 def wide_encoding(data: bytes) -> str | None:
     """The UTF-16 or UTF-32 encoding that `data` starts in, if any."""
     head = data[:_SNIFFED_BYTES]
-    if head.startswith(_WIDE_MARKS):
-        return next(name for name, mark in zip(_WIDE_ENCODINGS, _WIDE_MARKS, strict=True) if head.startswith(mark))
-    if b"\0" not in head:
+    if b"\0" not in head and not head.startswith((b"\xff\xfe", b"\xfe\xff")):
         return None
-    scores = {encoding: _likeness_to_text(head, encoding) for encoding in _WIDE_ENCODINGS}
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best] else None
+    import chardet
 
-
-def _decode_narrow(data: bytes) -> str:
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        pass
-    # One stray byte or a cut-off end must not garble the rest of a UTF-8 file.
-    text = data.decode("utf-8", "replace")
-    damaged = text.count("\ufffd")
-    sound = len(text) - len(text.encode("ascii", "ignore")) - damaged
-    if sound >= damaged or data.startswith(codecs.BOM_UTF8):
-        return text
-    return data.decode("latin-1").translate(_CP1252)
-
-
-def _likeness_to_text(head: bytes, encoding: str) -> int:
-    """How many ASCII characters `head` holds in this encoding, or 0 if it does not read as text."""
-    decoder = codecs.getincrementaldecoder(encoding)("replace")
-    text = decoder.decode(head, final=len(head) < _SNIFFED_BYTES)
-    if _NOT_TEXT.search(text):
-        return 0
-    plain = len(text.encode("ascii", "ignore"))
-    # Narrow text with a few NULs in it also decodes as UTF-16, into ideographs, but keeps its narrow line ends.
-    wide_lines = text.count("\n")
-    return plain if plain * 2 >= len(text) or wide_lines * 2 > head.count(b"\n") else 0
+    sample = head * 4 if len(head) in _TOO_FEW_BYTES else head
+    encoding = chardet.detect(sample, include_encodings=_WIDE_ENCODINGS, no_match_encoding=None)["encoding"]
+    return encoding if encoding and "\0" not in head.decode(encoding, "replace") else None

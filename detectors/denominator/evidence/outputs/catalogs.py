@@ -87,20 +87,19 @@ def _apple_strings(text: str) -> Catalog:
     return {(quoted or bare,): value for quoted, bare, is_set, value in entries if is_set and (quoted or bare)}
 
 
-def _gettext(text: str) -> Catalog:
-    catalog: Catalog = {}
-    context = message = ""
-    for keyword, lines in re.findall(r'^(msgctxt|msgid|msgstr(?:\[0\])?)\s+((?:".*"\s*)+)', text, re.M):
-        value = "".join(re.findall(_QUOTED, lines))
-        if keyword == "msgctxt":
-            context = value
-        elif keyword == "msgid":
-            message = value
-        else:
-            if message:
-                catalog[(context, message) if context else (message,)] = value
-            context = ""
-    return catalog
+def _gettext(text: str) -> Catalog | None:
+    import polib
+
+    try:
+        # The library would open a text that happens to be a file's name.
+        entries = polib.pofile(f"\n{text}", encoding="utf-8")
+    except OSError:
+        return None
+    return {
+        (entry.msgctxt, entry.msgid) if entry.msgctxt else (entry.msgid,): entry.msgstr_plural.get(0, entry.msgstr)
+        for entry in entries
+        if entry.msgid and not entry.obsolete
+    }
 
 
 def _table(text: str) -> Catalog:

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from denominator.evidence.formats.fences import without_fences
 from denominator.patterns import regex
 
 FORMATS = {
@@ -37,7 +38,6 @@ _NOT_PROSE = regex(
 )
 _FRONT_MATTER = regex(r"\A(---|\+\+\+)[ \t]*\n(.*?\n)\1[ \t]*$", re.S | re.M)
 _FRONT_PROSE = regex(r"^(?:title|description|summary|subtitle) *[:=](.*)", re.M)
-_FENCE = regex(r"[\s>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _MDX_CODE = regex(r"import .*['\"];?$|export (?:const|default|function) ")
 _HEADING = regex(r" {0,3}#{1,6}(?:\s|[^\x00-\x7f])")
 _HEADING_UNDERLINE = regex(r"={3,}|-{3,}")
@@ -102,26 +102,19 @@ def _without(text: str, opener: str) -> str:
 
 def _markdown(text: str) -> tuple[str, int, int, bool]:
     kept: list[str] = []
-    headings = blocks = 0
-    fence, previous, nested = "", "", False
-    for line in text.split("\n"):
-        marker = _FENCE.match(line)
-        if fence:
-            if marker and marker[1].startswith(fence) and not marker[2].strip():
-                fence = ""
-        elif marker:
-            fence, previous = marker[1], ""
-            blocks += 1
-        elif line.startswith(("    ", "\t")) and not previous and not nested:
+    headings, previous, nested = 0, "", False
+    lines, blocks, ends_in_block = without_fences(text)
+    for line in lines:
+        if line.startswith(("    ", "\t")) and not previous and not nested:
             continue
-        elif not _MDX_CODE.match(line):
+        if not _MDX_CODE.match(line):
             headings += bool(_HEADING.match(line) or (previous and _HEADING_UNDERLINE.fullmatch(line)))
             if line[:1].strip() and not (previous and nested):
                 nested = bool(_LIST_OR_NOTE.match(line))
             nested = nested or bool(_LIST_OR_NOTE.match(line.lstrip()))
             previous = line.strip()
             kept.append(line)
-    return "\n".join(kept), headings, blocks, bool(fence)
+    return "\n".join(kept), headings, blocks, ends_in_block
 
 
 def _html(text: str) -> tuple[str, int, int, bool]:

@@ -1,4 +1,7 @@
-"""JSON Schema's patterns are JavaScript's. Those that `re` refuses are put into its dialect."""
+"""JSON Schema's patterns are JavaScript's. Those that `re` refuses are put into its dialect.
+
+regress says which characters a Unicode property stands for. `re` does the matching, since only it can be interrupted.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,6 @@ import functools
 import itertools
 import re
 import sys
-import unicodedata
 
 from denominator.patterns import regex
 
@@ -60,24 +62,19 @@ def _character_class(written: str) -> str:
 def _escape(part: str) -> str:
     if part.startswith("\\u{"):
         return rf"\U{part[3:-1]:0>8}"
-    return _ranges(part[3:-1], is_wanted=part[1] == "p") if part.startswith(("\\p{", "\\P{")) else part
+    return _ranges(part) if part.startswith(("\\p{", "\\P{")) else part
 
 
 @functools.cache
-def _ranges(category: str, is_wanted: bool) -> str:
-    """The inside of a character class."""
-    if not category or not any(name.startswith(category) for name, _, _ in _categories()):
-        raise re.error(rf"\p{{{category}}} is not one of the general categories, such as \p{{L}} or \p{{Nd}}")
-    spans = (span for span in _categories() if span[0].startswith(category) is is_wanted)
-    return "".join(rf"\U{first:08x}-\U{last:08x}" for _, first, last in spans)
+def _ranges(escape: str) -> str:
+    """The inside of a character class for a property, such as `\\p{Script=Greek}`."""
+    import regress
 
-
-@functools.cache
-def _categories() -> list[tuple[str, int, int]]:
-    """Each stretch of code points that share a general category."""
-    spans, first = [], 0
-    for name, stretch in itertools.groupby(map(unicodedata.category, map(chr, range(sys.maxunicode + 1)))):
-        last = first + len(list(stretch)) - 1
-        spans.append((name, first, last))
-        first = last + 1
-    return spans
+    try:
+        stretches = regress.Regex(f"{escape}+", "u")
+    except regress.RegressError:
+        raise re.error(rf"{escape} is not a Unicode property, such as \p{{L}} or \p{{Script=Greek}}") from None
+    text = "".join(map(chr, itertools.chain(range(0xD800), range(0xE000, sys.maxunicode + 1))))
+    encoded = text.encode()
+    found = (encoded[match.range()].decode() for match in stretches.find_iter(text) or ())
+    return "".join(rf"\U{ord(each[0]):08x}-\U{ord(each[-1]):08x}" for each in found)
