@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Generator
 from typing import Any
 
@@ -14,20 +15,16 @@ _MODES = {
 }
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
+def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
     group = parser.getgroup("detect", "suites that pass without checking (Denominator)")
-    group.addoption(
-        "--detect",
-        action="store_const",
-        const="fail",
-        dest="detect",
-        help="Judge the suite as it runs, and fail the session on a finding.",
-    )
+    # Loaded by a conftest's `pytest_plugins`, the plugin gets no later chance.
+    if any(name.endswith("conftest.py") for name, _ in pluginmanager.list_name_plugin()):
+        _add_detect_if_unknown(parser, ["--detect"])
     group.addoption(
         "--detect-warn",
         action="store_const",
         const="warn",
-        dest="detect",
+        dest="detect_mode",
         help="Like --detect, but findings leave the exit code alone.",
     )
     group.addoption(
@@ -44,21 +41,45 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, None, None]:
+def pytest_load_initial_conftests(
+    early_config: pytest.Config, parser: pytest.Parser, args: list[str]
+) -> Generator[None, None, None]:
     __tracebackhide__ = True
-    if (mode := early_config.known_args_namespace.detect or _configured_mode(early_config)) == "off":
-        return (yield)
-    from denominator.pytest_plugin.watching import watching_the_start
+    known = early_config.known_args_namespace
+    mode = known.detect_mode or ("fail" if _is_detect_unknown(parser, args) else _configured_mode(early_config))
+    with contextlib.ExitStack() as stack:
+        if mode != "off":
+            from denominator.pytest_plugin.watching import watching_the_start
 
-    with watching_the_start(early_config, warn_only=mode == "warn"):
-        return (yield)
+            stack.enter_context(watching_the_start(early_config, warn_only=mode == "warn"))
+        result = yield
+    _add_detect_if_unknown(parser, ["--detect"] if getattr(known, "help", False) else args)
+    return result
+
+
+def _add_detect_if_unknown(parser: pytest.Parser, args: list[str]) -> None:
+    """`--detect` is added last, and only when it is used, since a project may have an option of that name."""
+    if _is_detect_unknown(parser, args):
+        parser.getgroup("detect").addoption(
+            "--detect",
+            action="store_const",
+            const="fail",
+            dest="detect_mode",
+            help="Judge the suite as it runs, and fail the session on a finding.",
+        )
+
+
+def _is_detect_unknown(parser: pytest.Parser, args: list[str]) -> bool:
+    with contextlib.suppress(pytest.UsageError):
+        return "--detect" in parser.parse_known_and_unknown_args(args)[1]
+    return False
 
 
 # Before a conftest's own, which may end the session.
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "detect_allow(code, reason): waive a finding of --detect about this test.")
-    if (mode := config.getoption("detect") or _configured_mode(config)) != "off":
+    if (mode := config.getoption("detect_mode") or _configured_mode(config)) != "off":
         from denominator.pytest_plugin.watching import watch
 
         watch(config, warn_only=mode == "warn")
