@@ -2,7 +2,7 @@
 
 import pytest
 
-from denominator.action.fetching import fetched_base
+from denominator.action.steps import fetched_base
 from denominator.evidence.checkout import Checkout
 from support.hub import HALF, REST
 from support.job import Job

@@ -39,7 +39,7 @@ def test_a_lost_record_fails_and_the_run_is_still_judged(job, deed, state):
     assert LOST in step.summary
 
 
-def test_resumes_keep_the_seal_and_what_was_dirty_before(job):
+def test_resumes_keep_the_start_marker_and_what_was_dirty_before(job):
     job.tree.write({"setup.log": "Made by an earlier step.\n"})
     assert job.step(mode="start").outputs["verdict"] == "started"
     job.tree.write(HALF).detect("start")

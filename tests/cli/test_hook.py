@@ -13,8 +13,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from denominator.cli.hook.refusals import claim_refusal
-from denominator.cli.hook.request import read_request
+from denominator.cli.hook import claim_refusal, read_request
 from denominator.model import Check, Status
 from support.pytest_log import pytest_log
 from support.samples import sample

@@ -133,7 +133,7 @@ def test_next_runs_no_later_command_and_unchecked_is_not_done(project):
 def test_no_step_is_done_while_a_detector_is_not_loaded(project, monkeypatch):
     step(project.begin(contract="steps: [{id: a}]"), "a")
     broken = replace(load_registry(), broken={"extra": "ImportError"})
-    monkeypatch.setattr("denominator.engine.run.standing.load_registry", lambda: broken)
+    monkeypatch.setattr("denominator.engine.run.stepping.load_registry", lambda: broken)
     assert project.detect("next").out == "a\n"
 
 

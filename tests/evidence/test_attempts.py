@@ -70,7 +70,7 @@ def test_an_attempt_needs_no_git_and_outlives_git_init(project):
 def test_resume_keeps_the_base_and_clear_keeps_the_folders(project):
     first = begin(project.begin())
     second = attempts(project.commit({"a": "1"})).resume()
-    assert (second.parent, second.seal, second.commit) == (first.id, first.seal, first.commit)
+    assert (second.parent, second.base_digest, second.commit) == (first.id, first.base_digest, first.commit)
     assert changed(project) == {"a": "added"}
     assert attempts(project).clear() == second
     assert attempts(project).current() is None

@@ -18,7 +18,7 @@ from denominator.errors import Unavailable
 from denominator.evidence.checkout import Checkout, open_history
 from denominator.evidence.live_probes import LiveProbes
 from denominator.evidence.probes import RecordedProbes
-from denominator.evidence.trials.addresses import Redirection
+from denominator.evidence.trials.layout import Redirection
 from denominator.model import no_progress
 from support.project import Project
 

@@ -13,8 +13,7 @@ from hypothesis import strategies as st
 from denominator.errors import BadInput, Problem, UsageError
 from denominator.model import Base, BaseKind, Check, ContractSummary, Coverage, Location, Matrix, Report, Rule, Status
 from denominator.render import FORMATS, render, show
-from denominator.render.errors import show_error
-from denominator.render.page import cells
+from denominator.render.page import cells, show_error
 from denominator.render.proof import show_proofs
 from denominator.render.safe import printable
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from denominator.cli.hook.request import read_request
+from denominator.cli.hook import read_request
 from denominator.contract.templates import Kind, parse_template
 from denominator.errors import Unavailable, UsageError
 from denominator.evidence.figures import last_figure

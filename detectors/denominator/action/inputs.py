@@ -16,14 +16,14 @@ _BOOLEANS = dict.fromkeys(("true", "True", "TRUE"), True) | dict.fromkeys(("fals
 
 
 @dataclass(frozen=True)
-class Inputs:
+class ActionInputs:
     options: Options
     is_start: bool
     report_only: bool
     sarif: Path | None
 
 
-def read_inputs(environ: Mapping[str, str]) -> Inputs:
+def read_inputs(environ: Mapping[str, str]) -> ActionInputs:
     """Raises `UsageError`."""
     mode = _text(environ, "mode") or "check"
     if mode not in ("check", "start"):
@@ -47,7 +47,7 @@ def read_inputs(environ: Mapping[str, str]) -> Inputs:
         environ={name: value for name, value in environ.items() if not name.startswith(_PREFIX)},
         as_json=lambda report: render(report, "json"),
     )
-    return Inputs(options, mode == "start", _boolean(environ, "report-only"), folder / sarif if sarif else None)
+    return ActionInputs(options, mode == "start", _boolean(environ, "report-only"), folder / sarif if sarif else None)
 
 
 def _text(environ: Mapping[str, str], name: str) -> str:

@@ -2,20 +2,31 @@
 
 from __future__ import annotations
 
+import contextlib
+import io
 import traceback
 from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
 
 from denominator.action import steps
 from denominator.action.inputs import read_inputs
-from denominator.action.mistakes import mistaken
-from denominator.action.runner import Runner, log
-from denominator.errors import UsageError
+from denominator.action.runner import ActionRunner, StepResult, log
+from denominator.engine.run.contracts import path_from_top
+from denominator.errors import BadInput, UsageError
+from denominator.evidence.checkout import Checkout
+from denominator.evidence.secrets import Redactor
+from denominator.render import render_error
+from denominator.render.page import show_error
+from denominator.render.wording import shorten
 
 _SPARED_BY_REPORT_ONLY = (1, 3)
+_BAD_USAGE = 2
+_BRIEF_CHARACTERS = 20_000
 
 
 def main(environ: Mapping[str, str]) -> int:
-    runner, inputs = Runner(environ), None
+    runner, inputs = ActionRunner(environ), None
     try:
         inputs = read_inputs(environ)
         ending = steps.start(inputs, runner) if inputs.is_start else steps.check(inputs, runner)
@@ -33,3 +44,30 @@ def main(environ: Mapping[str, str]) -> int:
         log(f"The verdict is {ending.verdict}. `report-only` keeps this step green.")
         return 0
     return ending.exit_code
+
+
+def mistaken(error: UsageError, environ: Mapping[str, str], folder: Path | None = None) -> StepResult:
+    """Also writes the whole error to the log."""
+    error, stream = _publishable(error, Redactor(environ), folder), io.StringIO()
+    show_error(error, stream)
+    print(stream.getvalue(), end="", flush=True)
+    brief = shorten(stream.getvalue().rstrip("\n"), _BRIEF_CHARACTERS)
+    return StepResult(_BAD_USAGE, "error", render_error(error, "markdown"), render_error(error, "github"), brief=brief)
+
+
+def _publishable(error: UsageError, redact: Redactor, folder: Path | None) -> UsageError:
+    if not isinstance(error, BadInput):
+        return UsageError(redact(error.message), redact(error.hint))
+    paths = {path: _in_repository(path, folder) for path in {problem.path for problem in error.problems}}
+    return BadInput(
+        replace(problem, path=paths[problem.path], message=redact(problem.message), hint=redact(problem.hint))
+        for problem in error.problems
+    )
+
+
+def _in_repository(path: str, folder: Path | None) -> str:
+    """A named contract is shown as it was written, but GitHub wants its path from the top."""
+    with contextlib.suppress(UsageError, OSError):
+        if folder and (folder / path).exists():
+            return path_from_top(Checkout.find(folder), folder / path)
+    return path

@@ -12,7 +12,7 @@ from denominator.render.safe import encodable, inert, printable
 
 
 @dataclass(frozen=True)
-class Ending:
+class StepResult:
     """All that a step leaves behind. `annotations` are workflow commands, and `summary` is Markdown."""
 
     exit_code: int
@@ -23,7 +23,7 @@ class Ending:
     brief: str = ""
 
 
-class Runner:
+class ActionRunner:
     def __init__(self, environ: Mapping[str, str]) -> None:
         self._environ = environ
 
@@ -34,7 +34,7 @@ class Runner:
         """A folder for one step's reports, which the runner empties after the job."""
         return Path(tempfile.mkdtemp(prefix="detect-report-", dir=self._environ.get("RUNNER_TEMP")))
 
-    def publish(self, ending: Ending) -> None:
+    def publish(self, ending: StepResult) -> None:
         outputs = {"verdict": ending.verdict, "report": ending.report, "brief": ending.brief.rstrip("\n")}
         self._append("GITHUB_OUTPUT", "".join(_assignment(name, value) for name, value in outputs.items()))
         self._append("GITHUB_STEP_SUMMARY", ending.summary)

@@ -22,28 +22,28 @@ _NAME = regex(r"DETECT_START_([0-9A-F]+)_([0-9A-F]+)_([0-9A-F]*)_([0-9A-F]+)")
 
 
 @dataclass(frozen=True)
-class Seal:
+class StartMarker:
     """`commit` stands in for the base if the record is lost."""
 
     commit: str | None
     digest: str
 
 
-def seal_variable(attempt: Attempt, checkout: Checkout, folder: Path) -> str:
+def marker_variable(attempt: Attempt, checkout: Checkout, folder: Path) -> str:
     return f"DETECT_START_{_key(checkout.top)}_{_key(folder)}_{attempt.commit or ''}_{_digest(attempt)}".upper()
 
 
-def seals_of(checkout: Checkout, folder: Path, environ: Mapping[str, str]) -> list[Seal]:
-    """This checkout's seals. The folder counts too, as a `git init` in it would make it another checkout."""
+def markers_of(checkout: Checkout, folder: Path, environ: Mapping[str, str]) -> list[StartMarker]:
+    """This checkout's markers. The folder counts too, as a `git init` in it would make it another checkout."""
     found = (match.groups() for name in environ if (match := _NAME.fullmatch(name)))
     return [
-        Seal(commit.lower() or None, digest.lower())
+        StartMarker(commit.lower() or None, digest.lower())
         for top, place, commit, digest in found
         if top.lower() == _key(checkout.top) or place.lower() == _key(folder)
     ]
 
 
-def record_state(checkout: Checkout, seals: Sequence[Seal]) -> RecordState:
+def record_state(checkout: Checkout, markers: Sequence[StartMarker]) -> RecordState:
     try:
         attempt = Attempts(checkout).current()
         if attempt is None:
@@ -52,12 +52,12 @@ def record_state(checkout: Checkout, seals: Sequence[Seal]) -> RecordState:
             attempt.frozen.read(path)
     except (UsageError, Unavailable):
         return RecordState.DAMAGED
-    return RecordState.INTACT if all(seal.digest == _digest(attempt) for seal in seals) else RecordState.REPLACED
+    return RecordState.INTACT if all(marker.digest == _digest(attempt) for marker in markers) else RecordState.REPLACED
 
 
 def _digest(attempt: Attempt) -> str:
-    # The attempt's own seal covers the base, but not the list of contracts.
-    return hashlib.sha256(json.dumps([attempt.seal, attempt.contracts]).encode()).hexdigest()
+    # The attempt's own digest covers the base, but not the list of contracts.
+    return hashlib.sha256(json.dumps([attempt.base_digest, attempt.contracts]).encode()).hexdigest()
 
 
 def _key(folder: Path) -> str:

@@ -24,7 +24,7 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    from denominator.render.errors import show_error
+    from denominator.render.page import show_error
 
     if arguments is None:
         restart_if_names_are_ascii()
@@ -42,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return stop.code if isinstance(stop.code, int) else BAD_USAGE
     except UsageError as error:
         if is_meant_as_hook(words):
-            from denominator.cli.hook.replies import allow_unjudged
+            from denominator.cli.hook import allow_unjudged
 
             return allow_unjudged(error)
         with tolerating_lost_errors():

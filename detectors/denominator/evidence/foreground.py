@@ -25,7 +25,7 @@ _FORWARDED = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
 @dataclass(frozen=True)
-class Ending:
+class CommandEnd:
     """`status` is as a shell would give it. `interruption` is that of a signal which detect itself got."""
 
     status: int
@@ -34,7 +34,7 @@ class Ending:
     trouble: str = ""
 
 
-def run_in_foreground(command: Sequence[str], folder: Path, environ: Mapping[str, str]) -> Ending:
+def run_in_foreground(command: Sequence[str], folder: Path, environ: Mapping[str, str]) -> CommandEnd:
     with _Signals() as signals, _Tee() as tee:
         try:
             child = subprocess.Popen(
@@ -46,14 +46,14 @@ def run_in_foreground(command: Sequence[str], folder: Path, environ: Mapping[str
                 close_fds=False,
             )
         except OSError as error:
-            return Ending(CANNOT_START, trouble=f"{command[0]} cannot be started: {error.strerror}")
+            return CommandEnd(CANNOT_START, trouble=f"{command[0]} cannot be started: {error.strerror}")
         signals.forward_to(child)
         tee.copy_while(child)
         status = child.wait()
     if tee.trouble:
         # The pipe took the output, so the command never saw the error that it would have met without detect.
         status = status or _OUTPUT_LOST
-    return Ending(
+    return CommandEnd(
         status if status >= 0 else _SIGNALLED - status,
         tee.kept.decode(errors="replace"),
         _SIGNALLED + signals.received[0] if signals.received else None,

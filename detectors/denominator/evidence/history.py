@@ -48,7 +48,7 @@ class StrayCommit:
 
 
 class RecordState(StrEnum):
-    """What became of an attempt's record since its seal was noted outside the checkout."""
+    """What became of an attempt's record since its digest was noted outside the checkout."""
 
     INTACT = "intact"
     REPLACED = "replaced"

@@ -66,7 +66,7 @@ class LiveProbes(Probes):
 
     def reversal(self, paths: Iterable[str]) -> Variant:
         self._require_permission()
-        from denominator.evidence.trials.variants import reversal
+        from denominator.evidence.trials.copy import reversal
 
         return reversal(self._history, self._top, paths)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from denominator.evidence.outputs.shortfall import Shortfall, ShortfallKind
+from denominator.evidence.outputs import Shortfall, ShortfallKind
 from denominator.plugin.run import Run
 
 if TYPE_CHECKING:

@@ -10,9 +10,8 @@ import pytest
 
 from denominator.errors import UsageError
 from denominator.model import Check, Report, Status
-from denominator.render.account import account, headline, plain_line
-from denominator.render.errors import show_error
-from denominator.render.wording import describe_base
+from denominator.render.page import show_error
+from denominator.render.wording import account, describe_base, headline, plain_line
 
 
 class ContractWarning(UserWarning):

@@ -20,7 +20,7 @@ from denominator.engine.registry import load_registry
 from denominator.engine.run.judgement import judge_run
 from denominator.engine.run.session import open_session
 from denominator.errors import UsageError
-from denominator.evidence.trials.temp_dirs import HOME_VARIABLE
+from denominator.evidence.trials.temp_dirs import COPY_VARIABLE
 from denominator.model import Check, Report
 from denominator.pytest_plugin.contract_nodes import ContractItem, ContractNode
 from denominator.pytest_plugin.contract_options import INSIDE_A_CONTRACT, contract_options, own_files
@@ -33,7 +33,7 @@ _SLOTS = "detect_contract_slots"
 def add_contract_items(config: pytest.Config, *, warn_only: bool) -> None:
     config.addinivalue_line("markers", "detect_contract: a check of a contract, added by --detect-contract")
     # In a scratch copy a failing item would pass for the failing test that `must_fail` looks for.
-    if not os.environ.get(INSIDE_A_CONTRACT) and not os.environ.get(HOME_VARIABLE):
+    if not os.environ.get(INSIDE_A_CONTRACT) and not os.environ.get(COPY_VARIABLE):
         config.pluginmanager.register(ContractItems(config, warn_only=warn_only), "denominator-contract-items")
 
 

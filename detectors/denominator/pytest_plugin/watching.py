@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import shlex
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,14 +12,23 @@ from typing import Any, NoReturn
 
 import pytest
 
-from denominator.pytest_plugin.judge_process import JudgeProcess, lost_worker, unjudged
-from denominator.pytest_plugin.narrowing import narrowed_by
+from denominator.pytest_plugin.judge_process import JudgeProcess, add_to_junit, lost_worker, summary_lines, unjudged
 from denominator.pytest_plugin.observing import OUTPUT_KEY, Observer
-from denominator.pytest_plugin.summary import add_to_junit, summary_lines
 
 _RUNS_NO_TEST = ("collectonly", "setuponly", "setupplan", "showfixtures", "show_fixtures_per_test", "cacheshow")
 _NO_SESSION = ("help", "markers", "version")
 _COLOURS = {"FAIL": "red", "UNCHECKED": "red", "WARN": "yellow"}
+_FILTERS = ("-k", "-m", "--deselect", "--ignore", "--ignore-glob")
+# By `dest`: pytest's own, then those of pytest-split, pytest-shard, pytest-test-groups, pytest-testmon, pytest-picked.
+_PARTIAL = {
+    "lf": "--lf",
+    "stepwise": "--stepwise",
+    "splits": "sharding",
+    "shard_id": "sharding",
+    "test-group-count": "sharding",
+    "testmon": "--testmon",
+    "picked": "--picked",
+}
 
 
 def watch(config: pytest.Config, *, warn_only: bool) -> None:
@@ -27,7 +37,7 @@ def watch(config: pytest.Config, *, warn_only: bool) -> None:
     observer = Observer(config)
     config.pluginmanager.register(observer, "denominator-observer")
     if not hasattr(config, "workerinput"):
-        watcher = Watcher(config, observer, warn_only, narrowed_by(config))
+        watcher = Watcher(config, observer, warn_only, _narrowed_by(config))
         config.pluginmanager.register(watcher, "denominator-watcher")
 
 
@@ -232,3 +242,24 @@ class Watcher:
             if any(passed):
                 tests.append({**test, "is_partial": is_picked or not all(passed)})
         return sorted(tests, key=lambda test: (test["path"], test["line"]))
+
+
+def _narrowed_by(config: pytest.Config) -> str:
+    """What asked for less than the whole suite, if anything. The configuration file narrows no run."""
+    for word in (*config.invocation_params.args, *shlex.split(os.environ.get("PYTEST_ADDOPTS", ""))):
+        option = str(word).partition("=")[0] if str(word).startswith("--") else str(word)[:2]
+        if option in _FILTERS:
+            return option
+    for name, shown in _PARTIAL.items():
+        if getattr(config.option, name, None):
+            return shown
+    if (getattr(config.option, "num_shards", None) or 1) > 1:
+        return "sharding"
+    for shown, value in (("-k", config.option.keyword), ("-m", config.option.markexpr)):
+        # As in `-qk name`.
+        if value and value in config.invocation_params.args:
+            return shown
+    if config.args_source is pytest.Config.ArgsSource.TESTPATHS:
+        return ""
+    places = {(config.invocation_params.dir / each).resolve() for each in config.args}
+    return "" if config.rootpath.resolve() in places else "the paths given"

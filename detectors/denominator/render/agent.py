@@ -10,8 +10,7 @@ from collections.abc import Iterator, Sequence
 from denominator.model import Check, Location, Matrix, Remedy, Report, Status, counted
 from denominator.patterns import regex
 from denominator.render.gaps import describe_gaps, find_gaps, is_sound
-from denominator.render.outline import checked_nothing, remarkable
-from denominator.render.places import from_top, root_of
+from denominator.render.outline import checked_nothing, from_top, remarkable, root_of
 from denominator.render.safe import printable
 from denominator.render.wording import describe_check, describe_files, describe_place, last_lines, shorten
 

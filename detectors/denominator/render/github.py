@@ -7,11 +7,9 @@ from collections.abc import Iterable, Sequence
 
 from denominator.errors import BadInput, UsageError
 from denominator.model import Check, Location, Report, Status, counted, shortlist
-from denominator.render.account import account, plain_line
-from denominator.render.outline import checked_nothing, remarkable
-from denominator.render.places import file_places, from_top
+from denominator.render.outline import checked_nothing, file_places, from_top, remarkable
 from denominator.render.safe import printable
-from denominator.render.wording import NOTHING_CHECKED, describe_totals, shorten
+from denominator.render.wording import NOTHING_CHECKED, account, describe_totals, plain_line, shorten
 
 _MOST_OF_A_LEVEL = 10
 _LONGEST_MESSAGE = 4096

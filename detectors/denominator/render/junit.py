@@ -7,10 +7,16 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from denominator.model import Check, Report, Status
-from denominator.render.account import account, headline, plain_line
-from denominator.render.outline import checked_nothing
-from denominator.render.places import file_places
-from denominator.render.wording import NOTHING_CHECKED, describe_base, describe_owner, describe_totals
+from denominator.render.outline import checked_nothing, file_places
+from denominator.render.wording import (
+    NOTHING_CHECKED,
+    account,
+    describe_base,
+    describe_owner,
+    describe_totals,
+    headline,
+    plain_line,
+)
 
 _OUTCOMES = {Status.FAIL: "failure", Status.UNCHECKED: "error", Status.SKIPPED: "skipped", Status.WAIVED: "skipped"}
 _PREFIXES = {Status.WARN: "Warning: ", Status.WAIVED: "Waived: "}

@@ -14,8 +14,7 @@ from denominator.engine.proof.trial import red_finding
 from denominator.engine.registry import Registry
 from denominator.evidence.formats.text import decode, is_binary
 from denominator.model import Check, Rule, Status
-from denominator.render.marks import mark
-from denominator.render.page import Page, Span
+from denominator.render.page import Page, Span, mark
 
 _VERBS = {Status.FAIL: "Fails", Status.WARN: "Warns", Status.UNCHECKED: "Unchecked"}
 

@@ -11,8 +11,7 @@ from denominator.model import Check, ContractSummary, Location, Report, Status, 
 from denominator.render.gaps import is_sound
 from denominator.render.gfm import code, fenced, prose, table
 from denominator.render.grid import grid
-from denominator.render.outline import Row, by_code, checked_nothing, rows, with_status
-from denominator.render.places import root_of
+from denominator.render.outline import Row, by_code, checked_nothing, root_of, rows, with_status
 from denominator.render.wording import (
     NOTHING_CHECKED,
     describe_base,

@@ -1,14 +1,18 @@
-"""A report sorted the way every format for people presents it: rows for the contract, findings by code."""
+"""Sorts a report as the formats present it: rows for the contract, findings by code, paths from the checkout's top."""
 
 from __future__ import annotations
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from denominator.model import Check, ContractSummary, Report, Status
+from denominator.model import Check, ContractSummary, Location, Report, Status
+from denominator.patterns import regex
 
 _GRAVITY = {status: rank for rank, status in enumerate(Status)}
+_NOT_IN_CHECKOUT = regex(r"/|\.\.?(/|$)|[A-Za-z]:[/\\]|\\\\|[A-Za-z][\w+.-]*://")
+_LONGEST_PATH = 4096
 
 
 @dataclass(frozen=True)
@@ -82,3 +86,31 @@ def _row(name: str, checks: Sequence[Check]) -> Row:
 
 def _counts(check: Check) -> bool:
     return check.expected is not None and check.observed is not None
+
+
+def file_places(check: Check, report: Report) -> list[Location]:
+    """The check's places that lie in the checkout. A check without one points at its contract."""
+    contract = _contract_of(check, report)
+    root = root_of(check, report)
+    places = [replace(place, path=path) for place in check.locations if (path := from_top(place.path, root))]
+    if not places and contract and (path := from_top(contract.path)):
+        return [Location(path, 1)]
+    return places
+
+
+def root_of(check: Check, report: Report) -> str:
+    """The folder that the check's paths start at, from the top of the checkout."""
+    contract = _contract_of(check, report)
+    return contract.root if contract else ""
+
+
+def from_top(path: str, root: str = "") -> str | None:
+    """The path from the top of the checkout, or None if it names no file in there."""
+    joined = posixpath.normpath(posixpath.join(root, path))
+    is_outside = _NOT_IN_CHECKOUT.match(joined) or (not path.startswith(".") and _NOT_IN_CHECKOUT.match(path))
+    return None if not path or is_outside or len(joined) > _LONGEST_PATH else joined
+
+
+def _contract_of(check: Check, report: Report) -> ContractSummary | None:
+    named = (contract for contract in report.contracts if contract.path == check.contract)
+    return next(named, report.contracts[0] if report.contracts else None)

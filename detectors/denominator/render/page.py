@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple, TextIO
 
+from denominator.errors import BadInput, UsageError
+from denominator.model import Status, counted
 from denominator.patterns import regex
 from denominator.render.safe import inert, printable
 
@@ -31,6 +33,22 @@ _ASCII_SYMBOLS = {
     "”": '"',
     "‘": "'",
     "’": "'",
+}
+COLOURS = {
+    Status.FAIL: "red",
+    Status.UNCHECKED: "magenta",
+    Status.WARN: "yellow",
+    Status.SKIPPED: "dim",
+    Status.WAIVED: "cyan",
+    Status.PASS: "green",
+}
+_MARKS = {
+    Status.FAIL: "✗",
+    Status.UNCHECKED: "?",
+    Status.WARN: "!",
+    Status.SKIPPED: "–",
+    Status.WAIVED: "~",
+    Status.PASS: "✓",
 }
 
 
@@ -166,3 +184,29 @@ def _width(terminal: TextIO | None) -> int:
         with suppress(OSError, ValueError):
             return os.get_terminal_size(terminal.fileno()).columns or _DEFAULT_WIDTH
     return _DEFAULT_WIDTH
+
+
+def mark(status: Status) -> Span:
+    """The status's sign, and a space."""
+    return Span(f"{_MARKS[status]} ", f"bold {COLOURS[status]}")
+
+
+def show_error(error: UsageError, stream: TextIO) -> None:
+    """Plain and unwrapped, so that a command in a hint can be copied."""
+    page = Page(stream)
+    if isinstance(error, BadInput):
+        for problem in error.problems:
+            page.add(lead=[str(problem)])
+            _add_hint(page, problem.hint)
+        page.add(f"{counted(len(error.problems), 'problem')} found; nothing was checked")
+    else:
+        for line in f"error: {error.message}".rstrip().split("\n"):
+            page.add(lead=[line])
+        _add_hint(page, error.hint)
+    stream.write(page.plain())
+    stream.flush()
+
+
+def _add_hint(page: Page, hint: str) -> None:
+    for line in hint.splitlines():
+        page.add(lead=["  ", line])

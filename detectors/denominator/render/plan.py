@@ -10,8 +10,7 @@ from typing import Any, TextIO
 from denominator.authoring.planning import NOTE, Plan, PlannedOutputs, PlannedSet, PlannedStep, Term, exit_code
 from denominator.model import Status, counted, shortlist
 from denominator.render.json import dump
-from denominator.render.marks import mark
-from denominator.render.page import Page, Span
+from denominator.render.page import Page, Span, mark
 
 _FIRST_MEMBERS = 6
 _VERDICTS = {0: "pass", 1: "fail", 3: "unchecked"}

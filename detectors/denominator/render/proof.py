@@ -8,8 +8,7 @@ from typing import TextIO
 from denominator.engine.proof.prover import Proof, claimed_languages, shown_in
 from denominator.languages import BY_NAME
 from denominator.model import Rule, Status, counted
-from denominator.render.marks import COLOURS, mark
-from denominator.render.page import Page, Span
+from denominator.render.page import COLOURS, Page, Span, mark
 
 
 def show_proofs(proofs: Sequence[Proof], rules: Mapping[str, Rule], stream: TextIO) -> None:

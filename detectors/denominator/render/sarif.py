@@ -11,13 +11,11 @@ from urllib.parse import quote
 from denominator import __version__
 from denominator.model import Check, Location, Report, Rule, Status, counted
 from denominator.patterns import regex
-from denominator.render.account import account, plain_line
 from denominator.render.gfm import prose
 from denominator.render.json import dump
-from denominator.render.outline import checked_nothing, remarkable
-from denominator.render.places import file_places
+from denominator.render.outline import checked_nothing, file_places, remarkable
 from denominator.render.safe import encodable
-from denominator.render.wording import NOTHING_CHECKED, shorten
+from denominator.render.wording import NOTHING_CHECKED, account, plain_line, shorten
 
 _Object = dict[str, object]
 _LEVELS = {Status.FAIL: "error", Status.UNCHECKED: "error", Status.WARN: "warning", Status.WAIVED: "note"}

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from typing import TextIO
 
 from denominator.model import Check, Report, Status, counted
-from denominator.render.marks import COLOURS, mark
 from denominator.render.outline import Row, by_code, checked_nothing, rows, with_status
-from denominator.render.page import Page, Span
+from denominator.render.page import COLOURS, Page, Span, mark
 from denominator.render.text_checks import add_asides, add_findings, add_unjudged, paths_in
 from denominator.render.wording import NOTHING_CHECKED, describe_base, describe_row, describe_totals, shorten
 

@@ -7,9 +7,8 @@ from collections.abc import Iterable, Sequence
 
 from denominator.model import Check, Location, Report, Status, counted, shortlist
 from denominator.patterns import regex
-from denominator.render.marks import COLOURS, mark
 from denominator.render.outline import by_code
-from denominator.render.page import Page, Span
+from denominator.render.page import COLOURS, Page, Span, mark
 from denominator.render.wording import (
     describe_missing,
     describe_owner,

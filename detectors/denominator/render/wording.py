@@ -1,4 +1,4 @@
-"""Phrases that every format for people shares. They hold users' text as it is: each format escapes it."""
+"""Phrases that the formats share. The `describe_` ones hold users' text as it is, and each format escapes it."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from textwrap import dedent
 
 from denominator.model import Base, Check, Location, Report, Status, counted, shortlist
 from denominator.render.gaps import describe_gaps, is_sound
-from denominator.render.outline import Row, tally
+from denominator.render.outline import Row, root_of, tally
+from denominator.render.safe import inert, printable
 
 _OUTCOMES = {
     Status.FAIL: "failed",
@@ -25,6 +26,11 @@ NOTHING_CHECKED = (
     "Nothing was checked: there is no contract, and nothing is known about the run. Write a step.yaml, "
     "name the commit before the run with --base, or judge every file with --all."
 )
+_LONGEST_LINE = 800
+_MOST_NAMES = 20
+_MOST_PLACES = 6
+_MOST_DETAIL_LINES = 12
+_LONGEST_DETAIL_LINE = 200
 
 
 def describe_base(base: Base) -> str:
@@ -115,3 +121,28 @@ def _duration(seconds: int) -> str:
         if seconds >= 2 * length:
             return counted(seconds // length, unit)
     return counted(max(seconds, 0), "second")
+
+
+def headline(check: Check, report: Report) -> str:
+    """`render: made 34 of 210 declared outputs`, safe to print."""
+    return plain_line(": ".join(filter(None, [describe_owner(check, report), describe_check(check) or check.code])))
+
+
+def account(check: Check, report: Report) -> str:
+    """The headline, then what is missing, where, the fix and any output. Every line is safe to print."""
+    places = (f"{describe_place(at)} ({at.note})" if at.note else describe_place(at) for at in check.locations)
+    facts = {
+        "Paths start at": root_of(check, report),
+        "Missing": describe_missing(check, _MOST_NAMES),
+        "At": shortlist(places, _MOST_PLACES),
+        "Waived": check.waived_because,
+        "Fix": "" if check.waived_because else check.remedy,
+    }
+    lines = [f"{label}: {text}" for label, text in facts.items() if text]
+    lines += [f"| {line}" for line in last_lines(check.detail, _MOST_DETAIL_LINES, _LONGEST_DETAIL_LINE)]
+    return "\n".join([headline(check, report), *map(plain_line, lines)])
+
+
+def plain_line(text: str, most: int = _LONGEST_LINE) -> str:
+    """One bounded line that neither a terminal nor a runner obeys."""
+    return inert(printable(shorten(text, most)))

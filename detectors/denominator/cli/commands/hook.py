@@ -10,9 +10,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from denominator.cli.commands.judge import judging_options
-from denominator.cli.hook.refusals import MOST_REFUSALS, claim_refusal
-from denominator.cli.hook.replies import ALLOW, allow_despite, allow_unjudged, refuse
-from denominator.cli.hook.request import Request, read_request
+from denominator.cli.hook import (
+    ALLOW,
+    MOST_REFUSALS,
+    Request,
+    allow_despite,
+    allow_unjudged,
+    claim_refusal,
+    read_request,
+    refuse,
+)
 from denominator.cli.streams import say, stdout_reserved
 from denominator.engine.run.judgement import judge_run
 from denominator.engine.run.options import Options

@@ -10,7 +10,7 @@ from dataclasses import replace
 from denominator.cli.progress import terminal_progress
 from denominator.cli.streams import redirected_files, say, stdout_reserved, tolerating_closed_pipe
 from denominator.engine.run.options import Options
-from denominator.engine.run.standing import next_step
+from denominator.engine.run.stepping import next_step
 from denominator.render import show
 
 

@@ -1,4 +1,4 @@
-"""Runs one step's command, between two records of it."""
+"""Tells which steps are done, and runs one step's command between two records of it."""
 
 from __future__ import annotations
 
@@ -10,21 +10,58 @@ from dataclasses import dataclass, replace
 from denominator.contract.model import Step
 from denominator.engine.registry import Registry, load_registry
 from denominator.engine.run.contracts import path_from_top
-from denominator.engine.run.judgement import redirected_output
+from denominator.engine.run.judgement import judge_steps, redirected_output
 from denominator.engine.run.options import Options
 from denominator.engine.run.session import ENCLOSING_STEPS, Session, attempt_history, open_session
-from denominator.engine.run.standing import StepVerdicts
 from denominator.engine.run.starting import begin_unless_open
 from denominator.errors import Unavailable, UsageError
 from denominator.evidence.attempts import Attempt, Attempts
 from denominator.evidence.attempts.steps import StepLog
 from denominator.evidence.checkout import Checkout
-from denominator.evidence.foreground import Ending, run_in_foreground
+from denominator.evidence.foreground import CommandEnd, run_in_foreground
 from denominator.evidence.record import StepRecord, digest_of, snapshot
 from denominator.evidence.secrets import Redactor
-from denominator.model import Report
+from denominator.model import Report, Status
 from denominator.plugin.run import Run
-from denominator.plugin.steps import steps_before
+from denominator.plugin.steps import records_of, steps_before
+
+
+class StepVerdicts:
+    """Judges a step when first asked, so that the commands of later ones do not run."""
+
+    def __init__(self, session: Session, registry: Registry, options: Options) -> None:
+        self._session, self._registry, self._options = session, registry, options
+        self._reports: dict[Step, Report] = {}
+
+    def report(self, step: Step) -> Report:
+        if step not in self._reports:
+            self._reports[step] = judge_steps(self._session, self._registry, self._options, [step])
+        return self._reports[step]
+
+    def is_done(self, run: Run, step: Step) -> bool:
+        is_running = any(record.encloses_us for record in records_of(run, step)[-1:])
+        return not is_running and self.report(step).verdict is Status.PASS
+
+    def lacks(self, steps: Sequence[Step]) -> Report:
+        checks = tuple(dict.fromkeys(check for step in steps for check in self.report(step).checks))
+        return replace(self.report(steps[0]), checks=checks)
+
+
+def next_step(options: Options) -> tuple[str, Report] | None:
+    """The first step that is not done and whose earlier steps are, with its checks."""
+    registry = load_registry()
+    with open_session(options, registry) as session:
+        if not session.files:
+            raise UsageError("there is no contract to take steps from", "Name one with --contract, or write step.yaml.")
+        verdicts = StepVerdicts(session, registry, options)
+        for run in session.runs:
+            before = {step: steps_before(run.contract, step) for step in run.contract.steps}
+            for step in run.contract.steps:
+                # Each step has fewer steps before it than any that follows it.
+                earlier = sorted(before[step], key=lambda each: len(before[each]))
+                if all(verdicts.is_done(run, each) for each in earlier) and not verdicts.is_done(run, step):
+                    return step.id, verdicts.report(step)
+    return None
 
 
 @dataclass(frozen=True)
@@ -35,7 +72,7 @@ class Halt:
     report: Report
 
 
-def run_step(options: Options, name: str, command: Sequence[str]) -> Ending | Halt:
+def run_step(options: Options, name: str, command: Sequence[str]) -> CommandEnd | Halt:
     registry = load_registry()
     _ensure_attempt(options, registry, name)
     with open_session(options, registry) as session:

@@ -17,8 +17,8 @@ _DECLARED_NAME = regex(r"""\bname\s*=\s*["']?([\w.-]+)""")
 
 def foreign_modules(modules: Mapping[str, str], top: Path, root: Path, files: Collection[str]) -> list[ForeignModule]:
     """`modules` has the file of each imported module, by name. `files` are the project's, from `top`."""
-    homes = [base / folder for base in dict.fromkeys((root, top)) for folder in _SOURCE_FOLDERS]
-    prefixes = [home.relative_to(top).as_posix().removesuffix(".") for home in homes]
+    source_folders = [base / folder for base in dict.fromkeys((root, top)) for folder in _SOURCE_FOLDERS]
+    prefixes = [source.relative_to(top).as_posix().removesuffix(".") for source in source_folders]
     packages: dict[str, list[ForeignModule]] = defaultdict(list)
     for name, file in sorted(modules.items()):
         tail = name.replace(".", "/") + ("/__init__.py" if file.endswith("__init__.py") else ".py")

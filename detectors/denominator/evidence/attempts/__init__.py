@@ -29,14 +29,14 @@ ATTEMPT_FILE, _BASE, _RESUMED = "attempt.json", "base.json", "resumed.json"
 
 @dataclass(frozen=True)
 class Attempt:
-    """One try at a job. `seal` is a digest of the frozen base, which a resume shares with its `parent`."""
+    """One try at a job. `base_digest` is a digest of the frozen base, which a resume shares with its `parent`."""
 
     id: str
     parent: str | None
     started: datetime
     contracts: tuple[str, ...]
     folder: Path
-    seal: str
+    base_digest: str
     frozen: Frozen = field(compare=False, repr=False)
 
     @property
@@ -67,8 +67,8 @@ class Attempts:
         """Freeze the present state as the base. An open attempt is replaced, or with `exclusive` is an error."""
         with self._new_folder() as folder:
             frozen = Frozen.take(self._checkout, folder, watched, sets)
-            seal = write_record(folder / _BASE, frozen.to_record())
-            attempt = Attempt(folder.name, None, frozen.taken, tuple(contracts), folder, seal, frozen)
+            digest = write_record(folder / _BASE, frozen.to_record())
+            attempt = Attempt(folder.name, None, frozen.taken, tuple(contracts), folder, digest, frozen)
             return self._open(attempt, self._pointer, exclusive=exclusive)
 
     def resume(self) -> Attempt:
@@ -116,7 +116,7 @@ class Attempts:
             "started": attempt.started.isoformat(),
             "contracts": attempt.contracts,
             "base": attempt.frozen.folder.name,
-            "seal": attempt.seal,
+            "seal": attempt.base_digest,
         }
         write_record(attempt.folder / ATTEMPT_FILE, record)
         write_record(pointer, {"attempt": attempt.id}, exclusive=exclusive)
@@ -138,16 +138,16 @@ class Attempts:
         place = folder / ATTEMPT_FILE
         record, _ = read_record(place)
         origin = self._folder_named(record.get("base"), place)
-        base, seal = read_record(origin / _BASE)
-        if seal != record.get("seal"):
-            raise damaged(origin / _BASE, f"it does not match the seal in {place}")
+        base, digest = read_record(origin / _BASE)
+        if digest != record.get("seal"):
+            raise damaged(origin / _BASE, f"it does not match the digest in {place}")
         try:
             parent, contracts = record["parent"], record["contracts"]
             if not isinstance(contracts, list) or not all(isinstance(name, str) for name in [parent or "", *contracts]):
                 raise TypeError
             started = datetime.fromisoformat(record["started"])
             return Attempt(
-                folder.name, parent, started, tuple(contracts), folder, seal, Frozen.from_record(origin, base)
+                folder.name, parent, started, tuple(contracts), folder, digest, Frozen.from_record(origin, base)
             )
         except (KeyError, TypeError, ValueError, AttributeError):
             raise damaged(place, "a field is missing or of the wrong kind") from None

@@ -14,7 +14,7 @@ from denominator.evidence.checkout.ignores import IgnoreRules, wholly_ignored
 from denominator.evidence.checkout.listing import LINK, PROGRAM
 from denominator.evidence.checkout.location import Checkout
 from denominator.evidence.tool_folders import is_cache_name, is_tool_name
-from denominator.evidence.trials.temp_dirs import temporary_home
+from denominator.evidence.trials.temp_dirs import temporary_dir
 
 
 class Scratch:
@@ -29,8 +29,8 @@ class Scratch:
     def of(cls, checkout: Checkout, commit: str | None) -> Iterator[Scratch]:
         with contextlib.ExitStack() as stack:
             with copying():
-                home = stack.enter_context(temporary_home(checkout.top))
-                scratch = cls(checkout, home / (checkout.top.name or "top"))
+                temp_dir = stack.enter_context(temporary_dir(checkout.top))
+                scratch = cls(checkout, temp_dir / (checkout.top.name or "top"))
                 scratch.folder.mkdir()
                 if checkout.git:
                     scratch._check_out(checkout.git, commit)

@@ -83,7 +83,7 @@ def _structured(path: str, data: bytes, at: str | None) -> list[str]:
         raise BadInput([Problem(path, line_of(path, data, mistake.steps), str(mistake), mistake.hint)]) from None
 
 
-class _Place:
+class _Position:
     """A value that the path leads to. `in_record` means that it is one record's field among a list of records."""
 
     def __init__(self, value: Any, steps: _Steps) -> None:
@@ -92,9 +92,9 @@ class _Place:
         self.in_record = False
 
 
-def _follow(value: Any, rest: str | None, steps: _Steps) -> list[_Place]:
+def _follow(value: Any, rest: str | None, steps: _Steps) -> list[_Position]:
     if rest is None:
-        return [_Place(value, steps)]
+        return [_Position(value, steps)]
     if isinstance(value, dict):
         return _follow_key(value, rest, steps)
     if not isinstance(value, list):
@@ -112,7 +112,7 @@ def _follow(value: Any, rest: str | None, steps: _Steps) -> list[_Place]:
     return found
 
 
-def _follow_key(mapping: dict[str, Any], rest: str, steps: _Steps) -> list[_Place]:
+def _follow_key(mapping: dict[str, Any], rest: str, steps: _Steps) -> list[_Position]:
     readings, dead_ends = {}, []
     for key, tail in _splits(rest):
         if key not in mapping:

@@ -84,7 +84,7 @@ class _Refusal(Exception):
 
 
 @dataclass(slots=True)
-class _Subtree:
+class _SizedNode:
     """A node with the size and height that it has once its aliases are expanded."""
 
     node: yaml.Node
@@ -101,23 +101,23 @@ class _Composer:
         self.documents: list[yaml.Node] = []
         self._most_characters = most_characters
         self._characters = 0
-        self._open: list[_Subtree] = []
-        self._anchors: dict[str, _Subtree] = {}
+        self._open: list[_SizedNode] = []
+        self._anchors: dict[str, _SizedNode] = {}
         self._nodes = 0
 
     def feed(self, event: Any) -> None:
         if isinstance(event, yaml.ScalarEvent):
-            self._attach(self._admit(_Subtree(_scalar(event), characters=len(event.value)), event))
+            self._attach(self._admit(_SizedNode(_scalar(event), characters=len(event.value)), event))
         elif isinstance(event, yaml.AliasEvent):
             self._attach(self._admit(self._anchored(event), event))
         elif isinstance(event, yaml.SequenceStartEvent | yaml.MappingStartEvent):
-            self._open.append(self._admit(_Subtree(_collection(event), height=1, complete=False), event))
+            self._open.append(self._admit(_SizedNode(_collection(event), height=1, complete=False), event))
         elif isinstance(event, yaml.CollectionEndEvent):
             self._attach(self._close(event))
         elif isinstance(event, yaml.DocumentStartEvent):
             self._anchors.clear()
 
-    def _admit(self, tree: _Subtree, event: Any) -> _Subtree:
+    def _admit(self, tree: _SizedNode, event: Any) -> _SizedNode:
         self._nodes += tree.size
         if self._nodes > limits.YAML_NODES:
             raise _Refusal(
@@ -133,7 +133,7 @@ class _Composer:
             self._anchors[event.anchor] = tree
         return tree
 
-    def _anchored(self, event: Any) -> _Subtree:
+    def _anchored(self, event: Any) -> _SizedNode:
         tree = self._anchors.get(event.anchor)
         if tree is None:
             raise _error(f"*{event.anchor} refers to no anchor", event.start_mark)
@@ -141,7 +141,7 @@ class _Composer:
             raise _Refusal(f"the alias *{event.anchor} refers to a value that contains it", event.start_mark)
         return tree
 
-    def _close(self, event: Any) -> _Subtree:
+    def _close(self, event: Any) -> _SizedNode:
         tree = self._open.pop()
         tree.complete = True
         node = tree.node
@@ -153,7 +153,7 @@ class _Composer:
                     raise _error("<< takes a mapping or a list of mappings", key.start_mark)
         return tree
 
-    def _attach(self, tree: _Subtree) -> None:
+    def _attach(self, tree: _SizedNode) -> None:
         if not self._open:
             self.documents.append(tree.node)
             return

@@ -1,1 +1,20 @@
 """What is inside a run's output files: their type, their schema, and their likeness to a source."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+
+class ShortfallKind(Enum):
+    COPY = "copy"
+    CUT_SHORT = "cut-short"
+    KEYS = "keys"
+
+
+@dataclass(frozen=True)
+class Shortfall:
+    """One way in which an output fails to be derived from its source."""
+
+    kind: ShortfallKind
+    detail: str
+    """A phrase that follows the output's path."""
+    certain: bool = True

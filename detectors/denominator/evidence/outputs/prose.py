@@ -53,7 +53,7 @@ _RST_PROSE = regex(
 
 
 @dataclass(frozen=True)
-class Page:
+class Prose:
     words: list[str]
     weight: float
     headings: int
@@ -63,13 +63,13 @@ class Page:
     """Everything outside code blocks, comments included."""
 
 
-def read_page(form: str, text: str) -> Page:
+def read_page(form: str, text: str) -> Prose:
     text = _FRONT_MATTER.sub(lambda found: "\n".join(_FRONT_PROSE.findall(found[2])) + "\n", text)
     reader = {"markdown": _markdown, "html": _html, "rst": _rst, "asciidoc": _asciidoc}.get(form)
     outside, headings, code_blocks, open_fence = reader(text) if reader else (text, 0, 0, False)
     prose = _without(outside, r"<(pre|code|script|style|svg)\b[^<>]*>|<!--")
     found = words(html.unescape(_NOT_PROSE.sub(" ", prose)))
-    return Page(found, weigh(found), headings, code_blocks, open_fence, outside)
+    return Prose(found, weigh(found), headings, code_blocks, open_fence, outside)
 
 
 def words(text: str) -> list[str]:

@@ -1,15 +1,21 @@
-"""JSON Schema's patterns are JavaScript's. Those that `re` refuses are put into its dialect.
+"""Puts a schema's JavaScript patterns into the dialect of `re`, and stops a check that would never end.
 
 regress says which characters a Unicode property stands for. `re` does the matching, since only it can be interrupted.
 """
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import itertools
 import re
+import signal
 import sys
+import threading
+from collections.abc import Iterator
+from types import FrameType
 
+from denominator import limits
 from denominator.patterns import regex
 
 _ESCAPE = r"\\[pPu]\{[^{}]*+\}|\\k<\w++>|\\(?s:.)"
@@ -17,6 +23,7 @@ _PART = regex(rf"{_ESCAPE}|\(\?<(?=\w)|\[(?:\\(?s:.)|[^\]\\])*+\]")
 _CLASS_PART = regex(rf"{_ESCAPE}|(?s:.)")
 _MANY_CHARACTERS = regex(r"\\[dDsSwWpP]")
 _EMPTY_CLASSES = {"[]": "(?!)", "[^]": r"[\s\S]"}
+_TICK_SECONDS = 0.5
 
 
 class _Translated(str):
@@ -78,3 +85,35 @@ def _ranges(escape: str) -> str:
     encoded = text.encode()
     found = (encoded[match.range()].decode() for match in stretches.find_iter(text) or ())
     return "".join(rf"\U{ord(each[0]):08x}-\U{ord(each[-1]):08x}" for each in found)
+
+
+class OutOfTime(Exception):
+    """The message completes "the check ..."."""
+
+
+@contextlib.contextmanager
+def within(seconds: float) -> Iterator[None]:
+    """Limits processor time, so a busy machine changes nothing. Only the main thread on POSIX can be stopped."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    spent, matching_since, last_frame = 0.0, 0.0, None
+
+    def tick(number: int, frame: FrameType | None) -> None:
+        nonlocal spent, matching_since, last_frame
+        spent += _TICK_SECONDS
+        if frame is None or frame is not last_frame or frame.f_code is not re.search.__code__:
+            matching_since, last_frame = spent, frame
+        elif spent - matching_since >= limits.PATTERN_SECONDS:
+            pattern = frame.f_locals["pattern"]
+            raise OutOfTime(f"passed the limit of {limits.PATTERN_SECONDS} s for one match of the pattern {pattern!r}")
+        if spent >= seconds:
+            raise OutOfTime(f"passed the limit of {seconds:g} s")
+
+    previous = signal.signal(signal.SIGVTALRM, tick)
+    signal.setitimer(signal.ITIMER_VIRTUAL, _TICK_SECONDS, _TICK_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)

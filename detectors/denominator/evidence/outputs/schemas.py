@@ -16,8 +16,7 @@ from denominator import limits
 from denominator.errors import BadInput, Problem, Unavailable
 from denominator.evidence.formats.data import is_data, load_data
 from denominator.evidence.formats.yaml_nodes import TooLarge
-from denominator.evidence.outputs.schema_patterns import usable
-from denominator.evidence.outputs.time_limit import OutOfTime, within
+from denominator.evidence.outputs.schema_patterns import OutOfTime, usable, within
 from denominator.model import Remedy
 from denominator.patterns import regex
 

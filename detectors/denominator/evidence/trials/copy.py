@@ -1,4 +1,4 @@
-"""One worker's copy of the tree: laid out, varied, and put back."""
+"""Lays out one worker's copy of the tree, applies a variant to it, and puts it back."""
 
 from __future__ import annotations
 
@@ -6,27 +6,65 @@ import os
 import shutil
 import stat
 import threading
+from collections.abc import Iterable
 from pathlib import Path
 
 from denominator.errors import Unavailable
+from denominator.evidence.checkout.scratch import copying
+from denominator.evidence.history import History
 from denominator.evidence.probes import Variant
-from denominator.evidence.trials.addresses import Addresses, Redirection
-from denominator.evidence.trials.layout import Item, Layout, Way
+from denominator.evidence.trials.layout import Addresses, Layout, LayoutItem, Redirection, Way
 from denominator.evidence.trials.temp_dirs import is_lock, remove
-from denominator.evidence.trials.variants import Document, Link, Program
+from denominator.model import Remedy
 
 _STARTUP = "startup"
+
+
+class Link(bytes):
+    """The target of a symbolic link."""
+
+
+class Program(bytes):
+    """The content of an executable file."""
+
+
+class PlainFile(bytes):
+    """The content of a file that is not executable. Plain bytes keep the mode of the file that they replace."""
+
+
+def reversal(history: History, top: Path, paths: Iterable[str]) -> Variant:
+    if not history.has_past:
+        raise Unavailable(
+            "there is no earlier state to go back to", Remedy(for_person="Run `detect start` before the run.")
+        )
+    # A checkout, unlike a blob, has been through git's filters and line-end rules.
+    with history.base_folder() as base, copying():
+        return {path: _content(history, top, base, path) for path in paths}
+
+
+def _content(history: History, top: Path, base: Path, path: str) -> bytes | None:
+    place = base / path
+    if place.is_symlink() and Path(os.readlink(place)) == top / path:
+        # The base's folder only borrows this one from the present.
+        return history.before.read(path) if history.before.exists(path) else None
+    if os.path.realpath(place.parent) != str(place.parent):
+        return None
+    if place.is_symlink():
+        return Link(os.fsencode(os.readlink(place)))
+    if not place.is_file():
+        return None
+    return (Program if place.stat().st_mode & stat.S_IXUSR else PlainFile)(place.read_bytes())
 
 
 class Copy:
     """No write follows a link, so none can reach the user's tree."""
 
-    def __init__(self, home: Path, layout: Layout, addresses: Addresses) -> None:
-        self.home = home
-        self.top = home / layout.tree
-        self.startup = home / _STARTUP
+    def __init__(self, temp_dir: Path, layout: Layout, addresses: Addresses) -> None:
+        self.temp_dir = temp_dir
+        self.top = temp_dir / layout.tree
+        self.startup = temp_dir / _STARTUP
         environments = {
-            spelling: home / path
+            spelling: temp_dir / path
             for folder, path in layout.environments.items()
             for spelling in (folder, folder.resolve())
         }
@@ -44,8 +82,8 @@ class Copy:
             if stop.is_set():
                 return
             if path not in intact:
-                self._lay(self.home / path, item)
-                self._laid[path] = _signature(os.lstat(self.home / path))
+                self._lay(self.temp_dir / path, item)
+                self._laid[path] = _signature(os.lstat(self.temp_dir / path))
 
     def vary(self, variant: Variant) -> None:
         # Deletions come first: a file may take the place of a folder.
@@ -79,11 +117,11 @@ class Copy:
             place.symlink_to(self.redirect(os.fsdecode(content)))
             return
         place.write_bytes(content)
-        is_program = isinstance(content, Program) or (was_program and not isinstance(content, Document))
+        is_program = isinstance(content, Program) or (was_program and not isinstance(content, PlainFile))
         place.chmod(0o755 if is_program else 0o644)
 
     def _prune(self, folder: str, intact: set[str]) -> None:
-        with os.scandir(self.home / folder) as found:
+        with os.scandir(self.temp_dir / folder) as found:
             entries = list(found)
         for entry in entries:
             path, facts = folder + entry.name, entry.stat(follow_symlinks=False)
@@ -99,7 +137,7 @@ class Copy:
             elif not is_lock(path):
                 remove(Path(entry.path))
 
-    def _lay(self, place: Path, item: Item) -> None:
+    def _lay(self, place: Path, item: LayoutItem) -> None:
         source = item.source
         match item.way:
             case Way.FOLDER:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from fnmatch import fnmatch
@@ -15,8 +16,10 @@ from denominator.errors import UsageError
 from denominator.evidence.checkout.git import Git
 from denominator.evidence.checkout.ignores import wholly_ignored
 from denominator.evidence.tool_folders import DEPENDENCIES, is_cache_name
-from denominator.evidence.trials.addresses import Addresses, is_environment
+from denominator.patterns import regex
 
+_ABSOLUTE = regex(r"""(?:\b[A-Za-z]:[\\/]|/)[^\s:;'"=,()<>|&]*""")
+_EDITABLE_FILES = ("*.pth", "*.egg-link", "_*editable*.py", "_*_impl_*.py")
 _BUILD_FOLDERS = frozenset(
     ("target", "build", "dist", "out", "obj", "_build", ".build", ".next", ".nuxt", ".svelte-kit", ".cache")
 )
@@ -24,6 +27,44 @@ _NODE_CACHES = (".cache", ".vite*", ".tmp")
 _WORKTREE_STATE = ("HEAD", "index", "sharedindex.*")
 _SHARED_STATE = ("packed-refs", "refs", "reftable", "shallow", "info")
 _SCRIPT_BYTES = 64 * 1024
+
+
+class Addresses:
+    """What some texts (a command, variables) call the tree, and the virtual environments of theirs that lead to it."""
+
+    def __init__(self, top: Path, texts: Iterable[str]) -> None:
+        self.top = top
+        named = {Path(word) for text in texts for word in (*_ABSOLUTE.findall(text), *text.split(os.pathsep))}
+        places = sorted({place for path in named if path.is_absolute() for place in (path, *path.parents)})
+        self.spellings = {top, *(place for place in places if os.path.realpath(place) == str(top))}
+        self.environments = [place for place in places if place != top and self._leads_to_tree(place)]
+
+    def _leads_to_tree(self, place: Path) -> bool:
+        if not is_environment(place):
+            return False
+        if place.resolve().is_relative_to(self.top):
+            return True
+        folders = (*place.glob("lib/*/site-packages"), place / "Lib/site-packages")
+        files = (file for folder in folders for pattern in _EDITABLE_FILES for file in folder.glob(pattern))
+        texts = [os.fsdecode(file.read_bytes()) for file in files if os.access(file, os.R_OK)]
+        return any(str(spelling) in text for text in texts for spelling in self.spellings)
+
+
+class Redirection:
+    """Replaces whole paths only: `/srv/shop` is in neither `/srv/shop2` nor `/old/srv/shop`."""
+
+    def __init__(self, moves: Mapping[Path, Path]) -> None:
+        self._moves = {str(old): str(new) for old, new in moves.items()}
+        choices = "|".join(map(re.escape, sorted(self._moves, key=len, reverse=True)))
+        start = r"""(?:(?<![\w.~}/)*-])|(?<=file://)|(?<=\s-[A-Za-z])|(?<=^-[A-Za-z])|(?<=:-))"""
+        self._pattern = re.compile(rf"{start}(?:{choices})(?![\w.+@~-])")
+
+    def __call__(self, text: str) -> str:
+        return self._pattern.sub(lambda found: self._moves[found[0]], text)
+
+
+def is_environment(folder: Path) -> bool:
+    return os.path.isfile(folder / "pyvenv.cfg")
 
 
 class Way(Enum):
@@ -44,18 +85,18 @@ class Way(Enum):
 
 
 @dataclass(frozen=True)
-class Item:
+class LayoutItem:
     way: Way
     source: Path
 
 
 class Layout:
-    """`items` are by their path from a copy's home, each after its folder."""
+    """`items` are by their path from a copy's temporary folder, each after its folder."""
 
     def __init__(self, addresses: Addresses) -> None:
         top = addresses.top
         self.tree = f"tree/{top.name or 'top'}"
-        self.items = {name: Item(Way.FOLDER, top) for name in ("tree", "tmp", "environments")}
+        self.items = {name: LayoutItem(Way.FOLDER, top) for name in ("tree", "tmp", "environments")}
         self.environments: dict[Path, str] = {}
         self.dependencies: list[Path] = []
         self.left_out: list[str] = []
@@ -69,7 +110,7 @@ class Layout:
                 self._environment(f"environments/{number}", environment)
 
     def _project(self, path: str, folder: Path, *, is_ignored: bool = False) -> None:
-        self.items[path] = Item(Way.FOLDER, folder)
+        self.items[path] = LayoutItem(Way.FOLDER, folder)
         if os.path.exists(folder / ".git"):
             # A broken repository deep in the tree is no reason to give up.
             with contextlib.nullcontext() if folder == self._top else contextlib.suppress(UsageError):
@@ -99,12 +140,12 @@ class Layout:
             self._environment(path, folder)
         elif os.path.isdir(folder / "conda-meta"):
             self.dependencies.append(folder)
-            self.items[path] = Item(Way.BORROW, folder)
+            self.items[path] = LayoutItem(Way.BORROW, folder)
         elif folder.name == "node_modules" and (unversioned or os.path.exists(folder / ".package-lock.json")):
             self.dependencies.append(folder)
             self._packages(path, folder)
         elif (ignored and folder.name in _BUILD_FOLDERS) or (unversioned and os.path.exists(folder / "CACHEDIR.TAG")):
-            self.items[path] = Item(Way.FOLDER, folder)
+            self.items[path] = LayoutItem(Way.FOLDER, folder)
             # Setuptools keeps the links of a strict editable install here.
             for links in folder.glob("__editable__.*"):
                 self._whole(f"{path}/{links.name}", links)
@@ -129,7 +170,7 @@ class Layout:
                 self.left_out.append(source.relative_to(self._top).as_posix())
 
     def _packages(self, path: str, folder: Path) -> None:
-        self.items[path] = Item(Way.FOLDER, folder)
+        self.items[path] = LayoutItem(Way.FOLDER, folder)
         for entry in _entries(folder):
             place, source = f"{path}/{entry.name}", Path(entry.path)
             if any(fnmatch(entry.name, pattern) for pattern in _NODE_CACHES):
@@ -139,7 +180,7 @@ class Layout:
             elif entry.name.startswith("@") or entry.name == ".bin":
                 self._packages(place, source)
             else:
-                self.items[place] = Item(Way.BORROW, source)
+                self.items[place] = LayoutItem(Way.BORROW, source)
 
     def _environment(self, path: str, folder: Path) -> None:
         """A virtual environment of the copy's own, whose packages are borrowed."""
@@ -148,7 +189,7 @@ class Layout:
         self._environment_part(path, folder)
 
     def _environment_part(self, path: str, folder: Path) -> None:
-        self.items[path] = Item(Way.FOLDER, folder)
+        self.items[path] = LayoutItem(Way.FOLDER, folder)
         holds_packages = folder.name == "site-packages"
         for entry in _entries(folder):
             place, source = f"{path}/{entry.name}", Path(entry.path)
@@ -158,13 +199,13 @@ class Layout:
                 self._file(place, source)
             elif entry.is_file():
                 is_small = entry.stat().st_size <= _SCRIPT_BYTES
-                self.items[place] = Item(Way.REWRITE if is_small else Way.BORROW, source)
+                self.items[place] = LayoutItem(Way.REWRITE if is_small else Way.BORROW, source)
             elif os.path.exists(source / "direct_url.json") or (not holds_packages and _leads_to_packages(entry.name)):
                 self._environment_part(place, source)
             else:
-                self.items[place] = Item(Way.BORROW, source)
+                self.items[place] = LayoutItem(Way.BORROW, source)
         if holds_packages:
-            self.items[f"{path}/zz-denominator-copy.pth"] = Item(Way.STARTUP, folder)
+            self.items[f"{path}/zz-denominator-copy.pth"] = LayoutItem(Way.STARTUP, folder)
 
     def _repository(self, path: str, git: Git) -> None:
         """Refs, index and settings are the copy's own, so that a command may commit, tag or stash."""
@@ -172,9 +213,9 @@ class Layout:
         listed = git.records("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
         self._ignored.update(git.folder / name for name in wholly_ignored(listed))
         for name in (path, f"{path}/refs", f"{path}/objects", f"{path}/objects/info"):
-            self.items[name] = Item(Way.FOLDER, own)
-        self.items[f"{path}/objects/info/alternates"] = Item(Way.OBJECTS, shared / "objects")
-        self.items[f"{path}/config"] = Item(Way.SETTINGS, shared / "config")
+            self.items[name] = LayoutItem(Way.FOLDER, own)
+        self.items[f"{path}/objects/info/alternates"] = LayoutItem(Way.OBJECTS, shared / "objects")
+        self.items[f"{path}/config"] = LayoutItem(Way.SETTINGS, shared / "config")
         for folder, patterns in ((shared, _SHARED_STATE), (own, _WORKTREE_STATE)):
             for source in (found for pattern in patterns for found in folder.glob(pattern)):
                 self._whole(f"{path}/{source.name}", source.resolve())
@@ -183,16 +224,16 @@ class Layout:
         if source.is_symlink() or not source.is_dir():
             self._file(path, source)
             return
-        self.items[path] = Item(Way.FOLDER, source)
+        self.items[path] = LayoutItem(Way.FOLDER, source)
         for entry in _entries(source):
             self._whole(f"{path}/{entry.name}", Path(entry.path))
 
     def _file(self, path: str, source: Path) -> None:
         """Sockets, pipes and unreadable files are passed over."""
         if source.is_symlink():
-            self.items[path] = Item(Way.LINK, source)
+            self.items[path] = LayoutItem(Way.LINK, source)
         elif source.is_file() and os.access(source, os.R_OK):
-            self.items[path] = Item(Way.COPY, source)
+            self.items[path] = LayoutItem(Way.COPY, source)
 
 
 def _leads_to_packages(name: str) -> bool:

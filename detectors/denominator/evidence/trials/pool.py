@@ -15,10 +15,9 @@ from denominator.errors import Unavailable
 from denominator.evidence.checkout.scratch import copying
 from denominator.evidence.probes import CommandResult, Variant
 from denominator.evidence.process import attempt_shell
-from denominator.evidence.trials.addresses import Addresses
 from denominator.evidence.trials.copy import Copy
-from denominator.evidence.trials.layout import Layout
-from denominator.evidence.trials.temp_dirs import HOME_VARIABLE, end_strays, temporary_home
+from denominator.evidence.trials.layout import Addresses, Layout
+from denominator.evidence.trials.temp_dirs import COPY_VARIABLE, end_strays, temporary_dir
 from denominator.model import Remedy, shortlist
 
 _WORKERS_VARIABLE = "DETECT_WORKERS"
@@ -69,8 +68,8 @@ class _Work:
         self._layout = Layout(self._addresses)
 
     def serve(self) -> None:
-        with copying(), temporary_home(self._trial.top) as home:
-            copy = Copy(home, self._layout, self._addresses)
+        with copying(), temporary_dir(self._trial.top) as temp_dir:
+            copy = Copy(temp_dir, self._layout, self._addresses)
             while (number := self._next()) is not None:
                 copy.restore(self.stop)
                 if self.stop.is_set():
@@ -99,7 +98,7 @@ class _Work:
                 self.stop,
             )
         finally:
-            end_strays(copy.home)
+            end_strays(copy.temp_dir)
         if strayed.exists():
             path = os.fsdecode(strayed.read_bytes()).partition("\n")[0]
             message = f"`{trial.command}` loaded {path} from the original tree, not from the scratch copy"
@@ -112,7 +111,7 @@ class _Work:
 
     def _write_startup(self, copy: Copy, strayed: Path) -> None:
         dependencies = [os.path.realpath(folder) for folder in self._layout.dependencies]
-        arguments = (str(self._trial.top), str(copy.top), [*dependencies, str(copy.home)], str(strayed))
+        arguments = (str(self._trial.top), str(copy.top), [*dependencies, str(copy.temp_dir)], str(strayed))
         source = Path(__file__).with_name("startup.py").read_text(encoding="utf-8")
         copy.startup.mkdir()
         (copy.startup / "sitecustomize.py").write_text(f"{source}\nRedirector{arguments!a}.install()\n", "utf-8")
@@ -121,12 +120,12 @@ class _Work:
 def _environment(environ: Mapping[str, str], copy: Copy, folder: Path) -> dict[str, str]:
     moved = {name: copy.redirect(value) for name, value in environ.items() if name != "PYTHONPYCACHEPREFIX"}
     for name in ("CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR"):
-        if name in moved and not (folder / moved[name]).resolve().is_relative_to(copy.home):
-            moved[name] = str(copy.home / "target")
+        if name in moved and not (folder / moved[name]).resolve().is_relative_to(copy.temp_dir):
+            moved[name] = str(copy.temp_dir / "target")
     return moved | {
-        HOME_VARIABLE: str(copy.home),
+        COPY_VARIABLE: str(copy.temp_dir),
         "PWD": str(folder),
-        "TMPDIR": str(copy.home / "tmp"),
+        "TMPDIR": str(copy.temp_dir / "tmp"),
         "PYTHONPATH": os.pathsep.join(filter(None, [str(copy.startup), moved.get("PYTHONPATH")])),
         "PYTHONDONTWRITEBYTECODE": "1",
         "UV_NO_SYNC": "1",

@@ -11,22 +11,22 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-HOME_VARIABLE = "DETECT_COPY"
-"""Names the home in a command's environment, by which its stray processes are known."""
+COPY_VARIABLE = "DETECT_COPY"
+"""Names the folder in a command's environment, by which its stray processes are known."""
 
 _PREFIX = "denominator-copy-"
 _LOCK = ".denominator-lock"
 
 
 @contextlib.contextmanager
-def temporary_home(top: Path) -> Iterator[Path]:
+def temporary_dir(top: Path) -> Iterator[Path]:
     """A folder outside `top` that holds nothing but its lock."""
     usual = Path(tempfile.gettempdir()).resolve()
     parent = next((place for place in (usual, Path("/tmp").resolve()) if not place.is_relative_to(top)), usual)
     _sweep(parent)
-    home = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent))
+    temp_dir = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent))
     try:
-        with open(home / _LOCK, "wb", buffering=0) as lock:
+        with open(temp_dir / _LOCK, "wb", buffering=0) as lock:
             if sys.platform != "win32":
                 import fcntl
 
@@ -35,12 +35,12 @@ def temporary_home(top: Path) -> Iterator[Path]:
                     # A sweep passes over an empty lock, which may not be held yet.
                     lock.write(b"held")
             try:
-                yield home
+                yield temp_dir
             finally:
-                _empty(home)
+                _empty(temp_dir)
     finally:
         with contextlib.suppress(OSError):
-            remove(home)
+            remove(temp_dir)
 
 
 def is_lock(name: str) -> bool:
@@ -60,21 +60,21 @@ def remove(place: Path) -> None:
     place.rmdir()
 
 
-def end_strays(home: Path) -> None:
-    """Ends the processes started for this home that left their group. Only a system with /proc shows them."""
+def end_strays(temp_dir: Path) -> None:
+    """Ends the processes started for this folder that left their group. Only a system with /proc shows them."""
     if sys.platform == "win32" or not os.path.isdir("/proc/self"):
         return
-    mark = os.fsencode(f"\0{HOME_VARIABLE}={home}\0")
+    mark = os.fsencode(f"\0{COPY_VARIABLE}={temp_dir}\0")
     for pid in filter(str.isdigit, os.listdir("/proc")):
         with contextlib.suppress(OSError):
             if mark in b"\0" + Path("/proc", pid, "environ").read_bytes():
                 os.kill(int(pid), signal.SIGKILL)
 
 
-def _empty(home: Path) -> None:
+def _empty(temp_dir: Path) -> None:
     """The lock stays to the last, so that a removal which is cut short is swept as well."""
     with contextlib.suppress(OSError):
-        for entry in home.iterdir():
+        for entry in temp_dir.iterdir():
             if not is_lock(entry.name):
                 remove(entry)
 
@@ -84,12 +84,12 @@ def _sweep(parent: Path) -> None:
         return
     import fcntl
 
-    for home in parent.glob(f"{_PREFIX}*"):
+    for temp_dir in parent.glob(f"{_PREFIX}*"):
         with contextlib.suppress(OSError):
-            if home.is_symlink() or home.stat().st_uid != os.getuid() or not (home / _LOCK).stat().st_size:
+            if temp_dir.is_symlink() or temp_dir.stat().st_uid != os.getuid() or not (temp_dir / _LOCK).stat().st_size:
                 continue
-            with open(home / _LOCK, "r+b") as lock:
+            with open(temp_dir / _LOCK, "r+b") as lock:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                end_strays(home)
-                _empty(home)
-                remove(home)
+                end_strays(temp_dir)
+                _empty(temp_dir)
+                remove(temp_dir)

@@ -1,20 +1,33 @@
-"""What Claude Code, Codex and Gemini CLI send to a hook when the agent wants to stop."""
+"""The stop hook of Claude Code, Codex and Gemini CLI: reads the request, counts refusals, and prints the reply."""
 
 from __future__ import annotations
 
+import contextlib
+import hashlib
 import json
 import os
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
 from denominator import limits
+from denominator.cli.streams import tolerating_closed_pipe, tolerating_lost_errors
 from denominator.errors import UsageError
 from denominator.evidence.formats.text import decode
+from denominator.model import Check, Report
+from denominator.render import show
+from denominator.render.safe import printable
+from denominator.render.wording import describe_check, describe_place, shorten
 
 _EVENTS = ("Stop", "SubagentStop", "AfterAgent")
 _HINT = "`detect hook` belongs under Stop or SubagentStop, or under AfterAgent in Gemini CLI."
+MOST_REFUSALS = 3
+ALLOW = 0
+_REFUSE = 2
+_MOST_LINES = 10
+_LONGEST_LINE = 300
 
 
 @dataclass(frozen=True)
@@ -75,3 +88,56 @@ def _readable(folder: Path, log: str) -> str | None:
         return None
     is_in_first_entry = b"\n" not in start and not start.endswith((b"}", b"]")) and len(start) < limits.MIB
     return None if is_in_first_entry else str(path)
+
+
+def claim_refusal(state: Path, asker: Sequence[str], failures: Iterable[Check]) -> bool:
+    """Whether one more refusal was left, and is now counted. Raises `OSError` if it cannot be saved.
+
+    Each refusal is an empty file, created exclusively, so hooks that run at once need no lock.
+    """
+    folder = state / "refusals"
+    folder.mkdir(parents=True, exist_ok=True)
+    key = hashlib.sha256(json.dumps([asker, sorted(map(_identity, failures))]).encode()).hexdigest()[:32]
+    for number in range(1, MOST_REFUSALS + 1):
+        with contextlib.suppress(FileExistsError):
+            (folder / f"{key}.{number}").touch(exist_ok=False)
+            return True
+    return False
+
+
+def _identity(check: Check) -> str:
+    """Leaves out wording, output and line numbers: timings and quotations differ each time without any progress."""
+    files = sorted(place.path for place in check.locations)
+    numbers = (check.expected, check.observed)
+    return json.dumps([check.code, check.contract, check.step, numbers, sorted(check.missing), files])
+
+
+def refuse(report: Report) -> int:
+    with tolerating_lost_errors():
+        show(report, "agent", sys.stderr)
+    return _REFUSE
+
+
+def allow_despite(headline: str, checks: Sequence[Check]) -> int:
+    return _tell_the_person(headline, [_line(check) for check in checks], "Run `detect` for the whole report.")
+
+
+def allow_unjudged(error: UsageError) -> int:
+    return _tell_the_person("the agent's work was not checked.", error.message.splitlines(), error.hint)
+
+
+def _line(check: Check) -> str:
+    step = f", step {check.step}" if check.step else ""
+    place = f" ({describe_place(check.locations[0])})" if check.locations else ""
+    return f"{check.code}{step}: {describe_check(check)}{place}"
+
+
+def _tell_the_person(headline: str, items: Sequence[str], advice: str) -> int:
+    lines = [f"detect: {headline}", *(f"- {item}" for item in items[:_MOST_LINES])]
+    if len(items) > _MOST_LINES:
+        lines.append(f"- and {len(items) - _MOST_LINES} more")
+    message = "\n".join(printable(shorten(line, _LONGEST_LINE)) for line in (*lines, *advice.splitlines()))
+    with contextlib.suppress(UsageError), tolerating_closed_pipe():
+        # Codex rejects a reply with any key that it does not know.
+        print(json.dumps({"systemMessage": message}))
+    return ALLOW
