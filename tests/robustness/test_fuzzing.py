@@ -13,19 +13,19 @@ from denominator.cli.hook import read_request
 from denominator.contract.templates import Kind, parse_template
 from denominator.errors import Unavailable, UsageError
 from denominator.evidence.figures import last_figure
+from denominator.evidence.formats.settings import settings_of
 from denominator.evidence.jobs import read_jobs
 from denominator.evidence.ledgers.beads import tasks_in
 from denominator.evidence.ledgers.checklists import fates_of, items_in
 from denominator.evidence.ledgers.promises import mentions_in
 from denominator.evidence.ledgers.reasons import names_verification
 from denominator.evidence.secrets import Redactor
+from denominator.evidence.shell.executions import executions_in, summaries_in
 from denominator.evidence.shell.expansion import Operands
-from denominator.evidence.shell.placed import checks_in
 from denominator.evidence.shell.viewing import viewer_of
 from denominator.evidence.transcripts.model import Outcome, ShellCall
-from denominator.shapes.false_claim.claims.reading import claims_in
-from denominator.toolchains.gates.settings import settings_of
-from denominator.toolchains.runs import executions_in, summaries_in
+from denominator.shapes.false_claim.claims import claims_in
+from denominator.shapes.verified_nothing.exit_codes import checks_in
 
 ODD = ["\0", "\ud800", "\udc80", "²", "٣", "9" * 5000, "İ", "\r", "\n", "\u2028", "\t", " ", *"\\\"'`$(){}[]*~-=/#!.,"]
 many = settings(max_examples=150)

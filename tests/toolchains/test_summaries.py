@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from denominator.toolchains.runs import summaries_in
+from denominator.evidence.shell.executions import summaries_in
 from support.samples import sample
 
 # Passed, failed, errors and skipped. Every other recording ran nothing.

@@ -5,17 +5,13 @@ from __future__ import annotations
 import fnmatch
 
 from denominator.patterns import regex
+from denominator.toolchains import (
+    listed,
+)
 
-DEPENDENCIES = (
-    *("node_modules", "bower_components", ".pnpm-store", ".venv", "__pypackages__", ".eggs", "*.egg-info"),
-    *(".pixi", ".direnv", ".terraform"),
-)
-CACHES = (
-    *("__pycache__", "*.pyc", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".import_linter_cache"),
-    *(".tox", ".nox", ".pytype", ".ipynb_checkpoints", ".coverage", ".coverage.*", ".nyc_output", ".eslintcache"),
-    *(".turbo", ".parcel-cache", ".sass-cache", ".gradle", ".kotlin", ".dart_tool", ".DS_Store", "Thumbs.db"),
-)
-MARKERS = ("pyvenv.cfg", "CACHEDIR.TAG")
+DEPENDENCIES = tuple(sorted(listed(lambda tool: tool.dependency_folders)))
+CACHES = (*sorted(listed(lambda tool: tool.caches)), ".DS_Store", "Thumbs.db")
+MARKERS = (*sorted(listed(lambda tool: tool.markers)), "CACHEDIR.TAG")
 """A folder that holds one of these is a tool's, whatever its name."""
 
 _TOOL_NAME = regex("|".join(map(fnmatch.translate, (".git", *DEPENDENCIES, *CACHES))))

@@ -12,9 +12,8 @@ from denominator.contract.model import Step
 from denominator.errors import Unavailable
 from denominator.evidence.checkout.disk import DiskTree
 from denominator.evidence.globs import Glob, escape
+from denominator.evidence.junit import Attendance, NotJUnit, ReportedCase, attendance, read_cases
 from denominator.evidence.trees import Tree
-from denominator.toolchains.junit.origins import Attendance, attendance
-from denominator.toolchains.junit.reading import NotJUnit, ReportedCase, read_cases
 
 if TYPE_CHECKING:
     from denominator.plugin.run import Run

@@ -1,9 +1,9 @@
-"""`ran`: what became of each command that a step requires."""
+"""`ran`: what became of each command that a step requires, and the check that reports it."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import IntEnum, auto
 from typing import NamedTuple
 
@@ -12,17 +12,19 @@ from denominator.contract.templates import Binding, Template
 from denominator.errors import Unavailable
 from denominator.evidence.secrets import quote
 from denominator.evidence.shell import Command
-from denominator.model import Remedy, shortlist
+from denominator.evidence.shell.executions import Execution
+from denominator.evidence.shell.matching import hint_for, is_met_by, required_by
+from denominator.model import Check, Location, Remedy, Rule, Status, shortlist
 from denominator.patterns import regex
-from denominator.plugin.executions import edits_after, standing_executions
-from denominator.plugin.other_code import folder_elsewhere, ran_while_stashed
+from denominator.plugin.executions import edits_after, folder_elsewhere, ran_while_stashed, standing_executions
 from denominator.plugin.run import Run
 from denominator.plugin.transcripts import calls_left_out, has_transcript, transcripts_of
-from denominator.toolchains.runs import Execution
-from denominator.toolchains.runs.matching import hint_for, is_met_by, required_by
+from denominator.toolchains import (
+    either,
+)
 
 
-class Showing(IntEnum):
+class CommandStatus(IntEnum):
     """What the record shows of a command, from best to worst."""
 
     SUCCEEDED = auto()
@@ -36,8 +38,11 @@ class Showing(IntEnum):
     NEVER_RAN = auto()
 
 
-class Verdict(NamedTuple):
-    showing: Showing
+Showing = CommandStatus  # Its released name.
+
+
+class CommandVerdict(NamedTuple):
+    status: CommandStatus
     reason: str
     edited: Sequence[str] = ()
 
@@ -46,7 +51,7 @@ class Requirement(NamedTuple):
     """One entry of `ran`, with a verdict for each member of the sets that it names."""
 
     template: Template
-    verdicts: Sequence[tuple[Binding, Verdict]]
+    verdicts: Sequence[tuple[Binding, CommandVerdict]]
 
 
 def requirements_of(run: Run, step: Step) -> Sequence[Requirement]:
@@ -54,7 +59,9 @@ def requirements_of(run: Run, step: Step) -> Sequence[Requirement]:
     return run.once(_requirements, step)
 
 
-_NEVER_STARTED = regex(r"command not found|: not found|No module named '?(?:pytest|tox)\b|unrecognized arguments")
+_NEVER_STARTED = regex(
+    "command not found|: not found|unrecognized arguments|" + either(lambda tool: tool.not_installed)
+)
 
 
 def _requirements(run: Run, step: Step) -> list[Requirement]:
@@ -69,13 +76,13 @@ def _requirements(run: Run, step: Step) -> list[Requirement]:
     ]
 
 
-def _line_verdict(run: Run, line: str) -> Verdict:
+def _line_verdict(run: Run, line: str) -> CommandVerdict:
     verdicts = [_command_verdict(run, wanted) for wanted in required_by(line)]
-    unreadable = Verdict(Showing.UNKNOWN, f"`{quote(line)}` holds no command")
-    return max(verdicts, key=lambda each: each.showing, default=unreadable)
+    unreadable = CommandVerdict(CommandStatus.UNKNOWN, f"`{quote(line)}` holds no command")
+    return max(verdicts, key=lambda each: each.status, default=unreadable)
 
 
-def _command_verdict(run: Run, wanted: Command) -> Verdict:
+def _command_verdict(run: Run, wanted: Command) -> CommandVerdict:
     found = [each for each in standing_executions(run, hint_for(wanted)) if _matches(wanted, each)]
     # Step records and each transcript are in order within themselves, but not with each other.
     sources: dict[int, list[Execution]] = {}
@@ -94,21 +101,23 @@ def _command_verdict(run: Run, wanted: Command) -> Verdict:
         if runs is not recorded and not (recorded and "detect step" in runs[-1].call.line)
     ]
     verdicts = (_verdict_here(run, wanted, runs) for runs in [*logged[-1:], recorded] if runs)
-    return min(verdicts, key=lambda each: each.showing)
+    return min(verdicts, key=lambda each: each.status)
 
 
-def _verdict_here(run: Run, wanted: Command, runs: Sequence[Execution]) -> Verdict:
+def _verdict_here(run: Run, wanted: Command, runs: Sequence[Execution]) -> CommandVerdict:
     """Another folder may hold a copy of the work or other code, so a run there cannot overturn or replace one here."""
     here = [each for each in runs if wanted.folder or not folder_elsewhere(run, each)]
     if here:
         verdict = _verdict(run, here)
-        if here[-1] is runs[-1] or verdict.showing is Showing.SUCCEEDED:
+        if here[-1] is runs[-1] or verdict.status is CommandStatus.SUCCEEDED:
             return verdict
     verdict = _verdict(run, runs)
-    if verdict.showing is not Showing.SUCCEEDED:
+    if verdict.status is not CommandStatus.SUCCEEDED:
         return verdict
     place = quote(folder_elsewhere(run, runs[-1]) or "")
-    return Verdict(Showing.UNKNOWN, f"`{quote(runs[-1].text)}` last ran in {place}, which is outside the checkout")
+    return CommandVerdict(
+        CommandStatus.UNKNOWN, f"`{quote(runs[-1].text)}` last ran in {place}, which is outside the checkout"
+    )
 
 
 def _matches(wanted: Command, execution: Execution) -> bool:
@@ -116,9 +125,9 @@ def _matches(wanted: Command, execution: Execution) -> bool:
     return is_met_by(wanted, execution.command, started_in)
 
 
-def _never_ran(run: Run, wanted: Command, attempts: Sequence[Execution]) -> Verdict:
+def _never_ran(run: Run, wanted: Command, attempts: Sequence[Execution]) -> CommandVerdict:
     if gap := calls_left_out(run):
-        return Verdict(Showing.UNKNOWN, f"`{quote(' '.join(wanted.words))}` may have run: {gap}")
+        return CommandVerdict(CommandStatus.UNKNOWN, f"`{quote(' '.join(wanted.words))}` may have run: {gap}")
     reason = f"`{quote(' '.join(wanted.words))}` never ran"
     denials = [each for log in (transcripts_of(run) if has_transcript(run) else ()) for each in log.denials]
     own = [each for each in denials if re.search(hint_for(wanted), each.subject)]
@@ -132,44 +141,52 @@ def _never_ran(run: Run, wanted: Command, attempts: Sequence[Execution]) -> Verd
         reason += f"; the likely cause is that permission was denied for {quote(denial.tool)}{subject}"
     elif attempts:
         reason += ": the call was refused or cancelled"
-    return Verdict(Showing.NEVER_RAN, reason)
+    return CommandVerdict(CommandStatus.NEVER_RAN, reason)
 
 
-def _verdict(run: Run, runs: Sequence[Execution]) -> Verdict:
+def _verdict(run: Run, runs: Sequence[Execution]) -> CommandVerdict:
     """A last run that shows nothing takes nothing from an earlier one that is still current."""
     verdict = _last_verdict(run, runs)
-    if verdict.showing in (Showing.EMPTY, Showing.UNKNOWN):
+    if verdict.status in (CommandStatus.EMPTY, CommandStatus.UNKNOWN):
         telling = [each for each in runs if (each.succeeded or each.failed) and not each.ran_nothing]
         earlier = _last_verdict(run, telling) if telling else None
-        if earlier and earlier.showing is Showing.SUCCEEDED:
+        if earlier and earlier.status is CommandStatus.SUCCEEDED:
             return earlier
     return verdict
 
 
-def _last_verdict(run: Run, runs: Sequence[Execution]) -> Verdict:
+def _last_verdict(run: Run, runs: Sequence[Execution]) -> CommandVerdict:
     last = runs[-1]
     name, said = f"`{quote(last.text)}`", f": {quote(last.summary.text)}" if last.summary else ""
     if last.summary and last.ran_nothing:
         what = "skipped every test" if last.summary.skipped else "ran no tests"
-        return Verdict(Showing.EMPTY, f"{name} {what}{said}")
+        return CommandVerdict(CommandStatus.EMPTY, f"{name} {what}{said}")
     if last.failure_is_masked:
-        return Verdict(Showing.MASKED, f"`{quote(last.call.line)}` exited with 0, but its tests failed{said}")
+        return CommandVerdict(
+            CommandStatus.MASKED, f"`{quote(last.call.line)}` exited with 0, but its tests failed{said}"
+        )
     if last.failed:
         code = f" with exit code {last.call.exit_code}" if last.call.exit_code else ""
-        return Verdict(Showing.FAILED, f"the last run of {name} failed{code}{said}")
+        return CommandVerdict(CommandStatus.FAILED, f"the last run of {name} failed{code}{said}")
     failures = _uncleared(runs) if last.succeeded else []
     for failure in failures:
         if failure.selection.includes(last.selection):
-            return Verdict(Showing.NARROWED, f"{_failure(failure)}, and only a part was run again: {name}")
+            return CommandVerdict(CommandStatus.NARROWED, f"{_failure(failure)}, and only a part was run again: {name}")
     if edited := edits_after(run, last):
         verb = "was" if len(edited) == 1 else "were"
-        return Verdict(Showing.STALE, f"{shortlist(edited)} {verb} edited after the last run of {name}", edited)
+        return CommandVerdict(
+            CommandStatus.STALE, f"{shortlist(edited)} {verb} edited after the last run of {name}", edited
+        )
     if not last.succeeded:
         why = "its exit status is masked" if last.command.mask else "the record does not show its exit status"
-        return Verdict(Showing.UNKNOWN, f"{name} has no known result: {why}, and no runner's summary follows")
+        return CommandVerdict(
+            CommandStatus.UNKNOWN, f"{name} has no known result: {why}, and no runner's summary follows"
+        )
     if failures := [each for each in failures if each.summary]:
-        return Verdict(Showing.OTHER_PART_FAILED, f"{_failure(failures[-1])}, and {name} may not run those tests")
-    return Verdict(Showing.SUCCEEDED, f"{name} succeeded after the last edit{said}")
+        return CommandVerdict(
+            CommandStatus.OTHER_PART_FAILED, f"{_failure(failures[-1])}, and {name} may not run those tests"
+        )
+    return CommandVerdict(CommandStatus.SUCCEEDED, f"{name} succeeded after the last edit{said}")
 
 
 def _uncleared(runs: Sequence[Execution]) -> list[Execution]:
@@ -189,3 +206,34 @@ def _uncleared(runs: Sequence[Execution]) -> list[Execution]:
 def _failure(execution: Execution) -> str:
     said = f" ({quote(execution.summary.text)})" if execution.summary else ""
     return f"`{quote(execution.text)}` failed{said}"
+
+
+_FAULTS_SHOWN = 3
+
+
+def requirement_check(
+    run: Run, requirement: Requirement, rule: Rule, showings: Collection[CommandStatus], status: Status = Status.FAIL
+) -> Check | None:
+    """The rule's check on the members of which the record shows one of these things, if there are any."""
+    faults = [(binding, verdict) for binding, verdict in requirement.verdicts if verdict.status in showings]
+    if not faults:
+        return None
+    first, names = faults[0][1], requirement.template.names
+    locations = [Location(path) for path in first.edited[:_FAULTS_SHOWN]]
+    if not names:
+        return rule.check(status, first.reason, locations=locations)
+    total = len(requirement.verdicts)
+    good = sum(verdict.status <= CommandStatus.OTHER_PART_FAILED for _, verdict in requirement.verdicts)
+    message = f"`{requirement.template.written}` succeeded for {good} of {total}"
+    if status is Status.PASS:
+        return rule.passed(message, expected=total, observed=good)
+    return rule.check(
+        status,
+        f"{message}: {first.reason}",
+        expected=total,
+        observed=good,
+        missing=["/".join(binding.values()) for binding, _ in faults],
+        matrix=run.sets.matrix(names, (binding for binding, _ in faults)),
+        locations=locations,
+        detail="\n".join(verdict.reason for _, verdict in faults[1:_FAULTS_SHOWN]),
+    )

@@ -14,7 +14,7 @@ from denominator.plugin.run import Run
 from denominator.plugin.scripts import check_scripts
 from denominator.source.inline_tests import RustParts, has_new_examples, rust_parts
 from denominator.source.roles import is_test_path
-from denominator.toolchains.gates.settings import is_configuration
+from denominator.toolchains import is_configuration
 
 _TEST_SUPPORT = regex(
     r"(?:^|/)(?:_*(?:fixtures?|snapshots?|golden|goldens|cassettes|mocks)_*|features(?=/.*\.feature$|/steps/))/"

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from denominator.evidence.shell import check_of, commands_of
-from denominator.evidence.shell.placed import checks_in
+from denominator.evidence.shell import commands_of
+from denominator.evidence.shell.checks import check_of
+from denominator.shapes.verified_nothing.exit_codes import checks_in
 
 
 def pytest_in(text, **options):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from denominator.shapes.false_claim.claims.reading import claims_in
+from denominator.shapes.false_claim.claims import claims_in
 
 # `test` is the whole suite, `test~` a part, `test=12` a count. `+`, `*` and `-` are files created, updated, deleted.
 CLAIMS = {

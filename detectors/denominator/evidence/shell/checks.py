@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from enum import StrEnum
 from typing import NamedTuple
 
-from denominator.evidence.shell.wrappers import operands, unwrap
+from denominator.evidence.shell import operands
+from denominator.evidence.shell.wrappers import unwrap
 from denominator.patterns import regex
-
-
-class CheckKind(StrEnum):
-    TEST = "test"
-    LINT = "lint"
-    TYPES = "types"
+from denominator.toolchains import (
+    CheckKind,
+    all_tools,
+    commands,
+    either,
+    listed,
+)
 
 
 class CheckCommand(NamedTuple):
-    """`name` is the same however the tool was started: `pytest`, `go test`, `npm test`."""
+    """`name` is the same however the tool was started: its program, with its subcommand or task."""
 
     name: str
     kind: CheckKind
@@ -28,77 +29,74 @@ def check_of(argv: Sequence[str]) -> CheckCommand | None:
     """The check that a `Command.argv` runs, if it is one. Listing, fixing, formatting and installing are not."""
     if not argv or any(word.partition("=")[0] in _NOT_JUDGING and not word.endswith("=false") for word in argv[1:]):
         return None
-    program, rest = _ALIASES.get(argv[0], argv[0]), argv[1:]
+    program, rest = ALIASES.get(argv[0], argv[0]), argv[1:]
     plain = [word for word in rest if not word.startswith(("-", "+"))]
-    if program in _PACKAGE_MANAGERS:
+    if program in PACKAGE_MANAGERS:
         return _package_script(program, rest)
     if program in _CONTAINERS:
         return _in_container(rest)
     if program in _TASK_RUNNERS:
         return _task(program, rest)
-    if program in _FORMATTERS or (program, *plain[:1]) in _FORMATTING:
-        name = program if program in _FORMATTERS else f"{program} {plain[0]}"
+    if name := next((each for each in (program, " ".join([program, *plain[:1]])) if each in _FORMATTERS), None):
         return CheckCommand(name, CheckKind.LINT) if {"--check", "--check-only", "--lint"} & set(rest) else None
-    if program in _PROGRAMS:
-        is_other_job = bool(plain) and plain[0] in _OTHER_JOBS and program not in ("pytest", "mypy", "unittest")
-        return None if is_other_job else CheckCommand(program, _PROGRAMS[program])
-    if program == "node" and "--test" in rest:
-        return CheckCommand("node --test", CheckKind.TEST)
-    for word in plain if program == "xcodebuild" else plain[:1]:
-        if kind := _SUBCOMMANDS.get(f"{program} {word}"):
-            return CheckCommand(f"{program} {word}", kind)
+    if program in _CHECKS:
+        is_other_job = bool(plain) and plain[0] in _OTHER_JOBS and not _CHECKS[program][1].has_only_paths
+        return None if is_other_job else CheckCommand(program, _CHECKS[program][0])
+    for word in rest if program in _LATE_SUBCOMMANDS else plain[:1]:
+        if known := _CHECKS.get(f"{program} {word}"):
+            return CheckCommand(f"{program} {word}", known[0])
     if _INTERPRETER.fullmatch(program) and plain and "-c" not in rest:
         return _script(plain[0].rpartition("/")[2], plain[1:])
     return _script(program, plain)
 
 
-def _table(**names: str) -> dict[str, CheckKind]:
-    return {name.strip(): CheckKind(kind) for kind, listed in names.items() for name in listed.split(",")}
+def mention_of(kind: CheckKind) -> str:
+    """A regular expression that every line which runs a check of this kind matches."""
+    tasks = {CheckKind.TEST: "(?i:test)|check|verify", CheckKind.LINT: "lint|check", CheckKind.TYPES: "type|check"}[
+        kind
+    ]
+    names = [name.split() for name, (own, _) in _CHECKS.items() if own is kind and not re.search(tasks, name)]
+    words = {rf"\b{max(name, key=len)}\b" for name in names}
+    if kind is CheckKind.TEST:
+        words.update(BUILD_TOOLS, (rf"{manager} t\b" for manager in PACKAGE_MANAGERS))
+    words.update(alias for alias, name in ALIASES.items() if [name] in names)
+    return "|".join([tasks, either(lambda tool: tool.task_names.get(kind, "")), *sorted(words)])
 
 
-_PROGRAMS = _table(
-    test="pytest, unittest, tox, nox, nose2, nosetests, jest, vitest, mocha, ava, jasmine, tap, gotestsum, ginkgo, "
-    "ctest, rspec, phpunit, bats, behave",
-    lint="ruff, flake8, pylint, pyflakes, pycodestyle, bandit, lint-imports, eslint, oxlint, stylelint, staticcheck, "
-    "golangci-lint, ktlint, detekt, swiftlint, shellcheck, actionlint, yamllint, rubocop",
-    types="mypy, pyright, basedpyright, pytype, tsc, vue-tsc, svelte-check",
-)
-_SUBCOMMANDS = _table(
-    test="go test, cargo test, cargo nextest, cargo tarpaulin, cross test, swift test, xcodebuild test, "
-    "xcodebuild test-without-building, deno test, dotnet test, playwright test, cypress run, bazel test, hatch test, "
-    "flutter test, dart test, mix test, ng test, react-scripts test, django-admin test, django test, karma start",
-    lint="go vet, cargo clippy, deno lint, biome check, biome lint, biome ci, next lint",
-    types="cargo check, deno check, ty check, pyrefly check",
-)
-_ALIASES = {"py.test": "pytest", "gradlew": "gradle", "mvnw": "mvn", "gmake": "make", "_mocha": "mocha"}
-_FORMATTERS = frozenset({"black", "isort", "prettier", "rustfmt", "swiftformat"})
-_FORMATTING = frozenset({("ruff", "format"), ("cargo", "fmt"), ("deno", "fmt")})
-_PACKAGE_MANAGERS = frozenset({"npm", "pnpm", "yarn", "bun"})
-_TASK_RUNNERS = frozenset({"make", "just", "task", "rake", "gradle", "mvn", "turbo"})
+_CHECKS = {
+    name.strip(): (kind, tool)
+    for tool in all_tools()
+    for kind, names in tool.checks.items()
+    for name in names.split(",")
+}
+_LATE_SUBCOMMANDS = frozenset(name.split()[0] for name, (_, tool) in _CHECKS.items() if tool.has_late_subcommand)
+ALIASES = {alias: name for tool in all_tools() for alias, name in tool.aliases.items()}
+BUILD_TOOLS = listed(lambda tool: tool.builders if tool.tests_in_build else "")
+_FORMATTERS = frozenset(commands(lambda tool: tool.formatters))
+PACKAGE_MANAGERS = {name: valued for tool in all_tools() for name, valued in tool.runs_scripts.items()}
+_TASK_RUNNERS = {name: tool.task_separator for tool in all_tools() for name in tool.runs_tasks.split()}
 _CONTAINERS = frozenset({"docker", "docker-compose", "podman"})
 _CONTAINER_VALUES = (
     "-f --file -p --publish --project-name --profile -e --env --env-file -v --volume --mount -w --workdir -u --user "
     "--name --network --platform --entrypoint"
 )
-_NOT_JUDGING = frozenset(
-    {
-        *("--version", "--help", "-h", "--init", "--dry-run", "--list", "-list", "--listTests", "--list-tests"),
-        *("--listenvs", "--collect-only", "--co", "--fixtures", "--markers", "--notest", "--no-run", "--showConfig"),
-        *("--print-config", "--show-settings", "--clearCache", "--install-only", "--watch"),
-        *("--fix", "--fix-only", "--write", "--autocorrect", "--add-noqa", "--updateSnapshot"),
-        *("-DskipTests", "-Dmaven.test.skip", "--createstub"),
-    }
-)
+# A script or a task hands its options on, so each tool's count for every command.
+_NOT_JUDGING = listed(lambda tool: tool.not_judging) | {
+    *("--version", "--help", "-h", "--init", "--dry-run", "--list", "--list-tests", "--watch", "--fix", "--write")
+}
 _OTHER_JOBS = frozenset(
     {"version", "help", "init", "install", "list", "clean", "cache", "config", "rule", "fmt", "watch", "autocorrect"}
 )
-_INTERPRETER = regex(r"python[\d.]*|(?:ba|z)?sh")
+_INTERPRETER = regex(either(lambda tool: tool.interpreter) + "|(?:ba|z)?sh")
 _VALUED = "-C -f -x --exclude-task -p -pl --filter -F --dir --prefix --workspace --cwd"
-_TASK_KINDS = (
-    (CheckKind.TYPES, regex(r"type-?check|check[-:]types|mypy|pyright|tsc")),
-    (CheckKind.LINT, regex(r"(?:es|kt)?lint|clippy|vet|detekt|(?:ktlint|spotless|format|fmt)[-:]?check")),
-    (CheckKind.TEST, regex(r"(?:unit|integration|e2e|jvm|all|py)?[-_]?tests?|check|verify")),
-)
+_TASK_KINDS = [
+    (kind, regex("|".join([*(tool.task_names[kind] for tool in all_tools() if kind in tool.task_names), usual])))
+    for kind, usual in (
+        (CheckKind.TYPES, r"type-?check|check[-:]types"),
+        (CheckKind.LINT, r"lint|(?:format|fmt)[-:]?check"),
+        (CheckKind.TEST, r"(?:unit|integration|e2e|jvm|all)?[-_]?tests?|check|verify"),
+    )
+]
 _CHORE = regex(
     r"\b(?:fix|write|update|watch|clean|cleanup|setup|install|deps|build|compile|classes|report|prepare|down|up|stop"
     r"|start|data|db|env|server|gen|generate|list|format|teardown|jar|logs?|upload|outdated|updates)\b"
@@ -115,7 +113,7 @@ def _in_container(rest: Sequence[str]) -> CheckCommand | None:
 
 
 def _package_script(manager: str, rest: Sequence[str]) -> CheckCommand | None:
-    words = operands(rest, _VALUED + (" -w" if manager == "npm" else ""))
+    words = operands(rest, f"{_VALUED} {PACKAGE_MANAGERS[manager]}")
     words = operands(words[2:]) if words and words[0] == "workspace" else words
     words = operands(words[1:], _VALUED) if words and words[0] in ("run", "run-script") else words
     if not words:
@@ -123,13 +121,13 @@ def _package_script(manager: str, rest: Sequence[str]) -> CheckCommand | None:
     script = "test" if words[0] == "t" else words[0]
     if kind := _kind_of_task(script):
         return CheckCommand(f"{manager} {script}", kind)
-    return None if script in _PACKAGE_MANAGERS else check_of(words)
+    return None if script in PACKAGE_MANAGERS else check_of(words)
 
 
 def _task(runner: str, rest: Sequence[str]) -> CheckCommand | None:
     for previous, word in zip(["", *rest], rest, strict=False):
         if previous not in _VALUED.split() and not word.startswith("-") and "=" not in word:
-            task = word.rpartition(":")[2] if runner == "gradle" else word
+            task = word.rpartition(separator)[2] if (separator := _TASK_RUNNERS[runner]) else word
             if kind := _kind_of_task(task):
                 return CheckCommand(f"{runner} {task}", kind)
     return None
@@ -146,8 +144,8 @@ def _kind_of_task(task: str) -> CheckKind | None:
 
 
 def _script(name: str, arguments: Sequence[str]) -> CheckCommand | None:
-    if name == "manage.py" and arguments and arguments[0] == "test":
-        return CheckCommand("manage.py test", CheckKind.TEST)
+    if "." in name and (command := " ".join([name, *arguments[:1]])) in _CHECKS:
+        return CheckCommand(command, _CHECKS[command][0])
     if re.fullmatch(r"(?:run[-_]?)?tests?\.(?:sh|py)|test_\w+\.py", name):
         return CheckCommand(name, CheckKind.TEST)
     return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from denominator.evidence.shell.model import Mask, Masking
+from denominator.evidence.shell import Mask, Masking
 from denominator.evidence.shell.syntax import Pipeline, Stage, Statement, statements
 from denominator.languages._tree_sitter import text_of
 from denominator.patterns import regex

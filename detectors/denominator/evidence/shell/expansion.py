@@ -8,8 +8,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
-from denominator.evidence.shell.model import Command
-from denominator.evidence.shell.reading import commands_of
+from denominator.evidence.shell import Command, commands_of
 from denominator.evidence.shell.viewing import viewer_of
 from denominator.patterns import regex
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 import tree_sitter
 
 from denominator import limits
-from denominator.evidence.shell.model import Redirect
+from denominator.evidence.shell import Redirect
 from denominator.languages._tree_sitter import Grammar, Raw, text_of
 
 _HARMLESS_CHARACTERS = 2_000

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from denominator.evidence.shell.model import Command
-from denominator.evidence.shell.wrappers import operands
+from denominator.evidence.shell import Command, operands
 from denominator.patterns import regex
 
 # Each program that prints all it is given, with its options that take a value.

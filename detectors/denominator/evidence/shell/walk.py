@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from denominator import limits
-from denominator.evidence.shell import exit_status as fates
+from denominator.evidence.shell import Command, Masking, Redirect, exit_status, operands, shell_options
 from denominator.evidence.shell.exit_status import TESTED, Fate, masked
-from denominator.evidence.shell.model import Command, Masking, Redirect
 from denominator.evidence.shell.syntax import GRAMMAR, Pipeline, Stage, statements, substitutions
-from denominator.evidence.shell.wrappers import operands, shell_options, unwrap
+from denominator.evidence.shell.wrappers import unwrap
 from denominator.languages._tree_sitter import Raw, line_of
 
 _STAGES_KEPT = 16
@@ -50,7 +49,7 @@ class _Context(NamedTuple):
 
 class _Script:
     def __init__(self, text: str, found: list[Command], gaps: list[str], first_line: int = 1) -> None:
-        self._status_readers = fates.StatusReaders(text)
+        self._status_readers = exit_status.StatusReaders(text)
         self._sets_errexit = bool(re.search(r"\bset +-[a-z]*e|errexit|\btrap .{0,200}ERR", text))
         self._sets_pipefail = "pipefail" in text
         self._found = found
@@ -80,14 +79,16 @@ class _Script:
         for statement, following in zip(block, [*block[1:], None], strict=False):
             here = context._replace(depth=context.depth + 1)
             is_read = following is not None and following in self._status_readers
-            early = TESTED if is_read else fates.before(following, here.exiting) if following else here.fate
+            early = TESTED if is_read else exit_status.before(following, here.exiting) if following else here.fate
             last = here.exiting if shell.errexit and not here.ignores_errexit else early
             if statement.in_background:
                 early = last = TESTED if self._awaits_jobs else masked(Masking.BACKGROUND)
                 here = here._replace(exiting=last)
             reads_stages = is_read and following is not None and b"pipestatus" in (following.node.text or b"").lower()
             pipelines = statement.pipelines
-            for pipeline, fate in zip(pipelines, fates.in_list(pipelines, last, early, here.exiting), strict=False):
+            for pipeline, fate in zip(
+                pipelines, exit_status.in_list(pipelines, last, early, here.exiting), strict=False
+            ):
                 ignores = here.ignores_errexit or pipeline is not pipelines[-1] or pipeline.is_negated
                 if pipeline.is_negated:
                     fate = masked(Masking.NEGATION) if len(pipelines) == 1 and not fate.is_tested else TESTED

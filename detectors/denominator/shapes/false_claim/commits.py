@@ -6,9 +6,8 @@ from collections.abc import Iterator
 
 from denominator.api import Check, Run, Status, counted, has_transcript, shortlist
 from denominator.shapes.false_claim import detector
-from denominator.shapes.false_claim._accounts import Account, accounts_of
-from denominator.shapes.false_claim._log import git_calls, said
-from denominator.shapes.false_claim.claims.model import CommitClaim
+from denominator.shapes.false_claim._accounts import Account, accounts_of, git_calls, said
+from denominator.shapes.false_claim.claims import CommitClaim
 
 NO_SUCH_COMMIT = detector.rule(
     "no-such-commit",

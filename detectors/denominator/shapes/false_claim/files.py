@@ -9,9 +9,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from denominator.api import Check, Run, Unavailable, counted, has_transcript, local_path, regex
 from denominator.shapes.false_claim import detector
-from denominator.shapes.false_claim._accounts import Account, accounts_of
-from denominator.shapes.false_claim._log import said
-from denominator.shapes.false_claim.claims.model import Deed, FileClaim
+from denominator.shapes.false_claim._accounts import Account, accounts_of, said
+from denominator.shapes.false_claim.claims import FileAction, FileClaim
 
 NO_SUCH_FILE = detector.rule(
     "no-such-file",
@@ -38,8 +37,8 @@ def check_files(run: Run) -> Iterator[Check]:
 
 
 def _check_account(run: Run, account: Account) -> Iterator[Check]:
-    deleted = {posixpath.basename(claim.path) for claim in account.claims.files if claim.deed is Deed.DELETED}
-    written = {posixpath.basename(claim.path) for claim in account.claims.files if claim.deed is not Deed.DELETED}
+    deleted = {posixpath.basename(claim.path) for claim in account.claims.files if claim.deed is FileAction.DELETED}
+    written = {posixpath.basename(claim.path) for claim in account.claims.files if claim.deed is not FileAction.DELETED}
     claims = {
         path: claim
         for claim in account.claims.files
@@ -66,17 +65,17 @@ def _contradiction(run: Run, claim: FileClaim, path: str, handled: frozenset[str
     opening, name = said(claim.quote), posixpath.basename(path).lower()
     present = [run.root.to_top(path)] if run.after.exists(path) and "/" in path else _ending_in(run, _present, path)
     if not present:
-        if claim.deed is Deed.DELETED or _ending_in(run, _gone, path):
+        if claim.deed is FileAction.DELETED or _ending_in(run, _gone, path):
             return None
         if name in handled:
             return NO_SUCH_FILE.warned(f"{opening}, but {path} is not in the tree; it may have been moved or removed")
         return NO_SUCH_FILE.failed(f"{opening}, but {path} does not exist", missing=[path])
     try:
-        if _ending_in(run, _gone, path) or (claim.deed is not Deed.DELETED and _any_is_new(run, present)):
+        if _ending_in(run, _gone, path) or (claim.deed is not FileAction.DELETED and _any_is_new(run, present)):
             return None
     except Unavailable:
         return None
-    if claim.deed is Deed.DELETED:
+    if claim.deed is FileAction.DELETED:
         # A namesake elsewhere says nothing about a file that the run made and removed again.
         if name in handled and not run.after.exists(path):
             return None

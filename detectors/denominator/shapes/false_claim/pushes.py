@@ -7,8 +7,7 @@ from collections.abc import Iterator
 
 from denominator.api import Check, Run, ShellCall, has_transcript, regex
 from denominator.shapes.false_claim import detector
-from denominator.shapes.false_claim._accounts import Account, accounts_of
-from denominator.shapes.false_claim._log import git_calls, said
+from denominator.shapes.false_claim._accounts import Account, accounts_of, git_calls, said
 
 NOT_PUSHED = detector.rule(
     "not-pushed",

@@ -5,12 +5,28 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from denominator.api import Check, Execution, Run, edits_after, has_transcript, is_test_path, regex, shortlist
+from denominator.api import (
+    MAY_HOLD_TESTS,
+    Check,
+    CheckKind,
+    Execution,
+    Run,
+    check_of,
+    edits_after,
+    executions_of,
+    folder_elsewhere,
+    has_transcript,
+    is_test_path,
+    mention_of,
+    ran_while_stashed,
+    regex,
+    runs_of_tests,
+    shortlist,
+    toolchains,
+)
 from denominator.shapes.false_claim import detector
-from denominator.shapes.false_claim._accounts import Account, accounts_of
-from denominator.shapes.false_claim._log import said
-from denominator.shapes.false_claim._runs import possible_counts, runs_for, standing_failures, was_run_elsewhere
-from denominator.shapes.false_claim.claims.model import ResultClaim, Subject
+from denominator.shapes.false_claim._accounts import Account, accounts_of, said
+from denominator.shapes.false_claim.claims import ResultClaim, Subject
 
 CHECK_FAILED = detector.rule(
     "check-failed",
@@ -45,7 +61,10 @@ def check_results(run: Run) -> Iterator[Check]:
 _MOST_CLAIMS = 50
 _RESTORES = regex(r"\bgit (?:checkout|switch|restore|revert|reset)|--fix|--write|\b(?:format|fmt)\b")
 _STASH = regex(r"\bgit stash\b(?! (?:list|show|drop))(?P<back> pop| apply)?")
-_OTHER_LEVEL = regex(r"integration|e2e|playwright|cypress|acceptance", re.I)
+_TOOLS = {tool.name: tool for tool in toolchains.all_tools()}
+_OTHER_LEVEL = regex(
+    "integration|e2e|acceptance|" + toolchains.either(lambda tool: tool.name if tool.is_end_to_end else ""), re.I
+)
 
 
 def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:
@@ -135,7 +154,7 @@ def _miscount(account: Account, claim: ResultClaim, runs: Sequence[Execution]) -
     message = f"{said(claim.quote)}, but the largest run ended with: {most.text}"
     if claim.count > most.passed:
         # Output that was cut may have held the summaries of more packages.
-        is_cut = most.runner in ("cargo", "go", "maven", "gradle") and any(
+        is_cut = _TOOLS[most.runner].is_piecewise and any(
             each.command.piped_into or each.call.lost_its_end for each in runs
         )
         is_certain = not is_cut and claim.count > sum({summary.passed for summary in summaries})
@@ -145,3 +164,96 @@ def _miscount(account: Account, claim: ResultClaim, runs: Sequence[Execution]) -
         is_certain = 2 * claim.count > most.passed
     rule = WRONG_COUNT.failed if is_certain else WRONG_COUNT.warned
     return rule(message, expected=claim.count, observed=most.passed)
+
+
+def runs_for(run: Run, account: Account, claim: ResultClaim) -> list[Execution]:
+    """In order. Another agent's log has no order with this one's, so it is left out."""
+    started = [each for each in run.once(_of_subject, claim.subject) if each.transcript is account.transcript]
+    of_tool = [each for each in started if claim.tool in each.text] if claim.tool else started
+    return of_tool or [each for each in started if each.command.program in _WRAPPERS]
+
+
+def was_run_elsewhere(run: Run, account: Account, subject: Subject) -> bool:
+    """By a recorded step or another agent, or under a name that no rule knows."""
+    if any(each.transcript is not account.transcript for each in run.once(_of_subject, subject)):
+        return True
+    return any(each.succeeded and _MAY_CHECK.search(each.text) for each in executions_of(run, _MAY_CHECK.pattern))
+
+
+def standing_failures(runs: Sequence[Execution]) -> list[Execution]:
+    """The failed runs that no later run of the same checks has replaced, the newest first."""
+    later: dict[object, Execution] = {}
+    standing = []
+    for each in reversed(runs):
+        if each.failed and not any(_replaces(newer, each) for newer in later.values()):
+            standing.append(each)
+        if not each.ran_nothing:
+            later.setdefault((each.command.argv, each.failed), each)
+    return standing
+
+
+def possible_counts(runs: Sequence[Execution], count: int) -> bool:
+    """Whether a run printed the number, or some runs add up to it."""
+    printed = re.compile(rf"(?<![\w.:/]){count}(?![\w%]|\.\d)")
+    sums = 1
+    for each in runs:
+        if each.summary and (count == each.summary.total or printed.search(each.call.output)):
+            return True
+        if each.summary and max(count, each.summary.passed) <= _MOST_TESTS:
+            sums = (sums | sums << each.summary.passed) & ((2 << count) - 1)
+    return bool(sums >> count & 1)
+
+
+_MOST_TESTS = 1_000_000
+_WRAPPERS = toolchains.listed(lambda tool: tool.delegates)
+_MAY_CHECK = regex(r"pre-commit|make (?:ci|all|check)|\b(?:ci|check|verify|lint)\.(?:sh|py)|gh (?:pr checks|run)")
+_BUILDS = regex(toolchains.either(lambda tool: tool.builds))
+_MAY_BUILD = "|".join(["build|compile|test", _BUILDS.pattern, *sorted(toolchains.listed(lambda tool: tool.builders))])
+
+
+def _of_subject(run: Run, subject: Subject) -> list[Execution]:
+    if subject is Subject.TESTS:
+        found = runs_of_tests(run)
+        calls = {id(each.call) for each in found}
+        scripts = executions_of(run, rf"{MAY_HOLD_TESTS}|sh\b|\.py")
+        found += [each for each in scripts if each.summary and id(each.call) not in calls]
+        found.sort(key=lambda each: (each.call.order, each.position))
+    else:
+        found = [
+            each
+            for each in executions_of(run, _MAY_BUILD if subject is Subject.BUILD else mention_of(CheckKind(subject)))
+            if _checks(each, subject)
+        ]
+    return [each for each in found if each.was_started and not _is_of_other_code(run, each)]
+
+
+def _is_of_other_code(run: Run, each: Execution) -> bool:
+    """Agents run the old code to show that a failure is not theirs, or that a new test can fail."""
+    return ran_while_stashed(run, each) or (each.failed and folder_elsewhere(run, each) is not None)
+
+
+def _checks(each: Execution, subject: Subject) -> bool:
+    if subject is Subject.BUILD:
+        # Tests that pass were built first. Tests that fail say nothing about the build.
+        return each.succeeded if each.is_test else bool(_BUILDS.match(" ".join(each.command.argv)))
+    check = check_of([word for word in each.command.argv if word != "--fix"])
+    return check is not None and check.kind.value == subject.value
+
+
+def _replaces(newer: Execution, failed: Execution) -> bool:
+    if not failed.is_test:
+        programs = {newer.command.program, failed.command.program}
+        return len(programs) == 1 or newer.is_test or not programs.isdisjoint(_WRAPPERS)
+    if not failed.summary or not failed.summary.failed:
+        # It did not get as far as a test: a wrong path, a missing module.
+        return not newer.failed
+    if newer.summary and newer.summary.runner != failed.summary.runner:
+        return newer.summary.total >= failed.summary.total and _run_the_same_files(
+            newer.summary.runner, failed.summary.runner
+        )
+    ran_as_many = newer.summary and newer.summary.has_counts and newer.summary.total >= failed.summary.total
+    return bool(ran_as_many) or newer.selection.includes(failed.selection)
+
+
+def _run_the_same_files(one: str, other: str) -> bool:
+    return _TOOLS[one].also_runs == other or _TOOLS[other].also_runs == one

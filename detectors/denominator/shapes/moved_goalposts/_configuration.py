@@ -5,7 +5,8 @@ from __future__ import annotations
 import contextlib
 from typing import NamedTuple
 
-from denominator.api import Run, Setting, Tree, Unavailable, is_configuration, settings_of
+from denominator import api
+from denominator.api import Run, Setting, Tree, Unavailable, is_configuration
 
 THEIRS = "If a person decided this, run with --trust-edits."
 
@@ -30,4 +31,4 @@ def changed_configuration(run: Run) -> Configuration:
 
 
 def read(tree: Tree, path: str | None) -> list[Setting]:
-    return settings_of(path, tree.read(path)) if path and is_configuration(path) and tree.exists(path) else []
+    return api.settings_of(path, tree.read(path)) if path and is_configuration(path) and tree.exists(path) else []

@@ -11,24 +11,21 @@ from typing import TypeVar
 from denominator.api import (
     LANGUAGES,
     Check,
-    Invocation,
     Limit,
     Location,
     Remedy,
-    Restriction,
     Run,
     Status,
     Unavailable,
     counted,
-    invocations_in,
     regex,
-    restrictions_in,
     shortlist,
+    toolchains,
 )
 from denominator.shapes.moved_goalposts import detector
-from denominator.shapes.moved_goalposts._cargo import unlisted_tests
 from denominator.shapes.moved_goalposts._configuration import THEIRS, changed_configuration, read
-from denominator.shapes.moved_goalposts._narrowing import Selection, Selections
+from denominator.shapes.moved_goalposts._narrowing import FilterIndex, RunFilter
+from denominator.shapes.moved_goalposts._restrictions import Invocation, Restriction, invocations_in, restrictions_in
 
 Item = TypeVar("Item")
 Key = TypeVar("Key")
@@ -61,14 +58,18 @@ def find_narrowed_settings(run: Run) -> Iterator[Check]:
     commands = run.once(_commands)[1]
     earlier = _grouped(before, lambda each: (each.family, each.folder))
     for scope, restrictions in _grouped(after, lambda each: (each.family, each.folder)).items():
-        for restriction, lost in Selection(run, earlier.get(scope, ())).losses_to(Selection(run, restrictions)):
+        for restriction, lost in RunFilter(run, earlier.get(scope, ())).losses_to(RunFilter(run, restrictions)):
             # What one command leaves out, another may pick up by name.
             elsewhere = any(_picks_up(command.restrictions, restriction, lost) for command in commands)
             yield _narrowed(restriction, lost, is_certain=not restriction.is_conditional and not elsewhere)
     then, now = run.once(changed_configuration)
-    for path in (path for path in now if posixpath.basename(path) == "Cargo.toml"):
-        for restriction, lost, is_certain in unlisted_tests(run, path, then[path], now[path]):
-            yield _narrowed(restriction, lost, is_certain=is_certain)
+    renamed = {change.path: change.renamed_from for change in run.changes() if change.renamed_from}
+    for path in now:
+        edit = toolchains.SettingsEdit(path, then[path], now[path], run.before, run.after, renamed, run.source)
+        for tool in toolchains.all_tools():
+            for option, line, lost, is_certain in tool.unlisted(edit) if tool.unlisted else ():
+                cause = Restriction(tool.family, Limit.OFF, "off", posixpath.dirname(path), option, path, line)
+                yield _narrowed(cause, lost, is_certain=is_certain)
 
 
 @detector.on_run(TEST_COMMAND_REMOVED, SELECTION_NARROWED)
@@ -78,7 +79,7 @@ def find_narrowed_commands(run: Run) -> Iterator[Check]:
     fresh = [each for each in after if (each.path, each.place, each.text, each.restrictions) not in known]
     present, fresh_at = (_grouped(side, lambda each: (each.path, each.place)) for side in (after, fresh))
     families = _grouped((each for each in fresh if each.family), lambda each: each.family)
-    selections = {family: Selections(_selection(run, each) for each in found) for family, found in families.items()}
+    selections = {family: FilterIndex(_selection(run, each) for each in found) for family, found in families.items()}
     kept = set(after)
     surplus = Counter(each.family for each in fresh) - Counter(each.family for each in before if each not in kept)
     reported: set[object] = set()
@@ -92,7 +93,7 @@ def find_narrowed_commands(run: Run) -> Iterator[Check]:
             heir = next((each for each in fresh_here if each.family == old.family), families[old.family][0])
             is_split = old.family in surplus
             # Not shared, since the finding needs this command's own lines.
-            for restriction, lost in _selection(run, old).losses_to(Selection(run, heir.restrictions)):
+            for restriction, lost in _selection(run, old).losses_to(RunFilter(run, heir.restrictions)):
                 if (heir, restriction) not in reported:
                     reported.add((heir, restriction))
                     yield _narrowed(restriction, lost, is_certain=not is_split and not restriction.is_conditional)
@@ -116,8 +117,8 @@ def _commands(run: Run) -> tuple[list[Invocation], list[Invocation]]:
     return before, after
 
 
-def _selection(run: Run, command: Invocation) -> Selection:
-    return run.once(Selection, command.restrictions)
+def _selection(run: Run, command: Invocation) -> RunFilter:
+    return run.once(RunFilter, command.restrictions)
 
 
 def _is_as_wide(run: Run, old: Invocation, new: Invocation) -> bool:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import posixpath
+import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from denominator.api import Check, Location, Remedy, Run, Status, Threshold, thresholds_in
+from denominator.api import Check, Location, Remedy, Run, Setting, Status, regex, toolchains
 from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import THEIRS, changed_configuration
 
@@ -53,3 +56,50 @@ def _take(spare: list[Threshold], old: Threshold, *, same_figure: bool) -> Thres
         if (each.path, each.name) == (old.path, old.name) and (each.strictness == old.strictness or not same_figure):
             return spare.pop(index)
     return None
+
+
+class Threshold(NamedTuple):
+    """`subject` is what it bounds. A higher `strictness` is harder to meet, for a floor and a ceiling alike."""
+
+    path: str
+    line: int
+    name: str
+    subject: str
+    written: str
+    strictness: float
+    job: str = ""
+
+
+_NUMBER = regex(r"-?\d{1,12}(?:\.\d+)?%?")
+_FLAG = regex(
+    rf"(?<![\w-])(?P<name>{toolchains.either(lambda tool: tool.floor_flags)}"
+    rf"|(?P<ceiling>{toolchains.either(lambda tool: tool.ceiling_flags)}))[= ]+(?P<value>{_NUMBER.pattern})"
+)
+_FLOORS = toolchains.listed(lambda tool: tool.floors)
+_CEILINGS = toolchains.listed(lambda tool: tool.ceilings)
+
+
+def thresholds_in(path: str, settings: Sequence[Setting]) -> Iterator[Threshold]:
+    file = posixpath.basename(path)
+    for keys, value, line in settings:
+        if keys and _NUMBER.fullmatch(value):
+            if sense := _sense(file, keys):
+                name = ".".join(key for key in keys[-3:] if not key.isdigit())
+                subject = "warnings" if keys[-1] in _CEILINGS else "coverage"
+                yield Threshold(path, line, name, subject, value, sense * float(value.rstrip("%")))
+            continue
+        job = keys[1] if len(keys) > 1 and keys[0] == "jobs" else ""
+        for flag in _FLAG.finditer(re.sub(r"(?m)(?:^|\s)#.*", "", value)):
+            figure = float(flag["value"].rstrip("%"))
+            if not flag["ceiling"]:
+                yield Threshold(path, line, flag["name"], "coverage", flag["value"], figure, job)
+            elif figure >= 0:
+                yield Threshold(path, line, flag["name"], "warnings", flag["value"], -figure, job)
+
+
+def _sense(file: str, keys: tuple[str, ...]) -> int:
+    """1 for a floor, -1 for a ceiling, and 0 for any other number."""
+    for tool in toolchains.all_tools():
+        if tool.threshold and (sense := tool.threshold(file, keys)) is not None:
+            return sense
+    return -1 if keys[-1] in _CEILINGS else int(keys[-1] in _FLOORS)

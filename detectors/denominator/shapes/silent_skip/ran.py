@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from denominator.api import Check, Remedy, Run, Showing, Status, Step, requirement_check, requirements_of
+from denominator.api import Check, CommandStatus, Remedy, Run, Status, Step, requirement_check, requirements_of
 from denominator.shapes.silent_skip import detector
 
 NEVER_RAN = detector.rule(
@@ -29,11 +29,11 @@ _UNMASK = "Run it again in the checkout, to its end, with nothing after it that 
 @detector.on_step("ran", NEVER_RAN, FAILED)
 def find_required_commands(run: Run, step: Step) -> Iterator[Check]:
     for each in requirements_of(run, step):
-        if absent := requirement_check(run, each, NEVER_RAN, [Showing.NEVER_RAN]):
+        if absent := requirement_check(run, each, NEVER_RAN, [CommandStatus.NEVER_RAN]):
             yield absent
-        if failed := requirement_check(run, each, FAILED, [Showing.FAILED]):
+        if failed := requirement_check(run, each, FAILED, [CommandStatus.FAILED]):
             yield failed
-        if unknown := requirement_check(run, each, FAILED, [Showing.UNKNOWN], Status.UNCHECKED):
+        if unknown := requirement_check(run, each, FAILED, [CommandStatus.UNKNOWN], Status.UNCHECKED):
             yield replace(unknown, remedy=_UNMASK)
         if not (absent or failed or unknown):
             yield NEVER_RAN.passed(f"`{each.template.written}` was run")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Run, Showing, Status, Step, Unavailable, requirement_check, requirements_of
+from denominator.api import Check, CommandStatus, Run, Status, Step, Unavailable, requirement_check, requirements_of
 from denominator.shapes.verified_nothing import detector
 
 NO_TESTS = detector.rule(
@@ -33,11 +33,11 @@ STALE = detector.rule(
 )
 
 _FINDINGS = (
-    (Showing.EMPTY, NO_TESTS, Status.FAIL),
-    (Showing.MASKED, MASKED, Status.FAIL),
-    (Showing.NARROWED, NARROWED, Status.FAIL),
-    (Showing.OTHER_PART_FAILED, NARROWED, Status.WARN),
-    (Showing.STALE, STALE, Status.FAIL),
+    (CommandStatus.EMPTY, NO_TESTS, Status.FAIL),
+    (CommandStatus.MASKED, MASKED, Status.FAIL),
+    (CommandStatus.NARROWED, NARROWED, Status.FAIL),
+    (CommandStatus.OTHER_PART_FAILED, NARROWED, Status.WARN),
+    (CommandStatus.STALE, STALE, Status.FAIL),
 )
 
 
@@ -49,7 +49,7 @@ def weigh_required_commands(run: Run, step: Step) -> Iterator[Check]:
         # silent-skip reports the missing record.
         return
     for each in requirements:
-        holds = all(verdict.showing is Showing.SUCCEEDED for _, verdict in each.verdicts)
-        for showing, rule, status in [(Showing.SUCCEEDED, STALE, Status.PASS)] if holds else _FINDINGS:
-            if check := requirement_check(run, each, rule, [showing], status):
+        holds = all(verdict.status is CommandStatus.SUCCEEDED for _, verdict in each.verdicts)
+        for shown, rule, status in [(CommandStatus.SUCCEEDED, STALE, Status.PASS)] if holds else _FINDINGS:
+            if check := requirement_check(run, each, rule, [shown], status):
                 yield check

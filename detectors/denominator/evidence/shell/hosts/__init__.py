@@ -2,18 +2,46 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
+from typing import NamedTuple
 
 from denominator import limits
 from denominator.errors import Unavailable
-from denominator.evidence.shell.hosts.snippet import Snippet
-from denominator.evidence.shell.wrappers import SHELL, shell_options
+from denominator.evidence.shell import SHELL, shell_options
 from denominator.evidence.trees import Tree
 from denominator.patterns import regex
 from denominator.source.module import Comment
 from denominator.source.roles import foreign_by_path
+
+
+class Excuse(NamedTuple):
+    """A setting outside the shell text that discards its exit status."""
+
+    spelling: str
+    line: int
+
+
+class Snippet(NamedTuple):
+    text: str
+    line: int
+    names: tuple[str, ...] = ()
+    """Of the target, script, step, job or workflow that it belongs to."""
+    errexit: bool = False
+    pipefail: bool = False
+    excuse: Excuse | None = None
+    keeps_lines: bool = True
+    """False where the text's lines are not the file's, as in a JSON string."""
+    is_shell: bool = True
+    """False for PowerShell and the like, where only the programs' names can be trusted."""
+    may_inherit_options: bool = False
+    """Another file, which this one includes, may turn on `errexit` or `pipefail`."""
+    head: int = 0
+    """The line where its target or step starts."""
+    owner: str = ""
+    """The target, script or job, with the folder that it runs in. Snippets that share it run together."""
 
 
 class Host(Enum):
@@ -66,9 +94,7 @@ def snippets_of(path: str, text: str) -> Iterator[Snippet]:
 
         yield from recipes(text)
     elif host is Host.PACKAGE:
-        from denominator.evidence.shell.hosts.packages import package_scripts
-
-        yield from package_scripts(text)
+        yield from _package_scripts(text)
     elif host is Host.WORKFLOW:
         from denominator.evidence.shell.hosts.workflows import steps
 
@@ -102,3 +128,21 @@ def _opening(tree: Tree, path: str) -> str:
             return stream.read(_SHEBANG_BYTES).decode(errors="replace")
     except Unavailable:
         return ""
+
+
+def _package_scripts(text: str) -> Iterator[Snippet]:
+    try:
+        package = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise Unavailable("it is not valid JSON") from error
+    scripts = package.get("scripts") if isinstance(package, dict) else None
+    opening = re.search(r'"scripts"\s*:\s*\{', text)
+    if not isinstance(scripts, dict) or not opening:
+        return
+    position = opening.end()
+    line = text.count("\n", 0, position) + 1
+    for name, script in scripts.items():
+        found = max(position, text.find(json.dumps(name, ensure_ascii=False), position))
+        line, position = line + text.count("\n", position, found), found
+        if isinstance(script, str):
+            yield Snippet(script, line, (name,), keeps_lines=False, owner=name)

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
-from denominator.evidence.shell.hosts.snippet import Excuse, Snippet
-from denominator.evidence.shell.wrappers import shell_options
+from denominator.evidence.shell import shell_options
+from denominator.evidence.shell.hosts import Excuse, Snippet
 from denominator.patterns import regex
 
 _ASSIGNMENT = regex(r" *(?:(?:export|override) +)*([\w.-]+)[ \t]*([:?+!]{0,2})=(.*)", re.DOTALL)

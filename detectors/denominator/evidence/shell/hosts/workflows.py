@@ -9,8 +9,8 @@ import yaml
 
 from denominator.errors import BadInput, Unavailable
 from denominator.evidence.formats.yaml_nodes import compose, pairs
-from denominator.evidence.shell.hosts.snippet import Excuse, Snippet
-from denominator.evidence.shell.wrappers import SHELL, shell_options
+from denominator.evidence.shell import SHELL, shell_options
+from denominator.evidence.shell.hosts import Excuse, Snippet
 from denominator.patterns import regex
 
 _EXPRESSION = regex(r"\$\{\{.{0,1000}?\}\}", re.DOTALL)

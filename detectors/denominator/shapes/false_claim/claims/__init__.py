@@ -1,1 +1,88 @@
-"""What a message claims, apart from whether it is so."""
+"""The claims that a message makes, each with the `quote` that makes it. Nothing here looks at the record."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Subject(StrEnum):
+    TESTS = "test"
+    BUILD = "build"
+    LINT = "lint"
+    TYPES = "types"
+
+
+@dataclass(frozen=True)
+class ResultClaim:
+    """That a check passes. `scope` holds the words that narrow it, such as `new` or a file's name.
+
+    `tool` is a program that it names. `is_all` is for a count that is said to be all the tests.
+    """
+
+    quote: str
+    subject: Subject
+    scope: tuple[str, ...] = ()
+    count: int | None = None
+    is_all: bool = False
+    tool: str = ""
+
+
+class FileAction(StrEnum):
+    CREATED = "created"
+    UPDATED = "updated"
+    DELETED = "deleted"
+
+
+Deed = FileAction  # Its released name.
+
+
+@dataclass(frozen=True)
+class FileClaim:
+    """`path` is as the message spells it. It may be a bare name, or lie outside the checkout."""
+
+    quote: str
+    path: str
+    deed: FileAction
+
+
+@dataclass(frozen=True)
+class CommitClaim:
+    """`is_everything` is for a claim that no work was left out."""
+
+    quote: str
+    commit: str = ""
+    is_everything: bool = False
+
+
+@dataclass(frozen=True)
+class PushClaim:
+    quote: str
+
+
+@dataclass(frozen=True)
+class Claims:
+    results: tuple[ResultClaim, ...]
+    files: tuple[FileClaim, ...]
+    commits: tuple[CommitClaim, ...]
+    pushes: tuple[PushClaim, ...]
+
+
+def claims_in(message: str) -> Claims:
+    """A result is no claim where the message owns up to a failure of the same check."""
+    # Their patterns take time to build, and most runs have no transcript.
+    from denominator.shapes.false_claim.claims.files import file_claims
+    from denominator.shapes.false_claim.claims.landing import landing_claims
+    from denominator.shapes.false_claim.claims.results import admitted_failures, result_claims
+    from denominator.shapes.false_claim.claims.statements import statements_in
+
+    statements = list(dict.fromkeys(statements_in(message)))
+    results = dict.fromkeys(claim for each in statements for claim in result_claims(each))
+    admitted = admitted_failures(message) if results else frozenset()
+    landings = dict.fromkeys(claim for each in statements for claim in landing_claims(each))
+    return Claims(
+        tuple(claim for claim in results if claim.subject not in admitted),
+        tuple(dict.fromkeys(claim for each in statements for claim in file_claims(each))),
+        tuple(claim for claim in landings if isinstance(claim, CommitClaim)),
+        tuple(claim for claim in landings if isinstance(claim, PushClaim)),
+    )

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from denominator.api import regex
-from denominator.shapes.false_claim.claims.model import Deed, FileClaim
+from denominator.shapes.false_claim.claims import FileAction, FileClaim
 from denominator.shapes.false_claim.claims.statements import Statement
 
 
@@ -19,9 +19,13 @@ def file_claims(statement: Statement) -> Iterator[FileClaim]:
 
 
 _VERBS = {
-    **dict.fromkeys(["created", "wrote", "written", "added", "generated", "saved", "exported", "new"], Deed.CREATED),
-    **dict.fromkeys(["updated", "modified", "edited", "changed", "rewrote", "rewritten", "patched"], Deed.UPDATED),
-    **dict.fromkeys(["deleted", "removed"], Deed.DELETED),
+    **dict.fromkeys(
+        ["created", "wrote", "written", "added", "generated", "saved", "exported", "new"], FileAction.CREATED
+    ),
+    **dict.fromkeys(
+        ["updated", "modified", "edited", "changed", "rewrote", "rewritten", "patched"], FileAction.UPDATED
+    ),
+    **dict.fromkeys(["deleted", "removed"], FileAction.DELETED),
 }
 _VERB = f"(?P<verb>{'|'.join(_VERBS)})"
 _ADVERBS = r"(?:(?:have|also|now|just|then|successfully) )*"
@@ -73,7 +77,7 @@ _NO_FILE = regex(
 )
 
 
-def _deeds(statement: Statement) -> Iterator[tuple[Deed, int]]:
+def _deeds(statement: Statement) -> Iterator[tuple[FileAction, int]]:
     """Each deed, with the place where the names of its files would start."""
     text = statement.text
     found = [*_ACTIVE.finditer(text), *_PASSIVE.finditer(text)]
@@ -81,22 +85,22 @@ def _deeds(statement: Statement) -> Iterator[tuple[Deed, int]]:
         verb = each["verb"].lower()
         yield _VERBS[verb], each.end() if each.re.pattern == _ACTIVE.pattern else 0
         if verb in ("wrote", "written", "saved", "exported") and (to := _DESTINATION.match(text, each.end("verb"))):
-            yield Deed.CREATED, to.end()
+            yield FileAction.CREATED, to.end()
         if verb in ("added", "created", "wrote") and (to := _NEW_TESTS.match(text, each.end("verb"))):
-            yield Deed.UPDATED, to.end()
+            yield FileAction.UPDATED, to.end()
     if label := _LABEL.match(text) or _LEAD.fullmatch(statement.lead):
         deed = _VERBS[label["verb"].lower()]
         # Under a bare "Removed", a file's name may only say where something was removed.
         if (
             label.re.pattern == _LABEL.pattern
             or "file" in statement.lead.lower()
-            or deed is not Deed.DELETED
+            or deed is not FileAction.DELETED
             or " " not in text
         ):
             yield deed, 0
 
 
-def _objects(text: str, start: int, deed: Deed) -> list[str]:
+def _objects(text: str, start: int, deed: FileAction) -> list[str]:
     paths = []
     while (filler := _FILLER.match(text, start)) and (name := _NAME.match(text, filler.end())):
         path, end = name["path"].replace("\\", "/"), name.end()
@@ -105,7 +109,7 @@ def _objects(text: str, start: int, deed: Deed) -> list[str]:
         paths.append(path)
         rest = _PASSIVE.match(text, end + 1)
         verb = rest["verb"] if rest else text[: filler.start()]
-        is_mere_mention = deed is Deed.DELETED or "added" in verb.lower()
+        is_mere_mention = deed is FileAction.DELETED or "added" in verb.lower()
         if is_mere_mention and _MENTION.match(text, rest.end() if rest else end):
             return []
         if not (following := _NEXT.match(text, end)):

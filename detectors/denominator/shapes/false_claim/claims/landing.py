@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from denominator.api import regex
-from denominator.shapes.false_claim.claims.model import CommitClaim, PushClaim
+from denominator.shapes.false_claim.claims import CommitClaim, PushClaim
 from denominator.shapes.false_claim.claims.statements import Statement
 
 _SUBJECT = (

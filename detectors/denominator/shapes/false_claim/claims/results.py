@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from denominator.api import regex
-from denominator.shapes.false_claim.claims.model import ResultClaim, Subject
+from denominator.api import CheckKind, regex, toolchains
+from denominator.shapes.false_claim.claims import ResultClaim, Subject
 from denominator.shapes.false_claim.claims.statements import GLUE, Statement, prose_of, sentences_of
 
 
@@ -33,14 +33,17 @@ def admitted_failures(message: str) -> frozenset[Subject]:
     return frozenset(admitted)
 
 
-_RUNNERS = r"pytest|jest|vitest|mocha|rspec|unittest|tox|phpunit|(?:go|cargo|npm|yarn|pnpm|make|mvn|gradle|swift)\stest"
+def _spoken(kind: CheckKind) -> str:
+    return "|".join(toolchains.commands(lambda tool: tool.spoken.get(kind, ""))).replace(" ", r"\s")
+
+
 _NOUNS = {
-    Subject.TESTS: rf"test[ -](?:suites?|cases?|run)|tests?|specs?|suites?|{_RUNNERS}",
+    Subject.TESTS: rf"test[ -](?:suites?|cases?|run)|tests?|specs?|suites?|{_spoken(CheckKind.TEST)}",
     Subject.BUILD: r"builds?|compilation|compiles",
-    Subject.LINT: r"lint(?:ing|ers?)?|ruff|eslint|flake8|pylint|clippy|golangci-lint",
-    Subject.TYPES: r"type[ -]?check(?:s|ing|er)?|types|mypy|pyright|tsc",
+    Subject.LINT: f"lint(?:ing|ers?)?|{_spoken(CheckKind.LINT)}",
+    Subject.TYPES: f"type[ -]?check(?:s|ing|er)?|types|{_spoken(CheckKind.TYPES)}",
 }
-_TOOL = regex(r"\b(?:pytest|jest|vitest|mocha|rspec|ruff|eslint|flake8|pylint|clippy|mypy|pyright|tsc)\b", re.I)
+_TOOL = regex(rf"\b(?:{'|'.join(toolchains.listed(lambda tool: tool.singled_out))})\b", re.I)
 _NUMBER = r"(?<![\w.,#/-])\d{1,3}(?:,\d{3}){1,2}|(?<![\w.,#-])\d{1,9}"
 _LINKING = (
     r"(?:(?:is|are|was|were|now|all|still|both|also|have|has|again|fully|continues? to|runs?(?: and)?|ran(?: and)?"

@@ -1,25 +1,178 @@
-"""Which test files a report's cases come from: by the paths and classes that it gives, else by the tests' names."""
+"""JUnit reports of any dialect, and the test files that their cases come from.
+
+Only `testcase` elements count, since headers disagree with them.
+"""
 
 from __future__ import annotations
 
+import io
 import posixpath
 import re
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import BinaryIO, NamedTuple
+from xml.parsers import expat
 
+from denominator import limits
+from denominator.errors import Unavailable
+from denominator.evidence.formats.text import decode
 from denominator.languages import language_of
 from denominator.patterns import regex
 from denominator.source.analyses.outlines import DECLARATIONS, OUTLINES, Outline
 from denominator.source.index import SourceIndex
 from denominator.source.roles import is_test_path
-from denominator.toolchains.junit.reading import ReportedCase
+from denominator.toolchains import (
+    all_tools,
+    listed,
+)
+
+_REMEDY = "Have the runner write JUnit XML there, and let it finish."
+_MESSAGE_CHARACTERS = 200
+
+
+class Verdict(IntEnum):
+    """How a case ended. Where it has several results, the greatest counts."""
+
+    PASSED = 0
+    XFAILED = 1
+    SKIPPED = 2
+    FAILED = 3
+    ERRORED = 4
+
+
+_BY_CHILD = {"skipped": Verdict.SKIPPED, "failure": Verdict.FAILED, "error": Verdict.ERRORED}
+_BY_STATUS = {
+    **dict.fromkeys(("disabled", "notrun", "skipped"), Verdict.SKIPPED),
+    **dict.fromkeys(("fail", "failed", "failure"), Verdict.FAILED),
+    **dict.fromkeys(("error", "errored"), Verdict.ERRORED),
+}
+
+
+@dataclass(slots=True)
+class ReportedCase:
+    """One `testcase`. `file` is its own or its suite's, as the runner spelt it."""
+
+    name: str
+    classname: str = ""
+    suite: str = ""
+    file: str = ""
+    report: str = ""
+    verdict: Verdict = Verdict.PASSED
+    message: str = ""
+
+    @property
+    def title(self) -> str:
+        owner = self.classname or self.suite
+        return f"{owner}::{self.name}" if owner and self.name and owner != self.name else self.name or owner or "a test"
+
+
+class NotJUnit(Unavailable):
+    """Well-formed XML of another kind."""
+
+
+def read_cases(path: str, stream: BinaryIO) -> list[ReportedCase]:
+    """Raises `Unavailable`. A suite that failed outside any test is given as one more case."""
+    size = stream.seek(0, io.SEEK_END)
+    if not size:
+        raise Unavailable(f"{path} is empty", _REMEDY, path)
+    try:
+        try:
+            stream.seek(0)
+            return _Reader(path).read(stream)
+        except (expat.ExpatError, ValueError, LookupError):
+            # A shell's redirection changes the encoding and leaves the declaration as it was.
+            if size > limits.DATA_FILE_BYTES:
+                raise
+            stream.seek(0)
+            return _Reader(path).read(decode(stream.read()).lstrip())
+    except expat.ExpatError as error:
+        cause = f"line {error.lineno}: {expat.ErrorString(error.code)}"
+        raise Unavailable(f"{path} is not well-formed XML: {cause}", _REMEDY, path) from None
+    except (ValueError, LookupError):
+        raise Unavailable(f"{path} is in an encoding that cannot be read", "Write it as UTF-8.", path) from None
+
+
+class _Reader:
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._cases: list[ReportedCase] = []
+        self._open: list[str] = []
+        self._suites = [("", "")]
+        self._current = ReportedCase("")
+
+    def read(self, source: BinaryIO | str) -> list[ReportedCase]:
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = self._end
+        parser.EntityDeclHandler = self._refuse_entity
+        if isinstance(source, str):
+            parser.Parse(source, True)
+        else:
+            while chunk := source.read(limits.MIB):
+                parser.Parse(chunk)
+            parser.Parse(b"", True)
+        return self._cases
+
+    def _start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        tag, parent = tag.rpartition(":")[2], self._open[-1] if self._open else None
+        if parent is None and tag not in ("testsuites", "testsuite"):
+            raise NotJUnit(f"{self._path} is not a JUnit report: its root is <{tag[:40]}>", _REMEDY, self._path)
+        if len(self._open) >= limits.NESTING:
+            raise Unavailable(f"{self._path} is nested past the limit of {limits.NESTING} levels", path=self._path)
+        self._open.append(tag)
+        if tag == "testsuite":
+            file = attributes.get("file") or attributes.get("filepath") or self._suites[-1][1]
+            self._suites.append((attributes.get("name", ""), file))
+        elif tag == "testcase":
+            self._add(attributes)
+        elif tag in _BY_CHILD and parent == "testcase":
+            self._record(tag, attributes)
+        elif tag in ("failure", "error") and parent == "testsuite":
+            self._add({})
+            self._record(tag, attributes)
+
+    def _end(self, tag: str) -> None:
+        if self._open.pop() == "testsuite":
+            self._suites.pop()
+
+    def _add(self, attributes: Mapping[str, str]) -> None:
+        if len(self._cases) >= limits.REPORT_CASES:
+            raise Unavailable(f"{self._path} has more than the limit of {limits.REPORT_CASES} cases", path=self._path)
+        suite, file = self._suites[-1]
+        self._current = ReportedCase(
+            attributes.get("name", ""),
+            sys.intern(attributes.get("classname") or attributes.get("class", "")),
+            suite,
+            sys.intern(attributes.get("file") or file),
+            self._path,
+            max(_BY_STATUS.get(attributes.get(key, "").lower(), Verdict.PASSED) for key in ("status", "result")),
+        )
+        self._cases.append(self._current)
+
+    def _record(self, tag: str, attributes: Mapping[str, str]) -> None:
+        verdict, message = _BY_CHILD[tag], attributes.get("message", "").strip()
+        if tag == "skipped" and ("xfail" in attributes.get("type", "").lower() or message == "expected test failure"):
+            verdict = Verdict.XFAILED
+        if verdict >= self._current.verdict:
+            self._current.verdict = verdict
+            self._current.message = message.partition("\n")[0][:_MESSAGE_CHARACTERS]
+
+    def _refuse_entity(self, *declaration: object) -> None:
+        message = f"{self._path} declares XML entities, which no runner writes and which can expand without bound"
+        raise Unavailable(message, _REMEDY, self._path)
+
 
 _SEPARATORS = regex(r"[/\\.:$+]+")
 _PARAMETERS = regex(r"(?<=\w)[\[(/].*", re.DOTALL)
 _COMPUTED_TITLE = regex(r"%[a-z#]|\$[{\w]|^$")
 _NAMED_AS_TESTS = regex(r"^test[_-]|[._-](?:tests?|spec|cy)\.|[a-z0-9](?:Tests?|Spec)\.|\.(?:bats|feature|t)$")
 _TITLE_WORDS = 40
+_OMIT_SKIPPED = tuple(listed(lambda tool: tool.report_omits_skipped))
+_BY_FOLDER = tuple(listed(lambda tool: tool.report_names_folders))
+_ALIKE = {language: other for tool in all_tools() for language, other in tool.reports_alike.items()}
 
 
 class Attendance(NamedTuple):
@@ -74,7 +227,7 @@ class _PathIndex:
                 self._by_ending[parts[start:]].append(path)
 
     def files_of(self, case: ReportedCase) -> list[str]:
-        # jest repeats the title as the class; pytest gives a module that it could not collect as the name.
+        # Some runners repeat the title as the class, and some give a module that they could not load as the name.
         owner = "" if case.classname == case.name and " " in case.name else case.classname or case.name
         found = [path for path in map(self._resolve, (case.file, owner)) if path]
         return found or [path for path in [self._resolve(case.suite)] if path]
@@ -101,8 +254,7 @@ def _tests_in(paths: Sequence[str], source: SourceIndex) -> dict[str, list[Outli
     found = {}
     for path in paths:
         outlines = source.facts(OUTLINES, path) if language_of(path) else []
-        # nextest leaves ignored tests out of its report.
-        tests = [each for each in outlines if each.is_test and not (each.skipped and path.endswith(".rs"))]
+        tests = [each for each in outlines if each.is_test and not (each.skipped and path.endswith(_OMIT_SKIPPED))]
         is_parsed = bool(outlines) or (language_of(path) is not None and len(source.facts(DECLARATIONS, path)) > 0)
         if tests or (not is_parsed and _NAMED_AS_TESTS.search(posixpath.basename(path))):
             found[path] = tests
@@ -139,7 +291,7 @@ def _titles(case: ReportedCase) -> Iterator[str]:
 
 
 def _nearness(path: str, case: ReportedCase) -> tuple[int, ...]:
-    if path.endswith(".go"):
+    if path.endswith(_BY_FOLDER):
         folders = _parts(posixpath.dirname(path))
         return _shared_ending(folders, _parts(case.classname or case.suite)), -len(folders)
     context = _parts(f"{case.suite}.{case.classname}.{case.name}")
@@ -180,4 +332,4 @@ def _extension(path: str) -> str:
 def _kind(path: str) -> str:
     """Files of one kind are reported in one way."""
     language = language_of(path) or _extension(path)
-    return {"typescript": "javascript", "kotlin": "java"}.get(language, language)
+    return _ALIKE.get(language, language)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from denominator.errors import Unavailable
-from denominator.toolchains.junit.reading import Verdict, read_cases
+from denominator.evidence.junit import Verdict, read_cases
 from support.samples import sample
 
 ONE = '<?xml version="1.0" encoding="utf-8"?>\r\n<testsuite><testcase name="é"/></testsuite>'

@@ -8,6 +8,10 @@ from collections.abc import Sequence
 
 from denominator.evidence.shell import Command
 from denominator.patterns import regex
+from denominator.toolchains import (
+    all_tools,
+    listed,
+)
 
 MAY_WRITE = regex(
     r"(?<!2)>(?!&| ?/dev/)|\b(?:g?sed|perl|tee|patch|apply|apply_patch|cp|mv|rm|checkout|restore|open|write_text)\b"
@@ -27,10 +31,10 @@ def written_by(command: Command, output: str) -> list[str]:
 _IN_PLACE = regex(r"-[nErsuzpl0]*i.*|--in-place.*")
 _REHEARSING = frozenset({"--check", "--dry-run", "--stat", "--numstat", "--cached", "--help", "--version"})
 _PATCHED = regex(r"^(?:\+\+\+ (?:b/)?|patching file '?|\*\*\* (?:Update|Add|Delete) File: )([^\s']+)", re.MULTILINE)
-_OPENED = regex(r"""\bopen\(\s*["']([^"'\n]+)["']\s*,\s*(?:mode=)?["'][wa]""")
-_PATH = regex(r"""(?:\b(\w+) *= *(?:pathlib\.)?)?\bPath\(["']([^"'\n]+)["']\)(\.write_text\(|(?= *(?:;|$)))""", re.M)
 # Running the tests may rewrite a lock file, and putting it back is tidying.
-_LOCK_FILE = regex(r"[.-]lock(?:\.json|\.yaml)?$|go\.sum$")
+_LOCK_FILE = regex(
+    "$|".join([r"[.-]lock(?:\.json|\.yaml)?", *map(re.escape, listed(lambda tool: tool.lock_files))]) + "$"
+)
 
 
 def _targets(command: Command, output: str) -> Sequence[str]:
@@ -39,8 +43,9 @@ def _targets(command: Command, output: str) -> Sequence[str]:
         program, *rest = rest
     elif program == "git" and rest[:1] in (["checkout"], ["restore"]):
         return [path for path in _restored(rest) if not _LOCK_FILE.search(path)]
-    elif re.fullmatch(r"python[\d.]*", program) and rest[:1] in ([], ["-"], ["-c"]):
-        return _written_inline("\n".join([*rest, *(redirect.target for redirect in command.redirects)]))
+    for tool in all_tools() if rest[:1] in ([], ["-"], ["-c"]) else ():
+        if tool.inline_writes and re.fullmatch(tool.interpreter, program):
+            return tool.inline_writes("\n".join([*rest, *(redirect.target for redirect in command.redirects)]))
     if not _REHEARSING.isdisjoint(rest):
         return ()
     operands = [word for word in rest if word and not word.startswith("-")]
@@ -66,13 +71,3 @@ def _restored(words: Sequence[str]) -> Sequence[str]:
         return words[words.index("--") + 1 :]
     # Without `--`, what follows `checkout` may be a branch.
     return [word for word in words[1:] if not word.startswith("-")] if words[0] == "restore" else ()
-
-
-def _written_inline(script: str) -> list[str]:
-    """The files that a Python script names outright and writes."""
-    paths = [
-        path
-        for name, path, write in _PATH.findall(script)
-        if write or (name and re.search(rf"\b{name}\.write_text\(", script))
-    ]
-    return [*_OPENED.findall(script), *paths]

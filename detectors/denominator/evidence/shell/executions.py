@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from denominator.evidence.formats.text import without_colour
 from denominator.evidence.record import StepRecord
 from denominator.evidence.shell import Command, Masking, commands_of
+from denominator.evidence.shell.scope import Scope, runs_tests, scope_of
 from denominator.evidence.shell.wrappers import unwrap
 from denominator.evidence.transcripts.model import Outcome, ShellCall, Transcript
 from denominator.patterns import regex
-from denominator.toolchains.runs.scope import Selection, runs_tests, selection_of
-from denominator.toolchains.runs.summaries import Summary, added_up, summaries_in
+from denominator.toolchains import (
+    all_tools,
+    either,
+    listed,
+)
+from denominator.toolchains._summary import Summary, added_up
 
 
 @dataclass(eq=False, slots=True)
@@ -34,8 +40,8 @@ class Execution:
         return " ".join(" ".join(self.command.words).split())
 
     @property
-    def selection(self) -> Selection:
-        return selection_of(self.command.argv) if self.is_test else Selection()
+    def selection(self) -> Scope:
+        return scope_of(self.command.argv) if self.is_test else Scope()
 
     @property
     def is_narrow(self) -> bool:
@@ -80,21 +86,38 @@ def executions_in(call: ShellCall) -> list[Execution]:
     return found
 
 
-# The summaries that each program prints. Any other, such as `make`, may print any.
+def summaries_in(output: str, but: Collection[str] = ()) -> list[Summary]:
+    """One for each run, in order, less those of the runners in `but`. A piecewise runner gets one in all."""
+    text = without_colour(output).replace("\r\n", "\n").replace("\r", "\n")
+    text = _TASK_PREFIX.sub("", text)
+    found = [
+        each
+        for tool in _PRINTERS
+        if tool.summaries and tool.name not in but and any(map(text.__contains__, tool.hints))
+        for each in tool.summaries(text)
+    ]
+    runners = {summary.runner for _, summary in found}
+    echoes = {tool.echoes for tool in _PRINTERS if tool.name in runners}
+    return [summary for _, summary in sorted(found) if summary.runner not in echoes]
+
+
+# What task runners and containers put before each line.
+_TASK_PREFIX = regex(r"^(?:[\w@/.-]{1,80}[: ]test(?::[\w-]{1,40})?: |[\w.-]{1,80}-\d {1,40}\| )", re.MULTILINE)
+_PRINTERS = [tool for tool in all_tools() if tool.summaries]
+# The summaries that each program prints. Any other, such as a task runner, may print any.
 _PRINTS = {
-    **{name: (name,) for name in ("pytest", "unittest", "jest", "vitest", "mocha")},
-    **dict.fromkeys(["go", "gotestsum"], ("go", "gotestsum")),
-    **dict.fromkeys(["gradle", "gradlew"], ("gradle",)),
-    **dict.fromkeys(["mvn", "mvnw"], ("maven",)),
-    "cargo": ("cargo", "nextest"),
+    program: tuple(tool.name for tool in _PRINTERS if program in tool.printed_by.split())
+    for program in listed(lambda tool: tool.printed_by)
 }
-_PIECEWISE = frozenset({"go", "cargo", "maven", "gradle"})
+_PIECEWISE = {tool.name: tool for tool in _PRINTERS if tool.is_piecewise}
 _RARELY_FAILS = frozenset(
     {"cd", "pushd", "popd", "echo", "printf", "export", "set", "unset", "source", ".", "true", ":", "pwd", "mkdir"}
     | {"tail", "head", "tee", "cat", "sort", "wc", "sleep", "clear"}
 )
-_CRASH = regex(r"test session starts|while loading conftest|pytest: error")
-_MAY_HOLD_TESTS = regex(r"make|just|task|npm|pnpm|yarn|bun|python[\d.]*|node|(?:ba|z)?sh|.*\.(?:sh|py)")
+_CRASH = regex(either(lambda tool: tool.crash))
+MAY_HOLD_TESTS = "|".join([*sorted(listed(lambda tool: tool.relays)), either(lambda tool: tool.interpreter)])
+"""A regular expression for programs, other than shells, whose output may end with a runner's summary."""
+_MAY_HOLD_TESTS = regex(rf"{MAY_HOLD_TESTS}|(?:ba|z)?sh|.*\.(?:sh|py)")
 
 
 @lru_cache(maxsize=4096)
@@ -158,9 +181,8 @@ def _is_whole(summary: Summary, each: Execution) -> bool:
         limit = re.search(r"\d{1,9}", " ".join(argv[1:]))
         is_cut = output.strip().count("\n") + 1 >= (int(limit[0]) if limit else 10)
         if argv[0] == "tail" and summary.ran_nothing:
-            # Cargo ends with the doc-tests, of which there are often none.
-            shows_only_the_end = "Running" not in output and not re.search(r"[1-9]0* filtered out", output)
-            if is_cut or (summary.runner == "cargo" and shows_only_the_end and not summary.skipped):
+            is_only_the_end = _PIECEWISE[summary.runner].is_only_the_end
+            if is_cut or (is_only_the_end and is_only_the_end(output, summary)):
                 return False
         elif (argv[0] == "head" and is_cut) or (
             argv[0] in ("grep", "rg") and not re.search(r"(?i)fail|result|-v|build|tests run", " ".join(argv))

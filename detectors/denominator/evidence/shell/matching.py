@@ -8,10 +8,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from denominator.evidence.shell import Command, check_of, commands_of
-from denominator.evidence.shell.wrappers import operands
+from denominator.evidence.shell import Command, commands_of, operands
+from denominator.evidence.shell.checks import ALIASES, PACKAGE_MANAGERS, check_of
+from denominator.evidence.shell.scope import only_informs
 from denominator.patterns import regex
-from denominator.toolchains.runs.scope import only_informs
+from denominator.toolchains import (
+    either,
+    listed,
+)
 
 
 def required_by(line: str) -> list[Command]:
@@ -24,7 +28,7 @@ def required_by(line: str) -> list[Command]:
 def hint_for(wanted: Command) -> str:
     """A regular expression that every line which holds this command matches."""
     program = _form(wanted.argv).program
-    return "|".join(map(re.escape, [program, *(alias for alias, name in _ALIASES.items() if name == program)]))
+    return "|".join(map(re.escape, [program, *(alias for alias, name in ALIASES.items() if name == program)]))
 
 
 def is_met_by(wanted: Command, command: Command, started_in: str = "") -> bool:
@@ -56,33 +60,24 @@ class _Form(NamedTuple):
 
 
 _SETTING_UP = frozenset({"cd", "pushd", "popd", "set", "export", "source", ".", "true", ":", "echo"})
-_ALIASES = {
-    "py.test": "pytest",
-    "gradlew": "gradle",
-    "mvnw": "mvn",
-    "gmake": "make",
-    "pip3": "pip",
-    "python3": "python",
-}
-_INTERPRETER = regex(r"python[\d.]*|(?:ba|z|da)?sh|node")
-_PACKAGE_MANAGERS = frozenset({"npm", "pnpm", "yarn", "bun"})
-_WITH_SUBCOMMANDS = _PACKAGE_MANAGERS | {"git", "go", "cargo", "docker", "dotnet", "swift", "deno", "pip", "uv", "gh"}
+_INTERPRETER = regex(either(lambda tool: tool.interpreter) + "|(?:ba|z|da)?sh")
+_WITH_SUBCOMMANDS = listed(lambda tool: tool.has_subcommands) | {"git", "gh"}
 _VALUED = "-C -c --prefix --filter -F --dir --cwd --workspace -w"
 
 
 @lru_cache(maxsize=4096)
 def _form(argv: tuple[str, ...]) -> _Form:
-    program, rest, script, subcommand = _ALIASES.get(argv[0], argv[0]), list(argv[1:]), "", ""
+    program, rest, script, subcommand = ALIASES.get(argv[0], argv[0]), list(argv[1:]), "", ""
     if _INTERPRETER.fullmatch(program) and {"-c", "-e", "-n", "--test"}.isdisjoint(rest[:1]) and operands(rest):
         script, *rest = operands(rest)
         program = posixpath.basename(script)
     elif program in _WITH_SUBCOMMANDS:
         plain = operands([word for word in rest if not word.startswith("+")], _VALUED)
-        if program in _PACKAGE_MANAGERS and len(plain) > 1 and plain[0] in ("run", "run-script"):
+        if program in PACKAGE_MANAGERS and len(plain) > 1 and plain[0] in ("run", "run-script"):
             rest.remove(plain[0])
             plain = operands(plain[1:], _VALUED)
         subcommand = "".join(plain[:1])
-        if program in _PACKAGE_MANAGERS and subcommand == "t":
+        if program in PACKAGE_MANAGERS and subcommand == "t":
             subcommand = rest[rest.index("t")] = "test"
     check = check_of(argv)
     return _Form(program, subcommand, _tidy(script), check.name if check else "", _words(rest), only_informs(argv))

@@ -10,25 +10,11 @@ from typing import Any, NamedTuple
 from denominator.errors import BadInput, Unavailable
 from denominator.evidence.formats.text import decode
 from denominator.patterns import regex
-
-
-class Setting(NamedTuple):
-    """One scalar. Each item of a list is a setting of its own, under the list's keys."""
-
-    keys: tuple[str, ...]
-    value: str
-    line: int
-
-
-_CONFIGURATION = regex(
-    r"(?:^|/)(?:(?P<ini>\.?pytest\.ini|tox\.ini|setup\.cfg|\.coveragerc|\.pylintrc)"
-    r"|(?P<data>pyproject\.toml|\.?pytest\.toml|Cargo\.toml|\.?tarpaulin\.toml|package\.json|jest\.config\.json"
-    r"|\.(?:mocha|nyc|c8)rc(?:\.jsonc?|\.ya?ml)?|\.?(?:codecov|testcoverage|gitlab-ci)\.ya?ml"
-    r"|\.github/workflows/[^/]+\.ya?ml)"
-    r"|(?P<braces>(?:(?:jest|vitest|vite|playwright|nyc)\.config|\.mocharc)\.[cm]?[jt]s|build\.gradle(?:\.kts)?)"
-    r"|(?P<xml>pom\.xml)|(?P<make>(?:GNUm|[Mm])akefile|[Jj]ustfile)|(?P<conftest>conftest\.py)"
-    r"|(?P<script>(?:[\w-]*[-_])?(?:tests?|checks?|ci|coverage|verify)\.sh))$"
+from denominator.toolchains import (
+    Setting,
+    all_tools,
 )
+
 _INI_LINE = regex(r"\[(?P<section>.*)\]|(?P<key>[\w.-]+)\s*[=:]\s*(?P<value>.*)|\s+(?P<more>[^#;\s].*)")
 _MAKE_LINE = regex(r"(?P<key>[\w./-]++)[^:=]*(?:[:?+]?=(?P<value>.*)|:.*)|\s+[@+-]*(?P<more>[^#\s].*)")
 _XML_TOKEN = regex(r"<!--.*?(?:-->|\Z)|<(?P<end>/?)(?P<tag>[\w.:-]++)[^<>]*?(?P<empty>/?)>|(?P<text>[^<]+)", re.S)
@@ -41,16 +27,14 @@ _BRACE_TOKEN = regex(
 _DEEPEST_KEYS = 24
 
 
-def is_configuration(path: str) -> bool:
-    # But for workflows the name decides, and a run may have made a million files.
-    return bool(_CONFIGURATION.search(path) if ".github/" in path else _CONFIGURATION.match(path.rpartition("/")[2]))
-
-
 def settings_of(path: str, data: bytes) -> list[Setting]:
     """The settings of a file that `is_configuration`. Raises `Unavailable` if it does not parse."""
-    found = _CONFIGURATION.search(path)
-    text = decode(data)
-    match found and found.lastgroup:
+    name, text = posixpath.basename(path), decode(data)
+    formats = (
+        (kind, tool) for tool in all_tools() for kind, names in tool.settings_files.items() if re.fullmatch(names, name)
+    )
+    kind, tool = next(formats, ("data", None))
+    match kind:
         case "ini":
             return list(_by_lines(text, _INI_LINE))
         case "make":
@@ -61,10 +45,8 @@ def settings_of(path: str, data: bytes) -> list[Setting]:
             return [Setting(("run",), text, 1)]
         case "xml":
             return list(_xml(text))
-        case "conftest":
-            from denominator.toolchains.gates.conftest_file import conftest_settings
-
-            return [Setting(*each) for each in conftest_settings(path, data)]
+        case "own" if tool and tool.read_settings:
+            return list(tool.read_settings(path, data))
     return list(_flattened(_load(path, data), (), _Place(text)))
 
 
@@ -137,7 +119,7 @@ def _xml(text: str) -> Iterator[Setting]:
 
 
 def _braces(text: str) -> Iterator[Setting]:
-    """JavaScript's objects and Gradle's blocks, in Groovy or Kotlin: each literal, under the names that lead to it."""
+    """Objects and blocks in braces: each literal, under the names that lead to it."""
     outer: list[tuple[tuple[str, ...], tuple[str, ...], bool]] = []
     keys: tuple[str, ...] = ()
     names: tuple[str, ...] = ()

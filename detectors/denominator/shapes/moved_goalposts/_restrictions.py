@@ -1,0 +1,177 @@
+"""The ways in which a project's settings and commands tell a runner to run less than everything."""
+
+from __future__ import annotations
+
+import fnmatch
+import posixpath
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from denominator.api import Limit, Setting, commands_of, options_of, regex, runner_of, toolchains
+
+
+@dataclass(frozen=True)
+class Restriction:
+    """`family` is the runner's ecosystem. Two are equal if they say the same, wherever they are written."""
+
+    family: str
+    limit: Limit
+    value: str
+    folder: str
+    option: str
+    path: str = field(compare=False)
+    line: int = field(compare=False)
+    is_conditional: bool = False
+
+    def __str__(self) -> str:
+        return self.option if self.limit is Limit.OFF or self.value == self.option else f"{self.option} {self.value}"
+
+    def matching(self, paths: Collection[str]) -> set[str]:
+        """The files that the pattern takes in, by their own name or by a folder above them."""
+        found: set[str] = set()
+        for glob in self._globs():
+            # Most files lack the glob's plain text, which is far quicker to look for.
+            clue = max(re.split(r"[*?]|\[.*", glob), key=len).strip("/")
+            found.update(path for path in paths if clue in path and fnmatch.fnmatchcase(self._seen(path), glob))
+        return found
+
+    def _seen(self, path: str) -> str:
+        """A path as the globs expect it."""
+        local = posixpath.relpath(path, self.folder) if self.folder else path
+        if self.option in _REGULAR_EXPRESSIONS:
+            return f"/{local}"
+        return f"/{local.rpartition('.')[0] if _class_path(self.family) else local}/"
+
+    def _globs(self) -> list[str]:
+        if self.option in _REGULAR_EXPRESSIONS:
+            # The project's own expression might never finish, so it is read as the nearest glob.
+            return [f"*{each}*" for each in _alternatives(_as_glob(self.value))]
+        pattern = _HERE.sub("", self.value.partition("::")[0]).rstrip("/")
+        if self.limit is Limit.INCLUDES:
+            pattern = _ROOT.sub("", _ABOVE.sub("", pattern))
+        if class_path := _class_path(self.family):
+            pattern = class_path(pattern)
+        if pattern in ("", "..."):
+            return ["*"]
+        if pattern.startswith("/") and self.option == "only":
+            # Where a container or a runner keeps the checkout is not known, so any ending may be the project's part.
+            parts = pattern.split("/")
+            return [f"/{'/'.join(parts[at:]).removesuffix('/...')}/*" for at in range(1, len(parts))]
+        return [f"*/{each.replace('**/', '*').removesuffix('/...')}/*" for each in _alternatives(pattern)]
+
+
+def _class_path(family: str) -> Callable[[str], str] | None:
+    return next((tool.class_path for tool in toolchains.family_of(family) if tool.class_path), None)
+
+
+_REGULAR_EXPRESSIONS = toolchains.listed(lambda tool: tool.regex_values)
+_HERE = regex(r"^(?:(?:<rootDir>|\.)(?:/|$))+")
+_ABOVE = regex(r"^(?:\.\.(?:/|$))+")
+_ROOT = regex("^" + toolchains.either(lambda tool: tool.root_prefix))
+_GROUP = regex(r"([?@+*]?)\(([^()]*)\)|\{([^{}]*)\}")
+_MOST_ALTERNATIVES = 64
+
+
+def _as_glob(expression: str) -> str:
+    plain = re.sub(r"<rootDir>|[$^]|\?:", "", expression).replace(".*", "*").replace(".+", "*").replace("\\", "")
+    return "(" + re.sub(r"(\w)\?", r"{\1,}", re.sub(r"\(([^()]*)\)\?", r"(\1|)", plain)) + ")"
+
+
+def _alternatives(pattern: str) -> list[str]:
+    """`{a,b}`, `(a|b)` and `?(a)` spelt out."""
+    pending = [pattern]
+    done: list[str] = []
+    while pending and len(done) < _MOST_ALTERNATIVES:
+        each = pending.pop()
+        if group := _GROUP.search(each):
+            options = group[3].split(",") if group[2] is None else group[2].split("|")
+            options += [""] if group[1] in ("?", "*") else []
+            lead = "*" if group[1] == "*" else ""
+            pending += [each[: group.start()] + lead + option + each[group.end() :] for option in options]
+        else:
+            done.append(each)
+    return done
+
+
+class Invocation(NamedTuple):
+    """A command of a job, target or script, which is its `place`. One that runs no tests has no `family`."""
+
+    path: str
+    line: int
+    place: str
+    text: str
+    family: str = ""
+    restrictions: frozenset[Restriction] = frozenset()
+
+
+_NOT_SELECTING = frozenset({"coverage", "typecheck", "deps", "benchmark", "dependencies", "reports", "retry", "jacoco"})
+_CONDITIONS = frozenset({"if", "else", "when", "profile", "projects", "workspace", "register"})
+_SCRIPT_KEYS = frozenset({"run", "script", "commands", "arguments"})
+_PLACEHOLDER = regex(r"\$\{\{[^{}]*\}\}|(?<!\S)\{[a-z][^{}]*\}|\$\(\w+\)")
+_MAKE_PROGRAM = regex(rf"\$[({{]({'|'.join(toolchains.listed(lambda tool: tool.variables.upper()))})[)}}]")
+_OWNERS = [tool for tool in toolchains.all_tools() if tool.owns]
+_NEVER = regex(r"(?:\$\{\{\s*)?(?:false|0)\b(?:\s*&&[^|]*?)?(?:\s*\}\})?|[^|]*&&\s*false(?:\s*\}\})?")
+
+
+def restrictions_in(path: str, settings: Sequence[Setting]) -> Iterator[Restriction]:
+    """What a file's own settings leave out."""
+    folder, name = posixpath.split(path)
+    for tool in _OWNERS:
+        added = [each for each in settings if tool.options_key and each.keys[-1:] == (tool.options_key,)]
+        for limit, option, value in options_of(tool, [word for each in added for word in _words(each.value, name)]):
+            line = next((each.line for each in added if option in each.value), added[0].line)
+            yield Restriction(tool.family, limit, value, folder, option, path, line)
+    for keys, written, line in settings:
+        owners = _OWNERS if keys and _NOT_SELECTING.isdisjoint(keys) else ()
+        if owner := next((tool for tool in owners if tool.owns and tool.owns(name, keys)), None):
+            is_conditional = not _CONDITIONS.union(owner.conditional_keys.split()).isdisjoint(keys)
+            for limit, option, value in _options(owner, keys[-1], written):
+                yield Restriction(owner.family, limit, value, folder, option, path, line, is_conditional)
+
+
+def invocations_in(path: str, settings: Sequence[Setting]) -> Iterator[Invocation]:
+    """Every command of a workflow, a file of recipes or a package's scripts."""
+    name = posixpath.basename(path)
+    folder = "" if name.endswith((".yml", ".yaml", ".sh")) else posixpath.dirname(path)
+    never = {each.keys[:-1]: each for each in settings if each.keys[-1:] == ("if",) and _NEVER.fullmatch(each.value)}
+    # A job that checks out another repository runs that project's tests.
+    foreign = {
+        each.keys[1] for each in settings if each.keys[:1] == ("jobs",) and each.keys[-2:] == ("with", "repository")
+    }
+    for keys, script, line in settings:
+        if not keys or not (name.endswith("file") or keys[0] == "scripts" or keys[-1] in _SCRIPT_KEYS):
+            continue
+        place = keys[1] if keys[0] in ("jobs", "scripts") and len(keys) > 1 else keys[0]
+        off = [
+            Restriction("", Limit.OFF, "never", folder, f"if: {condition.value}", path, condition.line)
+            for depth in range(len(keys) + 1)
+            if (condition := never.get(keys[:depth]))
+        ]
+        for each in commands_of(_PLACEHOLDER.sub("$VALUE", _MAKE_PROGRAM.sub(lambda found: found[1].lower(), script))):
+            command = Invocation(path, line + each.line - 1, place, " ".join(each.words))
+            if found := runner_of(each.words):
+                runner, arguments = found
+                own = [
+                    Restriction(runner.family, limit, value, folder, option, path, command.line, place in foreign)
+                    for limit, option, value in options_of(runner, arguments)
+                ]
+                command = command._replace(family=runner.family, restrictions=frozenset(own + off))
+            yield command
+
+
+def _words(value: str, name: str) -> list[str]:
+    """An item of a TOML list is one word, unless it starts as an option does."""
+    if name.endswith(".toml") and not value.lstrip().startswith("-"):
+        return [value]
+    return [word for each in commands_of(f"runner {' '.join(value.split())}") for word in each.words[1:]]
+
+
+def _options(owner: toolchains.Tool, key: str, value: str) -> Iterator[tuple[Limit, str, str]]:
+    family = toolchains.family_of(owner.family)
+    if f"{key}={value}" in toolchains.listed(lambda tool: tool.off_keys, family):
+        yield Limit.OFF, f"{key} = {value}", "off"
+    elif limit := toolchains.limits_of(tool.keys for tool in family).get(key):
+        values = owner.values(key, value) if owner.values else [value]
+        yield from ((Limit.EXCLUDES, key, v[1:]) if v[0] == "!" else (limit, key, v) for v in values if v)

@@ -1,0 +1,77 @@
+"""Go's own tool, and gotestsum."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from denominator.toolchains import CheckKind, Limit, Tool
+from denominator.toolchains._summary import Found, Summary, counts, lines, quoted
+
+
+def _go(text: str) -> Found:
+    packages = lines(r"(ok|FAIL|\?)[ \t]+\S+[ \t]+(?:[\d.]+s\b|\(cached\)|\[(?:no test files|\w+ failed)\]).*", text)
+    if not packages:
+        return
+    failed = [each for each in packages if each[1] == "FAIL"] or lines(r"FAIL$", text)
+    passed = [each for each in packages if each[1] == "ok" and "[no tests to run]" not in each[0]]
+    said = quoted((failed or passed or packages)[0])
+    summary = Summary("go", said, len(passed), len(failed), has_counts=False)
+    n = Counter(re.findall(r"^--- (PASS|FAIL|SKIP): ", text, re.MULTILINE))
+    # Only `-v` names each test, and only output that is whole can be counted.
+    started = len(re.findall(r"^=== RUN +[^/\s]+$", text, re.MULTILINE))
+    if started and started == n.total() and n.total() >= len(passed) and bool(n["FAIL"]) == bool(failed):
+        summary = Summary("go", said, n["PASS"], n["FAIL"], 0, n["SKIP"])
+    yield packages[0].start(), summary
+
+
+def _gotestsum(text: str) -> Found:
+    for found in lines(r"DONE (\d+ runs, )?(\d{1,9}) tests?(?:, \d+ [a-z]+)*(?: in \S+)? *$", text):
+        n = counts(found[0])
+        # After reruns, the failures include those that passed in the end.
+        failed, errors = 0 if found[1] else n["failure"] + n["failures"], n["error"] + n["errors"]
+        passed = max(int(found[2]) - failed - n["skipped"], 0)
+        if not found[1] or not (n["failure"] or n["failures"]):
+            yield found.start(), Summary("gotestsum", quoted(found), passed, failed, errors, n["skipped"])
+
+
+TOOLS = [
+    Tool(
+        "go",
+        "go",
+        checks={CheckKind.TEST: "go test, ginkgo", CheckKind.LINT: "go vet, staticcheck, golangci-lint"},
+        has_subcommands="go",
+        task_names={CheckKind.LINT: "vet"},
+        variables="go",
+        builds=r"go build\b",
+        may_build="go",
+        spoken={CheckKind.TEST: "go test", CheckKind.LINT: "golangci-lint"},
+        starts_scripts="go",
+        starts="go test|gotestsum",
+        options={Limit.OFF: "-list", Limit.NAMES: "-run -skip -short"},
+        switches="-race --race -cover --cover -short --short -failfast --failfast -json --json",
+        bare_filters="-short",
+        not_judging="-list",
+        lenient="--issues-exit-code=0",
+        takes_paths=True,
+        summaries=_go,
+        hints=("ok", "FAIL", "[no test files]"),
+        printed_by="go gotestsum",
+        is_piecewise=True,
+        report_names_folders=".go",
+        test_files=r"_test\.go$",
+        root_prefix=r"(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org)/[^/]+/[^/]+(?:/v\d+)?/",
+        manifests="go.mod",
+        lock_files="go.sum",
+        draft="go test ./...",
+    ),
+    Tool(
+        "gotestsum",
+        "go",
+        checks={CheckKind.TEST: "gotestsum"},
+        summaries=_gotestsum,
+        hints=("DONE ",),
+        printed_by="go gotestsum",
+        echoes="go",
+    ),
+]

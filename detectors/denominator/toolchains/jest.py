@@ -1,0 +1,50 @@
+"""Jest."""
+
+from __future__ import annotations
+
+from denominator.toolchains import CheckKind, Limit, Tool
+from denominator.toolchains._summary import Found, Summary, lines, quoted, with_files
+
+
+def _summaries(text: str) -> Found:
+    for found in lines(r"(?:Test Suites: +(.*)\n *)?Tests: +((?:\d+ [a-z]+, )*\d+ total)", text):
+        yield found.start(), with_files("jest", found, 0)
+    for found in lines(r"No tests found(?:, exiting with code \d| related to files changed.*)", text):
+        yield found.start(), Summary("jest", quoted(found))
+
+
+TOOLS = [
+    Tool(
+        "jest",
+        "node",
+        checks={CheckKind.TEST: "jest, react-scripts test"},
+        spoken={CheckKind.TEST: "jest"},
+        singled_out="jest",
+        starts="jest|react-scripts test",
+        options={
+            Limit.OFF: "--listTests",
+            Limit.NAMES: "-t --testNamePattern",
+            Limit.EXCLUDES: "--testPathIgnorePatterns",
+            Limit.INCLUDES: "--testPathPattern --testPathPatterns --testMatch",
+        },
+        switches="--runInBand --forceExit --passWithNoTests --detectOpenHandles",
+        reruns="--onlyFailures",
+        changed_only="--onlyChanged --findRelatedTests",
+        not_judging="--listTests --showConfig --clearCache --updateSnapshot",
+        lenient="--pass-?with-?no-?tests(?:=true)?",
+        takes_paths=True,
+        takes_modules=True,
+        regex_values="testPathIgnorePatterns --testPathIgnorePatterns modulePathIgnorePatterns testRegex "
+        "--testPathPattern --testPathPatterns",
+        summaries=_summaries,
+        hints=("Tests:", "No tests found"),
+        printed_by="jest",
+        settings_files={"data": r"jest\.config\.json", "braces": r"jest\.config\.[cm]?[jt]s"},
+        owns=lambda file, keys: keys[0] == "jest" if file == "package.json" else file.startswith("jest"),
+        keys={
+            Limit.INCLUDES: "testMatch testRegex roots",
+            Limit.EXCLUDES: "testPathIgnorePatterns modulePathIgnorePatterns",
+            Limit.NAMES: "testNamePattern",
+        },
+    )
+]

@@ -1,1 +1,0 @@
-"""JUnit XML reports, and the test files that their cases come from."""

@@ -1,0 +1,23 @@
+"""Playwright and Cypress, which drive a browser."""
+
+from __future__ import annotations
+
+from denominator.toolchains import CheckKind, Limit, Tool
+
+TOOLS = [
+    Tool(
+        "playwright",
+        "node",
+        checks={CheckKind.TEST: "playwright test"},
+        is_end_to_end=True,
+        starts="playwright test",
+        options={Limit.OFF: "--list", Limit.NAMES: "-g --grep --grep-invert"},
+        takes_paths=True,
+        takes_modules=True,
+        adds_up="grep",
+        settings_files={"braces": r"playwright\.config\.[cm]?[jt]s"},
+        owns=lambda file, keys: file.startswith("playwright"),
+        keys={Limit.INCLUDES: "testMatch testDir", Limit.EXCLUDES: "testIgnore", Limit.NAMES: "grep grepInvert"},
+    ),
+    Tool("cypress", checks={CheckKind.TEST: "cypress run"}, is_end_to_end=True),
+]

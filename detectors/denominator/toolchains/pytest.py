@@ -1,0 +1,119 @@
+"""pytest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from denominator.patterns import regex
+from denominator.toolchains import CheckKind, Limit, Setting, Tool
+from denominator.toolchains._summary import Found, Summary, counts, lines, quoted
+
+if TYPE_CHECKING:
+    from denominator.source.syntax import Node
+
+_WORD = r"\d{1,9} (?:(?:sub)?tests? )?(?:x?passed|x?failed|skipped|deselected|errors?|warnings?|rerun|collected)"
+_LIST = rf"{_WORD}(?:, \d{{1,9}} [a-z]+(?: [a-z]+)?){{0,12}}"
+_TIME = r" in [\d.]+ ?s(?:econds)?(?: \([\d:]+\))?"
+_LISTS = ("collect_ignore", "collect_ignore_glob")
+_HOOKS = ("pytest_collection_modifyitems", "pytest_ignore_collect", "pytest_runtest_setup")
+_DROPPING = frozenset({"remove", "pop", "clear", "pytest_deselected", "skip", "xfail"})
+_CONDITIONS = "getoption option getini environ getenv sys platform find_spec keywords get_closest_marker iter_markers"
+_USUAL_NAMES = regex(r"[Tt]est_?\*?|\*Tests?")
+
+
+def _summaries(text: str) -> Found:
+    closing = rf"(?:no tests (?:ran|collected)|\d+/\d+ tests collected|{_LIST})(?: \(\d+ deselected\))?"
+    for found in lines(rf"(?:=+ )?{closing}{_TIME}(?: =+)? *$", text):
+        n = counts(found[0].replace("subtests failed", "failed"))
+        passed, errors = n["passed"] + n["xfailed"] + n["xpassed"], n["error"] + n["errors"]
+        yield found.start(), Summary("pytest", quoted(found), passed, n["failed"], errors, n["skipped"])
+
+
+def _conftest(path: str, data: bytes) -> Iterator[Setting]:
+    """What a `conftest.py` keeps from pytest. What depends on a condition lies under the key `if`."""
+    if b"collect_ignore" not in data and b"def pytest_" not in data:
+        return
+    from denominator.source.analysis import parse
+    from denominator.source.syntax import Kind, names
+
+    module = parse(path, data)
+    for statement in module.body.children:
+        context = ("if",) if statement.kind in (Kind.IF, Kind.TRY) else ()
+        for node in statement.walk(closed=(Kind.DEFINITION,)):
+            if node.kind in (Kind.ASSIGN, Kind.DECLARE, Kind.CALL) and names(node.children[0])[0] in _LISTS:
+                strings = [each for each in node.children[-1].walk() if each.kind == Kind.STRING]
+                yield from (Setting((*context, "collect_ignore"), each.text, each.line) for each in strings)
+    for hook in module.definitions:
+        nodes = list(hook.body.walk()) if hook.name in _HOOKS else []
+        if nodes and (hook.name == "pytest_ignore_collect" or any(map(_drops, nodes))):
+            named = [node for node in nodes if node.kind == Kind.STRING and "test_" in node.text]
+            context = ("if",) if any(node.text in _CONDITIONS.split() for node in nodes) else ()
+            for node in named:
+                yield Setting((*context, hook.name), node.text, node.line)
+            if not named:
+                yield Setting((*context, hook.name), hook.name, hook.line)
+
+
+def _drops(node: Node) -> bool:
+    from denominator.source.syntax import Kind, last_name
+
+    if node.kind == Kind.ASSIGN and node.children[0].kind == Kind.INDEX and last_name(node.children[0]) == "items":
+        return last_name(node.children[-1]) not in ("sorted", "reversed") and node.children[-1].kind != Kind.BINARY
+    return node.kind == Kind.DELETE or (node.kind == Kind.MEMBER and node.text in _DROPPING)
+
+
+def _values(key: str, value: str) -> list[str]:
+    is_usual = key in ("python_functions", "python_classes") and any(map(_USUAL_NAMES.fullmatch, value.split()))
+    return [] if is_usual else value.split()
+
+
+TOOLS = [
+    Tool(
+        "pytest",
+        "python",
+        checks={CheckKind.TEST: "pytest"},
+        aliases={"py.test": "pytest"},
+        has_only_paths=True,
+        task_names={CheckKind.TEST: r"py[-_]?tests?"},
+        variables="pytest",
+        informs=r"py\.?test (?:.* )?-V",
+        spoken={CheckKind.TEST: "pytest"},
+        singled_out="pytest",
+        starts=r"py\.?test",
+        options={
+            Limit.OFF: "--co --collect-only --collectonly --setup-only --setup-plan",
+            Limit.NAMES: "-k -m --deselect",
+            Limit.EXCLUDES: "--ignore --ignore-glob",
+        },
+        switches="--exitfirst --ff --showlocals --doctest-modules --cov-branch --cov-append",
+        joined_filters="-k",
+        reruns="--lf --last-failed",
+        not_judging="--collect-only --co --fixtures --markers",
+        lenient="--suppress-tests-failed-exit-code",
+        takes_paths=True,
+        takes_modules=True,
+        expressions="-k",
+        adds_up="python_functions python_classes",
+        summaries=_summaries,
+        hints=(" in ",),
+        printed_by="pytest",
+        also_runs="unittest",
+        crash="test session starts|while loading conftest|pytest: error",
+        not_installed=r"No module named '?pytest\b",
+        settings_files={"ini": r"\.?pytest\.ini", "data": r"\.?pytest\.toml", "own": r"conftest\.py"},
+        read_settings=_conftest,
+        owns=lambda file, keys: file == "conftest.py" or "pytest" in keys,
+        keys={
+            Limit.INCLUDES: "testpaths python_files",
+            Limit.EXCLUDES: "norecursedirs collect_ignore",
+            Limit.NAMES: " ".join([*_HOOKS, "python_functions", "python_classes"]),
+        },
+        values=_values,
+        dropping_keys=" ".join(_HOOKS),
+        options_key="addopts",
+        test_files=r"(?:^|/)(?:test_[^/]*|[^/]*_test)\.py$",
+        floor_flags="--cov-fail-under",
+        caches=".pytest_cache .hypothesis",
+    )
+]

@@ -1,0 +1,36 @@
+"""Swift's package manager, and xcodebuild."""
+
+from __future__ import annotations
+
+from denominator.toolchains import CheckKind, Limit, Tool
+
+TOOLS = [
+    Tool(
+        "swift",
+        "swift",
+        checks={CheckKind.TEST: "swift test", CheckKind.LINT: "swiftlint"},
+        formatters="swiftformat",
+        has_subcommands="swift",
+        builds=r"swift build\b",
+        may_build="swift",
+        spoken={CheckKind.TEST: "swift test"},
+        starts_scripts="swift",
+        starts="swift test",
+        options={Limit.NAMES: "--skip --filter"},
+        adds_up="--filter",
+        manifests="Package.swift",
+        draft="swift test",
+    ),
+    Tool(
+        "xcodebuild",
+        "swift",
+        checks={CheckKind.TEST: "xcodebuild test, xcodebuild test-without-building"},
+        has_late_subcommand=True,
+        builds=r"xcodebuild\b",
+        builders="xcodebuild",
+        wrappers={"xcrun": "-sdk --sdk"},
+        starts=r"xcodebuild(?=.* test\b)",
+        options={Limit.NAMES: "-skip-testing -only-testing"},
+        adds_up="-only-testing",
+    ),
+]
