@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from denominator.source.syntax import ABSENT, Kind, Node
 
@@ -16,14 +16,26 @@ def live_children(node: Node) -> Sequence[Node]:
         return children[1:2] if truth else children[2:]
     if node.kind == Kind.LOOP and node.text == "while" and _truth(children[1]) is False:
         return ()
-    endings = (at for at, child in enumerate(children, 1) if node.kind == Kind.BLOCK and _ends(child))
+    if node.kind != Kind.BLOCK:
+        return children
+    endings = (at for at, child in enumerate(children, 1) if ends(child))
     return children[: next(endings, None)]
 
 
-def _ends(statement: Node) -> bool:
+def live_nodes(body: Node) -> Iterator[Node]:
+    """The nodes that can run, in source order. A function among them is listed and not entered."""
+    pending = [body]
+    while pending:
+        yield (node := pending.pop())
+        if node.kind not in (Kind.LAMBDA, Kind.DEFINITION):
+            pending += reversed(live_children(node))
+
+
+def ends(statement: Node) -> bool:
+    """Whether nothing after a statement runs."""
     if statement.kind == Kind.IF:
-        return all(map(_ends, live_children(statement)[-2:] or [ABSENT]))
-    return statement.kind in _ENDINGS or (statement.kind == Kind.BLOCK and any(map(_ends, statement.children)))
+        return all(map(ends, live_children(statement)[-2:] or [ABSENT]))
+    return statement.kind in _ENDINGS or (statement.kind == Kind.BLOCK and any(map(ends, statement.children)))
 
 
 def _truth(condition: Node) -> bool | None:

@@ -1,9 +1,9 @@
-"""What a function can reach, what it does there, and which of those deeds are writes."""
+"""What a function can reach, what it does there, and which of those are writes."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -19,7 +19,7 @@ WRITING_VERBS = vocabulary(
     "setattr setdefault splice store truncate unlink unset unshift update upload upsert write writelines"
 )
 _LEAD_INS = vocabulary("and or bulk batch soft hard force try safe async a do must")
-_QUERY = regex(r"\s*(?:select|show|explain)\b", re.IGNORECASE)
+QUERY = regex(r"\s*(?:select|show|explain)\b", re.IGNORECASE)
 _CHANGE = regex(r"\s*(?:insert\s+into|update\s+\S+\s+set|delete\s+from)\b", re.IGNORECASE)
 
 
@@ -88,15 +88,18 @@ class Effect:
         if self.verb == "=" or self.verb in via:
             return True
         said, text = words(self.verb), self.literal.text if self.literal else ""
-        if not said or (said[0] in ("exec", "execute") and (_QUERY.match(text) or "query" in said)):
+        if not said or (said[0] in ("exec", "execute") and (QUERY.match(text) or "query" in said)):
             return False
         if _CHANGE.match(text) or any(said[: len(words(verb))] == words(verb) for verb in via):
             return True
         if said == ("replace",) and self.literal:
             return False
-        # `get_or_create` and `bulk_update` write; `get_post` and `last_update` do not.
-        leading = [said[0], *(word for before, word in pairwise(said) if before in _LEAD_INS)]
-        return not WRITING_VERBS.isdisjoint(leading)
+        return not WRITING_VERBS.isdisjoint(leading_verbs(said))
+
+
+def leading_verbs(said: Sequence[str]) -> list[str]:
+    """The words of a name that are verbs: both in `get_or_create`, but only the first in `get_post`."""
+    return [said[0], *(word for before, word in pairwise(said) if before in _LEAD_INS)]
 
 
 def same_suffix(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:

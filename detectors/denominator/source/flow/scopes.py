@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from denominator.source.flow.idioms import Idioms, idioms_of
+from denominator.source.flow.places import Place
 from denominator.source.module import Definition, Modifier, Variable
-from denominator.source.places import Place
 from denominator.source.symbols import Symbol, Symbols
 from denominator.source.syntax import Kind, Node, last_name, names
 from denominator.source.words import vocabulary
@@ -17,7 +18,7 @@ SEE_THROUGH = vocabulary(
     "lock try_lock blocking_lock blocking_write borrow borrow_mut as_mut as_ref as_deref_mut deref_mut unwrap expect "
     "map_err unwrap_or_else also apply takeIf transaction $transaction begin Begin BeginTx WithContext withLock"
 )
-_IMPLICIT_RECEIVER = vocabulary("kotlin java swift")
+_OWN_OBJECT = vocabulary("this self Self super")
 _ATTEMPTS = ("try?", "?")
 _MOST_ALTERNATIVES = 16
 
@@ -40,23 +41,17 @@ class Scope:
     within: tuple[Place, ...] = ()
 
     @property
-    def language(self) -> str:
-        return self.function.module.language
+    def idioms(self) -> Idioms:
+        return idioms_of(self.function.module)
 
     def is_receiver(self, name: str) -> bool:
-        known = {
-            "this",
-            "self",
-            "Self",
-            "super",
-            *(each.receiver for each in self.function.definition.outwards() if each.receiver),
-        }
+        known = _OWN_OBJECT | {each.receiver for each in self.function.definition.outwards() if each.receiver}
         return name in known and name not in self.locals
 
     def is_shared(self, name: str) -> bool:
         """Whether assigning to a bare name reaches outside the function."""
         definition = self.function.definition
-        if self.language == "python":
+        if self.idioms.assignment_declares:
             return any(each.kind == Kind.OUTER and name in each.text.split(",") for each in definition.body.children)
         return name != "_" and name not in self.locals and all(each.name != name for each in definition.parameters)
 
@@ -85,7 +80,7 @@ class Scope:
         if node.kind == Kind.MEMBER:
             owner = node.children[0]
             found = self._members(self.places(owner), node.text)
-            if self.language == "go" and self.is_receiver(owner.text):
+            if self.is_receiver(owner.text) and owner.text not in _OWN_OBJECT:
                 # A contract may spell the target as the code does: `s.drafts`.
                 return [replace(each, aliases=(*each.aliases, (owner.text, node.text))) for each in found]
             return found
@@ -102,7 +97,7 @@ class Scope:
     def is_guard(self, call: Node) -> bool:
         """Whether a call only gives access to its receiver, as Rust's `drafts.write()` does."""
         name = call.children[0].text if call.children[0].kind == Kind.MEMBER else ""
-        is_lock = self.language == "rust" and name in ("read", "write", "get_mut") and len(call.children) == 1
+        is_lock = name in self.idioms.locks and len(call.children) == 1
         return is_lock or name in SEE_THROUGH
 
     def helper(self, callee: Node, arguments: int | None = None) -> Symbol | None:
@@ -116,20 +111,20 @@ class Scope:
         for outer in self.function.definition.outwards() if len(chain) == 1 else ():
             if not outer.is_type:
                 found += [Symbol(module, each) for each in module.named(f"{outer.qualified}.{chain[0]}")[-1:]]
-        if self.kind and (is_own or (len(chain) == 1 and self.language in _IMPLICIT_RECEIVER)):
+        if self.kind and (is_own or (len(chain) == 1 and self.idioms.implicit_receiver)):
             found += self.symbols.methods(self.kind, chain[-1])
         if not found and not is_own and (other := self.symbols.lookup(module, chain)):
             found = self.symbols.overloads(other)
         found = [each for each in found if not each.definition.is_type]
         found = [each for each in found if Modifier.ABSTRACT not in each.definition.modifiers]
         found = [each for each in found if each.definition not in (*self.callers, current)]
-        fitting = [each for each in found if self.language != "python" and len(each.definition.parameters) == arguments]
+        fitting = [each for each in found if self.idioms.has_overloads and len(each.definition.parameters) == arguments]
         return next(iter(fitting or found), None)
 
     def extension(self, callee: Node) -> Symbol | None:
-        """The Kotlin extension function of this file that a call on another object names."""
+        """The extension function of this file that a call on another object names."""
         module, current = self.function
-        for each in module.definitions if self.language == "kotlin" and callee.kind == Kind.MEMBER else ():
+        for each in module.definitions if self.idioms.has_extension_functions and callee.kind == Kind.MEMBER else ():
             is_candidate = each.name == callee.text and each not in (*self.callers, current)
             if is_candidate and f".{each.name}(" in module.lines[each.line - 1].partition(")")[0]:
                 return Symbol(module, each)
@@ -143,7 +138,7 @@ class Scope:
         module, definition = self.function
         if any(each.name == name for each in definition.parameters):
             return [Place((name,), 1)]
-        if self.language in _IMPLICIT_RECEIVER:
+        if self.idioms.implicit_receiver:
             own = self._own(name)
             if own.aliases or any(each.name == name for each in self._fields()):
                 return [own]
@@ -173,7 +168,7 @@ class Scope:
         chain = names(callee)
         if arguments and chain in (("Arc", "clone"), ("Rc", "clone"), ("requireNotNull",), ("checkNotNull",)):
             return self.places(arguments[0])
-        is_own = self.is_receiver(chain[0]) if len(chain) == 2 else self.language in _IMPLICIT_RECEIVER
+        is_own = self.is_receiver(chain[0]) if len(chain) == 2 else self.idioms.implicit_receiver
         if is_own and len(chain) <= 2 and (getter := self._own(chain[-1])).aliases:
             return [getter]
         return [place.called() for place in self.places(callee) if place.chain]

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from denominator.source.liveness import live_children
-from denominator.source.places import Effect, Place
-from denominator.source.scopes import SEE_THROUGH, Scope
+from denominator.source.flow.liveness import live_children
+from denominator.source.flow.places import Effect, Place
+from denominator.source.flow.scopes import SEE_THROUGH, Scope
 from denominator.source.symbols import Symbol, Symbols
 from denominator.source.syntax import ABSENT, Kind, Node, last_name, names
 from denominator.source.words import vocabulary, words
@@ -21,7 +21,6 @@ _TALKERS = vocabulary(
     "print println printf eprint eprintln debugprint dbg log logf logger logging console slog tracing timber nslog "
     "os_log errorf panic fatalerror"
 )
-_RUST_TALKERS = vocabulary("trace debug info warn error bail anyhow")
 _RUNNERS = vocabulary("each map then submit execute spawn let also present run")
 _BRANCHING = frozenset({Kind.IF, Kind.SWITCH, Kind.TRY, Kind.LOOP})
 _CHAINS = frozenset({Kind.NAME, Kind.MEMBER, Kind.INDEX})
@@ -158,7 +157,7 @@ class _Tracer:
         helper = scope.helper(callee, len(arguments))
         places = [] if scope.is_guard(call) else [place for place in scope.places(callee) if place.chain]
         first = arguments[0] if arguments else ABSENT
-        is_remark = _is_talk(callee, scope.language)
+        is_remark = _is_talk(callee, scope)
         if not helper and (extension := scope.extension(callee)):
             self._enter(extension, arguments, scope, [each.parent for each in places])
         self.remarks += is_remark and discarded
@@ -174,10 +173,12 @@ class _Tracer:
                 self._inside(argument, scope)
             self._enter(helper, arguments, replace(scope, within=(*scope.within, *(each.parent for each in places))))
             return
-        if callee.kind == Kind.NAME or (scope.language == "rust" and names(callee)[-2:-1] == ("mem",)):
+        if callee.kind == Kind.NAME or not scope.idioms.memory_modules.isdisjoint(names(callee)[-2:-1]):
             for place in scope.places(first):
-                if place.held == len(place.chain) and (callee.text, scope.language) != ("drop", "rust"):
-                    self._note(scope, place, callee.text, call, is_argument=not _is_builtin_write(callee, scope))
+                if place.held == len(place.chain) and callee.text not in scope.idioms.harmless_functions:
+                    self._note(
+                        scope, place, callee.text, call, is_argument=callee.text not in scope.idioms.writing_functions
+                    )
         self.remarks += is_remark
         self._hand_over(callee, arguments, scope)
         self.remarks -= is_remark
@@ -186,7 +187,7 @@ class _Tracer:
         """The arguments of a function whose body is not in the project."""
         verb = last_name(callee)
         owners = scope.places(callee.children[0]) if callee.kind == Kind.MEMBER else []
-        is_scoping = scope.language == "kotlin" and verb in ("with", "apply", "run")
+        is_scoping = verb in scope.idioms.scope_functions
         if is_scoping and verb == "with" and arguments:
             owners = scope.places(arguments[0])
         elif not (is_scoping or verb in SEE_THROUGH or verb in ("let", "use", "Transaction")):
@@ -218,7 +219,7 @@ class _Tracer:
             return
         others = {name: held for name, held in home.closures.items() if held[0] is not closure}
         scope = replace(home, locals=dict(home.locals), closures=others)
-        implicit = {"kotlin": "it", "swift": "$0"}.get(home.language) if arguments else None
+        implicit = home.idioms.implicit_parameter if arguments else ""
         parameters = closure.children[0].children or ([Node(Kind.NAME, implicit, 0, 0)] if implicit else [])
         for position, parameter in enumerate(parameters):
             given = arguments[position] if position < len(arguments) else ()
@@ -272,10 +273,6 @@ def _set_by(verb: str, argument: Node) -> list[str]:
     return [state[0].lower() + state[1:]] if state else []
 
 
-def _is_talk(callee: Node, language: str) -> bool:
+def _is_talk(callee: Node, scope: Scope) -> bool:
     said = [name.lower().strip("_") for name in names(callee)]
-    return not _TALKERS.isdisjoint(said) or (language == "rust" and len(said) == 1 and said[0] in _RUST_TALKERS)
-
-
-def _is_builtin_write(callee: Node, scope: Scope) -> bool:
-    return scope.language == "go" and callee.text in ("delete", "clear")
+    return not _TALKERS.isdisjoint(said) or (len(said) == 1 and said[0] in scope.idioms.log_functions)

@@ -1,0 +1,233 @@
+"""What a call does, as far as its names tell. A call that nothing here knows is assumed to do work."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Final
+
+from denominator.source.flow.functions import Function
+from denominator.source.flow.places import QUERY, WRITING_VERBS, leading_verbs
+from denominator.source.syntax import ELEMENT, RECORD, Kind, Node, last_name, names
+from denominator.source.words import vocabulary, words
+
+
+class Role:
+    """What a call or an assignment is for."""
+
+    BUILD: Final = "build"  # computes a value from its operands alone: `len(x)`, `Ok(x)`, `x.toFixed(2)`
+    CHANCE: Final = "chance"  # `Math.random()`
+    CLOCK: Final = "clock"  # `time.Now()`
+    READ: Final = "read"  # looks something up, or checks it: `orders.find(id)`, `validate(form)`
+    LOG: Final = "log"  # `logger.info(…)`, `print(…)`
+    NOTICE: Final = "notice"  # tells the user: `toast.success(…)`, `alert(…)`
+    REPLY: Final = "reply"  # answers the caller: `res.json(…)`, `completion(…)`
+    WAIT: Final = "wait"  # `sleep(1)`, `setTimeout(…)`
+    DEFER: Final = "defer"  # only runs its lambda: `new Promise(…)`, `launch { … }`
+    VIEW: Final = "view"  # a busy flag, a closed dialog, navigation
+    STATE: Final = "state"  # keeps a value in a component's memory: `setOrders(…)`
+    EXIT: Final = "exit"  # ends the process
+    WORK: Final = "work"  # a write, or anything unknown
+
+
+# Names are compared in lower case and without underscores, so that one entry serves every language's style.
+_CHANCE = vocabulary("random rand rng threadrng threadlocalrandom arc4random arc4randomuniform randint uniform faker")
+_UNIQUE = vocabulary("crypto randombytes randomuuid read securerandom osrng")
+_CLOCKS = vocabulary("now utcnow today time currenttimemillis nanotime monotonic perfcounter timestamp date elapsed")
+_CALENDARS = vocabulary("time date datetime instant systemtime utc local localdate localdatetime system performance")
+_PAUSES = vocabulary("sleep usleep delay settimeout asyncafter")
+_DEFERRALS = vocabulary("promise async task launch withcontext runcatching useeffect usecallback onmounted onmount")
+_EXITS = vocabulary("exit fatal fatalf fatalln exitprocess abort panic fatalerror")
+_LOGGERS = vocabulary("log logger logging console slog timber tracing stdout stderr fmt system click typer spinner")
+_PRINTS = vocabulary(
+    "print println printf pprint eprintln echo secho nslog oslog debugprint info warn debug trace dbg log"
+)
+_LOG_VERBS = _PRINTS | vocabulary(
+    "d i v w e error warning exception critical infof debugf warnf write writeline fine success succeed fail msg msgf "
+    "infow infocontext debugcontext loginformation logdebug logwarning logerror table start stop"
+)
+_NOTICE_WORDS = vocabulary("toast toastr toasts snackbar swal flash messagebox")
+_MESSENGERS = vocabulary("message messages elmessage notification notifications notify st")
+_LEVELS = vocabulary("success error info warning warn show")
+_SHOWN = vocabulary("success error alert notification message")
+_RESPONSES = vocabulary("res resp response reply w rw c ctx call")
+_REPLIES = vocabulary(
+    "json send sendstatus status code end respond respondtext writeheader write text string header set setheader html"
+)
+_REPLY_WORDS = vocabulary("write respond response json reply error success ok fprintf fprint fprintln newencoder")
+_CALLBACKS = vocabulary("completion completionhandler callback cb done resolve reject onresult")
+_VIEW_CALLS = vocabulary(
+    "navigate redirect goto goback popbackstack preventdefault stoppropagation focus blur dismiss onclose onopenchange "
+    "oncancel resetform scrollto scrollintoview cleartimeout clearinterval closemodal closedialog"
+)
+_NAVIGATORS = vocabulary("router history navigation navcontroller")
+_VIEW_WORDS = vocabulary(
+    "loading busy saving submitting sending deleting processing pending uploading updating creating editing generating "
+    "exporting connecting refreshing open opened show showing visible error errors success submitted saved sent "
+    "message status step progress modal dialog dirty disabled toast alert changes"
+)
+_WRAPPERS = vocabulary("ok some err success failure created accepted nocontent just fromresult completedfuture")
+_CONVERSIONS = vocabulary(
+    "of from build builder "
+    "body into clone copy unwrap expect collect iter intoiter map flatmap filter reduce slice sort sorted reverse "
+    "concat join split trim strip lower upper replace substr substring padstart startswith endswith includes contains "
+    "keys values entries items len length size format sprintf errorf stringify dumps marshal serialize isoformat "
+    "strftime round floor ceil abs min max sum fill repeat foreach some every then catch finally dict modeldump "
+    "astype tolist reshape mean maperr okor unwrapor unwraporelse erasetoanypublisher addingtimeinterval hexdigest"
+)
+_CONVERTING = vocabulary("to as format")
+_MAKERS = vocabulary("new default resolve status json")
+_READS = vocabulary(
+    "get find list load read fetch query select search lookup count exists has is can should check validate verify "
+    "parse decode unmarshal bind first last all one where eq single limit order scalar scalars param calculate compute"
+)
+_LIVE_OBJECTS = vocabulary("client service connection socket reader stream file worker thread process session store")
+
+
+def role_of(call: Node, function: Function) -> str:
+    """The `Role` of a call whose body is not followed."""
+    if call.text in (RECORD, ELEMENT):
+        return Role.BUILD
+    chain = names(call)
+    keys = [name.replace("_", "").strip("$").lower() for name in chain]
+    return (
+        _reporting(call, keys, function)
+        or _timing(call, keys)
+        or _viewing(call, chain, keys, function)
+        or (Role.BUILD if _builds(call, chain, keys, function) else "")
+        or (Role.READ if _reads(call, words(chain[-1])) else Role.WORK)
+    )
+
+
+def is_view_state(name: str) -> bool:
+    """Whether a variable so named only says what the screen is doing, as `isSaving` and `dialogOpen` do."""
+    return not _VIEW_WORDS.isdisjoint(words(name))
+
+
+def state_set_by(call: Node, function: Function) -> str:
+    """The state that a component's setter sets: `orders` for `setOrders(…)` after `const [orders, setOrders] = …`."""
+    callee = call.children[0]
+    home = function.declaring(callee.text) if callee.kind == Kind.NAME else None
+    for each in home.assignments.get(callee.text, ()) if home else ():
+        target = each.statement.children[0]
+        if target.kind == Kind.LIST and is_holder(each.value, function) and target.children[0].text != callee.text:
+            return target.children[0].text
+    return ""
+
+
+def is_holder(node: Node, function: Function) -> bool:
+    return node.kind == Kind.CALL and last_name(node) in function.idioms.state_holders
+
+
+def is_construction(call: Node, function: Function) -> bool:
+    """Whether a call makes a record or an object."""
+    return call.text == RECORD or (function.idioms.capital_constructs and last_name(call)[:1].isupper())
+
+
+def _reporting(call: Node, keys: Sequence[str], function: Function) -> str:
+    name, said = keys[-1], words(last_name(call)) or ("",)
+    if name in _EXITS and (len(keys) == 1 or keys[-2] in _LOGGERS | {"sys", "os", "process", "environment", "ctx"}):
+        return Role.EXIT
+    if len(keys) == 1 and (name in _PRINTS or name in function.idioms.log_functions or said[0] == "print"):
+        return Role.LOG
+    if name in _LOG_VERBS and any(key in _LOGGERS or key.endswith("logger") for key in keys[:-1]):
+        return Role.LOG
+    if (
+        any(not _NOTICE_WORDS.isdisjoint([key, *words(each)]) for key, each in zip(keys, names(call), strict=True))
+        or (name == "alert" and keys[0] in ("alert", "window"))
+        or (name in _LEVELS and len(keys) > 1 and keys[-2] in _MESSENGERS)
+        or (said[0] == "show" and not _SHOWN.isdisjoint(said))
+    ):
+        return Role.NOTICE
+    return Role.REPLY if _replies(call, keys, function) else ""
+
+
+def _replies(call: Node, keys: Sequence[str], function: Function) -> bool:
+    def is_given(name: str) -> bool:
+        return name == "call" or any(name in each.parameters for each in function.outwards())
+
+    root, given = names(call)[0], call.children[1:]
+    if len(keys) == 1 and keys[0] in _CALLBACKS:
+        return is_given(root)
+    if keys[0] in _RESPONSES and len(keys) > 1 and _REPLIES.issuperset(keys[1:]):
+        return is_given(root) and (bool(given) or keys[-1] not in ("json", "text"))
+    if keys[-2:] == ["newencoder", "encode"]:
+        given = call.children[0].children[0].children[1:]
+    elif _REPLY_WORDS.isdisjoint([keys[-1], *words(last_name(call))]):
+        return False
+    return any(
+        each.kind == Kind.NAME and each.text in _RESPONSES - {"ctx"} and is_given(each.text) for each in given[:1]
+    )
+
+
+def _timing(call: Node, keys: Sequence[str]) -> str:
+    name, given = keys[-1], call.children[1:]
+    if not _CHANCE.isdisjoint(keys):
+        # An identifier or a key is meant to be unpredictable, and stands for no data.
+        return Role.CHANCE if _UNIQUE.isdisjoint(keys) else Role.BUILD
+    if name in _CLOCKS and (keys[0] in _CALENDARS or "time" in keys or "datetime" in keys) and not given:
+        return Role.CLOCK
+    is_timed = [each.kind for each in given] == [Kind.NUMBER]
+    # `task.delay(order)` queues a job.
+    is_job = name == "delay" and len(keys) > 1 and keys[0] not in ("this", "self", "task") and not is_timed
+    if (name in _PAUSES and not is_job) or (name == "wait" and is_timed):
+        return Role.WAIT
+    return Role.DEFER if name in _DEFERRALS and any(each.kind == Kind.LAMBDA for each in given) else ""
+
+
+def _viewing(call: Node, chain: Sequence[str], keys: Sequence[str], function: Function) -> str:
+    if keys[-1] in _VIEW_CALLS or (
+        len(keys) > 1 and keys[-2] in _NAVIGATORS and keys[-1] in ("push", "replace", "back")
+    ):
+        return Role.VIEW
+    if keys[-1] == "reset" and (len(keys) == 1 or "form" in keys[-2] or keys[-2].endswith("target")):
+        return Role.VIEW
+    if len(chain) == 1 and words(chain[0])[:1] == ("set",):
+        if is_view_state(chain[0]):
+            return Role.VIEW
+        if state_set_by(call, function):
+            return Role.VIEW if all(map(is_blank, call.children[1:])) else Role.STATE
+    return ""
+
+
+def is_blank(value: Node) -> bool:
+    """Whether a literal holds nothing: null, false, zero, an empty text, or a list or record of those."""
+    if value.kind in (Kind.LIST, Kind.MAP):
+        return all(map(is_blank, value.children))
+    if value.kind in (Kind.PAIR, Kind.KEYWORD):
+        return is_blank(value.children[-1])
+    if value.kind == Kind.NUMBER:
+        return not value.text.strip("0._fFLdm")
+    return value.kind == Kind.NULL or (value.kind in (Kind.STRING, Kind.BOOLEAN) and value.text in ("", "false"))
+
+
+def _builds(call: Node, chain: Sequence[str], keys: Sequence[str], function: Function) -> bool:
+    idioms, said = function.idioms, words(chain[-1]) or ("",)
+    if (len(chain) == 1 and chain[0] in idioms.pure_functions) or chain[-1] in idioms.state_holders:
+        return True
+    if len(chain) > 1 and chain[0] in idioms.pure_modules:
+        return True
+    if is_construction(call, function):
+        return said[-1] not in _LIVE_OBJECTS
+    if keys[-1] == "json" and not call.children[1:]:
+        return False
+    if keys[-1] in _MAKERS:
+        return len(chain) == 1 or (chain[-2][:1].isupper() and words(chain[-2])[-1] not in _LIVE_OBJECTS)
+    if keys[-1] in _WRAPPERS or "uuid" in keys[-1] or (keys[-1] in _CONVERSIONS and len(chain) > 1):
+        return True
+    is_built = "builder" in keys[:-1] and len(chain) > 2
+    return is_built or (said[0] in _CONVERTING and not WRITING_VERBS & set(said))
+
+
+def _reads(call: Node, said: Sequence[str]) -> bool:
+    given = call.children[1:]
+    if said[:1] in (("query",), ("exec",), ("execute",)):
+        # `query(Order)` and `execute(select(…))` read; a statement that is not in sight may write.
+        first = given[0] if given else call
+        text = first.children[0].text if first.kind == Kind.TEMPLATE and first.children else first.text
+        is_model = first.kind == Kind.NAME and text[:1].isupper() and not text.isupper()
+        return is_model or bool(QUERY.match(text)) or names(first)[0] == "select"
+    if said == ("fetch",) and len(given) > 1:
+        return False
+    if said == ("json",):
+        return True
+    return bool(said) and said[0] in _READS and WRITING_VERBS.isdisjoint(leading_verbs(said))

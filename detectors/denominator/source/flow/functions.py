@@ -1,0 +1,320 @@
+"""Every function of a file, with its local names: declared ones, closures, inline handlers, `handler:` properties."""
+
+from __future__ import annotations
+
+import bisect
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from denominator.patterns import regex
+from denominator.source.flow.idioms import Idioms, idioms_of
+from denominator.source.module import Definition, Modifier, Module
+from denominator.source.syntax import ABSENT, Kind, Node, last_name, names
+from denominator.source.words import vocabulary, words
+
+_METHODS = vocabulary("get post put patch delete")
+_ANY_METHOD = vocabulary("route api_route api_view handlefunc requestmapping all")
+# `get`, `GetMapping`, `HttpGet`, `MapGet`
+_ROUTING = regex(r"(?:http|map)?(get|post|put|patch|delete)(?:mapping)?")
+_OWN_OBJECT = vocabulary("this self Self cls")
+_NAMING = frozenset({Kind.ASSIGN, Kind.DECLARE, Kind.PAIR, Kind.KEYWORD})
+_FUNCTIONS = frozenset({Kind.LAMBDA, Kind.DEFINITION})
+
+
+class Assignment(NamedTuple):
+    """`statement` gives `value` to a name, or a part of it if the name stands in a pattern."""
+
+    value: Node
+    statement: Node
+    function: Function
+    is_whole: bool
+
+
+class Function:
+    """A function and what it holds. A file's top level and a type's body are one too, though they are not `callable`.
+
+    `node` is its LAMBDA or DEFINITION in `parent`'s body. `name` is its own, or that of the variable, key or argument
+    that it stands under. Nothing inside is read until it is asked for.
+    """
+
+    def __init__(self, module: Module, node: Node, parent: Function | None) -> None:
+        self.module = module
+        self.node = node
+        self.parent = parent
+        self.idioms: Idioms = parent.idioms if parent else idioms_of(module)
+        self.top: Function = parent.top if parent else self
+        self.line, self.end_line = (node.line, node.end_line) if parent else (1, len(module.lines))
+        self.definition = self._definition() if parent else None
+        self.callable = parent is not None and not (self.definition and self.definition.is_type)
+
+    def __repr__(self) -> str:
+        return f"<function {self.qualified} at line {self.line}>"
+
+    @property
+    def body(self) -> Node:
+        return self.node.children[1] if self.parent else self.node
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        """Less the name of its own object."""
+        declared = [each.text for each in self.node.children[0].children] if self.parent else []
+        if self.node.kind == Kind.LAMBDA and not declared and self.idioms.implicit_parameter:
+            return (self.idioms.implicit_parameter,)
+        return tuple(name for name in declared if not (self.definition and name == self.definition.receiver))
+
+    @cached_property
+    def holder(self) -> Node:
+        """The node that it stands in: the call that it is handed to, an assignment, a pair."""
+        return self.parent.above(self.node) if self.parent else ABSENT
+
+    @cached_property
+    def name(self) -> str:
+        if self.definition:
+            return self.definition.name
+        if self.node.kind == Kind.DEFINITION or self.holder.kind == Kind.KEYWORD:
+            return self.node.text or self.holder.text
+        if self.holder.kind in _NAMING:
+            return last_name(self.holder.children[0]) or self.holder.children[0].text
+        return ""
+
+    @cached_property
+    def qualified(self) -> str:
+        """What to call it in a message. An unnamed one goes by its route, or by the function around it."""
+        if self.definition:
+            return self.definition.qualified
+        if self.route and not self.name:
+            return self.route
+        return ".".join(filter(None, [self.parent.qualified if self.parent else "", self.name]))
+
+    @cached_property
+    def route(self) -> str:
+        """`POST /orders` if it serves that route, with `*` for a method that is not known. Otherwise empty."""
+        for call in self.definition.decorators if self.definition else ():
+            if method := _method_of(call):
+                return f"{method} {_path_of(call)}".strip()
+        if self.holder.kind == Kind.CALL and _path_of(self.holder).startswith("/") and _method_of(self.holder):
+            return f"{_method_of(self.holder)} {_path_of(self.holder)}"
+        if self.name.isupper() and self.name.lower() in _METHODS:
+            return self.name
+        return "*" if self.parameters[:2] in (("req", "res"), ("w", "r"), ("request", "reply")) else ""
+
+    @property
+    def is_test_code(self) -> bool:
+        known = next((each.definition for each in self.outwards() if each.definition), None)
+        return known is not None and known.is_under(Modifier.TEST, Modifier.TEST_ONLY, Modifier.SUITE)
+
+    def outwards(self) -> Iterator[Function]:
+        """This function, then what encloses it, up to the top level."""
+        function: Function | None = self
+        while function:
+            yield function
+            function = function.parent
+
+    @property
+    def nodes(self) -> Sequence[Node]:
+        """The nodes of its own body in source order. A function inside it is listed and not entered."""
+        return self._scan[0]
+
+    def above(self, node: Node) -> Node:
+        """The node that holds one of `nodes`, or ABSENT for the body."""
+        return self._scan[1].get(node, ABSENT)
+
+    def ancestors(self, node: Node) -> Iterator[Node]:
+        while (node := self.above(node)) is not ABSENT:
+            yield node
+
+    @cached_property
+    def inner(self) -> dict[Node, Function]:
+        """The functions and types directly inside it, by their nodes."""
+        return {node: Function(self.module, node, self) for node in self.nodes if node.kind in _FUNCTIONS}
+
+    def walk(self) -> Iterator[Function]:
+        """This function and all inside it, in source order."""
+        pending = [self]
+        while pending:
+            yield (function := pending.pop())
+            pending += reversed(function.inner.values())
+
+    def at(self, line: int) -> Function:
+        """The innermost function in this one that holds a line."""
+        inside = [each for each in self.inner.values() if each.line <= line <= each.end_line]
+        return inside[-1].at(line) if inside else self
+
+    def mentioning(self, name: str) -> Iterator[Function]:
+        """This function, and those inside it whose text holds a name."""
+        lines, pending = self.top.lines_with(name), [self]
+        while pending:
+            yield (function := pending.pop())
+            for each in function.inner.values():
+                if bisect.bisect_left(lines, each.line) < bisect.bisect(lines, each.end_line):
+                    pending.append(each)
+
+    def lines_with(self, name: str) -> Sequence[int]:
+        """The lines of the file on which a name stands."""
+        known = self.top._lines_by_name
+        if name not in known:
+            known[name] = lines_matching(self.module, re.compile(rf"{re.escape(name)}(?![\w$])"))
+        return known[name]
+
+    @cached_property
+    def assignments(self) -> dict[str, list[Assignment]]:
+        """What its own body gives to bare names, whoever declares them."""
+        found: dict[str, list[Assignment]] = {}
+        for node in self.nodes:
+            for target, value, is_whole in _bound_by(node, self):
+                found.setdefault(target.text, []).append(Assignment(value, node, self, is_whole))
+        return found
+
+    def declares(self, name: str) -> bool:
+        """Whether a parameter, a local or a definition of its own has this name."""
+        if name in self.parameters or name in self._named:
+            return True
+        found = self.assignments.get(name, ())
+        if found and self.idioms.assignment_declares:
+            return not any(each.kind == Kind.OUTER and name in each.text.split(",") for each in self.body.children)
+        return any(each.statement.kind != Kind.ASSIGN or self.above(each.statement).kind == Kind.WITH for each in found)
+
+    def declaring(self, name: str) -> Function | None:
+        """Where a bare name in this function is declared, if that is in this file."""
+        for each in self.outwards():
+            is_in_reach = each.callable or each is self or not each.parent or self.idioms.implicit_receiver
+            if is_in_reach and each.declares(name):
+                return each
+        return None
+
+    def is_own_object(self, node: Node) -> bool:
+        return node.kind == Kind.NAME and (
+            node.text in _OWN_OBJECT
+            or any(each.definition and each.definition.receiver == node.text for each in self.outwards())
+        )
+
+    def helper(self, callee: Node) -> Function | None:
+        """The function of this file that a name or a member means."""
+        if callee.kind == Kind.NAME:
+            home = self.declaring(callee.text)
+            return home._named.get(callee.text) if home and callee.text not in home.parameters else None
+        if callee.kind != Kind.MEMBER or callee.children[0].kind != Kind.NAME:
+            return None
+        owner = callee.children[0].text
+        if self.is_own_object(callee.children[0]):
+            methods = (each.definition for each in self.outwards() if each.definition and "." in each.qualified)
+            owner = next((each.qualified.rpartition(".")[0] for each in methods if not each.is_local), "")
+        found = self.module.named(f"{owner}.{callee.text}")
+        return self.top.defined(found[0]) if len(found) == 1 else None
+
+    def defined(self, definition: Definition) -> Function | None:
+        """The function in this one that is that definition."""
+        for each in self.inner.values():
+            if each.definition is definition:
+                return each
+            if each.line <= definition.body.line <= each.end_line and (found := each.defined(definition)):
+                return found
+        return None
+
+    @cached_property
+    def _named(self) -> dict[str, Function]:
+        held = (each for each in self.inner.values() if each.holder.kind not in (Kind.PAIR, Kind.KEYWORD))
+        return {each.name: each for each in held if each.name}
+
+    @cached_property
+    def _scan(self) -> tuple[list[Node], dict[Node, Node]]:
+        nodes, parents = list(self.body.walk(_FUNCTIONS)), {}
+        for node in nodes:
+            if node.kind not in _FUNCTIONS:
+                for child in node.children:
+                    parents[child] = node
+        parents.pop(ABSENT, None)
+        return nodes, parents
+
+    @cached_property
+    def _lines_by_name(self) -> dict[str, list[int]]:
+        return {}
+
+    @cached_property
+    def _definitions_by_end(self) -> dict[int, list[Definition]]:
+        found: dict[int, list[Definition]] = {}
+        for each in self.module.definitions:
+            for line in {each.end_line, each.body.end_line}:
+                found.setdefault(line, []).append(each)
+        return found
+
+    def _definition(self) -> Definition | None:
+        """The outline and the tree are lowered apart, so a definition is known by its place."""
+        node, known = self.node, self.top._definitions_by_end
+        if node.kind == Kind.DEFINITION:
+            return next((each for each in known.get(node.end_line, ()) if each.name == node.text), None)
+        taken = [each.definition for each in self.parent.outwards()] if self.parent else []
+        place = (self.body.line, self.body.column)
+        ending = known.get(self.body.end_line, ())
+        fits = (each for each in ending if not each.is_type and (each.body.line, each.body.column) == place)
+        return next((each for each in fits if each not in taken), None)
+
+
+@lru_cache(maxsize=4)
+def top_level(module: Module) -> Function:
+    """A file's top level, from which `walk` and `at` reach its functions."""
+    return Function(module, module.body, None)
+
+
+def functions_of(module: Module, cue: re.Pattern[str] | None = None) -> Iterator[Function]:
+    """Every function of a file. With a `cue`, only the innermost around each match, which spares reading the rest."""
+    if cue is None:
+        return (each for each in top_level(module).walk() if each.callable)
+    holders = dict.fromkeys(top_level(module).at(line) for line in lines_matching(module, cue))
+    return (each for each in holders if each.callable)
+
+
+def lines_matching(module: Module, pattern: re.Pattern[str]) -> list[int]:
+    found: list[int] = []
+    line, counted_to = 1, 0
+    for match in pattern.finditer(module.text):
+        line += module.text.count("\n", counted_to, match.start())
+        counted_to = match.start()
+        if line not in found[-1:]:
+            found.append(line)
+    return found
+
+
+def _method_of(call: Node) -> str:
+    name = last_name(call).lower()
+    if routing := _ROUTING.fullmatch(name):
+        # `@patch("app.mailer")` is a mock's.
+        return "" if names(call) == ("patch",) and not _path_of(call).startswith("/") else routing[1].upper()
+    if name not in _ANY_METHOD:
+        return ""
+    written = [word for each in call.walk(_FUNCTIONS) if each.text.isupper() for word in words(each.text)]
+    return next((word.upper() for word in reversed(written) if word in _METHODS), "*")
+
+
+def _path_of(call: Node) -> str:
+    return next((each.text for each in call.children[1:2] if each.kind == Kind.STRING), "")
+
+
+def _bound_by(node: Node, function: Function) -> Iterator[tuple[Node, Node, bool]]:
+    """Each bare name that a node binds, with the value and whether the name gets all of it."""
+    if node.kind == Kind.DECLARE:
+        yield from _paired(node.children[0], node.children[-1], True)
+    elif node.kind == Kind.ASSIGN:
+        for target in node.children[:-1]:
+            yield from _paired(target, node.children[-1], node.text == "=")
+    elif node.kind == Kind.LOOP:
+        yield from _paired(node.children[0], node.children[1], False)
+    elif node.kind == Kind.CASE and node.children[0].kind == Kind.OTHER:
+        yield from _paired(node.children[0], function.above(node).children[0], False)
+    elif node.kind == Kind.CATCH and node.text:
+        yield node, node, False
+
+
+def _paired(target: Node, value: Node, is_whole: bool) -> Iterator[tuple[Node, Node, bool]]:
+    if target.kind == Kind.NAME:
+        yield target, value, is_whole
+    elif target.kind == value.kind == Kind.LIST and len(target.children) == len(value.children):
+        for part, own in zip(target.children, value.children, strict=True):
+            yield from _paired(part, own, is_whole)
+    elif target.kind not in (Kind.MEMBER, Kind.INDEX):
+        # A pattern's capitalised names are its constructors, as in `Ok(order)`.
+        for each in target.walk((Kind.MEMBER, Kind.INDEX)):
+            if each.kind == Kind.NAME and not (target.kind == Kind.OTHER and each.text[:1].isupper()):
+                yield each, value, False
