@@ -121,12 +121,6 @@ from .plugin.undoing import without_work as without_work
 from .plugin.waivers import waivers_of as waivers_of
 from .source.analyses.assertions import ROUTINES as ROUTINES
 from .source.analyses.assertions import Routine as Routine
-from .source.analyses.bodies import HOLLOW_FUNCTIONS as HOLLOW_FUNCTIONS
-from .source.analyses.bodies import TYPES as TYPES
-from .source.analyses.bodies import HollowFunction as HollowFunction
-from .source.analyses.bodies import Outcome as Outcome
-from .source.analyses.bodies import Trait as Trait
-from .source.analyses.bodies import TypeOutline as TypeOutline
 from .source.analyses.branches import EXTENTS as EXTENTS
 from .source.analyses.copies import LOCAL_SUBJECTS as LOCAL_SUBJECTS
 from .source.analyses.copies import LocalSubject as LocalSubject
@@ -177,6 +171,7 @@ from .source.module import Definition as Definition
 from .source.module import Modifier as Modifier
 from .source.module import Module as Module
 from .source.module import Unparsable as Unparsable
+from .source.module import Variable as Variable
 from .source.mutation.mutants import Mutant as Mutant
 from .source.mutation.mutants import failed_to_build as failed_to_build
 from .source.reach import Reach as Reach
@@ -186,9 +181,11 @@ from .source.roles import is_test_path as is_test_path
 from .source.skips import Skipped as Skipped
 from .source.symbols import Symbol as Symbol
 from .source.symbols import Symbols as Symbols
+from .source.syntax import ABSENT as ABSENT
 from .source.syntax import Kind as Kind
 from .source.syntax import Node as Node
 from .source.syntax import last_name as last_name
+from .source.syntax import names as names
 from .source.text import without_comments as without_comments
 from .source.unwired import unwired as unwired
 from .source.words import vocabulary as vocabulary

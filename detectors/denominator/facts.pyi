@@ -77,6 +77,12 @@ from .plugin.undoing import checking_scripts as checking_scripts
 from .plugin.undoing import without_work as without_work
 from .plugin.waivers import Waiver as Waiver
 from .plugin.waivers import waivers_of as waivers_of
+from .shapes.confident_stub._hollow import HOLLOW_FUNCTIONS as HOLLOW_FUNCTIONS
+from .shapes.confident_stub._hollow import TYPES as TYPES
+from .shapes.confident_stub._hollow import HollowFunction as HollowFunction
+from .shapes.confident_stub._hollow import TypeOutline as TypeOutline
+from .shapes.confident_stub._idle import Outcome as Outcome
+from .shapes.confident_stub._idle import Trait as Trait
 from .shapes.false_claim._accounts import Account as Account
 from .shapes.false_claim._accounts import accounts_of as accounts_of
 from .shapes.false_claim.claims import CommitClaim as CommitClaim
@@ -99,12 +105,6 @@ from .shapes.verified_nothing.exit_codes import gap_in as gap_in
 from .shapes.verified_nothing.exit_codes import losses_in as losses_in
 from .source.analyses.assertions import ROUTINES as ROUTINES
 from .source.analyses.assertions import Routine as Routine
-from .source.analyses.bodies import HOLLOW_FUNCTIONS as HOLLOW_FUNCTIONS
-from .source.analyses.bodies import TYPES as TYPES
-from .source.analyses.bodies import HollowFunction as HollowFunction
-from .source.analyses.bodies import Outcome as Outcome
-from .source.analyses.bodies import Trait as Trait
-from .source.analyses.bodies import TypeOutline as TypeOutline
 from .source.analyses.branches import EXTENTS as EXTENTS
 from .source.analyses.copies import LOCAL_SUBJECTS as LOCAL_SUBJECTS
 from .source.analyses.copies import LocalSubject as LocalSubject

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from denominator.api import HollowFunction, Modifier, Outcome, Trait, TypeOutline, regex, vocabulary
+from denominator.api import Modifier, idioms_of, regex, vocabulary
 from denominator.shapes.confident_stub import _names as named
+from denominator.shapes.confident_stub._hollow import HollowFunction, TypeOutline
+from denominator.shapes.confident_stub._idle import Outcome, Trait
 from denominator.shapes.confident_stub._names import name_words
 from denominator.shapes.confident_stub._remarks import (
     DELIBERATE,
@@ -58,7 +60,7 @@ class Surroundings:
         owner = self.owner(function)
         if owner and _owes_delivery(owner, function):
             return False
-        is_duck_typed = not self._path.endswith((".kt", ".java", ".swift", ".rs", ".ts"))
+        is_duck_typed = idioms_of(self._path).is_duck_typed
         return is_duck_typed or owner is None or bool(owner.bases) or Modifier.OVERRIDE in function.modifiers
 
     def is_meant_to_idle(self, function: HollowFunction) -> bool:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from denominator.api import HollowFunction, TypeOutline, regex
+from denominator.api import regex
+from denominator.shapes.confident_stub._hollow import HollowFunction, TypeOutline
 
 FOR_OVERRIDING = regex(
     r"overrid|overwrit|sub-?class|\bhook\b|by default|default implementation|(?:child|derived) class|implemented by|"

@@ -4,23 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from denominator.api import (
-    HOLLOW_FUNCTIONS,
-    LANGUAGES,
-    STUB_MARKS,
-    TYPES,
-    Check,
-    HollowFunction,
-    Location,
-    Modifier,
-    Outcome,
-    Run,
-    StubMark,
-    Trait,
-    TypeOutline,
-    shortlist,
-)
+from denominator.api import LANGUAGES, STUB_MARKS, Check, Location, Modifier, Run, StubMark, shortlist
 from denominator.shapes.confident_stub import detector
+from denominator.shapes.confident_stub._hollow import HOLLOW_FUNCTIONS, TYPES, HollowFunction, TypeOutline
+from denominator.shapes.confident_stub._idle import Outcome, Trait
 from denominator.shapes.confident_stub._names import (
     is_about_chance,
     is_action,

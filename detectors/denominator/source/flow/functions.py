@@ -43,7 +43,7 @@ class Function:
         self.module = module
         self.node = node
         self.parent = parent
-        self.idioms: Idioms = parent.idioms if parent else idioms_of(module)
+        self.idioms: Idioms = parent.idioms if parent else idioms_of(module.path)
         self.top: Function = parent.top if parent else self
         self.line, self.end_line = (node.line, node.end_line) if parent else (1, len(module.lines))
         self.definition = self._definition() if parent else None
@@ -185,10 +185,12 @@ class Function:
         return None
 
     def is_own_object(self, node: Node) -> bool:
-        return node.kind == Kind.NAME and (
-            node.text in _OWN_OBJECT
-            or any(each.definition and each.definition.receiver == node.text for each in self.outwards())
-        )
+        return node.kind == Kind.NAME and node.text in self._receivers
+
+    @cached_property
+    def _receivers(self) -> frozenset[str]:
+        outer = self.parent._receivers if self.parent else _OWN_OBJECT
+        return outer | {self.definition.receiver} if self.definition and self.definition.receiver else outer
 
     def helper(self, callee: Node) -> Function | None:
         """The function of this file that a name or a member means."""

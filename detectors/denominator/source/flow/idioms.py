@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from denominator.languages import BY_NAME
-
-if TYPE_CHECKING:
-    from denominator.source.module import Module
+from denominator.languages import BY_NAME, language_of
 
 
 class Idioms(NamedTuple):
@@ -62,6 +59,7 @@ class Idioms(NamedTuple):
     """Whether a function's last result is its error, so that a null there means success."""
 
 
-def idioms_of(module: Module) -> Idioms:
-    idioms: Idioms = BY_NAME[module.language].part("idioms").IDIOMS
+def idioms_of(path: str) -> Idioms:
+    """Those of a source file's language."""
+    idioms: Idioms = BY_NAME[language_of(path) or ""].part("idioms").IDIOMS
     return idioms

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 
 from denominator.source.flow.idioms import Idioms, idioms_of
@@ -40,9 +41,9 @@ class Scope:
     callers: tuple[Definition, ...] = ()
     within: tuple[Place, ...] = ()
 
-    @property
+    @cached_property
     def idioms(self) -> Idioms:
-        return idioms_of(self.function.module)
+        return idioms_of(self.function.module.path)
 
     def is_receiver(self, name: str) -> bool:
         known = _OWN_OBJECT | {each.receiver for each in self.function.definition.outwards() if each.receiver}

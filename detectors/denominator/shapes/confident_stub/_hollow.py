@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import bisect
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from denominator.patterns import regex
-from denominator.source.analyses._canned import field_names, strings
-from denominator.source.analyses._idle import Idleness, Outcome, Trait
-from denominator.source.analysis import Analysis
-from denominator.source.module import Definition, Modifier, Module, Variable
-from denominator.source.roles import is_production_path
-from denominator.source.syntax import Kind, last_name
-
-__all__ = ["HOLLOW_FUNCTIONS", "TYPES", "HollowFunction", "Outcome", "Trait", "TypeOutline"]
+from denominator.api import (
+    Analysis,
+    Definition,
+    Function,
+    Modifier,
+    Module,
+    Variable,
+    idioms_of,
+    is_production_path,
+    last_name,
+    regex,
+    top_level,
+)
+from denominator.shapes.confident_stub._idle import Idleness, Outcome
+from denominator.shapes.confident_stub._verdicts import field_names, strings
 
 
 class HollowFunction(NamedTuple):
@@ -59,22 +64,18 @@ class TypeOutline(NamedTuple):
 
 _MOST_LINES = 60
 _COMMENT_MARK = regex(r"#|//|/\*|\*/")
-_ROUTE = regex(r"\.(?:get|post|put|patch|delete)\(\s*['\"`]/")
 _OPEN = regex(r"^\s*(?:\w+ )*?(?:open|protected) |\bopen fun")
-_PLATFORM_ONLY = regex(r"^//go:build .*!", re.MULTILINE)
 
 
 def _hollow_functions(module: Module) -> Iterator[HollowFunction]:
     if not is_production_path(module.path):
         return
-    routes = list(_routes(module))
-    is_fallback = module.language == "go" and bool(_PLATFORM_ONLY.search(module.text, 0, 1000))
+    platform_only = idioms_of(module.path).platform_only
+    is_fallback = bool(platform_only and platform_only.search(module.text, 0, 1000))
     lines = module.lines
-    for function in [*module.definitions, *routes]:
-        if function.is_type or function.end_line - function.line > _MOST_LINES or _needs_no_body(function):
-            continue
-        body = Idleness(function, module.language)
-        if not body.outcome or function.is_under(Modifier.TEST_ONLY, Modifier.TEST):
+    for function, flow in _short_functions(module):
+        body = Idleness(flow)
+        if not body.outcome:
             continue
         remarks = _remarks(module, function, lines)
         yield HollowFunction(
@@ -88,7 +89,7 @@ def _hollow_functions(module: Module) -> Iterator[HollowFunction]:
             has_parameters=bool(function.parameters),
             is_method=bool(function.receiver or (function.owner and function.owner.is_type)),
             is_local=function.is_local,
-            is_route=function in routes,
+            is_route=flow.definition is None,
             is_open=bool(_OPEN.search(lines[function.line - 1])),
             decorators=tuple(map(last_name, function.decorators)),
             modifiers=tuple(sorted(function.modifiers | ({Modifier.CONDITIONAL} if is_fallback else set()))),
@@ -118,18 +119,18 @@ HOLLOW_FUNCTIONS = Analysis(HollowFunction, _hollow_functions)
 TYPES = Analysis(TypeOutline, _types)
 
 
-def _routes(module: Module) -> Iterator[Definition]:
-    """The handlers in top-level calls such as `app.post("/orders", (req, res) => …)`."""
-    if module.language not in ("javascript", "typescript") or not _ROUTE.search(module.text):
-        return
-    for call in module.body.children:
-        if call.kind == Kind.CALL and len(call.children) > 2 and call.children[-1].kind == Kind.LAMBDA:
-            method, path = last_name(call), call.children[1]
-            if path.kind == Kind.STRING and _ROUTE.match(f".{method}('{path.text}"):
-                parameters, body = call.children[-1].children
-                name = f"{method.upper()} {path.text}"
-                given = [Variable(each.text) for each in parameters.children]
-                yield Definition(name, name, False, None, call.line, call.line, call.end_line, body, parameters=given)
+def _short_functions(module: Module) -> Iterator[tuple[Definition, Function]]:
+    """Those that are declared, and the unnamed handlers of top-level routes."""
+    top = top_level(module)
+    for each in module.definitions:
+        is_short = not each.is_type and each.end_line - each.line <= _MOST_LINES and not _needs_no_body(each)
+        if is_short and not each.is_under(Modifier.TEST_ONLY, Modifier.TEST) and (function := top.defined(each)):
+            yield each, function
+    for route in top.inner.values():
+        if not route.definition and " /" in route.route and route.end_line - route.line <= _MOST_LINES:
+            call, given = route.holder, [Variable(name) for name in route.parameters]
+            place = (call.line, call.line, call.end_line)
+            yield Definition(route.route, route.route, False, None, *place, route.body, parameters=given), route
 
 
 def _remarks(module: Module, function: Definition, lines: list[str]) -> str:

@@ -5,11 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from denominator.source.analyses import _canned as canned
-from denominator.source.analyses._guards import asks_presence, is_precondition
-from denominator.source.module import Definition
-from denominator.source.syntax import ABSENT, Kind, Node, last_name, names
-from denominator.source.words import vocabulary, words
+from denominator.api import (
+    ABSENT,
+    Function,
+    Kind,
+    Node,
+    Origin,
+    Role,
+    last_name,
+    names,
+    origins_of,
+    role_of,
+    vocabulary,
+    words,
+)
+from denominator.shapes.confident_stub import _verdicts as verdicts
+from denominator.shapes.confident_stub._guards import asks_presence, is_precondition
 
 
 class Outcome:
@@ -36,18 +47,8 @@ class Trait:
     UNCHANGED: Final = "unchanged"  # it gives back an argument
 
 
-_LOGGERS = vocabulary("log logger logging console slog timber tracing stdout stderr")
-_PRINTS = vocabulary("print println printf pprint eprintln echo nslog os_log debugprint info warn debug trace dbg")
-_LOG_VERBS = _PRINTS | vocabulary(
-    "log d i v w e error warning infof debugf warnf write fine success msg msgf infow infocontext debugcontext"
-)
-_PAUSES = vocabulary("sleep Sleep usleep delay setTimeout asyncAfter")
-_DEFERRALS = vocabulary("Promise setTimeout asyncAfter async Task launch withContext runCatching")
-_CALLBACKS = vocabulary("completion completionHandler callback cb done resolve onSuccess onComplete onResult")
-_RESPONSES = vocabulary("res resp response reply w rw c ctx call")
-_REPLIES = vocabulary("json JSON send sendStatus status Status end respond respondText WriteHeader text String")
+_COMPUTING = (Role.BUILD, Role.CHANCE, Role.CLOCK)
 _MADE_UP = vocabulary("mock mocked fake dummy sample placeholder hardcoded stub")
-_NAMESPACES = vocabulary("time math uuid datetime crypto JSON UUID")
 _ADDITIONS = vocabulary("add append push put")
 _COLLECTIONS = vocabulary("ArrayList HashMap LinkedHashMap mutableListOf mutableMapOf")
 _SETTINGS = ("rate", "size", "count", "mode", "text", "enabled")
@@ -75,16 +76,16 @@ _DEEPEST = 4
 class Idleness:
     """`outcome` is empty if the function does some work. `ending` is what it returns, replies or raises."""
 
-    def __init__(self, function: Definition, language: str) -> None:
+    def __init__(self, function: Function) -> None:
         self.outcome = ""
         self.traits: set[str] = set()
         self.ending = ABSENT
         self._function = function
-        self._language = language
-        self._parameters = {each.name for each in function.parameters}
+        self._parameters = set(function.parameters)
         self._locals: dict[str, Node] = {}
         self._added: list[Node] = []
-        self._echoes = self._gambles = False
+        self._getters: set[str] = set()
+        self._origins: set[str] = set()
         if self._idles(function.body.children, 0, is_tail=True):
             self.outcome = self.outcome or self._judged(self.ending)
         else:
@@ -102,7 +103,7 @@ class Idleness:
             if statement.kind == Kind.RETURN:
                 return self._returns(statement.children[-1], depth, is_tail)
             raised = statement.children[-1] if statement.kind == Kind.THROW else statement
-            if statement.kind in (Kind.THROW, Kind.CALL) and canned.is_loud(raised):
+            if statement.kind in (Kind.THROW, Kind.CALL) and verdicts.is_loud(raised):
                 self.outcome, self.ending = Outcome.LOUD, raised
                 return True
             if not self._is_idle(statement, depth):
@@ -111,7 +112,7 @@ class Idleness:
 
     def _returns(self, value: Node, depth: int, is_tail: bool) -> bool:
         value = value.children[-1] if value.kind == Kind.THROW else value
-        if value.kind != Kind.NAME and canned.is_loud(value):
+        if value.kind != Kind.NAME and verdicts.is_loud(value):
             self.outcome, self.ending = Outcome.LOUD, value
             return True
         if value.kind in (Kind.CALL, Kind.AWAIT) and self._is_idle_call(value, depth, is_tail):
@@ -121,7 +122,7 @@ class Idleness:
         return self._is_plain(value)
 
     def _is_idle(self, statement: Node, depth: int) -> bool:
-        if is_precondition(statement, self._parameters, self._language):
+        if is_precondition(statement, self._parameters, self._function.idioms.preconditions):
             self.traits.add(Trait.GUARDS)
             return True
         if statement.kind in (Kind.CALL, Kind.AWAIT):
@@ -149,8 +150,10 @@ class Idleness:
             return False
         if statement.kind == Kind.DELETE or target.text == "_":
             return value.kind == Kind.NAME or self._is_plain(value)
-        # Outside Python, a name that was not declared here is a field or a global.
-        is_local = statement.kind == Kind.DECLARE or (self._language == "python" and statement.text == "=")
+        # In most languages, a name that was not declared here is a field or a global.
+        is_local = statement.kind == Kind.DECLARE or (
+            self._function.idioms.assignment_declares and statement.text == "="
+        )
         if not is_local or not (_reads_request(value) or self._is_plain(value)):
             return False
         if value.kind == Kind.CALL and last_name(value)[:1].isupper() and not self._is_used(target.text):
@@ -165,28 +168,25 @@ class Idleness:
         call = call.children[0] if call.kind == Kind.AWAIT else call
         if call.kind != Kind.CALL:
             return False
-        chain, given = names(call), call.children[1:]
-        if chain[-1] in _PAUSES or chain[-1] in _DEFERRALS:
+        chain, given, role = names(call), call.children[1:], self._role(call)
+        if role in (Role.WAIT, Role.DEFER):
             blocks = [each.children[-1] for each in given if each.kind == Kind.LAMBDA]
-            if chain[-1] in _PAUSES:
+            if role == Role.WAIT:
                 self.traits.add(Trait.SLEEPS)
             if blocks:
                 return self._idles(blocks[0].children, depth + 1, is_tail)
             if chain[-1] == "setTimeout":
                 return depth > 0 and bool(given) and given[0].text in ("r", "res", "resolve", "done")
-            return chain[-1] in _PAUSES
-        if chain == ("wait",) and [each.kind for each in given] == [Kind.NUMBER]:
-            self.traits.add(Trait.SLEEPS)
             return True
-        if _is_logging(chain):
+        if role == Role.LOG:
             self.traits.add(Trait.TALKS)
             given = [each for link in call.walk() if link.kind == Kind.CALL for each in link.children[1:]]
-            return all(map(self._is_harmless, given)) and not self._writes_out(chain, given)
+            return all(map(self._only_computes, given)) and not self._writes_out(chain, given)
         if len(chain) == 2 and chain[1] in _ADDITIONS and self._is_collection(chain[0]):
             self._added += given
             return all(map(self._is_plain, given))
-        if self._is_reply(chain) and all(map(self._is_plain, given)):
-            if canned.replies_success(call):
+        if role == Role.REPLY and all(map(self._is_plain, given)):
+            if verdicts.replies_success(call):
                 self.outcome = Outcome.SUCCESS
             self.ending = given[-1] if given else self.ending
             return bool(given or self.outcome)
@@ -202,85 +202,64 @@ class Idleness:
         is_redirected = any(each.kind == Kind.KEYWORD and each.text == "file" for each in given)
         return is_redirected or chain[0] in self._parameters
 
-    def _is_reply(self, chain: Sequence[str]) -> bool:
-        if len(chain) == 1:
-            return chain[0] in _CALLBACKS and (chain[0] in self._parameters or chain[0] == "resolve")
-        return chain[0] in _RESPONSES and chain[0] in self._parameters and _REPLIES.issuperset(chain[1:])
+    def _role(self, call: Node) -> str:
+        return role_of(call, self._function)
 
-    def _is_harmless(self, logged: Node) -> bool:
-        """Whether a logged value only reads."""
-        return all(
-            canned.only_builds(node, self._language) or self._is_getter(node) or names(node)[0] in ("zap", "slog")
-            for node in logged.walk()
-            if node.kind == Kind.CALL
-        )
+    def _only_computes(self, node: Node) -> bool:
+        """Whether every call in an expression builds a value, or reads a property of an argument."""
+        calls = (each for each in node.walk() if each.kind == Kind.CALL)
+        return all(self._role(call) in _COMPUTING or self._is_getter(call) for call in calls)
 
     def _is_getter(self, call: Node) -> bool:
         chain = names(call)
         is_read = chain[-1].startswith("get") or chain[-1] in ("id", "name", "size", "display")
-        return len(call.children) == 1 and chain[0] in self._parameters and is_read
+        if is_getter := len(call.children) == 1 and chain[0] in self._parameters and is_read:
+            self._getters.add(chain[-1])
+        return is_getter
 
-    def _is_plain(self, value: Node) -> bool:
+    def _is_plain(self, node: Node) -> bool:
         """Whether a value comes from literals, arguments and chance alone, with no state read and no work done."""
-        pending = [value]
-        for _ in range(_LARGEST_VALUE):
-            if not pending:
-                return True
-            node = pending.pop()
-            if node.kind in _NEVER_PLAIN or (node.kind == Kind.NAME and not self._is_known(node.text)):
+        for count, each in enumerate(node.walk()):
+            if each.kind in _NEVER_PLAIN or count > _LARGEST_VALUE or self._function.is_own_object(each):
                 return False
-            if node.kind == Kind.MEMBER and node.text[:1].isupper() and names(node)[0] in ("http", "status", "time"):
-                continue
-            if node.kind == Kind.COMPREHENSION:
-                self._locals.update((loop.children[0].text, ABSENT) for loop in node.children[:-1] if loop.children)
-            if node.kind != Kind.CALL:
-                pending += node.children
-                continue
-            callee, *given = node.children
-            if canned.is_chance(node):
-                self._gambles = True
-            elif not (canned.only_builds(node, self._language) or self._is_getter(node)):
-                return False
-            elif callee.kind == Kind.MEMBER and not self._is_namespace(callee.children[0]):
-                given.append(callee.children[0])
-            pending += given
-        return False
-
-    def _is_namespace(self, node: Node) -> bool:
-        is_variable = node.text in self._parameters or node.text == self._function.receiver
-        return node.kind == Kind.NAME and not is_variable and (node.text in _NAMESPACES or self._language == "go")
+        if not self._only_computes(node):
+            return False
+        value = origins_of(node, self._function)
+        self._origins |= value.origins
+        return all(map(self._is_known, value.names))
 
     def _is_known(self, name: str) -> bool:
-        if name in self._parameters:
-            self._echoes = True
+        if name in self._getters:
+            self._origins.add(Origin.PARAMETER)
+        if name in self._getters or self._function.declares(name):
             return True
         if (words(name) or ("",))[0] in _MADE_UP and len(words(name)) > 1 and not name.lower().endswith(_SETTINGS):
             self.traits.add(Trait.SAMPLE)
             return True
-        return name in self._locals or not name or (name[0].isupper() and not name.isupper() and name != "Self")
+        return not name or (name[0].isupper() and not name.isupper())
 
     def _is_refusal(self, block: Node) -> bool:
         """Whether a guard's block at most logs before it leaves, and hands the work to nothing else."""
         if block.kind != Kind.BLOCK or not block.children:
             return False
         *before, last = block.children
-        if not all(each.kind == Kind.CALL and _is_logging(names(each)) for each in before):
+        if not all(each.kind == Kind.CALL and self._role(each) == Role.LOG for each in before):
             return False
         if last.kind != Kind.RETURN:
-            return last.kind == Kind.THROW or (last.kind == Kind.CALL and canned.is_failure(last))
+            return last.kind == Kind.THROW or (last.kind == Kind.CALL and verdicts.is_failure(last))
         return all(
-            canned.is_failure(node) or canned.only_builds(node, self._language) or self._is_reply(names(node))
+            verdicts.is_failure(node) or self._role(node) in (Role.BUILD, Role.REPLY)
             for node in last.walk()
             if node.kind == Kind.CALL
         )
 
     def _judged(self, value: Node) -> str:
-        if value.kind == Kind.NULL and last_name(self._function.returns) == "error":
+        if value.kind == Kind.NULL and _returns_only_an_error(self._function):
             self.traits.add(Trait.BARE)
             return Outcome.SUCCESS
         if value.kind in (Kind.ABSENT, Kind.NULL):
             return Outcome.NOTHING
-        if canned.is_bare_success(value):
+        if verdicts.is_bare_success(value):
             self.traits.add(Trait.BARE)
         if value.kind == Kind.NAME and value.text in self._parameters:
             self.traits.add(Trait.UNCHANGED)
@@ -289,16 +268,15 @@ class Idleness:
             self.traits.add(Trait.FIGURES)
         if sum(map(_is_made_up_field, parts)) > 1 and any(map(_is_record, parts)):
             self.traits.add(Trait.RECORDS)
-        if canned.says_success(value):
+        if verdicts.says_success(value):
             return Outcome.SUCCESS
-        return Outcome.RANDOM if self._gambles else Outcome.ECHO if self._echoes else Outcome.CONSTANT
+        if Origin.CHANCE in self._origins:
+            return Outcome.RANDOM
+        return Outcome.ECHO if Origin.PARAMETER in self._origins else Outcome.CONSTANT
 
 
-def _is_logging(chain: Sequence[str]) -> bool:
-    said = [name.strip("_").lower() for name in chain]
-    if len(said) == 1:
-        return said[0] in _PRINTS or said[0] == "log"
-    return said[-1] in _LOG_VERBS and (not _LOGGERS.isdisjoint(said[:-1]) or said[0] in ("fmt", "system", "click"))
+def _returns_only_an_error(function: Function) -> bool:
+    return function.definition is not None and last_name(function.definition.returns) == "error"
 
 
 def _reads_request(value: Node) -> bool:

@@ -1,12 +1,10 @@
-"""What a value says, and which calls build one without doing any work."""
+"""Whether a value reports success, failure, or that the code is not written."""
 
 from __future__ import annotations
 
 import re
 
-from denominator.patterns import regex
-from denominator.source.syntax import Kind, Node, last_name, names
-from denominator.source.words import vocabulary, words
+from denominator.api import Kind, Node, last_name, names, regex, vocabulary, words
 
 UNWRITTEN = regex(
     r"not (?:yet |been )*implemented|unimplemented|not_implemented|implement me|\btodo\b|\bstub\b|supported yet", re.I
@@ -28,34 +26,7 @@ _WRAPPERS = _SUCCESS_WRAPPERS | vocabulary(
     "resolve completedFuture just Just Some Json json jsonify dict of from flowOf new body status"
 )
 _CONVERSIONS = vocabulary("build into to_string to_owned toString eraseToAnyPublisher")
-_BUILDERS = (
-    _WRAPPERS
-    | _CONVERSIONS
-    | vocabulary(
-        "listOf mutableListOf arrayOf setOf mapOf mutableMapOf emptyList emptyMap asList empty vec to byte len "
-        "str range format Sprintf stringify round floor Round toFixed toInt toDouble int float float64 parseFloat "
-        "now Now today utcnow time isoformat toISOString currentTimeMillis uuid4 randomUUID"
-    )
-)
-_CHANCE = vocabulary(
-    "random rand Random rng thread_rng ThreadLocalRandom arc4random arc4random_uniform randint uniform"
-)
-
-
-def is_chance(call: Node) -> bool:
-    return not _CHANCE.isdisjoint(names(call))
-
-
-def only_builds(call: Node, language: str) -> bool:
-    """Whether a call just wraps, formats or constructs."""
-    name = last_name(call)
-    callee = call.children[0]
-    if name in _BUILDERS:
-        return callee.kind != Kind.NAME or name not in ("build", "resolve", "status", "body", "to", "time")
-    if language == "go":
-        # Its functions start with a capital too.
-        return callee.kind == Kind.OTHER or _has_only_fields(call)
-    return name[:1].isupper()
+_CARRIERS = _WRAPPERS | _CONVERSIONS | vocabulary("listOf mapOf mutableMapOf str format Sprintf stringify")
 
 
 def is_loud(node: Node) -> bool:
@@ -153,10 +124,5 @@ def _call_says_success(call: Node) -> bool:
         return True
     if name == "to" and callee.kind == Kind.MEMBER and given:
         return _is_good_verdict(callee.children[0].text, given[0])
-    is_verdict = name in _BUILDERS or not {"result", "response", "status", "entity"}.isdisjoint(words(name))
+    is_verdict = name in _CARRIERS or not {"result", "response", "status", "entity"}.isdisjoint(words(name))
     return any(says_success(each) for each in given if is_verdict or each.kind in (Kind.KEYWORD, Kind.PAIR, Kind.MAP))
-
-
-def _has_only_fields(call: Node) -> bool:
-    given = call.children[1:]
-    return bool(given) and all(each.kind in (Kind.KEYWORD, Kind.PAIR) for each in given)

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Sequence
 
-from denominator.source.syntax import ABSENT, Kind, Node, last_name, names
-from denominator.source.words import vocabulary, words
+from denominator.api import ABSENT, Kind, Node, last_name, names, vocabulary, words
 
 _MISSING = vocabulary("isEmpty is_empty isBlank isNullOrEmpty isNullOrBlank is_none isNull isNaN")
 _PRESENT = vocabulary("isNotEmpty isNotBlank is_some nonNull hasText isinstance isArray")
@@ -13,20 +12,12 @@ _SIZES = vocabulary("len length size count trim strip TrimSpace")
 _HELPERS = vocabulary("Array Number Objects StringUtils Strings TextUtils CollectionUtils strings")
 _FLAGS = vocabulary("is has can active valid ok ready admin success paid")
 _NULL_CHECKS = vocabulary("requireNonNull requireNotNull checkNotNull notNull")
-_PRECONDITIONS = {
-    "kotlin": vocabulary("require check assert"),
-    "java": vocabulary("checkArgument isTrue"),
-    "swift": vocabulary("precondition assert"),
-    "rust": vocabulary("assert debug_assert ensure"),
-    "javascript": vocabulary("assert invariant"),
-    "typescript": vocabulary("assert invariant"),
-}
 _WHEN_MISSING = vocabulary("== === is <= <")
 _WHEN_PRESENT = frozenset({"!=", "!==", "is not", ">", ">="})
 _DEEPEST = 8
 
 
-def is_precondition(statement: Node, parameters: Container[str], language: str) -> bool:
+def is_precondition(statement: Node, parameters: Container[str], preconditions: Container[str]) -> bool:
     """Whether it is `require(amount > 0)`, `Objects.requireNonNull(order)` or the like."""
     if statement.kind == Kind.ASSERT:
         return asks_presence(statement.children[0], parameters, when_present=True)
@@ -35,7 +26,7 @@ def is_precondition(statement: Node, parameters: Container[str], language: str) 
     name, first = last_name(statement), statement.children[1]
     if name in _NULL_CHECKS:
         return _is_argument(first, parameters)
-    return name in _PRECONDITIONS.get(language, ()) and asks_presence(first, parameters, when_present=True)
+    return name in preconditions and asks_presence(first, parameters, when_present=True)
 
 
 def asks_presence(test: Node, parameters: Container[str], *, when_present: bool, depth: int = 0) -> bool:
