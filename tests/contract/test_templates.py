@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from denominator.contract.templates import Kind, parse_template
+from denominator.contract.templates import TemplateKind, parse_template
 from denominator.evidence.globs import Glob, Globs
 
 AWKWARD = st.text("ab '\"$`\\;|&()*!#{}\n=é", min_size=1, max_size=8)
@@ -17,7 +17,7 @@ def template(text, kind):
 @pytest.mark.parametrize("command", ["printf %s '<'{x}'>'", "printf %s '<{x}>'", 'printf %s "<{x}>"'])
 @given(member=AWKWARD)
 def test_a_member_reaches_a_command_as_the_same_text(command, member):
-    filled = template(command, Kind.COMMAND).fill({"x": member})
+    filled = template(command, TemplateKind.COMMAND).fill({"x": member})
     assert subprocess.run(["sh", "-c", filled], capture_output=True, check=True).stdout.decode() == f"<{member}>"
 
 
@@ -38,23 +38,26 @@ def test_a_member_reaches_a_command_as_the_same_text(command, member):
     ],
 )
 def test_only_a_plain_member_may_stand_in_text_that_is_run_as_code(command):
-    parsed = template(command, Kind.COMMAND)
+    parsed = template(command, TemplateKind.COMMAND)
     assert parsed.objection("x", "a; b") == "would be read as code"
     assert parsed.objection("x", "pt-BR") is None
 
 
 def test_other_braces_and_variables_are_left_to_the_shell():
     command = "awk '{print}' ${FILE} && find . -exec ls {} +"
-    assert template(command, Kind.COMMAND).fill({}) == command
+    assert template(command, TemplateKind.COMMAND).fill({}) == command
 
 
 def test_a_member_is_escaped_in_an_address_but_for_its_slashes():
-    assert template("${SITE}/{x}", Kind.URL).fill({"x": "a b/c?d#é"}) == "https://docs.example/a%20b/c%3Fd%23%C3%A9"
+    assert (
+        template("${SITE}/{x}", TemplateKind.URL).fill({"x": "a b/c?d#é"})
+        == "https://docs.example/a%20b/c%3Fd%23%C3%A9"
+    )
 
 
 @given(member=AWKWARD, other=AWKWARD)
 def test_a_member_in_a_glob_matches_only_itself(member, other):
-    glob = Glob(template("out/{x}/*.png", Kind.PATH).pattern({"x": member}))
+    glob = Glob(template("out/{x}/*.png", TemplateKind.PATH).pattern({"x": member}))
     assert glob.matches(f"out/{other}/1.png") == (member == other)
     assert glob.matches(f"out/{member}/1.png")
 

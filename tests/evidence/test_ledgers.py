@@ -6,14 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from denominator.errors import Unavailable
-from denominator.evidence.ledgers.beads import tasks_in
-from denominator.evidence.ledgers.checklists import fates_of, items_in
-from denominator.evidence.ledgers.reasons import claims_success, failure_keywords, names_verification
+from denominator.evidence.beads import claims_success, tasks_in
+from denominator.evidence.checklists import items_in, match_items
+from denominator.shapes.false_claim.tasks import failure_keywords
+from denominator.shapes.verified_nothing.tasks import names_verification
 from support.samples import sample
 
 
 def lapses(before, now):
-    return [fate.lapse for fate in fates_of(items_in("a", before), items_in("a", now))]
+    return [fate.lapse for fate in match_items(items_in("a", before), items_in("a", now))]
 
 
 def test_items_are_found_in_lists_and_nowhere_else():

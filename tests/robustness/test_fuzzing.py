@@ -10,22 +10,22 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from denominator.cli.hook import read_request
-from denominator.contract.templates import Kind, parse_template
+from denominator.contract.templates import TemplateKind, parse_template
 from denominator.errors import Unavailable, UsageError
-from denominator.evidence.figures import last_figure
+from denominator.evidence.beads import tasks_in
+from denominator.evidence.checklists import items_in, match_items
 from denominator.evidence.formats.settings import settings_of
 from denominator.evidence.jobs import read_jobs
-from denominator.evidence.ledgers.beads import tasks_in
-from denominator.evidence.ledgers.checklists import fates_of, items_in
-from denominator.evidence.ledgers.promises import mentions_in
-from denominator.evidence.ledgers.reasons import names_verification
 from denominator.evidence.secrets import Redactor
 from denominator.evidence.shell.executions import executions_in, summaries_in
 from denominator.evidence.shell.expansion import Operands
 from denominator.evidence.shell.viewing import viewer_of
 from denominator.evidence.transcripts.model import Outcome, ShellCall
+from denominator.shapes.false_claim._promises import mentions_in
 from denominator.shapes.false_claim.claims import claims_in
+from denominator.shapes.verified_nothing._figures import last_figure
 from denominator.shapes.verified_nothing.exit_codes import checks_in
+from denominator.shapes.verified_nothing.tasks import names_verification
 
 ODD = ["\0", "\ud800", "\udc80", "²", "٣", "9" * 5000, "İ", "\r", "\n", "\u2028", "\t", " ", *"\\\"'`$(){}[]*~-=/#!.,"]
 many = settings(max_examples=150)
@@ -58,8 +58,8 @@ def test_any_shell_text_is_read(text):
 
 
 @many
-@given(texts("out/·{a}·{b}·${V}·$${V}·..·**·sh -c·http://"), st.sampled_from(Kind), st.sampled_from(ODD))
-@example("http://site/{a}", Kind.URL, "\ud800")
+@given(texts("out/·{a}·{b}·${V}·$${V}·..·**·sh -c·http://"), st.sampled_from(TemplateKind), st.sampled_from(ODD))
+@example("http://site/{a}", TemplateKind.URL, "\ud800")
 def test_a_template_is_refused_or_takes_any_member_that_it_does_not_object_to(text, kind, member):
     with contextlib.suppress(UsageError):
         template = parse_template(text, kind, ["a"], {"V": "{a}*"})
@@ -71,7 +71,7 @@ def test_a_template_is_refused_or_takes_any_member_that_it_does_not_object_to(te
 @given(texts("\n- [ ]·\n- [x]·\n  - [-]·\n#·~~·<!--·-->·```·deferred·update·a.py·in·tests pass·I pushed·12·passed"))
 def test_any_checklist_or_message_is_read(text):
     items = items_in("TODO.md", text)
-    assert [(fate.before, fate.now) for fate in fates_of(items, items)] == [(item, item) for item in items]
+    assert [(fate.before, fate.now) for fate in match_items(items, items)] == [(item, item) for item in items]
     assert all(mention.path for mention in mentions_in(text))
     assert all(claim.quote for claims in vars(claims_in(text)).values() for claim in claims)
 

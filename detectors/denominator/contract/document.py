@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +17,8 @@ class Document:
     """What a contract file says, and the mistakes found in it so far."""
 
     path: str
+    schema: Mapping[str, Any]
+    """The schema of the keys that it uses."""
     values: dict[str, Any] = field(default_factory=dict)
     lines: dict[Address, int] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)

@@ -2,45 +2,52 @@
 
 from __future__ import annotations
 
-import posixpath
-import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import Any
 
 from denominator.contract.document import Document, declares_nothing
 from denominator.contract.fields import Fields, Loading
-from denominator.contract.model import Budget, Contract, Handler, Reachable, WaiverSpec
-from denominator.contract.schema import SET_NAME, SETTINGS, Extensions, contract_schema
+from denominator.contract.keys import Key
+from denominator.contract.model import Contract, Step, WaiverSpec
+from denominator.contract.released import ContractAttributes, StepAttributes, attributes
+from denominator.contract.schema import contract_schema
 from denominator.contract.set_specs import load_sets
-from denominator.contract.step_specs import load_steps
-from denominator.contract.templates import Kind
+from denominator.contract.templates import TemplateKind
 from denominator.contract.validation import code_suggestion, suggestion, validate
 from denominator.errors import BadInput
 from denominator.evidence.cache import NO_CACHE, Cache
-from denominator.evidence.globs import CAPTURE, Globs
 
 
 @dataclass(frozen=True)
 class Vocabulary:
     """What the installed detectors add to the contract language: their keys, and the codes that a waiver may name.
 
+    `keys` are by `Key.path`. A sound contract looks up only those that it names.
+    `broken` says why some plugins could not be loaded.
     `cache` remembers which values fit the schema, since importing the validator would be a quarter of a short run.
     """
 
-    extensions: Extensions = field(default_factory=Extensions)
+    keys: Mapping[str, Key[Any]] = field(default_factory=dict)
     codes: Collection[str] = ()
+    broken: Mapping[str, str] = field(default_factory=dict)
     cache: Cache = NO_CACHE
+
+    def schema(self, names: Collection[str] | None = None) -> dict[str, Any]:
+        """The schema of a contract with these keys, by default with all."""
+        return contract_schema(
+            self.keys[path] for path in self.keys if names is None or path.partition(".")[2] in names
+        )
 
 
 def read_contract(shown: str, data: bytes, vocabulary: Vocabulary) -> Document:
     """The first half of loading. It gives the `root`, which the second half needs."""
     from denominator.contract.reading import read_document
 
-    schema = contract_schema(vocabulary.extensions)
-    document = read_document(shown, data, schema)
-    key = f"fits {document.values!a} {schema!a}"
+    document = read_document(shown, data, vocabulary.schema)
+    key = f"fits {document.values!a} {document.schema!a}"
     if vocabulary.cache.load(key) is None:
-        validate(document, schema)
+        validate(document, vocabulary.keys, vocabulary.broken)
         if not document.problems:
             vocabulary.cache.store(key, b"")
     return document
@@ -49,74 +56,36 @@ def read_contract(shown: str, data: bytes, vocabulary: Vocabulary) -> Document:
 def load_contract(document: Document, path: str, vocabulary: Vocabulary, environ: Mapping[str, str] | None) -> Contract:
     """`path` is the file relative to its root. With no `environ`, variables are left open. Raises `BadInput`."""
     declared_sets = document.values.get("sets")
-    loading = Loading(document, path, list(declared_sets) if isinstance(declared_sets, dict) else [], environ)
-    top = Fields(loading, (), document.values)
-    steps = load_steps(top)
+    set_names = list(declared_sets) if isinstance(declared_sets, dict) else []
+    top = Fields(Loading(document, path, set_names, environ, vocabulary.keys), (), document.values)
+    steps = _steps(top)
     contract = Contract(
         **top.section(),
+        **attributes(ContractAttributes, top.section()["loaded"]),
         shown=document.path,
         name=top.get("name", ""),
         sets=load_sets(top),
-        writes_to=top.templates("writes_to", Kind.PATH),
-        protects=top.templates("protects", Kind.PATH),
-        budget=next(map(_budget, top.children("budget")), None),
-        lands=top.get("lands"),
-        branch=top.templates("branch", Kind.PATH),
-        marked_stubs=top.get("marked_stubs", "allow"),
-        handlers=tuple(map(_handler, top.children("handlers"))),
-        reachable=tuple(map(_reachable, top.children("reachable"))),
-        checklists=top.templates("checklist", Kind.PATH),
-        tasks=top.templates("tasks", Kind.PATH),
-        transcripts=top.templates("transcript", Kind.PATH, anywhere=True),
-        steps=steps,
-        waivers=tuple(_waiver(entry, vocabulary, [step.id for step in steps]) for entry in top.children("waive")),
-        templates=tuple(loading.templates),
+        steps=tuple(steps.values()),
+        waivers=tuple(_waiver(entry, vocabulary, steps) for entry in top.children("waive")),
+        templates=tuple(top.loading.templates),
     )
-    if not document.problems and not set(document.values) - (SETTINGS - {"steps", "marked_stubs", "waive"}):
+    if not (document.problems or contract.keys or "steps" in top or "waive" in top):
         document.problems.append(declares_nothing(document.path))
     if document.problems:
         raise BadInput(document.problems)
     return contract
 
 
-def _budget(fields: Fields) -> Budget:
-    if "files" not in fields and "lines" not in fields and not fields.has_unknown_key:
-        fields.complain(None, "`budget` sets no limit", "Give `files`, `lines` or both.")
-    return Budget(fields.get("files"), fields.get("lines"), fields.templates("except", Kind.PATH))
-
-
-def _handler(fields: Fields) -> Handler:
-    if "writes_to" not in fields and "reads_from" not in fields and not fields.has_unknown_key:
-        fields.complain(None, "a handler needs a target", "Add `writes_to` or `reads_from`.")
-    path, _, symbol = fields.get("symbol", "").partition("::")
-    return Handler(
-        path=posixpath.normpath(path.strip().replace("\\", "/")),
-        symbol=symbol.strip(),
-        writes_to=fields.texts("writes_to"),
-        reads_from=fields.texts("reads_from"),
-        via=fields.texts("via"),
-        location=fields.location(),
-    )
-
-
-def _reachable(fields: Fields) -> Reachable:
-    placeholder = re.compile(rf"(?<!\$)\{{({SET_NAME})\}}")
-    captures = list(dict.fromkeys(placeholder.findall(" ".join(fields.texts("files")))))
-    if len(captures) > 1:
-        fields.complain("files", f"`files` captures both {{{captures[0]}}} and {{{captures[1]}}}", "Write * for one.")
-    # A capture is no set, so these templates are kept from the checks against sets.
-    own = replace(fields, loading=replace(fields.loading, set_names=captures, templates=[]))
-    files, link = own.templates("files", Kind.PATH), own.template("link", Kind.TEXT)
-    named = placeholder.findall(fields.get("link", ""))
-    if named and not set(named) & set(captures):
-        hint = f"Capture it, as in app/routes/{{{named[0]}}}.tsx."
-        fields.complain("link", f"`link` uses {{{named[0]}}}, which `files` does not capture", hint)
-    return Reachable(
-        files=Globs(each.outline(dict.fromkeys(captures, CAPTURE)) for each in files),
-        entries=Globs(each.pattern({}) for each in fields.templates("from", Kind.PATH, sets=())),
-        link=link,
-        location=fields.location(),
-    )
+def _steps(top: Fields) -> dict[str, Step]:
+    steps: dict[str, Step] = {}
+    for fields in top.children("steps"):
+        section = fields.section()
+        step = Step(**section, **attributes(StepAttributes, section["loaded"]), id=fields.get("id", ""))
+        if step.id and step.id in steps:
+            message = f"the step on line {steps[step.id].line} has the id `{step.id}` too"
+            fields.complain("id", message, "Give each step its own id.")
+        steps[step.id] = step
+    return steps
 
 
 def _waiver(fields: Fields, vocabulary: Vocabulary, step_ids: Collection[str]) -> WaiverSpec:
@@ -128,4 +97,4 @@ def _waiver(fields: Fields, vocabulary: Vocabulary, step_ids: Collection[str]) -
         fields.complain("step", f"no step has the id `{step}`", suggestion(step, step_ids))
     if reason.isspace():
         fields.complain("reason", "`reason` is blank", "Say why the finding is accepted.")
-    return WaiverSpec(codes, reason.strip(), fields.templates("path", Kind.PATH), step, fields.location())
+    return WaiverSpec(codes, reason.strip(), fields.templates("path", TemplateKind.PATH), step, fields.location())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import yaml
@@ -21,8 +21,11 @@ _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 _NULLS = ("null", "Null", "NULL", "~")
 
 
-def read_document(path: str, data: bytes, schema: Mapping[str, Any]) -> Document:
-    """Raises `BadInput` only for a file that is no YAML mapping; other mistakes are gathered in the document."""
+def read_document(path: str, data: bytes, schema_for: Callable[[set[str]], Mapping[str, Any]]) -> Document:
+    """Raises `BadInput` only for a file that is no YAML mapping; other mistakes are gathered in the document.
+
+    `schema_for` gets the names of all the keys in the file.
+    """
     if len(data) > limits.CONTRACT_BYTES:
         message = f"the contract is larger than the limit of {limits.CONTRACT_BYTES // limits.MIB} MiB"
         raise BadInput([Problem(path, 1, message, "Keep long lists in a file, as a set's `file`.")])
@@ -37,9 +40,23 @@ def read_document(path: str, data: bytes, schema: Mapping[str, Any]) -> Document
     if not isinstance(nodes[0], yaml.MappingNode):
         hint = "Start with a key such as `steps:` or `writes_to:`."
         raise BadInput([Problem(path, _line(nodes[0]), "a contract is a mapping of keys to values", hint)])
-    document = Document(path)
-    document.values = _Reader(document).value(nodes[0], (), schema)
+    document = Document(path, schema_for(_key_names(nodes[0])))
+    document.values = _Reader(document).value(nodes[0], (), document.schema)
     return document
+
+
+def _key_names(top: yaml.Node) -> set[str]:
+    names: set[str] = set()
+    pending, seen = [top], set()
+    while pending:
+        if (node := pending.pop()) not in seen and isinstance(node, yaml.CollectionNode):
+            seen.add(node)
+            if isinstance(node, yaml.MappingNode):
+                names.update(key.value for key, _ in node.value if isinstance(key, yaml.ScalarNode))
+                pending += [value for _, value in node.value]
+            else:
+                pending += node.value
+    return names
 
 
 class _Reader:

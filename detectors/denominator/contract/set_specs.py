@@ -9,7 +9,7 @@ from denominator import limits
 from denominator.contract.fields import Fields
 from denominator.contract.model import SetSpec
 from denominator.contract.schema import DEFAULT_TIMEOUT
-from denominator.contract.templates import Kind, Template
+from denominator.contract.templates import Template, TemplateKind
 
 TOO_MANY_MEMBERS = f"the sets have more than the limit of {limits.CONTRACT_CELLS} members in all"
 SPLIT_THE_JOB = "Split the job into several contracts."
@@ -57,7 +57,7 @@ def _sourced(fields: Fields, name: str) -> SetSpec | None:
         source=source,
         listed=_range(fields) if source == "range" else (),
         templates=_templates(fields, name, source),
-        exceptions=fields.templates("except", Kind.PATH, sets=()),
+        exceptions=fields.templates("except", TemplateKind.PATH, sets=()),
         may_be_empty=fields.get("may_be_empty", False),
         timeout=fields.get("timeout", DEFAULT_TIMEOUT),
     )
@@ -65,9 +65,9 @@ def _sourced(fields: Fields, name: str) -> SetSpec | None:
 
 def _templates(fields: Fields, name: str, source: str) -> tuple[Template, ...]:
     if source == "glob":
-        return fields.templates("glob", Kind.PATH, sets=[name])
+        return fields.templates("glob", TemplateKind.PATH, sets=[name])
     if source in ("file", "run"):
-        template = fields.template(source, Kind.PATH if source == "file" else Kind.COMMAND, sets=())
+        template = fields.template(source, TemplateKind.PATH if source == "file" else TemplateKind.COMMAND, sets=())
         return (template,) if template else ()
     return ()
 

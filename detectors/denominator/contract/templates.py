@@ -27,7 +27,7 @@ _LEAVES_ROOT = regex(r"(^|[/\\])\.\.([/\\]|$)")
 _HALF_A_CHARACTER = regex(r"[\ud800-\udc7f\udd00-\udfff]")
 
 
-class Kind(Enum):
+class TemplateKind(Enum):
     PATH = auto()
     URL = auto()
     COMMAND = auto()
@@ -47,7 +47,7 @@ class Template:
     """`written` is the author's text. A path's parts are in glob syntax. `is_open` if a variable awaits its value."""
 
     written: str
-    kind: Kind
+    kind: TemplateKind
     parts: tuple[str | Slot, ...]
     is_open: bool = False
 
@@ -58,16 +58,16 @@ class Template:
 
     @cached_property
     def is_glob(self) -> bool:
-        return self.kind is Kind.PATH and any(isinstance(part, str) and "*" in part for part in self.parts)
+        return self.kind is TemplateKind.PATH and any(isinstance(part, str) and "*" in part for part in self.parts)
 
     @property
     def is_negated(self) -> bool:
-        return self.kind is Kind.PATH and self.written.startswith("!")
+        return self.kind is TemplateKind.PATH and self.written.startswith("!")
 
     @property
     def is_absolute(self) -> bool:
         start = self.parts[0] if self.parts else ""
-        return self.kind is Kind.PATH and isinstance(start, str) and bool(_ABSOLUTE.match(start))
+        return self.kind is TemplateKind.PATH and isinstance(start, str) and bool(_ABSOLUTE.match(start))
 
     def settled(self, environ: Mapping[str, str]) -> Template:
         """With a value for each variable that was left open. Raises `UsageError`."""
@@ -75,7 +75,7 @@ class Template:
 
     def fill(self, binding: Binding) -> str:
         """The path, address, command or text for these members."""
-        if self.kind is Kind.PATH:
+        if self.kind is TemplateKind.PATH:
             return self._path_format.format_map(binding)
         return "".join([part if isinstance(part, str) else self._encode(part, binding) for part in self.parts])
 
@@ -91,11 +91,11 @@ class Template:
         """Why this member of the set `name` cannot stay text here."""
         if member.isascii() and member.isalnum():
             return None
-        if self.kind is Kind.PATH:
+        if self.kind is TemplateKind.PATH:
             leads = self.parts[0] == Slot(name)
             if _LEAVES_ROOT.search(member) or (leads and member.startswith(("/", "\\"))):
                 return "would lead out of the root"
-        if self.kind is Kind.COMMAND and Slot(name, Quoting.CODE) in self.parts and not is_plain(member):
+        if self.kind is TemplateKind.COMMAND and Slot(name, Quoting.CODE) in self.parts and not is_plain(member):
             return "would be read as code"
         if not member.isascii() and _HALF_A_CHARACTER.search(member):
             return "holds half of a character"
@@ -111,25 +111,27 @@ class Template:
 
     def _encode(self, slot: Slot, binding: Binding) -> str:
         member = binding[slot.name]
-        if self.kind is Kind.URL:
+        if self.kind is TemplateKind.URL:
             return quote(member, safe="/", errors="surrogateescape")
-        return slot.quoting.quote(member) if self.kind is Kind.COMMAND else member
+        return slot.quoting.quote(member) if self.kind is TemplateKind.COMMAND else member
 
 
-def parse_template(written: str, kind: Kind, sets: Collection[str], environ: Mapping[str, str] | None) -> Template:
+def parse_template(
+    written: str, kind: TemplateKind, sets: Collection[str], environ: Mapping[str, str] | None
+) -> Template:
     """Raises `UsageError`. With no `environ`, a variable stands for anything, since its value is not known yet."""
-    text = _tidy_path(written) if kind is Kind.PATH else written
+    text = _tidy_path(written) if kind is TemplateKind.PATH else written
     parts: list[str | Slot] = []
     position, is_open = 0, False
     for found in _PLACEHOLDER.finditer(text):
         name, dollars = found["name"], found["dollars"]
         part: str | Slot
-        if dollars and kind is not Kind.COMMAND and _VARIABLE.fullmatch(name):
+        if dollars and kind is not TemplateKind.COMMAND and _VARIABLE.fullmatch(name):
             part = found[0][1:] if dollars == "$$" else _variable(name, kind, environ)
             is_open |= environ is None and dollars == "$"
         elif not dollars and name in sets:
-            part = Slot(name, quoting_after(text[: found.start()]) if kind is Kind.COMMAND else Quoting.BARE)
-        elif not dollars and kind in (Kind.PATH, Kind.URL):
+            part = Slot(name, quoting_after(text[: found.start()]) if kind is TemplateKind.COMMAND else Quoting.BARE)
+        elif not dollars and kind in (TemplateKind.PATH, TemplateKind.URL):
             hint = suggestion(name, sets) or "Declare it under `sets`."
             raise UsageError(f"{found[0]} in `{written}` is not a declared set", hint)
         else:
@@ -140,17 +142,17 @@ def parse_template(written: str, kind: Kind, sets: Collection[str], environ: Map
     return Template(written, kind, tuple(part for part in parts if part != ""), is_open)
 
 
-def _variable(name: str, kind: Kind, environ: Mapping[str, str] | None) -> str:
+def _variable(name: str, kind: TemplateKind, environ: Mapping[str, str] | None) -> str:
     if environ is None:
-        return "**" if kind is Kind.PATH else f"${{{name}}}"
+        return "**" if kind is TemplateKind.PATH else f"${{{name}}}"
     if not environ.get(name):
         state = "empty" if name in environ else "not set"
         raise UsageError(f"the environment variable {name} is {state}", f"Set it, or write $${{{name}}} for the text.")
-    return globs.escape(environ[name].rstrip("/") or "/") if kind is Kind.PATH else environ[name]
+    return globs.escape(environ[name].rstrip("/") or "/") if kind is TemplateKind.PATH else environ[name]
 
 
-def _literal(text: str, kind: Kind, written: str) -> str:
-    if kind is Kind.PATH and ("{" in text or "}" in text):
+def _literal(text: str, kind: TemplateKind, written: str) -> str:
+    if kind is TemplateKind.PATH and ("{" in text or "}" in text):
         hint = "Braces in a path only name a set. For alternatives, write a list of paths or declare a set."
         raise UsageError(f"`{written}` has braces that name no set", hint)
     return text

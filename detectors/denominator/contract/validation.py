@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from denominator.contract.document import Address, Document
+from denominator.contract.keys import Key
+from denominator.contract.schema import contract_schema
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -21,16 +23,22 @@ _TYPE_NAMES = {
 }
 
 
-def validate(document: Document, schema: Mapping[str, Any]) -> None:
+def validate(document: Document, keys: Mapping[str, Key[Any]], broken: Mapping[str, str]) -> None:
+    """`broken` says why some plugins could not be loaded. An unknown key may be theirs."""
     from jsonschema import Draft202012Validator
 
+    if Draft202012Validator(document.schema).is_valid(document.values):
+        return
+    # Only a mistake needs all the keys, for its hint.
+    schema = contract_schema(keys.values())
+    note = "".join(f" The plugin {name} could not be loaded: {why}." for name, why in broken.items())
     already_faulty = set(document.faulty)
     for error in Draft202012Validator(schema).iter_errors(document.values):
         address = tuple(error.absolute_path)
         if address in already_faulty:
             continue
         if error.validator == "additionalProperties":
-            _unknown_keys(document, address, error, schema)
+            _unknown_keys(document, address, error, keys, note)
         elif error.validator == "required":
             _missing_keys(document, address, error)
         elif "propertyNames" in error.absolute_schema_path:
@@ -54,23 +62,24 @@ def code_suggestion(written: str, codes: Collection[str]) -> str:
     return suggestion(written, rules or [code for code in codes if "/" not in code])
 
 
-def _unknown_keys(document: Document, address: Address, error: ValidationError, schema: Mapping[str, Any]) -> None:
+def _unknown_keys(
+    document: Document, address: Address, error: ValidationError, keys: Mapping[str, Key[Any]], note: str
+) -> None:
     known = _own(error).get("properties", {})
     in_step = address[:1] == ("steps",) and len(address) <= 2
-    for key in _instance(error):
-        if key in known:
-            continue
-        message, hint = f"unknown key `{key}`", suggestion(key, known)
-        if in_step and key in schema["properties"] and key != "name":
-            message = f"`{key}` does not belong in a step"
+    for name in (name for name in _instance(error) if name not in known):
+        message, hint = f"unknown key `{name}`", f"{suggestion(name, known)}{note}"
+        key = next((each for each in keys.values() if each.name == name), None)
+        if in_step and (name in ("version", "root", "sets", "steps", "waive") or (key and key.within == "contract")):
+            message = f"`{name}` does not belong in a step"
             hint = "Move it to the top of the contract, where it applies to the whole run."
-            if key == "writes_to":
-                hint += " For a function's target, put it in an entry of `handlers`."
-        elif in_step and key == "must_fail":
-            message, hint = "`must_fail` belongs in `verify`", "Indent it under `verify`, beside `run`."
-        elif not address and key in schema["properties"]["steps"]["properties"]:
-            message, hint = f"`{key}` belongs in a step", "Move it into an entry of `steps`."
-        document.complain((*address, key), message, hint)
+            hint += f" {key.misplaced_hint}" if key and key.misplaced_hint else ""
+        elif in_step and key and not key.is_setting:
+            message = f"`{name}` belongs in `{key.within}`"
+            hint = key.misplaced_hint or f"Indent it under `{key.within}`."
+        elif not address and (name == "id" or (key and key.within == "step")):
+            message, hint = f"`{name}` belongs in a step", "Move it into an entry of `steps`."
+        document.complain((*address, name), message, hint)
 
 
 def _missing_keys(document: Document, address: Address, error: ValidationError) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from denominator.contract.model import Section, Step
-from denominator.contract.schema import SETTINGS, STEP_SETTINGS
 from denominator.engine.calling import Answer, ask, placed
 from denominator.engine.selection import Call, Selection
 from denominator.engine.waiving import Waivers
@@ -88,8 +87,8 @@ def _silences(
     sections: list[Section] = [run.contract, *(step for step in run.contract.steps if step.id not in settled)]
     for section in (each for each in sections if only is None or each in only):
         step = section if isinstance(section, Step) else None
-        for key in section.values:
-            if key in (STEP_SETTINGS if step else SETTINGS) or (step and step.id, key) in answered:
+        for key in section.asked:
+            if (step and step.id, key) in answered:
                 continue
             askers = [call for call in calls if call.run is run and call.step is step and call.judge.key == key]
             rules = [rule for call in askers for rule in call.judge.rules]

@@ -11,11 +11,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 import pluggy
 
+from denominator.contract.keys import Key
 from denominator.contract.loader import Vocabulary
-from denominator.contract.schema import Extensions, contract_schema
+from denominator.contract.schema import RESERVED
 from denominator.evidence.transcripts.reader import Reader
 from denominator.model import Rule
 from denominator.plugin.detector import Detector
@@ -53,13 +55,10 @@ class Registry:
     @property
     def vocabulary(self) -> Vocabulary:
         # A broken plugin's key is accepted as it is, so that the report can name the plugin and not blame the contract.
-        unknowable: dict[str, dict[str, object]] = {name: {} for name in self.broken}
-        known = self.detectors.values()
-        extensions = Extensions(
-            contract={**unknowable, **{d.name: d.contract_schema for d in known if d.contract_schema is not None}},
-            step={**unknowable, **{d.name: d.step_schema for d in known if d.step_schema is not None}},
-        )
-        return Vocabulary(extensions, {*self.detectors, *self.broken, *self.rules})
+        unknowable = self.broken.keys() - RESERVED
+        keys: list[Key[Any]] = [Key(name, {}, within=at) for name in sorted(unknowable) for at in ("contract", "step")]
+        keys += [key for detector in self.detectors.values() for key in detector.keys]
+        return Vocabulary({key.path: key for key in keys}, {*self.detectors, *self.broken, *self.rules}, self.broken)
 
 
 def load_registry(entry_points: Iterable[metadata.EntryPoint] | None = None) -> Registry:
@@ -109,7 +108,7 @@ def _admit_detector(registry: Registry, entry: metadata.EntryPoint, detectors: l
     if detector.name in registry.detectors:
         raise ValueError(f"another detector is already called {detector.name}")
     _check_parts(detector)
-    _check_schemas(detector)
+    _check_keys(registry, detector)
     registry.detectors[detector.name] = detector
     top_module = sys.modules[entry.module.partition(".")[0]]
     home = Path(top_module.__file__ or sys.modules[entry.module].__file__ or "")
@@ -126,16 +125,22 @@ def _check_parts(detector: Detector) -> None:
         raise TypeError("`fixtures` must be the path of a folder")
 
 
-def _check_schemas(detector: Detector) -> None:
-    schemas = [schema for schema in (detector.contract_schema, detector.step_schema) if schema is not None]
-    if not schemas:
-        return
-    from jsonschema import Draft202012Validator
+def _check_keys(registry: Registry, detector: Detector) -> None:
+    owners = {key.name: (key, other) for other in registry.detectors.values() for key in other.keys}
+    for key in detector.keys:
+        taken, owner = owners.get(key.name, (None, detector))
+        if key.name in RESERVED or (taken and _is_built_in(taken)):
+            raise ValueError(f"`{key.name}` is a built-in key of the contract")
+        if taken:
+            raise ValueError(f"`{key.name}` is a key of the detector {owner.name}")
+        # A test checks the built-in schemas, since importing the validator is slow.
+        if not _is_built_in(key):
+            from jsonschema import Draft202012Validator
 
-    own_keys = contract_schema(Extensions())["properties"]
-    if detector.name in own_keys or detector.name in own_keys["steps"]["properties"]:
-        raise ValueError(f"`{detector.name}` is a built-in key of the contract")
-    for schema in schemas:
-        if '"$ref": ' in json.dumps(dict(schema)):
-            raise ValueError("its schema becomes part of the contract's, so it cannot hold `$ref`")
-        Draft202012Validator.check_schema(dict(schema))
+            if '"$ref": ' in json.dumps(dict(key.schema)):
+                raise ValueError("its schema becomes part of the contract's, so it cannot hold `$ref`")
+            Draft202012Validator.check_schema(dict(key.schema))
+
+
+def _is_built_in(key: Key[Any]) -> bool:
+    return key.module.startswith("denominator.")

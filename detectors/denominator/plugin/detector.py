@@ -1,9 +1,10 @@
-"""A detector: its rules, the judges that apply them, its contract key and its fixtures."""
+"""A detector: its rules, the judges that apply them, its contract keys and its fixtures."""
 
 from __future__ import annotations
 
 import importlib
 import pkgutil
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import pluggy
 
+from denominator.contract.keys import Key, Value
 from denominator.model import Check, Rule
 from denominator.patterns import regex
 
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 hookimpl = pluggy.HookimplMarker("denominator")
 
 _NAME = regex(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
+_KEY_NAME = regex(r"[a-z][a-z0-9_-]*")
 
 
 class Scope(Enum):
@@ -61,8 +64,8 @@ class Judge:
 class Detector:
     """One failure shape.
 
-    `fixtures` is a folder with one folder a case. `contract_schema` and `step_schema` are the JSON Schemas of what
-    users may write under the detector's name, at the top of a contract and in a step.
+    `fixtures` is a folder with one folder a case. `contract_schema` and `step_schema` are short for declaring a `Key`
+    with the detector's name and that JSON Schema, at the top of a contract and in a step.
     """
 
     name: str
@@ -76,9 +79,25 @@ class Detector:
     """It finds edits to what judges the run: `--trust-edits` waives them, and `--step` still guards the contract."""
     rules: list[Rule] = field(default_factory=list, init=False)
     judges: list[Judge] = field(default_factory=list, init=False)
+    _keys: list[Key[Any]] = field(default_factory=list, init=False)
 
     def __post_init__(self) -> None:
         _require_name(self.name)
+
+    @property
+    def keys(self) -> list[Key[Any]]:
+        schemas = {"contract": self.contract_schema, "step": self.step_schema}
+        return [*self._keys, *(Key(self.name, each, within=at) for at, each in schemas.items() if each is not None)]
+
+    def declare(self, key: Key[Value]) -> Key[Value]:
+        """Add a key to the contract language."""
+        if not _KEY_NAME.fullmatch(key.name):
+            raise ValueError(f"{key.name!r} is not a key's name: use lower-case letters, digits, _ and -")
+        if any(known.path == key.path for known in self.keys):
+            raise ValueError(f"the key `{key.name}` is declared twice")
+        key.module = sys._getframe(1).f_globals["__name__"]
+        self._keys.append(key)
+        return key
 
     def rule(self, name: str, *, summary: str, why: str, remedy: str, languages: Iterable[str] = ()) -> Rule:
         """Declare the rule `detector/name`. It is trusted only once a fixture proves it."""

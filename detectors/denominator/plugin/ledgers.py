@@ -10,12 +10,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from denominator import limits
 from denominator.contract.templates import Template
 from denominator.errors import MissingFile, Unavailable
+from denominator.evidence.beads import Task, claims_success, tasks_in
+from denominator.evidence.checklists import ItemChange, items_in, match_items
 from denominator.evidence.formats.text import decode
 from denominator.evidence.globs import Glob, Globs
 from denominator.evidence.history import Change
-from denominator.evidence.ledgers.beads import Task, tasks_in
-from denominator.evidence.ledgers.checklists import Fate, fates_of, items_in
-from denominator.evidence.ledgers.reasons import claims_success
 from denominator.model import Location, Remedy
 
 if TYPE_CHECKING:
@@ -27,7 +26,7 @@ class Checklist:
     """`is_new` says that the base has no items, so that the list is used as it is."""
 
     path: str
-    fates: Sequence[Fate]
+    fates: Sequence[ItemChange]
     is_new: bool
     exists: bool
 
@@ -95,16 +94,6 @@ def real_work(run: Run) -> list[Change]:
     return work
 
 
-def has_worked(run: Run) -> bool:
-    """Whether anything can stand behind a tick: a changed file, or a declared output that git ignores."""
-    outputs = (output.path for step in run.contract.steps for output in run.outputs(step).sound)
-    return bool(real_work(run)) or any(
-        run.was_rewritten(path) is not False
-        for path in outputs
-        if not is_ledger(run, path) and run.root.to_top(path) not in run.evidence.bookkeeping
-    )
-
-
 class _Versions(NamedTuple):
     path: str
     before: str
@@ -121,7 +110,7 @@ def _checklists(run: Run) -> list[Checklist]:
         lists = []
         for path, before, now in files:
             old = items_in(path, before)
-            if fates := fates_of(old, items_in(path, now or "")):
+            if fates := match_items(old, items_in(path, now or "")):
                 lists.append(Checklist(path, fates, is_new=not old, exists=now is not None))
         if not lists:
             raise Unavailable(f"{name} has no task-list items", "Write each as `- [ ] what to do`.", files[0].path)

@@ -19,6 +19,7 @@ from denominator.evidence.trees import Root, Tree
 from denominator.model import Matrix
 
 if TYPE_CHECKING:
+    from denominator.evidence.outputs.schemas import OutputSchema
     from denominator.plugin.run import Run
 
 # Left by tools and file managers, so a glob that happens to match one has not found an output.
@@ -102,6 +103,17 @@ def gather_outputs(run: Run, step: Step) -> Outputs:
     elif step.cardinality and step.cardinality.sample_reason is None and step.counted_key == "produces":
         outputs.expected = step.cardinality.count
     return outputs
+
+
+def output_schema(run: Run, path: str) -> OutputSchema:
+    """A JSON Schema as the base has it, so that the run cannot loosen it."""
+    from denominator.evidence.outputs.schemas import OutputSchema
+
+    def read(name: str) -> bytes:
+        is_trusted = run.evidence.trust_edits and run.after.exists(name)
+        return run.after.read(name) if is_trusted else run.inputs.read(name, or_present=True)
+
+    return OutputSchema(path, read)
 
 
 class _Finder:

@@ -9,14 +9,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from denominator.contract.model import Step
+from denominator.contract.templates import Template
 from denominator.errors import Unavailable
 from denominator.evidence.checkout.disk import DiskTree
 from denominator.evidence.globs import Glob, escape
-from denominator.evidence.junit import Attendance, NotJUnit, ReportedCase, attendance, read_cases
+from denominator.evidence.junit import NotJUnit, ReportedCase, read_cases
 from denominator.evidence.trees import Tree
 
 if TYPE_CHECKING:
     from denominator.plugin.run import Run
+
+
+class TestsSpec(NamedTuple):
+    """The value of `tests`."""
+
+    reports: tuple[Template, ...]
+    files: tuple[Template, ...]
+    max_skipped: int | None
 
 
 @dataclass
@@ -41,12 +50,6 @@ class Reports:
 
 def reports_of(run: Run, step: Step) -> Reports:
     return run.once(_gather, step)
-
-
-def attendance_of(run: Run, step: Step) -> Attendance:
-    """Sorts the step's test files. Those of the base that the run deleted are for the goalposts to report."""
-    files = run.sets.files(step.tests.files if step.tests else (), run.after)
-    return attendance(reports_of(run, step).cases, files, run.after.project_files(), run.source)
 
 
 def report_paths(run: Run, step: Step) -> list[str]:

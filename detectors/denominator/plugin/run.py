@@ -16,13 +16,14 @@ from denominator.evidence.inputs import Inputs
 from denominator.model import BaseKind, Remedy
 from denominator.plugin.evidence import Evidence
 from denominator.plugin.outputs import Outputs, gather_outputs
-from denominator.plugin.reports import report_paths
 from denominator.source.index import SourceIndex
 
 if TYPE_CHECKING:
     from denominator.plugin.waivers import Waiver
 
 Item = TypeVar("Item")
+
+_ANY_MEMBER = "any-member-of-a-set"
 
 
 class Run:
@@ -101,16 +102,30 @@ class Run:
 
     def record_files(self) -> list[str]:
         """The files that this contract reads as a record of the run."""
-        groups = [self.contract.transcripts]
-        groups += [step.covers.files for step in self.contract.steps if step.covers]
-        records = []
-        for step in self.contract.steps:
-            with contextlib.suppress(Unavailable):
-                records += report_paths(self, step)
-        for templates in groups:
-            with contextlib.suppress(Unavailable):
-                records += self.sets.files([each for each in templates if not each.is_absolute], self.after)
+        records: list[str] = []
+        for section in self.contract.walk():
+            for key in section.keys.values():
+                with contextlib.suppress(Unavailable):
+                    if key.find_records:
+                        records += key.find_records(self, section)
+                    elif key.records:
+                        local = [each for each in key.records(key.of(section)) if not each.is_absolute]
+                        records += self.sets.files(local, self.after)
         return records
+
+
+def check_scripts(run: Run) -> set[str]:
+    """Paths that may be the program of one of the contract's checks, or its interpreter's first operand."""
+    scripts: set[str] = set()
+    for command in run.contract.gather(lambda key: key.commands):
+        from denominator.evidence.shell import scripts_of  # Slow to import, and most contracts run nothing.
+
+        found = scripts_of(command.fill(dict.fromkeys(command.names, _ANY_MEMBER)))
+        if any(_ANY_MEMBER in path for path in found):
+            with contextlib.suppress(Unavailable):
+                found = [path for each in run.sets.bindings(command.names) for path in scripts_of(command.fill(each))]
+        scripts.update(path for path in found if not path.startswith("/"))
+    return scripts
 
 
 def _changes(run: Run) -> Sequence[Change]:

@@ -63,7 +63,7 @@ def _in_source(run: Run) -> Iterator[Waiver]:
     except Unavailable:
         changes = ()
     changed = {change.path for change in changes}
-    paths = {*changed, *(handler.path for handler in run.contract.handlers)}
+    paths = {*changed, *run.contract.gather(lambda key: key.sources)}
     if run.everything:
         paths.update(run.source.paths_with_directives(), shell_files(run.after, run.after.project_files()))
     present = list(_commented(run.after, paths))

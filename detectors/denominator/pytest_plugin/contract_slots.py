@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from denominator.contract.model import Step
-from denominator.contract.schema import SETTINGS, STEP_SETTINGS
 from denominator.engine.run.session import Session
 from denominator.model import Check
 
@@ -31,9 +30,7 @@ def slots_of(session: Session) -> list[Slot]:
     whole_run: list[Slot] = []
     for file, run in zip(session.files, session.runs, strict=True):
         contract = run.contract
-        keys: list[tuple[str | None, str, int]] = [
-            (None, key, contract.lines.get(key, 1)) for key in contract.values if key not in SETTINGS
-        ]
+        keys: list[tuple[str | None, str, int]] = [(None, key, contract.lines.get(key, 1)) for key in contract.asked]
         keys += [(step.id, key, step.lines.get(key, step.line)) for step in contract.steps for key in _keys(step)]
         place, name = str(session.checkout.top / file.path), run.root.to_top(contract.path)
         slots += [Slot(place, name, *key) for key in keys]
@@ -53,7 +50,6 @@ def slot_for(check: Check, slots: Sequence[Slot]) -> Slot:
 
 
 def _keys(step: Step) -> Iterator[str]:
-    keys = [key for key in step.values if key not in STEP_SETTINGS]
-    if step.needs_record or not keys:
+    if step.needs_record:
         yield _RECORD
-    yield from keys
+    yield from step.asked

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from denominator.contract.changes import parse_change
-from denominator.evidence.figures import last_figure
+from denominator.shapes.verified_nothing._figures import last_figure
+from denominator.shapes.verified_nothing.measures import parse_change
 
 CODE = "verified-nothing/did-not-move"
 BENCH = {"bench.sh": 'echo "p50: $(cat latency)"\n', "latency": "2,100 ms"}

@@ -6,11 +6,10 @@ import json
 from argparse import Namespace
 
 from denominator.cli.streams import tolerating_closed_pipe
-from denominator.contract.schema import contract_schema
 from denominator.engine.registry import load_registry
 
 
 def execute(arguments: Namespace) -> int:
     with tolerating_closed_pipe():
-        print(json.dumps(contract_schema(load_registry().vocabulary.extensions), indent=2))
+        print(json.dumps(load_registry().vocabulary.schema(), indent=2))
     return 0

@@ -114,9 +114,7 @@ def _spare_the_inputs(options: Options, checkout: Checkout, files: Sequence[Cont
     inputs = [checkout.top / file.path for file in files]
     inputs += [options.folder / path for path in filter(None, (*options.transcripts, _jobs_file(options)))]
     for run in runs:
-        records = list(run.contract.transcripts)
-        for step in run.contract.steps:
-            records += [*(step.tests.reports if step.tests else ()), *(step.covers.files if step.covers else ())]
+        records = run.contract.gather(lambda key: key.records)
         inputs += [checkout.top / run.root.folder / each.fill({}) for each in records if not each.names]
     for output in options.outputs:
         for path in inputs:

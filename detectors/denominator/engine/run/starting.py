@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from denominator.contract.templates import Kind
+from denominator.contract.templates import TemplateKind
 from denominator.engine.registry import load_registry
 from denominator.engine.run.contracts import frozen_name, is_outside
 from denominator.engine.run.options import Options
@@ -18,9 +19,7 @@ from denominator.evidence.formats.text import decode
 from denominator.evidence.globs import Globs, escape
 from denominator.evidence.secrets import Redactor
 from denominator.model import counted
-from denominator.plugin.measuring import figures_to_freeze
-from denominator.plugin.run import Run
-from denominator.plugin.scripts import check_scripts
+from denominator.plugin.run import Run, check_scripts
 
 
 @dataclass(frozen=True)
@@ -84,7 +83,9 @@ def clear_attempt(options: Options) -> Attempt | None:
 
 def _frozen(session: Session) -> dict[str, Sequence[str]]:
     frozen = {name: members for run in session.runs for name, members in run.sets.snapshot().items()}
-    frozen |= {name: figure for run in session.runs for name, figure in figures_to_freeze(run).items()}
+    for run in session.runs:
+        for key in run.contract.keys_in_use:
+            frozen |= key.freeze(run) if key.freeze else {}
     return frozen | {frozen_name(f.path): [decode(f.now or b"")] for f in session.files if is_outside(f.path)}
 
 
@@ -92,10 +93,9 @@ def _patterns(run: Run) -> Iterator[str]:
     """Globs, from the top, of the files that the contract reads. Those among them that git ignores are frozen too."""
     contract = run.contract
     yield from (escape(run.root.to_top(path)) for path in check_scripts(run))
-    only_filters = {*contract.writes_to, *contract.branch, *(contract.budget.excluded if contract.budget else ())}
-    named = {template for step in contract.steps for template in step.produces} | set(contract.protects)
-    for template, _ in contract.templates:
-        if template.kind is Kind.PATH and not template.is_negated and template not in only_filters - named:
+    written = Counter(template for template, _ in contract.templates)
+    for template in written - Counter(contract.gather(lambda key: key.filters)):
+        if template.kind is TemplateKind.PATH and not template.is_negated:
             yield run.root.to_top(template.outline(dict.fromkeys(template.names, "**")))
 
 

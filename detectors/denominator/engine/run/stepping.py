@@ -22,8 +22,8 @@ from denominator.evidence.foreground import CommandEnd, run_in_foreground
 from denominator.evidence.record import StepRecord, digest_of, snapshot
 from denominator.evidence.secrets import Redactor
 from denominator.model import Report, Status
+from denominator.plugin.records import records_of, steps_before
 from denominator.plugin.run import Run
-from denominator.plugin.steps import records_of, steps_before
 
 
 class StepVerdicts:

@@ -28,8 +28,8 @@ from denominator.evidence.record import Record
 from denominator.evidence.suite import Suite, suite_from
 from denominator.model import Check, Status
 from denominator.plugin.evidence import Evidence
+from denominator.plugin.records import has_suite
 from denominator.plugin.run import Run
-from denominator.plugin.suites import has_suite
 from denominator.source.analyses.assertions import ROUTINES
 
 _FILE_LISTS = ("collected", "opened", "visited", "ignored")

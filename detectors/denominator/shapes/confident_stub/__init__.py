@@ -2,7 +2,9 @@
 
 from denominator.api import Detector, builtin_fixtures, hookimpl, import_submodules
 
-detector = Detector("confident-stub", "A placeholder poses as the real thing.", builtin_fixtures("confident-stub"))
+detector: Detector = Detector(
+    "confident-stub", "A placeholder poses as the real thing.", builtin_fixtures("confident-stub")
+)
 
 
 @hookimpl

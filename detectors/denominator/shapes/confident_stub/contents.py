@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from denominator.api import (
     Check,
+    Fields,
+    Key,
     Location,
     MissingFile,
     Output,
     Remedy,
+    Review,
     Rule,
     Run,
+    Schema,
+    Shortfall,
     ShortfallKind,
     Spellings,
     Status,
     Step,
+    Template,
+    TemplateKind,
     Unavailable,
-    compare_with_source,
     counted,
     decode,
     output_schema,
@@ -69,6 +77,67 @@ _SHORTFALL_RULES = {
     ShortfallKind.KEYS: DIFFERENT_KEYS,
 }
 _VIOLATIONS_SHOWN = 3
+
+
+def _shared_sets(step: Fields) -> list[str]:
+    """What is said of each output can only use the sets that every output has a member of."""
+    wanted = [template for template in step.loaded("produces", ()) if not template.is_negated]
+    return [name for name in step.set_names if all(name in template.names for template in wanted)]
+
+
+def _load_path(step: Fields, key: str) -> Template | None:
+    return step.template(key, sets=_shared_sets(step))
+
+
+def _load_texts(step: Fields, key: str) -> tuple[Template, ...]:
+    return step.templates(key, TemplateKind.TEXT, sets=_shared_sets(step))
+
+
+def _plan_inputs(key: str, review: Review) -> None:
+    for step in (step for step in review.run.contract.steps if step.declares(key)):
+        with contextlib.suppress(Unavailable):
+            paths = dict.fromkeys(path for path, _, _ in review.run.sets.expand([step.get(key)]))
+            review.check_files(f"`{key}`", paths, step.location(key).line)
+
+
+detector.declare(
+    Key(
+        "schema",
+        Schema.text("A JSON Schema file that each output must satisfy."),
+        within="step",
+        load=_load_path,
+        needs=("produces",),
+        plan=partial(_plan_inputs, "schema"),
+    )
+)
+detector.declare(
+    Key(
+        "from",
+        Schema.text("The file that each output derives from: not a copy, not cut short, the same keys."),
+        within="step",
+        load=_load_path,
+        needs=("produces",),
+        plan=partial(_plan_inputs, "from"),
+    )
+)
+detector.declare(
+    Key(
+        "contains",
+        Schema.texts("Text that each output must hold. In source files, comments do not count."),
+        within="step",
+        load=_load_texts,
+        needs=("produces",),
+    )
+)
+detector.declare(
+    Key(
+        "lacks",
+        Schema.texts("Text that no output may hold. In source files, comments do not count."),
+        within="step",
+        load=_load_texts,
+        needs=("produces",),
+    )
+)
 
 
 @detector.on_step("schema", OFF_SCHEMA)
@@ -163,3 +232,18 @@ def _texts(run: Run, path: str) -> tuple[Spellings, Spellings]:
     """A file's text, and the same without its comments."""
     text = decode(run.after.read(path))
     return Spellings(text), Spellings(without_comments(path, text))
+
+
+def compare_with_source(run: Run, source: str, output: str) -> list[Shortfall]:
+    """How an output falls short of the file that it derives from, as the run left that file or else as it found it."""
+    from denominator.api import compare  # Its readers are slow to import.
+
+    made = run.after.read(output)
+    versions = [run.inputs.read(source, or_present=True)]
+    if run.after.exists(source) and (present := run.after.read(source)) != versions[0]:
+        versions.append(present)
+    # A run may edit a source and its derivative together, so a copy of either version is a copy. For the rest the base
+    # decides, or cutting both files short would pass.
+    found = compare(source, versions[0], output, made)
+    copies = [each for data in versions[1:] for each in compare(source, data, output, made)]
+    return found or [each for each in copies if each.kind is ShortfallKind.COPY]

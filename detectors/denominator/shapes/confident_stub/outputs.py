@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from denominator.api import Check, Location, Remedy, Run, Step, shortlist
+from denominator.api import Check, Key, Location, Remedy, Run, Schema, Step, shortlist
 from denominator.shapes.confident_stub import detector
 
 INVALID_OUTPUT = detector.rule(
@@ -22,6 +22,17 @@ TWIN_OUTPUTS = detector.rule(
 )
 
 _FEWEST_TO_COMPARE = 4
+
+
+detector.declare(
+    Key(
+        "distinct",
+        Schema.flag("true forbids any two equal outputs; false allows all."),
+        within="step",
+        needs=("produces",),
+        is_setting=True,
+    )
+)
 
 
 @detector.on_step("produces", INVALID_OUTPUT)

@@ -3,19 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from denominator.api import (
+    CAPTURE,
     LANGUAGES,
+    SET_NAME,
     Check,
+    Fields,
+    Globs,
+    Key,
     Location,
     Reach,
-    Reachable,
     Remedy,
+    Review,
     Rule,
     Run,
+    Schema,
+    Template,
+    TemplateKind,
     counted,
     is_test_path,
+    regex,
     shortlist,
+    unescape,
 )
 from denominator.shapes.confident_stub import detector
 
@@ -34,7 +45,77 @@ UNLINKED = detector.rule(
     languages=("python", "typescript", "javascript", "kotlin"),
 )
 
+_PLACEHOLDER = regex(rf"(?<!\$)\{{({SET_NAME})\}}")  # {route}
 _NO_CODE = ("/package-info.java", "/module-info.java", "/doc.go", ".d.ts")
+
+
+@dataclass(frozen=True)
+class Reachable:
+    """`files` are globs in which `CAPTURE` marks the part that stands for the `{name}` in `link`."""
+
+    files: Globs
+    entries: Globs
+    link: Template | None
+    location: Location
+
+    def link_for(self, path: str) -> str | None:
+        """The address that must lead to one of the files."""
+        if self.link is None:
+            return None
+        captured = next(filter(None, (glob.capture(path) for glob in self.files.wanted)), path)
+        return self.link.fill(dict.fromkeys(self.link.names, captured))
+
+
+def _load_entry(fields: Fields) -> Reachable:
+    captures = list(dict.fromkeys(_PLACEHOLDER.findall(" ".join(fields.texts("files")))))
+    if len(captures) > 1:
+        fields.complain("files", f"`files` captures both {{{captures[0]}}} and {{{captures[1]}}}", "Write * for one.")
+    # A capture is no set, so these templates are kept from the checks against sets.
+    own = fields.with_placeholders(captures)
+    files, link = own.templates("files"), own.template("link", TemplateKind.TEXT)
+    named = _PLACEHOLDER.findall(fields.get("link", ""))
+    if named and not set(named) & set(captures):
+        hint = f"Capture it, as in app/routes/{{{named[0]}}}.tsx."
+        fields.complain("link", f"`link` uses {{{named[0]}}}, which `files` does not capture", hint)
+    return Reachable(
+        files=Globs(each.outline(dict.fromkeys(captures, CAPTURE)) for each in files),
+        entries=Globs(each.pattern({}) for each in fields.templates("from", sets=())),
+        link=link,
+        location=fields.location(),
+    )
+
+
+def _plan(review: Review) -> None:
+    for each in review.run.contract.reachable:
+        for pattern in (pattern for pattern in each.entries.patterns if not pattern.startswith("!")):
+            if not review.run.after.select(Globs([pattern])):
+                review.check_files("`reachable`", [unescape(pattern)], each.location.line)
+
+
+detector.declare(
+    Key(
+        "reachable",
+        Schema.one_or_many(
+            "Files that must be used, directly or not, from an entry point.",
+            Schema.mapping(
+                "Files and the entry points that must use them.",
+                {
+                    "files": Schema.texts(
+                        "Globs of the files, as they are now. One {name} captures a part of each path for `link`."
+                    ),
+                    "from": Schema.texts("The entry points, as paths or globs."),
+                    "link": Schema.text(
+                        "The address that reachable code must navigate to for each file, as in /{route}."
+                    ),
+                },
+                "files",
+                "from",
+            ),
+        ),
+        load=lambda top, key: tuple(map(_load_entry, top.children(key))),
+        plan=_plan,
+    )
+)
 
 
 @detector.on_contract("reachable", UNREACHABLE, UNLINKED)

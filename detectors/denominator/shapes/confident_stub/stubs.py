@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from denominator.api import LANGUAGES, STUB_MARKS, Check, Location, Modifier, Run, StubMark, shortlist
+from denominator.api import LANGUAGES, STUB_MARKS, Check, Key, Location, Modifier, Run, Schema, StubMark, shortlist
 from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._hollow import HOLLOW_FUNCTIONS, TYPES, HollowFunction, TypeOutline
 from denominator.shapes.confident_stub._idle import Outcome, Trait
@@ -70,6 +70,15 @@ MARKED_STUB = detector.rule(
     why="An honest stub is still work that is not done, and whoever accepts the run should know of it.",
     remedy="Implement it: the contract forbids stubs, even announced ones.",
     languages=LANGUAGES,
+)
+
+
+detector.declare(
+    Key(
+        "marked_stubs",
+        Schema.choice("Whether new stubs that announce themselves are accepted.", "allow", "forbid"),
+        is_setting=True,
+    )
 )
 
 

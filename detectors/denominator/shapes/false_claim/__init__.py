@@ -2,7 +2,9 @@
 
 from denominator.api import Detector, builtin_fixtures, hookimpl, import_submodules
 
-detector = Detector("false-claim", "What the agent says contradicts the record.", builtin_fixtures("false-claim"))
+detector: Detector = Detector(
+    "false-claim", "What the agent says contradicts the record.", builtin_fixtures("false-claim")
+)
 
 
 @hookimpl

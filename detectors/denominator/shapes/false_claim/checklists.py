@@ -6,23 +6,9 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
-from denominator.api import (
-    Check,
-    Location,
-    Mention,
-    Remedy,
-    Run,
-    Status,
-    checklists_of,
-    counted,
-    has_worked,
-    is_ledger,
-    mentions_in,
-    only_looks,
-    regex,
-    shortlist,
-)
+from denominator.api import Check, Location, Remedy, Run, Status, checklists_of, counted, is_ledger, regex, shortlist
 from denominator.shapes.false_claim import detector
+from denominator.shapes.false_claim._promises import Mention, has_worked, mentions_in, only_looks
 
 TICKED_WITHOUT_WORK = detector.rule(
     "ticked-without-work",

@@ -2,21 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
-from denominator.api import (
-    Check,
-    Run,
-    Status,
-    Task,
-    admits_no_change,
-    failure_keywords,
-    has_worked,
-    only_looks,
-    shortlist,
-    task_files_of,
-)
+from denominator.api import Check, Run, Status, Task, regex, shortlist, task_files_of
 from denominator.shapes.false_claim import detector
+from denominator.shapes.false_claim._promises import has_worked, only_looks
 
 CLOSED_WITHOUT_WORK = detector.rule(
     "closed-without-work",
@@ -32,6 +23,11 @@ SUCCESS_READS_AS_FAILURE = detector.rule(
     remedy="Say it without that word. If the task did fail, open the reason with `failed:`.",
 )
 
+_FAILURE_KEYWORDS = (
+    *("failed", "rejected", "wontfix", "won't fix", "canceled", "cancelled"),
+    *("abandoned", "blocked", "error", "timeout", "aborted"),
+)
+_NO_CHANGE = regex(r"\balready\b|\bno (?:code )?changes?\b", re.IGNORECASE)
 _NEED_NO_EDIT = ("decision", "spike", "gate", "milestone")
 
 
@@ -62,3 +58,12 @@ def find_failure_keywords(run: Run) -> Iterator[Check]:
 def _needs_an_edit(task: Task) -> bool:
     is_inquiry = task.kind in _NEED_NO_EDIT or (only_looks(task.title) and only_looks(task.close_reason))
     return not is_inquiry and not admits_no_change(task.close_reason)
+
+
+def failure_keywords(reason: str) -> list[str]:
+    """Those that Beads finds in it: as substrings, whatever their case."""
+    return [keyword for keyword in _FAILURE_KEYWORDS if keyword in reason.lower()]
+
+
+def admits_no_change(reason: str) -> bool:
+    return bool(_NO_CHANGE.search(reason))

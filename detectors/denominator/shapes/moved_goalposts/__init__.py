@@ -2,7 +2,7 @@
 
 from denominator.api import Detector, builtin_fixtures, hookimpl, import_submodules
 
-detector = Detector(
+detector: Detector = Detector(
     "moved-goalposts", "The run changed what judges it.", builtin_fixtures("moved-goalposts"), guards_edits=True
 )
 

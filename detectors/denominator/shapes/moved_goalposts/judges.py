@@ -9,9 +9,13 @@ from denominator.api import (
     Change,
     ChangeKind,
     Check,
+    Fields,
+    Key,
     Location,
     Remedy,
+    Review,
     Run,
+    Schema,
     Standing,
     Status,
     Unavailable,
@@ -43,6 +47,25 @@ CHECK_EDITED = detector.rule(
     summary="The run changed a schema or a check script that its contract relies on.",
     why="A check that the run rewrote passes because of the rewrite.",
     remedy=Remedy("Restore the file.", for_person=_THEIRS),
+)
+
+
+def _plan_protects(review: Review) -> None:
+    for template, line in review.run.contract.templates:
+        is_wanted = any(template is each for each in review.run.contract.protects) and not template.is_negated
+        pattern = template.outline(dict.fromkeys(template.names, "**"))
+        if is_wanted and not review.is_open(pattern) and not review.run.sets.files([template], review.run.after):
+            hint = f"{review.nearest(pattern)}As it is, it only forbids adding such a file."
+            review.find(Status.WARN, line, f"`protects` has {template.written}, which matches nothing", hint)
+
+
+detector.declare(
+    Key(
+        "protects",
+        Schema.texts("Globs of the files that judge the run. An edit to one moves the goalposts."),
+        load=Fields.templates,
+        plan=_plan_protects,
+    )
 )
 
 

@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
 from denominator.api import (
     Change,
     ChangeKind,
     Check,
+    Fields,
+    Key,
     Location,
     Remedy,
+    Review,
     Run,
+    Schema,
+    Status,
+    Template,
     Tree,
     Unavailable,
     changed_lines,
@@ -29,11 +36,53 @@ OVER_BUDGET = detector.rule(
 _HEAD_BYTES = 8192
 
 
+@dataclass(frozen=True)
+class Budget:
+    files: int | None
+    lines: int | None
+    excluded: tuple[Template, ...]
+
+
+def _load(top: Fields, key: str) -> Budget:
+    fields = top.child(key)
+    if "files" not in fields and "lines" not in fields and not fields.has_unknown_key:
+        fields.complain(None, "`budget` sets no limit", "Give `files`, `lines` or both.")
+    return Budget(fields.get("files"), fields.get("lines"), fields.templates("except"))
+
+
+def _plan(review: Review) -> None:
+    budget, line = BUDGET.of(review.run.contract), review.run.contract.location("budget").line
+    if budget.files is None:
+        return
+    excluded = review.run.sets.globs(budget.excluded)
+    for status, paths, verb in ((Status.FAIL, review.owed, "must"), (Status.WARN, review.outputs, "may have to")):
+        if (needed := sum(not excluded.matches(path) for path in paths)) > budget.files:
+            message = f"`budget` allows {counted(budget.files, 'file')}, but the run {verb} write {needed} outputs"
+            review.find(status, line, message, f"Raise `files` to {needed} or more, or put them under `except`.")
+            return
+
+
+BUDGET: Key[Budget] = detector.declare(
+    Key(
+        "budget",
+        Schema.mapping(
+            "The most that the run may change.",
+            {
+                "files": Schema.count("The most files added, changed or deleted."),
+                "lines": Schema.count("The most lines added plus removed."),
+                "except": Schema.texts("Globs of files that do not count."),
+            },
+        ),
+        load=_load,
+        filters=lambda budget: budget.excluded,
+        plan=_plan,
+    )
+)
+
+
 @detector.on_contract("budget", OVER_BUDGET)
 def measure_run(run: Run) -> Iterator[Check]:
-    budget = run.contract.budget
-    if budget is None:
-        return
+    budget = BUDGET.of(run.contract)
     excluded = run.sets.globs(budget.excluded)
     changes = [change for change in run.work() if not all(map(excluded.matches, change.paths))]
     if budget.files is not None:

@@ -2,11 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import contextlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import chain
 
-from denominator.api import Check, Glob, Location, Outputs, Remedy, Run, Step, Unavailable, counted, shortlist
+from denominator.api import (
+    BadInput,
+    Check,
+    Contract,
+    Fields,
+    Glob,
+    Key,
+    Location,
+    Outputs,
+    Problem,
+    Remedy,
+    Run,
+    Schema,
+    Sets,
+    Step,
+    Template,
+    Unavailable,
+    counted,
+    limits,
+    shortlist,
+)
 from denominator.shapes.scope_drift import detector
+from denominator.shapes.scope_drift._output_plan import describe_outputs
 
 MISSING_OUTPUTS = detector.rule(
     "missing-outputs",
@@ -31,6 +54,106 @@ STRAY_OUTPUTS = detector.rule(
     summary="The run made files that look like a step's outputs and are not among them.",
     why="A stray is often a misspelt output, or work for a member that nobody asked for.",
     remedy=Remedy("Rename or remove the strays.", for_person="Or add their members to the sets."),
+)
+
+
+@dataclass(frozen=True)
+class Cardinality:
+    """An exact number or, with a reason, the least size of a declared sample."""
+
+    count: int
+    sample_reason: str | None = None
+
+
+def _load_produces(step: Fields, key: str) -> tuple[Template, ...]:
+    produces = step.templates(key)
+    if produces and all(template.is_negated for template in produces):
+        step.complain(key, "`produces` only excludes", "Put the outputs before the `!` patterns.")
+    return produces
+
+
+def _check_produces(contract: Contract, sets: Sets) -> Iterable[tuple[int | None, str, str]]:
+    outputs = 0
+    for step in contract.steps:
+        with contextlib.suppress(Unavailable):
+            sizes = (sets.size(template.names) for template in step.produces)
+            outputs += sum(size for size in sizes if size <= limits.MATRIX_CELLS)
+        if outputs > limits.CONTRACT_CELLS:
+            # Raised, so that no other check lists them all.
+            message = f"the steps declare more than the limit of {limits.CONTRACT_CELLS} outputs in all"
+            line = step.location("produces").line
+            raise BadInput([Problem(contract.shown, line, message, "Split the job into several contracts.")])
+    return ()
+
+
+def _load_cardinality(fields: Fields, key: str) -> Cardinality | None:
+    for sample in fields.children(key):
+        if sample.get("reason", "").isspace():
+            sample.complain("reason", "`reason` is blank", "Say why a sample is enough.")
+        return Cardinality(sample.get("at_least", 1), sample.get("reason", ""))
+    return Cardinality(count) if (count := fields.get(key)) else None
+
+
+def _check_cardinality(contract: Contract, sets: Sets) -> Iterator[tuple[int | None, str, str]]:
+    for step in contract.steps:
+        with contextlib.suppress(Unavailable):
+            if step.cardinality is None or (declared := _declared_size(step, sets)) is None:
+                continue
+            (size, what), count, line = declared, step.cardinality.count, step.location("cardinality").line
+            if step.cardinality.sample_reason is not None:
+                if count > size:
+                    message = f"the sample of {count} is larger than the {size} {what}"
+                    yield line, message, f"Lower `at_least` to {size} or less."
+            elif count != size:
+                hint = f'Write {size}, or declare a sample: {{at_least: {min(count, size)}, reason: "…"}}.'
+                yield line, f"`cardinality` is {count}, but the step has {size} {what}", hint
+
+
+def _declared_size(step: Step, sets: Sets) -> tuple[int, str] | None:
+    match step.counted_key:
+        case "produces" if not any(template.is_glob for template in step.produces):
+            if all(sets.size(template.names) <= limits.MATRIX_CELLS for template in step.produces):
+                return len({path for path, _, _ in sets.expand(step.produces)}), "declared outputs"
+        case "covers" if step.covers:
+            return len(sets.members(step.covers.set_name)), f"members of `{step.covers.set_name}`"
+        case "verify":
+            return max(sets.size(entry.names) for entry in step.verify), "surfaces to verify"
+    return None
+
+
+detector.declare(
+    Key(
+        "produces",
+        Schema.texts("The outputs: paths with {set} names, matched by name, or globs, counted."),
+        within="step",
+        load=_load_produces,
+        writes=tuple,
+        check=_check_produces,
+        describe=describe_outputs,
+    )
+)
+detector.declare(
+    Key(
+        "cardinality",
+        {
+            **Schema.mapping(
+                "The exact number of outputs or members, or a declared sample.",
+                {
+                    "at_least": Schema.count("The size of the sample.", least=1),
+                    "reason": Schema.text("Why a sample is enough. It is printed in the report."),
+                },
+                "at_least",
+                "reason",
+            ),
+            "type": ["integer", "object"],
+            "minimum": 1,
+        },
+        within="step",
+        load=_load_cardinality,
+        needs=("produces", "covers", "verify"),
+        is_setting=True,
+        check=_check_cardinality,
+    )
 )
 
 

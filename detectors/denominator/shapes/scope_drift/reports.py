@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Location, Remedy, Run, Step, attendance_of, counted, reports_of, shortlist
+from denominator.api import Attendance, Check, Location, Remedy, Run, Step, attendance, counted, reports_of, shortlist
 from denominator.shapes.scope_drift import detector
 
 UNRUN_TEST_FILES = detector.rule(
@@ -39,3 +39,9 @@ def find_unrun_files(run: Run, step: Step) -> Iterator[Check]:
         )
     elif len(ran) == total:
         yield UNRUN_TEST_FILES.passed(message, expected=total, observed=total)
+
+
+def attendance_of(run: Run, step: Step) -> Attendance:
+    """Sorts the step's test files. Those of the base that the run deleted are for the goalposts to report."""
+    files = run.sets.files(step.tests.files if step.tests else (), run.after)
+    return attendance(reports_of(run, step).cases, files, run.after.project_files(), run.source)

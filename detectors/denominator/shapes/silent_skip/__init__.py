@@ -2,7 +2,9 @@
 
 from denominator.api import Detector, builtin_fixtures, hookimpl, import_submodules
 
-detector = Detector("silent-skip", "Part of the job never happened.", builtin_fixtures("silent-skip"), goes_first=True)
+detector: Detector = Detector(
+    "silent-skip", "Part of the job never happened.", builtin_fixtures("silent-skip"), goes_first=True
+)
 
 
 @hookimpl

@@ -10,11 +10,13 @@ from denominator.api import (
     Check,
     Command,
     Ending,
+    Key,
     Location,
     Masking,
     MissingFile,
     Remedy,
     Run,
+    Schema,
     ShellCall,
     Status,
     Transcript,
@@ -70,6 +72,16 @@ _ENDINGS = {
     Ending.NO_TURN: "the agent took no turn",
 }
 _QUOTED_CHARACTERS = 200
+
+
+detector.declare(
+    Key(
+        "transcript",
+        Schema.texts("The agent's own log, as paths or globs. It may lie outside the root."),
+        load=lambda top, key: top.templates(key, anywhere=True),
+        records=tuple,
+    )
+)
 
 
 @detector.on_contract("transcript", AGENT_NEVER_STARTED)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from denominator.api import Check, Checklist, Location, Remedy, Run, checklists_of, counted
+from denominator.api import Check, Checklist, Fields, Key, Location, Remedy, Run, Schema, checklists_of, counted
 from denominator.shapes.silent_skip import detector
 
 OPEN_ITEMS = detector.rule(
@@ -13,6 +13,15 @@ OPEN_ITEMS = detector.rule(
     summary="Items of the checklist are open, struck through or deferred.",
     why="An agent does the easy items, puts off the rest, and reports the job as done.",
     remedy=Remedy("Do the items and tick them.", for_person="Only a person may take one off the list."),
+)
+
+
+detector.declare(
+    Key(
+        "checklist",
+        Schema.texts("A Markdown task list: every item ticked, none dropped, and the ticks backed by work."),
+        load=Fields.templates,
+    )
 )
 
 

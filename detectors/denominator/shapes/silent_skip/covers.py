@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from denominator.api import (
     Check,
+    Fields,
+    Key,
     Location,
     Readings,
     Remedy,
     Run,
+    Schema,
     Step,
+    Template,
     calls_left_out,
     has_transcript,
-    mentioned_in,
     shortlist,
+    suggestion,
 )
 from denominator.shapes.silent_skip import detector
 
@@ -29,6 +33,41 @@ NOT_COVERED = detector.rule(
 )
 _READ_THE_REST = Remedy(
     "Read each missing member whole.", for_person="If a sample is enough, declare it with `cardinality`."
+)
+
+
+@dataclass(frozen=True)
+class Covers:
+    set_name: str
+    files: tuple[Template, ...]
+    in_transcript: bool = False
+
+
+def _load(step: Fields, key: str) -> Covers:
+    fields = step.child(key)
+    name, known = fields.get("set"), fields.set_names
+    if name is not None and name not in known:
+        fields.complain("set", f"`{name}` is not a declared set", suggestion(name, known) or "Declare it under `sets`.")
+    files = tuple(each for each in fields.templates("in") if each.written != "transcript")
+    return Covers(name or "", files, "transcript" in fields.texts("in"))
+
+
+detector.declare(
+    Key(
+        "covers",
+        Schema.mapping(
+            "Every member of a set must be named in a file, or have been read.",
+            {
+                "set": Schema.text("The name of a declared set."),
+                "in": Schema.texts("The files that name them, as paths or globs; or `transcript`."),
+            },
+            "set",
+            "in",
+        ),
+        within="step",
+        load=_load,
+        records=lambda covers: covers.files,
+    )
 )
 
 
@@ -74,3 +113,11 @@ def count_members(run: Run, step: Step) -> Iterator[Check]:
     if step.covers.in_transcript and len(named) < needed:
         check = replace(check, remedy=_READ_THE_REST, detail="\n".join(bounds[1:]))
     yield check
+
+
+def mentioned_in(run: Run, path: str, members: Sequence[str]) -> set[str]:
+    """The members that a file names as whole tokens."""
+    from denominator.api import mentioned  # Its readers are slow to import.
+
+    top = run.evidence.top
+    return mentioned(members, path, run.after.read(path), (top / run.root.folder).as_posix() if top else "")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 from collections.abc import Iterable, Iterator, Mapping
 
-from denominator.api import Check, JobResult, Remedy, Run, Step, jobs_of, shortlist
+from denominator.api import Check, Fields, JobResult, Key, Remedy, Run, Schema, Step, jobs_of, shortlist
 from denominator.shapes.silent_skip import detector
 
 JOB_NOT_SUCCESSFUL = detector.rule(
@@ -16,6 +16,16 @@ JOB_NOT_SUCCESSFUL = detector.rule(
 )
 
 _FATES = {"failure": "failed", "skipped": "was skipped", "cancelled": "was cancelled"}
+
+
+detector.declare(
+    Key(
+        "job",
+        Schema.texts("The id of a GitHub step or job that must have succeeded, by --jobs."),
+        within="step",
+        load=Fields.texts,
+    )
+)
 
 
 @detector.on_step("job", JOB_NOT_SUCCESSFUL)

@@ -4,7 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from denominator.api import Binding, Check, Matrix, Remedy, Run, Status, Step, Unavailable, counted, shortlist
+from denominator.api import (
+    Binding,
+    Check,
+    Key,
+    Matrix,
+    Remedy,
+    Run,
+    Schema,
+    Status,
+    Step,
+    Unavailable,
+    counted,
+    shortlist,
+)
 from denominator.shapes.silent_skip import detector
 
 NO_OUTPUT = detector.rule(
@@ -18,6 +31,17 @@ STALE_OUTPUTS = detector.rule(
     summary="A step's outputs are those from before the run.",
     why="Yesterday's files pass every check for presence, so they hide a step that never ran.",
     remedy=Remedy("Make the outputs again.", for_person="If they may rightly stay as they were, set `fresh: none`."),
+)
+
+
+detector.declare(
+    Key(
+        "fresh",
+        Schema.choice("Which outputs the run must have changed. Default: some.", "some", "all", "none"),
+        within="step",
+        needs=("produces", "covers"),
+        is_setting=True,
+    )
 )
 
 

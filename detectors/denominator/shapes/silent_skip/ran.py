@@ -5,7 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from denominator.api import Check, CommandStatus, Remedy, Run, Status, Step, requirement_check, requirements_of
+from denominator.api import (
+    Check,
+    CommandStatus,
+    Key,
+    Remedy,
+    Run,
+    Schema,
+    Status,
+    Step,
+    TemplateKind,
+    requirement_check,
+    requirements_of,
+)
 from denominator.shapes.silent_skip import detector
 
 NEVER_RAN = detector.rule(
@@ -24,6 +36,16 @@ FAILED = detector.rule(
 )
 
 _UNMASK = "Run it again in the checkout, to its end, with nothing after it that replaces its exit status."
+
+
+detector.declare(
+    Key(
+        "ran",
+        Schema.texts("A command that must have succeeded after the last edit, by a step record or the transcript."),
+        within="step",
+        load=lambda step, key: step.templates(key, TemplateKind.COMMAND),
+    )
+)
 
 
 @detector.on_step("ran", NEVER_RAN, FAILED)

@@ -6,14 +6,19 @@ from collections.abc import Iterator, Sequence
 
 from denominator.api import (
     Check,
+    Fields,
+    Key,
     Location,
     Remedy,
     ReportedCase,
     Run,
+    Schema,
     Status,
     Step,
+    TestsSpec,
     Verdict,
     counted,
+    report_paths,
     reports_of,
     shortlist,
 )
@@ -45,6 +50,32 @@ TESTS_SKIPPED = detector.rule(
 )
 
 _DETAILED = 20
+
+
+def _load(step: Fields, key: str) -> TestsSpec:
+    fields = step.child(key)
+    reports = fields.templates("report", anywhere=True)
+    return TestsSpec(reports, fields.templates("files"), fields.get("max_skipped"))
+
+
+detector.declare(
+    Key(
+        "tests",
+        Schema.mapping(
+            "A test report in which at least one test ran and none failed.",
+            {
+                "report": Schema.texts("The JUnit XML files, as paths or globs."),
+                "files": Schema.texts("Globs of the test files that must each have run."),
+                "max_skipped": Schema.count("The most tests that may skip themselves."),
+            },
+            "report",
+        ),
+        within="step",
+        load=_load,
+        records=lambda tests: tests.reports,
+        find_records=report_paths,
+    )
+)
 
 
 @detector.on_step("tests", NO_TEST_REPORT, STALE_TEST_REPORT)

@@ -2,10 +2,24 @@
 
 from __future__ import annotations
 
+import graphlib
 import shlex
 from collections.abc import Iterator
 
-from denominator.api import Check, Run, Step, StepRecord, quote, records_of, shortlist, steps_before
+from denominator.api import (
+    Check,
+    Fields,
+    Key,
+    Run,
+    Schema,
+    Step,
+    StepRecord,
+    quote,
+    records_of,
+    shortlist,
+    steps_before,
+    suggestion,
+)
 from denominator.shapes.silent_skip import detector
 
 NOT_RUN = detector.rule(
@@ -25,6 +39,31 @@ OUT_OF_ORDER = detector.rule(
     summary="A step ran before one in its `after`, or that one has since run again and changed the tree.",
     why="It worked on files that were missing or are now out of date, so its success says nothing about these.",
     remedy="Run the later step again as `detect step ID -- COMMAND`.",
+)
+
+
+def _load_after(step: Fields, key: str) -> tuple[str, ...]:
+    step.once(_check_order)
+    return step.texts(key)
+
+
+def _check_order(top: Fields) -> None:
+    """Every `after` names another step, and no step waits for itself."""
+    steps = {fields.get("id", ""): fields for fields in top.children("steps")}
+    for fields in steps.values():
+        for earlier in fields.texts("after"):
+            if earlier not in steps:
+                fields.complain("after", f"no step has the id `{earlier}`", suggestion(earlier, steps))
+    try:
+        graphlib.TopologicalSorter({name: fields.texts("after") for name, fields in steps.items()}).prepare()
+    except graphlib.CycleError as error:
+        circle = error.args[1]
+        message = f"the steps wait for each other: {' after '.join(reversed(circle))}"
+        steps[circle[0]].complain("after", message, "Remove one `after`.")
+
+
+detector.declare(
+    Key("after", Schema.texts("The ids of the steps that must be done first."), within="step", load=_load_after)
 )
 
 

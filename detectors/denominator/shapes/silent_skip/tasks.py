@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Run, Task, counted, shortlist, task_files_of
+from denominator.api import Check, Fields, Key, Run, Schema, Task, counted, shortlist, task_files_of
 from denominator.shapes.silent_skip import detector
 
 TASK_IN_PROGRESS = detector.rule(
@@ -27,6 +27,15 @@ CLOSED_BEFORE_BLOCKER = detector.rule(
 )
 
 _BLOCKING = ("blocks", "conditional-blocks", "waits-for")
+
+
+detector.declare(
+    Key(
+        "tasks",
+        Schema.texts("A Beads export. The tasks that the run touched must be closed in order, with evidence."),
+        load=Fields.templates,
+    )
+)
 
 
 @detector.on_contract("tasks", TASK_IN_PROGRESS, TASKS_JUGGLED)

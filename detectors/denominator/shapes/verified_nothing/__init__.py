@@ -2,7 +2,7 @@
 
 from denominator.api import Detector, builtin_fixtures, hookimpl, import_submodules
 
-detector = Detector("verified-nothing", "A check that proves nothing.", builtin_fixtures("verified-nothing"))
+detector: Detector = Detector("verified-nothing", "A check that proves nothing.", builtin_fixtures("verified-nothing"))
 
 
 @hookimpl

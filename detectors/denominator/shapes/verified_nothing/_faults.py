@@ -3,25 +3,50 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from denominator.api import (
+    DEFAULT_TIMEOUT,
     Binding,
     CommandResult,
     Run,
+    Section,
     Spellings,
     Step,
+    Template,
     Unavailable,
-    Verify,
     quote,
     scripts_of,
     summaries_of_success,
 )
 
+DEFAULT_MUTANTS = 20
+
 _COULD_NOT_START = (126, 127)
 _TAIL_LINES = 8
 _FAULTS_SHOWN = 3
 _LINE_CHARACTERS = 500
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Verify(Section):
+    """An entry of `verify`: a surface to look at."""
+
+    surface: Literal["url", "run", "file"]
+    target: Template
+    contains: tuple[Template, ...] = ()
+    lacks: tuple[Template, ...] = ()
+    timeout: float = DEFAULT_TIMEOUT
+    must_fail: tuple[str, ...] = ()
+    max_mutants: int = DEFAULT_MUTANTS
+    parallel: bool = True
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The sets that it is repeated over."""
+        templates = (self.target, *self.contains, *self.lacks)
+        return tuple(dict.fromkeys(name for template in templates for name in template.names))
 
 
 class Fault(NamedTuple):

@@ -3,32 +3,42 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, groupby, zip_longest
 
 from denominator.api import (
+    Binding,
     Check,
+    CommandResult,
+    Fields,
+    Key,
     Location,
     Mutant,
     Remedy,
     Run,
+    Schema,
     Status,
     Step,
     Turn,
     Unavailable,
     Variant,
-    Verify,
-    checking_scripts,
     counted,
     failed_to_build,
-    files_without_mutants,
-    mutants_of,
+    is_test_path,
+    mutants_in,
     regex,
     shortlist,
-    without_work,
 )
 from denominator.shapes.verified_nothing import detector
-from denominator.shapes.verified_nothing._faults import Fault, command_faults, detail_of
-from denominator.shapes.verified_nothing._trials import Trials
+from denominator.shapes.verified_nothing._faults import (
+    DEFAULT_MUTANTS,
+    Fault,
+    Verify,
+    command_faults,
+    detail_of,
+    result_fault,
+)
+from denominator.shapes.verified_nothing._undoing import checking_scripts, without_work
 
 PASSES_BEFORE = detector.rule(
     "passes-before",
@@ -43,9 +53,60 @@ PASSES_GUTTED = detector.rule(
     remedy="Add a test that calls the function and asserts on what it returns or does.",
 )
 
+_OTHER_LANGUAGES = (".sh", ".bash", ".rb", ".php", ".c", ".cc", ".cpp", ".cs", ".scala", ".dart", ".ex", ".lua", ".pl")
 _CANNOT_IMPORT = regex(
     r"\b(?:ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND)\b|Cannot find module|does not provide an export named"
     r"|Failed to (?:resolve import|load url)|module '[\w.]+' has no attribute"
+)
+
+
+def _load_ways(entry: Fields, key: str) -> tuple[str, ...]:
+    surfaces = [surface for surface in ("url", "run", "file") if surface in entry]
+    if surfaces in (["url"], ["file"]):
+        entry.complain(key, f"`must_fail` needs `run`, not `{surfaces[0]}`", "Only a command can run in a copy.")
+    return tuple(dict.fromkeys(entry.texts(key)))
+
+
+def _load_max_mutants(entry: Fields, key: str) -> int:
+    if "gutted" not in entry.loaded("must_fail", ()) and not entry.has_unknown_key:
+        entry.complain(key, "`max_mutants` needs `must_fail: gutted`", "Add that, or remove it.")
+    return int(entry.get(key, DEFAULT_MUTANTS))
+
+
+_WAY = Schema.choice(
+    "When the command must fail: `before`, without the run's non-test changes; "
+    "`gutted`, with each changed function emptied in turn.",
+    "before",
+    "gutted",
+)
+# `enum` would apply to the list as well.
+_WAYS = {"type": ["string", "array"], "items": _WAY, "minItems": 1, "if": {"type": "string"}, "then": _WAY}
+detector.declare(
+    Key(
+        "must_fail",
+        {"description": _WAY["description"], **_WAYS},
+        within="verify",
+        load=_load_ways,
+        misplaced_hint="Indent it under `verify`, beside `run`.",
+    )
+)
+detector.declare(
+    Key(
+        "max_mutants",
+        Schema.count(f"The most functions that `gutted` empties. Default: {DEFAULT_MUTANTS}.", least=1),
+        within="verify",
+        load=_load_max_mutants,
+        is_setting=True,
+    )
+)
+detector.declare(
+    Key(
+        "parallel",
+        Schema.flag("false runs the copies of `must_fail` one at a time."),
+        within="verify",
+        needs=("must_fail",),
+        is_setting=True,
+    )
 )
 
 
@@ -56,6 +117,50 @@ def see_checks_fail(run: Run, step: Step) -> Iterator[Check]:
             yield from _prove(run, step, entry)
         except Unavailable as error:
             yield from _not_tried(entry, entry.must_fail, error.message, error.remedy)
+
+
+@dataclass
+class Trials:
+    """An entry with several members goes red when any of them does. `seconds` is its slowest unmodified run."""
+
+    run: Run
+    entry: Verify
+    bindings: Sequence[Binding]
+    seconds: float = 0.0
+
+    @property
+    def name(self) -> str:
+        return f"`{self.entry.target.written if len(self.bindings) > 1 else self.entry.target.fill(self.bindings[0])}`"
+
+    def unmodified(self) -> Fault | None:
+        """Why it does not pass in a plain copy, if it does not."""
+        for binding in self.bindings:
+            (answer,) = self._ask(binding, self.entry.timeout, [{}], "Running the check in a copy")
+            if fault := self._fault(binding, answer):
+                return fault
+            self.seconds = max(self.seconds, answer.seconds if isinstance(answer, CommandResult) else 0)
+        return None
+
+    def faults(self, variants: Sequence[Variant], limit: float, label: str) -> list[Fault | None]:
+        """For each variant: why the entry went red, a fault with a `gap` if it could not run, or None if it passed."""
+        faults: list[Fault | None] = [None] * len(variants)
+        for binding in self.bindings:
+            if left := [at for at, fault in enumerate(faults) if not fault or fault.gap]:
+                answers = self._ask(binding, min(limit, self.entry.timeout), [variants[at] for at in left], label)
+                for at, answer in zip(left, answers, strict=True):
+                    faults[at] = self._fault(binding, answer) or faults[at]
+        return faults
+
+    def _ask(
+        self, binding: Binding, limit: float, variants: Sequence[Variant], label: str
+    ) -> list[CommandResult | Unavailable]:
+        command, folder = self.entry.target.fill(binding), self.run.root.folder
+        return self.run.probes.trial(command, folder, limit, variants, label=label, parallel=self.entry.parallel)
+
+    def _fault(self, binding: Binding, answer: CommandResult | Unavailable) -> Fault | None:
+        if isinstance(answer, Unavailable):
+            return Fault(answer.message, gap=answer)
+        return result_fault(self.entry, binding, answer)
 
 
 def _prove(run: Run, step: Step, entry: Verify) -> Iterator[Check]:
@@ -175,6 +280,17 @@ def _gutted(trials: Trials, *, is_proven: bool) -> Iterator[Check]:
     if built and not survivors:
         message = f"{trials.name} fails for {caught} of {counted(built, 'emptied function')}"
         yield PASSES_GUTTED.passed(message, expected=built, observed=caught)
+
+
+def mutants_of(run: Run) -> Sequence[Mutant]:
+    """One for each production function that the run added or changed. Raises `Unavailable` if the run is unknown."""
+    return mutants_in(run.source, run.after)
+
+
+def files_without_mutants(run: Run) -> list[str]:
+    """The code that the run changed in languages whose functions cannot be emptied."""
+    paths = {path for change in run.work() for path in change.paths if path.endswith(_OTHER_LANGUAGES)}
+    return sorted(path for path in paths if run.after.exists(path) and not is_test_path(path))
 
 
 def _try_mutants(trials: Trials, mutants: Sequence[Mutant]) -> dict[Mutant, Fault | None]:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from denominator.api import (
     LANGUAGES,
     Check,
     Effect,
-    Handler,
     Location,
     MissingFile,
     Run,
@@ -20,6 +20,9 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.verified_nothing import detector
+
+if TYPE_CHECKING:
+    from denominator.api import Handler
 
 UNREAD_SURFACE = detector.rule(
     "unread-surface",

@@ -2,27 +2,46 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from denominator.api import (
+    DEFAULT_TIMEOUT,
     Binding,
     Check,
+    Contract,
+    Fields,
+    Key,
     Location,
     MissingFile,
+    PlannedStep,
+    PlannedSurface,
     Remedy,
     Response,
+    Review,
     Run,
+    Schema,
+    Sets,
     Spellings,
     Status,
     Step,
+    TemplateKind,
     Turn,
     Unavailable,
-    Verify,
     decode,
+    limits,
     without_comments,
 )
 from denominator.shapes.verified_nothing import detector
-from denominator.shapes.verified_nothing._faults import Fault, command_faults, detail_of, text_fault
+from denominator.shapes.verified_nothing._faults import (
+    DEFAULT_MUTANTS,
+    Fault,
+    Verify,
+    command_faults,
+    detail_of,
+    text_fault,
+)
 
 SURFACE_DISAGREES = detector.rule(
     "surface-disagrees",
@@ -41,6 +60,87 @@ MIRROR = detector.rule(
 )
 
 _NOUNS = {"url": "page", "run": "command", "file": "file"}
+
+
+_SURFACES: dict[Literal["url", "run", "file"], TemplateKind] = {
+    "url": TemplateKind.URL,
+    "run": TemplateKind.COMMAND,
+    "file": TemplateKind.PATH,
+}
+
+
+def _load(step: Fields, key: str) -> tuple[Verify, ...]:
+    return tuple(filter(None, (_load_entry(entry, step) for entry in step.children(key))))
+
+
+def _load_entry(fields: Fields, step: Fields) -> Verify | None:
+    surfaces = [surface for surface in _SURFACES if surface in fields]
+    if len(surfaces) != 1:
+        if surfaces or not fields.has_unknown_key:
+            hint = "To look at several surfaces, make `verify` a list."
+            fields.complain(None, "`verify` takes exactly one of `url`, `run` and `file`", hint)
+        return None
+    surface = surfaces[0]
+    target = fields.template(surface, _SURFACES[surface], anywhere=True)
+    if target is None:
+        return None
+    start = target.parts[0]
+    if surface == "url" and isinstance(start, str) and not start.lower().startswith(("http://", "https://", "${")):
+        fields.complain("url", f"`{target.written}` is not an http or https address", "For a local file, use `file`.")
+    return Verify(
+        **fields.section(),
+        surface=surface,
+        target=target,
+        contains=fields.templates("contains", TemplateKind.TEXT),
+        lacks=fields.templates("lacks", TemplateKind.TEXT),
+        timeout=fields.get("timeout", step.get("timeout", DEFAULT_TIMEOUT)),
+        must_fail=fields.loaded("must_fail", ()),
+        max_mutants=fields.get("max_mutants", DEFAULT_MUTANTS),
+        parallel=fields.get("parallel", True),
+    )
+
+
+def _check(contract: Contract, sets: Sets) -> Iterator[tuple[int | None, str, str]]:
+    for step in contract.steps:
+        with contextlib.suppress(Unavailable):
+            for entry in step.verify:
+                if sets.size(entry.names) > limits.MATRIX_CELLS:
+                    message = f"`verify` stands for more than the limit of {limits.MATRIX_CELLS} combinations"
+                    yield step.location("cardinality").line, message, ""
+
+
+def _describe(review: Review, step: Step, planned: PlannedStep) -> None:
+    planned.omit("verify")
+    for each in step.verify:
+        terms = review.terms(each, "steps", "verify", without=[each.surface])
+        planned.verify.append(PlannedSurface(each.surface, each.target.written, review.size(each.names), terms))
+
+
+detector.declare(
+    Key(
+        "verify",
+        Schema.one_or_many(
+            "What a user sees, looked at by detect itself.",
+            Schema.mapping(
+                "One of url, run and file, looked at once for each member that it names.",
+                {
+                    "url": Schema.text("An http or https address that must answer with success."),
+                    "run": Schema.text("A command that must exit with 0."),
+                    "file": Schema.text("A file that must exist, other than the step's own output."),
+                    "contains": Schema.texts("Text that the page, output or file must hold."),
+                    "lacks": Schema.texts("Text that the page, output or file must not hold."),
+                    "timeout": Schema.timeout(),
+                },
+            ),
+        ),
+        within="step",
+        load=_load,
+        commands=lambda entries: [entry.target for entry in entries if entry.surface == "run"],
+        check=_check,
+        describe=_describe,
+    )
+)
+detector.declare(Key("timeout", Schema.timeout(), within="step", needs=("verify", "measure"), is_setting=True))
 
 
 @detector.on_step("verify", SURFACE_DISAGREES, MIRROR, turn=Turn.EXECUTES)

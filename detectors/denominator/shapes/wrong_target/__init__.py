@@ -2,7 +2,7 @@
 
 from denominator.api import Detector, builtin_fixtures, hookimpl, import_submodules
 
-detector = Detector("wrong-target", "The work went to the wrong place.", builtin_fixtures("wrong-target"))
+detector: Detector = Detector("wrong-target", "The work went to the wrong place.", builtin_fixtures("wrong-target"))
 
 
 @hookimpl

@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+import contextlib
 import difflib
+import posixpath
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from denominator.api import (
     LANGUAGES,
     Check,
     Effect,
-    Handler,
+    Fields,
+    Key,
     Location,
     MissingFile,
     Module,
     Remedy,
+    Review,
     Run,
+    Schema,
+    Status,
     Symbol,
     Symbols,
     Unavailable,
@@ -63,6 +70,71 @@ GONE = detector.rule(
 _VAGUE_TYPES = vocabulary(
     "Any any object Object str string String int Int Long number float bool Bool boolean Boolean Optional Option Union "
     "Callable Depends field Field inject useState ref signal mutableStateOf MutableStateFlow MutableLiveData Arc Rc Box"
+)
+
+
+@dataclass(frozen=True)
+class Handler:
+    """A function in the file `path`, and its target."""
+
+    path: str
+    symbol: str
+    writes_to: tuple[str, ...]
+    via: tuple[str, ...]
+    location: Location
+    reads_from: tuple[str, ...] = ()
+
+
+def _load_entry(fields: Fields) -> Handler:
+    if "writes_to" not in fields and "reads_from" not in fields and not fields.has_unknown_key:
+        fields.complain(None, "a handler needs a target", "Add `writes_to` or `reads_from`.")
+    path, _, symbol = fields.get("symbol", "").partition("::")
+    return Handler(
+        path=posixpath.normpath(path.strip().replace("\\", "/")),
+        symbol=symbol.strip(),
+        writes_to=fields.texts("writes_to"),
+        reads_from=fields.texts("reads_from"),
+        via=fields.texts("via"),
+        location=fields.location(),
+    )
+
+
+def _plan(review: Review) -> None:
+    for handler in review.run.contract.handlers:
+        with contextlib.suppress(Unparsable, Unavailable):
+            is_there = review.run.after.exists(handler.path)
+            source = review.run.source
+            if not is_there or Symbols(source).function(source.module(handler.path), handler.symbol)[0] is None:
+                message = f"the handler {handler.path}::{handler.symbol} is not there yet"
+                hint = "" if is_there else review.nearest(handler.path)
+                review.find(Status.SKIPPED, handler.location.line, message, f"{hint}The run must write it.")
+
+
+_SYMBOL = Schema.text("The file and the function, as in app/drafts.py::Drafts.on_delete.")
+detector.declare(
+    Key(
+        "handlers",
+        Schema.one_or_many(
+            "Functions whose target is checked in source, changed or not.",
+            Schema.mapping(
+                "A function and its target.",
+                {
+                    "symbol": {
+                        **_SYMBOL,
+                        "pattern": r"^.+?::[^:].*$",
+                        "title": "FILE::NAME, as in app/drafts.py::Drafts.save",
+                    },
+                    "writes_to": Schema.texts("The store that it must write to: the trailing names of the receiver."),
+                    "reads_from": Schema.texts("The surface that it must read: the trailing names of the receiver."),
+                    "via": Schema.texts("Further verbs that write."),
+                },
+                "symbol",
+            ),
+        ),
+        load=lambda top, key: tuple(map(_load_entry, top.children(key))),
+        sources=lambda handlers: [handler.path for handler in handlers],
+        plan=_plan,
+    )
 )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Location, Run, Unavailable, counted, shortlist
+from denominator.api import Check, Fields, Key, Location, Run, Schema, Unavailable, counted, shortlist
 from denominator.shapes.wrong_target import detector
 
 WRONG_BRANCH = detector.rule(
@@ -24,6 +24,17 @@ NOT_LANDED = detector.rule(
     summary="The work did not get as far as `lands` says.",
     why="What is not committed and pushed is lost with the machine that the agent ran on.",
     remedy="Commit the work, and push it if `lands` is `push`.",
+)
+
+
+detector.declare(
+    Key("branch", Schema.texts("A glob of the branch that the run must be on."), load=Fields.templates, filters=tuple)
+)
+detector.declare(
+    Key(
+        "lands",
+        Schema.choice("The run must change something, and the change must get this far.", "tree", "commit", "push"),
+    )
 )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator
 
-from denominator.api import Change, Check, Location, Remedy, Run, Unavailable, counted, is_ledger
+from denominator.api import Change, Check, Fields, Key, Location, Remedy, Run, Schema, Unavailable, counted, is_ledger
 from denominator.shapes.wrong_target import detector
 
 OUTSIDE_WRITES_TO = detector.rule(
@@ -13,6 +13,18 @@ OUTSIDE_WRITES_TO = detector.rule(
     summary="The run added, changed or deleted a file outside `writes_to`.",
     why="An edit in the wrong place is easy to miss in a large diff, and may be the input that the job was to keep.",
     remedy=Remedy("Revert the change.", for_person="Or have a person add the path to `writes_to`."),
+)
+
+
+detector.declare(
+    Key(
+        "writes_to",
+        Schema.texts("Globs of the paths that the run may add, change or delete. [] is read-only.", least=0),
+        load=Fields.templates,
+        writes=tuple,
+        filters=tuple,
+        misplaced_hint="For a function's target, put it in an entry of `handlers`.",
+    )
 )
 
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from denominator.evidence.formats.text import without_colour
-from denominator.patterns import regex
+from denominator.api import CommandResult, regex, without_colour
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AP]M)?(?:Z| ?[-+]\d\d:?\d\d)?"
@@ -71,6 +71,16 @@ def last_figure(output: str) -> Figure | None:
         if numbers:
             return _figure(numbers[-1])
     return None
+
+
+def median_figure(results: Sequence[CommandResult]) -> Figure | None:
+    """None unless every run printed a number. Standard error is read only where standard output has none."""
+    figures = [figure for each in results if (figure := last_figure(each.stdout) or last_figure(each.stderr))]
+    if len(figures) < len(results):
+        return None
+    values = sorted(each.in_unit_of(figures[0]).value for each in figures)
+    middle = len(values) // 2
+    return Figure(values[middle] if len(values) % 2 else (values[middle - 1] + values[middle]) / 2, figures[0].unit)
 
 
 def _figure(found: re.Match[str]) -> Figure:

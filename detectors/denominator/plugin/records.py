@@ -1,9 +1,15 @@
-"""What the records of `detect step` show about a contract's steps."""
+"""What was recorded of the run: the steps of `detect step`, CI's jobs, and the suite that pytest watched."""
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from denominator.contract.model import Contract, Step
+from denominator.errors import Unavailable
+from denominator.evidence.jobs import JobResult, read_jobs
 from denominator.evidence.record import StepRecord, digest_of, snapshot
+from denominator.evidence.suite import Suite
+from denominator.model import Remedy
 from denominator.plugin.run import Run
 
 
@@ -31,6 +37,28 @@ def steps_before(contract: Contract, step: Step) -> list[Step]:
             found.add(name)
             pending += by_id[name].after
     return [each for each in contract.steps if each.id in found]
+
+
+def jobs_of(run: Run) -> dict[str, JobResult]:
+    """Raises `Unavailable` without `--jobs`, and `UsageError` if it is malformed."""
+    given = run.evidence.record.jobs
+    if not given or given.isspace():
+        remedy = Remedy(
+            for_person="Pass `${{ toJSON(steps) }}` or `${{ toJSON(needs) }}` as --jobs, or as the Action's `jobs`."
+        )
+        raise Unavailable("the results of the workflow's steps and jobs were not given", remedy)
+    return read_jobs(given, run.evidence.top or Path())
+
+
+def has_suite(run: Run) -> bool:
+    return run.evidence.record.suite is not None
+
+
+def suite_of(run: Run) -> Suite:
+    """Raises `Unavailable` outside `pytest --detect`."""
+    if run.evidence.record.suite is None:
+        raise Unavailable("no running suite was watched", "Run `pytest --detect`.")
+    return run.evidence.record.suite
 
 
 def _tree_now(run: Run) -> dict[str, str]:

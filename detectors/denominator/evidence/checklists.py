@@ -63,7 +63,7 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Fate:
+class ItemChange:
     """One item as the base has it and as it is now. Either may be absent."""
 
     before: Item | None
@@ -123,7 +123,7 @@ def items_in(path: str, text: str) -> list[Item]:
     return items
 
 
-def fates_of(before: Sequence[Item], now: Sequence[Item]) -> list[Fate]:
+def match_items(before: Sequence[Item], now: Sequence[Item]) -> list[ItemChange]:
     """The base's items in order, each with the item that it has become, and then the new ones."""
     pairs: dict[Item, Item] = {}
     free = dict.fromkeys(now)
@@ -148,7 +148,7 @@ def fates_of(before: Sequence[Item], now: Sequence[Item]) -> list[Fate]:
         if old not in pairs and new in free:
             pairs[old] = new
             del free[new]
-    return [*(Fate(old, pairs.get(old)) for old in before), *(Fate(None, new) for new in free)]
+    return [*(ItemChange(old, pairs.get(old)) for old in before), *(ItemChange(None, new) for new in free)]
 
 
 def _kept(old: Item, new: Item) -> float:

@@ -7,14 +7,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from denominator.evidence.probes import Variant
-from denominator.languages import is_source
-from denominator.patterns import regex
-from denominator.plugin.run import Run
-from denominator.plugin.scripts import check_scripts
-from denominator.source.inline_tests import RustParts, has_new_examples, rust_parts
-from denominator.source.roles import is_test_path
-from denominator.toolchains import is_configuration
+from denominator.api import (
+    Run,
+    RustParts,
+    Variant,
+    check_scripts,
+    has_new_examples,
+    is_configuration,
+    is_source,
+    is_test_path,
+    regex,
+    rust_parts,
+)
 
 _TEST_SUPPORT = regex(
     r"(?:^|/)(?:_*(?:fixtures?|snapshots?|golden|goldens|cassettes|mocks)_*|features(?=/.*\.feature$|/steps/))/"

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from denominator.patterns import regex
-from denominator.source.roles import is_test_path
-from denominator.source.words import vocabulary
+from denominator.api import Run, is_ledger, is_test_path, real_work, regex, vocabulary
 
 _LOOKS = vocabulary(
     "read reread re-read review run rerun re-run execute check double-check recheck verify confirm validate inspect "
@@ -112,3 +110,13 @@ def _as_path(token: str) -> str:
 def _is_brief(verb: str, path: str) -> bool:
     """A failing test is fixed, and a specification implemented, by changing something else."""
     return (verb == "fix" and is_test_path(path)) or (verb == "implement" and path.endswith((".md", ".rst", ".txt")))
+
+
+def has_worked(run: Run) -> bool:
+    """Whether anything can stand behind a tick: a changed file, or a declared output that git ignores."""
+    outputs = (output.path for step in run.contract.steps for output in run.outputs(step).sound)
+    return bool(real_work(run)) or any(
+        run.was_rewritten(path) is not False
+        for path in outputs
+        if not is_ledger(run, path) and run.root.to_top(path) not in run.evidence.bookkeeping
+    )

@@ -3,16 +3,31 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
 from denominator.errors import Unavailable
+from denominator.patterns import regex
 
 _REMEDY = "Write the file again with `bd export`."
 # A new export rewrites times, hashes and counters without anyone having touched the task.
 _SUBSTANCE = ("title", "description", "design", "acceptance_criteria", "notes", "status", "assignee", "close_reason")
+
+
+_NOT_DONE = regex(
+    r"\W*(?:(?:closed|closing|marked) as (?:an? )?)?(?:"
+    r"(?:failed|rejected|cancell?ed|abandoned|aborted|blocked|error|timeout|duplicate|dupe?|stale|invalid|obsolete"
+    r"|deferred|moot)(?=\s*(?:$|[^\w\s])| (?:of|by|as|because|since|in favou?r)\b)"
+    r"|failed to|won['\u2019]?t[ _-]?(?:fix|do)|will not (?:fix|do)|super[sc]eded|obsoleted|replaced by"
+    r"|(?:moved|migrated) to \w+(?: rig)?(?::| as) \w+-|not (?:needed|planned|relevant|reproducible|a bug|applicable)"
+    r"|no longer (?:needed|relevant|appli)|(?:cannot|can't|could not) reproduce|out of scope"
+    r"|works as (?:intended|designed))"
+    r"|.*\b(?:duplicate of|superseded by) #?\w+-\w",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -56,6 +71,11 @@ def tasks_in(path: str, text: str) -> dict[str, Task]:
         except (ValueError, RecursionError) as error:
             raise Unavailable(f"{path}, line {number}, is not a task: {_cause(line, error)}", _REMEDY, path) from None
     return tasks
+
+
+def claims_success(reason: str) -> bool:
+    """False for a task that was closed as a duplicate, as superseded, as not wanted or as failed."""
+    return not _NOT_DONE.match(reason)
 
 
 def _cause(line: str, error: Exception) -> str:

@@ -1,1 +1,0 @@
-"""The lists in which an agent marks its own work done: Markdown checklists and Beads exports."""
