@@ -137,7 +137,6 @@ from .source.analyses.branches import EXTENTS as EXTENTS
 from .source.analyses.copies import LOCAL_SUBJECTS as LOCAL_SUBJECTS
 from .source.analyses.copies import LocalSubject as LocalSubject
 from .source.analyses.flaws import TEST_FLAWS as TEST_FLAWS
-from .source.analyses.imports import IMPORTS as IMPORTS
 from .source.analyses.literals import LITERALS_OF_TESTS as LITERALS_OF_TESTS
 from .source.analyses.literals import SPECIAL_CASES as SPECIAL_CASES
 from .source.analyses.literals import LiteralsOfTest as LiteralsOfTest
@@ -178,11 +177,16 @@ from .source.flow.places import same_suffix as same_suffix
 from .source.flow.sinks import Destination as Destination
 from .source.flow.sinks import Sink as Sink
 from .source.flow.sinks import sinks_of as sinks_of
+from .source.imports import IMPORTS as IMPORTS
+from .source.imports import imports_of as imports_of
 from .source.index import SourceIndex as SourceIndex
 from .source.inline_tests import RustParts as RustParts
 from .source.inline_tests import has_new_examples as has_new_examples
 from .source.inline_tests import rust_parts as rust_parts
+from .source.mentions import Defined as Defined
+from .source.mentions import Usage as Usage
 from .source.module import Definition as Definition
+from .source.module import Import as Import
 from .source.module import Modifier as Modifier
 from .source.module import Module as Module
 from .source.module import Unparsable as Unparsable
@@ -190,7 +194,8 @@ from .source.module import Variable as Variable
 from .source.mutation.mutants import Mutant as Mutant
 from .source.mutation.mutants import failed_to_build as failed_to_build
 from .source.mutation.mutants import mutants_in as mutants_in
-from .source.reach import Reach as Reach
+from .source.references import Reference as Reference
+from .source.references import References as References
 from .source.roles import foreign_by_path as foreign_by_path
 from .source.roles import is_production_path as is_production_path
 from .source.roles import is_test_path as is_test_path
@@ -203,7 +208,7 @@ from .source.syntax import Node as Node
 from .source.syntax import last_name as last_name
 from .source.syntax import names as names
 from .source.text import without_comments as without_comments
-from .source.unwired import unwired as unwired
+from .source.uses import all_nodes as all_nodes
 from .source.words import vocabulary as vocabulary
 from .source.words import words as words
 from .toolchains import CheckKind as CheckKind

@@ -64,7 +64,9 @@ from .shapes.confident_stub._hollow import HollowFunction as HollowFunction
 from .shapes.confident_stub._hollow import TypeOutline as TypeOutline
 from .shapes.confident_stub._idle import Outcome as Outcome
 from .shapes.confident_stub._idle import Trait as Trait
+from .shapes.confident_stub._reach import Reach as Reach
 from .shapes.confident_stub.contents import compare_with_source as compare_with_source
+from .shapes.confident_stub.unwired import unwired as unwired
 from .shapes.false_claim._accounts import Account as Account
 from .shapes.false_claim._accounts import accounts_of as accounts_of
 from .shapes.false_claim._promises import Mention as Mention
@@ -109,7 +111,6 @@ from .source.analyses.branches import EXTENTS as EXTENTS
 from .source.analyses.copies import LOCAL_SUBJECTS as LOCAL_SUBJECTS
 from .source.analyses.copies import LocalSubject as LocalSubject
 from .source.analyses.flaws import TEST_FLAWS as TEST_FLAWS
-from .source.analyses.imports import IMPORTS as IMPORTS
 from .source.analyses.literals import LITERALS_OF_TESTS as LITERALS_OF_TESTS
 from .source.analyses.literals import SPECIAL_CASES as SPECIAL_CASES
 from .source.analyses.literals import LiteralsOfTest as LiteralsOfTest
@@ -129,13 +130,13 @@ from .source.flow.effects import effects as effects
 from .source.flow.places import Effect as Effect
 from .source.flow.places import Place as Place
 from .source.flow.places import same_suffix as same_suffix
+from .source.imports import IMPORTS as IMPORTS
 from .source.index import SourceIndex as SourceIndex
 from .source.module import Modifier as Modifier
 from .source.module import Module as Module
 from .source.module import Unparsable as Unparsable
 from .source.mutation.mutants import Mutant as Mutant
 from .source.mutation.mutants import failed_to_build as failed_to_build
-from .source.reach import Reach as Reach
 from .source.roles import foreign_by_path as foreign_by_path
 from .source.roles import is_production_path as is_production_path
 from .source.skips import Skipped as Skipped
@@ -145,7 +146,6 @@ from .source.syntax import Kind as Kind
 from .source.syntax import Node as Node
 from .source.syntax import last_name as last_name
 from .source.syntax import names as names
-from .source.unwired import unwired as unwired
 from .source.words import vocabulary as vocabulary
 from .source.words import words as words
 from .toolchains import CheckKind as CheckKind

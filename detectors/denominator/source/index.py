@@ -2,34 +2,28 @@
 
 from __future__ import annotations
 
-import bisect
 import copy
-import posixpath
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
-from operator import itemgetter
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from denominator import limits
 from denominator.errors import Unavailable
 from denominator.evidence.cache import Cache
 from denominator.evidence.history import Change, ChangeKind
 from denominator.evidence.trees import Tree
-from denominator.languages import front_end, is_source, language_of
-from denominator.languages._packages import Packages
-from denominator.languages.javascript.imports import Resolver
+from denominator.languages import is_source, language_of
 from denominator.model import Progress
 from denominator.source.analyses.fingerprints import FINGERPRINTS
 from denominator.source.analyses.gaps import GAPS, Gap
-from denominator.source.analysis import NO_PARSER, Analysis, Fact, parse
+from denominator.source.analysis import NO_PARSER, Analysis, Fact
+from denominator.source.imports import ProjectFiles
 from denominator.source.module import Module
 from denominator.source.novelty import Novelty
 from denominator.source.roles import foreign_by_path, is_test_path
 from denominator.source.store import GENERATED, Store
-from denominator.source.text import decode
 
-_KEPT_MODULES = 4
-_KEPT_BYTES = 200_000
+if TYPE_CHECKING:
+    from denominator.source.references import References
 
 
 class Unread(NamedTuple):
@@ -58,11 +52,9 @@ class SourceIndex:
         self._changes = changes
         self._everything = everything
         self._only: Collection[str] | None = None
-        self._imported: dict[tuple[str, str], list[str]] = {}
-        self._targets: dict[str, list[str]] = {}
-        self._parse = lru_cache(_KEPT_MODULES)(parse)
-        self._resolver = Resolver(after)
-        self._packages = Packages(after, self.text)
+        self._before = before
+        self._cache = cache
+        self._files = ProjectFiles(after)
         self._past = Store(before, "before", cache, progress)
         self._present = Store(after, "after", cache, progress)
 
@@ -122,19 +114,15 @@ class SourceIndex:
 
         Raises `MissingFile`, `Unparsable` or `Unavailable`.
         """
-        data = self._after.read(path, limits.SOURCE_BYTES)
-        return self._parse(path, data) if len(data) <= _KEPT_BYTES else parse(path, data)
+        return self._files.module(path)
 
     def all_paths(self) -> Sequence[str]:
         """Every file of the project that a front end reads, judged or not."""
-        return self._all_paths
+        return self._files.sources
 
     def text(self, path: str) -> str:
         """Any file's text, for a cheap search before parsing. One that cannot be read has none."""
-        try:
-            return decode(self._after.read(path, limits.SOURCE_BYTES))
-        except Unavailable:
-            return ""
+        return self._files.text(path)
 
     def paths_with_directives(self) -> list[str]:
         """The judged files that may hold a comment for this tool, such as a waiver."""
@@ -153,29 +141,35 @@ class SourceIndex:
 
     def imported_files(self, path: str, module: str) -> list[str]:
         """The project's files that importing `module` from `path` may mean, nearest first."""
-        if (path, module) not in self._imported:
-            self._imported[path, module] = self._resolve(path, module)
-        return self._imported[path, module]
+        return self._files.imported(path, module)
 
-    def _resolve(self, path: str, module: str) -> list[str]:
-        name = language_of(path)
-        if name in ("typescript", "javascript"):
-            return self._resolver.resolve(path, module)
-        if name in ("go", "swift"):
-            return self._packages.resolve(path, module)
-        language = front_end(path)
-        targets = language.import_targets(path, module) if language else ()
-        found = [candidate for target in targets for candidate in self._files_at(target)]
-        return _nearest_first(path, sorted(found)) if len(found) > 1 else found
+    @property
+    def references(self) -> References:
+        """Who names each definition and file of the project as it is now."""
+        return self._references[1]
 
-    def _files_at(self, target: str) -> list[str]:
-        if target not in self._targets:
-            self._targets[target] = [
-                candidate
-                for candidate in self._by_ending.get(_ending(target), ())
-                if candidate == target or (target.startswith("/") and f"/{candidate}".endswith(target))
-            ]
-        return self._targets[target]
+    @property
+    def references_before(self) -> References:
+        """The same at the base."""
+        return self._references[0]
+
+    @cached_property
+    def _references(self) -> tuple[References, References]:
+        # Imported late, because many runs ask nothing of it.
+        from denominator.source.references import References, UnchangedWords
+
+        former = {*filter(None, self._origins.values()), *self._deleted}
+        changed = former | self._origins.keys()
+        unchanged = UnchangedWords(self._after, changed, self._cache)
+
+        def facts_before(paths: Sequence[str], analysis: Analysis[Any]) -> dict[str, list[Any]]:
+            same = self._present.facts([path for path in paths if path not in changed], analysis)
+            return same | self._past.facts([path for path in paths if path in former], analysis)
+
+        return (
+            References(ProjectFiles(self._before), facts_before, former, unchanged),
+            References(self._files, self._present.facts, self._origins, unchanged),
+        )
 
     @cached_property
     def _survey(self) -> dict[str, str]:
@@ -195,10 +189,6 @@ class SourceIndex:
         return reasons
 
     @cached_property
-    def _all_paths(self) -> list[str]:
-        return sorted(filter(language_of, self._after.project_files()))
-
-    @cached_property
     def _known_changes(self) -> Sequence[Change]:
         try:
             return self._changes()
@@ -212,40 +202,17 @@ class SourceIndex:
         return {each.path: each.path_before for each in self._known_changes if each.kind is not ChangeKind.DELETED}
 
     @cached_property
+    def _deleted(self) -> list[str]:
+        return [change.path for change in self._known_changes if change.kind is ChangeKind.DELETED]
+
+    @cached_property
     def _novelty(self) -> Novelty:
         return Novelty(
             self._origins,
-            [change.path for change in self._known_changes if change.kind is ChangeKind.DELETED],
+            self._deleted,
             lambda paths: self._past.facts(list(filter(language_of, paths)), FINGERPRINTS),
             lambda paths: self._present.facts(list(filter(_is_readable, paths)), FINGERPRINTS),
         )
-
-    @cached_property
-    def _by_ending(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in self._all_paths:
-            for ending in {_ending(path), posixpath.basename(path)}:
-                found.setdefault(ending, []).append(path)
-        return found
-
-
-def _nearest_first(path: str, ordered: list[str]) -> list[str]:
-    """By how much of its start each shares with `path`, then by length. Those that share as much lie together."""
-    found: list[str] = []
-    low = high = bisect.bisect_left(ordered, path)
-    while len(found) < len(ordered):
-        neighbours = ordered[max(low - 1, 0) : low] + ordered[high : high + 1]
-        shared = max((posixpath.commonprefix([path, each]) for each in neighbours), key=len)
-        start = bisect.bisect_left(ordered, shared)
-        stop = bisect.bisect(ordered, shared, key=itemgetter(slice(len(shared))))
-        found += sorted(ordered[start:low] + ordered[high:stop], key=len)
-        low, high = start, stop
-    return found
-
-
-def _ending(path: str) -> str:
-    """The file's name and its folder's, since a name such as `__init__.py` alone narrows nothing down."""
-    return "/".join(path.lstrip("/").rsplit("/", 2)[-2:])
 
 
 def _is_readable(path: str) -> bool:

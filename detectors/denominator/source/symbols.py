@@ -10,6 +10,7 @@ from typing import NamedTuple
 from denominator.errors import Unavailable
 from denominator.languages import language_of
 from denominator.patterns import regex
+from denominator.source.imports import imports_of
 from denominator.source.index import SourceIndex
 from denominator.source.module import Definition, Modifier, Module, Variable
 from denominator.source.roles import is_test_path
@@ -17,7 +18,7 @@ from denominator.source.syntax import ABSENT, Kind, names
 
 _MOST_IMPORT_HOPS = 4
 _MOST_ANCESTORS = 20
-_SHARE_A_PACKAGE = frozenset({"go", "java", "kotlin", "swift"})
+# func (s *Store) Save(
 _DECLARED = regex(
     r"\b(?:class|struct|object|interface|enum|protocol|actor|type|func?|fn)\s+"
     r"(?:\([^()\n]*\)\s*|<[^\n(]*?>\s*)?(?:\w+\.)*(\w+)"
@@ -64,23 +65,24 @@ class Symbols:
         """What a dotted name means at the top level of `module`, or in its `package`."""
         if found := module.named(".".join(chain)):
             return Symbol(module, found[-1])
+        shares_packages = imports_of(module.path).shares_packages
         for imported, inner in _origins(module, chain) if hops else ():
             paths = self._source.imported_files(module.path, imported)
-            for other in self._opened(paths if module.language in _SHARE_A_PACKAGE else paths[:1]):
-                # Java imports a static method by its class's name.
+            for other in self._opened(paths if shares_packages else paths[:1]):
+                # A static method is imported by its class's name, which is the file's.
                 stem = posixpath.splitext(posixpath.basename(other.path))[0]
                 symbol = self.lookup(other, inner, hops - 1, package=False)
                 if symbol := symbol or self.lookup(other, (stem, *inner), 0, package=False):
                     return symbol
-        for other in self._neighbours(module, chain[0]) if package and module.language in _SHARE_A_PACKAGE else ():
+        for other in self._neighbours(module, chain[0]) if package and shares_packages else ():
             if found := other.named(".".join(chain)):
                 return Symbol(other, found[-1])
         return None
 
     def overloads(self, function: Symbol) -> list[Symbol]:
-        """The functions that share this one's name, last first. In Python the last replaces the others."""
+        """The functions that share this one's name, last first, where the language has overloading."""
         module, definition = function
-        found = [definition] if module.language == "python" else module.named(definition.qualified)[::-1]
+        found = module.named(definition.qualified)[::-1] if imports_of(module.path).overloads else [definition]
         return [Symbol(module, each) for each in found]
 
     def lineage(self, kind: Symbol) -> Sequence[Symbol]:
@@ -97,8 +99,10 @@ class Symbols:
     def methods(self, kind: Symbol, name: str) -> Iterator[Symbol]:
         """The methods that a type has under this name, then those that they override."""
         for module, definition in self.lineage(kind):
+            companion = imports_of(module.path).companion
+            owners = [definition.qualified, *([f"{definition.qualified}.{companion}"] if companion else ())]
             for home in (module, *self._neighbours(module, name)):
-                for owner in (definition.qualified, f"{definition.qualified}.Companion"):
+                for owner in owners:
                     for found in home.named(f"{owner}.{name}")[-1:]:
                         yield from self.overloads(Symbol(home, found))
 
@@ -114,18 +118,17 @@ class Symbols:
         return found
 
     def _neighbours(self, module: Module, name: str) -> Iterator[Module]:
-        """The other files of a package that seem to declare a name. A Swift package spans folders."""
-        if module.language not in _SHARE_A_PACKAGE and module.language != "rust":
+        """The other files of a package that seem to declare a name."""
+        package_of = imports_of(module.path).package_of
+        if (package := package_of(module.path)) is None:
             return
-        folder = "" if module.language == "swift" else posixpath.dirname(module.path)
-        if (module.language, folder) not in self._packages:
-            declaring = self._packages[module.language, folder] = {}
+        if (module.language, package) not in self._packages:
+            declaring = self._packages[module.language, package] = {}
             for path in self._source.all_paths():
-                is_near = module.language == "swift" or posixpath.dirname(path) == folder
-                if is_near and language_of(path) == module.language and not is_test_path(path):
+                if language_of(path) == module.language and package_of(path) == package and not is_test_path(path):
                     for declared in set(_DECLARED.findall(self._source.text(path))):
                         declaring.setdefault(declared, []).append(path)
-        paths = self._packages[module.language, folder].get(name, ())
+        paths = self._packages[module.language, package].get(name, ())
         yield from self._opened([path for path in paths if path != module.path])
 
     def _opened(self, paths: Sequence[str]) -> Iterator[Module]:
@@ -141,7 +144,7 @@ class Symbols:
 
 def _origins(module: Module, chain: tuple[str, ...]) -> Iterator[tuple[str, tuple[str, ...]]]:
     """The modules that a dotted name may come from, each with the name that it has there."""
-    dotted, is_rust = ".".join(chain), module.language == "rust"
+    dotted, language = ".".join(chain), imports_of(module.path)
     for each in module.imports:
         if each.name == "*":
             yield each.module, chain
@@ -151,6 +154,7 @@ def _origins(module: Module, chain: tuple[str, ...]) -> Iterator[tuple[str, tupl
                 yield each.module, rest or chain
             else:
                 yield each.module, (each.name, *rest)
-                yield (f"{each.module}::{each.name}" if is_rust else each.submodule), rest or (each.name,)
-    if is_rust and len(chain) > 1 and chain[0] in ("crate", "super"):
-        yield "::".join(chain[:-1]), chain[-1:]
+                if submodule := language.submodule(each.module, each.name):
+                    yield submodule, rest or (each.name,)
+    if len(chain) > 1 and (holder := language.module_of(chain)):
+        yield holder, chain[-1:]

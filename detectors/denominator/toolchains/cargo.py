@@ -120,7 +120,7 @@ def _reached(edit: SettingsEdit, tree: Tree, settings: Sequence[Setting]) -> dic
 
 
 def _pulled_in(edit: SettingsEdit, tree: Tree, file: _File) -> Iterator[_File]:
-    from denominator.source.analyses.imports import IMPORTS
+    from denominator.source.imports import IMPORTS
 
     code, folder = _code(tree, file.path), posixpath.dirname(file.path)
     conditions = {name: condition for condition, name in _GATED_MODULE.findall(code)}

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from denominator.evidence.trees import MemoryTree
 from denominator.facts import Reach, unwired
-from denominator.source.navigation import leads_to
+from denominator.shapes.confident_stub._navigation import leads_to
 from support.source import index
 
 PAGES = {

@@ -72,19 +72,6 @@ def comments(text: str) -> list[Comment]:
     return _GRAMMAR.comments(text)
 
 
-def import_targets(path: str, module: str) -> Sequence[str]:
-    """A package is a folder. Its path is the module's name, then the way down from a folder above the importer."""
-    if module.startswith("."):
-        return [posixpath.normpath(posixpath.join(path, "..", module, "*.go"))]
-    folders, parts = path.split("/")[:-1], module.split("/")
-    name_length = 2 if "." in parts[0] and len(parts) > 2 else 1
-    return [
-        "/".join([*folders[:depth], *parts[start:], "*.go"])
-        for depth in range(len(folders) + 1)
-        for start in range(name_length, len(parts))
-    ]
-
-
 def _is_conditional(path: str, top: Sequence[Raw]) -> bool:
     for raw in top:
         if raw.type != "comment":

@@ -8,15 +8,12 @@ from functools import partial
 import tree_sitter_java
 
 from denominator.languages import _jvm
-from denominator.languages._jvm import import_targets
 from denominator.languages._tree_sitter import Grammar, Raw, leaf, line_of, named, text_of, unread_lines
 from denominator.languages.java import nodes
 from denominator.languages.java.nodes import block, body_of, lower
 from denominator.patterns import regex
 from denominator.source.module import Comment, Definition, Import, Modifier, Module, Variable
 from denominator.source.syntax import Kind
-
-__all__ = ["comments", "import_targets", "parse"]
 
 _GRAMMAR = Grammar(tree_sitter_java.language, ("line_comment", "block_comment"))
 _TYPE_KEYWORD = regex(rb"(?:class|interface|enum|record|new)\s")

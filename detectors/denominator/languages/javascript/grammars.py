@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import importlib
-import posixpath
 import re
 from collections.abc import Sequence
 
 from denominator.languages._tree_sitter import Grammar, Raw, unread_lines
-from denominator.languages.javascript.imports import spellings
 from denominator.languages.javascript.nodes import block
 from denominator.languages.javascript.outline import Outline
 from denominator.patterns import regex
@@ -46,11 +44,6 @@ def read(path: str, language: str, text: str, grammars: Sequence[Grammar]) -> Mo
 def read_comments(text: str, grammars: Sequence[Grammar]) -> list[Comment]:
     grammar, root = _parsed(text, grammars)
     return grammar.comments(text, root)
-
-
-def relative_targets(path: str, module: str) -> Sequence[str]:
-    """Other specifiers depend on the project's configuration, which `Resolver` reads."""
-    return spellings(posixpath.join(posixpath.dirname(path), module), path) if module.startswith(".") else ()
 
 
 def _parsed(text: str, grammars: Sequence[Grammar]) -> tuple[Grammar, Raw]:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from denominator.languages.javascript.grammars import JAVASCRIPT, TSX, read, read_comments, relative_targets
+from denominator.languages.javascript.grammars import JAVASCRIPT, TSX, read, read_comments
 from denominator.source.module import Comment, Module
-
-import_targets = relative_targets
 
 
 def parse(path: str, text: str) -> Module:

@@ -6,15 +6,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from denominator.languages import _jvm
-from denominator.languages._jvm import import_targets
 from denominator.languages.kotlin import grammar, kotest, nodes
 from denominator.languages.kotlin.grammar import Raw, after, each, lines, name_of, named, parts
 from denominator.languages.kotlin.nodes import block, lower
 from denominator.patterns import regex
 from denominator.source.module import Comment, Definition, Import, Modifier, Module, Variable
 from denominator.source.syntax import ABSENT, Kind, Node, last_name
-
-__all__ = ["comments", "import_targets", "parse"]
 
 _CONSTRUCTORS = {"secondary_constructor": "constructor", "anonymous_initializer": "init"}
 _ACCESSORS = ("getter", "setter")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import os
-import posixpath
 import re
 import sys
 import warnings
@@ -85,14 +84,6 @@ def comments(text: str) -> list[Comment]:
             own_line = not text[text.rfind("\n", 0, start) + 1 : start].strip()
             found.append(Comment(match[0].lstrip("#").strip(), line, line, own_line, match.span()))
     return found
-
-
-def import_targets(path: str, module: str) -> Sequence[str]:
-    name = module.lstrip(".")
-    levels = len(module) - len(name)
-    stem = name.replace(".", "/")
-    stem = posixpath.join(path, *[".."] * levels, stem) if levels else f"/{stem}"
-    return [f"{posixpath.normpath(stem)}.py", posixpath.normpath(f"{stem}/__init__.py")]
 
 
 def _tree(text: str) -> ast.Module:

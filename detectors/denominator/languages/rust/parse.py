@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -30,8 +29,6 @@ _TEST_ATTRIBUTE = regex(
     r"(?:\w+::)*(?:test|rstest|test_case|test_matrix|wasm_bindgen_test|quickcheck|proptest)(?:\(|$)"
 )
 _FOR_TESTS = regex(r"cfg\((?:(?:all|any)\((?:[^()]*,)?)?test[,)]")
-_CRATE_ROOTS = ("lib.rs", "main.rs")
-_TARGET_FOLDERS = frozenset({"tests", "examples", "benches", "bin"})
 
 
 class _Scope(NamedTuple):
@@ -67,36 +64,6 @@ def parse(path: str, text: str) -> Module:
 
 def comments(text: str) -> list[Comment]:
     return GRAMMAR.comments(text)
-
-
-def import_targets(path: str, module: str) -> Sequence[str]:
-    """`module` is a path such as `crate::a::b`, or the file that a `#[path]` names."""
-    folder, file = posixpath.split(path)
-    if module.endswith(".rs"):
-        return [posixpath.normpath(posixpath.join(folder, module))]
-    is_root = file in (*_CRATE_ROOTS, "mod.rs", "build.rs") or posixpath.basename(folder) in _TARGET_FOLDERS
-    own = folder if is_root else path.removesuffix(".rs")
-    first, *rest = parts = module.split("::")
-    if first == "crate":
-        head, source, _ = f"/{path}".rpartition("/src/")
-        is_in_source = source and posixpath.basename(folder) != "bin"
-        return _module_files(f"{head}/src"[1:] if is_in_source else folder, rest)
-    if first in ("self", "super"):
-        return _module_files(own, [".." if part == "super" else part for part in parts if part != "self"])
-    # Another crate's folder is named for it, or for its last word. A package's tests and programs name its library.
-    crates = [f"/{name}/src" for name in dict.fromkeys((first, first.replace("_", "-"), first.rpartition("_")[2]))]
-    if first not in ("std", "core", "alloc") and (file == "main.rs" or posixpath.basename(folder) in _TARGET_FOLDERS):
-        crates.append(posixpath.join(posixpath.dirname(folder).removesuffix("src"), "src"))
-    elsewhere = (
-        [] if first in ("std", "core", "alloc") else [each for crate in crates for each in _module_files(crate, rest)]
-    )
-    return [*_module_files(own, parts), *[each for each in elsewhere if not each.endswith("main.rs")]]
-
-
-def _module_files(folder: str, parts: Sequence[str]) -> list[str]:
-    stem = posixpath.normpath(posixpath.join(folder, *parts))
-    roots = _CRATE_ROOTS if not parts or parts[-1] == ".." else ()
-    return [f"{stem}.rs", *[posixpath.normpath(f"{stem}/{name}") for name in ("mod.rs", *roots)]]
 
 
 class _Outline:

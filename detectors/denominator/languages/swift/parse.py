@@ -88,11 +88,6 @@ def comments(text: str) -> list[Comment]:
     return GRAMMAR.comments(text)
 
 
-def import_targets(path: str, module: str) -> Sequence[str]:
-    """A module is the folder of its name."""
-    return [f"/{module}/*.swift"]
-
-
 class _Outline:
     """The definitions and imports of a file."""
 

@@ -14,7 +14,6 @@ from denominator.api import (
     Globs,
     Key,
     Location,
-    Reach,
     Remedy,
     Review,
     Rule,
@@ -29,6 +28,7 @@ from denominator.api import (
     unescape,
 )
 from denominator.shapes.confident_stub import detector
+from denominator.shapes.confident_stub._reach import Reach
 
 UNREACHABLE = detector.rule(
     "unreachable-file",

@@ -6,10 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from denominator.patterns import regex
-from denominator.source.module import Module
-from denominator.source.syntax import Kind, Node, last_name, names
-from denominator.source.words import vocabulary, words
+from denominator.api import Analysis, Kind, Module, Node, all_nodes, last_name, names, regex, vocabulary, words
 
 HOLE = "\0"
 """Stands for an interpolated value in an address."""
@@ -41,8 +38,8 @@ class Navigation(NamedTuple):
     templates: tuple[str, ...] = ()
 
 
-def navigation(module: Module, nodes: Sequence[Node]) -> Navigation:
-    """`nodes` are all of the module's."""
+def _find(module: Module) -> Iterator[Navigation]:
+    nodes = list(all_nodes(module))
     destinations = [part for node in nodes for each in _destinations(node) for part in _options(each)]
     texts = [_text(node) for node in nodes if node.kind in (Kind.STRING, Kind.TEMPLATE)]
     markup = markup_navigation("\n".join(texts))
@@ -54,7 +51,10 @@ def navigation(module: Module, nodes: Sequence[Node]) -> Navigation:
         addresses.update(_text(item) for node in nodes if node.kind == Kind.LIST for item in node.children)
     constants = {f"{name}={text}" for name, value in _constants(module, nodes) for text in map(_text, _options(value))}
     found = (addresses, through, {each for each in constants if not each.endswith(f"={HOLE}")}, markup.templates)
-    return Navigation(*(tuple(sorted(each for each in part if len(each) < _LONGEST_ADDRESS)) for part in found))
+    yield Navigation(*(tuple(sorted(each for each in part if len(each) < _LONGEST_ADDRESS)) for part in found))
+
+
+NAVIGATION = Analysis(Navigation, _find, eager=False)
 
 
 def markup_navigation(text: str) -> Navigation:
