@@ -80,7 +80,7 @@ class Idleness:
         self.outcome = ""
         self.traits: set[str] = set()
         self.ending = ABSENT
-        self._function = function
+        self._function = self._outermost = function
         self._parameters = set(function.parameters)
         self._locals: dict[str, Node] = {}
         self._added: list[Node] = []
@@ -170,11 +170,11 @@ class Idleness:
             return False
         chain, given, role = names(call), call.children[1:], self._role(call)
         if role in (Role.WAIT, Role.DEFER):
-            blocks = [each.children[-1] for each in given if each.kind == Kind.LAMBDA]
+            callbacks = [self._function.inner[each] for each in given if each.kind == Kind.LAMBDA]
             if role == Role.WAIT:
                 self.traits.add(Trait.SLEEPS)
-            if blocks:
-                return self._idles(blocks[0].children, depth + 1, is_tail)
+            if callbacks:
+                return self._idles_in(callbacks[0], depth, is_tail)
             if chain[-1] == "setTimeout":
                 return depth > 0 and bool(given) and given[0].text in ("r", "res", "resolve", "done")
             return True
@@ -191,6 +191,12 @@ class Idleness:
             self.ending = given[-1] if given else self.ending
             return bool(given or self.outcome)
         return False
+
+    def _idles_in(self, callback: Function, depth: int, is_tail: bool) -> bool:
+        outer, self._function = self._function, callback
+        is_idle = self._idles(callback.body.children, depth + 1, is_tail)
+        self._function = outer
+        return is_idle
 
     def _is_collection(self, name: str) -> bool:
         """Whether a local holds a list or map that was made here."""
@@ -231,7 +237,8 @@ class Idleness:
     def _is_known(self, name: str) -> bool:
         if name in self._getters:
             self._origins.add(Origin.PARAMETER)
-        if name in self._getters or self._function.declares(name):
+        home = self._function.declaring(name)
+        if name in self._getters or (home and self._outermost in home.outwards()):
             return True
         if (words(name) or ("",))[0] in _MADE_UP and len(words(name)) > 1 and not name.lower().endswith(_SETTINGS):
             self.traits.add(Trait.SAMPLE)
