@@ -71,7 +71,7 @@ class Matrix:
 
 @dataclass(frozen=True)
 class Check:
-    """One answer from one rule. The engine fills in `step`, `key` and `contract`."""
+    """One answer from one rule. The engine fills in `step`, `key`, `contract`, and the key's traits."""
 
     code: str
     status: Status
@@ -88,6 +88,8 @@ class Check:
     key: str | None = None
     contract: str | None = None
     waived_because: str = ""
+    leads: bool = False
+    is_limit: bool = False
 
     @property
     def detector(self) -> str:

@@ -29,6 +29,7 @@ SHORT = Check(
     missing=tuple(f"out/{number}.png" for number in range(176)),
     step="render",
     key="produces",
+    leads=True,
 )
 WHOLE = replace(SHORT, status=Status.PASS, message="made 210 of 210 declared outputs", observed=210, missing=())
 STUB = Check("confident-stub/body", Status.FAIL, "save does nothing", remedy="Write it.")
@@ -114,7 +115,7 @@ def test_a_row_takes_the_gravest_status_and_keeps_its_numbers():
 
 
 def test_a_passing_row_speaks_of_what_the_step_produces():
-    other = replace(WHOLE, key="contains", message="3 of 3 hold the text", expected=3, observed=3)
+    other = replace(WHOLE, key="contains", leads=False, message="3 of 3 hold the text", expected=3, observed=3)
     assert row(text(other, WHOLE), "render").endswith("━  made 210 of 210 declared outputs")
 
 
@@ -124,7 +125,9 @@ def test_a_bar_is_full_or_empty_only_when_the_count_is(observed, filled):
 
 
 def test_a_budget_is_a_limit_not_a_goal():
-    budget = Check("scope-drift/budget", Status.FAIL, "too many files", expected=5, observed=12, key="budget")
+    budget = Check(
+        "scope-drift/budget", Status.FAIL, "too many files", expected=5, observed=12, key="budget", is_limit=True
+    )
     assert row(text(budget), "budget").endswith("12, limit 5 · too many files")
 
 

@@ -104,7 +104,7 @@ LONG = 200_000
 LONG_LINES = {
     "make-name": lambda: settings_of("Makefile", b"a" * LONG) == [],
     "make-rule": lambda: checks_in("Makefile", "a" * LONG) == [],
-    "xml-tag": lambda: len(settings_of("pom.xml", b"<" + b"a" * LONG)) == 1,
+    "xml-tag": lambda: len(settings_of("pom.xml", b"<%b>1</%b>" % (b"a" * LONG, b"a" * LONG))) == 1,
     "shell-option": lambda: checks_in("a.sh", f"sh -{'c' * LONG}1") == [],
     "grep-option": lambda: len(checks_in("a.sh", f"pytest | grep -{'v' * LONG}1 | cat")) == 1,
     "sed-option": lambda: viewer_of(["sed", f"-{'n' * LONG}1", "p"]) is None,

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from denominator.plugin.run import Run
 
 Value = TypeVar("Value")
+Wording = str | Mapping[str, str] | Callable[[Any, Callable[[Any], str]], Sequence[str]]
 
 
 @dataclass(eq=False)
@@ -35,6 +36,13 @@ class Key(Generic[Value]):
     """It only tunes other keys, so no judge owes it an answer."""
     misplaced_hint: str = ""
     """What to tell someone who writes it in a step, where it does not belong."""
+    says: Wording = ""
+    """Its words in `detect plan`: a phrase with `{}` for the value, such phrases by value (`*` for any other), or a
+    function of the written value and of a way to print one. Without it the plan shows the value and the description."""
+    leads: bool = False
+    """Its checks come first in a report, and speak for their step."""
+    is_limit: bool = False
+    """Its checks' `expected` is the most that is allowed, not a total to reach."""
 
     commands: Callable[[Value], Iterable[Template]] | None = None
     """The commands that it judges with. The run may not edit their scripts."""

@@ -68,6 +68,8 @@ def placed(call: Call, check: Check, *, is_own: bool = True) -> Answer:
     if not any(place.line or place.path == contract.path for place in locations):
         locations = (*locations, (call.step or contract).location(key))
     step = call.step.id if call.step else check.step
+    if declared := (call.step or contract).keys.get(key or ""):
+        check = replace(check, leads=declared.leads, is_limit=declared.is_limit)
     name = call.run.root.to_top(contract.path)
     return Answer(
         replace(check, step=step, key=key, contract=name, locations=locations),

@@ -104,4 +104,5 @@ def _silences(
             place = (section.location(key),)
             name = run.root.to_top(section.path)
             check = replace(check, step=step.id if step else None, key=key, contract=name, locations=place)
+            check = replace(check, leads=section.keys[key].leads)
             yield Answer(check, run, is_own=False)

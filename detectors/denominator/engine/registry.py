@@ -41,11 +41,11 @@ class Hooks:
 
 @dataclass
 class Registry:
-    """`broken` says, by entry-point name, why a plugin could not be used. `homes` is each detector's code on disk."""
+    """`broken` says, by entry-point name, why a plugin could not be used. `code_paths` are by detector."""
 
     detectors: dict[str, Detector] = field(default_factory=dict)
     broken: dict[str, str] = field(default_factory=dict)
-    homes: dict[str, Path] = field(default_factory=dict)
+    code_paths: dict[str, Path] = field(default_factory=dict)
     readers: list[type[Reader]] = field(default_factory=list)
 
     @property
@@ -111,8 +111,8 @@ def _admit_detector(registry: Registry, entry: metadata.EntryPoint, detectors: l
     _check_keys(registry, detector)
     registry.detectors[detector.name] = detector
     top_module = sys.modules[entry.module.partition(".")[0]]
-    home = Path(top_module.__file__ or sys.modules[entry.module].__file__ or "")
-    registry.homes[detector.name] = home.parent if home.name == "__init__.py" else home
+    code = Path(top_module.__file__ or sys.modules[entry.module].__file__ or "")
+    registry.code_paths[detector.name] = code.parent if code.name == "__init__.py" else code
 
 
 def _check_parts(detector: Detector) -> None:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from denominator.contract.keys import Wording
 from denominator.contract.model import Section
 from denominator.contract.templates import Template
 from denominator.errors import Unavailable
@@ -31,6 +32,7 @@ class Term:
     key: str
     value: Any
     description: str
+    says: Wording = ""
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,10 @@ class Review:
         # The sets' schema is the same under any name.
         properties = (schema if "properties" in schema else schema["additionalProperties"])["properties"]
         keys = [key for key in section.values if key not in without]
-        return [Term(key, section.value(key), properties[key].get("description", "")) for key in keys]
+        says = {name: key.says for name, key in section.keys.items()}
+        return [
+            Term(key, section.value(key), properties[key].get("description", ""), says.get(key, "")) for key in keys
+        ]
 
     def size(self, names: Sequence[str]) -> int | None:
         """How many combinations these sets have, or None if one of them is not known yet."""

@@ -1,18 +1,70 @@
-"""A contract in pytest's collection tree: the file, its steps, and an item for each key."""
+"""A contract in pytest's collection tree (the file, its steps, an item for each key), and each check's item."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pytest
 
-from denominator.pytest_plugin.contract_slots import Slot
+from denominator.contract.model import Step
+from denominator.engine.run.session import Session
+from denominator.model import Check
+
+WHOLE_RUN = "run"
+"""The item for the checks that need no key."""
+_RECORD = "record"
+
+
+class ItemSlot(NamedTuple):
+    """One item, as plain data that can be sent to a worker. `contract` is a path from the top of the checkout."""
+
+    file: str
+    contract: str
+    step: str | None
+    key: str
+    line: int
+    leads: bool = False
+
+
+def slots_of(session: Session) -> list[ItemSlot]:
+    """A slot for each key that asks for a check, in the order written, and last the one for all other checks."""
+    slots: list[ItemSlot] = []
+    whole_run: list[ItemSlot] = []
+    for file, run in zip(session.files, session.runs, strict=True):
+        contract = run.contract
+        place, name = str(session.checkout.top / file.path), run.root.to_top(contract.path)
+        slots += [ItemSlot(place, name, None, key, contract.lines.get(key, 1)) for key in contract.asked]
+        for step in contract.steps:
+            leading = [key for key in step.asked if step.keys[key].leads]
+            slots += [
+                ItemSlot(place, name, step.id, key, step.lines.get(key, step.line), key in leading)
+                for key in _keys(step)
+            ]
+        whole_run = whole_run or [ItemSlot(place, name, None, WHOLE_RUN, 1)]
+    return slots + whole_run
+
+
+def slot_for(check: Check, slots: Sequence[ItemSlot]) -> ItemSlot:
+    """Every check has a slot: its key's, else its step's leading or first one, else the whole run's."""
+    section = [slot for slot in slots if (slot.contract, slot.step) == (check.contract, check.step)]
+    for slot in section:
+        if slot.key == check.key:
+            return slot
+    if check.step and section:
+        return next((slot for slot in section if slot.leads), section[0])
+    return slots[-1]
+
+
+def _keys(step: Step) -> Iterator[str]:
+    if step.needs_record:
+        yield _RECORD
+    yield from step.asked
 
 
 class ContractItem(pytest.Item):
-    def __init__(self, *, slot: Slot, settle: Callable[[ContractItem], None], **node: Any) -> None:
+    def __init__(self, *, slot: ItemSlot, settle: Callable[[ContractItem], None], **node: Any) -> None:
         super().__init__(**node)
         self.slot = slot
         self._settle = settle
@@ -26,7 +78,7 @@ class ContractItem(pytest.Item):
 
 
 class StepNode(pytest.Collector):
-    def __init__(self, *, slots: Sequence[Slot], settle: Callable[[ContractItem], None], **node: Any) -> None:
+    def __init__(self, *, slots: Sequence[ItemSlot], settle: Callable[[ContractItem], None], **node: Any) -> None:
         super().__init__(**node)
         self._slots = slots
         self._settle = settle
@@ -37,7 +89,7 @@ class StepNode(pytest.Collector):
 
 
 class ContractNode(pytest.File):
-    def __init__(self, *, slots: Sequence[Slot], settle: Callable[[ContractItem], None], **node: Any) -> None:
+    def __init__(self, *, slots: Sequence[ItemSlot], settle: Callable[[ContractItem], None], **node: Any) -> None:
         super().__init__(**node)
         self._slots = slots
         self._settle = settle

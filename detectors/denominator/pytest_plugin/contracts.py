@@ -22,10 +22,9 @@ from denominator.engine.run.session import open_session
 from denominator.errors import UsageError
 from denominator.evidence.trials.temp_dirs import COPY_VARIABLE
 from denominator.model import Check, Report
-from denominator.pytest_plugin.contract_nodes import ContractItem, ContractNode
+from denominator.pytest_plugin.contract_nodes import ContractItem, ContractNode, ItemSlot, slot_for, slots_of
 from denominator.pytest_plugin.contract_options import INSIDE_A_CONTRACT, contract_options, own_files
 from denominator.pytest_plugin.contract_outcomes import conclude, describe_error
-from denominator.pytest_plugin.contract_slots import Slot, slot_for, slots_of
 
 _SLOTS = "detect_contract_slots"
 
@@ -42,14 +41,14 @@ class ContractItems:
         self._config = config
         self._warn_only = warn_only
         self._options = contract_options(config)
-        self._slots: list[Slot] = []
+        self._slots: list[ItemSlot] = []
         self._named_as_arguments: set[str] = set()
-        self._chosen_by_workers: set[Slot] | None = None
+        self._chosen_by_workers: set[ItemSlot] | None = None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self) -> None:
         if (given := getattr(self._config, "workerinput", None)) is not None:
-            self._slots = [Slot(*slot) for slot in given.get(_SLOTS, ())]
+            self._slots = [ItemSlot(*slot) for slot in given.get(_SLOTS, ())]
             return
         try:
             with open_session(self._options, load_registry()) as session:
@@ -89,7 +88,7 @@ class ContractItems:
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
         if (chosen := getattr(node, "workeroutput", {}).get(_SLOTS)) is not None:
-            self._chosen_by_workers = {Slot(*slot) for slot in chosen}
+            self._chosen_by_workers = {ItemSlot(*slot) for slot in chosen}
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
@@ -139,13 +138,13 @@ class ContractItems:
         conclude(item, by_slot[item.slot], report, warn_only=self._warn_only, is_whole_run=is_whole_run)
 
     @cached_property
-    def _judgement(self) -> tuple[Report, dict[Slot, list[Check]]] | str:
+    def _judgement(self) -> tuple[Report, dict[ItemSlot, list[Check]]] | str:
         """Made once, for the first item that runs. Text says why there is none."""
         try:
             report = judge_run(replace(self._options, host_files=own_files(self._config)))
         except UsageError as error:
             return describe_error(error)
-        by_slot: defaultdict[Slot, list[Check]] = defaultdict(list)
+        by_slot: defaultdict[ItemSlot, list[Check]] = defaultdict(list)
         for check in report.checks:
             by_slot[slot_for(check, self._slots)].append(check)
         return report, by_slot

@@ -129,7 +129,7 @@ def _steps(contract: ContractSummary, report: Report) -> str:
 def _cells(row: Row) -> list[str]:
     numbers = ["", ""]
     if count := row.count:
-        numbers = [str(count.observed), f"{'≤&nbsp;' if count.key == 'budget' else ''}{count.expected}"]
+        numbers = [str(count.observed), f"{'≤&nbsp;' if count.is_limit else ''}{count.expected}"]
     return [_MARKS[row.status], code(row.name), *numbers, prose(row.message, _LONGEST_LINE)]
 
 

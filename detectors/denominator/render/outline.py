@@ -52,17 +52,17 @@ def with_status(report: Report, *statuses: Status) -> list[Check]:
 
 
 def by_code(checks: Iterable[Check]) -> list[list[Check]]:
-    """Checks that share a code and a status. Shortfalls in what a step produces lead."""
+    """Checks that share a code and a status. Those of a leading key come first."""
     groups: defaultdict[tuple[str, Status], list[Check]] = defaultdict(list)
     for check in checks:
         groups[check.code, check.status].append(check)
-    return sorted(groups.values(), key=lambda group: (_GRAVITY[group[0].status], group[0].key != "produces"))
+    return sorted(groups.values(), key=lambda group: (_GRAVITY[group[0].status], not group[0].leads))
 
 
 def remarkable(report: Report) -> list[Check]:
     """Every check that a reader must see, gravest first: all but the passes that are not declared."""
     checks = (check for check in report.checks if check.status is not Status.PASS or check.listed)
-    return sorted(checks, key=lambda check: (_GRAVITY[check.status], check.key != "produces"))
+    return sorted(checks, key=lambda check: (_GRAVITY[check.status], not check.leads))
 
 
 def tally(report: Report) -> dict[Status, int]:
@@ -79,7 +79,7 @@ def checked_nothing(report: Report) -> bool:
 def _row(name: str, checks: Sequence[Check]) -> Row:
     if not checks:
         return Row(name)
-    ordered = sorted(checks, key=lambda check: check.key != "produces")
+    ordered = sorted(checks, key=lambda check: not check.leads)
     gravest = min(ordered, key=lambda check: (_GRAVITY[check.status], not _counts(check)))
     return Row(name, gravest, next(filter(_counts, (gravest, *ordered)), None))
 

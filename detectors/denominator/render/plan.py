@@ -21,37 +21,6 @@ _CLOSINGS = {
 }
 _FINDINGS = {Status.FAIL: "error", Status.UNCHECKED: "unknown set", Status.WARN: "warning", NOTE: "note"}
 _SURFACES = {"run": "runs", "url": "fetches", "file": "reads"}
-_PHRASES = {
-    "writes_to": "may write only to {}",
-    "protects": "must not touch {}",
-    "branch": "must be on the branch {}",
-    "root": "paths start from {}",
-    "from": "each derived from {}",
-    "schema": "each valid against {}",
-    "contains": "must contain {}",
-    "lacks": "must not contain {}",
-    "timeout": "within {} seconds",
-    "max_mutants": "empties at most {} functions",
-}
-_CHOICES = {
-    ("lands", "tree"): "must change something",
-    ("lands", "commit"): "must change something, and commit all of it",
-    ("lands", "push"): "must change something, and push all of it",
-    ("fresh", "some"): "the run must change at least one",
-    ("fresh", "all"): "the run must change every one",
-    ("fresh", "none"): "they may stay as they were",
-    ("distinct", "true"): "no two may be the same",
-    ("distinct", "false"): "they may all be the same",
-    ("marked_stubs", "allow"): "may leave stubs that announce themselves",
-    ("marked_stubs", "forbid"): "may leave no stub, even one that announces itself",
-    ("parallel", "true"): "its copies run side by side",
-    ("parallel", "false"): "its copies run one at a time",
-    ("writes_to", "[]"): "may write nothing",
-}
-_MUST_FAIL = {
-    "before": "must fail without the run's non-test changes",
-    "gutted": "must fail with each changed function emptied in turn",
-}
 
 
 def show_plans(plans: Sequence[Plan], stream: TextIO) -> None:
@@ -66,7 +35,7 @@ def show_plans(plans: Sequence[Plan], stream: TextIO) -> None:
 
 
 def plans_as_json(plans: Sequence[Plan]) -> str:
-    contracts = [asdict(plan) for plan in plans]
+    contracts = [asdict(plan, dict_factory=lambda fields: {k: v for k, v in fields if k != "says"}) for plan in plans]
     for contract in contracts:
         for each in contract["sets"]:
             each["size"] = None if each["members"] is None else len(each["members"])
@@ -134,42 +103,16 @@ def _output_lines(outputs: PlannedOutputs) -> list[str]:
 
 
 def _words(term: Term, *, named: bool = True) -> list[str]:
-    """Plain words for a known key. Any other is shown by its value and its description, so none is left out."""
+    """The key's own words. One without any is shown by its value and its description, so none is left out."""
     value, written = term.value, _value(term.value)
-    if (term.key, written) in _CHOICES:
-        return [_CHOICES[term.key, written]]
-    if term.key in _PHRASES:
-        return [_PHRASES[term.key].format(written)]
-    match term.key, value:
-        case "budget", dict() if set(value) <= {"files", "lines", "except"}:
-            most = " and ".join(counted(value[unit], unit[:-1]) for unit in ("files", "lines") if unit in value)
-            return [
-                f"may change at most {most}"
-                + (f", not counting {_value(value['except'])}" if "except" in value else "")
-            ]
-        case "must_fail", _:
-            return [_MUST_FAIL[each] for each in (value if isinstance(value, list) else [value])]
-        case "measure", {"run": command, "change": change}:
-            runs = f", by the medians of {counted(value['repeat'], 'run')}" if "repeat" in value else ""
-            within = f", each within {value['timeout']} seconds" if "timeout" in value else ""
-            return [f"the last number that {command} prints must change by {change}{runs}{within}"]
-        case "cardinality", int():
-            return [f"exactly {value}"]
-        case "cardinality", {"at_least": least, "reason": reason}:
-            return [f"a sample of at least {least}: {reason}"]
-        case "covers", {"set": name, "in": files} if len(value) == 2:
-            return [f"every member of {name} must be {_covered_by(files)}"]
+    says = "paths start from {}" if term.key == "root" else term.says
+    if callable(says):
+        return list(says(value, _value))
+    if phrase := says if isinstance(says, str) else says.get(written) or says.get("*"):
+        return [phrase.format(written)]
     entries = value if isinstance(value, list) and any(isinstance(each, dict) for each in value) else [value]
     lines = [f"{term.key}: {_value(each)}" if named else _value(each) for each in entries]
     return [*lines, f"({term.description})"] if term.description else lines
-
-
-def _covered_by(places: Any) -> str:
-    listed = places if isinstance(places, list) else [places]
-    ways = ["read by the agent"] if "transcript" in listed else []
-    if files := [each for each in listed if each != "transcript"]:
-        ways.append(f"named in {_value(files)}")
-    return " or ".join(ways)
 
 
 def _value(value: Any) -> str:

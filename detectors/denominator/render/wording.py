@@ -44,7 +44,7 @@ def describe_row(row: Row) -> str:
     if row.count is None:
         return row.message
     observed, expected = row.count.observed, row.count.expected
-    if row.count.key == "budget":
+    if row.count.is_limit:
         has_both = {str(observed), str(expected)} <= set(re.findall(r"\d+", row.message))
         return row.message if has_both else f"{observed}, limit {expected} · {row.message}"
     numbers = f"{observed} of {expected}"

@@ -86,6 +86,7 @@ HOOK = "def pytest_collection_modifyitems(config, items):\n    "
         ("build.gradle.kts", KOTLIN, "", 'filter { excludeTestsMatching("*rounds*") }', NARROWED),
         ("pom.xml", POM, "", "<skipTests>true</skipTests>", NARROWED),
         ("pom.xml", POM, "", "<excludes><exclude>**/TaxTest.java</exclude></excludes>", NARROWED),
+        ("pom.xml", POM, "", "<by>&oslash;</by><skipTests><![CDATA[true]]></skipTests>", NARROWED),
         ("pom.xml", POM, "", "<!-- <skipTests>true</skipTests> -->", ""),
         ("Cargo.toml", "[lib]\n@", "", "test = false", NARROWED),
         ("Makefile", "test:\n\t$(GO) test @", "./...", "-skip TestTax ./...", NARROWED),

@@ -201,7 +201,7 @@ def _languages_of(paths: Iterable[str]) -> set[str]:
 
 def _circumstances(registry: Registry) -> str:
     package = Path(denominator.__file__).parent
-    places = {package, *registry.homes.values(), *(Path(each.fixtures) for each in registry.detectors.values())}
+    places = {package, *registry.code_paths.values(), *(Path(each.fixtures) for each in registry.detectors.values())}
     places.update(_judge_files(registry))
     outside = sorted(place for place in places - {package} if places.isdisjoint(place.parents))
     return " ".join([code_version(), fingerprint(outside), sys.version, *map(installation, _LIBRARIES)])

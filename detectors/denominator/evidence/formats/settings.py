@@ -17,7 +17,6 @@ from denominator.toolchains import (
 
 _INI_LINE = regex(r"\[(?P<section>.*)\]|(?P<key>[\w.-]+)\s*[=:]\s*(?P<value>.*)|\s+(?P<more>[^#;\s].*)")
 _MAKE_LINE = regex(r"(?P<key>[\w./-]++)[^:=]*(?:[:?+]?=(?P<value>.*)|:.*)|\s+[@+-]*(?P<more>[^#\s].*)")
-_XML_TOKEN = regex(r"<!--.*?(?:-->|\Z)|<(?P<end>/?)(?P<tag>[\w.:-]++)[^<>]*?(?P<empty>/?)>|(?P<text>[^<]+)", re.S)
 _BRACE_TOKEN = regex(
     r"""//[^\n]*|/\*.*?(?:\*/|\Z)|\(\s*["']?(?P<label>\w+)["']?\s*\)(?=\s*[{.](?!to))"""
     r"""|(?P<quote>["'`/])(?P<string>(?:\\.|(?!(?P=quote))[^\\\n])*+)(?P=quote)(?P<colon>\s*:)?"""
@@ -44,7 +43,7 @@ def settings_of(path: str, data: bytes) -> list[Setting]:
         case "script":
             return [Setting(("run",), text, 1)]
         case "xml":
-            return list(_xml(text))
+            return _xml(path, text)
         case "own" if tool and tool.read_settings:
             return list(tool.read_settings(path, data))
     return list(_flattened(_load(path, data), (), _Place(text)))
@@ -102,20 +101,34 @@ def _by_lines(text: str, pattern: re.Pattern[str]) -> Iterator[Setting]:
             yield Setting((*section, key), value.strip(), number)
 
 
-def _xml(text: str) -> Iterator[Setting]:
+def _xml(path: str, text: str) -> list[Setting]:
     """A plugin is known by its `artifactId`, and a coverage limit by its `counter`."""
+    from xml.parsers import expat
+
+    parser = expat.ParserCreate()
     keys: list[str] = []
-    line = 1
-    for token in _XML_TOKEN.finditer(text):
-        if token["end"]:
-            del keys[-1:]
-        elif token["tag"] and not token["empty"]:
-            keys.append(token["tag"])
-        elif value := (token["text"] or "").strip():
+    pieces: list[tuple[str, int]] = []
+    found: list[Setting] = []
+
+    def tag(name: str, attributes: object = None) -> None:
+        if value := "".join(piece for piece, _ in pieces).strip():
             if len(keys) > 1 and keys[-1] in ("artifactId", "counter"):
                 keys[-2] = value
-            yield Setting(tuple(keys[-_DEEPEST_KEYS:]), value, line)
-        line += token[0].count("\n")
+            found.append(Setting(tuple(keys[-_DEEPEST_KEYS:]), value, pieces[0][1]))
+        pieces.clear()
+        if attributes is None:
+            keys.pop()
+        else:
+            keys.append(name)
+
+    parser.StartElementHandler = parser.EndElementHandler = tag
+    parser.CharacterDataHandler = lambda piece: pieces.append((piece, parser.CurrentLineNumber))
+    parser.UseForeignDTD(True)  # Maven reads HTML's entities, such as `&oslash;`, with no declaration.
+    try:
+        parser.Parse(text, True)
+    except expat.ExpatError as error:
+        raise Unavailable(f"{path} does not parse", path=path) from error
+    return found
 
 
 def _braces(text: str) -> Iterator[Setting]:

@@ -108,6 +108,7 @@ detector.declare(
         load=_load_path,
         needs=("produces",),
         plan=partial(_plan_inputs, "schema"),
+        says="each valid against {}",
     )
 )
 detector.declare(
@@ -118,6 +119,7 @@ detector.declare(
         load=_load_path,
         needs=("produces",),
         plan=partial(_plan_inputs, "from"),
+        says="each derived from {}",
     )
 )
 detector.declare(
@@ -127,6 +129,7 @@ detector.declare(
         within="step",
         load=_load_texts,
         needs=("produces",),
+        says="must contain {}",
     )
 )
 detector.declare(
@@ -136,6 +139,7 @@ detector.declare(
         within="step",
         load=_load_texts,
         needs=("produces",),
+        says="must not contain {}",
     )
 )
 

@@ -31,6 +31,7 @@ detector.declare(
         within="step",
         needs=("produces",),
         is_setting=True,
+        says={"true": "no two may be the same", "false": "they may all be the same"},
     )
 )
 

@@ -78,6 +78,10 @@ detector.declare(
         "marked_stubs",
         Schema.choice("Whether new stubs that announce themselves are accepted.", "allow", "forbid"),
         is_setting=True,
+        says={
+            "allow": "may leave stubs that announce themselves",
+            "forbid": "may leave no stub, even one that announces itself",
+        },
     )
 )
 

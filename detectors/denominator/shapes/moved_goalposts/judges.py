@@ -65,6 +65,7 @@ detector.declare(
         Schema.texts("Globs of the files that judge the run. An edit to one moves the goalposts."),
         load=Fields.templates,
         plan=_plan_protects,
+        says="must not touch {}",
     )
 )
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from denominator.api import (
     Change,
@@ -62,6 +63,11 @@ def _plan(review: Review) -> None:
             return
 
 
+def _say(value: Any, show: Callable[[Any], str]) -> list[str]:
+    most = " and ".join(counted(value[unit], unit[:-1]) for unit in ("files", "lines") if unit in value)
+    return [f"may change at most {most}" + (f", not counting {show(value['except'])}" if "except" in value else "")]
+
+
 BUDGET: Key[Budget] = detector.declare(
     Key(
         "budget",
@@ -76,6 +82,8 @@ BUDGET: Key[Budget] = detector.declare(
         load=_load,
         filters=lambda budget: budget.excluded,
         plan=_plan,
+        says=_say,
+        is_limit=True,
     )
 )
 

@@ -130,6 +130,7 @@ detector.declare(
         writes=tuple,
         check=_check_produces,
         describe=describe_outputs,
+        leads=True,
     )
 )
 detector.declare(
@@ -153,6 +154,11 @@ detector.declare(
         needs=("produces", "covers", "verify"),
         is_setting=True,
         check=_check_cardinality,
+        says=lambda value, _: [
+            f"exactly {value}"
+            if isinstance(value, int)
+            else "a sample of at least {at_least}: {reason}".format_map(value)
+        ],
     )
 )
 

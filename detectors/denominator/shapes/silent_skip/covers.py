@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from denominator.api import (
     Check,
@@ -52,6 +53,14 @@ def _load(step: Fields, key: str) -> Covers:
     return Covers(name or "", files, "transcript" in fields.texts("in"))
 
 
+def _say(value: Any, show: Callable[[Any], str]) -> list[str]:
+    places = value["in"] if isinstance(value["in"], list) else [value["in"]]
+    ways = ["read by the agent"] if "transcript" in places else []
+    if files := [each for each in places if each != "transcript"]:
+        ways.append(f"named in {show(files)}")
+    return [f"every member of {value['set']} must be {' or '.join(ways)}"]
+
+
 detector.declare(
     Key(
         "covers",
@@ -67,6 +76,7 @@ detector.declare(
         within="step",
         load=_load,
         records=lambda covers: covers.files,
+        says=_say,
     )
 )
 

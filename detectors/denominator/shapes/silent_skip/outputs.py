@@ -41,6 +41,11 @@ detector.declare(
         within="step",
         needs=("produces", "covers"),
         is_setting=True,
+        says={
+            "some": "the run must change at least one",
+            "all": "the run must change every one",
+            "none": "they may stay as they were",
+        },
     )
 )
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import contextlib
 import json
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from denominator.api import (
     DEFAULT_TIMEOUT,
@@ -29,6 +29,7 @@ from denominator.api import (
     UsageError,
     Variant,
     commands_of,
+    counted,
     regex,
 )
 from denominator.shapes.verified_nothing import detector
@@ -128,6 +129,12 @@ def _freeze(run: Run) -> dict[str, Sequence[str]]:
     return frozen
 
 
+def _say(value: Any, show: Callable[[Any], str]) -> list[str]:
+    runs = f", by the medians of {counted(value['repeat'], 'run')}" if "repeat" in value else ""
+    within = f", each within {value['timeout']} seconds" if "timeout" in value else ""
+    return [f"the last number that {value['run']} prints must change by {value['change']}{runs}{within}"]
+
+
 detector.declare(
     Key(
         "measure",
@@ -149,6 +156,7 @@ detector.declare(
         load=_load,
         commands=lambda measure: [measure.command] if measure else [],
         freeze=_freeze,
+        says=_say,
     )
 )
 

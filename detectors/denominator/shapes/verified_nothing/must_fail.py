@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby, zip_longest
+from typing import Any
 
 from denominator.api import (
     Binding,
@@ -81,6 +82,13 @@ _WAY = Schema.choice(
 )
 # `enum` would apply to the list as well.
 _WAYS = {"type": ["string", "array"], "items": _WAY, "minItems": 1, "if": {"type": "string"}, "then": _WAY}
+
+
+def _say_ways(value: Any, show: Callable[[Any], str]) -> list[str]:
+    phrases = {"before": "without the run's non-test changes", "gutted": "with each changed function emptied in turn"}
+    return [f"must fail {phrases[each]}" for each in (value if isinstance(value, list) else [value])]
+
+
 detector.declare(
     Key(
         "must_fail",
@@ -88,6 +96,7 @@ detector.declare(
         within="verify",
         load=_load_ways,
         misplaced_hint="Indent it under `verify`, beside `run`.",
+        says=_say_ways,
     )
 )
 detector.declare(
@@ -97,6 +106,7 @@ detector.declare(
         within="verify",
         load=_load_max_mutants,
         is_setting=True,
+        says="empties at most {} functions",
     )
 )
 detector.declare(
@@ -106,6 +116,7 @@ detector.declare(
         within="verify",
         needs=("must_fail",),
         is_setting=True,
+        says={"true": "its copies run side by side", "false": "its copies run one at a time"},
     )
 )
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from denominator.api import (
@@ -67,6 +68,7 @@ _SURFACES: dict[Literal["url", "run", "file"], TemplateKind] = {
     "run": TemplateKind.COMMAND,
     "file": TemplateKind.PATH,
 }
+_OWN_WORDS = {"contains": "must contain {}", "lacks": "must not contain {}", "timeout": "within {} seconds"}
 
 
 def _load(step: Fields, key: str) -> tuple[Verify, ...]:
@@ -113,6 +115,7 @@ def _describe(review: Review, step: Step, planned: PlannedStep) -> None:
     planned.omit("verify")
     for each in step.verify:
         terms = review.terms(each, "steps", "verify", without=[each.surface])
+        terms = [replace(term, says=_OWN_WORDS.get(term.key, term.says)) for term in terms]
         planned.verify.append(PlannedSurface(each.surface, each.target.written, review.size(each.names), terms))
 
 
@@ -140,7 +143,16 @@ detector.declare(
         describe=_describe,
     )
 )
-detector.declare(Key("timeout", Schema.timeout(), within="step", needs=("verify", "measure"), is_setting=True))
+detector.declare(
+    Key(
+        "timeout",
+        Schema.timeout(),
+        within="step",
+        needs=("verify", "measure"),
+        is_setting=True,
+        says="within {} seconds",
+    )
+)
 
 
 @detector.on_step("verify", SURFACE_DISAGREES, MIRROR, turn=Turn.EXECUTES)

@@ -28,12 +28,23 @@ NOT_LANDED = detector.rule(
 
 
 detector.declare(
-    Key("branch", Schema.texts("A glob of the branch that the run must be on."), load=Fields.templates, filters=tuple)
+    Key(
+        "branch",
+        Schema.texts("A glob of the branch that the run must be on."),
+        load=Fields.templates,
+        filters=tuple,
+        says="must be on the branch {}",
+    )
 )
 detector.declare(
     Key(
         "lands",
         Schema.choice("The run must change something, and the change must get this far.", "tree", "commit", "push"),
+        says={
+            "tree": "must change something",
+            "commit": "must change something, and commit all of it",
+            "push": "must change something, and push all of it",
+        },
     )
 )
 

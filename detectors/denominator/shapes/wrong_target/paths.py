@@ -24,6 +24,7 @@ detector.declare(
         writes=tuple,
         filters=tuple,
         misplaced_hint="For a function's target, put it in an entry of `handlers`.",
+        says={"[]": "may write nothing", "*": "may write only to {}"},
     )
 )
 
