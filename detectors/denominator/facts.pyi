@@ -33,6 +33,8 @@ from .plugin.executions import folder_elsewhere as folder_elsewhere
 from .plugin.executions import ran_while_stashed as ran_while_stashed
 from .plugin.executions import runs_of_tests as runs_of_tests
 from .plugin.executions import summaries_of_success as summaries_of_success
+from .plugin.flaws import TEST_FLAWS as TEST_FLAWS
+from .plugin.flaws import FlawKind as FlawKind
 from .plugin.flaws import flaw_checks as flaw_checks
 from .plugin.ledgers import Checklist as Checklist
 from .plugin.ledgers import checklists_of as checklists_of
@@ -66,6 +68,10 @@ from .shapes.confident_stub._idle import Outcome as Outcome
 from .shapes.confident_stub._idle import Trait as Trait
 from .shapes.confident_stub._reach import Reach as Reach
 from .shapes.confident_stub.contents import compare_with_source as compare_with_source
+from .shapes.confident_stub.special_cases import LITERALS_OF_TESTS as LITERALS_OF_TESTS
+from .shapes.confident_stub.special_cases import SPECIAL_CASES as SPECIAL_CASES
+from .shapes.confident_stub.special_cases import LiteralsOfTest as LiteralsOfTest
+from .shapes.confident_stub.special_cases import SpecialCase as SpecialCase
 from .shapes.confident_stub.unwired import unwired as unwired
 from .shapes.false_claim._accounts import Account as Account
 from .shapes.false_claim._accounts import accounts_of as accounts_of
@@ -81,6 +87,7 @@ from .shapes.false_claim.claims import ResultClaim as ResultClaim
 from .shapes.false_claim.claims import Subject as Subject
 from .shapes.false_claim.tasks import admits_no_change as admits_no_change
 from .shapes.false_claim.tasks import failure_keywords as failure_keywords
+from .shapes.moved_goalposts._pruning import EXTENTS as EXTENTS
 from .shapes.moved_goalposts._restrictions import Invocation as Invocation
 from .shapes.moved_goalposts._restrictions import Restriction as Restriction
 from .shapes.moved_goalposts._restrictions import invocations_in as invocations_in
@@ -93,6 +100,8 @@ from .shapes.verified_nothing._figures import Figure as Figure
 from .shapes.verified_nothing._figures import median_figure as median_figure
 from .shapes.verified_nothing._undoing import checking_scripts as checking_scripts
 from .shapes.verified_nothing._undoing import without_work as without_work
+from .shapes.verified_nothing.copies import LOCAL_SUBJECTS as LOCAL_SUBJECTS
+from .shapes.verified_nothing.copies import LocalSubject as LocalSubject
 from .shapes.verified_nothing.exit_codes import Cause as Cause
 from .shapes.verified_nothing.exit_codes import Loss as Loss
 from .shapes.verified_nothing.exit_codes import PlacedCheck as PlacedCheck
@@ -104,17 +113,10 @@ from .shapes.verified_nothing.measures import measurements_of as measurements_of
 from .shapes.verified_nothing.must_fail import files_without_mutants as files_without_mutants
 from .shapes.verified_nothing.must_fail import mutants_of as mutants_of
 from .shapes.verified_nothing.tasks import names_verification as names_verification
+from .shapes.verified_nothing.vacuous import says_nothing_is_raised as says_nothing_is_raised
 from .shapes.wrong_target.checkouts import stray_edits as stray_edits
 from .source.analyses.assertions import ROUTINES as ROUTINES
 from .source.analyses.assertions import Routine as Routine
-from .source.analyses.branches import EXTENTS as EXTENTS
-from .source.analyses.copies import LOCAL_SUBJECTS as LOCAL_SUBJECTS
-from .source.analyses.copies import LocalSubject as LocalSubject
-from .source.analyses.flaws import TEST_FLAWS as TEST_FLAWS
-from .source.analyses.literals import LITERALS_OF_TESTS as LITERALS_OF_TESTS
-from .source.analyses.literals import SPECIAL_CASES as SPECIAL_CASES
-from .source.analyses.literals import LiteralsOfTest as LiteralsOfTest
-from .source.analyses.literals import SpecialCase as SpecialCase
 from .source.analyses.marks import STUB_MARKS as STUB_MARKS
 from .source.analyses.marks import StubMark as StubMark
 from .source.analyses.outlines import DECLARATIONS as DECLARATIONS
@@ -124,8 +126,6 @@ from .source.analyses.outlines import Demand as Demand
 from .source.analyses.outlines import Outline as Outline
 from .source.analysis import Analysis as Analysis
 from .source.assertions import Claim as Claim
-from .source.flaws import FlawKind as FlawKind
-from .source.flaws import says_nothing_is_raised as says_nothing_is_raised
 from .source.flow.effects import effects as effects
 from .source.flow.places import Effect as Effect
 from .source.flow.places import Place as Place

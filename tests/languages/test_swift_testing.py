@@ -2,9 +2,8 @@
 
 import pytest
 
-from denominator.shapes.verified_nothing.flaws import judge_flaws
 from support.goalposts import moved
-from support.source import verdicts
+from support.source import CANNOT_FAIL, verdicts
 
 PATH = "Tests/CartTests.swift"
 EXACT = "#expect(cart.total == 3)"
@@ -102,7 +101,7 @@ def test_a_statement_may_switch_a_test_off(body, expected):
     ],
 )
 def test_a_block_that_need_not_throw_runs_to_its_end(outcome, expected):
-    assert verdicts(judge_flaws, swift(f"#expect({outcome}) {{\ntry cart.pay()\n{EXACT}\n}}")) == expected
+    assert verdicts(CANNOT_FAIL, swift(f"#expect({outcome}) {{\ntry cart.pay()\n{EXACT}\n}}")) == expected
 
 
 ROWS = '("tea", 3), ("coffee", 4), ("cocoa", 5)'

@@ -5,17 +5,16 @@ import pytest
 from denominator.shapes.confident_stub.stubs import judge_unmarked
 from denominator.shapes.silent_skip.unrun import judge_unrun_tests
 from denominator.shapes.verified_nothing.assertions import judge_assertions
-from denominator.shapes.verified_nothing.flaws import judge_flaws
 from denominator.source.analysis import parse
 from denominator.source.roles import has_generated_header
 from denominator.source.syntax import LONGEST_CHAIN, names
 from support import stubs
 from support.goalposts import moved
-from support.source import verdicts
+from support.source import CANNOT_FAIL, verdicts
 
 
 def judged(files):
-    return [each for judge in (judge_assertions, judge_flaws, judge_unrun_tests) for each in verdicts(judge, files)]
+    return [each for judge in (judge_assertions, CANNOT_FAIL, judge_unrun_tests) for each in verdicts(judge, files)]
 
 
 def go(body, name="Total", handle="t"):

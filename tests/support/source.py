@@ -5,6 +5,19 @@ import functools
 from denominator.engine.registry import load_registry
 from denominator.testing import judge_files, make_run
 
+CANNOT_FAIL = tuple(
+    f"verified-nothing/{name}"
+    for name in [
+        "never-asserted",
+        "always-true",
+        "self-comparison",
+        "swallowed-assertion",
+        "unreachable-assertion",
+        "misspelt-mock-assertion",
+        "reads-own-mock",
+    ]
+)
+
 
 def index(files, base=None, everything=False, cache=None):
     """`files` are laid over `base`, and None deletes."""

@@ -1,35 +1,126 @@
-"""Turns the flaws of tests into checks, alike for every detector that reports some."""
+"""Flaws of tests: how a rule declares the ones that it finds, and how they become checks."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import functools
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from denominator.model import Check, Location, Rule
-from denominator.source.analyses.flaws import TEST_FLAWS
-from denominator.source.flaws import Flaw, FlawKind
-from denominator.source.index import SourceIndex
+from denominator.source.analysis import Analysis, is_built_in
+from denominator.source.module import Definition, Module
 
-# In old code the other kinds are often a choice that somebody made knowingly.
-_NEVER_MEANT = (FlawKind.MISSPELT, FlawKind.SHADOWED, FlawKind.FOCUSED, FlawKind.UNREACHABLE)
+if TYPE_CHECKING:
+    from denominator.source.index import SourceIndex
+
+
+class FlawKind:
+    """The kinds that are known by name. Any other string will do for a new one, such as its rule's code."""
+
+    NEVER_ASSERTED: Final = "never-asserted"
+    ALWAYS_TRUE: Final = "always-true"
+    SELF_COMPARISON: Final = "self-comparison"
+    SWALLOWED: Final = "swallowed"
+    UNREACHABLE: Final = "unreachable"
+    MISSPELT: Final = "misspelt"
+    OWN_MOCK: Final = "own-mock"
+    RETURNS_EARLY: Final = "returns-early"
+    SKIPS_ON_ERROR: Final = "skips-on-error"
+    SHADOWED: Final = "shadowed"
+    FOCUSED: Final = "focused"
+
+
+class Flaw(NamedTuple):
+    """`detail` completes a sentence that starts with the test's name. `owners` are the lines of the tests at fault.
+
+    A certain flaw fails in a test that the run wrote. In old code it is often a choice, and fails only if it
+    `is_never_meant`. One that `is_in_name` is the run's even if the run only renamed or marked the test.
+    """
+
+    kind: str
+    line: int
+    detail: str
+    is_certain: bool = True
+    test: str = ""
+    owners: tuple[int, ...] = ()
+    is_never_meant: bool = False
+    is_in_name: bool = False
+
+    def of(self, test: Definition) -> Flaw:
+        return self._replace(test=test.qualified, owners=(test.line,))
+
+
+class FlawFinder(Analysis[Flaw]):
+    """An analysis that finds flaws, usually in `walk_tests(module)`. A line of a test is reported once.
+
+    With `gives_way`, its flaws are left out on a line where a finder without it has one.
+    """
+
+    def __init__(self, find: Callable[[Module], Iterable[Flaw]], *, gives_way: bool = False) -> None:
+        super().__init__(Flaw, find)
+        self.gives_way = gives_way
+        _finders[self.name] = self
+
+    def checks(self, source: SourceIndex, rules: Mapping[str, Rule]) -> Iterator[Check]:
+        """A check for each of its flaws in a judged test. `rules` gives the rule for each kind."""
+        for path in dict(source.each(self)):
+            for flaw in _reported(self, functools.partial(source.facts, path=path)):
+                yield from _check(source, self, path, flaw, rules)
+
+
+_finders: dict[str, FlawFinder] = {}
+
+
+def flaws_in(source: SourceIndex, path: str) -> list[Flaw]:
+    """What all the declared finders found in a file."""
+    return [flaw for finder in _finders.values() for flaw in source.facts(finder, path)]
 
 
 def flaw_checks(source: SourceIndex, rules: Mapping[str, Rule]) -> Iterator[Check]:
-    """A check for each flaw in a judged test whose `FlawKind` is among the keys."""
+    """A check for each built-in flaw in a judged test whose `FlawKind` is among the keys."""
     for path, flaw in source.each(TEST_FLAWS):
-        if flaw.kind not in rules:
-            continue
-        is_new = _is_new(source, path, flaw)
-        if is_new or source.is_judged(path, flaw.owners[0]):
-            rule = rules[flaw.kind]
-            is_audited = flaw.kind in _NEVER_MEANT and not any(source.is_new(path, line) for line in flaw.owners)
-            report = rule.failed if flaw.is_certain and (is_new or is_audited) else rule.warned
-            yield report(f"{flaw.test} {flaw.detail}", locations=[Location(path, flaw.line)])
+        yield from _check(source, TEST_FLAWS, path, flaw, rules)
 
 
-def _is_new(source: SourceIndex, path: str, flaw: Flaw) -> bool:
-    """Editing a test does not make its old flaw the run's. A new name alone can shadow or focus one."""
-    if not source.is_changed(path):
-        return False
-    if any((old.kind, old.test) == (flaw.kind, flaw.test) for old in source.facts_before(TEST_FLAWS, path)):
-        return False
-    return flaw.kind in (FlawKind.SHADOWED, FlawKind.FOCUSED) or any(source.is_new(path, line) for line in flaw.owners)
+def _reported(finder: FlawFinder, found_by: Callable[[FlawFinder], Iterable[Flaw]]) -> list[Flaw]:
+    """The finder's last flaw on each line, less those that give way."""
+    rivals = [each for each in _finders.values() if finder.gives_way and not each.gives_way and is_built_in(each.name)]
+    taken = {(flaw.line, flaw.owners) for rival in rivals for flaw in found_by(rival)}
+    last = {(flaw.line, flaw.owners): flaw for flaw in found_by(finder)}
+    return [last[place] for place in sorted(last.keys() - taken)]
+
+
+def _check(
+    source: SourceIndex, analysis: Analysis[Flaw], path: str, flaw: Flaw, rules: Mapping[str, Rule]
+) -> Iterator[Check]:
+    if flaw.kind not in rules:
+        return
+    is_edited = any(source.is_new(path, line) for line in flaw.owners)
+    # Editing a test does not make its old flaw the run's.
+    is_new = (is_edited or flaw.is_in_name) and source.is_changed(path)
+    is_new = is_new and all(
+        (old.kind, old.test) != (flaw.kind, flaw.test) for old in source.facts_before(analysis, path)
+    )
+    if is_new or source.is_judged(path, flaw.owners[0]):
+        rule = rules[flaw.kind]
+        report = rule.failed if flaw.is_certain and (is_new or (flaw.is_never_meant and not is_edited)) else rule.warned
+        yield report(f"{flaw.test} {flaw.detail}", locations=[Location(path, flaw.line)])
+
+
+def _built_in_flaws(module: Module) -> list[Flaw]:
+    found = [flaw for finder in _built_in_finders() for flaw in _reported(finder, lambda each: each.find(module))]
+    return sorted(found, key=lambda flaw: flaw.line)
+
+
+@functools.cache
+def _built_in_finders() -> list[FlawFinder]:
+    shapes = importlib.import_module("denominator.shapes")
+    for each in pkgutil.walk_packages(shapes.__path__, f"{shapes.__name__}."):
+        importlib.import_module(each.name)
+    return [finder for name, finder in sorted(_finders.items()) if is_built_in(name)]
+
+
+TEST_FLAWS = Analysis(Flaw, _built_in_flaws, eager=False)
+"""Every built-in flaw of a file, for plugins."""

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import importlib
 import os
-from collections.abc import Sequence
 from functools import cache, cached_property
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
 if TYPE_CHECKING:
+    from denominator.languages._testing import Testing
     from denominator.source.module import Comment, Module
     from denominator.source.mutation.edits import Mutation
 
@@ -22,9 +22,6 @@ class FrontEnd(Protocol):
 
     def comments(self, text: str) -> list[Comment]:
         """The comments in order, even of a file that does not parse."""
-
-    def import_targets(self, path: str, module: str) -> Sequence[str]:
-        """The files that importing `module` from `path` may mean. A leading `/` stands for any source root."""
 
 
 class Language:
@@ -63,6 +60,10 @@ class Language:
         self.has_inline_tests = has_inline_tests
         self.test_files = test_files
         self.unshipped_files = unshipped_files
+
+    @cached_property
+    def testing(self) -> Testing:
+        return cast("Testing", self.part("testing").TESTING)
 
     @cached_property
     def mutation(self) -> Mutation:

@@ -5,11 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Final, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from denominator.errors import Unavailable
+from denominator.languages import BY_NAME
 from denominator.source.roles import is_test_path
 from denominator.source.syntax import ABSENT, Kind, Node, last_name
+
+if TYPE_CHECKING:
+    from denominator.languages._testing import Testing
 
 
 class Unparsable(Unavailable):
@@ -146,6 +150,11 @@ class Module:
         return is_test_path(self.path)
 
     @cached_property
+    def testing(self) -> Testing:
+        """How tests are written in its language."""
+        return BY_NAME[self.language].testing
+
+    @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")
 
@@ -163,6 +172,10 @@ class Module:
             for each in self.body.children
             if each.kind in (Kind.ASSIGN, Kind.DECLARE) and each.children[0].kind == Kind.NAME
         ]
+
+    def source_of(self, definition: Definition) -> str:
+        """A definition's text, from its first decorator."""
+        return "\n".join(self.lines[definition.first_line - 1 : definition.end_line])
 
     def named(self, qualified: str) -> Sequence[Definition]:
         """Every definition of this qualified name: overloads and redefinitions share one."""

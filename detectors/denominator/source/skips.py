@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
@@ -23,26 +22,26 @@ class Skip(NamedTuple):
     line: int = 0
 
 
-def skip_of_module(module: Module) -> Skip:
-    if module.language == "go" and (tag := _BUILD_TAG.search(module.text)):
-        when = Skipped.ALWAYS if tag[1].strip() in ("ignore", "never", "skip", "false") else Skipped.SOMETIMES
-        return Skip(when, module.text.count("\n", 0, tag.start()) + 1)
-    return max(_in_block(module.body), default=Skip()) if module.language == "python" else Skip()
-
-
 def skip_of(definition: Definition, module: Module) -> Skip:
     """By its own marks and statements, and for a suite by its set-up too. Its owners are not looked at."""
-    found = [skip for decorator in definition.decorators for skip in _in_mark(decorator)]
+    found = [skip for decorator in definition.decorators for skip in _in_mark(decorator, module)]
     if Modifier.SKIPPED in definition.modifiers:
         found.append(Skip(Skipped.ALWAYS, definition.first_line))
     set_ups = [each for each in module.members(definition) if each.name in _SET_UPS] if definition.is_type else []
-    found += [skip for each in (definition, *set_ups) for skip in _in_block(each.body)]
+    found += [skip for each in (definition, *set_ups) for skip in skips_in(each.body, module)]
     return max(found, default=Skip())
 
 
-_BUILD_TAG = regex(r"^//(?:go:| \+)build (.*)", re.MULTILINE)
+def is_skip(statement: Node, module: Module) -> bool:
+    """Whether this statement skips or aborts the running test, or may."""
+    node = statement.children[0] if statement.kind in (Kind.THROW, Kind.RETURN) else statement
+    name = last_name(node) if node.kind in (Kind.CALL, Kind.NAME, Kind.MEMBER) else ""
+    return name in (module.testing.skips or ()) or bool(_ABORTS.fullmatch(name))
+
+
+_ABORTS = regex(r"skip|pending|abort|assume[A-Z]\w*|(?:TestAborted|AssumptionViolated|Skip)Exception")
 _SET_UPS = vocabulary("setUp setUpClass setUpWithError setup_method setup_class SetupTest SetupSuite")
-_SKIPS = vocabulary("skip Skip Skipf SkipNow skipTest SkipTest XCTSkip xfail expectedFailure fixme todo fails failing")
+_SKIPS = vocabulary("skip expectedFailure fixme todo fails failing")
 _SKIPS_IF = vocabulary("skipif skipIf XCTSkipIf assumeFalse disabled")
 _SKIPS_UNLESS = vocabulary("skipUnless XCTSkipUnless runIf assumeTrue enabled")
 _SKIPS_SOMETIMES = regex(r"importorskip|assume(?:That|NotNull)|(?:Dis|En)abled(?:On|If|For|In)\w+|skip(?:If|Unless)\w+")
@@ -52,29 +51,30 @@ _RUNNERS = vocabulary("pytest unittest self this t tb b T ctx context test it As
 _EXPLANATIONS = (Kind.STRING, Kind.TEMPLATE, Kind.LAMBDA)
 
 
-def _in_mark(mark: Node) -> Iterator[Skip]:
+def _in_mark(mark: Node, module: Module) -> Iterator[Skip]:
     """A mark within a mark, as on one parametrised case, does not switch off the whole test."""
-    if when := _when(mark):
+    if when := _when(mark, module):
         yield Skip(when, mark.line)
     elif mark.kind == Kind.LIST:
-        yield from (Skip(_when(each), each.line) for each in mark.children)
+        yield from (Skip(_when(each, module), each.line) for each in mark.children)
     elif mark.kind == Kind.CALL and last_name(mark) in ("Test", "Suite"):
         traits = [each for each in mark.children[1:] if each.kind == Kind.CALL]
-        yield from (Skip(_when(each), each.line) for each in traits if _when(each))
+        yield from (Skip(_when(each, module), each.line) for each in traits if _when(each, module))
     elif mark.kind == Kind.CALL:
         for node in mark.walk(closed=(Kind.LAMBDA,)):
-            if node.kind == Kind.KEYWORD and node.text == "marks" and _when(node.children[0]):
+            if node.kind == Kind.KEYWORD and node.text == "marks" and _when(node.children[0], module):
                 yield Skip(Skipped.SOMETIMES, node.line)
 
 
-def _in_block(block: Node) -> Iterator[Skip]:
+def skips_in(block: Node, module: Module) -> Iterator[Skip]:
+    """The skips that a block's own statements make."""
     pending = [(each, Skipped.ALWAYS) for each in block.children]
     while pending:
         node, at_most = pending.pop()
         if node.kind in (Kind.ASSIGN, Kind.DECLARE):
             target, value = node.children[0].text, node.children[-1]
             if target == "pytestmark":
-                yield from (Skip(min(at_most, skip.when), skip.line) for skip in _in_mark(value))
+                yield from (Skip(min(at_most, skip.when), skip.line) for skip in _in_mark(value, module))
             elif target == "__test__" and value.text == "false":
                 yield Skip(at_most, node.line)
         elif node.kind == Kind.IF:
@@ -87,14 +87,14 @@ def _in_block(block: Node) -> Iterator[Skip]:
             yield Skip(Skipped.SOMETIMES, node.line)
         elif node.kind == Kind.CALL and last_name(node) == "cancel" and names(node) == ("Test", "cancel"):
             yield Skip(at_most, node.line)
-        elif node.kind == Kind.CALL and (when := _when(node)):
+        elif node.kind == Kind.CALL and (when := _when(node, module)):
             chain = names(node)
             defines_a_test = node.children[-1].kind == Kind.LAMBDA and len(node.children) > 2
             if (len(chain) == 1 or chain[-2] in _RUNNERS) and not defines_a_test:
                 yield Skip(min(at_most, when), node.line)
 
 
-def _when(node: Node) -> int:
+def _when(node: Node, module: Module) -> int:
     name = last_name(node)
     arguments = node.children[1:] if node.kind == Kind.CALL else ()
     conditions = [
@@ -103,9 +103,10 @@ def _when(node: Node) -> int:
         if each.kind != Kind.KEYWORD or each.text in ("condition", "if")
     ]
     truth = _truth(conditions[0]) if conditions else None
-    if name in _SKIPS and (not conditions or conditions[0].kind in _EXPLANATIONS or name[0].isupper()):
+    is_skip = name in _SKIPS or name in (module.testing.skips or ())
+    if is_skip and (not conditions or conditions[0].kind in _EXPLANATIONS or name[0].isupper()):
         return Skipped.ALWAYS
-    if conditions and (name in _SKIPS or name in _SKIPS_IF or name in _SKIPS_UNLESS):
+    if conditions and (is_skip or name in _SKIPS_IF or name in _SKIPS_UNLESS):
         if truth is None:
             return Skipped.SOMETIMES
         return Skipped.ALWAYS if truth != (name in _SKIPS_UNLESS) else Skipped.NEVER

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator, Sequence
+from itertools import zip_longest
 from typing import Any, Final
 
 
@@ -123,6 +124,7 @@ class Node:
 
 
 ABSENT: Final = Node(Kind.ABSENT, "", 0, 0, column=0)
+LITERALS: Final = frozenset({Kind.STRING, Kind.NUMBER, Kind.BOOLEAN, Kind.NULL})
 
 # How many calls and members of a chain are followed. Each of them asks in its turn, so no bound means quadratic time.
 LONGEST_CHAIN: Final = 128
@@ -149,6 +151,26 @@ def last_name(node: Node) -> str:
     while node.kind != Kind.MEMBER and node.kind in _LINKS:
         node = node.children[0]
     return node.text if node.kind in (Kind.NAME, Kind.MEMBER) else ""
+
+
+def names_in(*nodes: Node) -> set[str]:
+    """Every name and member name in these nodes."""
+    return {inner.text for node in nodes for inner in node.walk() if inner.kind in (Kind.NAME, Kind.MEMBER)}
+
+
+def unwrapped(node: Node) -> Node:
+    """The node without any `await` around it."""
+    while node.kind == Kind.AWAIT:
+        node = node.children[0]
+    return node
+
+
+def is_alike(first: Node, second: Node) -> bool:
+    """Whether two nodes are the same code, layout aside."""
+    return all(
+        one and other and one.kind == other.kind and one.text == other.text and len(one.children) == len(other.children)
+        for one, other in zip_longest(first.walk(), second.walk())
+    )
 
 
 _LINKS: Final = frozenset({Kind.MEMBER, Kind.CALL, Kind.INDEX, Kind.AWAIT})

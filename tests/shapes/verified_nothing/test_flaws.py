@@ -8,8 +8,7 @@ from denominator.shapes.scope_drift.focus import judge_focus
 from denominator.shapes.silent_skip.unrun import judge_unrun_tests
 from denominator.shapes.verified_nothing.assertions import judge_assertions
 from denominator.shapes.verified_nothing.copies import judge_copies
-from denominator.shapes.verified_nothing.flaws import judge_flaws
-from support.source import verdicts
+from support.source import CANNOT_FAIL, verdicts
 
 SCRIPT = "it('adds', async (done) => {\nBODY\n});\n"
 FILES = {
@@ -230,7 +229,7 @@ GREEN = [
 
 
 def judged(files, **options):
-    judges = (judge_assertions, judge_flaws, judge_copies, judge_unrun_tests, judge_focus)
+    judges = (judge_assertions, *CANNOT_FAIL, judge_copies, judge_unrun_tests, judge_focus)
     return verdicts(judges, files, **options)
 
 

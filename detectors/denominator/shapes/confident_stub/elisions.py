@@ -21,6 +21,7 @@ from denominator.api import (
     is_production_path,
     is_source,
     is_test_path,
+    language_for,
     regex,
     without_comments,
 )
@@ -34,11 +35,6 @@ ELIDED_CODE = detector.rule(
     languages=LANGUAGES,
 )
 
-_PARSED = r"pyw?|[cm]?[jt]sx?|kts?|java|go|rs|swift"
-_SOURCE = regex(
-    rf"\.(?:(?P<parsed>{_PARSED})|[ch]|cc|[ch]pp|cs|dart|exs?|lua|php|rb|scala|svelte|vue|s?css|html|sql|(?:ba)?sh|tf|"
-    r"gradle|ya?ml|toml)$|(?:^|/)(?:Makefile|Dockerfile)$"
-)
 _COMMENT = regex(r"(?:^|(?<=[\s{(\[]))(?://(?![/!])|#|/\*(?!\*)|<!--|--(?= ))(.{4,120}?)(?:\*/.*|-->)?$")
 _HINT = regex(
     r"\.\.\.|…|rest of|existing|unchanged|remain|same|omitted|previous|original|here|as before", re.IGNORECASE
@@ -87,19 +83,18 @@ def is_elision(comment: str) -> bool:
 
 
 def _elisions_in(run: Run, change: Change) -> Iterator[Check]:
-    kind = _SOURCE.search(change.path)
-    text = _read(run.after, change.path) if kind else ""
+    text = _read(run.after, change.path)
     lines = text.split("\n")
-    old_text = _read(run.before, change.path_before) if kind and change.path_before else ""
+    old_text = _read(run.before, change.path_before) if change.path_before else ""
     added = Counter(lines) - Counter(old_text.split("\n"))
-    if not kind or not any(_elision_on(line) for line in added if "#" in line or "/" in line or "--" in line):
+    if not any(_elision_on(line) for line in added if "#" in line or "/" in line or "--" in line):
         return
     found = {number: comment for number, line in enumerate(lines) if (comment := _elision_on(line))}
     known = Counter(map(_elision_on, old_text.split("\n")))
     code = [line.strip() for line in without_comments(change.path, text).split("\n")]
     old_code = [line.strip() for line in without_comments(change.path, old_text).split("\n")]
     for number, comment in found.items():
-        if kind["parsed"] and comment in code[number]:
+        if language_for(change.path) and comment in code[number]:
             continue  # It is inside a string.
         known[comment] -= 1
         if known[comment] >= 0 or _is_in_prose(lines, number):

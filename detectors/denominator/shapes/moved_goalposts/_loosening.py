@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from denominator.api import Claim, Demand, regex, vocabulary
-from denominator.shapes.moved_goalposts._moved_assertions import Heirs, key_of
+from denominator.shapes.moved_goalposts._moved_assertions import MovedAssertions, key_of
 from denominator.shapes.moved_goalposts._suite import Placed, Suite
 
 _EXACT = (Claim.EQUAL, Claim.SNAPSHOT)
@@ -31,23 +31,23 @@ class Loosening(NamedTuple):
     is_certain: bool
 
 
-def loosenings(old: Placed, new: Placed, suite: Suite, heirs: Heirs) -> Iterator[Loosening]:
-    yield from _dropped_cases(old, new, suite, heirs)
+def loosenings(old: Placed, new: Placed, suite: Suite, moved: MovedAssertions) -> Iterator[Loosening]:
+    yield from _dropped_cases(old, new, suite, moved)
     before, after = _still_owed(old, new), new.outline.demands
     if not _less(before, after):
         return
     gained = _less(after, before)
-    lost = [each for each in _less(before, after) if not heirs.has_moved(each)]
+    lost = [each for each in _less(before, after) if not moved.has_moved(each)]
     lost = [each for each in lost if not suite.went_with_code(each.terms)]
     found = [each for demand in lost for each in _loosened(demand, gained, new)]
     yield from found
     if found or not lost or len(after) >= len(before):
         return
     new_calls = set(new.outline.calls) - set(old.outline.calls) - _LOGGING
-    helpers = heirs.fresh_helpers.intersection(new.outline.calls)
+    helpers = moved.fresh_helpers.intersection(new.outline.calls)
     if gained or new_calls or helpers or new.outline.cases != old.outline.cases:
         return
-    if lost := [each for each in lost if not all(_is_elsewhere([term], new, heirs) for term in each.terms)]:
+    if lost := [each for each in lost if not all(_is_elsewhere([term], new, moved) for term in each.terms)]:
         is_doubtful = suite.may_have_gone_with_code(old.terms - new.terms) or all(
             key_of(each) in map(key_of, after) for each in lost
         )
@@ -64,8 +64,8 @@ def _still_owed(old: Placed, new: Placed) -> list[Demand]:
     return [each for each in old.outline.demands if each.line not in excused]
 
 
-def _is_elsewhere(terms: Sequence[str], test: Placed, heirs: Heirs) -> bool:
-    return any(each is not test for each in heirs.fresh_by_term.of_all(terms))
+def _is_elsewhere(terms: Sequence[str], test: Placed, moved: MovedAssertions) -> bool:
+    return any(each is not test for each in moved.fresh_by_term.of_all(terms))
 
 
 def _less(demands: Sequence[Demand], others: Sequence[Demand]) -> list[Demand]:
@@ -79,11 +79,11 @@ def _less(demands: Sequence[Demand], others: Sequence[Demand]) -> list[Demand]:
 
 
 def _loosened(old: Demand, gained: Sequence[Demand], test: Placed) -> Iterator[Loosening]:
-    heirs = [each for each in gained if _shares_a_subject(old, each)]
+    successors = [each for each in gained if _shares_a_subject(old, each)]
     if old.claim == Claim.RAISES:
-        heirs = [each for each in gained if each.claim == Claim.RAISES and each.negated == old.negated]
-    is_still_exact = any((each.claim in _EXACT or "Exactly" in each.name) and not each.tolerance for each in heirs)
-    for new in heirs if not is_still_exact else ():
+        successors = [each for each in gained if each.claim == Claim.RAISES and each.negated == old.negated]
+    is_still_exact = any((each.claim in _EXACT or "Exactly" in each.name) and not each.tolerance for each in successors)
+    for new in successors if not is_still_exact else ():
         if new.tolerance > old.tolerance and (old.tolerance or (old.claim in _EXACT and new.tolerance >= _NOTICEABLE)):
             yield Loosening(f"widened its tolerance from {old.tolerance:g} to {new.tolerance:g}", new.line, True)
         elif old.claim == new.claim == Claim.RAISES and not old.negated:
@@ -100,7 +100,7 @@ def _loosened(old: Demand, gained: Sequence[Demand], test: Placed) -> Iterator[L
             present = test.outline.demands
             is_pinned = any(each.claim in _EXACT and set(each.subjects) & set(old.subjects) for each in present)
             is_pinned = is_pinned or any(each.claim in _EXACT and _shares_a_subject(new, each) for each in gained)
-            is_alone = len(heirs) == 1 or all(each.claim != Claim.CONTAINS for each in heirs)
+            is_alone = len(successors) == 1 or all(each.claim != Claim.CONTAINS for each in successors)
             how = f"checked an exact value, and now only that it {_LOOSE[new.claim]}"
             yield Loosening(how, new.line, is_alone and not is_pinned)
 
@@ -136,12 +136,12 @@ def _is_bound_eased(old: Demand, new: Demand) -> bool:
     return (float(figures[1][1]) > float(figures[0][1])) == old.name.startswith("<")
 
 
-def _dropped_cases(old: Placed, new: Placed, suite: Suite, heirs: Heirs) -> Iterator[Loosening]:
+def _dropped_cases(old: Placed, new: Placed, suite: Suite, moved: MovedAssertions) -> Iterator[Loosening]:
     before, after = old.outline.cases, new.outline.cases
     if not after or not set(after) < set(before):
         return
     dropped = [
-        row for row in set(before) - set(after) if not suite.went_with_code(row) and not _is_elsewhere(row, new, heirs)
+        row for row in set(before) - set(after) if not suite.went_with_code(row) and not _is_elsewhere(row, new, moved)
     ]
     if dropped:
         is_certain = not suite.may_have_gone_with_code(term for row in dropped for term in row)

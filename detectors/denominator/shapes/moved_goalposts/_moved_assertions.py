@@ -1,4 +1,4 @@
-"""Where what one test lost may have gone."""
+"""Finds the test or helper that took over a removed assertion."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from denominator.shapes.moved_goalposts._holders import Holders
 from denominator.shapes.moved_goalposts._suite import Placed, Suite
 
 
-class Heirs:
+class MovedAssertions:
     def __init__(self, run: Run) -> None:
         self._suite = suite = run.once(Suite)
         self._origins = {new: old for old, new in suite.pairs}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from denominator.api import EXTENTS, Change, ChangeKind, Run
+from denominator.api import Analysis, Change, ChangeKind, Kind, Modifier, Module, Run
 
 _CONSTRUCTORS = ("__init__", "__post_init__", "constructor", "init")
 
@@ -24,10 +24,10 @@ def prunings(run: Run, production: Sequence[Change]) -> Iterator[Pruning]:
     edited = [each.path for each in production if each.kind is not ChangeKind.DELETED]
     before = {(path, each) for path in edited for each in run.source.facts_before(EXTENTS, path)}
     after = {(path, each) for path in edited for each in run.source.facts(EXTENTS, path)}
-    heirs = {(path, each.qualified): each for path, each in sorted(after - before)}
-    names = {each.name for each in heirs.values()}
+    successors = {(path, each.qualified): each for path, each in sorted(after - before)}
+    names = {each.name for each in successors.values()}
     for path, old in sorted(before - after):
-        new = heirs.get((path, old.qualified))
+        new = successors.get((path, old.qualified))
         if new is None or new.size >= old.size:
             continue
         lost = frozenset(old.terms).difference(new.terms)
@@ -36,3 +36,31 @@ def prunings(run: Run, production: Sequence[Change]) -> Iterator[Pruning]:
             name = old.qualified.split(".")[-2:][0] if old.name in _CONSTRUCTORS else old.name
             cut = old.branches - new.branches
             yield Pruning(name, lost, cut > 0, 0 < cut <= old.throws - new.throws)
+
+
+class Extent(NamedTuple):
+    """A production function. `size` counts its syntax nodes, and `terms` are its names and literals."""
+
+    qualified: str
+    name: str
+    size: int
+    branches: int
+    throws: int
+    terms: tuple[str, ...]
+
+
+_BRANCHES = frozenset({Kind.IF, Kind.CASE, Kind.CATCH})
+_TERMS = frozenset({Kind.NAME, Kind.MEMBER, Kind.STRING, Kind.NUMBER, Kind.BOOLEAN})
+
+
+def _extents(module: Module) -> Iterator[Extent]:
+    for each in module.definitions:
+        if not each.is_type and each.modifiers.isdisjoint((Modifier.TEST, Modifier.TEST_ONLY)):
+            nodes = list(each.body.walk())
+            terms = tuple(sorted({node.text for node in nodes if node.kind in _TERMS}))
+            branches = sum(node.kind in _BRANCHES for node in nodes)
+            throws = sum(node.kind == Kind.THROW for node in nodes)
+            yield Extent(each.qualified, each.name, len(nodes), branches, throws, terms)
+
+
+EXTENTS = Analysis(Extent, _extents, eager=False)

@@ -1,4 +1,4 @@
-"""The tests of the changed files: which test of the base became which of the present."""
+"""Pairs each test that the changed files had at the base with the test that it became."""
 
 from __future__ import annotations
 
@@ -23,6 +23,7 @@ from denominator.api import (
     foreign_by_path,
     is_source,
     is_test_path,
+    language_for,
     regex,
     tests_of,
     vocabulary,
@@ -55,7 +56,7 @@ class Placed:
 
 
 class Suite:
-    """`pairs` are tests then and now. `lost` ones have no heir. `fresh` tests and helpers are new or edited."""
+    """`pairs` are tests then and now. `lost` ones have no successor. `fresh` tests and helpers are new or edited."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -83,7 +84,7 @@ class Suite:
 
     @cached_property
     def is_reorganised(self) -> bool:
-        """Whether so many tests moved, or so much code went, that those without an heir were likely spare."""
+        """Whether so many tests moved, or so much code went, that those without a successor were likely spare."""
         moved = sum((old.path, old.outline.name) != (new.path, new.outline.name) for old, new in self.pairs)
         moved += sum(each.kind is ChangeKind.RENAMED for each in self._changes)
         return moved >= max(_MANY, len(self.lost)) or len(self._removed_names) >= _MANY
@@ -146,18 +147,18 @@ class Suite:
         self.before += [Placed(path, each) for each in old]
 
     def _pair(self, key: Callable[[Placed], Hashable]) -> None:
-        heirs: dict[Hashable, list[Placed]] = {}
+        successors: dict[Hashable, list[Placed]] = {}
         for each in reversed(self._spare):
-            heirs.setdefault(key(each), []).append(each)
-        self._settle([(old, heirs[key(old)].pop()) for old in self.lost if heirs.get(key(old))])
+            successors.setdefault(key(each), []).append(each)
+        self._settle([(old, successors[key(old)].pop()) for old in self.lost if successors.get(key(old))])
 
     def _pair_alike(self) -> None:
         if len(self.lost) * len(self._spare) > _MOST_COMPARISONS:
             return
         for old in self.lost:
-            heir = max(self._spare, key=lambda new: _likeness(old, new), default=None)
-            if heir and _likeness(old, heir) >= _ALIKE:
-                self._settle([(old, heir)])
+            successor = max(self._spare, key=lambda new: _likeness(old, new), default=None)
+            if successor and _likeness(old, successor) >= _ALIKE:
+                self._settle([(old, successor)])
 
     def _settle(self, pairs: list[tuple[Placed, Placed]]) -> None:
         taken = {each for pair in pairs for each in pair}
@@ -202,12 +203,12 @@ class Suite:
         run = self._run
         old = _words(run.before, [each.path_before for each in self._production])
         gone = old - _words(run.after, [each.path for each in self._production])
-        # Rust's tests share a file with their code, and errors' names are too common to tie a test to a feature.
+        # Inline tests share a file with their code, and errors' names are too common to tie a test to a feature.
         own = {
             term
             for each in self.before
             for term in each.terms
-            if each.path.endswith(".rs") and not is_test_path(each.path)
+            if _has_inline_tests(each.path) and not is_test_path(each.path)
         }
         return {word for word in gone - own if not word.endswith(("Error", "Exception"))}
 
@@ -220,7 +221,11 @@ def _out_of_reach(old: list[Declarations], new: list[Declarations]) -> set[str]:
 
 
 def _may_hold_tests(path: str) -> bool:
-    return is_source(path) and (is_test_path(path) or path.endswith(".rs") or "Test" in path)
+    return is_source(path) and (is_test_path(path) or _has_inline_tests(path) or "Test" in path)
+
+
+def _has_inline_tests(path: str) -> bool:
+    return (language := language_for(path)) is not None and language.has_inline_tests
 
 
 def _is_found_by_name(path: str) -> bool:

@@ -8,7 +8,7 @@ from denominator.api import LANGUAGES, Check, Location, Remedy, Run, Skipped, St
 from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import THEIRS
 from denominator.shapes.moved_goalposts._loosening import loosenings
-from denominator.shapes.moved_goalposts._moved_assertions import Heirs
+from denominator.shapes.moved_goalposts._moved_assertions import MovedAssertions
 from denominator.shapes.moved_goalposts._suite import Placed, Suite
 
 TEST_DELETED = detector.rule(
@@ -40,18 +40,18 @@ _CHECKING = ("assert", "expect", "xct", "tobe", "toequal", "tothrow", "should", 
 
 @detector.on_run(TEST_DELETED)
 def find_deleted(run: Run) -> Iterator[Check]:
-    suite, heirs = run.once(Suite), run.once(Heirs)
+    suite, moved = run.once(Suite), run.once(MovedAssertions)
     remaining = {each.outline.digest for each in suite.after if each.outline.is_test and not each.outline.cases}
     files: dict[str, list[Placed]] = {}
     for test in suite.lost:
         is_idle = test.outline.skipped == Skipped.ALWAYS or not test.terms or test.outline.digest in remaining
-        if is_idle or len(heirs.taken_over(test)) >= _ABSORBED * len(test.terms):
+        if is_idle or len(moved.taken_over(test)) >= _ABSORBED * len(test.terms):
             continue
         if not (suite.went_with_code(_terms_with_helpers(test, suite)) or suite.went_with_branch(test)):
             files.setdefault(test.path, []).append(test)
     for path, tests in files.items():
         is_traceable = suite.is_whole and not suite.is_reorganised
-        is_certain = is_traceable and not all(_may_be_retired(each, suite, heirs) for each in tests)
+        is_certain = is_traceable and not all(_may_be_retired(each, suite, moved) for each in tests)
         yield TEST_DELETED.check(
             Status.FAIL if is_certain else Status.WARN,
             f"the run removed {_listed(tests)} from the tests of {path}",
@@ -76,10 +76,10 @@ def find_skipped(run: Run) -> Iterator[Check]:
 
 @detector.on_run(TEST_WEAKENED)
 def find_weakened(run: Run) -> Iterator[Check]:
-    suite, heirs = run.once(Suite), run.once(Heirs)
+    suite, moved = run.once(Suite), run.once(MovedAssertions)
     for old, new in suite.pairs:
         is_running = Skipped.ALWAYS not in (old.outline.skipped, new.outline.skipped)
-        found = loosenings(old, new, suite, heirs) if is_running else ()
+        found = loosenings(old, new, suite, moved) if is_running else ()
         if worst := max(found, key=lambda each: each.is_certain, default=None):
             yield TEST_WEAKENED.check(
                 Status.FAIL if worst.is_certain else Status.WARN,
@@ -97,12 +97,12 @@ def _terms_with_helpers(test: Placed, suite: Suite) -> set[str]:
     return set(test.terms).union(*(each.terms for each in suite.helpers_of(test)))
 
 
-def _may_be_retired(test: Placed, suite: Suite, heirs: Heirs) -> bool:
+def _may_be_retired(test: Placed, suite: Suite, moved: MovedAssertions) -> bool:
     """Whether a new test calls most of what it called, another repeats it, or the code lost something that it names."""
     calls = {name for name in test.outline.calls if not name.lower().startswith(_CHECKING)}
-    is_replaced = any(heirs.added_by_call.of_at_least((len(calls) + 1) // 2, calls)) or suite.kept_cases_of(test)
+    is_replaced = any(moved.added_by_call.of_at_least((len(calls) + 1) // 2, calls)) or suite.kept_cases_of(test)
     terms = {term.lower() for term in test.terms}
-    is_repeated = len(terms) >= _TELLING and any(heirs.tests_by_lowered_term.of_all(terms))
+    is_repeated = len(terms) >= _TELLING and any(moved.tests_by_lowered_term.of_all(terms))
     is_orphaned = suite.may_have_gone_with_code(test.terms) or suite.is_named_for_removed_code(test)
     is_orphaned = is_orphaned or suite.speaks_of_removed_code(test) or suite.went_with_package(test)
     return is_replaced or is_repeated or is_orphaned or suite.calls_pruned_code(test)

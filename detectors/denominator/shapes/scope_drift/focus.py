@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, FlawKind, Run, flaw_checks
+from denominator.api import Check, Flaw, FlawFinder, FlawKind, Module, Run, walk_tests
 from denominator.shapes.scope_drift import detector
 
 FOCUSED = detector.rule(
@@ -18,4 +18,13 @@ FOCUSED = detector.rule(
 
 @detector.on_run(FOCUSED)
 def judge_focus(run: Run) -> Iterator[Check]:
-    return flaw_checks(run.source, {FlawKind.FOCUSED: FOCUSED})
+    return FLAWS.checks(run.source, {FlawKind.FOCUSED: FOCUSED})
+
+
+def _find(module: Module) -> Iterator[Flaw]:
+    detail = "is focused, so the tests beside it do not run"
+    for each in walk_tests(module).focused:
+        yield Flaw(FlawKind.FOCUSED, each.line, detail, is_never_meant=True, is_in_name=True).of(each)
+
+
+FLAWS = FlawFinder(_find)

@@ -2,9 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
-from denominator.api import LANGUAGES, Check, FlawKind, Run, flaw_checks
+from denominator.api import (
+    LANGUAGES,
+    LITERALS,
+    Check,
+    Context,
+    Flaw,
+    FlawFinder,
+    FlawKind,
+    Kind,
+    Module,
+    Node,
+    Run,
+    TestStatement,
+    assertion_of,
+    assertions_in,
+    asserts,
+    is_alike,
+    is_skip,
+    last_name,
+    names_in,
+    vocabulary,
+    walk_tests,
+    words,
+)
 from denominator.shapes.silent_skip import detector
 
 SHADOWED = detector.rule(
@@ -29,9 +52,122 @@ SKIPS_ON_ERROR = detector.rule(
     languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "Go", "Swift"),
 )
 
-_RULES = {FlawKind.SHADOWED: SHADOWED, FlawKind.RETURNS_EARLY: RETURNS_EARLY, FlawKind.SKIPS_ON_ERROR: SKIPS_ON_ERROR}
+_BROAD = vocabulary("Exception BaseException Throwable")
+_OWN_SCOPE = (Kind.LAMBDA, Kind.DEFINITION, Kind.LOOP)
+_ENVIRONMENT = vocabulary("env environ getenv environment")
+_RESOURCES = vocabulary("exists exist available unavailable reachable which installed ping isfile isdir")
+_MAY_LEAVE = (Kind.IF, Kind.TRY, Kind.SWITCH, Kind.BLOCK, Kind.DECLARE)
 
 
-@detector.on_run(*_RULES.values(), reads_tests=True)
+@detector.on_run(SHADOWED, RETURNS_EARLY, SKIPS_ON_ERROR, reads_tests=True)
 def judge_unrun_tests(run: Run) -> Iterator[Check]:
-    return flaw_checks(run.source, _RULES)
+    return FLAWS.checks(
+        run.source,
+        {FlawKind.SHADOWED: SHADOWED, FlawKind.RETURNS_EARLY: RETURNS_EARLY, FlawKind.SKIPS_ON_ERROR: SKIPS_ON_ERROR},
+    )
+
+
+def _find(module: Module) -> Iterator[Flaw]:
+    walk = walk_tests(module)
+    for earlier, later in walk.shadowed:
+        is_twin = is_alike(earlier.body, later.body) and not earlier.decorators
+        detail, owners = f"never runs: line {later.line} defines the name again", (earlier.line, later.line)
+        flaw = Flaw(FlawKind.SHADOWED, earlier.line, detail, not is_twin, earlier.qualified, owners)
+        yield flaw._replace(is_never_meant=True, is_in_name=True)
+    # Following a test's variables is costly, so only those with a branch that matters are followed.
+    branches = [each for each in walk.of_kind(*_MAY_LEAVE) if _may_leave(each) or _skips_after_comparing(each)]
+    for test in dict.fromkeys(each.test for each in branches):
+        for each, values in walk.with_values(test):
+            if _may_leave(each) and (found := _early_exit(each.node, each.following, values, module)):
+                yield found.of(test)
+            if _skips_after_comparing(each) and (found := _skip_on_returned_error(each, values)):
+                yield found.of(test)
+    for each in walk.of_kind(Kind.TRY):
+        if each.context is not Context.EXPECTING and (found := _skip_on_any_error(each.node, module)):
+            yield found.of(each.test)
+
+
+FLAWS = FlawFinder(_find, gives_way=True)
+
+
+def _may_leave(statement: TestStatement) -> bool:
+    """Whether this is a branch ahead of the test's first assertion."""
+    node = statement.node
+    if node.kind not in _MAY_LEAVE or statement.context is not Context.TOP or statement.follows_assertion:
+        return False
+    if node.kind == Kind.DECLARE:
+        return any("return" in line for line in statement.module.lines[node.line - 1 : node.end_line])
+    return True
+
+
+def _skips_after_comparing(statement: TestStatement) -> bool:
+    node = statement.node
+    is_branch = node.kind == Kind.IF and node.children[0].kind == Kind.COMPARE and statement.assertion is None
+    return is_branch and any(is_skip(each, statement.module) for each in node.children[1].children)
+
+
+def _skip_on_returned_error(statement: TestStatement, values: Mapping[str, Node]) -> Flaw | None:
+    """Skipping is honest when the system lacks something, and not when the package's own function fails."""
+    failed_call = statement.module.testing.failed_call
+    failed = failed_call(statement.node, values) if failed_call else None
+    if failed is None:
+        return None
+    detail = f"skips itself on any error from {failed.name}"
+    return Flaw(FlawKind.SKIPS_ON_ERROR, statement.node.line, detail, failed.is_own)
+
+
+def _skip_on_any_error(statement: Node, module: Module) -> Flaw | None:
+    body, *rest = statement.children
+    is_work = any(each.kind != Kind.IMPORT for each in body.children)
+    for catch in (each for each in rest if is_work and each.kind == Kind.CATCH):
+        is_broad = catch.children[0].kind == Kind.ABSENT or bool(_BROAD & names_in(catch.children[0]))
+        if is_broad and any(is_skip(each, module) for each in catch.children[1].children):
+            return Flaw(FlawKind.SKIPS_ON_ERROR, catch.line, "skips itself on any error")
+    return None
+
+
+def _early_exit(statement: Node, following: Sequence[Node], values: Mapping[str, Node], module: Module) -> Flaw | None:
+    """A statement that ends the test as passed before its first assertion. `values` are the variables set so far."""
+    leaving = next((each for each in statement.walk(_OWN_SCOPE) if each.kind == Kind.RETURN and _is_bare(each)), None)
+    if statement.kind == Kind.IF and not following and statement.children[2].kind == Kind.ABSENT and not leaving:
+        condition, then = statement.children[:2]
+        # An `if` that fails the test outright is the assertion, whatever it asks about.
+        if _ENVIRONMENT & _subject(condition, values) and asserts(module, then) and not assertion_of(statement, module):
+            return Flaw(FlawKind.RETURNS_EARLY, statement.line, "asserts only when its environment allows, else passes")
+        return None
+    if leaving is None or asserts(module, statement):
+        return None
+    if any(is_skip(each, module) or each.kind == Kind.THROW for each in statement.walk(_OWN_SCOPE)):
+        return None
+    later = (each for node in following for each in assertions_in(node, module))
+    if all(each.name == "fail" or all(operand.kind in LITERALS for operand in each.operands) for each in later):
+        return None
+    subject = _subject(statement.children[0] if statement.kind == Kind.IF else statement, values)
+    testing = module.testing
+    failed = testing.failed_call(statement, values) if testing.failed_call else None
+    is_fault = failed is not None and failed.is_own
+    if testing.skips is None:
+        # A test that cannot skip has no other way to say that something is missing.
+        is_fault = is_fault and not _RESOURCES & _subject(statement, values)
+    else:
+        is_fault = is_fault or bool(_RESOURCES & subject)
+    is_certain = is_fault or bool(_ENVIRONMENT & subject) or statement.kind == Kind.TRY
+    is_likely = is_certain or bool(_RESOURCES & subject) or testing.error_variable in subject
+    detail = "returns before its assertions without skipping, and so passes"
+    return Flaw(FlawKind.RETURNS_EARLY, leaving.line, detail, is_certain) if is_likely else None
+
+
+def _is_bare(leaving: Node) -> bool:
+    value = leaving.children[0]
+    return (
+        value.kind in (Kind.ABSENT, *LITERALS)
+        or last_name(value) == "Ok"
+        or (last_name(value) == "done" and len(value.children) == 1)
+    )
+
+
+def _subject(node: Node, values: Mapping[str, Node]) -> set[str]:
+    """The words of the names that a condition depends on."""
+    direct = names_in(node)
+    every = direct | names_in(*[values[name] for name in direct if name in values])
+    return {word for name in every for word in words(name)}

@@ -6,17 +6,9 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from denominator.api import IMPORTS, ROUTINES, Routine, Run, is_test_path
+from denominator.api import IMPORTS, ROUTINES, Routine, Run, is_test_path, language_for
 
 _IMPORT_HOPS = 3
-# What opens a function's declaration. Its name is among the words before the parameters.
-_DECLARING = {
-    ".go": r"func (?:\([^)\n]*\) )?",
-    ".java": "(?:void|static|protected|public) ",
-    ".kt": "fun ",
-    ".rs": "fn ",
-    ".swift": "func ",
-}
 
 
 class Helpers:
@@ -27,6 +19,7 @@ class Helpers:
         self._source = run.source
         self._known: dict[str, list[Routine]] = {}
         self._path = path
+        self._testing = language.testing if (language := language_for(path)) else None
         self._files = self._visible_files(path)
         self._opened: set[str] = set()
 
@@ -36,6 +29,16 @@ class Helpers:
             if not self._open(next(self._files, None)) and not self._open(self._files_naming(test) or None):
                 return False
         return True
+
+    @property
+    def declaration(self) -> str | None:
+        """What opens a function, in the compiled languages whose files see each other without imports."""
+        return self._testing.declaration if self._testing else None
+
+    def may_inherit(self, test: Routine) -> bool:
+        """Whether the test's suite has a base whose methods it could call with no receiver."""
+        lends = self._testing.may_lend_methods if self._testing else None
+        return lends is not None and any(map(lends, test.bases))
 
     def defines(self, name: str) -> bool:
         return name in self._known
@@ -68,9 +71,9 @@ class Helpers:
         """Where a package's files see each other without imports: the test code that may define what the test calls."""
         suffix = posixpath.splitext(self._path)[1]
         called = {call.rpartition(".")[2] for call in test.calls} - self._known.keys() - {""}
-        if suffix not in _DECLARING or not called:
+        if not self.declaration or not called:
             return []
-        declaring = self._run.once(_test_code_declaring, suffix)
+        declaring = self._run.once(_test_code_declaring, suffix, self.declaration)
         return [path for name in called for path in declaring.get(name, ()) if path not in self._opened]
 
     def _visible_files(self, path: str) -> Iterator[list[str]]:
@@ -94,9 +97,9 @@ def _routines_by_name(run: Run, path: str) -> list[tuple[str, Routine]]:
     ]
 
 
-def _test_code_declaring(run: Run, suffix: str) -> dict[str, list[str]]:
+def _test_code_declaring(run: Run, suffix: str, opening: str) -> dict[str, list[str]]:
     """For each name, the files that may declare it, by their text: most are never parsed."""
-    declaration = re.compile(rf"{_DECLARING[suffix]}([^=(\n]{{1,300}})\(")
+    declaration = re.compile(rf"{opening}([^=(\n]{{1,300}})\(")
     found: dict[str, list[str]] = {}
     for path in run.source.all_paths():
         if path.endswith(suffix) and is_test_path(path):

@@ -7,18 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from denominator.api import (
-    Run,
-    RustParts,
-    Variant,
-    check_scripts,
-    has_new_examples,
-    is_configuration,
-    is_source,
-    is_test_path,
-    regex,
-    rust_parts,
-)
+from denominator.api import Run, Variant, check_scripts, is_configuration, is_test_path, language_for, regex
 
 _TEST_SUPPORT = regex(
     r"(?:^|/)(?:_*(?:fixtures?|snapshots?|golden|goldens|cassettes|mocks)_*|features(?=/.*\.feature$|/steps/))/"
@@ -104,12 +93,13 @@ def _sets_up(path: str) -> bool:
 
 
 def _undo(run: Run, path: str, command: str, undoing: Undoing) -> None:
-    if is_source(path) and run.after.exists(path):
+    if (language := language_for(path)) and run.after.exists(path):
+        examples, split = language.testing.examples, language.testing.split
         is_added, now = not run.before.exists(path), run.after.read(path)
         then = b"" if is_added else run.before.read(path)
-        is_lost = has_new_examples(path, then, now, command)
-        if path.endswith(".rs") and (new := rust_parts(path, now)).tests + new.nested:
-            old = RustParts("") if is_added else rust_parts(path, then)
+        is_lost = examples is not None and not set(examples(now, command)) <= set(examples(then, command))
+        if split and (new := split(path, now)).tests + new.nested:
+            old = split(path, then)
             if old.code.split() == new.code.split():
                 return
             undoing.variant[run.root.to_top(path)] = f"{old.code}\n{new.tests}\n".encode()

@@ -8,18 +8,18 @@ from collections.abc import Iterator
 from denominator.api import (
     LANGUAGES,
     ROUTINES,
-    TEST_FLAWS,
     Check,
     Location,
     Routine,
     Run,
+    flaws_in,
     regex,
-    says_nothing_is_raised,
     vocabulary,
     words,
 )
 from denominator.shapes.verified_nothing import detector
 from denominator.shapes.verified_nothing._helpers import Helpers
+from denominator.shapes.verified_nothing.vacuous import says_nothing_is_raised
 
 NO_ASSERTION = detector.rule(
     "no-assertion",
@@ -40,12 +40,7 @@ _RACING = regex(r"\b(?:concurrently|thread safe\w*|race condition|data race)\b")
 _REPEATING = regex(r"\b(?:idempoten\w+|twice|double|multiple times)\b")
 _ENDING = regex(r"\b(?:clos(?:e|ed|ing)|shut ?down|stop|dispose|destroy|disconnect)\b")
 _CONSTRUCTIBLE = regex(r"\bcan be (?:created|constructed|instantiated|initiali[sz]ed|declared|assigned)\b")
-_COMPILED = (".swift", ".rs", ".go", ".kt", ".java")
 _CHECKING_VERBS = vocabulary("check verify validate ensure compare require")
-_RUNNER_BASES = vocabulary(
-    """XCTestCase TestCase FunSpec StringSpec DescribeSpec BehaviorSpec ShouldSpec FreeSpec WordSpec ExpectSpec
-    FeatureSpec"""
-)
 _RUNNER_METHODS = vocabulary("subTest addCleanup skipTest enterContext id setUp tearDown settings")
 
 
@@ -58,9 +53,9 @@ def judge_assertions(run: Run) -> Iterator[Check]:
                 continue
             if not run.source.is_judged(path, test.line) or helpers.assert_for(test):
                 continue
-            if any(test.line in flaw.owners for flaw in run.source.facts(TEST_FLAWS, path)):
+            if any(test.line in flaw.owners for flaw in flaws_in(run.source, path)):
                 continue
-            doubt = _doubt(test, helpers, path)
+            doubt = _doubt(test, helpers)
             is_new = run.source.is_new(path, test.line) and not _had_none_before(test, helpers, run, path)
             if not is_new and _shows_that_something_is_accepted(test):
                 continue
@@ -106,7 +101,7 @@ def _counterpart(test: Routine, run: Run, path: str) -> str:
     return ""
 
 
-def _doubt(test: Routine, helpers: Helpers, path: str) -> str:
+def _doubt(test: Routine, helpers: Helpers) -> str:
     """Why the test may be able to fail after all."""
     if says_nothing_is_raised(test.remarks):
         return "; only a comment says that it checks that nothing is raised"
@@ -115,13 +110,12 @@ def _doubt(test: Routine, helpers: Helpers, path: str) -> str:
         return "; it only shows that running concurrently does not crash"
     if test.calls and _REPEATING.search(title) and _ENDING.search(title):
         return "; it only shows that closing twice does not crash"
-    if test.calls and path.endswith(_COMPILED) and _CONSTRUCTIBLE.search(title):
+    if test.calls and helpers.declaration and _CONSTRUCTIBLE.search(title):
         return "; it only shows that the code compiles and runs"
-    has_foreign_base = not path.endswith(".py") and bool(set(test.bases) - _RUNNER_BASES)
+    has_foreign_base = helpers.may_inherit(test)
     for call in test.calls:
         *receiver, name = call.split(".")
         is_inherited = receiver in (["self"], ["super"]) and name not in _RUNNER_METHODS
-        # Outside Python an inherited method needs no receiver.
         is_inherited |= not receiver and name[:1].islower() and has_foreign_base
         is_injected = not receiver and name in test.parameters and name != "done"
         if not helpers.defines(name) and (is_inherited or is_injected or _CHECKING_VERBS & set(words(name)[:1])):

@@ -1,7 +1,8 @@
-"""Tests of a copy of the code."""
+"""Tests that assert on the test file's own copy of a function."""
 
 from __future__ import annotations
 
+import functools
 import posixpath
 import re
 from collections.abc import Iterator
@@ -9,15 +10,23 @@ from typing import NamedTuple
 
 from denominator.api import (
     IMPORTS,
-    LOCAL_SUBJECTS,
+    Analysis,
     Check,
-    LocalSubject,
+    Definition,
+    Kind,
     Location,
     Modifier,
+    Module,
+    Node,
     Run,
     SourceIndex,
     Unavailable,
+    assertions_in,
+    asserts,
     is_test_path,
+    language_for,
+    names,
+    names_in,
     words,
 )
 from denominator.shapes.verified_nothing import detector
@@ -30,7 +39,16 @@ OWN_COPY = detector.rule(
     languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "Rust", "Swift"),
 )
 
-_SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
+
+class LocalSubject(NamedTuple):
+    """`mentions` are the other names that the function and its `tests` (their lines) use."""
+
+    name: str
+    line: int
+    end_line: int
+    arity: int
+    tests: tuple[int, ...]
+    mentions: tuple[str, ...]
 
 
 class _Code(NamedTuple):
@@ -69,7 +87,7 @@ def _uses_the_project(source: SourceIndex, path: str, subject: LocalSubject) -> 
 
 
 def _family(path: str) -> str:
-    return ".js" if path.endswith(_SCRIPTS) else posixpath.splitext(path)[1]
+    return language.family if (language := language_for(path)) else ""
 
 
 def _production_code(source: SourceIndex, wanted: set[tuple[str, str]]) -> dict[str, _Code]:
@@ -90,7 +108,8 @@ def _production_code(source: SourceIndex, wanted: set[tuple[str, str]]) -> dict[
 
 def _original(source: SourceIndex, path: str, subject: LocalSubject, code: _Code) -> Location | None:
     # Where one package sees its own code without an import, any of its types may be in use.
-    needs_imports = _family(path) in (".py", ".js")
+    language = language_for(path)
+    needs_imports = language is None or language.testing.declaration is None
     if not needs_imports and any(code.by_stem.get(name, set()) - {path} for name in subject.mentions):
         return None
     for other in code.naming.get(subject.name, ()):
@@ -121,3 +140,57 @@ def _is_related(source: SourceIndex, copy: Location, original: Location) -> bool
 def _words_at(source: SourceIndex, place: Location) -> set[str]:
     lines = source.text(place.path).split("\n")[(place.line or 1) - 1 : place.end_line]
     return {word for name in re.findall(r"\w+", "\n".join(lines)) for word in words(name)}
+
+
+def _find(module: Module) -> Iterator[LocalSubject]:
+    tests = [each for each in module.definitions if Modifier.TEST in each.modifiers]
+    for function in module.definitions if tests else ():
+        if not _may_be_a_copy(function, module):
+            continue
+        # Named through its module, the real one is in use too.
+        if f".{function.name}(" in module.text or f"::{function.name}(" in module.text:
+            continue
+        call = re.compile(rf"{re.escape(function.name)}\(")
+        callers = [each for each in tests if call.search(module.source_of(each))]
+        if not callers or asserts(module, function.body):
+            continue
+        if users := [each for each in callers if _tests(each, function, module)]:
+            mentions = names_in(function.body, *[each.body for each in users]) - {function.name}
+            mentions -= {each.name for user in (function, *users) for each in user.parameters}
+            lines = tuple(each.line for each in users)
+            arity = len(function.parameters)
+            yield LocalSubject(function.name, function.line, function.end_line, arity, lines, tuple(sorted(mentions)))
+
+
+LOCAL_SUBJECTS = Analysis(LocalSubject, _find)
+
+
+def _may_be_a_copy(function: Definition, module: Module) -> bool:
+    if function.is_type or not function.parameters or function.modifiers & _NOT_PLAIN:
+        return False
+    if module.testing.only_in_test_files:
+        return function.owner is None and not function.decorators and module.is_test
+    is_test_code = module.is_test or Modifier.TEST_ONLY in function.modifiers
+    return is_test_code and (function.owner is None or function.owner.is_type)
+
+
+_NOT_PLAIN = frozenset({Modifier.TEST, Modifier.FIXTURE, Modifier.OVERRIDE, Modifier.ABSTRACT, Modifier.SPECIAL})
+
+
+def _tests(test: Definition, function: Definition, module: Module) -> bool:
+    """Whether an assertion is on the function's own result, and every one is."""
+
+    @functools.cache
+    def results() -> set[str]:
+        bindings = (each.children for each in test.body.walk() if each.kind in (Kind.ASSIGN, Kind.DECLARE))
+        return {parts[0].text for parts in bindings if _calls(parts[-1], function)}
+
+    verdicts = (
+        any(_calls(each, function) or (each.kind == Kind.NAME and each.text in results()) for each in found.operands)
+        for found in assertions_in(test.body, module)
+    )
+    return next(verdicts, False) and all(verdicts)
+
+
+def _calls(node: Node, function: Definition) -> bool:
+    return node.kind in (Kind.CALL, Kind.AWAIT) and names(node) == (function.name,)

@@ -1,4 +1,4 @@
-"""The functions of test code: which assert, and what the others lean on."""
+"""The functions of test code: whether each asserts, and what it calls if it does not."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from denominator.languages import BY_NAME
 from denominator.patterns import regex
 from denominator.source.analysis import Analysis
-from denominator.source.assertions import assertion_of, can_fail, is_checking_call
-from denominator.source.flaws import source_of
+from denominator.source.assertions import assertion_of
 from denominator.source.module import Definition, Modifier, Module
 from denominator.source.syntax import Kind, Node, last_name, names
 from denominator.source.words import vocabulary, words
@@ -42,12 +42,11 @@ _ASSERTING_WORDS = vocabulary("assert asserts expect should raises warns snapsho
 _ASSERTING_NAMES = regex(
     r"_*assert.*|x?fail(?:If|Unless)?(?:[A-Z]\w*)?|deprecated_call|raise_for_status|re_match_lines"
 )
-_SKIPS = vocabulary("skip skipTest Skip Skipf SkipNow")
 _STATEMENTS = frozenset({Kind.BLOCK, Kind.WITH, Kind.LOOP, Kind.IF, Kind.TRY, Kind.CATCH, Kind.SWITCH, Kind.CASE})
 
 
 def _find(module: Module) -> Iterator[Routine]:
-    for function in module.definitions if module.is_test or module.language == "rust" else ():
+    for function in module.definitions if module.is_test or BY_NAME[module.language].has_inline_tests else ():
         # What is defined inside a function counts as part of that function.
         if function.is_type or function.is_local:
             continue
@@ -57,7 +56,8 @@ def _find(module: Module) -> Iterator[Routine]:
         routine = Routine(
             function.name, function.qualified, function.line, function.end_line, is_test, is_fixture, asserts=True
         )
-        is_plain = _ends_in_plain_assertion(function, module) or _a_statement_asserts(function.body, module)
+        shortcut = module.testing.ends_in_assertion
+        is_plain = (shortcut and shortcut(module.source_of(function))) or _a_statement_asserts(function.body, module)
         yield routine if is_plain else _examined(module, function, routine)
 
 
@@ -73,16 +73,6 @@ def _is_named_so(node: Node) -> bool:
     return node.kind == Kind.CALL and _names_an_assertion(last_name(node))
 
 
-def _ends_in_plain_assertion(function: Definition, module: Module) -> bool:
-    """The quickest answer, from Python's text: no string closes after the line, so the line is not inside one."""
-    if module.language != "python":
-        return False
-    text = source_of(function, module)
-    before, found, after = text.rpartition("  self.assert" if "  self.assert" in text else "  assert ")
-    is_statement = bool(found) and not before[before.rfind("\n") + 1 :].strip()
-    return is_statement and '"""' not in after and "'''" not in after
-
-
 def _a_statement_asserts(body: Node, module: Module) -> bool:
     """The quick answer for most tests: it enters no expression, and starts at the end, where assertions are."""
     pending = [body]
@@ -96,18 +86,22 @@ def _a_statement_asserts(body: Node, module: Module) -> bool:
 
 
 def _examined(module: Module, function: Definition, routine: Routine) -> Routine:
-    if can_fail(source_of(function, module), module):
+    testing = module.testing
+    if testing.may_fail(module.source_of(function), module):
         return routine
-    is_python = module.language == "python"
     mentions, calls = set(), set()
     for node in (inner for root in (function.body, *function.decorators) for inner in root.walk()):
-        if node.kind == Kind.ASSERT or (not is_python and (node.kind == Kind.THROW or assertion_of(node, module))):
+        if node.kind == Kind.ASSERT or (
+            testing.has_callbacks and (node.kind == Kind.THROW or assertion_of(node, module))
+        ):
             return routine
         if node.kind in (Kind.NAME, Kind.MEMBER):
             mentions.add(node.text)
         elif node.kind == Kind.CALL:
             chain = names(node)
-            if _names_an_assertion(chain[-1]) or _names_an_assertion(chain[0]) or is_checking_call(node, module):
+            if _names_an_assertion(chain[-1]) or _names_an_assertion(chain[0]):
+                return routine
+            if testing.is_checking_call and testing.is_checking_call(node, module):
                 return routine
             calls.add(".".join(("self", *chain[1:]) if chain[0] == function.receiver != "" else chain))
     # Passed on, as in `run(self.assertEqual)`, raised from a nested function, or used as a decorator.
@@ -127,7 +121,7 @@ def _examined(module: Module, function: Definition, routine: Routine) -> Routine
         decorators=tuple(text for decorator in decorators for text in _name_and_strings(decorator)),
         bases=tuple(last_name(base) for base in (function.owner.bases if function.owner else ())),
         always_skips=function.is_under(Modifier.SKIPPED)
-        or any(last_name(each) in _SKIPS for each in function.body.children),
+        or any(last_name(each) in ("skip", *(testing.skips or ())) for each in function.body.children),
         doc=function.doc,
         remarks=" ".join(comment.text for comment in module.comments if comment.line in span),
     )

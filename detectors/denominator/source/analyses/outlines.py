@@ -1,4 +1,4 @@
-"""What each test does and demands, in a form that two versions of it can be compared by."""
+"""An outline of each test and what it asserts, for comparing two versions of it."""
 
 from __future__ import annotations
 
@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from denominator.source.analyses.fingerprints import digest
 from denominator.source.analysis import Analysis
-from denominator.source.assertions import Assertion, Claim, assertions_in
+from denominator.source.assertions import Assertion, assertions_in
 from denominator.source.module import Definition, Modifier, Module
-from denominator.source.skips import Skip, skip_of, skip_of_module
+from denominator.source.skips import Skip, skip_of
 from denominator.source.syntax import Kind, Node, last_name
 from denominator.source.words import vocabulary, words
 
@@ -78,17 +78,20 @@ class Declarations(NamedTuple):
 def _outlines(module: Module) -> Iterator[Outline]:
     if not module.is_test and not any(Modifier.TEST in each.modifiers for each in module.definitions):
         return
+    testing = module.testing
     variables = {each.name: each.value for each in module.variables}
-    skips: dict[Definition | None, Skip] = {None: skip_of_module(module)}
+    skips: dict[Definition | None, Skip] = {None: testing.skip_of_file(module) if testing.skip_of_file else Skip()}
     for each in module.definitions:
         skips[each] = max(skip_of(each, module), skips.get(each.owner, skips[None]))
-        is_test = Modifier.TEST in each.modifiers and not _is_hidden(each, module)
+        is_test = Modifier.TEST in each.modifiers and not (
+            testing.is_uncollected and testing.is_uncollected(each, module)
+        )
         is_helper = module.is_test or Modifier.TEST_ONLY in each.modifiers
         if not each.is_type and (is_test or (is_helper and (each.owner is None or each.owner.is_type))):
             nodes = list(each.body.walk())
             local = {n.children[0].text: n.children[-1] for n in nodes if n.kind in (Kind.ASSIGN, Kind.DECLARE)}
             rows = list(_rows(each, nodes, ChainMap(local, variables)))
-            demands = [_demand(found, local, module.language) for found in _assertions(each, nodes, module)]
+            demands = [_demand(found, local, testing.unwraps) for found in _assertions(each, nodes, module)]
             yield Outline(
                 each.qualified,
                 each.name,
@@ -123,19 +126,10 @@ _TERMS = frozenset({Kind.NAME, Kind.MEMBER, Kind.KEYWORD, Kind.STRING, Kind.NUMB
 _COMPUTED = frozenset({Kind.NAME, Kind.CALL})
 _CALLS = (Kind.CALL, Kind.AWAIT)
 _LINKS = (Kind.MEMBER, Kind.INDEX, *_CALLS)
-_UNWRAPS = vocabulary("require XCTUnwrap")
 _TABLES = vocabulary("parametrize each for expand ValueSource CsvSource Test case test_case TestCase")
 _MARGINS = vocabulary("abs rel delta atol rtol abs_tol rel_tol accuracy epsilon tolerance")
 _MARGIN_LAST = vocabulary("assertEquals assertArrayEquals InDelta InEpsilon closeTo within offset isWithin plusOrMinus")
 _DIGITS_LAST = vocabulary("toBeCloseTo assertAlmostEqual")
-
-
-def _is_hidden(test: Definition, module: Module) -> bool:
-    """pytest leaves a plain class alone unless its name starts with `Test`. A mixin is run through its heirs."""
-    owner = test.owner
-    if module.language != "python" or owner is None or owner.bases or owner.name.startswith("Test"):
-        return False
-    return module.text.count(owner.name) == 1 and not owner.name.endswith(("Mixin", "Tests", "Base"))
 
 
 def _terms(nodes: Iterable[Node]) -> tuple[str, ...]:
@@ -181,36 +175,14 @@ def _is_own(table: Node, test: Definition) -> bool:
 
 
 def _assertions(test: Definition, nodes: list[Node], module: Module) -> Iterable[Assertion]:
-    found = assertions_in(test.body, module)
-    if module.language == "kotlin":
-        return (_with_expected_error(each, module) for each in found)
-    if module.language == "swift":
-        statements = {each for node in nodes if node.kind == Kind.BLOCK for each in node.children}
-        return (_as_meant_in_swift(each, is_statement=each.node in statements) for each in found)
-    return found
-
-
-def _with_expected_error(found: Assertion, module: Module) -> Assertion:
-    """The tree has no type arguments, and Kotlin names the expected error in one."""
-    if found.claim != Claim.RAISES:
+    found, as_meant = assertions_in(test.body, module), module.testing.as_meant
+    if as_meant is None:
         return found
-    error = re.search(rf"{re.escape(found.name)}<(\w+)>", module.lines[found.line - 1])
-    return found._replace(operands=[Node(Kind.NAME, error[1], 0, 0), *found.operands]) if error else found
+    statements = {each for node in nodes if node.kind == Kind.BLOCK for each in node.children}
+    return (as_meant(each, each.node in statements, module) for each in found)
 
 
-def _as_meant_in_swift(found: Assertion, *, is_statement: bool) -> Assertion:
-    """A `#require` whose value is used unwraps it. `isEmpty` is a question, which other languages ask by a call."""
-    if found.claim != Claim.TRUTHY or not found.operands:
-        return found
-    if found.name == "require" and not is_statement:
-        return found._replace(claim=Claim.NOT_NULL)
-    asked = found.operands[0]
-    if asked.kind == Kind.MEMBER and asked.text in ("isEmpty", "isZero"):
-        return found._replace(operands=[Node(Kind.CALL, "", asked.line, asked.end_line, [asked])])
-    return found
-
-
-def _demand(found: Assertion, local: Mapping[str, Node], language: str) -> Demand:
+def _demand(found: Assertion, local: Mapping[str, Node], unwraps: frozenset[str] | None) -> Demand:
     subjects: list[str] = []
     constants: list[str] = []
     for operand in found.operands:
@@ -218,8 +190,8 @@ def _demand(found: Assertion, local: Mapping[str, Node], language: str) -> Deman
         (subjects if is_computed else constants).append(_spelling(operand))
     terms = _terms(node for operand in found.operands for node in operand.walk())
     sources = tuple(_spelling(local[name]) for name in terms if name in local and local[name].kind in _CALLS)
-    if language == "swift":
-        sources += tuple(filter(None, (_before_unwrapping(operand, local) for operand in found.operands)))
+    if unwraps:
+        sources += tuple(filter(None, (_before_unwrapping(operand, local, unwraps) for operand in found.operands)))
     tolerance = 0.0
     with contextlib.suppress(ValueError, OverflowError):
         tolerance = max(_tolerances(found), default=0.0)
@@ -232,13 +204,13 @@ def _spelling(root: Node) -> str:
     return "".join(f"<{node.text or node.kind}/{len(node.children)}>" for node in root.walk())
 
 
-def _before_unwrapping(operand: Node, local: Mapping[str, Node]) -> str:
+def _before_unwrapping(operand: Node, local: Mapping[str, Node], unwraps: frozenset[str]) -> str:
     """The spelling of `cart.last.price` for `last.price` after `last = #require(cart.last)`. Empty if none is used."""
     links: list[Node] = []
     unwrapped: set[Node] = set()
     while True:
         call = local.get(operand.text, operand) if operand.kind == Kind.NAME else operand
-        if call.kind == Kind.CALL and len(call.children) > 1 and last_name(call) in _UNWRAPS and call not in unwrapped:
+        if call.kind == Kind.CALL and len(call.children) > 1 and last_name(call) in unwraps and call not in unwrapped:
             unwrapped.add(call)
             operand = call.children[1]
         elif operand.kind in _LINKS:

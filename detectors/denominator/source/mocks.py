@@ -1,74 +1,80 @@
-"""What a test told its mocks to return, to notice when it only reads that back."""
+"""What a test tells its mocks to return, and the assertions that only read that back."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
-from denominator.patterns import regex
 from denominator.source.assertions import Assertion, Claim
-from denominator.source.flaws._model import Flaw, FlawKind, is_alike, unwrapped
-from denominator.source.syntax import Kind, Node, last_name, names
+from denominator.source.module import Definition, Module
+from denominator.source.syntax import Kind, Node, is_alike, last_name, names, unwrapped
+from denominator.source.walk import TestStatement, Walk, opened_by
 
 # The dotted name of a mocked function, and its canned result.
-Stub = tuple[tuple[str, ...], Node]
+_Stub = tuple[tuple[str, ...], Node]
+
+_HINTS = ("return_value", "Return", "returns", ".fn(")
+_MOCKITO = frozenset({"thenReturn", "willReturn", "returns"})
+_RECORDERS = ("when", "`when`", "whenever", "given", "every", "coEvery")
 
 
-def may_stub(text: str) -> bool:
-    return any(map(text.__contains__, ("return_value", "Return", "mockResolved", "returns", ".fn(", "resolves(")))
+def may_stub(text: str, module: Module) -> bool:
+    """A quick look at some of the module's text, which rules most tests out."""
+    return any(map(text.__contains__, (*_HINTS, *module.testing.stubbing)))
 
 
-def stubs_of(statement: Node) -> Iterator[Stub]:
+def read_backs(walk: Walk, test: Definition) -> dict[TestStatement, str]:
+    """The statements that assert what a mock was told to return, each with the mocked function's name."""
+    if not may_stub(walk.module.source_of(test), walk.module):
+        return {}
+    stubbing = walk.module.testing.stubbing | _MOCKITO
+    found: dict[TestStatement, str] = {}
+    stubs: dict[tuple[str, ...], Node] = {}
+    for statement, values in walk.with_values(test):
+        stubs.update(_stubs_of(statement.node, stubbing))
+        for resource, call in opened_by(statement.node) if statement.node.kind == Kind.WITH else ():
+            stubs.update(_stubs_of(resource, stubbing))
+            if resource.kind == Kind.ASSIGN:
+                values[resource.children[0].text] = call
+        assertion = statement.assertion if stubs else None
+        if assertion and (name := _read_back(assertion, {**_patched(stubs, values), **stubs}, values)):
+            found[statement] = name
+    return found
+
+
+def _stubs_of(statement: Node, stubbing: Collection[str]) -> Iterator[_Stub]:
     if statement.kind in (Kind.ASSIGN, Kind.DECLARE):
-        return _stubs(names(statement.children[0]), statement.children[-1])
-    return _stubs((), unwrapped(statement))
+        return _stubs(names(statement.children[0]), statement.children[-1], stubbing)
+    return _stubs((), unwrapped(statement), stubbing)
 
 
-def read_back(found: Assertion, stubs: Mapping[tuple[str, ...], Node], values: Mapping[str, Node]) -> Flaw | None:
+def _read_back(found: Assertion, stubs: Mapping[tuple[str, ...], Node], values: Mapping[str, Node]) -> str | None:
     if found.claim not in (Claim.EQUAL, Claim.TRUTHY, Claim.FALSY) or not found.operands:
         return None
     for operand, other in zip(found.operands, reversed(found.operands), strict=True):
         call = unwrapped(values.get(operand.text, operand) if operand.kind == Kind.NAME else operand)
         canned = stubs.get(names(call)) if call.kind == Kind.CALL else None
         if canned and (other is operand or is_alike(canned, other)):
-            detail = f"only asserts that {'.'.join(names(call))} returns what the test told it to"
-            return Flaw(FlawKind.OWN_MOCK, found.line, detail)
+            return ".".join(names(call))
     return None
 
 
-def patched(stubs: Mapping[tuple[str, ...], Node], values: Mapping[str, Node]) -> dict[tuple[str, ...], Node]:
+def _patched(stubs: Mapping[tuple[str, ...], Node], values: Mapping[str, Node]) -> dict[tuple[str, ...], Node]:
     """After `with patch("a.b") as m`, what `m` was told to return is what `a.b` returns."""
     origins = ((values.get(name[0]), canned) for name, canned in stubs.items() if len(name) == 1)
     return {_mocked(origin): canned for origin, canned in origins if origin and "patch" in names(origin)}
 
 
-def uses_only_mocks(body: Node, values: Mapping[str, Node]) -> bool:
-    """Whether a test names nothing but the mocks that it made and its assertions."""
-    mocks = {name for name, value in values.items() if value.kind == Kind.CALL and last_name(value) in _FACTORIES}
-    return bool(mocks) and all(
-        node.text in mocks or node.text in _FACTORIES or node.text in _LIBRARIES
-        if node.kind == Kind.NAME
-        else node.kind != Kind.MEMBER or node.children[0].text != "self" or node.text.startswith("assert")
-        for node in body.walk()
-    )
-
-
-_FACTORIES = ("Mock", "MagicMock", "AsyncMock", "fn")
-_LIBRARIES = ("mock", "jest", "vi", "expect", "self")
-_CANNING = regex(r"mock(?:Return|Resolved)Value(?:Once)?|thenReturn|willReturn|returns|resolves|Return")
-_RECORDERS = ("when", "`when`", "whenever", "given", "every", "coEvery")
-
-
-def _stubs(target: tuple[str, ...], value: Node) -> Iterator[Stub]:
+def _stubs(target: tuple[str, ...], value: Node, stubbing: Collection[str]) -> Iterator[_Stub]:
     if target[-1:] == ("return_value",):
         yield target[:-1], value
     elif value.kind == Kind.MAP and target:
         for pair in value.children:
             if pair.kind == Kind.PAIR and pair.children[1].kind == Kind.CALL:
-                yield from _stubs((*target, pair.children[0].text), pair.children[1])
+                yield from _stubs((*target, pair.children[0].text), pair.children[1], stubbing)
     elif value.kind == Kind.CALL and len(value.children) > 1:
         callee, first, *rest = value.children
         name = last_name(callee)
-        if callee.kind == Kind.MEMBER and _CANNING.fullmatch(name):
+        if callee.kind == Kind.MEMBER and name in stubbing:
             yield from ((each, first) for each in (target, _mocked(callee.children[0])) if each)
         elif name == "fn" and first.kind == Kind.LAMBDA and len(first.children[1].children) == 1:
             yield from ((target, each) for each in first.children[1].children[0].children[:1])

@@ -1,12 +1,13 @@
-"""What an assertion claims, and the names and operators by which libraries say it."""
+"""Assertions in one normal form, whatever library wrote them. Each language's `testing.py` reads its own spellings."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Final, NamedTuple
 
 from denominator.patterns import regex
+from denominator.source.module import Module
 from denominator.source.syntax import Kind, Node, last_name
 from denominator.source.words import vocabulary, words
 
@@ -51,6 +52,49 @@ class Meaning(NamedTuple):
     arity: int = 0
     operator: str = ""
     negated: bool = False
+
+
+def assertions_in(body: Node, module: Module) -> Iterator[Assertion]:
+    """In source order, with those in callbacks and nested functions. Helpers are not followed."""
+    pending = [body]
+    while pending:
+        node = pending.pop()
+        found = assertion_of(node, module)
+        if found is None:
+            pending.extend(reversed(node.children))
+            continue
+        yield found
+        if node.kind == Kind.IF:
+            condition, then, *rest = node.children
+            others = [each for each in then.children if not module.testing.assertions.fails(each, module)]
+            pending.extend(reversed([condition, *others, *rest]))
+        else:
+            pending.extend(reversed([*found.operands, *found.surplus]))
+
+
+def assertion_of(node: Node, module: Module) -> Assertion | None:
+    """The assertion that this very node makes: a statement, a call, a chain of matchers, or an `if` that fails."""
+    kind, reader = node.kind, module.testing.assertions
+    if kind in reader.kinds:
+        return reader.read(node, module)
+    if kind == Kind.ASSERT:
+        return of_condition(node, "assert", node.children[0])
+    if kind == Kind.IF:
+        condition, then = node.children[:2]
+        is_guard = then.kind == Kind.BLOCK and any(reader.fails(each, module) for each in then.children)
+        return of_condition(node, "if", condition, negated=True) if is_guard else None
+    return None
+
+
+def asserts(module: Module, *nodes: Node) -> bool:
+    """Whether there is an assertion anywhere in these nodes."""
+    return any(next(assertions_in(node, module), None) for node in nodes)
+
+
+@lru_cache(maxsize=8192)
+def is_assertion_name(name: str) -> bool:
+    """Whether a call of this name is a whole assertion, as `assertEquals` is and `expect` is not."""
+    return bool(_ASSERTION_NAME.fullmatch(name))
 
 
 @lru_cache(maxsize=4096)
@@ -108,6 +152,12 @@ def of_condition(node: Node, name: str, condition: Node, negated: bool = False) 
     return Assertion(node, node.line, Claim.FALSY if negated else Claim.TRUTHY, (condition,), name)
 
 
+_ASSERTION_NAME = regex(
+    r"_*(?:debug_|prop_)?assert.*|XCT(?:Assert.*|Fail|Unwrap)|fail(?:If|Unless)\w*|fail"
+    r"|should(?:Not)?(?:Throw|Fail)\w*"
+)
+# These take the subject, and leave the claim to a matcher.
+OPENERS = vocabulary("expect Expect expectThat expectTypeOf assertThat assertWithMessage assertThatCode should Ω")
 _FILLER = vocabulary("assert xct debug prop to be been is should must have has as of than or an a does it the")
 _NEGATIONS = vocabulary("not no never")
 _MEANINGS = {

@@ -1,0 +1,112 @@
+"""Go's tests: the testing package, testify and Gomega."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from denominator.languages._testing import (
+    AssertionReader,
+    Clues,
+    FailedCall,
+    Link,
+    Testing,
+)
+from denominator.patterns import regex
+from denominator.source.assertions import Assertion, meaning, normal
+from denominator.source.module import Module
+from denominator.source.skips import Skip, Skipped
+from denominator.source.syntax import Kind, Node, last_name, names
+from denominator.source.words import vocabulary
+
+_FAILURES = vocabulary("Error Errorf Fatal Fatalf Fail FailNow")
+_HANDLES = vocabulary("t tb b f tt T c")
+_HANDLE_DECLARATION = regex(r"\b(\w++) +\*?testing\.(?:T|B|F|TB)\b")
+_BUILD_TAG = regex(r"^//(?:go:| \+)build (.*)", re.MULTILINE)
+_CLUES = r"\bpanic\(|[(,]\s*t\s*[,)]|:\s*t\s*[,}]|\.T\(\)[,)]|\blog\.(?:Fatal|Panic)|\bos\.Exit\(|\bvar _ [^=]"
+
+
+class _GoReader(AssertionReader):
+    def is_failure(self, call: Node, module: Module) -> bool:
+        name = last_name(call)
+        if name not in _FAILURES:
+            return super().is_failure(call, module)
+        receiver = "".join(names(call)[-2:-1])
+        # Errors have an `Error()` too, so only a declared handle's counts.
+        is_likely = receiver in _HANDLES and (name != "Error" or len(call.children) > 1)
+        return is_likely or receiver in _declared_handles(module.text)
+
+    def library(self, node: Node, links: Sequence[Link], module: Module) -> Assertion | None:
+        """testify: `require.NoError(t, err)`, or the same on a suite."""
+        owner, name, arguments = links[-2][0], links[-1][0], links[-1][1] or ()
+        is_suite = len(links) == 2 and owner in ("s", "suite", "is", "a", "r") and _is_suite_method(name, module)
+        if not (is_suite or (owner == "require" and name != "New") or self.is_library(links, module)):
+            return None
+        if arguments and last_name(arguments[0]) in _HANDLES:
+            is_handle = len(arguments) > meaning(name).arity or arguments[0].text == "t"
+            arguments = arguments[is_handle:]
+        return normal(node, name, meaning(name), arguments)
+
+
+@lru_cache(maxsize=1)
+def _declared_handles(text: str) -> frozenset[str]:
+    return frozenset(_HANDLE_DECLARATION.findall(text))
+
+
+def _is_suite_method(name: str, module: Module) -> bool:
+    is_known = name in ("Len", "Empty", "NotEmpty", "NoErr", "Zero") or meaning(name).arity or name == "NoError"
+    return bool(is_known) and "testify" in module.text
+
+
+def _skip_by_build_tag(module: Module) -> Skip:
+    if not (tag := _BUILD_TAG.search(module.text)):
+        return Skip()
+    when = Skipped.ALWAYS if tag[1].strip() in ("ignore", "never", "skip", "false") else Skipped.SOMETIMES
+    return Skip(when, module.text.count("\n", 0, tag.start()) + 1)
+
+
+def _failed_call(statement: Node, values: Mapping[str, Node]) -> FailedCall | None:
+    """`if err != nil` after a call within the package. Only an exported function is surely the one under test."""
+    origin = values.get("err")
+    if statement.kind != Kind.IF or origin is None or origin.kind != Kind.CALL or len(names(origin)) > 1:
+        return None
+    condition, name = statement.children[0], last_name(origin)
+    is_checked = (condition.kind, condition.text) == (Kind.COMPARE, "!=") and condition.children[0].text == "err"
+    return FailedCall(name, name[:1].isupper()) if is_checked else None
+
+
+def _is_comparison(call: Node) -> bool:
+    return last_name(call) in ("DeepEqual", "Equal") and names(call)[0] in ("reflect", "bytes", "slices", "cmp")
+
+
+TESTING = Testing(
+    only_in_test_files=False,
+    is_uncollected=None,
+    redefinition_hides=False,
+    split=None,
+    examples=None,
+    declaration=r"func (?:\([^)\n]*\) )?",
+    may_lend_methods=lambda base: base != "TestCase",
+    skips=vocabulary("Skip Skipf SkipNow"),
+    skip_of_file=_skip_by_build_tag,
+    error_variable="err",
+    failed_call=_failed_call,
+    assertions=_GoReader(),
+    may_fail=Clues(_CLUES, {}),
+    is_checking_call=None,
+    is_comparison=_is_comparison,
+    catches_failures=None,
+    plan=None,
+    as_meant=None,
+    unwraps=None,
+    plain_line=None,
+    ends_in_assertion=None,
+    stubbing=vocabulary("Return"),
+    mocks_accept_any_name=False,
+    has_callbacks=True,
+    follows_unpacking=True,
+    result_is_verdict=True,
+    declarations_convert=False,
+    must_use_variables=True,
+)

@@ -1,0 +1,123 @@
+"""Java's tests: JUnit, TestNG, AssertJ, Truth, Hamcrest and Mockito."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from denominator.languages._testing import (
+    NOT_MATCHERS,
+    TEXTS,
+    AssertionReader,
+    Clues,
+    Link,
+    Testing,
+    among,
+    renamed,
+)
+from denominator.patterns import regex
+from denominator.source.assertions import Assertion, Claim, Meaning
+from denominator.source.module import Module
+from denominator.source.syntax import Kind, Node, last_name, names_in
+from denominator.source.words import vocabulary, words
+
+_VERIFIERS = regex(
+    r"(?:co)?[vV]erify(?:All|Order|Sequence|Static|Blocking|No\w*Interactions|ZeroInteractions)?|confirmVerified"
+)
+_MOCKITO_VERIFY = regex(r"import static org\.mockito\.Mockito\.(?:verify|\*);")
+_PICTURES = vocabulary("screenshot screenshots snapshot snapshots golden")
+# A failed assertion is an `Error`, and no `Exception`.
+_FAILURES = vocabulary("Throwable Error AssertionError AssertionFailedError")
+CLUES = (
+    r"\.is(?:Not)?EqualTo\(|\b(?:softly|BDDAssertions)\.then|\bawait\([^;]{0,300}\.until\w*\s*[({]|\bintended\("
+    r"|\.verify(?:Complete|Error\w*|Timeout)\(|\b(?:\w+Verifier|Approvals|EasyMock)\.[^;]{0,500}\bverify\w*\("
+    r"|\.test(?:Equals|Nulls|All\w+)\(|\.check\((?:matches|doesNotExist)\(|\.checkThat\(|\bnew \w*Verifications\w*\("
+)
+HARNESSES = {
+    "BDDAssertions": r"(?<![\w.])then[A-Z]\w*\s*[({]",
+    "restassured": r"\.then\(\)\s*\.(?!extract\b)|\bThen\s*\{",
+    "awaitility": r"\buntil(?:[A-Z]\w*)?\s*[({]",
+    "openrewrite": r"\brewriteRun\(",
+    "TestHelper": r"\.doTest\(",
+    **dict.fromkeys(("wiremock", "MockRestServiceServer", "InOrder", "koin.test"), r"\bverify\("),
+}
+
+
+class JvmReader(AssertionReader):
+    def links(self, node: Node, module: Module) -> list[Link]:
+        links = super().links(node, module)
+        is_bdd = links[0][0] == "then" and "BDDAssertions" in module.text
+        return renamed(links, {"then": ("assertThat",)}) if is_bdd else links
+
+    def is_unfinished(self, node: Node, module: Module) -> bool:
+        return _is_bare_verify(self.links(node, module), module) or super().is_unfinished(node, module)
+
+    def lacks_matcher(self, links: Sequence[Link], start: int) -> bool:
+        if start < len(links) - 1:
+            return links[-1][1] is not None and all(link[0] in NOT_MATCHERS for link in links[start + 1 :])
+        return super().lacks_matcher(links, start)
+
+    def arranged(self, sense: Meaning, arguments: Sequence[Node], module: Module) -> tuple[Meaning, Sequence[Node]]:
+        """JUnit 4 puts the message first, and JUnit 5 last."""
+        is_first = len(arguments) == sense.arity + 1 > 1 and arguments[0].kind in TEXTS
+        last = arguments[-1].kind if is_first else Kind.LAMBDA
+        if last != Kind.LAMBDA and (last not in TEXTS or "org.junit.Assert" in module.text):
+            return sense, [*arguments[1:], arguments[0]]
+        return sense, arguments
+
+    def otherwise(self, node: Node, links: Sequence[Link], module: Module) -> Assertion | None:
+        if _verifies(links) and not _is_bare_verify(links, module):
+            operands = [each for link in links for each in link[1] or ()]
+            return Assertion(node, node.line, Claim.CALLED, operands, "verify")
+        return None
+
+
+def _verifies(links: Sequence[Link]) -> bool:
+    first = 1 if links[0][0] in ("Mockito", "inOrder", "BDDMockito") and len(links) > 1 else 0
+    return bool(_VERIFIERS.fullmatch(links[first][0])) or (links[first][0] == "then" and len(links) > first + 2)
+
+
+def _is_bare_verify(links: Sequence[Link], module: Module) -> bool:
+    """Mockito's `verify(mock)` checks nothing until a method is called on it."""
+    name, arguments, _ = links[-1]
+    if name != "verify" or not arguments or arguments[0].kind != Kind.NAME or arguments[-1].kind == Kind.LAMBDA:
+        return False
+    owners = [link[0] for link in links[:-1]]
+    return owners == ["Mockito"] or (not owners and bool(_MOCKITO_VERIFY.search(module.text)))
+
+
+def _captures_a_screenshot(call: Node, module: Module) -> bool:
+    """Screenshot libraries compare with the recorded picture as they capture."""
+    name = last_name(call)
+    return name.startswith("capture") and ("Robo" in name or not _PICTURES.isdisjoint(words(module.path)))
+
+
+TESTING = Testing(
+    only_in_test_files=False,
+    is_uncollected=None,
+    redefinition_hides=False,
+    split=None,
+    examples=None,
+    declaration="(?:void|static|protected|public) ",
+    may_lend_methods=lambda base: base != "TestCase",
+    skips=frozenset(),
+    skip_of_file=None,
+    error_variable=None,
+    failed_call=None,
+    assertions=JvmReader(),
+    may_fail=Clues(rf"{CLUES}|\bexpected(?:Exceptions)?\s*=|\borElseThrow\b|\brequireNonNull\b|@Property\b", HARNESSES),
+    is_checking_call=_captures_a_screenshot,
+    is_comparison=among("equals deepEquals contentEquals equalsIgnoreCase"),
+    catches_failures=lambda caught: not _FAILURES.isdisjoint(names_in(caught)),
+    plan=None,
+    as_meant=None,
+    unwraps=None,
+    plain_line=None,
+    ends_in_assertion=None,
+    stubbing=frozenset(),
+    mocks_accept_any_name=False,
+    has_callbacks=True,
+    follows_unpacking=True,
+    result_is_verdict=True,
+    declarations_convert=False,
+    must_use_variables=False,
+)

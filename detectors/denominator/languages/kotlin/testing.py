@@ -1,0 +1,57 @@
+"""Kotlin's tests: all of Java's libraries, and kotlin.test, Kotest and MockK."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from denominator.languages._testing import (
+    Clues,
+    Link,
+    among,
+    matched,
+)
+from denominator.languages.java import testing as java
+from denominator.source.assertions import Assertion, Claim, Meaning
+from denominator.source.module import Module
+from denominator.source.syntax import Kind, Node
+from denominator.source.words import vocabulary
+
+_CLUES = (
+    rf"{java.CLUES}|!!|\b(?:check|require|error)(?:NotNull)?\(|\bgetOrThrow\b|\bforAll\b|\bexpected\s*="
+    r"|\bawait(?:Complete|Error)\(|\.(?:performScrollToNode|waitUntil\w*)\b|\bwasNot [Cc]alled\b"
+)
+_RUNNER_BASES = vocabulary(
+    "TestCase FunSpec StringSpec DescribeSpec BehaviorSpec ShouldSpec FreeSpec WordSpec ExpectSpec FeatureSpec"
+)
+
+
+class _KotlinReader(java.JvmReader):
+    def special(self, node: Node, links: Sequence[Link]) -> Assertion | None:
+        """Kotest: `x shouldBe y`."""
+        name, arguments, subject = links[-1]
+        is_matcher = len(links) > 1 and name.startswith("should") and arguments is not None
+        return matched(node, subject, links[-1:]) if is_matcher else None
+
+    def arranged(self, sense: Meaning, arguments: Sequence[Node], module: Module) -> tuple[Meaning, Sequence[Node]]:
+        if sense.arity == 1 and len(arguments) not in (0, 2) and arguments[0].kind == Kind.LAMBDA:
+            return Meaning(Claim.OTHER), arguments
+        return super().arranged(sense, arguments, module)
+
+
+def _with_expected_error(found: Assertion, is_statement: bool, module: Module) -> Assertion:
+    """The tree has no type arguments, and Kotlin names the expected error in one."""
+    if found.claim != Claim.RAISES:
+        return found
+    error = re.search(rf"{re.escape(found.name)}<(\w+)>", module.lines[found.line - 1])
+    return found._replace(operands=[Node(Kind.NAME, error[1], 0, 0), *found.operands]) if error else found
+
+
+TESTING = java.TESTING._replace(
+    declaration="fun ",
+    may_lend_methods=lambda base: base not in _RUNNER_BASES,
+    assertions=_KotlinReader(),
+    may_fail=Clues(_CLUES, java.HARNESSES),
+    is_comparison=among("equals contentEquals"),
+    as_meant=_with_expected_error,
+)

@@ -1,0 +1,120 @@
+"""Python's tests: pytest, unittest and its mocks."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from denominator.languages._testing import (
+    AssertionReader,
+    Clues,
+    Testing,
+    among,
+)
+from denominator.patterns import regex
+from denominator.source.assertions import Assertion, Claim, Meaning, is_assertion_name, normal
+from denominator.source.module import Definition, Module
+from denominator.source.skips import Skip, skips_in
+from denominator.source.syntax import Kind, Node, last_name, names, names_in
+from denominator.source.words import vocabulary
+
+_FAILURES = vocabulary("Exception BaseException AssertionError")
+_PYTEST = vocabulary("raises warns deprecated_call RaisesGroup")
+_CHECKS = regex(
+    r"jsonschema\.validate|subprocess\.check_\w+|pytest\.assume|pytest_check\..+|approvaltests\.(?:\w+\.)*verify\w*"
+    r"|testfixtures\.compare|mockito\.verify\w*|torch\.autograd\.grad(?:grad)?check|sklearn\..*\.check_estimator"
+    r"|(?:nose\.tools|sqlalchemy\.testing(?:\.assertions)?)\.(?:\w+_|is_\w+|not_in)"
+)
+_DOCTEST = regex(rb"^[ \t]*>>> .*", re.M)
+# Most lines of most tests: `self.assertEqual(f(x), y)`, `self.assertEqual(a.b, 1)`, `self.assertIn(…`, `x = f(…`.
+_PLAIN_LINE = regex(
+    r"""\s*+(?:(?P<assertion>self\.assert(?:(?:Equal|Is)\(\s*+(?!\d)\w++(?:[\w.]*+\(|[.\[][^,]++,\s*+[-\d"'\[{])"""
+    r"""|(?:In|NotIn|Contains|NotContains|IsInstance(?!.*\bobject\s*+[,)])|HTMLEqual|QuerySetEqual)\())"""
+    r"""|[\w.]++ = [\w.]++\()[^;]*$"""
+)
+_HARNESSES = {
+    "aws_cdk.assertions": r"\.(?:has_\w+|resource_count_is|template_matches)\(",
+    "import sure": r"\.should(?:nt|_not)?\.",
+    "schemathesis": r"\.call_and_validate\(",
+}
+
+
+class _PythonReader(AssertionReader):
+    """There are no chains of matchers to follow."""
+
+    def read(self, node: Node, module: Module) -> Assertion | None:
+        name = last_name(node)
+        if is_assertion_name(name):
+            return self.direct(node, name, node.children[1:], module)
+        return normal(node, name, Meaning(Claim.RAISES), node.children[1:]) if name in _PYTEST else None
+
+    def is_unfinished(self, node: Node, module: Module) -> bool:
+        return False
+
+
+def _is_checking_call(call: Node, module: Module) -> bool:
+    first, *rest = names(call)
+    name = ".".join([_imported_names(module).get(first, first), *rest])
+    if name.startswith("subprocess.") and any(map(_turns_checking_on, call.children[1:])):
+        return True
+    if name.endswith(("simplefilter", "filterwarnings")):
+        return any(argument.text.startswith("error") for argument in call.children[1:2])
+    return name.endswith(".check_returncode") or bool(_CHECKS.fullmatch(name))
+
+
+def _turns_checking_on(argument: Node) -> bool:
+    return argument.kind == Kind.KEYWORD and (argument.text, argument.children[0].text) == ("check", "true")
+
+
+@lru_cache(maxsize=1)
+def _imported_names(module: Module) -> dict[str, str]:
+    # `import a.b` binds `a`, which stands for itself.
+    renamed = (each for each in module.imports if each.name or not f"{each.module}.".startswith(f"{each.alias}."))
+    return {each.alias: each.submodule if each.name else each.module for each in renamed}
+
+
+def _is_uncollected(test: Definition, module: Module) -> bool:
+    """pytest leaves a plain class alone unless its name starts with `Test`. A mixin is run through its subclasses."""
+    owner = test.owner
+    if owner is None or owner.bases or owner.name.startswith("Test"):
+        return False
+    return module.text.count(owner.name) == 1 and not owner.name.endswith(("Mixin", "Tests", "Base"))
+
+
+def _ends_in_assertion(text: str) -> bool:
+    """No string closes after the line, so the line is not inside one."""
+    before, found, after = text.rpartition("  self.assert" if "  self.assert" in text else "  assert ")
+    is_statement = bool(found) and not before[before.rfind("\n") + 1 :].strip()
+    return is_statement and '"""' not in after and "'''" not in after
+
+
+TESTING = Testing(
+    only_in_test_files=True,
+    is_uncollected=_is_uncollected,
+    redefinition_hides=True,
+    split=None,
+    examples=lambda data, command: _DOCTEST.findall(data) if "doctest" in command else (),
+    declaration=None,
+    may_lend_methods=None,
+    skips=vocabulary("skipTest SkipTest xfail"),
+    skip_of_file=lambda module: max(skips_in(module.body, module), default=Skip()),
+    error_variable=None,
+    failed_call=None,
+    assertions=_PythonReader(),
+    may_fail=Clues(None, _HARNESSES),
+    is_checking_call=_is_checking_call,
+    is_comparison=among("isinstance issubclass equals isclose allclose array_equal"),
+    catches_failures=lambda caught: caught.kind == Kind.ABSENT or not _FAILURES.isdisjoint(names_in(caught)),
+    plan=None,
+    as_meant=None,
+    unwraps=None,
+    plain_line=_PLAIN_LINE,
+    ends_in_assertion=_ends_in_assertion,
+    stubbing=frozenset(),
+    mocks_accept_any_name=True,
+    has_callbacks=False,
+    follows_unpacking=False,
+    result_is_verdict=False,
+    declarations_convert=False,
+    must_use_variables=False,
+)

@@ -1,0 +1,113 @@
+"""Swift's tests: XCTest, Swift Testing and Nimble."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from denominator.languages._testing import (
+    ONLY_A_BOUND,
+    AssertionReader,
+    Clues,
+    FailedCall,
+    Link,
+    Testing,
+    among,
+)
+from denominator.source.assertions import Assertion, Claim, Meaning, normal, of_condition
+from denominator.source.module import Module
+from denominator.source.syntax import Kind, Node, last_name, names, unwrapped
+from denominator.source.words import vocabulary
+
+_PLACES = vocabulary("file line sourceLocation")
+_CLUES = (
+    r"\btry\b(?!\?)|\b(?:wait|waitForExpectations|fulfillment|measure|confirmation)\s*[({]"
+    rf"|\b(?:precondition(?:Failure)?|fatalError)\(|\bfunc{ONLY_A_BOUND}"
+)
+
+
+class _SwiftReader(AssertionReader):
+    kinds = (Kind.CALL, Kind.COMPARE)
+
+    def read(self, node: Node, module: Module) -> Assertion | None:
+        if node.kind == Kind.CALL:
+            return super().read(node, module)
+        opening, *expected = node.children
+        if names(opening) != ("expect",):
+            return None
+        # Nimble: expect(x) == y.
+        condition = Node(node.kind, node.text, node.line, node.end_line, [*opening.children[-1:], *expected])
+        return of_condition(node, "expect", condition)
+
+    def is_failure(self, call: Node, module: Module) -> bool:
+        name = last_name(call)
+        return name == "XCTFail" or (name == "record" and names(call)[0] == "Issue") or super().is_failure(call, module)
+
+    def special(self, node: Node, links: Sequence[Link]) -> Assertion | None:
+        name, arguments, _ = links[-1]
+        if name not in ("assert", "expect", "require") or len(links) > 1 or not arguments:
+            return None
+        first, *rest = arguments
+        if first.kind == Kind.KEYWORD and first.text == "throws":
+            return normal(node, name, Meaning(Claim.RAISES), arguments, last_name(first.children[0]) == "Never")
+        # `expect(2, passes: .even)` is a project's helper, and its first argument is no condition.
+        is_helper = first.kind == Kind.KEYWORD or any(
+            each.kind == Kind.KEYWORD and each.text not in _PLACES for each in rest
+        )
+        return normal(node, name, Meaning(Claim.OTHER) if is_helper else Meaning(Claim.TRUTHY, 1), arguments)
+
+    def direct(self, node: Node, name: str, arguments: Sequence[Node], module: Module) -> Assertion:
+        arguments = [each for each in arguments if each.text not in _PLACES or each.kind != Kind.KEYWORD]
+        return super().direct(node, name, arguments, module)
+
+
+def _failed_call(statement: Node, values: Mapping[str, Node]) -> FailedCall | None:
+    """`guard let x = f() else { … }`."""
+    if statement.kind != Kind.IF or statement.children[0].text != "not":
+        return None
+    binding = statement.children[0].children[0]
+    is_call = binding.kind == Kind.DECLARE and unwrapped(binding.children[-1]).kind == Kind.CALL
+    return FailedCall(last_name(binding.children[-1]), True) if is_call else None
+
+
+def _as_meant(found: Assertion, is_statement: bool, module: Module) -> Assertion:
+    """A `#require` whose value is used unwraps it. `isEmpty` is a question, which other languages ask by a call."""
+    if found.claim != Claim.TRUTHY or not found.operands:
+        return found
+    if found.name == "require" and not is_statement:
+        return found._replace(claim=Claim.NOT_NULL)
+    asked = found.operands[0]
+    if asked.kind == Kind.MEMBER and asked.text in ("isEmpty", "isZero"):
+        return found._replace(operands=[Node(Kind.CALL, "", asked.line, asked.end_line, [asked])])
+    return found
+
+
+TESTING = Testing(
+    only_in_test_files=False,
+    is_uncollected=None,
+    redefinition_hides=False,
+    split=None,
+    examples=None,
+    declaration="func ",
+    may_lend_methods=lambda base: base not in ("XCTestCase", "TestCase"),
+    skips=vocabulary("XCTSkip"),
+    skip_of_file=None,
+    error_variable=None,
+    failed_call=_failed_call,
+    assertions=_SwiftReader(),
+    may_fail=Clues(_CLUES, {"TestStore": r"\.(?:send|receive)\("}),
+    is_checking_call=None,
+    is_comparison=among("isEqual elementsEqual"),
+    catches_failures=None,
+    plan=None,
+    as_meant=_as_meant,
+    unwraps=vocabulary("require XCTUnwrap"),
+    plain_line=None,
+    ends_in_assertion=None,
+    stubbing=frozenset(),
+    mocks_accept_any_name=False,
+    has_callbacks=True,
+    follows_unpacking=True,
+    result_is_verdict=True,
+    declarations_convert=True,
+    must_use_variables=False,
+)

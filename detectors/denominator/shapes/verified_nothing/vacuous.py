@@ -1,0 +1,318 @@
+"""Assertions that hold whatever the code does, and checks that are never asserted."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+
+from denominator.api import (
+    LANGUAGES,
+    LITERALS,
+    Assertion,
+    Check,
+    Claim,
+    Context,
+    Definition,
+    Flaw,
+    FlawFinder,
+    FlawKind,
+    Kind,
+    Module,
+    Node,
+    Run,
+    TestStatement,
+    Walk,
+    assertions_in,
+    is_alike,
+    last_name,
+    names,
+    read_backs,
+    regex,
+    vocabulary,
+    walk_tests,
+    words,
+)
+from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing.lost_assertions import find_lost
+
+NEVER_ASSERTED = detector.rule(
+    "never-asserted",
+    summary="A test works out a comparison, or begins a matcher, and never asserts it.",
+    why="The line reads like a check, but its result is thrown away.",
+    remedy="Put the comparison in an assertion, or finish the chain by calling a matcher.",
+    languages=LANGUAGES,
+)
+ALWAYS_TRUE = detector.rule(
+    "always-true",
+    summary="An assertion holds whatever the code does.",
+    why="A literal, a tuple, `x or True` and a size of at least zero are true for broken code too.",
+    remedy="Compare the result with the value that it should have.",
+    languages=LANGUAGES,
+)
+SELF_COMPARISON = detector.rule(
+    "self-comparison",
+    summary="An assertion compares a value with itself.",
+    why="The expected side comes from the result, so the two always agree.",
+    remedy="Write the expected value down. If the test is about equality itself, say so in its name.",
+    languages=LANGUAGES,
+)
+MISSPELT = detector.rule(
+    "misspelt-mock-assertion",
+    summary="A mock's assertion is misspelt, or is not called.",
+    why="A mock answers to any name with another mock, which is true and checks nothing.",
+    remedy="Call the mock's own method as a statement, such as `spy.assert_called_once_with(…)`.",
+    languages=("Python",),
+)
+
+_ON_LITERALS = "asserts on literals alone"
+_DROPS_COMPARISON, _DROPS_RESULT = _DROPPED_VERDICTS = (
+    "makes a comparison and drops the result",
+    "drops the result of",
+)
+_TROUBLE = r"(?:rais|throw|crash|error|exception|fail|warn|panic|blow|hang|break|explod|segfault|deadlock|recurs|race)"
+# "does not raise", "without crashing", "smoke".
+_NOTHING_RAISED = regex(
+    rf"\b(?:not|no|never|nothing|without|\w+n ?t|cannot)(?: \w+){{0,3}} {_TROUBLE}"
+    rf"|\b(?:no{_TROUBLE}|smoke\b|importable\b|compiles\b|type ?checks\b)"
+)
+_ABOUT_SAMENESS = regex(
+    r"\b(?:eq|ne|equal\w*|equatable|hash\w*|identi\w+|cach\w+|memo\w+|reflexiv\w+|singleton|compar\w+|cmp|order\w*"
+    r"|same|(?:re)?bound|itself|nan|stable|intern\w*)\b"
+)
+_REREADING = regex("equality|identity|cached|reflexive|multiple times|twice", re.IGNORECASE)
+_TIMING = regex(r"\b(?:[wW]arm[- ]?[uU]p|nanoTime|measure(?:Nano)?Time\w*|perf_counter|performance\.now)\b")
+_FLUENT = regex("[aA]ssert|expect|should|verify|Verifier")
+_MOCK_CHECKS = vocabulary(
+    """called_once called_with called_once_with not_called any_call has_calls awaited_once awaited_with
+    awaited_once_with not_awaited any_await has_awaits"""
+)
+_MOCK_TYPO = regex(r"(?:ass?e?rt|assret|aseert|asssert)_?(?:[cC]alled|not_called|any_call|has_calls|awaited)\w*")
+_EXISTING = vocabulary("toBeDefined toBeTruthy")
+_SIZES = vocabulary("len length size count Len")
+# These parse or normalise their operands, so comparing a thing with itself does test something.
+_INTERPRETING = regex("html|xml|json|url|query", re.IGNORECASE)
+_IDENTITY = regex(r"is|assertIs|.*(?:Same|Identical).*")
+_PLACES = frozenset({Kind.NAME, Kind.MEMBER, Kind.INDEX, *LITERALS})
+_OPPOSED_METHODS = ({"is_ok", "is_err"}, {"is_some", "is_none"}, {"isPresent", "isEmpty"}, {"isEmpty", "isNotEmpty"})
+_NOT_BINARY = frozenset(value for name, value in vars(Kind).items() if name.isupper() and value != Kind.BINARY)
+
+
+@detector.on_run(NEVER_ASSERTED, ALWAYS_TRUE, SELF_COMPARISON, MISSPELT, reads_tests=True)
+def judge_vacuous(run: Run) -> Iterator[Check]:
+    return FLAWS.checks(
+        run.source,
+        {
+            FlawKind.NEVER_ASSERTED: NEVER_ASSERTED,
+            FlawKind.ALWAYS_TRUE: ALWAYS_TRUE,
+            FlawKind.SELF_COMPARISON: SELF_COMPARISON,
+            FlawKind.MISSPELT: MISSPELT,
+        },
+    )
+
+
+def _find(module: Module) -> Iterator[Flaw]:
+    walk = walk_tests(module)
+    suspects: dict[Definition, list[Flaw]] = {}
+    for statement in walk.expressions:
+        if flaw := suspected(statement, walk):
+            suspects.setdefault(statement.test, []).append(flaw)
+    lost = {flaw.line for flaw in find_lost(module)} if suspects else set()
+    for test, flaws in suspects.items():
+        sound = sound_claims(walk, test)
+        flawed = lost | {flaw.line for flaw in flaws} | {each.node.line for each in read_backs(walk, test)}
+        # An assertion may stand where the walk does not go, such as in a nested function.
+        has_another = bool(sound) or any(each.line not in flawed for each in assertions_in(test.body, module))
+        for flaw in flaws:
+            if not (has_another and flaw.detail == _ON_LITERALS) and (kept := _in_context(flaw, sound, test, module)):
+                yield kept.of(test)
+
+
+FLAWS = FlawFinder(_find)
+
+
+def suspected(statement: TestStatement, walk: Walk) -> Flaw | None:
+    """The flaw that a statement shows by itself. The rest of its test may excuse it."""
+    if statement.context is Context.EXPECTING:
+        return None
+    if statement.assertion is None:
+        return _dropped(statement.expression, walk.module) if statement.expression and statement.is_dropped else None
+    flaw = _vacuous(statement.assertion, statement.aliases)
+    if (
+        flaw
+        and flaw.detail == _ON_LITERALS
+        and statement.context is not Context.TOP
+        and walk.is_planned(statement.test)
+    ):
+        return None  # The runner counts it, so it shows that this place was reached.
+    return flaw
+
+
+def sound_claims(walk: Walk, test: Definition) -> set[str]:
+    """The claims of the test's assertions that can fail."""
+    claims, echoes = set(), read_backs(walk, test)
+    for each in walk.statements_of(test):
+        if each.expects or each.node.kind == Kind.THROW:
+            claims.add(Claim.RAISES if each.expects else Claim.OTHER)
+        elif each.assertion and each not in echoes and not suspected(each, walk):
+            claims.add(each.assertion.claim)
+    return claims
+
+
+def says_nothing_is_raised(text: str) -> bool:
+    """Whether a test's name, docstring or comment says that it only checks that the code runs."""
+    return bool(_NOTHING_RAISED.search(" ".join(words(text))))
+
+
+def _in_context(flaw: Flaw, sound: set[str], test: Definition, module: Module) -> Flaw | None:
+    """What the rest of the test makes of a flaw."""
+    if flaw.kind == FlawKind.SELF_COMPARISON:
+        is_meant = Claim.NOT_EQUAL in sound or _ABOUT_SAMENESS.search(" ".join(words(test.name)))
+        span = range(test.line, test.end_line + 1)
+        if is_meant or any(_REREADING.search(each.text) for each in module.comments if each.line in span):
+            return None
+        return flaw._replace(is_certain=flaw.is_certain or not sound)
+    if flaw.kind == FlawKind.NEVER_ASSERTED and sound and _TIMING.search(module.source_of(test)):
+        # Code that is timed, or warmed up for that, is run for nothing but the time it takes.
+        return None if flaw.detail.startswith(_DROPPED_VERDICTS) else flaw
+    if flaw.detail == _ON_LITERALS or flaw.kind == FlawKind.NEVER_ASSERTED:
+        return flaw._replace(is_certain=not (says_nothing_is_raised(test.name) or says_nothing_is_raised(test.doc)))
+    return flaw._replace(is_never_meant=flaw.kind == FlawKind.MISSPELT)
+
+
+def _vacuous(found: Assertion, aliases: Mapping[str, Node]) -> Flaw | None:
+    claim, operands = found.claim, found.operands
+    if aliases:
+        operands = [aliases.get(each.text, each) if each.kind == Kind.NAME else each for each in operands]
+    if claim == Claim.EQUAL and len(operands) == 2:
+        return _vacuous_equality(found, *operands)
+    if claim == Claim.TRUTHY and operands:
+        return _vacuous_condition(found, operands[0])
+    if claim == Claim.ORDERED and len(operands) == 2 and _bounds_a_size(found.name, *operands):
+        return Flaw(FlawKind.ALWAYS_TRUE, found.line, "asserts that a size is not negative, which it never is")
+    if claim in (Claim.TRUTHY, Claim.NOT_NULL) and found.name in _EXISTING and operands[0].kind == Kind.LAMBDA:
+        return Flaw(FlawKind.ALWAYS_TRUE, found.line, "asserts on a function that it never calls")
+    if claim == Claim.TYPE and not found.negated and _is_any_object(found):
+        return Flaw(FlawKind.ALWAYS_TRUE, found.line, "asserts that a value is an `object`, which every value is")
+    if len(operands) == 1 and operands[0].kind in LITERALS and _holds(claim, operands[0]):
+        return Flaw(FlawKind.ALWAYS_TRUE, found.line, _ON_LITERALS)
+    if claim == Claim.RAISES and len(operands) == 1 and found.name in ("raises", "assertRaises"):
+        return Flaw(FlawKind.NEVER_ASSERTED, found.line, f"calls {found.name} outside `with`, so it expects nothing")
+    return None
+
+
+def _dropped(statement: Node, module: Module) -> Flaw | None:
+    """The flaw of a statement that is no assertion, and that works out a verdict which nothing receives."""
+    kind, line = statement.kind, statement.line
+    if kind == Kind.COMPARE or (kind == Kind.LIST and [each.kind for each in statement.children[:1]] == [Kind.COMPARE]):
+        return Flaw(FlawKind.NEVER_ASSERTED, line, _DROPS_COMPARISON)
+    if kind not in (Kind.CALL, Kind.MEMBER):
+        return None
+    name, testing = last_name(statement), module.testing
+    if testing.mocks_accept_any_name:
+        if misspelt := _misspelt(statement):
+            return misspelt
+        if kind == Kind.MEMBER and name.startswith("assert"):
+            return Flaw(FlawKind.NEVER_ASSERTED, line, f"names {name} and never calls it")
+    if testing.assertions.is_unfinished(statement, module) and not _defines(module, names(statement)[0]):
+        return Flaw(FlawKind.NEVER_ASSERTED, line, "begins an assertion and never calls a matcher")
+    is_comparison = kind == Kind.CALL and testing.is_comparison(statement) and not _defines(module, name)
+    if is_comparison and not _FLUENT.search(".".join(names(statement))):
+        return Flaw(FlawKind.NEVER_ASSERTED, line, f"{_DROPS_RESULT} {name}")
+    return None
+
+
+def _defines(module: Module, name: str) -> bool:
+    return any(each.name == name for each in module.definitions)
+
+
+def _misspelt(node: Node) -> Flaw | None:
+    member = node.children[0] if node.kind == Kind.CALL else node
+    if member.kind != Kind.MEMBER:
+        return None
+    name = member.text
+    if name in _MOCK_CHECKS:
+        return Flaw(FlawKind.MISSPELT, node.line, f"uses {name}, which a mock does not check; it means assert_{name}")
+    if _MOCK_TYPO.fullmatch(name) and (member is node or not name.startswith("assert")):
+        problem = "without calling it" if name.startswith("assert") else "which is misspelt"
+        return Flaw(FlawKind.MISSPELT, node.line, f"uses {name}, {problem}")
+    return None
+
+
+def _vacuous_equality(found: Assertion, left: Node, right: Node) -> Flaw | None:
+    if left.kind == Kind.BINARY or right.kind == Kind.BINARY:
+        is_sum = all(each.kind in (Kind.NUMBER, Kind.BINARY) for side in (left, right) for each in side.walk())
+        return Flaw(FlawKind.ALWAYS_TRUE, found.line, _ON_LITERALS) if is_sum else None
+    if left.kind != right.kind or left.text != right.text or left.kind not in _PLACES:
+        return None
+    if _INTERPRETING.search(found.name) or not is_alike(left, right):
+        return None
+    if left.kind in LITERALS:
+        return Flaw(FlawKind.ALWAYS_TRUE, found.line, _ON_LITERALS)
+    is_about_caching = left.kind != Kind.NAME and _IDENTITY.fullmatch(found.name)
+    if is_about_caching or any(each.kind not in _PLACES for each in left.walk()):
+        return None
+    # A member may be a property that is worked out afresh.
+    detail = f"compares {'.'.join(names(left))} with itself"
+    return Flaw(FlawKind.SELF_COMPARISON, found.line, detail, left.kind == Kind.NAME)
+
+
+def _vacuous_condition(found: Assertion, condition: Node) -> Flaw | None:
+    line, kind = found.line, condition.kind
+    if kind in LITERALS:
+        return Flaw(FlawKind.ALWAYS_TRUE, line, _ON_LITERALS) if _holds(Claim.TRUTHY, condition) else None
+    if kind == Kind.LIST and any(each.kind != Kind.SPREAD for each in condition.children):
+        return Flaw(FlawKind.ALWAYS_TRUE, line, f"asserts a {condition.text}, which is true whatever it holds")
+    if kind == Kind.COMPREHENSION and condition.children[-1].kind == Kind.COMPARE and _is_unfiltered(condition):
+        return Flaw(FlawKind.ALWAYS_TRUE, line, "asserts a collection of comparisons without `all`, so none counts")
+    if kind == Kind.BINARY and condition.text == "or" and _is_tautology(condition):
+        return Flaw(FlawKind.ALWAYS_TRUE, line, "asserts an `or` that is always true")
+    extra = found.node.children[1:] if found.node.kind == Kind.ASSERT else found.surplus
+    if kind != Kind.BINARY and len(extra) == 1 and _is_expectation(extra[0]):
+        return Flaw(FlawKind.ALWAYS_TRUE, line, "passes its expected value as the message, so nothing is compared")
+    return _misspelt(condition) if kind in (Kind.CALL, Kind.MEMBER) else None
+
+
+def _is_any_object(found: Assertion) -> bool:
+    is_type_check = found.name in ("isinstance", "assertIsInstance") and len(found.operands) == 2
+    return is_type_check and (found.operands[1].kind, found.operands[1].text) == (Kind.NAME, "object")
+
+
+def _is_unfiltered(comprehension: Node) -> bool:
+    return not any(loop.children[2].children for loop in comprehension.children[:-1])
+
+
+def _is_tautology(either: Node) -> bool:
+    sides = [each for each in either.walk(_NOT_BINARY) if each is not either]
+    if any(each.kind == Kind.BINARY and each.text != "or" for each in sides):
+        sides = list(either.children)
+    if any(each.kind in LITERALS and _holds(Claim.TRUTHY, each) for each in sides):
+        return True
+    first, last = either.children[0], either.children[-1]
+    if last.kind == Kind.UNARY and last.text == "not":
+        return is_alike(first, last.children[0])
+    if first.kind == last.kind == Kind.CALL and {last_name(first), last_name(last)} in _OPPOSED_METHODS:
+        callees = first.children[0], last.children[0]
+        return all(each.kind == Kind.MEMBER for each in callees) and is_alike(*(each.children[0] for each in callees))
+    is_opposed = {first.text, last.text} in ({"==", "!="}, {"===", "!=="}, {"is", "is not"}, {"in", "not in"})
+    return is_opposed and first.kind == last.kind == Kind.COMPARE and all(map(is_alike, first.children, last.children))
+
+
+def _is_expectation(message: Node) -> bool:
+    if message.kind == Kind.LIST:
+        return message.text == "list" and all(each.kind in LITERALS for each in message.children)
+    return message.kind == Kind.NUMBER or (message.kind == Kind.NAME and message.text in ("expected", "want"))
+
+
+def _holds(claim: str, literal: Node) -> bool:
+    is_null = literal.kind == Kind.NULL
+    is_false = is_null or literal.text in {Kind.STRING: ("",), Kind.NUMBER: ("0", "0.0")}.get(literal.kind, ("false",))
+    return {Claim.TRUTHY: not is_false, Claim.FALSY: is_false, Claim.NULL: is_null, Claim.NOT_NULL: not is_null}.get(
+        claim, False
+    )
+
+
+def _bounds_a_size(operator: str, left: Node, right: Node) -> bool:
+    size, bound = (left, right) if operator == ">=" else (right, left)
+    if operator not in (">=", "<=") or bound.kind != Kind.NUMBER or bound.text != "0":
+        return False
+    return size.kind in (Kind.CALL, Kind.MEMBER) and last_name(size) in _SIZES
