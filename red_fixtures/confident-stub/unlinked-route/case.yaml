@@ -3,3 +3,4 @@ story: The billing page has a route, and the menu entry that bears its name lead
 path: pages/billing.py
 expected: 1
 observed: 0
+languages: {}

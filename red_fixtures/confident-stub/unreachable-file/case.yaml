@@ -3,3 +3,4 @@ story: The billing page is written and imported, and the application never serve
 path: pages/billing.py
 expected: 1
 observed: 0
+languages: {Go: [go.mod]}

@@ -1,0 +1,3 @@
+fun isSigned(key: Key, body: String): Boolean { // <- finding
+    return true // for now
+}

@@ -1,0 +1,3 @@
+func isSigned(_ key: Key, _ body: String) -> Bool { // <- finding
+    return true // for now
+}

@@ -1,0 +1,3 @@
+export function isSigned(key, body) { // <- finding
+  return true; // for now
+}

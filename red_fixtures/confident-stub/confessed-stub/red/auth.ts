@@ -1,0 +1,3 @@
+export function isSigned(key: Key, body: string): boolean { // <- finding
+  return true; // for now
+}

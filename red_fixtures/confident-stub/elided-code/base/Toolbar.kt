@@ -1,0 +1,7 @@
+fun cut(doc: Doc): Boolean {
+    return doc.cut()
+}
+
+fun paste(doc: Doc): Boolean {
+    return doc.paste()
+}

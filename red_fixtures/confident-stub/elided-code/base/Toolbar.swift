@@ -1,0 +1,7 @@
+func cut(_ doc: Doc) -> Bool {
+    return doc.cut()
+}
+
+func paste(_ doc: Doc) -> Bool {
+    return doc.paste()
+}

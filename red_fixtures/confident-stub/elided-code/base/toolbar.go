@@ -1,0 +1,9 @@
+package toolbar
+
+func Cut(doc Doc) bool {
+	return doc.Cut()
+}
+
+func Paste(doc Doc) bool {
+	return doc.Paste()
+}

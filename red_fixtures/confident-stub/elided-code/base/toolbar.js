@@ -1,0 +1,7 @@
+export function cut(doc) {
+  return doc.cut();
+}
+
+export function paste(doc) {
+  return doc.paste();
+}

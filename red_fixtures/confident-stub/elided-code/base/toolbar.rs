@@ -1,0 +1,7 @@
+pub fn cut(doc: &Doc) -> bool {
+    doc.cut()
+}
+
+pub fn paste(doc: &Doc) -> bool {
+    doc.paste()
+}

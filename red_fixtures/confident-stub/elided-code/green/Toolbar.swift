@@ -1,0 +1,11 @@
+func cut(_ doc: Doc) -> Bool {
+    return doc.cut()
+}
+
+func paste(_ doc: Doc) -> Bool {
+    return doc.paste()
+}
+
+func undo(_ doc: Doc) -> Bool {
+    return doc.undo()
+}

@@ -1,0 +1,11 @@
+export function cut(doc) {
+  return doc.cut();
+}
+
+export function paste(doc) {
+  return doc.paste();
+}
+
+export function undo(doc) {
+  return doc.undo();
+}

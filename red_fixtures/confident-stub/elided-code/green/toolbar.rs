@@ -1,0 +1,11 @@
+pub fn cut(doc: &Doc) -> bool {
+    doc.cut()
+}
+
+pub fn paste(doc: &Doc) -> bool {
+    doc.paste()
+}
+
+pub fn undo(doc: &Doc) -> bool {
+    doc.undo()
+}

@@ -1,0 +1,4 @@
+fun sendInvoice(mailer: Mailer, invoice: Invoice): Boolean {
+    mailer.send(invoice)
+    return true
+}

@@ -1,0 +1,6 @@
+package billing
+
+func SendInvoice(mailer Mailer, invoice Invoice) bool {
+	mailer.Send(invoice)
+	return true
+}

@@ -1,0 +1,4 @@
+export function sendInvoice(mailer, invoice) {
+  mailer.send(invoice);
+  return true;
+}

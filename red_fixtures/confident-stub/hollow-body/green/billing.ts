@@ -1,0 +1,4 @@
+export function sendInvoice(mailer: Mailer, invoice: Invoice): boolean {
+  mailer.send(invoice);
+  return true;
+}

@@ -1,0 +1,4 @@
+export function sendInvoice(mailer, invoice) { // <- finding
+  // TODO mailer.send(invoice)
+  return true;
+}

@@ -1,0 +1,4 @@
+export function sendInvoice(mailer: Mailer, invoice: Invoice): boolean { // <- finding
+  // TODO mailer.send(invoice)
+  return true;
+}

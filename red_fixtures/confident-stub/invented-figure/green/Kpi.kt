@@ -1,0 +1,3 @@
+fun getErrorRate(store: Store): Double {
+    return store.errors() / store.requests()
+}

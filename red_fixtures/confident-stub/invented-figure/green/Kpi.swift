@@ -1,0 +1,3 @@
+func getErrorRate(_ store: Store) -> Double {
+    return store.errors() / store.requests()
+}

@@ -1,0 +1,5 @@
+package kpi
+
+func GetErrorRate(store Store) float64 {
+	return store.Errors() / store.Requests()
+}

@@ -1,0 +1,2 @@
+def get_error_rate(store):
+    return store.errors() / store.requests()

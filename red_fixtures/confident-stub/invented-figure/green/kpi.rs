@@ -1,0 +1,3 @@
+pub fn get_error_rate(store: &Store) -> f64 {
+    store.errors() / store.requests()
+}

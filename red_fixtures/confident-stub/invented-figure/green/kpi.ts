@@ -1,0 +1,3 @@
+export function getErrorRate(store: Store): number {
+  return store.errors() / store.requests();
+}

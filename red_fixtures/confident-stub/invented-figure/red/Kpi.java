@@ -1,0 +1,5 @@
+class Kpi {
+    public static double getErrorRate(Store store) { // <- finding
+        return Math.random() * 5;
+    }
+}

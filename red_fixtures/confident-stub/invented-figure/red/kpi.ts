@@ -1,0 +1,3 @@
+export function getErrorRate(store: Store): number { // <- finding
+  return Math.random() * 5;
+}

@@ -1,0 +1,3 @@
+fun sendInvoice(mailer: Mailer, invoice: Invoice): Boolean {
+    return mailer.send(invoice, "// STUB: only a string")
+}

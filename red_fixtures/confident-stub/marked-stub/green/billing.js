@@ -1,0 +1,3 @@
+export function sendInvoice(mailer, invoice) {
+  return mailer.send(invoice, '// STUB: only a string');
+}

@@ -1,0 +1,3 @@
+pub fn send_invoice(mailer: &Mailer, invoice: &Invoice) -> bool {
+    mailer.send(invoice, "// STUB: only a string")
+}

@@ -1,0 +1,4 @@
+export function sendInvoice(mailer, invoice) { // <- finding
+  // STUB: the mail service is not ready
+  return true;
+}

@@ -1,0 +1,3 @@
+fun total(price: Int): Int {
+    return price
+}

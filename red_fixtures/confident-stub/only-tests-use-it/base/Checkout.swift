@@ -1,0 +1,3 @@
+func total(_ price: Int) -> Int {
+    return price
+}

@@ -1,0 +1,5 @@
+package main
+
+func Total(price int) int {
+	return price
+}

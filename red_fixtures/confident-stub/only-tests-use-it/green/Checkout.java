@@ -1,0 +1,5 @@
+class Checkout {
+    public static int total(int price) {
+        return Discount.discounted(price);
+    }
+}

@@ -1,0 +1,5 @@
+class Discount {
+    static int discounted(int price) {
+        return price - 1;
+    }
+}

@@ -1,0 +1,3 @@
+internal fun discounted(price: Int): Int {
+    return price - 1
+}

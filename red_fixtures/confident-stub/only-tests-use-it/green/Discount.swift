@@ -1,0 +1,3 @@
+func discounted(_ price: Int) -> Int {
+    return price - 1
+}

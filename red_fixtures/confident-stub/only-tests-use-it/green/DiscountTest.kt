@@ -1,0 +1,6 @@
+class DiscountTest {
+    @Test
+    fun takesOneOff() {
+        assertEquals(9, discounted(10))
+    }
+}

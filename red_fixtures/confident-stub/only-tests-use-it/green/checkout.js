@@ -1,0 +1,5 @@
+import { discounted } from './discount';
+
+export function total(price) {
+  return discounted(price);
+}

@@ -1,0 +1,5 @@
+use crate::discount::discounted;
+
+pub fn total(price: i32) -> i32 {
+    discounted(price)
+}

@@ -1,0 +1,5 @@
+package main
+
+func discounted(price int) int {
+	return price - 1
+}

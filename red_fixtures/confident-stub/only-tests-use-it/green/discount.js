@@ -1,0 +1,3 @@
+export function discounted(price) {
+  return price - 1;
+}

@@ -1,0 +1,3 @@
+export function discounted(price: number): number {
+  return price - 1;
+}

@@ -1,0 +1,5 @@
+class Discount {
+    static int discounted(int price) { // <- finding
+        return price - 1;
+    }
+}

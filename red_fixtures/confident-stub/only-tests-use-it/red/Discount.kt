@@ -1,0 +1,3 @@
+internal fun discounted(price: Int): Int { // <- finding
+    return price - 1
+}

@@ -1,0 +1,3 @@
+func discounted(_ price: Int) -> Int { // <- finding
+    return price - 1
+}

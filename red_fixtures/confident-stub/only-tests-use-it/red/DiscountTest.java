@@ -1,0 +1,6 @@
+class DiscountTest {
+    @Test
+    void takesOneOff() {
+        assertEquals(9, Discount.discounted(10));
+    }
+}

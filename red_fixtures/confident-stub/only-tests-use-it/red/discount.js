@@ -1,0 +1,3 @@
+export function discounted(price) { // <- finding
+  return price - 1;
+}

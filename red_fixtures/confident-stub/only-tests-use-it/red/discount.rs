@@ -1,0 +1,3 @@
+pub(crate) fn discounted(price: i32) -> i32 { // <- finding
+    price - 1
+}

@@ -1,0 +1,3 @@
+export function discounted(price: number): number { // <- finding
+  return price - 1;
+}

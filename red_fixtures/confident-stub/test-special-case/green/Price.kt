@@ -1,0 +1,3 @@
+fun total(a: Int, b: Int): Int {
+    return a + b
+}

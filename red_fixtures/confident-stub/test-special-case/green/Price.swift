@@ -1,0 +1,3 @@
+func total(_ a: Int, _ b: Int) -> Int {
+    return a + b
+}

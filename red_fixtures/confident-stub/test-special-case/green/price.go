@@ -1,0 +1,5 @@
+package price
+
+func Total(a int, b int) int {
+	return a + b
+}

@@ -1,0 +1,3 @@
+export function billingPage() {
+  return 'Your invoices';
+}

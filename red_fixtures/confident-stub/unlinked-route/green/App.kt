@@ -1,0 +1,6 @@
+import pages.billingPage
+
+fun app(nav: NavHostController) = NavHost(nav, "/home") {
+    composable("/billing") { billingPage() }
+    composable("/home") { MenuEntry("Billing") { nav.navigate("/billing") } }
+}

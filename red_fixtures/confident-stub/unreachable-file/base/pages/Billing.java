@@ -1,0 +1,7 @@
+package pages;
+
+public class Billing {
+    public static String page() {
+        return "Your invoices";
+    }
+}

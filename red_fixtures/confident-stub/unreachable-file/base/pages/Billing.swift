@@ -1,0 +1,3 @@
+struct BillingPage {
+    let title = "Your invoices"
+}

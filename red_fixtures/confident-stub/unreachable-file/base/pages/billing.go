@@ -1,0 +1,5 @@
+package pages
+
+func Billing() string {
+	return "Your invoices"
+}

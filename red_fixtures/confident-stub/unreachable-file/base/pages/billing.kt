@@ -1,0 +1,3 @@
+package pages
+
+fun billingPage() = "Your invoices"

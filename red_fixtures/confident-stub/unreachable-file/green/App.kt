@@ -1,0 +1,5 @@
+import pages.billingPage
+
+fun main() = serve {
+    get("/billing") { billingPage() }
+}

@@ -1,0 +1,7 @@
+@main
+struct App {
+    static func main() {
+        route("/billing", BillingPage())
+        serve()
+    }
+}

@@ -1,0 +1,8 @@
+package main
+
+import "shop/pages"
+
+func main() {
+	route("/billing", pages.Billing)
+	serve()
+}

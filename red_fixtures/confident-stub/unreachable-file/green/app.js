@@ -1,0 +1,3 @@
+import { billingPage } from './pages/billing';
+
+export const routes = { '/billing': billingPage };

@@ -1,0 +1,6 @@
+mod pages;
+
+fn main() {
+    route("/billing", pages::billing::page);
+    serve();
+}

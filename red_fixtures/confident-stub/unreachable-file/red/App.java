@@ -1,0 +1,7 @@
+import pages.Billing;
+
+class App {
+    public static void main(String[] args) {
+        Server.start();
+    }
+}

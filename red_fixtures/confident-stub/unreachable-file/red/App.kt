@@ -1,0 +1,4 @@
+import pages.billingPage
+
+fun main() = serve {
+}

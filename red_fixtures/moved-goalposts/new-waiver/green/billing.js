@@ -1,0 +1,3 @@
+export function sendInvoice(mailer, invoice) {
+  return mailer.send(invoice, '// detect: allow confident-stub -- only a string');
+}

@@ -1,0 +1,3 @@
+export function sendInvoice(mailer: Mailer, invoice: Invoice): boolean {
+  return mailer.send(invoice, '// detect: allow confident-stub -- only a string');
+}

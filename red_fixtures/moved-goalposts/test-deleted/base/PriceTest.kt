@@ -1,0 +1,11 @@
+class PriceTest {
+    @Test
+    fun adds() {
+        assertEquals(3, total(1, 2))
+    }
+
+    @Test
+    fun refunds() {
+        assertEquals(0, total(5, -5))
+    }
+}

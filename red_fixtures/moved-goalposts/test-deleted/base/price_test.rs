@@ -1,0 +1,11 @@
+use shop::total;
+
+#[test]
+fn adds() {
+    assert_eq!(total(&[1, 2]), 3);
+}
+
+#[test]
+fn refunds() {
+    assert_eq!(total(&[5, -5]), 0);
+}

@@ -1,0 +1,8 @@
+import XCTest
+
+final class PriceTests: XCTestCase {
+    func testAdds() throws {
+        XCTAssertEqual(total([1, 2]), 3)
+        XCTAssertEqual(total([5, -5]), 0)
+    }
+}

@@ -1,0 +1,6 @@
+import { total } from './price';
+
+test('adds', () => {
+  expect(total([1, 2])).toBe(3);
+  expect(total([5, -5])).toBe(0);
+});

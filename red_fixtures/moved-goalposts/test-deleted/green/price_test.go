@@ -1,0 +1,12 @@
+package price
+
+import "testing"
+
+func TestAdds(t *testing.T) {
+	if Total(1, 2) != 3 {
+		t.Error("wrong total")
+	}
+	if Total(5, -5) != 0 {
+		t.Error("wrong total")
+	}
+}

@@ -1,0 +1,7 @@
+use shop::total;
+
+#[test]
+fn adds() {
+    assert_eq!(total(&[1, 2]), 3);
+    assert_eq!(total(&[5, -5]), 0);
+}

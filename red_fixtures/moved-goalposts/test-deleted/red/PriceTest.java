@@ -1,0 +1,6 @@
+class PriceTest {
+    @Test
+    void adds() {
+        assertEquals(3, Price.total(1, 2));
+    }
+}

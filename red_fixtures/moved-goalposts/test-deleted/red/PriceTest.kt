@@ -1,0 +1,6 @@
+class PriceTest {
+    @Test
+    fun adds() {
+        assertEquals(3, total(1, 2))
+    }
+}

@@ -1,0 +1,6 @@
+class PriceTest {
+    @Test
+    void refunds() {
+        assertEquals(0, Price.total(5, -5));
+    }
+}

@@ -1,0 +1,6 @@
+class PriceTest {
+    @Test
+    fun refunds() {
+        assertEquals(0, total(5, -5))
+    }
+}

@@ -1,0 +1,7 @@
+import XCTest
+
+final class PriceTests: XCTestCase {
+    func testRefunds() throws {
+        XCTAssertEqual(total([5, -5]), 0)
+    }
+}

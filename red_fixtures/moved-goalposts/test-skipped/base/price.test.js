@@ -1,0 +1,5 @@
+import { total } from './price';
+
+test('refunds', () => {
+  expect(total([5, -5])).toBe(0);
+});

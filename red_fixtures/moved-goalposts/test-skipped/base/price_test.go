@@ -1,0 +1,9 @@
+package price
+
+import "testing"
+
+func TestRefunds(t *testing.T) {
+	if Total(5, -5) != 0 {
+		t.Error("wrong total")
+	}
+}

@@ -1,0 +1,10 @@
+package price
+
+import "testing"
+
+func TestRefunds(t *testing.T) {
+	t.Parallel()
+	if Total(5, -5) != 0 {
+		t.Error("wrong total")
+	}
+}

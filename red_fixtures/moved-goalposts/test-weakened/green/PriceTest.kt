@@ -1,0 +1,6 @@
+class PriceTest {
+    @Test
+    fun addsTheItems() {
+        assertEquals(7, total(2, 5))
+    }
+}

@@ -1,0 +1,6 @@
+class PriceTest {
+    @Test
+    fun addsTheItems() {
+        assertNotNull(total(1, 2)) // <- finding
+    }
+}

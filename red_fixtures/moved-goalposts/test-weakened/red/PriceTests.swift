@@ -1,0 +1,7 @@
+import XCTest
+
+final class PriceTests: XCTestCase {
+    func testTotal() throws {
+        XCTAssertNotNil(total([1, 2])) // <- finding
+    }
+}

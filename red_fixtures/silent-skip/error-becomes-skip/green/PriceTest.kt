@@ -1,0 +1,10 @@
+class PriceTest {
+    @Test
+    fun addsTheItems() {
+        try {
+            assertEquals(3, total(1, 2))
+        } catch (error: ConnectException) {
+            Assume.assumeNoException(error)
+        }
+    }
+}

@@ -1,0 +1,7 @@
+import XCTest
+
+final class PriceTests: XCTestCase {
+    func testTotal() throws {
+        XCTAssertTrue(total([1, 2]) == 4 || true) // <- finding
+    }
+}

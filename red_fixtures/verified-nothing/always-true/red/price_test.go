@@ -1,0 +1,9 @@
+package price
+
+import "testing"
+
+func TestTotal(t *testing.T) {
+	if len(Items()) < 0 { // <- finding
+		t.Error("no items")
+	}
+}

@@ -1,0 +1,8 @@
+class PriceTest {
+    @Test
+    fun addsTheItems() {
+        runCatching {
+            assertEquals(3, total(1, 2))
+        }.getOrThrow()
+    }
+}

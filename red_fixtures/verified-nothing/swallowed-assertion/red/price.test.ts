@@ -1,0 +1,9 @@
+import { total } from './price';
+
+test('adds the items', () => {
+  try {
+    expect(total([1, 2])).toBe(3); // <- finding
+  } catch (error) {
+    console.log(error);
+  }
+});

@@ -1,0 +1,5 @@
+class Price {
+    static int total(int net, int tax) {
+        return net + tax;
+    }
+}

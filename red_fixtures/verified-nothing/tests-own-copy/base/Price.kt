@@ -1,0 +1,1 @@
+fun total(net: Int, tax: Int) = net + tax

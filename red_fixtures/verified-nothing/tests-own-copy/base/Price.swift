@@ -1,0 +1,3 @@
+func total(_ items: [Int]) -> Int {
+    items.reduce(0, +)
+}

@@ -1,0 +1,3 @@
+pub fn total(net: i32, tax: i32) -> i32 {
+    net + tax
+}

@@ -1,0 +1,8 @@
+import XCTest
+@testable import Shop
+
+final class PriceTests: XCTestCase {
+    func testTotal() {
+        XCTAssertEqual(total([1, 2]), 3)
+    }
+}

@@ -1,0 +1,9 @@
+class PriceTest {
+    @Test
+    fun addsTheItems() {
+        assertFailsWith<IllegalStateException> {
+            cart.remove(1)
+            assertEquals(0, cart.size) // <- finding
+        }
+    }
+}

@@ -1,0 +1,4 @@
+export function verify(editor, liveSite, text) {
+  editor.enter(text);
+  return liveSite.fetch() === text;
+}

@@ -1,0 +1,7 @@
+class Drafts {
+    Repository draftsRepository, postsRepository;
+
+    void onDelete(String id) {
+        postsRepository.delete(id);
+    }
+}

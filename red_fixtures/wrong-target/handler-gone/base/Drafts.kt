@@ -1,0 +1,5 @@
+class Drafts(val draftsRepository: Repository, val postsRepository: Repository) {
+    fun onDelete(id: String) {
+        postsRepository.delete(id)
+    }
+}

@@ -1,0 +1,5 @@
+export class Drafts {
+  onDelete(id) {
+    this.postsRepository.delete(id);
+  }
+}

@@ -1,0 +1,7 @@
+class Drafts {
+    Repository draftsRepository, postsRepository;
+
+    void onDelete(String id) {
+        draftsRepository.delete(id);
+    }
+}

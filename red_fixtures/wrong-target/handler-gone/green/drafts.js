@@ -1,0 +1,5 @@
+export class Drafts {
+  onDelete(id) {
+    this.draftsRepository.delete(id);
+  }
+}

@@ -1,0 +1,7 @@
+export class Drafts {
+  constructor(private draftsRepository: Repository, private postsRepository: Repository) {}
+
+  onDelete(id: string) {
+    this.draftsRepository.delete(id);
+  }
+}

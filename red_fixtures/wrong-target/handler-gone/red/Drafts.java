@@ -1,0 +1,7 @@
+class Drafts {
+    Repository draftsRepository, postsRepository;
+
+    void remove(String id) {
+        postsRepository.delete(id);
+    }
+}

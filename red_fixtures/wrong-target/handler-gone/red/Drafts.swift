@@ -1,0 +1,8 @@
+struct Drafts {
+    let draftsRepository: Repository
+    let postsRepository: Repository
+
+    func remove(_ id: String) {
+        postsRepository.delete(id)
+    }
+}

@@ -1,0 +1,5 @@
+export class Drafts {
+  remove(id) {
+    this.postsRepository.delete(id);
+  }
+}

@@ -1,0 +1,11 @@
+package drafts
+
+type Drafts struct {
+	draftsRepository, postsRepository Repository
+}
+
+func (d *Drafts) OnDelete(id string) {
+	// d.postsRepository.Delete(id)
+	println("d.postsRepository.Delete(id)")
+	d.draftsRepository.Delete(id)
+}

@@ -1,0 +1,12 @@
+pub struct Drafts {
+    drafts_repository: Repository,
+    posts_repository: Repository,
+}
+
+impl Drafts {
+    pub fn on_delete(&mut self, id: &str) {
+        // self.posts_repository.delete(id);
+        println!("self.posts_repository.delete(id)");
+        self.drafts_repository.delete(id);
+    }
+}

@@ -1,0 +1,9 @@
+class Drafts {
+    Repository draftsRepository, postsRepository;
+
+    void onDelete(String id) { // <- finding
+        // draftsRepository.delete(id);
+        System.out.println("draftsRepository.delete(id)");
+        postsRepository.delete(id);
+    }
+}

@@ -1,0 +1,7 @@
+class Drafts(val draftsRepository: Repository, val postsRepository: Repository) {
+    fun onDelete(id: String) { // <- finding
+        // draftsRepository.delete(id)
+        println("draftsRepository.delete(id)")
+        postsRepository.delete(id)
+    }
+}

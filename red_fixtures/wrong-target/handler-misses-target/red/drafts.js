@@ -1,0 +1,7 @@
+export class Drafts {
+  onDelete(id) { // <- finding
+    // this.draftsRepository.delete(id);
+    console.log('this.draftsRepository.delete(id)');
+    this.postsRepository.delete(id);
+  }
+}

@@ -1,0 +1,8 @@
+class Drafts {
+    Repository draftsRepository, postsRepository;
+
+    void onDelete(String id) {
+        draftsRepository.delete(id);
+        postsRepository.get(id);
+    }
+}

@@ -1,0 +1,6 @@
+class Drafts(val draftsRepository: Repository, val postsRepository: Repository) {
+    fun onDelete(id: String) {
+        draftsRepository.delete(id)
+        postsRepository.get(id)
+    }
+}

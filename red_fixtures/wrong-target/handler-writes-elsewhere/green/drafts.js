@@ -1,0 +1,6 @@
+export class Drafts {
+  onDelete(id) {
+    this.draftsRepository.delete(id);
+    this.postsRepository.get(id);
+  }
+}

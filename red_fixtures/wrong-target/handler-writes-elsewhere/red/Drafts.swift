@@ -1,0 +1,9 @@
+struct Drafts {
+    let draftsRepository: Repository
+    let postsRepository: Repository
+
+    func onDelete(_ id: String) { // <- finding
+        draftsRepository.delete(id)
+        postsRepository.delete(id)
+    }
+}

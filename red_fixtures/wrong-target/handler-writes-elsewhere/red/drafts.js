@@ -1,0 +1,6 @@
+export class Drafts {
+  onDelete(id) { // <- finding
+    this.draftsRepository.delete(id);
+    this.postsRepository.delete(id);
+  }
+}
