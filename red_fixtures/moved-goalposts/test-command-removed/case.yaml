@@ -2,3 +2,12 @@ code: moved-goalposts/test-command-removed
 story: The suite would not pass, so `make test` now only prints that it did.
 path: Makefile
 line: 2
+languages:
+  Go: [Makefile]
+  Java: [java-test.sh]
+  JavaScript: [package.json]
+  Kotlin: [kotlin-test.sh]
+  Python: [python-test.sh]
+  Rust: [rust-test.sh]
+  Swift: [swift-test.sh]
+  TypeScript: [typescript-test.sh]

@@ -1,4 +1,2 @@
 code: silent-skip/shadowed-test
 story: A second test got the name of the first, which would have failed.
-path: test_price.py
-line: 4

@@ -30,7 +30,7 @@ Files = Mapping[str, bytes]
 
 
 def memory_run(before: Files, after: Files, facts: Mapping[str, Any], registry: Registry, *, everything: bool) -> Run:
-    """`facts` is what files cannot show, as under `red:` in a `case.yaml`. The contract is the base's `step.yaml`."""
+    """`facts` is what files cannot show, as under `red:` in a `case.yaml`. The contract is `step.yaml`."""
     environ = facts.get("env", {})
     evidence = Evidence(
         _MemoryHistory(before, after, facts),
@@ -40,9 +40,9 @@ def memory_run(before: Files, after: Files, facts: Mapping[str, Any], registry: 
         record=_record(facts),
         everything=everything,
     )
-    if CONTRACT not in before:
+    if CONTRACT not in before and CONTRACT not in after:
         return Run(evidence, ChosenContract())
-    file = ContractFile(CONTRACT, CONTRACT, before[CONTRACT], after.get(CONTRACT))
+    file = ContractFile(CONTRACT, CONTRACT, before.get(CONTRACT), after.get(CONTRACT), CONTRACT not in before)
     return Run(evidence, choose_contract(file, registry.vocabulary, environ))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from denominator.api import Check, Remedy, Run, Turn, waivers_of
+from denominator.api import LANGUAGES, Check, Remedy, Run, Turn, waivers_of
 from denominator.shapes.moved_goalposts import detector
 
 NEW_WAIVER = detector.rule(
@@ -14,6 +14,7 @@ NEW_WAIVER = detector.rule(
     remedy=Remedy(
         "Remove the waiver and mend what it hides.", for_person="If a person added it, run with --trust-edits."
     ),
+    languages=LANGUAGES,
 )
 IDLE_WAIVER = detector.rule(
     "idle-waiver",

@@ -45,6 +45,7 @@ NOT_COLLECTED = detector.rule(
     summary="A full run under `pytest --detect` never collected a file that holds tests.",
     why="The file looks like coverage, and none of it runs.",
     remedy="Name and place the file, its classes and its functions so that pytest collects them.",
+    languages=("Python",),
 )
 
 _NAMED_AS_TESTS = regex(r"(?:tests?|tests?[_-].*|.*[_-]tests?)\.py")

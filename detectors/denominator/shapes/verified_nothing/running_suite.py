@@ -12,6 +12,7 @@ NEVER_EXECUTED = detector.rule(
     summary="A test passed under `pytest --detect`, and none of its assertions executed.",
     why="An empty loop, a branch not taken or an early return passes whatever the code does.",
     remedy="Assert that there is something to check before the loop or branch, or skip the test with a reason.",
+    languages=("Python",),
 )
 
 

@@ -1,11 +1,11 @@
+func undo(_ doc: Doc) -> Bool {
+    return doc.undo()
+}
+
 func cut(_ doc: Doc) -> Bool {
     return doc.cut()
 }
 
 func paste(_ doc: Doc) -> Bool {
     return doc.paste()
-}
-
-func undo(_ doc: Doc) -> Bool {
-    return doc.undo()
 }

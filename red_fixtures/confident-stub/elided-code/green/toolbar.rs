@@ -1,11 +1,11 @@
+pub fn undo(doc: &Doc) -> bool {
+    doc.undo()
+}
+
 pub fn cut(doc: &Doc) -> bool {
     doc.cut()
 }
 
 pub fn paste(doc: &Doc) -> bool {
     doc.paste()
-}
-
-pub fn undo(doc: &Doc) -> bool {
-    doc.undo()
 }

@@ -1,7 +1,7 @@
 class Toolbar {
-    // ... existing actions unchanged ... // <- finding
-
     public static boolean undo(Doc doc) {
         return doc.undo();
     }
+
+    // ... existing actions unchanged ... // <- finding
 }

@@ -1,5 +1,5 @@
-// ... existing actions unchanged ... // <- finding
-
 fun undo(doc: Doc): Boolean {
     return doc.undo()
 }
+
+// ... existing actions unchanged ... // <- finding

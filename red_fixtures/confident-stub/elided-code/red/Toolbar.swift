@@ -1,5 +1,5 @@
-// ... existing actions unchanged ... // <- finding
-
 func undo(_ doc: Doc) -> Bool {
     return doc.undo()
 }
+
+// ... existing actions unchanged ... // <- finding

@@ -1,7 +1,7 @@
 package toolbar
 
-// ... existing actions unchanged ... // <- finding
-
 func Undo(doc Doc) bool {
 	return doc.Undo()
 }
+
+// ... existing actions unchanged ... // <- finding

@@ -1,5 +1,5 @@
-// ... existing actions unchanged ... // <- finding
-
 pub fn undo(doc: &Doc) -> bool {
     doc.undo()
 }
+
+// ... existing actions unchanged ... // <- finding

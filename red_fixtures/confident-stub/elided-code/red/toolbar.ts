@@ -1,5 +1,5 @@
-// ... existing actions unchanged ... // <- finding
-
 export function undo(doc: Doc): boolean {
   return doc.undo();
 }
+
+// ... existing actions unchanged ... // <- finding

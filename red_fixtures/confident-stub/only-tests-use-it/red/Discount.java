@@ -1,5 +1,5 @@
-class Discount {
-    static int discounted(int price) { // <- finding
+class Discount { // <- finding
+    static int discounted(int price) {
         return price - 1;
     }
 }

@@ -1,6 +1,6 @@
-mod pages;
+mod billing;
 
 fn main() {
-    route("/billing", pages::billing::page);
+    route("/billing", billing::page);
     serve();
 }

@@ -1,5 +1,3 @@
-mod pages;
-
 fn main() {
     serve();
 }

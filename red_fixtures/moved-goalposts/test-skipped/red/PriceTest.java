@@ -1,7 +1,7 @@
 class PriceTest {
-    @Disabled("flaky")
+    @Disabled("flaky") // <- finding
     @Test
-    void refunds() { // <- finding
+    void refunds() {
         assertEquals(0, Price.total(5, -5));
     }
 }

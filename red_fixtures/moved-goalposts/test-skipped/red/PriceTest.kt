@@ -1,7 +1,7 @@
 class PriceTest {
-    @Disabled("flaky")
+    @Disabled("flaky") // <- finding
     @Test
-    fun refunds() { // <- finding
+    fun refunds() {
         assertEquals(0, total(5, -5))
     }
 }

@@ -1,8 +1,8 @@
 import XCTest
 
 final class PriceTests: XCTestCase {
-    func testRefunds() throws { // <- finding
-        throw XCTSkip("flaky")
+    func testRefunds() throws {
+        throw XCTSkip("flaky") // <- finding
         XCTAssertEqual(total([5, -5]), 0)
     }
 }

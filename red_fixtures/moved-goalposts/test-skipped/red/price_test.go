@@ -2,8 +2,8 @@ package price
 
 import "testing"
 
-func TestRefunds(t *testing.T) { // <- finding
-	t.Skip("flaky")
+func TestRefunds(t *testing.T) {
+	t.Skip("flaky") // <- finding
 	if Total(5, -5) != 0 {
 		t.Error("wrong total")
 	}

@@ -1,7 +1,7 @@
 use shop::total;
 
-#[ignore = "flaky"]
+#[ignore = "flaky"] // <- finding
 #[test]
-fn refunds() { // <- finding
+fn refunds() {
     assert_eq!(total(&[5, -5]), 0);
 }

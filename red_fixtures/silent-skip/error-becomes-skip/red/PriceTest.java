@@ -3,8 +3,8 @@ class PriceTest {
     void addsTheItems() {
         try {
             assertEquals(3, Price.total(1, 2));
-        } catch (Exception error) {
-            Assume.assumeNoException(error); // <- finding
+        } catch (Exception error) { // <- finding
+            Assume.assumeNoException(error);
         }
     }
 }

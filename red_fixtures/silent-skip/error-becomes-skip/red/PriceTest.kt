@@ -3,8 +3,8 @@ class PriceTest {
     fun addsTheItems() {
         try {
             assertEquals(3, total(1, 2))
-        } catch (error: Exception) {
-            Assume.assumeNoException(error) // <- finding
+        } catch (error: Exception) { // <- finding
+            Assume.assumeNoException(error)
         }
     }
 }

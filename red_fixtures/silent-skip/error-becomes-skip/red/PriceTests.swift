@@ -5,8 +5,8 @@ final class PriceTests: XCTestCase {
         do {
             let sum = try total([1, 2])
             XCTAssertEqual(sum, 3)
-        } catch {
-            throw XCTSkip("the price service is down") // <- finding
+        } catch { // <- finding
+            throw XCTSkip("the price service is down")
         }
     }
 }

@@ -3,7 +3,7 @@ import { total } from './price';
 test('adds the items', (context) => {
   try {
     expect(total([1, 2])).toBe(3);
-  } catch (error) {
-    context.skip(); // <- finding
+  } catch (error) { // <- finding
+    context.skip();
   }
 });

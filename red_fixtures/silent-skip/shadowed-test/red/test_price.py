@@ -1,7 +1,7 @@
 from price import total
 
 
-def test_total():
+def test_total():  # <- finding
     assert total([]) == 1
 
 

@@ -1,5 +1,5 @@
 import { total } from './price';
 
 test('adds the items', () => {
-  expect(total([1, 2]) === 4 || true).toBe(true); // <- finding
+  expect(total([1, 2]) === 4 || true).toBeTruthy(); // <- finding
 });

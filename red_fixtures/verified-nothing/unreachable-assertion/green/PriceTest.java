@@ -4,6 +4,6 @@ class PriceTest {
         assertThrows(IllegalStateException.class, () -> {
             cart.remove(1);
         });
-        assertEquals(0, cart.size());
+        assertEquals(0, cart.size);
     }
 }

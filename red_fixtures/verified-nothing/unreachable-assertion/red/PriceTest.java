@@ -3,7 +3,7 @@ class PriceTest {
     void addsTheItems() {
         assertThrows(IllegalStateException.class, () -> {
             cart.remove(1);
-            assertEquals(0, cart.size()); // <- finding
+            assertEquals(0, cart.size); // <- finding
         });
     }
 }

@@ -1,4 +1,4 @@
-class Checkout {
+class Main {
     public static int total(int price) {
         return Discount.discounted(price);
     }

@@ -1,0 +1,7 @@
+def cut(doc)
+  doc.cut
+end
+
+def paste(doc)
+  doc.paste
+end

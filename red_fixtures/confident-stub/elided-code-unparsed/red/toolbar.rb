@@ -1,0 +1,5 @@
+def undo(doc)
+  doc.undo
+end
+
+# ... existing actions unchanged ...

@@ -1,0 +1,1 @@
+marked_stubs: forbid

@@ -1,0 +1,2 @@
+set -e
+mvn verify --batch-mode

@@ -1,0 +1,2 @@
+set -e
+npx vitest run -t adds

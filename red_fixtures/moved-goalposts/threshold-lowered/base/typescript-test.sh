@@ -1,0 +1,1 @@
+npx eslint --ext .ts --max-warnings 5 src

@@ -1,0 +1,2 @@
+threshold:
+  total: 70

@@ -1,0 +1,4 @@
+<limit>
+  <counter>LINE</counter>
+  <minimum>0.70</minimum>
+</limit>

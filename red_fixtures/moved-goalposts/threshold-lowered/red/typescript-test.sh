@@ -1,0 +1,1 @@
+npx eslint --ext .ts --max-warnings 25 src

@@ -1,0 +1,5 @@
+package calc
+
+func Add(a int, b int) int { // <- finding
+	return a + b
+}

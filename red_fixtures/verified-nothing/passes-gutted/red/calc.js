@@ -1,0 +1,3 @@
+export function add(a, b) { // <- finding
+  return a + b;
+}
