@@ -117,7 +117,7 @@ def sample(tmp_path):
         ({"one/case.yaml": "code: sample/bad\n1: 2\nlien: 1\n"}, "unknown key `1`"),
         ({"one/case.yaml": "code: sample/bad\nlanguages: {Cobol: [a.txt]}\n"}, "`Cobol` does not"),
         ({"one/case.yaml": "code: sample/bad\nlanguages: {Go: [b.txt]}\n"}, "`Go` does not"),
-        ({"one/red/a.txt": "\nbad # <- finding"}, "gives line 1, not 2"),
+        ({"one/red/a.txt": "bad\n# <- finding"}, "gives line 1, not 2"),
         ({"one/red/a.go": "bad", "one/red/b.go": "good // <- finding"}, "not b.go"),
         ({"one/red/a.go": "good", "one/case.yaml": "code: sample/bad\nlanguages: {}\n"}, "no file of this language"),
         ({"one/case.yaml": "code: [\n"}, "the fixture is broken"),
@@ -187,7 +187,7 @@ def test_a_manual_shows_one_language_with_its_own_line_of_the_contract():
 def detect(project, *words, **environ):
     """In a process of its own, which also lists what it imports."""
     command = [sys.executable, "-X", "importtime", "-m", "denominator", "--base", "HEAD", "--format", "json", *words]
-    done = subprocess.run(command, cwd=project.root, env=os.environ | environ, capture_output=True, encoding="utf-8")
+    done = subprocess.run(command, cwd=project.path, env=os.environ | environ, capture_output=True, encoding="utf-8")
     return json.loads(done.stdout), done.stderr
 
 

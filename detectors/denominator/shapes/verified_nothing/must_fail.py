@@ -8,6 +8,7 @@ from itertools import chain, groupby, zip_longest
 from typing import Any
 
 from denominator.api import (
+    LANGUAGES,
     Binding,
     Check,
     CommandResult,
@@ -52,6 +53,7 @@ PASSES_GUTTED = detector.rule(
     summary="A check still passes when a function that the run wrote is emptied.",
     why="If a function can do nothing and the check stays green, the check does not test it.",
     remedy="Add a test that calls the function and asserts on what it returns or does.",
+    languages=LANGUAGES,
 )
 
 _OTHER_LANGUAGES = (".sh", ".bash", ".rb", ".php", ".c", ".cc", ".cpp", ".cs", ".scala", ".dart", ".ex", ".lua", ".pl")
