@@ -115,7 +115,8 @@ def test_locals_and_helpers_on_the_way_change_no_origin(hops, start):
     [
         ("py", "row = rows.find(given)\nlogger.info(row)\ntime.sleep(1)", "log read wait"),
         ("py", "keep(given)\n---\ndef keep(row):\n    db.add(row)", "work"),
-        ("py", "db.execute('SELECT 1')\nseen = []\nseen.append(1)", "read"),
+        ("py", "n = db.execute('SELECT 1')\nseen = []\nseen.append(1)", "read"),
+        ("py", "load_plugins()", "work"),
         ("py", "rows.get_or_create(given)", "work"),
         ("py", "return 1\ndb.add(given)", ""),
         (

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from denominator.source.flow.calls import Role, is_blank, is_construction, is_view_state, role_of
 from denominator.source.flow.functions import Function
 from denominator.source.flow.liveness import ends, live_children
-from denominator.source.flow.origins import ADDING_METHODS
-from denominator.source.syntax import ABSENT, ELEMENT, Kind, Node, names
+from denominator.source.flow.origins import ADDING_METHODS, is_statement
+from denominator.source.syntax import ABSENT, ELEMENT, Kind, Node, last_name, names
+from denominator.source.words import vocabulary, words
 
 _RUN_FOR_OTHERS = (Role.WAIT, Role.DEFER)
+_CHECKS = vocabulary("validate verify check parse decode unmarshal bind should")
 _MOST_HELPERS = 40
 
 
@@ -126,7 +128,9 @@ class _Walker:
         if role == Role.BUILD:
             is_for_effect = is_construction(call, function) and function.above(call).kind == Kind.BLOCK
             return Role.WORK if is_for_effect else "", None
-        return role, None
+        # A getter whose answer nobody takes is called for something else that it does.
+        is_for_effect = role == Role.READ and is_statement(call, function) and words(last_name(call))[0] not in _CHECKS
+        return Role.WORK if is_for_effect else role, None
 
 
 def _handed_on(node: Node, function: Function) -> tuple[str, Function | None]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import bisect
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ _ROUTING = regex(r"(?:http|map)?(get|post|put|patch|delete)(?:mapping)?")
 _OWN_OBJECT = vocabulary("this self Self cls")
 _NAMING = frozenset({Kind.ASSIGN, Kind.DECLARE, Kind.PAIR, Kind.KEYWORD})
 _FUNCTIONS = frozenset({Kind.LAMBDA, Kind.DEFINITION})
+_LONGEST_LINE = 1000
 
 
 class Assignment(NamedTuple):
@@ -137,26 +138,26 @@ class Function:
             yield (function := pending.pop())
             pending += reversed(function.inner.values())
 
+    def holding(self, line: int) -> Iterator[Function]:
+        """This function, and those inside it that hold a line, outermost first."""
+        pending = [self]
+        while pending:
+            yield (function := pending.pop())
+            pending += (each for each in function.inner.values() if each.line <= line <= each.end_line)
+
     def at(self, line: int) -> Function:
         """The innermost function in this one that holds a line."""
-        inside = [each for each in self.inner.values() if each.line <= line <= each.end_line]
-        return inside[-1].at(line) if inside else self
+        return list(self.holding(line))[-1]
 
     def mentioning(self, name: str) -> Iterator[Function]:
         """This function, and those inside it whose text holds a name."""
-        lines, pending = self.top.lines_with(name), [self]
+        known, pending = self.top._lines_by_name, [self]
+        lines = known.get(name) or known.setdefault(name, lines_with(self.module, [name.lower()] if name else []))
         while pending:
             yield (function := pending.pop())
             for each in function.inner.values():
                 if bisect.bisect_left(lines, each.line) < bisect.bisect(lines, each.end_line):
                     pending.append(each)
-
-    def lines_with(self, name: str) -> Sequence[int]:
-        """The lines of the file on which a name stands."""
-        known = self.top._lines_by_name
-        if name not in known:
-            known[name] = lines_matching(self.module, re.compile(rf"{re.escape(name)}(?![\w$])"))
-        return known[name]
 
     @cached_property
     def assignments(self) -> dict[str, list[Assignment]]:
@@ -260,23 +261,38 @@ def top_level(module: Module) -> Function:
     return Function(module, module.body, None)
 
 
-def functions_of(module: Module, cue: re.Pattern[str] | None = None) -> Iterator[Function]:
-    """Every function of a file. With a `cue`, only the innermost around each match, which spares reading the rest."""
-    if cue is None:
-        return (each for each in top_level(module).walk() if each.callable)
-    holders = dict.fromkeys(top_level(module).at(line) for line in lines_matching(module, cue))
-    return (each for each in holders if each.callable)
+def functions_of(module: Module, lines: Iterable[int] | None = None) -> list[Function]:
+    """Every function of a file, or only those that hold these lines, which spares reading the rest."""
+    if lines is None:
+        return [each for each in top_level(module).walk() if each.callable]
+    holders = (each for line in lines for each in top_level(module).holding(line))
+    return [each for each in dict.fromkeys(holders) if each.callable]
 
 
-def lines_matching(module: Module, pattern: re.Pattern[str]) -> list[int]:
+def lines_with(module: Module, cues: Iterable[str], pattern: re.Pattern[str] | None = None) -> list[int]:
+    """The lines that hold one of these lower-case texts in any case, and that match `pattern` if one is given.
+
+    This is far quicker than a pattern over the whole file, and tells an analysis where to look.
+    """
+    text, starts = _lowered(module), []
+    for cue in cues:
+        at = text.find(cue)
+        while at >= 0:
+            starts.append(at)
+            end = text.find("\n", at)
+            at = text.find(cue, end) if end >= 0 else -1
     found: list[int] = []
     line, counted_to = 1, 0
-    for match in pattern.finditer(module.text):
-        line += module.text.count("\n", counted_to, match.start())
-        counted_to = match.start()
-        if line not in found[-1:]:
+    for start in sorted(starts):
+        line, counted_to = line + text.count("\n", counted_to, start), start
+        if line not in found[-1:] and (pattern is None or pattern.search(module.lines[line - 1][:_LONGEST_LINE])):
             found.append(line)
     return found
+
+
+@lru_cache(maxsize=1)
+def _lowered(module: Module) -> str:
+    return module.text.lower()
 
 
 def _method_of(call: Node) -> str:

@@ -346,7 +346,7 @@ def _changes(use: Node, function: Function) -> Iterator[Assignment]:
     elif holder.kind == Kind.CALL and holder.children[0] is inner:
         if inner is not use and inner.text in ADDING_METHODS:
             yield from (Assignment(each, holder, function, False) for each in holder.children[1:])
-        elif inner is not use and _is_statement(holder, function) and role_of(holder, function) not in _HARMLESS:
+        elif inner is not use and is_statement(holder, function) and role_of(holder, function) not in _HARMLESS:
             yield Assignment(ABSENT, holder, function, False)
     elif holder.kind == Kind.CALL and role_of(holder, function) not in _HARMLESS and _may_fill(holder, use, function):
         yield Assignment(ABSENT, holder, function, False)
@@ -363,9 +363,10 @@ def _may_fill(call: Node, argument: Node, function: Function) -> bool:
     return start.kind in (Kind.ABSENT, Kind.NULL) or (start.kind in _COLLECTIONS and is_blank(start))
 
 
-def _is_statement(node: Node, function: Function) -> bool:
+def is_statement(node: Node, function: Function) -> bool:
+    """Whether nothing takes an expression's value."""
     holder = function.above(node)
-    return holder.kind == Kind.BLOCK or (holder.kind in (Kind.AWAIT, Kind.UNARY) and _is_statement(holder, function))
+    return holder.kind == Kind.BLOCK or (holder.kind in (Kind.AWAIT, Kind.UNARY) and is_statement(holder, function))
 
 
 def _setter_calls(setter: str, home: Function) -> Iterator[Assignment]:
