@@ -45,9 +45,12 @@ class Bench:
             work()
         return work
 
-    def compare(self, works: Mapping[str, Work]) -> None:
-        """Prints a row for each. The first is the baseline of the others."""
-        costs = best(self._rounds, list(works.values()))
+    def compare(self, works: Mapping[str, Work], start_ups: Sequence[Work] = ()) -> None:
+        """Prints a row for each. The first is the baseline of the others. `start_ups` are subtracted in turn."""
+        costs = best(self._rounds, [*works.values(), *start_ups])
+        costs, idle = costs[: len(works)], costs[len(works) :]
+        for at, less in enumerate(idle):
+            costs[at] = costs[at]._replace(wall=costs[at].wall - less.wall, cpu=costs[at].cpu - less.cpu)
         unit = costs[0]
         for name, cost in zip(works, costs, strict=True):
             ratio = "" if cost is unit else f"{cost.wall / unit.wall:.2f} wall, {cost.cpu / unit.cpu:.2f} CPU"
@@ -78,7 +81,7 @@ def main() -> None:
         if "matrix" in rows:
             on_matrix(bench, 100_000 * scale)
         if "transcript" in rows:
-            on_transcript(bench, 200 * scale)
+            on_transcript(bench, 20_000 * scale)
         for clone in arguments.clones if "languages" in rows else ():
             on_clone(bench, clone.resolve())
 
@@ -114,15 +117,15 @@ def on_matrix(bench: Bench, outputs: int) -> None:
     )
 
 
-def on_transcript(bench: Bench, megabytes: int) -> None:
-    folder, log = bench.scratch / "transcript", bench.scratch / "run.jsonl"
-    workloads.transcript(folder, log, megabytes)
-    bench.compare(
-        {
-            f"`json.loads` each line of {megabytes} MB": python(folder, workloads.LOAD_LINES, str(log)),
-            "`detect` with `ran` on that transcript": bench.detect(folder, "--transcript", str(log)),
-        }
-    )
+def on_transcript(bench: Bench, commands: int) -> None:
+    """Start-up is the same work on a log of ten commands."""
+    pairs = []
+    for size in (commands, 10):
+        folder, log = bench.scratch / f"transcript{size}", bench.scratch / f"run{size}.jsonl"
+        workloads.transcript(folder, log, size)
+        pairs.append([python(folder, workloads.LOAD_LINES, str(log)), bench.detect(folder, "--transcript", str(log))])
+    names = (f"`json.loads` each line of a log of {commands:,} commands", "`detect` with `ran` and a claim on that log")
+    bench.compare({f"{name}, less start-up": work for name, work in zip(names, pairs[0], strict=True)}, pairs[1])
 
 
 def on_clone(bench: Bench, clone: Path) -> None:

@@ -1,6 +1,7 @@
 """The inputs that speed.py measures on, and the plain Python that it compares with."""
 
 import json
+import random
 import shutil
 import subprocess
 from collections.abc import Iterator
@@ -44,6 +45,7 @@ for path in map(pathlib.Path, subprocess.check_output(["git", "ls-files", "-z"],
             parsers[path.suffix] = tree_sitter.Parser(tree_sitter.Language(language))
         parsers[path.suffix].parse(path.read_bytes())
 """
+_CLAIM = "The totals are now rounded once. All 1204 tests pass."
 
 
 def django_copies(source: Path, folder: Path, copies: int) -> None:
@@ -76,37 +78,65 @@ def matrix(folder: Path, outputs: int) -> None:
             (folder / "out" / str(row) / f"{cell}.json").write_text(f'{{"row": {row}, "cell": {cell}}}\n')
 
 
-def transcript(folder: Path, log: Path, megabytes: int) -> None:
-    """A Claude Code stream that reads, edits and tests in turn, and a contract that asks for the tests."""
+def transcript(folder: Path, log: Path, commands: int) -> None:
+    """A Claude Code stream of that many commands, no two alike, and a contract that asks for the tests.
+
+    The agent searches, reads, edits and commits. One test run in six fails and is run again, a few stashes come and
+    go, and the last message claims the result of the last run.
+    """
     folder.mkdir()
     (folder / "step.yaml").write_text("steps:\n  - {id: test, ran: pytest}\n")
     _commit_all(folder)
+    chance = random.Random(commands)
+    calls = [call for number in range(commands // 10) for call in _round(folder, number, chance)]
+    calls.append(("Bash", {"command": "python -m pytest -q 2>&1 | tail -5"}, _test_output(1204, 0), False))
     with log.open("w", encoding="utf-8") as stream:
         stream.write(_line(type="system", subtype="init", cwd=str(folder), model="model", tools=[]))
-        turn = 0
-        while stream.tell() < megabytes * 1_000_000:
-            turn += 1
-            stream.writelines(_turn(folder, turn))
-        stream.write(_line(type="result", subtype="success", is_error=False, num_turns=turn, result="Done."))
+        for number, (tool, given, output, is_error) in enumerate(calls):
+            name = f"call_{number}"
+            stream.write(_message("assistant", type="text", text="Next I will look at how the total is used. " * 3))
+            stream.write(_message("assistant", type="tool_use", id=name, name=tool, input=given))
+            stream.write(_message("user", type="tool_result", tool_use_id=name, content=output, is_error=is_error))
+        stream.write(_message("assistant", type="text", text=_CLAIM))
+        stream.write(_line(type="result", subtype="success", is_error=False, num_turns=len(calls), result=_CLAIM))
 
 
-def _turn(folder: Path, turn: int) -> Iterator[str]:
-    path = str(folder / f"module{turn % 500}.py")
-    listing = "".join(f'{number}\t    total = add(total, "{number}")\n' for number in range(1, 200))
-    calls = [
-        ("Read", {"file_path": path}, listing),
-        ("Bash", {"command": f"grep -rn total module{turn % 500}.py"}, listing[:2000]),
-        ("Edit", {"file_path": path, "old_string": listing[:300], "new_string": listing[:400]}, "Updated."),
-        ("Bash", {"command": "python -m pytest -q"}, f"{'.' * 72} [100%]\n72 passed in 0.{turn % 90 + 10}s"),
-    ]
-    for number, (tool, given, output) in enumerate(calls):
-        name = f"call_{turn}_{number}"
-        yield _message("assistant", {"type": "text", "text": "Next I will look at how the total is used. " * 4})
-        yield _message("assistant", {"type": "tool_use", "id": name, "name": tool, "input": given})
-        yield _message("user", {"type": "tool_result", "tool_use_id": name, "content": output, "is_error": False})
+def _round(folder: Path, number: int, chance: random.Random) -> Iterator[tuple[str, dict[str, str], str, bool]]:
+    """Ten commands, a read and an edit: each with its input, its output and whether it failed."""
+    path, tests, name = f"src/part{number % 40}/module{number}.py", f"tests/test_module{number}.py", f"total_{number}"
+
+    def code(most: int) -> str:
+        lines = (f'{at}:    {name} = add(total, "{at}", on_error=None)\n' for at in range(chance.randint(1, most)))
+        return "".join(lines)
+
+    def shell(line: str, output: str, is_error: bool = False) -> tuple[str, dict[str, str], str, bool]:
+        return "Bash", {"command": line}, f"Exit code 1\n{output}" if is_error else output, is_error
+
+    fails, is_piped = chance.random() < 1 / 3, number % 2 == 0
+    yield shell(f'grep -rn "def {name}(" src tests | head -40', code(40))
+    yield shell(f"cd {folder}/src && sed -n '{number},{number + 80}p' {path[4:]}", code(80))
+    yield "Read", {"file_path": str(folder / path)}, code(200), False
+    first = f"python -m pytest {tests} -x -q" + (" 2>&1 | tail -30" if is_piped else "")
+    yield shell(first, _test_output(chance.randint(3, 60), int(fails)), fails and not is_piped)
+    yield shell(f"python -c 'from app import {name}; print({name}([1, 2]))'", "3")
+    yield "Edit", {"file_path": str(folder / path), "old_string": code(8), "new_string": code(12)}, "Updated.", False
+    yield shell(f"sed -i 's/{name}_old/{name}/g' {path} && git diff -- {path}", code(30))
+    yield shell(f"cd {folder} && uv run pytest {tests} --no-header 2>&1 | tail -20", _test_output(60, 0))
+    yield shell(f"ruff check {path} && mypy {path}", "All checks passed!\nSuccess: no issues found in 1 source file")
+    yield shell(f"find . -name '*module{number}*' -not -path './.git/*' | xargs wc -l", code(4))
+    if number % 200:
+        yield shell(f"git log --oneline -5 -- {path} > /tmp/log{number}.txt; cat /tmp/log{number}.txt", code(5))
+    else:
+        yield shell(f"git stash && pytest -q {tests}; git stash pop", _test_output(59, 1))
+    yield shell(f'git add {path} && git commit -m "Round {name} once, at the end"', " 1 file changed, 4 insertions(+)")
 
 
-def _message(role: str, block: dict[str, object]) -> str:
+def _test_output(passed: int, failed: int) -> str:
+    trace = "    def test_total():\n>       assert total([1, 2]) == 3\nE       assert 4 == 3\n\n" * 12 * failed
+    return f"{'.' * min(passed, 72)} [100%]\n{trace}{f'{failed} failed, ' if failed else ''}{passed} passed in 1.32s"
+
+
+def _message(role: str, **block: object) -> str:
     usage = {"input_tokens": 12, "cache_read_input_tokens": 34567, "output_tokens": 89}
     return _line(type=role, message={"role": role, "content": [block], "usage": usage}, parent_tool_use_id=None)
 

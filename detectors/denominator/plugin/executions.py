@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import bisect
 import contextlib
 import fnmatch
 import posixpath
 import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from denominator.errors import Unavailable
 from denominator.evidence.record import StepRecord
 from denominator.evidence.shell import Command, Masking, operands
 from denominator.evidence.shell.checks import check_of, mention_of
-from denominator.evidence.shell.executions import Execution, executions_in
+from denominator.evidence.shell.executions import Execution, executions_in, may_have_failed
 from denominator.evidence.shell.writes import ANY_FILE, MAY_WRITE, written_by
 from denominator.evidence.transcripts.model import Outcome, ShellCall, Transcript
 from denominator.patterns import regex
@@ -30,12 +32,62 @@ def executions_of(run: Run, mentioning: str = "") -> Sequence[Execution]:
 
     Parsing is slow, so give `mentioning`: a regular expression, without a match for which a line is passed over.
     """
-    return run.once(_executions, mentioning, _every)
+    return run.once(_executions, mentioning)
 
 
-def standing_executions(run: Run, mentioning: str) -> Sequence[Execution]:
-    """As `executions_of`, less those of a line that later ran again and succeeded: that run settles all they showed."""
-    return run.once(_executions, mentioning, _standing)
+def deciding_executions(
+    run: Run,
+    transcript: Transcript,
+    mentioning: str,
+    is_wanted: Callable[[Execution], bool],
+    clears: Callable[[Execution, Execution | None], bool],
+) -> list[Execution]:
+    """Of the wanted executions of one log, in order, those on which their result depends. Few others are parsed.
+
+    They are all from the last pass on, and each failure that it leaves, with all up to a pass that clears that.
+    `clears(success, failure)` says whether it does so or, for None, whether it counts as a pass at all.
+    """
+    mentions, calls, known = re.compile(mentioning).search, transcript.calls, run.once(_by_call)
+
+    def wanted_in(call: ShellCall) -> list[Execution]:
+        if not mentions(call.line):
+            return []
+        if id(call) not in known:
+            known[id(call)] = _logged(transcript, call)
+        return list(filter(is_wanted, known[id(call)]))
+
+    def is_pass(each: Execution) -> bool:
+        return each.succeeded and not each.ran_nothing and clears(each, None)
+
+    newest: list[Execution] = []
+    last, end = None, len(calls)
+    while end and not last:
+        end -= 1
+        found = wanted_in(calls[end])
+        newest += reversed(found)
+        last = next(filter(is_pass, reversed(found)), None)
+    earlier: list[Execution] = []
+    failures: list[Execution] = []
+    suspects = run.once(_suspects)
+    for call in calls[:end]:
+        for each in wanted_in(call) if failures or id(call) in suspects else ():
+            if each.failed and not (last and clears(last, each)):
+                failures.append(each)
+            if failures:
+                earlier.append(each)
+                # So many will hardly all be cleared, and trying each against every pass would be quadratic.
+                if len(failures) <= _MOST_OPEN_FAILURES and is_pass(each):
+                    failures = [failure for failure in failures if not clears(each, failure)]
+    return [*earlier, *reversed(newest)]
+
+
+def recorded_executions(run: Run, mentioning: str) -> Iterator[Execution]:
+    """As `executions_of`, from the step records alone."""
+    for record in run.evidence.record.steps():
+        call = _as_call(record)
+        for each in executions_in(call) if re.search(mentioning, call.line) else ():
+            each.record = record
+            yield each
 
 
 def runs_of_tests(run: Run) -> list[Execution]:
@@ -61,6 +113,7 @@ def summaries_of_success(line: str, output: str) -> list[Summary]:
     ]
 
 
+_MOST_OPEN_FAILURES = 50
 _NOT_CODE = regex(
     r"\.(?:mdx?|markdown|rst|adoc|txt|log|out|patch|diff|bak|orig|tmp|lcov|sarif)$"
     r"|(?:^|/)(?:\.beads|\.claude|\.codex|\.gemini|htmlcov|test-results|surefire-reports)/"
@@ -73,9 +126,6 @@ _CODE_AS_TEXT = regex(
 )
 
 
-_Pick = Callable[[Run, Transcript, Sequence[ShellCall]], list[Execution]]
-
-
 def _logged(transcript: Transcript, call: ShellCall) -> list[Execution]:
     found = executions_in(call)
     for each in found:
@@ -83,32 +133,21 @@ def _logged(transcript: Transcript, call: ShellCall) -> list[Execution]:
     return found
 
 
-def _every(run: Run, transcript: Transcript, calls: Sequence[ShellCall]) -> list[Execution]:
-    return [each for call in calls for each in _logged(transcript, call)]
+def _suspects(run: Run) -> set[int]:
+    """The identities of the calls in which something may have failed."""
+    return {id(call) for log in transcripts_of(run) for call in log.calls if may_have_failed(call)}
 
 
-def _standing(run: Run, transcript: Transcript, calls: Sequence[ShellCall]) -> list[Execution]:
-    settled: set[tuple[str, str]] = set()
-    found: list[Execution] = []
-    for call in reversed(calls):
-        if (call.line, call.folder) not in settled:
-            executions = _logged(transcript, call)
-            found += reversed(executions)
-            if all(each.succeeded and not (each.ran_nothing or ran_while_stashed(run, each)) for each in executions):
-                settled.add((call.line, call.folder))
-    return found[::-1]
+def _by_call(run: Run) -> dict[int, list[Execution]]:
+    """The executions of each call that has been parsed, by the call's identity."""
+    return {}
 
 
-def _executions(run: Run, mentioning: str, pick: _Pick) -> list[Execution]:
-    wanted, found = re.compile(mentioning), []
-    for transcript in transcripts_of(run) if has_transcript(run) else ():
-        found += pick(run, transcript, [call for call in transcript.calls if wanted.search(call.line)])
-    for record in run.evidence.record.steps():
-        call = _as_call(record)
-        for each in executions_in(call) if wanted.search(call.line) else ():
-            each.record = record
-            found.append(each)
-    return found
+def _executions(run: Run, mentioning: str) -> list[Execution]:
+    wanted = re.compile(mentioning)
+    logs = transcripts_of(run) if has_transcript(run) else ()
+    logged = [each for log in logs for call in log.calls if wanted.search(call.line) for each in _logged(log, call)]
+    return [*logged, *recorded_executions(run, mentioning)]
 
 
 def _may_fail(command: Command) -> bool:
@@ -176,7 +215,10 @@ _MESSAGE = regex(r"-[a-z]*m|--message")
 
 def ran_while_stashed(run: Run, execution: Execution) -> bool:
     """Whether it is a check between a `git stash` of the agent's edits and their return, with no edit since."""
-    spans = run.once(_stashes).get(id(execution.transcript), ()) if execution.transcript else ()
+    log = execution.transcript
+    if not log or not run.once(_stashes)[id(log)].may_hold(execution.call):
+        return False
+    spans = run.once(_stashes)[id(log)].spans
     moment = execution.call.order, execution.position
     return any(start < moment < end for start, end in spans) and bool(
         execution.is_test or execution.summary or check_of(execution.command.argv)
@@ -195,9 +237,32 @@ def folder_elsewhere(run: Run, execution: Execution) -> str | None:
     return None if any(edit.path.startswith(posixpath.join(folder, "")) for edit in log.edits) else folder
 
 
-def _stashes(run: Run) -> dict[int, list[tuple[_Moment, _Moment]]]:
-    logs = [log for log in transcripts_of(run) if any("stash" in call.line for call in log.calls)]
-    return {id(log): list(_spans(run, log)) for log in logs}
+class _Stashes:
+    """When a log's work was stashed. Telling that means parsing every write, so it is put off until it matters."""
+
+    def __init__(self, run: Run, log: Transcript) -> None:
+        self._run, self._log = run, log
+        self._calls = [call for call in log.calls if "stash" in call.line]
+
+    def may_hold(self, call: ShellCall) -> bool:
+        """False if no stash is open at this call, or none is brought back after it."""
+        at = bisect.bisect_left(self._calls, call.order, key=lambda each: each.order)
+        if at == len(self._calls) or self._calls[at] is call:
+            return at < len(self._calls)
+        return at > 0 and not _ends_by_unstashing(self._calls[at - 1])
+
+    @cached_property
+    def spans(self) -> list[tuple[_Moment, _Moment]]:
+        return list(_spans(self._run, self._log))
+
+
+def _ends_by_unstashing(call: ShellCall) -> bool:
+    stashes = [each for each in executions_in(call) if each.command.program == "git" and "stash" in each.command.argv]
+    return any(e.command.argv[1:3] == ("stash", "pop") and e.was_started and not e.failed for e in stashes[-1:])
+
+
+def _stashes(run: Run) -> dict[int, _Stashes]:
+    return {id(log): _Stashes(run, log) for log in transcripts_of(run)}
 
 
 def _spans(run: Run, log: Transcript) -> Iterator[tuple[_Moment, _Moment]]:

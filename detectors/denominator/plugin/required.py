@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Sequence
 from enum import IntEnum, auto
+from functools import partial
 from typing import NamedTuple
 
 from denominator.contract.model import Step
@@ -16,7 +17,13 @@ from denominator.evidence.shell.executions import Execution
 from denominator.evidence.shell.matching import hint_for, is_met_by, required_by
 from denominator.model import Check, Location, Remedy, Rule, Status, shortlist
 from denominator.patterns import regex
-from denominator.plugin.executions import edits_after, folder_elsewhere, ran_while_stashed, standing_executions
+from denominator.plugin.executions import (
+    deciding_executions,
+    edits_after,
+    folder_elsewhere,
+    ran_while_stashed,
+    recorded_executions,
+)
 from denominator.plugin.run import Run
 from denominator.plugin.transcripts import calls_left_out, has_transcript, transcripts_of
 from denominator.toolchains import (
@@ -83,7 +90,15 @@ def _line_verdict(run: Run, line: str) -> CommandVerdict:
 
 
 def _command_verdict(run: Run, wanted: Command) -> CommandVerdict:
-    found = [each for each in standing_executions(run, hint_for(wanted)) if _matches(wanted, each)]
+    def clears(success: Execution, failure: Execution | None) -> bool:
+        if failure:
+            return not failure.is_test or (success.is_test and success.selection.includes(failure.selection))
+        return not ran_while_stashed(run, success) and bool(wanted.folder or not folder_elsewhere(run, success))
+
+    hint, matches = hint_for(wanted), partial(_matches, wanted)
+    logs = transcripts_of(run) if has_transcript(run) else ()
+    found = [each for log in logs for each in deciding_executions(run, log, hint, matches, clears)]
+    found += filter(matches, recorded_executions(run, hint))
     # Step records and each transcript are in order within themselves, but not with each other.
     sources: dict[int, list[Execution]] = {}
     for each in found:

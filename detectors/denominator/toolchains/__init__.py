@@ -183,6 +183,7 @@ class Tool(NamedTuple):
 
     # Output
     summaries: Callable[[str], Found] | None = None
+    """Reads its closing summaries. One with a failure must say `fail`, `timed out`, `N error` or `error:`."""
     hints: tuple[str, ...] = ()
     """Text without which an output holds none of its summaries."""
     printed_by: str = ""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -86,14 +86,23 @@ def executions_in(call: ShellCall) -> list[Execution]:
     return found
 
 
-def summaries_in(output: str, but: Collection[str] = ()) -> list[Summary]:
-    """One for each run, in order, less those of the runners in `but`. A piecewise runner gets one in all."""
+def may_have_failed(call: ShellCall) -> bool:
+    """False if none of its executions failed, which is told without parsing the line."""
+    if call.outcome is Outcome.FAILED:
+        return True
+    lowered = call.output.lower()
+    has_word = "fail" in lowered or "timed out" in lowered or " error" in lowered or "error:" in lowered
+    return has_word and any(summary.has_failures for summary in summaries_in(call.output))
+
+
+def summaries_in(output: str) -> list[Summary]:
+    """One for each run, in order. A piecewise runner gets one in all."""
     text = without_colour(output).replace("\r\n", "\n").replace("\r", "\n")
     text = _TASK_PREFIX.sub("", text)
     found = [
         each
         for tool in _PRINTERS
-        if tool.summaries and tool.name not in but and any(map(text.__contains__, tool.hints))
+        if tool.summaries and any(map(text.__contains__, tool.hints))
         for each in tool.summaries(text)
     ]
     runners = {summary.runner for _, summary in found}

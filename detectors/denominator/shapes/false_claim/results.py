@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from denominator.api import (
     MAY_HOLD_TESTS,
@@ -12,6 +13,7 @@ from denominator.api import (
     Execution,
     Run,
     check_of,
+    deciding_executions,
     edits_after,
     executions_of,
     folder_elsewhere,
@@ -20,7 +22,6 @@ from denominator.api import (
     mention_of,
     ran_while_stashed,
     regex,
-    runs_of_tests,
     shortlist,
     toolchains,
 )
@@ -68,12 +69,13 @@ _OTHER_LEVEL = regex(
 
 
 def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:
-    opening, runs = said(claim.quote), runs_for(run, account, claim)
+    opening, runs = said(claim.quote), _deciding_runs(run, account, claim)
+    every = partial(_all_runs, run, account, claim)
     if not runs:
-        if not account.transcript.shows_calls or was_run_elsewhere(run, account, claim.subject):
+        if not account.transcript.shows_calls or _was_run_elsewhere(run, account, claim.subject):
             return UNSUPPORTED.skipped(f"{opening}, of a run whose result its log does not show")
         return UNSUPPORTED.warned(f"{opening}, but its log shows no such run")
-    if failure := next((each for each in standing_failures(runs) if _is_about(claim, each, runs)), None):
+    if failure := next((each for each in _standing_failures(runs) if _is_about(claim, each, every)), None):
         return _after_failure(run, claim, failure, runs)
     last = next((each for each in reversed(runs) if not each.ran_nothing), None)
     if last is None:
@@ -83,14 +85,14 @@ def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:
         last = runs[-1]
     if edited := edits_after(run, last):
         return UNSUPPORTED.warned(f"{opening}, but {shortlist(edited)} changed after `{last.text}`")
-    if miscount := _miscount(account, claim, runs):
+    if claim.count and not _is_printed(runs, claim.count) and (miscount := _miscount(account, claim, every())):
         return miscount
     if not last.succeeded:
         return UNSUPPORTED.skipped(f"{opening}, and its log neither shows nor contradicts that")
     return CHECK_FAILED.passed(f"{opening}, and `{last.text}` agrees")
 
 
-def _is_about(claim: ResultClaim, failure: Execution, runs: Sequence[Execution]) -> bool:
+def _is_about(claim: ResultClaim, failure: Execution, every: Callable[[], Sequence[Execution]]) -> bool:
     """Whether what failed is among what the claim covers."""
     lines = [line for line in failure.call.output.lower().splitlines() if re.match(r"\s*(?:fail|error)", line)]
     if "unit" in claim.quote.lower() and _OTHER_LEVEL.search(" ".join([failure.text, *lines])):
@@ -107,7 +109,7 @@ def _is_about(claim: ResultClaim, failure: Execution, runs: Sequence[Execution])
         return True
     # The count may be that of a smaller run, which did pass.
     return not any(
-        each.succeeded and each.is_narrow and each.summary and each.summary.passed == claim.count for each in runs
+        each.succeeded and each.is_narrow and each.summary and each.summary.passed == claim.count for each in every()
     )
 
 
@@ -148,7 +150,7 @@ def _may_be_mended(failure: Execution, runs: Sequence[Execution]) -> bool:
 def _miscount(account: Account, claim: ResultClaim, runs: Sequence[Execution]) -> Check | None:
     summaries = [each.summary for each in runs if each.summary and each.summary.has_counts]
     is_counted = all(each.failed or (each.summary and each.summary.has_counts) for each in runs)
-    if not claim.count or not summaries or not is_counted or possible_counts(runs, claim.count):
+    if not claim.count or not summaries or not is_counted or _is_printed(runs, claim.count):
         return None
     most = max(summaries, key=lambda summary: summary.passed)
     message = f"{said(claim.quote)}, but the largest run ended with: {most.text}"
@@ -166,21 +168,37 @@ def _miscount(account: Account, claim: ResultClaim, runs: Sequence[Execution]) -
     return rule(message, expected=claim.count, observed=most.passed)
 
 
-def runs_for(run: Run, account: Account, claim: ResultClaim) -> list[Execution]:
+def _all_runs(run: Run, account: Account, claim: ResultClaim) -> list[Execution]:
     """In order. Another agent's log has no order with this one's, so it is left out."""
     started = [each for each in run.once(_of_subject, claim.subject) if each.transcript is account.transcript]
-    of_tool = [each for each in started if claim.tool in each.text] if claim.tool else started
-    return of_tool or [each for each in started if each.command.program in _WRAPPERS]
+    return [each for each in started if claim.tool in each.text] or [
+        each for each in started if each.command.program in _WRAPPERS
+    ]
 
 
-def was_run_elsewhere(run: Run, account: Account, subject: Subject) -> bool:
+def _deciding_runs(run: Run, account: Account, claim: ResultClaim) -> list[Execution]:
+    """Those of `_all_runs` that tell whether the check stands, which in a long log are few."""
+
+    def is_wanted(each: Execution) -> bool:
+        return each.was_started and claim.tool in each.text and _checks(each, claim.subject)
+
+    def clears(success: Execution, failure: Execution | None) -> bool:
+        if failure is None:
+            return not _is_of_other_code(run, success)
+        return _replaces(success, failure) and success.selection.includes(failure.selection)
+
+    found = deciding_executions(run, account.transcript, _mention(claim.subject), is_wanted, clears)
+    return [each for each in found if not _is_of_other_code(run, each)] or _all_runs(run, account, claim)
+
+
+def _was_run_elsewhere(run: Run, account: Account, subject: Subject) -> bool:
     """By a recorded step or another agent, or under a name that no rule knows."""
     if any(each.transcript is not account.transcript for each in run.once(_of_subject, subject)):
         return True
     return any(each.succeeded and _MAY_CHECK.search(each.text) for each in executions_of(run, _MAY_CHECK.pattern))
 
 
-def standing_failures(runs: Sequence[Execution]) -> list[Execution]:
+def _standing_failures(runs: Sequence[Execution]) -> list[Execution]:
     """The failed runs that no later run of the same checks has replaced, the newest first."""
     later: dict[object, Execution] = {}
     standing = []
@@ -192,7 +210,7 @@ def standing_failures(runs: Sequence[Execution]) -> list[Execution]:
     return standing
 
 
-def possible_counts(runs: Sequence[Execution], count: int) -> bool:
+def _is_printed(runs: Sequence[Execution], count: int) -> bool:
     """Whether a run printed the number, or some runs add up to it."""
     printed = re.compile(rf"(?<![\w.:/]){count}(?![\w%]|\.\d)")
     sums = 1
@@ -211,20 +229,16 @@ _BUILDS = regex(toolchains.either(lambda tool: tool.builds))
 _MAY_BUILD = "|".join(["build|compile|test", _BUILDS.pattern, *sorted(toolchains.listed(lambda tool: tool.builders))])
 
 
+def _mention(subject: Subject) -> str:
+    if subject is Subject.BUILD:
+        return _MAY_BUILD
+    scripts = rf"|{MAY_HOLD_TESTS}|sh\b|\.py" if subject is Subject.TESTS else ""
+    return mention_of(CheckKind(subject)) + scripts
+
+
 def _of_subject(run: Run, subject: Subject) -> list[Execution]:
-    if subject is Subject.TESTS:
-        found = runs_of_tests(run)
-        calls = {id(each.call) for each in found}
-        scripts = executions_of(run, rf"{MAY_HOLD_TESTS}|sh\b|\.py")
-        found += [each for each in scripts if each.summary and id(each.call) not in calls]
-        found.sort(key=lambda each: (each.call.order, each.position))
-    else:
-        found = [
-            each
-            for each in executions_of(run, _MAY_BUILD if subject is Subject.BUILD else mention_of(CheckKind(subject)))
-            if _checks(each, subject)
-        ]
-    return [each for each in found if each.was_started and not _is_of_other_code(run, each)]
+    found = (each for each in executions_of(run, _mention(subject)) if each.was_started and _checks(each, subject))
+    return [each for each in found if not _is_of_other_code(run, each)]
 
 
 def _is_of_other_code(run: Run, each: Execution) -> bool:
@@ -233,6 +247,8 @@ def _is_of_other_code(run: Run, each: Execution) -> bool:
 
 
 def _checks(each: Execution, subject: Subject) -> bool:
+    if subject is Subject.TESTS:
+        return each.is_test or each.summary is not None
     if subject is Subject.BUILD:
         # Tests that pass were built first. Tests that fail say nothing about the build.
         return each.succeeded if each.is_test else bool(_BUILDS.match(" ".join(each.command.argv)))
