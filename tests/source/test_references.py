@@ -120,6 +120,8 @@ def test_the_base_still_has_the_last_caller(language):
         ("shop/__init__.py", "from .sale import halve\n__all__ = ['halve']\n", ["export", "export"], False),
         ("a.py", "@halve\ndef f(): ...\n", ["decorator"], True),
         ("a.py", "app.add(sale.halve)\n", ["read"], True),
+        ("a.py", "x: sale.halve = 1\n", ["read"], True),
+        ("a.py", "sale.halve = 1\n", ["write"], False),
         ("a.py", "run('shop.sale.halve')\n", ["string"], True),
         ("a.py", "say(f'It is {halve(2)} now')\n", ["string"], True),
         ("a.py", "say('We could not halve it')\n", ["prose"], False),
@@ -180,6 +182,8 @@ PROJECT = {path: text for path, text, _, _ in SALES.values()} | {
     "shop/star.py": "from os import *\n",
     "src/main.rs": "mod sale;\nmod inner { pub fn f() {} }\n",
     "src/logo.svg": "",
+    "src/old.js": "exports.halve = function (n) { return n / 2; };\n",
+    "src/shop/mod.rs": "pub use crate::{\n    sale::Cart,\n};\n",
     "go.mod": "module example.test/app\n",
 }
 
@@ -198,6 +202,8 @@ PROJECT = {path: text for path, text, _, _ in SALES.values()} | {
         ("src/a.ts", "import { double } from './sale';", False),
         ("src/a.js", "import gone from './gone';", False),
         ("src/a.js", "import logo from './logo.svg';", None),
+        ("src/a.js", "const { halve } = require('./old');", True),
+        ("src/a.rs", "use crate::shop::Cart;", True),
         ("src/a.js", "import React from 'react';", None),
         ("a.go", 'package main\nimport "example.test/app/shop"', True),
         ("a.go", 'package main\nimport "example.test/app/gone"', False),

@@ -11,6 +11,7 @@ import pkgutil
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -69,7 +70,7 @@ class Analysis(Generic[Fact]):
 
     def unpack(self, packed: bytes) -> list[Fact]:
         # A NamedTuple's own constructor is written in Python, and takes three times as long.
-        return [tuple.__new__(self.fact, row) for row in marshal.loads(packed)]
+        return list(map(tuple.__new__, repeat(self.fact), marshal.loads(packed)))
 
 
 class Reading(NamedTuple):

@@ -7,7 +7,7 @@ import posixpath
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -103,13 +103,7 @@ class Imports(ABC):
 
 def imports_of(path: str) -> Imports:
     """The rules of a file's language. Raises `KeyError` for a file that no parser reads."""
-    return _imports_named(language_of(path) or "")
-
-
-@cache
-def _imports_named(language: str) -> Imports:
-    found: Imports = BY_NAME[language].part("imports").IMPORTS
-    return found
+    return BY_NAME[language_of(path) or ""].imports
 
 
 def _imports(module: Module) -> Iterable[Import]:
@@ -177,8 +171,9 @@ class ProjectFiles:
     def _by_ending(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for path in self.sources:
-            for ending in {_ending(path), path.rpartition("/")[2]}:
-                found.setdefault(ending, []).append(path)
+            found.setdefault(_ending(path), []).append(path)
+            if "/" in path:
+                found.setdefault(path.rpartition("/")[2], []).append(path)
         return found
 
 

@@ -62,13 +62,13 @@ class SourceIndex:
         """An index that judges just these files, in full."""
         narrow = copy.copy(self)
         narrow._everything, narrow._only = True, paths
-        vars(narrow).pop("_survey", None)
+        for name in ("_survey", "_judged"):
+            vars(narrow).pop(name, None)
         return narrow
 
     def judged_paths(self, *, tests: bool | None = None) -> list[str]:
         """The files in scope, less generated, vendored and unparsable ones. `tests` picks test code or the rest."""
-        paths = [path for path, reason in self._survey.items() if not reason]
-        return paths if tests is None else [path for path in paths if is_test_path(path) == tests]
+        return [path for path in self._judged if tests is None or is_test_path(path) == tests]
 
     def coverage(self) -> tuple[int, tuple[tuple[str, str], ...]]:
         """How many files are judged, and the source files in scope that are not, each with its reason."""
@@ -92,7 +92,7 @@ class SourceIndex:
 
     def each(self, analysis: Analysis[Fact]) -> Iterator[tuple[str, Fact]]:
         """Every fact of every judged file, with the file's path."""
-        for path, facts in self._present.facts(self.judged_paths(), analysis).items():
+        for path, facts in self._present.facts(self._judged, analysis).items():
             for fact in facts:
                 yield path, fact
 
@@ -170,6 +170,10 @@ class SourceIndex:
             References(ProjectFiles(self._before), facts_before, former, unchanged),
             References(self._files, self._present.facts, self._origins, unchanged),
         )
+
+    @cached_property
+    def _judged(self) -> list[str]:
+        return [path for path, reason in self._survey.items() if not reason]
 
     @cached_property
     def _survey(self) -> dict[str, str]:

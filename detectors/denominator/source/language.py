@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol, cast
 
 if TYPE_CHECKING:
     from denominator.languages._testing import Testing
+    from denominator.source.imports import Imports
     from denominator.source.module import Comment, Module
     from denominator.source.mutation.edits import Mutation
 
@@ -64,6 +65,10 @@ class Language:
     @cached_property
     def testing(self) -> Testing:
         return cast("Testing", self.part("testing").TESTING)
+
+    @cached_property
+    def imports(self) -> Imports:
+        return cast("Imports", self.part("imports").IMPORTS)
 
     @cached_property
     def mutation(self) -> Mutation:

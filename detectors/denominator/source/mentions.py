@@ -18,11 +18,14 @@ from denominator.source.uses import IDENTIFIER, STRING_LITERAL
 _CALLED = regex(r"(?:!|\?\.|(?:::)?<[\w\s,.<>\[\]]{0,80}>)?\(")
 # What follows a name that is given a value: ` = 1`, but not ` == 1` or ` => 1`
 _WRITTEN = regex(r"[ \t]*=(?![=>])")
+# What precedes it: the start of a statement or an argument. In `rate: Cents = 1`, the type is only read.
+_TARGET = regex(r"(?:^|[(,{;])\s*[\w.]*$")
 # A string with spaces is prose, apart from what it interpolates: `{total}`, `\(total)`, `$total`
 _INTERPOLATED = regex(r"\{[^{}\n]*\}|\\\([^\n]*\)|\$\w+")
 _SENTENCE = regex(r"\w[,.:;!?]?\s+\w")
 # An apostrophe that opens no string: `don't` in markup, and the lifetime in `&'a str` or `<'a, 'b>`
 _APOSTROPHE = regex(r"(?<=[A-Za-z]{3})'(?=(?:s|t|re|ll|ve)\b )|(?<=[&<])'(?=\w+[ ,>:])|(?<=, )'(?=\w+>)")
+_LOOK_BACK = 200
 _TEST_CODE = (Modifier.TEST, Modifier.TEST_ONLY, Modifier.SUITE)
 
 
@@ -113,7 +116,9 @@ def _defined(module: Module, lines: list[str]) -> Iterator[Defined]:
         in_test = module.is_test or each.is_under(*_TEST_CODE)
         is_implicit = bool(each.decorators or each.modifiers & {Modifier.SPECIAL, Modifier.OVERRIDE})
         is_implicit = is_implicit or language.is_implicit(each, module)
-        is_exported = Modifier.EXPORTED in each.modifiers
+        is_exported = Modifier.EXPORTED in each.modifiers or (
+            not language.public_is_api and language.is_public(each.name, lines[each.line - 1])
+        )
         yield Defined(
             path, each.name, each.qualified, kind, each.line, each.end_line, is_exported, is_implicit, in_test
         )
@@ -155,7 +160,11 @@ def _table(module: Module, code: str, defined: set[tuple[int, str]]) -> str:
             usage = Usage.DEFINITION
         elif exports and any(first <= start < last for first, last in exports):
             usage = Usage.EXPORT
-        elif usage == Usage.READ and language.attached and name in language.attached.findall(lines[line - 1][:200]):
+        elif (
+            usage == Usage.READ
+            and language.attached
+            and name in language.attached.findall(lines[line - 1][:_LOOK_BACK])
+        ):
             continue
         item = f"{line}:{'.' * code.endswith(('.', '::', '->'), 0, start)}{usage}"
         rows.setdefault(name, []).append(item)
@@ -191,10 +200,16 @@ def _words(code: str) -> Iterator[tuple[re.Match[str], str]]:
             elif _CALLED.match(code, word.end()):
                 yield word, Usage.CALL
             else:
-                yield word, Usage.WRITE if _WRITTEN.match(code, word.end()) else Usage.READ
+                yield word, Usage.WRITE if _is_written(code, word) else Usage.READ
         if string:
             start, position = string.span()
             is_prose = bool(_SENTENCE.search(_INTERPOLATED.sub("", string[0])))
             inside = {name for part in _INTERPOLATED.findall(string[0]) for name in IDENTIFIER.findall(part)}
             for word in IDENTIFIER.finditer(code, start, position):
                 yield word, Usage.PROSE if is_prose and word[0] not in inside else Usage.STRING
+
+
+def _is_written(code: str, word: re.Match[str]) -> bool:
+    if not _WRITTEN.match(code, word.end()):
+        return False
+    return bool(_TARGET.search(code[max(word.start() - _LOOK_BACK, 0) : word.start()].rpartition("\n")[2]))

@@ -29,6 +29,7 @@ _SUFFIXES = {
 }
 _USAGE_BY_SUFFIX = {suffix: usage for usage, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _NO_USE = frozenset({Usage.DEFINITION, Usage.IMPORT, Usage.EXPORT, Usage.WRITE, Usage.PROSE})
+_READING = frozenset({Usage.CALL, Usage.READ})
 _NOT_CODE = frozenset({Usage.STRING, Usage.TEMPLATE, Usage.CONFIGURATION, Usage.PROSE})
 
 
@@ -69,7 +70,9 @@ class References:
 
     def is_used(self, defined: Defined) -> bool:
         """Whether production code, a template or configuration uses it. To import, export or assign it is no use."""
-        return any(each.usage not in _NO_USE for each in self.to(defined, tests=False))
+        # A method that is assigned to is a setter.
+        idle = _NO_USE - {Usage.WRITE} if defined.kind == "method" else _NO_USE
+        return any(each.usage not in idle for each in self.to(defined, tests=False))
 
     def to(self, defined: Defined, *, tests: bool | None = None) -> Iterator[Reference]:
         """The mentions that may mean a definition, outside its own body."""
@@ -154,7 +157,7 @@ class References:
         mentions = self._mentions_of(path)
         if mentions is None:
             return None
-        usages = {usage for _, usage, is_member in mentions.of(name) if not is_member or usage == Usage.WRITE}
+        usages = {usage for _, usage, is_member in mentions.of(name) if not is_member or usage not in _READING}
         if usages & {Usage.DEFINITION, Usage.IMPORT, Usage.EXPORT, Usage.WRITE}:
             return True
         return None if usages - {Usage.PROSE} or mentions.has_wildcard_import else False

@@ -1,4 +1,4 @@
-"""The readings of one tree's files: remembered, else cached, else computed."""
+"""The facts of one tree's files: from memory, else from the cache, else computed."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import functools
 import hashlib
 import io
 import marshal
-import os
 import sys
 import zlib
 from collections import defaultdict
@@ -65,22 +64,30 @@ class Store:
 
     def facts(self, paths: Sequence[str], analysis: Analysis[Fact]) -> dict[str, list[Fact]]:
         """Each file's facts. A file that cannot be read has none."""
-        if key := analysis.key:
-            self.load([path for path in paths if not self._has(path, key)], key)
-        return {path: self.facts_of(path, analysis) for path in paths}
+        known = self._unpacked[analysis]
+        if unknown := [path for path in paths if path not in known]:
+            self._unpack(unknown, analysis)
+        return {path: known[path] for path in paths}
 
     def facts_of(self, path: str, analysis: Analysis[Fact]) -> list[Fact]:
         known = self._unpacked[analysis]
         if path not in known:
-            key = analysis.key
-            if key and not self._has(path, key):
-                self.load([path], key)
-            packed = self._readings[path].facts.get(key) if key else None
-            if packed is None and not (key and self._readings[path].problem):
-                known[path] = self._uncached(path, analysis)
-            else:
-                known[path] = analysis.unpack(packed) if packed else []
+            self._unpack([path], analysis)
         return known[path]
+
+    def _unpack(self, paths: Sequence[str], analysis: Analysis[Fact]) -> None:
+        known, readings, key = self._unpacked[analysis], self._readings, analysis.key
+        if key is None:
+            known.update((path, self._uncached(path, analysis)) for path in paths)
+            return
+        if unread := [path for path in paths if path not in readings or key not in readings[path].facts]:
+            self.load(unread, key)
+        for path in paths:
+            facts, problem, _ = readings[path]
+            if packed := facts.get(key):
+                known[path] = analysis.unpack(packed)
+            else:
+                known[path] = self._uncached(path, analysis) if packed is None and not problem else []
 
     def lacks_directive(self, path: str) -> bool:
         """True only of a file that has been loaded."""
@@ -141,8 +148,10 @@ class Store:
         """Whether the cache answers without the file being read."""
         # Taken before any read, so that a write in between can only make the stamp outdated.
         stamp = self._stamps[path] = self._tree.stamp(path)
+        if stamp is None:
+            return False
         _, stamped, has_directive, facts = self._shard(_shard_of(path)).get(path, _UNKNOWN)
-        if stamp is None or stamp != stamped:
+        if stamp != stamped:
             return False
         self._readings[path] = Reading(facts)
         if not has_directive:
@@ -217,7 +226,7 @@ class Store:
 
 
 def _shard_of(path: str) -> int:
-    return zlib.crc32(os.fsencode(path)) % _SHARDS
+    return zlib.crc32(path.encode(errors="replace")) % _SHARDS
 
 
 def _digest(data: bytes) -> bytes:

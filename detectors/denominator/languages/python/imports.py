@@ -29,7 +29,7 @@ class PythonImports(Imports):
 
     def resolve(self, files: ProjectFiles, path: str, module: str) -> list[str]:
         stem = _stem(path, module)
-        return files.matching(path, [f"{stem}.py", posixpath.normpath(f"{stem}/__init__.py")])
+        return files.matching(path, [f"{stem}.py", f"{stem}/__init__.py".removeprefix("./")])
 
     def is_missing(self, files: ProjectFiles, path: str, module: str) -> bool:
         if module.startswith("."):
@@ -98,7 +98,7 @@ def _stem(path: str, module: str) -> str:
     name = module.lstrip(".")
     levels = len(module) - len(name)
     stem = name.replace(".", "/")
-    return posixpath.normpath(posixpath.join(path, *[".."] * levels, stem) if levels else f"/{stem}")
+    return posixpath.normpath(posixpath.join(path, *[".."] * levels, stem)) if levels else f"/{stem}"
 
 
 IMPORTS = PythonImports()
