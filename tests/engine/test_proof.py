@@ -211,7 +211,7 @@ def test_another_copy_of_a_grammar_outdates_the_proof_and_the_facts(project, tmp
         project.begin({"notes.txt": "a"}).write(files)
     shim = shutil.copytree(Path(find_spec("tree_sitter_go").origin).parent, tmp_path / "shim" / "tree_sitter_go")
     for library in shim.glob("*.so"):
-        library.write_bytes(library.read_bytes().replace(b"method_declaration", b"method_declaratiox"))
+        library.write_bytes(library.read_bytes().replace(b"_declaration\0", b"_declaratiox\0"))
 
     def statuses(**environ):
         report, _ = detect(project, "--select", code, XDG_CACHE_HOME=str(tmp_path / "cache"), **environ)

@@ -158,8 +158,11 @@ class Sample:
 
     @property
     def is_lazy(self) -> bool:
-        """Whether only a run that reads its language needs it. Any run may change a file of settings."""
-        return any(map(language_of, self.own))
+        """Whether only a run that reads its language needs it.
+
+        Any run may change a file of settings, so a fixture's first sample is always played if it holds no source.
+        """
+        return any(map(language_of, self.own)) or self is not self.fixture.samples[0]
 
     @property
     def is_playable(self) -> bool:
