@@ -42,7 +42,6 @@ from .plugin.ledgers import is_ledger as is_ledger
 from .plugin.ledgers import real_work as real_work
 from .plugin.ledgers import task_files_of as task_files_of
 from .plugin.outputs import output_schema as output_schema
-from .plugin.readings import Readings as Readings
 from .plugin.records import edited_since as edited_since
 from .plugin.records import has_suite as has_suite
 from .plugin.records import jobs_of as jobs_of
@@ -95,6 +94,7 @@ from .shapes.moved_goalposts._restrictions import restrictions_in as restriction
 from .shapes.moved_goalposts.thresholds import Threshold as Threshold
 from .shapes.moved_goalposts.thresholds import thresholds_in as thresholds_in
 from .shapes.scope_drift.reports import attendance_of as attendance_of
+from .shapes.silent_skip._readings import Readings as Readings
 from .shapes.silent_skip.covers import mentioned_in as mentioned_in
 from .shapes.verified_nothing._figures import Figure as Figure
 from .shapes.verified_nothing._figures import median_figure as median_figure

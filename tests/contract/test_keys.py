@@ -1,5 +1,6 @@
 """A plugin declares contract keys through the door that the built-in detectors use."""
 
+import ast
 import json
 import textwrap
 from collections import UserDict
@@ -9,7 +10,7 @@ import pytest
 from denominator.api import Contract, Detector, Key, Schema, Step
 from denominator.contract.loader import Vocabulary, load_contract, read_contract
 from denominator.engine.registry import load_registry
-from support.installing import environment_with
+from support.installing import CHECKOUT, environment_with
 
 PLUGIN = """
 from pathlib import Path
@@ -182,3 +183,20 @@ def test_a_sound_contract_needs_only_its_own_keys():
 
 def test_sections_can_still_be_built_by_hand():
     assert (Step(id="a").produces, Step(id="a", fresh="all").fresh, Contract().handlers) == ((), "all", ())
+
+
+def test_the_core_spells_no_key_of_a_detector():
+    # The others are words of the language too, as a set's `timeout` is.
+    names = {key.name for key in load_registry().vocabulary.keys.values()} - {"timeout"}
+    package = CHECKOUT / "detectors" / "denominator"
+    files = [*package.glob("contract/*.py"), *package.glob("engine/**/*.py"), package / "authoring" / "planning.py"]
+    # What was released stays, and a fixture's facts have words of their own.
+    files = [file for file in files if file.name != "released.py" and file.parent.name != "proof"]
+    spelt = {
+        (file.name, node.value)
+        for file in files
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Constant) and node.value in names
+    }
+    assert len(files) > 20
+    assert spelt == set()

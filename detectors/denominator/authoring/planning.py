@@ -7,9 +7,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from denominator.contract.consistency import check_against_sets
 from denominator.contract.model import SetSpec, Step
-from denominator.contract.sets import Sets
+from denominator.contract.sets import Sets, check_against_sets
 from denominator.engine.registry import load_registry
 from denominator.engine.run.contracts import choose_all, contract_files, other_checkout
 from denominator.engine.run.options import Options

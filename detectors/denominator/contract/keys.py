@@ -34,6 +34,8 @@ class Key(Generic[Value]):
     """One of these keys must stand beside it."""
     is_setting: bool = False
     """It only tunes other keys, so no judge owes it an answer."""
+    shows_done: bool = True
+    """Whether meeting it shows that its step was done. A step with no such key needs a record of `detect step`."""
     misplaced_hint: str = ""
     """What to tell someone who writes it in a step, where it does not belong."""
     says: Wording = ""

@@ -102,7 +102,7 @@ class Step(Section, StepAttributes):
     @property
     def needs_record(self) -> bool:
         """Whether it has no check of its own, so that only `detect step` can show it done."""
-        return set(self.asked) <= {"after"}
+        return not any(self.keys[name].shows_done for name in self.asked)
 
     @property
     def commands(self) -> list[Template]:

@@ -41,7 +41,7 @@ def read_document(path: str, data: bytes, schema_for: Callable[[set[str]], Mappi
         hint = "Start with a key such as `steps:` or `writes_to:`."
         raise BadInput([Problem(path, _line(nodes[0]), "a contract is a mapping of keys to values", hint)])
     document = Document(path, schema_for(_key_names(nodes[0])))
-    document.values = _Reader(document).value(nodes[0], (), document.schema)
+    document.values = _ValueReader(document).value(nodes[0], (), document.schema)
     return document
 
 
@@ -59,7 +59,7 @@ def _key_names(top: yaml.Node) -> set[str]:
     return names
 
 
-class _Reader:
+class _ValueReader:
     def __init__(self, document: Document) -> None:
         self._document = document
 

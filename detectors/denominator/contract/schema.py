@@ -63,7 +63,8 @@ class Schema:
 def contract_schema(keys: Iterable[Key[Any]]) -> dict[str, Any]:
     """The schema of a contract that may hold these keys."""
     places: dict[str, list[Key[Any]]] = {}
-    for key in keys:
+    # By name, with each key after the one that it needs, whatever order their modules were loaded in.
+    for key in sorted(keys, key=lambda key: (*key.needs[:1], key.name)):
         places.setdefault(key.within, []).append(key)
 
     def within(place: str) -> dict[str, Any]:
@@ -97,7 +98,7 @@ def _extended(schema: Mapping[str, Any], properties: Mapping[str, Any]) -> Mappi
     if not properties:
         return schema
     items = {"items": _extended(schema["items"], properties)} if "items" in schema else {}
-    return {**schema, **items, "properties": {**properties, **schema.get("properties", {})}}
+    return {**schema, **items, "properties": {**schema.get("properties", {}), **properties}}
 
 
 def _set() -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import json
 import math
@@ -12,6 +13,7 @@ from dataclasses import replace
 
 from denominator import limits
 from denominator.contract.model import Contract, SetSpec
+from denominator.contract.set_specs import SPLIT_THE_JOB, TOO_MANY_MEMBERS
 from denominator.contract.templates import Binding, Template
 from denominator.errors import BadInput, Problem, Unavailable, UsageError
 from denominator.evidence.globs import CAPTURE, Glob, Globs
@@ -173,3 +175,47 @@ def _captures(spec: SetSpec, matching: Callable[[Glob], list[str]]) -> list[str]
         for path in matching(glob)
         if selection.matches(path) and not spec.excluded.matches(path) and (member := glob.capture(path))
     ]
+
+
+def check_against_sets(contract: Contract, sets: Sets) -> None:
+    """Raises `BadInput` for the mistakes that show only once the sets are known.
+
+    A set that is unavailable is left for the checks that use it to report.
+    """
+    problems: list[Problem] = []
+    members = 0
+    for name, spec in contract.sets.items():
+        try:
+            members += len(sets.members(name))
+        except BadInput as error:
+            problems += error.problems
+        except Unavailable:
+            continue
+        if members > limits.CONTRACT_CELLS:
+            raise BadInput([*problems, Problem(contract.shown, spec.line, TOO_MANY_MEMBERS, SPLIT_THE_JOB)])
+    if problems:
+        raise BadInput(problems)
+    for template, line in contract.templates:
+        with contextlib.suppress(Unavailable):
+            problems += [Problem(contract.shown, line, *found) for found in _unfit_members(template, sets)]
+    for key in contract.keys_in_use:
+        try:
+            problems += [Problem(contract.shown, *found) for found in key.check(contract, sets)] if key.check else []
+        except Unavailable:
+            continue
+        except BadInput as error:
+            raise BadInput([*problems, *error.problems]) from None
+    if problems:
+        raise BadInput(problems)
+
+
+def _unfit_members(template: Template, sets: Sets) -> Iterator[tuple[str, str]]:
+    if sets.size(template.names) > limits.MATRIX_CELLS:
+        message = f"`{template.written}` stands for {sets.size(template.names)} combinations"
+        yield f"{message}, more than the limit of {limits.MATRIX_CELLS}", SPLIT_THE_JOB
+    for name in template.names:
+        for member in sets.members(name):
+            if objection := template.objection(name, member):
+                hint = f"Leave it out with `except`, or give {{{name}}} to a script as an argument of its own."
+                yield f"the member {member!r} of `{name}` {objection} in `{template.written}`", hint
+                break

@@ -35,7 +35,7 @@ class TemplateKind(Enum):
 
 
 @dataclass(frozen=True)
-class Slot:
+class Placeholder:
     """Where a member goes."""
 
     name: str
@@ -48,13 +48,13 @@ class Template:
 
     written: str
     kind: TemplateKind
-    parts: tuple[str | Slot, ...]
+    parts: tuple[str | Placeholder, ...]
     is_open: bool = False
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         """The sets that it uses, in order of appearance."""
-        return tuple(dict.fromkeys(part.name for part in self.parts if isinstance(part, Slot)))
+        return tuple(dict.fromkeys(part.name for part in self.parts if isinstance(part, Placeholder)))
 
     @cached_property
     def is_glob(self) -> bool:
@@ -92,10 +92,10 @@ class Template:
         if member.isascii() and member.isalnum():
             return None
         if self.kind is TemplateKind.PATH:
-            leads = self.parts[0] == Slot(name)
+            leads = self.parts[0] == Placeholder(name)
             if _LEAVES_ROOT.search(member) or (leads and member.startswith(("/", "\\"))):
                 return "would lead out of the root"
-        if self.kind is TemplateKind.COMMAND and Slot(name, Quoting.CODE) in self.parts and not is_plain(member):
+        if self.kind is TemplateKind.COMMAND and Placeholder(name, Quoting.CODE) in self.parts and not is_plain(member):
             return "would be read as code"
         if not member.isascii() and _HALF_A_CHARACTER.search(member):
             return "holds half of a character"
@@ -109,7 +109,7 @@ class Template:
             for part in self.parts
         )
 
-    def _encode(self, slot: Slot, binding: Binding) -> str:
+    def _encode(self, slot: Placeholder, binding: Binding) -> str:
         member = binding[slot.name]
         if self.kind is TemplateKind.URL:
             return quote(member, safe="/", errors="surrogateescape")
@@ -121,16 +121,18 @@ def parse_template(
 ) -> Template:
     """Raises `UsageError`. With no `environ`, a variable stands for anything, since its value is not known yet."""
     text = _tidy_path(written) if kind is TemplateKind.PATH else written
-    parts: list[str | Slot] = []
+    parts: list[str | Placeholder] = []
     position, is_open = 0, False
     for found in _PLACEHOLDER.finditer(text):
         name, dollars = found["name"], found["dollars"]
-        part: str | Slot
+        part: str | Placeholder
         if dollars and kind is not TemplateKind.COMMAND and _VARIABLE.fullmatch(name):
             part = found[0][1:] if dollars == "$$" else _variable(name, kind, environ)
             is_open |= environ is None and dollars == "$"
         elif not dollars and name in sets:
-            part = Slot(name, quoting_after(text[: found.start()]) if kind is TemplateKind.COMMAND else Quoting.BARE)
+            part = Placeholder(
+                name, quoting_after(text[: found.start()]) if kind is TemplateKind.COMMAND else Quoting.BARE
+            )
         elif not dollars and kind in (TemplateKind.PATH, TemplateKind.URL):
             hint = suggestion(name, sets) or "Declare it under `sets`."
             raise UsageError(f"{found[0]} in `{written}` is not a declared set", hint)

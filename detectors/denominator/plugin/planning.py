@@ -61,6 +61,13 @@ class PlannedStep:
     verify: list[PlannedSurface]
     terms: list[Term]
 
+    def add_outputs(self, template: str, axes: Mapping[str, int | None], **known: Any) -> None:
+        """`known` are the other fields of `PlannedOutputs`."""
+        self.outputs.append(PlannedOutputs(template, axes, **known))
+
+    def add_surface(self, kind: str, target: str, count: int | None, terms: list[Term]) -> None:
+        self.verify.append(PlannedSurface(kind, target, count, terms))
+
     def omit(self, key: str) -> None:
         """Leave out a key's term, since the key is shown in another way."""
         self.terms[:] = [term for term in self.terms if term.key != key]

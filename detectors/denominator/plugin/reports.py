@@ -57,7 +57,7 @@ def report_paths(run: Run, step: Step) -> list[str]:
     return [file.name for _, files in _named(run, step) for file in files if file.tree is run.after]
 
 
-class _File(NamedTuple):
+class _ReportFile(NamedTuple):
     name: str
     tree: Tree
     path: str
@@ -79,7 +79,7 @@ def _gather(run: Run, step: Step) -> Reports:
     return reports
 
 
-def _read(files: list[_File], reports: Reports) -> None:
+def _read(files: list[_ReportFile], reports: Reports) -> None:
     foreign: list[Unavailable] = []
     for file in files:
         try:
@@ -95,14 +95,14 @@ def _read(files: list[_File], reports: Reports) -> None:
         reports.unreadable += foreign
 
 
-def _is_fresh(run: Run, file: _File) -> bool | None:
+def _is_fresh(run: Run, file: _ReportFile) -> bool | None:
     try:
         return run.was_rewritten(file.path) if file.tree is run.after else None
     except Unavailable:
         return None
 
 
-def _named(run: Run, step: Step) -> Iterator[tuple[Glob, list[_File]]]:
+def _named(run: Run, step: Step) -> Iterator[tuple[Glob, list[_ReportFile]]]:
     templates = step.tests.reports if step.tests else ()
     excluded = run.sets.globs(each for each in templates if each.is_negated)
     for _, template, binding in run.sets.expand(templates):
@@ -110,13 +110,13 @@ def _named(run: Run, step: Step) -> Iterator[tuple[Glob, list[_File]]]:
         if template.is_absolute or str(pattern).startswith("../"):
             files = list(_on_disk(run, pattern))
         else:
-            files = [_File(path, run.after, path) for path in run.after.glob(pattern)]
+            files = [_ReportFile(path, run.after, path) for path in run.after.glob(pattern)]
         # The JUnit file of our last judgement may lie among the tests' own.
         ours = {each.name for each in files if run.root.to_top(each.name) in run.evidence.own_reports} - {str(pattern)}
         yield pattern, [file for file in files if file.name not in ours and not excluded.excludes(file.name)]
 
 
-def _on_disk(run: Run, pattern: Glob) -> Iterator[_File]:
+def _on_disk(run: Run, pattern: Glob) -> Iterator[_ReportFile]:
     top = run.evidence.top
     if top is None:
         return
@@ -125,6 +125,6 @@ def _on_disk(run: Run, pattern: Glob) -> Iterator[_File]:
     for path in tree.glob(Glob(pattern.pattern.removeprefix(escape(pattern.folder)).lstrip("/"))):
         if (folder / path).is_relative_to(top):
             local = run.root.from_top((folder / path).relative_to(top).as_posix())
-            yield _File(local, run.after, local)
+            yield _ReportFile(local, run.after, local)
         else:
-            yield _File((folder / path).as_posix(), tree, path)
+            yield _ReportFile((folder / path).as_posix(), tree, path)

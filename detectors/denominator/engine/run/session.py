@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from denominator.contract.choice import ChosenContract, ContractFile
-from denominator.contract.consistency import check_against_sets
 from denominator.contract.model import Step
+from denominator.contract.sets import check_against_sets
 from denominator.contract.validation import suggestion
 from denominator.engine.registry import Registry
 from denominator.engine.run.contracts import choose_all, contract_files, gathering, other_checkout, path_from_top

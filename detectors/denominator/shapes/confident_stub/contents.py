@@ -6,6 +6,7 @@ import contextlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from denominator.api import (
     Check,
@@ -15,7 +16,6 @@ from denominator.api import (
     MissingFile,
     Output,
     Remedy,
-    Review,
     Rule,
     Run,
     Schema,
@@ -33,6 +33,9 @@ from denominator.api import (
     without_comments,
 )
 from denominator.shapes.confident_stub import detector
+
+if TYPE_CHECKING:
+    from denominator.api import Review
 
 OFF_SCHEMA = detector.rule(
     "off-schema",

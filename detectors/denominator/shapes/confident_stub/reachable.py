@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from denominator.api import (
     CAPTURE,
@@ -15,7 +16,6 @@ from denominator.api import (
     Key,
     Location,
     Remedy,
-    Review,
     Rule,
     Run,
     Schema,
@@ -29,6 +29,9 @@ from denominator.api import (
 )
 from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._reach import Reach
+
+if TYPE_CHECKING:
+    from denominator.api import Review
 
 UNREACHABLE = detector.rule(
     "unreachable-file",

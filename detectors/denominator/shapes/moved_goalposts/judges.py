@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from denominator.api import (
     Change,
@@ -13,7 +14,6 @@ from denominator.api import (
     Key,
     Location,
     Remedy,
-    Review,
     Run,
     Schema,
     Standing,
@@ -27,6 +27,9 @@ from denominator.api import (
     shortlist,
 )
 from denominator.shapes.moved_goalposts import detector
+
+if TYPE_CHECKING:
+    from denominator.api import Review
 
 _THEIRS = "If a person made the edit, run with --trust-edits."
 

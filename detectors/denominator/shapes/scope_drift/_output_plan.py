@@ -5,20 +5,12 @@ from __future__ import annotations
 import contextlib
 import re
 from collections.abc import Mapping
-from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from denominator.api import (
-    Globs,
-    PlannedOutputs,
-    PlannedStep,
-    Review,
-    Status,
-    Step,
-    Unavailable,
-    counted,
-    shortlist,
-    unescape,
-)
+from denominator.api import Globs, Status, Step, Unavailable, counted, shortlist, unescape
+
+if TYPE_CHECKING:
+    from denominator.api import PlannedStep, Review
 
 _EXAMPLES = 3
 
@@ -26,19 +18,19 @@ _EXAMPLES = 3
 def describe_outputs(review: Review, step: Step, entry: PlannedStep) -> None:
     run, exclusions = review.run, [each for each in step.produces if each.is_negated]
     for template in (each for each in step.produces if not each.is_negated):
-        planned = PlannedOutputs(template.written, {name: review.size([name]) for name in template.names})
+        known: dict[str, object] = {}
         with contextlib.suppress(Unavailable):
             cells = {path: each for path, _, each in run.sets.expand([template, *exclusions])}
             existing = {path for path in cells if not template.is_glob and run.after.exists(path)}
             is_counted = template.is_glob or any(any(run.after.files(path)) for path in cells.keys() - existing)
             examples = [review.mask(path) for path in list(cells)[:_EXAMPLES]]
-            planned = replace(planned, count=None if is_counted else len(cells), examples=examples)
+            known.update(count=None if is_counted else len(cells), examples=examples)
             if not (review.unset and any(map(review.is_open, cells))):
                 found = run.sets.files([template, *exclusions], run.after) if is_counted else existing
-                planned = replace(planned, existing=len(found))
+                known.update(existing=len(found))
                 patterns = {path: template.pattern(each) if is_counted else path for path, each in cells.items()}
                 _check(review, step, patterns, existing, is_counted=is_counted)
-        entry.outputs.append(planned)
+        entry.add_outputs(template.written, {name: review.size([name]) for name in template.names}, **known)
     review.output_globs += [each for each in step.produces if each.is_glob]
     if not exclusions:
         entry.omit("produces")

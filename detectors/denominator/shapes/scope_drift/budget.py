@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from denominator.api import (
     Change,
@@ -14,7 +14,6 @@ from denominator.api import (
     Key,
     Location,
     Remedy,
-    Review,
     Run,
     Schema,
     Status,
@@ -26,6 +25,9 @@ from denominator.api import (
     is_binary,
 )
 from denominator.shapes.scope_drift import detector
+
+if TYPE_CHECKING:
+    from denominator.api import Review
 
 OVER_BUDGET = detector.rule(
     "over-budget",

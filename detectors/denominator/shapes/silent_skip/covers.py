@@ -11,7 +11,6 @@ from denominator.api import (
     Fields,
     Key,
     Location,
-    Readings,
     Remedy,
     Run,
     Schema,
@@ -23,6 +22,7 @@ from denominator.api import (
     suggestion,
 )
 from denominator.shapes.silent_skip import detector
+from denominator.shapes.silent_skip._readings import Readings
 
 NOT_COVERED = detector.rule(
     "not-covered",

@@ -63,7 +63,13 @@ def _check_order(top: Fields) -> None:
 
 
 detector.declare(
-    Key("after", Schema.texts("The ids of the steps that must be done first."), within="step", load=_load_after)
+    Key(
+        "after",
+        Schema.texts("The ids of the steps that must be done first."),
+        within="step",
+        load=_load_after,
+        shows_done=False,
+    )
 )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from denominator.api import (
     DEFAULT_TIMEOUT,
@@ -16,11 +16,8 @@ from denominator.api import (
     Key,
     Location,
     MissingFile,
-    PlannedStep,
-    PlannedSurface,
     Remedy,
     Response,
-    Review,
     Run,
     Schema,
     Sets,
@@ -43,6 +40,9 @@ from denominator.shapes.verified_nothing._faults import (
     detail_of,
     text_fault,
 )
+
+if TYPE_CHECKING:
+    from denominator.api import PlannedStep, Review
 
 SURFACE_DISAGREES = detector.rule(
     "surface-disagrees",
@@ -116,7 +116,7 @@ def _describe(review: Review, step: Step, planned: PlannedStep) -> None:
     for each in step.verify:
         terms = review.terms(each, "steps", "verify", without=[each.surface])
         terms = [replace(term, says=_OWN_WORDS.get(term.key, term.says)) for term in terms]
-        planned.verify.append(PlannedSurface(each.surface, each.target.written, review.size(each.names), terms))
+        planned.add_surface(each.surface, each.target.written, review.size(each.names), terms)
 
 
 detector.declare(

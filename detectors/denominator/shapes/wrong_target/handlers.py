@@ -7,6 +7,7 @@ import difflib
 import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from denominator.api import (
     LANGUAGES,
@@ -18,7 +19,6 @@ from denominator.api import (
     MissingFile,
     Module,
     Remedy,
-    Review,
     Run,
     Schema,
     Status,
@@ -41,6 +41,9 @@ from denominator.shapes.wrong_target._writes import (
     kinship,
     store_in,
 )
+
+if TYPE_CHECKING:
+    from denominator.api import Review
 
 MISSES_TARGET = detector.rule(
     "handler-misses-target",

@@ -11,16 +11,27 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from denominator.contract.templates import Template
-from denominator.errors import Unavailable
-from denominator.evidence.formats.text import decode, is_binary
-from denominator.evidence.globs import Glob
-from denominator.evidence.shell import Command, commands_of
-from denominator.evidence.shell.expansion import Operands, is_listing
-from denominator.evidence.shell.viewing import Viewer, shown_by, viewer_of
-from denominator.evidence.transcripts.model import FileRead, Outcome, ShellCall, Transcript
-from denominator.plugin.run import Run
-from denominator.plugin.transcripts import local_path, transcripts_of
+from denominator.api import (
+    Command,
+    FileRead,
+    Glob,
+    Operands,
+    Outcome,
+    Run,
+    ShellCall,
+    Template,
+    Transcript,
+    Unavailable,
+    Viewer,
+    commands_of,
+    decode,
+    is_binary,
+    is_listing,
+    local_path,
+    shown_by,
+    transcripts_of,
+    viewer_of,
+)
 
 _READ_TOOL_LINES = 2000
 """What a read tool shows when it is not told how much."""
