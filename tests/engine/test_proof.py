@@ -196,7 +196,10 @@ def test_a_run_loads_no_parser_for_a_language_that_it_does_not_read(project, tmp
     project.begin({"old.go": "package old\n"}).write({path: "a = 1\n"})
     report, imports = detect(project, XDG_CACHE_HOME=str(tmp_path / "cache"))
     assert ("confident-stub/noop-name" in report["rules"]) == is_proven
-    assert ("yaml" in imports, "tree_sitter" in imports, "ast_grep" in imports) == (True, False, False)
+    parsers = {parser.replace("-", "_") for language in BY_NAME.values() for parser in language.parsers}
+    # The grammar of the shell needs the library that the others share.
+    assert parsers & set(imports.split()) <= {"tree_sitter"}
+    assert "yaml" in imports.split()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse to load an edited library")

@@ -8,7 +8,6 @@ from denominator.shapes.verified_nothing.assertions import judge_assertions
 from denominator.source.analysis import parse
 from denominator.source.roles import has_generated_header
 from denominator.source.syntax import LONGEST_CHAIN, names
-from support import stubs
 from support.goalposts import moved
 from support.source import CANNOT_FAIL, verdicts
 
@@ -113,8 +112,8 @@ def test_a_comment_may_tie_a_test_to_removed_code(remark, status):
 )
 def test_an_old_noop_may_be_there_to_be_extended(doc, status):
     files = {"jobs.kt": f"/** {doc} */\nopen class NoOpJob : Job() {{\n    override fun run() {{}}\n}}\n"}
-    assert stubs.verdicts(judge_unmarked, {}, base=files, everything=True) == [f"{status} noop-name"]
-    assert stubs.verdicts(judge_unmarked, files) == ["fail noop-name"]
+    assert verdicts(judge_unmarked, {}, base=files, everything=True) == [f"{status} noop-name"]
+    assert verdicts(judge_unmarked, files) == ["fail noop-name"]
 
 
 @pytest.mark.parametrize(

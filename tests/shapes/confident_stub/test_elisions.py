@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from denominator.shapes.confident_stub.elisions import judge_elisions
-from support.stubs import verdicts
+from support.source import verdicts
 
 FUNCTIONS = {
     "py": "def f{0}(d):\n    return d.go({0})\n",

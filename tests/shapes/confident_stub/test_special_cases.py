@@ -1,7 +1,7 @@
 import pytest
 
 from denominator.shapes.confident_stub.special_cases import judge_special_cases
-from support.stubs import verdicts
+from support.source import verdicts
 
 # A function with a branch for the argument ARG, and a test that passes 10 and expects 55.
 PROJECTS = [

@@ -3,7 +3,7 @@
 import pytest
 
 from denominator.shapes.confident_stub.stubs import judge_unmarked
-from support.stubs import verdicts
+from support.source import verdicts
 
 GUARDED = [
     ("kt", 'fun charge(c: Card, n: Int): Boolean {\n require(n > 0) { "n" }\n return true\n}'),

@@ -1,7 +1,7 @@
 import pytest
 
 from denominator.shapes.confident_stub.stubs import judge_unmarked, list_marked
-from support.stubs import verdicts
+from support.source import verdicts
 
 NAMED = [
     ("ts", "export class NoOpMailer implements Mailer { send(m: Mail) { return true; } }"),

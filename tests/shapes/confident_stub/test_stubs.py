@@ -1,7 +1,7 @@
 import pytest
 
 from denominator.shapes.confident_stub.stubs import forbid_marked, judge_unmarked, list_marked
-from support.stubs import verdicts
+from support.source import verdicts
 
 SAVE = "def save_order(order):\n    return True\n"
 METHOD = "    def save(self, row):\n        return True\n"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 
 from denominator.api import (
     LANGUAGES,
@@ -116,12 +117,18 @@ def _skip_on_returned_error(statement: TestStatement, values: Mapping[str, Node]
     return Flaw(FlawKind.SKIPS_ON_ERROR, statement.node.line, detail, failed.is_own)
 
 
+def _may_throw(statement: Node) -> bool:
+    return statement.kind == Kind.IF and any(each.kind == Kind.THROW for each in statement.walk())
+
+
 def _skip_on_any_error(statement: Node, module: Module) -> Flaw | None:
     body, *rest = statement.children
     is_work = any(each.kind != Kind.IMPORT for each in body.children)
     for catch in (each for each in rest if is_work and each.kind == Kind.CATCH):
         is_broad = catch.children[0].kind == Kind.ABSENT or bool(_BROAD & names_in(catch.children[0]))
-        if is_broad and any(is_skip(each, module) for each in catch.children[1].children):
+        # A handler that first throws some errors on has chosen which ones to skip for.
+        unchosen = takewhile(lambda each: not _may_throw(each), catch.children[1].children)
+        if is_broad and any(is_skip(each, module) for each in unchosen):
             return Flaw(FlawKind.SKIPS_ON_ERROR, catch.line, "skips itself on any error")
     return None
 
