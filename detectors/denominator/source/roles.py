@@ -45,7 +45,12 @@ _HEADER_BYTES = 600
 @cache
 def is_test_path(path: str) -> bool:
     """Whether a file holds tests or what supports them."""
-    return bool(_TEST_FILE.search(path) or _TEST_FOLDER.search(path))
+    return _is_test_folder(path[: path.rfind("/") + 1]) or bool(_TEST_FILE.search(path))
+
+
+@cache
+def _is_test_folder(folder: str) -> bool:
+    return bool(_TEST_FOLDER.search(folder))
 
 
 @cache
