@@ -12,7 +12,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, IntEnum, StrEnum, auto
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, dataclass_transform
 
 from denominator.patterns import regex
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from denominator.toolchains._summary import Found, Summary
 
 
+_EMPTY: Mapping[Any, Any] = {}
 _ASIDE = regex(r"(?:^|/)(?:node_modules|dist|build|vendor|\.\w+|_*fixtures_*|testdata|templates?|examples?|docs?)/")
 
 
@@ -57,14 +58,25 @@ class Draft(IntEnum):
     SCRIPT = auto()  # always, and last
 
 
-class Project(NamedTuple):
+@dataclass_transform()
+class _Record:
+    """Takes its fields as a dataclass does, without the milliseconds that building a large one costs at each start."""
+
+    def __init__(self, *values: object, **named: object) -> None:
+        fields = type(self).__annotations__
+        if unknown := named.keys() - fields:
+            raise TypeError(f"{type(self).__name__} has no field {min(unknown)}")
+        vars(self).update(zip(fields, values, strict=False), **named)
+
+
+class Project(_Record):
     """What a draft is made from. `text` is empty for a file that cannot be read."""
 
     files: Collection[str]
     text: Callable[[str], str]
 
 
-class SettingsEdit(NamedTuple):
+class SettingsEdit(_Record):
     """A settings file that the run changed. `renamed` maps each renamed file to its earlier path."""
 
     path: str
@@ -76,7 +88,7 @@ class SettingsEdit(NamedTuple):
     source: SourceIndex
 
 
-class Tool(NamedTuple):
+class Tool(_Record):
     """All that is known of one tool. A text field is a list with spaces between, unless it is called a pattern.
 
     Tools of one `family` run the same tests, and share their `options`, `keys`, `off_keys`, `picks` and `test_files`.
@@ -86,18 +98,18 @@ class Tool(NamedTuple):
     family: str = ""
 
     # Commands
-    checks: Mapping[CheckKind, str] = {}
+    checks: Mapping[CheckKind, str] = _EMPTY
     """Programs, or programs with a subcommand, with commas between: `pytest, go test`."""
     formatters: str = ""
     """As `checks`, for commands that judge only when given `--check`."""
-    aliases: Mapping[str, str] = {}
+    aliases: Mapping[str, str] = _EMPTY
     has_subcommands: str = ""
     """Programs whose first operand says what they do."""
     has_only_paths: bool = False
     """An operand such as `list` or `config` is a path to it, not another job."""
     has_late_subcommand: bool = False
     """Its subcommand may stand anywhere among the arguments."""
-    task_names: Mapping[CheckKind, str] = {}
+    task_names: Mapping[CheckKind, str] = _EMPTY
     """Patterns for the scripts and targets that are named after it."""
     variables: str = ""
     """Its programs that a Makefile usually calls through a variable, as in `$(GO) test`."""
@@ -111,16 +123,22 @@ class Tool(NamedTuple):
     """Programs that build when they are given no task."""
     may_build: str = ""
     """Programs that build when an argument says `build` or `compile`."""
-    spoken: Mapping[CheckKind, str] = {}
+    spoken: Mapping[CheckKind, str] = _EMPTY
     """As `checks`, for what an agent calls it in a claim that it passes."""
     singled_out: str = ""
     """Those of `spoken` that limit such a claim to the runs of that program."""
+    cited: str = ""
+    """Names that show, in the reason for closing a task, that the work was checked."""
+    cited_with_task: str = ""
+    """As `cited`, for names that do so only before a task such as `test`."""
+    actions: Mapping[str, str] = _EMPTY
+    """The GitHub Actions that run it, each with the command that it stands for."""
     is_end_to_end: bool = False
 
     # Starting other programs
-    wrappers: Mapping[str, str] = {}
+    wrappers: Mapping[str, str] = _EMPTY
     """Programs that only start another, each with its options that take a value."""
-    launchers: Mapping[str, tuple[str, str]] = {}
+    launchers: Mapping[str, tuple[str, str]] = _EMPTY
     """As `wrappers`, with the subcommands that start a program first."""
     starts_scripts: str = ""
     """Programs whose first operand may be a file of the project."""
@@ -131,7 +149,7 @@ class Tool(NamedTuple):
     module_suffix: str = ""
     inline_writes: Callable[[str], list[str]] | None = None
     """The files that a script writes, when its `interpreter` is given it inline."""
-    runs_scripts: Mapping[str, str] = {}
+    runs_scripts: Mapping[str, str] = _EMPTY
     """Package managers, each with its own options that take a value. Their `options` are not shared."""
     runs_tasks: str = ""
     task_separator: str = ""
@@ -146,7 +164,7 @@ class Tool(NamedTuple):
     # Options
     starts: str = ""
     """A pattern for the words that start a test run, after which `options` are read."""
-    options: Mapping[Limit, str] = {}
+    options: Mapping[Limit, str] = _EMPTY
     switches: str = ""
     """Options that take no value, so that the next word is an operand."""
     bare_filters: str = ""
@@ -204,17 +222,17 @@ class Tool(NamedTuple):
     """The suffix of files whose skipped tests its JUnit report leaves out."""
     report_names_folders: str = ""
     """The suffix of files whose cases its JUnit report files under their folder."""
-    reports_alike: Mapping[str, str] = {}
+    reports_alike: Mapping[str, str] = _EMPTY
     """Languages whose tests it reports as it does another's."""
 
     # Settings
-    settings_files: Mapping[str, str] = {}
+    settings_files: Mapping[str, str] = _EMPTY
     """A pattern for file names, under each format: `ini`, `data`, `braces`, `xml`, `make`, `script` or `own`."""
     read_settings: Callable[[str, bytes], Iterable[Setting]] | None = None
     """Reads the path and content of a file in its `own` format."""
     owns: Callable[[str, tuple[str, ...]], bool] | None = None
     """Whether the setting with this file name and these keys is one of its own."""
-    keys: Mapping[Limit, str] = {}
+    keys: Mapping[Limit, str] = _EMPTY
     values: Callable[[str, str], list[str]] | None = None
     """The separate restrictions in a key's value, where that is not just the value."""
     off_keys: str = ""
@@ -244,6 +262,11 @@ class Tool(NamedTuple):
 
     # Files
     manifests: str = ""
+    """Files that make their folder a package."""
+    dependency_files: str = ""
+    """A pattern for the files that declare dependencies."""
+    support_files: str = ""
+    """A pattern for the files that set its tests up."""
     lock_files: str = ""
     """Those whose name does not end in `lock`."""
     dependency_folders: str = ""

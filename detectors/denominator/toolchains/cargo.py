@@ -195,6 +195,9 @@ TOOLS = [
         unlisted=_unlisted,
         manifests="Cargo.toml",
         draft="cargo test --workspace",
+        cited="clippy",
+        cited_with_task="cargo",
+        dependency_files=r"Cargo\.toml",
     ),
     Tool(
         "nextest",
@@ -210,5 +213,6 @@ TOOLS = [
         printed_by="cargo",
         echoes="cargo",
         report_omits_skipped=".rs",
+        cited="nextest",
     ),
 ]

@@ -64,6 +64,9 @@ TOOLS = [
         manifests="go.mod",
         lock_files="go.sum",
         draft="go test ./...",
+        cited_with_task="go",
+        actions={"golangci/golangci-lint-action": "golangci-lint run"},
+        dependency_files=r"go\.(?:mod|sum|work)",
     ),
     Tool(
         "gotestsum",
@@ -73,5 +76,6 @@ TOOLS = [
         hints=("DONE ",),
         printed_by="go gotestsum",
         echoes="go",
+        cited="gotestsum",
     ),
 ]

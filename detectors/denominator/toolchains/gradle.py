@@ -85,9 +85,11 @@ TOOLS = [
         test_files=r"(?:Tests?|Spec|/Test[^/]*)\.(?:java|kt)$",
         class_path=_class_path,
         floors="minimum minValue minBound",
-        manifests="gradlew build.gradle.kts build.gradle",
+        manifests="build.gradle.kts build.gradle",
         caches=".gradle .kotlin",
         draft=_draft,
         drafted=Draft.BUILD,
+        cited="gradle gradlew",
+        dependency_files=r"(?:build|settings)\.gradle(?:\.kts)?|libs\.versions\.toml",
     )
 ]

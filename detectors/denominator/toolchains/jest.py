@@ -46,5 +46,7 @@ TOOLS = [
             Limit.EXCLUDES: "testPathIgnorePatterns modulePathIgnorePatterns",
             Limit.NAMES: "testNamePattern",
         },
+        cited="jest",
+        support_files=r"(?:setupTests|jest\.setup)\.\w+",
     )
 ]

@@ -15,6 +15,8 @@ TOOLS = [
         lenient="--exit-zero",
         settings_files={"ini": r"\.pylintrc"},
         caches=".ruff_cache .import_linter_cache",
+        cited="ruff",
+        actions={"astral-sh/ruff-action": "ruff check"},
     ),
     Tool(
         "mypy",
@@ -24,6 +26,7 @@ TOOLS = [
         spoken={CheckKind.TYPES: "mypy"},
         singled_out="mypy",
         caches=".mypy_cache",
+        cited="mypy",
     ),
     Tool(
         "pyright",
@@ -33,6 +36,8 @@ TOOLS = [
         singled_out="pyright",
         not_judging="--createstub",
         caches=".pytype",
+        cited="pyright",
+        actions={"jakebailey/pyright-action": "pyright"},
     ),
     Tool(
         "eslint",
@@ -45,6 +50,7 @@ TOOLS = [
         ceilings="maxWarnings",
         ceiling_flags="--max-warnings",
         caches=".eslintcache",
+        cited="eslint",
     ),
     Tool(
         "tsc",
@@ -55,6 +61,7 @@ TOOLS = [
         builders="tsc",
         spoken={CheckKind.TYPES: "tsc"},
         singled_out="tsc",
+        cited="tsc",
     ),
     Tool(
         "detekt",
@@ -62,5 +69,5 @@ TOOLS = [
         task_names={CheckKind.LINT: "(?:ktlint|spotless)[-:]?check|ktlint|detekt"},
         ceilings="maxIssues maxErrors",
     ),
-    Tool("shellcheck", checks={CheckKind.LINT: "shellcheck, actionlint, yamllint"}),
+    Tool("shellcheck", checks={CheckKind.LINT: "shellcheck, actionlint, yamllint"}, cited="shellcheck"),
 ]

@@ -66,10 +66,12 @@ TOOLS = [
         off_keys=" ".join(f"{key}=true" for key in ("skip", *_OFF_PROPERTIES)),
         floors="minimum",
         ceilings="maxAllowedViolations",
-        manifests="mvnw pom.xml",
+        manifests="pom.xml",
         draft=lambda project: (
             "./mvnw test" if "mvnw" in project.files else "mvn test" if "pom.xml" in project.files else ""
         ),
         drafted=Draft.BUILD,
+        cited="mvn",
+        dependency_files=r"pom\.xml",
     )
 ]

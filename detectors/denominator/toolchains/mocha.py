@@ -31,5 +31,6 @@ TOOLS = [
         settings_files={"data": r"\.mocharc(?:\.jsonc?|\.ya?ml)?", "braces": r"\.mocharc\.[cm]?[jt]s"},
         owns=lambda file, keys: keys[0] == "mocha" if file == "package.json" else file.startswith(".mocharc"),
         keys={Limit.INCLUDES: "spec", Limit.EXCLUDES: "exclude ignore", Limit.NAMES: "grep fgrep"},
+        cited="mocha",
     )
 ]

@@ -73,6 +73,8 @@ TOOLS = [
         dependency_folders="node_modules bower_components .pnpm-store",
         draft=_draft,
         drafted=Draft.SCRIPT,
+        cited_with_task="npm pnpm yarn bun",
+        dependency_files=r"package(?:-lock)?\.json|pnpm-(?:lock|workspace)\.yaml",
     ),
     Tool(
         "deno",
@@ -84,6 +86,7 @@ TOOLS = [
         starts="(?:bun|deno) test",
         takes_paths=True,
         takes_modules=True,
+        cited_with_task="deno",
     ),
     Tool("ava", checks={CheckKind.TEST: "ava, jasmine, tap, karma start, ng test"}),
     Tool(

@@ -18,6 +18,13 @@ TOOLS = [
         settings_files={"braces": r"playwright\.config\.[cm]?[jt]s"},
         owns=lambda file, keys: file.startswith("playwright"),
         keys={Limit.INCLUDES: "testMatch testDir", Limit.EXCLUDES: "testIgnore", Limit.NAMES: "grep grepInvert"},
+        cited="playwright",
     ),
-    Tool("cypress", checks={CheckKind.TEST: "cypress run"}, is_end_to_end=True),
+    Tool(
+        "cypress",
+        checks={CheckKind.TEST: "cypress run"},
+        is_end_to_end=True,
+        cited="cypress",
+        actions={"cypress-io/github-action": "cypress run"},
+    ),
 ]

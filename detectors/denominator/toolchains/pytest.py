@@ -115,5 +115,6 @@ TOOLS = [
         test_files=r"(?:^|/)(?:test_[^/]*|[^/]*_test)\.py$",
         floor_flags="--cov-fail-under",
         caches=".pytest_cache .hypothesis",
+        cited="pytest",
     )
 ]

@@ -84,12 +84,14 @@ TOOLS = [
         module_suffix=".py",
         inline_writes=_written_inline,
         settings_files={"ini": r"setup\.cfg", "data": r"pyproject\.toml"},
-        manifests="pyproject.toml setup.py setup.cfg requirements.txt",
+        manifests="pyproject.toml setup.py",
         dependency_folders=".venv __pypackages__ .eggs *.egg-info .pixi",
         caches="__pycache__ *.pyc .ipynb_checkpoints",
         markers="pyvenv.cfg",
         draft=_draft,
         drafted=Draft.SCRIPT,
+        dependency_files=r"pyproject\.toml|setup\.(?:py|cfg)|Pipfile|requirements/[^/]+\.(?:txt|in)"
+        r"|(?:[\w.-]*requirements|constraints)[^/]*\.(?:txt|in)",
     ),
     Tool(
         "tox",
@@ -103,5 +105,7 @@ TOOLS = [
         not_installed=r"No module named '?tox\b",
         settings_files={"ini": r"tox\.ini"},
         caches=".tox .nox",
+        cited="tox nox",
+        support_files=r"noxfile\.\w+",
     ),
 ]

@@ -20,6 +20,8 @@ TOOLS = [
         adds_up="--filter",
         manifests="Package.swift",
         draft="swift test",
+        cited_with_task="swift",
+        dependency_files=r"Package\.(?:swift|resolved)",
     ),
     Tool(
         "xcodebuild",
@@ -32,5 +34,6 @@ TOOLS = [
         starts=r"xcodebuild(?=.* test\b)",
         options={Limit.NAMES: "-skip-testing -only-testing"},
         adds_up="-only-testing",
+        cited="xcodebuild",
     ),
 ]

@@ -33,6 +33,7 @@ TOOLS = [
         caches=".turbo",
         draft=_draft,
         drafted=Draft.RECIPE,
+        cited_with_task="make just",
     ),
     Tool(
         "scripts",

@@ -31,6 +31,7 @@ TOOLS = [
         summaries=_summaries,
         hints=("Ran ",),
         printed_by="unittest",
+        cited="unittest",
     ),
     Tool(
         "django",

@@ -36,5 +36,7 @@ TOOLS = [
         owns=lambda file, keys: file.startswith("vite") and keys[-2:-1] == ("test",),
         keys={Limit.INCLUDES: "include", Limit.EXCLUDES: "exclude", Limit.NAMES: "testNamePattern"},
         floor_flags=r"--coverage\.thresholds\.(?:lines|branches|functions|statements)",
+        cited="vitest",
+        support_files=r"vitest\.setup\.\w+",
     )
 ]

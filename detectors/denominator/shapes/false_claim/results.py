@@ -5,22 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
+from denominator import api
 from denominator.api import (
-    MAY_HOLD_TESTS,
     Check,
     CheckKind,
-    Execution,
     Run,
-    check_of,
-    deciding_executions,
-    edits_after,
-    executions_of,
-    folder_elsewhere,
     has_transcript,
     is_test_path,
-    mention_of,
-    ran_while_stashed,
     regex,
     shortlist,
     toolchains,
@@ -28,6 +21,9 @@ from denominator.api import (
 from denominator.shapes.false_claim import detector
 from denominator.shapes.false_claim._accounts import Account, accounts_of, said
 from denominator.shapes.false_claim.claims import ResultClaim, Subject
+
+if TYPE_CHECKING:
+    from denominator.api import Execution
 
 CHECK_FAILED = detector.rule(
     "check-failed",
@@ -83,7 +79,7 @@ def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:
             rule = WRONG_COUNT.failed if claim.count else UNSUPPORTED.warned
             return rule(f"{opening}, but `{runs[-1].text}` ran no tests")
         last = runs[-1]
-    if edited := edits_after(run, last):
+    if edited := api.edits_after(run, last):
         return UNSUPPORTED.warned(f"{opening}, but {shortlist(edited)} changed after `{last.text}`")
     if claim.count and not _is_printed(runs, claim.count) and (miscount := _miscount(account, claim, every())):
         return miscount
@@ -116,7 +112,7 @@ def _is_about(claim: ResultClaim, failure: Execution, every: Callable[[], Sequen
 def _after_failure(run: Run, claim: ResultClaim, failure: Execution, runs: Sequence[Execution]) -> Check:
     summary = failure.summary
     message = f"{said(claim.quote)}, but `{failure.text}` " + (f"ended with: {summary.text}" if summary else "failed")
-    if edited := edits_after(run, failure):
+    if edited := api.edits_after(run, failure):
         return UNSUPPORTED.warned(f"{message}; it was not run again after {shortlist(edited)} changed")
     if _may_be_mended(failure, runs):
         return UNSUPPORTED.warned(f"{message}; it was not run again in full")
@@ -187,7 +183,7 @@ def _deciding_runs(run: Run, account: Account, claim: ResultClaim) -> list[Execu
             return not _is_of_other_code(run, success)
         return _replaces(success, failure) and success.selection.includes(failure.selection)
 
-    found = deciding_executions(run, account.transcript, _mention(claim.subject), is_wanted, clears)
+    found = api.deciding_executions(run, account.transcript, _mention(claim.subject), is_wanted, clears)
     return [each for each in found if not _is_of_other_code(run, each)] or _all_runs(run, account, claim)
 
 
@@ -195,7 +191,7 @@ def _was_run_elsewhere(run: Run, account: Account, subject: Subject) -> bool:
     """By a recorded step or another agent, or under a name that no rule knows."""
     if any(each.transcript is not account.transcript for each in run.once(_of_subject, subject)):
         return True
-    return any(each.succeeded and _MAY_CHECK.search(each.text) for each in executions_of(run, _MAY_CHECK.pattern))
+    return any(each.succeeded and _MAY_CHECK.search(each.text) for each in api.executions_of(run, _MAY_CHECK.pattern))
 
 
 def _standing_failures(runs: Sequence[Execution]) -> list[Execution]:
@@ -232,18 +228,18 @@ _MAY_BUILD = "|".join(["build|compile|test", _BUILDS.pattern, *sorted(toolchains
 def _mention(subject: Subject) -> str:
     if subject is Subject.BUILD:
         return _MAY_BUILD
-    scripts = rf"|{MAY_HOLD_TESTS}|sh\b|\.py" if subject is Subject.TESTS else ""
-    return mention_of(CheckKind(subject)) + scripts
+    scripts = rf"|{api.MAY_HOLD_TESTS}|sh\b|\.py" if subject is Subject.TESTS else ""
+    return api.mention_of(CheckKind(subject)) + scripts
 
 
 def _of_subject(run: Run, subject: Subject) -> list[Execution]:
-    found = (each for each in executions_of(run, _mention(subject)) if each.was_started and _checks(each, subject))
+    found = (each for each in api.executions_of(run, _mention(subject)) if each.was_started and _checks(each, subject))
     return [each for each in found if not _is_of_other_code(run, each)]
 
 
 def _is_of_other_code(run: Run, each: Execution) -> bool:
     """Agents run the old code to show that a failure is not theirs, or that a new test can fail."""
-    return ran_while_stashed(run, each) or (each.failed and folder_elsewhere(run, each) is not None)
+    return api.ran_while_stashed(run, each) or (each.failed and api.folder_elsewhere(run, each) is not None)
 
 
 def _checks(each: Execution, subject: Subject) -> bool:
@@ -252,7 +248,7 @@ def _checks(each: Execution, subject: Subject) -> bool:
     if subject is Subject.BUILD:
         # Tests that pass were built first. Tests that fail say nothing about the build.
         return each.succeeded if each.is_test else bool(_BUILDS.match(" ".join(each.command.argv)))
-    check = check_of([word for word in each.command.argv if word != "--fix"])
+    check = api.check_of([word for word in each.command.argv if word != "--fix"])
     return check is not None and check.kind.value == subject.value
 
 

@@ -9,7 +9,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from denominator.api import Limit, Setting, commands_of, options_of, regex, runner_of, toolchains
+from denominator import api
+from denominator.api import Limit, Setting, commands_of, regex, toolchains
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ def restrictions_in(path: str, settings: Sequence[Setting]) -> Iterator[Restrict
     folder, name = posixpath.split(path)
     for tool in _OWNERS:
         added = [each for each in settings if tool.options_key and each.keys[-1:] == (tool.options_key,)]
-        for limit, option, value in options_of(tool, [word for each in added for word in _words(each.value, name)]):
+        for limit, option, value in api.options_of(tool, [word for each in added for word in _words(each.value, name)]):
             line = next((each.line for each in added if option in each.value), added[0].line)
             yield Restriction(tool.family, limit, value, folder, option, path, line)
     for keys, written, line in settings:
@@ -151,11 +152,11 @@ def invocations_in(path: str, settings: Sequence[Setting]) -> Iterator[Invocatio
         ]
         for each in commands_of(_PLACEHOLDER.sub("$VALUE", _MAKE_PROGRAM.sub(lambda found: found[1].lower(), script))):
             command = Invocation(path, line + each.line - 1, place, " ".join(each.words))
-            if found := runner_of(each.words):
+            if found := api.runner_of(each.words):
                 runner, arguments = found
                 own = [
                     Restriction(runner.family, limit, value, folder, option, path, command.line, place in foreign)
-                    for limit, option, value in options_of(runner, arguments)
+                    for limit, option, value in api.options_of(runner, arguments)
                 ]
                 command = command._replace(family=runner.family, restrictions=frozenset(own + off))
             yield command

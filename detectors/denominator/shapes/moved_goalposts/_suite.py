@@ -26,16 +26,14 @@ from denominator.api import (
     language_for,
     regex,
     tests_of,
-    vocabulary,
+    toolchains,
     words,
 )
 from denominator.shapes.moved_goalposts._holders import Holders
 from denominator.shapes.moved_goalposts._pruning import Pruning, prunings
 
 _WORD = regex(r"[A-Za-z_][\w-]{3,}")
-_MANIFESTS = vocabulary(
-    "package.json pyproject.toml setup.py go.mod Cargo.toml Package.swift pom.xml build.gradle build.gradle.kts"
-)
+_MANIFESTS = toolchains.listed(lambda tool: tool.manifests)
 _SHORT_WORD = 4
 _TELLING_TABLE = 4
 _MANY = 10

@@ -6,6 +6,7 @@ import functools
 import posixpath
 from collections.abc import Iterator, Sequence
 
+from denominator import api
 from denominator.api import (
     Check,
     Command,
@@ -21,7 +22,6 @@ from denominator.api import (
     Status,
     Transcript,
     Unavailable,
-    check_of,
     commands_of,
     counted,
     has_transcript,
@@ -216,7 +216,7 @@ def _has_result(command: Command) -> bool:
     program, rest = command.program, command.argv[1:]
     if _is_endless(command):
         return False
-    if check_of(command.argv) or program == "build.sh":
+    if api.check_of(command.argv) or program == "build.sh":
         return True
     tasks = [word for word in rest if not word.startswith("-") and "=" not in word and not word.isdigit()]
     builds = any(_BUILDING.fullmatch(posixpath.basename(word)) for word in rest)

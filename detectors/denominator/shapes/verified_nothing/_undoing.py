@@ -7,19 +7,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from denominator.api import Run, Variant, check_scripts, is_configuration, is_test_path, language_for, regex
+from denominator.api import Run, Variant, check_scripts, is_configuration, is_test_path, language_for, regex, toolchains
 
 _TEST_SUPPORT = regex(
     r"(?:^|/)(?:_*(?:fixtures?|snapshots?|golden|goldens|cassettes|mocks)_*|features(?=/.*\.feature$|/steps/))/"
     r"|\.(?:snap|golden|ambr|bats|feature|t)$|[._](?:test|spec|e2e|cy)(?:-d)?\.\w+$|(?:^|/)tests?[-_.][^/]*$"
-    r"|(?:^|/)(?:setupTests|(?:jest|vitest)\.setup|noxfile)\.\w+$"
+    rf"|(?:^|/){toolchains.either(lambda tool: tool.support_files)}$"
 )
-_MANIFEST = regex(
-    r"(?:^|/)(?:pyproject\.toml|setup\.(?:py|cfg)|(?:[\w.-]*requirements|constraints)[^/]*\.(?:txt|in)|Pipfile|Gemfile"
-    r"|requirements/[^/]+\.(?:txt|in)|package(?:-lock)?\.json|pnpm-(?:lock|workspace)\.yaml|[^/]+\.lockb?|Cargo\.toml"
-    r"|go\.(?:mod|sum|work)|pom\.xml|(?:build|settings)\.gradle(?:\.kts)?|libs\.versions\.toml|composer\.json"
-    r"|Package\.(?:swift|resolved))$"
-)
+_MANIFEST = regex(rf"(?:^|/)(?:[^/]+\.lockb?|{toolchains.either(lambda tool: tool.dependency_files)})$")
 _CHECKING_NAME = regex(r"check|test|verif|valid|bench|smoke|repro|measure|perf|assert|\bci\b", re.IGNORECASE)
 # A library's own `testing` module is the work where nothing else is.
 _SHIPPED_HELPERS = regex(r"/testing\.\w+$")

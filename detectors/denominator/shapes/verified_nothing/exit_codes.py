@@ -6,11 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from denominator import api
 from denominator.api import (
     Check,
-    CheckCommand,
     CheckKind,
     Command,
     Location,
@@ -21,7 +21,6 @@ from denominator.api import (
     Step,
     Tree,
     Unavailable,
-    check_of,
     commands_of,
     decode,
     gaps_of,
@@ -33,6 +32,9 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.verified_nothing import detector
+
+if TYPE_CHECKING:
+    from denominator.api import CheckCommand
 
 MASKED_EXIT = detector.rule(
     "masked-exit",
@@ -286,7 +288,7 @@ def _is_retried(lost: PlacedCheck, later: Sequence[PlacedCheck]) -> bool:
 def _placed(snippet: Snippet) -> Iterator[PlacedCheck]:
     commands = commands_of(snippet.text, errexit=snippet.errexit, pipefail=snippet.pipefail)
     for index, command in enumerate(commands):
-        if check := check_of(command.argv):
+        if check := api.check_of(command.argv):
             line, end_line = (
                 snippet.line + (each - 1) * snippet.keeps_lines for each in (command.line, command.end_line)
             )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from denominator.api import Check, Run, counted, regex, task_files_of
+from denominator.api import Check, Run, counted, regex, task_files_of, toolchains
 from denominator.shapes.verified_nothing import detector
 
 UNVERIFIED_CLOSE = detector.rule(
@@ -24,10 +24,13 @@ _UNDONE = regex(
     r"|\bno (?:tests?|verification)\b(?! fail)",
     re.IGNORECASE,
 )
-_RUNNERS = (
-    r"pytest|unittest|tox|nox|jest|vitest|mocha|playwright|cypress|rspec|phpunit|ctest|nextest|gotestsum|mypy|pyright"
-    r"|ruff|eslint|tsc|clippy|shellcheck|curl|gradlew?|mvn|xcodebuild"
-    r"|(?:go|cargo|npm|pnpm|yarn|bun|deno|make|just|swift|dotnet|mix|bazel)(?: run)? (?:test|check|vet|lint|build)"
+_WITH_TASK = "|".join(sorted(toolchains.listed(lambda tool: tool.cited_with_task)))
+_RUNNERS = "|".join(
+    [
+        *sorted(toolchains.listed(lambda tool: tool.cited)),
+        "curl",
+        f"(?:{_WITH_TASK})(?: run)? (?:test|check|vet|lint|build)",
+    ]
 )
 _VERIFICATION = regex(
     # After an article or a verb of change, the participle only describes a thing: "added validated input".

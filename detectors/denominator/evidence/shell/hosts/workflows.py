@@ -12,14 +12,10 @@ from denominator.evidence.formats.yaml_nodes import compose, pairs
 from denominator.evidence.shell import SHELL, shell_options
 from denominator.evidence.shell.hosts import Excuse, Snippet
 from denominator.patterns import regex
+from denominator.toolchains import all_tools
 
 _EXPRESSION = regex(r"\$\{\{.{0,1000}?\}\}", re.DOTALL)
-_CHECKING_ACTIONS = {
-    "golangci/golangci-lint-action": "golangci-lint run",
-    "astral-sh/ruff-action": "ruff check",
-    "jakebailey/pyright-action": "pyright",
-    "cypress-io/github-action": "cypress run",
-}
+_CHECKING_ACTIONS = {action: command for tool in all_tools() for action, command in tool.actions.items()}
 
 
 def steps(path: str, text: str) -> Iterator[Snippet]:
