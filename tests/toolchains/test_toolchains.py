@@ -12,7 +12,8 @@ import denominator
 from denominator.toolchains import Tool, all_tools
 
 PACKAGE = Path(denominator.__file__).parent
-ORDINARY_WORDS = {"go", "make", "node", "python", "swift", "coverage", "scripts", "mix", "tap", "dart", "docker"}
+ORDINARY_WORDS = {"go", "make", "node", "python", "swift", "coverage", "scripts", "mix", "dart", "docker"}
+ORDINARY_WORDS |= {"bun", "deno", "bats"}  # also the names of runtimes and of a file suffix
 # `pytest --detect` is a surface of the product, and both runners' assertions are part of reading their language.
 PART_OF_THE_PRODUCT = {"pytest", "unittest", "django"}
 NAMED_FOR_ANOTHER_REASON = {
@@ -20,10 +21,12 @@ NAMED_FOR_ANOTHER_REASON = {
     "evidence/secrets.py": "the prefix of a registry's tokens",
     "shapes/false_claim/claims/files.py": "a file suffix",
     "shapes/scope_drift/reports.py": "a remedy for one reporter",
+    "shapes/silent_skip/running_suite.py": "the files that `pytest --detect` takes for a project's top",
     "shapes/verified_nothing/assertions.py": "words of a comment",
     "shapes/verified_nothing/own_mocks.py": "a mocking library",
     "shapes/wrong_target/checkouts.py": "file names that every project has",
     "source/references.py": "a file suffix",
+    "source/roles.py": "a folder of tests",
 }
 NEW_RUNNER = """
 from denominator.toolchains import CheckKind, Limit, Tool
