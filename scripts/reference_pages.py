@@ -43,12 +43,15 @@ def keys() -> Iterator[str]:
 def key_tables(schema: Schema, path: tuple[str, ...]) -> Iterator[str]:
     """A table of this mapping's keys, and then one for each mapping inside it."""
     yield f"### `{'.'.join(path)}`" if path else "## Keys"
+    required = schema.get("required", ())
+    # The schema's own order follows the loading of detectors, which means nothing to a reader.
+    declared = sorted(schema["properties"].items(), key=lambda item: (item[0] not in required, item[0]))
     rows = [
-        (f"`{name}`" + (" (required)" if name in schema.get("required", ()) else ""), meaning(value, (*path, name)))
-        for name, value in schema["properties"].items()
+        (f"`{name}`" + (" (required)" if name in required else ""), meaning(value, (*path, name)))
+        for name, value in declared
     ]
     yield table(("Key", "Meaning"), rows)
-    for name, value in schema["properties"].items():
+    for name, value in declared:
         if inner := mapping_in(value):
             yield from key_tables(inner, (*path, name))
 
