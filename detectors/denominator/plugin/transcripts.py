@@ -12,17 +12,18 @@ from weakref import WeakKeyDictionary
 from denominator.errors import MissingFile, Unavailable
 from denominator.evidence import globs
 from denominator.evidence.checkout.disk import DiskTree
+from denominator.evidence.secrets import Redactor
 from denominator.evidence.transcripts.locating import from_checkout, places_of
 from denominator.evidence.transcripts.model import Ending, Transcript
-from denominator.evidence.transcripts.outputs import OutputKeeper
-from denominator.evidence.transcripts.reader import Log
-from denominator.model import Remedy
+from denominator.evidence.transcripts.reader import Log, OutputKeeper
+from denominator.model import Check, Remedy, Status, counted, shortlist
 
 if TYPE_CHECKING:
     from denominator.plugin.evidence import Evidence
     from denominator.plugin.run import Run
 
 _READ: WeakKeyDictionary[Evidence, Sequence[Transcript] | Unavailable] = WeakKeyDictionary()
+_SUBJECT_CHARACTERS = 80
 _NEVER_WRITTEN = Remedy(for_person="Check that the agent started, and that its log is written to this path.")
 
 
@@ -65,6 +66,24 @@ def local_path(run: Run, transcript: Transcript, path: str) -> str | None:
         known[id(transcript)] = transcript, places_of(transcript, run.history.after, run.evidence.top)
     from_top = from_checkout(path, transcript.cwd, known[id(transcript)][1])
     return None if from_top is None else run.root.from_top(from_top)
+
+
+def denial_notes(run: Run, checks: Sequence[Check]) -> Iterator[str]:
+    """One note, if the agent was refused a tool call: the likely cause of whatever failed."""
+    try:
+        denials = [each for log in transcripts_of(run) for each in log.denials] if has_transcript(run) else []
+    except Unavailable:
+        return
+    if not denials:
+        return
+    redact = Redactor(run.evidence.environ)
+    subjects = [" ".join(redact(denial.subject).split())[:_SUBJECT_CHARACTERS] for denial in denials]
+    calls = [
+        f"{each.tool} `{subject}`" if subject else each.tool for each, subject in zip(denials, subjects, strict=True)
+    ]
+    refused = f"was denied permission for {counted(len(denials), 'tool call')}: {shortlist(dict.fromkeys(calls))}."
+    has_failed = any(check.status is Status.FAIL for check in checks)
+    yield f"The likely cause: the agent {refused}" if has_failed else f"The agent {refused}"
 
 
 def _known_places(run: Run) -> dict[int, tuple[Transcript, Sequence[str]]]:

@@ -8,11 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from denominator.errors import Unavailable
-from denominator.evidence.transcripts.builtin import READERS
 from denominator.evidence.transcripts.codex_tools import unwrapped
 from denominator.evidence.transcripts.model import Denial, Ending, Outcome
 from denominator.evidence.transcripts.reader import Log
-from denominator.evidence.transcripts.reading import read_log
+from denominator.evidence.transcripts.reading import READERS, read_log
 from denominator.evidence.trees import MemoryTree
 
 

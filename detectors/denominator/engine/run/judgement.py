@@ -19,9 +19,9 @@ from denominator.engine.selection import Call, Selection, plan_calls
 from denominator.errors import Unavailable
 from denominator.evidence.attempts.past import save_report
 from denominator.model import Check, ContractSummary, Coverage, Remedy, Report, Status
-from denominator.plugin.denials import denial_notes
 from denominator.plugin.detector import Judge, Scope
 from denominator.plugin.run import Run
+from denominator.plugin.transcripts import denial_notes
 
 
 def judge_run(options: Options) -> Report:

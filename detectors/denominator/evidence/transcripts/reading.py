@@ -7,12 +7,34 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from denominator.errors import Unavailable
-from denominator.evidence.transcripts.builtin import READERS
+from denominator.evidence.transcripts.atif import Atif
+from denominator.evidence.transcripts.claude.session import ClaudeSession
+from denominator.evidence.transcripts.claude.stream import ClaudeStream
+from denominator.evidence.transcripts.codex_exec import CodexExec
+from denominator.evidence.transcripts.codex_rollout import CodexRollout
 from denominator.evidence.transcripts.entries import Entries
+from denominator.evidence.transcripts.gemini_session import GeminiSession
+from denominator.evidence.transcripts.gemini_stream import GeminiStream
+from denominator.evidence.transcripts.mini_swe_agent import MiniSweAgent
 from denominator.evidence.transcripts.model import Ending, Transcript
 from denominator.evidence.transcripts.reader import MALFORMED, Entry, Log, Reader
+from denominator.evidence.transcripts.swe_agent import SweAgent
 from denominator.model import Remedy
 from denominator.patterns import regex
+
+# The first that recognises an entry gets its run.
+READERS: tuple[type[Reader], ...] = (
+    ClaudeSession,
+    ClaudeStream,
+    CodexExec,
+    CodexRollout,
+    GeminiStream,
+    GeminiSession,
+    SweAgent,
+    MiniSweAgent,
+    Atif,
+)
+
 
 _MOST_EARLY_ENTRIES = 200
 _IN_NO_PATH = regex(r"[\0\ud800-\udc7f\udd00-\udfff]")

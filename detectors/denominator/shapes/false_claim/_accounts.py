@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from denominator.api import ShellCall, Transcript, Unavailable, commands_of, local_path, transcripts_of
+from denominator.api import Transcript, Unavailable, local_path, transcripts_of
 from denominator.shapes.false_claim.claims import Claims, claims_in
 
 if TYPE_CHECKING:
@@ -56,14 +56,3 @@ def _is_of_this_tree(run: Run, transcript: Transcript, edited: frozenset[str]) -
 
 def said(quote: str) -> str:
     return f'the agent says "{quote}"'
-
-
-def git_calls(transcript: Transcript) -> Iterator[tuple[ShellCall, tuple[str, ...]]]:
-    """Each git command with its shell line. Its words start at the subcommand."""
-    for call in transcript.calls:
-        for command in commands_of(call.line) if "git" in call.line else ():
-            words = command.argv[1:] if command.program == "git" else ()
-            while words and words[0].startswith("-"):
-                words = words[2 if words[0] in ("-C", "-c") else 1 :]
-            if words:
-                yield call, words
