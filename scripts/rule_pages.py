@@ -17,7 +17,8 @@ LEGEND = "Each tick is a sample that `detect prove` plays. TypeScript includes T
 
 def pages() -> dict[Path, str]:
     registry = load_registry()
-    built_in = [each for name, each in sorted(registry.detectors.items()) if registry.homes[name].name == "denominator"]
+    detectors = sorted(registry.detectors.items())
+    built_in = [each for name, each in detectors if registry.code_paths[name].name == "denominator"]
     shown = shown_in(prove(registry, [rule.code for each in built_in for rule in each.rules if rule.languages]))
     return {DOCS / "rules.md": index(built_in, shown)} | {
         DOCS / "rules" / f"{detector.name}.md": detector_page(detector, registry) for detector in built_in

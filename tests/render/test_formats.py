@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from denominator.engine.proof.prover import Proof
 from denominator.errors import BadInput, Problem, UsageError
 from denominator.model import Base, BaseKind, Check, ContractSummary, Coverage, Location, Matrix, Report, Rule, Status
 from denominator.render import FORMATS, render, show
@@ -271,7 +272,7 @@ def test_errors_name_their_place_and_hint():
 
 def test_a_rule_is_proven_only_if_all_its_fixtures_are():
     stream = io.StringIO()
-    show_proofs([("a/one", "x", ""), ("b/two", "x", ""), ("a/one", "y", "RED passed")], stream)
+    show_proofs([Proof("a/one", "x", ""), Proof("b/two", "x", ""), Proof("a/one", "y", "RED passed")], {}, stream)
     assert stream.getvalue() == (
         "a\n  ✗ a/one  not proven\n      y: RED passed\n\nb\n  ✓ b/two  1 fixture\n\n1 of 2 rules proven\n"
     )

@@ -165,7 +165,6 @@ def handler_cases():
 @pytest.mark.parametrize("language", flaws.FILES)
 @pytest.mark.parametrize("cases", [stub_cases, flaw_cases, handler_cases])
 def test_comments_and_formatting_never_change_a_verdict_in_any_language(cases, language):
-    """The fixtures are Python and JavaScript, so the other languages come from the rules' own tables."""
     changed = []
     for _, files, judge in (case for case in cases() if case[0] == language):
         expected = judge(files)

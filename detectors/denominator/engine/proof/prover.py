@@ -183,13 +183,10 @@ def _judged_languages(run: Run) -> set[str]:
 
 
 def _named_languages(call: Call) -> set[str]:
-    """The languages of the files that the judge's key names, changed or not. If it names none, it may mean any."""
-    if not call.judge.key:
-        return set()
-    written = str((call.step or call.run.contract).value(call.judge.key))
-    with contextlib.suppress(Unavailable):
-        return _languages_of(re.findall(r"\.\w+", written)) or _languages_of(call.run.source.all_paths())
-    return set()
+    """The languages of the files that the judge's key names, changed or not."""
+    sections = (call.step or call.run.contract).walk()
+    written = str([each.values.get(call.judge.key) for each in sections]) if call.judge.key else ""
+    return _languages_of(re.findall(r"\.\w+", written))
 
 
 def _languages_of(paths: Iterable[str]) -> set[str]:

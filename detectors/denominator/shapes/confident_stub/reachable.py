@@ -45,7 +45,7 @@ UNLINKED = detector.rule(
     summary="A route is registered, but nothing navigates to it.",
     why="A page that no link, menu or redirect leads to is found only by those who guess its address.",
     remedy="Add a link, a menu entry or a redirect to the route, in code that the entry point reaches.",
-    languages=("python", "typescript", "javascript", "kotlin"),
+    languages=("Python", "TypeScript", "JavaScript", "Kotlin"),
 )
 
 _PLACEHOLDER = regex(rf"(?<!\$)\{{({SET_NAME})\}}")  # {route}
