@@ -107,7 +107,7 @@ def parse(path: str, data: bytes) -> Module:
 
 def analyse(path: str, data: bytes, keys: Sequence[str]) -> Reading:
     """Run the analyses with these keys. A plugin's analysis that fails is left out, and the others stand."""
-    # Trees hold no cycles, and the collector's passes over them would cost a third of the parse.
+    # The collector's passes over a growing tree would cost a third of the parse.
     was_collecting = gc.isenabled()
     gc.disable()
     try:

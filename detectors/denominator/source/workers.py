@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import faulthandler
+import gc
 import marshal
 import os
 import queue
@@ -23,6 +24,7 @@ Job = tuple[str, bytes, Sequence[str]]
 
 _MOST_WORKERS = 8
 _BYTES_IN_A_BATCH = 100_000
+_BYTES_BETWEEN_COLLECTIONS = 500_000
 # multiprocessing would fork a process that has threads, or start one that imports from the judged project's folder.
 _PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
@@ -75,16 +77,30 @@ def serve() -> None:
     # What a plugin prints must not mix with the answers.
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     _send(answers, True)
+    # Left to itself, the collector passes over each file's tree while an analysis still holds it.
+    gc.disable()
+    uncollected = 0
     with contextlib.suppress(EOFError):
         while True:
             batch = _receive(sys.stdin.buffer)
+            size = sum(len(job[1]) for job in batch)
             faulthandler.dump_traceback_later(limits.SOURCE_SECONDS, exit=True)
             if sys.platform != "win32":
                 # The signal ends the process even inside native code, and a busy machine does not bring it sooner.
-                signal.setitimer(signal.ITIMER_PROF, _processor_seconds(sum(len(job[1]) for job in batch)))
+                signal.setitimer(signal.ITIMER_PROF, _processor_seconds(size))
             readings = [tuple(analyse(*job)) for job in batch]
             faulthandler.cancel_dump_traceback_later()
+            if (uncollected := uncollected + size) > _BYTES_BETWEEN_COLLECTIONS:
+                uncollected = 0
+                _collect()
             _send(answers, readings)
+
+
+def _collect() -> None:
+    """What survives the first collection is mostly imported code, which later ones need not look at."""
+    gc.collect()
+    if not gc.get_freeze_count():
+        gc.freeze()
 
 
 def _batches(jobs: Sequence[Job]) -> list[list[Job]]:
