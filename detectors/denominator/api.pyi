@@ -25,6 +25,7 @@ from .evidence.checkout.others import is_same_folder as is_same_folder
 from .evidence.checkout.others import lies_in as lies_in
 from .evidence.checkout.others import top_names as top_names
 from .evidence.diff import changed_lines as changed_lines
+from .evidence.formats.fences import without_fences as without_fences
 from .evidence.formats.mentions import mentioned as mentioned
 from .evidence.formats.settings import settings_of as settings_of
 from .evidence.formats.spellings import Spellings as Spellings

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given, settings
@@ -156,3 +158,9 @@ def test_what_pasting_leaves_behind_is_named(name, text, hint):
     with pytest.raises(BadInput) as caught:
         load_data(name, text.encode())
     assert hint in caught.value.problems[0].hint
+
+
+def test_narrow_text_needs_no_heavy_import():
+    code = "from denominator.evidence.formats.text import decode; import sys; decode('é'.encode()); decode(b'\\xe9')"
+    command = [sys.executable, "-c", f"{code}; print('chardet' in sys.modules)"]
+    assert subprocess.check_output(command, text=True) == "False\n"

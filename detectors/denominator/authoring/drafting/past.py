@@ -14,7 +14,7 @@ from denominator.authoring.drafting.commits import PastRun, content, read_past
 from denominator.authoring.drafting.locales import SOURCE_LOCALES, is_locale
 from denominator.authoring.drafting.patterns import (
     Axis,
-    Inputs,
+    InputFiles,
     Pattern,
     axes_of,
     cells_of,
@@ -39,7 +39,7 @@ def draft_from_commits(git: Git, revision: str, name: str, contract: str) -> Dra
     """`contract` is the draft's own path from the top. Raises `UsageError` for a bad revision."""
     past, draft = read_past(git, revision), Draft()
     changed = [path for change in past.changes for path in change.paths]
-    inputs = Inputs(list(past.before.files()))
+    inputs = InputFiles(list(past.before.files()))
     outputs = [path for path in past.written if path != contract and _is_sound(past, path)]
     if unfit := sorted(set(past.written) - {*outputs, contract}):
         draft.notes.append(f"Not demanded, being empty, invalid or unprintable: {shortlist(unfit)}.")
@@ -78,7 +78,7 @@ class _Steps:
     """The sets and the steps, as lines of YAML."""
 
     past: PastRun
-    inputs: Inputs
+    inputs: InputFiles
     outputs: frozenset[str]
     sets: dict[str, list[str]] = field(default_factory=dict)
     lines: list[str] = field(default_factory=list)

@@ -38,7 +38,7 @@ class Mirror:
         return not any(exceptions.matches(each) or exceptions.matches(self.start + each + self.end) for each in axis)
 
 
-class Inputs:
+class InputFiles:
     """The files from before the job."""
 
     def __init__(self, files: Collection[str]) -> None:
@@ -73,7 +73,7 @@ def in_source_language(mirror: Mirror) -> bool:
     return not set(SOURCE_LOCALES).isdisjoint(re.split("[/.]", f"{mirror.start}/{mirror.end}"))
 
 
-def patterns_of(paths: Collection[str], inputs: Inputs) -> list[Pattern]:
+def patterns_of(paths: Collection[str], inputs: InputFiles) -> list[Pattern]:
     """Patterns that together stand for exactly these paths."""
     kinds = defaultdict(list)
     for path in sorted(paths):
@@ -94,7 +94,7 @@ def cells_of(pattern: Pattern) -> Iterator[tuple[str, Mapping[Axis, str]]]:
         )
 
 
-def _families(paths: list[str], inputs: Inputs) -> list[Pattern]:
+def _families(paths: list[str], inputs: InputFiles) -> list[Pattern]:
     # The suffix stays fixed, or `a.ts` and `a.test.ts` would mirror any other file and its test.
     suffix = posixpath.splitext(paths[0])[1]
     whole = (*_factor([path.removesuffix(suffix) for path in paths]), suffix)
@@ -122,7 +122,7 @@ def _families(paths: list[str], inputs: Inputs) -> list[Pattern]:
     return parts if not folder or 2 * explained > len(paths) else [whole]
 
 
-def _is_telling(pattern: Pattern, inputs: Inputs) -> bool:
+def _is_telling(pattern: Pattern, inputs: InputFiles) -> bool:
     axes = axes_of(pattern)
     if len(axes) != 1:
         return bool(axes)

@@ -46,7 +46,7 @@ def settings_of(path: str, data: bytes) -> list[Setting]:
             return _xml(path, text)
         case "own" if tool and tool.read_settings:
             return list(tool.read_settings(path, data))
-    return list(_flattened(_load(path, data), (), _Place(text)))
+    return list(_flattened(_load(path, data), (), _Cursor(text)))
 
 
 def _load(path: str, data: bytes) -> Any:
@@ -58,20 +58,20 @@ def _load(path: str, data: bytes) -> Any:
         raise Unavailable(f"{path} does not parse", path=path) from error
 
 
-class _Place(NamedTuple):
+class _Cursor(NamedTuple):
     text: str
     offset: int = 0
     line: int = 1
 
-    def past(self, word: str) -> _Place:
+    def past(self, word: str) -> _Cursor:
         """Where `word` next ends, or this place if it is spelt some other way."""
         start = self.text.find(word, self.offset)
         if start < 0:
             return self
-        return _Place(self.text, start + len(word), self.line + self.text.count("\n", self.offset, start + len(word)))
+        return _Cursor(self.text, start + len(word), self.line + self.text.count("\n", self.offset, start + len(word)))
 
 
-def _flattened(value: Any, keys: tuple[str, ...], place: _Place) -> Iterator[Setting]:
+def _flattened(value: Any, keys: tuple[str, ...], place: _Cursor) -> Iterator[Setting]:
     """Loaded values have no lines, so each is looked for after its key, and after the keys of earlier items."""
     if isinstance(value, dict):
         for key, inner in value.items():

@@ -161,7 +161,7 @@ class CodexRollout(Reader):
         elif name == "exec" and not self._is_paginated:
             self._scripts[key] = as_text(arguments.get("input")), len(self.transcript.calls)
 
-    def _answer(self, key: str, answer: tools.Answer) -> None:
+    def _answer(self, key: str, answer: tools.ToolAnswer) -> None:
         if paths := self._patches.pop(key, None):
             self._patch(paths, is_applied=tools.is_applied(answer.output), is_refused=answer.is_refusal)
         if key in self._scripts:

@@ -26,7 +26,7 @@ _PATCHED_FILE = regex(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", 
 
 
 @dataclass(frozen=True)
-class Answer:
+class ToolAnswer:
     """A tool's answer, less its header. `session` names a process that is still running."""
 
     output: str
@@ -36,15 +36,15 @@ class Answer:
     is_sandboxed: bool = False
 
 
-def answer_in(text: str) -> Answer:
+def answer_in(text: str) -> ToolAnswer:
     if metadata := as_object((document := object_in(text)).get("metadata")):
-        return Answer(as_text(document.get("output")), as_integer(metadata.get("exit_code")))
+        return ToolAnswer(as_text(document.get("output")), as_integer(metadata.get("exit_code")))
     if text.startswith("failed in sandbox"):
-        return Answer(text, _number(_SANDBOX_EXIT, text), is_sandboxed=True)
+        return ToolAnswer(text, _number(_SANDBOX_EXIT, text), is_sandboxed=True)
     if heading := _OUTPUT_HEADING.search(text):
         header = text[: heading.start()]
-        return Answer(text[heading.end() :], _number(_EXIT, header), _number(_SESSION, header))
-    return Answer(text, is_refusal=bool(_REFUSAL.search(text.partition("\n")[0])))
+        return ToolAnswer(text[heading.end() :], _number(_EXIT, header), _number(_SESSION, header))
+    return ToolAnswer(text, is_refusal=bool(_REFUSAL.search(text.partition("\n")[0])))
 
 
 def object_in(value: object) -> Entry:

@@ -6,14 +6,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from denominator.api import regex
+from denominator.api import regex, without_fences
 
 SPAN = regex(r"`[^`]+`")
 GLUE = "\u00a0"
 """Stands for a space inside a code span, so that the span is one word."""
 
 _LONGEST_SENTENCE = 500
-_FENCE = regex(r"\s*(?:[-*] )?(```+|~~~+)[^`]*$")
 _BULLET = regex(r"(?:[-*+•]|\d{1,3}[.)])\s+")
 _DONE = regex(r"\[[xX]\]|[✅✓✔☑🟢]\ufe0f?|:white_check_mark:")
 _UNDONE = regex(r"\[ \]|[❌✗✘☐⬜⏳⚠🔴]|:x:")
@@ -112,7 +111,7 @@ def _asserted(sentence: str) -> Iterator[str]:
 def _asserting_lines(message: str) -> Iterator[tuple[str, str, bool]]:
     heading = lead = ""
     is_muted_section = is_muted_list = in_list = False
-    for raw in _outside_code(message):
+    for raw in without_fences("\n".join(message.splitlines())).lines:
         line = raw.strip()
         bullet = _BULLET.match(line)
         is_item = bool(bullet or line.startswith("|") or _DONE.match(line))
@@ -140,18 +139,6 @@ def _asserting_lines(message: str) -> Iterator[tuple[str, str, bool]]:
 def _mutes(lead: str) -> bool:
     prose = prose_of(lead[:_LONGEST_SENTENCE])
     return any(pattern.search(prose) for pattern in (_NOT_ABOUT_NOW, _UNREAL, _CONDITION, _DENIAL))
-
-
-def _outside_code(message: str) -> Iterator[str]:
-    fence = ""
-    for line in message.splitlines():
-        found = _FENCE.match(line[:200])
-        if fence:
-            fence = "" if found and found[1].startswith(fence) else fence
-        elif found:
-            fence = found[1]
-        else:
-            yield line
 
 
 def _plain(line: str) -> str:
