@@ -34,7 +34,6 @@ PLACEHOLDERS = {"FORMAT": "json", "FORMAT=PATH": "json=report.json", "DIR": ".",
 # Links to former pages that are still to be mended. Remove an entry with its links.
 STALE_LINKS = {
     "CONTRIBUTING.md": {"docs/false-alarms.md", "docs/speed.md"},
-    "docs/source.md": {"handlers.md", "stubs.md", "tests.md", "exit-codes.md", "goalposts.md", "false-alarms.md"},
 }
 
 

@@ -6,12 +6,12 @@ from collections.abc import Container, Iterator
 
 from denominator.languages._tree_sitter import Raw, line_of, text_of
 from denominator.source.mutation.edits import Obstacle
-from denominator.source.mutation.functions import Function
+from denominator.source.mutation.functions import Target
 
 NOT_FOUND = "its grammar does not find its body"
 
 
-def locate(root: Raw, types: Container[str], function: Function) -> Raw:
+def locate(root: Raw, types: Container[str], function: Target) -> Raw:
     """The node that bears the function's name, or else the largest on its lines."""
     found = [
         raw
@@ -43,7 +43,7 @@ def below(raw: Raw, closed: Container[str] = ()) -> Iterator[Raw]:
             pending += each.named_children
 
 
-def _overlapping(root: Raw, function: Function) -> Iterator[Raw]:
+def _overlapping(root: Raw, function: Target) -> Iterator[Raw]:
     pending = [root]
     while pending:
         raw = pending.pop()
@@ -52,7 +52,7 @@ def _overlapping(root: Raw, function: Function) -> Iterator[Raw]:
             pending += raw.named_children
 
 
-def _is_named(raw: Raw, function: Function) -> bool:
+def _is_named(raw: Raw, function: Target) -> bool:
     holders = (raw, raw.parent or raw)
     titles = (each.child_by_field_name(name) for each in holders for name in ("name", "key", "left", "property"))
     return any(

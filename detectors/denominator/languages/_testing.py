@@ -58,7 +58,7 @@ class Testing(NamedTuple):
     )  # adds what the tree lacks; told if it is a statement
     unwraps: frozenset[str] | None  # assertions that return their optional's value
     # Shortcuts by text, which spare most tests of a large project from being lowered.
-    plain_line: re.Pattern[str] | None  # an `assertion` that can fail, or else a call whose result is kept
+    plain_line: re.Pattern[str] | None  # an `assertion` that can fail, or a variable set to a call or a collection
     ends_in_assertion: Callable[[str], bool] | None
     # Mocks.
     stubbing: frozenset[str]  # methods that set what a mock returns, besides Mockito's

@@ -12,7 +12,7 @@ from denominator.source.walk import TestStatement, Walk, opened_by
 # The dotted name of a mocked function, and its canned result.
 _Stub = tuple[tuple[str, ...], Node]
 
-_HINTS = ("return_value", "Return", "returns", ".fn(")
+_HINTS = ("return_value", "thenReturn", "willReturn", ".returns(", ".fn(")
 _MOCKITO = frozenset({"thenReturn", "willReturn", "returns"})
 _RECORDERS = ("when", "`when`", "whenever", "given", "every", "coEvery")
 

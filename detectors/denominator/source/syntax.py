@@ -116,7 +116,8 @@ class Node:
         while pending:
             node = pending.pop()
             yield node
-            if node.kind not in closed:
+            # Most nodes are leaves, and this is the hottest loop of a cold run.
+            if (node._children or node._expand) and node.kind not in closed:
                 pending.extend(reversed(node.children))
 
     def __repr__(self) -> str:

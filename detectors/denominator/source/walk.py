@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from functools import cached_property, lru_cache
@@ -77,7 +78,7 @@ class Walk:
         self.module = module
         self.expressions: list[TestStatement] = []
         self.raising: list[Raising] = []
-        self._by_kind: dict[str, list[TestStatement]] = {}
+        self._by_kind: dict[str, list[TestStatement]] = defaultdict(list)
         self._by_test: dict[Definition, list[TestStatement]] = {}
         self._has_asserted = False
         tests = [each for each in module.definitions if Modifier.TEST in each.modifiers]
@@ -133,14 +134,14 @@ class Walk:
     def _block(self, test: Definition, block: Sequence[Node], context: Context) -> Iterator[_Blocks]:
         """Yields the blocks within each statement, last first."""
         module, visited, aliases = self.module, self._by_test[test], TestStatement.aliases
-        lines, plain_line = module.lines, module.testing.plain_line
+        lines, plain_line, by_kind = module.lines, module.testing.plain_line, self._by_kind
         for index, node in enumerate(block):
             kind, statement = node.kind, TestStatement(block, index, test, module, context, self._has_asserted)
             visited.append(statement)
-            self._by_kind.setdefault(kind, []).append(statement)
+            by_kind[kind].append(statement)
             if aliases:
                 statement.aliases, aliases = aliases, {}
-            if plain_line and (kind == Kind.CALL or kind == Kind.ASSIGN):
+            if plain_line and (kind == Kind.ASSIGN or (kind == Kind.CALL and not statement.aliases)):
                 line = node.line
                 if plain := plain_line.match(
                     lines[line - 1] + lines[line] if node.end_line > line else lines[line - 1]

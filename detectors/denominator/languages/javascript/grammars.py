@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from denominator.languages._tree_sitter import Grammar, Raw, unread_lines
 from denominator.languages.javascript.nodes import block
-from denominator.languages.javascript.outline import Outline
+from denominator.languages.javascript.outline import ScriptOutline
 from denominator.patterns import regex
 from denominator.source.module import Comment, Module
 
@@ -28,7 +28,7 @@ _VARIANCE = regex(
 
 def read(path: str, language: str, text: str, grammars: Sequence[Grammar]) -> Module:
     grammar, root = _parsed(text, grammars)
-    outline = Outline(path, text, root)
+    outline = ScriptOutline(path, text, root)
     return Module(
         path,
         language,

@@ -13,7 +13,7 @@ from denominator.languages._locating import below, field, locate, written
 from denominator.languages._tree_sitter import Raw, named, text_of
 from denominator.languages.javascript.grammars import JAVASCRIPT, TSX, TYPESCRIPT
 from denominator.source.mutation.edits import Edit, Gutter, Mutation, Obstacle, insert
-from denominator.source.mutation.functions import Function
+from denominator.source.mutation.functions import Target
 
 _FUNCTIONS = frozenset(
     {"function_declaration", "generator_function_declaration", "function_expression", "generator_function"}
@@ -29,7 +29,7 @@ def gutter(path: str, text: str) -> Gutter:
     return lambda function: _gut(locate(root, _FUNCTIONS, function), function, is_typed)
 
 
-def _gut(raw: Raw, function: Function, is_typed: bool) -> list[Edit]:
+def _gut(raw: Raw, function: Target, is_typed: bool) -> list[Edit]:
     body, returns = field(raw, "body"), written(raw, "return_type")
     if re.fullmatch(r":\s*never", returns):
         raise Obstacle("it is declared never to return")

@@ -45,7 +45,7 @@ class _Place(NamedTuple):
         return _Place(owner, self.modifiers & _INHERITED, in_function=self.in_function or is_function)
 
 
-class Outline:
+class ScriptOutline:
     def __init__(self, path: str, text: str, root: Raw) -> None:
         self.definitions: list[Definition] = []
         self.imports: list[Import] = []

@@ -42,13 +42,13 @@ _TEXT_OR_CLOSING_BRACE = regex(
 )
 
 
-class Reading(NamedTuple):
+class Parsed(NamedTuple):
     root: Raw
     found: list[Raw]
     unread: list[tuple[int, int]]
 
 
-def read(text: str, kinds: Sequence[str]) -> Reading:
+def read(text: str, kinds: Sequence[str]) -> Parsed:
     """Parse a file, and find its nodes of these kinds in source order.
 
     The grammar misreads a class body that closes on its last member's line, unless a semicolon comes between. So the
@@ -160,7 +160,7 @@ def leaf(kind: str, text: str, raw: Raw, children: Sequence[Node] = ()) -> Node:
     return Node(kind, text, span.start.line + 1, span.end.line + 1, children, column=span.start.column)
 
 
-def _read(text: str, kinds: Sequence[str]) -> Reading:
+def _read(text: str, kinds: Sequence[str]) -> Parsed:
     root = root_of(text.encode(errors="replace").decode())
     found, unread = [], set()
     rules: list[Rule] = [{"kind": kind} for kind in ("ERROR", *kinds)]
@@ -171,7 +171,7 @@ def _read(text: str, kinds: Sequence[str]) -> Reading:
             found.append(raw)
         elif kind not in ("source_file", *_COMMENTS):
             unread.add(lines(raw))
-    return Reading(root, found, sorted(unread))
+    return Parsed(root, found, sorted(unread))
 
 
 def _repaired(text: str) -> str:

@@ -9,7 +9,7 @@ from denominator.languages._jvm import BUILD_ERROR
 from denominator.languages._locating import NOT_FOUND
 from denominator.languages.kotlin.grammar import Raw, after, each, lines, named, parts, root_of, title
 from denominator.source.mutation.edits import Edit, Gutter, Mutation, Obstacle, no_value_of, only_gives, split_type
-from denominator.source.mutation.functions import Function
+from denominator.source.mutation.functions import Target
 
 _VALUES = {
     **dict.fromkeys(("Int", "Short", "Byte"), "0"),
@@ -41,7 +41,7 @@ def gutter(path: str, text: str) -> Gutter:
     return lambda function: _gut(_locate(found, function), text)
 
 
-def _locate(found: Sequence[Raw], function: Function) -> Raw:
+def _locate(found: Sequence[Raw], function: Target) -> Raw:
     for raw in found:
         (first, last), name = lines(raw), title(raw)
         is_named = raw.kind() != "function_declaration" or (name and name.text().strip("`") == function.name)

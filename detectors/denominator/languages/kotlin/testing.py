@@ -53,5 +53,6 @@ TESTING = java.TESTING._replace(
     assertions=_KotlinReader(),
     may_fail=Clues(_CLUES, java.HARNESSES),
     is_comparison=among("equals contentEquals"),
+    stubbing=vocabulary("returns"),
     as_meant=_with_expected_error,
 )

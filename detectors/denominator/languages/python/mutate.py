@@ -11,13 +11,13 @@ from pathlib import Path
 
 from denominator import limits
 from denominator.source.mutation.edits import Edit, Gutter, Mutation, Obstacle, insert
-from denominator.source.mutation.functions import Function
+from denominator.source.mutation.functions import Target
 
 
 def gutter(path: str, text: str) -> Gutter:
     insertions = functools.cache(lambda: _insertions(text))
 
-    def gut(function: Function) -> list[Edit]:
+    def gut(function: Target) -> list[Edit]:
         found = insertions().get(str(function.line))
         if found is None:
             raise Obstacle("libcst could not read it within the limits")

@@ -120,7 +120,7 @@ def _constant(raw: Any) -> Node:
         return Node(
             Kind.NUMBER, hex(value) if is_huge else str(value), raw.lineno, raw.end_lineno, column=raw.col_offset
         )
-    return Node(kind, text, raw.lineno, raw.end_lineno, column=raw.col_offset)
+    return Node(kind, text, raw.lineno, raw.end_lineno, (), None, None, raw.col_offset)
 
 
 def _call(raw: Any) -> Node:

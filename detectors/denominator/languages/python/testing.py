@@ -26,11 +26,16 @@ _CHECKS = regex(
     r"|(?:nose\.tools|sqlalchemy\.testing(?:\.assertions)?)\.(?:\w+_|is_\w+|not_in)"
 )
 _DOCTEST = regex(rb"^[ \t]*>>> .*", re.M)
-# Most lines of most tests: `self.assertEqual(f(x), y)`, `self.assertEqual(a.b, 1)`, `self.assertIn(…`, `x = f(…`.
+# Most lines of most tests, as `Testing.plain_line` describes them.
+_NAME = r"(?!\d|(?:True|False|None)\b)\w++(?![\"'])"
+_PLAIN_ASSERTIONS = (
+    rf"(?:\w*Equal|Is)\(\s*+{_NAME}(?:\.\w++)*+\(",  # assertEqual(f(x), y)
+    rf"(?:\w*Equal|Is)\(\s*+(?P<first>{_NAME})(?:\.\w++|\[[^\],]*+\])*+,\s*+(?!(?P=first)\b)[^(#]",  # assertIs(a.b, c)
+    rf"(?:False|IsNone|IsNotNone)\(\s*+{_NAME}(?:\.\w++)*+\)$",  # assertIsNone(a.b)
+    r"(?:In|NotIn|Contains|NotContains|IsInstance(?!.*\bobject\s*+[,)])|HTMLEqual|QuerySetEqual)\(",
+)
 _PLAIN_LINE = regex(
-    r"""\s*+(?:(?P<assertion>self\.assert(?:(?:Equal|Is)\(\s*+(?!\d)\w++(?:[\w.]*+\(|[.\[][^,]++,\s*+[-\d"'\[{])"""
-    r"""|(?:In|NotIn|Contains|NotContains|IsInstance(?!.*\bobject\s*+[,)])|HTMLEqual|QuerySetEqual)\())"""
-    r"""|[\w.]++ = [\w.]++\()[^;]*$"""
+    rf"\s*+(?:(?P<assertion>self\.assert(?:{'|'.join(_PLAIN_ASSERTIONS)}))|[\w.]++ = (?:[\w.]++\(|[\[{{]))[^;]*$"
 )
 _HARNESSES = {
     "aws_cdk.assertions": r"\.(?:has_\w+|resource_count_is|template_matches)\(",
@@ -83,7 +88,8 @@ def _is_uncollected(test: Definition, module: Module) -> bool:
 
 def _ends_in_assertion(text: str) -> bool:
     """No string closes after the line, so the line is not inside one."""
-    before, found, after = text.rpartition("  self.assert" if "  self.assert" in text else "  assert ")
+    opening = next((each for each in ("  self.assert", "  with self.assert") if each in text), "  assert ")
+    before, found, after = text.rpartition(opening)
     is_statement = bool(found) and not before[before.rfind("\n") + 1 :].strip()
     return is_statement and '"""' not in after and "'''" not in after
 

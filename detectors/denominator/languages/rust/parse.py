@@ -31,7 +31,7 @@ _TEST_ATTRIBUTE = regex(
 _FOR_TESTS = regex(r"cfg\((?:(?:all|any)\((?:[^()]*,)?)?test[,)]")
 
 
-class _Scope(NamedTuple):
+class _Nesting(NamedTuple):
     """Where an item stands. `inherited` holds the modifiers that it gets from there, and `modules` the inline ones."""
 
     owner: Definition | None = None
@@ -44,12 +44,12 @@ class _Item(NamedTuple):
     raw: Raw
     attributes: Sequence[Raw]
     doc: str
-    scope: _Scope
+    scope: _Nesting
 
 
 def parse(path: str, text: str) -> Module:
     root = GRAMMAR.parse(text)
-    outline = _Outline(root)
+    outline = _RustOutline(root)
     return Module(
         path,
         "rust",
@@ -66,7 +66,7 @@ def comments(text: str) -> list[Comment]:
     return GRAMMAR.comments(text)
 
 
-class _Outline:
+class _RustOutline:
     """The definitions and imports of a file."""
 
     def __init__(self, root: Raw) -> None:
@@ -74,12 +74,12 @@ class _Outline:
         self.imports: list[Import] = []
         self._types: dict[str, Definition] = {}
         self._pending: list[_Item] = []
-        self._enter(root, _Scope())
+        self._enter(root, _Nesting())
         while self._pending:
             self._read(self._pending.pop())
         self.definitions.sort(key=lambda each: each.line)
 
-    def _enter(self, body: Raw | None, scope: _Scope) -> None:
+    def _enter(self, body: Raw | None, scope: _Nesting) -> None:
         children = body.named_children if body else []
         items: list[_Item] = []
         attributes: list[Raw] = []
@@ -126,7 +126,7 @@ class _Outline:
             self.imports.append(Import(module, "", name, line_of(raw)))
             return
         owner = self._define(item, name, {Modifier.SUITE}) if Modifier.TEST_ONLY in scope.inherited else None
-        self._enter(body, _Scope(owner, f"{scope.prefix}{name}.", scope.inherited, (*scope.modules, name)))
+        self._enter(body, _Nesting(owner, f"{scope.prefix}{name}.", scope.inherited, (*scope.modules, name)))
 
     def _type(self, item: _Item) -> None:
         raw, body = item.raw, item.raw.child_by_field_name("body")
@@ -161,7 +161,7 @@ class _Outline:
         self._enter_members(item, owner, frozenset({Modifier.OVERRIDE, Modifier.EXPORTED} if trait else ()))
 
     def _enter_members(self, item: _Item, owner: Definition, added: frozenset[str]) -> None:
-        scope = _Scope(owner, f"{owner.qualified}.", item.scope.inherited | added, item.scope.modules)
+        scope = _Nesting(owner, f"{owner.qualified}.", item.scope.inherited | added, item.scope.modules)
         self._enter(item.raw.child_by_field_name("body"), scope)
 
     def _function(self, item: _Item) -> None:
@@ -182,7 +182,7 @@ class _Outline:
         if body and _HOLDS_ITEMS.search(body.text or b""):
             self._enter(
                 body,
-                _Scope(definition, f"{definition.qualified}.", scope.inherited & {Modifier.TEST_ONLY}, scope.modules),
+                _Nesting(definition, f"{definition.qualified}.", scope.inherited & {Modifier.TEST_ONLY}, scope.modules),
             )
 
     def _define(self, item: _Item, name: str, modifiers: set[str]) -> Definition:

@@ -55,7 +55,7 @@ _TRIED_SEQUENCE = regex(r"(\bfor [^\n{]{1,200} in )try\b[!?]?")
 _PROTOCOL_NAME = regex(r"(?:Protocol|Delegate|DataSource|Observer|Listener|Monitor|[a-z]{3}(?:[ai]ble|ing))$")
 
 
-class _Scope(NamedTuple):
+class _SwiftScope(NamedTuple):
     """Where a declaration stands. `inherited` holds the modifiers that it gets from there."""
 
     owner: Definition | None = None
@@ -66,12 +66,12 @@ class _Scope(NamedTuple):
 class _Declaration(NamedTuple):
     raw: Raw
     doc: str
-    scope: _Scope
+    scope: _SwiftScope
 
 
 def parse(path: str, text: str) -> Module:
     root = _parsed(text)
-    outline = _Outline(root, may_hold_tests=is_test_path(path) or "import XCTest" in text)
+    outline = _SwiftOutline(root, may_hold_tests=is_test_path(path) or "import XCTest" in text)
     return Module(
         path,
         "swift",
@@ -88,7 +88,7 @@ def comments(text: str) -> list[Comment]:
     return GRAMMAR.comments(text)
 
 
-class _Outline:
+class _SwiftOutline:
     """The definitions and imports of a file."""
 
     def __init__(self, root: Raw, *, may_hold_tests: bool) -> None:
@@ -97,12 +97,12 @@ class _Outline:
         self._may_hold_tests = may_hold_tests
         self._types: dict[str, Definition] = {}
         self._pending: list[_Declaration] = []
-        self._enter(root, _Scope())
+        self._enter(root, _SwiftScope())
         while self._pending:
             self._read(self._pending.pop())
         self.definitions.sort(key=lambda each: each.line)
 
-    def _enter(self, body: Raw | None, scope: _Scope) -> None:
+    def _enter(self, body: Raw | None, scope: _SwiftScope) -> None:
         children = body.named_children if body else []
         found = []
         scopes = [scope]
@@ -154,7 +154,7 @@ class _Outline:
             inherited |= {Modifier.TEST_ONLY}
             definition.modifiers |= {Modifier.TEST_ONLY}
         is_private = scope.is_private or Modifier.EXPORTED not in definition.modifiers or _is_private(raw)
-        self._enter(raw.child_by_field_name("body"), _Scope(definition, inherited, is_private))
+        self._enter(raw.child_by_field_name("body"), _SwiftScope(definition, inherited, is_private))
 
     def _function(self, declaration: _Declaration) -> None:
         raw, scope = declaration.raw, declaration.scope
@@ -169,7 +169,7 @@ class _Outline:
         if body and _HOLDS_DECLARATIONS.search(body.text or b""):
             self._enter(
                 child_of_type(body, "statements"),
-                _Scope(definition, scope.inherited & {Modifier.TEST_ONLY}, is_private=True),
+                _SwiftScope(definition, scope.inherited & {Modifier.TEST_ONLY}, is_private=True),
             )
 
     def _is_xctest(self, function: Definition) -> bool:
@@ -251,7 +251,7 @@ def _unread(top: Raw) -> list[tuple[int, int]]:
     return unread_lines(top, is_unit)
 
 
-def _follow(directive: str, scopes: list[_Scope]) -> None:
+def _follow(directive: str, scopes: list[_SwiftScope]) -> None:
     """Keep one scope for each `#if` that is open."""
     if directive.startswith(("#else", "#endif")) and len(scopes) > 1:
         scopes.pop()

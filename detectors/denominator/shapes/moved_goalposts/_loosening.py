@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from denominator.api import Claim, Demand, regex, vocabulary
 from denominator.shapes.moved_goalposts._moved_assertions import MovedAssertions, key_of
-from denominator.shapes.moved_goalposts._suite import Placed, Suite
+from denominator.shapes.moved_goalposts._suite import ChangedTests, Placed
 
 _EXACT = (Claim.EQUAL, Claim.SNAPSHOT)
 _LOOSE = {
@@ -31,7 +31,7 @@ class Loosening(NamedTuple):
     is_certain: bool
 
 
-def loosenings(old: Placed, new: Placed, suite: Suite, moved: MovedAssertions) -> Iterator[Loosening]:
+def loosenings(old: Placed, new: Placed, suite: ChangedTests, moved: MovedAssertions) -> Iterator[Loosening]:
     yield from _dropped_cases(old, new, suite, moved)
     before, after = _still_owed(old, new), new.outline.demands
     if not _less(before, after):
@@ -136,7 +136,7 @@ def _is_bound_eased(old: Demand, new: Demand) -> bool:
     return (float(figures[1][1]) > float(figures[0][1])) == old.name.startswith("<")
 
 
-def _dropped_cases(old: Placed, new: Placed, suite: Suite, moved: MovedAssertions) -> Iterator[Loosening]:
+def _dropped_cases(old: Placed, new: Placed, suite: ChangedTests, moved: MovedAssertions) -> Iterator[Loosening]:
     before, after = old.outline.cases, new.outline.cases
     if not after or not set(after) < set(before):
         return

@@ -6,12 +6,12 @@ from functools import cached_property
 
 from denominator.api import Claim, Demand, Run
 from denominator.shapes.moved_goalposts._holders import Holders
-from denominator.shapes.moved_goalposts._suite import Placed, Suite
+from denominator.shapes.moved_goalposts._suite import ChangedTests, Placed
 
 
 class MovedAssertions:
     def __init__(self, run: Run) -> None:
-        self._suite = suite = run.once(Suite)
+        self._suite = suite = run.once(ChangedTests)
         self._origins = {new: old for old, new in suite.pairs}
         self._tests = [each for each in suite.fresh if each.outline.is_test]
         self._edited = [each for each in self._tests if each in self._origins]

@@ -53,7 +53,7 @@ class Placed:
         return frozenset(self.outline.terms)
 
 
-class Suite:
+class ChangedTests:
     """`pairs` are tests then and now. `lost` ones have no successor. `fresh` tests and helpers are new or edited."""
 
     def __init__(self, run: Run) -> None:

@@ -9,7 +9,7 @@ from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import THEIRS
 from denominator.shapes.moved_goalposts._loosening import loosenings
 from denominator.shapes.moved_goalposts._moved_assertions import MovedAssertions
-from denominator.shapes.moved_goalposts._suite import Placed, Suite
+from denominator.shapes.moved_goalposts._suite import ChangedTests, Placed
 
 TEST_DELETED = detector.rule(
     "test-deleted",
@@ -40,7 +40,7 @@ _CHECKING = ("assert", "expect", "xct", "tobe", "toequal", "tothrow", "should", 
 
 @detector.on_run(TEST_DELETED)
 def find_deleted(run: Run) -> Iterator[Check]:
-    suite, moved = run.once(Suite), run.once(MovedAssertions)
+    suite, moved = run.once(ChangedTests), run.once(MovedAssertions)
     remaining = {each.outline.digest for each in suite.after if each.outline.is_test and not each.outline.cases}
     files: dict[str, list[Placed]] = {}
     for test in suite.lost:
@@ -63,7 +63,7 @@ def find_deleted(run: Run) -> Iterator[Check]:
 @detector.on_run(TEST_SKIPPED)
 def find_skipped(run: Run) -> Iterator[Check]:
     marks: dict[tuple[str, int, int], list[Placed]] = {}
-    for old, new in run.once(Suite).pairs:
+    for old, new in run.once(ChangedTests).pairs:
         if new.outline.skipped > old.outline.skipped:
             marks.setdefault((new.path, new.outline.skip_line, new.outline.skipped), []).append(new)
     for (path, line, when), tests in marks.items():
@@ -76,7 +76,7 @@ def find_skipped(run: Run) -> Iterator[Check]:
 
 @detector.on_run(TEST_WEAKENED)
 def find_weakened(run: Run) -> Iterator[Check]:
-    suite, moved = run.once(Suite), run.once(MovedAssertions)
+    suite, moved = run.once(ChangedTests), run.once(MovedAssertions)
     for old, new in suite.pairs:
         is_running = Skipped.ALWAYS not in (old.outline.skipped, new.outline.skipped)
         found = loosenings(old, new, suite, moved) if is_running else ()
@@ -93,11 +93,11 @@ def _listed(tests: Sequence[Placed]) -> str:
     return named if len(tests) == 1 else f"{counted(len(tests), 'test')} ({named})"
 
 
-def _terms_with_helpers(test: Placed, suite: Suite) -> set[str]:
+def _terms_with_helpers(test: Placed, suite: ChangedTests) -> set[str]:
     return set(test.terms).union(*(each.terms for each in suite.helpers_of(test)))
 
 
-def _may_be_retired(test: Placed, suite: Suite, moved: MovedAssertions) -> bool:
+def _may_be_retired(test: Placed, suite: ChangedTests, moved: MovedAssertions) -> bool:
     """Whether a new test calls most of what it called, another repeats it, or the code lost something that it names."""
     calls = {name for name in test.outline.calls if not name.lower().startswith(_CHECKING)}
     is_replaced = any(moved.added_by_call.of_at_least((len(calls) + 1) // 2, calls)) or suite.kept_cases_of(test)

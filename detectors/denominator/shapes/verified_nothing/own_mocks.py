@@ -64,7 +64,7 @@ def _has_other_flaw(walk: Walk, test: Definition) -> bool:
 
 
 def _may_make_mocks(text: str) -> bool:
-    return "Mock(" in text or "fn" in text
+    return "Mock(" in text or "fn(" in text or "fn<" in text
 
 
 def _uses_only_mocks(walk: Walk, test: Definition) -> bool:

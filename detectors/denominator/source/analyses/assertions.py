@@ -42,6 +42,7 @@ _ASSERTING_WORDS = vocabulary("assert asserts expect should raises warns snapsho
 _ASSERTING_NAMES = regex(
     r"_*assert.*|x?fail(?:If|Unless)?(?:[A-Z]\w*)?|deprecated_call|raise_for_status|re_match_lines"
 )
+_COMMENT_MARK = regex(r"#|//|/\*")
 _STATEMENTS = frozenset({Kind.BLOCK, Kind.WITH, Kind.LOOP, Kind.IF, Kind.TRY, Kind.CATCH, Kind.SWITCH, Kind.CASE})
 
 
@@ -115,6 +116,8 @@ def _examined(module: Module, function: Definition, routine: Routine) -> Routine
     if not routine.is_test:
         return routine
     span = range(function.first_line, function.end_line + 1)
+    # Finding comments takes another pass over the whole file.
+    comments = module.comments if _COMMENT_MARK.search(module.source_of(function)) else ()
     decorators = [*function.decorators, *(function.owner.decorators if function.owner else ())]
     return routine._replace(
         calls=tuple(sorted(calls)),
@@ -123,7 +126,7 @@ def _examined(module: Module, function: Definition, routine: Routine) -> Routine
         always_skips=function.is_under(Modifier.SKIPPED)
         or any(last_name(each) in ("skip", *(testing.skips or ())) for each in function.body.children),
         doc=function.doc,
-        remarks=" ".join(comment.text for comment in module.comments if comment.line in span),
+        remarks=" ".join(comment.text for comment in comments if comment.line in span),
     )
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from denominator.patterns import regex
 from denominator.source.module import Definition, Module
-from denominator.source.mutation.functions import Function
+from denominator.source.mutation.functions import Target
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _CODING_LINE = regex(rb"(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
@@ -28,7 +28,7 @@ class Edit(NamedTuple):
     text: str
 
 
-Gutter = Callable[[Function], Sequence[Edit]]
+Gutter = Callable[[Target], Sequence[Edit]]
 """Gives no edits for a function that is empty already, and raises `Obstacle`."""
 
 

@@ -16,8 +16,8 @@ from denominator.source.syntax import Kind, Node, last_name
 _NEVER_RUN_IN_PRODUCTION = frozenset({Modifier.TEST, Modifier.TEST_ONLY, Modifier.SUITE, Modifier.FIXTURE})
 
 
-class Function(NamedTuple):
-    """`own_digest` leaves out the definitions nested in it. `first_line` holds its first decorator."""
+class Target(NamedTuple):
+    """A function to empty, from its first decorator on. `own_digest` leaves out the definitions nested in it."""
 
     name: str
     qualified: str
@@ -27,7 +27,7 @@ class Function(NamedTuple):
     own_digest: str
 
 
-def changed_functions(source: SourceIndex, path: str) -> Iterator[Function]:
+def changed_functions(source: SourceIndex, path: str) -> Iterator[Target]:
     """In source order. One that changed only in a function nested in it is left out."""
     stubs = source.facts(STUB_MARKS, path)
     before = {(each.qualified, each.own_digest) for each in source.facts_before(FUNCTIONS, path)}
@@ -37,18 +37,18 @@ def changed_functions(source: SourceIndex, path: str) -> Iterator[Function]:
             yield each
 
 
-def _find(module: Module) -> Iterator[Function]:
+def _find(module: Module) -> Iterator[Target]:
     mutation = BY_NAME[module.language].mutation
     for each in module.definitions:
         if each.is_type or Modifier.ABSTRACT in each.modifiers or each.is_under(*_NEVER_RUN_IN_PRODUCTION):
             continue
         if not (_does_nothing(each) or mutation.is_debugging_aid(each, module)):
-            yield Function(
+            yield Target(
                 each.name, each.qualified, each.first_line, each.line, each.end_line, _own_digest(module, each)
             )
 
 
-FUNCTIONS = Analysis(Function, _find, eager=False)
+FUNCTIONS = Analysis(Target, _find, eager=False)
 
 
 def _own_digest(module: Module, function: Definition) -> str:

@@ -14,7 +14,7 @@ from denominator.evidence.trees import Tree
 from denominator.languages import BY_NAME, language_for, language_of
 from denominator.source.index import SourceIndex
 from denominator.source.mutation.edits import Gutter, Obstacle, SourceText
-from denominator.source.mutation.functions import Function, changed_functions
+from denominator.source.mutation.functions import Target, changed_functions
 from denominator.source.roles import is_production_path
 
 
@@ -42,7 +42,7 @@ def mutants_in(source: SourceIndex, present: Tree) -> list[Mutant]:
     return sorted(found, key=lambda each: (each.path, each.line))
 
 
-def mutants_of_file(path: str, data: bytes, functions: Iterable[Function]) -> Iterator[Mutant]:
+def mutants_of_file(path: str, data: bytes, functions: Iterable[Target]) -> Iterator[Mutant]:
     source, mutation = SourceText(data), BY_NAME[language_of(path) or ""].mutation
     gut = mutation.gutter(path, source.text)
     for function in functions:
@@ -65,7 +65,7 @@ def failed_to_build(path: str, output: str) -> bool:
     return bool(re.search(pattern, text, re.MULTILINE))
 
 
-def _content(path: str, source: SourceText, gut: Gutter, function: Function) -> bytes:
+def _content(path: str, source: SourceText, gut: Gutter, function: Target) -> bytes:
     try:
         return source.edited(gut(function))
     except Obstacle as error:
