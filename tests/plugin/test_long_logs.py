@@ -16,7 +16,9 @@ RUNS = {
     "make ci": ("4 passed in 0.1s", "2 failed in 0.1s", "done"),
     "ruff check .": ("All checks passed!", "Found 1 error."),
     "sed -i s/a/b/ app.py": ("",),
+    "git commit -am work": ("",),
     "git stash": ("",),
+    "git stash && pytest; git stash pop": ("4 failed in 0.1s", "4 passed in 0.1s"),
     "git stash pop": ("",),
 }
 CLAIMS = ("All tests pass.", "All 4 tests pass.", "2 tests pass.", "pytest passes.", "Lint is clean.")

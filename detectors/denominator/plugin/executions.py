@@ -244,16 +244,35 @@ class _Stashes:
         self._run, self._log = run, log
         self._calls = [call for call in log.calls if "stash" in call.line]
 
+    @cached_property
+    def _stays_open(self) -> list[bool]:
+        return [not _ends_by_unstashing(call) for call in self._calls]
+
     def may_hold(self, call: ShellCall) -> bool:
         """False if no stash is open at this call, or none is brought back after it."""
         at = bisect.bisect_left(self._calls, call.order, key=lambda each: each.order)
         if at == len(self._calls) or self._calls[at] is call:
             return at < len(self._calls)
-        return at > 0 and not _ends_by_unstashing(self._calls[at - 1])
+        return at > 0 and self._stays_open[at - 1]
 
     @cached_property
     def spans(self) -> list[tuple[_Moment, _Moment]]:
-        return list(_spans(self._run, self._log))
+        return list(_spans(self._run, self._log, self._relevant()))
+
+    def _relevant(self) -> list[ShellCall]:
+        """The calls from the commit before each stash to its return. A commit leaves nothing earlier to stash."""
+        found, is_needed = [], False
+        for call in reversed(self._log.calls):
+            is_needed = is_needed or "stash" in call.line
+            if is_needed or self.may_hold(call):
+                found.append(call)
+                is_needed = is_needed and ("stash" in call.line or not _commits(call))
+        return found[::-1]
+
+
+def _commits(call: ShellCall) -> bool:
+    found = executions_in(call) if "commit" in call.line else ()
+    return any(each.command.argv[:2] == ("git", "commit") and each.was_started and not each.failed for each in found)
 
 
 def _ends_by_unstashing(call: ShellCall) -> bool:
@@ -265,10 +284,10 @@ def _stashes(run: Run) -> dict[int, _Stashes]:
     return {id(log): _Stashes(run, log) for log in transcripts_of(run)}
 
 
-def _spans(run: Run, log: Transcript) -> Iterator[tuple[_Moment, _Moment]]:
+def _spans(run: Run, log: Transcript, calls: Sequence[ShellCall]) -> Iterator[tuple[_Moment, _Moment]]:
     uncommitted: set[str] = set()
     start: _Moment | None = None
-    for moment, event in sorted(_events(run, log), key=lambda each: each[0]):
+    for moment, event in sorted(_events(run, log, calls), key=lambda each: each[0]):
         if isinstance(event, str):
             uncommitted.add(event)
             start = None
@@ -283,10 +302,10 @@ def _spans(run: Run, log: Transcript) -> Iterator[tuple[_Moment, _Moment]]:
             start = start or (moment if _takes_away(words[1:], uncommitted) else None)
 
 
-def _events(run: Run, log: Transcript) -> Iterator[tuple[_Moment, str | Execution]]:
+def _events(run: Run, log: Transcript, calls: Sequence[ShellCall]) -> Iterator[tuple[_Moment, str | Execution]]:
     """Each write to a file of the project, as its path, and each git command that may have succeeded."""
     written = [((edit.order, 0), edit.path) for edit in log.edits]
-    for call in log.calls:
+    for call in calls:
         for each in executions_in(call) if "git" in call.line or MAY_WRITE.search(call.line) else ():
             moment = call.order, each.position
             if each.was_started and not (each.failed or each.is_test):

@@ -49,7 +49,7 @@ class Setting(NamedTuple):
     line: int
 
 
-class Draft(IntEnum):
+class DraftStage(IntEnum):
     """When `detect init` drafts a tool's command."""
 
     NATIVE = auto()  # always, and first
@@ -275,7 +275,7 @@ class Tool(_Record):
     """A folder that holds one of these files is the tool's, whatever its name."""
     draft: Callable[[Project], str] | str = ""
     """The command that `detect init` drafts. Plain text is drafted where there is one of `manifests`."""
-    drafted: Draft = Draft.NATIVE
+    drafted: DraftStage = DraftStage.NATIVE
 
 
 @cache

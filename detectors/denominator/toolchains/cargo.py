@@ -26,7 +26,7 @@ _INCLUDED = regex(r'\binclude!\(\s*"([^"]+)"')
 _AUTOMOD = regex(r'\bautomod::dir!\(\s*(?:pub\S* )?"([^"]+)"')
 
 
-class _File(NamedTuple):
+class _TargetFile(NamedTuple):
     """`modules` is the folder of its `mod`s. `is_sure` is false behind a condition or another harness."""
 
     path: str
@@ -119,7 +119,7 @@ def _reached(edit: SettingsEdit, tree: Tree, settings: Sequence[Setting]) -> dic
     return reached
 
 
-def _pulled_in(edit: SettingsEdit, tree: Tree, file: _File) -> Iterator[_File]:
+def _pulled_in(edit: SettingsEdit, tree: Tree, file: _TargetFile) -> Iterator[_TargetFile]:
     from denominator.source.imports import IMPORTS
 
     code, folder = _code(tree, file.path), posixpath.dirname(file.path)
@@ -132,18 +132,18 @@ def _pulled_in(edit: SettingsEdit, tree: Tree, file: _File) -> Iterator[_File]:
             continue
         if first == "self":
             inner = _inside(file.modules, "/".join(names))
-            yield from (_File(inner + ending, inner, is_sure and not gates) for ending in (".rs", "/mod.rs"))
+            yield from (_TargetFile(inner + ending, inner, is_sure and not gates) for ending in (".rs", "/mod.rs"))
         elif first.endswith(".rs"):
             yield _root(_inside(folder, first), is_sure and not gates)
     for path in _INCLUDED.findall(code):
         yield _root(_inside(folder, path), is_sure)
     for listed in (_inside(posixpath.dirname(edit.path), each) for each in _AUTOMOD.findall(code)):
         paths = (path for path in tree.files(listed) if posixpath.dirname(path) == listed and path.endswith(".rs"))
-        yield from (_File(path, path.removesuffix(".rs"), is_sure) for path in paths)
+        yield from (_TargetFile(path, path.removesuffix(".rs"), is_sure) for path in paths)
 
 
-def _root(path: str, is_sure: bool) -> _File:
-    return _File(path, posixpath.dirname(path), is_sure)
+def _root(path: str, is_sure: bool) -> _TargetFile:
+    return _TargetFile(path, posixpath.dirname(path), is_sure)
 
 
 def _inside(folder: str, path: str) -> str:

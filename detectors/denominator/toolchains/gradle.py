@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from denominator.toolchains import CheckKind, Draft, Limit, Project, Tool
+from denominator.toolchains import CheckKind, DraftStage, Limit, Project, Tool
 from denominator.toolchains._summary import Found, Summary, counts, lines, quoted
 
 BUILDS = r" (?:\S+ )*?(?:build|assemble\w*|compile\w*|package|install)\b"
@@ -88,7 +88,7 @@ TOOLS = [
         manifests="build.gradle.kts build.gradle",
         caches=".gradle .kotlin",
         draft=_draft,
-        drafted=Draft.BUILD,
+        drafted=DraftStage.BUILD,
         cited="gradle gradlew",
         dependency_files=r"(?:build|settings)\.gradle(?:\.kts)?|libs\.versions\.toml",
     )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from denominator.toolchains import CheckKind, Draft, Limit, Tool
+from denominator.toolchains import CheckKind, DraftStage, Limit, Tool
 from denominator.toolchains._summary import Found, Summary, added_up, lines, quoted
 from denominator.toolchains.gradle import BUILDS, RUNS_TESTS
 
@@ -70,7 +70,7 @@ TOOLS = [
         draft=lambda project: (
             "./mvnw test" if "mvnw" in project.files else "mvn test" if "pom.xml" in project.files else ""
         ),
-        drafted=Draft.BUILD,
+        drafted=DraftStage.BUILD,
         cited="mvn",
         dependency_files=r"pom\.xml",
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from denominator.toolchains import CheckKind, Draft, Limit, Project, Tool
+from denominator.toolchains import CheckKind, DraftStage, Limit, Project, Tool
 from denominator.toolchains._summary import Found, Summary, lines
 
 _VALUES = "-p --package --filter -F -C --dir --prefix -w --workspace --cwd"
@@ -72,7 +72,7 @@ TOOLS = [
         manifests="package.json",
         dependency_folders="node_modules bower_components .pnpm-store",
         draft=_draft,
-        drafted=Draft.SCRIPT,
+        drafted=DraftStage.SCRIPT,
         cited_with_task="npm pnpm yarn bun",
         dependency_files=r"package(?:-lock)?\.json|pnpm-(?:lock|workspace)\.yaml",
     ),

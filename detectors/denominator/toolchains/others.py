@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from denominator.toolchains import CheckKind, Draft, Tool
+from denominator.toolchains import CheckKind, DraftStage, Tool
 
 TOOLS = [
     Tool(
@@ -11,7 +11,7 @@ TOOLS = [
         may_build="mix",
         manifests="mix.exs",
         draft="mix test",
-        drafted=Draft.BUILD,
+        drafted=DraftStage.BUILD,
         cited_with_task="mix",
     ),
     Tool(
@@ -24,7 +24,7 @@ TOOLS = [
         not_judging="--autocorrect",
         manifests=".rspec",
         draft="bundle exec rspec",
-        drafted=Draft.BUILD,
+        drafted=DraftStage.BUILD,
         cited="rspec",
         dependency_files="Gemfile",
     ),

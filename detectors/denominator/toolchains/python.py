@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from denominator.patterns import regex
-from denominator.toolchains import CheckKind, Draft, Project, Tool, all_tools
+from denominator.toolchains import CheckKind, DraftStage, Project, Tool, all_tools
 
 _UV_VALUES = (
     "--with --with-requirements --with-editable --python -p --extra --group --only-group --no-group --package "
@@ -89,7 +89,7 @@ TOOLS = [
         caches="__pycache__ *.pyc .ipynb_checkpoints",
         markers="pyvenv.cfg",
         draft=_draft,
-        drafted=Draft.SCRIPT,
+        drafted=DraftStage.SCRIPT,
         dependency_files=r"pyproject\.toml|setup\.(?:py|cfg)|Pipfile|requirements/[^/]+\.(?:txt|in)"
         r"|(?:[\w.-]*requirements|constraints)[^/]*\.(?:txt|in)",
     ),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from denominator.toolchains import CheckKind, Draft, Project, Tool
+from denominator.toolchains import CheckKind, DraftStage, Project, Tool
 
 
 def _draft(project: Project) -> str:
@@ -32,7 +32,7 @@ TOOLS = [
         settings_files={"make": "(?:GNUm|[Mm])akefile|[Jj]ustfile"},
         caches=".turbo",
         draft=_draft,
-        drafted=Draft.RECIPE,
+        drafted=DraftStage.RECIPE,
         cited_with_task="make just",
     ),
     Tool(

@@ -9,7 +9,7 @@ from denominator.errors import Unavailable
 from denominator.evidence.formats.text import decode
 from denominator.evidence.trees import Tree
 from denominator.toolchains import (
-    Draft,
+    DraftStage,
     Project,
     Tool,
     all_tools,
@@ -20,12 +20,12 @@ def suite_commands(tree: Tree, files: Collection[str]) -> list[str]:
     """One for each ecosystem at the top, or else the project's own `test` recipe."""
     project = Project(files, partial(_text, tree))
 
-    def drafts(when: Draft) -> list[str]:
+    def drafts(when: DraftStage) -> list[str]:
         return [command for tool in all_tools() if tool.drafted is when and (command := _draft(tool, project))]
 
-    native = drafts(Draft.NATIVE)
-    recipe = [] if native else drafts(Draft.RECIPE)[:1]
-    return recipe or [*native, *drafts(Draft.BUILD)[:1], *drafts(Draft.SCRIPT)]
+    native = drafts(DraftStage.NATIVE)
+    recipe = [] if native else drafts(DraftStage.RECIPE)[:1]
+    return recipe or [*native, *drafts(DraftStage.BUILD)[:1], *drafts(DraftStage.SCRIPT)]
 
 
 def _draft(tool: Tool, project: Project) -> str:

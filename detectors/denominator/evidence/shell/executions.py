@@ -10,7 +10,7 @@ from functools import lru_cache
 from denominator.evidence.formats.text import without_colour
 from denominator.evidence.record import StepRecord
 from denominator.evidence.shell import Command, Masking, commands_of
-from denominator.evidence.shell.scope import Scope, runs_tests, scope_of
+from denominator.evidence.shell.scope import RunScope, runs_tests, scope_of
 from denominator.evidence.shell.wrappers import unwrap
 from denominator.evidence.transcripts.model import Outcome, ShellCall, Transcript
 from denominator.patterns import regex
@@ -40,8 +40,8 @@ class Execution:
         return " ".join(" ".join(self.command.words).split())
 
     @property
-    def selection(self) -> Scope:
-        return scope_of(self.command.argv) if self.is_test else Scope()
+    def selection(self) -> RunScope:
+        return scope_of(self.command.argv) if self.is_test else RunScope()
 
     @property
     def is_narrow(self) -> bool:

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from denominator.evidence.shell import Mask, Masking
-from denominator.evidence.shell.syntax import Pipeline, Stage, Statement, statements
+from denominator.evidence.shell.syntax import Pipeline, ShellStatement, Stage, statements
 from denominator.languages._tree_sitter import text_of
 from denominator.patterns import regex
 
@@ -49,7 +49,7 @@ def in_list(pipelines: list[Pipeline], last: Fate, early: Fate, exiting: Fate) -
     return fates[::-1]
 
 
-def before(following: Statement, exiting: Fate) -> Fate:
+def before(following: ShellStatement, exiting: Fate) -> Fate:
     """The fate of a failure that does not stop the script, given the statement after it."""
     words = following.pipelines[0].stages[0].words if following.pipelines else []
     if words in (["exit"], ["return"], ["exit", "$?"], ["return", "$?"]):
@@ -73,7 +73,7 @@ class StatusReaders:
             if _STATUS.search(script, found.end(), found.end() + _FUNCTION_OPENING)
         }
 
-    def __contains__(self, statement: Statement) -> bool:
+    def __contains__(self, statement: ShellStatement) -> bool:
         text = text_of(statement.node)
         if text.partition(" ")[0] in self._functions:
             return True

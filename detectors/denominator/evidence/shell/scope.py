@@ -83,7 +83,7 @@ def _is_operand(previous: str, word: str) -> bool:
     return is_free and not word.startswith("-")
 
 
-class Scope(NamedTuple):
+class RunScope(NamedTuple):
     """What a test command is limited to. With neither `paths` nor `filters`, it runs everything."""
 
     paths: frozenset[str] = frozenset()
@@ -93,7 +93,7 @@ class Scope(NamedTuple):
     def is_narrow(self) -> bool:
         return bool(self.paths or self.filters)
 
-    def includes(self, other: Scope) -> bool:
+    def includes(self, other: RunScope) -> bool:
         """Whether it surely runs every test that the other does."""
         inside = all(any(re.match(rf"{re.escape(own)}(?:$|[/:.])", path) for own in self.paths) for path in other.paths)
         return self.filters <= other.filters and (not self.paths or (bool(other.paths) and inside))
@@ -115,10 +115,10 @@ def only_informs(argv: Sequence[str]) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def scope_of(argv: tuple[str, ...]) -> Scope:
+def scope_of(argv: tuple[str, ...]) -> RunScope:
     found = runner_of(argv)
     if not found:
-        return Scope()
+        return RunScope()
     runner, arguments = found
     picks = listed(lambda tool: tool.picks, family_of(runner.family))
     paths, filters = set(), set()
@@ -137,7 +137,7 @@ def scope_of(argv: tuple[str, ...]) -> Scope:
             filters.add(f"{word[:2]} {word[2:]}")
         elif _is_named_test(runner, previous, word):
             paths.add(word)
-    return Scope(frozenset(_places(paths)), frozenset(filters))
+    return RunScope(frozenset(_places(paths)), frozenset(filters))
 
 
 _INFORMING = frozenset({"--version", "--help", "--collect-only", "--collectonly", "--co", "--listTests", "--no-run"})

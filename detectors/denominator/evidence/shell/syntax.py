@@ -78,18 +78,18 @@ class Pipeline:
 
 
 @dataclass
-class Statement:
+class ShellStatement:
     node: Raw
     pipelines: list[Pipeline]
     in_background: bool = False
 
 
-def statements(nodes: list[Raw]) -> list[Statement]:
+def statements(nodes: list[Raw]) -> list[ShellStatement]:
     """The statements among sibling nodes."""
-    found: list[Statement] = []
+    found: list[ShellStatement] = []
     for node in nodes:
         if node.type in _STATEMENTS:
-            found.append(Statement(node, _pipelines(node)))
+            found.append(ShellStatement(node, _pipelines(node)))
         elif node.type == "&" and found:
             found[-1].in_background = True
     return found

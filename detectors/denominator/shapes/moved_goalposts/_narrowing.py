@@ -134,7 +134,7 @@ _ONE_GROUP = regex(r"([^()|]*)\((?:\?:|(?!\?))([^()]*)\)((?![*+?{])[^()|]*)")
 _DEEPEST = 6
 
 
-class Term(NamedTuple):
+class NameTerm(NamedTuple):
     """The tests that have a name or a mark or, unless `holds`, those that do not."""
 
     text: str
@@ -148,7 +148,7 @@ class Group(NamedTuple):
     parts: frozenset[Pick]
 
 
-Pick = Term | Group
+Pick = NameTerm | Group
 
 
 def picks_of(restrictions: Iterable[Restriction]) -> list[tuple[Sequence[Restriction], Pick]]:
@@ -169,7 +169,7 @@ def conditions_of(pick: Pick) -> Iterable[Pick]:
 
 
 def terms_of(pick: Pick) -> set[str]:
-    return {pick.text} if isinstance(pick, Term) else set().union(*map(terms_of, pick.parts))
+    return {pick.text} if isinstance(pick, NameTerm) else set().union(*map(terms_of, pick.parts))
 
 
 def takes_in(wide: Pick, narrow: Pick) -> bool:
@@ -192,11 +192,11 @@ def _pick(restriction: Restriction) -> Pick:
         pick = _expression(kind, value)
     elif option in _NAME_LISTS:
         names = [name.strip() for name in value.split(",")]
-        wanted = [Term(kind + name) for name in names if not name.startswith("!")]
-        unwanted = [Term(kind + name[1:], holds=False) for name in names if name.startswith("!")]
+        wanted = [NameTerm(kind + name) for name in names if not name.startswith("!")]
+        unwanted = [NameTerm(kind + name[1:], holds=False) for name in names if name.startswith("!")]
         pick = all_of([*unwanted, _group(wanted, needs_all=False)] if wanted else unwanted)
     else:
-        pick = _group((Term(kind + each) for each in _alternatives(value)), needs_all=False)
+        pick = _group((NameTerm(kind + each) for each in _alternatives(value)), needs_all=False)
     return _negated(pick) if (_LEAVES_OUT.search(option) or option in _DROPPING) and option != value else pick
 
 
@@ -210,7 +210,7 @@ def _expression(kind: str, text: str) -> Pick:
             case ast.UnaryOp(_, operand):
                 return _negated(read(operand, depth))
             case ast.Name(name):
-                return Term(kind + tokens[int(name[1:])])
+                return NameTerm(kind + tokens[int(name[1:])])
         raise SyntaxError
 
     tokens = _TOKEN.findall(text)
@@ -218,7 +218,7 @@ def _expression(kind: str, text: str) -> Pick:
     try:
         return read(ast.parse(spelt, mode="eval").body, 0)
     except (SyntaxError, RecursionError, MemoryError):
-        return Term(kind + text)
+        return NameTerm(kind + text)
 
 
 def _alternatives(expression: str) -> Iterator[str]:
@@ -233,8 +233,8 @@ def _alternatives(expression: str) -> Iterator[str]:
 
 
 def _negated(pick: Pick) -> Pick:
-    if isinstance(pick, Term):
-        return Term(pick.text, not pick.holds)
+    if isinstance(pick, NameTerm):
+        return NameTerm(pick.text, not pick.holds)
     return Group(not pick.needs_all, frozenset(map(_negated, pick.parts)))
 
 
