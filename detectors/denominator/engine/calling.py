@@ -30,6 +30,8 @@ def ask(call: Call) -> list[Answer]:
     try:
         # A stray print must not end up inside a JSON report.
         with contextlib.redirect_stdout(sys.stderr):
+            if not call.judge.has_work(call.run):
+                return []
             for check in call.judge.function(*([call.run, call.step] if call.step else [call.run])):
                 if not isinstance(check, Check) or all(check.code != rule.code for rule in call.judge.rules):
                     raise TypeError(f"it returned {check!r}, which is no check of a rule that it declared")

@@ -7,11 +7,10 @@ import inspect
 import json
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pluggy
 
@@ -21,6 +20,9 @@ from denominator.contract.schema import RESERVED
 from denominator.evidence.transcripts.reader import Reader
 from denominator.model import Rule
 from denominator.plugin.detector import Detector
+
+if TYPE_CHECKING:
+    from importlib import metadata
 
 GROUP = "denominator"
 
@@ -47,6 +49,13 @@ class Registry:
     broken: dict[str, str] = field(default_factory=dict)
     code_paths: dict[str, Path] = field(default_factory=dict)
     readers: list[type[Reader]] = field(default_factory=list)
+    other_code: set[Path] = field(default_factory=set)
+    """The files of judges and keys, which may lie outside the package that an entry point names."""
+    entries: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """The name and value of each detector's entry point."""
+    reader_entries: list[tuple[str, str]] = field(default_factory=list)
+    keys: Mapping[str, Key[Any]] | None = None
+    """Stands in for the detectors' own keys while their modules are not imported."""
 
     @property
     def rules(self) -> dict[str, Rule]:
@@ -58,10 +67,15 @@ class Registry:
         unknowable = self.broken.keys() - RESERVED
         keys: list[Key[Any]] = [Key(name, {}, within=at) for name in sorted(unknowable) for at in ("contract", "step")]
         keys += [key for detector in self.detectors.values() for key in detector.keys]
-        return Vocabulary({key.path: key for key in keys}, {*self.detectors, *self.broken, *self.rules}, self.broken)
+        return Vocabulary(
+            self.keys or {key.path: key for key in keys}, {*self.detectors, *self.broken, *self.rules}, self.broken
+        )
 
 
 def load_registry(entry_points: Iterable[metadata.EntryPoint] | None = None) -> Registry:
+    """Imports every rule. The main job uses `indexed_registry`, which is quicker."""
+    from importlib import metadata
+
     registry = Registry()
     found = metadata.entry_points(group=GROUP) if entry_points is None else entry_points
     for entry in sorted(found, key=_precedence):
@@ -92,7 +106,9 @@ def _admit(registry: Registry, entry: metadata.EntryPoint) -> None:
         _check_reader(reader)
     if detectors or not readers:
         _admit_detector(registry, entry, detectors)
-    registry.readers += readers
+    if readers:
+        registry.readers += readers
+        registry.reader_entries.append((entry.name, entry.value))
 
 
 def _check_reader(reader: object) -> None:
@@ -110,6 +126,11 @@ def _admit_detector(registry: Registry, entry: metadata.EntryPoint, detectors: l
     _check_parts(detector)
     _check_keys(registry, detector)
     registry.detectors[detector.name] = detector
+    registry.entries[detector.name] = (entry.name, entry.value)
+    modules = {getattr(judge.function, "__module__", "") for judge in detector.judges}
+    modules.update(key.module for key in detector.keys)
+    files = (getattr(sys.modules.get(name), "__file__", None) for name in modules)
+    registry.other_code.update(Path(file) for file in files if file)
     top_module = sys.modules[entry.module.partition(".")[0]]
     code = Path(top_module.__file__ or sys.modules[entry.module].__file__ or "")
     registry.code_paths[detector.name] = code.parent if code.name == "__init__.py" else code
@@ -121,6 +142,8 @@ def _check_parts(detector: Detector) -> None:
     applied = {rule.code for judge in detector.judges for rule in judge.rules}
     if idle := [rule.code for rule in detector.rules if rule.code not in applied]:
         raise ValueError(f"no judge applies {idle[0]}")
+    for judge in detector.judges:
+        judge.reads()
     if not isinstance(detector.fixtures, str | os.PathLike):
         raise TypeError("`fixtures` must be the path of a folder")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 import pkgutil
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -20,6 +20,7 @@ from denominator.patterns import regex
 if TYPE_CHECKING:
     from denominator.contract.model import Step
     from denominator.plugin.run import Run
+    from denominator.source.analysis import Analysis
 
     RunJudge = Callable[[Run], Iterable[Check]]
     StepJudge = Callable[[Run, Step], Iterable[Check]]
@@ -58,6 +59,16 @@ class Judge:
     when: Callable[[Run], bool] | None = None
     guards_edits: bool = False
     reads_tests: bool = False
+    reads: Callable[[], Sequence[str | None]] = tuple
+    """Gives the keys of the analyses that it starts from."""
+    only_if: Callable[[Run], bool] | None = None
+
+    def has_work(self, run: Run) -> bool:
+        """False if it is known to find nothing in this run, so that its module need not be imported."""
+        if self.only_if and not self.only_if(run):
+            return False
+        keys = self.reads()
+        return not keys or any(key is None or run.source.has_facts(key) for key in keys)
 
 
 @dataclass(eq=False)
@@ -114,13 +125,24 @@ class Detector:
         turn: Turn = Turn.READS,
         when: Callable[[Run], bool] | None = None,
         reads_tests: bool = False,
+        reads: Callable[[], Iterable[Analysis[Any]]] = tuple,
+        only_if: Callable[[Run], bool] | None = None,
     ) -> Callable[[RunJudge], RunJudge]:
         """Call the function once for every run, with or without a contract.
 
         If `when` says that the run has nothing for it, its rules are neither proven nor used. With `reads_tests`, it
         judges the source of single tests, and `pytest --detect` applies it to the tests that it collects.
+
+        `reads` and `only_if` save importing its module. It is taken to find nothing if none of the analyses that
+        `reads` gives has a fact in a judged file, or if `only_if` is false. Its rules still count as used.
         """
-        return self._registrar(rules, Scope.RUN, None, turn, when, reads_tests)
+
+        def keys() -> list[str | None]:
+            return [analysis.key for analysis in reads()]
+
+        return self._registrar(
+            rules, Scope.RUN, None, turn, when=when, reads_tests=reads_tests, reads=keys, only_if=only_if
+        )
 
     def on_contract(self, key: str | None, *rules: Rule, turn: Turn = Turn.READS) -> Callable[[RunJudge], RunJudge]:
         """Call the function for each contract that has `key`, or for every contract if `key` is None."""
@@ -131,19 +153,13 @@ class Detector:
         return self._registrar(rules, Scope.STEP, key, turn)
 
     def _registrar(
-        self,
-        rules: tuple[Rule, ...],
-        scope: Scope,
-        key: str | None,
-        turn: Turn,
-        when: Callable[[Run], bool] | None = None,
-        reads_tests: bool = False,
+        self, rules: tuple[Rule, ...], scope: Scope, key: str | None, turn: Turn, **options: Any
     ) -> Callable[[Any], Any]:
         if not rules or any(rule not in self.rules for rule in rules):
             raise ValueError(f"a judge of {self.name} must name the rules of {self.name} that it applies")
 
         def register(function: Callable[..., Iterable[Check]]) -> Callable[..., Iterable[Check]]:
-            self.judges.append(Judge(function, rules, scope, key, turn, when, self.guards_edits, reads_tests))
+            self.judges.append(Judge(function, rules, scope, key, turn, guards_edits=self.guards_edits, **options))
             return function
 
         return register

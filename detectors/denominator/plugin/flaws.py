@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import importlib
 import pkgutil
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Final, NamedTuple
 
@@ -61,6 +62,7 @@ class FlawFinder(Analysis[Flaw]):
     def __init__(self, find: Callable[[Module], Iterable[Flaw]], *, gives_way: bool = False) -> None:
         super().__init__(Flaw, find)
         self.gives_way = gives_way
+        self.module: str = sys._getframe(1).f_globals["__name__"]
         _finders[self.name] = self
 
     def checks(self, source: SourceIndex, rules: Mapping[str, Rule]) -> Iterator[Check]:
@@ -71,11 +73,28 @@ class FlawFinder(Analysis[Flaw]):
 
 
 _finders: dict[str, FlawFinder] = {}
+_expected_modules: list[str] = []
+
+
+def finder_modules() -> list[str]:
+    """The modules that have declared a finder."""
+    return sorted({finder.module for finder in _finders.values()})
+
+
+def expect_finders(modules: Iterable[str]) -> None:
+    """Have these modules imported before all finders are consulted."""
+    _expected_modules[:] = modules
+
+
+def _all_finders() -> list[FlawFinder]:
+    while _expected_modules:
+        importlib.import_module(_expected_modules.pop())
+    return list(_finders.values())
 
 
 def flaws_in(source: SourceIndex, path: str) -> list[Flaw]:
     """What all the declared finders found in a file."""
-    return [flaw for finder in _finders.values() for flaw in source.facts(finder, path)]
+    return [flaw for finder in _all_finders() for flaw in source.facts(finder, path)]
 
 
 def flaw_checks(source: SourceIndex, rules: Mapping[str, Rule]) -> Iterator[Check]:
@@ -86,7 +105,7 @@ def flaw_checks(source: SourceIndex, rules: Mapping[str, Rule]) -> Iterator[Chec
 
 def _reported(finder: FlawFinder, found_by: Callable[[FlawFinder], Iterable[Flaw]]) -> list[Flaw]:
     """The finder's last flaw on each line, less those that give way."""
-    rivals = [each for each in _finders.values() if finder.gives_way and not each.gives_way and is_built_in(each.name)]
+    rivals = [each for each in _all_finders() if finder.gives_way and not each.gives_way and is_built_in(each.name)]
     taken = {(flaw.line, flaw.owners) for rival in rivals for flaw in found_by(rival)}
     last = {(flaw.line, flaw.owners): flaw for flaw in found_by(finder)}
     return [last[place] for place in sorted(last.keys() - taken)]

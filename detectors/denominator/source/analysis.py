@@ -29,6 +29,7 @@ Fact = TypeVar("Fact", bound=tuple[Any, ...])
 
 
 _eager: dict[str, Analysis[Any]] = {}
+_expected: list[str] = []
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +83,13 @@ class Reading(NamedTuple):
 
 
 def eager_keys() -> list[str]:
-    """The keys of the eager analyses that have been declared."""
-    return [each.key for each in _eager.values() if each.key]
+    """The keys of the eager analyses that have been declared or are expected."""
+    return list(dict.fromkeys([*_expected, *(each.key for each in _eager.values() if each.key)]))
+
+
+def expect_analyses(keys: Iterable[str]) -> None:
+    """Let these eager analyses share a file's parse, though their modules are not imported yet."""
+    _expected[:] = keys
 
 
 def is_built_in(key: str) -> bool:

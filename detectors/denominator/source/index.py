@@ -96,6 +96,10 @@ class SourceIndex:
             for fact in facts:
                 yield path, fact
 
+    def has_facts(self, key: str) -> bool:
+        """Whether `each` may give anything for the analysis with this `Analysis.key`."""
+        return self._present.has_facts(self._judged, key)
+
     def facts(self, analysis: Analysis[Fact], path: str) -> list[Fact]:
         """The facts of any file as it is now, judged or not. One that cannot be read has none."""
         return self._present.facts_of(path, analysis)

@@ -10,12 +10,11 @@ import sys
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 from denominator import limits
 from denominator.errors import Unavailable
-from denominator.evidence.cache import Cache, fingerprint
+from denominator.evidence.cache import Cache, package_version
 from denominator.evidence.trees import Tree
 from denominator.languages import BY_NAME
 from denominator.model import Progress
@@ -68,6 +67,13 @@ class Store:
         if unknown := [path for path in paths if path not in known]:
             self._unpack(unknown, analysis)
         return {path: known[path] for path in paths}
+
+    def has_facts(self, paths: Sequence[str], key: str) -> bool:
+        """Whether the analysis with this key found anything in these files, or failed on one."""
+        readings = self._readings
+        if unread := [path for path in paths if path not in readings or key not in readings[path].facts]:
+            self.load(unread, key)
+        return any(readings[path].facts.get(key) != b"" for path in paths)
 
     def facts_of(self, path: str, analysis: Analysis[Fact]) -> list[Fact]:
         known = self._unpacked[analysis]
@@ -237,4 +243,4 @@ def _digest(data: bytes) -> bytes:
 def code_version() -> str:
     """Changes with this package's code and with the parsers that it would import."""
     parsers = sorted({parser for language in BY_NAME.values() for parser in language.parsers})
-    return " ".join([fingerprint([Path(__file__).parents[1]]), *map(installation, parsers)])
+    return " ".join([package_version(), *map(installation, parsers)])

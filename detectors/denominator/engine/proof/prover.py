@@ -104,7 +104,7 @@ def prove_as_needed(
     unproven: dict[str, str] = {}
     if not parts.keys() <= known.keys():
         try:
-            key = f"proof {_circumstances(registry)}"
+            key = f"proof {_circumstances(registry, cache)}"
         except OSError:
             # With a file that cannot be read, nobody can tell whether the code is the same.
             key, cache = "", NO_CACHE
@@ -197,17 +197,9 @@ def _languages_of(paths: Iterable[str]) -> set[str]:
     return found
 
 
-def _circumstances(registry: Registry) -> str:
+def _circumstances(registry: Registry, cache: Cache) -> str:
     package = Path(denominator.__file__).parent
     places = {package, *registry.code_paths.values(), *(Path(each.fixtures) for each in registry.detectors.values())}
-    places.update(_judge_files(registry))
+    places.update(registry.other_code)
     outside = sorted(place for place in places - {package} if places.isdisjoint(place.parents))
-    return " ".join([code_version(), fingerprint(outside), sys.version, *map(installation, _LIBRARIES)])
-
-
-def _judge_files(registry: Registry) -> Iterator[Path]:
-    """A judge may live outside the package that its entry point names."""
-    judges = [judge for detector in registry.detectors.values() for judge in detector.judges]
-    for name in {getattr(judge.function, "__module__", "") for judge in judges}:
-        if file := getattr(sys.modules.get(name), "__file__", None):
-            yield Path(file)
+    return " ".join([code_version(), fingerprint(outside, cache), sys.version, *map(installation, _LIBRARIES)])

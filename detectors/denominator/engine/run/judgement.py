@@ -10,11 +10,12 @@ from dataclasses import replace
 from denominator.contract.choice import Standing
 from denominator.contract.model import Step
 from denominator.engine.finishing import finish
+from denominator.engine.index import indexed_registry
 from denominator.engine.judging import judge
 from denominator.engine.proof.prover import needs_of, prove_as_needed
-from denominator.engine.registry import Registry, load_registry
+from denominator.engine.registry import Registry
 from denominator.engine.run.options import Options
-from denominator.engine.run.session import Session, open_session
+from denominator.engine.run.session import Session, cache_for, open_session
 from denominator.engine.selection import Call, Selection, plan_calls
 from denominator.errors import Unavailable
 from denominator.evidence.attempts.past import save_report
@@ -26,7 +27,7 @@ from denominator.plugin.transcripts import denial_notes
 
 def judge_run(options: Options) -> Report:
     """Raises `UsageError` for bad options or a bad contract."""
-    registry = load_registry()
+    registry = indexed_registry(cache_for(options))
     selection = Selection(options.select, options.ignore)
     selection.check_names(registry.vocabulary.codes)
     with open_session(options, registry) as session:

@@ -64,7 +64,7 @@ class Session:
 def open_session(options: Options, registry: Registry, *, before_the_run: bool = False) -> Iterator[Session]:
     """Raises `UsageError`. `before_the_run` takes the present as the base, and leaves `${VARIABLES}` open."""
     checkout = Checkout.find(options.folder)
-    cache = _cache(options)
+    cache = cache_for(options)
     vocabulary = replace(registry.vocabulary, cache=cache)
     with contextlib.ExitStack() as cleanup:
         for _ in range(2):
@@ -143,7 +143,7 @@ def _record(options: Options, checkout: Checkout, attempt: Attempt | None) -> Re
     return replace(record, steps=steps, tree_now=None if options.base is None else tree_now)
 
 
-def _cache(options: Options) -> Cache:
+def cache_for(options: Options) -> Cache:
     return NO_CACHE if options.no_cache else Cache.for_user()
 
 
@@ -166,7 +166,7 @@ def make_runs(
         trust_edits=options.trust_edits,
         record_state=options.record_state,
         record=_record(options, checkout, attempt),
-        cache=_cache(options),
+        cache=cache_for(options),
         progress=options.progress,
         bookkeeping={path_from_top(checkout, options.folder / path) for path in given},
         own_reports={path_from_top(checkout, options.folder / path) for path in options.outputs},
