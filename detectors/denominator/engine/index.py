@@ -151,13 +151,13 @@ def _judge(detector: _Plain, at: int, rules: Mapping[str, Rule]) -> Judge:
 
         return lambda *arguments: function()(*arguments)
 
+    functions = {name: deferred(name, address) for name, address in plain["functions"].items()}
     return Judge(
         rules=tuple(rules[code] for code in plain["rules"]),
         scope=Scope[plain["scope"]],
         turn=Turn[plain["turn"]],
         reads=lambda: plain["reads"],
-        **{name: deferred(name, address) for name, address in plain["functions"].items()},
-        **plain["plain"],
+        **(plain["plain"] | functions),
     )
 
 
