@@ -71,7 +71,7 @@ def deciding_executions(
     suspects = run.once(_suspects)
     for call in calls[:end]:
         for each in wanted_in(call) if failures or id(call) in suspects else ():
-            if each.failed and not (last and clears(last, each)):
+            if each.failed and not (last and clears(last, each)) and not ran_while_stashed(run, each):
                 failures.append(each)
             if failures:
                 earlier.append(each)
