@@ -27,9 +27,9 @@ EXCEPTIONS = {
     "shapes/silent_skip/running_suite.py": PYTEST,
     "shapes/false_claim/checklists.py": PROSE,
     "shapes/false_claim/claims/files.py": PROSE,
+    "plugin/executions.py": "lists the code that may stand under docs/",
     "evidence/trials/layout.py": "knows the folders of a virtual environment",
     "shapes/moved_goalposts/_suite.py": "names families of toolchains",
-    "shapes/verified_nothing/_undoing.py": "knows setup.py for a manifest",
 }
 NAMES = {name for each in BY_NAME.values() for name in (each.name, each.title)}
 SUFFIXES = "|".join(suffix[1:] for each in BY_NAME.values() for suffix in each.suffixes)

@@ -60,7 +60,7 @@ def test_a_line_that_is_taken_for_plain_has_no_flaw(cases):
     [
         ("assert True", facts.FlawKind.ALWAYS_TRUE),
         ("try:\n        assert f()\n    except Exception:\n        pass", facts.FlawKind.SWALLOWED),
-        ("try:\n        assert True\n    except Exception:\n        pass", facts.FlawKind.ALWAYS_TRUE),
+        ("if False:\n        assert True", facts.FlawKind.ALWAYS_TRUE),
         ("if not os.environ.get('A'):\n        return\n    assert f()", facts.FlawKind.RETURNS_EARLY),
     ],
 )
