@@ -118,6 +118,7 @@ from .plugin.outputs import output_schema as output_schema
 from .plugin.planning import PlannedStep as PlannedStep
 from .plugin.planning import Review as Review
 from .plugin.records import has_suite as has_suite
+from .plugin.records import has_transcript as has_transcript
 from .plugin.records import jobs_of as jobs_of
 from .plugin.records import records_of as records_of
 from .plugin.records import steps_before as steps_before
@@ -131,7 +132,6 @@ from .plugin.required import requirements_of as requirements_of
 from .plugin.run import Run as Run
 from .plugin.run import check_scripts as check_scripts
 from .plugin.transcripts import calls_left_out as calls_left_out
-from .plugin.transcripts import has_transcript as has_transcript
 from .plugin.transcripts import local_path as local_path
 from .plugin.transcripts import transcripts_of as transcripts_of
 from .plugin.waivers import waivers_of as waivers_of

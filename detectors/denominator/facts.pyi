@@ -44,6 +44,7 @@ from .plugin.ledgers import task_files_of as task_files_of
 from .plugin.outputs import output_schema as output_schema
 from .plugin.records import edited_since as edited_since
 from .plugin.records import has_suite as has_suite
+from .plugin.records import has_transcript as has_transcript
 from .plugin.records import jobs_of as jobs_of
 from .plugin.records import records_of as records_of
 from .plugin.records import steps_before as steps_before
@@ -54,7 +55,6 @@ from .plugin.required import requirement_check as requirement_check
 from .plugin.required import requirements_of as requirements_of
 from .plugin.run import check_scripts as check_scripts
 from .plugin.transcripts import calls_left_out as calls_left_out
-from .plugin.transcripts import has_transcript as has_transcript
 from .plugin.transcripts import local_path as local_path
 from .plugin.transcripts import transcripts_of as transcripts_of
 from .plugin.waivers import Waiver as Waiver

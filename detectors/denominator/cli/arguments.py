@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import difflib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -26,6 +25,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         return _main_parser().parse_args(arguments)
     name = arguments[position]
     if name not in _COMMANDS:
+        import difflib
+
         near = difflib.get_close_matches(name, _COMMANDS, n=1)
         hint = f"Did you mean `detect {near[0]}`?" if near else "Name a contract with --contract, or see --help."
         raise UsageError(f"there is no command `{name}`", hint)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -50,6 +49,8 @@ def validate(document: Document, keys: Mapping[str, Key[Any]], broken: Mapping[s
 def suggestion(written: str, known: Iterable[str]) -> str:
     """A hint that names the nearest known word, or else all of them."""
     choices = sorted(known)
+    import difflib
+
     nearest = difflib.get_close_matches(written.strip().lower(), choices, n=1)
     if nearest:
         return f"Did you mean `{nearest[0]}`?"

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
-import traceback
 from dataclasses import dataclass, replace
 
 from denominator.engine.selection import Call
@@ -50,6 +49,8 @@ def ask(call: Call) -> list[Answer]:
         remedy = Remedy("Split the largest file that the check reads.", for_person="Or give `detect` more memory.")
         answers.append(placed(call, first_rule.unchecked(message, remedy=remedy), is_own=False))
     except (Exception, SystemExit) as error:
+        import traceback
+
         frame = traceback.extract_tb(error.__traceback__)[-1]
         message = (
             f"the detector {first_rule.detector} crashed: {type(error).__name__}: {error} "

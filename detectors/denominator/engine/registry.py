@@ -17,12 +17,13 @@ import pluggy
 from denominator.contract.keys import Key
 from denominator.contract.loader import Vocabulary
 from denominator.contract.schema import RESERVED
-from denominator.evidence.transcripts.reader import Reader
 from denominator.model import Rule
 from denominator.plugin.detector import Detector
 
 if TYPE_CHECKING:
     from importlib import metadata
+
+    from denominator.evidence.transcripts.reader import Reader
 
 GROUP = "denominator"
 
@@ -112,6 +113,8 @@ def _admit(registry: Registry, entry: metadata.EntryPoint) -> None:
 
 
 def _check_reader(reader: object) -> None:
+    from denominator.evidence.transcripts.reader import Reader
+
     if not (isinstance(reader, type) and issubclass(reader, Reader)):
         raise TypeError("its `denominator_reader` hook returned no subclass of Reader")
     if inspect.isabstract(reader) or not isinstance(getattr(reader, "format", None), str):

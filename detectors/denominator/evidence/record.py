@@ -5,10 +5,13 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from denominator.errors import MissingFile, Unavailable
 from denominator.evidence.history import History
-from denominator.evidence.suite import Suite
+
+if TYPE_CHECKING:
+    from denominator.evidence.suite import Suite
 
 
 @dataclass(frozen=True)

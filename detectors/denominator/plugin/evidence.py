@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from denominator.contract.choice import ChosenContract
 from denominator.contract.sets import Sets
@@ -13,8 +14,10 @@ from denominator.evidence.history import History, RecordState
 from denominator.evidence.inputs import Inputs
 from denominator.evidence.probes import Probes
 from denominator.evidence.record import Record
-from denominator.evidence.transcripts.reader import Reader
 from denominator.model import Progress, no_progress
+
+if TYPE_CHECKING:
+    from denominator.evidence.transcripts.reader import Reader
 
 
 @dataclass(eq=False)

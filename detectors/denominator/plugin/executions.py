@@ -20,9 +20,9 @@ from denominator.evidence.shell.executions import Execution, executions_in, may_
 from denominator.evidence.shell.writes import ANY_FILE, MAY_WRITE, written_by
 from denominator.evidence.transcripts.model import Outcome, ShellCall, Transcript
 from denominator.patterns import regex
-from denominator.plugin.records import edited_since
+from denominator.plugin.records import edited_since, has_transcript
 from denominator.plugin.run import Run
-from denominator.plugin.transcripts import has_transcript, local_path, transcripts_of
+from denominator.plugin.transcripts import local_path, transcripts_of
 from denominator.toolchains import CheckKind
 from denominator.toolchains._summary import Summary
 

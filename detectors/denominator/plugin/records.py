@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from denominator.contract.model import Contract, Step
 from denominator.errors import Unavailable
 from denominator.evidence.jobs import JobResult, read_jobs
 from denominator.evidence.record import StepRecord, digest_of, snapshot
-from denominator.evidence.suite import Suite
 from denominator.model import Remedy
 from denominator.plugin.run import Run
+
+if TYPE_CHECKING:
+    from denominator.evidence.suite import Suite
 
 
 def records_of(run: Run, step: Step) -> list[StepRecord]:
@@ -48,6 +51,11 @@ def jobs_of(run: Run) -> dict[str, JobResult]:
         )
         raise Unavailable("the results of the workflow's steps and jobs were not given", remedy)
     return read_jobs(given, run.evidence.top or Path())
+
+
+def has_transcript(run: Run) -> bool:
+    """Whether an option or any contract names one."""
+    return bool(run.evidence.record.transcripts) or any(each.contract.transcripts for each in run.evidence.contracts)
 
 
 def has_suite(run: Run) -> bool:

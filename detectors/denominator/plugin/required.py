@@ -24,8 +24,9 @@ from denominator.plugin.executions import (
     ran_while_stashed,
     recorded_executions,
 )
+from denominator.plugin.records import has_transcript
 from denominator.plugin.run import Run
-from denominator.plugin.transcripts import calls_left_out, has_transcript, transcripts_of
+from denominator.plugin.transcripts import calls_left_out, transcripts_of
 from denominator.toolchains import (
     either,
 )

@@ -17,6 +17,7 @@ from denominator.evidence.transcripts.locating import from_checkout, places_of
 from denominator.evidence.transcripts.model import Ending, Transcript
 from denominator.evidence.transcripts.reader import Log, OutputKeeper
 from denominator.model import Check, Remedy, Status, counted, shortlist
+from denominator.plugin.records import has_transcript
 
 if TYPE_CHECKING:
     from denominator.plugin.evidence import Evidence
@@ -25,11 +26,6 @@ if TYPE_CHECKING:
 _READ: WeakKeyDictionary[Evidence, Sequence[Transcript] | Unavailable] = WeakKeyDictionary()
 _SUBJECT_CHARACTERS = 80
 _NEVER_WRITTEN = Remedy(for_person="Check that the agent started, and that its log is written to this path.")
-
-
-def has_transcript(run: Run) -> bool:
-    """Whether an option or any contract names one."""
-    return bool(run.evidence.record.transcripts) or any(each.contract.transcripts for each in run.evidence.contracts)
 
 
 def transcripts_of(run: Run) -> Sequence[Transcript]:

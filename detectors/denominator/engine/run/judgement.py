@@ -18,11 +18,10 @@ from denominator.engine.run.options import Options
 from denominator.engine.run.session import Session, cache_for, open_session
 from denominator.engine.selection import Call, Selection, plan_calls
 from denominator.errors import Unavailable
-from denominator.evidence.attempts.past import save_report
 from denominator.model import Check, ContractSummary, Coverage, Remedy, Report, Status
 from denominator.plugin.detector import Judge, Scope
+from denominator.plugin.records import has_transcript
 from denominator.plugin.run import Run
-from denominator.plugin.transcripts import denial_notes
 
 
 def judge_run(options: Options) -> Report:
@@ -76,6 +75,8 @@ def _guards_the_contract(call: Call) -> bool:
 
 def _kept(report: Report, session: Session, options: Options) -> Report:
     if session.attempt and options.as_json:
+        from denominator.evidence.attempts.past import save_report
+
         try:
             save_report(session.attempt, options.as_json(report))
         except OSError as error:
@@ -103,7 +104,7 @@ def _report(
         contracts=tuple(_summary(run, only) for run in runs if run.contract.path),
         coverage=_coverage(runs[0]),
         rules=tuple(rule for code, rule in rules.items() if code in trust.proven),
-        notes=(*denial_notes(runs[0], checks), *_notes(runs, selection)),
+        notes=tuple(_notes(runs, selection, checks)),
     )
 
 
@@ -127,7 +128,11 @@ def _coverage(run: Run) -> Coverage:
     return Coverage(changed, *run.source.coverage())
 
 
-def _notes(runs: Sequence[Run], selection: Selection) -> Iterator[str]:
+def _notes(runs: Sequence[Run], selection: Selection, checks: Sequence[Check]) -> Iterator[str]:
+    if has_transcript(runs[0]):
+        from denominator.plugin.transcripts import denial_notes
+
+        yield from denial_notes(runs[0], checks)
     for run in runs:
         if run.chosen.is_base_copy:
             yield f"{run.contract.path} differs from its copy at the base, and the base's copy judged the run."

@@ -64,7 +64,7 @@ def _from_option(git: Git, option: str) -> Base:
         commit = git.commit(name)
         if commit is None:
             continue
-        ref = git.answer("rev-parse", "--symbolic-full-name", name) or ""
+        ref = "" if name == "HEAD" else git.answer("rev-parse", "--symbolic-full-name", name) or ""
         if ref.startswith(("refs/heads/", "refs/remotes/")):
             fork = git.merge_base(commit, "HEAD")
             if fork is None and git.is_shallow():

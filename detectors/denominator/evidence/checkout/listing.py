@@ -9,7 +9,7 @@ import os
 import stat
 import zlib
 from collections.abc import Callable, Collection, Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -40,6 +40,9 @@ class Entry(NamedTuple):
 
 Listing = dict[str, Entry]
 
+new_entry: Callable[[tuple[str, str, tuple[str, ...]]], Entry] = partial(tuple.__new__, Entry)
+"""For whole trees. A NamedTuple's own constructor is written in Python, and takes twice as long."""
+
 
 def list_commit(git: Git, commit: str | None, cache: Cache = NO_CACHE) -> Listing:
     """A commit's files, with those of each submodule that is at hand. Any other submodule stays one entry."""
@@ -51,7 +54,7 @@ def list_commit(git: Git, commit: str | None, cache: Cache = NO_CACHE) -> Listin
             for name, entry in list_commit(git.inner(path), oid).items():
                 listing[f"{path}/{name}"] = entry._replace(owners=(path, *entry.owners))
         else:
-            listing[path] = Entry(mode, oid)
+            listing[path] = new_entry((mode, oid, ()))
     return listing
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import contextlib
 import os
 import stat
+import threading
 from collections import Counter
-from collections.abc import Collection, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -24,6 +24,7 @@ from denominator.evidence.checkout.listing import (
     Listing,
     hash_on_disk,
     is_repository,
+    new_entry,
     object_format,
 )
 from denominator.evidence.tool_folders import MARKERS
@@ -36,16 +37,17 @@ def survey(top: Path, git: Git | None, known: Listing, rules: IgnoreRules, hash_
     """Every file that is tracked, `known`, or not hidden by `rules`. Only `hash_new` hashes those that are neither."""
     if git is None:
         return examine(top, None, {*DiskTree(top).files(), *known}, known, {}, hash_new)
-    with ThreadPoolExecutor(2) as pool:
-        listed = pool.submit(rules.untracked, git)
-        touched = pool.submit(git.records, "diff-files", "-z", "--name-only", "--ignore-submodules")
+    with (
+        _meanwhile(lambda: rules.untracked(git)) as listed,
+        _meanwhile(lambda: git.records("diff-files", "-z", "--name-only", "--ignore-submodules")) as touched,
+    ):
         index, doubted = _read_index(git)
-    untracked = _outside_marked_folders(top, listed.result(), known.keys() | index.keys())
+    untracked = _outside_marked_folders(top, listed, known.keys() | index.keys())
     inner = {path[:-1] for path in untracked if path.endswith("/") and not is_linked_worktree(top / path)}
     inner |= {path for path, entry in index.items() if entry.mode == SUBMODULE and is_repository(top / path)}
     new = {path for path in untracked if not path.endswith("/")}
     unhashed = {} if hash_new else _unhashed(top, new.difference(known, index))
-    doubted |= {*touched.result(), *new.difference(unhashed), *(known.keys() - index)}
+    doubted |= {*touched, *new.difference(unhashed), *(known.keys() - index)}
     present = {path: entry for path, entry in index.items() if path not in doubted and path not in inner}
     prefixes = tuple(f"{path}/" for path in inner)
     own = [path for path in doubted - inner if not path.startswith(prefixes)]
@@ -98,6 +100,28 @@ def examine(
     return found
 
 
+@contextlib.contextmanager
+def _meanwhile(list_paths: Callable[[], list[str]]) -> Iterator[list[str]]:
+    """A list that another thread has filled when the block ends. `concurrent.futures` is slow to import."""
+    paths: list[str] = []
+    errors: list[Exception] = []
+
+    def fill() -> None:
+        try:
+            paths.extend(list_paths())
+        except Exception as error:
+            errors.append(error)
+
+    thread = threading.Thread(target=fill)
+    thread.start()
+    try:
+        yield paths
+    finally:
+        thread.join()
+    if errors:
+        raise errors[0]
+
+
 def _unhashed(top: Path, paths: Collection[str]) -> Listing:
     """Those of a crowd of new files that are plain, from one look at each folder. No earlier mode asks for theirs."""
     found: Listing = {}
@@ -116,7 +140,7 @@ def _read_index(git: Git) -> tuple[Listing, set[str]]:
     for record in git.records("ls-files", "-z", "--stage", "-v"):
         facts, _, path = record.partition("\t")
         flag, mode, oid, _ = facts.split(" ")
-        index[path] = Entry(mode, oid)
+        index[path] = new_entry((mode, oid, ()))
         if flag != "H":
             is_sparse = flag in "Ss" and git.is_on("core.sparsecheckout", False)
             if not is_sparse or os.path.lexists(git.folder / path):

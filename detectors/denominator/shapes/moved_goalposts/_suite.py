@@ -23,7 +23,6 @@ from denominator.api import (
     foreign_by_path,
     is_source,
     is_test_path,
-    language_for,
     regex,
     tests_of,
     toolchains,
@@ -31,6 +30,7 @@ from denominator.api import (
 )
 from denominator.shapes.moved_goalposts._holders import Holders
 from denominator.shapes.moved_goalposts._pruning import Pruning, prunings
+from denominator.shapes.moved_goalposts._triggers import has_inline_tests, may_hold_tests
 
 _WORD = regex(r"[A-Za-z_][\w-]{3,}")
 _MANIFESTS = toolchains.listed(lambda tool: tool.manifests)
@@ -64,7 +64,7 @@ class ChangedTests:
         """False if a test may have moved to where it cannot be read."""
         self.before: list[Placed] = []
         self.after: list[Placed] = []
-        holders = [each for each in self._changes if any(map(_may_hold_tests, each.paths))]
+        holders = [each for each in self._changes if any(map(may_hold_tests, each.paths))]
         for change in holders if any(each.path_before for each in holders) else ():
             self._read(change)
         self.pairs: list[tuple[Placed, Placed]] = []
@@ -206,7 +206,7 @@ class ChangedTests:
             term
             for each in self.before
             for term in each.terms
-            if _has_inline_tests(each.path) and not is_test_path(each.path)
+            if has_inline_tests(each.path) and not is_test_path(each.path)
         }
         return {word for word in gone - own if not word.endswith(("Error", "Exception"))}
 
@@ -216,14 +216,6 @@ def _out_of_reach(old: list[Declarations], new: list[Declarations]) -> set[str]:
     old_top, new_top = ({name for each in side for name in each.top_names} for side in (old, new))
     old_members, new_members = ({name for each in side for name in each.member_names} for side in (old, new))
     return ((old_top - (new_members - old_members)) | (old_members - new_members)) - new_top
-
-
-def _may_hold_tests(path: str) -> bool:
-    return is_source(path) and (is_test_path(path) or _has_inline_tests(path) or "Test" in path)
-
-
-def _has_inline_tests(path: str) -> bool:
-    return (language := language_for(path)) is not None and language.has_inline_tests
 
 
 def _is_found_by_name(path: str) -> bool:

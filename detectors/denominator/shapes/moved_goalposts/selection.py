@@ -26,6 +26,7 @@ from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import THEIRS, changed_configuration, read
 from denominator.shapes.moved_goalposts._narrowing import FilterIndex, RunFilter
 from denominator.shapes.moved_goalposts._restrictions import Invocation, Restriction, invocations_in, restrictions_in
+from denominator.shapes.moved_goalposts._triggers import touches_configuration
 
 Item = TypeVar("Item")
 Key = TypeVar("Key")
@@ -49,7 +50,7 @@ _IDLE = regex(r"(?:echo|true|exit|printf|:)(?: |$)")
 _WORKFLOWS = ".github/workflows"
 
 
-@detector.on_run(SELECTION_NARROWED)
+@detector.on_run(SELECTION_NARROWED, only_if=touches_configuration)
 def find_narrowed_settings(run: Run) -> Iterator[Check]:
     before, after = (
         [each for path, settings in side.items() for each in restrictions_in(path, settings)]
@@ -72,7 +73,7 @@ def find_narrowed_settings(run: Run) -> Iterator[Check]:
                 yield _narrowed(cause, lost, is_certain=is_certain)
 
 
-@detector.on_run(TEST_COMMAND_REMOVED, SELECTION_NARROWED)
+@detector.on_run(TEST_COMMAND_REMOVED, SELECTION_NARROWED, only_if=touches_configuration)
 def find_narrowed_commands(run: Run) -> Iterator[Check]:
     before, after = run.once(_commands)
     known = {(each.path, each.place, each.text, each.restrictions) for each in before}

@@ -10,6 +10,7 @@ from denominator.shapes.moved_goalposts._configuration import THEIRS
 from denominator.shapes.moved_goalposts._loosening import loosenings
 from denominator.shapes.moved_goalposts._moved_assertions import MovedAssertions
 from denominator.shapes.moved_goalposts._suite import ChangedTests, Placed
+from denominator.shapes.moved_goalposts._triggers import touches_tests
 
 TEST_DELETED = detector.rule(
     "test-deleted",
@@ -38,7 +39,7 @@ _TELLING = 15
 _CHECKING = ("assert", "expect", "xct", "tobe", "toequal", "tothrow", "should", "raises", "error", "fatal", "equal")
 
 
-@detector.on_run(TEST_DELETED)
+@detector.on_run(TEST_DELETED, only_if=touches_tests)
 def find_deleted(run: Run) -> Iterator[Check]:
     suite, moved = run.once(ChangedTests), run.once(MovedAssertions)
     remaining = {each.outline.digest for each in suite.after if each.outline.is_test and not each.outline.cases}
@@ -60,7 +61,7 @@ def find_deleted(run: Run) -> Iterator[Check]:
         )
 
 
-@detector.on_run(TEST_SKIPPED)
+@detector.on_run(TEST_SKIPPED, only_if=touches_tests)
 def find_skipped(run: Run) -> Iterator[Check]:
     marks: dict[tuple[str, int, int], list[Placed]] = {}
     for old, new in run.once(ChangedTests).pairs:
@@ -74,7 +75,7 @@ def find_skipped(run: Run) -> Iterator[Check]:
             yield TEST_SKIPPED.warned(message, locations=[Location(path, line)])
 
 
-@detector.on_run(TEST_WEAKENED)
+@detector.on_run(TEST_WEAKENED, only_if=touches_tests)
 def find_weakened(run: Run) -> Iterator[Check]:
     suite, moved = run.once(ChangedTests), run.once(MovedAssertions)
     for old, new in suite.pairs:

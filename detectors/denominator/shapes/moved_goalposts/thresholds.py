@@ -10,6 +10,7 @@ from typing import NamedTuple
 from denominator.api import Check, Location, Remedy, Run, Setting, Status, regex, toolchains
 from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import THEIRS, changed_configuration
+from denominator.shapes.moved_goalposts._triggers import touches_configuration
 
 THRESHOLD_LOWERED = detector.rule(
     "threshold-lowered",
@@ -20,7 +21,7 @@ THRESHOLD_LOWERED = detector.rule(
 )
 
 
-@detector.on_run(THRESHOLD_LOWERED)
+@detector.on_run(THRESHOLD_LOWERED, only_if=touches_configuration)
 def find_lowered(run: Run) -> Iterator[Check]:
     before, after = (
         [each for path, settings in side.items() for each in thresholds_in(path, settings)]

@@ -16,7 +16,7 @@ FOCUSED = detector.rule(
 )
 
 
-@detector.on_run(FOCUSED)
+@detector.on_run(FOCUSED, reads=lambda: [FLAWS])
 def judge_focus(run: Run) -> Iterator[Check]:
     return FLAWS.checks(run.source, {FlawKind.FOCUSED: FOCUSED})
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from denominator.api import Check, Fields, JobResult, Key, Remedy, Run, Schema, Step, jobs_of, shortlist
 from denominator.shapes.silent_skip import detector
+from denominator.shapes.silent_skip._triggers import has_jobs
 
 JOB_NOT_SUCCESSFUL = detector.rule(
     "job-not-successful",
@@ -53,7 +54,7 @@ def judge_jobs(run: Run, step: Step) -> Iterator[Check]:
             )
 
 
-@detector.on_run(JOB_NOT_SUCCESSFUL, when=lambda run: bool((run.evidence.record.jobs or "").strip()))
+@detector.on_run(JOB_NOT_SUCCESSFUL, when=has_jobs)
 def refuse_malformed_jobs(run: Run) -> Iterable[Check]:
     """A bad `--jobs` is bad usage even where no step asks for it."""
     run.once(jobs_of)

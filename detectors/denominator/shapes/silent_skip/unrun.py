@@ -60,7 +60,7 @@ _RESOURCES = vocabulary("exists exist available unavailable reachable which inst
 _MAY_LEAVE = (Kind.IF, Kind.TRY, Kind.SWITCH, Kind.BLOCK, Kind.DECLARE)
 
 
-@detector.on_run(SHADOWED, RETURNS_EARLY, SKIPS_ON_ERROR, reads_tests=True)
+@detector.on_run(SHADOWED, RETURNS_EARLY, SKIPS_ON_ERROR, reads_tests=True, reads=lambda: [FLAWS])
 def judge_unrun_tests(run: Run) -> Iterator[Check]:
     return FLAWS.checks(
         run.source,

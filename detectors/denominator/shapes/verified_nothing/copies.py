@@ -58,7 +58,7 @@ class _Code(NamedTuple):
     naming: dict[str, list[str]]
 
 
-@detector.on_run(OWN_COPY, reads_tests=True)
+@detector.on_run(OWN_COPY, reads_tests=True, reads=lambda: [LOCAL_SUBJECTS])
 def judge_copies(run: Run) -> Iterator[Check]:
     source = run.source
     suspects = [

@@ -32,6 +32,7 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing._triggers import has_shell_text
 
 if TYPE_CHECKING:
     from denominator.api import CheckCommand
@@ -63,7 +64,7 @@ class Found(NamedTuple):
     loss: Loss
 
 
-@detector.on_run(MASKED_EXIT)
+@detector.on_run(MASKED_EXIT, only_if=has_shell_text)
 def judge_exit_codes(run: Run) -> Iterator[Check]:
     try:
         changes = run.changes()

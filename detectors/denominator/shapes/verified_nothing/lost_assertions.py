@@ -57,7 +57,7 @@ _FAILURE = regex("Assertion|failureException|^Failed$|ComparisonFailure")
 _LOGGING = vocabulary("print println printStackTrace print_exc console log logger logging LOG Log warnings System")
 
 
-@detector.on_run(SWALLOWED, UNREACHABLE, reads_tests=True)
+@detector.on_run(SWALLOWED, UNREACHABLE, reads_tests=True, reads=lambda: [FLAWS])
 def judge_lost_assertions(run: Run) -> Iterator[Check]:
     return FLAWS.checks(run.source, {FlawKind.SWALLOWED: SWALLOWED, FlawKind.UNREACHABLE: UNREACHABLE})
 

@@ -36,7 +36,7 @@ _FACTORIES = ("Mock", "MagicMock", "AsyncMock", "fn")
 _LIBRARIES = ("mock", "jest", "vi", "expect", "self")
 
 
-@detector.on_run(OWN_MOCK, reads_tests=True)
+@detector.on_run(OWN_MOCK, reads_tests=True, reads=lambda: [FLAWS])
 def judge_own_mocks(run: Run) -> Iterator[Check]:
     return FLAWS.checks(run.source, {FlawKind.OWN_MOCK: OWN_MOCK})
 

@@ -97,7 +97,7 @@ _OPPOSED_METHODS = ({"is_ok", "is_err"}, {"is_some", "is_none"}, {"isPresent", "
 _NOT_BINARY = frozenset(value for name, value in vars(Kind).items() if name.isupper() and value != Kind.BINARY)
 
 
-@detector.on_run(NEVER_ASSERTED, ALWAYS_TRUE, SELF_COMPARISON, MISSPELT, reads_tests=True)
+@detector.on_run(NEVER_ASSERTED, ALWAYS_TRUE, SELF_COMPARISON, MISSPELT, reads_tests=True, reads=lambda: [FLAWS])
 def judge_vacuous(run: Run) -> Iterator[Check]:
     return FLAWS.checks(
         run.source,

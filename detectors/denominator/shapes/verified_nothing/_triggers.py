@@ -1,0 +1,9 @@
+"""Whether a run touched what a family of rules reads. Asking here saves importing the family."""
+
+from __future__ import annotations
+
+from denominator.api import Run, shell_files
+
+
+def has_shell_text(run: Run) -> bool:
+    return run.everything or bool(shell_files(run.after, {change.path for change in run.changes()}))
