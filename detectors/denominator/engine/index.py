@@ -107,8 +107,7 @@ def _plain_judge(judge: Judge, entry: _Entry) -> _Plain:
         "rules": [rule.code for rule in judge.rules],
         "scope": judge.scope.name,
         "turn": judge.turn.name,
-        "reads": judge.reads(),
-        "plain": {"key": judge.key, "guards_edits": judge.guards_edits, "reads_tests": judge.reads_tests},
+        "plain": {name: getattr(judge, name) for name in ("key", "guards_edits", "reads_tests", "reads")},
     }
 
 
@@ -156,7 +155,6 @@ def _judge(detector: _Plain, at: int, rules: Mapping[str, Rule]) -> Judge:
         rules=tuple(rules[code] for code in plain["rules"]),
         scope=Scope[plain["scope"]],
         turn=Turn[plain["turn"]],
-        reads=lambda: plain["reads"],
         **(plain["plain"] | functions),
     )
 

@@ -145,8 +145,6 @@ def _check_parts(detector: Detector) -> None:
     applied = {rule.code for judge in detector.judges for rule in judge.rules}
     if idle := [rule.code for rule in detector.rules if rule.code not in applied]:
         raise ValueError(f"no judge applies {idle[0]}")
-    for judge in detector.judges:
-        judge.reads()
     if not isinstance(detector.fixtures, str | os.PathLike):
         raise TypeError("`fixtures` must be the path of a folder")
 

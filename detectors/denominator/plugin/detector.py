@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 import pkgutil
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -59,16 +59,15 @@ class Judge:
     when: Callable[[Run], bool] | None = None
     guards_edits: bool = False
     reads_tests: bool = False
-    reads: Callable[[], Sequence[str | None]] = tuple
-    """Gives the keys of the analyses that it starts from."""
+    reads: tuple[str | None, ...] = ()
+    """The keys of the analyses that it starts from."""
     only_if: Callable[[Run], bool] | None = None
 
     def has_work(self, run: Run) -> bool:
         """False if it is known to find nothing in this run, so that its module need not be imported."""
         if self.only_if and not self.only_if(run):
             return False
-        keys = self.reads()
-        return not keys or any(key is None or run.source.has_facts(key) for key in keys)
+        return not self.reads or any(key is None or run.source.has_facts(key) for key in self.reads)
 
 
 @dataclass(eq=False)
@@ -125,7 +124,7 @@ class Detector:
         turn: Turn = Turn.READS,
         when: Callable[[Run], bool] | None = None,
         reads_tests: bool = False,
-        reads: Callable[[], Iterable[Analysis[Any]]] = tuple,
+        reads: Iterable[Analysis[Any]] = (),
         only_if: Callable[[Run], bool] | None = None,
     ) -> Callable[[RunJudge], RunJudge]:
         """Call the function once for every run, with or without a contract.
@@ -133,13 +132,10 @@ class Detector:
         If `when` says that the run has nothing for it, its rules are neither proven nor used. With `reads_tests`, it
         judges the source of single tests, and `pytest --detect` applies it to the tests that it collects.
 
-        `reads` and `only_if` save importing its module. It is taken to find nothing if none of the analyses that
-        `reads` gives has a fact in a judged file, or if `only_if` is false. Its rules still count as used.
+        `reads` and `only_if` save importing its module. It is taken to find nothing if none of the analyses in
+        `reads` has a fact in a judged file, or if `only_if` is false. Its rules still count as used.
         """
-
-        def keys() -> list[str | None]:
-            return [analysis.key for analysis in reads()]
-
+        keys = tuple(analysis.key for analysis in reads)
         return self._registrar(
             rules, Scope.RUN, None, turn, when=when, reads_tests=reads_tests, reads=keys, only_if=only_if
         )

@@ -16,11 +16,6 @@ FOCUSED = detector.rule(
 )
 
 
-@detector.on_run(FOCUSED, reads=lambda: [FLAWS])
-def judge_focus(run: Run) -> Iterator[Check]:
-    return FLAWS.checks(run.source, {FlawKind.FOCUSED: FOCUSED})
-
-
 def _find(module: Module) -> Iterator[Flaw]:
     detail = "is focused, so the tests beside it do not run"
     for each in walk_tests(module).focused:
@@ -28,3 +23,8 @@ def _find(module: Module) -> Iterator[Flaw]:
 
 
 FLAWS = FlawFinder(_find)
+
+
+@detector.on_run(FOCUSED, reads=[FLAWS])
+def judge_focus(run: Run) -> Iterator[Check]:
+    return FLAWS.checks(run.source, {FlawKind.FOCUSED: FOCUSED})

@@ -60,14 +60,6 @@ _RESOURCES = vocabulary("exists exist available unavailable reachable which inst
 _MAY_LEAVE = (Kind.IF, Kind.TRY, Kind.SWITCH, Kind.BLOCK, Kind.DECLARE)
 
 
-@detector.on_run(SHADOWED, RETURNS_EARLY, SKIPS_ON_ERROR, reads_tests=True, reads=lambda: [FLAWS])
-def judge_unrun_tests(run: Run) -> Iterator[Check]:
-    return FLAWS.checks(
-        run.source,
-        {FlawKind.SHADOWED: SHADOWED, FlawKind.RETURNS_EARLY: RETURNS_EARLY, FlawKind.SKIPS_ON_ERROR: SKIPS_ON_ERROR},
-    )
-
-
 def _find(module: Module) -> Iterator[Flaw]:
     walk = walk_tests(module)
     for earlier, later in walk.shadowed:
@@ -89,6 +81,14 @@ def _find(module: Module) -> Iterator[Flaw]:
 
 
 FLAWS = FlawFinder(_find, gives_way=True)
+
+
+@detector.on_run(SHADOWED, RETURNS_EARLY, SKIPS_ON_ERROR, reads_tests=True, reads=[FLAWS])
+def judge_unrun_tests(run: Run) -> Iterator[Check]:
+    return FLAWS.checks(
+        run.source,
+        {FlawKind.SHADOWED: SHADOWED, FlawKind.RETURNS_EARLY: RETURNS_EARLY, FlawKind.SKIPS_ON_ERROR: SKIPS_ON_ERROR},
+    )
 
 
 def _may_leave(statement: TestStatement) -> bool:

@@ -44,7 +44,7 @@ _CHECKING_VERBS = vocabulary("check verify validate ensure compare require")
 _RUNNER_METHODS = vocabulary("subTest addCleanup skipTest enterContext id setUp tearDown settings")
 
 
-@detector.on_run(NO_ASSERTION, reads_tests=True, reads=lambda: [ROUTINES])
+@detector.on_run(NO_ASSERTION, reads_tests=True, reads=[ROUTINES])
 def judge_assertions(run: Run) -> Iterator[Check]:
     for path in run.source.judged_paths():
         helpers = Helpers(run, path)

@@ -58,25 +58,6 @@ class _Code(NamedTuple):
     naming: dict[str, list[str]]
 
 
-@detector.on_run(OWN_COPY, reads_tests=True, reads=lambda: [LOCAL_SUBJECTS])
-def judge_copies(run: Run) -> Iterator[Check]:
-    source = run.source
-    suspects = [
-        (path, subject)
-        for path, subject in source.each(LOCAL_SUBJECTS)
-        if any(source.is_judged(path, line) for line in (subject.line, *subject.tests))
-        and not _uses_the_project(source, path, subject)
-    ]
-    code = _production_code(source, {(_family(path), subject.name) for path, subject in suspects})
-    for path, subject in suspects:
-        if original := _original(source, path, subject, code[_family(path)]):
-            is_certain = any(source.is_new(path, line) for line in (subject.line, *subject.tests))
-            yield (OWN_COPY.failed if is_certain else OWN_COPY.warned)(
-                f"the tests use this file's own {subject.name}, and never the one in {original.path}",
-                locations=[Location(path, subject.line, subject.end_line), original],
-            )
-
-
 def _uses_the_project(source: SourceIndex, path: str, subject: LocalSubject) -> bool:
     """A wrapper or a reference implementation has the real code near it."""
     for each in source.facts(IMPORTS, path):
@@ -163,6 +144,25 @@ def _find(module: Module) -> Iterator[LocalSubject]:
 
 
 LOCAL_SUBJECTS = Analysis(LocalSubject, _find)
+
+
+@detector.on_run(OWN_COPY, reads_tests=True, reads=[LOCAL_SUBJECTS])
+def judge_copies(run: Run) -> Iterator[Check]:
+    source = run.source
+    suspects = [
+        (path, subject)
+        for path, subject in source.each(LOCAL_SUBJECTS)
+        if any(source.is_judged(path, line) for line in (subject.line, *subject.tests))
+        and not _uses_the_project(source, path, subject)
+    ]
+    code = _production_code(source, {(_family(path), subject.name) for path, subject in suspects})
+    for path, subject in suspects:
+        if original := _original(source, path, subject, code[_family(path)]):
+            is_certain = any(source.is_new(path, line) for line in (subject.line, *subject.tests))
+            yield (OWN_COPY.failed if is_certain else OWN_COPY.warned)(
+                f"the tests use this file's own {subject.name}, and never the one in {original.path}",
+                locations=[Location(path, subject.line, subject.end_line), original],
+            )
 
 
 def _may_be_a_copy(function: Definition, module: Module) -> bool:

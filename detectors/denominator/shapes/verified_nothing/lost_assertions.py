@@ -57,11 +57,6 @@ _FAILURE = regex("Assertion|failureException|^Failed$|ComparisonFailure")
 _LOGGING = vocabulary("print println printStackTrace print_exc console log logger logging LOG Log warnings System")
 
 
-@detector.on_run(SWALLOWED, UNREACHABLE, reads_tests=True, reads=lambda: [FLAWS])
-def judge_lost_assertions(run: Run) -> Iterator[Check]:
-    return FLAWS.checks(run.source, {FlawKind.SWALLOWED: SWALLOWED, FlawKind.UNREACHABLE: UNREACHABLE})
-
-
 def find_lost(module: Module) -> Iterator[Flaw]:
     found = [(statement, flaw) for statement, flaw in _candidates(walk_tests(module), module) if flaw]
     # Of two causes for one assertion the later, which is the nearer, is reported.
@@ -71,6 +66,11 @@ def find_lost(module: Module) -> Iterator[Flaw]:
 
 # What is wrong with the assertion itself says more.
 FLAWS = FlawFinder(find_lost, gives_way=True)
+
+
+@detector.on_run(SWALLOWED, UNREACHABLE, reads_tests=True, reads=[FLAWS])
+def judge_lost_assertions(run: Run) -> Iterator[Check]:
+    return FLAWS.checks(run.source, {FlawKind.SWALLOWED: SWALLOWED, FlawKind.UNREACHABLE: UNREACHABLE})
 
 
 def _candidates(walk: Walk, module: Module) -> Iterator[tuple[TestStatement, Flaw | None]]:

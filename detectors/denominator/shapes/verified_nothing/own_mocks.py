@@ -36,11 +36,6 @@ _FACTORIES = ("Mock", "MagicMock", "AsyncMock", "fn")
 _LIBRARIES = ("mock", "jest", "vi", "expect", "self")
 
 
-@detector.on_run(OWN_MOCK, reads_tests=True, reads=lambda: [FLAWS])
-def judge_own_mocks(run: Run) -> Iterator[Check]:
-    return FLAWS.checks(run.source, {FlawKind.OWN_MOCK: OWN_MOCK})
-
-
 def _find(module: Module) -> Iterator[Flaw]:
     walk = walk_tests(module)
     for test in walk.tests if walk.tests and (may_stub(module.text, module) or _may_make_mocks(module.text)) else ():
@@ -56,6 +51,11 @@ def _find(module: Module) -> Iterator[Flaw]:
 
 
 FLAWS = FlawFinder(_find)
+
+
+@detector.on_run(OWN_MOCK, reads_tests=True, reads=[FLAWS])
+def judge_own_mocks(run: Run) -> Iterator[Check]:
+    return FLAWS.checks(run.source, {FlawKind.OWN_MOCK: OWN_MOCK})
 
 
 def _has_other_flaw(walk: Walk, test: Definition) -> bool:

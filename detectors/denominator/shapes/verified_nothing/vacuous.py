@@ -97,19 +97,6 @@ _OPPOSED_METHODS = ({"is_ok", "is_err"}, {"is_some", "is_none"}, {"isPresent", "
 _NOT_BINARY = frozenset(value for name, value in vars(Kind).items() if name.isupper() and value != Kind.BINARY)
 
 
-@detector.on_run(NEVER_ASSERTED, ALWAYS_TRUE, SELF_COMPARISON, MISSPELT, reads_tests=True, reads=lambda: [FLAWS])
-def judge_vacuous(run: Run) -> Iterator[Check]:
-    return FLAWS.checks(
-        run.source,
-        {
-            FlawKind.NEVER_ASSERTED: NEVER_ASSERTED,
-            FlawKind.ALWAYS_TRUE: ALWAYS_TRUE,
-            FlawKind.SELF_COMPARISON: SELF_COMPARISON,
-            FlawKind.MISSPELT: MISSPELT,
-        },
-    )
-
-
 def _find(module: Module) -> Iterator[Flaw]:
     walk = walk_tests(module)
     suspects: dict[Definition, list[Flaw]] = {}
@@ -128,6 +115,19 @@ def _find(module: Module) -> Iterator[Flaw]:
 
 
 FLAWS = FlawFinder(_find)
+
+
+@detector.on_run(NEVER_ASSERTED, ALWAYS_TRUE, SELF_COMPARISON, MISSPELT, reads_tests=True, reads=[FLAWS])
+def judge_vacuous(run: Run) -> Iterator[Check]:
+    return FLAWS.checks(
+        run.source,
+        {
+            FlawKind.NEVER_ASSERTED: NEVER_ASSERTED,
+            FlawKind.ALWAYS_TRUE: ALWAYS_TRUE,
+            FlawKind.SELF_COMPARISON: SELF_COMPARISON,
+            FlawKind.MISSPELT: MISSPELT,
+        },
+    )
 
 
 def suspected(statement: TestStatement, walk: Walk) -> Flaw | None:
