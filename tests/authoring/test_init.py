@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from denominator import limits
-from denominator.authoring.drafting.patterns import Inputs, cells_of, patterns_of
+from denominator.authoring.drafting.patterns import InputFiles, cells_of, patterns_of
 from denominator.authoring.drafting.writing import scalar
 
 UNITTEST = """
@@ -153,7 +153,7 @@ NAMES = st.lists(st.sampled_from(["a", "b", "a-1", "a-2", "de", "a.md", "b.md", 
 
 @given(st.sets(NAMES.map("/".join), max_size=14), st.sets(NAMES.map("/".join), max_size=8))
 def test_patterns_stand_for_exactly_their_paths(paths, inputs):
-    found = [path for pattern in patterns_of(paths, Inputs(inputs)) for path, _ in cells_of(pattern)]
+    found = [path for pattern in patterns_of(paths, InputFiles(inputs)) for path, _ in cells_of(pattern)]
     assert sorted(found) == sorted(paths)
 
 
