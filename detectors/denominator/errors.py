@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from denominator.values import immutable
 
 
 class UsageError(Exception):
@@ -15,7 +16,7 @@ class UsageError(Exception):
         self.hint = hint
 
 
-@dataclass(frozen=True)
+@immutable
 class Problem:
     """One mistake in a file that the user wrote."""
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypedDict, Unpack
+
+from denominator.values import immutable
 
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how much is finished, and the total."""
@@ -50,7 +51,7 @@ class Remedy(str):
         return Remedy(change(self.for_agent), for_person=change(self.for_person))
 
 
-@dataclass(frozen=True)
+@immutable
 class Location:
     """A place in a file, relative to the root. The engine fills in `excerpt`, which starts at `line`."""
 
@@ -61,7 +62,7 @@ class Location:
     excerpt: str = ""
 
 
-@dataclass(frozen=True)
+@immutable
 class Matrix:
     """The axes of a count, and the cells that are not done. Each hole has one member for each axis."""
 
@@ -69,7 +70,7 @@ class Matrix:
     holes: tuple[tuple[str, ...], ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Check:
     """One answer from one rule. The engine fills in `step`, `key`, `contract`, and the key's traits."""
 
@@ -111,7 +112,7 @@ class Particulars(TypedDict, total=False):
     """Show the check although it passed: a declared sample, a stub that announces itself."""
 
 
-@dataclass(frozen=True)
+@immutable
 class Rule:
     """One kind of finding, declared once. Its methods make its checks. `languages` is empty unless it reads source."""
 
@@ -168,7 +169,7 @@ class BaseKind(StrEnum):
     NONE = "none"
 
 
-@dataclass(frozen=True)
+@immutable
 class Base:
     """The state before the run, as the report names it."""
 
@@ -179,7 +180,7 @@ class Base:
     age_seconds: int | None = None
 
 
-@dataclass(frozen=True)
+@immutable
 class Coverage:
     """How much was looked at. `changed` is None when the run is unknown; `unjudged` holds paths with reasons."""
 
@@ -188,7 +189,7 @@ class Coverage:
     unjudged: tuple[tuple[str, str], ...] = ()
 
 
-@dataclass(frozen=True)
+@immutable
 class ContractSummary:
     """A contract that was applied. `path` and `root` start at the top of the checkout, as `Check.contract` does."""
 
@@ -198,7 +199,7 @@ class ContractSummary:
     root: str = ""
 
 
-@dataclass(frozen=True)
+@immutable
 class Report:
     """Everything that one judgement found. `rules` are the rules that were proven and used."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, auto
 
 from denominator.contract.document import Document
@@ -12,6 +12,7 @@ from denominator.contract.loader import Vocabulary, load_contract, read_contract
 from denominator.contract.model import Contract
 from denominator.errors import BadInput, UsageError
 from denominator.evidence.trees import Root
+from denominator.values import immutable
 
 
 class Standing(Enum):
@@ -23,7 +24,7 @@ class Standing(Enum):
     DELETED = auto()
 
 
-@dataclass(frozen=True)
+@immutable
 class ContractFile:
     """`path` is from the top of the checkout. A `step.yaml` that nobody named may have come with the run itself."""
 
@@ -34,7 +35,7 @@ class ContractFile:
     came_with_the_run: bool = False
 
 
-@dataclass(frozen=True)
+@immutable
 class ChosenContract:
     """`edited_keys` are the top-level keys that differ from the base's copy, each with its present line."""
 

@@ -12,6 +12,7 @@ from denominator.contract.model import Section
 from denominator.contract.templates import Template, TemplateKind, parse_template
 from denominator.errors import BadInput, UsageError
 from denominator.model import Location
+from denominator.values import immutable
 
 Item = TypeVar("Item")
 
@@ -29,7 +30,7 @@ class Loading:
     answers: dict[object, Any] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@immutable
 class Fields:
     """What a key's loader reads from. `within` says whose keys stand here, as in `Key.within`."""
 

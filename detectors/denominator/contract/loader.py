@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from denominator.contract.document import Document, declares_nothing
@@ -17,9 +17,10 @@ from denominator.contract.templates import TemplateKind
 from denominator.contract.validation import code_suggestion, suggestion, validate
 from denominator.errors import BadInput
 from denominator.evidence.cache import NO_CACHE, Cache
+from denominator.values import immutable
 
 
-@dataclass(frozen=True)
+@immutable
 class Vocabulary:
     """What the installed detectors add to the contract language: their keys, and the codes that a waiver may name.
 

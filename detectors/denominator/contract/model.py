@@ -13,6 +13,7 @@ from denominator.contract.schema import DEFAULT_TIMEOUT
 from denominator.contract.templates import Template
 from denominator.evidence.globs import Globs
 from denominator.model import Location
+from denominator.values import immutable
 
 Item = TypeVar("Item")
 
@@ -86,8 +87,10 @@ class SetSpec(Section):
         return str(self.value("env")).removeprefix("$").strip("{}")
 
 
-@dataclass(frozen=True)
+@immutable
 class WaiverSpec:
+    """An entry of `waive`."""
+
     codes: tuple[str, ...]
     reason: str
     paths: tuple[Template, ...]
@@ -97,6 +100,8 @@ class WaiverSpec:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Step(Section, StepAttributes):
+    """An entry of `steps`."""
+
     id: str
 
     @property

@@ -32,6 +32,8 @@ def attributes(kind: type, loaded: Mapping[str, Any]) -> dict[str, Any]:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class StepAttributes:
+    """The keys that are also attributes of a `Step`."""
+
     produces: tuple[Template, ...] = ()
     cardinality: Cardinality | None = None
     derived_from: Template | None = None
@@ -65,6 +67,8 @@ class StepAttributes:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ContractAttributes:
+    """The keys that are also attributes of a `Contract`."""
+
     writes_to: tuple[Template, ...] = ()
     protects: tuple[Template, ...] = ()
     budget: Budget | None = None

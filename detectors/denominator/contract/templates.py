@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from urllib.parse import quote
@@ -15,6 +14,7 @@ from denominator.contract.validation import suggestion
 from denominator.errors import UsageError
 from denominator.evidence import globs
 from denominator.patterns import regex
+from denominator.values import immutable
 
 Binding = Mapping[str, str]
 """One member for each of some sets."""
@@ -34,7 +34,7 @@ class TemplateKind(Enum):
     TEXT = auto()
 
 
-@dataclass(frozen=True)
+@immutable
 class Placeholder:
     """Where a member goes."""
 
@@ -42,7 +42,7 @@ class Placeholder:
     quoting: Quoting = Quoting.BARE
 
 
-@dataclass(frozen=True)
+@immutable
 class Template:
     """`written` is the author's text. A path's parts are in glob syntax. `is_open` if a variable awaits its value."""
 

@@ -5,16 +5,17 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from denominator.engine.selection import Call
 from denominator.errors import MissingFile, Unavailable, UsageError
 from denominator.model import Check, Location, Remedy, Status
 from denominator.plugin.detector import Scope
 from denominator.plugin.run import Run
+from denominator.values import immutable
 
 
-@dataclass(frozen=True)
+@immutable
 class Answer:
     """A check, and the run whose root its paths start from. `is_own` is False when the judge did not make it."""
 

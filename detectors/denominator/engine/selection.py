@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 from denominator.contract.model import Step
 from denominator.contract.validation import code_suggestion
@@ -11,9 +10,10 @@ from denominator.errors import UsageError
 from denominator.model import Rule
 from denominator.plugin.detector import Detector, Judge, Scope
 from denominator.plugin.run import Run
+from denominator.values import immutable
 
 
-@dataclass(frozen=True)
+@immutable
 class Selection:
     """`--select` and `--ignore`. A detector's name stands for all its codes."""
 
@@ -30,7 +30,7 @@ class Selection:
                 raise UsageError(f"no rule or detector is called `{name}`", code_suggestion(name, known))
 
 
-@dataclass(frozen=True)
+@immutable
 class Call:
     """One judge, applied to one run and perhaps one step."""
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
 from denominator.errors import Unavailable
 from denominator.evidence.trees import Tree
 from denominator.model import Base
+from denominator.values import immutable
 
 
 class ChangeKind(StrEnum):
@@ -21,7 +21,7 @@ class ChangeKind(StrEnum):
     RENAMED = "renamed"
 
 
-@dataclass(frozen=True)
+@immutable
 class Change:
     """One file that the run touched. A rename has its former name in `renamed_from`."""
 
@@ -39,7 +39,7 @@ class Change:
         return None if self.kind is ChangeKind.ADDED else self.renamed_from or self.path
 
 
-@dataclass(frozen=True)
+@immutable
 class StrayCommit:
     """The tip of another branch, committed from this checkout during the run."""
 

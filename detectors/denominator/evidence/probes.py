@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from denominator.errors import MissingFile, Unavailable
+from denominator.values import immutable
 
 Variant = Mapping[str, bytes | None]
 """New contents by path from the checkout's top. None deletes. An empty variant is the tree as it is."""
 
 
-@dataclass(frozen=True)
+@immutable
 class CommandResult:
     """Only a trial has `timed_out`. Its exit code is then not zero, and says nothing else."""
 
@@ -28,7 +28,7 @@ class CommandResult:
         return "\n".join(filter(None, [self.stdout, self.stderr]))
 
 
-@dataclass(frozen=True)
+@immutable
 class Response:
     """`cause` says why the visit ended on this status, where the status does not."""
 

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING
 
 from denominator.errors import MissingFile, Unavailable
 from denominator.evidence.history import History
+from denominator.values import immutable
 
 if TYPE_CHECKING:
     from denominator.evidence.suite import Suite
 
 
-@dataclass(frozen=True)
+@immutable
 class StepRecord:
     """One `detect step`. `exit_code` is None if it never ended.
 
@@ -44,7 +45,7 @@ class StepRecord:
         return self.exit_code == 0
 
 
-@dataclass(frozen=True)
+@immutable
 class Record:
     """`transcripts` are those that options name, as absolute paths. `jobs` is JSON, or a file's path."""
 

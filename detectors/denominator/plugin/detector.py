@@ -16,6 +16,7 @@ import pluggy
 from denominator.contract.keys import Key, Value
 from denominator.model import Check, Rule
 from denominator.patterns import regex
+from denominator.values import immutable
 
 if TYPE_CHECKING:
     from denominator.contract.model import Step
@@ -47,7 +48,7 @@ class Turn(Enum):
     REVIEWS = auto()
 
 
-@dataclass(frozen=True)
+@immutable
 class Judge:
     """A function that applies some rules. Missing evidence is reported under the first of them."""
 

@@ -5,17 +5,18 @@ from __future__ import annotations
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from denominator.model import Check, ContractSummary, Location, Report, Status
 from denominator.patterns import regex
+from denominator.values import immutable
 
 _GRAVITY = {status: rank for rank, status in enumerate(Status)}
 _NOT_IN_CHECKOUT = regex(r"/|\.\.?(/|$)|[A-Za-z]:[/\\]|\\\\|[A-Za-z][\w+.-]*://")
 _LONGEST_PATH = 4096
 
 
-@dataclass(frozen=True)
+@immutable
 class Row:
     """A step, or another key of a contract. `gravest` speaks for it, and `count` gives its two numbers."""
 

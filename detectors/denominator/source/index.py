@@ -92,13 +92,14 @@ class SourceIndex:
 
     def each(self, analysis: Analysis[Fact]) -> Iterator[tuple[str, Fact]]:
         """Every fact of every judged file, with the file's path."""
-        for path, facts in self._present.facts(self._judged, analysis).items():
+        paths = self._present.paths_with_facts(self._judged, analysis.key) if analysis.key else self._judged
+        for path, facts in self._present.facts(paths, analysis).items():
             for fact in facts:
                 yield path, fact
 
     def has_facts(self, key: str) -> bool:
         """Whether `each` may give anything for the analysis with this `Analysis.key`."""
-        return self._present.has_facts(self._judged, key)
+        return bool(self._present.paths_with_facts(self._judged, key))
 
     def facts(self, analysis: Analysis[Fact], path: str) -> list[Fact]:
         """The facts of any file as it is now, judged or not. One that cannot be read has none."""

@@ -10,6 +10,7 @@ import sys
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import compress, repeat
 from typing import Any
 
 from denominator import limits
@@ -60,6 +61,7 @@ class Store:
         self._stamps: dict[str, str | None] = {}
         self._failed: set[tuple[str, str]] = set()
         self._without_directive: set[str] = set()
+        self._tables: tuple[Sequence[str], list[dict[str, Any]]] = (), []
 
     def facts(self, paths: Sequence[str], analysis: Analysis[Fact]) -> dict[str, list[Fact]]:
         """Each file's facts. A file that cannot be read has none."""
@@ -68,12 +70,15 @@ class Store:
             self._unpack(unknown, analysis)
         return {path: known[path] for path in paths}
 
-    def has_facts(self, paths: Sequence[str], key: str) -> bool:
-        """Whether the analysis with this key found anything in these files, or failed on one."""
-        readings = self._readings
-        if unread := [path for path in paths if path not in readings or key not in readings[path].facts]:
+    def paths_with_facts(self, paths: Sequence[str], key: str) -> list[str]:
+        """Those of these loaded files in which the analysis with this key found something, or failed."""
+        # Each rule asks this of every file, and the answer is nearly always no.
+        if self._tables[0] is not paths:
+            self._tables = paths, [self._readings[path].facts for path in paths]
+        possible = list(compress(paths, map(dict.get, self._tables[1], repeat(key), repeat(True))))
+        if unread := [path for path in possible if not self._has(path, key)]:
             self.load(unread, key)
-        return any(readings[path].facts.get(key) != b"" for path in paths)
+        return [path for path in possible if self._readings[path].facts.get(key) != b""]
 
     def facts_of(self, path: str, analysis: Analysis[Fact]) -> list[Fact]:
         known = self._unpacked[analysis]

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from denominator.evidence.history import RecordState
 from denominator.model import Progress, Report, no_progress
+from denominator.values import immutable
 
 
-@dataclass(frozen=True)
+@immutable
 class Options:
     """Relative paths start from `folder`. `outputs` and `open_outputs` are the reports that the surface writes."""
 

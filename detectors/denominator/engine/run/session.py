@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from denominator.contract.choice import ChosenContract, ContractFile
 from denominator.contract.model import Step
@@ -29,12 +29,13 @@ from denominator.evidence.record import Record, StepRecord, snapshot
 from denominator.model import Remedy
 from denominator.plugin.evidence import Evidence
 from denominator.plugin.run import Run
+from denominator.values import immutable
 
 ENCLOSING_STEPS = "DETECT_RECORDS"
 """The variable in which `detect step` tells its command which records are still open around it."""
 
 
-@dataclass(frozen=True)
+@immutable
 class Session:
     """`runs` has one entry for each of `files`, or a single one with an empty contract."""
 

@@ -11,7 +11,7 @@ import contextlib
 import os
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -22,12 +22,13 @@ from denominator.evidence.attempts.records import damaged, read_record, write_re
 from denominator.evidence.checkout.location import OPEN_ATTEMPT, Checkout
 from denominator.evidence.globs import Globs
 from denominator.patterns import regex
+from denominator.values import immutable
 
 ATTEMPT_ID = regex(r"\d{8}-\d{6}-[0-9a-f]{8}")
 ATTEMPT_FILE, _BASE, _RESUMED = "attempt.json", "base.json", "resumed.json"
 
 
-@dataclass(frozen=True)
+@immutable
 class Attempt:
     """One try at a job. `base_digest` is a digest of the frozen base, which a resume shares with its `parent`."""
 

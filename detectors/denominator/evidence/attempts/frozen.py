@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -29,11 +28,12 @@ from denominator.evidence.checkout.survey import examine, survey
 from denominator.evidence.globs import Globs
 from denominator.evidence.tool_folders import is_tool_path
 from denominator.model import Remedy
+from denominator.values import immutable
 
 _PACK = "contents.pack"
 
 
-@dataclass(frozen=True)
+@immutable
 class Frozen:
     """`contents` gives each kept file's offset, size and digest in the pack, which lies in `folder`."""
 

@@ -18,13 +18,14 @@ from denominator.evidence.attempts.steps import StepLog, read_step
 from denominator.evidence.checkout.location import OPEN_ATTEMPT, Checkout
 from denominator.evidence.record import StepRecord
 from denominator.patterns import regex
+from denominator.values import immutable
 
 _REPORTS = "reports"
 _STAMP = "%Y%m%d-%H%M%S-%f"
 _REPORT_NAME = regex(r"(\d{8}-\d{6}-\d{6})-[0-9a-f]{8}\.json")
 
 
-@dataclass(frozen=True)
+@immutable
 class PastReport:
     path: Path
     made: datetime
@@ -44,7 +45,7 @@ class PastAttempt:
     damage: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
+@immutable
 class Past:
     """Oldest first. `damage` is what belongs to no attempt."""
 

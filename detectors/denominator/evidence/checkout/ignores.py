@@ -6,7 +6,6 @@ import os
 import re
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
@@ -14,6 +13,7 @@ from denominator.errors import UsageError
 from denominator.evidence.checkout.git import Git
 from denominator.evidence.checkout.listing import FILE, PROGRAM, SUBMODULE, Listing, is_repository
 from denominator.evidence.tool_folders import CACHES, DEPENDENCIES
+from denominator.values import immutable
 
 _Value = TypeVar("_Value")
 
@@ -22,7 +22,7 @@ _NAME = ".gitignore"
 _TOOL_RULES = (*DEPENDENCIES, *CACHES, "**/.husky/_/")
 
 
-@dataclass(frozen=True)
+@immutable
 class IgnoreRules:
     """`folders` holds each `.gitignore`, and `private` each repository's unversioned rules, by `folder/` or ``."""
 

@@ -6,7 +6,7 @@ import hashlib
 import os
 import shlex
 import shutil
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from denominator.errors import UsageError
@@ -16,11 +16,12 @@ from denominator.evidence.checkout.ignores import IgnoreRules
 from denominator.evidence.checkout.listing import list_commit
 from denominator.evidence.checkout.survey import files_in, survey
 from denominator.evidence.trees import Tree
+from denominator.values import immutable
 
 OPEN_ATTEMPT = "current.json"
 
 
-@dataclass(frozen=True)
+@immutable
 class Checkout:
     """A git worktree, or a plain folder. `state` is never seen by `git status`, and may not exist yet."""
 

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterator
 
 from denominator.api import (
     LANGUAGES,
     ROUTINES,
+    Analysis,
     Check,
     Location,
+    Module,
     Routine,
     Run,
     flaws_in,
@@ -44,26 +47,32 @@ _CHECKING_VERBS = vocabulary("check verify validate ensure compare require")
 _RUNNER_METHODS = vocabulary("subTest addCleanup skipTest enterContext id setUp tearDown settings")
 
 
-@detector.on_run(NO_ASSERTION, reads_tests=True, reads=[ROUTINES])
+def _find(module: Module) -> Iterator[Routine]:
+    """The tests that should assert, and do not by themselves."""
+    return (each for each in ROUTINES.find(module) if each.is_test and not (each.asserts or _needs_no_assertion(each)))
+
+
+SUSPECTS = Analysis(Routine, _find)
+
+
+@detector.on_run(NO_ASSERTION, reads_tests=True, reads=[SUSPECTS])
 def judge_assertions(run: Run) -> Iterator[Check]:
-    for path in run.source.judged_paths():
-        helpers = Helpers(run, path)
-        for test in run.source.facts(ROUTINES, path):
-            if not test.is_test or test.asserts or _needs_no_assertion(test):
-                continue
-            if not run.source.is_judged(path, test.line) or helpers.assert_for(test):
-                continue
-            if any(test.line in flaw.owners for flaw in flaws_in(run.source, path)):
-                continue
-            doubt = _doubt(test, helpers)
-            is_new = run.source.is_new(path, test.line) and not _had_none_before(test, helpers, run, path)
-            if not is_new and _shows_that_something_is_accepted(test):
-                continue
-            doubt = doubt or _counterpart(test, run, path)
-            is_certain = is_new and not doubt
-            yield (NO_ASSERTION.failed if is_certain else NO_ASSERTION.warned)(
-                f"{test.qualified} has no assertion{doubt}", locations=[Location(path, test.line, test.end_line)]
-            )
+    helpers_of = functools.lru_cache(1)(functools.partial(Helpers, run))
+    for path, test in run.source.each(SUSPECTS):
+        helpers = helpers_of(path)
+        if not run.source.is_judged(path, test.line) or helpers.assert_for(test):
+            continue
+        if any(test.line in flaw.owners for flaw in flaws_in(run.source, path)):
+            continue
+        doubt = _doubt(test, helpers)
+        is_new = run.source.is_new(path, test.line) and not _had_none_before(test, helpers, run, path)
+        if not is_new and _shows_that_something_is_accepted(test):
+            continue
+        doubt = doubt or _counterpart(test, run, path)
+        is_certain = is_new and not doubt
+        yield (NO_ASSERTION.failed if is_certain else NO_ASSERTION.warned)(
+            f"{test.qualified} has no assertion{doubt}", locations=[Location(path, test.line, test.end_line)]
+        )
 
 
 def _needs_no_assertion(test: Routine) -> bool:

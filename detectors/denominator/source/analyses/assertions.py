@@ -46,7 +46,13 @@ _COMMENT_MARK = regex(r"#|//|/\*")
 _STATEMENTS = frozenset({Kind.BLOCK, Kind.WITH, Kind.LOOP, Kind.IF, Kind.TRY, Kind.CATCH, Kind.SWITCH, Kind.CASE})
 
 
-def _find(module: Module) -> Iterator[Routine]:
+@lru_cache(maxsize=1)
+def _find(module: Module) -> list[Routine]:
+    """Kept for a module's other analyses, which start from these."""
+    return list(_routines(module))
+
+
+def _routines(module: Module) -> Iterator[Routine]:
     for function in module.definitions if module.is_test or BY_NAME[module.language].has_inline_tests else ():
         # What is defined inside a function counts as part of that function.
         if function.is_type or function.is_local:
