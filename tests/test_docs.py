@@ -4,6 +4,9 @@ import json
 import re
 import runpy
 import shlex
+import shutil
+import subprocess
+import sys
 from collections import Counter
 from functools import cache
 from itertools import pairwise, product, takewhile
@@ -31,10 +34,6 @@ OTHER_YAML = re.compile(
 # These need an agent, a runner's variables or the example plugin, so they are only parsed.
 NEEDS_MORE = re.compile(r"^detect (step|hook)\b|--transcript|--jobs|\$|licence-header")
 PLACEHOLDERS = {"FORMAT": "json", "FORMAT=PATH": "json=report.json", "DIR": ".", "N": "1"}
-# Links to former pages that are still to be mended. Remove an entry with its links.
-STALE_LINKS = {
-    "CONTRIBUTING.md": {"docs/false-alarms.md", "docs/speed.md"},
-}
 
 
 @cache
@@ -179,7 +178,7 @@ def test_a_mentioned_command_exists(span):
 
 @pytest.mark.parametrize("page", PAGES + RULE_PAGES, ids=label)
 def test_links_resolve(page):
-    assert set(broken_links(page)) - STALE_LINKS.get(label(page), set()) == set()
+    assert list(broken_links(page)) == []
 
 
 def test_a_broken_link_is_noticed(tmp_path):
@@ -193,6 +192,26 @@ def test_the_generated_reference_is_current():
     assert {page.name for page in pages} == {"commands.md", "contract.md", "pull-requests.md"}
     stale = [label(page) for page, text in pages.items() if page.read_text(encoding="utf-8") != text]
     assert not stale, "run python scripts/reference_pages.py"
+
+
+def test_the_examples_for_contributors_work_as_written(tmp_path):
+    for folder in ("detectors", "red_fixtures"):
+        shutil.copytree(CHECKOUT / folder, tmp_path / folder)
+    for fence in fences(CHECKOUT / "CONTRIBUTING.md", "python", "text"):
+        heading, _, text = fence.content.partition("\n")
+        path = tmp_path / heading.removeprefix("# ")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+
+    def python(*words):
+        done = subprocess.run([sys.executable, *words], cwd=tmp_path / "detectors", capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    codes = "confident-stub/random-fallback,scope-drift/too-many-deletions"
+    assert "2 rules proven" in python("-m", "denominator", "prove", "--select", codes)
+    summary = "from denominator.toolchains import ava; print([s.passed for _, s in ava._summaries('  3 tests passed')])"
+    assert python("-c", summary).strip() == "[3]"
 
 
 def test_the_readme_shows_what_no_contract_gives(project):

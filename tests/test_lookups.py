@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from denominator.shapes.moved_goalposts._holders import Holders
-from denominator.source.index import _nearest_first
+from denominator.source.imports import _nearest_first
 
 PATHS = st.text("ab/", max_size=5)
 TERMS = st.frozensets(st.sampled_from("abcdef"))

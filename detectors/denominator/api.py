@@ -1,4 +1,4 @@
-"""The stable API for detectors, built-in ones and anyone's alike. See docs/detectors.md.
+"""The stable API for detectors, built-in ones and anyone's alike. See docs/plugins.md.
 
 `api.pyi` lists the names. Each is imported when it is first used, so that a run loads only what it needs.
 """

@@ -165,6 +165,6 @@ def test_a_dangling_link_in_the_plugin_changes_no_verdict(plugin):
 
 
 def test_the_manual_quotes_the_example_as_it_is():
-    manual = (CHECKOUT / "docs" / "detectors.md").read_text(encoding="utf-8")
+    manual = (CHECKOUT / "docs" / "plugins.md").read_text(encoding="utf-8")
     quoted = manual.split("```python\n")[1].split("```")[0]
     assert quoted in (CHECKOUT / "examples/licence-header/licence_header/__init__.py").read_text(encoding="utf-8")
