@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from denominator.api import Effect, Kind, Place, same_suffix, vocabulary, words
+from denominator.api import Effect, Kind, Place, Symbol, last_name, names_in, same_suffix, vocabulary, words
 
 _READS = vocabulary("get find fetch load read list search")
 _COPIES = vocabulary("all clone copy filter items keys slice to_vec toList toMutableList values")
 _IN_MEMORY = vocabulary("= add append clear discard extend insert pop push remove replace retain setdefault splice")
+_LOOKUPS = _READS | vocabulary("first one query retrieve lookup select single")
+# `getState()` and `get_mut(key)` give the thing itself.
+_HANDLES = vocabulary("state instance collection reference ref mut editor preferences")
+_COLLECTIONS = vocabulary("map dict dictionary list array vec deque")
+_KEEPERS = vocabulary("repository repo dao store storage db database table objects client api gateway prisma service")
+_SESSIONS = vocabulary("session uow sqlalchemy sqlmodel")
 _FLAGS = (Kind.BOOLEAN, Kind.NULL, Kind.NUMBER, Kind.STRING)
 _TELEMETRY = vocabulary("analytics audit console log logger logging logs metric metrics span stats telemetry tracer")
 _PLUMBING = vocabulary("res resp response w wg")
@@ -21,7 +27,50 @@ _INTERFACE = vocabulary(
 def changes_a_copy(effect: Effect) -> bool:
     """Whether it only changes what some call returned, as `rows = store.all(); rows.append(row)` does."""
     place = effect.place
-    return 0 < place.held < len(place.chain) and effect.verb in _IN_MEMORY and _reads(place.chain[place.held])
+    is_of_a_result = 0 < place.held < len(place.chain) and effect.verb in _IN_MEMORY and _reads(place.chain[place.held])
+    return edits_a_record(effect) or (is_of_a_result and not _is_handle(place))
+
+
+def edits_a_record(effect: Effect) -> bool:
+    """Whether it sets a field of a record that was looked up, by assignment or through a setter."""
+    place, said = effect.place, words(effect.verb)
+    is_setter = said[:1] == ("set",) and len(said) > 1 and not effect.is_awaited
+    calls = place.chain[place.held : len(place.chain) - (effect.verb == "=")]
+    is_looked_up = place.held > 0 and any(not _LOOKUPS.isdisjoint(words(name)[:1]) for name in calls)
+    return (effect.verb == "=" or is_setter) and is_looked_up and not _is_handle(place)
+
+
+def is_in_memory(store: Place, types: Mapping[str, str]) -> bool:
+    """Whether a store is a plain collection, which hands out its very records."""
+    said = words(types.get(store.chain[-1], ""))
+    return not _COLLECTIONS.isdisjoint(said[-1:]) or "memory" in said
+
+
+def hands_out_copies(store: Place, types: Mapping[str, str]) -> bool:
+    """Whether its name or type says that a store keeps its records elsewhere, so that a change has to be saved."""
+    return any(not _KEEPERS.isdisjoint(words(name) + words(types.get(name, ""))) for name in store.chain)
+
+
+def commits_a_session(effect: Effect) -> bool:
+    """Whether it saves every record that a session has loaded: `session.commit()`, `context.save()`."""
+    said = words(effect.verb)
+    is_context = "context" in words("_".join(effect.place.chain[-1:]))
+    return said in (("commit",), ("flush",)) or said[:2] == ("save", "changes") or (said == ("save",) and is_context)
+
+
+def is_transactional(function: Symbol, kind: Symbol | None) -> bool:
+    """Whether a framework saves the records that a function changed, once it returns."""
+    marks = [mark for each in (function, kind) if each for mark in each.definition.decorators]
+    nearest = next((mark for mark in marks if last_name(mark).lower() == "transactional"), None)
+    return nearest is not None and not any(each.text == "readOnly" for each in nearest.walk())
+
+
+def has_a_session(function: Symbol, done: Sequence[Effect]) -> bool:
+    """Whether a function works in a session, which its caller may commit."""
+    named = {name for effect in done for name in effect.place.chain}
+    named |= {name for each in function.definition.parameters for name in (each.name, *names_in(each.type))}
+    named |= {each.module.partition(".")[0] for each in function.module.imports}
+    return any(not _SESSIONS.isdisjoint(words(name)[-1:]) for name in named)
 
 
 def is_incidental(effect: Effect) -> bool:
@@ -67,12 +116,20 @@ def is_twin(effect: Effect, hit: Effect) -> bool:
 
 def store_in(place: Place, target: str) -> Place:
     """A place that reaches the target, cut off after the name that stands for the target."""
+    if not place.chain:
+        # A field that holds a method of the store is known by its alias alone.
+        chain = max(place.aliases, key=len)
+        place = Place(chain, len(chain))
     for length in range(1, len(place.chain)):
         spare = len(place.chain) - length
         shorter = Place(place.chain[:length], length, tuple(alias[:-spare] for alias in place.aliases))
         if shorter.reaches(target):
             return shorter
     return place
+
+
+def _is_handle(place: Place) -> bool:
+    return any(words(name)[:1] == ("get",) and words(name)[-1] in _HANDLES for name in place.chain[place.held :][:1])
 
 
 def _reads(name: str) -> bool:

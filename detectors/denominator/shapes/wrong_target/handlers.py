@@ -34,9 +34,15 @@ from denominator.api import (
 from denominator.shapes.wrong_target import detector
 from denominator.shapes.wrong_target._writes import (
     changes_a_copy,
+    commits_a_session,
+    edits_a_record,
+    hands_out_copies,
+    has_a_session,
     holds,
+    is_in_memory,
     is_incidental,
     is_telemetry,
+    is_transactional,
     is_twin,
     kinship,
     store_in,
@@ -168,17 +174,26 @@ def _judge(run: Run, handler: Handler) -> Iterator[Check]:
         yield _gone(handler, module)
         return
     here = Location(function.module.path, function.definition.line, function.definition.end_line)
-    writes = [effect for effect in effects(symbols, function, kind) if effect.is_write(handler.via)]
+    done = effects(symbols, function, kind)
+    writes = [effect for effect in done if effect.is_write(handler.via)]
+    is_committed = is_transactional(function, kind) or any(map(commits_a_session, writes))
+    commits = list(filter(commits_a_session, writes)) if any(map(edits_a_record, writes)) else []
     strays = [
         write
         for write in writes
         if write.place.chain
-        and not (write.is_argument or changes_a_copy(write) or is_telemetry(write.place))
+        and not (write.is_argument or changes_a_copy(write) or is_telemetry(write.place) or write in commits)
         and not any(place.reaches(target) for place in (write.place, *write.within) for target in handler.writes_to)
     ]
     types = _types(symbols, function, kind)
     hits = {target: [write for write in writes if write.place.reaches(target)] for target in handler.writes_to}
-    if missed := [target for target, found in hits.items() if all(map(changes_a_copy, found))]:
+
+    def lasts(write: Effect, target: str) -> bool:
+        if edits_a_record(write):
+            return is_committed or is_in_memory(store_in(write.place, target), types)
+        return not changes_a_copy(write)
+
+    if missed := [target for target, found in hits.items() if not any(lasts(each, target) for each in found)]:
         others = dict.fromkeys(str(write.place) for write in strays)
         instead = f"it writes to {shortlist(others)}" if others else "no write was found in it"
         message = f"{handler.symbol} does not write to {shortlist(missed)}: {instead}"
@@ -186,7 +201,12 @@ def _judge(run: Run, handler: Handler) -> Iterator[Check]:
         read = [store_in(hit.place, target) for target in missed for hit in hits[target]]
         is_saved_beside = any(kinship(write, store, types) for write in strays for store in read)
         if all(hits[target] for target in missed) and not is_saved_beside:
-            yield MISSES_TARGET.warned(f"{handler.symbol} only changes what it read from {missed[0]}", locations=places)
+            message = f"{handler.symbol} only changes what it read from {missed[0]}"
+            is_copy = any(map(edits_a_record, hits[missed[0]])) and hands_out_copies(read[0], types)
+            if is_copy and not has_a_session(function, done):
+                yield MISSES_TARGET.failed(f"{message}, and never saves it", missing=missed, locations=places)
+            else:
+                yield MISSES_TARGET.warned(message, locations=places)
         else:
             yield MISSES_TARGET.failed(message, missing=missed, locations=places)
         return

@@ -40,6 +40,7 @@ class _Tracer:
     helper_calls: int = 0
     branches: int = 0
     remarks: int = 0
+    awaited: set[Node] = field(default_factory=set)
 
     def visit(self, node: Node, scope: Scope, *, discarded: bool = False) -> None:
         if node.kind == Kind.CALL:
@@ -66,7 +67,9 @@ class _Tracer:
 
     def _compound(self, node: Node, scope: Scope, discarded: bool) -> None:
         children = live_children(node)
-        if node.kind == Kind.LOOP:
+        if node.kind == Kind.AWAIT:
+            self.awaited.add(node.children[0])
+        elif node.kind == Kind.LOOP:
             target, over = node.children[:2]
             items = over.children if over.kind == Kind.LIST else [over]
             scope.bind(target, [place for item in items for place in scope.places(item)])
@@ -93,6 +96,7 @@ class _Tracer:
     def _note(self, scope: Scope, place: Place, verb: str, at: Node, value: Node | None = None, **flags: bool) -> None:
         literal = value if value and value.kind in _FRESH else None
         path, is_remark = scope.function.module.path, self.remarks > 0
+        flags["is_awaited"] = at in self.awaited
         self.found.append(
             Effect(place, verb, path, at.line, literal, is_remark=is_remark, within=scope.within, **flags)
         )
@@ -154,8 +158,12 @@ class _Tracer:
             self._run(closure, home, [scope.places(each) for each in arguments])
             return
         self._inside(callee, scope)
-        helper = scope.helper(callee, len(arguments))
+        helpers = scope.helpers(callee, len(arguments))
+        helper = bool(helpers)
         places = [] if scope.is_guard(call) else [place for place in scope.places(callee) if place.chain]
+        if helper:
+            # What a method of its own returns is an alias of its result, and says nothing of what the call does.
+            places = [replace(place, aliases=()) if len(place.chain) == 1 else place for place in places]
         first = arguments[0] if arguments else ABSENT
         is_remark = _is_talk(callee, scope)
         if not helper and (extension := scope.extension(callee)):
@@ -163,7 +171,7 @@ class _Tracer:
         self.remarks += is_remark and discarded
         for place in places:
             verb = place.chain[-1]
-            self._note(scope, place.parent, verb, call, first, is_followed=bool(helper), is_discarded=discarded)
+            self._note(scope, place.parent, verb, call, first, is_followed=helper, is_discarded=discarded)
             for state in () if helper else _set_by(verb, first):
                 # A setter of another object is one write, to that object.
                 self._note(scope, place.parent.member(state), "=", call, first, is_argument=len(place.chain) > 1)
@@ -171,7 +179,9 @@ class _Tracer:
         if helper and not is_remark:
             for argument in arguments:
                 self._inside(argument, scope)
-            self._enter(helper, arguments, replace(scope, within=(*scope.within, *(each.parent for each in places))))
+            inner = replace(scope, within=(*scope.within, *(each.parent for each in places)))
+            for each in helpers:
+                self._enter(each, arguments, inner)
             return
         if callee.kind == Kind.NAME or not scope.idioms.memory_modules.isdisjoint(names(callee)[-2:-1]):
             for place in scope.places(first):

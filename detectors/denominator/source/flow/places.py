@@ -69,7 +69,7 @@ class Effect:
     `literal` is the assigned constant or the first argument, if either is one. `is_argument` means that the place was
     only handed to a function called `verb`, whose body is not in the project. `is_followed` means that the call's own
     effects are listed too, each with this place in `within`. `is_remark` means that it is part of a log line or of an
-    error's message, and `is_discarded` that nothing takes the call's result.
+    error's message, `is_discarded` that nothing takes the call's result, and `is_awaited` that it is waited for.
     """
 
     place: Place
@@ -81,6 +81,7 @@ class Effect:
     is_followed: bool = False
     is_remark: bool = False
     is_discarded: bool = False
+    is_awaited: bool = False
     within: tuple[Place, ...] = ()
 
     def is_write(self, via: Collection[str] = ()) -> bool:

@@ -102,11 +102,15 @@ class Scope:
         return is_lock or name in SEE_THROUGH
 
     def helper(self, callee: Node, arguments: int | None = None) -> Symbol | None:
-        """The project's own function that `callee` names. Of overloads, one that takes this many arguments."""
+        """The first of `helpers`."""
+        return next(iter(self.helpers(callee, arguments)), None)
+
+    def helpers(self, callee: Node, arguments: int | None = None) -> list[Symbol]:
+        """The project's own function that `callee` names. Of overloads, all that take this many arguments."""
         module, current = self.function
         chain = names(callee)
         if chain[0] in self.locals or (len(chain) == 1 and any(each.name == chain[0] for each in current.parameters)):
-            return None
+            return []
         is_own = len(chain) == 2 and (self.is_receiver(chain[0]) or not chain[0])
         found: list[Symbol] = []
         for outer in self.function.definition.outwards() if len(chain) == 1 else ():
@@ -120,7 +124,8 @@ class Scope:
         found = [each for each in found if Modifier.ABSTRACT not in each.definition.modifiers]
         found = [each for each in found if each.definition not in (*self.callers, current)]
         fitting = [each for each in found if self.idioms.has_overloads and len(each.definition.parameters) == arguments]
-        return next(iter(fitting or found), None)
+        # An override hides the method that it replaces, which has another owner.
+        return [each for each in fitting if each.definition.qualified == fitting[0].definition.qualified] or found[:1]
 
     def extension(self, callee: Node) -> Symbol | None:
         """The extension function of this file that a call on another object names."""
