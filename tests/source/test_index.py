@@ -80,7 +80,7 @@ def test_a_file_that_cannot_be_read_costs_only_itself(data):
 
 
 def test_coverage_names_what_is_not_judged():
-    source = index({"a.py": SAVE, "vendor/b.py": SAVE, "c.rb": "", "notes.md": ""})
+    source = index({"a.py": SAVE, "vendor/b.py": SAVE, "c.rb": "", "notes.md": ""}, {"vendor/b.py": ""})
     assert source.coverage() == (1, (("c.rb", "no parser reads this language"), ("vendor/b.py", "vendored")))
 
 

@@ -16,13 +16,14 @@ from denominator.model import Progress
 from denominator.source.analyses.fingerprints import FINGERPRINTS
 from denominator.source.analyses.gaps import GAPS, Gap
 from denominator.source.analysis import NO_PARSER, Analysis, Fact
-from denominator.source.imports import ProjectFiles
+from denominator.source.imports import IMPORTS, ProjectFiles
 from denominator.source.module import Module
 from denominator.source.novelty import Novelty
-from denominator.source.roles import foreign_by_path, is_test_path
-from denominator.source.store import GENERATED, Store
+from denominator.source.roles import GENERATED, as_production, foreign_by_path, is_production_path, is_test_path
+from denominator.source.store import Store
 
 if TYPE_CHECKING:
+    from denominator.source.exemptions import Exemptions
     from denominator.source.references import References
 
 
@@ -56,7 +57,7 @@ class SourceIndex:
         self._cache = cache
         self._files = ProjectFiles(after)
         self._past = Store(before, "before", cache, progress)
-        self._present = Store(after, "after", cache, progress)
+        self._store = Store(after, "after", cache, progress, lambda path: self._exemptions.is_generated(path))
 
     def narrowed(self, paths: Collection[str]) -> SourceIndex:
         """An index that judges just these files, in full."""
@@ -68,7 +69,20 @@ class SourceIndex:
 
     def judged_paths(self, *, tests: bool | None = None) -> list[str]:
         """The files in scope, less generated, vendored and unparsable ones. `tests` picks test code or the rest."""
-        return [path for path in self._judged if tests is None or is_test_path(path) == tests]
+        return [path for path in self._judged if tests is None or self.is_test(path) == tests]
+
+    def is_test(self, path: str) -> bool:
+        """As `is_test_path`, but false for a new file that only has the name of test code."""
+        return is_test_path(path) and path not in self._present.aliases
+
+    def is_production(self, path: str) -> bool:
+        """As `is_production_path`, but true for a new file that only has the name of a test, a mock or an example."""
+        return is_production_path(path) or path in self._present.aliases
+
+    def foreign(self, path: str) -> str | None:
+        """As `foreign_by_path`, but None for a new file that only has such a name."""
+        reason = foreign_by_path(path)
+        return reason if reason and path not in self._present.aliases and self._exemptions.is_foreign(path) else None
 
     def coverage(self) -> tuple[int, tuple[tuple[str, str], ...]]:
         """How many files are judged, and the source files in scope that are not, each with its reason."""
@@ -86,7 +100,7 @@ class SourceIndex:
     def unread(self) -> Iterator[Unread]:
         """The files in scope that have a parser and that it could not read."""
         for path, reason in self._survey.items():
-            if reason and reason != GENERATED and _is_readable(path):
+            if reason and reason != GENERATED and self._is_readable(path):
                 reading = self._present.reading(path)
                 yield Unread(path, language_of(path) or "", reading.problem, reading.line)
 
@@ -177,6 +191,27 @@ class SourceIndex:
         )
 
     @cached_property
+    def _present(self) -> Store:
+        """Analyses go by a file's path, so one whose path belies it is given another before anything reads it."""
+        origins = self._origins_if_known()
+        if any(origins[path] != path and (foreign_by_path(path) or not is_production_path(path)) for path in origins):
+            for path in self._exemptions.shipped(lambda path: self._store.facts_of(path, IMPORTS)):
+                self._store.aliases[path] = as_production(path)
+        return self._store
+
+    @cached_property
+    def _exemptions(self) -> Exemptions:
+        from denominator.source.exemptions import Exemptions
+
+        return Exemptions(self._before, self._files, self._origins_if_known())
+
+    def _origins_if_known(self) -> dict[str, str | None]:
+        try:
+            return self._origins
+        except Unavailable:
+            return {}
+
+    @cached_property
     def _judged(self) -> list[str]:
         return [path for path, reason in self._survey.items() if not reason]
 
@@ -189,7 +224,7 @@ class SourceIndex:
         else:
             paths = self._after.project_files() if self._everything else self._origins
         sources = sorted(filter(is_source, paths))
-        reasons = {path: foreign_by_path(path) or ("" if language_of(path) else NO_PARSER) for path in sources}
+        reasons = {path: self.foreign(path) or ("" if language_of(path) else NO_PARSER) for path in sources}
         readable = [path for path in sources if not reasons[path]]
         self._present.load(readable)
         for path in readable:
@@ -220,9 +255,8 @@ class SourceIndex:
             self._origins,
             self._deleted,
             lambda paths: self._past.facts(list(filter(language_of, paths)), FINGERPRINTS),
-            lambda paths: self._present.facts(list(filter(_is_readable, paths)), FINGERPRINTS),
+            lambda paths: self._present.facts(list(filter(self._is_readable, paths)), FINGERPRINTS),
         )
 
-
-def _is_readable(path: str) -> bool:
-    return bool(language_of(path)) and not foreign_by_path(path)
+    def _is_readable(self, path: str) -> bool:
+        return bool(language_of(path)) and not self.foreign(path)

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
+import zlib
 from functools import cache
 
 from denominator.languages import BY_NAME
 from denominator.patterns import regex
+
+GENERATED = "generated"
+SAMPLE_DATA = "sample data"
 
 _TEST_FOLDER = regex(
     r"(?:^|/)(?:_*tests?_*|testing|specs?|e2e|__mocks__|testdata|testFixtures|test[-_]\w+|\w+[-_]tests?|\w*Tests?"
@@ -39,6 +44,12 @@ _UNMISTAKABLE = regex(rb"@generated|do not (?:edit|modify)|this (?:file|code|mod
 _PAST_THE_HEADER = regex(
     rb"^(?:(?:export )?(?:const|let|var|function|class|def|func|fn|fun) |[ \t]*\* @(?:param|returns?)\b)", re.MULTILINE
 )
+# Generated with Claude Code
+_BY_AN_AGENT = regex(
+    rb"generated (?:\w+ ){0,3}?(?:by|with|using|via) \W?(?:an? |the |github |google |openai )?(?:claude|copilot|cursor"
+    rb"|codex|gemini|chatgpt|gpt|devin|aider|windsurf|cline|jules|lovable|replit|ai|llm|(?:coding )?agent|assistant)\b",
+    re.IGNORECASE,
+)
 _HEADER_BYTES = 600
 
 
@@ -64,11 +75,32 @@ def foreign_by_path(path: str) -> str | None:
     if _VENDORED.search(path):
         return "vendored"
     if _SAMPLE_DATA.search(path):
-        return "sample data"
-    return "generated" if _GENERATED_NAME.search(path) else None
+        return SAMPLE_DATA
+    return GENERATED if _GENERATED_NAME.search(path) else None
+
+
+def vendor_folder(path: str) -> str:
+    """The path up to the folder that says it is vendored, with its `/`. Empty if there is none."""
+    found = _VENDORED.search(path)
+    return path[: found.end()] if found else ""
+
+
+def as_production(path: str) -> str:
+    """A path of the same language that no other file has, and that says nothing of what the file is for."""
+    *folders, name = path.split("/")
+    if not is_production_path(name):
+        name = f"{zlib.crc32(name.encode(errors='replace'))}{posixpath.splitext(name)[1]}"
+    return "".join(f"{folder}~/" for folder in folders) + name
+
+
+def names_an_agent(data: bytes) -> bool:
+    """Whether a file's header credits a coding agent, whose output is the very thing to judge."""
+    return bool(_BY_AN_AGENT.search(data, 0, _HEADER_BYTES))
 
 
 def has_generated_header(data: bytes) -> bool:
     header = data[:_HEADER_BYTES]
     found = _GENERATED_HEADER.search(header) if b"generated" in header.lower() else None
-    return bool(found and (_UNMISTAKABLE.search(header) or not _PAST_THE_HEADER.search(header, 0, found.start())))
+    if not found or names_an_agent(header):
+        return False
+    return bool(_UNMISTAKABLE.search(header) or not _PAST_THE_HEADER.search(header, 0, found.start()))

@@ -9,7 +9,7 @@ import marshal
 import sys
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import compress, repeat
 from typing import Any
 
@@ -22,9 +22,7 @@ from denominator.model import Progress
 from denominator.source.analysis import Analysis, Fact, Reading, analyse, eager_keys, name_in, parse
 from denominator.source.hazards import is_risky
 from denominator.source.language import installation
-from denominator.source.roles import has_generated_header
-
-GENERATED = "generated"
+from denominator.source.roles import GENERATED, has_generated_header
 
 _SHARDS = 32
 _PATHS_IN_A_SHARD = 4096
@@ -46,9 +44,17 @@ def may_hold_directive(data: bytes) -> bool:
 
 
 class Store:
-    """`side` keeps the base's entries in the cache from evicting the present's."""
+    """`side` keeps the base's entries in the cache from evicting the present's.
 
-    def __init__(self, tree: Tree, side: str, cache: Cache, progress: Progress) -> None:
+    `is_generated` says whether to believe a file's header. A file in `aliases` is analysed as if it had that path.
+    """
+
+    def __init__(
+        self, tree: Tree, side: str, cache: Cache, progress: Progress, is_generated: Callable[[str], bool] = bool
+    ) -> None:
+        self.aliases: dict[str, str] = {}
+        self._is_generated = is_generated
+        self._with_header: set[str] = set()
         self._tree = tree
         self._side = side
         self._cache = cache
@@ -145,9 +151,12 @@ class Store:
     def _uncached(self, path: str, analysis: Analysis[Fact]) -> list[Fact]:
         """For an analysis that has no key, or that failed beside the others. Its error goes to the rule that asked."""
         try:
-            return list(analysis.find(parse(path, self._tree.read(path, limits.SOURCE_BYTES))))
+            return list(analysis.find(parse(self._name(path), self._tree.read(path, limits.SOURCE_BYTES))))
         except (Unavailable, RecursionError):
             return []
+
+    def _name(self, path: str) -> str:
+        return self.aliases.get(path, path)
 
     def _has(self, path: str, analysis: str | None) -> bool:
         known = self._readings.get(path)
@@ -161,7 +170,7 @@ class Store:
         stamp = self._stamps[path] = self._tree.stamp(path)
         if stamp is None:
             return False
-        _, stamped, has_directive, facts = self._shard(_shard_of(path)).get(path, _UNKNOWN)
+        _, stamped, has_directive, facts = self._shard(_shard_of(path)).get(self._name(path), _UNKNOWN)
         if stamp != stamped:
             return False
         self._readings[path] = Reading(facts)
@@ -181,8 +190,11 @@ class Store:
             self._without_directive.discard(path)
         else:
             self._without_directive.add(path)
-        digest, stamped, _, facts = self._shard(_shard_of(path)).get(path, _UNKNOWN)
-        if has_generated_header(data):
+        digest, stamped, _, facts = self._shard(_shard_of(path)).get(self._name(path), _UNKNOWN)
+        has_header = has_generated_header(data)
+        if has_header:
+            self._with_header.add(path)
+        if has_header and self._is_generated(path):
             self._readings[path] = Reading({}, GENERATED)
         elif digest and digest == _digest(data):
             self._readings[path] = Reading(facts)
@@ -194,9 +206,11 @@ class Store:
         return data
 
     def _remember(self, path: str, digest: bytes, facts: dict[str, bytes]) -> None:
+        # Against another base the header may be believed, so such a file must be read again.
+        stamp = None if path in self._with_header else self._stamps[path]
         self._unsaved.add(number := _shard_of(path))
-        self._shard(number).pop(path, None)
-        self._shard(number)[path] = (digest, self._stamps[path], not self.lacks_directive(path), facts)
+        self._shard(number).pop(self._name(path), None)
+        self._shard(number)[self._name(path)] = (digest, stamp, not self.lacks_directive(path), facts)
 
     def _starts_as_generated(self, path: str) -> bool:
         """For a file too large to read whole."""
@@ -209,7 +223,7 @@ class Store:
     def _compute(self, files: list[tuple[str, bytes]], analysis: str | None) -> None:
         wanted = list(dict.fromkeys(filter(None, [*eager_keys(), analysis])))
         known = {path: self._readings[path].facts if path in self._readings else {} for path, _ in files}
-        jobs = [(path, data, [name for name in wanted if name not in known[path]]) for path, data in files]
+        jobs = [(self._name(path), data, [name for name in wanted if name not in known[path]]) for path, data in files]
         readings: Iterable[Reading] = (analyse(*job) for job in jobs)
         if sum(len(data) for _, data in files) > _BYTES_WORTH_WORKERS or any(is_risky(*file) for file in files):
             from denominator.source.workers import analyse_apart

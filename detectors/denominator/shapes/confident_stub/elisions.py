@@ -17,8 +17,6 @@ from denominator.api import (
     Unavailable,
     counted,
     decode,
-    foreign_by_path,
-    is_production_path,
     is_source,
     is_test_path,
     language_for,
@@ -72,8 +70,8 @@ def judge_elisions(run: Run) -> Iterator[Check]:
             return
         raise
     for change in changes:
-        is_code = is_source(change.path) and (is_production_path(change.path) or is_test_path(change.path))
-        if change.kind is not ChangeKind.DELETED and is_code and not foreign_by_path(change.path):
+        is_code = is_source(change.path) and (run.source.is_production(change.path) or is_test_path(change.path))
+        if change.kind is not ChangeKind.DELETED and is_code and not run.source.foreign(change.path):
             yield from _elisions_in(run, change)
 
 
