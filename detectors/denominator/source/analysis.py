@@ -123,6 +123,8 @@ def analyse(path: str, data: bytes, keys: Sequence[str]) -> Reading:
             if key not in facts:
                 with contextlib.suppress(Exception, SystemExit):
                     facts[key] = _pack(_finder(key)(module))
+        if module.top_level:
+            module.top_level.close()
         return Reading(facts)
     except Unparsable as error:
         return Reading({}, error.message, error.line)

@@ -14,6 +14,7 @@ from denominator.source.syntax import ABSENT, Kind, Node, last_name
 
 if TYPE_CHECKING:
     from denominator.languages._testing import Testing
+    from denominator.source.flow.functions import Function
 
 
 class Unparsable(Unavailable):
@@ -144,6 +145,12 @@ class Module:
     find_comments: Callable[[str], list[Comment]]
     unread: Sequence[tuple[int, int]] = ()
     """The first and last line of each stretch that the parser gave up on. A function with one is left out."""
+    top_level: Function | None = None
+    """Its flow facts, once `top_level` has been asked for them."""
+
+    @cached_property
+    def lowered_text(self) -> str:
+        return self.text.lower()
 
     @cached_property
     def is_test(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import bisect
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from denominator.patterns import regex
@@ -216,6 +216,14 @@ class Function:
                 return found
         return None
 
+    def close(self) -> None:
+        """Drop the links between the functions read so far, so that the tree is freed without the collector."""
+        pending = [self]
+        while pending:
+            known = vars(pending.pop())
+            pending += known.get("inner", {}).values()
+            known.clear()
+
     @cached_property
     def _named(self) -> dict[str, Function]:
         held = (each for each in self.inner.values() if each.holder.kind not in (Kind.PAIR, Kind.KEYWORD))
@@ -255,10 +263,10 @@ class Function:
         return next((each for each in fits if each not in taken), None)
 
 
-@lru_cache(maxsize=4)
 def top_level(module: Module) -> Function:
     """A file's top level, from which `walk` and `at` reach its functions."""
-    return Function(module, module.body, None)
+    module.top_level = module.top_level or Function(module, module.body, None)
+    return module.top_level
 
 
 def functions_of(module: Module, lines: Iterable[int] | None = None) -> list[Function]:
@@ -274,7 +282,7 @@ def lines_with(module: Module, cues: Iterable[str], pattern: re.Pattern[str] | N
 
     This is far quicker than a pattern over the whole file, and tells an analysis where to look.
     """
-    text, starts = _lowered(module), []
+    text, starts = module.lowered_text, []
     for cue in cues:
         at = text.find(cue)
         while at >= 0:
@@ -288,11 +296,6 @@ def lines_with(module: Module, cues: Iterable[str], pattern: re.Pattern[str] | N
         if line not in found[-1:] and (pattern is None or pattern.search(module.lines[line - 1][:_LONGEST_LINE])):
             found.append(line)
     return found
-
-
-@lru_cache(maxsize=1)
-def _lowered(module: Module) -> str:
-    return module.text.lower()
 
 
 def _method_of(call: Node) -> str:

@@ -9,13 +9,12 @@ from denominator.source.flow.calls import Role, is_blank, is_construction, is_ho
 from denominator.source.flow.functions import Assignment, Function, top_level
 from denominator.source.flow.liveness import live_nodes
 from denominator.source.module import Modifier
-from denominator.source.syntax import ABSENT, ELEMENT, Kind, Node, last_name, names
+from denominator.source.syntax import ABSENT, ELEMENT, LITERALS, Kind, Node, last_name, names
 from denominator.source.words import vocabulary
 
 if TYPE_CHECKING:
     from denominator.source.symbols import Symbols
 
-SCALARS: Final = frozenset({Kind.STRING, Kind.NUMBER, Kind.BOOLEAN, Kind.NULL})
 ADDING_METHODS: Final = vocabulary("add Add addAll append extend insert push put set setdefault unshift update")
 
 _COLLECTIONS = frozenset({Kind.LIST, Kind.MAP})
@@ -122,7 +121,7 @@ class _Tracer:
 
     def _step(self, node: Node, function: Function, in_literal: bool) -> None:
         kind = node.kind
-        if kind in SCALARS or kind in _COLLECTIONS or kind == Kind.TEMPLATE:
+        if kind in LITERALS or kind in _COLLECTIONS or kind == Kind.TEMPLATE:
             self._literal(node, node.children, function, in_literal)
         elif kind == Kind.NAME:
             self._name(node, function)
@@ -134,7 +133,7 @@ class _Tracer:
             self.value.origins.add(Origin.STATE)
         elif kind in (Kind.BLOCK, Kind.ASSIGN, Kind.DECLARE, Kind.CASE, Kind.WITH):
             self._follow(node.children[-1:], function, in_literal)
-        elif kind == Kind.PAIR and node.children[0].kind in SCALARS:
+        elif kind == Kind.PAIR and node.children[0].kind in LITERALS:
             self._follow(node.children[1:], function, in_literal)
         else:
             self._follow(node.children[kind == Kind.LOOP :], function, in_literal)
@@ -305,7 +304,7 @@ def _is_constant(name: str, given: Sequence[Assignment], home: Function) -> bool
         return False
     value = given[0].value
     value = value.children[-1] if is_holder(value, home) else value
-    return name.isupper() or not (is_blank(value) or (value.kind in SCALARS and home.parent))
+    return name.isupper() or not (is_blank(value) or (value.kind in LITERALS and home.parent))
 
 
 def _givens(name: str, home: Function, as_field: bool = False) -> Iterator[Assignment]:
