@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from denominator.api import (
     LANGUAGES,
+    Analysis,
     Check,
-    Definition,
     Location,
     Modifier,
     Module,
@@ -93,7 +93,21 @@ def unwired(source: SourceIndex, before: Tree, after: Tree) -> Iterator[Unwired]
 def _suspects(
     source: SourceIndex, path: str, users: dict[str, str], is_library: Callable[[], bool]
 ) -> Iterator[Unwired]:
-    module = source.module(path)
+    for each in source.facts(LONE_DEFINITIONS, path):
+        if each.name in users and source.is_new(path, each.line) and not (each.may_be_api and is_library()):
+            yield Unwired(path, each.name, each.line, users[each.name])
+
+
+class LoneDefinition(NamedTuple):
+    """A top-level definition that its own file never uses. `may_be_api` if a library would offer it to others."""
+
+    name: str
+    line: int
+    may_be_api: bool
+
+
+def _find(module: Module) -> Iterator[LoneDefinition]:
+    path, language = module.path, imports_of(module.path)
     lines = without_comments(path, module.text).split("\n")
     for each in module.definitions:
         if each.modifiers & {Modifier.TEST_ONLY, Modifier.TEST}:
@@ -101,19 +115,15 @@ def _suspects(
     words = [() if _ATTACHING.match(line) else _WORD.findall(line) for line in lines]
     counts = Counter(word for line in words for word in line)
     for each in module.definitions:
-        if each.qualified in users and not each.decorators and source.is_new(path, each.line):
-            own = sum(line.count(each.name) for line in words[each.first_line - 1 : each.end_line])
-            if not (counts[each.name] > own or each.bases or _is_api(each, module, is_library)):
-                yield Unwired(path, each.name, each.line, users[each.name])
+        if each.qualified != each.name or each.decorators or each.bases or Modifier.TEST_ONLY in each.modifiers:
+            continue
+        own = sum(line.count(each.name) for line in words[each.first_line - 1 : each.end_line])
+        if counts[each.name] <= own and not language.is_implicit(each, module):
+            is_public = language.public_is_api and Modifier.EXPORTED in each.modifiers
+            yield LoneDefinition(each.name, each.line, is_public and "/internal/" not in f"/{path}")
 
 
-def _is_api(definition: Definition, module: Module, is_library: Callable[[], bool]) -> bool:
-    """Where being public is all that exporting takes, what is public in a library is there for others."""
-    language = imports_of(module.path)
-    if Modifier.TEST_ONLY in definition.modifiers or language.is_implicit(definition, module):
-        return True
-    is_public = language.public_is_api and Modifier.EXPORTED in definition.modifiers
-    return is_public and "/internal/" not in f"/{module.path}" and is_library()
+LONE_DEFINITIONS = Analysis(LoneDefinition, _find, eager=False)
 
 
 def _is_library(source: SourceIndex) -> bool:
