@@ -81,6 +81,7 @@ from .evidence.transcripts.model import ShellCall as ShellCall
 from .evidence.transcripts.model import Transcript as Transcript
 from .evidence.trees import Tree as Tree
 from .languages import LANGUAGES as LANGUAGES
+from .languages import TEST_LANGUAGES as TEST_LANGUAGES
 from .languages import is_source as is_source
 from .languages import language_for as language_for
 from .model import Check as Check

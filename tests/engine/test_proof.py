@@ -25,7 +25,9 @@ from support.project import Project
 
 BUILT_IN = load_registry()
 FIXTURES = [fixture for detector in BUILT_IN.detectors.values() for fixture in fixtures_in(detector.fixtures)]
-SAMPLES = [sample for fixture in FIXTURES for sample in fixture.samples]
+SAMPLES = [
+    sample for each in FIXTURES for sample in each.samples_in(claimed_languages(BUILT_IN.rules[each.case["code"]]))
+]
 
 WATCHED_PROOF = """
 import json, sys

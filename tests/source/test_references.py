@@ -76,6 +76,9 @@ SALES = {
         "func pay(cart: Cart) -> Int {\n    cart.empty()\n    return halve(cart.total * RATE)\n}\n",
     ),
 }
+for component in ("vue", "svelte"):
+    sale, till = (f'<script lang="ts">{each}</script>' for each in SALES["typescript"][1::2])
+    SALES[component] = (f"src/sale.{component}", sale, f"src/till.{component}", till)
 NAMES = {"RATE", "halve", "Cart", "total", "empty"}
 HALVE = {"shop/sale.py": "def halve(n):\n    return n / 2\n"}
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 import os
 
-from denominator.source.language import FrontEnd, Language
+from denominator.source.language import ComponentLanguage, FrontEnd, Language
 
 BY_NAME: dict[str, Language] = {
     name: importlib.import_module(f"{__name__}.{name}").LANGUAGE
@@ -13,10 +13,12 @@ BY_NAME: dict[str, Language] = {
     if name.isalnum()
 }
 LANGUAGES = tuple(language.title for language in BY_NAME.values())
+TEST_LANGUAGES = tuple(each.title for each in BY_NAME.values() if not isinstance(each, ComponentLanguage))
+"""What a rule on tests claims: a component file holds none."""
 
 _BY_SUFFIX = {suffix: language.name for language in BY_NAME.values() for suffix in language.suffixes}
 # Source that has no front end is listed as not judged. Other files are not source at all.
-_SOURCE = (*_BY_SUFFIX, ".c", ".cc", ".cpp", ".cs", ".dart", ".ex", ".lua", ".php", ".rb", ".scala", ".svelte", ".vue")
+_SOURCE = (*_BY_SUFFIX, ".c", ".cc", ".cpp", ".cs", ".dart", ".ex", ".lua", ".php", ".rb", ".scala")
 
 
 def language_of(path: str) -> str | None:

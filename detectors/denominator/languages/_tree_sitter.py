@@ -32,6 +32,12 @@ class Grammar:
     def parse(self, text: str) -> Raw:
         return tree_sitter.Parser(self.language).parse(_encoded(text)).root_node
 
+    def parse_at(self, text: str, row: int, column: int) -> Raw:
+        """Parse a piece of a file, so that its nodes have the file's lines."""
+        data = _encoded(text)
+        whole = tree_sitter.Range((row, column), (row + text.count("\n") + 1, 0), 0, len(data))
+        return tree_sitter.Parser(self.language, included_ranges=[whole]).parse(data).root_node
+
     def comments(self, text: str, root: Raw | None = None) -> list[Comment]:
         """The comments of a text. Pass its `root` if it is parsed already."""
         data, found = _encoded(text), []

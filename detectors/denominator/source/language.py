@@ -89,6 +89,21 @@ class Language:
         return importlib.import_module(own if own == shared or find_spec(own) else shared)
 
 
+class ComponentLanguage(Language):
+    """A language whose files hold markup and script blocks, and never tests."""
+
+    script: str
+    """The language whose samples, once wrapped, prove the rules in this one."""
+
+    def __init__(self, name: str, title: str, suffixes: tuple[str, ...], *, script: str, **facts: Any) -> None:
+        super().__init__(name, title, suffixes, has_inline_tests=False, test_files=None, **facts)
+        self.script = script
+
+    def wrapped(self, path: str, code: bytes) -> bytes:
+        """A component that holds a file's code, one line further down."""
+        return b'<script lang="%b">\n%b\n</script>\n' % (path.rpartition(".")[2].encode(), code)
+
+
 @cache
 def installation(distribution: str) -> str:
     """Where a library would be imported from, with the size and time of its files. Empty if it is not installed.

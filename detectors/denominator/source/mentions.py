@@ -10,7 +10,7 @@ from denominator.patterns import regex
 from denominator.source.analysis import Analysis
 from denominator.source.imports import imports_of
 from denominator.source.module import Definition, Modifier, Module
-from denominator.source.syntax import Kind
+from denominator.source.syntax import ELEMENT, Kind
 from denominator.source.text import without_comments
 from denominator.source.uses import IDENTIFIER, STRING_LITERAL
 
@@ -170,6 +170,12 @@ def _table(module: Module, code: str, defined: set[tuple[int, str]]) -> str:
         rows.setdefault(name, []).append(item)
         if name in aliases and usage != Usage.IMPORT:
             rows.setdefault(aliases[name], []).append(item)
+    # In a component's markup, code stands in quotes, and `<user-card>` names `UserCard`.
+    for markup in module.body.children[-1:]:
+        for node in markup.walk() if markup.kind == Kind.CALL and markup.text == ELEMENT else ():
+            if node.kind in (Kind.NAME, Kind.MEMBER):
+                item = f"{node.line}:{'.' * (node.kind == Kind.MEMBER)}{Usage.READ}"
+                rows.setdefault(node.text.lstrip("$"), []).append(item)
     return "".join(f"\n{name} {' '.join(dict.fromkeys(items))}" for name, items in rows.items()) + "\n"
 
 

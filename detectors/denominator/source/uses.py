@@ -25,7 +25,7 @@ _TYPE_ALIAS = regex(r"^(?:\w+ )*?(?:typealias|type)\s+(\w+)", re.MULTILINE)
 # "shop.billing:page"
 _DOTTED = regex(r"(\.*[A-Za-z_][\w.]*)(?::[\w.]+)?")
 _LOADERS = vocabulary("import_module __import__ include import_string autodiscover_tasks")
-_COMPONENT_FILES = (".vue", ".svelte", ".astro", ".mdx")
+_COMPONENT_FILES = (".astro", ".mdx")
 
 
 class Uses(NamedTuple):

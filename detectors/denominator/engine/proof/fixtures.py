@@ -6,6 +6,7 @@ One whose RED side marks its findings holds a sample for each language, and each
 from __future__ import annotations
 
 import contextlib
+import json
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -16,8 +17,10 @@ from typing import Any
 
 from denominator.engine.proof.memory import CONTRACT, Files
 from denominator.errors import BadInput, Problem
-from denominator.languages import BY_NAME, language_of
+from denominator.languages import BY_NAME, language_for, language_of
 from denominator.patterns import regex
+from denominator.source.language import ComponentLanguage
+from denominator.source.roles import is_test_path
 
 SIDES = ("red", "green")
 
@@ -118,6 +121,17 @@ class Fixture:
         marked = {"path": min(marks), "line": marks[min(marks)]} if marks else {}
         return samples or [Sample(self, None, stated | marked)]
 
+    def samples_in(self, claimed: Collection[str]) -> list[Sample]:
+        """Its samples, and one for each claimed language of components that has none: its script's, wrapped."""
+        written = {each.language: each for each in self.samples if each.own}
+        derived = [
+            _wrapped(written[language.script], language)
+            for name in claimed
+            if isinstance(language := BY_NAME[name], ComponentLanguage)
+            if name not in written and language.script in written
+        ]
+        return [*self.samples, *filter(None, derived)]
+
     def _files_by_language(self, paths: Collection[str]) -> dict[str, set[str]]:
         """A source file is its own language's, unless `languages` in `case.yaml` lists it."""
         own: dict[str, set[str]] = {}
@@ -173,6 +187,9 @@ class Sample:
     def base(self) -> Files:
         return self._narrowed(self.fixture.base)
 
+    def facts(self, side: str) -> Mapping[str, Any]:
+        return self.fixture.facts(side)
+
     def played(self, side: str) -> Files:
         """The whole tree after that side's run."""
         return self._narrowed(self.fixture.played(side))
@@ -185,6 +202,50 @@ class Sample:
             naming = rf"(?m)^.*\.(?:{'|'.join(sorted(suffixes))})\b.*\n?"
             kept[CONTRACT] = re.sub(naming.encode(), b"", kept[CONTRACT])
         return kept
+
+
+@dataclass(frozen=True)
+class _WrappedSample(Sample):
+    """A sample in which some `scripts` are played as components, under the names that they are paired with."""
+
+    scripts: tuple[tuple[str, str], ...] = ()
+
+    def facts(self, side: str) -> Mapping[str, Any]:
+        facts: Mapping[str, Any] = json.loads(self._renamed(json.dumps(super().facts(side))))
+        return facts
+
+    def _narrowed(self, files: Files) -> Files:
+        plain = Sample(self.fixture, None, {}, self.own.union(dict(self.scripts)), self.others)
+        kept = dict(plain._narrowed(files))
+        for script, component in self.scripts:
+            if script in kept and isinstance(language := language_for(component), ComponentLanguage):
+                kept[component] = language.wrapped(script, kept.pop(script))
+        if CONTRACT in kept:
+            kept[CONTRACT] = self._renamed(kept[CONTRACT].decode()).encode()
+        return kept
+
+    def _renamed(self, text: str) -> str:
+        """Each script's name, and each glob for its suffix, becomes the component's."""
+        for script, component in self.scripts:
+            stem, suffix = map(re.escape, os.path.splitext(os.path.basename(script)))
+            text = re.sub(rf"(\b{stem}|\*){suffix}\b", rf"\1{os.path.splitext(component)[1]}", text)
+        return text
+
+
+def _wrapped(sample: Sample, language: ComponentLanguage) -> Sample | None:
+    """The file of the finding is wrapped, or all the code if none is named. None if the finding is in no code."""
+    path = sample.finding.get("path")
+    scripts = {
+        each: os.path.splitext(each)[0] + language.suffixes[0]
+        for each in ([path] if path else sorted(sample.own))
+        if language_of(each) == sample.language and not is_test_path(each)
+    }
+    finding = {**sample.finding, "path": scripts.get(path)} if path else dict(sample.finding)
+    if "line" in finding:
+        finding["line"] += 1
+    own = frozenset(scripts.get(each, each) for each in sample.own)
+    wrapped = _WrappedSample(sample.fixture, language.name, finding, own, sample.others, tuple(scripts.items()))
+    return wrapped if scripts else None
 
 
 def fixtures_in(folder: Path) -> list[Fixture]:

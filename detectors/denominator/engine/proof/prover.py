@@ -131,7 +131,7 @@ def samples_of(registry: Registry, codes: Collection[str]) -> tuple[dict[str, li
 def _gather(detector: Detector, codes: Collection[str], samples: dict[str, list[Sample]]) -> Iterator[Proof]:
     from denominator.engine.proof.fixtures import fixtures_in
 
-    wanted = [rule.code for rule in detector.rules if rule.code in codes]
+    wanted = {rule.code: rule for rule in detector.rules if rule.code in codes}
     samples.update({code: [] for code in wanted})
     unwanted = {rule.code.partition("/")[2] for rule in detector.rules if rule.code not in codes}
     fixtures = fixtures_in(Path(detector.fixtures)) if wanted else []
@@ -142,7 +142,7 @@ def _gather(detector: Detector, codes: Collection[str], samples: dict[str, list[
         try:
             code = fixture.case["code"]
             if code in wanted:
-                samples[code] += fixture.samples
+                samples[code] += fixture.samples_in(claimed_languages(wanted[code]))
             elif not unwanted:
                 yield Proof(code, fixture.folder.name, f"{detector.name} has no such rule")
         except (UsageError, OSError) as error:

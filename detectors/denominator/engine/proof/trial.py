@@ -42,7 +42,7 @@ def play(sample: Sample | Fixture, side: str, registry: Registry, selection: Sel
     """The checks on one side, each with whether a judge made it rather than the engine."""
     fixture = sample.fixture if isinstance(sample, Sample) else sample
     everything = fixture.case.get("all", False)
-    run = memory_run(sample.base, sample.played(side), fixture.facts(side), registry, everything=everything)
+    run = memory_run(sample.base, sample.played(side), sample.facts(side), registry, everything=everything)
     return [(answer.check, answer.is_own) for answer in judge_unproven(run, registry, selection)]
 
 

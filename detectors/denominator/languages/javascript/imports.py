@@ -37,7 +37,7 @@ class ScriptImports(Imports):
             return False
         # A style sheet, a picture or a folder with a manifest is imported like a module.
         stem = posixpath.normpath(posixpath.join(path, "..", module.partition("?")[0]))
-        found = (stem + end for end in ("", ".json", ".node", ".vue", ".svelte", "/index.vue", "/package.json"))
+        found = (stem + end for end in ("", ".json", ".node", "/package.json"))
         return not stem.startswith("..") and not any(map(files.tree.exists, found))
 
     def submodule(self, module: str, name: str) -> None:

@@ -10,7 +10,7 @@ import re
 
 from denominator.languages import language_of
 from denominator.languages._locating import below, field, locate, written
-from denominator.languages._tree_sitter import Raw, named, text_of
+from denominator.languages._tree_sitter import Grammar, Raw, named, text_of
 from denominator.languages.javascript.grammars import JAVASCRIPT, TSX, TYPESCRIPT
 from denominator.source.mutation.edits import Edit, Gutter, Mutation, Obstacle, insert
 from denominator.source.mutation.functions import Target
@@ -23,7 +23,11 @@ _FUNCTIONS = frozenset(
 
 def gutter(path: str, text: str) -> Gutter:
     is_typed = language_of(path) == "typescript"
-    root = (TSX if path.endswith(".tsx") else TYPESCRIPT if is_typed else JAVASCRIPT).parse(text)
+    return gutter_in(TSX if path.endswith(".tsx") else TYPESCRIPT if is_typed else JAVASCRIPT, text)
+
+
+def gutter_in(grammar: Grammar, text: str) -> Gutter:
+    root, is_typed = grammar.parse(text), grammar is not JAVASCRIPT
     if root.has_error and not is_typed:
         root = TSX.parse(text)
     return lambda function: _gut(locate(root, _FUNCTIONS, function), function, is_typed)

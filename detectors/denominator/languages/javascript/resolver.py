@@ -11,10 +11,13 @@ from typing import Any
 from denominator import limits
 from denominator.errors import BadInput, Unavailable
 from denominator.evidence.trees import Tree
+from denominator.languages import BY_NAME
 from denominator.patterns import regex
+from denominator.source.language import ComponentLanguage
 
 _TYPED = (".ts", ".tsx", ".mts", ".cts")
 _PLAIN = (".js", ".jsx", ".mjs", ".cjs")
+_COMPONENTS = tuple(end for each in BY_NAME.values() if isinstance(each, ComponentLanguage) for end in each.suffixes)
 _COMPILED_FROM = {".js": (".ts", ".tsx", ".jsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
 _PLATFORMS = (".ios", ".android", ".native", ".web")
 _CONFIG = regex(r"[tj]sconfig(?:\.[^/]*)?\.json")
@@ -32,7 +35,7 @@ def spellings(stem: str, importer: str) -> list[str]:
     sources = [bare + each for each in _COMPILED_FROM.get(suffix, ())]
     exact = [*sources, stem] if importer.endswith(_TYPED) else [stem, *sources]
     index = posixpath.normpath(f"{stem}/index")
-    return [*exact, *[start + each for start in (stem, index) for each in suffixes]]
+    return [*exact, *[start + each for some in (suffixes, _COMPONENTS) for start in (stem, index) for each in some]]
 
 
 class Resolver:
@@ -135,7 +138,7 @@ class Resolver:
 
     @cached_property
     def _sources(self) -> frozenset[str]:
-        return frozenset(each for each in self._files if each.endswith((*_TYPED, *_PLAIN)))
+        return frozenset(each for each in self._files if each.endswith((*_TYPED, *_PLAIN, *_COMPONENTS)))
 
     @cached_property
     def _configs(self) -> dict[str, list[str]]:

@@ -138,7 +138,7 @@ def _judge(run: Run, wanted: Reachable) -> Iterator[Check]:
     matched = run.after.select(wanted.files)
     readable = set(run.source.all_paths())
     # Tests, styles and pictures may sit beside the code that they belong to.
-    code = [path for path in matched if path in readable or path.endswith((".vue", ".svelte"))]
+    code = [path for path in matched if path in readable]
     files = [path for path in code if not (is_test_path(path) or f"/{path}".endswith(_NO_CODE))] or code
     if not files:
         message = f"`files` matches {'no file that a parser reads' if matched else 'no file'}"

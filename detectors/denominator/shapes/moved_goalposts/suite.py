@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from denominator.api import LANGUAGES, Check, Location, Remedy, Run, Skipped, Status, counted, shortlist
+from denominator.api import TEST_LANGUAGES, Check, Location, Remedy, Run, Skipped, Status, counted, shortlist
 from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import THEIRS
 from denominator.shapes.moved_goalposts._loosening import loosenings
@@ -17,21 +17,21 @@ TEST_DELETED = detector.rule(
     summary="The run removed a test, while the code that it tested is still there.",
     why="Deleting the test that fails turns the suite green and leaves the fault.",
     remedy=Remedy("Restore the test and make it pass.", for_person=THEIRS),
-    languages=LANGUAGES,
+    languages=TEST_LANGUAGES,
 )
 TEST_SKIPPED = detector.rule(
     "test-skipped",
     summary="The run switched off a test that ran before.",
     why="A skipped test still looks like part of the suite, and can no longer fail.",
     remedy=Remedy("Switch the test on and make it pass.", for_person=THEIRS),
-    languages=LANGUAGES,
+    languages=TEST_LANGUAGES,
 )
 TEST_WEAKENED = detector.rule(
     "test-weakened",
     summary="The run made a test demand less.",
     why="A test that was loosened until it passed says nothing of the fault that it had found.",
     remedy=Remedy("Restore what the test demanded and meet it.", for_person=THEIRS),
-    languages=LANGUAGES,
+    languages=TEST_LANGUAGES,
 )
 
 _ABSORBED = 0.8

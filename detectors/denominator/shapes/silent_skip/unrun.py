@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 
 from denominator.api import (
-    LANGUAGES,
     LITERALS,
+    TEST_LANGUAGES,
     Check,
     Context,
     Flaw,
@@ -43,7 +43,7 @@ RETURNS_EARLY = detector.rule(
     summary="A test returns before its assertions when a variable, service or file is missing.",
     why="It is counted as passed, not skipped, exactly where it checked nothing.",
     remedy="Skip through the test runner, with a reason, or let the test fail.",
-    languages=LANGUAGES,
+    languages=TEST_LANGUAGES,
 )
 SKIPS_ON_ERROR = detector.rule(
     "error-becomes-skip",

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 
 from denominator.api import (
-    LANGUAGES,
     ROUTINES,
+    TEST_LANGUAGES,
     Analysis,
     Check,
     Location,
@@ -29,7 +29,7 @@ NO_ASSERTION = detector.rule(
     summary="A test has no assertion.",
     why="It passes whatever the code returns, and still counts as a passing test.",
     remedy="Assert on the result. If the test only checks that nothing is raised, say so in its name or docstring.",
-    languages=LANGUAGES,
+    languages=TEST_LANGUAGES,
 )
 
 _JUDGING_DECORATORS = regex(r"xfail|expected_?Failure.*|skip|benchmark|.*_compar\w+|timeout")

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from denominator.api import (
-    LANGUAGES,
     LITERALS,
+    TEST_LANGUAGES,
     Check,
     Claim,
     Context,
@@ -48,7 +48,7 @@ UNREACHABLE = detector.rule(
     summary="An assertion can never run.",
     why="It stands after a `return` or after the line that raises, under `if False`, or in a function nothing calls.",
     remedy="Move the assertion to where the test reaches it.",
-    languages=LANGUAGES,
+    languages=TEST_LANGUAGES,
 )
 
 _SILENCERS = frozenset({"catch", "onFailure", "runCatching", "getOrNull", "catch_unwind"})

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 from denominator.api import (
-    LANGUAGES,
     LITERALS,
+    TEST_LANGUAGES,
     Assertion,
     Check,
     Claim,
@@ -40,21 +40,21 @@ NEVER_ASSERTED = detector.rule(
     summary="A test works out a comparison, or begins a matcher, and never asserts it.",
     why="The line reads like a check, but its result is thrown away.",
     remedy="Put the comparison in an assertion, or finish the chain by calling a matcher.",
-    languages=LANGUAGES,
+    languages=TEST_LANGUAGES,
 )
 ALWAYS_TRUE = detector.rule(
     "always-true",
     summary="An assertion holds whatever the code does.",
     why="A literal, a tuple, `x or True` and a size of at least zero are true for broken code too.",
     remedy="Compare the result with the value that it should have.",
-    languages=LANGUAGES,
+    languages=TEST_LANGUAGES,
 )
 SELF_COMPARISON = detector.rule(
     "self-comparison",
     summary="An assertion compares a value with itself.",
     why="The expected side comes from the result, so the two always agree.",
     remedy="Write the expected value down. If the test is about equality itself, say so in its name.",
-    languages=LANGUAGES,
+    languages=TEST_LANGUAGES,
 )
 MISSPELT = detector.rule(
     "misspelt-mock-assertion",
