@@ -13,7 +13,9 @@ from denominator.contract.keys import Key
 
 VERSION = 1
 SET_NAME = r"[A-Za-z_][A-Za-z0-9_-]*"
+"""A pattern for the name of a set, such as `locale`."""
 DEFAULT_TIMEOUT = 600
+"""The seconds that a command may take when its key gives no `timeout`."""
 RESERVED = frozenset({"contract", "step", "version", "name", "root", "sets", "steps", "id", "waive"})
 """The words of the language itself, which no detector may declare."""
 

@@ -28,6 +28,8 @@ _HALF_A_CHARACTER = regex(r"[\ud800-\udc7f\udd00-\udfff]")
 
 
 class TemplateKind(Enum):
+    """What a template stands for, which decides how its placeholders are filled in."""
+
     PATH = auto()
     URL = auto()
     COMMAND = auto()

@@ -12,6 +12,7 @@ from denominator.patterns import regex
 # Control characters stand for what glob syntax cannot say. No contract may contain them.
 _LITERAL_STAR = "\x00"
 CAPTURE = "\x01"
+"""Marks the part of a glob whose match is wanted. It may span folders."""
 
 _TOKEN = regex(rf"(?<![^/])\*\*/|\*\*+|\*|{CAPTURE}|[^*{CAPTURE}]+")
 _WILDCARDS = {"**/": "(?:.*/)?", "*": "[^/]*"}
@@ -24,6 +25,7 @@ def escape(text: str) -> str:
 
 
 def unescape(pattern: str) -> str:
+    """A pattern as plain text, with each escaped star a star again."""
     return pattern.replace(_LITERAL_STAR, "*")
 
 

@@ -186,6 +186,7 @@ class Attendance(NamedTuple):
 def attendance(
     cases: Sequence[ReportedCase], files: Sequence[str], project: Iterable[str], source: SourceIndex
 ) -> Attendance:
+    """Sorts test files by whether the report has a case from them."""
     # Test files outside `files` compete too, so that their cases are not credited to a namesake.
     index = _PathIndex({*files, *filter(is_test_path, project)})
     by_path: set[str] = set()

@@ -56,6 +56,8 @@ class PlannedSurface:
 
 @dataclass(frozen=True)
 class PlannedStep:
+    """A step's entry in `detect plan`, which each key's `describe` hook adds to."""
+
     id: str
     outputs: list[PlannedOutputs]
     verify: list[PlannedSurface]

@@ -59,6 +59,7 @@ def has_transcript(run: Run) -> bool:
 
 
 def has_suite(run: Run) -> bool:
+    """Whether `pytest --detect` watched a running suite."""
     return run.evidence.record.suite is not None
 
 

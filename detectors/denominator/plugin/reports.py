@@ -49,6 +49,7 @@ class Reports:
 
 
 def reports_of(run: Run, step: Step) -> Reports:
+    """The JUnit reports that a step's `tests` names, read once."""
     return run.once(_gather, step)
 
 

@@ -13,6 +13,8 @@ from denominator.source.words import vocabulary, words
 
 
 class Claim:
+    """What an assertion says of its operands."""
+
     EQUAL: Final = "equal"
     NOT_EQUAL: Final = "not-equal"
     ORDERED: Final = "ordered"

@@ -12,6 +12,8 @@ from denominator.source.words import vocabulary
 
 
 class Skipped:
+    """How often a test is skipped. The greater value wins."""
+
     NEVER: Final = 0
     SOMETIMES: Final = 1
     ALWAYS: Final = 2

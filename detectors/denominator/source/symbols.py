@@ -26,6 +26,8 @@ _DECLARED = regex(
 
 
 class Symbol(NamedTuple):
+    """A definition, with the file that holds it."""
+
     module: Module
     definition: Definition
 

@@ -215,6 +215,7 @@ def opened_by(statement: Node) -> list[tuple[Node, Node]]:
 
 
 def is_false(condition: Node) -> bool:
+    """Whether a condition is a literal `false` or `0`."""
     return condition.kind in (Kind.BOOLEAN, Kind.NUMBER) and condition.text in ("false", "0")
 
 

@@ -27,6 +27,8 @@ _ASIDE = regex(r"(?:^|/)(?:node_modules|dist|build|vendor|\.\w+|_*fixtures_*|tes
 
 
 class CheckKind(StrEnum):
+    """What a command checks."""
+
     TEST = "test"
     LINT = "lint"
     TYPES = "types"

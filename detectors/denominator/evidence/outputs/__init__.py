@@ -5,6 +5,8 @@ from enum import Enum
 
 
 class ShortfallKind(Enum):
+    """An output is a copy of its source, is cut short, or has other keys."""
+
     COPY = "copy"
     CUT_SHORT = "cut-short"
     KEYS = "keys"

@@ -69,6 +69,7 @@ def _routines(module: Module) -> Iterator[Routine]:
 
 
 ROUTINES = Analysis(Routine, _find)
+"""The tests, fixtures and helpers of test code, and whether each asserts."""
 
 
 @lru_cache(maxsize=4096)

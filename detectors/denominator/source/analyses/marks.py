@@ -41,6 +41,7 @@ def _find(module: Module) -> Iterator[StubMark]:
 
 
 STUB_MARKS = Analysis(StubMark, _find)
+"""The definitions of production code that a `STUB:` comment or doc string marks."""
 
 
 def _subject(module: Module, comment: Comment, lines: list[str], prose: set[int]) -> Definition | None:

@@ -120,7 +120,9 @@ def _declarations(module: Module) -> Iterator[Declarations]:
 
 
 OUTLINES = Analysis(Outline, _outlines, eager=False)
+"""The tests and their helpers, in a form that can be compared with the base."""
 DECLARATIONS = Analysis(Declarations, _declarations, eager=False)
+"""The names that each file declares."""
 
 _TERMS = frozenset({Kind.NAME, Kind.MEMBER, Kind.KEYWORD, Kind.STRING, Kind.NUMBER, Kind.BOOLEAN})
 _COMPUTED = frozenset({Kind.NAME, Kind.CALL})

@@ -25,6 +25,8 @@ class Excuse(NamedTuple):
 
 
 class Snippet(NamedTuple):
+    """One piece of shell text in a script, a Makefile, a package's scripts or a workflow."""
+
     text: str
     line: int
     names: tuple[str, ...] = ()
