@@ -85,7 +85,15 @@ _LIVE_OBJECTS = vocabulary("client service connection socket reader stream file 
 
 def role_of(call: Node, function: Function) -> str:
     """The `Role` of a call whose body is not followed."""
-    if call.text in (RECORD, ELEMENT):
+    if call not in function.roles:
+        function.roles[call] = Role.BUILD if call.text == ELEMENT else _role(call, function)
+    return function.roles[call]
+
+
+def _role(call: Node, function: Function) -> str:
+    if is_construction(call, function) and (words(last_name(call)) or ("",))[-1] in _LIVE_OBJECTS:
+        return Role.READ
+    if call.text == RECORD:
         return Role.BUILD
     chain = names(call)
     keys = [name.replace("_", "").strip("$").lower() for name in chain]
@@ -207,7 +215,7 @@ def _builds(call: Node, chain: Sequence[str], keys: Sequence[str], function: Fun
     if len(chain) > 1 and chain[0] in idioms.pure_modules:
         return True
     if is_construction(call, function):
-        return said[-1] not in _LIVE_OBJECTS
+        return True
     if keys[-1] == "json" and not call.children[1:]:
         return False
     if keys[-1] in _MAKERS:

@@ -48,6 +48,10 @@ class Function:
         self.top: Function = parent.top if parent else self
         self.line, self.end_line = (node.line, node.end_line) if parent else (1, len(module.lines))
         self.definition = self._definition() if parent else None
+        self.roles: dict[Node, str] = {}
+        self.givens: dict[str, list[Assignment]] = {}
+        """What `role_of` and `origins_of` have worked out for it so far."""
+        self._homes: dict[str, Function | None] = {}
         self.callable = parent is not None and not (self.definition and self.definition.is_type)
 
     def __repr__(self) -> str:
@@ -179,11 +183,20 @@ class Function:
 
     def declaring(self, name: str) -> Function | None:
         """Where a bare name in this function is declared, if that is in this file."""
-        for each in self.outwards():
-            is_in_reach = each.callable or each is self or not each.parent or self.idioms.implicit_receiver
-            if is_in_reach and each.declares(name):
-                return each
-        return None
+        if name not in self._homes:
+            is_open = self.idioms.implicit_receiver
+            in_reach = (each for each in self.outwards() if is_open or each.callable or each is self or not each.parent)
+            self._homes[name] = next((each for each in in_reach if each.declares(name)), None)
+        return self._homes[name]
+
+    @cached_property
+    def uses(self) -> dict[str, list[Node]]:
+        """The names and members in its own body, by their text."""
+        found: dict[str, list[Node]] = {}
+        for node in self.nodes:
+            if node.kind in (Kind.NAME, Kind.MEMBER):
+                found.setdefault(node.text, []).append(node)
+        return found
 
     def is_own_object(self, node: Node) -> bool:
         return node.kind == Kind.NAME and node.text in self._receivers

@@ -21,7 +21,7 @@ _COLLECTIONS = frozenset({Kind.LIST, Kind.MAP})
 _CHOICES = {Kind.IF: 0, Kind.SWITCH: 0, Kind.LOOP: 1}
 _NO_VALUE = frozenset({Kind.ABSENT, Kind.RETURN, Kind.THROW, Kind.JUMP, Kind.IMPORT})
 _HARMLESS = frozenset({Role.BUILD, Role.LOG, Role.REPLY, Role.NOTICE, Role.STATE, Role.VIEW, Role.CHANCE})
-_MOST_STEPS = 20_000
+_MOST_STEPS = 4000
 _MOST_HOPS = 12
 
 
@@ -73,7 +73,7 @@ def resolved(node: Node, function: Function) -> tuple[Node, Function]:
         if node.kind == Kind.AWAIT:
             node = node.children[0]
         elif node.kind == Kind.NAME and (home := function.declaring(node.text)) and node.text not in home.parameters:
-            given = list(_givens(node.text, home))
+            given = _givens(node.text, home)
             if len(given) != 1 or not given[0].is_whole:
                 break
             node, function = given[0].value, given[0].function
@@ -157,7 +157,7 @@ class _Tracer:
             if name and not name.lstrip("_")[:1].isupper():
                 self.value.origins.add(Origin.STATE)
             return
-        given = list(_givens(name, home))
+        given = _givens(name, home)
         if not home.callable and name not in home.parameters and not _is_constant(name, given, home):
             self.value.origins.add(Origin.STATE)
         for each in given:
@@ -209,7 +209,7 @@ class _Tracer:
     def _field(self, name: str, function: Function) -> None:
         self.value.names.append(name)
         kind = next((each for each in function.outwards() if each.parent and not each.callable), None)
-        given = list(_givens(name, kind, as_field=True)) if kind else []
+        given = _givens(name, kind) if kind else []
         if kind and _is_constant(name, given, kind):
             self._follow([given[0].value], given[0].function)
         else:
@@ -307,16 +307,19 @@ def _is_constant(name: str, given: Sequence[Assignment], home: Function) -> bool
     return name.isupper() or not (is_blank(value) or (value.kind in LITERALS and home.parent))
 
 
-def _givens(name: str, home: Function, as_field: bool = False) -> Iterator[Assignment]:
+def _givens(name: str, home: Function) -> list[Assignment]:
     """Everything that sets a name or changes what it holds. A change that cannot be read has no value."""
+    if name not in home.givens:
+        home.givens[name] = list(_find_givens(name, home))
+    return home.givens[name]
+
+
+def _find_givens(name: str, home: Function) -> Iterator[Assignment]:
     for function in home.mentioning(name):
-        if not as_field or function is home or home.idioms.implicit_receiver:
-            if function is home or function.declaring(name) is home:
-                yield from (each for each in function.assignments.get(name, ()) if _gives(each))
-            elif home.callable or not home.parent:
-                continue
-        for node in function.nodes:
-            if node.text == name and _is_use(node, function, home):
+        if function is home or function.declaring(name) is home:
+            yield from (each for each in function.assignments.get(name, ()) if each.value is not ABSENT)
+        for node in function.uses.get(name, ()):
+            if _is_use(node, function, home):
                 yield from _changes(node, function)
     for each in home.assignments.get(name, ()):
         target = each.statement.children[0]
@@ -324,13 +327,9 @@ def _givens(name: str, home: Function, as_field: bool = False) -> Iterator[Assig
             yield from _setter_calls(target.children[1].text, home)
 
 
-def _gives(assignment: Assignment) -> bool:
-    return assignment.value is not ABSENT
-
-
 def _is_use(node: Node, function: Function, home: Function) -> bool:
     if node.kind == Kind.MEMBER:
-        return not home.callable and function.is_own_object(node.children[0])
+        return bool(home.parent) and not home.callable and function.is_own_object(node.children[0])
     return node.kind == Kind.NAME and function.declaring(node.text) is home
 
 
@@ -370,8 +369,8 @@ def is_statement(node: Node, function: Function) -> bool:
 
 def _setter_calls(setter: str, home: Function) -> Iterator[Assignment]:
     for function in home.mentioning(setter):
-        for node in function.nodes:
-            if node.kind != Kind.NAME or node.text != setter or (holder := function.above(node)).kind == Kind.LIST:
+        for node in function.uses.get(setter, ()):
+            if node.kind != Kind.NAME or (holder := function.above(node)).kind == Kind.LIST:
                 continue
             is_called = holder.kind == Kind.CALL and holder.children[0] is node and state_set_by(holder, function)
             yield Assignment(holder.children[-1] if is_called else ABSENT, holder, function, False)
