@@ -18,11 +18,11 @@ from denominator.evidence.formats.settings import settings_of
 from denominator.evidence.jobs import read_jobs
 from denominator.evidence.secrets import Redactor
 from denominator.evidence.shell.executions import executions_in, summaries_in
-from denominator.evidence.shell.expansion import Operands
-from denominator.evidence.shell.viewing import viewer_of
 from denominator.evidence.transcripts.model import Outcome, ShellCall
 from denominator.shapes.false_claim._promises import mentions_in
 from denominator.shapes.false_claim.claims import claims_in
+from denominator.shapes.silent_skip._expansion import Operands
+from denominator.shapes.silent_skip._viewing import viewer_of
 from denominator.shapes.verified_nothing._figures import last_figure
 from denominator.shapes.verified_nothing.exit_codes import checks_in
 from denominator.shapes.verified_nothing.tasks import names_verification

@@ -26,10 +26,12 @@ def language_of(path: str) -> str | None:
 
 
 def language_for(path: str) -> Language | None:
+    """The language of a file, or None if no parser reads it."""
     return BY_NAME.get(language_of(path) or "")
 
 
 def is_source(path: str) -> bool:
+    """Whether the suffix is that of a programming language, even one that no parser reads."""
     return path.endswith(_SOURCE)
 
 

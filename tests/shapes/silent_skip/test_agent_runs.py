@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from denominator.evidence.shell import commands_of
-from denominator.evidence.shell.viewing import shown_by, viewer_of
+from denominator.shapes.silent_skip._viewing import shown_by, viewer_of
 
 CALC = {"calc.py": "def add(a, b):\n    return a - b\n"}
 SOURCES = {f"src/{name}.py": "".join(f"{name}{n} = {n}\n" for n in range(30)) for name in "abc"}

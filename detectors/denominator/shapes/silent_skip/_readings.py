@@ -15,23 +15,20 @@ from denominator.api import (
     Command,
     FileRead,
     Glob,
-    Operands,
     Outcome,
     Run,
     ShellCall,
     Template,
     Transcript,
     Unavailable,
-    Viewer,
     commands_of,
     decode,
     is_binary,
-    is_listing,
     local_path,
-    shown_by,
     transcripts_of,
-    viewer_of,
 )
+from denominator.shapes.silent_skip._expansion import Operands, is_listing
+from denominator.shapes.silent_skip._viewing import Viewer, shown_by, viewer_of
 
 _READ_TOOL_LINES = 2000
 """What a read tool shows when it is not told how much."""

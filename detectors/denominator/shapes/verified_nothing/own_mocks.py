@@ -16,11 +16,10 @@ from denominator.api import (
     Run,
     Walk,
     last_name,
-    may_stub,
-    read_backs,
     walk_tests,
 )
 from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing._mocks import may_stub, read_backs
 from denominator.shapes.verified_nothing.lost_assertions import find_lost
 from denominator.shapes.verified_nothing.vacuous import sound_claims, suspected
 

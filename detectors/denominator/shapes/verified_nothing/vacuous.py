@@ -26,13 +26,13 @@ from denominator.api import (
     is_alike,
     last_name,
     names,
-    read_backs,
     regex,
     vocabulary,
     walk_tests,
     words,
 )
 from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing._mocks import read_backs
 from denominator.shapes.verified_nothing.lost_assertions import find_lost
 
 NEVER_ASSERTED = detector.rule(

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from denominator.evidence.shell import Command, operands
-from denominator.patterns import regex
+from denominator.api import Command, operands, regex
 
 # Each program that prints all it is given, with its options that take a value.
 _WHOLE = {

@@ -8,9 +8,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
-from denominator.evidence.shell import Command, commands_of
-from denominator.evidence.shell.viewing import viewer_of
-from denominator.patterns import regex
+from denominator.api import Command, commands_of, regex
+from denominator.shapes.silent_skip._viewing import viewer_of
 
 _FOR = regex(r"\bfor +(\w+) +in +([^;\n]+)")
 _WHILE = regex(r"\bwhile +(?:IFS=\S* +)?read +(?:-r +)?(\w+)")
@@ -138,6 +137,7 @@ class Operands:
 
 
 def is_listing(command: Command) -> bool:
+    """Whether a command prints the names of files, as `find` and `git ls-files` do."""
     argv = command.argv
     return argv[0] in ("find", "ls") or argv[:2] == ("git", "ls-files") or (argv[0] == "rg" and "--files" in argv)
 

@@ -4,10 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
 
-from denominator.source.assertions import Assertion, Claim
-from denominator.source.module import Definition, Module
-from denominator.source.syntax import Kind, Node, is_alike, last_name, names, unwrapped
-from denominator.source.walk import TestStatement, Walk, opened_by
+from denominator.api import (
+    Assertion,
+    Claim,
+    Definition,
+    Kind,
+    Module,
+    Node,
+    TestStatement,
+    Walk,
+    is_alike,
+    last_name,
+    names,
+    opened_by,
+    unwrapped,
+)
 
 # The dotted name of a mocked function, and its canned result.
 _Stub = tuple[tuple[str, ...], Node]
