@@ -206,6 +206,7 @@ from .source.skips import is_skip as is_skip
 from .source.symbols import Symbol as Symbol
 from .source.symbols import Symbols as Symbols
 from .source.syntax import ABSENT as ABSENT
+from .source.syntax import ELEMENT as ELEMENT
 from .source.syntax import LITERALS as LITERALS
 from .source.syntax import Kind as Kind
 from .source.syntax import Node as Node
