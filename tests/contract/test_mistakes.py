@@ -33,6 +33,7 @@ MISTAKES = {
     "absolute path": ("steps: {id: a, produces: /srv/a.txt}\n", ":1: `/srv/a.txt` is an absolute", "relative"),
     "not a web address": ("steps: {id: a, verify: {url: 'file:///a'}}\n", ":1: `file:///a` is not", "`file`"),
     "unknown waiver": ("lands: tree\nwaive: {code: scope-drfit, reason: r}\n", ":2: no rule", "`scope-drift`"),
+    "bare rule name": ("waive: {code: confessed-stub, reason: r}\n", ":1: no rule", "`confident-stub/confessed-stub`"),
     "symbol without file": ("handlers: {symbol: save, writes_to: db}\n", ":1: `save` is not FILE::NAME", "app/"),
     "member leaves root": ('sets: {x: ["../a"]}\nsteps: {id: a, produces: "{x}"}\n', ":2: the member", "except"),
     "huge matrix": (

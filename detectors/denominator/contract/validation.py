@@ -59,6 +59,9 @@ def suggestion(written: str, known: Iterable[str]) -> str:
 
 def code_suggestion(written: str, codes: Collection[str]) -> str:
     """A hint from the rules of the detector that `written` starts with, or else from the detectors."""
+    # A rule's name without its detector.
+    if named := sorted(code for code in codes if code.endswith(f"/{written}")):
+        return f"Did you mean {' or '.join(f'`{code}`' for code in named)}?"
     rules = [code for code in codes if code.startswith(f"{written.partition('/')[0]}/")]
     return suggestion(written, rules or [code for code in codes if "/" not in code])
 
