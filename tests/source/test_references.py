@@ -98,7 +98,7 @@ def test_every_language_states_all_its_rules_of_import(language):
 @pytest.mark.parametrize("language", BY_NAME)
 def test_each_kind_of_definition_is_used_by_production_code_alone(language):
     path, sale, user, till = SALES[language]
-    comment = "#" if language == "python" else "//"
+    comment = {"python": "#", "vue": "<!--", "svelte": "<!--"}.get(language, "//")
     assert unused(index({path: sale, user: till}).references, path) == set()
     assert unused(index({path: sale}).references, path) == NAMES
     assert unused(index({path: sale, user: f"{comment} {' '.join(NAMES)}\n"}).references, path) == NAMES
