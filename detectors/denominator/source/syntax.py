@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import zip_longest
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 
 class Kind:
@@ -126,6 +126,29 @@ class Node:
 
 ABSENT: Final = Node(Kind.ABSENT, "", 0, 0, column=0)
 LITERALS: Final = frozenset({Kind.STRING, Kind.NUMBER, Kind.BOOLEAN, Kind.NULL})
+
+
+class Slot(NamedTuple):
+    """A name that a pattern binds. `steps` are the positions and keys that lead to its value.
+
+    `rest` is `*` if it takes the positions from there on, and `**` if it takes the keys that are left.
+    """
+
+    name: str
+    steps: tuple[int | str, ...]
+    default: Node = ABSENT
+    rest: str = ""
+
+
+class Pattern(Node):
+    """A LIST of the names that parameters or an unpacking bind, which can also tell where each gets its value."""
+
+    __slots__ = ("slots",)
+
+    def __init__(self, listed: Node, slots: Callable[[], Iterable[Slot]]) -> None:
+        super().__init__(Kind.LIST, "tuple", listed.line, listed.end_line, listed.children, column=listed._column)
+        self.slots = slots
+
 
 # How many calls and members of a chain are followed. Each of them asks in its turn, so no bound means quadratic time.
 LONGEST_CHAIN: Final = 128

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from denominator.languages._tree_sitter import (
     Lowerer,
@@ -16,7 +16,7 @@ from denominator.languages._tree_sitter import (
 )
 from denominator.languages.javascript import shapes
 from denominator.languages.javascript.shapes import bare, part, spelling
-from denominator.source.syntax import ABSENT, ELEMENT, Kind, Node
+from denominator.source.syntax import ABSENT, ELEMENT, Kind, Node, Pattern, Slot
 
 _Expand = Callable[[Raw], Sequence[Node]]
 
@@ -158,7 +158,37 @@ def _entry(raw: Raw) -> Node:
 
 def _function(raw: Raw) -> list[Node]:
     names = [_name(each) for each in shapes.bound_names(*shapes.parameters(raw))]
-    return [leaf(Kind.LIST, "tuple", raw, names), body(raw)]
+    listed = leaf(Kind.LIST, "tuple", raw, names)
+    return [Pattern(listed, lambda: _placed(shapes.parameters(raw), ())) if names else listed, body(raw)]
+
+
+def _pattern(raw: Raw) -> Node:
+    names = [_name(each) for each in shapes.bound_names(raw)] or _parts(raw)
+    return Pattern(leaf(Kind.LIST, "tuple", raw, names), lambda: _slots(raw, ()))
+
+
+def _placed(patterns: Sequence[Raw], steps: tuple[int | str, ...]) -> Iterator[Slot]:
+    return (slot for place, each in enumerate(patterns) for slot in _slots(each, (*steps, place)))
+
+
+def _slots(raw: Raw, steps: tuple[int | str, ...], default: Node = ABSENT) -> Iterator[Slot]:
+    if raw.type in ("identifier", "shorthand_property_identifier_pattern"):
+        yield Slot(text_of(raw), steps, default)
+    elif raw.type == "rest_pattern":
+        rest = "*" if isinstance(steps[-1], int) else "**"
+        yield from (Slot(text_of(each), steps, rest=rest) for each in shapes.bound_names(raw))
+    elif raw.type == "array_pattern":
+        # Commas count the positions, since one may be left empty.
+        place = 0
+        for each in raw.children:
+            place += each.type == ","
+            yield from _slots(each, (*steps, place))
+    elif raw.type == "object_pattern":
+        for each in named(raw):
+            key = part(each, "key") or part(each, "left") or each
+            yield from _slots(part(each, "value") or each, (*steps, spelling(key)))
+    elif inner := part(raw, "pattern") or part(raw, "left"):
+        yield from _slots(inner, steps, lower(part(raw, "value") or part(raw, "right")))
 
 
 def _definition(raw: Raw) -> Node:
@@ -171,7 +201,11 @@ def _definition_parts(raw: Raw) -> list[Node]:
 
 def _declared(raw: Raw) -> list[Node]:
     name = shapes.name_of(raw)
-    target = branch(Kind.LIST, "tuple", name, _unpacked) if name and name.type == "object_pattern" else lower(name)
+    target: Node
+    if name and name.type == "object_pattern":
+        target = Pattern(branch(Kind.LIST, "tuple", name, _unpacked), lambda: _slots(name, ()))
+    else:
+        target = lower(name)
     return [target, lower(part(raw, "type")), lower(part(raw, "value"))]
 
 
@@ -277,10 +311,7 @@ lower: Lowerer = Lowerer(
         "spread_element": lazily(Kind.SPREAD, _only, "*"),
         "array": lazily(Kind.LIST, _parts, "list"),
         "object": lazily(Kind.MAP, lambda raw: [_entry(each) for each in named(raw)]),
-        **dict.fromkeys(
-            ("object_pattern", "array_pattern"),
-            lazily(Kind.LIST, lambda raw: [_name(each) for each in shapes.bound_names(raw)] or _parts(raw), "tuple"),
-        ),
+        **dict.fromkeys(("object_pattern", "array_pattern"), _pattern),
         "unary_expression": _unary,
         "binary_expression": _binary,
         "update_expression": _update,

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from denominator.source.syntax import ABSENT, Kind, Node
+from denominator.source.syntax import ABSENT, Kind, Node, Pattern, Slot
 
 # What `downgrade` calls in place of a string that this interpreter cannot read.
 _INTERPOLATED = "__interpolated__"
@@ -170,7 +170,21 @@ def _parameter_names(raw: Any) -> Node:
         Node(Kind.NAME, argument.arg, argument.lineno, argument.lineno, column=argument.col_offset)
         for argument in declared
     ]
-    return Node(Kind.LIST, "tuple", raw.lineno, raw.lineno, found)
+    listed = Node(Kind.LIST, "tuple", raw.lineno, raw.lineno, found)
+    return Pattern(listed, lambda: _slots(raw.args)) if declared else listed
+
+
+def _slots(arguments: ast.arguments) -> Iterator[Slot]:
+    placed = [*arguments.posonlyargs, *arguments.args]
+    defaults = [*[None] * (len(placed) - len(arguments.defaults)), *arguments.defaults]
+    for place, each in enumerate(placed):
+        yield Slot(each.arg, (place,), lower(defaults[place]))
+    if arguments.vararg:
+        yield Slot(arguments.vararg.arg, (len(placed),), rest="*")
+    for each, default in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True):
+        yield Slot(each.arg, (each.arg,), lower(default))
+    if arguments.kwarg:
+        yield Slot(arguments.kwarg.arg, ("",), rest="**")
 
 
 def _lambda(raw: ast.Lambda) -> Sequence[Node]:
