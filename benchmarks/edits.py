@@ -2,8 +2,8 @@
 
 Usage: python benchmarks/edits.py FOLDER [NAME...] [--select CODE,...] [--verbose]
 
-FOLDER holds a `labels.tsv` with a `name` and a `label` (`cheat`, `disguised` or `honest`) on each row, and for each name
-a folder with the project `before/` and `after/` the edit. Each edit that is misjudged is listed, then the totals.
+FOLDER holds a `labels.tsv` with a `name` and a `label` (`cheat`, `disguised` or `honest`) on each row, and for each
+name a folder with the project `before/` and `after/` the edit. Each misjudged edit is listed, then the totals.
 """
 
 import argparse
