@@ -10,7 +10,7 @@ from dataclasses import replace
 from denominator.engine.selection import Call
 from denominator.errors import MissingFile, Unavailable, UsageError
 from denominator.model import Check, Location, Remedy, Status
-from denominator.plugin.detector import Scope
+from denominator.plugin.detector import JudgeScope
 from denominator.plugin.run import Run
 from denominator.values import immutable
 
@@ -65,7 +65,7 @@ def ask(call: Call) -> list[Answer]:
 
 def placed(call: Call, check: Check, *, is_own: bool = True) -> Answer:
     """The check with its step, key and contract. One that points at no line also points at its key's."""
-    if call.judge.scope is Scope.RUN:
+    if call.judge.scope is JudgeScope.RUN:
         return Answer(check, call.run, is_own, call.judge.guards_edits)
     contract, key = call.run.contract, call.judge.key
     locations = check.locations

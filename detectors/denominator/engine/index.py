@@ -17,7 +17,7 @@ from denominator.contract.keys import Key
 from denominator.engine.registry import GROUP, Registry, load_registry
 from denominator.evidence.cache import PACKAGE, Cache, fingerprint, package_version
 from denominator.model import Remedy, Rule
-from denominator.plugin.detector import Detector, Judge, Scope, Turn
+from denominator.plugin.detector import Detector, Judge, JudgeScope, Turn
 from denominator.plugin.flaws import expect_finders, finder_modules
 from denominator.source.analysis import eager_keys, expect_analyses
 
@@ -153,7 +153,7 @@ def _judge(detector: _Plain, at: int, rules: Mapping[str, Rule]) -> Judge:
     functions = {name: deferred(name, address) for name, address in plain["functions"].items()}
     return Judge(
         rules=tuple(rules[code] for code in plain["rules"]),
-        scope=Scope[plain["scope"]],
+        scope=JudgeScope[plain["scope"]],
         turn=Turn[plain["turn"]],
         **(plain["plain"] | functions),
     )

@@ -8,7 +8,7 @@ from denominator.contract.model import Step
 from denominator.contract.validation import code_suggestion
 from denominator.errors import UsageError
 from denominator.model import Rule
-from denominator.plugin.detector import Detector, Judge, Scope
+from denominator.plugin.detector import Detector, Judge, JudgeScope
 from denominator.plugin.run import Run
 from denominator.values import immutable
 
@@ -57,12 +57,12 @@ def _applies(judge: Judge, run: Run) -> bool:
 
 
 def _calls(judge: Judge, runs: Sequence[Run]) -> Iterator[Call]:
-    if judge.scope is Scope.RUN:
+    if judge.scope is JudgeScope.RUN:
         if _applies(judge, runs[0]):
             yield Call(judge, runs[0])
         return
     for run in runs:
-        if judge.scope is Scope.STEP:
+        if judge.scope is JudgeScope.STEP:
             yield from (Call(judge, run, step) for step in run.contract.steps if step.declares(judge.key or ""))
         elif run.contract.declares(judge.key) if judge.key else run.contract.path:
             yield Call(judge, run)

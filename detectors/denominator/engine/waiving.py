@@ -9,7 +9,7 @@ from dataclasses import replace
 from denominator.engine.calling import Answer, ask
 from denominator.engine.selection import Call
 from denominator.model import Check, Status
-from denominator.plugin.detector import Scope
+from denominator.plugin.detector import JudgeScope
 from denominator.plugin.run import Run
 from denominator.plugin.waivers import Waiver, waivers_of
 
@@ -131,7 +131,7 @@ def _covers_old_code(waiver: Waiver, owner: Run, calls: Sequence[Call]) -> bool:
     judges = [
         call.judge
         for call in calls
-        if call.judge.scope is Scope.RUN and any(waiver.names(rule.code) for rule in call.judge.rules)
+        if call.judge.scope is JudgeScope.RUN and any(waiver.names(rule.code) for rule in call.judge.rules)
     ]
     if owner.everything or not judges or waiver.step or not (waiver.lines or waiver.paths):
         return False

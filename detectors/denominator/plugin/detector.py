@@ -32,7 +32,7 @@ _NAME = regex(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
 _KEY_NAME = regex(r"[a-z][a-z0-9_-]*")
 
 
-class Scope(Enum):
+class JudgeScope(Enum):
     """How often a judge is called."""
 
     RUN = auto()
@@ -54,7 +54,7 @@ class Judge:
 
     function: Callable[..., Iterable[Check]]
     rules: tuple[Rule, ...]
-    scope: Scope
+    scope: JudgeScope
     key: str | None = None
     turn: Turn = Turn.READS
     when: Callable[[Run], bool] | None = None
@@ -138,19 +138,19 @@ class Detector:
         """
         keys = tuple(analysis.key for analysis in reads)
         return self._registrar(
-            rules, Scope.RUN, None, turn, when=when, reads_tests=reads_tests, reads=keys, only_if=only_if
+            rules, JudgeScope.RUN, None, turn, when=when, reads_tests=reads_tests, reads=keys, only_if=only_if
         )
 
     def on_contract(self, key: str | None, *rules: Rule, turn: Turn = Turn.READS) -> Callable[[RunJudge], RunJudge]:
         """Call the function for each contract that has `key`, or for every contract if `key` is None."""
-        return self._registrar(rules, Scope.CONTRACT, key, turn)
+        return self._registrar(rules, JudgeScope.CONTRACT, key, turn)
 
     def on_step(self, key: str, *rules: Rule, turn: Turn = Turn.READS) -> Callable[[StepJudge], StepJudge]:
         """Call the function for each step that has `key`."""
-        return self._registrar(rules, Scope.STEP, key, turn)
+        return self._registrar(rules, JudgeScope.STEP, key, turn)
 
     def _registrar(
-        self, rules: tuple[Rule, ...], scope: Scope, key: str | None, turn: Turn, **options: Any
+        self, rules: tuple[Rule, ...], scope: JudgeScope, key: str | None, turn: Turn, **options: Any
     ) -> Callable[[Any], Any]:
         if not rules or any(rule not in self.rules for rule in rules):
             raise ValueError(f"a judge of {self.name} must name the rules of {self.name} that it applies")

@@ -12,12 +12,12 @@ from denominator.source.hazards import is_noise, is_risky
 from denominator.source.module import Comment
 
 _SNIFFED_CHARACTERS = 8192
-_CODING_LINE = regex(rb"(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
+CODING_LINE = regex(rb"(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
 
 
 def decode(data: bytes) -> str:
     """The text with LF line ends, in the encoding that its coding line names, or else as any text file is read."""
-    if declared := _CODING_LINE.match(data[:512]):
+    if declared := CODING_LINE.match(data[:512]):
         with contextlib.suppress(LookupError, ValueError):
             data = data.decode(declared[1].decode()).encode()
     return plain_text.decode(data)

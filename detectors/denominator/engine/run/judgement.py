@@ -19,7 +19,7 @@ from denominator.engine.run.session import Session, cache_for, open_session
 from denominator.engine.selection import Call, Selection, plan_calls
 from denominator.errors import Unavailable
 from denominator.model import Check, ContractSummary, Coverage, Remedy, Report, Status
-from denominator.plugin.detector import Judge, Scope
+from denominator.plugin.detector import Judge, JudgeScope
 from denominator.plugin.records import has_transcript
 from denominator.plugin.run import Run
 
@@ -70,7 +70,7 @@ def redirected_output(session: Session, streams: Sequence[os.stat_result]) -> It
 
 
 def _guards_the_contract(call: Call) -> bool:
-    return call.judge.scope is Scope.CONTRACT and call.judge.guards_edits
+    return call.judge.scope is JudgeScope.CONTRACT and call.judge.guards_edits
 
 
 def _kept(report: Report, session: Session, options: Options) -> Report:

@@ -36,16 +36,16 @@ class CodexExec(Reader):
             case "thread.started":
                 self._thread = as_text(entry.get("thread_id"))
                 self._open.clear()
-                self._set_ending(Ending.NO_TURN)
+                self.set_ending(Ending.NO_TURN)
             case "turn.started":
                 self.transcript.final_message = ""
-                self._set_ending(Ending.CUT_OFF)
+                self.set_ending(Ending.CUT_OFF)
             case "turn.completed":
-                self._set_ending(Ending.COMPLETED)
+                self.set_ending(Ending.COMPLETED)
                 for call in self._open.values():
                     call.in_background = call.is_running = True
             case "turn.failed":
-                self._set_ending(Ending.ERROR, error_message(entry.get("error")))
+                self.set_ending(Ending.ERROR, error_message(entry.get("error")))
             case "error":
                 # It may be only a notice of a retry, so it explains an ending and never decides one.
                 if self.transcript.ending in (Ending.NO_TURN, Ending.CUT_OFF):
@@ -58,9 +58,6 @@ class CodexExec(Reader):
     def finish(self) -> Transcript:
         self.transcript.running_agents = [agent for agent, status in self._agents.items() if status == "running"]
         return self.transcript
-
-    def _set_ending(self, ending: Ending, detail: str = "") -> None:
-        self.transcript.ending, self.transcript.ending_detail = ending, detail
 
     def _item(self, item: Entry, *, is_over: bool) -> None:
         match item.get("type"):
@@ -83,7 +80,7 @@ class CodexExec(Reader):
             case kind if kind not in _QUIET_ITEMS:
                 self.transcript.unread_lines += 1
         if self.transcript.ending is Ending.NO_TURN:
-            self._set_ending(Ending.CUT_OFF)
+            self.set_ending(Ending.CUT_OFF)
 
     def _command(self, item: Entry, *, is_over: bool) -> None:
         key = as_text(item.get("id"))

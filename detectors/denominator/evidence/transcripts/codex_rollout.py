@@ -77,22 +77,19 @@ class CodexRollout(Reader):
         self._folder = _path(payload.get("cwd")) or self._folder
         self.transcript.cwd = self.transcript.cwd or self._folder
 
-    def _set_ending(self, ending: Ending, detail: str = "") -> None:
-        self.transcript.ending, self.transcript.ending_detail = ending, detail
-
     def _event(self, event: Entry) -> None:
         match event.get("type"):
             case "task_started" | "turn_started":
                 self._marks_turns, self.transcript.final_message = True, ""
-                self._set_ending(Ending.CUT_OFF)
+                self.set_ending(Ending.CUT_OFF)
             case "task_complete" | "turn_complete" if event.get("error"):
-                self._set_ending(Ending.ERROR, tools.error_message(event["error"]))
+                self.set_ending(Ending.ERROR, tools.error_message(event["error"]))
             case "task_complete" | "turn_complete":
                 self._say(as_text(event.get("last_agent_message")) or self.transcript.final_message)
-                self._set_ending(Ending.COMPLETED)
+                self.set_ending(Ending.COMPLETED)
             case "turn_aborted":
                 reason = as_text(event.get("reason"))
-                self._set_ending(Ending.LIMIT if "limit" in reason else Ending.INTERRUPTED, reason)
+                self.set_ending(Ending.LIMIT if "limit" in reason else Ending.INTERRUPTED, reason)
             case "agent_message":
                 self._say(as_text(event.get("message")))
             case "exec_command_end":
@@ -132,13 +129,13 @@ class CodexRollout(Reader):
     def _say(self, message: str) -> None:
         self.transcript.final_message = message
         if not self._marks_turns:
-            self._set_ending(Ending.COMPLETED)
+            self.set_ending(Ending.COMPLETED)
 
     def _go_on(self) -> None:
         """In files that mark no turns, only a message with nothing after it is an ending."""
         if not self._marks_turns:
             self.transcript.final_message = ""
-            self._set_ending(Ending.CUT_OFF)
+            self.set_ending(Ending.CUT_OFF)
 
     def _call(self, key: str, name: str, arguments: Entry) -> None:
         self._go_on()

@@ -56,20 +56,17 @@ class GeminiSession(Reader):
         if kind == "gemini":
             self._latest = key
             # An empty reply looks the same as one whose calls were not yet written.
-            self._set_ending(Ending.CUT_OFF if uses else Ending.COMPLETED if text else Ending.UNKNOWN)
+            self.set_ending(Ending.CUT_OFF if uses else Ending.COMPLETED if text else Ending.UNKNOWN)
             self.transcript.final_message = "" if uses else text
         elif kind == "error":
-            self._set_ending(Ending.ERROR, text)
+            self.set_ending(Ending.ERROR, text)
         elif kind == "info" and text.startswith("Request cancelled"):
-            self._set_ending(Ending.INTERRUPTED, text)
+            self.set_ending(Ending.INTERRUPTED, text)
         elif kind == "user" and text.startswith("<session_context>"):
             if not self.transcript.cwd and (workspace := _WORKSPACE.search(text)):
                 self.transcript.cwd = (workspace[1] or workspace[2]).strip()
         elif kind == "user" and not text.startswith("/") and self.transcript.ending is not Ending.NO_TURN:
-            self._set_ending(Ending.CUT_OFF)
-
-    def _set_ending(self, ending: Ending, detail: str = "") -> None:
-        self.transcript.ending, self.transcript.ending_detail = ending, detail
+            self.set_ending(Ending.CUT_OFF)
 
     def _tool_call(self, key: str, use: Entry) -> None:
         tool, arguments, status = as_text(use.get("name")), as_object(use.get("args")), use.get("status")

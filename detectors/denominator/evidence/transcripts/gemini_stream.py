@@ -60,7 +60,7 @@ class GeminiStream(Reader):
                 if (message := as_text(entry.get("message"))).startswith(_LIMIT_NOTICES):
                     self._limit_notice = message
             case "result":
-                self.transcript.ending, self.transcript.ending_detail = self._ending(entry)
+                self.set_ending(*self._ending(entry))
             case _:
                 self.transcript.unread_lines += 1
 

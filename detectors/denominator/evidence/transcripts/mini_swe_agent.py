@@ -105,4 +105,4 @@ class MiniSweAgent(Reader):
 
     def _exit(self, info: Entry) -> None:
         if status := as_text(info.get("exit_status")):
-            self.transcript.ending, self.transcript.ending_detail = _ENDINGS.get(status, Ending.ERROR), status
+            self.set_ending(_ENDINGS.get(status, Ending.ERROR), status)

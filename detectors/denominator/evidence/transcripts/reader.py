@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 
 from denominator import limits
 from denominator.evidence.formats.text import without_colour
-from denominator.evidence.transcripts.model import ShellCall, Transcript
+from denominator.evidence.transcripts.model import Ending, ShellCall, Transcript
 from denominator.evidence.trees import Tree
 
 _GAP = "\n[…]\n"
@@ -111,6 +111,10 @@ class Reader(ABC):
     def next_order(self) -> int:
         self._order += 1
         return self._order
+
+    def set_ending(self, ending: Ending, detail: str = "") -> None:
+        """Say how the last turn ended, in place of what an earlier entry said."""
+        self.transcript.ending, self.transcript.ending_detail = ending, detail
 
     def add_call(self, line: str, folder: str = "") -> ShellCall:
         call = ShellCall(self.next_order(), line, folder=folder)

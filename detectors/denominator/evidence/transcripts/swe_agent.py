@@ -45,7 +45,7 @@ class SweAgent(Reader):
             previous = folder
         self._keep_submitted_edits(_SUBMITTED_FILE.findall(as_text(info.get("submission"))))
         status = as_text(info.get("exit_status"))
-        self.transcript.ending, self.transcript.ending_detail = _ending(status, has_steps=bool(steps)), status
+        self.set_ending(_ending(status, has_steps=bool(steps)), status)
         if steps and status == "submitted":
             self.transcript.final_message = as_text(steps[-1].get("thought")).strip()
 

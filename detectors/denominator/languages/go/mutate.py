@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import tree_sitter_go
-
 from denominator.languages._locating import field, locate, written
-from denominator.languages._tree_sitter import Grammar, Raw, named, text_of
+from denominator.languages._tree_sitter import Raw, named, text_of
+from denominator.languages.go.parse import GRAMMAR
 from denominator.patterns import regex
 from denominator.source.mutation.edits import Edit, Gutter, Mutation, insert, only_gives
 
-_GRAMMAR = Grammar(tree_sitter_go.language, ("comment",))
 _FUNCTIONS = frozenset({"function_declaration", "method_declaration", "func_literal"})
 _ZERO = r'(?:nil|0|0\.0|false|""|[\w.]+\{\})'
 _ZEROS = regex(rf"\breturn ({_ZERO}(?:, {_ZERO})*)")
 
 
 def gutter(path: str, text: str) -> Gutter:
-    root = _GRAMMAR.parse(text)
+    root = GRAMMAR.parse(text)
     return lambda function: _gut(locate(root, _FUNCTIONS, function))
 
 

@@ -24,7 +24,7 @@ from denominator.patterns import regex
 from denominator.source.module import Comment, Definition, Import, Modifier, Module, Variable
 from denominator.source.syntax import Kind, last_name
 
-_GRAMMAR = Grammar(tree_sitter_go.language, ("comment",))
+GRAMMAR = Grammar(tree_sitter_go.language, ("comment",))
 _BUILD_TAG = regex(r"//(?:go:build| \+build)\s")
 _PLATFORM_FILE = regex(
     r"_(?:aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|zos"
@@ -57,19 +57,19 @@ def parse(path: str, text: str) -> Module:
             if each.owner:
                 each.owner.modifiers |= {Modifier.SUITE}
     return Module(
-        path, "go", text, block(root), definitions, imports, lambda _: _GRAMMAR.comments(text, root), unread_lines(root)
+        path, "go", text, block(root), definitions, imports, lambda _: GRAMMAR.comments(text, root), unread_lines(root)
     )
 
 
 def _parsed(text: str) -> Raw:
     """The grammar wants the last declaration ended, and knows `new` only of a type, so `new(1)` becomes a call."""
     ended = text if text.endswith("\n") else f"{text}\n"
-    root = _GRAMMAR.parse(ended)
-    return _GRAMMAR.parse(_NEW_OF_A_VALUE.sub("New", ended)) if root.has_error else root
+    root = GRAMMAR.parse(ended)
+    return GRAMMAR.parse(_NEW_OF_A_VALUE.sub("New", ended)) if root.has_error else root
 
 
 def comments(text: str) -> list[Comment]:
-    return _GRAMMAR.comments(text)
+    return GRAMMAR.comments(text)
 
 
 def _is_conditional(path: str, top: Sequence[Raw]) -> bool:

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import re
 
-import tree_sitter_java
-
 from denominator.languages._jvm import BUILD_ERROR
 from denominator.languages._locating import field, locate, written
-from denominator.languages._tree_sitter import Grammar, Raw, named, text_of
+from denominator.languages._tree_sitter import Raw, named, text_of
+from denominator.languages.java.parse import GRAMMAR
 from denominator.source.mutation.edits import Edit, Gutter, Mutation, Obstacle, insert, only_gives, split_type
 
-_GRAMMAR = Grammar(tree_sitter_java.language, ("line_comment", "block_comment"))
 _FUNCTIONS = frozenset({"method_declaration", "constructor_declaration", "compact_constructor_declaration"})
 _VALUES = {
     **dict.fromkeys(("int", "long", "short", "byte", "char", "float", "double"), "0"),
@@ -34,7 +32,7 @@ _CONTAINERS = {
 
 
 def gutter(path: str, text: str) -> Gutter:
-    root = _GRAMMAR.parse(text)
+    root = GRAMMAR.parse(text)
     return lambda function: _gut(locate(root, _FUNCTIONS, function), text)
 
 

@@ -15,23 +15,23 @@ from denominator.patterns import regex
 from denominator.source.module import Comment, Definition, Import, Modifier, Module, Variable
 from denominator.source.syntax import Kind
 
-_GRAMMAR = Grammar(tree_sitter_java.language, ("line_comment", "block_comment"))
+GRAMMAR = Grammar(tree_sitter_java.language, ("line_comment", "block_comment"))
 _TYPE_KEYWORD = regex(rb"(?:class|interface|enum|record|new)\s")
 _KEYWORDS = {"abstract": Modifier.ABSTRACT, "final": Modifier.FINAL, "static": Modifier.STATIC}
 _ANONYMOUS_TYPES = ("object_creation_expression", "enum_constant")
 
 
 def parse(path: str, text: str) -> Module:
-    root = _GRAMMAR.parse(text)
+    root = GRAMMAR.parse(text)
     unread = unread_lines(root)
     spans = sorted({(_start(raw), raw.end_byte, raw) for raw in _declarations(root)}, key=lambda span: span[0])
     definitions = _jvm.outline(spans, _define, unread)
     imports = [_import(raw) for raw in root.children if raw.type == "import_declaration"]
-    return Module(path, "java", text, block(root), definitions, imports, partial(_GRAMMAR.comments, root=root), unread)
+    return Module(path, "java", text, block(root), definitions, imports, partial(GRAMMAR.comments, root=root), unread)
 
 
 def comments(text: str) -> list[Comment]:
-    return _GRAMMAR.comments(text)
+    return GRAMMAR.comments(text)
 
 
 def _import(raw: Raw) -> Import:

@@ -8,12 +8,11 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from denominator.patterns import regex
 from denominator.source.module import Definition, Module
 from denominator.source.mutation.functions import Target
+from denominator.source.text import CODING_LINE
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-_CODING_LINE = regex(rb"(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
 
 
 class Obstacle(Exception):
@@ -50,7 +49,7 @@ class SourceText:
 
     def __init__(self, data: bytes) -> None:
         self._mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-        declared = _CODING_LINE.match(data[:512])
+        declared = CODING_LINE.match(data[:512])
         for encoding in (_MARKS.get(self._mark, declared[1].decode() if declared else "utf-8"), "latin-1"):
             with contextlib.suppress(LookupError, ValueError):
                 self.text, self._encoding = data[len(self._mark) :].decode(encoding), encoding
