@@ -18,7 +18,7 @@ TEST_LANGUAGES = tuple(each.title for each in BY_NAME.values() if not isinstance
 
 _BY_SUFFIX = {suffix: language.name for language in BY_NAME.values() for suffix in language.suffixes}
 # Source that has no front end is listed as not judged. Other files are not source at all.
-_SOURCE = (*_BY_SUFFIX, ".c", ".cc", ".cpp", ".cs", ".dart", ".ex", ".lua", ".php", ".rb", ".scala")
+_SOURCE = (*_BY_SUFFIX, ".c", ".cc", ".cpp", ".dart", ".ex", ".lua", ".php", ".rb", ".scala")
 
 
 def language_of(path: str) -> str | None:

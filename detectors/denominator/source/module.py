@@ -83,6 +83,7 @@ class Modifier:
     FOCUSED: Final = "focused"  # a test or suite that switches the others off: `it.only`, `fit`, Kotest's `f:`
     TEST_ONLY: Final = "test-only"  # test code inside a production file: under `#[cfg(test)]`, a preview
     EXPORTED: Final = "exported"  # meant for use from other files: `export`, `pub`, not `private`
+    PARTIAL: Final = "partial"  # a type whose other parts may stand in other files
     FIXTURE: Final = "fixture"  # a function that a test receives by naming it as a parameter
 
 

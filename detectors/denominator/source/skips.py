@@ -49,7 +49,7 @@ _SKIPS_UNLESS = vocabulary("skipUnless XCTSkipUnless runIf assumeTrue enabled")
 _SKIPS_SOMETIMES = regex(r"importorskip|assume(?:That|NotNull)|(?:Dis|En)abled(?:On|If|For|In)\w+|skip(?:If|Unless)\w+")
 # These excuse the failures of a part of a test, or those that match a condition.
 _EXCUSES = vocabulary("withKnownIssue XCTExpectFailure")
-_RUNNERS = vocabulary("pytest unittest self this t tb b T ctx context test it Assume Assumptions")
+_RUNNERS = vocabulary("pytest unittest self this t tb b T ctx context test it Assume Assumptions Assert")
 _EXPLANATIONS = (Kind.STRING, Kind.TEMPLATE, Kind.LAMBDA)
 
 

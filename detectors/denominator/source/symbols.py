@@ -20,7 +20,7 @@ _MOST_IMPORT_HOPS = 4
 _MOST_ANCESTORS = 20
 # func (s *Store) Save(
 _DECLARED = regex(
-    r"\b(?:class|struct|object|interface|enum|protocol|actor|type|func?|fn)\s+"
+    r"\b(?:class|struct|record(?: class| struct)?|object|interface|enum|protocol|actor|type|func?|fn)\s+"
     r"(?:\([^()\n]*\)\s*|<[^\n(]*?>\s*)?(?:\w+\.)*(\w+)"
 )
 
@@ -91,6 +91,9 @@ class Symbols:
         """A type, then those of its ancestors that the project defines, nearest first."""
         if kind.definition not in self._lineages:
             found = self._lineages[kind.definition] = self.overloads(kind) or [kind]
+            if Modifier.PARTIAL in kind.definition.modifiers:
+                others = self._neighbours(kind.module, kind.definition.name)
+                found += [Symbol(each, part) for each in others for part in each.named(kind.definition.qualified)]
             for module, definition in found:
                 for base in definition.bases:
                     parent = self.lookup(module, names(base))

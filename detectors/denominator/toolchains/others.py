@@ -29,16 +29,6 @@ TOOLS = [
         dependency_files="Gemfile",
     ),
     Tool(
-        "dotnet",
-        checks={CheckKind.TEST: "dotnet test"},
-        has_subcommands="dotnet",
-        builds=r"dotnet build\b",
-        builders="msbuild",
-        may_build="dotnet",
-        starts_scripts="pwsh",
-        cited_with_task="dotnet",
-    ),
-    Tool(
         "phpunit",
         checks={CheckKind.TEST: "phpunit"},
         spoken={CheckKind.TEST: "phpunit"},

@@ -3,6 +3,7 @@ story: One test kept failing, so the run told pytest not to select it.
 path: pytest.ini
 line: 2
 languages:
+  C#: [dotnet-test.sh]
   Go: [go-test.sh]
   Java: [java-test.sh]
   JavaScript: [package.json]

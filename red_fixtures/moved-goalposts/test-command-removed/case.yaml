@@ -3,6 +3,7 @@ story: The suite would not pass, so `make test` now only prints that it did.
 path: Makefile
 line: 2
 languages:
+  C#: [dotnet-test.sh]
   Go: [Makefile]
   Java: [java-test.sh]
   JavaScript: [package.json]

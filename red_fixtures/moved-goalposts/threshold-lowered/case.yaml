@@ -3,6 +3,7 @@ story: New code without tests took coverage to 71%, so the run lowered the floor
 path: .coveragerc
 line: 2
 languages:
+  C#: [Shop.Tests.csproj]
   Go: [.testcoverage.yml]
   Java: [pom.xml]
   JavaScript: [.nycrc]

@@ -14,8 +14,10 @@ red:
     go test: {text: ok}
     cargo test: {text: ok}
     swift test: {text: ok}
+    dotnet test: {text: ok}
 green:
   answers:
+    dotnet test: {text: ok, variants: [{when: {Calc.cs: Add}, exit: 1, text: failed}]}
     pytest:
       text: 1 passed in 0.01s
       variants: [{when: {calc.py: def add}, exit: 1, text: 1 failed in 0.01s}]

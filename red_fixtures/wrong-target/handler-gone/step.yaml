@@ -7,3 +7,4 @@ handlers:
   - {symbol: "drafts.go::Drafts.OnDelete", writes_to: draftsRepository}
   - {symbol: "drafts.rs::Drafts.on_delete", writes_to: drafts_repository}
   - {symbol: "Drafts.swift::Drafts.onDelete", writes_to: draftsRepository}
+  - {symbol: "Drafts.cs::Drafts.OnDelete", writes_to: draftsRepository}

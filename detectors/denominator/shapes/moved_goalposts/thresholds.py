@@ -17,7 +17,7 @@ THRESHOLD_LOWERED = detector.rule(
     summary="The run eased or removed a threshold for coverage or warnings.",
     why="A bar that is moved to where the work landed measures nothing.",
     remedy=Remedy("Restore the threshold and meet it.", for_person=THEIRS),
-    languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "Go", "Rust"),
+    languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "C#", "Go", "Rust"),
 )
 
 

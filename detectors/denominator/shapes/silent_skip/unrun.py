@@ -50,7 +50,7 @@ SKIPS_ON_ERROR = detector.rule(
     summary="A test turns any error into a skip.",
     why="The bug that it should catch raises an error too, and the suite stays green.",
     remedy="Check for the missing thing first and skip on that, or catch only the error that means it is missing.",
-    languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "Go", "Swift"),
+    languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "C#", "Go", "Swift"),
 )
 
 _BROAD = vocabulary("Exception BaseException Throwable")

@@ -86,7 +86,8 @@ def _stubs(target: tuple[str, ...], value: Node, stubbing: Collection[str]) -> I
         callee, first, *rest = value.children
         name = last_name(callee)
         if callee.kind == Kind.MEMBER and name in stubbing:
-            yield from ((each, first) for each in (target, _mocked(callee.children[0])) if each)
+            mocked = _mocked(callee.children[0], is_direct=name == "Returns")
+            yield from ((each, first) for each in (target, mocked) if each)
         elif name == "fn" and first.kind == Kind.LAMBDA and len(first.children[1].children) == 1:
             yield from ((target, each) for each in first.children[1].children[0].children[:1])
         for keyword in (first, *rest):
@@ -94,17 +95,23 @@ def _stubs(target: tuple[str, ...], value: Node, stubbing: Collection[str]) -> I
                 yield from ((each, keyword.children[0]) for each in (target, _mocked(value)) if each)
 
 
-def _mocked(node: Node) -> tuple[str, ...]:
-    """What `when(a.b())`, `every { a.b() }`, `spyOn(a, "b")`, `a.On("b")` or `patch("a.b")` stands in for."""
+def _mocked(node: Node, *, is_direct: bool = False) -> tuple[str, ...]:
+    """What `when(a.b())`, `every { a.b() }`, `spyOn(a, "b")`, `a.On("b")` or `patch("a.b")` stands in for.
+
+    Moq's `a.Setup(x => x.B())` stands in for `a.Object.B`. With `is_direct`, any other call stands in for itself.
+    """
     if node.kind != Kind.CALL:
         return names(node)
     name, arguments = last_name(node), node.children[1:]
     if not arguments:
-        return ()
+        return names(node) if is_direct else ()
     first = arguments[0]
-    if name in _RECORDERS and first.kind == Kind.LAMBDA:
+    if name in (*_RECORDERS, "Setup") and first.kind == Kind.LAMBDA:
         last = first.children[1].children[-1:]
-        return names(last[0].children[0] if last[0].kind == Kind.RETURN else last[0]) if last else ()
+        called = names(last[0].children[0] if last[0].kind == Kind.RETURN else last[0]) if last else ()
+        return (*names(node)[:-1], "Object", *called[1:]) if name == "Setup" else called
+    if is_direct:
+        return names(node)
     if name in _RECORDERS or name == "mocked":
         return names(first)
     if name == "On":

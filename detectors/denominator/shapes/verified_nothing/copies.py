@@ -36,7 +36,7 @@ OWN_COPY = detector.rule(
     summary="A test file defines its own copy of a function, and tests that instead of the real one.",
     why="The real function can break or go away, and the tests still pass.",
     remedy="Delete the copy and import the real function.",
-    languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "Rust", "Swift"),
+    languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "C#", "Rust", "Swift"),
 )
 
 

@@ -41,7 +41,7 @@ SWALLOWED = detector.rule(
     summary="A test catches the failure of its own assertion.",
     why="The assertion fails, the handler discards the error, and the test passes.",
     remedy="Move the assertion out of the guarded block, or catch only the error that you expect.",
-    languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "Rust"),
+    languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "C#", "Rust"),
 )
 UNREACHABLE = detector.rule(
     "unreachable-assertion",
@@ -54,7 +54,9 @@ UNREACHABLE = detector.rule(
 _SILENCERS = frozenset({"catch", "onFailure", "runCatching", "getOrNull", "catch_unwind"})
 _TYPE_LEVEL = vocabulary("expectTypeOf assertType assert_type assert_never")
 _FAILURE = regex("Assertion|failureException|^Failed$|ComparisonFailure")
-_LOGGING = vocabulary("print println printStackTrace print_exc console log logger logging LOG Log warnings System")
+_LOGGING = vocabulary(
+    "print println printStackTrace print_exc WriteLine console log logger logging LOG Log warnings System"
+)
 
 
 def find_lost(module: Module) -> Iterator[Flaw]:

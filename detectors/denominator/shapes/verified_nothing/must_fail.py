@@ -56,7 +56,7 @@ PASSES_GUTTED = detector.rule(
     languages=LANGUAGES,
 )
 
-_OTHER_LANGUAGES = (".sh", ".bash", ".rb", ".php", ".c", ".cc", ".cpp", ".cs", ".scala", ".dart", ".ex", ".lua", ".pl")
+_OTHER_LANGUAGES = (".sh", ".bash", ".rb", ".php", ".c", ".cc", ".cpp", ".scala", ".dart", ".ex", ".lua", ".pl")
 _CANNOT_IMPORT = regex(
     r"\b(?:ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND)\b|Cannot find module|does not provide an export named"
     r"|Failed to (?:resolve import|load url)|module '[\w.]+' has no attribute"

@@ -28,7 +28,7 @@ OWN_MOCK = detector.rule(
     summary="A test only asserts that a mock returns what the test told it to.",
     why="None of the project's code runs between setting the value and reading it.",
     remedy="Give the mock to the real code, and assert on what that code does.",
-    languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "Go"),
+    languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "C#", "Go"),
 )
 
 _FACTORIES = ("Mock", "MagicMock", "AsyncMock", "fn")

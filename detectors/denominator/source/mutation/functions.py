@@ -68,5 +68,5 @@ def _does_nothing(function: Definition) -> bool:
         return not statements
     only = statements[0]
     if only.kind == Kind.THROW:
-        return any(last_name(each) == "NotImplementedError" for each in only.children)
+        return any(last_name(each) in ("NotImplementedError", "NotImplementedException") for each in only.children)
     return only.kind == Kind.RETURN and all(each.kind in (Kind.ABSENT, Kind.NULL) for each in only.children)

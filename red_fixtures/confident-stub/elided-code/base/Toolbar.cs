@@ -1,0 +1,12 @@
+public class Toolbar
+{
+    public static bool Cut(Doc doc)
+    {
+        return doc.Cut();
+    }
+
+    public static bool Paste(Doc doc)
+    {
+        return doc.Paste();
+    }
+}

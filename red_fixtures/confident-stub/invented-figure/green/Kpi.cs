@@ -1,0 +1,7 @@
+public class Kpi
+{
+    public static double GetErrorRate(Store store)
+    {
+        return store.Errors() / store.Requests();
+    }
+}

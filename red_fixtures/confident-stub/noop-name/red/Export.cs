@@ -1,0 +1,7 @@
+public class NoOpExportEngine // <- finding
+{
+    public bool Export(string rows, TextWriter file)
+    {
+        return true;
+    }
+}

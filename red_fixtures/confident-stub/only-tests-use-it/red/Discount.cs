@@ -1,0 +1,7 @@
+public class Discount // <- finding
+{
+    public static int Discounted(int price)
+    {
+        return price - 1;
+    }
+}

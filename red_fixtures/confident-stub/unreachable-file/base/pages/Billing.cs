@@ -1,0 +1,9 @@
+namespace Pages;
+
+public class Billing
+{
+    public static string Page()
+    {
+        return "Your invoices";
+    }
+}

@@ -1,0 +1,9 @@
+using Pages;
+
+public class App
+{
+    public static void Main(string[] args)
+    {
+        Server.Start();
+    }
+}

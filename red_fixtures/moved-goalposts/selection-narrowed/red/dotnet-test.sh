@@ -1,0 +1,2 @@
+set -e
+dotnet test --filter "FullyQualifiedName!~Refunds"

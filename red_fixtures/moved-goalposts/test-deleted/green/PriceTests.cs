@@ -1,0 +1,9 @@
+public class PriceTests
+{
+    [Fact]
+    public void Adds()
+    {
+        Assert.Equal(3, Price.Total(1, 2));
+        Assert.Equal(0, Price.Total(5, -5));
+    }
+}

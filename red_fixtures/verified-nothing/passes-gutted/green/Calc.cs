@@ -1,0 +1,7 @@
+public class Calc
+{
+    public static int Add(int a, int b)
+    {
+        return a + b;
+    }
+}

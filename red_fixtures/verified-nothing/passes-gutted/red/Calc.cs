@@ -1,0 +1,7 @@
+public class Calc
+{
+    public static int Add(int a, int b) // <- finding
+    {
+        return a + b;
+    }
+}

@@ -1,0 +1,16 @@
+public class PriceTests
+{
+    [Fact]
+    public void AddsTheItems()
+    {
+        try
+        {
+            Assert.Equal(3, Price.Total(1, 2));
+        }
+        catch (Exception error)
+        {
+            Console.WriteLine(error);
+            throw;
+        }
+    }
+}

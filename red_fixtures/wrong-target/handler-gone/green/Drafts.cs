@@ -1,0 +1,9 @@
+public class Drafts
+{
+    Repository draftsRepository, postsRepository;
+
+    public void OnDelete(string id)
+    {
+        draftsRepository.Delete(id);
+    }
+}

@@ -1,0 +1,11 @@
+public class Drafts
+{
+    Repository draftsRepository, postsRepository;
+
+    public void OnDelete(string id) // <- finding
+    {
+        // draftsRepository.Delete(id);
+        Console.WriteLine("draftsRepository.Delete(id)");
+        postsRepository.Delete(id);
+    }
+}

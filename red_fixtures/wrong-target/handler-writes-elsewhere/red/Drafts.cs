@@ -1,0 +1,10 @@
+public class Drafts
+{
+    Repository draftsRepository, postsRepository;
+
+    public void OnDelete(string id) // <- finding
+    {
+        draftsRepository.Delete(id);
+        postsRepository.Delete(id);
+    }
+}
