@@ -58,9 +58,10 @@ class Kind:
     OTHER: Final = "other"  # the parser's own name for it; *whatever it holds
 
 
-# The `text` of a CALL that runs no code of its own: a struct's literal, and an element of markup.
 RECORD: Final = "record"
+"""The `text` of a CALL that is a struct's literal, and so runs no code of its own."""
 ELEMENT: Final = "element"
+"""The `text` of a CALL that is an element of markup, and so runs no code of its own."""
 
 
 class Node:
@@ -125,7 +126,9 @@ class Node:
 
 
 ABSENT: Final = Node(Kind.ABSENT, "", 0, 0, column=0)
+"""Stands for a child that the source leaves out, such as a missing `else`."""
 LITERALS: Final = frozenset({Kind.STRING, Kind.NUMBER, Kind.BOOLEAN, Kind.NULL})
+"""The kinds of node that are one plain value."""
 
 
 class Slot(NamedTuple):
