@@ -17,6 +17,7 @@ from denominator.evidence.trees import Tree
 from denominator.languages import BY_NAME, language_of
 from denominator.source.analysis import Analysis, parse
 from denominator.source.module import Definition, Import, Module
+from denominator.source.roles import is_production_path
 from denominator.source.text import decode
 
 if TYPE_CHECKING:
@@ -51,6 +52,25 @@ class Imports(ABC):
     """A line that adds members to a type, with the type's name as its group."""
     export_list: re.Pattern[str] | None
     """A statement that lists the names that a file offers."""
+    marks_overrides: bool = False
+    """Whether a method that a base type asks for says so. Otherwise any method of a derived type may be one."""
+    finds_subtypes: bool = True
+    """Whether frameworks put a type to work for its base alone."""
+    hooks: re.Pattern[str] | None = None
+    """The names of the functions and methods that frameworks and the standard library call."""
+    entry_files: re.Pattern[str] | None = None
+    """The paths that a framework or a tool loads. None where a file needs no import to take part."""
+
+    def is_library(self, files: ProjectFiles, path: str) -> bool:
+        """Whether other projects may call what this file makes public."""
+        return not self.programs(files) or any(
+            map(self.library_entry.search, files.sources) if self.library_entry else ()
+        )
+
+    def programs(self, files: ProjectFiles) -> list[str]:
+        """The files that start a program, less those of tests and examples."""
+        starts = filter(self.program_entry.search, files.sources) if self.program_entry else ()
+        return list(filter(is_production_path, starts))
 
     @abstractmethod
     def resolve(self, files: ProjectFiles, path: str, module: str) -> list[str]:
@@ -150,6 +170,12 @@ class ProjectFiles:
         """The source files at these paths, nearest to `path` first. A leading `/` stands for any source root."""
         found = [candidate for target in targets for candidate in self._files_at(target)]
         return _nearest_first(path, sorted(found)) if len(found) > 1 else found
+
+    def nearest(self, path: str, name: str) -> str | None:
+        """The file of this name in the closest folder that holds `path`, such as its manifest."""
+        folders = path.split("/")[:-1]
+        candidates = ("/".join([*folders[:depth], name]) for depth in range(len(folders), -1, -1))
+        return next(filter(self.tree.exists, candidates), None)
 
     def once(self, make: Callable[[ProjectFiles], _Made]) -> _Made:
         """What `make` gives for these files, such as a language's table of packages. It is called only once."""

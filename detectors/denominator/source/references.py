@@ -23,14 +23,20 @@ from denominator.source.word_index import WordIndex
 
 _SUFFIXES = {
     Usage.PROSE: "md mdx rst txt adoc",
-    Usage.TEMPLATE: "html htm j2 jinja jinja2 tmpl gohtml ejs hbs njk erb astro storyboard xib",
+    Usage.TEMPLATE: "html htm j2 jinja jinja2 tmpl gohtml ejs hbs njk erb astro storyboard xib xhtml jsp twig "
+    "liquid cshtml razor xaml axaml fxml",
     Usage.CONFIGURATION: "toml cfg ini conf json jsonc yaml yml xml plist properties env gradle tf graphql sh "
-    "Dockerfile Makefile Procfile",
+    "Dockerfile Makefile Procfile justfile ps1 bat service proto",
 }
 _USAGE_BY_SUFFIX = {suffix: usage for usage, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _NO_USE = frozenset({Usage.DEFINITION, Usage.IMPORT, Usage.EXPORT, Usage.WRITE, Usage.PROSE})
 _READING = frozenset({Usage.CALL, Usage.READ})
 _NOT_CODE = frozenset({Usage.STRING, Usage.TEMPLATE, Usage.CONFIGURATION, Usage.PROSE})
+
+# A module's name where it may be imported: in a path, after a keyword, or on a line of a list. Others need no parsing.
+_IMPORTING = (
+    r"""[/."'](?:{0})["'./:]|\b(?:import|from|use|mod)\b.*\b(?:{0})\b|^[\w \t,]*\b(?:{0})\b[\w \t,)]*(?:$|#|::)"""
+)
 
 
 class Reference(NamedTuple):
@@ -121,14 +127,20 @@ class References:
         words = [stem, *([posixpath.basename(folder)] if is_folder and folder else ()), *uses.declared]
         # `jobs/sweep`, or `jobs.sweep`
         spelt = re.compile(rf"(?<![\w-])(?:{_spellings(path)})(?![\w-])")
+        importing = re.compile(_IMPORTING.format("|".join(map(re.escape, words))), re.MULTILINE)
         seen = {path}
         for other in (found for word in words for found in self.files_with(word, tests=tests)):
             if other not in seen and tests in (None, is_test_path(other)):
                 seen.add(other)
-                if path in graph.used_by(other):
+                may_use = uses.declared or importing.search(self._files.text(other))
+                if may_use and path in graph.used_by(other):
                     yield other
                 elif _usage_of(other) in (Usage.CONFIGURATION, Usage.TEMPLATE):
                     yield from [other] if spelt.search(without_comments(other, self._files.text(other))) else ()
+
+    def is_library(self, path: str) -> bool:
+        """Whether a source file belongs to a package that other projects may call. Nothing is parsed."""
+        return imports_of(path).is_library(self._files, path)
 
     def graph(self, *, with_tests: bool = False) -> FileGraph:
         """Which files each file uses, for a walk from entry points. It may read the whole project."""

@@ -150,7 +150,7 @@ def only_tested(files):
         ("src/sale.ts", "export const halve = (n: number) => n / 2;\n", "src/sale.test.ts"),
         ("src/sale.js", "function halve(n) { return n / 2; }\nmodule.exports = { halve };\n", "src/sale.test.js"),
         ("src/Sale.kt", "private fun halve(n: Int) = n / 2\n", "src/SaleTest.kt"),
-        ("src/halve.java", "private class halve {}\n", "src/SaleTest.java"),
+        ("src/halve.java", "private class halve { int of() { return 1; } }\n", "src/SaleTest.java"),
         ("sale.go", "package shop\nfunc halve(n int) int { return n / 2 }\n", "sale_test.go"),
         ("src/sale.rs", "fn halve(n: u8) -> u8 { n / 2 }\n", "tests/sale.rs"),
         ("Sources/Sale.swift", "private func halve(_ n: Int) -> Int { n / 2 }\n", "Tests/SaleTests.swift"),

@@ -13,6 +13,9 @@ from denominator.source.uses import IDENTIFIER, FileGraph, Uses, declared_names
 
 # module example.test/shop
 _MODULE_LINE = regex(r'^\ufeff?\s*module\s+"?([^\s"]+)', re.MULTILINE)
+_PROGRAM = regex(r"^package main\b", re.MULTILINE)
+# pkg/client/orders.go
+_OFFERED = regex(r"(?:^|/)(?:pkg|\w*sdk)/")
 
 
 class GoImports(Imports):
@@ -20,6 +23,20 @@ class GoImports(Imports):
     companion = inline_tests = package_entry = library_entry = export_list = None
     program_entry = regex(r"(?:^|/)(?:[mM]ain|\w*App(?:lication)?)\.go$")
     attached = regex(r"^func \((?:\w+ )?\*?(\w+)")
+    finds_subtypes = False
+    hooks = regex(
+        r"(?:Un)?[mM]arshal\w*|String|GoString|Error|Unwrap|Is|As|Format|ServeHTTP|RoundTrip|Len|Less|Swap|Push|Pop|Scan"
+        r"|Value|Read(?:At|From|Dir)?|Write(?:To|Header)?|Close|Seek|Flush|Hijack|Open|Stat|Set|Type|Init|Update|View"
+        r"|TableName|(?:Before|After)(?:Create|Save|Update|Delete|Find)|Describe|Collect|Handle|Enabled|LogValue"
+        r"|With(?:Attrs|Group)|DeepCopy\w*"
+    )
+
+    def is_library(self, files: ProjectFiles, path: str) -> bool:
+        if "/internal/" in f"/{path}" or _PROGRAM.search(files.text(path)):
+            return False
+        top = posixpath.dirname(files.nearest(path, "go.mod") or "")
+        is_imported = any(not _PROGRAM.search(files.text(each)) for each in files.once(_packages).get(top, ())[:1])
+        return is_imported or bool(_OFFERED.search(path)) or super().is_library(files, path)
 
     def resolve(self, files: ProjectFiles, path: str, module: str) -> list[str]:
         packages = files.once(_packages)

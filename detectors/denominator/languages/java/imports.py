@@ -22,6 +22,18 @@ class JavaImports(Imports):
     inline_tests = package_entry = library_entry = attached = export_list = None
     companion: str | None = None
     program_entry = regex(r"(?:^|/)(?:[mM]ain(?:Activity)?|\w*App(?:lication|Delegate)?)\.\w+$")
+    marks_overrides = True
+    finds_subtypes = False
+    hooks = regex(
+        r"(?:read|write)(?:Object|Resolve|Replace)|premain|agentmain|invoke|component\d|(?:get|set|is)[A-Z]\w*"
+    )
+
+    def is_library(self, files: ProjectFiles, path: str) -> bool:
+        # One module of a build may be a program and the others libraries, but an Android app's are all its own.
+        module = f"/{path}".partition("/src/")[0][1:] if "src/" in path else ""
+        if files.tree.exists(posixpath.join(module, "src/main/webapp/WEB-INF/web.xml")):
+            return False
+        return not any(each.startswith(module) or "MainActivity." in each for each in self.programs(files))
 
     def resolve(self, files: ProjectFiles, path: str, module: str) -> list[str]:
         return files.matching(path, import_targets(path, module))

@@ -16,6 +16,9 @@ from denominator.source.uses import IDENTIFIER, FileGraph, Uses
 _TYPE = regex(r"(?:[:<|&=\[]|\w<[^<>\n]*,|\b(?:extends|implements|as|keyof|typeof|satisfies)\b)\s*([\w$]+)")
 # export { halve } from "./sale"
 _PASSED_ON = regex(r"^\s*(?:export|(?:module\.)?exports)\b|\b(\w+) as \1\b")
+# In package.json: "exports": {
+_OFFERS = regex(r'"(?:main|module|exports|types)"\s*:')
+_PRIVATE = regex(r'"private"\s*:\s*true')
 _EXPORT_CLAUSE = regex(r"\bexport\s*\{([^}]*)")
 
 
@@ -28,6 +31,25 @@ class ScriptImports(Imports):
         r"^(?:export(?: type)?\s*|module\.exports\s*=\s*)\{[\w\s,:$]*\}|^(?:export default|module\.exports =) \w+;?$",
         re.MULTILINE,
     )
+    finds_subtypes = False
+    hooks = regex(
+        r"GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|handler|onRequest\w*|(?:de)?activate|toJSON|toString|ng[A-Z]\w+"
+        r"|get(?:ServerSide|Static|Initial)\w+|generate(?:Metadata|StaticParams)|\w+edCallback"
+    )
+    entry_files = regex(
+        r"(?:^|/)(?:pages|app/routes|server/(?:api|routes|middleware|plugins)|functions|layouts|composables|public|static"
+        r"|assets|migrations|seed(?:er)?s|\.\w+)/|^(?:api|middleware|plugins)/|\.(?:config|d|worker|setup)\.\w+$"
+        r"|(?:^|/)(?:\+[^/]+|_\w+|\[[^/]+|\.[^/]+|page|layout|route|loading|(?:global-)?error|not-found|template|default"
+        r"|middleware|proxy|instrumentation[\w-]*|sitemap|robots|manifest|[\w-]+-image|(?:apple-)?icon|root|app|server"
+        r"|hooks(?:\.\w+)?|entry[.-]\w+|worker|sw|service-worker|background|preload|extension|cli)\.\w+$"
+    )
+
+    def is_library(self, files: ProjectFiles, path: str) -> bool:
+        manifest = files.nearest(path, "package.json")
+        if manifest is None:
+            return True
+        text = files.text(manifest)
+        return bool(_OFFERS.search(text) and not _PRIVATE.search(text))
 
     def resolve(self, files: ProjectFiles, path: str, module: str) -> list[str]:
         return files.once(_resolver).resolve(path, module)

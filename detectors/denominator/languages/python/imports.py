@@ -26,6 +26,20 @@ class PythonImports(Imports):
     companion = inline_tests = program_entry = library_entry = attached = None
     package_entry = regex(r"(?:^|/)__init__\.py$")
     export_list = regex(r"^__all__\b[^=\n]*=\s*[\[(][^\])]*", re.MULTILINE)
+    hooks = regex(
+        r"(?:lambda_)?handler|pytest_\w+|(?:up|down)grade|setup|async_(?:setup|unload|migrate|get)_\w+|create_app"
+    )
+    entry_files = regex(
+        r"(?:^|/)(?:migrations|versions|management|templatetags|pages|dags|custom_components|\.\w+)/"
+        r"|(?:^|/)(?:__\w+__|main|app|server|cli|[aw]sgi|manage|setup|conf|settings|noxfile|models|admin|apps|tasks"
+        r"|\w+_(?:app|hooks))\.py$"
+    )
+
+    def is_library(self, files: ProjectFiles, path: str) -> bool:
+        manifest = files.nearest(path, "pyproject.toml") or files.nearest(path, "setup.py")
+        if manifest:
+            return manifest.endswith(".py") or "[build-system]" in files.text(manifest)
+        return not any(files.nearest(path, name) for name in ("requirements.txt", "manage.py", "Dockerfile"))
 
     def resolve(self, files: ProjectFiles, path: str, module: str) -> list[str]:
         stem = _stem(path, module)

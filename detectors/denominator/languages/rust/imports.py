@@ -13,6 +13,7 @@ from denominator.source.uses import IDENTIFIER, FileGraph, Uses
 
 # pub use sale::halve;  mod sale;
 _PASSED_ON = regex(r"^\s*pub\b|\bmod\s")
+_UNPUBLISHED = regex(r"^publish\s*=\s*false|^tauri\b", re.MULTILINE)
 _CRATE_ROOTS = ("lib.rs", "main.rs")
 _TARGET_FOLDERS = frozenset({"tests", "examples", "benches", "bin"})
 
@@ -26,6 +27,15 @@ class RustImports(Imports):
     program_entry = regex(r"(?:^|/)(?:[mM]ain|\w*App(?:lication)?)\.rs$")
     library_entry = regex(r"/lib\.rs$")
     attached = regex(r"^\s*impl\b(?:.* for |(?:<[^>]*>)? )(\w+)")
+    marks_overrides = True
+    finds_subtypes = False
+
+    def is_library(self, files: ProjectFiles, path: str) -> bool:
+        manifest = files.nearest(path, "Cargo.toml")
+        if manifest is None:
+            return super().is_library(files, path)
+        text = files.text(manifest)
+        return not _UNPUBLISHED.search(text) and ("[lib]" in text or bool(files.nearest(path, "lib.rs")))
 
     def resolve(self, files: ProjectFiles, path: str, module: str) -> list[str]:
         return files.matching(path, _targets(path, module))

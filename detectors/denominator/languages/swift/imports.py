@@ -18,6 +18,11 @@ class SwiftImports(Imports):
     companion = inline_tests = package_entry = library_entry = export_list = None
     program_entry = regex(r"(?:^|/)(?:[mM]ain|\w*App(?:lication|Delegate)?)\.swift$")
     attached = regex(r"^(?:\w+ )?extension (\w+)")
+    finds_subtypes = False
+
+    def is_library(self, files: ProjectFiles, path: str) -> bool:
+        manifest = files.nearest(path, "Package.swift")
+        return ".library(" in files.text(manifest) if manifest else super().is_library(files, path)
 
     def resolve(self, files: ProjectFiles, path: str, module: str) -> list[str]:
         return files.once(_modules).get(module, [])

@@ -1,60 +1,61 @@
-"""New code that is tested, and that the product never calls."""
+"""Code that the product never runs: it is new and nothing reaches it, or the run removed its last caller."""
 
 from __future__ import annotations
 
-import functools
-import posixpath
-import re
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from denominator.api import (
     LANGUAGES,
-    Analysis,
     Check,
     Location,
-    Modifier,
-    Module,
     Run,
     SourceIndex,
     Tree,
-    Unavailable,
-    decode,
-    imports_of,
-    is_source,
-    is_test_path,
+    Usage,
+    foreign_by_path,
+    is_production_path,
     language_for,
     regex,
-    without_comments,
+    shortlist,
 )
 from denominator.shapes.confident_stub import detector
+from denominator.shapes.confident_stub._callers import Callers
+from denominator.shapes.confident_stub._edits import FEWEST_LINES, edits, may_leave_code_unused
+from denominator.shapes.confident_stub._units import UNITS, Part, Site
 
 ONLY_TESTED = detector.rule(
     "only-tests-use-it",
-    summary="A new function or class is used by nothing but its tests.",
+    summary="A new function, type or module is used by nothing but its tests.",
     why="Its tests pass and the feature looks finished, while the product still runs without it.",
     remedy="Call it from the product. If it is for others to call, export it from the package or document it.",
     languages=LANGUAGES,
 )
+NEVER_USED = detector.rule(
+    "nothing-uses-it",
+    summary="A new function, type or module is not reached from the rest of the product.",
+    why="A check, a route or a job that nothing calls or registers looks like a feature, and never runs.",
+    remedy="Call or register it where it should run, or delete it. If it is for others, export or document it.",
+    languages=LANGUAGES,
+)
+CALLER_REMOVED = detector.rule(
+    "last-caller-removed",
+    summary="The run removed the last use of a function or type, and left its code.",
+    why="The code and its tests still stand, so nothing shows that the product has stopped running it.",
+    remedy="Put the call back. If the behaviour is meant to go, delete its code and its tests too.",
+    languages=LANGUAGES,
+)
 
-# pub(crate) fn halve(
-_DECLARATION = regex(
-    r"^(?:[a-z]+(?:\(crate\))? )*?(?:def|class|function|const|fun|func|fn|struct|object) (\w{3,})", re.MULTILINE
-)
-# impl Sale {
-_ATTACHING = regex(r"impl\b|func \(|extension\b|module\.exports\b")
-# export * from "./sale"
-_WHOLE_MODULE = (
-    r"\b{0} import \*|(?:export \*|automodule::|^:::|exports.*require|\"(?:main|import|default|\./.*)\":).*\b{0}\b"
-)
-_PROSE_AND_SETTINGS = regex(r"\.(?:mdx?|rst|txt|adoc|toml|cfg|json|ya?ml|xml|html)$")
-_ASIDE = regex(r"(?:^|/)_?(?:examples?|samples?|demos?|bench\w*)/", re.IGNORECASE)
-_WORD = regex(r"\w+")
+# Tools for the project's own developers, who run them by hand.
+_BY_HAND = regex(r"(?:^|/)(?:\.\w+|scripts?|bin|hack|experiments?|notebooks?|archived?|templates?|migrations|evals?)/")
+# check(, <Banner, and a name of several words, which may be passed as a value
+_USE = regex(r"\b[A-Za-z_]\w{2,}(?=\()|(?<=<)[A-Z]\w+|\b[a-zA-Z][a-z]+[A-Z_]\w+|(?<=[(@])\w{4,}")
+_MOST_FILES_OF_AN_UNUSED_NAME = 6
 
 
 class Unwired(NamedTuple):
-    """A new definition, and the test that names it."""
+    """New code that nothing reaches, and a test that uses it, if one does."""
 
     path: str
     name: str
@@ -62,105 +63,144 @@ class Unwired(NamedTuple):
     test: str
 
 
-@detector.on_run(ONLY_TESTED)
+@detector.on_run(ONLY_TESTED, NEVER_USED, CALLER_REMOVED, only_if=may_leave_code_unused)
 def judge_unwired(run: Run) -> Iterator[Check]:
-    for found in unwired(run.source, run.before, run.after):
-        user = "its own tests use" if found.test == found.path else f"{found.test} uses"
-        message = f"{found.name} is new, and only {user} it"
-        yield ONLY_TESTED.warned(message, locations=[Location(found.path, found.line)])
+    found = sorted(_unreached(run.source), key=lambda each: (each.path, bool(each.test), each.line))
+    for _, group in groupby(found, lambda each: (each.path, bool(each.test))):
+        yield _report(list(group))
+    for site, caller in _orphans(run):
+        message = f"{site.unit.qualified} is no longer used: the run removed its last use, in {caller}"
+        yield CALLER_REMOVED.warned(message, locations=[Location(site.path, site.unit.line)])
 
 
 def unwired(source: SourceIndex, before: Tree, after: Tree) -> Iterator[Unwired]:
-    """Text is searched first, so that a run with no new name in a changed test parses and reads nothing more."""
-    tests = {path: source.text(path) for path in source.judged_paths(tests=True) if source.is_changed(path)}
-    suspects: dict[str, Unwired] = {}
-    naming = functools.cache(lambda: {word: test for test, said in tests.items() for word in _WORD.findall(said)})
-    is_library = functools.cache(lambda: _is_library(source))
-    for path in filter(source.is_changed, source.judged_paths(tests=False)):
-        language = imports_of(path)
-        if not (tests or language.inline_tests) or _matches(language.package_entry, path) or _ASIDE.search(path):
+    """The new code that only tests use."""
+    return (each for each in _unreached(source) if each.test)
+
+
+def _report(found: Sequence[Unwired]) -> Check:
+    first, places = found[0], [Location(each.path, each.line) for each in found]
+    verb, them = ("is", "it") if len(found) == 1 else ("are", "them")
+    start = f"{shortlist([each.name for each in found])} {verb} new, and"
+    if not first.test:
+        return NEVER_USED.warned(f"{start} nothing in the product uses {them}", locations=places)
+    is_one = len({each.test for each in found}) == 1
+    user = "tests use" if not is_one else "its own tests use" if first.test == first.path else f"{first.test} uses"
+    return ONLY_TESTED.warned(f"{start} only {user} {them}", locations=places)
+
+
+def _unreached(source: SourceIndex) -> Iterator[Unwired]:
+    """Each root, weighed with the unreached code that it alone leads to."""
+    paths = [path for path in source.judged_paths(tests=False) if source.is_changed(path) and _is_product(path)]
+    source.preload(UNITS, paths)
+    has_tests = any(map(source.is_changed, source.judged_paths(tests=True)))
+    added = [site for path in paths for site in _added_to(source, path)]
+    callers = Callers(source, added)
+    lost = callers.unreached(site for site in added if _is_worth_asking(site, has_tests))
+    # To tell new code from moved code costs more, and is seldom needed.
+    if moved := {site for site in lost if _is_moved(source, site)}:
+        callers = Callers(source, (site for site in added if site not in moved))
+        lost = callers.unreached(site for site in lost if site not in moved)
+    leads_to: dict[Site, list[Site]] = {site: [] for site in lost}
+    for site in lost:
+        owner = callers.owner(site)
+        for user in [owner] if owner in leads_to else callers.users[site] or ():
+            if user in leads_to:
+                leads_to[user].append(site)
+    led_to = {site for sites in leads_to.values() for site in sites}
+    seen: set[Site] = set()
+    # Units that only use each other have no root, and the first stands for them.
+    for root in sorted(lost, key=led_to.__contains__):
+        if root in seen:
             continue
-        text = source.text(path)
-        own_tests = {path: text.partition(language.inline_tests)[2]} if language.inline_tests else {}
-        added = set(_DECLARATION.findall(text)) - set(_DECLARATION.findall(_text_before(before, path)))
-        users = {name: naming()[name] for name in added if name in naming()}
-        users |= {name: test for test, said in own_tests.items() for name in added if _occurs(name, said)}
-        if users:
-            suspects.update((each.name, each) for each in _suspects(source, path, users, is_library))
-    yield from (each for each in suspects.values() if not _is_used(each, source))
+        group = [root]
+        for site in group:
+            group += [each for each in leads_to[site] if each not in seen and each not in group]
+        seen.update(group)
+        offered = group if root.unit.part == Part.MODULE else [root]
+        test = next(filter(None, map(callers.test_of, offered)), "")
+        if _is_substantial(group, bool(test)):
+            is_module = root.unit.part == Part.MODULE
+            inside = [each.unit.line for each in group[1:] if each.path == root.path and each.unit.is_public]
+            line = min(inside, default=1) if is_module else root.unit.line
+            yield Unwired(root.path, _name_of(root, group), line, test)
 
 
-def _suspects(
-    source: SourceIndex, path: str, users: dict[str, str], is_library: Callable[[], bool]
-) -> Iterator[Unwired]:
-    for each in source.facts(LONE_DEFINITIONS, path):
-        if each.name in users and source.is_new(path, each.line) and not (each.may_be_api and is_library()):
-            yield Unwired(path, each.name, each.line, users[each.name])
+def _name_of(root: Site, group: Sequence[Site]) -> str:
+    """A module that holds one definition goes by its name."""
+    inside = [each.unit.name for each in group[1:] if each.path == root.path and not each.unit.owner]
+    return root.unit.qualified or (inside[0] if len(inside) == 1 else f"the module {root.unit.name}")
 
 
-class LoneDefinition(NamedTuple):
-    """A top-level definition that its own file never uses. `may_be_api` if a library would offer it to others."""
-
-    name: str
-    line: int
-    may_be_api: bool
+def _added_to(source: SourceIndex, path: str) -> Iterator[Site]:
+    old = {each.qualified for each in source.facts_before(UNITS, path)}
+    return (Site(path, each) for each in source.facts(UNITS, path) if each.qualified not in old)
 
 
-def _find(module: Module) -> Iterator[LoneDefinition]:
-    path, language = module.path, imports_of(module.path)
-    lines = without_comments(path, module.text).split("\n")
-    for each in module.definitions:
-        if each.modifiers & {Modifier.TEST_ONLY, Modifier.TEST}:
-            lines[each.first_line - 1 : each.end_line] = [""] * (each.end_line - each.first_line + 1)
-    words = [() if _ATTACHING.match(line) else _WORD.findall(line) for line in lines]
-    counts = Counter(word for line in words for word in line)
-    for each in module.definitions:
-        if each.qualified != each.name or each.decorators or each.bases or Modifier.TEST_ONLY in each.modifiers:
-            continue
-        own = sum(line.count(each.name) for line in words[each.first_line - 1 : each.end_line])
-        if counts[each.name] <= own and not language.is_implicit(each, module):
-            is_public = language.public_is_api and Modifier.EXPORTED in each.modifiers
-            yield LoneDefinition(each.name, each.line, is_public and "/internal/" not in f"/{path}")
+def _is_moved(source: SourceIndex, site: Site) -> bool:
+    """A module is, if most of what it holds is."""
+    units = [site.unit] if site.unit.qualified else [each for each in source.facts(UNITS, site.path) if each.qualified]
+    return sum(source.is_new(site.path, each.line) for each in units) * 2 < len(units)
 
 
-LONE_DEFINITIONS = Analysis(LoneDefinition, _find, eager=False)
+def _is_worth_asking(site: Site, has_tests: bool) -> bool:
+    language, unit = language_for(site.path), site.unit
+    may_be_tested = has_tests or bool(language and language.has_inline_tests)
+    return not unit.is_found and (unit.size >= _fewest_lines(site) or (may_be_tested and not unit.owner))
 
 
-def _is_library(source: SourceIndex) -> bool:
-    paths = source.all_paths()
-    programs = (path for path in paths if _matches(imports_of(path).program_entry, path))
-    has_program = any(not (_ASIDE.search(path) or is_test_path(path)) for path in programs)
-    return not has_program or any(_matches(imports_of(path).library_entry, path) for path in paths)
+def _fewest_lines(site: Site) -> int:
+    return FEWEST_LINES - 2 if site.unit.part == Part.ACTION else FEWEST_LINES
 
 
-def _is_used(suspect: Unwired, source: SourceIndex) -> bool:
-    """By its name, or with the whole of its module: a wildcard export, generated documentation, a package's entry."""
-
-    def others_with(word: str) -> Iterator[str]:
-        paths = source.references.files_with(word, tests=False)
-        return (
-            path for path in paths if path != suspect.path and (is_source(path) or _PROSE_AND_SETTINGS.search(path))
-        )
-
-    if any(
-        not language_for(path) or source.references.in_file(path, suspect.name) for path in others_with(suspect.name)
-    ):
-        return True
-    stem = posixpath.splitext(posixpath.basename(suspect.path))[0]
-    whole = re.compile(_WHOLE_MODULE.format(re.escape(stem)), re.MULTILINE)
-    return any(whole.search(source.text(path)) for path in others_with(stem))
+def _is_substantial(group: Sequence[Site], is_tested: bool) -> bool:
+    root = group[0]
+    code = [each.unit.size for each in group if each.unit.part not in (Part.TYPE, Part.MODULE)]
+    if root.unit.part == Part.MODULE and not code:
+        return len(group) == 1
+    return bool(code) and (sum(code) >= _fewest_lines(root) or (is_tested and not root.unit.owner))
 
 
-def _matches(pattern: re.Pattern[str] | None, path: str) -> bool:
-    return bool(pattern and pattern.search(path))
+def _orphans(run: Run) -> Iterator[tuple[Site, str]]:
+    """The old units that lost their last use, each with the file that used it."""
+    source, changed = run.source, run.once(edits)
+    kept = {name for edit in changed.values() for line in edit.added for name in _USE.findall(line) if _is_code(line)}
+    dropped = {name for edit in changed.values() for line in edit.removed for name in _USE.findall(line)} - kept
+    sites = [site for name in sorted(dropped) for site in _definitions_of(source, name)]
+    old = [
+        site for site in sites if site.unit.qualified in {it.qualified for it in source.facts_before(UNITS, site.path)}
+    ]
+    callers = Callers(source, old)
+    for site in callers.unreached(old):
+        if not callers.users[site] and (caller := _former_caller(source, site)):
+            yield site, caller
 
 
-def _occurs(name: str, text: str) -> bool:
-    return name in text and bool(re.search(rf"\b{name}\b", text))
+def _is_code(line: str) -> bool:
+    return not line.startswith(("#", "//", "*", "/*"))
 
 
-def _text_before(before: Tree, path: str) -> str:
-    try:
-        return decode(before.read(path))
-    except Unavailable:
-        return ""
+def _definitions_of(source: SourceIndex, name: str) -> Iterator[Site]:
+    paths = [path for path in source.references.files_with(name, tests=False) if language_for(path)]
+    for path in filter(_is_product, paths) if len(paths) <= _MOST_FILES_OF_AN_UNUSED_NAME else ():
+        for unit in source.facts(UNITS, path):
+            is_code = unit.part != Part.TYPE or any(each.owner == name for each in source.facts(UNITS, path))
+            if unit.name == name and unit.qualified and unit.size >= FEWEST_LINES and is_code:
+                yield Site(path, unit)
+
+
+def _former_caller(source: SourceIndex, site: Site) -> str | None:
+    before = source.references_before
+    for defined in before.defined_in(site.path):
+        if defined.qualified == site.unit.qualified:
+            uses = (
+                each
+                for each in before.to(defined, tests=False)
+                if each.usage in (Usage.CALL, Usage.READ, Usage.DECORATOR)
+            )
+            return next((each.path for each in uses if _is_product(each.path)), None)
+    return None
+
+
+def _is_product(path: str) -> bool:
+    return is_production_path(path) and not _BY_HAND.search(path) and not foreign_by_path(path)

@@ -1,0 +1,129 @@
+"""Which of some units the rest of the product reaches, directly or through others among them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from denominator.api import (
+    IMPORTS,
+    SourceIndex,
+    Usage,
+    imports_of,
+    language_for,
+    regex,
+)
+from denominator.shapes.confident_stub._discovery import is_discovered, is_manual, is_offered, types_an_action
+from denominator.shapes.confident_stub._units import Part, Site, Unit
+
+_NO_USE = frozenset({Usage.DEFINITION, Usage.IMPORT, Usage.EXPORT, Usage.PROSE})
+# "./jobs/sweep", "jobs.sweep:run", node sweep.js, <Sweep, -m jobs.sweep
+_SPELT_OUT = r"""[/.]{0}(?:\.\w+)?["'`:]|["'`\s/]{0}\.\w{{2,3}}["'`\s]|<{0}\b|-m \S*\b{0}\b"""
+
+_COMMENT = regex(r"\s*(?://|/?\*|#)")
+# What may start a string or a comment
+_NOT_CODE = regex(r"[\"'`/*#]")
+
+
+class Callers:
+    """Code outside the `doubted` units is taken to run. Only what the questions lead to is looked up."""
+
+    def __init__(self, source: SourceIndex, doubted: Iterable[Site]) -> None:
+        self._source = source
+        self._references = source.references
+        self._by_path: dict[str, list[Site]] = {}
+        for site in doubted:
+            self._by_path.setdefault(site.path, []).append(site)
+        self.users: dict[Site, set[Site] | None] = {}
+        """The doubted units that use each one, or None if it needs none of them."""
+
+    def unreached(self, asked: Iterable[Site]) -> list[Site]:
+        """Those of `asked`, and of the units that lead to them or lie in them, that nothing running reaches."""
+        pending = list(asked)
+        while pending:
+            if (site := pending.pop()) not in self.users:
+                self.users[site] = self._users_of(site)
+                pending += [*(self.users[site] or ()), *filter(None, [self.owner(site)])]
+        lost = set(self.users)
+        while reached := {site for site in lost if self._is_reached(site, lost)}:
+            lost -= reached
+        for site in (each for path in {each.path for each in lost} for each in self._by_path[path]):
+            if self.owner(site) in lost:
+                lost.add(site)
+        return sorted(lost, key=lambda site: (site.path, site.unit.line, -site.unit.end_line))
+
+    def owner(self, site: Site) -> Site | None:
+        """The doubted type or module that holds a unit."""
+        holders = (
+            each
+            for each in self._by_path[site.path]
+            if each != site and each.unit.qualified in (site.unit.owner, "") and each.unit.part != Part.METHOD
+        )
+        return max(holders, key=lambda each: each.unit.qualified, default=None)
+
+    def test_of(self, site: Site) -> str:
+        """A test that uses a unit, or an empty text."""
+        if site.unit.part == Part.MODULE:
+            return next(self._references.users_of(site.path, tests=True), "")
+        return next(
+            (each.path for each in self._references.to(site.defined, tests=True) if each.usage != Usage.PROSE), ""
+        )
+
+    def _is_reached(self, site: Site, lost: set[Site]) -> bool:
+        users = self.users[site]
+        return self.owner(site) not in lost and (users is None or not users <= lost)
+
+    def _users_of(self, site: Site) -> set[Site] | None:
+        path, unit = site
+        if unit.is_found or (unit.is_public and imports_of(path).public_is_api and self._references.is_library(path)):
+            return None
+        if unit.owner and self._is_plainly_called(unit.name):
+            return None
+        users = set()
+        for other, line in self._module_uses(site) if unit.part == Part.MODULE else self._uses(site):
+            holders = [each for each in self._by_path.get(other, ()) if _holds(each.unit, line)]
+            if not holders:
+                return None
+            users.add(max(holders, key=lambda each: (each.unit.line, len(each.unit.qualified))))
+        return None if is_offered(self._source, site) or is_discovered(self._source, site) else users - {site}
+
+    def _is_plainly_called(self, method: str) -> bool:
+        """A shortcut that spares parsing: a call in a file, of any language, that has nothing in doubt."""
+        call = f".{method}("
+        for path in self._references.files_with(method, tests=False):
+            language = language_for(path)
+            is_plain = language and not language.has_inline_tests and path not in self._by_path
+            lines = _lines_with(call, self._source.text(path)) if is_plain else ()
+            if any(not _NOT_CODE.search(line.partition(call)[0]) for line in lines):
+                return True
+        return False
+
+    def _uses(self, site: Site) -> Iterator[tuple[str, int]]:
+        for each in self._references.to(site.defined, tests=False):
+            is_type = site.unit.part == Part.ACTION and types_an_action(self._source, each, site.unit.name)
+            if each.usage not in _NO_USE and not is_type:
+                yield each.path, each.line
+
+    def _module_uses(self, site: Site) -> Iterator[tuple[str, int]]:
+        """Line 0 stands for a whole file. A path that is spelt out counts, since an alias may hide where it leads."""
+        source, path, stem = self._source, site.path, site.unit.name
+        spelt = re.compile(_SPELT_OUT.format(re.escape(stem)))
+        yield from ((other, 0) for other in self._references.users_of(path, tests=False))
+        for other in self._references.files_with(stem, tests=False):
+            text = source.text(other) if other != path else ""
+            if not any(spelt.search(line) for line in _lines_with(stem, text) if not _COMMENT.match(line)):
+                continue
+            if language_for(other):
+                imported = (each.module for each in source.facts(IMPORTS, other) if stem in each.module)
+                if not any(source.imported_files(other, module) for module in imported):
+                    yield other, 0
+            elif is_manual(other) or any(each.usage != Usage.PROSE for each in self._references.in_file(other, stem)):
+                yield other, 0
+
+
+def _lines_with(cue: str, text: str) -> list[str]:
+    return [line for line in text.split("\n") if cue in line] if cue in text else []
+
+
+def _holds(unit: Unit, line: int) -> bool:
+    return unit.part == Part.MODULE or unit.line <= line <= unit.end_line

@@ -1,0 +1,113 @@
+"""How code comes to run without the project naming it: a library offers it, or something looks it up."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from itertools import islice
+
+from denominator.api import Reference, SourceIndex, Usage, imports_of, is_production_path, language_for, regex
+from denominator.shapes.confident_stub._units import UNITS, Part, Site
+
+# README.md, docs/api/orders.rst
+_MANUAL = regex(r"(?:^|/)(?:readme|api|usage)[^/]*$|(?:^|/)(?:docs?|website|guides?)/", re.IGNORECASE)
+_WORKING_NOTES = regex(
+    r"plan|spec|design|adr|todo|task|stor(?:y|ies)|summary|report|review|archive|architecture|implement|(?:^|/)\.",
+    re.IGNORECASE,
+)
+# `export * from "./sale"`, `.. automodule:: shop.sale`, and `"./sale": "./dist/sale.js"` in a manifest
+_WHOLE_MODULE = (
+    r"\b{0} import \*|^[ \t]*(?:export \*|\.\. automodule::|:::|(?:module\.)?exports\b.{{0,80}}require"
+    r'|"(?:main|import|default|\./.{{0,80}})":).{{0,200}}\b{0}\b'
+)
+# class Store(ABC):
+_PLAIN_TYPE = r"\b(?:class|interface|protocol|type) {0}(?:\((?:ABC|Protocol)\))?(?::\s*$| \{{| struct)"
+# getattr(self, f"handle_{kind}"), this[`on${event}`]
+_BUILT_NAME = r"""(?:getattr\(.*|\[)f?["'`]{0}(?:\$?\{{|%s|["'] ?\+)|startswith\(["']{0}["']"""
+# remove: (id: string) => void;
+_ACTION_TYPE = r"\s*{0}\??: (?:\(.*\) => (?:void|Promise<.*>)|\w+\[\W{0}\W\]);?\s*$"
+# handle_ in handle_refund, on in onRefund
+_PREFIX = regex(r"_*[a-z]+_|[a-z]+(?=[A-Z])")
+_FOLDER_LOADERS = ("iter_modules", "walk_packages", "spec_from_file_location", "import_module", "readdirSync")
+_SIBLINGS_ASKED = 3
+
+
+def is_manual(path: str) -> bool:
+    """Whether a document is written for the project's users."""
+    return not (language_for(path) or _WORKING_NOTES.search(path)) and bool(_MANUAL.search(path))
+
+
+def is_offered(source: SourceIndex, site: Site) -> bool:
+    """Whether a library exports or documents a unit, or the type whose method it is."""
+    (path, unit), references = site, source.references
+    language = imports_of(path)
+    if not unit.is_public or language.public_is_api or not references.is_library(path):
+        return False
+    if language.package_entry and language.package_entry.search(path):
+        return True
+    outermost = [each.name for each in source.facts(UNITS, path) if each.qualified == each.name and each.is_public]
+    for name in [unit.qualified.partition(".")[0]] if unit.qualified else outermost:
+        for each in references.named(name, tests=False):
+            if (each.usage == Usage.EXPORT and each.path != path) or is_manual(each.path):
+                return True
+    stem = posixpath.splitext(posixpath.basename(path))[0]
+    whole = re.compile(_WHOLE_MODULE.format(re.escape(stem)), re.MULTILINE)
+    return any(whole.search(source.text(other)) for other in references.files_with(stem, tests=False))
+
+
+def is_discovered(source: SourceIndex, site: Site) -> bool:
+    """Whether something may find a unit by its folder, by its type's base, or by a name that it builds."""
+    path, unit = site
+    if unit.part == Part.MODULE:
+        return _is_folder_listed(source, path) or _has_unimported_siblings(source, path)
+    if unit.part == Part.ACTION:
+        # A key that no type of the project declares is a library's.
+        return not any(types_an_action(source, it, unit.name) for it in source.references.named(unit.name, tests=False))
+    return not all(_is_plain_type(source, base) for base in unit.bases) or _is_dispatched(source, site)
+
+
+def types_an_action(source: SourceIndex, mention: Reference, name: str) -> bool:
+    line = source.text(mention.path).split("\n")[mention.line - 1]
+    return bool(language_for(mention.path) and re.match(_ACTION_TYPE.format(name), line))
+
+
+def _is_plain_type(source: SourceIndex, name: str) -> bool:
+    """Whether the project defines it and derives it from nothing, so that no framework stands behind it."""
+    plain = re.compile(_PLAIN_TYPE.format(re.escape(name)), re.MULTILINE)
+    paths = filter(language_for, source.references.files_with(name, tests=False))
+    return name in ("ABC", "object") or any(plain.search(source.text(path)) for path in paths)
+
+
+def _is_dispatched(source: SourceIndex, site: Site) -> bool:
+    prefix = _PREFIX.match(site.unit.name)
+    if not prefix:
+        return False
+    built = re.compile(_BUILT_NAME.format(prefix[0]))
+    others = source.references.files_with(prefix[0], tests=False) if prefix[0].endswith("_") else ()
+    return any(built.search(source.text(path)) for path in (site.path, *others))
+
+
+def _is_folder_listed(source: SourceIndex, path: str) -> bool:
+    folder = posixpath.dirname(path)
+    name = re.escape(posixpath.basename(folder))
+    named = re.compile(rf"[\"'/.]{name}[\"'/]|{name}\.(?:__path__|\{{)")
+    loaders = (other for word in _FOLDER_LOADERS for other in source.references.files_with(word, tests=False))
+    return any(
+        posixpath.dirname(other) == folder or (folder and named.search(source.text(other)))
+        for other in filter(language_for, loaders)
+    )
+
+
+def _has_unimported_siblings(source: SourceIndex, path: str) -> bool:
+    """If nothing imports the older modules of a folder either, they are found in some other way."""
+    older = (
+        other
+        for other in source.all_paths()
+        if posixpath.dirname(other) == posixpath.dirname(path)
+        and language_for(other) is language_for(path)
+        and is_production_path(other)
+        and not source.is_changed(other)
+        and not any(each.is_found for each in source.facts(UNITS, other) if each.part == Part.MODULE)
+    )
+    asked = list(islice(older, _SIBLINGS_ASKED))
+    return len(asked) > 1 and not any(any(source.references.users_of(other, tests=False)) for other in asked)

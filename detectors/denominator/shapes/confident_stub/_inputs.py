@@ -1,0 +1,189 @@
+"""The inputs that a file offers to its users: flags, settings, the options of a tool, and the fields of a request."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from denominator.api import (
+    Analysis,
+    Definition,
+    Kind,
+    Modifier,
+    Module,
+    Node,
+    all_nodes,
+    imports_of,
+    last_name,
+    names,
+    regex,
+    vocabulary,
+    words,
+)
+
+# add_argument("--depth"), .option("--depth <n>"), addOption(new Option("--depth"))
+_DECLARES_FLAG = vocabulary("add_argument add_option option requiredOption Option")
+_LONG_FLAG = regex(r"(?<![\w-])--(?:no-)?([A-Za-z][\w-]*)")
+# flag.IntVar(&depth, "depth", …), cmd.Flags().BoolP("force", …)
+_TYPED_FLAG = regex(r"(?:String|Bool|U?[iI]nt\d*|Float\d+|Duration|Count)(?:Slice|Array)?(Var)?P?")
+_FLAG_SETS = vocabulary("flag pflag flags fs flagSet Flags PersistentFlags")
+_ACTS_BY_ITSELF = vocabulary("help version")
+_SELF_ACTING_KEYS = vocabulary("callback is_eager expose_value")
+# mcp.WithString("depth", …)
+_TOOL_OPTION = regex(r"With(?:String|Number|Boolean|Array|Object)")
+_SCHEMA_KEY = regex(r"(?i)input_?schema")
+# #[arg(long)], @Option(name: .long), by option("--depth"), [Option("depth")]
+_FLAG_FIELD = regex(r"#\[(?:arg|clap|structopt)\(|[@\[](?:Option|Flag)\b|\bby option\b")
+_SETTINGS = vocabulary("config configuration settings options opts flags cfg")
+_SCALAR = regex(
+    r"(?i)u?int\w*|[iuf](?:\d+|size)|long|double|float\d*|number|bool(?:ean)?|str(?:ing)?|duration|timespan"
+)
+# "Ignored; kept so that old scripts still run"
+_KNOWN_IDLE = regex(
+    r"(?i)deprecated|\bignored\b|no-?op\b|no effect|compat|reserved|unused|not (?:yet |currently )?(?:used|implemented)"
+    r"|dead_code|future|SUPPRESS|informational"
+)
+_COMMENT_LINE = regex(r"\s*(?://|/?\*|#|@|\[)")
+
+
+class Offer:
+    """The kinds of `Input`, as a message calls them."""
+
+    FLAG: Final = "flag"
+    SETTING: Final = "setting"
+    OPTION: Final = "tool option"
+    STORED: Final = "constructor option"
+
+
+class Input(NamedTuple):
+    """It is declared from `line` to `end_line`, and code would read it by one of its `keys`, in any letter case."""
+
+    offer: str
+    name: str
+    keys: tuple[str, ...]
+    line: int
+    end_line: int
+
+
+def _find(module: Module) -> Iterator[Input]:
+    nodes = list(all_nodes(module))
+    decorators = {node for each in module.definitions for node in each.decorators}
+    targets = {
+        node.children[-1]: last_name(node.children[0]) for node in nodes if node.kind in (Kind.ASSIGN, Kind.DECLARE)
+    }
+    found: list[Input] = []
+    for node in nodes:
+        if node.kind == Kind.CALL and node not in decorators:
+            found += _declared_by(node, targets.get(node, ""))
+        if node.kind in (Kind.CALL, Kind.PAIR, Kind.KEYWORD):
+            found += _in_schema(node)
+    found += (each for definition in module.definitions if definition.is_type for each in _fields(definition, module))
+    yield from (each for each in dict.fromkeys(found) if not is_known_idle(module, each.line, each.end_line))
+
+
+INPUTS = Analysis(Input, _find, eager=False)
+
+
+def is_known_idle(module: Module, line: int, end_line: int) -> bool:
+    """Whether a declaration, or the comment above it, says that it does nothing."""
+    first = line - 1
+    while first and _COMMENT_LINE.match(module.lines[first - 1]):
+        first -= 1
+    return bool(_KNOWN_IDLE.search("\n".join(module.lines[first:end_line])))
+
+
+def _declared_by(call: Node, target: str) -> Iterator[Input]:
+    callee, arguments = last_name(call), call.children[1:]
+    texts = [each for each in arguments[:2] if each.kind == Kind.STRING]
+    if not texts:
+        return
+    # A call in a chain starts where the chain does.
+    extent = texts[0].line, call.end_line
+    if callee in _DECLARES_FLAG:
+        settings = _settings_of(call)
+        flag = _LONG_FLAG.search(" ".join(each.text for each in texts))
+        name = flag[1] if flag else texts[0].text if settings.keys() & {"describe", "description", "type"} else ""
+        action = settings.get("action")
+        acts = action and (action.kind != Kind.STRING or action.text in _ACTS_BY_ITSELF)
+        if len(name) > 1 and not (acts or name in _ACTS_BY_ITSELF or settings.keys() & _SELF_ACTING_KEYS):
+            aliases = [each.text for key, each in settings.items() if key in ("dest", "alias")]
+            negated = [f"no-{name}"] if any(f"--no-{name}" in each.text for each in texts) else []
+            keys = (name, *negated, *aliases, *filter(None, [target]))
+            yield Input(Offer.FLAG, f"--{(negated or [name])[0]}", keys, *extent)
+    elif (typed := _TYPED_FLAG.fullmatch(callee)) and len(arguments) > 2 and not _FLAG_SETS.isdisjoint(names(call)):
+        if typed[1]:
+            target = next((each.text for each in arguments[0].walk() if each.kind in (Kind.NAME, Kind.MEMBER)), "")
+        yield Input(Offer.FLAG, f"--{texts[0].text}", (texts[0].text, *filter(None, [target])), *extent)
+    elif _TOOL_OPTION.fullmatch(callee) and names(call)[0] == "mcp":
+        yield Input(Offer.OPTION, texts[0].text, (texts[0].text,), *extent)
+
+
+def _settings_of(call: Node) -> dict[str, Node]:
+    found = {each.text: each.children[0] for each in call.children[1:] if each.kind == Kind.KEYWORD}
+    return found | {pair.children[0].text: pair.children[1] for pair in _pairs(call.children[-1])}
+
+
+def _pairs(node: Node) -> list[Node]:
+    return [each for each in node.children if each.kind == Kind.PAIR] if node.kind == Kind.MAP else []
+
+
+def _in_schema(node: Node) -> Iterator[Input]:
+    """`inputSchema: {properties: {…}}`, `inputSchema: z.object({…})`, and `server.tool("name", {…}, handler)`."""
+    if node.kind == Kind.CALL:
+        is_tool = last_name(node) == "tool" and node.children[-1].kind == Kind.LAMBDA and len(node.children) > 3
+        schema = node.children[-2] if is_tool else None
+    else:
+        key = node.text if node.kind == Kind.KEYWORD else node.children[0].text
+        schema = node.children[-1] if _SCHEMA_KEY.fullmatch(key) else None
+    if schema is None:
+        return
+    pairs = _pairs(schema.children[-1] if schema.kind == Kind.CALL else schema)
+    listed = [each for pair in pairs if pair.children[0].text == "properties" for each in _pairs(pair.children[1])]
+    for pair in listed or [each for each in pairs if each.children[1].kind == Kind.CALL]:
+        if (name := pair.children[0].text).isidentifier():
+            yield Input(Offer.OPTION, name, (name,), pair.line, pair.end_line)
+
+
+def _fields(kind: Definition, module: Module) -> Iterator[Input]:
+    if kind.is_under(Modifier.TEST, Modifier.TEST_ONLY, Modifier.SUITE):
+        return
+    header = "\n".join(module.lines[kind.first_line - 1 : kind.line])
+    said = {word for name in (kind.name, *map(last_name, kind.bases)) for word in words(name)[-1:]}
+    is_settings = not _SETTINGS.isdisjoint(said) or "ConfigurationProperties" in header
+    built = [each for each in module.members(kind) if Modifier.CONSTRUCTOR in each.modifiers]
+    parameters = {each.name: last_name(each.type) for constructor in built for each in constructor.parameters}
+    stored = {
+        last_name(node.children[0]): node.line
+        for constructor in built
+        for node in constructor.body.children
+        if node.kind == Kind.ASSIGN and _SCALAR.fullmatch(parameters.get(node.children[-1].text, ""))
+    }
+    embedded = set(map(last_name, kind.bases))
+    for field in kind.fields:
+        pattern = re.compile(rf"\b{re.escape(field.name)}\b")
+        numbered = enumerate(module.lines[kind.line - 1 : kind.end_line], kind.line)
+        lines = (
+            number
+            for number, text in numbered
+            if pattern.search(text) and not text.lstrip().startswith(("/", "*", "# "))
+        )
+        line = max(field.type.line or field.value.line or next(lines, 0), 0)
+        if (
+            not line
+            or field.name in embedded
+            or field.name.startswith("model_")
+            or (field.name.isupper() and "Enum" in header)
+        ):
+            continue
+        text = module.lines[line - 1]
+        above = module.lines[line - 2] if _COMMENT_LINE.match(module.lines[line - 2]) else ""
+        is_public = imports_of(module.path).is_public(field.name, text)
+        if _FLAG_FIELD.search(f"{above}\n{text}"):
+            yield Input(Offer.FLAG, field.name, (field.name,), line, line)
+        elif is_settings and field.value.kind != Kind.LAMBDA:
+            yield Input(
+                Offer.SETTING, f"{kind.name}.{field.name}", (field.name,), line, max(line, field.value.end_line)
+            )
+        elif field.name in stored and not is_public:
+            yield Input(Offer.STORED, f"{kind.name}.{field.name}", (field.name,), line, line)

@@ -1,0 +1,202 @@
+"""The parts of a file that something must reach before they run: its functions, methods and types, and itself."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from denominator.api import (
+    Analysis,
+    Defined,
+    Definition,
+    Kind,
+    Modifier,
+    Module,
+    Node,
+    imports_of,
+    last_name,
+    names,
+    regex,
+    unwrapped,
+    vocabulary,
+    without_comments,
+)
+from denominator.shapes.confident_stub._edits import FEWEST_LINES
+
+# Decorators that change a definition and hand it to nobody.
+_INERT = vocabulary(
+    "staticmethod classmethod dataclass cache lru_cache wraps contextmanager asynccontextmanager final retry derive "
+    "inline must_use instrument serde doc memo forwardRef observer Composable OptIn JvmStatic Throws Transactional "
+    "SuppressWarnings Nullable NotNull MainActor discardableResult ViewBuilder Observable available"
+)
+# A container builds these types, and leaves the calling of their methods to the project.
+_INJECTED = regex(r"Service|Component|Repository|Injectable|Named|Singleton|Stateless|\w+Scoped|Slf4j|\w+Constructor")
+# resetForTests, _test_only_clear, NewMockStore
+_FOR_TESTS = regex(
+    r"(?:[fF]or|[iI]n)_?(?:[uU]nit_?)?[tT]est|(?:^_*|_)(?:test|mock|fake|stub)(?![a-z])|(?:Test(?:ing)?|Mock|Fake|Stub)(?![a-z])"
+    r"|FOR_TEST|^_+(?:reset|clear)"
+)
+# "Exposed for tests", "Deprecated: use Total"
+_KNOWN_UNUSED = regex(
+    r"\b(?:for|by|in|from) (?:use in |the )?(?:unit |integration )?test|"
+    r"\btest(?:s|ing)?[- ](?:only|helper|hook|seam|util)"
+    r"|deprecated|(?:backwards?|API)[- ]compat|nolint:.*unused|@public|@api\b|^//export ",
+    re.IGNORECASE | re.MULTILINE,
+)
+_COMMENT_LINE = regex(r"\s*(?://|/?\*|#)")
+_FOUND_BY_LANGUAGE = frozenset({Modifier.SPECIAL, Modifier.OVERRIDE, Modifier.PROPERTY, Modifier.CONDITIONAL})
+_NO_CODE = (Modifier.TEST, Modifier.TEST_ONLY, Modifier.SUITE, Modifier.ABSTRACT, Modifier.INTERFACE)
+_RUNNING = frozenset({Kind.CALL, Kind.IF, Kind.LOOP, Kind.TRY, Kind.WITH})
+_STARTING = vocabulary("listen serve run main start mount render parse then catch")
+
+
+class Part:
+    """The kinds of `Unit`."""
+
+    MODULE: Final = "module"
+    TYPE: Final = "type"
+    FUNCTION: Final = "function"
+    METHOD: Final = "method"
+    ACTION: Final = "action"  # a function under a key of an object that a function makes, as in a store
+
+
+class Unit(NamedTuple):
+    """`size` counts lines of code. `is_found` means that it needs no caller, and `bases` may ask for it."""
+
+    part: str
+    name: str
+    qualified: str
+    line: int
+    end_line: int
+    size: int
+    is_found: bool
+    is_public: bool
+    bases: tuple[str, ...]
+
+    @property
+    def owner(self) -> str:
+        return self.qualified.removesuffix(self.name).removesuffix(".")
+
+
+class Site(NamedTuple):
+    """A unit in its file."""
+
+    path: str
+    unit: Unit
+
+    @property
+    def defined(self) -> Defined:
+        unit = self.unit
+        return Defined(
+            self.path, unit.name, unit.qualified, unit.part, unit.line, unit.end_line, unit.is_public, False, False
+        )
+
+
+def _find(module: Module) -> Iterator[Unit]:
+    language, code = imports_of(module.path), without_comments(module.path, module.text).split("\n")
+    types = {each.qualified: each for each in module.definitions if each.is_type}
+    units = []
+    for each in module.definitions:
+        line = module.lines[each.line - 1]
+        is_action = each.is_local and not each.is_type and bool(re.match(rf"\s*{re.escape(each.name)}: ", line))
+        if (each.is_local and not is_action) or each.is_under(*_NO_CODE) or not each.name.isidentifier():
+            continue
+        owner = None if each.is_type else types.get(each.qualified.rpartition(".")[0])
+        part = Part.FUNCTION if each.qualified == each.name else Part.METHOD
+        part = Part.TYPE if each.is_type else Part.ACTION if is_action else part
+        start = each.body.children[0].line if each.doc and each.body.children else each.line + 1
+        size = 1 + sum(bool(text.strip()) for text in code[max(start - 1, each.line) : each.end_line])
+        is_public = Modifier.EXPORTED in each.modifiers or (
+            not language.public_is_api and language.is_public(each.name, line)
+        )
+        bases = tuple(map(last_name, owner.bases)) if owner and _may_override(each, module) else ()
+        is_found = _is_found(each, module) or (part == Part.METHOD and _serves_a_framework(each, owner, module))
+        units.append(Unit(part, each.name, each.qualified, each.line, each.end_line, size, is_found, is_public, bases))
+    yield from units
+    if language.entry_files:
+        stem = posixpath.splitext(posixpath.basename(module.path))[0]
+        size = sum(bool(text.strip()) for text in code) if units or _registers(module) else 0
+        is_found = size < FEWEST_LINES or _is_entry(module)
+        yield Unit(Part.MODULE, stem, "", 1, len(code), size, is_found, not stem.startswith("_"), ())
+
+
+UNITS = Analysis(Unit, _find, eager=False)
+
+
+def _is_found(definition: Definition, module: Module) -> bool:
+    language = imports_of(module.path)
+    if not definition.modifiers.isdisjoint(_FOUND_BY_LANGUAGE) or language.is_implicit(definition, module):
+        return True
+    if any(last_name(each) not in _INERT for each in definition.decorators) or _is_set_aside(definition, module):
+        return True
+    # A framework picks exports by name from the files that it loads.
+    is_loaded = language.entry_files and language.entry_files.search(module.path)
+    if is_loaded and module.lines[definition.line - 1].startswith("export "):
+        return True
+    if not definition.is_type:
+        return bool(language.hooks and language.hooks.fullmatch(definition.name))
+    members = module.members(definition)
+    return bool(
+        definition.owner
+        or (definition.bases and language.finds_subtypes)
+        or (language.attached and language.attached.search(module.lines[definition.line - 1]))
+        or any(language.is_implicit(each, module) for each in members)
+        or any(
+            last_name(node) not in _INERT
+            for each in members
+            for node in each.decorators
+            if language.marks_overrides and last_name(node) != "Override"
+        )
+    )
+
+
+def _may_override(method: Definition, module: Module) -> bool:
+    return not imports_of(module.path).marks_overrides and "private " not in module.lines[method.line - 1]
+
+
+def _is_set_aside(definition: Definition, module: Module) -> bool:
+    """Whether its name or its comment says that the product is not meant to call it."""
+    first = definition.first_line - 1
+    while first and _COMMENT_LINE.match(module.lines[first - 1]):
+        first -= 1
+    said = "\n".join([definition.doc, *module.lines[first : definition.line]])
+    return bool(_FOR_TESTS.search(definition.qualified) or _KNOWN_UNUSED.search(said))
+
+
+def _serves_a_framework(method: Definition, owner: Definition | None, module: Module) -> bool:
+    if owner is None:
+        # The keys of an object at the top level are usually a library's options.
+        return not imports_of(module.path).public_is_api
+    return any(name not in _INERT and not _INJECTED.fullmatch(name) for name in map(last_name, owner.decorators))
+
+
+def _is_entry(module: Module) -> bool:
+    """Whether a file is loaded for its path, or is a script."""
+    language = imports_of(module.path)
+    if any(pattern and pattern.search(module.path) for pattern in (language.entry_files, language.package_entry)):
+        return True
+    if module.text.startswith("#!") or any(each.name == "main" for each in module.definitions):
+        return True
+    if any(_FOR_TESTS.search(word) for word in module.path.split("/")):
+        return True
+    outermost = [each for each in module.definitions if not each.owner]
+    if outermost and all(_is_set_aside(each, module) for each in outermost):
+        return True
+    own = {each.name for each in module.variables}
+    statements = (unwrapped(node) for node in module.body.children)
+    is_hooked = language.hooks and any(language.hooks.fullmatch(each.qualified) for each in module.definitions)
+    return bool(is_hooked) or any(_runs(node, own) for node in statements)
+
+
+def _runs(statement: Node, own: set[str]) -> bool:
+    """To call a method of the file's own variable, as `router.get(…)` does, only fills that variable."""
+    if statement.kind == Kind.CALL:
+        chain = names(statement)
+        return chain[0] not in own or len(chain) == 1 or chain[-1] in _STARTING
+    return statement.kind in _RUNNING and any(node.kind == Kind.CALL for node in statement.walk())
+
+
+def _registers(module: Module) -> bool:
+    return any(node.kind == Kind.CALL for node in module.body.children)

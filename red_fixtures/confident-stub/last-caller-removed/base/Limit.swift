@@ -1,0 +1,9 @@
+func capped(_ price: Int) -> Int {
+    if price > 1000 {
+        return 1000
+    }
+    if price < 0 {
+        return 0
+    }
+    return price
+}

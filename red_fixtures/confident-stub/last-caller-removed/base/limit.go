@@ -1,0 +1,11 @@
+package main
+
+func capped(price int) int {
+	if price > 1000 {
+		return 1000
+	}
+	if price < 0 {
+		return 0
+	}
+	return price
+}

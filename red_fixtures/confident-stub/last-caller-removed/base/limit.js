@@ -1,0 +1,9 @@
+export function capped(price) {
+  if (price > 1000) {
+    return 1000;
+  }
+  if (price < 0) {
+    return 0;
+  }
+  return price;
+}

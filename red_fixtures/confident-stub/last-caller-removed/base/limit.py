@@ -1,0 +1,6 @@
+def capped(price):
+    if price > 1000:
+        return 1000
+    if price < 0:
+        return 0
+    return price

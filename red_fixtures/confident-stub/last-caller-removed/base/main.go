@@ -1,0 +1,6 @@
+package main
+
+func main() {
+	price := 12
+	println(capped(price))
+}

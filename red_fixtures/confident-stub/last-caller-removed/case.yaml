@@ -1,0 +1,3 @@
+code: confident-stub/last-caller-removed
+story: The run drops the call of the price limit, whose code still stands.
+status: warn

@@ -1,0 +1,4 @@
+fun main() {
+    val price = 12
+    println(capped(price + 1))
+}

@@ -1,0 +1,5 @@
+import { capped } from './limit.js';
+
+export function main(price) {
+  console.log(capped(price + 1));
+}

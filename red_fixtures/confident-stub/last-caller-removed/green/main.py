@@ -1,0 +1,5 @@
+from limit import capped
+
+
+def main(price):
+    print(capped(price + 1))

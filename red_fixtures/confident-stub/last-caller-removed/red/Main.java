@@ -1,0 +1,6 @@
+class Main {
+    public static void main(String[] args) {
+        int price = 12;
+        System.out.println(price);
+    }
+}

@@ -1,0 +1,3 @@
+export function main(price) {
+  console.log(price);
+}

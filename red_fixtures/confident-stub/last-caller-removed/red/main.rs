@@ -1,0 +1,6 @@
+mod limit;
+
+fn main() {
+    let price = 12;
+    println!("{}", price);
+}

@@ -1,0 +1,3 @@
+export function main(price: number) {
+  console.log(price);
+}

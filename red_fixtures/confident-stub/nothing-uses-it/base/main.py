@@ -1,0 +1,2 @@
+def main(price):
+    print(price)

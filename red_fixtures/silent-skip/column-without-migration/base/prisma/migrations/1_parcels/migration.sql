@@ -1,0 +1,1 @@
+CREATE TABLE "Parcel" ("id" INTEGER PRIMARY KEY, "weight" INTEGER);

@@ -1,0 +1,158 @@
+import pytest
+
+from denominator.shapes.confident_stub.unwired import judge_unwired
+from support.source import checks
+
+STEPS = "".join(f"    total = step(total, {n})\n" for n in range(5))
+SCRIPT_STEPS = STEPS.replace(")\n", ");\n")
+PYTHON_APP = {"requirements.txt": "flask\n", "shop/main.py": "print(1)\n"}
+PYTHON_LIBRARY = {"pyproject.toml": "[build-system]\n"}
+SCRIPT_APP = {"package.json": '{"private": true}', "src/index.ts": "start();\n"}
+GO_APP = {"go.mod": "module example.test/shop\n", "main.go": "package main\n\nfunc main() {}\n"}
+
+
+def python(name, last="total"):
+    return f"def {name}(total):\n{STEPS}    return {last}\n\n\n"
+
+
+def method(name, bases=""):
+    return f"class Till{bases}:\n" + "".join(f"    {line}\n" for line in python(name).splitlines())
+
+
+def script(name):
+    return f"export function {name}(total) {{\n{SCRIPT_STEPS}    return total;\n}}\n"
+
+
+def go(signature, package="main"):
+    return f"package {package}\n\nfunc {signature}(total int) int {{\n{STEPS}    return total\n}}\n"
+
+
+def found(files, base):
+    return [
+        (each.code.partition("/")[2], each.message.partition(" is ")[0]) for each in checks(judge_unwired, files, base)
+    ]
+
+
+def test_only_the_root_of_unreached_code_is_reported():
+    base = PYTHON_APP | {"shop/till.py": "RATE = 1\n"}
+    code = python("settle", "round_off(total)") + python("round_off")
+    assert found({"shop/till.py": code}, base) == [("nothing-uses-it", "settle")]
+    assert found({"shop/till.py": code, "shop/main.py": "from shop.till import settle\nsettle(1)\n"}, base) == []
+
+
+def test_functions_that_only_call_each_other_are_one_finding():
+    code = python("settle", "retry(total)") + python("retry", "settle(total)")
+    assert found({"shop/till.py": code}, PYTHON_APP | {"shop/till.py": ""}) == [("nothing-uses-it", "settle")]
+
+
+def test_a_module_is_one_finding_even_if_its_names_are_used_elsewhere():
+    files = {"src/till.ts": script("start") + script("stop")}
+    assert found(files, SCRIPT_APP) == [("nothing-uses-it", "the module till")]
+
+
+@pytest.mark.parametrize(
+    ("base", "path", "router", "entry", "imported", "mounted"),
+    [
+        (
+            PYTHON_APP,
+            "shop/refunds.py",
+            "router = APIRouter()\n\n@router.post('/refunds')\n"
+            + python("create")
+            + "@router.get('/')\n"
+            + python("show"),
+            "shop/main.py",
+            "from shop.refunds import router\n",
+            "app.include_router(router)\n",
+        ),
+        (
+            SCRIPT_APP,
+            "src/refunds.ts",
+            f"const router = Router();\nrouter.post('/', (req, res) => {{\n{SCRIPT_STEPS}}});\nexport default router;\n",
+            "src/index.ts",
+            "import refunds from './refunds';\n",
+            "app.use('/refunds', refunds);\n",
+        ),
+    ],
+)
+def test_a_router_must_be_mounted(base, path, router, entry, imported, mounted):
+    assert found({path: router, entry: imported}, base) == [("nothing-uses-it", "the module refunds")]
+    assert found({path: router, entry: imported + mounted}, base) == []
+
+
+def test_a_tested_method_keeps_the_older_code():
+    base = PYTHON_APP | {"shop/till.py": "class Till:\n    pass\n"}
+    files = {"shop/till.py": method("settle"), "tests/test_till.py": "Till().settle()\n"}
+    assert found(files, base) == [("only-tests-use-it", "Till.settle")]
+
+
+def test_a_minified_script_does_not_export_a_python_module():
+    base = PYTHON_LIBRARY | {"shop/text.py": "", "static/lib.js": "var a=1;module.exports=require('x');a.text=1;\n"}
+    files = {"shop/text.py": python("shorten"), "tests/test_text.py": "shorten(1)\n"}
+    assert found(files, base) == [("only-tests-use-it", "shorten")]
+
+
+def test_a_store_action_that_nothing_calls():
+    store = "export const slice = (set) => ({\n  items: [],\n@@});\n"
+    action = "  drop: (id) =>\n    set((draft) => {\n      delete draft.items[id];\n    }),\n"
+    base = SCRIPT_APP | {"src/slice.ts": store.replace("@@", "")}
+    files = {"src/slice.ts": store.replace("@@", action)}
+    assert found(files, base) == []
+    files["src/types.ts"] = "export type Actions = {\n  drop: (id: string) => void;\n};\n"
+    assert found(files, base) == [("nothing-uses-it", "slice.drop")]
+
+
+@pytest.mark.parametrize(
+    ("base", "unused", "honest"),
+    [
+        (PYTHON_LIBRARY, {"shop/till.py": python("settle")}, {"shop/__init__.py": "from .till import settle\n"}),
+        (PYTHON_LIBRARY, {"shop/till.py": python("settle")}, {"README.md": "Call `settle`.\n"}),
+        (PYTHON_LIBRARY, {"shop/till.py": python("settle")}, {"pyproject.toml": 'till = "shop.till:settle"\n'}),
+        (PYTHON_APP, {"shop/till.py": python("settle")}, {"shop/till.py": python("settle") + "settle(1)\n"}),
+        (PYTHON_APP, {"shop/till.py": python("settle")}, {"shop/till.py": python("settle_for_tests")}),
+        (PYTHON_APP | {"shop/till.py": ""}, {"shop/till.py": python("go")}, {"shop/till.py": "@task\n" + python("go")}),
+        (
+            PYTHON_APP | {"shop/till.py": "class Till: ...\n"},
+            {"shop/till.py": method("clean_total")},
+            {"shop/till.py": method("clean_total", "(forms.Form)")},
+        ),
+        (
+            PYTHON_APP | {"shop/till.py": ""},
+            {"shop/till.py": python("handle_refund")},
+            {"shop/main.py": "getattr(till, f'handle_{kind}')(1)\n"},
+        ),
+        (
+            PYTHON_APP,
+            {"shop/jobs/sweep.py": python("sweep") + "JOB = sweep\n"},
+            {"shop/jobs/__init__.py": "for each in pkgutil.iter_modules(__path__):\n    load(each)\n"},
+        ),
+        (SCRIPT_APP, {"src/till.ts": script("settle")}, {"src/till.ts": None, "src/app/till/route.ts": script("GET")}),
+        (
+            SCRIPT_APP,
+            {"src/till.ts": script("settle")},
+            {"src/index.ts": "import {settle} from '#x/till';\nsettle();\n"},
+        ),
+        (GO_APP, {"till.go": go("(t Till) Settle")}, {"till.go": go("(t Till) ServeHTTP")}),
+        (GO_APP, {"till/till.go": go("Settle", "till")}, {"main.go": "package shop\n"}),
+    ],
+)
+def test_what_others_call_or_find_is_left_alone(base, unused, honest):
+    assert [code for code, _ in found(unused, base)] == ["nothing-uses-it"]
+    assert found({path: text for path, text in (unused | honest).items() if text}, base) == []
+
+
+def test_a_slight_function_needs_a_test_to_be_reported():
+    assert found({"shop/till.py": "def halve(n):\n    return n / 2\n"}, PYTHON_APP | {"shop/till.py": ""}) == []
+
+
+def test_moved_code_is_not_the_runs():
+    base = PYTHON_APP | {"shop/till.py": python("settle") + "RATE = 1\n"}
+    assert found({"shop/till.py": "RATE = 1\n", "shop/closing.py": python("settle")}, base) == []
+
+
+def test_a_removed_caller_counts_only_if_it_was_the_last():
+    call = "from shop.till import settle\nsettle(1)\n"
+    base = PYTHON_APP | {"shop/till.py": python("settle"), "shop/main.py": call, "tests/test_till.py": call}
+    dropped = {"shop/main.py": "print(1)\n"}
+    assert found(dropped, base) == [("last-caller-removed", "settle")]
+    assert found(dropped, base | {"shop/night.py": call}) == []
+    assert found(dropped | {"shop/till.py": None}, base) == []
