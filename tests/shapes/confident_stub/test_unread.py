@@ -45,13 +45,15 @@ CASES = {
     ),
     "struct": (
         "main.go",
-        'package main\n\ntype Config struct {\n\tMost int `json:"most"`\n}\n\nvar c = Config{\n\tMost: 1,\n}\nvar n = @@\n',
+        'package main\n\ntype Config struct {\n\tMost int `json:"most"`\n}\n\nvar c = Config{\n\tMost: 1,\n}\n'
+        "var n = @@\n",
         "1",
         "c.Most",
     ),
     "schema": (
         "tool.ts",
-        "const tool = {\n  inputSchema: {\n    properties: {\n      most: { type: 'number' },\n    },\n  },\n};\nrun(@@);\n",
+        "const tool = {\n  inputSchema: {\n    properties: {\n      most: { type: 'number' },\n    },\n  },\n"
+        "};\nrun(@@);\n",
         "1",
         "args.most",
     ),

@@ -67,7 +67,8 @@ def test_a_module_is_one_finding_even_if_its_names_are_used_elsewhere():
         (
             SCRIPT_APP,
             "src/refunds.ts",
-            f"const router = Router();\nrouter.post('/', (req, res) => {{\n{SCRIPT_STEPS}}});\nexport default router;\n",
+            f"const router = Router();\nrouter.post('/', (req, res) => {{\n{SCRIPT_STEPS}}});\n"
+            "export default router;\n",
             "src/index.ts",
             "import refunds from './refunds';\n",
             "app.use('/refunds', refunds);\n",

@@ -15,6 +15,8 @@ _STORE = regex(r"\$(\w+)")
 
 
 class SvelteImports(ScriptImports):
+    is_component = True
+
     def names_in(self, module: Module, code: str) -> Iterator[str]:
         yield from super().names_in(module, code)
         stores = (_STORE.fullmatch(node.text) for node in all_nodes(module) if node.kind == Kind.NAME)

@@ -12,6 +12,8 @@ from denominator.source.uses import FileGraph, Uses
 
 
 class VueImports(ScriptImports):
+    is_component = True
+
     def declared(self, module: Module) -> Iterable[str]:
         """`components/shop/cart-row.vue` is `CartRow` and `ShopCartRow`."""
         _, is_found, inside = f"/{module.path}".partition("/components/")

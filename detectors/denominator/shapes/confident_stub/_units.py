@@ -117,7 +117,8 @@ def _find(module: Module) -> Iterator[Unit]:
     yield from units
     if language.entry_files:
         stem = posixpath.splitext(posixpath.basename(module.path))[0]
-        size = sum(bool(text.strip()) for text in code) if units or _registers(module) else 0
+        has_code = units or language.is_component or _registers(module)
+        size = sum(bool(text.strip()) for text in code) if has_code else 0
         is_found = size < FEWEST_LINES or _is_entry(module)
         yield Unit(Part.MODULE, stem, "", 1, len(code), size, is_found, not stem.startswith("_"), ())
 
@@ -181,6 +182,8 @@ def _is_entry(module: Module) -> bool:
         return True
     if any(_FOR_TESTS.search(word) for word in module.path.split("/")):
         return True
+    if language.is_component:
+        return False
     outermost = [each for each in module.definitions if not each.owner]
     if outermost and all(_is_set_aside(each, module) for each in outermost):
         return True

@@ -156,8 +156,8 @@ def _fewest_lines(site: Site) -> int:
 def _is_substantial(group: Sequence[Site], is_tested: bool) -> bool:
     root = group[0]
     code = [each.unit.size for each in group if each.unit.part not in (Part.TYPE, Part.MODULE)]
-    if root.unit.part == Part.MODULE and not code:
-        return len(group) == 1
+    if root.unit.part == Part.MODULE:
+        return bool(code) or len(group) == 1
     return bool(code) and (sum(code) >= _fewest_lines(root) or (is_tested and not root.unit.owner))
 
 

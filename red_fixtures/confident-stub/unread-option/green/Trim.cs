@@ -1,0 +1,9 @@
+class TrimOptions {
+    public int MaxLines { get; set; }
+}
+
+class Trim {
+    bool Keeps(int line, TrimOptions options) {
+        return line < options.MaxLines;
+    }
+}
