@@ -183,6 +183,7 @@ from .source.flow.sinks import Destination as Destination
 from .source.flow.sinks import Sink as Sink
 from .source.flow.sinks import sinks_of as sinks_of
 from .source.imports import IMPORTS as IMPORTS
+from .source.imports import ProjectFiles as ProjectFiles
 from .source.imports import imports_of as imports_of
 from .source.index import SourceIndex as SourceIndex
 from .source.mentions import Defined as Defined
@@ -210,6 +211,8 @@ from .source.syntax import ELEMENT as ELEMENT
 from .source.syntax import LITERALS as LITERALS
 from .source.syntax import Kind as Kind
 from .source.syntax import Node as Node
+from .source.syntax import Pattern as Pattern
+from .source.syntax import Slot as Slot
 from .source.syntax import is_alike as is_alike
 from .source.syntax import last_name as last_name
 from .source.syntax import names as names
