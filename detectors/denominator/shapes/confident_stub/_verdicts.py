@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 from denominator.api import Kind, Node, last_name, names, regex, vocabulary, words
 
@@ -20,6 +21,9 @@ _GOOD_NEWS = vocabulary(
 _BAD_NEWS = vocabulary("not no error failed failure invalid unsupported")
 _VERDICT_KEYS = vocabulary("status result state message outcome code")
 _SUCCESS_CODES = vocabulary("200 201 202 204")
+_FAILURE_CODES = vocabulary("400 401 403 404 409 422 501 503")
+_BAD_STATUS = regex(r"(?i)not[ _]?(?:yet[ _]?)?(?:implemented|supported|available)|coming soon|BadRequest|BAD_REQUEST")
+_NODES_IN_A_VERDICT = 24
 _HTTP = _SUCCESS_CODES | {"status", "http"}
 _SUCCESS_WRAPPERS = vocabulary("Ok ok Success success accepted noContent")
 _WRAPPERS = _SUCCESS_WRAPPERS | vocabulary(
@@ -42,6 +46,37 @@ def is_loud(node: Node) -> bool:
     if "init(coder:)" in said:
         return False
     return bool(UNWRITTEN.search(said)) or (name in _BLUNT_NAMES and len(node.children) == 1)
+
+
+def admits_failure(statement: Node) -> bool:
+    """Whether a statement raises, or returns or shows an error, so that nobody takes it for success."""
+    if statement.kind == Kind.THROW:
+        return True
+    for node in islice(statement.walk((Kind.LAMBDA, Kind.BLOCK)), _NODES_IN_A_VERDICT):
+        if (
+            node.kind == Kind.CALL
+            and (is_failure(node) or is_loud(node))
+            and names(node)[0] not in ("console", "log", "logger")
+        ):
+            return True
+        if node.kind in (Kind.PAIR, Kind.KEYWORD) and _is_bad_verdict(
+            node.text or node.children[0].text, node.children[-1]
+        ):
+            return True
+        if node.kind in (Kind.MEMBER, Kind.NAME, Kind.STRING) and _BAD_STATUS.search(node.text):
+            return True
+        if node.kind == Kind.NUMBER and node.text in _FAILURE_CODES and statement.kind in (Kind.RETURN, Kind.CALL):
+            return True
+    return False
+
+
+def _is_bad_verdict(key: str, value: Node) -> bool:
+    key, text = key.lower(), value.text.lower()
+    if key in ("success", "ok", "implemented", "available", "supported"):
+        return text == "false"
+    if key in ("error", "iserror", "is_error"):
+        return (value.kind != Kind.NULL and text not in ("false", "")) or value.kind in (Kind.TEMPLATE, Kind.CALL)
+    return key in ("status", "variant", "type", "severity") and text in ("error", "failed", "failure", "destructive")
 
 
 def is_failure(call: Node) -> bool:

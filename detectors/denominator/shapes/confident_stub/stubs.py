@@ -88,6 +88,15 @@ detector.declare(
 
 @detector.on_run(NOOP_NAME, HOLLOW_BODY, CONFESSED_STUB, INVENTED_FIGURE)
 def judge_unmarked(run: Run) -> Iterator[Check]:
+    return iter(run.once(posing_checks))
+
+
+def posing_checks(run: Run) -> list[Check]:
+    """The findings on functions and types that are hollow as a whole."""
+    return list(_posing(run))
+
+
+def _posing(run: Run) -> Iterator[Check]:
     for file in _files(run):
         named = [each for each in file.types if not file.is_marked(each.qualified, or_inside=True)]
         findings = {each.qualified: check for each in named if (check := _named_type(file, each))}

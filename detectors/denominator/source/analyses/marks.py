@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from denominator.patterns import regex
 from denominator.source.analysis import Analysis
+from denominator.source.flow.functions import top_level
 from denominator.source.module import Comment, Definition, Module
 from denominator.source.roles import is_production_path
+from denominator.source.syntax import last_name
 
 _MARK = regex(r"^[\W_]*STUB:[ \t]*(\S.*)", re.MULTILINE)
 
@@ -63,4 +65,14 @@ def _subject(module: Module, comment: Comment, lines: list[str], prose: set[int]
         trails = above == definition.end_line and indent(comment.line) > indent(definition.line)
         if trails or definition.first_line <= comment.line <= definition.end_line:
             return definition
+    return _statement_at(module, below if comment.own_line else comment.line)
+
+
+def _statement_at(module: Module, line: int) -> Definition | None:
+    """A top-level statement, such as a route with its handler or a table of data, as if it were a definition."""
+    for each in module.body.children:
+        if each.line <= line <= each.end_line and each.children:
+            handlers = (inner.qualified for inner in top_level(module).inner.values() if inner.holder is each)
+            name = next(handlers, "") or last_name(each.children[0]) or "this code"
+            return Definition(name, name, False, None, each.line, each.line, each.end_line, each)
     return None

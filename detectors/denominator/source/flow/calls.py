@@ -36,7 +36,7 @@ _CLOCKS = vocabulary("now utcnow today time currenttimemillis nanotime monotonic
 _CALENDARS = vocabulary("time date datetime instant systemtime utc local localdate localdatetime system performance")
 _PAUSES = vocabulary("sleep usleep delay settimeout asyncafter")
 _DEFERRALS = vocabulary("promise async task launch withcontext runcatching useeffect usecallback onmounted onmount")
-_EXITS = vocabulary("exit fatal fatalf fatalln exitprocess abort panic fatalerror")
+_EXITS = vocabulary("exit fatal fatalf fatalln exitprocess abort panic unreachable fatalerror")
 _LOGGERS = vocabulary("log logger logging console slog timber tracing stdout stderr fmt system click typer spinner")
 _PRINTS = vocabulary(
     "print println printf pprint eprintln echo secho nslog oslog debugprint info warn debug trace dbg log"
@@ -74,7 +74,7 @@ _CONVERSIONS = vocabulary(
     "strftime round floor ceil abs min max sum fill repeat foreach some every then catch finally dict modeldump "
     "astype tolist reshape mean maperr okor unwrapor unwraporelse erasetoanypublisher addingtimeinterval hexdigest"
 )
-_CONVERTING = vocabulary("to as format")
+_CONVERTING = vocabulary("to as into format unwrap")
 _MAKERS = vocabulary("new default resolve status json")
 _READS = vocabulary(
     "get find list load read fetch query select search lookup count exists has is can should check validate verify "
@@ -214,7 +214,13 @@ def _builds(call: Node, chain: Sequence[str], keys: Sequence[str], function: Fun
         return True
     if len(chain) > 1 and chain[0] in idioms.pure_modules:
         return True
-    if is_construction(call, function):
+    callee = call.children[0]
+    is_on_a_literal = callee.kind == Kind.MEMBER and callee.children[0].kind in (
+        Kind.STRING,
+        Kind.TEMPLATE,
+        Kind.NUMBER,
+    )
+    if is_on_a_literal or is_construction(call, function):
         return True
     if keys[-1] == "json" and not call.children[1:]:
         return False

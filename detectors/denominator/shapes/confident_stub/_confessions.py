@@ -1,0 +1,173 @@
+"""The ways in which a comment admits that the code beside it is not the real thing."""
+
+from __future__ import annotations
+
+import re
+from typing import Final, NamedTuple
+
+from denominator.api import regex
+
+CUES: Final = (
+    *("real", "actual", "production", "would", "mock", "fake", "dummy", "sample", "placeholder", "stub", "simula"),
+    *("demo", "for now", "todo", "fixme", "hardcod", "hard-cod", "hard cod", "implement", "synthetic", "pretend"),
+)
+"""Every confession holds one of these."""
+
+UNREAL: Final = "unreal"
+"""It says what the real code would do, so this is not that code."""
+STAND_IN: Final = "stand-in"
+"""It calls something a mock or a placeholder, which it may well be by design."""
+SIMULATED: Final = "simulated"
+"""It speaks of simulating, which may be the very job."""
+PUT_OFF: Final = "put off"
+"""It leaves the work itself for later."""
+NOTE: Final = "note"
+"""It leaves something for later, which may be only an improvement."""
+
+
+class Wording(NamedTuple):
+    kind: str
+    example: str
+    pattern: re.Pattern[str]
+
+
+class Confession(NamedTuple):
+    """`names_io` means that the missing work lies outside the program: a request, a query, a file."""
+
+    kinds: frozenset[str]
+    quote: str
+    names_io: bool
+
+
+def _wording(kind: str, example: str, pattern: str) -> Wording:
+    return Wording(kind, example, regex(pattern, re.IGNORECASE | re.MULTILINE))
+
+
+_REAL = r"(?:real|actual|full|complete|production|proper)"
+_SYSTEM = r"(?:impl\w*|app|application|system|scenario|service|project|version|environment|setup|deployment|product)"
+_WORK = (
+    r"(?:call|query|fetch|send|save|store|persist|load|read|write|use|connect|integrate|check|validate|verify|make|"
+    r"implement|get|parse|update|delete|create|process|handle|calculate|compute|analy[sz]e|track|execute|run|invoke|"
+    r"trigger|upload|submit|retrieve|extract|come from|be (?:fetched|loaded|calculated|computed|populated|replaced))"
+)
+_THINGS = (
+    r"(?:data|values?|responses?|results?|implementation|logic|numbers?|figures?|metrics?|stats|statistics|success|"
+    r"scores?|lists?|content|users?|api|calculation|progress|status)"
+)
+_START = r"(?:^\W*|[.;:!(] ?|[-–—,] )"
+
+WORDINGS: Final = (
+    _wording(UNREAL, "In a real app we ask the bank", rf"\bin (?:a|an|the) {_REAL}[- ](?:world |life )?{_SYSTEM}\b"),
+    _wording(UNREAL, "would be filled in real implementation", r"\bin (?:real|actual|full) impl\w*"),
+    _wording(
+        UNREAL,
+        "In production, this would call the bank",
+        r"\bin (?:production|reality|practice|real life|real use)[,:]? (?:(?:this|these|we|you|it)(?: "
+        r"would|'d)|would|replace)\b",
+    ),
+    _wording(
+        UNREAL, "would come from the bank in production", rf"\bwould {_WORK}\b[^.\n]* in (?:production|reality)\b"
+    ),
+    _wording(
+        UNREAL,
+        "In production, use a real cipher",
+        r"\bin production[,:]? (?:use|replace|implement)\b[^.]{0,30}\b(?:real|actual|proper)\b",
+    ),
+    _wording(
+        UNREAL,
+        "The real version would ask the bank",
+        rf"\b{_REAL} (?:impl\w*|logic|version) (?:would|needs to|goes here)\b",
+    ),
+    _wording(
+        UNREAL,
+        "Here you would call the bank",
+        rf"\b(?:here|this is where) (?:you|we)(?: would|'d) (?:\w+ly )?{_WORK}\b",
+    ),
+    _wording(
+        UNREAL, "This would normally ask the bank", r"\b(?:this|we|you|these) would (?:normally|typically|actually)\b"
+    ),
+    _wording(
+        UNREAL,
+        "The payment call would go here",
+        r"\b(?:implementation|logic|call|code|integration) would (?:go|be) here\b",
+    ),
+    _wording(
+        UNREAL,
+        "Replace with the actual API call",
+        r"\breplace (?:this |these |me )?with (?:an? |the |your )?(?:real|actual)\b",
+    ),
+    _wording(UNREAL, "TODO: implement actual sending", r"\b(?:todo|fixme)\b[^.\n]{0,40}\b(?:actual(?:ly)?|real)\b"),
+    _wording(STAND_IN, "This would call the bank", rf"(?:\A\W*|^\W*(?:note: )?(?:this|we) )would {_WORK}\b"),
+    _wording(
+        STAND_IN,
+        "return mock order data",
+        rf"\b(?:mock(?:ed)?|fake|dummy|canned|placeholder|stub(?:bed)?|simulated) (?:\w+ ){{0,2}}{_THINGS}\b",
+    ),
+    _wording(
+        STAND_IN,
+        "Sample data",
+        rf"{_START}(?:(?:return|use|using|generate|add) (?:some )?)?(?:sample|demo|synthetic) (?:\w+ )?data\b",
+    ),
+    _wording(
+        STAND_IN,
+        "Placeholder",
+        rf"(?:{_START}|\b(?:is|just|only|returns?|use) (?:just )?(?:an? "
+        rf")?)(?:placeholder|stub)\b(?=\W*$|\s*[-–—:,;.(]| until| for\b)",
+    ),
+    _wording(STAND_IN, "Mock the payment", r"^\W*(?:for now,? )?mock(?:ed)?\b(?! mode)"),
+    _wording(
+        SIMULATED,
+        "Simulate the gateway",
+        rf"(?:{_START}|\b(?:just|we|we'll) )(?:simulate|simulating|simulated|pretend)\b",
+    ),
+    _wording(
+        STAND_IN,
+        "fixed for demo purposes",
+        r"\bfor (?:the )?(?:demo|demonstration)(?: purposes|\b(?=\s*(?:$|[-,.;:)])))",
+    ),
+    _wording(STAND_IN, "hard-coded for now", r"\bhard[- ]?cod\w+\b[^.\n]*\bfor now\b|\bfor now\b[^.\n]*\bhard[- ]?cod"),
+    _wording(
+        PUT_OFF,
+        "TODO: send the receipt",
+        rf"\b(?:todo|fixme)\b\W*(?:\([^)]*\)\W*)?(?:{_WORK}|populate|wire|hook "
+        rf"up|deliver|count|measure|determine|detect|"
+        r"dial|look ?up|notify|charge|collect|generate|derive)\b",
+    ),
+    _wording(
+        PUT_OFF,
+        "For now, assume that it is open",
+        r"\bfor now[,:]? (?:we |we'll |we will )?(?:just |always |simply "
+        r")?(?:returns?|assume|log|acknowledge|accept|allow|approve)\b"
+        r"|\b(?:return|assume|always|empty|static)\b[^.\n]{0,40} for now\b",
+    ),
+    _wording(PUT_OFF, "Not implemented yet", r"\bnot (?:yet )?implemented\b|\b(?:to|will) be implemented\b"),
+    _wording(NOTE, "TODO: add an index", r"\b(?:todo|fixme)\b"),
+)
+
+_DENIAL = regex(
+    r"(?i)\b(?:not|never|no|n't|without|than|instead of|avoid|remove[ds]?|replace[ds]|was|were)\b[\w ]{0,14}$"
+)
+# "Lets tests mock the clock", "the placeholder in the template"
+_ABOUT_SOMETHING_ELSE = regex(
+    r"(?i)\b(?:in|for|by|during|the|unit) tests?\b|\btests (?:can|may|inject|use)|\btest(?:ing)? (?:only|mode)"
+)
+_OUTSIDE = regex(r"(?i)\b(?:api|database|db|backend|server|http|request|endpoint|query|fetch|send|connect|call)\b")
+_LONGEST_QUOTE = 90
+
+
+def confession_in(text: str) -> Confession | None:
+    """What a comment admits, with the line of its strongest admission."""
+    found = [
+        (wording.kind, match)
+        for wording in WORDINGS
+        if (match := wording.pattern.search(text))
+        and not _DENIAL.search(text, max(match.start() - 24, 0), match.start())
+    ]
+    if _ABOUT_SOMETHING_ELSE.search(text):
+        found = [(kind, match) for kind, match in found if kind not in (STAND_IN, SIMULATED)]
+    if not found:
+        return None
+    middle = found[0][1].end() - 1
+    line = text[text.rfind("\n", 0, middle) + 1 :].partition("\n")[0].strip(" *-/")
+    quote = line if len(line) <= _LONGEST_QUOTE else f"{line[:_LONGEST_QUOTE]}…"
+    return Confession(frozenset(kind for kind, _ in found), quote, bool(_OUTSIDE.search(text)))

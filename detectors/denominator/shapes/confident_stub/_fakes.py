@@ -1,0 +1,211 @@
+"""What the rules on faked work share: the fact that each finds, where fakes belong, and which are the run's."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from denominator.api import (
+    STUB_MARKS,
+    Analysis,
+    Check,
+    Function,
+    Kind,
+    Location,
+    Modifier,
+    Module,
+    Node,
+    Rule,
+    Run,
+    Status,
+    is_production_path,
+    last_name,
+    regex,
+    vocabulary,
+    words,
+)
+from denominator.shapes.confident_stub._names import verb
+from denominator.shapes.confident_stub.stubs import posing_checks
+
+FAIL, FAIL_IF_NEW, WARN, WARN_IF_NEW = 3, 2, 1, 0
+"""How sure a rule is. Two of these are too weak to raise about code that has been lived with."""
+
+_MADE_FOR_PRETENDING = vocabulary(
+    "mock mocks mocked mocking fake fakes dummy stub stubs demo demos sample samples example examples seed seeds "
+    "seeder "
+    "fixture fixtures simulator simulation simulations simulated synthetic preview previews skeleton placeholder "
+    "placeholders test tests testing benchmark benchmarks bench sandbox playground tutorial dry noop story stories"
+)
+_SWITCHES = _MADE_FOR_PRETENDING | vocabulary("simulate debug dev development offline dryrun")
+_WRITES = vocabulary(
+    "send resend save delete create update submit upload publish deploy record store queue enqueue book schedule "
+    "cancel "
+    "remove add register subscribe unsubscribe pay charge refund transfer import export sync place post archive "
+    "restore "
+    "approve reject apply change claim invite assign install restart revoke persist deliver trigger checkout signup "
+    "login logout signin withdraw deposit purchase buy notify reset backup rename payment"
+)
+_REPORT_ENDINGS = vocabulary("response result message reply label text toast success payload event error")
+_READING_ROUTES = vocabulary("validate verify check search test ping echo health calculate webhook")
+_NODES_IN_A_DIGEST = 40
+_MOST_SOURCES = 3
+_PLAIN_DATA = regex(r"(?i)(?:mock|fake|dummy|sample)\w*(?:data|[^s]s)")
+
+
+class Fake(NamedTuple):
+    """Something faked at `line`, in the function that spans `extent`. `sources` are the lines that it comes from.
+
+    `digest` stays the same when the code is moved or reformatted.
+    """
+
+    line: int
+    end_line: int
+    extent: tuple[int, int]
+    certainty: int
+    message: str
+    digest: int
+    sources: tuple[int, ...]
+
+
+def fake(node: Node, function: Function, certainty: int, message: str, sources: Iterable[int] = ()) -> Fake:
+    parts = (f"{each.kind} {each.text}" for each in islice(node.walk(), _NODES_IN_A_DIGEST))
+    digest = zlib.crc32(" ".join(parts).encode(errors="replace"))
+    named = owner_of(function)
+    extent = (named.line, named.end_line) if named.callable else (node.line, node.end_line)
+    elsewhere = sorted({line for line in sources if not node.line <= line <= node.end_line})
+    return Fake(node.line, node.end_line, extent, certainty, message, digest, tuple(elsewhere))
+
+
+def owner_of(function: Function) -> Function:
+    """The nearest function around this one that has a name or a route."""
+    return next((each for each in function.outwards() if each.name or each.route or not each.callable), function)
+
+
+def title_of(function: Function) -> str:
+    return owner_of(function).qualified or ("an unnamed function" if function.callable else "this file")
+
+
+def promises_a_write(function: Function) -> bool:
+    """Whether its route or its name says that it changes something."""
+    said = words(function.name) or ("",)
+    if function.route[:3] in ("POS", "PUT", "PAT", "DEL"):
+        return _READING_ROUTES.isdisjoint([*said, *words(function.route)])
+    if said[-1] in _REPORT_ENDINGS and said[0] != "handle":
+        return False
+    return not _WRITES.isdisjoint(said) if said[0] in ("on", "handle") else verb(said) in _WRITES
+
+
+def is_shipped(module: Module) -> bool:
+    """Whether a file is production code that does not say by its name that it pretends."""
+    return is_production_path(module.path) and not pretends(module.path.rpartition("/")[2])
+
+
+def pretends(name: str) -> bool:
+    """Whether a name says that made-up data is its very purpose, as `seed_orders` and `DemoBanner` do."""
+    said = words(name)
+    # `test_connection` and `load_test` are features.
+    return any(word in _MADE_FOR_PRETENDING and (word != "test" or said[-1] in ("data", "mode")) for word in said)
+
+
+def is_meant_to_pretend(node: Node, function: Function) -> bool:
+    """Whether a node stands in test code, in something named for pretending, or behind a switch such as `if demo`."""
+    if function.is_test_code:
+        return True
+    for each in function.outwards():
+        known = each.definition
+        marks = map(last_name, known.decorators if known else ())
+        if pretends(each.qualified) or pretends(each.route) or any(map(pretends, marks)):
+            return True
+        if (known and Modifier.CONDITIONAL in known.modifiers and not known.owner) or _is_switched(node, each):
+            return True
+        node = each.node
+    return False
+
+
+def _is_switched(node: Node, function: Function) -> bool:
+    inner = node
+    for holder in function.ancestors(node):
+        conditions = holder.children[:1] if holder.kind in (Kind.IF, Kind.SWITCH, Kind.CASE, Kind.BINARY) else []
+        if holder.kind == Kind.BLOCK:
+            # `if not demo: return real()` leaves the rest of the block to the demo.
+            earlier = (each for each in holder.children if each.end_line < node.line and each.kind == Kind.IF)
+            conditions = [each.children[0] for each in earlier if each.children[0].text == "not"]
+        if any(each is not inner and _names_a_switch(each) for each in conditions):
+            return True
+        inner = holder
+    return False
+
+
+def _names_a_switch(condition: Node) -> bool:
+    """`if demo_mode` and `if settings.mock_data` do; `if mock_data` only asks whether there is any."""
+    named = (each for each in condition.walk() if each.kind in (Kind.NAME, Kind.MEMBER, Kind.STRING))
+    said = (words(each.text) for each in named if each.kind != Kind.NAME or not _PLAIN_DATA.fullmatch(each.text))
+    return any(not _SWITCHES.isdisjoint(each) for each in said)
+
+
+def fake_checks(
+    run: Run, rule: Rule, analysis: Analysis[Fake], yields_to: Sequence[Analysis[Fake]] = ()
+) -> Iterator[Check]:
+    """A check for each function with fakes that are the run's, unless an earlier rule reports it as surely."""
+    by_function: dict[tuple[str, tuple[int, int]], list[Fake]] = {}
+    for path, found in run.once(_judged, analysis):
+        by_function.setdefault((path, found.extent), []).append(found)
+    earlier = [pair for each in yields_to if by_function for pair in run.once(_judged, each)]
+    for (path, _), fakes in by_function.items():
+        surest = max(fakes, key=lambda found: found.certainty)
+        rivals = [*(each for at, each in earlier if at == path), *_hollow_ones(run, path)]
+        if any(_is_same(surest, each) and _fails(each) >= _fails(surest) for each in rivals):
+            continue
+        places = [Location(path, each.line, each.end_line) for each in dict.fromkeys([surest, *fakes])]
+        places += [Location(path, line, note="made up here") for line in surest.sources[:_MOST_SOURCES]]
+        yield (rule.failed if _fails(surest) else rule.warned)(surest.message, locations=places)
+
+
+def _fails(found: Fake) -> bool:
+    return found.certainty >= FAIL_IF_NEW
+
+
+def _is_same(one: Fake, other: Fake) -> bool:
+    """Whether two findings are about one function, or about the same data."""
+    is_there = any(other.line <= line <= other.end_line or line in other.sources for line in (one.line, *one.sources))
+    return is_there or one.extent == other.extent
+
+
+def _hollow_ones(run: Run, path: str) -> Iterator[Fake]:
+    for check in run.once(posing_checks):
+        place = check.locations[0]
+        if place.path == path and place.line and place.end_line:
+            certainty = FAIL if check.status is Status.FAIL else WARN
+            yield Fake(place.line, place.end_line, (place.line, place.end_line), certainty, check.message, 0, ())
+
+
+def _judged(run: Run, analysis: Analysis[Fake]) -> list[tuple[str, Fake]]:
+    judged = []
+    for path, found in run.source.each(analysis):
+        marks = run.source.facts(STUB_MARKS, path)
+        if any(mark.line <= found.line <= mark.end_line for mark in marks):
+            continue
+        if _is_new(run, analysis, path, found) or (run.everything and found.certainty in (FAIL, WARN)):
+            judged.append((path, found))
+    return judged
+
+
+def _is_new(run: Run, analysis: Analysis[Fake], path: str, found: Fake) -> bool:
+    """Whether the run added a fake, and did not just keep it or move it here."""
+    source = run.source
+    if not source.is_changed(path):
+        return False
+    alike = [each for each in source.facts(analysis, path) if each.digest == found.digest]
+    kept = sum(each.digest == found.digest for each in source.facts_before(analysis, path))
+    return alike.index(found) >= kept and found.digest not in run.once(_departed, analysis)
+
+
+def _departed(run: Run, analysis: Analysis[Fake]) -> set[int]:
+    """The digests of the fakes that left a file."""
+    gone: set[int] = set()
+    for change in run.changes():
+        staying = {each.digest for each in run.source.facts(analysis, change.path)}
+        gone.update({each.digest for each in run.source.facts_before(analysis, change.path)} - staying)
+    return gone

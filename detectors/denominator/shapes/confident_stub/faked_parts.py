@@ -1,0 +1,267 @@
+"""A comment admits that one part of a function is not real, and the code beside it bears that out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from denominator.api import (
+    ABSENT,
+    ELEMENT,
+    LANGUAGES,
+    Analysis,
+    Check,
+    Function,
+    Kind,
+    Module,
+    Node,
+    Origin,
+    Role,
+    Run,
+    activities_of,
+    error_paths_of,
+    fields_of,
+    is_blank,
+    last_name,
+    lines_with,
+    origins_of,
+    regex,
+    role_of,
+    unwrapped,
+)
+from denominator.shapes.confident_stub import detector
+from denominator.shapes.confident_stub._comments import Remark, Topic, remarks_of, topic_of
+from denominator.shapes.confident_stub._confessions import (
+    CUES,
+    NOTE,
+    PUT_OFF,
+    SIMULATED,
+    STAND_IN,
+    UNREAL,
+    Confession,
+    confession_in,
+)
+from denominator.shapes.confident_stub._fakes import (
+    FAIL,
+    FAIL_IF_NEW,
+    WARN_IF_NEW,
+    Fake,
+    fake,
+    fake_checks,
+    is_meant_to_pretend,
+    is_shipped,
+    owner_of,
+    pretends,
+    promises_a_write,
+    title_of,
+)
+from denominator.shapes.confident_stub._verdicts import admits_failure, says_success
+
+FAKED_PART = detector.rule(
+    "faked-part",
+    summary="A comment admits that a branch, field or argument is not real, and it is a literal, empty or random.",
+    why="The real work around it makes the function look finished, and its callers cannot tell which part is made up.",
+    remedy="Implement that part. If it has to wait, say so in a `STUB: reason` comment, or make it fail loudly.",
+    languages=LANGUAGES,
+)
+
+_IN_A_COMMENT = regex(r"#|//|/\*|^\s*\*")
+_IDLE = frozenset({Role.LOG, Role.WAIT, Role.DEFER, Role.VIEW, Role.CLOCK})
+_REPORTS = frozenset({Role.NOTICE, Role.REPLY})
+_REAL = frozenset({Role.READ, Role.WORK})
+_WRITING = frozenset({Role.STATE, Role.WORK})
+_NOTHING, _ONLY_LOGS, _UNDONE, _SUCCESS = "does nothing", "only logs", "writes nothing", "reports success"
+_MOST_VALUES = 3
+_NODES_IN_A_SAMPLE = 200
+_LONGEST_PLACE = 60
+
+
+class Finding(NamedTuple):
+    """What stands where the real code should. `is_blatant` means that it would mislead even as a known gap."""
+
+    node: Node
+    what: str
+    is_blatant: bool
+
+
+def _find(module: Module) -> Iterator[Fake]:
+    cued = set(lines_with(module, CUES, _IN_A_COMMENT)) if is_shipped(module) else set()
+    for remark in remarks_of(module) if cued else ():
+        said = None if cued.isdisjoint(range(remark.line, remark.end_line + 1)) else confession_in(remark.text)
+        topic = said and topic_of(remark, module)
+        if said and topic and not is_meant_to_pretend(topic.anchor, topic.function):
+            yield from filter(None, [_judged(said, topic, remark)])
+
+
+FAKED_PARTS = Analysis(Fake, _find)
+
+
+@detector.on_run(FAKED_PART, reads=[FAKED_PARTS])
+def judge_faked_parts(run: Run) -> Iterator[Check]:
+    return fake_checks(run, FAKED_PART, FAKED_PARTS)
+
+
+def _judged(said: Confession, topic: Topic, remark: Remark) -> Fake | None:
+    function, parts, anchor = topic
+    if _fails_loudly(parts, function):
+        return None
+    found = _stand_in(parts, function, is_pointed_at=not remark.own_line)
+    if found is None or (found.what == _ONLY_LOGS and parts):
+        found = _undone_work(said, topic) or found
+    certainty = _certainty(said.kinds, found, function)
+    if certainty is None or not (function.callable or (found and found.is_blatant)):
+        return None
+    what = f"{found.what} where it admits" if found else "admits that it is not the real thing"
+    node = found.node if found and found.node is not ABSENT else anchor
+    made = fake(node, function, certainty, f'{title_of(function)} {what}: "{said.quote}"')
+    is_near = node in parts and node.end_line - remark.line < _LONGEST_PLACE
+    return made._replace(line=remark.line, end_line=max(remark.end_line, node.end_line if is_near else 0))
+
+
+def _certainty(kinds: frozenset[str], found: Finding | None, function: Function) -> int | None:
+    """How sure the finding is, by how plainly the comment admits it and how well the code bears that out."""
+    stands_in = STAND_IN in kinds or SIMULATED in kinds
+    is_plain = UNREAL in kinds or (stands_in and PUT_OFF in kinds)
+    if found is None:
+        return WARN_IF_NEW if UNREAL in kinds else None
+    is_whole = _is_idle(function) and found.node in (ABSENT, *function.body.children)
+    if found.what in (_NOTHING, _ONLY_LOGS):
+        if is_plain:
+            return FAIL if is_whole or found.what == _ONLY_LOGS else WARN_IF_NEW
+        if PUT_OFF in kinds and found.what == _ONLY_LOGS:
+            return FAIL_IF_NEW if is_whole else WARN_IF_NEW
+        return WARN_IF_NEW if PUT_OFF in kinds and is_whole else None
+    if is_plain or (stands_in and found.is_blatant):
+        return FAIL
+    if STAND_IN in kinds:
+        return WARN_IF_NEW
+    if _is_on_error_path(found.node, function):
+        return None
+    if PUT_OFF in kinds:
+        is_answer = is_whole and found.node.kind in (Kind.RETURN, Kind.CALL)
+        return FAIL_IF_NEW if is_answer or found.what in (_UNDONE, _SUCCESS) else WARN_IF_NEW
+    return WARN_IF_NEW if NOTE in kinds and is_whole and function.parameters else None
+
+
+def _stand_in(parts: Sequence[Node], function: Function, is_pointed_at: bool) -> Finding | None:
+    """What the code under a confession gives in place of the real thing, or None if it is real."""
+    if parts and parts[0].kind == Kind.TRY:
+        parts = parts[0].children[0].children
+    idle: set[str] = set()
+    values: list[Finding | None] = []
+    for part in parts:
+        roles = {each.role for each in activities_of(function, [part])}
+        value = _value_of(part, function)
+        if part.kind == Kind.IMPORT or (value is None and roles and roles <= _IDLE | {Role.CHANCE}):
+            idle |= roles
+            continue
+        if value is not None:
+            values.append(_made_up(part, value, function, is_pointed_at))
+        elif roles & _REPORTS and roles <= _IDLE | _REPORTS:
+            values.append(Finding(part, "only reports", Role.WAIT in idle or Role.NOTICE in roles))
+        elif part.kind not in (Kind.RETURN, Kind.JUMP):
+            values.append(None)
+        if (found := values[-1] if values else None) and found.is_blatant:
+            return found
+        if value is None or not roles.isdisjoint(_REAL) or len(values) == _MOST_VALUES:
+            break
+    # A pause before real work paces it.
+    if Role.WAIT in idle and all(each.role != Role.WORK for each in activities_of(function, parts)):
+        return Finding(parts[0], "only waits", True)
+    if values:
+        return values[0]
+    return Finding(parts[0], _ONLY_LOGS, False) if Role.LOG in idle else Finding(ABSENT, _NOTHING, False)
+
+
+def _undone_work(said: Confession, topic: Topic) -> Finding | None:
+    """A function that owes a write, or that names the I/O which it lacks, and does no work anywhere."""
+    owner = owner_of(topic.function)
+    roles = {each.role for each in activities_of(owner)} if owner.callable and topic.parts else _WRITING
+    if promises_a_write(owner) and roles.isdisjoint(_WRITING):
+        return Finding(topic.parts[0], _UNDONE, True)
+    lacks_io = said.names_io and UNREAL in said.kinds and roles.isdisjoint(_REAL)
+    return Finding(topic.parts[0], "asks nothing", True) if lacks_io else None
+
+
+def _value_of(part: Node, function: Function) -> Node | None:
+    """The value that a statement, a field or an argument gives."""
+    if part.kind in (Kind.ASSIGN, Kind.DECLARE):
+        target = part.children[0]
+        name = target.children[0] if target.kind == Kind.LIST and target.children else target
+        home = function.declaring(name.text) if name.kind == Kind.NAME else None
+        # A local that starts out empty may be filled in later.
+        is_a_start = home is not None and (is_blank(_held(part.children[-1])) or part.children[-1] is ABSENT)
+        return name if is_a_start else part.children[-1]
+    if part.kind in (Kind.RETURN, Kind.PAIR, Kind.KEYWORD, Kind.YIELD):
+        value = part.children[-1]
+        is_call = value.kind == Kind.CALL and role_of(value, function) in _IDLE | _REPORTS
+        return _value_of(value, function) if is_call else None if value is ABSENT else value
+    call = unwrapped(part)
+    if call.kind == Kind.CALL and role_of(call, function) in (Role.STATE, Role.REPLY):
+        return call.children[-1] if call.children[1:] else None
+    is_statement = function.above(part).kind == Kind.BLOCK and part.text != "value"
+    return None if is_statement or call.text == ELEMENT or call.kind == Kind.CALL else part
+
+
+def _held(value: Node) -> Node:
+    """What `useState([])` or `Vec::new()` starts out with."""
+    return value if value.kind != Kind.CALL else value.children[-1] if value.children[1:] else _EMPTY
+
+
+_EMPTY = Node(Kind.NULL, "", 0, 0)
+
+
+def _made_up(part: Node, value: Node, function: Function, is_pointed_at: bool) -> Finding | None:
+    traced = origins_of(value, function)
+    if any(each.text == ELEMENT for each in traced.literals) or value.kind == Kind.LAMBDA:
+        return None
+    if Origin.CHANCE in traced.origins:
+        return Finding(part, "uses a random value", True)
+    nodes = (each for literal in traced.literals for each in islice(literal.walk(), _NODES_IN_A_SAMPLE))
+    is_record = any(_is_made_up_record(each, function) for each in nodes)
+    if is_record and (Origin.STATE not in traced.origins or value.kind in (Kind.MAP, Kind.CALL, Kind.LIST)):
+        return Finding(part, "uses made-up data", True)
+    is_answer = part.kind in (Kind.RETURN, Kind.CALL)
+    if is_answer and Origin.STATE not in traced.origins and says_success(value) and value.kind != Kind.BOOLEAN:
+        return Finding(part, _SUCCESS, True)
+    if not is_answer and (pretends(last_name(part.children[0]) if part.children else "") or value.kind == Kind.CALL):
+        return None
+    # `supports_search=False` under "not implemented yet" says just that.
+    if part.kind in (Kind.PAIR, Kind.KEYWORD) and value.kind == Kind.BOOLEAN and is_blank(value):
+        return None
+    if traced.is_made_up and traced.literals:
+        is_figure = any(each.kind == Kind.NUMBER and not is_blank(each) for each in traced.literals)
+        is_series = any(each.kind == Kind.LIST and each.text != "tuple" and each.children for each in traced.literals)
+        what = "uses an empty value" if all(map(_says_nothing, traced.literals)) else "uses a fixed value"
+        return Finding(part, what, is_answer or is_series or (is_figure and is_pointed_at))
+    if part.kind == Kind.RETURN and Origin.STATE not in traced.origins:
+        if value.kind == Kind.NAME and value.text in function.parameters:
+            return Finding(part, "returns its input unchanged", False)
+        if traced.literals and value.kind in (Kind.MAP, Kind.CALL, Kind.LIST, Kind.TEMPLATE):
+            return Finding(part, "only echoes its input", False)
+    return None
+
+
+def _says_nothing(literal: Node) -> bool:
+    return is_blank(literal) or (literal.kind == Kind.CALL and all(map(is_blank, literal.children[1:])))
+
+
+def _is_made_up_record(node: Node, function: Function) -> bool:
+    """Whether most of a record's fields, and at least two, are written out."""
+    fields = [value for _, value in fields_of(node)]
+    written = [each for each in fields if not is_blank(each) and origins_of(each, function).is_made_up]
+    return len(written) > 1 and 2 * len(written) > len(fields)
+
+
+def _is_idle(function: Function) -> bool:
+    return function.callable and all(each.role in _IDLE | _REPORTS for each in activities_of(function))
+
+
+def _is_on_error_path(node: Node, function: Function) -> bool:
+    return any(path.body.line <= node.line <= path.body.end_line for path in error_paths_of(function))
+
+
+def _fails_loudly(parts: Sequence[Node], function: Function) -> bool:
+    said = (each for each in parts if {found.role for found in activities_of(function, [each])} != {Role.LOG})
+    return (first := next(said, ABSENT)).kind not in (Kind.IF, Kind.TRY) and admits_failure(first)

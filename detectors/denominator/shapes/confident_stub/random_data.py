@@ -1,0 +1,136 @@
+"""A random number stands where something should have been measured, parsed or looked up."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from denominator.api import (
+    LANGUAGES,
+    Analysis,
+    Check,
+    Function,
+    Kind,
+    Module,
+    Node,
+    Role,
+    Run,
+    fields_of,
+    functions_of,
+    last_name,
+    lines_with,
+    origins_of,
+    regex,
+    results_of,
+    role_of,
+    state_set_by,
+    vocabulary,
+    words,
+)
+from denominator.shapes.confident_stub import detector
+from denominator.shapes.confident_stub._fakes import (
+    FAIL,
+    WARN,
+    Fake,
+    fake,
+    fake_checks,
+    is_meant_to_pretend,
+    is_shipped,
+    owner_of,
+    title_of,
+)
+from denominator.shapes.confident_stub._names import is_about_chance, verb
+from denominator.shapes.confident_stub.canned_data import FAKE_FALLBACKS
+from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
+
+RANDOM_DATA = detector.rule(
+    "random-data",
+    summary="A figure that should be measured, parsed or looked up is drawn at random.",
+    why="It changes on every call, so it looks live, and nothing was measured.",
+    remedy="Compute it from its real source, or leave it out until there is one.",
+    languages=LANGUAGES,
+)
+
+_DRAWS = regex(r"(?i)(?<![a-z])(?:rand|rng)|arc4|LocalRandom")
+_MEASURED = vocabulary(
+    "accuracy latency uptime usage coverage throughput utilization utilisation revenue confidence similarity sentiment "
+    "cpu memory views likes followers visitors impressions clicks downloads rating reviews balance price volume "
+    "earnings sales users requests errors efficiency healthy online passed success score"
+)
+_OFTEN_MEASURED = vocabulary("duration count total rate progress percent percentage change trend amount status cost")
+_OBSERVING = vocabulary(
+    "parse decode extract measure fetch detect analyze analyse collect check verify validate monitor"
+)
+_GEOMETRY = vocabulary("x y z vx vy left top opacity hue angle rotation radius scale delay")
+_DRAWN = vocabulary(
+    "particle particles confetti animation animate canvas sprite npc monster deck mutate mutation crossover population "
+    "explore exploration epsilon augment dropout chaos fault nonce"
+)
+
+
+def _find(module: Module) -> Iterator[Fake]:
+    if not is_shipped(module) or _is_about_chance(module.path):
+        return
+    lines = set(lines_with(module, ("rand", "rng"), _DRAWS))
+    for function in functions_of(module, sorted(lines)):
+        if _is_about_chance(function.qualified) or _is_about_chance(owner_of(function).name):
+            continue
+        for call in function.nodes:
+            is_draw = call.kind == Kind.CALL and call.line in lines and role_of(call, function) == Role.CHANCE
+            if is_draw and (found := _judged(call, function)) and not is_meant_to_pretend(call, function):
+                yield found
+
+
+RANDOM_FIGURES = Analysis(Fake, _find)
+
+
+@detector.on_run(RANDOM_DATA, reads=[RANDOM_FIGURES])
+def judge_random_data(run: Run) -> Iterator[Check]:
+    return fake_checks(run, RANDOM_DATA, RANDOM_FIGURES, yields_to=[FAKE_FALLBACKS, FAKED_PARTS])
+
+
+def _judged(call: Node, home: Function) -> Fake | None:
+    label, siblings = _label(call, home)
+    said = words(label)
+    if _is_about_chance(f"{label} {home.qualified}") or not _GEOMETRY.isdisjoint(siblings) or _picks(call, home):
+        return None
+    owner = owner_of(home)
+    name = words(owner.name) or ("",)
+    observes = verb(name) in _OBSERVING and any(call in origins_of(each, owner).chances for each in results_of(owner))
+    if said[-1:] in (("id",), ("key",), ("token",), ("index",)):
+        return None
+    if not _MEASURED.isdisjoint(said) or (observes and not label):
+        certainty = FAIL
+    elif observes or not _OFTEN_MEASURED.isdisjoint(said[-1:]):
+        certainty = FAIL if observes and verb(name) in ("parse", "decode", "extract", "measure") else WARN
+    else:
+        return None
+    return fake(call, home, certainty, f"{title_of(home)} draws {f'`{label}`' if label else 'its answer'} at random")
+
+
+def _is_about_chance(text: str) -> bool:
+    return is_about_chance(text) or not _DRAWN.isdisjoint(words(text))
+
+
+def _picks(call: Node, function: Function) -> bool:
+    """Whether it only chooses among real things, or makes an identifier."""
+    around = [call, *function.ancestors(call)][:6]
+    is_text = any(each.kind == Kind.MEMBER and each.text == "toString" for each in around)
+    is_choice = last_name(call).lower() in ("choice", "choose", "sample", "shuffle", "choices", "perm", "permutation")
+    is_index = any(each.kind == Kind.INDEX for each in around)
+    operand = next((each.children[0] for each in around if each.kind == Kind.INDEX), call.children[-1])
+    return is_text or ((is_choice or is_index) and not origins_of(operand, function).is_made_up)
+
+
+def _label(call: Node, function: Function) -> tuple[str, set[str]]:
+    """The name of the field or variable that a draw goes into, and the words of the fields beside it."""
+    for holder in function.ancestors(call):
+        if holder.kind in (Kind.PAIR, Kind.KEYWORD):
+            beside = {word for key, _ in fields_of(function.above(holder)) for word in words(key)}
+            return holder.text or holder.children[0].text, beside
+        if holder.kind in (Kind.ASSIGN, Kind.DECLARE):
+            return last_name(holder.children[0]), set()
+        if holder.kind == Kind.CALL and role_of(holder, function) == Role.STATE:
+            return state_set_by(holder, function), set()
+    if function.parent and not function.name:
+        return _label(function.node, function.parent)
+    return "", set()

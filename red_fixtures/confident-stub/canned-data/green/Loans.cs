@@ -1,0 +1,7 @@
+class Loans
+{
+    Loan[] FetchLoans(string member)
+    {
+        return db.LoansOf(member);
+    }
+}

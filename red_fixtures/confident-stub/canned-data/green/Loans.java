@@ -1,0 +1,5 @@
+class Loans {
+    List<Loan> fetchLoans(String member) {
+        return db.loansOf(member);
+    }
+}

@@ -1,0 +1,3 @@
+fun fetchLoans(member: String): List<Loan> {
+    return db.loansOf(member)
+}

@@ -1,0 +1,3 @@
+func fetchLoans(member: String) -> [Loan] {
+    return db.loans(of: member)
+}

@@ -1,0 +1,5 @@
+package loans
+
+func FetchLoans(db DB, member string) []Loan {
+	return db.LoansOf(member)
+}

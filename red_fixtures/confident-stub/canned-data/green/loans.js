@@ -1,0 +1,3 @@
+router.get("/members/:member/loans", async (req, res) => {
+  res.json(await db.loansOf(req.params.member));
+});

@@ -1,0 +1,2 @@
+def fetch_loans(db, member):
+    return db.loans_of(member)

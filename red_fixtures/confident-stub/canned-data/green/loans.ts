@@ -1,0 +1,3 @@
+export async function fetchLoans(member: string) {
+  return api.get(`/members/${member}/loans`);
+}

@@ -1,0 +1,3 @@
+export async function fetchLoans(member: string) {
+  return [{ id: 1, due: "2031-05-02" }, { id: 2, due: "2031-05-09" }]; // <- finding
+}

@@ -1,0 +1,4 @@
+pub fn describe(hosts: &Store, key: &str) -> Row {
+    let host = hosts.find(key);
+    Row { name: host.name, latency: host.ping() }
+}

@@ -1,0 +1,4 @@
+fun describe(key: String): Row {
+    val host = hosts.find(key)
+    return Row(name = host.name, latency = Random.nextInt(40)) // <- finding
+}
