@@ -119,7 +119,7 @@ MOCKED = "const mockOrders = [{ id: 1, item: 'Tea' }, { id: 2, item: 'Jam' }];\n
         (
             "fail canned-data",
             "py",
-            "@app.get('/stats')\ndef stats():\n    return {'users': 1250, 'revenue': 88.5, 'orders': 312}\n",
+            "@app.get('/overview')\ndef overview():\n    return {'users': 1250, 'revenue': 88.5, 'orders': 312}\n",
         ),
         (
             "fail fake-fallback",

@@ -77,7 +77,7 @@ _NODES_IN_A_SAMPLE = 200
 _LONGEST_PLACE = 60
 
 
-class Finding(NamedTuple):
+class Substitute(NamedTuple):
     """What stands where the real code should. `is_blatant` means that it would mislead even as a known gap."""
 
     node: Node
@@ -119,7 +119,7 @@ def _judged(said: Confession, topic: Topic, remark: Remark) -> Fake | None:
     return made._replace(line=remark.line, end_line=max(remark.end_line, node.end_line if is_near else 0))
 
 
-def _certainty(kinds: frozenset[str], found: Finding | None, function: Function) -> int | None:
+def _certainty(kinds: frozenset[str], found: Substitute | None, function: Function) -> int | None:
     """How sure the finding is, by how plainly the comment admits it and how well the code bears that out."""
     stands_in = STAND_IN in kinds or SIMULATED in kinds
     is_plain = UNREAL in kinds or (stands_in and PUT_OFF in kinds)
@@ -144,12 +144,12 @@ def _certainty(kinds: frozenset[str], found: Finding | None, function: Function)
     return WARN_IF_NEW if NOTE in kinds and is_whole and function.parameters else None
 
 
-def _stand_in(parts: Sequence[Node], function: Function, is_pointed_at: bool) -> Finding | None:
+def _stand_in(parts: Sequence[Node], function: Function, is_pointed_at: bool) -> Substitute | None:
     """What the code under a confession gives in place of the real thing, or None if it is real."""
     if parts and parts[0].kind == Kind.TRY:
         parts = parts[0].children[0].children
     idle: set[str] = set()
-    values: list[Finding | None] = []
+    values: list[Substitute | None] = []
     for part in parts:
         roles = {each.role for each in activities_of(function, [part])}
         value = _value_of(part, function)
@@ -159,7 +159,7 @@ def _stand_in(parts: Sequence[Node], function: Function, is_pointed_at: bool) ->
         if value is not None:
             values.append(_made_up(part, value, function, is_pointed_at))
         elif roles & _REPORTS and roles <= _IDLE | _REPORTS:
-            values.append(Finding(part, "only reports", Role.WAIT in idle or Role.NOTICE in roles))
+            values.append(Substitute(part, "only reports", Role.WAIT in idle or Role.NOTICE in roles))
         elif part.kind not in (Kind.RETURN, Kind.JUMP):
             values.append(None)
         if (found := values[-1] if values else None) and found.is_blatant:
@@ -168,20 +168,20 @@ def _stand_in(parts: Sequence[Node], function: Function, is_pointed_at: bool) ->
             break
     # A pause before real work paces it.
     if Role.WAIT in idle and all(each.role != Role.WORK for each in activities_of(function, parts)):
-        return Finding(parts[0], "only waits", True)
+        return Substitute(parts[0], "only waits", True)
     if values:
         return values[0]
-    return Finding(parts[0], _ONLY_LOGS, False) if Role.LOG in idle else Finding(ABSENT, _NOTHING, False)
+    return Substitute(parts[0], _ONLY_LOGS, False) if Role.LOG in idle else Substitute(ABSENT, _NOTHING, False)
 
 
-def _undone_work(said: Confession, topic: Topic) -> Finding | None:
+def _undone_work(said: Confession, topic: Topic) -> Substitute | None:
     """A function that owes a write, or that names the I/O which it lacks, and does no work anywhere."""
     owner = owner_of(topic.function)
     roles = {each.role for each in activities_of(owner)} if owner.callable and topic.parts else _WRITING
     if promises_a_write(owner) and roles.isdisjoint(_WRITING):
-        return Finding(topic.parts[0], _UNDONE, True)
+        return Substitute(topic.parts[0], _UNDONE, True)
     lacks_io = said.names_io and UNREAL in said.kinds and roles.isdisjoint(_REAL)
-    return Finding(topic.parts[0], "asks nothing", True) if lacks_io else None
+    return Substitute(topic.parts[0], "asks nothing", True) if lacks_io else None
 
 
 def _value_of(part: Node, function: Function) -> Node | None:
@@ -212,19 +212,19 @@ def _held(value: Node) -> Node:
 _EMPTY = Node(Kind.NULL, "", 0, 0)
 
 
-def _made_up(part: Node, value: Node, function: Function, is_pointed_at: bool) -> Finding | None:
+def _made_up(part: Node, value: Node, function: Function, is_pointed_at: bool) -> Substitute | None:
     traced = origins_of(value, function)
     if any(each.text == ELEMENT for each in traced.literals) or value.kind == Kind.LAMBDA:
         return None
     if Origin.CHANCE in traced.origins:
-        return Finding(part, "uses a random value", True)
+        return Substitute(part, "uses a random value", True)
     nodes = (each for literal in traced.literals for each in islice(literal.walk(), _NODES_IN_A_SAMPLE))
     is_record = any(_is_made_up_record(each, function) for each in nodes)
     if is_record and (Origin.STATE not in traced.origins or value.kind in (Kind.MAP, Kind.CALL, Kind.LIST)):
-        return Finding(part, "uses made-up data", True)
+        return Substitute(part, "uses made-up data", True)
     is_answer = part.kind in (Kind.RETURN, Kind.CALL)
     if is_answer and Origin.STATE not in traced.origins and says_success(value) and value.kind != Kind.BOOLEAN:
-        return Finding(part, _SUCCESS, True)
+        return Substitute(part, _SUCCESS, True)
     if not is_answer and (pretends(last_name(part.children[0]) if part.children else "") or value.kind == Kind.CALL):
         return None
     # `supports_search=False` under "not implemented yet" says just that.
@@ -234,12 +234,12 @@ def _made_up(part: Node, value: Node, function: Function, is_pointed_at: bool) -
         is_figure = any(each.kind == Kind.NUMBER and not is_blank(each) for each in traced.literals)
         is_series = any(each.kind == Kind.LIST and each.text != "tuple" and each.children for each in traced.literals)
         what = "uses an empty value" if all(map(_says_nothing, traced.literals)) else "uses a fixed value"
-        return Finding(part, what, is_answer or is_series or (is_figure and is_pointed_at))
+        return Substitute(part, what, is_answer or is_series or (is_figure and is_pointed_at))
     if part.kind == Kind.RETURN and Origin.STATE not in traced.origins:
         if value.kind == Kind.NAME and value.text in function.parameters:
-            return Finding(part, "returns its input unchanged", False)
+            return Substitute(part, "returns its input unchanged", False)
         if traced.literals and value.kind in (Kind.MAP, Kind.CALL, Kind.LIST, Kind.TEMPLATE):
-            return Finding(part, "only echoes its input", False)
+            return Substitute(part, "only echoes its input", False)
     return None
 
 

@@ -56,7 +56,7 @@ class Value:
 
 def origins_of(node: Node, function: Function, symbols: Symbols | None = None) -> Value:
     """Trace an expression of `function`. With `symbols`, helpers in other files are followed too."""
-    tracer = _Tracer(symbols)
+    tracer = _OriginTracer(symbols)
     tracer.trace(node, function)
     return tracer.value
 
@@ -96,7 +96,7 @@ def fields_of(record: Node) -> Iterator[tuple[str, Node]]:
             yield each.text or each.children[0].text, each.children[-1]
 
 
-class _Tracer:
+class _OriginTracer:
     def __init__(self, symbols: Symbols | None) -> None:
         self.value = Value()
         self._symbols = symbols
