@@ -15,6 +15,7 @@ from denominator.source.syntax import Kind
         ("a.go", "func f() int { return g(left(1), right(2)) }"),
         ("a.rs", "fn f() -> u8 { g(left(1), right(2)) }"),
         ("A.java", "class A { int f() { return g(left(1), right(2)); } }"),
+        ("A.cs", "class A { int f() { return g(left(1), right(2)); } }"),
         ("A.kt", "fun f(): Int { return g(left(1), right(2)) }"),
         ("A.swift", "func f() -> Int { return g(left(1), right(2)) }"),
     ],

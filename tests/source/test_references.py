@@ -68,6 +68,14 @@ SALES = {
         "package shop;\nclass Till {\n    int pay(Cart cart) {\n        cart.empty();\n"
         "        return Cart.halve(cart.total * Cart.RATE);\n    }\n}\n",
     ),
+    "csharp": (
+        "shop/Cart.cs",
+        "namespace Shop;\nclass Cart {\n    const int RATE = 2;\n    int total { get; set; }\n"
+        "    static int halve(int n) => halve(n);\n    Cart empty() { return new Cart(); }\n}\n",
+        "till/Till.cs",
+        "using Shop;\nclass Till {\n    int pay(Cart cart) {\n        cart.empty();\n"
+        "        return Cart.halve(cart.total * Cart.RATE);\n    }\n}\n",
+    ),
     "swift": (
         "Sources/Sale.swift",
         "let RATE = 2\nfunc halve(_ n: Int) -> Int { halve(n) }\nstruct Cart {\n    var total = 0\n}\n"

@@ -43,6 +43,15 @@ def test_every_recorded_run():
         ("  3 passing (9ms)\n  1 pending\n  2 failing\n", (3, 2, 0, 1)),
         ("ok  \tshop\t0.1s\nDONE 13 tests, 1 skipped, 4 failures, 1 error in 34.123s", (8, 4, 1, 1)),
         (f"{MAVEN}, Time elapsed: 0.1 s\n{MAVEN}\n[INFO] BUILD FAILURE", (1, 1, 1, 1)),
+        (
+            "Passed!  - Failed:     0, Passed:     4, Skipped:     1, Total:     5, Duration: 9 ms - A.dll (net8.0)\n"
+            "Failed!  - Failed:     2, Passed:     1, Skipped:     0, Total:     3, Duration: 7 ms - B.dll (net8.0)",
+            (5, 2, 0, 1),
+        ),
+        ("Test summary: total: 6, failed: 1, succeeded: 3, skipped: 2, duration: 1.2s", (3, 1, 0, 2)),
+        ("Test run summary: Passed!\n  total: 3\n  failed: 0\n  succeeded: 3\n  skipped: 0", (3, 0, 0, 0)),
+        ("Test Run Failed.\nTotal tests: 4\n     Passed: 3\n     Failed: 1\n Total time: 1 Seconds", (3, 1, 0, 0)),
+        ("No test matches the given testcase filter `Name~Cart` in /a/A.dll", (0, 0, 0, 0)),
         ("[INFO] Tests are skipped.\n[INFO] BUILD SUCCESS", (0, 0, 0, 0)),
         (
             "test result: ok. 4 passed; 0 failed; 1 ignored\ntest result: ok. 0 passed; 0 failed; 0 ignored",

@@ -43,6 +43,13 @@ class Drafts {
         BODY
     }
 }""",
+    "cs": """
+class Drafts(Repo draftsRepo, Repo postsRepo) {
+    private static void Forget(Repo store, string id) => store.Remove(id);
+    public async Task onDelete(string id) {
+        BODY
+    }
+}""",
     "go": """
 package app
 
@@ -118,6 +125,13 @@ WRITES = {
         "forget(STORE, id);",
         "Runnable work = () -> STORE.delete(id); work.run();",
         "Helpers.wipe(STORE, id);",
+    ],
+    "cs": [
+        "await STORE.DeleteAsync(id).ConfigureAwait(false);",
+        "var repo = this.STORE; repo?.Remove(id);",
+        "Forget(STORE, id);",
+        "void Work() => STORE.Remove(id); Work();",
+        "lock (gate) { STORE[id] = null; }",
     ],
     "go": [
         "repo := s.STORE\nif err := repo.Delete(id); err != nil { return err }",
