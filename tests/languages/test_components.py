@@ -6,6 +6,7 @@ import pytest
 
 from denominator.source.analysis import parse
 from denominator.source.flow.functions import functions_of, top_level
+from denominator.source.flow.origins import origins_of
 from denominator.source.flow.sinks import Destination, sinks_of
 from denominator.source.mutation.functions import Target
 from denominator.source.mutation.mutants import mutants_of_file
@@ -79,6 +80,23 @@ def test_what_the_markup_names_is_used(path, text):
     used = {each.name: references.is_used(each) for each in references.defined_in(path)}
     assert used == {"first": False, "save": True, "idle": False}
     assert [list(references.users_of(each)) for each in (path, row, unused)] == [["main.ts"], [path], []]
+
+
+@pytest.mark.parametrize(
+    ("path", "script", "markup", "is_constant"),
+    [
+        ("A.vue", "const city = ref('Oslo')", "", True),
+        ("A.vue", "const city = ref('Oslo')", '<input v-model="city">', False),
+        ("A.svelte", "let city = 'Oslo'", "", True),
+        ("A.svelte", "let city = 'Oslo'", "<input bind:value={city}>", False),
+        ("A.svelte", "export let city = 'Oslo'", "", False),
+    ],
+)
+def test_what_is_bound_or_given_is_no_constant(path, script, markup, is_constant):
+    module = parse(path, f"<script>\n{script}\nfunction f() {{ return city }}\n</script>\n{markup}".encode())
+    function = functions_of(module)[0]
+    [returned] = sinks_of(function)
+    assert (origins_of(returned.value, function).origins == {"literal"}) == is_constant
 
 
 def test_a_store_and_a_component_that_needs_no_import_are_used():

@@ -163,14 +163,19 @@ def test_a_test_that_is_switched_off(files):
     ("body", "is_stub"),
     [
         ("// TODO: send it\nreturn Task.FromResult(true);", True),
-        ("throw new NotImplementedException();", True),
         ("return mailer.SendAsync(invoice);", False),
         ("#if LEGACY\nreturn Task.FromResult(true);\n#else\nreturn mailer.SendAsync(invoice);\n#endif", False),
     ],
 )
 def test_a_hollow_method(body, is_stub):
-    text = f"public class Bills(IMailer mailer)\n{{\npublic Task<bool> SendInvoiceAsync(Invoice invoice)\n{{\n{body}\n}}\n}}"
+    text = f"class Bills(IMailer mailer)\n{{\npublic Task<bool> SendAsync(Invoice invoice)\n{{\n{body}\n}}\n}}"
     assert ("hollow-body" in adverse({"src/Bills.cs": text})) == is_stub
+
+
+def test_a_method_that_says_it_is_not_written_is_a_marked_stub():
+    files = {"src/Bills.cs": "public class Bills\n{\npublic void Send() => throw new NotImplementedException();\n}"}
+    found = judge_files(files, {}, contract={"marked_stubs": "forbid"}, select=["confident-stub/marked-stub"])
+    assert [each.status for each in found] == ["fail"]
 
 
 def test_a_handler_is_followed_into_another_part_of_its_class():

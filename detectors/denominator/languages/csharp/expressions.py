@@ -39,6 +39,13 @@ _EMPTY = {
     **dict.fromkeys((b"Task.CompletedTask", b"ValueTask.CompletedTask"), Kind.NULL),
     **dict.fromkeys((b"string.Empty", b"String.Empty"), Kind.STRING),
 }
+# These properties are calls, as their value is no constant.
+_AMBIENT = {
+    **dict.fromkeys((b"DateTime", b"DateTimeOffset"), vocabulary("Now UtcNow Today")),
+    b"Environment": vocabulary(
+        "MachineName UserName ProcessorCount WorkingSet TickCount TickCount64 Version OSVersion"
+    ),
+}
 _COLLECTIONS = {
     **dict.fromkeys(vocabulary("List Collection ObservableCollection"), "list"),
     "HashSet": "set",
@@ -80,7 +87,10 @@ def _member(raw: Raw) -> Node:
     name = _simple_name(raw.child_by_field_name("name"))
     if name in ("Empty", "CompletedTask") and (kind := _EMPTY.get(raw.text or b"")):
         return leaf(kind, "", raw)
-    return branch(Kind.MEMBER, name, raw, lambda raw: [lower(raw.children[0])])
+    member = branch(Kind.MEMBER, name, raw, lambda raw: [lower(raw.children[0])])
+    if raw.children[0].type == "identifier" and name in _AMBIENT.get(raw.children[0].text or b"", ()):
+        return leaf(Kind.CALL, "", raw, [member])
+    return member
 
 
 def _tested(binding: Raw) -> Node:
@@ -132,7 +142,7 @@ def _creation(raw: Raw) -> Node:
         return branch(Kind.LIST if shape else Kind.MAP, shape, raw, lambda _: _filled(filling))
 
     def expand(raw: Raw) -> Sequence[Node]:
-        return [lower(written) if written else leaf(Kind.NAME, "new", raw), *arguments(given), *_filled(filling)]
+        return [lower(written) if written else leaf(Kind.NAME, "Object", raw), *arguments(given), *_filled(filling)]
 
     return branch(Kind.CALL, RECORD, raw, expand)
 
@@ -155,7 +165,7 @@ def _entry(raw: Raw) -> Node:
 
 def _anonymous(raw: Raw) -> Sequence[Node]:
     """In `new { Total = 1, order.Id }`, the second field is named after its value."""
-    found, name = [leaf(Kind.NAME, "new", raw)], None
+    found, name = [leaf(Kind.NAME, "Object", raw)], None
     for each in parts(raw):
         if each.next_sibling and each.next_sibling.type == "=":
             name = each
@@ -169,7 +179,7 @@ def _anonymous(raw: Raw) -> Sequence[Node]:
 
 def _copy(raw: Raw) -> Sequence[Node]:
     original, *changes = parts(raw)
-    return [leaf(Kind.NAME, "new", raw), leaf(Kind.SPREAD, "**", original, [lower(original)]), *map(_entry, changes)]
+    return [leaf(Kind.NAME, "Object", raw), leaf(Kind.SPREAD, "**", original, [lower(original)]), *map(_entry, changes)]
 
 
 def _array(raw: Raw) -> Node:

@@ -8,6 +8,7 @@ IDIOMS = Idioms(
     implicit_receiver=True,
     implicit_parameter="",
     capital_constructs=False,
+    capital_members=True,
     has_overloads=True,
     has_extension_functions=True,
     is_duck_typed=False,
@@ -17,7 +18,7 @@ IDIOMS = Idioms(
     ),
     pure_modules=vocabulary(
         "Math MathF string String int long double decimal bool Convert Guid TimeSpan Enum Enumerable Path Encoding "
-        "Results TypedResults"
+        "Results TypedResults JsonSerializer JsonConvert"
     ),
     state_holders=frozenset(),
     locks=frozenset(),

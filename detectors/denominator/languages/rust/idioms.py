@@ -8,6 +8,7 @@ IDIOMS = Idioms(
     implicit_receiver=False,
     implicit_parameter="",
     capital_constructs=True,
+    capital_members=False,
     has_overloads=True,
     has_extension_functions=False,
     is_duck_typed=False,

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from denominator.languages._components import Component, capitalised
 from denominator.patterns import regex
 from denominator.source.module import Comment, Module
-from denominator.source.syntax import Kind, Node
+from denominator.source.syntax import ABSENT, Kind, Node
 
 _OPENING = regex(r"\{|<(?P<tag>[A-Za-z][\w.:-]*)")
 # The next attribute's name, which is empty before `{title}` and `{...rest}`
@@ -23,11 +23,30 @@ _CALLS = ("use", "transition", "in", "out", "animate")
 
 
 def parse(path: str, text: str) -> Module:
-    return Component(text).module(path, "svelte", _elements)
+    module = Component(text).module(path, "svelte", _elements)
+
+    def with_properties(body: Node) -> list[Node]:
+        return [_property(each) if _is_property(each, module) else each for each in body.children]
+
+    module.body = Node(Kind.BLOCK, "", 1, module.body.end_line, (), with_properties, module.body)
+    return module
 
 
 def comments(text: str) -> list[Comment]:
     return Component(text).comments()
+
+
+def _is_property(statement: Node, module: Module) -> bool:
+    return statement.kind == Kind.DECLARE and module.lines[statement.line - 1].lstrip().startswith("export let ")
+
+
+def _property(declared: Node) -> Node:
+    """`export let size = 3` takes what the component is given, and is 3 only for want of that."""
+    target, annotation, default = declared.children
+    place = declared.line, declared.end_line
+    given = Node(Kind.NAME, "$$props", *place, column=declared.column)
+    value = given if default is ABSENT else Node(Kind.BINARY, "??", *place, [given, default])
+    return Node(Kind.DECLARE, "", *place, [target, annotation, value])
 
 
 def _elements(component: Component) -> Iterator[Node]:

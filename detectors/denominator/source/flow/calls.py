@@ -30,7 +30,9 @@ class Role:
 
 
 # Names are compared in lower case and without underscores, so that one entry serves every language's style.
-_CHANCE = vocabulary("random rand rng threadrng threadlocalrandom arc4random arc4randomuniform randint uniform faker")
+_CHANCE = vocabulary(
+    "random rand rnd rng threadrng threadlocalrandom arc4random arc4randomuniform randint uniform faker"
+)
 _UNIQUE = vocabulary("crypto randombytes randomuuid read securerandom osrng")
 _CLOCKS = vocabulary("now utcnow today time currenttimemillis nanotime monotonic perfcounter timestamp date elapsed")
 _CALENDARS = vocabulary("time date datetime instant systemtime utc local localdate localdatetime system performance")
@@ -43,7 +45,8 @@ _PRINTS = vocabulary(
 )
 _LOG_VERBS = _PRINTS | vocabulary(
     "d i v w e error warning exception critical infof debugf warnf write writeline fine success succeed fail msg msgf "
-    "infow infocontext debugcontext loginformation logdebug logwarning logerror table start stop"
+    "infow infocontext debugcontext loginformation logdebug logwarning logerror logtrace "
+    "logcritical markupline table start stop"
 )
 _NOTICE_WORDS = vocabulary("toast toastr toasts snackbar swal flash messagebox")
 _MESSENGERS = vocabulary("message messages elmessage notification notifications notify st")
@@ -72,6 +75,7 @@ _CONVERSIONS = vocabulary(
     "concat join split trim strip lower upper replace substr substring padstart startswith endswith includes contains "
     "keys values entries items len length size format sprintf errorf stringify dumps marshal serialize isoformat "
     "strftime round floor ceil abs min max sum fill repeat foreach some every then catch finally dict modeldump "
+    "any skip take distinct average groupby thenby include theninclude "
     "astype tolist reshape mean maperr okor unwrapor unwraporelse erasetoanypublisher addingtimeinterval hexdigest"
 )
 _CONVERTING = vocabulary("to as into format unwrap")
@@ -95,7 +99,8 @@ def _role(call: Node, function: Function) -> str:
         return Role.READ
     if call.text == RECORD:
         return Role.BUILD
-    chain = names(call)
+    # `SaveAsync` does what `Save` does.
+    chain = tuple(name.removesuffix("Async") or name for name in names(call))
     keys = [name.replace("_", "").strip("$").lower() for name in chain]
     return (
         _reporting(call, keys, function)
@@ -244,4 +249,5 @@ def _reads(call: Node, said: Sequence[str]) -> bool:
         return False
     if said == ("json",):
         return True
+    said = said[1:] if said[:2] in (("try", "get"), ("try", "parse")) else said
     return bool(said) and said[0] in _READS and WRITING_VERBS.isdisjoint(leading_verbs(said))

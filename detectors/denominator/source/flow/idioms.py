@@ -19,6 +19,8 @@ class Idioms(NamedTuple):
     """What a lambda with no parameter list calls its argument."""
     capital_constructs: bool
     """Whether a call of a capitalised name makes an object. Otherwise the parser marks those that do as RECORD."""
+    capital_members: bool
+    """Whether properties are capitalised, so that such a name need not be a type or a constant."""
     has_overloads: bool
     has_extension_functions: bool
     is_duck_typed: bool

@@ -154,7 +154,7 @@ class _OriginTracer:
         self.value.names.append(name)
         if home is None or (name not in home.parameters and name not in home.assignments):
             # A type, an enum's member or a constant from elsewhere is as fixed as a literal.
-            if name and not name.lstrip("_")[:1].isupper():
+            if name and (not name.lstrip("_")[:1].isupper() or _may_be_property(node, function)):
                 self.value.origins.add(Origin.STATE)
             return
         given = _givens(name, home)
@@ -205,6 +205,8 @@ class _OriginTracer:
             self._follow([field], home, in_literal)
         elif not (node.text[:1].isupper() and owner.kind == Kind.NAME and not function.declaring(owner.text)):
             self._follow([owner], function, in_literal)
+        elif function.above(node).kind == Kind.MEMBER and _may_be_property(node, function):
+            self.value.origins.add(Origin.STATE)
 
     def _field(self, name: str, function: Function) -> None:
         self.value.names.append(name)
@@ -270,6 +272,14 @@ class _OriginTracer:
             return None
         found = self._symbols.lookup(function.module, chain)
         return top_level(found.module).defined(found.definition) if found else None
+
+
+def _may_be_property(name: Node, function: Function) -> bool:
+    """An inherited `Total` or `User.Identity.Name`, as against the type in `Result.Ok(…)`."""
+    if not function.idioms.capital_members or name.text.isupper():
+        return False
+    member = function.above(name)
+    return member.kind != Kind.MEMBER or function.above(member).kind != Kind.CALL
 
 
 def _is_plain_function(helper: Function) -> bool:
