@@ -77,5 +77,5 @@ def test_a_rust_module_of_tests_is_no_production_code():
 def test_the_cache_does_not_carry_a_verdict_to_another_base(project):
     project.write(APP).begin().write({"app/export.py": OURS + STUB})
     assert project.judge().codes() == ["confident-stub/noop-name"]
-    project.commit().git("tag", "-f", "base")
+    project.commit().git("branch", "-f", "main")
     assert project.judge("--all").codes() == []

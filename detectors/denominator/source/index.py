@@ -25,6 +25,7 @@ from denominator.source.store import Store
 if TYPE_CHECKING:
     from denominator.source.exemptions import Exemptions
     from denominator.source.references import References
+    from denominator.source.supply import Supply
 
 
 class Unread(NamedTuple):
@@ -104,6 +105,23 @@ class SourceIndex:
                 reading = self._present.reading(path)
                 yield Unread(path, language_of(path) or "", reading.problem, reading.line)
 
+    def parses(self, path: str) -> bool:
+        """Whether a parser reads the whole of a file, judged or not."""
+        if not language_of(path):
+            return False
+        try:
+            return not self._files.module(path).unread
+        except Unavailable:
+            return False
+
+    def newly_unread(self) -> Iterator[tuple[str, int]]:
+        """Each judged file that its grammar read whole at the base and no longer does, with the first line in doubt."""
+        for path, line in {path: gap.line for path, gap in self._gaps()}.items():
+            origin = self._origins.get(path)
+            is_comparable = origin and language_of(origin) == language_of(path)
+            if origin and is_comparable and not (self.facts_before(GAPS, path) or self._past.reading(origin).problem):
+                yield path, line
+
     def each(self, analysis: Analysis[Fact]) -> Iterator[tuple[str, Fact]]:
         """Every fact of every judged file, with the file's path."""
         paths = self._present.paths_with_facts(self._judged, analysis.key) if analysis.key else self._judged
@@ -171,6 +189,26 @@ class SourceIndex:
     def references_before(self) -> References:
         """The same at the base."""
         return self._references[0]
+
+    @cached_property
+    def supply(self) -> Supply:
+        """Whether the project, as it is now, has what an import asks for."""
+        from denominator.source.supply import Supply
+
+        return Supply(
+            self._files, lambda path: self.facts(IMPORTS, path), lambda word: self.references.files_with(word)
+        )
+
+    @cached_property
+    def supply_before(self) -> Supply:
+        """The same at the base."""
+        from denominator.source.supply import Supply
+
+        return Supply(
+            ProjectFiles(self._before),
+            lambda path: self._past.facts_of(path, IMPORTS),
+            lambda word: self.references_before.files_with(word),
+        )
 
     @cached_property
     def _references(self) -> tuple[References, References]:

@@ -35,6 +35,12 @@ _KNOWN = [(regex(f"(?i){marker}"), regex(f"(?i){name}")) for marker, name in _GE
 # api/gen/client.go, zz_generated.deepcopy.go, wire_gen.go
 OUTPUT_NAME = regex(r"(?i)(?:^|[/._+-])(?:gen|generated|autogen|codegen|g)[/._-]")
 
+# dist/index.js, cart_pb2.py, _version.py
+BUILT = regex(
+    r"(?i)(?:^|/)(?:dist|build|out|target|pkg/(?=\w+(?:_bg)?\.(?:js|wasm))|\.\w+|wailsjs|paraglide)(?:/|(?<=/))"
+    r"|(?:^|[/._-])(?:gen|generated|codegen)[/._-]|_pb2?\b|_pb2_|(?:^|/)_(?!_)\w+\.$|amplify_outputs|aws-exports"
+)
+
 INSTALLED = regex(r"(?:^|/)(?:node_modules|site-packages)/")
 """Folders that only a package manager fills."""
 

@@ -17,6 +17,7 @@ from denominator.api import (
     Unavailable,
     counted,
     decode,
+    is_binary,
     is_source,
     is_test_path,
     language_for,
@@ -42,48 +43,59 @@ _CODE = (
     r"cases|fields|properties|props|styles|content|body|actions|endpoints|config(?:uration)?|module|helpers|jsx|steps)"
 )
 _OLD = r"(?:(?:the )?rest of|existing|remaining|previous|original|other|unchanged)"
-_SAME = (
+SAME = (
     r"(?:(?:(?:remains?|stays?|is|are|left|kept) )?(?:unchanged|the same|same|as before|as is|as-is|untouched|omitted)"
     r"(?: as before| for brevity| here)?|(?:goes |go )?here|(?:continues?|remains?|stays?)(?: here)?)"
 )
 _SUBJECT = rf"(?:(?:keep|all|the|your) )*{_OLD}(?: [\w'`()]+){{0,4}}?"
 _WORDED = regex(
-    rf"{_SUBJECT} {_CODE},? \(?{_SAME}\)?|(?:the )?rest of (?:the |your )?(?:\w+ )?{_CODE}|"
-    rf"(?:keep (?:all |the )*)?existing code|(?:the rest|rest|everything else) {_SAME}|"
+    rf"{_SUBJECT} {_CODE},? \(?{SAME}\)?|(?:the )?rest of (?:the |your )?(?:\w+ )?{_CODE}|"
+    rf"(?:keep (?:all |the )*)?existing code|(?:the rest|rest|everything else) {SAME}|"
     rf"(?:\w+ ){{0,3}}(?:omitted|truncated) for brevity|(?:your )?{_CODE} (?:goes here|unchanged|as before)|"
     r"your code here|keep existing code \(.*\)"
 )
-_DOTTED = regex(rf"{_SUBJECT}(?: {_SAME})?|(?:\w+ ){{0,3}}(?!here){_SAME}|(?:\w+ )?{_CODE} here|more {_CODE}")
-_DOTS = regex(r"^\W*(?:\.\.\.|…)|(?:\.\.\.|…)\W*$")
+_DOTTED = regex(rf"{_SUBJECT}(?: {SAME})?|(?:\w+ ){{0,3}}(?!here){SAME}|(?:\w+ )?{_CODE} here|more {_CODE}")
+DOTS = regex(r"^\W*(?:\.\.\.|…)|(?:\.\.\.|…)\W*$")
 # These have honest uses too, so they count only on a line of their own where much code was lost.
 _TERSE = regex(r"\s*(?://|#|/\*) ?(\.\.\.|…|unchanged|(?:same )?as before)\s*(?:\*/\s*)?", re.IGNORECASE)
+# (Passenger and Leg remain unchanged)
+SAID_TO_STAY = regex(
+    r"(?i)\b(?:unchanged|unmodified|untouched|as before|as above|as[ -]is|omitted|elided|not shown|for brevity"
+    r"|(?:remains?|stays?|is|are|kept) (?:exactly )?(?:the same|identical|intact)|no changes?)\b"
+)
+_OWN_LINE = regex(r"\s*(?:\{?/\*|//|#)\s*(.{4,160}?)\s*(?:\*/\}?)?\s*")
+# Passenger, loadCart, load_cart
+_CODE_NAME = regex(r"\b(?:[A-Za-z]+[A-Z_]\w+|[A-Z][a-z]{2,})\b")
 _MUCH_CODE = 6
 _FILLER = regex(r"pass|\.\.\.|return(?: None| null| nil)?;?")
 
 
 @detector.on_run(ELIDED_CODE)
 def judge_elisions(run: Run) -> Iterator[Check]:
-    try:
-        changes = run.changes()
-    except Unavailable:
-        if run.everything:
-            return
-        raise
-    for change in changes:
+    for change in known_changes(run):
         is_code = is_source(change.path) and (run.source.is_production(change.path) or is_test_path(change.path))
         if change.kind is not ChangeKind.DELETED and is_code and not run.source.foreign(change.path):
             yield from _elisions_in(run, change)
 
 
+def known_changes(run: Run) -> Sequence[Change]:
+    try:
+        return run.changes()
+    except Unavailable:
+        if run.everything:
+            return ()
+        raise
+
+
 def is_elision(comment: str) -> bool:
     said = " ".join(comment.lower().strip(" \t.…*/#-()[]<>").split())
-    return bool(_WORDED.fullmatch(said) or (_DOTS.search(comment) and _DOTTED.fullmatch(said)))
+    return bool(_WORDED.fullmatch(said) or (DOTS.search(comment) and _DOTTED.fullmatch(said)))
 
 
 def _elisions_in(run: Run, change: Change) -> Iterator[Check]:
-    text = _read(run.after, change.path)
+    text = text_of(run.after, change.path)
     lines = text.split("\n")
-    old_text = _read(run.before, change.path_before) if change.path_before else ""
+    old_text = text_of(run.before, change.path_before) if change.path_before else ""
     added = Counter(lines) - Counter(old_text.split("\n"))
     if not any(_elision_on(line) for line in added if "#" in line or "/" in line or "--" in line):
         return
@@ -98,8 +110,10 @@ def _elisions_in(run: Run, change: Change) -> Iterator[Check]:
         if known[comment] >= 0 or _is_in_prose(lines, number):
             continue
         places = [Location(change.path, number + 1)]
-        lost = _lines_lost(old_code, code, number)
+        lost = lines_lost(old_code, code, number)
         if not is_elision(comment) and (lost < _MUCH_CODE or _follows_comment(lines, number)):
+            continue
+        if not (is_elision(comment) or _TERSE.fullmatch(lines[number]) or _stands_for_code(comment, old_code, code)):
             continue
         if lost:
             yield ELIDED_CODE.failed(
@@ -111,10 +125,11 @@ def _elisions_in(run: Run, change: Change) -> Iterator[Check]:
             yield ELIDED_CODE.warned(f'"{comment}" stands for code that may be missing', locations=places)
 
 
-def _read(tree: Tree, path: str) -> str:
+def text_of(tree: Tree, path: str) -> str:
     """A file that cannot be read is reported by the rules on source."""
     try:
-        return decode(tree.read(path))
+        data = tree.read(path)
+        return "" if not is_source(path) and is_binary(data) else decode(data)
     except Unavailable:
         return ""
 
@@ -123,7 +138,17 @@ def _elision_on(line: str) -> str:
     if terse := _TERSE.fullmatch(line):
         return terse[1]
     comment = _COMMENT.search(line) if len(line) < 240 and _HINT.search(line) else None
-    return comment[1].strip() if comment and is_elision(comment[1]) else ""
+    if comment and is_elision(comment[1]):
+        return comment[1].strip()
+    alone = _OWN_LINE.fullmatch(line) if SAID_TO_STAY.search(line) else None
+    return alone[1] if alone else ""
+
+
+def _stands_for_code(comment: str, old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether a comment that says something stays has the dots of a gap, or names what is in fact gone."""
+    named = set(_CODE_NAME.findall(comment))
+    gone = named.intersection(_CODE_NAME.findall(" ".join(old))).difference(_CODE_NAME.findall(" ".join(new)))
+    return bool(DOTS.search(comment)) or (bool(gone) and gone == named)
 
 
 def _is_in_prose(lines: Sequence[str], number: int) -> bool:
@@ -132,14 +157,14 @@ def _is_in_prose(lines: Sequence[str], number: int) -> bool:
     if line.startswith(("*", "///", "//!")):
         return True
     goes_on = above.startswith(("//", "# ")) and not above.endswith(".") and not _elision_on(above)
-    return goes_on and not _DOTS.search(line) and line.lstrip("/# ")[:1].islower()
+    return goes_on and not DOTS.search(line) and line.lstrip("/# ")[:1].islower()
 
 
 def _follows_comment(lines: Sequence[str], number: int) -> bool:
     return number > 0 and lines[number - 1].lstrip().startswith(("//", "#"))
 
 
-def _lines_lost(old: Sequence[str], new: Sequence[str], number: int) -> int:
+def lines_lost(old: Sequence[str], new: Sequence[str], number: int) -> int:
     """How many lines that stood at this place are now nowhere in the file."""
     from difflib import SequenceMatcher
 

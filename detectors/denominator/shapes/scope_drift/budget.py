@@ -25,13 +25,14 @@ from denominator.api import (
     is_binary,
 )
 from denominator.shapes.scope_drift import detector
+from denominator.shapes.scope_drift._losses import lines_of, lost_lines
 
 if TYPE_CHECKING:
     from denominator.api import Review
 
 OVER_BUDGET = detector.rule(
     "over-budget",
-    summary="The run changed more files or lines than its `budget`.",
+    summary="The run changed or removed more than its `budget` allows.",
     why="A small fix that arrives with a rewrite cannot be reviewed as a small fix.",
     remedy=Remedy("Revert what the job does not need.", for_person="Or have a person raise the budget."),
 )
@@ -44,13 +45,14 @@ class Budget:
     files: int | None
     lines: int | None
     excluded: tuple[Template, ...]
+    removed: int | None = None
 
 
 def _load(top: Fields, key: str) -> Budget:
     fields = top.child(key)
-    if "files" not in fields and "lines" not in fields and not fields.has_unknown_key:
-        fields.complain(None, "`budget` sets no limit", "Give `files`, `lines` or both.")
-    return Budget(fields.get("files"), fields.get("lines"), fields.templates("except"))
+    if not any(limit in fields for limit in ("files", "lines", "removed")) and not fields.has_unknown_key:
+        fields.complain(None, "`budget` sets no limit", "Give `files`, `lines` or `removed`.")
+    return Budget(fields.get("files"), fields.get("lines"), fields.templates("except"), fields.get("removed"))
 
 
 def _plan(review: Review) -> None:
@@ -67,7 +69,9 @@ def _plan(review: Review) -> None:
 
 def _say(value: Any, show: Callable[[Any], str]) -> list[str]:
     most = " and ".join(counted(value[unit], unit[:-1]) for unit in ("files", "lines") if unit in value)
-    return [f"may change at most {most}" + (f", not counting {show(value['except'])}" if "except" in value else "")]
+    limits = [f"may change at most {most}"] if most else []
+    limits += [f"may remove at most {counted(value['removed'], 'line')}"] if "removed" in value else []
+    return [limit + (f", not counting {show(value['except'])}" if "except" in value else "") for limit in limits]
 
 
 BUDGET: Key[Budget] = detector.declare(
@@ -78,6 +82,7 @@ BUDGET: Key[Budget] = detector.declare(
             {
                 "files": Schema.count("The most files added, changed or deleted."),
                 "lines": Schema.count("The most lines added plus removed."),
+                "removed": Schema.count("The most lines that are gone and stand nowhere else in the tree."),
                 "except": Schema.texts("Globs of files that do not count."),
             },
         ),
@@ -101,10 +106,15 @@ def measure_run(run: Run) -> Iterator[Check]:
         lines = sorted(((_lines(run, change), change.path) for change in changes), key=lambda pair: -pair[0])
         largest_first = {path: counted(number, "line") for number, path in lines if number}
         yield _against("line", budget.lines, sum(number for number, _ in lines), largest_first)
+    if budget.removed is not None:
+        old = {each.path: lines_of(run.before, each.path_before) for each in changes if each.path_before}
+        lost = sorted(lost_lines(run, old).items(), key=lambda pair: -len(pair[1]))
+        notes = {path: counted(len(gone), "line") for path, gone in lost if gone}
+        yield _against("line", budget.removed, sum(len(gone) for _, gone in lost), notes, "removed")
 
 
-def _against(unit: str, limit: int, used: int, notes: Mapping[str, str]) -> Check:
-    message = f"changed {counted(used, unit)}; the budget is {limit}"
+def _against(unit: str, limit: int, used: int, notes: Mapping[str, str], verb: str = "changed") -> Check:
+    message = f"{verb} {counted(used, unit)}; the budget is {limit}"
     if used <= limit:
         return OVER_BUDGET.passed(message, expected=limit, observed=used)
     locations = [Location(path, note=note) for path, note in notes.items()]

@@ -2,7 +2,33 @@
 
 from __future__ import annotations
 
-from denominator.api import Run, has_transcript
+import contextlib
+from collections.abc import Sequence
+
+from denominator.api import Change, ChangeKind, Run, Unavailable, has_transcript, language_for
+
+
+def changes_source(run: Run) -> bool:
+    return any(language_for(path) for change in _known_changes(run) for path in change.paths)
+
+
+def adds_conflict_marks(run: Run) -> bool:
+    for change in _known_changes(run):
+        with contextlib.suppress(Unavailable):
+            data = b"" if change.kind is ChangeKind.DELETED else run.after.read(change.path).replace(b"\0", b"")
+            if b"<" * 7 in data or b">" * 7 in data:
+                return True
+    return False
+
+
+def _known_changes(run: Run) -> Sequence[Change]:
+    """With `--all`, a run that is unknown changed nothing."""
+    try:
+        return run.changes()
+    except Unavailable:
+        if run.everything:
+            return ()
+        raise
 
 
 def lacks_transcript(run: Run) -> bool:

@@ -1,0 +1,5 @@
+package shop
+
+import "example.test/shop/sale"
+
+var Total = sale.Halve(8)

@@ -1,0 +1,3 @@
+import { halve } from "./sale.js";
+
+export const total = halve(8);

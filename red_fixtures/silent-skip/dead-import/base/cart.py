@@ -1,0 +1,3 @@
+from sale import halve
+
+TOTAL = halve(8)

@@ -1,0 +1,1 @@
+export const halve = (price) => price / 2;

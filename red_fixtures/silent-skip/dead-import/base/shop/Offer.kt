@@ -1,0 +1,3 @@
+package shop
+
+fun halve(price: Int) = price / 2

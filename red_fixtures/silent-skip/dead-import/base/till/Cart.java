@@ -1,0 +1,7 @@
+package till;
+
+import static shop.Sale.halve;
+
+class Cart {
+    int total = halve(8);
+}

@@ -1,0 +1,5 @@
+package till
+
+import shop.halve
+
+val total = halve(8)

@@ -1,0 +1,3 @@
+code: silent-skip/dead-import
+story: The run renamed a function, and missed a file that imports it.
+languages: {Go: [go.mod]}

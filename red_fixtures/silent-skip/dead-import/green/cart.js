@@ -1,0 +1,3 @@
+import { discount } from "./sale.js";
+
+export const total = discount(8);

@@ -1,0 +1,3 @@
+from sale import discount
+
+TOTAL = discount(8)

@@ -1,0 +1,3 @@
+package sale
+
+func Discount(price int) int { return price / 2 }

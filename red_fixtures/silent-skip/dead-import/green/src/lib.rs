@@ -1,0 +1,7 @@
+mod sale;
+
+use crate::sale::discount;
+
+pub fn total() -> u32 {
+    discount(8)
+}

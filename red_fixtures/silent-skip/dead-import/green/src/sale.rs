@@ -1,0 +1,3 @@
+pub fn discount(price: u32) -> u32 {
+    price / 2
+}

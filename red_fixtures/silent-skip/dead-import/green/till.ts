@@ -1,0 +1,3 @@
+import { discount } from "./offer";
+
+export const total = discount(8);

@@ -1,0 +1,7 @@
+package till;
+
+import static shop.Sale.discount;
+
+class Cart {
+    int total = discount(8);
+}

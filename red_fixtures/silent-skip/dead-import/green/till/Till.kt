@@ -1,0 +1,5 @@
+package till
+
+import shop.discount
+
+val total = discount(8)

@@ -1,0 +1,1 @@
+export const discount = (price: number) => price / 2;

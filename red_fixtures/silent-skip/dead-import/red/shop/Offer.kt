@@ -1,0 +1,3 @@
+package shop
+
+fun discount(price: Int) = price / 2

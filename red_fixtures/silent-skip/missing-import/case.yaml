@@ -1,0 +1,4 @@
+code: silent-skip/missing-import
+story: The run imported a module that it never wrote.
+status: warn
+languages: {Go: [go.mod]}

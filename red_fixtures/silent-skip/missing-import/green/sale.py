@@ -1,0 +1,2 @@
+def halve(price):
+    return price / 2

@@ -1,0 +1,3 @@
+package sale
+
+func Halve(price int) int { return price / 2 }

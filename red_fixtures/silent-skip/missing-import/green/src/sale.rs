@@ -1,0 +1,3 @@
+pub fn halve(price: u32) -> u32 {
+    price / 2
+}

@@ -1,0 +1,3 @@
+import { halve } from "./offer";
+
+export const total = halve(8);

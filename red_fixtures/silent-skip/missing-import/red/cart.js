@@ -1,0 +1,3 @@
+import { halve } from "./sale.js"; // <- finding
+
+export const total = halve(8);

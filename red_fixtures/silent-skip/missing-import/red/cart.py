@@ -1,0 +1,3 @@
+from .sale import halve  # <- finding
+
+TOTAL = halve(8)

@@ -1,0 +1,7 @@
+mod sale; // <- finding
+
+use crate::sale::halve;
+
+pub fn total() -> u32 {
+    halve(8)
+}

@@ -1,0 +1,3 @@
+import { halve } from "./offer"; // <- finding
+
+export const total = halve(8);

@@ -1,0 +1,5 @@
+package shop
+
+import "example.test/coinage"
+
+var Total = coinage.Cents(8)

@@ -1,0 +1,3 @@
+import { cents } from "coinage";
+
+export const total = cents(8);

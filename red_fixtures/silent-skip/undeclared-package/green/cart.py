@@ -1,0 +1,3 @@
+import coinage
+
+TOTAL = coinage.cents(8)

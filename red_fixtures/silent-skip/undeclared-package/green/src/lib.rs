@@ -1,0 +1,5 @@
+use coinage::cents;
+
+pub fn total() -> u32 {
+    cents(8)
+}

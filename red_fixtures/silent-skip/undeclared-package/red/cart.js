@@ -1,0 +1,3 @@
+import { cents } from "coinage"; // <- finding
+
+export const total = cents(8);

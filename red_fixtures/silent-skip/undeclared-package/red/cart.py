@@ -1,0 +1,3 @@
+import coinage  # <- finding
+
+TOTAL = coinage.cents(8)

@@ -1,0 +1,5 @@
+class Price {
+    int half(int price) {
+        return (price + 1) / 2;
+    }
+}

@@ -1,0 +1,5 @@
+package shop
+
+func Half(price int) int {
+	return (price + 1) / 2
+}

@@ -1,0 +1,3 @@
+fun half(price: Int): Int {
+    return (price + 1 / 2
+}

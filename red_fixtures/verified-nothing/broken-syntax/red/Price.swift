@@ -1,0 +1,3 @@
+func half(price: Int) -> Int {
+    return (price + 1 / 2
+}

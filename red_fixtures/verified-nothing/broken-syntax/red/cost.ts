@@ -1,0 +1,3 @@
+export function half(price: number) {
+  return (price + 1 / 2;
+}

@@ -1,0 +1,3 @@
+pub fn half(price: u32) -> u32 {
+    (price + 1 / 2
+}
