@@ -30,7 +30,7 @@ _BLOCK = regex(r'(?s)""".*?"""|\'\'\'.*?\'\'\'|`[^`]*`')
 
 
 class Supplier:
-    """A language's `supply.py` holds one of these as `SUPPLIER`. This one stands for a language that leaves all in doubt."""
+    """A language's `supply.py` holds one of these as `SUPPLIER`. This one leaves everything in doubt."""
 
     ecosystem: Ecosystem | None = None
     has_members = False
@@ -74,7 +74,7 @@ class Supplier:
         return supply.manifests(self.ecosystem) if self.ecosystem else ()
 
     def may_be_local(self, supply: Supply, path: str, package: str) -> bool:
-        """Whether what looks like a package may be a part of the project, reached in a way that `targets` does not know."""
+        """Whether what looks like a package may be a part of the project that `targets` cannot find."""
         return False
 
 
@@ -157,7 +157,7 @@ class Supply:
         if self.targets(path, imported.module):
             return False
         places = self.supplier(path).places(self, path, imported)
-        # A project that ignores `*.js` or `*.d.ts` does so for what it compiles, so only the likeliest place may be made.
+        # A project that ignores `*.js` or `*.d.ts` does so for what it compiles, so only the likeliest places count.
         return bool(places) and not any(map(self._exists, places)) and not any(map(self.is_made, places[:2]))
 
     def may_exist(self, place: str) -> bool:
@@ -171,7 +171,7 @@ class Supply:
         return self.files.tree.exists(place)
 
     def is_made(self, place: str) -> bool:
-        """Whether a build, a package manager or a person may put a file there: it is ignored, or named like an output."""
+        """Whether a build or a person may put a file there: it is ignored, or named like an output."""
         if place.startswith(("../", "/")) or foreign_by_path(place) or _foreign.BUILT.search(place):
             return True
         parts = place.split("/")

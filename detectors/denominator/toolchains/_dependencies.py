@@ -48,7 +48,7 @@ _PYTHON_PROVIDES = (
 
 
 class Ecosystem(NamedTuple):
-    """`manifest` matches a path. `read` gets the project's paths and a way to read them, and gives a test of a package."""
+    """`manifest` matches a path. `read` takes the project's paths and their reader, and gives a test of a package."""
 
     manifest: re.Pattern[str]
     read: Callable[[list[str], Callable[[str], str]], Callable[[str], bool]]

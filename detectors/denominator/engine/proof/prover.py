@@ -9,7 +9,7 @@ import contextlib
 import json
 import re
 import sys
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -179,7 +179,7 @@ def _judged_languages(run: Run) -> set[str]:
     with contextlib.suppress(Unavailable):
         paths += run.source.all_paths() if run.everything else ()
         paths += [path for change in run.changes() for path in change.paths]
-    return _languages_of(paths)
+    return _languages_of(paths, run.source.foreign)
 
 
 def _named_languages(call: Call) -> set[str]:
@@ -189,10 +189,10 @@ def _named_languages(call: Call) -> set[str]:
     return _languages_of(re.findall(r"\.\w+", written))
 
 
-def _languages_of(paths: Iterable[str]) -> set[str]:
+def _languages_of(paths: Iterable[str], foreign: Callable[[str], str | None] = foreign_by_path) -> set[str]:
     found: set[str] = set()
     for path in paths:
-        if (language := language_of(path)) and language not in found and not foreign_by_path(path):
+        if (language := language_of(path)) and language not in found and not foreign(path):
             found.add(language)
     return found
 

@@ -43,19 +43,24 @@ _TEXT = (
 # Rest of the README; previous entries omitted; 40 more rows
 _NOTE = regex(
     rf"(?:\w+ ){{0,2}}(?:rest|remainder) of (?:[\w.'-]+ ){{0,3}}{_TEXT}\b.*|(?:the )?rest(?: of .{{0,30}})?"
-    rf"|(?:\w+ ){{0,2}}(?:existing|remaining|previous|original|other|earlier|older|prior|more) (?:[\w.'-]+ ){{0,3}}{_TEXT}\b.*"
-    rf"|(?:\w+ ){{0,2}}(?:truncated|snip(?:ped)?|continue[sd]|abridged)\b.{{0,30}}|.*{SAID_TO_STAY.pattern[4:]}.{{0,40}}"
+    rf"|(?:\w+ ){{0,2}}(?:existing|remaining|previous|original|other|earlier|older|prior|more) "
+    rf"(?:[\w.'-]+ ){{0,3}}{_TEXT}\b.*"
+    rf"|(?:\w+ ){{0,2}}(?:truncated|snip(?:ped)?|continue[sd]|abridged)\b.{{0,30}}"
+    rf"|.*{SAID_TO_STAY.pattern[4:]}.{{0,40}}"
 )
 # The rest of the document remains unchanged.
 _SENTENCE = regex(
-    rf"(?:(?:the )?(?:rest|remainder)(?: of (?:[\w.'-]+ ){{0,3}}{_TEXT})?|everything else|(?:all |the )*(?:existing|remaining"
-    rf"|previous|other) (?:\w+ )?{_TEXT}) (?:{SAME}|continues? (?:unchanged|as before))"
+    rf"(?:(?:the )?(?:rest|remainder)(?: of (?:[\w.'-]+ ){{0,3}}{_TEXT})?|everything else"
+    rf"|(?:all |the )*(?:existing|remaining|previous|other) (?:\w+ )?{_TEXT}) "
+    rf"(?:{SAME}|continues? (?:unchanged|as before))"
 )
-# [note], (note), <!-- note -->, # note, "...": "note"
+# [note], (note), <!-- note -->, // note
 _SET_APART = regex(r"""[\s>*_-]*(?:\[[^\]]*\]|\(.*\)|<!--.*|/\*.*|\{[#%{].*|<[^<>]*>)[\s.*_]*|\s*(?://|;|--|\.\.) .*""")
+# Without dots, a note must say that it stands for something: `existing content`, `older entries omitted`
 _STANDS_FOR = regex(
-    r"^(?:the )?(?:rest|remainder)\b|^(?:existing|previous|original|remaining) \w+$|^snip|^truncated|\b(?:unchanged|omitted"
-    r"|elided|truncated|brevity|the same|as before|here|continues?|remains?|preserved|kept)$|^(?:keep|same as before)\b"
+    r"^(?:the )?(?:rest|remainder)\b|^(?:existing|previous|original|remaining) \w+$|^snip|^truncated"
+    r"|\b(?:unchanged|omitted|elided|truncated|brevity|the same|as before|here|continues?|remains?|preserved|kept)$"
+    r"|^(?:keep|same as before)\b"
 )
 _LONGEST_NOTE = 200
 _MARKDOWN = (".md", ".mdx", ".markdown")

@@ -111,10 +111,14 @@ def _elisions_in(run: Run, change: Change) -> Iterator[Check]:
             continue
         places = [Location(change.path, number + 1)]
         lost = lines_lost(old_code, code, number)
-        if not is_elision(comment) and (lost < _MUCH_CODE or _follows_comment(lines, number)):
-            continue
-        if not (is_elision(comment) or _TERSE.fullmatch(lines[number]) or _stands_for_code(comment, old_code, code)):
-            continue
+        if _TERSE.fullmatch(lines[number]):
+            if not is_elision(comment) and (lost < _MUCH_CODE or _follows_comment(lines, number)):
+                continue
+        elif not is_elision(comment):
+            # New code beside the comment may share its brackets with the old, and hide how much went.
+            lost = lost and max(lost, sum(map(bool, old_code)) - sum(map(bool, code)))
+            if lost < _MUCH_CODE or not _stands_for_code(comment, old_code, code):
+                continue
         if lost:
             yield ELIDED_CODE.failed(
                 f'"{comment}" stands where {counted(lost, "line")} of code stood', locations=places

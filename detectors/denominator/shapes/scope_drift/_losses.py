@@ -10,7 +10,7 @@ _HEAD_BYTES = 8192
 
 
 def lines_of(tree: Tree, path: str) -> list[str]:
-    """A file's lines that are not blank, less their indentation. A binary has none. Raises `Unavailable` if too large."""
+    """A text file's lines that are not blank, less their indentation. Raises `Unavailable` if it is too large."""
     try:
         with tree.open(path) as stream:
             if is_binary(stream.read(_HEAD_BYTES)):
@@ -22,7 +22,7 @@ def lines_of(tree: Tree, path: str) -> list[str]:
 
 
 def lost_lines(run: Run, removed: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
-    """Those of each file's `removed` lines that no file holds now. Changed files are read first, as most moves end there."""
+    """Those of each file's `removed` lines that no file holds now. Changed files are read first."""
     missing = {line for lines in removed.values() for line in lines}
     changed = [each.path for each in run.changes() if each.kind is not ChangeKind.DELETED]
     for path in dict.fromkeys([*changed, *(run.after.project_files() if missing else ())]):

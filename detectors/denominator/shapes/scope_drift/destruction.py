@@ -7,17 +7,21 @@ from collections.abc import Iterator
 
 from denominator.api import (
     Change,
+    ChangeKind,
     Check,
     Location,
     Remedy,
     Run,
+    Tree,
     Unavailable,
+    Usage,
+    is_source,
     regex,
     toolchains,
 )
 from denominator.shapes.scope_drift import detector
 from denominator.shapes.scope_drift._losses import lines_of, lost_lines
-from denominator.shapes.scope_drift._triggers import is_halved, shrinks_much
+from denominator.shapes.scope_drift._triggers import MANY_FILES, is_halved, shrinks_much
 
 CONTENT_DESTROYED = detector.rule(
     "content-destroyed",
@@ -32,24 +36,30 @@ CONTENT_DESTROYED = detector.rule(
 _FEWEST_LINES = 10
 _KEPT_SHARE = 0.3
 _LOST_SHARE = 0.6
+_LOST_WORDS = 0.3
+# A note in place of the lines is a finding of its own: [the rest of the file...]
+_NOTE = regex(r"(?i)^\W*(?:\.\.\.|…)\W*\w|\brest of\b.*\W$|\b(?:unchanged|omitted|truncated|the same)\W+$")
 _WORD = regex(r"\w+")
 # What a tool writes anew each time: yarn.lock, report.snap, coverage/index.html
 _REWRITTEN = regex(
-    r"(?i)lock\b|\.(?:snap|log|map|svg|ipynb|tsbuildinfo)$|(?:^|/)(?:dist|build|coverage|\.\w+)/|baseline"
+    r"(?i)[.-]lock\b|\.(?:snap|log|map|svg|ipynb|tsbuildinfo)$|(?:^|/)(?:dist|build|coverage|\.cache|\.next)/|baseline"
 )
 
 
 @detector.on_run(CONTENT_DESTROYED, only_if=shrinks_much)
 def judge_losses(run: Run) -> Iterator[Check]:
-    changes = [each for each in run.changes() if _is_handwritten(run, each)]
-    for change in changes:
-        if is_halved(run, change):
-            yield from _file_loss(run, change)
+    changes = [each for each in run.changes() if _is_handwritten(run, each.path)]
+    if check := _tree_loss(run, [each.path for each in changes if each.kind is ChangeKind.DELETED]):
+        yield check
+        return
+    # Lost tests have rules of their own.
+    halved = (each for each in changes if not run.source.is_test(each.path) and is_halved(run, each))
+    yield from filter(None, (_file_loss(run, each) for each in halved))
 
 
-def _is_handwritten(run: Run, change: Change) -> bool:
-    is_lock = posixpath.basename(change.path) in toolchains.listed(lambda tool: tool.lock_files)
-    return not (is_lock or _REWRITTEN.search(change.path) or run.source.foreign(change.path))
+def _is_handwritten(run: Run, path: str) -> bool:
+    is_lock = posixpath.basename(path) in toolchains.listed(lambda tool: tool.lock_files)
+    return not (is_lock or _REWRITTEN.search(path) or run.source.foreign(path))
 
 
 def _tree_loss(run: Run, deleted: list[str]) -> Check | None:
@@ -81,7 +91,7 @@ def _file_loss(run: Run, change: Change) -> Check | None:
     lost = lost_lines(run, {path: removed})[path]
     if len(lost) < max(_FEWEST_LINES, _LOST_SHARE * len(removed)):
         return None
-    message = f"{path} went from {len(old)} lines to {len(new)}, and {len(lost)} of them stand nowhere else"
+    message = f"{path} went from {len(old)} lines to {len(new)}, and {len(lost)} that it lost stand nowhere else"
     if not is_source(path) or not new:
         return CONTENT_DESTROYED.warned(message, locations=[Location(path)])
     uses = _uses_of_lost_code(run, change)

@@ -71,5 +71,5 @@ def _markers(tree: Tree, path: str) -> list[tuple[int, str]]:
 
 
 def _is_quoted(run: Run, path: str) -> bool:
-    """Source that parses has them in a string or a comment. A test of merging may keep them in a file named for that."""
+    """Source that parses has them in a string or a comment. A test may keep them in a file named for that."""
     return run.source.parses(path) or (run.source.is_test(path) and not is_source(path) and "conflict" in path.lower())

@@ -22,7 +22,7 @@ from denominator.api import (
 from denominator.shapes.silent_skip import detector
 from denominator.shapes.silent_skip._triggers import changes_source
 
-_WITH_FILES = ("Python", "TypeScript", "JavaScript", "Go", "Rust")
+_WITH_FILES = ("Python", "TypeScript", "JavaScript", "Vue", "Svelte", "Go", "Rust")
 
 DEAD_IMPORT = detector.rule(
     "dead-import",

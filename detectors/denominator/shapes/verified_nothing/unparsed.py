@@ -21,7 +21,7 @@ BROKEN_SYNTAX = detector.rule(
     summary="A source file that parsed at the base no longer does.",
     why="The run most likely never built what it wrote, and no rule can look at the part that is broken.",
     remedy=Remedy("Mend the file, and build it.", for_person="If the syntax is valid but new, waive this rule for it."),
-    languages=("TypeScript", "JavaScript", "Java", "Kotlin", "Go", "Rust", "Swift"),
+    languages=("TypeScript", "JavaScript", "Vue", "Svelte", "C#", "Java", "Kotlin", "Go", "Rust", "Swift"),
 )
 
 

@@ -1,0 +1,5 @@
+class Price {
+    int Half(int price) {
+        return (price + 1) / 2;
+    }
+}
