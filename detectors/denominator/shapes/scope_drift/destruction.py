@@ -108,7 +108,7 @@ def _uses_of_lost_code(run: Run, change: Change) -> list[Location]:
             if not any(it.usage in (Usage.DEFINITION, Usage.IMPORT, Usage.EXPORT) for it in mentions):
                 calls = (it for it in mentions if it.usage == Usage.CALL and not run.source.is_changed(it.path))
                 users = set(run.source.references_before.users_of(each.path))
-                uses += [Location(it.path, it.line, f"calls {each.name}") for it in calls if it.path in users][:1]
+                uses += [Location(it.path, it.line, note=f"calls {each.name}") for it in calls if it.path in users][:1]
     return uses
 
 
