@@ -9,12 +9,25 @@ from denominator.api import Run, Tree, Unavailable, decode, is_production_path, 
 FEWEST_LINES = 6
 """Less code than this is too slight to report, unless a test makes it look finished."""
 
-# A flag, a setting, a schema or a request
-_INPUT = regex(
-    r"(?i)option|argument|flag|config|setting|schema|param|arg|opts|req|tool|command|properties|route|@\w+\.\w+\(|private"
+# add_argument(, cmd.Flags(), inputSchema, self._depth = depth
+_OFFER = regex(
+    r"add_argument|[oO]ption\b|[fF]lags?\b|#\[(?:arg|clap|struct)|mcp\.With"
+    r"|\b_?\w+ = \w+;|self\._\w+ = \w+$"
 )
-# export function halve(
-_ONLY_DEFINES = regex(r"\s*(?:def|return)\b[^\n.\[]*$")
+# class MailSettings, inputSchema
+_HOLDER = regex(
+    r"(?:class|struct|interface|type|record) [^\n{=]*(?:Config|Settings|Options|Opts|Flags|Cfg|config)"
+    r"|[iI]nput_?[sS]chema|\.tool\(|@ConfigurationProperties"
+)
+# req.body, request.args, searchParams.get(
+_REQUEST = regex(r"= ?\(?(?:await |\w+\()*(?:req|request|r|c|ctx|searchParams|body|payload|arguments|args)\b")
+# @app.post(, @McpTool(, [HttpGet]
+_HANDLER = regex(r"(?im)^[ \t]*(?:@|#?\[)[\w.]*(?:get|post|put|patch|delete|route|mapping|command|tool)\b")
+# depth: int, "depth": {, Depth int, public int Depth { get; set; }
+_FIELD = regex(
+    r"(?!return\b|def\b)(?:[\w@<>\[\]?]+ )*[\"']?\w+[\"']?\??"
+    r"(?::\s|;| = | \{ get|\s+[\w*.\[\]]+(?:$|\s+[`/]))"
+)
 
 
 class Edit(NamedTuple):
@@ -25,12 +38,13 @@ class Edit(NamedTuple):
 
 
 def edits(run: Run) -> dict[str, Edit]:
-    found = {}
-    for change in run.changes():
-        if language_for(change.path) and is_production_path(change.path):
-            old, new = _lines(run.before, change.path_before), _lines(run.after, change.path)
-            found[change.path] = Edit(new - old, old - new)
-    return found
+    changes = (each for each in run.changes() if language_for(each.path) and is_production_path(each.path))
+    return {each.path: edit_of(run.before, each.path_before, run.after, each.path) for each in changes}
+
+
+def edit_of(before: Tree, former: str | None, after: Tree, path: str) -> Edit:
+    old, new = _lines(before, former), _lines(after, path)
+    return Edit(new - old, old - new)
 
 
 def may_leave_code_unused(run: Run) -> bool:
@@ -41,11 +55,27 @@ def may_leave_code_unused(run: Run) -> bool:
     return any(is_test_path(each.path) for each in run.changes()) or any(each.has_inline_tests for each in languages)
 
 
-def may_declare_input(run: Run) -> bool:
-    return any(
-        not all(map(_ONLY_DEFINES.match, edit.added)) and _INPUT.search(run.source.text(path))
+def may_add_input(run: Run) -> bool:
+    return bool(run.once(files_with_offers) or run.once(files_with_handlers))
+
+
+def files_with_offers(run: Run) -> list[str]:
+    """Those that may have gained a flag, a setting or a tool's option."""
+    return [
+        path
         for path, edit in run.once(edits).items()
-    )
+        if any(map(_OFFER.search, edit.added))
+        or (any(map(_FIELD.match, edit.added)) and _HOLDER.search(run.source.text(path)))
+    ]
+
+
+def files_with_handlers(run: Run) -> list[str]:
+    """Those in which a handler may have gained an argument, or lost its use of one."""
+    return [
+        path
+        for path, edit in run.once(edits).items()
+        if edit.added and (any(map(_REQUEST.search, edit.added)) or _HANDLER.search(run.source.text(path)))
+    ]
 
 
 def _lines(tree: Tree, path: str | None) -> frozenset[str]:

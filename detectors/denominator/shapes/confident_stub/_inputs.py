@@ -24,6 +24,9 @@ from denominator.api import (
 
 # add_argument("--depth"), .option("--depth <n>"), addOption(new Option("--depth"))
 _DECLARES_FLAG = vocabulary("add_argument add_option option requiredOption Option")
+_DECLARING_CALL = regex(
+    r"add_argument|[oO]ption\(|lag\.|[fF]lags(?:\(\))?\.|\bfs\.[A-Z]|mcp\.With|nput_?[sS]chema|\.tool\("
+)
 _LONG_FLAG = regex(r"(?<![\w-])--(?:no-)?([A-Za-z][\w-]*)")
 # flag.IntVar(&depth, "depth", …), cmd.Flags().BoolP("force", …)
 _TYPED_FLAG = regex(r"(?:String|Bool|U?[iI]nt\d*|Float\d+|Duration|Count)(?:Slice|Array)?(Var)?P?")
@@ -67,7 +70,7 @@ class Input(NamedTuple):
 
 
 def _find(module: Module) -> Iterator[Input]:
-    nodes = list(all_nodes(module))
+    nodes = list(all_nodes(module)) if _DECLARING_CALL.search(module.text) else []
     decorators = {node for each in module.definitions for node in each.decorators}
     targets = {
         node.children[-1]: last_name(node.children[0]) for node in nodes if node.kind in (Kind.ASSIGN, Kind.DECLARE)

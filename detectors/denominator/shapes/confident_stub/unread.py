@@ -15,14 +15,14 @@ from denominator.api import (
     SourceIndex,
     Usage,
     imports_of,
-    is_production_path,
+    language_for,
     regex,
     shortlist,
     words,
 )
 from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._arguments import DROPPED
-from denominator.shapes.confident_stub._edits import may_declare_input
+from denominator.shapes.confident_stub._edits import edits, files_with_handlers, files_with_offers, may_add_input
 from denominator.shapes.confident_stub._inputs import INPUTS, Input, Offer
 
 UNREAD = detector.rule(
@@ -40,23 +40,27 @@ _HANDED_ON = regex(
     r"|(?:stringify|entries|URLSearchParams)\((?:arg|opt|param|input)\w*|\bviper\.BindPFlags|\.Visit(?:All)?\("
 )
 
+# What may start a string or a comment, or hand a variable to a flag
+_NOT_PLAIN = regex(r"[\"'`/*#&]")
 
-@detector.on_run(UNREAD, only_if=may_declare_input)
+
+@detector.on_run(UNREAD, only_if=may_add_input)
 def judge_unread(run: Run) -> Iterator[Check]:
-    source = run.source
-    paths = [path for path in source.judged_paths(tests=False) if source.is_changed(path) and is_production_path(path)]
-    known = {each.keys[0] for path in paths for each in source.facts_before(INPUTS, path)}
-    for path in paths:
-        yield from _judge_offers(source, path, known)
-        yield from _judge_arguments(source, path)
+    judged = set(run.source.judged_paths(tests=False))
+    for path in filter(judged.__contains__, run.once(files_with_offers)):
+        yield from _judge_offers(run, path)
+    for path in filter(judged.__contains__, run.once(files_with_handlers)):
+        yield from _judge_arguments(run.source, path)
 
 
-def _judge_offers(source: SourceIndex, path: str, known: set[str]) -> Iterator[Check]:
-    offers = source.facts(INPUTS, path)
-    new = [each for each in offers if each.keys[0] not in known]
-    if not new or _HANDED_ON.search(source.text(path)):
+def _judge_offers(run: Run, path: str) -> Iterator[Check]:
+    source, added = run.source, run.once(edits)[path].added
+    text, offers = source.text(path), source.facts(INPUTS, path)
+    if _HANDED_ON.search(text):
         return
-    unread = [each for each in new if not _is_read(source, path, each, offers) and not _is_old(source, path, each)]
+    lines = text.split("\n")
+    new = [each for each in offers if lines[each.line - 1].strip() in added]
+    unread = [each for each in new if not _is_read(source, path, each, offers) and not _is_old(run, each)]
     for offer, group in groupby(sorted(unread, key=lambda each: (each.offer, each.line)), lambda each: each.offer):
         found = list(group)
         noun, verb = (offer, "is") if len(found) == 1 else (f"{offer}s", "are")
@@ -75,20 +79,36 @@ def _judge_arguments(source: SourceIndex, path: str) -> Iterator[Check]:
         yield UNREAD.warned(message, locations=[Location(path, each.line) for each in found])
 
 
-def _is_old(source: SourceIndex, path: str, offered: Input) -> bool:
-    """Whether it came from a file that the run deleted."""
-    found = source.references_before.named(offered.keys[0], tests=False)
-    return any(each.usage == Usage.DEFINITION and not source.text(each.path) for each in found)
+def _is_old(run: Run, offered: Input) -> bool:
+    """Whether a changed file declared it at the base, so that it was only moved or reformatted."""
+    key = offered.keys[0]
+    paths = (path for path, edit in run.once(edits).items() if any(key in line for line in edit.removed))
+    return any(each.keys[0] == key for path in paths for each in run.source.facts_before(INPUTS, path))
 
 
 def _is_read(source: SourceIndex, path: str, offered: Input, offers: list[Input]) -> bool:
     references = source.references
+    if offered.offer != Offer.STORED and _is_plainly_read(source, offered):
+        return True
     extents = [range(each.line, each.end_line + 1) for each in offers if each.keys[0] == offered.keys[0]]
     for name in dict.fromkeys(spelling for key in offered.keys for spelling in _spellings(key)):
         found = references.in_file(path, name) if offered.offer == Offer.STORED else references.named(name, tests=False)
         for each in found:
             is_own = each.path == path and any(each.line in extent for extent in extents)
             if not (is_own or each.in_test) and each.usage in _READING and _reads(source, each, name, offered):
+                return True
+    return False
+
+
+def _is_plainly_read(source: SourceIndex, offered: Input) -> bool:
+    """A shortcut that spares parsing: some line of code takes it from an object. False says nothing."""
+    name = offered.keys[0]
+    read = re.compile(rf"\w\.{re.escape(name)}\b(?! *=[^=])")
+    for path in source.references.files_with(name, tests=False):
+        language = language_for(path)
+        text = source.text(path) if language and not language.has_inline_tests else ""
+        for found in read.finditer(text) if f".{name}" in text else ():
+            if not _NOT_PLAIN.search(text, text.rfind("\n", 0, found.start()) + 1, found.start()):
                 return True
     return False
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ from denominator.api import (
 )
 from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._callers import Callers
-from denominator.shapes.confident_stub._edits import FEWEST_LINES, edits, may_leave_code_unused
+from denominator.shapes.confident_stub._edits import FEWEST_LINES, Edit, edit_of, edits, may_leave_code_unused
 from denominator.shapes.confident_stub._units import UNITS, Part, Site
 
 ONLY_TESTED = detector.rule(
@@ -51,6 +52,7 @@ CALLER_REMOVED = detector.rule(
 _BY_HAND = regex(r"(?:^|/)(?:\.\w+|scripts?|bin|hack|experiments?|notebooks?|archived?|templates?|migrations|evals?)/")
 # check(, <Banner, and a name of several words, which may be passed as a value
 _USE = regex(r"\b[A-Za-z_]\w{2,}(?=\()|(?<=<)[A-Z]\w+|\b[a-zA-Z][a-z]+[A-Z_]\w+|(?<=[(@])\w{4,}")
+_NAME = regex(r"[A-Za-z_]\w+")
 _MOST_FILES_OF_AN_UNUSED_NAME = 6
 
 
@@ -65,7 +67,7 @@ class Unwired(NamedTuple):
 
 @detector.on_run(ONLY_TESTED, NEVER_USED, CALLER_REMOVED, only_if=may_leave_code_unused)
 def judge_unwired(run: Run) -> Iterator[Check]:
-    found = sorted(_unreached(run.source), key=lambda each: (each.path, bool(each.test), each.line))
+    found = sorted(_unreached(run.source, run.once(edits)), key=lambda each: (each.path, bool(each.test), each.line))
     for _, group in groupby(found, lambda each: (each.path, bool(each.test))):
         yield _report(list(group))
     for site, caller in _orphans(run):
@@ -75,7 +77,8 @@ def judge_unwired(run: Run) -> Iterator[Check]:
 
 def unwired(source: SourceIndex, before: Tree, after: Tree) -> Iterator[Unwired]:
     """The new code that only tests use."""
-    return (each for each in _unreached(source) if each.test)
+    changed = {path: edit_of(before, path, after, path) for path in source.judged_paths() if source.is_changed(path)}
+    return (each for each in _unreached(source, changed) if each.test)
 
 
 def _report(found: Sequence[Unwired]) -> Check:
@@ -89,18 +92,19 @@ def _report(found: Sequence[Unwired]) -> Check:
     return ONLY_TESTED.warned(f"{start} only {user} {them}", locations=places)
 
 
-def _unreached(source: SourceIndex) -> Iterator[Unwired]:
+def _unreached(source: SourceIndex, changed: Mapping[str, Edit]) -> Iterator[Unwired]:
     """Each root, weighed with the unreached code that it alone leads to."""
-    paths = [path for path in source.judged_paths(tests=False) if source.is_changed(path) and _is_product(path)]
+    paths = [path for path in source.judged_paths(tests=False) if path in changed and _is_product(path)]
+    paths = [path for path in paths if _may_define(source.text(path), changed[path])]
     source.preload(UNITS, paths)
     has_tests = any(map(source.is_changed, source.judged_paths(tests=True)))
-    added = [site for path in paths for site in _added_to(source, path)]
+    added = [site for path in paths for site in _added_to(source, path, changed[path])]
     callers = Callers(source, added)
     lost = callers.unreached(site for site in added if _is_worth_asking(site, has_tests))
-    # To tell new code from moved code costs more, and is seldom needed.
-    if moved := {site for site in lost if _is_moved(source, site)}:
-        callers = Callers(source, (site for site in added if site not in moved))
-        lost = callers.unreached(site for site in lost if site not in moved)
+    # To be sure that code is new costs more, and is seldom needed.
+    if old := {site for site in lost if _is_old(source, site)}:
+        callers = Callers(source, (site for site in added if site not in old))
+        lost = callers.unreached(site for site in lost if site not in old)
     leads_to: dict[Site, list[Site]] = {site: [] for site in lost}
     for site in lost:
         owner = callers.owner(site)
@@ -132,20 +136,31 @@ def _name_of(root: Site, group: Sequence[Site]) -> str:
     return root.unit.qualified or (inside[0] if len(inside) == 1 else f"the module {root.unit.name}")
 
 
-def _added_to(source: SourceIndex, path: str) -> Iterator[Site]:
-    old = {each.qualified for each in source.facts_before(UNITS, path)}
-    return (Site(path, each) for each in source.facts(UNITS, path) if each.qualified not in old)
+def _may_define(text: str, edit: Edit) -> bool:
+    """Whether the added lines bring a name that the rest of the file's code lacks."""
+    kept = (line for line in map(str.strip, text.split("\n")) if line not in edit.added and _is_code(line))
+    known = set(_NAME.findall("\n".join([*kept, *filter(_is_code, edit.removed)])))
+    return not known.issuperset(_NAME.findall("\n".join(filter(_is_code, edit.added))))
 
 
-def _is_moved(source: SourceIndex, site: Site) -> bool:
-    """A module is, if most of what it holds is."""
+def _added_to(source: SourceIndex, path: str, edit: Edit) -> Iterator[Site]:
+    """The units that seem new, by the line that declares them."""
+    lines = [line.strip() for line in source.text(path).split("\n")]
+    is_new_file = not edit.removed and edit.added.issuperset(filter(None, lines))
+    units = source.facts(UNITS, path)
+    return (Site(path, it) for it in units if (lines[it.line - 1] in edit.added if it.qualified else is_new_file))
+
+
+def _is_old(source: SourceIndex, site: Site) -> bool:
+    """Whether the run only edited or moved a unit. A module has moved if most of what it holds has."""
+    if any(each.qualified == site.unit.qualified for each in source.facts_before(UNITS, site.path)):
+        return True
     units = [site.unit] if site.unit.qualified else [each for each in source.facts(UNITS, site.path) if each.qualified]
     return sum(source.is_new(site.path, each.line) for each in units) * 2 < len(units)
 
 
 def _is_worth_asking(site: Site, has_tests: bool) -> bool:
-    language, unit = language_for(site.path), site.unit
-    may_be_tested = has_tests or bool(language and language.has_inline_tests)
+    unit, may_be_tested = site.unit, has_tests or _has_inline_tests(site.path)
     return not unit.is_found and (unit.size >= _fewest_lines(site) or (may_be_tested and not unit.owner))
 
 
@@ -182,7 +197,14 @@ def _is_code(line: str) -> bool:
 
 def _definitions_of(source: SourceIndex, name: str) -> Iterator[Site]:
     paths = [path for path in source.references.files_with(name, tests=False) if language_for(path)]
-    for path in filter(_is_product, paths) if len(paths) <= _MOST_FILES_OF_AN_UNUSED_NAME else ():
+    if len(paths) > _MOST_FILES_OF_AN_UNUSED_NAME:
+        return
+    lines = {path: [it.strip() for it in source.text(path).split("\n") if name in it] for path in paths}
+    called = re.compile(rf"(?:[=(.!]|\b(?:return|await|new)) ?{name}\(|^{name}\(.*\);?$")
+    uses = (line for path in paths if not _has_inline_tests(path) for line in lines[path] if _is_code(line))
+    if any(map(called.search, uses)):
+        return
+    for path in filter(_is_product, paths):
         for unit in source.facts(UNITS, path):
             is_code = unit.part != Part.TYPE or any(each.owner == name for each in source.facts(UNITS, path))
             if unit.name == name and unit.qualified and unit.size >= FEWEST_LINES and is_code:
@@ -200,6 +222,11 @@ def _former_caller(source: SourceIndex, site: Site) -> str | None:
             )
             return next((each.path for each in uses if _is_product(each.path)), None)
     return None
+
+
+def _has_inline_tests(path: str) -> bool:
+    language = language_for(path)
+    return bool(language and language.has_inline_tests)
 
 
 def _is_product(path: str) -> bool:
