@@ -11,7 +11,7 @@ PACKAGE = Path(denominator.__file__).parent
 RELEASED = set((Path(__file__).parent / "released/interface.txt").read_text(encoding="utf-8").splitlines())
 # Remove an entry with the rename.
 STILL_TWICE = {"Outcome", "_Tracer"}
-STILL_UNDESCRIBED = {"is_same_folder", "IMPORTS"}
+STILL_UNDESCRIBED = {"is_same_folder"}
 
 
 def parsed(path):

@@ -133,6 +133,7 @@ def _imports(module: Module) -> Iterable[Import]:
 
 
 IMPORTS = Analysis(Import, _imports)
+"""The imports of a file, as written."""
 
 
 class ProjectFiles:

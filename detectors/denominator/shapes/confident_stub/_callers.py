@@ -12,6 +12,7 @@ from denominator.api import (
     imports_of,
     language_for,
     regex,
+    words,
 )
 from denominator.shapes.confident_stub._discovery import is_discovered, is_manual, is_offered, types_an_action
 from denominator.shapes.confident_stub._units import Part, Site, Unit
@@ -99,10 +100,20 @@ class Callers:
         return False
 
     def _uses(self, site: Site) -> Iterator[tuple[str, int]]:
-        for each in self._references.to(site.defined, tests=False):
+        name, references = site.unit.name, self._references
+        # A single word stands in many strings and settings that do not mean the method.
+        is_plain_word = site.unit.part == Part.METHOD and len(words(name)) == 1
+        for each in references.to(site.defined, tests=False):
+            if is_plain_word and each.path != site.path and each.usage in (Usage.STRING, Usage.CONFIGURATION):
+                continue
             is_type = site.unit.part == Part.ACTION and types_an_action(self._source, each, site.unit.name)
             if each.usage not in _NO_USE and not is_type:
                 yield each.path, each.line
+        # Bindings let one language use another's code.
+        for other in references.files_with(name, tests=False) if len(words(name)) > 1 else ():
+            if _runtime(other) not in (None, _runtime(site.path)):
+                usages = {each.usage for each in references.in_file(other, name)}
+                yield from [(other, 0)] if usages - _NO_USE and Usage.DEFINITION not in usages else ()
 
     def _module_uses(self, site: Site) -> Iterator[tuple[str, int]]:
         """Line 0 stands for a whole file. A path that is spelt out counts, since an alias may hide where it leads."""
@@ -123,6 +134,11 @@ class Callers:
 
 def _lines_with(cue: str, text: str) -> list[str]:
     return [line for line in text.split("\n") if cue in line] if cue in text else []
+
+
+def _runtime(path: str) -> str | None:
+    language = language_for(path)
+    return language.runtime if language else None
 
 
 def _holds(unit: Unit, line: int) -> bool:

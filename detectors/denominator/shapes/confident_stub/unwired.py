@@ -52,6 +52,8 @@ CALLER_REMOVED = detector.rule(
 _BY_HAND = regex(r"(?:^|/)(?:\.\w+|scripts?|bin|hack|experiments?|notebooks?|archived?|templates?|migrations|evals?)/")
 # check(, <Banner, and a name of several words, which may be passed as a value
 _USE = regex(r"\b[A-Za-z_]\w{2,}(?=\()|(?<=<)[A-Z]\w+|\b[a-zA-Z][a-z]+[A-Z_]\w+|(?<=[(@])\w{4,}")
+# getSummary, list_orders, ToJSON
+_QUERY = regex(r"(?i:get|list|find|count|to|as|from|with|search|query)(?![a-z])")
 _NAME = regex(r"[A-Za-z_]\w+")
 _MOST_FILES_OF_AN_UNUSED_NAME = 6
 
@@ -70,9 +72,12 @@ def judge_unwired(run: Run) -> Iterator[Check]:
     found = sorted(_unreached(run.source, run.once(edits)), key=lambda each: (each.path, bool(each.test), each.line))
     for _, group in groupby(found, lambda each: (each.path, bool(each.test))):
         yield _report(list(group))
-    for site, caller in _orphans(run):
-        message = f"{site.unit.qualified} is no longer used: the run removed its last use, in {caller}"
-        yield CALLER_REMOVED.warned(message, locations=[Location(site.path, site.unit.line)])
+    for (path, caller), pairs in groupby(_orphans(run), lambda each: (each[0].path, each[1])):
+        units = [site.unit for site, _ in pairs]
+        verb, their = ("is", "its") if len(units) == 1 else ("are", "their")
+        named = shortlist([each.qualified for each in units])
+        message = f"{named} {verb} no longer used: the run removed {their} last use, in {caller}"
+        yield CALLER_REMOVED.warned(message, locations=[Location(path, each.line) for each in units])
 
 
 def unwired(source: SourceIndex, before: Tree, after: Tree) -> Iterator[Unwired]:
@@ -123,7 +128,7 @@ def _unreached(source: SourceIndex, changed: Mapping[str, Edit]) -> Iterator[Unw
         seen.update(group)
         offered = group if root.unit.part == Part.MODULE else [root]
         test = next(filter(None, map(callers.test_of, offered)), "")
-        if _is_substantial(group, bool(test)):
+        if _is_substantial(group, bool(test)) and not _is_query(root):
             is_module = root.unit.part == Part.MODULE
             inside = [each.unit.line for each in group[1:] if each.path == root.path and each.unit.is_public]
             line = min(inside, default=1) if is_module else root.unit.line
@@ -153,15 +158,26 @@ def _added_to(source: SourceIndex, path: str, edit: Edit) -> Iterator[Site]:
 
 def _is_old(source: SourceIndex, site: Site) -> bool:
     """Whether the run only edited or moved a unit. A module has moved if most of what it holds has."""
-    if any(each.qualified == site.unit.qualified for each in source.facts_before(UNITS, site.path)):
+    former = {each.qualified for each in source.facts_before(UNITS, site.path)}
+    if site.unit.qualified in former:
         return True
+    # If no name is gone, then code under a new name is a copy that was set aside.
+    is_copy = bool(former) and former <= {each.qualified for each in source.facts(UNITS, site.path)}
     units = [site.unit] if site.unit.qualified else [each for each in source.facts(UNITS, site.path) if each.qualified]
-    return sum(source.is_new(site.path, each.line) for each in units) * 2 < len(units)
+    new = [each for each in units if source.is_new(site.path, each.line, renaming_counts=is_copy)]
+    return len(new) * 2 < len(units)
 
 
 def _is_worth_asking(site: Site, has_tests: bool) -> bool:
     unit, may_be_tested = site.unit, has_tests or _has_inline_tests(site.path)
-    return not unit.is_found and (unit.size >= _fewest_lines(site) or (may_be_tested and not unit.owner))
+    return not (unit.is_found or _is_query(site)) and (
+        unit.size >= _fewest_lines(site) or (may_be_tested and not unit.owner)
+    )
+
+
+def _is_query(site: Site) -> bool:
+    """A type offers such methods to be complete, and nothing goes undone if they are not called."""
+    return site.unit.part == Part.METHOD and bool(_QUERY.match(site.unit.name))
 
 
 def _fewest_lines(site: Site) -> int:
@@ -187,7 +203,7 @@ def _orphans(run: Run) -> Iterator[tuple[Site, str]]:
     ]
     callers = Callers(source, old)
     for site in callers.unreached(old):
-        if not callers.users[site] and (caller := _former_caller(source, site)):
+        if site in old and not (callers.users[site] or _is_query(site)) and (caller := _former_caller(source, site)):
             yield site, caller
 
 
