@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from denominator.source.flow.functions import Function
-from denominator.source.flow.liveness import live_nodes
-from denominator.source.syntax import ABSENT, Kind, Node, last_name
+from denominator.source.flow.liveness import ends, live_nodes
+from denominator.source.syntax import ABSENT, Kind, Node, last_name, names, unwrapped
 from denominator.source.words import vocabulary, words
 
 _ERRORS = vocabulary("err error exception exc")
@@ -24,7 +24,8 @@ class ErrorPath(NamedTuple):
     """`body` runs in `function` when `attempt` has failed.
 
     `node` is the CATCH, IF, CASE, call or operator that chooses it. `is_broad` means that it takes any failure, and
-    not those of one type. `is_value` means that `body` is an expression, which stands in for the attempt's value.
+    not those of one type. A failure that is just dropped, as by `_ = save()` or `try?`, has an ABSENT `body`.
+    `is_value` means that `body` is an expression, which stands in for the attempt's value.
     """
 
     node: Node
@@ -42,6 +43,55 @@ class ErrorPath(NamedTuple):
             tail = self.body.children[-1:] if self.body.kind == Kind.BLOCK else [self.body]
             found += [each.children[0] if each.kind == Kind.OTHER and each.text == "value" else each for each in tail]
         return [each for each in found if each.kind not in (Kind.ABSENT, Kind.RETURN, Kind.THROW, Kind.JUMP)]
+
+    @property
+    def host(self) -> Function:
+        """The function that holds `node`, which is not the callback that handles the failure."""
+        is_callback = self.node.kind in (Kind.CALL, Kind.LAMBDA) and self.body is self.function.body
+        return self.function.parent if is_callback and self.function.parent else self.function
+
+    @property
+    def tried(self) -> list[Node]:
+        """The code that failed: the attempt itself, or what last gave a value to the names that a condition tests."""
+        if self.node.kind not in (Kind.IF, Kind.CASE):
+            return [self.attempt]
+        if self.attempt.kind == Kind.DECLARE and self.attempt.children[-1].kind != Kind.NAME:
+            return [self.attempt.children[-1]]
+        found = []
+        for name in dict.fromkeys(each.text for each in self.attempt.walk() if each.kind == Kind.NAME):
+            given = [each for each in self.host.assignments.get(name, ()) if each.statement.line <= self.node.line]
+            found += [each.value for each in given[-1:] if each.value.kind != Kind.CATCH]
+        return found or [self.attempt]
+
+    @property
+    def leaves(self) -> bool:
+        """Whether `host` does not go on after it."""
+        return self.function is self.host and ends(self.body)
+
+    @property
+    def before(self) -> list[Node]:
+        """The statements of `host` that lead up to it, less the branches that leave."""
+        found = [each for block, at in self._places() for each in block.children[:at]]
+        return [each.children[0] if each.kind == Kind.IF and _only_leaves(each) else each for each in found]
+
+    @property
+    def afterwards(self) -> list[Node]:
+        """The statements of `host` that run once it is over, up to the first that leaves."""
+        found: list[Node] = []
+        for block, at in () if self.leaves else self._places():
+            for each in block.children[at + 1 :]:
+                found.append(each)
+                if ends(each):
+                    return found
+        return found
+
+    def _places(self) -> Iterator[tuple[Node, int]]:
+        """Each block around it from the inside out, with the position of the statement that holds it."""
+        inner = self.node
+        for holder in self.host.ancestors(inner):
+            if holder.kind == Kind.BLOCK:
+                yield holder, list(holder.children).index(inner)
+            inner = holder
 
 
 def error_paths_of(function: Function) -> Iterator[ErrorPath]:
@@ -63,6 +113,12 @@ def error_paths_of(function: Function) -> Iterator[ErrorPath]:
             yield ErrorPath(node, node.children[-1], function, node.children[0], is_value=True)
         elif node.kind == Kind.LAMBDA and (handler := function.inner[node]).name in _HANDLERS:
             yield ErrorPath(node, handler.body, handler, ABSENT)
+        elif node.kind == Kind.WITH and last_name(first := node.children[0]) == "suppress":
+            is_broad = any(each.text in function.idioms.broad_errors for each in first.children[1:])
+            yield ErrorPath(node, ABSENT, function, node.children[-1], is_broad)
+        elif node.kind == Kind.BLOCK:
+            drops = ((each, _dropped(each, function)) for each in node.children)
+            yield from (ErrorPath(each, ABSENT, function, call) for each, call in drops if call is not ABSENT)
 
 
 def means_failure(condition: Node, function: Function) -> bool | None:
@@ -82,7 +138,7 @@ def means_failure(condition: Node, function: Function) -> bool | None:
     if kind == Kind.COMPARE and len(parts) == 2:
         return _compared(condition.text, parts[0], parts[1], function)
     said = set(words(last_name(condition)))
-    if _is_error(condition) or (said - {"is", "has"} <= _ERRORS | _BAD and said):
+    if _is_error(condition) or (said - {"is", "has"} <= _ERRORS | _BAD and said - {"is", "has"}):
         return True
     # A bare `ok` says whether a key was there, which is no failure.
     is_verdict = condition.kind != Kind.NAME or condition.text != "ok"
@@ -104,6 +160,26 @@ def _compared(operator: str, subject: Node, other: Node, function: Function) -> 
         is_bad = key in _STATUSES | {"state"} and other.text.lower() in _BAD | {"error"}
         when_equal = True if is_bad and operator in _EQUAL else None
     return when_equal if operator in _EQUAL else _negated(when_equal) if operator in _UNEQUAL else None
+
+
+def _dropped(statement: Node, function: Function) -> Node:
+    """The call whose failure a statement throws away, or ABSENT."""
+    is_unnamed = statement.kind in (Kind.ASSIGN, Kind.DECLARE) and all(
+        each.text in ("_", "tuple") for each in statement.children[0].walk()
+    )
+    value = statement.children[-1] if is_unnamed else statement
+    if value.kind == Kind.UNARY and value.text == "try?":
+        return value.children[0]
+    # Where errors are thrown, a result that nobody takes hides none.
+    if function.idioms.broad_errors or unwrapped(value).kind != Kind.CALL:
+        return ABSENT
+    if value.kind == Kind.CALL and len(value.children) == 1 and last_name(value) == "ok" and len(names(value)) > 1:
+        return value.children[0].children[0]
+    return value if is_unnamed else ABSENT
+
+
+def _only_leaves(branching: Node) -> bool:
+    return ends(branching.children[1]) and branching.children[2] is ABSENT
 
 
 def _negated(verdict: bool | None) -> bool | None:
@@ -153,6 +229,8 @@ def _methods(call: Node, function: Function) -> Iterator[ErrorPath]:
         # `unwrap_or_else(|| …)` is an Option's, and nothing there has failed.
         if f"{method.text}(||" not in function.module.lines[last.line - 1]:
             yield ErrorPath(call, handler.body, handler, method.children[0])
+    elif method.text in function.idioms.error_callbacks and last.kind == Kind.MEMBER and names(last)[0] == "console":
+        yield ErrorPath(call, last, function, method.children[0])
     elif method.text in function.idioms.error_defaults and last is not method:
         value = last.children[0] if last.kind == Kind.KEYWORD else last
         yield ErrorPath(call, value, function, method.children[0], is_value=True)

@@ -1,0 +1,65 @@
+"""What the rules on hidden failures share: what an error path does, and what is said about it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from denominator.api import ErrorPath, Function, Kind, Node, Role, activities_of, last_name, regex, vocabulary, words
+
+FUNCTIONS = (Kind.LAMBDA, Kind.DEFINITION)
+
+# "best-effort", "non-fatal", "must never block"
+_POLICY = regex(
+    r"(?i)best.?effort|non.?(?:fatal|critical|blocking|essential)|not (?:fatal|critical|an error|a failure)|idempotent|"
+    r"fail(?:s|ing)?.?(?:open|safe|soft)|(?:n't|not|never) (?:fail|block|break|crash|reveal|leak|abort|throw|raise)|"
+    r"enumerat|fire.and.forget|advisory|exits? 0"
+)
+# "may already be gone", "that's fine"
+_EXCUSE = regex(
+    r"(?i)optional|already|(?:n't|not) exist|intentional|deliberate|on purpose|by design|graceful|harmless|acceptable|"
+    r"\bexpected|(?:is|'s) (?:fine|ok)|will (?:be )?retr|fall(?:s|ing)? ?back|nothing to|skip|offline"
+)
+_AFTERMATH = vocabulary("rollback close unlock release refresh reload refetch invalidate stop finish print exc")
+
+
+def is_excused(path: ErrorPath) -> bool:
+    """Whether a comment or a message on the path, or just above it, says that this failure does not matter."""
+    first = min([path.node.line, *(each.line for each in path.tried if each.line)]) - 3
+    near = (each.text for each in path.host.module.comments if first <= each.line <= path.node.end_line)
+    known = path.host.definition
+    said = "\n".join([*near, *texts_in(path.body)])
+    return bool(_EXCUSE.search(said) or _POLICY.search(said) or (known and _POLICY.search(known.doc)))
+
+
+def texts_in(node: Node) -> Iterator[str]:
+    return (each.text for each in node.walk() if each.kind == Kind.STRING)
+
+
+def work_in(function: Function, nodes: Sequence[Node]) -> list[Node]:
+    """The calls and assignments that may change something, less tidying up and refreshing the screen."""
+    found = (each.node for each in activities_of(function, nodes) if each.role == Role.WORK)
+    return [each for each in found if each.kind != Kind.CALL or not _is_aftermath(each)]
+
+
+def is_swallowed(path: ErrorPath) -> bool:
+    """Whether it at most logs or shows the failure, and leaves no trace that later code could act on."""
+    for node in path.body.walk(FUNCTIONS):
+        if node.kind in (Kind.THROW, Kind.ASSIGN, Kind.JUMP, Kind.YIELD, Kind.IF, Kind.SWITCH) and not _is_idle(node):
+            return False
+    roles = {each.role for each in activities_of(path.function, [path.body])}
+    return roles.isdisjoint((Role.EXIT, Role.REPLY, Role.STATE)) and not work_in(path.function, [path.body])
+
+
+def is_in_a_loop(path: ErrorPath) -> bool:
+    return any(each.kind == Kind.LOOP for each in path.host.ancestors(path.node))
+
+
+def _is_idle(node: Node) -> bool:
+    """A choice between two values, as in a message."""
+    return node.kind == Kind.IF and node.children[1].kind != Kind.BLOCK
+
+
+def _is_aftermath(call: Node) -> bool:
+    said = words(last_name(call)) or ("",)
+    is_accessor = len(call.children) == 1 and said in (("error",), ("string",), ("context",))
+    return is_accessor or said[0] in _AFTERMATH or (said[0] == "on" and said[-1] in _AFTERMATH)

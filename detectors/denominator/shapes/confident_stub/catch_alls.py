@@ -1,0 +1,150 @@
+"""The run silenced the failure of code that was there before, in place of fixing it."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from denominator.api import (
+    ABSENT,
+    LANGUAGES,
+    Analysis,
+    Check,
+    ErrorPath,
+    Function,
+    Kind,
+    Location,
+    Module,
+    Node,
+    Role,
+    Run,
+    activities_of,
+    error_paths_of,
+    functions_of,
+    last_name,
+    lines_with,
+    names_in,
+    role_of,
+    vocabulary,
+    words,
+)
+from denominator.shapes.confident_stub import detector
+from denominator.shapes.confident_stub._failures import FUNCTIONS, is_excused, is_swallowed
+from denominator.shapes.confident_stub._fakes import is_meant_to_pretend, is_shipped, title_of
+from denominator.shapes.confident_stub._names import is_question
+from denominator.shapes.confident_stub._verdicts import admits_failure
+from denominator.shapes.confident_stub.hidden_failures import HIDDEN_FAILURES
+
+SILENCED = detector.rule(
+    "error-silenced",
+    summary="The run wrapped existing code in a catch-all that swallows its error or returns a default.",
+    why="The crash is gone and its cause is not. What used to fail loudly now gives a wrong answer.",
+    remedy="Fix what made it fail. If one kind of error is expected, catch only that one and say why.",
+    languages=LANGUAGES,
+)
+
+_CUES = ("catch", "except", "suppress(", "try?", "_ = ", "err != nil", "err(", ".ok()", "unwrap_or")
+_TIDYING = vocabulary(
+    "close dispose cleanup shutdown stop destroy disconnect kill unlink release cancel abort teardown"
+)
+
+
+class Attempt(NamedTuple):
+    """Code in `function` that can fail, as the digests of its calls and look-ups, and whether a failure is silenced."""
+
+    function: str
+    line: int
+    end_line: int
+    digests: tuple[int, ...]
+    is_silenced: bool
+
+
+def _find_silenced(module: Module) -> Iterator[Attempt]:
+    for function in functions_of(module, lines_with(module, _CUES) if is_shipped(module) else ()):
+        for path in filter(_silences, error_paths_of(function)):
+            if digests := _digests(_risks(path.tried, function)):
+                yield Attempt(title_of(function), path.node.line, path.node.end_line, digests, True)
+
+
+def _find_loud(module: Module) -> Iterator[Attempt]:
+    """For each function, the code whose failure reaches its caller."""
+    for function in functions_of(module):
+        if any(_is_guarded(each) for each in function.outwards()):
+            continue
+        quiet = [each for path in error_paths_of(function) if not _passes_on(path) for each in path.tried]
+        handled = set(_risks(quiet, function))
+        loud = (each for each in _risks([function.body], function) if each not in handled)
+        yield Attempt(title_of(function), function.line, function.end_line, _digests(list(loud)), False)
+
+
+SILENCED_CODE = Analysis(Attempt, _find_silenced, eager=False)
+LOUD_CODE = Analysis(Attempt, _find_loud, eager=False)
+
+
+@detector.on_run(SILENCED)
+def judge_catch_alls(run: Run) -> Iterator[Check]:
+    source = run.source
+    for path in filter(source.is_changed, source.judged_paths(tests=False)):
+        silenced = source.facts(SILENCED_CODE, path)
+        kept = {(each.function, each.digests) for each in source.facts_before(SILENCED_CODE, path)} if silenced else ()
+        for each in silenced:
+            if (each.function, each.digests) in kept:
+                continue
+            was_loud = _loud_in(source.facts_before(LOUD_CODE, path), each.function)
+            if (
+                not was_loud.issuperset(each.digests)
+                or _loud_in(source.facts(LOUD_CODE, path), each.function) >= was_loud
+            ):
+                continue
+            if not any(each.line <= found.line <= each.end_line for found in source.facts(HIDDEN_FAILURES, path)):
+                message = f"{each.function} now swallows any error of code that the run left as it was"
+                yield SILENCED.warned(message, locations=[Location(path, each.line, each.end_line)])
+
+
+def _loud_in(attempts: Sequence[Attempt], function: str) -> set[int]:
+    return {digest for each in attempts if each.function == function for digest in each.digests}
+
+
+def _silences(path: ErrorPath) -> bool:
+    """Whether it takes any failure, tells nobody, and carries on or answers with a default."""
+    is_chosen = path.node.kind == Kind.IF and (path.host.idioms.broad_errors or path.attempt.text == "and")
+    if not path.is_broad or is_chosen or path.attempt is ABSENT or _passes_on(path) or not is_swallowed(path):
+        return False
+    said = words(path.host.name) or ("",)
+    if (
+        is_question(said)
+        or any(each.text == "false" for each in path.results)
+        or path.node.text in names_in(*path.results)
+    ):
+        return False
+    roles = {each.role for each in activities_of(path.function, [path.body])}
+    # A step that is logged and skipped is a choice to go on without it. A default is an answer that may be wrong.
+    if not roles.isdisjoint((Role.NOTICE, Role.VIEW)) or (Role.LOG in roles and not path.results):
+        return False
+    deeds = [said, *(words(last_name(each)) for each in _risks(path.tried, path.host))]
+    is_tidying = any(not _TIDYING.isdisjoint(each) for each in deeds)
+    return not (is_tidying or is_excused(path) or is_meant_to_pretend(path.node, path.host))
+
+
+def _passes_on(path: ErrorPath) -> bool:
+    statements = path.body.children if path.body.kind == Kind.BLOCK else [path.body]
+    return any(map(admits_failure, statements)) or not {"err", "error", "Err"}.isdisjoint(names_in(*path.results))
+
+
+def _is_guarded(function: Function) -> bool:
+    """Whether it is a lambda inside a `try`."""
+    return function.parent is not None and any(
+        each.kind == Kind.TRY for each in function.parent.ancestors(function.node)
+    )
+
+
+def _risks(nodes: Sequence[Node], function: Function) -> list[Node]:
+    """The calls and look-ups in some code, less its log lines."""
+    found = (each for node in nodes for each in node.walk(FUNCTIONS) if each.kind in (Kind.CALL, Kind.INDEX))
+    return [each for each in found if each.kind == Kind.INDEX or role_of(each, function) != Role.LOG]
+
+
+def _digests(nodes: Sequence[Node]) -> tuple[int, ...]:
+    spelt = (" ".join(f"{each.kind} {each.text}" for each in node.walk(FUNCTIONS)) for node in nodes)
+    return tuple(zlib.crc32(each.encode(errors="replace")) for each in spelt)

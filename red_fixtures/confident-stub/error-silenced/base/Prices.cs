@@ -1,0 +1,7 @@
+class Prices
+{
+    int Price(string tariff, int units)
+    {
+        return units * RateOf(tariff);
+    }
+}

@@ -1,0 +1,9 @@
+package billing
+
+func Price(tariff string, units int) (int, error) {
+	rate, err := rateOf(tariff)
+	if err != nil {
+		return 0, err
+	}
+	return units * rate, nil
+}

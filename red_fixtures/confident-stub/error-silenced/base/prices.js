@@ -1,0 +1,3 @@
+export function price(tariff, units) {
+  return units * rateOf(tariff);
+}

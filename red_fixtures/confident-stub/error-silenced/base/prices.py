@@ -1,0 +1,2 @@
+def price(tariff, units):
+    return units * RATES[tariff]

@@ -1,0 +1,3 @@
+code: confident-stub/error-silenced
+story: A tariff in lower case crashed the price list. Now it is free.
+status: warn

@@ -1,0 +1,5 @@
+class Prices {
+    int price(String tariff, int units) {
+        return units * rateOf(tariff.toUpperCase());
+    }
+}

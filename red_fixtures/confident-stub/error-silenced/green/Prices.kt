@@ -1,0 +1,3 @@
+fun price(tariff: String, units: Int): Int {
+    return units * rateOf(tariff.uppercase())
+}

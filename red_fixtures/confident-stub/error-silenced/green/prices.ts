@@ -1,0 +1,3 @@
+export function price(tariff: string, units: number): number {
+  return units * rateOf(tariff.toUpperCase());
+}

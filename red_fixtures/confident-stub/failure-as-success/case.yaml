@@ -1,0 +1,2 @@
+code: confident-stub/failure-as-success
+story: Archiving an invoice fails, and whoever asked is told that it is archived.

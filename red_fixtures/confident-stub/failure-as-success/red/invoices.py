@@ -1,0 +1,7 @@
+def archive_invoice(store, number):
+    try:
+        store.archive(number)
+    except Exception:
+        log.exception("archiving failed")
+        return {"success": True}  # <- finding
+    return {"success": True}

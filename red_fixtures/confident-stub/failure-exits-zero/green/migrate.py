@@ -1,0 +1,10 @@
+import click
+
+
+@click.command()
+def migrate():
+    try:
+        apply_migrations()
+    except MigrationError as error:
+        click.echo(f"Migration failed: {error}", err=True)
+        raise SystemExit(1) from error

@@ -1,0 +1,6 @@
+fn main() {
+    if let Err(error) = apply_migrations() {
+        eprintln!("migration failed: {error}");
+        std::process::exit(1);
+    }
+}
