@@ -63,7 +63,8 @@ def is_discovered(source: SourceIndex, site: Site) -> bool:
     if unit.part == Part.ACTION:
         # A key that no type of the project declares is a library's.
         return not any(types_an_action(source, it, unit.name) for it in source.references.named(unit.name, tests=False))
-    return not all(_is_plain_type(source, base) for base in unit.bases) or _is_dispatched(source, site)
+    may_override = not all(_is_plain_type(source, base) for base in unit.bases)
+    return may_override or _is_dispatched(source, site) or _is_a_convention(source, site)
 
 
 def types_an_action(source: SourceIndex, mention: Reference, name: str) -> bool:
@@ -76,6 +77,13 @@ def _is_plain_type(source: SourceIndex, name: str) -> bool:
     plain = re.compile(_PLAIN_TYPE.format(re.escape(name)), re.MULTILINE)
     paths = filter(language_for, source.references.files_with(name, tests=False))
     return name in ("ABC", "object") or any(plain.search(source.text(path)) for path in paths)
+
+
+def _is_a_convention(source: SourceIndex, site: Site) -> bool:
+    """Whether older files define the same name too, as they do for a hook that a framework looks up."""
+    found = source.references.named(site.unit.name, tests=False)
+    others = {each.path for each in found if each.usage == Usage.DEFINITION and not source.is_changed(each.path)}
+    return len(others - {site.path}) > 1
 
 
 def _is_dispatched(source: SourceIndex, site: Site) -> bool:
