@@ -76,6 +76,8 @@ def body_of(code, path="A.cs"):
     [
         ("return Task.FromResult<int>(1);", "return 1;"),
         ("await Task.CompletedTask; return Task.CompletedTask;", "return null;"),
+        ("ValueTask<long> G() => new(0L);", "long G() => 0;"),
+        ("async Task<Order> G() { return new(1); }", "Order G() => new Order(1);"),
         ("await Save().ConfigureAwait(false);", "await Save();"),
         ("a?.B?.C<int>(d![0], e?[1] as F);", "a.B.C(d[0], e[1]);"),
         ("G(string.Empty, default, nameof(a.B), Array.Empty<int>(), 1_0m);", 'G("", null, "B", [], 10);'),

@@ -117,7 +117,7 @@ _MOST_OPEN_FAILURES = 50
 _NOT_CODE = regex(
     r"\.(?:mdx?|markdown|rst|adoc|txt|log|out|patch|diff|bak|orig|tmp|lcov|sarif)$"
     r"|(?:^|/)(?:\.beads|\.claude|\.codex|\.gemini|htmlcov|test-results|surefire-reports)/"
-    r"|^docs?/(?!.*\.(?:py|[jt]sx?|go|rs)$)"
+    r"|^docs?/(?!.*\.(?:py|[jt]sx?|go|rs|cs|vue|svelte)$)"
     r"|(?:^|/)(?:README|LICEN[CS]E|CHANGELOG|CHANGES|NOTICE|AUTHORS|TODO|\.gitignore|\.coverage|lcov\.info)$"
     r"|(?:^|/)(?:junit[^/]*|TEST-[^/]*|coverage)\.(?:xml|json)$"
 )

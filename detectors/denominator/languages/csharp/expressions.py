@@ -22,7 +22,7 @@ from denominator.languages._tree_sitter import (
     text_of,
     verbatim,
 )
-from denominator.languages.csharp.grammar import parts
+from denominator.languages.csharp.grammar import FUNCTIONS, PROPERTIES, keywords, parts, returned_type
 from denominator.patterns import regex
 from denominator.source.syntax import ABSENT, RECORD, Kind, Node
 from denominator.source.words import vocabulary
@@ -35,6 +35,7 @@ _WRAPPERS = {
     **dict.fromkeys(("nullable_type", "primary_constructor_base_type", "catch_filter_clause", "checked_statement"), 0),
     **dict.fromkeys(("cast_expression", "conditional_access_expression", "alias_qualified_name"), -1),
 }
+_RETURNING = FUNCTIONS | PROPERTIES | {"lambda_expression", "anonymous_method_expression"}
 _EMPTY = {
     **dict.fromkeys((b"Task.CompletedTask", b"ValueTask.CompletedTask"), Kind.NULL),
     **dict.fromkeys((b"string.Empty", b"String.Empty"), Kind.STRING),
@@ -130,12 +131,10 @@ def _argument(raw: Raw) -> Node:
 
 
 def _creation(raw: Raw) -> Node:
-    """`new Order(id) { Total = 1 }`. A `new()` has the type of the variable that it is for."""
-    written, given = raw.child_by_field_name("type"), child_of_type(raw, "argument_list")
-    if written is None and (holder := raw.parent):
-        declaration = holder.parent if holder.type == "variable_declarator" else holder
-        is_declared = declaration and declaration.type in ("variable_declaration", "property_declaration")
-        written = declaration.child_by_field_name("type") if declaration and is_declared else None
+    """`new Order(id) { Total = 1 }`."""
+    written, given = raw.child_by_field_name("type") or _target_type(raw), child_of_type(raw, "argument_list")
+    if _simple_name(written) == "ValueTask" and len(parts(given)) < 2:
+        return next(iter(arguments(given)), _null(raw))
     filling = child_of_type(raw, "initializer_expression")
     shape = _COLLECTIONS.get(_simple_name(written)) if written and written.type == "generic_name" else None
     if shape is not None and not parts(given):
@@ -145,6 +144,21 @@ def _creation(raw: Raw) -> Node:
         return [lower(written) if written else leaf(Kind.NAME, "Object", raw), *arguments(given), *_filled(filling)]
 
     return branch(Kind.CALL, RECORD, raw, expand)
+
+
+def _target_type(creation: Raw) -> Raw | None:
+    """A `new()` has the type of the variable that it is for, or of the function that returns it."""
+    holder = creation.parent
+    if holder and holder.type in ("return_statement", "arrow_expression_clause"):
+        while holder and holder.type not in _RETURNING:
+            holder = holder.parent
+        written = returned_type(holder) if holder else None
+        if holder and written and written.type == "generic_name" and "async" in keywords(holder):
+            return next(iter(parts(written.children[-1])), None)
+        return written
+    holder = holder.parent if holder and holder.type == "variable_declarator" else holder
+    is_declared = holder and holder.type in ("variable_declaration", "property_declaration")
+    return holder.child_by_field_name("type") if holder and is_declared else None
 
 
 def _filled(initializer: Raw | None) -> list[Node]:

@@ -24,7 +24,9 @@ TICKED_FILE_UNCHANGED = detector.rule(
 )
 
 # A file that does not exist is known by its name alone. `Node.js` and `response.json` are seldom files.
-_FILE_NAME = regex(r"\w\.(?:mdx?|rst|txt|py|tsx?|jsx|kts?|java|go|rs|swift|rb|ya?ml|toml|html|css|sql|sh|csv)$")
+_FILE_NAME = regex(
+    r"\w\.(?:mdx?|rst|txt|py|tsx?|jsx|kts?|java|cs|vue|svelte|go|rs|swift|rb|ya?ml|toml|html|css|sql|sh|csv)$"
+)
 _FILE_IN_FOLDER = regex(r"^[\w.-]+/(?:.*/)?[^/]*\w\.[a-z]{1,5}$")
 _NO_PATH = regex(r"^[\w.-]+\.(?:com|org|net|io|dev|js)/")
 
