@@ -114,13 +114,13 @@ class SourceIndex:
         except Unavailable:
             return False
 
-    def newly_unread(self) -> Iterator[tuple[str, int]]:
-        """Each judged file that its grammar read whole at the base and no longer does, with the first line in doubt."""
-        for path, line in {path: gap.line for path, gap in self._gaps()}.items():
+    def newly_unread(self) -> Iterator[tuple[str, str, list[Gap]]]:
+        """Each judged file that parsed whole at the base and no longer does, with its former path and gaps."""
+        for path in dict.fromkeys(path for path, _ in self.each(GAPS)):
             origin = self._origins.get(path)
             is_comparable = origin and language_of(origin) == language_of(path)
             if origin and is_comparable and not (self.facts_before(GAPS, path) or self._past.reading(origin).problem):
-                yield path, line
+                yield path, origin, self.facts(GAPS, path)
 
     def each(self, analysis: Analysis[Fact]) -> Iterator[tuple[str, Fact]]:
         """Every fact of every judged file, with the file's path."""

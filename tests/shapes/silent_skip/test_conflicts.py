@@ -1,4 +1,4 @@
-"""The markers of a merge conflict, and source that stopped parsing."""
+"""The markers of a merge conflict."""
 
 import pytest
 
@@ -32,14 +32,7 @@ def test_new_markers_fail_once(path, text, line):
         ({"test_merge.py": f'TEXT = """\n{BLOCK}"""\n'}, {}),
         ({"prompt.txt": BLOCK.replace("HEAD", "SEARCH").replace("topic", "REPLACE")}, {}),
         ({"a.txt": "b = 1\n" + BLOCK}, {"a.txt": BLOCK}),
-        ({"a.go": "package a\nfunc f( {\nvar b int\n"}, {"a.go": "package a\nfunc f( {\n"}),
     ],
 )
 def test_quoted_markers_and_old_faults_are_left_alone(files, base):
     assert verdicts(RULES, files, base) == []
-
-
-def test_source_that_stops_parsing_warns():
-    assert verdicts(RULES, {"a.ts": "function f() {\n  if (a) {\n}\n"}, {"a.ts": "function f() {}\n"}) == [
-        "warn broken-syntax"
-    ]

@@ -16,13 +16,6 @@ UNPARSED = detector.rule(
         for_person="If it is not meant to be valid source, give it another suffix or waive this rule for it.",
     ),
 )
-BROKEN_SYNTAX = detector.rule(
-    "broken-syntax",
-    summary="A source file that parsed at the base no longer does.",
-    why="The run most likely never built what it wrote, and no rule can look at the part that is broken.",
-    remedy=Remedy("Mend the file, and build it.", for_person="If the syntax is valid but new, waive this rule for it."),
-    languages=("TypeScript", "JavaScript", "Vue", "Svelte", "C#", "Java", "Kotlin", "Go", "Rust", "Swift"),
-)
 
 
 @detector.on_run(UNPARSED)
@@ -38,13 +31,3 @@ def judge_parsing(run: Run) -> Iterator[Check]:
         elif language.has_official_parser:
             message = f"{file.path} {'does not parse' if file.line else 'could not be read'}: {file.problem}"
             yield UNPARSED.unchecked(message, remedy=UNPARSED.remedy, locations=[place])
-
-
-@detector.on_run(BROKEN_SYNTAX)
-def judge_syntax(run: Run) -> Iterator[Check]:
-    for path, line in run.source.newly_unread():
-        # The markers of a conflict are a finding of their own.
-        if "\n" + "=" * 7 not in run.source.text(path):
-            yield BROKEN_SYNTAX.warned(
-                f"{path} parsed at the base, and no longer does", locations=[Location(path, line)]
-            )
