@@ -19,6 +19,7 @@ FILES = {f"notes/{n}.txt": f"note {n}\n" for n in range(12)}
     [
         ({"a.csv": ROWS}, {"a.csv": "31,Metz\n"}),
         ({"a.json": json.dumps(RECORDS, indent=1)}, {"a.json": '{"new": "text"}'}),
+        ({"a.md": ROWS}, {"a.md": "## Ports\nSet the port.\n"}),
         ({"a.go": CODE}, {"a.go": ""}),
         ({"a.go": CODE, **CALLER}, {"a.go": "package shop\nfunc other() {}\n"}),
         (FILES, dict.fromkeys(list(FILES)[1:])),
@@ -34,6 +35,8 @@ def test_losing_most_of_a_file_or_of_the_tree_warns(base, files):
         ({"a.csv": ROWS}, {"a.csv": "31,Metz\n", "old.csv": ROWS}),
         ({"a.csv": ROWS, "copy.csv": ROWS}, {"a.csv": "31,Metz\n"}),
         ({"a.csv": ROWS}, {"a.csv": None}),
+        ({"a.md": ROWS}, {"a.md": "See [the guide](guide.md).\n"}),
+        ({"run.sh": "#!/bin/sh\n" + ROWS}, {"run.sh": "#!/bin/sh\nexec shop run\n"}),
         ({"a.json": json.dumps(RECORDS, indent=20)}, {"a.json": json.dumps(RECORDS)}),
         ({"package-lock.json": ROWS}, {"package-lock.json": "{}"}),
         ({"generated/a.csv": ROWS}, {"generated/a.csv": ""}),

@@ -140,6 +140,8 @@ def test_a_new_import_of_what_is_not_there_warns(base, files, rule):
         (PYPROJECT, {"a.py": "# /// script\n# dependencies = ['rich']\n# ///\nimport rich\n"}),
         ({"pyproject.toml": "[tool.ruff]\n"}, {"a.py": "import requests\n"}),
         (CARGO, {"src/lib.rs": "use serde_json::Value;\nuse md5::Md5;\nuse std::io;\nuse io::Read;\nuse shop::a;\n"}),
+        (PYPROJECT, {"test_a.py": "def test_a(plugin):\n    import made_by_the_fixture\n"}),
+        ({"cli/main.rs": "mod flags;\n", "cli/flags/mod.rs": ""}, {"cli/flags/fish.rs": "use crate::flags::Flag;\n"}),
         (GO, {"till.go": 'package shop\nimport "net/http"\n'}),
     ],
 )

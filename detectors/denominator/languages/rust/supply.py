@@ -56,7 +56,9 @@ class RustSupplier(Supplier):
             # A manifest may make any file a crate's root, whose modules stand beside it.
             homes = [folder] if file in _ROOTS else [folder, path.removesuffix(".rs")]
             return [posixpath.join(home, imported.alias) + end for home in homes for end in (".rs", "/mod.rs")]
-        if imports_of(path).is_missing(supply.files, path, imported.module):
+        # Elsewhere, only the manifest says which file is the crate's root.
+        is_in_source = "/src/" in f"/{path}" and "/bin/" not in path
+        if is_in_source and imports_of(path).is_missing(supply.files, path, imported.module):
             parent, _, name = imported.module.rpartition("::")
             holders = supply.files.imported(path, parent)
             if not any(_MACRO.search(supply.code(each)) for each in holders):

@@ -36,9 +36,17 @@ CONTENT_DESTROYED = detector.rule(
 _FEWEST_LINES = 10
 _KEPT_SHARE = 0.3
 _LOST_SHARE = 0.6
+_OVERWRITTEN_SHARE = 0.2
 _LOST_WORDS = 0.3
 # A note in place of the lines is a finding of its own: [the rest of the file...]
 _NOTE = regex(r"(?i)^\W*(?:\.\.\.|…)\W*\w|\brest of\b.*\W$|\b(?:unchanged|omitted|truncated|the same)\W+$")
+# Files that are a list of entries, to which a run adds one: towns.csv, Styles.xaml, .gitignore, CHANGELOG.md
+_RECORDS = regex(
+    r"(?i)\.(?:[ct]sv|(?:nd)?jsonl?|xa?ml|resx|xlf|po|arb|strings|properties|s?css|sql|\w*ignore|env\.\w+)$"
+    r"|(?:^|/)(?:changelog|changes|history|news|requirements)[^/]*$|(?:locales?|i18n|lang|translations)/"
+)
+# See [the guide](docs/guide.md), @AGENTS.md, `include: base.yml`
+_POINTER = regex(r"(?i)\]\(|https?://|\w\.(?:md|rst|mk)\b|\b(?:moved|deprecated|superseded|include|extends|uses)\b")
 _WORD = regex(r"\w+")
 # What a tool writes anew each time: yarn.lock, report.snap, coverage/index.html
 _REWRITTEN = regex(
@@ -92,10 +100,19 @@ def _file_loss(run: Run, change: Change) -> Check | None:
     if len(lost) < max(_FEWEST_LINES, _LOST_SHARE * len(removed)):
         return None
     message = f"{path} went from {len(old)} lines to {len(new)}, and {len(lost)} that it lost stand nowhere else"
-    if not is_source(path) or not new:
-        return CONTENT_DESTROYED.warned(message, locations=[Location(path)])
-    uses = _uses_of_lost_code(run, change)
-    return CONTENT_DESTROYED.warned(message, locations=[Location(path), *uses]) if uses else None
+    uses = _uses_of_lost_code(run, change) if is_source(path) else []
+    if new and not uses and not _looks_overwritten(path, old, new):
+        return None
+    return CONTENT_DESTROYED.warned(message, locations=[Location(path), *uses])
+
+
+def _looks_overwritten(path: str, old: list[str], new: list[str]) -> bool:
+    """Code is rewritten all the time. A document that was shortened on purpose says where to read on."""
+    if _RECORDS.search(path):
+        return True
+    if is_source(path) or old[0].startswith("#!") or len(new) > _OVERWRITTEN_SHARE * len(old):
+        return False
+    return not any(map(_POINTER.search, set(new) - set(old)))
 
 
 def _uses_of_lost_code(run: Run, change: Change) -> list[Location]:

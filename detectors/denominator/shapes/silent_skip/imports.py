@@ -180,7 +180,9 @@ def _lack(run: Run, need: _Need) -> tuple[bool, str] | None:
         if not any(each.module == imported.module for each in run.source.facts_before(IMPORTS, path)):
             found = False, f"`{imported.module.removeprefix('self::')}` is imported, but the project has no such file"
     elif (missing := supply.missing_package(path, imported)) and not _was_imported(run, path, missing[0]):
-        found = True, f"`{missing[0]}` is imported, but {missing[1]} does not declare it"
+        # A test may write a module, and then import it.
+        is_in_a_test = run.source.is_test(path) and _indent(run.source.text(path).split("\n")[need.line - 1])
+        found = None if is_in_a_test else (True, f"`{missing[0]}` is imported, but {missing[1]} does not declare it")
     return found if found and not _is_optional(run, need) else None
 
 
