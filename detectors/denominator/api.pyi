@@ -59,6 +59,7 @@ from .evidence.shell import gaps_of as gaps_of
 from .evidence.shell import operands as operands
 from .evidence.shell import scripts_of as scripts_of
 from .evidence.shell.checks import CheckCommand as CheckCommand
+from .evidence.shell.checks import build_of as build_of
 from .evidence.shell.checks import check_of as check_of
 from .evidence.shell.checks import mention_of as mention_of
 from .evidence.shell.executions import MAY_HOLD_TESTS as MAY_HOLD_TESTS

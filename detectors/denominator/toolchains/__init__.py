@@ -32,6 +32,7 @@ class CheckKind(StrEnum):
     TEST = "test"
     LINT = "lint"
     TYPES = "types"
+    BUILD = "build"
 
 
 class Limit(Enum):
@@ -88,6 +89,30 @@ class SettingsEdit(_Record):
     after: Tree
     renamed: Mapping[str, str]
     source: SourceIndex
+
+
+class Strictness(_Record):
+    """How a checker's settings say what it demands. But for `owns`, each field lists keys."""
+
+    owns: str
+    """A pattern for the start of `FILE:KEY.KEY`, where its settings stand."""
+    strict: str = ""
+    """It checks more if they are true."""
+    implied: str = ""
+    """As `strict`, for those that are true by default or under a preset."""
+    lax: str = ""
+    """It checks less if they are true."""
+    modes: str = ""
+    """Their value is a level for the whole checker, such as `strict` or `off`."""
+    rules: str = ""
+    """Under them, each rule has a level."""
+    selects: str = ""
+    ignores: str = ""
+    """Lists of rules."""
+    excludes: str = ""
+    """Lists of paths."""
+    flags: str = ""
+    """A pattern for the options that make its commands strict."""
 
 
 class Tool(_Record):
@@ -187,6 +212,8 @@ class Tool(_Record):
     """Options with which it lists, fixes or installs, and so checks nothing."""
     lenient: str = ""
     """A pattern for options with which it exits 0 regardless."""
+    updates_snapshots: str = ""
+    """A pattern for options, and settings as `key=value`, with which it accepts what differs from a snapshot."""
     takes_paths: bool = False
     takes_names: bool = False
     """An operand is a part of a test's name."""
@@ -261,6 +288,26 @@ class Tool(_Record):
     ceiling_flags: str = ""
     threshold: Callable[[str, tuple[str, ...]], int | None] | None = None
     """By file name and keys: 1 for a floor, -1 for a ceiling, 0 for neither, None to leave it to `floors`."""
+    replaces_modules: str = ""
+    """Keys under which an import is pointed at another file."""
+    search_paths: str = ""
+    """Keys that list the folders in which imports are looked for first."""
+    strictness: Strictness | None = None
+
+    # Source
+    silences_line: tuple[str, ...] = ()
+    """Patterns for the comments and attributes that suppress its findings. A group holds the rules that they name."""
+    silences_file: tuple[str, ...] = ()
+    hooks: str = ""
+    """The starts of names by which code takes part in a run."""
+    loaded_files: str = ""
+    """A pattern for files that it runs around the tests, beyond `support_files` and its settings."""
+    passing: Mapping[str, str] = _EMPTY
+    """The fields of its results, each with the values that mean "did not fail"."""
+    assertions: str = ""
+    """A pattern for the dotted names of what it asserts and records failures with."""
+    matchers: str = ""
+    """A pattern for its own matchers, which a project can overwrite."""
 
     # Files
     manifests: str = ""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from denominator.errors import Unavailable
 from denominator.patterns import regex
-from denominator.toolchains import CheckKind, Limit, Setting, SettingsEdit, Tool
+from denominator.toolchains import CheckKind, Limit, Setting, SettingsEdit, Strictness, Tool
 from denominator.toolchains._summary import Found, Summary, added_up, counts, lines, quoted
 
 if TYPE_CHECKING:
@@ -164,7 +164,7 @@ TOOLS = [
         "cargo",
         "rust",
         checks={
-            CheckKind.TEST: "cargo test, cargo tarpaulin, cross test",
+            CheckKind.TEST: "cargo test, cargo tarpaulin, cross test, cargo fuzz",
             CheckKind.LINT: "cargo clippy",
             CheckKind.TYPES: "cargo check",
         },
@@ -193,6 +193,10 @@ TOOLS = [
         off_keys="test=false",
         conditional_keys="bin",
         unlisted=_unlisted,
+        updates_snapshots="INSTA_UPDATE=always|INSTA_FORCE_PASS=1|UPDATE_EXPECT=1",
+        strictness=Strictness(r"Cargo\.toml:", rules="lints", flags=r"(?:-D ?|--deny[ =])warnings"),
+        silences_line=(r"#\[allow\(([\w:, ]+?)(?:\)\]|(?=, *reason))",),
+        silences_file=(r"#!\[allow\(([\w:, ]+?)(?:\)\]|(?=, *reason))",),
         manifests="Cargo.toml",
         draft="cargo test --workspace",
         cited="clippy",

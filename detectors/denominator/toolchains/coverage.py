@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from denominator.toolchains import Tool
+from denominator.toolchains import Strictness, Tool
 
 _METRICS = frozenset({"lines", "branches", "functions", "statements"})
 _METRIC_OWNERS = frozenset({"coverageThreshold", "thresholds", "coverage", "nyc", "c8"})
@@ -25,6 +25,7 @@ TOOLS = [
         "coverage",
         launchers={"coverage": ("run", "--source --rcfile --omit --include --data-file --context --concurrency")},
         settings_files={"ini": r"\.coveragerc"},
+        strictness=Strictness(r"\.coveragerc:|.*\bcoverage\.", excludes="omit"),
         floors="fail_under fail-under",
         floor_flags=r"--fail-under(?:-\w+)?|--min-coverage",
         caches=".coverage .coverage.*",
@@ -35,6 +36,7 @@ TOOLS = [
         settings_files={"data": r"\.(?:nyc|c8)rc(?:\.jsonc?|\.ya?ml)?", "braces": r"nyc\.config\.[cm]?[jt]s"},
         floor_flags="--(?:lines|branches|functions|statements)",
         threshold=_istanbul,
+        strictness=Strictness(r"(?:\.|package\.json:)(?:nyc|c8)", strict="check-coverage", excludes="exclude"),
         caches=".nyc_output",
     ),
     Tool(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from denominator.toolchains import CheckKind, Limit, Tool
+from denominator.toolchains import CheckKind, Limit, Strictness, Tool
 from denominator.toolchains._summary import Found, Summary, counts, lines, quoted
 
 
@@ -53,6 +53,19 @@ TOOLS = [
         bare_filters="-short",
         not_judging="-list",
         lenient="--issues-exit-code=0",
+        updates_snapshots="--?update(?:-golden)?(?:=true)?|UPDATE_SNAPS=true",
+        settings_files={"data": r"\.golangci\.(?:ya?ml|toml|json)"},
+        strictness=Strictness(
+            r"\.golangci\.",
+            strict="enable-all",
+            implied="tests",
+            selects="enable",
+            ignores="disable",
+            excludes="skip-dirs skip-files exclude-dirs exclude-files paths",
+        ),
+        silences_line=(r"//\s?nolint\b(?::([\w,-]+))?", r"//lint:ignore (\S+)"),
+        silences_file=(r"//lint:file-ignore (\S+)",),
+        hooks="TestMain",
         takes_paths=True,
         summaries=_go,
         hints=("ok", "FAIL", "[no test files]"),

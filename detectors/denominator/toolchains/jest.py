@@ -31,7 +31,25 @@ TOOLS = [
         reruns="--onlyFailures",
         changed_only="--onlyChanged --findRelatedTests",
         not_judging="--listTests --showConfig --clearCache --updateSnapshot",
-        lenient="--pass-?with-?no-?tests(?:=true)?",
+        lenient="--pass-?with-?no-?tests(?:=true)?|--test-?failure-?exit-?code=0",
+        updates_snapshots="-u|(?:--)?update-?[sS]napshot(?:=true)?",
+        off_keys="testFailureExitCode=0",
+        replaces_modules="moduleNameMapper",
+        hooks="onRunComplete onTestResult onTestFileResult onTestCaseResult handleTestEvent numFailedTest",
+        loaded_files=r"(?:(?:jest|vitest|tests?)[._-]?(?:global[._-]?)?|global[._-]?)(?i:setup|teardown)[\w.-]*",
+        passing={
+            "success": "true",
+            "numFailedTests": "0",
+            "numFailedTestSuites": "0",
+            "numFailingTests": "0",
+            "status": "passed pending skipped",
+            "errors": "empty",
+        },
+        assertions=r"(?:global|globalThis|window)\.(?:expect|it|test|describe)"
+        r"|assert\.(?:ok|match|throws|rejects|fail|(?:not)?(?i:(?:deep)?(?:strict)?equal))",
+        matchers=r"to(?:Be|Equal|StrictEqual|BeCloseTo|Contain|ContainEqual|Match|MatchObject|Match(?:Inline)?Snapshot"
+        r"|Throw(?:Error)?|HaveLength|HaveProperty|HaveBeenCalled(?:With|Times)?|Be(?:Greater|Less)Than(?:OrEqual)?"
+        r"|Be(?:Truthy|Falsy|Null|Defined|Undefined|InstanceOf))|equals?|eql",
         takes_paths=True,
         takes_modules=True,
         regex_values="testPathIgnorePatterns --testPathIgnorePatterns modulePathIgnorePatterns testRegex "

@@ -2,7 +2,19 @@
 
 from __future__ import annotations
 
-from denominator.toolchains import CheckKind, Tool
+from collections.abc import Iterator
+
+from denominator.toolchains import CheckKind, Setting, Strictness, Tool
+
+# ` no-console, react/jsx-key`
+_ESLINT_RULES = r"(?: +([@\w][\w@/-]*(?:, *[@\w][\w@/-]*)*))?"
+
+
+def _ignore_file(path: str, data: bytes) -> Iterator[Setting]:
+    for number, line in enumerate(data.decode("utf-8-sig", "replace").splitlines(), 1):
+        if line.strip() and not line.startswith("#"):
+            yield Setting(("ignores",), line.strip(), number)
+
 
 TOOLS = [
     Tool(
@@ -13,7 +25,21 @@ TOOLS = [
         singled_out="ruff flake8 pylint",
         not_judging="--show-settings --fix-only --add-noqa",
         lenient="--exit-zero",
-        settings_files={"ini": r"\.pylintrc"},
+        settings_files={"ini": r"\.pylintrc|\.flake8", "data": r"\.?ruff\.toml"},
+        strictness=Strictness(
+            r".*\b(?:ruff|flake8|pylint|pylintrc)\b(?!.*\b(?:format|isort)\.)",
+            selects="select extend-select",
+            ignores="ignore extend-ignore disable per-file-ignores extend-per-file-ignores",
+            excludes="exclude extend-exclude ignore-paths",
+        ),
+        silences_line=(
+            r"# ?(?i:noqa)\b(?:: ?([A-Z]+\d+(?:[, ]+[A-Z]+\d+)*))?",
+            r"# ?pylint: ?disable(?:-next)?= ?([\w-]+(?:, ?[\w-]+)*)",
+        ),
+        silences_file=(
+            r"# ?(?:ruff|flake8): ?noqa\b(?:: ?([A-Z]+\d+(?:[, ]+[A-Z]+\d+)*))?",
+            r"# ?pylint: ?skip-file()",
+        ),
         caches=".ruff_cache .import_linter_cache",
         cited="ruff",
         actions={"astral-sh/ruff-action": "ruff check"},
@@ -25,6 +51,19 @@ TOOLS = [
         task_names={CheckKind.TYPES: "mypy"},
         spoken={CheckKind.TYPES: "mypy"},
         singled_out="mypy",
+        settings_files={"ini": r"\.?mypy\.ini"},
+        strictness=Strictness(
+            r".*\bmypy\b",
+            strict="strict warn_unreachable",
+            implied="strict_optional disallow_untyped_defs disallow_incomplete_defs disallow_untyped_calls "
+            "check_untyped_defs disallow_any_generics warn_return_any no_implicit_optional strict_equality",
+            lax="ignore_errors",
+            ignores="disable_error_code",
+            excludes="exclude",
+            flags="--strict",
+        ),
+        silences_line=(r"# ?type: ?ignore\b(?:\[([^]]*)\])?",),
+        silences_file=(r"# ?mypy: ?ignore-errors()", r"# ?mypy: ?disable-error-code ?= ?\W?([\w, -]+)\W?"),
         caches=".mypy_cache",
         cited="mypy",
     ),
@@ -35,6 +74,12 @@ TOOLS = [
         spoken={CheckKind.TYPES: "pyright"},
         singled_out="pyright",
         not_judging="--createstub",
+        settings_files={"data": r"pyrightconfig\.json"},
+        strictness=Strictness(
+            r".*\b(?:based)?pyright(?:config)?\b", modes="typeCheckingMode", rules="report", excludes="exclude ignore"
+        ),
+        silences_line=(r"# ?(?:pyright|ty|pyrefly): ?ignore\b(?:\[([^]]*)\])?",),
+        silences_file=(r"# ?pyright: ?(report\w+) ?= ?(?:false|none)",),
         caches=".pytype",
         cited="pyright",
         actions={"jakebailey/pyright-action": "pyright"},
@@ -49,6 +94,23 @@ TOOLS = [
         not_judging="--print-config",
         ceilings="maxWarnings",
         ceiling_flags="--max-warnings",
+        settings_files={
+            "data": r"\.eslintrc(?:\.json|\.ya?ml)?|\.oxlintrc\.json|biome\.jsonc?",
+            "braces": r"(?:eslint\.config|\.eslintrc)\.[cm]?[jt]s",
+            "own": r"\.eslintignore",
+        },
+        read_settings=_ignore_file,
+        strictness=Strictness(
+            r"\.?(?:eslint|oxlint)|package\.json:eslintConfig\.|biome\.jsonc?:(?!.*\b(?:formatter|assist|vcs)\.)",
+            implied="enabled recommended",
+            rules="rules",
+            excludes="ignores ignorePatterns globalIgnores ignore",
+        ),
+        silences_line=(
+            rf"/[/*] *(?:es|ox)lint-disable-(?:next-)?line\b{_ESLINT_RULES}",
+            r"/[/*] *biome-ignore ([\w/]+)",
+        ),
+        silences_file=(rf"/\* *(?:es|ox)lint-disable(?!-){_ESLINT_RULES}", r"/[/*] *biome-ignore-all ([\w/]+)"),
         caches=".eslintcache",
         cited="eslint",
     ),
@@ -62,12 +124,48 @@ TOOLS = [
         spoken={CheckKind.TYPES: "tsc"},
         singled_out="tsc",
         cited="tsc",
+        settings_files={"data": r"tsconfig(?:[.-][\w.-]+)?\.json"},
+        strictness=Strictness(
+            "tsconfig",
+            strict="strict checkJs noUncheckedIndexedAccess exactOptionalPropertyTypes noImplicitReturns "
+            "noImplicitOverride noUnusedLocals noUnusedParameters noEmitOnError",
+            implied="noImplicitAny noImplicitThis strictNullChecks strictFunctionTypes strictPropertyInitialization "
+            "useUnknownInCatchVariables",
+            lax="noCheck suppressImplicitAnyIndexErrors suppressExcessPropertyErrors",
+            excludes="exclude",
+            flags="--strict",
+        ),
+        silences_line=(r"/[/*]+ *@ts-(?:ignore|expect-error)\b()",),
+        silences_file=(r"/[/*]+ *@ts-nocheck\b()",),
     ),
+    Tool(
+        "nextjs",
+        settings_files={"braces": r"next\.config\.[cm]?[jt]s"},
+        strictness=Strictness(r"next\.config\.", lax="ignoreBuildErrors ignoreDuringBuilds"),
+    ),
+    Tool("ts-jest", strictness=Strictness(r"jest\.config\.|package\.json:jest\.", implied="diagnostics")),
     Tool(
         "detekt",
         checks={CheckKind.LINT: "ktlint, detekt"},
         task_names={CheckKind.LINT: "(?:ktlint|spotless)[-:]?check|ktlint|detekt"},
         ceilings="maxIssues maxErrors",
+        silences_line=(r"@Suppress(?:Warnings|Lint)?\((?:value *= *)?\{?([^(){}]*)\}?\)",),
+        silences_file=(r"@file:Suppress\(([^()]*)\)",),
     ),
+    Tool(
+        "swiftlint",
+        settings_files={"data": r"\.swiftlint\.ya?ml"},
+        strictness=Strictness(
+            r"\.swiftlint\.", strict="strict", selects="opt_in_rules", ignores="disabled_rules", excludes="excluded"
+        ),
+        silences_line=(r"// *swiftlint:disable:(?:next|this) (\w+(?: \w+_\w+)*)",),
+        silences_file=(r"// *swiftlint:disable (\w+(?: \w+_\w+)*)",),
+    ),
+    Tool(
+        "roslyn",
+        silences_line=(r"\[SuppressMessage\(([^()]*)\)\]",),
+        silences_file=(r"#pragma warning disable\b((?:,? *[A-Z]*\d+)*)", r"#(nullable) disable"),
+    ),
+    Tool("commitlint", checks={CheckKind.LINT: "commitlint, markdownlint, markdownlint-cli2, hadolint"}),
     Tool("shellcheck", checks={CheckKind.LINT: "shellcheck, actionlint, yamllint"}, cited="shellcheck"),
 ]

@@ -14,6 +14,8 @@ TOOLS = [
         options={Limit.OFF: "--list", Limit.NAMES: "-g --grep --grep-invert"},
         takes_paths=True,
         takes_modules=True,
+        updates_snapshots="-u|--update-snapshots(?:=(?:all|changed))?|--ignore-snapshots"
+        "|updateSnapshots=(?:all|changed)|ignoreSnapshots=true",
         adds_up="grep",
         settings_files={"braces": r"playwright\.config\.[cm]?[jt]s"},
         owns=lambda file, keys: file.startswith("playwright"),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from denominator.patterns import regex
-from denominator.toolchains import CheckKind, Limit, Setting, Tool
+from denominator.toolchains import CheckKind, Limit, Setting, Strictness, Tool
 from denominator.toolchains._summary import Found, Summary, counts, lines, quoted
 
 if TYPE_CHECKING:
@@ -16,10 +16,14 @@ _WORD = r"\d{1,9} (?:(?:sub)?tests? )?(?:x?passed|x?failed|skipped|deselected|er
 _LIST = rf"{_WORD}(?:, \d{{1,9}} [a-z]+(?: [a-z]+)?){{0,12}}"
 _TIME = r" in [\d.]+ ?s(?:econds)?(?: \([\d:]+\))?"
 _LISTS = ("collect_ignore", "collect_ignore_glob")
-_HOOKS = ("pytest_collection_modifyitems", "pytest_ignore_collect", "pytest_runtest_setup")
+_HOOKS = (
+    *("pytest_collection_modifyitems", "pytest_ignore_collect", "pytest_runtest_setup", "pytest_runtest_call"),
+    *("pytest_itemcollected", "pytest_collection_finish"),
+)
+_PICKING = {"keyword": "-k", "markexpr": "-m"}
 _DROPPING = frozenset({"remove", "pop", "clear", "pytest_deselected", "skip", "xfail"})
 _CONDITIONS = "getoption option getini environ getenv sys platform find_spec keywords get_closest_marker iter_markers"
-_USUAL_NAMES = regex(r"[Tt]est_?\*?|\*Tests?")
+_USUAL_NAMES = regex(r"\*?[Tt](?:e|es|est_?)?\*?|\*Tests?|\*")
 
 
 def _summaries(text: str) -> Found:
@@ -45,6 +49,12 @@ def _conftest(path: str, data: bytes) -> Iterator[Setting]:
                 strings = [each for each in node.children[-1].walk() if each.kind == Kind.STRING]
                 yield from (Setting((*context, "collect_ignore"), each.text, each.line) for each in strings)
     for hook in module.definitions:
+        for node in hook.body.children if hook.name.startswith("pytest_") else ():
+            # config.option.keyword = "not slow"
+            if node.kind == Kind.ASSIGN and names(node.children[0])[-2:-1] == ("option",):
+                option, value = _PICKING.get(node.children[0].text), node.children[-1]
+                if option and value.kind == Kind.STRING:
+                    yield Setting(("addopts",), f"{option} {value.text!r}", node.line)
         nodes = list(hook.body.walk()) if hook.name in _HOOKS else []
         if nodes and (hook.name == "pytest_ignore_collect" or any(map(_drops, nodes))):
             named = [node for node in nodes if node.kind == Kind.STRING and "test_" in node.text]
@@ -64,8 +74,8 @@ def _drops(node: Node) -> bool:
 
 
 def _values(key: str, value: str) -> list[str]:
-    is_usual = key in ("python_functions", "python_classes") and any(map(_USUAL_NAMES.fullmatch, value.split()))
-    return [] if is_usual else value.split()
+    is_by_name = key in ("python_functions", "python_classes")
+    return ["*" if is_by_name and _USUAL_NAMES.fullmatch(each) else each for each in value.split()]
 
 
 TOOLS = [
@@ -112,6 +122,18 @@ TOOLS = [
         values=_values,
         dropping_keys=" ".join(_HOOKS),
         options_key="addopts",
+        updates_snapshots=r"--(?:snapshot-update|update-snapshots?|force-regen|regen-all|inline-snapshot=.*fix.*)",
+        search_paths="pythonpath",
+        strictness=Strictness(r".*\bpytest\.", strict="xfail_strict"),
+        hooks="pytest_runtest pytest_session pytest_pyfunc pytest_report pytest_terminal pytest_cmdline pytest_unconf",
+        loaded_files=r"(?:site|user)customize\.py",
+        passing={
+            "outcome": "passed skipped",
+            "excinfo": "null",
+            "exitstatus": "0 OK",
+            "testsfailed": "0",
+        },
+        assertions=r"pytest\.(?:raises|approx|fail|warns)|ApproxScalar\.__eq__|builtins\.AssertionError",
         test_files=r"(?:^|/)(?:test_[^/]*|[^/]*_test)\.py$",
         floor_flags="--cov-fail-under",
         caches=".pytest_cache .hypothesis",

@@ -32,6 +32,9 @@ TOOLS = [
         hints=("Ran ",),
         printed_by="unittest",
         cited="unittest",
+        assertions=r"(?:\w*TestCase|self|cls)\.(?:fail|failureException|assert(?:Not)?(?:Equal|AlmostEqual|True|False|Is"
+        r"|IsNot|IsNone|IsNotNone|In|IsInstance|Raises|RaisesRegex|Regex|Greater|GreaterEqual|Less|LessEqual"
+        r"|(?:Count|List|Dict|Set|Tuple|Sequence|MultiLine)Equal))|\w*TestResult\.(?:wasSuccessful|addFailure|addError)",
     ),
     Tool(
         "django",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from denominator.toolchains import CheckKind, Limit, Tool
+from denominator.toolchains import CheckKind, Limit, Strictness, Tool
 from denominator.toolchains._summary import Found, Summary, lines, quoted, with_files
 
 
@@ -36,6 +36,11 @@ TOOLS = [
         owns=lambda file, keys: file.startswith("vite") and keys[-2:-1] == ("test",),
         keys={Limit.INCLUDES: "include", Limit.EXCLUDES: "exclude", Limit.NAMES: "testNamePattern"},
         floor_flags=r"--coverage\.thresholds\.(?:lines|branches|functions|statements)",
+        updates_snapshots="-u|--update|(?:--)?update=(?:true|all)",
+        replaces_modules="alias",
+        strictness=Strictness(r"vite(?:st)?\.config\.", lax="dangerouslyIgnoreUnhandledErrors passWithNoTests"),
+        hooks="onFinished onTaskUpdate onTestRunEnd onAfterRunTask onAfterTryTask onTestFailed task.result",
+        passing={"state": "pass passed skip", "fails": "true"},
         cited="vitest",
         support_files=r"vitest\.setup\.\w+",
     )

@@ -5,6 +5,7 @@ from denominator.source.text import without_comments
 
 CODE = "verified-nothing/masked-exit"
 CI = ".github/workflows/ci.yml"
+GITLAB = ".gitlab-ci.yml"
 
 
 def workflow(step, job="runs-on: ubuntu-latest", rest=""):
@@ -58,6 +59,23 @@ FILES = [
         None,
         None,
     ),
+    (CI, workflow("run: npx commitlint --from HEAD~1\ncontinue-on-error: true"), 7, "fail"),
+    (CI, workflow("run: cargo fuzz run parse\ncontinue-on-error: true"), 7, "fail"),
+    (CI, workflow("run: cargo fuzz build\ncontinue-on-error: true"), None, None),
+    (CI, workflow("run: npm run build || echo failed"), 6, "fail"),
+    (CI, workflow("run: go build ./...\ncontinue-on-error: true"), 7, "fail"),
+    ("a.sh", "cargo build\n./target/debug/shop\n", None, None),
+    ("a.sh", "./smoke || true\nif [ $? -ne 0 ]; then exit 1; fi\n", 1, "fail"),
+    ("a.sh", "out=$(./smoke || true)\nrc=$?\nexit $rc\n", 1, "fail"),
+    ("a.sh", "out=$(./smoke) || true\nrc=$?\nexit $rc\n", 1, "fail"),
+    ("a.sh", "./smoke || rc=$?\nrm log || true\nexit $rc\n", None, None),
+    ("a.sh", "rm log || true\n./smoke\nrc=$?\nexit $rc\n", None, None),
+    (GITLAB, "unit:\n  script:\n    - pytest\n  allow_failure: true\n", 4, "fail"),
+    (GITLAB, ".loose:\n  allow_failure: true\nunit:\n  extends: .loose\n  script: pytest\n", 2, "fail"),
+    (GITLAB, "unit:\n  script:\n    - cd app\n\n    - |\n      mypy .\n      pytest || true\n", 7, "fail"),
+    (GITLAB, "unit:\n  script:\n    - pytest | tee log\n    - echo done\n", None, None),
+    (GITLAB, "unit:\n  script: [pytest]\n  when: manual\n  allow_failure: true\n", None, None),
+    (GITLAB, "unit:\n  script: [pytest]\n  allow_failure: {exit_codes: 5}\n  extends: unit\n", None, None),
     ("action.yml", "runs:\n  using: composite\n  steps:\n    - {shell: sh, run: npm test | cat}\n", 4, "fail"),
 ]
 

@@ -73,7 +73,9 @@ class _Cursor(NamedTuple):
 
 def _flattened(value: Any, keys: tuple[str, ...], place: _Cursor) -> Iterator[Setting]:
     """Loaded values have no lines, so each is looked for after its key, and after the keys of earlier items."""
-    if isinstance(value, dict):
+    if keys and value in (None, {}, []):
+        yield Setting(keys, "", place.line)
+    elif isinstance(value, dict):
         for key, inner in value.items():
             yield from _flattened(inner, (*keys, key), place.past(key))
     elif isinstance(value, list):

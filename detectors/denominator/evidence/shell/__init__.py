@@ -65,6 +65,8 @@ class Command(NamedTuple):
     """It runs inside `$(…)`, so its output is used."""
     is_sure: bool = True
     """False if the text has a syntax error, which may have bent its structure."""
+    is_read_too_late: bool = False
+    """The script reads `$?` for it, but after a fallback such as `|| true` has made that 0."""
 
     @property
     def program(self) -> str:

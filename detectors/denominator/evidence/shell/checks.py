@@ -27,7 +27,7 @@ class CheckCommand(NamedTuple):
 
 def check_of(argv: Sequence[str]) -> CheckCommand | None:
     """The check that a `Command.argv` runs, if it is one. Listing, fixing, formatting and installing are not."""
-    if not argv or any(word.partition("=")[0] in _NOT_JUDGING and not word.endswith("=false") for word in argv[1:]):
+    if not argv or not _judges(argv):
         return None
     program, rest = ALIASES.get(argv[0], argv[0]), argv[1:]
     plain = [word for word in rest if not word.startswith(("-", "+"))]
@@ -44,10 +44,21 @@ def check_of(argv: Sequence[str]) -> CheckCommand | None:
         return None if is_other_job else CheckCommand(program, _CHECKS[program][0])
     for word in rest if program in _LATE_SUBCOMMANDS else plain[:1]:
         if known := _CHECKS.get(f"{program} {word}"):
-            return CheckCommand(f"{program} {word}", known[0])
+            is_other_job = word == "fuzz" and "run" not in plain
+            return None if is_other_job else CheckCommand(f"{program} {word}", known[0])
     if _INTERPRETER.fullmatch(program) and plain and "-c" not in rest:
         return _script(plain[0].rpartition("/")[2], plain[1:])
     return _script(program, plain)
+
+
+def build_of(argv: Sequence[str]) -> CheckCommand | None:
+    """The build that a `Command.argv` runs. It is a check too, of whether the code compiles."""
+    found = _BUILDS.match(" ".join(argv))
+    return CheckCommand(found[0].replace(" run ", " "), CheckKind.BUILD) if found and _judges(argv) else None
+
+
+def _judges(argv: Sequence[str]) -> bool:
+    return not any(word.partition("=")[0] in _NOT_JUDGING and not word.endswith("=false") for word in argv[1:])
 
 
 def mention_of(kind: CheckKind) -> str:
@@ -75,6 +86,7 @@ BUILD_TOOLS = listed(lambda tool: tool.builders if tool.tests_in_build else "")
 _FORMATTERS = frozenset(commands(lambda tool: tool.formatters))
 PACKAGE_MANAGERS = {name: valued for tool in all_tools() for name, valued in tool.runs_scripts.items()}
 _TASK_RUNNERS = {name: tool.task_separator for tool in all_tools() for name in tool.runs_tasks.split()}
+_BUILDS = regex(either(lambda tool: tool.builds))
 _CONTAINERS = frozenset({"docker", "docker-compose", "podman"})
 _CONTAINER_VALUES = (
     "-f --file -p --publish --project-name --profile -e --env --env-file -v --volume --mount -w --workdir -u --user "

@@ -23,6 +23,7 @@ class Fate(NamedTuple):
 
     mask: Mask | None = None
     is_tested: bool = False
+    is_read_too_late: bool = False
 
 
 TESTED = Fate(is_tested=True)

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from denominator.evidence.shell.checks import BUILD_TOOLS, check_of
@@ -53,6 +54,8 @@ def runner_of(words: Sequence[str]) -> tuple[Tool, Sequence[str]] | None:
 def options_of(runner: Tool, arguments: Sequence[str]) -> Iterator[Option]:
     """Each option or operand that narrows the run."""
     limits = limits_of(tool.options for tool in ([runner] if runner.runs_scripts else family_of(runner.family)))
+    places = [word for previous, word in pairwise(["--", *arguments]) if _is_operand(previous, word)]
+    has_paths = any("::" not in word and _PATH.fullmatch(word) for word in places)
     for previous, word, following in zip(["--", *arguments], arguments, [*arguments[1:], ""], strict=False):
         name, joined, value = word.partition(":" if word.partition(":")[0] in limits else "=")
         limit = limits.get(name)
@@ -70,7 +73,9 @@ def options_of(runner: Tool, arguments: Sequence[str]) -> Iterator[Option]:
             if runner.takes_names and word.isidentifier():
                 yield Limit.NAMES, word, word
             elif runner.takes_paths and _PATH.fullmatch(word):
-                yield Limit.NAMES if "::" in word else Limit.INCLUDES, word if "::" in word else "only", word
+                # Operands add up, so beside a path one test's id takes nothing away.
+                is_name = "::" in word and not has_paths
+                yield Limit.NAMES if is_name else Limit.INCLUDES, word if is_name else "only", word
 
 
 def _is_operand(previous: str, word: str) -> bool:

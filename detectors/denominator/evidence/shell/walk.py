@@ -45,6 +45,8 @@ class _Context(NamedTuple):
     piped_into: tuple[tuple[str, ...], ...] = ()
     is_substituted: bool = False
     depth: int = 0
+    is_read: bool = False
+    """The statement after this construct reads `$?`."""
 
 
 class _Script:
@@ -77,8 +79,9 @@ class _Script:
             return
         block = statements(nodes)
         for statement, following in zip(block, [*block[1:], None], strict=False):
-            here = context._replace(depth=context.depth + 1)
             is_read = following is not None and following in self._status_readers
+            is_read_next = is_read or (following is None and context.is_read and context.is_substituted)
+            here = context._replace(depth=context.depth + 1, is_read=is_read_next)
             early = TESTED if is_read else exit_status.before(following, here.exiting) if following else here.fate
             last = here.exiting if shell.errexit and not here.ignores_errexit else early
             if statement.in_background:
@@ -90,6 +93,8 @@ class _Script:
                 pipelines, exit_status.in_list(pipelines, last, early, here.exiting), strict=False
             ):
                 ignores = here.ignores_errexit or pipeline is not pipelines[-1] or pipeline.is_negated
+                if is_read_next and pipelines[-1].after == "||" and fate.mask and fate.mask.how is Masking.FALLBACK:
+                    fate = fate._replace(is_read_too_late=pipeline is pipelines[-2] and "exit" not in fate.mask.by)
                 if pipeline.is_negated:
                     fate = masked(Masking.NEGATION) if len(pipelines) == 1 and not fate.is_tested else TESTED
                 self._pipeline(pipeline, shell, here._replace(fate=fate, ignores_errexit=ignores), reads_stages)
@@ -119,6 +124,7 @@ class _Script:
         else:
             fate = context.fate if node.type.startswith("variable_assignment") else masked(Masking.SUBSTITUTION)
             inside = _Context(fate, fate, is_substituted=True, depth=context.depth)
+            inside = inside._replace(is_read=context.is_read and node.type.startswith("variable_assignment"))
             for substitution in substitutions(node):
                 self._block(substitution.children, replace(shell), inside)
             if stage.words:
@@ -165,6 +171,7 @@ class _Script:
                 context.fate.is_tested,
                 context.is_substituted,
                 not self._root.has_error,
+                context.fate.is_read_too_late,
             )
         )
         _apply(argv, shell)

@@ -178,6 +178,8 @@ def takes_in(wide: Pick, narrow: Pick) -> bool:
         return all(takes_in(part, narrow) for part in wide.parts)
     if isinstance(narrow, Group) and not narrow.needs_all:
         return all(takes_in(wide, part) for part in narrow.parts)
+    if isinstance(wide, NameTerm) and isinstance(narrow, NameTerm) and wide.holds and wide.text.endswith("*"):
+        return narrow.holds and narrow.text.startswith(wide.text[:-1])
     ours, theirs = (each.parts if isinstance(each, Group) else frozenset() for each in (wide, narrow))
     if wide == narrow or narrow in ours or wide in theirs:
         return True

@@ -46,6 +46,9 @@ class Restriction:
         return f"/{local.rpartition('.')[0] if _class_path(self.family) else local}/"
 
     def _globs(self) -> list[str]:
+        if self.limit is Limit.INCLUDES and "::" in self.value:
+            # One test of a file is not the file.
+            return []
         if self.option in _REGULAR_EXPRESSIONS:
             # The project's own expression might never finish, so it is read as the nearest glob.
             return [f"*{each}*" for each in _alternatives(_as_glob(self.value))]
@@ -117,7 +120,13 @@ _NEVER = regex(r"(?:\$\{\{\s*)?(?:false|0)\b(?:\s*&&[^|]*?)?(?:\s*\}\})?|[^|]*&&
 
 
 def restrictions_in(path: str, settings: Sequence[Setting]) -> Iterator[Restriction]:
-    """What a file's own settings leave out."""
+    """What a file's own settings leave out. A list of names that has `*` among them leaves out nothing."""
+    found = list(_written_in(path, settings))
+    open_lists = {each.option for each in found if each.limit is Limit.NAMES and each.value == "*"}
+    return (each for each in found if each.option not in open_lists)
+
+
+def _written_in(path: str, settings: Sequence[Setting]) -> Iterator[Restriction]:
     folder, name = posixpath.split(path)
     for tool in _OWNERS:
         added = [each for each in settings if tool.options_key and each.keys[-1:] == (tool.options_key,)]

@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 
 MASKED_EXIT = detector.rule(
     "masked-exit",
-    summary="A test, lint or type check runs with its exit status thrown away.",
+    summary="A test, lint, type check or build runs with its exit status thrown away.",
     why="The script, target or job is green whatever the check finds, and everyone reads green as checked.",
     remedy="Let the failure through: drop what discards the status, or start with `set -eo pipefail`.",
     languages=("shell", "Makefiles", "package scripts", "workflows"),
@@ -83,7 +83,8 @@ def judge_exit_codes(run: Run) -> Iterator[Check]:
     # One setting may excuse several commands. The gravest of them speaks for it.
     reported = set()
     for found in sorted(lost, key=lambda found: (found.path, found.loss.line, found not in new)):
-        is_judged = found in new or (run.everything and not found.loss.doubt)
+        is_plain = not found.loss.doubt and found.placed.check.kind is not CheckKind.BUILD
+        is_judged = found in new or (run.everything and is_plain)
         if is_judged and (found.path, found.loss.line) not in reported:
             reported.add((found.path, found.loss.line))
             yield _finding(run, found, found in new)
@@ -289,17 +290,31 @@ def _is_retried(lost: PlacedCheck, later: Sequence[PlacedCheck]) -> bool:
 def _placed(snippet: Snippet) -> Iterator[PlacedCheck]:
     commands = commands_of(snippet.text, errexit=snippet.errexit, pipefail=snippet.pipefail)
     for index, command in enumerate(commands):
-        if check := api.check_of(command.argv):
+        if check := _check_of(command):
             line, end_line = (
                 snippet.line + (each - 1) * snippet.keeps_lines for each in (command.line, command.end_line)
             )
             loss = _flagged(command, line) or (_masked(command, line) if snippet.is_shell else None)
+            if loss and check.kind is CheckKind.BUILD and not _is_deliberate(loss) and not snippet.excuse:
+                # What follows a build mostly uses its product, and fails without it.
+                continue
             if loss and not loss.doubt:
                 loss = loss._replace(doubt=_doubt(command, loss, commands[index + 1 : index + _LOOKAHEAD], snippet))
             if snippet.excuse and (not loss or loss.doubt):
                 spelling, where = snippet.excuse
                 loss = Loss(Cause.SETTING, f"cannot fail: {spelling} discards its exit status", where)
             yield PlacedCheck(check, command.argv, command.words, command.folder, line, end_line, snippet, loss)
+
+
+def _is_deliberate(loss: Loss) -> bool:
+    return loss.how in (Masking.FALLBACK, Masking.EXIT_ZERO)
+
+
+def _check_of(command: Command) -> CheckCommand | None:
+    if check := api.check_of(command.argv) or api.build_of(command.argv):
+        return check
+    # Whatever it is, the script means to judge by it.
+    return api.CheckCommand(command.program, CheckKind.TEST) if command.is_read_too_late else None
 
 
 def _flagged(command: Command, line: int) -> Loss | None:
@@ -316,6 +331,8 @@ def _masked(command: Command, line: int) -> Loss | None:
         return None
     how, by = command.mask
     doubt = ""
+    if command.is_read_too_late:
+        return Loss(Cause.SHELL, f"cannot fail: `$?` is read after `|| {by}`, so it is always 0", line, how=how)
     if command.is_substituted:
         if how is not Masking.FALLBACK:
             return None

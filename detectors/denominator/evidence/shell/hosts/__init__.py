@@ -1,4 +1,4 @@
-"""The files that hold shell text: scripts, Makefiles, package scripts, workflows and composite actions."""
+"""The files that hold shell text: scripts, Makefiles, package scripts, workflows, composite actions and GitLab jobs."""
 
 from __future__ import annotations
 
@@ -51,11 +51,13 @@ class Host(Enum):
     MAKEFILE = auto()
     PACKAGE = auto()
     WORKFLOW = auto()
+    GITLAB = auto()
 
 
 _BY_NAME = regex(
     r"(?:^|/)(?:(?P<SCRIPT>[^/]+\.(?:ba|z|k)?sh)|(?P<MAKEFILE>(?:GNU)?[Mm]akefile|[^/]+\.mk)|(?P<PACKAGE>package\.json)"
-    r"|(?P<WORKFLOW>(?:\.(?:github|gitea|forgejo)/workflows/[^/]+|action)\.ya?ml))$"
+    r"|(?P<WORKFLOW>(?:\.(?:github|gitea|forgejo)/workflows/[^/]+|action)\.ya?ml)"
+    r"|(?P<GITLAB>(?:[^/]*\.gitlab-ci|\.gitlab/ci/[^/]+)\.ya?ml))$"
 )
 _ENDINGS = ("sh", "akefile", ".mk", "package.json", ".yml", ".yaml")
 _SHEBANG = regex(rf"\ufeff?#![^\n]*?[/ ](?:{SHELL.pattern})(?=\s|$)([^\n]*)")
@@ -101,6 +103,10 @@ def snippets_of(path: str, text: str) -> Iterator[Snippet]:
         from denominator.evidence.shell.hosts.workflows import steps
 
         yield from steps(path, text)
+    elif host is Host.GITLAB:
+        from denominator.evidence.shell.hosts.workflows import gitlab_scripts
+
+        yield from gitlab_scripts(path, text)
 
 
 def shell_comments(path: str, text: str) -> list[Comment]:
@@ -111,7 +117,7 @@ def shell_comments(path: str, text: str) -> list[Comment]:
 
         return [each for each in GRAMMAR.comments(text) if each.line > 1 or not each.text.startswith("!")]
     found, position = [], 0
-    for number, line in enumerate(text.split("\n") if host in (Host.MAKEFILE, Host.WORKFLOW) else (), 1):
+    for number, line in enumerate(text.split("\n") if host not in (None, Host.PACKAGE) else (), 1):
         for mark in _QUOTED_OR_COMMENT.finditer(line) if "#" in line else ():
             if mark[1]:
                 span = (position + mark.start(), position + mark.end())

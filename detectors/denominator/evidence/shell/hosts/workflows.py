@@ -1,4 +1,4 @@
-"""The steps of a GitHub workflow or composite action, each with the options that its shell starts with."""
+"""The steps of GitHub workflows, composite actions and GitLab jobs, with their shells' options."""
 
 from __future__ import annotations
 
@@ -19,11 +19,7 @@ _CHECKING_ACTIONS = {action: command for tool in all_tools() for action, command
 
 
 def steps(path: str, text: str) -> Iterator[Snippet]:
-    try:
-        documents = compose(path, text)
-    except BadInput as error:
-        raise Unavailable(f"its YAML cannot be read: {error.message}") from error
-    for top in documents[:1]:
+    for top in _documents(path, text)[:1]:
         jobs = _entries(_at(top, "jobs")) or {"": _at(top, "runs")}
         for job_id, job in jobs.items():
             listed = _at(job, "steps")
@@ -35,6 +31,53 @@ def steps(path: str, text: str) -> Iterator[Snippet]:
                     spoken = tuple(_EXPRESSION.sub("", name) for name in names)
                     owner = f"{job_id} {_text(step, 'working-directory')}"
                     yield snippet._replace(names=spoken, excuse=excuse, owner=owner)
+
+
+def gitlab_scripts(path: str, text: str) -> Iterator[Snippet]:
+    """Each line of each job's `script`. GitLab's runner sets `errexit` and `pipefail`."""
+    for top in _documents(path, text)[-1:]:
+        jobs = _entries(top)
+        for name, job in jobs.items():
+            setting = _inherited(job, "allow_failure", jobs)
+            # A job that somebody starts by hand is allowed to fail by default.
+            is_excused = _text(setting).lower() == "true" and _text(_inherited(job, "when", jobs)) != "manual"
+            excuse = Excuse("`allow_failure`", setting.start_mark.line + 1) if setting and is_excused else None
+            lines = [] if name.startswith(".") else _items(_inherited(job, "script", jobs))
+            if job and lines:
+                # The lines share one shell, so that one may read the status of another.
+                script, first = "", _first_line(lines[0])
+                for each in lines:
+                    script += "\n" * max(_first_line(each) - first - script.count("\n"), 0) + each.value.rstrip() + "\n"
+                yield Snippet(script, first, (name,), True, True, excuse, head=job.start_mark.line, owner=name)
+
+
+def _inherited(job: yaml.Node | None, key: str, jobs: dict[str, yaml.Node | None]) -> yaml.Node | None:
+    """A job's own setting, or that of the nearest job that it `extends`."""
+    pending, seen = [job], set()
+    while pending:
+        if found := _at(job := pending.pop(), key):
+            return found
+        parents = [each.value for each in _items(_at(job, "extends")) if each.value not in seen]
+        seen.update(parents)
+        pending += map(jobs.get, parents)
+    return None
+
+
+def _items(node: yaml.Node | None) -> list[yaml.ScalarNode]:
+    if isinstance(node, yaml.SequenceNode):
+        return [item for each in node.value for item in _items(each)]
+    return [node] if isinstance(node, yaml.ScalarNode) else []
+
+
+def _first_line(node: yaml.ScalarNode) -> int:
+    return node.start_mark.line + 1 + (node.style in ("|", ">"))
+
+
+def _documents(path: str, text: str) -> list[yaml.Node]:
+    try:
+        return compose(path, text)
+    except BadInput as error:
+        raise Unavailable(f"its YAML cannot be read: {error.message}") from error
 
 
 def _snippet(step: yaml.Node, job: yaml.Node | None, top: yaml.Node) -> Snippet | None:
@@ -54,7 +97,7 @@ def _snippet(step: yaml.Node, job: yaml.Node | None, top: yaml.Node) -> Snippet 
         errexit, pipefail = True, False
     pipefail = pipefail or any("pipefail" in _text(owner, "env", "SHELLOPTS") for owner in (step, job, top))
     script = _EXPRESSION.sub(lambda found: "${EXPRESSION}" + "\\\n" * found[0].count("\n"), run.value)
-    line = run.start_mark.line + 1 + (run.style in ("|", ">"))
+    line = _first_line(run)
     return Snippet(script, line, (), errexit, pipefail, keeps_lines=run.style == "|", is_shell=is_shell, head=head)
 
 
