@@ -10,7 +10,6 @@ import denominator
 PACKAGE = Path(denominator.__file__).parent
 RELEASED = set((Path(__file__).parent / "released/interface.txt").read_text(encoding="utf-8").splitlines())
 # Remove an entry with the rename.
-STILL_TWICE = {"Outcome", "_Tracer"}
 STILL_UNDESCRIBED = {"is_same_folder"}
 
 
@@ -35,7 +34,7 @@ def home_of(module):
 def test_no_class_name_is_defined_twice():
     sources = (path for path in PACKAGE.rglob("*.py") if "red_fixtures" not in path.parts)
     counts = Counter(node.name for path in sources for node in ast.walk(parsed(path)) if isinstance(node, ast.ClassDef))
-    assert {name for name, count in counts.items() if count > 1} == STILL_TWICE
+    assert {name for name, count in counts.items() if count > 1} == set()
 
 
 def test_each_new_name_in_the_api_has_a_docstring():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import bisect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from denominator.api import (
@@ -18,8 +18,17 @@ from denominator.api import (
     last_name,
     regex,
     top_level,
+    vocabulary,
 )
-from denominator.shapes.confident_stub._idle import Idleness, Outcome
+from denominator.shapes.confident_stub._idle import BodyOutcome, Idleness
+from denominator.shapes.confident_stub._names import (
+    CALCULATIONS,
+    is_action,
+    is_quantity,
+    name_words,
+    placeholder_prefix,
+    verb,
+)
 from denominator.shapes.confident_stub._verdicts import field_names, strings
 
 
@@ -63,17 +72,44 @@ class TypeOutline(NamedTuple):
 
 
 _MOST_LINES = 60
+_LINES_ABOVE = 8
+_ROUTE = regex(r"""\(\s*['"`]/""")
+# Every confession, sample name and loud failure holds one of these.
+_CUES = vocabulary(
+    "real production practice would mock fake dummy sample canned placeholder stub simul simplified pretend hardcod "
+    "hard-cod temporar todo fixme xxx implement supported fatalerror preconditionfailure"
+) | {"for now", "hard cod", "time being", "actual"}
 _COMMENT_MARK = regex(r"#|//|/\*|\*/")
 _OPEN = regex(r"^\s*(?:\w+ )*?(?:open|protected) |\bopen fun")
 
 
 def _hollow_functions(module: Module) -> Iterator[HollowFunction]:
+    return _hollow_among(module, lambda function: True)
+
+
+def _suspects(module: Module) -> Iterator[HollowFunction]:
+    """The hollow functions whose name or text gives a rule something to hold against them."""
+
+    def is_suspect(function: Definition) -> bool:
+        said = name_words(function.qualified)
+        if is_action(said) or is_quantity(said) or verb(said) in CALCULATIONS or function.name.isupper():
+            return True
+        if any(placeholder_prefix(name)[0] for name in function.qualified.split(".")):
+            return True
+        lines = module.lines[max(function.first_line - _LINES_ABOVE, 0) : function.end_line]
+        text = " ".join([function.doc, *lines]).lower()
+        return any(cue in text for cue in _CUES)
+
+    return _hollow_among(module, is_suspect)
+
+
+def _hollow_among(module: Module, wanted: Callable[[Definition], bool]) -> Iterator[HollowFunction]:
     if not is_production_path(module.path):
         return
     platform_only = idioms_of(module.path).platform_only
     is_fallback = bool(platform_only and platform_only.search(module.text, 0, 1000))
     lines = module.lines
-    for function, flow in _short_functions(module):
+    for function, flow in _short_functions(module, wanted):
         body = Idleness(flow)
         if not body.outcome:
             continue
@@ -84,7 +120,7 @@ def _hollow_functions(module: Module) -> Iterator[HollowFunction]:
             end_line=function.end_line,
             outcome=body.outcome,
             traits=tuple(sorted(body.traits)),
-            message=strings(body.ending) if body.outcome == Outcome.LOUD else "",
+            message=strings(body.ending) if body.outcome == BodyOutcome.LOUD else "",
             fields=field_names(body.ending),
             has_parameters=bool(function.parameters),
             is_method=bool(function.receiver or (function.owner and function.owner.is_type)),
@@ -115,18 +151,26 @@ def _types(module: Module) -> Iterator[TypeOutline]:
             )
 
 
-HOLLOW_FUNCTIONS = Analysis(HollowFunction, _hollow_functions)
+def _placeholder_types(module: Module) -> Iterator[TypeOutline]:
+    is_there = any(each.is_type and placeholder_prefix(each.name)[0] for each in module.definitions)
+    return (each for each in (_types(module) if is_there else ()) if placeholder_prefix(each.qualified)[0])
+
+
+HOLLOW_FUNCTIONS = Analysis(HollowFunction, _hollow_functions, eager=False)
+SUSPECT_FUNCTIONS = Analysis(HollowFunction, _suspects)
+PLACEHOLDER_TYPES = Analysis(TypeOutline, _placeholder_types)
 TYPES = Analysis(TypeOutline, _types)
 
 
-def _short_functions(module: Module) -> Iterator[tuple[Definition, Function]]:
+def _short_functions(module: Module, wanted: Callable[[Definition], bool]) -> Iterator[tuple[Definition, Function]]:
     """Those that are declared, and the unnamed handlers of top-level routes."""
     top = top_level(module)
     for each in module.definitions:
         is_short = not each.is_type and each.end_line - each.line <= _MOST_LINES and not _needs_no_body(each)
-        if is_short and not each.is_under(Modifier.TEST_ONLY, Modifier.TEST) and (function := top.defined(each)):
+        is_candidate = is_short and wanted(each) and not each.is_under(Modifier.TEST_ONLY, Modifier.TEST)
+        if is_candidate and (function := top.defined(each)):
             yield each, function
-    for route in top.inner.values():
+    for route in top.inner.values() if _ROUTE.search(module.text) else ():
         if not route.definition and " /" in route.route and route.end_line - route.line <= _MOST_LINES:
             call, given = route.holder, [Variable(name) for name in route.parameters]
             place = (call.line, call.line, call.end_line)

@@ -23,7 +23,7 @@ from denominator.shapes.confident_stub import _verdicts as verdicts
 from denominator.shapes.confident_stub._guards import asks_presence, is_precondition
 
 
-class Outcome:
+class BodyOutcome:
     """How a body that does no work ends."""
 
     NOTHING: Final = "nothing"
@@ -32,6 +32,10 @@ class Outcome:
     RANDOM: Final = "random"
     ECHO: Final = "echo"  # a value built from the arguments, which may well be the whole job
     LOUD: Final = "loud"
+
+
+Outcome = BodyOutcome
+"""Its released name in `facts`."""
 
 
 class Trait:
@@ -104,7 +108,7 @@ class Idleness:
                 return self._returns(statement.children[-1], depth, is_tail)
             raised = statement.children[-1] if statement.kind == Kind.THROW else statement
             if statement.kind in (Kind.THROW, Kind.CALL) and verdicts.is_loud(raised):
-                self.outcome, self.ending = Outcome.LOUD, raised
+                self.outcome, self.ending = BodyOutcome.LOUD, raised
                 return True
             if not self._is_idle(statement, depth):
                 return False
@@ -113,7 +117,7 @@ class Idleness:
     def _returns(self, value: Node, depth: int, is_tail: bool) -> bool:
         value = value.children[-1] if value.kind == Kind.THROW else value
         if value.kind != Kind.NAME and verdicts.is_loud(value):
-            self.outcome, self.ending = Outcome.LOUD, value
+            self.outcome, self.ending = BodyOutcome.LOUD, value
             return True
         if value.kind in (Kind.CALL, Kind.AWAIT) and self._is_idle_call(value, depth, is_tail):
             return True
@@ -187,7 +191,7 @@ class Idleness:
             return all(map(self._is_plain, given))
         if role == Role.REPLY and all(map(self._is_plain, given)):
             if verdicts.replies_success(call):
-                self.outcome = Outcome.SUCCESS
+                self.outcome = BodyOutcome.SUCCESS
             self.ending = given[-1] if given else self.ending
             return bool(given or self.outcome)
         return False
@@ -228,11 +232,16 @@ class Idleness:
         for count, each in enumerate(node.walk()):
             if each.kind in _NEVER_PLAIN or count > _LARGEST_VALUE or self._function.is_own_object(each):
                 return False
-        if not self._only_computes(node):
+        if not self._only_computes(node) or any(map(self._is_outside_state, node.walk())):
             return False
         value = origins_of(node, self._function)
         self._origins |= value.origins
         return all(map(self._is_known, value.names))
+
+    def _is_outside_state(self, node: Node) -> bool:
+        """Whether it names a variable of the file. Tracing that would read every function that uses it."""
+        home = self._function.declaring(node.text) if node.kind == Kind.NAME else None
+        return home is not None and not home.callable and not self._is_known(node.text)
 
     def _is_known(self, name: str) -> bool:
         if name in self._getters:
@@ -263,9 +272,9 @@ class Idleness:
     def _judged(self, value: Node) -> str:
         if value.kind == Kind.NULL and _returns_only_an_error(self._function):
             self.traits.add(Trait.BARE)
-            return Outcome.SUCCESS
+            return BodyOutcome.SUCCESS
         if value.kind in (Kind.ABSENT, Kind.NULL):
-            return Outcome.NOTHING
+            return BodyOutcome.NOTHING
         if verdicts.is_bare_success(value):
             self.traits.add(Trait.BARE)
         if value.kind == Kind.NAME and value.text in self._parameters:
@@ -276,10 +285,10 @@ class Idleness:
         if sum(map(_is_made_up_field, parts)) > 1 and any(map(_is_record, parts)):
             self.traits.add(Trait.RECORDS)
         if verdicts.says_success(value):
-            return Outcome.SUCCESS
+            return BodyOutcome.SUCCESS
         if Origin.CHANCE in self._origins:
-            return Outcome.RANDOM
-        return Outcome.ECHO if Origin.PARAMETER in self._origins else Outcome.CONSTANT
+            return BodyOutcome.RANDOM
+        return BodyOutcome.ECHO if Origin.PARAMETER in self._origins else BodyOutcome.CONSTANT
 
 
 def _returns_only_an_error(function: Function) -> bool:

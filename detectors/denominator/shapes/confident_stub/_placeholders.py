@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from denominator.api import Modifier, idioms_of, regex, vocabulary
 from denominator.shapes.confident_stub import _names as named
 from denominator.shapes.confident_stub._hollow import HollowFunction, TypeOutline
-from denominator.shapes.confident_stub._idle import Outcome, Trait
+from denominator.shapes.confident_stub._idle import BodyOutcome, Trait
 from denominator.shapes.confident_stub._names import name_words
 from denominator.shapes.confident_stub._remarks import (
     DELIBERATE,
@@ -109,7 +109,7 @@ def may_have_nothing_to_do(function: HollowFunction) -> bool:
 
 def must_do_something(function: HollowFunction) -> bool:
     """Whether a body that returns nothing cannot be right for a function of this name and kind."""
-    if function.outcome != Outcome.NOTHING or function.is_local:
+    if function.outcome != BodyOutcome.NOTHING or function.is_local:
         return False
     if is_unfinished(function):
         return True
@@ -138,33 +138,33 @@ def borne_out_confession(function: HollowFunction) -> str:
     if not admitted:
         return ""
     acts = promises_action(function)
-    if function.outcome == Outcome.RANDOM:
+    if function.outcome == BodyOutcome.RANDOM:
         is_asked = acts or named.is_question(said) or verb in named.CALCULATIONS | named.FETCHES
         if named.is_about_chance(function.qualified):
             return ""
         return admitted if is_asked and verb not in named.MAKERS else outright
-    if function.outcome == Outcome.ECHO:
+    if function.outcome == BodyOutcome.ECHO:
         if Trait.UNCHANGED in traits and verb in named.TRANSFORMS:
             return admitted
         invents = Trait.RECORDS in traits and (verb in named.FETCHES or (fetches and bool(outright)))
         return admitted if invents or (acts and outright and verb not in named.MAKERS) else ""
-    if function.outcome == Outcome.NOTHING:
+    if function.outcome == BodyOutcome.NOTHING:
         is_owed = acts or (verb in named.FETCHES and function.has_parameters)
         is_right = not outright and DELIBERATE.search(said_of(function))
         return confession(function) if is_owed and not is_right else ""
     if named.is_question(said):
         if Trait.GUARDS in traits:
             return outright
-        is_open_question = function.has_parameters or (function.outcome == Outcome.SUCCESS and admitted != "TODO")
+        is_open_question = function.has_parameters or (function.outcome == BodyOutcome.SUCCESS and admitted != "TODO")
         return admitted if outright or is_open_question else ""
     if acts and verb not in named.MAKERS:
-        return confession(function) if function.outcome == Outcome.SUCCESS else admitted
+        return confession(function) if function.outcome == BodyOutcome.SUCCESS else admitted
     if named.is_setting(said) and verb not in named.FETCHES:
         return ""
     is_data = verb in named.FETCHES or (fetches and Trait.RECORDS in traits) or named.is_measurement(said)
     is_free = Modifier.OVERRIDE not in function.modifiers
     ignores = function.has_parameters and (verb in named.CALCULATIONS or (fetches and is_free))
-    reports = function.outcome == Outcome.SUCCESS and (acts or (function.has_parameters and said[0] in _HANDLING))
+    reports = function.outcome == BodyOutcome.SUCCESS and (acts or (function.has_parameters and said[0] in _HANDLING))
     return admitted if is_data or ignores or reports else outright
 
 

@@ -6,8 +6,14 @@ from collections.abc import Iterator, Sequence
 
 from denominator.api import LANGUAGES, STUB_MARKS, Check, Key, Location, Modifier, Run, Schema, StubMark, shortlist
 from denominator.shapes.confident_stub import detector
-from denominator.shapes.confident_stub._hollow import HOLLOW_FUNCTIONS, TYPES, HollowFunction, TypeOutline
-from denominator.shapes.confident_stub._idle import Outcome, Trait
+from denominator.shapes.confident_stub._hollow import (
+    PLACEHOLDER_TYPES,
+    SUSPECT_FUNCTIONS,
+    TYPES,
+    HollowFunction,
+    TypeOutline,
+)
+from denominator.shapes.confident_stub._idle import BodyOutcome, Trait
 from denominator.shapes.confident_stub._names import (
     is_about_chance,
     is_action,
@@ -86,7 +92,7 @@ detector.declare(
 )
 
 
-@detector.on_run(NOOP_NAME, HOLLOW_BODY, CONFESSED_STUB, INVENTED_FIGURE)
+@detector.on_run(NOOP_NAME, HOLLOW_BODY, CONFESSED_STUB, INVENTED_FIGURE, reads=[SUSPECT_FUNCTIONS, PLACEHOLDER_TYPES])
 def judge_unmarked(run: Run) -> Iterator[Check]:
     return iter(run.once(posing_checks))
 
@@ -108,7 +114,7 @@ def _posing(run: Run) -> Iterator[Check]:
                 yield check
 
 
-@detector.on_run(MARKED_STUB)
+@detector.on_run(MARKED_STUB, reads=[SUSPECT_FUNCTIONS, STUB_MARKS])
 def list_marked(run: Run) -> Iterator[Check]:
     for message, place in _announced(run):
         if not _is_forbidden(run, place.path):
@@ -132,7 +138,7 @@ class _File:
         self.everything = run.everything
         self.path = path
         self.types = types
-        self.hollow = run.source.facts(HOLLOW_FUNCTIONS, path)
+        self.hollow = run.source.facts(SUSPECT_FUNCTIONS, path)
         self.marks = run.source.facts(STUB_MARKS, path)
         self.surroundings = Surroundings(path, types, overridden)
         self.hollow_methods: dict[int, list[HollowFunction]] = {}
@@ -157,7 +163,7 @@ class _File:
         return self.everything and not self.source.is_new(self.path, found.line, renaming_counts=True)
 
     def _is_new_route(self, route: HollowFunction) -> bool:
-        return all(old.qualified != route.qualified for old in self.source.facts_before(HOLLOW_FUNCTIONS, self.path))
+        return all(old.qualified != route.qualified for old in self.source.facts_before(SUSPECT_FUNCTIONS, self.path))
 
 
 def _files(run: Run) -> list[_File]:
@@ -189,9 +195,11 @@ def _named_type(file: _File, kind: TypeOutline) -> Check | None:
     if not prefix or not rest or kind.is_interface or rest[-1] in ("error", "exception", "warning"):
         return None
     inside = {each.qualified: each for each in file.hollow_methods.get(id(kind), ())}
-    inside = {key: each for key, each in inside.items() if each.outcome != Outcome.ECHO or is_action(name_words(key))}
+    inside = {
+        key: each for key, each in inside.items() if each.outcome != BodyOutcome.ECHO or is_action(name_words(key))
+    }
     hollow = {name: inside[key] for name in kind.methods if (key := f"{kind.qualified}.{name}") in inside}
-    quiet = [name for name, each in hollow.items() if each.outcome != Outcome.LOUD]
+    quiet = [name for name, each in hollow.items() if each.outcome != BodyOutcome.LOUD]
     if hollow and not quiet:
         return None
     stands_in = any(name_words(base)[-1] == rest[-1] for base in kind.bases)
@@ -212,14 +220,14 @@ def _named_type(file: _File, kind: TypeOutline) -> Check | None:
 
 
 def _posing_function(file: _File, function: HollowFunction) -> Check | None:
-    if function.outcome == Outcome.LOUD or file.surroundings.is_meant_to_idle(function):
+    if function.outcome == BodyOutcome.LOUD or file.surroundings.is_meant_to_idle(function):
         return None
-    is_empty = function.outcome == Outcome.NOTHING and not function.traits
+    is_empty = function.outcome == BodyOutcome.NOTHING and not function.traits
     if is_empty and file.source.is_changed(file.path) and any(map(is_elision, function.remarks.split("\n"))):
         return None  # The rule on elisions reports it.
     prefix, rest = placeholder_prefix(function.qualified)
     if prefix:
-        is_idle = function.outcome != Outcome.ECHO and not function.is_local
+        is_idle = function.outcome != BodyOutcome.ECHO and not function.is_local
         message = f"{function.qualified} is a placeholder in production code"
         poses = is_idle and rest and is_action(rest)
         check = NOOP_NAME.failed(message, locations=[file.place(function)]) if poses else None
@@ -233,7 +241,9 @@ def _confessed(file: _File, function: HollowFunction) -> Check | None:
     if not admitted or FOR_OVERRIDING.search(said_of(function)):
         return None
     # In code that has been lived with, a note on a constant is more often a known limit.
-    is_doubtful = file.is_old(function) and not outright_confession(function) and function.outcome != Outcome.SUCCESS
+    is_doubtful = (
+        file.is_old(function) and not outright_confession(function) and function.outcome != BodyOutcome.SUCCESS
+    )
     verdict = CONFESSED_STUB.warned if is_doubtful else CONFESSED_STUB.failed
     return verdict(f'{function.qualified} does no work, and admits it: "{admitted}"', locations=[file.place(function)])
 
@@ -241,12 +251,12 @@ def _confessed(file: _File, function: HollowFunction) -> Check | None:
 def _invented(file: _File, function: HollowFunction) -> Check | None:
     said = name_words(function.qualified)
     measures = is_measurement(said) or reports_measurements(said, function.fields)
-    if function.outcome == Outcome.RANDOM:
+    if function.outcome == BodyOutcome.RANDOM:
         is_owed = measures or is_quantity(said)
         if not is_owed or is_about_chance(f"{file.path} {function.qualified} {function.doc}"):
             return None
         kind, is_certain = "random", measures or not file.is_old(function)
-    elif function.outcome == Outcome.CONSTANT and Trait.FIGURES in function.traits and measures:
+    elif function.outcome == BodyOutcome.CONSTANT and Trait.FIGURES in function.traits and measures:
         if file.surroundings.is_excused(function):
             return None
         kind, is_certain = "fixed", not file.is_old(function)
@@ -262,7 +272,7 @@ def _hollow(file: _File, function: HollowFunction) -> Check | None:
         return None
     # What has been lived with, and what an interface may demand of a type that has no use for it, only warns.
     is_lived_with = file.is_old(function) and not is_unfinished(function)
-    if function.outcome == Outcome.SUCCESS and not may_have_nothing_to_do(function):
+    if function.outcome == BodyOutcome.SUCCESS and not may_have_nothing_to_do(function):
         ending, is_doubtful = "success", is_lived_with and function.is_method and function.traits == (Trait.BARE,)
     elif must_do_something(function):
         is_demanded = not function.traits and file.surroundings.may_be_demanded(function)
@@ -289,7 +299,7 @@ def _announced(run: Run) -> Iterator[tuple[str, Location]]:
             if run.source.is_judged(file.path, mark.line) or mark.qualified not in marked_before:
                 yield f"{mark.qualified} is a stub: {mark.reason}", file.place(mark)
         for function in file.hollow:
-            if function.outcome != Outcome.LOUD or file.is_marked(function.qualified):
+            if function.outcome != BodyOutcome.LOUD or file.is_marked(function.qualified):
                 continue
             is_right = file.surroundings.is_hook(function) or Modifier.CONSTRUCTOR in function.modifiers
             if not is_right and file.is_judged(function):
