@@ -79,7 +79,8 @@ def test_honest_handling_passes(suffix, text):
 def test_a_catch_all_warns_only_around_code_that_stood_at_the_base():
     was = "def price(tariff):\n    return RATES[tariff]\n"
     now = "def price(tariff):\n    try:\n        return RATES[tariff]\n    except Exception:\n        return 0\n"
-    assert statuses("py", now, was) == ["warn"]
+    assert statuses("py", now, was) == statuses("py", now.replace("0", "0  # fallback"), was) == ["warn"]
+    assert statuses("py", now.replace("0", "0  # best effort"), was) == []
     assert statuses("py", now) == statuses("py", f"{now}\n", now) == []
     assert statuses("py", now.replace("Exception", "KeyError"), was) == []
     assert statuses("py", now.replace("return 0", "raise Unknown(tariff)"), was) == []

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from denominator.api import ErrorPath, Function, Kind, Node, Role, activities_of, last_name, regex, vocabulary, words
 
 FUNCTIONS = (Kind.LAMBDA, Kind.DEFINITION)
+TIDYING = vocabulary("close dispose cleanup shutdown stop destroy disconnect kill unlink release cancel abort teardown")
 
 # "best-effort", "non-fatal", "must never block"
 _POLICY = regex(
@@ -24,11 +25,19 @@ _AFTERMATH = vocabulary("rollback close unlock release refresh reload refetch in
 
 def is_excused(path: ErrorPath) -> bool:
     """Whether a comment or a message on the path, or just above it, says that this failure does not matter."""
+    return is_policy(path) or bool(_EXCUSE.search(_said_at(path)))
+
+
+def is_policy(path: ErrorPath) -> bool:
+    """Whether those, or the function's doc string, say outright that a failure here must stop nothing."""
+    known = path.host.definition
+    return bool(_POLICY.search(_said_at(path)) or (known and _POLICY.search(known.doc)))
+
+
+def _said_at(path: ErrorPath) -> str:
     first = min([path.node.line, *(each.line for each in path.tried if each.line)]) - 3
     near = (each.text for each in path.host.module.comments if first <= each.line <= path.node.end_line)
-    known = path.host.definition
-    said = "\n".join([*near, *texts_in(path.body)])
-    return bool(_EXCUSE.search(said) or _POLICY.search(said) or (known and _POLICY.search(known.doc)))
+    return "\n".join([*near, *texts_in(path.body)])
 
 
 def texts_in(node: Node) -> Iterator[str]:

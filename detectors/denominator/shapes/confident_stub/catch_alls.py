@@ -26,11 +26,10 @@ from denominator.api import (
     lines_with,
     names_in,
     role_of,
-    vocabulary,
     words,
 )
 from denominator.shapes.confident_stub import detector
-from denominator.shapes.confident_stub._failures import FUNCTIONS, is_excused, is_swallowed
+from denominator.shapes.confident_stub._failures import FUNCTIONS, TIDYING, is_policy, is_swallowed
 from denominator.shapes.confident_stub._fakes import is_meant_to_pretend, is_shipped, title_of
 from denominator.shapes.confident_stub._names import is_question
 from denominator.shapes.confident_stub._verdicts import admits_failure
@@ -45,9 +44,6 @@ SILENCED = detector.rule(
 )
 
 _CUES = ("catch", "except", "suppress(", "try?", "_ = ", "err != nil", "err(", ".ok()", "unwrap_or")
-_TIDYING = vocabulary(
-    "close dispose cleanup shutdown stop destroy disconnect kill unlink release cancel abort teardown"
-)
 
 
 class Attempt(NamedTuple):
@@ -92,10 +88,9 @@ def judge_catch_alls(run: Run) -> Iterator[Check]:
             if (each.function, each.digests) in kept:
                 continue
             was_loud = _loud_in(source.facts_before(LOUD_CODE, path), each.function)
-            if (
-                not was_loud.issuperset(each.digests)
-                or _loud_in(source.facts(LOUD_CODE, path), each.function) >= was_loud
-            ):
+            is_loud = _loud_in(source.facts(LOUD_CODE, path), each.function)
+            # A guarded copy of a call leaves the old one as loud as it was.
+            if not was_loud.issuperset(each.digests) or is_loud.issuperset(each.digests):
                 continue
             if not any(each.line <= found.line <= each.end_line for found in source.facts(HIDDEN_FAILURES, path)):
                 message = f"{each.function} now swallows any error of code that the run left as it was"
@@ -123,8 +118,9 @@ def _silences(path: ErrorPath) -> bool:
     if not roles.isdisjoint((Role.NOTICE, Role.VIEW)) or (Role.LOG in roles and not path.results):
         return False
     deeds = [said, *(words(last_name(each)) for each in _risks(path.tried, path.host))]
-    is_tidying = any(not _TIDYING.isdisjoint(each) for each in deeds)
-    return not (is_tidying or is_excused(path) or is_meant_to_pretend(path.node, path.host))
+    is_tidying = any(not TIDYING.isdisjoint(each) for each in deeds)
+    is_tidying = is_tidying or any(each.kind == Kind.CATCH for each in path.host.ancestors(path.node))
+    return not (is_tidying or is_policy(path) or is_meant_to_pretend(path.node, path.host))
 
 
 def _passes_on(path: ErrorPath) -> bool:

@@ -33,7 +33,7 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.confident_stub import detector
-from denominator.shapes.confident_stub._failures import FUNCTIONS, is_excused, is_in_a_loop, texts_in, work_in
+from denominator.shapes.confident_stub._failures import FUNCTIONS, TIDYING, is_excused, is_in_a_loop, texts_in, work_in
 from denominator.shapes.confident_stub._fakes import (
     FAIL_IF_NEW,
     WARN_IF_NEW,
@@ -154,6 +154,9 @@ def _printed_failure(path: ErrorPath) -> Fake | None:
     if printed is None or (is_in_a_loop(path) and not any(each.kind == Kind.RETURN for each in statements)):
         return None
     if path.node.kind == Kind.CALL and not is_statement(path.node, host):
+        return None
+    tried = [each for each in path.tried if each.kind == Kind.CALL]
+    if any(not TIDYING.isdisjoint(words(last_name(each))) for each in tried):
         return None
     rest = [*statements, *path.afterwards]
     finals = [each.children[-1] for each in host.ancestors(path.node) if each.kind == Kind.TRY]

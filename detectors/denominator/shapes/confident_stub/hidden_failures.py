@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 from collections.abc import Iterator, Sequence
 
 from denominator.api import (
@@ -68,10 +69,20 @@ _HANDLES = regex(
     r"exceptionally|onError"
 )
 _GOOD_CUES = ("success", "true", "ok", "return nil", "nocontent", "no_content", "20", "toast", "saved", "sent")
+# `success: true`, `toast.success(…)`, `return nil`, `Ok(())`, `status(204)`
+_GOOD_LINE = regex(
+    r"(?i)success(?!\W{1,5}false)|\bok\b(?![(,]|\s*[{:]=?)|StatusOK|"
+    r"\bok\((?:\(\)|true|json|new|\))|no_?content|\b20[0124]\b|"
+    r"return nil\s*$|(?:return\W+|^\s*|[>{] |(?:valid|verified|allowed|authorized|passed|safe|healthy|ok)\W+)true|"
+    r"[\"'`].*\b(?:saved|sent)\b"
+)
+# `toast.success(…)`, `success: true`
+_SUCCESS_LINE = regex(r"(?i)\.success\(|success\W{1,5}true")
+_MOST_LINES_APART = 15
 # Errors which say that there was nothing to do, or that the user called it off.
 _HARMLESS = regex(
     r"(?i)not_?found|nosuch|exist|duplicate|already|conflict|integrity|cancel|abort|interrupt|import|lookup|keyerror|"
-    r"empty|timeout|stop|eof|exit"
+    r"ratelimit|empty|timeout|stop|eof|exit"
 )
 # Whoever calls these is to hear of success whatever happened, or loses nothing by a failure.
 _FORGIVING = vocabulary(
@@ -92,11 +103,7 @@ _NO_WRITES = CHECKS | vocabulary("fetch build convert render connect generate tr
 
 
 def _find(module: Module) -> Iterator[Fake]:
-    if not is_shipped(module):
-        return
-    good = lines_with(module, _GOOD_CUES)
-    suspects = [*lines_with(module, _CUES, _HANDLES), *lines_with(module, ["success"])] if good else []
-    for function in functions_of(module, suspects):
+    for function in functions_of(module, _suspect_lines(module) if is_shipped(module) else ()):
         if not _FORGIVING.isdisjoint(_title_words(function)):
             continue
         for path in error_paths_of(function):
@@ -112,6 +119,14 @@ HIDDEN_FAILURES = Analysis(Fake, _find)
 @detector.on_run(HIDDEN_FAILURE, reads=[HIDDEN_FAILURES])
 def judge_hidden_failures(run: Run) -> Iterator[Check]:
     return fake_checks(run, HIDDEN_FAILURE, HIDDEN_FAILURES)
+
+
+def _suspect_lines(module: Module) -> list[int]:
+    """The lines that handle a failure shortly before one that reports success, and the plainest of those reports."""
+    good = lines_with(module, _GOOD_CUES, _GOOD_LINE)
+    handling = lines_with(module, _CUES, _HANDLES) if good else []
+    near = [line for line in handling if bisect.bisect_left(good, line) < bisect.bisect(good, line + _MOST_LINES_APART)]
+    return near + [line for line in good if _SUCCESS_LINE.search(module.lines[line - 1])]
 
 
 def _title_words(function: Function) -> tuple[str, ...]:
@@ -208,7 +223,7 @@ def _goes_on(path: ErrorPath) -> Fake | None:
 def _ignored_verdicts(function: Function) -> Iterator[Fake]:
     """A helper answers that it failed, and its caller reports success without looking."""
     for node in function.nodes:
-        if node.kind != Kind.CALL or not is_statement(node, function) or not _is_a_write(node):
+        if node.kind != Kind.CALL or len(names(node)) > 2 or not is_statement(node, function) or not _is_a_write(node):
             continue
         helper = function.helper(node.children[0])
         if helper is None or not helper.callable or not any(map(_answers_failure, error_paths_of(helper))):
