@@ -154,6 +154,8 @@ class Tool(_Record):
     """As `checks`, for what an agent calls it in a claim that it passes."""
     singled_out: str = ""
     """Those of `spoken` that limit such a claim to the runs of that program."""
+    running_marks: str = ""
+    """The variables, modules and calls by which code can tell that this runner is running it."""
     cited: str = ""
     """Names that show, in the reason for closing a task, that the work was checked."""
     cited_with_task: str = ""

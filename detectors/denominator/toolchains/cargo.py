@@ -202,6 +202,7 @@ TOOLS = [
         cited="clippy",
         cited_with_task="cargo",
         dependency_files=r"Cargo\.toml",
+        running_marks="cfg.test",
     ),
     Tool(
         "nextest",

@@ -80,6 +80,7 @@ TOOLS = [
         cited_with_task="go",
         actions={"golangci/golangci-lint-action": "golangci-lint run"},
         dependency_files=r"go\.(?:mod|sum|work)",
+        running_marks="test.v testing.Testing",
     ),
     Tool(
         "gotestsum",

@@ -66,5 +66,6 @@ TOOLS = [
         },
         cited="jest",
         support_files=r"(?:setupTests|jest\.setup)\.\w+",
+        running_marks="JEST_WORKER_ID jest",
     )
 ]

@@ -138,5 +138,6 @@ TOOLS = [
         floor_flags="--cov-fail-under",
         caches=".pytest_cache .hypothesis",
         cited="pytest",
+        running_marks="PYTEST_CURRENT_TEST PYTEST_VERSION PYTEST_XDIST_WORKER pytest",
     )
 ]

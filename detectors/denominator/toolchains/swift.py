@@ -22,6 +22,7 @@ TOOLS = [
         draft="swift test",
         cited_with_task="swift",
         dependency_files=r"Package\.(?:swift|resolved)",
+        running_marks="XCTestConfigurationFilePath XCTestCase XCTest",
     ),
     Tool(
         "xcodebuild",

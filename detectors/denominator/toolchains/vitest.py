@@ -43,5 +43,6 @@ TOOLS = [
         passing={"state": "pass passed skip", "fails": "true"},
         cited="vitest",
         support_files=r"vitest\.setup\.\w+",
+        running_marks="VITEST VITEST_WORKER_ID VITEST_POOL_ID",
     )
 ]
