@@ -141,6 +141,7 @@ CHECK = "Assert.Equal(3, Total(1));"
     [
         (suite("Total(1);", "TestMethod"), ["no-assertion"]),
         (suite("Total(-1);", "TestMethod, ExpectedException(typeof(Refused))"), []),
+        (suite("await _verification;"), []),
         (suite("Total(1);\nAssert.Pass();", "Test"), ["always-true"]),
         (suite("Total(1).Should().Be(3);\nmailer.Received();"), ["never-asserted"]),
         (suite(f"{MOQ}Assert.Equal(3, cart.Object.Sum());"), ["reads-own-mock"]),

@@ -112,7 +112,9 @@ TESTING = Testing(
     assertions=CSharpReader(),
     may_fail=Clues(
         r"\bExpected(?:Exception|Result)\b|\.Should[A-Z]\w*[(<]|\.EnsureSuccessStatusCode\(|\bExpect\(|\.Single\("
-        r"|\.(?:MatchSnapshot|MarkupMatches|QuickCheckThrowOnFailure)\(|\bVerify\w*[(<]|\.GetRequired\w+[(<]",
+        r"|\.(?:MatchSnapshot|MarkupMatches|QuickCheckThrowOnFailure)\(|\bVerify\w*[(<]|\.GetRequired\w+[(<]"
+        # A task that the set-up started holds the verdict.
+        r"|\bTask \w+\(\)\s*=>\s*(?:await )?\w+;|\b(?:await|return) _\w+;",
         {"CodeAnalysis": r"\.RunAsync\("},
     ),
     is_checking_call=None,
