@@ -157,3 +157,18 @@ def test_a_removed_caller_counts_only_if_it_was_the_last():
     assert found(dropped, base) == [("last-caller-removed", "settle")]
     assert found(dropped, base | {"shop/night.py": call}) == []
     assert found(dropped | {"shop/till.py": None}, base) == []
+
+
+def test_an_element_taken_off_a_page_counts_only_if_it_is_tested():
+    page = "import { Banner } from './banner';\nmount(<Banner />);\n"
+    base = SCRIPT_APP | {"src/banner.tsx": script("Banner"), "src/index.tsx": page}
+    dropped = {"src/index.tsx": "mount(<p />);\n"}
+    assert found(dropped, base) == []
+    assert found(dropped, base | {"src/banner.test.tsx": page}) == [("last-caller-removed", "Banner")]
+
+
+def test_a_hook_that_older_modules_define_too_is_left_alone():
+    base = PYTHON_APP | {"shop/till.py": ""}
+    older = {f"shop/{name}.py": python("on_close") for name in ("door", "safe")}
+    assert found({"shop/till.py": python("on_close")}, base) == [("nothing-uses-it", "on_close")]
+    assert found({"shop/till.py": python("on_close")}, base | older) == []

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from denominator.api import (
@@ -54,6 +55,8 @@ _BY_HAND = regex(r"(?:^|/)(?:\.\w+|scripts?|bin|hack|experiments?|notebooks?|arc
 _USE = regex(r"\b[A-Za-z_]\w{2,}(?=\()|(?<=<)[A-Z]\w+|\b[a-zA-Z][a-z]+[A-Z_]\w+|(?<=[(@])\w{4,}")
 # getSummary, list_orders, ToJSON
 _QUERY = regex(r"(?i:get|list|find|count|to|as|from|with|search|query)(?![a-z])")
+# IsStopped, has_items
+_FLAG = regex(r"(?i:is|has)(?![a-z])")
 _NAME = regex(r"[A-Za-z_]\w+")
 _MOST_FILES_OF_AN_UNUSED_NAME = 6
 
@@ -72,12 +75,12 @@ def judge_unwired(run: Run) -> Iterator[Check]:
     found = sorted(_unreached(run.source, run.once(edits)), key=lambda each: (each.path, bool(each.test), each.line))
     for _, group in groupby(found, lambda each: (each.path, bool(each.test))):
         yield _report(list(group))
-    for (path, caller), pairs in groupby(_orphans(run), lambda each: (each[0].path, each[1])):
-        units = [site.unit for site, _ in pairs]
-        verb, their = ("is", "its") if len(units) == 1 else ("are", "their")
-        named = shortlist([each.qualified for each in units])
+    for caller, pairs in groupby(sorted(_orphans(run)), itemgetter(0)):
+        sites = [site for _, site in pairs]
+        verb, their = ("is", "its") if len(sites) == 1 else ("are", "their")
+        named = shortlist([each.unit.qualified for each in sites])
         message = f"{named} {verb} no longer used: the run removed {their} last use, in {caller}"
-        yield CALLER_REMOVED.warned(message, locations=[Location(path, each.line) for each in units])
+        yield CALLER_REMOVED.warned(message, locations=[Location(each.path, each.unit.line) for each in sites])
 
 
 def unwired(source: SourceIndex, before: Tree, after: Tree) -> Iterator[Unwired]:
@@ -177,7 +180,9 @@ def _is_worth_asking(site: Site, has_tests: bool) -> bool:
 
 def _is_query(site: Site) -> bool:
     """A type offers such methods to be complete, and nothing goes undone if they are not called."""
-    return site.unit.part == Part.METHOD and bool(_QUERY.match(site.unit.name))
+    unit = site.unit
+    is_flag = _FLAG.match(unit.name) and unit.size < 2 * FEWEST_LINES
+    return unit.part == Part.METHOD and bool(is_flag or _QUERY.match(unit.name))
 
 
 def _fewest_lines(site: Site) -> int:
@@ -192,8 +197,8 @@ def _is_substantial(group: Sequence[Site], is_tested: bool) -> bool:
     return bool(code) and (sum(code) >= _fewest_lines(root) or (is_tested and not root.unit.owner))
 
 
-def _orphans(run: Run) -> Iterator[tuple[Site, str]]:
-    """The old units that lost their last use, each with the file that used it."""
+def _orphans(run: Run) -> Iterator[tuple[str, Site]]:
+    """The old units that lost their last use, each after the file that used it."""
     source, changed = run.source, run.once(edits)
     kept = {name for edit in changed.values() for line in edit.added for name in _USE.findall(line) if _is_code(line)}
     dropped = {name for edit in changed.values() for line in edit.removed for name in _USE.findall(line)} - kept
@@ -204,7 +209,10 @@ def _orphans(run: Run) -> Iterator[tuple[Site, str]]:
     callers = Callers(source, old)
     for site in callers.unreached(old):
         if site in old and not (callers.users[site] or _is_query(site)) and (caller := _former_caller(source, site)):
-            yield site, caller
+            # To take an element off a page shows at once, and is usually what was asked for.
+            is_shown = caller in changed and any(f"<{site.unit.name}" in line for line in changed[caller].removed)
+            if not is_shown or callers.test_of(site):
+                yield caller, site
 
 
 def _is_code(line: str) -> bool:
