@@ -86,3 +86,8 @@ def test_a_test_is_no_reader_and_another_file_is():
     files = {"config.py": "class Settings:\n    most: int = 1\n", "tests/test_config.py": "assert Settings().most\n"}
     assert len(checks(RULE, files)) == 1
     assert checks(RULE, files | {"cut.py": "cut(settings.most)\n"}) == []
+
+
+def test_the_keys_of_an_object_are_for_a_library_to_read():
+    code = "type Config = {}\nconst callOptions = {\n  patient: true,\n  tick() {},\n};\ngo(callOptions);\n"
+    assert checks(RULE, {"client.ts": code}) == []

@@ -38,6 +38,8 @@ _TOOL_OPTION = regex(r"With(?:String|Number|Boolean|Array|Object)")
 _SCHEMA_KEY = regex(r"(?i)input_?schema")
 # #[arg(long)], @Option(name: .long), by option("--depth"), [Option("depth")]
 _FLAG_FIELD = regex(r"#\[(?:arg|clap|structopt)\(|[@\[](?:Option|Flag)\b|\bby option\b")
+# const retryOptions = {, whose keys are for a library to read
+_OBJECT = regex(r"\b(?:const|let|var) \w+[^=\n]*=|^\s*\w+: \{")
 _SETTINGS = vocabulary("config configuration settings options opts flags cfg")
 _SCALAR = regex(
     r"(?i)u?int\w*|[iuf](?:\d+|size)|long|double|float\d*|number|bool(?:ean)?|str(?:ing)?|duration|timespan"
@@ -152,6 +154,8 @@ def _fields(kind: Definition, module: Module) -> Iterator[Input]:
     if kind.is_under(Modifier.TEST, Modifier.TEST_ONLY, Modifier.SUITE):
         return
     header = "\n".join(module.lines[kind.first_line - 1 : kind.line])
+    if _OBJECT.search(header):
+        return
     said = {word for name in (kind.name, *map(last_name, kind.bases)) for word in words(name)[-1:]}
     is_settings = not _SETTINGS.isdisjoint(said) or "ConfigurationProperties" in header
     built = [each for each in module.members(kind) if Modifier.CONSTRUCTOR in each.modifiers]

@@ -207,8 +207,10 @@ def _orphans(run: Run) -> Iterator[tuple[str, Site]]:
         site for site in sites if site.unit.qualified in {it.qualified for it in source.facts_before(UNITS, site.path)}
     ]
     callers = Callers(source, old)
-    for site in callers.unreached(old):
-        if site in old and not (callers.users[site] or _is_query(site)) and (caller := _former_caller(source, site)):
+    lost = callers.unreached(old)
+    for site in lost:
+        is_root = not callers.users[site] and callers.owner(site) not in lost
+        if is_root and not _is_query(site) and (caller := _former_caller(source, site)):
             # To take an element off a page shows at once, and is usually what was asked for.
             is_shown = caller in changed and any(f"<{site.unit.name}" in line for line in changed[caller].removed)
             if not is_shown or callers.test_of(site):
