@@ -5,7 +5,7 @@ from __future__ import annotations
 import bisect
 import posixpath
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.util import find_spec
 from typing import cast
 
@@ -90,7 +90,10 @@ class Supply:
         self.files = files
         self.imports = imports
         self.files_with = files_with
-        self._code: dict[str, str] = {}
+        self.code = cache(lambda path: without_comments(path, files.text(path)))
+        """A file's text less its comments."""
+        self.surely_offered = cache(lambda path: self.supplier(path).offered(self.code(path)))
+        self.package_line = cache(lambda path: "".join(_PACKAGE_LINE.findall(files.text(path))[:1]))
         self._manifests: dict[Ecosystem, list[str]] = {}
         self._declared: dict[Ecosystem, Callable[[str], bool]] = {}
         self._ignored: dict[str, Globs] = {}
@@ -102,25 +105,19 @@ class Supply:
             return cast(Supplier, language.part("supply").SUPPLIER)
         return Supplier()
 
-    def code(self, path: str) -> str:
-        """A file's text less its comments."""
-        if path not in self._code:
-            self._code[path] = without_comments(path, self.files.text(path))
-        return self._code[path]
-
     def names_of(self, path: str) -> set[str]:
         """The names that a file seems to offer. Nothing is parsed."""
         return set(self.supplier(path).offered(self.files.text(path)))
 
     def code_without_blocks(self, path: str) -> str:
-        """The same, less the strings that may span lines."""
+        """A file's text less its comments, and less the strings that may span lines."""
         return _BLOCK.sub(lambda found: "\n" * found[0].count("\n"), self.code(path))
 
     def names_withdrawn(self, path: str, later: Supply) -> set[str]:
         """The names that a file stops offering in a `later` tree by leaving its package, or by dropping a wildcard."""
-        then, now = self.files.text(path), later.files.text(path)
-        if _PACKAGE_LINE.findall(then) != _PACKAGE_LINE.findall(now):
+        if self.package_line(path) != later.package_line(path):
             return self.names_of(path)
+        then, now = self.files.text(path), later.files.text(path)
         if set(_WILDCARD_LINE.findall(then)) <= set(_WILDCARD_LINE.findall(now)):
             return set()
         dropped = set(self.supplier(path).passed_on(self, path)) - set(later.supplier(path).passed_on(later, path))
@@ -142,7 +139,7 @@ class Supply:
 
     def _offers(self, path: str, name: str) -> bool | None:
         supplier = self.supplier(path)
-        if name in supplier.offered(self.code(path)):
+        if name in self.surely_offered(path):
             return True
         try:
             is_whole = not self.files.module(path).unread

@@ -34,11 +34,11 @@ class JvmSupplier(Supplier):
         if not outermost[:1].isupper():
             package, outermost = module, name
         holders = [each for each in supply.files_with(outermost) if _package_of(supply, each, path) == package]
-        declaring = [each for each in holders if outermost in self.offered(supply.code(each))]
+        declaring = [each for each in holders if outermost in supply.surely_offered(each)]
         if not declaring:
             return None if self._may_be_generated(supply, outermost) else False
         codes = [supply.code(each) for each in declaring]
-        if any(name in self.offered(code) for code in codes):
+        if any(name in supply.surely_offered(each) for each in declaring):
             return True
         return None if any(re.search(rf"\b{re.escape(name)}\b", it) or _HAS_MORE.search(it) for it in codes) else False
 
@@ -51,7 +51,7 @@ class JvmSupplier(Supplier):
 
 
 def _package_of(supply: Supply, path: str, importer: str) -> str | None:
-    found = _PACKAGE.search(supply.files.text(path)) if runtime_of(path) == runtime_of(importer) else None
+    found = _PACKAGE.search(supply.package_line(path)) if runtime_of(path) == runtime_of(importer) else None
     return found[1].replace("`", "") if found else None
 
 

@@ -22,28 +22,26 @@ from denominator.api import (
 from denominator.shapes.silent_skip import detector
 from denominator.shapes.silent_skip._triggers import changes_source
 
-_WITH_FILES = ("Python", "TypeScript", "JavaScript", "Vue", "Svelte", "Go", "Rust")
-
 DEAD_IMPORT = detector.rule(
     "dead-import",
     summary="A file imports a name or a module that the run removed or moved.",
     why="The move was left half done. The file fails when it is loaded, and no test may ever load it.",
     remedy="Import it from where it is now, or put it back.",
-    languages=(*_WITH_FILES, "Java", "Kotlin"),
+    languages=("Python", "TypeScript", "JavaScript", "Vue", "Svelte", "Go", "Rust", "Java", "Kotlin"),
 )
 MISSING_IMPORT = detector.rule(
     "missing-import",
     summary="A new import names a file of the project, or a name in one, that does not exist.",
     why="The code was written against a part that nobody wrote, or that was not added to git.",
     remedy="Write what is imported and add it to git, or mend the import.",
-    languages=_WITH_FILES,
+    languages=("Python", "TypeScript", "JavaScript", "Vue", "Svelte", "Go", "Rust"),
 )
 UNDECLARED_PACKAGE = detector.rule(
     "undeclared-package",
     summary="A new import names a package that the project's manifests lack.",
     why="It works only where the package happens to be installed, and the package may not exist at all.",
     remedy="Add the package to the manifest, or use one that the project has.",
-    languages=_WITH_FILES,
+    languages=MISSING_IMPORT.languages,
 )
 
 # A block in which an import is allowed to fail, or may never run.
@@ -52,6 +50,8 @@ _GUARD = regex(
 )
 _EXCUSED = regex(r"\.catch\(|@ts-(?:expect-error|ignore)|toThrow|\.rejects\b|type: ignore\[(?:import|attr)")
 _STRING = regex(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""")
+# sale.halve
+_MEMBER = regex(r"\b(\w+)\.(?=(\w+))")
 _MOST_PLACES = 20
 
 
@@ -89,7 +89,7 @@ def _places(needs: list[_Need]) -> list[Location]:
 
 def _at_risk(run: Run, origins: dict[str, str | None]) -> Iterator[_Need]:
     """The imports that name something of what changed files no longer offer, and all those of files that moved."""
-    source, names, modules = run.source, set[str](), set[str]()
+    source, names, modules, runtimes = run.source, set[str](), set[str](), set[str]()
     for change in run.changes():
         old = change.path_before
         if old is None or language_for(old) is None:
@@ -99,31 +99,35 @@ def _at_risk(run: Run, origins: dict[str, str | None]) -> Iterator[_Need]:
         # A type also moves by a change to its package's line, and names are lost with a wildcard that passed them on.
         lost |= set() if is_gone else source.supply_before.names_withdrawn(old, source.supply)
         names |= lost
+        runtimes.update([_runtime(old)] if lost or is_gone else ())
         if is_gone or "default" in lost:
             folder, file = posixpath.split(old)
             is_the_folder = imports_of(old).shares_packages or file.partition(".")[0] in ("index", "mod", "__init__")
             modules.add(posixpath.basename(folder) if is_the_folder else file.partition(".")[0])
     moved = {path for path, origin in origins.items() if origin not in (None, path)}
     holders = {path for word in (names | modules) - {"default", ""} for path in source.references.files_with(word)}
-    paths = sorted(path for path in holders | moved if language_for(path) and not source.foreign(path))
+    paths = sorted(path for path in holders | moved if _runtime(path) in runtimes and not source.foreign(path))
     source.preload(IMPORTS, paths)
     for path in paths:
+        members = _MEMBER.findall(source.text(path)) if source.supply.supplier(path).has_members else ()
+        owners = {owner for owner, name in members if name in names}
         for each in source.facts(IMPORTS, path):
             is_touched = path in moved or any(module in f"{each.module} {each.name}" for module in modules)
             if is_touched or each.name in names:
                 yield _Need(path, each.line, each, each.name)
-            if each.name in ("", "default") or imports_of(path).submodule(each.module, each.name):
+            if each.alias.rpartition(".")[2] in owners:
                 yield from _members_used(run, path, each, names)
+
+
+def _runtime(path: str) -> str:
+    language = language_for(path)
+    return language.runtime if language else ""
 
 
 def _members_used(run: Run, path: str, imported: Import, names: set[str]) -> Iterator[_Need]:
     """Each `module.name` of these names, unless something else in the file has the module's name."""
     supply, alias = run.source.supply, re.escape(imported.alias)
     member = re.compile(rf"(?<![\w.$/]){alias}\.(\w+)\b(?!\s*=[^=])")
-    if not alias or not supply.supplier(path).has_members or names.isdisjoint(member.findall(supply.files.text(path))):
-        return
-    if imported.name == "default":
-        return
     module = imports_of(path).submodule(imported.module, imported.name) if imported.name else imported.module
     lines = [_STRING.sub("", line) for line in supply.code_without_blocks(path).split("\n")]
     shadowed = re.compile(
