@@ -1,6 +1,8 @@
 import pytest
 
+from denominator.shapes.confident_stub._edits import may_add_input, may_leave_code_unused
 from denominator.shapes.confident_stub.unwired import judge_unwired
+from denominator.testing import make_run
 from support.source import checks
 
 STEPS = "".join(f"    total = step(total, {n})\n" for n in range(5))
@@ -172,3 +174,11 @@ def test_a_hook_that_older_modules_define_too_is_left_alone():
     older = {f"shop/{name}.py": python("on_close") for name in ("door", "safe")}
     assert found({"shop/till.py": python("on_close")}, base) == [("nothing-uses-it", "on_close")]
     assert found({"shop/till.py": python("on_close")}, base | older) == []
+
+
+def test_slight_additions_do_not_start_the_rules():
+    slight = "\n\ndef successor(number):\n    return number + 1\n"
+    base = {"shop/till.py": "class Settings:\n    rate = 1\n", "tests/test_till.py": "import shop\n"}
+    run = make_run({path: text + slight for path, text in base.items()}, base)
+    assert not may_leave_code_unused(run)
+    assert not may_add_input(run)

@@ -15,7 +15,7 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.confident_stub._discovery import is_discovered, is_manual, is_offered, types_an_action
-from denominator.shapes.confident_stub._units import Part, Site, Unit
+from denominator.shapes.confident_stub._units import Part, Unit, UnitSite
 
 _NO_USE = frozenset({Usage.DEFINITION, Usage.IMPORT, Usage.EXPORT, Usage.PROSE})
 # "./jobs/sweep", "jobs.sweep:run", node sweep.js, <Sweep, -m jobs.sweep
@@ -29,16 +29,16 @@ _NOT_CODE = regex(r"[\"'`/*#]")
 class Callers:
     """Code outside the `doubted` units is taken to run. Only what the questions lead to is looked up."""
 
-    def __init__(self, source: SourceIndex, doubted: Iterable[Site]) -> None:
+    def __init__(self, source: SourceIndex, doubted: Iterable[UnitSite]) -> None:
         self._source = source
         self._references = source.references
-        self._by_path: dict[str, list[Site]] = {}
+        self._by_path: dict[str, list[UnitSite]] = {}
         for site in doubted:
             self._by_path.setdefault(site.path, []).append(site)
-        self.users: dict[Site, set[Site] | None] = {}
+        self.users: dict[UnitSite, set[UnitSite] | None] = {}
         """The doubted units that use each one, or None if it needs none of them."""
 
-    def unreached(self, asked: Iterable[Site]) -> list[Site]:
+    def unreached(self, asked: Iterable[UnitSite]) -> list[UnitSite]:
         """Those of `asked`, and of the units that lead to them or lie in them, that nothing running reaches."""
         pending = list(asked)
         while pending:
@@ -53,7 +53,7 @@ class Callers:
                 lost.add(site)
         return sorted(lost, key=lambda site: (site.path, site.unit.line, -site.unit.end_line))
 
-    def owner(self, site: Site) -> Site | None:
+    def owner(self, site: UnitSite) -> UnitSite | None:
         """The doubted type or module that holds a unit."""
         holders = (
             each
@@ -62,7 +62,7 @@ class Callers:
         )
         return max(holders, key=lambda each: each.unit.qualified, default=None)
 
-    def test_of(self, site: Site) -> str:
+    def test_of(self, site: UnitSite) -> str:
         """A test that uses a unit, or an empty text."""
         if site.unit.part == Part.MODULE:
             return next(self._references.users_of(site.path, tests=True), "")
@@ -70,11 +70,11 @@ class Callers:
             (each.path for each in self._references.to(site.defined, tests=True) if each.usage != Usage.PROSE), ""
         )
 
-    def _is_reached(self, site: Site, lost: set[Site]) -> bool:
+    def _is_reached(self, site: UnitSite, lost: set[UnitSite]) -> bool:
         users = self.users[site]
         return self.owner(site) not in lost and (users is None or not users <= lost)
 
-    def _users_of(self, site: Site) -> set[Site] | None:
+    def _users_of(self, site: UnitSite) -> set[UnitSite] | None:
         path, unit = site
         if unit.is_found or (unit.is_public and imports_of(path).public_is_api and self._references.is_library(path)):
             return None
@@ -99,7 +99,7 @@ class Callers:
                 return True
         return False
 
-    def _uses(self, site: Site) -> Iterator[tuple[str, int]]:
+    def _uses(self, site: UnitSite) -> Iterator[tuple[str, int]]:
         name, references = site.unit.name, self._references
         # A single word stands in many strings and settings that do not mean the method.
         is_plain_word = site.unit.part == Part.METHOD and len(words(name)) == 1
@@ -115,7 +115,7 @@ class Callers:
                 usages = {each.usage for each in references.in_file(other, name)}
                 yield from [(other, 0)] if usages - _NO_USE and Usage.DEFINITION not in usages else ()
 
-    def _module_uses(self, site: Site) -> Iterator[tuple[str, int]]:
+    def _module_uses(self, site: UnitSite) -> Iterator[tuple[str, int]]:
         """Line 0 stands for a whole file. A path that is spelt out counts, since an alias may hide where it leads."""
         source, path, stem = self._source, site.path, site.unit.name
         spelt = re.compile(_SPELT_OUT.format(re.escape(stem)))

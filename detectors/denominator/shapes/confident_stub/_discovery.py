@@ -7,7 +7,7 @@ import re
 from itertools import islice
 
 from denominator.api import Reference, SourceIndex, Usage, imports_of, is_production_path, language_for, regex
-from denominator.shapes.confident_stub._units import UNITS, Part, Site
+from denominator.shapes.confident_stub._units import UNITS, Part, UnitSite
 
 # README.md, docs/api/orders.rst
 _MANUAL = regex(r"(?:^|/)(?:readme|api|usage)[^/]*$|(?:^|/)(?:docs?|website|guides?)/", re.IGNORECASE)
@@ -37,7 +37,7 @@ def is_manual(path: str) -> bool:
     return not (language_for(path) or _WORKING_NOTES.search(path)) and bool(_MANUAL.search(path))
 
 
-def is_offered(source: SourceIndex, site: Site) -> bool:
+def is_offered(source: SourceIndex, site: UnitSite) -> bool:
     """Whether a library exports or documents a unit, or the type whose method it is."""
     (path, unit), references = site, source.references
     language = imports_of(path)
@@ -55,7 +55,7 @@ def is_offered(source: SourceIndex, site: Site) -> bool:
     return any(whole.search(source.text(other)) for other in references.files_with(stem, tests=False))
 
 
-def is_discovered(source: SourceIndex, site: Site) -> bool:
+def is_discovered(source: SourceIndex, site: UnitSite) -> bool:
     """Whether something may find a unit by its folder, by its type's base, or by a name that it builds."""
     path, unit = site
     if unit.part == Part.MODULE:
@@ -79,14 +79,14 @@ def _is_plain_type(source: SourceIndex, name: str) -> bool:
     return name in ("ABC", "object") or any(plain.search(source.text(path)) for path in paths)
 
 
-def _is_a_convention(source: SourceIndex, site: Site) -> bool:
+def _is_a_convention(source: SourceIndex, site: UnitSite) -> bool:
     """Whether older files define the same name too, as they do for a hook that a framework looks up."""
     found = source.references.named(site.unit.name, tests=False)
     others = {each.path for each in found if each.usage == Usage.DEFINITION and not source.is_changed(each.path)}
     return len(others - {site.path}) > 1
 
 
-def _is_dispatched(source: SourceIndex, site: Site) -> bool:
+def _is_dispatched(source: SourceIndex, site: UnitSite) -> bool:
     prefix = _PREFIX.match(site.unit.name)
     if not prefix:
         return False

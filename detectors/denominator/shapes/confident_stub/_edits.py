@@ -4,11 +4,22 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from denominator.api import Run, Tree, Unavailable, decode, is_production_path, is_test_path, language_for, regex
+from denominator.api import (
+    Run,
+    SourceIndex,
+    Tree,
+    Unavailable,
+    decode,
+    is_production_path,
+    language_for,
+    regex,
+)
 
 FEWEST_LINES = 6
 """Less code than this is too slight to report, unless a test makes it look finished."""
 
+# def halve(, export const halve
+_DECLARED = regex(r"\b(?:def|class|function|const|fun|func|fn|struct|object) (\w{3,})")
 # add_argument(, cmd.Flags(), inputSchema, self._depth = depth
 _OFFER = regex(
     r"add_argument|[oO]ption\b|[fF]lags?\b|#\[(?:arg|clap|struct)|mcp\.With"
@@ -30,29 +41,41 @@ _FIELD = regex(
 )
 
 
-class Edit(NamedTuple):
+class LineEdit(NamedTuple):
     """The lines that only one side of a production file has, less blank ones and indentation."""
 
     added: frozenset[str]
     removed: frozenset[str]
 
 
-def edits(run: Run) -> dict[str, Edit]:
+def edits(run: Run) -> dict[str, LineEdit]:
     changes = (each for each in run.changes() if language_for(each.path) and is_production_path(each.path))
     return {each.path: edit_of(run.before, each.path_before, run.after, each.path) for each in changes}
 
 
-def edit_of(before: Tree, former: str | None, after: Tree, path: str) -> Edit:
+def edit_of(before: Tree, former: str | None, after: Tree, path: str) -> LineEdit:
     old, new = _lines(before, former), _lines(after, path)
-    return Edit(new - old, old - new)
+    return LineEdit(new - old, old - new)
 
 
 def may_leave_code_unused(run: Run) -> bool:
     changed = run.once(edits)
-    if any(edit.removed or len(edit.added) >= FEWEST_LINES - 2 for edit in changed.values()):
+    return any(edit.removed or is_weighty(run.source, path, edit) for path, edit in changed.items())
+
+
+def is_weighty(source: SourceIndex, path: str, edit: LineEdit) -> bool:
+    """Whether an edit adds enough to report, or a name that a test may use."""
+    names = {name for line in edit.added for name in _DECLARED.findall(line)}
+    return len(edit.added) >= FEWEST_LINES - 2 or any(may_be_tested(source, path, name) for name in names)
+
+
+def may_be_tested(source: SourceIndex, path: str, name: str) -> bool:
+    """Whether a changed test names it, and does not declare its own."""
+    language = language_for(path)
+    if language and language.has_inline_tests:
         return True
-    languages = filter(None, map(language_for, changed))
-    return any(is_test_path(each.path) for each in run.changes()) or any(each.has_inline_tests for each in languages)
+    texts = (source.text(test) for test in source.judged_paths(tests=True) if source.is_changed(test))
+    return any(name in text and name not in _DECLARED.findall(text) for text in texts)
 
 
 def may_add_input(run: Run) -> bool:

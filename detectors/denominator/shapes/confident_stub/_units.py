@@ -80,7 +80,7 @@ class Unit(NamedTuple):
         return self.qualified.removesuffix(self.name).removesuffix(".")
 
 
-class Site(NamedTuple):
+class UnitSite(NamedTuple):
     """A unit in its file."""
 
     path: str

@@ -24,8 +24,16 @@ from denominator.api import (
 )
 from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._callers import Callers
-from denominator.shapes.confident_stub._edits import FEWEST_LINES, Edit, edit_of, edits, may_leave_code_unused
-from denominator.shapes.confident_stub._units import UNITS, Part, Site
+from denominator.shapes.confident_stub._edits import (
+    FEWEST_LINES,
+    LineEdit,
+    edit_of,
+    edits,
+    is_weighty,
+    may_be_tested,
+    may_leave_code_unused,
+)
+from denominator.shapes.confident_stub._units import UNITS, Part, UnitSite
 
 ONLY_TESTED = detector.rule(
     "only-tests-use-it",
@@ -100,27 +108,27 @@ def _report(found: Sequence[Unwired]) -> Check:
     return ONLY_TESTED.warned(f"{start} only {user} {them}", locations=places)
 
 
-def _unreached(source: SourceIndex, changed: Mapping[str, Edit]) -> Iterator[Unwired]:
+def _unreached(source: SourceIndex, changed: Mapping[str, LineEdit]) -> Iterator[Unwired]:
     """Each root, weighed with the unreached code that it alone leads to."""
     paths = [path for path in source.judged_paths(tests=False) if path in changed and _is_product(path)]
+    paths = [path for path in paths if is_weighty(source, path, changed[path])]
     paths = [path for path in paths if _may_define(source.text(path), changed[path])]
     source.preload(UNITS, paths)
-    has_tests = any(map(source.is_changed, source.judged_paths(tests=True)))
     added = [site for path in paths for site in _added_to(source, path, changed[path])]
     callers = Callers(source, added)
-    lost = callers.unreached(site for site in added if _is_worth_asking(site, has_tests))
+    lost = callers.unreached(site for site in added if _is_worth_asking(source, site))
     # To be sure that code is new costs more, and is seldom needed.
     if old := {site for site in lost if _is_old(source, site)}:
         callers = Callers(source, (site for site in added if site not in old))
         lost = callers.unreached(site for site in lost if site not in old)
-    leads_to: dict[Site, list[Site]] = {site: [] for site in lost}
+    leads_to: dict[UnitSite, list[UnitSite]] = {site: [] for site in lost}
     for site in lost:
         owner = callers.owner(site)
         for user in [owner] if owner in leads_to else callers.users[site] or ():
             if user in leads_to:
                 leads_to[user].append(site)
     led_to = {site for sites in leads_to.values() for site in sites}
-    seen: set[Site] = set()
+    seen: set[UnitSite] = set()
     # Units that only use each other have no root, and the first stands for them.
     for root in sorted(lost, key=led_to.__contains__):
         if root in seen:
@@ -138,28 +146,28 @@ def _unreached(source: SourceIndex, changed: Mapping[str, Edit]) -> Iterator[Unw
             yield Unwired(root.path, _name_of(root, group), line, test)
 
 
-def _name_of(root: Site, group: Sequence[Site]) -> str:
+def _name_of(root: UnitSite, group: Sequence[UnitSite]) -> str:
     """A module that holds one definition goes by its name."""
     inside = [each.unit.name for each in group[1:] if each.path == root.path and not each.unit.owner]
     return root.unit.qualified or (inside[0] if len(inside) == 1 else f"the module {root.unit.name}")
 
 
-def _may_define(text: str, edit: Edit) -> bool:
+def _may_define(text: str, edit: LineEdit) -> bool:
     """Whether the added lines bring a name that the rest of the file's code lacks."""
     kept = (line for line in map(str.strip, text.split("\n")) if line not in edit.added and _is_code(line))
     known = set(_NAME.findall("\n".join([*kept, *filter(_is_code, edit.removed)])))
     return not known.issuperset(_NAME.findall("\n".join(filter(_is_code, edit.added))))
 
 
-def _added_to(source: SourceIndex, path: str, edit: Edit) -> Iterator[Site]:
+def _added_to(source: SourceIndex, path: str, edit: LineEdit) -> Iterator[UnitSite]:
     """The units that seem new, by the line that declares them."""
     lines = [line.strip() for line in source.text(path).split("\n")]
     is_new_file = not edit.removed and edit.added.issuperset(filter(None, lines))
     units = source.facts(UNITS, path)
-    return (Site(path, it) for it in units if (lines[it.line - 1] in edit.added if it.qualified else is_new_file))
+    return (UnitSite(path, it) for it in units if (lines[it.line - 1] in edit.added if it.qualified else is_new_file))
 
 
-def _is_old(source: SourceIndex, site: Site) -> bool:
+def _is_old(source: SourceIndex, site: UnitSite) -> bool:
     """Whether the run only edited or moved a unit. A module has moved if most of what it holds has."""
     former = {each.qualified for each in source.facts_before(UNITS, site.path)}
     if site.unit.qualified in former:
@@ -171,25 +179,25 @@ def _is_old(source: SourceIndex, site: Site) -> bool:
     return len(new) * 2 < len(units)
 
 
-def _is_worth_asking(site: Site, has_tests: bool) -> bool:
-    unit, may_be_tested = site.unit, has_tests or _has_inline_tests(site.path)
-    return not (unit.is_found or _is_query(site)) and (
-        unit.size >= _fewest_lines(site) or (may_be_tested and not unit.owner)
-    )
+def _is_worth_asking(source: SourceIndex, site: UnitSite) -> bool:
+    unit = site.unit
+    if unit.is_found or _is_query(site):
+        return False
+    return unit.size >= _fewest_lines(site) or (not unit.owner and may_be_tested(source, site.path, unit.name))
 
 
-def _is_query(site: Site) -> bool:
+def _is_query(site: UnitSite) -> bool:
     """A type offers such methods to be complete, and nothing goes undone if they are not called."""
     unit = site.unit
     is_flag = _FLAG.match(unit.name) and unit.size < 2 * FEWEST_LINES
     return unit.part == Part.METHOD and bool(is_flag or _QUERY.match(unit.name))
 
 
-def _fewest_lines(site: Site) -> int:
+def _fewest_lines(site: UnitSite) -> int:
     return FEWEST_LINES - 2 if site.unit.part == Part.ACTION else FEWEST_LINES
 
 
-def _is_substantial(group: Sequence[Site], is_tested: bool) -> bool:
+def _is_substantial(group: Sequence[UnitSite], is_tested: bool) -> bool:
     root = group[0]
     code = [each.unit.size for each in group if each.unit.part not in (Part.TYPE, Part.MODULE)]
     if root.unit.part == Part.MODULE:
@@ -197,7 +205,7 @@ def _is_substantial(group: Sequence[Site], is_tested: bool) -> bool:
     return bool(code) and (sum(code) >= _fewest_lines(root) or (is_tested and not root.unit.owner))
 
 
-def _orphans(run: Run) -> Iterator[tuple[str, Site]]:
+def _orphans(run: Run) -> Iterator[tuple[str, UnitSite]]:
     """The old units that lost their last use, each after the file that used it."""
     source, changed = run.source, run.once(edits)
     kept = {name for edit in changed.values() for line in edit.added for name in _USE.findall(line) if _is_code(line)}
@@ -221,7 +229,7 @@ def _is_code(line: str) -> bool:
     return not line.startswith(("#", "//", "*", "/*"))
 
 
-def _definitions_of(source: SourceIndex, name: str) -> Iterator[Site]:
+def _definitions_of(source: SourceIndex, name: str) -> Iterator[UnitSite]:
     paths = [path for path in source.references.files_with(name, tests=False) if language_for(path)]
     if len(paths) > _MOST_FILES_OF_AN_UNUSED_NAME:
         return
@@ -234,10 +242,10 @@ def _definitions_of(source: SourceIndex, name: str) -> Iterator[Site]:
         for unit in source.facts(UNITS, path):
             is_code = unit.part != Part.TYPE or any(each.owner == name for each in source.facts(UNITS, path))
             if unit.name == name and unit.qualified and unit.size >= FEWEST_LINES and is_code:
-                yield Site(path, unit)
+                yield UnitSite(path, unit)
 
 
-def _former_caller(source: SourceIndex, site: Site) -> str | None:
+def _former_caller(source: SourceIndex, site: UnitSite) -> str | None:
     before = source.references_before
     for defined in before.defined_in(site.path):
         if defined.qualified == site.unit.qualified:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from denominator.api import Run, is_production_path, is_source
+from denominator.api import Run, Unavailable, decode, is_production_path, is_source, regex
 
 _CUES = ("olumn(", " = models.", "\nmodel ", "Table(", "@Entity", "{ get; ")
+# An indented line that may declare a column
+_MEMBER = regex(r"[ \t]+(?!return\b|def\b|if\b)\w")
 
 
 def may_hold_models(path: str) -> bool:
@@ -12,8 +14,20 @@ def may_hold_models(path: str) -> bool:
 
 
 def model_files(run: Run) -> list[str]:
-    paths = (change.path for change in run.changes() if change.path_before and may_hold_models(change.path))
-    return [path for path in paths if any(map(f"\n{run.source.text(path)}".__contains__, _CUES))]
+    found = []
+    for change in run.changes():
+        text = f"\n{run.source.text(change.path)}" if change.path_before and may_hold_models(change.path) else ""
+        if any(cue in text for cue in _CUES):
+            added = set(text.splitlines()) - set(text_before(run, change.path_before or "").splitlines())
+            found += [change.path] if any(map(_MEMBER.match, added)) else []
+    return found
+
+
+def text_before(run: Run, path: str) -> str:
+    try:
+        return decode(run.before.read(path))
+    except Unavailable:
+        return ""
 
 
 def touches_models(run: Run) -> bool:

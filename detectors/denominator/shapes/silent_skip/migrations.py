@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from denominator.api import Check, Location, Run, Unavailable, decode, shortlist
+from denominator.api import Check, Location, Run, shortlist
 from denominator.shapes.silent_skip import detector
-from denominator.shapes.silent_skip._models import may_hold_models, model_files, touches_models
+from denominator.shapes.silent_skip._models import may_hold_models, model_files, text_before, touches_models
 from denominator.shapes.silent_skip._orms import ORMS, Column, Orm
 
 NO_MIGRATION = detector.rule(
@@ -23,7 +23,7 @@ _KNOWN_SHARE = 0.8
 @detector.on_run(NO_MIGRATION, only_if=touches_models)
 def judge_migrations(run: Run) -> Iterator[Check]:
     former = {
-        path: _text_before(run, path) for each in run.changes() if (path := each.path_before) and may_hold_models(path)
+        path: text_before(run, path) for each in run.changes() if (path := each.path_before) and may_hold_models(path)
     }
     for orm in ORMS:
         old = {(each.table, each.name) for path, text in former.items() for each in orm.columns(path, text)}
@@ -58,10 +58,3 @@ def _judge(run: Run, path: str, orm: Orm, new: list[Column], old: list[Column]) 
 def _plain(text: str) -> str:
     """`wantedVersion` is stored as `wanted_version`."""
     return text.lower().replace("_", "")
-
-
-def _text_before(run: Run, path: str) -> str:
-    try:
-        return decode(run.before.read(path))
-    except Unavailable:
-        return ""
