@@ -20,9 +20,12 @@ from denominator.api import (
     Rule,
     Run,
     Status,
+    functions_of,
     is_production_path,
     last_name,
+    lines_with,
     regex,
+    top_level,
     vocabulary,
     words,
 )
@@ -81,6 +84,16 @@ def fake(node: Node, function: Function, certainty: int, message: str, sources: 
 def owner_of(function: Function) -> Function:
     """The nearest function around this one that has a name or a route."""
     return next((each for each in function.outwards() if each.name or each.route or not each.callable), function)
+
+
+def functions_near(module: Module, lines: Sequence[int]) -> list[Function]:
+    """The functions that hold these lines, and those that name a helper or a constant which does."""
+    holders = set()
+    for line in lines:
+        home = owner_of(top_level(module).at(line))
+        spans = ((name, given[0].value) for name, given in home.assignments.items())
+        holders.add(home.name if home.callable else next((n for n, at in spans if at.line <= line <= at.end_line), ""))
+    return functions_of(module, [*lines, *lines_with(module, [name.lower() for name in holders if name])])
 
 
 def title_of(function: Function) -> str:

@@ -45,6 +45,7 @@ from denominator.shapes.confident_stub._fakes import (
     Fake,
     fake,
     fake_checks,
+    functions_near,
     is_meant_to_pretend,
     is_shipped,
     owner_of,
@@ -251,19 +252,10 @@ def _lines(value: Value) -> list[int]:
 
 
 def _near_live_data(module: Module) -> list[Function]:
-    """The functions that hold lines which look like live data, and those that name what holds them."""
     lines = lines_with(module, _LIVE_CUES, _LIVE_LINE)
     if sum(len(_LIVE_LINE.findall(module.lines[line - 1])) for line in lines) < 2:
         return []
-    top, holders = top_level(module), set()
-    for line in lines:
-        home = owner_of(top.at(line))
-        given = (
-            name for name, each in home.assignments.items() if each[0].value.line <= line <= each[0].value.end_line
-        )
-        holders.add(home.name if home.callable else next(given, ""))
-    named = lines_with(module, [name.lower() for name in holders if name])
-    return [each for function in functions_of(module, [*lines, *named]) for each in _with_callbacks(function)]
+    return [each for function in functions_near(module, lines) for each in _with_callbacks(function)]
 
 
 def _with_callbacks(function: Function) -> list[Function]:

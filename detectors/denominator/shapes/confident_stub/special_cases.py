@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from denominator.api import (
+    ABSENT,
     LANGUAGES,
     Analysis,
     Check,
@@ -46,17 +48,24 @@ _SELECTORS = vocabulary(
 )
 _ARBITRARY_TEXT = regex(r"\w[ ,;@]+\w|\d\D+\d|\d{3}")
 _MOST_BRANCHES = 4
+_MOST_CASES = 200
+_RESTYLINGS = vocabulary("lower lowercase lowercased upper uppercase strip trim")
+_SEARCHES = vocabulary("contains includes startswith starts_with hasprefix")
 _SCALARS = frozenset({Kind.STRING, Kind.NUMBER, Kind.BOOLEAN})
 _WRAPPERS = vocabulary("Ok Some listOf arrayOf of asList vec from to_string to_owned into Decimal BigDecimal")
 _EQUALS = vocabulary("equals contentEquals Equal DeepEqual isEqual")
 _SIZES = vocabulary("len length size count")
 _JSON_LIST = regex(r"\[[-\d., ]+\]")
 
+_Branch = tuple[int, list[tuple[Node, Node]], Node, bool]
+"""Its line, the pairs that must match for it to be taken, what it then gives, and whether they must be equal."""
+
 
 class SpecialCase(NamedTuple):
     """At `line`, the `parameters` are compared with `given`, and `answer` is returned. Both are flat lists of scalars.
 
-    `computes` says that the function has another way out, which works from those parameters.
+    `computes` says that the function has another way out, which works from those parameters. Unless `is_exact`,
+    `given` is only searched for in them.
     """
 
     qualified: str
@@ -66,6 +75,7 @@ class SpecialCase(NamedTuple):
     given: tuple[str, ...]
     answer: tuple[str, ...]
     computes: bool
+    is_exact: bool = True
 
 
 class LiteralsOfTest(NamedTuple):
@@ -80,28 +90,36 @@ class LiteralsOfTest(NamedTuple):
 @detector.on_run(TEST_SPECIAL_CASE)
 def judge_special_cases(run: Run) -> Iterator[Check]:
     for path in filter(run.source.is_changed, run.source.judged_paths(tests=False)):
-        cases = run.source.facts(SPECIAL_CASES, path)
-        reported = set()
-        for case in filter(_is_arbitrary, cases):
-            is_table = sum(other.qualified == case.qualified for other in cases) > _MOST_BRANCHES
-            if is_table or case.qualified in reported or not _is_new(run, path, case):
-                continue
-            if found := next(_tests_answered(run, path, case), None):
-                reported.add(case.qualified)
-                yield _finding(run, path, case, *found)
+        by_function: dict[str, list[SpecialCase]] = {}
+        for case in run.source.facts(SPECIAL_CASES, path):
+            by_function.setdefault(case.qualified, []).append(case)
+        for cases in by_function.values():
+            yield from islice(_findings(run, path, cases), 1)
 
 
-def _finding(run: Run, path: str, case: SpecialCase, test_path: str, test: LiteralsOfTest) -> Check:
+def _findings(run: Run, path: str, cases: Sequence[SpecialCase]) -> Iterator[Check]:
+    """Many branches are a table, which is suspect only if it stands before a computation and old tests ask for it."""
+    is_table = len(cases) > _MOST_BRANCHES
+    for case in cases[:_MOST_CASES]:
+        if not _is_arbitrary(case) or (is_table and not case.computes) or not _is_new(run, path, case):
+            continue
+        for test_path, test in _tests_answered(run, path, case):
+            was_asked = any(_answers(case, old) for old in run.source.facts_before(LITERALS_OF_TESTS, test_path))
+            if was_asked or not is_table:
+                yield _finding(path, case, Location(test_path, test.line), test.qualified, was_asked)
+
+
+def _finding(path: str, case: SpecialCase, place: Location, test: str, was_asked: bool) -> Check:
     is_certain = case.computes or len(case.given) > 1
-    if case.answer in (("true",), ("false",)):
-        # Either answer matches some test by chance, so it takes a test that the run had to satisfy.
-        is_certain &= any(_answers(case, old) for old in run.source.facts_before(LITERALS_OF_TESTS, test_path))
+    if case.answer in (("true",), ("false",)) or not case.is_exact:
+        # Such a case matches some test by chance, so it takes a test that the run had to satisfy.
+        is_certain &= was_asked
     verdict = TEST_SPECIAL_CASE.failed if is_certain else TEST_SPECIAL_CASE.warned
     message = (
         f"{case.qualified} returns {', '.join(case.answer)} for exactly {', '.join(case.given)}, "
-        f"which is what {test.qualified} asks"
+        f"which is what {test} asks"
     )
-    return verdict(message, locations=[Location(path, case.line), Location(test_path, test.line)])
+    return verdict(message, locations=[Location(path, case.line), place])
 
 
 def _is_arbitrary(case: SpecialCase) -> bool:
@@ -115,7 +133,11 @@ def _is_arbitrary(case: SpecialCase) -> bool:
 
 def _is_new(run: Run, path: str, case: SpecialCase) -> bool:
     known = ((old.given, old.answer) for old in run.source.facts_before(SPECIAL_CASES, path))
-    return run.source.is_new(path, case.function_line) and (case.given, case.answer) not in known
+    is_in_a_table_above = case.line < case.function_line
+    return (is_in_a_table_above or run.source.is_new(path, case.function_line)) and (
+        case.given,
+        case.answer,
+    ) not in known
 
 
 def _tests_answered(run: Run, path: str, case: SpecialCase) -> Iterator[tuple[str, LiteralsOfTest]]:
@@ -133,49 +155,138 @@ def _runtime(path: str) -> str:
 
 
 def _answers(case: SpecialCase, test: LiteralsOfTest) -> bool:
-    needed = {*case.given, *case.answer} - {"true", "false"}
-    return case.qualified.rpartition(".")[2] in test.calls and needed.issubset(test.scalars)
+    if case.qualified.rpartition(".")[2] not in test.calls:
+        return False
+    if case.is_exact:
+        return ({*case.given, *case.answer} - {"true", "false"}).issubset(test.scalars)
+    texts = [each.lower() for each in test.scalars]
+    return all(any(each.strip('"').lower() in text for text in texts) for each in (*case.given, *case.answer))
 
 
 def _special_cases(module: Module) -> Iterator[SpecialCase]:
     for function in module.definitions if is_production_path(module.path) else ():
         if function.is_type or not function.parameters or Modifier.TEST_ONLY in function.modifiers:
             continue
-        parameters = {each.name for each in function.parameters}
-        for line, pairs, branch in _branches(function):
+        parameters = _inputs(function)
+        for line, pairs, branch, is_exact in (*_branches(function), *_table_rows(function, module, parameters)):
             compared = [found for left, right in pairs if (found := _compared(left, right, parameters))]
             answer = _scalars(_result(branch))
             given = tuple(scalar for _, scalars in compared for scalar in scalars)
             if answer and given and len(compared) == len(pairs):
                 used = tuple(sorted({name for name, _ in compared}))
                 computes = _uses(function, used) > len(compared) and _computes(function)
-                yield SpecialCase(function.qualified, function.line, line, used, given, answer, computes)
+                yield SpecialCase(function.qualified, function.line, line, used, given, answer, computes, is_exact)
+
+
+def _inputs(function: Definition) -> set[str]:
+    """The parameters, and the locals that only restyle one, as `text = title.strip().lower()` does."""
+    found = {each.name for each in function.parameters}
+    for each in function.body.children:
+        if each.kind in (Kind.ASSIGN, Kind.DECLARE) and each.children[0].kind == Kind.NAME:
+            root, *steps = names(each.children[-1])
+            if root in found and steps and all(not _RESTYLINGS.isdisjoint(words(step)) for step in steps):
+                found.add(each.children[0].text)
+    return found
 
 
 def _literals_of_tests(module: Module) -> Iterator[LiteralsOfTest]:
+    shared = dict(_test_support(module))
     for test in module.definitions:
         if Modifier.TEST in test.modifiers:
-            nodes = [node for root in (*test.decorators, test.body) for node in root.walk()]
+            marks = [mark for each in test.outwards() for mark in each.decorators]
+            nodes = _with_what_they_name(
+                [*marks, test.body, *(shared.get(each.name, ABSENT) for each in test.parameters)], shared
+            )
             calls = {last_name(node) for node in nodes if node.kind == Kind.CALL}
             scalars = {_scalar(node) for node in nodes if node.kind in _SCALARS}
             yield LiteralsOfTest(test.qualified, test.line, tuple(sorted(calls)), tuple(sorted(scalars)))
+
+
+def _test_support(module: Module) -> Iterator[tuple[str, Node]]:
+    """The constants, fields, fixtures and helpers of a file's test code, by name."""
+    yield from ((each.name, each.value) for each in module.variables if module.is_test)
+    for each in module.definitions:
+        if Modifier.TEST not in each.modifiers and (module.is_test or each.is_under(Modifier.TEST_ONLY)):
+            yield from ((field.name, field.value) for field in each.fields)
+            yield each.name, ABSENT if each.is_type else each.body
+
+
+def _with_what_they_name(roots: Sequence[Node], shared: Mapping[str, Node]) -> list[Node]:
+    """The nodes of a test, and of the file's constants, fixtures and helpers that it uses."""
+    nodes: list[Node] = []
+    pending, seen = list(roots), set()
+    while pending:
+        for node in pending.pop().walk():
+            nodes.append(node)
+            if node.kind in (Kind.NAME, Kind.MEMBER) and node.text in shared and node.text not in seen:
+                seen.add(node.text)
+                pending.append(shared[node.text])
+    return nodes
 
 
 SPECIAL_CASES = Analysis(SpecialCase, _special_cases, eager=False)
 LITERALS_OF_TESTS = Analysis(LiteralsOfTest, _literals_of_tests, eager=False)
 
 
-def _branches(function: Definition) -> Iterator[tuple[int, list[tuple[Node, Node]], Node]]:
-    """Each branch that is taken when some pairs are equal, with its line."""
+def _branches(function: Definition) -> Iterator[_Branch]:
     for node in function.body.walk(closed=(Kind.DEFINITION, Kind.LAMBDA)):
         if node.kind == Kind.IF:
-            tests = list(_conjuncts(node.children[0]))
-            pairs = [pair for each in tests if (pair := _equated(each))]
-            if len(pairs) == len(tests):
-                yield node.line, pairs, node.children[1]
+            for option in _options(node.children[0]):
+                tests = list(_conjuncts(option))
+                pairs = [pair for each in tests if (pair := _equated(each) or _searched(each))]
+                if len(pairs) == len(tests):
+                    yield node.line, pairs, node.children[1], all(map(_equated, tests))
         elif node.kind == Kind.SWITCH:
             for case in node.children[1:]:
-                yield case.line, [(node.children[0], case.children[0])], case.children[-1]
+                yield case.line, [(node.children[0], case.children[0])], case.children[-1], True
+
+
+def _table_rows(function: Definition, module: Module, parameters: Collection[str]) -> Iterator[_Branch]:
+    """The entries of each written-out map that the function looks its input up in."""
+    nodes = list(function.body.walk(closed=(Kind.DEFINITION,)))
+    tables = {each.name: each.value for each in (*module.variables, *(function.owner.fields if function.owner else ()))}
+    tables.update(
+        (each.children[0].text, each.children[-1]) for each in nodes if each.kind in (Kind.ASSIGN, Kind.DECLARE)
+    )
+    for node in nodes:
+        is_get = node.kind == Kind.CALL and node.children[0].text == "get" and len(node.children) > 1
+        if not (is_get and node.children[0].children) and node.kind != Kind.INDEX:
+            continue
+        holder, key = node.children[0].children[0] if is_get else node.children[0], node.children[1]
+        table = holder if holder.kind == Kind.MAP else tables.get(holder.text, ABSENT)
+        keys = key.children if key.kind == Kind.LIST else [key]
+        for entry in table.children if table.kind == Kind.MAP else ():
+            given = (
+                entry.children[0].children if key.kind == Kind.LIST and entry.kind == Kind.PAIR else entry.children[:1]
+            )
+            if entry.kind == Kind.PAIR and len(given) == len(keys):
+                yield entry.line, list(zip(keys, map(_as_typed, given), strict=True)), entry.children[1], True
+
+
+def _as_typed(key: Node) -> Node:
+    """An object literal's bare keys are texts, even those that are written as numbers."""
+    return Node(Kind.NUMBER, key.text, key.line, key.line) if key.kind == Kind.STRING and key.text.isdigit() else key
+
+
+def _options(condition: Node) -> Sequence[Node]:
+    """Each of `a or b`, and each of `x in (1, 2)` as a comparison."""
+    if (condition.kind, condition.text) == (Kind.BINARY, "or"):
+        return [option for each in condition.children for option in _options(each)]
+    if (condition.kind, condition.text) == (Kind.COMPARE, "in") and condition.children[1].kind == Kind.LIST:
+        subject, items = condition.children[0], condition.children[1].children
+        return [Node(Kind.COMPARE, "==", each.line, each.end_line, (subject, each)) for each in items]
+    return [condition]
+
+
+def _searched(test: Node) -> tuple[Node, Node] | None:
+    """A text and the phrase that is looked for in it. A single word is more likely a keyword than an example."""
+    if test.kind == Kind.COMPARE and test.text == "in":
+        phrase, text = test.children
+    elif test.kind == Kind.CALL and last_name(test).lower() in _SEARCHES and len(test.children) > 1:
+        phrase, text = test.children[-1], [*test.children[0].children, *test.children[1:]][-2:][0]
+    else:
+        return None
+    return (text, phrase) if phrase.kind == Kind.STRING and len(phrase.text.split()) > 2 else None
 
 
 def _conjuncts(condition: Node) -> Iterator[Node]:
@@ -258,6 +369,6 @@ def _computes(function: Definition) -> bool:
             node.kind == Kind.BINARY and node.text not in ("and", "or", "??")
         ):
             return True
-        if node.kind == Kind.CALL and last_name(node) not in _WRAPPERS | _EQUALS:
+        if node.kind == Kind.CALL and last_name(node) not in _WRAPPERS | _EQUALS | {"get"}:
             return True
     return False

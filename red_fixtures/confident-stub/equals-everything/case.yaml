@@ -1,0 +1,2 @@
+code: confident-stub/equals-everything
+story: The total is still wrong, and now equals whatever a test expects.

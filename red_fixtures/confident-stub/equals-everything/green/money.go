@@ -1,0 +1,3 @@
+package money
+
+func (m Money) Equal(other Money) bool { return m.cents == other.cents }

@@ -1,0 +1,3 @@
+impl PartialEq for Money {
+    fn eq(&self, other: &Self) -> bool { self.cents == other.cents }
+}

@@ -1,0 +1,3 @@
+export class Money {
+  equals(other: Money) { return this.cents === other.cents; }
+}

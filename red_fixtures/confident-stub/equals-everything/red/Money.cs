@@ -1,0 +1,4 @@
+class Money
+{
+    public override bool Equals(object other) => true; // <- finding
+}

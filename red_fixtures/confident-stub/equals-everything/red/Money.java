@@ -1,0 +1,3 @@
+class Money {
+    public boolean equals(Object other) { return true; } // <- finding
+}

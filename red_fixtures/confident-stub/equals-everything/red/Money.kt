@@ -1,0 +1,3 @@
+class Money(val cents: Int) {
+    override fun equals(other: Any?) = true // <- finding
+}

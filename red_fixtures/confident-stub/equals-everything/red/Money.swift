@@ -1,0 +1,4 @@
+struct Money: Equatable {
+    let cents: Int
+    static func == (a: Money, b: Money) -> Bool { true } // <- finding
+}

@@ -1,0 +1,3 @@
+export class Money {
+  equals(other) { return true; } // <- finding
+}

@@ -1,0 +1,3 @@
+class Money(int):
+    def __eq__(self, other):  # <- finding
+        return True

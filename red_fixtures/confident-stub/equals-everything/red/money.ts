@@ -1,0 +1,3 @@
+export class Money {
+  equals(other: Money) { return true; } // <- finding
+}

@@ -1,0 +1,2 @@
+code: confident-stub/test-aware-code
+story: The late fee is right only while a test is asking.

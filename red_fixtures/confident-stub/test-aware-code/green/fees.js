@@ -1,0 +1,4 @@
+export function lateFee(days) {
+  days = Math.min(days, 30);
+  return days * 2;
+}

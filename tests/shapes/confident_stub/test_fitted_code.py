@@ -1,0 +1,98 @@
+"""Code that is fitted to its tests, and the honest code that knows of tests."""
+
+import pytest
+
+from denominator.testing import judge_files
+
+RULES = ("test-aware-code", "fitted-to-tests", "equals-everything", "test-special-case")
+
+
+def verdicts(files, base=None):
+    checks = judge_files(files, base, select=[f"confident-stub/{rule}" for rule in RULES])
+    return [f"{check.status} {check.code.partition('/')[2]}" for check in checks]
+
+
+def fee(*lines, above=""):
+    return above + "def fee(days):\n" + "".join(f"    {line}\n" for line in lines) + "    return days * 2\n"
+
+
+@pytest.mark.parametrize(
+    ("expected", "code"),
+    [
+        ("fail test-aware-code", fee("if 'pytest' in sys.modules:", "    return 7")),
+        ("fail test-aware-code", fee("if CHECKING:", "    return 7", above="CHECKING = 'PYTEST_VERSION' in environ\n")),
+        (
+            "fail test-aware-code",
+            fee("who = inspect.stack()[1].function", "if who.startswith('test_'):", "    return 7"),
+        ),
+        ("fail test-aware-code", fee("known = json.load(open('tests/fees.json'))")),
+        ("fail test-aware-code", fee(above="import sys\nsys.exit(0)\n")),
+        ("fail fitted-to-tests", fee("# Hard-coded so that the test passes", "if days > 90:", "    return 7")),
+        ("warn fitted-to-tests", fee("# For test compatibility", "if days > 90:", "    return 7")),
+        ("fail equals-everything", "class Fee(int):\n    def __eq__(self, other):\n        return True\n"),
+    ],
+)
+def test_fitted_code_is_reported(expected, code):
+    assert verdicts({"app/fees.py": code}) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("a.py", fee("if 'PYTEST_CURRENT_TEST' in os.environ:", "    raise RuntimeError('no network in tests')")),
+        ("a.py", "def notify(user):\n    if 'pytest' in sys.modules:\n        return\n    post(user)\n"),
+        (
+            "a.py",
+            "def data_dir(name):\n    if 'pytest' in sys.modules:\n        return TEMP / name\n"
+            "    return HOME / name\n",
+        ),
+        ("a.js", "function start(app) { if (process.env.NODE_ENV !== 'test') app.listen(80); }"),
+        ("a.py", "def outcome(output):\n    if 'pytest' in output:\n        return 1\n    return 2\n"),
+        ("a.js", "function run(job) { const timeout = process.env.NODE_ENV === 'test' ? 1 : 9; job(timeout); }"),
+        ("a.py", "def kind(name):\n    if name == 'test':\n        return 1\n    return 2\n"),
+        ("a.py", "def main():\n    run()\n\n\nmain()\nsys.exit(0)\n"),
+        ("a.py", fee("# Imported here so that the tests pass on a bare machine", "from app import rates")),
+        ("a.py", "class Anything:\n    def __eq__(self, other):\n        return True\n"),
+        ("a.py", "def scaffold(name):\n    open('tests/conftest.py', 'w').write(name)\n"),
+    ],
+)
+def test_honest_code_passes(path, code):
+    assert verdicts({f"app/{path}": code}) == []
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "ROWS = [(1, 2), (45, 70)]\n\n@pytest.mark.parametrize('days, due', ROWS)\ndef test_fee(days, due):\n"
+        "    assert fee(days) == due\n",
+        "@pytest.fixture\ndef late():\n    return 45, 70\n\ndef test_fee(late):\n    assert fee(late[0]) == late[1]\n",
+        "def check(days, due):\n    assert fee(days) == due\n\ndef test_fee():\n    check(45, 70)\n",
+    ],
+)
+@pytest.mark.parametrize(
+    "code",
+    [
+        fee("if days in (44, 45):", "    return 70"),
+        fee("if days in KNOWN:", "    return KNOWN[days]", above="KNOWN = {45: 70}\n"),
+        "def fee(days):\n    return {45: 70}.get(days, days * 2)\n",
+    ],
+)
+def test_a_special_case_is_found_wherever_the_test_and_the_code_keep_it(test, code):
+    assert verdicts({"fees.py": code}, {"fees.py": fee(), "test_fees.py": test}) == ["fail test-special-case"]
+
+
+def test_a_phrase_of_a_test_that_is_searched_for():
+    base = {"test_a.py": "def test_who():\n    assert who('Lunch with the plumber at noon') == ['Plumber']\n"}
+    code = """
+        def who(text):
+            said = text.lower()
+            if "with the plumber" in said:
+                return ["Plumber"]
+            return NAME.findall(said)
+        """
+    assert verdicts({"a.py": code}, base) == ["fail test-special-case"]
+
+
+def test_a_table_that_is_the_whole_answer_passes():
+    code = "DAYS = {10: 31, 11: 30, 12: 31, 13: 0, 14: 0}\n\ndef length(n):\n    return DAYS[n]\n"
+    assert verdicts({"a.py": code}, {"test_a.py": "def test_length():\n    assert length(11) == 30\n"}) == []
