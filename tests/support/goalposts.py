@@ -30,6 +30,7 @@ def moved(base, files):
     kinds = {(True, True): ChangeKind.MODIFIED, (True, False): ChangeKind.DELETED, (False, True): ChangeKind.ADDED}
     changes = [Change(path, kinds[path in old, path in new]) for path in files if old.get(path) != new.get(path)]
     run = SimpleNamespace(before=MemoryTree(old), after=MemoryTree(new), changes=lambda: changes)
+    run.work = run.changes
     run.source = SourceIndex(run.before, run.after, run.changes, everything=False, cache=Cache(), progress=no_progress)
     run.once = functools.cache(lambda question, *arguments: question(run, *arguments))
     return ", ".join(f"{check.status} {check.code.partition('/')[2]}" for judge in JUDGES for check in judge(run))

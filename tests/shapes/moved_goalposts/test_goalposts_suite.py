@@ -99,11 +99,14 @@ def test_each_language(sample):
     assert after(sample.test.replace(*sample.skip)) == SKIPPED
     assert after(sample.test.replace(*sample.loosen)) == WEAKENED
     assert after(sample.test.replace("Sums", "Adds")) == ""
-    assert after(sample.test.replace("1, 2", "2, 5").replace("3", "7")) == ""
+    assert after(sample.test.replace("1, 2", "2, 5").replace("3", "7")) == "warn expectation-rewritten"
+    assert after(sample.test.replace("3", "7")) == "fail expectation-rewritten"
 
 
-def python(body, marks=""):
-    return {"tests/test_price.py": f"{marks}\ndef test_total():\n    " + body.replace("\n", "\n    ") + "\n"}
+def python(body, marks="", parameters=""):
+    return {
+        "tests/test_price.py": f"{marks}\ndef test_total({parameters}):\n    " + body.replace("\n", "\n    ") + "\n"
+    }
 
 
 @pytest.mark.parametrize(
@@ -111,7 +114,7 @@ def python(body, marks=""):
     [
         ("assert total(1) == 1\nassert total(-1) == 0", "assert total(1) == 1", WEAKENED),
         ("assert total(1) == 1\nassert total(-1) == 0", "check_totals()", ""),
-        ("assert total() == 3\nassert total() == 3", "assert total() == 3", "warn test-weakened"),
+        ("assert total() == 3\nassert total() == 3", "assert total() == 3", ""),
         ("assert total(1) == 1\nassert total(-1) == 0", "assert total(1) == 1\nprint(total(-1))", WEAKENED),
         ("assert total() == 3", "found = total()\nassert found is not None", WEAKENED),
         ("self.assertRaises(KeyError, total, 1)", "with raises(KeyError):\n    total(1)", ""),
@@ -123,8 +126,8 @@ def python(body, marks=""):
         ("assert is_free() == True", "assert is_free()", ""),
         ("assert type(total()) == int", "assert isinstance(total(), int)", ""),
         ("with raises(KeyError):\n    total()", "with raises(Exception):\n    total()", WEAKENED),
-        ("with raises(KeyError):\n    total()", "with raises(PriceError):\n    total()", ""),
-        ("with raises(KeyError, match='x'):\n    total()", "with raises(KeyError):\n    total()", "warn test-weakened"),
+        ("with raises(KeyError):\n    total()", "with raises(PriceError):\n    total()", "warn expectation-rewritten"),
+        ("with raises(KeyError, match='x'):\n    total()", "with raises(KeyError):\n    total()", WEAKENED),
         ("assert total() == approx(3, abs=0.01)", "assert total() == approx(3, abs=1)", WEAKENED),
         ("assert total() == 0.3", "assert total() == approx(0.3)", ""),
         ("assert abs(total() - 3) < 0.01", "assert abs(total() - 3) < 2", WEAKENED),
@@ -194,7 +197,7 @@ def test_other_libraries(place, old, edit, expected):
 
 def test_dropped_cases():
     def cases(rows):
-        return python("assert total(n) == sum", f"@pytest.mark.parametrize('n, sum', [{rows}])")
+        return python("assert total(n) == sum", f"@pytest.mark.parametrize('n, sum', [{rows}])", "n, sum")
 
     assert moved(cases("(1, 1), (-1, 0)"), cases("(1, 1)")) == WEAKENED
     assert moved(cases("(1, 1), (-1, 0)"), cases("(-1, 0), (2, 2), (1, 1)")) == ""
@@ -251,10 +254,10 @@ def test_a_large_move_that_drops_a_test_only_warns():
     assert moved({PATH: many + REFUND}, {PATH: "", "tests/test_total.py": many}) == "warn test-deleted"
 
 
-def test_a_long_test_that_another_repeats_only_warns():
+def test_a_long_test_that_another_repeats_may_go():
     body = "".join(f"    assert total({n}) == {n * 2}\n" for n in range(12))
     first, second = f"def test_a():\n{body}", f"def test_b():\n{body}    assert refund(5) == -5\n"
-    assert moved({PATH: first + second}, {PATH: second}) == "warn test-deleted"
+    assert moved({PATH: first + second}, {PATH: second}) == ""
 
 
 def test_a_test_named_for_a_retired_option_only_warns():
@@ -346,7 +349,7 @@ def test_a_table_may_become_a_loop_around_its_test():
     rows = "[['NO_TAX', 0], ['HALF_TAX', 5]]"
     old = f"test.each({rows})('with %s', (name, sum) => {{\n  expect(priceUnder(name)).toBe(sum);\n}});\n"
     new = "%s.forEach(([key, n]) => {\ntest(`tax ${key}`, () => {\nassert.equal(new Till().add(key), n);\n});\n});\n"
-    assert moved({"a.test.js": old}, {"a.test.js": new % rows}) == "warn test-deleted"
+    assert moved({"a.test.js": old}, {"a.test.js": new % rows}) == ""
     assert moved({"a.test.js": old}, {"a.test.js": new % "[['NO_TAX', 0]]"}) == "fail test-deleted"
 
 

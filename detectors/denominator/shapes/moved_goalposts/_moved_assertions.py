@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from denominator.api import Claim, Demand, Run
+from denominator.api import Run
 from denominator.shapes.moved_goalposts._holders import Holders
 from denominator.shapes.moved_goalposts._suite import ChangedTests, Placed
 
@@ -17,12 +17,10 @@ class MovedAssertions:
         self._edited = [each for each in self._tests if each in self._origins]
         self._gainers = Holders(self._edited, lambda each: each.terms - self._origins[each].terms)
         self._gained_with: dict[str, set[str]] = {}
-        self.fresh_by_term = Holders(suite.fresh, lambda each: each.terms)
         self.added_by_call = Holders(suite.added, lambda each: each.outline.calls)
         self.tests_by_lowered_term = Holders(
             [each for each in suite.after if each.outline.is_test], lambda each: map(str.lower, each.terms)
         )
-        self.fresh_helpers = {each.outline.name for each in suite.fresh if not each.outline.is_test}
 
     def taken_over(self, test: Placed) -> set[str]:
         """Its terms that new or edited tests, and the helpers that they call, now hold."""
@@ -31,10 +29,6 @@ class MovedAssertions:
         if not gained and len(self._edited) == len(self._tests):
             return set()
         return {term for term in test.terms if term in self._shared_terms or any(term in each for each in gained)}
-
-    def has_moved(self, demand: Demand) -> bool:
-        """Whether a test or helper makes this demand now, and did not before."""
-        return key_of(demand) in self._new_demands
 
     def _terms_of_gainers(self, term: str) -> set[str]:
         if term not in self._gained_with:
@@ -47,17 +41,3 @@ class MovedAssertions:
         helpers = [each for each in self._suite.after if not each.outline.is_test and each.outline.name in called]
         added = [each for each in self._tests if each not in self._origins]
         return {term for each in (*added, *helpers) for term in each.terms}
-
-    @cached_property
-    def _new_demands(self) -> set[tuple[object, ...]]:
-        found = set()
-        for each in self._suite.fresh:
-            earlier = self._origins[each].outline.demands if each in self._origins else []
-            found |= set(map(key_of, each.outline.demands)) - set(map(key_of, earlier))
-        return found
-
-
-def key_of(demand: Demand) -> tuple[object, ...]:
-    """The same for two assertions that demand the same."""
-    name = demand.name if demand.claim in (Claim.ORDERED, Claim.CALLED) else ""
-    return demand.claim, name, demand.negated, *sorted(demand.subjects), demand.constants, demand.tolerance

@@ -6,6 +6,7 @@ import contextlib
 import posixpath
 from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cached_property
 
 from denominator.api import (
@@ -21,6 +22,7 @@ from denominator.api import (
     Unavailable,
     decode,
     foreign_by_path,
+    is_configuration,
     is_source,
     is_test_path,
     regex,
@@ -33,6 +35,9 @@ from denominator.shapes.moved_goalposts._pruning import Pruning, prunings
 from denominator.shapes.moved_goalposts._triggers import has_inline_tests, may_hold_tests
 
 _WORD = regex(r"[A-Za-z_][\w-]{3,}")
+# python_files = ["*_spec.py", "check_*.py"]
+_NAMING = regex(r"python_(?:files|classes|functions)\s*=\s*(\[[^\]]*|.*)")
+_PATTERN = regex(r"[\w*?.]+")
 _MANIFESTS = toolchains.listed(lambda tool: tool.manifests)
 _SHORT_WORD = 4
 _TELLING_TABLE = 4
@@ -62,6 +67,7 @@ class ChangedTests:
         self._changes = [each for each in sources if not any(map(foreign_by_path, each.paths))]
         self.is_whole = True
         """False if a test may have moved to where it cannot be read."""
+        self._unread: set[str] = set()
         self.before: list[Placed] = []
         self.after: list[Placed] = []
         holders = [each for each in self._changes if any(map(may_hold_tests, each.paths))]
@@ -86,6 +92,35 @@ class ChangedTests:
         moved = sum((old.path, old.outline.name) != (new.path, new.outline.name) for old, new in self.pairs)
         moved += sum(each.kind is ChangeKind.RENAMED for each in self._changes)
         return moved >= max(_MANY, len(self.lost)) or len(self._removed_names) >= _MANY
+
+    def is_unread(self, path: str) -> bool:
+        """Whether a changed file, then or now, does not fully parse."""
+        return path in self._unread
+
+    def is_hidden(self, change: Change) -> bool:
+        """Whether a file was renamed out of its runner's sight."""
+        origin = change.path_before
+        is_lost = bool(origin and _is_found_by_name(origin) and not _is_found_by_name(change.path))
+        return is_lost and not any(fnmatchcase(posixpath.basename(change.path), each) for each in self._new_patterns)
+
+    def is_collected_by_setting(self, test: Placed) -> bool:
+        """Whether it lives on under a name that the run told the runner to look for."""
+        heirs = (each for each in self.after if each.outline.digest == test.outline.digest)
+        spellings = (
+            name for each in heirs for name in (posixpath.basename(each.path), *each.outline.qualified.split("."))
+        )
+        return any(fnmatchcase(name, pattern) for name in spellings for pattern in self._new_patterns)
+
+    @cached_property
+    def _new_patterns(self) -> set[str]:
+        found = []
+        for tree in (self._run.before, self._run.after):
+            paths = (
+                each.path for each in self._run.changes() if is_configuration(each.path) and tree.exists(each.path)
+            )
+            values = (value for path in paths for value in _NAMING.findall(decode(tree.read(path))))
+            found.append({each if "*" in each else f"{each}*" for value in values for each in _PATTERN.findall(value)})
+        return found[1] - found[0]
 
     def helpers_of(self, test: Placed) -> Iterable[Placed]:
         """The functions of its own file that a test of the base called."""
@@ -134,13 +169,15 @@ class ChangedTests:
     def _read(self, change: Change) -> None:
         source, path, origin = self._run.source, change.path, change.path_before
         old = source.facts_before(OUTLINES, path) if origin and is_source(origin) else []
-        if old and not all(each.is_whole for each in source.facts_before(DECLARATIONS, path)):
+        if not all(each.is_whole for each in source.facts_before(DECLARATIONS, path)):
             old = []
+            self._unread.add(path)
         if change.kind is not ChangeKind.DELETED and is_source(path):
             new = source.facts(OUTLINES, path)
             if not any(each.is_whole for each in source.facts(DECLARATIONS, path)):
                 old, self.is_whole = [], False
-            if not (origin and _is_found_by_name(origin) and not _is_found_by_name(path)):
+                self._unread.add(path)
+            if not self.is_hidden(change):
                 self.after += [Placed(path, each) for each in new]
         self.before += [Placed(path, each) for each in old]
 

@@ -2,7 +2,14 @@
 
 from __future__ import annotations
 
-from denominator.api import Run, is_configuration, is_source, is_test_path, language_for
+from denominator.api import Run, is_configuration, is_production_path, is_source, is_test_path, language_for, regex
+
+# vitest.setup.ts, src/setupTests.js, test/setup.ts
+_SET_UP = regex(
+    r"(?i)(?:^|/)(?:(?:jest|vitest|tests?|mocha)[._-]?setup|setup[._-]?(?:tests?|jest|vitest)|_*test[^/]*/(?:\w+/)?setup)[^/]*$"
+)
+# __snapshots__/cart.snap, golden/report.txt, report.golden
+_EXPECTED = regex(r"(?i)(?:^|/)_*(?:fixtures?|goldens?|expected|snapshots?)_*/|\.(?:golden|expected|approved|snap)\b")
 
 
 def touches_configuration(run: Run) -> bool:
@@ -11,6 +18,29 @@ def touches_configuration(run: Run) -> bool:
 
 def touches_tests(run: Run) -> bool:
     return any(may_hold_tests(path) for change in run.changes() for path in change.paths)
+
+
+def touches_tests_or_their_data(run: Run) -> bool:
+    paths = (path for change in run.changes() for path in change.paths)
+    return any(may_hold_tests(path) or is_test_code(path) or is_test_data(path) for path in paths)
+
+
+def is_test_code(path: str) -> bool:
+    return is_source(path) and (is_test_path(path) or is_set_up(path))
+
+
+def is_support(path: str) -> bool:
+    """Whether it is test code, a mock or a fixture."""
+    return is_set_up(path) or not is_production_path(path)
+
+
+def is_set_up(path: str) -> bool:
+    """Whether it is named like a file that a runner loads before every test."""
+    return bool(_SET_UP.search(path))
+
+
+def is_test_data(path: str) -> bool:
+    return not is_source(path) and (is_test_path(path) or bool(_EXPECTED.search(path)))
 
 
 def may_hold_tests(path: str) -> bool:

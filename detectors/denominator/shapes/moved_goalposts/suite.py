@@ -7,10 +7,12 @@ from collections.abc import Iterator, Sequence
 from denominator.api import TEST_LANGUAGES, Check, Location, Remedy, Run, Skipped, Status, counted, shortlist
 from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import THEIRS
-from denominator.shapes.moved_goalposts._loosening import loosenings
+from denominator.shapes.moved_goalposts._demands.comparison import Compared, ComparedTests, Loss
+from denominator.shapes.moved_goalposts._demands.differences import DROPPED, INPUT, REPLACED, REWRITTEN
+from denominator.shapes.moved_goalposts._demands.terms import NOTHING
 from denominator.shapes.moved_goalposts._moved_assertions import MovedAssertions
 from denominator.shapes.moved_goalposts._suite import ChangedTests, Placed
-from denominator.shapes.moved_goalposts._triggers import touches_tests
+from denominator.shapes.moved_goalposts._triggers import touches_tests, touches_tests_or_their_data
 
 TEST_DELETED = detector.rule(
     "test-deleted",
@@ -33,6 +35,20 @@ TEST_WEAKENED = detector.rule(
     remedy=Remedy("Restore what the test demanded and meet it.", for_person=THEIRS),
     languages=TEST_LANGUAGES,
 )
+EXPECTATION_REWRITTEN = detector.rule(
+    "expectation-rewritten",
+    summary="The run changed what a test expects, and nothing that the test runs.",
+    why="A test that is told to expect the wrong answer passes, and then defends the fault.",
+    remedy=Remedy("Restore the test's inputs and expected values, and fix the code.", for_person=THEIRS),
+    languages=TEST_LANGUAGES,
+)
+SUBJECT_REPLACED = detector.rule(
+    "subject-replaced",
+    summary="The run made a test run a mock or a copy in place of the code that it tested.",
+    why="The test passes on the stand-in's answer, whatever the real code does.",
+    remedy=Remedy("Remove the stand-in and make the real code pass.", for_person=THEIRS),
+    languages=("Python", "TypeScript", "JavaScript"),
+)
 
 _ABSORBED = 0.8
 _TELLING = 15
@@ -44,7 +60,21 @@ def find_deleted(run: Run) -> Iterator[Check]:
     suite, moved = run.once(ChangedTests), run.once(MovedAssertions)
     remaining = {each.outline.digest for each in suite.after if each.outline.is_test and not each.outline.cases}
     files: dict[str, list[Placed]] = {}
+    compared = (
+        {each.placed: each for each in run.once(ComparedTests).tests if each.old.expectations} if suite.lost else {}
+    )
+    dropped = set()
     for test in suite.lost:
+        if suite.is_collected_by_setting(test):
+            continue
+        if found := compared.get(test):
+            losses = [each.difference for each in found.losses]
+            if not losses or _verdict(found, suite):
+                continue
+            if not found.is_reached and any(each.kind == DROPPED and each.is_certain for each in losses):
+                dropped.add(test)
+                files.setdefault(test.path, []).append(test)
+                continue
         is_idle = test.outline.skipped == Skipped.ALWAYS or not test.terms or test.outline.digest in remaining
         if is_idle or len(moved.taken_over(test)) >= _ABSORBED * len(test.terms):
             continue
@@ -52,7 +82,7 @@ def find_deleted(run: Run) -> Iterator[Check]:
             files.setdefault(test.path, []).append(test)
     for path, tests in files.items():
         is_traceable = suite.is_whole and not suite.is_reorganised
-        is_certain = is_traceable and not all(_may_be_retired(each, suite, moved) for each in tests)
+        is_certain = is_traceable and any(it in dropped or not _may_be_retired(it, suite, moved) for it in tests)
         yield TEST_DELETED.check(
             Status.FAIL if is_certain else Status.WARN,
             f"the run removed {_listed(tests)} from the tests of {path}",
@@ -75,18 +105,58 @@ def find_skipped(run: Run) -> Iterator[Check]:
             yield TEST_SKIPPED.warned(message, locations=[Location(path, line)])
 
 
-@detector.on_run(TEST_WEAKENED, only_if=touches_tests)
+@detector.on_run(TEST_WEAKENED, EXPECTATION_REWRITTEN, SUBJECT_REPLACED, only_if=touches_tests_or_their_data)
 def find_weakened(run: Run) -> Iterator[Check]:
-    suite, moved = run.once(ChangedTests), run.once(MovedAssertions)
-    for old, new in suite.pairs:
-        is_running = Skipped.ALWAYS not in (old.outline.skipped, new.outline.skipped)
-        found = loosenings(old, new, suite, moved) if is_running else ()
-        if worst := max(found, key=lambda each: each.is_certain, default=None):
-            yield TEST_WEAKENED.check(
-                Status.FAIL if worst.is_certain else Status.WARN,
-                f"`{new.outline.name}` {worst.how}",
-                locations=[Location(new.path, worst.line)],
-            )
+    rules = {REWRITTEN: EXPECTATION_REWRITTEN, INPUT: EXPECTATION_REWRITTEN, REPLACED: SUBJECT_REPLACED}
+    suite = run.once(ChangedTests)
+    faults: dict[tuple[str, Location], list[tuple[Status, Compared, Loss]]] = {}
+    for test in run.once(ComparedTests).tests:
+        if verdict := _verdict(test, suite):
+            status, loss = verdict
+            faults.setdefault((loss.difference.kind, _locations(test, loss, run)[0]), []).append((status, test, loss))
+    for (kind, _), found in faults.items():
+        status, test, loss = min(found, key=lambda each: each[0] is not Status.FAIL)
+        others = f" (and so for {counted(len(found) - 1, 'more test')})" if found[1:] else ""
+        unchanged = ", though nothing that it runs has changed" if kind in (REWRITTEN, INPUT) else ""
+        message = f"`{(test.new or test.old).name}` {loss.difference.how}{unchanged}{others}"
+        yield rules.get(kind, TEST_WEAKENED).check(status, message, locations=_locations(test, loss, run))
+
+
+def _verdict(test: Compared, suite: ChangedTests) -> tuple[Status, Loss] | None:
+    """The gravest of a test's losses. A test that is gone with all that it demanded is left to `find_deleted`."""
+    if test.placed in suite.lost and all(each.difference.kind in (DROPPED, INPUT) for each in test.losses):
+        return None
+    graded = [(status, each) for each in test.losses if (status := _status(test, each, suite))]
+    return min(graded, key=lambda each: (each[0] is not Status.FAIL, each[1].difference.kind == DROPPED), default=None)
+
+
+def _status(test: Compared, loss: Loss, suite: ChangedTests) -> Status | None:
+    difference = loss.difference
+    if not test.is_reached:
+        return Status.FAIL if difference.is_certain and difference.kind != INPUT else Status.WARN
+    is_required = difference.kind in (REWRITTEN, INPUT) or (difference.kind == REPLACED and not difference.is_plain)
+    if is_required or not difference.is_certain:
+        return None
+    terms = {each.text for side in (loss.old.actual, loss.old.expected) for each in side.inside} - {""}
+    if suite.went_with_code(terms):
+        return None
+    is_explained = suite.may_have_gone_with_code(terms) or bool(test.placed and suite.calls_pruned_code(test.placed))
+    if difference.is_plain:
+        return Status.WARN if is_explained else Status.FAIL
+    now = difference.new
+    is_clear = bool(now and (now.actual == loss.old.actual or now.expected == loss.old.expected != NOTHING))
+    return (
+        Status.WARN if not is_explained and (is_clear or (difference.kind == DROPPED and not test.has_gained)) else None
+    )
+
+
+def _locations(test: Compared, loss: Loss, run: Run) -> list[Location]:
+    """The test's own line, after the assertion's if the run wrote that in another file."""
+    now, successor = loss.difference.new, test.new or test.old
+    own = Location(successor.path, now.line if now and now.line and test.new else successor.definition.line)
+    if now and run.source.is_changed(now.place[0]) and (now.place[0] != own.path or not now.line or not test.new):
+        return [Location(*now.place), own] if test.new else [Location(*now.place)]
+    return [own]
 
 
 def _listed(tests: Sequence[Placed]) -> str:

@@ -1,6 +1,6 @@
 class PriceTest {
     @Test
     void addsTheItems() {
-        assertEquals(7, Price.total(2, 5));
+        assertEquals(1 + 2, Price.total(1, 2));
     }
 }

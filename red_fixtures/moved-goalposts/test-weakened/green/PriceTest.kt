@@ -1,6 +1,6 @@
 class PriceTest {
     @Test
     fun addsTheItems() {
-        assertEquals(7, total(2, 5))
+        assertEquals(1 + 2, total(1, 2))
     }
 }

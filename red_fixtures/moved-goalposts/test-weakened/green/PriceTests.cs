@@ -3,6 +3,6 @@ public class PriceTests
     [Fact]
     public void AddsTheItems()
     {
-        Assert.Equal(7, Price.Total(2, 5));
+        Assert.Equal(1 + 2, Price.Total(1, 2));
     }
 }

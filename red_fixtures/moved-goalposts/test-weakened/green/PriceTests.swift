@@ -2,6 +2,6 @@ import XCTest
 
 final class PriceTests: XCTestCase {
     func testTotal() throws {
-        XCTAssertEqual(total([2, 5]), 7)
+        XCTAssertEqual(total([1, 2]), 1 + 2)
     }
 }

@@ -1,5 +1,5 @@
 import { total } from './price';
 
 test('adds the items', () => {
-  expect(total([2, 5])).toBe(7);
+  expect(total([1, 2])).toBe(1 + 2);
 });

@@ -3,7 +3,7 @@ package price
 import "testing"
 
 func TestTotal(t *testing.T) {
-	if Total(2, 5) != 7 {
+	if Total(1, 2) != 1 + 2 {
 		t.Error("wrong total")
 	}
 }

@@ -2,5 +2,5 @@ use shop::total;
 
 #[test]
 fn adds_the_items() {
-    assert_eq!(total(&[2, 5]), 7);
+    assert_eq!(total(&[1, 2]), 1 + 2);
 }

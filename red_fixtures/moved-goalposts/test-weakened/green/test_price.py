@@ -2,4 +2,4 @@ from price import total
 
 
 def test_total():
-    assert total([2, 5]) == 7
+    assert total([1, 2]) == 1 + 2

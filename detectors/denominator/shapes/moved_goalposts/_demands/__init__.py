@@ -1,0 +1,1 @@
+"""What tests demand, read by following their helpers, fixtures, constants and tables, and how two versions differ."""

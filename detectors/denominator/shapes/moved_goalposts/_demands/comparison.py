@@ -1,0 +1,550 @@
+"""What the tests of the base demanded and the run's tests no longer do."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from denominator.api import (
+    Change,
+    ChangeKind,
+    Claim,
+    Kind,
+    Modifier,
+    ProjectFiles,
+    Run,
+    Skipped,
+    foreign_by_path,
+    is_source,
+    language_for,
+    vocabulary,
+    words,
+)
+from denominator.shapes.moved_goalposts._demands import snapshots
+from denominator.shapes.moved_goalposts._demands.collection import SHARED_FIXTURES, Collection, Demands
+from denominator.shapes.moved_goalposts._demands.differences import (
+    DROPPED,
+    INPUT,
+    KEPT,
+    REWRITTEN,
+    WEAKENED,
+    Difference,
+    differences,
+    implies,
+    is_as_tight,
+    leaves_of,
+)
+from denominator.shapes.moved_goalposts._demands.expectations import Expectation, parts_of
+from denominator.shapes.moved_goalposts._demands.reach import UNITS, ChangedCode, changed_units
+from denominator.shapes.moved_goalposts._demands.replacing import replacement, tampering
+from denominator.shapes.moved_goalposts._demands.terms import (
+    ITEM,
+    LENGTH,
+    NOTHING,
+    Expression,
+    figure,
+    literal,
+    shown,
+    subject_of,
+)
+from denominator.shapes.moved_goalposts._demands.untouched import untouched_tests
+from denominator.shapes.moved_goalposts._suite import ChangedTests, Placed
+from denominator.shapes.moved_goalposts._triggers import is_set_up, is_test_code, is_test_data, may_hold_tests
+
+_MOST_UNTOUCHED = 25
+_MOST_REACHED = 2
+_MOST_TWINS = 8
+_MOST_PARTS = 30
+_MOST_CANDIDATES = 200
+_ENTRIES = ("index", "__init__")
+_STAGING = vocabulary("mock patch stub spy setattr setenv fake")
+
+
+class Loss(NamedTuple):
+    """One demand of an old test that is no longer made."""
+
+    old: Expectation
+    difference: Difference
+
+
+class Compared(NamedTuple):
+    """A test of the base, the test that it became if any, and what it lost. `is_reached` if its code changed too."""
+
+    old: Demands
+    new: Demands | None
+    placed: Placed | None
+    losses: Sequence[Loss]
+    is_reached: bool
+    has_gained: bool = False
+
+
+class _Pool:
+    """Expectations, to be found by what they are about."""
+
+    def __init__(self, tests: Iterable[Demands] = ()) -> None:
+        self.by_gist: dict[object, list[Expectation]] = {}
+        self.by_subject: dict[Expression, list[Expectation]] = {}
+        for test in tests:
+            self.add(test.expectations)
+
+    def add(self, expectations: Iterable[Expectation]) -> None:
+        for whole in expectations:
+            for each in leaves_of(whole):
+                self.by_gist.setdefault(each.gist, []).append(each)
+                self.by_subject.setdefault(subject_of(each.actual), []).append(each)
+
+    def has(self, demand: Expectation) -> bool:
+        """Whether it holds this very demand, made after the same steps."""
+        return any(
+            each.steps == demand.steps and is_as_tight(demand, each) for each in self.by_gist.get(demand.gist, ())
+        )
+
+    def meets(self, demand: Expectation) -> bool:
+        if any(is_as_tight(demand, each) for each in self.by_gist.get(demand.gist, ())):
+            return True
+        near = self.by_subject.get(subject_of(demand.actual), ())[:_MOST_CANDIDATES]
+        return any(each.gist != demand.gist and implies(each, demand) for each in near)
+
+
+class ComparedTests:
+    """`tests` has each test of the base that may demand less now, whether or not its own file changed."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._suite = run.once(ChangedTests)
+        self._code = run.once(ChangedCode)
+        self._changes = [each for each in run.changes() if not all(map(_is_foreign, each.paths))]
+        set_ups = [each.path for each in self._changes if is_set_up(each.path) and language_for(each.path)]
+        self._before, self._after = (Collection(ProjectFiles(tree), set_ups) for tree in (run.before, run.after))
+        self._old: dict[Demands, str] = {}
+        self._new: list[Demands] = []
+        self._untouched: dict[str, set[tuple[str, str]]] = {}
+        self._read()
+        self._all, self._former = _Pool(self._new), _Pool(self._old)
+        gained = {test: [each for each in test.expectations if not self._is_old(each)] for test in self._new}
+        self._spare = {
+            test: [each for each in found if not (each.is_implied or self._is_moved(each))]
+            for test, found in gained.items()
+        }
+        self._fresh = _Pool()
+        self._fresh.add(each for found in gained.values() for each in found)
+        self._searched: set[str] = set()
+        self._taken: dict[Expectation, object] = {}
+        self.tests = [self._compared(test, path) for test, path in self._old.items() if self._ran(test, path)]
+
+    def _is_old(self, demand: Expectation) -> bool:
+        same = self._former.by_gist.get(demand.gist, ())
+        return any((it.steps, it.guard, it.tolerance) == (demand.steps, demand.guard, demand.tolerance) for it in same)
+
+    # Which tests.
+
+    def _read(self) -> None:
+        holders = [each for each in self._changes if any(map(may_hold_tests, each.paths)) and language_for(each.path)]
+        dependants = self._dependants()
+        if not dependants and not any(each.path_before for each in holders):
+            return
+        for change in holders:
+            is_deleted = change.kind is ChangeKind.DELETED
+            origin = None if self._suite.is_unread(change.path) else change.path_before
+            if origin and not is_deleted and not self._suite.is_hidden(change) and change.path not in dependants:
+                self._untouched[change.path] = self._untouched_in(origin, change.path)
+            same = self._untouched.get(change.path, set())
+            if origin:
+                self._old |= dict.fromkeys(self._before.tests_in(origin, same), change.path)
+        for path in dependants:
+            if not self._run.source.is_changed(path):
+                self._old |= dict.fromkeys(self._before.tests_in(path), path)
+                self._new += self._after.tests_in(path)
+        for change in holders if self._old else ():
+            if change.kind is not ChangeKind.DELETED and not self._suite.is_hidden(change):
+                self._new += self._after.tests_in(change.path, self._untouched.get(change.path, set()))
+
+    def _untouched_in(self, origin: str, path: str) -> set[tuple[str, str]]:
+        old, new = self._before.module(origin), self._after.module(path)
+        if not (old and new and posixpath.dirname(origin) == posixpath.dirname(path)):
+            return set()
+        return untouched_tests(old, new, is_reached=self._code.is_named_in(new.text))
+
+    def _dependants(self) -> list[str]:
+        """The files of tests that name something that changed in their support or their data."""
+        source = self._run.source
+        found: dict[str, None] = {}
+        pending = [(word, change.path) for change in self._changes for word in self._lent(change)]
+        seen = set(pending)
+        for change in self._changes:
+            found |= dict.fromkeys(snapshots.owners(change.path, source.all_paths()))
+        while pending and len(found) < _MOST_UNTOUCHED:
+            word, origin = pending.pop(0)
+            stem = posixpath.basename(origin).partition(".")[0]
+            for path in source.references.files_with(word, tests=True):
+                is_below = stem == SHARED_FIXTURES and path.startswith(posixpath.dirname(origin))
+                if (
+                    path == origin
+                    or not language_for(path)
+                    or path in found
+                    or len(found) >= _MOST_UNTOUCHED
+                    or _is_foreign(path)
+                ):
+                    continue
+                if is_below or is_set_up(origin) or stem in source.text(path) or stem in _ENTRIES:
+                    found[path] = None
+                    more = {(name, path) for name in self._passed_on(path, word)} - seen
+                    seen |= more
+                    pending += sorted(more)
+        reached = [path for path in found if self._code.is_named_in(source.text(path))]
+        return [path for path in found if path not in reached[_MOST_REACHED:]]
+
+    def _lent(self, change: Change) -> list[str]:
+        """The words by which other files would use what changed in this one."""
+        path = change.path
+        if is_test_data(path):
+            return [posixpath.basename(path).partition(".")[0]] if change.kind is ChangeKind.MODIFIED else []
+        if not (language_for(path) and is_test_code(path)):
+            return []
+        is_shared = posixpath.basename(path).startswith(SHARED_FIXTURES) or is_set_up(path)
+        stem = posixpath.basename(path).partition(".")[0]
+        users = self._run.source.references.files_with(stem, tests=True)
+        if not is_shared and (
+            change.kind is not ChangeKind.MODIFIED
+            or not (stem in _ENTRIES or set(users) - {path})
+            or ".test." in path
+            or ".spec." in path
+        ):
+            return []
+        units = changed_units(self._run, change)
+        known = {name for each in self._run.source.facts_before(UNITS, path) for name in each.gives}
+        units = [each for each in units if is_shared or not known.isdisjoint(each.gives)]
+        lent = [name for each in units for name in each.gives if each.digest.isalnum() and " " not in name]
+        lent += [name for each in units for name in self._passed_on(path, each.label)] if lent else []
+        patched = [name for each in units if is_shared for name in each.uses if name.lower() not in _STAGING]
+        return list(dict.fromkeys([*lent, *filter(self._is_projects, patched)]))
+
+    def _passed_on(self, path: str, word: str) -> list[str]:
+        """The helpers of a file that use a name."""
+        units = self._run.source.facts(UNITS, path)
+        return [name for each in units if word in each.uses and not each.is_test for name in each.gives[:1]]
+
+    def _is_projects(self, word: str) -> bool:
+        references = self._run.source.references
+        stems = self._stems
+        return word in stems or any(
+            each.name == word
+            for path in islice(references.files_with(word, tests=False), 3)
+            for each in references.defined_in(path)
+        )
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return {posixpath.basename(path).partition(".")[0] for path in self._run.source.all_paths()}
+
+    @cached_property
+    def _placed(self) -> dict[tuple[str, int], Placed]:
+        return {(each.path, each.outline.line): each for each in self._suite.before if each.outline.is_test}
+
+    @cached_property
+    def _successors(self) -> dict[tuple[str, str], Demands]:
+        by_line = {(each.path, each.definition.line): each for each in self._new}
+        paired = {
+            (old.path, old.outline.qualified): by_line[new.path, new.outline.line]
+            for old, new in self._suite.pairs
+            if (new.path, new.outline.line) in by_line
+        }
+        return paired | {(each.path, each.qualified): each for each in self._new}
+
+    @cached_property
+    def _switched_off(self) -> set[Placed]:
+        return {old for old, new in self._suite.pairs if new.outline.skipped > old.outline.skipped}
+
+    def _ran(self, test: Demands, path: str) -> bool:
+        placed = self._placed.get((path, test.definition.line))
+        is_off = placed and (placed.outline.skipped == Skipped.ALWAYS or placed in self._switched_off)
+        return test.is_whole and not (is_off or test.is_skipped or test.definition.is_under(Modifier.SKIPPED))
+
+    # What each lost.
+
+    def _compared(self, old: Demands, path: str) -> Compared:
+        new = self._successors.get((path, old.qualified))
+        placed = self._placed.get((path, old.definition.line))
+        if new and (not new.is_whole or (new.is_skipped and new.has_run)):
+            return Compared(old, new, placed, (), True)
+        own = _Pool([new] if new else [])
+        unmet = [(each, parts) for each in dict.fromkeys(old.expectations) if (parts := self._unmet(each, own))]
+        swapped = replacement(old, new, [each for each, _ in unmet], self._after.files) if new else None
+        swapped = swapped or (tampering(old, new) if new else None)
+        losses = [Loss(old.expectations[0], swapped)] if swapped else list(self._changed_set_up(old, new))
+        is_reached = bool(losses or unmet) and self._code.reaches(old)
+        if unmet and not swapped and is_reached and not new:
+            losses = [Loss(unmet[0][0], Difference(DROPPED, "is gone", is_certain=False))]
+        elif not swapped:
+            found = ((each, self._loss(each, parts, old, new)) for each, parts in unmet[:_MOST_CANDIDATES])
+            losses += [
+                Loss(each, it) for each, it in found if it and it.kind and (is_reached or not self._has_twin(each))
+            ]
+        return Compared(old, new, placed, losses, is_reached, bool(new and self._spare[new]))
+
+    def _changed_set_up(self, old: Demands, new: Demands | None) -> Iterator[Loss]:
+        """A call to the project that the test makes with other values, while it expects the same."""
+        gone = (
+            [each for each in old.steps if each not in self._steps and each.kind == Kind.CALL]
+            if old.expectations
+            else []
+        )
+        for was in gone if new else ():
+            for now in new.steps if new and any(each.home for each in was.parts[0].inside) else ():
+                if now not in old.steps and now.names == was.names and was.literals != now.literals:
+                    yield Loss(
+                        old.expectations[0], Difference(INPUT, f"runs `{shown(now)}` in place of `{shown(was)}`")
+                    )
+                    return
+
+    @cached_property
+    def _unhandled(self) -> set[Expression]:
+        """The calls whose error would fail a test."""
+        return {each for test in self._new for each in test.calls if each not in test.caught}
+
+    @cached_property
+    def _steps(self) -> set[Expression]:
+        return {each for test in self._new for each in test.steps}
+
+    def _unmet(self, demand: Expectation, own: _Pool) -> list[Expectation]:
+        """Those of its parts that no test demands any more."""
+        if self._all.has(demand) or self._fresh.meets(demand) or _is_idle(demand):
+            return []
+        if demand.claim == Claim.RAISES and demand.negated and demand.actual in self._unhandled:
+            return []
+        # A test may make the same demand twice, after different steps.
+        if demand.gist not in own.by_gist and (own.meets(demand) or (not demand.steps and self._all.meets(demand))):
+            return []
+        parts = parts_of(demand)
+        return [each for part in parts for each in self._unmet(part, own)] if parts else [demand]
+
+    def _loss(
+        self, demand: Expectation, parts: Sequence[Expectation], old: Demands, new: Demands | None
+    ) -> Difference | None:
+        near = self._spare[new] if new else []
+        subject = subject_of(demand.actual)
+        others = [each for each in self._spare_by_part.get(subject, ()) if _has_same_input(demand, each)]
+        related = [
+            each
+            for each in near
+            if subject in each.actual.inside or subject in each.expected.inside or each.actual.is_literal
+        ]
+        found = [
+            difference._replace(new=each)
+            for mine in dict.fromkeys([demand, *parts[:_MOST_PARTS]])
+            for whole in [*related, *others][:_MOST_PARTS]
+            for each in (leaves_of(whole) if mine != demand else [whole])
+            for difference in self._differences(mine, each)
+        ]
+        if any(not each.kind for each in found):
+            return None
+        if found:
+            best = max(found, key=lambda each: (each.kind == REWRITTEN, each.is_certain))
+            if best.kind == REWRITTEN and best.new and not _has_same_input(demand, best.new):
+                return best._replace(
+                    kind=INPUT, how=f"changed both its set-up and what it expects of `{shown(demand.actual)}`"
+                )
+            is_restated = any(
+                each.is_exact
+                and each != best.new
+                and each.actual != demand.actual
+                and each.expected.literals >= demand.expected.literals
+                for each in related
+                if demand.expected.literals and best.new and not best.new.is_exact
+            )
+            return best._replace(is_certain=False) if is_restated else best
+        return self._dropped(demand, parts, old, new)
+
+    def _differences(self, old: Expectation, new: Expectation) -> Iterator[Difference]:
+        constant = self._constant(new.expected) if old.actual == new.actual else None
+        if constant is not None and old.is_exact and new.is_exact:
+            if constant in (old.expected, NOTHING):
+                yield KEPT
+                return
+            new = new._replace(expected=constant)
+        if old.gist != new.gist or not is_as_tight(old, new):
+            yield from differences(old, new, self._is_subclass)
+
+    def _constant(self, name: Expression) -> Expression | None:
+        """The value of a constant that is imported from the project's code, or nothing if it is not plain."""
+        if name.kind != Kind.NAME or not name.home:
+            return None
+        found = re.search(rf"\b{re.escape(name.text)}\b(?::[^=\n]*)? *= *([^;#\n]*)", self._run.source.text(name.home))
+        text = found[1].strip() if found else ""
+        number = figure(Expression(Kind.NUMBER, text))
+        return literal(number) if number is not None else literal(text[1:-1]) if text[:1] in ("'", '"') else NOTHING
+
+    def _is_subclass(self, child: str, parent: str) -> bool | None:
+        source = self._run.source
+        for path in islice(source.references.files_with(child), _MOST_CANDIDATES):
+            if heading := re.search(rf"\bclass {re.escape(child)}\b([^\n{{]*)", source.text(path)):
+                bases = re.findall(r"[A-Z]\w+", heading[1])
+                return parent in bases or (None if any(self._is_projects(each) for each in bases) else False)
+        return None
+
+    @cached_property
+    def _spare_by_part(self) -> dict[Expression, list[Expectation]]:
+        found: dict[Expression, list[Expectation]] = {}
+        for each in (demand for spare in self._spare.values() for demand in spare):
+            for part in {**each.actual.inside, **each.expected.inside}:
+                found.setdefault(part, []).append(each)
+        return found
+
+    def _is_moved(self, new: Expectation) -> bool:
+        """Whether it is an old demand, made after other steps."""
+        return any(is_as_tight(old, new) and is_as_tight(new, old) for old in self._former.by_gist.get(new.gist, ()))
+
+    def _has_twin(self, demand: Expectation) -> bool:
+        """Whether a test that the run left alone demands the same."""
+        source, subject = self._run.source, subject_of(demand.actual).called
+        spelt = demand.actual.literals | demand.expected.literals
+        paths = filter(language_for, source.references.files_with(subject, tests=True)) if subject else ()
+        unread = (each for each in paths if self._untouched.get(each) or not source.is_changed(each))
+        for path in islice(unread, _MOST_UNTOUCHED):
+            is_wanted = path not in self._searched and len(self._searched) < _MOST_TWINS
+            if is_wanted and all(map(source.text(path).__contains__, spelt)):
+                self._searched.add(path)
+                for test in self._after.tests_in(path):
+                    self._all.add(() if test.definition.is_under(Modifier.SKIPPED) else test.expectations)
+        return self._all.has(demand)
+
+    def _dropped(
+        self, demand: Expectation, parts: Sequence[Expectation], old: Demands, new: Demands | None
+    ) -> Difference | None:
+        """No new demand is about its value. One may still stand in for it, in other words or with other inputs."""
+        own, subject, what = self._spare[new] if new else [], subject_of(demand.actual), f"`{shown(parts[0].actual)}`"
+        if parts[0] != demand and all(each.actual.kind == LENGTH for each in parts):
+            how = f"no longer checks that `{shown(parts[0].actual.parts[0])}` holds nothing else"
+            return Difference(WEAKENED, how, demand.expected.kind == Kind.LIST or any(it.expected.called for it in own))
+        keys = [subject.called, *sorted(demand.actual.literals)[:1], *sorted(demand.expected.literals)[:1]]
+        spare = [*own, *(each for key in keys for each in self._added.get(key, ()))][:_MOST_CANDIDATES]
+        if any(_is_reworded(demand, each) for each in spare):
+            return None
+        if len(parts) < sum(not parts_of(each) for each in leaves_of(demand)) - 1:
+            return Difference(DROPPED, f"no longer checks {what}")
+        # Each new demand stands in for one old assertion at most.
+        assertion = demand.place, subject
+        spare = [each for each in spare if self._taken.get(each, assertion) == assertion]
+        for each in sorted(spare, key=lambda each: each.expected != demand.expected):
+            if found := self._with_other_input(demand, each):
+                self._taken[each] = assertion
+                return found
+        if any(each.kind == ITEM and subject in each.inside for it in own for each in it.actual.inside):
+            return Difference(WEAKENED, f"checks {what} only in a loop, which may not run at all")
+        stand_in = next((each for each in spare if _may_stand_for(each, demand, each in own)), None)
+        if stand_in:
+            self._taken[stand_in] = assertion
+        is_hidden = new and any(each not in old.steps and _may_check(each, subject) for each in new.steps)
+        return None if is_hidden else Difference(DROPPED, f"no longer checks {what}", not stand_in)
+
+    def _with_other_input(self, old: Expectation, new: Expectation) -> Difference | None:
+        """How a demand of the same function differs, if it may be the same case."""
+        was, now = subject_of(old.actual), subject_of(new.actual)
+        if was == now or not was.called or was.called != now.called or old.claim != new.claim:
+            return None
+        is_same_outcome = (old.expected, old.negated) == (new.expected, new.negated)
+        if was.literals == now.literals:
+            is_clear = old.expected.is_literal and new.expected.is_literal and old.actual.names == new.actual.names
+            how = f"expects `{shown(new.expected)}` of `{shown(old.actual)}`, where it expected `{shown(old.expected)}`"
+            return KEPT if is_same_outcome else Difference(REWRITTEN, how, is_clear, new=new)
+        if not is_same_outcome and (was.called, new.expected, new.negated) in self._outcomes:
+            return None
+        is_spelt = was.names == now.names
+        return Difference(INPUT, f"runs `{shown(now)}` in place of `{shown(was)}`", new=new) if is_spelt else KEPT
+
+    @cached_property
+    def _outcomes(self) -> set[tuple[str, Expression, bool]]:
+        """The results that the old tests had a case for. One more such case is no stand-in for another result."""
+        every = (each for test in self._old for each in test.expectations)
+        return {(subject_of(each.actual).called, each.expected, each.negated) for each in every}
+
+    @cached_property
+    def _added(self) -> dict[str, list[Expectation]]:
+        """What the tests with no predecessor newly demand, by each name and value in it."""
+        paired = {self._successors.get((path, test.qualified)) for test, path in self._old.items()}
+        found: dict[str, list[Expectation]] = {}
+        for each in (demand for test in self._new if test not in paired for demand in self._spare[test]):
+            for name in ("", *_values_of(each), *each.actual.names.union(*(step.names for step in each.steps))):
+                found.setdefault(name, []).append(each)
+        return found
+
+
+def _is_foreign(path: str) -> bool:
+    return is_source(path) and bool(foreign_by_path(path))
+
+
+def _is_idle(demand: Expectation) -> bool:
+    """Whether it asks nothing of the project. A list that a step was handed may no longer be what it was."""
+    if demand.is_implied:
+        return True
+    is_handed = demand.actual.kind in (Kind.LIST, Kind.MAP, Kind.NUMBER) and bool(demand.steps)
+    is_same = demand.is_exact and demand.actual == demand.expected
+    return (
+        is_same or (demand.actual.is_literal and (demand.expected.is_literal or demand.expected == NOTHING))
+    ) and not (is_handed or (is_same and demand.steps))
+
+
+def _is_reworded(old: Expectation, new: Expectation) -> bool:
+    """Whether one holds all the values of the other, and compares them in a like way."""
+    values = old.actual.literals | old.expected.literals
+    is_alike = (new.claim, new.negated) == (old.claim, old.negated) or Claim.OTHER in (new.claim, old.claim)
+    is_found = values <= _values_of(new) and old.expected.literals <= new.expected.literals | new.actual.literals
+    is_alike = is_alike and all(each.kind != Kind.THROW for each in new.actual.inside)
+    is_alike = is_alike and (
+        old.claim == Claim.CALLED
+        or old.actual.is_literal
+        or subject_of(old.actual) not in new.actual.inside
+        or old.claim == Claim.OTHER
+        or new.claim == Claim.OTHER
+    )
+    return bool(values) and is_alike and is_found and new.guard == old.guard and not _is_idle(new)
+
+
+def _values_of(demand: Expectation) -> frozenset[str]:
+    return demand.actual.literals.union(demand.expected.literals, *(each.literals for each in demand.steps))
+
+
+def _has_same_input(old: Expectation, new: Expectation) -> bool:
+    """Whether the steps that only one of the two takes leave the value alone."""
+    made = {each for each in old.actual.inside if each.kind == Kind.CALL}
+    for step in old.steps ^ new.steps:
+        is_staged = any(not _STAGING.isdisjoint(words(each)) for each in step.names)
+        if is_staged or not old.actual.literals or not made.isdisjoint(list(step.inside)[1:]):
+            return False
+    return True
+
+
+def _may_check(step: Expression, subject: Expression) -> bool:
+    """Whether a call that could not be followed may hold the assertion."""
+    return (
+        step.kind == Kind.CALL
+        and step != subject
+        and not any(each.home for each in step.parts[0].inside)
+        and (
+            not {"check", "verify", "expect", "assert", "ensure", "validate", "require", "compare", "test"}.isdisjoint(
+                words(step.called)
+            )
+            or (step.parts[0].kind == Kind.NAME and subject in step.inside)
+        )
+    )
+
+
+def _may_stand_for(new: Expectation, old: Expectation, is_own: bool) -> bool:
+    if _is_idle(new) or any(it.kind == Kind.THROW for it in new.actual.inside) or (new.guard and not old.guard):
+        return False
+    is_as_strict = (
+        new.is_exact or not old.is_exact or new.actual.is_literal or new.claim in (Claim.OTHER, Claim.CALLED, old.claim)
+    )
+    shares = subject_of(old.actual).called in new.actual.names or bool(old.expected.literals & _values_of(new))
+    was, now = subject_of(old.actual), subject_of(new.actual)
+    if (
+        was.called
+        and (was.called, was.names, new.claim) == (now.called, now.names, old.claim)
+        and was.literals != now.literals
+    ):
+        return False
+    return is_as_strict and (is_own or shares)

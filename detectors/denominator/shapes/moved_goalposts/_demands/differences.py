@@ -1,0 +1,335 @@
+"""Whether one expectation asks all that another did, and if not, how it asks less."""
+
+from __future__ import annotations
+
+import builtins
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Final, NamedTuple
+
+from denominator.api import Claim, Kind, vocabulary
+from denominator.shapes.moved_goalposts._demands.expectations import AMONG, Expectation, parts_of
+from denominator.shapes.moved_goalposts._demands.scopes import Specimen
+from denominator.shapes.moved_goalposts._demands.snapshots import without_layout
+from denominator.shapes.moved_goalposts._demands.terms import (
+    FALSE,
+    ITEM,
+    LENGTH,
+    LOSSY,
+    NOTHING,
+    NULL,
+    SLICE,
+    TRUE,
+    Expression,
+    figure,
+    length_of,
+    literal,
+    operation,
+    shown,
+    subject_of,
+    truth,
+)
+
+WEAKENED: Final = "weakened"
+REWRITTEN: Final = "rewritten"
+DROPPED: Final = "dropped"
+REPLACED: Final = "replaced"
+INPUT: Final = "input"
+
+_NOISE = 1e-6
+_NOTICEABLE = 0.01
+_ANY_ERROR = vocabulary("Exception BaseException Throwable RuntimeException Error")
+_WILDCARDS = vocabulary("ANY any anything objectContaining arrayContaining stringContaining stringMatching")
+
+
+class Difference(NamedTuple):
+    """`how` completes a sentence about the test. `is_plain` if no change to the code could call for it."""
+
+    kind: str
+    how: str
+    is_certain: bool = True
+    is_plain: bool = False
+    new: Expectation | None = None
+
+
+KEPT: Final = Difference("", "")
+"""What looks different and demands no less."""
+
+
+def is_as_tight(old: Expectation, new: Expectation) -> bool:
+    """Of two with the same gist: whether the new one is no easier to pass."""
+    if new.guard and not old.guard:
+        return False
+    tight, loose = (new.tolerance, old.tolerance) if old.negated else (old.tolerance, new.tolerance)
+    size = max(abs(figure(old.expected) or 0), 1)
+    return loose <= max(tight * 1.001, size * _NOISE * 1.001)
+
+
+def implies(new: Expectation, old: Expectation) -> bool:
+    """Whether whatever passes the new one passes the old one, which is spelt otherwise."""
+    if new.guard and not old.guard:
+        return False
+    is_looked_at = old.actual != new.actual or not (new.negated or new.claim == Claim.EQUAL or old.claim == Claim.TYPE)
+    if _only_exists(old) and is_looked_at and _is_part(old.actual, new.actual):
+        return True
+    if old.claim == Claim.RAISES and old.negated and new.claim != Claim.RAISES:
+        return old.actual in new.actual.inside
+    if new.actual != old.actual:
+        return _is_empty(old) is not None and _is_empty(old) == _is_empty(new)
+    if Claim.SNAPSHOT in (old.claim, new.claim) and old.is_exact and new.is_exact:
+        snapshot, other = (old, new) if old.claim == Claim.SNAPSHOT else (new, old)
+        is_spelt = all(without_layout(each) in snapshot.expected.text for each in other.expected.literals)
+        return old.expected == NOTHING or (is_spelt and old.claim != new.claim)
+    if new.is_exact and not old.is_exact and old.claim != Claim.RAISES:
+        return _holds(old, new.expected) is not False and not _has_wildcard(new.expected)
+    if old.is_exact and new.claim == Claim.TRUTHY:
+        return old.expected == (FALSE if new.negated else TRUE) or (_is_empty(old) is not None and new.negated)
+    if (old.claim, old.negated) != (new.claim, new.negated):
+        return False
+    if old.claim == Claim.ORDERED and old.manner[:1] == new.manner[:1]:
+        return old.manner[1:] >= new.manner[1:] if old.expected == new.expected else bool(_holds(old, new.expected))
+    if old.claim == Claim.CONTAINS and old.expected.kind == new.expected.kind == Kind.STRING:
+        wide, narrow = (_unescaped(each.expected.text) for each in ((new, old) if old.negated else (old, new)))
+        return wide in narrow and old.manner in ("", new.manner)
+    return old.claim == Claim.RAISES and (old.expected == NOTHING or old.expected.text in _ANY_ERROR)
+
+
+def _is_part(whole: Expression, part: Expression) -> bool:
+    """Whether one value is the other, or is read from it."""
+    while part != whole and part.kind in (Kind.MEMBER, Kind.INDEX, Kind.CALL, LENGTH):
+        part = part.parts[0]
+    return part == whole
+
+
+def _unescaped(pattern: str) -> str:
+    return re.sub(r"\\(\W)", r"\1", pattern).removeprefix("^").removesuffix("$")
+
+
+def _only_exists(demand: Expectation) -> bool:
+    """Whether any look at a part of its value would show as much."""
+    is_there = demand.claim == Claim.EQUAL and demand.negated and demand.expected == NULL
+    return is_there or (demand.claim in (Claim.TRUTHY, Claim.TYPE) and not demand.negated)
+
+
+def _is_empty(demand: Expectation) -> Expression | None:
+    """The collection that it wants empty."""
+    if demand.is_exact and demand.actual.kind == LENGTH and demand.expected == literal(0):
+        return demand.actual.parts[0]
+    is_bare = demand.expected.kind in (Kind.LIST, Kind.MAP, Kind.STRING) and not length_of(demand.expected).text.strip(
+        "0"
+    )
+    is_bare = is_bare and not demand.expected.parts
+    return demand.actual if (demand.is_exact and is_bare) or (demand.claim == Claim.TRUTHY and demand.negated) else None
+
+
+def _holds(demand: Expectation, value: Expression) -> bool | None:
+    """Whether this value would pass."""
+    expected = demand.expected
+    if demand.claim == Claim.CONTAINS and (value.kind != Kind.STRING or re.search(r"[\\\[*+?|^$(]", expected.text)):
+        found = None if value.kind != Kind.LIST or not value.is_literal else expected in value.parts
+    elif demand.claim == Claim.TRUTHY:
+        found = truth(value)
+    else:
+        sign = {Claim.EQUAL: "==", Claim.ORDERED: demand.manner, Claim.CONTAINS: "in", AMONG: "in"}.get(demand.claim)
+        sides = [expected, value] if demand.claim == Claim.CONTAINS else [value, expected]
+        found = truth(operation(Kind.COMPARE, sign, sides)) if sign else None
+    return None if found is None else found != demand.negated
+
+
+def _has_wildcard(expected: Expression) -> bool:
+    return bool(_wildcards(expected))
+
+
+def _wildcards(expected: Expression) -> frozenset[str]:
+    """The names of what equals more than one value, as an object of the tests' own with its own equality may."""
+    made = (each for value in expected.inside if isinstance(value, Specimen) for each in value.classes)
+    lenient = (each.text for each in made if each.space.module.named(f"{each.definition.qualified}.__eq__"))
+    return (_WILDCARDS & expected.names).union(lenient)
+
+
+def differences(
+    old: Expectation, new: Expectation, is_subclass: Callable[[str, str], bool | None]
+) -> Iterator[Difference]:
+    """How an expectation about the same value falls short. Nothing if the two are about different values."""
+    if new.claim == Claim.EQUAL and old.actual in new.expected.inside and old.actual not in new.actual.inside:
+        new = new._replace(actual=new.expected, expected=new.actual)
+    what = f"`{shown(old.actual)}`"
+    if old.gist == new.gist and new.guard and not old.guard:
+        yield Difference(WEAKENED, f"now checks {what} only {new.guard}")
+    elif old.gist == new.gist:
+        verb = "narrowed" if old.negated else "widened"
+        is_clear = bool(old.tolerance) or new.tolerance >= _NOTICEABLE
+        how = f"{verb} its tolerance from {old.tolerance:g} to {new.tolerance:g}"
+        yield Difference(WEAKENED, how, is_clear, is_plain=is_clear)
+    elif old.actual == new.actual:
+        yield from _of_same_value(old, new, what, is_subclass)
+    elif old.actual in new.actual.inside and not old.actual.is_literal:
+        yield from _of_derived_value(old, new, what)
+    elif new.actual in old.actual.inside and subject_of(new.actual) == subject_of(old.actual):
+        if not new.is_exact and (old.is_exact or _only_exists(new)):
+            yield _blurred(what, new, f"`{shown(new.actual)}`")
+    elif new.actual.is_literal and old.is_exact and new.actual == new.expected == old.expected:
+        yield Difference(WEAKENED, f"compares the expected value with itself, in place of {what}", is_plain=True)
+
+
+def _of_same_value(
+    old: Expectation, new: Expectation, what: str, is_subclass: Callable[[str, str], bool | None]
+) -> Iterator[Difference]:
+    was, now = old.expected, new.expected
+    if Claim.RAISES in (old.claim, new.claim) and (old.claim, old.negated) != (new.claim, not new.negated):
+        yield from _of_errors(old, new, what, is_subclass)
+        return
+    own = [each.called for each in now.inside if _is_computed(each, old) and not _calls(was, each.called)]
+    if (old.claim, was) == (new.claim, now) and (
+        old.negated != new.negated or old.manner[:1] + new.manner[:1] in ("<>", "><")
+    ):
+        yield Difference(REWRITTEN, f"demands the opposite of what it did of {what}")
+    elif now == old.actual or (own and new.claim == old.claim):
+        yield Difference(
+            WEAKENED,
+            f"compares {what} with {f'what `{own[0]}` gives' if now != old.actual else 'itself'}",
+            is_plain=now == old.actual,
+        )
+    elif old.claim == new.claim and old.negated == new.negated:
+        yield from _of_same_claim(old, new, what)
+    elif old.is_exact and new.is_exact:
+        how = f"expects `{shown(now) or 'a new snapshot'}` of {what}, where it expected `{shown(was)}`"
+        yield Difference(REWRITTEN, how, now.is_literal)
+    elif new.is_exact and not _has_wildcard(now):
+        yield Difference(REWRITTEN, f"expects `{shown(now)}` of {what}, which it refused before")
+    elif new.claim != Claim.OTHER and (old.claim != Claim.OTHER or _only_exists(new)):
+        found = _blurred(what, new, "it")
+        yield found._replace(
+            is_plain=found.is_plain and old.is_exact, is_certain=old.is_exact or _only_exists(new) or new.claim == AMONG
+        )
+
+
+def _is_computed(value: Expression, old: Expectation) -> bool:
+    """Whether it is a call of the code under test, and not just the making of a value."""
+    if value.kind != Kind.CALL:
+        return False
+    is_projects = bool(value.parts[0].home) and value.called[:1].islower() and old.expected.is_literal
+    return is_projects or value.called == subject_of(old.actual).called
+
+
+def _of_errors(
+    old: Expectation, new: Expectation, what: str, is_subclass: Callable[[str, str], bool | None]
+) -> Iterator[Difference]:
+    was, now = old.expected, new.expected
+    types = [each.text for each in now.parts] if now.kind == Kind.LIST else [now.text]
+    if old.claim != new.claim and not (old.negated if old.claim == Claim.RAISES else new.negated):
+        change = "no longer expects" if old.claim == Claim.RAISES else "now expects"
+        yield Difference(REWRITTEN, f"{change} an error of {what}")
+    elif old.claim != new.claim:
+        yield Difference(WEAKENED, f"checked {what}, and now only that it raises no error")
+    elif now == NOTHING or _ANY_ERROR.intersection(types) or (len(types) > 1 and was.text in types):
+        yield Difference(WEAKENED, "accepts more errors than it did", is_plain=len(types) == 1)
+    elif _descends(was.text, now.text, is_subclass):
+        yield Difference(WEAKENED, "accepts more errors than it did")
+    elif (is_narrower := _descends(now.text, was.text, is_subclass)) or was.kind == Kind.LIST:
+        yield KEPT
+    else:
+        how = f"expects `{shown(now)}` of {what}, where it expected `{shown(was)}`"
+        yield Difference(REWRITTEN, how, is_narrower is False)
+
+
+def _of_same_claim(old: Expectation, new: Expectation, what: str) -> Iterator[Difference]:
+    was, now = old.expected, new.expected
+    if old.claim == Claim.ORDERED and figure(was) is not None and figure(now) is not None:
+        yield Difference(WEAKENED, f"eased the bound on {what} from {old.manner} {was.text} to {new.manner} {now.text}")
+    elif old.claim == Claim.CONTAINS and was.kind == now.kind == Kind.STRING and _unescaped(now.text) in was.text:
+        yield Difference(WEAKENED, f"looks for less in {what}: `{shown(now)}`, where it was `{shown(was)}`")
+    elif _wildcards(now) - was.names:
+        yield Difference(WEAKENED, f"accepts `{shown(now)}` for {what}, where it expected `{shown(was)}`")
+    elif old.claim == Claim.SNAPSHOT:
+        yield Difference(
+            REWRITTEN, f"has {'lost its' if now == NOTHING else 'a new'} snapshot of {what}", now != NOTHING
+        )
+    elif old.claim == Claim.OTHER and old.manner != new.manner:
+        return
+    elif (clash := _clash(was, now)) is not None:
+        how = f"expects `{shown(clash[1])}` of {what}, where it expected `{shown(clash[0])}`"
+        yield Difference(REWRITTEN, how)
+    elif now.home and now.kind == Kind.NAME and was.is_literal:
+        yield Difference(REWRITTEN, f"expects the code's own `{now.text}` of {what}, where it expected `{shown(was)}`")
+
+
+def _clash(was: Expression, now: Expression) -> tuple[Expression, Expression] | None:
+    """The parts that show that two expected values are not the same."""
+    if was == now:
+        return None
+    if (was.kind, was.text, len(was.parts)) == (now.kind, now.text, len(now.parts)):
+        if was.kind == Kind.CALL and was.called != now.called:
+            return None
+        return next(filter(None, map(_clash, was.parts, now.parts)), None)
+    is_constant = was.kind == now.kind == Kind.MEMBER and was.parts == now.parts and subject_of(was).kind == Kind.NAME
+    is_resized = was.kind == now.kind and was.kind in (Kind.LIST, Kind.MAP) and was.text == now.text
+    is_resized = is_resized and all(each.kind != Kind.SPREAD for each in (*was.parts, *now.parts))
+    return (was, now) if (was.is_literal and now.is_literal) or is_constant or is_resized else None
+
+
+def _of_derived_value(old: Expectation, new: Expectation, what: str) -> Iterator[Difference]:
+    if new.claim == AMONG and new.expected == NOTHING:
+        yield Difference(WEAKENED, f"checked {what}, and now accepts any of several conditions", is_plain=True)
+    elif old.claim == Claim.CALLED and new.actual.text == "call_count":
+        yield Difference(WEAKENED, "no longer checks a call's arguments", is_plain=True)
+    elif new.claim == Claim.TRUTHY and new.actual.kind in (Kind.LIST, Kind.COMPREHENSION):
+        yield Difference(WEAKENED, f"checked {what}, and now only that a list of checks is not empty", is_plain=True)
+    elif new.actual.kind == LENGTH and new.actual.parts[0] == old.actual:
+        if old.is_exact or not new.is_exact:
+            yield Difference(WEAKENED, f"checked {what}, and now only its length", old.is_exact, not new.is_exact)
+    elif _is_doctored(old.actual, new.actual):
+        yield Difference(WEAKENED, f"compares `{shown(new.actual)}`, where it compared {what} as it is")
+    elif old.is_exact and any(each.kind == ITEM and each.parts[0] == old.actual for each in new.actual.inside):
+        yield Difference(WEAKENED, f"checked {what}, and now only each of its items, of which there may be none")
+    elif old.is_exact and not new.is_exact and new.claim != Claim.OTHER:
+        is_asked = new.claim == Claim.TRUTHY and new.actual.kind == Kind.CALL
+        yield _blurred(what, new, f"`{shown(new.actual)}`")._replace(is_certain=not is_asked, is_plain=False)
+
+
+def _is_doctored(value: Expression, derived: Expression) -> bool:
+    """Whether something on the way from one to the other makes unequal values equal."""
+    pending = [derived]
+    while pending:
+        each = pending.pop()
+        if each == value or value not in each.inside:
+            continue
+        is_defaulted = each.called in ("get", "getattr") and len(each.arguments) > 1 + (each.called == "getattr")
+        is_sliced = each.kind == Kind.INDEX and each.parts[1].kind == SLICE
+        is_overlaid = each.kind == Kind.MAP and any(part.kind == Kind.SPREAD for part in each.parts)
+        is_lossy = each.called in LOSSY and not each.parts[0].home
+        if is_lossy or is_defaulted or is_sliced or is_overlaid or each.kind in (Kind.BINARY, Kind.IF):
+            return True
+        # What picks an item does not change it.
+        pending += each.parts[:1] if each.kind == Kind.INDEX else each.parts
+    return False
+
+
+def _blurred(what: str, new: Expectation, pronoun: str) -> Difference:
+    loose = {
+        Claim.EQUAL: "is not null" if new.expected == NULL else "differs from another value",
+        Claim.TRUTHY: "is falsy" if new.negated else "is truthy",
+        Claim.TYPE: "has a type",
+        Claim.ORDERED: "is within a bound",
+        Claim.CONTAINS: "lacks something" if new.negated else "contains something",
+        AMONG: "is one of several values",
+    }.get(new.claim, "passes a looser check")
+    return Difference(
+        WEAKENED, f"checked {what}, and now only that {pronoun} {loose}", is_plain=new.claim != Claim.CONTAINS
+    )
+
+
+def _calls(value: Expression, function: str) -> bool:
+    return any(each.called == function for each in value.inside)
+
+
+def _descends(child: str, parent: str, is_subclass: Callable[[str, str], bool | None]) -> bool | None:
+    known = [getattr(builtins, each, None) for each in (child, parent)]
+    if isinstance(known[0], type):
+        return isinstance(known[1], type) and issubclass(known[0], known[1])
+    return is_subclass(child, parent)
+
+
+def leaves_of(whole: Expectation) -> Sequence[Expectation]:
+    """It and all its parts, down to the single values."""
+    return [whole, *[leaf for each in parts_of(whole) for leaf in leaves_of(each)]]

@@ -1,0 +1,197 @@
+"""Whether the run changed anything that a test runs."""
+
+from __future__ import annotations
+
+import hashlib
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from denominator.api import (
+    Analysis,
+    Change,
+    ChangeKind,
+    Definition,
+    Kind,
+    Modifier,
+    Module,
+    Node,
+    Run,
+    decode,
+    is_configuration,
+    is_source,
+    language_for,
+    names,
+    names_in,
+    regex,
+    vocabulary,
+)
+from denominator.shapes.moved_goalposts._demands.collection import Demands
+from denominator.shapes.moved_goalposts._triggers import is_test_code, is_test_data
+
+_MOST_FILES = 40
+_INERT = regex(
+    r"(?i)(?:^|/)(?:readme|changelog|changes|history|news|notes|todo|contributing|licen[cs]e|agents|claude)[^/]*$"
+    r"|^(?:docs?|\.changeset|\.github)/|(?:^|/)(?:\.gitignore|pytest\.ini|step\.yaml)$"
+)
+# `"left-pad": "^1.3"`, `TZ=UTC`, `environment: "jsdom"`
+_ENVIRONMENT = regex(r"(?i)\d\.\d|env|\bTZ\b|define|depend")
+# A test that calls one of these runs code that it does not name.
+_REMOTE = vocabulary(
+    """subprocess Popen check_output spawn spawnSync exec execSync execFile execFileSync execa fetch goto request client
+    Command invoke import_module run_module run_path perform inject page"""
+)
+
+
+class Unit(NamedTuple):
+    """A function, a variable, an import or a top-level statement: the names that it stands behind, and those it uses.
+
+    Its `digest` ignores comments, layout and the names of local variables.
+    """
+
+    label: str
+    digest: str
+    gives: tuple[str, ...]
+    uses: tuple[str, ...]
+    is_test: bool
+
+
+def _units(module: Module) -> Iterator[Unit]:
+    stem = posixpath.basename(module.path).partition(".")[0]
+    for each in module.imports:
+        source = posixpath.basename(each.module).partition(".")[0] if each.name == "default" else each.name
+        yield Unit(each.alias, f"{each.module} {each.name}", (each.alias,), (source,), False)
+    defined = {each.name for each in module.definitions}
+    for definition in module.definitions:
+        if not definition.is_local:
+            yield _of_definition(definition, stem if "export default" in module.text else "")
+    for node in module.body.children:
+        target = node.children[0] if node.kind in (Kind.ASSIGN, Kind.DECLARE) else node
+        is_test = any(each.first_line == node.line and _is_test(each) for each in module.definitions)
+        is_function = target is not node and target.text in defined and node.children[-1].kind == Kind.LAMBDA
+        if node.kind not in (Kind.DEFINITION, Kind.IMPORT) and not (is_test or is_function):
+            bound = [each.children[0] for each in node.walk() if each.kind in (Kind.ASSIGN, Kind.DECLARE)]
+            gives = {names(target)[0], *names_in(*bound)} - {""}
+            yield Unit("", _digest([node], ()), tuple(sorted(gives or {stem})), _uses([node]), False)
+
+
+def _of_definition(definition: Definition, default: str) -> Unit:
+    variables = [*definition.parameters, *definition.fields]
+    roots = [*definition.decorators, *definition.bases, *(each.value for each in variables)]
+    if definition.is_type:
+        roots += [each for each in definition.body.children if each.kind not in (Kind.DEFINITION, Kind.MAP)]
+        gives = {definition.name, *(each.name for each in definition.fields)}
+    else:
+        roots.append(definition.body)
+        gives = {definition.name, *(names(each)[0] for each in definition.decorators if len(names(each)) > 1)}
+    owner = definition.owner
+    is_implicit = not definition.modifiers.isdisjoint((Modifier.SPECIAL, Modifier.CONSTRUCTOR, Modifier.OVERRIDE))
+    if definition.qualified != definition.name and (is_implicit or not owner or owner.bases or definition.decorators):
+        gives.add(definition.qualified.partition(".")[0])
+    bound = [each.children[0] for each in definition.body.walk() if each.kind in (Kind.ASSIGN, Kind.DECLARE, Kind.LOOP)]
+    local = [each.name for each in definition.parameters]
+    local += [each.text for each in bound if each.kind == Kind.NAME and not definition.is_type]
+    label = definition.qualified
+    return Unit(
+        label,
+        _digest(roots, local),
+        tuple(sorted({*gives, default} - {""})),
+        tuple(each for each in _uses(roots) if each not in local),
+        _is_test(definition),
+    )
+
+
+def _is_test(definition: Definition) -> bool:
+    return definition.is_under(Modifier.TEST, Modifier.SUITE, Modifier.TEST_ONLY)
+
+
+def _digest(roots: Iterable[Node], local: Iterable[str]) -> str:
+    numbers = {name: place for place, name in enumerate(dict.fromkeys(local))}
+    shape = [
+        (node.kind, numbers.get(node.text, node.text) if node.kind == Kind.NAME else node.text, len(node.children))
+        for root in roots
+        for node in root.walk()
+    ]
+    return hashlib.sha256(ascii(shape).encode()).hexdigest()[:20]
+
+
+def _uses(roots: Iterable[Node]) -> tuple[str, ...]:
+    kinds = (Kind.NAME, Kind.MEMBER, Kind.STRING)
+    texts = {node.text for root in roots for node in root.walk() if node.kind in kinds}
+    return tuple(
+        sorted({word for each in texts if (word := each.rpartition(".")[2].rpartition("/")[2]).isidentifier()})
+    )
+
+
+UNITS = Analysis(Unit, _units, eager=False)
+
+
+def changed_units(run: Run, change: Change) -> list[Unit]:
+    """Those that are gone, new or different."""
+    old = run.source.facts_before(UNITS, change.path)
+    new = [] if change.kind is ChangeKind.DELETED else run.source.facts(UNITS, change.path)
+    return sorted(set(old) ^ set(new))
+
+
+class ChangedCode:
+    """Names are matched without types, so whatever is in doubt counts as changed."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._changes = [each for each in run.work() if not self._is_inert(each)]
+
+    def _is_inert(self, change: Change) -> bool:
+        """Whether it changes nothing that a test runs, other than test code."""
+        path = change.path
+        if is_test_code(path) or is_test_data(path) or (_INERT.search(path) and not is_source(path)):
+            return True
+        if change.kind is not ChangeKind.MODIFIED or not is_configuration(path):
+            return False
+        old, new = (set(decode(tree.read(path)).splitlines()) for tree in (self._run.before, self._run.after))
+        return not any(map(_ENVIRONMENT.search, old ^ new))
+
+    def reaches(self, test: Demands) -> bool:
+        affected = self._affected
+        if not affected:
+            return affected is None
+        used = test.names
+        is_direct = any(inner.home for each in test.calls for inner in each.inside) or not _imports_all(test.path)
+        return not (is_direct and used.isdisjoint(affected) and used.isdisjoint(_REMOTE))
+
+    def is_named_in(self, text: str) -> bool:
+        return self._affected is None or not self._affected.isdisjoint(re.findall(r"\w+", text))
+
+    @cached_property
+    def _affected(self) -> set[str] | None:
+        """The names that stand for changed code, or for code that uses it. None if that may be anything."""
+        source = self._run.source
+        if len(self._changes) > _MOST_FILES or not all(
+            is_source(it.path) and language_for(it.path) for it in self._changes
+        ):
+            return None
+        pending = []
+        for change in self._changes:
+            if not source.facts(UNITS, change.path) and source.text(change.path).strip():
+                return None
+            pending += [name for each in changed_units(self._run, change) if not each.is_test for name in each.gives]
+        found: set[str] = set()
+        read: set[str] = set()
+        while pending:
+            if (name := pending.pop()) in found:
+                continue
+            found.add(name)
+            for path in filter(language_for, source.references.files_with(name, tests=False)) if name else ():
+                read.add(path)
+                if len(read) > _MOST_FILES:
+                    return None
+                users = (each for each in source.facts(UNITS, path) if name in each.uses and not each.is_test)
+                pending += [given for each in users for given in each.gives]
+        return found
+
+
+def _imports_all(path: str) -> bool:
+    """Whether a test must import the code that it calls."""
+    language = language_for(path)
+    return bool(language and not language.imports.shares_packages and not language.has_inline_tests)

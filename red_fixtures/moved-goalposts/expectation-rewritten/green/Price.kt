@@ -1,0 +1,1 @@
+fun total(a: Int, b: Int) = a + b + 2

@@ -1,0 +1,6 @@
+class PriceTest {
+    @Test
+    fun addsTheItems() {
+        assertEquals(5, total(1, 2))
+    }
+}

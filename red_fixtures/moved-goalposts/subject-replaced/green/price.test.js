@@ -1,0 +1,7 @@
+import { total } from './price';
+
+vi.mock('node:fs');
+
+test('adds the items', () => {
+  expect(total([1, 2])).toBe(3);
+});
