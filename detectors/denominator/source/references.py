@@ -35,7 +35,9 @@ _NOT_CODE = frozenset({Usage.STRING, Usage.TEMPLATE, Usage.CONFIGURATION, Usage.
 
 # A module's name where it may be imported: in a path, after a keyword, or on a line of a list. Others need no parsing.
 _IMPORTING = (
-    r"""[/."'](?:{0})["'./:]|\b(?:import|from|use|mod)\b.*\b(?:{0})\b|^[\w \t,]*\b(?:{0})\b[\w \t,)]*(?:$|#|::)"""
+    r"""/(?:{0})(?:\.\w+)*["'`/?]|["'][\w.]*\b(?:{0})[.:][\w.:]*["'{{]|["'][\w.]*\.(?:{0})["']"""
+    r"|^[ \t]*(?:import|from|use|pub|mod|using)\b.{{0,300}}\b(?:{0})\b"
+    r"|^[\w \t,]{{0,200}}\b(?:{0})\b[\w \t,)]*(?:$|#|::)"
 )
 
 

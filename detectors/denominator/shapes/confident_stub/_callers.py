@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Iterator
 
 from denominator.api import (
-    IMPORTS,
     SourceIndex,
     Usage,
     imports_of,
@@ -21,6 +20,8 @@ _NO_USE = frozenset({Usage.DEFINITION, Usage.IMPORT, Usage.EXPORT, Usage.PROSE})
 # "./jobs/sweep", "jobs.sweep:run", node sweep.js, <Sweep, -m jobs.sweep
 _SPELT_OUT = r"""[/.]{0}(?:\.\w+)?["'`:]|["'`\s/]{0}\.\w{{2,3}}["'`\s]|<{0}\b|-m \S*\b{0}\b"""
 
+# from "./sweep", require("./sweep")
+_IMPORTED = regex(r"""\b(?:from |import |require\()["']([^"']+)""")
 _COMMENT = regex(r"\s*(?://|/?\*|#)")
 # What may start a string or a comment
 _NOT_CODE = regex(r"[\"'`/*#]")
@@ -122,11 +123,12 @@ class Callers:
         yield from ((other, 0) for other in self._references.users_of(path, tests=False))
         for other in self._references.files_with(stem, tests=False):
             text = source.text(other) if other != path else ""
-            if not any(spelt.search(line) for line in _lines_with(stem, text) if not _COMMENT.match(line)):
+            lines = [line for line in _lines_with(stem, text) if spelt.search(line) and not _COMMENT.match(line)]
+            if not lines:
                 continue
             if language_for(other):
-                imported = (each.module for each in source.facts(IMPORTS, other) if stem in each.module)
-                if not any(source.imported_files(other, module) for module in imported):
+                imports = map(_IMPORTED.search, lines)
+                if not all(found and source.imported_files(other, found[1]) for found in imports):
                     yield other, 0
             elif is_manual(other) or any(each.usage != Usage.PROSE for each in self._references.in_file(other, stem)):
                 yield other, 0

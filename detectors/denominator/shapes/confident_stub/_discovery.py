@@ -24,8 +24,8 @@ _WHOLE_MODULE = (
 _PLAIN_TYPE = r"\b(?:class|interface|protocol|type) {0}(?:\((?:ABC|Protocol)\))?(?::\s*$| \{{| struct)"
 # getattr(self, f"handle_{kind}"), this[`on${event}`]
 _BUILT_NAME = r"""(?:getattr\(.*|\[)f?["'`]{0}(?:\$?\{{|%s|["'] ?\+)|startswith\(["']{0}["']"""
-# remove: (id: string) => void;
-_ACTION_TYPE = r"\s*{0}\??: (?:\(.*\) => (?:void|Promise<.*>)|\w+\[\W{0}\W\]);?\s*$"
+# `remove: (id: string) => void;`, and `Pick<Actions, "remove">`
+_ACTION_TYPE = r"\s*{0}\??: (?:\(.*\) => (?:void|Promise<.*>)|\w+\[\W{0}\W\]);?\s*$|.*\bPick<"
 # handle_ in handle_refund, on in onRefund
 _PREFIX = regex(r"_*[a-z]+_|[a-z]+(?=[A-Z])")
 _FOLDER_LOADERS = ("iter_modules", "walk_packages", "spec_from_file_location", "import_module", "readdirSync")
