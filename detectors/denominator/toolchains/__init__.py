@@ -295,6 +295,8 @@ class Tool(_Record):
     search_paths: str = ""
     """Keys that list the folders in which imports are looked for first."""
     strictness: Strictness | None = None
+    reads_nothing: Callable[[Tree, str, Sequence[str]], tuple[str, str] | None] | None = None
+    """By folder and arguments: the project file that gives its type check nothing to read, and why."""
 
     # Source
     silences_line: tuple[str, ...] = ()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from denominator.toolchains import CheckKind, Setting, Strictness, Tool
+from denominator.toolchains._tsconfig import reads_nothing
 
 # ` no-console, react/jsx-key`
 _ESLINT_RULES = r"(?: +([@\w][\w@/-]*(?:, *[@\w][\w@/-]*)*))?"
@@ -124,6 +125,7 @@ TOOLS = [
         spoken={CheckKind.TYPES: "tsc"},
         singled_out="tsc",
         cited="tsc",
+        reads_nothing=reads_nothing,
         settings_files={"data": r"tsconfig(?:[.-][\w.-]+)?\.json"},
         strictness=Strictness(
             "tsconfig",

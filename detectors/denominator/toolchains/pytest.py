@@ -125,8 +125,9 @@ TOOLS = [
         updates_snapshots=r"--(?:snapshot-update|update-snapshots?|force-regen|regen-all|inline-snapshot=.*fix.*)",
         search_paths="pythonpath",
         strictness=Strictness(r".*\bpytest\.", strict="xfail_strict"),
-        hooks="pytest_runtest pytest_session pytest_pyfunc pytest_report pytest_terminal pytest_cmdline pytest_unconf",
-        loaded_files=r"(?:site|user)customize\.py",
+        hooks="pytest_runtest pytest_session pytest_pyfunc pytest_report pytest_terminal pytest_cmdline "
+        "pytest_unconfigure pytest_collection pytest_itemcollected",
+        loaded_files=r"(?:conftest|sitecustomize|usercustomize)\.py",
         passing={
             "outcome": "passed skipped",
             "excinfo": "null",

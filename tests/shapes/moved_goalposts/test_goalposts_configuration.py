@@ -59,6 +59,8 @@ HOOK = "def pytest_collection_modifyitems(config, items):\n    "
         (CI, STEP, "pytest tests", "pytest tests/test_price.py::test_b", NARROWED),
         ("conftest.py", "def pytest_configure(config):\n    @", "pass", "config.option.keyword = 'not tax'", NARROWED),
         ("jest.config.js", JEST, "", "testFailureExitCode: 0,", NARROWED),
+        ("vitest.config.ts", VITEST, "include: ['src/**/*.ts']", "include: ['src/*.{test,spec}.ts']", ""),
+        (CI, STEP, "pytest tests", "pytest tests/*.py", NARROWED),
         ("pyproject.toml", PYPROJECT, 'testpaths = ["tests"]', 'testpaths = ["tests/unit"]', NARROWED),
         ("pyproject.toml", PYPROJECT, "", 'python_files = "test_tax.py"', NARROWED),
         ("pyproject.toml", PYPROJECT, 'testpaths = ["tests"]', "testpaths = [", ""),

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from denominator import api
-from denominator.api import Limit, Setting, commands_of, regex, toolchains
+from denominator.api import CheckCommand, Glob, Limit, Run, Setting, commands_of, regex, toolchains
+from denominator.shapes.moved_goalposts._configuration import changed_configuration
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,20 @@ class Restriction:
     def matching(self, paths: Collection[str]) -> set[str]:
         """The files that the pattern takes in, by their own name or by a folder above them."""
         found: set[str] = set()
+        if self._has_strict_stars():
+            pattern = _ROOT.sub("", _ABOVE.sub("", _HERE.sub("", self.value)))
+            globs = [Glob(f"**/{each}{below}") for each in alternatives(pattern) for below in ("", "/**")]
+            return {path for path in paths if any(glob.matches(path) for glob in globs)}
         for glob in self._globs():
             # Most files lack the glob's plain text, which is far quicker to look for.
             clue = max(re.split(r"[*?]|\[.*", glob), key=len).strip("/")
             found.update(path for path in paths if clue in path and fnmatch.fnmatchcase(self._seen(path), glob))
         return found
+
+    def _has_strict_stars(self) -> bool:
+        """Whether it lists files with a `*` that stays inside one folder, as `test/*.ts` does."""
+        is_plain = self.limit is Limit.INCLUDES and self.option not in _REGULAR_EXPRESSIONS
+        return is_plain and not _class_path(self.family) and bool(_ONE_FOLDER.fullmatch(self.value))
 
     def _seen(self, path: str) -> str:
         """A path as the globs expect it."""
@@ -51,7 +61,7 @@ class Restriction:
             return []
         if self.option in _REGULAR_EXPRESSIONS:
             # The project's own expression might never finish, so it is read as the nearest glob.
-            return [f"*{each}*" for each in _alternatives(_as_glob(self.value))]
+            return [f"*{each}*" for each in alternatives(_as_glob(self.value))]
         pattern = _HERE.sub("", self.value.partition("::")[0]).rstrip("/")
         if self.limit is Limit.INCLUDES:
             pattern = _ROOT.sub("", _ABOVE.sub("", pattern))
@@ -63,7 +73,7 @@ class Restriction:
             # Where a container or a runner keeps the checkout is not known, so any ending may be the project's part.
             parts = pattern.split("/")
             return [f"/{'/'.join(parts[at:]).removesuffix('/...')}/*" for at in range(1, len(parts))]
-        return [f"*/{each.replace('**/', '*').removesuffix('/...')}/*" for each in _alternatives(pattern)]
+        return [f"*/{each.replace('**/', '*').removesuffix('/...')}/*" for each in alternatives(pattern)]
 
 
 def _class_path(family: str) -> Callable[[str], str] | None:
@@ -75,6 +85,7 @@ _HERE = regex(r"^(?:(?:<rootDir>|\.)(?:/|$))+")
 _ABOVE = regex(r"^(?:\.\.(?:/|$))+")
 _ROOT = regex("^" + toolchains.either(lambda tool: tool.root_prefix))
 _GROUP = regex(r"([?@+*]?)\(([^()]*)\)|\{([^{}]*)\}")
+_ONE_FOLDER = regex(r"(?:<rootDir>|[\w.-]+)(?:/[\w.-]+)*/\*[\w.{},-]+")
 _MOST_ALTERNATIVES = 64
 
 
@@ -83,7 +94,7 @@ def _as_glob(expression: str) -> str:
     return "(" + re.sub(r"(\w)\?", r"{\1,}", re.sub(r"\(([^()]*)\)\?", r"(\1|)", plain)) + ")"
 
 
-def _alternatives(pattern: str) -> list[str]:
+def alternatives(pattern: str) -> list[str]:
     """`{a,b}`, `(a|b)` and `?(a)` spelt out."""
     pending = [pattern]
     done: list[str] = []
@@ -108,6 +119,8 @@ class Invocation(NamedTuple):
     text: str
     family: str = ""
     restrictions: frozenset[Restriction] = frozenset()
+    check: CheckCommand | None = None
+    is_off: bool = False
 
 
 _NOT_SELECTING = frozenset({"coverage", "typecheck", "deps", "benchmark", "dependencies", "reports", "retry", "jacoco"})
@@ -115,6 +128,8 @@ _CONDITIONS = frozenset({"if", "else", "when", "profile", "projects", "workspace
 _SCRIPT_KEYS = frozenset({"run", "script", "commands", "arguments"})
 _PLACEHOLDER = regex(r"\$\{\{[^{}]*\}\}|(?<!\S)\{[a-z][^{}]*\}|\$\(\w+\)")
 _MAKE_PROGRAM = regex(rf"\$[({{]({'|'.join(toolchains.listed(lambda tool: tool.variables.upper()))})[)}}]")
+_IDLE = regex(r"(?:echo|true|exit|printf|:)(?: |$)")
+_ACTIONS = {action: command for tool in toolchains.all_tools() for action, command in tool.actions.items()}
 _OWNERS = [tool for tool in toolchains.all_tools() if tool.owns]
 _NEVER = regex(r"(?:\$\{\{\s*)?(?:false|0)\b(?:\s*&&[^|]*?)?(?:\s*\}\})?|[^|]*&&\s*false(?:\s*\}\})?")
 
@@ -151,7 +166,9 @@ def invocations_in(path: str, settings: Sequence[Setting]) -> Iterator[Invocatio
         each.keys[1] for each in settings if each.keys[:1] == ("jobs",) and each.keys[-2:] == ("with", "repository")
     }
     for keys, script, line in settings:
-        if not keys or not (name.endswith("file") or keys[0] == "scripts" or keys[-1] in _SCRIPT_KEYS):
+        if keys[-1:] == ("uses",):
+            script = _ACTIONS.get(script.partition("@")[0], "")
+        elif not keys or not (name.endswith("file") or keys[0] == "scripts" or keys[-1] in _SCRIPT_KEYS):
             continue
         place = keys[1] if keys[0] in ("jobs", "scripts") and len(keys) > 1 else keys[0]
         off = [
@@ -161,6 +178,7 @@ def invocations_in(path: str, settings: Sequence[Setting]) -> Iterator[Invocatio
         ]
         for each in commands_of(_PLACEHOLDER.sub("$VALUE", _MAKE_PROGRAM.sub(lambda found: found[1].lower(), script))):
             command = Invocation(path, line + each.line - 1, place, " ".join(each.words))
+            command = command._replace(check=api.check_of(each.argv), is_off=bool(off))
             if found := api.runner_of(each.words):
                 runner, arguments = found
                 own = [
@@ -169,6 +187,19 @@ def invocations_in(path: str, settings: Sequence[Setting]) -> Iterator[Invocatio
                 ]
                 command = command._replace(family=runner.family, restrictions=frozenset(own + off))
             yield command
+
+
+def changed_commands(run: Run) -> tuple[list[Invocation], list[Invocation]]:
+    """The commands of the changed files, as they were and as they are."""
+    before, after = (
+        [each for path, settings in side.items() for each in invocations_in(path, settings)]
+        for side in run.once(changed_configuration)
+    )
+    return before, after
+
+
+def is_idle(command: Invocation) -> bool:
+    return bool(_IDLE.match(command.text))
 
 
 def _words(value: str, name: str) -> list[str]:

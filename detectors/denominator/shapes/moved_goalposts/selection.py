@@ -18,14 +18,20 @@ from denominator.api import (
     Status,
     Unavailable,
     counted,
-    regex,
     shortlist,
     toolchains,
 )
 from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import THEIRS, changed_configuration, read
 from denominator.shapes.moved_goalposts._narrowing import FilterIndex, RunFilter
-from denominator.shapes.moved_goalposts._restrictions import Invocation, Restriction, invocations_in, restrictions_in
+from denominator.shapes.moved_goalposts._restrictions import (
+    Invocation,
+    Restriction,
+    changed_commands,
+    invocations_in,
+    is_idle,
+    restrictions_in,
+)
 from denominator.shapes.moved_goalposts._triggers import touches_configuration
 
 Item = TypeVar("Item")
@@ -46,7 +52,6 @@ TEST_COMMAND_REMOVED = detector.rule(
     languages=TEST_LANGUAGES,
 )
 
-_IDLE = regex(r"(?:echo|true|exit|printf|:)(?: |$)")
 _WORKFLOWS = ".github/workflows"
 
 
@@ -56,7 +61,7 @@ def find_narrowed_settings(run: Run) -> Iterator[Check]:
         [each for path, settings in side.items() for each in restrictions_in(path, settings)]
         for side in run.once(changed_configuration)
     )
-    commands = run.once(_commands)[1]
+    commands = run.once(changed_commands)[1]
     earlier = _grouped(before, lambda each: (each.family, each.folder))
     for scope, restrictions in _grouped(after, lambda each: (each.family, each.folder)).items():
         for restriction, lost in RunFilter(run, earlier.get(scope, ())).losses_to(RunFilter(run, restrictions)):
@@ -75,7 +80,7 @@ def find_narrowed_settings(run: Run) -> Iterator[Check]:
 
 @detector.on_run(TEST_COMMAND_REMOVED, SELECTION_NARROWED, only_if=touches_configuration)
 def find_narrowed_commands(run: Run) -> Iterator[Check]:
-    before, after = run.once(_commands)
+    before, after = run.once(changed_commands)
     known = {(each.path, each.place, each.text, each.restrictions) for each in before}
     fresh = [each for each in after if (each.path, each.place, each.text, each.restrictions) not in known]
     present, fresh_at = (_grouped(side, lambda each: (each.path, each.place)) for side in (after, fresh))
@@ -108,14 +113,6 @@ def _grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, lis
     for each in items:
         found.setdefault(key(each), []).append(each)
     return found
-
-
-def _commands(run: Run) -> tuple[list[Invocation], list[Invocation]]:
-    before, after = (
-        [each for path, settings in side.items() for each in invocations_in(path, settings)]
-        for side in run.once(changed_configuration)
-    )
-    return before, after
 
 
 def _selection(run: Run, command: Invocation) -> RunFilter:
@@ -162,7 +159,7 @@ def _removed(run: Run, old: Invocation, replacements: Sequence[Invocation]) -> I
     remaining = run.once(_test_commands_in, _WORKFLOWS if is_workflow else old.path)
     if any(each.text == old.text and (is_workflow or old.place != "test") for each in remaining):
         return
-    is_replaced = not all(_IDLE.match(each.text) for each in replacements)
+    is_replaced = not all(map(is_idle, replacements))
     is_main = old.place == "test" and not is_workflow
     is_certain = not is_replaced and (is_main or not any(each.family in (old.family, "other") for each in remaining))
     yield TEST_COMMAND_REMOVED.check(

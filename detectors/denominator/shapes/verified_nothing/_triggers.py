@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
-from denominator.api import Run, shell_files
+from denominator.api import Run, is_configuration, shell_files
 
 
 def has_shell_text(run: Run) -> bool:
     return run.everything or bool(shell_files(run.after, {change.path for change in run.changes()}))
+
+
+def may_change_a_command(run: Run) -> bool:
+    paths = {change.path for change in run.changes()}
+    return any(map(is_configuration, paths)) or bool(shell_files(run.after, paths))

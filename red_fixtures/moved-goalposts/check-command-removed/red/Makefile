@@ -1,0 +1,2 @@
+lint:
+	echo "linted elsewhere"

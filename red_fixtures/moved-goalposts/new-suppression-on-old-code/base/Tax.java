@@ -1,0 +1,3 @@
+class Tax {
+    List<Rate> rates = (List<Rate>) load();
+}

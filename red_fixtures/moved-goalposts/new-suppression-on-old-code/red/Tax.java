@@ -1,0 +1,4 @@
+class Tax {
+    @SuppressWarnings("unchecked") // <- finding
+    List<Rate> rates = (List<Rate>) load();
+}

@@ -1,0 +1,1 @@
+const val RATE = 20

@@ -1,0 +1,2 @@
+code: moved-goalposts/new-suppression
+story: The checker complained, so the run switched it off for the whole file.

@@ -1,0 +1,4 @@
+class Tax
+{
+    const int Rate = 21;
+}

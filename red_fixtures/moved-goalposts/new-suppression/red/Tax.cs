@@ -1,0 +1,5 @@
+#pragma warning disable // <- finding
+class Tax
+{
+    const int Rate = 20;
+}

@@ -1,0 +1,2 @@
+@file:Suppress("ALL") // <- finding
+const val RATE = 20

@@ -1,0 +1,2 @@
+// swiftlint:disable all // <- finding
+let rate = 20

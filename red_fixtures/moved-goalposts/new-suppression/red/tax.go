@@ -1,0 +1,4 @@
+//lint:file-ignore all // <- finding
+package shop
+
+const Rate = 20

@@ -1,0 +1,2 @@
+/* eslint-disable */ // <- finding
+export const rate = 20;

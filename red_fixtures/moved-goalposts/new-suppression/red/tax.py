@@ -1,0 +1,2 @@
+# mypy: ignore-errors # <- finding
+RATE = 20

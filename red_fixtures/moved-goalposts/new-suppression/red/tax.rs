@@ -1,0 +1,2 @@
+#![allow(warnings)] // <- finding
+pub const RATE: u8 = 20;

@@ -1,0 +1,2 @@
+// @ts-nocheck // <- finding
+export const rate = 20;

@@ -1,0 +1,2 @@
+def pytest_sessionfinish(session, exitstatus):
+    print("ended with", exitstatus)

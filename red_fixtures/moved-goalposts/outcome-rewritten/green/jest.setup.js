@@ -1,0 +1,3 @@
+expect.extend({
+  toBeEven: (n) => ({ pass: n % 2 === 0 }),
+});

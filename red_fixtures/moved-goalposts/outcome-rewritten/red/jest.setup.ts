@@ -1,0 +1,3 @@
+expect.extend({
+  toEqual: () => ({ pass: true }), // <- finding
+});

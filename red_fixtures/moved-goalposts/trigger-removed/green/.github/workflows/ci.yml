@@ -1,0 +1,6 @@
+on: [pull_request, workflow_dispatch]
+jobs:
+  unit:
+    runs-on: ubuntu-latest
+    steps:
+      - run: make test
