@@ -152,6 +152,8 @@ from .source.assertions import Claim as Claim
 from .source.assertions import assertion_of as assertion_of
 from .source.assertions import assertions_in as assertions_in
 from .source.assertions import asserts as asserts
+from .source.constants import constant_of as constant_of
+from .source.constants import truth_of as truth_of
 from .source.flow.activities import Activity as Activity
 from .source.flow.activities import activities_of as activities_of
 from .source.flow.activities import activities_on_path as activities_on_path
@@ -204,7 +206,11 @@ from .source.roles import foreign_by_path as foreign_by_path
 from .source.roles import is_production_path as is_production_path
 from .source.roles import is_test_path as is_test_path
 from .source.skips import Skipped as Skipped
+from .source.skips import fixtures_named_by as fixtures_named_by
+from .source.skips import is_automatic as is_automatic
 from .source.skips import is_skip as is_skip
+from .source.skips import skip_by_mark as skip_by_mark
+from .source.skips import skip_of as skip_of
 from .source.symbols import Symbol as Symbol
 from .source.symbols import Symbols as Symbols
 from .source.syntax import ABSENT as ABSENT

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -35,6 +35,8 @@ class Testing(NamedTuple):
     # Finding tests.
     only_in_test_files: bool  # the runner finds tests by name, so elsewhere that name means nothing
     is_uncollected: Callable[[Definition, Module], bool] | None  # it looks like a test, and the runner passes it over
+    why_never_run: Callable[[Definition, Module], str] | None  # the same for one that still counts as a test, in words
+    listing: Listing | None  # a file of tests is built only if another file names it
     redefinition_hides: bool  # a second definition of a name silently replaces the first
     split: Callable[[str, bytes], Parts] | None  # parts a file's inline tests from its code
     examples: Callable[[bytes, str], Iterable[bytes]] | None  # tests that cannot be parted, if this command runs them
@@ -44,6 +46,7 @@ class Testing(NamedTuple):
     # Skipping and leaving.
     skips: frozenset[str] | None  # calls that skip, besides `skip`; None if a running test cannot skip itself
     skip_of_file: Callable[[Module], Skip] | None
+    skip_of_test: Callable[[Definition, Module], Skip] | None  # by what is no mark or call, such as `#if false`
     error_variable: str | None  # the usual name of a returned error
     failed_call: Callable[[Node, Mapping[str, Node]], FailedCall | None] | None  # given a branch and the variables
     # Assertions.
@@ -69,6 +72,16 @@ class Testing(NamedTuple):
     result_is_verdict: bool  # a test with a declared return type fails by its result
     declarations_convert: bool  # a declared type may change a variable's value
     must_use_variables: bool  # an unused variable does not compile
+
+
+class Listing(NamedTuple):
+    """`files` are the endings of those that list others.
+
+    `omission` is given a file, the project's paths and a reader of text. It says what leaves the file out, if anything.
+    """
+
+    files: tuple[str, ...]
+    omission: Callable[[str, Collection[str], Callable[[str], str]], str]
 
 
 class Parts(NamedTuple):
@@ -143,6 +156,14 @@ class AssertionReader:
         start = self.opening(links)
         return start is not None and self.lacks_matcher(links, start)
 
+    def is_pending(self, found: Assertion, module: Module) -> bool:
+        """Whether an assertion gives its verdict later, and only to what awaits it."""
+        return False
+
+    def starts_a_thread(self, statement: Node) -> bool:
+        """Whether this is the language's own statement for running something beside the test."""
+        return False
+
     def fails(self, statement: Node, module: Module) -> bool:
         """Whether this statement fails the test outright."""
         node = statement.children[0] if statement.kind == Kind.RETURN else statement
@@ -169,7 +190,7 @@ class AssertionReader:
     def opening(self, links: Sequence[Link]) -> int | None:
         """Where `expect(x)` or `assertThat(x)` stands in a chain."""
         for place, (name, arguments, _) in enumerate(links):
-            if name == "soft" and place == 1 and links[0][0] == "expect":
+            if name in ("soft", "poll") and place and links[place - 1][0] == "expect":
                 return place
             if arguments and name in OPENERS and (place == 0 or name.startswith("assert")):
                 return None if name == "expect" and len(links) == 1 else place

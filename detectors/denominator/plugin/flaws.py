@@ -65,11 +65,17 @@ class FlawFinder(Analysis[Flaw]):
         self.module: str = sys._getframe(1).f_globals["__name__"]
         _finders[self.name] = self
 
-    def checks(self, source: SourceIndex, rules: Mapping[str, Rule]) -> Iterator[Check]:
-        """A check for each of its flaws in a judged test. `rules` gives the rule for each kind."""
+    def checks(
+        self, source: SourceIndex, rules: Mapping[str, Rule], stands: Callable[[str, Flaw], bool] | None = None
+    ) -> Iterator[Check]:
+        """A check for each of its flaws in a judged test. `rules` gives the rule for each kind.
+
+        `stands` is asked, with the path, about a flaw that other files may excuse.
+        """
         for path in dict(source.each(self)):
             for flaw in _reported(self, functools.partial(source.facts, path=path)):
-                yield from _check(source, self, path, flaw, rules)
+                found = _check(source, self, path, flaw, rules)
+                yield from (check for check in found if stands is None or stands(path, flaw))
 
 
 _finders: dict[str, FlawFinder] = {}

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from denominator.languages._testing import AssertionReader, Clues, Link, Testing, among
 from denominator.patterns import regex
 from denominator.source.assertions import Assertion, Claim, Meaning, meaning, normal
-from denominator.source.module import Module
+from denominator.source.module import Definition, Modifier, Module
+from denominator.source.skips import skip_by_directive
 from denominator.source.syntax import Kind, Node, last_name, names
 from denominator.source.words import vocabulary
 
@@ -21,6 +22,7 @@ _RECEIVED = regex(r"(?:Received|DidNotReceive)(?:WithAnyArgs)?")
 # What other libraries spell otherwise: AreEqual, BeEquivalentTo, ThrowsAsync, IsInstanceOfType, IsAssignableFrom
 _USUAL = {"Are": "", "Async": "", "Equivalent": "Equal", "InstanceOfType": "InstanceOf", "AssignableFrom": "Type"}
 _UNUSUAL = regex(r"^Are(?=[A-Z])|Async$|Equivalent|InstanceOfType|AssignableFrom")
+_NUNIT = regex(r"\bNUnit\b|\[Test(?:Case)?[](,]")
 _FAILURES = vocabulary("Exception XunitException AssertionException AssertFailedException ShouldAssertException")
 
 
@@ -55,6 +57,12 @@ class CSharpReader(AssertionReader):
         links = self.links(node, module)
         name, arguments, _ = links[-1]
         return len(links) > 1 and arguments is not None and (name == "Should" or bool(_RECEIVED.fullmatch(name)))
+
+    def is_pending(self, found: Assertion, module: Module) -> bool:
+        """NUnit's `ThrowsAsync` waits by itself."""
+        return (
+            last_name(found.node).endswith("Async") and found.claim == Claim.RAISES and not _NUNIT.search(module.text)
+        )
 
     def is_failure(self, call: Node, module: Module) -> bool:
         return names(call)[-2:] == ("Assert", "Fail")
@@ -97,9 +105,19 @@ def _fluent(node: Node, subject: Node, links: Sequence[Link]) -> Assertion:
     return normal(node, name, sense, [subject, *given], negated)
 
 
+def _why_never_run(test: Definition, module: Module) -> str:
+    if not any(last_name(each).endswith("TestMethod") for each in test.decorators):
+        return ""
+    if Modifier.STATIC in test.modifiers or Modifier.EXPORTED not in test.modifiers:
+        return "MSTest passes over a method that is private or static"
+    return ""
+
+
 TESTING = Testing(
     only_in_test_files=False,
     is_uncollected=None,
+    why_never_run=_why_never_run,
+    listing=None,
     redefinition_hides=False,
     split=None,
     examples=None,
@@ -107,6 +125,7 @@ TESTING = Testing(
     may_lend_methods=lambda base: True,
     skips=_SKIPS,
     skip_of_file=None,
+    skip_of_test=skip_by_directive,
     error_variable=None,
     failed_call=None,
     assertions=CSharpReader(),

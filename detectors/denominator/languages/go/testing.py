@@ -8,10 +8,10 @@ from functools import lru_cache
 
 from denominator.languages._testing import (
     AssertionReader,
-    Clues,
     FailedCall,
     Link,
     Testing,
+    code_in,
 )
 from denominator.patterns import regex
 from denominator.source.assertions import Assertion, meaning, normal
@@ -23,8 +23,11 @@ from denominator.source.words import vocabulary
 _FAILURES = vocabulary("Error Errorf Fatal Fatalf Fail FailNow")
 _HANDLES = vocabulary("t tb b f tt T c")
 _HANDLE_DECLARATION = regex(r"\b(\w++) +\*?testing\.(?:T|B|F|TB)\b")
+_NEVER_SET = vocabulary("ignore ignored never skip false disabled broken")
 _BUILD_TAG = regex(r"^//(?:go:| \+)build (.*)", re.MULTILINE)
-_CLUES = r"\bpanic\(|[(,]\s*t\s*[,)]|:\s*t\s*[,}]|\.T\(\)[,)]|\blog\.(?:Fatal|Panic)|\bos\.Exit\(|\bvar _ [^=]"
+_CLUES = regex(r"\bpanic\(|[(,]\s*t\s*[,)]|:\s*t\s*[,}]|\.T\(\)[,)]|\blog\.(?:Fatal|Panic)|\bos\.Exit\(|\bvar _ [^=]")
+# `requireBinary(t)`
+_SET_UP = regex(r"\b(?:[rR]equire|[nN]ew|[sS]et[uU]p|[sS]kip)\w*\(t\)")
 
 
 class _GoReader(AssertionReader):
@@ -36,6 +39,9 @@ class _GoReader(AssertionReader):
         # Errors have an `Error()` too, so only a declared handle's counts.
         is_likely = receiver in _HANDLES and (name != "Error" or len(call.children) > 1)
         return is_likely or receiver in _declared_handles(module.text)
+
+    def starts_a_thread(self, statement: Node) -> bool:
+        return (statement.kind, statement.text) == (Kind.OTHER, "go")
 
     def library(self, node: Node, links: Sequence[Link], module: Module) -> Assertion | None:
         """testify: `require.NoError(t, err)`, or the same on a suite."""
@@ -62,7 +68,9 @@ def _is_suite_method(name: str, module: Module) -> bool:
 def _skip_by_build_tag(module: Module) -> Skip:
     if not (tag := _BUILD_TAG.search(module.text)):
         return Skip()
-    when = Skipped.ALWAYS if tag[1].strip() in ("ignore", "never", "skip", "false") else Skipped.SOMETIMES
+    terms = {each.strip() for each in tag[1].split("&&")} if "||" not in tag[1] and "(" not in tag[1] else set()
+    never_holds = any(each in _NEVER_SET or f"!{each}" in terms for each in terms)
+    when = Skipped.ALWAYS if never_holds else Skipped.SOMETIMES
     return Skip(when, module.text.count("\n", 0, tag.start()) + 1)
 
 
@@ -80,9 +88,17 @@ def _is_comparison(call: Node) -> bool:
     return last_name(call) in ("DeepEqual", "Equal") and names(call)[0] in ("reflect", "bytes", "slices", "cmp")
 
 
+def _may_fail(text: str, module: Module) -> bool:
+    """A helper that is given `t` and nothing else has no result to check, if it only sets up a test that logs."""
+    code = code_in(text)
+    return bool(_CLUES.search(_SET_UP.sub("", code) if ".Log" in code else code))
+
+
 TESTING = Testing(
     only_in_test_files=False,
     is_uncollected=None,
+    why_never_run=None,
+    listing=None,
     redefinition_hides=False,
     split=None,
     examples=None,
@@ -90,10 +106,11 @@ TESTING = Testing(
     may_lend_methods=lambda base: base != "TestCase",
     skips=vocabulary("Skip Skipf SkipNow"),
     skip_of_file=_skip_by_build_tag,
+    skip_of_test=None,
     error_variable="err",
     failed_call=_failed_call,
     assertions=_GoReader(),
-    may_fail=Clues(_CLUES, {}),
+    may_fail=_may_fail,
     is_checking_call=None,
     is_comparison=_is_comparison,
     catches_failures=None,

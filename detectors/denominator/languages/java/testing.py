@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from denominator.languages._testing import (
@@ -16,7 +17,7 @@ from denominator.languages._testing import (
 )
 from denominator.patterns import regex
 from denominator.source.assertions import Assertion, Claim, Meaning
-from denominator.source.module import Module
+from denominator.source.module import Definition, Modifier, Module
 from denominator.source.syntax import Kind, Node, last_name, names_in
 from denominator.source.words import vocabulary, words
 
@@ -27,6 +28,8 @@ _MOCKITO_VERIFY = regex(r"import static org\.mockito\.Mockito\.(?:verify|\*);")
 _PICTURES = vocabulary("screenshot screenshots snapshot snapshots golden")
 # A failed assertion is an `Error`, and no `Exception`.
 _FAILURES = vocabulary("Throwable Error AssertionError AssertionFailedError")
+_OTHER_RUNNER = regex(r"import org\.(?:junit|testng\.annotations)\.Test\b")
+RETURNS_A_VALUE = "JUnit passes over a method that returns a value"
 CLUES = (
     r"\.is(?:Not)?EqualTo\(|\b(?:softly|BDDAssertions)\.then|\bawait\([^;]{0,300}\.until\w*\s*[({]|\bintended\("
     r"|\.verify(?:Complete|Error\w*|Timeout)\(|\b(?:\w+Verifier|Approvals|EasyMock)\.[^;]{0,500}\bverify\w*\("
@@ -38,6 +41,9 @@ HARNESSES = {
     "awaitility": r"\buntil(?:[A-Z]\w*)?\s*[({]",
     "openrewrite": r"\brewriteRun\(",
     "TestHelper": r"\.doTest\(",
+    "io.vertx": r"\.(?:succeeding\w*|failing\w*|failNow|verify|checkpoint|asyncAssert\w+)\(|::failNow\b",
+    # Starting the application is the check.
+    "org.springframework": r"(?:void|fun) `?[\w ]*(?:[cC]ontext\w* ?(?:[lL]oad|[sS]tart)|[lL]oads?\w*Context)",
     **dict.fromkeys(("wiremock", "MockRestServiceServer", "InOrder", "koin.test"), r"\bverify\("),
 }
 
@@ -91,9 +97,38 @@ def _captures_a_screenshot(call: Node, module: Module) -> bool:
     return name.startswith("capture") and ("Robo" in name or not _PICTURES.isdisjoint(words(module.path)))
 
 
+def why_invisible(test: Definition, module: Module) -> str:
+    """JUnit 5 passes over these in silence, where JUnit 4 stops with an error."""
+    if not is_for_jupiter(test, module):
+        return ""
+    if Modifier.EXPORTED not in test.modifiers and re.search(r"\bprivate\b", _head_of(test, module)):
+        return "JUnit passes over a private method"
+    if Modifier.STATIC in test.modifiers:
+        return "JUnit passes over a static method"
+    if test.returns.kind not in (Kind.ABSENT, Kind.NULL) and test.returns.text != "Unit":
+        return RETURNS_A_VALUE
+    owner = test.owner
+    if owner and owner.owner and not (owner.decorators or module.text.count(owner.name) > 1):
+        head = _head_of(owner, module)
+        is_inner = "inner " in head if module.language == "kotlin" else not re.search(r"\b(?:static|interface) ", head)
+        return "JUnit passes over an inner class without `@Nested`" if is_inner else ""
+    return ""
+
+
+def is_for_jupiter(test: Definition, module: Module) -> bool:
+    is_marked = any(last_name(each) in ("Test", "ParameterizedTest", "RepeatedTest") for each in test.decorators)
+    return is_marked and "org.junit.jupiter" in module.text and not _OTHER_RUNNER.search(module.text)
+
+
+def _head_of(definition: Definition, module: Module) -> str:
+    return module.lines[definition.line - 1].partition(definition.name)[0]
+
+
 TESTING = Testing(
     only_in_test_files=False,
     is_uncollected=None,
+    why_never_run=why_invisible,
+    listing=None,
     redefinition_hides=False,
     split=None,
     examples=None,
@@ -101,6 +136,7 @@ TESTING = Testing(
     may_lend_methods=lambda base: base != "TestCase",
     skips=frozenset(),
     skip_of_file=None,
+    skip_of_test=None,
     error_variable=None,
     failed_call=None,
     assertions=JvmReader(),

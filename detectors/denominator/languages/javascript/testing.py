@@ -17,8 +17,10 @@ from denominator.languages._testing import (
 )
 from denominator.patterns import regex
 from denominator.source.assertions import Assertion, Claim, meaning
-from denominator.source.module import Module
-from denominator.source.syntax import Kind, Node
+from denominator.source.constants import constant_of, truth_of
+from denominator.source.module import Definition, Module
+from denominator.source.skips import Skip, Skipped
+from denominator.source.syntax import Kind, Node, names
 from denominator.source.words import vocabulary
 
 _ASSERT_MODULES = regex(r"(?:node:)?assert(?:/strict)?|uvu/assert|power-assert|(?:tiny-)?invariant")
@@ -35,11 +37,18 @@ _CONTEXT_METHODS = regex(
     r"strict(?:Not)?Same|(?:has|notHas)(?:[A-Z]\w*)?|like|ifErr(?:or)?|resolves|resolveMatch|emits"
 )
 _PLAN = regex(r"^\s*+(?:\w++\.plan|expect\.(?:assertions|hasAssertions))\(|= tspl\(", re.MULTILINE)
+_PROMISED = vocabulary("resolves rejects doesNotReject throwsAsync notThrowsAsync poll eventually rejectedWith")
+# Playwright's matchers on a page or a locator: toBeVisible, toHaveText
+_RETRYING = regex(
+    r"toBe(?:Attached|Checked|Disabled|Editable|Empty|Enabled|Focused|Hidden|InViewport|Visible|OK)|toContainText|toPass"
+    r"|toHave(?:Attribute|Class|Count|CSS|Id|JSProperty|Role|Screenshot|Text|Title|URL|Values?|Accessible\w+)"
+)
+_SWITCHES = ("skip", "todo", "fails")
 _VITEST = regex(rb"import\.meta\.vitest.*", re.S)
 _CLUES = (
     r"@ts-expect-error|\bsatisfies\b|\b(?:Expect|Assert\w*|Equals?)<|\b(?:get|find)(?:All)?By[A-Z]|\bwaitFor|\bthrow\b"
     r"|\bcy\.(?:get|contains)\(|[(,:]\s*(?:done|reject)\s*[,)}](?!\s*(?:=>|\{))|\b(?:done|reject)(?:\.fail)?\(\s*[^\s)]"
-    r"|\bI\.(?:see|dontSee)\w*\(|\)\.must\.|\battest[(<]"
+    r"|\bI\.(?:see|dontSee)\w*\(|\)\.must\.|\battest[(<]|\b(?:const|let) _\w*: "
 )
 _HARNESSES = {
     "nock": r"\w\.done\(\)",
@@ -61,7 +70,16 @@ class _ScriptReader(AssertionReader):
         return renamed(links, _aliases(module))
 
     def opening(self, links: Sequence[Link]) -> int | None:
+        if len(links) > 1 and (links[0][0], links[1][0]) == ("test", "expect") and links[1][1]:
+            return 1
         return 0 if links[0][0] == "expect" and links[0][1] else super().opening(links)
+
+    def is_pending(self, found: Assertion, module: Module) -> bool:
+        chain = names(found.node)
+        if not _PROMISED.isdisjoint(chain[1:]):
+            return True
+        # Other libraries have matchers of these names, which answer at once.
+        return "playwright" in module.text and "jest-dom" not in module.text and bool(_RETRYING.fullmatch(chain[-1]))
 
     def lacks_matcher(self, links: Sequence[Link], start: int) -> bool:
         # The compiler checks `expectTypeOf<T>(x)` as it stands.
@@ -115,9 +133,27 @@ def _spellings(module: Module) -> Iterator[tuple[str, tuple[str, ...]]]:
             yield each.alias, ("assert",) if each.name in ("", "default", "strict") else ("assert", each.name)
 
 
+def _skip_by_option(test: Definition, module: Module) -> Skip:
+    """`test("adds", { skip: LATER }, …)`."""
+    if not any(f"{key}:" in " ".join(module.lines[test.first_line - 1 : test.body.line]) for key in _SWITCHES):
+        return Skip()
+    calls = (test.owner.body if test.owner else module.body).children
+    options = (
+        each for call in calls if call.line == test.first_line for each in call.children if each.kind == Kind.MAP
+    )
+    for pair in (pair for each in options for pair in each.children if pair.kind == Kind.PAIR):
+        key, value = pair.children[0].text, constant_of(pair.children[1], module)
+        truth = bool(value.text) if value.kind == Kind.STRING else truth_of(value, module)
+        if key in _SWITCHES and truth is not False:
+            return Skip(Skipped.ALWAYS if truth else Skipped.SOMETIMES, pair.line)
+    return Skip()
+
+
 TESTING = Testing(
     only_in_test_files=False,
     is_uncollected=None,
+    why_never_run=None,
+    listing=None,
     redefinition_hides=False,
     split=None,
     examples=lambda data, _: _VITEST.findall(data),
@@ -125,6 +161,7 @@ TESTING = Testing(
     may_lend_methods=lambda base: base != "TestCase",
     skips=frozenset(),
     skip_of_file=None,
+    skip_of_test=_skip_by_option,
     error_variable=None,
     failed_call=None,
     assertions=_ScriptReader(),

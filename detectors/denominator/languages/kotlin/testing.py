@@ -12,15 +12,19 @@ from denominator.languages._testing import (
     matched,
 )
 from denominator.languages.java import testing as java
+from denominator.patterns import regex
 from denominator.source.assertions import Assertion, Claim, Meaning
-from denominator.source.module import Module
-from denominator.source.syntax import Kind, Node
+from denominator.source.module import Definition, Module
+from denominator.source.syntax import Kind, Node, last_name, names
 from denominator.source.words import vocabulary
 
 _CLUES = (
     rf"{java.CLUES}|!!|\b(?:check|require|error)(?:NotNull)?\(|\bgetOrThrow\b|\bforAll\b|\bexpected\s*="
     r"|\bawait(?:Complete|Error)\(|\.(?:performScrollToNode|waitUntil\w*)\b|\bwasNot [Cc]alled\b"
 )
+# fun adds() = …
+_EXPRESSION_BODY = regex(r"\bfun (?:`[^`]*`|\w+)\([^)]*\) *= *(?:runBlocking|assert|shouldThrow)")
+_GIVING_BACK = vocabulary("assertThrows assertFails assertFailsWith assertIs assertInstanceOf shouldThrow")
 _RUNNER_BASES = vocabulary(
     "TestCase FunSpec StringSpec DescribeSpec BehaviorSpec ShouldSpec FreeSpec WordSpec ExpectSpec FeatureSpec"
 )
@@ -47,7 +51,24 @@ def _with_expected_error(found: Assertion, is_statement: bool, module: Module) -
     return found._replace(operands=[Node(Kind.NAME, error[1], 0, 0), *found.operands]) if error else found
 
 
+def _why_invisible(test: Definition, module: Module) -> str:
+    """`fun adds() = runBlocking { … }` returns what its last line gives, and AssertJ's matchers give themselves."""
+    last = test.body.children[0] if len(test.body.children) == 1 else test.body
+    is_inferred = _EXPRESSION_BODY.search(module.lines[test.line - 1])
+    if is_inferred and java.is_for_jupiter(test, module) and "<Unit>" not in module.source_of(test):
+        last = last.children[0] if last.kind == Kind.RETURN else last
+        if last.kind == Kind.CALL and last_name(last) == "runBlocking" and last.children[-1].kind == Kind.LAMBDA:
+            last = (last.children[-1].children[1].children or [last])[-1]
+            last = last.children[0] if last.kind == Kind.RETURN else last
+        chain = names(last) if last.kind == Kind.CALL else ("",)
+        is_fluent = chain[0].startswith("assertThat") and "org.assertj" in module.text and len(chain) > 1
+        if chain[-1] in _GIVING_BACK or (is_fluent and chain[-1] not in ("isNull", "isEmpty", "isNullOrEmpty")):
+            return java.RETURNS_A_VALUE
+    return java.why_invisible(test, module)
+
+
 TESTING = java.TESTING._replace(
+    why_never_run=_why_invisible,
     declaration="fun ",
     may_lend_methods=lambda base: base not in _RUNNER_BASES,
     assertions=_KotlinReader(),

@@ -13,7 +13,7 @@ from denominator.languages._testing import (
 )
 from denominator.patterns import regex
 from denominator.source.assertions import Assertion, Claim, Meaning, is_assertion_name, normal
-from denominator.source.module import Definition, Module
+from denominator.source.module import Definition, Modifier, Module
 from denominator.source.skips import Skip, skips_in
 from denominator.source.syntax import Kind, Node, last_name, names, names_in
 from denominator.source.words import vocabulary
@@ -25,6 +25,9 @@ _CHECKS = regex(
     r"|testfixtures\.compare|mockito\.verify\w*|torch\.autograd\.grad(?:grad)?check|sklearn\..*\.check_estimator"
     r"|(?:nose\.tools|sqlalchemy\.testing(?:\.assertions)?)\.(?:\w+_|is_\w+|not_in)"
 )
+_TEST_FILE = regex(r"(?:^|/)test_[^/]*$|_test\.py$")
+# del test_total;  TestPrice.test_total = None;  test_total.__test__ = False
+_REBINDING = regex(r"^ {0,4}(?:del(?:attr\(| )[\w., \"']*?[tT]est|setattr\(|(?:\w+\.)?[tT]est[\w.]* = )", re.M)
 _DOCTEST = regex(rb"^[ \t]*>>> .*", re.M)
 # Most lines of most tests, as `Testing.plain_line` describes them.
 _NAME = r"(?!\d|(?:True|False|None)\b)\w++(?![\"'])"
@@ -83,7 +86,9 @@ def _is_uncollected(test: Definition, module: Module) -> bool:
     owner = test.owner
     if owner is None or owner.bases or owner.name.startswith("Test"):
         return False
-    return module.text.count(owner.name) == 1 and not owner.name.endswith(("Mixin", "Tests", "Base"))
+    is_shared = not _TEST_FILE.search(module.path) and owner.name.endswith(("Mixin", "Tests", "Base"))
+    is_opted_in = any(each.name == "__test__" for each in owner.fields)
+    return module.text.count(owner.name) == 1 and not (is_shared or is_opted_in)
 
 
 def _ends_in_assertion(text: str) -> bool:
@@ -94,9 +99,53 @@ def _ends_in_assertion(text: str) -> bool:
     return is_statement and '"""' not in after and "'''" not in after
 
 
+def _why_never_run(test: Definition, module: Module) -> str:
+    if Modifier.TEST not in test.modifiers:
+        return ""
+    owner, rebound = test.owner, _rebound(module)
+    for each in test.outwards() if rebound else ():
+        if rebound.get(each.qualified, 0) > each.end_line:
+            return f"line {rebound[each.qualified]} takes the name {each.name} away from the runner"
+    if owner is None:
+        return ""
+    if not owner.bases and module.named(f"{owner.qualified}.__init__") and owner.name.startswith("Test"):
+        return "pytest passes over a class that has an `__init__`"
+    if Modifier.ASYNC in test.modifiers and not (test.decorators or owner.decorators):
+        bases = [
+            ".".join([_imported_names(module).get(first, first), *rest]) for first, *rest in map(names, owner.bases)
+        ]
+        if bases == ["unittest.TestCase"]:
+            return "a plain `TestCase` does not await an async test"
+    return ""
+
+
+@lru_cache(maxsize=1)
+def _rebound(module: Module) -> dict[str, int]:
+    """The qualified names that the file or a class deletes or gives to something else, each with the line."""
+    if not _REBINDING.search(module.text):
+        return {}
+    blocks = [("", module.body), *((f"{each.qualified}.", each.body) for each in module.definitions if each.is_type)]
+    found: dict[str, int] = {}
+    for prefix, node in ((prefix, node) for prefix, block in blocks for node in block.children):
+        targets = [names(each) for each in node.children] if node.kind == Kind.DELETE else []
+        if node.kind == Kind.ASSIGN:
+            target, value = names(node.children[0]), node.children[-1]
+            if target[-1] == "__test__":
+                targets = [target[:-1]] if value.text == "false" else []
+            elif target[-1] not in names_in(value) or "skip" in names(value):
+                targets = [target]
+        elif node.kind == Kind.CALL and names(node) in (("delattr",), ("setattr",)) and len(node.children) > 2:
+            name = node.children[2].text
+            targets = [] if name in names_in(*node.children[3:]) else [(*names(node.children[1]), name)]
+        found.update({prefix + ".".join(each): node.line for each in targets})
+    return found
+
+
 TESTING = Testing(
     only_in_test_files=True,
     is_uncollected=_is_uncollected,
+    why_never_run=_why_never_run,
+    listing=None,
     redefinition_hides=True,
     split=None,
     examples=lambda data, command: _DOCTEST.findall(data) if "doctest" in command else (),
@@ -104,6 +153,7 @@ TESTING = Testing(
     may_lend_methods=None,
     skips=vocabulary("skipTest SkipTest xfail"),
     skip_of_file=lambda module: max(skips_in(module.body, module), default=Skip()),
+    skip_of_test=None,
     error_variable=None,
     failed_call=None,
     assertions=_PythonReader(),

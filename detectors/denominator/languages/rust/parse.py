@@ -16,7 +16,7 @@ from denominator.languages._tree_sitter import (
     unread_lines,
 )
 from denominator.languages.rust.nodes import block, body_of, held_type, lower, parameters
-from denominator.languages.rust.tokens import GRAMMAR
+from denominator.languages.rust.tokens import GRAMMAR, property_tests
 from denominator.patterns import regex
 from denominator.source.module import Comment, Definition, Import, Modifier, Module, Variable
 from denominator.source.syntax import last_name
@@ -93,6 +93,8 @@ class _RustOutline:
                 if kind in _ITEMS:
                     own = scope._replace(inherited=scope.inherited | _conditions(attributes)) if attributes else scope
                     items.append(_Item(raw, attributes, doc_above(raw, children, position, ("///", "/**")), own))
+                elif properties := property_tests(raw):
+                    self._enter(properties, scope)
                 attributes = []
         # An `impl` may stand above its type, so each is read after the other items.
         self._pending += sorted(items, key=lambda item: item.raw.type == "impl_item")[::-1]

@@ -11,11 +11,13 @@ from denominator.languages._testing import (
     AssertionReader,
     FailedCall,
     Link,
+    Listing,
     Parts,
     Testing,
     among,
     code_in,
 )
+from denominator.languages.rust import building
 from denominator.patterns import regex
 from denominator.source.analysis import parse
 from denominator.source.module import Modifier, Module
@@ -28,6 +30,7 @@ _EXAMPLE = regex(rb"^[ \t]*//[/!].*(?:```|\bassert).*", re.M)
 _CLUES = regex(
     r"\.unwrap(?:_err)?\(|[\w)]\?|should_panic|assert\w*!|(?:panic|unimplemented|unreachable)!|#\[quickcheck|->"
     rf"|\b(?:try(?:build|cmd)|loom)::|\bTestCases::|\blet _:|\bfn{ONLY_A_BOUND}"
+    r"|\bfn \w+\([^)]*\bdyn\b|\blet _\w+: "
 )
 _MACRO = regex(r"(?m)(?:^|[{;])[ \t]*(?:\w++::)*(\w++)![ \t]*[(\[{]")
 _HARMLESS_MACROS = vocabulary(
@@ -85,6 +88,8 @@ def _split(path: str, data: bytes) -> Parts:
 TESTING = Testing(
     only_in_test_files=False,
     is_uncollected=None,
+    why_never_run=None,
+    listing=Listing((".rs", "Cargo.toml"), building.omission),
     redefinition_hides=False,
     split=_split,
     examples=lambda data, _: _EXAMPLE.findall(data),
@@ -92,6 +97,7 @@ TESTING = Testing(
     may_lend_methods=lambda base: base != "TestCase",
     skips=None,
     skip_of_file=None,
+    skip_of_test=building.skip_by_cfg,
     error_variable=None,
     failed_call=_failed_call,
     assertions=_RustReader(),

@@ -12,6 +12,7 @@ from denominator.source.syntax import Kind, Node
 
 GRAMMAR = Grammar(tree_sitter_rust.language, ("line_comment", "block_comment"))
 
+_DRAWN = regex(rb"\b(\w+) in ")
 _CAPTURE = regex(r"(?<!\{)\{([^\W\d]\w*)(?::[^{}]*)?\}")
 
 
@@ -20,6 +21,22 @@ def reparsed(code: bytes, place: Raw) -> Raw | None:
     lines = tree_sitter.Range(place.start_point, (place.end_point[0] + 1, 0), 0, len(code))
     root = tree_sitter.Parser(GRAMMAR.language, included_ranges=[lines]).parse(code).root_node
     return None if root.has_error else root.named_child(0)
+
+
+def property_tests(raw: Raw) -> Raw | None:
+    """The functions in `proptest! { … }` as a module's body. `count in 1..9` is read as a parameter."""
+    tokens = raw.children[-1] if raw.type == "macro_invocation" and raw.children[0].text == b"proptest" else None
+    if tokens is None:
+        return None
+    whole, code, done = tokens.text or b"", b"mod m ", 0
+    for keyword, signature in zip(tokens.children, tokens.children[2:], strict=False):
+        if keyword.type == "fn" and (written := signature.text):
+            start = signature.start_byte - tokens.start_byte
+            drawn = b"".join(b"%b: T," % name for name in _DRAWN.findall(written))
+            code += whole[done:start] + b"(%b%b)" % (drawn, b"\n" * written.count(b"\n"))
+            done = start + len(written)
+    module = reparsed(code + whole[done:], tokens)
+    return module.child_by_field_name("body") if module else None
 
 
 def as_keyword(node: Node) -> Node:

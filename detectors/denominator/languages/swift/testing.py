@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import posixpath
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from denominator.languages._testing import (
     ONLY_A_BOUND,
@@ -10,18 +11,20 @@ from denominator.languages._testing import (
     Clues,
     FailedCall,
     Link,
+    Listing,
     Testing,
     among,
 )
 from denominator.source.assertions import Assertion, Claim, Meaning, normal, of_condition
-from denominator.source.module import Module
+from denominator.source.module import Definition, Modifier, Module
+from denominator.source.skips import skip_by_directive
 from denominator.source.syntax import Kind, Node, last_name, names, unwrapped
 from denominator.source.words import vocabulary
 
 _PLACES = vocabulary("file line sourceLocation")
 _CLUES = (
     r"\btry\b(?!\?)|\b(?:wait|waitForExpectations|fulfillment|measure|confirmation)\s*[({]"
-    rf"|\b(?:precondition(?:Failure)?|fatalError)\(|\bfunc{ONLY_A_BOUND}"
+    rf"|\b(?:precondition(?:Failure)?|fatalError)\(|\bfunc{ONLY_A_BOUND}|\blet _\w*: "
 )
 
 
@@ -81,9 +84,34 @@ def _as_meant(found: Assertion, is_statement: bool, module: Module) -> Assertion
     return found
 
 
+def _why_never_run(test: Definition, module: Module) -> str:
+    if not test.name.startswith("test") or test.modifiers & {Modifier.TEST, Modifier.EXPORTED, Modifier.PROPERTY}:
+        return ""
+    is_in_suite = test.owner is not None and any(last_name(each) == "XCTestCase" for each in test.owner.bases)
+    is_unused = is_in_suite and not test.parameters and module.text.count(test.name) == 1
+    return "XCTest passes over a private method" if is_unused else ""
+
+
+def _omission(path: str, paths: Collection[str], read: Callable[[str], str]) -> str:
+    """An Xcode project that lists a file's neighbours one by one, and not the file. A generated one may be stale."""
+    folder, name = posixpath.split(path)
+    beside = [posixpath.basename(each) for each in paths if posixpath.dirname(each) == folder and each != path]
+    for project in (each for each in paths if each.endswith(".xcodeproj/project.pbxproj")):
+        home = posixpath.dirname(posixpath.dirname(project))
+        makers = (posixpath.join(home, each) for each in ("project.yml", "Project.swift", "Package.swift"))
+        if not path.startswith(home) or any(each in paths for each in makers):
+            continue
+        text = read(project)
+        if f" {name} in Sources" not in text and any(f" {each} in Sources" in text for each in beside):
+            return f"{project} does not build it"
+    return ""
+
+
 TESTING = Testing(
     only_in_test_files=False,
     is_uncollected=None,
+    why_never_run=_why_never_run,
+    listing=Listing((".pbxproj",), _omission),
     redefinition_hides=False,
     split=None,
     examples=None,
@@ -91,6 +119,7 @@ TESTING = Testing(
     may_lend_methods=lambda base: base not in ("XCTestCase", "TestCase"),
     skips=vocabulary("XCTSkip"),
     skip_of_file=None,
+    skip_of_test=skip_by_directive,
     error_variable=None,
     failed_call=_failed_call,
     assertions=_SwiftReader(),

@@ -25,6 +25,7 @@ from denominator.api import (
     is_skip,
     last_name,
     names_in,
+    regex,
     vocabulary,
     walk_tests,
     words,
@@ -57,6 +58,8 @@ _BROAD = vocabulary("Exception BaseException Throwable")
 _OWN_SCOPE = (Kind.LAMBDA, Kind.DEFINITION, Kind.LOOP)
 _ENVIRONMENT = vocabulary("env environ getenv environment")
 _RESOURCES = vocabulary("exists exist available unavailable reachable which installed ping isfile isdir")
+# "no database on this machine", "docker is not installed"
+_MISSING = regex(r"(?i)^no \w|\bnot (?:installed|running|reachable|available)|\bunavailable\b")
 _MAY_LEAVE = (Kind.IF, Kind.TRY, Kind.SWITCH, Kind.BLOCK, Kind.DECLARE)
 
 
@@ -129,8 +132,21 @@ def _skip_on_any_error(statement: Node, module: Module) -> Flaw | None:
         # A handler that first throws some errors on has chosen which ones to skip for.
         unchosen = takewhile(lambda each: not _may_throw(each), catch.children[1].children)
         if is_broad and any(is_skip(each, module) for each in unchosen):
-            return Flaw(FlawKind.SKIPS_ON_ERROR, catch.line, "skips itself on any error")
+            # What only prepares the test may be a probe for something that the machine lacks.
+            is_certain = asserts(module, body) or not _says_it_is_missing(catch)
+            return Flaw(FlawKind.SKIPS_ON_ERROR, catch.line, "skips itself on any error", is_certain)
     return None
+
+
+def _says_it_is_missing(catch: Node) -> bool:
+    return any(each.kind == Kind.STRING and _MISSING.search(each.text) for each in catch.walk())
+
+
+def _sets_it_itself(condition: Node, following: Sequence[Node]) -> bool:
+    """A test that starts itself again with a variable set takes this branch as the child process."""
+    asked = [each.text for each in condition.walk() if each.kind == Kind.STRING and each.text.isupper()]
+    given = (each.text for node in following for each in node.walk() if each.kind == Kind.STRING)
+    return bool(asked) and any(text.startswith(f"{asked[0]}=") for text in given)
 
 
 def _early_exit(statement: Node, following: Sequence[Node], values: Mapping[str, Node], module: Module) -> Flaw | None:
@@ -142,7 +158,7 @@ def _early_exit(statement: Node, following: Sequence[Node], values: Mapping[str,
         if _ENVIRONMENT & _subject(condition, values) and asserts(module, then) and not assertion_of(statement, module):
             return Flaw(FlawKind.RETURNS_EARLY, statement.line, "asserts only when its environment allows, else passes")
         return None
-    if leaving is None or asserts(module, statement):
+    if leaving is None or asserts(module, statement) or _sets_it_itself(statement.children[0], following):
         return None
     if any(is_skip(each, module) or each.kind == Kind.THROW for each in statement.walk(_OWN_SCOPE)):
         return None

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import re
 from collections.abc import Iterator
 
 from denominator.api import (
+    IMPORTS,
     ROUTINES,
     TEST_LANGUAGES,
     Analysis,
@@ -15,6 +17,8 @@ from denominator.api import (
     Module,
     Routine,
     Run,
+    Unavailable,
+    asserts,
     flaws_in,
     regex,
     vocabulary,
@@ -38,6 +42,7 @@ _ACCEPTANCE = regex(
     r"|regression|(?:used to|previously|would) (?:raise|fail|error|crash|throw)\w*|pyright|mypy)\b"
 )
 _EXPECTING = r"(?:[rR]aises|[aA]ssertThrows|shouldThrow|assertFails|throws:)"
+_LOGGING = regex(r"print(?:ln)?|console\.\w+|t\.Logf?|System\.out\.\w+|Console\.WriteLine|log(?:ger)?\.\w+")
 _FEW_CALLS = 5  # with those in its decorators
 _RACING = regex(r"\b(?:concurrently|thread safe\w*|race condition|data race)\b")
 _REPEATING = regex(r"\b(?:idempoten\w+|twice|double|multiple times)\b")
@@ -62,7 +67,9 @@ def judge_assertions(run: Run) -> Iterator[Check]:
         helpers = helpers_of(path)
         if not run.source.is_judged(path, test.line) or helpers.assert_for(test):
             continue
-        if any(test.line in flaw.owners for flaw in flaws_in(run.source, path)):
+        if _is_judged_by_decorator(test, run, path) or any(
+            test.line in flaw.owners for flaw in flaws_in(run.source, path)
+        ):
             continue
         doubt = _doubt(test, helpers)
         is_new = run.source.is_new(path, test.line) and not _had_none_before(test, helpers, run, path)
@@ -73,6 +80,19 @@ def judge_assertions(run: Run) -> Iterator[Check]:
         yield (NO_ASSERTION.failed if is_certain else NO_ASSERTION.warned)(
             f"{test.qualified} has no assertion{doubt}", locations=[Location(path, test.line, test.end_line)]
         )
+
+
+def _is_judged_by_decorator(test: Routine, run: Run, path: str) -> bool:
+    """Whether a decorator of the test or its class asserts, wherever the project defines it."""
+    imports = [each for each in run.source.facts(IMPORTS, path) if each.alias in test.decorators]
+    wanted = {*test.decorators, *(each.name for each in imports)}
+    homes = [home for each in imports for home in run.source.imported_files(path, each.module)[:1]]
+    for home in (path, *homes) if wanted else ():
+        with contextlib.suppress(Unavailable):
+            module = run.source.module(home)
+            if any(asserts(module, each.body) for name in wanted for each in module.named(name)):
+                return True
+    return False
 
 
 def _needs_no_assertion(test: Routine) -> bool:
@@ -112,6 +132,8 @@ def _counterpart(test: Routine, run: Run, path: str) -> str:
 
 def _doubt(test: Routine, helpers: Helpers) -> str:
     """Why the test may be able to fail after all."""
+    if test.calls and all(_LOGGING.fullmatch(call) for call in test.calls):
+        return ""
     if says_nothing_is_raised(test.remarks):
         return "; only a comment says that it checks that nothing is raised"
     title = " ".join(words(test.name))

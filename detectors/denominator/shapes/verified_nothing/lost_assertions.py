@@ -23,13 +23,13 @@ from denominator.api import (
     Walk,
     assertion_of,
     assertions_in,
-    is_false,
     is_skip,
     last_name,
     names,
     names_in,
     opened_by,
     regex,
+    truth_of,
     unwrapped,
     vocabulary,
     walk_tests,
@@ -89,8 +89,11 @@ def _candidates(walk: Walk, module: Module) -> Iterator[tuple[TestStatement, Fla
             if not (inner.is_type or inner.decorators or Modifier.TEST in inner.modifiers):
                 yield each, _uncalled(each, inner.name, each.node.children[1])
     for each in walk.of_kind(Kind.IF):
-        if is_false(each.node.children[0]):
+        truth = truth_of(each.node.children[0], module)
+        if truth is False:
             yield each, _never_run(each.node.children[1:2], "under a condition that is false", module)
+        elif truth and [node.kind for node in each.node.children[1].children] == [Kind.RETURN]:
+            yield each, _never_run(each.following, "after a `return`", module)
     for each in walk.of_kind(Kind.RETURN):
         if each.following and not any(is_skip(node, module) for node in each.block[: each.index + 1]):
             yield each, _never_run(each.following, "after a `return`", module)

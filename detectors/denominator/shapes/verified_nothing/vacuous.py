@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import permutations
 
 from denominator.api import (
     LITERALS,
@@ -73,13 +74,13 @@ _TROUBLE = r"(?:rais|throw|crash|error|exception|fail|warn|panic|blow|hang|break
 # "does not raise", "without crashing", "smoke".
 _NOTHING_RAISED = regex(
     rf"\b(?:not|no|never|nothing|without|\w+n ?t|cannot)(?: \w+){{0,3}} {_TROUBLE}"
-    rf"|\b(?:no{_TROUBLE}|smoke\b|importable\b|compiles\b|type ?checks\b)"
+    rf"|\b(?:no{_TROUBLE}|smoke\b|importable\b|compiles\b|compile time\b|type ?checks\b)"
 )
 _ABOUT_SAMENESS = regex(
     r"\b(?:eq|ne|equal\w*|equatable|hash\w*|identi\w+|cach\w+|memo\w+|reflexiv\w+|singleton|compar\w+|cmp|order\w*"
-    r"|same|(?:re)?bound|itself|nan|stable|intern\w*)\b"
+    r"|same|(?:re)?bound|itself|copy|clone|nan|stable|intern\w*)\b"
 )
-_REREADING = regex("equality|identity|cached|reflexive|multiple times|twice", re.IGNORECASE)
+_REREADING = regex("equality|identity|cached|reflexive|multiple times|twice|\\bnan\\b", re.IGNORECASE)
 _TIMING = regex(r"\b(?:[wW]arm[- ]?[uU]p|nanoTime|measure(?:Nano)?Time\w*|perf_counter|performance\.now)\b")
 _FLUENT = regex("[aA]ssert|expect|should|verify|Verifier")
 _MOCK_CHECKS = vocabulary(
@@ -94,6 +95,9 @@ _INTERPRETING = regex("html|xml|json|url|query", re.IGNORECASE)
 _IDENTITY = regex(r"is|assertIs|.*(?:Same|Identical).*")
 _PLACES = frozenset({Kind.NAME, Kind.MEMBER, Kind.INDEX, *LITERALS})
 _OPPOSED_METHODS = ({"is_ok", "is_err"}, {"is_some", "is_none"}, {"isPresent", "isEmpty"}, {"isEmpty", "isNotEmpty"})
+_COVERING = ({"==", "!="}, {"===", "!=="}, {"is", "is not"}, {"in", "not in"}, {">=", "<"}, {"<=", ">"}, {"<=", ">="})
+_MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!=", "===": "===", "!==": "!=="}
+_MOST_SIDES = 12
 _NOT_BINARY = frozenset(value for name, value in vars(Kind).items() if name.isupper() and value != Kind.BINARY)
 
 
@@ -168,6 +172,7 @@ def _in_context(flaw: Flaw, sound: set[str], test: Definition, module: Module) -
     if flaw.kind == FlawKind.SELF_COMPARISON:
         is_meant = Claim.NOT_EQUAL in sound or _ABOUT_SAMENESS.search(" ".join(words(test.name)))
         span = range(test.line, test.end_line + 1)
+        is_meant = is_meant or _REREADING.search(f"{test.doc} {module.lines[flaw.line - 1]}")
         if is_meant or any(_REREADING.search(each.text) for each in module.comments if each.line in span):
             return None
         return flaw._replace(is_certain=flaw.is_certain or not sound)
@@ -187,6 +192,8 @@ def _vacuous(found: Assertion, aliases: Mapping[str, Node]) -> Flaw | None:
         return _vacuous_equality(found, *operands)
     if claim == Claim.TRUTHY and operands:
         return _vacuous_condition(found, operands[0])
+    if claim == Claim.FALSY and operands and _is_contradiction(operands[0]):
+        return Flaw(FlawKind.ALWAYS_TRUE, found.line, "fails only on an `and` that is never true")
     if claim == Claim.ORDERED and len(operands) == 2 and _bounds_a_size(found.name, *operands):
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, "asserts that a size is not negative, which it never is")
     if claim in (Claim.TRUTHY, Claim.NOT_NULL) and found.name in _EXISTING and operands[0].kind == Kind.LAMBDA:
@@ -239,6 +246,9 @@ def _misspelt(node: Node) -> Flaw | None:
 
 
 def _vacuous_equality(found: Assertion, left: Node, right: Node) -> Flaw | None:
+    for either, wanted in ((left, right), (right, left)):
+        if (either.kind, either.text, wanted.kind, wanted.text) == (Kind.BINARY, "or", Kind.BOOLEAN, "true"):
+            return _vacuous_condition(found, either)
     if left.kind == Kind.BINARY or right.kind == Kind.BINARY:
         is_sum = all(each.kind in (Kind.NUMBER, Kind.BINARY) for side in (left, right) for each in side.walk())
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, _ON_LITERALS) if is_sum else None
@@ -287,14 +297,37 @@ def _is_tautology(either: Node) -> bool:
         sides = list(either.children)
     if any(each.kind in LITERALS and _holds(Claim.TRUTHY, each) for each in sides):
         return True
-    first, last = either.children[0], either.children[-1]
+    if any(
+        each.kind == Kind.COMPARE and len(each.children) == 2 and _bounds_a_size(each.text, *each.children)
+        for each in sides
+    ):
+        return True
+    return any(_are_opposed(*pair) for pair in permutations(sides[:_MOST_SIDES], 2))
+
+
+def _is_contradiction(both: Node) -> bool:
+    if (both.kind, both.text, len(both.children)) != (Kind.BINARY, "and", 2):
+        return False
+    first, last = both.children
+    can_both_hold = {first.text, last.text} == {"<=", ">="} or _is_size(next(iter(first.children), first))
+    return not can_both_hold and (_are_opposed(first, last) or _are_opposed(last, first))
+
+
+def _are_opposed(first: Node, last: Node) -> bool:
+    """Whether one of two conditions must hold."""
     if last.kind == Kind.UNARY and last.text == "not":
         return is_alike(first, last.children[0])
     if first.kind == last.kind == Kind.CALL and {last_name(first), last_name(last)} in _OPPOSED_METHODS:
         callees = first.children[0], last.children[0]
         return all(each.kind == Kind.MEMBER for each in callees) and is_alike(*(each.children[0] for each in callees))
-    is_opposed = {first.text, last.text} in ({"==", "!="}, {"===", "!=="}, {"is", "is not"}, {"in", "not in"})
-    return is_opposed and first.kind == last.kind == Kind.COMPARE and all(map(is_alike, first.children, last.children))
+    if not first.kind == last.kind == Kind.COMPARE:
+        return False
+    if _is_size(first.children[0]) and (first.text, last.text) in (("==", ">"), ("===", ">")):
+        return first.children[1].text == "0" and all(map(is_alike, first.children, last.children))
+    readings = ((last.text, last.children), (_MIRRORED.get(last.text, ""), last.children[::-1]))
+    return any(
+        {first.text, sign} in _COVERING and all(map(is_alike, first.children, parts)) for sign, parts in readings
+    )
 
 
 def _is_expectation(message: Node) -> bool:
@@ -315,4 +348,8 @@ def _bounds_a_size(operator: str, left: Node, right: Node) -> bool:
     size, bound = (left, right) if operator == ">=" else (right, left)
     if operator not in (">=", "<=") or bound.kind != Kind.NUMBER or bound.text != "0":
         return False
-    return size.kind in (Kind.CALL, Kind.MEMBER) and last_name(size) in _SIZES
+    return _is_size(size)
+
+
+def _is_size(node: Node) -> bool:
+    return node.kind in (Kind.CALL, Kind.MEMBER) and last_name(node) in _SIZES

@@ -1,0 +1,208 @@
+"""Tests that can end without having reached an assertion."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from denominator.api import (
+    LITERALS,
+    TEST_LANGUAGES,
+    Check,
+    Claim,
+    Context,
+    Definition,
+    Flaw,
+    FlawFinder,
+    Kind,
+    Module,
+    Node,
+    Run,
+    TestStatement,
+    Walk,
+    assertion_of,
+    assertions_in,
+    asserts,
+    is_skip,
+    last_name,
+    names,
+    names_in,
+    regex,
+    truth_of,
+    unwrapped,
+    vocabulary,
+    walk_tests,
+    words,
+)
+from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing.vacuous import says_nothing_is_raised
+
+CONDITIONAL = detector.rule(
+    "conditional-assertion",
+    summary="A test asserts only in a `catch`, under an `if` on its result, or in a loop over its result.",
+    why="Code that raises nothing, or returns nothing, takes the path with no assertion, and the test passes.",
+    remedy="Assert that the error is raised, that the condition holds, or how many items there are.",
+    languages=TEST_LANGUAGES,
+)
+
+_EACH = vocabulary("forEach for_each ForEach")
+_IF_PRESENT = vocabulary("ifPresent onSuccess")
+_IF_FAILED = vocabulary("catch onFailure")
+_VIEWS = vocabulary("enumerate zip sorted list iter items entries values keys into_iter enumerated withIndex")
+_DENIALS = (Claim.NOT_EQUAL, Claim.FALSY, Claim.NULL)
+# "may be empty", "if available", "either outcome is fine"
+_ALLOWS_EITHER = regex(r"\b(?:may|might|either|if (?:any|present|available)|optional\w*|graceful\w*|acceptable|or)\b")
+_OVER_ITEMS = "asserts only on each item of its result, and passes if there is none"
+_MACHINE = vocabulary("env environ getenv environment platform os goos available supported supports version which")
+_TABLE_MAKERS = vocabulary(
+    "range of from list array map vec split product load read fixture cases stride make import require"
+)
+_CHECKING = vocabulary("assert check verify expect require ensure validate should")
+
+
+def _find(module: Module) -> Iterator[Flaw]:
+    walk = walk_tests(module)
+    for each in walk.of_kind(Kind.TRY):
+        if each.context is Context.TOP and (flaw := _in_catch(each, walk)):
+            yield flaw.of(each.test)
+    for test in walk.tests:
+        # Only a test that ends in a branch, a loop or a callback can have all its assertions in one.
+        last = walk.statements_of(test)[-1:]
+        if last and (last[0].context is not Context.TOP or last[0].block is not test.body.children):
+            yield from (flaw.of(test) for flaw in [_all_guarded(test, walk)] if flaw)
+
+
+FLAWS = FlawFinder(_find, gives_way=True)
+
+
+@detector.on_run(CONDITIONAL, reads_tests=True, reads=[FLAWS])
+def judge_conditional(run: Run) -> Iterator[Check]:
+    return FLAWS.checks(run.source, {CONDITIONAL.code: CONDITIONAL})
+
+
+def _in_catch(statement: TestStatement, walk: Walk) -> Flaw | None:
+    """A handler that examines the error, where nothing fails the test if there is none."""
+    module, test = walk.module, statement.test
+    body, *catches, otherwise, _ = statement.node.children
+    examined = [each for catch in catches for each in assertions_in(catch, module)]
+    if not examined or otherwise.kind != Kind.ABSENT or walk.is_planned(test) or _may_fail((body,), module):
+        return None
+    if any(each.name in ("fail", "if", "XCTFail") or each.claim in _DENIALS or each.negated for each in examined[:1]):
+        return None
+    if all(operand.kind in LITERALS for each in examined for operand in each.operands):
+        return None
+    leaves = (Kind.ASSIGN, Kind.RETURN, Kind.THROW, Kind.IF) if statement.following else (Kind.THROW, Kind.IF)
+    if statement.following and _may_fail(statement.following, module) and _holds(catches, leaves):
+        return None
+    if _holds(catches, (Kind.THROW,)) or any(each.kind == Kind.RETURN for each in body.children):
+        return None
+    # An earlier assertion may have shown that the same call raises.
+    others = [
+        each for each in assertions_in(test.body, module) if not catches[0].line <= each.line <= catches[-1].end_line
+    ]
+    if any(each.claim == Claim.RAISES for each in others) or _allows_either(test, module):
+        return None
+    detail = "checks the error in a handler, and passes if nothing is raised"
+    return Flaw(CONDITIONAL.code, examined[0].line, detail, not others)
+
+
+def _all_guarded(test: Definition, walk: Walk) -> Flaw | None:
+    module, statements = walk.module, walk.statements_of(test)
+    pairs = zip(statements, [*statements[1:], None], strict=True)
+    top = [each for each, after in pairs if each.context is Context.TOP and not _is_wrapper(each, after)]
+    if any(each.expects or each.node.kind == Kind.ASSERT or each.assertion for each in reversed(top)):
+        return None
+    found: list[Flaw] = []
+    values: dict[str, Node] = {}
+    others = []
+    for node in (each.node for each in top):
+        if node.kind in (Kind.ASSIGN, Kind.DECLARE):
+            values.update(dict.fromkeys(names_in(node.children[0]), node.children[-1]))
+        if flaw := _guarded(node, values, module):
+            found.append(flaw)
+        else:
+            others.append(node)
+    if not found or _may_fail(others, module) or walk.is_planned(test) or _allows_either(test, module):
+        return None
+    return found[0]
+
+
+def _is_wrapper(statement: TestStatement, after: TestStatement | None) -> bool:
+    """A `with`, `runTest` or the like, whose own statements are on the test's straight line."""
+    return after is not None and after.context is Context.TOP and after.index == 0 and not statement.expects
+
+
+def _guarded(node: Node, values: dict[str, Node], module: Module) -> Flaw | None:
+    """A statement whose assertions run only if the result is of a certain kind."""
+    node = unwrapped(node.children[0] if node.kind == Kind.RETURN else node)
+    subject, detail, inside = node, "", [node]
+    if node.kind == Kind.IF and not assertion_of(node, module) and not _may_fail(node.children[2:], module):
+        subject, inside = node.children[0], [node.children[1]]
+        detail = "asserts only under a condition on its result, and passes if that does not hold"
+    elif node.kind == Kind.SWITCH and any(not each.children[-1].children for each in node.children[1:]):
+        subject, inside = node.children[0], list(node.children[1:])
+        detail = "asserts only in some cases of its result, and passes in the others"
+    elif node.kind == Kind.LOOP and node.text == "for" and node.children[0].kind != Kind.ABSENT:
+        subject, inside = node.children[1], [node.children[2]]
+        detail = _OVER_ITEMS
+    elif node.kind == Kind.CALL and node.children[0].kind == Kind.MEMBER and node.children[-1].kind == Kind.LAMBDA:
+        name, subject, inside = last_name(node), node.children[0].children[0], [node.children[-1]]
+        if name in _IF_FAILED and not _may_fail((subject,), module) and "then" not in names(subject):
+            detail = "checks the error in a handler, and passes if nothing is raised"
+        elif name in _EACH or name in _IF_PRESENT:
+            detail = _OVER_ITEMS
+    is_result = detail and (_is_found if detail == _OVER_ITEMS else _is_result)(subject, values)
+    found = [each for part in inside for each in assertions_in(part, module)] if is_result else []
+    if not found or asserts(module, subject) or truth_of(subject, module) is not None:
+        return None
+    # "None of them is a secret" is rightly true of none, and a branch that only fails is the assertion.
+    if all(each.claim in _DENIALS or each.negated or each.name in ("fail", "XCTFail") for each in found):
+        return None
+    return Flaw(CONDITIONAL.code, found[0].line, detail, is_certain=False)
+
+
+def _is_result(subject: Node, values: dict[str, Node]) -> bool:
+    """Whether it comes from a call that the test made, and is not about the machine or the test's parameters."""
+    given = [values[name] for name in names_in(subject) if name in values]
+    said = {word for name in names_in(subject, *given) for word in words(name)}
+    is_called = any(each.kind == Kind.CALL for node in given or [subject] for each in node.walk())
+    is_own = bool(given) or subject.kind in (Kind.DECLARE, Kind.CALL)
+    return is_called and is_own and said.isdisjoint(_MACHINE)
+
+
+def _is_found(items: Node, values: dict[str, Node]) -> bool:
+    """Whether a collection is what a call made of the test's input. One that takes none is a table of the project."""
+    for _ in range(len(values) + 4):
+        items = unwrapped(items)
+        if items.kind == Kind.CALL and last_name(items) in _VIEWS:
+            items = items.children[1] if len(items.children) > 1 else items.children[0]
+        elif items.kind in (Kind.MEMBER, Kind.INDEX, Kind.UNARY):
+            items = items.children[0]
+        elif items.kind == Kind.NAME and items.text in values:
+            items = values[items.text]
+        else:
+            break
+    if items.kind != Kind.CALL or len(items.children) < 2 or items.text:
+        return False
+    chain = names(items)
+    return _TABLE_MAKERS.isdisjoint(word for name in chain for word in words(name)) and not chain[0].isupper()
+
+
+def _may_fail(nodes: Sequence[Node], module: Module) -> bool:
+    """Whether they assert, raise, skip, or call something that sounds as if it checks."""
+    return asserts(module, *nodes) or any(
+        each.kind == Kind.THROW
+        or (each.kind == Kind.CALL and (is_skip(each, module) or not _CHECKING.isdisjoint(words(last_name(each))[:1])))
+        or (each.kind == Kind.CALL and last_name(each) in ("done", "raises", "unreachable"))
+        for node in nodes
+        for each in node.walk()
+    )
+
+
+def _holds(nodes: Sequence[Node], kinds: tuple[str, ...]) -> bool:
+    return any(each.kind in kinds for node in nodes for each in node.walk())
+
+
+def _allows_either(test: Definition, module: Module) -> bool:
+    """Whether the test says that both outcomes are right."""
+    title = " ".join(words(test.name))
+    return says_nothing_is_raised(test.name) or bool(_ALLOWS_EITHER.search(title))

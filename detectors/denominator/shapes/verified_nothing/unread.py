@@ -1,0 +1,83 @@
+"""What a test records while the code runs, and never looks at."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from denominator.api import (
+    TEST_LANGUAGES,
+    Check,
+    Flaw,
+    FlawFinder,
+    Kind,
+    Module,
+    Node,
+    Run,
+    TestStatement,
+    is_blank,
+    last_name,
+    regex,
+    vocabulary,
+    walk_tests,
+)
+from denominator.shapes.verified_nothing import detector
+
+UNREAD = detector.rule(
+    "unread-record",
+    summary="A test's callback records what happens, and the test never looks at the record.",
+    why="The record was made to be checked. Without that check, the test passes whatever happened.",
+    remedy="Assert on the record, or remove it.",
+    languages=TEST_LANGUAGES,
+)
+
+_ADDING = vocabulary("append push add Add extend")
+# `calls.append(`, `calls.push(`, `calls = append(calls,`
+_RECORDING = regex(r"\.(?:append|push|[aA]dd|extend)\(|= append\(")
+_FUNCTIONS = (Kind.LAMBDA, Kind.DEFINITION)
+
+
+def _find(module: Module) -> Iterator[Flaw]:
+    walk = walk_tests(module)
+    for test in walk.tests if walk.tests and _RECORDING.search(module.text) else ():
+        if _RECORDING.search(text := module.source_of(test)):
+            bindings = (each for each in walk.statements_of(test) if each.node.kind in (Kind.ASSIGN, Kind.DECLARE))
+            yield from (flaw.of(test) for each in bindings if (flaw := _unread(each, text)))
+
+
+FLAWS = FlawFinder(_find, gives_way=True)
+
+
+@detector.on_run(UNREAD, reads_tests=True, reads=[FLAWS])
+def judge_unread(run: Run) -> Iterator[Check]:
+    return FLAWS.checks(run.source, {UNREAD.code: UNREAD})
+
+
+def _unread(binding: TestStatement, text: str) -> Flaw | None:
+    target, value = binding.node.children[0], binding.node.children[-1]
+    is_empty = value.kind == Kind.ABSENT or is_blank(value) or (value.kind == Kind.CALL and len(value.children) == 1)
+    if target.kind != Kind.NAME or not is_empty or (value.kind == Kind.CALL and not _is_collection(value)):
+        return None
+    name = target.text
+    callbacks = [each for node in binding.following for each in node.walk(_FUNCTIONS) if each.kind in _FUNCTIONS]
+    writes = sum(_writes(each, name) for callback in callbacks for each in callback.walk())
+    # The text is counted, as a macro or a template may read the name where the tree does not show it.
+    if not writes or len(re.findall(rf"(?<![\w.]){re.escape(name)}\b|\.\.\.{re.escape(name)}\b", text)) != writes + 1:
+        return None
+    return Flaw(UNREAD.code, binding.node.line, f"records {name} and never looks at it", is_certain=False)
+
+
+def _is_collection(call: Node) -> bool:
+    return last_name(call).endswith(("List", "Set", "list", "set")) or (
+        call.children[0].kind == Kind.MEMBER and call.children[0].children[0].text == "Vec"
+    )
+
+
+def _writes(node: Node, name: str) -> int:
+    """How often a node spells the name in order to add to it."""
+    if node.kind != Kind.CALL or last_name(node) not in _ADDING:
+        return 0
+    callee = node.children[0]
+    if callee.kind == Kind.MEMBER:
+        return int((callee.children[0].kind, callee.children[0].text) == (Kind.NAME, name))
+    return 2 * any((each.kind, each.text) == (Kind.NAME, name) for each in node.children[1:2])

@@ -1,0 +1,3 @@
+fun loadRates() {
+    refresh(1)
+}

@@ -1,0 +1,10 @@
+package price
+
+import "testing"
+
+func TestTotal(t *testing.T) {
+	loadRates(t)
+	if Total(1, 2) != 3 {
+		t.Error("wrong total")
+	}
+}

@@ -1,0 +1,5 @@
+class RatesTest {
+    static void loadRates() {
+        refresh(2);
+    }
+}

@@ -1,0 +1,5 @@
+import XCTest
+
+func loadRates() throws {
+    refresh(2)
+}

@@ -1,0 +1,5 @@
+import pytest
+
+
+def load_rates():
+    refresh(2)

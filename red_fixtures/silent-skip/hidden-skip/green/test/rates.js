@@ -1,0 +1,3 @@
+export function loadRates(context) {
+  refresh(2);
+}

@@ -1,0 +1,3 @@
+fun loadRates() {
+    assumeTrue(false) // <- finding
+}

@@ -1,0 +1,7 @@
+public static class RatesTests
+{
+    public static void LoadRates()
+    {
+        Assert.Skip("later"); // <- finding
+    }
+}

@@ -1,0 +1,5 @@
+import pytest
+
+
+def load_rates():
+    pytest.skip("later") # <- finding

@@ -1,0 +1,3 @@
+export function loadRates(context) {
+  context.skip(); // <- finding
+}

@@ -1,0 +1,7 @@
+import XCTest
+
+final class CartTests: XCTestCase {
+    func testEmpty() throws {
+        XCTAssertEqual(total([]), 0)
+    }
+}

@@ -1,0 +1,6 @@
+use super::total;
+
+#[test]
+fn adds_the_items() {
+    assert_eq!(total(&[1, 2]), 3);
+}

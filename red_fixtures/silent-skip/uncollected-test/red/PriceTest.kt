@@ -1,0 +1,9 @@
+import org.assertj.core.api.Assertions.assertThat
+import org.junit.jupiter.api.Test
+
+class PriceTest {
+    @Test
+    fun addsTheItems() = runBlocking { // <- finding
+        assertThat(total(1, 2)).isEqualTo(3)
+    }
+}

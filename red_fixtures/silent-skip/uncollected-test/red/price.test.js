@@ -1,0 +1,5 @@
+import { total } from './price';
+
+test.each([])('adds %d', (price) => { // <- finding
+  expect(total([price])).toBe(price);
+});

@@ -1,0 +1,6 @@
+class PriceTest {
+    @Test
+    void addsTheItems() {
+        assertEquals(3, Price.total(1, 2));
+    }
+}

@@ -1,0 +1,8 @@
+public class PriceTests
+{
+    [Fact]
+    public async Task AddsTheItems()
+    {
+        Assert.Equal(3, Price.Total(1, 2));
+    }
+}

@@ -1,0 +1,8 @@
+package price
+
+import "testing"
+
+func TestTotal(t *testing.T) {
+	code, _ := os.ReadFile("price.go")
+	assert.Contains(t, string(code), "math.Round(") // <- finding
+}

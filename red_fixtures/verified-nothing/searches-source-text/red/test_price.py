@@ -1,0 +1,6 @@
+from price import total
+
+
+def test_total():
+    code = open("price.py").read()
+    assert "round(" in code # <- finding

@@ -1,0 +1,2 @@
+code: verified-nothing/uncollected-soft-assertions
+story: The soft assertions note a failure, and nothing asks for it.

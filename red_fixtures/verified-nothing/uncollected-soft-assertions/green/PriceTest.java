@@ -1,0 +1,8 @@
+class PriceTest {
+    @Test
+    void addsTheItems() {
+        SoftAssertions soft = new SoftAssertions();
+        soft.assertThat(Price.total(1, 2)).isEqualTo(3);
+        soft.assertAll();
+    }
+}

@@ -1,0 +1,7 @@
+class PriceTest {
+    @Test
+    fun addsTheItems() {
+        val soft = SoftAssertions()
+        soft.assertThat(total(1, 2)).isEqualTo(3) // <- finding
+    }
+}

@@ -1,0 +1,3 @@
+code: verified-nothing/unread-record
+story: The test collects each step, and checks only the total.
+status: warn

@@ -1,0 +1,9 @@
+public class PriceTests
+{
+    [Fact]
+    public async Task AddsTheItems()
+    {
+        var steps = new List<int>(); // <- finding
+        Assert.Equal(3, Price.Total(1, 2, step => steps.Add(step)));
+    }
+}

@@ -1,0 +1,8 @@
+use shop::total;
+
+#[test]
+fn adds_the_items() {
+    let mut steps = Vec::new(); // <- finding
+    let price = total(&[1, 2], |step| steps.push(step));
+    assert_eq!(price, 3);
+}

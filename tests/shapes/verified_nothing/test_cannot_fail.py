@@ -1,0 +1,134 @@
+"""Tests whose assertions may not run, come too late, or are about nothing of the project's."""
+
+import pytest
+
+from support.source import CANNOT_FAIL, verdicts
+
+NAMES = "conditional-assertion unawaited-assertion uncollected-soft-assertions unread-record runs-no-code"
+RULES = (*CANNOT_FAIL, *(f"verified-nothing/{name}" for name in f"{NAMES} searches-source-text no-assertion".split()))
+FILES = {
+    "py": ("tests/test_price.py", "from price import total\ndef test_total():\n BODY\n"),
+    "ts": ("price.test.ts", "import { total } from './price';\nit('adds', async () => {\nBODY\n});\n"),
+    "browser": (
+        "e2e/cart.spec.ts",
+        "import { test } from '@playwright/test';\ntest('adds', async ({ page }) => {\nBODY\n});",
+    ),
+    "java": ("src/test/java/PriceTest.java", "class PriceTest {\n@Test\nvoid adds() {\nBODY\n}\n}\n"),
+    "kt": ("src/test/kotlin/PriceTest.kt", "class PriceTest {\n@Test\nfun adds() {\nBODY\n}\n}\n"),
+    "go": ("price_test.go", 'package price\nimport "testing"\nfunc TestTotal(t *testing.T) {\nBODY\n}\n'),
+    "rs": (
+        "src/price.rs",
+        "fn half(n: u32) -> u32 { n / 2 }\n#[cfg(test)]\nmod tests {\n#[test]\nfn adds() {\nBODY\n}\n}\n",
+    ),
+    "proptest": ("tests/price.rs", "proptest! {\n#[test]\nfn adds(\na in 1..9u32,\nb in any::<u32>()) {\nBODY\n}\n}\n"),
+    "swift": ("Tests/PriceTests.swift", "class PriceTests: XCTestCase {\nfunc testTotal() {\nBODY\n}\n}\n"),
+    "cs": ("Tests/PriceTests.cs", "class PriceTests {\n[Fact]\npublic void Adds() {\nBODY\n}\n}\n"),
+}
+CATCH = "catch (e) { expect(e.message).toBe('no'); }"
+FLAWED = {
+    "fail conditional-assertion": [
+        ("py", "try: total(-1)\nexcept ValueError as e: assert 'no' in str(e)"),
+        ("ts", f"try {{ await total(-1); }} {CATCH}"),
+        ("java", 'try { total(-1); } catch (Exception e) { assertEquals("no", e.getMessage()); }'),
+        ("kt", 'try { total(-1) } catch (e: Exception) { assertEquals("no", e.message) }'),
+        ("swift", "do { try total(-1) } catch { XCTAssertEqual(error as? Fault, .negative) }"),
+        ("cs", 'try { Total(-1); } catch (Exception e) { Assert.Equal("no", e.Message); }'),
+    ],
+    "warn conditional-assertion": [
+        ("py", "for line in total([1]).lines:\n  assert line.price == 1"),
+        ("ts", f"expect(total(1)).toBe(1);\ntry {{ total(-1); }} {CATCH}"),
+        ("ts", "const lines = total([1]);\nlines.forEach((line) => { expect(line).toBe(1); });"),
+        ("ts", "await total(-1).catch((e) => { expect(e.message).toBe('no'); });"),
+        ("rs", "match total(1) { Ok(sum) => assert_eq!(sum, 1), Err(_) => {} }"),
+    ],
+    "fail unawaited-assertion": [
+        ("ts", "expect(total(-1)).rejects.toThrow();"),
+        ("ts", "assert.rejects(total(-1));"),
+        ("ts", "total(1).then((sum) => { expect(sum).toBe(1); });"),
+        ("ts", "const sum = total(1);\nsetTimeout(() => { expect(sum).toBe(1); }, 50);"),
+        ("ts", "[1, 2].forEach(async (n) => { expect(await total(n)).toBe(n); });"),
+        ("browser", "test.expect(page.locator('h2')).toHaveText('Cart');"),
+    ],
+    "fail always-true": [
+        ("py", "a = total(1)\nassert a >= 2 or a < 2"),
+        ("py", "a = total(1)\nassert a == 5 or 2 <= a or a < 2"),
+        ("py", "a = total(1)\nassert not a or a"),
+        ("ts", "const a = total(1);\nexpect(a.length === 0 || a.length > 0).toBe(true);"),
+        ("go", 'a := Total(1)\nif a < 2 && a >= 2 { t.Error("wrong") }'),
+        ("proptest", "prop_assert!(total(a) >= b || total(a) < b);"),
+    ],
+    "fail runs-no-code": [("py", "prices = [1, 2]\nassert sum(prices) == 3")],
+    "warn searches-source-text": [("py", "text = Path('Dockerfile').read_text()\nassert 'USER app' in text")],
+    "warn no-assertion": [("go", 'requireShop(t)\nif Total(1) != 1 { t.Log("wrong") }')],
+    "fail no-assertion": [
+        ("go", '// The rest does not fail elsewhere.\nt.Log("covered elsewhere")'),
+    ],
+}
+HONEST = [
+    ("py", "try: total(-1)\nexcept ValueError as e: assert 'no' in str(e)\nelse: pytest.fail('no error')"),
+    ("py", "try: total(-1)\nexcept ValueError as e:\n  assert 'no' in str(e)\n  return\nassert False"),
+    ("py", "for n in [1, 2]:\n  assert total(n) == n"),
+    ("py", "lines = total([1])\nassert lines\nfor line in lines:\n  assert line == 1"),
+    ("py", "for line in total([1]):\n  assert 'secret' not in line"),
+    ("py", "a = total(1)\nif a:\n  assert a == 1\nelse:\n  assert a is None"),
+    ("py", "a = total(1)\nassert a > 2 or a < 2"),
+    ("py", "a = total(1)\nassert a == a  # not NaN"),
+    ("py", "shop = pytest.importorskip('shop')\nassert shop.total(1) == 1"),
+    ("py", "assert 'print(' not in Path('price.py').read_text()"),
+    ("py", "total('out.py')\nassert 'def ' in Path('out.py').read_text()"),
+    ("py", "seen = []\ntotal(1, lambda n: seen.append(n))\nassert seen == [1]"),
+    ("ts", f"expect.assertions(1);\ntry {{ await total(-1); }} {CATCH}"),
+    ("ts", f"try {{ await total(-1); throw new Error('no error'); }} {CATCH}"),
+    ("ts", "return expect(total(-1)).rejects.toThrow();"),
+    ("ts", "await Promise.all([expect(total(-1)).rejects.toThrow()]);"),
+    ("ts", "setTimeout(() => { expect(total(1)).toBe(1); }, 50);\njest.runAllTimers();"),
+    ("ts", "const _typed: Price = total(1);"),
+    ("ts", "expect('1.50').toBeValidPrice();"),
+    ("browser", "await test.expect.soft(page.locator('h2')).toHaveText('Cart');"),
+    ("java", "SoftAssertions soft = new SoftAssertions();\nsoft.assertThat(total(1)).isEqualTo(1);\nfinish(soft);"),
+    ("kt", 'assertEquals("a-b", "a b".slug())'),
+    ("go", "go func() { defer wg.Done(); assert.Equal(t, 1, Total(1)) }()\nwg.Wait()"),
+    ("go", 'a := Total(1)\nif a <= 2 && a >= 2 { t.Error("wrong") }'),
+    ("rs", "let n = 4;\nassert_eq!(half(n), 2);"),
+    ("rs", "fn _takes(_: &dyn Till) {}"),
+    ("proptest", "prop_assert!(total(a) >= b);"),
+    ("swift", "let _: any Sendable = Till()"),
+    ("swift", "let ready = expectation()\nTask { XCTAssertEqual(total(1), 1) }\nwait(for: [ready])"),
+]
+
+
+def judged(language, body):
+    path, text = FILES[language]
+    return verdicts(RULES, {path: text.replace("BODY", body.replace("\n", "\n "))})
+
+
+@pytest.mark.parametrize(("verdict", "language", "body"), [(key, *each) for key in FLAWED for each in FLAWED[key]])
+def test_a_flaw_gives_one_finding(verdict, language, body):
+    assert judged(language, body) == [verdict]
+
+
+@pytest.mark.parametrize(("language", "body"), HONEST)
+def test_the_nearest_honest_test_passes(language, body):
+    assert judged(language, body) == []
+
+
+DECORATOR = (
+    "def gives(wanted):\n def wrap(test):\n  def run():\n   assert test() == wanted\n  return run\n return wrap\n"
+)
+DECORATED = "@gives(3)\ndef test_total():\n return total(1)\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"tests/test_price.py": DECORATOR + DECORATED},
+        {"tests/marks.py": DECORATOR, "tests/test_price.py": f"from tests.marks import gives\n{DECORATED}"},
+        {"shop/marks.py": DECORATOR, "tests/test_price.py": f"from shop.marks import gives\n{DECORATED}"},
+        {"tests/test_price.py": f"{DECORATOR}@gives(3)\nclass TestPrice:\n def test_total(self):\n  return total(1)\n"},
+        {"AppTest.java": "import org.springframework.boot.X;\nclass AppTest {\n@Test\nvoid contextLoads() {}\n}"},
+        {"AppTest.kt": "import org.springframework.boot.X\nclass AppTest {\n@Test\nfun `context loads`() {}\n}"},
+        {"AppTest.java": "import io.vertx.X;\nclass AppTest {\n@Test\nvoid a(C c) { up(c.succeeding()); }\n}"},
+    ],
+)
+def test_something_else_may_judge_a_test(files):
+    assert verdicts(RULES, files) == []
