@@ -31,6 +31,8 @@ _NOT_SHIPPED = regex(
 )
 # `com/example/shop` is a package's name, and says nothing of what the code is for.
 _PACKAGE_FOLDERS = regex(r"(?<![^/])(?:com|org|net|io)/(?:example|sample|demo)s?/(?:(?:demo|sample)/)?")
+# Inside a source root, `docs/` is a feature.
+_DOCS_FEATURE = regex(r"((?:^|/)(?:src|app|lib|internal|pkg|Sources)/(?:[^/]+/)*?)(?:docs?|tutorials?)/")
 _VENDORED = regex(r"(?:^|/)(?:_?vendor(?:ed)?|third[-_]?party|node_modules|site-packages|Pods)/")
 _SAMPLE_DATA = regex(r"(?:^|/)(?:testdata|red_fixtures|__(?:test)?fixtures__)/")
 _GENERATED_NAME = regex(r"(?:^|/)_*generated_*/|(?:_pb2(?:_grpc)?|[._]generated|\.pb|\.gen|\.min)\.\w+$")
@@ -67,7 +69,7 @@ def _is_test_folder(folder: str) -> bool:
 @cache
 def is_production_path(path: str) -> bool:
     """Whether a file is neither test code nor a mock, story, preview, example or benchmark."""
-    return not is_test_path(path) and not _NOT_SHIPPED.search(_PACKAGE_FOLDERS.sub("", path))
+    return not is_test_path(path) and not _NOT_SHIPPED.search(_DOCS_FEATURE.sub(r"\1", _PACKAGE_FOLDERS.sub("", path)))
 
 
 def foreign_by_path(path: str) -> str | None:

@@ -104,6 +104,16 @@ MOCKED = "const mockOrders = [{ id: 1, item: 'Tea' }, { id: 2, item: 'Jam' }];\n
             "go",
             'package p\nfunc Drop(w W, r *R) {\nu := s.Get(r)\nwriteJSON(w, 200, M{U: u, Message: "User deleted"})\n}',
         ),
+        (
+            "fail success-without-effect",
+            "tsx",
+            "const P = ({ go }) => <F onSubmit={() => { toast('Sent'); go('/'); }} />;",
+        ),
+        (
+            "fail success-without-effect",
+            "js",
+            "async function handlePay() {\nawait sleep(9);\nalert('Paid');\nredraw();\n}",
+        ),
         ("fail canned-data", "tsx", MOCKED + "export const Orders = () => <List rows={mockOrders} />;"),
         (
             "fail canned-data",
@@ -217,6 +227,11 @@ def test_a_fake_is_reported_once(expected, suffix, code):
 )
 def test_honest_code_passes(suffix, code):
     assert in_file(suffix, code) == []
+
+
+@pytest.mark.parametrize(("path", "is_judged"), [("src/shop/docs/pay.py", True), ("docs/src/pay.py", False)])
+def test_docs_inside_a_source_root_are_a_feature(path, is_judged):
+    assert bool(verdicts({path: PAID})) == is_judged
 
 
 def test_only_the_fakes_of_the_run_are_reported():

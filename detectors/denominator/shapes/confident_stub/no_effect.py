@@ -98,7 +98,9 @@ def judge_claims_of_success(run: Run) -> Iterator[Check]:
 
 def _judged(sink: Sink, claim: str, function: Function, owner: Function) -> Fake | None:
     activities = activities_on_path(sink.node, function)
-    on_path, waits = {each.role for each in activities}, _is_waited_for(sink.node, activities)
+    waits = _is_waited_for(sink.node, activities)
+    # After a pause and the good news, `refresh()` and `onDone()` are handed nothing to save.
+    on_path = {each.role for each in activities if not (waits and _is_afterthought(each.node, sink.node))}
     if Role.WORK in on_path or (Role.STATE in on_path and not waits) or is_meant_to_pretend(sink.node, function):
         return None
     is_only_logged = sink.destination == Destination.LOGGED and not waits
@@ -120,6 +122,10 @@ def _is_waited_for(node: Node, on_path: Sequence[Activity]) -> bool:
     """Whether a node follows a pause or lies in its callback. A timer that later hides a message delays nothing."""
     pauses = (each.node for each in on_path if each.role == Role.WAIT and each.node.line <= node.line)
     return any(node.line <= each.end_line or all(part.kind != Kind.LAMBDA for part in each.children) for each in pauses)
+
+
+def _is_afterthought(node: Node, claim: Node) -> bool:
+    return node.kind == Kind.CALL and node.line > claim.end_line and len(node.children) == 1
 
 
 def _takes_a_result(function: Function) -> bool:

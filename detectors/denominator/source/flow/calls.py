@@ -62,6 +62,7 @@ _VIEW_CALLS = vocabulary(
     "navigate redirect goto goback popbackstack preventdefault stoppropagation focus blur dismiss onclose onopenchange "
     "oncancel resetform scrollto scrollintoview cleartimeout clearinterval closemodal closedialog"
 )
+_REQUESTS = vocabulary("request call api http run open")
 _NAVIGATORS = vocabulary("router history navigation navcontroller")
 _VIEW_WORDS = vocabulary(
     "loading busy saving submitting sending deleting processing pending uploading updating creating editing generating "
@@ -192,6 +193,8 @@ def _viewing(call: Node, chain: Sequence[str], keys: Sequence[str], function: Fu
         len(keys) > 1 and keys[-2] in _NAVIGATORS and keys[-1] in ("push", "replace", "back")
     ):
         return Role.VIEW
+    if len(chain) == 1 and _goes_to_a_page(call, function):
+        return Role.VIEW
     if keys[-1] == "reset" and (len(keys) == 1 or "form" in keys[-2] or keys[-2].endswith("target")):
         return Role.VIEW
     if len(chain) == 1 and words(chain[0])[:1] == ("set",):
@@ -200,6 +203,15 @@ def _viewing(call: Node, chain: Sequence[str], keys: Sequence[str], function: Fu
         if state_set_by(call, function):
             return Role.VIEW if all(map(is_blank, call.children[1:])) else Role.STATE
     return ""
+
+
+def _goes_to_a_page(call: Node, function: Function) -> bool:
+    """`go("/orders")`, whatever the navigator is called. A request would be awaited, or be named for its verb."""
+    given, said = call.children[1:], words(last_name(call))
+    is_path = len(given) == 1 and given[0].kind == Kind.STRING and given[0].text.startswith("/")
+    is_request = not (_READS | WRITING_VERBS | _REQUESTS).isdisjoint(said) or (is_path and "/api" in given[0].text)
+    is_given = any(last_name(call) in each.parameters for each in function.outwards())
+    return is_path and is_given and not is_request and function.above(call).kind == Kind.BLOCK
 
 
 def is_blank(value: Node) -> bool:
