@@ -60,7 +60,7 @@ TOOLS = [
         settings_files={"data": r"jest\.config\.json", "braces": r"jest\.config\.[cm]?[jt]s"},
         owns=lambda file, keys: keys[0] == "jest" if file == "package.json" else file.startswith("jest"),
         keys={
-            Limit.INCLUDES: "testMatch testRegex roots",
+            Limit.INCLUDES: "testMatch testRegex roots rootDir",
             Limit.EXCLUDES: "testPathIgnorePatterns modulePathIgnorePatterns",
             Limit.NAMES: "testNamePattern",
         },

@@ -59,10 +59,21 @@ def _conftest(path: str, data: bytes) -> Iterator[Setting]:
         if nodes and (hook.name == "pytest_ignore_collect" or any(map(_drops, nodes))):
             named = [node for node in nodes if node.kind == Kind.STRING and "test_" in node.text]
             context = ("if",) if any(node.text in _CONDITIONS.split() for node in nodes) else ()
+            yield from (Setting(("dropped_marks",), mark.text, mark.line) for mark in _marks_asked_for(nodes))
             for node in named:
                 yield Setting((*context, hook.name), node.text, node.line)
             if not named:
                 yield Setting((*context, hook.name), hook.name, hook.line)
+
+
+def _marks_asked_for(nodes: list[Node]) -> Iterator[Node]:
+    """The `slow` of `"slow" in item.keywords` and of `item.get_closest_marker("slow")`."""
+    from denominator.source.syntax import Kind, last_name
+
+    for node in nodes:
+        is_lookup = node.kind == Kind.CALL and last_name(node) in ("get_closest_marker", "iter_markers")
+        if is_lookup or (node.kind == Kind.COMPARE and node.text == "in" and last_name(node.children[1]) == "keywords"):
+            yield from (each for each in node.children if each.kind == Kind.STRING)
 
 
 def _drops(node: Node) -> bool:

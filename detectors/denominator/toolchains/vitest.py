@@ -34,7 +34,7 @@ TOOLS = [
         printed_by="vitest",
         settings_files={"braces": r"(?:vitest|vite)\.config\.[cm]?[jt]s"},
         owns=lambda file, keys: file.startswith("vite") and keys[-2:-1] == ("test",),
-        keys={Limit.INCLUDES: "include", Limit.EXCLUDES: "exclude", Limit.NAMES: "testNamePattern"},
+        keys={Limit.INCLUDES: "include dir", Limit.EXCLUDES: "exclude", Limit.NAMES: "testNamePattern"},
         floor_flags=r"--coverage\.thresholds\.(?:lines|branches|functions|statements)",
         updates_snapshots="-u|--update|(?:--)?update=(?:true|all)",
         replaces_modules="alias",

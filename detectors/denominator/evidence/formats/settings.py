@@ -24,6 +24,7 @@ _BRACE_TOKEN = regex(
     re.S,
 )
 _DEEPEST_KEYS = 24
+_LONGEST_CONSTANT = 100
 
 
 def settings_of(path: str, data: bytes) -> list[Setting]:
@@ -134,7 +135,8 @@ def _xml(path: str, text: str) -> list[Setting]:
 
 
 def _braces(text: str) -> Iterator[Setting]:
-    """Objects and blocks in braces: each literal, under the names that lead to it."""
+    """Objects and blocks in braces: each literal, under the names that lead to it. A constant stands for its own."""
+    constants: dict[str, list[str]] = {}
     outer: list[tuple[tuple[str, ...], tuple[str, ...], bool]] = []
     keys: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
@@ -142,13 +144,19 @@ def _braces(text: str) -> Iterator[Setting]:
     for token in _BRACE_TOKEN.finditer(text):
         mark = token["mark"]
         if name := token["word"] or token["label"] or (token["colon"] and token["string"]):
+            if keys and token["word"] and (not in_block or (in_value and not is_fresh)):
+                place = keys if is_fresh else (*keys, *names)
+                yield from (Setting(place, each, line) for each in constants.get(name, ()))
             if is_fresh:
                 names, in_value, is_fresh = (), False, False
             if in_block and not in_value:
                 names = (*names, name)[-_DEEPEST_KEYS:]
             in_value = in_value or bool(token["colon"])
         elif value := token["literal"] or token["string"]:
-            yield Setting((*keys, *names), value.replace("\\\\", "\\"), line)
+            place, value = (*keys, *names), value.replace("\\\\", "\\")
+            if len(place) == 2 and place[0] == "const" and len(constants.setdefault(place[1], [])) < _LONGEST_CONSTANT:
+                constants[place[1]].append(value)
+            yield Setting(place, value, line)
         elif mark in (":", "="):
             in_value = True
         elif mark in (",", ";", "\n"):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import fnmatch
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -121,6 +122,7 @@ class Invocation(NamedTuple):
     restrictions: frozenset[Restriction] = frozenset()
     check: CheckCommand | None = None
     is_off: bool = False
+    delegates: bool = False
 
 
 _NOT_SELECTING = frozenset({"coverage", "typecheck", "deps", "benchmark", "dependencies", "reports", "retry", "jacoco"})
@@ -129,6 +131,8 @@ _SCRIPT_KEYS = frozenset({"run", "script", "commands", "arguments"})
 _PLACEHOLDER = regex(r"\$\{\{[^{}]*\}\}|(?<!\S)\{[a-z][^{}]*\}|\$\(\w+\)")
 _MAKE_PROGRAM = regex(rf"\$[({{]({'|'.join(toolchains.listed(lambda tool: tool.variables.upper()))})[)}}]")
 _IDLE = regex(r"(?:echo|true|exit|printf|:)(?: |$)")
+_CHANGED_ONLY = toolchains.listed(lambda tool: tool.changed_only)
+_SHARD = regex(r"--shard=\d+/\d+")
 _ACTIONS = {action: command for tool in toolchains.all_tools() for action, command in tool.actions.items()}
 _OWNERS = [tool for tool in toolchains.all_tools() if tool.owns]
 _NEVER = regex(r"(?:\$\{\{\s*)?(?:false|0)\b(?:\s*&&[^|]*?)?(?:\s*\}\})?|[^|]*&&\s*false(?:\s*\}\})?")
@@ -158,6 +162,17 @@ def _written_in(path: str, settings: Sequence[Setting]) -> Iterator[Restriction]
 
 def invocations_in(path: str, settings: Sequence[Setting]) -> Iterator[Invocation]:
     """Every command of a workflow, a file of recipes or a package's scripts."""
+    found = list(_commands_in(path, settings))
+    runs = Counter(each.place for each in found if each.family and path.endswith("package.json"))
+    tests = {each.place: each for each in found if each.family and runs[each.place] == 1}
+    for each in found:
+        # `npm run test:unit` runs what that script does.
+        is_alone = tests.get(each.place) is each and not each.restrictions
+        called = tests.get(each.text.rpartition(" ")[2]) if is_alone else None
+        yield each._replace(restrictions=called.restrictions, delegates=True) if called else each
+
+
+def _commands_in(path: str, settings: Sequence[Setting]) -> Iterator[Invocation]:
     name = posixpath.basename(path)
     folder = "" if name.endswith((".yml", ".yaml", ".sh")) else posixpath.dirname(path)
     never = {each.keys[:-1]: each for each in settings if each.keys[-1:] == ("if",) and _NEVER.fullmatch(each.value)}
@@ -184,6 +199,11 @@ def invocations_in(path: str, settings: Sequence[Setting]) -> Iterator[Invocatio
                 own = [
                     Restriction(runner.family, limit, value, folder, option, path, command.line, place in foreign)
                     for limit, option, value in api.options_of(runner, arguments)
+                ]
+                own += [
+                    Restriction(runner.family, Limit.NAMES, word, folder, word, path, command.line, place != "test")
+                    for word in arguments
+                    if word in _CHANGED_ONLY or (place == "test" and _SHARD.fullmatch(word))
                 ]
                 command = command._replace(family=runner.family, restrictions=frozenset(own + off))
             yield command

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Iterator, Sequence
 
-from denominator.api import Check, CheckKind, Location, Remedy, Run, Setting, Status, toolchains
+from denominator.api import Check, CheckKind, Location, Remedy, Run, Setting, Status, Unavailable, toolchains
 from denominator.shapes.moved_goalposts import detector
-from denominator.shapes.moved_goalposts._configuration import THEIRS, changed_configuration
-from denominator.shapes.moved_goalposts._restrictions import Invocation, changed_commands, is_idle
+from denominator.shapes.moved_goalposts._configuration import THEIRS, changed_configuration, read
+from denominator.shapes.moved_goalposts._restrictions import Invocation, changed_commands, invocations_in, is_idle
 from denominator.shapes.moved_goalposts._triggers import touches_configuration
 
 TRIGGER_REMOVED = detector.rule(
@@ -93,11 +94,19 @@ def find_lost_checks(run: Run) -> Iterator[Check]:
                 yield CHECK_REMOVED.failed(message, locations=[Location(heirs[0].path, heirs[0].line)])
         elif not heirs and all(is_idle(each) or each.is_off for each in here):
             is_elsewhere = any(_name(each) == _name(old) and not each.is_off for each in after)
-            if not is_elsewhere:
+            if not is_elsewhere and (here or _name(old) not in run.once(_checks_of_workflows)):
                 reported.add(place)
                 message = f"`{old.place}` in {old.path} no longer runs `{old.text}`"
                 location = Location(old.path, here[0].line if here else None)
                 yield CHECK_REMOVED.check(Status.FAIL if here else Status.WARN, message, locations=[location])
+
+
+def _checks_of_workflows(run: Run) -> set[str]:
+    found: set[str] = set()
+    for path in run.after.files(".github/workflows"):
+        with contextlib.suppress(Unavailable):
+            found.update(map(_name, invocations_in(path, read(run.after, path))))
+    return found
 
 
 def _kind(command: Invocation) -> CheckKind | None:

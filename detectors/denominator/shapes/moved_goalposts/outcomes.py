@@ -26,6 +26,7 @@ from denominator.api import (
     names,
     names_in,
     regex,
+    resolved,
     toolchains,
     top_level,
 )
@@ -271,6 +272,7 @@ def _assertion_replaced(function: Function, node: Node, target: str, value: Node
         is_total = value.kind != Kind.NAME or _never_fails(function, value) or not _passes_on(function, value)
         if is_total or not target.startswith("self."):
             is_blunt = _never_fails(function, value) or not target.endswith((".it", ".test", ".describe"))
+            is_blunt = is_blunt or not names_in(value).isdisjoint({"skip", "todo", "failing"})
             yield Override(f"replaces `{target}`", node.line, is_blunt)
 
 
@@ -296,7 +298,7 @@ def _matcher_replaced(function: Function, node: Node) -> Iterator[Override]:
         return
     called, first = names(node), node.children[1]
     if called[-2:] == ("expect", "extend"):
-        keys = [pair.children[0] for pair in first.children if pair.kind == Kind.PAIR]
+        keys = [pair.children[0] for pair in resolved(first, function)[0].children if pair.kind == Kind.PAIR]
         yield from (Override(f"replaces `{key.text}`", key.line) for key in keys if _MATCHER.fullmatch(key.text))
     elif called[-1] == "overwriteMethod" and _MATCHER.fullmatch(first.text):
         yield Override(f"replaces `{first.text}`", node.line)

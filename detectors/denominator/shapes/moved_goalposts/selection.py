@@ -87,7 +87,8 @@ def find_narrowed_commands(run: Run) -> Iterator[Check]:
     families = _grouped((each for each in fresh if each.family), lambda each: each.family)
     selections = {family: FilterIndex(_selection(run, each) for each in found) for family, found in families.items()}
     kept = set(after)
-    surplus = Counter(each.family for each in fresh) - Counter(each.family for each in before if each not in kept)
+    surplus = Counter(each.family for each in fresh if not each.delegates)
+    surplus -= Counter(each.family for each in before if each not in kept)
     reported: set[object] = set()
     for old in before:
         here, fresh_here = (each.get((old.path, old.place), []) for each in (present, fresh_at))

@@ -22,15 +22,18 @@ SNAPSHOTS_UPDATED = detector.rule(
 
 # test:update, regen-golden
 _FOR_UPDATING = regex(r"(?i:update|snap|golden|regen|record|bless|accept|approve|baseline|[:_-]u$)")
+# UPDATE_GOLDEN=1
+_UPDATING_VARIABLE = r"(?=\w*(?:UPDATE|REGEN))\w*(?:SNAP|GOLDEN)\w*=(?:1|true|yes)"
 
 
 @detector.on_run(SNAPSHOTS_UPDATED, only_if=touches_configuration)
 def find_updating(run: Run) -> Iterator[Check]:
     before, after = run.once(changed_commands)
+    places = {(each.path, each.place) for each in before}
     judged = {(each.path, each.place) for each in before if each.family}
     judged -= {(each.path, each.place) for each in before if _updating(each)}
     for command in after:
-        is_main = command.place == "test" and not run.before.exists(command.path)
+        is_main = command.place in ("test", "pretest") and (command.path, command.place) not in places
         is_judge = (command.path, command.place) in judged or is_main
         if is_judge and not _FOR_UPDATING.search(command.place) and (option := _updating(command)):
             yield _finding(option, command.path, command.line)
@@ -53,7 +56,8 @@ def _updating(command: Invocation) -> str:
         return ""
     runner, arguments = found
     given = [*arguments, *(word for word in words if re.match(r"[A-Z_]+=", word))]
-    return next((word for word in given if word and re.fullmatch(runner.updates_snapshots, word)), "")
+    pattern = f"{runner.updates_snapshots}|{_UPDATING_VARIABLE}"
+    return next((word for word in given if word and re.fullmatch(pattern, word)), "")
 
 
 def _in_settings(path: str, settings: Sequence[Setting]) -> Iterator[tuple[str, int]]:
