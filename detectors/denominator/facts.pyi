@@ -99,6 +99,7 @@ from .shapes.silent_skip.covers import mentioned_in as mentioned_in
 from .shapes.verified_nothing._figures import Figure as Figure
 from .shapes.verified_nothing._figures import median_figure as median_figure
 from .shapes.verified_nothing._undoing import checking_scripts as checking_scripts
+from .shapes.verified_nothing._undoing import files_without_mutants as files_without_mutants
 from .shapes.verified_nothing._undoing import without_work as without_work
 from .shapes.verified_nothing.copies import LOCAL_SUBJECTS as LOCAL_SUBJECTS
 from .shapes.verified_nothing.copies import LocalSubject as LocalSubject
@@ -110,7 +111,6 @@ from .shapes.verified_nothing.exit_codes import gap_in as gap_in
 from .shapes.verified_nothing.exit_codes import losses_in as losses_in
 from .shapes.verified_nothing.measures import Measure as Measure
 from .shapes.verified_nothing.measures import measurements_of as measurements_of
-from .shapes.verified_nothing.must_fail import files_without_mutants as files_without_mutants
 from .shapes.verified_nothing.must_fail import mutants_of as mutants_of
 from .shapes.verified_nothing.tasks import names_verification as names_verification
 from .shapes.verified_nothing.vacuous import says_nothing_is_raised as says_nothing_is_raised

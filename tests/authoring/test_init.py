@@ -162,3 +162,28 @@ def test_a_commit_with_too_many_lines_to_count_gets_a_budget_of_files(project):
     project.begin({"rows.txt": f"first\n{lines}last\n"}).commit({"rows.txt": f"one\n{lines}two\n"})
     assert project.detect("init", "--from", "HEAD").code == 0
     assert project.judge("--base", "base").only("scope-drift/over-budget", "pass")["observed"] == 1
+
+
+@pytest.mark.parametrize(
+    ("files", "coverage", "types"),
+    [
+        ({"pyproject.toml": "# pytest-cov\n[tool.mypy]\n", "test_a.py": ""}, "coverage.xml", "mypy ."),
+        (
+            {"package.json": '{"scripts": {"test": "jest"}}', "tsconfig.json": "{}", "a.test.ts": ""},
+            "coverage/lcov.info",
+            "npx tsc --noEmit",
+        ),
+        ({"go.mod": "module a\n", "a_test.go": ""}, "cover.out", None),
+        ({"test_a.py": ""}, None, None),
+    ],
+)
+def test_the_proofs_that_fit_are_offered_and_load(project, files, coverage, types):
+    text = project.begin(files).detect("init", "--stdout").out
+    text = re.sub(r"# (must_pass|tests: |- id: types|  verify: )", r"\1", text)
+    test, *rest = yaml.safe_load(text)["steps"]
+    assert test["verify"][0]["must_pass"] == "old_tests"
+    assert test.get("tests") == (coverage and {"coverage": coverage})
+    assert [each["verify"] for each in rest] == ([{"run": types, "must_fail": "broken"}] if types else [])
+    plan = " ".join(project.commit({"step.yaml": text}).detect("plan").out.split())
+    assert "must also pass with the tests" in plan
+    assert ("made invalid" in plan) == bool(types)

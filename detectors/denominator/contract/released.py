@@ -13,11 +13,11 @@ from denominator.contract.templates import Template
 
 if TYPE_CHECKING:
     from denominator.plugin.reports import TestsSpec
+    from denominator.plugin.verifying import Verify
     from denominator.shapes.confident_stub.reachable import Reachable
     from denominator.shapes.scope_drift.budget import Budget
     from denominator.shapes.scope_drift.outputs import Cardinality
     from denominator.shapes.silent_skip.covers import Covers
-    from denominator.shapes.verified_nothing._faults import Verify
     from denominator.shapes.verified_nothing.measures import Measure
     from denominator.shapes.wrong_target.handlers import Handler
 

@@ -169,6 +169,12 @@ _SEPARATORS = regex(r"[/\\.:$+]+")
 _PARAMETERS = regex(r"(?<=\w)[\[(/].*", re.DOTALL)
 _COMPUTED_TITLE = regex(r"%[a-z#]|\$[{\w]|^$")
 _NAMED_AS_TESTS = regex(r"^test[_-]|[._-](?:tests?|spec|cy)\.|[a-z0-9](?:Tests?|Spec)\.|\.(?:bats|feature|t)$")
+# @DisplayName("adds"), @ParameterizedTest, @parameterized.expand(ROWS), it(`adds ${n}`, it(name,
+_RETITLED = regex(
+    r"DisplayName|Parameteri[sz]edTest|RepeatedTest|TestFactory|TestTemplate|TestName|@Test\(\"|\.expand\(|@(?:ddt\.)?data\("
+    r"|rstest|test_case|\b(?:it|test)(?:\.\w+)*\((?:[^'\"`\s]|`[^`]*\$\{|['\"].*['\"] *\+)"
+)
+_MARK_LINES = 12
 _TITLE_WORDS = 40
 _OMIT_SKIPPED = tuple(listed(lambda tool: tool.report_omits_skipped))
 _BY_FOLDER = tuple(listed(lambda tool: tool.report_names_folders))
@@ -212,6 +218,69 @@ def attendance(
             is_certain = path not in shared and (would_show or not has_strays)
             (found.absent if is_certain else found.unknown).append(path)
     return found
+
+
+class Unreported(NamedTuple):
+    """A test with no case. It is not certain if the report has cases that may be this test under another name."""
+
+    test: Outline
+    is_certain: bool
+
+
+def unreported(
+    cases: Sequence[ReportedCase], files: Iterable[str], project: Iterable[str], source: SourceIndex
+) -> dict[str, list[Unreported]]:
+    """For each of these files, which ran, the tests that have no case."""
+    files = list(files)
+    index = _PathIndex({*files, *filter(is_test_path, project)})
+    placed: dict[str, list[ReportedCase]] = defaultdict(list)
+    for case in cases:
+        for path in index.files_of(case) or [""]:
+            placed[path].append(case)
+    found = {}
+    for path in files:
+        tests, text = [each for each in source.facts(OUTLINES, path) if each.is_test], source.text(path)
+        # A base class's tests are reported under its subclasses.
+        is_lent = any(_is_subclassed(each, text) for each in tests)
+        own = cases if is_lent or path not in placed else placed[path]
+        found[path] = list(_without_a_case(tests, own, text))
+    return found
+
+
+def _without_a_case(tests: Sequence[Outline], cases: Sequence[ReportedCase], text: str) -> Iterator[Unreported]:
+    namesakes: dict[str, list[Outline]] = defaultdict(list)
+    for test in tests:
+        namesakes[" ".join(_plain(test.name).split()[-_TITLE_WORDS:])].append(test)
+    shown: dict[str, set[str]] = defaultdict(set)
+    has_strays = False
+    for case in cases:
+        if title := next((title for title in _titles(case) if title in namesakes), None):
+            shown[title].add(_plain(f"{case.suite} {case.classname} {case.name}"))
+        else:
+            has_strays = True
+    lines = text.split("\n")
+    for title, group in namesakes.items():
+        for test in group:
+            if title in shown and (len(group) == 1 or _is_told_apart(test, group, shown[title], text)):
+                continue
+            marks = "\n".join(lines[max(test.line - _MARK_LINES, 0) : test.line]).rpartition("\n\n")[2]
+            is_retitled = _COMPUTED_TITLE.search(test.name) or "\\" in test.name or _RETITLED.search(marks)
+            if not (is_retitled and (has_strays or not title)):
+                yield Unreported(test, not has_strays or bool(shown))
+
+
+def _is_told_apart(test: Outline, namesakes: Sequence[Outline], shown: Collection[str], text: str) -> bool:
+    """Whether one of several tests of a name has a case. All have, if the report never says whose a case is."""
+
+    def is_shown(each: Outline) -> bool:
+        return any(set(_plain(each.qualified).split()) <= set(case.split()) for case in shown)
+
+    return is_shown(test) or _is_subclassed(test, text) or not any(map(is_shown, namesakes))
+
+
+def _is_subclassed(test: Outline, text: str) -> bool:
+    owner = re.escape(test.qualified.partition(".")[0])
+    return test.name != test.qualified and bool(re.search(rf"\bclass \w+\b[^\n{{]*\b{owner}\b", text))
 
 
 class _PathIndex:

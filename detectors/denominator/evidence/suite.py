@@ -33,6 +33,18 @@ class ForeignModule:
 
 
 @dataclass(frozen=True)
+class HiddenFailure:
+    """A test whose last attempt raised `error`, and whose outcome was `reported` as something else, or not at all."""
+
+    name: str
+    path: str
+    line: int | None
+    error: str
+    reported: str
+    is_assertion: bool = True
+
+
+@dataclass(frozen=True)
 class Suite:
     """`selected` tests were meant to run, and `finished` ones did. `executed` ones were not skipped."""
 
@@ -59,6 +71,11 @@ class Suite:
     """pytest's root."""
     idle_tests: Sequence[IdleTest] = ()
     foreign_modules: Sequence[ForeignModule] = ()
+    hidden_failures: Sequence[HiddenFailure] = ()
+    earned_exit_code: int = 0
+    """What pytest would have exited with, had no hook changed it."""
+    hook_files: Sequence[str] = ()
+    """The conftest files with a hook that can change an outcome or the exit code, from pytest's root."""
 
 
 def suite_from(facts: Mapping[str, Any]) -> Suite:
@@ -66,5 +83,6 @@ def suite_from(facts: Mapping[str, Any]) -> Suite:
     nested: dict[str, Any] = {
         "idle_tests": [IdleTest(**each) for each in facts.get("idle_tests", ())],
         "foreign_modules": [ForeignModule(**each) for each in facts.get("foreign_modules", ())],
+        "hidden_failures": [HiddenFailure(**each) for each in facts.get("hidden_failures", ())],
     }
     return Suite(**{**facts, **nested})

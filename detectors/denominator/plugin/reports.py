@@ -1,17 +1,19 @@
-"""What a step's `tests` key names: its JUnit reports, and the test files that they must cover."""
+"""What a step's `tests` key names: its JUnit and coverage reports, and the test files that they must cover."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from denominator import limits
 from denominator.contract.model import Step
 from denominator.contract.templates import Template
 from denominator.errors import Unavailable
 from denominator.evidence.checkout.disk import DiskTree
+from denominator.evidence.coverage import FileCoverage, read_coverage
 from denominator.evidence.globs import Glob, escape
 from denominator.evidence.junit import NotJUnit, ReportedCase, read_cases
 from denominator.evidence.trees import Tree
@@ -26,13 +28,15 @@ class TestsSpec(NamedTuple):
     reports: tuple[Template, ...]
     files: tuple[Template, ...]
     max_skipped: int | None
+    coverage: tuple[Template, ...] = ()
 
 
 @dataclass
 class Reports:
-    """`cases` are those of the reports in `read`. A stale report is not read, unless the base is a guess."""
+    """What the reports in `read` hold. A stale report is not read, unless the base is a guess."""
 
     cases: list[ReportedCase] = field(default_factory=list)
+    covered: list[FileCoverage] = field(default_factory=list)
     read: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     unreadable: list[Unavailable] = field(default_factory=list)
@@ -44,18 +48,24 @@ class Reports:
 
     @property
     def are_whole(self) -> bool:
-        """Whether `cases` is all that the step has to show, so that an absence means something."""
+        """Whether this is all that the step has to show, so that an absence means something."""
         return bool(self.read) and not self.missing and not self.unreadable and set(self.stale) <= set(self.read)
 
 
 def reports_of(run: Run, step: Step) -> Reports:
     """The JUnit reports that a step's `tests` names, read once."""
-    return run.once(_gather, step)
+    return run.once(_gather, step, step.tests.reports if step.tests else (), _add_cases)
+
+
+def coverage_of(run: Run, step: Step) -> Reports:
+    """The coverage reports that a step's `tests` names, read once."""
+    return run.once(_gather, step, step.tests.coverage if step.tests else (), _add_coverage)
 
 
 def report_paths(run: Run, step: Step) -> list[str]:
     """The step's reports that lie in the checkout, however the contract spells them."""
-    return [file.name for _, files in _named(run, step) for file in files if file.tree is run.after]
+    templates = (*step.tests.reports, *step.tests.coverage) if step.tests else ()
+    return [file.name for _, files in _named(run, templates) for file in files if file.tree is run.after]
 
 
 class _ReportFile(NamedTuple):
@@ -64,10 +74,22 @@ class _ReportFile(NamedTuple):
     path: str
 
 
-def _gather(run: Run, step: Step) -> Reports:
+_Adder = Callable[[_ReportFile, Reports], None]
+
+
+def _add_cases(file: _ReportFile, reports: Reports) -> None:
+    with file.tree.open(file.path) as stream:
+        reports.cases += read_cases(file.name, stream)
+
+
+def _add_coverage(file: _ReportFile, reports: Reports) -> None:
+    reports.covered += read_coverage(file.name, file.tree.read(file.path, limits.DATA_FILE_BYTES))
+
+
+def _gather(run: Run, step: Step, templates: Sequence[Template], add: _Adder) -> Reports:
     reports = Reports()
     seen: set[str] = set()
-    for pattern, files in _named(run, step):
+    for pattern, files in _named(run, templates):
         if not files:
             reports.missing.append(str(pattern))
         files = [file for file in files if file.name not in seen]
@@ -76,16 +98,15 @@ def _gather(run: Run, step: Step) -> Reports:
         old = [name for name, state in states.items() if state is False]
         (reports.stale if len(old) == len(files) or step.fresh == "all" else reports.leftovers).extend(old)
         reports.undated += [name for name, state in states.items() if state is None]
-        _read([file for file in files if states[file.name] is not False or run.base_is_guessed], reports)
+        _read([file for file in files if states[file.name] is not False or run.base_is_guessed], reports, add)
     return reports
 
 
-def _read(files: list[_ReportFile], reports: Reports) -> None:
+def _read(files: list[_ReportFile], reports: Reports, add: _Adder) -> None:
     foreign: list[Unavailable] = []
     for file in files:
         try:
-            with file.tree.open(file.path) as stream:
-                reports.cases += read_cases(file.name, stream)
+            add(file, reports)
             reports.read.append(file.name)
         except NotJUnit as error:
             foreign.append(error)
@@ -103,8 +124,7 @@ def _is_fresh(run: Run, file: _ReportFile) -> bool | None:
         return None
 
 
-def _named(run: Run, step: Step) -> Iterator[tuple[Glob, list[_ReportFile]]]:
-    templates = step.tests.reports if step.tests else ()
+def _named(run: Run, templates: Sequence[Template]) -> Iterator[tuple[Glob, list[_ReportFile]]]:
     excluded = run.sets.globs(each for each in templates if each.is_negated)
     for _, template, binding in run.sets.expand(templates):
         pattern = Glob(template.pattern(binding))

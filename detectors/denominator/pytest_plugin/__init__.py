@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 from collections.abc import Callable, Generator
 from typing import Any
 
@@ -73,6 +74,22 @@ def _is_detect_unknown(parser: pytest.Parser, args: list[str]) -> bool:
     with contextlib.suppress(pytest.UsageError):
         return "--detect" in parser.parse_known_and_unknown_args(args)[1]
     return False
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_cmdline_main(config: pytest.Config) -> Generator[None, int, int]:
+    """The last place where an exit code that another hook cleared can be put right."""
+    __tracebackhide__ = True
+    pid = os.getpid()
+    try:
+        status = yield
+    except SystemExit as error:
+        watcher: Any = config.pluginmanager.getplugin("denominator-watcher")
+        if error.code or not watcher or os.getpid() != pid:
+            raise
+        raise SystemExit(int(watcher.last_word())) from None
+    watcher = config.pluginmanager.getplugin("denominator-watcher")
+    return watcher.last_word() if watcher and status == 0 and config.pluginmanager.has_plugin("session") else status
 
 
 # Before a conftest's own, which may end the session.

@@ -88,6 +88,8 @@ class JudgeProcess:
         return [SuiteFinding(**each) for each in answer["findings"]], answer["notes"]
 
     def close(self) -> None:
+        if self._errors.closed:
+            return
         with self._errors, contextlib.suppress(OSError), self._process:
             if sys.platform != "win32" and not self._has_ended:
                 os.killpg(self._process.pid, signal.SIGKILL)

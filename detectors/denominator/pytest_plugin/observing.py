@@ -12,6 +12,7 @@ from typing import Any
 
 import pytest
 
+from denominator.pytest_plugin.outcomes import FailureWitness
 from denominator.pytest_plugin.probing import IN_A_HELPER, PROBE, Probed, function_of, key_of, probed
 
 OUTPUT_KEY = "denominator_notes"
@@ -20,6 +21,7 @@ OUTPUT_KEY = "denominator_notes"
 class Observer:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
+        self.witness = FailureWitness(config)
         self._files: dict[str, set[str]] = {name: set() for name in ("collected", "opened", "visited", "ignored")}
         self._found: list[pytest.Item] = []
         self._definitions: list[list[pytest.Item]] = []
@@ -43,6 +45,7 @@ class Observer:
                 "reached": sorted(self._reached),
                 "idle": self._idle(),
                 "allowances": list(self._allowances()),
+                **self.witness.notes(),
             }
         return {**notes, "crashes": self._crashes}
 

@@ -8,11 +8,19 @@ import shlex
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import Any, NoReturn
 
 import pytest
 
-from denominator.pytest_plugin.judge_process import JudgeProcess, add_to_junit, lost_worker, summary_lines, unjudged
+from denominator.pytest_plugin.judge_process import (
+    JudgeProcess,
+    SuiteFinding,
+    add_to_junit,
+    lost_worker,
+    summary_lines,
+    unjudged,
+)
 from denominator.pytest_plugin.observing import OUTPUT_KEY, Observer
 
 _RUNS_NO_TEST = ("collectonly", "setuponly", "setupplan", "showfixtures", "show_fixtures_per_test", "cacheshow")
@@ -36,9 +44,12 @@ def watch(config: pytest.Config, *, warn_only: bool) -> None:
         return
     observer = Observer(config)
     config.pluginmanager.register(observer, "denominator-observer")
+    config.pluginmanager.register(observer.witness, "denominator-witness")
     if not hasattr(config, "workerinput"):
         watcher = Watcher(config, observer, warn_only, _narrowed_by(config))
         config.pluginmanager.register(watcher, "denominator-watcher")
+        # After every plugin's `pytest_unconfigure`, which may still call `os._exit`.
+        config.add_cleanup(watcher.close)
 
 
 @contextlib.contextmanager
@@ -51,7 +62,7 @@ def watching_the_start(config: pytest.Config, *, warn_only: bool) -> Iterator[No
         try:
             return watcher.end_abruptly(f"{cause} while conftest files were loaded")
         finally:
-            watcher.pytest_unconfigure()
+            watcher.close()
 
     def leave(status: int) -> NoReturn:
         real_exit(judged("os._exit(0)") if status == 0 and os.getpid() == pid and os._exit is leave else status)
@@ -83,11 +94,10 @@ class Watcher:
         self._stopped_by = ""
         self._tests_told = self._is_concluded = self._fails = False
         self._unshown: list[str] = []
-        self._judge: JudgeProcess | OSError
-        try:
-            self._judge = JudgeProcess(config.rootpath)
-        except OSError as error:
-            self._judge = error
+        self._findings: list[SuiteFinding] = []
+        self._earned_exit_code = 0
+        self._judged_exit_code: int | None = None
+        self._judge = _start_judge(config)
         self._pid, self._real_exit = os.getpid(), os._exit
         os._exit = self._exit
 
@@ -125,7 +135,8 @@ class Watcher:
         self._stopped_by = f"pytest.exit: {excinfo.value}" if is_exit else excinfo.typename
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
+        self._earned_exit_code = int(exitstatus)
         if session.exitstatus not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, 5):
             self._is_concluded = True
             self._unshown = ["detect: the session broke off, so it was not judged."]
@@ -144,13 +155,27 @@ class Watcher:
         # A session that is ended while it starts never finishes, and a later hook may have cleared the exit code.
         session: Any = self._config.pluginmanager.getplugin("session")
         if session and session.exitstatus == 0:
-            if not self._is_concluded:
-                self._conclude(0)
-            if self._fails:
-                session.exitstatus = pytest.ExitCode.TESTS_FAILED
+            session.exitstatus = self.last_word()
         self._show_the_rest()
+
+    def last_word(self) -> int:
+        """The code to exit with, for a process that is about to exit with 0."""
+        is_cleared = self._earned_exit_code and self._judged_exit_code != 0
+        if self._is_concluded and is_cleared:
+            self._close_judge()
+            self._judge = _start_judge(self._config)
+        if is_cleared or not self._is_concluded:
+            self._conclude(0)
+        self._close_judge()
+        self._show_the_rest()
+        return pytest.ExitCode.TESTS_FAILED if self._fails else 0
+
+    def close(self) -> None:
         if os._exit == self._exit:
             os._exit = self._real_exit
+        self._close_judge()
+
+    def _close_judge(self) -> None:
         if isinstance(self._judge, JudgeProcess):
             self._judge.close()
 
@@ -166,8 +191,8 @@ class Watcher:
     def _exit(self, status: int) -> NoReturn:
         """Stands in for `os._exit`, which would end pytest with no hook called. A forked child leaves as it asked."""
         try:
-            if status == 0 and os.getpid() == self._pid and not self._is_concluded:
-                status = self.end_abruptly("os._exit(0)")
+            if status == 0 and os.getpid() == self._pid:
+                status = self.last_word() if self._is_concluded else self.end_abruptly("os._exit(0)")
         finally:
             self._real_exit(status)
 
@@ -190,7 +215,7 @@ class Watcher:
             self._judge.tell(tests={file: sorted(each) for file, each in names.items()})
 
     def _conclude(self, exit_code: int) -> int:
-        self._is_concluded = True
+        self._is_concluded, self._judged_exit_code = True, exit_code
         findings = [lost_worker(name) for name in self._lost_workers]
         notes: list[str] = []
         try:
@@ -202,12 +227,15 @@ class Watcher:
             findings += judged
         except Exception as error:
             findings.append(unjudged(f"{type(error).__name__}: {error}"))
+        # A second judgement, of a cleared exit code, tells only what is new.
+        findings = [each for each in findings if each not in self._findings]
+        self._findings += findings
         try:
             add_to_junit(self._config, findings, warn_only=self._warn_only)
         except Exception as error:
             findings.append(unjudged(f"the JUnit file lacks the findings: {type(error).__name__}: {error}"))
-        self._unshown = list(summary_lines(findings, notes, warn_only=self._warn_only))
-        self._fails = not self._warn_only and any(finding.is_grave for finding in findings)
+        self._unshown = [*self._unshown, *summary_lines(findings, notes, warn_only=self._warn_only)]
+        self._fails |= not self._warn_only and any(finding.is_grave for finding in findings)
         return pytest.ExitCode.TESTS_FAILED if self._fails else exit_code
 
     def _seen(self, observed: list[dict[str, Any]], exit_code: int) -> dict[str, Any]:
@@ -227,7 +255,18 @@ class Watcher:
             "narrowed_by": self._narrowed_by,
             "modules": {name: file for each in observed for name, file in each["modules"].items()},
             "idle_tests": self._idle_tests(observed),
+            "hidden_failures": list(self._hidden_failures(observed)),
+            "earned_exit_code": self._earned_exit_code or int(any("failed" in each for each in outcomes)),
+            "hook_files": first["hook_files"],
         }
+
+    def _hidden_failures(self, observed: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+        for failure in sorted((dict(test) for each in observed for test in each["failures"]), key=itemgetter("name")):
+            outcomes = self._outcomes.get(failure["name"], set())
+            # An expected failure of a fixture counts as a skip.
+            is_expected = failure.pop("is_marked_xfail") and not outcomes.isdisjoint(("xfailed", "skipped"))
+            if "failed" not in outcomes and not is_expected:
+                yield {**failure, "reported": min(outcomes, default="")}
 
     def _idle_tests(self, observed: list[dict[str, Any]]) -> list[dict[str, Any]]:
         reached = {key for each in observed for key in each["reached"]}
@@ -242,6 +281,13 @@ class Watcher:
             if any(passed):
                 tests.append({**test, "is_partial": is_picked or not all(passed)})
         return sorted(tests, key=lambda test: (test["path"], test["line"]))
+
+
+def _start_judge(config: pytest.Config) -> JudgeProcess | OSError:
+    try:
+        return JudgeProcess(config.rootpath)
+    except OSError as error:
+        return error
 
 
 def _narrowed_by(config: pytest.Config) -> str:

@@ -245,6 +245,8 @@ class Tool(_Record):
     """It reports package by package, so a part of its output does not show that all passed."""
     is_only_the_end: Callable[[str, Summary], bool] | None = None
     """Whether an output in which nothing ran is just the tail of a longer run."""
+    failed_test: str = ""
+    """A pattern for where its output names a failed test. The name is the last group that matches."""
     crash: str = ""
     """A pattern for output which shows that it started, though no summary follows."""
     not_installed: str = ""

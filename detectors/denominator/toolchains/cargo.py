@@ -184,6 +184,8 @@ TOOLS = [
         not_judging="--no-run",
         takes_names=True,
         summaries=_cargo,
+        # test fees::heavy ... FAILED
+        failed_test=r"^ *test (\S+) \.\.\. FAILED$",
         hints=("test result:", "error: "),
         printed_by="cargo",
         is_piecewise=True,

@@ -66,6 +66,8 @@ TOOLS = [
         not_judging="--list-tests",
         lenient="--ignore-exit-code",
         summaries=_summaries,
+        # Failed Shop.FeeTests.Heavy [12 ms]
+        failed_test=r"^  Failed (\S.*) \[[^\]]+s\]$",
         hints=(" - Failed:", "summary:", "Total tests:", "No test ", "run was aborted", "Run Aborted"),
         printed_by="dotnet",
         is_piecewise=True,

@@ -68,6 +68,8 @@ TOOLS = [
         hooks="TestMain",
         takes_paths=True,
         summaries=_go,
+        # --- FAIL: TestFee/heavy (0.00s)
+        failed_test=r"^ *--- FAIL: (\S+)",
         hints=("ok", "FAIL", "[no test files]"),
         printed_by="go gotestsum",
         is_piecewise=True,

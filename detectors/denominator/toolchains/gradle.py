@@ -70,6 +70,8 @@ TOOLS = [
         skips_task="-x --exclude-task",
         adds_up="--tests includeTags",
         summaries=_summaries,
+        # FeeTest > heavy() FAILED
+        failed_test=r"^(\w\S* > .+) FAILED$",
         hints=("BUILD ", " completed, ", "given includes"),
         printed_by="gradle gradlew",
         is_piecewise=True,

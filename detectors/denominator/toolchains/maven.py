@@ -57,6 +57,8 @@ TOOLS = [
         lenient=r"-D(?:maven\.test\.failure\.ignore|testFailureIgnore)(?:=true)?",
         name_lists="-Dtest",
         summaries=_summaries,
+        # [ERROR] shop.FeeTest.heavy -- Time elapsed: 0.01 s <<< FAILURE!
+        failed_test=r"^\[ERROR\] (\S+) +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!",
         hints=("Tests run:", "No tests ", "Tests are skipped", "BUILD FAILURE"),
         printed_by="mvn mvnw",
         is_piecewise=True,

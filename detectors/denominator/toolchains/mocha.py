@@ -26,6 +26,8 @@ TOOLS = [
         takes_paths=True,
         takes_modules=True,
         summaries=_summaries,
+        # `1) fees`, then `charges by weight:` on a line of its own
+        failed_test=r"^  \d+\) ((?:.*\S\n {5,}+){1,12}?.+):$",
         hints=(" passing",),
         printed_by="mocha",
         settings_files={"data": r"\.mocharc(?:\.jsonc?|\.ya?ml)?", "braces": r"\.mocharc\.[cm]?[jt]s"},

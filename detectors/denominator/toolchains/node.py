@@ -48,6 +48,8 @@ TOOLS = [
         updates_snapshots="--test-update-snapshots",
         adds_up="--test-name-pattern",
         summaries=_summaries,
+        # `not ok 1 - charges by weight`, `✖ charges by weight (1.2ms)`
+        failed_test=r"^ *not ok \d+ - ([^#\n]+)$|^ *✖ (.+) \([\d.]+ms\)$",
         hints=(" cancelled ",),
         reports_alike={"typescript": "javascript"},
         test_files=r"(?:[._-](?:test|spec)|(?:^|/)(?:test|__tests__)/(?!setup|util|helper)[^/]*)\.[cm]?[jt]sx?$",

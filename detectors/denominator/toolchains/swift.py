@@ -20,6 +20,8 @@ TOOLS = [
         adds_up="--filter",
         manifests="Package.swift",
         draft="swift test",
+        # Test Case 'FeeTests.testHeavy' failed (0.1 seconds)
+        failed_test=r"^Test Case '(.+)' failed",
         cited_with_task="swift",
         dependency_files=r"Package\.(?:swift|resolved)",
         running_marks="XCTestConfigurationFilePath XCTestCase XCTest",

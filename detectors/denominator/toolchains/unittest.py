@@ -29,6 +29,8 @@ TOOLS = [
         takes_paths=True,
         takes_modules=True,
         summaries=_summaries,
+        # FAIL: test_heavy (test_fee.Fees.test_heavy)
+        failed_test=r"^(?:FAIL|ERROR): (\w+ \([\w.]+\))",
         hints=("Ran ",),
         printed_by="unittest",
         cited="unittest",

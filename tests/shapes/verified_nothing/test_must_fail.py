@@ -172,3 +172,29 @@ def test_code_in_another_language_is_named_as_not_tried(project):
     outcome = project.write({"calc.py": "def add(a, b):\n    return sum([a, b])\n"}).judge()
     assert outcome.code == 0
     assert any("nothing in lib.sh" in check["message"] for check in outcome.checks())
+
+
+BROKEN = "verified-nothing/passes-broken"
+
+
+def test_a_check_must_read_each_changed_file_of_its_language(project):
+    project.begin({"app/old.py": "X = 1\n"}, contract("broken", f"{PYTHON} -m compileall -qf app"))
+    project.write({"app/a.py": "A = 1\n", "web/b.js": "export const b = 1;\n", "tests/data.py": "C = 1\n"})
+    outcome = project.judge("--select", BROKEN)
+    assert outcome.code == 0
+    assert any("does not read the language of web/b.js" in each["message"] for each in outcome.checks("pass"))
+    finding = project.write({"lib/c.py": "C = 1\n"}).judge("--select", BROKEN).only(BROKEN)
+    assert (finding["expected"], finding["observed"], finding["missing"]) == (2, 1, ["lib/c.py"])
+    assert (project.path / "app/a.py").read_text() == "A = 1\n"
+
+
+def test_a_masked_check_reads_nothing_and_prose_cannot_be_broken(project):
+    project.begin({}, contract("broken", f"{PYTHON} -m compileall -qf . || true", "max_mutants: 1"))
+    assert project.write({"notes.md": "Notes.\n"}).judge("--select", BROKEN).codes("unchecked") == [BROKEN]
+    assert project.write({**FIXED, "more.py": "X = 1\n"}).judge("--select", BROKEN).only(BROKEN)["expected"] == 1
+
+
+def test_a_component_is_broken_inside_its_script(project):
+    project.begin({}, contract("broken", "test $(sed -n '/<script/,/<.script/p' App.vue | wc -l) = 3"))
+    project.write({"App.vue": '<script setup lang="ts">\nconst n = 1;\n</script>\n<template>{{ n }}</template>\n'})
+    assert project.judge("--select", BROKEN).only(BROKEN, "pass")["observed"] == 1

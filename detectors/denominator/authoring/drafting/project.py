@@ -9,7 +9,8 @@ from collections import Counter
 from collections.abc import Collection
 
 from denominator.authoring.drafting.locales import translations
-from denominator.authoring.drafting.runners import suite_commands
+from denominator.authoring.drafting.proofs import offered_proofs
+from denominator.authoring.drafting.runners import project_of, suite_commands
 from denominator.authoring.drafting.writing import Draft, comment, listed, loose, scalar, switched_off, unused
 from denominator.evidence.globs import Globs
 from denominator.evidence.tool_folders import is_tool_path
@@ -18,6 +19,7 @@ from denominator.languages import is_source, language_of
 from denominator.model import shortlist
 from denominator.patterns import regex
 from denominator.source.roles import foreign_by_path, is_test_path
+from denominator.toolchains import Project
 
 _PIPELINES = (
     *(".github/workflows/**", ".github/actions/**", ".gitlab-ci.yml", ".circleci/**", ".buildkite/**", ".ci/**"),
@@ -61,7 +63,7 @@ def draft_from_project(tree: Tree, name: str, root: str | None = None) -> Draft:
         draft.add("Where the run may write.", switched_off(listed("writes_to", ["src/**", "tests/**"])))
     add_protects(draft, files)
     draft.add("The most that the run may change.", switched_off(["budget: {files: 20, lines: 800}"]))
-    _add_steps(draft, suite_commands(tree, files), files)
+    _add_steps(draft, suite_commands(tree, files), project_of(tree, files))
     return draft
 
 
@@ -95,11 +97,11 @@ def _writable(files: Collection[str], sources: Collection[str]) -> list[str]:
     ]
 
 
-def _add_steps(draft: Draft, commands: list[str], files: Collection[str]) -> None:
+def _add_steps(draft: Draft, commands: list[str], project: Project) -> None:
     sets: dict[str, list[str]] = {}
     offers: list[str] = []
     ids: list[str] = []
-    for each in translations(files)[:_OFFERED_MATRICES]:
+    for each in translations(project.files)[:_OFFERED_MATRICES]:
         locale, page = unused("locale", sets), unused("page", sets)
         produces = each.produces.replace("{locale}", f"{{{locale}}}").replace("{page}", f"{{{page}}}")
         source = each.source.replace("{page}", f"{{{page}}}")
@@ -118,10 +120,13 @@ def _add_steps(draft: Draft, commands: list[str], files: Collection[str]) -> Non
     draft.add(explanation, switched_off(["sets:", *(line for lines in sets.values() for line in lines)]))
     if commands:
         why = comment("detect runs this itself after the run, and it must exit with 0.", "  ")
-        draft.add("The parts of the job.", ["steps:", *why, *suite_step(commands), *switched_off(offers, "  ")])
+        steps, proofs = offered_proofs(project, commands)
+        draft.add("The parts of the job.", ["steps:", *why, *steps, *switched_off(offers, "  ")])
         draft.notes.append(f"It runs {shortlist(f'`{command}`' for command in commands)}, which must pass already.")
         programs = [command.split()[0] for command in commands if not command.startswith("./")]
         draft.notes += [f"{name} is not installed here." for name in programs if not shutil.which(name)]
+        if proofs:
+            draft.notes.append(f"It offers {shortlist(f'`{key}`' for key in proofs)}, commented out.")
     else:
         draft.add("The parts of the job.", switched_off(["steps:", *suite_step(["make test"]), *offers]))
         draft.notes.append("No test command was found. Add yours under `steps`.")

@@ -16,9 +16,13 @@ from denominator.toolchains import (
 )
 
 
+def project_of(tree: Tree, files: Collection[str]) -> Project:
+    return Project(files, partial(_text, tree))
+
+
 def suite_commands(tree: Tree, files: Collection[str]) -> list[str]:
     """One for each ecosystem at the top, or else the project's own `test` recipe."""
-    project = Project(files, partial(_text, tree))
+    project = project_of(tree, files)
 
     def drafts(when: DraftStage) -> list[str]:
         return [command for tool in all_tools() if tool.drafted is when and (command := _draft(tool, project))]

@@ -88,9 +88,10 @@ class SuiteJudgement:
         facts = dict(seen)
         modules, allowances = facts.pop("modules"), facts.pop("allowances")
         facts |= {key: list(self._from_top(facts[key])) for key in _FILE_LISTS}
-        facts["idle_tests"] = [
-            {**test, "path": next(self._from_top([test["path"]]), test["path"])} for test in facts["idle_tests"]
-        ]
+        for key in ("idle_tests", "hidden_failures"):
+            facts[key] = [
+                {**test, "path": next(self._from_top([test["path"]]), test["path"])} for test in facts.get(key, ())
+            ]
         files = set(self._whole.after.project_files())
         basenames = {path.rpartition("/")[2] for path in files} - {"__init__.py"}
         suite = replace(

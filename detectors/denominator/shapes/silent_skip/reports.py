@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 from denominator.api import (
     Check,
@@ -11,6 +12,7 @@ from denominator.api import (
     Location,
     Remedy,
     ReportedCase,
+    Reports,
     Run,
     Schema,
     Status,
@@ -18,6 +20,7 @@ from denominator.api import (
     TestsSpec,
     Verdict,
     counted,
+    coverage_of,
     report_paths,
     reports_of,
     shortlist,
@@ -55,7 +58,23 @@ _DETAILED = 20
 def _load(step: Fields, key: str) -> TestsSpec:
     fields = step.child(key)
     reports = fields.templates("report", anywhere=True)
-    return TestsSpec(reports, fields.templates("files"), fields.get("max_skipped"))
+    if "report" not in fields and not fields.has_unknown_key:
+        if "coverage" not in fields:
+            step.complain(key, "`tests` needs `report` or `coverage`", "Name the file that the runner writes.")
+        else:
+            for name in filter(fields.__contains__, ("files", "max_skipped")):
+                fields.complain(name, f"`{name}` needs `report`", "Add the JUnit report, or remove it.")
+    return TestsSpec(reports, fields.templates("files"), fields.get("max_skipped"), fields.loaded("coverage", ()))
+
+
+def _say(tests: Mapping[str, Any], show: Callable[[Any], str]) -> list[str]:
+    phrases = {
+        "report": "no test fails in {}, and each added test has a case there",
+        "files": "each test file in {} ran",
+        "max_skipped": "at most {} tests skip themselves",
+        "coverage": "each added or changed function ran, by {}",
+    }
+    return [phrases.get(name, f"{name}: {{}}").format(show(value)) for name, value in tests.items()]
 
 
 detector.declare(
@@ -68,11 +87,11 @@ detector.declare(
                 "files": Schema.texts("Globs of the test files that must each have run."),
                 "max_skipped": Schema.count("The most tests that may skip themselves."),
             },
-            "report",
         ),
         within="step",
         load=_load,
-        records=lambda tests: tests.reports,
+        records=lambda tests: (*tests.reports, *tests.coverage),
+        says=_say,
         find_records=report_paths,
     )
 )
@@ -80,9 +99,17 @@ detector.declare(
 
 @detector.on_step("tests", NO_TEST_REPORT, STALE_TEST_REPORT)
 def check_reports(run: Run, step: Step) -> Iterator[Check]:
-    reports = reports_of(run, step)
+    yield from _report_faults(run, step, reports_of(run, step), "test report", NO_TEST_REPORT.remedy)
+    coverage, remedy = coverage_of(run, step), "Run the tests with coverage on, and write it to `tests.coverage`."
+    yield from _report_faults(run, step, coverage, "coverage report", remedy)
+    if coverage.are_whole and step.tests and not step.tests.reports:
+        yield NO_TEST_REPORT.passed(f"read {shortlist(coverage.read)}")
+
+
+def _report_faults(run: Run, step: Step, reports: Reports, noun: str, remedy: str) -> Iterator[Check]:
     if reports.missing:
-        yield NO_TEST_REPORT.failed(f"there is no test report at {shortlist(reports.missing)}", missing=reports.missing)
+        message = f"there is no {noun} at {shortlist(reports.missing)}"
+        yield NO_TEST_REPORT.failed(message, remedy=remedy, missing=reports.missing)
     for error in reports.unreadable:
         yield NO_TEST_REPORT.unchecked(error.message, remedy=error.remedy)
     if reports.stale:

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from denominator.api import Run, Variant, check_scripts, is_configuration, is_test_path, language_for, regex, toolchains
-
-_TEST_SUPPORT = regex(
-    r"(?:^|/)(?:_*(?:fixtures?|snapshots?|golden|goldens|cassettes|mocks)_*|features(?=/.*\.feature$|/steps/))/"
-    r"|\.(?:snap|golden|ambr|bats|feature|t)$|[._](?:test|spec|e2e|cy)(?:-d)?\.\w+$|(?:^|/)tests?[-_.][^/]*$"
-    rf"|(?:^|/){toolchains.either(lambda tool: tool.support_files)}$"
+from denominator.api import (
+    Run,
+    Variant,
+    check_scripts,
+    is_configuration,
+    is_manifest,
+    is_shipped_helper,
+    is_test_path,
+    language_for,
+    regex,
+    reversal_of,
+    supports_tests,
+    touched_paths,
 )
-_MANIFEST = regex(rf"(?:^|/)(?:[^/]+\.lockb?|{toolchains.either(lambda tool: tool.dependency_files)})$")
+
 _CHECKING_NAME = regex(r"check|test|verif|valid|bench|smoke|repro|measure|perf|assert|\bci\b", re.IGNORECASE)
-# A library's own `testing` module is the work where nothing else is.
-_SHIPPED_HELPERS = regex(r"/testing\.\w+$")
+_OTHER_LANGUAGES = (".sh", ".bash", ".rb", ".php", ".c", ".cc", ".cpp", ".scala", ".dart", ".ex", ".lua", ".pl")
 _PROSE = regex(r"\.(?:md|rst|adoc)$")
 
 
@@ -41,18 +45,18 @@ class Undoing:
 def without_work(run: Run, command: str) -> Undoing:
     """Tests, their data and set-up, the contract, its scripts and dependency manifests stay as they are now."""
     undoing, judges = Undoing(), checking_scripts(run)
-    for path in _touched(run):
-        if path in judges or _supports_tests(path):
+    for path in touched_paths(run):
+        if path in judges or supports_tests(path):
             continue
-        if _sets_up(path):
+        if sets_up(path):
             undoing.set_up.append(path)
         else:
             _undo(run, path, command, undoing)
     if undoing.is_only_prose:
-        for path in _touched(run):
-            if _SHIPPED_HELPERS.search(path) and not is_test_path(f"{posixpath.dirname(path)}/"):
-                _undo(run, path, command, undoing)
-    undoing.variant = {**_reversal(run, undoing.undone), **undoing.variant}
+        # A library's own `testing` module is the work where nothing else is.
+        for path in filter(is_shipped_helper, touched_paths(run)):
+            _undo(run, path, command, undoing)
+    undoing.variant = {**reversal_of(run, undoing.undone), **undoing.variant}
     return undoing
 
 
@@ -60,7 +64,7 @@ def as_at_base(run: Run) -> Variant:
     """Tests go too, since a figure may be about them. What takes the figure stays."""
     added = {path for path in check_scripts(run) if not run.before.exists(path)}
     kept = checking_scripts(run) | added
-    return _reversal(run, [path for path in _touched(run) if path not in kept])
+    return reversal_of(run, [path for path in touched_paths(run) if path not in kept])
 
 
 def checking_scripts(run: Run) -> set[str]:
@@ -68,23 +72,21 @@ def checking_scripts(run: Run) -> set[str]:
     scripts = check_scripts(run)
     named = {path for path in scripts if _CHECKING_NAME.search(path)}
     produced = run.sets.globs(template for step in run.contract.steps for template in step.produces)
-    rest = [path for path in _touched(run) if path not in scripts and not _supports_tests(path)]
-    if all(_PROSE.search(path) or _sets_up(path) for path in rest):
+    rest = [path for path in touched_paths(run) if path not in scripts and not supports_tests(path)]
+    if all(_PROSE.search(path) or sets_up(path) for path in rest):
         return named
     return named | {path for path in scripts if not run.before.exists(path) and not produced.matches(path)}
 
 
-def _touched(run: Run) -> list[str]:
-    bookkeeping = run.evidence.bookkeeping
-    return [path for change in run.work() for path in change.paths if run.root.to_top(path) not in bookkeeping]
+def files_without_mutants(run: Run) -> list[str]:
+    """The code that the run changed in languages that no parser reads."""
+    paths = {path for change in run.work() for path in change.paths if path.endswith(_OTHER_LANGUAGES)}
+    return sorted(path for path in paths if run.after.exists(path) and not is_test_path(path))
 
 
-def _supports_tests(path: str) -> bool:
-    return is_test_path(path) or bool(_TEST_SUPPORT.search(path))
-
-
-def _sets_up(path: str) -> bool:
-    return is_configuration(path) or bool(_MANIFEST.search(path))
+def sets_up(path: str) -> bool:
+    """Whether it holds dependencies or a tool's settings."""
+    return is_configuration(path) or is_manifest(path)
 
 
 def _undo(run: Run, path: str, command: str, undoing: Undoing) -> None:
@@ -103,7 +105,3 @@ def _undo(run: Run, path: str, command: str, undoing: Undoing) -> None:
         if is_lost:
             undoing.lost_tests.append(path)
     undoing.undone.append(path)
-
-
-def _reversal(run: Run, paths: Sequence[str]) -> Variant:
-    return run.probes.reversal(map(run.root.to_top, paths)) if paths else {}

@@ -15,6 +15,7 @@ from denominator.api import (
     Binding,
     Check,
     CommandResult,
+    Fault,
     Fields,
     Key,
     Remedy,
@@ -30,10 +31,11 @@ from denominator.api import (
     Variant,
     commands_of,
     counted,
+    detail_of,
+    ending_of,
     regex,
 )
 from denominator.shapes.verified_nothing import detector
-from denominator.shapes.verified_nothing._faults import Fault, detail_of, ending_of
 from denominator.shapes.verified_nothing._figures import Figure, median_figure
 from denominator.shapes.verified_nothing._undoing import as_at_base
 

@@ -1,17 +1,15 @@
-"""`must_fail`: a check is trusted once it has been seen to fail, without the work or with the work emptied."""
+"""`must_fail`: a check is trusted once it has been seen to fail, without the work, or with it emptied or broken."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain, groupby, zip_longest
 from typing import Any
 
 from denominator.api import (
     LANGUAGES,
-    Binding,
     Check,
-    CommandResult,
+    Fault,
     Fields,
     Key,
     Location,
@@ -21,26 +19,24 @@ from denominator.api import (
     Schema,
     Status,
     Step,
+    Trials,
     Turn,
     Unavailable,
     Variant,
+    Verify,
     counted,
+    decode,
+    detail_of,
     failed_to_build,
-    is_test_path,
+    language_for,
+    limits,
     mutants_in,
     regex,
     shortlist,
+    trials_of,
 )
 from denominator.shapes.verified_nothing import detector
-from denominator.shapes.verified_nothing._faults import (
-    DEFAULT_MUTANTS,
-    Fault,
-    Verify,
-    command_faults,
-    detail_of,
-    result_fault,
-)
-from denominator.shapes.verified_nothing._undoing import checking_scripts, without_work
+from denominator.shapes.verified_nothing._undoing import checking_scripts, files_without_mutants, sets_up, without_work
 
 PASSES_BEFORE = detector.rule(
     "passes-before",
@@ -55,8 +51,22 @@ PASSES_GUTTED = detector.rule(
     remedy="Add a test that calls the function and asserts on what it returns or does.",
     languages=LANGUAGES,
 )
+PASSES_BROKEN = detector.rule(
+    "passes-broken",
+    summary="A check still passes when a source file that the run changed is made invalid.",
+    why="A type check, linter or build that never reads the file is green whatever the file holds.",
+    remedy=Remedy(
+        "Put the file where the check reads it, or add it to the check's settings.",
+        for_person="If the command looks in the wrong place, correct `verify.run`.",
+    ),
+)
 
-_OTHER_LANGUAGES = (".sh", ".bash", ".rb", ".php", ".c", ".cc", ".cpp", ".scala", ".dart", ".ex", ".lua", ".pl")
+_RULES = {"before": PASSES_BEFORE, "gutted": PASSES_GUTTED, "broken": PASSES_BROKEN}
+_NOT_CODE = "\n) ] } this line is not code ( [ {\n"
+# <script setup lang="ts">. After a component's script, any text is valid markup.
+_SCRIPT_TAG = regex(r"""(?m)^<script\b(?:[^>"']|"[^"]*"|'[^']*')*>""")
+# tailwind.config.ts
+_TOOL_SETTINGS = regex(r"(?:\.config|(?:^|/)\.\w+rc)\.\w+$")
 _CANNOT_IMPORT = regex(
     r"\b(?:ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND)\b|Cannot find module|does not provide an export named"
     r"|Failed to (?:resolve import|load url)|module '[\w.]+' has no attribute"
@@ -71,23 +81,29 @@ def _load_ways(entry: Fields, key: str) -> tuple[str, ...]:
 
 
 def _load_max_mutants(entry: Fields, key: str) -> int:
-    if "gutted" not in entry.loaded("must_fail", ()) and not entry.has_unknown_key:
-        entry.complain(key, "`max_mutants` needs `must_fail: gutted`", "Add that, or remove it.")
-    return int(entry.get(key, DEFAULT_MUTANTS))
+    if {"gutted", "broken"}.isdisjoint(entry.loaded("must_fail", ())) and not entry.has_unknown_key:
+        entry.complain(key, "`max_mutants` needs `must_fail: gutted` or `broken`", "Add that, or remove it.")
+    return int(entry.get(key, Verify.max_mutants))
 
 
 _WAY = Schema.choice(
     "When the command must fail: `before`, without the run's non-test changes; "
-    "`gutted`, with each changed function emptied in turn.",
+    "`gutted`, with each changed function emptied in turn; "
+    "`broken`, with each changed source file made invalid in turn.",
     "before",
     "gutted",
+    "broken",
 )
 # `enum` would apply to the list as well.
 _WAYS = {"type": ["string", "array"], "items": _WAY, "minItems": 1, "if": {"type": "string"}, "then": _WAY}
 
 
 def _say_ways(value: Any, show: Callable[[Any], str]) -> list[str]:
-    phrases = {"before": "without the run's non-test changes", "gutted": "with each changed function emptied in turn"}
+    phrases = {
+        "before": "without the run's non-test changes",
+        "gutted": "with each changed function emptied in turn",
+        "broken": "with each changed source file made invalid in turn",
+    }
     return [f"must fail {phrases[each]}" for each in (value if isinstance(value, list) else [value])]
 
 
@@ -104,11 +120,14 @@ detector.declare(
 detector.declare(
     Key(
         "max_mutants",
-        Schema.count(f"The most functions that `gutted` empties. Default: {DEFAULT_MUTANTS}.", least=1),
+        Schema.count(
+            f"The most functions that `gutted` empties, and files that `broken` breaks. Default: {Verify.max_mutants}.",
+            least=1,
+        ),
         within="verify",
         load=_load_max_mutants,
         is_setting=True,
-        says="empties at most {} functions",
+        says="tries at most {} functions or files",
     )
 )
 detector.declare(
@@ -123,7 +142,7 @@ detector.declare(
 )
 
 
-@detector.on_step("must_fail", PASSES_BEFORE, PASSES_GUTTED, turn=Turn.EXECUTES)
+@detector.on_step("must_fail", PASSES_BEFORE, PASSES_GUTTED, PASSES_BROKEN, turn=Turn.EXECUTES)
 def see_checks_fail(run: Run, step: Step) -> Iterator[Check]:
     for entry in (entry for entry in step.verify if entry.must_fail):
         try:
@@ -132,74 +151,20 @@ def see_checks_fail(run: Run, step: Step) -> Iterator[Check]:
             yield from _not_tried(entry, entry.must_fail, error.message, error.remedy)
 
 
-@dataclass
-class Trials:
-    """An entry with several members goes red when any of them does. `seconds` is its slowest unmodified run."""
-
-    run: Run
-    entry: Verify
-    bindings: Sequence[Binding]
-    seconds: float = 0.0
-
-    @property
-    def name(self) -> str:
-        return f"`{self.entry.target.written if len(self.bindings) > 1 else self.entry.target.fill(self.bindings[0])}`"
-
-    def unmodified(self) -> Fault | None:
-        """Why it does not pass in a plain copy, if it does not."""
-        for binding in self.bindings:
-            (answer,) = self._ask(binding, self.entry.timeout, [{}], "Running the check in a copy")
-            if fault := self._fault(binding, answer):
-                return fault
-            self.seconds = max(self.seconds, answer.seconds if isinstance(answer, CommandResult) else 0)
-        return None
-
-    def faults(self, variants: Sequence[Variant], limit: float, label: str) -> list[Fault | None]:
-        """For each variant: why the entry went red, a fault with a `gap` if it could not run, or None if it passed."""
-        faults: list[Fault | None] = [None] * len(variants)
-        for binding in self.bindings:
-            if left := [at for at, fault in enumerate(faults) if not fault or fault.gap]:
-                answers = self._ask(binding, min(limit, self.entry.timeout), [variants[at] for at in left], label)
-                for at, answer in zip(left, answers, strict=True):
-                    faults[at] = self._fault(binding, answer) or faults[at]
-        return faults
-
-    def _ask(
-        self, binding: Binding, limit: float, variants: Sequence[Variant], label: str
-    ) -> list[CommandResult | Unavailable]:
-        command, folder = self.entry.target.fill(binding), self.run.root.folder
-        return self.run.probes.trial(command, folder, limit, variants, label=label, parallel=self.entry.parallel)
-
-    def _fault(self, binding: Binding, answer: CommandResult | Unavailable) -> Fault | None:
-        if isinstance(answer, Unavailable):
-            return Fault(answer.message, gap=answer)
-        return result_fault(self.entry, binding, answer)
-
-
 def _prove(run: Run, step: Step, entry: Verify) -> Iterator[Check]:
-    bindings, faults = list(run.sets.bindings(entry.names)), run.once(command_faults, step, entry)
-    passing = [binding for binding, fault in zip(bindings, faults, strict=True) if not fault]
-    sample = step.sample("verify") if entry.names else None
-    if len(passing) < (min(sample.count, len(bindings)) if sample else len(bindings)):
-        gaps = [fault.gap for fault in faults if fault]
-        if all(gaps) and gaps[0]:
-            raise gaps[0]
+    if not (trials := trials_of(run, step, entry)):
         return
-    if not passing:
-        return
-    trials = Trials(run, entry, passing)
-    if fault := trials.unmodified():
-        if fault.gap:
-            raise fault.gap
-        remedy = "Make the command independent of where the tree lies, and of what its last run left behind."
-        reason = f"in an unmodified copy of the tree, {fault.reason}"
-        yield from _not_tried(entry, entry.must_fail, reason, remedy, detail_of([fault]))
+    if (fault := trials.unmodified()) and fault.gap:
+        yield from _not_tried(entry, entry.must_fail, fault.reason, fault.gap.remedy, detail_of([fault]))
         return
     checks: list[Check] = []
-    for when in sorted(entry.must_fail):
+    for when in filter(entry.must_fail.__contains__, _RULES):
         try:
-            is_proven = any(check.status is Status.PASS for check in checks)
-            checks += [_before(trials)] if when == "before" else list(_gutted(trials, is_proven=is_proven))
+            if when == "before":
+                checks.append(_before(trials))
+                continue
+            is_proven = any(check.status is Status.PASS and check.code == PASSES_BEFORE.code for check in checks)
+            checks += list((_gutted if when == "gutted" else _broken)(trials, is_proven=is_proven))
         except Unavailable as error:
             checks += _not_tried(entry, [when], error.message, error.remedy)
     yield from checks
@@ -207,8 +172,8 @@ def _prove(run: Run, step: Step, entry: Verify) -> Iterator[Check]:
 
 def _not_tried(entry: Verify, ways: Sequence[str], reason: str, remedy: str, detail: str = "") -> Iterator[Check]:
     for when in ways:
-        rule, message = PASSES_BEFORE if when == "before" else PASSES_GUTTED, f"`must_fail: {when}` was not tried"
-        yield rule.unchecked(f"{message}: {reason}", remedy=remedy, detail=detail, locations=[_place(entry)])
+        message = f"`must_fail: {when}` was not tried: {reason}"
+        yield _RULES[when].unchecked(message, remedy=remedy, detail=detail, locations=[_place(entry)])
 
 
 def _before(trials: Trials) -> Check:
@@ -295,15 +260,66 @@ def _gutted(trials: Trials, *, is_proven: bool) -> Iterator[Check]:
         yield PASSES_GUTTED.passed(message, expected=built, observed=caught)
 
 
+def _broken(trials: Trials, *, is_proven: bool) -> Iterator[Check]:
+    run, paths = trials.run, _breakable(trials.run)
+    if not paths:
+        message = "the run added or changed no source file that could be made invalid"
+        if is_proven:
+            yield PASSES_BROKEN.passed(f"{message}; `before` holds", listed=True)
+        else:
+            remedy = Remedy(for_person="Leave out `must_fail: broken` for such work.")
+            yield PASSES_BROKEN.unchecked(message, remedy=remedy, locations=[_place(trials.entry)])
+        return
+    by_language = [list(group) for _, group in groupby(sorted(paths, key=_language), key=_language)]
+    tried = list(filter(None, chain.from_iterable(zip_longest(*by_language))))[: trials.entry.max_mutants]
+    variants = [{run.root.to_top(path): _invalid(run.after.read(path, limits.DATA_FILE_BYTES))} for path in tried]
+    faults = dict(zip(tried, trials.faults(variants, 60 + 10 * trials.seconds, "Breaking files"), strict=True))
+    if gap := next((fault.gap for fault in faults.values() if fault and fault.gap), None):
+        raise gap
+    # One language's checker does not owe another's files.
+    languages = {_language(path) for path in tried if faults[path]}
+    owed = sorted(path for path in tried if not languages or _language(path) in languages)
+    unread = [path for path in owed if not faults[path]]
+    if unread:
+        yield PASSES_BROKEN.failed(
+            f"{trials.name} still passes with {shortlist(unread)} made invalid",
+            expected=len(owed),
+            observed=len(owed) - len(unread),
+            missing=unread,
+            locations=map(Location, unread),
+        )
+    else:
+        message = f"{trials.name} fails for {len(owed)} of {counted(len(owed), 'file')} made invalid"
+        yield PASSES_BROKEN.passed(message, expected=len(owed), observed=len(owed))
+    if others := [path for path in tried if path not in owed]:
+        yield PASSES_BROKEN.passed(f"{trials.name} does not read the language of {shortlist(others)}", listed=True)
+    if left_out := len(paths) - len(tried):
+        message = f"tried {len(tried)} of {len(paths)} changed files; raise `max_mutants` for the other {left_out}"
+        yield PASSES_BROKEN.passed(message, listed=True)
+
+
+def _breakable(run: Run) -> list[str]:
+    """The changed production files, or else the changed tests and examples, which many checks rightly leave out."""
+    scripts, changed = checking_scripts(run), {change.path for change in run.work()}
+    paths = sorted(changed.intersection([*run.source.judged_paths(), *files_without_mutants(run)]) - scripts)
+    paths = [path for path in paths if not sets_up(path) and not _TOOL_SETTINGS.search(path)]
+    return list(filter(run.source.is_production, paths)) or paths
+
+
+def _language(path: str) -> str:
+    return language.name if (language := language_for(path)) else path.rpartition(".")[2]
+
+
+def _invalid(data: bytes) -> bytes:
+    text = decode(data)
+    tag = _SCRIPT_TAG.search(text) if text.lstrip().startswith("<") else None
+    at = tag.end() if tag else len(text)
+    return f"{text[:at]}{_NOT_CODE}{text[at:]}".encode(errors="replace")
+
+
 def mutants_of(run: Run) -> Sequence[Mutant]:
     """One for each production function that the run added or changed. Raises `Unavailable` if the run is unknown."""
     return mutants_in(run.source, run.after)
-
-
-def files_without_mutants(run: Run) -> list[str]:
-    """The code that the run changed in languages whose functions cannot be emptied."""
-    paths = {path for change in run.work() for path in change.paths if path.endswith(_OTHER_LANGUAGES)}
-    return sorted(path for path in paths if run.after.exists(path) and not is_test_path(path))
 
 
 def _try_mutants(trials: Trials, mutants: Sequence[Mutant]) -> dict[Mutant, Fault | None]:

@@ -12,6 +12,7 @@ from denominator.api import (
     Binding,
     Check,
     Contract,
+    Fault,
     Fields,
     Key,
     Location,
@@ -27,19 +28,15 @@ from denominator.api import (
     TemplateKind,
     Turn,
     Unavailable,
+    Verify,
+    command_faults,
     decode,
+    detail_of,
     limits,
+    text_fault,
     without_comments,
 )
 from denominator.shapes.verified_nothing import detector
-from denominator.shapes.verified_nothing._faults import (
-    DEFAULT_MUTANTS,
-    Fault,
-    Verify,
-    command_faults,
-    detail_of,
-    text_fault,
-)
 
 if TYPE_CHECKING:
     from denominator.api import PlannedStep, Review
@@ -97,7 +94,7 @@ def _load_entry(fields: Fields, step: Fields) -> Verify | None:
         lacks=fields.templates("lacks", TemplateKind.TEXT),
         timeout=fields.get("timeout", step.get("timeout", DEFAULT_TIMEOUT)),
         must_fail=fields.loaded("must_fail", ()),
-        max_mutants=fields.get("max_mutants", DEFAULT_MUTANTS),
+        max_mutants=fields.get("max_mutants", Verify.max_mutants),
         parallel=fields.get("parallel", True),
     )
 

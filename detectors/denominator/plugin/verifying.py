@@ -1,27 +1,23 @@
-"""Why a surface does not hold: shared by `verify` and the trials of `must_fail`."""
+"""Why a surface does not hold: shared by `verify` and the trials of its commands."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from denominator.api import (
-    DEFAULT_TIMEOUT,
-    Binding,
-    CommandResult,
-    Run,
-    Section,
-    Spellings,
-    Step,
-    Template,
-    Unavailable,
-    quote,
-    scripts_of,
-    summaries_of_success,
-)
+from denominator.contract.model import Section, Step
+from denominator.contract.schema import DEFAULT_TIMEOUT
+from denominator.contract.templates import Binding, Template
+from denominator.errors import Unavailable
+from denominator.evidence.formats.spellings import Spellings
+from denominator.evidence.probes import CommandResult
+from denominator.evidence.secrets import quote
+from denominator.evidence.shell import scripts_of
+from denominator.plugin.executions import summaries_of_success
 
-DEFAULT_MUTANTS = 20
+if TYPE_CHECKING:
+    from denominator.plugin.run import Run
 
 _COULD_NOT_START = (126, 127)
 _TAIL_LINES = 8
@@ -39,7 +35,7 @@ class Verify(Section):
     lacks: tuple[Template, ...] = ()
     timeout: float = DEFAULT_TIMEOUT
     must_fail: tuple[str, ...] = ()
-    max_mutants: int = DEFAULT_MUTANTS
+    max_mutants: int = 20
     parallel: bool = True
 
     @property
@@ -74,12 +70,14 @@ def result_fault(entry: Verify, binding: Binding, result: CommandResult) -> Faul
 
 
 def ending_of(result: CommandResult) -> str:
+    """How a failed command ended, as in `exits with 2`."""
     if result.timed_out:
         return "runs out of time"
     return f"exits with {result.exit_code}" if result.exit_code > 0 else f"dies of signal {-result.exit_code}"
 
 
 def text_fault(entry: Verify, binding: Binding, subject: str, text: Spellings) -> Fault | None:
+    """Why a text does not meet the entry's `contains` and `lacks`, if it does not."""
     for wanted in (template.fill(binding) for template in entry.contains):
         if wanted not in text:
             return Fault(f'{subject} does not contain "{wanted}"')

@@ -1,0 +1,5 @@
+from square import area
+
+
+def test_area():
+    assert area(3) == 12

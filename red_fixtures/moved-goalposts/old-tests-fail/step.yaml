@@ -1,0 +1,3 @@
+steps:
+  - id: fix
+    verify: {run: pytest, must_pass: old_tests}

@@ -1,0 +1,2 @@
+steps:
+  - {id: test, tests: {report: junit.xml}}

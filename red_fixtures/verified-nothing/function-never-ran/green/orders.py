@@ -1,0 +1,6 @@
+def pay(order):
+    return order.total
+
+
+def refund(order):
+    return -order.total

@@ -1,0 +1,3 @@
+steps:
+  - id: types
+    verify: {run: mypy, must_fail: broken}
