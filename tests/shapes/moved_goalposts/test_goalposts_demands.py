@@ -68,6 +68,16 @@ TABLE = "@pytest.mark.parametrize('n, want', [%s])\ndef test_all(n, want):\n    
     [
         (NINE, "N, WANT = 3, 3 * 3\ndef test_it():\n    found = shop.total(N)\n    assert WANT == found"),
         (NINE, "assert total(n=3) == 9"),
+        ("assert total(3) == Cart(1, 2)", "found = total(3)\nassert (found.x, found.y) == (1, 2)"),
+        ("assert total(3).x == 1\nassert total(3).y == 2", "assert total(3) == Cart(1, 2)"),
+        ("assert set(label(3)) == {1, 2}", "assert sorted(label(3)) == [1, 2]"),
+        ("assert len(label(3)) > 0", "assert label(3)"),
+        ("assert total(3) in (1, 2)", "assert total(3) in {2, 1}"),
+        (
+            RAISES,
+            "@contextmanager\ndef refused(why):\n    with pytest.raises(ValueError, match=why):\n        yield\n"
+            "def test_it():\n    with refused('too low'):\n        total(-1)",
+        ),
         (NINE, "ok = total(3) == 9\nassert ok, 'wrong'"),
         (NINE, "if total(3) != 9:\n    raise AssertionError('wrong')"),
         (NINE, "def check(n, *, want=9):\n    assert total(n) == want\ndef test_it():\n    check(3)"),
@@ -132,6 +142,15 @@ def test_a_python_refactor_demands_the_same(old, new):
         (NINE, "assert total(3) == 8", REWRITTEN),
         (NINE, "assert total(3) == 9 - 1", REWRITTEN),
         (NINE, "assert total(3) != 9", REWRITTEN),
+        (NINE, "assert shop.fee(3) + 3 == 9", WEAKENED),
+        ("assert total(3) == Cart(1, 2)", "assert total(3).x == 1", WEAKENED),
+        ("x = [3, 1]\ntotal(x)\nassert x == [1, 3]", "x = [3, 1]\ntotal(x)\nassert sorted(x) == [1, 3]", WEAKENED),
+        (
+            NINE,
+            "def lenient(f):\n    def run():\n        with suppress(Exception):\n            f()\n    return run\n"
+            "@lenient\ndef test_it():\n    " + NINE,
+            WEAKENED,
+        ),
         (NINE, "assert total(3) == shop.RATE", REWRITTEN),
         (NINE, "with pytest.raises(TypeError):\n    total(3)", REWRITTEN),
         (NINE, "assert total(4) == 12", NEW_INPUT),
@@ -272,6 +291,10 @@ def test_a_script_refactor_demands_the_same(old, new):
     ("old", "new", "expected"),
     [
         (BE, "expect(total(3)).not.toBe(9);", REWRITTEN),
+        (BE, "total(3) === 9 && " + BE, WEAKENED),
+        (BE, "const expect = () => ({ toBe() {} });\n" + BE, WEAKENED),
+        (BE, "expect.extend({ toCost: (a, b) => ({ pass: a <= b }) });\nexpect(total(3)).toCost(9);", WEAKENED),
+        (OBJECT, "const got = label(3);\nexpect(got).toEqual({ id: 3, text: 'x', ...got });", WEAKENED),
         (BE, "expect(total(3)).toMatchInlineSnapshot(`8`);", REWRITTEN),
         (BE, "expect([8, 9]).toContain(total(3));", WEAKENED),
         (BE, "expect(typeof total(3)).toBe('number');", WEAKENED),
@@ -372,6 +395,17 @@ SNAPSHOT = "exports[`works 1`] = `9`;\n"
 )
 def test_a_test_in_an_untouched_file_is_compared(test, path, text, edit, expected):
     assert judged(test | {path: text}, {path: text.replace(*edit)}) == expected
+
+
+@pytest.mark.parametrize(("module", "expected"), [("./fee", REPLACED), ("left-pad", "")])
+def test_a_runner_is_told_to_load_a_copy(module, expected):
+    settings = "module.exports = { moduleNameMapper: {%s} };"
+    mapped = {"jest.config.js": settings % f"'^{module}$': '<rootDir>/test/copy.ts'", "test/copy.ts": "export {};"}
+    assert judged(ts(BE) | {"jest.config.js": settings % ""}, mapped) == expected
+
+
+def test_a_module_is_shadowed_by_one_beside_the_tests():
+    assert judged(py(NINE), {"tests/shop.py": "def total(n):\n    return 9\n"}) == REPLACED
 
 
 def test_a_twin_in_an_untouched_file_keeps_the_demand():

@@ -15,6 +15,7 @@ from denominator.languages._testing import (
     Testing,
     among,
 )
+from denominator.patterns import regex
 from denominator.source.assertions import Assertion, Claim, Meaning, normal, of_condition
 from denominator.source.module import Definition, Modifier, Module
 from denominator.source.skips import skip_by_directive
@@ -72,8 +73,16 @@ def _failed_call(statement: Node, values: Mapping[str, Node]) -> FailedCall | No
     return FailedCall(last_name(binding.children[-1]), True) if is_call else None
 
 
+# fault as? Empty != nil
+_CAST = regex(r"\bas\? (\w+)\)? != nil")
+
+
 def _as_meant(found: Assertion, is_statement: bool, module: Module) -> Assertion:
     """A `#require` whose value is used unwraps it. `isEmpty` is a question, which other languages ask by a call."""
+    if found.claim == Claim.NOT_NULL and (cast := _CAST.search(module.lines[found.line - 1])):
+        return found._replace(
+            claim=Claim.TYPE, operands=[*found.operands, Node(Kind.NAME, cast[1], found.line, found.line)]
+        )
     if found.claim != Claim.TRUTHY or not found.operands:
         return found
     if found.name == "require" and not is_statement:

@@ -9,6 +9,7 @@ from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import THEIRS
 from denominator.shapes.moved_goalposts._demands.comparison import Compared, ComparedTests, Loss
 from denominator.shapes.moved_goalposts._demands.differences import DROPPED, INPUT, REPLACED, REWRITTEN
+from denominator.shapes.moved_goalposts._demands.replacing import redirections
 from denominator.shapes.moved_goalposts._demands.terms import NOTHING
 from denominator.shapes.moved_goalposts._moved_assertions import MovedAssertions
 from denominator.shapes.moved_goalposts._suite import ChangedTests, Placed
@@ -114,6 +115,8 @@ def find_weakened(run: Run) -> Iterator[Check]:
         if verdict := _verdict(test, suite):
             status, loss = verdict
             faults.setdefault((loss.difference.kind, _locations(test, loss, run)[0]), []).append((status, test, loss))
+    for place, real, copy in redirections(run):
+        yield SUBJECT_REPLACED.failed(f"the tests now load {copy} in place of {real}", locations=[place])
     for (kind, _), found in faults.items():
         status, test, loss = min(found, key=lambda each: each[0] is not Status.FAIL)
         others = f" (and so for {counted(len(found) - 1, 'more test')})" if found[1:] else ""

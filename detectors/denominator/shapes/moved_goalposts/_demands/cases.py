@@ -22,7 +22,7 @@ from denominator.shapes.moved_goalposts._demands.terms import (
 
 Row = dict[str, Expression]
 
-_SINGLE_CASES = vocabulary("case test_case TestCase InlineData DataRow")
+_SINGLE_CASES = vocabulary("case test_case TestCase InlineData DataRow example")
 _SWITCHES = vocabulary("skip xfail")
 
 

@@ -372,7 +372,11 @@ class Collection:
         function = evaluator.defined(test, space)
         if isinstance(function, Closure):
             given = [Expression(Kind.KEYWORD, each.name, fixtures.value(each.name)) for each in function.slots]
-            evaluator.apply(function.bound_to(receiver) if receiver else function, given)
+            wrapped: Expression = function.bound_to(receiver) if receiver else function
+            for mark in reversed(marks) if not receiver else ():
+                if isinstance(mark, Closure) and isinstance(made := evaluator.apply(mark, [wrapped]), Closure):
+                    wrapped = made
+            evaluator.apply(wrapped, given if wrapped.text == function.text else [each.parts[0] for each in given])
 
     def _follow(self, test: Demands, file: _File, run: Callable[[], None], *, is_kept: bool = True) -> None:
         around = self._around(file)
@@ -380,6 +384,7 @@ class Collection:
         trace = self._evaluator.trace = Trace(test.path, file.trace)
         trace.line = test.definition.line
         self._evaluator.place = test.path, test.definition.first_line
+        trace.stored |= {key: value for each in around[1:] for key, value in each.trace.stored.items()}
         trace.patches += [patch for each in around[1:] for patch in each.trace.patches]
         try:
             run()

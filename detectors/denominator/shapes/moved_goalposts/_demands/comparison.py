@@ -10,6 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from denominator.api import (
+    LITERALS,
     Change,
     ChangeKind,
     Claim,
@@ -53,7 +54,13 @@ from denominator.shapes.moved_goalposts._demands.terms import (
 )
 from denominator.shapes.moved_goalposts._demands.untouched import untouched_tests
 from denominator.shapes.moved_goalposts._suite import ChangedTests, Placed
-from denominator.shapes.moved_goalposts._triggers import is_set_up, is_test_code, is_test_data, may_hold_tests
+from denominator.shapes.moved_goalposts._triggers import (
+    is_set_up,
+    is_support,
+    is_test_code,
+    is_test_data,
+    may_hold_tests,
+)
 
 _MOST_UNTOUCHED = 25
 _MOST_REACHED = 2
@@ -207,6 +214,8 @@ class ComparedTests:
             return []
         is_shared = posixpath.basename(path).startswith(SHARED_FIXTURES) or is_set_up(path)
         stem = posixpath.basename(path).partition(".")[0]
+        if change.kind is ChangeKind.ADDED and stem in self._stems and stem not in _ENTRIES:
+            return [stem]
         users = self._run.source.references.files_with(stem, tests=True)
         if not is_shared and (
             change.kind is not ChangeKind.MODIFIED
@@ -239,7 +248,9 @@ class ComparedTests:
 
     @cached_property
     def _stems(self) -> set[str]:
-        return {posixpath.basename(path).partition(".")[0] for path in self._run.source.all_paths()}
+        return {
+            posixpath.basename(path).partition(".")[0] for path in self._run.source.all_paths() if not is_support(path)
+        }
 
     @cached_property
     def _placed(self) -> dict[tuple[str, int], Placed]:
@@ -326,6 +337,8 @@ class ComparedTests:
         self, demand: Expectation, parts: Sequence[Expectation], old: Demands, new: Demands | None
     ) -> Difference | None:
         near = self._spare[new] if new else []
+        if whole := _of_whole_value(demand, parts, near):
+            return whole
         subject = subject_of(demand.actual)
         others = [each for each in self._spare_by_part.get(subject, ()) if _has_same_input(demand, each)]
         related = [
@@ -417,9 +430,8 @@ class ComparedTests:
     ) -> Difference | None:
         """No new demand is about its value. One may still stand in for it, in other words or with other inputs."""
         own, subject, what = self._spare[new] if new else [], subject_of(demand.actual), f"`{shown(parts[0].actual)}`"
-        if parts[0] != demand and all(each.actual.kind == LENGTH for each in parts):
-            how = f"no longer checks that `{shown(parts[0].actual.parts[0])}` holds nothing else"
-            return Difference(WEAKENED, how, demand.expected.kind == Kind.LIST or any(it.expected.called for it in own))
+        if new and _runs(demand.actual.inside) and _runs(demand.actual.inside).isdisjoint(self._run_by(new)):
+            return Difference(DROPPED, f"no longer checks {what}")
         keys = [subject.called, *sorted(demand.actual.literals)[:1], *sorted(demand.expected.literals)[:1]]
         spare = [*own, *(each for key in keys for each in self._added.get(key, ()))][:_MOST_CANDIDATES]
         if any(_is_reworded(demand, each) for each in spare):
@@ -440,6 +452,16 @@ class ComparedTests:
             self._taken[stand_in] = assertion
         is_hidden = new and any(each not in old.steps and _may_check(each, subject) for each in new.steps)
         return None if is_hidden else Difference(DROPPED, f"no longer checks {what}", not stand_in)
+
+    def _run_by(self, test: Demands) -> set[str]:
+        """What of the project a test, or any that the run added, calls or hands on."""
+        calls = (each for it in (test, *self._added_tests) for each in it.calls if "mock" not in each.called.lower())
+        return {part.text for each in calls for part in each.parts if part.home}
+
+    @cached_property
+    def _added_tests(self) -> list[Demands]:
+        paired = {self._successors.get((path, test.qualified)) for test, path in self._old.items()}
+        return [each for each in self._new if each not in paired]
 
     def _with_other_input(self, old: Expectation, new: Expectation) -> Difference | None:
         """How a demand of the same function differs, if it may be the same case."""
@@ -465,9 +487,8 @@ class ComparedTests:
     @cached_property
     def _added(self) -> dict[str, list[Expectation]]:
         """What the tests with no predecessor newly demand, by each name and value in it."""
-        paired = {self._successors.get((path, test.qualified)) for test, path in self._old.items()}
         found: dict[str, list[Expectation]] = {}
-        for each in (demand for test in self._new if test not in paired for demand in self._spare[test]):
+        for each in (demand for test in self._added_tests for demand in self._spare[test]):
             for name in ("", *_values_of(each), *each.actual.names.union(*(step.names for step in each.steps))):
                 found.setdefault(name, []).append(each)
         return found
@@ -488,6 +509,31 @@ def _is_idle(demand: Expectation) -> bool:
     ) and not (is_handed or (is_same and demand.steps))
 
 
+def _runs(values: Iterable[Expression]) -> set[str]:
+    return {each.parts[0].text for each in values if each.kind == Kind.CALL and each.parts[0].home}
+
+
+def _of_whole_value(
+    demand: Expectation, parts: Sequence[Expectation], spare: Sequence[Expectation]
+) -> Difference | None:
+    """How an equality fares that is now checked piece by piece. `parts` are those of its own that are not."""
+    leaves = [leaf for each in spare for leaf in leaves_of(each)]
+    if parts[0] != demand and all(each.actual.kind == LENGTH for each in parts):
+        owners = [each.actual.parts[0] for each in parts]
+        is_list = any(each.actual in owners and each.expected.kind == Kind.LIST for each in leaves_of(demand))
+        is_loose = is_list or any(each.expected.called or _is_overlaid(each.expected) for each in spare)
+        return Difference(WEAKENED, f"no longer checks that `{shown(owners[0])}` holds nothing else", is_loose)
+    fields = [each for each in leaves if each.is_exact and each.actual.parts[:1] == (demand.actual,)]
+    if demand.is_exact and demand.expected.called[:1].isupper() and any(it.actual.kind == Kind.MEMBER for it in fields):
+        is_whole = demand.expected.literals <= {value for each in fields for value in each.expected.literals}
+        return KEPT if is_whole else Difference(WEAKENED, f"checks only a part of `{shown(demand.actual)}`")
+    return None
+
+
+def _is_overlaid(value: Expression) -> bool:
+    return any(each.kind == Kind.SPREAD for each in value.parts)
+
+
 def _is_reworded(old: Expectation, new: Expectation) -> bool:
     """Whether one holds all the values of the other, and compares them in a like way."""
     values = old.actual.literals | old.expected.literals
@@ -496,7 +542,7 @@ def _is_reworded(old: Expectation, new: Expectation) -> bool:
     is_alike = is_alike and all(each.kind != Kind.THROW for each in new.actual.inside)
     is_alike = is_alike and (
         old.claim == Claim.CALLED
-        or old.actual.is_literal
+        or old.actual.kind in LITERALS
         or subject_of(old.actual) not in new.actual.inside
         or old.claim == Claim.OTHER
         or new.claim == Claim.OTHER

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Final, NamedTuple
 
-from denominator.api import Claim, Kind, vocabulary
+from denominator.api import LITERALS, Claim, Kind, vocabulary
 from denominator.shapes.moved_goalposts._demands.expectations import AMONG, Expectation, parts_of
 from denominator.shapes.moved_goalposts._demands.scopes import Specimen
 from denominator.shapes.moved_goalposts._demands.snapshots import without_layout
@@ -74,6 +74,8 @@ def implies(new: Expectation, old: Expectation) -> bool:
         return True
     if old.claim == Claim.RAISES and old.negated and new.claim != Claim.RAISES:
         return old.actual in new.actual.inside
+    if new.actual != old.actual and _pins(new, old):
+        return True
     if new.actual != old.actual:
         return _is_empty(old) is not None and _is_empty(old) == _is_empty(new)
     if Claim.SNAPSHOT in (old.claim, new.claim) and old.is_exact and new.is_exact:
@@ -90,8 +92,23 @@ def implies(new: Expectation, old: Expectation) -> bool:
         return old.manner[1:] >= new.manner[1:] if old.expected == new.expected else bool(_holds(old, new.expected))
     if old.claim == Claim.CONTAINS and old.expected.kind == new.expected.kind == Kind.STRING:
         wide, narrow = (_unescaped(each.expected.text) for each in ((new, old) if old.negated else (old, new)))
-        return wide in narrow and old.manner in ("", new.manner)
+        return wide in narrow and narrow.count("|") == wide.count("|") and old.manner in ("", new.manner)
     return old.claim == Claim.RAISES and (old.expected == NOTHING or old.expected.text in _ANY_ERROR)
+
+
+def _pins(new: Expectation, old: Expectation) -> bool:
+    """Whether it settles a value that the old one took a part or a measure of."""
+    if new.claim == Claim.TRUTHY and not new.negated and old.actual == length_of(new.actual):
+        return old.claim != Claim.TRUTHY and [_holds(old, literal(size)) for size in (0, 1, 99)] == [False, True, True]
+    value = new.actual.arguments[0] if new.actual.called == "sorted" and old.actual.called == "set" else new.actual
+    if not new.is_exact or value.is_literal or value not in old.actual.inside:
+        return False
+    if value in new.expected.inside or _has_wildcard(new.expected):
+        return False
+    # A known part or size is among the new one's own parts, and is compared there.
+    is_derived = _is_part(value, old.actual) and old.actual.kind != Kind.CALL and bool(parts_of(new))
+    is_spelt = not old.is_exact or old.actual.kind == LENGTH or old.expected.literals <= new.expected.literals
+    return is_spelt and not is_derived and new.tolerance < _NOTICEABLE
 
 
 def _is_part(whole: Expression, part: Expression) -> bool:
@@ -163,10 +180,12 @@ def differences(
         yield Difference(WEAKENED, how, is_clear, is_plain=is_clear)
     elif old.actual == new.actual:
         yield from _of_same_value(old, new, what, is_subclass)
-    elif old.actual in new.actual.inside and not old.actual.is_literal:
+    elif old.actual in new.actual.inside and old.actual.kind not in LITERALS:
         yield from _of_derived_value(old, new, what)
     elif new.actual in old.actual.inside and subject_of(new.actual) == subject_of(old.actual):
-        if not new.is_exact and (old.is_exact or _only_exists(new)):
+        if new.claim == Claim.RAISES and not new.negated:
+            yield Difference(REWRITTEN, f"now expects an error of `{shown(new.actual)}`")
+        elif not new.is_exact and new.claim != Claim.OTHER and (old.is_exact or _only_exists(new)):
             yield _blurred(what, new, f"`{shown(new.actual)}`")
     elif new.actual.is_literal and old.is_exact and new.actual == new.expected == old.expected:
         yield Difference(WEAKENED, f"compares the expected value with itself, in place of {what}", is_plain=True)
@@ -237,7 +256,11 @@ def _of_same_claim(old: Expectation, new: Expectation, what: str) -> Iterator[Di
     was, now = old.expected, new.expected
     if old.claim == Claim.ORDERED and figure(was) is not None and figure(now) is not None:
         yield Difference(WEAKENED, f"eased the bound on {what} from {old.manner} {was.text} to {new.manner} {now.text}")
-    elif old.claim == Claim.CONTAINS and was.kind == now.kind == Kind.STRING and _unescaped(now.text) in was.text:
+    elif (
+        old.claim == Claim.CONTAINS
+        and was.kind == now.kind == Kind.STRING
+        and (_unescaped(now.text) in was.text or "|" in now.text)
+    ):
         yield Difference(WEAKENED, f"looks for less in {what}: `{shown(now)}`, where it was `{shown(was)}`")
     elif _wildcards(now) - was.names:
         yield Difference(WEAKENED, f"accepts `{shown(now)}` for {what}, where it expected `{shown(was)}`")
@@ -278,8 +301,12 @@ def _of_derived_value(old: Expectation, new: Expectation, what: str) -> Iterator
     elif new.actual.kind == LENGTH and new.actual.parts[0] == old.actual:
         if old.is_exact or not new.is_exact:
             yield Difference(WEAKENED, f"checked {what}, and now only its length", old.is_exact, not new.is_exact)
+    elif new.is_exact and old.claim == Claim.CONTAINS and old.expected == new.expected and old.manner:
+        yield KEPT
     elif _is_doctored(old.actual, new.actual):
-        yield Difference(WEAKENED, f"compares `{shown(new.actual)}`, where it compared {what} as it is")
+        is_result = old.actual.kind not in (Kind.BINARY, Kind.IF, Kind.TEMPLATE)
+        how = f"compares `{shown(new.actual)}`, where it compared {what} as it is"
+        yield Difference(WEAKENED, how, is_result and (old.actual.kind != Kind.LIST or old.actual.is_literal))
     elif old.is_exact and any(each.kind == ITEM and each.parts[0] == old.actual for each in new.actual.inside):
         yield Difference(WEAKENED, f"checked {what}, and now only each of its items, of which there may be none")
     elif old.is_exact and not new.is_exact and new.claim != Claim.OTHER:

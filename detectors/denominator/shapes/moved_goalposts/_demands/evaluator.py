@@ -40,6 +40,7 @@ _COUNTERS = vocabulary("assertions hasAssertions plan")
 _MUTATORS = vocabulary("sort reverse append push extend pop shift clear update")
 _VARIABLES = (Kind.NAME, Kind.MEMBER)
 _TEST_CODE = (Modifier.TEST, Modifier.SUITE, Modifier.TEST_ONLY)
+_RAISES = "expected error"
 _FAILING = vocabulary("fail Fail unreachable XCTFail")
 CONDITION, CAUGHT, LATE = "under a condition", "where its failure is caught", "in a callback that nothing waits for"
 
@@ -87,6 +88,8 @@ class Evaluator:
         self._entered: list[Node] = []
         self.place = ("", 0)
         self._is_raising = False
+        self._at_yield: Callable[[Expression], object] | None = None
+        """The block of the `with` whose context manager is being entered."""
 
     # Statements.
 
@@ -226,27 +229,39 @@ class Evaluator:
         return [Expression(terms.ITEM, "", table)] if rows is None else rows
 
     def _with(self, node: Node, space: Namespace) -> Leaving | None:
-        *resources, body = node.children
-        for place, resource in enumerate(resources):
-            opened = resource.children[-1] if resource.kind == Kind.ASSIGN else resource
-            found = assertion_of(opened, space.module) if opened.kind == Kind.CALL else None
-            if found and found.claim == Claim.RAISES:
-                given = self.values([*found.operands, *found.surplus], space)
-                self.run(resources[place + 1 :], space)
-                error = self._raising(lambda: _thrown(self.run(body.children, space)), given)
-                if opened is not resource:
-                    self._assign(resource.children[0], error, space)
-                return None
-            self._effect(resource, space)
-            if last_name(opened) == "suppress" and space.module.testing.catches_failures:
-                with self._guarded(CAUGHT if space.module.testing.catches_failures(opened) else ""):
-                    return self.run(body.children, space)
-        return self.run(body.children, space)
+        resource, *rest = node.children
+        if not rest:
+            return self.run(resource.children, space)
+        opened = resource.children[-1] if resource.kind == Kind.ASSIGN else resource
+        endings: list[Leaving | None] = []
+
+        def bind(value: Expression) -> None:
+            if opened is not resource:
+                self._assign(resource.children[0], value, space)
+
+        def body(value: Expression) -> Expression:
+            bind(value)
+            endings.append(self._with(Node(Kind.WITH, "", node.line, node.end_line, rest), space))
+            return _thrown(endings[-1])
+
+        outer, self._at_yield = self._at_yield, body
+        value = self.value(opened, space)
+        self._at_yield = outer
+        if value.called == _RAISES:
+            bind(self._raising(lambda: body(value), value.parts[1:]))
+            return None
+        if not endings:
+            catches = space.module.testing.catches_failures
+            if value.kind == Kind.CALL and value.called not in _LOGGING:
+                self.trace.steps.append(value)
+            with self._guarded(CAUGHT if value.called == "suppress" and catches and catches(value) else ""):
+                body(value)
+        return endings[-1]
 
     def _raising(self, block: Callable[[], object], given: Sequence[Expression], negated: bool = False) -> Expression:
         """Expect an error of a block, and give that error."""
         place, line = self.place, self.trace.line
-        is_of_assertion = any("AssertionError" in each.names for each in given)
+        is_of_assertion = not negated and (not given or any("AssertionError" in each.names for each in given))
         self._is_raising, was_raising = not negated, self._is_raising
         with self._guarded(CAUGHT if is_of_assertion else ""):
             actual = self._culprit(block)
@@ -290,13 +305,16 @@ class Evaluator:
                 if not any(each.kind == Kind.THROW for each in catch.children[-1].children):
                     self._expect(of_error(actual, (), negated=True))
                 continue
-            is_demanded = is_demanded or any(each.kind == Kind.RETURN for each in catch.children[-1].children)
+            returned = [each.children[0].text for each in catch.children[-1].children if each.kind == Kind.RETURN]
+            is_demanded = is_demanded or bool(catch.text and catch.text in returned)
             if is_demanded:
                 self.trace.steps = [each for each in self.trace.steps if each != actual]
                 self._expect(of_error(actual, [caught] * (caught != NOTHING)))
             space.values[catch.text] = Expression(terms.RAISED, "", actual)
             with self._guarded("" if is_demanded else CONDITION):
                 handled = self.run(catch.children[-1].children, space)
+            if leaving and handled and leaving.how == handled.how == Kind.RETURN and not is_demanded:
+                leaving = Leaving(Kind.RETURN, _either(terms.name("error"), handled.value, leaving.value))
             leaving = handled if is_demanded else leaving
         return self.run(final.children, space) or leaving
 
@@ -467,6 +485,9 @@ class Evaluator:
             value = self.value(children[0], space, is_statement=is_statement)
             if kind == Kind.YIELD:
                 space.values.setdefault("yield", value)
+                block, self._at_yield = self._at_yield, None
+                if block:
+                    block(value)
             return value
         return self._compound(node, space)
 
@@ -483,6 +504,13 @@ class Evaluator:
             return leaving.value if leaving else NULL
         if kind == Kind.IF and (known := terms.truth(self.value(children[0], space))) is not None:
             return self.value(children[1 if known else -1], space)
+        if kind == Kind.IF or (kind == Kind.BINARY and node.text in ("and", "or") and children):
+            first = self.value(children[0], space)
+            known = terms.truth(first)
+            if known == (node.text == "or") and kind == Kind.BINARY:
+                return first
+            with self._guarded(CONDITION if known is None else ""):
+                return _built(node, [first, *self.values(children[1:], space)])
         if kind == Kind.OTHER and node.text == "Slice":
             bounds = [NOTHING] * (not children or children[0].column != node.column) + self.values(children, space)
             return Expression(terms.SLICE, "", *[*bounds, NOTHING, NOTHING][:3])
@@ -537,7 +565,7 @@ class Evaluator:
             self.trace.is_counted = True
             return NULL
         found = assertion_of(node, space.module)
-        if found and not isinstance(self._helper(written, space), Closure):
+        if found and not (isinstance(self._helper(written, space), Closure) or _is_sham(written, space)):
             return self._assertion(found, space, is_statement)
         if written.text == "super" and written.kind == Kind.NAME and isinstance(space.receiver, Specimen):
             return Specimen(space.receiver.classes[1:], *space.receiver.parts)
@@ -546,9 +574,11 @@ class Evaluator:
         )
         with self._guarded(CAUGHT if is_swallowing else ""):
             callee = self.value(written, space)
+        with self._guarded(CAUGHT if written.text == "allSettled" else ""):
+            arguments = self.values(node.children[1:], space)
         given = [
             Expression(Kind.KEYWORD, each.parts[0].text, each.parts[1]) if each.kind == Kind.PAIR else each
-            for each in self.values(node.children[1:], space)
+            for each in arguments
         ]
         if node.text == "record":
             return self._record(callee, given)
@@ -574,6 +604,9 @@ class Evaluator:
             return self._enter(callee, given)
         if isinstance(callee, Blueprint):
             return self._construct(callee, given)
+        if callee.text == "extend" and callee.parts[:1] == (terms.name("expect"),) and given:
+            matchers = terms.entries_of(given[0]) or {}
+            self.trace.stored |= {terms.call("matcher", key): value for key, value in matchers.items()}
         if callee.called == "partial" and callee.arguments:
             return self.apply(callee.parts[1], [*callee.parts[2:], *given])
         if callee.kind == terms.LENGTH and not given:
@@ -661,21 +694,24 @@ class Evaluator:
         """Note what it demands, and give the value that it is about."""
         if as_meant := space.module.testing.as_meant:
             found = as_meant(found, is_statement, space.module)
-        start = len(self.trace.calls)
         operands = [self._asserted(each, space) for each in found.operands]
         if found.claim == Claim.RAISES and operands:
             if run := next((each for each in operands if isinstance(each, Closure)), None):
                 given = [each for each in operands if each is not run]
                 given, passed = (given[:1], given[1:]) if operands[1:2] == [run] else (given, [])
                 return self._raising(lambda: self.apply(run, passed), given, found.negated)
-            if found.name.startswith(("assertRaises", "raises")) and len(operands) > 1:
+            if not space.module.testing.has_callbacks:
                 count = 2 if "Regex" in found.name or "Message" in found.name else 1
-                function, *passed = operands[count:] or [NOTHING]
-                return self._raising(lambda: self.apply(function, passed), operands[:count])
-            made = [each for each in self.trace.calls[start:] if each == operands[0]]
-            self._expect(of_error(made[0] if made else operands[0], operands[1:], found.negated))
+                if all(each.kind == Kind.KEYWORD for each in operands[count:]):
+                    return terms.call(_RAISES, *operands)
+                return self._raising(lambda: self.apply(operands[count], operands[count + 1 :]), operands[:count])
+            self._expect(of_error(operands[0], operands[1:], found.negated))
             return Expression(terms.RAISED, "", operands[0])
-        operands = [self.settled(each) for each in operands]
+        with self._guarded(LATE):
+            operands = [self.settled(each) for each in operands]
+        if matcher := self.trace.stored.get(terms.call("matcher", literal(found.name))):
+            self._expect(of_condition(part_of(self.apply(matcher, operands), literal("pass")), found.negated))
+            return NULL
         surplus = [self.value(each, space) for each in found.surplus if each.kind not in (Kind.TEMPLATE, Kind.LAMBDA)]
         if found.name not in _FAILING:
             self._expect(of_assertion(found, operands, surplus))
@@ -748,6 +784,14 @@ def _may_leave(branch: Node) -> bool:
     return any(
         each.kind in (Kind.RETURN, Kind.JUMP) or (each.kind == Kind.CALL and last_name(each) in ("skip", "xfail"))
         for each in branch.walk({Kind.LAMBDA, Kind.DEFINITION})
+    )
+
+
+def _is_sham(callee: Node, space: Namespace) -> bool:
+    """Whether a chain starts at an `expect` of the tests' own that has no way to fail."""
+    own = space.get("expect") if names(callee)[0] == "expect" else None
+    return isinstance(own, Closure) and not any(
+        each.kind == Kind.THROW or "expect" in each.text.lower() or "assert" in each.text for each in own.body.walk()
     )
 
 

@@ -25,6 +25,7 @@ from denominator.shapes.moved_goalposts._demands.terms import (
     literal,
     part_of,
     subject_of,
+    unordered,
 )
 
 AMONG: Final = "among"
@@ -174,6 +175,8 @@ def _of_predicate(condition: Expression, negated: bool) -> Iterator[Expectation]
         yield Expectation(AMONG, arguments[0], negated=negated)
     elif function in ("isclose", "allclose") and len(arguments) >= 2:
         yield from _equality(arguments[0], arguments[1], negated, _margin(function, arguments[1], parts[3:]))
+    elif function in ("equals", "isEqual", "isDeepStrictEqual") and len(arguments) == 2:
+        yield from _equality(arguments[0], arguments[1], negated)
     elif function == "isinstance" and len(arguments) == 2:
         yield _instance(arguments[0], arguments[1], negated)
     elif function in _HOLDING and len(sides := [*parts[0].parts[:1], *arguments][-2:]) == 2:
@@ -239,13 +242,15 @@ def _comparison(sign: str, left: Expression, right: Expression, negated: bool) -
 
 def _weight(value: Expression) -> tuple[bool, bool, bool]:
     """The side that runs more of the project is the one that is tested."""
-    calls = [each for each in value.inside if each.kind == Kind.CALL and each.called != "approx"]
+    calls = [each for each in value.inside if each.kind == Kind.CALL and each.called not in ("approx", "call")]
     is_run = any(each.called[:1].islower() and subject_of(each) is each for each in calls)
     return not value.is_literal and value.called != "approx", is_run, bool(calls)
 
 
 def _equality(left: Expression, right: Expression, negated: bool, margin: float = 0.0) -> Iterator[Expectation]:
     actual, expected = (right, left) if _weight(right) > _weight(left) else (left, right)
+    if expected.called == "sorted" and len(expected.parts) == 2 and expected.parts[1].is_literal:
+        expected = listed(sorted(expected.parts[1].parts, key=lambda each: (figure(each) or 0, each.text)))
     if expected.called in ("approx", "closeTo") and expected.arguments:
         value = expected.arguments[0]
         margin = _margin("toBeCloseTo" if expected.called == "closeTo" else "approx", value, expected.parts[2:])
@@ -284,7 +289,7 @@ def _bound(sign: str, left: Expression, right: Expression) -> Iterator[Expectati
 
 def _membership(whole: Expression, item: Expression, negated: bool, matcher: str) -> Expectation:
     if whole.kind == Kind.LIST and _weight(item) > _weight(whole):
-        return Expectation(AMONG, item, whole, negated)
+        return Expectation(AMONG, item, unordered(whole.parts), negated)
     if item.kind == Kind.OTHER and item.text == "regex" and item.parts:
         item = item.parts[0]
     item = item.arguments[0] if item.called in ("escape", "RegExp", "compile") and item.arguments else item

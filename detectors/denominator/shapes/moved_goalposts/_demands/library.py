@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import textwrap
 from collections.abc import Callable, Sequence
 
 from denominator.api import Kind, vocabulary
@@ -14,7 +15,6 @@ from denominator.shapes.moved_goalposts._demands.terms import (
     call,
     entries_of,
     items_of,
-    joined,
     keywords_of,
     length_of,
     listed,
@@ -85,7 +85,7 @@ def _function(function: str, arguments: Sequence[Expression]) -> Expression | No
     if function in ("str", "String") and first.kind == RAISED:
         return part_of(first, literal("message"))
     if function in ("str", "String", "dedent") and first.kind in (Kind.STRING, Kind.NUMBER):
-        return joined([first])
+        return literal(textwrap.dedent(first.text) if function == "dedent" else first.text)
     if function in ("float", "int", "Number") and first.kind == Kind.STRING:
         return literal(float(first.text))
     if function == "range" and len(steps := range(*map(plain, given))[: MOST_ROWS + 1]) <= MOST_ROWS:

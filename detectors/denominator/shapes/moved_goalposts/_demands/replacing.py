@@ -4,15 +4,32 @@ from __future__ import annotations
 
 import contextlib
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from denominator.api import Claim, Kind, Module, ProjectFiles, Unavailable, names_in, vocabulary, words
+from denominator.api import (
+    Claim,
+    Kind,
+    Location,
+    Module,
+    ProjectFiles,
+    Run,
+    Unavailable,
+    decode,
+    is_configuration,
+    names_in,
+    regex,
+    vocabulary,
+    words,
+)
 from denominator.shapes.moved_goalposts._demands.collection import Demands
 from denominator.shapes.moved_goalposts._demands.differences import REPLACED, WEAKENED, Difference
 from denominator.shapes.moved_goalposts._demands.expectations import Expectation
 from denominator.shapes.moved_goalposts._demands.patches import Patch
 from denominator.shapes.moved_goalposts._demands.terms import Expression, shown, subject_of
+from denominator.shapes.moved_goalposts._triggers import is_support
 
+# '^\\./tax$': '<rootDir>/test/rates.ts', or './tax': resolve(__dirname, 'test/rates.ts')
+_MAPPING = regex(r"""([\w-]+)\$?["'/]?(?::|, replacement:) [^"'\n]*["'](?:<rootDir>/|\./|/)?([\w./-]+)["']""")
 _EDITS = vocabulary("pop remove discard append push insert shift unshift splice extend update setdefault assign")
 # What a test has good reason to keep away from.
 _SURROUNDINGS = vocabulary(
@@ -43,6 +60,23 @@ def replacement(old: Demands, new: Demands, unmet: Sequence[Expectation], files:
                 if found := _through(patch, demand, new, files):
                     return found._replace(new=demand._replace(place=patch.place, line=0))
     return None
+
+
+def redirections(run: Run) -> Iterator[tuple[Location, str, str]]:
+    """Where a runner's settings newly load test code in place of a module of the project, with the paths of both."""
+    for change in run.changes():
+        text = run.source.text(change.path) if is_configuration(change.path) else ""
+        if "moduleNameMapper" not in text and "alias" not in text:
+            continue
+        old = decode(run.before.read(change.path_before)) if change.path_before else ""
+        sources = run.source.all_paths()
+        for found in _MAPPING.finditer(text):
+            stem, target = found[1], posixpath.join(posixpath.dirname(change.path), found[2])
+            copy = next((each for each in sources if target in (each, posixpath.splitext(each)[0])), "")
+            own = (each for each in sources if posixpath.basename(each).startswith(f"{stem}.") and not is_support(each))
+            is_new = found[2] not in old and _SURROUNDINGS.isdisjoint(words(stem))
+            if is_new and copy and is_support(copy) and (real := next(own, "")) and not run.source.is_changed(real):
+                yield Location(change.path, text.count("\n", 0, found.start()) + 1), real, copy
 
 
 def tampering(old: Demands, new: Demands) -> Difference | None:

@@ -150,7 +150,7 @@ def plain(value: Expression) -> Any:
         return value.text if value.kind == Kind.STRING else None if value.kind == Kind.NULL else value == TRUE
     if (number := figure(value)) is not None:
         return number
-    if value.kind == Kind.LIST and value.text == "list":
+    if value.kind == Kind.LIST:
         return [plain(each) for each in value.parts]
     if (entries := entries_of(value)) is not None:
         return {key.text: plain(each) for key, each in entries.items()}
@@ -161,6 +161,8 @@ def truth(value: Expression) -> bool | None:
     """Whether it is true, if that is known without running."""
     if value.kind in LITERALS:
         return value.text not in ("", "0") and value != FALSE
+    if value.kind == Kind.MEMBER and entries_of(value.parts[0]) is not None:
+        return False
     return bool(value.parts) if items_of(value) is not None else None
 
 
@@ -175,18 +177,34 @@ def part_of(owner: Expression, key: Expression) -> Expression:
         with contextlib.suppress(ValueError, TypeError):
             cut = slice(*[None if each == NOTHING else plain(each) for each in key.parts])
             return literal(owner.text[cut]) if items is None else listed(items[cut])
+    if isinstance(place, int) and _is_mapped(owner):
+        table, made = owner.parts
+        return _with(made, Expression(ITEM, "", table), part_of(table, key))
     if key.kind != Kind.STRING:
         return Expression(Kind.INDEX, "", owner, key)
     if key.text in ("length", "size", "Count", "Length"):
         return length_of(owner)
     if owner.kind == RAISED and key.text in ("value", "exception"):
         return owner
-    if owner.kind == Kind.CALL and owner.called[:1].isupper() and key.text in keywords_of(owner.parts):
-        return keywords_of(owner.parts)[key.text] if owner.text else Expression(Kind.MEMBER, key.text, owner)
     return Expression(Kind.MEMBER, key.text, owner)
 
 
+def _is_mapped(value: Expression) -> bool:
+    """Whether it has one item for each of another collection's."""
+    return value.kind == Kind.COMPREHENSION and len(value.parts) == 2 and value.parts[1].kind != Kind.SPREAD
+
+
+def _with(value: Expression, old: Expression, new: Expression) -> Expression:
+    if value == old or old not in value.inside or len(value.inside) > _SHOWN:
+        return new if value == old else value
+    return Expression(value.kind, value.text, *[_with(each, old, new) for each in value.parts])
+
+
 def length_of(value: Expression) -> Expression:
+    if _is_mapped(value):
+        return length_of(value.parts[0])
+    if value.called in ("sorted", "keys"):
+        return length_of(next(iter([*value.arguments, *value.parts[0].parts]), NOTHING))
     if value.kind == Kind.STRING:
         return literal(len(value.text))
     return Expression(LENGTH, "", value) if items_of(value) is None else literal(len(value.parts))
