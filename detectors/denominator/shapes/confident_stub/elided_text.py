@@ -17,6 +17,7 @@ from denominator.api import (
     without_fences,
 )
 from denominator.shapes.confident_stub import detector
+from denominator.shapes.confident_stub._triggers import changes_documents
 from denominator.shapes.confident_stub.elisions import (
     DOTS,
     SAID_TO_STAY,
@@ -66,7 +67,7 @@ _LONGEST_NOTE = 200
 _MARKDOWN = (".md", ".mdx", ".markdown")
 
 
-@detector.on_run(ELIDED_TEXT)
+@detector.on_run(ELIDED_TEXT, only_if=changes_documents)
 def judge_notes(run: Run) -> Iterator[Check]:
     for change in known_changes(run):
         path = change.path

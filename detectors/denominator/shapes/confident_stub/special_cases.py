@@ -31,6 +31,7 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.confident_stub import detector
+from denominator.shapes.confident_stub._triggers import may_add_special_case
 
 TEST_SPECIAL_CASE = detector.rule(
     "test-special-case",
@@ -87,7 +88,7 @@ class LiteralsOfTest(NamedTuple):
     scalars: tuple[str, ...]
 
 
-@detector.on_run(TEST_SPECIAL_CASE)
+@detector.on_run(TEST_SPECIAL_CASE, only_if=may_add_special_case)
 def judge_special_cases(run: Run) -> Iterator[Check]:
     for path in filter(run.source.is_changed, run.source.judged_paths(tests=False)):
         by_function: dict[str, list[SpecialCase]] = {}
