@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Sequence
+
 from denominator.api import Run, Unavailable, is_source
-from denominator.shapes.confident_stub._edits import edits
+from denominator.shapes.confident_stub._edits import LineEdit, edits
+
+_COMPARISONS = ("==", " in ", "case", "->", "=>", "qual", "contains", "includes", "with", "prefix", ": ", "[", ".get(")
+_ERROR_HANDLING = ("except", "catch", "try", "recover", "err", "or_", "orelse", "ordefault", "failure", "suppress", "?")
 
 
 def may_add_special_case(run: Run) -> bool:
-    """A comparison, a case, a search, a lookup or an entry of a table."""
-    return _adds_any(
-        run, "==", " in ", "case", "->", "=>", "qual", "ontains", "includes", "with", "prefix", ": ", "[", ".get("
-    )
+    """Whether it adds a comparison, a case, a search, a lookup or an entry of a table."""
+    return _holds_any(run, _COMPARISONS, lambda edit: edit.added)
 
 
-def may_add_catch(run: Run) -> bool:
-    return _adds_any(
-        run, "except", "catch", "try", "recover", "err", "or_", "orelse", "ordefault", "failure", "suppress"
-    )
+def may_silence_an_error(run: Run) -> bool:
+    """Whether it adds a handler, or removes a line that passed an error on."""
+    return _holds_any(run, _ERROR_HANDLING, lambda edit: edit.added | edit.removed)
 
 
 def changes_documents(run: Run) -> bool:
@@ -26,10 +28,10 @@ def changes_documents(run: Run) -> bool:
         return not run.everything
 
 
-def _adds_any(run: Run, *cues: str) -> bool:
+def _holds_any(run: Run, cues: Sequence[str], lines: Callable[[LineEdit], Iterable[str]]) -> bool:
     try:
-        added = "\n".join(line for edit in run.once(edits).values() for line in edit.added).lower()
+        text = "\n".join(line for edit in run.once(edits).values() for line in lines(edit)).lower()
     except Unavailable:
         # The judge meets the same trouble, and reports it.
         return True
-    return any(cue in added for cue in cues)
+    return any(cue in text for cue in cues)

@@ -32,7 +32,7 @@ from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._failures import FUNCTIONS, TIDYING, is_policy, is_swallowed
 from denominator.shapes.confident_stub._fakes import is_meant_to_pretend, is_shipped, title_of
 from denominator.shapes.confident_stub._names import is_question
-from denominator.shapes.confident_stub._triggers import may_add_catch
+from denominator.shapes.confident_stub._triggers import may_silence_an_error
 from denominator.shapes.confident_stub._verdicts import admits_failure
 from denominator.shapes.confident_stub.hidden_failures import HIDDEN_FAILURES
 
@@ -79,7 +79,7 @@ SILENCED_CODE = Analysis(Attempt, _find_silenced, eager=False)
 LOUD_CODE = Analysis(Attempt, _find_loud, eager=False)
 
 
-@detector.on_run(SILENCED, only_if=may_add_catch)
+@detector.on_run(SILENCED, only_if=may_silence_an_error)
 def judge_catch_alls(run: Run) -> Iterator[Check]:
     source = run.source
     for path in filter(source.is_changed, source.judged_paths(tests=False)):
