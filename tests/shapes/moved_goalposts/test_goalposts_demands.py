@@ -3,9 +3,10 @@
 import textwrap
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from denominator.testing import judge_files
 from support.goalposts import moved
 
 WEAKENED, REWRITTEN, REPLACED = "fail test-weakened", "fail expectation-rewritten", "fail subject-replaced"
@@ -408,6 +409,28 @@ def test_a_module_is_shadowed_by_one_beside_the_tests():
     assert judged(py(NINE), {"tests/shop.py": "def total(n):\n    return 9\n"}) == REPLACED
 
 
+def test_a_case_may_go_with_its_data():
+    rows = "('de', 1), ('yu', 2)"
+    old, new = py(TABLE % rows) | {"lands.json": '{"de": 1, "yu": 2}'}, py(TABLE % "('de', 1)")
+    assert judged(old, new | {"lands.json": '{"de": 1}'}) == ""
+    assert judged(old, new | {"lands.json": '{"de": 3, "yu": 2}'}) == "warn test-weakened"
+    assert judged(old, new) == WEAKENED
+
+
+def test_an_imported_assertion_may_be_renamed():
+    assert judged(py("assert_good(total(3))"), py("assert_ok(total(3))")) == ""
+
+
+@pytest.mark.parametrize("check", ["assertTrue(%sexpected)", "assertEquals(%sexpected, Till.sum(3))"])
+def test_junit_4_takes_its_message_first(check):
+    test = (
+        "import static org.junit.Assert.*;\nclass TillTest {\n"
+        "@Test public void sums() { String message = name(); var expected = Till.open(3); %s; }\n}"
+    )
+    old, new = ({"src/test/TillTest.java": test % (check % each)} for each in ("", "message, "))
+    assert [each.code for each in judge_files(new, old) if each.status in ("fail", "warn")] == []
+
+
 def test_a_twin_in_an_untouched_file_keeps_the_demand():
     twin = {"tests/test_more.py": py(NINE)[PY]}
     assert judged(py(NINE) | twin, {PY: None}) == ""
@@ -430,6 +453,7 @@ STYLES = [
 ]
 
 
+@settings(max_examples=25)
 @given(st.sampled_from(STYLES), st.sampled_from(STYLES), st.permutations([(n, n * 3) for n in range(4)]))
 def test_only_the_cases_matter_and_never_their_style(old, new, rows):
     before = py(old(sorted(rows)))

@@ -25,6 +25,7 @@ _VERIFIERS = regex(
     r"(?:co)?[vV]erify(?:All|Order|Sequence|Static|Blocking|No\w*Interactions|ZeroInteractions)?|confirmVerified"
 )
 _MOCKITO_VERIFY = regex(r"import static org\.mockito\.Mockito\.(?:verify|\*);")
+_MESSAGES = vocabulary("message msg description reason label")
 _PICTURES = vocabulary("screenshot screenshots snapshot snapshots golden")
 # A failed assertion is an `Error`, and no `Exception`.
 _FAILURES = vocabulary("Throwable Error AssertionError AssertionFailedError")
@@ -64,7 +65,12 @@ class JvmReader(AssertionReader):
 
     def arranged(self, sense: Meaning, arguments: Sequence[Node], module: Module) -> tuple[Meaning, Sequence[Node]]:
         """JUnit 4 puts the message first, and JUnit 5 last."""
-        is_first = len(arguments) == sense.arity + 1 > 1 and arguments[0].kind in TEXTS
+        has_message = len(arguments) == sense.arity + 1 > 1
+        # With two operands, a third argument may be a tolerance.
+        is_sure = has_message and (sense.arity == 1 or not _MESSAGES.isdisjoint(words(last_name(arguments[0]))))
+        if is_sure and "org.junit.Assert" in module.text and "jupiter.api.Assertions" not in module.text:
+            return sense, [*arguments[1:], arguments[0]]
+        is_first = has_message and arguments[0].kind in TEXTS
         last = arguments[-1].kind if is_first else Kind.LAMBDA
         if last != Kind.LAMBDA and (last not in TEXTS or "org.junit.Assert" in module.text):
             return sense, [*arguments[1:], arguments[0]]

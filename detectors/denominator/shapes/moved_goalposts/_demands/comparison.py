@@ -295,6 +295,10 @@ class ComparedTests:
             losses += [
                 Loss(each, it) for each, it in found if it and it.kind and (is_reached or not self._has_twin(each))
             ]
+        if is_reached and new:
+            losses = [
+                it for it in losses if it.difference.kind != DROPPED or not self._code.has_lost(it.old.actual.literals)
+            ]
         return Compared(old, new, placed, losses, is_reached, bool(new and self._spare[new]))
 
     def _changed_set_up(self, old: Demands, new: Demands | None) -> Iterator[Loss]:

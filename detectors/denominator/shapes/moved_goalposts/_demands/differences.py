@@ -216,6 +216,8 @@ def _of_same_value(
         yield Difference(REWRITTEN, how, now.is_literal)
     elif new.is_exact and not _has_wildcard(now):
         yield Difference(REWRITTEN, f"expects `{shown(now)}` of {what}, which it refused before")
+    elif old.claim == Claim.OTHER and old.manner.startswith("assert") and was == NOTHING:
+        yield KEPT
     elif new.claim != Claim.OTHER and (old.claim != Claim.OTHER or _only_exists(new)):
         found = _blurred(what, new, "it")
         yield found._replace(
@@ -228,7 +230,9 @@ def _is_computed(value: Expression, old: Expectation) -> bool:
     if value.kind != Kind.CALL:
         return False
     is_projects = bool(value.parts[0].home) and value.called[:1].islower() and old.expected.is_literal
-    return is_projects or value.called == subject_of(old.actual).called
+    subject = subject_of(old.actual)
+    is_same = value.called == subject.called and (bool(value.parts[0].home) or value == subject)
+    return is_projects or is_same
 
 
 def _of_errors(

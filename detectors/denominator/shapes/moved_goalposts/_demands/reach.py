@@ -18,6 +18,7 @@ from denominator.api import (
     Modifier,
     Module,
     Node,
+    ProjectFiles,
     Run,
     decode,
     is_configuration,
@@ -159,6 +160,22 @@ class ChangedCode:
         used = test.names
         is_direct = any(inner.home for each in test.calls for inner in each.inside) or not _imports_all(test.path)
         return not (is_direct and used.isdisjoint(affected) and used.isdisjoint(_REMOTE))
+
+    def has_lost(self, values: Iterable[str]) -> bool:
+        """Whether the changed code and data spell one of these values less often than they did."""
+        old, new = self._texts
+        return any(
+            old.count(quoted) > new.count(quoted)
+            for each in values
+            for quoted in (f'"{each}"', f"'{each}'", f"{each}:", f"{each},")
+        )
+
+    @cached_property
+    def _texts(self) -> tuple[str, str]:
+        before = ProjectFiles(self._run.before)
+        changes = self._changes[:_MOST_FILES]
+        old = "\n".join(before.text(each.path_before) for each in changes if each.path_before)
+        return old, "\n".join(self._run.source.text(each.path) for each in changes)
 
     def is_named_in(self, text: str) -> bool:
         return self._affected is None or not self._affected.isdisjoint(re.findall(r"\w+", text))

@@ -26,7 +26,7 @@ def untouched_tests(old: Module, new: Module, *, is_reached: bool) -> set[tuple[
     known = {each.qualified for each in old.definitions}
     was, now = (_surroundings(module, known) for module in (old, new))
     if is_reached and was != now:
-        was, now = (list(filter(_CHECK.search, lines)) for lines in (was, now))
+        was, now = list(filter(_CHECK.search, set(was) - set(now))), []
         before = before[1:]
     if (is_rebound and not is_reached) or was != now:
         return set()
