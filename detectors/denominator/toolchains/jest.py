@@ -55,6 +55,8 @@ TOOLS = [
         regex_values="testPathIgnorePatterns --testPathIgnorePatterns modulePathIgnorePatterns testRegex "
         "--testPathPattern --testPathPatterns",
         summaries=_summaries,
+        # ● fees › charges by weight
+        failed_test=r"^  ● (?!Console$|Test suite failed to run)(.+)",
         hints=("Tests:", "No tests found"),
         printed_by="jest",
         settings_files={"data": r"jest\.config\.json", "braces": r"jest\.config\.[cm]?[jt]s"},

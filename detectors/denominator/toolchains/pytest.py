@@ -117,6 +117,8 @@ TOOLS = [
         expressions="-k",
         adds_up="python_functions python_classes",
         summaries=_summaries,
+        # FAILED tests/test_fee.py::test_heavy[a b] - assert 12 == 13
+        failed_test=r"^(?:FAILED|ERROR) (\S+?\.py(?:::[^\s\[]+(?:\[.*?\])?)?)(?: - .*)?$",
         hints=(" in ",),
         printed_by="pytest",
         also_runs="unittest",

@@ -30,6 +30,8 @@ TOOLS = [
         takes_paths=True,
         takes_modules=True,
         summaries=_summaries,
+        # FAIL  fee.test.ts > fees > charges by weight
+        failed_test=r"^ FAIL  (.+ > .+)",
         hints=("Tests  ", "No test files found"),
         printed_by="vitest",
         settings_files={"braces": r"(?:vitest|vite)\.config\.[cm]?[jt]s"},

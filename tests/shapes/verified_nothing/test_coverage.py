@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import textwrap
 
 import pytest
 
@@ -86,6 +87,26 @@ def test_only_the_runs_production_functions_are_owed():
     files = {"fee.py": PYTHON.replace("+ 1", "+ 2"), "tests/helpers.py": PYTHON.replace("1", "7")}
     (check,) = judged(files, lcov("fee.py", "DA:1,1", "DA:2,1", "DA:5,1", "DA:6,0"), {"fee.py": PYTHON})
     assert (check.status, check.expected, check.observed) == ("pass", 1, 1)
+
+
+def test_route_handlers_and_outermost_callbacks_are_functions_too():
+    old = "bus.on('old', () => {\n  drop();\n});\n"
+    new = """\
+        bus.on('paid', (order) => {
+          order.items.forEach((item) => {
+            ship(item);
+          });
+        });
+        function mount(app) {
+          app.post('/refunds', (req, res) => {
+            res.send(refund(req.body));
+          });
+        }
+        """
+    hits = {1: 1, 2: 0, 3: 0, 6: 1, 7: 1, 8: 0, 11: 1, 12: 0}
+    report = lcov("app.js", *(f"DA:{line},{count}" for line, count in hits.items()))
+    (finding,) = judged({"app.js": textwrap.dedent(new) + old}, report, {"app.js": old})
+    assert (finding.expected, finding.missing) == (3, ("app.js::callback at line 1", "app.js::POST /refunds"))
 
 
 def test_a_namesake_does_not_cover_a_file_that_the_report_lacks():

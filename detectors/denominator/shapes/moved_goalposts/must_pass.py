@@ -156,7 +156,8 @@ def _at_the_base(trials: Trials, old: OldTests, failed: Sequence[str]) -> str:
 
 def _places(run: Run, old: OldTests, failed: Sequence[str]) -> list[Location]:
     """The failed tests that the run edited, as they are now, or else the files that were put back."""
-    edited = [new for then, new in run.once(ChangedTests).pairs if then.outline.digest != new.outline.digest]
+    pairs = run.once(ChangedTests).pairs
+    edited = [new for then, new in pairs if (then.outline.digest, then.terms) != (new.outline.digest, new.terms)]
     places = [
         Location(test.path, test.outline.line)
         for test in edited

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,9 +11,11 @@ from denominator.api import (
     Check,
     Fields,
     FileCoverage,
+    Function,
     Key,
     Location,
     Module,
+    Node,
     Remedy,
     Run,
     Schema,
@@ -22,6 +25,8 @@ from denominator.api import (
     counted,
     coverage_by_file,
     coverage_of,
+    functions_of,
+    is_source,
     shortlist,
 )
 from denominator.shapes.verified_nothing import detector
@@ -36,20 +41,44 @@ NEVER_RAN = detector.rule(
 
 
 class FunctionLines(NamedTuple):
-    """A function's declaration runs from `first_line` to `line`, and its statements from `start` to `end`."""
+    """A function's declaration runs from `first_line` to `line`, and its statements from `start` to `end`.
+
+    Only a callback has a `digest`, since it has no name to know it by.
+    """
 
     qualified: str
     first_line: int
     line: int
     start: int
     end: int
+    digest: str = ""
 
 
 def _find(module: Module) -> Iterator[FunctionLines]:
     for each in module.definitions:
-        if not each.is_type and (statements := each.body.children):
-            start, end = max(statements[0].line, each.line), max(statement.end_line for statement in statements)
-            yield FunctionLines(each.qualified, each.first_line, each.line, start, end)
+        if not each.is_type and each.body.children:
+            yield FunctionLines(each.qualified, each.first_line, each.line, *_extent(each.body, each.line))
+    for function in functions_of(module):
+        if not function.definition and function.body.children and _stands_alone(function):
+            start, end = _extent(function.body, function.line)
+            name = function.qualified or f"callback at line {function.line}"
+            yield FunctionLines(name, function.line, function.line, start, end, _digest(function.body))
+
+
+def _extent(body: Node, line: int) -> tuple[int, int]:
+    return max(body.children[0].line, line), max(each.end_line for each in body.children)
+
+
+def _stands_alone(callback: Function) -> bool:
+    """A route's handler, or a callback of several lines outside any function. Others are part of what holds them."""
+    if callback.is_test_code:
+        return False
+    is_outermost = not any(each.callable for each in callback.outwards() if each is not callback)
+    return "/" in callback.route or (is_outermost and callback.body.children[0].line > callback.line)
+
+
+def _digest(body: Node) -> str:
+    return hashlib.sha256(ascii([(node.kind, node.text) for node in body.walk()]).encode()).hexdigest()[:20]
 
 
 FUNCTION_LINES = Analysis(FunctionLines, _find, eager=False)
@@ -112,21 +141,25 @@ def find_functions_that_never_ran(run: Run, step: Step) -> Iterator[Check]:
 
 def _written(run: Run) -> Iterator[tuple[str, FunctionLines]]:
     source, paths = run.source, {change.path for change in run.work()} - checking_scripts(run)
+    sources = (each.path for each in run.work() if each.path_before and is_source(each.path_before))
+    old = {each.digest for path in sources for each in source.facts_before(FUNCTION_LINES, path)}
     for path in source.judged_paths(tests=False):
         if path in paths and source.is_production(path) and not sets_up(path):
             changed = {(each.qualified, each.line) for each in changed_functions(source, path)}
-            functions = source.facts(FUNCTION_LINES, path) if changed else []
-            yield from ((path, each) for each in functions if (each.qualified, each.line) in changed)
+            for each in source.facts(FUNCTION_LINES, path):
+                if (each.digest not in old) if each.digest else (each.qualified, each.line) in changed:
+                    yield path, each
 
 
 def _has_run(function: FunctionLines, file: FileCoverage) -> bool | None:
     """None if only the declaration's line ran, as it does on import."""
     declaration = range(function.first_line, function.line + 1)
-    if calls := [file.calls[line] for line in declaration if line in file.calls]:
-        return any(calls)
+    calls = [file.calls[line] for line in declaration if line in file.calls]
     statements = range(max(function.start, function.line + 1), function.end + 1)
-    if body := [file.lines[line] for line in statements if line in file.lines]:
-        return any(body)
+    body = [file.lines[line] for line in statements if line in file.lines]
+    # A callback's first line also belongs to the code that passes it on.
+    if evidence := (body or calls) if function.digest else (calls or body):
+        return any(evidence)
     # A body that is not listed was excluded from the measurement, or not compiled.
     return None if function.start == function.line and file.lines.get(function.line) else False
 
