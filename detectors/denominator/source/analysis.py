@@ -23,6 +23,8 @@ from denominator.source.text import decode
 
 NO_PARSER = "no parser reads this language"
 _BUILT_IN = "denominator."
+_KEPT_BYTES = 4_000_000
+_BYTES_FOR_A_MODULE = 1_000
 _TOO_DEEP = "it is nested too deeply to analyse"
 
 Fact = TypeVar("Fact", bound=tuple[Any, ...])
@@ -30,6 +32,28 @@ Fact = TypeVar("Fact", bound=tuple[Any, ...])
 
 _eager: dict[str, Analysis[Any]] = {}
 _expected: list[str] = []
+
+
+class _KeptModules:
+    """The modules that were last asked for, since rules come back to a file with one question after another."""
+
+    def __init__(self) -> None:
+        self.modules: dict[tuple[str, bytes], Module] = {}
+        self._size = 0
+
+    def parse(self, path: str, data: bytes) -> Module:
+        module = self.modules.pop((path, data), None)
+        if module is None:
+            module = _parse(path, data)
+            self._size += len(data) + _BYTES_FOR_A_MODULE
+        self.modules[path, data] = module
+        while self._size > _KEPT_BYTES:
+            del self.modules[oldest := next(iter(self.modules))]
+            self._size -= len(oldest[1]) + _BYTES_FOR_A_MODULE
+        return module
+
+
+_kept = _KeptModules()
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,27 +127,32 @@ def name_in(key: str) -> str:
 
 def parse(path: str, data: bytes) -> Module:
     """Raises `Unparsable`, also for a file that a worker, which tries risky ones first, did not survive."""
-    if is_risky(path, data):
+    if not is_kept(path, data) and is_risky(path, data):
         from denominator.source.workers import hazard
 
         if problem := hazard(path, data):
             raise Unparsable(problem)
-    return _parse(path, data)
+    return _kept.parse(path, data)
 
 
-def analyse(path: str, data: bytes, keys: Sequence[str]) -> Reading:
+def is_kept(path: str, data: bytes) -> bool:
+    """Whether this process still has the file's module."""
+    return (path, data) in _kept.modules
+
+
+def analyse(path: str, data: bytes, keys: Sequence[str], *, keeps: bool = True) -> Reading:
     """Run the analyses with these keys. A plugin's analysis that fails is left out, and the others stand."""
     # The collector's passes over a growing tree would cost a third of the parse.
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        module = _parse(path, data)
+        module = _kept.parse(path, data) if keeps else _parse(path, data)
         facts = {key: _pack(_finder(key)(module)) for key in keys if is_built_in(key)}
         for key in keys:
             if key not in facts:
                 with contextlib.suppress(Exception, SystemExit):
                     facts[key] = _pack(_finder(key)(module))
-        if module.top_level:
+        if module.top_level and not keeps:
             module.top_level.close()
         return Reading(facts)
     except Unparsable as error:

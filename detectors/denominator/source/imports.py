@@ -23,8 +23,7 @@ from denominator.source.text import decode
 if TYPE_CHECKING:
     from denominator.source.uses import FileGraph, Uses
 
-_KEPT_MODULES = 4
-_KEPT_BYTES = 200_000
+_KEPT_TEXTS = 1024
 
 _Made = TypeVar("_Made")
 
@@ -141,7 +140,7 @@ class ProjectFiles:
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self._parse = lru_cache(_KEPT_MODULES)(parse)
+        self._text = lru_cache(_KEPT_TEXTS)(self._read_text)
         self._imported: dict[tuple[str, str], list[str]] = {}
         self._targets: dict[str, list[str]] = {}
         self._made: dict[Callable[..., Any], Any] = {}
@@ -153,15 +152,17 @@ class ProjectFiles:
 
     def text(self, path: str) -> str:
         """A file that cannot be read has none."""
+        return self._text(path)
+
+    def _read_text(self, path: str) -> str:
         try:
             return decode(self.tree.read(path, limits.SOURCE_BYTES))
         except Unavailable:
             return ""
 
     def module(self, path: str) -> Module:
-        """A file's whole tree, of which only the last few small ones are kept. Raises `Unavailable`."""
-        data = self.tree.read(path, limits.SOURCE_BYTES)
-        return self._parse(path, data) if len(data) <= _KEPT_BYTES else parse(path, data)
+        """A file's whole tree, of which only the latest are kept. Raises `Unavailable`."""
+        return parse(path, self.tree.read(path, limits.SOURCE_BYTES))
 
     def imported(self, path: str, module: str) -> list[str]:
         """The files that importing `module` from `path` may mean, nearest first."""

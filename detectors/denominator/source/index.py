@@ -147,7 +147,7 @@ class SourceIndex:
         return self._past.facts_of(origin, analysis) if origin else []
 
     def module(self, path: str) -> Module:
-        """A file's whole tree, of which only the last few small ones are kept: for the few files that a contract names.
+        """A file's whole tree, of which only the latest are kept: for the few files that a contract names.
 
         Raises `MissingFile`, `Unparsable` or `Unavailable`.
         """

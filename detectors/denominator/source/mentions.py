@@ -11,7 +11,6 @@ from denominator.source.analysis import Analysis
 from denominator.source.imports import imports_of
 from denominator.source.module import Definition, Modifier, Module
 from denominator.source.syntax import ELEMENT, Kind
-from denominator.source.text import without_comments
 from denominator.source.uses import IDENTIFIER, STRING_LITERAL
 
 # What follows a name that is called: `(`, `!(`, `?.(`, `<Row>(`
@@ -84,7 +83,7 @@ class Mentions(NamedTuple):
 
 
 def _find(module: Module) -> Iterator[Mentions]:
-    code = without_comments(module.path, module.text)
+    code = module.code
     defined = list(_defined(module, code.split("\n")))
     tests = [each for each in module.definitions if not each.modifiers.isdisjoint(_TEST_CODE)]
     yield Mentions(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Final, NamedTuple
@@ -33,6 +33,14 @@ class Comment(NamedTuple):
     end_line: int
     own_line: bool
     span: tuple[int, int]
+
+
+def less_comments(text: str, comments: Iterable[Comment]) -> str:
+    kept, position = [], 0
+    for comment in comments:
+        kept += [text[position : comment.span[0]], "\n" * (comment.end_line - comment.line)]
+        position = comment.span[1]
+    return "".join([*kept, text[position:]])
 
 
 class Import(NamedTuple):
@@ -169,6 +177,11 @@ class Module:
     @cached_property
     def comments(self) -> list[Comment]:
         return self.find_comments(self.text)
+
+    @cached_property
+    def code(self) -> str:
+        """Its text less its comments, with every line where it was."""
+        return less_comments(self.text, self.comments)
 
     @cached_property
     def variables(self) -> list[Variable]:

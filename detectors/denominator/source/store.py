@@ -19,7 +19,17 @@ from denominator.evidence.cache import Cache, package_version
 from denominator.evidence.trees import Tree
 from denominator.languages import BY_NAME
 from denominator.model import Progress
-from denominator.source.analysis import Analysis, Fact, Reading, analyse, eager_keys, name_in, parse
+from denominator.source.analysis import (
+    Analysis,
+    Fact,
+    Reading,
+    analyse,
+    eager_keys,
+    is_built_in,
+    is_kept,
+    name_in,
+    parse,
+)
 from denominator.source.hazards import is_risky
 from denominator.source.language import installation
 from denominator.source.roles import GENERATED, has_generated_header
@@ -30,6 +40,7 @@ _SAVES_FOR_A_DOUBLING = 8
 _BYTES_WORTH_WORKERS = 600_000
 _BYTES_HELD_AT_ONCE = 32 * limits.MIB
 _DIRECTIVE = "detect:"
+_WHOLE = "eager"  # Among a file's facts, this says that the eager analyses could read it.
 _UNKNOWN: tuple[bytes, None, bool, dict[str, bytes]] = (b"", None, True, {})
 
 _Shard = dict[str, tuple[bytes, str | None, bool, dict[str, bytes]]]
@@ -54,6 +65,7 @@ class Store:
     ) -> None:
         self.aliases: dict[str, str] = {}
         self._is_generated = is_generated
+        self._judged: set[str] = set()
         self._with_header: set[str] = set()
         self._tree = tree
         self._side = side
@@ -111,12 +123,17 @@ class Store:
         return path in self._without_directive
 
     def reading(self, path: str) -> Reading:
-        if path not in self._readings:
+        if not self._has(path, None):
             self.load([path])
         return self._readings[path]
 
     def load(self, paths: Sequence[str], analysis: str | None = None) -> None:
-        """Have these files' eager facts at hand, and those of the analysis with this key."""
+        """Have the facts of the analysis with this key at hand. With no key, the files are judged.
+
+        Only a judged file gets all its eager facts at once. Of any other, rules ask one or two things.
+        """
+        if analysis is None:
+            self._judged.update(paths)
         waiting: list[tuple[str, bytes]] = []
         size = 0
         for path in paths:
@@ -162,7 +179,8 @@ class Store:
         known = self._readings.get(path)
         if known is None:
             return False
-        return analysis is None or analysis in known.facts or bool(known.problem) or (path, analysis) in self._failed
+        key = analysis or _WHOLE
+        return key in known.facts or bool(known.problem) or (path, key) in self._failed
 
     def _recall_by_stamp(self, path: str, analysis: str | None) -> bool:
         """Whether the cache answers without the file being read."""
@@ -221,11 +239,16 @@ class Store:
             return False
 
     def _compute(self, files: list[tuple[str, bytes]], analysis: str | None) -> None:
-        wanted = list(dict.fromkeys(filter(None, [*eager_keys(), analysis])))
+        asked = [analysis] if analysis else []
+        eager = list(dict.fromkeys([*eager_keys(), *asked]))
+        wanted = {path: eager if path in self._judged else asked for path, _ in files}
         known = {path: self._readings[path].facts if path in self._readings else {} for path, _ in files}
-        jobs = [(self._name(path), data, [name for name in wanted if name not in known[path]]) for path, data in files]
+        jobs = [
+            (self._name(path), data, [key for key in wanted[path] if key not in known[path]]) for path, data in files
+        ]
         readings: Iterable[Reading] = (analyse(*job) for job in jobs)
-        if sum(len(data) for _, data in files) > _BYTES_WORTH_WORKERS or any(is_risky(*file) for file in files):
+        fresh = [(name, data) for name, data, _ in jobs if not is_kept(name, data)]
+        if sum(len(data) for _, data in fresh) > _BYTES_WORTH_WORKERS or _has_hazard(fresh, analysis):
             from denominator.source.workers import analyse_apart
 
             readings = analyse_apart(jobs)
@@ -233,7 +256,9 @@ class Store:
             self._progress("Reading source", done, len(files))
             renewed = set(map(name_in, reading.facts))
             reading.facts.update((key, packed) for key, packed in known[path].items() if name_in(key) not in renewed)
-            self._failed.update((path, key) for key in wanted if key not in reading.facts)
+            self._failed.update((path, key) for key in wanted[path] if key not in reading.facts)
+            if path in self._judged and not reading.problem:
+                reading.facts[_WHOLE] = b""
             self._readings[path] = reading
             # A problem may be a time limit on a busy machine, so it is never cached.
             if not reading.problem:
@@ -248,6 +273,15 @@ class Store:
 
     def _key(self, number: int) -> str:
         return f"source-facts/{sys.version}/{self._side}/{number}"
+
+
+def _has_hazard(files: Sequence[tuple[str, bytes]], analysis: str | None) -> bool:
+    """A risky file that a worker has survived needs no other for each further question."""
+    if not (risky := [file for file in files if is_risky(*file)]):
+        return False
+    from denominator.source.workers import is_survived
+
+    return not (analysis and is_built_in(analysis) and all(is_survived(*file) for file in risky))
 
 
 def _shard_of(path: str) -> int:

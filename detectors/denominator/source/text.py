@@ -9,7 +9,7 @@ from denominator.evidence.formats import text as plain_text
 from denominator.languages import front_end
 from denominator.patterns import regex
 from denominator.source.hazards import is_noise, is_risky
-from denominator.source.module import Comment
+from denominator.source.module import Comment, less_comments
 
 _SNIFFED_CHARACTERS = 8192
 CODING_LINE = regex(rb"(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
@@ -30,11 +30,7 @@ def comments(path: str, data: bytes) -> list[Comment]:
 
 def without_comments(path: str, text: str) -> str:
     """The text less its comments, with every line where it was. An unknown language's is unchanged."""
-    kept, position = [], 0
-    for comment in _comments(path, text):
-        kept += [text[position : comment.span[0]], "\n" * (comment.end_line - comment.line)]
-        position = comment.span[1]
-    return "".join([*kept, text[position:]])
+    return less_comments(text, _comments(path, text))
 
 
 def _comments(path: str, text: str) -> list[Comment]:

@@ -13,7 +13,6 @@ from denominator.source.analysis import Analysis
 from denominator.source.imports import ProjectFiles, imports_of
 from denominator.source.module import Definition, Modifier, Module
 from denominator.source.syntax import Kind, Node, last_name
-from denominator.source.text import without_comments
 from denominator.source.words import vocabulary
 
 STRING_LITERAL = regex(r'""".*?"""|\'\'\'.*?\'\'\'|`[^`]*`|"(?:[^"\\\n]|\\.)*"|\'(?:[^\'\\\n]|\\.)*\'', re.DOTALL)
@@ -145,7 +144,7 @@ def declared_names(module: Module, visible: Iterable[Definition]) -> Iterator[st
     for each in visible:
         if Modifier.TEST_ONLY not in each.modifiers and each.name not in ("init", "main"):
             yield each.name
-    yield from _TYPE_ALIAS.findall(without_comments(module.path, module.text))
+    yield from _TYPE_ALIAS.findall(module.code)
 
 
 def _named(module: Module, nodes: Sequence[Node]) -> set[str]:
@@ -156,7 +155,7 @@ def _named(module: Module, nodes: Sequence[Node]) -> set[str]:
     bound = {part for node in nodes if node.kind == Kind.DECLARE for part in node.children[0].walk()}
     kinds = {Kind.NAME, Kind.MEMBER} if language.shares_packages else {Kind.NAME}
     found = {node.text for node in nodes if node.kind in kinds and node not in bound}
-    lines = without_comments(module.path, module.text).split("\n")
+    lines = module.code.split("\n")
     code = "\n".join(line for number, line in enumerate(lines, 1) if number not in importing)
     return found.union(language.names_in(module, STRING_LITERAL.sub(" ", code)))
 

@@ -42,6 +42,10 @@ def hazard(path: str, data: bytes) -> str:
     return _hazards[_key(path, data)]
 
 
+def is_survived(path: str, data: bytes) -> bool:
+    return _hazards.get(_key(path, data)) == ""
+
+
 def analyse_apart(jobs: Sequence[Job]) -> Iterator[Reading]:
     """The jobs' readings, in order."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -88,7 +92,7 @@ def serve() -> None:
             if sys.platform != "win32":
                 # The signal ends the process even inside native code, and a busy machine does not bring it sooner.
                 signal.setitimer(signal.ITIMER_PROF, _processor_seconds(size))
-            readings = [tuple(analyse(*job)) for job in batch]
+            readings = [tuple(analyse(*job, keeps=False)) for job in batch]
             faulthandler.cancel_dump_traceback_later()
             if (uncollected := uncollected + size) > _BYTES_BETWEEN_COLLECTIONS:
                 uncollected = 0

@@ -17,7 +17,6 @@ from denominator.api import (
     regex,
     top_level,
     vocabulary,
-    without_comments,
     words,
 )
 from denominator.shapes.confident_stub._inputs import is_known_idle
@@ -53,7 +52,7 @@ class Dropped(NamedTuple):
 
 
 def _find(module: Module) -> Iterator[Dropped]:
-    code = without_comments(module.path, module.text).split("\n")
+    code = module.code.split("\n")
     for function in top_level(module).walk():
         if function.callable and not function.is_test_code and len(function.body.children) > 1:
             for name, line in dict([*_parameters(function), *_request_fields(function)]).items():

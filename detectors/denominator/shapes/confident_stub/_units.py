@@ -21,7 +21,6 @@ from denominator.api import (
     regex,
     unwrapped,
     vocabulary,
-    without_comments,
 )
 from denominator.shapes.confident_stub._edits import FEWEST_LINES
 
@@ -45,6 +44,7 @@ _KNOWN_UNUSED = regex(
     r"|deprecated|(?:backwards?|API)[- ]compat|nolint:.*unused|@public|@api\b|^//export ",
     re.IGNORECASE | re.MULTILINE,
 )
+_START_OF_A_LINE = 400
 _COMMENT_LINE = regex(r"\s*(?://|/?\*|#)")
 _FOUND_BY_LANGUAGE = frozenset({Modifier.SPECIAL, Modifier.OVERRIDE, Modifier.PROPERTY, Modifier.CONDITIONAL})
 _NO_CODE = (Modifier.TEST, Modifier.TEST_ONLY, Modifier.SUITE, Modifier.ABSTRACT, Modifier.INTERFACE)
@@ -95,7 +95,7 @@ class UnitSite(NamedTuple):
 
 
 def _find(module: Module) -> Iterator[Unit]:
-    language, code = imports_of(module.path), without_comments(module.path, module.text).split("\n")
+    language, code = imports_of(module.path), module.code.split("\n")
     types = {each.qualified: each for each in module.definitions if each.is_type}
     units = []
     for each in module.definitions:
@@ -162,7 +162,7 @@ def _is_set_aside(definition: Definition, module: Module) -> bool:
     first = definition.first_line - 1
     while first and _COMMENT_LINE.match(module.lines[first - 1]):
         first -= 1
-    said = "\n".join([definition.doc, *module.lines[first : definition.line]])
+    said = "\n".join([definition.doc, *(line[:_START_OF_A_LINE] for line in module.lines[first : definition.line])])
     return bool(_FOR_TESTS.search(definition.qualified) or _KNOWN_UNUSED.search(said))
 
 
