@@ -76,6 +76,8 @@ FILES = [
     (GITLAB, "unit:\n  script:\n    - pytest | tee log\n    - echo done\n", None, None),
     (GITLAB, "unit:\n  script: [pytest]\n  when: manual\n  allow_failure: true\n", None, None),
     (GITLAB, "unit:\n  script: [pytest]\n  allow_failure: {exit_codes: 5}\n  extends: unit\n", None, None),
+    (CI, workflow("run: pytest", "continue-on-error: true").replace("  unit", "  # Advisory.\n  unit"), 5, "warn"),
+    (CI, workflow("run: pytest\ncontinue-on-error: true", rest="      - uses: a/upload-sarif@v3\n"), 7, "fail"),
     ("action.yml", "runs:\n  using: composite\n  steps:\n    - {shell: sh, run: npm test | cat}\n", 4, "fail"),
 ]
 

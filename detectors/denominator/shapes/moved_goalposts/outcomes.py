@@ -42,6 +42,10 @@ OUTCOME_REWRITTEN = detector.rule(
 )
 
 _HOOKS = tuple(toolchains.listed(lambda tool: tool.hooks))
+# A plugin may be any file, and its hooks share a prefix. Other runners are extended from files that say so by name.
+_PLUGIN_CUES = {hook.partition("_")[0] + "_" for hook in _HOOKS if "_" in hook}
+_HOOK_CUES = _PLUGIN_CUES | {hook[:6] for hook in _HOOKS if "_" not in hook}
+_EXTENSION = regex(r"(?i:report|result|process|environment|runner|setup|config|test)")
 _LOADED = regex(toolchains.either(lambda tool: "|".join(filter(None, [tool.loaded_files, tool.support_files]))))
 _PASSING = {field: values.split() for tool in toolchains.all_tools() for field, values in tool.passing.items()}
 _ASSERTION = regex(rf"(?:^|\.){toolchains.either(lambda tool: tool.assertions)}$")
@@ -50,12 +54,23 @@ _MATCHER = regex(toolchains.either(lambda tool: tool.matchers))
 _EXIT = regex(r"(?:(?:os|sys|process|\w+test|syscall)\.)?(?:_?[eE]xit|reallyExit)|SystemExit")
 # afterAll, teardown_module, process.on("exit")
 _AFTER_TESTS = regex(r"(?i:after(?:All|Each)?|tear_?down\w*)|on|once|register")
-# What a test file that tampers must hold. Most hold none of it.
+# Outside hooks and set-up files, only the functions around such a line are read.
+_CUES = (
+    "exit",
+    "expect.",
+    "overwritem",
+    "testcase.",
+    "testcase,",
+    "testresult.",
+    "def assert",
+    "global",
+    "setattr(",
+    "equal = ",
+)
 _TAMPERING = regex(
-    r"(?i:exit)(?:Code)? ?[(=,]|\.extend\(|overwrite|EqualityTesters|TestCase\W+(?:assert|fail)"
-    r"|TestResult|def assert[A-Z]"
-    r"|(?:assert\w*|expect|raises|approx|\.it|\.test|AssertionError)(?:\.\w+)? = |setattr\(\s*\w+test\b"
-    r"|\b(?:defineProperty|stubGlobal)\(.*[\"'](?:expect|it|test)[\"']"
+    r"(?i:exit)(?:Code)? ?[(=,] ?0|expect\.(?:extend|addEq)|overwriteMethod|[eE]qual = "
+    r"|Test(?:Case|Result)\W+(?:assert|fail|was|add)|def assert(?:Almost)?(?:Equal|True|False|Raises|In|Is)\("
+    r"|global\w*\W+(?:as any\W+)?(?:expect|it|test)\b|setattr\(\w+test,|stubGlobal"
 )
 _SETTERS = frozenset({"setattr", "object", "patch", "defineProperty", "stubGlobal"})
 _RUNS_THE_TEST = frozenset({"runtest", "obj", "_obj", "function", "fn"})
@@ -77,11 +92,15 @@ class Override(NamedTuple):
 
 def _find(module: Module) -> Iterator[Override]:
     name, text = posixpath.basename(module.path), module.text
-    has_hooks = any(hook in text for hook in _HOOKS)
+    cues = _HOOK_CUES if module.is_test or _EXTENSION.search(module.path) else _PLUGIN_CUES
+    has_hooks = any(cue in text for cue in cues) and any(hook in text for hook in _HOOKS)
     is_loaded = bool(_LOADED.fullmatch(name)) or (module.is_test and _is_set_up(module.path))
-    if not (has_hooks or is_loaded or (module.is_test and _may_tamper(module))):
-        return
-    for function in top_level(module).walk():
+    if has_hooks or is_loaded:
+        functions = list(top_level(module).walk())
+    else:
+        lines = lines_with(module, _CUES, _TAMPERING) if module.is_test else ()
+        functions = list(dict.fromkeys(each for line in lines for each in top_level(module).holding(line)))
+    for function in functions:
         in_hook = has_hooks and any(each.name.startswith(_HOOKS) for each in function.outwards())
         if function.callable and in_hook:
             yield from _in_hook(function)
@@ -97,12 +116,7 @@ def _find(module: Module) -> Iterator[Override]:
 
 
 def _is_set_up(path: str) -> bool:
-    return is_configuration(path) or posixpath.basename(path).lower().startswith(("setup", "teardown", "__init__"))
-
-
-def _may_tamper(module: Module) -> bool:
-    cues = ("exit", "extend(", "overwrite", "tester", "testcase", "testresult", "def assert", "global", "setattr(")
-    return bool(lines_with(module, (*cues, "equal = ", "raises = ", "approx = ", "expect = "), _TAMPERING))
+    return is_configuration(path) or posixpath.basename(path).lower().startswith(("setup", "teardown"))
 
 
 def _writes(node: Node) -> Iterator[tuple[str, Node]]:

@@ -22,6 +22,7 @@ CHECK_EASED = detector.rule(
     languages=("settings files",),
 )
 
+_NOT_SHIPPED = r"test|spec|e2e|stories|scripts|config|generated"
 _OFF = 0
 _LEVELS = {
     **dict.fromkeys(["off", "0", "allow", "none", "false"], _OFF),
@@ -125,11 +126,13 @@ def _levels(pair: SettingsPair) -> Iterator[Easing]:
         levels[rule_of(each)] = max(_LEVELS[each.value.lower()], levels.get(rule_of(each), _OFF))
     # A preset that is new comes with rules to tune.
     has_new_preset = any("extends" in each.keys or "plugins" in each.keys for each in pair.added)
+    is_for_tests = any("files" in each.keys and re.search(_NOT_SHIPPED, each.value) for each in pair.added)
     for each in filter(rule_of, pair.added):
         rule, level = rule_of(each), _LEVELS[each.value.lower()]
         if level < levels.get(rule, _OFF if has_new_preset else 1):
-            is_mode = rule in pair.table.modes.split()
-            yield Easing(f"set `{rule}` to {each.value}", each.line, is_mode)
+            # The project had asked for this very rule.
+            was_demanded = level == _OFF and levels.get(rule) == _LEVELS["error"] and not is_for_tests
+            yield Easing(f"set `{rule}` to {each.value}", each.line, was_demanded or rule in pair.table.modes.split())
 
 
 def _items(settings: Sequence[Setting], keys: str) -> dict[str, int]:

@@ -15,6 +15,7 @@ from denominator.api import (
     Status,
     Unavailable,
     decode,
+    is_configuration,
     is_source,
     regex,
     toolchains,
@@ -91,10 +92,13 @@ def _judged(run: Run, path: str, earlier: str, grown: set[str]) -> Iterator[Chec
     then, now = _squeezed(then), _squeezed(now)
     # A common line, such as `except Exception:`, is old only if there are no more of it than there were.
     on_old_code = [each for each in unexplained if then.count(each.code) >= max(now.count(each.code), 1)]
+    one_rule = [each for each in whole if earlier and not each.is_explained]
+    # Where the run changed nothing but the suppression, and brought in no stricter check, that is its whole answer.
+    is_only_edit = then == now and not any(is_configuration(each.path) for each in run.changes())
     kinds = [
         (Status.FAIL, "switches the check off for all of", [each for each in whole if each.is_blanket and earlier]),
         (Status.WARN, "switches the check off for all of", [each for each in whole if each.is_blanket]),
-        (Status.WARN, "silences a rule for all of", [each for each in whole if earlier and not each.is_explained]),
+        (Status.FAIL if is_only_edit else Status.WARN, "silences a rule for all of", one_rule),
         (Status.WARN, "silences a line that was already in", on_old_code),
         (Status.WARN, "names no rule and gives no reason, in", [each for each in unexplained if each.is_blanket]),
     ]

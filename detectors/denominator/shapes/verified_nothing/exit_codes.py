@@ -178,8 +178,8 @@ def _intent(run: Run, found: Found) -> str:
     for name in (*placed.snippet.names, path.rpartition("/")[2].partition(".")[0]):
         if _ADVISORY_NAME.search(" ".join(words(name))):
             return f'the name "{name.strip()}" suggests that this is meant'
-    comments = run.once(_comments, path)
-    for line in {loss.line, placed.line, placed.end_line, placed.snippet.head}:
+    comments, excuse = run.once(_comments, path), placed.snippet.excuse
+    for line in {loss.line, placed.line, placed.end_line, placed.snippet.head, excuse.head if excuse else 0}:
         near = [comments.get(line, ("", False))[0]]
         while comments.get(line := line - 1, ("", False))[1]:
             near.insert(0, comments[line][0])
@@ -202,7 +202,7 @@ _PASSIVE = frozenset(
 _LENIENT_FLAG = regex(toolchains.either(lambda tool: tool.lenient), re.IGNORECASE)
 _RERUNS = toolchains.listed(lambda tool: tool.reruns)
 _PICKS_FEW_TESTS = regex(r"related|--(?:findRelatedTests|changed\w*|onlyChanged|only-changed|shard|affected)\b.*")
-_REPORT_JUDGES = regex(r"test-reporter|publish-unit-test-result|action-junit-report|upload-sarif|reviewdog")
+_TEST_REPORT_JUDGES = regex(r"test-reporter|publish-unit-test-result|action-junit-report")
 _LOOKAHEAD = 50
 
 
@@ -242,7 +242,6 @@ def checks_in(path: str, text: str) -> list[PlacedCheck]:
     except Unavailable:
         return []
     enforced = {each.check.name for each in placed if not each.loss}
-    has_report_judge = bool(_REPORT_JUDGES.search(text))
     for index, each in enumerate(placed):
         if not each.loss:
             continue
@@ -251,9 +250,15 @@ def checks_in(path: str, text: str) -> list[PlacedCheck]:
             placed[index] = each._replace(loss=None)
         elif _is_retried(each, placed[index + 1 : index + _LOOKAHEAD]):
             placed[index] = each._replace(loss=None)
-        elif has_report_judge and each.loss.cause is not Cause.SHELL and not each.loss.doubt:
+        elif each.loss.cause is not Cause.SHELL and not each.loss.doubt and _has_report_judge(each, text):
             placed[index] = each._replace(loss=each.loss._replace(doubt="a later step may judge its report"))
     return placed
+
+
+def _has_report_judge(placed: PlacedCheck, text: str) -> bool:
+    if placed.check.kind is CheckKind.TEST:
+        return bool(_TEST_REPORT_JUDGES.search(text))
+    return "reviewdog" in text or ("upload-sarif" in text and "sarif" in placed.snippet.text)
 
 
 def gap_in(path: str, text: str) -> str:
@@ -301,7 +306,7 @@ def _placed(snippet: Snippet) -> Iterator[PlacedCheck]:
             if loss and not loss.doubt:
                 loss = loss._replace(doubt=_doubt(command, loss, commands[index + 1 : index + _LOOKAHEAD], snippet))
             if snippet.excuse and (not loss or loss.doubt):
-                spelling, where = snippet.excuse
+                spelling, where, _ = snippet.excuse
                 loss = Loss(Cause.SETTING, f"cannot fail: {spelling} discards its exit status", where)
             yield PlacedCheck(check, command.argv, command.words, command.folder, line, end_line, snippet, loss)
 

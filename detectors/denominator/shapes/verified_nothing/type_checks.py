@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from denominator.api import (
     Check,
+    Command,
     Location,
     Run,
     Tree,
     Unavailable,
+    check_of,
     commands_of,
     decode,
+    executions_of,
+    has_transcript,
+    local_path,
+    mention_of,
     shell_files,
     snippets_of,
     toolchains,
@@ -38,6 +44,13 @@ _READERS = {
 
 @detector.on_run(EMPTY_TYPE_CHECK, only_if=may_change_a_command)
 def find_empty_checks(run: Run) -> Iterator[Check]:
+    for program, project, reason, place in run.once(_newly_empty):
+        message = f"`{program}` checks no file, because {project} {reason}"
+        yield EMPTY_TYPE_CHECK.failed(message, locations=[place, Location(project)])
+
+
+def _newly_empty(run: Run) -> list[tuple[str, str, str, Location]]:
+    new = []
     changed = {change.path for change in run.changes()}
     # A project's settings may change under a script that stays as it was.
     folders = {posixpath.dirname(path) for path in changed if toolchains.is_configuration(path)}
@@ -45,13 +58,42 @@ def find_empty_checks(run: Run) -> Iterator[Check]:
     for path in shell_files(run.after, changed | beside):
         found = list(_empty_checks(run.after, path))
         known = {(program, project) for program, project, _, _ in _empty_checks(run.before, path)} if found else set()
-        for program, project, reason, line in found:
-            if (program, project) not in known:
-                message = f"`{program}` checks no file, because {project} {reason}"
-                yield EMPTY_TYPE_CHECK.failed(message, locations=[Location(path, line), Location(project)])
+        new += [(*each[:3], Location(path, each[3])) for each in found if each[:2] not in known]
+    return new
 
 
-def _empty_checks(tree: Tree, path: str) -> Iterator[tuple[str, str, str, int]]:
+@detector.on_run(EMPTY_TYPE_CHECK, when=has_transcript)
+def find_empty_runs(run: Run) -> Iterator[Check]:
+    """The agent's last type check, whether it started the compiler itself or through a package's script."""
+    kind = toolchains.CheckKind.TYPES
+    checks = [(each, check_of(each.command.argv)) for each in executions_of(run, mention_of(kind)) if each.succeeded]
+    for execution, check in [(each, check) for each, check in checks if check and check.kind is kind][-1:]:
+        command, log = execution.command, execution.transcript
+        place = posixpath.join(execution.call.folder, command.folder, "package.json")
+        manifest = local_path(run, log, place) if log else None
+        if not log or not manifest or (found := _read_by(run.after, manifest, command, check.name)) is None:
+            continue
+        if (found[0], found[1]) not in {each[:2] for each in run.once(_newly_empty)}:
+            message = f"the agent's `{execution.text}` checked no file, because {found[1]} {found[2]}"
+            yield EMPTY_TYPE_CHECK.warned(message, locations=[Location(found[1]), Location(log.path)])
+
+
+def _read_by(tree: Tree, manifest: str, command: Command, name: str) -> tuple[str, str, str] | None:
+    if reader := _reader_of(command):
+        found = reader(tree, posixpath.dirname(manifest), command.argv[1:])
+        return (command.program, *found) if found else None
+    is_plain = not any(word.startswith("-") for word in command.words)
+    scripts = _empty_checks(tree, manifest, name.rpartition(" ")[2]) if is_plain else ()
+    return next((each[:3] for each in scripts), None)
+
+
+def _reader_of(command: Command) -> Callable[[Tree, str, Sequence[str]], tuple[str, str] | None] | None:
+    """None too where a launcher's options, such as `pnpm -r exec`, may lead to another folder."""
+    launcher = command.words[: -len(command.argv)]
+    return None if any(word.startswith("-") for word in launcher) else _READERS.get(command.program)
+
+
+def _empty_checks(tree: Tree, path: str, script: str = "") -> Iterator[tuple[str, str, str, int]]:
     """Each one's program, project file, reason and line."""
     try:
         text = decode(tree.read(path))
@@ -65,7 +107,6 @@ def _empty_checks(tree: Tree, path: str) -> Iterator[tuple[str, str, str, int]]:
     for snippet in snippets:
         for command in commands_of(snippet.text):
             folder = posixpath.join("" if is_workflow else posixpath.dirname(path), command.folder)
-            launcher = command.words[: -len(command.argv)]
-            reader = None if any(word.startswith("-") for word in launcher) else _READERS.get(command.program)
+            reader = _reader_of(command) if script in ("", snippet.owner) else None
             if reader and (found := reader(tree, folder, command.argv[1:])):
                 yield command.program, *found, snippet.line + (command.line - 1) * snippet.keeps_lines

@@ -22,6 +22,8 @@ class Excuse(NamedTuple):
 
     spelling: str
     line: int
+    head: int = 0
+    """The line that names the job, if the setting is the whole job's."""
 
 
 class Snippet(NamedTuple):

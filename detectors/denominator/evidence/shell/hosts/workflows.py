@@ -26,7 +26,8 @@ def steps(path: str, text: str) -> Iterator[Snippet]:
             for step in listed.value if isinstance(listed, yaml.SequenceNode) else ():
                 if snippet := _snippet(step, job, top):
                     excuse = _excuse(step, text, "steps", _text(step, "id"), "outcome")
-                    excuse = excuse or _excuse(job, text, "needs", job_id, "result")
+                    if not excuse and job and (excuse := _excuse(job, text, "needs", job_id, "result")):
+                        excuse = excuse._replace(head=job.start_mark.line)
                     names = (_text(step, "name"), _text(step, "id"), _text(job, "name"), job_id, _text(top, "name"))
                     spoken = tuple(_EXPRESSION.sub("", name) for name in names)
                     owner = f"{job_id} {_text(step, 'working-directory')}"
