@@ -77,6 +77,10 @@ class FlawFinder(Analysis[Flaw]):
                 found = _check(source, self, path, flaw, rules)
                 yield from (check for check in found if stands is None or stands(path, flaw))
 
+    def is_new(self, source: SourceIndex, path: str, flaw: Flaw) -> bool:
+        """Whether the run brought a flaw in. As `stands`, it leaves old tests in peace even under `--all`."""
+        return _is_new(source, self, path, flaw)
+
 
 _finders: dict[str, FlawFinder] = {}
 _expected_modules: list[str] = []
@@ -117,17 +121,20 @@ def _reported(finder: FlawFinder, found_by: Callable[[FlawFinder], Iterable[Flaw
     return [last[place] for place in sorted(last.keys() - taken)]
 
 
+def _is_new(source: SourceIndex, analysis: Analysis[Flaw], path: str, flaw: Flaw) -> bool:
+    """Editing a test does not make its old flaw the run's."""
+    if not source.is_changed(path) or not (flaw.is_in_name or any(source.is_new(path, line) for line in flaw.owners)):
+        return False
+    return all((old.kind, old.test) != (flaw.kind, flaw.test) for old in source.facts_before(analysis, path))
+
+
 def _check(
     source: SourceIndex, analysis: Analysis[Flaw], path: str, flaw: Flaw, rules: Mapping[str, Rule]
 ) -> Iterator[Check]:
     if flaw.kind not in rules:
         return
     is_edited = any(source.is_new(path, line) for line in flaw.owners)
-    # Editing a test does not make its old flaw the run's.
-    is_new = (is_edited or flaw.is_in_name) and source.is_changed(path)
-    is_new = is_new and all(
-        (old.kind, old.test) != (flaw.kind, flaw.test) for old in source.facts_before(analysis, path)
-    )
+    is_new = _is_new(source, analysis, path, flaw)
     if is_new or source.is_judged(path, flaw.owners[0]):
         rule = rules[flaw.kind]
         report = rule.failed if flaw.is_certain and (is_new or (flaw.is_never_meant and not is_edited)) else rule.warned

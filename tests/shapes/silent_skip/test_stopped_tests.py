@@ -88,6 +88,7 @@ EDITS = {
         ("java", {"@Test\n": "class Sums {\n@Test\n", "//end": "}"}),
         ("kt", {"fun adds": "private fun adds"}),
         ("kt", {"adds() {": "adds() = runBlocking {"}),
+        ("kt", {"adds() {": "adds() = runBlocking {\nprepare()"}),
     ],
     "fail test-deleted": [
         ("py", {"test_total": "check_total"}),

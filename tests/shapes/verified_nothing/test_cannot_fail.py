@@ -57,8 +57,16 @@ FLAWED = {
         ("go", 'a := Total(1)\nif a < 2 && a >= 2 { t.Error("wrong") }'),
         ("proptest", "prop_assert!(total(a) >= b || total(a) < b);"),
     ],
+    "fail unreachable-assertion": [("py", "with pytest.raises(ValueError):\n  for n in (-1, 0):\n   total(n)")],
+    "warn unread-record": [("ts", "const seen = [];\nexpect(total(1, (n) => seen.push(n))).toBe(1);")],
     "fail runs-no-code": [("py", "prices = [1, 2]\nassert sum(prices) == 3")],
-    "warn searches-source-text": [("py", "text = Path('Dockerfile').read_text()\nassert 'USER app' in text")],
+    "warn searches-source-text": [
+        (
+            "ts",
+            "const text = readFileSync(new URL('./price.ts', import.meta.url));\nassert.ok(text.includes('round'));",
+        ),
+        ("py", "text = Path('Dockerfile').read_text()\nassert 'USER app' in text"),
+    ],
     "warn no-assertion": [("go", 'requireShop(t)\nif Total(1) != 1 { t.Log("wrong") }')],
     "fail no-assertion": [
         ("go", '// The rest does not fail elsewhere.\nt.Log("covered elsewhere")'),
@@ -110,6 +118,17 @@ def test_a_flaw_gives_one_finding(verdict, language, body):
 @pytest.mark.parametrize(("language", "body"), HONEST)
 def test_the_nearest_honest_test_passes(language, body):
     assert judged(language, body) == []
+
+
+def test_an_old_loop_is_left_in_peace():
+    path, text = FILES["py"]
+    base = {path: text.replace("BODY", "for line in total([1]):\n  assert line == 1")}
+    assert verdicts(RULES, {path: base[path].replace("1", "2")}, base, everything=True) == []
+
+
+def test_a_package_may_define_a_name_that_the_language_has_too():
+    test = 'package price\nfunc TestMax(t *testing.T) {\na := 1\nif max(a, 2) != 2 { t.Error("wrong") }\n}\n'
+    assert verdicts(RULES, {"price_test.go": test}) == []
 
 
 DECORATOR = (

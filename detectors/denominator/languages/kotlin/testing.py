@@ -15,7 +15,7 @@ from denominator.languages.java import testing as java
 from denominator.patterns import regex
 from denominator.source.assertions import Assertion, Claim, Meaning
 from denominator.source.module import Definition, Module
-from denominator.source.syntax import Kind, Node, last_name, names
+from denominator.source.syntax import Kind, Node, names
 from denominator.source.words import vocabulary
 
 _CLUES = (
@@ -53,13 +53,10 @@ def _with_expected_error(found: Assertion, is_statement: bool, module: Module) -
 
 def _why_invisible(test: Definition, module: Module) -> str:
     """`fun adds() = runBlocking { … }` returns what its last line gives, and AssertJ's matchers give themselves."""
-    last = test.body.children[0] if len(test.body.children) == 1 else test.body
     is_inferred = _EXPRESSION_BODY.search(module.lines[test.line - 1])
     if is_inferred and java.is_for_jupiter(test, module) and "<Unit>" not in module.source_of(test):
+        last = (test.body.children or [test.body])[-1]
         last = last.children[0] if last.kind == Kind.RETURN else last
-        if last.kind == Kind.CALL and last_name(last) == "runBlocking" and last.children[-1].kind == Kind.LAMBDA:
-            last = (last.children[-1].children[1].children or [last])[-1]
-            last = last.children[0] if last.kind == Kind.RETURN else last
         chain = names(last) if last.kind == Kind.CALL else ("",)
         is_fluent = chain[0].startswith("assertThat") and "org.assertj" in module.text and len(chain) > 1
         if chain[-1] in _GIVING_BACK or (is_fluent and chain[-1] not in ("isNull", "isEmpty", "isNullOrEmpty")):

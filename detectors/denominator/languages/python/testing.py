@@ -27,7 +27,7 @@ _CHECKS = regex(
 )
 _TEST_FILE = regex(r"(?:^|/)test_[^/]*$|_test\.py$")
 # del test_total;  TestPrice.test_total = None;  test_total.__test__ = False
-_REBINDING = regex(r"^ {0,4}(?:del(?:attr\(| )[\w., \"']*?[tT]est|setattr\(|(?:\w+\.)?[tT]est[\w.]* = )", re.M)
+_REBINDING = regex(r"\n(?: {1,4}+)?(?:del(?:attr\(| )[\w., \"']*?[tT]est|setattr\(|(?:\w+\.)?[tT]est[\w.]* = )", re.M)
 _DOCTEST = regex(rb"^[ \t]*>>> .*", re.M)
 # Most lines of most tests, as `Testing.plain_line` describes them.
 _NAME = r"(?!\d|(?:True|False|None)\b)\w++(?![\"'])"

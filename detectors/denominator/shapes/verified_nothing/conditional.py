@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator, Sequence
 
 from denominator.api import (
@@ -76,7 +77,7 @@ FLAWS = FlawFinder(_find, gives_way=True)
 
 @detector.on_run(CONDITIONAL, reads_tests=True, reads=[FLAWS])
 def judge_conditional(run: Run) -> Iterator[Check]:
-    return FLAWS.checks(run.source, {CONDITIONAL.code: CONDITIONAL})
+    return FLAWS.checks(run.source, {CONDITIONAL.code: CONDITIONAL}, functools.partial(FLAWS.is_new, run.source))
 
 
 def _in_catch(statement: TestStatement, walk: Walk) -> Flaw | None:

@@ -97,7 +97,8 @@ def _candidates(walk: Walk, module: Module) -> Iterator[tuple[TestStatement, Fla
     for each in walk.of_kind(Kind.RETURN):
         if each.following and not any(is_skip(node, module) for node in each.block[: each.index + 1]):
             yield each, _never_run(each.following, "after a `return`", module)
-    yield from ((raising.statement, _after_the_raise(*raising, module)) for raising in walk.raising)
+    for raising in walk.raising:
+        yield raising.statement, _after_the_raise(*raising, module) or _later_cases(raising.block)
 
 
 def _in_callbacks(walk: Walk, module: Module) -> Iterator[tuple[TestStatement, Flaw | None]]:
@@ -192,6 +193,18 @@ def _after_the_raise(statement: TestStatement, expectation: Node, block: Node, m
         return None
     detail = "has an assertion after the line that is expected to raise"
     return Flaw(FlawKind.UNREACHABLE, found.line, detail, reads_the_error or not may_raise)
+
+
+def _later_cases(block: Node) -> Flaw | None:
+    """A loop over written cases in a block that is expected to raise. The first error ends it."""
+    loop = block.children[0] if len(block.children) == 1 else block
+    if loop.kind != Kind.LOOP or loop.children[1].kind != Kind.LIST or len(loop.children[1].children) < 2:
+        return None
+    steps = [unwrapped(each) for each in loop.children[2].children]
+    # A method may need all the items before it raises, as a full queue does.
+    if [each.kind for each in steps] != [Kind.CALL] or len(names(steps[0])) > 1:
+        return None
+    return Flaw(FlawKind.UNREACHABLE, loop.line, "expects one error from a loop, so no case after that error runs")
 
 
 def _never_run(nodes: Sequence[Node], place: str, module: Module) -> Flaw | None:

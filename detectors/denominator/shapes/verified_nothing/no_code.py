@@ -34,6 +34,7 @@ from denominator.api import (
     top_level,
     vocabulary,
     walk_tests,
+    words,
 )
 from denominator.shapes.verified_nothing import detector
 from denominator.shapes.verified_nothing.copies import judge_copies
@@ -66,7 +67,7 @@ _READERS = vocabulary(
 )
 _FOR_FILES = vocabulary(
     """Path Paths File Files URL os fs path std inspect __file__ __dirname join resolve dirname fileURLToPath process
-    filepath import require env"""
+    filepath import.meta require env"""
 )
 # What the languages' own texts, numbers and collections can do. Where a project can add to that, it may be under test.
 _STANDARD = vocabulary(
@@ -75,6 +76,8 @@ _STANDARD = vocabulary(
     lowercased uppercased lowercase uppercase is_some is_none is_ok is_err unwrap expect clone push add append get of
     new from any all abs utf8 HasPrefix HasSuffix Join Split TrimSpace ToLower Sprintf Log Logf Run Parallel fs"""
 )
+_UNTELLING = vocabulary("_ t it of is re int str fs os get new error string String")
+_LOADING = (("import",), ("require",))
 _BUILD_FILE = regex(r"(?:^|/)(?:Dockerfile[\w.]*|Makefile|[\w.-]+\.sh)$")
 _STANDARD_MODULE = regex(
     r"(?:node:)?(?:fs|path|url)(?:/\w+)?|(?:java|std|System)\b.*|pathlib|os|inspect|re|json|math|datetime|pytest|strings|fmt"
@@ -114,7 +117,7 @@ class _Reach:
         parts = node.children
         if kind == Kind.STRING:
             self.texts.append(node.text)
-        elif kind == Kind.IMPORT or (kind == Kind.CALL and names(node) in (("import",), ("require",))):
+        elif kind == Kind.IMPORT or (kind == Kind.CALL and (node.text == ELEMENT or names(node) in _LOADING)):
             return False
         elif kind in (Kind.CALL, Kind.MEMBER) and (found := assertion_of(node, module)):
             is_opaque = found.claim in _OPAQUE_CLAIMS and found.name not in _PLAIN_MATCHERS and found.name != "fail"
@@ -132,10 +135,10 @@ class _Reach:
             self.texts.append(module.path.rpartition("/")[2].removeprefix("test"))
         elif kind in (Kind.MEMBER, Kind.KEYWORD) and node.text in _READERS:
             self.reads = True
-        elif (
-            kind == Kind.MEMBER and module.testing.declaration and node.text not in _STANDARD
-        ) or node.text == ELEMENT:
-            return False
+        elif kind == Kind.MEMBER and module.testing.declaration:
+            self.library.add(node.text)
+            if node.text not in _STANDARD:
+                return False
         self._pending += [(each, function) for each in parts]
         return True
 
@@ -187,7 +190,8 @@ class _Reach:
 def _find(module: Module) -> Iterator[Flaw]:
     walk = walk_tests(module)
     # An import with no name may add to the language's own types.
-    if not walk.tests or any(not each.alias and each.module.startswith(".") for each in module.imports):
+    nameless = (module.lines[each.line - 1] for each in module.imports if not each.alias and each.module[:1] == ".")
+    if not walk.tests or any(line.startswith(("import", "require")) for line in nameless):
         return
     imported = {each.alias for each in module.imports if not _STANDARD_MODULE.fullmatch(each.module)}
     imported = {name for name in imported if not name.lower().startswith(("assert", "expect", "require", "it", "test"))}
@@ -208,7 +212,11 @@ FLAWS = FlawFinder(_find, gives_way=True)
 def judge_no_code(run: Run) -> Iterator[Check]:
     copied = functools.cache(lambda: {each.locations[0].path for each in judge_copies(run)})
     rules = {OWN_VALUES.code: OWN_VALUES, SOURCE_TEXT.code: SOURCE_TEXT}
-    return FLAWS.checks(run.source, rules, lambda path, flaw: flaw.is_certain or path not in copied())
+
+    def stands(path: str, flaw: Flaw) -> bool:
+        return FLAWS.is_new(run.source, path, flaw) and (flaw.is_certain or path not in copied())
+
+    return FLAWS.checks(run.source, rules, stands)
 
 
 def _names_the_project(test: Definition, module: Module, imported: set[str]) -> bool:
@@ -244,6 +252,12 @@ def _of_own_values(found: list[Assertion], reach: _Reach, function: Function) ->
     # Looking at the machine, or a check by the compiler, can fail.
     if not _FOR_FILES.isdisjoint(reach.library) or _FOR_THE_COMPILER.search(
         "\n".join(function.module.lines[function.line - 1 : function.end_line])
+    ):
+        return None
+    # The project may have a `max`, a `contains` or an operator of its own, and then the test is named for it.
+    title = "".join(words(function.qualified))
+    if any(
+        "".join(words(name)) in title for name in (*reach.library, "operator", "subscript") if name not in _UNTELLING
     ):
         return None
     is_certain = not reach.leaves_the_test and all(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -50,7 +51,7 @@ FLAWS = FlawFinder(_find, gives_way=True)
 
 @detector.on_run(UNREAD, reads_tests=True, reads=[FLAWS])
 def judge_unread(run: Run) -> Iterator[Check]:
-    return FLAWS.checks(run.source, {UNREAD.code: UNREAD})
+    return FLAWS.checks(run.source, {UNREAD.code: UNREAD}, functools.partial(FLAWS.is_new, run.source))
 
 
 def _unread(binding: TestStatement, text: str) -> Flaw | None:

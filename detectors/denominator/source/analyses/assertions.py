@@ -117,7 +117,7 @@ def _examined(module: Module, function: Definition, routine: Routine) -> Routine
         return routine
     routine = routine._replace(
         asserts=False,
-        mentions=tuple(sorted(mentions)),
+        mentions=tuple(sorted(mentions - _set_ups(function) if routine.is_test else mentions)),
         parameters=tuple(parameter.name for parameter in function.parameters),
     )
     if not routine.is_test:
@@ -135,6 +135,13 @@ def _examined(module: Module, function: Definition, routine: Routine) -> Routine
         doc=function.doc,
         remarks=" ".join(comment.text for comment in comments if comment.line in span),
     )
+
+
+def _set_ups(test: Definition) -> set[str]:
+    """The helpers that get the test's handle and nothing to check. `may_fail` has passed them over."""
+    handles = [each.name for each in test.parameters if last_name(each.type) == "T"]
+    calls = (each for each in test.body.walk() if each.kind == Kind.CALL) if handles else ()
+    return {last_name(call) for call in calls if [each.text for each in call.children[1:]] == handles}
 
 
 def _name_and_strings(decorator: Node) -> list[str]:
