@@ -85,7 +85,7 @@ def _identity(setting: Setting) -> tuple[str, ...]:
 
 def _is_scoped(setting: Setting) -> bool:
     """Whether it holds for some files only: `[[tool.mypy.overrides]]`, `[mypy-shop.*]`."""
-    return any(key == "overrides" or key.startswith("mypy-") for key in setting.keys)
+    return "overrides" in setting.keys or "-" in setting.keys[0]
 
 
 def _switches(pair: SettingsPair) -> Iterator[Easing]:

@@ -38,7 +38,7 @@ _DIRECTIVES = [
     for patterns, is_for_file in ((tool.silences_file, True), (tool.silences_line, False))
     for pattern in patterns
 ]
-_CUE = regex(r"noqa|NOQA|ignore|disable|nolint|allow\(|Suppress|@ts-|skip-file|pyright:")
+_CUE = regex(r"noqa|NOQA|ignore|disable|nolint|allow\(|Suppress|@ts-|skip-file|: ?report")
 _EVERY_RULE = regex(r"\W*(?:(?i:all)|warnings|clippy::all|lint)?\W*")
 # eslint-enable, #pragma warning restore
 _SWITCHED_BACK_ON = regex(r"lint[-:]enable|warning restore|#nullable (?:enable|restore)")
