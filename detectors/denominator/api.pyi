@@ -243,6 +243,7 @@ from .source.syntax import last_name as last_name
 from .source.syntax import names as names
 from .source.syntax import names_in as names_in
 from .source.syntax import unwrapped as unwrapped
+from .source.text import lines_near as lines_near
 from .source.text import without_comments as without_comments
 from .source.uses import all_nodes as all_nodes
 from .source.walk import Context as Context

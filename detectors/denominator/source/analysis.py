@@ -52,6 +52,10 @@ class _KeptModules:
             self._size -= len(oldest[1]) + _BYTES_FOR_A_MODULE
         return module
 
+    def clear(self) -> None:
+        self.modules.clear()
+        self._size = 0
+
 
 _kept = _KeptModules()
 
@@ -133,6 +137,11 @@ def parse(path: str, data: bytes) -> Module:
         if problem := hazard(path, data):
             raise Unparsable(problem)
     return _kept.parse(path, data)
+
+
+def forget_modules() -> None:
+    """Another run has no use for those of the last."""
+    _kept.clear()
 
 
 def is_kept(path: str, data: bytes) -> bool:

@@ -55,8 +55,10 @@ class Exemptions:
         return roles.foreign_by_path(path) != roles.GENERATED or self._is_output(path)
 
     def is_generated(self, path: str) -> bool:
-        """Whether a file whose header says that it is generated is so."""
+        """Whether a file whose header or layout says that it is generated is so."""
         origin = self._origins.get(path, path)
+        if self._files.is_bundle(path) and (origin is None or ProjectFiles(self._before).is_bundle(origin)):
+            return True
         was = origin and (roles.foreign_by_path(origin) or roles.has_generated_header(_head(self._before, origin)))
         return path not in self._origins or bool(was) or self._is_output(path)
 

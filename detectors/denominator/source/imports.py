@@ -17,7 +17,7 @@ from denominator.evidence.trees import Tree
 from denominator.languages import BY_NAME, language_of
 from denominator.source.analysis import Analysis, parse
 from denominator.source.module import Definition, Import, Module
-from denominator.source.roles import is_production_path
+from denominator.source.roles import is_bundle, is_production_path
 from denominator.source.text import decode
 
 if TYPE_CHECKING:
@@ -141,6 +141,7 @@ class ProjectFiles:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self._text = lru_cache(_KEPT_TEXTS)(self._read_text)
+        self._bundles: dict[str, bool] = {}
         self._imported: dict[tuple[str, str], list[str]] = {}
         self._targets: dict[str, list[str]] = {}
         self._made: dict[Callable[..., Any], Any] = {}
@@ -159,6 +160,11 @@ class ProjectFiles:
             return decode(self.tree.read(path, limits.SOURCE_BYTES))
         except Unavailable:
             return ""
+
+    def is_bundle(self, path: str) -> bool:
+        if path not in self._bundles:
+            self._bundles[path] = is_bundle(path, self.text(path).encode(errors="replace"))
+        return self._bundles[path]
 
     def module(self, path: str) -> Module:
         """A file's whole tree, of which only the latest are kept. Raises `Unavailable`."""

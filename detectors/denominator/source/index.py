@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from denominator.errors import Unavailable
@@ -15,10 +15,10 @@ from denominator.languages import is_source, language_of
 from denominator.model import Progress
 from denominator.source.analyses.fingerprints import FINGERPRINTS
 from denominator.source.analyses.gaps import GAPS, Gap
-from denominator.source.analysis import NO_PARSER, Analysis, Fact
+from denominator.source.analysis import NO_PARSER, Analysis, Fact, forget_modules
 from denominator.source.imports import IMPORTS, ProjectFiles
 from denominator.source.module import Module
-from denominator.source.novelty import Novelty
+from denominator.source.novelty import Novelty, Version
 from denominator.source.roles import GENERATED, as_production, foreign_by_path, is_production_path, is_test_path
 from denominator.source.store import Store
 
@@ -50,6 +50,7 @@ class SourceIndex:
         cache: Cache,
         progress: Progress,
     ) -> None:
+        forget_modules()
         self._after = after
         self._changes = changes
         self._everything = everything
@@ -57,6 +58,7 @@ class SourceIndex:
         self._before = before
         self._cache = cache
         self._files = ProjectFiles(after)
+        self._files_before = ProjectFiles(before)
         self._past = Store(before, "before", cache, progress)
         self._store = Store(after, "after", cache, progress, lambda path: self._exemptions.is_generated(path))
 
@@ -205,7 +207,7 @@ class SourceIndex:
         from denominator.source.supply import Supply
 
         return Supply(
-            ProjectFiles(self._before),
+            self._files_before,
             lambda path: self._past.facts_of(path, IMPORTS),
             lambda word: self.references_before.files_with(word),
         )
@@ -224,7 +226,7 @@ class SourceIndex:
             return same | self._past.facts([path for path in paths if path in former], analysis)
 
         return (
-            References(ProjectFiles(self._before), facts_before, former, unchanged),
+            References(self._files_before, facts_before, former, unchanged),
             References(self._files, self._present.facts, self._origins, unchanged),
         )
 
@@ -289,12 +291,14 @@ class SourceIndex:
 
     @cached_property
     def _novelty(self) -> Novelty:
-        return Novelty(
-            self._origins,
-            self._deleted,
-            lambda paths: self._past.facts(list(filter(language_of, paths)), FINGERPRINTS),
-            lambda paths: self._present.facts(list(filter(self._is_readable, paths)), FINGERPRINTS),
-        )
+        def version(files: ProjectFiles, store: Store, is_read: Callable[[str], object]) -> Version:
+            return Version(
+                cache(lambda path: files.text(path) if is_read(path) else ""),
+                lambda path: store.facts_of(path, FINGERPRINTS) if is_read(path) else [],
+            )
+
+        before = version(self._files_before, self._past, language_of)
+        return Novelty(self._origins, self._deleted, before, version(self._files, self._present, self._is_readable))
 
     def _is_readable(self, path: str) -> bool:
         return bool(language_of(path)) and not self.foreign(path)

@@ -17,7 +17,7 @@ from denominator.source.imports import ProjectFiles, imports_of
 from denominator.source.mentions import MENTIONS, Defined, Mentions, Usage
 from denominator.source.module import Import
 from denominator.source.roles import is_test_path
-from denominator.source.text import without_comments
+from denominator.source.text import lines_near, without_comments
 from denominator.source.uses import IDENTIFIER, USES, FileGraph, Uses, runtime_of
 from denominator.source.word_index import WordIndex
 
@@ -106,8 +106,16 @@ class References:
         if mentions:
             usage = Usage.STRING
         whole = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
-        lines = (text if usage == Usage.PROSE else without_comments(path, text)).split("\n") if name in text else ()
-        return [Reference(path, line, usage, in_test) for line, said in enumerate(lines, 1) if whole.search(said)]
+        if not any(map(whole.search, lines_near(name, text))):
+            return []
+        if self._files.is_bundle(path):
+            return [Reference(path, text.count("\n", 0, text.find(name)) + 1, usage, in_test)]
+        lines = (text if usage == Usage.PROSE else without_comments(path, text)).split("\n")
+        return [
+            Reference(path, line, usage, in_test)
+            for line, said in enumerate(lines, 1)
+            if name in said and whole.search(said)
+        ]
 
     def files_with(self, word: str, *, tests: bool | None = None) -> Iterator[str]:
         """The source, templates, configuration and documents whose text holds a word. Nothing is parsed."""
@@ -134,11 +142,14 @@ class References:
         for other in (found for word in words for found in self.files_with(word, tests=tests)):
             if other not in seen and tests in (None, is_test_path(other)):
                 seen.add(other)
-                may_use = uses.declared or importing.search(self._files.text(other))
+                near = (line for word in words for line in lines_near(word, self._files.text(other)))
+                may_use = uses.declared or (language_of(other) and any(map(importing.search, near)))
                 if may_use and path in graph.used_by(other):
                     yield other
                 elif _usage_of(other) in (Usage.CONFIGURATION, Usage.TEMPLATE):
-                    yield from [other] if spelt.search(without_comments(other, self._files.text(other))) else ()
+                    text = self._files.text(other)
+                    is_spelt = any(map(spelt.search, lines_near(stem or name, text)))
+                    yield from [other] if is_spelt and spelt.search(without_comments(other, text)) else ()
 
     def is_library(self, path: str) -> bool:
         """Whether a source file belongs to a package that other projects may call. Nothing is parsed."""
@@ -196,7 +207,8 @@ class References:
 
     def _mentions_of(self, path: str) -> Mentions | None:
         if path not in self._mentions:
-            self._mentions[path] = self._read([path], MENTIONS).get(path) if language_of(path) else None
+            is_read = language_of(path) and not self._files.is_bundle(path)
+            self._mentions[path] = self._read([path], MENTIONS).get(path) if is_read else None
         return self._mentions[path]
 
     def _graph(self, targets: Sequence[str]) -> FileGraph:

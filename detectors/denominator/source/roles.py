@@ -7,6 +7,7 @@ import re
 import zlib
 from functools import cache
 
+from denominator import limits
 from denominator.languages import BY_NAME
 from denominator.patterns import regex
 
@@ -51,6 +52,10 @@ _BY_AN_AGENT = regex(
     rb"generated (?:\w+ ){0,3}?(?:by|with|using|via) \W?(?:an? |the |github |google |openai )?(?:claude|copilot|cursor"
     rb"|codex|gemini|chatgpt|gpt|devin|aider|windsurf|cline|jules|lovable|replit|ai|llm|(?:coding )?agent|assistant)\b",
     re.IGNORECASE,
+)
+# dist/app.js, public/assets/index-4f2a.js, player.bundle.js
+_BUILD_OUTPUT = regex(
+    r"(?:^|/)(?:dist|build|out|assets|_?static|public|www\w*|\.\w+|[\w-]+-static)/|[./-](?:bundle|chunk|min)\b"
 )
 _HEADER_BYTES = 600
 
@@ -98,6 +103,13 @@ def as_production(path: str) -> str:
 def names_an_agent(data: bytes) -> bool:
     """Whether a file's header credits a coding agent, whose output is the very thing to judge."""
     return bool(_BY_AN_AGENT.search(data, 0, _HEADER_BYTES))
+
+
+def is_bundle(path: str, data: bytes) -> bool:
+    """Whether a file is minified code that lies where builds put theirs."""
+    if len(data) < limits.BUNDLE_BYTES or not _BUILD_OUTPUT.search(path):
+        return False
+    return data.count(b"{") > limits.BUNDLE_BLOCKS_ON_A_LINE * (data.count(b"\n") + 1) + len(data) // 1000
 
 
 def has_generated_header(data: bytes) -> bool:

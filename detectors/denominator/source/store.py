@@ -32,7 +32,7 @@ from denominator.source.analysis import (
 )
 from denominator.source.hazards import is_risky
 from denominator.source.language import installation
-from denominator.source.roles import GENERATED, has_generated_header
+from denominator.source.roles import GENERATED, has_generated_header, is_bundle
 
 _SHARDS = 32
 _PATHS_IN_A_SHARD = 4096
@@ -209,7 +209,7 @@ class Store:
         else:
             self._without_directive.add(path)
         digest, stamped, _, facts = self._shard(_shard_of(path)).get(self._name(path), _UNKNOWN)
-        has_header = has_generated_header(data)
+        has_header = has_generated_header(data) or is_bundle(path, data)
         if has_header:
             self._with_header.add(path)
         if has_header and self._is_generated(path):

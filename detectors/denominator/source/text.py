@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Iterator
 
 from denominator import limits
 from denominator.evidence.formats import text as plain_text
@@ -12,6 +13,7 @@ from denominator.source.hazards import is_noise, is_risky
 from denominator.source.module import Comment, less_comments
 
 _SNIFFED_CHARACTERS = 8192
+_REACH = 400
 CODING_LINE = regex(rb"(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
 
 
@@ -31,6 +33,16 @@ def comments(path: str, data: bytes) -> list[Comment]:
 def without_comments(path: str, text: str) -> str:
     """The text less its comments, with every line where it was. An unknown language's is unchanged."""
     return less_comments(text, _comments(path, text))
+
+
+def lines_near(cue: str, text: str) -> Iterator[str]:
+    """The lines that hold `cue`, which is quicker than a pattern over the text. Of a long one, the parts around it."""
+    at = text.find(cue) if cue else -1
+    while at >= 0:
+        start, stop = max(at - _REACH, 0), at + len(cue) + 2 * _REACH
+        start, end = max(text.rfind("\n", start, at) + 1, start), text.find("\n", at, stop)
+        yield text[start : stop if end < 0 else end]
+        at = text.find(cue, at + len(cue) + _REACH if end < 0 else end + 1)
 
 
 def _comments(path: str, text: str) -> list[Comment]:

@@ -10,6 +10,7 @@ from denominator.api import (
     Usage,
     imports_of,
     language_for,
+    lines_near,
     regex,
     words,
 )
@@ -95,7 +96,7 @@ class Callers:
         for path in self._references.files_with(method, tests=False):
             language = language_for(path)
             is_plain = language and not language.has_inline_tests and path not in self._by_path
-            lines = _lines_with(call, self._source.text(path)) if is_plain else ()
+            lines = lines_near(call, self._source.text(path)) if is_plain else ()
             if any(not _NOT_CODE.search(line.partition(call)[0]) for line in lines):
                 return True
         return False
@@ -123,7 +124,7 @@ class Callers:
         yield from ((other, 0) for other in self._references.users_of(path, tests=False))
         for other in self._references.files_with(stem, tests=False):
             text = source.text(other) if other != path else ""
-            lines = [line for line in _lines_with(stem, text) if spelt.search(line) and not _COMMENT.match(line)]
+            lines = [line for line in lines_near(stem, text) if spelt.search(line) and not _COMMENT.match(line)]
             if not lines:
                 continue
             if language_for(other):
@@ -132,10 +133,6 @@ class Callers:
                     yield other, 0
             elif is_manual(other) or any(each.usage != Usage.PROSE for each in self._references.in_file(other, stem)):
                 yield other, 0
-
-
-def _lines_with(cue: str, text: str) -> list[str]:
-    return [line for line in text.split("\n") if cue in line] if cue in text else []
 
 
 def _runtime(path: str) -> str | None:

@@ -4,9 +4,19 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections.abc import Iterable
 from itertools import islice
 
-from denominator.api import Reference, SourceIndex, Usage, imports_of, is_production_path, language_for, regex
+from denominator.api import (
+    Reference,
+    SourceIndex,
+    Usage,
+    imports_of,
+    is_production_path,
+    language_for,
+    lines_near,
+    regex,
+)
 from denominator.shapes.confident_stub._units import UNITS, Part, UnitSite
 
 # README.md, docs/api/orders.rst
@@ -52,7 +62,7 @@ def is_offered(source: SourceIndex, site: UnitSite) -> bool:
                 return True
     stem = posixpath.splitext(posixpath.basename(path))[0]
     whole = re.compile(_WHOLE_MODULE.format(re.escape(stem)), re.MULTILINE)
-    return any(whole.search(source.text(other)) for other in references.files_with(stem, tests=False))
+    return _is_said(source, whole, stem, references.files_with(stem, tests=False))
 
 
 def is_discovered(source: SourceIndex, site: UnitSite) -> bool:
@@ -72,11 +82,15 @@ def types_an_action(source: SourceIndex, mention: Reference, name: str) -> bool:
     return bool(language_for(mention.path) and re.match(_ACTION_TYPE.format(name), line))
 
 
+def _is_said(source: SourceIndex, pattern: re.Pattern[str], cue: str, paths: Iterable[str]) -> bool:
+    return any(pattern.search(line) for path in paths for line in lines_near(cue, source.text(path)))
+
+
 def _is_plain_type(source: SourceIndex, name: str) -> bool:
     """Whether the project defines it and derives it from nothing, so that no framework stands behind it."""
     plain = re.compile(_PLAIN_TYPE.format(re.escape(name)), re.MULTILINE)
     paths = filter(language_for, source.references.files_with(name, tests=False))
-    return name in ("ABC", "object") or any(plain.search(source.text(path)) for path in paths)
+    return name in ("ABC", "object") or _is_said(source, plain, name, paths)
 
 
 def _is_a_convention(source: SourceIndex, site: UnitSite) -> bool:
@@ -92,7 +106,7 @@ def _is_dispatched(source: SourceIndex, site: UnitSite) -> bool:
         return False
     built = re.compile(_BUILT_NAME.format(prefix[0]))
     others = source.references.files_with(prefix[0], tests=False) if prefix[0].endswith("_") else ()
-    return any(built.search(source.text(path)) for path in (site.path, *others))
+    return _is_said(source, built, prefix[0], (site.path, *others))
 
 
 def _is_folder_listed(source: SourceIndex, path: str) -> bool:

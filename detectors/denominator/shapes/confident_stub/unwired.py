@@ -19,6 +19,7 @@ from denominator.api import (
     foreign_by_path,
     is_production_path,
     language_for,
+    lines_near,
     regex,
     shortlist,
 )
@@ -233,7 +234,7 @@ def _definitions_of(source: SourceIndex, name: str) -> Iterator[UnitSite]:
     paths = [path for path in source.references.files_with(name, tests=False) if language_for(path)]
     if len(paths) > _MOST_FILES_OF_AN_UNUSED_NAME:
         return
-    lines = {path: [it.strip() for it in source.text(path).split("\n") if name in it] for path in paths}
+    lines = {path: [it.strip() for it in lines_near(name, source.text(path))] for path in paths}
     called = re.compile(rf"(?:[=(.!]|\b(?:return|await|new)) ?{name}\(|^{name}\(.*\);?$")
     uses = (line for path in paths if not _has_inline_tests(path) for line in lines[path] if _is_code(line))
     if any(map(called.search, uses)):
