@@ -35,6 +35,7 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing.lost_assertions import TYPE_LEVEL
 from denominator.shapes.verified_nothing.vacuous import says_nothing_is_raised
 
 CONDITIONAL = detector.rule(
@@ -153,6 +154,8 @@ def _guarded(node: Node, values: dict[str, Node], module: Module) -> Flaw | None
             detail = _OVER_ITEMS
     is_result = detail and (_is_found if detail == _OVER_ITEMS else _is_result)(subject, values)
     found = [each for part in inside for each in assertions_in(part, module)] if is_result else []
+    # The compiler checks these, whether they run or not.
+    found = [each for each in found if names(each.node)[0] not in TYPE_LEVEL]
     if not found or asserts(module, subject) or truth_of(subject, module) is not None:
         return None
     # "None of them is a secret" is rightly true of none, and a branch that only fails is the assertion.

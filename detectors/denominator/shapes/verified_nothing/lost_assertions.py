@@ -52,7 +52,7 @@ UNREACHABLE = detector.rule(
 )
 
 _SILENCERS = frozenset({"catch", "onFailure", "runCatching", "getOrNull", "catch_unwind"})
-_TYPE_LEVEL = vocabulary("expectTypeOf assertType assert_type assert_never")
+TYPE_LEVEL = vocabulary("expectTypeOf assertType assert_type assert_never")
 _FAILURE = regex("Assertion|failureException|^Failed$|ComparisonFailure")
 _LOGGING = vocabulary(
     "print println printStackTrace print_exc WriteLine console log logger logging LOG Log warnings System"
@@ -209,7 +209,7 @@ def _later_cases(block: Node) -> Flaw | None:
 
 def _never_run(nodes: Sequence[Node], place: str, module: Module) -> Flaw | None:
     lost = next((each for node in nodes if node.kind != Kind.DEFINITION for each in assertions_in(node, module)), None)
-    if lost is None or lost.name == "fail" or names(lost.node)[0] in _TYPE_LEVEL:
+    if lost is None or lost.name == "fail" or names(lost.node)[0] in TYPE_LEVEL:
         return None
     return Flaw(FlawKind.UNREACHABLE, lost.line, f"has an assertion {place}")
 
