@@ -75,6 +75,7 @@ FLAWED = {
 HONEST = [
     ("py", "try: total(-1)\nexcept ValueError as e: assert 'no' in str(e)\nelse: pytest.fail('no error')"),
     ("py", "try: total(-1)\nexcept ValueError as e:\n  assert 'no' in str(e)\n  return\nassert False"),
+    ("py", "with patch('shop.rates'):\n  pytest.skip('later')"),
     ("py", "for n in [1, 2]:\n  assert total(n) == n"),
     ("py", "lines = total([1])\nassert lines\nfor line in lines:\n  assert line == 1"),
     ("py", "for line in total([1]):\n  assert 'secret' not in line"),

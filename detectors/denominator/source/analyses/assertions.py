@@ -11,6 +11,7 @@ from denominator.patterns import regex
 from denominator.source.analysis import Analysis
 from denominator.source.assertions import assertion_of
 from denominator.source.module import Definition, Modifier, Module
+from denominator.source.skips import Skipped, skip_of
 from denominator.source.syntax import Kind, Node, last_name, names
 from denominator.source.words import vocabulary, words
 
@@ -131,6 +132,7 @@ def _examined(module: Module, function: Definition, routine: Routine) -> Routine
         decorators=tuple(text for decorator in decorators for text in _name_and_strings(decorator)),
         bases=tuple(last_name(base) for base in (function.owner.bases if function.owner else ())),
         always_skips=function.is_under(Modifier.SKIPPED)
+        or skip_of(function, module).when == Skipped.ALWAYS
         or any(last_name(each) in ("skip", *(testing.skips or ())) for each in function.body.children),
         doc=function.doc,
         remarks=" ".join(comment.text for comment in comments if comment.line in span),
