@@ -8,7 +8,12 @@ from denominator.engine.registry import load_registry
 
 PACKAGE = Path(denominator.__file__).parent
 # Words that JUnit, or the facts of a fixture, happen to share with a key.
-HOMONYMS = {("render/junit.py", "tests"), ("engine/proof/fixtures.py", "branch"), ("engine/proof/memory.py", "branch")}
+HOMONYMS = {
+    ("render/json.py", "coverage"),
+    ("render/junit.py", "tests"),
+    ("engine/proof/fixtures.py", "branch"),
+    ("engine/proof/memory.py", "branch"),
+}
 
 
 def names_in(source, codes, keys):
