@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import bisect
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from denominator.api import ABSENT, Function, Kind, Module, Node, top_level
@@ -36,6 +36,16 @@ def remarks_of(module: Module) -> list[Remark]:
         else:
             found.append(Remark(text, line, end_line, own_line))
     return found
+
+
+def docstrings_at(lines: Collection[int], module: Module) -> Iterator[tuple[Remark, Topic]]:
+    """The doc strings that hold one of these lines and stand inside their functions, where they are no comments."""
+    for known in module.definitions:
+        if known.is_type or not known.doc or not known.body.children:
+            continue
+        end = known.body.children[0].line - 1
+        if any(known.line < line <= end for line in lines) and (function := top_level(module).defined(known)):
+            yield Remark(known.doc, known.line + 1, end, True), Topic(function, function.body.children, function.body)
 
 
 def topic_of(remark: Remark, module: Module) -> Topic | None:

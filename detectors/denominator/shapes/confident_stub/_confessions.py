@@ -46,7 +46,8 @@ def _wording(kind: str, example: str, pattern: str) -> Wording:
 _REAL = r"(?:real|actual|full|complete|production|proper)"
 _SYSTEM = r"(?:impl\w*|app|application|system|scenario|service|project|version|environment|setup|deployment|product)"
 _WORK = (
-    r"(?:call|query|fetch|send|save|store|persist|load|read|write|use|connect|integrate|check|validate|verify|make|"
+    r"(?:call|query|fetch|send|save|store|persist|load|read|write|use|connect|integrate|check|validate|verify|"
+    r"make(?! (?:\w+ )?configurable)|"
     r"implement|get|parse|update|delete|create|process|handle|calculate|compute|analy[sz]e|track|execute|run|invoke|"
     r"trigger|upload|submit|retrieve|extract|come from|be (?:fetched|loaded|calculated|computed|populated|replaced))"
 )
@@ -131,7 +132,7 @@ WORDINGS: Final = (
         "TODO: send the receipt",
         rf"\b(?:todo|fixme)\b\W*(?:\([^)]*\)\W*)?(?:{_WORK}|populate|wire|hook "
         rf"up|deliver|count|measure|determine|detect|"
-        r"dial|look ?up|notify|charge|collect|generate|derive)\b",
+        r"dial|look ?up|notify|charge|collect|generate|derive|activate|cancel|refund|grant|revoke|mark)\b",
     ),
     _wording(
         PUT_OFF,

@@ -30,6 +30,7 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.confident_stub._names import verb
+from denominator.shapes.confident_stub._records import TABLES
 from denominator.shapes.confident_stub.stubs import posing_checks
 
 FAIL, FAIL_IF_NEW, WARN, WARN_IF_NEW = 3, 2, 1, 0
@@ -51,7 +52,7 @@ _WRITES = vocabulary(
     "login logout signin withdraw deposit purchase buy notify reset backup rename payment"
 )
 _REPORT_ENDINGS = vocabulary("response result message reply label text toast success payload event error")
-_READING_ROUTES = vocabulary("validate verify check search test ping echo health calculate webhook")
+_READING_ROUTES = vocabulary("validate verify check search test ping echo health calculate webhook log logs")
 _NODES_IN_A_DIGEST = 40
 _MOST_SOURCES = 3
 _PLAIN_DATA = regex(r"(?i)(?:mock|fake|dummy|sample)\w*(?:data|[^s]s)")
@@ -60,7 +61,8 @@ _PLAIN_DATA = regex(r"(?i)(?:mock|fake|dummy|sample)\w*(?:data|[^s]s)")
 class Fake(NamedTuple):
     """Something faked at `line`, in the function that spans `extent`. `sources` are the lines that it comes from.
 
-    `digest` stays the same when the code is moved or reformatted.
+    `digest` stays the same when the code is moved or reformatted. With `imported`, a module and a name in it, it is
+    only a suspect until that file is read.
     """
 
     line: int
@@ -70,6 +72,7 @@ class Fake(NamedTuple):
     message: str
     digest: int
     sources: tuple[int, ...]
+    imported: tuple[str, ...] = ()
 
 
 def fake(node: Node, function: Function, certainty: int, message: str, sources: Iterable[int] = ()) -> Fake:
@@ -104,10 +107,17 @@ def promises_a_write(function: Function) -> bool:
     """Whether its route or its name says that it changes something."""
     said = words(function.name) or ("",)
     if function.route[:3] in ("POS", "PUT", "PAT", "DEL"):
-        return _READING_ROUTES.isdisjoint([*said, *words(function.route)])
+        # A handler that is named for its method takes its path from its folder.
+        folder = function.module.path.split("/")[-2:-1] if function.name == function.route else []
+        return _READING_ROUTES.isdisjoint([*said, *words(" ".join([function.route, *folder]))])
     if said[-1] in _REPORT_ENDINGS and said[0] != "handle":
         return False
     return not _WRITES.isdisjoint(said) if said[0] in ("on", "handle") else verb(said) in _WRITES
+
+
+def home_of(module: str) -> str:
+    """The last two names of an imported module, which say what it holds."""
+    return " ".join(module.replace("/", ".").split(".")[-2:])
 
 
 def is_shipped(module: Module) -> bool:
@@ -201,8 +211,19 @@ def _judged(run: Run, analysis: Analysis[Fake]) -> list[tuple[str, Fake]]:
         if any(mark.line <= found.line <= mark.end_line for mark in marks):
             continue
         if _is_new(run, analysis, path, found) or (run.everything and found.certainty in (FAIL, WARN)):
-            judged.append((path, found))
+            judged += [(path, each) for each in (_borne_out(run, path, found) if found.imported else [found])]
     return judged
+
+
+def _borne_out(run: Run, path: str, found: Fake) -> list[Fake]:
+    """A suspect whose import is of made-up records. It only warns where those are older than the run."""
+    module, name = found.imported
+    for home in run.source.imported_files(path, module)[:1]:
+        for table in run.source.facts(TABLES, home):
+            if table.name == name and (table.is_live or pretends(home_of(module))):
+                certainty = found.certainty if run.source.is_changed(home) else WARN_IF_NEW
+                return [found._replace(certainty=certainty, message=f"{found.message} in {home}")]
+    return []
 
 
 def _is_new(run: Run, analysis: Analysis[Fake], path: str, found: Fake) -> bool:

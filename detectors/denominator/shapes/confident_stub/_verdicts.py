@@ -56,7 +56,7 @@ def admits_failure(statement: Node) -> bool:
         if (
             node.kind == Kind.CALL
             and (is_failure(node) or is_loud(node))
-            and names(node)[0] not in ("console", "log", "logger")
+            and names(node)[0].strip("_").lower() not in ("console", "log", "logger")
         ):
             return True
         if node.kind in (Kind.PAIR, Kind.KEYWORD) and _is_bad_verdict(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from denominator.api import (
     ELEMENT,
@@ -23,9 +22,7 @@ from denominator.api import (
     Value,
     activities_of,
     error_paths_of,
-    fields_of,
     functions_of,
-    is_blank,
     is_inline,
     last_name,
     lines_with,
@@ -46,12 +43,21 @@ from denominator.shapes.confident_stub._fakes import (
     fake,
     fake_checks,
     functions_near,
+    home_of,
     is_meant_to_pretend,
     is_shipped,
     owner_of,
     title_of,
 )
 from denominator.shapes.confident_stub._names import CALCULATIONS, FETCHES, GETTERS, is_about_chance, is_setting, verb
+from denominator.shapes.confident_stub._records import (
+    LIVE_CUES,
+    LIVE_LINE,
+    count_records,
+    count_series,
+    is_of_one_moment,
+    live_data,
+)
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
 
 CANNED_DATA = detector.rule(
@@ -74,32 +80,19 @@ _SAMPLE = vocabulary("sample demo placeholder synthetic simulated stub hardcoded
 _CUES = (*_FAKE, *_SAMPLE)
 # `mockOrders`, `SAMPLE_ROWS`, `getDemoData`, and a draw: `Math.random()`, `rand::random()`
 _STAND_IN_NAME = regex(rf"(?i:{'|'.join(sorted(_CUES))})(?:_[A-Za-z]|[A-Z][a-z])|(?i:\brand(?:om)?\w*[.:(])")
+# `Trip.sampleData`, `MockData.trips`
+_STAND_IN_MEMBER = regex(r"(?i)\w\.(?:mock|fake|dummy|sample)_?data$|^(?:mock|fake|dummy|sample)data\.")
+# `orders` and `ORDERS`, but not the type `Order`
+_VALUE_NAME = regex(r"[a-z_]|[A-Z][A-Z_]")
+_DATA_MODULES = _FAKE | vocabulary("mocks sample samples data")
 _NO_DATA = vocabulary(
     "mode enabled flag rate size count text url path image id key name type config class prefix delay"
-)
-_LIVE_FIGURES = vocabulary(
-    "revenue sales orders views likes followers visitors users customers sessions clicks impressions conversions "
-    "earnings balance uptime cpu memory latency throughput usage coverage accuracy score trend change growth "
-    "retention progress rating reviews comments downloads requests errors spent total active completed count amount"
-)
-_MOMENT = regex(
-    r"(?i)^\d{4}-\d\d-\d\d|^(?:\d+|an?) ?(?:sec|min|hour|hr|day|week|month|[smhd]\b)\w* ago$|^yesterday|^just now"
-)
-_TREND = regex(r"^[+-] ?\d[\d.,]*%")
-_FIGURE = regex(r"^[$€£₹]?\d[\d.,]*\s?(?:[%kKM]|ms|[GM]B)?$")
-_LIVE_CUES = ("-0", "-1", " ago", "%", "now() -", *_LIVE_FIGURES)
-# `"2031-05-02"`, `"2 hours ago"`, `"+12%"`, `Date.now() - 5`, `revenue: 8400`
-_LIVE_LINE = regex(
-    r"""(?i)["']\d{4}-\d\d-\d\d|\w ago["']|["'][+-] ?\d[\d.]*%|now\(\) - \d|"""
-    rf"""(?:{"|".join(sorted(_LIVE_FIGURES))})\w*["']?\s*[:=]\s*["']?\$?(?:[2-9]|\d[\d.,]*\d)"""
 )
 _STATIC = vocabulary(
     "default defaults initial config options settings preset presets template templates changelog releases versions "
     "plans tiers pricing thresholds weights limits levels steps testimonials features faq faqs posts articles models "
     "migrations holidays schema"
 )
-_NODES_IN_A_TABLE = 2000
-_NODES_IN_A_DATE = 12
 _SERVED = (Destination.RETURNED, Destination.SENT, Destination.SHOWN, Destination.STORED)
 
 
@@ -129,6 +122,7 @@ def _find_canned(module: Module) -> Iterator[Fake]:
     for function in [*reversed(functions_of(module, named)), *([top_level(module)] if named else [])]:
         for each in _with_callbacks(function):
             yield from _named_data(each, seen)
+    yield from _imported_data(module, seen)
     tables: set[Node] = set()
     for function in dict.fromkeys(_near_live_data(module)):
         if kind := _serves_as(owner_of(function)):
@@ -166,8 +160,34 @@ def _named_data(function: Function, seen: set[str]) -> Iterator[Fake]:
             yield found._replace(digest=zlib.crc32(name.encode(errors="replace")))
 
 
+def _imported_data(module: Module, reported: set[str]) -> Iterator[Fake]:
+    """What is served from a module of data. Whether that is made up shows only in the other file."""
+    for imported in module.imports:
+        said, name = words(home_of(imported.module)), imported.alias
+        if _DATA_MODULES.isdisjoint(said) or name in reported or not _STATIC.isdisjoint([*said, *words(name)]):
+            continue
+        for function in top_level(module).mentioning(name) if imported.name and _VALUE_NAME.match(name) else ():
+            if function.callable and (sink := _serving(name, function)):
+                is_sure = not _FAKE.isdisjoint(said) or _serves_as(owner_of(function)) in ("route", "loader")
+                message = f"{title_of(function)} serves `{name}`, whose records are written out"
+                made = fake(sink.value, function, FAIL_IF_NEW if is_sure else WARN_IF_NEW, message)
+                digest = zlib.crc32(name.encode(errors="replace"))
+                yield made._replace(digest=digest, imported=(imported.module, imported.name))
+                break
+
+
+def _serving(name: str, function: Function) -> Sink | None:
+    holders = ((each, function.above(each)) for each in function.uses.get(name, ()))
+    if all(holder.kind == Kind.CALL and holder.children[0] is each for each, holder in holders):
+        return None
+    served = (each for each in sinks_of(function) if each.destination in _SERVED)
+    sink = next((each for each in served if name in origins_of(each.value, function).names), None)
+    return sink if sink and not is_meant_to_pretend(sink.node, function) else None
+
+
 def _is_used_in_earnest(name: str, function: Function) -> bool:
     """Whether some use of a name stands behind no demo switch."""
+    name = name.rpartition(".")[2]
     uses = ((node, each) for each in function.top.mentioning(name) for node in each.uses.get(name, ()))
     read = (
         (node, each)
@@ -180,6 +200,8 @@ def _is_used_in_earnest(name: str, function: Function) -> bool:
 def _stand_in_name(value: Value, function: Function) -> str:
     """The name by which a value says that it is made up, if what it holds agrees."""
     for name in value.names:
+        if _STAND_IN_MEMBER.search(name):
+            return name
         said = [word for word in words(name) if word not in ("get", "generate", "create", "make", "build", "use")]
         if len(said) < 2 or said[-1] in _NO_DATA or (_FAKE | _SAMPLE).isdisjoint([said[0], said[-2]]):
             continue
@@ -211,40 +233,18 @@ def _holds_data(name: str, function: Function) -> bool:
             given.append((Node(Kind.NAME, name, each.line, each.line), each))
         for node, home in given:
             value = origins_of(node, home)
-            if _records(value) + _series(value) > 0 and (
-                Origin.STATE not in value.origins or _records(value) > 1 or value.chances
+            if count_records(value) + count_series(value) > 0 and (
+                Origin.STATE not in value.origins or count_records(value) > 1 or value.chances
             ):
                 return True
     return False
-
-
-def _records(value: Value) -> int:
-    """How many records in it have several fields written out."""
-    nodes = (each for literal in value.literals for each in islice(literal.walk((Kind.LAMBDA,)), 400))
-    return sum(len(_written_fields(each)) > 1 for each in nodes if each.text != ELEMENT)
-
-
-def _series(value: Value) -> int:
-    lists = (each for each in value.literals if each.kind == Kind.LIST and each.text != "tuple")
-    return sum(len(each.children) > 2 for each in lists)
 
 
 def _is_random_answer(value: Value, function: Function) -> bool:
     """Whether chance makes the data itself, and not just a key or a pause."""
     said = words(owner_of(function).name) or ("",)
     is_asked = verb(said) in GETTERS | CALCULATIONS and said[-1] not in _NO_DATA and not is_about_chance(" ".join(said))
-    return Origin.CHANCE in value.origins and (is_asked or _records(value) + _series(value) > 0)
-
-
-def _written_fields(record: Node) -> list[Node]:
-    fields = [each for _, each in fields_of(record)]
-    if record.kind == Kind.CALL and not fields and record.children[0].text[:1].isupper():
-        fields = list(record.children[1:])
-    return [
-        each
-        for each in fields
-        if each.kind in (Kind.STRING, Kind.NUMBER, Kind.TEMPLATE, Kind.BINARY, Kind.CALL) and not is_blank(each)
-    ]
+    return Origin.CHANCE in value.origins and (is_asked or count_records(value) + count_series(value) > 0)
 
 
 def _lines(value: Value) -> list[int]:
@@ -252,8 +252,8 @@ def _lines(value: Value) -> list[int]:
 
 
 def _near_live_data(module: Module) -> list[Function]:
-    lines = lines_with(module, _LIVE_CUES, _LIVE_LINE)
-    if sum(len(_LIVE_LINE.findall(module.lines[line - 1])) for line in lines) < 2:
+    lines = lines_with(module, LIVE_CUES, LIVE_LINE)
+    if sum(len(LIVE_LINE.findall(module.lines[line - 1])) for line in lines) < 2:
         return []
     return [each for function in functions_near(module, lines) for each in _with_callbacks(function)]
 
@@ -290,7 +290,7 @@ def _written_out(function: Function, kind: str, seen: set[Node]) -> Iterator[Fak
             if literal in seen or literal.kind not in (Kind.LIST, Kind.MAP, Kind.CALL) or literal.text == ELEMENT:
                 continue
             seen.add(literal)
-            if (what := _live_data(literal)) and not is_meant_to_pretend(sink.node, function):
+            if (what := live_data(literal)) and not is_meant_to_pretend(sink.node, function):
                 yield _canned(sink, literal, what, function, kind, value)
 
 
@@ -300,76 +300,11 @@ def _with_lists(literals: Sequence[Node], served: Node) -> list[Node]:
 
 
 def _canned(sink: Sink, literal: Node, what: str, function: Function, kind: str, value: Value) -> Fake:
-    roles = {each.role for each in activities_of(owner_of(function))}
+    roles = {each.role for each in activities_of(owner_of(function)) if each.node is not sink.node}
     is_all = kind in ("route", "loader") and roles.isdisjoint((Role.READ, Role.WORK))
     message = f"{title_of(function)} serves {what} that are written out in the source"
-    # "2 hours ago" and "+12%" are true at one moment alone, so no page can mean to show them for ever.
-    is_stale = any(map(_is_recent, islice(literal.walk((Kind.LAMBDA,)), _NODES_IN_A_TABLE)))
+    is_stale = is_of_one_moment(literal)
     certainty = FAIL if is_all else FAIL_IF_NEW if is_stale or (kind == "getter" and what == "records") else WARN
+    if any(path.body.line <= sink.node.line <= path.body.end_line for path in error_paths_of(function)):
+        certainty, message = FAIL, f"{message}, in place of a failure"
     return fake(literal, function, certainty, message)._replace(end_line=literal.line)
-
-
-def _live_data(literal: Node) -> str:
-    """`records` or `figures`, if a literal holds what only a running system could know."""
-    nodes = list(islice(literal.walk((Kind.LAMBDA,)), _NODES_IN_A_TABLE))
-    for each in nodes:
-        rows = list(map(_fields, each.children)) if each.kind == Kind.LIST or last_name(each) == "of" else []
-        rows = rows[each.kind == Kind.CALL :]
-        if len(rows) > 1 and sum(map(_is_live_record, rows)) * 2 > len(rows):
-            return "records"
-    figures = [key for each in nodes for key, value in fields_of(each) if _is_live_figure(key, value)]
-    is_nested_in_list = literal.kind == Kind.LIST
-    return "figures" if len(set(figures)) > 2 and not is_nested_in_list else ""
-
-
-def _fields(record: Node) -> list[tuple[str, Node]]:
-    """A constructor's first number is taken for its `id`, since its arguments have no names."""
-    given = record.children[1:] if record.kind == Kind.CALL else ()
-    by_place = [("id" if not at and each.kind == Kind.NUMBER else "", each) for at, each in enumerate(given)]
-    return list(fields_of(record)) or by_place
-
-
-def _is_live_record(fields: Sequence[tuple[str, Node]]) -> bool:
-    keys = {word for key, _ in fields for word in words(key)}
-    if "version" in keys or len(fields) < 2:
-        return False
-    moments = any(_is_moment(value) for _, value in fields)
-    figures = sum(_is_live_figure(key, value) for key, value in fields)
-    trend = any(value.kind == Kind.STRING and _TREND.match(value.text) for _, value in fields)
-    is_series = not keys.isdisjoint(("month", "day", "date", "time", "week")) and figures > 0
-    return (
-        trend
-        or is_series
-        or figures > 2
-        or (moments and (figures > 0 or not keys.isdisjoint(("id", "status", "user"))))
-    )
-
-
-def _is_moment(value: Node) -> bool:
-    """A date, `2 hours ago`, or the time now less a fixed interval."""
-    parts = list(islice(value.walk((Kind.LAMBDA,)), _NODES_IN_A_DATE))
-    is_past = any(each.kind == Kind.BINARY and each.text == "-" and _is_fixed_interval_ago(each) for each in parts)
-    return is_past or any(each.kind == Kind.STRING and _MOMENT.match(each.text) for each in parts[:4])
-
-
-def _is_fixed_interval_ago(difference: Node) -> bool:
-    start, interval = difference.children[:2]
-    is_fixed = all(each.kind in (Kind.NUMBER, Kind.BINARY) for each in interval.walk())
-    return is_fixed and last_name(start).lower() == "now"
-
-
-def _is_recent(node: Node) -> bool:
-    return node.kind == Kind.STRING and (node.text.endswith(" ago") or bool(_TREND.match(node.text)))
-
-
-def _is_live_figure(key: str, value: Node) -> bool:
-    said = words(key)
-    is_figure = value.kind == Kind.NUMBER or (value.kind == Kind.STRING and bool(_FIGURE.match(value.text)))
-    is_round = value.text.strip("0.") in ("", "1")
-    return (
-        is_figure
-        and not is_round
-        and not _LIVE_FIGURES.isdisjoint(said)
-        and not is_setting(said)
-        and "weight" not in said
-    )

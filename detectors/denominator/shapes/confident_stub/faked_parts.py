@@ -29,9 +29,10 @@ from denominator.api import (
     regex,
     role_of,
     unwrapped,
+    words,
 )
 from denominator.shapes.confident_stub import detector
-from denominator.shapes.confident_stub._comments import Remark, Topic, remarks_of, topic_of
+from denominator.shapes.confident_stub._comments import Remark, Topic, docstrings_at, remarks_of, topic_of
 from denominator.shapes.confident_stub._confessions import (
     CUES,
     NOTE,
@@ -67,11 +68,17 @@ FAKED_PART = detector.rule(
 )
 
 _IN_A_COMMENT = regex(r"#|//|/\*|^\s*\*")
+# A doc string tells what a function is for, so "a mock user" or "for now" alone is no admission there.
+_ADMITS_IN_PROSE = regex(
+    r"(?i)\b(?:real|actual|full|placeholder|mock|stub|dummy) (?:impl|app\b|system)|\bin production|"
+    r"\b(?:mock|fake|dummy|placeholder) data"
+)
 _IDLE = frozenset({Role.LOG, Role.WAIT, Role.DEFER, Role.VIEW, Role.CLOCK})
 _REPORTS = frozenset({Role.NOTICE, Role.REPLY})
 _REAL = frozenset({Role.READ, Role.WORK})
 _WRITING = frozenset({Role.STATE, Role.WORK})
 _NOTHING, _ONLY_LOGS, _UNDONE, _SUCCESS = "does nothing", "only logs", "writes nothing", "reports success"
+_MADE_UP = "uses made-up data"
 _MOST_VALUES = 3
 _NODES_IN_A_SAMPLE = 200
 _LONGEST_PLACE = 60
@@ -86,7 +93,13 @@ class Substitute(NamedTuple):
 
 
 def _find(module: Module) -> Iterator[Fake]:
-    cued = set(lines_with(module, CUES, _IN_A_COMMENT)) if is_shipped(module) else set()
+    lines = lines_with(module, CUES) if is_shipped(module) else []
+    cued = {line for line in lines if _IN_A_COMMENT.search(module.lines[line - 1])}
+    in_prose = [line for line in lines if line not in cued and _ADMITS_IN_PROSE.search(module.lines[line - 1])]
+    for remark, described in docstrings_at(in_prose, module) if in_prose else ():
+        said = confession_in(remark.text)
+        if said and not is_meant_to_pretend(described.anchor, described.function) and not _is_a_default(remark.text):
+            yield from filter(None, [_judged(said, described, remark)])
     for remark in remarks_of(module) if cued else ():
         said = None if cued.isdisjoint(range(remark.line, remark.end_line + 1)) else confession_in(remark.text)
         topic = said and topic_of(remark, module)
@@ -102,6 +115,10 @@ def judge_faked_parts(run: Run) -> Iterator[Check]:
     return fake_checks(run, FAKED_PART, FAKED_PARTS)
 
 
+def _is_a_default(text: str) -> bool:
+    return any(word.startswith(("overrid", "subclass")) for word in words(text))
+
+
 def _judged(said: Confession, topic: Topic, remark: Remark) -> Fake | None:
     function, parts, anchor = topic
     if _fails_loudly(parts, function):
@@ -109,6 +126,10 @@ def _judged(said: Confession, topic: Topic, remark: Remark) -> Fake | None:
     found = _stand_in(parts, function, is_pointed_at=not remark.own_line)
     if found is None or (found.what == _ONLY_LOGS and parts):
         found = _undone_work(said, topic) or found
+    if found is None and UNREAL in said.kinds and anchor is function.body:
+        # What is said of a whole function is said of its answer.
+        answer = _stand_in(parts[-1:], function, is_pointed_at=False) if parts[-1].kind == Kind.RETURN else None
+        found = answer if answer and answer.what == _MADE_UP else None
     certainty = _certainty(said.kinds, found, function)
     if certainty is None or not (function.callable or (found and found.is_blatant)):
         return None
@@ -221,7 +242,7 @@ def _made_up(part: Node, value: Node, function: Function, is_pointed_at: bool) -
     nodes = (each for literal in traced.literals for each in islice(literal.walk(), _NODES_IN_A_SAMPLE))
     is_record = any(_is_made_up_record(each, function) for each in nodes)
     if is_record and (Origin.STATE not in traced.origins or value.kind in (Kind.MAP, Kind.CALL, Kind.LIST)):
-        return Substitute(part, "uses made-up data", True)
+        return Substitute(part, _MADE_UP, True)
     is_answer = part.kind in (Kind.RETURN, Kind.CALL)
     if is_answer and Origin.STATE not in traced.origins and says_success(value) and value.kind != Kind.BOOLEAN:
         return Substitute(part, _SUCCESS, True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from denominator.api import (
     ELEMENT,
@@ -10,6 +11,7 @@ from denominator.api import (
     Activity,
     Analysis,
     Check,
+    Definition,
     Destination,
     Function,
     Kind,
@@ -25,15 +27,18 @@ from denominator.api import (
     is_inline,
     last_name,
     lines_with,
+    names,
     origins_of,
     regex,
     sinks_of,
+    top_level,
     vocabulary,
     words,
 )
 from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._fakes import (
     FAIL,
+    FAIL_IF_NEW,
     WARN_IF_NEW,
     Fake,
     fake,
@@ -43,6 +48,7 @@ from denominator.shapes.confident_stub._fakes import (
     promises_a_write,
     title_of,
 )
+from denominator.shapes.confident_stub._names import CHECKS, is_action, verb
 from denominator.shapes.confident_stub._verdicts import admits_failure, says_success
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
 
@@ -61,9 +67,23 @@ _DONE = vocabulary(
     "assigned installed restarted revoked persisted delivered triggered executed renamed"
 )
 _EVENTS = vocabulary("click press tap action confirm handler execute")
+_TOLD = (("on",), ("handle",), ("after",), ("did",), ("notify",))
 _AFTERWARDS = vocabulary("success succeeded complete completed done finish finished result response settled error")
-_CUES = (*_DONE, "success", "signed in", "logged in", "logged out")
-_SAYS_SO = regex(r"(?i)[\"'`]|success|\btrue\b")
+_CUES = (*_DONE, "success", "signed in", "logged in", "logged out", "201", "204", "content", "put", "patch", "delete")
+_ANY_DONE = "|".join(sorted(_DONE))
+# `"Order saved"`, `isSaved = true`, `status(201)`, `@app.put(…)`, but no comment and no doc string
+_SAYS_SO = regex(
+    rf"""(?i)^(?!\s*(?:#|//|\*|\"\"\")).*?(?:["'`][^"'`]*(?:{_ANY_DONE}|ed in|ed out)|success|"""
+    rf"""(?:{_ANY_DONE})\b.*\btrue\b|[(=: ]20[14]\b|no_?content|(?:status\W*|\.)created\b)"""
+)
+# `@app.put("/a")`, `router.delete('/a', …)`, `[HttpPut]`, `@PutMapping`, `function PUT(`
+_CHANGING_ROUTE = regex(r"""(?i:put|patch|delete)(?:\(\s*["']/|Mapping)|Http(?:Put|Patch|Delete)|PUT|PATCH|DELETE""")
+# "We will be in touch" follows the news, and takes nothing from it.
+_FOLLOW_UP = regex(r"(?i)\b(?:we|our team|you)(?:'ll| will)\b.*")
+_DONE_STATUSES = {"201": "201 Created", "created": "201 Created", "204": "204 No Content", "content": "204 No Content"}
+_KEEPERS = ("Service", "ServiceImpl", "Repository")
+_CHANGES = ("update", "delete", "save", "cancel", "remove")
+_FORM_READERS = vocabulary("formData is_valid validate_on_submit")
 # "Nothing was saved", "already sent", "will be deleted", "Last updated"
 _NO_CLAIM = regex(
     r"(?i)\b(?:not|no|nothing|never|already|will|would|be|being|to be|if|when|once|fail\w*|error|cannot|last|invalid|"
@@ -71,21 +91,35 @@ _NO_CLAIM = regex(
 )
 _SESSION = regex(r"(?i)\b(?:signed|logged) (?:in|out|up)\b")
 _MESSAGES = vocabulary("success message msg detail status title description text result toast notice")
+# `http.StatusCreated`, `StatusCode::NO_CONTENT`, `NoContent()`
+_STATUS_NAME = regex(
+    r"(?i:(?:http\w*|status(?:codes?)?|ResponseEntity|\w*Results)\.\w*(?:created|no_?content))|NoContent"
+)
+_NODES_IN_A_REPLY = 60
+_SHORTEST_PRETENCE_MS = 500
 _LONGEST_CLAIM = 160
+_LONGEST_LINE = 300
 _WORKING = frozenset({Role.WORK, Role.STATE})
 
 
 def _find(module: Module) -> Iterator[Fake]:
-    for function in functions_of(module, lines_with(module, _CUES, _SAYS_SO) if is_shipped(module) else ()):
+    lines = lines_with(module, _CUES) if is_shipped(module) else []
+    texts = {line: module.lines[line - 1][:_LONGEST_LINE] for line in lines}
+    for function in functions_of(module, [line for line in lines if _SAYS_SO.search(texts[line])]):
         owner = next(each for each in function.outwards() if not is_inline(each))
-        if not owner.callable or _follows_work(owner):
-            continue
-        promises = promises_a_write(owner)
-        if not (promises or _handles_an_event(owner)):
+        promises = owner.callable and (promises_a_write(owner) or _takes_a_form(owner))
+        if not (promises or (owner.callable and _handles_an_event(owner))) or _follows_work(owner):
             continue
         for sink in sinks_of(function):
             if (claim := _claim(sink, function, promises)) and (found := _judged(sink, claim, function, owner)):
                 yield found
+    routes = [line for line in lines if _CHANGING_ROUTE.search(texts[line])]
+    for function in functions_of(module, [*routes, *(line + 1 for line in routes), *(line + 2 for line in routes)]):
+        if function.route[:3] in ("PUT", "PAT", "DEL"):
+            yield from _unchanging(function)
+    for known in module.definitions if lines else ():
+        if _is_owed_by_a_service(known) and (method := top_level(module).defined(known)) and not method.route:
+            yield from _unchanging(method)
 
 
 EMPTY_CLAIMS = Analysis(Fake, _find)
@@ -96,6 +130,32 @@ def judge_claims_of_success(run: Run) -> Iterator[Check]:
     return fake_checks(run, NO_EFFECT, EMPTY_CLAIMS, yields_to=[FAKED_PARTS])
 
 
+def _unchanging(function: Function) -> Iterator[Fake]:
+    """A route or a service's method that is there to change something, and answers with what it looked up."""
+    if not function.body.children or not promises_a_write(function) or _follows_work(function):
+        return
+    activities, last = activities_of(function), function.body.children[-1]
+    is_looked_up = any(each.role == Role.READ and _is_a_lookup(each.node) for each in activities)
+    if not is_looked_up or any(each.role in _WORKING for each in activities):
+        return
+    if last.kind in (Kind.RETURN, Kind.CALL) and not admits_failure(last) and not is_meant_to_pretend(last, function):
+        yield fake(
+            last,
+            function,
+            FAIL_IF_NEW if function.route else WARN_IF_NEW,
+            f"{title_of(function)} only reads, and answers as if it had made the change",
+        )
+
+
+def _is_owed_by_a_service(known: Definition) -> bool:
+    owner, _, name = known.qualified.rpartition(".")
+    return owner.endswith(_KEEPERS) and name.lower().startswith(_CHANGES) and not known.is_type
+
+
+def _is_a_lookup(call: Node) -> bool:
+    return len(names(call)) > 1 and words(last_name(call))[0] in ("find", "get", "query", "first")
+
+
 def _judged(sink: Sink, claim: str, function: Function, owner: Function) -> Fake | None:
     activities = activities_on_path(sink.node, function)
     waits = _is_waited_for(sink.node, activities)
@@ -103,8 +163,14 @@ def _judged(sink: Sink, claim: str, function: Function, owner: Function) -> Fake
     on_path = {each.role for each in activities if not (waits and _is_afterthought(each.node, sink.node))}
     if Role.WORK in on_path or (Role.STATE in on_path and not waits) or is_meant_to_pretend(sink.node, function):
         return None
+    # With no pause, or beside a change of state, a flag may only move the screen on, as in a quiz.
+    is_flag = sink.destination == Destination.STORED and not _is_message_state(sink.node)
+    if is_flag and (not waits or any(each.role == Role.STATE and each.node is not sink.node for each in activities)):
+        return None
     is_only_logged = sink.destination == Destination.LOGGED and not waits
-    if is_only_logged and (Role.READ in on_path or not promises_a_write(owner)):
+    if is_only_logged and not (promises_a_write(owner) and (Role.READ not in on_path or _names_the_deed(claim, owner))):
+        return None
+    if not waits and _describes(sink, claim, owner, on_path):
         return None
     is_a_case = any(each.kind == Kind.CASE for each in function.ancestors(sink.node))
     # Beside a path that does the work, this one more likely found nothing to do.
@@ -118,10 +184,38 @@ def _judged(sink: Sink, claim: str, function: Function, owner: Function) -> Fake
     return fake(sink.node, function, WARN_IF_NEW if is_doubtful else FAIL, message)
 
 
+def _names_the_deed(claim: str, function: Function) -> bool:
+    """Whether `delete_user` says "deleted"."""
+    return any(word[:3] == verb(words(function.name) or ("",))[:3] for word in _DONE.intersection(words(claim)))
+
+
+def _describes(sink: Sink, claim: str, owner: Function, roles: set[str]) -> bool:
+    """Whether it tells how things stand, or gives a changed copy to a caller who will keep it."""
+    if owner.route:
+        # A token that the client drops leaves a server nothing to do.
+        return (owner.route.startswith("GET") and Role.READ in roles) or "out" in words(claim)
+    copied = (each.children[0].text for each in sink.value.children if each.kind == Kind.SPREAD)
+    return (
+        sink.destination == Destination.RETURNED
+        and not roles - {Role.CLOCK}
+        and any(name in owner.parameters for name in copied)
+    )
+
+
 def _is_waited_for(node: Node, on_path: Sequence[Activity]) -> bool:
     """Whether a node follows a pause or lies in its callback. A timer that later hides a message delays nothing."""
     pauses = (each.node for each in on_path if each.role == Role.WAIT and each.node.line <= node.line)
-    return any(node.line <= each.end_line or all(part.kind != Kind.LAMBDA for part in each.children) for each in pauses)
+    return any(_delays(each, node) for each in pauses)
+
+
+def _delays(pause: Node, node: Node) -> bool:
+    if all(part.kind != Kind.LAMBDA for part in pause.children):
+        return True
+    length = pause.children[-1]
+    is_an_animation = (
+        length.kind == Kind.NUMBER and length.text.isdecimal() and int(length.text) < _SHORTEST_PRETENCE_MS
+    )
+    return node.line <= pause.end_line and not is_an_animation
 
 
 def _is_afterthought(node: Node, claim: Node) -> bool:
@@ -129,13 +223,15 @@ def _is_afterthought(node: Node, claim: Node) -> bool:
 
 
 def _takes_a_result(function: Function) -> bool:
-    return any(name not in ("e", "event", "evt", "values", "data") for name in function.parameters)
+    return any(name not in ("e", "event", "evt", "values", "data", "request") for name in function.parameters)
 
 
 def _follows_work(function: Function) -> bool:
     """Whether its name, or the one that it is passed under, says that it runs once something is done."""
     said = words(function.name)
-    if said[:1] in (("on",), ("handle",), ("after",), ("did",)) and not (_AFTERWARDS | _DONE).isdisjoint(said):
+    if said[:1] in _TOLD and not (_AFTERWARDS | _DONE).isdisjoint(said):
+        return True
+    if _follows_working_middleware(function):
         return True
     if not function.name or function.parent is None:
         return False
@@ -148,9 +244,25 @@ def _follows_work(function: Function) -> bool:
     return any(not (_AFTERWARDS | _DONE).isdisjoint(each) for each in passed_as)
 
 
+def _follows_working_middleware(function: Function) -> bool:
+    """`app.post("/files", upload.single("file"), …)`, or a parameter that is `Depends(save_file)`."""
+    before = function.holder.children[2:-1] if function.route and function.holder.kind == Kind.CALL else ()
+    given = function.definition.parameters if function.route and function.definition else ()
+    injected = (each for parameter in given for each in parameter.value.children[1:] if each.kind == Kind.NAME)
+    named = filter(None, (words(name) for each in (*before, *injected) for name in names(each)))
+    return any(is_action(said) and verb(said) not in CHECKS for said in named)
+
+
 def _handles_an_event(function: Function) -> bool:
     said = words(function.name) or ("",)
-    return bool(function.route) or said[0] in ("on", "handle") or said[-1] in _EVENTS | {"command"}
+    marks = function.definition.decorators if function.definition else ()
+    is_command = "command" in map(last_name, marks) or (said[0] == "run" and function.holder.kind == Kind.KEYWORD)
+    return bool(function.route) or is_command or said[0] in ("on", "handle") or said[-1] in _EVENTS | {"command"}
+
+
+def _takes_a_form(function: Function) -> bool:
+    """Whether it is a view that is routed elsewhere, and reads a submitted form."""
+    return function.parameters[:1] == ("request",) and not _FORM_READERS.isdisjoint(function.uses)
 
 
 def _claim(sink: Sink, function: Function, promises: bool) -> str:
@@ -158,30 +270,69 @@ def _claim(sink: Sink, function: Function, promises: bool) -> str:
     if sink.destination == Destination.PASSED or sink.node.text == ELEMENT or admits_failure(sink.node):
         return ""
     if sink.destination == Destination.STORED and not _is_message_state(sink.node):
-        return ""
+        return _raised_flag(sink) if promises else ""
     literals = origins_of(sink.value, function).literals
     if any(each.text == ELEMENT for each in literals):
         return ""
-    texts = [each for literal in literals for each in _texts(literal)]
+    texts = [_FOLLOW_UP.sub("", each) for literal in literals for each in _texts(literal)]
     if any(
         _NO_CLAIM.search(each) for each in texts[:3] if not _DONE.isdisjoint(words(each)) or "already" in each.lower()
     ):
         return ""
     if said := next(filter(_claims_a_write, texts), ""):
         return f'"{said}"'
-    for key, value in (field for literal in literals for field in fields_of(literal)):
-        if value.text == "true" and value.kind == Kind.BOOLEAN and key.lower() in _DONE:
+    for key, value in (field for literal in [*literals, sink.value] for field in fields_of(literal)):
+        if value.text == "true" and value.kind == Kind.BOOLEAN and key.lower().removeprefix("is") in _DONE:
             return f"`{key}`"
     is_toast = sink.destination == Destination.SHOWN and "success" in words(last_name(sink.node))
-    is_answer = sink.destination in (Destination.SENT, Destination.RETURNED) and bool(function.route)
+    is_answer = sink.destination in (Destination.SENT, Destination.RETURNED) and _serves_requests(function)
     says_so = is_toast or (is_answer and any(each.kind == Kind.MAP and says_success(each) for each in literals))
-    return "success" if promises and says_so and not any(map(_NO_CLAIM.search, texts)) else ""
+    if not promises or any(map(_NO_CLAIM.search, texts)):
+        return ""
+    return "success" if says_so else _done_status(sink, function)
+
+
+def _serves_requests(function: Function) -> bool:
+    return bool(function.route) or _takes_a_form(function) or "formData" in function.parameters
+
+
+def _done_status(sink: Sink, function: Function) -> str:
+    """An HTTP status that says that a write was made. To a POST, "No Content" says only that it was heard."""
+    if sink.destination not in (Destination.SENT, Destination.RETURNED) or sink.node.kind == Kind.YIELD:
+        return ""
+    for each in islice(sink.node.walk((Kind.LAMBDA,)), _NODES_IN_A_REPLY):
+        is_number = each.kind == Kind.NUMBER and bool(function.route)
+        is_named = each.kind in (Kind.MEMBER, Kind.NAME) and _STATUS_NAME.fullmatch(".".join(names(each)))
+        status = _DONE_STATUSES.get((words(each.text) or ("",))[-1], "") if is_number or is_named else ""
+        if "Created" in status or (status and _is_to_change(function)):
+            return status
+    return ""
+
+
+def _is_to_change(function: Function) -> bool:
+    said = words(function.name) or ("",)
+    return function.route[:3] in ("PUT", "PAT", "DEL") or verb(said) in ("delete", "update", "remove", "revoke")
+
+
+def _raised_flag(sink: Sink) -> str:
+    """`setSent(true)`, `showSuccess = true`, `status = "success"`"""
+    name, value = _state_of(sink.node), sink.value
+    is_raised = (
+        value.kind == Kind.BOOLEAN and value.text == "true" and not (_DONE | {"success"}).isdisjoint(words(name))
+    )
+    is_status = value.kind == Kind.STRING and value.text in _DONE | {"success"} and "status" in words(name)
+    return "success" if is_raised or is_status else ""
+
+
+def _state_of(node: Node) -> str:
+    """The name that an assignment or a setter sets. A holder's `value` is the holder's."""
+    return next((name for name in reversed(names(node.children[0])) if name != "value"), "")
 
 
 def _is_message_state(node: Node) -> bool:
     """Whether it sets a text for the user to read, as `setMessage("Profile saved")` does."""
     is_sentence = any(" " in text for text in _texts(node.children[-1]))
-    return is_sentence and not _MESSAGES.isdisjoint(words(last_name(node.children[0])))
+    return is_sentence and not _MESSAGES.isdisjoint(words(_state_of(node)))
 
 
 def _texts(literal: Node) -> Iterator[str]:

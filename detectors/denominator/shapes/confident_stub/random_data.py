@@ -38,7 +38,7 @@ from denominator.shapes.confident_stub._fakes import (
     owner_of,
     title_of,
 )
-from denominator.shapes.confident_stub._names import is_about_chance, verb
+from denominator.shapes.confident_stub._names import CALCULATIONS, GETTERS, is_about_chance, verb
 from denominator.shapes.confident_stub.canned_data import FAKE_FALLBACKS
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
 
@@ -56,6 +56,7 @@ _MEASURED = vocabulary(
     "cpu memory views likes followers visitors impressions clicks downloads rating reviews balance price volume "
     "earnings sales users requests errors efficiency healthy online passed success score"
 )
+_PLAYED = vocabulary("price score balance volume")
 _OFTEN_MEASURED = vocabulary("duration count total rate progress percent percentage change trend amount status cost")
 _OBSERVING = vocabulary(
     "parse decode extract measure fetch detect analyze analyse collect check verify validate monitor"
@@ -63,7 +64,7 @@ _OBSERVING = vocabulary(
 _GEOMETRY = vocabulary("x y z vx vy left top opacity hue angle rotation radius scale delay")
 _DRAWN = vocabulary(
     "particle particles confetti animation animate canvas sprite npc monster deck mutate mutation crossover population "
-    "explore exploration epsilon augment dropout chaos fault nonce"
+    "explore exploration epsilon augment dropout chaos fault nonce learning"
 )
 
 
@@ -98,6 +99,9 @@ def _judged(call: Node, home: Function) -> Fake | None:
     observes = verb(name) in _OBSERVING and any(call in origins_of(each, owner).chances for each in results_of(owner))
     if said[-1:] in (("id",), ("key",), ("token",), ("index",)):
         return None
+    # A game varies its own prices and scores.
+    if not observes and _MEASURED.intersection(said) <= _PLAYED and _scales_an_input(call, home):
+        return None
     if not _MEASURED.isdisjoint(said) or (observes and not label):
         certainty = FAIL
     elif observes or not _OFTEN_MEASURED.isdisjoint(said[-1:]):
@@ -121,6 +125,22 @@ def _picks(call: Node, function: Function) -> bool:
     return is_text or ((is_choice or is_index) and not origins_of(operand, function).is_made_up)
 
 
+def _scales_an_input(call: Node, function: Function) -> bool:
+    """`item.base * (0.8 + random())`, in code that does not claim to look anything up."""
+    owner = owner_of(function)
+    if owner.route or verb(words(owner.name) or ("",)) in GETTERS | CALCULATIONS:
+        return False
+    products = (each for each in function.ancestors(call) if each.kind == Kind.BINARY and each.text == "*")
+    return any(not origins_of(each, function).is_made_up for each in products)
+
+
+def _field_of(local: str, function: Function) -> str:
+    """The measured field that a local is put under, as `success` is in `{ success: ok }`."""
+    holders = (function.above(each) for each in function.uses.get(local, ()))
+    keys = (each.text or each.children[0].text for each in holders if each.kind in (Kind.PAIR, Kind.KEYWORD))
+    return next((key for key in keys if not _MEASURED.isdisjoint(words(key))), "")
+
+
 def _label(call: Node, function: Function) -> tuple[str, set[str]]:
     """The name of the field or variable that a draw goes into, and the words of the fields beside it."""
     for holder in function.ancestors(call):
@@ -128,9 +148,12 @@ def _label(call: Node, function: Function) -> tuple[str, set[str]]:
             beside = {word for key, _ in fields_of(function.above(holder)) for word in words(key)}
             return holder.text or holder.children[0].text, beside
         if holder.kind in (Kind.ASSIGN, Kind.DECLARE):
-            return last_name(holder.children[0]), set()
+            name = last_name(holder.children[0])
+            return _field_of(name, function) or name, set()
         if holder.kind == Kind.CALL and role_of(holder, function) == Role.STATE:
             return state_set_by(holder, function), set()
+        if holder.kind == Kind.CALL and len(holder.children) == 2 and words(last_name(holder))[:1] == ("set",):
+            return last_name(holder)[3:].lstrip("_"), set()
     if function.parent and not function.name:
         return _label(function.node, function.parent)
     return "", set()

@@ -5,15 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from denominator.source.flow.calls import Role, is_blank, is_construction, is_view_state, role_of
+from denominator.patterns import regex
+from denominator.source.flow.calls import Role, is_blank, is_construction, is_view_copy, is_view_state, role_of
 from denominator.source.flow.functions import Function
 from denominator.source.flow.liveness import ends, live_children
 from denominator.source.flow.origins import ADDING_METHODS, is_statement
+from denominator.source.flow.places import WRITING_VERBS
 from denominator.source.syntax import ABSENT, ELEMENT, Kind, Node, last_name, names
 from denominator.source.words import vocabulary, words
 
 _RUN_FOR_OTHERS = (Role.WAIT, Role.DEFER)
 _CHECKS = vocabulary("validate verify check parse decode unmarshal bind should")
+# `mailto:ann@shop.test`, `/api/export`, `mailtoLink`
+_STARTS_SOMETHING = regex(r"(?i)^(?:mailto|sms:|tel:)|/api/|download")
+_PASSING_ON = (("unwrap",), ("expect",), ("or",), ("ok",), ("resolve",), ("to",), ("first",), ("collect",))
 _MOST_HELPERS = 40
 
 
@@ -43,6 +48,8 @@ def activities_on_path(node: Node, function: Function) -> list[Activity]:
             found += walker.walk(part, function)
         if function.parent is None or not function.parent.callable or not is_inline(function):
             return found
+        if (role := role_of(function.holder, function.parent)) in (Role.WAIT, Role.WORK):
+            found.append(Activity(role, function.holder, function.parent))
         node, function = function.node, function.parent
 
 
@@ -126,11 +133,21 @@ class _Walker:
         if callee.kind == Kind.MEMBER and callee.text in ADDING_METHODS and _is_own(callee.children[0], function):
             return "", None
         if role == Role.BUILD:
-            is_for_effect = is_construction(call, function) and function.above(call).kind == Kind.BLOCK
-            return Role.WORK if is_for_effect else "", None
+            return Role.WORK if _is_built_for_effect(call, function) else "", None
         # A getter whose answer nobody takes is called for something else that it does.
         is_for_effect = role == Role.READ and is_statement(call, function) and words(last_name(call))[0] not in _CHECKS
         return Role.WORK if is_for_effect else role, None
+
+
+def _is_built_for_effect(call: Node, function: Function) -> bool:
+    """Whether what sounds like a computation is dropped or awaited, as `rows.sort()` and `await room.join(me)` are."""
+    callee, holder = call.children[0], function.above(call)
+    if is_construction(call, function):
+        return holder.kind == Kind.BLOCK
+    if callee.kind != Kind.MEMBER or words(callee.text)[:1] in _PASSING_ON or _is_own(callee, function):
+        return False
+    is_opaque = all(each.kind != Kind.LAMBDA for each in call.children[1:])
+    return is_opaque and holder.kind in (Kind.BLOCK, Kind.AWAIT)
 
 
 def _handed_on(node: Node, function: Function) -> tuple[str, Function | None]:
@@ -140,6 +157,9 @@ def _handed_on(node: Node, function: Function) -> tuple[str, Function | None]:
         return "", None
     if (helper := function.helper(node)) and helper.callable:
         return "", helper
+    # `found.map(orders::save)`
+    if node.kind == Kind.MEMBER and node.text in WRITING_VERBS and role_of(call, function) == Role.BUILD:
+        return Role.WORK, None
     is_callback = call.children[1] is node and len(call.children) > 2 and role_of(call, function) in _RUN_FOR_OTHERS
     is_own = node.text in function.parameters and function.holder.kind == Kind.CALL
     return Role.WORK if is_callback and not is_own else "", None
@@ -154,6 +174,8 @@ def _assignment(node: Node, function: Function) -> str:
         return ""
     chain = [name for name in names(target) if name not in ("value", "current")] or [""]
     if chain[-1] == "href" or chain[-1] == "location":
+        return Role.WORK if any(_STARTS_SOMETHING.search(each.text) for each in value.walk()) else Role.VIEW
+    if is_view_copy(value):
         return Role.VIEW
     is_shallow = len(chain) == 1 or (len(chain) == 2 and chain[0] in ("this", "self", "state"))
     return Role.VIEW if node.kind == Kind.ASSIGN and is_shallow and (is_view_state(chain[-1])) else _reset(value, node)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from denominator.source.flow.functions import Function
-from denominator.source.flow.places import QUERY, WRITING_VERBS, leading_verbs
+from denominator.source.flow.places import CHANGE, QUERY, WRITING_VERBS, leading_verbs
 from denominator.source.syntax import ELEMENT, RECORD, Kind, Node, last_name, names
 from denominator.source.words import vocabulary, words
 
@@ -37,7 +37,9 @@ _UNIQUE = vocabulary("crypto randombytes randomuuid read securerandom osrng")
 _CLOCKS = vocabulary("now utcnow today time currenttimemillis nanotime monotonic perfcounter timestamp date elapsed")
 _CALENDARS = vocabulary("time date datetime instant systemtime utc local localdate localdatetime system performance")
 _PAUSES = vocabulary("sleep usleep delay settimeout asyncafter")
-_DEFERRALS = vocabulary("promise async task launch withcontext runcatching useeffect usecallback onmounted onmount")
+_DEFERRALS = vocabulary(
+    "promise async task launch withcontext runcatching useeffect usecallback onmounted onmount setinterval"
+)
 _EXITS = vocabulary("exit fatal fatalf fatalln exitprocess abort panic unreachable fatalerror")
 _LOGGERS = vocabulary("log logger logging console slog timber tracing stdout stderr fmt system click typer spinner")
 _PRINTS = vocabulary(
@@ -60,7 +62,8 @@ _REPLY_WORDS = vocabulary("write respond response json reply error success ok fp
 _CALLBACKS = vocabulary("completion completionhandler callback cb done resolve reject onresult")
 _VIEW_CALLS = vocabulary(
     "navigate redirect goto goback popbackstack preventdefault stoppropagation focus blur dismiss onclose onopenchange "
-    "oncancel resetform scrollto scrollintoview cleartimeout clearinterval closemodal closedialog"
+    "oncancel resetform scrollto scrollintoview cleartimeout clearinterval closemodal closedialog "
+    "urlfor rendertemplate revalidatepath revalidatetag"
 )
 _REQUESTS = vocabulary("request call api http run open")
 _NAVIGATORS = vocabulary("router history navigation navcontroller")
@@ -77,7 +80,8 @@ _CONVERSIONS = vocabulary(
     "keys values entries items len length size format sprintf errorf stringify dumps marshal serialize isoformat "
     "strftime round floor ceil abs min max sum fill repeat foreach some every then catch finally dict modeldump "
     "any skip take distinct average groupby thenby include theninclude "
-    "astype tolist reshape mean maperr okor unwrapor unwraporelse erasetoanypublisher addingtimeinterval hexdigest"
+    "astype tolist reshape mean maperr okor unwrapor unwraporelse erasetoanypublisher addingtimeinterval hexdigest "
+    "okorelse orelse orelsethrow newdecoder"
 )
 _CONVERTING = vocabulary("to as into format unwrap")
 _MAKERS = vocabulary("new default resolve status json")
@@ -85,6 +89,9 @@ _READS = vocabulary(
     "get find list load read fetch query select search lookup count exists has is can should check validate verify "
     "parse decode unmarshal bind first last all one where eq single limit order scalar scalars param calculate compute"
 )
+_REQUEST_OBJECTS = vocabulary("req request call")
+_PAYLOADS = vocabulary("formdata form text receive receivetext receiveparameters")
+_SIGNED_IN = vocabulary("auth currentuser")
 _LIVE_OBJECTS = vocabulary("client service connection socket reader stream file worker thread process session store")
 
 
@@ -108,7 +115,7 @@ def _role(call: Node, function: Function) -> str:
         or _timing(call, keys)
         or _viewing(call, chain, keys, function)
         or (Role.BUILD if _builds(call, chain, keys, function) else "")
-        or (Role.READ if _reads(call, words(chain[-1])) else Role.WORK)
+        or (Role.READ if _reads(call, words(chain[-1])) or _reads_the_request(call, keys) else Role.WORK)
     )
 
 
@@ -178,8 +185,11 @@ def _timing(call: Node, keys: Sequence[str]) -> str:
     if not _CHANCE.isdisjoint(keys):
         # An identifier or a key is meant to be unpredictable, and stands for no data.
         return Role.CHANCE if _UNIQUE.isdisjoint(keys) else Role.BUILD
-    if name in _CLOCKS and (keys[0] in _CALENDARS or "time" in keys or "datetime" in keys) and not given:
+    is_of_a_calendar = keys[0] in _CALENDARS or _is_of_no_owner(call) or "time" in keys or "datetime" in keys
+    if name in _CLOCKS and is_of_a_calendar and not given:
         return Role.CLOCK
+    if is_of_a_calendar and "now" in keys[:-1]:
+        return Role.BUILD
     is_timed = [each.kind for each in given] == [Kind.NUMBER]
     # `task.delay(order)` queues a job.
     is_job = name == "delay" and len(keys) > 1 and keys[0] not in ("this", "self", "task") and not is_timed
@@ -188,12 +198,17 @@ def _timing(call: Node, keys: Sequence[str]) -> str:
     return Role.DEFER if name in _DEFERRALS and any(each.kind == Kind.LAMBDA for each in given) else ""
 
 
+def _is_of_no_owner(call: Node) -> bool:
+    """`.now()`, whose type is inferred."""
+    return any(each.kind == Kind.NAME and not each.text for each in call.children[0].children)
+
+
 def _viewing(call: Node, chain: Sequence[str], keys: Sequence[str], function: Function) -> str:
     if keys[-1] in _VIEW_CALLS or (
         len(keys) > 1 and keys[-2] in _NAVIGATORS and keys[-1] in ("push", "replace", "back")
     ):
         return Role.VIEW
-    if len(chain) == 1 and _goes_to_a_page(call, function):
+    if (len(chain) == 1 and _goes_to_a_page(call, function)) or _renders_a_page(call) or _copies_view_state(call):
         return Role.VIEW
     if keys[-1] == "reset" and (len(keys) == 1 or "form" in keys[-2] or keys[-2].endswith("target")):
         return Role.VIEW
@@ -203,6 +218,24 @@ def _viewing(call: Node, chain: Sequence[str], keys: Sequence[str], function: Fu
         if state_set_by(call, function):
             return Role.VIEW if all(map(is_blank, call.children[1:])) else Role.STATE
     return ""
+
+
+def _renders_a_page(call: Node) -> bool:
+    return call.children[0].text == "render" and any(each.text == "request" for each in call.children[1:2])
+
+
+def _copies_view_state(call: Node) -> bool:
+    """`state.update { it.copy(isLoading = true) }`"""
+    given = call.children[-1]
+    if last_name(call) != "update" or given.kind != Kind.LAMBDA or len(given.children[1].children) != 1:
+        return False
+    return any(map(is_view_copy, given.children[1].children[0].children))
+
+
+def is_view_copy(value: Node) -> bool:
+    """Whether it is a copy of a screen's state that differs only in what the screen is doing."""
+    changed = value.children[1:] if value.kind == Kind.CALL and last_name(value) == "copy" else ()
+    return bool(changed) and all(each.kind == Kind.KEYWORD and is_view_state(each.text) for each in changed)
 
 
 def _goes_to_a_page(call: Node, function: Function) -> bool:
@@ -237,16 +270,33 @@ def _builds(call: Node, chain: Sequence[str], keys: Sequence[str], function: Fun
         Kind.TEMPLATE,
         Kind.NUMBER,
     )
-    if is_on_a_literal or is_construction(call, function):
+    # `of(rows).pipe(…)` shapes a value, where `file.pipe(…)` moves one.
+    if is_on_a_literal or is_construction(call, function) or tuple(chain) in (("of",), ("of", "pipe")):
         return True
     if keys[-1] == "json" and not call.children[1:]:
         return False
+    # `fail(400, …)` only words a refusal.
+    if keys in (["fail"], ["error"]) and any(each.kind == Kind.NUMBER for each in call.children[1:2]):
+        return True
     if keys[-1] in _MAKERS:
         return len(chain) == 1 or (chain[-2][:1].isupper() and words(chain[-2])[-1] not in _LIVE_OBJECTS)
-    if keys[-1] in _WRAPPERS or "uuid" in keys[-1] or (keys[-1] in _CONVERSIONS and len(chain) > 1):
+    if (
+        keys[-1] in _WRAPPERS
+        or "uuid" in keys[-1]
+        or keys[0] == "uuid"
+        or (keys[-1] in _CONVERSIONS and len(chain) > 1)
+    ):
+        return True
+    if len(chain) == 1 and (said[0] == "hash" or (said[0], said[-1]) == ("generate", "hash")):
         return True
     is_built = "builder" in keys[:-1] and len(chain) > 2
     return is_built or (said[0] in _CONVERTING and not WRITING_VERBS & set(said))
+
+
+def _reads_the_request(call: Node, keys: Sequence[str]) -> bool:
+    """Whether it takes a request's payload, or asks who sent it."""
+    is_asked = len(keys) == 1 and keys[0] in _SIGNED_IN
+    return len(call.children) == 1 and (is_asked or (keys[0] in _REQUEST_OBJECTS and keys[-1] in _PAYLOADS))
 
 
 def _reads(call: Node, said: Sequence[str]) -> bool:
@@ -259,7 +309,13 @@ def _reads(call: Node, said: Sequence[str]) -> bool:
         return is_model or bool(QUERY.match(text)) or names(first)[0] == "select"
     if said == ("fetch",) and len(given) > 1:
         return False
+    if any(each.kind == Kind.STRING and CHANGE.match(each.text) for each in given[:1]):
+        return False
+    # `accounts_service.verify(token)` marks an account as verified, and `check_in` is no check.
+    is_of_a_service = any("service" in words(name) for name in names(call)[-2:-1])
+    if said[:2] in (("check", "in"), ("check", "out")) or (is_of_a_service and said[:1] == ("verify",)):
+        return False
     if said == ("json",):
         return True
-    said = said[1:] if said[:2] in (("try", "get"), ("try", "parse")) else said
+    said = said[1:] if said[:2] in (("try", "get"), ("try", "parse"), ("safe", "parse")) else said
     return bool(said) and said[0] in _READS and WRITING_VERBS.isdisjoint(leading_verbs(said))

@@ -39,7 +39,8 @@ class Value:
     """What a value is made of, and what chooses between its alternatives.
 
     `literals` are the outermost literal expressions in it, and `chances` the calls that draw at random. `names` are
-    the variables, constants and helpers that it passes through, or that could not be followed.
+    the variables, constants and helpers that it passes through, or that could not be followed. A member of a
+    type from elsewhere is named with its type: `Trip.samples`.
     """
 
     def __init__(self) -> None:
@@ -203,7 +204,11 @@ class _OriginTracer:
         if field is not node:
             self.value.names.append(owner.text)
             self._follow([field], home, in_literal)
-        elif not (node.text[:1].isupper() and owner.kind == Kind.NAME and not function.declaring(owner.text)):
+            return
+        is_foreign = owner.kind == Kind.NAME and not function.declaring(owner.text)
+        if is_foreign and owner.text[:1].isupper():
+            self.value.names.append(f"{owner.text}.{node.text}")
+        if not (node.text[:1].isupper() and is_foreign):
             self._follow([owner], function, in_literal)
         elif function.above(node).kind == Kind.MEMBER and _may_be_property(node, function):
             self.value.origins.add(Origin.STATE)

@@ -20,7 +20,7 @@ WRITING_VERBS = vocabulary(
 )
 _LEAD_INS = vocabulary("and or bulk batch soft hard force try safe async a do must")
 QUERY = regex(r"\s*(?:select|show|explain)\b", re.IGNORECASE)
-_CHANGE = regex(r"\s*(?:insert\s+into|update\s+\S+\s+set|delete\s+from)\b", re.IGNORECASE)
+CHANGE = regex(r"\s*(?:insert\s+into|update\s+\S+\s+set|delete\s+from)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class Effect:
         said, text = words(self.verb), self.literal.text if self.literal else ""
         if not said or (said[0] in ("exec", "execute") and (QUERY.match(text) or "query" in said)):
             return False
-        if _CHANGE.match(text) or any(said[: len(words(verb))] == words(verb) for verb in via):
+        if CHANGE.match(text) or any(said[: len(words(verb))] == words(verb) for verb in via):
             return True
         if said == ("replace",) and self.literal:
             return False
