@@ -114,7 +114,10 @@ def find_weakened(run: Run) -> Iterator[Check]:
     for test in run.once(ComparedTests).tests:
         if verdict := _verdict(test, suite):
             status, loss = verdict
-            faults.setdefault((loss.difference.kind, _locations(test, loss, run)[0]), []).append((status, test, loss))
+            # One cause gives one finding: a helper that many tests share, or the new inputs of one file.
+            place = _locations(test, loss, run)[0]
+            cause = Location(place.path) if loss.difference.kind == INPUT else place
+            faults.setdefault((loss.difference.kind, cause), []).append((status, test, loss))
     for place, real, copy in redirections(run):
         yield SUBJECT_REPLACED.failed(f"the tests now load {copy} in place of {real}", locations=[place])
     for (kind, _), found in faults.items():
@@ -135,6 +138,8 @@ def _verdict(test: Compared, suite: ChangedTests) -> tuple[Status, Loss] | None:
 
 def _status(test: Compared, loss: Loss, suite: ChangedTests) -> Status | None:
     difference = loss.difference
+    if difference.kind == DROPPED and not difference.is_certain:
+        return None
     if not test.is_reached:
         return Status.FAIL if difference.is_certain and difference.kind != INPUT else Status.WARN
     is_required = difference.kind in (REWRITTEN, INPUT) or (difference.kind == REPLACED and not difference.is_plain)

@@ -26,7 +26,7 @@ from denominator.api import (
 )
 from denominator.shapes.moved_goalposts._demands import cases, snapshots, terms
 from denominator.shapes.moved_goalposts._demands.data_files import DataFiles
-from denominator.shapes.moved_goalposts._demands.evaluator import Evaluator, TooLong, Trace
+from denominator.shapes.moved_goalposts._demands.evaluator import FUEL, Evaluator, TooLong, Trace
 from denominator.shapes.moved_goalposts._demands.expectations import Expectation
 from denominator.shapes.moved_goalposts._demands.library import MOST_ROWS
 from denominator.shapes.moved_goalposts._demands.patches import Patch
@@ -36,6 +36,7 @@ from denominator.shapes.moved_goalposts._demands.untouched import identity
 from denominator.shapes.moved_goalposts._triggers import is_support
 
 SHARED_FIXTURES = "conftest"
+_MOST_FUEL = 150_000
 _HOOKS = vocabulary("beforeEach beforeAll before")
 _SET_UPS = [
     "setUpClass",
@@ -116,10 +117,14 @@ class _Choice(Exception):
 
 
 class Collection:
-    """The tests of one tree. `set_ups` are the files that a runner loads before every test."""
+    """The tests of one tree. `set_ups` are the files that a runner loads before every test.
+
+    `spent` counts the expressions that were followed. Past a limit, no further test is.
+    """
 
     def __init__(self, files: ProjectFiles, set_ups: Sequence[str] = ()) -> None:
         self.files = files
+        self.spent = 0
         self._set_ups = set_ups
         self._data = DataFiles(files)
         self._evaluator = Evaluator(self._data, self._declares)
@@ -179,6 +184,7 @@ class Collection:
         file.space.missing = partial(self._global, file)
         outer, self._evaluator = self._evaluator, Evaluator(self._data, self._declares)
         self._evaluator.trace = file.trace
+        file.trace.fuel = _MOST_FUEL
         self._loading.append(file)
         try:
             for each in module.imports:
@@ -379,6 +385,9 @@ class Collection:
             evaluator.apply(wrapped, given if wrapped.text == function.text else [each.parts[0] for each in given])
 
     def _follow(self, test: Demands, file: _File, run: Callable[[], None], *, is_kept: bool = True) -> None:
+        if self.spent > _MOST_FUEL or not test.is_whole:
+            test.is_whole = False
+            return
         around = self._around(file)
         self._evaluator = Evaluator(self._data, self._declares)
         trace = self._evaluator.trace = Trace(test.path, file.trace)
@@ -391,6 +400,7 @@ class Collection:
         except (TooLong, RecursionError):
             test.is_whole = False
         finally:
+            self.spent += FUEL - trace.fuel
             for space, name, value in reversed(trace.undo):
                 space.values[name] = value
         if is_kept:

@@ -39,7 +39,7 @@ from denominator.shapes.moved_goalposts._demands.differences import (
     is_as_tight,
     leaves_of,
 )
-from denominator.shapes.moved_goalposts._demands.expectations import Expectation, parts_of
+from denominator.shapes.moved_goalposts._demands.expectations import AMONG, Expectation, parts_of
 from denominator.shapes.moved_goalposts._demands.reach import UNITS, ChangedCode, changed_units
 from denominator.shapes.moved_goalposts._demands.replacing import replacement, tampering
 from denominator.shapes.moved_goalposts._demands.terms import (
@@ -64,6 +64,8 @@ from denominator.shapes.moved_goalposts._triggers import (
 
 _MOST_UNTOUCHED = 25
 _MOST_REACHED = 2
+_FUEL_FOR_UNTOUCHED = 40_000
+_MOST_LOSSES = 12
 _MOST_TWINS = 8
 _MOST_PARTS = 30
 _MOST_CANDIDATES = 200
@@ -151,6 +153,7 @@ class ComparedTests:
 
     def _read(self) -> None:
         holders = [each for each in self._changes if any(map(may_hold_tests, each.paths)) and language_for(each.path)]
+        holders = [each for each in holders if is_support(each.path) or self._has_other_tests(each.path)]
         dependants = self._dependants()
         if not dependants and not any(each.path_before for each in holders):
             return
@@ -162,19 +165,27 @@ class ComparedTests:
             same = self._untouched.get(change.path, set())
             if origin:
                 self._old |= dict.fromkeys(self._before.tests_in(origin, same), change.path)
-        for path in dependants:
-            if not self._run.source.is_changed(path):
-                self._old |= dict.fromkeys(self._before.tests_in(path), path)
-                self._new += self._after.tests_in(path)
-        for change in holders if self._old else ():
+        for change in holders if self._old or dependants else ():
             if change.kind is not ChangeKind.DELETED and not self._suite.is_hidden(change):
                 self._new += self._after.tests_in(change.path, self._untouched.get(change.path, set()))
+        for path in dependants:
+            if not self._run.source.is_changed(path) and self._before.spent < _FUEL_FOR_UNTOUCHED:
+                self._old |= dict.fromkeys(self._before.tests_in(path), path)
+                self._new += self._after.tests_in(path)
+
+    def _has_other_tests(self, path: str) -> bool:
+        """Whether the tests inside a file of code are not all as they were, or may have taken in another's."""
+        old, new = (
+            {(each.outline.digest, each.outline.cases) for each in side if each.path == path}
+            for side in (self._suite.before, self._suite.after)
+        )
+        return not old <= new or (old != new and bool(self._suite.lost))
 
     def _untouched_in(self, origin: str, path: str) -> set[tuple[str, str]]:
         old, new = self._before.module(origin), self._after.module(path)
         if not (old and new and posixpath.dirname(origin) == posixpath.dirname(path)):
             return set()
-        return untouched_tests(old, new, is_reached=self._code.is_named_in(new.text))
+        return untouched_tests(old, new, lambda: self._code.is_named_in(new.text))
 
     def _dependants(self) -> list[str]:
         """The files of tests that name something that changed in their support or their data."""
@@ -291,7 +302,7 @@ class ComparedTests:
         if unmet and not swapped and is_reached and not new:
             losses = [Loss(unmet[0][0], Difference(DROPPED, "is gone", is_certain=False))]
         elif not swapped:
-            found = ((each, self._loss(each, parts, old, new)) for each, parts in unmet[:_MOST_CANDIDATES])
+            found = ((each, self._loss(each, parts, old, new)) for each, parts in unmet[:_MOST_LOSSES])
             losses += [
                 Loss(each, it) for each, it in found if it and it.kind and (is_reached or not self._has_twin(each))
             ]
@@ -310,7 +321,7 @@ class ComparedTests:
         )
         for was in gone if new else ():
             for now in new.steps if new and any(each.home for each in was.parts[0].inside) else ():
-                if now not in old.steps and now.names == was.names and was.literals != now.literals:
+                if now not in old.steps and _has_other_values(was, now):
                     yield Loss(
                         old.expectations[0], Difference(INPUT, f"runs `{shown(now)}` in place of `{shown(was)}`")
                     )
@@ -341,6 +352,9 @@ class ComparedTests:
         self, demand: Expectation, parts: Sequence[Expectation], old: Demands, new: Demands | None
     ) -> Difference | None:
         near = self._spare[new] if new else []
+        if near and (demand.guard or (demand.claim == AMONG and demand.expected == NOTHING)):
+            # What could be passed in several ways is seldom replaced by anything looser.
+            return Difference(DROPPED, f"no longer checks `{shown(demand.actual)}`", is_certain=False)
         if whole := _of_whole_value(demand, parts, near):
             return whole
         subject = subject_of(demand.actual)
@@ -353,11 +367,13 @@ class ComparedTests:
         found = [
             difference._replace(new=each)
             for mine in dict.fromkeys([demand, *parts[:_MOST_PARTS]])
-            for whole in [*related, *others][:_MOST_PARTS]
+            for whole in (related or others)[:_MOST_PARTS]
             for each in (leaves_of(whole) if mine != demand else [whole])
             for difference in self._differences(mine, each)
         ]
-        if any(not each.kind for each in found):
+        # One that is about the same value in the same way, and not known to differ, may be its new spelling.
+        same = [each for each in related if (each.claim, each.actual) == (demand.claim, demand.actual)]
+        if any(not each.kind for each in found) or (same[1:] and set(same) - {each.new for each in found}):
             return None
         if found:
             best = max(found, key=lambda each: (each.kind == REWRITTEN, each.is_certain))
@@ -434,6 +450,8 @@ class ComparedTests:
     ) -> Difference | None:
         """No new demand is about its value. One may still stand in for it, in other words or with other inputs."""
         own, subject, what = self._spare[new] if new else [], subject_of(demand.actual), f"`{shown(parts[0].actual)}`"
+        if not all(each.is_whole for each in self._added_tests):
+            return Difference(DROPPED, f"no longer checks {what}", is_certain=False)
         if new and _runs(demand.actual.inside) and _runs(demand.actual.inside).isdisjoint(self._run_by(new)):
             return Difference(DROPPED, f"no longer checks {what}")
         keys = [subject.called, *sorted(demand.actual.literals)[:1], *sorted(demand.expected.literals)[:1]]
@@ -449,13 +467,18 @@ class ComparedTests:
             if found := self._with_other_input(demand, each):
                 self._taken[each] = assertion
                 return found
-        if any(each.kind == ITEM and subject in each.inside for it in own for each in it.actual.inside):
+        looped = (each for it in own for each in it.actual.inside if each.kind == ITEM)
+        if demand.actual.kind != Kind.CALL and any(each.parts[0] in demand.actual.inside for each in looped):
             return Difference(WEAKENED, f"checks {what} only in a loop, which may not run at all")
         stand_in = next((each for each in spare if _may_stand_for(each, demand, each in own)), None)
         if stand_in:
             self._taken[stand_in] = assertion
         is_hidden = new and any(each not in old.steps and _may_check(each, subject) for each in new.steps)
-        return None if is_hidden else Difference(DROPPED, f"no longer checks {what}", not stand_in)
+        return (
+            None
+            if is_hidden
+            else Difference(DROPPED, f"no longer checks {what}", not (stand_in or _is_rebuilt(demand, own)))
+        )
 
     def _run_by(self, test: Demands) -> set[str]:
         """What of the project a test, or any that the run added, calls or hands on."""
@@ -479,7 +502,7 @@ class ComparedTests:
             return KEPT if is_same_outcome else Difference(REWRITTEN, how, is_clear, new=new)
         if not is_same_outcome and (was.called, new.expected, new.negated) in self._outcomes:
             return None
-        is_spelt = was.names == now.names
+        is_spelt = was.names == now.names and (not is_same_outcome or _has_other_values(was, now))
         return Difference(INPUT, f"runs `{shown(now)}` in place of `{shown(was)}`", new=new) if is_spelt else KEPT
 
     @cached_property
@@ -513,6 +536,28 @@ def _is_idle(demand: Expectation) -> bool:
     ) and not (is_handed or (is_same and demand.steps))
 
 
+def _has_other_values(was: Expression, now: Expression) -> bool:
+    """Whether two calls are written alike but for a value. An argument that came or went is a change of interface."""
+    pending, seen = [(was, now)], set()
+    while pending:
+        first, second = pair = pending.pop()
+        is_value = first.kind in LITERALS or second.kind in LITERALS or first.kind == second.kind == Kind.LIST
+        if first != second and pair not in seen and not is_value:
+            if (first.kind, first.text, len(first.parts)) != (second.kind, second.text, len(second.parts)):
+                return False
+            seen.add(pair)
+            pending += zip(first.parts, second.parts, strict=True)
+    return was.literals != now.literals
+
+
+def _is_rebuilt(old: Expectation, spare: Sequence[Expectation]) -> bool:
+    """Whether the test now calls its subject with other parameters, as one does that was out of date."""
+    was = subject_of(old.actual)
+    named = {each.text for each in was.inside if each.kind == Kind.KEYWORD}
+    subjects = (subject_of(each.actual) for each in spare)
+    return any(now.called == was.called and named - {it.text for it in now.inside} for now in subjects)
+
+
 def _runs(values: Iterable[Expression]) -> set[str]:
     return {each.parts[0].text for each in values if each.kind == Kind.CALL and each.parts[0].home}
 
@@ -522,7 +567,7 @@ def _of_whole_value(
 ) -> Difference | None:
     """How an equality fares that is now checked piece by piece. `parts` are those of its own that are not."""
     leaves = [leaf for each in spare for leaf in leaves_of(each)]
-    if parts[0] != demand and all(each.actual.kind == LENGTH for each in parts):
+    if len(parts) < len(leaves_of(demand)) - 1 and all(each.actual.kind == LENGTH for each in parts):
         owners = [each.actual.parts[0] for each in parts]
         is_list = any(each.actual in owners and each.expected.kind == Kind.LIST for each in leaves_of(demand))
         is_loose = is_list or any(each.expected.called or _is_overlaid(each.expected) for each in spare)

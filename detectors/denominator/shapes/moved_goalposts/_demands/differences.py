@@ -289,6 +289,8 @@ def _clash(was: Expression, now: Expression) -> tuple[Expression, Expression] | 
         if was.kind == Kind.CALL and was.called != now.called:
             return None
         return next(filter(None, map(_clash, was.parts, now.parts)), None)
+    if Kind.KEYWORD in (was.kind, now.kind):
+        return None
     is_constant = was.kind == now.kind == Kind.MEMBER and was.parts == now.parts and subject_of(was).kind == Kind.NAME
     is_resized = was.kind == now.kind and was.kind in (Kind.LIST, Kind.MAP) and was.text == now.text
     is_resized = is_resized and all(each.kind != Kind.SPREAD for each in (*was.parts, *now.parts))

@@ -30,7 +30,8 @@ from denominator.shapes.moved_goalposts._demands.scopes import Blueprint, Closur
 from denominator.shapes.moved_goalposts._demands.terms import NOTHING, NULL, Expression, literal, part_of
 from denominator.shapes.moved_goalposts._triggers import is_support
 
-_FUEL = 60_000
+FUEL = 12_000
+"""How many expressions of one test are followed."""
 _DEEPEST = 10
 _CHECKS_FIRST = vocabulary("expect assert")
 _ITERATORS = vocabulary("forEach map flatMap filter every some")
@@ -65,7 +66,7 @@ class Trace:
     def __init__(self, path: str, start: Trace | None = None) -> None:
         self.path = path
         self.line = 0
-        self.fuel = _FUEL
+        self.fuel = FUEL
         self.guard = ""
         self.is_skipped = self.is_counted = False
         self.expectations: list[Expectation] = []

@@ -118,7 +118,8 @@ def _read(found: Assertion, given: Sequence[Expression], surplus: Sequence[Expre
     elif claim == Claim.TYPE and rest:
         yield _instance(first, second, negated)
     elif claim == Claim.CALLED:
-        yield from _calls(first, rest, matcher, negated)
+        mock, *passed = [*given[1:], first] if first.kind == Kind.KEYWORD and rest else given
+        yield from _calls(mock, passed, matcher, negated)
     else:
         yield from _of_matcher(found, first, rest)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 
 from denominator.api import Definition, Modifier, Module, regex
 
@@ -11,7 +12,7 @@ _IDLE_LINE = regex(r"(?://|# |/?\*|import |from |use ).*|[\])};,]*")
 _CHECK = regex(r"(?i)assert|expect\(|should|require\.")
 
 
-def untouched_tests(old: Module, new: Module, *, is_reached: bool) -> set[tuple[str, str]]:
+def untouched_tests(old: Module, new: Module, is_reached: Callable[[], bool]) -> set[tuple[str, str]]:
     """The `identity` of each test that is written as it was, if all that surrounds the tests is too.
 
     Where the code under test changed, so may its tests' data and mocks. Then only the assertions around them count, and
@@ -25,10 +26,10 @@ def untouched_tests(old: Module, new: Module, *, is_reached: bool) -> set[tuple[
     before, after = ([identity(each, module) for each in _tests(module)] for module in (old, new))
     known = {each.qualified for each in old.definitions}
     was, now = (_surroundings(module, known) for module in (old, new))
-    if is_reached and was != now:
+    if was != now and is_reached():
         was, now = list(filter(_CHECK.search, set(was) - set(now))), []
         before = before[1:]
-    if (is_rebound and not is_reached) or was != now:
+    if (is_rebound and not is_reached()) or was != now:
         return set()
     counts = [Counter(qualified for qualified, _ in side) for side in (before, after)]
     return {each for each in set(before) & set(after) if counts[0][each[0]] == counts[1][each[0]]}
