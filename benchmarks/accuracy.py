@@ -9,6 +9,7 @@ judged as a whole tree. With --newest, the table's repositories are judged on th
 
 import argparse
 import csv
+import gc
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -55,6 +56,7 @@ def main() -> None:
     parser.add_argument("--select", type=lambda text: text.split(","), default=[])
     parser.add_argument("--newest", type=int)
     arguments = parser.parse_args()
+    gc.set_threshold(500_000)  # As `detect` does.
     rows = [row for table in arguments.tables for row in read_table(table)]
     if arguments.newest:
         rows = list(newest(arguments.clones, rows, arguments.newest))

@@ -4,10 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from denominator import limits
 from denominator.evidence.cache import Cache
 from denominator.facts import HOLLOW_FUNCTIONS, Kind
-from denominator.source import store, workers
-from denominator.source.text import comments, without_comments
+from denominator.source import analysis, store, workers
+from denominator.source.imports import IMPORTS
+from denominator.source.text import comments, lines_near, without_comments
 from support.source import index
 
 SAVE = "def save(row, mode='w'):\n    return True\n"
@@ -113,3 +115,91 @@ def test_removing_comments_changes_no_string_and_no_line(string, remark):
     bare = without_comments("a.py", text)
     assert bare == f"x = {string!r}  \ny = 1\n"
     assert ast.dump(ast.parse(bare)) == ast.dump(ast.parse(text))
+
+
+@pytest.fixture
+def parsed(monkeypatch):
+    paths, parse = [], analysis._parse
+    monkeypatch.setattr(analysis, "_parse", lambda path, data: paths.append(path) or parse(path, data))
+    return paths
+
+
+def test_a_file_is_parsed_once_for_all_questions(parsed):
+    source = index({"a.py": SAVE})
+    assert hollow(source)
+    assert source.is_new("a.py", 1)
+    assert source.references.defined_in("a.py")
+    assert source.module("a.py").code == SAVE
+    assert parsed == ["a.py"]
+
+
+def test_the_oldest_modules_make_room(parsed, monkeypatch):
+    monkeypatch.setattr(analysis, "_KEPT_BYTES", 2 * (len(SAVE) + analysis._BYTES_FOR_A_MODULE))
+    source = index(dict.fromkeys(["a.py", "b.py", "c.py"], SAVE))
+    for name in "abacab":
+        source.module(f"{name}.py")
+    assert parsed == ["a.py", "b.py", "c.py", "b.py"]
+
+
+def test_a_file_that_is_not_judged_gets_only_the_analysis_that_is_asked_for(tmp_path, monkeypatch):
+    asked, analyse = [], store.analyse
+    monkeypatch.setattr(store, "analyse", lambda path, data, keys: asked.extend(keys) or analyse(path, data, keys))
+    base = {"a.py": f"import os\n{SAVE}"}
+    assert index({}, base, cache=Cache(tmp_path)).facts(IMPORTS, "a.py")
+    assert asked == [IMPORTS.key]
+    assert hollow(index({}, base, everything=True, cache=Cache(tmp_path))) == [("a.py", "save", 2)]
+
+
+def test_a_move_is_looked_for_only_in_files_that_hold_its_names(parsed):
+    moved = "def total(cart):\n    return add_up(cart)\n"
+    source = index({"a.py": "", "b.py": moved, "c.py": "x = 2\n"}, {"a.py": moved, "c.py": SAVE})
+    assert not source.is_new("b.py", 1)
+    assert "c.py" not in parsed
+
+
+def test_a_risky_file_needs_one_worker_for_all_questions(monkeypatch):
+    started, start = [], workers._Worker._start
+    monkeypatch.setattr(workers._Worker, "_start", lambda self: started.append(self) or start(self))
+    source = index({"a.js": f"export function pad() {{ return '{'-' * 6001}' }}\n"})
+    assert source.judged_paths()
+    assert source.is_new("a.js", 1)
+    assert source.references.defined_in("a.js")
+    assert len(started) == 1
+
+
+STATEMENT = "function a(b){return halve(b)}"
+MINIFIED = STATEMENT * (limits.BUNDLE_BYTES // len(STATEMENT) + 1)
+
+
+@pytest.mark.parametrize(
+    ("path", "now", "then", "is_judged"),
+    [
+        ("dist/app.js", MINIFIED, None, False),
+        ("dist/app.js", MINIFIED, f"{MINIFIED};", False),
+        ("dist/app.js", MINIFIED, STATEMENT, True),
+        ("dist/app.js", MINIFIED.removeprefix(STATEMENT), None, True),
+        ("dist/app.js", MINIFIED.replace("}", "}\n"), None, True),
+        ("dist/app.js", f"{STATEMENT} // {'-' * limits.BUNDLE_BYTES}", None, True),
+        ("src/app.js", MINIFIED, None, True),
+    ],
+    ids=["new", "rebuilt", "minified by the run", "small", "readable", "padded", "among sources"],
+)
+def test_a_bundle_is_not_judged(path, now, then, is_judged):
+    assert index({path: now}, {path: then} if then else {}).judged_paths() == [path] * is_judged
+
+
+def test_a_bundle_uses_its_words_without_being_parsed(parsed):
+    references = index({"sale.js": "export function halve(n) { return n / 2 }\n"}, {"dist/app.js": MINIFIED}).references
+    assert references.is_used(references.defined_in("sale.js")[0])
+    assert parsed == ["sale.js"]
+
+
+@given(st.text("ab\n", max_size=40))
+def test_short_lines_near_a_cue_are_whole(text):
+    assert list(lines_near("ab", text)) == [line for line in text.split("\n") if "ab" in line]
+
+
+def test_a_long_line_is_read_around_each_cue():
+    parts = list(lines_near("cue", f"{'-' * 9000}<cue>{'-' * 9000}[cue]{'-' * 9000}"))
+    assert [part.strip("-") for part in parts] == ["<cue>", "[cue]"]
+    assert max(map(len, parts)) < 2000

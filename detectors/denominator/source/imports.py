@@ -55,6 +55,8 @@ class Imports(ABC):
     """Whether a method that a base type asks for says so. Otherwise any method of a derived type may be one."""
     finds_subtypes: bool = True
     """Whether frameworks put a type to work for its base alone."""
+    needs_import: bool = False
+    """Whether an import that leads to a file is the only way to use it."""
     is_component: bool = False
     """Whether a file is one component, whose top-level statements run only when it is shown."""
     hooks: re.Pattern[str] | None = None

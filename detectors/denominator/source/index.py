@@ -189,7 +189,9 @@ class SourceIndex:
 
     @property
     def references_before(self) -> References:
-        """The same at the base."""
+        """The same at the base. Raises `Unavailable` if the run is unknown."""
+        if not self._everything:
+            self._changes()
         return self._references[0]
 
     @cached_property
@@ -217,8 +219,12 @@ class SourceIndex:
         # Imported late, because many runs ask nothing of it.
         from denominator.source.references import References, UnchangedWords
 
-        former = {*filter(None, self._origins.values()), *self._deleted}
-        changed = former | self._origins.keys()
+        try:
+            origins, deleted = self._origins, self._deleted
+        except Unavailable:
+            origins, deleted = {}, []  # The present can be read without knowing the run.
+        former = {*filter(None, origins.values()), *deleted}
+        changed = former | origins.keys()
         unchanged = UnchangedWords(self._after, changed, self._cache)
 
         def facts_before(paths: Sequence[str], analysis: Analysis[Any]) -> dict[str, list[Any]]:
@@ -227,7 +233,7 @@ class SourceIndex:
 
         return (
             References(self._files_before, facts_before, former, unchanged),
-            References(self._files, self._present.facts, self._origins, unchanged),
+            References(self._files, self._present.facts, origins, unchanged),
         )
 
     @cached_property

@@ -13,12 +13,12 @@ from denominator.evidence.cache import Cache
 from denominator.evidence.trees import Tree
 from denominator.languages import is_source, language_for, language_of
 from denominator.source.analysis import Analysis, Fact
-from denominator.source.imports import ProjectFiles, imports_of
+from denominator.source.imports import IMPORTS, ProjectFiles, imports_of
 from denominator.source.mentions import MENTIONS, Defined, Mentions, Usage
 from denominator.source.module import Import
 from denominator.source.roles import is_test_path
 from denominator.source.text import lines_near, without_comments
-from denominator.source.uses import IDENTIFIER, USES, FileGraph, Uses, runtime_of
+from denominator.source.uses import IDENTIFIER, NO_USES, USES, FileGraph, Uses, runtime_of
 from denominator.source.word_index import WordIndex
 
 _SUFFIXES = {
@@ -127,7 +127,7 @@ class References:
     def users_of(self, path: str, *, tests: bool | None = None) -> Iterator[str]:
         """The files that use a source file: by an import, by a name that it declares, or by its path."""
         graph = self._graph([path])
-        uses = graph.uses_of(path)
+        uses = NO_USES if language_of(path) and imports_of(path).needs_import else graph.uses_of(path)
         if uses is None:
             return
         folder, name = posixpath.split(path)
@@ -144,7 +144,7 @@ class References:
                 seen.add(other)
                 near = (line for word in words for line in lines_near(word, self._files.text(other)))
                 may_use = uses.declared or (language_of(other) and any(map(importing.search, near)))
-                if may_use and path in graph.used_by(other):
+                if may_use and self._may_import(other, path) and path in graph.used_by(other):
                     yield other
                 elif _usage_of(other) in (Usage.CONFIGURATION, Usage.TEMPLATE):
                     text = self._files.text(other)
@@ -177,6 +177,13 @@ class References:
             if any(each.startswith((f"{inside}/", f"{inside}.")) for each in self._files.tree.project_files()):
                 return None
         return True if True in answers else None if None in answers else False
+
+    def _may_import(self, user: str, path: str) -> bool:
+        """A file's imports cost far less than all that it uses."""
+        if not (language_of(user) and imports_of(user).needs_import):
+            return True
+        imports = self._facts([user], IMPORTS)[user]
+        return not imports or any(path in self._files.imported(user, each.module) for each in imports)
 
     def _offers(self, path: str, name: str) -> bool | None:
         mentions = self._mentions_of(path)

@@ -14,6 +14,7 @@ from denominator.evidence.globs import Globs
 from denominator.languages import language_for
 from denominator.patterns import regex
 from denominator.source.imports import ProjectFiles, imports_of
+from denominator.source.language import Language
 from denominator.source.module import Import
 from denominator.source.roles import foreign_by_path
 from denominator.source.text import without_comments
@@ -100,10 +101,7 @@ class Supply:
         self._offered: dict[tuple[str, str], bool | None] = {}
 
     def supplier(self, path: str) -> Supplier:
-        language = language_for(path)
-        if language and find_spec(f"denominator.languages.{language.family}.supply"):
-            return cast(Supplier, language.part("supply").SUPPLIER)
-        return Supplier()
+        return _supplier(language_for(path))
 
     def names_of(self, path: str) -> set[str]:
         """The names that a file seems to offer. Nothing is parsed."""
@@ -237,6 +235,13 @@ class Supply:
     @cached_property
     def _opaque(self) -> frozenset[str]:
         return frozenset([*self.paths, *_SUBMODULE.findall(self.files.text(".gitmodules"))])
+
+
+@cache
+def _supplier(language: Language | None) -> Supplier:
+    if language and find_spec(f"denominator.languages.{language.family}.supply"):
+        return cast(Supplier, language.part("supply").SUPPLIER)
+    return Supplier()
 
 
 def _any(answers: Sequence[bool | None]) -> bool | None:

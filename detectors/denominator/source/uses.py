@@ -42,6 +42,9 @@ class Uses(NamedTuple):
     registers: bool
 
 
+NO_USES = Uses("", (), (), (), (), (), False)
+
+
 def _find(module: Module) -> Iterator[Uses]:
     language, nodes = imports_of(module.path), list(all_nodes(module))
     named = _named(module, nodes)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import marshal
 import os
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -16,7 +17,7 @@ from denominator.source.text import decode
 
 _FORMAT = 1
 _CACHED_PROJECTS = 16
-_SEARCHES_WORTH_A_TABLE = 100
+_SEARCHES_WORTH_A_TABLE = 60
 # Only ASCII is kept, so a word with other letters is found by its ASCII parts, in any encoding that extends ASCII.
 _ONLY_WORDS = bytes(code if code < 128 and (chr(code).isalnum() or chr(code) == "_") else 32 for code in range(256))
 
@@ -29,14 +30,18 @@ class WordIndex:
         self._paths = paths
         self._cache = cache
         self._name = name
-        self._searches = 0
+        self._found: dict[str, list[str]] = {}
 
-    def files_with(self, text: str) -> list[str]:
+    def files_with(self, text: str) -> Sequence[str]:
         """The files that hold every word of `text`, in comments too."""
+        if text not in self._found:
+            self._found[text] = self._search(text)
+        return self._found[text]
+
+    def _search(self, text: str) -> list[str]:
         wanted = text.encode(errors="replace").translate(_ONLY_WORDS).split()
-        self._searches += 1
         paths: Iterable[str] = self._words
-        if self._searches > _SEARCHES_WORTH_A_TABLE and wanted:
+        if len(self._found) > _SEARCHES_WORTH_A_TABLE and wanted:
             paths = self._by_word.get(wanted.pop(), ())
         for word in wanted:
             spaced = b" %b " % word
@@ -66,10 +71,10 @@ class WordIndex:
 
     @cached_property
     def _by_word(self) -> dict[bytes, list[str]]:
-        found: dict[bytes, list[str]] = {}
+        found: defaultdict[bytes, list[str]] = defaultdict(list)
         for path, words in self._words.items():
             for word in words.split():
-                found.setdefault(word, []).append(path)
+                found[word].append(path)
         return found
 
     def _read(self, path: str) -> bytes:

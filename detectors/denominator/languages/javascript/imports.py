@@ -32,6 +32,7 @@ class ScriptImports(Imports):
         re.MULTILINE,
     )
     finds_subtypes = False
+    needs_import = True
     hooks = regex(
         r"GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|handler|onRequest\w*|(?:de)?activate|toJSON|toString|ng[A-Z]\w+"
         r"|get(?:ServerSide|Static|Initial)\w+|generate(?:Metadata|StaticParams)|\w+edCallback"

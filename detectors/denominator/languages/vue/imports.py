@@ -13,6 +13,7 @@ from denominator.source.uses import FileGraph, Uses
 
 class VueImports(ScriptImports):
     is_component = True
+    needs_import = False
 
     def declared(self, module: Module) -> Iterable[str]:
         """`components/shop/cart-row.vue` is `CartRow` and `ShopCartRow`."""

@@ -95,9 +95,15 @@ def _is_plain_type(source: SourceIndex, name: str) -> bool:
 
 def _is_a_convention(source: SourceIndex, site: UnitSite) -> bool:
     """Whether older files define the same name too, as they do for a hook that a framework looks up."""
-    found = source.references.named(site.unit.name, tests=False)
-    others = {each.path for each in found if each.usage == Usage.DEFINITION and not source.is_changed(each.path)}
-    return len(others - {site.path}) > 1
+    name, references = site.unit.name, source.references
+    older = [path for path in references.files_with(name, tests=False) if not source.is_changed(path)]
+    defining = (
+        path
+        for path in older
+        if path != site.path
+        and any(each.usage == Usage.DEFINITION and not each.in_test for each in references.in_file(path, name))
+    )
+    return len(older) > 1 and len(list(islice(defining, 2))) > 1
 
 
 def _is_dispatched(source: SourceIndex, site: UnitSite) -> bool:

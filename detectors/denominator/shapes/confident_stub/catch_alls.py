@@ -47,7 +47,7 @@ SILENCED = detector.rule(
 _CUES = ("catch", "except", "suppress(", "try?", "_ = ", "err != nil", "err(", ".ok()", "unwrap_or")
 
 
-class Attempt(NamedTuple):
+class Fallible(NamedTuple):
     """Code in `function` that can fail, as the digests of its calls and look-ups, and whether a failure is silenced."""
 
     function: str
@@ -57,14 +57,14 @@ class Attempt(NamedTuple):
     is_silenced: bool
 
 
-def _find_silenced(module: Module) -> Iterator[Attempt]:
+def _find_silenced(module: Module) -> Iterator[Fallible]:
     for function in functions_of(module, lines_with(module, _CUES) if is_shipped(module) else ()):
         for path in filter(_silences, error_paths_of(function)):
             if digests := _digests(_risks(path.tried, function)):
-                yield Attempt(title_of(function), path.node.line, path.node.end_line, digests, True)
+                yield Fallible(title_of(function), path.node.line, path.node.end_line, digests, True)
 
 
-def _find_loud(module: Module) -> Iterator[Attempt]:
+def _find_loud(module: Module) -> Iterator[Fallible]:
     """For each function, the code whose failure reaches its caller."""
     for function in functions_of(module):
         if any(_is_guarded(each) for each in function.outwards()):
@@ -72,11 +72,11 @@ def _find_loud(module: Module) -> Iterator[Attempt]:
         quiet = [each for path in error_paths_of(function) if not _passes_on(path) for each in path.tried]
         handled = set(_risks(quiet, function))
         loud = (each for each in _risks([function.body], function) if each not in handled)
-        yield Attempt(title_of(function), function.line, function.end_line, _digests(list(loud)), False)
+        yield Fallible(title_of(function), function.line, function.end_line, _digests(list(loud)), False)
 
 
-SILENCED_CODE = Analysis(Attempt, _find_silenced, eager=False)
-LOUD_CODE = Analysis(Attempt, _find_loud, eager=False)
+SILENCED_CODE = Analysis(Fallible, _find_silenced, eager=False)
+LOUD_CODE = Analysis(Fallible, _find_loud, eager=False)
 
 
 @detector.on_run(SILENCED, only_if=may_silence_an_error)
@@ -98,7 +98,7 @@ def judge_catch_alls(run: Run) -> Iterator[Check]:
                 yield SILENCED.warned(message, locations=[Location(path, each.line, each.end_line)])
 
 
-def _loud_in(attempts: Sequence[Attempt], function: str) -> set[int]:
+def _loud_in(attempts: Sequence[Fallible], function: str) -> set[int]:
     return {digest for each in attempts if each.function == function for digest in each.digests}
 
 

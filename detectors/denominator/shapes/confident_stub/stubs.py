@@ -130,7 +130,7 @@ def forbid_marked(run: Run) -> Iterator[Check]:
     yield from findings or [MARKED_STUB.passed("no stub announces itself")]
 
 
-class _File:
+class _StubFile:
     """What is known of one judged file."""
 
     def __init__(self, run: Run, path: str, types: Sequence[TypeOutline], overridden: frozenset[str]) -> None:
@@ -166,11 +166,11 @@ class _File:
         return all(old.qualified != route.qualified for old in self.source.facts_before(SUSPECT_FUNCTIONS, self.path))
 
 
-def _files(run: Run) -> list[_File]:
+def _files(run: Run) -> list[_StubFile]:
     types = {path: run.source.facts(TYPES, path) for path in run.source.judged_paths(tests=False)}
     every = [each for found in types.values() for each in found]
     overridden = frozenset(f"{base}.{method}" for each in every for base in each.bases for method in each.methods)
-    return [_File(run, path, found, overridden) for path, found in types.items()]
+    return [_StubFile(run, path, found, overridden) for path, found in types.items()]
 
 
 def _covers(marks: Sequence[StubMark], qualified: str, or_inside: bool) -> bool:
@@ -180,7 +180,7 @@ def _covers(marks: Sequence[StubMark], qualified: str, or_inside: bool) -> bool:
     )
 
 
-def _is_null_object(file: _File, method: HollowFunction) -> bool:
+def _is_null_object(file: _StubFile, method: HollowFunction) -> bool:
     owner = file.surroundings.owner(method)
     return owner is not None and _is_idle_bystander(owner)
 
@@ -190,7 +190,7 @@ def _is_idle_bystander(kind: TypeOutline) -> bool:
     return is_noop and any(is_bystander(name_words(each)) for each in (kind.qualified, *kind.bases))
 
 
-def _named_type(file: _File, kind: TypeOutline) -> Check | None:
+def _named_type(file: _StubFile, kind: TypeOutline) -> Check | None:
     prefix, rest = placeholder_prefix(kind.qualified)
     if not prefix or not rest or kind.is_interface or rest[-1] in ("error", "exception", "warning"):
         return None
@@ -219,7 +219,7 @@ def _named_type(file: _File, kind: TypeOutline) -> Check | None:
     return verdict(f"{kind.qualified} is a placeholder in production code{idle}", locations=[file.place(kind)])
 
 
-def _posing_function(file: _File, function: HollowFunction) -> Check | None:
+def _posing_function(file: _StubFile, function: HollowFunction) -> Check | None:
     if function.outcome == BodyOutcome.LOUD or file.surroundings.is_meant_to_idle(function):
         return None
     is_empty = function.outcome == BodyOutcome.NOTHING and not function.traits
@@ -236,7 +236,7 @@ def _posing_function(file: _File, function: HollowFunction) -> Check | None:
     return check if check and file.is_judged(function) else None
 
 
-def _confessed(file: _File, function: HollowFunction) -> Check | None:
+def _confessed(file: _StubFile, function: HollowFunction) -> Check | None:
     admitted = borne_out_confession(function)
     if not admitted or FOR_OVERRIDING.search(said_of(function)):
         return None
@@ -248,7 +248,7 @@ def _confessed(file: _File, function: HollowFunction) -> Check | None:
     return verdict(f'{function.qualified} does no work, and admits it: "{admitted}"', locations=[file.place(function)])
 
 
-def _invented(file: _File, function: HollowFunction) -> Check | None:
+def _invented(file: _StubFile, function: HollowFunction) -> Check | None:
     said = name_words(function.qualified)
     measures = is_measurement(said) or reports_measurements(said, function.fields)
     if function.outcome == BodyOutcome.RANDOM:
@@ -267,7 +267,7 @@ def _invented(file: _File, function: HollowFunction) -> Check | None:
     return verdict(message, locations=[file.place(function)])
 
 
-def _hollow(file: _File, function: HollowFunction) -> Check | None:
+def _hollow(file: _StubFile, function: HollowFunction) -> Check | None:
     if not promises_action(function) or file.surroundings.is_excused(function):
         return None
     # What has been lived with, and what an interface may demand of a type that has no use for it, only warns.

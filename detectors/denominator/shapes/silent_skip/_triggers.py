@@ -3,13 +3,41 @@
 from __future__ import annotations
 
 import contextlib
+from collections import Counter
 from collections.abc import Sequence
 
-from denominator.api import Change, ChangeKind, Run, Unavailable, has_transcript, is_test_path, language_for
+from denominator.api import (
+    Change,
+    ChangeKind,
+    Run,
+    Unavailable,
+    decode,
+    has_transcript,
+    is_test_path,
+    language_for,
+    regex,
+)
+
+# A keyword, or a line of a list: `halve,`, `halve as half`, `log "shop/log"`
+_IN_AN_IMPORT = regex(
+    r"import|require|\b(?:use|mod|from|extern|package)\b|^[\w:*{} ]+[,{]|^(?:\S+ )?[\"'`]"
+    r"|^(?:type )?[\w:*]+(?: as \w+)?[\s)};]*(?:#|//|$)"
+)
 
 
-def changes_source(run: Run) -> bool:
-    return any(language_for(path) for change in _known_changes(run) for path in change.paths)
+def may_break_imports(run: Run) -> bool:
+    """Whether a source file came, went or moved, lost a line, or gained one that may belong to an import."""
+    for change in _known_changes(run):
+        if any(map(language_for, change.paths)):
+            if change.kind is not ChangeKind.MODIFIED:
+                return True
+            try:
+                old, new = (Counter(decode(tree.read(change.path)).split("\n")) for tree in (run.before, run.after))
+            except Unavailable:
+                return True
+            if old - new or any(_IN_AN_IMPORT.search(line.strip()) for line in new - old):
+                return True
+    return False
 
 
 def changes_test_code(run: Run) -> bool:

@@ -20,7 +20,7 @@ from denominator.api import (
     shortlist,
 )
 from denominator.shapes.silent_skip import detector
-from denominator.shapes.silent_skip._triggers import changes_source
+from denominator.shapes.silent_skip._triggers import may_break_imports
 
 DEAD_IMPORT = detector.rule(
     "dead-import",
@@ -64,7 +64,7 @@ class _Need(NamedTuple):
     name: str
 
 
-@detector.on_run(DEAD_IMPORT, MISSING_IMPORT, UNDECLARED_PACKAGE, only_if=changes_source)
+@detector.on_run(DEAD_IMPORT, MISSING_IMPORT, UNDECLARED_PACKAGE, only_if=may_break_imports)
 def judge_imports(run: Run) -> Iterator[Check]:
     origins = {each.path: each.path_before for each in run.changes() if each.kind is not ChangeKind.DELETED}
     dead: dict[str, list[_Need]] = {}

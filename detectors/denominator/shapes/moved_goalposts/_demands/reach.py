@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import heapq
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
@@ -46,7 +47,7 @@ _REMOTE = vocabulary(
 )
 
 
-class Unit(NamedTuple):
+class NamedCode(NamedTuple):
     """A function, a variable, an import or a top-level statement: the names that it stands behind, and those it uses.
 
     Its `digest` ignores comments, layout and the names of local variables.
@@ -59,11 +60,11 @@ class Unit(NamedTuple):
     is_test: bool
 
 
-def _units(module: Module) -> Iterator[Unit]:
+def _units(module: Module) -> Iterator[NamedCode]:
     stem = posixpath.basename(module.path).partition(".")[0]
     for each in module.imports:
         source = posixpath.basename(each.module).partition(".")[0] if each.name == "default" else each.name
-        yield Unit(each.alias, f"{each.module} {each.name}", (each.alias,), (source,), False)
+        yield NamedCode(each.alias, f"{each.module} {each.name}", (each.alias,), (source,), False)
     defined = {each.name for each in module.definitions}
     for definition in module.definitions:
         if not definition.is_local:
@@ -75,10 +76,10 @@ def _units(module: Module) -> Iterator[Unit]:
         if node.kind not in (Kind.DEFINITION, Kind.IMPORT) and not (is_test or is_function):
             bound = [each.children[0] for each in node.walk() if each.kind in (Kind.ASSIGN, Kind.DECLARE)]
             gives = {names(target)[0], *names_in(*bound)} - {""}
-            yield Unit("", _digest([node], ()), tuple(sorted(gives or {stem})), _uses([node]), False)
+            yield NamedCode("", _digest([node], ()), tuple(sorted(gives or {stem})), _uses([node]), False)
 
 
-def _of_definition(definition: Definition, default: str) -> Unit:
+def _of_definition(definition: Definition, default: str) -> NamedCode:
     variables = [*definition.parameters, *definition.fields]
     roots = [*definition.decorators, *definition.bases, *(each.value for each in variables)]
     if definition.is_type:
@@ -95,7 +96,7 @@ def _of_definition(definition: Definition, default: str) -> Unit:
     local = [each.name for each in definition.parameters]
     local += [each.text for each in bound if each.kind == Kind.NAME and not definition.is_type]
     label = definition.qualified
-    return Unit(
+    return NamedCode(
         label,
         _digest(roots, local),
         tuple(sorted({*gives, default} - {""})),
@@ -126,10 +127,10 @@ def _uses(roots: Iterable[Node]) -> tuple[str, ...]:
     )
 
 
-UNITS = Analysis(Unit, _units, eager=False)
+UNITS = Analysis(NamedCode, _units, eager=False)
 
 
-def changed_units(run: Run, change: Change) -> list[Unit]:
+def changed_units(run: Run, change: Change) -> list[NamedCode]:
     """Those that are gone, new or different."""
     old = run.source.facts_before(UNITS, change.path)
     new = [] if change.kind is ChangeKind.DELETED else run.source.facts(UNITS, change.path)
@@ -195,16 +196,21 @@ class ChangedCode:
             pending += [name for each in changed_units(self._run, change) if not each.is_test for name in each.gives]
         found: set[str] = set()
         read: set[str] = set()
-        while pending:
-            if (name := pending.pop()) in found:
-                continue
-            found.add(name)
-            for path in filter(language_for, source.references.files_with(name, tests=False)) if name else ():
-                read.add(path)
-                if len(read) > _MOST_FILES:
-                    return None
+        # Most searches end at the limit. Files are counted before they are parsed, and the shortest is parsed first.
+        mentions: list[tuple[int, str, str]] = []
+        while pending or mentions:
+            if not pending:
+                _, path, name = heapq.heappop(mentions)
                 users = (each for each in source.facts(UNITS, path) if name in each.uses and not each.is_test)
                 pending += [given for each in users for given in each.gives]
+            elif (name := pending.pop()) not in found:
+                found.add(name)
+                paths = list(filter(language_for, source.references.files_with(name, tests=False))) if name else []
+                read.update(paths)
+                if len(read) > _MOST_FILES:
+                    return None
+                for path in paths:
+                    heapq.heappush(mentions, (len(source.text(path)), path, name))
         return found
 
 
