@@ -39,7 +39,7 @@ _TREND = regex(r"^[+-] ?\d[\d.,]*%")
 _FIGURE = regex(r"^[$€£₹]?\d[\d.,]*\s?(?:[%kKM]|ms|[GM]B)?$")
 # No real person has an address there.
 _NOBODY = regex(r"\w@example\.(?:com|org|net)$")
-LIVE_CUES = ("-0", "-1", " ago", "%", "now", "@example.", *_LIVE_FIGURES)
+LIVE_CUES = ("-0", "-1", " ago", '%"', "%'", "now(", "now.", "@example.", *_LIVE_FIGURES)
 # `"2031-05-02"`, `"2 hours ago"`, `"+12%"`, `Date.now() - 5`, `now().minusDays(2)`, `revenue: 8400`
 LIVE_LINE = regex(
     r"""(?i)["']\d{4}-\d\d-\d\d|\w ago["']|["'][+-] ?\d[\d.]*%|\w@example\.|"""

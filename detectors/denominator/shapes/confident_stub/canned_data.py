@@ -93,6 +93,8 @@ _STATIC = vocabulary(
     "plans tiers pricing thresholds weights limits levels steps testimonials features faq faqs posts articles models "
     "migrations holidays schema"
 )
+_MAY_BE_LIVE = regex(r"[1-9@]| ago")
+_LONGEST_LINE = 1000
 _SERVED = (Destination.RETURNED, Destination.SENT, Destination.SHOWN, Destination.STORED)
 
 
@@ -252,7 +254,11 @@ def _lines(value: Value) -> list[int]:
 
 
 def _near_live_data(module: Module) -> list[Function]:
-    lines = lines_with(module, LIVE_CUES, LIVE_LINE)
+    lines = [
+        line
+        for line in lines_with(module, LIVE_CUES, _MAY_BE_LIVE)
+        if LIVE_LINE.search(module.lines[line - 1][:_LONGEST_LINE])
+    ]
     if sum(len(LIVE_LINE.findall(module.lines[line - 1])) for line in lines) < 2:
         return []
     return [each for function in functions_near(module, lines) for each in _with_callbacks(function)]

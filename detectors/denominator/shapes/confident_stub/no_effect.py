@@ -69,18 +69,20 @@ _DONE = vocabulary(
 _EVENTS = vocabulary("click press tap action confirm handler execute")
 _TOLD = (("on",), ("handle",), ("after",), ("did",), ("notify",))
 _AFTERWARDS = vocabulary("success succeeded complete completed done finish finished result response settled error")
-_CUES = (*_DONE, "success", "signed in", "logged in", "logged out", "201", "204", "content", "put", "patch", "delete")
-_ANY_DONE = "|".join(sorted(_DONE))
-# `"Order saved"`, `isSaved = true`, `status(201)`, `@app.put(…)`, but no comment and no doc string
-_SAYS_SO = regex(
-    rf"""(?i)^(?!\s*(?:#|//|\*|\"\"\")).*?(?:["'`][^"'`]*(?:{_ANY_DONE}|ed in|ed out)|success|"""
-    rf"""(?:{_ANY_DONE})\b.*\btrue\b|[(=: ]20[14]\b|no_?content|(?:status\W*|\.)created\b)"""
+_CUES = (*_DONE, "success", "ed in", "ed out", "201", "204", "nocontent", "no_content")
+_ROUTE_CUES = ("put", "patch", "delete")
+# `success`, `isSaved = true`, `status(201)`, `NoContent()`
+_SAYS_SO = regex(r"(?i)success|(?:ed|sent|paid)\b.*\btrue\b|[(=: ]20[14]\b|no_?content|(?:status\W*|\.)created\b")
+_QUOTED = regex(r"""["'`]([^"'`]+)""")
+_PROSE = ("#", "//", "*", '"""')
+# `@app.put("/a")`, `@PutMapping`, `[HttpPut]`, `function PUT(`, `methods=["PUT"]`, `"PUT /a"`
+_CHANGING_ROUTE = regex(
+    r"""(?i:put|patch|delete)(?:\(\s*["']/|Mapping)|\[Http|\b(?:PUT|PATCH|DELETE)(?: ?[(=/]|["']\])"""
 )
-# `@app.put("/a")`, `router.delete('/a', …)`, `[HttpPut]`, `@PutMapping`, `function PUT(`
-_CHANGING_ROUTE = regex(r"""(?i:put|patch|delete)(?:\(\s*["']/|Mapping)|Http(?:Put|Patch|Delete)|PUT|PATCH|DELETE""")
 # "We will be in touch" follows the news, and takes nothing from it.
 _FOLLOW_UP = regex(r"(?i)\b(?:we|our team|you)(?:'ll| will)\b.*")
 _DONE_STATUSES = {"201": "201 Created", "created": "201 Created", "204": "204 No Content", "content": "204 No Content"}
+_CHANGING_METHODS = ("PUT", "PAT", "DEL")
 _KEEPERS = ("Service", "ServiceImpl", "Repository")
 _CHANGES = ("update", "delete", "save", "cancel", "remove")
 _FORM_READERS = vocabulary("formData is_valid validate_on_submit")
@@ -103,9 +105,14 @@ _WORKING = frozenset({Role.WORK, Role.STATE})
 
 
 def _find(module: Module) -> Iterator[Fake]:
-    lines = lines_with(module, _CUES) if is_shipped(module) else []
-    texts = {line: module.lines[line - 1][:_LONGEST_LINE] for line in lines}
-    for function in functions_of(module, [line for line in lines if _SAYS_SO.search(texts[line])]):
+    if is_shipped(module):
+        yield from _empty_claims(module)
+        yield from (found for function in _owing_a_change(module) for found in _unchanging(function))
+
+
+def _empty_claims(module: Module) -> Iterator[Fake]:
+    lines = (line for line in lines_with(module, _CUES) if _may_claim(module.lines[line - 1][:_LONGEST_LINE]))
+    for function in functions_of(module, lines):
         owner = next(each for each in function.outwards() if not is_inline(each))
         promises = owner.callable and (promises_a_write(owner) or _takes_a_form(owner))
         if not (promises or (owner.callable and _handles_an_event(owner))) or _follows_work(owner):
@@ -113,13 +120,21 @@ def _find(module: Module) -> Iterator[Fake]:
         for sink in sinks_of(function):
             if (claim := _claim(sink, function, promises)) and (found := _judged(sink, claim, function, owner)):
                 yield found
-    routes = [line for line in lines if _CHANGING_ROUTE.search(texts[line])]
-    for function in functions_of(module, [*routes, *(line + 1 for line in routes), *(line + 2 for line in routes)]):
-        if function.route[:3] in ("PUT", "PAT", "DEL"):
-            yield from _unchanging(function)
-    for known in module.definitions if lines else ():
-        if _is_owed_by_a_service(known) and (method := top_level(module).defined(known)) and not method.route:
-            yield from _unchanging(method)
+
+
+def _may_claim(line: str) -> bool:
+    if line.lstrip().startswith(_PROSE):
+        return False
+    quoted = (_FOLLOW_UP.sub("", each) for each in _QUOTED.findall(line))
+    return bool(_SAYS_SO.search(line)) or any(map(_claims_a_write, quoted))
+
+
+def _owing_a_change(module: Module) -> Iterator[Function]:
+    """The PUT, PATCH and DELETE routes, whose mark may stand two lines above them, and a service's like methods."""
+    lines = (line + below for line in lines_with(module, _ROUTE_CUES, _CHANGING_ROUTE) for below in range(3))
+    yield from (each for each in functions_of(module, lines) if each.route[:3] in _CHANGING_METHODS)
+    methods = map(top_level(module).defined, filter(_is_owed_by_a_service, module.definitions))
+    yield from (each for each in methods if each and not each.route)
 
 
 EMPTY_CLAIMS = Analysis(Fake, _find)
@@ -311,7 +326,7 @@ def _done_status(sink: Sink, function: Function) -> str:
 
 def _is_to_change(function: Function) -> bool:
     said = words(function.name) or ("",)
-    return function.route[:3] in ("PUT", "PAT", "DEL") or verb(said) in ("delete", "update", "remove", "revoke")
+    return function.route[:3] in _CHANGING_METHODS or verb(said) in ("delete", "update", "remove", "revoke")
 
 
 def _raised_flag(sink: Sink) -> str:
