@@ -133,6 +133,11 @@ def test_a_package_may_define_a_name_that_the_language_has_too():
     assert verdicts(RULES, {"price_test.go": test}) == []
 
 
+def test_a_constant_beside_inline_tests_belongs_to_the_project():
+    path, text = FILES["rs"]
+    assert verdicts(RULES, {path: "const MOST: u32 = 4;\n" + text.replace("BODY", "assert!(MOST * 2 < 9);")}) == []
+
+
 DECORATOR = (
     "def gives(wanted):\n def wrap(test):\n  def run():\n   assert test() == wanted\n  return run\n return wrap\n"
 )

@@ -160,7 +160,7 @@ class _Reach:
         setters = [each for inner in home.mentioning(name) for each in inner.assignments.get(name, ())]
         setters = [each for each in setters if each.function.declaring(name) is home and each.value is not ABSENT]
         self._pending += [(each.value, each.function) for each in setters]
-        return len(setters) == 1 and not is_blank(setters[0].value)
+        return (home.module.is_test or home.is_test_code) and len(setters) == 1 and not is_blank(setters[0].value)
 
     def _enter(self, helper: Function) -> bool:
         if helper not in self._seen:
