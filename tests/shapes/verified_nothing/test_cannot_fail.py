@@ -92,6 +92,7 @@ HONEST = [
     ("ts", "await Promise.all([expect(total(-1)).rejects.toThrow()]);"),
     ("ts", "setTimeout(() => { expect(total(1)).toBe(1); }, 50);\njest.runAllTimers();"),
     ("ts", "const sum = total(1);\nif (sum.ok) { expectTypeOf(sum).toEqualTypeOf<Sum>(); }"),
+    ("ts", "expectTypeOf(total(1)).resolves.toEqualTypeOf<number>();"),
     ("ts", "const _typed: Price = total(1);"),
     ("ts", "expect('1.50').toBeValidPrice();"),
     ("browser", "await test.expect.soft(page.locator('h2')).toHaveText('Cart');"),

@@ -77,7 +77,7 @@ class _ScriptReader(AssertionReader):
     def is_pending(self, found: Assertion, module: Module) -> bool:
         chain = names(found.node)
         if not _PROMISED.isdisjoint(chain[1:]):
-            return True
+            return chain[0] != "expectTypeOf"
         # Other libraries have matchers of these names, which answer at once.
         return "playwright" in module.text and "jest-dom" not in module.text and bool(_RETRYING.fullmatch(chain[-1]))
 
