@@ -38,6 +38,7 @@ _SHARDS = 32
 _PATHS_IN_A_SHARD = 4096
 _SAVES_FOR_A_DOUBLING = 8
 _BYTES_WORTH_WORKERS = 600_000
+_TIMES_MORE_FOR_ONE_QUESTION = 4
 _BYTES_HELD_AT_ONCE = 32 * limits.MIB
 _DIRECTIVE = "detect:"
 _WHOLE = "eager"  # Among a file's facts, this says that the eager analyses could read it.
@@ -248,7 +249,9 @@ class Store:
         ]
         readings: Iterable[Reading] = (analyse(*job) for job in jobs)
         fresh = [(name, data) for name, data, _ in jobs if not is_kept(name, data)]
-        if sum(len(data) for _, data in fresh) > _BYTES_WORTH_WORKERS or _has_hazard(fresh, analysis):
+        # One question is usually followed by others, and what a worker has parsed is not kept.
+        enough = _BYTES_WORTH_WORKERS * (_TIMES_MORE_FOR_ONE_QUESTION if analysis else 1)
+        if sum(len(data) for _, data in fresh) > enough or _has_hazard(fresh, analysis):
             from denominator.source.workers import analyse_apart
 
             readings = analyse_apart(jobs)

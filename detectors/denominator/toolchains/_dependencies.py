@@ -6,6 +6,7 @@ import json
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from denominator.patterns import regex
@@ -60,6 +61,13 @@ def _provided(table: str, is_declared: Callable[[str], bool]) -> Iterator[str]:
 
 
 def _node(paths: list[str], text: Callable[[str], str]) -> Callable[[str], bool]:
+    """Lock files are long, so they are read only for a package that the other files lack."""
+    in_manifests = _read_node([path for path in paths if posixpath.basename(path) not in _NODE_LOCKS], text)
+    in_all = cache(lambda: _read_node(paths, text))
+    return lambda package: in_manifests(package) or in_all()(package)
+
+
+def _read_node(paths: list[str], text: Callable[[str], str]) -> Callable[[str], bool]:
     declared: set[str] = set()
     for path in paths:
         name = posixpath.basename(path)
