@@ -84,7 +84,8 @@ _STAND_IN_NAME = regex(rf"(?i:{'|'.join(sorted(_CUES))})(?:_[A-Za-z]|[A-Z][a-z])
 _STAND_IN_MEMBER = regex(r"(?i)\w\.(?:mock|fake|dummy|sample)_?data$|^(?:mock|fake|dummy|sample)data\.")
 # `orders` and `ORDERS`, but not the type `Order`
 _VALUE_NAME = regex(r"[a-z_]|[A-Z][A-Z_]")
-_DATA_MODULES = _FAKE | vocabulary("mocks sample samples data")
+_MOCK_MODULES = _FAKE | {"mocks"}
+_DATA_MODULES = _MOCK_MODULES | vocabulary("sample samples data")
 _NO_DATA = vocabulary(
     "mode enabled flag rate size count text url path image id key name type config class prefix delay"
 )
@@ -170,7 +171,7 @@ def _imported_data(module: Module, reported: set[str]) -> Iterator[Fake]:
             continue
         for function in top_level(module).mentioning(name) if imported.name and _VALUE_NAME.match(name) else ():
             if function.callable and (sink := _serving(name, function)):
-                is_sure = not _FAKE.isdisjoint(said) or _serves_as(owner_of(function)) in ("route", "loader")
+                is_sure = not _MOCK_MODULES.isdisjoint(said) or _serves_as(owner_of(function)) in ("route", "loader")
                 message = f"{title_of(function)} serves `{name}`, whose records are written out"
                 made = fake(sink.value, function, FAIL_IF_NEW if is_sure else WARN_IF_NEW, message)
                 digest = zlib.crc32(name.encode(errors="replace"))
