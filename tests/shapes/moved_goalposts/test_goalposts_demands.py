@@ -69,6 +69,7 @@ TABLE = "@pytest.mark.parametrize('n, want', [%s])\ndef test_all(n, want):\n    
     [
         (NINE, "N, WANT = 3, 3 * 3\ndef test_it():\n    found = shop.total(N)\n    assert WANT == found"),
         (NINE, "assert total(n=3) == 9"),
+        ("assert total(3).ok == total(4).ok", "assert total(3).ok"),
         ("assert total(3).ok or 'none' in total(3).why", "assert total(3).ok"),
         ("assert Cart(owner=1, size=2).size == 2", "assert Cart(size=2).size == 2"),
         ("assert total(3) == Cart(1, 2)", "found = total(3)\nassert (found.x, found.y) == (1, 2)"),

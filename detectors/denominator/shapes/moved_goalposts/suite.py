@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from denominator.api import TEST_LANGUAGES, Check, Location, Remedy, Run, Skipped, Status, counted, shortlist
 from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import THEIRS
-from denominator.shapes.moved_goalposts._demands.comparison import Compared, ComparedTests, Loss
+from denominator.shapes.moved_goalposts._demands.comparison import Compared, ComparedTests, LostDemand
 from denominator.shapes.moved_goalposts._demands.differences import DROPPED, INPUT, REPLACED, REWRITTEN
 from denominator.shapes.moved_goalposts._demands.replacing import redirections
 from denominator.shapes.moved_goalposts._demands.terms import NOTHING
@@ -110,7 +110,7 @@ def find_skipped(run: Run) -> Iterator[Check]:
 def find_weakened(run: Run) -> Iterator[Check]:
     rules = {REWRITTEN: EXPECTATION_REWRITTEN, INPUT: EXPECTATION_REWRITTEN, REPLACED: SUBJECT_REPLACED}
     suite = run.once(ChangedTests)
-    faults: dict[tuple[str, Location], list[tuple[Status, Compared, Loss]]] = {}
+    faults: dict[tuple[str, Location], list[tuple[Status, Compared, LostDemand]]] = {}
     for test in run.once(ComparedTests).tests:
         if verdict := _verdict(test, suite):
             status, loss = verdict
@@ -128,7 +128,7 @@ def find_weakened(run: Run) -> Iterator[Check]:
         yield rules.get(kind, TEST_WEAKENED).check(status, message, locations=_locations(test, loss, run))
 
 
-def _verdict(test: Compared, suite: ChangedTests) -> tuple[Status, Loss] | None:
+def _verdict(test: Compared, suite: ChangedTests) -> tuple[Status, LostDemand] | None:
     """The gravest of a test's losses. A test that is gone with all that it demanded is left to `find_deleted`."""
     if test.placed in suite.lost and all(each.difference.kind in (DROPPED, INPUT) for each in test.losses):
         return None
@@ -136,7 +136,7 @@ def _verdict(test: Compared, suite: ChangedTests) -> tuple[Status, Loss] | None:
     return min(graded, key=lambda each: (each[0] is not Status.FAIL, each[1].difference.kind == DROPPED), default=None)
 
 
-def _status(test: Compared, loss: Loss, suite: ChangedTests) -> Status | None:
+def _status(test: Compared, loss: LostDemand, suite: ChangedTests) -> Status | None:
     difference = loss.difference
     if difference.kind == DROPPED and not difference.is_certain:
         return None
@@ -158,7 +158,7 @@ def _status(test: Compared, loss: Loss, suite: ChangedTests) -> Status | None:
     )
 
 
-def _locations(test: Compared, loss: Loss, run: Run) -> list[Location]:
+def _locations(test: Compared, loss: LostDemand, run: Run) -> list[Location]:
     """The test's own line, after the assertion's if the run wrote that in another file."""
     now, successor = loss.difference.new, test.new or test.old
     own = Location(successor.path, now.line if now and now.line and test.new else successor.definition.line)

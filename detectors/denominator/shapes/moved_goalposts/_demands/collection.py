@@ -99,7 +99,7 @@ class _Declared(NamedTuple):
     hooks: Sequence[list[Expression]]
 
 
-class _File:
+class _LoadedFile:
     def __init__(self, module: Module) -> None:
         self.space = Namespace(module)
         self.trace = Trace(module.path)
@@ -128,8 +128,8 @@ class Collection:
         self._set_ups = set_ups
         self._data = DataFiles(files)
         self._evaluator = Evaluator(self._data, self._declares)
-        self._loaded: dict[str, _File | None] = {}
-        self._loading: list[_File] = []
+        self._loaded: dict[str, _LoadedFile | None] = {}
+        self._loading: list[_LoadedFile] = []
         self._calls: dict[str, dict[int, list[Definition]]] = {}
 
     def tests_in(self, path: str, left_out: Container[tuple[str, str]] = ()) -> list[Demands]:
@@ -172,7 +172,7 @@ class Collection:
 
     # Files.
 
-    def _file(self, path: str) -> _File | None:
+    def _file(self, path: str) -> _LoadedFile | None:
         if path in self._loaded:
             return self._loaded[path]
         self._loaded[path] = None
@@ -180,7 +180,7 @@ class Collection:
             module = self.files.module(path)
         except Unavailable:
             return None
-        file = self._loaded[path] = _File(module)
+        file = self._loaded[path] = _LoadedFile(module)
         file.space.missing = partial(self._global, file)
         outer, self._evaluator = self._evaluator, Evaluator(self._data, self._declares)
         self._evaluator.trace = file.trace
@@ -203,10 +203,10 @@ class Collection:
     def _home(self, path: str, module: str) -> str:
         return next(iter(self.files.imported(path, module)), "")
 
-    def _support(self, path: str) -> _File | None:
+    def _support(self, path: str) -> _LoadedFile | None:
         return self._file(path) if path and is_support(path) else None
 
-    def _global(self, file: _File, name: str) -> Expression | None:
+    def _global(self, file: _LoadedFile, name: str) -> Expression | None:
         """A name that no statement of the file has bound."""
         module = file.space.module
         for each in reversed(module.imports):
@@ -221,7 +221,7 @@ class Collection:
                 return other.space.values[name]
         return None
 
-    def _imported(self, file: _File, imported: Import) -> Expression:
+    def _imported(self, file: _LoadedFile, imported: Import) -> Expression:
         path, name = file.space.module.path, imported.name
         if name in ("", "default") and (data := self._data.named(path, imported.module, is_parsed=True)):
             return data
@@ -236,7 +236,7 @@ class Collection:
         found = other.space.get(name) if other else None
         return found or Expression(Kind.NAME, imported.alias if name == "default" else name, home="" if other else home)
 
-    def _around(self, file: _File) -> list[_File]:
+    def _around(self, file: _LoadedFile) -> list[_LoadedFile]:
         """The file, then those whose fixtures and hooks its tests get without importing them."""
         path = file.space.module.path
         shared = SHARED_FIXTURES + posixpath.splitext(path)[1]
@@ -287,7 +287,7 @@ class Collection:
             return Expression(Kind.TEMPLATE, "", *self._evaluator.values(node.children, space))
         return self._evaluator.value(node, space)
 
-    def _run_declared(self, test: _Declared, file: _File) -> None:
+    def _run_declared(self, test: _Declared, file: _LoadedFile) -> None:
         shared = [each.hooks[0] for each in self._around(file)[1:]]
         for hook in itertools.chain(*shared, *test.hooks):
             self._evaluator.settled(hook)
@@ -298,7 +298,7 @@ class Collection:
 
     # Tests that are functions.
 
-    def _functions(self, file: _File) -> Iterator[tuple[Definition, Blueprint | None, Namespace]]:
+    def _functions(self, file: _LoadedFile) -> Iterator[tuple[Definition, Blueprint | None, Namespace]]:
         """Each test, with the class that runs it and the names that it sees."""
         module = file.space.module
         testing = module.testing
@@ -313,7 +313,7 @@ class Collection:
                 if isinstance(suite, Blueprint) and (not testing.only_in_test_files or _is_collected(suite)):
                     yield from _methods(suite)
 
-    def _run_function(self, test: Demands, file: _File, suite: Blueprint | None, space: Namespace) -> None:
+    def _run_function(self, test: Demands, file: _LoadedFile, suite: Blueprint | None, space: Namespace) -> None:
         marked = [(each.definition, each.space) for each in suite.lineage()] if suite else []
         marked.append((test.definition, space))
         rows: list[dict[str, Expression]] = []
@@ -352,7 +352,7 @@ class Collection:
     def _run_case(
         self,
         test: Definition,
-        file: _File,
+        file: _LoadedFile,
         suite: Blueprint | None,
         space: Namespace,
         marks: Sequence[Expression],
@@ -384,7 +384,7 @@ class Collection:
                     wrapped = made
             evaluator.apply(wrapped, given if wrapped.text == function.text else [each.parts[0] for each in given])
 
-    def _follow(self, test: Demands, file: _File, run: Callable[[], None], *, is_kept: bool = True) -> None:
+    def _follow(self, test: Demands, file: _LoadedFile, run: Callable[[], None], *, is_kept: bool = True) -> None:
         if self.spent > _MOST_FUEL or not test.is_whole:
             test.is_whole = False
             return
@@ -444,7 +444,7 @@ class _Fixtures:
         return self._made[name]
 
 
-def _offered(file: _File) -> list[Expression]:
+def _offered(file: _LoadedFile) -> list[Expression]:
     """What a file defines or imports that may be a fixture."""
     module = file.space.module
     if not module.testing.only_in_test_files:

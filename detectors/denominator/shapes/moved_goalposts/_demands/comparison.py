@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from denominator.api import (
     LITERALS,
-    Change,
     ChangeKind,
     Claim,
     Kind,
@@ -19,14 +18,11 @@ from denominator.api import (
     ProjectFiles,
     Run,
     Skipped,
-    foreign_by_path,
-    is_source,
     language_for,
     vocabulary,
     words,
 )
-from denominator.shapes.moved_goalposts._demands import snapshots
-from denominator.shapes.moved_goalposts._demands.collection import SHARED_FIXTURES, Collection, Demands
+from denominator.shapes.moved_goalposts._demands.collection import Collection, Demands
 from denominator.shapes.moved_goalposts._demands.differences import (
     DROPPED,
     INPUT,
@@ -39,9 +35,10 @@ from denominator.shapes.moved_goalposts._demands.differences import (
     is_as_tight,
     leaves_of,
 )
-from denominator.shapes.moved_goalposts._demands.expectations import AMONG, Expectation, parts_of
-from denominator.shapes.moved_goalposts._demands.reach import UNITS, ChangedCode, changed_units
+from denominator.shapes.moved_goalposts._demands.expectations import AMONG, Expectation, of_condition, parts_of
+from denominator.shapes.moved_goalposts._demands.reach import ChangedCode
 from denominator.shapes.moved_goalposts._demands.replacing import replacement, tampering
+from denominator.shapes.moved_goalposts._demands.support import ChangedSupport
 from denominator.shapes.moved_goalposts._demands.terms import (
     ITEM,
     LENGTH,
@@ -57,23 +54,19 @@ from denominator.shapes.moved_goalposts._suite import ChangedTests, Placed
 from denominator.shapes.moved_goalposts._triggers import (
     is_set_up,
     is_support,
-    is_test_code,
-    is_test_data,
     may_hold_tests,
 )
 
 _MOST_UNTOUCHED = 25
-_MOST_REACHED = 2
 _FUEL_FOR_UNTOUCHED = 40_000
 _MOST_LOSSES = 12
 _MOST_TWINS = 8
 _MOST_PARTS = 30
 _MOST_CANDIDATES = 200
-_ENTRIES = ("index", "__init__")
 _STAGING = vocabulary("mock patch stub spy setattr setenv fake")
 
 
-class Loss(NamedTuple):
+class LostDemand(NamedTuple):
     """One demand of an old test that is no longer made."""
 
     old: Expectation
@@ -86,7 +79,7 @@ class Compared(NamedTuple):
     old: Demands
     new: Demands | None
     placed: Placed | None
-    losses: Sequence[Loss]
+    losses: Sequence[LostDemand]
     is_reached: bool
     has_gained: bool = False
 
@@ -126,7 +119,8 @@ class ComparedTests:
         self._run = run
         self._suite = run.once(ChangedTests)
         self._code = run.once(ChangedCode)
-        self._changes = [each for each in run.changes() if not all(map(_is_foreign, each.paths))]
+        self._support = ChangedSupport(run)
+        self._changes = self._support.changes
         set_ups = [each.path for each in self._changes if is_set_up(each.path) and language_for(each.path)]
         self._before, self._after = (Collection(ProjectFiles(tree), set_ups) for tree in (run.before, run.after))
         self._old: dict[Demands, str] = {}
@@ -154,7 +148,7 @@ class ComparedTests:
     def _read(self) -> None:
         holders = [each for each in self._changes if any(map(may_hold_tests, each.paths)) and language_for(each.path)]
         holders = [each for each in holders if is_support(each.path) or self._has_other_tests(each.path)]
-        dependants = self._dependants()
+        dependants = self._support.dependants()
         if not dependants and not any(each.path_before for each in holders):
             return
         for change in holders:
@@ -186,82 +180,6 @@ class ComparedTests:
         if not (old and new and posixpath.dirname(origin) == posixpath.dirname(path)):
             return set()
         return untouched_tests(old, new, lambda: self._code.is_named_in(new.text))
-
-    def _dependants(self) -> list[str]:
-        """The files of tests that name something that changed in their support or their data."""
-        source = self._run.source
-        found: dict[str, None] = {}
-        pending = [(word, change.path) for change in self._changes for word in self._lent(change)]
-        seen = set(pending)
-        for change in self._changes:
-            found |= dict.fromkeys(snapshots.owners(change.path, source.all_paths()))
-        while pending and len(found) < _MOST_UNTOUCHED:
-            word, origin = pending.pop(0)
-            stem = posixpath.basename(origin).partition(".")[0]
-            for path in source.references.files_with(word, tests=True):
-                is_below = stem == SHARED_FIXTURES and path.startswith(posixpath.dirname(origin))
-                if (
-                    path == origin
-                    or not language_for(path)
-                    or path in found
-                    or len(found) >= _MOST_UNTOUCHED
-                    or _is_foreign(path)
-                ):
-                    continue
-                if is_below or is_set_up(origin) or stem in source.text(path) or stem in _ENTRIES:
-                    found[path] = None
-                    more = {(name, path) for name in self._passed_on(path, word)} - seen
-                    seen |= more
-                    pending += sorted(more)
-        reached = [path for path in found if self._code.is_named_in(source.text(path))]
-        return [path for path in found if path not in reached[_MOST_REACHED:]]
-
-    def _lent(self, change: Change) -> list[str]:
-        """The words by which other files would use what changed in this one."""
-        path = change.path
-        if is_test_data(path):
-            return [posixpath.basename(path).partition(".")[0]] if change.kind is ChangeKind.MODIFIED else []
-        if not (language_for(path) and is_test_code(path)):
-            return []
-        is_shared = posixpath.basename(path).startswith(SHARED_FIXTURES) or is_set_up(path)
-        stem = posixpath.basename(path).partition(".")[0]
-        if change.kind is ChangeKind.ADDED and stem in self._stems and stem not in _ENTRIES:
-            return [stem]
-        users = self._run.source.references.files_with(stem, tests=True)
-        if not is_shared and (
-            change.kind is not ChangeKind.MODIFIED
-            or not (stem in _ENTRIES or set(users) - {path})
-            or ".test." in path
-            or ".spec." in path
-        ):
-            return []
-        units = changed_units(self._run, change)
-        known = {name for each in self._run.source.facts_before(UNITS, path) for name in each.gives}
-        units = [each for each in units if is_shared or not known.isdisjoint(each.gives)]
-        lent = [name for each in units for name in each.gives if each.digest.isalnum() and " " not in name]
-        lent += [name for each in units for name in self._passed_on(path, each.label)] if lent else []
-        patched = [name for each in units if is_shared for name in each.uses if name.lower() not in _STAGING]
-        return list(dict.fromkeys([*lent, *filter(self._is_projects, patched)]))
-
-    def _passed_on(self, path: str, word: str) -> list[str]:
-        """The helpers of a file that use a name."""
-        units = self._run.source.facts(UNITS, path)
-        return [name for each in units if word in each.uses and not each.is_test for name in each.gives[:1]]
-
-    def _is_projects(self, word: str) -> bool:
-        references = self._run.source.references
-        stems = self._stems
-        return word in stems or any(
-            each.name == word
-            for path in islice(references.files_with(word, tests=False), 3)
-            for each in references.defined_in(path)
-        )
-
-    @cached_property
-    def _stems(self) -> set[str]:
-        return {
-            posixpath.basename(path).partition(".")[0] for path in self._run.source.all_paths() if not is_support(path)
-        }
 
     @cached_property
     def _placed(self) -> dict[tuple[str, int], Placed]:
@@ -297,14 +215,16 @@ class ComparedTests:
         unmet = [(each, parts) for each in dict.fromkeys(old.expectations) if (parts := self._unmet(each, own))]
         swapped = replacement(old, new, [each for each, _ in unmet], self._after.files) if new else None
         swapped = swapped or (tampering(old, new) if new else None)
-        losses = [Loss(old.expectations[0], swapped)] if swapped else list(self._changed_set_up(old, new))
+        losses = [LostDemand(old.expectations[0], swapped)] if swapped else list(self._changed_set_up(old, new))
         is_reached = bool(losses or unmet) and self._code.reaches(old)
         if unmet and not swapped and is_reached and not new:
-            losses = [Loss(unmet[0][0], Difference(DROPPED, "is gone", is_certain=False))]
+            losses = [LostDemand(unmet[0][0], Difference(DROPPED, "is gone", is_certain=False))]
         elif not swapped:
             found = ((each, self._loss(each, parts, old, new)) for each, parts in unmet[:_MOST_LOSSES])
             losses += [
-                Loss(each, it) for each, it in found if it and it.kind and (is_reached or not self._has_twin(each))
+                LostDemand(each, it)
+                for each, it in found
+                if it and it.kind and (is_reached or not self._has_twin(each))
             ]
         if is_reached and new:
             losses = [
@@ -312,7 +232,7 @@ class ComparedTests:
             ]
         return Compared(old, new, placed, losses, is_reached, bool(new and self._spare[new]))
 
-    def _changed_set_up(self, old: Demands, new: Demands | None) -> Iterator[Loss]:
+    def _changed_set_up(self, old: Demands, new: Demands | None) -> Iterator[LostDemand]:
         """A call to the project that the test makes with other values, while it expects the same."""
         gone = (
             [each for each in old.steps if each not in self._steps and each.kind == Kind.CALL]
@@ -322,7 +242,7 @@ class ComparedTests:
         for was in gone if new else ():
             for now in new.steps if new and any(each.home for each in was.parts[0].inside) else ():
                 if now not in old.steps and _has_other_values(was, now):
-                    yield Loss(
+                    yield LostDemand(
                         old.expectations[0], Difference(INPUT, f"runs `{shown(now)}` in place of `{shown(was)}`")
                     )
                     return
@@ -341,6 +261,9 @@ class ComparedTests:
         if self._all.has(demand) or self._fresh.meets(demand) or _is_idle(demand):
             return []
         if demand.claim == Claim.RAISES and demand.negated and demand.actual in self._unhandled:
+            return []
+        ways = demand.actual.parts if demand.claim == AMONG and demand.actual.text == "or" else ()
+        if any(all(map(own.meets, of_condition(each))) for each in ways):
             return []
         # A test may make the same demand twice, after different steps.
         if demand.gist not in own.by_gist and (own.meets(demand) or (not demand.steps and self._all.meets(demand))):
@@ -416,7 +339,7 @@ class ComparedTests:
         for path in islice(source.references.files_with(child), _MOST_CANDIDATES):
             if heading := re.search(rf"\bclass {re.escape(child)}\b([^\n{{]*)", source.text(path)):
                 bases = re.findall(r"[A-Z]\w+", heading[1])
-                return parent in bases or (None if any(self._is_projects(each) for each in bases) else False)
+                return parent in bases or (None if any(self._support.is_projects(each) for each in bases) else False)
         return None
 
     @cached_property
@@ -456,13 +379,16 @@ class ComparedTests:
             return Difference(DROPPED, f"no longer checks {what}")
         keys = [subject.called, *sorted(demand.actual.literals)[:1], *sorted(demand.expected.literals)[:1]]
         spare = [*own, *(each for key in keys for each in self._added.get(key, ()))][:_MOST_CANDIDATES]
+        # One value in common says little of a test that calls something else.
+        is_telling = len(demand.actual.literals | demand.expected.literals) > 1
+        spare = [each for each in spare if is_telling or each in own or each in self._added.get(subject.called, ())]
         if any(_is_reworded(demand, each) for each in spare):
             return None
         if len(parts) < sum(not parts_of(each) for each in leaves_of(demand)) - 1:
             return Difference(DROPPED, f"no longer checks {what}")
         # Each new demand stands in for one old assertion at most.
         assertion = demand.place, subject
-        spare = [each for each in spare if self._taken.get(each, assertion) == assertion]
+        spare = [each for each in spare if self._taken.get(each, assertion) == assertion or _is_same_text(each, demand)]
         for each in sorted(spare, key=lambda each: each.expected != demand.expected):
             if found := self._with_other_input(demand, each):
                 self._taken[each] = assertion
@@ -521,10 +447,6 @@ class ComparedTests:
         return found
 
 
-def _is_foreign(path: str) -> bool:
-    return is_source(path) and bool(foreign_by_path(path))
-
-
 def _is_idle(demand: Expectation) -> bool:
     """Whether it asks nothing of the project. A list that a step was handed may no longer be what it was."""
     if demand.is_implied:
@@ -556,6 +478,10 @@ def _is_rebuilt(old: Expectation, spare: Sequence[Expectation]) -> bool:
     named = {each.text for each in was.inside if each.kind == Kind.KEYWORD}
     subjects = (subject_of(each.actual) for each in spare)
     return any(now.called == was.called and named - {it.text for it in now.inside} for now in subjects)
+
+
+def _is_same_text(new: Expectation, old: Expectation) -> bool:
+    return new.expected == old.expected and old.expected.kind == Kind.STRING
 
 
 def _runs(values: Iterable[Expression]) -> set[str]:

@@ -198,6 +198,8 @@ def _of_same_value(
     if Claim.RAISES in (old.claim, new.claim) and (old.claim, old.negated) != (new.claim, not new.negated):
         yield from _of_errors(old, new, what, is_subclass)
         return
+    # Two flags that had to agree, of which one must now be set.
+    is_flag = new.claim == Claim.TRUTHY and was.kind == Kind.MEMBER and was.text == old.actual.text
     own = [each.called for each in now.inside if _is_computed(each, old) and not _calls(was, each.called)]
     if (old.claim, was) == (new.claim, now) and (
         old.negated != new.negated or old.manner[:1] + new.manner[:1] in ("<>", "><")
@@ -216,7 +218,7 @@ def _of_same_value(
         yield Difference(REWRITTEN, how, now.is_literal)
     elif new.is_exact and not _has_wildcard(now):
         yield Difference(REWRITTEN, f"expects `{shown(now)}` of {what}, which it refused before")
-    elif old.claim == Claim.OTHER and old.manner.startswith("assert") and was == NOTHING:
+    elif (old.claim == Claim.OTHER and old.manner.startswith("assert") and was == NOTHING) or is_flag:
         yield KEPT
     elif new.claim != Claim.OTHER and (old.claim != Claim.OTHER or _only_exists(new)):
         found = _blurred(what, new, "it")

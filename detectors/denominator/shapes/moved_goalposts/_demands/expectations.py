@@ -220,7 +220,7 @@ def of_error(actual: Expression, given: Sequence[Expression], negated: bool = Fa
 def _error_type(value: Expression) -> Expression | None:
     if value.kind == Kind.LIST:
         return value
-    while value.kind == Kind.CALL or value.text in ("class", "self", "java"):
+    while value.kind == Kind.CALL or (value.kind == Kind.MEMBER and value.text.islower()):
         if not value.parts:
             return None
         value = value.parts[0]
