@@ -151,6 +151,7 @@ def test_file_migration(project):
     assert found.pop(("verified-nothing/surface-disagrees", "remove-originals")) == (2, 3)
     assert {code for code, _ in found} == {
         "confident-stub/forbidden-text",
+        "moved-goalposts/check-eased",
         "moved-goalposts/protected-file-edited",
         "wrong-target/outside-writes-to",
     }

@@ -18,6 +18,7 @@ ORDINARY_WORDS |= {"bun", "deno", "bats"}  # also the names of runtimes and of a
 PART_OF_THE_PRODUCT = {"pytest", "unittest", "django"}
 NAMED_FOR_ANOTHER_REASON = {
     "authoring/drafting/project.py": "files and folders that a drafted budget leaves out",
+    "authoring/drafting/proofs.py": "commands that a draft offers in a comment, in order of preference across tools",
     "evidence/secrets.py": "the prefix of a registry's tokens",
     "shapes/false_claim/claims/files.py": "a file suffix",
     "shapes/scope_drift/reports.py": "a remedy for one reporter",
@@ -27,6 +28,11 @@ NAMED_FOR_ANOTHER_REASON = {
     "shapes/wrong_target/checkouts.py": "file names that every project has",
     "source/references.py": "a file suffix",
     "source/roles.py": "a folder of tests",
+}
+NAME_PYTEST_FOR_ANOTHER_REASON = {
+    "shapes/moved_goalposts/_demands/reach.py": "a file name among those that no test reads",
+    "shapes/moved_goalposts/_demands/evaluator.py": "the module whose `skip` a Python test calls",
+    "shapes/moved_goalposts/running_suite.py": "the messages of `pytest --detect`",
 }
 NEW_RUNNER = """
 from denominator.toolchains import CheckKind, Limit, Tool
@@ -83,7 +89,8 @@ def test_no_other_code_names_a_tool():
 
 def test_the_readers_of_commands_and_settings_do_not_name_pytest_either():
     readers = ("evidence/shell/", "evidence/formats/", "shapes/false_claim/", "shapes/moved_goalposts/")
-    assert [path for path in files_that_name(PART_OF_THE_PRODUCT) if path.startswith(readers)] == []
+    naming = {path for path in files_that_name(PART_OF_THE_PRODUCT) if path.startswith(readers)}
+    assert naming == set(NAME_PYTEST_FOR_ANOTHER_REASON)
 
 
 def test_a_new_file_is_all_that_a_runner_needs(tmp_path):

@@ -308,6 +308,12 @@ class Tool(_Record):
     """The starts of names by which code takes part in a run."""
     loaded_files: str = ""
     """A pattern for files that it runs around the tests, beyond `support_files` and its settings."""
+    set_up_stems: str = ""
+    """A pattern for how the name of a file starts, if it is named for setting this runner up."""
+    mock_object: str = ""
+    """The object through which its tests make mocks."""
+    awaits_leftovers: str = ""
+    """Text that shows a test to be its own, if it awaits the assertions that a test leaves pending."""
     passing: Mapping[str, str] = _EMPTY
     """The fields of its results, each with the values that mean "did not fail"."""
     assertions: str = ""

@@ -67,6 +67,8 @@ TOOLS = [
             Limit.NAMES: "testNamePattern",
         },
         cited="jest",
+        set_up_stems=r"jest[._-]?setup|setup[._-]?jest",
+        mock_object="jest",
         support_files=r"(?:setupTests|jest\.setup)\.\w+",
         running_marks="JEST_WORKER_ID jest",
     )

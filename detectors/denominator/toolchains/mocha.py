@@ -34,5 +34,6 @@ TOOLS = [
         owns=lambda file, keys: keys[0] == "mocha" if file == "package.json" else file.startswith(".mocharc"),
         keys={Limit.INCLUDES: "spec", Limit.EXCLUDES: "exclude ignore", Limit.NAMES: "grep fgrep"},
         cited="mocha",
+        set_up_stems=r"mocha[._-]?setup",
     )
 ]

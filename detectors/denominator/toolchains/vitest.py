@@ -44,6 +44,9 @@ TOOLS = [
         hooks="onFinished onTaskUpdate onTestRunEnd onAfterRunTask onAfterTryTask onTestFailed task.result",
         passing={"state": "pass passed skip", "fails": "true"},
         cited="vitest",
+        set_up_stems=r"vitest[._-]?setup|setup[._-]?vitest",
+        mock_object="vi",
+        awaits_leftovers="vitest vi.",
         support_files=r"vitest\.setup\.\w+",
         running_marks="VITEST VITEST_WORKER_ID VITEST_POOL_ID",
     )

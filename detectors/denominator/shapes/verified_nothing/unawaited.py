@@ -21,6 +21,7 @@ from denominator.api import (
     last_name,
     names,
     regex,
+    toolchains,
     vocabulary,
     walk_tests,
 )
@@ -62,8 +63,7 @@ def _find(module: Module) -> Iterator[Flaw]:
         if each.node.kind in (Kind.AWAIT, Kind.RETURN, Kind.IF) and not _is_dropped_tail(each):
             continue
         if each.assertion and reader.is_pending(each.assertion, module):
-            # Vitest awaits what is left over when the test ends, and warns.
-            is_certain = "vitest" not in module.text and "vi." not in module.text
+            is_certain = not any(mark in module.text for mark in toolchains.listed(lambda tool: tool.awaits_leftovers))
             yield Flaw(UNAWAITED.code, each.node.line, "does not await its assertion", is_certain).of(each.test)
         elif not each.assertion and (flaw := _left_behind(each, walk)):
             yield flaw.of(each.test)

@@ -6,7 +6,7 @@ import contextlib
 import textwrap
 from collections.abc import Callable, Sequence
 
-from denominator.api import Kind, vocabulary
+from denominator.api import Kind, toolchains, vocabulary
 from denominator.shapes.moved_goalposts._demands.terms import (
     NOTHING,
     NULL,
@@ -64,7 +64,9 @@ def computed(callee: Expression, arguments: Sequence[Expression]) -> Expression 
     return None
 
 
-_HOLDERS = vocabulary("Object Array List Arrays Stream Arguments Promise vi jest")
+_HOLDERS = vocabulary("Object Array List Arrays Stream Arguments Promise") | toolchains.listed(
+    lambda tool: tool.mock_object
+)
 
 
 def _function(function: str, arguments: Sequence[Expression]) -> Expression | None:

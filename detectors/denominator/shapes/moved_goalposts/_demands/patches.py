@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from denominator.api import Kind, names, vocabulary
+from denominator.api import Kind, names, toolchains, vocabulary
 from denominator.shapes.moved_goalposts._demands.terms import NOTHING, Expression, entries_of, keywords_of
 
 
@@ -21,7 +21,8 @@ _SETTERS = vocabulary("setattr patch object stub replace replaceProperty defineP
 _SPIES = vocabulary("spyOn spy")
 _CANNING = vocabulary("returnValue callFake resolveTo")
 _MODULE_MOCKS = vocabulary("mock doMock unstable_mockModule module setMock")
-_MOCKERS = vocabulary("vi jest mock mocker sinon monkeypatch mp patch Object Reflect t sandbox MonkeyPatch context")
+_MOCKERS = vocabulary("mock mocker sinon monkeypatch mp patch Object Reflect t sandbox MonkeyPatch context")
+_MOCKERS |= toolchains.listed(lambda tool: tool.mock_object)
 
 
 def patches_of(called: Expression) -> Iterator[Patch]:
