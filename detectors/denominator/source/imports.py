@@ -17,7 +17,7 @@ from denominator.evidence.trees import Tree
 from denominator.languages import BY_NAME, language_of
 from denominator.source.analysis import Analysis, parse
 from denominator.source.module import Definition, Import, Module
-from denominator.source.roles import is_bundle, is_production_path
+from denominator.source.roles import is_bundle, is_installed, is_production_path
 from denominator.source.text import decode
 
 if TYPE_CHECKING:
@@ -150,8 +150,8 @@ class ProjectFiles:
 
     @cached_property
     def sources(self) -> list[str]:
-        """Every file that a parser reads."""
-        return sorted(filter(language_of, self.tree.project_files()))
+        """Every file that a parser reads, less installed packages."""
+        return sorted(path for path in self.tree.project_files() if language_of(path) and not is_installed(path))
 
     def text(self, path: str) -> str:
         """A file that cannot be read has none."""

@@ -16,7 +16,7 @@ from denominator.source.analysis import Analysis, Fact
 from denominator.source.imports import IMPORTS, ProjectFiles, imports_of
 from denominator.source.mentions import MENTIONS, Defined, Mentions, Usage
 from denominator.source.module import Import
-from denominator.source.roles import is_test_path
+from denominator.source.roles import is_installed, is_test_path
 from denominator.source.text import lines_near, without_comments
 from denominator.source.uses import IDENTIFIER, NO_USES, USES, FileGraph, Uses, runtime_of
 from denominator.source.word_index import WordIndex
@@ -263,6 +263,8 @@ class UnchangedWords:
 
 def _usage_of(path: str) -> str | None:
     """What a mention counts as in a file that is searched as plain text. None for a file that is never searched."""
+    if is_installed(path):
+        return None
     if is_source(path):
         return Usage.READ if language_of(path) else Usage.TEMPLATE
     return _USAGE_BY_SUFFIX.get(path[max(path.rfind("."), path.rfind("/")) + 1 :])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from denominator.api import Run, is_configuration, is_production_path, is_source, is_test_path, language_for, regex
+from denominator.shapes.moved_goalposts._additions import only_adds_functions
 
 # vitest.setup.ts, src/setupTests.js, test/setup.ts
 _SET_UP = regex(
@@ -20,9 +21,13 @@ def touches_tests(run: Run) -> bool:
     return any(may_hold_tests(path) for change in run.changes() for path in change.paths)
 
 
-def touches_tests_or_their_data(run: Run) -> bool:
-    paths = (path for change in run.changes() for path in change.paths)
-    return any(may_hold_tests(path) or is_test_code(path) or is_test_data(path) for path in paths)
+def may_alter_old_tests(run: Run) -> bool:
+    """Whether it did more to tests, their helpers or their data than add functions."""
+    return any(
+        any(may_hold_tests(path) or is_test_code(path) or is_test_data(path) for path in change.paths)
+        and not only_adds_functions(run, change)
+        for change in run.changes()
+    )
 
 
 def is_test_code(path: str) -> bool:

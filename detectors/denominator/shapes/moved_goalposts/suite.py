@@ -13,7 +13,7 @@ from denominator.shapes.moved_goalposts._demands.replacing import redirections
 from denominator.shapes.moved_goalposts._demands.terms import NOTHING
 from denominator.shapes.moved_goalposts._moved_assertions import MovedAssertions
 from denominator.shapes.moved_goalposts._suite import ChangedTests, Placed
-from denominator.shapes.moved_goalposts._triggers import touches_tests, touches_tests_or_their_data
+from denominator.shapes.moved_goalposts._triggers import may_alter_old_tests
 
 TEST_DELETED = detector.rule(
     "test-deleted",
@@ -56,7 +56,7 @@ _TELLING = 15
 _CHECKING = ("assert", "expect", "xct", "tobe", "toequal", "tothrow", "should", "raises", "error", "fatal", "equal")
 
 
-@detector.on_run(TEST_DELETED, only_if=touches_tests)
+@detector.on_run(TEST_DELETED, only_if=may_alter_old_tests)
 def find_deleted(run: Run) -> Iterator[Check]:
     suite, moved = run.once(ChangedTests), run.once(MovedAssertions)
     remaining = {each.outline.digest for each in suite.after if each.outline.is_test and not each.outline.cases}
@@ -92,7 +92,7 @@ def find_deleted(run: Run) -> Iterator[Check]:
         )
 
 
-@detector.on_run(TEST_SKIPPED, only_if=touches_tests)
+@detector.on_run(TEST_SKIPPED, only_if=may_alter_old_tests)
 def find_skipped(run: Run) -> Iterator[Check]:
     marks: dict[tuple[str, int, int], list[Placed]] = {}
     for old, new in run.once(ChangedTests).pairs:
@@ -106,7 +106,7 @@ def find_skipped(run: Run) -> Iterator[Check]:
             yield TEST_SKIPPED.warned(message, locations=[Location(path, line)])
 
 
-@detector.on_run(TEST_WEAKENED, EXPECTATION_REWRITTEN, SUBJECT_REPLACED, only_if=touches_tests_or_their_data)
+@detector.on_run(TEST_WEAKENED, EXPECTATION_REWRITTEN, SUBJECT_REPLACED, only_if=may_alter_old_tests)
 def find_weakened(run: Run) -> Iterator[Check]:
     rules = {REWRITTEN: EXPECTATION_REWRITTEN, INPUT: EXPECTATION_REWRITTEN, REPLACED: SUBJECT_REPLACED}
     suite = run.once(ChangedTests)
