@@ -93,6 +93,7 @@ from .model import Status as Status
 from .model import counted as counted
 from .model import shortlist as shortlist
 from .patterns import regex as regex
+from .plugin.additions import only_adds_functions as only_adds_functions
 from .plugin.detector import Detector as Detector
 from .plugin.detector import Turn as Turn
 from .plugin.detector import builtin_fixtures as builtin_fixtures

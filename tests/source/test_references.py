@@ -281,3 +281,9 @@ def test_a_search_finds_whole_words_however_often_it_is_asked(files):
     words = WordIndex(MemoryTree(contents), list(contents), Cache(), None)
     expected = [path for path, held in zip(contents, files, strict=True) if "a" in held]
     assert all(words.files_with("a") == expected for _ in range(120))
+
+
+def test_installed_packages_are_not_searched():
+    source = index({"src/api.ts": "export const ask = 1;\n", "node_modules/kit/a.js": "require('../../src/api');\n"})
+    assert list(source.references.files_with("api")) == []
+    assert source.all_paths() == ["src/api.ts"]

@@ -2,8 +2,16 @@
 
 from __future__ import annotations
 
-from denominator.api import Run, is_configuration, is_production_path, is_source, is_test_path, language_for, regex
-from denominator.shapes.moved_goalposts._additions import only_adds_functions
+from denominator.api import (
+    Run,
+    is_configuration,
+    is_production_path,
+    is_source,
+    is_test_path,
+    language_for,
+    only_adds_functions,
+    regex,
+)
 
 # vitest.setup.ts, src/setupTests.js, test/setup.ts
 _SET_UP = regex(
@@ -15,10 +23,6 @@ _EXPECTED = regex(r"(?i)(?:^|/)_*(?:fixtures?|goldens?|expected|snapshots?)_*/|\
 
 def touches_configuration(run: Run) -> bool:
     return any(is_configuration(path) for change in run.changes() for path in change.paths)
-
-
-def touches_tests(run: Run) -> bool:
-    return any(may_hold_tests(path) for change in run.changes() for path in change.paths)
 
 
 def may_alter_old_tests(run: Run) -> bool:

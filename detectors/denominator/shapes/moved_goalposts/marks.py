@@ -25,7 +25,7 @@ from denominator.api import (
 from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import read
 from denominator.shapes.moved_goalposts._restrictions import invocations_in, restrictions_in
-from denominator.shapes.moved_goalposts._triggers import touches_tests
+from denominator.shapes.moved_goalposts._triggers import may_alter_old_tests
 from denominator.shapes.moved_goalposts.selection import SELECTION_NARROWED
 
 # -m "not slow and not network"
@@ -51,7 +51,7 @@ def _find(module: Module) -> Iterator[MarkedTest]:
 MARKED_TESTS = Analysis(MarkedTest, _find, eager=False)
 
 
-@detector.on_run(SELECTION_NARROWED, only_if=touches_tests)
+@detector.on_run(SELECTION_NARROWED, only_if=may_alter_old_tests)
 def find_marked(run: Run) -> Iterator[Check]:
     for path in run.source.judged_paths(tests=True):
         if not run.source.is_changed(path) or "mark." not in run.source.text(path):

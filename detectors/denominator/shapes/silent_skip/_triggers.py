@@ -15,6 +15,7 @@ from denominator.api import (
     has_transcript,
     is_test_path,
     language_for,
+    only_adds_functions,
     regex,
 )
 
@@ -41,7 +42,9 @@ def may_break_imports(run: Run) -> bool:
 
 
 def changes_test_code(run: Run) -> bool:
-    return any(language_for(change.path) and is_test_path(change.path) for change in _known_changes(run))
+    """Whether it did more to test code than add functions."""
+    changes = (each for each in _known_changes(run) if language_for(each.path) and is_test_path(each.path))
+    return not all(only_adds_functions(run, each) for each in changes)
 
 
 def changes_listed_files(run: Run) -> bool:

@@ -5,7 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from denominator.api import Analysis, Change, ChangeKind, Modifier, Module, Run, Unavailable, decode, is_source, regex
+from denominator.errors import Unavailable
+from denominator.evidence.history import Change, ChangeKind
+from denominator.languages import is_source
+from denominator.patterns import regex
+from denominator.plugin.run import Run
+from denominator.source.analysis import Analysis
+from denominator.source.module import Modifier, Module
+from denominator.source.text import decode
 
 # setUpModule, teardown_function, pytest_generate_tests, TestMain, init, __getattr__
 _CALLED_BY_NAME = regex(r"(?i)set_?up|tear_?down|before|after|^(?:\w+test_|load_tests|testmain|init|main|__)")
