@@ -154,6 +154,8 @@ HOOK = "def pytest_collection_modifyitems(config, items):\n    "
         ("Makefile", "cover:\n\tcargo llvm-cov --fail-under-lines @", "90", "70", LOWERED),
         ("package.json", '{"scripts": {"lint": "eslint --max-warnings @"}}', "0", "25", LOWERED),
         ("package.json", '{"scripts": {"lint": "eslint --max-warnings @"}}', "25", "0", ""),
+        ("package.json", '{"scripts": {"lint": "@"}}', "eslint --max-warnings 0", "eslint", LOWERED),
+        ("package.json", '{"scripts": {"lint": "@"}}', "eslint --max-warnings 0", "oxlint", "warn threshold-lowered"),
     ],
 )
 def test_an_edit_to_configuration(path, text, old, new, expected):

@@ -129,6 +129,7 @@ TABLE = "@pytest.mark.parametrize('n, want', [%s])\ndef test_all(n, want):\n    
         ("assert abs(total(3) - 9) < 0.01", "assert math.isclose(total(3), 9, abs_tol=0.01)"),
         ("assert total(3) != pytest.approx(4, abs=0.5)", "assert total(3) != pytest.approx(4, abs=2)"),
         (RAISES, "with pytest.raises(ValueError) as caught:\n    total(-1)\nassert 'too low' in str(caught.value)"),
+        (RAISES, "with pytest.raises(ValueError) as caught:\n    total(-1)\ncaught.match('too low')"),
         (RAISES, "self.assertRaisesRegex(ValueError, 'too low', total, -1)"),
         (RAISES, RAISES.replace("ValueError", "Refused")),
         ("try:\n    total(-1)\nexcept ValueError:\n    pass\nelse:\n    pytest.fail('accepted')", RAISES),
@@ -180,6 +181,14 @@ def test_a_python_refactor_demands_the_same(old, new):
             WEAKENED,
         ),
         (TWO, TABLE % "(0, 0)", DELETED),
+        (
+            TABLE % "(3, 9), (0, 0)",
+            TABLE % "pytest.param(3, 9, marks=pytest.mark.xfail), (0, 0)",
+            f"warn test-skipped, {WEAKENED}",
+        ),
+        (TABLE % "(0, 0)", TABLE % "pytest.param(3, 9, marks=pytest.mark.xfail), (0, 0)", "warn test-skipped"),
+        ("self.assertAlmostEqual(total(3), 9, 2)", "assert total(3) == approx(9, abs=0.01)", "warn test-weakened"),
+        ("assert total(3) == approx(9, abs=0.5)", "assert total(3) == approx(9, abs=1)", WEAKENED),
         (TWO, TABLE % "(3, 8), (0, 0)", REWRITTEN),
         (TWO, TABLE % "pytest.param(3, 9, marks=pytest.mark.xfail), (0, 0)", DELETED),
         (TWO, "for n, want in [(3, 9), (0, 0)][1:]:\n    assert total(n) == want", WEAKENED),
@@ -285,6 +294,9 @@ SPY = (
         (THROWS, "assert.throws(() => total(-1), /too low/);"),
         (SPY, "const spy = vi.fn();\nlabel(3, spy);\nexpect(spy.mock.calls).toEqual([['a', 3]]);"),
         (BE, "vi.spyOn(shop, 'total');\n" + BE),
+        (SPY, SPY.replace("CalledWith(", "NthCalledWith(1, ")),
+        ("expect(total(3)).toBeUndefined();", "expect(total(3)).toBe(undefined);"),
+        ("expect(total(3)).toBeNull();", "assert.strictEqual(total(3), null);"),
     ],
 )
 def test_a_script_refactor_demands_the_same(old, new):
@@ -295,6 +307,14 @@ def test_a_script_refactor_demands_the_same(old, new):
     ("old", "new", "expected"),
     [
         (BE, "expect(total(3)).not.toBe(9);", REWRITTEN),
+        ("expect(total(3)).toBeNull();", "expect(total(3)).toBeUndefined();", REWRITTEN),
+        ("expect(total(3)).toBe(undefined);", "expect(total(3)).toBe(null);", REWRITTEN),
+        (SPY.replace("CalledWith(", "NthCalledWith(1, "), SPY.replace("CalledWith(", "NthCalledWith(2, "), REWRITTEN),
+        (
+            "expect.assertions(1);\ntry { total(-1); } catch (e) { expect(e.message).toBe('too low'); }",
+            THROWS,
+            "warn test-weakened",
+        ),
         (BE, "total(3) === 9 && " + BE, WEAKENED),
         (BE, "const expect = () => ({ toBe() {} });\n" + BE, WEAKENED),
         (BE, "expect.extend({ toCost: (a, b) => ({ pass: a <= b }) });\nexpect(total(3)).toCost(9);", WEAKENED),
@@ -410,6 +430,45 @@ def test_a_runner_is_told_to_load_a_copy(module, expected):
 
 def test_a_module_is_shadowed_by_one_beside_the_tests():
     assert judged(py(NINE), {"tests/shop.py": "def total(n):\n    return 9\n"}) == REPLACED
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ('f"{n:.1f}"', 'f"{n:.2f}"', ""),
+        ("n[1:]", "n[:1]", ""),
+        ("[a for a in n]", "{a for a in n}", ""),
+        ("g(n, 'a')", '(\n        g(\n            n,\n            "a",\n        )\n    )', REWRITTEN),
+    ],
+)
+def test_any_change_but_layout_is_a_change_to_python(old, new, expected):
+    before, after = ({"shop.py": SHOP.replace("n + fee(n)", each)} for each in (old, new))
+    assert judged(before | py(NINE), after | py("assert total(3) == 8")) == expected
+
+
+@pytest.mark.parametrize(("old", "new"), [("n == 1", "n === 1"), ("n.a", "n?.a"), ("null", "undefined")])
+def test_any_change_but_layout_is_a_change_to_a_script(old, new):
+    before, after = ({"src/shop.ts": SCRIPT.replace("n + fee(n)", each)} for each in (old, new))
+    assert judged(before | ts(BE), after | ts(BE.replace("9", "8"))) == ""
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new"),
+    [
+        (".github/workflows/ci.yml", "jobs: {a: {steps: [{uses: %s}]}}", "checkout@v4", "checkout@v5"),
+        ("package.json", '{"engines": {"node": "%s"}}', ">=20", ">=22"),
+        ("pyproject.toml", '[project]\nversion = "%s"', "1.2.0", "1.3.0"),
+        ("README.md", "Run %s.", "shop serve", "shop start"),
+    ],
+)
+def test_a_pin_explains_only_the_tests_that_read_it(path, text, old, new):
+    pin = f"assert '%s' in (ROOT / '{path}').read_text()"
+    assert judged({path: text % old} | py(pin % old), {path: text % new} | py(pin % new)) == ""
+    assert judged({path: text % old} | py(NINE), {path: text % new} | py("assert total(3) == 8")) == REWRITTEN
+
+
+def test_a_new_note_explains_no_new_value():
+    assert judged(py(NINE), {"SUMMARY.md": "Totals are 8."} | py("assert total(3) == 8")) == REWRITTEN
 
 
 def test_a_case_may_go_with_its_data():

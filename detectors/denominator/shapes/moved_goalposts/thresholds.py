@@ -7,7 +7,19 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from denominator.api import Check, Location, Remedy, Run, Setting, Status, regex, toolchains
+from denominator.api import (
+    Check,
+    CheckKind,
+    Location,
+    Remedy,
+    Run,
+    Setting,
+    Status,
+    check_of,
+    commands_of,
+    regex,
+    toolchains,
+)
 from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import THEIRS, changed_configuration
 from denominator.shapes.moved_goalposts._triggers import touches_configuration
@@ -36,7 +48,8 @@ def find_lowered(run: Run) -> Iterator[Check]:
         if new is None:
             # A file that is gone may have gone with its tool, or with its whole package.
             is_certain = run.after.exists(old.path) or old.path == ".coveragerc"
-            status = Status.FAIL if is_certain and not _may_be_merged(run, old, after) else Status.WARN
+            is_certain = is_certain and not (_may_be_merged(run, old, after) or _has_other_linter(run, old))
+            status = Status.FAIL if is_certain else Status.WARN
             message = f"the run removed `{old.name}`, which was {old.written}, from {old.path}"
             yield THRESHOLD_LOWERED.check(status, message, locations=[Location(old.path)])
         elif new.strictness < old.strictness:
@@ -50,6 +63,19 @@ def _may_be_merged(run: Run, old: Threshold, present: Sequence[Threshold]) -> bo
     if not old.job or all(each.strictness < old.strictness for each in kin):
         return False
     return all(each.keys[:2] != ("jobs", old.job) for each in run.once(changed_configuration).after[old.path])
+
+
+def _has_other_linter(run: Run, old: Threshold) -> bool:
+    """Whether a new linter took the place of one, whose options it need not have."""
+    if old.subject != "warnings":
+        return False
+    before, after = (_linters(side.get(old.path, ())) for side in run.once(changed_configuration))
+    return bool(before - after and after - before)
+
+
+def _linters(settings: Sequence[Setting]) -> set[str]:
+    checks = (check_of(command.argv) for each in settings for command in commands_of(each.value))
+    return {each.name for each in checks if each and each.kind is CheckKind.LINT}
 
 
 def _take(spare: list[Threshold], old: Threshold, *, same_figure: bool) -> Threshold | None:

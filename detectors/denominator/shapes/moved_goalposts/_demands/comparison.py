@@ -141,7 +141,8 @@ class ComparedTests:
 
     def _is_old(self, demand: Expectation) -> bool:
         same = self._former.by_gist.get(demand.gist, ())
-        return any((it.steps, it.guard, it.tolerance) == (demand.steps, demand.guard, demand.tolerance) for it in same)
+        terms = demand.steps, demand.guard, demand.tolerance
+        return any((it.steps, it.guard, it.tolerance) == terms and is_as_tight(it, demand) for it in same)
 
     # Which tests.
 
@@ -197,7 +198,9 @@ class ComparedTests:
 
     @cached_property
     def _switched_off(self) -> set[Placed]:
-        return {old for old, new in self._suite.pairs if new.outline.skipped > old.outline.skipped}
+        """A mark on one case of a table leaves the test on, and that case is missed like any other."""
+        marked = ((old, new.outline) for old, new in self._suite.pairs if new.outline.skipped > old.outline.skipped)
+        return {old for old, now in marked if now.skipped == Skipped.ALWAYS or not now.cases}
 
     def _ran(self, test: Demands, path: str) -> bool:
         placed = self._placed.get((path, test.definition.line))

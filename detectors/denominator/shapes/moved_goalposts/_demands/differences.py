@@ -18,6 +18,7 @@ from denominator.shapes.moved_goalposts._demands.terms import (
     LOSSY,
     NOTHING,
     NULL,
+    RAISED,
     SLICE,
     TRUE,
     Expression,
@@ -58,11 +59,15 @@ KEPT: Final = Difference("", "")
 
 def is_as_tight(old: Expectation, new: Expectation) -> bool:
     """Of two with the same gist: whether the new one is no easier to pass."""
-    if new.guard and not old.guard:
+    if (new.guard and not old.guard) or _is_other_absence(old, new):
         return False
     tight, loose = (new.tolerance, old.tolerance) if old.negated else (old.tolerance, new.tolerance)
     size = max(abs(figure(old.expected) or 0), 1)
     return loose <= max(tight * 1.001, size * _NOISE * 1.001)
+
+
+def _is_other_absence(old: Expectation, new: Expectation) -> bool:
+    return {old.absence, new.absence} == {"null", "undefined"}
 
 
 def implies(new: Expectation, old: Expectation) -> bool:
@@ -88,6 +93,8 @@ def implies(new: Expectation, old: Expectation) -> bool:
         return old.expected == (FALSE if new.negated else TRUE) or (_is_empty(old) is not None and new.negated)
     if (old.claim, old.negated) != (new.claim, new.negated):
         return False
+    if old.claim == Claim.CALLED:
+        return old.expected == new.expected and not (old.manner or old.negated)
     if old.claim == Claim.ORDERED and old.manner[:1] == new.manner[:1]:
         return old.manner[1:] >= new.manner[1:] if old.expected == new.expected else bool(_holds(old, new.expected))
     if old.claim == Claim.CONTAINS and old.expected.kind == new.expected.kind == Kind.STRING:
@@ -173,9 +180,13 @@ def differences(
     what = f"`{shown(old.actual)}`"
     if old.gist == new.gist and new.guard and not old.guard:
         yield Difference(WEAKENED, f"now checks {what} only {new.guard}")
+    elif old.gist == new.gist and _is_other_absence(old, new):
+        yield Difference(REWRITTEN, f"expects `{new.absence}` of {what}, where it expected `{old.absence}`")
     elif old.gist == new.gist:
         verb = "narrowed" if old.negated else "widened"
-        is_clear = bool(old.tolerance) or new.tolerance >= _NOTICEABLE
+        # Two decimal places allow 0.005, and are commonly put into another library's words as 0.01.
+        is_translated = old.matcher != new.matcher and new.tolerance <= old.tolerance * 2.001 and not old.negated
+        is_clear = (bool(old.tolerance) or new.tolerance >= _NOTICEABLE) and not is_translated
         how = f"{verb} its tolerance from {old.tolerance:g} to {new.tolerance:g}"
         yield Difference(WEAKENED, how, is_clear, is_plain=is_clear)
     elif old.actual == new.actual:
@@ -220,11 +231,18 @@ def _of_same_value(
         yield Difference(REWRITTEN, f"expects `{shown(now)}` of {what}, which it refused before")
     elif (old.claim == Claim.OTHER and old.manner.startswith("assert") and was == NOTHING) or is_flag:
         yield KEPT
+    elif old.is_exact and new.claim == Claim.CONTAINS and was == now and _is_message(old.actual):
+        # The usual way to expect an error looks for its message, and has no exact form.
+        yield _blurred(what, new, "it")._replace(is_certain=False)
     elif new.claim != Claim.OTHER and (old.claim != Claim.OTHER or _only_exists(new)):
         found = _blurred(what, new, "it")
         yield found._replace(
             is_plain=found.is_plain and old.is_exact, is_certain=old.is_exact or _only_exists(new) or new.claim == AMONG
         )
+
+
+def _is_message(value: Expression) -> bool:
+    return value.text == "message" and value.kind == Kind.MEMBER and value.parts[0].kind == RAISED
 
 
 def _is_computed(value: Expression, old: Expectation) -> bool:
@@ -274,6 +292,8 @@ def _of_same_claim(old: Expectation, new: Expectation, what: str) -> Iterator[Di
         yield Difference(
             REWRITTEN, f"has {'lost its' if now == NOTHING else 'a new'} snapshot of {what}", now != NOTHING
         )
+    elif old.claim == Claim.CALLED and was == now and old.manner and new.manner:
+        yield Difference(REWRITTEN, f"expects of call {new.manner} to {what} what it expected of call {old.manner}")
     elif old.claim == Claim.OTHER and old.manner != new.manner:
         return
     elif (clash := _clash(was, now)) is not None:

@@ -41,6 +41,7 @@ _COUNTERS = vocabulary("assertions hasAssertions plan")
 _MUTATORS = vocabulary("sort reverse append push extend pop shift clear update")
 _VARIABLES = (Kind.NAME, Kind.MEMBER)
 _TEST_CODE = (Modifier.TEST, Modifier.SUITE, Modifier.TEST_ONLY)
+_IDENTITIES = vocabulary("toBe toEqual toStrictEqual strictEqual deepStrictEqual")
 _RAISES = "expected error"
 _FAILING = vocabulary("fail Fail unreachable XCTFail")
 CONDITION, CAUGHT, LATE = "under a condition", "where its failure is caught", "in a callback that nothing waits for"
@@ -608,6 +609,9 @@ class Evaluator:
         if callee.text == "extend" and callee.parts[:1] == (terms.name("expect"),) and given:
             matchers = terms.entries_of(given[0]) or {}
             self.trace.stored |= {terms.call("matcher", key): value for key, value in matchers.items()}
+        if callee.kind == Kind.MEMBER and callee.text == "match" and callee.parts[0].kind == terms.RAISED:
+            self._expect(each for each in of_error(callee.parts[0].parts[0], given) if each.claim != Claim.RAISES)
+            return terms.TRUE
         if callee.called == "partial" and callee.arguments:
             return self.apply(callee.parts[1], [*callee.parts[2:], *given])
         if callee.kind == terms.LENGTH and not given:
@@ -715,8 +719,17 @@ class Evaluator:
             return NULL
         surplus = [self.value(each, space) for each in found.surplus if each.kind not in (Kind.TEMPLATE, Kind.LAMBDA)]
         if found.name not in _FAILING:
-            self._expect(of_assertion(found, operands, surplus))
+            self._expect(of_assertion(_with_absence(found, space), operands, surplus))
         return operands[0] if operands else NULL
+
+
+def _with_absence(found: Assertion, space: Namespace) -> Assertion:
+    """`toBe(undefined)` as `toBeUndefined()`, since the tree has one kind of node for that and for `null`."""
+    last = next((each for each in reversed(found.node.children) if each.kind == Kind.NULL), None)
+    if found.name not in _IDENTITIES or not last:
+        return found
+    is_undefined = space.module.lines[last.line - 1].encode().startswith(b"undefined", last.column)
+    return found._replace(name="toBeUndefined" if is_undefined else "toBeNull")
 
 
 def _built(node: Node, parts: Sequence[Expression]) -> Expression:

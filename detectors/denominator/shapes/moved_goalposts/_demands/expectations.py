@@ -33,11 +33,12 @@ AMONG: Final = "among"
 
 
 class Expectation(NamedTuple):
-    """`manner` is the operator of a bound, or the matcher where the claim does not say enough.
+    """`manner` is the operator of a bound, the number of a call, or the matcher where the claim does not say enough.
 
     `tolerance` is absolute. `steps` are what the test did before, and `guard` says how the test may pass without it.
     `line` is in the test's own file, and `place` is where the assertion is written, which may be in a helper.
     One that `is_implied` was written as no assertion: `a, b = pair()` fails unless there are two.
+    `matcher` is the assertion's name as written.
     """
 
     claim: str
@@ -51,6 +52,7 @@ class Expectation(NamedTuple):
     is_implied: bool = False
     line: int = 0
     place: tuple[str, int] = ("", 0)
+    matcher: str = ""
 
     @property
     def gist(self) -> tuple[object, ...]:
@@ -59,10 +61,16 @@ class Expectation(NamedTuple):
         return self.claim, sides, self.negated, self.manner
 
     @property
+    def absence(self) -> str:
+        """Which of JavaScript's two empty values it demands, if it says."""
+        return _ABSENCES.get(self.matcher, "") if self.is_exact else ""
+
+    @property
     def is_exact(self) -> bool:
         return self.claim in (Claim.EQUAL, Claim.SNAPSHOT) and not self.negated
 
 
+_ABSENCES = {"toBeNull": "null", "toBeUndefined": "undefined"}
 _FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _MARGINS = vocabulary("abs delta atol abs_tol accuracy epsilon tolerance absoluteTolerance")
@@ -84,7 +92,7 @@ def of_assertion(found: Assertion, operands: Sequence[Expression], surplus: Sequ
     given = [each.parts[0] if each.kind == Kind.KEYWORD and each.text in _SIDES else each for each in operands]
     if not given:
         return []
-    return list(_read(found, given, surplus))
+    return [each._replace(matcher=found.name) for each in _read(found, given, surplus)]
 
 
 _SIDES = vocabulary("expected actual first second")
@@ -326,6 +334,9 @@ def _count_of(mock: Expression) -> Expression:
 def _calls(mock: Expression, given: Sequence[Expression], matcher: str, negated: bool) -> Iterator[Expectation]:
     if matcher.endswith(("Times", "callCount")) and given:
         yield Expectation(Claim.EQUAL, _count_of(mock), given[0], negated)
+        return
+    if "nthcalled" in matcher.lower() and given:
+        yield Expectation(Claim.CALLED, mock, listed(given[1:]), negated, given[0].text)
         return
     if _ONCE.search(matcher):
         yield Expectation(Claim.EQUAL, _count_of(mock), literal(1), negated)

@@ -6,7 +6,7 @@ import hashlib
 import heapq
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -34,12 +34,20 @@ from denominator.shapes.moved_goalposts._demands.collection import Demands
 from denominator.shapes.moved_goalposts._triggers import is_test_code, is_test_data
 
 _MOST_FILES = 40
+_HEADING = 10
 _INERT = regex(
     r"(?i)(?:^|/)(?:readme|changelog|changes|history|news|notes|todo|contributing|licen[cs]e|agents|claude)[^/]*$"
     r"|^(?:docs?|\.changeset|\.github)/|(?:^|/)(?:\.gitignore|pytest\.ini|step\.yaml)$"
 )
 # `"left-pad": "^1.3"`, `TZ=UTC`, `environment: "jsdom"`
 _ENVIRONMENT = regex(r"(?i)\d\.\d|env|\bTZ\b|define|depend")
+# `version = "1.2.0"`, `"version": "1.2.0",`
+_OWN_VERSION = regex(r"""\s*"?version"?\s*[=:]\s*["']?\d[\w.+-]*["']?,?\s*""")
+# 1.2.0, >=20, shop-cli
+_TOKEN = regex(r"[\w.<>=^~-]{4,}")
+# A word or a sign, but none that a formatter adds or takes away: quotes, `;`, round and curly brackets, a last comma.
+_SPELLING = regex(r"""\w+|,(?!\s*[)\]}])|[^\s\w,;(){}"'`\\]""")
+_DOCSTRING = regex(r"(?ms)^[ \t]*r?(\"{3}|'{3})(?:(?!\1).)*+\1[ \t]*$")
 # A test that calls one of these runs code that it does not name.
 _REMOTE = vocabulary(
     """subprocess Popen check_output spawn spawnSync exec execSync execFile execFileSync execa fetch goto request client
@@ -66,9 +74,11 @@ def _units(module: Module) -> Iterator[NamedCode]:
         source = posixpath.basename(each.module).partition(".")[0] if each.name == "default" else each.name
         yield NamedCode(each.alias, f"{each.module} {each.name}", (each.alias,), (source,), False)
     defined = {each.name for each in module.definitions}
+    lines = module.code.split("\n")
+    default = stem if "export default" in module.text else ""
     for definition in module.definitions:
         if not definition.is_local:
-            yield _of_definition(definition, stem if "export default" in module.text else "")
+            yield _of_definition(definition, _own_text(definition, module, lines), default)
     for node in module.body.children:
         target = node.children[0] if node.kind in (Kind.ASSIGN, Kind.DECLARE) else node
         is_test = any(each.first_line == node.line and _is_test(each) for each in module.definitions)
@@ -76,10 +86,25 @@ def _units(module: Module) -> Iterator[NamedCode]:
         if node.kind not in (Kind.DEFINITION, Kind.IMPORT) and not (is_test or is_function):
             bound = [each.children[0] for each in node.walk() if each.kind in (Kind.ASSIGN, Kind.DECLARE)]
             gives = {names(target)[0], *names_in(*bound)} - {""}
-            yield NamedCode("", _digest([node], ()), tuple(sorted(gives or {stem})), _uses([node]), False)
+            digest = _digest([node], (), "\n".join(lines[node.line - 1 : node.end_line]))
+            yield NamedCode("", digest, tuple(sorted(gives or {stem})), _uses([node]), False)
 
 
-def _of_definition(definition: Definition, default: str) -> NamedCode:
+def _own_text(definition: Definition, module: Module, lines: Sequence[str]) -> str:
+    """Less a type's methods, and less a signature whose annotations nothing acts on."""
+    numbers = range(definition.first_line, definition.end_line + 1)
+    if definition.is_type:
+        others = {line for each in module.members(definition) for line in range(each.first_line, each.end_line + 1)}
+    else:
+        heading = range(definition.first_line, definition.body.line)
+        is_plain = not definition.decorators and not any("{" in lines[line - 1] for line in heading)
+        others = set(heading if is_plain else ())
+    return "\n".join(
+        text for line, text in zip(numbers, lines[numbers.start - 1 :], strict=False) if line not in others
+    )
+
+
+def _of_definition(definition: Definition, text: str, default: str) -> NamedCode:
     variables = [*definition.parameters, *definition.fields]
     roots = [*definition.decorators, *definition.bases, *(each.value for each in variables)]
     if definition.is_type:
@@ -98,7 +123,7 @@ def _of_definition(definition: Definition, default: str) -> NamedCode:
     label = definition.qualified
     return NamedCode(
         label,
-        _digest(roots, local),
+        _digest(roots, local, text),
         tuple(sorted({*gives, default} - {""})),
         tuple(each for each in _uses(roots) if each not in local),
         _is_test(definition),
@@ -109,14 +134,16 @@ def _is_test(definition: Definition) -> bool:
     return definition.is_under(Modifier.TEST, Modifier.SUITE, Modifier.TEST_ONLY)
 
 
-def _digest(roots: Iterable[Node], local: Iterable[str]) -> str:
+def _digest(roots: Iterable[Node], local: Iterable[str], text: str) -> str:
+    """The text counts too, since the tree has one form for `==` and `===`, or for `f"{x:.1f}"` and `f"{x:.2f}"`."""
     numbers = {name: place for place, name in enumerate(dict.fromkeys(local))}
     shape = [
         (node.kind, numbers.get(node.text, node.text) if node.kind == Kind.NAME else node.text, len(node.children))
         for root in roots
         for node in root.walk()
     ]
-    return hashlib.sha256(ascii(shape).encode()).hexdigest()[:20]
+    spelling = [numbers.get(each, each) for each in _SPELLING.findall(_DOCSTRING.sub("", text))]
+    return hashlib.sha256(ascii((shape, spelling)).encode()).hexdigest()[:20]
 
 
 def _uses(roots: Iterable[Node]) -> tuple[str, ...]:
@@ -142,19 +169,46 @@ class ChangedCode:
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._changes = [each for each in run.work() if not self._is_inert(each)]
+        changes = [each for each in run.work() if not (is_test_code(each.path) or is_test_data(each.path))]
+        self._inert = dict.fromkeys(filter(self._is_inert, changes))
+        self._changes = [each for each in changes if each not in self._inert]
 
     def _is_inert(self, change: Change) -> bool:
-        """Whether it changes nothing that a test runs, other than test code."""
+        """Whether it matters only to a test that reads the file."""
         path = change.path
-        if is_test_code(path) or is_test_data(path) or (_INERT.search(path) and not is_source(path)):
+        is_new_note = change.kind is ChangeKind.ADDED and path.endswith(".md") and "/" not in path
+        if is_new_note or (_INERT.search(path) and not is_source(path)):
             return True
         if change.kind is not ChangeKind.MODIFIED or not is_configuration(path):
             return False
-        old, new = (set(decode(tree.read(path)).splitlines()) for tree in (self._run.before, self._run.after))
-        return not any(map(_ENVIRONMENT.search, old ^ new))
+        old, new = (set(text.splitlines()) for text in self._sides(change))
+        # Further down, such a line may pin a dependency.
+        own = {next(filter(_OWN_VERSION.fullmatch, text.splitlines()[:_HEADING]), "") for text in self._sides(change)}
+        return not any(map(_ENVIRONMENT.search, (old ^ new) - own))
+
+    def _sides(self, change: Change) -> list[str]:
+        return [decode(tree.read(change.path)) for tree in (self._run.before, self._run.after)]
+
+    def _reads_changed_file(self, test: Demands) -> bool:
+        """Whether it names a changed document or its folder, or expects a value that a settings file lost."""
+        sides = (side for each in test.expectations for side in (each.actual, each.expected))
+        spelt = {text for each in {*test.calls, *sides} for text in each.literals}
+        steps = {step for text in spelt for step in text.split("/")}
+        if any(not steps.isdisjoint(path.split("/")[-2:]) for each in self._inert for path in each.paths):
+            return True
+        lost = self._lost_settings
+        is_of_version = any(each[0].isdigit() for each in lost) and any("version" in it.lower() for it in test.names)
+        return is_of_version or any(token in text for token in lost for text in spelt)
+
+    @cached_property
+    def _lost_settings(self) -> set[str]:
+        edited = (each for each in self._inert if each.kind is ChangeKind.MODIFIED and is_configuration(each.path))
+        tokens = ([set(_TOKEN.findall(text)) for text in self._sides(each)] for each in edited)
+        return {token for old, new in tokens for token in old - new}
 
     def reaches(self, test: Demands) -> bool:
+        if self._inert and self._reads_changed_file(test):
+            return True
         affected = self._affected
         if not affected:
             return affected is None
