@@ -182,3 +182,9 @@ def test_slight_additions_do_not_start_the_rules():
     run = make_run({path: text + slight for path, text in base.items()}, base)
     assert not may_leave_code_unused(run)
     assert not may_add_input(run)
+
+
+def test_wrapping_a_slight_function_does_not_make_it_worth_reporting():
+    base = PYTHON_APP | {"shop/till.py": "RATE = 1\n"}
+    wrapped = "def settle(\n    total):\n    total = step(\n        total)\n    return step(\n        total)\n"
+    assert found({"shop/till.py": wrapped}, base) == []

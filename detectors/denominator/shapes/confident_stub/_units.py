@@ -106,8 +106,8 @@ def _find(module: Module) -> Iterator[Unit]:
         owner = None if each.is_type else types.get(each.qualified.rpartition(".")[0])
         part = Part.FUNCTION if each.qualified == each.name else Part.METHOD
         part = Part.TYPE if each.is_type else Part.ACTION if is_action else part
-        start = each.body.children[0].line if each.doc and each.body.children else each.line + 1
-        size = 1 + sum(bool(text.strip()) for text in code[max(start - 1, each.line) : each.end_line])
+        start = each.body.children[0].line if each.doc and each.body.children else each.line
+        size = (start > each.line) + _size(code[max(start, each.line) - 1 : each.end_line])
         is_public = Modifier.EXPORTED in each.modifiers or (
             not language.public_is_api and language.is_public(each.name, line)
         )
@@ -118,12 +118,22 @@ def _find(module: Module) -> Iterator[Unit]:
     if language.entry_files:
         stem = posixpath.splitext(posixpath.basename(module.path))[0]
         has_code = units or language.is_component or _registers(module)
-        size = sum(bool(text.strip()) for text in code) if has_code else 0
+        size = _size(code) if has_code else 0
         is_found = size < FEWEST_LINES or _is_entry(module)
         yield Unit(Part.MODULE, stem, "", 1, len(code), size, is_found, not stem.startswith("_"), ())
 
 
 UNITS = Analysis(Unit, _find, eager=False)
+
+
+def _size(code: list[str]) -> int:
+    """Its lines, less blank ones and those that only wrap: after a `(`, or inside braces that hold a single line."""
+    size, rest = 0, ""
+    for line in filter(None, map(str.strip, reversed(code))):
+        is_closed = line.endswith("{") and not rest.startswith("}") and rest.count("}") > rest.count("{")
+        is_wrapped = bool(rest) and (line.endswith("(") or is_closed)
+        size, rest = (size, line + rest) if is_wrapped else (size + 1, line)
+    return size
 
 
 def _is_found(definition: Definition, module: Module) -> bool:
