@@ -49,6 +49,8 @@ RED = {
         ("py", "isinstance(total(1), int)"),
         ("py", "pytest.raises(ValueError)\ntotal(0)"),
         ("ts", "expect(total(1) === 4);"),
+        ("ts", "test.expect(total(1) === 4);"),
+        ("ts", "test.expect(total(1) === 4, 'the total');"),
         ("ts", "expect(spy).toHaveBeenCalled;"),
         ("ts", "await expect(load()).rejects;"),
         ("js", "load().then((x) => { expect(x).to.equal; });"),
@@ -170,6 +172,9 @@ RED = {
 }
 GREEN = [
     *[(language, "SOUND") for language in SOUND],
+    ("js", "var test = request(app).post('/');\ntest.expect(413, done);"),
+    ("js", "var test = request(app).post('/');\ntest.expect(status, done);"),
+    ("js", "var test = request(app).post('/');\ntest.expect('Vary', 'Accept').expect(200, done);"),
     ("py", "with pytest.raises(TypeError):\n    a < b"),
     ("py", "with pytest.raises(KeyError):\n    cart = load()\n    assert cart['x'] == 1"),
     ("py", "with pytest.raises(AssertionError):\n    load()\n    assert size == 1"),

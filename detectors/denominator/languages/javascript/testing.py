@@ -58,6 +58,12 @@ _HARNESSES = {
 }
 
 
+def _is_about_a_reply(arguments: Sequence[Node]) -> bool:
+    """Whether `expect` is given a status, a header, a body or a callback, where a runner's takes a result."""
+    is_written_out = arguments[0].kind in (Kind.NUMBER, Kind.STRING, Kind.MAP, Kind.LAMBDA)
+    return is_written_out or any(each.kind not in (Kind.STRING, Kind.TEMPLATE) for each in arguments[1:])
+
+
 class _ScriptReader(AssertionReader):
     # Chai's matchers may be properties: `expect(x).to.be.true`.
     kinds = (Kind.CALL, Kind.MEMBER)
@@ -71,7 +77,9 @@ class _ScriptReader(AssertionReader):
 
     def opening(self, links: Sequence[Link]) -> int | None:
         if len(links) > 1 and (links[0][0], links[1][0]) == ("test", "expect") and links[1][1]:
-            return 1
+            # A request named `test` takes its checks as arguments: `test.expect(413, done)`.
+            is_of_request = all(name in ("expect", "end", "then") for name, _, _ in links[2:])
+            return None if is_of_request and _is_about_a_reply(links[1][1]) else 1
         return 0 if links[0][0] == "expect" and links[0][1] else super().opening(links)
 
     def is_pending(self, found: Assertion, module: Module) -> bool:
