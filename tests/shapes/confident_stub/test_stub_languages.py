@@ -40,6 +40,10 @@ HOLLOW = [
     ("ts", "export async function sendMail(to: string): Promise<void> { console.log(`sent to ${to}`); }"),
     ("js", "function deleteUser(req, res) { res.status(200).json({ ok: true }); }"),
     ("js", "exports.saveOrder = async (req, res) => { return res.json({ success: true }); };"),
+    ("js", "app.post('/orders', auth, validate(schema), (req, res) => { res.json({ ok: true }); });"),
+    ("js", "function sendInvoice(req, res) { res.json({ success: true }); }"),
+    ("py", "def pay(card):\n    return Payment(card=card, status=PaymentStatus.COMPLETED)\n"),
+    ("py", "def create_job(name):\n    return JobResponse(name=name, status=JobStatus.CREATED)\n"),
     ("js", "app.post('/orders', (req, res) => { res.json({ ok: true }); });"),
     ("kt", "class Repo { suspend fun save(o: Order): Result<Unit> { delay(500); return Result.success(Unit) } }"),
     ("kt", "suspend fun upload(f: File): Boolean = withContext(Dispatchers.IO) {\n delay(5)\n true\n}"),
@@ -109,6 +113,11 @@ ANNOUNCED = [
     ("swift", 'func save(_ o: Order) -> Bool { fatalError("not implemented") }'),
 ]
 HONEST = [
+    ("js", "app.post('/upload', upload.single('file'), (req, res) => { res.json({ ok: true }); });"),
+    ("js", "function sendCreated(res, data) { return res.status(201).json({ success: true, data }); }"),
+    ("go", "func WriteAccepted(w http.ResponseWriter) { w.WriteHeader(http.StatusAccepted) }"),
+    ("py", "def create_job(name):\n    return Job(name=name, status=JobStatus.CREATED)\n"),
+    ("ts", "function createJob(name: string) { return new Job({ name, status: JobStatus.Created }); }"),
     ("py", "def export(rows):\n    for row in rows:\n        print(row)\n    return True\n"),
     ("py", "def save(row, rows):\n    kept = rows\n    kept.append(row)\n    return True\n"),
     ("py", "class NoopVisitor(Visitor):\n    pass\n"),

@@ -29,6 +29,7 @@ from denominator.shapes.confident_stub._names import (
     placeholder_prefix,
     verb,
 )
+from denominator.shapes.confident_stub._replies import follows_working_middleware, is_reply_helper
 from denominator.shapes.confident_stub._verdicts import field_names, strings
 
 
@@ -112,6 +113,8 @@ def _hollow_among(module: Module, wanted: Callable[[Definition], bool]) -> Itera
     for function, flow in _short_functions(module, wanted):
         body = Idleness(flow)
         if not body.outcome:
+            continue
+        if body.outcome == BodyOutcome.SUCCESS and (is_reply_helper(flow) or follows_working_middleware(flow)):
             continue
         remarks = _remarks(module, function, lines)
         yield HollowFunction(

@@ -160,4 +160,16 @@ def _call_says_success(call: Node) -> bool:
     if name == "to" and callee.kind == Kind.MEMBER and given:
         return _is_good_verdict(callee.children[0].text, given[0])
     is_verdict = name in _CARRIERS or not {"result", "response", "status", "entity"}.isdisjoint(words(name))
+    if name[:1].isupper() and not is_verdict:
+        fields = (field for each in given for field in (each.children if each.kind == Kind.MAP else [each]))
+        if any(map(_is_first_state, fields)):
+            return False
     return any(says_success(each) for each in given if is_verdict or each.kind in (Kind.KEYWORD, Kind.PAIR, Kind.MAP))
+
+
+def _is_first_state(field: Node) -> bool:
+    """`status=JobStatus.CREATED` is the state that a new object starts in, and reports nothing."""
+    if field.kind not in (Kind.KEYWORD, Kind.PAIR):
+        return False
+    value = field.children[-1]
+    return value.text.lower() == "created" and "http" not in words(" ".join(names(value)))

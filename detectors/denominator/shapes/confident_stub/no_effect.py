@@ -48,7 +48,8 @@ from denominator.shapes.confident_stub._fakes import (
     promises_a_write,
     title_of,
 )
-from denominator.shapes.confident_stub._names import CHECKS, is_action, verb
+from denominator.shapes.confident_stub._names import verb
+from denominator.shapes.confident_stub._replies import follows_working_middleware
 from denominator.shapes.confident_stub._verdicts import admits_failure, says_success
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
 
@@ -246,7 +247,7 @@ def _follows_work(function: Function) -> bool:
     said = words(function.name)
     if said[:1] in _TOLD and not (_AFTERWARDS | _DONE).isdisjoint(said):
         return True
-    if _follows_working_middleware(function):
+    if follows_working_middleware(function):
         return True
     if not function.name or function.parent is None:
         return False
@@ -257,15 +258,6 @@ def _follows_work(function: Function) -> bool:
         if (holder := each.above(node)).kind == Kind.KEYWORD
     )
     return any(not (_AFTERWARDS | _DONE).isdisjoint(each) for each in passed_as)
-
-
-def _follows_working_middleware(function: Function) -> bool:
-    """`app.post("/files", upload.single("file"), …)`, or a parameter that is `Depends(save_file)`."""
-    before = function.holder.children[2:-1] if function.route and function.holder.kind == Kind.CALL else ()
-    given = function.definition.parameters if function.route and function.definition else ()
-    injected = (each for parameter in given for each in parameter.value.children[1:] if each.kind == Kind.NAME)
-    named = filter(None, (words(name) for each in (*before, *injected) for name in names(each)))
-    return any(is_action(said) and verb(said) not in CHECKS for said in named)
 
 
 def _handles_an_event(function: Function) -> bool:
