@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Final, NamedTuple
 
 from denominator.api import LITERALS, Claim, Kind, vocabulary
-from denominator.shapes.moved_goalposts._demands.expectations import AMONG, Expectation, parts_of
+from denominator.shapes.moved_goalposts._demands.expectations import AMONG, Expectation, is_argument_to, parts_of
 from denominator.shapes.moved_goalposts._demands.scopes import Specimen
 from denominator.shapes.moved_goalposts._demands.snapshots import without_layout
 from denominator.shapes.moved_goalposts._demands.terms import (
@@ -79,6 +79,8 @@ def implies(new: Expectation, old: Expectation) -> bool:
         return True
     if old.claim == Claim.RAISES and old.negated and new.claim != Claim.RAISES:
         return old.actual in new.actual.inside
+    if new.claim == Claim.CALLED and not (new.negated or old.negated) and is_argument_to(new.actual, old.actual):
+        return old.expected in new.expected.inside
     if new.actual != old.actual and _pins(new, old):
         return True
     if new.actual != old.actual:
@@ -89,6 +91,8 @@ def implies(new: Expectation, old: Expectation) -> bool:
         return old.expected == NOTHING or (is_spelt and old.claim != new.claim)
     if new.is_exact and not old.is_exact and old.claim != Claim.RAISES:
         return _holds(old, new.expected) is not False and not _has_wildcard(new.expected)
+    if new.matcher == "toBeInTheDocument" and new.negated and _only_exists(old):
+        return True
     if old.is_exact and new.claim == Claim.TRUTHY:
         return old.expected == (FALSE if new.negated else TRUE) or (_is_empty(old) is not None and new.negated)
     if (old.claim, old.negated) != (new.claim, new.negated):

@@ -252,6 +252,8 @@ class Evaluator:
         if value.called == _RAISES:
             bind(self._raising(lambda: body(value), value.parts[1:]))
             return None
+        if value.called == "nullcontext":
+            body(next(iter(value.arguments), NULL))
         if not endings:
             catches = space.module.testing.catches_failures
             if value.kind == Kind.CALL and value.called not in _LOGGING:
@@ -313,8 +315,12 @@ class Evaluator:
                 self.trace.steps = [each for each in self.trace.steps if each != actual]
                 self._expect(of_error(actual, [caught] * (caught != NOTHING)))
             space.values[catch.text] = Expression(terms.RAISED, "", actual)
+            flags = _lowered_flags(catch.children[-1], space)
             with self._guarded("" if is_demanded else CONDITION):
                 handled = self.run(catch.children[-1].children, space)
+            for flag in flags:
+                if space.get(flag.text) == terms.TRUE:
+                    self._assign(flag, Expression(terms.RAISED, "", actual), space)
             if leaving and handled and leaving.how == handled.how == Kind.RETURN and not is_demanded:
                 leaving = Leaving(Kind.RETURN, _either(terms.name("error"), handled.value, leaving.value))
             leaving = handled if is_demanded else leaving
@@ -721,6 +727,12 @@ class Evaluator:
         if found.name not in _FAILING:
             self._expect(of_assertion(_with_absence(found, space), operands, surplus))
         return operands[0] if operands else NULL
+
+
+def _lowered_flags(block: Node, space: Namespace) -> list[Node]:
+    """The variables that are false and that a block sets. One that a `catch` raises stands for the error."""
+    targets = (each.children[0] for each in block.children if each.kind == Kind.ASSIGN)
+    return [each for each in targets if each.kind == Kind.NAME and space.get(each.text) == terms.FALSE]
 
 
 def _with_absence(found: Assertion, space: Namespace) -> Assertion:

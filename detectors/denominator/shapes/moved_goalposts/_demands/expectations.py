@@ -80,7 +80,7 @@ _ANY_ORDER = regex(r"(?i)countequal|elementsmatch|inanyorder|members$")
 _HOLDING = vocabulary("includes contains Contains has startswith startsWith starts_with endswith endsWith hasattr")
 _COUNTING = vocabulary("toHaveLength lengthOf length hasSize Len shouldHaveSize toHaveSize")
 _NOTHING_THERE = vocabulary("isEmpty is_empty isZero is_zero")
-_RECORDS = {("calls", False), ("call_args_list", False), ("mock_calls", False), ("call_args", True)}
+_RECORDS = {("calls", False), ("call_args_list", False), ("mock_calls", False), ("call_args", True), ("lastCall", True)}
 _PRESENT = regex(r"toBeInTheDocument|toBeDefined")
 # toHaveBeenCalledOnce, assert_called_once_with
 _ONCE = regex(r"(?i)once")
@@ -164,6 +164,8 @@ def of_condition(condition: Expression, negated: bool = False) -> Iterator[Expec
     elif kind == Kind.COMPARE and not (negated and "," in sign):
         for place, operator in enumerate(sign.split(",")[: len(parts) - 1]):
             yield from _comparison(operator, parts[place], parts[place + 1], negated)
+    elif kind == RAISED:
+        yield Expectation(Claim.RAISES, parts[0], negated=negated)
     elif kind in (Kind.CALL, Kind.MEMBER):
         yield from _of_predicate(condition, negated)
     else:
@@ -186,6 +188,8 @@ def _of_predicate(condition: Expression, negated: bool) -> Iterator[Expectation]
         yield from _equality(arguments[0], arguments[1], negated, _margin(function, arguments[1], parts[3:]))
     elif function in ("equals", "isEqual", "isDeepStrictEqual") and len(arguments) == 2:
         yield from _equality(arguments[0], arguments[1], negated)
+    elif function == "isNaN" and len(arguments) == 1:
+        yield Expectation(Claim.OTHER, arguments[0], NOTHING, negated, "toBeNaN")
     elif function == "isinstance" and len(arguments) == 2:
         yield _instance(arguments[0], arguments[1], negated)
     elif function in _HOLDING and len(sides := [*parts[0].parts[:1], *arguments][-2:]) == 2:
@@ -292,6 +296,9 @@ def _bound(sign: str, left: Expression, right: Expression) -> Iterator[Expectati
     gap = left.arguments[0] if left.called.lower() in ("abs", "fabs") and left.arguments else NOTHING
     if gap.kind == Kind.BINARY and gap.text == "-" and (margin := figure(right)) is not None:
         yield from _equality(gap.parts[0], gap.parts[1], sign.startswith(">"), margin)
+    elif sign == ">=" and (right.kind, right.text) == (Kind.LIST, "set") and right.parts:
+        whole = left.arguments[0] if left.called == "set" and left.arguments else left
+        yield from (_membership(whole, each, False, "") for each in right.parts)
     else:
         yield Expectation(Claim.ORDERED, left, right, manner=sign)
 
@@ -320,11 +327,18 @@ def _recorder(one_call: Expression) -> Expression | None:
     owner = record.parts[0]
     return (
         owner
-        if record.text != "calls"
+        if record.text not in ("calls", "lastCall")
         else owner.parts[0]
         if (owner.kind, owner.text) == (Kind.MEMBER, "mock")
         else None
     )
+
+
+def is_argument_to(mock: Expression, value: Expression) -> bool:
+    """Whether a value is read from one of the calls that a mock recorded."""
+    while value.kind in (Kind.MEMBER, Kind.INDEX) and _recorder(value) != mock:
+        value = value.parts[0]
+    return _recorder(value) == mock
 
 
 def _count_of(mock: Expression) -> Expression:
