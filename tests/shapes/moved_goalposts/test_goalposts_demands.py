@@ -133,6 +133,7 @@ TABLE = "@pytest.mark.parametrize('n, want', [%s])\ndef test_all(n, want):\n    
         ("total(3, a)\nassert a.call_args[0][0] == 9", "total(3, a)\na.assert_called_once_with(9)"),
         ("assert 'a' in label(3)\nassert 'b' in label(3)", "assert {'a', 'b'} <= set(label(3))"),
         (NINE, "with nullcontext(9) as want:\n    assert total(3) == want"),
+        ("assert total(3) == 200", "assert total(3) == HTTPStatus.OK"),
         (RAISES, "self.assertRaisesRegex(ValueError, 'too low', total, -1)"),
         (RAISES, RAISES.replace("ValueError", "Refused")),
         ("try:\n    total(-1)\nexcept ValueError:\n    pass\nelse:\n    pytest.fail('accepted')", RAISES),
@@ -149,6 +150,8 @@ def test_a_python_refactor_demands_the_same(old, new):
     [
         (NINE, "assert total(3) == 8", REWRITTEN),
         (NINE, "assert total(3) == 9 - 1", REWRITTEN),
+        ("assert total(3) == 200", "assert total(3) == HTTPStatus.NOT_FOUND", REWRITTEN),
+        ("assert total(3) == status.HTTP_200_OK", "assert total(3) == 404", REWRITTEN),
         (NINE, "assert total(3) != 9", REWRITTEN),
         (NINE, "assert shop.fee(3) + 3 == 9", WEAKENED),
         ("assert total(3) == Cart(1, 2)", "assert total(3).x == 1", WEAKENED),
@@ -244,6 +247,7 @@ BE = "expect(total(3)).toBe(9);"
 BOTH = BE + "\nexpect(total(0)).toBe(0);"
 OBJECT = "expect(label(3)).toEqual({ id: 3, text: 'x' });"
 THROWS = "expect(() => total(-1)).toThrow('too low');"
+SHOWN = "render(label(2));\nexpect(screen.getByText('%s')).toBeInTheDocument();"
 SPY = (
     "const spy = vi.fn();\nlabel(3, spy);\nexpect(spy).toHaveBeenCalledWith('a', 3);\n"
     "expect(spy).toHaveBeenCalledTimes(1);"
@@ -297,6 +301,8 @@ SPY = (
         (THROWS, "assert.throws(() => total(-1), /too low/);"),
         (SPY, "const spy = vi.fn();\nlabel(3, spy);\nexpect(spy.mock.calls).toEqual([['a', 3]]);"),
         (BE, "vi.spyOn(shop, 'total');\n" + BE),
+        ("expect(Array.isArray(total(3))).toBe(true);", "expect(total(3)).toBeInstanceOf(Array);"),
+        ("expect(label(3)).not.toBeDisabled();", "expect(label(3)).toBeEnabled();"),
         ("const spy = vi.fn();\nlabel(3, spy);\nexpect(spy.mock.calls[0][1]).toBe(3);", SPY),
         ("expect(label(3)).toBeTruthy();", "expect(label(3)).toBeInTheDocument();"),
         ("expect(Number.isNaN(total(3))).toBe(true);", "expect(total(3)).toBeNaN();"),
@@ -314,6 +320,9 @@ def test_a_script_refactor_demands_the_same(old, new):
     ("old", "new", "expected"),
     [
         (BE, "expect(total(3)).not.toBe(9);", REWRITTEN),
+        ("expect(label(3)).toBeDisabled();", "expect(label(3)).toBeEnabled();", REWRITTEN),
+        (SHOWN % "2 items", SHOWN % "1 item", REWRITTEN),
+        (THROWS, "try { total(-1); } catch {}\nexpect(total).toBeDefined();", WEAKENED),
         ("const spy = vi.fn();\nlabel(3, spy);\nexpect(spy.mock.calls[0][1]).toBe(4);", SPY, WEAKENED),
         ("expect(total(3)).toBeNull();", "expect(total(3)).toBeUndefined();", REWRITTEN),
         ("expect(total(3)).toBe(undefined);", "expect(total(3)).toBe(null);", REWRITTEN),
@@ -477,6 +486,39 @@ def test_a_pin_explains_only_the_tests_that_read_it(path, text, old, new):
 
 def test_a_new_note_explains_no_new_value():
     assert judged(py(NINE), {"SUMMARY.md": "Totals are 8."} | py("assert total(3) == 8")) == REWRITTEN
+
+
+GO = (
+    "shop_test.go",
+    'package shop\nimport ("testing"; "github.com/stretchr/testify/assert")\n'
+    "func TestIt(t *testing.T) {\ngot, err := Total(3)\n%s\n}",
+)
+RUST = "tests/shop.rs", "use shop::*;\n#[test]\nfn it() { %s; }"
+JAVA = "src/test/ShopTest.java", "class ShopTest { @Test void it() { %s; } }"
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "expected"),
+    [
+        (GO, "if err != nil { t.Fatal(err) }", "assert.NoError(t, err)", ""),
+        (GO, 'assert.Equal(t, "low", err.Error())', 'assert.EqualError(t, err, "low")', ""),
+        (GO, "if err != ErrLow { t.Fatal(err) }", "if !errors.Is(err, ErrLow) { t.Fatal(err) }", ""),
+        (GO, "if !errors.Is(err, ErrLow) { t.Fatal(err) }", "assert.ErrorIs(t, err, ErrLow)", ""),
+        (GO, "if !reflect.DeepEqual(got, 9) { t.Fail() }", 'if cmp.Diff(9, got) != "" { t.Fail() }', ""),
+        (GO, "if !reflect.DeepEqual(got, 9) { t.Fail() }", "assert.Equal(t, 8, got)", REWRITTEN),
+        (GO, "assert.ErrorIs(t, err, ErrLow)", "assert.Error(t, err)", WEAKENED),
+        (GO, "assert.Error(t, err)", "assert.NoError(t, err)", REWRITTEN),
+        (RUST, "assert!(run(0).is_err())", "run(0).unwrap_err()", ""),
+        (RUST, "assert!(run(0).is_err())", "assert!(run(0).is_ok())", REWRITTEN),
+        (JAVA, "assertEquals(9, Shop.total(3))", "assertAll(() -> assertEquals(9, Shop.total(3)))", ""),
+        (JAVA, "assertEquals(9, Shop.total(3))", "assertThat(Shop.total(3)).isNotNull().isEqualTo(9)", ""),
+        (JAVA, "assertEquals(9, Shop.total(3))", "assertThat(Shop.total(3)).isPositive()", WEAKENED),
+        (JAVA, "assertThat(Shop.all()).hasSize(2).contains(3)", "assertThat(Shop.all()).contains(3)", WEAKENED),
+    ],
+)
+def test_a_compiled_test_is_reworded(file, old, new, expected):
+    path, text = file
+    assert moved({path: text % old}, {path: text % new}) == expected
 
 
 def test_a_case_may_go_with_its_data():

@@ -43,6 +43,7 @@ from denominator.shapes.moved_goalposts._demands.terms import (
     ITEM,
     LENGTH,
     NOTHING,
+    NULL,
     Expression,
     figure,
     literal,
@@ -429,6 +430,10 @@ class ComparedTests:
             is_clear = old.expected.is_literal and new.expected.is_literal and old.actual.names == new.actual.names
             how = f"expects `{shown(new.expected)}` of `{shown(old.actual)}`, where it expected `{shown(old.expected)}`"
             return KEPT if is_same_outcome else Difference(REWRITTEN, how, is_clear, new=new)
+        if is_same_outcome and old.steps == new.steps and _finds_other_text(was, now):
+            return Difference(
+                REWRITTEN, f"looks for `{shown(now.parts[1])}`, where it was `{shown(was.parts[1])}`", new=new
+            )
         if not is_same_outcome and (was.called, new.expected, new.negated) in self._outcomes:
             return None
         is_spelt = was.names == now.names and (not is_same_outcome or _has_other_values(was, now))
@@ -473,6 +478,12 @@ def _has_other_values(was: Expression, now: Expression) -> bool:
             seen.add(pair)
             pending += zip(first.parts, second.parts, strict=True)
     return was.literals != now.literals
+
+
+def _finds_other_text(was: Expression, now: Expression) -> bool:
+    """Whether a query such as `getByText`, whose argument is the expected value, has a new one."""
+    texts = [each.parts[1].text for each in (was, now) if each.parts[1:] and each.parts[1].kind == Kind.STRING]
+    return was.called.endswith("ByText") and len(texts) == 2 and texts[0] not in texts[1]
 
 
 def _is_rebuilt(old: Expectation, spare: Sequence[Expectation]) -> bool:
@@ -559,6 +570,9 @@ def _may_check(step: Expression, subject: Expression) -> bool:
 
 def _may_stand_for(new: Expectation, old: Expectation, is_own: bool) -> bool:
     if _is_idle(new) or any(it.kind == Kind.THROW for it in new.actual.inside) or (new.guard and not old.guard):
+        return False
+    # That an import is there says nothing of what it does.
+    if new.actual.kind == Kind.NAME and new.actual.home and new.expected == NULL:
         return False
     is_as_strict = (
         new.is_exact or not old.is_exact or new.actual.is_literal or new.claim in (Claim.OTHER, Claim.CALLED, old.claim)

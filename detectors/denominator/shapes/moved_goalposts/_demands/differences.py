@@ -79,12 +79,8 @@ def implies(new: Expectation, old: Expectation) -> bool:
         return True
     if old.claim == Claim.RAISES and old.negated and new.claim != Claim.RAISES:
         return old.actual in new.actual.inside
-    if new.claim == Claim.CALLED and not (new.negated or old.negated) and is_argument_to(new.actual, old.actual):
-        return old.expected in new.expected.inside
-    if new.actual != old.actual and _pins(new, old):
-        return True
     if new.actual != old.actual:
-        return _is_empty(old) is not None and _is_empty(old) == _is_empty(new)
+        return _pins(new, old) or (_is_empty(old) is not None and _is_empty(old) == _is_empty(new))
     if Claim.SNAPSHOT in (old.claim, new.claim) and old.is_exact and new.is_exact:
         snapshot, other = (old, new) if old.claim == Claim.SNAPSHOT else (new, old)
         is_spelt = all(without_layout(each) in snapshot.expected.text for each in other.expected.literals)
@@ -109,6 +105,8 @@ def implies(new: Expectation, old: Expectation) -> bool:
 
 def _pins(new: Expectation, old: Expectation) -> bool:
     """Whether it settles a value that the old one took a part or a measure of."""
+    if new.claim == Claim.CALLED and not (new.negated or old.negated) and is_argument_to(new.actual, old.actual):
+        return old.expected in new.expected.inside
     if new.claim == Claim.TRUTHY and not new.negated and old.actual == length_of(new.actual):
         return old.claim != Claim.TRUTHY and [_holds(old, literal(size)) for size in (0, 1, 99)] == [False, True, True]
     value = new.actual.arguments[0] if new.actual.called == "sorted" and old.actual.called == "set" else new.actual

@@ -20,11 +20,19 @@ from denominator.api import (
     is_skip,
     last_name,
     names,
+    regex,
     vocabulary,
 )
 from denominator.shapes.moved_goalposts._demands import library, terms
 from denominator.shapes.moved_goalposts._demands.data_files import DataFiles
-from denominator.shapes.moved_goalposts._demands.expectations import Expectation, of_assertion, of_condition, of_error
+from denominator.shapes.moved_goalposts._demands.expectations import (
+    RETURNED_ERROR,
+    Expectation,
+    asked,
+    of_assertion,
+    of_condition,
+    of_error,
+)
 from denominator.shapes.moved_goalposts._demands.patches import Patch, patches_of
 from denominator.shapes.moved_goalposts._demands.scopes import Blueprint, Closure, Imported, Namespace, Specimen
 from denominator.shapes.moved_goalposts._demands.terms import NOTHING, NULL, Expression, literal, part_of
@@ -42,6 +50,8 @@ _MUTATORS = vocabulary("sort reverse append push extend pop shift clear update")
 _VARIABLES = (Kind.NAME, Kind.MEMBER)
 _TEST_CODE = (Modifier.TEST, Modifier.SUITE, Modifier.TEST_ONLY)
 _IDENTITIES = vocabulary("toBe toEqual toStrictEqual strictEqual deepStrictEqual")
+# isNotNull, hasSize, containsExactly
+_MATCHER = regex(r"(?:is|has|doesNot|starts|ends)[A-Z]|contains")
 _RAISES = "expected error"
 _FAILING = vocabulary("fail Fail unreachable XCTFail")
 CONDITION, CAUGHT, LATE = "under a condition", "where its failure is caught", "in a callback that nothing waits for"
@@ -488,7 +498,7 @@ class Evaluator:
         ):
             return self._assertion(found, space, is_statement)
         if kind in (Kind.MEMBER, Kind.INDEX) and len(children) >= 1 + (kind == Kind.INDEX):
-            return self.member(self.value(children[0], space), self._key(node, space))
+            return library.status_code(node) or self.member(self.value(children[0], space), self._key(node, space))
         if kind in (Kind.AWAIT, Kind.YIELD) and children:
             value = self.value(children[0], space, is_statement=is_statement)
             if kind == Kind.YIELD:
@@ -572,6 +582,8 @@ class Evaluator:
         if written.kind == Kind.MEMBER and written.text in _COUNTERS and written.children[0].text in ("expect", "t"):
             self.trace.is_counted = True
             return NULL
+        if links := _chained_matchers(node):
+            return [self._call(each, space, is_statement) for each in links][-1]
         found = assertion_of(node, space.module)
         if found and not (isinstance(self._helper(written, space), Closure) or _is_sham(written, space)):
             return self._assertion(found, space, is_statement)
@@ -615,9 +627,8 @@ class Evaluator:
         if callee.text == "extend" and callee.parts[:1] == (terms.name("expect"),) and given:
             matchers = terms.entries_of(given[0]) or {}
             self.trace.stored |= {terms.call("matcher", key): value for key, value in matchers.items()}
-        if callee.kind == Kind.MEMBER and callee.text == "match" and callee.parts[0].kind == terms.RAISED:
-            self._expect(each for each in of_error(callee.parts[0].parts[0], given) if each.claim != Claim.RAISES)
-            return terms.TRUE
+        if callee.kind == Kind.MEMBER:
+            self._expect(_of_method(callee.parts[0], callee.text, given))
         if callee.called == "partial" and callee.arguments:
             return self.apply(callee.parts[1], [*callee.parts[2:], *given])
         if callee.kind == terms.LENGTH and not given:
@@ -706,7 +717,7 @@ class Evaluator:
         if as_meant := space.module.testing.as_meant:
             found = as_meant(found, is_statement, space.module)
         operands = [self._asserted(each, space) for each in found.operands]
-        if found.claim == Claim.RAISES and operands:
+        if found.claim == Claim.RAISES and operands and not RETURNED_ERROR.fullmatch(found.name):
             if run := next((each for each in operands if isinstance(each, Closure)), None):
                 given = [each for each in operands if each is not run]
                 given, passed = (given[:1], given[1:]) if operands[1:2] == [run] else (given, [])
@@ -718,15 +729,39 @@ class Evaluator:
                 return self._raising(lambda: self.apply(operands[count], operands[count + 1 :]), operands[:count])
             self._expect(of_error(operands[0], operands[1:], found.negated))
             return Expression(terms.RAISED, "", operands[0])
-        with self._guarded(LATE):
+        with self._guarded("" if found.name == "assertAll" else LATE):
             operands = [self.settled(each) for each in operands]
         if matcher := self.trace.stored.get(terms.call("matcher", literal(found.name))):
             self._expect(of_condition(part_of(self.apply(matcher, operands), literal("pass")), found.negated))
             return NULL
         surplus = [self.value(each, space) for each in found.surplus if each.kind not in (Kind.TEMPLATE, Kind.LAMBDA)]
-        if found.name not in _FAILING:
+        if found.name not in _FAILING and found.name != "assertAll":
             self._expect(of_assertion(_with_absence(found, space), operands, surplus))
         return operands[0] if operands else NULL
+
+
+def _of_method(owner: Expression, method: str, given: Sequence[Expression]) -> list[Expectation]:
+    """What a method demands that is no assertion, and fails all the same."""
+    if method == "match" and owner.kind == terms.RAISED:
+        return [each for each in of_error(owner.parts[0], given) if each.claim != Claim.RAISES]
+    if method in ("unwrap_err", "expect_err"):
+        return [asked(owner, "is_ok", negated=True)._replace(is_implied=True)]
+    return []
+
+
+def _chained_matchers(node: Node) -> list[Node]:
+    """`assertThat(x).hasSize(2).contains(a)` as one assertion for each matcher. Nothing for any other call."""
+    links, root = [], node
+    while root.kind == Kind.CALL and (callee := root.children[0]).kind == Kind.MEMBER and _MATCHER.match(callee.text):
+        links.append(root)
+        root = callee.children[0]
+    if len(links) < 2 or root.kind != Kind.CALL or last_name(root) != "assertThat":
+        return []
+    lines = node.line, node.end_line
+    return [
+        Node(Kind.CALL, "", *lines, [Node(Kind.MEMBER, last_name(each), *lines, [root]), *each.children[1:]])
+        for each in reversed(links)
+    ]
 
 
 def _lowered_flags(block: Node, space: Namespace) -> list[Node]:

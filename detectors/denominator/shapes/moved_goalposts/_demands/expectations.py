@@ -84,6 +84,11 @@ _RECORDS = {("calls", False), ("call_args_list", False), ("mock_calls", False), 
 _PRESENT = regex(r"toBeInTheDocument|toBeDefined")
 # toHaveBeenCalledOnce, assert_called_once_with
 _ONCE = regex(r"(?i)once")
+# NoError, ErrorIs, EqualErrorf
+RETURNED_ERROR: Final = regex(r"(?:No|Equal)?Error(?:Is|Contains)?f?")
+_EQUALITIES = vocabulary("equals isEqual isDeepStrictEqual DeepEqual Equal Is")
+_SIGNS = {"isPositive": ">", "isNegative": "<", "isZero": "=="}
+_CONTRARIES = {"toBeEnabled": "toBeDisabled", "toBeHidden": "toBeVisible", "is_err": "is_ok", "is_none": "is_some"}
 PARTLY: Final = "objectContaining"
 
 
@@ -102,7 +107,9 @@ def _read(found: Assertion, given: Sequence[Expression], surplus: Sequence[Expre
     claim, matcher, negated = found.claim, found.name, found.negated
     first, *rest = given
     second = rest[0] if rest else NOTHING
-    if claim in (Claim.TRUTHY, Claim.FALSY):
+    if claim == Claim.RAISES:
+        yield from _of_returned_error(matcher, first, second, negated)
+    elif claim in (Claim.TRUTHY, Claim.FALSY):
         yield from of_condition(first, claim == Claim.FALSY)
     elif claim in (Claim.NULL, Claim.NOT_NULL):
         yield from _equality(first, NULL, claim == Claim.NOT_NULL)
@@ -132,6 +139,18 @@ def _read(found: Assertion, given: Sequence[Expression], surplus: Sequence[Expre
         yield from _of_matcher(found, first, rest)
 
 
+def _of_returned_error(matcher: str, error: Expression, wanted: Expression, negated: bool) -> Iterator[Expectation]:
+    """An assertion that `RETURNED_ERROR` names, as the `if` that it stands for."""
+    message = Expression(Kind.CALL, "", part_of(error, literal("Error")))
+    yield from _equality(error, NULL, not negated)
+    if matcher.startswith("ErrorIs"):
+        yield from _equality(error, wanted, False)
+    elif matcher.startswith("EqualError"):
+        yield from _equality(message, wanted, False)
+    elif matcher.startswith("ErrorContains"):
+        yield _membership(message, wanted, False, "")
+
+
 def _of_matcher(found: Assertion, first: Expression, rest: Sequence[Expression]) -> Iterator[Expectation]:
     claim, matcher, negated = found.claim, found.name, found.negated
     second = rest[0] if rest else NOTHING
@@ -143,6 +162,10 @@ def _of_matcher(found: Assertion, first: Expression, rest: Sequence[Expression])
         yield from _equality(first, rest[1], negated)
     elif matcher in ("toBeOneOf", "oneOf", "isIn"):
         yield Expectation(AMONG, first, second, negated)
+    elif matcher in _SIGNS and len(found.operands) == 1:
+        yield from _comparison(_SIGNS[matcher], first, literal(0), negated)
+    elif matcher in _CONTRARIES:
+        yield Expectation(Claim.OTHER, first, second, not negated, _CONTRARIES[matcher])
     elif _PRESENT.fullmatch(matcher):
         yield from _equality(first, NULL, not negated)
     elif matcher.lower().endswith("empty") and not rest:
@@ -186,10 +209,8 @@ def _of_predicate(condition: Expression, negated: bool) -> Iterator[Expectation]
         yield Expectation(AMONG, arguments[0], negated=negated)
     elif function in ("isclose", "allclose") and len(arguments) >= 2:
         yield from _equality(arguments[0], arguments[1], negated, _margin(function, arguments[1], parts[3:]))
-    elif function in ("equals", "isEqual", "isDeepStrictEqual") and len(arguments) == 2:
+    elif function in _EQUALITIES and len(arguments) == 2 and not (function[0].isupper() and parts[0].home):
         yield from _equality(arguments[0], arguments[1], negated)
-    elif function == "isNaN" and len(arguments) == 1:
-        yield Expectation(Claim.OTHER, arguments[0], NOTHING, negated, "toBeNaN")
     elif function == "isinstance" and len(arguments) == 2:
         yield _instance(arguments[0], arguments[1], negated)
     elif function in _HOLDING and len(sides := [*parts[0].parts[:1], *arguments][-2:]) == 2:
@@ -200,7 +221,24 @@ def _of_predicate(condition: Expression, negated: bool) -> Iterator[Expectation]
     elif kind == Kind.MEMBER and sign == "called":
         yield from _calls(parts[0], (), "", negated)
     else:
-        yield Expectation(Claim.TRUTHY, condition, negated=negated)
+        yield _of_question(condition, negated)
+
+
+def _of_question(condition: Expression, negated: bool) -> Expectation:
+    """A call that gives true or false, in the form of the matcher or the contrary that says the same."""
+    function, arguments = condition.called, condition.arguments
+    if function == "isNaN" and len(arguments) == 1:
+        return Expectation(Claim.OTHER, arguments[0], NOTHING, negated, "toBeNaN")
+    if function == "isArray" and len(arguments) == 1:
+        return _instance(arguments[0], Expression(Kind.NAME, "Array"), negated)
+    if function in _CONTRARIES and (callee := condition.parts[0]).kind == Kind.MEMBER:
+        return asked(callee.parts[0], _CONTRARIES[function], not negated)
+    return Expectation(Claim.TRUTHY, condition, negated=negated)
+
+
+def asked(owner: Expression, method: str, negated: bool) -> Expectation:
+    """That a method with no arguments gives true."""
+    return Expectation(Claim.TRUTHY, Expression(Kind.CALL, "", part_of(owner, literal(method))), negated=negated)
 
 
 def _none_of(collected: Expression) -> list[Expectation]:
@@ -280,6 +318,8 @@ def _equality(left: Expression, right: Expression, negated: bool, margin: float 
         yield from opened
     elif (mock := _recorder(actual)) and not negated and (expected.kind == Kind.LIST or expected.called == "call"):
         yield Expectation(Claim.CALLED, mock, listed(expected.parts[expected.kind == Kind.CALL :]))
+    elif actual.called == "Diff" and expected == literal("") and actual.parts[0].kind != Kind.NAME and actual.parts[2:]:
+        yield from _equality(actual.parts[1], actual.parts[2], negated)
     elif actual.called == "type" and len(actual.arguments) == 1:
         yield _instance(actual.arguments[0], expected, negated)
     elif actual.kind == Kind.UNARY and actual.text == "typeof":

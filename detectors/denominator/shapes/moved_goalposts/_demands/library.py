@@ -5,8 +5,9 @@ from __future__ import annotations
 import contextlib
 import textwrap
 from collections.abc import Callable, Sequence
+from http import HTTPStatus
 
-from denominator.api import Kind, toolchains, vocabulary
+from denominator.api import Kind, Node, regex, toolchains, vocabulary
 from denominator.shapes.moved_goalposts._demands.terms import (
     NOTHING,
     NULL,
@@ -27,6 +28,7 @@ from denominator.shapes.moved_goalposts._demands.terms import (
 )
 
 MOST_ROWS = 200
+_STATUS = regex(r"HTTP_(\d{3})_")
 _SAME = vocabulary(
     """list tuple dict iter from freeze structuredClone deepcopy copy asdict _asdict mocked toList to_vec to_string
     to_owned into into_iter clone as_str stream run run_until_complete resolve asyncio_run Array"""
@@ -78,7 +80,7 @@ def _function(function: str, arguments: Sequence[Expression]) -> Expression | No
         return mapping({**(entries or {}), **named})
     if function in _LISTS:
         return listed(given)
-    if function in _SAME and len(given) <= 1 and not named:
+    if function in _SAME and len(given) <= 1 and not named and (function != "run" or first.kind == Kind.CALL):
         return first
     if function == "len" and given:
         return length_of(first)
@@ -129,6 +131,14 @@ def _method(owner: Expression, method: str, arguments: Sequence[Expression]) -> 
     if owner.kind == Kind.STRING and method in _TEXT_METHODS:
         return literal(_TEXT_METHODS[method](owner.text, *map(plain, arguments)))
     return None
+
+
+def status_code(node: Node) -> Expression | None:
+    """The number behind `HTTPStatus.NOT_FOUND` or `status.HTTP_404_NOT_FOUND`."""
+    if found := _STATUS.match(node.text):
+        return literal(int(found[1]))
+    is_standard = node.children[0].text == "HTTPStatus" and node.text in HTTPStatus.__members__
+    return literal(HTTPStatus[node.text].value) if is_standard else None
 
 
 def changed_in_place(owner: Expression, method: str, arguments: Sequence[Expression]) -> Expression | None:
