@@ -309,9 +309,18 @@ class Collection:
             if Modifier.TEST in each.modifiers and (_is_call(each) or not (each.owner and each.owner.is_type)):
                 yield each, None, file.space
             elif each.is_type and not _is_call(each):
-                suite = self._evaluator.defined(each, file.space)
+                suite = self._suite(each, file.space)
                 if isinstance(suite, Blueprint) and (not testing.only_in_test_files or _is_collected(suite)):
                     yield from _methods(suite)
+
+    def _suite(self, definition: Definition, space: Namespace) -> Expression:
+        """A class, less its bases if they are too long to follow."""
+        # The test before it may have left no fuel.
+        self._evaluator = Evaluator(self._data, self._declares)
+        try:
+            return self._evaluator.defined(definition, space)
+        except (TooLong, RecursionError):
+            return Blueprint(definition, space, [])
 
     def _run_function(self, test: Demands, file: _LoadedFile, suite: Blueprint | None, space: Namespace) -> None:
         marked = [(each.definition, each.space) for each in suite.lineage()] if suite else []
