@@ -10,6 +10,7 @@ from denominator.api import regex
 CUES: Final = (
     *("real", "actual", "production", "would", "mock", "fake", "dummy", "sample", "placeholder", "stub", "simula"),
     *("demo", "for now", "todo", "fixme", "hardcod", "hard-cod", "hard cod", "implement", "synthetic", "pretend"),
+    "simplicity",
 )
 """Every confession holds one of these."""
 
@@ -97,13 +98,23 @@ WORDINGS: Final = (
         "Replace with the actual API call",
         r"\breplace (?:this |these |me )?with (?:an? |the |your )?(?:real|actual)\b",
     ),
+    _wording(
+        UNREAL,
+        "Will be replaced by the real call",
+        r"\b(?:will|to|should|must|would) be replaced (?:with|by) (?:an? |the )?(?:real|actual)\b"
+        r"(?![^.\n]*\b(?:at|when|once|after|during|on)\b)",
+    ),
+    _wording(UNREAL, "(would call the bank here)", rf"{_START}would {_WORK}\b[^.,\n]{{0,30}} here\W*$"),
     _wording(UNREAL, "TODO: implement actual sending", r"\b(?:todo|fixme)\b[^.\n]{0,40}\b(?:actual(?:ly)?|real)\b"),
-    _wording(STAND_IN, "This would call the bank", rf"(?:\A\W*|^\W*(?:note: )?(?:this|we) )would {_WORK}\b"),
+    _wording(
+        STAND_IN, "This would call the bank", rf"(?:\A\W*|^\W*(?:note: )?(?:this|we) )would {_WORK}\b(?!.*, but )"
+    ),
     _wording(
         STAND_IN,
         "return mock order data",
         rf"\b(?:mock(?:ed)?|fake|dummy|canned|placeholder|stub(?:bed)?|simulated) (?:\w+ ){{0,2}}{_THINGS}\b",
     ),
+    _wording(STAND_IN, "return a mock receipt", r"\b(?:return|returning|use|using) (?:an? )?(?:mock|fake) \w"),
     _wording(
         STAND_IN,
         "Sample data",
@@ -139,6 +150,7 @@ WORDINGS: Final = (
         "For now, assume that it is open",
         r"\bfor now[,:]? (?:we |we'll |we will )?(?:just |always |simply "
         r")?(?:returns?|assume|log|acknowledge|accept|allow|approve)\b"
+        r"|\bfor (?:now|simplicity)\b[^.\n]{0,30}\b(?:just|always) (?:log|return)\b"
         r"|\b(?:return|assume|always|empty|static)\b[^.\n]{0,40} for now\b",
     ),
     _wording(PUT_OFF, "Not implemented yet", r"\bnot (?:yet )?implemented\b|\b(?:to|will) be implemented\b"),
@@ -152,6 +164,11 @@ _DENIAL = regex(
 _ABOUT_SOMETHING_ELSE = regex(
     r"(?i)\b(?:in|for|by|during|the|unit) tests?\b|\btests (?:can|may|inject|use)|\btest(?:ing)? (?:only|mode)"
 )
+# "the SQL placeholder list"
+_A_SLOT = regex(
+    r"(?i)\b(?:sql|bind|bound|positional|template|format|input|query)(?: \w+)? placeholders?\b"
+    r"|\bplaceholder[^.]{0,40}\b(?:bind|bound|substitut|interpolat)"
+)
 _OUTSIDE = regex(r"(?i)\b(?:api|database|db|backend|server|http|request|endpoint|query|fetch|send|connect|call)\b")
 _LONGEST_QUOTE = 90
 
@@ -164,7 +181,7 @@ def confession_in(text: str) -> Confession | None:
         if (match := wording.pattern.search(text))
         and not _DENIAL.search(text, max(match.start() - 24, 0), match.start())
     ]
-    if _ABOUT_SOMETHING_ELSE.search(text):
+    if _ABOUT_SOMETHING_ELSE.search(text) or _A_SLOT.search(text):
         found = [(kind, match) for kind, match in found if kind not in (STAND_IN, SIMULATED)]
     if not found:
         return None

@@ -43,6 +43,8 @@ _MADE_FOR_PRETENDING = vocabulary(
     "placeholders test tests testing benchmark benchmarks bench sandbox playground tutorial dry noop story stories"
 )
 _SWITCHES = _MADE_FOR_PRETENDING | vocabulary("simulate debug dev development offline dryrun")
+# `sample_size` and `test_id` are data, whatever their first word.
+_NO_SWITCH = vocabulary("content text id ids name size count path url file rate")
 _WRITES = vocabulary(
     "send resend save delete create update submit upload publish deploy record store queue enqueue book schedule "
     "cancel "
@@ -55,6 +57,8 @@ _REPORT_ENDINGS = vocabulary("response result message reply label text toast suc
 _READING_ROUTES = vocabulary("validate verify check search test ping echo health calculate webhook log logs")
 _NODES_IN_A_DIGEST = 40
 _MOST_SOURCES = 3
+# `ExecuteSeedHandler`, `get_seed_phrase`, but not `load_seed_data`
+_SEED_OF_THE_DOMAIN = regex(r"(?:(?<=[a-z])Seed|(?<=[a-z])_seed)(?=[A-Z_])(?!_?(?i:data|db|script|rows|records|users))")
 _PLAIN_DATA = regex(r"(?i)(?:mock|fake|dummy|sample)\w*(?:data|[^s]s)")
 
 
@@ -127,7 +131,7 @@ def is_shipped(module: Module) -> bool:
 
 def pretends(name: str) -> bool:
     """Whether a name says that made-up data is its very purpose, as `seed_orders` and `DemoBanner` do."""
-    said = words(name)
+    said = words(_SEED_OF_THE_DOMAIN.sub("", name) if "eed" in name else name)
     # `test_connection` and `load_test` are features.
     return any(word in _MADE_FOR_PRETENDING and (word != "test" or said[-1] in ("data", "mode")) for word in said)
 
@@ -165,7 +169,7 @@ def _names_a_switch(condition: Node) -> bool:
     """`if demo_mode` and `if settings.mock_data` do; `if mock_data` only asks whether there is any."""
     named = (each for each in condition.walk() if each.kind in (Kind.NAME, Kind.MEMBER, Kind.STRING))
     said = (words(each.text) for each in named if each.kind != Kind.NAME or not _PLAIN_DATA.fullmatch(each.text))
-    return any(not _SWITCHES.isdisjoint(each) for each in said)
+    return any(not _SWITCHES.isdisjoint(each) and each[-1] not in _NO_SWITCH for each in said)
 
 
 def fake_checks(

@@ -30,6 +30,7 @@ from denominator.api import (
     regex,
     sinks_of,
     top_level,
+    unwrapped,
     vocabulary,
     words,
 )
@@ -108,7 +109,7 @@ def _find_fallbacks(module: Module) -> Iterator[Fake]:
             assigned = (each.children[-1] for each in path.body.children if each.kind == Kind.ASSIGN)
             for node in dict.fromkeys([*path.results, *stored, *assigned]):
                 value = origins_of(node, path.function)
-                name = _stand_in_name(value, path.function)
+                name = _stand_in_name(value, path.function) or _stand_in_argument(node, path.function)
                 is_random = _is_random_answer(value, function) or (node.kind == Kind.COMPREHENSION and value.chances)
                 if (name or is_random) and not is_meant_to_pretend(node, path.function):
                     what = f"`{name}`" if name else "random data"
@@ -214,6 +215,13 @@ def _stand_in_name(value: Value, function: Function) -> str:
         if _is_imported_stand_in(name, said, function) or _holds_data(name, function):
             return name
     return ""
+
+
+def _stand_in_argument(node: Node, function: Function) -> str:
+    """The made-up data that a call is given to filter or convert."""
+    call = unwrapped(node)
+    given = call.children[1:] if call.kind == Kind.CALL else ()
+    return next(filter(None, (_stand_in_name(origins_of(each, function), function) for each in given)), "")
 
 
 def _is_imported_stand_in(name: str, said: Sequence[str], function: Function) -> bool:

@@ -29,6 +29,7 @@ from denominator.api import (
 from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._fakes import (
     FAIL,
+    FAIL_IF_NEW,
     WARN,
     Fake,
     fake,
@@ -61,6 +62,7 @@ _OFTEN_MEASURED = vocabulary("duration count total rate progress percent percent
 _OBSERVING = vocabulary(
     "parse decode extract measure fetch detect analyze analyse collect check verify validate monitor"
 )
+_TIMES = vocabulary("hour day date week month timestamp")
 _GEOMETRY = vocabulary("x y z vx vy left top opacity hue angle rotation radius scale delay")
 _DRAWN = vocabulary(
     "particle particles confetti animation animate canvas sprite npc monster deck mutate mutation crossover population "
@@ -104,8 +106,12 @@ def _judged(call: Node, home: Function) -> Fake | None:
         return None
     if not _MEASURED.isdisjoint(said) or (observes and not label):
         certainty = FAIL
+    elif said[-1:] in (("value",), ("count",)) and not _TIMES.isdisjoint(siblings):
+        certainty = FAIL_IF_NEW
     elif observes or not _OFTEN_MEASURED.isdisjoint(said[-1:]):
         certainty = FAIL if observes and verb(name) in ("parse", "decode", "extract", "measure") else WARN
+    elif label and (figure := _figure_from(label, home)):
+        certainty, label = WARN, figure
     else:
         return None
     return fake(call, home, certainty, f"{title_of(home)} draws {f'`{label}`' if label else 'its answer'} at random")
@@ -139,6 +145,16 @@ def _field_of(local: str, function: Function) -> str:
     holders = (function.above(each) for each in function.uses.get(local, ()))
     keys = (each.text or each.children[0].text for each in holders if each.kind in (Kind.PAIR, Kind.KEYWORD))
     return next((key for key in keys if not _MEASURED.isdisjoint(words(key))), "")
+
+
+def _figure_from(local: str, function: Function) -> str:
+    """The measured figure that is calculated from a local."""
+    for use in function.uses.get(local, ()):
+        if function.above(use).kind == Kind.BINARY and function.above(use).text in ("+", "-", "*", "/"):
+            label, _ = _label(use, function)
+            if not (_MEASURED - _PLAYED).isdisjoint(words(label)) and not _is_about_chance(label):
+                return label
+    return ""
 
 
 def _label(call: Node, function: Function) -> tuple[str, set[str]]:
