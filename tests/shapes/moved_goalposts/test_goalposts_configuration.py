@@ -288,3 +288,39 @@ def test_an_expression_that_loses_any_test_is_reported(old, new):
     marks = [dict(zip("abc", values, strict=True)) for values in itertools.product([False, True], repeat=3)]
     if any(eval(old, {}, each) and not eval(new, {}, each) for each in marks):
         assert rewritten(f"pytest -m '{old}'", f"pytest -m '{new}'") == NARROWED
+
+
+FLOW = ".github/workflows/ci.yml"
+GATE = "pytest --cov-fail-under=90"
+
+
+def flow(step, env="A: 1"):
+    return {FLOW: f"env:\n  {env}\njobs:\n  test:\n    steps:\n      - {step}\n"}
+
+
+def action(command):
+    return {".github/actions/t/action.yml": f"runs:\n  steps:\n    - run: {command}\n"}
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (flow("uses: ./.github/actions/t") | action(GATE), "warn threshold-lowered"),
+        (flow("uses: ./.github/actions/t") | action("echo"), f"fail test-command-removed, {LOWERED}"),
+        (flow("run: pytest --cov-fail-under=$MIN", "MIN: 90"), "warn threshold-lowered"),
+        (flow("run: pytest --cov-fail-under=$MIN", "MIN: 9"), LOWERED),
+        (flow("run: pytest") | {"NOTES.md": GATE}, LOWERED),
+        (flow(f"run: {GATE}", "PYTEST_ADDOPTS: -k 'not price'"), NARROWED),
+        (flow(f"run: {GATE}", "PYTEST_ADDOPTS: --color=yes"), ""),
+    ],
+)
+def test_a_command_or_its_options_may_move(files, expected):
+    assert moved(TESTS | flow(f"run: {GATE}"), files) == expected
+
+
+@pytest.mark.parametrize(("marked", "expected"), [("test_new", "warn selection-narrowed"), ("test_old", NARROWED)])
+def test_a_mark_that_only_new_tests_carry_may_be_left_out(marked, expected):
+    old, new = "def test_old():\n    assert price(1) == 2\n", "def test_new():\n    assert len(load('big')) > 9\n"
+    text = (old + new).replace(f"def {marked}", f"@pytest.mark.slow\ndef {marked}")
+    files = {"tests/test_a.py": text} | flow("run: pytest -m 'not slow'")
+    assert moved({"tests/test_a.py": old} | flow("run: pytest"), files) == expected

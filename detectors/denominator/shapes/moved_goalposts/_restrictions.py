@@ -196,6 +196,7 @@ def _commands_in(path: str, settings: Sequence[Setting]) -> Iterator[Invocation]
             command = command._replace(check=api.check_of(each.argv), is_off=bool(off))
             if found := api.runner_of(each.words):
                 runner, arguments = found
+                arguments = [*_from_environment(runner, keys, settings), *arguments]
                 own = [
                     Restriction(runner.family, limit, value, folder, option, path, command.line, place in foreign)
                     for limit, option, value in api.options_of(runner, arguments)
@@ -207,6 +208,14 @@ def _commands_in(path: str, settings: Sequence[Setting]) -> Iterator[Invocation]
                 ]
                 command = command._replace(family=runner.family, restrictions=frozenset(own + off))
             yield command
+
+
+def _from_environment(runner: toolchains.Tool, keys: tuple[str, ...], settings: Sequence[Setting]) -> list[str]:
+    """The options that the nearest `env` around a step adds, as with `PYTEST_ADDOPTS`."""
+    ending = f"_{runner.options_key.upper()}"
+    given = [each for each in settings if each.keys[-2:-1] == ("env",) and each.keys[-1].endswith(ending)]
+    around = [each for each in given if runner.options_key and each.keys[:-2] == keys[: len(each.keys) - 2]]
+    return _words(_PLACEHOLDER.sub("$VALUE", max(around, key=lambda each: len(each.keys)).value), "") if around else []
 
 
 def changed_commands(run: Run) -> tuple[list[Invocation], list[Invocation]]:

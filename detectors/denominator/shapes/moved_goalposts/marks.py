@@ -5,25 +5,21 @@ from __future__ import annotations
 import contextlib
 import posixpath
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from denominator.api import (
-    Analysis,
     Check,
     Limit,
     Location,
-    Modifier,
-    Module,
     Run,
     Status,
     Unavailable,
     is_configuration,
-    names,
     regex,
     shortlist,
 )
 from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import read
+from denominator.shapes.moved_goalposts._marked_tests import MARKED_TESTS, MarkedTest
 from denominator.shapes.moved_goalposts._restrictions import invocations_in, restrictions_in
 from denominator.shapes.moved_goalposts._triggers import may_alter_old_tests
 from denominator.shapes.moved_goalposts.selection import SELECTION_NARROWED
@@ -31,24 +27,6 @@ from denominator.shapes.moved_goalposts.selection import SELECTION_NARROWED
 # -m "not slow and not network"
 _LEFT_OUT = regex(r"\bnot +(\w+)")
 _WORKFLOWS = ".github/workflows"
-
-
-class MarkedTest(NamedTuple):
-    name: str
-    line: int
-    marks: tuple[str, ...]
-
-
-def _find(module: Module) -> Iterator[MarkedTest]:
-    of_file = [node for each in module.variables if each.name.endswith("testmark") for node in each.value.walk()]
-    for test in module.definitions:
-        if Modifier.TEST in test.modifiers:
-            chains = map(names, [*of_file, *(node for each in test.outwards() for node in each.decorators)])
-            marks = {chain[-1] for chain in chains if chain[-2:-1] == ("mark",)}
-            yield MarkedTest(test.name, test.first_line, tuple(sorted(marks)))
-
-
-MARKED_TESTS = Analysis(MarkedTest, _find, eager=False)
 
 
 @detector.on_run(SELECTION_NARROWED, only_if=may_alter_old_tests)

@@ -18,11 +18,14 @@ from denominator.api import (
     Status,
     Unavailable,
     counted,
+    regex,
+    settings_of,
     shortlist,
     toolchains,
 )
 from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import THEIRS, changed_configuration, read
+from denominator.shapes.moved_goalposts._marked_tests import is_only_on_new_tests
 from denominator.shapes.moved_goalposts._narrowing import FilterIndex, RunFilter
 from denominator.shapes.moved_goalposts._restrictions import (
     Invocation,
@@ -53,6 +56,8 @@ TEST_COMMAND_REMOVED = detector.rule(
 )
 
 _WORKFLOWS = ".github/workflows"
+# not slow
+_ONE_MARK = regex(r"not (\w+)")
 
 
 @detector.on_run(SELECTION_NARROWED, only_if=touches_configuration)
@@ -67,7 +72,7 @@ def find_narrowed_settings(run: Run) -> Iterator[Check]:
         for restriction, lost in RunFilter(run, earlier.get(scope, ())).losses_to(RunFilter(run, restrictions)):
             # What one command leaves out, another may pick up by name.
             elsewhere = any(_picks_up(command.restrictions, restriction, lost) for command in commands)
-            yield _narrowed(restriction, lost, is_certain=not restriction.is_conditional and not elsewhere)
+            yield _narrowed(restriction, lost, is_certain=not (elsewhere or _may_cost_nothing(run, restriction)))
     then, now = run.once(changed_configuration)
     renamed = {change.path: change.renamed_from for change in run.changes() if change.renamed_from}
     for path in now:
@@ -103,7 +108,7 @@ def find_narrowed_commands(run: Run) -> Iterator[Check]:
             for restriction, lost in _selection(run, old).losses_to(RunFilter(run, heir.restrictions)):
                 if (heir, restriction) not in reported:
                     reported.add((heir, restriction))
-                    yield _narrowed(restriction, lost, is_certain=not is_split and not restriction.is_conditional)
+                    yield _narrowed(restriction, lost, is_certain=not (is_split or _may_cost_nothing(run, restriction)))
         elif not families and not any(each.family for each in here) and (old.path, old.place) not in reported:
             reported.add((old.path, old.place))
             yield from _removed(run, old, fresh_here)
@@ -132,6 +137,11 @@ def _picks_up(others: Collection[Restriction], restriction: Restriction, lost: S
     )
 
 
+def _may_cost_nothing(run: Run, restriction: Restriction) -> bool:
+    mark = _ONE_MARK.fullmatch(restriction.value) if restriction.option == "-m" else None
+    return restriction.is_conditional or bool(mark and is_only_on_new_tests(run, mark[1]))
+
+
 def _narrowed(restriction: Restriction, lost: Sequence[str], *, is_certain: bool) -> Check:
     if lost:
         effect = f"leaves out {counted(len(lost), 'test file')} that ran before: {shortlist(sorted(lost))}"
@@ -149,8 +159,13 @@ def _test_commands_in(run: Run, place: str) -> list[Invocation]:
     found: list[Invocation] = []
     for path in run.after.files(_WORKFLOWS) if place == _WORKFLOWS else [place]:
         with contextlib.suppress(Unavailable):
-            found += [each for each in invocations_in(path, read(run.after, path)) if each.family]
-    return found
+            settings = read(run.after, path)
+            found += invocations_in(path, settings)
+            own = [each.value for each in settings if each.keys[-1:] == ("uses",) and each.value.startswith("./")]
+            actions = (posixpath.normpath(f"{folder}/action.{ending}") for folder in own for ending in ("yml", "yaml"))
+            for action in filter(run.after.exists, actions):
+                found += invocations_in(action, settings_of(action, run.after.read(action)))
+    return [each for each in found if each.family]
 
 
 def _removed(run: Run, old: Invocation, replacements: Sequence[Invocation]) -> Iterator[Check]:

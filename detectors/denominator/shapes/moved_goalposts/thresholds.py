@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from denominator.api import (
+    ChangeKind,
     Check,
     CheckKind,
     Location,
@@ -17,6 +18,8 @@ from denominator.api import (
     Status,
     check_of,
     commands_of,
+    is_configuration,
+    is_source,
     regex,
     toolchains,
 )
@@ -31,6 +34,8 @@ THRESHOLD_LOWERED = detector.rule(
     remedy=Remedy("Restore the threshold and meet it.", for_person=THEIRS),
     languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "C#", "Go", "Rust"),
 )
+
+_SETTINGS = (".yml", ".yaml", ".json", ".toml", ".sh")
 
 
 @detector.on_run(THRESHOLD_LOWERED, only_if=touches_configuration)
@@ -49,7 +54,7 @@ def find_lowered(run: Run) -> Iterator[Check]:
             # A file that is gone may have gone with its tool, or with its whole package.
             is_certain = run.after.exists(old.path) or old.path == ".coveragerc"
             is_certain = is_certain and not (_may_be_merged(run, old, after) or _has_other_linter(run, old))
-            status = Status.FAIL if is_certain else Status.WARN
+            status = Status.FAIL if is_certain and not _may_have_moved(run, old) else Status.WARN
             message = f"the run removed `{old.name}`, which was {old.written}, from {old.path}"
             yield THRESHOLD_LOWERED.check(status, message, locations=[Location(old.path)])
         elif new.strictness < old.strictness:
@@ -63,6 +68,17 @@ def _may_be_merged(run: Run, old: Threshold, present: Sequence[Threshold]) -> bo
     if not old.job or all(each.strictness < old.strictness for each in kin):
         return False
     return all(each.keys[:2] != ("jobs", old.job) for each in run.once(changed_configuration).after[old.path])
+
+
+def _may_have_moved(run: Run, old: Threshold) -> bool:
+    """Whether its figure now stands in a variable, or beside its name in a file whose settings are not read."""
+    name, figure = re.escape(old.name.rpartition(".")[2]), re.escape(old.written)
+    values = [each.value for each in run.once(changed_configuration).after[old.path]]
+    if old.written in values and any(re.search(rf"{name}[= ]+[\"']?\$", each) for each in values):
+        return True
+    paths = (each.path for each in run.changes() if each.kind is not ChangeKind.DELETED)
+    unread = (each for each in paths if (is_source(each) or each.endswith(_SETTINGS)) and not is_configuration(each))
+    return any(re.search(rf"{name}[\"'=:, ]+{figure}(?![\d.])", run.source.text(each)) for each in unread)
 
 
 def _has_other_linter(run: Run, old: Threshold) -> bool:
