@@ -117,6 +117,8 @@ FIXTURES = [
     if any(language_of(path) for side in SIDES for path in fixture.files(side))
     # A recorded answer is matched by the exact text of a file.
     and "answers" not in fixture.facts("green")
+    # A coverage report holds the line numbers of the file as it was laid out.
+    and "lcov.info" not in fixture.files("green")
 ]
 
 

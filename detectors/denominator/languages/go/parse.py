@@ -144,7 +144,7 @@ def _definition(raw: Raw, type_name: str, doc: str) -> Definition:
         is_type=False,
         owner=None,
         first_line=line_of(raw),
-        line=line_of(raw),
+        line=line_of(raw.child_by_field_name("name") or raw),
         end_line=raw.end_point[0] + 1,
         body=block(body) if body else leaf(Kind.BLOCK, "", raw),
         doc=doc,

@@ -9,6 +9,7 @@ from denominator.languages._testing import (
     Clues,
     Link,
     among,
+    code_in,
     matched,
 )
 from denominator.languages.java import testing as java
@@ -53,7 +54,7 @@ def _with_expected_error(found: Assertion, is_statement: bool, module: Module) -
 
 def _why_invisible(test: Definition, module: Module) -> str:
     """`fun adds() = runBlocking { … }` returns what its last line gives, and AssertJ's matchers give themselves."""
-    is_inferred = _EXPRESSION_BODY.search(module.lines[test.line - 1])
+    is_inferred = _EXPRESSION_BODY.search(code_in(module.lines[test.line - 1]))
     if is_inferred and java.is_for_jupiter(test, module) and "<Unit>" not in module.source_of(test):
         last = (test.body.children or [test.body])[-1]
         last = last.children[0] if last.kind == Kind.RETURN else last

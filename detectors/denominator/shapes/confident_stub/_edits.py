@@ -23,7 +23,7 @@ _DECLARED = regex(r"\b(?:def|class|function|const|fun|func|fn|struct|object) (\w
 # add_argument(, cmd.Flags(), inputSchema, self._depth = depth
 _OFFER = regex(
     r"add_argument|[oO]ption\b|[fF]lags?\b|#\[(?:arg|clap|struct)|mcp\.With"
-    r"|\b_?\w+ = \w+;|self\._\w+ = \w+$"
+    r"|\b_?\w+ = (?:/\*.*?\*/ *)?\w+;|self\._\w+ = \w+$"
 )
 # class MailSettings, inputSchema
 _HOLDER = regex(

@@ -44,7 +44,7 @@ SILENCED = detector.rule(
     languages=LANGUAGES,
 )
 
-_CUES = ("catch", "except", "suppress(", "try?", "_ = ", "err != nil", "err(", ".ok()", "unwrap_or")
+_CUES = ("catch", "except", "suppress(", "try?", "_ = ", "err !=", "err(", ".ok()", "unwrap_or")
 
 
 class Fallible(NamedTuple):

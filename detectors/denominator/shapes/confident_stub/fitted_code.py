@@ -171,7 +171,7 @@ def _suspect_line() -> re.Pattern[str]:
     """A runner's mark, a quoted `test`, a path into the tests, or a flag such as `IS_TEST`."""
     marks = "|".join(re.escape(mark) for mark in _running_marks())
     return regex(
-        rf"""{marks}|["'`/(](?:__)?[Tt]ests?[_"'`/).]|\.test\b|(?i:(?:is|in|under|running)_?(?:unit_?)?test)"""
+        rf"""{marks}|["'`/(](?:__)?[Tt]ests?[_"'`/).]|(?:\.|^\s*)test\b|(?i:(?:is|in|under|running)_?(?:unit_?)?test)"""
     )
 
 

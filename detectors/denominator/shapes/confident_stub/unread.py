@@ -127,7 +127,7 @@ def _reads(source: SourceIndex, mention: Reference, name: str, offered: Input) -
     is_parameter = (
         offered.offer == Offer.STORED
         and imports_of(mention.path).overloads
-        and re.search(rf"\w {word}[,)]|\.{word} = {word}\b", line)
+        and re.search(rf"\w {word}[,)]|\.{word} = (?:/\*.*?\*/ *)?{word}\b", line)
     )
     return not (is_declared or is_parameter)
 

@@ -34,7 +34,7 @@ UNREAD = detector.rule(
 
 _ADDING = vocabulary("append push add Add extend")
 # `calls.append(`, `calls.push(`, `calls = append(calls,`
-_RECORDING = regex(r"\.(?:append|push|[aA]dd|extend)\(|= append\(")
+_RECORDING = regex(r"\.(?:append|push|[aA]dd|extend)\(| append\(")
 _FUNCTIONS = (Kind.LAMBDA, Kind.DEFINITION)
 
 

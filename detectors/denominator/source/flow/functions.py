@@ -22,6 +22,8 @@ _OWN_OBJECT = vocabulary("this self Self cls")
 _NAMING = frozenset({Kind.ASSIGN, Kind.DECLARE, Kind.PAIR, Kind.KEYWORD})
 _FUNCTIONS = frozenset({Kind.LAMBDA, Kind.DEFINITION})
 _LONGEST_LINE = 1000
+# `ok(/* no body */)`
+_INLINE_COMMENT = regex(r"/\*.*?\*/ ?")
 
 
 class Assignment(NamedTuple):
@@ -306,9 +308,13 @@ def lines_with(module: Module, cues: Iterable[str], pattern: re.Pattern[str] | N
     line, counted_to = 1, 0
     for start in sorted(starts):
         line, counted_to = line + text.count("\n", counted_to, start), start
-        if line not in found[-1:] and (pattern is None or pattern.search(module.lines[line - 1][:_LONGEST_LINE])):
+        if line not in found[-1:] and (pattern is None or _is_in(pattern, module.lines[line - 1][:_LONGEST_LINE])):
             found.append(line)
     return found
+
+
+def _is_in(pattern: re.Pattern[str], line: str) -> bool:
+    return bool(pattern.search(line) or ("/*" in line and pattern.search(_INLINE_COMMENT.sub("", line))))
 
 
 def _method_of(call: Node) -> str:
