@@ -11,11 +11,13 @@ from denominator.api import (
     language_for,
     only_adds_functions,
     regex,
+    toolchains,
 )
 
 # vitest.setup.ts, src/setupTests.js, test/setup.ts
 _SET_UP = regex(
-    r"(?i)(?:^|/)(?:(?:jest|vitest|tests?|mocha)[._-]?setup|setup[._-]?(?:tests?|jest|vitest)|_*test[^/]*/(?:\w+/)?setup)[^/]*$"
+    rf"(?i)(?:^|/)(?:{toolchains.either(lambda tool: tool.set_up_stems)}"
+    r"|tests?[._-]?setup|setup[._-]?tests?|_*test[^/]*/(?:\w+/)?setup)[^/]*$"
 )
 # __snapshots__/cart.snap, golden/report.txt, report.golden
 _EXPECTED = regex(r"(?i)(?:^|/)_*(?:fixtures?|goldens?|expected|snapshots?)_*/|\.(?:golden|expected|approved|snap)\b")
