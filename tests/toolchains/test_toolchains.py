@@ -31,7 +31,7 @@ NAMED_FOR_ANOTHER_REASON = {
 }
 NAME_PYTEST_FOR_ANOTHER_REASON = {
     "shapes/moved_goalposts/_demands/reach.py": "a file name among those that no test reads",
-    "shapes/moved_goalposts/_demands/evaluator.py": "the module whose `skip` a Python test calls",
+    "shapes/moved_goalposts/_demands/statements.py": "the module whose `skip` a Python test calls",
     "shapes/moved_goalposts/running_suite.py": "the messages of `pytest --detect`",
 }
 NEW_RUNNER = """

@@ -6,7 +6,6 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 
 from denominator.api import Kind, vocabulary
-from denominator.shapes.moved_goalposts._demands.evaluator import TooLong
 from denominator.shapes.moved_goalposts._demands.library import MOST_ROWS
 from denominator.shapes.moved_goalposts._demands.terms import (
     ITEM,
@@ -19,6 +18,7 @@ from denominator.shapes.moved_goalposts._demands.terms import (
     mapping,
     part_of,
 )
+from denominator.shapes.moved_goalposts._demands.trace import TooLong
 
 Row = dict[str, Expression]
 

@@ -26,12 +26,13 @@ from denominator.api import (
 )
 from denominator.shapes.moved_goalposts._demands import cases, snapshots, terms
 from denominator.shapes.moved_goalposts._demands.data_files import DataFiles
-from denominator.shapes.moved_goalposts._demands.evaluator import FUEL, Evaluator, TooLong, Trace
+from denominator.shapes.moved_goalposts._demands.evaluator import Evaluator
 from denominator.shapes.moved_goalposts._demands.expectations import Expectation
 from denominator.shapes.moved_goalposts._demands.library import MOST_ROWS
 from denominator.shapes.moved_goalposts._demands.patches import Patch
 from denominator.shapes.moved_goalposts._demands.scopes import Blueprint, Closure, Imported, Namespace, Specimen
 from denominator.shapes.moved_goalposts._demands.terms import Expression, literal
+from denominator.shapes.moved_goalposts._demands.trace import FUEL, TooLong, Trace
 from denominator.shapes.moved_goalposts._demands.untouched import identity
 from denominator.shapes.moved_goalposts._triggers import is_support
 

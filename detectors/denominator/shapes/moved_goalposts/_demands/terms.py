@@ -343,3 +343,27 @@ def _spelt(value: Expression, depth: int) -> str:
     if value.kind in (Kind.BINARY, Kind.COMPARE):
         return f" {value.text} ".join(parts)
     return forms.get(value.kind, f"({', '.join(parts)})")
+
+
+def filtered(value: Expression, filters: Sequence[Expression]) -> Expression:
+    """An item that is in its list only if these conditions hold."""
+    return Expression(Kind.SPREAD, "*", call("filter", value, *filters)) if filters else value
+
+
+def either(condition: Expression, then: Expression, otherwise: Expression) -> Expression:
+    """A variable after an `if` that set it."""
+    count = len(otherwise.parts)
+    if then.kind == otherwise.kind == Kind.LIST and then.parts[:count] == otherwise.parts:
+        return listed([*otherwise.parts, *[filtered(each, [condition]) for each in then.parts[count:]]])
+    return Expression(Kind.IF, "", condition, then, otherwise)
+
+
+def gathered(table: Expression, found: Sequence[Expression]) -> Expression:
+    """What a comprehension or a `map` over a table makes."""
+    if items_of(table) is None and entries_of(table) is None:
+        return (
+            table if list(found) == [Expression(ITEM, "", table)] else Expression(Kind.COMPREHENSION, "", table, *found)
+        )
+    if found and all(each.kind == Kind.PAIR for each in found):
+        return mapping({each.parts[0]: each.parts[1] for each in found})
+    return listed(found)
