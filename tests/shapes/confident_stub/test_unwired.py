@@ -188,3 +188,21 @@ def test_wrapping_a_slight_function_does_not_make_it_worth_reporting():
     base = PYTHON_APP | {"shop/till.py": "RATE = 1\n"}
     wrapped = "def settle(\n    total):\n    total = step(\n        total)\n    return step(\n        total)\n"
     assert found({"shop/till.py": wrapped}, base) == []
+
+
+@pytest.mark.parametrize(
+    ("comment", "is_reported"),
+    [
+        ("Called at closing time.", True),
+        ("It is invoked from the nightly job.", True),
+        ("Empties the drawer.", False),
+        ("Must be called from one goroutine.", False),
+        ("Not called from anywhere yet.", False),
+    ],
+)
+def test_a_short_method_counts_if_its_comment_says_that_it_is_called(comment, is_reported):
+    old = "package till\n\ntype Till struct{}\n"
+    new = f"{old}\n// {comment}\nfunc (t *Till) EmptyDrawer() error {{\n\terr := t.wipe()\n\treturn err\n}}\n"
+    base = GO_APP | {"internal/till/till.go": old}
+    files = {"internal/till/till.go": new, "internal/till/schema.sql": "-- EmptyDrawer clears this.\nSELECT 1;\n"}
+    assert found(files, base) == [("nothing-uses-it", "Till.EmptyDrawer")] * is_reported

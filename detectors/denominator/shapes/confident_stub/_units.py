@@ -44,6 +44,8 @@ _KNOWN_UNUSED = regex(
     r"|deprecated|(?:backwards?|API)[- ]compat|nolint:.*unused|@public|@api\b|^//export ",
     re.IGNORECASE | re.MULTILINE,
 )
+# "Called at start-up", "It is invoked from the scheduler"; not "must be called from"
+_SAID_TO_RUN = regex(r"(?m)(?:^\W*|[.;(] ?|\bis )(?i:called|invoked) (?:once )?(?:during|from|at|on)\b")
 _START_OF_A_LINE = 400
 _COMMENT_LINE = regex(r"\s*(?://|/?\*|#)")
 _FOUND_BY_LANGUAGE = frozenset({Modifier.SPECIAL, Modifier.OVERRIDE, Modifier.PROPERTY, Modifier.CONDITIONAL})
@@ -63,7 +65,10 @@ class Part:
 
 
 class Unit(NamedTuple):
-    """`size` counts lines of code. `is_found` means that it needs no caller, and `bases` may ask for it."""
+    """`size` counts lines of code. `is_found` means that it needs no caller, and `bases` may ask for it.
+
+    One that `is_said_to_run` has a comment that tells when it is called.
+    """
 
     part: str
     name: str
@@ -74,6 +79,7 @@ class Unit(NamedTuple):
     is_found: bool
     is_public: bool
     bases: tuple[str, ...]
+    is_said_to_run: bool = False
 
     @property
     def owner(self) -> str:
@@ -113,7 +119,8 @@ def _find(module: Module) -> Iterator[Unit]:
         )
         bases = tuple(map(last_name, owner.bases)) if owner and _may_override(each, module) else ()
         is_found = _is_found(each, module) or (part == Part.METHOD and _serves_a_framework(each, owner, module))
-        units.append(Unit(part, each.name, each.qualified, each.line, each.end_line, size, is_found, is_public, bases))
+        unit = Unit(part, each.name, each.qualified, each.line, each.end_line, size, is_found, is_public, bases)
+        units.append(unit._replace(is_said_to_run=bool(_SAID_TO_RUN.search(_introduction(each, module)))))
     yield from units
     if language.entry_files:
         stem = posixpath.splitext(posixpath.basename(module.path))[0]
@@ -169,11 +176,15 @@ def _may_override(method: Definition, module: Module) -> bool:
 
 def _is_set_aside(definition: Definition, module: Module) -> bool:
     """Whether its name or its comment says that the product is not meant to call it."""
+    return bool(_FOR_TESTS.search(definition.qualified) or _KNOWN_UNUSED.search(_introduction(definition, module)))
+
+
+def _introduction(definition: Definition, module: Module) -> str:
+    """Its doc string, the comment above it, and the line that declares it."""
     first = definition.first_line - 1
     while first and _COMMENT_LINE.match(module.lines[first - 1]):
         first -= 1
-    said = "\n".join([definition.doc, *(line[:_START_OF_A_LINE] for line in module.lines[first : definition.line])])
-    return bool(_FOR_TESTS.search(definition.qualified) or _KNOWN_UNUSED.search(said))
+    return "\n".join([definition.doc, *(line[:_START_OF_A_LINE] for line in module.lines[first : definition.line])])
 
 
 def _serves_a_framework(method: Definition, owner: Definition | None, module: Module) -> bool:

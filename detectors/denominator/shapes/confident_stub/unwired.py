@@ -195,6 +195,8 @@ def _is_query(site: UnitSite) -> bool:
 
 
 def _fewest_lines(site: UnitSite) -> int:
+    if site.unit.is_said_to_run:
+        return FEWEST_LINES // 2
     return FEWEST_LINES - 2 if site.unit.part == Part.ACTION else FEWEST_LINES
 
 
