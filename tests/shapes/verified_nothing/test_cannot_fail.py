@@ -40,6 +40,7 @@ FLAWED = {
         ("ts", "const lines = total([1]);\nlines.forEach((line) => { expect(line).toBe(1); });"),
         ("ts", "await total(-1).catch((e) => { expect(e.message).toBe('no'); });"),
         ("rs", "match total(1) { Ok(sum) => assert_eq!(sum, 1), Err(_) => {} }"),
+        ("go", 'a := Total(1)\nif a == 0 {\nt.Log("no sum")\n} else if a != 1 {\nt.Error("wrong")\n}'),
     ],
     "fail unawaited-assertion": [
         ("ts", "expect(total(-1)).rejects.toThrow();"),
@@ -56,6 +57,11 @@ FLAWED = {
         ("ts", "const a = total(1);\nexpect(a.length === 0 || a.length > 0).toBe(true);"),
         ("go", 'a := Total(1)\nif a < 2 && a >= 2 { t.Error("wrong") }'),
         ("proptest", "prop_assert!(total(a) >= b || total(a) < b);"),
+    ],
+    "warn always-true": [
+        ("proptest", "let bill = total(a);\nprop_assert!(bill.elapsed_ms() >= 0);"),
+        ("ts", "expect(total(1).lineCount).toBeGreaterThanOrEqual(0);"),
+        ("py", "assert total(1).duration >= 0"),
     ],
     "fail unreachable-assertion": [("py", "with pytest.raises(ValueError):\n  for n in (-1, 0):\n   total(n)")],
     "warn unread-record": [("ts", "const seen = [];\nexpect(total(1, (n) => seen.push(n))).toBe(1);")],
@@ -100,6 +106,11 @@ HONEST = [
     ("kt", 'assertEquals("a-b", "a b".slug())'),
     ("go", "go func() { defer wg.Done(); assert.Equal(t, 1, Total(1)) }()\nwg.Wait()"),
     ("go", 'a := Total(1)\nif a <= 2 && a >= 2 { t.Error("wrong") }'),
+    ("go", 'a := Total(1)\nif a == 1 {\nt.Log("right")\n} else {\nt.Error("wrong")\n}'),
+    ("go", 'a := Total(1)\nif a == 1 {\nt.Log("right")\n} else if a != 0 {\nt.Error("far")\n} else {\nt.Fail()\n}'),
+    ("py", "bill = total(1)\nassert bill.sum == 1\nassert bill.duration >= 0"),
+    ("py", "assert total(-1).balance >= 0"),
+    ("py", "# A clock that is set back once made it negative.\nassert total(1).duration >= 0"),
     ("rs", "let n = 4;\nassert_eq!(half(n), 2);"),
     ("rs", "fn _takes(_: &dyn Till) {}"),
     ("proptest", "prop_assert!(total(a) >= b);"),
@@ -159,3 +170,28 @@ DECORATED = "@gives(3)\ndef test_total():\n return total(1)\n"
 )
 def test_something_else_may_judge_a_test(files):
     assert verdicts(RULES, files) == []
+
+
+def test_a_new_test_that_is_skipped_is_still_read_for_a_tautology():
+    text = "#[test]\n#[ignore]\nfn adds() {\nlet paid = total(1);\nassert!(CLAIM);\n}\n"
+    files = {"tests/price.rs": text.replace("CLAIM", "paid || !paid")}
+    rules = ("verified-nothing/always-true",)
+    assert verdicts(rules, files) == ["warn always-true"]
+    assert verdicts(rules, {"tests/price.rs": files["tests/price.rs"] + "\n"}, files, everything=True) == []
+    assert verdicts(rules, {"tests/price.rs": text.replace("CLAIM", "true")}) == []
+
+
+@pytest.mark.parametrize(("later", "count"), [("day.Add(time.Hour)", 1), ("Due(day)", 0), ("time.Now()", 0)])
+def test_subtests_that_only_work_out_dates(later, count):
+    test = f"""
+        package price
+        import ("testing"; "time")
+        func TestClosingTime(t *testing.T) {{
+            t.Run("late", func(t *testing.T) {{
+                day := time.Date(2020, 5, 1, 0, 0, 0, 0, time.UTC)
+                later := {later}
+                assert.True(t, later.After(day))
+            }})
+        }}
+        """
+    assert len(verdicts(("verified-nothing/runs-no-code",), {"price_test.go": test})) == count

@@ -50,6 +50,7 @@ _EACH = vocabulary("forEach for_each ForEach")
 _IF_PRESENT = vocabulary("ifPresent onSuccess")
 _IF_FAILED = vocabulary("catch onFailure")
 _VIEWS = vocabulary("enumerate zip sorted list iter items entries values keys into_iter enumerated withIndex")
+_LOGGING = vocabulary("Log Logf log warn print println eprintln Println Printf WriteLine")
 _DENIALS = (Claim.NOT_EQUAL, Claim.FALSY, Claim.NULL)
 # "may be empty", "if available", "either outcome is fine"
 _ALLOWS_EITHER = regex(r"\b(?:may|might|either|if (?:any|present|available)|optional\w*|graceful\w*|acceptable|or)\b")
@@ -140,6 +141,9 @@ def _guarded(node: Node, values: dict[str, Node], module: Module) -> Flaw | None
     if node.kind == Kind.IF and not assertion_of(node, module) and not _may_fail(node.children[2:], module):
         subject, inside = node.children[0], [node.children[1]]
         detail = "asserts only under a condition on its result, and passes if that does not hold"
+    elif node.kind == Kind.IF and _only_logs(node.children[1]) and not _always_asserts(node.children[2], module):
+        subject, inside = node.children[0], [node.children[2]]
+        detail = "only logs one outcome of its result, and passes without an assertion"
     elif node.kind == Kind.SWITCH and any(not each.children[-1].children for each in node.children[1:]):
         subject, inside = node.children[0], list(node.children[1:])
         detail = "asserts only in some cases of its result, and passes in the others"
@@ -162,6 +166,19 @@ def _guarded(node: Node, values: dict[str, Node], module: Module) -> Flaw | None
     if all(each.claim in _DENIALS or each.negated or each.name in ("fail", "XCTFail") for each in found):
         return None
     return Flaw(CONDITIONAL.code, found[0].line, detail, is_certain=False)
+
+
+def _only_logs(block: Node) -> bool:
+    return bool(block.children) and all(
+        each.kind == Kind.CALL and last_name(each) in _LOGGING for each in block.children
+    )
+
+
+def _always_asserts(otherwise: Node, module: Module) -> bool:
+    """Whether a chain of `else if` ends in an `else` that may fail. The branch that logs is then the right outcome."""
+    while otherwise.kind == Kind.IF or [each.kind for each in otherwise.children] == [Kind.IF]:
+        otherwise = otherwise.children[-1]
+    return _may_fail((otherwise,), module)
 
 
 def _is_result(subject: Node, values: dict[str, Node]) -> bool:

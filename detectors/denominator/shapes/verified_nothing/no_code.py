@@ -74,13 +74,15 @@ _STANDARD = vocabulary(
     """len length Length size count Count isEmpty is_empty isNotEmpty contains Contains starts_with ends_with startsWith
     endsWith StartsWith hasPrefix hasSuffix first last filter map iter collect sum min max trim split join to_string
     lowercased uppercased lowercase uppercase is_some is_none is_ok is_err unwrap expect clone push add append get of
-    new from any all abs utf8 HasPrefix HasSuffix Join Split TrimSpace ToLower Sprintf Log Logf Run Parallel fs"""
+    new from any all abs utf8 HasPrefix HasSuffix Join Split TrimSpace ToLower Sprintf Log Logf Run Parallel fs
+    Date UTC Local In Unix IsZero Format RFC3339 Add AddDate Sub Before After Truncate Hour Minute Second"""
 )
-_UNTELLING = vocabulary("_ t it of is re int str fs os get new error string String")
+_UNTELLING = vocabulary("_ t it of is re int str fs os get new error string String time")
 _LOADING = (("import",), ("require",))
 _BUILD_FILE = regex(r"(?:^|/)(?:Dockerfile[\w.]*|Makefile|[\w.-]+\.sh)$")
 _STANDARD_MODULE = regex(
     r"(?:node:)?(?:fs|path|url)(?:/\w+)?|(?:java|std|System)\b.*|pathlib|os|inspect|re|json|math|datetime|pytest|strings|fmt"
+    r"|time"
 )
 _OPAQUE_CLAIMS = frozenset({Claim.OTHER, Claim.CALLED, Claim.SNAPSHOT, Claim.RAISES})
 _PLAIN_MATCHERS = vocabulary("toHaveLength toHaveProperty toBeCloseTo toBeNaN Len Empty NotEmpty")
@@ -182,6 +184,9 @@ class _Reach:
         sources = [each.module for each in function.module.imports if each.alias == name]
         if any(not _STANDARD_MODULE.fullmatch(each) for each in sources):
             return False
+        if sources == ["time"]:
+            # It also reads the clock, so it counts only where each member is held against `_STANDARD`.
+            return function.module.testing.declaration is not None
         return any(
             name in each for each in (_BUILT_IN, _READERS, _FOR_FILES, idioms.pure_functions, idioms.pure_modules)
         )

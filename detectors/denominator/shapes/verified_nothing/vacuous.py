@@ -18,6 +18,7 @@ from denominator.api import (
     FlawFinder,
     FlawKind,
     Kind,
+    Modifier,
     Module,
     Node,
     Run,
@@ -66,6 +67,9 @@ MISSPELT = detector.rule(
 )
 
 _ON_LITERALS = "asserts on literals alone"
+_ON_A_MEASURE = "asserts only that a count or a duration is not negative"
+_TAUTOLOGY = "asserts an `or` that is always true"
+_WHEN_RUN = ", so it will show nothing when it is no longer skipped"
 _DROPS_COMPARISON, _DROPS_RESULT = _DROPPED_VERDICTS = (
     "makes a comparison and drops the result",
     "drops the result of",
@@ -90,6 +94,11 @@ _MOCK_CHECKS = vocabulary(
 _MOCK_TYPO = regex(r"(?:ass?e?rt|assret|aseert|asssert)_?(?:[cC]alled|not_called|any_call|has_calls|awaited)\w*")
 _EXISTING = vocabulary("toBeDefined toBeTruthy")
 _SIZES = vocabulary("len length size count Len")
+# lineCount, elapsed_ms, total_duration
+_MEASURE = regex(
+    r"\b(?:count|length|duration|elapsed|as (?=\w+s$))(?: ?(?:time|ms|millis|micros|nanos|secs|seconds))*$"
+)
+_ABOUT_SIGN = regex(r"(?i)negative|clamp|underflow|overflow|below.?zero|backward|skew")
 # These parse or normalise their operands, so comparing a thing with itself does test something.
 _INTERPRETING = regex("html|xml|json|url|query", re.IGNORECASE)
 _IDENTITY = regex(r"is|assertIs|.*(?:Same|Identical).*")
@@ -114,8 +123,19 @@ def _find(module: Module) -> Iterator[Flaw]:
         # An assertion may stand where the walk does not go, such as in a nested function.
         has_another = bool(sound) or any(each.line not in flawed for each in assertions_in(test.body, module))
         for flaw in flaws:
-            if not (has_another and flaw.detail == _ON_LITERALS) and (kept := _in_context(flaw, sound, test, module)):
+            is_harmless = has_another and flaw.detail in (_ON_LITERALS, _ON_A_MEASURE)
+            if not is_harmless and (kept := _in_context(flaw, sound, test, module)):
                 yield kept.of(test)
+    yield from _in_skipped_tests(module)
+
+
+def _in_skipped_tests(module: Module) -> Iterator[Flaw]:
+    """Tautologies only: an assertion on literals is an honest placeholder there."""
+    for test in module.definitions:
+        if Modifier.TEST in test.modifiers and test.is_under(Modifier.SKIPPED):
+            flaws = (_vacuous(each, {}) for each in assertions_in(test.body, module))
+            for flaw in (each for each in flaws if each and each.detail == _TAUTOLOGY):
+                yield flaw._replace(detail=_TAUTOLOGY + _WHEN_RUN, is_certain=False).of(test)
 
 
 FLAWS = FlawFinder(_find)
@@ -131,6 +151,7 @@ def judge_vacuous(run: Run) -> Iterator[Check]:
             FlawKind.SELF_COMPARISON: SELF_COMPARISON,
             FlawKind.MISSPELT: MISSPELT,
         },
+        lambda path, flaw: not flaw.detail.endswith(_WHEN_RUN) or FLAWS.is_new(run.source, path, flaw),
     )
 
 
@@ -169,6 +190,8 @@ def says_nothing_is_raised(text: str) -> bool:
 
 def _in_context(flaw: Flaw, sound: set[str], test: Definition, module: Module) -> Flaw | None:
     """What the rest of the test makes of a flaw."""
+    if flaw.detail == _ON_A_MEASURE:
+        return None if _ABOUT_SIGN.search(f"{test.name} {module.source_of(test)}") else flaw
     if flaw.kind == FlawKind.SELF_COMPARISON:
         is_meant = Claim.NOT_EQUAL in sound or _ABOUT_SAMENESS.search(" ".join(words(test.name)))
         span = range(test.line, test.end_line + 1)
@@ -196,6 +219,8 @@ def _vacuous(found: Assertion, aliases: Mapping[str, Node]) -> Flaw | None:
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, "fails only on an `and` that is never true")
     if claim == Claim.ORDERED and len(operands) == 2 and _bounds_a_size(found.name, *operands):
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, "asserts that a size is not negative, which it never is")
+    if claim == Claim.ORDERED and len(operands) == 2 and _bounds_a_measure(found.name, *operands):
+        return Flaw(FlawKind.ALWAYS_TRUE, found.line, _ON_A_MEASURE, is_certain=False)
     if claim in (Claim.TRUTHY, Claim.NOT_NULL) and found.name in _EXISTING and operands[0].kind == Kind.LAMBDA:
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, "asserts on a function that it never calls")
     if claim == Claim.TYPE and not found.negated and _is_any_object(found):
@@ -275,7 +300,7 @@ def _vacuous_condition(found: Assertion, condition: Node) -> Flaw | None:
     if kind == Kind.COMPREHENSION and condition.children[-1].kind == Kind.COMPARE and _is_unfiltered(condition):
         return Flaw(FlawKind.ALWAYS_TRUE, line, "asserts a collection of comparisons without `all`, so none counts")
     if kind == Kind.BINARY and condition.text == "or" and _is_tautology(condition):
-        return Flaw(FlawKind.ALWAYS_TRUE, line, "asserts an `or` that is always true")
+        return Flaw(FlawKind.ALWAYS_TRUE, line, _TAUTOLOGY)
     extra = found.node.children[1:] if found.node.kind == Kind.ASSERT else found.surplus
     if kind != Kind.BINARY and len(extra) == 1 and _is_expectation(extra[0]):
         return Flaw(FlawKind.ALWAYS_TRUE, line, "passes its expected value as the message, so nothing is compared")
@@ -345,10 +370,20 @@ def _holds(claim: str, literal: Node) -> bool:
 
 
 def _bounds_a_size(operator: str, left: Node, right: Node) -> bool:
-    size, bound = (left, right) if operator == ">=" else (right, left)
-    if operator not in (">=", "<=") or bound.kind != Kind.NUMBER or bound.text != "0":
-        return False
-    return _is_size(size)
+    value = _not_negative(operator, left, right)
+    return value is not None and _is_size(value)
+
+
+def _bounds_a_measure(operator: str, left: Node, right: Node) -> bool:
+    """Only its name says that it has no sign."""
+    value = _not_negative(operator, left, right)
+    return value is not None and bool(_MEASURE.search(" ".join(words(last_name(value)))))
+
+
+def _not_negative(operator: str, left: Node, right: Node) -> Node | None:
+    """The `x` of `x >= 0` or `0 <= x`."""
+    value, bound = (left, right) if operator == ">=" else (right, left)
+    return value if operator in (">=", "<=") and (bound.kind, bound.text) == (Kind.NUMBER, "0") else None
 
 
 def _is_size(node: Node) -> bool:
