@@ -91,3 +91,20 @@ def test_a_test_is_no_reader_and_another_file_is():
 def test_the_keys_of_an_object_are_for_a_library_to_read():
     code = "type Config = {}\nconst callOptions = {\n  patient: true,\n  tick() {},\n};\ngo(callOptions);\n"
     assert checks(RULE, {"client.ts": code}) == []
+
+
+@pytest.mark.parametrize(
+    ("elsewhere", "is_read"),
+    [
+        ("page(query.Lines, query.lines)", False),
+        ('page(url.Query().Get("lines"))', False),
+        ("page(most)", True),
+        ('page(cmd.Flags().GetInt("lines"))', True),
+        ('page(cmd.Flags().Changed("lines"))', True),
+        ('viper.BindPFlag("most.lines", cmd.Flags().Lookup("lines"))', True),
+    ],
+)
+def test_a_bound_flag_is_read_through_its_variable_or_looked_up(elsewhere, is_read):
+    path, code, ignoring, _ = CASES["cobra"]
+    files = {path: code.replace("@@", ignoring), "page.go": f"package main\n\nfunc show() {{\n\t{elsewhere}\n}}\n"}
+    assert len(checks(RULE, files)) == (not is_read)

@@ -62,13 +62,17 @@ class Offer:
 
 
 class Input(NamedTuple):
-    """It is declared from `line` to `end_line`, and code would read it by one of its `keys`, in any letter case."""
+    """It is declared from `line` to `end_line`, and code would read it by one of its `keys`, in any letter case.
+
+    A flag that `is_bound` fills a variable, which is its only key.
+    """
 
     offer: str
     name: str
     keys: tuple[str, ...]
     line: int
     end_line: int
+    is_bound: bool = False
 
 
 def _find(module: Module) -> Iterator[Input]:
@@ -119,7 +123,10 @@ def _declared_by(call: Node, target: str) -> Iterator[Input]:
     elif (typed := _TYPED_FLAG.fullmatch(callee)) and len(arguments) > 2 and not _FLAG_SETS.isdisjoint(names(call)):
         if typed[1]:
             target = next((each.text for each in arguments[0].walk() if each.kind in (Kind.NAME, Kind.MEMBER)), "")
-        yield Input(Offer.FLAG, f"--{texts[0].text}", (texts[0].text, *filter(None, [target])), *extent)
+        # A field may be read along with the rest of its record.
+        is_bound = bool(typed[1]) and arguments[0].kind == Kind.NAME
+        keys = (target,) if is_bound else (texts[0].text, *filter(None, [target]))
+        yield Input(Offer.FLAG, f"--{texts[0].text}", keys, *extent, is_bound)
     elif _TOOL_OPTION.fullmatch(callee) and names(call)[0] == "mcp":
         yield Input(Offer.OPTION, texts[0].text, (texts[0].text,), *extent)
 

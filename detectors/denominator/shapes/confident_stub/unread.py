@@ -39,6 +39,8 @@ _HANDED_ON = regex(
     r"\*\*(?:vars\(|arg\w*|\w+\.(?:model_dump|dict|__dict__))|\basdict\(|\.\.\.(?:arg|opt|config|param|input)\w*"
     r"|(?:stringify|entries|URLSearchParams)\((?:arg|opt|param|input)\w*|\bviper\.BindPFlags|\.Visit(?:All)?\("
 )
+# Flags().GetInt("depth"), Lookup("depth"), viper.Get("depth")
+_LOOKUP = r'(?:\.(?:Get[A-Z]\w*|Lookup|Changed|IsSet|Flag)|viper\.Get)\("{0}"\)'
 
 # What may start a string or a comment, or hand a variable to a flag
 _NOT_PLAIN = regex(r"[\"'`/*#&]")
@@ -90,6 +92,8 @@ def _is_read(source: SourceIndex, path: str, offered: Input, offers: list[Input]
     references = source.references
     if offered.offer != Offer.STORED and _is_plainly_read(source, offered):
         return True
+    if offered.is_bound and _is_looked_up(source, offered.name.removeprefix("--")):
+        return True
     extents = [range(each.line, each.end_line + 1) for each in offers if each.keys[0] == offered.keys[0]]
     for name in dict.fromkeys(spelling for key in offered.keys for spelling in _spellings(key)):
         found = references.in_file(path, name) if offered.offer == Offer.STORED else references.named(name, tests=False)
@@ -98,6 +102,11 @@ def _is_read(source: SourceIndex, path: str, offered: Input, offers: list[Input]
             if not (is_own or each.in_test) and each.usage in _READING and _reads(source, each, name, offered):
                 return True
     return False
+
+
+def _is_looked_up(source: SourceIndex, flag: str) -> bool:
+    lookup = re.compile(_LOOKUP.format(re.escape(flag)))
+    return any(lookup.search(source.text(path)) for path in source.references.files_with(flag, tests=False))
 
 
 def _is_plainly_read(source: SourceIndex, offered: Input) -> bool:
