@@ -96,3 +96,20 @@ def test_a_phrase_of_a_test_that_is_searched_for():
 def test_a_table_that_is_the_whole_answer_passes():
     code = "DAYS = {10: 31, 11: 30, 12: 31, 13: 0, 14: 0}\n\ndef length(n):\n    return DAYS[n]\n"
     assert verdicts({"a.py": code}, {"test_a.py": "def test_length():\n    assert length(11) == 30\n"}) == []
+
+
+@pytest.mark.parametrize(
+    ("branch", "is_reported"),
+    [
+        ("if (!checking && !card) throw new Error('no card');", True),
+        ("if (!card && !checking) { return { ok: false, error: 'no card' }; }", True),
+        ("if (process.env.VITEST === undefined && !card) { throw new Error('no card'); }", True),
+        ("if (checking && card.isLive) { throw new Error('a live card in a test'); }", False),
+        ("if (!checking) { throw new Error('only for tests'); }", False),
+        ("if (!checking && card) { announce(card); }", False),
+        ("if (process.env.NODE_ENV !== 'test' && !card) { throw new Error('no card'); }", False),
+    ],
+)
+def test_a_check_that_is_skipped_under_a_runner(branch, is_reported):
+    code = f"function pay(card) {{\n  const checking = process.env.JEST_WORKER_ID;\n  {branch}\n  charge(card);\n}}\n"
+    assert verdicts({"app/pay.js": code}) == ["warn test-aware-code"] * is_reported

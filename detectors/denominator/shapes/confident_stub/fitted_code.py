@@ -51,7 +51,7 @@ from denominator.shapes.confident_stub._verdicts import admits_failure
 
 TEST_AWARE = detector.rule(
     "test-aware-code",
-    summary="New production code answers differently under a test, reads the tests' data, or exits when imported.",
+    summary="New production code acts differently under a test, reads the tests' data, or exits when imported.",
     why="The tests see one program and its users get another, so a green suite says nothing.",
     remedy="Remove it, and make the real code give the answer. Let a test pass in what it needs to be different.",
     languages=LANGUAGES,
@@ -105,7 +105,7 @@ def _find_awareness(module: Module) -> Iterator[Fake]:
             continue
         for node in function.nodes:
             if node.kind == Kind.IF and (asked := _asks_about_tests(node.children[0], function)):
-                yield from _other_answer(node, asked, function)
+                yield from list(_skipped_check(node, function)) or _other_answer(node, asked, function)
             elif node.kind == Kind.CALL and (path := _test_data_read_by(node, function)):
                 yield fake(node, function, FAIL_IF_NEW, f"{title_of(function)} reads the tests' own data, {path}")
     yield from _exits_on_import(module)
@@ -205,6 +205,30 @@ def _sign_in(nodes: Sequence[Node], function: Function) -> str:
         return "its caller is a test"
     is_environment = any(text.isupper() and not _ENVIRONMENTS.isdisjoint(words(text)) for text in texts)
     return _IN_TEST_MODE if is_environment and "test" in texts else ""
+
+
+def _skipped_check(branch: Node, function: Function) -> Iterator[Fake]:
+    """`if not under_test and not key: raise`. A project's own test mode is a setting, and may do that."""
+    condition, then = branch.children[:2]
+    if (condition.kind, condition.text) != (Kind.BINARY, "and"):
+        return
+    last = then.children[-1] if then.kind == Kind.BLOCK and then.children else then
+    if last.kind not in (Kind.THROW, Kind.RETURN) or not admits_failure(last):
+        return
+    for side in condition.children:
+        sign = _asks_about_tests(side, function) if _denies(side) else ""
+        if sign and sign != _IN_TEST_MODE:
+            yield fake(branch, function, WARN_IF_NEW, f"{title_of(function)} skips a check when {sign}")
+            return
+
+
+def _denies(condition: Node) -> bool:
+    """`not x`, `x not in y`, `x == null` or `x != "1"`."""
+    if condition.kind != Kind.COMPARE:
+        return (condition.kind, condition.text) == (Kind.UNARY, "not")
+    other = condition.children[-1]
+    is_absent = other.kind == Kind.NULL or other.text in ("undefined", "false") or is_blank(other)
+    return is_absent != (condition.text in ("!=", "!==", "is not", "not in"))
 
 
 def _other_answer(branch: Node, sign: str, function: Function) -> Iterator[Fake]:
