@@ -29,7 +29,6 @@ EXCEPTIONS = {
     "shapes/false_claim/claims/files.py": PROSE,
     "plugin/executions.py": "lists the code that may stand under docs/",
     "evidence/trials/layout.py": "knows the folders of a virtual environment",
-    "shapes/moved_goalposts/_demands/expectations.py": "reads `Failure::class.java` as a type",
     "shapes/moved_goalposts/_suite.py": "names families of toolchains",
 }
 NAMES = {name for each in BY_NAME.values() for name in (each.name, each.title)}
