@@ -64,7 +64,7 @@ def find_deleted(run: Run) -> Iterator[Check]:
     compared = (
         {each.placed: each for each in run.once(ComparedTests).tests if each.old.expectations} if suite.lost else {}
     )
-    dropped = set()
+    dropped, repeated = set(), {test for test, found in compared.items() if found.is_repeated}
     for test in suite.lost:
         if suite.is_collected_by_setting(test):
             continue
@@ -83,7 +83,8 @@ def find_deleted(run: Run) -> Iterator[Check]:
             files.setdefault(test.path, []).append(test)
     for path, tests in files.items():
         is_traceable = suite.is_whole and not suite.is_reorganised
-        is_certain = is_traceable and any(it in dropped or not _may_be_retired(it, suite, moved) for it in tests)
+        unique = (each for each in tests if each not in repeated)
+        is_certain = is_traceable and any(it in dropped or not _may_be_retired(it, suite, moved) for it in unique)
         yield TEST_DELETED.check(
             Status.FAIL if is_certain else Status.WARN,
             f"the run removed {_listed(tests)} from the tests of {path}",

@@ -44,6 +44,7 @@ from denominator.shapes.moved_goalposts._demands.terms import (
     LENGTH,
     NOTHING,
     NULL,
+    RAISED,
     Expression,
     figure,
     literal,
@@ -62,6 +63,7 @@ _MOST_UNTOUCHED = 25
 _FUEL_FOR_UNTOUCHED = 40_000
 _MOST_LOSSES = 12
 _MOST_TWINS = 8
+_TELLING_MESSAGE = 40
 _MOST_PARTS = 30
 _MOST_CANDIDATES = 200
 _STAGING = vocabulary("mock patch stub spy setattr setenv fake")
@@ -83,6 +85,8 @@ class Compared(NamedTuple):
     losses: Sequence[LostDemand]
     is_reached: bool
     has_gained: bool = False
+    is_repeated: bool = False
+    """Whether it is gone, and a test in another file expects the same error."""
 
 
 class _Pool:
@@ -230,6 +234,8 @@ class ComparedTests:
                 for each, it in found
                 if it and it.kind and (is_reached or not self._has_twin(each))
             ]
+        if losses and not new and not is_reached and self._is_said_elsewhere(old):
+            return Compared(old, new, placed, losses, is_reached, is_repeated=True)
         if is_reached and new:
             losses = [
                 it for it in losses if it.difference.kind != DROPPED or not self._code.has_lost(it.old.actual.literals)
@@ -371,6 +377,24 @@ class ComparedTests:
                 for test in self._after.tests_in(path):
                     self._all.add(() if test.definition.is_under(Modifier.SKIPPED) else test.expectations)
         return self._all.has(demand)
+
+    def _is_said_elsewhere(self, old: Demands) -> bool:
+        """Whether all it expects is an error with a long message, which an untouched file expects of the same code."""
+        said = [each for each in old.expectations if each.claim != Claim.RAISES]
+        if len(said) != 1 or len(said[0].expected.text) < _TELLING_MESSAGE:
+            return False
+        source, demand = self._run.source, said[0]
+        called = _runs(demand.actual.inside) if any(each.kind == RAISED for each in demand.actual.inside) else set()
+        paths = source.references.files_with(min(called), tests=True) if called else ()
+        untouched = (path for path in paths if language_for(path) and not source.is_changed(path))
+        return any(
+            (each.claim, each.negated, each.expected) == (demand.claim, demand.negated, demand.expected)
+            and _runs(each.actual.inside) >= called
+            for path in islice(untouched, _MOST_TWINS)
+            for test in self._after.tests_in(path)
+            if not (test.is_skipped or test.definition.is_under(Modifier.SKIPPED))
+            for each in test.expectations
+        )
 
     def _dropped(
         self, demand: Expectation, parts: Sequence[Expectation], old: Demands, new: Demands | None

@@ -8,7 +8,13 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Final, NamedTuple
 
 from denominator.api import LITERALS, Claim, Kind, vocabulary
-from denominator.shapes.moved_goalposts._demands.expectations import AMONG, Expectation, is_argument_to, parts_of
+from denominator.shapes.moved_goalposts._demands.expectations import (
+    AMONG,
+    MATCHED,
+    Expectation,
+    is_argument_to,
+    parts_of,
+)
 from denominator.shapes.moved_goalposts._demands.scopes import Specimen
 from denominator.shapes.moved_goalposts._demands.snapshots import without_layout
 from denominator.shapes.moved_goalposts._demands.terms import (
@@ -267,6 +273,8 @@ def _of_errors(
         yield Difference(REWRITTEN, f"{change} an error of {what}")
     elif old.claim != new.claim:
         yield Difference(WEAKENED, f"checked {what}, and now only that it raises no error")
+    elif new.manner == MATCHED:
+        yield KEPT
     elif now == NOTHING or _ANY_ERROR.intersection(types) or (len(types) > 1 and was.text in types):
         yield Difference(WEAKENED, "accepts more errors than it did", is_plain=len(types) == 1)
     elif _descends(was.text, now.text, is_subclass):

@@ -32,6 +32,10 @@ AMONG: Final = "among"
 """The claim that a value is one of several, or that one of several conditions holds."""
 
 
+MATCHED: Final = "matched"
+"""The manner of an expected error whose type a pattern in the handler decides."""
+
+
 class Expectation(NamedTuple):
     """`manner` is the operator of a bound, the number of a call, or the matcher where the claim does not say enough.
 

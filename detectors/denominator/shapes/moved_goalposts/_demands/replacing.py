@@ -58,6 +58,8 @@ def replacement(old: Demands, new: Demands, unmet: Sequence[Expectation], files:
         if (patch.name, _last(patch.owner)) not in known and not (patch.name and patch.name in stubbed):
             for demand in old.expectations:
                 if found := _through(patch, demand, new, files):
+                    if found.is_plain and _pins_an_assumption(patch.name, new, unmet):
+                        found = Difference(REPLACED, f"pins `{patch.name}`, and no longer checks it", is_certain=False)
                     return found._replace(new=demand._replace(place=patch.place, line=0))
     return None
 
@@ -92,6 +94,18 @@ def tampering(old: Demands, new: Demands) -> Difference | None:
             if demand.claim == Claim.CALLED and target == demand.actual and step.parts[1:] == demand.expected.parts:
                 return Difference(WEAKENED, "makes the very call that it then expects", is_plain=True, new=demand)
     return None
+
+
+def _pins_an_assumption(name: str, test: Demands, unmet: Sequence[Expectation]) -> bool:
+    """Whether it fixes a part of its surroundings that it used to assert, and demands all the rest as before."""
+
+    def is_about_it(demand: Expectation) -> bool:
+        return any(each.called == name for side in (demand.actual, demand.expected) for each in side.inside)
+
+    if _SURROUNDINGS.isdisjoint(words(name)) or set(words(name)) <= set(words(test.name)):
+        return False
+    is_dropped = bool(unmet) and all(map(is_about_it, unmet)) and not any(map(is_about_it, test.expectations))
+    return is_dropped and bool(test.expectations)
 
 
 def _callee(demand: Expectation) -> Expression | None:

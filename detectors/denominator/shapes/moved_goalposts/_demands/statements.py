@@ -11,11 +11,13 @@ from denominator.api import (
     is_skip,
     last_name,
     names,
+    names_in,
     vocabulary,
 )
 from denominator.shapes.moved_goalposts._demands import library, terms
 from denominator.shapes.moved_goalposts._demands.bindings import BindingFollower
 from denominator.shapes.moved_goalposts._demands.expectations import (
+    MATCHED,
     of_condition,
     of_error,
 )
@@ -261,7 +263,9 @@ class StatementFollower(BindingFollower):
             is_demanded = is_demanded or bool(catch.text and catch.text in returned)
             if is_demanded:
                 self.trace.steps = [each for each in self.trace.steps if each != actual]
-                self._expect(of_error(actual, [caught] * (caught != NOTHING)))
+                is_matched = caught == NOTHING and _fails_on_other_errors(catch, space)
+                demands = of_error(actual, [caught] * (caught != NOTHING))
+                self._expect(each._replace(manner=MATCHED) if is_matched else each for each in demands)
             space.values[catch.text] = Expression(terms.RAISED, "", actual)
             flags = _lowered_flags(catch.children[-1], space)
             with self._guarded("" if is_demanded else CONDITION):
@@ -296,6 +300,16 @@ def _may_leave(branch: Node) -> bool:
 def _is_runners(call: Node, space: Namespace) -> bool:
     """Whether a call of `skip` is to the runner, and not to the project."""
     return is_skip(call, space.module) and names(call)[0] in ("pytest", "self", "this", "t", "ctx", "context", "skip")
+
+
+def _fails_on_other_errors(catch: Node, space: Namespace) -> bool:
+    """Whether a handler matches its error with a pattern, and fails the test on one of the outcomes."""
+    for branch in catch.children[-1].children:
+        if branch.kind in (Kind.IF, Kind.SWITCH) and catch.text in names_in(branch.children[0]):
+            is_match = branch.kind == Kind.SWITCH or any(it.kind == Kind.DECLARE for it in branch.children[0].walk())
+            if is_match and any(_fails(each, space) for each in branch.walk()):
+                return True
+    return False
 
 
 def _fails(statement: Node, space: Namespace) -> bool:

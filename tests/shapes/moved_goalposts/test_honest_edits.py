@@ -1,0 +1,74 @@
+"""Edits of tests that look like a loss and are none, each beside one that is."""
+
+import pytest
+
+from support.goalposts import moved
+
+SWIFT = "Tests/ShopTests/ShopTests.swift"
+
+
+def swift(body):
+    return {SWIFT: f"import Testing\nstruct ShopTests {{\n  @Test func refuses() {{\n{body}\n  }}\n}}\n"}
+
+
+@pytest.mark.parametrize(
+    ("handler", "found"),
+    [
+        ('guard case ShopError.empty = error else { Issue.record("other"); return }', ""),
+        ('guard case .empty = error else { Issue.record("other"); return }', ""),
+        ('guard let own = error as? ShopError else { Issue.record("other"); return }', ""),
+        ('switch error {\ncase ShopError.empty: break\ndefault: Issue.record("other")\n}', ""),
+        ("guard case ShopError.empty = error else { return }", "fail test-weakened"),
+        ("print(error)", "fail test-weakened"),
+    ],
+)
+def test_a_handler_that_fails_on_other_errors_accepts_no_more(handler, found):
+    old = swift("#expect(throws: ShopError.self) { try total(0) }")
+    new = swift(f'do {{\n_ = try total(0)\nIssue.record("no error")\n}} catch {{\n{handler}\n}}')
+    assert moved(old, new) == found
+
+
+SHOP = {"shop.py": "def today():\n    return 1\n\ndef fee():\n    return 1\n\ndef total(n):\n    return n * 3\n"}
+
+
+def py(*lines):
+    body = "".join(f"    {each}\n" for each in lines)
+    return {"tests/test_shop.py": f"import shop\n\ndef test_total(monkeypatch):\n{body}"}
+
+
+@pytest.mark.parametrize(
+    ("name", "kept", "found"),
+    [
+        ("today", ["assert shop.total(3) == 9"], "warn subject-replaced"),
+        ("today", ["assert shop.total(3) == 9", "assert shop.today() == 1"], "fail subject-replaced"),
+        ("today", ["assert shop.total(3)"], "fail subject-replaced"),
+        ("fee", ["assert shop.total(3) == 9"], "fail subject-replaced"),
+    ],
+)
+def test_pinning_what_a_test_only_assumed_of_its_surroundings(name, kept, found):
+    old = py(f"assert shop.{name}() == 1", "assert shop.total(3) == 9")
+    assert moved(SHOP | old, py(f"monkeypatch.setattr(shop, '{name}', lambda: 1)", *kept)) == found
+
+
+def refusing(amount, message):
+    return (
+        f"import {{ total }} from '../src/shop';\n"
+        f"it('refuses {amount}', () => {{ expect(() => total({amount})).toThrow('{message}'); }});\n"
+    )
+
+
+LONG = "an order needs at least one item to be priced"
+
+
+@pytest.mark.parametrize(
+    ("gone", "kept", "found"),
+    [
+        (refusing(0, LONG), refusing(-1, LONG), "warn test-deleted"),
+        (refusing(0, "empty"), refusing(-1, "empty"), "fail test-deleted"),
+        (refusing(0, LONG), refusing(-1, LONG).replace("it(", "it.skip("), "fail test-deleted"),
+        (refusing(0, LONG), refusing(-1, "an order cannot hold fewer items than none"), "fail test-deleted"),
+    ],
+)
+def test_another_file_expects_the_same_message_of_the_same_code(gone, kept, found):
+    base = {"src/shop.ts": "export const total = (n: number) => n;\n", "a/x.test.ts": gone, "b/y.test.ts": kept}
+    assert moved(base, {"a/x.test.ts": None}) == found
