@@ -287,3 +287,16 @@ def test_installed_packages_are_not_searched():
     source = index({"src/api.ts": "export const ask = 1;\n", "node_modules/kit/a.js": "require('../../src/api');\n"})
     assert list(source.references.files_with("api")) == []
     assert source.all_paths() == ["src/api.ts"]
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("a.js", "const tick = `a \\` alone`;\nhalve(4);\nconst said = `all done`;\n"),
+        ("a.ts", "const tick = /[`/]+/g;\nhalve(4);\nconst said = `all done`;\n"),
+        ("a.js", "const part = a / b + `x / y`;\nhalve(4);\nconst said = `all done`;\n"),
+        ("a.go", "package a\nvar slash = `\\`\nvar half = halve(4)\nvar said = `all done`\n"),
+    ],
+)
+def test_a_backtick_that_opens_no_string_hides_no_call(path, code):
+    assert [each.usage for each in index({path: code}).references.in_file(path, "halve")] == ["call"]

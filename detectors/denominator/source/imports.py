@@ -51,6 +51,8 @@ class Imports(ABC):
     """A line that adds members to a type, with the type's name as its group."""
     export_list: re.Pattern[str] | None
     """A statement that lists the names that a file offers."""
+    inert_backticks: re.Pattern[str] | None = None
+    """Text in which a backtick neither opens nor closes a string."""
     marks_overrides: bool = False
     """Whether a method that a base type asks for says so. Otherwise any method of a derived type may be one."""
     finds_subtypes: bool = True

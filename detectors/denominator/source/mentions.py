@@ -148,7 +148,7 @@ def _table(module: Module, code: str, defined: set[tuple[int, str]]) -> str:
     lines = code.split("\n")
     rows: dict[str, list[str]] = {}
     line, position = 1, 0
-    for word, usage in _words(code):
+    for word, usage in _words(code, language.inert_backticks):
         name, start = word[0], word.start()
         line += code.count("\n", position, start)
         position = start
@@ -195,10 +195,13 @@ def _importing(module: Module) -> dict[int, dict[str, str]]:
     return found
 
 
-def _words(code: str) -> Iterator[tuple[re.Match[str], str]]:
+def _words(code: str, inert_backticks: re.Pattern[str] | None) -> Iterator[tuple[re.Match[str], str]]:
     """Each word with the usage that its surroundings show. The text has what the tree drops, such as types."""
     position = 0
-    for string in (*STRING_LITERAL.finditer(_APOSTROPHE.sub(" ", code)), None):
+    quoted = _APOSTROPHE.sub(" ", code)
+    if inert_backticks and "`" in quoted:
+        quoted = inert_backticks.sub(lambda found: found[0].replace("`", " "), quoted)
+    for string in (*STRING_LITERAL.finditer(quoted), None):
         for word in IDENTIFIER.finditer(code, position, string.start() if string else len(code)):
             if code.endswith("@", 0, word.start()):
                 yield word, Usage.DECORATOR

@@ -27,6 +27,8 @@ class ScriptImports(Imports):
     overloads = True
     companion = inline_tests = program_entry = library_entry = attached = None
     package_entry = regex(r"(?:^|/)(?:index|mod|main)\.[cm]?[jt]sx?$")
+    # An escape, and a regular expression such as the one in `.split(/[`~]/)`
+    inert_backticks = regex(r"\\.|[=(,:] ?/(?:\\.|\[(?:\\.|[^]\\\n])*+\]|[^/\\\[\n])++/(?=[a-z]*\s*[,;.)\n])")
     export_list = regex(
         r"^(?:export(?: type)?\s*|module\.exports\s*=\s*)\{[\w\s,:$]*\}|^(?:export default|module\.exports =) \w+;?$",
         re.MULTILINE,
