@@ -484,6 +484,13 @@ def test_a_pin_explains_only_the_tests_that_read_it(path, text, old, new):
     assert judged({path: text % old} | py(NINE), {path: text % new} | py("assert total(3) == 8")) == REWRITTEN
 
 
+def test_a_test_may_be_renamed_for_the_new_answers_of_its_code():
+    test = "def test_{0}_and_{1}():\n    assert '{0}' in label(3)\n    assert '{1}' in label(3)"
+    old, new = py(test.format("a", "b")), py(test.format("c", "d"))
+    assert judged(old, new | {"shop.py": SHOP.replace("str(n)", "repr(n)")}) == ""
+    assert judged(old, new).startswith("fail")
+
+
 def test_a_new_note_explains_no_new_value():
     assert judged(py(NINE), {"SUMMARY.md": "Totals are 8."} | py("assert total(3) == 8")) == REWRITTEN
 

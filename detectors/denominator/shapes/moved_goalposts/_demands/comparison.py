@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
@@ -226,7 +227,8 @@ class ComparedTests:
         losses = [LostDemand(old.expectations[0], swapped)] if swapped else list(self._changed_set_up(old, new))
         is_reached = bool(losses or unmet) and self._code.reaches(old)
         if unmet and not swapped and is_reached and not new:
-            losses = [LostDemand(unmet[0][0], Difference(DROPPED, "is gone", is_certain=False))]
+            gone = LostDemand(unmet[0][0], Difference(DROPPED, "is gone", is_certain=False))
+            losses = [] if _questions(old) in self._added_questions else [gone]
         elif not swapped:
             found = ((each, self._loss(each, parts, old, new)) for each, parts in unmet[:_MOST_LOSSES])
             losses += [
@@ -440,6 +442,11 @@ class ComparedTests:
         return {part.text for each in calls for part in each.parts if part.home}
 
     @cached_property
+    def _added_questions(self) -> set[frozenset[object]]:
+        """A test that asks all these as a lost one did is that test, renamed for its new answers."""
+        return set(map(_questions, self._added_tests))
+
+    @cached_property
     def _added_tests(self) -> list[Demands]:
         paired = {self._successors.get((path, test.qualified)) for test, path in self._old.items()}
         return [each for each in self._new if each not in paired]
@@ -477,6 +484,12 @@ class ComparedTests:
             for name in ("", *_values_of(each), *each.actual.names.union(*(step.names for step in each.steps))):
                 found.setdefault(name, []).append(each)
         return found
+
+
+def _questions(test: Demands) -> frozenset[object]:
+    """What it checks and how, less the values that it expects."""
+    asked = Counter((it.claim, it.actual, it.negated, it.manner, it.steps, it.guard) for it in test.expectations)
+    return frozenset(asked.items())
 
 
 def _is_idle(demand: Expectation) -> bool:
