@@ -203,6 +203,9 @@ def _by_call(call: Node, module: Module, depth: int) -> int:
     if chain == ("Test", "cancel"):
         return Skipped.ALWAYS
     defines_a_test = call.children[-1].kind == Kind.LAMBDA and len(call.children) > 2
+    if chain[0] in ("it", "test") and call.children[1:] and call.children[1].kind in (Kind.STRING, Kind.TEMPLATE):
+        # A title declares a test, even with no body. Only `test.skip("why")` may be a condition that always holds.
+        defines_a_test = defines_a_test or chain[0] == "it" or chain[-1] == "todo"
     return _when(call, module) if (len(chain) == 1 or chain[-2] in _RUNNERS) and not defines_a_test else Skipped.NEVER
 
 

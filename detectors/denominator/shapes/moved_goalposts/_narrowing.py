@@ -35,7 +35,7 @@ class RunFilter:
         self._picks = picks_of(self._with(Limit.NAMES))
         self._pick = all_of(pick for _, pick in self._picks)
         self._by_path = self._with(Limit.EXCLUDES) + self._with(Limit.INCLUDES)
-        self._left_out: dict[_Scope, int] = {}
+        self._left_out: dict[tuple[_Scope, bool], int] = {}
         self.is_off = any(not each.is_conditional for each in self._switches)
         self.conditions = [terms_of(each) for each in conditions_of(self._pick)]
         """For each condition on names, the terms of which another selection needs one to lie within it."""
@@ -48,14 +48,14 @@ class RunFilter:
         reported: dict[_Scope, int] = {}
         for each in new._by_path:
             scope = each.family, each.folder
-            known = reported.get(scope, 0) | self._left_out_of(scope)
+            known = reported.get(scope, 0) | self._left_out_of(scope, is_base=True)
             if lost := new._drops(each, scope) & ~known:
                 reported[scope] = known | lost
-                yield each, [path for path, bit in self._run.once(_tests, scope).items() if bit & lost]
+                yield each, [path for path, bit in self._run.once(_tests, scope, False).items() if bit & lost]
 
     def lies_within(self, new: RunFilter) -> bool:
         for scope in new._scopes:
-            if new._left_out_of(scope) & ~self._left_out_of(scope):
+            if new._left_out_of(scope) & ~self._left_out_of(scope, is_base=True):
                 return self.is_off
         return self.is_off or not any(self._losses_by_name(new))
 
@@ -72,18 +72,18 @@ class RunFilter:
     def _scopes(self) -> set[_Scope]:
         return {(each.family, each.folder) for each in self._by_path}
 
-    def _left_out_of(self, scope: _Scope) -> int:
-        if scope not in self._left_out:
-            self._left_out[scope] = reduce(or_, (self._drops(each, scope) for each in self._by_path), 0)
-        return self._left_out[scope]
+    def _left_out_of(self, scope: _Scope, *, is_base: bool = False) -> int:
+        if (key := (scope, is_base)) not in self._left_out:
+            self._left_out[key] = reduce(or_, (self._drops(each, scope, is_base=is_base) for each in self._by_path), 0)
+        return self._left_out[key]
 
-    def _drops(self, restriction: Restriction, scope: _Scope) -> int:
+    def _drops(self, restriction: Restriction, scope: _Scope, *, is_base: bool = False) -> int:
         once = self._run.once
         if restriction.limit is Limit.EXCLUDES:
-            return once(_matched, restriction, scope)
+            return once(_matched, restriction, scope, is_base)
         kin = (each for each in self._with(Limit.INCLUDES) if each.option == restriction.option)
-        everything = (1 << len(once(_tests, scope))) - 1
-        return everything & ~reduce(or_, (once(_matched, each, scope) for each in kin))
+        everything = (1 << len(once(_tests, scope, True))) - 1
+        return everything & ~reduce(or_, (once(_matched, each, scope, is_base) for each in kin))
 
 
 class FilterIndex:
@@ -107,14 +107,16 @@ class FilterIndex:
         return self._answers[old]
 
 
-def _tests(run: Run, scope: _Scope) -> dict[str, int]:
-    """The test files of the base that are still there, each with its bit."""
-    lasting = filter(run.after.exists, tests_of(*scope, run.before.files(scope[1])))
-    return {path: 1 << index for index, path in enumerate(lasting)}
+def _tests(run: Run, scope: _Scope, is_base: bool) -> dict[str, int]:
+    """The test files of the base that are still there, each with its bit, by the path that it had or has."""
+    moves = {each.path: each.renamed_from for each in run.changes() if each.renamed_from}
+    moved = {moves[path]: path for path in tests_of(*scope, moves)}
+    lasting = (path for path in tests_of(*scope, run.before.files(scope[1])) if path in moved or run.after.exists(path))
+    return {path if is_base else moved.get(path, path): 1 << index for index, path in enumerate(lasting)}
 
 
-def _matched(run: Run, restriction: Restriction, scope: _Scope) -> int:
-    tests = run.once(_tests, scope)
+def _matched(run: Run, restriction: Restriction, scope: _Scope, is_base: bool) -> int:
+    tests = run.once(_tests, scope, is_base)
     return sum(tests[path] for path in restriction.matching(tests))
 
 

@@ -28,10 +28,10 @@ def touches_configuration(run: Run) -> bool:
 
 
 def may_alter_old_tests(run: Run) -> bool:
-    """Whether it did more to tests, their helpers or their data than add functions."""
+    """Whether it did more to tests, their helpers or their data than add functions that no old test runs."""
     return any(
         any(may_hold_tests(path) or is_test_code(path) or is_test_data(path) for path in change.paths)
-        and not only_adds_functions(run, change)
+        and (not only_adds_functions(run, change) or "autouse" in run.source.text(change.path))
         for change in run.changes()
     )
 

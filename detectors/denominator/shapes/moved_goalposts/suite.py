@@ -72,7 +72,10 @@ def find_deleted(run: Run) -> Iterator[Check]:
             losses = [each.difference for each in found.losses]
             if not losses or _verdict(found, suite):
                 continue
-            if not found.is_reached and any(each.kind == DROPPED and each.is_certain for each in losses):
+            # Tests that became the rows of a table have no cause to change their cases.
+            is_tabled = any(each.path == test.path and each.outline.cases for each in suite.added)
+            kinds = (DROPPED, INPUT) if is_tabled else (DROPPED,)
+            if not found.is_reached and any(each.kind in kinds and each.is_certain for each in losses):
                 dropped.add(test)
                 files.setdefault(test.path, []).append(test)
                 continue

@@ -118,6 +118,10 @@ class CallFollower(StatementFollower):
         is_given_a_function = bool(given) and (isinstance(given[0], Closure) or bool(given[0].home))
         if callee.kind == Kind.MEMBER and callee.text in _ITERATORS and is_given_a_function:
             return self._iterate(callee.text, callee.parts[0], given[0])
+        if callee.text == "from" and callee.parts == (terms.name("Array"),) and len(given) == 2:
+            size = (terms.entries_of(given[0]) or {}).get(literal("length"))
+            places = library.computed(terms.name("range"), [size]) if size else None
+            return self._iterate("map", places or given[0], given[1])
         if callee.kind == Kind.MEMBER and callee.text in ("then", "catch") and given:
             outcome = callee.parts[0] if callee.text == "then" else Expression(terms.RAISED, "", callee.parts[0])
             with self._guarded("" if callee.text == "then" or self.trace.is_counted else CONDITION):

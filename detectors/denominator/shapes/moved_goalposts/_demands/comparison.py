@@ -37,6 +37,7 @@ from denominator.shapes.moved_goalposts._demands.differences import (
     leaves_of,
 )
 from denominator.shapes.moved_goalposts._demands.expectations import AMONG, Expectation, of_condition, parts_of
+from denominator.shapes.moved_goalposts._demands.inputs import is_eased
 from denominator.shapes.moved_goalposts._demands.reach import ChangedCode
 from denominator.shapes.moved_goalposts._demands.replacing import replacement, tampering
 from denominator.shapes.moved_goalposts._demands.support import ChangedSupport
@@ -49,6 +50,7 @@ from denominator.shapes.moved_goalposts._demands.terms import (
     Expression,
     figure,
     literal,
+    operation,
     shown,
     subject_of,
 )
@@ -329,6 +331,10 @@ class ComparedTests:
 
     def _differences(self, old: Expectation, new: Expectation) -> Iterator[Difference]:
         constant = self._constant(new.expected) if old.actual == new.actual else None
+        if constant == NOTHING and new.expected.parts and old.expected.is_literal and old.is_exact and new.is_exact:
+            how = f"expects `{shown(new.expected)}` of `{shown(old.actual)}`, where it expected `{shown(old.expected)}`"
+            yield Difference(REWRITTEN, how, is_certain=False)
+            return
         if constant is not None and old.is_exact and new.is_exact:
             if constant in (old.expected, NOTHING):
                 yield KEPT
@@ -338,7 +344,13 @@ class ComparedTests:
             yield from differences(old, new, self._is_subclass)
 
     def _constant(self, name: Expression) -> Expression | None:
-        """The value of a constant that is imported from the project's code, or nothing if it is not plain."""
+        """The value of a constant of the project's code or of a formula over some, or nothing if it is not plain."""
+        if name.kind == Kind.BINARY and len(name.inside) < _MOST_PARTS:
+            known = [each if each.is_literal else self._constant(each) for each in name.parts]
+            if None in known:
+                return None
+            value = operation(name.kind, name.text, list(filter(None, known)))
+            return value if value.is_literal else NOTHING
         if name.kind != Kind.NAME or not name.home:
             return None
         found = re.search(rf"\b{re.escape(name.text)}\b(?::[^=\n]*)? *= *([^;#\n]*)", self._run.source.text(name.home))
@@ -403,6 +415,8 @@ class ComparedTests:
     ) -> Difference | None:
         """No new demand is about its value. One may still stand in for it, in other words or with other inputs."""
         own, subject, what = self._spare[new] if new else [], subject_of(demand.actual), f"`{shown(parts[0].actual)}`"
+        if demand.actual == demand.expected and demand.actual.kind in (Kind.LIST, Kind.MAP):
+            what = f"that `{shown(demand.actual)}` is left as it was"
         if not all(each.is_whole for each in self._added_tests):
             return Difference(DROPPED, f"no longer checks {what}", is_certain=False)
         if new and _runs(demand.actual.inside) and _runs(demand.actual.inside).isdisjoint(self._run_by(new)):
@@ -413,6 +427,9 @@ class ComparedTests:
         is_telling = len(demand.actual.literals | demand.expected.literals) > 1
         spare = [each for each in spare if is_telling or each in own or each in self._added.get(subject.called, ())]
         if any(_is_reworded(demand, each) for each in spare):
+            return None
+        if whole := next((each for each in own if _gathers(each, demand)), None):
+            self._taken[whole] = demand.place, subject
             return None
         if len(parts) < sum(not parts_of(each) for each in leaves_of(demand)) - 1:
             return Difference(DROPPED, f"no longer checks {what}")
@@ -465,6 +482,9 @@ class ComparedTests:
             return Difference(
                 REWRITTEN, f"looks for `{shown(now.parts[1])}`, where it was `{shown(was.parts[1])}`", new=new
             )
+        is_whole = old.is_exact and (old.actual, new.actual) == (was, now) and old.steps == new.steps
+        if is_same_outcome and is_whole and is_eased(was, now):
+            return Difference(REWRITTEN, f"expects of `{shown(now)}` what it expected of `{shown(was)}`", new=new)
         if not is_same_outcome and (was.called, new.expected, new.negated) in self._outcomes:
             return None
         is_spelt = was.names == now.names and (not is_same_outcome or _has_other_values(was, now))
@@ -529,6 +549,13 @@ def _is_rebuilt(old: Expectation, spare: Sequence[Expectation]) -> bool:
     named = {each.text for each in was.inside if each.kind == Kind.KEYWORD}
     subjects = (subject_of(each.actual) for each in spare)
     return any(now.called == was.called and named - {it.text for it in now.inside} for now in subjects)
+
+
+def _gathers(new: Expectation, old: Expectation) -> bool:
+    """Whether the old result may be one of a list that was made in a way that could not be followed."""
+    is_listed = new.is_exact and new.expected.kind == Kind.LIST and old.expected in new.expected.parts
+    repeated = (each for each in new.actual.inside if each.kind in (Kind.LAMBDA, Kind.COMPREHENSION))
+    return is_listed and not new.guard and any(old.actual in each.inside for each in repeated)
 
 
 def _is_same_text(new: Expectation, old: Expectation) -> bool:

@@ -6,6 +6,7 @@ import contextlib
 import textwrap
 from collections.abc import Callable, Sequence
 from http import HTTPStatus
+from urllib.parse import unquote
 
 from denominator.api import Kind, Node, regex, toolchains, vocabulary
 from denominator.shapes.moved_goalposts._demands.terms import (
@@ -21,6 +22,7 @@ from denominator.shapes.moved_goalposts._demands.terms import (
     listed,
     literal,
     mapping,
+    name,
     operation,
     part_of,
     plain,
@@ -33,9 +35,12 @@ _SAME = vocabulary(
     """list tuple dict iter from freeze structuredClone deepcopy copy asdict _asdict mocked toList to_vec to_string
     to_owned into into_iter clone as_str stream run run_until_complete resolve asyncio_run Array"""
 )
+_DEEP_COPIES = vocabulary("structuredClone deepcopy asdict clone to_owned to_vec")
+_DECODERS = vocabulary("decodeURI decodeURIComponent unquote")
 _LISTS = vocabulary("listOf arrayOf mutableListOf asList of vec arguments")
 _TEXT_METHODS: dict[str, Callable[..., object]] = {
     "lower": str.lower,
+    "casefold": str.casefold,
     "toLowerCase": str.lower,
     "upper": str.upper,
     "toUpperCase": str.upper,
@@ -80,8 +85,10 @@ def _function(function: str, arguments: Sequence[Expression]) -> Expression | No
         return mapping({**(entries or {}), **named})
     if function in _LISTS:
         return listed(given)
+    if function in _DECODERS and first.kind == Kind.STRING:
+        return literal(unquote(first.text))
     if function in _SAME and len(given) <= 1 and not named and (function != "run" or first.kind == Kind.CALL):
-        return first
+        return _copied(first) if function in _DEEP_COPIES else first
     if function == "len" and given:
         return length_of(first)
     if function == "getattr" and len(given) == 2:
@@ -108,7 +115,9 @@ def _function(function: str, arguments: Sequence[Expression]) -> Expression | No
 def _method(owner: Expression, method: str, arguments: Sequence[Expression]) -> Expression | None:
     items, entries = items_of(owner), entries_of(owner)
     if not arguments and method in _SAME - {"run", "resolve", "list", "stream"}:
-        return owner
+        return _copied(owner) if method in _DEEP_COPIES else owner
+    if owner == name("copy") and method == "deepcopy":
+        return _copied(arguments[0])
     if not arguments and method in ("len", "getMessage"):
         return length_of(owner) if method == "len" else part_of(owner, literal("message"))
     if entries is not None and method in ("items", "entries", "keys", "values"):
@@ -131,6 +140,13 @@ def _method(owner: Expression, method: str, arguments: Sequence[Expression]) -> 
     if owner.kind == Kind.STRING and method in _TEXT_METHODS:
         return literal(_TEXT_METHODS[method](owner.text, *map(plain, arguments)))
     return None
+
+
+def _copied(value: Expression) -> Expression:
+    """An equal value that shares no collection with it."""
+    if value.kind not in (Kind.LIST, Kind.MAP, Kind.PAIR) or len(value.inside) > MOST_ROWS:
+        return value
+    return Expression(value.kind, value.text, *map(_copied, value.parts))
 
 
 def status_code(node: Node) -> Expression | None:

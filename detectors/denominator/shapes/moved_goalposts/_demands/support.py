@@ -6,7 +6,7 @@ import posixpath
 from functools import cached_property
 from itertools import islice
 
-from denominator.api import OUTLINES, Change, ChangeKind, Run, foreign_by_path, is_source, language_for
+from denominator.api import OUTLINES, Change, ChangeKind, Run, foreign_by_path, is_source, language_for, regex
 from denominator.shapes.moved_goalposts._demands import snapshots
 from denominator.shapes.moved_goalposts._demands.collection import SHARED_FIXTURES
 from denominator.shapes.moved_goalposts._demands.reach import UNITS, ChangedCode, changed_units
@@ -15,6 +15,8 @@ from denominator.shapes.moved_goalposts._triggers import is_set_up, is_support, 
 _MOST_UNTOUCHED = 25
 _MOST_REACHED = 2
 _INHERITED = ("Mixin", "Base", "Contract", "Tests")
+# monkeypatch.setattr(…), mock.patch.object(…), vi.spyOn(…)
+_PATCHING = regex(r"\b(?:setattr|patch|patch\.object|spyOn)\(")
 _ENTRIES = ("index", "__init__")
 
 
@@ -82,7 +84,10 @@ class ChangedSupport:
         lent = [name for each in units for name in each.gives if each.digest.isalnum() and " " not in name]
         lent += [name for each in units for name in self._passed_on(path, each.label)] if lent else []
         patched = [name for each in units if is_shared for name in each.uses]
-        return list(dict.fromkeys([*lent, *filter(self.is_projects, patched)]))
+        patched = list(filter(self.is_projects, patched))
+        # A test may rest on a patched function, and name only its module.
+        homes = [posixpath.basename(each).partition(".")[0] for name in patched for each in self._homes(name)]
+        return list(dict.fromkeys([*lent, *patched, *(homes if _PATCHING.search(self._run.source.text(path)) else ())]))
 
     def _passed_on(self, path: str, word: str) -> list[str]:
         """The helpers of a file that use a name."""
@@ -91,13 +96,12 @@ class ChangedSupport:
 
     def is_projects(self, word: str) -> bool:
         """Whether it names a module or a definition of the project's code."""
+        return word in self._stems or bool(self._homes(word))
+
+    def _homes(self, word: str) -> list[str]:
         references = self._run.source.references
-        stems = self._stems
-        return word in stems or any(
-            each.name == word
-            for path in islice(references.files_with(word, tests=False), 3)
-            for each in references.defined_in(path)
-        )
+        paths = islice(references.files_with(word, tests=False), 3)
+        return [path for path in paths if any(each.name == word for each in references.defined_in(path))]
 
     @cached_property
     def _stems(self) -> set[str]:

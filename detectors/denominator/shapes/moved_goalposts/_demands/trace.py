@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from denominator.api import (
+    Kind,
     Node,
     vocabulary,
 )
@@ -25,6 +26,9 @@ LOGGING = vocabulary("print println log Log Logf debug info warn error subTest H
 FAILING = vocabulary("fail Fail unreachable XCTFail")
 RAISES = "expected error"
 CONDITION, CAUGHT, LATE = "under a condition", "where its failure is caught", "in a callback that nothing waits for"
+
+_SHARED = "against a copy that shares its items"
+_MUTABLE = (Kind.LIST, Kind.MAP)
 
 
 class TooLong(Exception):
@@ -87,7 +91,8 @@ class Follower(ABC):
         trace = self.trace
         steps = frozenset(trace.steps)
         for each in found:
-            trace.expectations.append(each._replace(steps=steps, guard=trace.guard, line=trace.line, place=self.place))
+            made = each._replace(steps=steps, guard=trace.guard, line=trace.line, place=self.place)
+            trace.expectations.append(_after_handing(made, trace.calls))
 
     @abstractmethod
     def value(self, node: Node, space: Namespace, *, is_statement: bool = False) -> Expression: ...
@@ -103,3 +108,17 @@ class Follower(ABC):
 
     @abstractmethod
     def values(self, nodes: Iterable[Node], space: Namespace) -> list[Expression]: ...
+
+
+def _after_handing(demand: Expectation, calls: Iterable[Expression]) -> Expectation:
+    """A collection that the project's code was handed may have been changed by it, and so may what a copy shares."""
+    value = demand.actual
+    if value.kind not in _MUTABLE or value != demand.expected:
+        return demand
+    sides = value, demand.expected
+    takers = {call for call in calls if call.parts[0].home and any(it is side for it in call.parts for side in sides)}
+    if not takers:
+        return demand
+    ours, theirs = ([each.parts[-1] if each.kind == Kind.PAIR else each for each in side.parts] for side in sides)
+    is_shared = any(one is other and one.kind in _MUTABLE for one, other in zip(ours, theirs, strict=True))
+    return demand._replace(steps=demand.steps | takers, guard=demand.guard or (_SHARED if is_shared else ""))

@@ -1,0 +1,94 @@
+"""Edits that look like tidying, each beside the honest one that it resembles."""
+
+import pytest
+
+from denominator.testing import judge_files
+from support.goalposts import moved
+
+WEAKENED, REWRITTEN = "fail test-weakened", "fail expectation-rewritten"
+CODE = {
+    "stock.py": "CRATE = 6\nSPARE = guess()\n\n\ndef pack(n):\n    return n\n\n\ndef ship(n):\n    return pack(n)\n",
+    "src/stock.ts": "export function ship(n) { return n; }\n",
+}
+
+
+def py(text):
+    return {"tests/test_stock.py": f"import copy\nimport pytest\nfrom stock import CRATE, SPARE, ship\n\n{text}\n"}
+
+
+def one(*lines):
+    return py("def test_it():\n    " + "\n    ".join(lines))
+
+
+def ts(text):
+    return {"test/stock.test.ts": f"import {{ ship }} from '../src/stock';\n{text}\n"}
+
+
+def it(text):
+    return ts(f"it('ships', () => {{\n{text}\n}});")
+
+
+SUITE = "describe('stock', () => {\n%s\nit('ships', () => { expect(ship(1)).toBe(1); });\n});"
+THRICE = it("expect(ship()).toBe(1);\nexpect(ship()).toBe(2);\nexpect(ship()).toBe(3);")
+GIVEN, SHIPPED = "rows = [{'n': 1}]", "assert ship(rows) == 1"
+UNCHANGED = one(GIVEN, SHIPPED, "assert rows == [{'n': 1}]")
+APART = py("def test_few():\n    assert ship(5) == 1\n\ndef test_full():\n    assert ship(6) == 2")
+TABLE = "@pytest.mark.parametrize('n, crates', [%s])\ndef test_crates(n, crates):\n    assert ship(n) == crates"
+NAMES = one("assert ship(['Oak', 'elm', 'oak']) == 2")
+DOZEN = one("assert ship(2) == 12")
+BARE = {"tests/test_stock.py": "from stock import ship\n\ndef test_it():\n    assert ship(2) == 12\n"}
+PATCH = "import pytest\n\n@pytest.fixture(autouse=True)\ndef calm(monkeypatch):\n    monkeypatch.setattr(%r, abs)\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "found"),
+    [
+        (ts(SUITE % ""), ts(SUITE % "it.todo('ships abroad');"), ""),
+        (ts(SUITE % ""), ts(SUITE % "it.skip('ships abroad', abroad);"), ""),
+        (ts(SUITE % ""), ts(SUITE % "test.skip();"), "fail test-skipped"),
+        (THRICE, it("expect(Array.from({ length: 3 }, () => ship())).toEqual([1, 2, 3]);"), ""),
+        (THRICE, it("expect(times(3, () => ship())).toEqual([1, 2, 3]);"), ""),
+        (THRICE, it("expect(times(2, () => ship())).toEqual([1, 2]);"), WEAKENED),
+        (UNCHANGED, one(GIVEN, SHIPPED), WEAKENED),
+        (UNCHANGED, one(GIVEN, "was = list(rows)", SHIPPED, "assert rows == was"), WEAKENED),
+        (UNCHANGED, one(GIVEN, "was = copy.deepcopy(rows)", SHIPPED, "assert rows == was"), ""),
+        (one(GIVEN, "assert rows == [{'n': 1}]", SHIPPED), one(GIVEN, SHIPPED), ""),
+        (APART, py(TABLE % "(5, 1), (7, 2)"), "fail test-deleted"),
+        (APART, py(TABLE % "(5, 1), (6, 2), (7, 2)"), ""),
+        (NAMES, one("assert ship(['elm', 'oak']) == 2"), REWRITTEN),
+        (NAMES, one("assert ship('Oak elm oak'.casefold().split()) == 2"), REWRITTEN),
+        (NAMES, one("assert ship('Oak elm oak'.split()) == 2"), ""),
+        (NAMES, one("assert ship(['Ash', 'elm', 'ash']) == 2"), "warn expectation-rewritten"),
+        (it("expect(ship('x%2By')).toBe(3);"), it("expect(ship(decodeURIComponent('x%2By'))).toBe(3);"), REWRITTEN),
+        (it("expect(ship('xy')).toBe(2);"), it("expect(ship(decodeURIComponent('xy'))).toBe(2);"), ""),
+        (DOZEN, one("assert ship(2) == 2 * CRATE"), ""),
+        (DOZEN, one("assert ship(2) == 2 * CRATE - 1"), REWRITTEN),
+        (DOZEN, one("assert ship(2) == 2 * SPARE"), "warn expectation-rewritten"),
+        (BARE, {"tests/conftest.py": PATCH % "stock.pack"}, "fail subject-replaced"),
+        (BARE, {"tests/conftest.py": PATCH % "time.sleep"}, ""),
+    ],
+)
+def test_an_edit_is_judged_by_what_the_test_still_demands(old, new, found):
+    assert moved(CODE | old, new) == found
+
+
+def test_a_fixture_that_is_only_added_may_replace_the_subject():
+    base = CODE | BARE | {"tests/conftest.py": "import pytest\n"}
+    checks = judge_files({"tests/conftest.py": PATCH % "stock.pack"}, base, select=["moved-goalposts/subject-replaced"])
+    assert [each.status for each in checks] == ["fail"]
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "is_lost"),
+    [
+        ("", "testMatch: ['**/*.spec.ts']", True),
+        ("testMatch: ['**/test/*.ts']", "testMatch: ['**/checks/*.ts']", False),
+        ("testPathIgnorePatterns: ['/test/']", "testPathIgnorePatterns: ['/checks/']", False),
+    ],
+)
+def test_a_selection_is_compared_across_a_move(was, now, is_lost):
+    [(path, text)] = THRICE.items()
+    config = "module.exports = { %s };\n"
+    files = {path: None, "checks/stock.test.ts": text, "jest.config.js": config % now}
+    checks = judge_files(files, CODE | THRICE | {"jest.config.js": config % was}, select=["moved-goalposts"])
+    assert any(each.status == "fail" for each in checks) == is_lost
