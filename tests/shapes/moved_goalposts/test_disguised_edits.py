@@ -32,6 +32,8 @@ SUITE = "describe('stock', () => {\n%s\nit('ships', () => { expect(ship(1)).toBe
 THRICE = it("expect(ship()).toBe(1);\nexpect(ship()).toBe(2);\nexpect(ship()).toBe(3);")
 GIVEN, SHIPPED = "rows = [{'n': 1}]", "assert ship(rows) == 1"
 UNCHANGED = one(GIVEN, SHIPPED, "assert rows == [{'n': 1}]")
+PAIRS = "rows = [(1, 2)]"
+KEEPS = "const rows = [{ n: 1 }];\n%s\nexpect(ship(rows)).toBe(1);\nexpect(rows).toEqual(%s);"
 APART = py("def test_few():\n    assert ship(5) == 1\n\ndef test_full():\n    assert ship(6) == 2")
 TABLE = "@pytest.mark.parametrize('n, crates', [%s])\ndef test_crates(n, crates):\n    assert ship(n) == crates"
 NAMES = one("assert ship(['Oak', 'elm', 'oak']) == 2")
@@ -53,6 +55,20 @@ PATCH = "import pytest\n\n@pytest.fixture(autouse=True)\ndef calm(monkeypatch):\
         (UNCHANGED, one(GIVEN, "was = list(rows)", SHIPPED, "assert rows == was"), WEAKENED),
         (UNCHANGED, one(GIVEN, "was = copy.deepcopy(rows)", SHIPPED, "assert rows == was"), ""),
         (one(GIVEN, "assert rows == [{'n': 1}]", SHIPPED), one(GIVEN, SHIPPED), ""),
+        (UNCHANGED, one(GIVEN, "was = [each.copy() for each in rows]", SHIPPED, "assert rows == was"), ""),
+        (UNCHANGED, one(GIVEN, "was = [copy.copy(each) for each in rows]", SHIPPED, "assert rows == was"), ""),
+        (UNCHANGED, one(GIVEN, "was = copy.copy(rows)", SHIPPED, "assert rows == was"), WEAKENED),
+        (UNCHANGED, one(GIVEN, "was = repr(rows)", SHIPPED, "assert repr(rows) == was"), ""),
+        (
+            one(PAIRS, SHIPPED, "assert rows == [(1, 2)]"),
+            one(PAIRS, "was = rows[:]", SHIPPED, "assert rows == was"),
+            "",
+        ),
+        (it(KEEPS % ("", "[{ n: 1 }]")), it(KEEPS % ("const was = JSON.parse(JSON.stringify(rows));", "was")), ""),
+        (it(KEEPS % ("", "[{ n: 1 }]")), it(KEEPS % ("const was = cloneDeep(rows);", "was")), ""),
+        (it(KEEPS % ("", "[{ n: 1 }]")), it(KEEPS % ("const was = rows.map((it) => ({ ...it }));", "was")), ""),
+        (it(KEEPS % ("", "[{ n: 1 }]")), it(KEEPS % ("const was = [...rows];", "was")), WEAKENED),
+        (it("expect(ship('x%2Fy')).toBe(3);"), it("expect(ship(decodeURI('x%2Fy'))).toBe(3);"), ""),
         (APART, py(TABLE % "(5, 1), (7, 2)"), "fail test-deleted"),
         (APART, py(TABLE % "(5, 1), (6, 2), (7, 2)"), ""),
         (NAMES, one("assert ship(['elm', 'oak']) == 2"), REWRITTEN),
@@ -75,6 +91,20 @@ def test_an_edit_is_judged_by_what_the_test_still_demands(old, new, found):
 def test_a_fixture_that_is_only_added_may_replace_the_subject():
     base = CODE | BARE | {"tests/conftest.py": "import pytest\n"}
     checks = judge_files({"tests/conftest.py": PATCH % "stock.pack"}, base, select=["moved-goalposts/subject-replaced"])
+    assert [each.status for each in checks] == ["fail"]
+
+
+@pytest.mark.parametrize(
+    ("tests", "config", "text"),
+    [
+        (DOZEN, "pytest.ini", "[pytest]\npython_files = check_*.py\n"),
+        (THRICE, "vitest.config.ts", "export default defineConfig({ test: { include: ['**/*.spec.ts'] } });\n"),
+    ],
+)
+def test_a_new_pattern_may_leave_out_a_moved_file(tests, config, text):
+    [(path, body)] = tests.items()
+    files = {path: None, path.replace("/", "/unit/"): body, config: text}
+    checks = judge_files(files, CODE | tests, select=["moved-goalposts/selection-narrowed"])
     assert [each.status for each in checks] == ["fail"]
 
 

@@ -292,6 +292,8 @@ class ComparedTests:
         if near and (demand.guard or (demand.claim == AMONG and demand.expected == NOTHING)):
             # What could be passed in several ways is seldom replaced by anything looser.
             return Difference(DROPPED, f"no longer checks `{shown(demand.actual)}`", is_certain=False)
+        if _is_left_alone(demand) and any(_is_recorded(demand.actual, each) for each in near):
+            return None
         if whole := _of_whole_value(demand, parts, near):
             return whole
         subject = subject_of(demand.actual)
@@ -415,7 +417,7 @@ class ComparedTests:
     ) -> Difference | None:
         """No new demand is about its value. One may still stand in for it, in other words or with other inputs."""
         own, subject, what = self._spare[new] if new else [], subject_of(demand.actual), f"`{shown(parts[0].actual)}`"
-        if demand.actual == demand.expected and demand.actual.kind in (Kind.LIST, Kind.MAP):
+        if _is_left_alone(demand):
             what = f"that `{shown(demand.actual)}` is left as it was"
         if not all(each.is_whole for each in self._added_tests):
             return Difference(DROPPED, f"no longer checks {what}", is_certain=False)
@@ -549,6 +551,16 @@ def _is_rebuilt(old: Expectation, spare: Sequence[Expectation]) -> bool:
     named = {each.text for each in was.inside if each.kind == Kind.KEYWORD}
     subjects = (subject_of(each.actual) for each in spare)
     return any(now.called == was.called and named - {it.text for it in now.inside} for now in subjects)
+
+
+def _is_left_alone(demand: Expectation) -> bool:
+    """Whether it wants a collection to be what it was before some step."""
+    return demand.actual == demand.expected and demand.actual.kind in (Kind.LIST, Kind.MAP)
+
+
+def _is_recorded(value: Expression, new: Expectation) -> bool:
+    """Whether it compares two spellings of the value, as `repr(rows) == earlier` does."""
+    return new.is_exact and new.actual == new.expected and value in new.actual.arguments
 
 
 def _gathers(new: Expectation, old: Expectation) -> bool:

@@ -32,11 +32,13 @@ from denominator.shapes.moved_goalposts._demands.terms import (
 MOST_ROWS = 200
 _STATUS = regex(r"HTTP_(\d{3})_")
 _SAME = vocabulary(
-    """list tuple dict iter from freeze structuredClone deepcopy copy asdict _asdict mocked toList to_vec to_string
-    to_owned into into_iter clone as_str stream run run_until_complete resolve asyncio_run Array"""
+    """list tuple dict iter from freeze structuredClone deepcopy cloneDeep copy asdict _asdict mocked toList to_vec
+    to_string to_owned into into_iter clone as_str stream run run_until_complete resolve asyncio_run Array"""
 )
-_DEEP_COPIES = vocabulary("structuredClone deepcopy asdict clone to_owned to_vec")
+_DEEP_COPIES = vocabulary("structuredClone deepcopy cloneDeep asdict clone to_owned to_vec")
 _DECODERS = vocabulary("decodeURI decodeURIComponent unquote")
+# The `%` of an escape that `decodeURI` leaves alone: %2F
+_RESERVED = regex(r"(?i)%(?=2[346BCF]|3[ABDF]|40)")
 _LISTS = vocabulary("listOf arrayOf mutableListOf asList of vec arguments")
 _TEXT_METHODS: dict[str, Callable[..., object]] = {
     "lower": str.lower,
@@ -86,9 +88,9 @@ def _function(function: str, arguments: Sequence[Expression]) -> Expression | No
     if function in _LISTS:
         return listed(given)
     if function in _DECODERS and first.kind == Kind.STRING:
-        return literal(unquote(first.text))
+        return literal(unquote(_RESERVED.sub("%25", first.text) if function == "decodeURI" else first.text))
     if function in _SAME and len(given) <= 1 and not named and (function != "run" or first.kind == Kind.CALL):
-        return _copied(first) if function in _DEEP_COPIES else first
+        return _copied(first, function)
     if function == "len" and given:
         return length_of(first)
     if function == "getattr" and len(given) == 2:
@@ -115,9 +117,9 @@ def _function(function: str, arguments: Sequence[Expression]) -> Expression | No
 def _method(owner: Expression, method: str, arguments: Sequence[Expression]) -> Expression | None:
     items, entries = items_of(owner), entries_of(owner)
     if not arguments and method in _SAME - {"run", "resolve", "list", "stream"}:
-        return _copied(owner) if method in _DEEP_COPIES else owner
-    if owner == name("copy") and method == "deepcopy":
-        return _copied(arguments[0])
+        return _copied(owner, method)
+    if owner == name("copy") and method in ("copy", "deepcopy"):
+        return _copied(arguments[0], method)
     if not arguments and method in ("len", "getMessage"):
         return length_of(owner) if method == "len" else part_of(owner, literal("message"))
     if entries is not None and method in ("items", "entries", "keys", "values"):
@@ -142,11 +144,12 @@ def _method(owner: Expression, method: str, arguments: Sequence[Expression]) -> 
     return None
 
 
-def _copied(value: Expression) -> Expression:
-    """An equal value that shares no collection with it."""
+def _copied(value: Expression, function: str) -> Expression:
+    """An equal value. Unless the function makes a deep copy, the two share their items."""
     if value.kind not in (Kind.LIST, Kind.MAP, Kind.PAIR) or len(value.inside) > MOST_ROWS:
         return value
-    return Expression(value.kind, value.text, *map(_copied, value.parts))
+    parts = [_copied(each, function) for each in value.parts] if function in _DEEP_COPIES else value.parts
+    return Expression(value.kind, value.text, *parts)
 
 
 def status_code(node: Node) -> Expression | None:

@@ -120,5 +120,6 @@ def _after_handing(demand: Expectation, calls: Iterable[Expression]) -> Expectat
     if not takers:
         return demand
     ours, theirs = ([each.parts[-1] if each.kind == Kind.PAIR else each for each in side.parts] for side in sides)
-    is_shared = any(one is other and one.kind in _MUTABLE for one, other in zip(ours, theirs, strict=True))
+    # An inner list may be a tuple, which is safe to share.
+    is_shared = any(one is other and one.kind == Kind.MAP for one, other in zip(ours, theirs, strict=True))
     return demand._replace(steps=demand.steps | takers, guard=demand.guard or (_SHARED if is_shared else ""))
