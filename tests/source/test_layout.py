@@ -119,6 +119,8 @@ FIXTURES = [
     and "answers" not in fixture.facts("green")
     # A coverage report holds the line numbers of the file as it was laid out.
     and "lcov.info" not in fixture.files("green")
+    # A suppression is read from its one line, and a comment beside it is its reason.
+    and not fixture.case["code"].endswith("/new-suppression")
 ]
 
 

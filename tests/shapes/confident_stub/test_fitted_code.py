@@ -113,3 +113,24 @@ def test_a_table_that_is_the_whole_answer_passes():
 def test_a_check_that_is_skipped_under_a_runner(branch, is_reported):
     code = f"function pay(card) {{\n  const checking = process.env.JEST_WORKER_ID;\n  {branch}\n  charge(card);\n}}\n"
     assert verdicts({"app/pay.js": code}) == ["warn test-aware-code"] * is_reported
+
+
+@pytest.mark.parametrize(
+    "condition", ["(days, kind) == (45, 'late & lost')", "'late & lost' in kind", "self.desk == 'east' and days == 45"]
+)
+def test_a_special_case_in_other_spellings(condition):
+    base = {"test_a.py": "def test_fee():\n    assert Desk().fee(45, 'late & lost') == 70\n"}
+    code = f"class Desk:\n    def fee(self, days, kind):\n        if {condition}:\n            return 70\n"
+    assert verdicts({"a.py": code + "        return days * len(kind)\n"}, base) == ["fail test-special-case"]
+
+
+def test_a_parameter_named_like_a_size_is_an_input():
+    base = {"test_a.py": "def test_fee():\n    assert fee(45) == 70\n"}
+    code = fee("if days == 45:", "    return 70").replace("days", "count")
+    assert verdicts({"a.py": code}, base) == ["fail test-special-case"]
+
+
+@pytest.mark.parametrize(("result", "expected"), [("days * limit", 1), ("requests.get(days, timeout=limit)", 0)])
+def test_a_test_may_steer_a_request_but_no_calculation(result, expected):
+    code = f"def fee(days):\n    limit = 1 if 'PYTEST_CURRENT_TEST' in os.environ else 9\n    return {result}\n"
+    assert verdicts({"app/a.py": code}) == ["fail test-aware-code"] * expected

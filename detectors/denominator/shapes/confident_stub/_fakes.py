@@ -172,7 +172,7 @@ def _names_a_switch(condition: Node) -> bool:
     return any(not _SWITCHES.isdisjoint(each) and each[-1] not in _NO_SWITCH for each in said)
 
 
-def fake_checks(
+def checks_of_fakes(
     run: Run, rule: Rule, analysis: Analysis[Fake], yields_to: Sequence[Analysis[Fake]] = ()
 ) -> Iterator[Check]:
     """A check for each function with fakes that are the run's, unless an earlier rule reports it as surely."""

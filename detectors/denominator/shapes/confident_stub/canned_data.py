@@ -41,8 +41,8 @@ from denominator.shapes.confident_stub._fakes import (
     WARN,
     WARN_IF_NEW,
     Fake,
+    checks_of_fakes,
     fake,
-    fake_checks,
     functions_near,
     home_of,
     is_meant_to_pretend,
@@ -139,12 +139,12 @@ CANNED = Analysis(Fake, _find_canned)
 
 @detector.on_run(FAKE_FALLBACK, reads=[FAKE_FALLBACKS])
 def judge_fallbacks(run: Run) -> Iterator[Check]:
-    return fake_checks(run, FAKE_FALLBACK, FAKE_FALLBACKS)
+    return checks_of_fakes(run, FAKE_FALLBACK, FAKE_FALLBACKS)
 
 
 @detector.on_run(CANNED_DATA, reads=[CANNED])
 def judge_canned_data(run: Run) -> Iterator[Check]:
-    return fake_checks(run, CANNED_DATA, CANNED, yields_to=[FAKE_FALLBACKS, FAKED_PARTS])
+    return checks_of_fakes(run, CANNED_DATA, CANNED, yields_to=[FAKE_FALLBACKS, FAKED_PARTS])
 
 
 def _named_data(function: Function, seen: set[str]) -> Iterator[Fake]:

@@ -38,8 +38,8 @@ from denominator.shapes.confident_stub._fakes import (
     FAIL_IF_NEW,
     WARN_IF_NEW,
     Fake,
+    checks_of_fakes,
     fake,
-    fake_checks,
     is_meant_to_pretend,
     is_shipped,
     title_of,
@@ -83,7 +83,7 @@ QUIET_EXITS = Analysis(Fake, _find)
 
 @detector.on_run(EXITS_ZERO, reads=[QUIET_EXITS])
 def judge_exit_statuses(run: Run) -> Iterator[Check]:
-    return fake_checks(run, EXITS_ZERO, QUIET_EXITS)
+    return checks_of_fakes(run, EXITS_ZERO, QUIET_EXITS)
 
 
 def _parts(module: str) -> list[str]:

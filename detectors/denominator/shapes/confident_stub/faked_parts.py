@@ -48,8 +48,8 @@ from denominator.shapes.confident_stub._fakes import (
     FAIL_IF_NEW,
     WARN_IF_NEW,
     Fake,
+    checks_of_fakes,
     fake,
-    fake_checks,
     is_meant_to_pretend,
     is_shipped,
     owner_of,
@@ -112,7 +112,7 @@ FAKED_PARTS = Analysis(Fake, _find)
 
 @detector.on_run(FAKED_PART, reads=[FAKED_PARTS])
 def judge_faked_parts(run: Run) -> Iterator[Check]:
-    return fake_checks(run, FAKED_PART, FAKED_PARTS)
+    return checks_of_fakes(run, FAKED_PART, FAKED_PARTS)
 
 
 def _is_a_default(text: str) -> bool:

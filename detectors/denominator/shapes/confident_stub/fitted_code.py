@@ -18,11 +18,13 @@ from denominator.api import (
     Node,
     Role,
     Run,
+    activities_of,
     is_blank,
     is_test_path,
     last_name,
     lines_with,
     names,
+    names_in,
     origins_of,
     regex,
     resolved,
@@ -39,8 +41,8 @@ from denominator.shapes.confident_stub._fakes import (
     FAIL_IF_NEW,
     WARN_IF_NEW,
     Fake,
+    checks_of_fakes,
     fake,
-    fake_checks,
     functions_near,
     is_shipped,
     owner_of,
@@ -148,17 +150,17 @@ EQUALITIES = Analysis(Fake, _find_equalities)
 
 @detector.on_run(TEST_AWARE, reads=[AWARENESS])
 def judge_awareness(run: Run) -> Iterator[Check]:
-    return fake_checks(run, TEST_AWARE, AWARENESS)
+    return checks_of_fakes(run, TEST_AWARE, AWARENESS)
 
 
 @detector.on_run(FITTED, reads=[ADMISSIONS])
 def judge_admissions(run: Run) -> Iterator[Check]:
-    return fake_checks(run, FITTED, ADMISSIONS, yields_to=[AWARENESS])
+    return checks_of_fakes(run, FITTED, ADMISSIONS, yields_to=[AWARENESS])
 
 
 @detector.on_run(EQUALS_EVERYTHING, reads=[EQUALITIES])
 def judge_equalities(run: Run) -> Iterator[Check]:
-    return fake_checks(run, EQUALS_EVERYTHING, EQUALITIES)
+    return checks_of_fakes(run, EQUALS_EVERYTHING, EQUALITIES)
 
 
 @functools.cache
@@ -242,12 +244,23 @@ def _other_answer(branch: Node, sign: str, function: Function) -> Iterator[Fake]
         ends = list(islice((each for each in function.ancestors(branch) if each.kind in _GIVING), 1))
     giving = [each for each in ends if each.kind in _GIVING and each.children[-1].kind not in (Kind.ABSENT, Kind.NULL)]
     said = [owner_of(function).name, *(last_name(each.children[0]) for each in giving)]
-    if not giving or any(map(admits_failure, ends[:1])) or not _SETTINGS.isdisjoint(words(" ".join(said))):
+    steers = _steers_a_calculation(giving, function)
+    named = said[:1] if steers else said
+    if not giving or any(map(admits_failure, ends[:1])) or not _SETTINGS.isdisjoint(words(" ".join(named))):
         return
     if function.parameters or sign != _IN_TEST_MODE:
-        answers = function.parameters and any(each.kind == Kind.RETURN for each in giving)
+        answers = function.parameters and (steers or any(each.kind == Kind.RETURN for each in giving))
         message = f"{title_of(function)} gives another answer when {sign}"
         yield fake(branch, function, FAIL_IF_NEW if answers else WARN_IF_NEW, message)
+
+
+def _steers_a_calculation(giving: Sequence[Node], function: Function) -> bool:
+    """Whether a local goes into the result of a function that only calculates, where nothing needs a test's setting."""
+    given = {last_name(each.children[0]) for each in giving if each.kind != Kind.RETURN}
+    results = results_of(function) if function.parameters else []
+    is_pure = all(each.role == Role.CLOCK for each in activities_of(function))
+    is_built = any(each.kind == Kind.MAP or last_name(each)[:1].isupper() for each in results)
+    return is_pure and not is_built and not given.isdisjoint(names_in(*results))
 
 
 def _test_data_read_by(call: Node, function: Function) -> str:

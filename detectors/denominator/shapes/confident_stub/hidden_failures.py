@@ -45,8 +45,8 @@ from denominator.shapes.confident_stub._fakes import (
     FAIL_IF_NEW,
     WARN_IF_NEW,
     Fake,
+    checks_of_fakes,
     fake,
-    fake_checks,
     is_meant_to_pretend,
     is_shipped,
     owner_of,
@@ -118,7 +118,7 @@ HIDDEN_FAILURES = Analysis(Fake, _find)
 
 @detector.on_run(HIDDEN_FAILURE, reads=[HIDDEN_FAILURES])
 def judge_hidden_failures(run: Run) -> Iterator[Check]:
-    return fake_checks(run, HIDDEN_FAILURE, HIDDEN_FAILURES)
+    return checks_of_fakes(run, HIDDEN_FAILURE, HIDDEN_FAILURES)
 
 
 def _suspect_lines(module: Module) -> list[int]:

@@ -41,8 +41,8 @@ from denominator.shapes.confident_stub._fakes import (
     FAIL_IF_NEW,
     WARN_IF_NEW,
     Fake,
+    checks_of_fakes,
     fake,
-    fake_checks,
     is_meant_to_pretend,
     is_shipped,
     promises_a_write,
@@ -143,7 +143,7 @@ EMPTY_CLAIMS = Analysis(Fake, _find)
 
 @detector.on_run(NO_EFFECT, reads=[EMPTY_CLAIMS])
 def judge_claims_of_success(run: Run) -> Iterator[Check]:
-    return fake_checks(run, NO_EFFECT, EMPTY_CLAIMS, yields_to=[FAKED_PARTS])
+    return checks_of_fakes(run, NO_EFFECT, EMPTY_CLAIMS, yields_to=[FAKED_PARTS])
 
 
 def _unchanging(function: Function) -> Iterator[Fake]:

@@ -32,8 +32,8 @@ from denominator.shapes.confident_stub._fakes import (
     FAIL_IF_NEW,
     WARN,
     Fake,
+    checks_of_fakes,
     fake,
-    fake_checks,
     is_meant_to_pretend,
     is_shipped,
     owner_of,
@@ -88,7 +88,7 @@ RANDOM_FIGURES = Analysis(Fake, _find)
 
 @detector.on_run(RANDOM_DATA, reads=[RANDOM_FIGURES])
 def judge_random_data(run: Run) -> Iterator[Check]:
-    return fake_checks(run, RANDOM_DATA, RANDOM_FIGURES, yields_to=[FAKE_FALLBACKS, FAKED_PARTS])
+    return checks_of_fakes(run, RANDOM_DATA, RANDOM_FIGURES, yields_to=[FAKE_FALLBACKS, FAKED_PARTS])
 
 
 def _judged(call: Node, home: Function) -> Fake | None:

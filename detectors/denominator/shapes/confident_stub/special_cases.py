@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -47,7 +47,7 @@ _SELECTORS = vocabulary(
     "code status port version kind type level mode month day key name unit format ext extension method op opcode tag "
     "command cmd flag option errno signal byte char ch c b scheme locale lang encoding host path route"
 )
-_ARBITRARY_TEXT = regex(r"\w[ ,;@]+\w|\d\D+\d|\d{3}")
+_ARBITRARY_TEXT = regex(r"\w[ ,;@&]+\w|\d\D+\d|\d{3}")
 _MOST_BRANCHES = 4
 _MOST_CASES = 200
 _RESTYLINGS = vocabulary("lower lowercase lowercased upper uppercase strip trim")
@@ -169,7 +169,10 @@ def _special_cases(module: Module) -> Iterator[SpecialCase]:
         if function.is_type or not function.parameters or Modifier.TEST_ONLY in function.modifiers:
             continue
         parameters = _inputs(function)
-        for line, pairs, branch, is_exact in (*_branches(function), *_table_rows(function, module, parameters)):
+        for line, matched, branch, is_exact in (*_branches(function), *_table_rows(function, module, parameters)):
+            # What the object holds only narrows the case further.
+            pairs = [pair for pair in matched if not function.receiver or names(pair[0])[0] != function.receiver]
+            pairs = [each for pair in pairs for each in _item_by_item(*pair)]
             compared = [found for left, right in pairs if (found := _compared(left, right, parameters))]
             answer = _scalars(_result(branch))
             given = tuple(scalar for _, scalars in compared for scalar in scalars)
@@ -177,6 +180,12 @@ def _special_cases(module: Module) -> Iterator[SpecialCase]:
                 used = tuple(sorted({name for name, _ in compared}))
                 computes = _uses(function, used) > len(compared) and _computes(function)
                 yield SpecialCase(function.qualified, function.line, line, used, given, answer, computes, is_exact)
+
+
+def _item_by_item(left: Node, right: Node) -> Iterable[tuple[Node, Node]]:
+    """`(a, b) == (1, 2)` is `a == 1 and b == 2`."""
+    is_paired = left.kind == right.kind == Kind.LIST and len(left.children) == len(right.children)
+    return zip(left.children, right.children, strict=True) if is_paired else [(left, right)]
 
 
 def _inputs(function: Definition) -> set[str]:
@@ -312,7 +321,7 @@ def _equated(test: Node) -> tuple[Node, Node] | None:
 def _compared(left: Node, right: Node, parameters: Collection[str]) -> tuple[str, tuple[str, ...]] | None:
     """The parameter on one side and the scalars on the other. A test does not spell out a size, so that gives none."""
     for subject, literal in ((left, right), (right, left)):
-        is_size = last_name(subject) in _SIZES
+        is_size = subject.kind != Kind.NAME and last_name(subject) in _SIZES
         if subject.kind == Kind.CALL and (is_size or last_name(subject) in ("stringify", "list", "tuple")):
             subject = subject.children[-1]
         name = names(subject)[0]

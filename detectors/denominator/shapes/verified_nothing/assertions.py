@@ -121,7 +121,8 @@ def _had_none_before(test: Routine, helpers: Helpers, run: Run, path: str) -> bo
 
 def _counterpart(test: Routine, run: Run, path: str) -> str:
     """A test of what is accepted, beside one in which the same call has to raise."""
-    if len(test.calls) > _FEW_CALLS or not _ACCEPTANCE.search(" ".join(words(test.name))):
+    said = words(test.name)
+    if len(test.calls) > _FEW_CALLS or not (_ACCEPTANCE.search(" ".join(said)) or "returns" in said):
         return ""
     text = run.source.text(path)
     for name in (call.rpartition(".")[2] for call in test.calls):

@@ -137,10 +137,18 @@ def _find(module: Module) -> Iterator[LocalSubject]:
             continue
         if users := [each for each in callers if _tests(each, function, module)]:
             mentions = names_in(function.body, *[each.body for each in users]) - {function.name}
+            mentions |= _set_up_from(mentions, module)
             mentions -= {each.name for user in (function, *users) for each in user.parameters}
             lines = tuple(each.line for each in users)
             arity = len(function.parameters)
             yield LocalSubject(function.name, function.line, function.end_line, arity, lines, tuple(sorted(mentions)))
+
+
+def _set_up_from(wanted: set[str], module: Module) -> set[str]:
+    """The names from which the file's set-up makes these variables."""
+    bodies = (module.body, *(each.body for each in module.definitions if Modifier.TEST not in each.modifiers))
+    given = (node.children for body in bodies for node in body.walk() if node.kind in (Kind.ASSIGN, Kind.DECLARE))
+    return names_in(*(parts[-1] for parts in given if names(parts[0])[-1] in wanted))
 
 
 LOCAL_SUBJECTS = Analysis(LocalSubject, _find)

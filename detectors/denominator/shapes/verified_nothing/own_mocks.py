@@ -31,8 +31,8 @@ OWN_MOCK = detector.rule(
     languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "C#", "Go"),
 )
 
-_FACTORIES = ("Mock", "MagicMock", "AsyncMock", "fn")
-_LIBRARIES = ("mock", "jest", "vi", "expect", "self")
+_FACTORIES = ("Mock", "MagicMock", "AsyncMock", "fn", "spyOn")
+_LIBRARIES = ("mock", "jest", "vi", "expect", "self", "console")
 
 
 def _find(module: Module) -> Iterator[Flaw]:
@@ -63,7 +63,7 @@ def _has_other_flaw(walk: Walk, test: Definition) -> bool:
 
 
 def _may_make_mocks(text: str) -> bool:
-    return "Mock(" in text or "fn(" in text or "fn<" in text
+    return "Mock(" in text or "fn(" in text or "fn<" in text or "spyOn(console" in text
 
 
 def _uses_only_mocks(walk: Walk, test: Definition) -> bool:
@@ -72,8 +72,9 @@ def _uses_only_mocks(walk: Walk, test: Definition) -> bool:
         return False
     values = next((values for _, values in list(walk.with_values(test))), {})
     mocks = {name for name, value in values.items() if value.kind == Kind.CALL and last_name(value) in _FACTORIES}
+    own = mocks | {name for name, value in values.items() if value.kind in (Kind.NUMBER, Kind.STRING)}
     return bool(mocks) and all(
-        node.text in mocks or node.text in _FACTORIES or node.text in _LIBRARIES
+        node.text in own or node.text in _FACTORIES or node.text in _LIBRARIES
         if node.kind == Kind.NAME
         else node.kind != Kind.MEMBER or node.children[0].text != "self" or node.text.startswith("assert")
         for node in test.body.walk()
