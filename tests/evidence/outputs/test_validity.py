@@ -162,7 +162,7 @@ BOMB = '<!DOCTYPE a [<!ENTITY e0 "x">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};"
         ("a.png", png().replace(b"IDAT", b"IDAX"), "checksum"),
         ("a.png", png(side=4000), "too little image data"),
         ("a.docx", SAMPLES["a.zip"], "has no [Content_Types].xml"),
-        ("a.gz", gzip.compress(b""), "holds nothing"),
+        ("a.gz", gzip.compress(b"", mtime=0), "holds nothing"),
     ],
     ids=lambda value: str(value)[:20],
 )
