@@ -211,10 +211,10 @@ def test_a_server_that_drips_runs_out_of_time(raw_server, reply):
     ("reply", "words"),
     [
         (endless(OK + b"\r\n", bytes(limits.MIB)), "limit of 1 MiB"),
-        ([OK + b"Content-Encoding: gzip\r\n\r\n" + gzip.compress(bytes(limits.MIB)) * 3], "limit of 1 MiB"),
+        ([OK + b"Content-Encoding: gzip\r\n\r\n" + gzip.compress(bytes(limits.MIB), mtime=0) * 3], "limit of 1 MiB"),
         ([OK + b"Content-Length: 9\r\n\r\nhalf"], "broke off"),
         ([OK + b"Transfer-Encoding: chunked\r\n\r\n9\r\nhalf"], "broke off"),
-        ([OK + b"Content-Encoding: gzip\r\n\r\n" + gzip.compress(b"a whole page")[:-9]], "broke off"),
+        ([OK + b"Content-Encoding: gzip\r\n\r\n" + gzip.compress(b"a whole page", mtime=0)[:-9]], "broke off"),
     ],
 )
 def test_a_page_that_is_not_whole_is_no_answer(raw_server, monkeypatch, reply, words):
