@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from denominator.api import (
     IMPORTS,
@@ -14,10 +14,10 @@ from denominator.api import (
     Analysis,
     Check,
     Location,
+    Modifier,
     Module,
     Routine,
     Run,
-    Unavailable,
     asserts,
     flaws_in,
     regex,
@@ -57,7 +57,19 @@ def _find(module: Module) -> Iterator[Routine]:
     return (each for each in ROUTINES.find(module) if each.is_test and not (each.asserts or _needs_no_assertion(each)))
 
 
+class AssertingDecorator(NamedTuple):
+    name: str
+
+
+def _find_decorators(module: Module) -> Iterator[AssertingDecorator]:
+    """The top-level functions that assert, and that could be given a test."""
+    for each in module.definitions:
+        if each.owner is None and Modifier.TEST not in each.modifiers and asserts(module, each.body):
+            yield AssertingDecorator(each.name)
+
+
 SUSPECTS = Analysis(Routine, _find)
+_DECORATORS = Analysis(AssertingDecorator, _find_decorators, eager=False)
 
 
 @detector.on_run(NO_ASSERTION, reads_tests=True, reads=[SUSPECTS])
@@ -87,12 +99,8 @@ def _is_judged_by_decorator(test: Routine, run: Run, path: str) -> bool:
     imports = [each for each in run.source.facts(IMPORTS, path) if each.alias in test.decorators]
     wanted = {*test.decorators, *(each.name for each in imports)}
     homes = [home for each in imports for home in run.source.imported_files(path, each.module)[:1]]
-    for home in (path, *homes) if wanted else ():
-        with contextlib.suppress(Unavailable):
-            module = run.source.module(home)
-            if any(asserts(module, each.body) for name in wanted for each in module.named(name)):
-                return True
-    return False
+    known = (each for home in ((path, *homes) if wanted else ()) for each in run.source.facts(_DECORATORS, home))
+    return any(each.name in wanted for each in known)
 
 
 def _needs_no_assertion(test: Routine) -> bool:
