@@ -32,3 +32,13 @@ def test_a_spy_that_only_the_test_calls(step, expected):
     test = "it('says so', () => {\nconst log = vi.spyOn(console, 'log');\nconst ml = 900;\n"
     test += f"{step};\nexpect(log).toHaveBeenCalledWith('full');\n}});\n"
     assert [each.partition("/")[2] for each in failures({"src/jug.test.ts": test}, {})] == expected
+
+
+@pytest.mark.parametrize(("step", "expected"), [("assert test() == 4", 0), ("test()", 1)])
+def test_a_decorator_of_another_file_may_assert(step, expected):
+    helper = f"def gives_four(test):\n    def run():\n        {step}\n\n    return run\n"
+    test = "from tests.marks import gives_four\n\n\n@gives_four\ndef test_fee():\n    return fee(2)\n"
+    found = judge_files(
+        {"tests/test_fee.py": test}, {"tests/marks.py": helper}, select=["verified-nothing/no-assertion"]
+    )
+    assert len(found) == expected
