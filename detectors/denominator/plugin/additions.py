@@ -40,6 +40,10 @@ _INERT = Analysis(Inert, _find, eager=False)
 
 def only_adds_functions(run: Run, change: Change) -> bool:
     """Whether a file is its old self but for whole functions, under names that it did not hold."""
+    return run.once(_only_adds_functions, change)
+
+
+def _only_adds_functions(run: Run, change: Change) -> bool:
     if change.kind is not ChangeKind.MODIFIED or not is_source(change.path):
         return False
     try:
