@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -77,6 +77,9 @@ class Fake(NamedTuple):
     digest: int
     sources: tuple[int, ...]
     imported: tuple[str, ...] = ()
+
+
+_Confirm = Callable[[Run, str, Fake], list[Fake]]
 
 
 def fake(node: Node, function: Function, certainty: int, message: str, sources: Iterable[int] = ()) -> Fake:
@@ -173,13 +176,20 @@ def _names_a_switch(condition: Node) -> bool:
 
 
 def checks_of_fakes(
-    run: Run, rule: Rule, analysis: Analysis[Fake], yields_to: Sequence[Analysis[Fake]] = ()
+    run: Run,
+    rule: Rule,
+    analysis: Analysis[Fake],
+    yields_to: Sequence[Analysis[Fake]] = (),
+    borne_out: _Confirm | None = None,
 ) -> Iterator[Check]:
-    """A check for each function with fakes that are the run's, unless an earlier rule reports it as surely."""
+    """A check for each function with fakes that are the run's, unless an earlier rule reports it as surely.
+
+    An analysis that is not eager reads only the changed files. `borne_out` settles the suspects that it finds.
+    """
     by_function: dict[tuple[str, tuple[int, int]], list[Fake]] = {}
-    for path, found in run.once(_judged, analysis):
+    for path, found in run.once(_judged, analysis, borne_out or _borne_out):
         by_function.setdefault((path, found.extent), []).append(found)
-    earlier = [pair for each in yields_to if by_function for pair in run.once(_judged, each)]
+    earlier = [pair for each in yields_to if by_function for pair in run.once(_judged, each, _borne_out)]
     for (path, _), fakes in by_function.items():
         surest = max(fakes, key=lambda found: found.certainty)
         rivals = [*(each for at, each in earlier if at == path), *_hollow_ones(run, path)]
@@ -208,15 +218,21 @@ def _hollow_ones(run: Run, path: str) -> Iterator[Fake]:
             yield Fake(place.line, place.end_line, (place.line, place.end_line), certainty, check.message, 0, ())
 
 
-def _judged(run: Run, analysis: Analysis[Fake]) -> list[tuple[str, Fake]]:
+def _judged(run: Run, analysis: Analysis[Fake], borne_out: _Confirm) -> list[tuple[str, Fake]]:
     judged = []
-    for path, found in run.source.each(analysis):
+    for path, found in run.source.each(analysis) if analysis.eager else _in_changed_files(run, analysis):
         marks = run.source.facts(STUB_MARKS, path)
         if any(mark.line <= found.line <= mark.end_line for mark in marks):
             continue
         if _is_new(run, analysis, path, found) or (run.everything and found.certainty in (FAIL, WARN)):
-            judged += [(path, each) for each in (_borne_out(run, path, found) if found.imported else [found])]
+            judged += [(path, each) for each in (borne_out(run, path, found) if found.imported else [found])]
     return judged
+
+
+def _in_changed_files(run: Run, analysis: Analysis[Fake]) -> list[tuple[str, Fake]]:
+    paths = list(filter(run.source.is_changed, run.source.judged_paths()))
+    run.source.preload(analysis, paths)
+    return [(path, found) for path in paths for found in run.source.facts(analysis, path)]
 
 
 def _borne_out(run: Run, path: str, found: Fake) -> list[Fake]:
