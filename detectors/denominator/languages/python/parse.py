@@ -42,33 +42,37 @@ _MODIFIERS = {
 _COMPOUND = frozenset(
     {ast.If, ast.For, ast.AsyncFor, ast.While, ast.With, ast.AsyncWith, ast.Try, ast.TryStar, ast.Match}
 )
-_OUTLINED = _COMPOUND | {ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom}
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_OUTLINED = _COMPOUND | {*_DEFINITIONS, ast.Import, ast.ImportFrom}
+_CONSTRUCTORS = ("__init__", "__post_init__")
+_NONE = frozenset[str]()
+_ABSTRACT, _CONDITIONAL, _TEST = (frozenset({it}) for it in (Modifier.ABSTRACT, Modifier.CONDITIONAL, Modifier.TEST))
+_NEVER_TESTS = frozenset({Modifier.FIXTURE, Modifier.PROPERTY, Modifier.ABSTRACT})
 
 
 def parse(path: str, text: str) -> Module:
     statements = _tree(text).body
     definitions: list[Definition] = []
     imports: list[Import] = []
-    pending: list[tuple[ast.stmt, Definition | None, frozenset[str]]] = []
-
-    def enter(inner: Sequence[ast.stmt], owner: Definition | None, context: frozenset[str]) -> None:
-        for raw in reversed(inner):
-            if type(raw) in _OUTLINED:
-                pending.append((raw, owner, context))
-
-    enter(statements, None, frozenset())
+    is_test_module = bool(_TEST_MODULE.search(path))
+    pending: list[tuple[Iterator[ast.stmt], Definition | None, frozenset[str]]] = [(iter(statements), None, _NONE)]
     while pending:
-        raw, owner, context = pending.pop()
-        if isinstance(raw, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
-            definitions.append(_definition(raw, owner, context))
-            if raw.name.startswith("test") and _is_collected(path, definitions[-1]):
-                definitions[-1].modifiers |= {Modifier.TEST}
-            enter(raw.body, definitions[-1], context - {Modifier.CONDITIONAL})
-        elif isinstance(raw, (ast.Import, ast.ImportFrom)):
+        rest, owner, context = pending[-1]
+        for raw in rest:
+            if type(raw) not in _OUTLINED:
+                continue
+            if isinstance(raw, _DEFINITIONS):
+                definitions.append(definition := _definition(raw, owner, context))
+                if raw.name.startswith("test") and _is_collected(definition, is_test_module):
+                    definition.modifiers |= _TEST
+                pending.append((iter(raw.body), definition, context and context - _CONDITIONAL))
+                break
+            if not isinstance(raw, (ast.Import, ast.ImportFrom)):
+                pending += [(iter(branch), owner, context | added) for branch, added in _branches(raw)[::-1] if branch]
+                break
             imports.extend(_imports(raw))
         else:
-            for branch, added in reversed(list(_branches(raw))):
-                enter(branch, owner, context | added)
+            pending.pop()
     body = block(statements) if statements else Node(Kind.BLOCK, "", 1, 1)
     return Module(path, "python", text, body, definitions, imports, comments)
 
@@ -125,14 +129,17 @@ def _downgraded(text: str) -> str | None:
     return done.stdout.decode()
 
 
-def _branches(raw: ast.stmt) -> Iterator[tuple[Sequence[ast.stmt], frozenset[str]]]:
+def _branches(raw: ast.stmt) -> list[tuple[Sequence[ast.stmt], frozenset[str]]]:
     """The blocks of a compound statement, each with the modifiers that it gives to what it defines."""
-    conditional = frozenset({Modifier.CONDITIONAL})
-    for_types = isinstance(raw, ast.If) and last_name(lower(raw.test)) == "TYPE_CHECKING"
-    yield getattr(raw, "body", ()), frozenset({Modifier.ABSTRACT}) if for_types else conditional
-    for clause in getattr(raw, "handlers", None) or getattr(raw, "cases", ()):
-        yield clause.body, conditional
-    yield [*getattr(raw, "orelse", ()), *getattr(raw, "finalbody", ())], conditional
+    fields = vars(raw)
+    test = fields.get("test")
+    for_types = isinstance(raw, ast.If) and "TYPE_CHECKING" in (getattr(test, "id", ""), getattr(test, "attr", ""))
+    found = [(fields.get("body", ()), _ABSTRACT if for_types else _CONDITIONAL)]
+    for clause in fields.get("handlers") or fields.get("cases", ()):
+        found.append((clause.body, _CONDITIONAL))
+    if fields.get("orelse") or fields.get("finalbody"):
+        found.append(([*fields["orelse"], *fields.get("finalbody", ())], _CONDITIONAL))
+    return found
 
 
 def _imports(raw: ast.Import | ast.ImportFrom) -> list[Import]:
@@ -143,59 +150,47 @@ def _imports(raw: ast.Import | ast.ImportFrom) -> list[Import]:
 
 
 def _definition(raw: _Function | ast.ClassDef, owner: Definition | None, context: frozenset[str]) -> Definition:
-    decorators = list(map(lower, raw.decorator_list))
-    modifiers = set(context)
-    if decorators:
-        modifiers.update(_MODIFIERS[name] for name in map(last_name, decorators) if name in _MODIFIERS)
-    opening = raw.body[0]
-    doc = opening.value.value if isinstance(opening, ast.Expr) and isinstance(opening.value, ast.Constant) else ""
-    definition = Definition(
-        name=raw.name,
-        qualified=f"{owner.qualified}.{raw.name}" if owner else raw.name,
-        is_type=isinstance(raw, ast.ClassDef),
-        owner=owner,
-        first_line=decorators[0].line if decorators else raw.lineno,
-        line=raw.lineno,
-        end_line=raw.end_lineno or raw.lineno,
-        body=block(raw.body),
-        doc=doc if isinstance(doc, str) else "",
-        decorators=decorators,
-    )
+    name, line, opening = raw.name, raw.lineno, raw.body[0]
+    qualified = f"{owner.qualified}.{name}" if owner else name
+    definition = Definition(name, qualified, False, owner, line, line, raw.end_lineno or line, block(raw.body))
+    modifiers = []
+    if raw.decorator_list:
+        definition.decorators = decorators = list(map(lower, raw.decorator_list))
+        definition.first_line = decorators[0].line
+        modifiers += [_MODIFIERS[each] for each in map(last_name, decorators) if each in _MODIFIERS]
+    if isinstance(opening, ast.Expr) and isinstance(opening.value, ast.Constant):
+        definition.doc = opening.value.value if isinstance(opening.value.value, str) else ""
     if isinstance(raw, ast.ClassDef):
+        definition.is_type = True
         definition.bases = [lower(base) for base in raw.bases]
         definition.fields = list(_fields(raw))
         if any(last_name(base) in ("Protocol", "Interface") for base in definition.bases):
-            modifiers.add(Modifier.INTERFACE)
+            modifiers.append(Modifier.INTERFACE)
     else:
         given = parameters(raw.args)
         if owner and owner.is_type and given and Modifier.STATIC not in modifiers:
             definition.receiver, given = given[0].arg, given[1:]
         if given:
             definition.parameters = _variables(given, raw.args)
-        definition.returns = lower(raw.returns)
-        modifiers.update(_implied_modifiers(raw))
-    definition.modifiers = frozenset(modifiers)
+        if raw.returns:
+            definition.returns = lower(raw.returns)
+        if isinstance(raw, ast.AsyncFunctionDef):
+            modifiers.append(Modifier.ASYNC)
+        if name[:2] == "__" == name[-2:]:
+            modifiers += [Modifier.SPECIAL, Modifier.CONSTRUCTOR] if name in _CONSTRUCTORS else [Modifier.SPECIAL]
+    definition.modifiers = context.union(modifiers) if modifiers else context
     return definition
 
 
-def _is_collected(path: str, definition: Definition) -> bool:
+def _is_collected(definition: Definition, is_test_module: bool) -> bool:
     """Whether pytest or unittest would take a definition whose name starts with `test` for a test."""
-    if definition.is_type or definition.modifiers & {Modifier.FIXTURE, Modifier.PROPERTY, Modifier.ABSTRACT}:
+    if definition.is_type or not _NEVER_TESTS.isdisjoint(definition.modifiers):
         return False
     owner = definition.owner
     if owner is None:
-        return bool(_TEST_MODULE.search(path))
+        return is_test_module
     is_suite = "Test" in owner.name or any("Test" in last_name(base) for base in owner.bases)
     return owner.is_type and is_suite and not (owner.owner and not owner.owner.is_type)
-
-
-def _implied_modifiers(raw: _Function) -> Iterator[str]:
-    if isinstance(raw, ast.AsyncFunctionDef):
-        yield Modifier.ASYNC
-    if raw.name.startswith("__") and raw.name.endswith("__"):
-        yield Modifier.SPECIAL
-    if raw.name in ("__init__", "__post_init__"):
-        yield Modifier.CONSTRUCTOR
 
 
 def _variables(given: Sequence[ast.arg], arguments: ast.arguments) -> list[Variable]:
