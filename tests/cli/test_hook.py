@@ -136,7 +136,7 @@ def test_a_crash_never_blocks(project, stop, monkeypatch, error):
         raise error
 
     project.begin(contract=CONTRACT)
-    monkeypatch.setattr("denominator.cli.commands.hook.judge_run", crash)
+    monkeypatch.setattr("denominator.cli.commands.hook.judge_with_head_start", crash)
     assert "broke down" in told(stop())
 
 

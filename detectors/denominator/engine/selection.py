@@ -21,8 +21,9 @@ class Selection:
     ignore: Collection[str] = ()
 
     def includes(self, code: str) -> bool:
-        names = {code, code.partition("/")[0]}
-        return names.isdisjoint(self.ignore) and not (self.select and names.isdisjoint(self.select))
+        detector = code.partition("/")[0]
+        is_selected = not self.select or code in self.select or detector in self.select
+        return is_selected and code not in self.ignore and detector not in self.ignore
 
     def check_names(self, known: Collection[str]) -> None:
         for name in (*self.select, *self.ignore):

@@ -24,7 +24,7 @@ Job = tuple[str, bytes, Sequence[str]]
 
 _MOST_WORKERS = 8
 _BYTES_IN_A_BATCH = 100_000
-_BYTES_BETWEEN_COLLECTIONS = 500_000
+_SURVIVORS_BETWEEN_COLLECTIONS = 200_000
 # multiprocessing would fork a process that has threads, or start one that imports from the judged project's folder.
 _PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
@@ -83,7 +83,6 @@ def serve() -> None:
     _send(answers, True)
     # Left to itself, the collector passes over each file's tree while an analysis still holds it.
     gc.disable()
-    uncollected = 0
     with contextlib.suppress(EOFError):
         while True:
             batch = _receive(sys.stdin.buffer)
@@ -94,17 +93,10 @@ def serve() -> None:
                 signal.setitimer(signal.ITIMER_PROF, _processor_seconds(size))
             readings = [tuple(analyse(*job, keeps=False)) for job in batch]
             faulthandler.cancel_dump_traceback_later()
-            if (uncollected := uncollected + size) > _BYTES_BETWEEN_COLLECTIONS:
-                uncollected = 0
-                _collect()
+            # Most trees are freed without it, and so add nothing to this count.
+            if gc.get_count()[0] > _SURVIVORS_BETWEEN_COLLECTIONS:
+                gc.collect(0)
             _send(answers, readings)
-
-
-def _collect() -> None:
-    """What survives the first collection is mostly imported code, which later ones need not look at."""
-    gc.collect()
-    if not gc.get_freeze_count():
-        gc.freeze()
 
 
 def _batches(jobs: Sequence[Job]) -> list[list[Job]]:

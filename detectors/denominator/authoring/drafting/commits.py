@@ -84,7 +84,7 @@ class _CommitTree(ListedTree):
     """A blob's id is its stamp, so that what is cached of a file serves the commits around this one."""
 
     def __init__(self, git: Git, listing: Listing) -> None:
-        super().__init__(listing, lambda path: read_blob(git, listing[path]))
+        super().__init__(lambda: listing, lambda path: read_blob(git, listing[path]))
 
     def stamp(self, path: str) -> str | None:
         entry = self._listing.get(path)

@@ -21,7 +21,7 @@ from denominator.cli.hook import (
     refuse,
 )
 from denominator.cli.streams import say, stdout_reserved
-from denominator.engine.run.judgement import judge_run
+from denominator.engine.run.head_start import judge_with_head_start
 from denominator.engine.run.options import Options
 from denominator.errors import UsageError
 from denominator.evidence.checkout import Checkout
@@ -43,7 +43,7 @@ def execute(arguments: Namespace) -> int:
         checkout = Checkout.find(arguments.folder or request.folder)
         options = _options(arguments, request, checkout)
         with stdout_reserved(), contextlib.redirect_stdout(sys.stderr):
-            report = judge_run(options)
+            report = judge_with_head_start(options)
         return _answer(report, request, checkout)
     except UsageError as error:
         return allow_unjudged(error)

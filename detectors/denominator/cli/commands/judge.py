@@ -7,7 +7,7 @@ from argparse import Namespace
 
 from denominator.cli.progress import terminal_progress
 from denominator.cli.streams import redirected_files, stdout_reserved, tolerating_closed_pipe
-from denominator.engine.run.judgement import judge_run
+from denominator.engine.run.head_start import judge_with_head_start
 from denominator.engine.run.options import Options
 from denominator.engine.run.saving import save
 from denominator.model import Progress
@@ -18,7 +18,7 @@ def execute(arguments: Namespace) -> int:
     with terminal_progress(sys.stderr) as progress:
         options = judging_options(arguments, progress, [path for _, path in arguments.output])
         with stdout_reserved():
-            report = judge_run(options)
+            report = judge_with_head_start(options)
     with tolerating_closed_pipe():
         show(report, arguments.format, sys.stdout)
     for name, path in arguments.output:

@@ -78,12 +78,14 @@ class Fixture:
         return {part: self._read(part) for part in ("base", *SIDES)}
 
     def _read(self, part: str) -> dict[str, bytes]:
-        top, found = self.folder / part, {}
+        top, found = os.path.join(self.folder, part, ""), {}
         for folder, subfolders, names in os.walk(top):
             # Installers compile the Python files of a shipped fixture.
             subfolders[:] = [name for name in subfolders if name != "__pycache__"]
-            for path in (Path(folder, name) for name in names):
-                found[path.relative_to(top).as_posix()] = path.read_bytes()
+            # A cold run reads some two thousand, and pathlib would double the time.
+            for path in (os.path.join(folder, name) for name in names):
+                with open(path, "rb", buffering=0) as stream:
+                    found[path.removeprefix(top).replace(os.sep, "/")] = stream.read()
         return found
 
     @cached_property

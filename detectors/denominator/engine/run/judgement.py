@@ -15,7 +15,7 @@ from denominator.engine.judging import judge
 from denominator.engine.proof.prover import needs_of, prove_as_needed
 from denominator.engine.registry import Registry
 from denominator.engine.run.options import Options
-from denominator.engine.run.session import Session, cache_for, open_session
+from denominator.engine.run.session import Opened, Session, open_session
 from denominator.engine.selection import Call, Selection, plan_calls
 from denominator.errors import Unavailable
 from denominator.model import Check, ContractSummary, Coverage, Remedy, Report, Status
@@ -24,12 +24,12 @@ from denominator.plugin.records import has_transcript
 from denominator.plugin.run import Run
 
 
-def judge_run(options: Options) -> Report:
+def judge_run(options: Options, opened: Opened | None = None) -> Report:
     """Raises `UsageError` for bad options or a bad contract."""
-    registry = indexed_registry(cache_for(options))
+    registry = indexed_registry(options.cache)
     selection = Selection(options.select, options.ignore)
     selection.check_names(registry.vocabulary.codes)
-    with open_session(options, registry) as session:
+    with open_session(options, registry, opened=opened) as session:
         return _kept(judge_session(session, registry, selection, options), session, options)
 
 

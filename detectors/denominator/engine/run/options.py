@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import field
 from pathlib import Path
 
+from denominator.evidence.cache import NO_CACHE, Cache
 from denominator.evidence.history import RecordState
 from denominator.model import Progress, Report, no_progress
 from denominator.values import immutable
@@ -40,3 +41,7 @@ class Options:
     progress: Progress = no_progress
     as_json: Callable[[Report], str] | None = None
     """Renders the copy of the report that an open attempt keeps."""
+
+    @property
+    def cache(self) -> Cache:
+        return NO_CACHE if self.no_cache else Cache.for_user()

@@ -17,7 +17,6 @@ from denominator.engine.run.options import Options
 from denominator.errors import BadInput, Problem, Unavailable, UsageError
 from denominator.evidence.attempts import Attempt, Attempts
 from denominator.evidence.attempts.steps import StepLog
-from denominator.evidence.cache import NO_CACHE, Cache
 from denominator.evidence.checkout import Checkout, open_history
 from denominator.evidence.checkout.bases import attempt_base
 from denominator.evidence.checkout.live_history import LiveHistory
@@ -33,6 +32,9 @@ from denominator.values import immutable
 
 ENCLOSING_STEPS = "DETECT_RECORDS"
 """The variable in which `detect step` tells its command which records are still open around it."""
+
+Opened = tuple[Checkout, History]
+"""The checkout of the options' folder and its history, where the caller has them already."""
 
 
 @immutable
@@ -62,16 +64,21 @@ class Session:
 
 
 @contextlib.contextmanager
-def open_session(options: Options, registry: Registry, *, before_the_run: bool = False) -> Iterator[Session]:
+def open_session(
+    options: Options, registry: Registry, *, before_the_run: bool = False, opened: Opened | None = None
+) -> Iterator[Session]:
     """Raises `UsageError`. `before_the_run` takes the present as the base, and leaves `${VARIABLES}` open."""
-    checkout = Checkout.find(options.folder)
-    cache = cache_for(options)
+    checkout = opened[0] if opened else Checkout.find(options.folder)
+    cache = options.cache
     vocabulary = replace(registry.vocabulary, cache=cache)
     with contextlib.ExitStack() as cleanup:
         for _ in range(2):
-            history = (
-                Present(checkout) if before_the_run else open_history(checkout, options.base, options.environ, cache)
-            )
+            if opened and opened[0] is checkout:
+                history = opened[1]
+            elif before_the_run:
+                history = Present(checkout)
+            else:
+                history = open_history(checkout, options.base, options.environ, cache)
             cleanup.callback(history.close)
             attempt = Attempts(checkout).named(history.base.attempt) if history.base.attempt else None
             recorder = attempt or (None if before_the_run else _attempt_beside(checkout))
@@ -144,10 +151,6 @@ def _record(options: Options, checkout: Checkout, attempt: Attempt | None) -> Re
     return replace(record, steps=steps, tree_now=None if options.base is None else tree_now)
 
 
-def cache_for(options: Options) -> Cache:
-    return NO_CACHE if options.no_cache else Cache.for_user()
-
-
 def make_runs(
     options: Options,
     registry: Registry,
@@ -167,7 +170,7 @@ def make_runs(
         trust_edits=options.trust_edits,
         record_state=options.record_state,
         record=_record(options, checkout, attempt),
-        cache=cache_for(options),
+        cache=options.cache,
         progress=options.progress,
         bookkeeping={path_from_top(checkout, options.folder / path) for path in given},
         own_reports={path_from_top(checkout, options.folder / path) for path in options.outputs},

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from denominator.evidence.cache import NO_CACHE, Cache
 from denominator.evidence.checkout.location import Checkout
-from denominator.evidence.history import History
+
+if TYPE_CHECKING:
+    from denominator.evidence.checkout.live_history import LiveHistory
 
 __all__ = ["Checkout", "open_history"]
 
 
-def open_history(checkout: Checkout, base: str | None, environ: Mapping[str, str], cache: Cache = NO_CACHE) -> History:
+def open_history(
+    checkout: Checkout, base: str | None, environ: Mapping[str, str], cache: Cache = NO_CACHE
+) -> LiveHistory:
     """The run since `base`, or since the best base that can be found. Raises `UsageError` for a bad one."""
     # Imported late because attempts are built on this package.
     from denominator.evidence.attempts import Attempts

@@ -46,15 +46,18 @@ new_entry: Callable[[tuple[str, str, tuple[str, ...]]], Entry] = partial(tuple._
 
 def list_commit(git: Git, commit: str | None, cache: Cache = NO_CACHE) -> Listing:
     """A commit's files, with those of each submodule that is at hand. Any other submodule stays one entry."""
-    listing: Listing = {}
-    for record in _tree_records(git, commit, cache) if commit else ():
+    records = _tree_records(git, commit, cache) if commit else []
+    # "100644 blob ID\tPATH". All ids have one length, and slices take a third of the time of splitting.
+    tab = len("100644 blob ") + len(records[0].split(None, 3)[2]) if records else 0
+    listing = {each[tab + 1 :]: new_entry((each[:6], each[12:tab], ())) for each in records if each[:6] != SUBMODULE}
+    for record in [each for each in records if each[:6] == SUBMODULE] if len(listing) < len(records) else ():
         facts, _, path = record.partition("\t")
-        mode, _, oid = facts.split(" ")
-        if mode == SUBMODULE and is_repository(git.folder / path) and git.inner(path).commit(oid):
+        oid = facts.rpartition(" ")[2]
+        if is_repository(git.folder / path) and git.inner(path).commit(oid):
             for name, entry in list_commit(git.inner(path), oid).items():
                 listing[f"{path}/{name}"] = entry._replace(owners=(path, *entry.owners))
         else:
-            listing[path] = new_entry((mode, oid, ()))
+            listing[path] = Entry(SUBMODULE, oid)
     return listing
 
 
@@ -101,10 +104,12 @@ def hash_on_disk(place: Path, algorithm: str) -> str:
 
 
 class ListedTree(Tree):
-    """A listing as a tree. `ignored` names the files in it that are not the project's."""
+    """A listing as a tree, made when it is first needed. `ignored` names the files in it that are not the project's."""
 
-    def __init__(self, listing: Listing, read: Callable[[str], bytes], ignored: Collection[str] = ()) -> None:
-        self._listing = listing
+    def __init__(
+        self, listing: Callable[[], Listing], read: Callable[[str], bytes], ignored: Collection[str] = ()
+    ) -> None:
+        self._list = listing
         self._read = read
         self._ignored = ignored
 
@@ -141,6 +146,10 @@ class ListedTree(Tree):
         # `0` is the character after `/`.
         start, stop = (bisect.bisect_left(self._ordered, folder + end) for end in "/0")
         return self._ordered[start:stop]
+
+    @cached_property
+    def _listing(self) -> Listing:
+        return self._list()
 
     @cached_property
     def _ordered(self) -> list[str]:

@@ -11,6 +11,7 @@ from denominator.errors import Unavailable
 from denominator.evidence.attempts.frozen import Frozen
 from denominator.evidence.cache import NO_CACHE, Cache
 from denominator.evidence.checkout import branches
+from denominator.evidence.checkout.background import Background
 from denominator.evidence.checkout.disk import DiskTree
 from denominator.evidence.checkout.git import Git
 from denominator.evidence.checkout.ignores import IgnoreRules
@@ -39,13 +40,17 @@ class LiveHistory(History):
         self._git = checkout.git
         self._frozen = frozen
         self._environ = environ
-        self._committed = list_commit(self._git, base.commit, cache) if self._git else {}
+        self._cache = cache
         self._ignored = frozen.ignored if frozen else {}
-        self._then = frozen.laid_over(self._committed) if frozen else self._committed
         self.base = base
         self.has_past = base.kind is not BaseKind.NONE
-        self.before = ListedTree(self._then | self._ignored, self._read_before, self._ignored)
+        self.before = ListedTree(lambda: self._then | self._ignored, self._read_before, self._ignored)
         self.after = self._disk = DiskTree(checkout.top, lambda: files_in(self._now, self._git, self.after))
+        self._survey: Background[Listing] | None = None
+
+    def look_ahead(self) -> None:
+        """Begin to list the files on disk, which is otherwise done when they are first asked for."""
+        self._survey = Background(self._list_disk)
 
     def changes(self) -> Sequence[Change]:
         self._require_known_run()
@@ -118,6 +123,8 @@ class LiveHistory(History):
         return self._frozen.sets if self._frozen else {}
 
     def close(self) -> None:
+        if self._survey:
+            self._survey.wait()
         if self._git:
             self._git.close()
 
@@ -165,11 +172,22 @@ class LiveHistory(History):
             )
 
     @cached_property
+    def _committed(self) -> Listing:
+        return list_commit(self._git, self.base.commit, self._cache) if self._git else {}
+
+    @cached_property
+    def _then(self) -> Listing:
+        return self._frozen.laid_over(self._committed) if self._frozen else self._committed
+
+    @cached_property
     def _rules(self) -> IgnoreRules:
         return self._frozen.rules if self._frozen else IgnoreRules.in_listing(self._then, self._read_before)
 
     @cached_property
     def _now(self) -> Listing:
+        return self._survey.result() if self._survey else self._list_disk()
+
+    def _list_disk(self) -> Listing:
         return survey(self._checkout.top, self._git, self._then, self._rules)
 
     @cached_property

@@ -5,12 +5,12 @@ from __future__ import annotations
 import contextlib
 import os
 import stat
-import threading
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from functools import cache
 from pathlib import Path
 
+from denominator.evidence.checkout.background import Background
 from denominator.evidence.checkout.disk import DiskTree, folders_down_to, is_linked_worktree
 from denominator.evidence.checkout.git import Git
 from denominator.evidence.checkout.ignores import IgnoreRules, below
@@ -38,16 +38,16 @@ def survey(top: Path, git: Git | None, known: Listing, rules: IgnoreRules, hash_
     if git is None:
         return examine(top, None, {*DiskTree(top).files(), *known}, known, {}, hash_new)
     with (
-        _meanwhile(lambda: rules.untracked(git)) as listed,
-        _meanwhile(lambda: git.records("diff-files", "-z", "--name-only", "--ignore-submodules")) as touched,
+        Background(lambda: rules.untracked(git)) as listed,
+        Background(lambda: git.records("diff-files", "-z", "--name-only", "--ignore-submodules")) as touched,
     ):
         index, doubted = _read_index(git)
-    untracked = _outside_marked_folders(top, listed, known.keys() | index.keys())
+    untracked = _outside_marked_folders(top, listed.result(), known.keys() | index.keys())
     inner = {path[:-1] for path in untracked if path.endswith("/") and not is_linked_worktree(top / path)}
     inner |= {path for path, entry in index.items() if entry.mode == SUBMODULE and is_repository(top / path)}
     new = {path for path in untracked if not path.endswith("/")}
     unhashed = {} if hash_new else _unhashed(top, new.difference(known, index))
-    doubted |= {*touched, *new.difference(unhashed), *(known.keys() - index)}
+    doubted |= {*touched.result(), *new.difference(unhashed), *(known.keys() - index)}
     present = {path: entry for path, entry in index.items() if path not in doubted and path not in inner}
     prefixes = tuple(f"{path}/" for path in inner)
     own = [path for path in doubted - inner if not path.startswith(prefixes)]
@@ -100,28 +100,6 @@ def examine(
     return found
 
 
-@contextlib.contextmanager
-def _meanwhile(list_paths: Callable[[], list[str]]) -> Iterator[list[str]]:
-    """A list that another thread has filled when the block ends. `concurrent.futures` is slow to import."""
-    paths: list[str] = []
-    errors: list[Exception] = []
-
-    def fill() -> None:
-        try:
-            paths.extend(list_paths())
-        except Exception as error:
-            errors.append(error)
-
-    thread = threading.Thread(target=fill)
-    thread.start()
-    try:
-        yield paths
-    finally:
-        thread.join()
-    if errors:
-        raise errors[0]
-
-
 def _unhashed(top: Path, paths: Collection[str]) -> Listing:
     """Those of a crowd of new files that are plain, from one look at each folder. No earlier mode asks for theirs."""
     found: Listing = {}
@@ -135,16 +113,15 @@ def _unhashed(top: Path, paths: Collection[str]) -> Listing:
 
 def _read_index(git: Git) -> tuple[Listing, set[str]]:
     """The index, and the paths in it that git was told not to look at or that are in conflict."""
-    index: Listing = {}
+    records = git.records("ls-files", "-z", "--stage", "-v")
+    # "H 100644 ID 0\tPATH". All ids have one length, and slices take a third of the time of splitting.
+    tab = records[0].index("\t") if records else 0
+    index = {each[tab + 1 :]: new_entry((each[2:8], each[9 : tab - 2], ())) for each in records}
     doubted = set()
-    for record in git.records("ls-files", "-z", "--stage", "-v"):
-        facts, _, path = record.partition("\t")
-        flag, mode, oid, _ = facts.split(" ")
-        index[path] = new_entry((mode, oid, ()))
-        if flag != "H":
-            is_sparse = flag in "Ss" and git.is_on("core.sparsecheckout", False)
-            if not is_sparse or os.path.lexists(git.folder / path):
-                doubted.add(path)
+    for flag, path in [(each[0], each[tab + 1 :]) for each in records if each[0] != "H"]:
+        is_sparse = flag in "Ss" and git.is_on("core.sparsecheckout", False)
+        if not is_sparse or os.path.lexists(git.folder / path):
+            doubted.add(path)
     return index, doubted
 
 
