@@ -300,3 +300,9 @@ def test_installed_packages_are_not_searched():
 )
 def test_a_backtick_that_opens_no_string_hides_no_call(path, code):
     assert [each.usage for each in index({path: code}).references.in_file(path, "halve")] == ["call"]
+
+
+def test_a_backtick_that_opens_no_string_hides_no_type():
+    page = "import { Cart } from './cart';\nconst tick = /[`]/g;\nlet cart: Cart;\nconst said = `all done`;\n"
+    references = index({"src/cart.ts": "export class Cart {}\n", "src/page.ts": page}).references
+    assert list(references.users_of("src/cart.ts")) == ["src/page.ts"]

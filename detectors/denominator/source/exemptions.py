@@ -48,7 +48,7 @@ class Exemptions:
     def is_foreign(self, path: str) -> bool:
         """Whether a file whose path says that it is vendored, generated or sample data is so."""
         origin = self._origins.get(path, path)
-        if (origin and roles.foreign_by_path(origin)) or _foreign.INSTALLED.search(path):
+        if (origin and roles.foreign_by_path(origin)) or _foreign.is_installed(path):
             return True
         if folder := roles.vendor_folder(path):
             return self._is_vendored(path, folder)

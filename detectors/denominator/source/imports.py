@@ -17,8 +17,9 @@ from denominator.evidence.trees import Tree
 from denominator.languages import BY_NAME, language_of
 from denominator.source.analysis import Analysis, parse
 from denominator.source.module import Definition, Import, Module
-from denominator.source.roles import is_bundle, is_installed, is_production_path
+from denominator.source.roles import is_bundle, is_production_path
 from denominator.source.text import decode
+from denominator.toolchains._foreign import is_installed
 
 if TYPE_CHECKING:
     from denominator.source.uses import FileGraph, Uses

@@ -11,7 +11,7 @@ from denominator.source.analysis import Analysis
 from denominator.source.imports import imports_of
 from denominator.source.module import Definition, Modifier, Module
 from denominator.source.syntax import ELEMENT, Kind
-from denominator.source.uses import IDENTIFIER, STRING_LITERAL
+from denominator.source.uses import IDENTIFIER, STRING_LITERAL, without_stray_quotes
 
 # What follows a name that is called: `(`, `!(`, `?.(`, `<Row>(`
 _CALLED = regex(r"(?:!|\?\.|(?:::)?<[\w\s,.<>\[\]]{0,80}>)?\(")
@@ -22,8 +22,6 @@ _TARGET = regex(r"(?:^|[(,{;])\s*[\w.]*$")
 # A string with spaces is prose, apart from what it interpolates: `{total}`, `\(total)`, `$total`
 _INTERPOLATED = regex(r"\{[^{}\n]*\}|\\\([^\n]*\)|\$\w+")
 _SENTENCE = regex(r"\w[,.:;!?]?\s+\w")
-# An apostrophe that opens no string: `don't` in markup, and the lifetime in `&'a str` or `<'a, 'b>`
-_APOSTROPHE = regex(r"(?<=[A-Za-z]{3})'(?=(?:s|t|re|ll|ve)\b )|(?<=[&<])'(?=\w+[ ,>:])|(?<=, )'(?=\w+>)")
 _LOOK_BACK = 200
 _TEST_CODE = (Modifier.TEST, Modifier.TEST_ONLY, Modifier.SUITE)
 
@@ -148,7 +146,7 @@ def _table(module: Module, code: str, defined: set[tuple[int, str]]) -> str:
     lines = code.split("\n")
     rows: dict[str, list[str]] = {}
     line, position = 1, 0
-    for word, usage in _words(code, language.inert_backticks):
+    for word, usage in _words(code, module.path):
         name, start = word[0], word.start()
         line += code.count("\n", position, start)
         position = start
@@ -195,13 +193,10 @@ def _importing(module: Module) -> dict[int, dict[str, str]]:
     return found
 
 
-def _words(code: str, inert_backticks: re.Pattern[str] | None) -> Iterator[tuple[re.Match[str], str]]:
+def _words(code: str, path: str) -> Iterator[tuple[re.Match[str], str]]:
     """Each word with the usage that its surroundings show. The text has what the tree drops, such as types."""
     position = 0
-    quoted = _APOSTROPHE.sub(" ", code)
-    if inert_backticks and "`" in quoted:
-        quoted = inert_backticks.sub(lambda found: found[0].replace("`", " "), quoted)
-    for string in (*STRING_LITERAL.finditer(quoted), None):
+    for string in (*STRING_LITERAL.finditer(without_stray_quotes(code, path)), None):
         for word in IDENTIFIER.finditer(code, position, string.start() if string else len(code)):
             if code.endswith("@", 0, word.start()):
                 yield word, Usage.DECORATOR

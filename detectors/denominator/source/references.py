@@ -16,10 +16,11 @@ from denominator.source.analysis import Analysis, Fact
 from denominator.source.imports import IMPORTS, ProjectFiles, imports_of
 from denominator.source.mentions import MENTIONS, Defined, Mentions, Usage
 from denominator.source.module import Import
-from denominator.source.roles import is_installed, is_test_path
+from denominator.source.roles import is_test_path
 from denominator.source.text import lines_near, without_comments
 from denominator.source.uses import IDENTIFIER, NO_USES, USES, FileGraph, Uses, runtime_of
 from denominator.source.word_index import WordIndex
+from denominator.toolchains._foreign import is_installed
 
 _SUFFIXES = {
     Usage.PROSE: "md mdx rst txt adoc",

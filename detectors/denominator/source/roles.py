@@ -86,11 +86,6 @@ def foreign_by_path(path: str) -> str | None:
     return GENERATED if _GENERATED_NAME.search(path) else None
 
 
-def is_installed(path: str) -> bool:
-    """Whether a package manager put it there. Some projects commit tens of thousands of such files."""
-    return "/node_modules/" in f"/{path}" or "/site-packages/" in f"/{path}"
-
-
 def vendor_folder(path: str) -> str:
     """The path up to the folder that says it is vendored, with its `/`. Empty if there is none."""
     found = _VENDORED.search(path)

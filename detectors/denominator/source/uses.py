@@ -17,6 +17,8 @@ from denominator.source.words import vocabulary
 
 STRING_LITERAL = regex(r'""".*?"""|\'\'\'.*?\'\'\'|`[^`]*`|"(?:[^"\\\n]|\\.)*"|\'(?:[^\'\\\n]|\\.)*\'', re.DOTALL)
 IDENTIFIER = regex(r"[^\W\d]\w*")
+# An apostrophe that opens no string: `don't` in markup, and the lifetime in `&'a str` or `<'a, 'b>`
+_APOSTROPHE = regex(r"(?<=[A-Za-z]{3})'(?=(?:s|t|re|ll|ve)\b )|(?<=[&<])'(?=\w+[ ,>:])|(?<=, )'(?=\w+>)")
 # package app.ui
 _PACKAGE = regex(r"^[ \t]*package[ \t]+([\w.]+)", re.MULTILINE)
 # typealias Cents = Int
@@ -150,6 +152,12 @@ def declared_names(module: Module, visible: Iterable[Definition]) -> Iterator[st
     yield from _TYPE_ALIAS.findall(module.code)
 
 
+def without_stray_quotes(code: str, path: str) -> str:
+    """The code with a space for each apostrophe or backtick that neither opens nor closes a string."""
+    code, inert = _APOSTROPHE.sub(" ", code), imports_of(path).inert_backticks
+    return inert.sub(lambda found: found[0].replace("`", " "), code) if inert and "`" in code else code
+
+
 def _named(module: Module, nodes: Sequence[Node]) -> set[str]:
     """The names in code outside imports. The tree gives those in interpolations, and the text those in types."""
     language = imports_of(module.path)
@@ -160,7 +168,7 @@ def _named(module: Module, nodes: Sequence[Node]) -> set[str]:
     found = {node.text for node in nodes if node.kind in kinds and node not in bound}
     lines = module.code.split("\n")
     code = "\n".join(line for number, line in enumerate(lines, 1) if number not in importing)
-    return found.union(language.names_in(module, STRING_LITERAL.sub(" ", code)))
+    return found.union(language.names_in(module, STRING_LITERAL.sub(" ", without_stray_quotes(code, module.path))))
 
 
 def _loaded(nodes: Sequence[Node]) -> Iterator[str]:

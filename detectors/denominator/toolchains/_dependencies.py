@@ -10,6 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from denominator.patterns import regex
+from denominator.toolchains._foreign import is_installed
 
 _NAME = regex(r"[A-Za-z0-9][\w.-]*")
 _COMMENT = regex(r"(?m)(?:^|\s)#(?!egg).*")
@@ -78,7 +79,7 @@ def _read_node(paths: list[str], text: Callable[[str], str]) -> Callable[[str], 
                 declared.update(_NODE_NAME.findall(text(path)))
         elif name in _NODE_LOCKS:
             declared.update(_NODE_NAME.findall(text(path)))
-        elif _NODE_ALIASES.search(name) and "node_modules/" not in path:
+        elif _NODE_ALIASES.search(name) and not is_installed(path):
             declared.update(quoted or key for quoted, key in _QUOTED_OR_KEY.findall(text(path)))
     declared.update(list(_provided(_NODE_PROVIDES, declared.__contains__)))
 

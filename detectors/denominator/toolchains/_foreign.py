@@ -41,9 +41,6 @@ BUILT = regex(
     r"|(?:^|[/._-])(?:gen|generated|codegen)[/._-]|_pb2?\b|_pb2_|(?:^|/)_(?!_)\w+\.$|amplify_outputs|aws-exports"
 )
 
-INSTALLED = regex(r"(?:^|/)(?:node_modules|site-packages)/")
-"""Folders that only a package manager fills."""
-
 VENDOR_LISTS = ("modules.txt", "vendor.json", "vendor.txt", "Manifest.lock", "composer/installed.json", "../Podfile")
 """Files that say what a vendor folder holds, by their path from it."""
 
@@ -52,6 +49,11 @@ COPIED_WITH = regex(
     r"(?i)(?:licen[cs]e|copying|notice)(?:[.-](?:md|txt|rst|mit|apache\S*))?|\.cargo-checksum\.json|README\.chromium"
     r"|package\.json|Cargo\.toml|go\.mod|pyproject\.toml|setup\.py|Package\.swift|pom\.xml|composer\.json"
 )
+
+
+def is_installed(path: str) -> bool:
+    """Whether a package manager put it there. Some projects commit tens of thousands of such files."""
+    return "/node_modules/" in f"/{path}" or "/site-packages/" in f"/{path}"
 
 
 def is_output_of_known_generator(path: str, header: str) -> bool:

@@ -14,6 +14,7 @@ from denominator.evidence.trees import Tree
 from denominator.languages import BY_NAME
 from denominator.patterns import regex
 from denominator.source.language import ComponentLanguage
+from denominator.toolchains._foreign import is_installed
 
 _TYPED = (".ts", ".tsx", ".mts", ".cts")
 _PLAIN = (".js", ".jsx", ".mjs", ".cjs")
@@ -134,7 +135,7 @@ class Resolver:
 
     @cached_property
     def _files(self) -> frozenset[str]:
-        return frozenset(each for each in self._tree.project_files() if "node_modules/" not in each)
+        return frozenset(each for each in self._tree.project_files() if not is_installed(each))
 
     @cached_property
     def _sources(self) -> frozenset[str]:
