@@ -1,6 +1,6 @@
 """`python -m denominator` is `detect`."""
 
-from denominator.cli.main import main
+from denominator.cli.main import start
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    start()

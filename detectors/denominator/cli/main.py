@@ -23,6 +23,23 @@ COULD_NOT_CHECK = 3
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000
 
 
+def start() -> NoReturn:
+    """`main`, as the whole of a process."""
+    exit_code = COULD_NOT_CHECK
+
+    def leave() -> None:
+        # Freeing every module one object at a time would be a tenth of a short run.
+        with contextlib.suppress(OSError, ValueError, AttributeError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(exit_code)
+
+    # Registered first, it runs after all other exit handlers.
+    atexit.register(leave)
+    exit_code = main()
+    raise SystemExit(exit_code)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     from denominator.render.page import show_error
 
@@ -30,7 +47,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         restart_if_names_are_ascii()
         # A run builds many small values that live until the end, and the collector would walk them again and again.
         gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-        atexit.register(gc.freeze)
 
     words = sys.argv[1:] if arguments is None else arguments
     try:

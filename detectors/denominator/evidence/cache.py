@@ -8,6 +8,7 @@ import marshal
 import os
 import stat
 import time
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from denominator.evidence.atomic import write_whole
 
 PACKAGE = Path(__file__).parents[1]
 
-_CHECKSUM_BYTES = hashlib.sha256().digest_size
+_CHECKSUM_BYTES = 4
 _MOST_BYTES = 1 << 28
 _WITHOUT_WAITING = getattr(os, "O_NONBLOCK", 0)
 _SETTLING_NS = 2_000_000_000
@@ -118,4 +119,5 @@ def _file_name(key: str) -> str:
 
 
 def _checksum(key: str, value: bytes) -> bytes:
-    return hashlib.sha256(os.fsencode(key) + value).digest()
+    """Against damage alone: whoever can write the file could also write its hash."""
+    return zlib.crc32(value, zlib.crc32(os.fsencode(key))).to_bytes(_CHECKSUM_BYTES)

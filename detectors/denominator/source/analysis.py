@@ -108,6 +108,8 @@ class Reading(NamedTuple):
     facts: dict[str, bytes]
     problem: str = ""
     line: int | None = None
+    done: frozenset[str] = frozenset()
+    """The analyses that have run. Most find nothing, and those are not in `facts`."""
 
 
 def eager_keys() -> list[str]:
@@ -163,7 +165,7 @@ def analyse(path: str, data: bytes, keys: Sequence[str], *, keeps: bool = True) 
                     facts[key] = _pack(_finder(key)(module))
         if module.top_level and not keeps:
             module.top_level.close()
-        return Reading(facts)
+        return Reading({key: packed for key, packed in facts.items() if packed}, done=shared(frozenset(facts)))
     except Unparsable as error:
         return Reading({}, error.message, error.line)
     except RecursionError:
@@ -177,6 +179,12 @@ def analyse(path: str, data: bytes, keys: Sequence[str], *, keeps: bool = True) 
     finally:
         if was_collecting:
             gc.enable()
+
+
+@functools.cache
+def shared(keys: frozenset[str]) -> frozenset[str]:
+    """One object for equal sets, which marshal then writes once for all the files that have it."""
+    return keys
 
 
 def _pack(facts: Iterable[Fact]) -> bytes:

@@ -274,7 +274,7 @@ class SourceIndex:
         readable = [path for path in sources if not reasons[path]]
         self._present.load(readable)
         for path in readable:
-            _, problem, line = self._present.reading(path)
+            _, problem, line, _ = self._present.reading(path)
             reasons[path] = f"does not parse at line {line}: {problem}" if line else problem
         return reasons
 

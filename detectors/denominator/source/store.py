@@ -10,7 +10,6 @@ import sys
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import compress, repeat
 from typing import Any
 
 from denominator import limits
@@ -29,6 +28,7 @@ from denominator.source.analysis import (
     is_kept,
     name_in,
     parse,
+    shared,
 )
 from denominator.source.hazards import is_risky
 from denominator.source.language import installation
@@ -41,11 +41,31 @@ _BYTES_WORTH_WORKERS = 600_000
 _TIMES_MORE_FOR_ONE_QUESTION = 4
 _BYTES_HELD_AT_ONCE = 32 * limits.MIB
 _DIRECTIVE = "detect:"
-_WHOLE = "eager"  # Among a file's facts, this says that the eager analyses could read it.
-_UNKNOWN: tuple[bytes, None, bool, dict[str, bytes]] = (b"", None, True, {})
+_WHOLE = "eager"  # Among the analyses that are done, this says that the eager ones could read the file.
+_NOTHING = Reading({})
 
-_Shard = dict[str, tuple[bytes, str | None, bool, dict[str, bytes]]]
-"""For each path: the hash of its latest content, its stamp, whether it may hold a directive, and its facts."""
+_Entry = tuple[bytes, str | None, bool, dict[str, bytes], frozenset[str]]
+"""The hash of a path's latest content, its stamp, whether it may hold a directive, and its reading."""
+_Shard = dict[str, _Entry]
+_UNKNOWN: _Entry = (b"", None, True, {}, frozenset())
+
+
+class _Finds:
+    """Which of some files an analysis may have facts in. Each rule asks, and the answer is nearly always none."""
+
+    def __init__(self, paths: Sequence[str], readings: dict[str, Reading]) -> None:
+        self.paths = paths
+        self._with_facts: defaultdict[str, list[int]] = defaultdict(list)
+        self._by_done: defaultdict[frozenset[str], list[int]] = defaultdict(list)
+        for at, path in enumerate(paths):
+            facts, _, _, done = readings[path]
+            self._by_done[done].append(at)
+            for key in facts:
+                self._with_facts[key].append(at)
+
+    def possible(self, key: str) -> list[str]:
+        unasked = [at for done, places in self._by_done.items() if key not in done for at in places]
+        return [self.paths[at] for at in sorted([*self._with_facts[key], *unasked])]
 
 
 def may_hold_directive(data: bytes) -> bool:
@@ -80,7 +100,7 @@ class Store:
         self._stamps: dict[str, str | None] = {}
         self._failed: set[tuple[str, str]] = set()
         self._without_directive: set[str] = set()
-        self._tables: tuple[Sequence[str], list[dict[str, Any]]] = (), []
+        self._finds = _Finds((), {})
 
     def facts(self, paths: Sequence[str], analysis: Analysis[Fact]) -> dict[str, list[Fact]]:
         """Each file's facts. A file that cannot be read has none."""
@@ -91,13 +111,12 @@ class Store:
 
     def paths_with_facts(self, paths: Sequence[str], key: str) -> list[str]:
         """Those of these loaded files in which the analysis with this key found something, or failed."""
-        # Each rule asks this of every file, and the answer is nearly always no.
-        if self._tables[0] is not paths:
-            self._tables = paths, [self._readings[path].facts for path in paths]
-        possible = list(compress(paths, map(dict.get, self._tables[1], repeat(key), repeat(True))))
+        if self._finds.paths is not paths:
+            self._finds = _Finds(paths, self._readings)
+        possible = self._finds.possible(key)
         if unread := [path for path in possible if not self._has(path, key)]:
             self.load(unread, key)
-        return [path for path in possible if self._readings[path].facts.get(key) != b""]
+        return [path for path in possible if key in self._readings[path].facts or key not in self._readings[path].done]
 
     def facts_of(self, path: str, analysis: Analysis[Fact]) -> list[Fact]:
         known = self._unpacked[analysis]
@@ -110,14 +129,14 @@ class Store:
         if key is None:
             known.update((path, self._uncached(path, analysis)) for path in paths)
             return
-        if unread := [path for path in paths if path not in readings or key not in readings[path].facts]:
+        if unread := [path for path in paths if key not in readings.get(path, _NOTHING).done]:
             self.load(unread, key)
         for path in paths:
-            facts, problem, _ = readings[path]
+            facts, problem, _, done = readings[path]
             if packed := facts.get(key):
                 known[path] = analysis.unpack(packed)
             else:
-                known[path] = self._uncached(path, analysis) if packed is None and not problem else []
+                known[path] = self._uncached(path, analysis) if key not in done and not problem else []
 
     def lacks_directive(self, path: str) -> bool:
         """True only of a file that has been loaded."""
@@ -181,7 +200,7 @@ class Store:
         if known is None:
             return False
         key = analysis or _WHOLE
-        return key in known.facts or bool(known.problem) or (path, key) in self._failed
+        return key in known.done or bool(known.problem) or (path, key) in self._failed
 
     def _recall_by_stamp(self, path: str, analysis: str | None) -> bool:
         """Whether the cache answers without the file being read."""
@@ -189,10 +208,10 @@ class Store:
         stamp = self._stamps[path] = self._tree.stamp(path)
         if stamp is None:
             return False
-        _, stamped, has_directive, facts = self._shard(_shard_of(path)).get(self._name(path), _UNKNOWN)
+        _, stamped, has_directive, facts, done = self._shard(_shard_of(path)).get(self._name(path), _UNKNOWN)
         if stamp != stamped:
             return False
-        self._readings[path] = Reading(facts)
+        self._readings[path] = Reading(facts, done=done)
         if not has_directive:
             self._without_directive.add(path)
         return self._has(path, analysis)
@@ -209,27 +228,28 @@ class Store:
             self._without_directive.discard(path)
         else:
             self._without_directive.add(path)
-        digest, stamped, _, facts = self._shard(_shard_of(path)).get(self._name(path), _UNKNOWN)
+        digest, stamped, _, facts, done = self._shard(_shard_of(path)).get(self._name(path), _UNKNOWN)
         has_header = has_generated_header(data) or is_bundle(path, data)
         if has_header:
             self._with_header.add(path)
         if has_header and self._is_generated(path):
             self._readings[path] = Reading({}, GENERATED)
         elif digest and digest == _digest(data):
-            self._readings[path] = Reading(facts)
+            self._readings[path] = Reading(facts, done=done)
             if self._stamps[path] not in (None, stamped):
-                self._remember(path, digest, facts)
+                self._remember(path, digest)
         else:
             # The file may have changed since its other facts were found.
             self._readings.pop(path, None)
         return data
 
-    def _remember(self, path: str, digest: bytes, facts: dict[str, bytes]) -> None:
+    def _remember(self, path: str, digest: bytes) -> None:
         # Against another base the header may be believed, so such a file must be read again.
         stamp = None if path in self._with_header else self._stamps[path]
         self._unsaved.add(number := _shard_of(path))
         self._shard(number).pop(self._name(path), None)
-        self._shard(number)[self._name(path)] = (digest, stamp, not self.lacks_directive(path), facts)
+        facts, _, _, done = self._readings[path]
+        self._shard(number)[self._name(path)] = (digest, stamp, not self.lacks_directive(path), facts, shared(done))
 
     def _starts_as_generated(self, path: str) -> bool:
         """For a file too large to read whole."""
@@ -243,9 +263,10 @@ class Store:
         asked = [analysis] if analysis else []
         eager = list(dict.fromkeys([*eager_keys(), *asked]))
         wanted = {path: eager if path in self._judged else asked for path, _ in files}
-        known = {path: self._readings[path].facts if path in self._readings else {} for path, _ in files}
+        known = {path: self._readings.get(path, _NOTHING) for path, _ in files}
         jobs = [
-            (self._name(path), data, [key for key in wanted[path] if key not in known[path]]) for path, data in files
+            (self._name(path), data, [key for key in wanted[path] if key not in known[path].done])
+            for path, data in files
         ]
         readings: Iterable[Reading] = (analyse(*job) for job in jobs)
         fresh = [(name, data) for name, data, _ in jobs if not is_kept(name, data)]
@@ -257,15 +278,14 @@ class Store:
             readings = analyse_apart(jobs)
         for done, (reading, (path, data)) in enumerate(zip(readings, files, strict=True), 1):
             self._progress("Reading source", done, len(files))
-            renewed = set(map(name_in, reading.facts))
-            reading.facts.update((key, packed) for key, packed in known[path].items() if name_in(key) not in renewed)
-            self._failed.update((path, key) for key in wanted[path] if key not in reading.facts)
-            if path in self._judged and not reading.problem:
-                reading.facts[_WHOLE] = b""
-            self._readings[path] = reading
+            keys = _joined(shared(reading.done), known[path].done, path in self._judged and not reading.problem)
+            reading.facts.update((key, packed) for key, packed in known[path].facts.items() if key in keys)
+            if not keys.issuperset(wanted[path]):
+                self._failed.update((path, key) for key in wanted[path] if key not in keys)
+            self._readings[path] = reading._replace(done=keys)
             # A problem may be a time limit on a busy machine, so it is never cached.
             if not reading.problem:
-                self._remember(path, _digest(data), reading.facts)
+                self._remember(path, _digest(data))
 
     def _shard(self, number: int) -> _Shard:
         if number not in self._shards:
@@ -276,6 +296,13 @@ class Store:
 
     def _key(self, number: int) -> str:
         return f"source-facts/{sys.version}/{self._side}/{number}"
+
+
+@functools.cache
+def _joined(fresh: frozenset[str], earlier: frozenset[str], is_whole: bool) -> frozenset[str]:
+    """The analyses that are done now. A plugin's analysis replaces its own former version."""
+    renewed = set(map(name_in, fresh))
+    return fresh.union((key for key in earlier if name_in(key) not in renewed), [_WHOLE] * is_whole)
 
 
 def _has_hazard(files: Sequence[tuple[str, bytes]], analysis: str | None) -> bool:
