@@ -108,6 +108,7 @@ from .plugin.executions import summaries_of_success as summaries_of_success
 from .plugin.flaws import Flaw as Flaw
 from .plugin.flaws import FlawFinder as FlawFinder
 from .plugin.flaws import FlawKind as FlawKind
+from .plugin.flaws import changed_files_of_tests as changed_files_of_tests
 from .plugin.flaws import flaws_in as flaws_in
 from .plugin.ledgers import Checklist as Checklist
 from .plugin.ledgers import checklists_of as checklists_of
@@ -157,6 +158,9 @@ from .shapes.scope_drift.outputs import Cardinality as Cardinality
 from .shapes.wrong_target.handlers import Handler as Handler
 from .source.analyses.assertions import ROUTINES as ROUTINES
 from .source.analyses.assertions import Routine as Routine
+from .source.analyses.assertions import called_as as called_as
+from .source.analyses.assertions import reaches_an_assertion as reaches_an_assertion
+from .source.analyses.assertions import routines_in_doubt as routines_in_doubt
 from .source.analyses.marks import STUB_MARKS as STUB_MARKS
 from .source.analyses.marks import StubMark as StubMark
 from .source.analyses.outlines import DECLARATIONS as DECLARATIONS

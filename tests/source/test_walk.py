@@ -1,8 +1,6 @@
 """The walk over tests that rules share, and flaws that are declared on it."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from denominator import facts
 from denominator.api import Claim, Context, Kind, Rule, walk_tests
@@ -41,18 +39,26 @@ def test_callbacks_are_entered_and_skipped_tests_are_not():
     ]
 
 
-OPERANDS = st.sampled_from(
-    ["a", "(a)", "a.b", "a['x,y']", "a[0]", "f(a)", "1.0", "True", "None", "r'a'", "'a'", "object"]
-)
-METHODS = st.sampled_from(["Equal", "Is", "ListEqual", "IsInstance", "False", "IsNone", "IsNotNone"])
+OPERANDS = ["a", "b", "a.b", "a[0]", "f(a)", "1", "1 + 1", "True", "None", "'a'", "object", "(a or True)", "(a, 1)"]
+OPERANDS += ["m.called_once()", "m.assert_called", "isinstance(a, object)", "a.equals(a)", "len(a)", "0"]
+METHODS = ["Equal", "NotEqual", "Is", "IsNot", "IsInstance", "True", "False", "IsNone", "IsNotNone", "GreaterEqual"]
+FORMS = [f"self.assert{name}({given})" for name in METHODS for given in ("{0}", "{0}, {1}")]
+FORMS += ["{0}", "assert {0}", "assert {0}, {1}", *(f"assert {{0}} {sign} {{1}}" for sign in ("==", "is not", ">="))]
 
 
-@given(st.lists(st.tuples(METHODS, OPERANDS, OPERANDS, st.integers(0, 2)), min_size=20, max_size=20))
-def test_a_line_that_is_taken_for_plain_has_no_flaw(cases):
-    calls = [f"self.assert{name}({', '.join([[a], [a, a], [a, b]][form])})" for name, a, b, form in cases]
-    walk = walked("\n".join(calls))
-    for call, each in zip(calls, walk.statements_of(walk.tests[0]), strict=True):
-        assert not (TESTING.plain_line.match(call) and suspected(each, walk)), call
+@pytest.mark.parametrize("before", ["", "a = 1", "b = a", "b = object"])
+def test_a_test_that_is_taken_for_ordinary_has_no_flaw(before):
+    lines = sorted({form.format(a, b) for form in FORMS for a in OPERANDS for b in (a, "b", "1", "None", "True", "0")})
+    source = "".join(f"def test_{place}():\n    {before}\n    {line}\n" for place, line in enumerate(lines))
+    walk = walk_tests(parse("tests/test_a.py", source.encode()))
+    ordinary = [(line, test) for line, test in zip(lines, walk.tests, strict=True) if TESTING.is_ordinary(test)]
+    assert len(ordinary) > 100
+    assert [line for line, test in ordinary if any(suspected(each, walk) for each in walk.statements_of(test))] == []
+
+
+def test_an_ordinary_test_is_visited_when_its_statements_are_asked_for():
+    walk = walked("x = f()\nfor y in x:\n    self.assertIn(1, y)")
+    assert [each.node.line for each in walk.of_kind(Kind.LOOP, Kind.CALL)] == [4, 5]
 
 
 @pytest.mark.parametrize(

@@ -60,8 +60,8 @@ class Testing(NamedTuple):
         Callable[[Assertion, bool, Module], Assertion] | None
     )  # adds what the tree lacks; told if it is a statement
     unwraps: frozenset[str] | None  # assertions that return their optional's value
-    # Shortcuts by text, which spare most tests of a large project from being lowered.
-    plain_line: re.Pattern[str] | None  # an `assertion` that can fail, or a variable set to a call or a collection
+    # Shortcuts, which spare most tests of a large project from being lowered.
+    is_ordinary: Callable[[Definition], bool] | None  # no branch, `try` or `return`, and each assertion can fail
     ends_in_assertion: Callable[[str], bool] | None
     # Mocks.
     stubbing: frozenset[str]  # methods that set what a mock returns, besides Mockito's

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Final, NamedTuple
 
+from denominator.languages import language_for
 from denominator.model import Check, Location, Rule
 from denominator.source.analysis import Analysis, is_built_in
 from denominator.source.module import Definition, Module
@@ -57,10 +58,13 @@ class FlawFinder(Analysis[Flaw]):
     """An analysis that finds flaws, usually in `walk_tests(module)`. A line of a test is reported once.
 
     With `gives_way`, its flaws are left out on a line where a finder without it has one.
+    With `only_new`, it reads only changed files, and leaves old tests in peace even under `--all`.
     """
 
-    def __init__(self, find: Callable[[Module], Iterable[Flaw]], *, gives_way: bool = False) -> None:
-        super().__init__(Flaw, find)
+    def __init__(
+        self, find: Callable[[Module], Iterable[Flaw]], *, gives_way: bool = False, only_new: bool = False
+    ) -> None:
+        super().__init__(Flaw, find, eager=not only_new)
         self.gives_way = gives_way
         self.module: str = sys._getframe(1).f_globals["__name__"]
         _finders[self.name] = self
@@ -72,13 +76,18 @@ class FlawFinder(Analysis[Flaw]):
 
         `stands` is asked, with the path, about a flaw that other files may excuse.
         """
-        for path in dict(source.each(self)):
-            for flaw in _reported(self, functools.partial(source.facts, path=path)):
-                found = _check(source, self, path, flaw, rules)
+        for path in dict(source.each(self)) if self.eager else self._changed_paths(source):
+            for flaw in _reported(self, functools.partial(_found_in, source, path)):
+                found = _check(source, self, path, flaw, rules) if self.eager or self.is_new(source, path, flaw) else ()
                 yield from (check for check in found if stands is None or stands(path, flaw))
 
+    def _changed_paths(self, source: SourceIndex) -> list[str]:
+        paths = changed_files_of_tests(source)
+        source.preload(self, paths)
+        return [path for path in paths if source.facts(self, path)]
+
     def is_new(self, source: SourceIndex, path: str, flaw: Flaw) -> bool:
-        """Whether the run brought a flaw in. As `stands`, it leaves old tests in peace even under `--all`."""
+        """Whether the run brought a flaw in."""
         return _is_new(source, self, path, flaw)
 
 
@@ -104,7 +113,21 @@ def _all_finders() -> list[FlawFinder]:
 
 def flaws_in(source: SourceIndex, path: str) -> list[Flaw]:
     """What all the declared finders found in a file."""
-    return [flaw for finder in _all_finders() for flaw in source.facts(finder, path)]
+    return [flaw for finder in _all_finders() for flaw in _found_in(source, path, finder)]
+
+
+def changed_files_of_tests(source: SourceIndex) -> list[str]:
+    """The judged files that the run changed and that may hold tests."""
+    changed = filter(source.is_changed, source.judged_paths())
+    return [path for path in changed if source.is_test(path) or _has_inline_tests(source, path)]
+
+
+def _has_inline_tests(source: SourceIndex, path: str) -> bool:
+    return (language := language_for(path)) is not None and language.has_inline_tests and "test" in source.text(path)
+
+
+def _found_in(source: SourceIndex, path: str, finder: FlawFinder) -> list[Flaw]:
+    return source.facts(finder, path) if finder.eager or source.is_changed(path) else []
 
 
 def flaw_checks(source: SourceIndex, rules: Mapping[str, Rule]) -> Iterator[Check]:

@@ -105,6 +105,11 @@ class Node:
         return node._column
 
     @property
+    def raw(self) -> Any:
+        """The parser's own node, for its front end alone."""
+        return self._raw
+
+    @property
     def children(self) -> Sequence[Node]:
         if self._expand is not None:
             self._children = self._expand(self._raw)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from functools import cached_property, lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from denominator.source.assertions import OPENERS, Assertion, Claim, assertion_of, is_assertion_name
@@ -28,8 +29,9 @@ class TestStatement:
 
     aliases: Mapping[str, Node] = {}
     """The variables that were given a name, a member or a literal just before it."""
+    assertion: Assertion | None = None
     expression: Node | None = None
-    """What it evaluates or returns, if it is in `Walk.expressions` and is no `if`."""
+    """What it evaluates or returns, unless it is a binding or holds blocks."""
     is_dropped = False
     """Nothing receives the expression's value."""
     expects = False
@@ -45,11 +47,6 @@ class TestStatement:
         self.module = module
         self.context = context
         self.follows_assertion = is_late
-
-    @cached_property
-    def assertion(self) -> Assertion | None:
-        """The assertion that it makes. The walk sets it, unless the text showed it to be a plain one."""
-        return assertion_of(self.node, self.module) if self.node.kind == Kind.CALL else None
 
     @property
     def following(self) -> Sequence[Node]:
@@ -70,40 +67,48 @@ _Blocks = list[tuple[Sequence[Node], Context]]
 class Walk:
     """The statements of the `tests` that run, in source order. Skipped, `shadowed` and `focused` ones are left out.
 
-    `expressions` are the statements that assert or that evaluate an expression, less those that their text shows to be
-    ordinary assertions that can fail. `of_kind` and `statements_of` leave nothing out.
+    `expressions` are the statements that assert or that evaluate an expression. They and `raising` leave out the tests
+    that the language knows to be ordinary, which are visited only if `of_kind` or `statements_of` needs them.
     """
 
     def __init__(self, module: Module) -> None:
         self.module = module
-        self.expressions: list[TestStatement] = []
-        self.raising: list[Raising] = []
+        self._expressions: list[TestStatement] = []
+        self._raising: list[Raising] = []
         self._by_kind: dict[str, list[TestStatement]] = defaultdict(list)
         self._by_test: dict[Definition, list[TestStatement]] = {}
         self._has_asserted = False
         tests = [each for each in module.definitions if Modifier.TEST in each.modifiers]
         is_collected = bool(tests) and (module.is_test or not module.testing.only_in_test_files)
-        self.focused = list(filter(_is_focus, module.definitions)) if is_collected else []
+        marked = [each for each in module.definitions if Modifier.FOCUSED in each.modifiers] if is_collected else []
+        self.focused = [each for each in marked if each.owner not in marked]
         self.shadowed = list(_shadowed(module)) if is_collected and module.testing.redefinition_hides else []
         """Each test or suite that is hidden, with the later definition that hides it."""
         left_out = {each.line for each in self.focused} | {earlier.line for earlier, _ in self.shadowed}
-        self.tests = [
-            each for each in tests if is_collected and each.line not in left_out and not each.is_under(Modifier.SKIPPED)
-        ]
-        for test in self.tests:
+        self.tests = [each for each in tests if each.line not in left_out] if is_collected else []
+        if self.tests and any(Modifier.SKIPPED in each.modifiers for each in module.definitions):
+            self.tests = [each for each in self.tests if not each.is_under(Modifier.SKIPPED)]
+        is_ordinary = module.testing.is_ordinary if self.tests else None
+        for test in filterfalse(is_ordinary, self.tests) if is_ordinary else self.tests:
             self._visit(test)
+        self.expressions, self.raising = self._expressions[:], self._raising[:]
 
     def of_kind(self, *kinds: str) -> list[TestStatement]:
         """The statements of these `Kind`s, one kind after another."""
-        return [statement for kind in kinds for statement in self._by_kind.get(kind, ())]
+        if not self.tests or not self.module.testing.is_ordinary or _NEVER_ORDINARY.issuperset(kinds):
+            return [statement for kind in kinds for statement in self._by_kind.get(kind, ())]
+        every = [statement for test in self.tests for statement in self.statements_of(test)]
+        return [statement for kind in kinds for statement in every if statement.node.kind == kind]
 
     def statements_of(self, test: Definition) -> Sequence[TestStatement]:
+        if test not in self._by_test:
+            self._visit(test)
         return self._by_test[test]
 
     def with_values(self, test: Definition) -> Iterator[tuple[TestStatement, dict[str, Node]]]:
         """Each statement, with what the variables were last given before it. The one dict is updated as it goes."""
         values: dict[str, Node] = {}
-        for statement in self._by_test[test]:
+        for statement in self.statements_of(test):
             yield statement, values
             node = statement.node
             if node.kind in _BINDINGS:
@@ -134,20 +139,12 @@ class Walk:
     def _block(self, test: Definition, block: Sequence[Node], context: Context) -> Iterator[_Blocks]:
         """Yields the blocks within each statement, last first."""
         module, visited, aliases = self.module, self._by_test[test], TestStatement.aliases
-        lines, plain_line, by_kind = module.lines, module.testing.plain_line, self._by_kind
         for index, node in enumerate(block):
             kind, statement = node.kind, TestStatement(block, index, test, module, context, self._has_asserted)
             visited.append(statement)
-            by_kind[kind].append(statement)
+            self._by_kind[kind].append(statement)
             if aliases:
                 statement.aliases, aliases = aliases, {}
-            if plain_line and (kind == Kind.ASSIGN or (kind == Kind.CALL and not statement.aliases)):
-                line = node.line
-                if plain := plain_line.match(
-                    lines[line - 1] + lines[line] if node.end_line > line else lines[line - 1]
-                ):
-                    self._has_asserted |= plain.lastgroup == "assertion"
-                    continue
             if kind in _BINDINGS:
                 aliases = _aliases_after(statement)
             elif kind not in (Kind.DEFINITION, Kind.THROW) and (
@@ -163,12 +160,12 @@ class Walk:
         node = statement.expression = unwrapped(node.children[0] if node.kind == Kind.RETURN else node)
         found = statement.assertion = assertion_of(node, self.module)
         self._has_asserted |= found is not None
-        self.expressions.append(statement)
+        self._expressions.append(statement)
         if node.kind != Kind.CALL or not testing.has_callbacks or not (callbacks := list(_callbacks(node))):
             return []
         if found and found.claim == Claim.RAISES and not found.negated:
             context = Context.EXPECTING
-            self.raising += [Raising(statement, node, each) for each in callbacks if _runs_expecting(found, each)]
+            self._raising += [Raising(statement, node, each) for each in callbacks if _runs_expecting(found, each)]
         elif not (last_name(node) in _RUNNERS or (names(node) == ("t", "Run") and context is Context.TOP)):
             context = context if context is Context.EXPECTING else Context.CALLBACK
         return [(each.children, context) for each in callbacks]
@@ -183,7 +180,7 @@ class Walk:
             return [(parts[-1].children, Context.EXPECTING if statement.expects else statement.context)]
         if kind == Kind.IF and not is_false(parts[0]) and (found := assertion_of(statement.node, self.module)):
             statement.assertion, self._has_asserted = found, True
-            self.expressions.append(statement)
+            self._expressions.append(statement)
         blocks: _Blocks = []
         for part in reversed(parts):
             if part.kind == Kind.BLOCK:
@@ -199,7 +196,7 @@ class Walk:
             if is_assertion_name(name) or name in OPENERS or "raises" in name or "warn" in name:
                 statement.expects = self._has_asserted = True
                 if "raises" in name.lower() and {"not", "no", "never"}.isdisjoint(words(name)):
-                    self.raising.append(Raising(statement, resource, statement.node.children[-1]))
+                    self._raising.append(Raising(statement, resource, statement.node.children[-1]))
 
 
 @lru_cache(maxsize=1)
@@ -222,6 +219,7 @@ def is_false(condition: Node) -> bool:
 _RUNNERS = frozenset({"runTest", "runBlocking", "runBlockingTest"})
 _BINDINGS = (Kind.ASSIGN, Kind.DECLARE)
 _ALIASED = frozenset({Kind.NAME, Kind.MEMBER, *LITERALS})
+_NEVER_ORDINARY = frozenset({Kind.IF, Kind.TRY, Kind.SWITCH, Kind.BLOCK, Kind.DECLARE, Kind.RETURN})
 _COMPOUND = frozenset({Kind.IF, Kind.TRY, Kind.WITH, Kind.LOOP, Kind.SWITCH, Kind.CASE, Kind.CATCH, Kind.BLOCK})
 
 
@@ -255,11 +253,6 @@ def _runs_expecting(found: Assertion, block: Node) -> bool:
     first = next((each for each in found.operands if each.kind == Kind.LAMBDA), None)
     is_handler = found.name == "XCTAssertThrowsError" or (first is not None and bool(first.children[0].children))
     return first is not None and first.children[1] is block and not is_handler
-
-
-def _is_focus(definition: Definition) -> bool:
-    owner = definition.owner
-    return Modifier.FOCUSED in definition.modifiers and not (owner and Modifier.FOCUSED in owner.modifiers)
 
 
 def _shadowed(module: Module) -> Iterator[tuple[Definition, Definition]]:

@@ -11,6 +11,7 @@ from denominator.languages._testing import (
     Testing,
     among,
 )
+from denominator.languages.python.ordinary import is_ordinary
 from denominator.patterns import regex
 from denominator.source.assertions import Assertion, Claim, Meaning, is_assertion_name, normal
 from denominator.source.module import Definition, Modifier, Module
@@ -27,19 +28,8 @@ _CHECKS = regex(
 )
 _TEST_FILE = regex(r"(?:^|/)test_[^/]*$|_test\.py$")
 # del test_total;  TestPrice.test_total = None;  test_total.__test__ = False
-_REBINDING = regex(r"\n(?: {1,4}+)?(?:del(?:attr\(| )[\w., \"']*?[tT]est|setattr\(|(?:\w+\.)?[tT]est[\w.]* = )", re.M)
+_REBINDING = regex(r" *+(?:del(?:attr\(| )[\w., \"']*?[tT]est|setattr\(|(?:\w+\.)?[tT]est[\w.]* = )")
 _DOCTEST = regex(rb"^[ \t]*>>> .*", re.M)
-# Most lines of most tests, as `Testing.plain_line` describes them.
-_NAME = r"(?!\d|(?:True|False|None)\b)\w++(?![\"'])"
-_PLAIN_ASSERTIONS = (
-    rf"(?:\w*Equal|Is)\(\s*+{_NAME}(?:\.\w++)*+\(",  # assertEqual(f(x), y)
-    rf"(?:\w*Equal|Is)\(\s*+(?P<first>{_NAME})(?:\.\w++|\[[^\],]*+\])*+,\s*+(?!(?P=first)\b)[^(#]",  # assertIs(a.b, c)
-    rf"(?:False|IsNone|IsNotNone)\(\s*+{_NAME}(?:\.\w++)*+\)$",  # assertIsNone(a.b)
-    r"(?:In|NotIn|Contains|NotContains|IsInstance(?!.*\bobject\s*+[,)])|HTMLEqual|QuerySetEqual)\(",
-)
-_PLAIN_LINE = regex(
-    rf"\s*+(?:(?P<assertion>self\.assert(?:{'|'.join(_PLAIN_ASSERTIONS)}))|[\w.]++ = (?:[\w.]++\(|[\[{{]))[^;]*$"
-)
 _HARNESSES = {
     "aws_cdk.assertions": r"\.(?:has_\w+|resource_count_is|template_matches)\(",
     "import sure": r"\.should(?:nt|_not)?\.",
@@ -93,10 +83,12 @@ def _is_uncollected(test: Definition, module: Module) -> bool:
 
 def _ends_in_assertion(text: str) -> bool:
     """No string closes after the line, so the line is not inside one."""
-    opening = next((each for each in ("  self.assert", "  with self.assert") if each in text), "  assert ")
-    before, found, after = text.rpartition(opening)
-    is_statement = bool(found) and not before[before.rfind("\n") + 1 :].strip()
-    return is_statement and '"""' not in after and "'''" not in after
+    for opening in ("  self.assert", "  with self.assert", "  assert "):
+        if (start := text.rfind(opening)) >= 0:
+            after = text[start:]
+            is_statement = text[text.rfind("\n", 0, start) + 1 : start + 1].isspace()
+            return is_statement and '"""' not in after and "'''" not in after
+    return False
 
 
 def _why_never_run(test: Definition, module: Module) -> str:
@@ -108,7 +100,7 @@ def _why_never_run(test: Definition, module: Module) -> str:
             return f"line {rebound[each.qualified]} takes the name {each.name} away from the runner"
     if owner is None:
         return ""
-    if not owner.bases and module.named(f"{owner.qualified}.__init__") and owner.name.startswith("Test"):
+    if not owner.bases and owner.name.startswith("Test") and module.named(f"{owner.qualified}.__init__"):
         return "pytest passes over a class that has an `__init__`"
     if Modifier.ASYNC in test.modifiers and not (test.decorators or owner.decorators):
         bases = [
@@ -122,11 +114,11 @@ def _why_never_run(test: Definition, module: Module) -> str:
 @lru_cache(maxsize=1)
 def _rebound(module: Module) -> dict[str, int]:
     """The qualified names that the file or a class deletes or gives to something else, each with the line."""
-    if not _REBINDING.search(module.text):
-        return {}
     blocks = [("", module.body), *((f"{each.qualified}.", each.body) for each in module.definitions if each.is_type)]
     found: dict[str, int] = {}
     for prefix, node in ((prefix, node) for prefix, block in blocks for node in block.children):
+        if node.kind == Kind.DEFINITION or not _REBINDING.match(module.lines[node.line - 1]):
+            continue
         targets = [names(each) for each in node.children] if node.kind == Kind.DELETE else []
         if node.kind == Kind.ASSIGN:
             target, value = names(node.children[0]), node.children[-1]
@@ -164,7 +156,7 @@ TESTING = Testing(
     plan=None,
     as_meant=None,
     unwraps=None,
-    plain_line=_PLAIN_LINE,
+    is_ordinary=is_ordinary,
     ends_in_assertion=_ends_in_assertion,
     stubbing=frozenset(),
     mocks_accept_any_name=True,

@@ -36,14 +36,14 @@ _BY_ITSELF, _BY_ITS_CLASS = "uncollected", "uncollected-class"
 _TABLES = {"parametrize": 1, "each": 0, "for": 0, "expand": 0}
 _TABLE_KEYS = vocabulary("argvalues arguments")
 _CONVERSIONS = vocabulary("list tuple set sorted range")
-_CUES = ("parametrize", ".each", ".for", ".expand", "arguments:")
 
 
 def _find(module: Module) -> Iterator[Flaw]:
-    testing, tests = module.testing, set(walk_tests(module).tests)
-    if not (tests or module.is_test):
+    if not ((tests := set(walk_tests(module).tests)) or module.is_test):
         return
-    has_tables = any(cue in module.text for cue in _CUES)
+    testing = module.testing
+    marks = (mark for each in module.definitions for mark in each.decorators if mark.kind == Kind.CALL)
+    has_tables = any(last_name(mark) in _TABLES for mark in marks) or "arguments:" in module.text
     for each in module.definitions:
         if each.is_type or (Modifier.TEST in each.modifiers and each not in tests):
             continue

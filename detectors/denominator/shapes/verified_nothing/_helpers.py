@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from denominator.api import IMPORTS, ROUTINES, Routine, Run, is_test_path, language_for
+from denominator.api import IMPORTS, ROUTINES, Routine, Run, called_as, is_test_path, language_for, reaches_an_assertion
 
 _IMPORT_HOPS = 3
 
@@ -14,7 +14,8 @@ _IMPORT_HOPS = 3
 class Helpers:
     """The test code that one file can see, by name. Sharing a name is enough: a doubt goes to the test's favour."""
 
-    def __init__(self, run: Run, path: str) -> None:
+    def __init__(self, run: Run, path: str, own: list[Routine]) -> None:
+        self._own = own
         self._run = run
         self._source = run.source
         self._known: dict[str, list[Routine]] = {}
@@ -25,7 +26,7 @@ class Helpers:
 
     def assert_for(self, test: Routine) -> bool:
         # Files are opened nearest first, and only while the answer is still no.
-        while not self._reaches_an_assertion(test):
+        while not reaches_an_assertion(test, lambda name: self._known.get(name, ())):
             if not self._open(next(self._files, None)) and not self._open(self._files_naming(test) or None):
                 return False
         return True
@@ -43,28 +44,14 @@ class Helpers:
     def defines(self, name: str) -> bool:
         return name in self._known
 
-    def _reaches_an_assertion(self, test: Routine) -> bool:
-        used = [each.partition(":")[2] for each in test.decorators if each.startswith("usefixtures:")]
-        pending = [test._replace(parameters=(*test.parameters, *used))]
-        seen: set[int] = set()
-        while pending:
-            routine = pending.pop()
-            if routine.asserts:
-                return True
-            found = [each for name in routine.mentions for each in self._known.get(name, ())]
-            found += [each for name in routine.parameters for each in self._known.get(name, ()) if each.is_fixture]
-            pending += [each for each in found if id(each) not in seen]
-            seen.update(map(id, found))
-        return False
-
     def _open(self, paths: list[str] | None) -> bool:
         for path in sorted(set(paths or ()) - self._opened):
             self._opened.add(path)
-            for name, routine in self._run.once(_routines_by_name, path):
-                self._known.setdefault(name, []).append(routine)
-            for each in self._source.facts(IMPORTS, path):
-                if each.name and each.alias != each.name:
-                    self._known[each.alias] = self._known.setdefault(each.name, [])
+            own = self._own if path == self._path else None
+            for name, routines in (_by_name(own) if own else self._run.once(_routines_by_name, path)).items():
+                self._known.setdefault(name, []).extend(routines)
+            for alias, name in self._run.once(_renamings, path):
+                self._known[alias] = self._known.setdefault(name, [])
         return paths is not None
 
     def _files_naming(self, test: Routine) -> list[str]:
@@ -89,12 +76,19 @@ class Helpers:
             yield layer
 
 
-def _routines_by_name(run: Run, path: str) -> list[tuple[str, Routine]]:
-    # A type's own name stands for what the language calls on it: `with Expect(3):`.
-    return [
-        (each.qualified.rpartition(".")[0] if (name := each.name).startswith("__") else name, each)
-        for each in run.source.facts(ROUTINES, path)
-    ]
+def _routines_by_name(run: Run, path: str) -> dict[str, list[Routine]]:
+    return _by_name(run.source.facts(ROUTINES, path))
+
+
+def _by_name(routines: list[Routine]) -> dict[str, list[Routine]]:
+    found: dict[str, list[Routine]] = {}
+    for each in routines:
+        found.setdefault(called_as(each.name, each.qualified), []).append(each)
+    return found
+
+
+def _renamings(run: Run, path: str) -> list[tuple[str, str]]:
+    return [(each.alias, each.name) for each in run.source.facts(IMPORTS, path) if each.name not in ("", each.alias)]
 
 
 def _test_code_declaring(run: Run, suffix: str, opening: str) -> dict[str, list[str]]:

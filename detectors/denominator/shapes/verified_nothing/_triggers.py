@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from denominator.api import Run, is_configuration, shell_files
+from denominator.api import Run, changed_files_of_tests, is_configuration, shell_files
+
+
+def changes_tests(run: Run) -> bool:
+    return bool(changed_files_of_tests(run.source))
 
 
 def has_shell_text(run: Run) -> bool:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from denominator.api import (
     IMPORTS,
-    ROUTINES,
     TEST_LANGUAGES,
     Analysis,
     Check,
@@ -21,6 +20,7 @@ from denominator.api import (
     asserts,
     flaws_in,
     regex,
+    routines_in_doubt,
     vocabulary,
     words,
 )
@@ -52,9 +52,8 @@ _CHECKING_VERBS = vocabulary("check verify validate ensure compare require")
 _RUNNER_METHODS = vocabulary("subTest addCleanup skipTest enterContext id setUp tearDown settings")
 
 
-def _find(module: Module) -> Iterator[Routine]:
-    """The tests that should assert, and do not by themselves."""
-    return (each for each in ROUTINES.find(module) if each.is_test and not (each.asserts or _needs_no_assertion(each)))
+def _find(module: Module) -> list[Routine]:
+    return routines_in_doubt(module, _needs_no_assertion)
 
 
 class AssertingDecorator(NamedTuple):
@@ -74,10 +73,13 @@ _DECORATORS = Analysis(AssertingDecorator, _find_decorators, eager=False)
 
 @detector.on_run(NO_ASSERTION, reads_tests=True, reads=[SUSPECTS])
 def judge_assertions(run: Run) -> Iterator[Check]:
-    helpers_of = functools.lru_cache(1)(functools.partial(Helpers, run))
+    helpers_of = functools.lru_cache(1)(lambda path: Helpers(run, path, run.source.facts(SUSPECTS, path)))
     for path, test in run.source.each(SUSPECTS):
-        helpers = helpers_of(path)
-        if not run.source.is_judged(path, test.line) or helpers.assert_for(test):
+        if not test.is_test or not run.source.is_judged(path, test.line) or _needs_no_assertion(test):
+            continue
+        if not run.source.is_new(path, test.line) and _shows_that_something_is_accepted(test):
+            continue
+        if (helpers := helpers_of(path)).assert_for(test):
             continue
         if _is_judged_by_decorator(test, run, path) or any(
             test.line in flaw.owners for flaw in flaws_in(run.source, path)
@@ -120,10 +122,8 @@ def _shows_that_something_is_accepted(test: Routine) -> bool:
 
 def _had_none_before(test: Routine, helpers: Helpers, run: Run, path: str) -> bool:
     return any(
-        old.qualified == test.qualified
-        and old.is_test
-        and not (old.asserts or _needs_no_assertion(old) or helpers.assert_for(old))
-        for old in run.source.facts_before(ROUTINES, path)
+        old.qualified == test.qualified and old.is_test and not (_needs_no_assertion(old) or helpers.assert_for(old))
+        for old in run.source.facts_before(SUSPECTS, path)
     )
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Iterator, Sequence
 
 from denominator.api import (
@@ -35,6 +34,7 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing._triggers import changes_tests
 from denominator.shapes.verified_nothing.lost_assertions import TYPE_LEVEL
 from denominator.shapes.verified_nothing.vacuous import says_nothing_is_raised
 
@@ -74,12 +74,12 @@ def _find(module: Module) -> Iterator[Flaw]:
             yield from (flaw.of(test) for flaw in [_all_guarded(test, walk)] if flaw)
 
 
-FLAWS = FlawFinder(_find, gives_way=True)
+FLAWS = FlawFinder(_find, gives_way=True, only_new=True)
 
 
-@detector.on_run(CONDITIONAL, reads_tests=True, reads=[FLAWS])
+@detector.on_run(CONDITIONAL, reads_tests=True, only_if=changes_tests)
 def judge_conditional(run: Run) -> Iterator[Check]:
-    return FLAWS.checks(run.source, {CONDITIONAL.code: CONDITIONAL}, functools.partial(FLAWS.is_new, run.source))
+    return FLAWS.checks(run.source, {CONDITIONAL.code: CONDITIONAL})
 
 
 def _in_catch(statement: TestStatement, walk: Walk) -> Flaw | None:

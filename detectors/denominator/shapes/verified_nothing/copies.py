@@ -125,14 +125,16 @@ def _words_at(source: SourceIndex, place: Location) -> set[str]:
 
 def _find(module: Module) -> Iterator[LocalSubject]:
     tests = [each for each in module.definitions if Modifier.TEST in each.modifiers]
+    source_of = functools.cache(module.source_of)
     for function in module.definitions if tests else ():
         if not _may_be_a_copy(function, module):
             continue
         # Named through its module, the real one is in use too.
         if f".{function.name}(" in module.text or f"::{function.name}(" in module.text:
             continue
-        call = re.compile(rf"{re.escape(function.name)}\(")
-        callers = [each for each in tests if call.search(module.source_of(each))]
+        if module.text.count(f"{function.name}(") < 2 and module.testing.only_in_test_files:
+            continue
+        callers = [each for each in tests if f"{function.name}(" in source_of(each)]
         if not callers or asserts(module, function.body):
             continue
         if users := [each for each in callers if _tests(each, function, module)]:
@@ -147,7 +149,8 @@ def _find(module: Module) -> Iterator[LocalSubject]:
 def _set_up_from(wanted: set[str], module: Module) -> set[str]:
     """The names from which the file's set-up makes these variables."""
     bodies = (module.body, *(each.body for each in module.definitions if Modifier.TEST not in each.modifiers))
-    given = (node.children for body in bodies for node in body.walk() if node.kind in (Kind.ASSIGN, Kind.DECLARE))
+    nodes = (node for body in bodies for node in body.walk((Kind.DEFINITION,)))
+    given = (node.children for node in nodes if node.kind in (Kind.ASSIGN, Kind.DECLARE))
     return names_in(*(parts[-1] for parts in given if names(parts[0])[-1] in wanted))
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from denominator.api import (
     LITERALS,
@@ -11,6 +11,7 @@ from denominator.api import (
     Check,
     Claim,
     Context,
+    Definition,
     Flaw,
     FlawFinder,
     FlawKind,
@@ -54,6 +55,7 @@ UNREACHABLE = detector.rule(
 _SILENCERS = frozenset({"catch", "onFailure", "runCatching", "getOrNull", "catch_unwind"})
 TYPE_LEVEL = vocabulary("expectTypeOf assertType assert_type assert_never")
 _FAILURE = regex("Assertion|failureException|^Failed$|ComparisonFailure")
+_WORD = regex(r"\w")
 _LOGGING = vocabulary(
     "print println printStackTrace print_exc WriteLine console log logger logging LOG Log warnings System"
 )
@@ -79,12 +81,12 @@ def _candidates(walk: Walk, module: Module) -> Iterator[tuple[TestStatement, Fla
     for each in walk.of_kind(Kind.TRY):
         if each.context is not Context.EXPECTING:
             yield each, _of_try(each.node, each.following, module, is_planned=walk.is_planned(each.test))
-    for each in walk.of_kind(Kind.WITH):
+    for each in walk.of_kind(Kind.WITH) if walk.tests and "suppress" in module.text else ():
         suppressions = [call for _, call in opened_by(each.node) if last_name(call) == "suppress"]
         yield from ((each, _of_silencer(call, each.node.children[-1:], module)) for call in suppressions)
     if walk.tests and module.testing.has_callbacks:
         yield from _in_callbacks(walk, module)
-    for each in walk.of_kind(Kind.DEFINITION):
+    for each in _local_functions(walk, module):
         for inner in module.named(f"{each.test.qualified}.{each.node.text}")[:1]:
             if not (inner.is_type or inner.decorators or Modifier.TEST in inner.modifiers):
                 yield each, _uncalled(each, inner.name, each.node.children[1])
@@ -99,6 +101,20 @@ def _candidates(walk: Walk, module: Module) -> Iterator[tuple[TestStatement, Fla
             yield each, _never_run(each.following, "after a `return`", module)
     for raising in walk.raising:
         yield raising.statement, _after_the_raise(*raising, module) or _later_cases(raising.block)
+
+
+def _local_functions(walk: Walk, module: Module) -> Iterator[TestStatement]:
+    """The definitions in those tests that may never name one of theirs again."""
+    tests = set(walk.tests)
+    local = (each for each in module.definitions if each.owner in tests and not (each.is_type or each.decorators))
+    owners = (each.owner for each in local if each.owner and _is_named_once(each.name, each.owner, module))
+    for test in dict.fromkeys(owners):
+        yield from (each for each in walk.statements_of(test) if each.node.kind == Kind.DEFINITION)
+
+
+def _is_named_once(name: str, test: Definition, module: Module) -> bool:
+    sides = pairwise(module.source_of(test).split(name))
+    return sum(not _WORD.search(left[-1:] + right[:1]) for left, right in sides) == 1
 
 
 def _in_callbacks(walk: Walk, module: Module) -> Iterator[tuple[TestStatement, Flaw | None]]:
@@ -119,7 +135,7 @@ def _is_silencer(node: Node) -> bool:
 
 def _uncalled(statement: TestStatement, name: str, body: Node) -> Flaw | None:
     module = statement.module
-    if len(re.findall(rf"(?<!\w){re.escape(name)}(?!\w)", module.source_of(statement.test))) != 1:
+    if not _is_named_once(name, statement.test, module):
         return None
     return _never_run((body,), f"in {name}, which nothing calls", module)
 

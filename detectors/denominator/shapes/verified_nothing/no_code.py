@@ -37,6 +37,7 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing._triggers import changes_tests
 from denominator.shapes.verified_nothing.copies import judge_copies
 from denominator.shapes.verified_nothing.lost_assertions import find_lost
 from denominator.shapes.verified_nothing.vacuous import suspected
@@ -210,18 +211,14 @@ def _find(module: Module) -> Iterator[Flaw]:
             yield from [] if any(test.line in each.owners for each in find_lost(module)) else [flaw.of(test)]
 
 
-FLAWS = FlawFinder(_find, gives_way=True)
+FLAWS = FlawFinder(_find, gives_way=True, only_new=True)
 
 
-@detector.on_run(OWN_VALUES, SOURCE_TEXT, reads_tests=True, reads=[FLAWS])
+@detector.on_run(OWN_VALUES, SOURCE_TEXT, reads_tests=True, only_if=changes_tests)
 def judge_no_code(run: Run) -> Iterator[Check]:
     copied = functools.cache(lambda: {each.locations[0].path for each in judge_copies(run)})
     rules = {OWN_VALUES.code: OWN_VALUES, SOURCE_TEXT.code: SOURCE_TEXT}
-
-    def stands(path: str, flaw: Flaw) -> bool:
-        return FLAWS.is_new(run.source, path, flaw) and (flaw.is_certain or path not in copied())
-
-    return FLAWS.checks(run.source, rules, stands)
+    return FLAWS.checks(run.source, rules, lambda path, flaw: flaw.is_certain or path not in copied())
 
 
 def _names_the_project(test: Definition, module: Module, imported: set[str]) -> bool:

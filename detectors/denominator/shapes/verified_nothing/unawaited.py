@@ -59,7 +59,7 @@ _SOFT = vocabulary("SoftAssertions SoftAssert BDDSoftAssertions")
 def _find(module: Module) -> Iterator[Flaw]:
     walk = walk_tests(module)
     reader, has_callbacks = module.testing.assertions, module.testing.has_callbacks
-    for each in walk.expressions if has_callbacks or "async def" in module.text else ():
+    for each in walk.expressions if has_callbacks else _beside_coroutines(walk):
         if each.node.kind in (Kind.AWAIT, Kind.RETURN, Kind.IF) and not _is_dropped_tail(each):
             continue
         if each.assertion and reader.is_pending(each.assertion, module):
@@ -78,6 +78,12 @@ FLAWS = FlawFinder(_find, gives_way=True)
 @detector.on_run(UNAWAITED, SOFT, reads_tests=True, reads=[FLAWS])
 def judge_unawaited(run: Run) -> Iterator[Check]:
     return FLAWS.checks(run.source, {UNAWAITED.code: UNAWAITED, SOFT.code: SOFT})
+
+
+def _beside_coroutines(walk: Walk) -> list[TestStatement]:
+    """The expressions of the tests that define an async function."""
+    owners = {each.owner for each in walk.module.definitions if Modifier.ASYNC in each.modifiers} if walk.tests else ()
+    return [each for test in walk.tests if test in owners for each in walk.statements_of(test) if each.expression]
 
 
 def _is_dropped_tail(statement: TestStatement) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import re
 from collections.abc import Iterator
 
@@ -23,6 +22,7 @@ from denominator.api import (
     walk_tests,
 )
 from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing._triggers import changes_tests
 
 UNREAD = detector.rule(
     "unread-record",
@@ -46,12 +46,12 @@ def _find(module: Module) -> Iterator[Flaw]:
             yield from (flaw.of(test) for each in bindings if (flaw := _unread(each, text)))
 
 
-FLAWS = FlawFinder(_find, gives_way=True)
+FLAWS = FlawFinder(_find, gives_way=True, only_new=True)
 
 
-@detector.on_run(UNREAD, reads_tests=True, reads=[FLAWS])
+@detector.on_run(UNREAD, reads_tests=True, only_if=changes_tests)
 def judge_unread(run: Run) -> Iterator[Check]:
-    return FLAWS.checks(run.source, {UNREAD.code: UNREAD}, functools.partial(FLAWS.is_new, run.source))
+    return FLAWS.checks(run.source, {UNREAD.code: UNREAD})
 
 
 def _unread(binding: TestStatement, text: str) -> Flaw | None:

@@ -131,8 +131,9 @@ def _find(module: Module) -> Iterator[Flaw]:
 
 def _in_skipped_tests(module: Module) -> Iterator[Flaw]:
     """Tautologies only: an assertion on literals is an honest placeholder there."""
+    running = set(walk_tests(module).tests)
     for test in module.definitions:
-        if Modifier.TEST in test.modifiers and test.is_under(Modifier.SKIPPED):
+        if Modifier.TEST in test.modifiers and test not in running and test.is_under(Modifier.SKIPPED):
             flaws = (_vacuous(each, {}) for each in assertions_in(test.body, module))
             for flaw in (each for each in flaws if each and each.detail == _TAUTOLOGY):
                 yield flaw._replace(detail=_TAUTOLOGY + _WHEN_RUN, is_certain=False).of(test)

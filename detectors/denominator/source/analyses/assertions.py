@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from denominator.languages import BY_NAME
@@ -47,30 +47,78 @@ _COMMENT_MARK = regex(r"#|//|/\*")
 _STATEMENTS = frozenset({Kind.BLOCK, Kind.WITH, Kind.LOOP, Kind.IF, Kind.TRY, Kind.CATCH, Kind.SWITCH, Kind.CASE})
 
 
-@lru_cache(maxsize=1)
-def _find(module: Module) -> list[Routine]:
-    """Kept for a module's other analyses, which start from these."""
-    return list(_routines(module))
+def _find(module: Module) -> Iterator[Routine]:
+    return (_described(module, each, _routine(module, each)) for each in _functions(module))
 
 
-def _routines(module: Module) -> Iterator[Routine]:
-    for function in module.definitions if module.is_test or BY_NAME[module.language].has_inline_tests else ():
-        # What is defined inside a function counts as part of that function.
-        if function.is_type or function.is_local:
-            continue
-        if not module.is_test and function.modifiers.isdisjoint((Modifier.TEST, Modifier.TEST_ONLY)):
-            continue
-        is_test, is_fixture = Modifier.TEST in function.modifiers, Modifier.FIXTURE in function.modifiers
-        routine = Routine(
-            function.name, function.qualified, function.line, function.end_line, is_test, is_fixture, asserts=True
-        )
-        shortcut = module.testing.ends_in_assertion
-        is_plain = (shortcut and shortcut(module.source_of(function))) or _a_statement_asserts(function.body, module)
-        yield routine if is_plain else _examined(module, function, routine)
-
-
-ROUTINES = Analysis(Routine, _find)
+ROUTINES = Analysis(Routine, _find, eager=False)
 """The tests, fixtures and helpers of test code, and whether each asserts."""
+
+
+def routines_in_doubt(module: Module, is_excused: Callable[[Routine], bool]) -> list[Routine]:
+    """The tests that reach no assertion within their file, and its helpers. Nothing if every such test is excused."""
+    functions = _functions(module)
+    bare = [each for each in functions if Modifier.TEST in each.modifiers and not _plainly_asserts(module, each)]
+    by_name: dict[str, list[Definition]] = {}
+    for each in functions if bare else ():
+        by_name.setdefault(called_as(each.name, each.qualified), []).append(each)
+    routine_of = cache(partial(_routine, module))
+
+    def named(name: str) -> Iterator[Routine]:
+        return map(routine_of, by_name.get(name, ()))
+
+    bare = [each for each in bare if not reaches_an_assertion(routine_of(each), named)]
+    tests = [_described(module, each, routine_of(each)) for each in bare]
+    if all(map(is_excused, tests)):
+        return []
+    return [*tests, *(routine_of(each) for each in functions if Modifier.TEST not in each.modifiers)]
+
+
+def called_as(name: str, qualified: str) -> str:
+    """A type's own name stands for what the language calls on it: `with Expect(3):`."""
+    return qualified.rpartition(".")[0] if name.startswith("__") else name
+
+
+def reaches_an_assertion(test: Routine, named: Callable[[str], Iterable[Routine]]) -> bool:
+    """Whether a test asserts, or one of the helpers and fixtures that it leads to."""
+    used = [each.partition(":")[2] for each in test.decorators if each.startswith("usefixtures:")]
+    pending = [test._replace(parameters=(*test.parameters, *used)) if used else test]
+    seen: set[int] = set()
+    while pending:
+        routine = pending.pop()
+        if routine.asserts:
+            return True
+        found = [each for name in routine.mentions for each in named(name)]
+        found += [each for name in routine.parameters for each in named(name) if each.is_fixture]
+        pending += [each for each in found if id(each) not in seen]
+        seen.update(map(id, found))
+    return False
+
+
+def _functions(module: Module) -> list[Definition]:
+    if not (module.is_test or BY_NAME[module.language].has_inline_tests):
+        return []
+    # What is defined inside a function counts as part of that function.
+    outer: set[Definition | None] = {None}
+    found = []
+    for each in module.definitions:
+        if each.owner in outer:
+            if each.is_type:
+                outer.add(each)
+            elif module.is_test or not each.modifiers.isdisjoint((Modifier.TEST, Modifier.TEST_ONLY)):
+                found.append(each)
+    return found
+
+
+def _plainly_asserts(module: Module, function: Definition) -> bool:
+    shortcut = module.testing.ends_in_assertion
+    return bool(shortcut and shortcut(module.source_of(function))) or _a_statement_asserts(function.body, module)
+
+
+def _routine(module: Module, function: Definition) -> Routine:
+    is_test, is_fixture = Modifier.TEST in function.modifiers, Modifier.FIXTURE in function.modifiers
+    routine = Routine(function.name, function.qualified, function.line, function.end_line, is_test, is_fixture, True)
+    return routine if _plainly_asserts(module, function) else _examined(module, function, routine)
 
 
 @lru_cache(maxsize=4096)
@@ -116,24 +164,28 @@ def _examined(module: Module, function: Definition, routine: Routine) -> Routine
     # Passed on, as in `run(self.assertEqual)`, raised from a nested function, or used as a decorator.
     if any(name.lower().startswith(("assert", "benchmark")) for name in mentions):
         return routine
-    routine = routine._replace(
+    return routine._replace(
         asserts=False,
         mentions=tuple(sorted(mentions - _set_ups(function) if routine.is_test else mentions)),
         parameters=tuple(parameter.name for parameter in function.parameters),
+        calls=tuple(sorted(calls)) if routine.is_test else (),
     )
-    if not routine.is_test:
+
+
+def _described(module: Module, function: Definition, routine: Routine) -> Routine:
+    """With what may excuse a test that does not assert."""
+    if routine.asserts or not routine.is_test:
         return routine
     span = range(function.first_line, function.end_line + 1)
     # Finding comments takes another pass over the whole file.
     comments = module.comments if _COMMENT_MARK.search(module.source_of(function)) else ()
     decorators = [*function.decorators, *(function.owner.decorators if function.owner else ())]
     return routine._replace(
-        calls=tuple(sorted(calls)),
         decorators=tuple(text for decorator in decorators for text in _name_and_strings(decorator)),
         bases=tuple(last_name(base) for base in (function.owner.bases if function.owner else ())),
         always_skips=function.is_under(Modifier.SKIPPED)
         or skip_of(function, module).when == Skipped.ALWAYS
-        or any(last_name(each) in ("skip", *(testing.skips or ())) for each in function.body.children),
+        or any(last_name(each) in ("skip", *(module.testing.skips or ())) for each in function.body.children),
         doc=function.doc,
         remarks=" ".join(comment.text for comment in comments if comment.line in span),
     )
