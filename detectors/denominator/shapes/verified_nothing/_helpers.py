@@ -45,7 +45,9 @@ class Helpers:
         return name in self._known
 
     def _open(self, paths: list[str] | None) -> bool:
-        for path in sorted(set(paths or ()) - self._opened):
+        unopened = sorted(set(paths or ()) - self._opened)
+        self._source.preload(ROUTINES, [each for each in unopened if each != self._path])
+        for path in unopened:
             self._opened.add(path)
             own = self._own if path == self._path else None
             for name, routines in (_by_name(own) if own else self._run.once(_routines_by_name, path)).items():
@@ -104,6 +106,12 @@ def _test_code_declaring(run: Run, suffix: str, opening: str) -> dict[str, list[
 
 
 def _test_code_imported_by(run: Run, path: str) -> set[str]:
-    modules = {module for each in run.source.facts(IMPORTS, path) for module in (each.module, each.submodule)}
+    imports, stems = run.source.facts(IMPORTS, path), run.once(_stems_of_test_code)
+    modules = {each.module for each in imports} | {each.submodule for each in imports if each.name in stems}
     nearest = {found for module in modules for found in run.source.imported_files(path, module)[:1]}
     return set(filter(is_test_path, nearest))
+
+
+def _stems_of_test_code(run: Run) -> set[str]:
+    """The names of its files and folders, which spare most imported names from being looked up as modules."""
+    return set(re.split(r"[/.]", "/".join(filter(is_test_path, run.source.all_paths()))))

@@ -101,7 +101,9 @@ def _is_judged_by_decorator(test: Routine, run: Run, path: str) -> bool:
     imports = [each for each in run.source.facts(IMPORTS, path) if each.alias in test.decorators]
     wanted = {*test.decorators, *(each.name for each in imports)}
     homes = [home for each in imports for home in run.source.imported_files(path, each.module)[:1]]
-    known = (each for home in ((path, *homes) if wanted else ()) for each in run.source.facts(_DECORATORS, home))
+    if any(each.qualified.partition(".")[0] in wanted for each in run.source.facts(SUSPECTS, path)):
+        homes.append(path)
+    known = (each for home in homes for each in run.source.facts(_DECORATORS, home))
     return any(each.name in wanted for each in known)
 
 
