@@ -23,6 +23,8 @@ _BLOCK = regex(
     r"""(?P<attributes>(?:"[^"]*"|'[^']*'|[^<>"'])*+)(?:(?<=/)>|>(?P<code>.*?)(?:</(?P=tag)\s*>|\Z))""",
     re.DOTALL,
 )
+# A comment in an inline handler: `() => { /* later */ }`
+_IN_A_HANDLER = regex(r"(?:=>\s*\{|\);)\s*(?P<whole>/(?:(\*)|/)(?P<comment>(?(2)[^*]*+|.*))(?(2)\*/))")
 # lang="ts", type="application/ld+json"
 _DIALECT = regex(r"""(?<![\w:-])(?:lang|type)=["']?(?:\w+/)?([\w+]+)""")
 _GRAMMARS = {
@@ -59,13 +61,12 @@ class Component:
 
     def comments(self) -> list[Comment]:
         found = grammars.read_comments(self.script(), self.grammars)
-        for block in self._blocks:
+        for block in [*self._blocks, *_IN_A_HANDLER.finditer(self.markup)]:
             if block["comment"] is not None:
-                line, column = self._place(block.start())
-                own_line = not self.text[block.start() - column : block.start()].strip()
-                found.append(
-                    Comment(block["comment"].strip(), line, line + block[0].count("\n"), own_line, block.span())
-                )
+                start, end = block.span(block.re.groupindex.get("whole", 0))
+                line, column = self._place(start)
+                own_line = not self.text[start - column : start].strip()
+                found.append(Comment(block["comment"].strip(), line, self._place(end)[0], own_line, (start, end)))
         return sorted(found, key=lambda each: each.span)
 
     def module(self, path: str, language: str, elements: Callable[[Component], Iterable[Node]]) -> Module:

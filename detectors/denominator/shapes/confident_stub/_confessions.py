@@ -10,7 +10,7 @@ from denominator.api import regex
 CUES: Final = (
     *("real", "actual", "production", "would", "mock", "fake", "dummy", "sample", "placeholder", "stub", "simula"),
     *("demo", "for now", "todo", "fixme", "hardcod", "hard-cod", "hard cod", "implement", "synthetic", "pretend"),
-    "simplicity",
+    *("simpli", "temp", "await ", "will be"),
 )
 """Every confession holds one of these."""
 
@@ -22,6 +22,8 @@ SIMULATED: Final = "simulated"
 """It speaks of simulating, which may be the very job."""
 PUT_OFF: Final = "put off"
 """It leaves the work itself for later."""
+OWED: Final = "owed"
+"""It names work that is still to be written, and says that something else does duty meanwhile."""
 NOTE: Final = "note"
 """It leaves something for later, which may be only an improvement."""
 
@@ -143,18 +145,36 @@ WORDINGS: Final = (
         "TODO: send the receipt",
         rf"\b(?:todo|fixme)\b\W*(?:\([^)]*\)\W*)?(?:{_WORK}|populate|wire|hook "
         rf"up|deliver|count|measure|determine|detect|"
-        r"dial|look ?up|notify|charge|collect|generate|derive|activate|cancel|refund|grant|revoke|mark)\b",
+        r"dial|look ?up|(?:re-?)?enable|"
+        r"notify|charge|collect|generate|derive|activate|cancel|refund|grant|revoke|mark)\b",
     ),
     _wording(
         PUT_OFF,
         "For now, assume that it is open",
         r"\bfor now[,:]? (?:we |we'll |we will )?(?:just |always |simply "
-        r")?(?:returns?|assume|log|acknowledge|accept|allow|approve)\b"
+        r")?(?:returns?|assume|log|acknowledge|accept|allow|(?:auto-)?approve|consider|report|mark)\b"
         r"|\bfor (?:now|simplicity)\b[^.\n]{0,30}\b(?:just|always) (?:log|return)\b"
         r"|\b(?:return|assume|always|empty|static)\b[^.\n]{0,40} for now\b",
     ),
     _wording(PUT_OFF, "Not implemented yet", r"\bnot (?:yet )?implemented\b|\b(?:to|will) be implemented\b"),
+    _wording(
+        PUT_OFF,
+        "Will be added later",
+        r"\bwill be (?:added|wired|integrated)(?: up)? (?:in (?:a |the )?)?(?:later|future|next|phase)",
+    ),
+    _wording(PUT_OFF, "Would need a counter", r"\A(?:[^.\n]{0,40}[-,] |\W*(?:this )?)would (?:need|require)\b.*\Z"),
+    _wording(
+        PUT_OFF, "Temporary: let everyone in", r"\A\W*temp(?:orary)? ?[:-] |\btemporarily (?:allow|return|bypass|hard)"
+    ),
+    _wording(PUT_OFF, "In production, verify the receipt", rf"\bin production[,:] (?!use\b){_WORK}\b"),
+    _wording(PUT_OFF, "await api.save(form)", r"^\W*(?:(?:const |let )?[\w{} ,]+ = )?await [\w.]+\("),
+    _wording(
+        OWED,
+        "TODO: implement the check. For now, any will do",
+        r"\b(?:todo|fixme)\b\W*(?:implement|integrate|call|wire)\b(?s:.){0,160}\bfor now\b",
+    ),
     _wording(NOTE, "TODO: add an index", r"\b(?:todo|fixme)\b"),
+    _wording(NOTE, "Simplified", r"\A\W*simplified\b(?:\W*\Z| ?[-:,(]| for\b)"),
 )
 
 _DENIAL = regex(

@@ -36,13 +36,17 @@ from denominator.shapes.confident_stub.stubs import posing_checks
 FAIL, FAIL_IF_NEW, WARN, WARN_IF_NEW = 3, 2, 1, 0
 """How sure a rule is. Two of these are too weak to raise about code that has been lived with."""
 
-_MADE_FOR_PRETENDING = vocabulary(
-    "mock mocks mocked mocking fake fakes dummy stub stubs demo demos sample samples example examples seed seeds "
-    "seeder "
-    "fixture fixtures simulator simulation simulations simulated synthetic preview previews skeleton placeholder "
-    "placeholders test tests testing benchmark benchmarks bench sandbox playground tutorial dry noop story stories"
+_UNREAL = vocabulary(
+    "mock mocks mocked mocking fake fakes dummy stub stubs demo demos sample samples example examples seeder simulator "
+    "simulation simulations simulated synthetic skeleton placeholder placeholders tests testing benchmark benchmarks "
+    "playground dry noop"
 )
-_SWITCHES = _MADE_FOR_PRETENDING | vocabulary("simulate debug dev development offline dryrun")
+# These are also things that a product may deal in.
+_UNREAL_OR_A_THING = vocabulary("seed seeds fixture fixtures preview previews bench sandbox tutorial story stories")
+_STAND_INS = (("stub",), ("mock",), ("fake",))
+_FILLING = vocabulary("create generate make build insert run")
+_CONTENTS = vocabulary("data db script rows records users mode")
+_SWITCHES = _UNREAL | _UNREAL_OR_A_THING | vocabulary("test simulate debug dev development offline dryrun")
 # `sample_size` and `test_id` are data, whatever their first word.
 _NO_SWITCH = vocabulary("content text id ids name size count path url file rate")
 _WRITES = vocabulary(
@@ -53,12 +57,12 @@ _WRITES = vocabulary(
     "approve reject apply change claim invite assign install restart revoke persist deliver trigger checkout signup "
     "login logout signin withdraw deposit purchase buy notify reset backup rename payment"
 )
+_LEADS = vocabulary("on handle run cmd")
 _REPORT_ENDINGS = vocabulary("response result message reply label text toast success payload event error")
 _READING_ROUTES = vocabulary("validate verify check search test ping echo health calculate webhook log logs")
 _NODES_IN_A_DIGEST = 40
 _MOST_SOURCES = 3
-# `ExecuteSeedHandler`, `get_seed_phrase`, but not `load_seed_data`
-_SEED_OF_THE_DOMAIN = regex(r"(?:(?<=[a-z])Seed|(?<=[a-z])_seed)(?=[A-Z_])(?!_?(?i:data|db|script|rows|records|users))")
+_NAME_PARTS = regex(r"[./ ]")
 _PLAIN_DATA = regex(r"(?i)(?:mock|fake|dummy|sample)\w*(?:data|[^s]s)")
 
 
@@ -66,7 +70,7 @@ class Fake(NamedTuple):
     """Something faked at `line`, in the function that spans `extent`. `sources` are the lines that it comes from.
 
     `digest` stays the same when the code is moved or reformatted. With `imported`, a module and a name in it, it is
-    only a suspect until that file is read.
+    only a suspect until that file is read, which gives the places `elsewhere`.
     """
 
     line: int
@@ -77,6 +81,7 @@ class Fake(NamedTuple):
     digest: int
     sources: tuple[int, ...]
     imported: tuple[str, ...] = ()
+    elsewhere: tuple[Location, ...] = ()
 
 
 _Confirm = Callable[[Run, str, Fake], list[Fake]]
@@ -119,7 +124,7 @@ def promises_a_write(function: Function) -> bool:
         return _READING_ROUTES.isdisjoint([*said, *words(" ".join([function.route, *folder]))])
     if said[-1] in _REPORT_ENDINGS and said[0] != "handle":
         return False
-    return not _WRITES.isdisjoint(said) if said[0] in ("on", "handle") else verb(said) in _WRITES
+    return not _WRITES.isdisjoint(said) if said[0] in _LEADS else verb(said) in _WRITES
 
 
 def home_of(module: str) -> str:
@@ -134,9 +139,33 @@ def is_shipped(module: Module) -> bool:
 
 def pretends(name: str) -> bool:
     """Whether a name says that made-up data is its very purpose, as `seed_orders` and `DemoBanner` do."""
-    said = words(_SEED_OF_THE_DOMAIN.sub("", name) if "eed" in name else name)
+    said = words(name)
     # `test_connection` and `load_test` are features.
-    return any(word in _MADE_FOR_PRETENDING and (word != "test" or said[-1] in ("data", "mode")) for word in said)
+    if not _UNREAL.isdisjoint(said) or ("test" in said and said[-1] in ("data", "mode")):
+        return True
+    return not _UNREAL_OR_A_THING.isdisjoint(said) and any(map(_is_led_by_pretence, _NAME_PARTS.split(name)))
+
+
+def _is_led_by_pretence(name: str) -> bool:
+    """`SeedOrders`, `CardPreview` and `load_seed_data` are; in `get_seed_phrase` the word only says which phrase."""
+    said = words(name)
+    return any(
+        at in (0, len(said) - 1) or said[at - 1] in _FILLING or said[at + 1] in _CONTENTS
+        for at, word in enumerate(said)
+        if word in _UNREAL_OR_A_THING
+    )
+
+
+def is_used_in_earnest(name: str, function: Function) -> bool:
+    """Whether some use of a name stands behind no demo switch."""
+    name = name.rpartition(".")[2]
+    uses = ((node, each) for each in function.top.mentioning(name) for node in each.uses.get(name, ()))
+    read = (
+        (node, each)
+        for node, each in uses
+        if each.above(node).kind not in (Kind.DECLARE, Kind.ASSIGN) or each.above(node).children[0] is not node
+    )
+    return any(not is_meant_to_pretend(node, each) for node, each in read)
 
 
 def is_meant_to_pretend(node: Node, function: Function) -> bool:
@@ -146,12 +175,24 @@ def is_meant_to_pretend(node: Node, function: Function) -> bool:
     for each in function.outwards():
         known = each.definition
         marks = map(last_name, known.decorators if known else ())
-        if pretends(each.qualified) or pretends(each.route) or any(map(pretends, marks)):
+        if pretends(each.route) or any(map(pretends, marks)):
+            return True
+        if pretends(each.qualified) and not _stands_in_for_good(each):
             return True
         if (known and Modifier.CONDITIONAL in known.modifiers and not known.owner) or _is_switched(node, each):
             return True
         node = each.node
     return False
+
+
+def _stands_in_for_good(function: Function) -> bool:
+    """Whether it lies in a helper like `stubCharge` that ordinary code of the file calls, behind no switch."""
+    helper = owner_of(function)
+    if words(helper.name)[:1] not in _STAND_INS or pretends(helper.qualified.removesuffix(helper.name)):
+        return False
+    callers = (each for each in helper.top.mentioning(helper.name) if not pretends(each.qualified))
+    uses = ((node, each) for each in callers for node in each.uses.get(helper.name, ()))
+    return any(each.above(node).kind == Kind.CALL and not is_meant_to_pretend(node, each) for node, each in uses)
 
 
 def _is_switched(node: Node, function: Function) -> bool:
@@ -197,7 +238,7 @@ def checks_of_fakes(
             continue
         places = [Location(path, each.line, each.end_line) for each in dict.fromkeys([surest, *fakes])]
         places += [Location(path, line, note="made up here") for line in surest.sources[:_MOST_SOURCES]]
-        yield (rule.failed if _fails(surest) else rule.warned)(surest.message, locations=places)
+        yield (rule.failed if _fails(surest) else rule.warned)(surest.message, locations=[*places, *surest.elsewhere])
 
 
 def _fails(found: Fake) -> bool:
@@ -240,9 +281,10 @@ def _borne_out(run: Run, path: str, found: Fake) -> list[Fake]:
     module, name = found.imported
     for home in run.source.imported_files(path, module)[:1]:
         for table in run.source.facts(TABLES, home):
-            if table.name == name and (table.is_live or pretends(home_of(module))):
+            if table.name == name and (table.is_live or pretends(f"{home_of(module)} {name}")):
                 certainty = found.certainty if run.source.is_changed(home) else WARN_IF_NEW
-                return [found._replace(certainty=certainty, message=f"{found.message} in {home}")]
+                there = (Location(home, table.line, note="made up here"),)
+                return [found._replace(certainty=certainty, message=f"{found.message} in {home}", elsewhere=there)]
     return []
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import bisect
+import functools
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from denominator.api import (
     idioms_of,
     is_production_path,
     last_name,
+    lines_with,
     regex,
     top_level,
     vocabulary,
@@ -91,17 +93,22 @@ def _hollow_functions(module: Module) -> Iterator[HollowFunction]:
 def _suspects(module: Module) -> Iterator[HollowFunction]:
     """The hollow functions whose name or text gives a rule something to hold against them."""
 
+    cued = lines_with(module, _CUES) if is_production_path(module.path) else []
+
     def is_suspect(function: Definition) -> bool:
-        said = name_words(function.qualified)
-        if is_action(said) or is_quantity(said) or verb(said) in CALCULATIONS or function.name.isupper():
+        start = function.first_line - _LINES_ABOVE - function.doc.count("\n")
+        if bisect.bisect(cued, start) < bisect.bisect(cued, function.end_line):
             return True
-        if any(placeholder_prefix(name)[0] for name in function.qualified.split(".")):
-            return True
-        lines = module.lines[max(function.first_line - _LINES_ABOVE, 0) : function.end_line]
-        text = " ".join([function.doc, *lines]).lower()
-        return any(cue in text for cue in _CUES)
+        return _has_a_telling_name(function.name) or bool(placeholder_prefix(function.qualified.rpartition(".")[0])[0])
 
     return _hollow_among(module, is_suspect)
+
+
+@functools.lru_cache(maxsize=4096)
+def _has_a_telling_name(name: str) -> bool:
+    said = name_words(name)
+    is_promising = is_action(said) or is_quantity(said) or verb(said) in CALCULATIONS
+    return is_promising or name.isupper() or bool(placeholder_prefix(name)[0])
 
 
 def _hollow_among(module: Module, wanted: Callable[[Definition], bool]) -> Iterator[HollowFunction]:

@@ -12,18 +12,22 @@ from denominator.api import (
     Kind,
     Module,
     Node,
+    Origin,
     Value,
     fields_of,
     is_blank,
     last_name,
+    lines_with,
     names,
     origins_of,
     regex,
+    results_of,
     top_level,
     vocabulary,
     words,
 )
 from denominator.shapes.confident_stub._names import is_measurement, is_setting
+from denominator.shapes.confident_stub._scanning import lines_matching
 
 _LIVE_FIGURES = vocabulary(
     "revenue sales orders views likes followers visitors users customers sessions clicks impressions conversions "
@@ -39,29 +43,46 @@ _TREND = regex(r"^[+-] ?\d[\d.,]*%")
 _FIGURE = regex(r"^[$€£₹]?\d[\d.,]*\s?(?:[%kKM]|ms|[GM]B)?$")
 # No real person has an address there.
 _NOBODY = regex(r"\w@example\.(?:com|org|net)$")
-LIVE_CUES = ("-0", "-1", " ago", '%"', "%'", "now(", "now.", "@example.", *_LIVE_FIGURES)
+_NOBODYS_NAME = regex(r"(?:John|Jane) (?:Doe|Smith)$")
+_LIVE_CUES = ("-0", "-1", " ago", "now(", "now.", "@example.", "john ", "jane ")
+# `12%`, `: 84`, `= "$9.50"`
+_NUMBERS = [regex(r"%(?<=\d%)"), *(regex(rf"""{mark} *["']?\$?(?:[2-9]|\d[.,]?\d)""") for mark in ":=")]
+_OBSERVED = vocabulary("uptime latency throughput cpu utilization accuracy avg average")
+# One of these is enough: `"John Doe"`, `uptime: 99.9`, `successRate: 0.97`
+_TELLING_LINE = regex(rf"""(?i)["']J\w+ (?:Doe|Smith)["']|{"|".join(sorted(_OBSERVED))}|usage|rate|coverage""")
+_LONGEST_LINE = 1000
 # `"2031-05-02"`, `"2 hours ago"`, `"+12%"`, `Date.now() - 5`, `now().minusDays(2)`, `revenue: 8400`
-LIVE_LINE = regex(
-    r"""(?i)["']\d{4}-\d\d-\d\d|\w ago["']|["'][+-] ?\d[\d.]*%|\w@example\.|"""
+_LIVE_LINE = regex(
+    r"""(?i)["']\d{4}-\d\d-\d\d|\w ago["']|["'][+-] ?\d[\d.]*%|\w@example\.|J\w+ (?:Doe|Smith)|"""
     r"""now(?:\(\))?(?: - (?:\d|timedelta)|\.minus|\.add\w*\(-)|"""
-    rf"""(?:{"|".join(sorted(_LIVE_FIGURES))})\w*["']?\s*[:=]\s*["']?\$?(?:[2-9]|\d[\d.,]*\d)"""
+    rf"""(?:{"|".join(sorted({*_LIVE_FIGURES, *_OBSERVED, "rate"}))})\w*["']?\s*[:=]\s*["']?\$?(?:[2-9]|\d[\d.,]*\d)"""
 )
 _NODES_IN_A_TABLE = 2000
 _NODES_IN_A_DATE = 12
 
 
 class Table(NamedTuple):
-    """A top-level name that holds written-out records."""
+    """A top-level name that holds written-out records, or a function or a service object that gives only those."""
 
     name: str
+    line: int
     is_live: bool
 
 
 def _find_tables(module: Module) -> Iterator[Table]:
+    top = top_level(module)
     for variable in module.variables:
-        value = origins_of(variable.value, top_level(module))
+        value = origins_of(variable.value, top)
         if count_records(value) > 0 and value.is_made_up:
-            yield Table(variable.name, any(map(_is_live_table, value.literals)))
+            yield Table(variable.name, variable.value.line, any(map(_is_live_table, value.literals)))
+    for function in top.inner.values():
+        name = function.qualified.partition(".")[0]
+        if function.holder.kind == Kind.PAIR:
+            held = (each for each in module.variables if each.value.line <= function.line <= each.value.end_line)
+            name = next((each.name for each in held), "")
+        values = [origins_of(each, function) for each in results_of(function)] if function.callable else []
+        if any(map(count_records, values)) and all(Origin.STATE not in each.origins for each in values):
+            yield Table(name, function.line, any(_is_live_table(each) for value in values for each in value.literals))
 
 
 def _is_live_table(literal: Node) -> bool:
@@ -72,6 +93,15 @@ def _is_live_table(literal: Node) -> bool:
 
 
 TABLES = Analysis(Table, _find_tables, eager=False)
+
+
+def lines_of_live_data(module: Module) -> list[int]:
+    """The lines that may hold a part of such data, if there are enough of them."""
+    cued = {*lines_with(module, _LIVE_CUES), *(at for each in _NUMBERS for at in lines_matching(module, each))}
+    texts = {line: module.lines[line - 1][:_LONGEST_LINE] for line in sorted(cued)}
+    counts = {line: count for line, text in texts.items() if (count := len(_LIVE_LINE.findall(text)))}
+    is_enough = sum(counts.values()) > 1 or any(_TELLING_LINE.search(texts[line]) for line in counts)
+    return list(counts) if is_enough else []
 
 
 def count_records(value: Value) -> int:
@@ -110,6 +140,24 @@ def live_data(literal: Node) -> str:
     return "figures" if is_enough and not is_nested_in_list else ""
 
 
+def made_up_detail(record: Node) -> str:
+    """What one record gives away, however real its other fields are: nobody's name, or a fixed measurement."""
+    fields = list(fields_of(record))
+    if any(key.lower().endswith("name") and _NOBODYS_NAME.match(value.text) for key, value in fields):
+        return "personal details"
+    is_measured = any(_is_observed(key, value) for key, value in fields)
+    return "measurements" if is_measured and not any(is_setting(words(key)) for key, _ in fields) else ""
+
+
+def _is_observed(key: str, value: Node) -> bool:
+    said = words(key)
+    is_figure = value.kind == Kind.NUMBER or (value.kind == Kind.STRING and bool(_FIGURE.match(value.text)))
+    # A bare `score` is a heuristic's own, and `errorInjectionRate` a setting.
+    is_plain = bool(said) and said[0] != "score" and not (said[-1] == "rate" and said[2:]) and not is_setting(said)
+    is_named = is_plain and (is_measurement(said) or said[0] in ("avg", "average"))
+    return is_figure and is_named and value.text.strip("0.%fms") not in ("", "1")
+
+
 def _fields(record: Node) -> list[tuple[str, Node]]:
     """A constructor's first number is taken for its `id`, since its arguments have no names."""
     given = record.children[1:] if record.kind == Kind.CALL else ()
@@ -129,6 +177,8 @@ def _is_live_record(fields: Sequence[tuple[str, Node]]) -> bool:
         trend
         or ("id" in keys and any(value.kind == Kind.STRING and _NOBODY.search(value.text) for _, value in fields))
         or (figures > 0 and {"id", "status"} <= keys)
+        or ("status" in keys and any(_is_observed(key, value) for key, value in fields))
+        or ("id" in keys and any(_NOBODYS_NAME.match(value.text) for _, value in fields))
         or is_series
         or figures > 2
         or (moments and (figures > 0 or not keys.isdisjoint(("id", "status", "user"))))

@@ -26,6 +26,7 @@ from denominator.api import (
     is_inline,
     last_name,
     lines_with,
+    names,
     origins_of,
     regex,
     sinks_of,
@@ -47,18 +48,20 @@ from denominator.shapes.confident_stub._fakes import (
     home_of,
     is_meant_to_pretend,
     is_shipped,
+    is_used_in_earnest,
     owner_of,
     title_of,
 )
 from denominator.shapes.confident_stub._names import CALCULATIONS, FETCHES, GETTERS, is_about_chance, is_setting, verb
 from denominator.shapes.confident_stub._records import (
-    LIVE_CUES,
-    LIVE_LINE,
     count_records,
     count_series,
     is_of_one_moment,
+    lines_of_live_data,
     live_data,
+    made_up_detail,
 )
+from denominator.shapes.confident_stub._stand_ins import stand_ins
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
 
 CANNED_DATA = detector.rule(
@@ -95,8 +98,7 @@ _STATIC = vocabulary(
     "plans tiers pricing thresholds weights limits levels steps testimonials features faq faqs posts articles models "
     "migrations holidays schema"
 )
-_MAY_BE_LIVE = regex(r"[1-9@]| ago")
-_LONGEST_LINE = 1000
+_ANY = "function"
 _SERVED = (Destination.RETURNED, Destination.SENT, Destination.SHOWN, Destination.STORED)
 
 
@@ -120,7 +122,9 @@ def _find_fallbacks(module: Module) -> Iterator[Fake]:
 def _find_canned(module: Module) -> Iterator[Fake]:
     if not is_shipped(module):
         return
-    named = lines_with(module, _CUES, _STAND_IN_NAME)
+    cued = lines_with(module, _CUES)
+    yield from stand_ins(module, cued)
+    named = [line for line in cued if _STAND_IN_NAME.search(module.lines[line - 1])]
     seen: set[str] = set()
     # Innermost first, since that is where the data enters.
     for function in [*reversed(functions_of(module, named)), *([top_level(module)] if named else [])]:
@@ -156,7 +160,7 @@ def _named_data(function: Function, seen: set[str]) -> Iterator[Fake]:
         if not name or name in seen or name in function.qualified:
             continue
         seen.add(name)
-        if not is_meant_to_pretend(sink.node, function) and _is_used_in_earnest(name, function):
+        if not is_meant_to_pretend(sink.node, function) and is_used_in_earnest(name, function):
             is_fake = not _FAKE.isdisjoint(words(name))
             message = f"{title_of(function)} serves `{name}` as real data"
             found = fake(sink.value, function, FAIL if is_fake else WARN_IF_NEW, message, _lines(value))
@@ -168,37 +172,28 @@ def _imported_data(module: Module, reported: set[str]) -> Iterator[Fake]:
     """What is served from a module of data. Whether that is made up shows only in the other file."""
     for imported in module.imports:
         said, name = words(home_of(imported.module)), imported.alias
-        if _DATA_MODULES.isdisjoint(said) or name in reported or not _STATIC.isdisjoint([*said, *words(name)]):
+        is_mock = not _MOCK_MODULES.isdisjoint([*said, *words(name)[:2]])
+        is_data = is_mock or not _DATA_MODULES.isdisjoint(said)
+        if not is_data or name in reported or not _STATIC.isdisjoint([*said, *words(name)]):
             continue
         for function in top_level(module).mentioning(name) if imported.name and _VALUE_NAME.match(name) else ():
-            if function.callable and (sink := _serving(name, function)):
-                is_sure = not _MOCK_MODULES.isdisjoint(said) or _serves_as(owner_of(function)) in ("route", "loader")
+            if function.callable and (node := _serving(name, function, is_mock)):
+                is_sure = is_mock or _serves_as(owner_of(function)) in ("route", "loader")
                 message = f"{title_of(function)} serves `{name}`, whose records are written out"
-                made = fake(sink.value, function, FAIL_IF_NEW if is_sure else WARN_IF_NEW, message)
+                made = fake(node, function, FAIL_IF_NEW if is_sure else WARN_IF_NEW, message)
                 digest = zlib.crc32(name.encode(errors="replace"))
                 yield made._replace(digest=digest, imported=(imported.module, imported.name))
                 break
 
 
-def _serving(name: str, function: Function) -> Sink | None:
-    holders = ((each, function.above(each)) for each in function.uses.get(name, ()))
-    if all(holder.kind == Kind.CALL and holder.children[0] is each for each, holder in holders):
-        return None
-    served = (each for each in sinks_of(function) if each.destination in _SERVED)
-    sink = next((each for each in served if name in origins_of(each.value, function).names), None)
-    return sink if sink and not is_meant_to_pretend(sink.node, function) else None
-
-
-def _is_used_in_earnest(name: str, function: Function) -> bool:
-    """Whether some use of a name stands behind no demo switch."""
-    name = name.rpartition(".")[2]
-    uses = ((node, each) for each in function.top.mentioning(name) for node in each.uses.get(name, ()))
-    read = (
-        (node, each)
-        for node, each in uses
-        if each.above(node).kind not in (Kind.DECLARE, Kind.ASSIGN) or each.above(node).children[0] is not node
-    )
-    return any(not is_meant_to_pretend(node, each) for node, each in read)
+def _serving(name: str, function: Function, is_mock: bool) -> Node | None:
+    """Where a function serves an imported name. Whoever calls a mock takes its answer for real, wherever that goes."""
+    uses = [each for each in function.uses.get(name, ()) if each.kind == Kind.NAME]
+    served = (each.value for each in sinks_of(function) if uses and each.destination in _SERVED)
+    found = next((each for each in served if name in origins_of(each, function).names), None)
+    if found is None and is_mock:
+        found = next((each for each in function.nodes if each.kind == Kind.CALL and names(each)[0] == name), None)
+    return found if found and not is_meant_to_pretend(found, function) else None
 
 
 def _stand_in_name(value: Value, function: Function) -> str:
@@ -226,7 +221,10 @@ def _stand_in_argument(node: Node, function: Function) -> str:
 
 def _is_imported_stand_in(name: str, said: Sequence[str], function: Function) -> bool:
     imported = next((each for each in function.module.imports if each.alias == name and each.name), None)
-    is_data = said[-1] == "data" or said[-1].endswith("s") or (imported and "data" in imported.module.lower())
+    # What a function gives shows only in its own file.
+    is_called = any(each.kind == Kind.CALL and names(each) == (name,) for each in function.nodes)
+    is_plural = said[-1].endswith("s") and not (is_called and words(name)[0] in _FAKE)
+    is_data = said[-1] == "data" or is_plural or (imported and "data" in imported.module.lower())
     return imported is not None and not _FAKE.isdisjoint(said) and bool(is_data)
 
 
@@ -263,14 +261,9 @@ def _lines(value: Value) -> list[int]:
 
 
 def _near_live_data(module: Module) -> list[Function]:
-    lines = [
-        line
-        for line in lines_with(module, LIVE_CUES, _MAY_BE_LIVE)
-        if LIVE_LINE.search(module.lines[line - 1][:_LONGEST_LINE])
+    return [
+        each for function in functions_near(module, lines_of_live_data(module)) for each in _with_callbacks(function)
     ]
-    if sum(len(LIVE_LINE.findall(module.lines[line - 1])) for line in lines) < 2:
-        return []
-    return [each for function in functions_near(module, lines) for each in _with_callbacks(function)]
 
 
 def _with_callbacks(function: Function) -> list[Function]:
@@ -287,11 +280,11 @@ def _serves_as(function: Function) -> str:
         return "loader"
     if verb(said) in GETTERS or said[0] == "use":
         return "getter"
-    return (
-        "component"
-        if function.name[:1].isupper() and not function.idioms.implicit_receiver and function.idioms.capital_constructs
-        else ""
-    )
+    if verb(said) in CALCULATIONS | {"check"}:
+        return "calculation"
+    idioms = function.idioms
+    is_component = function.name[:1].isupper() and not idioms.implicit_receiver and idioms.capital_constructs
+    return "component" if is_component else _ANY
 
 
 def _written_out(function: Function, kind: str, seen: set[Node]) -> Iterator[Fake]:
@@ -305,8 +298,16 @@ def _written_out(function: Function, kind: str, seen: set[Node]) -> Iterator[Fak
             if literal in seen or literal.kind not in (Kind.LIST, Kind.MAP, Kind.CALL) or literal.text == ELEMENT:
                 continue
             seen.add(literal)
-            if (what := live_data(literal)) and not is_meant_to_pretend(sink.node, function):
-                yield _canned(sink, literal, what, function, kind, value)
+            what = live_data(literal) if kind != _ANY else ""
+            if (what or (detail := made_up_detail(literal))) and not is_meant_to_pretend(sink.node, function):
+                yield (
+                    _canned(sink, literal, what, function, kind, value) if what else _detail(literal, detail, function)
+                )
+
+
+def _detail(literal: Node, what: str, function: Function) -> Fake:
+    message = f"{title_of(function)} serves {what} that are written out in the source"
+    return fake(literal, function, WARN_IF_NEW, message)
 
 
 def _with_lists(literals: Sequence[Node], served: Node) -> list[Node]:

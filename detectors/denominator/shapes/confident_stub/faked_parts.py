@@ -25,10 +25,12 @@ from denominator.api import (
     is_blank,
     last_name,
     lines_with,
+    names,
     origins_of,
     regex,
     role_of,
     unwrapped,
+    vocabulary,
     words,
 )
 from denominator.shapes.confident_stub import detector
@@ -36,6 +38,7 @@ from denominator.shapes.confident_stub._comments import Remark, Topic, docstring
 from denominator.shapes.confident_stub._confessions import (
     CUES,
     NOTE,
+    OWED,
     PUT_OFF,
     SIMULATED,
     STAND_IN,
@@ -57,6 +60,7 @@ from denominator.shapes.confident_stub._fakes import (
     promises_a_write,
     title_of,
 )
+from denominator.shapes.confident_stub._scanning import lines_with_comment_cues
 from denominator.shapes.confident_stub._verdicts import admits_failure, says_success
 
 FAKED_PART = detector.rule(
@@ -73,12 +77,14 @@ _ADMITS_IN_PROSE = regex(
     r"(?i)\b(?:real|actual|full|placeholder|mock|stub|dummy) (?:impl|app\b|system)|\bin production|"
     r"\b(?:mock|fake|dummy|placeholder) data"
 )
+_CUES_IN_PROSE = (" impl", "real ", "actual ", "in production", " data")
 _IDLE = frozenset({Role.LOG, Role.WAIT, Role.DEFER, Role.VIEW, Role.CLOCK})
 _REPORTS = frozenset({Role.NOTICE, Role.REPLY})
 _REAL = frozenset({Role.READ, Role.WORK})
 _WRITING = frozenset({Role.STATE, Role.WORK})
 _NOTHING, _ONLY_LOGS, _UNDONE, _SUCCESS = "does nothing", "only logs", "writes nothing", "reports success"
-_MADE_UP = "uses made-up data"
+_MADE_UP, _NO_VALUE = "uses made-up data", "uses an empty value"
+_CONTAINERS = vocabulary("Vec HashMap HashSet String Collections Optional Enumerable Array")
 _MOST_VALUES = 3
 _NODES_IN_A_SAMPLE = 200
 _LONGEST_PLACE = 60
@@ -93,9 +99,10 @@ class Substitute(NamedTuple):
 
 
 def _find(module: Module) -> Iterator[Fake]:
-    lines = lines_with(module, CUES) if is_shipped(module) else []
-    cued = {line for line in lines if _IN_A_COMMENT.search(module.lines[line - 1])}
-    in_prose = [line for line in lines if line not in cued and _ADMITS_IN_PROSE.search(module.lines[line - 1])]
+    if not is_shipped(module):
+        return
+    cued = {line for line in lines_with_comment_cues(module, CUES) if _IN_A_COMMENT.search(module.lines[line - 1])}
+    in_prose = lines_with(module, _CUES_IN_PROSE, _ADMITS_IN_PROSE) if '"""' in module.text else []
     for remark, described in docstrings_at(in_prose, module) if in_prose else ():
         said = confession_in(remark.text)
         if said and not is_meant_to_pretend(described.anchor, described.function) and not _is_a_default(remark.text):
@@ -130,7 +137,9 @@ def _judged(said: Confession, topic: Topic, remark: Remark) -> Fake | None:
         # What is said of a whole function is said of its answer.
         answer = _stand_in(parts[-1:], function, is_pointed_at=False) if parts[-1].kind == Kind.RETURN else None
         found = answer if answer and answer.what == _MADE_UP else None
-    certainty = _certainty(said.kinds, found, function)
+    if found is None and UNREAL in said.kinds and _only_answers_yes(parts, function):
+        found = Substitute(parts[-1], _SUCCESS, True)
+    certainty = _certainty(said.kinds, found, function, is_pointed_at=not remark.own_line)
     if certainty is None or not (function.callable or (found and found.is_blatant)):
         return None
     what = f"{found.what} where it admits" if found else "admits that it is not the real thing"
@@ -140,12 +149,20 @@ def _judged(said: Confession, topic: Topic, remark: Remark) -> Fake | None:
     return made._replace(line=remark.line, end_line=max(remark.end_line, node.end_line if is_near else 0))
 
 
-def _certainty(kinds: frozenset[str], found: Substitute | None, function: Function) -> int | None:
+def _only_answers_yes(parts: Sequence[Node], function: Function) -> bool:
+    """Whether no real work follows, and then good news does, whatever else the answer holds."""
+    if not parts or any(each.role in _REAL | _WRITING for each in activities_of(function, parts)):
+        return False
+    answer = _value_of(parts[-1], function) if parts[-1].kind in (Kind.RETURN, Kind.CALL) else None
+    return answer is not None and says_success(answer)
+
+
+def _certainty(kinds: frozenset[str], found: Substitute | None, function: Function, is_pointed_at: bool) -> int | None:
     """How sure the finding is, by how plainly the comment admits it and how well the code bears that out."""
     stands_in = STAND_IN in kinds or SIMULATED in kinds
     is_plain = UNREAL in kinds or (stands_in and PUT_OFF in kinds)
     if found is None:
-        return WARN_IF_NEW if UNREAL in kinds else None
+        return WARN_IF_NEW if UNREAL in kinds or OWED in kinds else None
     is_whole = _is_idle(function) and found.node in (ABSENT, *function.body.children)
     if found.what in (_NOTHING, _ONLY_LOGS):
         if is_plain:
@@ -162,7 +179,8 @@ def _certainty(kinds: frozenset[str], found: Substitute | None, function: Functi
     if PUT_OFF in kinds:
         is_answer = is_whole and found.node.kind in (Kind.RETURN, Kind.CALL)
         return FAIL_IF_NEW if is_answer or found.what in (_UNDONE, _SUCCESS) else WARN_IF_NEW
-    return WARN_IF_NEW if NOTE in kinds and is_whole and function.parameters else None
+    is_a_gap = is_pointed_at and (found.what == _NO_VALUE or found.node.kind == Kind.RETURN)
+    return WARN_IF_NEW if NOTE in kinds and (is_a_gap or (is_whole and function.parameters)) else None
 
 
 def _stand_in(parts: Sequence[Node], function: Function, is_pointed_at: bool) -> Substitute | None:
@@ -234,6 +252,8 @@ _EMPTY = Node(Kind.NULL, "", 0, 0)
 
 
 def _made_up(part: Node, value: Node, function: Function, is_pointed_at: bool) -> Substitute | None:
+    if _makes_nothing(value):
+        return Substitute(part, _NO_VALUE, part.kind == Kind.RETURN)
     traced = origins_of(value, function)
     if any(each.text == ELEMENT for each in traced.literals) or value.kind == Kind.LAMBDA:
         return None
@@ -254,7 +274,7 @@ def _made_up(part: Node, value: Node, function: Function, is_pointed_at: bool) -
     if traced.is_made_up and traced.literals:
         is_figure = any(each.kind == Kind.NUMBER and not is_blank(each) for each in traced.literals)
         is_series = any(each.kind == Kind.LIST and each.text != "tuple" and each.children for each in traced.literals)
-        what = "uses an empty value" if all(map(_says_nothing, traced.literals)) else "uses a fixed value"
+        what = _NO_VALUE if all(map(_says_nothing, traced.literals)) else "uses a fixed value"
         return Substitute(part, what, is_answer or is_series or (is_figure and is_pointed_at))
     if part.kind == Kind.RETURN and Origin.STATE not in traced.origins:
         if value.kind == Kind.NAME and value.text in function.parameters:
@@ -262,6 +282,14 @@ def _made_up(part: Node, value: Node, function: Function, is_pointed_at: bool) -
         if traced.literals and value.kind in (Kind.MAP, Kind.CALL, Kind.LIST, Kind.TEMPLATE):
             return Substitute(part, "only echoes its input", False)
     return None
+
+
+def _makes_nothing(value: Node) -> bool:
+    """`Vec::new()`, `Collections.emptyList()`, `emptyMap()`"""
+    chain = names(value) if value.kind == Kind.CALL and len(value.children) == 1 else ("",)
+    return chain[0] in ("emptyList", "emptyMap", "emptySet") or (
+        chain[0] in _CONTAINERS and chain[-1].lower().startswith(("new", "empty"))
+    )
 
 
 def _says_nothing(literal: Node) -> bool:

@@ -30,6 +30,7 @@ from denominator.api import (
     names,
     origins_of,
     regex,
+    role_of,
     sinks_of,
     top_level,
     vocabulary,
@@ -50,6 +51,7 @@ from denominator.shapes.confident_stub._fakes import (
 )
 from denominator.shapes.confident_stub._names import verb
 from denominator.shapes.confident_stub._replies import follows_working_middleware
+from denominator.shapes.confident_stub._scanning import lines_matching
 from denominator.shapes.confident_stub._verdicts import admits_failure, says_success
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
 
@@ -65,12 +67,15 @@ _DONE = vocabulary(
     "sent saved deleted created updated submitted uploaded published deployed processed recorded stored queued booked "
     "scheduled cancelled canceled removed added registered subscribed unsubscribed paid charged refunded transferred "
     "imported exported synced placed posted archived restored approved rejected applied changed claimed invited "
-    "assigned installed restarted revoked persisted delivered triggered executed renamed"
+    "assigned installed restarted revoked persisted delivered triggered executed renamed downloaded "
+    "refreshed initiated"
 )
 _EVENTS = vocabulary("click press tap action confirm handler execute")
 _TOLD = (("on",), ("handle",), ("after",), ("did",), ("notify",))
 _AFTERWARDS = vocabulary("success succeeded complete completed done finish finished result response settled error")
-_CUES = (*_DONE, "success", "ed in", "ed out", "201", "204", "nocontent", "no_content")
+_CUES = ("sent", "paid", "success", " started", " complete", "201", "204", "nocontent", "no_content")
+# The other words of `_DONE`, by their last five letters
+_PARTICIPLE = regex(rf"ed(?: in| out|(?<={'|'.join(sorted(word[-5:] for word in _DONE if word.endswith('ed')))}))")
 _ROUTE_CUES = ("put", "patch", "delete")
 # `success`, `isSaved = true`, `status(201)`, `NoContent()`
 _SAYS_SO = regex(r"(?i)success|(?:ed|sent|paid)\b.*\btrue\b|[(=: ]20[14]\b|no_?content|(?:status\W*|\.)created\b")
@@ -92,7 +97,9 @@ _NO_CLAIM = regex(
     r"(?i)\b(?:not|no|nothing|never|already|will|would|be|being|to be|if|when|once|fail\w*|error|cannot|last|invalid|"
     r"must|should|please (?:enter|select|fill)|are you|locally|demo|soon)\b|n't|\?"
 )
-_SESSION = regex(r"(?i)\b(?:signed|logged) (?:in|out|up)\b")
+_IN_OTHER_WORDS = regex(
+    r"(?i)\b(?:signed|logged) (?:in|out|up)\b|\b(?:export|download|sync|backup|upload) (?:started|complete)"
+)
 _MESSAGES = vocabulary("success message msg detail status title description text result toast notice")
 # `http.StatusCreated`, `StatusCode::NO_CONTENT`, `NoContent()`
 _STATUS_NAME = regex(
@@ -112,7 +119,8 @@ def _find(module: Module) -> Iterator[Fake]:
 
 
 def _empty_claims(module: Module) -> Iterator[Fake]:
-    lines = (line for line in lines_with(module, _CUES) if _may_claim(module.lines[line - 1][:_LONGEST_LINE]))
+    cued = sorted({*lines_with(module, _CUES), *lines_matching(module, _PARTICIPLE)})
+    lines = (line for line in cued if _may_claim(module.lines[line - 1][:_LONGEST_LINE]))
     for function in functions_of(module, lines):
         owner = next(each for each in function.outwards() if not is_inline(each))
         promises = owner.callable and (promises_a_write(owner) or _takes_a_form(owner))
@@ -202,7 +210,8 @@ def _judged(sink: Sink, claim: str, function: Function, owner: Function) -> Fake
 
 def _names_the_deed(claim: str, function: Function) -> bool:
     """Whether `delete_user` says "deleted"."""
-    return any(word[:3] == verb(words(function.name) or ("",))[:3] for word in _DONE.intersection(words(claim)))
+    deeds = {word[:3] for word in words(function.name)[:2]}
+    return any(word[:3] in deeds for word in _DONE.intersection(words(claim)))
 
 
 def _describes(sink: Sink, claim: str, owner: Function, roles: set[str]) -> bool:
@@ -274,7 +283,9 @@ def _takes_a_form(function: Function) -> bool:
 
 def _claim(sink: Sink, function: Function, promises: bool) -> str:
     """How a value says that something was done, as words for a message."""
-    if sink.destination == Destination.PASSED or sink.node.text == ELEMENT or admits_failure(sink.node):
+    if sink.destination == Destination.PASSED or sink.node.text == ELEMENT or _is_real_answer(sink, function):
+        return ""
+    if admits_failure(sink.node):
         return ""
     if sink.destination == Destination.STORED and not _is_message_state(sink.node):
         return _raised_flag(sink) if promises else ""
@@ -297,6 +308,12 @@ def _claim(sink: Sink, function: Function, promises: bool) -> str:
     if not promises or any(map(_NO_CLAIM.search, texts)):
         return ""
     return "success" if says_so else _done_status(sink, function)
+
+
+def _is_real_answer(sink: Sink, function: Function) -> bool:
+    """Whether it is what some work gave, which spares tracing it."""
+    value = sink.value
+    return value.kind == Kind.CALL and role_of(value, function) == Role.WORK and not function.helper(value.children[0])
 
 
 def _serves_requests(function: Function) -> bool:
@@ -362,7 +379,7 @@ def _texts(literal: Node) -> Iterator[str]:
 
 def _claims_a_write(text: str) -> bool:
     said = words(text)
-    is_session = _SESSION.search(text)
+    is_worded = _IN_OTHER_WORDS.search(text)
     return (
-        len(text) <= _LONGEST_CLAIM and (bool(is_session) or not _DONE.isdisjoint(said)) and not _NO_CLAIM.search(text)
+        len(text) <= _LONGEST_CLAIM and (bool(is_worded) or not _DONE.isdisjoint(said)) and not _NO_CLAIM.search(text)
     )

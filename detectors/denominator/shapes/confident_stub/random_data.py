@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from denominator.api import (
+    ELEMENT,
     LANGUAGES,
     Analysis,
     Check,
@@ -18,6 +20,7 @@ from denominator.api import (
     functions_of,
     last_name,
     lines_with,
+    names,
     origins_of,
     regex,
     results_of,
@@ -31,6 +34,7 @@ from denominator.shapes.confident_stub._fakes import (
     FAIL,
     FAIL_IF_NEW,
     WARN,
+    WARN_IF_NEW,
     Fake,
     checks_of_fakes,
     fake,
@@ -62,6 +66,9 @@ _OFTEN_MEASURED = vocabulary("duration count total rate progress percent percent
 _OBSERVING = vocabulary(
     "parse decode extract measure fetch detect analyze analyse collect check verify validate monitor"
 )
+# Only a ledger can issue these.
+_ISSUED = regex(r"(?i)(?:tx|transaction|block)_?hash$|(?:wallet|contract)_?address$")
+_EMBEDDING = regex(r"(?i)_?(?:embed(?:_?(?:text|query))?|(?:get|generate|create|compute)_?embeddings?)")
 _TIMES = vocabulary("hour day date week month timestamp")
 _GEOMETRY = vocabulary("x y z vx vy left top opacity hue angle rotation radius scale delay")
 _DRAWN = vocabulary(
@@ -94,9 +101,13 @@ def judge_random_data(run: Run) -> Iterator[Check]:
 def _judged(call: Node, home: Function) -> Fake | None:
     label, siblings = _label(call, home)
     said = words(label)
-    if _is_about_chance(f"{label} {home.qualified}") or not _GEOMETRY.isdisjoint(siblings) or _picks(call, home):
+    if _is_about_chance(f"{label} {home.qualified}") or not _GEOMETRY.isdisjoint(siblings):
         return None
     owner = owner_of(home)
+    if _ISSUED.search(label) or (not label and _EMBEDDING.fullmatch(owner.name)):
+        return fake(call, home, FAIL_IF_NEW, f"{title_of(home)} draws {_named(label)} at random")
+    if _picks(call, home):
+        return None
     name = words(owner.name) or ("",)
     observes = verb(name) in _OBSERVING and any(call in origins_of(each, owner).chances for each in results_of(owner))
     if said[-1:] in (("id",), ("key",), ("token",), ("index",)):
@@ -112,9 +123,31 @@ def _judged(call: Node, home: Function) -> Fake | None:
         certainty = FAIL if observes and verb(name) in ("parse", "decode", "extract", "measure") else WARN
     elif label and (figure := _figure_from(label, home)):
         certainty, label = WARN, figure
+    elif _is_shown(call, home) or (siblings and _is_served(call, home)):
+        certainty = WARN_IF_NEW
     else:
         return None
-    return fake(call, home, certainty, f"{title_of(home)} draws {f'`{label}`' if label else 'its answer'} at random")
+    return fake(call, home, certainty, f"{title_of(home)} draws {_named(label)} at random")
+
+
+def _named(label: str) -> str:
+    return f"`{label}`" if label else "its answer"
+
+
+def _is_shown(call: Node, function: Function) -> bool:
+    """Whether it is a number in the text of an element."""
+    holders = (each for each in function.ancestors(call) if each.kind not in (Kind.BINARY, Kind.MEMBER))
+    holder = next((each for each in holders if each.kind != Kind.CALL or each.text == ELEMENT), call)
+    return holder.text == ELEMENT
+
+
+def _is_served(call: Node, function: Function) -> bool:
+    """Whether a number is drawn for a field by code that claims to look things up."""
+    owner = owner_of(function)
+    said = words(owner.name) or ("",)
+    is_asked = owner.route.startswith("GET") or verb(said) in GETTERS
+    around = list(takewhile(lambda each: each.kind not in (Kind.PAIR, Kind.KEYWORD), function.ancestors(call)))
+    return is_asked and all(each.kind not in (Kind.TEMPLATE, Kind.INDEX, Kind.BLOCK) for each in around)
 
 
 def _is_about_chance(text: str) -> bool:
@@ -124,7 +157,7 @@ def _is_about_chance(text: str) -> bool:
 def _picks(call: Node, function: Function) -> bool:
     """Whether it only chooses among real things, or makes an identifier."""
     around = [call, *function.ancestors(call)][:6]
-    is_text = any(each.kind == Kind.MEMBER and each.text == "toString" for each in around)
+    is_text = "toString" in names(call) or any(each.kind == Kind.MEMBER and each.text == "toString" for each in around)
     is_choice = last_name(call).lower() in ("choice", "choose", "sample", "shuffle", "choices", "perm", "permutation")
     is_index = any(each.kind == Kind.INDEX for each in around)
     operand = next((each.children[0] for each in around if each.kind == Kind.INDEX), call.children[-1])

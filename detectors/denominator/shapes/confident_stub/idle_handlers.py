@@ -1,0 +1,96 @@
+"""A control is wired to a handler that only logs, or that holds nothing but a TODO."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from denominator.api import (
+    Activity,
+    Analysis,
+    Check,
+    Function,
+    Kind,
+    Module,
+    Role,
+    Run,
+    activities_of,
+    functions_of,
+    is_blank,
+    last_name,
+    lines_with,
+    regex,
+    vocabulary,
+    words,
+)
+from denominator.shapes.confident_stub import detector
+from denominator.shapes.confident_stub._fakes import (
+    WARN_IF_NEW,
+    Fake,
+    checks_of_fakes,
+    fake,
+    is_meant_to_pretend,
+    is_shipped,
+    promises_a_write,
+)
+from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
+from denominator.shapes.confident_stub.no_effect import EMPTY_CLAIMS
+
+IDLE_HANDLER = detector.rule(
+    "idle-handler",
+    summary="The handler of a click or a submitted form only logs, or holds nothing but a TODO.",
+    why="The control looks ready, and nothing happens when someone uses it.",
+    remedy="Implement the handler. If it has to wait, disable the control or leave it out.",
+    languages=("TypeScript", "JavaScript", "Kotlin", "Swift"),
+)
+
+_CUES = ("console.log(", "println(", "log.d(", "print(", "todo")
+_CONTROLS = ("onclick", "on:click", "@click", "onsubmit", "onpress", "button", "const handle")
+_TODO = regex(r"(?i)(?://|/\*)\W*todo\b")
+_GESTURES = vocabulary("click press tap submit edit view share save delete export download")
+# These are told what has happened, or ask for nothing to happen.
+_PASSIVE = vocabulary("success error complete end start change cancel outside debug log loaded appear")
+_EVENT_CALLS = ("preventDefault", "stopPropagation")
+
+
+def _find(module: Module) -> Iterator[Fake]:
+    has_controls = "{" in module.text and any(cue in module.lowered_text for cue in _CONTROLS)
+    for function in functions_of(module, lines_with(module, _CUES) if has_controls and is_shipped(module) else ()):
+        what = _idleness(function) if _is_asked_for_by_a_user(function) else ""
+        if what and not is_meant_to_pretend(function.body, function):
+            found = fake(function.node, function, WARN_IF_NEW, f"{function.qualified} {what}")
+            yield found._replace(extent=(function.line, function.end_line))
+
+
+IDLE_HANDLERS = Analysis(Fake, _find)
+
+
+@detector.on_run(IDLE_HANDLER, reads=[IDLE_HANDLERS])
+def judge_handlers(run: Run) -> Iterator[Check]:
+    return checks_of_fakes(run, IDLE_HANDLER, IDLE_HANDLERS, yields_to=[FAKED_PARTS, EMPTY_CLAIMS])
+
+
+def _is_asked_for_by_a_user(function: Function) -> bool:
+    said = words(function.name) or ("",)
+    if said in (("action",), ("onclick",), ("onsubmit",)) and function.holder.kind == Kind.KEYWORD:
+        return True
+    is_asked = not _GESTURES.isdisjoint(said) or promises_a_write(function)
+    return said[0] in ("on", "handle") and is_asked and _PASSIVE.isdisjoint(said) and not function.route
+
+
+def _idleness(function: Function) -> str:
+    if any(each.kind in (Kind.THROW, Kind.IF) for each in function.nodes):
+        return ""
+    activities = activities_of(function)
+    if not all(each.role == Role.LOG or _only_tidies(each, function) for each in activities):
+        return ""
+    if any(each.role == Role.LOG for each in activities):
+        return "only logs"
+    text = "\n".join(function.module.lines[function.line - 1 : function.end_line])
+    return "holds nothing but a TODO" if len(function.body.children) <= len(activities) and _TODO.search(text) else ""
+
+
+def _only_tidies(activity: Activity, function: Function) -> bool:
+    """Whether it stops the event, or closes and clears a form whose content was to be kept."""
+    node = activity.node
+    is_cleared = activity.role == Role.VIEW and all(map(is_blank, node.children[1:]))
+    return last_name(node) in _EVENT_CALLS or (is_cleared and not {"submit", "save"}.isdisjoint(words(function.name)))

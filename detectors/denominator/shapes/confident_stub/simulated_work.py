@@ -1,0 +1,155 @@
+"""A pause stands where the work should be, and a made-up result or good news follows it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from denominator.api import (
+    ELEMENT,
+    LANGUAGES,
+    Activity,
+    Analysis,
+    Check,
+    Destination,
+    Function,
+    Kind,
+    Module,
+    Node,
+    Origin,
+    Role,
+    Run,
+    Sink,
+    activities_on_path,
+    functions_of,
+    is_inline,
+    last_name,
+    lines_with,
+    names,
+    origins_of,
+    regex,
+    role_of,
+    sinks_of,
+    vocabulary,
+    words,
+)
+from denominator.shapes.confident_stub import detector
+from denominator.shapes.confident_stub._fakes import (
+    FAIL_IF_NEW,
+    WARN_IF_NEW,
+    Fake,
+    checks_of_fakes,
+    fake,
+    is_meant_to_pretend,
+    is_shipped,
+    owner_of,
+    title_of,
+)
+from denominator.shapes.confident_stub._records import count_records
+from denominator.shapes.confident_stub._verdicts import admits_failure, says_success, strings
+from denominator.shapes.confident_stub.canned_data import CANNED
+from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
+from denominator.shapes.confident_stub.no_effect import EMPTY_CLAIMS
+from denominator.shapes.confident_stub.random_data import RANDOM_FIGURES
+
+SIMULATED_WORK = detector.rule(
+    "simulated-work",
+    summary="A function waits a fixed time, does no work, and then gives a made-up result or good news.",
+    why="The pause feels like a request or a computation, so whoever tries the feature believes that it works.",
+    remedy="Replace the pause with the real work. If that has to wait, report that the feature is not available.",
+    languages=LANGUAGES,
+)
+
+_CUES = ("sleep", "delay(", "settimeout", "asyncafter")
+_GOOD_NEWS = regex(r"(?i)\b(?:success(?:ful(?:ly)?)?|completed?|generated|verified|connected)\b")
+# Waiting is the very job of these.
+_WAITING = vocabulary("wait sleep delay pause timeout idle tick throttle debounce poll animate animation slow")
+_BROWSER_STORES = ("localStorage", "sessionStorage")
+_SHORTEST_TIMER_MS = 500
+
+
+def _find(module: Module) -> Iterator[Fake]:
+    pausing = functions_of(module, lines_with(module, _CUES) if is_shipped(module) else ())
+    updaters = (each for function in pausing for each in function.inner.values() if _updates_state(each))
+    for function in dict.fromkeys([*pausing, *updaters]):
+        owner = owner_of(function)
+        if not _WAITING.isdisjoint(words(f"{owner.name} {owner.route}")):
+            continue
+        for sink in sinks_of(function):
+            what = _given(sink, function)
+            pause = _lone_pause(sink, function) if what else None
+            if pause and not is_meant_to_pretend(sink.node, function):
+                certainty = WARN_IF_NEW if _is_a_timer(pause) else FAIL_IF_NEW
+                message = f"{title_of(function)} only waits, and then {what}"
+                yield fake(sink.node, function, certainty, message, [pause.line])
+
+
+PAUSES = Analysis(Fake, _find)
+
+
+@detector.on_run(SIMULATED_WORK, reads=[PAUSES])
+def judge_simulated_work(run: Run) -> Iterator[Check]:
+    return checks_of_fakes(run, SIMULATED_WORK, PAUSES, yields_to=[FAKED_PARTS, EMPTY_CLAIMS, CANNED, RANDOM_FIGURES])
+
+
+def _updates_state(function: Function) -> bool:
+    """`setRows(rows => [...rows, row])`"""
+    return (
+        is_inline(function) and function.parent is not None and role_of(function.holder, function.parent) == Role.STATE
+    )
+
+
+def _given(sink: Sink, function: Function) -> str:
+    """What is wrong with a value, if no work came before it."""
+    if sink.destination in (Destination.PASSED, Destination.LOGGED) or sink.node.text == ELEMENT:
+        return ""
+    if sink.node.kind == Kind.YIELD or admits_failure(sink.node):
+        return ""
+    if sink.destination == Destination.SHOWN:
+        return "reports success" if _GOOD_NEWS.search(f"{last_name(sink.node)} {strings(sink.value)}") else ""
+    if sink.destination == Destination.RETURNED and is_inline(function) and not _updates_state(function):
+        return ""
+    value = origins_of(sink.value, function)
+    if Origin.STATE in value.origins or any(each.text == ELEMENT for each in value.literals):
+        return ""
+    if count_records(value):
+        return "gives a made-up result"
+    is_verdict = sink.destination != Destination.STORED and sink.value.kind != Kind.BOOLEAN
+    return "reports success" if is_verdict and says_success(sink.value) else ""
+
+
+def _lone_pause(sink: Sink, function: Function) -> Node | None:
+    """The fixed pause before a sink, on a path where nothing else could have brought its value about."""
+    activities = activities_on_path(sink.node, function)
+    harmless = {*_BROWSER_STORES, *function.idioms.preconditions}
+    if any(each.role == Role.WORK and names(each.node)[0] not in harmless for each in activities):
+        return None
+    for pause in (each for each in activities if each.role == Role.WAIT and each.node.line <= sink.node.line):
+        is_retry = any(each.kind in (Kind.LOOP, Kind.CATCH) for each in pause.function.ancestors(pause.node))
+        is_polled = any(each.role == Role.READ and each.node.line > pause.node.line for each in activities)
+        if not (is_retry or is_polled) and _holds_up(pause, sink.node, activities):
+            return pause.node
+    return None
+
+
+def _holds_up(pause: Activity, node: Node, activities: Sequence[Activity]) -> bool:
+    call = pause.node
+    if not _is_a_timer(call):
+        length = call.children[-1]
+        return length.text != "0" and any(each.kind == Kind.NUMBER for each in length.walk())
+    lengths = (each for part in call.children[1:] for each in part.walk((Kind.LAMBDA,)) if each.kind == Kind.NUMBER)
+    longest = max((int(each.text) for each in lengths if each.text.isdecimal()), default=0)
+    is_short = last_name(call) == "setTimeout" and longest < _SHORTEST_TIMER_MS
+    # A timer also hides a message or moves a game on. One that stands for work comes with a busy flag.
+    is_busy = any(_raises_a_busy_flag(each.node) for each in activities if each.node.line <= call.line)
+    return is_busy and not is_short and node.line <= call.end_line
+
+
+def _is_a_timer(pause: Node) -> bool:
+    return any(each.kind == Kind.LAMBDA for each in pause.children)
+
+
+def _raises_a_busy_flag(node: Node) -> bool:
+    """`setAnalyzing(true)`, `isLoading = true`"""
+    said = words(" ".join(names(node.children[0]))) if node.children[1:] else ()
+    is_work = _WAITING.isdisjoint(word.removesuffix("ing") + end for word in said for end in ("", "e"))
+    return is_work and node.children[-1].text == "true" and any(word.endswith(("ing", "busy")) for word in said)

@@ -1,0 +1,1 @@
+export const Row = ({ row, edit }) => <button onClick={() => edit(row)}>Edit</button>;

@@ -1,0 +1,4 @@
+@Composable
+fun Row(edit: () -> Unit) {
+    Button(onClick = { println("edit") }) { Text("Edit") } // <- finding
+}

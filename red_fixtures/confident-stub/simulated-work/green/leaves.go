@@ -1,0 +1,6 @@
+package leaves
+
+func Diagnose(model Model, photo []byte) Finding {
+	time.Sleep(2 * time.Second)
+	return model.Classify(photo)
+}

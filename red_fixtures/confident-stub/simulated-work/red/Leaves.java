@@ -1,0 +1,6 @@
+class Leaves {
+    Finding diagnose(byte[] photo) throws InterruptedException {
+        Thread.sleep(2000);
+        return new Finding("rust", 3); // <- finding
+    }
+}

@@ -1,0 +1,4 @@
+func diagnose(photo: Data) async throws -> Finding {
+    try await Task.sleep(nanoseconds: 2_000_000_000)
+    return Finding(disease: "rust", severity: 3) // <- finding
+}
