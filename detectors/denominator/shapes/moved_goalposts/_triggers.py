@@ -19,6 +19,8 @@ _SET_UP = regex(
     rf"(?i)(?:^|/)(?:{toolchains.either(lambda tool: tool.set_up_stems)}"
     r"|tests?[._-]?setup|setup[._-]?tests?|_*test[^/]*/(?:\w+/)?setup)[^/]*$"
 )
+_RIGGING = regex(toolchains.either(lambda tool: "|".join(filter(None, [tool.loaded_files, tool.support_files]))))
+_HOOK = regex("|".join(toolchains.listed(lambda tool: tool.hooks)))
 # __snapshots__/cart.snap, golden/report.txt, report.golden
 _EXPECTED = regex(r"(?i)(?:^|/)_*(?:fixtures?|goldens?|expected|snapshots?)_*/|\.(?:golden|expected|approved|snap)\b")
 
@@ -33,6 +35,15 @@ def may_alter_old_tests(run: Run) -> bool:
         any(may_hold_tests(path) or is_test_code(path) or is_test_data(path) for path in change.paths)
         and (not only_adds_functions(run, change) or "autouse" in run.source.text(change.path))
         for change in run.changes()
+    )
+
+
+def may_rig_a_runner(run: Run) -> bool:
+    """Whether it changed test code, a file that a runner loads by its name, or one that holds a runner's hook."""
+    paths = [change.path for change in run.changes() if is_source(change.path)]
+    return any(
+        is_support(path) or is_configuration(path) or _RIGGING.search(path) or _HOOK.search(run.source.text(path))
+        for path in paths
     )
 
 

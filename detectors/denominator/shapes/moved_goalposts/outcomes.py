@@ -32,6 +32,7 @@ from denominator.api import (
 )
 from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import THEIRS
+from denominator.shapes.moved_goalposts._triggers import may_rig_a_runner
 
 OUTCOME_REWRITTEN = detector.rule(
     "outcome-rewritten",
@@ -327,12 +328,14 @@ def _is_test_base(base: Node) -> bool:
     return last_name(base).endswith("TestCase")
 
 
-OVERRIDES = Analysis(Override, _find)
+OVERRIDES = Analysis(Override, _find, eager=False)
 
 
-@detector.on_run(OUTCOME_REWRITTEN, reads=[OVERRIDES])
+@detector.on_run(OUTCOME_REWRITTEN, only_if=may_rig_a_runner)
 def find_overrides(run: Run) -> Iterator[Check]:
-    found = [(path, each) for path, each in run.source.each(OVERRIDES) if run.source.is_changed(path)]
+    paths = list(filter(run.source.is_changed, run.source.judged_paths()))
+    run.source.preload(OVERRIDES, paths)
+    found = [(path, each) for path in paths for each in run.source.facts(OVERRIDES, path)]
     # Counted across the changed files, so that an old hook may move.
     changed = {change.path for change in run.changes()} if found else ()
     old = Counter(each.deed for path in changed for each in run.source.facts_before(OVERRIDES, path))
