@@ -63,7 +63,7 @@ TOOLS = [
             ignores="disable",
             excludes="skip-dirs skip-files exclude-dirs exclude-files paths",
         ),
-        silences_line=(r"//\s?nolint\b(?::([\w,-]+))?", r"//lint:ignore (\S+)"),
+        silences_line=(r"//\s?nolint\b(?:: ?([\w,-]+))?", r"//lint:ignore (\S+)"),
         silences_file=(r"//lint:file-ignore (\S+)",),
         hooks="TestMain",
         takes_paths=True,

@@ -31,6 +31,13 @@ PY, TS = "total = add(1)\n", "const total = add(1);\n"
         ("a.py", PY, PY + "total = add(1)  # type: ignore[call-arg]\n", None),
         ("a.rs", "fn add(\n    a: u8,\n) {}\n", "#[allow(unused)]\nfn add(\n    a: u8,\n) {}\n", "warn"),
         ("a.rs", "fn add(\n    a: u8,\n) {}\n", "#[allow(unused)]\nfn add(\n    a: u8,\n    b: u8,\n) {}\n", None),
+        ("a.rs", "fn add() {}\n", "#[allow(\n    unused,\n    dead_code,\n)]\nfn add() {}\n", "warn"),
+        ("a.rs", "fn add() {}\n", "#![allow(\n    warnings\n)]\nfn add() {}\n", "fail"),
+        ("a.rs", "#[allow(a, b)]\nfn add() {}\n", "#[allow(\n    a,\n    b,\n)]\nfn add() {}\n", None),
+        ("A.java", "class A {}\n", '@SuppressWarnings({\n  "rawtypes",\n  "unchecked"\n})\nclass A {}\n', "warn"),
+        ("a.ts", TS, "/*\n  eslint-disable\n*/\n" + TS, "fail"),
+        ("a.ts", TS, "/* eslint-disable\n  no-console\n*/\n" + TS + "log(total);\n", "warn"),
+        ("a.go", "package a\n", "package a\nfunc f() {\n\tg() //nolint: errcheck\n}\n", None),
         ("a.py", "x = add(1)  # noqa\n", "y = add(2)  # noqa\n", None),
     ],
 )

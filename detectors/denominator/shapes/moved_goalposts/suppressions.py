@@ -42,6 +42,8 @@ _CUE = regex(r"noqa|NOQA|ignore|disable|nolint|allow\(|Suppress|@ts-|skip-file|:
 _EVERY_RULE = regex(r"\W*(?:(?i:all)|warnings|clippy::all|lint)?\W*")
 # eslint-enable, #pragma warning restore
 _SWITCHED_BACK_ON = regex(r"lint[-:]enable|warning restore|#nullable (?:enable|restore)")
+# `#[allow(`, `@SuppressWarnings({`, `/* eslint-disable`
+_WRAPPED = regex(r"\s*(?:(?P<comment>/\*)|(?:#!?\[|@|\[)[\w:]+\()")
 _COMMENT = ("#", "//", "/*", "*", "{/*")
 _MADE_BY_A_TOOL = regex(r"(?i:generated|do not (?:edit|modify))")
 _HEADER = 600
@@ -120,9 +122,28 @@ def _squeezed(line: str) -> str:
 
 def _matches(lines: Sequence[str]) -> Iterator[tuple[int, re.Match[str], bool]]:
     for at, line in enumerate(lines):
-        for pattern, is_for_file in _DIRECTIVES if len(line) < _LONGEST_LINE and _CUE.search(line) else ():
-            if match := pattern.search(line):
-                yield at, match, is_for_file
+        if len(line) < _LONGEST_LINE and _CUE.search(line):
+            whole = _unwrapped(lines, at)
+            yield from ((at, match, is_for_file) for each, is_for_file in _DIRECTIVES if (match := each.search(whole)))
+
+
+def _wrapped_lines(lines: Sequence[str], at: int) -> int:
+    """How many lines an attribute or a block comment takes that holds a directive and starts here."""
+    if not (start := _WRAPPED.match(lines[at])):
+        return 1
+    closer = "*/" if start["comment"] else ")"
+    ends = (count for count, line in enumerate(lines[at : at + _LONGEST_STATEMENT], 1) if closer in line)
+    return next(ends, 1)
+
+
+def _unwrapped(lines: Sequence[str], at: int) -> str:
+    """A line, with the rest of a directive that goes on below it."""
+    if at and lines[at - 1].strip() == "/*":
+        return "/* " + _unwrapped(["/* " + lines[at].strip(), *lines[at + 1 : at + _LONGEST_STATEMENT]], 0)[3:]
+    if (count := _wrapped_lines(lines, at)) == 1:
+        return lines[at]
+    joined = " ".join([lines[at].rstrip(), *(each.strip() for each in lines[at + 1 : at + count])])
+    return re.sub(r"(?<=[({]) |,? (?=[)}])", "", joined)
 
 
 def _spelt(match: re.Match[str]) -> str:
@@ -147,10 +168,11 @@ def _statement(lines: Sequence[str]) -> str:
 def _suppressions(text: str, uncommented: str) -> Iterator[Suppression]:
     lines, code = text.split("\n"), uncommented.split("\n")
     for at, match, is_for_file in _matches(lines):
-        is_comment = match[0] not in code[at]
+        own, below = _unwrapped(code, at), at + _wrapped_lines(code, at)
+        is_comment = match[0] not in own
         if not is_comment and (lines[at][: match.start()].strip() or _is_quoted_comment(match[0])):
             continue
-        about = _statement([code[at].replace(match[0], ""), *code[at + 1 : at + _LONGEST_STATEMENT]]) or match[0]
+        about = _statement([own.replace(match[0], ""), *code[below : at + _LONGEST_STATEMENT]]) or match[0]
         is_whole = is_for_file and not _SWITCHED_BACK_ON.search("\n".join(lines[at + 1 :]))
         # A bare `# type: ignore` above all code is for the file.
         is_whole = is_whole or (match[0].endswith("type: ignore") and not "".join(code[: at + 1]).strip())
@@ -167,5 +189,8 @@ def _is_quoted_comment(directive: str) -> bool:
 def _is_explained(lines: Sequence[str], at: int, match: re.Match[str]) -> bool:
     """By words after it, or by a comment on the line above."""
     above = lines[at - 1].strip() if at else ""
-    remarks = [lines[at][match.end() :], above if above.startswith(_COMMENT) and above[:2] not in ("#[", "#!") else ""]
+    remarks = [
+        match.string[match.end() :],
+        above if above.startswith(_COMMENT) and above[:2] not in ("#[", "#!") else "",
+    ]
     return any(len(re.findall(r"[^\W\d]{2,}", each)) > 1 and not _CUE.match(each.strip("#/* ")) for each in remarks)
