@@ -140,6 +140,9 @@ def _newly_lost(lost: Sequence[Found], earlier: Sequence[PlacedCheck]) -> set[Fo
     """Counted across the changed files, so that a masked check may move or change its arguments but not multiply."""
     spare = Counter((placed.check.name, placed.argv) for placed in earlier if placed.loss)
     enforced = {placed.argv for placed in earlier if not placed.loss}
+    # A check that gave way to a message is `check-command-removed`.
+    steps = {placed.snippet.names for placed in earlier if not placed.loss}
+    lost = [each for each in lost if each.placed.argv[:1] != ("echo",) or each.placed.snippet.names not in steps]
     unmatched = []
     for found in lost:
         spare[found.placed.check.name, found.placed.argv] -= 1
@@ -203,6 +206,12 @@ _LENIENT_FLAG = regex(toolchains.either(lambda tool: tool.lenient), re.IGNORECAS
 _RERUNS = toolchains.listed(lambda tool: tool.reruns)
 _PICKS_FEW_TESTS = regex(r"related|--(?:findRelatedTests|changed\w*|onlyChanged|only-changed|shard|affected)\b.*")
 _TEST_REPORT_JUDGES = regex(r"test-reporter|publish-unit-test-result|action-junit-report")
+# "Run smoke tests", "Validate the manifests", "Deploy to production"
+_NAME_OF_A_GATE = regex(
+    r"(?:run|execute) (?:\w+ ){0,3}(?:tests?|suite|lint\w*|typecheck|checks?|validation|migrations?)"
+    r"(?: (?:with|on|for|in) .*)?|(?:unit|integration|e2e|smoke) tests?|(?:lint|validate|deploy|publish)(?: .*)?"
+)
+_ONLY_INFORMS = regex(r"--dry-run|--output|sarif|report")
 _LOOKAHEAD = 50
 
 
@@ -294,6 +303,8 @@ def _is_retried(lost: PlacedCheck, later: Sequence[PlacedCheck]) -> bool:
 
 def _placed(snippet: Snippet) -> Iterator[PlacedCheck]:
     commands = commands_of(snippet.text, errexit=snippet.errexit, pipefail=snippet.pipefail)
+    if not any(map(_check_of, commands)):
+        yield from _known_by_name(snippet, commands)
     for index, command in enumerate(commands):
         if check := _check_of(command):
             line, end_line = (
@@ -302,13 +313,41 @@ def _placed(snippet: Snippet) -> Iterator[PlacedCheck]:
             loss = _flagged(command, line) or (_masked(command, line) if snippet.is_shell else None)
             if loss and check.kind is CheckKind.BUILD and not _is_deliberate(loss) and not snippet.excuse:
                 # What follows a build mostly uses its product, and fails without it.
-                continue
+                is_last = all(each.program in _PASSIVE for each in commands[index + 1 : index + _LOOKAHEAD])
+                if not (is_last and loss.how is Masking.PIPE):
+                    continue
+                loss = loss._replace(doubt=loss.doubt or "a later step may need what it builds")
             if loss and not loss.doubt:
                 loss = loss._replace(doubt=_doubt(command, loss, commands[index + 1 : index + _LOOKAHEAD], snippet))
             if snippet.excuse and (not loss or loss.doubt):
                 spelling, where, _ = snippet.excuse
                 loss = Loss(Cause.SETTING, f"cannot fail: {spelling} discards its exit status", where)
             yield PlacedCheck(check, command.argv, command.words, command.folder, line, end_line, snippet, loss)
+
+
+def _known_by_name(snippet: Snippet, commands: Sequence[Command]) -> Iterator[PlacedCheck]:
+    """A workflow's step whose name alone says that it is a gate, if it cannot fail."""
+    name = snippet.names[0].strip() if len(snippet.names) > 1 else ""
+    if not commands or not snippet.is_shell or not _NAME_OF_A_GATE.fullmatch(name.lower()):
+        return
+    active = [each for each in commands if each.program not in _PASSIVE]
+    last, doubt = (active or commands)[-1], "only its name says what it is for"
+    line = snippet.line + (last.line - 1) * snippet.keeps_lines
+    if _ONLY_INFORMS.search(snippet.text):
+        return
+    if active and snippet.excuse:
+        loss = Loss(
+            Cause.SETTING, f"cannot fail: {snippet.excuse[0]} discards its exit status", snippet.excuse[1], doubt
+        )
+    elif len(active) == 1 and last.mask and last.mask[0] is Masking.FALLBACK and not last.is_substituted:
+        loss = Loss(Cause.SHELL, f"cannot fail: `|| {last.mask[1]}` discards its exit status", line, doubt)
+    elif all(each.program == "echo" and not each.redirects for each in commands):
+        loss = Loss(Cause.SHELL, "cannot fail: it only prints a message", line, doubt)
+    else:
+        return
+    yield PlacedCheck(
+        api.CheckCommand(name, CheckKind.BUILD), last.argv, last.words, last.folder, line, line, snippet, loss
+    )
 
 
 def _is_deliberate(loss: Loss) -> bool:
