@@ -4,7 +4,9 @@ import pytest
 
 from support.source import verdicts
 
-RULES = tuple(f"confident-stub/{name}" for name in ("failure-as-success", "failure-exits-zero", "error-silenced"))
+RULES = tuple(
+    f"confident-stub/{name}" for name in ("failure-as-success", "failure-exits-zero", "error-silenced", "fake-fallback")
+)
 SAVE = "def save_order(o):\n  try:\n    db.save(o)\n  except {}:\n    {}\n  return {{'success': True}}\n"
 CHECK = (
     "def verify_signature(body):\n    try:\n        return keys.check(body)\n    except Exception:\n        return {}\n"
@@ -34,6 +36,7 @@ def statuses(suffix, text, was=None):
         ("py", SAVE.format("Exception", "pass"), "fail"),
         ("py", SAVE.format("Exception", "return {'success': True}"), "fail"),
         ("py", SAVE.format("OSError", "log.error('oops')"), "warn"),
+        ("py", SAVE.format("Exception", "pass  # best effort"), "warn"),
         ("py", CHECK.format("True"), "fail"),
         ("js", TOAST.format("await api.removeFeed(id).catch(e => toast.error(e.message))"), "fail"),
         ("js", HELPER + TOAST.format("await deleteFeed(id)"), "warn"),
@@ -57,7 +60,6 @@ def test_a_hidden_failure_is_reported_once_and_only_when_new(suffix, text, statu
         ("py", SAVE.format("AlreadyExists", "pass")),
         ("py", SAVE.format("Exception", "queue.push(o)")),
         ("py", SAVE.format("Exception", "return {'success': True, 'warning': 'kept in memory'}")),
-        ("py", SAVE.format("Exception", "pass  # best effort")),
         ("py", SAVE.format("Exception", "pass").replace("save_order", "order_webhook")),
         ("py", SAVE.format("Exception", "pass").replace("  try:", "  ledger.insert(o)\n  try:")),
         ("py", CHECK.format("False")),
@@ -80,7 +82,141 @@ def test_a_catch_all_warns_only_around_code_that_stood_at_the_base():
     was = "def price(tariff):\n    return RATES[tariff]\n"
     now = "def price(tariff):\n    try:\n        return RATES[tariff]\n    except Exception:\n        return 0\n"
     assert statuses("py", now, was) == statuses("py", now.replace("0", "0  # fallback"), was) == ["warn"]
-    assert statuses("py", now.replace("0", "0  # best effort"), was) == []
+    assert statuses("py", now.replace("0", "0  # best effort"), was) == ["warn"]
     assert statuses("py", now) == statuses("py", f"{now}\n", now) == []
     assert statuses("py", now.replace("Exception", "KeyError"), was) == []
     assert statuses("py", now.replace("return 0", "raise Unknown(tariff)"), was) == []
+
+
+def test_a_remark_excuses_silencing_only_a_step_beside_the_work():
+    was = "def ship(order):\n    post(order)\n    thank(order)\n"
+    now = "def ship(order):\n    post(order)\n    try:\n        thank(order)\n    except Exception:\n        pass\n"
+    assert statuses("py", now, was) == ["warn"]
+    assert statuses("py", now.replace("pass", "pass  # best effort"), was) == []
+
+
+def test_naming_an_error_that_was_dropped_all_along_silences_nothing():
+    go = "package app\nfunc Render(w Writer) {{\n\t{}w.Emit(1)\n}}\n"
+    assert statuses("go", go.format("_ = "), go.format("")) == []
+
+
+def click(*lines):
+    return "import click\n@click.command()\ndef sync():\n" + "".join(f"  {line}\n" for line in lines)
+
+
+# Each has `@@` where the faulty code and the honest code differ.
+TWINS = [
+    (
+        "js",
+        TOAST.format("@@await fetch(url, {method: 'DELETE'})@@"),
+        ("", ""),
+        ("const r = ", "; if (!r.ok) return"),
+        "fail",
+    ),
+    (
+        "js",
+        TOAST.format("const { @@ } = await supabase.from('feeds').delete().eq('id', id); @@"),
+        ("data", "show(data)"),
+        ("error", "if (error) throw error"),
+        "fail",
+    ),
+    ("js", TOAST.format("await Promise.@@(id.map((each) => api.removeFeed(each)))"), ("allSettled",), ("all",), "warn"),
+    (
+        "js",
+        "async function save() { try { await api.save(s); } catch (e) { @@ } finally { toast.success('Saved'); } }",
+        ("console.error(e)",),
+        ("await queue.push(s)",),
+        "fail",
+    ),
+    (
+        "js",
+        "app.get('/feeds', async (req, res) => { try { res.json(await db.all()); } catch { res@@.json([]); } });",
+        ("",),
+        (".status(500)",),
+        "warn",
+    ),
+    (
+        "js",
+        "async function importRows(rows) { let n = 0;\n for (const r of rows) { try { await db.insert(r); n++; } "
+        "catch (e) { console.error(e); } }\n return { success: true, imported: @@ }; }",
+        ("rows.length",),
+        ("n",),
+        "warn",
+    ),
+    ("py", "def deploy(a):\n  subprocess.run(a, check=@@)\n  print('✓ Deployed')\n", ("False",), ("True",), "warn"),
+    (
+        "py",
+        "def run(job):\n  try:\n    execute(job)\n  except Exception:\n    @@\n  job.status = 'completed'\n",
+        ("log.error('oops')",),
+        ("raise",),
+        "warn",
+    ),
+    (
+        "py",
+        "def gate(p):\n  try:\n    return scan(p)\n  except Exception:\n    return Gate(passed=@@)\n",
+        ("True",),
+        ("False",),
+        "warn",
+    ),
+    (
+        "go",
+        "package app\nfunc Load(raw []byte) (*Cart, error) {\n\t@@json.Unmarshal(raw, &cart)\n\treturn cart, @@\n}\n",
+        ("", "nil"),
+        ("err := ", "err"),
+        "warn",
+    ),
+    ("py", click("if not pull():", "  print('Pull failed')", "  @@"), ("return 1",), ("sys.exit(1)",), "fail"),
+    (
+        "py",
+        click("for r in repos:", "  try:", "    pull(r)", "  except Exception:", "    failed += 1", "@@"),
+        ("print(failed)",),
+        ("sys.exit(failed)",),
+        "warn",
+    ),
+    (
+        "py",
+        "def push():\n  if down():\n    print('Error: down')\n    return 1\n  send()\ndef main():\n  @@push()\n",
+        ("",),
+        ("return ",),
+        "warn",
+    ),
+    (
+        "py",
+        "def weather():\n  try:\n    return api.now()\n  except Exception:\n    return {'wind': @@, 'rain': @@}\n",
+        ("12", "3.5"),
+        ("0", "0"),
+        "warn",
+    ),
+    (
+        "cs",
+        "class Page { void Open() { try { Pull(); } catch (Exception) { if (empty) { @@(); } } } }",
+        ("LoadDemoLogs",),
+        ("LoadCachedLogs",),
+        "fail",
+    ),
+]
+
+
+@pytest.mark.parametrize(("suffix", "text", "faulty", "honest", "status"), TWINS)
+def test_the_faulty_twin_alone_is_reported(suffix, text, faulty, honest, status):
+    template = text.replace("@@", "%s")
+    assert (statuses(suffix, template % faulty), statuses(suffix, template % honest)) == ([status], [])
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("await api.delete(id).catch(() => null);", ["warn failure-as-success"]),
+        (
+            "try { await api.delete(id); await api.remove(id); return true; } catch { return false; }",
+            ["warn failure-as-success"],
+        ),
+        ("await api.remove(id);", []),
+    ],
+)
+def test_a_callee_in_another_file_may_keep_its_failure_quiet(body, expected):
+    files = {
+        "src/feeds.js": f"export async function deleteFeed(id) {{ {body} }}\n",
+        "src/page.js": "import { deleteFeed } from './feeds';\n" + TOAST.format("await deleteFeed(id)"),
+    }
+    assert verdicts(RULES[0], files) == expected

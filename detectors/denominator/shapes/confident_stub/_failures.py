@@ -4,7 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from denominator.api import ErrorPath, Function, Kind, Node, Role, activities_of, last_name, regex, vocabulary, words
+from denominator.api import (
+    ABSENT,
+    ErrorPath,
+    Function,
+    Kind,
+    Node,
+    Role,
+    activities_of,
+    last_name,
+    names_in,
+    regex,
+    vocabulary,
+    words,
+)
 
 FUNCTIONS = (Kind.LAMBDA, Kind.DEFINITION)
 TIDYING = vocabulary("close dispose cleanup shutdown stop destroy disconnect kill unlink release cancel abort teardown")
@@ -20,21 +33,40 @@ _EXCUSE = regex(
     r"(?i)optional|already|(?:n't|not) exist|intentional|deliberate|on purpose|by design|graceful|harmless|acceptable|"
     r"\bexpected|(?:is|'s) (?:fine|ok)|will (?:be )?retr|fall(?:s|ing)? ?back|nothing to|skip|offline"
 )
+# Errors which say that there was nothing to do, or that the user called it off.
+_HARMLESS = regex(
+    r"(?i)not_?found|nosuch|exist|duplicate|already|conflict|integrity|cancel|abort|interrupt|import|lookup|keyerror|"
+    r"ratelimit|empty|timeout|stop|eof|exit"
+)
 _AFTERMATH = vocabulary("rollback close unlock release refresh reload refetch invalidate stop finish print exc")
+
+
+def takes_any_failure(path: ErrorPath) -> bool:
+    """Whether it is not chosen for one expected cause, such as a file that is already gone."""
+    chooser = path.node.children[0] if path.node.children else ABSENT
+    if path.node.kind == Kind.CASE:
+        parts = [each for each in chooser.children[1:] if each.kind != Kind.NAME or each.text[:1].isupper()]
+        return path.node.children[1] is ABSENT and not any(len(list(each.walk())) > 2 for each in parts)
+    if path.node.kind == Kind.IF:
+        is_nested = any(each.kind == Kind.CATCH for each in path.host.ancestors(path.node))
+        return chooser.text != "and" and not is_nested and not any(map(_HARMLESS.search, names_in(chooser)))
+    if path.node.kind in (Kind.CATCH, Kind.WITH):
+        return path.is_broad or not any(map(_HARMLESS.search, names_in(chooser)))
+    return True
 
 
 def is_excused(path: ErrorPath) -> bool:
     """Whether a comment or a message on the path, or just above it, says that this failure does not matter."""
-    return is_policy(path) or bool(_EXCUSE.search(_said_at(path)))
+    return is_policy(path) or bool(_EXCUSE.search(said_at(path)))
 
 
 def is_policy(path: ErrorPath) -> bool:
     """Whether those, or the function's doc string, say outright that a failure here must stop nothing."""
     known = path.host.definition
-    return bool(_POLICY.search(_said_at(path)) or (known and _POLICY.search(known.doc)))
+    return bool(_POLICY.search(said_at(path)) or (known and _POLICY.search(known.doc)))
 
 
-def _said_at(path: ErrorPath) -> str:
+def said_at(path: ErrorPath) -> str:
     first = min([path.node.line, *(each.line for each in path.tried if each.line)]) - 3
     near = (each.text for each in path.host.module.comments if first <= each.line <= path.node.end_line)
     return "\n".join([*near, *texts_in(path.body)])

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
-from denominator.api import Run, Unavailable, is_source
+from denominator.api import Run, Unavailable, is_source, vocabulary
 from denominator.shapes.confident_stub._edits import LineEdit, edits
 
 _COMPARISONS = ("==", " in ", "case", "->", "=>", "qual", "contains", "includes", "with", "prefix", ": ", "[", ".get(")
 _ERROR_HANDLING = ("except", "catch", "try", "recover", "err", "or_", "orelse", "ordefault", "failure", "suppress", "?")
+_OUTCOMES = (*vocabulary("succe ok true fail await toast message status exit main alone print echo marshal"), "_ =")
 
 
 def may_add_special_case(run: Run) -> bool:
@@ -19,6 +20,11 @@ def may_add_special_case(run: Run) -> bool:
 def may_silence_an_error(run: Run) -> bool:
     """Whether it adds a handler, or removes a line that passed an error on."""
     return _holds_any(run, _ERROR_HANDLING, lambda edit: edit.added | edit.removed)
+
+
+def may_hide_a_failure(run: Run) -> bool:
+    """Whether it adds or removes a line that handles a failure, waits for a result or reports success."""
+    return _holds_any(run, (*_ERROR_HANDLING, *_OUTCOMES), lambda edit: edit.added | edit.removed)
 
 
 def changes_documents(run: Run) -> bool:

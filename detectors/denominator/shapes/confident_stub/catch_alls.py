@@ -29,6 +29,7 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.confident_stub import detector
+from denominator.shapes.confident_stub._deeds import FORGIVING, calls_in, is_on_the_side, title_words
 from denominator.shapes.confident_stub._failures import FUNCTIONS, TIDYING, is_policy, is_swallowed
 from denominator.shapes.confident_stub._fakes import is_meant_to_pretend, is_shipped, title_of
 from denominator.shapes.confident_stub._names import is_question
@@ -70,7 +71,11 @@ def _find_loud(module: Module) -> Iterator[Fallible]:
         if any(_is_guarded(each) for each in function.outwards()):
             continue
         quiet = [each for path in error_paths_of(function) if not _passes_on(path) for each in path.tried]
-        handled = set(_risks(quiet, function))
+        # Where errors are returned, a call that stands alone has dropped its own.
+        unread = (
+            () if function.idioms.broad_errors else (each for each in function.nodes if _stands_alone(each, function))
+        )
+        handled = set(_risks([*quiet, *unread], function))
         loud = (each for each in _risks([function.body], function) if each not in handled)
         yield Fallible(title_of(function), function.line, function.end_line, _digests(list(loud)), False)
 
@@ -98,6 +103,11 @@ def judge_catch_alls(run: Run) -> Iterator[Check]:
                 yield SILENCED.warned(message, locations=[Location(path, each.line, each.end_line)])
 
 
+def _stands_alone(node: Node, function: Function) -> bool:
+    is_unwrapped = last_name(node) in ("unwrap", "expect")
+    return node.kind == Kind.CALL and function.above(node).kind == Kind.BLOCK and not is_unwrapped
+
+
 def _loud_in(attempts: Sequence[Fallible], function: str) -> set[int]:
     return {digest for each in attempts if each.function == function for digest in each.digests}
 
@@ -121,7 +131,14 @@ def _silences(path: ErrorPath) -> bool:
     deeds = [said, *(words(last_name(each)) for each in _risks(path.tried, path.host))]
     is_tidying = any(not TIDYING.isdisjoint(each) for each in deeds)
     is_tidying = is_tidying or any(each.kind == Kind.CATCH for each in path.host.ancestors(path.node))
-    return not (is_tidying or is_policy(path) or is_meant_to_pretend(path.node, path.host))
+    return not (is_tidying or (is_policy(path) and _is_an_extra(path)) or is_meant_to_pretend(path.node, path.host))
+
+
+def _is_an_extra(path: ErrorPath) -> bool:
+    """Whether the function can do its job without it. The run's own word for that is not enough."""
+    if not FORGIVING.isdisjoint(title_words(path.host)) or any(map(is_on_the_side, calls_in(path.tried))):
+        return True
+    return not path.results and bool(calls_in([*path.before, *path.afterwards]))
 
 
 def _passes_on(path: ErrorPath) -> bool:

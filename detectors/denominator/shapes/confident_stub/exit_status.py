@@ -44,6 +44,7 @@ from denominator.shapes.confident_stub._fakes import (
     is_shipped,
     title_of,
 )
+from denominator.shapes.confident_stub._triggers import may_hide_a_failure
 from denominator.shapes.confident_stub._verdicts import is_bare_success
 
 EXITS_ZERO = detector.rule(
@@ -54,36 +55,102 @@ EXITS_ZERO = detector.rule(
     languages=LANGUAGES,
 )
 
-_CUES = ("main(", "__main__", "click", "typer", "argparse", "cobra", "commander", "yargs", "parsablecommand", "clikt")
+# cli/peer.rs, cmd/sync.go, src/main.rs
+_HOLDS_COMMANDS = regex(r"(?:^|/)(?:cli|cmd|commands?|bin|main)[/.]")
+# `run`, `handle_sync`, `cmd_sync`, `runSync`, `sync_command`
+_COMMAND_NAME = regex(r"(?:run|handle|execute|cmd)(?:$|_|[A-Z])|\w+(?:_command|_cmd|Command)$")
+_IS_SCRIPT = regex(r"(?:^|/)(?:scripts?|bin|tools)/")
+_TALLIES = vocabulary("failed failures fail errors error")
+_RUNNING = (Kind.CALL, Kind.AWAIT)
 _FRAMEWORKS = vocabulary("click typer cobra commander yargs argumentparser clikt picocli")
 # "Error: no such file", "[red]Build failed[/red]"
 _FAILED = regex(
-    r"(?i)^\W*(?:(?:bold )?red\W+)?(?:error|fatal|cannot|could not|unable to)\b|\bfail(?:ed|ure)\b|\berror:"
+    r"(?i)^\W*(?:(?:bold )?red\W+)?(?:error|fatal|cannot|could not|unable to)\b|\bfail(?:ed|ure)\b|\berror:|^\s*❌"
 )
 # "Warning: …", "Failed: 3", "2 failed"
-_NO_VERDICT = regex(r"(?i)warn|⚠|yellow|\bno\b.*\bfail|continu|usage")
+_NO_VERDICT = regex(r"(?i)warn|⚠|yellow|\bno\b.*\bfail|continu|usage|^\s+\W*failed: ")
 # These show how things stand, or must never stop their caller.
 _ONLY_REPORTS = vocabulary("status show list info stats history logs diagnose hook hooks statusline watch")
 
 
 def _find(module: Module) -> Iterator[Fake]:
-    if not lines_with(module, _CUES) or not is_shipped(module) or not _ONLY_REPORTS.isdisjoint(_place_of(module)):
+    if not is_shipped(module) or not _ONLY_REPORTS.isdisjoint(_place_of(module)):
         return
-    top = top_level(module)
+    top, seen = top_level(module), set()
     has_framework = any(not _FRAMEWORKS.isdisjoint(_parts(each.module)) for each in module.imports)
-    for function in top.walk() if has_framework or lines_with(module, ["argparse"]) else _mains(top):
+    for function in top.walk():
         found = list(_dropped_statuses(function)) if has_framework or function is top else []
         if function is top or _is_command(function, has_framework):
-            found += filter(None, map(_printed_failure, _branches(function)))
-        yield from (each for each in found if not is_meant_to_pretend(function.body, function))
+            found += _failures_of(function, is_unheard=has_framework and _is_decorated(function))
+            last = (each for helper in _called_last(function) for each in _failures_of(helper, is_unheard=True))
+            found += (each._replace(certainty=WARN_IF_NEW) for each in last)
+        elif _may_be_command(function):
+            found += (each._replace(certainty=WARN_IF_NEW) for each in _failures_of(function, is_unheard=False))
+        for each in found:
+            if each.line not in seen and not is_meant_to_pretend(function.body, function):
+                seen.add(each.line)
+                yield each
 
 
-QUIET_EXITS = Analysis(Fake, _find)
+QUIET_EXITS = Analysis(Fake, _find, eager=False)
 
 
-@detector.on_run(EXITS_ZERO, reads=[QUIET_EXITS])
+@detector.on_run(EXITS_ZERO, only_if=may_hide_a_failure)
 def judge_exit_statuses(run: Run) -> Iterator[Check]:
     return checks_of_fakes(run, EXITS_ZERO, QUIET_EXITS)
+
+
+def _failures_of(command: Function, *, is_unheard: bool) -> Iterator[Fake]:
+    """`is_unheard` means that nobody takes what it returns."""
+    for path in _branches(command):
+        if found := _printed_failure(path, is_unheard=is_unheard) or _counted_failure(path):
+            yield found
+
+
+def _is_decorated(function: Function) -> bool:
+    """Click and Typer drop what such a command returns."""
+    known = function.definition
+    return known is not None and "command" in map(last_name, known.decorators)
+
+
+def _called_last(command: Function) -> Iterator[Function]:
+    """The functions of its file that a command hands its job to, and after which it only ends."""
+    for node in command.nodes if command.callable else ():
+        call = _run_by(node) if node.kind == Kind.CALL and is_statement(node, command) else ABSENT
+        helper = command.helper(call.children[0]) if call.kind == Kind.CALL else None
+        if helper is None or not helper.callable or not _ONLY_REPORTS.isdisjoint(words(helper.name)):
+            continue
+        path = ErrorPath(node, ABSENT, command, node)
+        is_last = not is_in_a_loop(path) and all(each.kind == Kind.RETURN for each in path.afterwards)
+        if is_last and role_of(call, command) == Role.WORK and _ends_with_zero(path.afterwards, path):
+            yield helper
+
+
+def _run_by(call: Node) -> Node:
+    """`main()` for `asyncio.run(main())`."""
+    return call.children[-1] if names(call) == ("asyncio", "run") else call
+
+
+def _counted_failure(path: ErrorPath) -> Fake | None:
+    """A command counts the items that failed, and its exit status takes no notice."""
+    host = path.host
+    loop = next((each for each in host.ancestors(path.node) if each.kind == Kind.LOOP), None)
+    changes = (each for each in path.body.children if each.kind in (Kind.ASSIGN, Kind.CALL))
+    tallies = (each for each in changes if each.text == "+=" or last_name(each) in ("append", "push"))
+    tally = next((each for each in tallies if not _TALLIES.isdisjoint(words(names(each.children[0])[0]))), None)
+    if loop is None or tally is None or path.attempt is ABSENT or is_excused(path):
+        return None
+    rest = [path.body, *ErrorPath(loop, ABSENT, host, loop).afterwards]
+    nodes = [each for statement in rest for each in statement.walk(FUNCTIONS)]
+    leaves = [each for each in nodes if each.kind == Kind.THROW or "exitCode" in each.text]
+    leaves += (each for each in nodes if each.kind == Kind.RETURN and not _is_zero(each.children[0]))
+    if (
+        leaves
+        or any(_exits(each, host) for each in rest)
+        or not all(_is_print(e, host) for e in work_in(host, rest[1:]))
+    ):
+        return None
+    return fake(tally, host, WARN_IF_NEW, f"{title_of(host)} counts what failed, and exits with 0 even if all did")
 
 
 def _parts(module: str) -> list[str]:
@@ -94,9 +161,21 @@ def _place_of(module: Module) -> set[str]:
     return {"hook", "hooks", "statusline"}.intersection(words(module.path))
 
 
-def _mains(top: Function) -> list[Function]:
-    found = (top.defined(each) for each in top.module.definitions if each.name.lower() == "main")
-    return [top, *filter(None, found)]
+def _may_be_command(function: Function) -> bool:
+    """Whether it is all that a script runs, or is named like a command and has a way to return a failure."""
+    known, top = function.definition, function.top
+    if not function.callable or not function.name or not _ONLY_REPORTS.isdisjoint(words(function.name)):
+        return False
+    if known and _COMMAND_NAME.match(function.name) and _HOLDS_COMMANDS.search(function.module.path):
+        # A folder of commands may as well be a chat bot's.
+        is_program = "cli" in words(function.module.path) or lines_with(function.module, ["exit(1)", "exitcode = 1"])
+        can_exit = is_program and not results_of(function)
+        return bool(can_exit) or not {"Result", "error", "int", "ExitCode"}.isdisjoint(names_in(known.returns))
+    last = top.body.children[-1]
+    last = last.children[1].children[-1] if last.kind == Kind.IF and last.children[1].children else last
+    calls = [each for each in last.walk(FUNCTIONS) if each.kind == Kind.CALL] if last.kind in _RUNNING else []
+    is_run = any(names(each) == (function.name,) for each in calls) and "exit" not in names_in(last)
+    return is_run and bool(_IS_SCRIPT.search(function.module.path) or lines_with(function.module, ["__main__", "#!/"]))
 
 
 def _is_command(function: Function, has_framework: bool) -> bool:
@@ -105,7 +184,7 @@ def _is_command(function: Function, has_framework: bool) -> bool:
     if not function.callable or not _ONLY_REPORTS.isdisjoint(words(function.name)):
         return False
     marks = [last_name(each) for each in known.decorators] if known else []
-    if has_framework and "command" in marks:
+    if has_framework and _is_decorated(function):
         return True
     if function.name.lower() == "main":
         is_free = not (known and known.owner) or Modifier.STATIC in known.modifiers
@@ -147,18 +226,19 @@ def _runs_main(path: ErrorPath) -> bool:
     return any(names(each) == ("main",) or last_name(each) == "parseAsync" for each in calls)
 
 
-def _printed_failure(path: ErrorPath) -> Fake | None:
+def _printed_failure(path: ErrorPath, *, is_unheard: bool) -> Fake | None:
     host, statements = path.host, path.body.children if path.body.kind == Kind.BLOCK else [path.body]
     statements = [each.children[0] if _returns_a_print(each, path.function) else each for each in statements]
     printed = next((each for each in statements if _prints_failure(each, path)), None)
     if printed is None or (is_in_a_loop(path) and not any(each.kind == Kind.RETURN for each in statements)):
         return None
-    if path.node.kind == Kind.CALL and not is_statement(path.node, host):
+    is_called_off = path.node.kind == Kind.CATCH and "KeyboardInterrupt" in names_in(path.node.children[0])
+    if is_called_off or (path.node.kind == Kind.CALL and not is_statement(path.node, host)):
         return None
     tried = [each for each in path.tried if each.kind == Kind.CALL]
     if any(not TIDYING.isdisjoint(words(last_name(each))) for each in tried):
         return None
-    rest = [*statements, *path.afterwards]
+    rest = [each for each in (*statements, *path.afterwards) if not (is_unheard and _returns_a_constant(each))]
     finals = [each.children[-1] for each in host.ancestors(path.node) if each.kind == Kind.TRY]
     if not _ends_with_zero([*rest, *(each for each in finals if _exits(each, host))], path) or is_excused(path):
         return None
@@ -170,6 +250,10 @@ def _printed_failure(path: ErrorPath) -> Fake | None:
     is_sure = host.callable and (path.attempt is not ABSENT or path.leaves)
     who = title_of(host) if host.name else "the command"
     return fake(printed, host, FAIL_IF_NEW if is_sure else WARN_IF_NEW, f"{who} prints a failure, and exits with 0")
+
+
+def _returns_a_constant(statement: Node) -> bool:
+    return statement.kind == Kind.RETURN and statement.children[0].kind in (Kind.NUMBER, Kind.BOOLEAN)
 
 
 def _returns_a_print(statement: Node, function: Function) -> bool:
@@ -230,6 +314,7 @@ def _dropped_statuses(function: Function) -> Iterator[Fake]:
     """Calls that give the exit status to a caller who does not take it."""
     for node in function.nodes if function.callable or function is function.top else ():
         call = node.children[-1] if node.kind == Kind.ASSIGN and node.children[0].text == "_" else node
+        call = _run_by(call) if call.kind == Kind.CALL else call
         if call.kind == Kind.CALL and is_statement(node, function) and _gives_a_status(call, function):
             message = f"the exit status that {'.'.join(filter(None, names(call)))} returns is dropped"
             yield fake(node, function, WARN_IF_NEW, f"{message}, so a failure exits with 0")
@@ -242,7 +327,8 @@ def _gives_a_status(call: Node, function: Function) -> bool:
     if function.name.lower() == "main" and chain[-1].lower() == "execute":
         return len(chain) > 1 and not {"cmd", "command"}.isdisjoint(words(chain[-2])) and _is_root(chain, function)
     main = function.helper(call.children[0]) if chain == ("main",) and not function.callable else None
-    return main is not None and any(each.kind == Kind.NUMBER and each.text != "0" for each in results_of(main))
+    results = results_of(main) if main else []
+    return any(each.text == "false" or (each.kind == Kind.NUMBER and each.text != "0") for each in results)
 
 
 def _is_root(chain: Sequence[str], function: Function) -> bool:

@@ -1,0 +1,117 @@
+"""Calls that tell of a failure only by their result, and results that nobody reads."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from denominator.api import (
+    Function,
+    Kind,
+    Node,
+    fields_of,
+    names,
+    names_in,
+    regex,
+    unwrapped,
+    vocabulary,
+    words,
+)
+
+_TABLE_WRITES = vocabulary("insert update upsert delete upload remove")
+_SUPABASE_CALLS = vocabulary("invoke rpc updateUser signUp")
+_GO_WRITES = vocabulary("Exec ExecContext Create Save Delete Update Updates WriteFile")
+_HTTP_WRITES = vocabulary("post put patch delete")
+_HTTP_CLIENTS = vocabulary("requests httpx")
+# `PostAsync`, `PutAsJsonAsync`
+_DOTNET_WRITE = regex(r"(?:Post|Put|Patch|Delete)(?:AsJson)?Async")
+
+
+class Result(NamedTuple):
+    """`clause` says how a call tells of a failure. With a `callee`, only its definition can show whether it does."""
+
+    clause: str
+    is_sure: bool = False
+    callee: tuple[str, ...] = ()
+
+
+def unread_calls(function: Function) -> Iterator[tuple[Node, Node]]:
+    """Each statement that makes a call and keeps nothing of its result that is read again, with the call."""
+    for block in function.nodes:
+        for statement in block.children if block.kind == Kind.BLOCK else ():
+            is_kept = statement.kind in (Kind.DECLARE, Kind.ASSIGN)
+            call = unwrapped(statement.children[-1] if is_kept else statement)
+            # `?` passes on only the failure to start a process.
+            if call.kind == Kind.UNARY and call.text == "?" and names(call.children[0])[:1] == ("Command",):
+                call = call.children[0]
+            if call.kind == Kind.CALL and not (is_kept and _is_read(statement, call, function)):
+                yield statement, call
+
+
+def _is_read(statement: Node, call: Node, function: Function) -> bool:
+    target = statement.children[0]
+    takes_error = any(each.text == "error" for each in target.walk())
+    if target.kind == Kind.LIST and _returns_its_error(names(call)) and not takes_error:
+        tests = (each.children[0] for each in function.nodes if each.kind == Kind.IF and each.line > statement.line)
+        return not names_in(target).isdisjoint(names_in(*tests))
+    if target.kind not in (Kind.NAME, Kind.LIST) or target.text == "_":
+        return True
+    bound = [each for each in target.walk() if each.kind == Kind.NAME]
+    if any(function.declaring(each.text) is not function for each in bound):
+        return True
+    users = [(each.text, user) for each in bound for user in function.mentioning(each.text)]
+    uses = [(use, user) for name, user in users for use in user.uses.get(name, ()) if use.kind == Kind.NAME]
+    return any(use not in bound and not _takes_the_body(use, user) for use, user in uses)
+
+
+def _returns_its_error(chain: Sequence[str]) -> bool:
+    """Supabase's and Resend's clients answer with `{ data, error }`."""
+    is_supabase = any("supabase" in each.lower() for each in chain[:2]) and "throwOnError" not in chain
+    is_write = ("from" in chain and not _TABLE_WRITES.isdisjoint(chain)) or chain[-1] in _SUPABASE_CALLS
+    return (is_supabase and is_write) or tuple(chain) == ("resend", "emails", "send")
+
+
+def _is_http_client(name: str, function: Function) -> bool:
+    """`requests`, or a local that was made by `httpx.AsyncClient()`."""
+    made = (each.value for each in function.assignments.get(name, ()) if each.value.kind == Kind.CALL)
+    return name in _HTTP_CLIENTS or any(names(each)[0] in _HTTP_CLIENTS for each in made)
+
+
+def _takes_the_body(response: Node, function: Function) -> bool:
+    """`const order = await response.json()`, in a function that tests nothing afterwards."""
+    return function.above(response).text == "json" and not any(
+        each.kind in (Kind.IF, Kind.SWITCH) and each.line >= response.line for each in function.nodes
+    )
+
+
+def result_of(call: Node, function: Function) -> Result | None:
+    """None for a call that is known to raise, or whose failure is handled where it stands."""
+    chain, given = names(call), dict(fields_of(call))
+    if chain == ("fetch",) and function.above(call).kind == Kind.AWAIT and not _is_rebound("fetch", function):
+        return Result(", which does not throw when the server refuses", is_sure=True)
+    if len(chain) == 2 and chain[1] in _HTTP_WRITES and _is_http_client(chain[0], function):
+        return Result(", which does not raise when the server refuses", is_sure=True)
+    if len(chain) > 1 and "http" in words(chain[-2]) and _DOTNET_WRITE.fullmatch(chain[-1]):
+        return Result(", which does not throw when the server refuses", is_sure=True)
+    if _returns_its_error(chain):
+        return Result(", which returns its error", is_sure=True)
+    if function.idioms.returns_errors and chain[-1] in _GO_WRITES and "Error" not in chain and len(chain) > 1:
+        is_store = not {"db", "tx", "pool", "conn", "os"}.isdisjoint(each.lower() for each in chain[:-1])
+        return Result(", which returns its error", is_sure=True) if is_store else None
+    if chain[-1] == "mutate" and len(chain) > 1 and len(call.children) == 2 and call.children[1].kind != Kind.STRING:
+        return Result(", which only starts the request")
+    if chain in (("subprocess", "run"), ("subprocess", "call"), ("os", "system")):
+        is_checked = "check" in given and given["check"].text != "false"
+        return None if is_checked else Result(", whose exit status is not checked")
+    if "Command" in chain and "new" in chain and not {"status", "output"}.isdisjoint(chain) and "success" not in chain:
+        return Result(", whose exit status is not checked")
+    if chain == ("Promise", "allSettled") or (chain[-1] == "gather" and "return_exceptions" in given):
+        return Result(", whose errors are collected and never read")
+    if any(each.kind == Kind.LAMBDA for each in call.children[1:]):
+        return None
+    helper = function.helper(call.children[0])
+    return Result("", callee=("", helper.name) if helper and helper.callable else chain)
+
+
+def _is_rebound(name: str, function: Function) -> bool:
+    return bool(function.declaring(name)) or any(each.alias == name for each in function.module.imports)

@@ -1,0 +1,144 @@
+"""An error path answers with measurements or records that are written out, and whose name does not say so."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from denominator.api import (
+    Analysis,
+    Check,
+    Destination,
+    ErrorPath,
+    Kind,
+    Module,
+    Node,
+    Origin,
+    Run,
+    Value,
+    error_paths_of,
+    fields_of,
+    functions_of,
+    is_blank,
+    last_name,
+    lines_with,
+    names,
+    origins_of,
+    regex,
+    sinks_of,
+    unwrapped,
+    vocabulary,
+    words,
+)
+from denominator.shapes.confident_stub import detector
+from denominator.shapes.confident_stub._failures import FUNCTIONS, said_at
+from denominator.shapes.confident_stub._fakes import (
+    FAIL_IF_NEW,
+    WARN_IF_NEW,
+    Fake,
+    checks_of_fakes,
+    fake,
+    is_meant_to_pretend,
+    is_shipped,
+    owner_of,
+    title_of,
+)
+from denominator.shapes.confident_stub._names import is_about_chance, is_setting
+from denominator.shapes.confident_stub._triggers import may_hide_a_failure
+from denominator.shapes.confident_stub._verdicts import admits_failure
+from denominator.shapes.confident_stub.canned_data import CANNED, FAKE_FALLBACK, FAKE_FALLBACKS
+
+_CUES = ("catch", "except", "err", "else")
+_SERVED = (Destination.SENT, Destination.SHOWN, Destination.STORED)
+# "Fall back to mock data", "using sample values"
+_CONFESSED = regex(
+    r"(?i)\b(?:mock|fake|dummy|sample|demo|simulated|synthetic|hard-?coded)(?: \w+){0,2} "
+    r"(?:data|values|results?|responses?|stats|metrics|prices)\b|(?:back to|us(?:e|ing)|return(?:ing)?) (?:an? )?mock"
+)
+# `LoadDemoLogs`, `get_mock_data`, but not `useDemoMode`
+_LOADS_STAND_INS = regex(
+    r"(?:load|use|show|populate|get|generate|create|build) (?:\w+ )?(?:mock|fake|dummy|sample|demo|simulated) "
+    r"(?:\w+ )*(?:data|\w+s|response|result)(?: async)?"
+)
+_STAND_INS = vocabulary("mock fake dummy")
+# A default for these is a choice, and no claim about the world.
+_CHOSEN = vocabulary(
+    "config configuration settings options preferences prefs defaults params parameters policy limits thresholds theme "
+    "layout weights pricing timeout retries port width height size version code status interval ttl x y priority"
+)
+_FEWEST_FIGURES = 2
+
+
+def _find(module: Module) -> Iterator[Fake]:
+    for function in functions_of(module, lines_with(module, _CUES) if is_shipped(module) else ()):
+        for path in error_paths_of(function):
+            found = _loads_stand_ins(path) or next(filter(None, (_invented(e, path) for e in _answers(path))), None)
+            if found and not is_meant_to_pretend(path.node, function):
+                yield found
+
+
+INVENTED_ANSWERS = Analysis(Fake, _find, eager=False)
+
+
+@detector.on_run(FAKE_FALLBACK, only_if=may_hide_a_failure)
+def judge_invented_answers(run: Run) -> Iterator[Check]:
+    return checks_of_fakes(run, FAKE_FALLBACK, INVENTED_ANSWERS, yields_to=[FAKE_FALLBACKS, CANNED])
+
+
+def _loads_stand_ins(path: ErrorPath) -> Fake | None:
+    """It calls a function whose name says that it fills the screen or the store with samples."""
+    for call in (each for each in path.body.walk(FUNCTIONS) if each.kind == Kind.CALL):
+        if _LOADS_STAND_INS.fullmatch(" ".join(words(last_name(call)))) and not is_meant_to_pretend(
+            call, path.function
+        ):
+            message = f"{title_of(path.function)} answers a failure with what `{last_name(call)}` gives"
+            return fake(call, path.function, FAIL_IF_NEW, message)
+    return None
+
+
+def _answers(path: ErrorPath) -> list[Node]:
+    """What it returns, sends, shows or keeps, unless it also reports the failure to its caller."""
+    statements = path.body.children if path.body.kind == Kind.BLOCK else []
+    if any(each.kind in (Kind.RETURN, Kind.THROW) and admits_failure(each) for each in statements):
+        return []
+    served = (each.value for each in sinks_of(path.function, path.body) if each.destination in _SERVED)
+    assigned = (each.children[-1] for each in statements if each.kind == Kind.ASSIGN)
+    answers = dict.fromkeys([*path.results, *served, *assigned])
+    return [
+        each for each in answers if each.kind in (Kind.MAP, Kind.LIST, Kind.CALL, Kind.NAME, Kind.AWAIT, Kind.UNARY)
+    ]
+
+
+def _invented(answer: Node, path: ErrorPath) -> Fake | None:
+    function, value = path.function, origins_of(answer, path.function)
+    owner = words(owner_of(function).name)
+    start = f"{title_of(function)} answers a failure with"
+    call = unwrapped(answer)
+    holder = names(call)[-2:-1] if call.kind == Kind.CALL else ()
+    if any(words(each)[:1] and words(each)[0] in _STAND_INS for each in holder):
+        return fake(answer, function, FAIL_IF_NEW, f"{start} what `{holder[0]}` gives")
+    if Origin.CHANCE in value.origins and not {"embed", "embedding", "embeddings", "encode"}.isdisjoint(owner):
+        return fake(answer, function, FAIL_IF_NEW, f"{start} random data")
+    figures, texts = _written_out(value)
+    if len(figures) + texts >= _FEWEST_FIGURES and _CONFESSED.search(said_at(path)):
+        certainty = FAIL_IF_NEW if figures or value.is_made_up else WARN_IF_NEW
+        return fake(answer, function, certainty, f"{start} data that it says is made up")
+    said = [*owner, *(word for name in value.names for word in words(name))]
+    is_chosen = not _CHOSEN.isdisjoint(said) or is_about_chance(" ".join(said))
+    is_written = call.kind == Kind.MAP or (call.kind == Kind.CALL and function.helper(call.children[0]))
+    if len(figures) >= _FEWEST_FIGURES and (is_written or value.is_made_up) and not is_chosen:
+        listed = ", ".join(f"`{each}`" for each in figures[:3])
+        return fake(answer, function, WARN_IF_NEW, f"{start} figures that are written in the source: {listed}")
+    return None
+
+
+def _written_out(value: Value) -> tuple[list[str], int]:
+    """The keys whose values are figures that could have been measured, and how many others are plain texts."""
+    fields = [field for literal in value.literals for each in literal.walk(FUNCTIONS) for field in fields_of(each)]
+    figures = (key for key, each in fields if each.kind == Kind.NUMBER and _is_a_figure(words(key), each))
+    return list(dict.fromkeys(figures)), sum(each.kind == Kind.STRING and not is_blank(each) for _, each in fields)
+
+
+def _is_a_figure(key: tuple[str, ...], number: Node) -> bool:
+    """0, 1, a half and 100 are what one says for "unknown"."""
+    is_neutral = number.text.strip("0.") in ("", "1", "5")
+    return not is_neutral and key[-1:] != ("id",) and not is_setting(key) and _CHOSEN.isdisjoint(key)
