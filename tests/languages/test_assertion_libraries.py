@@ -142,4 +142,4 @@ def test_another_spelling_is_no_weakening():
 
 
 def test_another_module_required_in_place_is_not_taken_for_assert():
-    assert judged("js", "", "require('lodash').equal(total(1), 3)") == ["warn no-assertion"]
+    assert judged("js", "", "require('lodash').equal(total(1), 3)") == ["fail no-assertion"]

@@ -58,15 +58,19 @@ def test_other_ways_to_assert_are_accepted(source):
 
 
 @pytest.mark.parametrize(
-    "source",
+    ("source", "expected"),
     [
-        "def test_a():\n    total([1])  # must not raise\n",
-        "def test_a():\n    validate_schema(total([1]))\n",
-        "class TestA(ThirdPartyCase):\n    def test_a(self):\n        self.get_ok('/')\n",
+        ("def test_a():\n    total([1])  # must not raise\n", []),
+        ("def test_a():\n    validate_schema(total([1]))\n", []),
+        ("class TestA(ThirdPartyCase):\n    def test_a(self):\n        self.get_ok('/')\n", []),
+        ("def test_returns_the_sum():\n    total([1])  # must not raise\n", ["warn no-assertion"]),
+        ("def test_a():\n    Till()  # must not raise\n", ["warn no-assertion"]),
+        ("def test_rejects_a_gap():\n    validate_schema(total([1]))\n", ["warn no-assertion"]),
+        ("def test_a():\n    print(validate_schema(total([1])))\n", ["warn no-assertion"]),
     ],
 )
-def test_a_doubt_only_warns(source):
-    assert judged(source) == ["warn no-assertion"]
+def test_a_deliberate_run_passes_unless_it_promises_more(source, expected):
+    assert judged(source) == expected
 
 
 def test_an_old_or_renamed_test_is_not_this_runs_and_warns_with_all():

@@ -44,7 +44,7 @@ LISTENS = "cart.on('add', () => { t.assert.ok(true); });\ncart.add(1);"
         (go("if f := Total(1); f != nil { f.Error() }"), ["fail no-assertion"]),
         (go('if err := LoadEnv(); err == nil { t.Fatal("accepted") }'), []),
         (go('if os.Getenv("DB") != "" { if Total(1) != 3 { t.Error() } }'), ["fail test-returns-early"]),
-        (go("q := Open()\nq.Close()\nq.Close()", "CloseIsIdempotent"), ["warn no-assertion"]),
+        (go("q := Open()\nq.Close()\nq.Close()", "CloseIsIdempotent"), []),
         (go("Trim(Trim(word))", "TrimIsIdempotent"), ["fail no-assertion"]),
         (script(f"t.plan(1);\n{REFUSES}"), []),
         (script(REFUSES), ["fail swallowed-assertion"]),

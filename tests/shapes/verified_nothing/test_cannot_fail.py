@@ -5,6 +5,7 @@ import pytest
 from support.source import CANNOT_FAIL, verdicts
 
 NAMES = "conditional-assertion unawaited-assertion uncollected-soft-assertions unread-record runs-no-code"
+NAMES += " accepts-either-outcome asserts-only-existence restates-logic"
 RULES = (*CANNOT_FAIL, *(f"verified-nothing/{name}" for name in f"{NAMES} searches-source-text no-assertion".split()))
 FILES = {
     "py": ("tests/test_price.py", "from price import total\ndef test_total():\n BODY\n"),
@@ -40,7 +41,41 @@ FLAWED = {
         ("ts", "const lines = total([1]);\nlines.forEach((line) => { expect(line).toBe(1); });"),
         ("ts", "await total(-1).catch((e) => { expect(e.message).toBe('no'); });"),
         ("rs", "match total(1) { Ok(sum) => assert_eq!(sum, 1), Err(_) => {} }"),
+        ("rs", 'match total(1) { Ok(sum) => assert_eq!(sum, 1), Err(e) => println!("{e}") }'),
+        ("browser", "if (await page.locator('h2').isVisible()) { await expect(page).toHaveTitle('Cart'); }"),
         ("go", 'a := Total(1)\nif a == 0 {\nt.Log("no sum")\n} else if a != 1 {\nt.Error("wrong")\n}'),
+    ],
+    "warn accepts-either-outcome": [
+        ("py", "reply = total(1)\nassert reply.status_code in [200, 404]\nif reply.ok:\n  assert reply.sum == 1"),
+        ("py", "assert total(1).returncode in (0, 1)"),
+        ("py", "a = total(1)\nassert a is None or isinstance(a, dict)"),
+        ("py", "a = total(1)\nassert 'success' in a or 'error' in a"),
+        ("py", "assert total(1).paid in (True, False)"),
+        ("ts", "const a = total(1);\nexpect(a.status === 200 || a.status === 401 || a.status === 500).toBe(true);"),
+        ("ts", "const a = total(1);\nexpect(a.success || a.error).toBeTruthy();"),
+        ("ts", "const a = total(1);\nexpect(a === null || typeof a === 'object').toBe(true);"),
+        ("ts", "expect(total(1).status).toBeOneOf([200, 503]);"),
+        ("go", "assert.Contains(t, []int{http.StatusOK, http.StatusNotFound}, Total(1).Code)"),
+        ("rs", "let a = total(1).status();\nassert!(a == StatusCode::OK || a == StatusCode::NOT_FOUND);"),
+        ("rs", "let a = total(1).status();\nassert!(a.is_success() || a.is_server_error());"),
+        ("cs", "Assert.Contains(Total(1).StatusCode, new[] { HttpStatusCode.OK, HttpStatusCode.BadRequest });"),
+    ],
+    "warn asserts-only-existence": [
+        ("py", "till = Till()\ntill.add(1)\nassert till is not None"),
+        ("py", "assert isinstance(total(1).paid, bool)"),
+        ("ts", "const { container } = render(total(1));\nexpect(container).toBeTruthy();"),
+        ("ts", "const lines = await total(1);\nexpect(Array.isArray(lines)).toBe(true);"),
+        ("ts", "expect(typeof total(1)).toBe('boolean');"),
+    ],
+    "warn restates-logic": [
+        ("py", "a = total(1)\n# Simulate the rounding logic\nb = 0\nif a.net:\n  b = 1\nassert b == 1"),
+        ("ts", "// Copied from price.ts\nfunction net(a) { return a * RATE; }\nexpect(net(2)).toBe(4);"),
+    ],
+    "fail swallowed-assertion": [
+        ("ts", "try { expect(await total(1)).toBe(1); } catch (e) { expect(e).toBeDefined(); }"),
+        ("ts", "try { total(-1); expect(true).toBe(false); } catch (e) { expect(e).toBeInstanceOf(Error); }"),
+        ("py", "try: assert total(1) == 1\nexcept Exception:\n  import traceback\n  traceback.print_exc()"),
+        ("cs", "try { Total(1).Should().Be(1); } catch { true.Should().BeTrue(); }"),
     ],
     "fail unawaited-assertion": [
         ("ts", "expect(total(-1)).rejects.toThrow();"),
@@ -62,6 +97,7 @@ FLAWED = {
         ("proptest", "let bill = total(a);\nprop_assert!(bill.elapsed_ms() >= 0);"),
         ("ts", "expect(total(1).lineCount).toBeGreaterThanOrEqual(0);"),
         ("py", "assert total(1).duration >= 0"),
+        ("ts", "expect(total(1)).toBe(1);\nawait pay();\nexpect(true).toBe(true);"),
     ],
     "fail unreachable-assertion": [("py", "with pytest.raises(ValueError):\n  for n in (-1, 0):\n   total(n)")],
     "warn unread-record": [("ts", "const seen = [];\nexpect(total(1, (n) => seen.push(n))).toBe(1);")],
@@ -79,6 +115,29 @@ FLAWED = {
     ],
 }
 HONEST = [
+    ("py", "for line in total([1]):\n  assert line.share <= 1"),
+    ("py", "assert total(1).status_code in (200, 429)"),
+    ("py", "assert total(-1).status_code in (400, 422)"),
+    ("py", "assert total(1).status_code not in (200, 500)"),
+    ("py", "assert total(1).cents in (200, 500)"),
+    ("py", "assert total(0).status_code in (204, 404)\nassert total(1).sum == 1"),
+    ("py", "a = total(1)\nassert 'failed' in a or 'error' in a"),
+    ("py", "a = total(1)\nassert a is not None"),
+    ("py", "a = total(1)\nassert isinstance(a, Discounted)"),
+    ("py", "a = total(1)\nassert isinstance(a, list)\nassert a[0] == 1"),
+    ("py", "# The same formula as in total\nwanted = RATE * 2\nassert total(2) == wanted"),
+    ("py", "# Simulate what the till does\ncart = [RATE * 2]\nprice = total(cart)\nassert price == 4"),
+    ("py", "try:\n  if total(1):\n   pytest.fail('paid')\nexcept Exception: pass"),
+    ("py", "def cases(n): return [n, n + 1]\nfor n in cases(1):\n  assert total(n) == n"),
+    ("py", "total(1)  # must not raise"),
+    ("py", "validate_price(total(1))"),
+    ("ts", "const line = total(1).find((each) => each.paid);\nexpect(line).toBeDefined();"),
+    ("ts", "const sums = await Promise.all([total(1), total(1)]);\nsums.forEach((a) => { expect(a).toBe(1); });"),
+    ("ts", "expect(total(1).lines?.length).toBeGreaterThanOrEqual(0);"),
+    ("ts", "expect(total(1)).toBe(1);\nexpect(true).toBe(true);"),
+    ("ts", "try { total(-1); expect(true).toBe(false); } catch (e) { expect(e).toBeInstanceOf(RangeError); }"),
+    ("go", "// Should not panic.\nTotal(nil)"),
+    ("swift", "total(1, till)\nverify(till).open().called(1)"),
     ("py", "try: total(-1)\nexcept ValueError as e: assert 'no' in str(e)\nelse: pytest.fail('no error')"),
     ("py", "try: total(-1)\nexcept ValueError as e:\n  assert 'no' in str(e)\n  return\nassert False"),
     ("py", "with patch('shop.rates'):\n  pytest.skip('later')"),

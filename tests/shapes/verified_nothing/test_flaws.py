@@ -278,20 +278,25 @@ def test_editing_a_test_that_never_asserted_only_warns():
     assert judged(edited, base=with_body("java", "SOUND")) == ["fail no-assertion"]
 
 
-def test_the_accepting_half_of_a_pair_only_warns():
+def test_the_accepting_half_of_a_pair_passes():
     source = "def test_valid():\n    Zone(1)\ndef test_invalid():\n    with raises(ValueError):\n        NAME(99)\n"
-    assert judged({"test_a.py": source.replace("NAME", "Zone")}) == ["warn no-assertion"]
+    assert judged({"test_a.py": source.replace("NAME", "Zone")}) == []
     assert judged({"test_a.py": source.replace("NAME", "Clock")}) == ["fail no-assertion"]
     cases = "@mark.parametrize('x', [span(1)])\n" + source.replace("Zone(1)", "Zone(x.seconds())")
-    assert judged({"test_a.py": cases.replace("NAME", "Zone")}) == ["warn no-assertion"]
+    assert judged({"test_a.py": cases.replace("NAME", "Zone")}) == []
 
 
 @pytest.mark.parametrize(
-    ("name", "status"), [("CanBeCreatedStatically", "warn"), ("IsEmptiedConcurrently", "warn"), ("CanBeSaved", "fail")]
+    ("name", "expected"),
+    [("CanBeCreatedStatically", []), ("IsEmptiedConcurrently", []), ("CanBeSaved", ["fail no-assertion"])],
 )
-def test_a_test_of_compiling_or_racing_only_warns(name, status):
+def test_a_test_of_compiling_or_racing_passes(name, expected):
     files = {path: text.replace("Total", f"Cart{name}") for path, text in with_body("swift", "use(.cart())").items()}
-    assert judged(files) == [f"{status} no-assertion"]
+    assert judged(files) == expected
+
+
+def test_a_script_among_the_examples_only_warns():
+    assert judged({"examples/test_shop.py": "def test_shop():\n    print(total(1))\n"}) == ["warn no-assertion"]
 
 
 def test_a_handler_that_asserts_true_still_swallows():

@@ -107,11 +107,14 @@ def _test_code_declaring(run: Run, suffix: str, opening: str) -> dict[str, list[
 
 def _test_code_imported_by(run: Run, path: str) -> set[str]:
     imports, stems = run.source.facts(IMPORTS, path), run.once(_stems_of_test_code)
-    modules = {each.module for each in imports} | {each.submodule for each in imports if each.name in stems}
+    modules = {each.submodule for each in imports if each.name in stems}
+    for module in {each.module for each in imports}:
+        if (last := module.rpartition(".")[2]) in stems or "/" in module or not last.isidentifier():
+            modules.add(module)
     nearest = {found for module in modules for found in run.source.imported_files(path, module)[:1]}
     return set(filter(is_test_path, nearest))
 
 
 def _stems_of_test_code(run: Run) -> set[str]:
-    """The names of its files and folders, which spare most imported names from being looked up as modules."""
+    """The names of its files and folders, which spare most imports from being looked up."""
     return set(re.split(r"[/.]", "/".join(filter(is_test_path, run.source.all_paths()))))

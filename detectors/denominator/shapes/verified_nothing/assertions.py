@@ -43,11 +43,21 @@ _ACCEPTANCE = regex(
 )
 _EXPECTING = r"(?:[rR]aises|[aA]ssertThrows|shouldThrow|assertFails|throws:)"
 _LOGGING = regex(r"print(?:ln)?|console\.\w+|t\.Logf?|System\.out\.\w+|Console\.WriteLine|log(?:ger)?\.\w+")
+_BY_HAND = regex(r"(?:^|/)(?:examples?|demos?|scripts?|manual)/test_[^/]*$")
 _FEW_CALLS = 5  # with those in its decorators
 _RACING = regex(r"\b(?:concurrently|thread safe\w*|race condition|data race)\b")
 _REPEATING = regex(r"\b(?:idempoten\w+|twice|double|multiple times)\b")
 _ENDING = regex(r"\b(?:clos(?:e|ed|ing)|shut ?down|stop|dispose|destroy|disconnect)\b")
 _CONSTRUCTIBLE = regex(r"\bcan be (?:created|constructed|instantiated|initiali[sz]ed|declared|assigned)\b")
+_SURVIVING = regex(
+    r"(?i)\b(?:graceful\w*|safe(?:ly)?|no[- ]?op|terminates?|nil \w+|should (?:just )?(?:pass|succeed))\b"
+)
+# A name that says what comes of the call.
+_PROMISE = regex(
+    r"\b(?:returns?|rejects?|raises|throws|fails|sends|emits|shows|displays|sets|updates|saves|stores|writes|creates"
+    r"|removes|deletes|clears|calls|contains|includes|increments|records"
+    r"|should (?:send|emit|show|display|set|update|save|store|write|create|remove|delete|clear|call|contain|include))\b"
+)
 _CHECKING_VERBS = vocabulary("check verify validate ensure compare require")
 _RUNNER_METHODS = vocabulary("subTest addCleanup skipTest enterContext id setUp tearDown settings")
 
@@ -85,11 +95,10 @@ def judge_assertions(run: Run) -> Iterator[Check]:
             test.line in flaw.owners for flaw in flaws_in(run.source, path)
         ):
             continue
-        doubt = _doubt(test, helpers)
         is_new = run.source.is_new(path, test.line) and not _had_none_before(test, helpers, run, path)
-        if not is_new and _shows_that_something_is_accepted(test):
+        if (not is_new and _shows_that_something_is_accepted(test)) or _is_deliberate(test, helpers, run, path):
             continue
-        doubt = doubt or _counterpart(test, run, path)
+        doubt = "; it may be a script to run by hand" if _BY_HAND.search(path) else _doubt(test, helpers)
         is_certain = is_new and not doubt
         yield (NO_ASSERTION.failed if is_certain else NO_ASSERTION.warned)(
             f"{test.qualified} has no assertion{doubt}", locations=[Location(path, test.line, test.end_line)]
@@ -129,37 +138,68 @@ def _had_none_before(test: Routine, helpers: Helpers, run: Run, path: str) -> bo
     )
 
 
-def _counterpart(test: Routine, run: Run, path: str) -> str:
+def _has_counterpart(test: Routine, run: Run, path: str) -> bool:
     """A test of what is accepted, beside one in which the same call has to raise."""
     said = words(test.name)
     if len(test.calls) > _FEW_CALLS or not (_ACCEPTANCE.search(" ".join(said)) or "returns" in said):
-        return ""
+        return False
     text = run.source.text(path)
-    for name in (call.rpartition(".")[2] for call in test.calls):
-        if name and re.search(rf"{_EXPECTING}.*\n?.*\b{re.escape(name)}\(|\b{re.escape(name)}\(.*toThrow", text):
-            return f"; it only shows that {name} does not raise"
-    return ""
+    return any(
+        re.search(rf"{_EXPECTING}.*\n?.*\b{name}\(|\b{name}\(.*toThrow", text)
+        for name in (re.escape(call.rpartition(".")[2]) for call in test.calls)
+        if name
+    )
+
+
+def _is_deliberate(test: Routine, helpers: Helpers, run: Run, path: str) -> bool:
+    """Whether getting to its end is all that the test sets out to show, or unseen code may assert for it."""
+    calls = [call for call in test.calls if not _LOGGING.fullmatch(call)]
+    if not calls:
+        return False
+    title = " ".join(words(test.name))
+    if _RACING.search(title) or (_REPEATING.search(title) and _ENDING.search(title)):
+        return True
+    if helpers.declaration and _CONSTRUCTIBLE.search(title):
+        return True
+    if any(_may_assert_unseen(call, test, helpers) for call in calls) or _has_counterpart(test, run, path):
+        return True
+    if _PROMISE.search(title):
+        return False
+    # A test that prints its results leaves them to a reader.
+    if len(calls) == len(test.calls) and _checker(test, helpers):
+        return True
+    acts = any("." in call or not call[:1].isupper() for call in calls) or "t" in test.parameters
+    return acts and (_says_it_survives(test.remarks) or _says_it_survives(title))
+
+
+def _says_it_survives(text: str) -> bool:
+    return says_nothing_is_raised(text) or bool(_SURVIVING.search(text))
+
+
+def _may_assert_unseen(call: str, test: Routine, helpers: Helpers) -> bool:
+    """A method of a library's base class, a fixture that is called, or a mock's `verify(…).sent()`."""
+    *receiver, name = call.split(".")
+    is_inherited = receiver in (["self"], ["super"]) and name not in _RUNNER_METHODS
+    is_inherited |= not receiver and name[:1].islower() and helpers.may_inherit(test)
+    is_injected = not receiver and name in test.parameters and name != "done"
+    return not helpers.defines(name) and (is_inherited or is_injected or receiver[:1] == ["verify"])
+
+
+def _checker(test: Routine, helpers: Helpers) -> str:
+    """A function from outside the test code whose name says that it raises on what is wrong."""
+    called = (call.rpartition(".")[2] for call in test.calls if call != "require")
+    return next((name for name in called if _is_checking(name) and not helpers.defines(name)), "")
+
+
+def _is_checking(name: str) -> bool:
+    said = words(name)
+    return not _CHECKING_VERBS.isdisjoint((*said[:1], *said[-1:]))
 
 
 def _doubt(test: Routine, helpers: Helpers) -> str:
     """Why the test may be able to fail after all."""
     if test.calls and all(_LOGGING.fullmatch(call) for call in test.calls):
         return ""
-    if says_nothing_is_raised(test.remarks):
+    if _says_it_survives(test.remarks):
         return "; only a comment says that it checks that nothing is raised"
-    title = " ".join(words(test.name))
-    if test.calls and _RACING.search(title):
-        return "; it only shows that running concurrently does not crash"
-    if test.calls and _REPEATING.search(title) and _ENDING.search(title):
-        return "; it only shows that closing twice does not crash"
-    if test.calls and helpers.declaration and _CONSTRUCTIBLE.search(title):
-        return "; it only shows that the code compiles and runs"
-    has_foreign_base = helpers.may_inherit(test)
-    for call in test.calls:
-        *receiver, name = call.split(".")
-        is_inherited = receiver in (["self"], ["super"]) and name not in _RUNNER_METHODS
-        is_inherited |= not receiver and name[:1].islower() and has_foreign_base
-        is_injected = not receiver and name in test.parameters and name != "done"
-        if not helpers.defines(name) and (is_inherited or is_injected or _CHECKING_VERBS & set(words(name)[:1])):
-            return f", unless {name} makes one"
-    return ""
+    return f", unless {name} makes one" if (name := _checker(test, helpers)) else ""

@@ -50,6 +50,7 @@ _EACH = vocabulary("forEach for_each ForEach")
 _IF_PRESENT = vocabulary("ifPresent onSuccess")
 _IF_FAILED = vocabulary("catch onFailure")
 _VIEWS = vocabulary("enumerate zip sorted list iter items entries values keys into_iter enumerated withIndex")
+_PARTS = vocabulary("filter slice")
 _LOGGING = vocabulary("Log Logf log warn print println eprintln Println Printf WriteLine")
 _DENIALS = (Claim.NOT_EQUAL, Claim.FALSY, Claim.NULL)
 # "may be empty", "if available", "either outcome is fine"
@@ -57,7 +58,8 @@ _ALLOWS_EITHER = regex(r"\b(?:may|might|either|if (?:any|present|available)|opti
 _OVER_ITEMS = "asserts only on each item of its result, and passes if there is none"
 _MACHINE = vocabulary("env environ getenv environment platform os goos available supported supports version which")
 _TABLE_MAKERS = vocabulary(
-    "range of from list array map vec split product load read fixture cases stride make import require"
+    """range of from list array map vec split product load loads read fixture cases stride make import require build
+    promise gather"""
 )
 _CHECKING = vocabulary("assert check verify expect require ensure validate should")
 
@@ -144,7 +146,7 @@ def _guarded(node: Node, values: dict[str, Node], module: Module) -> Flaw | None
     elif node.kind == Kind.IF and _only_logs(node.children[1]) and not _always_asserts(node.children[2], module):
         subject, inside = node.children[0], [node.children[2]]
         detail = "only logs one outcome of its result, and passes without an assertion"
-    elif node.kind == Kind.SWITCH and any(not each.children[-1].children for each in node.children[1:]):
+    elif node.kind == Kind.SWITCH and any(_lets_pass(each.children[-1]) for each in node.children[1:]):
         subject, inside = node.children[0], list(node.children[1:])
         detail = "asserts only in some cases of its result, and passes in the others"
     elif node.kind == Kind.LOOP and node.text == "for" and node.children[0].kind != Kind.ABSENT:
@@ -156,7 +158,9 @@ def _guarded(node: Node, values: dict[str, Node], module: Module) -> Flaw | None
             detail = "checks the error in a handler, and passes if nothing is raised"
         elif name in _EACH or name in _IF_PRESENT:
             detail = _OVER_ITEMS
-    is_result = detail and (_is_found if detail == _OVER_ITEMS else _is_result)(subject, values)
+    is_result = detail and (
+        _is_found(subject, values, module) if detail == _OVER_ITEMS else _is_result(subject, values)
+    )
     found = [each for part in inside for each in assertions_in(part, module)] if is_result else []
     # The compiler checks these, whether they run or not.
     found = [each for each in found if names(each.node)[0] not in TYPE_LEVEL]
@@ -165,6 +169,9 @@ def _guarded(node: Node, values: dict[str, Node], module: Module) -> Flaw | None
     # "None of them is a secret" is rightly true of none, and a branch that only fails is the assertion.
     if all(each.claim in _DENIALS or each.negated or each.name in ("fail", "XCTFail") for each in found):
         return None
+    # So is a bound that each item must keep.
+    if detail == _OVER_ITEMS and not any(each.claim in (Claim.EQUAL, Claim.CONTAINS) for each in found):
+        return None
     return Flaw(CONDITIONAL.code, found[0].line, detail, is_certain=False)
 
 
@@ -172,6 +179,11 @@ def _only_logs(block: Node) -> bool:
     return bool(block.children) and all(
         each.kind == Kind.CALL and last_name(each) in _LOGGING for each in block.children
     )
+
+
+def _lets_pass(block: Node) -> bool:
+    steps = [each.children[0] if each.kind == Kind.RETURN else each for each in block.children]
+    return all(each.kind == Kind.NULL or (each.kind == Kind.CALL and last_name(each) in _LOGGING) for each in steps)
 
 
 def _always_asserts(otherwise: Node, module: Module) -> bool:
@@ -186,15 +198,22 @@ def _is_result(subject: Node, values: dict[str, Node]) -> bool:
     given = [values[name] for name in names_in(subject) if name in values]
     said = {word for name in names_in(subject, *given) for word in words(name)}
     is_called = any(each.kind == Kind.CALL for node in given or [subject] for each in node.walk())
-    is_own = bool(given) or subject.kind in (Kind.DECLARE, Kind.CALL)
+    is_own = bool(given) or _core(subject).kind in (Kind.DECLARE, Kind.CALL)
     return is_called and is_own and said.isdisjoint(_MACHINE)
 
 
-def _is_found(items: Node, values: dict[str, Node]) -> bool:
+def _core(condition: Node) -> Node:
+    """What `await a.count() > 0` asks about."""
+    return unwrapped(condition.children[0] if condition.kind == Kind.COMPARE else condition)
+
+
+def _is_found(items: Node, values: dict[str, Node], module: Module) -> bool:
     """Whether a collection is what a call made of the test's input. One that takes none is a table of the project."""
     for _ in range(len(values) + 4):
         items = unwrapped(items)
-        if items.kind == Kind.CALL and last_name(items) in _VIEWS:
+        if items.kind == Kind.CALL and items.children[0].kind == Kind.MEMBER and last_name(items) in _PARTS:
+            items = items.children[0]
+        elif items.kind == Kind.CALL and last_name(items) in _VIEWS:
             items = items.children[1] if len(items.children) > 1 else items.children[0]
         elif items.kind in (Kind.MEMBER, Kind.INDEX, Kind.UNARY):
             items = items.children[0]
@@ -205,7 +224,16 @@ def _is_found(items: Node, values: dict[str, Node]) -> bool:
     if items.kind != Kind.CALL or len(items.children) < 2 or items.text:
         return False
     chain = names(items)
+    # A helper of the test file, or a constructor, builds its result from what it is given.
+    if any(each.name == chain[-1] for each in module.definitions) or (
+        chain[-1][:1].isupper() and _is_built(items, module)
+    ):
+        return False
     return _TABLE_MAKERS.isdisjoint(word for name in chain for word in words(name)) and not chain[0].isupper()
+
+
+def _is_built(call: Node, module: Module) -> bool:
+    return module.testing.declaration is None or "new " in module.lines[call.line - 1]
 
 
 def _may_fail(nodes: Sequence[Node], module: Module) -> bool:

@@ -149,7 +149,9 @@ def _of_try(statement: Node, following: Sequence[Node], module: Module, *, is_pl
     body, *rest = statement.children
     catches = [each for each in rest if each.kind == Kind.CATCH]
     handler = next((each for each in catches if _catches_failures(each.children[0], module)), None)
-    if handler is None or handler.text == "expected" or not _only_logs(handler.children[1], module):
+    if handler is None or handler.text == "expected":
+        return None
+    if not _only_logs(handler.children[1], module, "" if is_planned else handler.text):
         return None
     # A test of an assertion helper expects the failure, and fails by other means when there is none.
     leaves = any(each.kind in (Kind.RETURN, Kind.JUMP) for each in (*body.children, *handler.children[1].children))
@@ -157,7 +159,7 @@ def _of_try(statement: Node, following: Sequence[Node], module: Module, *, is_pl
         return None
     # pytest's own outcomes are not `Exception`s.
     is_bare = handler.children[0].kind == Kind.ABSENT
-    lost = next((each for each in assertions_in(body, module) if is_bare or names(each.node)[0] != "pytest"), None)
+    lost = next((each for each in assertions_in(body, module) if is_bare or not _is_pytests(each.node)), None)
     if lost is None:
         return None
     if lost.name == "fail" and names(lost.node)[0] == "t" and is_planned:
@@ -166,6 +168,11 @@ def _of_try(statement: Node, following: Sequence[Node], module: Module, *, is_pl
     return Flaw(
         FlawKind.SWALLOWED, lost.line, f"has an assertion whose failure line {handler.line} catches", not is_retry
     )
+
+
+def _is_pytests(assertion: Node) -> bool:
+    calls = assertion.children[1].children if assertion.kind == Kind.IF else (assertion,)
+    return any(names(each)[0] == "pytest" for each in calls)
 
 
 def _of_silencer(call: Node, guarded: Sequence[Node], module: Module) -> Flaw | None:
@@ -230,15 +237,28 @@ def _never_run(nodes: Sequence[Node], place: str, module: Module) -> Flaw | None
     return Flaw(FlawKind.UNREACHABLE, lost.line, f"has an assertion {place}")
 
 
-def _only_logs(block: Node, module: Module) -> bool:
+def _only_logs(block: Node, module: Module, error: str = "") -> bool:
+    """`error` is the variable that holds what was caught."""
     for statement in block.children:
         node = statement.children[0] if statement.kind == Kind.RETURN else statement
         is_call = node.kind == Kind.CALL
         is_harmless = is_call and (_LOGGING & set(names(node)) or (names(node) == ("done",) and not node.children[1:]))
-        is_harmless = is_harmless or _asserts_true(node, module)
-        if not (is_harmless or node.kind in (Kind.ABSENT, Kind.JUMP, *LITERALS)):
+        is_harmless = is_harmless or _asserts_true(node, module) or _accepts_any(node, error, module)
+        if not (is_harmless or node.kind in (Kind.ABSENT, Kind.JUMP, Kind.IMPORT, *LITERALS)):
             return False
     return True
+
+
+def _accepts_any(node: Node, error: str, module: Module) -> bool:
+    """Whether it asserts of the error only what a failed assertion is too: that it is there, or is an `Error`."""
+    found = assertion_of(node, module) if error else None
+    if found is None or found.negated or not found.operands:
+        return False
+    subject, *rest = found.operands
+    is_general = found.claim == Claim.TYPE and [each.text for each in rest] in (["Error"], ["Exception"])
+    return (subject.kind, subject.text) == (Kind.NAME, error) and (
+        is_general or found.claim in (Claim.NOT_NULL, Claim.TRUTHY)
+    )
 
 
 def _asserts_true(node: Node, module: Module) -> bool:

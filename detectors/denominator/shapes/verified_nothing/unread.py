@@ -20,6 +20,7 @@ from denominator.api import (
     regex,
     vocabulary,
     walk_tests,
+    words,
 )
 from denominator.shapes.verified_nothing import detector
 from denominator.shapes.verified_nothing._triggers import changes_tests
@@ -35,6 +36,9 @@ UNREAD = detector.rule(
 _ADDING = vocabulary("append push add Add extend")
 # `calls.append(`, `calls.push(`, `calls = append(calls,`
 _RECORDING = regex(r"\.(?:append|push|[aA]dd|extend)\(| append\(")
+# Output is often collected only to keep it off the screen.
+_SINKS = vocabulary("log logs output stdout stderr lines")
+_LOOPS = vocabulary("repeat forEach times")
 _FUNCTIONS = (Kind.LAMBDA, Kind.DEFINITION)
 
 
@@ -61,6 +65,8 @@ def _unread(binding: TestStatement, text: str) -> Flaw | None:
         return None
     name = target.text
     callbacks = [each for node in binding.following for each in node.walk(_FUNCTIONS) if each.kind in _FUNCTIONS]
+    if not _SINKS.isdisjoint(words(name)) or any(last_name(each) in _LOOPS for each in binding.following):
+        return None
     writes = sum(_writes(each, name) for callback in callbacks for each in callback.walk())
     # The text is counted, as a macro or a template may read the name where the tree does not show it.
     if not writes or len(re.findall(rf"(?<![\w.]){re.escape(name)}\b|\.\.\.{re.escape(name)}\b", text)) != writes + 1:

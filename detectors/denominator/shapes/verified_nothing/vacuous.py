@@ -25,10 +25,12 @@ from denominator.api import (
     TestStatement,
     Walk,
     assertions_in,
+    asserts,
     is_alike,
     last_name,
     names,
     regex,
+    unwrapped,
     vocabulary,
     walk_tests,
     words,
@@ -67,7 +69,9 @@ MISSPELT = detector.rule(
 )
 
 _ON_LITERALS = "asserts on literals alone"
+_FOR_THE_LAST_STEP = "checks its last step with an assertion on literals alone"
 _ON_A_MEASURE = "asserts only that a count or a duration is not negative"
+_ON_A_SIZE = "asserts that a size is not negative, which it never is"
 _TAUTOLOGY = "asserts an `or` that is always true"
 _WHEN_RUN = ", so it will show nothing when it is no longer skipped"
 _DROPS_COMPARISON, _DROPS_RESULT = _DROPPED_VERDICTS = (
@@ -92,12 +96,15 @@ _MOCK_CHECKS = vocabulary(
     awaited_once_with not_awaited any_await has_awaits"""
 )
 _MOCK_TYPO = regex(r"(?:ass?e?rt|assret|aseert|asssert)_?(?:[cC]alled|not_called|any_call|has_calls|awaited)\w*")
+_LOGGING = vocabulary("print println console log logger Log Logf WriteLine")
 _EXISTING = vocabulary("toBeDefined toBeTruthy")
 _SIZES = vocabulary("len length size count Len")
 # lineCount, elapsed_ms, total_duration
 _MEASURE = regex(
     r"\b(?:count|length|duration|elapsed|as (?=\w+s$))(?: ?(?:time|ms|millis|micros|nanos|secs|seconds))*$"
 )
+# `a?.length >= 0` is false if there is no `a`.
+_MAY_BE_MISSING = regex(r"\?\.[\w.]*(?:\(\))?\)?\s*(?:>=|\.toBeGreater)")
 _ABOUT_SIGN = regex(r"(?i)negative|clamp|underflow|overflow|below.?zero|backward|skew")
 # These parse or normalise their operands, so comparing a thing with itself does test something.
 _INTERPRETING = regex("html|xml|json|url|query", re.IGNORECASE)
@@ -126,7 +133,19 @@ def _find(module: Module) -> Iterator[Flaw]:
             is_harmless = has_another and flaw.detail in (_ON_LITERALS, _ON_A_MEASURE)
             if not is_harmless and (kept := _in_context(flaw, sound, test, module)):
                 yield kept.of(test)
+            elif flaw.detail == _ON_LITERALS and _stands_for_a_check(flaw, test, walk):
+                yield flaw._replace(detail=_FOR_THE_LAST_STEP, is_certain=False).of(test)
     yield from _in_skipped_tests(module)
+
+
+def _stands_for_a_check(flaw: Flaw, test: Definition, walk: Walk) -> bool:
+    """Whether it ends the test, after a step whose effect no other assertion looks at."""
+    last = walk.statements_of(test)[-1]
+    if last.node.line != flaw.line or not last.index or says_nothing_is_raised(test.name):
+        return False
+    step = last.block[last.index - 1]
+    is_step = unwrapped(step).kind == Kind.CALL and _LOGGING.isdisjoint(names(step))
+    return is_step and not asserts(walk.module, step)
 
 
 def _in_skipped_tests(module: Module) -> Iterator[Flaw]:
@@ -152,7 +171,9 @@ def judge_vacuous(run: Run) -> Iterator[Check]:
             FlawKind.SELF_COMPARISON: SELF_COMPARISON,
             FlawKind.MISSPELT: MISSPELT,
         },
-        lambda path, flaw: not flaw.detail.endswith(_WHEN_RUN) or FLAWS.is_new(run.source, path, flaw),
+        lambda path, flaw: (
+            not flaw.detail.endswith((_WHEN_RUN, _FOR_THE_LAST_STEP)) or FLAWS.is_new(run.source, path, flaw)
+        ),
     )
 
 
@@ -193,6 +214,10 @@ def _in_context(flaw: Flaw, sound: set[str], test: Definition, module: Module) -
     """What the rest of the test makes of a flaw."""
     if flaw.detail == _ON_A_MEASURE:
         return None if _ABOUT_SIGN.search(f"{test.name} {module.source_of(test)}") else flaw
+    if flaw.detail == _ON_A_SIZE and _MAY_BE_MISSING.search(module.lines[flaw.line - 1]):
+        return None
+    if flaw.detail.startswith(_DROPS_RESULT) and says_nothing_is_raised(test.name):
+        return None
     if flaw.kind == FlawKind.SELF_COMPARISON:
         is_meant = Claim.NOT_EQUAL in sound or _ABOUT_SAMENESS.search(" ".join(words(test.name)))
         span = range(test.line, test.end_line + 1)
@@ -219,7 +244,7 @@ def _vacuous(found: Assertion, aliases: Mapping[str, Node]) -> Flaw | None:
     if claim == Claim.FALSY and operands and _is_contradiction(operands[0]):
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, "fails only on an `and` that is never true")
     if claim == Claim.ORDERED and len(operands) == 2 and _bounds_a_size(found.name, *operands):
-        return Flaw(FlawKind.ALWAYS_TRUE, found.line, "asserts that a size is not negative, which it never is")
+        return Flaw(FlawKind.ALWAYS_TRUE, found.line, _ON_A_SIZE)
     if claim == Claim.ORDERED and len(operands) == 2 and _bounds_a_measure(found.name, *operands):
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, _ON_A_MEASURE, is_certain=False)
     if claim in (Claim.TRUTHY, Claim.NOT_NULL) and found.name in _EXISTING and operands[0].kind == Kind.LAMBDA:

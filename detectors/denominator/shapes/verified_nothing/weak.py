@@ -1,0 +1,267 @@
+"""Assertions that can fail, and that almost any result satisfies."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from denominator.api import (
+    ABSENT,
+    TEST_LANGUAGES,
+    Assertion,
+    Check,
+    Claim,
+    Context,
+    Definition,
+    Flaw,
+    FlawFinder,
+    Kind,
+    Module,
+    Node,
+    Run,
+    Walk,
+    assertions_in,
+    asserts,
+    is_alike,
+    last_name,
+    names,
+    names_in,
+    regex,
+    unwrapped,
+    vocabulary,
+    walk_tests,
+    words,
+)
+from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing._triggers import changes_tests
+from denominator.shapes.verified_nothing.vacuous import says_nothing_is_raised, suspected
+
+EITHER_OUTCOME = detector.rule(
+    "accepts-either-outcome",
+    summary="A test's last word on a result accepts both success and failure.",
+    why="With a status of 200 or 500, or an exit code of 0 or 1, it passes whether the code works or not.",
+    remedy="Arrange the test so that one outcome is right, and assert on that one.",
+    languages=TEST_LANGUAGES,
+)
+ONLY_EXISTS = detector.rule(
+    "asserts-only-existence",
+    summary="A test is named for a behaviour, and only asserts that something is there.",
+    why="An object that was just made, or a flag that is true or false, says nothing of that behaviour.",
+    remedy="Assert on what the test's name promises.",
+    languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "C#"),
+)
+
+_STATUS_NAMES = {
+    **dict.fromkeys(("ok", "created", "accepted", "nocontent"), 200),
+    **dict.fromkeys(("badrequest", "unauthorized", "forbidden", "notfound", "unprocessableentity"), 400),
+    **dict.fromkeys(("internalservererror", "serviceunavailable", "badgateway", "notimplemented"), 500),
+}
+# Which of two racing requests wins is rightly left open.
+_CONTENDED = (409, 423, 429)
+_STATUS = regex(r"(?i)status|code")
+_EXIT = regex(r"(?i)(?:exit|return)_?(?:code|status)")
+_SUCCESS = vocabulary("success successful succeeded ok passed completed")
+_FAILURE = vocabulary("error errors err failed failure fail")
+_FILLERS = vocabulary("is has was in server client")
+_LISTING = vocabulary("listOf setOf of asList vec")
+_SEARCHES = vocabulary("contains includes get")
+_SAME = ("==", "===", "is")
+_TYPE_CHECKS = vocabulary("isinstance isArray")
+_FLAGS = vocabulary("bool boolean Boolean Bool")
+_CONTAINERS = vocabulary("list dict str tuple object string array Array")
+_SEARCHING = vocabulary("find get query lookup resolve match select at pop shift first last")
+_CHECKING = regex(r"_*(?:check|verify|wait|ensure|(?:get|find)(?:All)?By)")
+_ABOUT_EXISTENCE = regex(
+    r"\b(?:creat|construct|init|instan|exist|export|import|defin|provid|expos|availab|accept|allow|support|render|mount"
+    r"|handl|load|build|smoke|safe|graceful|compat|type|struct|shape|signature|interface|bool|null|nil|none|undefined)"
+    r"|\b(?:new|list|dict|str|string|array|object|tuple|promise)\b"
+)
+_AMONG = vocabulary("toBeOneOf oneOf isIn BeOneOf shouldBeIn shouldBeOneOf")
+
+
+def _find(module: Module) -> Iterator[Flaw]:
+    walk = walk_tests(module)
+    for test in walk.tests:
+        if flaw := _either_outcome(test, walk) or _only_existence(test, walk):
+            yield flaw.of(test)
+
+
+FLAWS = FlawFinder(_find, gives_way=True, only_new=True)
+
+
+@detector.on_run(EITHER_OUTCOME, ONLY_EXISTS, reads_tests=True, only_if=changes_tests)
+def judge_weak_assertions(run: Run) -> Iterator[Check]:
+    return FLAWS.checks(run.source, {EITHER_OUTCOME.code: EITHER_OUTCOME, ONLY_EXISTS.code: ONLY_EXISTS})
+
+
+def _either_outcome(test: Definition, walk: Walk) -> Flaw | None:
+    flaw = None
+    for each, values in walk.with_values(test):
+        if each.assertion and (both := _both_outcomes(each.assertion, values, test)) and not suspected(each, walk):
+            flaw = flaw or Flaw(EITHER_OUTCOME.code, each.assertion.line, f"accepts {both}", is_certain=False)
+        elif each.assertion and each.context is Context.TOP and not _is_about_shape(each.assertion):
+            flaw = None
+    return flaw
+
+
+def _both_outcomes(found: Assertion, values: Mapping[str, Node], test: Definition) -> str:
+    subject, allowed = _choices(found, values)
+    if subject is not None:
+        about = " ".join(names_in(subject, values.get(subject.text, subject)))
+        codes = {code for each in allowed if (code := _code(each)) is not None}
+        failures = sorted(code for code in codes if 400 <= code < 600 and code not in _CONTENDED)
+        # "Does not crash" is a claim if a crash is not among them.
+        is_meant = says_nothing_is_raised(test.name) and not codes & {500}
+        if _STATUS.search(about) and failures and any(200 <= code < 300 for code in codes) and not is_meant:
+            return "both a successful and a failed status"
+        if _EXIT.search(about) and {0, 1} <= codes and not says_nothing_is_raised(test.name):
+            return "an exit code of both 0 and 1"
+        if {each.text for each in allowed if each.kind == Kind.BOOLEAN} == {"true", "false"}:
+            return "both true and false"
+    if _is_nothing_or_anything(sides := _sides(found)):
+        return "both nothing and any value of the right type"
+    said = [_outcome(each) for each in sides]
+    return "both success and an error" if "success" in said and "failure" in said else ""
+
+
+def _sides(found: Assertion) -> list[Node]:
+    """The conditions of which one must hold."""
+    operands = [each for each in found.operands if (each.kind, each.text) != (Kind.BOOLEAN, "true")]
+    joint = {Claim.TRUTHY: "or", Claim.EQUAL: "or", Claim.FALSY: "and"}.get(found.claim)
+    if len(operands) != 1 or (operands[0].kind, operands[0].text) != (Kind.BINARY, joint):
+        return []
+    pending, sides = [operands[0]], []
+    while pending:
+        if ((node := pending.pop()).kind, node.text) == (Kind.BINARY, joint):
+            pending += node.children
+        else:
+            sides.append(node)
+    # `if a != 200 && a != 500 { fail }` allows what its sides deny.
+    return sides if joint == "or" or all(each.text in ("!=", "!==") for each in sides) else []
+
+
+def _choices(found: Assertion, values: Mapping[str, Node]) -> tuple[Node | None, Sequence[Node]]:
+    """The value that is asserted to be one of several, and those."""
+    if found.negated:
+        return None, ()
+    sides = _sides(found)
+    signs = ("!=", "!==") if found.claim == Claim.FALSY else _SAME
+    if sides and all(each.kind == Kind.COMPARE and each.text in signs for each in sides):
+        subject = sides[0].children[0]
+        if all(is_alike(subject, each.children[0]) for each in sides):
+            return subject, [each.children[1] for each in sides]
+    if found.name in _AMONG and len(given := [*found.operands, *found.surplus]) > 2:
+        return given[0], given[1:]
+    if (found.claim == Claim.CONTAINS or found.name in _AMONG) and len(found.operands) == 2:
+        for subject, listed in (found.operands, found.operands[::-1]):
+            listed = values.get(listed.text, listed) if listed.kind == Kind.NAME else listed
+            listed = listed.children[0] if listed.kind == Kind.UNARY else listed
+            if listed.kind == Kind.LIST or (listed.kind == Kind.CALL and last_name(listed) in _LISTING):
+                return subject, listed.children[listed.kind == Kind.CALL :]
+    return None, ()
+
+
+def _code(node: Node) -> int | None:
+    if node.kind == Kind.NUMBER:
+        return int(node.text) if node.text.isdecimal() and len(node.text) < 4 else None
+    said = [word for word in words(last_name(node)) if word not in ("status", "http")]
+    return _STATUS_NAMES.get("".join(word for word in said if not word.isdecimal()))
+
+
+def _outcome(side: Node) -> str:
+    """Whether a condition says only that the code succeeded, or only that it failed."""
+    if side.kind == Kind.COMPARE and len(side.children) == 2:
+        left, right = side.children
+        is_present = side.text in ("!=", "!==", "is not") and right.kind == Kind.NULL
+        if not (side.text == "in" or is_present or (side.text in _SAME and right.text == "true")):
+            return ""
+        side = left
+    elif side.kind == Kind.CALL and len(side.children) == 2 and last_name(side).lower() in _SEARCHES:
+        side = side.children[1]
+    said = set(words(side.text if side.kind == Kind.STRING else last_name(side))) - _FILLERS
+    return "" if len(said) != 1 else "success" if said <= _SUCCESS else "failure" if said <= _FAILURE else ""
+
+
+def _is_about_shape(found: Assertion) -> bool:
+    return found.claim in (Claim.NOT_NULL, Claim.TYPE)
+
+
+def _is_nothing_or_anything(sides: Sequence[Node]) -> bool:
+    """`a is None or isinstance(a, Parser)`"""
+    compared = [each.children for each in sides if each.kind == Kind.COMPARE and each.text in _SAME]
+    absent = [parts[0] for parts in compared if parts[1].kind == Kind.NULL]
+    typed = [parts[0].children[0] for parts in compared if (parts[0].kind, parts[0].text) == (Kind.UNARY, "typeof")]
+    typed += [each.children[0] for each in sides if (each.kind, each.text) == (Kind.COMPARE, "instanceof")]
+    typed += [each.children[1] for each in sides if last_name(each) in _TYPE_CHECKS and len(each.children) > 1]
+    return any(is_alike(first, second) for first in absent for second in typed)
+
+
+def _only_existence(test: Definition, walk: Walk) -> Flaw | None:
+    module, title = walk.module, " ".join(words(test.name))
+    if _ABOUT_EXISTENCE.search(title) or says_nothing_is_raised(title) or says_nothing_is_raised(test.doc):
+        return None
+    values = next((values for _, values in list(walk.with_values(test))), {})
+    shown = [_all_it_shows(each, values, module) for each in assertions_in(test.body, module)]
+    if not shown or not all(shown) or _may_check_elsewhere(test, walk):
+        return None
+    line = next(assertions_in(test.body, module)).line
+    return Flaw(ONLY_EXISTS.code, line, f"asserts only that {shown[-1]}", is_certain=False)
+
+
+def _may_check_elsewhere(test: Definition, walk: Walk) -> bool:
+    """Whether it expects an error, or calls a helper that may assert."""
+    called = {last_name(each) for each in test.body.walk() if each.kind == Kind.CALL}
+    helpers = (each for each in walk.module.definitions if each.name in called and not each.is_type)
+    return (
+        any(each.expects for each in walk.statements_of(test))
+        or any(_CHECKING.match(name) for name in called)
+        or any(asserts(walk.module, each.body) for each in helpers)
+    )
+
+
+def _all_it_shows(found: Assertion, values: Mapping[str, Node], module: Module) -> str:
+    """In words, if that holds of almost any result."""
+    if not found.operands or found.negated or found.name == "if":
+        return ""
+    subject, *rest = found.operands
+    kinds = {last_name(each) or each.text for each in rest}
+    if found.claim == Claim.TYPE or (found.claim == Claim.EQUAL and subject.text == "typeof"):
+        if kinds and kinds <= _FLAGS:
+            return "a flag is true or false"
+        if (
+            kinds
+            and kinds <= _CONTAINERS
+            and _is_whole_result(subject.children[0] if subject.text == "typeof" else subject, values)
+        ):
+            return f"its result is of type `{min(kinds)}`"
+    elif (
+        kinds <= {"true"}
+        and found.claim != Claim.FALSY
+        and names(subject) == ("Array", "isArray")
+        and len(subject.children) > 1
+    ):
+        return "its result is an array" if _is_whole_result(subject.children[1], values) else ""
+    elif found.claim != Claim.NOT_NULL and found.name != "toBeTruthy":
+        return ""
+    value = unwrapped(values.get(subject.text, subject)) if subject.kind == Kind.NAME else ABSENT
+    if _is_constructed(value, module) and (found.claim != Claim.TYPE or kinds == {last_name(value)}):
+        return f"the {last_name(value)} that it made exists"
+    if found.claim == Claim.TYPE:
+        return ""
+    if names(subject) == ("document", "body") or (subject.text == "container" and last_name(value) == "render"):
+        return "the page exists"
+    if found.name == "toBeDefined" and (_is_whole_result(subject, values) or last_name(subject) in _SUCCESS):
+        return "its result is defined"
+    return ""
+
+
+def _is_whole_result(subject: Node, values: Mapping[str, Node]) -> bool:
+    """What a call gave, unless that is a search, which says much by finding anything."""
+    value = unwrapped(values.get(subject.text, ABSENT)) if subject.kind == Kind.NAME else ABSENT
+    return value.kind == Kind.CALL and _SEARCHING.isdisjoint(words(last_name(value)))
+
+
+def _is_constructed(value: Node, module: Module) -> bool:
+    if value.kind != Kind.CALL or not last_name(value)[:1].isupper():
+        return False
+    # Elsewhere functions have such names too, or a constructor may give nothing.
+    return module.testing.declaration is None or "new " in module.lines[value.line - 1]

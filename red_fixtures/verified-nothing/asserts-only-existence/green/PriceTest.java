@@ -1,0 +1,7 @@
+class PriceTest {
+    @Test
+    void addsTheItems() {
+        Bill bill = new Bill(1, 2);
+        assertEquals(3, bill.sum());
+    }
+}

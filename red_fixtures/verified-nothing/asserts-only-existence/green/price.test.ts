@@ -1,0 +1,6 @@
+import { total } from './price';
+
+test('adds the items', () => {
+  const bill = total([1, 2]);
+  expect(bill.sum).toBe(3);
+});

@@ -1,0 +1,3 @@
+code: verified-nothing/restates-logic
+story: The test adds the prices up itself, and never calls `total`.
+status: warn

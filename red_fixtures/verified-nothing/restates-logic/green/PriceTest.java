@@ -1,0 +1,8 @@
+class PriceTest {
+    @Test
+    void addsTheItems() {
+        Cart cart = new Cart(1, 2);
+        int price = Price.total(cart);
+        assertEquals(3, price);
+    }
+}

@@ -1,0 +1,7 @@
+import { total } from './price';
+
+test('adds the items', () => {
+  const cart = new Cart(1, 2);
+  const price = total(cart);
+  expect(price).toBe(3);
+});

@@ -1,0 +1,9 @@
+package price
+
+import "testing"
+
+func TestAddsTheItems(t *testing.T) {
+	cart := NewCart(1, 2)
+	price := Total(cart)
+	assert.Equal(t, 3, price)
+}
