@@ -108,3 +108,108 @@ def test_a_bound_flag_is_read_through_its_variable_or_looked_up(elsewhere, is_re
     path, code, ignoring, _ = CASES["cobra"]
     files = {path: code.replace("@@", ignoring), "page.go": f"package main\n\nfunc show() {{\n\t{elsewhere}\n}}\n"}
     assert len(checks(RULE, files)) == (not is_read)
+
+
+STEPS = "".join(f"    total = step(total, {n});\n" for n in range(6))
+PARAMETERS = {
+    "default": ("cut.py", f"def cut(total, patient=True):\n{STEPS}    return save(total@@)\n", "patient"),
+    "logged": (
+        "cut.py",
+        f"def cut(total, force):\n    logger.info('cut %s', force)\n{STEPS}    return save(total@@)\n\ncut(1, True)\n",
+        "force",
+    ),
+    "choice": (
+        "cut.ts",
+        f"function cut(total: number, side: 'a' | 'b') {{\n{STEPS}    save(total.side@@);\n}}\ncut(1, 'a');\n",
+        "side",
+    ),
+    "property": ("Cut.tsx", f"function Cut({{ total, mood = 'calm' }}) {{\n{STEPS}    save(total@@);\n}}\n", "mood"),
+    "truth": (
+        "cut.go",
+        f"package main\n\nfunc cut(total int, deep bool) {{\n{STEPS}    save(total@@)\n}}\n\n"
+        "func main() { cut(1, true) }\n",
+        "deep",
+    ),
+    "silenced": (
+        "main.rs",
+        f"fn cut(total: u8, _limit: u8) {{\n{STEPS}    save(total@@);\n}}\nfn main() {{ cut(1, 2); }}\n",
+        "_limit",
+    ),
+    "in one try": (
+        "api.js",
+        "app.post('/cut', (req, res) => {\n  try {\n    const { id, password } = req.body;\n    cut(id@@);\n"
+        "  } finally {\n    res.end();\n  }\n});\n",
+        "password",
+    ),
+    "unpacked": ("cut.js", "function cut(options) {\n  const { id, deep } = options;\n  save(id@@);\n}\n", "deep"),
+    "environment": ("cut.py", "DEPTH = int(os.getenv('DEPTH', 3))\n\nsave(1@@)\n", "DEPTH"),
+    "bound": ("cut.py", "MAX_SIZE = 3\n\ndef cut():\n    save(1@@)\n", "MAX_SIZE"),
+    "validated": (
+        "config.py",
+        "class Settings:\n    level: int = 1\n\n    def validate(self):\n        assert self.level > 0\n\nsave(1@@)\n",
+        "Settings().level",
+    ),
+}
+
+
+@pytest.mark.parametrize(("path", "code", "name"), PARAMETERS.values(), ids=PARAMETERS)
+def test_an_option_must_be_acted_on(path, code, name):
+    idle = code.replace("@@", "")
+    [check] = checks(RULE, {path: idle})
+    assert name.rpartition(".")[2] in check.message
+    assert checks(RULE, {path: code.replace("@@", f", {name}")}) == []
+    assert checks(RULE, {path: None, f"moved/{path}": idle}, {path: idle}) == []
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"def cut(total, path):\n{STEPS}\ncut(1, 'a')\n",
+        f"def cut(total, force):\n{STEPS}\nregister(cut)\n",
+        f"def cut(total, force=False):  # noqa: ARG001\n{STEPS}",
+        f"def cut(total, force=False):\n    '''force: kept for compatibility.'''\n{STEPS}",
+        f"def cut(total, force=False):\n{STEPS}    save(**locals())\n",
+        f"def cut(total, force=False):\n{STEPS}    save(f'{{force}}')\n",
+        f"class Saw(Tool):\n  def cut(self, total, force=False):\n{STEPS}",
+        f"class Saw:\n  def cut(self, total, force=False):\n{STEPS}\n"
+        "class Axe:\n  def cut(self, total, force=False):\n    chop(force)\n\ntool.cut(1)\n",
+    ],
+)
+def test_a_parameter_that_is_no_broken_promise(code):
+    assert checks(RULE, {"cut.py": code}) == []
+
+
+REQUESTS = {
+    "api.py": "class CutRequest(BaseModel):\n    id: int\n    note: str\n\ndef cut(asked: CutRequest):\n    save(@@)\n",
+    "api.go": "package main\n\ntype CutRequest struct {\n\tid int\n\tnote string\n}\n\nfunc cut() {\n"
+    "\tvar asked CutRequest\n\tdecoder.Decode(&asked)\n\tsave(@@)\n}\n",
+    "api.rs": "struct CutRequest {\n    id: u8,\n    note: u8,\n}\n"
+    "fn cut(Json(asked): Json<CutRequest>) {\n    save(@@);\n}\n",
+    "api.ts": "interface CutRequest {\n  id: number;\n  note: string;\n}\n"
+    "function cut(asked: CutRequest) {\n  save(@@);\n}\n",
+    "Api.kt": "data class CutRequest(\n    val id: Int,\n    val note: Int,\n)\n"
+    "fun cut(asked: CutRequest) {\n    save(@@)\n}\n",
+}
+
+
+@pytest.mark.parametrize(("path", "code"), REQUESTS.items(), ids=REQUESTS)
+def test_a_field_of_a_request_is_read_only_by_those_who_hold_the_request(path, code):
+    def found(saved):
+        return [each.message for each in checks(RULE, {path: code.replace("@@", saved), "show.py": "show(a.note)\n"})]
+
+    assert found("asked.id") == ["the request field CutRequest.note is declared and never read"]
+    assert found("asked.id, asked.note") == found("asked") == found("asked.id, asked.dump()") == []
+
+
+def test_a_default_in_a_pattern_reads_the_setting():
+    code = "interface CutOptions {\n  force?: boolean;\n}\nfunction cut(options: CutOptions) {\n@@}\n"
+    assert (
+        checks(RULE, {"cut.ts": code.replace("@@", "  const {\n    force = false,\n  } = options;\n  return force;\n")})
+        == []
+    )
+
+
+def test_a_serialised_record_that_is_hardly_read_describes_another_system():
+    code = "#[derive(@@)]\nstruct AlertSettings {\n    mail: u8,\n    hook: u8,\n    pager: u8,\n}\n"
+    assert checks(RULE, {"alerts.rs": code.replace("@@", "Serialize, Deserialize")}) == []
+    assert len(checks(RULE, {"alerts.rs": code.replace("@@", "Deserialize")})) == 1

@@ -206,3 +206,54 @@ def test_a_short_method_counts_if_its_comment_says_that_it_is_called(comment, is
     base = GO_APP | {"internal/till/till.go": old}
     files = {"internal/till/till.go": new, "internal/till/schema.sql": "-- EmptyDrawer clears this.\nSELECT 1;\n"}
     assert found(files, base) == [("nothing-uses-it", "Till.EmptyDrawer")] * is_reported
+
+
+@pytest.mark.parametrize(
+    ("caller", "is_reported"),
+    [
+        ("def run(printer):\n    printer.start(1)\n", True),
+        ("def run(front_till):\n    front_till.start(1)\n", False),
+        ("def run(it):\n    it.start(1)\n", False),
+        ("from shop.main import drawer\n\nother = drawer\nother.start(1)\n", False),
+        ("def run(tools):\n    tools[0].start(1)\n", False),
+    ],
+)
+def test_a_call_on_something_else_does_not_use_a_method_of_the_same_name(caller, is_reported):
+    base = PYTHON_APP | {
+        "shop/till.py": "class Till:\n    pass\n",
+        "shop/main.py": "from shop.till import Till\n\ndrawer = Till()\n",
+        "shop/night.py": caller,
+    }
+    assert found({"shop/till.py": method("start")}, base) == [("nothing-uses-it", "Till.start")] * is_reported
+
+
+@pytest.mark.parametrize(
+    "setter",
+    [
+        "func (t *Till) SetBell(bell Bell) {\n\tt.mu.Lock()\n\tt.bell = bell\n\tt.mu.Unlock()\n}\n",
+        "func WithBell(bell Bell) Option {\n\treturn func(till *Till) {\n\t\ttill.bell = bell\n\t}\n}\n",
+    ],
+)
+def test_a_short_setter_counts_if_nothing_else_supplies_the_collaborator(setter):
+    old = "package main\n\nfunc (t *Till) Close() {\n\tif t.bell != nil {\n\t\tt.bell.Ring()\n\t}\n}\n\n// Rings.\n"
+    setter = "// Optional.\n// Safe at any time.\n" + setter
+    assert [code for code, _ in found({"till.go": old + setter}, GO_APP | {"till.go": old})] == ["nothing-uses-it"]
+    old += "var till = Till{\n\tbell: Gong{},\n}\n"
+    assert found({"till.go": old + setter}, GO_APP | {"till.go": old}) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "is_reported"),
+    [("seen.clear();", False), ("return seen.size;", False), ("last = null;", False), ("send(seen);", True)],
+)
+def test_what_only_shows_or_empties_a_files_state_is_there_for_its_tests(body, is_reported):
+    old = "const seen = new Map();\nlet last = null;\n"
+    files = {"src/till.ts": f"{old}export function peek() {{\n  {body}\n}}\n", "src/till.test.ts": "peek();\n"}
+    assert found(files, SCRIPT_APP | {"src/till.ts": old}) == [("only-tests-use-it", "peek")] * is_reported
+
+
+@pytest.mark.parametrize(("described", "is_reported"), [("", True), ('description = "Tills"\n', False)])
+def test_a_crate_that_cannot_be_published_is_part_of_the_program_beside_it(described, is_reported):
+    base = {"Cargo.toml": f"[package]\n{described}", "src/main.rs": "fn main() {}\n", "src/lib.rs": ""}
+    files = {"src/lib.rs": f"pub fn settle(total: u8) {{\n{SCRIPT_STEPS}}}\n"}
+    assert found(files, base) == [("nothing-uses-it", "settle")] * is_reported

@@ -35,6 +35,9 @@ class RustImports(Imports):
         if manifest is None:
             return super().is_library(files, path)
         text = files.text(manifest)
+        # The registry takes no crate without a description, so beside a program such a crate is a part of it.
+        if "description" not in text and self.programs(files):
+            return False
         return not _UNPUBLISHED.search(text) and ("[lib]" in text or bool(files.nearest(path, "lib.rs")))
 
     def resolve(self, files: ProjectFiles, path: str, module: str) -> list[str]:

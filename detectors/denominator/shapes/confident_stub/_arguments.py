@@ -19,11 +19,12 @@ from denominator.api import (
     vocabulary,
     words,
 )
+from denominator.shapes.confident_stub._edits import STEERING
 from denominator.shapes.confident_stub._inputs import is_known_idle
 
 _ENTRY_DECORATORS = vocabulary("command tool option")
 # What a framework hands over, whether or not it is wanted.
-_SUPPLIED = regex(
+SUPPLIED = regex(
     r"(?i)^_|^(?:ctx|context|req|request|res|response|next|kwargs|args|self|cls|db|session|auth\w*|\w*user|principal)$"
 )
 _INJECTION = regex(r"Depends|Security|Header|Cookie|callback|is_eager|expose_value|noqa|Inject")
@@ -34,10 +35,7 @@ _PLAIN_TYPE = regex(
 _REQUESTS = vocabulary("req request r c ctx")
 _REQUEST_PARTS = vocabulary("body query json get_json args form GET POST data Query DefaultQuery FormValue arguments")
 _PARSED = vocabulary("searchParams body payload arguments args")
-# Such a value is meant to steer the work, so to repeat it is not to use it.
-_STEERING = vocabulary(
-    "limit max min offset timeout force dry sort order filter include exclude depth recursive retries"
-)
+_SETTINGS = vocabulary("options opts kwargs params input config settings")
 _PRINTING = vocabulary("print println printf echo secho log debug info warn warning trace")
 _REPLYING = vocabulary("json jsonify send JSON JSONResponse JsonResponse ok")
 _CARRYING = frozenset({Kind.PAIR, Kind.MAP, Kind.TEMPLATE, Kind.KEYWORD, Kind.AWAIT})
@@ -54,26 +52,38 @@ class Dropped(NamedTuple):
 def _find(module: Module) -> Iterator[Dropped]:
     code = module.code.split("\n")
     for function in top_level(module).walk():
-        if function.callable and not function.is_test_code and len(function.body.children) > 1:
+        if function.callable and not function.is_test_code and _has_steps(function.body):
             for name, line in dict([*_parameters(function), *_request_fields(function)]).items():
                 uses = _uses(function, name, code)
-                is_repeated = bool(uses) and not _STEERING.isdisjoint(words(name))
+                is_repeated = bool(uses) and not STEERING.isdisjoint(words(name)) and _serves(function, name)
                 is_idle = uses is not None and (not uses or is_repeated)
-                if is_idle and not _SUPPLIED.search(name) and not is_known_idle(module, line, line):
+                if is_idle and not SUPPLIED.search(name) and not is_known_idle(module, line, line):
                     yield Dropped(function.qualified, name, line, is_repeated)
 
 
 DROPPED = Analysis(Dropped, _find, eager=False)
 
 
+def _has_steps(body: Node) -> bool:
+    """Many a handler is one `try` around all that it does."""
+    return len(body.children) > 1 or any(
+        each.kind in (Kind.TRY, Kind.WITH, Kind.IF, Kind.SWITCH) for each in body.children
+    )
+
+
+def is_entry(function: Function) -> bool:
+    """Whether a decorator makes it a route, a command or a tool."""
+    decorators = function.definition.decorators if function.definition else ()
+    marks = {word for each in decorators for word in words(last_name(each))[-1:]}
+    return bool(decorators and function.route) or not marks.isdisjoint(_ENTRY_DECORATORS)
+
+
 def _parameters(function: Function) -> Iterator[tuple[str, int]]:
     definition, lines = function.definition, function.module.lines
     if not definition:
         return
-    marks = {words(last_name(each))[-1:] for each in definition.decorators}
-    is_entry = bool(definition.decorators and function.route) or any((word,) in marks for word in _ENTRY_DECORATORS)
     header = "\n".join(lines[definition.first_line - 1 : definition.line])
-    if not is_entry or any(last_name(node) in ("locals", "get_current_context") for node in function.nodes):
+    if not is_entry(function) or any(last_name(node) in ("locals", "get_current_context") for node in function.nodes):
         return
     first = function.body.children[0].line
     for each in definition.parameters:
@@ -88,6 +98,12 @@ def _parameters(function: Function) -> Iterator[tuple[str, int]]:
             yield each.name, line
 
 
+def _serves(function: Function, name: str) -> bool:
+    """Whether a value comes from outside. To return or print a setting may be all that a function is for."""
+    values = [each.value for each in function.assignments.get(name, ())]
+    return not any(_SETTINGS.intersection(names(node)[:1]) for value in values for node in value.walk())
+
+
 def _request_fields(function: Function) -> Iterator[tuple[str, int]]:
     for node in function.nodes:
         is_binding = node.kind == Kind.DECLARE or (node.kind == Kind.ASSIGN and node.text == "=")
@@ -96,7 +112,11 @@ def _request_fields(function: Function) -> Iterator[tuple[str, int]]:
             parts = list(target.children) if target.kind == Kind.LIST else [target]
             # To name a field beside `...rest` is a way to leave it out.
             if "..." not in "".join(function.module.lines[node.line - 1 : target.end_line]):
-                yield from ((each.text, each.line or node.line) for each in parts if each.kind == Kind.NAME)
+                yield from (
+                    (each.text, each.line or node.line)
+                    for each in parts
+                    if each.kind == Kind.NAME and function.declares(each.text)
+                )
 
 
 def _is_from_request(value: Node) -> bool:
@@ -106,7 +126,7 @@ def _is_from_request(value: Node) -> bool:
         value = value.children[value.kind == Kind.CALL]
     chain = names(value)
     return (chain[0] in _REQUESTS and not _REQUEST_PARTS.isdisjoint(chain[1:3])) or (
-        chain[0] in _PARSED and ((len(chain) < 3 and value.kind != Kind.CALL) or chain[1:] == ("get",))
+        chain[0] in _PARSED | _SETTINGS and ((len(chain) < 3 and value.kind != Kind.CALL) or chain[1:] == ("get",))
     )
 
 

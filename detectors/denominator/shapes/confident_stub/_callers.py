@@ -15,6 +15,8 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.confident_stub._discovery import is_discovered, is_manual, is_offered, types_an_action
+from denominator.shapes.confident_stub._edits import text_above_tests
+from denominator.shapes.confident_stub._receivers import Receivers, receivers_of
 from denominator.shapes.confident_stub._units import Part, Unit, UnitSite
 
 _NO_USE = frozenset({Usage.DEFINITION, Usage.IMPORT, Usage.EXPORT, Usage.PROSE})
@@ -37,6 +39,7 @@ class Callers:
         self._by_path: dict[str, list[UnitSite]] = {}
         for site in doubted:
             self._by_path.setdefault(site.path, []).append(site)
+        self._receivers: dict[UnitSite, Receivers | None] = {}
         self.users: dict[UnitSite, set[UnitSite] | None] = {}
         """The doubted units that use each one, or None if it needs none of them."""
 
@@ -80,7 +83,7 @@ class Callers:
         path, unit = site
         if unit.is_found or (unit.is_public and imports_of(path).public_is_api and self._references.is_library(path)):
             return None
-        if unit.owner and self._is_plainly_called(unit.name):
+        if unit.owner and self._is_plainly_called(site):
             return None
         users = set()
         for other, line in self._module_uses(site) if unit.part == Part.MODULE else self._uses(site):
@@ -90,16 +93,25 @@ class Callers:
             users.add(max(holders, key=lambda each: (each.unit.line, len(each.unit.qualified))))
         return None if is_offered(self._source, site) or is_discovered(self._source, site) else users - {site}
 
-    def _is_plainly_called(self, method: str) -> bool:
+    def _is_plainly_called(self, site: UnitSite) -> bool:
         """A shortcut that spares parsing: a call in a file, of any language, that has nothing in doubt."""
-        call = f".{method}("
-        for path in self._references.files_with(method, tests=False):
-            language = language_for(path)
-            is_plain = language and not language.has_inline_tests and path not in self._by_path
-            lines = lines_near(call, self._source.text(path)) if is_plain else ()
-            if any(not _NOT_CODE.search(line.partition(call)[0]) for line in lines):
+        call = f".{site.unit.name}("
+        for path in self._references.files_with(site.unit.name, tests=False):
+            lines = () if path in self._by_path else lines_near(call, text_above_tests(self._source, path))
+            if any(
+                not _NOT_CODE.search(line.partition(call)[0]) and self._may_call(path, line, site) for line in lines
+            ):
                 return True
         return False
+
+    def _may_call(self, path: str, line: str, site: UnitSite) -> bool:
+        """Whether a line that names a method may mean this one, and not its namesake in another type."""
+        if site.unit.part != Part.METHOD or not language_for(path) or site.unit.owner in self._source.text(path):
+            return True
+        if site not in self._receivers:
+            self._receivers[site] = receivers_of(self._source, site)
+        receivers = self._receivers[site]
+        return receivers is None or receivers.may_call(path, line, site.unit.name)
 
     def _uses(self, site: UnitSite) -> Iterator[tuple[str, int]]:
         name, references = site.unit.name, self._references
@@ -109,7 +121,8 @@ class Callers:
             if is_plain_word and each.path != site.path and each.usage in (Usage.STRING, Usage.CONFIGURATION):
                 continue
             is_type = site.unit.part == Part.ACTION and types_an_action(self._source, each, site.unit.name)
-            if each.usage not in _NO_USE and not is_type:
+            line = self._source.text(each.path).split("\n")[each.line - 1] if each.is_member else ""
+            if each.usage not in _NO_USE and not is_type and (not line or self._may_call(each.path, line, site)):
                 yield each.path, each.line
         # Bindings let one language use another's code.
         for other in references.files_with(name, tests=False) if len(words(name)) > 1 else ():

@@ -13,27 +13,48 @@ from denominator.api import (
     is_production_path,
     language_for,
     regex,
+    vocabulary,
 )
 
 FEWEST_LINES = 6
 """Less code than this is too slight to report, unless a test makes it look finished."""
 
+# #[cfg(test)], #[tokio::test]
+_INLINE_TEST = regex(r"#!?\[[^\]\n]*test")
 # def halve(, export const halve
 _DECLARED = regex(r"\b(?:def|class|function|const|fun|func|fn|struct|object) (\w{3,})")
+BOUNDS = vocabulary("max min limit timeout threshold ttl exclude excludes excluded allowed blocked forbidden allowlist")
 # add_argument(, cmd.Flags(), inputSchema, self._depth = depth
 _OFFER = regex(
-    r"add_argument|[oO]ption\b|[fF]lags?\b|#\[(?:arg|clap|struct)|mcp\.With"
+    r"add_argument|[oO]ption\b|[fF]lags?\b|#\[(?:arg|clap|struct)|mcp\.With|[gG]etenv\(|environ\b|process\.env"
+    rf"|(?:{'|'.join(sorted(BOUNDS)).upper()})\w*(?::.*)? = "
     r"|\b_?\w+ = (?:/\*.*?\*/ *)?\w+;|self\._\w+ = \w+$"
 )
 # class MailSettings, inputSchema
 _HOLDER = regex(
-    r"(?:class|struct|interface|type|record) [^\n{=]*(?:Config|Settings|Options|Opts|Flags|Cfg|config)"
+    r"(?:class|struct|interface|type|record) [^\n{=]*(?:Config|Settings|Options|Opts|Flags|Cfg|config"
+    r"|Req|Params|Args|Input|Query|Body|Dto)"
     r"|[iI]nput_?[sS]chema|\.tool\(|@ConfigurationProperties"
 )
 # req.body, request.args, searchParams.get(
-_REQUEST = regex(r"= ?\(?(?:await |\w+\()*(?:req|request|r|c|ctx|searchParams|body|payload|arguments|args)\b")
+_REQUEST = regex(
+    r"= ?\(?(?:await |\w+\()*"
+    r"(?:req|request|r|c|ctx|searchParams|body|payload|arguments|args|options|opts|kwargs|params|input|config|settings)\b"
+)
 # @app.post(, @McpTool(, [HttpGet]
 _HANDLER = regex(r"(?im)^[ \t]*(?:@|#?\[)[\w.]*(?:get|post|put|patch|delete|route|mapping|command|tool)\b")
+STEERING = vocabulary(
+    "limit max min offset timeout force dry sort order filter filters include exclude depth recursive retries since "
+    "until threshold ttl retention temperature"
+)
+"""Words for a value that is meant to steer the work, so that to repeat it is not to use it."""
+SWITCHES = vocabulary("show hide enable disable allow skip use include exclude require keep")
+SECRETS = vocabulary("password signature")
+# A parameter with a default, a truth value or a choice, and one with a telling name
+_OPTION = regex(
+    r"(?:^|[(,{] ?)\w[\w :|.?<>\[\]]{0,80}(?:=[^=>].*[,)]|\?:)|\b[bB]ool|[\"'] \| [\"']|Literal\["
+    rf"|(?i:{'|'.join(sorted(STEERING | SWITCHES | SECRETS))})"
+)
 # depth: int, "depth": {, Depth int, public int Depth { get; set; }
 _FIELD = regex(
     r"(?!return\b|def\b)(?:[\w@<>\[\]?]+ )*[\"']?\w+[\"']?\??"
@@ -78,8 +99,16 @@ def may_be_tested(source: SourceIndex, path: str, name: str) -> bool:
     return any(name in text and name not in _DECLARED.findall(text) for text in texts)
 
 
+def text_above_tests(source: SourceIndex, path: str) -> str:
+    """The part of a source file that is surely no inline test. Other files have none."""
+    language = language_for(path)
+    text = source.text(path) if language else ""
+    found = _INLINE_TEST.search(text) if language and language.has_inline_tests else None
+    return text[: found.start()] if found else text
+
+
 def may_add_input(run: Run) -> bool:
-    return bool(run.once(files_with_offers) or run.once(files_with_handlers))
+    return bool(run.once(files_with_offers) or run.once(files_with_handlers) or run.once(files_with_options))
 
 
 def files_with_offers(run: Run) -> list[str]:
@@ -99,6 +128,11 @@ def files_with_handlers(run: Run) -> list[str]:
         for path, edit in run.once(edits).items()
         if edit.added and (any(map(_REQUEST.search, edit.added)) or _HANDLER.search(run.source.text(path)))
     ]
+
+
+def files_with_options(run: Run) -> list[str]:
+    """Those that may have gained a function with an option, or an option for a function."""
+    return [path for path, edit in run.once(edits).items() if any(map(_OPTION.search, edit.added))]
 
 
 def _lines(tree: Tree, path: str | None) -> frozenset[str]:

@@ -21,6 +21,7 @@ from denominator.api import (
     vocabulary,
     words,
 )
+from denominator.shapes.confident_stub._edits import BOUNDS
 
 # add_argument("--depth"), .option("--depth <n>"), addOption(new Option("--depth"))
 _DECLARES_FLAG = vocabulary("add_argument add_option option requiredOption Option")
@@ -41,13 +42,21 @@ _FLAG_FIELD = regex(r"#\[(?:arg|clap|structopt)\(|[@\[](?:Option|Flag)\b|\bby op
 # const retryOptions = {, whose keys are for a library to read
 _OBJECT = regex(r"\b(?:const|let|var) \w+[^=\n]*=|^\s*\w+: \{")
 _SETTINGS = vocabulary("config configuration settings options opts flags cfg")
+RECORD_NAME = regex(r"[A-Za-z]\w*(?:Request|Req|Params|Args|Input|Query|Body|Dto|Options|Opts|Config)\b")
+"""The name of a type whose fields a caller fills in."""
+# os.getenv("DEPTH"), os.environ.get("DEPTH"), process.env.DEPTH
+_ENVIRONMENT = regex(r"\b(?:[gG]etenv\(|environ(?:\.get\(|\[)|process\.env\.)")
+# A framework reads the names of such a file: settings/local.py, gunicorn.conf.py
+_LOADED_BY_NAME = regex(r"settings|conf\.|_config\.")
+_SERIALISED = regex(r'Serializ(?:e|able)\b|\b(?:Codable|Encodable)|\binterface\b|`json:"')
+_CONSTANT = regex(r"^\s*(?:\w+ )?(?:static (?:final|let|readonly)|const) ")
 _SCALAR = regex(
     r"(?i)u?int\w*|[iuf](?:\d+|size)|long|double|float\d*|number|bool(?:ean)?|str(?:ing)?|duration|timespan"
 )
 # "Ignored; kept so that old scripts still run"
-_KNOWN_IDLE = regex(
+KNOWN_IDLE = regex(
     r"(?i)deprecated|\bignored\b|no-?op\b|no effect|compat|reserved|unused|not (?:yet |currently )?(?:used|implemented)"
-    r"|dead_code|future|SUPPRESS|informational"
+    r"|dead_code|future|SUPPRESS|informational|noqa: ARG|nolint"
 )
 _COMMENT_LINE = regex(r"\s*(?://|/?\*|#|@|\[)")
 
@@ -58,13 +67,15 @@ class Offer:
     FLAG: Final = "flag"
     SETTING: Final = "setting"
     OPTION: Final = "tool option"
+    CONSTANT: Final = "constant"
+    FIELD: Final = "request field"
     STORED: Final = "constructor option"
 
 
 class Input(NamedTuple):
     """It is declared from `line` to `end_line`, and code would read it by one of its `keys`, in any letter case.
 
-    A flag that `is_bound` fills a variable, which is its only key.
+    A flag that `is_bound` fills a variable, which is its only key. A field that `is_serialised` may be sent away whole.
     """
 
     offer: str
@@ -73,6 +84,7 @@ class Input(NamedTuple):
     line: int
     end_line: int
     is_bound: bool = False
+    is_serialised: bool = False
 
 
 def _find(module: Module) -> Iterator[Input]:
@@ -88,6 +100,7 @@ def _find(module: Module) -> Iterator[Input]:
         if node.kind in (Kind.CALL, Kind.PAIR, Kind.KEYWORD):
             found += _in_schema(node)
     found += (each for definition in module.definitions if definition.is_type for each in _fields(definition, module))
+    found += _constants(module)
     yield from (each for each in dict.fromkeys(found) if not is_known_idle(module, each.line, each.end_line))
 
 
@@ -99,7 +112,19 @@ def is_known_idle(module: Module, line: int, end_line: int) -> bool:
     first = line - 1
     while first and _COMMENT_LINE.match(module.lines[first - 1]):
         first -= 1
-    return bool(_KNOWN_IDLE.search("\n".join(module.lines[first:end_line])))
+    return bool(KNOWN_IDLE.search("\n".join(module.lines[first:end_line])))
+
+
+def _constants(module: Module) -> Iterator[Input]:
+    """Those that the environment sets, and the bounds and lists that the functions beside them are meant to keep to."""
+    has_code = any(not each.is_type and each.body.children for each in module.definitions)
+    for each in module.variables if not _LOADED_BY_NAME.search(module.path) else ():
+        line, text = each.value.line, module.lines[each.value.line - 1]
+        if each.value.kind != Kind.LAMBDA and line and each.name in text:
+            if _ENVIRONMENT.search(text) and line == each.value.end_line:
+                yield Input(Offer.SETTING, each.name, (each.name,), line, line)
+            elif has_code and each.name.isupper() and not BOUNDS.isdisjoint(words(each.name)):
+                yield Input(Offer.CONSTANT, each.name, (each.name,), line, each.value.end_line)
 
 
 def _declared_by(call: Node, target: str) -> Iterator[Input]:
@@ -187,6 +212,7 @@ def _fields(kind: Definition, module: Module) -> Iterator[Input]:
             not line
             or field.name in embedded
             or field.name.startswith("model_")
+            or _CONSTANT.search(module.lines[line - 1])
             or (field.name.isupper() and "Enum" in header)
         ):
             continue
@@ -195,9 +221,9 @@ def _fields(kind: Definition, module: Module) -> Iterator[Input]:
         is_public = imports_of(module.path).is_public(field.name, text)
         if _FLAG_FIELD.search(f"{above}\n{text}"):
             yield Input(Offer.FLAG, field.name, (field.name,), line, line)
-        elif is_settings and field.value.kind != Kind.LAMBDA:
-            yield Input(
-                Offer.SETTING, f"{kind.name}.{field.name}", (field.name,), line, max(line, field.value.end_line)
-            )
+        elif (is_settings or RECORD_NAME.fullmatch(kind.name)) and field.value.kind != Kind.LAMBDA:
+            offer, end_line = Offer.SETTING if is_settings else Offer.FIELD, max(line, field.value.end_line)
+            is_serialised = bool(_SERIALISED.search(header + text))
+            yield Input(offer, f"{kind.name}.{field.name}", (field.name,), line, end_line, False, is_serialised)
         elif field.name in stored and not is_public:
             yield Input(Offer.STORED, f"{kind.name}.{field.name}", (field.name,), line, line)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from denominator.api import (
+    LITERALS,
     Analysis,
     Defined,
     Definition,
@@ -47,6 +48,14 @@ _KNOWN_UNUSED = regex(
 # "Called at start-up", "It is invoked from the scheduler"; not "must be called from"
 _SAID_TO_RUN = regex(r"(?m)(?:^\W*|[.;(] ?|\bis )(?i:called|invoked) (?:once )?(?:during|from|at|on)\b")
 _START_OF_A_LINE = 400
+_SETTER = regex(r"(?:[sS]et|[rR]egister|[aA]ttach|With)[A-Z_]")
+# What follows a field that is given something: ` = Mailer()`, `: mailer,`
+_FILLED = r"(?:(?::[^=\n]*)? ?= ?(?![= ]|None|null|nil|undefined)|: .*,$)"
+_MOST_LINES_OF_A_PROBE = 12
+_KEEPING = vocabulary(
+    "clear Clear cache_clear get has len size keys values copy list dict set Map Set make from load store Load Store "
+    "Lock Unlock RLock RUnlock lock unwrap clone clearInterval clearTimeout"
+)
 _COMMENT_LINE = regex(r"\s*(?://|/?\*|#)")
 _FOUND_BY_LANGUAGE = frozenset({Modifier.SPECIAL, Modifier.OVERRIDE, Modifier.PROPERTY, Modifier.CONDITIONAL})
 _NO_CODE = (Modifier.TEST, Modifier.TEST_ONLY, Modifier.SUITE, Modifier.ABSTRACT, Modifier.INTERFACE)
@@ -67,7 +76,8 @@ class Part:
 class Unit(NamedTuple):
     """`size` counts lines of code. `is_found` means that it needs no caller, and `bases` may ask for it.
 
-    One that `is_said_to_run` has a comment that tells when it is called.
+    One that `is_awaited` has a comment that tells when it is called, or is the only way to give its type a
+    collaborator. One that `is_probe` only shows, sets or empties what its file keeps, as tests need.
     """
 
     part: str
@@ -79,7 +89,8 @@ class Unit(NamedTuple):
     is_found: bool
     is_public: bool
     bases: tuple[str, ...]
-    is_said_to_run: bool = False
+    is_awaited: bool = False
+    is_probe: bool = False
 
     @property
     def owner(self) -> str:
@@ -120,7 +131,10 @@ def _find(module: Module) -> Iterator[Unit]:
         bases = tuple(map(last_name, owner.bases)) if owner and _may_override(each, module) else ()
         is_found = _is_found(each, module) or (part == Part.METHOD and _serves_a_framework(each, owner, module))
         unit = Unit(part, each.name, each.qualified, each.line, each.end_line, size, is_found, is_public, bases)
-        units.append(unit._replace(is_said_to_run=bool(_SAID_TO_RUN.search(_introduction(each, module)))))
+        is_injection = _injects(each, module)
+        is_awaited = is_injection or bool(_SAID_TO_RUN.search(_introduction(each, module)))
+        is_probe = not (is_injection or each.is_type) and size <= _MOST_LINES_OF_A_PROBE and _probes(each, module)
+        units.append(unit._replace(is_awaited=is_awaited, is_probe=is_probe))
     yield from units
     if language.entry_files:
         stem = posixpath.splitext(posixpath.basename(module.path))[0]
@@ -168,6 +182,36 @@ def _is_found(definition: Definition, module: Module) -> bool:
             if language.marks_overrides and last_name(node) != "Override"
         )
     )
+
+
+def _injects(method: Definition, module: Module) -> bool:
+    """Whether a setter alone fills a field that the file calls, or tests for a null."""
+    if len(method.parameters) != 1 or not _SETTER.match(method.name):
+        return False
+    given = method.parameters[0].name
+    for node in method.body.walk():
+        if node.kind == Kind.ASSIGN and node.children[0].kind == Kind.MEMBER and node.children[-1].text == given:
+            field = re.escape(node.children[0].text)
+            rest = "\n".join(
+                line for at, line in enumerate(module.code.split("\n"), 1) if not method.line <= at <= method.end_line
+            )
+            is_filled = re.search(rf"\b{field}{_FILLED}", rest, re.MULTILINE)
+            return not is_filled and bool(
+                re.search(rf"\.{field}[?!]?(?:(?:\.\w*)?\(| (?:[!=]==?|is|is not) (?:nil|null|None)\b)", rest)
+            )
+    return False
+
+
+def _probes(function: Definition, module: Module) -> bool:
+    nodes = list(function.body.walk())
+    if any(node.kind == Kind.LOOP or (node.kind == Kind.CALL and last_name(node) not in _KEEPING) for node in nodes):
+        return False
+    if function.qualified != function.name:
+        is_reset = function.name.strip("_").lower() in ("reset", "clear")
+        return not function.parameters and (is_reset or all(node.kind != Kind.ASSIGN for node in nodes))
+    kept = {each.name for each in module.variables if each.value.kind not in LITERALS or not each.name.isupper()}
+    is_computed = function.parameters and any(node.kind in (Kind.BINARY, Kind.COMPARE, Kind.IF) for node in nodes)
+    return not is_computed and any(node.kind == Kind.NAME and node.text in kept for node in nodes)
 
 
 def _may_override(method: Definition, module: Module) -> bool:

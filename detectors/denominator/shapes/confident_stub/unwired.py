@@ -33,6 +33,7 @@ from denominator.shapes.confident_stub._edits import (
     is_weighty,
     may_be_tested,
     may_leave_code_unused,
+    text_above_tests,
 )
 from denominator.shapes.confident_stub._units import UNITS, Part, UnitSite
 
@@ -140,7 +141,7 @@ def _unreached(source: SourceIndex, changed: Mapping[str, LineEdit]) -> Iterator
         seen.update(group)
         offered = group if root.unit.part == Part.MODULE else [root]
         test = next(filter(None, map(callers.test_of, offered)), "")
-        if _is_substantial(group, bool(test)) and not _is_query(root):
+        if _is_substantial(group, bool(test)) and not _is_query(root) and not (test and root.unit.is_probe):
             is_module = root.unit.part == Part.MODULE
             inside = [each.unit.line for each in group[1:] if each.path == root.path and each.unit.is_public]
             line = min(inside, default=1) if is_module else root.unit.line
@@ -195,7 +196,7 @@ def _is_query(site: UnitSite) -> bool:
 
 
 def _fewest_lines(site: UnitSite) -> int:
-    if site.unit.is_said_to_run:
+    if site.unit.is_awaited:
         return FEWEST_LINES // 2
     return FEWEST_LINES - 2 if site.unit.part == Part.ACTION else FEWEST_LINES
 
@@ -236,10 +237,9 @@ def _definitions_of(source: SourceIndex, name: str) -> Iterator[UnitSite]:
     paths = [path for path in source.references.files_with(name, tests=False) if language_for(path)]
     if len(paths) > _MOST_FILES_OF_AN_UNUSED_NAME:
         return
-    lines = {path: [it.strip() for it in lines_near(name, source.text(path))] for path in paths}
+    lines = (line.strip() for path in paths for line in lines_near(name, text_above_tests(source, path)))
     called = re.compile(rf"(?:[=(.!]|\b(?:return|await|new)) ?{name}\(|^{name}\(.*\);?$")
-    uses = (line for path in paths if not _has_inline_tests(path) for line in lines[path] if _is_code(line))
-    if any(map(called.search, uses)):
+    if any(map(called.search, filter(_is_code, lines))):
         return
     for path in filter(_is_product, paths):
         for unit in source.facts(UNITS, path):
@@ -259,11 +259,6 @@ def _former_caller(source: SourceIndex, site: UnitSite) -> str | None:
             )
             return next((each.path for each in uses if _is_product(each.path)), None)
     return None
-
-
-def _has_inline_tests(path: str) -> bool:
-    language = language_for(path)
-    return bool(language and language.has_inline_tests)
 
 
 def _is_product(path: str) -> bool:

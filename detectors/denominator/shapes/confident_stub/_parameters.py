@@ -1,0 +1,115 @@
+"""The options that a working function takes from its callers, and then never looks at or only logs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from denominator.api import (
+    Analysis,
+    Definition,
+    Kind,
+    Modifier,
+    Module,
+    Variable,
+    names,
+    regex,
+    top_level,
+    vocabulary,
+    words,
+)
+from denominator.shapes.confident_stub._arguments import SUPPLIED, is_entry
+from denominator.shapes.confident_stub._edits import FEWEST_LINES, SECRETS, STEERING, SWITCHES
+from denominator.shapes.confident_stub._inputs import KNOWN_IDLE
+
+# Its signature is not the function's own choice.
+_BOUND = (
+    *(Modifier.TEST, Modifier.TEST_ONLY, Modifier.SUITE),
+    *(Modifier.ABSTRACT, Modifier.INTERFACE, Modifier.OVERRIDE, Modifier.CONDITIONAL),
+)
+_ALL_AT_ONCE = regex(r"\b(?:locals|vars|currentframe)\(\)|\barguments[\[.)]")
+_TRUTH = vocabulary("bool boolean Bool Boolean")
+_LOGGERS = vocabulary("log logger logging slog console tracing")
+_DETAIL = vocabulary("debug info trace")
+_COMMENT_LINE = regex(r"\s*(?://|/?\*|#|@|\[)")
+
+
+class IdleParameter(NamedTuple):
+    """One that `is_optional` has a default, so no caller's fixed order of arguments can have asked for it."""
+
+    function: str
+    name: str
+    line: int
+    is_optional: bool
+    is_logged: bool
+
+
+def _find(module: Module) -> Iterator[IdleParameter]:
+    code = module.code.split("\n")
+    for each in module.definitions:
+        if not each.parameters or each.end_line - each.line < FEWEST_LINES or each.is_under(*_BOUND):
+            continue
+        if not each.body.children or (
+            Modifier.SPECIAL in each.modifiers and Modifier.CONSTRUCTOR not in each.modifiers
+        ):
+            continue
+        start = each.body.children[0].line
+        header, body = "\n".join(code[each.line - 1 : start - 1]), "\n".join(code[start - 1 : each.end_line])
+        fields = (
+            {field.name for field in each.owner.fields} if Modifier.CONSTRUCTOR in each.modifiers and each.owner else ()
+        )
+        for parameter in each.parameters:
+            name = parameter.name
+            if not name.isidentifier() or name in fields or SUPPLIED.search(name.lstrip("_") or name):
+                continue
+            is_optional = parameter.value.kind != Kind.ABSENT or bool(re.search(rf"\b{name}(?: = |\?:)", header))
+            if not (is_optional or _is_an_option(parameter)):
+                continue
+            word = re.compile(rf"(?<!\w)(?<![^.]\.){name}\b")
+            declared, count = list(word.finditer(header)), len(word.findall(body))
+            if len(declared) != 1 or count > 2 or _ALL_AT_ONCE.search(body) or _is_excused(module, each, name, start):
+                continue
+            function = top_level(module).defined(each)
+            if function and not is_entry(function) and (not count or _is_only_logged(each, word, code, start)):
+                line = each.line + header.count("\n", 0, declared[0].start())
+                yield IdleParameter(each.qualified, name, line, is_optional, bool(count))
+
+
+IDLE_PARAMETERS = Analysis(IdleParameter, _find, eager=False)
+
+
+def _is_an_option(parameter: Variable) -> bool:
+    """Whether it chooses what the function does. It may well have no need of the other things that it is told."""
+    said, nodes = words(parameter.name), list(parameter.type.walk())
+    is_choice = sum(node.kind == Kind.STRING for node in nodes) > 1 or parameter.type.text in _TRUTH
+    return is_choice or (len(said) > 1 and said[0] in SWITCHES) or not (STEERING | SECRETS).isdisjoint(said)
+
+
+def _is_excused(module: Module, function: Definition, name: str, start: int) -> bool:
+    """Whether its signature, or what is written of the parameter, says that it does nothing."""
+    first = function.first_line - 1
+    while first and _COMMENT_LINE.match(module.lines[first - 1]):
+        first -= 1
+    lines = module.lines[first : function.end_line]
+    about = (
+        line for at, text in enumerate(lines) if name.lstrip("_") in text for line in lines[max(at - 1, 0) : at + 2]
+    )
+    return any(map(KNOWN_IDLE.search, [*module.lines[first : start - 1], *about]))
+
+
+def _is_only_logged(definition: Definition, word: re.Pattern[str], code: list[str], start: int) -> bool:
+    """Whether it stands only in a working function's own trace."""
+    statements = definition.body.children
+    traces = [
+        node
+        for node in statements[:2]
+        if node.kind == Kind.CALL and _is_trace([part for name in names(node) for part in words(name)])
+    ]
+    traced = {line for node in traces for line in range(node.line, node.end_line + 1)}
+    lines = (line for line in range(start, definition.end_line + 1) if word.search(code[line - 1]))
+    return len(statements) > len(traces) and traced.issuperset(lines) and _LOGGERS.isdisjoint(words(definition.name))
+
+
+def _is_trace(said: list[str]) -> bool:
+    return bool(said) and said[-1] in _DETAIL and (len(said) == 1 or not _LOGGERS.isdisjoint(said))

@@ -1,0 +1,133 @@
+"""Whether anything in the product reads an input that a file offers."""
+
+from __future__ import annotations
+
+import re
+
+from denominator.api import Reference, SourceIndex, Usage, imports_of, language_for, regex, words
+from denominator.shapes.confident_stub._edits import text_above_tests
+from denominator.shapes.confident_stub._inputs import RECORD_NAME, Input, Offer
+from denominator.shapes.confident_stub._takers import TAKERS
+
+_READING = frozenset({Usage.CALL, Usage.READ, Usage.STRING, Usage.TEMPLATE, Usage.DECORATOR})
+_NAMING = frozenset({Usage.DEFINITION, Usage.IMPORT, Usage.EXPORT, Usage.PROSE})
+_MOST_HOLDERS = 6
+# Flags().GetInt("depth"), Lookup("depth"), viper.Get("depth")
+_LOOKUP = r'(?:\.(?:Get[A-Z]\w*|Lookup|Changed|IsSet|Flag)|viper\.Get)\("{0}"\)'
+
+# What may start a string or a comment, or hand a variable to a flag
+_NOT_PLAIN = regex(r"[\"'`/*#&]")
+# Functions that check, fill, copy or show every setting alike: validateConfig, from_dict, __repr__
+_UPKEEP = regex(
+    r"(?i)_*(?:(?:validate|merge|(?:apply|set)_?defaults)_?(?:config|settings|options)?|from_?(?:dict|env|json|yaml)"
+    r"|to_?(?:dict|string)|clone|(?:post_init|repr|str)__|string)"
+)
+# const { depth = 1 } = options
+_UNPACKING = regex(r"(?:\b(?:const|let|var)|[(,])\s*\{(?:[^{};]|\{[^{};]*\})*+\}")
+
+
+def is_read(source: SourceIndex, path: str, offered: Input, offers: list[Input]) -> bool:
+    references = source.references
+    if offered.offer == Offer.CONSTANT:
+        return _is_used_or_offered(source, path, offered)
+    if offered.offer == Offer.STORED:
+        holders = [path]
+    elif not (holders := _holders(source, offered, offers)) and (
+        offered.offer == Offer.FIELD or _is_plainly_read(source, path, offered)
+    ):
+        return True
+    if offered.is_bound and _is_looked_up(source, offered.name.removeprefix("--")):
+        return True
+    extents = [range(each.line, each.end_line + 1) for each in offers if each.keys[0] == offered.keys[0]]
+    if offered.offer == Offer.SETTING:
+        upkeep = (each for each in references.defined_in(path) if _UPKEEP.fullmatch(each.name))
+        extents += [range(each.line, each.end_line + 1) for each in upkeep]
+    for name in dict.fromkeys(spelling for key in offered.keys for spelling in _spellings(key)):
+        near = (each for holder in holders for each in references.in_file(holder, name))
+        for each in near if holders else references.named(name, tests=False):
+            is_own = each.path == path and any(each.line in extent for extent in extents)
+            if not (is_own or each.in_test) and _reads(source, each, name, offered):
+                return True
+    return False
+
+
+def _is_used_or_offered(source: SourceIndex, path: str, constant: Input) -> bool:
+    """A library may have a constant for others to read. An application has it to read it."""
+    references, language = source.references, imports_of(path)
+    line = source.text(path).split("\n")[constant.line - 1]
+    if language.public_is_api and language.is_public(constant.name, line) and references.is_library(path):
+        return True
+    mentions = references.named(constant.name, tests=False)
+    return any((each.path, each.line) != (path, constant.line) and each.usage != Usage.PROSE for each in mentions)
+
+
+def _holders(source: SourceIndex, field: Input, offers: list[Input]) -> list[str]:
+    """The only files that can read a field, if its record never leaves the functions that take it. Empty in doubt."""
+    record, references = field.name.rpartition(".")[0], source.references
+    paths = (
+        list(filter(language_for, references.files_with(record, tests=False))) if RECORD_NAME.fullmatch(record) else []
+    )
+    if len(paths) > _MOST_HOLDERS:
+        return []
+    takers = {(other, it.line): it for other in paths for it in source.facts(TAKERS, other) if it.record == record}
+    for each in (each for other in paths for each in references.in_file(other, record)):
+        if not (each.in_test or each.usage in _NAMING or (each.path, each.line) in takers):
+            return []
+    getters = {name for each in offers if each.name.startswith(f"{record}.") for name in _spellings(each.keys[0])}
+    functions = {each.function for each in takers.values()} - {""}
+    is_kept = all(getters.issuperset(each.called) and functions.issuperset(each.passed_to) for each in takers.values())
+    return paths if takers and is_kept else []
+
+
+def _is_looked_up(source: SourceIndex, flag: str) -> bool:
+    lookup = re.compile(_LOOKUP.format(re.escape(flag)))
+    return any(lookup.search(source.text(path)) for path in source.references.files_with(flag, tests=False))
+
+
+def _is_plainly_read(source: SourceIndex, home: str, offered: Input) -> bool:
+    """A shortcut that spares parsing: some line of code takes it from an object. False says nothing."""
+    name = offered.keys[0]
+    read = re.compile(rf"\w\.{re.escape(name)}\b(?! *=[^=])")
+    for path in source.references.files_with(name, tests=False):
+        text = text_above_tests(source, path) if path != home else ""
+        for found in read.finditer(text) if f".{name}" in text else ():
+            if not _NOT_PLAIN.search(text, text.rfind("\n", 0, found.start()) + 1, found.start()):
+                return True
+    return False
+
+
+def _reads(source: SourceIndex, mention: Reference, name: str, offered: Input) -> bool:
+    """To fill it, or to declare it again, is not to read it."""
+    if mention.usage == Usage.WRITE:
+        return not mention.is_member and _is_unpacked(source.text(mention.path), mention.line)
+    if mention.usage == Usage.TEMPLATE or mention.usage not in _READING:
+        return mention.usage == Usage.TEMPLATE
+    line = source.text(mention.path).split("\n")[mention.line - 1]
+    word = re.escape(name)
+    if mention.usage == Usage.STRING:
+        return not re.search(rf"\w:\"{word}[\",]|validat\w+\(.*[\"']{word}[\"']", line)
+    if mention.is_member:
+        return True
+    is_declared = re.match(rf"\s*(?:var |let |pub )?{word}\??(?::\s|\s+\*?[\w.\[\]]+\s*$)(?!.*\b{word}\b)", line)
+    is_parameter = (
+        offered.offer == Offer.STORED
+        and imports_of(mention.path).overloads
+        and re.search(rf"\w {word}[,)]|\.{word} = (?:/\*.*?\*/ *)?{word}\b", line)
+    )
+    return not (is_declared or is_parameter)
+
+
+def _is_unpacked(text: str, line: int) -> bool:
+    """Whether a line lies in a pattern, where `=` gives a default to what is read."""
+    start = sum(len(each) + 1 for each in text.split("\n")[: line - 1])
+    end = text.find("\n", start) % (len(text) + 1)
+    return any(found.start() < end and start < found.end() for found in _UNPACKING.finditer(text))
+
+
+def _spellings(key: str) -> list[str]:
+    """`max-depth` may be read as `max_depth`, `maxDepth`, `MaxDepth` or `getMaxDepth`."""
+    said = words(key)
+    joined = "".join(map(str.capitalize, said))
+    snake = "_".join(said)
+    cases = [snake, joined[:1].lower() + joined[1:], joined, "-".join(said)]
+    return [key, key.replace("-", "_"), *cases, f"get{joined}", f"is{joined}", f"Get{joined}"] if said else [key]
