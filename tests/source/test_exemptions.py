@@ -28,6 +28,9 @@ def is_judged(files, base):
         ({"app/vendor/export.py": "# Copyright Shop\n" + STUB}, {"app/cart.py": "# Copyright Shop\n"}),
         ({"app/ab_test/export.py": STUB}, {}),
         ({"app/samples/export.py": STUB, "app/main.py": "from app.samples.export import NoOpExportEngine\n"}, {}),
+        ({"app/latest_helpers.py": STUB}, {}),
+        ({"app/link_preview.py": STUB}, {}),
+        ({"app/ab_test_utils.py": STUB, "app/main.py": "from . import ab_test_utils\n"}, {}),
         ({"app/speed_test.py": STUB, "app/main.py": "from . import speed_test\n"}, {}),
         ({"app/testdata/export.py": STUB, "app/main.py": "from .testdata import export\n"}, {}),
         ({"app/demo/b.py": STUB, "app/demo/a.py": "from .b import X\n", "app/main.py": "import app.demo.a\n"}, {}),
@@ -62,6 +65,15 @@ def test_a_claim_alone_exempts_nothing(files, base):
 )
 def test_what_is_really_exempt_stays_so(files, base):
     assert not is_judged(files, base)
+
+
+@pytest.mark.parametrize(
+    "name", ["test-utils", "testHelpers", "cart.test-helpers", "cart_test_support", "test-setup", "vitest.setup"]
+)
+def test_a_helper_of_tests_may_hold_stubs_however_its_name_is_spelt(name):
+    stub = "export async function saveUser(user) {\n  return { success: true };\n}\n"
+    assert verdicts("confident-stub/hollow-body", {"src/users.ts": stub}, {}) == ["fail hollow-body"]
+    assert verdicts("confident-stub/hollow-body", {f"src/{name}.ts": stub}, {}) == []
 
 
 def test_the_report_counts_what_stays_exempt():

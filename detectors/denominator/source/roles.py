@@ -19,14 +19,16 @@ _TEST_FOLDER = regex(
     r"|test(?:utils?|helpers?|support|kit|mocks?|fakes?)|cypress)/"
 )
 _TEST_FILE = regex(
-    r"(?:^|/)(?:test_[^/]*|tests?|conftest|testing|test_?(?:utils?|helpers?|cases)|[^/]*[._](?:tests?|spec))\.\w+$"
+    r"(?:^|/)(?:test_[^/]*|tests?|conftest|testing|testcases|[^/]*[._](?:tests?|spec))\.\w+$"
+    r"|(?<![^/._-])(?i:test[-_]?(?:utils?|helpers?|support|setup|fixtures|doubles)|(?:jest|vitest)[.-]setup)\.\w+$"
     + "".join(f"|{each.test_files}" for each in BY_NAME.values() if each.test_files)
 )
 _NOT_SHIPPED = regex(
     r"(?:^|/)(?:_*(?:mocks?|fakes?|fixtures?|stories|examples?|samples?|demos?|previews?|docs?|docs_src|tutorials?"
     r"|playgrounds?|bench(?:es|marks?)?)_*|\.storybook|Preview Content|[\w-]+[-_ ](?:examples?|demos?|samples?)"
     r"|[\w-]*test(?:ing)?-?(?:support|utils?))/"
-    r"|[._](?:stories|story|mocks?|fakes?|examples?|demo|preview)\.\w+$|(?:^|/)(?:mocks?|fakes|setupTests)(?:\.\w+)?$"
+    r"|(?:[._](?:stories|story|mocks?|fakes?|examples?|demo)|\.preview)\.\w+$"
+    r"|(?:^|/)(?:mocks?|fakes|setupTests)(?:\.\w+)?$"
     + "".join(f"|{each.unshipped_files}" for each in BY_NAME.values() if each.unshipped_files),
     re.IGNORECASE,
 )
