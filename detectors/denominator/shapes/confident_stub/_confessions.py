@@ -143,7 +143,7 @@ WORDINGS: Final = (
     _wording(
         PUT_OFF,
         "TODO: send the receipt",
-        rf"\b(?:todo|fixme)\b\W*(?:\([^)]*\)\W*)?(?:{_WORK}|populate|wire|hook "
+        rf"\b(?:todo|fixme)\b\W*(?:(?:\([^)]*\)|phase \w+)\W*)?(?:{_WORK}|populate|initiali[sz]e|wire|hook "
         rf"up|deliver|count|measure|determine|detect|"
         r"dial|look ?up|(?:re-?)?enable|"
         r"notify|charge|collect|generate|derive|activate|cancel|refund|grant|revoke|mark)\b",
@@ -162,19 +162,23 @@ WORDINGS: Final = (
         "Will be added later",
         r"\bwill be (?:added|wired|integrated)(?: up)? (?:in (?:a |the )?)?(?:later|future|next|phase)",
     ),
-    _wording(PUT_OFF, "Would need a counter", r"\A(?:[^.\n]{0,40}[-,] |\W*(?:this )?)would (?:need|require)\b.*\Z"),
+    _wording(NOTE, "Would need a counter", r"\A(?:[^.\n]{0,40}[-,] |\W*(?:this )?)would (?:need|require)\b.*\Z"),
     _wording(
         PUT_OFF, "Temporary: let everyone in", r"\A\W*temp(?:orary)? ?[:-] |\btemporarily (?:allow|return|bypass|hard)"
     ),
     _wording(PUT_OFF, "In production, verify the receipt", rf"\bin production[,:] (?!use\b){_WORK}\b"),
-    _wording(PUT_OFF, "await api.save(form)", r"^\W*(?:(?:const |let )?[\w{} ,]+ = )?await [\w.]+\("),
+    _wording(
+        PUT_OFF,
+        "await api.save(form)",
+        r"\A(?:(?!.*(?:[Ee]xample|[Uu]sage|```|@)).*\n)?\W*(?:[\w{} ,]+ = )?await [\w.]+\(",
+    ),
     _wording(
         OWED,
         "TODO: implement the check. For now, any will do",
         r"\b(?:todo|fixme)\b\W*(?:implement|integrate|call|wire)\b(?s:.){0,160}\bfor now\b",
     ),
     _wording(NOTE, "TODO: add an index", r"\b(?:todo|fixme)\b"),
-    _wording(NOTE, "Simplified", r"\A\W*simplified\b(?:\W*\Z| ?[-:,(]| for\b)"),
+    _wording(NOTE, "Simplified", r"\A\W*simplified\b(?:\W*\Z| ?[-:,(])"),
 )
 
 _DENIAL = regex(
@@ -182,7 +186,8 @@ _DENIAL = regex(
 )
 # "Lets tests mock the clock", "the placeholder in the template"
 _ABOUT_SOMETHING_ELSE = regex(
-    r"(?i)\b(?:in|for|by|during|the|unit) tests?\b|\btests (?:can|may|inject|use)|\btest(?:ing)? (?:only|mode)"
+    r"(?i)\b(?:in|for|by|during|the|unit) tests?\b|"
+    r"\btests (?:can|may|inject|use)|\btest(?:ing)? (?:only|mode)|\bpreview"
 )
 # "the SQL placeholder list"
 _A_SLOT = regex(

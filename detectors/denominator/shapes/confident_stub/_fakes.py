@@ -62,6 +62,7 @@ _REPORT_ENDINGS = vocabulary("response result message reply label text toast suc
 _READING_ROUTES = vocabulary("validate verify check search test ping echo health calculate webhook log logs")
 _NODES_IN_A_DIGEST = 40
 _MOST_SOURCES = 3
+_LINES_IN_A_PART = 40
 _NAME_PARTS = regex(r"[./ ]")
 _PLAIN_DATA = regex(r"(?i)(?:mock|fake|dummy|sample)\w*(?:data|[^s]s)")
 
@@ -231,13 +232,17 @@ def checks_of_fakes(
     for path, found in run.once(_judged, analysis, borne_out or _borne_out):
         by_function.setdefault((path, found.extent), []).append(found)
     earlier = [pair for each in yields_to if by_function for pair in run.once(_judged, each, _borne_out)]
-    for (path, _), fakes in by_function.items():
-        surest = max(fakes, key=lambda found: found.certainty)
+    for (path, _), every in by_function.items():
         rivals = [*(each for at, each in earlier if at == path), *_hollow_ones(run, path)]
-        if any(_is_same(surest, each) and _fails(each) >= _fails(surest) for each in rivals):
+        fakes = [
+            one for one in every if not any(_is_same(one, each) and _fails(each) >= _fails(one) for each in rivals)
+        ]
+        if not fakes:
             continue
+        surest = max(fakes, key=lambda found: found.certainty)
         places = [Location(path, each.line, each.end_line) for each in dict.fromkeys([surest, *fakes])]
-        places += [Location(path, line, note="made up here") for line in surest.sources[:_MOST_SOURCES]]
+        sources = dict.fromkeys(line for each in [surest, *fakes] for line in each.sources[:_MOST_SOURCES])
+        places += [Location(path, line, note="made up here") for line in sources]
         yield (rule.failed if _fails(surest) else rule.warned)(surest.message, locations=[*places, *surest.elsewhere])
 
 
@@ -246,9 +251,9 @@ def _fails(found: Fake) -> bool:
 
 
 def _is_same(one: Fake, other: Fake) -> bool:
-    """Whether two findings are about one function, or about the same data."""
+    """Whether two findings are about one part of a function, or about the same data."""
     is_there = any(other.line <= line <= other.end_line or line in other.sources for line in (one.line, *one.sources))
-    return is_there or one.extent == other.extent
+    return is_there or (one.extent == other.extent and abs(one.line - other.line) <= _LINES_IN_A_PART)
 
 
 def _hollow_ones(run: Run, path: str) -> Iterator[Fake]:

@@ -30,6 +30,7 @@ from denominator.shapes.confident_stub._fakes import (
     fake,
     is_meant_to_pretend,
     owner_of,
+    pretends,
     title_of,
 )
 from denominator.shapes.confident_stub._scanning import lines_matching
@@ -67,7 +68,7 @@ def _stand_in_texts(module: Module, cued: Sequence[int]) -> Iterator[Fake]:
     lines = [line for line in cued if _STAND_IN_LINE.search(module.lines[line - 1])]
     for function in functions_of(module, lines):
         for text, sink in _answered(function, Kind.STRING):
-            if _STAND_IN_TEXT.match(text.text) and not _is_compared(text, function) and not admits_failure(sink):
+            if _STAND_IN_TEXT.match(text.text) and not _is_a_label(text, function) and not admits_failure(sink):
                 message = f'{title_of(function)} answers with the made-up text "{text.text[:40].strip()}"'
                 yield fake(text, function, FAIL_IF_NEW, message)
 
@@ -120,9 +121,11 @@ def _answered(function: Function, *kinds: str) -> Iterator[tuple[Node, Node]]:
             yield from ((part, sink.node) for each in own for part in each.walk((Kind.LAMBDA,)) if part.kind in kinds)
 
 
-def _is_compared(text: Node, function: Function) -> bool:
+def _is_a_label(text: Node, function: Function) -> bool:
+    """Whether it is looked for, is a key, or stands under a key such as `mock`."""
     holder = function.above(text)
-    return holder.kind in (Kind.COMPARE, Kind.INDEX) or (holder.kind == Kind.PAIR and holder.children[0] is text)
+    key = holder.children[0] if holder.kind == Kind.PAIR else None
+    return holder.kind in (Kind.COMPARE, Kind.INDEX) or (key is not None and pretends(key.text))
 
 
 def _is_well(value: Node) -> bool:

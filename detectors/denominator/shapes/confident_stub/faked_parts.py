@@ -28,6 +28,7 @@ from denominator.api import (
     names,
     origins_of,
     regex,
+    results_of,
     role_of,
     unwrapped,
     vocabulary,
@@ -83,7 +84,7 @@ _REPORTS = frozenset({Role.NOTICE, Role.REPLY})
 _REAL = frozenset({Role.READ, Role.WORK})
 _WRITING = frozenset({Role.STATE, Role.WORK})
 _NOTHING, _ONLY_LOGS, _UNDONE, _SUCCESS = "does nothing", "only logs", "writes nothing", "reports success"
-_MADE_UP, _NO_VALUE = "uses made-up data", "uses an empty value"
+_MADE_UP, _NO_VALUE, _NOW = "uses made-up data", "uses an empty value", "uses the present time"
 _CONTAINERS = vocabulary("Vec HashMap HashSet String Collections Optional Enumerable Array")
 _MOST_VALUES = 3
 _NODES_IN_A_SAMPLE = 200
@@ -96,6 +97,7 @@ class Substitute(NamedTuple):
     node: Node
     what: str
     is_blatant: bool
+    sources: tuple[int, ...] = ()
 
 
 def _find(module: Module) -> Iterator[Fake]:
@@ -144,7 +146,9 @@ def _judged(said: Confession, topic: Topic, remark: Remark) -> Fake | None:
         return None
     what = f"{found.what} where it admits" if found else "admits that it is not the real thing"
     node = found.node if found and found.node is not ABSENT else anchor
-    made = fake(node, function, certainty, f'{title_of(function)} {what}: "{said.quote}"')
+    made = fake(
+        node, function, certainty, f'{title_of(function)} {what}: "{said.quote}"', found.sources if found else ()
+    )
     is_near = node in parts and node.end_line - remark.line < _LONGEST_PLACE
     return made._replace(line=remark.line, end_line=max(remark.end_line, node.end_line if is_near else 0))
 
@@ -169,7 +173,8 @@ def _certainty(kinds: frozenset[str], found: Substitute | None, function: Functi
             return FAIL if is_whole or found.what == _ONLY_LOGS else WARN_IF_NEW
         if PUT_OFF in kinds and found.what == _ONLY_LOGS:
             return FAIL_IF_NEW if is_whole else WARN_IF_NEW
-        return WARN_IF_NEW if PUT_OFF in kinds and is_whole else None
+        gives_nothing = all(map(is_blank, results_of(function)))
+        return WARN_IF_NEW if PUT_OFF in kinds and is_whole and gives_nothing else None
     if is_plain or (stands_in and found.is_blatant):
         return FAIL
     if STAND_IN in kinds:
@@ -179,7 +184,9 @@ def _certainty(kinds: frozenset[str], found: Substitute | None, function: Functi
     if PUT_OFF in kinds:
         is_answer = is_whole and found.node.kind in (Kind.RETURN, Kind.CALL)
         return FAIL_IF_NEW if is_answer or found.what in (_UNDONE, _SUCCESS) else WARN_IF_NEW
-    is_a_gap = is_pointed_at and (found.what == _NO_VALUE or found.node.kind == Kind.RETURN)
+    # A null says truthfully that the value is not known. A zero or an empty list passes for one.
+    is_null = any(each.kind == Kind.NULL for each in (found.node, *found.node.children[-1:]))
+    is_a_gap = is_pointed_at and not is_null and (found.what in (_NO_VALUE, _NOW) or found.node.kind == Kind.RETURN)
     return WARN_IF_NEW if NOTE in kinds and (is_a_gap or (is_whole and function.parameters)) else None
 
 
@@ -259,10 +266,13 @@ def _made_up(part: Node, value: Node, function: Function, is_pointed_at: bool) -
         return None
     if Origin.CHANCE in traced.origins:
         return Substitute(part, "uses a random value", True)
+    is_now = Origin.CLOCK in traced.origins or names(value)[0] == "Date"
+    if is_now and is_pointed_at and traced.is_made_up and value.kind == Kind.CALL:
+        return Substitute(part, _NOW, False)
     nodes = (each for literal in traced.literals for each in islice(literal.walk(), _NODES_IN_A_SAMPLE))
     is_record = any(_is_made_up_record(each, function) for each in nodes)
     if is_record and (Origin.STATE not in traced.origins or value.kind in (Kind.MAP, Kind.CALL, Kind.LIST)):
-        return Substitute(part, _MADE_UP, True)
+        return Substitute(part, _MADE_UP, True, tuple(each.line for each in traced.literals if each.children)[:1])
     is_answer = part.kind in (Kind.RETURN, Kind.CALL)
     if is_answer and Origin.STATE not in traced.origins and says_success(value) and value.kind != Kind.BOOLEAN:
         return Substitute(part, _SUCCESS, True)

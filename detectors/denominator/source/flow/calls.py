@@ -38,7 +38,8 @@ _CLOCKS = vocabulary("now utcnow today time currenttimemillis nanotime monotonic
 _CALENDARS = vocabulary("time date datetime instant systemtime utc local localdate localdatetime system performance")
 _PAUSES = vocabulary("sleep usleep delay settimeout asyncafter")
 _DEFERRALS = vocabulary(
-    "promise async task launch withcontext runcatching useeffect usecallback onmounted onmount setinterval"
+    "promise async task launch withcontext runcatching useeffect usecallback onmounted onmount setinterval "
+    "usememo computed"
 )
 _EXITS = vocabulary("exit fatal fatalf fatalln exitprocess abort panic unreachable fatalerror")
 _LOGGERS = vocabulary("log logger logging console slog timber tracing stdout stderr fmt system click typer spinner")
@@ -150,6 +151,8 @@ def _reporting(call: Node, keys: Sequence[str], function: Function) -> str:
         return Role.EXIT
     if len(keys) == 1 and (name in _PRINTS or name in function.idioms.log_functions or said[0] == "print"):
         return Role.LOG
+    if len(said) == 2 and said[0] == "log" and said[1] in _LEVELS | _PRINTS:
+        return Role.LOG
     if name in _LOG_VERBS and any(key in _LOGGERS or key.endswith("logger") for key in keys[:-1]):
         return Role.LOG
     if (
@@ -188,7 +191,7 @@ def _timing(call: Node, keys: Sequence[str]) -> str:
     is_of_a_calendar = keys[0] in _CALENDARS or _is_of_no_owner(call) or "time" in keys or "datetime" in keys
     if name in _CLOCKS and is_of_a_calendar and not given:
         return Role.CLOCK
-    if is_of_a_calendar and "now" in keys[:-1]:
+    if is_of_a_calendar and ("now" in keys[:-1] or keys[1:2] == ["since"]):
         return Role.BUILD
     is_timed = [each.kind for each in given] == [Kind.NUMBER]
     # `task.delay(order)` queues a job.
