@@ -139,6 +139,58 @@ CHAT = """
             "",
             "jobs.start();",
         ),
+        ("fail success-without-effect", "tsx", "const onSave = () => { @@ toast(t('form.saved')); };", "", "put();"),
+        (
+            "fail faked-part",
+            "py",
+            "def send_alert(users, key):\n    to = users.get(key)\n    log.info(f'Would send to {to}')\n    @@\n",
+            "return True",
+            "return outbox.add(to)",
+        ),
+        (
+            "warn faked-part",
+            "py",
+            "def row(db):\n    return Row(\n        n=db.count(),\n        hits=@@,  # Would need a counter\n    )\n",
+            "0",
+            "None",
+        ),
+        (
+            "warn faked-part",
+            "py",
+            "def row(db):\n    return Row(\n        n=db.count(),\n        at=@@,  # TODO: store it\n    )\n",
+            "datetime.now()",
+            "db.created()",
+        ),
+        (
+            "fail faked-part",
+            "ts",
+            "/**\n * @@\n * await shop.open();\n */\nfunction createShop(o) {\n return new Shop(o);\n}",
+            "In a real app we would call the server",
+            "Makes one.\n * @example",
+        ),
+        (
+            "fail canned-data",
+            "tsx",
+            "const mockRows = [{ id: 7, item: 'Tea' }];\n"
+            "function P({ given }) { const rows = useMemo(() => @@, []); return <List rows={rows} />; }",
+            "mockRows",
+            "given",
+        ),
+        (
+            "warn canned-data",
+            "vue",
+            "<script setup>\nconst rows = ref([{ id: 1, @@: '2031-01-05' }, { id: 2, @@: '2031-01-06' }]);\n"
+            '</script><template><List :rows="rows" /></template>',
+            "date",
+            "since",
+        ),
+        (
+            "warn canned-data",
+            "py",
+            "@app.get('/jobs')\ndef jobs():\n    rows = []\n    @@\n    return rows\n",
+            "log.info('asked')",
+            "for job in running: rows.append(job)",
+        ),
     ],
 )
 def test_a_fake_is_told_from_its_honest_twin(expected, suffix, code, faked, honest):
@@ -158,6 +210,12 @@ def test_a_mock_service_is_followed_into_its_file(imported, call, service):
     [check] = findings({"src/page.ts": page, "src/mockApi.ts": service.replace("@@", "[{ id: 7, item: 'Tea' }]")})
     assert (check.status, check.locations[-1].path) == ("fail", "src/mockApi.ts")
     assert verdicts({"src/page.ts": page, "src/mockApi.ts": service.replace("@@", "http.get('/orders')")}) == []
+
+
+def test_a_fake_far_from_another_in_one_function_is_reported_too():
+    page = "function P() {\n // Mock data\n const rows = [1, 2];\n@@ return <b>{Math.random() * 9} readers</b>;\n}"
+    assert verdicts({"src/p.tsx": page.replace("@@", "")}) == ["fail faked-part"]
+    assert verdicts({"src/p.tsx": page.replace("@@", "\n" * 60)}) == ["fail faked-part", "warn random-data"]
 
 
 def test_an_imported_function_about_fakes_is_no_mock_data():

@@ -10,7 +10,20 @@ from denominator.api import regex
 CUES: Final = (
     *("real", "actual", "production", "would", "mock", "fake", "dummy", "sample", "placeholder", "stub", "simula"),
     *("demo", "for now", "todo", "fixme", "hardcod", "hard-cod", "hard cod", "implement", "synthetic", "pretend"),
-    *("simpli", "temp", "await ", "will be"),
+    *(
+        "simpli",
+        "temporar",
+        "temp:",
+        "temp -",
+        "await ",
+        "be added",
+        "be wired",
+        "be integrated",
+        " here",
+        "should be ",
+        "come from",
+        "normally",
+    ),
 )
 """Every confession holds one of these."""
 
@@ -43,7 +56,7 @@ class Confession(NamedTuple):
 
 
 def _wording(kind: str, example: str, pattern: str) -> Wording:
-    return Wording(kind, example, regex(pattern, re.IGNORECASE | re.MULTILINE))
+    return Wording(kind, example, regex(pattern, re.MULTILINE))
 
 
 _REAL = r"(?:real|actual|full|complete|production|proper)"
@@ -80,7 +93,7 @@ WORDINGS: Final = (
     _wording(
         UNREAL,
         "The real version would ask the bank",
-        rf"\b{_REAL} (?:impl\w*|logic|version) (?:would|needs to|goes here)\b",
+        rf"\b{_REAL} (?:impl\w*|logic|version) (?:would|should|will|needs to|goes here)\b",
     ),
     _wording(
         UNREAL,
@@ -88,7 +101,10 @@ WORDINGS: Final = (
         rf"\b(?:here|this is where) (?:you|we)(?: would|'d) (?:\w+ly )?{_WORK}\b",
     ),
     _wording(
-        UNREAL, "This would normally ask the bank", r"\b(?:this|we|you|these) would (?:normally|typically|actually)\b"
+        UNREAL,
+        "This would normally ask the bank",
+        r"\b(?:this|we|you|these) would (?:normally|typically|actually)\b"
+        rf"|\A\W*normally,? (?:we|you|this)(?: would|'d) {_WORK}\b(?![^.]*\bbut\b)",
     ),
     _wording(
         UNREAL,
@@ -120,7 +136,8 @@ WORDINGS: Final = (
     _wording(
         STAND_IN,
         "Sample data",
-        rf"{_START}(?:(?:return|use|using|generate|add) (?:some )?)?(?:sample|demo|synthetic) (?:\w+ )?data\b",
+        rf"{_START}(?:(?:return|use|using|generate|add) (?:some )?)?(?:sample|demo|synthetic) (?:\w+ )?data\b"
+        r"|\A\W*(?:(?:temporary|hard-?coded) (?:\w+ )?data\b|simulated\W*\Z)",
     ),
     _wording(
         STAND_IN,
@@ -132,7 +149,7 @@ WORDINGS: Final = (
     _wording(
         SIMULATED,
         "Simulate the gateway",
-        rf"(?:{_START}|\b(?:just|we|we'll) )(?:simulate|simulating|simulated|pretend)\b",
+        rf"(?:{_START}|\b(?:just|we|we'll) )(?:simulate|simulating|simulated|simular|simulando|pretend)\b",
     ),
     _wording(
         STAND_IN,
@@ -143,7 +160,8 @@ WORDINGS: Final = (
     _wording(
         PUT_OFF,
         "TODO: send the receipt",
-        rf"\b(?:todo|fixme)\b\W*(?:(?:\([^)]*\)|phase \w+)\W*)?(?:{_WORK}|populate|initiali[sz]e|wire|hook "
+        rf"\b(?:todo|fixme)\b\W*(?:(?:\([^)]*\)|phase \w+)\W*)?"
+        rf"(?:{_WORK}|populate|initiali[sz]e|replace with|wire|hook "
         rf"up|deliver|count|measure|determine|detect|"
         r"dial|look ?up|(?:re-?)?enable|"
         r"notify|charge|collect|generate|derive|activate|cancel|refund|grant|revoke|mark)\b",
@@ -155,6 +173,22 @@ WORDINGS: Final = (
         r")?(?:returns?|assume|log|acknowledge|accept|allow|(?:auto-)?approve|consider|report|mark)\b"
         r"|\bfor (?:now|simplicity)\b[^.\n]{0,30}\b(?:just|always) (?:log|return)\b"
         r"|\b(?:return|assume|always|empty|static)\b[^.\n]{0,40} for now\b",
+    ),
+    _wording(
+        PUT_OFF,
+        "The login logic goes here",
+        r"\b(?:logic|implementation|integration|api call) (?:goes |will go )?here\W*\Z",
+    ),
+    _wording(
+        PUT_OFF,
+        "Skip the check for now",
+        r"\b(?:skip|bypass)\w* (?:\w+ ){0,2}(?:check|verification|validation|auth\w*) for now\b",
+    ),
+    _wording(
+        PUT_OFF,
+        "This should be calculated",
+        r"(?:\A\W*(?:this )?|[-,] )(?:should|will) "
+        r"(?:be (?:calculated|computed|fetched)|come from (?:the |an? )?(?:api|backend|database|db))\b.*\Z",
     ),
     _wording(PUT_OFF, "Not implemented yet", r"\bnot (?:yet )?implemented\b|\b(?:to|will) be implemented\b"),
     _wording(
@@ -170,7 +204,7 @@ WORDINGS: Final = (
     _wording(
         PUT_OFF,
         "await api.save(form)",
-        r"\A(?:(?!.*(?:[Ee]xample|[Uu]sage|```|@)).*\n)?\W*(?:[\w{} ,]+ = )?await [\w.]+\(",
+        r"\A(?:(?!.*(?:example|usage|```|@)).*\n)?\W*(?:[\w{} ,]+ = )?await [\w.]+\(",
     ),
     _wording(
         OWED,
@@ -178,7 +212,7 @@ WORDINGS: Final = (
         r"\b(?:todo|fixme)\b\W*(?:implement|integrate|call|wire)\b(?s:.){0,160}\bfor now\b",
     ),
     _wording(NOTE, "TODO: add an index", r"\b(?:todo|fixme)\b"),
-    _wording(NOTE, "Simplified", r"\A\W*simplified\b(?:\W*\Z| ?[-:,(])"),
+    _wording(NOTE, "Simplified", r"\A\W*(?:simplified|hard-?coded)\b(?:\W*\Z| ?[-:,(])"),
 )
 
 _DENIAL = regex(
@@ -200,10 +234,11 @@ _LONGEST_QUOTE = 90
 
 def confession_in(text: str) -> Confession | None:
     """What a comment admits, with the line of its strongest admission."""
+    lowered = text.lower()
     found = [
         (wording.kind, match)
         for wording in WORDINGS
-        if (match := wording.pattern.search(text))
+        if (match := wording.pattern.search(lowered))
         and not _DENIAL.search(text, max(match.start() - 24, 0), match.start())
     ]
     if _ABOUT_SOMETHING_ELSE.search(text) or _A_SLOT.search(text):

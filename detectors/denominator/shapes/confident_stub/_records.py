@@ -88,7 +88,7 @@ def _find_tables(module: Module) -> Iterator[Table]:
 def _is_live_table(literal: Node) -> bool:
     """Dates alone are not enough here: a site keeps its own articles and projects in such modules."""
     nodes = islice(literal.walk((Kind.LAMBDA,)), _NODES_IN_A_TABLE)
-    has_figures = any(_is_live_figure(key, value) for each in nodes for key, value in fields_of(each))
+    has_figures = any(is_live_figure(key, value) for each in nodes for key, value in fields_of(each))
     return bool(live_data(literal)) and (has_figures or is_of_one_moment(literal))
 
 
@@ -134,7 +134,7 @@ def live_data(literal: Node) -> str:
         rows = rows[each.kind == Kind.CALL :]
         if len(rows) > 1 and sum(map(_is_live_record, rows)) * 2 > len(rows):
             return "records"
-    figures = [key for each in nodes for key, value in fields_of(each) if _is_live_figure(key, value)]
+    figures = [key for each in nodes for key, value in fields_of(each) if is_live_figure(key, value)]
     is_nested_in_list = literal.kind == Kind.LIST
     is_enough = len(set(figures)) > 2 or sum(is_measurement(words(key)) for key in set(figures)) > 1
     return "figures" if is_enough and not is_nested_in_list else ""
@@ -170,7 +170,7 @@ def _is_live_record(fields: Sequence[tuple[str, Node]]) -> bool:
     if "version" in keys or len(fields) < 2:
         return False
     moments = any(_is_moment(value) for key, value in fields if _BOUNDS.isdisjoint(words(key)))
-    figures = sum(_is_live_figure(key, value) for key, value in fields)
+    figures = sum(is_live_figure(key, value) for key, value in fields)
     trend = any(value.kind == Kind.STRING and _TREND.match(value.text) for _, value in fields)
     is_series = not keys.isdisjoint(("month", "day", "date", "time", "week")) and figures > 0
     return (
@@ -209,7 +209,7 @@ def is_of_one_moment(literal: Node) -> bool:
     return any(text.endswith(" ago") or _TREND.match(text) for text in texts)
 
 
-def _is_live_figure(key: str, value: Node) -> bool:
+def is_live_figure(key: str, value: Node) -> bool:
     said = words(key)
     is_figure = value.kind == Kind.NUMBER or (value.kind == Kind.STRING and bool(_FIGURE.match(value.text)))
     is_round = value.text.strip("0.") in ("", "1")

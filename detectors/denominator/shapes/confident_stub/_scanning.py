@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from denominator.api import Module, lines_with, regex
 
+PAUSE_CUES = ("sleep", "delay", "settimeout", "asyncafter")
 # Each starts with a fixed character, which the regex engine skips to.
 _COMMENTS = {"#": regex(r"#.*"), "//": regex(r"//.*"), "/*": regex(r"/\*[^*]*(?:\*(?!/)[^*]*)*")}
 

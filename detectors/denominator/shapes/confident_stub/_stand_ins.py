@@ -11,6 +11,7 @@ from denominator.api import (
     Kind,
     Module,
     Node,
+    Origin,
     Role,
     activities_of,
     fields_of,
@@ -24,7 +25,9 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.confident_stub._fakes import (
+    FAIL,
     FAIL_IF_NEW,
+    WARN,
     WARN_IF_NEW,
     Fake,
     fake,
@@ -83,7 +86,7 @@ def _unchecked_health(module: Module) -> Iterator[Fake]:
             is_a_probe = bool(well) and "check" in words(owner.name) and not _DEPENDENCIES.isdisjoint(words(owner.name))
             if (named or is_a_probe) and _asks_nothing(owner):
                 message = f"{title_of(function)} reports `{(named or well)[0]}` as healthy, and checks nothing"
-                yield fake(record, function, FAIL_IF_NEW, message)
+                yield fake(record, function, FAIL, message)
 
 
 def _empty_listings(module: Module) -> Iterator[Fake]:
@@ -91,14 +94,14 @@ def _empty_listings(module: Module) -> Iterator[Fake]:
     lines = (line + below for line in lines_matching(module, _LISTING_ROUTE) for below in range(3))
     for function in (each for each in functions_of(module, lines) if each.route.startswith("GET")):
         empty = next((part for part, _ in _answered(function, Kind.LIST) if not part.children), None)
-        if empty and _asks_nothing(function) and all(map(_is_bare, results_of(function))):
+        if empty and _asks_nothing(function) and all(_is_bare(each, function) for each in results_of(function)):
             yield fake(
                 empty, function, WARN_IF_NEW, f"{title_of(function)} looks nothing up, and answers with an empty list"
             )
 
 
-def _is_bare(value: Node) -> bool:
-    return not any(each.kind == Kind.MEMBER and each.text != "json" for each in value.walk())
+def _is_bare(value: Node, function: Function) -> bool:
+    return Origin.STATE not in origins_of(value, function).origins
 
 
 def _fixed_trends(module: Module) -> Iterator[Fake]:
@@ -109,7 +112,7 @@ def _fixed_trends(module: Module) -> Iterator[Fake]:
         for part in (part for each in elements for part in each.children[1:] if _is_a_trend(part)):
             if not is_meant_to_pretend(part, function):
                 message = f"{title_of(function)} shows a trend that is written out in the source"
-                yield fake(part, function, WARN_IF_NEW, message)
+                yield fake(part, function, WARN, message)
 
 
 def _answered(function: Function, *kinds: str) -> Iterator[tuple[Node, Node]]:
@@ -134,7 +137,7 @@ def _is_well(value: Node) -> bool:
 
 
 def _asks_nothing(function: Function) -> bool:
-    is_plain = all(each.kind not in (Kind.IF, Kind.SWITCH) for each in function.nodes)
+    is_plain = all(each.kind not in (Kind.IF, Kind.SWITCH, Kind.LOOP) for each in function.nodes)
     return is_plain and all(each.role not in (Role.READ, Role.WORK) for each in activities_of(function))
 
 

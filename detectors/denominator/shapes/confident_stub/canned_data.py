@@ -94,10 +94,12 @@ _NO_DATA = vocabulary(
     "mode enabled flag rate size count text url path image id key name type config class prefix delay"
 )
 _STATIC = vocabulary(
-    "default defaults initial config options settings preset presets template templates changelog releases versions "
+    "default defaults config options settings preset presets template templates changelog releases versions "
     "plans tiers pricing thresholds weights limits levels steps testimonials features faq faqs posts articles models "
     "migrations holidays schema"
 )
+_NAME = regex(r"[\w$]+")
+_LONGEST_LINE = 1000
 _ANY = "function"
 _SERVED = (Destination.RETURNED, Destination.SENT, Destination.SHOWN, Destination.STORED)
 
@@ -124,7 +126,7 @@ def _find_canned(module: Module) -> Iterator[Fake]:
         return
     cued = lines_with(module, _CUES)
     yield from stand_ins(module, cued)
-    named = [line for line in cued if _STAND_IN_NAME.search(module.lines[line - 1])]
+    named = [line for line in cued if _names_a_stand_in(module, line)]
     seen: set[str] = set()
     # Innermost first, since that is where the data enters.
     for function in [*reversed(functions_of(module, named)), *([top_level(module)] if named else [])]:
@@ -149,6 +151,14 @@ def judge_fallbacks(run: Run) -> Iterator[Check]:
 @detector.on_run(CANNED_DATA, reads=[CANNED])
 def judge_canned_data(run: Run) -> Iterator[Check]:
     return checks_of_fakes(run, CANNED_DATA, CANNED, yields_to=[FAKE_FALLBACKS, FAKED_PARTS])
+
+
+def _names_a_stand_in(module: Module, line: int) -> bool:
+    text = module.lines[line - 1][:_LONGEST_LINE]
+    if not _STAND_IN_NAME.search(text):
+        return False
+    cued = (name for name in _NAME.findall(text) if not (_FAKE | _SAMPLE).isdisjoint(words(name)))
+    return any(name.lower().endswith("data") or _is_stand_in(name, top_level(module).at(line)) for name in cued)
 
 
 def _named_data(function: Function, seen: set[str]) -> Iterator[Fake]:
@@ -198,18 +208,17 @@ def _serving(name: str, function: Function, is_mock: bool) -> Node | None:
 
 def _stand_in_name(value: Value, function: Function) -> str:
     """The name by which a value says that it is made up, if what it holds agrees."""
-    for name in value.names:
-        if _STAND_IN_MEMBER.search(name):
-            return name
-        said = [word for word in words(name) if word not in ("get", "generate", "create", "make", "build", "use")]
-        if len(said) < 2 or said[-1] in _NO_DATA or (_FAKE | _SAMPLE).isdisjoint([said[0], said[-2]]):
-            continue
-        home = function.declaring(name)
-        if home and name in home.parameters:
-            continue
-        if _is_imported_stand_in(name, said, function) or _holds_data(name, function):
-            return name
-    return ""
+    return next((name for name in value.names if _STAND_IN_MEMBER.search(name) or _is_stand_in(name, function)), "")
+
+
+def _is_stand_in(name: str, function: Function) -> bool:
+    said = [word for word in words(name) if word not in ("get", "generate", "create", "make", "build", "use")]
+    if len(said) < 2 or said[-1] in _NO_DATA or (_FAKE | _SAMPLE).isdisjoint([said[0], said[-2]]):
+        return False
+    home = function.declaring(name)
+    if home and name in home.parameters:
+        return False
+    return _is_imported_stand_in(name, said, function) or _holds_data(name, function)
 
 
 def _stand_in_argument(node: Node, function: Function) -> str:
@@ -261,9 +270,14 @@ def _lines(value: Value) -> list[int]:
 
 
 def _near_live_data(module: Module) -> list[Function]:
-    return [
-        each for function in functions_near(module, lines_of_live_data(module)) for each in _with_callbacks(function)
-    ]
+    lines = lines_of_live_data(module)
+    near = [each for function in functions_near(module, lines) for each in _with_callbacks(function)]
+    return [*near, top_level(module)] if lines and _is_a_component(module) else near
+
+
+def _is_a_component(module: Module) -> bool:
+    """Whether the file itself ends in markup."""
+    return any(each.text == ELEMENT for each in module.body.children[-1:])
 
 
 def _with_callbacks(function: Function) -> list[Function]:
@@ -272,6 +286,8 @@ def _with_callbacks(function: Function) -> list[Function]:
 
 def _serves_as(function: Function) -> str:
     said = words(function.name) or ("",)
+    if function.parent is None and _is_a_component(function.module):
+        return "component"
     if not function.callable or is_setting(said) or not _STATIC.isdisjoint(said):
         return ""
     if function.route:

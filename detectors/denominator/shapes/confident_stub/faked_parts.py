@@ -61,6 +61,8 @@ from denominator.shapes.confident_stub._fakes import (
     promises_a_write,
     title_of,
 )
+from denominator.shapes.confident_stub._logged import logged_admissions
+from denominator.shapes.confident_stub._records import count_records, is_live_figure
 from denominator.shapes.confident_stub._scanning import lines_with_comment_cues
 from denominator.shapes.confident_stub._verdicts import admits_failure, says_success
 
@@ -76,15 +78,16 @@ _IN_A_COMMENT = regex(r"#|//|/\*|^\s*\*")
 # A doc string tells what a function is for, so "a mock user" or "for now" alone is no admission there.
 _ADMITS_IN_PROSE = regex(
     r"(?i)\b(?:real|actual|full|placeholder|mock|stub|dummy) (?:impl|app\b|system)|\bin production|"
-    r"\b(?:mock|fake|dummy|placeholder) data"
+    r"\b(?:mock|fake|dummy|placeholder) data|\(placeholder\)|\bfor now,? (?:just )?returns?\b"
 )
-_CUES_IN_PROSE = (" impl", "real ", "actual ", "in production", " data")
+_CUES_IN_PROSE = (" impl", "real ", "actual ", "in production", " data", "(placeholder", "for now")
 _IDLE = frozenset({Role.LOG, Role.WAIT, Role.DEFER, Role.VIEW, Role.CLOCK})
 _REPORTS = frozenset({Role.NOTICE, Role.REPLY})
 _REAL = frozenset({Role.READ, Role.WORK})
 _WRITING = frozenset({Role.STATE, Role.WORK})
 _NOTHING, _ONLY_LOGS, _UNDONE, _SUCCESS = "does nothing", "only logs", "writes nothing", "reports success"
 _MADE_UP, _NO_VALUE, _NOW = "uses made-up data", "uses an empty value", "uses the present time"
+_FIXED = "uses a fixed value"
 _CONTAINERS = vocabulary("Vec HashMap HashSet String Collections Optional Enumerable Array")
 _MOST_VALUES = 3
 _NODES_IN_A_SAMPLE = 200
@@ -103,6 +106,7 @@ class Substitute(NamedTuple):
 def _find(module: Module) -> Iterator[Fake]:
     if not is_shipped(module):
         return
+    yield from logged_admissions(module)
     cued = {line for line in lines_with_comment_cues(module, CUES) if _IN_A_COMMENT.search(module.lines[line - 1])}
     in_prose = lines_with(module, _CUES_IN_PROSE, _ADMITS_IN_PROSE) if '"""' in module.text else []
     for remark, described in docstrings_at(in_prose, module) if in_prose else ():
@@ -130,15 +134,15 @@ def _is_a_default(text: str) -> bool:
 
 def _judged(said: Confession, topic: Topic, remark: Remark) -> Fake | None:
     function, parts, anchor = topic
-    if _fails_loudly(parts, function):
+    # A mere note counts only beside its value, or in a function that does nothing else.
+    is_aside = said.kinds == {NOTE} and remark.own_line and len(function.body.children) > _MOST_VALUES
+    if is_aside or _fails_loudly(parts, function):
         return None
     found = _stand_in(parts, function, is_pointed_at=not remark.own_line)
     if found is None or (found.what == _ONLY_LOGS and parts):
         found = _undone_work(said, topic) or found
-    if found is None and UNREAL in said.kinds and anchor is function.body:
-        # What is said of a whole function is said of its answer.
-        answer = _stand_in(parts[-1:], function, is_pointed_at=False) if parts[-1].kind == Kind.RETURN else None
-        found = answer if answer and answer.what == _MADE_UP else None
+    if found is None and anchor is function.body:
+        found = _whole_answer(said, function)
     if found is None and UNREAL in said.kinds and _only_answers_yes(parts, function):
         found = Substitute(parts[-1], _SUCCESS, True)
     certainty = _certainty(said.kinds, found, function, is_pointed_at=not remark.own_line)
@@ -151,6 +155,16 @@ def _judged(said: Confession, topic: Topic, remark: Remark) -> Fake | None:
     )
     is_near = node in parts and node.end_line - remark.line < _LONGEST_PLACE
     return made._replace(line=remark.line, end_line=max(remark.end_line, node.end_line if is_near else 0))
+
+
+def _whole_answer(said: Confession, function: Function) -> Substitute | None:
+    """What is said of a whole function is said of its answer."""
+    last = function.body.children[-1]
+    answer = _stand_in([last], function, is_pointed_at=False) if last.kind == Kind.RETURN else None
+    if answer is None or (answer.what == _MADE_UP and UNREAL in said.kinds):
+        return answer
+    is_all = len(results_of(function)) == 1 and all(each.role not in _WRITING for each in activities_of(function))
+    return answer._replace(is_blatant=False) if is_all and answer.what in (_NO_VALUE, _FIXED) else None
 
 
 def _only_answers_yes(parts: Sequence[Node], function: Function) -> bool:
@@ -186,8 +200,18 @@ def _certainty(kinds: frozenset[str], found: Substitute | None, function: Functi
         return FAIL_IF_NEW if is_answer or found.what in (_UNDONE, _SUCCESS) else WARN_IF_NEW
     # A null says truthfully that the value is not known. A zero or an empty list passes for one.
     is_null = any(each.kind == Kind.NULL for each in (found.node, *found.node.children[-1:]))
-    is_a_gap = is_pointed_at and not is_null and (found.what in (_NO_VALUE, _NOW) or found.node.kind == Kind.RETURN)
+    is_a_gap = (
+        is_pointed_at
+        and not is_null
+        and (found.what in (_NO_VALUE, _NOW) or _is_measured(found.node) or found.node.kind == Kind.RETURN)
+    )
     return WARN_IF_NEW if NOTE in kinds and (is_a_gap or (is_whole and function.parameters)) else None
+
+
+def _is_measured(field: Node) -> bool:
+    return field.kind in (Kind.PAIR, Kind.KEYWORD) and is_live_figure(
+        field.text or field.children[0].text, field.children[-1]
+    )
 
 
 def _stand_in(parts: Sequence[Node], function: Function, is_pointed_at: bool) -> Substitute | None:
@@ -270,12 +294,16 @@ def _made_up(part: Node, value: Node, function: Function, is_pointed_at: bool) -
     if is_now and is_pointed_at and traced.is_made_up and value.kind == Kind.CALL:
         return Substitute(part, _NOW, False)
     nodes = (each for literal in traced.literals for each in islice(literal.walk(), _NODES_IN_A_SAMPLE))
-    is_record = any(_is_made_up_record(each, function) for each in nodes)
+    is_record = any(_is_made_up_record(each, function) for each in nodes) or (
+        traced.is_made_up and count_records(traced) > 1
+    )
     if is_record and (Origin.STATE not in traced.origins or value.kind in (Kind.MAP, Kind.CALL, Kind.LIST)):
         return Substitute(part, _MADE_UP, True, tuple(each.line for each in traced.literals if each.children)[:1])
     is_answer = part.kind in (Kind.RETURN, Kind.CALL)
     if is_answer and Origin.STATE not in traced.origins and says_success(value) and value.kind != Kind.BOOLEAN:
         return Substitute(part, _SUCCESS, True)
+    if _is_a_fixed_share(value):
+        return Substitute(part, "takes a fixed share of another figure", False)
     if not is_answer and (pretends(last_name(part.children[0]) if part.children else "") or value.kind == Kind.CALL):
         return None
     # `supports_search=False` under "not implemented yet" says just that.
@@ -284,7 +312,7 @@ def _made_up(part: Node, value: Node, function: Function, is_pointed_at: bool) -
     if traced.is_made_up and traced.literals:
         is_figure = any(each.kind == Kind.NUMBER and not is_blank(each) for each in traced.literals)
         is_series = any(each.kind == Kind.LIST and each.text != "tuple" and each.children for each in traced.literals)
-        what = _NO_VALUE if all(map(_says_nothing, traced.literals)) else "uses a fixed value"
+        what = _NO_VALUE if all(map(_says_nothing, traced.literals)) else _FIXED
         return Substitute(part, what, is_answer or is_series or (is_figure and is_pointed_at))
     if part.kind == Kind.RETURN and Origin.STATE not in traced.origins:
         if value.kind == Kind.NAME and value.text in function.parameters:
@@ -292,6 +320,13 @@ def _made_up(part: Node, value: Node, function: Function, is_pointed_at: bool) -
         if traced.literals and value.kind in (Kind.MAP, Kind.CALL, Kind.LIST, Kind.TEMPLATE):
             return Substitute(part, "only echoes its input", False)
     return None
+
+
+def _is_a_fixed_share(value: Node) -> bool:
+    """`total * 0.8`, `Math.floor(views * 0.1)`"""
+    product = value.children[-1] if value.kind == Kind.CALL else value
+    factors = product.children if (product.kind, product.text) == (Kind.BINARY, "*") else ()
+    return any(each.kind == Kind.NUMBER and each.text.startswith("0.") for each in factors)
 
 
 def _makes_nothing(value: Node) -> bool:

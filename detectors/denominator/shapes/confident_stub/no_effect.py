@@ -30,7 +30,6 @@ from denominator.api import (
     names,
     origins_of,
     regex,
-    role_of,
     sinks_of,
     top_level,
     vocabulary,
@@ -51,7 +50,7 @@ from denominator.shapes.confident_stub._fakes import (
 )
 from denominator.shapes.confident_stub._names import verb
 from denominator.shapes.confident_stub._replies import follows_working_middleware
-from denominator.shapes.confident_stub._scanning import lines_matching
+from denominator.shapes.confident_stub._scanning import PAUSE_CUES, lines_matching
 from denominator.shapes.confident_stub._verdicts import admits_failure, says_success
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
 
@@ -80,6 +79,7 @@ _ROUTE_CUES = ("put", "patch", "delete")
 # `success`, `isSaved = true`, `status(201)`, `NoContent()`
 _SAYS_SO = regex(r"(?i)success|(?:ed|sent|paid)\b.*\btrue\b|[(=: ]20[14]\b|no_?content|(?:status\W*|\.)created\b")
 _QUOTED = regex(r"""["'`]([^"'`]+)""")
+_CODE = regex(r"""["'`(=:]|\w\.\w|2""")
 _PROSE = ("#", "//", "*", '"""')
 # `@app.put("/a")`, `@PutMapping`, `[HttpPut]`, `function PUT(`, `methods=["PUT"]`, `"PUT /a"`
 _CHANGING_ROUTE = regex(
@@ -126,13 +126,23 @@ def _empty_claims(module: Module) -> Iterator[Fake]:
         promises = owner.callable and (promises_a_write(owner) or _takes_a_form(owner))
         if not (promises or (owner.callable and _handles_an_event(owner))) or _follows_work(owner):
             continue
+        if _plainly_works(function, owner):
+            continue
         for sink in sinks_of(function):
             if (claim := _claim(sink, function, promises)) and (found := _judged(sink, claim, function, owner)):
                 yield found
 
 
+def _plainly_works(function: Function, owner: Function) -> bool:
+    """Whether it does some work, with no pause or case that could leave one path idle. That spares tracing it."""
+    if any(each.kind == Kind.CASE for each in function.nodes):
+        return False
+    works = (each.role in _WORKING for part in owner.body.children for each in activities_of(owner, [part]))
+    return not any(cue in owner.module.lowered_text for cue in (*PAUSE_CUES, "wait(")) and any(works)
+
+
 def _may_claim(line: str) -> bool:
-    if line.lstrip().startswith(_PROSE):
+    if line.lstrip().startswith(_PROSE) or not _CODE.search(line):
         return False
     quoted = (_FOLLOW_UP.sub("", each) for each in _QUOTED.findall(line))
     return bool(_SAYS_SO.search(line)) or any(map(_claims_a_write, quoted))
@@ -283,9 +293,7 @@ def _takes_a_form(function: Function) -> bool:
 
 def _claim(sink: Sink, function: Function, promises: bool) -> str:
     """How a value says that something was done, as words for a message."""
-    if sink.destination == Destination.PASSED or sink.node.text == ELEMENT or _is_real_answer(sink, function):
-        return ""
-    if admits_failure(sink.node):
+    if sink.destination == Destination.PASSED or sink.node.text == ELEMENT or admits_failure(sink.node):
         return ""
     if sink.destination == Destination.STORED and not _is_message_state(sink.node):
         return _raised_flag(sink) if promises else ""
@@ -308,12 +316,6 @@ def _claim(sink: Sink, function: Function, promises: bool) -> str:
     if not promises or any(map(_NO_CLAIM.search, texts)):
         return ""
     return "success" if says_so else _done_status(sink, function)
-
-
-def _is_real_answer(sink: Sink, function: Function) -> bool:
-    """Whether it is what some work gave, which spares tracing it."""
-    value = sink.value
-    return value.kind == Kind.CALL and role_of(value, function) == Role.WORK and not function.helper(value.children[0])
 
 
 def _serves_requests(function: Function) -> bool:

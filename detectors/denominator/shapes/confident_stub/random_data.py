@@ -123,7 +123,9 @@ def _judged(call: Node, home: Function) -> Fake | None:
         certainty = FAIL if observes and verb(name) in ("parse", "decode", "extract", "measure") else WARN
     elif label and (figure := _figure_from(label, home)):
         certainty, label = WARN, figure
-    elif _is_shown(call, home) or (siblings and _is_served(call, home)):
+    elif _is_shown(call, home):
+        return fake(call, home, WARN, f"{title_of(home)} shows a figure that is drawn at random")
+    elif siblings and _is_served(call, home):
         certainty = WARN_IF_NEW
     else:
         return None

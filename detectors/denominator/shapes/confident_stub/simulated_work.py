@@ -34,7 +34,7 @@ from denominator.api import (
 )
 from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._fakes import (
-    FAIL_IF_NEW,
+    FAIL,
     WARN_IF_NEW,
     Fake,
     checks_of_fakes,
@@ -42,9 +42,11 @@ from denominator.shapes.confident_stub._fakes import (
     is_meant_to_pretend,
     is_shipped,
     owner_of,
+    promises_a_write,
     title_of,
 )
 from denominator.shapes.confident_stub._records import count_records
+from denominator.shapes.confident_stub._scanning import PAUSE_CUES
 from denominator.shapes.confident_stub._verdicts import admits_failure, says_success, strings
 from denominator.shapes.confident_stub.canned_data import CANNED
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
@@ -59,7 +61,6 @@ SIMULATED_WORK = detector.rule(
     languages=LANGUAGES,
 )
 
-_CUES = ("sleep", "delay(", "settimeout", "asyncafter")
 _GOOD_NEWS = regex(r"(?i)\b(?:success(?:ful(?:ly)?)?|completed?|generated|verified|connected)\b")
 # Waiting is the very job of these.
 _WAITING = vocabulary("wait sleep delay pause timeout idle tick throttle debounce poll animate animation slow")
@@ -68,7 +69,7 @@ _SHORTEST_TIMER_MS = 500
 
 
 def _find(module: Module) -> Iterator[Fake]:
-    pausing = functions_of(module, lines_with(module, _CUES) if is_shipped(module) else ())
+    pausing = functions_of(module, lines_with(module, PAUSE_CUES) if is_shipped(module) else ())
     updaters = (each for function in pausing for each in function.inner.values() if _updates_state(each))
     for function in dict.fromkeys([*pausing, *updaters]):
         owner = owner_of(function)
@@ -78,7 +79,7 @@ def _find(module: Module) -> Iterator[Fake]:
             what = _given(sink, function)
             pause = _lone_pause(sink, function) if what else None
             if pause and not is_meant_to_pretend(sink.node, function):
-                certainty = WARN_IF_NEW if _is_a_timer(pause) else FAIL_IF_NEW
+                certainty = WARN_IF_NEW if _is_a_timer(pause) else FAIL
                 message = f"{title_of(function)} only waits, and then {what}"
                 yield fake(sink.node, function, certainty, message, [pause.line])
 
@@ -105,7 +106,9 @@ def _given(sink: Sink, function: Function) -> str:
     if sink.node.kind == Kind.YIELD or admits_failure(sink.node):
         return ""
     if sink.destination == Destination.SHOWN:
-        return "reports success" if _GOOD_NEWS.search(f"{last_name(sink.node)} {strings(sink.value)}") else ""
+        # In whatever language, what a save shows when it has not failed is good news.
+        is_good = _GOOD_NEWS.search(f"{last_name(sink.node)} {strings(sink.value)}")
+        return "reports success" if is_good or promises_a_write(owner_of(function)) else ""
     if sink.destination == Destination.RETURNED and is_inline(function) and not _updates_state(function):
         return ""
     value = origins_of(sink.value, function)

@@ -103,7 +103,7 @@ def posing_checks(run: Run) -> list[Check]:
 
 
 def _posing(run: Run) -> Iterator[Check]:
-    for file in _files(run):
+    for file in run.once(_files):
         named = [each for each in file.types if not file.is_marked(each.qualified, or_inside=True)]
         findings = {each.qualified: check for each in named if (check := _named_type(file, each))}
         yield from findings.values()
@@ -167,10 +167,14 @@ class _StubFile:
 
 
 def _files(run: Run) -> list[_StubFile]:
-    types = {path: run.source.facts(TYPES, path) for path in run.source.judged_paths(tests=False)}
-    every = [each for found in types.values() for each in found]
-    overridden = frozenset(f"{base}.{method}" for each in every for base in each.bases for method in each.methods)
-    return [_StubFile(run, path, found, overridden) for path, found in types.items()]
+    """Those that hold something hollow, marked, or named as a placeholder."""
+    source = run.source
+    found = (source.each(SUSPECT_FUNCTIONS), source.each(PLACEHOLDER_TYPES), source.each(STUB_MARKS))
+    paths = {path for each in found for path, _ in each}
+    derived = (each for _, each in source.each(TYPES) if each.bases)
+    overridden = frozenset(f"{base}.{method}" for each in derived for base in each.bases for method in each.methods)
+    judged = (path for path in source.judged_paths(tests=False) if path in paths)
+    return [_StubFile(run, path, source.facts(TYPES, path), overridden) for path in judged]
 
 
 def _covers(marks: Sequence[StubMark], qualified: str, or_inside: bool) -> bool:
@@ -293,7 +297,7 @@ def _is_forbidden(run: Run, path: str) -> bool:
 
 
 def _announced(run: Run) -> Iterator[tuple[str, Location]]:
-    for file in _files(run):
+    for file in run.once(_files):
         for mark in file.marks:
             marked_before = (old.qualified for old in run.source.facts_before(STUB_MARKS, file.path))
             if run.source.is_judged(file.path, mark.line) or mark.qualified not in marked_before:

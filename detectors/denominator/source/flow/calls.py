@@ -84,6 +84,7 @@ _CONVERSIONS = vocabulary(
     "astype tolist reshape mean maperr okor unwrapor unwraporelse erasetoanypublisher addingtimeinterval hexdigest "
     "okorelse orelse orelsethrow newdecoder"
 )
+_TRANSLATIONS = vocabulary("t tr gettext nslocalizedstring")
 _CONVERTING = vocabulary("to as into format unwrap")
 _MAKERS = vocabulary("new default resolve status json")
 _READS = vocabulary(
@@ -275,6 +276,8 @@ def _builds(call: Node, chain: Sequence[str], keys: Sequence[str], function: Fun
     )
     # `of(rows).pipe(…)` shapes a value, where `file.pipe(…)` moves one.
     if is_on_a_literal or is_construction(call, function) or tuple(chain) in (("of",), ("of", "pipe")):
+        return True
+    if keys[-1] in _TRANSLATIONS and any(each.kind == Kind.STRING for each in call.children[1:2]):
         return True
     if keys[-1] == "json" and not call.children[1:]:
         return False

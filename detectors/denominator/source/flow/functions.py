@@ -157,6 +157,9 @@ class Function:
 
     def mentioning(self, name: str) -> Iterator[Function]:
         """This function, and those inside it whose text holds a name."""
+        if not self.inner:
+            yield self
+            return
         known, pending = self.top._lines_by_name, [self]
         lines = known.get(name) or known.setdefault(name, lines_with(self.module, [name.lower()] if name else []))
         while pending:
