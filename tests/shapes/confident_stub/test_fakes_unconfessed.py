@@ -213,7 +213,7 @@ def test_a_mock_service_is_followed_into_its_file(imported, call, service):
 
 
 def test_a_fake_far_from_another_in_one_function_is_reported_too():
-    page = "function P() {\n // Mock data\n const rows = [1, 2];\n@@ return <b>{Math.random() * 9} readers</b>;\n}"
+    page = "function P() {\n useTitle();\n // Mock data\n const rows = [1, 2];\n@@ return <b>{Math.random()}</b>;\n}"
     assert verdicts({"src/p.tsx": page.replace("@@", "")}) == ["fail faked-part"]
     assert verdicts({"src/p.tsx": page.replace("@@", "\n" * 60)}) == ["fail faked-part", "warn random-data"]
 

@@ -265,7 +265,7 @@ def _value_of(part: Node, function: Function) -> Node | None:
         return name if is_a_start else part.children[-1]
     if part.kind in (Kind.RETURN, Kind.PAIR, Kind.KEYWORD, Kind.YIELD):
         value = part.children[-1]
-        is_call = value.kind == Kind.CALL and role_of(value, function) in _IDLE | _REPORTS
+        is_call = value.kind == Kind.CALL and role_of(value, function) in (_IDLE - {Role.CLOCK}) | _REPORTS
         return _value_of(value, function) if is_call else None if value is ABSENT else value
     call = unwrapped(part)
     if call.kind == Kind.CALL and role_of(call, function) in (Role.STATE, Role.REPLY):
