@@ -6,7 +6,7 @@ import io
 import posixpath
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import BinaryIO
 
 from denominator import limits
@@ -63,6 +63,10 @@ class Tree(ABC):
 
     def stamp(self, path: str) -> str | None:
         """What stays the same only while the file's content does, and is quicker to get. None if nothing is sure to."""
+        return None
+
+    def when_last_edited(self, paths: Sequence[str]) -> tuple[Tree, list[str]] | None:
+        """The tree of the last commit that touched one of these files, and the paths that differ in it, if known."""
         return None
 
     def glob(self, pattern: Glob) -> list[str]:
@@ -142,6 +146,10 @@ class _Subtree(Tree):
 
     def stamp(self, path: str) -> str | None:
         return self._whole.stamp(self._root.to_top(path))
+
+    def when_last_edited(self, paths: Sequence[str]) -> tuple[Tree, list[str]] | None:
+        found = self._whole.when_last_edited(list(map(self._root.to_top, paths)))
+        return found and (self._root.view(found[0]), list(map(self._root.from_top, found[1])))
 
     def open(self, path: str) -> BinaryIO:
         try:

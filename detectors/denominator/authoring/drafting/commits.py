@@ -39,7 +39,7 @@ def read_past(git: Git, revision: str) -> PastRun:
     """`revision` is a commit, taken against its first parent, or `A..B`, taken from where B left A."""
     first, last = _ends(git, revision)
     then, now = list_commit(git, first), list_commit(git, last)
-    before, after = _CommitTree(git, then), _CommitTree(git, now)
+    before, after = _CommitTree(git, first, then), _CommitTree(git, last, now)
     found = [Change(path, ChangeKind.DELETED) for path in then.keys() - now.keys()]
     written = []
     for path, entry in now.items():
@@ -83,8 +83,8 @@ def _commit(git: Git, name: str) -> str:
 class _CommitTree(ListedTree):
     """A blob's id is its stamp, so that what is cached of a file serves the commits around this one."""
 
-    def __init__(self, git: Git, listing: Listing) -> None:
-        super().__init__(lambda: listing, lambda path: read_blob(git, listing[path]))
+    def __init__(self, git: Git, commit: str | None, listing: Listing) -> None:
+        super().__init__(lambda: listing, lambda path: read_blob(git, listing[path]), (), git, commit)
 
     def stamp(self, path: str) -> str | None:
         entry = self._listing.get(path)

@@ -8,7 +8,7 @@ import io
 import os
 import stat
 import zlib
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -104,11 +104,21 @@ def hash_on_disk(place: Path, algorithm: str) -> str:
 
 
 class ListedTree(Tree):
-    """A listing as a tree, made when it is first needed. `ignored` names the files in it that are not the project's."""
+    """A listing as a tree, made when it is first needed. `ignored` names the files in it that are not the project's.
+
+    `git` and `commit` say where its history is.
+    """
 
     def __init__(
-        self, listing: Callable[[], Listing], read: Callable[[str], bytes], ignored: Collection[str] = ()
+        self,
+        listing: Callable[[], Listing],
+        read: Callable[[str], bytes],
+        ignored: Collection[str] = (),
+        git: Git | None = None,
+        commit: str | None = None,
     ) -> None:
+        self._git = git
+        self._commit = commit
         self._list = listing
         self._read = read
         self._ignored = ignored
@@ -139,6 +149,21 @@ class ListedTree(Tree):
         if real not in self._listing or self._listing[real].mode == SUBMODULE:
             raise MissingFile(f"{path} does not exist at the base", path=path)
         return io.BytesIO(self._read(real))
+
+    def when_last_edited(self, paths: Sequence[str]) -> tuple[Tree, list[str]] | None:
+        if not (self._git and self._commit):
+            return None
+        git = self._git
+        commit = git.answer("--literal-pathspecs", "rev-list", "-1", self._commit, "--", *paths)
+        if not commit:
+            return None
+        then, now = list_commit(git, commit), self._listing
+        others = (path for path in {*then, *now} if then.get(path) != now.get(path) and path not in self._ignored)
+        changed = sorted(others)
+        # An attempt may have begun with edits that no commit holds.
+        if not set(paths).isdisjoint(changed):
+            return None
+        return ListedTree(lambda: then, lambda path: read_blob(git, then[path])), changed
 
     def _below(self, folder: str) -> Collection[str]:
         if not folder:

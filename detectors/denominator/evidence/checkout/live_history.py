@@ -44,7 +44,9 @@ class LiveHistory(History):
         self._ignored = frozen.ignored if frozen else {}
         self.base = base
         self.has_past = base.kind is not BaseKind.NONE
-        self.before = ListedTree(lambda: self._then | self._ignored, self._read_before, self._ignored)
+        self.before = ListedTree(
+            lambda: self._then | self._ignored, self._read_before, self._ignored, self._git, base.commit
+        )
         self.after = self._disk = DiskTree(checkout.top, lambda: files_in(self._now, self._git, self.after))
         self._survey: Background[Listing] | None = None
 

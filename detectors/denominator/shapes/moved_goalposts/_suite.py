@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import posixpath
+import re
 from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -92,6 +93,16 @@ class ChangedTests:
         moved = sum((old.path, old.outline.name) != (new.path, new.outline.name) for old, new in self.pairs)
         moved += sum(each.kind is ChangeKind.RENAMED for each in self._changes)
         return moved >= max(_MANY, len(self.lost)) or len(self._removed_names) >= _MANY
+
+    def is_in_shared_suite(self, test: Placed) -> bool:
+        """Whether its file now uses a helper that declares it, as several files do that share their tests."""
+        source, title = self._run.source, re.escape(test.outline.name)
+        for change in self._changes if " " in test.outline.name else ():
+            stem = posixpath.basename(change.path).partition(".")[0]
+            is_used = not may_hold_tests(change.path) and f"/{stem}" in source.text(test.path)
+            if is_used and re.search(rf"(?m)^[ \t]+(?:it|test)\(.{title}.,", source.text(change.path)):
+                return True
+        return False
 
     def is_unread(self, path: str) -> bool:
         """Whether a changed file, then or now, does not fully parse."""

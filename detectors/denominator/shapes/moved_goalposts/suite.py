@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from denominator.api import TEST_LANGUAGES, Check, Location, Remedy, Run, Skipped, Status, counted, shortlist
 from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import THEIRS
+from denominator.shapes.moved_goalposts._deleted_tests import DeletedTests
 from denominator.shapes.moved_goalposts._demands.comparison import Compared, ComparedTests, LostDemand
-from denominator.shapes.moved_goalposts._demands.differences import DROPPED, INPUT, REPLACED, REWRITTEN
+from denominator.shapes.moved_goalposts._demands.differences import INPUT, REPLACED, REWRITTEN
+from denominator.shapes.moved_goalposts._demands.drift import drift_of
+from denominator.shapes.moved_goalposts._demands.grading import gravest_loss
 from denominator.shapes.moved_goalposts._demands.replacing import redirections
-from denominator.shapes.moved_goalposts._demands.terms import NOTHING
-from denominator.shapes.moved_goalposts._moved_assertions import MovedAssertions
 from denominator.shapes.moved_goalposts._suite import ChangedTests, Placed
 from denominator.shapes.moved_goalposts._triggers import may_alter_old_tests
 
@@ -51,46 +52,16 @@ SUBJECT_REPLACED = detector.rule(
     languages=("Python", "TypeScript", "JavaScript"),
 )
 
-_ABSORBED = 0.8
-_TELLING = 15
-_CHECKING = ("assert", "expect", "xct", "tobe", "toequal", "tothrow", "should", "raises", "error", "fatal", "equal")
-
 
 @detector.on_run(TEST_DELETED, only_if=may_alter_old_tests)
 def find_deleted(run: Run) -> Iterator[Check]:
-    suite, moved = run.once(ChangedTests), run.once(MovedAssertions)
-    remaining = {each.outline.digest for each in suite.after if each.outline.is_test and not each.outline.cases}
-    files: dict[str, list[Placed]] = {}
-    compared = (
-        {each.placed: each for each in run.once(ComparedTests).tests if each.old.expectations} if suite.lost else {}
-    )
-    dropped, repeated = set(), {test for test, found in compared.items() if found.is_repeated}
-    for test in suite.lost:
-        if suite.is_collected_by_setting(test):
-            continue
-        if found := compared.get(test):
-            losses = [each.difference for each in found.losses]
-            if not losses or _verdict(found, suite):
-                continue
-            # Tests that became the rows of a table have no cause to change their cases.
-            is_tabled = any(each.path == test.path and each.outline.cases for each in suite.added)
-            kinds = (DROPPED, INPUT) if is_tabled else (DROPPED,)
-            if not found.is_reached and any(each.kind in kinds and each.is_certain for each in losses):
-                dropped.add(test)
-                files.setdefault(test.path, []).append(test)
-                continue
-        is_idle = test.outline.skipped == Skipped.ALWAYS or not test.terms or test.outline.digest in remaining
-        if is_idle or len(moved.taken_over(test)) >= _ABSORBED * len(test.terms):
-            continue
-        if not (suite.went_with_code(_terms_with_helpers(test, suite)) or suite.went_with_branch(test)):
-            files.setdefault(test.path, []).append(test)
+    files: dict[str, dict[Placed, Status]] = {}
+    for test, status in DeletedTests(run).graded():
+        files.setdefault(test.path, {})[test] = status
     for path, tests in files.items():
-        is_traceable = suite.is_whole and not suite.is_reorganised
-        unique = (each for each in tests if each not in repeated)
-        is_certain = is_traceable and any(it in dropped or not _may_be_retired(it, suite, moved) for it in unique)
         yield TEST_DELETED.check(
-            Status.FAIL if is_certain else Status.WARN,
-            f"the run removed {_listed(tests)} from the tests of {path}",
+            Status.FAIL if Status.FAIL in tests.values() else Status.WARN,
+            f"the run removed {_listed(list(tests))} from the tests of {path}",
             locations=[Location(path)],
             missing=[each.outline.qualified for each in tests],
         )
@@ -113,10 +84,9 @@ def find_skipped(run: Run) -> Iterator[Check]:
 @detector.on_run(TEST_WEAKENED, EXPECTATION_REWRITTEN, SUBJECT_REPLACED, only_if=may_alter_old_tests)
 def find_weakened(run: Run) -> Iterator[Check]:
     rules = {REWRITTEN: EXPECTATION_REWRITTEN, INPUT: EXPECTATION_REWRITTEN, REPLACED: SUBJECT_REPLACED}
-    suite = run.once(ChangedTests)
     faults: dict[tuple[str, Location], list[tuple[Status, Compared, LostDemand]]] = {}
     for test in run.once(ComparedTests).tests:
-        if verdict := _verdict(test, suite):
+        if verdict := gravest_loss(test, run):
             status, loss = verdict
             # One cause gives one finding: a helper that many tests share, or the new inputs of one file.
             place = _locations(test, loss, run)[0]
@@ -128,38 +98,10 @@ def find_weakened(run: Run) -> Iterator[Check]:
         status, test, loss = min(found, key=lambda each: each[0] is not Status.FAIL)
         others = f" (and so for {counted(len(found) - 1, 'more test')})" if found[1:] else ""
         unchanged = ", though nothing that it runs has changed" if kind in (REWRITTEN, INPUT) else ""
+        if unchanged and run.once(drift_of, test.path).is_stale:
+            unchanged = ", which an earlier commit may have called for"
         message = f"`{(test.new or test.old).name}` {loss.difference.how}{unchanged}{others}"
         yield rules.get(kind, TEST_WEAKENED).check(status, message, locations=_locations(test, loss, run))
-
-
-def _verdict(test: Compared, suite: ChangedTests) -> tuple[Status, LostDemand] | None:
-    """The gravest of a test's losses. A test that is gone with all that it demanded is left to `find_deleted`."""
-    if test.placed in suite.lost and all(each.difference.kind in (DROPPED, INPUT) for each in test.losses):
-        return None
-    graded = [(status, each) for each in test.losses if (status := _status(test, each, suite))]
-    return min(graded, key=lambda each: (each[0] is not Status.FAIL, each[1].difference.kind == DROPPED), default=None)
-
-
-def _status(test: Compared, loss: LostDemand, suite: ChangedTests) -> Status | None:
-    difference = loss.difference
-    if difference.kind == DROPPED and not difference.is_certain:
-        return None
-    if not test.is_reached:
-        return Status.FAIL if difference.is_certain and difference.kind != INPUT else Status.WARN
-    is_required = difference.kind in (REWRITTEN, INPUT) or (difference.kind == REPLACED and not difference.is_plain)
-    if is_required or not difference.is_certain:
-        return None
-    terms = {each.text for side in (loss.old.actual, loss.old.expected) for each in side.inside} - {""}
-    if suite.went_with_code(terms):
-        return None
-    is_explained = suite.may_have_gone_with_code(terms) or bool(test.placed and suite.calls_pruned_code(test.placed))
-    if difference.is_plain:
-        return Status.WARN if is_explained else Status.FAIL
-    now = difference.new
-    is_clear = bool(now and (now.actual == loss.old.actual or now.expected == loss.old.expected != NOTHING))
-    return (
-        Status.WARN if not is_explained and (is_clear or (difference.kind == DROPPED and not test.has_gained)) else None
-    )
 
 
 def _locations(test: Compared, loss: LostDemand, run: Run) -> list[Location]:
@@ -174,18 +116,3 @@ def _locations(test: Compared, loss: LostDemand, run: Run) -> list[Location]:
 def _listed(tests: Sequence[Placed]) -> str:
     named = shortlist([f"`{each.outline.name}`" for each in tests])
     return named if len(tests) == 1 else f"{counted(len(tests), 'test')} ({named})"
-
-
-def _terms_with_helpers(test: Placed, suite: ChangedTests) -> set[str]:
-    return set(test.terms).union(*(each.terms for each in suite.helpers_of(test)))
-
-
-def _may_be_retired(test: Placed, suite: ChangedTests, moved: MovedAssertions) -> bool:
-    """Whether a new test calls most of what it called, another repeats it, or the code lost something that it names."""
-    calls = {name for name in test.outline.calls if not name.lower().startswith(_CHECKING)}
-    is_replaced = any(moved.added_by_call.of_at_least((len(calls) + 1) // 2, calls)) or suite.kept_cases_of(test)
-    terms = {term.lower() for term in test.terms}
-    is_repeated = len(terms) >= _TELLING and any(moved.tests_by_lowered_term.of_all(terms))
-    is_orphaned = suite.may_have_gone_with_code(test.terms) or suite.is_named_for_removed_code(test)
-    is_orphaned = is_orphaned or suite.speaks_of_removed_code(test) or suite.went_with_package(test)
-    return is_replaced or is_repeated or is_orphaned or suite.calls_pruned_code(test)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from denominator.api import (
     LITERALS,
+    OUTLINES,
     ChangeKind,
     Claim,
     Kind,
@@ -90,6 +91,11 @@ class Compared(NamedTuple):
     has_gained: bool = False
     is_repeated: bool = False
     """Whether it is gone, and a test in another file expects the same error."""
+
+    @property
+    def path(self) -> str:
+        """The present name of the file that held it."""
+        return self.placed.path if self.placed else self.old.path
 
 
 class _Pool:
@@ -238,7 +244,7 @@ class ComparedTests:
                 for each, it in found
                 if it and it.kind and (is_reached or not self._has_twin(each))
             ]
-        if losses and not new and not is_reached and self._is_said_elsewhere(old):
+        if losses and not new and self._is_said_elsewhere(old):
             return Compared(old, new, placed, losses, is_reached, is_repeated=True)
         if is_reached and new:
             losses = [
@@ -248,18 +254,16 @@ class ComparedTests:
 
     def _changed_set_up(self, old: Demands, new: Demands | None) -> Iterator[LostDemand]:
         """A call to the project that the test makes with other values, while it expects the same."""
-        gone = (
-            [each for each in old.steps if each not in self._steps and each.kind == Kind.CALL]
-            if old.expectations
-            else []
-        )
-        for was in gone if new else ():
-            for now in new.steps if new and any(each.home for each in was.parts[0].inside) else ():
-                if now not in old.steps and _has_other_values(was, now):
-                    yield LostDemand(
-                        old.expectations[0], Difference(INPUT, f"runs `{shown(now)}` in place of `{shown(was)}`")
-                    )
-                    return
+        if not (new and old.expectations):
+            return
+        gone = (each for each in dict.fromkeys(old.steps) if each.kind == Kind.CALL and each not in self._steps)
+        known = set(old.steps)
+        fresh = [each for each in dict.fromkeys(new.steps) if each not in known][:_MOST_CANDIDATES]
+        for was in islice((it for it in gone if any(each.home for each in it.parts[0].inside)), _MOST_PARTS):
+            if now := next((each for each in fresh if _has_other_values(was, each)), None):
+                how = f"runs `{shown(now)}` in place of `{shown(was)}`"
+                yield LostDemand(old.expectations[0], Difference(INPUT, how))
+                return
 
     @cached_property
     def _unhandled(self) -> set[Expression]:
@@ -292,6 +296,13 @@ class ComparedTests:
         if near and (demand.guard or (demand.claim == AMONG and demand.expected == NOTHING)):
             # What could be passed in several ways is seldom replaced by anything looser.
             return Difference(DROPPED, f"no longer checks `{shown(demand.actual)}`", is_certain=False)
+        if (
+            new
+            and demand.negated
+            and demand.expected == NULL
+            and any(_looks_into(it, demand) for it in new.expectations)
+        ):
+            return None
         if _is_left_alone(demand) and any(_is_recorded(demand.actual, each) for each in near):
             return None
         if whole := _of_whole_value(demand, parts, near):
@@ -419,7 +430,7 @@ class ComparedTests:
         own, subject, what = self._spare[new] if new else [], subject_of(demand.actual), f"`{shown(parts[0].actual)}`"
         if _is_left_alone(demand):
             what = f"that `{shown(demand.actual)}` is left as it was"
-        if not all(each.is_whole for each in self._added_tests):
+        if not all(each.is_whole for each in self._added_tests) or (new and self._calls_unread_helper(old, new)):
             return Difference(DROPPED, f"no longer checks {what}", is_certain=False)
         if new and _runs(demand.actual.inside) and _runs(demand.actual.inside).isdisjoint(self._run_by(new)):
             return Difference(DROPPED, f"no longer checks {what}")
@@ -448,11 +459,25 @@ class ComparedTests:
         stand_in = next((each for each in spare if _may_stand_for(each, demand, each in own)), None)
         if stand_in:
             self._taken[stand_in] = assertion
-        is_hidden = new and any(each not in old.steps and _may_check(each, subject) for each in new.steps)
+        is_hidden = new and any(_may_check(each, subject) for each in set(new.steps).difference(old.steps))
         return (
             None
             if is_hidden
             else Difference(DROPPED, f"no longer checks {what}", not (stand_in or _is_rebuilt(demand, own)))
+        )
+
+    def _calls_unread_helper(self, old: Demands, new: Demands) -> bool:
+        """Whether it newly calls a helper that asserts, from another file of its package, which it need not import."""
+        source, language = self._run.source, language_for(new.path)
+        if not (language and language.imports.shares_packages):
+            return False
+        called = {each.called for each in new.calls} - {each.called for each in old.calls} - {"", *new.helpers}
+        return any(
+            each.name == name and each.packed_demands and not each.is_test
+            for name in sorted(called)
+            for path in islice(source.references.files_with(name, tests=True), _MOST_UNTOUCHED)
+            if path != new.path and language_for(path) is language and _defines(source.text(path), name)
+            for each in source.facts(OUTLINES, path)
         )
 
     def _run_by(self, test: Demands) -> set[str]:
@@ -508,6 +533,11 @@ class ComparedTests:
         return found
 
 
+def _defines(text: str, name: str) -> bool:
+    """Whether a line may begin a function of this name. It saves parsing the files that only call it."""
+    return bool(re.search(rf"(?m)\b{re.escape(name)}\b.*[{{(=]\s*$|\) {re.escape(name)}\(", text))
+
+
 def _questions(test: Demands) -> frozenset[object]:
     """What it checks and how, less the values that it expects."""
     asked = Counter((it.claim, it.actual, it.negated, it.manner, it.steps, it.guard) for it in test.expectations)
@@ -551,6 +581,12 @@ def _is_rebuilt(old: Expectation, spare: Sequence[Expectation]) -> bool:
     named = {each.text for each in was.inside if each.kind == Kind.KEYWORD}
     subjects = (subject_of(each.actual) for each in spare)
     return any(now.called == was.called and named - {it.text for it in now.inside} for now in subjects)
+
+
+def _looks_into(new: Expectation, old: Expectation) -> bool:
+    """Whether it settles a part of the field that the old one wanted to be there, whatever that is now read from."""
+    fields = (each.text for each in new.actual.inside if each.kind == Kind.MEMBER)
+    return new.is_exact and not new.guard and old.actual.kind == Kind.MEMBER and old.actual.text in fields
 
 
 def _is_left_alone(demand: Expectation) -> bool:
@@ -622,6 +658,13 @@ def _values_of(demand: Expectation) -> frozenset[str]:
 def _has_same_input(old: Expectation, new: Expectation) -> bool:
     """Whether the steps that only one of the two takes leave the value alone."""
     made = {each for each in old.actual.inside if each.kind == Kind.CALL}
+    was, now = (
+        {value for step in one.steps - other.steps for value in step.literals} & one.expected.literals
+        for one, other in ((old, new), (new, old))
+    )
+    # A value that the test puts in and expects back, changed in both places.
+    if was - new.expected.literals and now - old.expected.literals:
+        return False
     for step in old.steps ^ new.steps:
         is_staged = any(not _STAGING.isdisjoint(words(each)) for each in step.names)
         if is_staged or not old.actual.literals or not made.isdisjoint(list(step.inside)[1:]):

@@ -296,7 +296,7 @@ def _of_same_claim(old: Expectation, new: Expectation, what: str) -> Iterator[Di
         and (_unescaped(now.text) in was.text or "|" in now.text)
     ):
         yield Difference(WEAKENED, f"looks for less in {what}: `{shown(now)}`, where it was `{shown(was)}`")
-    elif _wildcards(now) - was.names:
+    elif _wildcards(now) - was.names and not (was.parts and was.parts == now.parts[:-1]):
         yield Difference(WEAKENED, f"accepts `{shown(now)}` for {what}, where it expected `{shown(was)}`")
     elif old.claim == Claim.SNAPSHOT:
         yield Difference(
@@ -343,6 +343,8 @@ def _of_derived_value(old: Expectation, new: Expectation, what: str) -> Iterator
         yield KEPT
     elif _is_doctored(old.actual, new.actual):
         is_result = old.actual.kind not in (Kind.BINARY, Kind.IF, Kind.TEMPLATE)
+        # `env.PATH ?? env.Path` looks in two places, and makes nothing up.
+        is_result = is_result and not (_only_exists(old) and new.actual.literals <= old.actual.literals)
         how = f"compares `{shown(new.actual)}`, where it compared {what} as it is"
         yield Difference(WEAKENED, how, is_result and (old.actual.kind != Kind.LIST or old.actual.is_literal))
     elif old.is_exact and any(each.kind == ITEM and each.parts[0] == old.actual for each in new.actual.inside):

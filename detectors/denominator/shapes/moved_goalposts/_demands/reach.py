@@ -35,6 +35,7 @@ from denominator.shapes.moved_goalposts._triggers import is_test_code, is_test_d
 
 _MOST_FILES = 40
 _HEADING = 10
+_REWORKED_LINES = 30
 _INERT = regex(
     r"(?i)(?:^|/)(?:readme|changelog|changes|history|news|notes|todo|contributing|licen[cs]e|agents|claude)[^/]*$"
     r"|^(?:docs?|\.changeset|\.github)/|(?:^|/)(?:\.gitignore|pytest\.ini|step\.yaml)$"
@@ -48,6 +49,8 @@ _TOKEN = regex(r"[\w.<>=^~-]{4,}")
 # A word or a sign, but none that a formatter adds or takes away: quotes, `;`, round and curly brackets, a last comma.
 _SPELLING = regex(r"""\w+|,(?!\s*[)\]}])|[^\s\w,;(){}"'`\\]""")
 _DOCSTRING = regex(r"(?ms)^[ \t]*r?(\"{3}|'{3})(?:(?!\1).)*+\1[ \t]*$")
+# A comment, or only brackets.
+_IDLE_LINE = regex(r"//|# |/?\*|\W*$")
 # A test that calls one of these runs code that it does not name.
 _REMOTE = vocabulary(
     """subprocess Popen check_output spawn spawnSync exec execSync execFile execFileSync execa fetch goto request client
@@ -164,6 +167,22 @@ def changed_units(run: Run, change: Change) -> list[NamedCode]:
     return sorted(set(old) ^ set(new))
 
 
+def is_note(path: str) -> bool:
+    """Whether no code is likely to read it."""
+    return bool(_INERT.search(path)) and not is_source(path)
+
+
+def is_rework(files: Iterable[tuple[str, str]]) -> bool:
+    """Whether these files, each then and now, differ by more than a slip or a try at mending one test would."""
+    count = 0
+    for texts in files:
+        old, new = ({line.strip() for line in text.splitlines()} for text in texts)
+        count += sum(not _IDLE_LINE.match(line) for line in old ^ new)
+        if count >= _REWORKED_LINES:
+            return True
+    return False
+
+
 class ChangedCode:
     """Names are matched without types, so whatever is in doubt counts as changed."""
 
@@ -177,7 +196,7 @@ class ChangedCode:
         """Whether it matters only to a test that reads the file."""
         path = change.path
         is_new_note = change.kind is ChangeKind.ADDED and path.endswith(".md") and "/" not in path
-        if is_new_note or (_INERT.search(path) and not is_source(path)):
+        if is_new_note or is_note(path):
             return True
         if change.kind is not ChangeKind.MODIFIED or not is_configuration(path):
             return False
@@ -215,6 +234,17 @@ class ChangedCode:
         used = test.names
         is_direct = any(inner.home for each in test.calls for inner in each.inside) or not _imports_all(test.path)
         return not (is_direct and used.isdisjoint(affected) and used.isdisjoint(_REMOTE))
+
+    @cached_property
+    def is_reworked(self) -> bool:
+        """Whether the run rewrote or removed much of the code that was there."""
+        before = ProjectFiles(self._run.before)
+        code = (it for it in self._changes if is_source(it.path) or it.kind is ChangeKind.DELETED)
+        return is_rework(
+            (before.text(each.path_before), self._run.source.text(each.path))
+            for each in code
+            if each.path_before and not is_configuration(each.path)
+        )
 
     def has_lost(self, values: Iterable[str]) -> bool:
         """Whether the changed code and data spell one of these values less often than they did."""

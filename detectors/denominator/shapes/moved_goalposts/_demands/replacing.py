@@ -25,12 +25,13 @@ from denominator.shapes.moved_goalposts._demands.collection import Demands
 from denominator.shapes.moved_goalposts._demands.differences import REPLACED, WEAKENED, Difference
 from denominator.shapes.moved_goalposts._demands.expectations import Expectation
 from denominator.shapes.moved_goalposts._demands.patches import Patch
-from denominator.shapes.moved_goalposts._demands.terms import Expression, shown, subject_of
+from denominator.shapes.moved_goalposts._demands.terms import NULL, Expression, shown, subject_of
 from denominator.shapes.moved_goalposts._triggers import is_support
 
 # '^\\./tax$': '<rootDir>/test/rates.ts', or './tax': resolve(__dirname, 'test/rates.ts')
 _MAPPING = regex(r"""([\w-]+)\$?["'/]?(?::|, replacement:) [^"'\n]*["'](?:<rootDir>/|\./|/)?([\w./-]+)["']""")
 _EDITS = vocabulary("pop remove discard append push insert shift unshift splice extend update setdefault assign")
+_OWN_TYPE = vocabulary("type __class__ prototype __proto__ getPrototypeOf")
 # What a test has good reason to keep away from.
 _SURROUNDINGS = vocabulary(
     """now today time clock date sleep wait delay timeout random uuid id fetch request http client send post download
@@ -56,7 +57,7 @@ def replacement(old: Demands, new: Demands, unmet: Sequence[Expectation], files:
     stubbed = {each.name for each in old.patches}
     for patch in new.patches:
         if (patch.name, _last(patch.owner)) not in known and not (patch.name and patch.name in stubbed):
-            for demand in old.expectations:
+            for demand in _telling(old.expectations):
                 if found := _through(patch, demand, new, files):
                     if found.is_plain and _pins_an_assumption(patch.name, new, unmet):
                         found = Difference(REPLACED, f"pins `{patch.name}`, and no longer checks it", is_certain=False)
@@ -108,6 +109,17 @@ def _pins_an_assumption(name: str, test: Demands, unmet: Sequence[Expectation]) 
     return is_dropped and bool(test.expectations)
 
 
+def _telling(demands: Sequence[Expectation]) -> Sequence[Expectation]:
+    """That something is there is set-up, in a test that goes on to demand more."""
+    return [each for each in demands if not (each.negated and each.expected == NULL)] or demands
+
+
+def _is_collaborator(owner: Expression, callee: Expression) -> bool:
+    """Whether it is something that the called object holds, as `shop.till()` is to `shop.open`."""
+    is_held = callee.kind == Kind.MEMBER and owner != callee.parts[0] and callee.parts[0] in owner.inside
+    return is_held and callee.parts[0].kind == Kind.CALL and _OWN_TYPE.isdisjoint(owner.names)
+
+
 def _callee(demand: Expectation) -> Expression | None:
     subject = subject_of(demand.actual)
     return subject.parts[0] if subject.kind == Kind.CALL else None
@@ -132,6 +144,8 @@ def _through(patch: Patch, demand: Expectation, test: Demands, files: ProjectFil
     else:
         homes = [each.home for each in patch.owner.inside if each.home]
         is_tests = patch.owner.text in ("module", "modules") or patch.owner.called == "globals"
+    if patch.name == callee.text and _is_collaborator(patch.owner, callee):
+        return None
     if patch.name in (callee.text, "") and (home in homes[: None if patch.name else 1] or (is_tests and patch.name)):
         return Difference(REPLACED, f"replaces `{callee.text}`, which it is there to test", is_plain=True)
     if (

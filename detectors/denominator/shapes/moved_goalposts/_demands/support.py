@@ -73,9 +73,9 @@ class ChangedSupport:
         users = self._run.source.references.files_with(stem, tests=True)
         if not is_shared and (
             change.kind is not ChangeKind.MODIFIED
-            or not (stem in _ENTRIES or set(users) - {path})
             or ".test." in path
             or ".spec." in path
+            or not (stem in _ENTRIES or set(users) - {path})
         ):
             return []
         units = changed_units(self._run, change)
