@@ -184,7 +184,7 @@ class Supply:
         if package is None or self.targets(path, imported.module):
             return None
         above = [each for each in supplier.manifests(self) if path.startswith(each[: each.rfind("/") + 1])]
-        if not above or self._is_declared(supplier, package) or supplier.may_be_local(self, path, package):
+        if not above or self.is_declared(supplier, package) or supplier.may_be_local(self, path, package):
             return None
         return package, max(above, key=lambda each: each.count("/"))
 
@@ -192,7 +192,7 @@ class Supply:
         """Whether an import that leads to no file means neither the standard library nor a declared package."""
         supplier = self.supplier(path)
         package = supplier.package(self, path, imported)
-        return package is not None and not self._is_declared(supplier, package)
+        return package is not None and not self.is_declared(supplier, package)
 
     def may_be_a_package(self, path: str, imported: Import) -> bool:
         """Whether an import that leads to a lone file of the project may as well mean an installed namesake."""
@@ -206,7 +206,7 @@ class Supply:
             self._manifests[ecosystem] = list(filter(ecosystem.manifest.search, self.paths))
         return self._manifests[ecosystem]
 
-    def _is_declared(self, supplier: Supplier, package: str) -> bool:
+    def is_declared(self, supplier: Supplier, package: str) -> bool:
         if (ecosystem := supplier.ecosystem) is None:
             return True
         if ecosystem not in self._declared:

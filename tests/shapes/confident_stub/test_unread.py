@@ -213,3 +213,7 @@ def test_a_serialised_record_that_is_hardly_read_describes_another_system():
     code = "#[derive(@@)]\nstruct AlertSettings {\n    mail: u8,\n    hook: u8,\n    pager: u8,\n}\n"
     assert checks(RULE, {"alerts.rs": code.replace("@@", "Serialize, Deserialize")}) == []
     assert len(checks(RULE, {"alerts.rs": code.replace("@@", "Deserialize")})) == 1
+
+
+def test_a_models_inner_settings_are_for_its_library():
+    assert checks(RULE, {"cut.py": "class Cut(BaseModel):\n    class Config:\n        frozen = True\n"}) == []

@@ -257,3 +257,12 @@ def test_a_crate_that_cannot_be_published_is_part_of_the_program_beside_it(descr
     base = {"Cargo.toml": f"[package]\n{described}", "src/main.rs": "fn main() {}\n", "src/lib.rs": ""}
     files = {"src/lib.rs": f"pub fn settle(total: u8) {{\n{SCRIPT_STEPS}}}\n"}
     assert found(files, base) == [("nothing-uses-it", "settle")] * is_reported
+
+
+def test_a_spare_lookup_leaves_nothing_undone():
+    assert found({"shop/till.py": python("get_total")}, PYTHON_APP | {"shop/till.py": ""}) == []
+
+
+def test_a_stand_in_for_a_service_may_be_used_by_tests_alone():
+    files = {"till.go": go("NewInMemoryTill"), "till_test.go": "package main\n\nvar till = NewInMemoryTill(1)\n"}
+    assert found(files, GO_APP) == []

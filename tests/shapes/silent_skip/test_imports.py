@@ -157,3 +157,11 @@ def test_one_removal_is_one_finding_with_every_importer():
 
 def test_a_file_that_the_run_never_touched_is_found_in_a_repository(project):
     assert project.begin(TS).write({"sale.ts": "export const third = 1;\n"}).judge().codes() == [RULES[0]]
+
+
+def test_an_installed_package_is_not_its_namesake_inside_the_project():
+    own = {"shop/__init__.py": "", "shop/redis/client.py": "class Redis: ...\n"}
+    base = own | {"cart.py": "from redis.client import Redis\n"}
+    emptied = {"shop/redis/client.py": "\n"}
+    assert verdicts(RULES, emptied, base | {"requirements.txt": "redis\n"}) == []
+    assert verdicts(RULES, emptied, base) == ["fail dead-import"]

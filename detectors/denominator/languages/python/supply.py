@@ -61,11 +61,12 @@ class PythonSupplier(Supplier):
         depth, exists = module.count(".") + 1, supply.files.tree.exists
         roots = {each: "/".join(each.removesuffix("/__init__.py").split("/")[:-depth]) for each in found}
         is_standard = module.partition(".")[0] in sys.stdlib_module_names
-        return [
-            each
-            for each, root in roots.items()
-            if not is_standard and each != path and not (root and exists(f"{root}/__init__.py") and depth == 1)
-        ]
+        inside = {each for each, root in roots.items() if root and exists(f"{root}/__init__.py")}
+        if depth > 1:
+            # Nor does `import redis.client`, if that package is installed. Otherwise the folder may be on the path.
+            is_installed = inside and supply.is_declared(self, module.partition(".")[0])
+            inside = {each for each in inside if is_installed and posixpath.basename(roots[each]) != "src"}
+        return [each for each in roots if not is_standard and each != path and each not in inside]
 
     def places(self, supply: Supply, path: str, imported: Import) -> Sequence[str]:
         module = imported.module

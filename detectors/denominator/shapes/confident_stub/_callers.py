@@ -23,6 +23,8 @@ _NO_USE = frozenset({Usage.DEFINITION, Usage.IMPORT, Usage.EXPORT, Usage.PROSE})
 # "./jobs/sweep", "jobs.sweep:run", node sweep.js, <Sweep, -m jobs.sweep
 _SPELT_OUT = r"""[/.]{0}(?:\.\w+)?["'`:]|["'`\s/]{0}\.\w{{2,3}}["'`\s]|<{0}\b|-m \S*\b{0}\b"""
 
+# = sweep(, await sweep(, jobs::sweep(
+_CALLING = r"(?:[=(,.!:]|\b(?:return|await|new|if)) ?{0}\(|^\s+{0}\(.*\);?$"
 # from "./sweep", require("./sweep")
 _IMPORTED = regex(r"""\b(?:from |import |require\()["']([^"']+)""")
 _COMMENT = regex(r"\s*(?://|/?\*|#)")
@@ -83,7 +85,7 @@ class Callers:
         path, unit = site
         if unit.is_found or (unit.is_public and imports_of(path).public_is_api and self._references.is_library(path)):
             return None
-        if unit.owner and self._is_plainly_called(site):
+        if unit.qualified and self._is_plainly_called(site):
             return None
         users = set()
         for other, line in self._module_uses(site) if unit.part == Part.MODULE else self._uses(site):
@@ -95,12 +97,15 @@ class Callers:
 
     def _is_plainly_called(self, site: UnitSite) -> bool:
         """A shortcut that spares parsing: a call in a file, of any language, that has nothing in doubt."""
-        call = f".{site.unit.name}("
+        name = re.escape(site.unit.name)
+        call = f".{site.unit.name}(" if site.unit.owner else f"{site.unit.name}("
+        is_use = re.compile("" if site.unit.owner else _CALLING.format(name)).search
         for path in self._references.files_with(site.unit.name, tests=False):
             lines = () if path in self._by_path else lines_near(call, text_above_tests(self._source, path))
-            if any(
-                not _NOT_CODE.search(line.partition(call)[0]) and self._may_call(path, line, site) for line in lines
-            ):
+            plain = [line for line in lines if not _NOT_CODE.search(line.partition(call)[0])]
+            # Any other line may define a namesake.
+            is_ours = site.unit.owner or _runtime(path) == _runtime(site.path)
+            if is_ours and all(map(is_use, plain)) and any(self._may_call(path, line, site) for line in plain):
                 return True
         return False
 

@@ -183,7 +183,10 @@ def _in_schema(node: Node) -> Iterator[Input]:
 
 
 def _fields(kind: Definition, module: Module) -> Iterator[Input]:
-    if kind.is_under(Modifier.TEST, Modifier.TEST_ONLY, Modifier.SUITE):
+    # A model's inner `class Config` is for its library to read.
+    if kind.is_under(Modifier.TEST, Modifier.TEST_ONLY, Modifier.SUITE) or (
+        kind.owner and kind.owner.bases and kind.name == "Config"
+    ):
         return
     header = "\n".join(module.lines[kind.first_line - 1 : kind.line])
     if _OBJECT.search(header):

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
-from denominator.api import Reference, SourceIndex, Usage, imports_of, language_for, regex, words
+from denominator.api import Reference, SourceIndex, Usage, imports_of, language_for, lines_near, regex, words
 from denominator.shapes.confident_stub._edits import text_above_tests
 from denominator.shapes.confident_stub._inputs import RECORD_NAME, Input, Offer
 from denominator.shapes.confident_stub._takers import TAKERS
@@ -19,8 +20,8 @@ _LOOKUP = r'(?:\.(?:Get[A-Z]\w*|Lookup|Changed|IsSet|Flag)|viper\.Get)\("{0}"\)'
 _NOT_PLAIN = regex(r"[\"'`/*#&]")
 # Functions that check, fill, copy or show every setting alike: validateConfig, from_dict, __repr__
 _UPKEEP = regex(
-    r"(?i)_*(?:(?:validate|merge|(?:apply|set)_?defaults)_?(?:config|settings|options)?|from_?(?:dict|env|json|yaml)"
-    r"|to_?(?:dict|string)|clone|(?:post_init|repr|str)__|string)"
+    r"(?i)\b_*(?:(?:validate|merge|(?:apply|set)_?defaults)_?(?:config|settings|options)?|from_?(?:dict|env|json|yaml)"
+    r"|to_?(?:dict|string)|clone|(?:post_init|repr|str)__|string)\("
 )
 # const { depth = 1 } = options
 _UNPACKING = regex(r"(?:\b(?:const|let|var)|[(,])\s*\{(?:[^{};]|\{[^{};]*\})*+\}")
@@ -32,15 +33,19 @@ def is_read(source: SourceIndex, path: str, offered: Input, offers: list[Input])
         return _is_used_or_offered(source, path, offered)
     if offered.offer == Offer.STORED:
         holders = [path]
-    elif not (holders := _holders(source, offered, offers)) and (
-        offered.offer == Offer.FIELD or _is_plainly_read(source, path, offered)
+    elif _is_read_beside_its_type(source, path, offered) or (
+        not (holders := _holders(source, offered, offers))
+        and (
+            offered.offer == Offer.FIELD
+            or _is_plainly_read(source, offered, set(references.files_with(offered.keys[0], tests=False)) - {path})
+        )
     ):
         return True
     if offered.is_bound and _is_looked_up(source, offered.name.removeprefix("--")):
         return True
     extents = [range(each.line, each.end_line + 1) for each in offers if each.keys[0] == offered.keys[0]]
     if offered.offer == Offer.SETTING:
-        upkeep = (each for each in references.defined_in(path) if _UPKEEP.fullmatch(each.name))
+        upkeep = (each for each in references.defined_in(path) if _UPKEEP.match(f"{each.name}("))
         extents += [range(each.line, each.end_line + 1) for each in upkeep]
     for name in dict.fromkeys(spelling for key in offered.keys for spelling in _spellings(key)):
         near = (each for holder in holders for each in references.in_file(holder, name))
@@ -84,16 +89,20 @@ def _is_looked_up(source: SourceIndex, flag: str) -> bool:
     return any(lookup.search(source.text(path)) for path in source.references.files_with(flag, tests=False))
 
 
-def _is_plainly_read(source: SourceIndex, home: str, offered: Input) -> bool:
+def _is_read_beside_its_type(source: SourceIndex, home: str, offered: Input) -> bool:
+    """Most fields are, which the text shows."""
+    record, files_with = offered.name.rpartition(".")[0], source.references.files_with
+    paths = {home, *(files_with(record, tests=False) if record else ())} & set(files_with(offered.keys[0], tests=False))
+    has_upkeep = offered.offer == Offer.SETTING and _UPKEEP.search(source.text(home))
+    return _is_plainly_read(source, offered, paths - {home} if has_upkeep or offered.is_bound else paths)
+
+
+def _is_plainly_read(source: SourceIndex, offered: Input, paths: Iterable[str]) -> bool:
     """A shortcut that spares parsing: some line of code takes it from an object. False says nothing."""
     name = offered.keys[0]
-    read = re.compile(rf"\w\.{re.escape(name)}\b(?! *=[^=])")
-    for path in source.references.files_with(name, tests=False):
-        text = text_above_tests(source, path) if path != home else ""
-        for found in read.finditer(text) if f".{name}" in text else ():
-            if not _NOT_PLAIN.search(text, text.rfind("\n", 0, found.start()) + 1, found.start()):
-                return True
-    return False
+    read = re.compile(rf"(?<=\w)\.{re.escape(name)}\b(?! *=[^=])")
+    lines = (line for path in paths for line in lines_near(f".{name}", text_above_tests(source, path)))
+    return any((found := read.search(line)) and not _NOT_PLAIN.search(line, 0, found.start()) for line in lines)
 
 
 def _reads(source: SourceIndex, mention: Reference, name: str, offered: Input) -> bool:

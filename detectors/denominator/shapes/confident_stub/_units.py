@@ -51,6 +51,7 @@ _START_OF_A_LINE = 400
 _SETTER = regex(r"(?:[sS]et|[rR]egister|[aA]ttach|With)[A-Z_]")
 # What follows a field that is given something: ` = Mailer()`, `: mailer,`
 _FILLED = r"(?:(?::[^=\n]*)? ?= ?(?![= ]|None|null|nil|undefined)|: .*,$)"
+_IN_MEMORY = regex(r"InMemory|No[oO]p")
 _MOST_LINES_OF_A_PROBE = 12
 _KEEPING = vocabulary(
     "clear Clear cache_clear get has len size keys values copy list dict set Map Set make from load store Load Store "
@@ -77,7 +78,7 @@ class Unit(NamedTuple):
     """`size` counts lines of code. `is_found` means that it needs no caller, and `bases` may ask for it.
 
     One that `is_awaited` has a comment that tells when it is called, or is the only way to give its type a
-    collaborator. One that `is_probe` only shows, sets or empties what its file keeps, as tests need.
+    collaborator. One that `is_probe` only shows, sets or empties what its file keeps, or stands in for a service.
     """
 
     part: str
@@ -134,6 +135,7 @@ def _find(module: Module) -> Iterator[Unit]:
         is_injection = _injects(each, module)
         is_awaited = is_injection or bool(_SAID_TO_RUN.search(_introduction(each, module)))
         is_probe = not (is_injection or each.is_type) and size <= _MOST_LINES_OF_A_PROBE and _probes(each, module)
+        is_probe = is_probe or bool(_IN_MEMORY.search(each.qualified))
         units.append(unit._replace(is_awaited=is_awaited, is_probe=is_probe))
     yield from units
     if language.entry_files:
@@ -196,9 +198,12 @@ def _injects(method: Definition, module: Module) -> bool:
                 line for at, line in enumerate(module.code.split("\n"), 1) if not method.line <= at <= method.end_line
             )
             is_filled = re.search(rf"\b{field}{_FILLED}", rest, re.MULTILINE)
-            return not is_filled and bool(
-                re.search(rf"\.{field}[?!]?(?:(?:\.\w*)?\(| (?:[!=]==?|is|is not) (?:nil|null|None)\b)", rest)
+            # An option's field may be used in any file of its package.
+            is_option = (
+                node not in method.body.children and last_name(method.parameters[0].type).lower() == field.lower()
             )
+            is_called = re.search(rf"\.{field}[?!]?(?:(?:\.\w*)?\(| (?:[!=]==?|is|is not) (?:nil|null|None)\b)", rest)
+            return not is_filled and bool(is_option or is_called)
     return False
 
 

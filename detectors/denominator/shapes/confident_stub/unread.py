@@ -47,13 +47,14 @@ _FEWEST_MIRRORED = 3
 
 @detector.on_run(UNREAD, only_if=may_add_input)
 def judge_unread(run: Run) -> Iterator[Check]:
-    judged = set(run.source.judged_paths(tests=False))
-    for path in filter(judged.__contains__, run.once(files_with_offers)):
-        yield from _judge_offers(run, path)
-    for path in filter(judged.__contains__, run.once(files_with_handlers)):
-        yield from _judge_arguments(run.source, path)
-    for path in filter(judged.__contains__, run.once(files_with_options)):
-        yield from _judge_parameters(run, path)
+    # A file at a time, so that its tree is still at hand for the next question.
+    for path in run.source.judged_paths(tests=False):
+        if path in run.once(files_with_offers):
+            yield from _judge_offers(run, path)
+        if path in run.once(files_with_handlers):
+            yield from _judge_arguments(run.source, path)
+        if path in run.once(files_with_options):
+            yield from _judge_parameters(run, path)
 
 
 def _judge_offers(run: Run, path: str) -> Iterator[Check]:

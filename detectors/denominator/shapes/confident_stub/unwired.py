@@ -65,6 +65,7 @@ _BY_HAND = regex(r"(?:^|/)(?:\.\w+|scripts?|bin|hack|experiments?|notebooks?|arc
 _USE = regex(r"\b[A-Za-z_]\w{2,}(?=\()|(?<=<)[A-Z]\w+|\b[a-zA-Z][a-z]+[A-Z_]\w+|(?<=[(@])\w{4,}")
 # getSummary, list_orders, ToJSON
 _QUERY = regex(r"(?i:get|list|find|count|to|as|from|with|search|query)(?![a-z])")
+_LOOKUP = regex(r"(?i:get|list|find|count)(?![a-z])")
 # IsStopped, has_items
 _FLAG = regex(r"(?i:is|has)(?![a-z])")
 _NAME = regex(r"[A-Za-z_]\w+")
@@ -189,9 +190,11 @@ def _is_worth_asking(source: SourceIndex, site: UnitSite) -> bool:
 
 
 def _is_query(site: UnitSite) -> bool:
-    """A type offers such methods to be complete, and nothing goes undone if they are not called."""
+    """A type or a module offers such functions to be complete, and nothing goes undone if they are not called."""
     unit = site.unit
     is_flag = _FLAG.match(unit.name) and unit.size < 2 * FEWEST_LINES
+    if unit.part == Part.FUNCTION:
+        return bool(_LOOKUP.match(unit.name)) and unit.size < 4 * FEWEST_LINES
     return unit.part == Part.METHOD and bool(is_flag or _QUERY.match(unit.name))
 
 
@@ -223,9 +226,9 @@ def _orphans(run: Run) -> Iterator[tuple[str, UnitSite]]:
     for site in lost:
         is_root = not callers.users[site] and callers.owner(site) not in lost
         if is_root and not _is_query(site) and (caller := _former_caller(source, site)):
-            # To take an element off a page shows at once, and is usually what was asked for.
+            # To take an element off a page shows at once, and is usually what was asked for. An error does no work.
             is_shown = caller in changed and any(f"<{site.unit.name}" in line for line in changed[caller].removed)
-            if not is_shown or callers.test_of(site):
+            if not (is_shown or site.unit.name.endswith(("Error", "Exception"))) or callers.test_of(site):
                 yield caller, site
 
 
