@@ -80,11 +80,14 @@ def _units(module: Module) -> Iterator[NamedCode]:
     lines = module.code.split("\n")
     default = stem if "export default" in module.text else ""
     for definition in module.definitions:
-        if not definition.is_local:
+        # No code can name a test that is a callback.
+        is_callback = module.testing.has_callbacks and " " in definition.qualified and _is_test(definition)
+        if not (definition.is_local or is_callback):
             yield _of_definition(definition, _own_text(definition, module, lines), default)
+    test_lines = {each.first_line for each in module.definitions if _is_test(each)}
     for node in module.body.children:
         target = node.children[0] if node.kind in (Kind.ASSIGN, Kind.DECLARE) else node
-        is_test = any(each.first_line == node.line and _is_test(each) for each in module.definitions)
+        is_test = node.line in test_lines
         is_function = target is not node and target.text in defined and node.children[-1].kind == Kind.LAMBDA
         if node.kind not in (Kind.DEFINITION, Kind.IMPORT) and not (is_test or is_function):
             bound = [each.children[0] for each in node.walk() if each.kind in (Kind.ASSIGN, Kind.DECLARE)]
