@@ -20,7 +20,7 @@ def in_file(suffix, code):
 @pytest.mark.parametrize("wording", WORDINGS, ids=lambda wording: wording.example)
 def test_each_wording_matches_its_example_and_has_a_cue(wording):
     assert wording.kind in confession_in(wording.example).kinds
-    assert any(cue in wording.example.lower() for cue in CUES)
+    assert any(cue in f"# {wording.example.lower()}" for cue in CUES)
 
 
 @pytest.mark.parametrize(

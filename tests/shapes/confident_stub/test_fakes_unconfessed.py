@@ -212,6 +212,13 @@ def test_a_mock_service_is_followed_into_its_file(imported, call, service):
     assert verdicts({"src/page.ts": page, "src/mockApi.ts": service.replace("@@", "http.get('/orders')")}) == []
 
 
+def test_a_mock_may_be_one_backend_of_several():
+    page = "import { mockStore } from './mocks';\nconst pick = (kind) => ({ @@: mockStore(), sql: sqlStore() })[kind];"
+    files = {"src/mocks.ts": "export const mockStore = () => ({ id: 7, item: 'Tea' });"}
+    assert verdicts({**files, "src/page.ts": page.replace("@@", "mock")}) == []
+    assert verdicts({**files, "src/page.ts": page.replace("@@", "redis")}) == ["fail canned-data"]
+
+
 def test_a_fake_far_from_another_in_one_function_is_reported_too():
     page = "function P() {\n useTitle();\n // Mock data\n const rows = [1, 2];\n@@ return <b>{Math.random()}</b>;\n}"
     assert verdicts({"src/p.tsx": page.replace("@@", "")}) == ["fail faked-part"]

@@ -8,22 +8,23 @@ from typing import Final, NamedTuple
 from denominator.api import regex
 
 CUES: Final = (
-    *("real", "actual", "production", "would", "mock", "fake", "dummy", "sample", "placeholder", "stub", "simula"),
-    *("demo", "for now", "todo", "fixme", "hardcod", "hard-cod", "hard cod", "implement", "synthetic", "pretend"),
+    *("real ", "real-", "reality", "actual ", "production", "mock", "fake", "dummy", "sample", "placeholder", "stub"),
+    *("simula", "demo", "for now", "todo", "fixme", "hardcod", "hard-cod", "hard cod", "implement", "synthetic"),
+    *("pretend", "simplicity", "simplified", "temporar", "temp:", "temp -", "await ", "come from", "normally"),
+    *("be added", "be wired", "be integrated", "be calculated", "be computed", "be fetched", "be replaced"),
     *(
-        "simpli",
-        "temporar",
-        "temp:",
-        "temp -",
-        "await ",
-        "be added",
-        "be wired",
-        "be integrated",
-        " here",
-        "should be ",
-        "come from",
-        "normally",
+        "logic here",
+        "goes here",
+        "go here",
+        "be here",
+        "integration here",
+        "call here",
+        "replace with",
+        "you'd",
+        "we'd",
     ),
+    *(f"{before} would" for before in ("this", "these", "we", "you", "logic", "version", "#", "/", "*", "-", "—", ",")),
+    *("(would", "would need", "would require"),
 )
 """Every confession holds one of these."""
 

@@ -200,6 +200,9 @@ def _is_switched(node: Node, function: Function) -> bool:
     inner = node
     for holder in function.ancestors(node):
         conditions = holder.children[:1] if holder.kind in (Kind.IF, Kind.SWITCH, Kind.CASE, Kind.BINARY) else []
+        # A table of backends, of which `mock` is one
+        if holder.kind == Kind.PAIR and holder.children[0].text in ("mock", "fake", "demo"):
+            return True
         if holder.kind == Kind.BLOCK:
             # `if not demo: return real()` leaves the rest of the block to the demo.
             earlier = (each for each in holder.children if each.end_line < node.line and each.kind == Kind.IF)

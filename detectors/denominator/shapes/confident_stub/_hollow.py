@@ -83,6 +83,12 @@ _CUES = vocabulary(
     "hard-cod temporar todo fixme xxx implement supported fatalerror preconditionfailure"
 ) | {"for now", "hard cod", "time being", "actual"}
 _COMMENT_MARK = regex(r"#|//|/\*|\*/")
+# `self.rows = …`, `rows = this.load()`, `return super().save()`, or else the first way out
+_FIRST_DEED = regex(
+    r"\n\s*(?:(?P<work>(?:self|this)\.\w+ = |(?:return|\w[\w ]* =) (?:self|this|super\(\))\."
+    r"(?!\w*(?i:log|sleep|delay|wait)))"
+    r"|return\b|raise\b|throw\b|except\b|\} catch|todo!|unimplemented!|panic)"
+)
 _OPEN = regex(r"^\s*(?:\w+ )*?(?:open|protected) |\bopen fun")
 
 
@@ -178,13 +184,19 @@ def _short_functions(module: Module, wanted: Callable[[Definition], bool]) -> It
     for each in module.definitions:
         is_short = not each.is_type and each.end_line - each.line <= _MOST_LINES and not _needs_no_body(each)
         is_candidate = is_short and wanted(each) and not each.is_under(Modifier.TEST_ONLY, Modifier.TEST)
-        if is_candidate and (function := top.defined(each)):
+        if is_candidate and not _soon_uses_its_object(each, module) and (function := top.defined(each)):
             yield each, function
     for route in top.inner.values() if _ROUTE.search(module.text) else ():
         if not route.definition and " /" in route.route and route.end_line - route.line <= _MOST_LINES:
             call, given = route.holder, [Variable(name) for name in route.parameters]
             place = (call.line, call.line, call.end_line)
             yield Definition(route.route, route.route, False, None, *place, route.body, parameters=given), route
+
+
+def _soon_uses_its_object(function: Definition, module: Module) -> bool:
+    """Whether its text shows work before it can end. That is so of most methods, and spares reading their trees."""
+    first = _FIRST_DEED.search("\n".join(["", *module.lines[function.line : function.end_line]]))
+    return bool(first and first["work"])
 
 
 def _remarks(module: Module, function: Definition, lines: list[str]) -> str:

@@ -199,11 +199,13 @@ def _imported_data(module: Module, reported: set[str]) -> Iterator[Fake]:
 def _serving(name: str, function: Function, is_mock: bool) -> Node | None:
     """Where a function serves an imported name. Whoever calls a mock takes its answer for real, wherever that goes."""
     uses = [each for each in function.uses.get(name, ()) if each.kind == Kind.NAME]
-    served = (each.value for each in sinks_of(function) if uses and each.destination in _SERVED)
+    if all(is_meant_to_pretend(each, function) for each in uses):
+        return None
+    served = (each.value for each in sinks_of(function) if each.destination in _SERVED)
     found = next((each for each in served if name in origins_of(each, function).names), None)
     if found is None and is_mock:
         found = next((each for each in function.nodes if each.kind == Kind.CALL and names(each)[0] == name), None)
-    return found if found and not is_meant_to_pretend(found, function) else None
+    return found
 
 
 def _stand_in_name(value: Value, function: Function) -> str:

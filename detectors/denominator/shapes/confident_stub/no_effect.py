@@ -72,9 +72,10 @@ _DONE = vocabulary(
 _EVENTS = vocabulary("click press tap action confirm handler execute")
 _TOLD = (("on",), ("handle",), ("after",), ("did",), ("notify",))
 _AFTERWARDS = vocabulary("success succeeded complete completed done finish finished result response settled error")
-_CUES = ("sent", "paid", "success", " started", " complete", "201", "204", "nocontent", "no_content")
+_CUES = ("paid", "success", " started", " complete", "201", "204", "nocontent", "no_content")
 # The other words of `_DONE`, by their last five letters
 _PARTICIPLE = regex(rf"ed(?: in| out|(?<={'|'.join(sorted(word[-5:] for word in _DONE if word.endswith('ed')))}))")
+_SENT = regex(r"sent(?<!present)(?!inel|ence)")
 _ROUTE_CUES = ("put", "patch", "delete")
 # `success`, `isSaved = true`, `status(201)`, `NoContent()`
 _SAYS_SO = regex(r"(?i)success|(?:ed|sent|paid)\b.*\btrue\b|[(=: ]20[14]\b|no_?content|(?:status\W*|\.)created\b")
@@ -119,7 +120,7 @@ def _find(module: Module) -> Iterator[Fake]:
 
 
 def _empty_claims(module: Module) -> Iterator[Fake]:
-    cued = sorted({*lines_with(module, _CUES), *lines_matching(module, _PARTICIPLE)})
+    cued = sorted({*lines_with(module, _CUES), *lines_matching(module, _PARTICIPLE), *lines_matching(module, _SENT)})
     lines = (line for line in cued if _may_claim(module.lines[line - 1][:_LONGEST_LINE]))
     for function in functions_of(module, lines):
         owner = next(each for each in function.outwards() if not is_inline(each))
