@@ -98,6 +98,8 @@ def test_a_remark_excuses_silencing_only_a_step_beside_the_work():
 def test_naming_an_error_that_was_dropped_all_along_silences_nothing():
     go = "package app\nfunc Render(w Writer) {{\n\t{}w.Emit(1)\n}}\n"
     assert statuses("go", go.format("_ = "), go.format("")) == []
+    rust = 'fn ping() {{\n    {}pool.send(1).expect("down");\n}}\n'
+    assert statuses("rs", rust.format("let _ = "), rust.format("")) == []
 
 
 def click(*lines):

@@ -27,6 +27,8 @@ FILES = [
     ("a.sh", ". ./common.sh\npytest\necho done\n", 2, "warn"),
     ("a.sh", "pytest | tee log\n! grep FAILED log || exit 1\n", 1, "warn"),
     ("a.sh", "set -e\nflake8 --select E9\nflake8 --exit-zero\n", None, None),
+    ("a.sh", "cargo build >/dev/null 2>&1 || true\n", None, None),
+    ("a.sh", "cargo build 2>/dev/null || true\n", 1, "fail"),
     ("a.sh", "pytest || true\npytest\n", None, None),
     ("a.sh", "echo 'pytest || true'\n# pytest || true\n", None, None),
     (CI, workflow("name: Run smoke tests\nrun: ./smoke || true"), 7, "warn"),

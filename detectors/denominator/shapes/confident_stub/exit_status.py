@@ -55,6 +55,7 @@ EXITS_ZERO = detector.rule(
     languages=LANGUAGES,
 )
 
+_CUES = vocabulary("main( __main__ #!/ click typer argparse cobra commander yargs parsablecommand clikt")
 # cli/peer.rs, cmd/sync.go, src/main.rs
 _HOLDS_COMMANDS = regex(r"(?:^|/)(?:cli|cmd|commands?|bin|main)[/.]")
 # `run`, `handle_sync`, `cmd_sync`, `runSync`, `sync_command`
@@ -75,6 +76,8 @@ _ONLY_REPORTS = vocabulary("status show list info stats history logs diagnose ho
 
 def _find(module: Module) -> Iterator[Fake]:
     if not is_shipped(module) or not _ONLY_REPORTS.isdisjoint(_place_of(module)):
+        return
+    if not (_HOLDS_COMMANDS.search(module.path) or _IS_SCRIPT.search(module.path) or lines_with(module, _CUES)):
         return
     top, seen = top_level(module), set()
     has_framework = any(not _FRAMEWORKS.isdisjoint(_parts(each.module)) for each in module.imports)

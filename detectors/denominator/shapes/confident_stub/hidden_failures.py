@@ -318,7 +318,7 @@ def _unless_excused(path: ErrorPath, found: Fake, report: Node) -> Fake | None:
 
 def _unchecked_results(function: Function) -> Iterator[Fake]:
     """A call tells of its failure only by its result, or not at all, and success is reported without a look."""
-    for statement, call in unread_calls(function):
+    for statement, call in unread_calls(function) if _may_report(function) else ():
         path, known = ErrorPath(statement, ABSENT, function, call), result_of(call, function)
         if known is None or is_on_the_side(call) or (known.callee and not work_in(function, [call])):
             continue
@@ -333,6 +333,12 @@ def _unchecked_results(function: Function) -> Iterator[Fake]:
         found = fake(statement, function, FAIL_IF_NEW if is_sure else WARN_IF_NEW, message)
         if kept := _unless_excused(path, found._replace(imported=known.callee), report):
             yield kept
+
+
+def _may_report(function: Function) -> bool:
+    """Asked once, where each of its calls would otherwise be followed to the function's end."""
+    statements = (each for block in function.nodes if block.kind == Kind.BLOCK for each in block.children)
+    return is_action(words(function.name) or ("",)) or any(reports_success(each, function) for each in statements)
 
 
 def _undecoded(function: Function) -> Iterator[Fake]:

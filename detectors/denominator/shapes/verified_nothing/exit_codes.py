@@ -311,6 +311,9 @@ def _placed(snippet: Snippet) -> Iterator[PlacedCheck]:
                 snippet.line + (each - 1) * snippet.keeps_lines for each in (command.line, command.end_line)
             )
             loss = _flagged(command, line) or (_masked(command, line) if snippet.is_shell else None)
+            if loss and check.kind is CheckKind.BUILD and _is_silent(command):
+                # A build whose output nobody sees only warms a cache, or is being timed.
+                continue
             if loss and check.kind is CheckKind.BUILD and not _is_deliberate(loss) and not snippet.excuse:
                 # What follows a build mostly uses its product, and fails without it.
                 is_last = all(each.program in _PASSIVE for each in commands[index + 1 : index + _LOOKAHEAD])
@@ -348,6 +351,10 @@ def _known_by_name(snippet: Snippet, commands: Sequence[Command]) -> Iterator[Pl
     yield PlacedCheck(
         api.CheckCommand(name, CheckKind.BUILD), last.argv, last.words, last.folder, line, line, snippet, loss
     )
+
+
+def _is_silent(command: Command) -> bool:
+    return len(command.redirects) > 1 and any(each.target == "/dev/null" for each in command.redirects)
 
 
 def _is_deliberate(loss: Loss) -> bool:

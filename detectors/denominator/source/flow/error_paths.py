@@ -175,7 +175,8 @@ def _dropped(statement: Node, function: Function) -> Node:
         return ABSENT
     if value.kind == Kind.CALL and len(value.children) == 1 and last_name(value) == "ok" and len(names(value)) > 1:
         return value.children[0].children[0]
-    return value if is_unnamed else ABSENT
+    # These have raised the error before the value is thrown away.
+    return value if is_unnamed and last_name(value) not in ("unwrap", "expect") else ABSENT
 
 
 def _only_leaves(branching: Node) -> bool:
