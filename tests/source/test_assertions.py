@@ -61,6 +61,7 @@ def test_other_ways_to_assert_are_accepted(source):
     ("source", "expected"),
     [
         ("def test_a():\n    total([1])  # must not raise\n", []),
+        ("def test_a():\n    total([1])  # an absent rate is an error\n", ["fail no-assertion"]),
         ("def test_a():\n    validate_schema(total([1]))\n", []),
         ("class TestA(ThirdPartyCase):\n    def test_a(self):\n        self.get_ok('/')\n", []),
         ("def test_returns_the_sum():\n    total([1])  # must not raise\n", ["warn no-assertion"]),

@@ -49,9 +49,7 @@ _RACING = regex(r"\b(?:concurrently|thread safe\w*|race condition|data race)\b")
 _REPEATING = regex(r"\b(?:idempoten\w+|twice|double|multiple times)\b")
 _ENDING = regex(r"\b(?:clos(?:e|ed|ing)|shut ?down|stop|dispose|destroy|disconnect)\b")
 _CONSTRUCTIBLE = regex(r"\bcan be (?:created|constructed|instantiated|initiali[sz]ed|declared|assigned)\b")
-_SURVIVING = regex(
-    r"(?i)\b(?:graceful\w*|safe(?:ly)?|no[- ]?op|terminates?|nil \w+|should (?:just )?(?:pass|succeed))\b"
-)
+_SURVIVING = regex(r"(?i)\b(?:graceful\w*|safe(?:ly)?|no[- ]?op|nil \w+|should (?:just )?(?:pass|succeed))\b")
 # A name that says what comes of the call.
 _PROMISE = regex(
     r"\b(?:returns?|rejects?|raises|throws|fails|sends|emits|shows|displays|sets|updates|saves|stores|writes|creates"

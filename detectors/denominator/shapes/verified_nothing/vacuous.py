@@ -81,7 +81,7 @@ _DROPS_COMPARISON, _DROPS_RESULT = _DROPPED_VERDICTS = (
 _TROUBLE = r"(?:rais|throw|crash|error|exception|fail|warn|panic|blow|hang|break|explod|segfault|deadlock|recurs|race)"
 # "does not raise", "without crashing", "smoke".
 _NOTHING_RAISED = regex(
-    rf"\b(?:not|no|never|nothing|without|\w+n ?t|cannot)(?: \w+){{0,3}} {_TROUBLE}"
+    rf"\b(?:not|no|never|nothing|without|(?:do|does|did|is|wo|ca|must|\w+ld)n ?t|cannot)(?: \w+){{0,3}} {_TROUBLE}"
     rf"|\b(?:no{_TROUBLE}|smoke\b|importable\b|compiles\b|compile time\b|type ?checks\b)"
 )
 _ABOUT_SAMENESS = regex(
