@@ -99,3 +99,9 @@ def test_a_test_may_move_to_a_function_that_declares_it(left, found):
     test = "  it('adds them up', () => { expect(total(3)).toBe(9); });\n"
     files = {"a.test.js": left, "_shared.js": f"export function sums(total) {{\n{test}}}\n"}
     assert moved({"a.test.js": test}, files) == found
+
+
+@pytest.mark.parametrize(("name", "found"), [("total", "warn test-skipped"), ("sums", "")])
+def test_a_new_test_that_resembles_an_old_one_may_have_a_condition(name, found):
+    test = f"import shop\n@pytest.mark.skipif(SLOW)\ndef test_{name}():\n    assert {TOTAL}\n    shop.total(3)\n"
+    assert moved(suite(total=TOTAL), {PATH: None, "tests/test_more.py": test}) == found

@@ -71,7 +71,11 @@ def find_deleted(run: Run) -> Iterator[Check]:
 def find_skipped(run: Run) -> Iterator[Check]:
     marks: dict[tuple[str, int, int], list[Placed]] = {}
     for old, new in run.once(ChangedTests).pairs:
-        if new.outline.skipped > old.outline.skipped:
+        # A new test in a new place, which only resembles one that went, may well need a condition of its own.
+        is_same = (
+            old.path == new.path or old.outline.name == new.outline.name or old.outline.digest == new.outline.digest
+        )
+        if new.outline.skipped > old.outline.skipped and (is_same or new.outline.skipped == Skipped.ALWAYS):
             marks.setdefault((new.path, new.outline.skip_line, new.outline.skipped), []).append(new)
     for (path, line, when), tests in marks.items():
         if when == Skipped.ALWAYS:
