@@ -113,6 +113,14 @@ def test_a_bound_flag_is_read_through_its_variable_or_looked_up(elsewhere, is_re
 STEPS = "".join(f"    total = step(total, {n});\n" for n in range(6))
 PARAMETERS = {
     "default": ("cut.py", f"def cut(total, patient=True):\n{STEPS}    return save(total@@)\n", "patient"),
+    "documented": ("cut.py", f"def cut(total, most=1):\n    '''most: a cap'''\n{STEPS}    save(total@@)\n", "most"),
+    "overruled": ("cut.py", f"def cut(total, most=1):\n{STEPS}    save(total@@, most=9)\n", "most"),
+    "constructor": ("cut.py", f"class Saw:\n  def __init__(self, most=1):\n{STEPS}    save(1@@)\n", "most"),
+    "decoded": (
+        "api.py",
+        "def cut():\n    data = request.get_json()\n    note = data.get('note')\n    save(data['id']@@)\n",
+        "note",
+    ),
     "logged": (
         "cut.py",
         f"def cut(total, force):\n    logger.info('cut %s', force)\n{STEPS}    return save(total@@)\n\ncut(1, True)\n",

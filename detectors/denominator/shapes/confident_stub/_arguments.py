@@ -105,10 +105,13 @@ def _serves(function: Function, name: str) -> bool:
 
 
 def _request_fields(function: Function) -> Iterator[tuple[str, int]]:
+    decoded = set[str]()
     for node in function.nodes:
         is_binding = node.kind == Kind.DECLARE or (node.kind == Kind.ASSIGN and node.text == "=")
-        if is_binding and _is_from_request(node.children[-1]):
+        if is_binding and _is_from_request(node.children[-1], decoded):
             target = node.children[0]
+            if target.kind == Kind.NAME and last_name(node.children[-1]) in _REQUEST_PARTS:
+                decoded.add(target.text)
             parts = list(target.children) if target.kind == Kind.LIST else [target]
             # To name a field beside `...rest` is a way to leave it out.
             if "..." not in "".join(function.module.lines[node.line - 1 : target.end_line]):
@@ -119,14 +122,16 @@ def _request_fields(function: Function) -> Iterator[tuple[str, int]]:
                 )
 
 
-def _is_from_request(value: Node) -> bool:
+def _is_from_request(value: Node, decoded: set[str]) -> bool:
+    """`decoded` are the variables that hold a whole part of the request."""
     while value.kind == Kind.BINARY or (
         value.kind == Kind.CALL and last_name(value) in _CONVERTING and value.children[1:]
     ):
         value = value.children[value.kind == Kind.CALL]
     chain = names(value)
     return (chain[0] in _REQUESTS and not _REQUEST_PARTS.isdisjoint(chain[1:3])) or (
-        chain[0] in _PARSED | _SETTINGS and ((len(chain) < 3 and value.kind != Kind.CALL) or chain[1:] == ("get",))
+        chain[0] in _PARSED | _SETTINGS | decoded
+        and ((len(chain) < 3 and value.kind != Kind.CALL) or chain[1:] == ("get",))
     )
 
 

@@ -29,6 +29,9 @@ _BOUND = (
     *(Modifier.ABSTRACT, Modifier.INTERFACE, Modifier.OVERRIDE, Modifier.CONDITIONAL),
 )
 _ALL_AT_ONCE = regex(r"\b(?:locals|vars|currentframe)\(\)|\barguments[\[.)]")
+_DOC_STRING = regex("\"\"\"|'''")
+# The `limit` of `search(limit=10)` and of `{ limit: 10 }` is another's name.
+_FIXED_ARGUMENT = regex(r"(?<=[(,{])\s*\w+(?:=|: )(?=[\d\"']|(?:[tT]rue|[fF]alse|None|null|nil)\b)")
 _TRUTH = vocabulary("bool boolean Bool Boolean")
 _LOGGERS = vocabulary("log logger logging slog console tracing")
 _DETAIL = vocabulary("debug info trace")
@@ -43,6 +46,7 @@ class IdleParameter(NamedTuple):
     line: int
     is_optional: bool
     is_logged: bool
+    builds_plain_type: bool
 
 
 def _find(module: Module) -> Iterator[IdleParameter]:
@@ -56,9 +60,9 @@ def _find(module: Module) -> Iterator[IdleParameter]:
             continue
         start = each.body.children[0].line
         header, body = "\n".join(code[each.line - 1 : start - 1]), "\n".join(code[start - 1 : each.end_line])
-        fields = (
-            {field.name for field in each.owner.fields} if Modifier.CONSTRUCTOR in each.modifiers and each.owner else ()
-        )
+        header, body = _DOC_STRING.split(header)[0], _FIXED_ARGUMENT.sub("", body)
+        built = each.owner if Modifier.CONSTRUCTOR in each.modifiers else None
+        fields = {field.name for field in built.fields} if built else ()
         for parameter in each.parameters:
             name = parameter.name
             if not name.isidentifier() or name in fields or SUPPLIED.search(name.lstrip("_") or name):
@@ -73,7 +77,9 @@ def _find(module: Module) -> Iterator[IdleParameter]:
             function = top_level(module).defined(each)
             if function and not is_entry(function) and (not count or _is_only_logged(each, word, code, start)):
                 line = each.line + header.count("\n", 0, declared[0].start())
-                yield IdleParameter(each.qualified, name, line, is_optional, bool(count))
+                yield IdleParameter(
+                    each.qualified, name, line, is_optional, bool(count), bool(built and not built.bases)
+                )
 
 
 IDLE_PARAMETERS = Analysis(IdleParameter, _find, eager=False)

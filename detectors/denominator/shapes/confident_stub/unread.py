@@ -115,6 +115,8 @@ def _was_idle(run: Run, parameter: IdleParameter) -> bool:
 
 def _is_own_choice(source: SourceIndex, path: str, parameter: IdleParameter) -> bool:
     """Whether the function could drop it: no other shares its signature, and no framework calls it."""
+    if parameter.builds_plain_type and parameter.is_optional:
+        return True
     owner, _, name = parameter.function.rpartition(".")
     mentions = [each for each in source.references.named(name, tests=False) if language_for(each.path)]
     twins = [
