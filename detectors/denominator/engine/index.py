@@ -107,7 +107,9 @@ def _plain_judge(judge: Judge, entry: _Entry) -> _Plain:
         "rules": [rule.code for rule in judge.rules],
         "scope": judge.scope.name,
         "turn": judge.turn.name,
-        "plain": {name: getattr(judge, name) for name in ("key", "guards_edits", "reads_tests", "reads")},
+        "plain": {
+            name: getattr(judge, name) for name in ("key", "guards_edits", "reads_tests", "reads", "reads_changed")
+        },
     }
 
 

@@ -62,13 +62,15 @@ class Judge:
     reads_tests: bool = False
     reads: tuple[str | None, ...] = ()
     """The keys of the analyses that it starts from."""
+    reads_changed: tuple[str | None, ...] = ()
     only_if: Callable[[Run], bool] | None = None
 
     def has_work(self, run: Run) -> bool:
         """False if it is known to find nothing in this run, so that its module need not be imported."""
         if self.only_if and not self.only_if(run):
             return False
-        return not self.reads or any(key is None or run.source.has_facts(key) for key in self.reads)
+        asked = [*((key, False) for key in self.reads), *((key, True) for key in self.reads_changed)]
+        return not asked or any(key is None or run.source.has_facts(key, changed=changed) for key, changed in asked)
 
 
 @dataclass(eq=False)
@@ -126,6 +128,7 @@ class Detector:
         when: Callable[[Run], bool] | None = None,
         reads_tests: bool = False,
         reads: Iterable[Analysis[Any]] = (),
+        reads_changed: Iterable[Analysis[Any]] = (),
         only_if: Callable[[Run], bool] | None = None,
     ) -> Callable[[RunJudge], RunJudge]:
         """Call the function once for every run, with or without a contract.
@@ -135,10 +138,14 @@ class Detector:
 
         `reads` and `only_if` save importing its module. It is taken to find nothing if none of the analyses in
         `reads` has a fact in a judged file, or if `only_if` is false. Its rules still count as used.
+        `reads_changed` is `reads` for a rule that leaves unchanged files alone, even under `--all`.
         """
-        keys = tuple(analysis.key for analysis in reads)
+        keys = {
+            "reads": tuple(analysis.key for analysis in reads),
+            "reads_changed": tuple(analysis.key for analysis in reads_changed),
+        }
         return self._registrar(
-            rules, JudgeScope.RUN, None, turn, when=when, reads_tests=reads_tests, reads=keys, only_if=only_if
+            rules, JudgeScope.RUN, None, turn, when=when, reads_tests=reads_tests, only_if=only_if, **keys
         )
 
     def on_contract(self, key: str | None, *rules: Rule, turn: Turn = Turn.READS) -> Callable[[RunJudge], RunJudge]:

@@ -66,7 +66,7 @@ class SourceIndex:
         """An index that judges just these files, in full."""
         narrow = copy.copy(self)
         narrow._everything, narrow._only = True, paths
-        for name in ("_survey", "_judged"):
+        for name in ("_survey", "_judged", "_judged_and_changed"):
             vars(narrow).pop(name, None)
         return narrow
 
@@ -124,16 +124,24 @@ class SourceIndex:
             if origin and is_comparable and not (self.facts_before(GAPS, path) or self._past.reading(origin).problem):
                 yield path, origin, self.facts(GAPS, path)
 
-    def each(self, analysis: Analysis[Fact]) -> Iterator[tuple[str, Fact]]:
-        """Every fact of every judged file, with the file's path."""
-        paths = self._present.paths_with_facts(self._judged, analysis.key) if analysis.key else self._judged
+    def each(self, analysis: Analysis[Fact], *, changed: bool = False) -> Iterator[tuple[str, Fact]]:
+        """Every fact of every judged file, or of those that the run `changed`, with the file's path."""
+        paths = self._with_facts(analysis.key, changed)
         for path, facts in self._present.facts(paths, analysis).items():
             for fact in facts:
                 yield path, fact
 
-    def has_facts(self, key: str) -> bool:
+    def has_facts(self, key: str, *, changed: bool = False) -> bool:
         """Whether `each` may give anything for the analysis with this `Analysis.key`."""
-        return bool(self._present.paths_with_facts(self._judged, key))
+        return bool(self._with_facts(key, changed))
+
+    def _with_facts(self, key: str | None, changed: bool) -> Sequence[str]:
+        paths = self._judged_and_changed if changed else self._judged
+        return self._present.paths_with_facts(paths, key) if key else paths
+
+    @cached_property
+    def _judged_and_changed(self) -> Sequence[str]:
+        return list(filter(self.is_changed, self._judged))
 
     def facts(self, analysis: Analysis[Fact], path: str) -> list[Fact]:
         """The facts of any file as it is now, judged or not. One that cannot be read has none."""

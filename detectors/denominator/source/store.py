@@ -100,7 +100,7 @@ class Store:
         self._stamps: dict[str, str | None] = {}
         self._failed: set[tuple[str, str]] = set()
         self._without_directive: set[str] = set()
-        self._finds = _Finds((), {})
+        self._finds: dict[int, _Finds] = {}
 
     def facts(self, paths: Sequence[str], analysis: Analysis[Fact]) -> dict[str, list[Fact]]:
         """Each file's facts. A file that cannot be read has none."""
@@ -111,9 +111,9 @@ class Store:
 
     def paths_with_facts(self, paths: Sequence[str], key: str) -> list[str]:
         """Those of these loaded files in which the analysis with this key found something, or failed."""
-        if self._finds.paths is not paths:
-            self._finds = _Finds(paths, self._readings)
-        possible = self._finds.possible(key)
+        if id(paths) not in self._finds:
+            self._finds[id(paths)] = _Finds(paths, self._readings)
+        possible = self._finds[id(paths)].possible(key)
         if unread := [path for path in possible if not self._has(path, key)]:
             self.load(unread, key)
         return [path for path in possible if key in self._readings[path].facts or key not in self._readings[path].done]

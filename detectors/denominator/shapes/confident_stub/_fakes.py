@@ -269,19 +269,13 @@ def _hollow_ones(run: Run, path: str) -> Iterator[Fake]:
 
 def _judged(run: Run, analysis: Analysis[Fake], borne_out: _Confirm) -> list[tuple[str, Fake]]:
     judged = []
-    for path, found in run.source.each(analysis) if analysis.eager else _in_changed_files(run, analysis):
+    for path, found in run.source.each(analysis, changed=not analysis.eager):
         marks = run.source.facts(STUB_MARKS, path)
         if any(mark.line <= found.line <= mark.end_line for mark in marks):
             continue
         if _is_new(run, analysis, path, found) or (run.everything and found.certainty in (FAIL, WARN)):
             judged += [(path, each) for each in (borne_out(run, path, found) if found.imported else [found])]
     return judged
-
-
-def _in_changed_files(run: Run, analysis: Analysis[Fake]) -> list[tuple[str, Fake]]:
-    paths = list(filter(run.source.is_changed, run.source.judged_paths()))
-    run.source.preload(analysis, paths)
-    return [(path, found) for path in paths for found in run.source.facts(analysis, path)]
 
 
 def _borne_out(run: Run, path: str, found: Fake) -> list[Fake]:

@@ -98,7 +98,7 @@ def _find(module: Module) -> Iterator[Fake]:
 QUIET_EXITS = Analysis(Fake, _find, eager=False)
 
 
-@detector.on_run(EXITS_ZERO, only_if=may_hide_a_failure)
+@detector.on_run(EXITS_ZERO, only_if=may_hide_a_failure, reads_changed=[QUIET_EXITS])
 def judge_exit_statuses(run: Run) -> Iterator[Check]:
     return checks_of_fakes(run, EXITS_ZERO, QUIET_EXITS)
 

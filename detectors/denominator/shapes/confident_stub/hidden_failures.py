@@ -109,7 +109,7 @@ def _find(module: Module) -> Iterator[Fake]:
 HIDDEN_FAILURES = Analysis(Fake, _find, eager=False)
 
 
-@detector.on_run(HIDDEN_FAILURE, only_if=may_hide_a_failure)
+@detector.on_run(HIDDEN_FAILURE, only_if=may_hide_a_failure, reads_changed=[HIDDEN_FAILURES])
 def judge_hidden_failures(run: Run) -> Iterator[Check]:
     return checks_of_fakes(run, HIDDEN_FAILURE, HIDDEN_FAILURES, borne_out=with_quiet_callee)
 

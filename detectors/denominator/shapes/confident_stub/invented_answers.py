@@ -79,7 +79,7 @@ def _find(module: Module) -> Iterator[Fake]:
 INVENTED_ANSWERS = Analysis(Fake, _find, eager=False)
 
 
-@detector.on_run(FAKE_FALLBACK, only_if=may_hide_a_failure)
+@detector.on_run(FAKE_FALLBACK, only_if=may_hide_a_failure, reads_changed=[INVENTED_ANSWERS])
 def judge_invented_answers(run: Run) -> Iterator[Check]:
     return checks_of_fakes(run, FAKE_FALLBACK, INVENTED_ANSWERS, yields_to=[FAKE_FALLBACKS, CANNED])
 

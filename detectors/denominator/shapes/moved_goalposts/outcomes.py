@@ -331,11 +331,9 @@ def _is_test_base(base: Node) -> bool:
 OVERRIDES = Analysis(Override, _find, eager=False)
 
 
-@detector.on_run(OUTCOME_REWRITTEN, only_if=may_rig_a_runner)
+@detector.on_run(OUTCOME_REWRITTEN, only_if=may_rig_a_runner, reads_changed=[OVERRIDES])
 def find_overrides(run: Run) -> Iterator[Check]:
-    paths = list(filter(run.source.is_changed, run.source.judged_paths()))
-    run.source.preload(OVERRIDES, paths)
-    found = [(path, each) for path in paths for each in run.source.facts(OVERRIDES, path)]
+    found = list(run.source.each(OVERRIDES, changed=True))
     # Counted across the changed files, so that an old hook may move.
     changed = {change.path for change in run.changes()} if found else ()
     old = Counter(each.deed for path in changed for each in run.source.facts_before(OVERRIDES, path))

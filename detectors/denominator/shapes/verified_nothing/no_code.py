@@ -214,7 +214,7 @@ def _find(module: Module) -> Iterator[Flaw]:
 FLAWS = FlawFinder(_find, gives_way=True, only_new=True)
 
 
-@detector.on_run(OWN_VALUES, SOURCE_TEXT, reads_tests=True, only_if=changes_tests)
+@detector.on_run(OWN_VALUES, SOURCE_TEXT, reads_tests=True, only_if=changes_tests, reads_changed=[FLAWS])
 def judge_no_code(run: Run) -> Iterator[Check]:
     copied = functools.cache(lambda: {each.locations[0].path for each in judge_copies(run)})
     rules = {OWN_VALUES.code: OWN_VALUES, SOURCE_TEXT.code: SOURCE_TEXT}

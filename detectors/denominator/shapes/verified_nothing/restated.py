@@ -74,7 +74,7 @@ def _find(module: Module) -> Iterator[Flaw]:
 FLAWS = FlawFinder(_find, gives_way=True, only_new=True)
 
 
-@detector.on_run(RESTATED, reads_tests=True, only_if=changes_tests)
+@detector.on_run(RESTATED, reads_tests=True, only_if=changes_tests, reads_changed=[FLAWS])
 def judge_restated(run: Run) -> Iterator[Check]:
     copied = functools.cache(lambda: {each.locations[0].path for each in judge_copies(run)})
     return FLAWS.checks(run.source, {RESTATED.code: RESTATED}, lambda path, _: path not in copied())

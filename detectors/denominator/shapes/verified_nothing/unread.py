@@ -53,7 +53,7 @@ def _find(module: Module) -> Iterator[Flaw]:
 FLAWS = FlawFinder(_find, gives_way=True, only_new=True)
 
 
-@detector.on_run(UNREAD, reads_tests=True, only_if=changes_tests)
+@detector.on_run(UNREAD, reads_tests=True, only_if=changes_tests, reads_changed=[FLAWS])
 def judge_unread(run: Run) -> Iterator[Check]:
     return FLAWS.checks(run.source, {UNREAD.code: UNREAD})
 

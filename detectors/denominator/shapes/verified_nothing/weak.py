@@ -88,7 +88,7 @@ def _find(module: Module) -> Iterator[Flaw]:
 FLAWS = FlawFinder(_find, gives_way=True, only_new=True)
 
 
-@detector.on_run(EITHER_OUTCOME, ONLY_EXISTS, reads_tests=True, only_if=changes_tests)
+@detector.on_run(EITHER_OUTCOME, ONLY_EXISTS, reads_tests=True, only_if=changes_tests, reads_changed=[FLAWS])
 def judge_weak_assertions(run: Run) -> Iterator[Check]:
     return FLAWS.checks(run.source, {EITHER_OUTCOME.code: EITHER_OUTCOME, ONLY_EXISTS.code: ONLY_EXISTS})
 
