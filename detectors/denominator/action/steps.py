@@ -17,9 +17,10 @@ from denominator.engine.run.starting import start_attempt
 from denominator.errors import UsageError
 from denominator.evidence.attempts import Attempts
 from denominator.evidence.checkout import Checkout
-from denominator.evidence.checkout.bases import MissingHistory, choose_base
+from denominator.evidence.checkout.bases import choose_base
 from denominator.evidence.checkout.git import Git, complaint
 from denominator.evidence.checkout.location import OPEN_ATTEMPT
+from denominator.evidence.checkout.missing_history import MissingHistory
 from denominator.evidence.history import RecordState
 from denominator.model import Base, BaseKind, Report
 from denominator.render import render
