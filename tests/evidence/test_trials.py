@@ -5,7 +5,6 @@ import signal
 import subprocess
 import sys
 import tempfile
-import time
 import venv
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from denominator.evidence.live_probes import LiveProbes
 from denominator.evidence.probes import RecordedProbes
 from denominator.evidence.trials.layout import Redirection
 from denominator.model import no_progress
+from support.processes import eventually, is_alive
 from support.project import Project
 
 PACKAGE = {
@@ -214,30 +214,15 @@ def test_only_whole_paths_are_redirected(more):
 
 DRIVER = """
 import os, pathlib, sys
-from denominator.cli.main import _interruptible
+from denominator.evidence.interruption import interruptible
 from denominator.evidence.trials.pool import Trial, run_trial
-with _interruptible():
+with interruptible():
     run_trial(Trial(pathlib.Path.cwd(), sys.argv[1], "", 60, os.environ), [{"a": b"2"}] * 4, id, parallel=True)
 """
 
 
-def is_alive(pid):
-    try:
-        os.kill(pid, 0)
-        return not os.path.isdir("/proc/self") or ") Z " not in Path(f"/proc/{pid}/stat").read_text()
-    except OSError:
-        return False
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 @pytest.mark.skipif(not shutil.which("setsid"), reason="setsid is not installed")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
 def test_nothing_outlives_an_interruption_and_a_later_run_sweeps_after_a_kill(project, tmp_path, temporary, name):
     project.begin({"a": "1"})
     before, pids = contents(project.path), tmp_path / "pids"

@@ -9,13 +9,13 @@ import importlib
 import os
 import signal
 import sys
-import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NoReturn
 
 from denominator.cli.arguments import is_meant_as_hook, parse
 from denominator.cli.streams import tolerating_lost_errors
 from denominator.errors import UsageError
+from denominator.evidence.interruption import interruptible
 from denominator.file_names import restart_if_names_are_ascii
 
 BAD_USAGE = 2
@@ -51,7 +51,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if arguments is None else arguments
     try:
         options = parse(words)
-        with _interruptible():
+        with interruptible():
             exit_code: int = importlib.import_module(f"denominator.cli.commands.{options.command}").execute(options)
         return exit_code
     except SystemExit as stop:
@@ -65,7 +65,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             show_error(error, sys.stderr)
         return BAD_USAGE
     except KeyboardInterrupt:
-        print("detect: interrupted", file=sys.stderr)
+        with tolerating_lost_errors():
+            print("detect: interrupted", file=sys.stderr)
         return 128 + signal.SIGINT
     except Exception as error:
         if os.environ.get("DETECT_DEBUG"):
@@ -75,20 +76,3 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with tolerating_lost_errors():
             show_error(UsageError(f"detect broke down: {type(error).__name__}: {error}", hint), sys.stderr)
         return COULD_NOT_CHECK
-
-
-@contextlib.contextmanager
-def _interruptible() -> Iterator[None]:
-    """Unwind on SIGTERM as on Ctrl-C, so that a cancelled job leaves no process or scratch folder behind."""
-
-    def stop(number: int, _: object) -> NoReturn:
-        raise KeyboardInterrupt
-
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    previous = signal.signal(signal.SIGTERM, stop)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, previous)

@@ -50,6 +50,7 @@ def run_in_foreground(command: Sequence[str], folder: Path, environ: Mapping[str
         signals.forward_to(child)
         tee.copy_while(child)
         status = child.wait()
+        signals.forward_to_orphans()
     if tee.trouble:
         # The pipe took the output, so the command never saw the error that it would have met without detect.
         status = status or _OUTPUT_LOST
@@ -74,6 +75,7 @@ class _Signals(contextlib.ExitStack):
         super().__init__()
         self.received: list[int] = []
         self._child: subprocess.Popen[bytes] | None = None
+        self._descendants: dict[int, int] = {}
         for name in _FORWARDED if threading.current_thread() is threading.main_thread() else ():
             number = getattr(signal, name, None)
             # What `nohup` ignores stays ignored, for the command too.
@@ -88,9 +90,17 @@ class _Signals(contextlib.ExitStack):
         for number in self.received[:1]:
             _send(child, number)
 
+    def forward_to_orphans(self) -> None:
+        """A shell dies of a signal without passing it to the program that it was waiting for."""
+        for pid, number in list(self._descendants.items()):
+            with contextlib.suppress(OSError):
+                if sys.platform != "win32" and os.getpgid(pid) == os.getpgrp():
+                    os.kill(pid, number)
+
     def _receive(self, number: int, _: object) -> None:
         self.received.append(number)
         if self._child and not (number == signal.SIGINT and _gets_the_keyboard()):
+            self._descendants |= dict.fromkeys(_descendants(self._child.pid), number)
             _send(self._child, number)
 
 
@@ -168,6 +178,19 @@ def _streams_to_copy() -> Iterator[int]:
 def _send(child: subprocess.Popen[bytes], number: int) -> None:
     # Windows can send no other signal.
     child.send_signal(signal.SIGTERM if sys.platform == "win32" else number)
+
+
+def _descendants(pid: int) -> list[int]:
+    """Only a system with /proc shows them."""
+    children: dict[int, list[int]] = {}
+    for name in filter(str.isdigit, os.listdir("/proc") if os.path.isdir("/proc/self") else ()):
+        with contextlib.suppress(OSError, IndexError):
+            parent = Path("/proc", name, "stat").read_bytes().rpartition(b")")[2].split()[1]
+            children.setdefault(int(parent), []).append(int(name))
+    found = children.pop(pid, [])
+    for each in found:
+        found.extend(children.pop(each, ()))
+    return found
 
 
 def _gets_the_keyboard() -> bool:

@@ -12,6 +12,7 @@ from denominator import limits
 from denominator.errors import MissingFile, Unavailable
 from denominator.evidence.checkout.git import without_repository_variables
 from denominator.evidence.history import History
+from denominator.evidence.interruption import interruptible
 from denominator.evidence.probes import CommandResult, Probes, Response, Variant
 from denominator.model import Progress, Remedy
 
@@ -43,7 +44,8 @@ class LiveProbes(Probes):
             # Settle what the run changed first, or the command's own leavings would be charged to it.
             with contextlib.suppress(Unavailable):
                 self._history.changes()
-            with self._history.base_folder() if at_base else contextlib.nullcontext(self._top) as top:
+            place = self._history.base_folder() if at_base else contextlib.nullcontext(self._top)
+            with interruptible(), place as top:
                 self._results[key] = run_shell(command, top / folder, self._command_environ(), timeout)
             self._kept_characters += len(self._results[key].output)
         return self._results[key]
@@ -62,7 +64,10 @@ class LiveProbes(Probes):
         from denominator.evidence.trials.pool import Trial, run_trial
 
         trial = Trial(self._top, command, folder, timeout, self._command_environ())
-        return run_trial(trial, variants, lambda done: self._progress(label, done, len(variants)), parallel=parallel)
+        with interruptible():
+            return run_trial(
+                trial, variants, lambda done: self._progress(label, done, len(variants)), parallel=parallel
+            )
 
     def reversal(self, paths: Iterable[str]) -> Variant:
         self._require_permission()

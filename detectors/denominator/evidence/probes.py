@@ -30,11 +30,16 @@ class CommandResult:
 
 @immutable
 class Response:
-    """`cause` says why the visit ended on this status, where the status does not."""
+    """`cause` says why the visit ended on this status, where the status does not.
+
+    `unread` says why `text` may lack some of what the body holds.
+    """
 
     status: int
     text: str = ""
     cause: str = ""
+    redirected_to: str = ""
+    unread: str = ""
 
 
 class Probes(ABC):

@@ -38,6 +38,39 @@ def test_a_redirect_loop_ends(project, monkeypatch):
         assert project.begin(contract=verify(f"{{url: '{site}/'}}")).judge().code == 1
 
 
+FORM = '<input name="p" type="password">'
+
+
+@pytest.mark.parametrize(
+    ("target", "body", "entry", "code"),
+    [
+        ("/login?next={}", "Acme", "/{page}', lacks: draft", 1),
+        ("/login?next={}", "Acme a b", "/{page}', contains: '{page}'", 1),
+        ("/anmelden?next={}", f"Acme {FORM}", "/{page}', contains: Acme", 1),
+        ("/home", "Acme", "/{page}'", 1),
+        ("/users/sign_in", "Acme", "/a', lacks: draft", 1),
+        ("/login", "Acme", "/a', contains: Acme", 0),
+        ("/login", "Acme", "/'", 0),
+        ("/retired", "Moved", "/{page}', contains: Moved", 0),
+        ("/en/{}/", FORM, "/{page}', lacks: draft", 0),
+        ("/index.php?title={}", "Acme", "/{page}', lacks: draft", 0),
+    ],
+)
+def test_a_redirect_must_not_hide_the_page(project, target, body, entry, code):
+    pages = {f"/{name}": (302, {"Location": target.format(name)}, b"") for name in ("", "a", "b")}
+    with serve(pages | {target.format(name): body for name in ("", "a", "b")}) as (site, _):
+        sets = "sets: {page: [a, b]}\n" if "{page}" in entry else ""
+        outcome = project.begin(contract=sets + verify(f"{{url: '{site}{entry}}}")).judge()
+    assert (outcome.code, "redirects to" in outcome.out) == (code, bool(code))
+
+
+@pytest.mark.parametrize("headers", [{"Content-Encoding": "br"}, {"Content-Type": "application/zip"}])
+@pytest.mark.parametrize(("demand", "code"), [("lacks: draft", 3), ("contains: ready", 3), ("timeout: 9", 0)])
+def test_a_body_that_cannot_be_read_proves_only_its_status(project, headers, demand, code):
+    with serve({"/": (200, headers, b"\x1b\x03\0\xf8\xa5")}) as (site, _):
+        assert project.begin(contract=verify(f"{{url: '{site}/', {demand}}}")).judge().code == code
+
+
 def test_no_exec_touches_nothing_and_passes_nothing(project):
     with serve({"/": "up"}) as (site, requested):
         outcome = project.begin(contract=verify(f"[{{url: '{site}/'}}, {{run: touch ran}}]")).judge("--no-exec")

@@ -37,6 +37,7 @@ from denominator.api import (
     without_comments,
 )
 from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing._redirects import detour_of, diverted
 
 if TYPE_CHECKING:
     from denominator.api import PlannedStep, Review
@@ -178,11 +179,21 @@ def _own_outputs(run: Run, step: Step, entry: Verify, bindings: Sequence[Binding
 
 def _look(run: Run, step: Step, entry: Verify, bindings: Sequence[Binding]) -> list[Fault | None]:
     if entry.surface == "url":
-        answers = run.probes.fetch([entry.target.fill(binding) for binding in bindings], entry.timeout)
-        return [_page_fault(entry, binding, answer) for binding, answer in zip(bindings, answers, strict=True)]
+        return _page_faults(run, entry, bindings)
     if entry.surface == "run":
         return run.once(command_faults, step, entry)
     return [_file_fault(run, entry, binding) for binding in run.tracked(f"Verifying {step.id}", bindings)]
+
+
+def _page_faults(run: Run, entry: Verify, bindings: Sequence[Binding]) -> list[Fault | None]:
+    urls = [entry.target.fill(binding) for binding in bindings]
+    faults, detours = [], {}
+    for url, binding, answer in zip(urls, bindings, run.probes.fetch(urls, entry.timeout), strict=True):
+        faults.append(_page_fault(entry, binding, answer))
+        if isinstance(answer, Response) and (detour := detour_of(url, answer)):
+            detours[url] = detour
+    reasons = diverted(entry, set(urls), detours)
+    return [Fault(reasons[url]) if url in reasons else fault for url, fault in zip(urls, faults, strict=True)]
 
 
 def _page_fault(entry: Verify, binding: Binding, answer: Response | Unavailable) -> Fault | None:
@@ -191,7 +202,12 @@ def _page_fault(entry: Verify, binding: Binding, answer: Response | Unavailable)
     url = entry.target.fill(binding)
     if not 200 <= answer.status < 300:
         return Fault(f"{url} answers with status {answer.status}{f': {answer.cause}' if answer.cause else ''}")
-    return text_fault(entry, binding, url, Spellings(answer.text, is_page=True))
+    fault = text_fault(entry, binding, url, Spellings(answer.text, is_page=True))
+    if answer.unread and (fault or entry.lacks):
+        remedy = Remedy(for_person="Fetch and unpack it with a command, under `run`.")
+        gap = Unavailable(f"{url} cannot be searched: {answer.unread}", remedy)
+        return Fault(gap.message, gap=gap)
+    return fault
 
 
 def _file_fault(run: Run, entry: Verify, binding: Binding) -> Fault | None:
