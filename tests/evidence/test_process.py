@@ -111,6 +111,16 @@ def test_the_judge_ends_when_pytest_dies_in_a_test(project, tmp_path):
         eventually(lambda: not processes_of(tmp_path))
 
 
+def test_a_hangup_ends_the_question_to_a_remote(project, tmp_path):
+    project.begin(contract="lands: push").commit({"a.txt": "a"})
+    project.git("remote", "add", "origin", str(project.path))
+    project.git("config", "remote.origin.uploadpack", WAITS)
+    with started(project, tmp_path, DETECT) as process:
+        command_pid(tmp_path)
+        process.send_signal(signal.SIGHUP)
+        eventually(lambda: not processes_of(tmp_path))
+
+
 def test_under_nohup_the_run_goes_on(project, tmp_path):
     with started(project.begin(contract=json.dumps(VERIFIES)), tmp_path, DETECT, signal.SIG_IGN) as process:
         pid = command_pid(tmp_path)

@@ -73,7 +73,8 @@ class LiveProbes(Probes):
         self._require_permission()
         from denominator.evidence.trials.copy import reversal
 
-        return reversal(self._history, self._top, paths)
+        with interruptible():
+            return reversal(self._history, self._top, paths)
 
     def fetch(self, urls: Sequence[str], timeout: float) -> Iterable[Response | Unavailable]:
         if not self.may_execute:

@@ -85,10 +85,11 @@ def _ask(git: Git, remote: str, refs: list[str]) -> str:
         try:
             listed, _ = process.communicate(timeout=_REMOTE_SECONDS)
         except subprocess.TimeoutExpired:
-            if sys.platform != "win32":
+            raise Unavailable(f"the remote {remote} did not answer in {_REMOTE_SECONDS} s", "Try again.") from None
+        finally:
+            if sys.platform != "win32" and process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
             process.kill()
-            raise Unavailable(f"the remote {remote} did not answer in {_REMOTE_SECONDS} s", "Try again.") from None
     if process.returncode:
         raise Unavailable(f"the remote {remote} could not be asked", f"See what `git ls-remote {remote}` says.")
     return os.fsdecode(listed)
