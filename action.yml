@@ -17,6 +17,9 @@ inputs:
   transcript:
     description: The agent's logs, one path a line.
     default: ""
+  require-transcript:
+    description: "`true` makes an empty `transcript` unchecked, as when the agent's step skipped itself."
+    default: "false"
   jobs:
     description: The `steps` or `needs` context as JSON.
     default: ""
@@ -58,6 +61,7 @@ runs:
         DETECT_INPUT_MODE: ${{ inputs.mode }}
         DETECT_INPUT_BASE: ${{ inputs.base }}
         DETECT_INPUT_TRANSCRIPT: ${{ inputs.transcript }}
+        DETECT_INPUT_REQUIRE_TRANSCRIPT: ${{ inputs.require-transcript }}
         DETECT_INPUT_JOBS: ${{ inputs.jobs }}
         DETECT_INPUT_STRICT: ${{ inputs.strict }}
         DETECT_INPUT_TRUST_EDITS: ${{ inputs.trust-edits }}

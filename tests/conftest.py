@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from denominator.evidence.checkout.events import CI_VARIABLES
 from support.project import Project
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
@@ -18,7 +19,7 @@ def shared_cache(tmp_path_factory):
 def clean_environment(monkeypatch, shared_cache, tmp_path_factory):
     """Keep the developer's git settings, CI variables and state away from every test."""
     for name in list(os.environ):
-        if name.startswith(("GIT_", "GITHUB_", "CI_")) or name in ("CI", "NO_COLOR", "FORCE_COLOR"):
+        if name.startswith(("GIT_", "GITHUB_", "GITLAB_", "CI_")) or name in (*CI_VARIABLES, "NO_COLOR", "FORCE_COLOR"):
             monkeypatch.delenv(name)
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "test")

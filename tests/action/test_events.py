@@ -8,6 +8,7 @@ from support.hub import HALF, REST
 from support.job import Job
 
 BRANCH = "refs/heads/agent/work"
+COMMENT = {"issue": {"number": 1, "pull_request": {}}}
 
 
 def base_of(job, option=None):
@@ -23,6 +24,37 @@ def test_a_pull_requests_merge_needs_one_more_commit(hub):
 def test_a_pull_requests_own_tip(hub):
     merge, event = hub.pull_request(HALF)
     assert base_of(Job(hub, "pull_request", merge, event, at=hub.commit_of("HEAD"))) == hub.fork
+
+
+@pytest.mark.parametrize("event", ["pull_request_review", "pull_request_review_comment"])
+def test_a_review_is_judged_like_its_pull_request(hub, event):
+    assert base_of(Job(hub, event, *hub.pull_request(HALF))) == hub.main
+
+
+@pytest.mark.parametrize("event", ["pull_request_target", "issue_comment"])
+@pytest.mark.parametrize("checked_out", ["tip", "merge"])
+def test_an_event_on_the_default_branch_that_checks_out_a_branch_that_is_behind(hub, event, checked_out):
+    merge, payload = hub.pull_request(HALF)
+    payload["pull_request"]["base"]["sha"] = hub.main
+    at, base = (merge, hub.main) if checked_out == "merge" else (hub.commit_of("HEAD"), hub.fork)
+    assert base_of(Job(hub, event, hub.main, COMMENT if event == "issue_comment" else payload, at=at)) == base
+
+
+@pytest.mark.parametrize("event", ["pull_request_target", "issue_comment"])
+def test_a_pull_request_that_is_not_checked_out_is_no_pass(hub, event):
+    _, payload = hub.pull_request(HALF)
+    hub.author.git("checkout", "-q", "main")
+    job = Job(hub, event, hub.push({"step.yaml": None}), COMMENT if event == "issue_comment" else payload)
+    step = job.step()
+    assert (step.code, step.outputs["verdict"]) == (3, "unchecked")
+    assert "not checked out" in step.report["base"]["why"]
+    job.tree.write(HALF)
+    assert job.step().report["base"]["kind"] == "event"
+
+
+def test_a_merge_queue(hub):
+    merge, _ = hub.pull_request(HALF)
+    assert base_of(Job(hub, "merge_group", merge, {"merge_group": {"base_sha": hub.main}})) == hub.main
 
 
 def test_a_push_of_several_commits(hub):

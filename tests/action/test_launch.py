@@ -30,6 +30,18 @@ def test_without_a_python_it_says_what_to_add(tmp_path):
     done, outputs = launch(tmp_path)
     assert (done.returncode, outputs.split("\n")[0]) == (2, "verdict=error")
     assert "actions/setup-python" in done.stdout
+    assert "python3-venv" in done.stdout
+
+
+def test_a_cached_python_that_cannot_find_its_library_is_shown_where_it_is(tmp_path):
+    cached = tmp_path / "cache/Python/3.12.1/x64/bin/python3"
+    cached.parent.mkdir(parents=True)
+    has_library = f'[ "$LD_LIBRARY_PATH" = "{cached.parent.parent}/lib:/opt/lib" ] || exit 127'
+    cached.write_text(f'#!/bin/sh\n{has_library}\nexec "{sys.executable}" "$@"\n')
+    cached.chmod(0o755)
+    variables = {"RUNNER_TOOL_CACHE": str(tmp_path / "cache"), "LD_LIBRARY_PATH": "/opt/lib"}
+    done, _ = launch(tmp_path, RUNNER_TEMP=str(tmp_path / "gone"), **variables)
+    assert "detect could not be installed" in done.stdout
 
 
 def test_the_tool_caches_python_is_found_and_a_failed_installation_reported(tmp_path):

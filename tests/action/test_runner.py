@@ -1,34 +1,26 @@
 """The whole Action under a real runner, act, which needs no container here."""
 
 import json
-import os
 import shutil
-import subprocess
 import sys
 
-import pytest
-
+from support.act import act
 from support.hub import HALF
 from support.installing import CHECKOUT
 from support.pytest_log import pytest_log
 
-IS_CI = bool(os.environ.get("CI"))
 SOURCES = ("action.yml", "action", "pyproject.toml", "README.md", "LICENSE", "detectors", "red_fixtures")
-FLAGS = (
-    *("-P", "ubuntu-latest=-self-hosted", "--no-cache-server", "--artifact-server-addr", "127.0.0.1"),
-    *("--action-offline-mode", "--container-daemon-socket", "-"),
-)
 
 
 def test_red_and_green_with_and_without_a_start_on_a_shallow_pull_request(hub, tmp_path):
-    if not shutil.which("act"):
-        (pytest.fail if IS_CI else pytest.skip)("act is not on PATH; .ci/run installs it from conda-forge")
     results = tmp_path / "results"
     results.mkdir()
     _write_records(results)
     merge, event = hub.pull_request(HALF)
     variables = {"ORIGIN": hub.url, "ACTION": _copy_of_action(tmp_path), "RESULTS": results, "PYTHON": sys.executable}
-    log = _act(hub.checkout(merge).path, hub.event_file(event), variables)
+    workflow = CHECKOUT / "tests/action/workflow.yml"
+    is_green, log = act("pull_request", workflow, hub.checkout(merge).path, hub.event_file(event), variables)
+    assert is_green, log
 
     steps = json.loads((results / "steps.json").read_bytes())
     assert {name: (step["outcome"], step["outputs"]["verdict"]) for name, step in steps.items() if step["outputs"]} == {
@@ -64,16 +56,6 @@ def _write_records(folder):
 def _steps_with(status, report):
     checks = json.loads(report.read_bytes())["checks"]
     return {check["step"] for check in checks if check["status"] == status and check.get("step")}
-
-
-def _act(checkout, event, variables):
-    workflow = CHECKOUT / "tests/action/workflow.yml"
-    given = [f"--env={name}={value}" for name, value in variables.items()]
-    command = ["act", "pull_request", *FLAGS, "--workflows", workflow, "--eventpath", event, *given]
-    environ = {**os.environ, "ACT_DISABLE_VERSION_CHECK": "1"}
-    done = subprocess.run(command, cwd=checkout, env=environ, capture_output=True, encoding="utf-8", check=False)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 def _copy_of_action(folder):

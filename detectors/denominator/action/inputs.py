@@ -42,6 +42,7 @@ def read_inputs(environ: Mapping[str, str]) -> ActionInputs:
         # The agent ran as the same user, so it could have written the cache.
         no_cache=True,
         transcripts=_lines(environ, "transcript"),
+        require_transcript=_boolean(environ, "require-transcript"),
         jobs=_text(environ, "jobs") or None,
         outputs=[sarif] if sarif else [],
         environ={name: value for name, value in environ.items() if not name.startswith(_PREFIX)},

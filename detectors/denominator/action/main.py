@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import io
+import os
 import traceback
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from denominator.action import steps
 from denominator.action.inputs import read_inputs
+from denominator.action.ownership import trusting_variables
 from denominator.action.runner import ActionRunner, StepResult, log
 from denominator.engine.run.contracts import path_from_top
 from denominator.errors import BadInput, UsageError
@@ -29,6 +31,9 @@ def main(environ: Mapping[str, str]) -> int:
     runner, inputs = ActionRunner(environ), None
     try:
         inputs = read_inputs(environ)
+        if trust := trusting_variables(inputs.options.folder, runner):
+            os.environ.update(trust)
+            inputs = replace(inputs, options=replace(inputs.options, environ={**inputs.options.environ, **trust}))
         ending = steps.start(inputs, runner) if inputs.is_start else steps.check(inputs, runner)
     except UsageError as error:
         ending = mistaken(error, environ, inputs.options.folder if inputs else None)

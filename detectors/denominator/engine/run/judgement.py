@@ -14,6 +14,7 @@ from denominator.engine.index import indexed_registry
 from denominator.engine.judging import judge
 from denominator.engine.proof.prover import needs_of, prove_as_needed
 from denominator.engine.registry import Registry
+from denominator.engine.run.blind_spots import blind_spots
 from denominator.engine.run.options import Options
 from denominator.engine.run.session import Opened, Session, open_session
 from denominator.engine.selection import Call, Selection, plan_calls
@@ -30,7 +31,9 @@ def judge_run(options: Options, opened: Opened | None = None) -> Report:
     selection = Selection(options.select, options.ignore)
     selection.check_names(registry.vocabulary.codes)
     with open_session(options, registry, opened=opened) as session:
-        return _kept(judge_session(session, registry, selection, options), session, options)
+        report = judge_session(session, registry, selection, options)
+        report = replace(report, checks=(*report.checks, *blind_spots(session.runs[0], options)))
+        return _kept(report, session, options)
 
 
 def judge_session(session: Session, registry: Registry, selection: Selection, options: Options) -> Report:

@@ -28,6 +28,7 @@ class Options:
     select: Sequence[str] = ()
     ignore: Sequence[str] = ()
     transcripts: Sequence[str] = ()
+    require_transcript: bool = False
     jobs: str | None = None
     live: bool = False
     final_message: str | None = None

@@ -13,6 +13,7 @@ from denominator.evidence.cache import NO_CACHE, Cache
 from denominator.evidence.checkout import branches
 from denominator.evidence.checkout.background import Background
 from denominator.evidence.checkout.disk import DiskTree
+from denominator.evidence.checkout.events import event_branch
 from denominator.evidence.checkout.git import Git
 from denominator.evidence.checkout.ignores import IgnoreRules
 from denominator.evidence.checkout.listing import (
@@ -68,7 +69,7 @@ class LiveHistory(History):
         return True if self._frozen and self._frozen.watches(path) else None
 
     def branch(self) -> str | None:
-        return self._repository().branch() or self._environ.get("GITHUB_HEAD_REF") or None
+        return self._repository().branch() or event_branch(self._environ)
 
     def uncommitted(self) -> Collection[str]:
         git = self._repository()
@@ -199,4 +200,13 @@ class LiveHistory(History):
             earlier = self._then.get(path) or self._ignored.get(path)
             if entry != earlier and not entry.matches(earlier):
                 found.append(Change(path, ChangeKind.MODIFIED if earlier else ChangeKind.ADDED))
-        return pair_renames(found, self.before, self.after)
+        return pair_renames(self._without_set_up(found), self.before, self.after)
+
+    def _without_set_up(self, changes: list[Change]) -> list[Change]:
+        paths = [change.path for change in changes if change.path.startswith((".", "CLAUDE"))]
+        if not (paths and self._git):
+            return changes
+        from denominator.evidence.checkout.claude_action import set_up_by_claude_action
+
+        set_up = set_up_by_claude_action(self._git, paths, self._then, self.before, self.after, self._environ)
+        return [change for change in changes if change.path not in set_up]

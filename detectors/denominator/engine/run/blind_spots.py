@@ -1,0 +1,26 @@
+"""What a judgement needed and lacked, although no rule asked for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from denominator.engine.run.options import Options
+from denominator.errors import Unavailable
+from denominator.evidence.checkout.events import is_ci
+from denominator.model import Check, Remedy, Status
+from denominator.plugin.records import has_transcript
+from denominator.plugin.run import Run
+
+
+def blind_spots(run: Run, options: Options) -> Iterator[Check]:
+    # Nobody reads the log of a green job. `--all` and `--step` ask about the tree, whoever made it.
+    if is_ci(options.environ) and not (options.everything or options.steps or options.live):
+        try:
+            run.work()
+        except Unavailable as error:
+            remedy = Remedy(for_person="Check out the work, and name the commit before it with --base or `base`.")
+            yield Check("verified-nothing/unknown-run", Status.UNCHECKED, error.message, remedy)
+    if options.require_transcript and not has_transcript(run):
+        message = "a transcript is required and none was given, so the agent may never have run"
+        remedy = Remedy(for_person="Read the log of the agent's step. One that skips itself succeeds with no outputs.")
+        yield Check("silent-skip/no-transcript", Status.UNCHECKED, message, remedy)

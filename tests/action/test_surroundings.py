@@ -1,0 +1,38 @@
+"""Jobs that lack something: a transcript, a known run, or the ownership of their workspace."""
+
+import os
+
+import pytest
+
+from support.hub import HALF, REST
+
+
+def test_only_a_required_transcript_is_missed(job):
+    job.tree.write(HALF | REST)
+    assert job.step().code == 0
+    assert job.step(require_transcript="true").code == 3
+    step = job.step(require_transcript="true", report_only="true")
+    assert (step.code, step.outputs["verdict"]) == (0, "unchecked")
+    assert "may never have run" in step.summary
+
+
+@pytest.mark.parametrize(("ci", "words", "code"), [("true", (), 3), ("false", (), 0), ("true", ("--all",), 0)])
+@pytest.mark.parametrize("contract", [None, "steps: [{id: look, verify: {run: git --version}}]"])
+def test_an_unknown_run_is_no_pass_in_ci(project, monkeypatch, contract, ci, words, code):
+    project.begin(contract=contract).git("checkout", "-q", "main")
+    monkeypatch.setenv("CI", ci)
+    assert project.judge(*words).code == code
+
+
+def test_a_workspace_of_another_owner_is_trusted_for_the_step_alone(job, monkeypatch, tmp_path):
+    own = tmp_path / "gitconfig"
+    own.write_text("[user]\nname = kept\n")
+    job.tree.commit({"step.yaml": "steps: [{id: look, verify: {run: git status && git config user.name}}]"})
+    job.tree.write(HALF)
+    base = job.tree.git("rev-parse", "HEAD")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(own))
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    job.environ |= os.environ
+    step = job.step(base=base)
+    assert step.code == 0, step.log
+    assert (own.read_text(), job.environ["GIT_CONFIG_GLOBAL"]) == ("[user]\nname = kept\n", str(own))
