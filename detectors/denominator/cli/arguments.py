@@ -168,7 +168,7 @@ def _hooking(parser: argparse.ArgumentParser) -> None:
 
 def _drafting(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--from", dest="revision", metavar="REV", help="learn from a good past commit, or from A..B")
-    parser.add_argument("--contract", default="step.yaml", metavar="FILE", help="where to write (default: step.yaml)")
+    parser.add_argument("--contract", metavar="FILE", help="where to write (default: step.yaml)")
     parser.add_argument("--force", action="store_true", help="replace the file if it exists")
     parser.add_argument("--stdout", action="store_true", help="print the draft, and write nothing")
 

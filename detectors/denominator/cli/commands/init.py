@@ -10,7 +10,7 @@ from pathlib import Path
 
 from denominator.authoring.drafting import Draft, draft_from_commits, draft_from_project
 from denominator.cli.streams import say, tolerating_closed_pipe
-from denominator.engine.run.contracts import DEFAULT_NAME, path_from_top
+from denominator.engine.run.contracts import DEFAULT_NAME, DEFAULT_NAMES, path_from_top
 from denominator.errors import UsageError
 from denominator.evidence.atomic import write_whole
 from denominator.evidence.checkout import Checkout
@@ -19,13 +19,15 @@ from denominator.render.safe import encodable
 
 
 def execute(arguments: Namespace) -> int:
-    target: Path = arguments.folder / arguments.contract
+    present = (name for name in DEFAULT_NAMES if os.path.lexists(arguments.folder / name))
+    contract: str = next(present, DEFAULT_NAME) if arguments.contract is None else arguments.contract
+    target: Path = arguments.folder / contract
     if not arguments.stdout:
         if os.path.isdir(target):
-            raise UsageError(f"{arguments.contract} is a folder", f"Name a file, such as {DEFAULT_NAME}.")
+            raise UsageError(f"{contract} is a folder", f"Name a file, such as {DEFAULT_NAME}.")
         if os.path.lexists(target) and not arguments.force:
             hint = "Pass --force to replace it, --contract to name another file, or --stdout to print the draft."
-            raise UsageError(f"{arguments.contract} exists already", hint)
+            raise UsageError(f"{contract} exists already", hint)
     checkout = Checkout.find(arguments.folder)
     draft = _draft(checkout, arguments.folder, target, arguments.revision)
     if arguments.stdout:
@@ -33,7 +35,7 @@ def execute(arguments: Namespace) -> int:
             sys.stdout.write(_for_stream(draft.text, sys.stdout.encoding or "utf-8"))
         return 0
     _save(target, draft.text)
-    _say_what_is_next(arguments.contract, draft, has_git=checkout.git is not None)
+    _say_what_is_next(contract, draft, has_git=checkout.git is not None)
     return 0
 
 
@@ -68,7 +70,7 @@ def _save(target: Path, text: str) -> None:
 
 
 def _say_what_is_next(contract: str, draft: Draft, *, has_git: bool) -> None:
-    option = "" if contract == DEFAULT_NAME else f" --contract {shlex.quote(contract)}"
+    option = "" if contract in DEFAULT_NAMES else f" --contract {shlex.quote(contract)}"
     say(f"Wrote {contract}.")
     for note in draft.notes:
         say(f"  {note}")

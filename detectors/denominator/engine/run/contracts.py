@@ -7,6 +7,7 @@ import json
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from denominator import limits
@@ -18,6 +19,7 @@ from denominator.evidence.checkout import Checkout
 from denominator.evidence.history import Change, History
 
 DEFAULT_NAME = "step.yaml"
+DEFAULT_NAMES = (DEFAULT_NAME, "step.yml")
 
 
 def contract_files(
@@ -27,10 +29,19 @@ def contract_files(
     named = {path_from_top(checkout, options.folder / name): name for name in options.contracts}
     if named or attempted:
         return [_read(checkout, history, path, shown) for path, shown in (named or {p: p for p in attempted}).items()]
-    for path in (path_from_top(checkout, options.folder / DEFAULT_NAME), DEFAULT_NAME):
-        if history.before.exists(path) or history.after.exists(path):
-            return [_read(checkout, history, path, path, was_named=False)]
+    for paths in ([path_from_top(checkout, options.folder / name) for name in DEFAULT_NAMES], DEFAULT_NAMES):
+        if file := _default_file(checkout, history, paths):
+            return [file]
     return []
+
+
+def _default_file(checkout: Checkout, history: History, paths: Sequence[str]) -> ContractFile | None:
+    """Both spellings are one contract, so that a run cannot escape the base's copy by taking the other."""
+    then, now = (list(filter(tree.exists, paths)) for tree in (history.before, history.after))
+    if len(now) > 1:
+        raise UsageError(f"both {now[0]} and {now[1]} exist", "Remove one, or name one with --contract.")
+    files = [_read(checkout, history, path, path, was_named=False) for path in dict.fromkeys(then[:1] + now)]
+    return replace(files[-1], at_base=files[0].at_base) if files else None
 
 
 def choose_all(
