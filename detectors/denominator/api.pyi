@@ -47,9 +47,12 @@ from .evidence.junit import ReportedCase as ReportedCase
 from .evidence.junit import Verdict as Verdict
 from .evidence.junit import attendance as attendance
 from .evidence.junit import unreported as unreported
+from .evidence.lfs import OnlyAPointer as OnlyAPointer
+from .evidence.lfs import real_content as real_content
 from .evidence.outputs import Shortfall as Shortfall
 from .evidence.outputs import ShortfallKind as ShortfallKind
 from .evidence.outputs.derivation import compare as compare
+from .evidence.outputs.validity import has_binary_suffix as has_binary_suffix
 from .evidence.probes import CommandResult as CommandResult
 from .evidence.probes import Response as Response
 from .evidence.probes import Variant as Variant

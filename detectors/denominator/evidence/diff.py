@@ -15,6 +15,7 @@ from denominator import limits
 from denominator.errors import Unavailable
 from denominator.evidence.formats.text import is_binary, wide_encoding
 from denominator.evidence.history import Change, ChangeKind
+from denominator.evidence.lfs import OnlyAPointer, pointer_in
 from denominator.evidence.trees import Tree
 from denominator.model import Remedy
 
@@ -131,11 +132,27 @@ def _contents(tree: Tree, paths: Iterable[str], limit: int) -> Iterator[tuple[st
             yield path, content
 
 
+def _digests(tree: Tree, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """A Git LFS pointer has the digest of its content, so a move shows whichever of the two is at hand."""
+    for path in paths:
+        try:
+            content = tree.read(path)
+        except OnlyAPointer as error:
+            yield path, error.pointer.digest
+        except Unavailable:
+            continue
+        else:
+            if pointer := pointer_in(content):
+                yield path, pointer.digest
+            elif content.strip():
+                yield path, hashlib.sha256(content).hexdigest()
+
+
 def _identical(deleted: Sequence[str], added: Sequence[str], before: Tree, after: Tree) -> dict[str, str]:
-    twins: dict[bytes, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    twins: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
     for side, (tree, paths) in enumerate([(before, deleted), (after, added)]):
-        for path, content in _contents(tree, paths, limits.DATA_FILE_BYTES):
-            twins[hashlib.sha256(content).digest()][side].append(path)
+        for path, digest in _digests(tree, paths):
+            twins[digest][side].append(path)
     origins: dict[str, str] = {}
     for old, new in twins.values():
         namesakes = dict(_namesakes(old, new))

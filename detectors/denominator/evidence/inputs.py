@@ -5,6 +5,7 @@ from __future__ import annotations
 from denominator.errors import MissingFile, Unavailable
 from denominator.evidence.globs import Glob
 from denominator.evidence.history import History
+from denominator.evidence.lfs import real_content
 from denominator.evidence.trees import Root
 from denominator.model import Remedy
 
@@ -25,12 +26,12 @@ class Inputs:
     def read(self, path: str, *, or_present: bool = False) -> bytes:
         """`or_present` accepts today's file if the base has none, for inputs that do not decide a count."""
         if self._before.exists(path):
-            return self._before.read(path)
+            return real_content(path, self._before.read(path))
         if not self.after.exists(path):
             raise MissingFile(
                 f"{path}, which the contract names, does not exist", Remedy(for_person="Correct the path."), path
             )
         if or_present or self._trust_edits:
-            return self.after.read(path)
+            return real_content(path, self.after.read(path))
         remedy = Remedy(for_person="Commit it before the run, or freeze it with `detect start`.")
         raise Unavailable(f"{path} is not in the base, and what is expected never comes from the run", remedy, path)

@@ -15,6 +15,7 @@ from denominator.contract.model import Step
 from denominator.contract.templates import Binding
 from denominator.errors import Unavailable
 from denominator.evidence.globs import Glob
+from denominator.evidence.lfs import POINTER_BYTES, OnlyAPointer, pointer_in, real_content
 from denominator.evidence.trees import Root, Tree
 from denominator.model import Matrix
 
@@ -27,12 +28,13 @@ _CLUTTER = frozenset({".gitkeep", ".keep", ".gitignore", ".gitattributes", ".DS_
 
 
 class Output(NamedTuple):
-    """A file that exists. `flaw` says why it is not what its name says."""
+    """A file that exists. `flaw` says why it is not what its name says, and `gap` why its content is unknown."""
 
     path: str
     binding: Binding
     digest: bytes = b""
     flaw: str | None = None
+    gap: Unavailable | None = None
 
 
 @dataclass
@@ -111,7 +113,7 @@ def output_schema(run: Run, path: str) -> OutputSchema:
 
     def read(name: str) -> bytes:
         is_trusted = run.evidence.trust_edits and run.after.exists(name)
-        return run.after.read(name) if is_trusted else run.inputs.read(name, or_present=True)
+        return real_content(name, run.after.read(name)) if is_trusted else run.inputs.read(name, or_present=True)
 
     return OutputSchema(path, read)
 
@@ -153,16 +155,22 @@ class _Finder:
 
 def _inspect(tree: Tree, path: str, binding: Binding, root: Root) -> Output | None:
     if (data := tree.read_small(path)) is not None:
-        return Output(path, binding, hashlib.sha256(data).digest(), _flaw()(path, io.BytesIO(data)))
+        return Output(path, binding, hashlib.sha256(data).digest(), _flaw()(path, io.BytesIO(data)), _gap(path, data))
     if not tree.exists(path):
         return None
     try:
         with tree.open(path) as stream:
             digest = hashlib.file_digest(cast("io.BufferedIOBase", stream), "sha256").digest()
             stream.seek(0)
-            return Output(path, binding, digest, _flaw()(path, stream))
+            gap = _gap(path, stream.read(POINTER_BYTES))
+            stream.seek(0)
+            return Output(path, binding, digest, _flaw()(path, stream), gap)
     except Unavailable as error:
         return Output(path, binding, flaw=error.message.removeprefix(root.to_top(path)).strip())
+
+
+def _gap(path: str, start: bytes) -> Unavailable | None:
+    return OnlyAPointer(path, pointer) if (pointer := pointer_in(start)) else None
 
 
 @functools.cache

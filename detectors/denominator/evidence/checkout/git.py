@@ -9,9 +9,13 @@ import weakref
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from denominator.errors import Unavailable, UsageError
 from denominator.evidence.checkout.pipes import refusing_pipes
+
+if TYPE_CHECKING:
+    from denominator.evidence.checkout.partial import PartialClone
 
 # A hook inherits these, and they would point every command at the hook's repository or temporary index.
 _REPOSITORY_VARIABLES = frozenset(
@@ -32,6 +36,8 @@ def without_repository_variables(environ: Mapping[str, str] = os.environ) -> dic
 class Git:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.listed: list[str] = []
+        """The commits whose files may be read."""
         self._objects: subprocess.Popen[bytes] | None = None
         self._objects_lock = threading.Lock()
         self._inner: dict[str, Git] = {}
@@ -113,8 +119,24 @@ class Git:
         value = self.setting(name)
         return default if value is None else value.lower() not in ("false", "no", "off", "0")
 
+    @property
+    def has_reftable(self) -> bool:
+        return self.setting("extensions.refstorage") == "reftable"
+
+    @cached_property
+    def partial_clone(self) -> PartialClone | None:
+        flags = [name for name in self._settings if name.startswith("remote.") and name.endswith(".promisor")]
+        remotes = (name.removeprefix("remote.").removesuffix(".promisor") for name in flags if self.is_on(name, False))
+        if remote := next(remotes, self.setting("extensions.partialclone")):
+            from denominator.evidence.checkout.partial import PartialClone
+
+            return PartialClone(self, remote)
+        return None
+
     def blob(self, oid: str) -> bytes:
         with self._objects_lock:
+            if self.partial_clone:
+                self.partial_clone.provide(oid)
             if self._objects is None:
                 self._objects = self.start("cat-file", "--batch", errors=subprocess.DEVNULL)
                 self._stop_objects = weakref.finalize(self, _stop, self._objects)

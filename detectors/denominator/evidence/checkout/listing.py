@@ -9,13 +9,14 @@ import os
 import stat
 import zlib
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from denominator.errors import MissingFile, Unavailable
 from denominator.evidence.cache import NO_CACHE, Cache
 from denominator.evidence.checkout.git import Git
+from denominator.evidence.lfs import pointer_in
 from denominator.evidence.tool_folders import is_tool_path
 from denominator.evidence.trees import Tree
 
@@ -63,6 +64,7 @@ def list_commit(git: Git, commit: str | None, cache: Cache = NO_CACHE) -> Listin
 
 def _tree_records(git: Git, commit: str, cache: Cache) -> list[str]:
     """`commit` is a full id, so the answer never changes. Checkouts share a few places in the cache."""
+    git.listed.append(commit)
     key = f"listing/{zlib.crc32(os.fsencode(git.folder)) % _CACHED_LISTINGS}"
     known, _, text = os.fsdecode(cache.load(key) or b"").partition("\0")
     if known != commit:
@@ -76,9 +78,12 @@ def is_repository(folder: Path) -> bool:
 
 
 def read_blob(git: Git, entry: Entry) -> bytes:
-    for owner in entry.owners:
-        git = git.inner(owner)
-    return git.blob(entry.oid)
+    return store_of(git, entry).blob(entry.oid)
+
+
+def store_of(git: Git, entry: Entry) -> Git:
+    """The repository or submodule that has the entry's content."""
+    return reduce(Git.inner, entry.owners, git)
 
 
 def object_format(git: Git | None) -> str:
@@ -148,7 +153,12 @@ class ListedTree(Tree):
         real = self._follow(path)
         if real not in self._listing or self._listing[real].mode == SUBMODULE:
             raise MissingFile(f"{path} does not exist at the base", path=path)
-        return io.BytesIO(self._read(real))
+        content = self._read(real)
+        if pointer := pointer_in(content):
+            from denominator.evidence.checkout.large_files import content_of
+
+            content = content_of(pointer, self._git, real, self._listing[real])
+        return io.BytesIO(content)
 
     def when_last_edited(self, paths: Sequence[str]) -> tuple[Tree, list[str]] | None:
         if not (self._git and self._commit):
@@ -163,7 +173,7 @@ class ListedTree(Tree):
         # An attempt may have begun with edits that no commit holds.
         if not set(paths).isdisjoint(changed):
             return None
-        return ListedTree(lambda: then, lambda path: read_blob(git, then[path])), changed
+        return ListedTree(lambda: then, lambda path: read_blob(git, then[path]), git=git), changed
 
     def _below(self, folder: str) -> Collection[str]:
         if not folder:

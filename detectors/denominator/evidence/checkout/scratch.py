@@ -16,6 +16,8 @@ from denominator.evidence.checkout.location import Checkout
 from denominator.evidence.tool_folders import is_cache_name, is_tool_name
 from denominator.evidence.trials.temp_dirs import temporary_dir
 
+_UNBORN = "refs/heads/denominator-scratch"
+
 
 class Scratch:
     """Starts as a commit. No write follows a link, so none can reach the user's tree."""
@@ -74,10 +76,19 @@ class Scratch:
         own = self.folder / ".git"
         own.mkdir()
         (own / "commondir").write_bytes(os.fsencode(real.common_folder) + b"\n")
-        (own / "HEAD").write_bytes(f"{commit or 'ref: refs/heads/denominator-scratch'}\n".encode())
+        git = Git(self.folder)
+        settings = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.sparseCheckout=false")
+        if real.has_reftable:
+            # HEAD is kept in a table, and its file only marks the folder as git's.
+            (own / "reftable").mkdir()
+            (own / "HEAD").write_bytes(b"ref: refs/heads/.invalid\n")
+            point = ("update-ref", "--no-deref", "HEAD", commit) if commit else ("symbolic-ref", "HEAD", _UNBORN)
+            git.text(*settings, *point)
+        else:
+            (own / "HEAD").write_bytes(f"{commit or f'ref: {_UNBORN}'}\n".encode())
         if commit:
-            git = Git(self.folder)
-            settings = ("-c", f"core.hooksPath={os.devnull}", "-c", "core.sparseCheckout=false")
+            if real.partial_clone:
+                real.partial_clone.provide_all(commit)
             git.text(*settings, "read-tree", "--no-recurse-submodules", commit)
             git.text(*settings, "checkout-index", "--all", "--index")
 

@@ -6,11 +6,11 @@ import io
 from typing import BinaryIO
 
 from denominator.evidence.formats.text import decode
+from denominator.evidence.lfs import pointer_in
 from denominator.evidence.outputs import binaries, texts
 
 _HEAD_BYTES = 65536
 _MAY_BE_EMPTY = frozenset({"__init__.py", "__init__.pyi", "py.typed", ".nojekyll", ".gitkeep", ".keep", "_SUCCESS"})
-_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 _BLANK_BYTES = b" \t\r\n\f\v"
 _BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
 
@@ -29,7 +29,7 @@ def flaw(path: str, stream: BinaryIO) -> str | None:
         size = stream.seek(0, io.SEEK_END)
     if _is_blank(head, stream):
         return "is blank"
-    if head.startswith(_LFS_POINTER) and size < 1024:
+    if pointer_in(head):
         return None
     suffix = name.rpartition(".")[2].lower() if "." in name else ""
     if suffix in binaries.BY_SUFFIX:
@@ -37,6 +37,10 @@ def flaw(path: str, stream: BinaryIO) -> str | None:
     if suffix in texts.SUFFIXES:
         return texts.text_flaw(path, suffix, head, stream, size)
     return None
+
+
+def has_binary_suffix(path: str) -> bool:
+    return path.rpartition(".")[2].lower() in binaries.BY_SUFFIX
 
 
 def _is_blank(head: bytes, stream: BinaryIO) -> bool:

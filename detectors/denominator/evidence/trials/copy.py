@@ -13,7 +13,7 @@ from denominator.errors import Unavailable
 from denominator.evidence.checkout.scratch import copying
 from denominator.evidence.history import History
 from denominator.evidence.probes import Variant
-from denominator.evidence.trials.layout import Addresses, Layout, LayoutItem, Redirection, Way
+from denominator.evidence.trials.layout import COMMON_FOLDER, Addresses, Layout, LayoutItem, Redirection, Way
 from denominator.evidence.trials.temp_dirs import is_lock, remove
 from denominator.model import Remedy
 
@@ -153,11 +153,14 @@ class Copy:
             case Way.BORROW:
                 place.symlink_to(source, target_is_directory=source.is_dir())
             case Way.SETTINGS:
-                work_tree = place.parent.parent.as_posix().replace("\\", "\\\\").replace('"', '\\"')
+                top = next(folder.parent for folder in place.parents if folder.name == ".git")
+                work_tree = top.as_posix().replace("\\", "\\\\").replace('"', '\\"')
                 own = f'\n[core]\nbare = false\nfsmonitor = false\nworktree = "{work_tree}"\n[gc]\nauto = 0\n'
                 place.write_bytes(source.read_bytes() + os.fsencode(own))
             case Way.OBJECTS:
                 place.write_bytes(os.fsencode(source) + b"\n")
+            case Way.COMMON:
+                place.write_bytes(f"{COMMON_FOLDER}\n".encode())
             case Way.STARTUP:
                 place.write_text(f"import sys; sys.path.insert(0, {str(self.startup)!a})\n", encoding="ascii")
 

@@ -24,9 +24,11 @@ _BUILD_FOLDERS = frozenset(
     ("target", "build", "dist", "out", "obj", "_build", ".build", ".next", ".nuxt", ".svelte-kit", ".cache")
 )
 _NODE_CACHES = (".cache", ".vite*", ".tmp")
-_WORKTREE_STATE = ("HEAD", "index", "sharedindex.*")
-_SHARED_STATE = ("packed-refs", "refs", "reftable", "shallow", "info")
+_WORKTREE_STATE = ("HEAD", "index", "sharedindex.*", "reftable")
+_SHARED_STATE = ("HEAD", "packed-refs", "refs", "reftable", "shallow", "info")
 _SCRIPT_BYTES = 64 * 1024
+
+COMMON_FOLDER = "common"
 
 
 class Addresses:
@@ -80,6 +82,8 @@ class Way(Enum):
     """A repository's settings, with the copy as its work tree."""
     OBJECTS = auto()
     """The file that lets a repository read the original's objects."""
+    COMMON = auto()
+    """The file that leads from a linked worktree's state to the shared state."""
     STARTUP = auto()
     """The `.pth` file that makes an environment load the start-up module, whatever PYTHONPATH says."""
 
@@ -212,13 +216,17 @@ class Layout:
         own, shared = Path(git.text("rev-parse", "--absolute-git-dir").removesuffix("\n")), git.common_folder
         listed = git.records("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
         self._ignored.update(git.folder / name for name in wholly_ignored(listed))
-        for name in (path, f"{path}/refs", f"{path}/objects", f"{path}/objects/info"):
+        # A linked worktree's tables of refs cannot share a folder with the repository's.
+        common = f"{path}/{COMMON_FOLDER}" if git.has_reftable and not own.samefile(shared) else path
+        for name in (path, common, f"{common}/refs", f"{common}/objects", f"{common}/objects/info"):
             self.items[name] = LayoutItem(Way.FOLDER, own)
-        self.items[f"{path}/objects/info/alternates"] = LayoutItem(Way.OBJECTS, shared / "objects")
-        self.items[f"{path}/config"] = LayoutItem(Way.SETTINGS, shared / "config")
-        for folder, patterns in ((shared, _SHARED_STATE), (own, _WORKTREE_STATE)):
+        if common != path:
+            self.items[f"{path}/commondir"] = LayoutItem(Way.COMMON, shared)
+        self.items[f"{common}/objects/info/alternates"] = LayoutItem(Way.OBJECTS, shared / "objects")
+        self.items[f"{common}/config"] = LayoutItem(Way.SETTINGS, shared / "config")
+        for place, folder, patterns in ((common, shared, _SHARED_STATE), (path, own, _WORKTREE_STATE)):
             for source in (found for pattern in patterns for found in folder.glob(pattern)):
-                self._whole(f"{path}/{source.name}", source.resolve())
+                self._whole(f"{place}/{source.name}", source.resolve())
 
     def _whole(self, path: str, source: Path) -> None:
         if source.is_symlink() or not source.is_dir():

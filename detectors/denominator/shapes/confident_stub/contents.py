@@ -219,6 +219,9 @@ def _each_output(
     findings: list[list[Check]] = []
     gaps: dict[str, Unavailable] = {}
     for output in run.tracked(f"Checking the outputs of {step.id}", outputs.sound):
+        if output.gap:
+            gaps[output.gap.message] = output.gap
+            continue
         try:
             findings.append(list(inspect(output)))
         except MissingFile:

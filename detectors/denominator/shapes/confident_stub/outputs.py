@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from denominator.api import Check, Key, Location, Remedy, Run, Schema, Step, shortlist
+from denominator.api import Check, Key, Location, Remedy, Run, Schema, Step, counted, shortlist
 from denominator.shapes.confident_stub import detector
 
 INVALID_OUTPUT = detector.rule(
@@ -47,6 +47,10 @@ def find_invalid(run: Run, step: Step) -> Iterator[Check]:
             observed=len(outputs.sound),
             locations=[Location(output.path)],
         )
+    if gaps := {output.path: output.gap for output in outputs.sound if output.gap}:
+        first = next(iter(gaps.values()))
+        more = f"; so is that of {counted(len(gaps) - 1, 'other output')}" if len(gaps) > 1 else ""
+        yield INVALID_OUTPUT.unchecked(first.message + more, remedy=first.remedy, locations=map(Location, gaps))
 
 
 @detector.on_step("produces", TWIN_OUTPUTS)

@@ -24,6 +24,7 @@ from denominator.api import (
     decode,
     is_test_path,
     output_schema,
+    real_content,
     shortlist,
 )
 from denominator.shapes.moved_goalposts import detector
@@ -104,8 +105,17 @@ def check_protected(run: Run) -> Iterator[Check]:
         )
     elif not deeds:
         run.work()  # Raises if a guessed base may hide committed edits.
-        message = f"{counted(len(states), 'protected file')}, untouched"
-        yield PROTECTED_FILE_EDITED.passed(message if states else "no file matches, and none was added")
+        if states or gone:
+            yield PROTECTED_FILE_EDITED.passed(f"{counted(len(states), 'protected file')}, untouched")
+        else:
+            yield _nothing_protected(run)
+
+
+def _nothing_protected(run: Run) -> Check:
+    patterns = shortlist([template.written for template in run.contract.protects])
+    start = f"{run.root.folder}/" if run.root.folder else "the top of the checkout"
+    hint = f"Correct the pattern, which starts from {start}, or set `root`. If it only forbids new files, waive this."
+    return PROTECTED_FILE_EDITED.warned(f"`protects` matches no file: {patterns}", remedy=Remedy(for_person=hint))
 
 
 @detector.on_contract(None, CHECK_EDITED)
@@ -142,7 +152,7 @@ def _edit(run: Run, path: str, is_touched: bool) -> str | None:
     if not run.after.exists(path):
         return "deleted"
     try:
-        return "changed" if decode(run.before.read(path)) != decode(run.after.read(path)) else None
+        return "changed" if decode(run.before.read(path)) != decode(real_content(path, run.after.read(path))) else None
     except Unavailable:
         return "changed" if is_touched else None
 

@@ -13,6 +13,7 @@ from denominator.api import (
     Fields,
     Key,
     Location,
+    OnlyAPointer,
     Remedy,
     Run,
     Schema,
@@ -23,6 +24,7 @@ from denominator.api import (
     changed_lines,
     counted,
     is_binary,
+    real_content,
 )
 from denominator.shapes.scope_drift import detector
 from denominator.shapes.scope_drift._losses import lines_of, lost_lines
@@ -122,8 +124,15 @@ def _against(unit: str, limit: int, used: int, notes: Mapping[str, str], verb: s
 
 
 def _lines(run: Run, change: Change) -> int:
-    before = _text(run.before, change.path_before)
-    after = _text(run.after, None if change.kind is ChangeKind.DELETED else change.path)
+    try:
+        after = _text(run.after, None if change.kind is ChangeKind.DELETED else change.path)
+        before = None if after is None else _text(run.before, change.path_before)
+    except OnlyAPointer:
+        from denominator.api import has_binary_suffix  # The file formats are slow to import.
+
+        if has_binary_suffix(change.path):
+            return 0
+        raise
     try:
         return 0 if before is None or after is None else changed_lines(before, after)
     except Unavailable as error:
@@ -138,6 +147,8 @@ def _text(tree: Tree, path: str | None) -> bytes | None:
         with tree.open(path) as stream:
             if is_binary(stream.read(_HEAD_BYTES)):
                 return None
+    except OnlyAPointer:
+        raise
     except Unavailable:
         return None
-    return tree.read(path)
+    return real_content(path, tree.read(path))
