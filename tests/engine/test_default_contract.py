@@ -37,3 +37,9 @@ def test_protects_that_matches_nothing_gets_no_tick(project, root, status):
     project.begin({"pkg/step.yml": f"{root}protects: tests/**\n", "pkg/tests/a.txt": "1\n"}).write({"b.txt": "2\n"})
     checks = project.judge("-C", "pkg").checks(code="moved-goalposts/protected-file-edited")
     assert [check["status"] for check in checks] == [status]
+
+
+def test_protects_may_forbid_adding_a_file_of_some_name(project):
+    outcome = project.begin(contract='protects: "**/conftest.py"\n').write({"b.txt": "2\n"}).judge("--strict")
+    assert outcome.code == 0
+    assert "matches no file" in outcome.only("moved-goalposts/protected-file-edited", "skipped")["message"]

@@ -25,6 +25,7 @@ from denominator.api import (
     is_test_path,
     output_schema,
     real_content,
+    regex,
     shortlist,
 )
 from denominator.shapes.moved_goalposts import detector
@@ -32,6 +33,7 @@ from denominator.shapes.moved_goalposts import detector
 if TYPE_CHECKING:
     from denominator.api import Review
 
+_NAME_ANYWHERE = regex(r"\*\*/[^/*?]+")
 _THEIRS = "If a person made the edit, run with --trust-edits."
 
 CONTRACT_EDITED = detector.rule(
@@ -112,9 +114,13 @@ def check_protected(run: Run) -> Iterator[Check]:
 
 
 def _nothing_protected(run: Run) -> Check:
-    patterns = shortlist([template.written for template in run.contract.protects])
+    written = [template.written for template in run.contract.protects if not template.is_negated]
+    patterns = shortlist(written)
+    if all(map(_NAME_ANYWHERE.fullmatch, written)):
+        # This form cannot start from the wrong folder, and is how a contract forbids adding such a file.
+        return PROTECTED_FILE_EDITED.skipped(f"`protects` matches no file, and none was added: {patterns}")
     start = f"{run.root.folder}/" if run.root.folder else "the top of the checkout"
-    hint = f"Correct the pattern, which starts from {start}, or set `root`. If it only forbids new files, waive this."
+    hint = f"Correct the pattern, which starts from {start}, or set `root`. To forbid a new file, write **/NAME."
     return PROTECTED_FILE_EDITED.warned(f"`protects` matches no file: {patterns}", remedy=Remedy(for_person=hint))
 
 
