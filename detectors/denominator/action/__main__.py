@@ -1,8 +1,8 @@
 import os
-import signal
 import sys
 
 from denominator.action.main import main
+from denominator.evidence.interruption import interruptible
 from denominator.file_names import restart_if_names_are_ascii
 
 if __name__ == "__main__":
@@ -13,5 +13,5 @@ if __name__ == "__main__":
         if name.startswith("PYTHON"):
             del os.environ[name]
     os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.exit(main(job_environ))
+    with interruptible():
+        sys.exit(main(job_environ))

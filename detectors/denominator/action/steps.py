@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
+import signal
 import subprocess
+import sys
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -118,5 +121,7 @@ def _fetch(git: Git, words: tuple[str, ...]) -> str | None:
         except subprocess.TimeoutExpired:
             return f"it took more than {limits.FETCH_SECONDS} s"
         finally:
+            if sys.platform != "win32" and process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
             process.kill()
     return complaint(errors) if process.returncode else None
