@@ -1,0 +1,156 @@
+"""Each workflow of the manual, word for word, under act. The installation is left to test_runner.py."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from support.act import act
+from support.hub import HALF, REST
+from support.installing import CHECKOUT
+from support.pytest_log import pytest_log
+
+MANUAL = (CHECKOUT / "docs/pull-requests.md").read_text(encoding="utf-8")
+WORKFLOWS = {name: text for text, name in re.findall(r"```yaml\n(name: (.*?)\n.*?)```", MANUAL, re.DOTALL)}
+STAND_INS = yaml.safe_load((CHECKOUT / "tests/action/stand_ins.yml").read_bytes())
+BOTH = "echo Hallo >out/de.txt; echo Konnichiwa >out/ja.txt"
+LAUNCH = f"""
+trap 'cat "$GITHUB_OUTPUT" >>"$STORE/outputs"' EXIT
+"{sys.executable}" -I -m denominator.action
+"""
+LOOSENED = {"step.yaml": "writes_to: '**'\n"}
+
+
+@pytest.fixture(scope="module")
+def actions(tmp_path_factory):
+    """The options that make act take every action from a local folder."""
+    folders = {"OWNER/denominator@v0": tmp_path_factory.mktemp("ours")}
+    ours = folders["OWNER/denominator@v0"]
+    shutil.copy(CHECKOUT / "action.yml", ours)
+    (ours / "action").mkdir()
+    (ours / "action/launch.sh").write_text(LAUNCH)
+    for name, stand_in in STAND_INS.items():
+        repository, inside, version = re.fullmatch(r"([^/]+/[^/]+)/?(.*)(@.*)", name).groups()
+        folders[repository + version] = top = tmp_path_factory.mktemp("stand-in")
+        definition = {
+            "inputs": {each: {"default": ""} for each in stand_in.get("inputs", ())},
+            "outputs": {"execution_file": {"value": "${{ steps.main.outputs.execution_file }}"}},
+            "runs": {"using": "composite", "steps": [{"id": "main", "shell": "bash", "run": stand_in["run"]}]},
+        }
+        (top / inside).mkdir(exist_ok=True)
+        (top / inside / "action.yml").write_text(yaml.safe_dump(definition))
+    return ["--no-skip-checkout", *(f"--local-repository={name}={folder}" for name, folder in folders.items())]
+
+
+@pytest.fixture
+def play(hub, actions):
+    def play(name, event, commit, payload=None, **variables):
+        """Returns whether the workflow was green, the verdict of each check, and the log."""
+        workflow, store = hub.folder / "workflow.yml", hub.folder / "store"
+        workflow.write_text(WORKFLOWS[name])
+        store.mkdir(exist_ok=True)
+        transcript = pytest_log(hub.folder / "claude.jsonl", passed=True)
+        branch = "pull" if "pull_request" in (payload or {}) else "main"
+        variables |= {"ORIGIN": hub.url, "STORE": store, "TRANSCRIPT": transcript, "BRANCH": branch}
+        place, file = hub.checkout(commit).path, hub.event_file(payload or {})
+        is_green, log = act(event, workflow, place, file, variables, *actions)
+        assert (store / "outputs").exists(), log
+        return is_green, re.findall(r"verdict<<\w+\n(?!started)(\w+)", (store / "outputs").read_text()), log
+
+    return play
+
+
+def with_agent(hub, script, files=None):
+    """Adds `./run-agent` to the default branch, and returns that commit."""
+    hub.author.git("checkout", "-q", "main")
+    hub.author.write({"run-agent": f"#!/bin/sh\nmkdir -p out\n{script}\n"})
+    (hub.author.path / "run-agent").chmod(0o755)
+    return hub.push(files)
+
+
+def test_every_workflow_is_played():
+    played = re.findall(r'play\(\s*"(.*?)"', (CHECKOUT / "tests/action/test_manual.py").read_text(encoding="utf-8"))
+    assert WORKFLOWS.keys() <= set(played)
+
+
+@pytest.mark.parametrize("event", ["pull_request", "merge_group"])
+def test_the_gate_stops_half_a_job(hub, play, event):
+    merge, payload = hub.pull_request(HALF)
+    payload = {"merge_group": {"base_sha": hub.main, "head_sha": merge}} if event == "merge_group" else payload
+    is_green, verdicts, log = play("Check the agent's pull request", event, merge, payload)
+    assert (is_green, verdicts) == (False, ["fail"]), log
+    assert "1 of 2" in log
+    assert "theirs.txt" not in log
+
+
+@pytest.mark.parametrize(("label", "verdict"), [("edits-approved", "pass"), ("bug", "fail"), (None, "pass")])
+def test_a_label_approves_an_edit_and_the_queue_keeps_that(hub, play, label, verdict):
+    merge, payload = hub.pull_request(HALF | REST | LOOSENED)
+    labelled = ("pull_request", merge, payload | {"action": "labeled", "label": {"name": label}})
+    queued = ("merge_group", merge, {"merge_group": {"base_sha": hub.main}})
+    is_green, verdicts, log = play("Check, with approval", *(labelled if label else queued))
+    assert (is_green, verdicts) == (verdict == "pass", [verdict]), log
+
+
+@pytest.mark.parametrize(("skips", "verdict"), [("", "pass"), ("yes", "unchecked")])
+def test_a_claude_step_that_skips_itself_is_red(hub, play, skips, verdict):
+    commit = with_agent(hub, BOTH, {"step.yaml": None})
+    is_green, verdicts, log = play("Translate with Claude", "workflow_dispatch", commit, SKIPS=skips)
+    assert (is_green, verdicts) == (verdict == "pass", [verdict]), log
+
+
+@pytest.mark.parametrize(("skips", "verdict"), [("yes", "unchecked")])
+def test_claude_answers_a_comment_on_a_branch_that_is_behind(hub, play, skips, verdict):
+    script = "echo Hallo >out/de.txt; git commit -qm fix out; git push -q origin HEAD"
+    with_agent(hub, script, {"step.yaml": "writes_to: out/**\n", "CLAUDE.md": "Be brief.\n"})
+    hub.author.git("checkout", "-q", "-B", "agent/work")
+    hub.push({"out/de.txt": "Halo\n", "CLAUDE.md": "Be kind.\n", "human.txt": "A person's work.\n"})
+    hub.author.git("checkout", "-q", "main")
+    commit = hub.push({"newer.txt": "Merged meanwhile.\n"})
+    payload = {"action": "created", "comment": {"body": "@claude fix the typo"}, "issue": {"pull_request": {}}}
+    is_green, verdicts, log = play("Answer a comment", "issue_comment", commit, payload, SKIPS=skips)
+    assert (is_green, verdicts) == (verdict == "pass", [verdict]), log
+
+
+def test_the_second_try_is_told_what_remains(hub, play):
+    script = 'case "$1" in *ja*) echo Konnichiwa >out/ja.txt ;; *) echo Hallo >out/de.txt ;; esac'
+    is_green, verdicts, log = play("Try twice", "workflow_dispatch", with_agent(hub, script))
+    assert (is_green, verdicts) == (True, ["fail", "pass"]), log
+
+
+def test_a_second_job_judges_the_patch(hub, play):
+    is_green, verdicts, log = play("Judge in a second job", "workflow_dispatch", with_agent(hub, BOTH))
+    assert (is_green, verdicts) == (True, ["pass"]), log
+
+
+def test_a_job_that_drops_out_of_the_matrix_is_missed(hub, play):
+    commit = with_agent(hub, '[ "$1" != ja ] && echo "Text in $1" >"out/$1.txt"')
+    is_green, verdicts, log = play("Render every locale", "workflow_dispatch", commit)
+    assert (is_green, verdicts) == (False, ["fail"]), log
+    assert "1 of 2" in log
+
+
+def test_the_findings_of_a_failed_check_are_uploaded(hub, play):
+    is_green, verdicts, log = play("Upload the findings", "pull_request", *hub.pull_request(HALF))
+    assert (is_green, verdicts) == (False, ["fail"]), log
+    (run,) = json.loads((hub.folder / "store/uploaded.sarif").read_bytes())["runs"]
+    assert "scope-drift/missing-outputs" in {result["ruleId"] for result in run["results"]}
+
+
+def test_the_gitlab_jobs_script_judges_a_new_branch(hub):
+    page = (CHECKOUT / "docs/other-ci.md").read_text(encoding="utf-8")
+    _, *script = yaml.safe_load(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])["detect"]["script"]
+    commit = hub.push(HALF)
+    clone = hub.checkout(commit)
+    clone.git("fetch", "-q", "--unshallow", "origin", commit)
+    variables = {"GITLAB_CI": "true", "CI_COMMIT_SHA": commit, "CI_DEFAULT_BRANCH": "main", "PYTHON": sys.executable}
+    command = ["bash", "-ec", "\n".join(['detect() { "$PYTHON" -m denominator "$@"; }', *script])]
+    done = subprocess.run(command, cwd=clone.path, env=os.environ | variables, capture_output=True, check=False)
+    assert done.returncode == 1, done.stderr
+    assert hub.fork[:7].encode() in done.stdout
+    assert "1 of 2" in (clone.path / "detect.xml").read_text(encoding="utf-8")
