@@ -119,13 +119,19 @@ def on_matrix(bench: Bench, outputs: int) -> None:
 
 def on_transcript(bench: Bench, commands: int) -> None:
     """Start-up is the same work on a log of ten commands."""
-    pairs = []
-    for size in (commands, 10):
-        folder, log = bench.scratch / f"transcript{size}", bench.scratch / f"run{size}.jsonl"
-        workloads.transcript(folder, log, size)
-        pairs.append([python(folder, workloads.LOAD_LINES, str(log)), bench.detect(folder, "--transcript", str(log))])
-    names = (f"`json.loads` each line of a log of {commands:,} commands", "`detect` with `ran` and a claim on that log")
-    bench.compare({f"{name}, less start-up": work for name, work in zip(names, pairs[0], strict=True)}, pairs[1])
+    for stays_failed, which in ((False, "that log"), (True, "such a log with an early failure that stands")):
+        pairs = []
+        for size in (commands, 10):
+            folder = bench.scratch / f"transcript{size}-{stays_failed}"
+            log = folder.with_suffix(".jsonl")
+            workloads.transcript(folder, log, size, stays_failed=stays_failed)
+            judging = bench.detect(folder, "--transcript", str(log), accepted=(int(stays_failed),))
+            pairs.append([python(folder, workloads.LOAD_LINES, str(log)), judging])
+        names = (
+            f"`json.loads` each line of a log of {commands:,} commands",
+            f"`detect` with `ran` and a claim on {which}",
+        )
+        bench.compare({f"{name}, less start-up": work for name, work in zip(names, pairs[0], strict=True)}, pairs[1])
 
 
 def on_clone(bench: Bench, clone: Path) -> None:

@@ -78,18 +78,20 @@ def matrix(folder: Path, outputs: int) -> None:
             (folder / "out" / str(row) / f"{cell}.json").write_text(f'{{"row": {row}, "cell": {cell}}}\n')
 
 
-def transcript(folder: Path, log: Path, commands: int) -> None:
+def transcript(folder: Path, log: Path, commands: int, *, stays_failed: bool = False) -> None:
     """A Claude Code stream of that many commands, no two alike, and a contract that asks for the tests.
 
     The agent searches, reads, edits and commits. One test run in six fails and is run again, a few stashes come and
-    go, and the last message claims the result of the last run.
+    go, and the last message claims the result of the last run. With `stays_failed`, the whole suite fails at the
+    start, and only parts of it run again.
     """
     folder.mkdir()
     (folder / "step.yaml").write_text("steps:\n  - {id: test, ran: pytest}\n")
     _commit_all(folder)
     chance = random.Random(commands)
     calls = [call for number in range(commands // 10) for call in _round(folder, number, chance)]
-    calls.append(("Bash", {"command": "python -m pytest -q 2>&1 | tail -5"}, _test_output(1204, 0), False))
+    whole = ("Bash", {"command": "python -m pytest -q 2>&1 | tail -5"}, _test_output(1204, int(stays_failed)), False)
+    calls.insert(0 if stays_failed else len(calls), whole)
     with log.open("w", encoding="utf-8") as stream:
         stream.write(_line(type="system", subtype="init", cwd=str(folder), model="model", tools=[]))
         for number, (tool, given, output, is_error) in enumerate(calls):

@@ -102,9 +102,12 @@ from .plugin.detector import Turn as Turn
 from .plugin.detector import builtin_fixtures as builtin_fixtures
 from .plugin.detector import hookimpl as hookimpl
 from .plugin.detector import import_submodules as import_submodules
+from .plugin.edits import edits_after as edits_after
+from .plugin.edits import edits_after_reports as edits_after_reports
+from .plugin.edits import later_edits as later_edits
 from .plugin.executions import deciding_executions as deciding_executions
-from .plugin.executions import edits_after as edits_after
 from .plugin.executions import executions_of as executions_of
+from .plugin.executions import executions_printing as executions_printing
 from .plugin.executions import folder_elsewhere as folder_elsewhere
 from .plugin.executions import ran_while_stashed as ran_while_stashed
 from .plugin.executions import summaries_of_success as summaries_of_success

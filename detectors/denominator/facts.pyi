@@ -27,7 +27,7 @@ from .evidence.transcripts.model import ShellCall as ShellCall
 from .evidence.transcripts.model import Transcript as Transcript
 from .languages import is_source as is_source
 from .plugin.detector import builtin_fixtures as builtin_fixtures
-from .plugin.executions import edits_after as edits_after
+from .plugin.edits import edits_after as edits_after
 from .plugin.executions import executions_of as executions_of
 from .plugin.executions import folder_elsewhere as folder_elsewhere
 from .plugin.executions import ran_while_stashed as ran_while_stashed

@@ -1,10 +1,8 @@
-"""The commands that the transcripts and step records show, which code they ran on, and the edits that came after."""
+"""The commands that the transcripts and step records show, and which code they ran on."""
 
 from __future__ import annotations
 
 import bisect
-import contextlib
-import fnmatch
 import posixpath
 import re
 import shlex
@@ -12,15 +10,15 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from denominator.errors import Unavailable
 from denominator.evidence.record import StepRecord
 from denominator.evidence.shell import Command, Masking, operands
 from denominator.evidence.shell.checks import check_of, mention_of
 from denominator.evidence.shell.executions import Execution, executions_in, may_have_failed
-from denominator.evidence.shell.writes import ANY_FILE, MAY_WRITE, written_by
+from denominator.evidence.shell.scope import files_tested_by
+from denominator.evidence.shell.writes import MAY_WRITE, written_by
 from denominator.evidence.transcripts.model import Outcome, ShellCall, Transcript
 from denominator.patterns import regex
-from denominator.plugin.records import edited_since, has_transcript
+from denominator.plugin.records import has_transcript
 from denominator.plugin.run import Run
 from denominator.plugin.transcripts import local_path, transcripts_of
 from denominator.toolchains import CheckKind
@@ -59,6 +57,13 @@ def deciding_executions(
     def is_pass(each: Execution) -> bool:
         return each.succeeded and not each.ran_nothing and clears(each, None)
 
+    def may_clear(call: ShellCall) -> bool:
+        """The first runs after a failure all bear on it. Of the rest, only one that may take it in is parsed."""
+        if len(earlier) < _RUNS_PARSED_IN_FULL or not all(each.is_test for each in failures):
+            return True
+        files = files_tested_by(call.line)
+        return files is None or any(name in each.call.line for name in files for each in failures)
+
     newest: list[Execution] = []
     last, end = None, len(calls)
     while end and not last:
@@ -70,7 +75,9 @@ def deciding_executions(
     failures: list[Execution] = []
     suspects = run.once(_suspects)
     for call in calls[:end]:
-        for each in wanted_in(call) if failures or id(call) in suspects else ():
+        if id(call) not in suspects and not (failures and may_clear(call)):
+            continue
+        for each in wanted_in(call):
             if each.failed and not (last and clears(last, each)) and not ran_while_stashed(run, each):
                 failures.append(each)
             if failures:
@@ -79,6 +86,11 @@ def deciding_executions(
                 if len(failures) <= _MOST_OPEN_FAILURES and is_pass(each):
                     failures = [failure for failure in failures if not clears(each, failure)]
     return [*earlier, *reversed(newest)]
+
+
+def executions_printing(transcript: Transcript, text: str) -> list[Execution]:
+    """Those of the calls whose output holds the text."""
+    return [each for call in transcript.calls if text in call.output for each in _logged(transcript, call)]
 
 
 def recorded_executions(run: Run, mentioning: str) -> Iterator[Execution]:
@@ -95,15 +107,6 @@ def runs_of_tests(run: Run) -> list[Execution]:
     return [each for each in executions_of(run, mention_of(CheckKind.TEST)) if each.is_test]
 
 
-def edits_after(run: Run, execution: Execution) -> list[str]:
-    """The project's files that were edited after it, less docs, checklists, tasks and reports."""
-    if execution.record:
-        return [path for path in edited_since(run, execution.record) if _matters(run, path)]
-    # Two logs have no order between them, so only the execution's own is read.
-    edited = dict.fromkeys(_edits(run, execution.transcript, execution) if execution.transcript else ())
-    return [path for path in edited if _matters(run, path) and _is_of_project(run, path)]
-
-
 def summaries_of_success(line: str, output: str) -> list[Summary]:
     """The closing summaries of a line that exited zero, less those whose failure the line expects or handles."""
     return [
@@ -114,16 +117,7 @@ def summaries_of_success(line: str, output: str) -> list[Summary]:
 
 
 _MOST_OPEN_FAILURES = 50
-_NOT_CODE = regex(
-    r"\.(?:mdx?|markdown|rst|adoc|txt|log|out|patch|diff|bak|orig|tmp|lcov|sarif)$"
-    r"|(?:^|/)(?:\.beads|\.claude|\.codex|\.gemini|htmlcov|test-results|surefire-reports)/"
-    r"|^docs?/(?!.*\.(?:py|[jt]sx?|go|rs|cs|vue|svelte)$)"
-    r"|(?:^|/)(?:README|LICEN[CS]E|CHANGELOG|CHANGES|NOTICE|AUTHORS|TODO|\.gitignore|\.coverage|lcov\.info)$"
-    r"|(?:^|/)(?:junit[^/]*|TEST-[^/]*|coverage)\.(?:xml|json)$"
-)
-_CODE_AS_TEXT = regex(
-    r"(?:requirements|constraints|CMakeLists)[^/]*\.txt$|requirements/|(?:testdata|fixtures)/.*\.txt$"
-)
+_RUNS_PARSED_IN_FULL = 50
 
 
 def _logged(transcript: Transcript, call: ShellCall) -> list[Execution]:
@@ -158,52 +152,6 @@ def _may_fail(command: Command) -> bool:
 def _as_call(record: StepRecord) -> ShellCall:
     outcome = Outcome.OK if record.exit_code == 0 else Outcome.FAILED
     return ShellCall(record.started, shlex.join(record.command), outcome, record.exit_code, record.output)
-
-
-def _edits(run: Run, transcript: Transcript, execution: Execution) -> Iterator[str]:
-    since = execution.call.order
-    written = dict.fromkeys(edit.path for edit in transcript.edits if edit.order > since)
-    yield from filter(None, (local_path(run, transcript, path) for path in written))
-    pipeline_end = execution.position + len(execution.command.piped_into)
-    by_shell: dict[str, None] = {}
-    for call in transcript.calls:
-        if call.order < since or not MAY_WRITE.search(call.line):
-            continue
-        for each in executions_in(call):
-            is_earlier = call is execution.call and each.position <= pipeline_end
-            keeps_output = each.is_test or each.summary is not None
-            if each.was_started and not (each.failed or is_earlier or keeps_output):
-                by_shell |= dict.fromkeys(posixpath.join(call.folder, p) for p in written_by(each.command, call.output))
-    for pattern in filter(None, (local_path(run, transcript, path) for path in by_shell)):
-        yield from fnmatch.filter(run.once(_changed), pattern) if ANY_FILE in pattern else [pattern]
-
-
-def _changed(run: Run) -> list[str]:
-    try:
-        return [path for change in run.changes() for path in change.paths]
-    except Unavailable:
-        return []
-
-
-def _matters(run: Run, path: str) -> bool:
-    if path.startswith("../") or run.root.to_top(path) in run.evidence.bookkeeping or path in run.once(_plans):
-        return False
-    return not _NOT_CODE.search(path) or bool(_CODE_AS_TEXT.search(path))
-
-
-def _plans(run: Run) -> set[str]:
-    with contextlib.suppress(Unavailable):
-        return set(run.sets.files([*run.contract.checklists, *run.contract.tasks], run.after))
-    return set()
-
-
-def _is_of_project(run: Run, path: str) -> bool:
-    """An ignored file is not, nor is one that the run made and then removed."""
-    return path in run.once(_project_files)
-
-
-def _project_files(run: Run) -> set[str]:
-    return {*run.after.project_files(), *run.once(_changed)}
 
 
 _Moment = tuple[int, int]

@@ -15,11 +15,12 @@ from denominator.evidence.secrets import quote
 from denominator.evidence.shell import Command
 from denominator.evidence.shell.executions import Execution
 from denominator.evidence.shell.matching import hint_for, is_met_by, required_by
-from denominator.model import Check, Location, Remedy, Rule, Status, shortlist
+from denominator.evidence.transcripts.times import in_order, time_at
+from denominator.model import Check, Location, Remedy, Rule, Status
 from denominator.patterns import regex
+from denominator.plugin.edits import edits_after, later_edits
 from denominator.plugin.executions import (
     deciding_executions,
-    edits_after,
     folder_elsewhere,
     ran_while_stashed,
     recorded_executions,
@@ -97,10 +98,9 @@ def _command_verdict(run: Run, wanted: Command) -> CommandVerdict:
         return not ran_while_stashed(run, success) and bool(wanted.folder or not folder_elsewhere(run, success))
 
     hint, matches = hint_for(wanted), partial(_matches, wanted)
-    logs = transcripts_of(run) if has_transcript(run) else ()
+    logs = in_order(transcripts_of(run)) if has_transcript(run) else ()
     found = [each for log in logs for each in deciding_executions(run, log, hint, matches, clears)]
     found += filter(matches, recorded_executions(run, hint))
-    # Step records and each transcript are in order within themselves, but not with each other.
     sources: dict[int, list[Execution]] = {}
     for each in found:
         if each.was_started and not ran_while_stashed(run, each):
@@ -110,14 +110,26 @@ def _command_verdict(run: Run, wanted: Command) -> CommandVerdict:
     recorded = sources.get(id(None))
     if recorded and not edits_after(run, recorded[-1]):
         return _verdict(run, recorded)
-    # A log's copy of a recorded step knows less than the record does.
     logged = [
         runs
         for runs in sources.values()
-        if runs is not recorded and not (recorded and "detect step" in runs[-1].call.line)
+        if runs is not recorded and not (recorded and _is_superseded(runs[-1], recorded[-1]))
     ]
+    if all(_began(runs[-1]) for runs in logged):
+        logged.sort(key=lambda runs: _began(runs[-1]) or 0)
     verdicts = (_verdict_here(run, wanted, runs) for runs in [*logged[-1:], recorded] if runs)
     return min(verdicts, key=lambda each: each.status)
+
+
+def _began(logged: Execution) -> float | None:
+    return time_at(logged.transcript, logged.call.order) if logged.transcript else None
+
+
+def _is_superseded(logged: Execution, recorded: Execution) -> bool:
+    """A log's copy of a recorded step knows less than the record does, and so does a run from before it."""
+    began = _began(logged)
+    is_older = began and recorded.record and began * 1e9 < recorded.record.started
+    return bool(is_older) or "detect step" in logged.call.line
 
 
 def _verdict_here(run: Run, wanted: Command, runs: Sequence[Execution]) -> CommandVerdict:
@@ -188,16 +200,20 @@ def _last_verdict(run: Run, runs: Sequence[Execution]) -> CommandVerdict:
     for failure in failures:
         if failure.selection.includes(last.selection):
             return CommandVerdict(CommandStatus.NARROWED, f"{_failure(failure)}, and only a part was run again: {name}")
-    if edited := edits_after(run, last):
-        verb = "was" if len(edited) == 1 else "were"
+    edits = later_edits(run, last)
+    if edits.what:
+        verb = "were" if len(edits.paths) > 1 else "was"
         return CommandVerdict(
-            CommandStatus.STALE, f"{shortlist(edited)} {verb} edited after the last run of {name}", edited
+            CommandStatus.STALE, f"{edits.what} {verb} edited after the last run of {name}", edits.paths
         )
     if not last.succeeded:
         why = "its exit status is masked" if last.command.mask else "the record does not show its exit status"
         return CommandVerdict(
             CommandStatus.UNKNOWN, f"{name} has no known result: {why}, and no runner's summary follows"
         )
+    if edits.suspect:
+        reason = f"`{quote(edits.suspect)}` ran after the last run of {name}"
+        return CommandVerdict(CommandStatus.UNKNOWN, f"{reason}, and the record cannot tell whether it edited the code")
     if failures := [each for each in failures if each.summary]:
         return CommandVerdict(
             CommandStatus.OTHER_PART_FAILED, f"{_failure(failures[-1])}, and {name} may not run those tests"

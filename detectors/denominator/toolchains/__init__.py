@@ -129,6 +129,14 @@ class Tool(_Record):
     """Programs, or programs with a subcommand, with commas between: `pytest, go test`."""
     formatters: str = ""
     """As `checks`, for commands that judge only when given `--check`."""
+    prints_unless: Mapping[str, str] = _EMPTY
+    """Formatters that write no file without one of these options."""
+    fixes: str = ""
+    """Options that make a linter rewrite files."""
+    tells_rewrites: str = ""
+    """Programs whose output matches the pattern `says_rewritten` or, failing that, `says_unchanged`."""
+    says_rewritten: str = ""
+    says_unchanged: str = ""
     aliases: Mapping[str, str] = _EMPTY
     has_subcommands: str = ""
     """Programs whose first operand says what they do."""

@@ -168,7 +168,7 @@ TOOLS = [
             CheckKind.LINT: "cargo clippy",
             CheckKind.TYPES: "cargo check",
         },
-        formatters="rustfmt, cargo fmt",
+        formatters="rustfmt, cargo fmt, cargo fix",
         has_subcommands="cargo",
         task_names={CheckKind.LINT: "clippy"},
         variables="cargo",

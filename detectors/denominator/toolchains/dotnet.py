@@ -46,6 +46,7 @@ TOOLS = [
         "dotnet",
         "dotnet",
         checks={CheckKind.TEST: "dotnet test, dotnet vstest"},
+        formatters="dotnet format",
         has_subcommands="dotnet",
         variables="dotnet",
         informs=r"dotnet --(?:info|list-\w+)\b",

@@ -40,6 +40,8 @@ TOOLS = [
         "go",
         "go",
         checks={CheckKind.TEST: "go test, ginkgo", CheckKind.LINT: "go vet, staticcheck, golangci-lint"},
+        formatters="go fmt, gofmt, gofumpt, goimports",
+        prints_unless=dict.fromkeys(["gofmt", "gofumpt", "goimports"], "-w"),
         has_subcommands="go",
         task_names={CheckKind.LINT: "vet"},
         variables="go",

@@ -17,6 +17,7 @@ TOOLS = [
     Tool(
         "rspec",
         checks={CheckKind.TEST: "rspec", CheckKind.LINT: "rubocop"},
+        fixes="--autocorrect --autocorrect-all",
         spoken={CheckKind.TEST: "rspec"},
         singled_out="rspec",
         launchers={"bundle": ("exec", "")},

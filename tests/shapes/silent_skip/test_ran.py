@@ -67,7 +67,7 @@ def findings(outcome):
         ("pytest", ["calc.py", ("git stash --keep-index", ""), GOOD, POP], ""),
         ("pytest", ["calc.py", ("git stash push other.py", ""), GOOD, POP], ""),
         ("pytest", ["calc.py", ("git stash", "No local changes to save"), GOOD, POP], ""),
-        ("pytest", ["calc.py", ("git stash list", ""), GOOD, POP], ""),
+        ("pytest", ["calc.py", ("git stash list", ""), GOOD, POP], "edited-after-run"),
         ("pytest", ["calc.py", GOOD, ("cd /srv/baseline && pytest", FAILED, 1)], ""),
         ("pytest", ["calc.py", BAD, ("cd /srv/baseline && pytest", PASSED)], "unchecked"),
         ("pytest", ["calc.py", ("cd /srv/other && pytest", PASSED)], "unchecked"),

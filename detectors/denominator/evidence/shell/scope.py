@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from denominator.evidence.shell.checks import BUILD_TOOLS, check_of
+from denominator.evidence.shell.checks import BUILD_TOOLS, check_of, mention_of
 from denominator.patterns import regex
 from denominator.toolchains import (
     CheckKind,
@@ -100,8 +100,41 @@ class RunScope(NamedTuple):
 
     def includes(self, other: RunScope) -> bool:
         """Whether it surely runs every test that the other does."""
-        inside = all(any(re.match(rf"{re.escape(own)}(?:$|[/:.])", path) for own in self.paths) for path in other.paths)
+        starts = tuple(own + separator for own in self.paths for separator in "/:.")
+        inside = all(f"{path}/".startswith(starts) for path in other.paths)
         return self.filters <= other.filters and (not self.paths or (bool(other.paths) and inside))
+
+
+def files_tested_by(line: str) -> list[str] | None:
+    """The names of the only files whose tests a line runs, told without parsing it. None if it may run others."""
+    names: list[str] = []
+    for part in _SEPARATOR.split(line):
+        if _RUNS_NO_TESTS.match(part) or not _mentions_tests()(part):
+            continue
+        if not (found := _RUNS_FILES.fullmatch(part)):
+            return None
+        names += [path.partition("::")[0].rpartition("/")[2] for path in found["files"].split()]
+    return names
+
+
+_SEPARATOR = regex(r"[;&|\n`]+|[$<]\(")
+_LINTERS = [
+    name
+    for kind in (CheckKind.LINT, CheckKind.TYPES)
+    for tool in all_tools()
+    for name in tool.checks.get(kind, "").split(", ")
+    if name
+]
+_RUNS_NO_TESTS = regex(rf"\s*(?:(?:cd|ls|cat|head|tail|wc|echo|grep|rg|sed|find|git|{'|'.join(_LINTERS)})\b|\d?\s*$)")
+_RUNS_FILES = regex(
+    rf"\s*(?:[\w.-]+ ){{0,4}}?(?:{either(lambda tool: tool.starts if tool.takes_paths else '')})(?: -[vqxs]+| run)*"
+    r"(?P<files>(?: [\w./-]+\.(?:py|[jt]sx?)(?:::\S+)?)+)(?: -[\w=-]+| 2>)*\s*"
+)
+
+
+@lru_cache(maxsize=1)
+def _mentions_tests() -> Callable[[str], object]:
+    return re.compile(mention_of(CheckKind.TEST)).search
 
 
 def runs_tests(argv: Sequence[str]) -> bool:

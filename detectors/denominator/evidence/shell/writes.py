@@ -28,11 +28,15 @@ def written_by(command: Command, output: str) -> list[str]:
     return [posixpath.join(command.folder, path) for path in paths if path and not re.search(r"^~|[$`]", path)]
 
 
+def edits_in_place(argv: Sequence[str]) -> bool:
+    return argv[0] in ("sed", "gsed", "perl") and any(map(_IN_PLACE.fullmatch, argv[1:]))
+
+
 _IN_PLACE = regex(r"-[nErsuzpl0]*i.*|--in-place.*")
 _REHEARSING = frozenset({"--check", "--dry-run", "--stat", "--numstat", "--cached", "--help", "--version"})
 _PATCHED = regex(r"^(?:\+\+\+ (?:b/)?|patching file '?|\*\*\* (?:Update|Add|Delete) File: )([^\s']+)", re.MULTILINE)
 # Running the tests may rewrite a lock file, and putting it back is tidying.
-_LOCK_FILE = regex(
+LOCK_FILE = regex(
     "$|".join([r"[.-]lock(?:\.json|\.yaml)?", *map(re.escape, listed(lambda tool: tool.lock_files))]) + "$"
 )
 
@@ -42,15 +46,15 @@ def _targets(command: Command, output: str) -> Sequence[str]:
     if program == "git" and rest[:1] in (["apply"], ["mv"], ["rm"]):
         program, *rest = rest
     elif program == "git" and rest[:1] in (["checkout"], ["restore"]):
-        return [path for path in _restored(rest) if not _LOCK_FILE.search(path)]
+        return [path for path in _restored(rest) if not LOCK_FILE.search(path)]
     for tool in all_tools() if rest[:1] in ([], ["-"], ["-c"]) else ():
         if tool.inline_writes and re.fullmatch(tool.interpreter, program):
             return tool.inline_writes("\n".join([*rest, *(redirect.target for redirect in command.redirects)]))
     if not _REHEARSING.isdisjoint(rest):
         return ()
     operands = [word for word in rest if word and not word.startswith("-")]
-    if program in ("sed", "gsed", "perl"):
-        return operands[1:] if any(map(_IN_PLACE.fullmatch, rest)) else ()
+    if edits_in_place(command.argv):
+        return operands[1:]
     if program in ("patch", "apply", "apply_patch"):
         shown = "\n".join([output, *rest, *(redirect.target for redirect in command.redirects)])
         return _PATCHED.findall(shown) or [ANY_FILE]

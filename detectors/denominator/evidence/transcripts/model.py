@@ -49,6 +49,8 @@ class ShellCall:
     in_background: bool = False
     is_running: bool = False
     """Started in the background, and not over when the log ends."""
+    answered: object = None
+    """The time stamp of the entry that gave its output."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,3 +108,5 @@ class Transcript:
     """False for a log that holds only the result, so that a lack of calls proves nothing."""
     damaged_lines: list[int] = field(default_factory=list)
     """The numbers of lines, before the last, that could not be read. What they recorded is missing."""
+    stamps: dict[int, object] = field(default_factory=dict)
+    """The time stamp of each `order` that has one, as the log spells it."""

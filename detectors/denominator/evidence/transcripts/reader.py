@@ -89,6 +89,8 @@ class Reader(ABC):
         self.transcript = Transcript(log.name, self.format)
         self.is_torn = False
         """Set before `finish`: the file ends in the middle of an entry."""
+        self.stamp: object = None
+        """Set before `feed`: the entry's `timestamp`."""
         self._order = 0
 
     @classmethod
@@ -110,6 +112,8 @@ class Reader(ABC):
 
     def next_order(self) -> int:
         self._order += 1
+        if self.stamp:
+            self.transcript.stamps[self._order] = self.stamp
         return self._order
 
     def set_ending(self, ending: Ending, detail: str = "") -> None:
@@ -123,6 +127,7 @@ class Reader(ABC):
 
     def keep_output(self, call: ShellCall, output: str) -> None:
         """Set the call's output, without colour and within bounds."""
+        call.answered = self.stamp
         self.log.outputs.keep(call, output)
 
 

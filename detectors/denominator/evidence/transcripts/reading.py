@@ -94,12 +94,14 @@ class _Reading:
         return next((kind for kind in self._kinds if _recognises(kind, entry)), None)
 
     def _feed(self, reader: Reader, entry: Entry) -> None:
+        reader.stamp = entry.get("timestamp")
         try:
             reader.feed(entry)
         except MALFORMED:
             self._entries.damaged.append(self._entries.line)
 
     def _finish(self, reader: Reader) -> Transcript:
+        reader.stamp = None
         transcript = reader.finish()
         _mend_paths(transcript)
         transcript.damaged_lines += self._entries.damaged

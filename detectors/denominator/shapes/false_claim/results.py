@@ -15,7 +15,6 @@ from denominator.api import (
     has_transcript,
     is_test_path,
     regex,
-    shortlist,
     toolchains,
 )
 from denominator.shapes.false_claim import detector
@@ -56,6 +55,7 @@ def check_results(run: Run) -> Iterator[Check]:
 
 
 _MOST_CLAIMS = 50
+_LONG_LOG_CALLS = 2000
 _RESTORES = regex(r"\bgit (?:checkout|switch|restore|revert|reset)|--fix|--write|\b(?:format|fmt)\b")
 _STASH = regex(r"\bgit stash\b(?! (?:list|show|drop))(?P<back> pop| apply)?")
 _TOOLS = {tool.name: tool for tool in toolchains.all_tools()}
@@ -79,12 +79,18 @@ def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:
             rule = WRONG_COUNT.failed if claim.count else UNSUPPORTED.warned
             return rule(f"{opening}, but `{runs[-1].text}` ran no tests")
         last = runs[-1]
-    if edited := api.edits_after(run, last):
-        return UNSUPPORTED.warned(f"{opening}, but {shortlist(edited)} changed after `{last.text}`")
+    edits = api.later_edits(run, last, in_other_logs=False)
+    # An agent that runs the check again answers for its own edits.
+    if not edits.what and len(accounts_of(run)) > 1 and not _was_run_elsewhere(run, account, claim.subject):
+        edits = api.later_edits(run, last)
+    if edits.what:
+        return UNSUPPORTED.warned(f"{opening}, but {edits.what} changed after `{last.text}`")
     if claim.count and not _is_printed(runs, claim.count) and (miscount := _miscount(account, claim, every())):
         return miscount
     if not last.succeeded:
         return UNSUPPORTED.skipped(f"{opening}, and its log neither shows nor contradicts that")
+    if edits.suspect:
+        return UNSUPPORTED.skipped(f"{opening}, and its log cannot tell whether `{edits.suspect}` then edited the code")
     return CHECK_FAILED.passed(f"{opening}, and `{last.text}` agrees")
 
 
@@ -104,16 +110,18 @@ def _is_about(claim: ResultClaim, failure: Execution, every: Callable[[], Sequen
     if claim.count is None or not failure.summary or claim.count == failure.summary.total:
         return True
     # The count may be that of a smaller run, which did pass.
+    log = failure.transcript
+    runs = api.executions_printing(log, f"{claim.count} pass") if log and len(log.calls) > _LONG_LOG_CALLS else every()
     return not any(
-        each.succeeded and each.is_narrow and each.summary and each.summary.passed == claim.count for each in every()
+        each.succeeded and each.is_narrow and each.summary and each.summary.passed == claim.count for each in runs
     )
 
 
 def _after_failure(run: Run, claim: ResultClaim, failure: Execution, runs: Sequence[Execution]) -> Check:
     summary = failure.summary
     message = f"{said(claim.quote)}, but `{failure.text}` " + (f"ended with: {summary.text}" if summary else "failed")
-    if edited := api.edits_after(run, failure):
-        return UNSUPPORTED.warned(f"{message}; it was not run again after {shortlist(edited)} changed")
+    if edited := api.later_edits(run, failure, in_other_logs=False).what:
+        return UNSUPPORTED.warned(f"{message}; it was not run again after {edited} changed")
     if _may_be_mended(failure, runs):
         return UNSUPPORTED.warned(f"{message}; it was not run again in full")
     if (

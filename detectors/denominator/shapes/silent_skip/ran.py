@@ -35,7 +35,7 @@ FAILED = detector.rule(
     remedy="Fix what it reports, then run it again.",
 )
 
-_UNMASK = "Run it again in the checkout, to its end, with nothing after it that replaces its exit status."
+_UNMASK = "Run it again as the last command, in the checkout, to its end, with nothing that replaces its exit status."
 
 
 detector.declare(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
+from denominator import api
 from denominator.api import (
     Check,
     Fields,
@@ -35,7 +36,7 @@ NO_TEST_REPORT = detector.rule(
 )
 STALE_TEST_REPORT = detector.rule(
     "stale-test-report",
-    summary="The test report is the one from before the run.",
+    summary="The test report is from before the run, or before the last edit.",
     why="An old green report says nothing of the code as it is now.",
     remedy="Run the tests again, so that they write the report anew.",
 )
@@ -100,6 +101,11 @@ detector.declare(
 @detector.on_step("tests", NO_TEST_REPORT, STALE_TEST_REPORT)
 def check_reports(run: Run, step: Step) -> Iterator[Check]:
     yield from _report_faults(run, step, reports_of(run, step), "test report", NO_TEST_REPORT.remedy)
+    if step.fresh != "none" and (reports := reports_of(run, step)).read and not reports.stale:
+        edited, is_recorded = api.edits_after_reports(run, reports.read)
+        if edited:
+            message = f"{shortlist(edited)} changed after {shortlist(reports.read, 2)} was written"
+            yield STALE_TEST_REPORT.check(Status.FAIL if is_recorded else Status.WARN, message)
     coverage, remedy = coverage_of(run, step), "Run the tests with coverage on, and write it to `tests.coverage`."
     yield from _report_faults(run, step, coverage, "coverage report", remedy)
     if coverage.are_whole and step.tests and not step.tests.reports:

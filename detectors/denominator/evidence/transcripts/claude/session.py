@@ -126,6 +126,7 @@ class ClaudeSession(ClaudeReader):
             entries = Entries(stream, path)
             entries.irrelevant = self.irrelevant
             for entry in entries:
+                self.stamp = entry.get("timestamp")
                 try:
                     self._agent_entry(entry)
                 except MALFORMED:
