@@ -137,6 +137,6 @@ def test_a_report_from_before_the_last_edit(project, age, calls, status):
 def test_runs_that_cannot_answer_an_early_failure_are_not_parsed(monkeypatch, answer, expected):
     parsed, parse = [], executions.executions_in
     monkeypatch.setattr(executions, "executions_in", lambda call: parsed.append(call) or parse(call))
-    narrow = [(f"pytest tests/test_{number}.py -q", "1 passed in 1s") for number in range(300)]
+    narrow = [(f"pytest tests/test_{number}.py -q", "1 passed in 1s") for number in range(600)]
     assert adverse(log_of([("pytest", "1 failed in 1s", 1), *narrow[:200], *answer, *narrow[200:]])) == expected
-    assert len(parsed) < 60
+    assert len(parsed) < 210

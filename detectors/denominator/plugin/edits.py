@@ -19,8 +19,8 @@ from denominator.evidence.shell.rewrites import (
     Rewrite,
     is_formatter,
     may_rewrite,
-    may_start_script,
     rewrite_of,
+    words_in,
 )
 from denominator.evidence.shell.writes import ANY_FILE, LOCK_FILE, MAY_WRITE, written_by
 from denominator.evidence.transcripts.model import ShellCall, Transcript
@@ -93,8 +93,7 @@ def edits_after_reports(run: Run, reports: Sequence[str]) -> tuple[list[str], bo
 
 
 _SOURCE = regex(r"\.(?:py|[cm]?[jt]sx?|go|rs|java|kt|cs|swift|rb|php|c|cpp|vue|svelte)$")
-_NAME = regex(r"[\w.-]+")
-_NAMES_NO_FILE = regex(r"\*|\b(?:rm|patch|apply|apply_patch)\b")
+_NEED_NO_NAME = frozenset({"rm", "patch", "apply", "apply_patch"})
 _CLOCK_SLACK_SECONDS = 1
 _NOT_CODE = regex(
     r"\.(?:mdx?|markdown|rst|adoc|txt|log|out|patch|diff|bak|orig|tmp|lcov|sarif)$"
@@ -154,8 +153,9 @@ def _named_edits(run: Run, stretch: _Stretch, execution: Execution) -> Iterator[
     written = dict.fromkeys(edit.path for edit in log.edits if edit.order >= stretch.since)
     yield from filter(None, (local_path(run, log, path) for path in written))
     by_shell: dict[str, None] = {}
+    names = run.once(_file_names)
     for call in stretch.calls:
-        if _may_name_a_file(run, call.line) and MAY_WRITE.search(call.line):
+        if _may_name_a_file(names, call.line) and MAY_WRITE.search(call.line):
             for each in _after(call, execution):
                 paths = () if each.failed else written_by(each.command, call.output)
                 by_shell |= dict.fromkeys(posixpath.join(call.folder, path) for path in paths)
@@ -163,17 +163,17 @@ def _named_edits(run: Run, stretch: _Stretch, execution: Execution) -> Iterator[
         yield from fnmatch.filter(run.once(_changed), pattern) if ANY_FILE in pattern else [pattern]
 
 
-def _may_name_a_file(run: Run, line: str) -> bool:
-    return not run.once(_file_names).isdisjoint(_NAME.findall(line)) or bool(_NAMES_NO_FILE.search(line))
+def _may_name_a_file(names: frozenset[str], line: str) -> bool:
+    return "*" in line or not names.isdisjoint(words_in(line))
 
 
-def _file_names(run: Run) -> set[str]:
-    return {word for path in run.once(_project_files) for word in _NAME.findall(posixpath.basename(path))}
+def _file_names(run: Run) -> frozenset[str]:
+    return _NEED_NO_NAME.union(*(words_in(posixpath.basename(path)) for path in run.once(_project_files)))
 
 
 def _moves(run: Run, stretch: _Stretch, execution: Execution) -> Iterator[_Move]:
     for call in stretch.calls:
-        for each in _after(call, execution) if may_rewrite(call.line) or may_start_script(call.line) else ():
+        for each in _after(call, execution) if may_rewrite(call.line) else ():
             rewrite = rewrite_of(each.command, call.output)
             if not rewrite or local_path(run, stretch.log, _folder_of(each)) is None:
                 continue

@@ -57,12 +57,22 @@ def deciding_executions(
     def is_pass(each: Execution) -> bool:
         return each.succeeded and not each.ran_nothing and clears(each, None)
 
-    def may_clear(call: ShellCall) -> bool:
-        """The first runs after a failure all bear on it. Of the rest, only one that may take it in is parsed."""
-        if len(earlier) < _RUNS_PARSED_IN_FULL or not all(each.is_test for each in failures):
+    def matters(call: ShellCall) -> bool:
+        """Far from both the first open failure and the last pass, a run matters only if it changes what is open."""
+        is_suspect = id(call) in suspects
+        if not failures:
+            return is_suspect
+        if len(earlier) < _PARSED_IN_FULL or call.order >= near_end or not failures[0].is_test:
             return True
-        files = files_tested_by(call.line)
-        return files is None or any(name in each.call.line for name in files for each in failures)
+        if id(call) not in tested:
+            tested[id(call)] = files_tested_by(call.line)
+        if (files := tested[id(call)]) is None or not failures[-1].is_test:
+            return True
+        if is_suspect:
+            # Whatever clears a failure of the whole suite clears that of a part too.
+            whole = (each for each in failures if each.summary and each.summary.failed and not each.is_narrow)
+            return not files or not any(each.command.program in call.line for each in whole)
+        return bool(files) and any(name in each.call.line for name in files for each in failures)
 
     newest: list[Execution] = []
     last, end = None, len(calls)
@@ -73,11 +83,10 @@ def deciding_executions(
         last = next(filter(is_pass, reversed(found)), None)
     earlier: list[Execution] = []
     failures: list[Execution] = []
-    suspects = run.once(_suspects)
+    suspects, tested = run.once(_suspects), run.once(_files_by_call)
+    near_end = calls[max(end - _PARSED_IN_FULL, 0)].order if calls else 0
     for call in calls[:end]:
-        if id(call) not in suspects and not (failures and may_clear(call)):
-            continue
-        for each in wanted_in(call):
+        for each in wanted_in(call) if matters(call) else ():
             if each.failed and not (last and clears(last, each)) and not ran_while_stashed(run, each):
                 failures.append(each)
             if failures:
@@ -117,7 +126,7 @@ def summaries_of_success(line: str, output: str) -> list[Summary]:
 
 
 _MOST_OPEN_FAILURES = 50
-_RUNS_PARSED_IN_FULL = 50
+_PARSED_IN_FULL = 100
 
 
 def _logged(transcript: Transcript, call: ShellCall) -> list[Execution]:
@@ -134,6 +143,10 @@ def _suspects(run: Run) -> set[int]:
 
 def _by_call(run: Run) -> dict[int, list[Execution]]:
     """The executions of each call that has been parsed, by the call's identity."""
+    return {}
+
+
+def _files_by_call(run: Run) -> dict[int, list[str] | None]:
     return {}
 
 

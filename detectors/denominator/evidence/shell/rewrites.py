@@ -46,19 +46,19 @@ class Rewrite(NamedTuple):
 
 def may_rewrite(line: str) -> bool:
     """False if `rewrite_of` finds nothing in the line, which is told without parsing it."""
-    words = _WORD.findall(line)
-    if not _TELLING.isdisjoint(words) or _STARTS_A_PATH.search(line):
+    words = words_in(line)
+    if not _TELLING.isdisjoint(words) or ("git" in words and not _GIT_MOVES.isdisjoint(words)):
         return True
-    if "git" in words and not _GIT_MOVES.isdisjoint(words):
+    if ("-i" in line or "-pi" in line) and ("$" in line or "xargs" in words or "find" in words):
         return True
-    if "-i" in line or "-pi" in line or "--in-place" in line:
-        return "$" in line or "xargs" in words or "find" in words
-    return False
+    if ("python" in line or not _STARTERS.isdisjoint(words)) and (_NAMED_SCRIPT.search(line) or _WRITES.search(line)):
+        return True
+    return bool(_STARTS_A_PATH.search(f";{line}"))
 
 
-def may_start_script(line: str) -> bool:
-    """As `may_rewrite`, for the scripts that an interpreter is given."""
-    return bool(_NAMED_SCRIPT.search(line) or (_INLINE_SCRIPT.search(line) and _WRITES.search(line)))
+def words_in(text: str) -> list[str]:
+    """Split at white space, slashes, quotes and the shell's operators."""
+    return text.encode(errors="replace").translate(_BREAKS).decode().split()
 
 
 def rewrite_of(command: Command, output: str) -> Rewrite | None:
@@ -86,7 +86,7 @@ def is_formatter(argv: Sequence[str]) -> bool:
     return len(plain) < len(argv) and check_of(plain) is not None
 
 
-_WORD = regex(r"[\w-]+")
+_BREAKS = bytes(32 if byte in b"/\\'\"`;&|()<>=,{}" else byte for byte in range(256))
 _REHEARSING = frozenset(
     {"--check", "--check-only", "--diff", "--lint", "--dry-run", "--verify-no-changes", "--help", "--version"}
 )
@@ -99,13 +99,11 @@ _CHANGING_TASK = regex(r"(?!-)(?:.*[:_-])?(?:gen|generate|codegen|codemod|migrat
 _MERGES = frozenset({"merge", "pull", "rebase", "revert", "cherry-pick", "am"})
 _GIT_MOVES = _MERGES | {"reset", "stash", "checkout", "switch", "restore", "apply"}
 _TELLING = {name.split()[-1] for name in _FORMATTERS} | _FIXING | _RUNS_TASKS | {"patch", "generate"}
-_STARTS_A_PATH = regex(r"(?:^|[;&|(\n])\s*(?:\w+=\S* +)*[\w.~$-]*/")
-_INTERPRETERS = "|".join(
-    [either(lambda tool: tool.interpreter), *sorted(listed(lambda tool: tool.starts_scripts)), "(?:ba|z|da)?sh|ruby"]
-)
+_STARTS_A_PATH = regex(r"[;&|(\n]\s*(?:\w+=\S* +)*[\w.~$-]*/")
+_STARTERS = listed(lambda tool: tool.starts_scripts) | {"sh", "bash", "zsh", "dash", "ruby", "run"}
+_INTERPRETERS = "|".join([either(lambda tool: tool.interpreter), *sorted(_STARTERS - {"run"})])
 _INTERPRETER = regex(_INTERPRETERS)
 _NAMED_SCRIPT = regex(rf"\b(?:{_INTERPRETERS}|run)(?: +-[^cem\s]\S*)* +[\"']?[\w./$~-]*[./]\w")
-_INLINE_SCRIPT = regex(rf"\b(?:{_INTERPRETERS}) +[-<]")
 _WRITES = regex(
     r"""write_(?:text|bytes)|[wW]riteFile|appendFile|File\.write|,\s*(?:mode=)?\\?["'](?:[wax]|r\+)[bt+]*\\?["']"""
     r"""|\.open\(\\?["'][wa]|shutil\.|os\.(?:re(?:move|name|place)|system)|unlink|(?:rm|rename|copyFile)Sync|inplace"""

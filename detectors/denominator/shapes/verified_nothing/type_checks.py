@@ -8,20 +8,22 @@ from collections.abc import Callable, Iterator, Sequence
 from denominator.api import (
     Check,
     Command,
+    Execution,
     Location,
     Run,
     Tree,
     Unavailable,
     check_of,
     commands_of,
+    deciding_executions,
     decode,
-    executions_of,
     has_transcript,
     local_path,
     mention_of,
     shell_files,
     snippets_of,
     toolchains,
+    transcripts_of,
 )
 from denominator.shapes.verified_nothing import detector
 from denominator.shapes.verified_nothing._triggers import may_change_a_command
@@ -66,8 +68,15 @@ def _newly_empty(run: Run) -> list[tuple[str, str, str, Location]]:
 def find_empty_runs(run: Run) -> Iterator[Check]:
     """The agent's last type check, whether it started the compiler itself or through a package's script."""
     kind = toolchains.CheckKind.TYPES
-    checks = [(each, check_of(each.command.argv)) for each in executions_of(run, mention_of(kind)) if each.succeeded]
-    for execution, check in [(each, check) for each, check in checks if check and check.kind is kind][-1:]:
+
+    def is_wanted(each: Execution) -> bool:
+        return each.succeeded and (check := check_of(each.command.argv)) is not None and check.kind is kind
+
+    logs = transcripts_of(run)
+    runs = [
+        each for log in logs for each in deciding_executions(run, log, mention_of(kind), is_wanted, lambda *_: True)
+    ]
+    for execution, check in [(each, check) for each in runs[-1:] if (check := check_of(each.command.argv))]:
         command, log = execution.command, execution.transcript
         place = posixpath.join(execution.call.folder, command.folder, "package.json")
         manifest = local_path(run, log, place) if log else None
