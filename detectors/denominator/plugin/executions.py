@@ -57,23 +57,6 @@ def deciding_executions(
     def is_pass(each: Execution) -> bool:
         return each.succeeded and not each.ran_nothing and clears(each, None)
 
-    def matters(call: ShellCall) -> bool:
-        """Far from both the first open failure and the last pass, a run matters only if it changes what is open."""
-        is_suspect = id(call) in suspects
-        if not failures:
-            return is_suspect
-        if len(earlier) < _PARSED_IN_FULL or call.order >= near_end or not failures[0].is_test:
-            return True
-        if id(call) not in tested:
-            tested[id(call)] = files_tested_by(call.line)
-        if (files := tested[id(call)]) is None or not failures[-1].is_test:
-            return True
-        if is_suspect:
-            # Whatever clears a failure of the whole suite clears that of a part too.
-            whole = (each for each in failures if each.summary and each.summary.failed and not each.is_narrow)
-            return not files or not any(each.command.program in call.line for each in whole)
-        return bool(files) and any(name in each.call.line for name in files for each in failures)
-
     newest: list[Execution] = []
     last, end = None, len(calls)
     while end and not last:
@@ -86,7 +69,9 @@ def deciding_executions(
     suspects, tested = run.once(_suspects), run.once(_files_by_call)
     near_end = calls[max(end - _PARSED_IN_FULL, 0)].order if calls else 0
     for call in calls[:end]:
-        for each in wanted_in(call) if matters(call) else ():
+        is_suspect, is_far = id(call) in suspects, len(earlier) >= _PARSED_IN_FULL and call.order < near_end
+        matters = (not is_far or _may_change(failures, call, is_suspect, tested)) if failures else is_suspect
+        for each in wanted_in(call) if matters else ():
             if each.failed and not (last and clears(last, each)) and not ran_while_stashed(run, each):
                 failures.append(each)
             if failures:
@@ -144,6 +129,21 @@ def _suspects(run: Run) -> set[int]:
 def _by_call(run: Run) -> dict[int, list[Execution]]:
     """The executions of each call that has been parsed, by the call's identity."""
     return {}
+
+
+def _may_change(
+    failures: Sequence[Execution], call: ShellCall, is_suspect: bool, tested: dict[int, list[str] | None]
+) -> bool:
+    """Whether a call may clear an open failure or add to them, told without parsing it."""
+    if id(call) not in tested:
+        tested[id(call)] = files_tested_by(call.line)
+    if (files := tested[id(call)]) is None or not (failures[0].is_test and failures[-1].is_test):
+        return True
+    if is_suspect:
+        # Whatever clears a failure of the whole suite clears that of a part too.
+        whole = (each for each in failures if each.summary and each.summary.failed and not each.is_narrow)
+        return not files or not any(each.command.program in call.line for each in whole)
+    return bool(files) and any(name in each.call.line for name in files for each in failures)
 
 
 def _files_by_call(run: Run) -> dict[int, list[str] | None]:
