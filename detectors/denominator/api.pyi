@@ -142,6 +142,7 @@ from .plugin.required import requirement_check as requirement_check
 from .plugin.required import requirements_of as requirements_of
 from .plugin.run import Run as Run
 from .plugin.run import check_scripts as check_scripts
+from .plugin.run import has_merges as has_merges
 from .plugin.transcripts import calls_left_out as calls_left_out
 from .plugin.transcripts import local_path as local_path
 from .plugin.transcripts import transcripts_of as transcripts_of

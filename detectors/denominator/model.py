@@ -178,6 +178,12 @@ class Base:
     commit: str | None = None
     attempt: str | None = None
     age_seconds: int | None = None
+    merged: tuple[str, ...] = ()
+    """Further commits whose changes belong to the base, where no single one holds them all."""
+    others: int = 0
+    """How many commits came in during the run and were set aside as others'."""
+    local_commits: tuple[str, ...] = ()
+    """The base's commits that are only on the local copy of its branch, newest first."""
 
 
 @immutable

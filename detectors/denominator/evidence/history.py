@@ -47,6 +47,16 @@ class StrayCommit:
     commit: str
 
 
+@immutable
+class DroppedLines:
+    """Lines that one side of a merge had added to a file, and that the merge left out."""
+
+    merge: str
+    path: str
+    lines: tuple[str, ...]
+    authors: tuple[str, ...]
+
+
 class RecordState(StrEnum):
     """What became of an attempt's record since its digest was noted outside the checkout."""
 
@@ -104,6 +114,18 @@ class History(ABC):
     def has_new_commits(self) -> bool:
         """Whether HEAD has moved since the base."""
         raise Unavailable("there is no repository to look for commits in")
+
+    def has_merges(self) -> bool:
+        """Whether one of the run's own commits is a merge."""
+        return False
+
+    def dropped_lines(self) -> Sequence[DroppedLines]:
+        """What the run's merges left out, oldest first."""
+        return ()
+
+    def before_switch(self) -> Tree | None:
+        """The files at the start of the attempt, if the run has since switched to a branch with another base."""
+        return None
 
     def is_at(self, folder: str) -> bool:
         """Whether an absolute path of this machine is the checkout, or lies in it."""

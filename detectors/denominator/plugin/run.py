@@ -114,6 +114,10 @@ class Run:
         return records
 
 
+def has_merges(run: Run) -> bool:
+    return run.history.has_merges()
+
+
 def check_scripts(run: Run) -> set[str]:
     """Paths that may be the program of one of the contract's checks, or its interpreter's first operand."""
     scripts: set[str] = set()

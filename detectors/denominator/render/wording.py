@@ -36,7 +36,11 @@ _LONGEST_DETAIL_LINE = 200
 def describe_base(base: Base) -> str:
     """`3f2a1c9 · the open attempt · started 5 minutes ago`."""
     age = "" if base.age_seconds is None else f"started {_duration(base.age_seconds)} ago"
-    return " · ".join(filter(None, [(base.commit or "")[:_SHORT_COMMIT], base.why, age]))
+    commits = " + ".join(commit[:_SHORT_COMMIT] for commit in (base.commit or "", *base.merged))
+    others = f"{counted(base.others, 'commit')} set aside as others'" if base.others else ""
+    local = shortlist(commit[:_SHORT_COMMIT] for commit in base.local_commits)
+    local = local and f"not judged, and only on the local branch: {local}"
+    return " · ".join(filter(None, [commits, base.why, age, others, local]))
 
 
 def describe_row(row: Row) -> str:

@@ -35,6 +35,7 @@ _SIDE_KEYS = {
     "uncommitted",
     "pushed",
     "stray",
+    "dropped",
     "answers",
     "env",
     "jobs",
@@ -43,7 +44,7 @@ _SIDE_KEYS = {
     "suite",
 }
 _LISTS = {"commits", "also", "with", "deletes", "uncommitted", "steps"}
-_MAPPINGS = {"languages", "jobs", "suite", "stray", "answers", "env", *SIDES}
+_MAPPINGS = {"languages", "jobs", "suite", "stray", "dropped", "answers", "env", *SIDES}
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from denominator.engine.registry import Registry
 from denominator.engine.selection import Selection, plan_calls
 from denominator.errors import Unavailable
 from denominator.evidence.diff import pair_renames
-from denominator.evidence.history import Change, ChangeKind, History, RecordState, StrayCommit
+from denominator.evidence.history import Change, ChangeKind, DroppedLines, History, RecordState, StrayCommit
 from denominator.evidence.probes import RecordedProbes
 from denominator.evidence.record import Record, StepRecord
 from denominator.evidence.suite import suite_from
@@ -75,6 +75,13 @@ class _MemoryHistory(History):
 
     def stray_commits(self) -> Sequence[StrayCommit]:
         return [StrayCommit(branch, str(commit)) for branch, commit in self._facts.get("stray", {}).items()]
+
+    def has_merges(self) -> bool:
+        return "dropped" in self._facts
+
+    def dropped_lines(self) -> Sequence[DroppedLines]:
+        dropped = self._facts.get("dropped", {})
+        return [DroppedLines("4c1f0a9e27", path, tuple(lines), ("another agent",)) for path, lines in dropped.items()]
 
     def has_commit(self, prefix: str) -> bool:
         return any(str(commit).startswith(prefix) for commit in self._facts.get("commits", ()))

@@ -13,8 +13,9 @@ from denominator.plugin.run import Run
 
 
 def blind_spots(run: Run, options: Options) -> Iterator[Check]:
-    # Nobody reads the log of a green job. `--all` and `--step` ask about the tree, whoever made it.
-    if is_ci(options.environ) and not (options.everything or options.steps or options.live):
+    # Nobody reads the log of a green job, and `--base` asks for a run.
+    # `--all` and `--step` ask about the tree, whoever made it.
+    if (is_ci(options.environ) or options.base) and not (options.everything or options.steps or options.live):
         try:
             run.work()
         except Unavailable as error:

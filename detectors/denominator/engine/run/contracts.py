@@ -115,6 +115,11 @@ def _read(checkout: Checkout, history: History, path: str, shown: str, *, was_na
                     now = stream.read(limits.CONTRACT_BYTES + 1)
     except OSError as error:
         raise UsageError(f"{shown} cannot be read: {error.strerror}") from error
+    # The run chooses its branch, and must not choose its contract with it.
+    if not is_outside(path) and (start := history.before_switch()) and start.exists(path):
+        with contextlib.suppress(Unavailable):
+            began_with = start.read(path)
+            at_base, now = began_with, began_with if now == at_base else now
     return ContractFile(shown, path, at_base, now, came_with_the_run=not was_named and bool(_change(history, path)))
 
 

@@ -6,6 +6,7 @@ import contextlib
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from denominator.contract.choice import Standing
 from denominator.contract.model import Step
@@ -24,6 +25,9 @@ from denominator.plugin.detector import Judge, JudgeScope
 from denominator.plugin.records import has_transcript
 from denominator.plugin.run import Run
 
+if TYPE_CHECKING:
+    from denominator.evidence.attempts.earlier_work import EarlierWork
+
 
 def judge_run(options: Options, opened: Opened | None = None) -> Report:
     """Raises `UsageError` for bad options or a bad contract."""
@@ -31,8 +35,14 @@ def judge_run(options: Options, opened: Opened | None = None) -> Report:
     selection = Selection(options.select, options.ignore)
     selection.check_names(registry.vocabulary.codes)
     with open_session(options, registry, opened=opened) as session:
+        earlier = _earlier_work(session, options)
+        # Checks may write files, so this look comes before them.
+        note = earlier and earlier.note(session.evidence.bookkeeping)
         report = judge_session(session, registry, selection, options)
         report = replace(report, checks=(*report.checks, *blind_spots(session.runs[0], options)))
+        if earlier and report.verdict is Status.PASS:
+            earlier.mark_pass()
+            report = replace(report, notes=(*report.notes, *filter(None, [note])))
         return _kept(report, session, options)
 
 
@@ -74,6 +84,16 @@ def redirected_output(session: Session, streams: Sequence[os.stat_result]) -> It
 
 def _guards_the_contract(call: Call) -> bool:
     return call.judge.scope is JudgeScope.CONTRACT and call.judge.guards_edits
+
+
+def _earlier_work(session: Session, options: Options) -> EarlierWork | None:
+    history = session.evidence.history
+    if not (session.attempt and history.base.attempt) or options.steps:
+        return None
+    from denominator.evidence.attempts.earlier_work import EarlierWork
+
+    session.evidence.bookkeeping.update(redirected_output(session, options.open_outputs))
+    return EarlierWork(session.checkout.top, session.attempt, history)
 
 
 def _kept(report: Report, session: Session, options: Options) -> Report:

@@ -18,7 +18,7 @@ from denominator.errors import BadInput, Problem, Unavailable, UsageError
 from denominator.evidence.attempts import Attempt, Attempts
 from denominator.evidence.attempts.steps import StepLog
 from denominator.evidence.checkout import Checkout, open_history
-from denominator.evidence.checkout.bases import attempt_base
+from denominator.evidence.checkout.bases import attribute_attempt
 from denominator.evidence.checkout.live_history import LiveHistory
 from denominator.evidence.history import History
 from denominator.evidence.jobs import names_a_file
@@ -97,7 +97,7 @@ def open_session(
 
 def attempt_history(checkout: Checkout, attempt: Attempt) -> contextlib.closing[History]:
     """A new look at the tree, against the attempt's base."""
-    return contextlib.closing(LiveHistory(checkout, attempt_base(checkout.git, attempt), attempt.frozen, {}))
+    return contextlib.closing(LiveHistory(checkout, attribute_attempt(checkout.git, attempt), attempt.frozen, {}))
 
 
 def _attempt_beside(checkout: Checkout) -> Attempt | None:

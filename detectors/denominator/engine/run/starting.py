@@ -11,9 +11,10 @@ from denominator.contract.templates import TemplateKind
 from denominator.engine.registry import load_registry
 from denominator.engine.run.contracts import frozen_name, is_outside
 from denominator.engine.run.options import Options
-from denominator.engine.run.session import Session, open_session
+from denominator.engine.run.session import Session, attempt_history, open_session
 from denominator.errors import Unavailable, UsageError
 from denominator.evidence.attempts import Attempt, Attempts
+from denominator.evidence.attempts.earlier_work import EarlierWork
 from denominator.evidence.checkout import Checkout
 from denominator.evidence.formats.text import decode
 from denominator.evidence.globs import Globs, escape
@@ -45,9 +46,13 @@ class Start:
 
 def start_attempt(options: Options, *, fresh: bool = False) -> Start:
     # A resume must not depend on the contract as it is now: the run may have broken or deleted it.
-    attempts = Attempts(Checkout.find(options.folder))
+    checkout = Checkout.find(options.folder)
+    attempts = Attempts(checkout)
     if not fresh and attempts.current():
-        return Start(attempts.resume())
+        resumed = attempts.resume()
+        with contextlib.suppress(UsageError), attempt_history(checkout, resumed) as history:
+            EarlierWork(checkout.top, resumed, history).mark_resume()
+        return Start(resumed)
     with open_session(options, load_registry(), before_the_run=True) as session:
         attempt = begin_attempt(session) if fresh else begin_unless_open(session)
         if attempt is None:

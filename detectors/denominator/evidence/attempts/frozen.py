@@ -48,6 +48,9 @@ class Frozen:
     rules: IgnoreRules
     watched: Globs
     sets: Mapping[str, Sequence[str]]
+    remote_tips: Sequence[str] | None = None
+    """None in the record of a release that did not note them."""
+    worktrees: Sequence[str] = ()
 
     @classmethod
     def take(cls, checkout: Checkout, folder: Path, watched: Globs, sets: Mapping[str, Sequence[str]]) -> Frozen:
@@ -76,6 +79,8 @@ class Frozen:
             rules=rules,
             watched=watched,
             sets={key: list(members) for key, members in sets.items()},
+            remote_tips=sorted(git.remote_tips()) if git else [],
+            worktrees=git.worktrees() if git else [],
         )
 
     @classmethod
@@ -92,6 +97,8 @@ class Frozen:
             rules=IgnoreRules(record["ignore_files"], record["private_ignores"]),
             watched=Globs(record["watched"]),
             sets=record["sets"],
+            remote_tips=record.get("remote_tips"),
+            worktrees=record.get("worktrees", ()),
         )
 
     def to_record(self) -> dict[str, Any]:
@@ -107,6 +114,8 @@ class Frozen:
             "private_ignores": self.rules.private,
             "watched": self.watched.patterns,
             "sets": self.sets,
+            "remote_tips": self.remote_tips,
+            "worktrees": self.worktrees,
         }
 
     def laid_over(self, committed: Listing) -> Listing:

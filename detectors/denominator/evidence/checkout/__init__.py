@@ -20,10 +20,10 @@ def open_history(
     """The run since `base`, or since the best base that can be found. Raises `UsageError` for a bad one."""
     # Imported late because attempts are built on this package.
     from denominator.evidence.attempts import Attempts
-    from denominator.evidence.checkout.bases import attempt_base, choose_base
+    from denominator.evidence.checkout.bases import attribute_attempt, attribute_run
     from denominator.evidence.checkout.live_history import LiveHistory
 
     attempt = Attempts(checkout).current() if base is None else None
     if attempt:
-        return LiveHistory(checkout, attempt_base(checkout.git, attempt), attempt.frozen, environ, cache)
-    return LiveHistory(checkout, choose_base(checkout.git, base, environ), None, environ, cache)
+        return LiveHistory(checkout, attribute_attempt(checkout.git, attempt), attempt.frozen, environ, cache)
+    return LiveHistory(checkout, attribute_run(checkout.git, base, environ), None, environ, cache)

@@ -6,15 +6,15 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from denominator.errors import Unavailable
+from denominator.evidence.checkout.commits import read_graph
 from denominator.evidence.checkout.git import Git
+from denominator.evidence.checkout.reflogs import made_here
 from denominator.evidence.history import StrayCommit
-from denominator.patterns import regex
 
 _REMOTE_SECONDS = 20
-_MADE_HERE = regex(r"(\w+) (?:commit|cherry-pick|revert|am|merge .*: Merge made|rebase.*\((?:pick|continue)\))")
 
 
 def is_pushed(git: Git, branch: str | None, ask_remote: bool) -> bool:
@@ -42,10 +42,8 @@ def stray_commits(git: Git, branches_before: Mapping[str, str], head_before: str
     moved = {name: tip for name, tip in git.branches().items() if branches_before.get(name) != tip}
     if not moved:
         return []
-    log = git.answer("log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "HEAD", "--") or ""
-    made_here = {found[1] for line in log.split("\n") if (found := _MADE_HERE.match(line))}
-    tips, earlier = made_here & set(moved.values()), [*filter(None, [head_before]), *branches_before.values()]
-    new, unmerged = _reachable(git, tips, earlier), _reachable(git, tips, [*earlier, "HEAD"])
+    tips, earlier = made_here(git) & set(moved.values()), [*filter(None, [head_before]), *branches_before.values()]
+    new, unmerged = read_graph(git, tips, earlier), read_graph(git, tips, [*earlier, "HEAD"])
     # A scratch branch that was merged is harmless. A branch that was there before must not move at all.
     return [
         StrayCommit(name, tip)
@@ -59,11 +57,6 @@ def _own_upstream(git: Git, branch: str) -> str | None:
     upstream = git.text("for-each-ref", "--format=%(upstream)", f"refs/heads/{branch}").strip()
     defaults = git.text("for-each-ref", "--format=%(symref)", "refs/remotes/*/HEAD").split()
     return None if upstream in defaults or upstream.endswith(("/main", "/master")) else upstream
-
-
-def _reachable(git: Git, tips: Iterable[str], but_not: Iterable[str]) -> set[str]:
-    revisions = "".join([*(f"{tip}\n" for tip in tips), *(f"^{commit}\n" for commit in but_not)])
-    return set(git.text("rev-list", "--ignore-missing", "--stdin", stdin=revisions.encode()).split())
 
 
 def _remote_has(git: Git, remote: str, branch: str | None, head: str) -> bool:

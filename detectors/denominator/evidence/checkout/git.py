@@ -99,6 +99,13 @@ class Git:
         lines = self.text("for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads").split("\n")
         return dict(line.split(" ") for line in lines if line)
 
+    def remote_tips(self) -> set[str]:
+        return set(self.text("for-each-ref", "--format=%(objectname)", "refs/remotes").split())
+
+    def worktrees(self) -> list[str]:
+        """The names under which git offers each worktree's HEAD."""
+        return ["main-worktree", *(f"worktrees/{each.name}" for each in self.common_folder.glob("worktrees/*"))]
+
     def is_shallow(self) -> bool:
         return self.answer("rev-parse", "--is-shallow-repository") == "true"
 

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from denominator.errors import Unavailable
 from denominator.evidence.attempts.frozen import Frozen
 from denominator.evidence.cache import NO_CACHE, Cache
 from denominator.evidence.checkout import branches
+from denominator.evidence.checkout.attribution import Attribution
 from denominator.evidence.checkout.background import Background
 from denominator.evidence.checkout.disk import DiskTree
 from denominator.evidence.checkout.events import event_branch
@@ -18,6 +21,7 @@ from denominator.evidence.checkout.git import Git
 from denominator.evidence.checkout.ignores import IgnoreRules
 from denominator.evidence.checkout.listing import (
     LINK,
+    SUBMODULE,
     ListedTree,
     Listing,
     hash_on_disk,
@@ -29,21 +33,37 @@ from denominator.evidence.checkout.location import Checkout
 from denominator.evidence.checkout.scratch import Scratch, copying, ignored_entries
 from denominator.evidence.checkout.survey import files_in, survey
 from denominator.evidence.diff import pair_renames
-from denominator.evidence.history import Change, ChangeKind, History, StrayCommit
-from denominator.model import Base, BaseKind, Remedy
+from denominator.evidence.history import Change, ChangeKind, DroppedLines, History, StrayCommit
+from denominator.evidence.trees import Tree
+from denominator.model import BaseKind, Remedy
+
+if TYPE_CHECKING:
+    from denominator.evidence.checkout.combining import CombinedBase
 
 
 class LiveHistory(History):
     def __init__(
-        self, checkout: Checkout, base: Base, frozen: Frozen | None, environ: Mapping[str, str], cache: Cache = NO_CACHE
+        self,
+        checkout: Checkout,
+        attribution: Attribution,
+        frozen: Frozen | None,
+        environ: Mapping[str, str],
+        cache: Cache = NO_CACHE,
     ) -> None:
         self._checkout = checkout
         self._git = checkout.git
         self._frozen = frozen
         self._environ = environ
         self._cache = cache
+        self._attribution = attribution
         self._ignored = frozen.ignored if frozen else {}
-        self.base = base
+        self._combined: CombinedBase | None = None
+        if self._git and attribution.has_moved:
+            from denominator.evidence.checkout import combining
+
+            self._combined = combining.CombinedBase(self._git, attribution, frozen)
+            self._ignored = {path: entry for path, entry in self._ignored.items() if path not in self._then}
+        self.base = base = attribution.base
         self.has_past = base.kind is not BaseKind.NONE
         self.before = ListedTree(
             lambda: self._then | self._ignored, self._read_before, self._ignored, self._git, base.commit
@@ -94,7 +114,7 @@ class LiveHistory(History):
                 "no attempt recorded the branches before the run",
                 Remedy(for_person="Run `detect start` before the run."),
             )
-        return branches.stray_commits(self._git, self._frozen.branches, self.base.commit) if self._git else []
+        return branches.stray_commits(self._git, self._frozen.branches, self._frozen.commit) if self._git else []
 
     @contextlib.contextmanager
     def base_folder(self) -> Iterator[Path]:
@@ -117,6 +137,20 @@ class LiveHistory(History):
     def has_new_commits(self) -> bool:
         return self._repository().commit("HEAD") != self.base.commit
 
+    def has_merges(self) -> bool:
+        return any(len(parents) > 1 for parents in self._attribution.own.values())
+
+    def dropped_lines(self) -> Sequence[DroppedLines]:
+        from denominator.evidence.checkout.merges import dropped_lines
+
+        return list(dropped_lines(self._repository(), self._attribution.own))
+
+    def before_switch(self) -> Tree | None:
+        if not (self._frozen and self._attribution.has_switched):
+            return None
+        start = Attribution(replace(self.base, commit=self._frozen.commit, merged=()))
+        return LiveHistory(self._checkout, start, self._frozen, self._environ).before
+
     def is_at(self, folder: str) -> bool:
         with contextlib.suppress(OSError, ValueError, RuntimeError):
             return Path(folder).is_absolute() and Path(folder).resolve().is_relative_to(self._checkout.top.resolve())
@@ -136,14 +170,14 @@ class LiveHistory(History):
             scratch.remove(path)
         not_kept = []
         for path, entry in (self._then | self._ignored).items():
-            if self._frozen and self._frozen.holds(path):
+            if self._frozen and self._is_as_frozen(path):
                 if path in self._frozen.contents:
                     scratch.write(path, self._frozen.read(path), entry.mode)
                 else:
                     scratch.remove(path)
                     (scratch.folder / path).parent.mkdir(parents=True, exist_ok=True)
                     not_kept.append(path)
-            elif entry.owners:
+            elif entry.owners or (entry != self._committed.get(path) and entry.mode != SUBMODULE):
                 scratch.write(path, self._read_before(path), entry.mode)
         scratch.link([*not_kept, *ignored_entries(self._checkout, self._rules)])
 
@@ -153,7 +187,12 @@ class LiveHistory(History):
             return path
         return self._disk.real_path(path)
 
+    def _is_as_frozen(self, path: str) -> bool:
+        return path in self._ignored or (self._frozen is not None and self._frozen.dirty.get(path) == self._then[path])
+
     def _read_before(self, path: str) -> bytes:
+        if self._combined and path in self._then:
+            return self._combined.read(path, self._then[path])
         if self._frozen and self._frozen.holds(path):
             return self._frozen.read(path)
         return read_blob(self._repository(), self._then[path])
@@ -180,11 +219,18 @@ class LiveHistory(History):
 
     @cached_property
     def _then(self) -> Listing:
+        if self._combined:
+            return self._combined.listing
         return self._frozen.laid_over(self._committed) if self._frozen else self._committed
 
     @cached_property
     def _rules(self) -> IgnoreRules:
-        return self._frozen.rules if self._frozen else IgnoreRules.in_listing(self._then, self._read_before)
+        if self._frozen and not self._combined:
+            return self._frozen.rules
+        rules = IgnoreRules.in_listing(self._then, self._read_before)
+        if self._frozen:
+            return IgnoreRules({**self._frozen.rules.folders, **rules.folders}, self._frozen.rules.private)
+        return rules
 
     @cached_property
     def _now(self) -> Listing:
