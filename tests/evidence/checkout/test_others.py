@@ -165,7 +165,8 @@ def test_an_attempt_of_the_first_release_sets_others_aside(clone, monkeypatch):
 def test_a_switch_of_branch_keeps_the_contract(clone):
     sh(clone, BRANCH).commit({"step.yaml": "writes_to: [docs]\n"}).detect("start")
     outcome = sh(clone, "git fetch -q; git checkout -q topic; put mine").judge()
-    assert [place["path"] for check in outcome.checks("fail") for place in check["locations"]] == ["mine"]
+    (failure,) = outcome.checks("fail")
+    assert (failure["key"], failure["locations"][0]["path"]) == ("writes_to", "mine")
 
 
 @pytest.mark.parametrize("base", [None, "main"])
