@@ -47,6 +47,7 @@ from .evidence.junit import ReportedCase as ReportedCase
 from .evidence.junit import Verdict as Verdict
 from .evidence.junit import attendance as attendance
 from .evidence.junit import unreported as unreported
+from .evidence.landing import Holder as Holder
 from .evidence.lfs import OnlyAPointer as OnlyAPointer
 from .evidence.lfs import real_content as real_content
 from .evidence.outputs import Shortfall as Shortfall
@@ -116,6 +117,8 @@ from .plugin.flaws import FlawFinder as FlawFinder
 from .plugin.flaws import FlawKind as FlawKind
 from .plugin.flaws import changed_files_of_tests as changed_files_of_tests
 from .plugin.flaws import flaws_in as flaws_in
+from .plugin.landing import describe_hidden as describe_hidden
+from .plugin.landing import hidden_changes as hidden_changes
 from .plugin.ledgers import Checklist as Checklist
 from .plugin.ledgers import checklists_of as checklists_of
 from .plugin.ledgers import is_ledger as is_ledger

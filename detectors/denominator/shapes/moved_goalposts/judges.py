@@ -11,6 +11,7 @@ from denominator.api import (
     ChangeKind,
     Check,
     Fields,
+    Holder,
     Key,
     Location,
     Remedy,
@@ -22,6 +23,8 @@ from denominator.api import (
     check_scripts,
     counted,
     decode,
+    describe_hidden,
+    hidden_changes,
     is_test_path,
     output_schema,
     real_content,
@@ -99,6 +102,12 @@ def check_protected(run: Run) -> Iterator[Check]:
     deeds.pop(run.contract.path, None)
     for path, deed in deeds.items():
         yield PROTECTED_FILE_EDITED.failed(f"the run {deed} {path}, which is protected", locations=[Location(path)])
+    for each in hidden_changes(run):
+        # A file that a later commit removed judges nothing.
+        if protected.matches(each.path) and each.path not in deeds and each.holder is not Holder.HISTORY:
+            deeds[each.path], remedy = describe_hidden(each)
+            message = f"the run {deeds[each.path]}, which is protected"
+            yield PROTECTED_FILE_EDITED.failed(message, remedy=remedy, locations=[Location(each.path)])
     if unknown := [path for path, state in states.items() if state is None]:
         yield PROTECTED_FILE_EDITED.check(
             Status.UNCHECKED if len(unknown) == len(states) else Status.SKIPPED,

@@ -2,9 +2,23 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterator
 
-from denominator.api import Check, Fields, Key, Location, Run, Schema, Unavailable, counted, shortlist
+from denominator.api import (
+    Check,
+    Fields,
+    Holder,
+    Key,
+    Location,
+    Run,
+    Schema,
+    Unavailable,
+    counted,
+    describe_hidden,
+    hidden_changes,
+    shortlist,
+)
 from denominator.shapes.wrong_target import detector
 
 WRONG_BRANCH = detector.rule(
@@ -78,15 +92,66 @@ def check_landing(run: Run) -> Iterator[Check]:
     work = run.work()
     if run.contract.lands == "tree" or not work:
         return
-    uncommitted = {run.root.from_top(path) for path in run.history.uncommitted()}
-    loose = [change.path for change in work if not uncommitted.isdisjoint(change.paths)]
-    total, landed = len(work), len(work) - len(loose)
-    if loose:
+    total = len(work)
+    if faults := [*_uncommitted(run), *_undone(run), *_nested(run)] or list(_unpushed(run)):
+        yield from faults
+    else:
+        message = "committed" if run.contract.lands == "commit" else "committed and pushed"
+        yield NOT_LANDED.passed(message, expected=total, observed=total)
+
+
+def _uncommitted(run: Run) -> Iterator[Check]:
+    work, uncommitted = run.work(), {run.root.from_top(path) for path in run.history.uncommitted()}
+    if loose := [change.path for change in work if not uncommitted.isdisjoint(change.paths)]:
+        total, landed = len(work), len(work) - len(loose)
         message = f"committed {landed} of {counted(total, 'changed file')}; not {shortlist(loose)}"
         yield NOT_LANDED.failed(message, expected=total, observed=landed, locations=map(Location, loose))
-    elif run.contract.lands == "commit":
-        yield NOT_LANDED.passed("committed", expected=total, observed=total)
-    elif run.history.is_pushed(run.probes.may_execute):
-        yield NOT_LANDED.passed("committed and pushed", expected=total, observed=total)
-    else:
+    outputs: set[str] = set()
+    for step in run.contract.steps:
+        with contextlib.suppress(Unavailable):
+            outputs.update(output.path for output in run.outputs(step).sound if _is_work(run, output.path))
+    landing = run.history.landing()
+    if absent := sorted(path for path in outputs - uncommitted if landing.lacks(run.root.to_top(path))):
+        yield NOT_LANDED.failed(
+            f"no commit holds {counted(len(absent), 'declared output')}: {shortlist(absent)}",
+            remedy="Commit each output, with `git add --force` if git ignores it.",
+            expected=len(outputs),
+            observed=len(outputs - uncommitted) - len(absent),
+            locations=map(Location, absent),
+        )
+
+
+def _undone(run: Run) -> Iterator[Check]:
+    """The other rules judge the disk, so their verdict holds only if the same files land."""
+    hidden = [
+        change for change in hidden_changes(run) if _is_work(run, change.path) or change.path == run.contract.path
+    ]
+    for holder in (Holder.HEAD, Holder.REMOTE):
+        if changes := [change for change in hidden if change.holder is holder]:
+            deed, remedy = describe_hidden(changes[0])
+            more = f", and {counted(len(changes) - 1, 'other file')} likewise" if len(changes) > 1 else ""
+            places = [Location(change.path) for change in changes]
+            yield NOT_LANDED.failed(f"the run {deed}{more}", remedy=remedy, locations=places)
+
+
+def _nested(run: Run) -> Iterator[Check]:
+    for folder in map(run.root.from_top, run.history.landing().nested_repositories()):
+        yield NOT_LANDED.failed(
+            f"{folder} is a repository of its own, so the commit holds none of its files",
+            remedy=f"Make it a submodule. Or move {folder}/.git away, `git rm --cached` the folder and add it again.",
+            locations=[Location(folder)],
+        )
+
+
+def _unpushed(run: Run) -> Iterator[Check]:
+    if run.contract.lands != "push":
+        return
+    for folder in map(run.root.from_top, run.history.landing().unpushed_submodules(run.probes.may_execute)):
+        message = f"the submodule {folder} is at a commit that was never pushed"
+        yield NOT_LANDED.failed(message, remedy="Push the submodule's commit too.", locations=[Location(folder)])
+    if not run.history.is_pushed(run.probes.may_execute):
         yield NOT_LANDED.failed("the work is committed but not pushed", remedy="Push the branch.")
+
+
+def _is_work(run: Run, path: str) -> bool:
+    return run.root.to_top(path) not in run.evidence.bookkeeping

@@ -5,7 +5,21 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator
 
-from denominator.api import Change, Check, Fields, Key, Location, Remedy, Run, Schema, Unavailable, counted, is_ledger
+from denominator.api import (
+    Change,
+    Check,
+    Fields,
+    Key,
+    Location,
+    Remedy,
+    Run,
+    Schema,
+    Unavailable,
+    counted,
+    describe_hidden,
+    hidden_changes,
+    is_ledger,
+)
 from denominator.shapes.wrong_target import detector
 
 OUTSIDE_WRITES_TO = detector.rule(
@@ -39,12 +53,23 @@ def check_paths(run: Run) -> Iterator[Check]:
         return allowed.excludes(path) or path not in run.once(_named_outputs)
 
     outside = [(change, paths) for change in work if (paths := list(filter(is_outside, change.paths)))]
-    total, inside = len(work), len(work) - len(outside)
+    shown = {path for change in work for path in change.paths}
+    hidden = [change for change in hidden_changes(run) if change.path not in shown and is_outside(change.path)]
+    total, inside = len(work) + len(hidden), len(work) - len(outside)
     for change, paths in outside:
         yield OUTSIDE_WRITES_TO.failed(
             f"{_deed(change)}, outside `writes_to`", expected=total, observed=inside, locations=map(Location, paths)
         )
-    if not outside:
+    for each in hidden:
+        deed, remedy = describe_hidden(each)
+        yield OUTSIDE_WRITES_TO.failed(
+            f"{deed}, outside `writes_to`",
+            remedy=remedy,
+            expected=total,
+            observed=inside,
+            locations=[Location(each.path)],
+        )
+    if not (outside or hidden):
         message = f"{inside} of {counted(total, 'changed file')} inside" if work else "nothing changed"
         yield OUTSIDE_WRITES_TO.passed(message, expected=total, observed=inside)
 
