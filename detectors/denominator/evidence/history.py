@@ -7,11 +7,15 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from enum import StrEnum
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from denominator.errors import Unavailable
 from denominator.evidence.trees import Tree
 from denominator.model import Base
 from denominator.values import immutable
+
+if TYPE_CHECKING:
+    from denominator.evidence.landing import Landing
 
 
 class ChangeKind(StrEnum):
@@ -106,6 +110,12 @@ class History(ABC):
     @abstractmethod
     def base_folder(self) -> AbstractContextManager[Path]:
         """A folder that holds the base, for commands. The user's tree and repository stay untouched."""
+
+    def landing(self) -> Landing:
+        """What the run's commits hold, where that is not what the disk shows."""
+        from denominator.evidence.landing import Landing
+
+        return Landing()
 
     def has_commit(self, prefix: str) -> bool:
         """Whether the repository holds an object whose hash starts so."""

@@ -137,3 +137,10 @@ def test_a_copy_of_a_reftable_repository_has_its_head_and_refs_of_its_own(reftab
     assert inside.git("status", "--porcelain") == ""
     assert inside.commit({"b.txt": "b\n"}).git("show", "--format=", "--name-only") == "b.txt"
     assert reftable.git("show-ref", "--head") == refs
+
+
+def test_a_submodules_large_file_is_content_in_the_base_folder(project):
+    project.begin()
+    store(Project(project.path / "ext").begin({"names.txt": pointer(NAMES)}), NAMES)
+    with history(project.commit(), "HEAD").base_folder() as folder:
+        assert (folder / "ext/names.txt").read_text() == NAMES

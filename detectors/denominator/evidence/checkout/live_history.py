@@ -34,11 +34,13 @@ from denominator.evidence.checkout.scratch import Scratch, copying, ignored_entr
 from denominator.evidence.checkout.survey import files_in, survey
 from denominator.evidence.diff import pair_renames
 from denominator.evidence.history import Change, ChangeKind, DroppedLines, History, StrayCommit
+from denominator.evidence.lfs import pointer_in
 from denominator.evidence.trees import Tree
 from denominator.model import BaseKind, Remedy
 
 if TYPE_CHECKING:
     from denominator.evidence.checkout.combining import CombinedBase
+    from denominator.evidence.landing import Landing
 
 
 class LiveHistory(History):
@@ -104,6 +106,9 @@ class LiveHistory(History):
             for path in paths
             if not (now[path].matches(committed.get(path)) if path in now else path not in committed)
         }
+
+    def landing(self) -> Landing:
+        return self._landing if self._git else super().landing()
 
     def is_pushed(self, ask_remote: bool) -> bool:
         return branches.is_pushed(self._repository(), self._repository().branch(), ask_remote)
@@ -178,8 +183,15 @@ class LiveHistory(History):
                     (scratch.folder / path).parent.mkdir(parents=True, exist_ok=True)
                     not_kept.append(path)
             elif entry.owners or (entry != self._committed.get(path) and entry.mode != SUBMODULE):
-                scratch.write(path, self._read_before(path), entry.mode)
+                scratch.write(path, self._as_checked_out(path), entry.mode)
         scratch.link([*not_kept, *ignored_entries(self._checkout, self._rules)])
+
+    def _as_checked_out(self, path: str) -> bytes:
+        """The content of a file in Git LFS if it can be had, as in a checkout."""
+        if pointer_in(stored := self._read_before(path)):
+            with contextlib.suppress(Unavailable):
+                return self.before.read(path)
+        return stored
 
     def _behind_links(self, path: str) -> str:
         """The file whose content `path` shows, unless `path` is a link that the run made."""
@@ -247,6 +259,13 @@ class LiveHistory(History):
             if entry != earlier and not entry.matches(earlier):
                 found.append(Change(path, ChangeKind.MODIFIED if earlier else ChangeKind.ADDED))
         return pair_renames(self._without_set_up(found), self.before, self.after)
+
+    @cached_property
+    def _landing(self) -> Landing:
+        from denominator.evidence.checkout.live_landing import LiveLanding
+
+        shown = {path for change in self.changes() for path in change.paths}
+        return LiveLanding(self._repository(), self._attribution.own, self._then, self._now, shown)
 
     def _without_set_up(self, changes: list[Change]) -> list[Change]:
         paths = [change.path for change in changes if change.path.startswith((".", "CLAUDE"))]
