@@ -10,6 +10,8 @@ from denominator.evidence.history import ChangeKind
 
 
 class Holder(Enum):
+    """Where a change is that the disk does not show."""
+
     HEAD = auto()
     HISTORY = auto()
     """A file was added in one commit and removed in a later one."""

@@ -40,6 +40,7 @@ def flaw(path: str, stream: BinaryIO) -> str | None:
 
 
 def has_binary_suffix(path: str) -> bool:
+    """Whether the name is that of a known format without lines, such as PNG."""
     return path.rpartition(".")[2].lower() in binaries.BY_SUFFIX
 
 
