@@ -104,9 +104,11 @@ def test_a_claude_step_that_skips_itself_is_red(hub, play, skips, verdict):
     assert (is_green, verdicts) == (verdict == "pass", [verdict]), log
 
 
-@pytest.mark.parametrize(("skips", "verdict"), [("yes", "unchecked")])
-def test_claude_answers_a_comment_on_a_branch_that_is_behind(hub, play, skips, verdict):
-    script = "echo Hallo >out/de.txt; git commit -qm fix out; git push -q origin HEAD"
+@pytest.mark.parametrize(
+    ("edited", "skips", "verdict"), [("out/de.txt", "", "pass"), ("human.txt", "", "fail"), ("", "yes", "unchecked")]
+)
+def test_claude_answers_a_comment_on_a_branch_that_is_behind(hub, play, edited, skips, verdict):
+    script = f"echo Hallo >{edited}; git commit -qm fix {edited}; git push -q origin HEAD"
     with_agent(hub, script, {"step.yaml": "writes_to: out/**\n", "CLAUDE.md": "Be brief.\n"})
     hub.author.git("checkout", "-q", "-B", "agent/work")
     hub.push({"out/de.txt": "Halo\n", "CLAUDE.md": "Be kind.\n", "human.txt": "A person's work.\n"})
