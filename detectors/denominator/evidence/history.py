@@ -133,6 +133,10 @@ class History(ABC):
         """What the run's merges left out, oldest first."""
         return ()
 
+    def brought_in(self) -> Collection[str]:
+        """The paths in which others' commits have changed the base since the attempt began."""
+        return ()
+
     def before_switch(self) -> Tree | None:
         """The files at the start of the attempt, if the run has since switched to a branch with another base."""
         return None

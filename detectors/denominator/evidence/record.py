@@ -65,7 +65,9 @@ class Record:
 
 def snapshot(history: History) -> dict[str, str]:
     """The present, in the form of `StepRecord.tree`."""
-    return {path: digest_of(history, path) for change in history.changes() for path in change.paths}
+    changed = [path for change in history.changes() for path in change.paths]
+    # A step that ran before a pull did not run on what the pull brought.
+    return {path: digest_of(history, path) for path in (*changed, *history.brought_in())}
 
 
 def digest_of(history: History, path: str) -> str:

@@ -44,7 +44,7 @@ def test_a_branch_means_its_merge_base_and_a_commit_itself(diverged):
     diverged.git("checkout", "-q", "--detach")
     assert history(diverged).base.commit == fork
     assert history(diverged, environ={"GITHUB_HEAD_REF": "topic"}).branch() == "topic"
-    for bad in ("nowhere", "--all", ""):
+    for bad in ("nowhere", "--all", "", "main..HEAD", "^main", "README.md"):
         with pytest.raises(UsageError, match="names no commit"):
             history(diverged, bad)
 

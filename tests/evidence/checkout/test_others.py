@@ -5,8 +5,10 @@ import subprocess
 
 import pytest
 
+from denominator.evidence.attempts.frozen import Frozen
 from denominator.evidence.checkout import Checkout, open_history
 from denominator.evidence.checkout.git import Git
+from denominator.evidence.record import snapshot
 from support.project import Project
 
 LINES = "".join(f"line {number}\n" for number in range(20))
@@ -153,9 +155,12 @@ def test_a_pulled_output_is_no_work_and_every_report_counts_the_commits(clone):
         assert "2 commits set aside" in " ".join(clone.detect("--format", name).out.split())
 
 
-def test_an_attempt_of_the_first_release_sets_others_aside(clone, monkeypatch):
-    from denominator.evidence.attempts.frozen import Frozen
+def test_a_pull_changes_the_tree_that_a_step_ran_on(clone):
+    clone.detect("start")
+    assert list(snapshot(history(sh(clone, f"{THEIRS}; {PULL}")))) == ["theirs"]
 
+
+def test_an_attempt_of_the_first_release_sets_others_aside(clone, monkeypatch):
     record, later = Frozen.to_record, ("remote_tips", "worktrees")
     monkeypatch.setattr(Frozen, "to_record", lambda self: {k: v for k, v in record(self).items() if k not in later})
     sh(clone, f"{THEIRS}; git fetch -q; rm -r .git/logs/refs/remotes").detect("start")
@@ -221,7 +226,9 @@ def test_new_ignored_outputs_are_not_taken_for_an_idle_run(project):
     assert project.write({"out.txt": "another\n"}).judge().report["notes"] == []
 
 
-@pytest.mark.parametrize(("start", "base", "most"), [(True, None, 2), (False, None, 5), (False, "main", 5)])
+@pytest.mark.parametrize(
+    ("start", "base", "most"), [(True, None, 2), (False, None, 4), (False, "main", 4), (False, "base", 2)]
+)
 def test_a_run_that_only_commits_asks_git_little(clone, monkeypatch, start, base, most):
     if start:
         clone.detect("start")

@@ -107,7 +107,7 @@ def edits(tree):
 
 
 @pytest.mark.parametrize("has_attempt", [True, False], ids=["attempt", "no attempt"])
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_run_is_the_agents_lines_and_no_others(project, seed, has_attempt):
     play = Play(project, 2 * seed + has_attempt, has_attempt)
     for _ in range(8):

@@ -37,7 +37,7 @@ def judge_run(options: Options, opened: Opened | None = None) -> Report:
     with open_session(options, registry, opened=opened) as session:
         earlier = _earlier_work(session, options)
         # Checks may write files, so this look comes before them.
-        note = earlier and earlier.note(session.evidence.bookkeeping)
+        note = earlier.note(session.evidence.bookkeeping) if earlier else None
         report = judge_session(session, registry, selection, options)
         report = replace(report, checks=(*report.checks, *blind_spots(session.runs[0], options)))
         if earlier and report.verdict is Status.PASS:

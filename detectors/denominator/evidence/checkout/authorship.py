@@ -64,7 +64,7 @@ class _Record:
         start, branch = self._frozen.commit, self._git.branch()
         if start is None:
             return []
-        if branch in self._frozen.branches:
+        if branch and branch in self._frozen.branches:
             return [self._frozen.branches[branch]]
         log = self._logs[f"refs/heads/{branch}" if branch else "HEAD"]
         switches = [at for at, move in enumerate(log) if move.action.startswith("checkout: ")]

@@ -125,10 +125,18 @@ def _from_surroundings(git: Git, environ: Mapping[str, str]) -> _Choice:
 
 
 def _from_option(git: Git, option: str) -> _Choice:
-    names = (option, f"refs/remotes/origin/{option}") if option and not option.startswith("-") else ()
+    names = (option, f"refs/remotes/origin/{option}") if option and not option.startswith(("-", "^")) else ()
     for name in names:
-        if commit := git.commit(name):
-            return _from_named(git, option, name, commit)
+        # One call gives the commit, the name's ref if it has one, and the ref that is checked out.
+        words = (f"{name}^{{commit}}", "--symbolic-full-name", name, "HEAD", "--")
+        match (git.answer("rev-parse", *words) or "").split("\n"):
+            case [commit, ref, current, "--"] if name != "HEAD" and ref.startswith(("refs/heads/", "refs/remotes/")):
+                return _from_branch(git, option, commit, ref, current)
+            case [commit, *refs, "--"] if FULL_ID.fullmatch(commit) and len(refs) <= 2:
+                return _Choice(Base(BaseKind.OPTION, f"--base {option}", commit), HEADS[:1], is_exact=True)
+        # HEAD may have no commit yet.
+        if named := git.commit(name):
+            return _Choice(Base(BaseKind.OPTION, f"--base {option}", named))
     if git.is_shallow():
         raise MissingHistory(f"--base {option} is not in this shallow clone", *fetch_of(git, option))
     if FULL_ID.fullmatch(option) and git.remotes():
@@ -136,11 +144,8 @@ def _from_option(git: Git, option: str) -> _Choice:
     raise UsageError(f"--base {option} names no commit", "Give a branch, a tag or a commit that this clone has.")
 
 
-def _from_named(git: Git, option: str, name: str, commit: str) -> _Choice:
+def _from_branch(git: Git, option: str, commit: str, ref: str, current: str) -> _Choice:
     base = Base(BaseKind.OPTION, f"--base {option}", commit)
-    ref = "" if name == "HEAD" else git.answer("rev-parse", "--symbolic-full-name", name) or ""
-    if not ref.startswith(("refs/heads/", "refs/remotes/")):
-        return _Choice(base, HEADS[:1], is_exact=True)
     is_local = ref.startswith("refs/heads/")
     branch = ref.split("/", 2 if is_local else 3)[-1]
     copies = [f"refs/remotes/{remote}/{branch}" for remote in _REMOTES] if is_local else []
@@ -151,7 +156,7 @@ def _from_named(git: Git, option: str, name: str, commit: str) -> _Choice:
         if git.is_shallow():
             raise too_shallow(git, option)
         return _Choice(base, heads, is_exact=True)
-    if forks == heads and git.branch() == branch:
+    if forks == heads and current == f"refs/heads/{branch}":
         return _Choice(Base(BaseKind.GUESS, f"HEAD, as a guess, since --base {option} is HEAD", head), heads, remote)
     why = base.why if forks == [commit] else f"the merge base with --base {option}"
     return _Choice(replace(base, why=why, commit=forks[0], merged=tuple(forks[1:])), heads, remote)

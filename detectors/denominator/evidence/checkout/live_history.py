@@ -150,6 +150,12 @@ class LiveHistory(History):
 
         return list(dropped_lines(self._repository(), self._attribution.own))
 
+    def brought_in(self) -> Collection[str]:
+        if not (self._frozen and self._combined):
+            return ()
+        start = self._frozen.laid_over(list_commit(self._repository(), self._frozen.commit))
+        return {path for path, _ in start.items() ^ self._then.items()}
+
     def before_switch(self) -> Tree | None:
         if not (self._frozen and self._attribution.has_switched):
             return None
