@@ -24,6 +24,27 @@ def test_an_unknown_run_is_no_pass_in_ci(project, monkeypatch, contract, ci, wor
     assert project.judge(*words).code == code
 
 
+@pytest.mark.parametrize(
+    ("path", "ci", "code"),
+    [("job.log", "true", 3), ("job.log", "false", 0), ("out/new.txt", "true", 0), ("notes.txt", "true", 0)],
+)
+@pytest.mark.parametrize("service", ["other", "comment", "schedule"])
+def test_a_stray_file_does_not_make_a_run_known(project, monkeypatch, tmp_path, service, path, ci, code):
+    contract = "steps: [{id: make, produces: out/*.txt, fresh: none}]"
+    project.begin({"notes.txt": "old\n", "out/old.txt": "old\n"}, contract=contract).git("checkout", "-q", "main")
+    project.write({path: "new\n"})
+    head, event = project.git("rev-parse", "HEAD"), tmp_path / "event.json"
+    event.write_text('{"issue": {"pull_request": {}}}')
+    variables = {
+        "other": {"CI": ci},
+        "comment": {"GITHUB_EVENT_NAME": "issue_comment", "GITHUB_EVENT_PATH": str(event), "GITHUB_SHA": head},
+        "schedule": {"GITLAB_CI": ci, "CI_COMMIT_SHA": head},
+    }
+    for name, value in variables[service if ci == "true" else "other"].items():
+        monkeypatch.setenv(name, value)
+    assert project.judge().code == code
+
+
 def test_a_workspace_of_another_owner_is_trusted_for_the_step_alone(job, monkeypatch, tmp_path):
     own = tmp_path / "gitconfig"
     own.write_text("[user]\nname = kept\n")

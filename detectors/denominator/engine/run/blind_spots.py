@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from denominator.engine.run.options import Options
 from denominator.errors import Unavailable
 from denominator.evidence.checkout.events import is_ci
-from denominator.model import Check, Remedy, Status
+from denominator.model import Check, Remedy, Status, shortlist
 from denominator.plugin.records import has_transcript
 from denominator.plugin.run import Run
 
@@ -18,10 +18,28 @@ def blind_spots(run: Run, options: Options) -> Iterator[Check]:
     if (is_ci(options.environ) or options.base) and not (options.everything or options.steps or options.live):
         try:
             run.work()
+            if is_ci(options.environ):
+                _require_more_than_stray_files(run)
         except Unavailable as error:
-            remedy = Remedy(for_person="Check out the work, and name the commit before it with --base or `base`.")
+            remedy = Remedy(
+                for_person="Check out the work, and name the commit before it with --base or `base`. "
+                "If the agent runs in this job, run `detect start` before it."
+            )
             yield Check("verified-nothing/unknown-run", Status.UNCHECKED, error.message, remedy)
     if options.require_transcript and not has_transcript(run):
         message = "a transcript is required and none was given, so the agent may never have run"
         remedy = Remedy(for_person="Read the log of the agent's step. One that skips itself succeeds with no outputs.")
         yield Check("silent-skip/no-transcript", Status.UNCHECKED, message, remedy)
+
+
+def _require_more_than_stray_files(run: Run) -> None:
+    """Any step of a job may leave a log or a download, so a new file shows no run unless the contract asked for it."""
+    if not run.base_is_guessed or any(change.path_before for change in run.work()):
+        return
+    added = [change.path for change in run.work()]
+    outputs = {output.path for step in run.contract.steps for output in run.outputs(step).sound}
+    if outputs.isdisjoint(added):
+        raise Unavailable(
+            "the run is unknown: the base is a guess, and only new files that no step produces differ from it: "
+            f"{shortlist(added)}"
+        )

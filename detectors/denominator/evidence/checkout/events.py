@@ -148,7 +148,7 @@ def _from_job(git: Git, head: str, commit: str | None, event: str, doubt: str | 
     """The run is what the job made or checked out. `doubt` says why a job that did neither shows nothing of the run."""
     if commit is None:
         return None
-    if commit == head and doubt and not git.text("status", "--porcelain"):
+    if commit == head and doubt and not git.text("status", "--porcelain", "--untracked-files=no"):
         return Base(BaseKind.GUESS, f"HEAD, as a guess: {doubt}", head)
     fork = fork_of(git, head, commit, f"the commit of {event}, {commit[:12]}", commit)
     return Base(BaseKind.EVENT, f"{'' if fork == commit else 'the merge base with '}the commit of {event}", fork)
