@@ -115,6 +115,7 @@ class Run:
 
 
 def has_merges(run: Run) -> bool:
+    """Whether one of the run's own commits is a merge."""
     return run.history.has_merges()
 
 

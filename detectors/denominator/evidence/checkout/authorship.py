@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from denominator.evidence.attempts.frozen import Frozen
 from denominator.evidence.checkout.attribution import Attribution
-from denominator.evidence.checkout.commits import Difference, Graph, ancestry, differences, independent, read_graph
+from denominator.evidence.checkout.commits import Graph, TreeDiff, ancestry, differences, independent, read_graph
 from denominator.evidence.checkout.git import Git
 from denominator.evidence.checkout.listing import SUBMODULE, Entry
 from denominator.evidence.checkout.reflogs import Move, read_moves
@@ -20,7 +20,7 @@ from denominator.model import Base
 def attribute(git: Git, base: Base, frozen: Frozen, heads: Sequence[str]) -> Attribution:
     """Moves the base of an attempt forward by the commits of others that `heads` hold."""
     start = [frozen.commit] if frozen.commit else []
-    record = _Record(git, frozen, heads)
+    record = _Provenance(git, frozen, heads)
     origin = record.origin()
     # An amend or a rebase copies others' commits too. The originals say which part of a copy is theirs.
     roots = [*heads, *origin, *record.originals(heads)]
@@ -46,7 +46,7 @@ def attribute(git: Git, base: Base, frozen: Frozen, heads: Sequence[str]) -> Att
     )
 
 
-class _Record:
+class _Provenance:
     """The reflogs, and the commits in them that are new since the start."""
 
     def __init__(self, git: Git, frozen: Frozen, heads: Sequence[str]) -> None:
@@ -161,11 +161,11 @@ class _Record:
         theirs = {commit: set(self._edits(change, change.paths)) for commit, change in candidates.items()}
         return {commit for commit, each in theirs.items() if each and each <= edits}
 
-    def _changes_of(self, commits: Collection[str]) -> dict[str, Difference]:
+    def _changes_of(self, commits: Collection[str]) -> dict[str, TreeDiff]:
         plain = [commit for commit in commits if len(self._new.get(commit, ())) == 1]
         return dict(zip(plain, differences(self._git, [(self._new[each][0], each) for each in plain]), strict=True))
 
-    def _edits(self, change: Difference, paths: Collection[str]) -> Iterator[tuple[str, bool, int]]:
+    def _edits(self, change: TreeDiff, paths: Collection[str]) -> Iterator[tuple[str, bool, int]]:
         """Each line that came or went, by its hash."""
         for path in paths:
             old, new = self._lines(change.old.get(path)), self._lines(change.new.get(path))

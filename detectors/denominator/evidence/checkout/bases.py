@@ -32,7 +32,7 @@ class _Branch(NamedTuple):
     is_checked_out: bool
 
 
-class _Choice(NamedTuple):
+class _Chosen(NamedTuple):
     """`heads` are what the run has built on the base, and `published` the remote tips of the base's branch."""
 
     base: Base
@@ -111,20 +111,20 @@ def _less_merged_commits(git: Git, base: Base, heads: Sequence[str], own: Graph)
     return Attribution(base, own, has_moved=bool(base.merged))
 
 
-def _from_surroundings(git: Git, environ: Mapping[str, str]) -> _Choice:
+def _from_surroundings(git: Git, environ: Mapping[str, str]) -> _Chosen:
     heads = list(filter(None, resolve(git, *HEADS)))
     if not heads:
-        return _Choice(Base(BaseKind.NONE, "the branch has no commits yet"))
+        return _Chosen(Base(BaseKind.NONE, "the branch has no commits yet"))
 
     def fork_from_default() -> Base | None:
         base = _from_default_branch(git, heads).base
         return None if base.kind is BaseKind.GUESS else base
 
     event = from_event(git, heads[0], environ, fork_from_default)
-    return _Choice(event, heads) if event else _from_default_branch(git, heads)
+    return _Chosen(event, heads) if event else _from_default_branch(git, heads)
 
 
-def _from_option(git: Git, option: str) -> _Choice:
+def _from_option(git: Git, option: str) -> _Chosen:
     names = (option, f"refs/remotes/origin/{option}") if option and not option.startswith(("-", "^")) else ()
     for name in names:
         # One call gives the commit, the name's ref if it has one, and the ref that is checked out.
@@ -133,10 +133,10 @@ def _from_option(git: Git, option: str) -> _Choice:
             case [commit, ref, current, "--"] if name != "HEAD" and ref.startswith(("refs/heads/", "refs/remotes/")):
                 return _from_branch(git, option, commit, ref, current)
             case [commit, *refs, "--"] if FULL_ID.fullmatch(commit) and len(refs) <= 2:
-                return _Choice(Base(BaseKind.OPTION, f"--base {option}", commit), HEADS[:1], is_exact=True)
+                return _Chosen(Base(BaseKind.OPTION, f"--base {option}", commit), HEADS[:1], is_exact=True)
         # HEAD may have no commit yet.
         if named := git.commit(name):
-            return _Choice(Base(BaseKind.OPTION, f"--base {option}", named))
+            return _Chosen(Base(BaseKind.OPTION, f"--base {option}", named))
     if git.is_shallow():
         raise MissingHistory(f"--base {option} is not in this shallow clone", *fetch_of(git, option))
     if FULL_ID.fullmatch(option) and git.remotes():
@@ -144,7 +144,7 @@ def _from_option(git: Git, option: str) -> _Choice:
     raise UsageError(f"--base {option} names no commit", "Give a branch, a tag or a commit that this clone has.")
 
 
-def _from_branch(git: Git, option: str, commit: str, ref: str, current: str) -> _Choice:
+def _from_branch(git: Git, option: str, commit: str, ref: str, current: str) -> _Chosen:
     base = Base(BaseKind.OPTION, f"--base {option}", commit)
     is_local = ref.startswith("refs/heads/")
     branch = ref.split("/", 2 if is_local else 3)[-1]
@@ -155,27 +155,27 @@ def _from_branch(git: Git, option: str, commit: str, ref: str, current: str) -> 
     if not forks:
         if git.is_shallow():
             raise too_shallow(git, option)
-        return _Choice(base, heads, is_exact=True)
+        return _Chosen(base, heads, is_exact=True)
     if forks == heads and current == f"refs/heads/{branch}":
-        return _Choice(Base(BaseKind.GUESS, f"HEAD, as a guess, since --base {option} is HEAD", head), heads, remote)
+        return _Chosen(Base(BaseKind.GUESS, f"HEAD, as a guess, since --base {option} is HEAD", head), heads, remote)
     why = base.why if forks == [commit] else f"the merge base with --base {option}"
-    return _Choice(replace(base, why=why, commit=forks[0], merged=tuple(forks[1:])), heads, remote)
+    return _Chosen(replace(base, why=why, commit=forks[0], merged=tuple(forks[1:])), heads, remote)
 
 
-def _from_default_branch(git: Git, heads: Sequence[str]) -> _Choice:
+def _from_default_branch(git: Git, heads: Sequence[str]) -> _Chosen:
     guess = Base(BaseKind.GUESS, "HEAD, as a guess", heads[0])
     default = _default_branch(git)
     if default is None or default.is_checked_out:
-        return _Choice(guess, heads[:1], default.remote if default else ())
+        return _Chosen(guess, heads[:1], default.remote if default else ())
     forks = _forks(git, heads, [*filter(None, [default.local]), *default.remote])
     if not forks and git.is_shallow():
         raise too_shallow(git, default.name)
     if not forks:
-        return _Choice(guess)
+        return _Chosen(guess)
     if forks == heads and git.branch() is None:
-        return _Choice(guess, heads, default.remote)
+        return _Chosen(guess, heads, default.remote)
     base = Base(BaseKind.MERGE_BASE, f"the merge base with {default.name}", forks[0], merged=tuple(forks[1:]))
-    return _Choice(base, heads, default.remote)
+    return _Chosen(base, heads, default.remote)
 
 
 def _default_branch(git: Git) -> _Branch | None:

@@ -15,7 +15,7 @@ HEADS = ("HEAD", "MERGE_HEAD")
 """What the files on disk stem from: a merge may be unfinished."""
 
 
-class Difference(NamedTuple):
+class TreeDiff(NamedTuple):
     """The files that differ between two commits, as each has them."""
 
     old: Listing
@@ -62,15 +62,15 @@ def independent(git: Git, commits: Sequence[str]) -> list[str]:
     return [commit for commit in distinct if commit in kept]
 
 
-def differences(git: Git, pairs: Sequence[tuple[str, str]]) -> list[Difference]:
+def differences(git: Git, pairs: Sequence[tuple[str, str]]) -> list[TreeDiff]:
     """One for each pair of an older and a newer commit."""
     asked = "".join(f"{new} {old}\n" for old, new in pairs).encode()
     options = ("--stdin", "--always", "-r", "-z", "--no-renames", "--ignore-submodules=none")
     fields = iter(git.text("diff-tree", *options, stdin=asked).split("\0")[:-1] if pairs else ())
-    found: list[Difference] = []
+    found: list[TreeDiff] = []
     for field in fields:
         if not field.startswith(":"):
-            found.append(Difference({}, {}))
+            found.append(TreeDiff({}, {}))
             continue
         old_mode, new_mode, old_oid, new_oid, status = field[1:].split()
         path = next(fields)

@@ -35,17 +35,17 @@ from denominator.shapes.confident_stub._fakes import Fake, is_shipped
 _MOST_HOMES = 12
 
 
-class Outcome(NamedTuple):
+class _Callee(NamedTuple):
     """`way` says how the function keeps a failure of its work from being raised. It is empty if it does not."""
 
     function: str
     way: str
 
 
-def _find_quiet(module: Module) -> Iterator[Outcome]:
+def _find_quiet(module: Module) -> Iterator[_Callee]:
     for function in functions_of(module) if is_shipped(module) else ():
         if function.name and function.body.children:
-            yield Outcome(function.name, _keeps_quiet(function))
+            yield _Callee(function.name, _keeps_quiet(function))
 
 
 def _keeps_quiet(function: Function) -> str:
@@ -70,7 +70,7 @@ def _keeps_quiet(function: Function) -> str:
     return "which returns its failure" if is_a_verdict or is_refused else ""
 
 
-OUTCOMES = Analysis(Outcome, _find_quiet, eager=False)
+OUTCOMES = Analysis(_Callee, _find_quiet, eager=False)
 
 
 def with_quiet_callee(run: Run, path: str, found: Fake) -> list[Fake]:
@@ -91,7 +91,7 @@ def _is_refusal(value: Node, function: Function) -> bool:
     return value.text == "false" or value.kind == Kind.NULL or is_verdict or is_wrapped
 
 
-def _outcomes_of(run: Run, path: str, callee: Sequence[str]) -> list[Outcome]:
+def _outcomes_of(run: Run, path: str, callee: Sequence[str]) -> list[_Callee]:
     """Those of the functions that a call in a file may mean. An empty first name says that it is the file's own."""
     source, name = run.source, callee[-1]
     imported = [each for each in source.module(path).imports if each.alias == callee[0]]

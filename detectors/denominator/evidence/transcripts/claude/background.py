@@ -24,7 +24,7 @@ class _Task:
     is_over: bool = False
 
 
-class Background:
+class BackgroundTasks:
     """A task is known both by the id of the call that launched it and by its own."""
 
     def __init__(self, reader: Reader, agent_ended: Callable[[str, str], None]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from denominator.evidence.transcripts.claude.background import Background
+from denominator.evidence.transcripts.claude.background import BackgroundTasks
 from denominator.evidence.transcripts.claude.todos import Todos
 from denominator.evidence.transcripts.model import Denial, FileEdit, FileRead, Outcome, ShellCall
 from denominator.evidence.transcripts.reader import Entry, Reader, as_integer, as_object, as_text, objects_in, text_in
@@ -49,7 +49,7 @@ class Tools:
         self._seen: dict[str, ShellCall | None] = {}
         self._denied: set[str] = set()
         self._todos = Todos()
-        self.background = Background(reader, agent_ended)
+        self.background = BackgroundTasks(reader, agent_ended)
         self.were_used = False
 
     def forget_ids(self) -> None:
