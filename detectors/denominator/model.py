@@ -184,6 +184,8 @@ class Base:
     """How many commits came in during the run and were set aside as others'."""
     local_commits: tuple[str, ...] = ()
     """The base's commits that are only on the local copy of its branch, newest first."""
+    may_miss_run: bool = False
+    """The event's work is not checked out, so only what the job itself made can be judged."""
 
 
 @immutable

@@ -34,12 +34,11 @@ def blind_spots(run: Run, options: Options) -> Iterator[Check]:
 
 def _require_more_than_stray_files(run: Run) -> None:
     """Any step of a job may leave a log or a download, so a new file shows no run unless the contract asked for it."""
-    if not run.base_is_guessed or any(change.path_before for change in run.work()):
+    if not (run.base_is_guessed or run.history.base.may_miss_run) or any(change.path_before for change in run.work()):
         return
     added = [change.path for change in run.work()]
     outputs = {output.path for step in run.contract.steps for output in run.outputs(step).sound}
     if outputs.isdisjoint(added):
         raise Unavailable(
-            "the run is unknown: the base is a guess, and only new files that no step produces differ from it: "
-            f"{shortlist(added)}"
+            f"the run is unknown: only new files that no step produces differ from HEAD: {shortlist(added)}"
         )

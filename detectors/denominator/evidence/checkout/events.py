@@ -148,10 +148,11 @@ def _from_job(git: Git, head: str, commit: str | None, event: str, doubt: str | 
     """The run is what the job made or checked out. `doubt` says why a job that did neither shows nothing of the run."""
     if commit is None:
         return None
-    if commit == head and doubt and not git.text("status", "--porcelain", "--untracked-files=no"):
+    if commit == head and doubt and not git.text("status", "--porcelain"):
         return Base(BaseKind.GUESS, f"HEAD, as a guess: {doubt}", head)
     fork = fork_of(git, head, commit, f"the commit of {event}, {commit[:12]}", commit)
-    return Base(BaseKind.EVENT, f"{'' if fork == commit else 'the merge base with '}the commit of {event}", fork)
+    why = f"{'' if fork == commit else 'the merge base with '}the commit of {event}"
+    return Base(BaseKind.EVENT, why, fork, may_miss_run=commit == head and bool(doubt))
 
 
 def _event_base(git: Git, commit: str, why: str) -> Base:
