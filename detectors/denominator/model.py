@@ -91,6 +91,7 @@ class Check:
     waived_because: str = ""
     leads: bool = False
     is_limit: bool = False
+    unit: str = ""
 
     @property
     def detector(self) -> str:
@@ -103,6 +104,8 @@ class Particulars(TypedDict, total=False):
     remedy: str
     expected: int | None
     observed: int | None
+    unit: str
+    """What the two numbers count, in the plural: `rows`, `calls`, `keys`."""
     missing: Iterable[str]
     locations: Iterable[Location]
     matrix: Matrix | None
@@ -150,6 +153,7 @@ class Rule:
             remedy=particulars.get("remedy", self.remedy if is_finding else ""),
             expected=particulars.get("expected"),
             observed=particulars.get("observed"),
+            unit=particulars.get("unit", ""),
             missing=tuple(particulars.get("missing", ())),
             locations=tuple(particulars.get("locations", ())),
             matrix=particulars.get("matrix"),

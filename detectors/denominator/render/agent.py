@@ -88,7 +88,11 @@ def _item(number: int, check: Check, report: Report, advised: dict[str, int]) ->
         yield f"paths start at: {_quoted(root)}"
     yield from _missing(check)
     yield from (_place(place, check, root) for place in check.locations[:_MOST_PLACES])
-    if (left_out := len(check.locations) - _MOST_PLACES) > 0:
+    # In a count, the places are the work that remains.
+    further = _first_that_fit(list(map(describe_place, check.locations[_MOST_PLACES:]))) if check.unit else []
+    if further:
+        yield f"also at: {', '.join(further)}"
+    if (left_out := len(check.locations) - _MOST_PLACES - len(further)) > 0:
         yield f"at: {counted(left_out, 'more place')}; {_THE_REST}"
     for line in last_lines(check.detail, _MOST_DETAIL_LINES, _LONGEST_LINE):
         yield f"output: {_quoted(line)}"

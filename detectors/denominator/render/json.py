@@ -54,6 +54,7 @@ def _check(check: Check) -> dict[str, object]:
         "key": check.key,
         "expected": check.expected,
         "observed": check.observed,
+        "unit": check.unit or None,
         "missing": check.missing,
         "locations": [
             {

@@ -130,6 +130,8 @@ def _cells(row: Row) -> list[str]:
     numbers = ["", ""]
     if count := row.count:
         numbers = [str(count.observed), f"{'≤&nbsp;' if count.is_limit else ''}{count.expected}"]
+        if count.unit:
+            numbers[1] += f"&nbsp;{prose(count.unit)}"
     return [_MARKS[row.status], code(row.name), *numbers, prose(row.message, _LONGEST_LINE)]
 
 

@@ -80,7 +80,8 @@ def checked_nothing(report: Report) -> bool:
 def _row(name: str, checks: Sequence[Check]) -> Row:
     if not checks:
         return Row(name)
-    ordered = sorted(checks, key=lambda check: not check.leads)
+    # A count in the job's own unit says more than one of the files that hold it.
+    ordered = sorted(checks, key=lambda check: (not check.unit, not check.leads))
     gravest = min(ordered, key=lambda check: (_GRAVITY[check.status], not _counts(check)))
     return Row(name, gravest, next(filter(_counts, (gravest, *ordered)), None))
 

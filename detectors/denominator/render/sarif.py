@@ -59,7 +59,8 @@ def _results(checks: Sequence[Check], report: Report) -> Iterator[_Object]:
             "message": _message(account(check, report)),
             "locations": [_location(first)],
             "partialFingerprints": {"primaryLocationLineHash": f"{identity}:{seen[identity]}"},
-            "properties": {"status": check.status, "expected": check.expected, "observed": check.observed},
+            "properties": {"status": check.status, "expected": check.expected, "observed": check.observed}
+            | ({"unit": check.unit} if check.unit else {}),
         }
         if others:
             related = enumerate(others[:_MOST_RELATED], 1)
@@ -74,7 +75,8 @@ def _results(checks: Sequence[Check], report: Report) -> Iterator[_Object]:
 
 def _identity(check: Check, place: Location) -> str:
     """What stays the same while lines move and counts change, so that an alert keeps its history."""
-    subject = "" if check.step and check.expected is not None else re.sub(r"\b\d+\b", "", check.message)
+    is_count = (check.step or check.unit) and check.expected is not None
+    subject = "" if is_count else re.sub(r"\b\d+\b", "", check.message)
     parts = (check.code, check.contract or "", check.step or "", check.key or "", place.path, subject)
     return hashlib.sha256(encodable("\0".join(parts)).encode()).hexdigest()[:16]
 

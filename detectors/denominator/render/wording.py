@@ -52,7 +52,8 @@ def describe_row(row: Row) -> str:
         has_both = {str(observed), str(expected)} <= set(re.findall(r"\d+", row.message))
         return row.message if has_both else f"{observed}, limit {expected} · {row.message}"
     numbers = f"{observed} of {expected}"
-    return row.message if re.search(rf"\b{numbers}\b", row.message) else f"{numbers} · {row.message}"
+    lead = f"{numbers} {row.count.unit}".rstrip()
+    return row.message if re.search(rf"\b{numbers}\b", row.message) else f"{lead} · {row.message}"
 
 
 def describe_missing(check: Check, most: int = 8) -> str:
@@ -68,8 +69,8 @@ def describe_owner(check: Check, report: Report) -> str:
 
 
 def describe_check(check: Check) -> str:
-    """The check's message, with both numbers if it counts several things for a step."""
-    counts = check.step is not None and check.observed is not None and (check.expected or 0) > 1
+    """The check's message, with both numbers if it counts several things for a step or in a unit."""
+    counts = (check.step is not None or bool(check.unit)) and check.observed is not None and (check.expected or 0) > 1
     return describe_row(Row("", check, check if counts else None))
 
 
