@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice, repeat
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -42,8 +43,9 @@ def read_members(path: str, data: bytes, at: str | None) -> list[str]:
         lines = (line.strip(_PADDING) for line in lines_of(_text(path, data)))
         members = (line for line in lines if line and line.split(maxsplit=1)[:1] != ["#"])
     unique: dict[str, None] = {}
-    for member in members:
-        unique[member] = None
+    remaining = iter(members)
+    while batch := list(islice(remaining, limits.MATRIX_CELLS)):
+        unique.update(zip(batch, repeat(None)))
         if len(unique) > limits.MATRIX_CELLS:
             raise BadInput([Problem(path, None, f"lists more than the limit of {limits.MATRIX_CELLS:,} members")])
     return list(unique)
@@ -66,10 +68,11 @@ def _text(path: str, data: bytes) -> str:
         line = text.count("\n", 0, text.index("\0")) + 1
         message = "holds a NUL byte, so it is a binary file or mixes encodings"
         raise BadInput([Problem(path, line, message, "Save it as UTF-8 text.")])
-    if found := _CONFLICT.search(text):
+    if "<" in text and (found := _CONFLICT.search(text)):
         line = text.count("\n", 0, found.start()) + 1
         raise BadInput([Problem(path, line, "holds a merge conflict", "Resolve the conflict.")])
-    return _FENCE.sub("", without_colour(text))
+    text = without_colour(text)
+    return _FENCE.sub("", text) if "`" in text else text
 
 
 def _structured(path: str, data: bytes, at: str | None) -> list[str]:

@@ -1,20 +1,28 @@
-"""One column of a CSV or TSV file, as spreadsheets export it and as people type it."""
+"""CSV and TSV files, as spreadsheets export them and as people type them, read a block at a time."""
 
+import contextlib
+import csv
 import difflib
 import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from operator import itemgetter
+from typing import NamedTuple
 
 from denominator import limits
 from denominator.errors import BadInput, Problem
 from denominator.patterns import regex
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv")
+BLOCK_CHARACTERS = limits.MIB // 4
 
+_SHORT_BLOCK = 4096
+_LONGEST_CELL = 4 * limits.MIB
+_NEEDS_CARE = ('="', "\ufeff", "\u200b", "\x1a")
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_ROWS = 200
 _LISTED_NAMES = 12
@@ -32,20 +40,141 @@ _NOTE = regex(
 )
 
 
+class Batch(NamedTuple):
+    """Some rows of a table: the line of each, and the unpadded cells of the column with an index."""
+
+    lines: Sequence[int]
+    column: Callable[[int], list[str]]
+
+
+class DelimitedTable:
+    """A table whose header holds `name`, or else is its first full row. Raises BadInput where a row could be misread."""
+
+    def __init__(self, path: str, blocks: Iterable[str], name: str | None) -> None:
+        self._path, self._blocks = path, iter(blocks)
+        text = next(self._blocks, "")
+        if declared := _DECLARED_SEPARATOR.match(text):
+            self._separator, text = declared[1], "\n" * declared[0].count("\n") + text[declared.end() :]
+        else:
+            self._separator = _separator(text, name or "", "\t" if path.lower().endswith((".tsv", ".tab")) else ",")
+        with self._located():
+            rows, unclear = _first_rows(text, self._separator, _HEADER_WITHIN_ROWS)
+            start = _first_full(rows) if name is None else _header_index(rows, name)
+            if start is None:
+                raise unclear or _no_column(rows, name or "")
+        self._header = rows[start]
+        self.names = self._header.cells
+        self._name = self._header.filled[0] if name is None else self.names[self.index(name)]
+        self._line = self._header.end_line + 1
+        self._text = "".join(text.split("\n", self._header.end_line)[self._header.end_line :])
+        # The starts of lines that may be no data: a comment, a ruler, a blank row, a total or the header again.
+        blank, first = f'[ "{re.escape(self._separator)}]*+', re.escape(self._header.filled[0])
+        self._unusual = re.compile(rf"\n{blank}(?:[\s#]|[-=+:]{{3}}|(?i:{first}|{_TOTAL.pattern})(?!\w))")
+
+    def index(self, name: str) -> int:
+        indexes = _matches(self._header, name)
+        with self._located():
+            if not indexes:
+                raise _Unclear(self._header.line, f"has no column {name!r}", choices(name, self.names, "columns"))
+            if len(indexes) > 1:
+                raise _Unclear(self._header.line, f"has {len(indexes)} columns named {name!r}", "Rename all but one.")
+        return indexes[0]
+
+    def batches(self) -> Iterator[Batch]:
+        text, line = self._text, self._line
+        with self._located():
+            for following in self._blocks:
+                # Footnotes and totals are told by what is above them, so a short end stays with the rest.
+                if len(following) < _SHORT_BLOCK or not text:
+                    text += following
+                    continue
+                batch, rest = self._plain(text, line), ""
+                if batch is None:
+                    rows, unclear = _first_rows(text, self._separator, None, line)
+                    if unclear:  # A quoted cell may go on in the next block.
+                        rest = text.split("\n", (unclear.line or line) - line)[-1]
+                        if len(rest) > _LONGEST_CELL:
+                            raise unclear
+                    batch = self._batch(_without_totals([*self._data(rows, line), self._header])[:-1])
+                yield batch
+                text, line = rest + following, line + text.count("\n") - rest.count("\n")
+            rows = self._data(_rows(text, self._separator, line), line)
+            yield self._batch(_without_totals(_without_notes(rows, self._header)))
+
+    def _plain(self, text: str, line: int) -> Batch | None:
+        """A block of nothing but full rows, which is read without a step of Python for each."""
+        separator, width, count = self._separator, len(self.names), text.count("\n")
+        if any(mark in text for mark in _NEEDS_CARE) or self._unusual.search(f"\n{text}"):
+            return None
+        if line == self._line and _UNIT.search(text.partition("\n")[0]):
+            return None
+        lines = range(line, line + count)
+        if '"' not in text:
+            cells = text.replace("\n", f"{separator}\n{separator}").split(separator)[:-1]
+            if len(cells) != count * (width + 1) or cells[width :: width + 1].count("\n") != count:
+                return None
+            return Batch(lines, lambda index: list(map(str.strip, cells[index :: width + 1])))
+        try:
+            rows = list(csv.reader(text.split("\n")[:-1], delimiter=separator, skipinitialspace=True, strict=True))
+        except csv.Error:
+            return None
+        if len(rows) != count or set(map(len, rows)) != {width}:
+            return None
+        return Batch(lines, lambda index: list(map(str.strip, map(itemgetter(index), rows))))
+
+    def _data(self, rows: Iterable["_Row"], line: int) -> list["_Row"]:
+        body = [row for row in rows if not row.comment and not _is_decoration(row, self._header)]
+        has_units = line == self._line and body and all(_UNIT.fullmatch(cell) for cell in body[0].filled)
+        return body[1:] if has_units and not body[0].cell(self.names.index(self._name)) else body
+
+    def _batch(self, rows: list["_Row"]) -> Batch:
+        for row in rows:
+            _check_shape(row, self._header, self._name)
+        return Batch([row.line for row in rows], lambda index: [row.cell(index) for row in rows])
+
+    @contextlib.contextmanager
+    def _located(self) -> Iterator[None]:
+        try:
+            yield
+        except _Unclear as unclear:
+            raise BadInput([Problem(self._path, unclear.line, str(unclear), unclear.hint)]) from None
+
+
 def read_column(path: str, text: str, name: str | None) -> list[str]:
     """The cells under the header `name`, without padding. Raises BadInput where a row could be misread."""
-    try:
-        return _column(text, name or "", "\t" if path.lower().endswith((".tsv", ".tab")) else ",")
-    except _Unclear as unclear:
-        raise BadInput([Problem(path, unclear.line, str(unclear), unclear.hint)]) from None
+    # A totals row is told by adding up all the others.
+    has_total = any(map(_TOTAL.match, text[-_SHORT_BLOCK:].replace('"', "").split("\n")))
+    table = DelimitedTable(path, [text] if has_total else _blocks(text), name or "")
+    index = table.index(name or "")
+    found: list[str] = []
+    for batch in table.batches():
+        cells = batch.column(index)
+        if not all(cells):
+            message = f"the row has nothing in the column {table.names[index]!r}"
+            raise BadInput([Problem(path, batch.lines[cells.index("")], message, "Fill in the cell or remove the row.")])
+        found += cells
+    return found
+
+
+def _blocks(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + BLOCK_CHARACTERS) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
+def column_key(name: str) -> str:
+    """What two spellings of one column's name have in common."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().replace("_", " ").replace("-", " ").split())
 
 
 def choices(wanted: str | None, names: Sequence[str], noun: str) -> str:
     """A hint that offers the name nearest to `wanted` and lists what is there."""
     if not names:
         return f"There are no {noun}."
-    by_key = {_key(name): name for name in names}
-    near = difflib.get_close_matches(_key(wanted), by_key, n=1) if wanted else []
+    by_key = {column_key(name): name for name in names}
+    near = difflib.get_close_matches(column_key(wanted), by_key, n=1) if wanted else []
     listed = ", ".join(repr(name[:60]) for name in names[:_LISTED_NAMES])
     more = f" and {len(names) - _LISTED_NAMES} more" if len(names) > _LISTED_NAMES else ""
     return (f"Did you mean {by_key[near[0]]!r}? " if near else "") + f"The {noun} are {listed}{more}."
@@ -61,6 +190,7 @@ class _Unclear(Exception):
 @dataclass(slots=True)
 class _Row:
     line: int
+    end_line: int
     cells: list[str]
     filled: list[str]
     after_blank: bool
@@ -70,36 +200,30 @@ class _Row:
         return self.cells[index] if index < len(self.cells) else ""
 
 
-def _column(text: str, name: str, usual: str) -> list[str]:
-    if declared := _DECLARED_SEPARATOR.match(text):
-        separator, text = declared[1], "\n" * declared[0].count("\n") + text[declared.end() :]
-    else:
-        separator = _separator(text, name, usual)
-    rows, cells = [], 0
-    for row in _rows(text, separator):
-        rows.append(row)
-        cells += len(row.cells)
-        if cells > limits.TABLE_CELLS or len(rows) > limits.MATRIX_CELLS + _HEADER_WITHIN_ROWS:
-            most = f"{limits.MATRIX_CELLS:,} rows or {limits.TABLE_CELLS:,} cells"
-            raise _Unclear(row.line, f"has more than the limit of {most}", "Export only the column that is needed.")
-    start = _header_index(rows[:_HEADER_WITHIN_ROWS], name)
-    if start is None:
-        raise _no_column(rows[:_HEADER_WITHIN_ROWS], name)
-    header = rows[start]
-    indexes = _matches(header, name)
-    if len(indexes) > 1:
-        raise _Unclear(header.line, f"has {len(indexes)} columns named {name!r}", "Rename all but one.")
-    body = [row for row in rows[start + 1 :] if not row.comment and not _is_decoration(row, header)]
-    if body and not body[0].cell(indexes[0]) and all(_UNIT.fullmatch(cell) for cell in body[0].filled):
-        del body[0]
-    return [_value(row, header, indexes[0]) for row in _without_totals(_without_notes(body, header))]
+def _first_rows(text: str, separator: str, most: int | None, line: int = 1) -> tuple[list[_Row], _Unclear | None]:
+    """The rows down to one that cannot be read, and what is wrong with that one."""
+    rows: list[_Row] = []
+    try:
+        for row in islice(_rows(text, separator, line), most):
+            rows.append(row)
+    except _Unclear as unclear:
+        return rows, unclear
+    return rows, None
 
 
-def _rows(text: str, separator: str) -> Iterator[_Row]:
+def _first_full(rows: list[_Row]) -> int | None:
+    """The header, where no name tells it. A column of row numbers has no name."""
+    widths = Counter(len(row.cells) for row in rows if not row.comment)
+    usual = max(widths, key=lambda width: (widths[width], width), default=0)
+    fit = [index for index, row in enumerate(rows) if not row.comment and len(row.cells) >= usual]
+    return max(fit, key=lambda at: min(usual, len(rows[at].filled) + (not rows[at].cells[0])), default=None)
+
+
+def _rows(text: str, separator: str, line: int) -> Iterator[_Row]:
     """The rows that hold anything. The csv module would let a stray quote swallow the rows below it."""
     mark = re.escape(separator)
     cell_pattern = re.compile(rf' *+"((?:[^"]++|"")*+)" *(?={mark}|\n|\Z)|[^{mark}\n]*')
-    start, line, after_blank = 0, 1, False
+    start, after_blank = 0, False
     while start < len(text):
         end = text.find("\n", start)
         end = len(text) if end < 0 else end
@@ -111,10 +235,11 @@ def _rows(text: str, separator: str) -> Iterator[_Row]:
             cells, end = _quoted_cells(text, start, line, cell_pattern)
         cells = [cell.strip().strip("\ufeff\u200b\x1a") for cell in cells]
         filled = [cell for cell in cells if cell]
+        end_line = line + text.count("\n", start, end)
         if filled:
-            yield _Row(line, cells, cells if len(filled) == len(cells) else filled, after_blank, comment)
+            yield _Row(line, end_line, cells, cells if len(filled) == len(cells) else filled, after_blank, comment)
         after_blank = not filled
-        line += text.count("\n", start, end) + 1
+        line = end_line + 1
         start = end + 1
 
 
@@ -136,12 +261,7 @@ def _separator(text: str, name: str, usual: str) -> str:
     """The separator that yields the header. Failing that, the one that splits most rows evenly."""
 
     def fitness(separator: str) -> tuple[bool, int, int]:
-        rows: list[_Row] = []
-        try:
-            for row in islice(_rows(text, separator), _HEADER_WITHIN_ROWS):
-                rows.append(row)
-        except _Unclear:
-            pass  # If this separator is chosen all the same, the full reading reports the quote.
+        rows, _ = _first_rows(text, separator, _HEADER_WITHIN_ROWS)
         start = _header_index(rows, name)
         widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1 and not row.comment)
         width, count = max(widths.items(), key=lambda item: item[1], default=(1, 0))
@@ -151,14 +271,10 @@ def _separator(text: str, name: str, usual: str) -> str:
     return max([usual, *(other for other in _SEPARATORS if other != usual and other in text)], key=fitness)
 
 
-def _key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).casefold().replace("_", " ").replace("-", " ").split())
-
-
 def _matches(row: _Row, name: str) -> list[int]:
     exact = [index for index, cell in enumerate(row.cells) if cell == name]
-    wanted = _key(name.lstrip("#"))
-    return exact or [index for index, cell in enumerate(row.cells) if wanted and _key(cell.lstrip("#")) == wanted]
+    wanted = column_key(name.lstrip("#"))
+    return exact or [index for index, cell in enumerate(row.cells) if wanted and column_key(cell.lstrip("#")) == wanted]
 
 
 def _header_index(rows: list[_Row], name: str) -> int | None:
@@ -212,7 +328,7 @@ def _is_decoration(row: _Row, header: _Row) -> bool:
         return True
     if len(header.filled) == 1:
         return row.filled == header.filled
-    return all(_key(row.cell(index)) == _key(cell) for index, cell in enumerate(header.cells))
+    return all(column_key(row.cell(index)) == column_key(cell) for index, cell in enumerate(header.cells))
 
 
 def _without_notes(body: list[_Row], header: _Row) -> list[_Row]:
@@ -266,8 +382,7 @@ def _number(cell: str) -> float | None:
     return float(digits) if re.fullmatch(r"[-+]?\d+(?:\.\d+)?", digits) else None
 
 
-def _value(row: _Row, header: _Row, index: int) -> str:
-    name = header.cells[index]
+def _check_shape(row: _Row, header: _Row, name: str) -> None:
     if any(row.cells[len(header.cells) :]):
         message = f"the row has {len(row.cells)} cells, but the header has {len(header.cells)}"
         raise _Unclear(row.line, message, "Quote a cell that holds the separator.")
@@ -276,6 +391,3 @@ def _value(row: _Row, header: _Row, index: int) -> str:
     if len(row.cells) == 1 < len(header.filled) and re.search(r"^#|[,;\t|]", row.cells[0]):
         hint = "Use the header's separator in every row, and start a comment with '# '."
         raise _Unclear(row.line, f"the row has one cell, but the header has {len(header.cells)}", hint)
-    if not row.cell(index):
-        raise _Unclear(row.line, f"the row has nothing in the column {name!r}", "Fill in the cell or remove the row.")
-    return row.cells[index]

@@ -1,12 +1,16 @@
 """Bytes to text, whichever editor or shell saved them."""
 
-from collections.abc import Iterator
+import io
+from collections.abc import Generator, Iterator
+from typing import BinaryIO
 
 from denominator.patterns import regex
 
 _SNIFFED_BYTES = 8192
 _TOO_FEW_BYTES = range(4, 16, 2)  # chardet has no opinion on so few wide characters
 _CHARACTERS_AT_ONCE = 65536
+_LONGEST_LINE = 1 << 26
+_STRAY_BYTE = regex("[\udc80-\udcff]")
 _WIDE_ENCODINGS = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _TERMINAL_CODE = regex(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-Z])")
 # Each byte that is not UTF-8 is read by itself, so that one stray byte does not garble a file.
@@ -22,6 +26,17 @@ def decode(data: bytes) -> str:
         text = data.decode(errors="surrogateescape").translate(_AS_WINDOWS_1252)
     text = text.lstrip("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def text_blocks(stream: BinaryIO, size: int) -> Generator[str, None, None]:
+    """As `decode`, `size` characters at a time and on to the end of a line."""
+    encoding = wide_encoding(stream.read(_SNIFFED_BYTES))
+    stream.seek(0)
+    with io.TextIOWrapper(stream, encoding or "utf-8", "replace" if encoding else "surrogateescape") as reader:
+        while block := reader.read(size) + reader.readline(_LONGEST_LINE):
+            if not block.isascii() and _STRAY_BYTE.search(block):
+                block = block.translate(_AS_WINDOWS_1252)
+            yield block.lstrip("\ufeff")
 
 
 def lines_of(text: str) -> Iterator[str]:

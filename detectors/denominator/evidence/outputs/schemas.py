@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 _ROOT = "file:///project/"
 _KNOWN_PLACE = regex(r"#/(?:definitions|properties)/")
 _MOST_VIOLATIONS = 100
+_ROWS_IN_THAT_TIME = 2_000
 _LONGEST_PHRASE = 200
 _CALLS_FOR_A_LEVEL = 15
 
@@ -91,6 +92,31 @@ class OutputSchema:
         except (OverflowError, ValueError):
             return ["it holds a number that cannot be compared with the schema's, such as NaN"]
 
+    @property
+    def describes_array(self) -> bool:
+        """Whether it is the schema of a whole list, and not of one row."""
+        root = self._loaded[0][1]
+        refuses_rows = any(error.validator == "type" for error in self._errors({}))
+        return refuses_rows or (isinstance(root, dict) and not root.keys().isdisjoint(("items", "minItems")))
+
+    def row_violations(self, output_path: str, rows: list[dict[str, Any]], *, is_typed: bool) -> list[list[str]]:
+        """How each row departs from the schema. Raises `Unavailable`."""
+        from denominator.evidence.rows.cells import typed_row
+
+        def check(row: dict[str, Any]) -> list[str]:
+            typed = row if is_typed else typed_row(row, self._errors)
+            try:
+                return [] if typed is None else self._check(typed)
+            except (OverflowError, ValueError):
+                return ["it holds a number that cannot be compared with the schema's, such as NaN"]
+
+        try:
+            with within(limits.SCHEMA_SECONDS * (1 + len(rows) // _ROWS_IN_THAT_TIME)):
+                return list(map(check, rows))
+        except OutOfTime as error:
+            remedy = Remedy(for_person="Simplify the schema.")
+            raise Unavailable(f"checking {output_path} against {self._path} {error}", remedy, self._path) from None
+
     def _check_records(self, output_path: str, value: Any) -> list[str]:
         if output_path.lower().endswith((".jsonl", ".ndjson")):
             phrases = (f"record {n}: {phrase}" for n, record in enumerate(value, 1) for phrase in self._check(record))
@@ -99,6 +125,10 @@ class OutputSchema:
 
     def _check(self, value: Any) -> list[str]:
         from jsonschema.exceptions import best_match
+
+        return list(dict.fromkeys(_phrase(best_match([error])) for error in self._errors(value)))
+
+    def _errors(self, value: Any) -> list[ValidationError]:
         from referencing.exceptions import Unresolvable
 
         try:
@@ -110,8 +140,7 @@ class OutputSchema:
             raise _bad(self._path, "its references go round in a circle") from error
         except re.error as error:
             raise _bad(self._path, f"cannot use the pattern {error.pattern!r}: {error.msg}") from error
-        errors.sort(key=lambda error: len(error.absolute_path))
-        return list(dict.fromkeys(_phrase(best_match([error])) for error in errors))
+        return sorted(errors, key=lambda error: len(error.absolute_path))
 
     def _load(self, path: str, uri: str, default_draft: Any) -> tuple[Any, str]:
         from jsonschema.validators import validator_for

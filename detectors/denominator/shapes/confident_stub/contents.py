@@ -106,7 +106,7 @@ def _plan_inputs(key: str, review: Review) -> None:
 detector.declare(
     Key(
         "schema",
-        Schema.text("A JSON Schema file that each output must satisfy."),
+        Schema.text("A JSON Schema file that each output, or each row of a table, must satisfy."),
         within="step",
         load=_load_path,
         needs=("produces",),
@@ -149,6 +149,17 @@ detector.declare(
 
 @detector.on_step("schema", OFF_SCHEMA)
 def check_schema(run: Run, step: Step) -> Iterator[Check]:
+    from denominator.api import has_row_schema, rows_off_schema  # Their readers are slow to import.
+
+    if has_row_schema(run, step):
+        total, faulty = rows_off_schema(run, step)
+        good = total - len(faulty.names)
+        verdict = OFF_SCHEMA.failed if faulty.names else OFF_SCHEMA.passed
+        message = f"{good} of {total} rows satisfy the schema" + "".join(f"; {at.note}" for at in faulty.places[:1])
+        return iter(
+            [verdict(message, expected=total, observed=good, unit="rows", missing=faulty.names, locations=faulty.places)]
+        )
+
     def inspect(output: Output) -> Iterator[Check]:
         path = step.schema.fill(output.binding) if step.schema else ""
         if violations := run.once(output_schema, path).violations(output.path, run.after.read(output.path)):

@@ -1,0 +1,1 @@
+"""The rows of an output: reading them, counting them and holding them to a schema."""

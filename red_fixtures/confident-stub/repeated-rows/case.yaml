@@ -1,0 +1,2 @@
+code: confident-stub/repeated-rows
+story: One product has two rows, which disagree.
