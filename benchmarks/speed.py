@@ -21,7 +21,7 @@ from meter import Cost, best, measure
 
 import denominator
 
-ROWS = ("django", "changed", "matrix", "transcript", "languages")
+ROWS = ("django", "changed", "matrix", "table", "transcript", "languages")
 
 
 Work = Callable[[], Cost]
@@ -80,6 +80,8 @@ def main() -> None:
             on_django(bench, arguments.django, rows, scale)
         if "matrix" in rows:
             on_matrix(bench, 100_000 * scale)
+        if "table" in rows:
+            on_table(bench, 1_000_000)
         if "transcript" in rows:
             on_transcript(bench, 20_000 * scale)
         for clone in arguments.clones if "languages" in rows else ():
@@ -113,6 +115,19 @@ def on_matrix(bench: Bench, outputs: int) -> None:
         {
             f"Read {outputs:,} small files in plain Python": python(folder, workloads.READ_OUTPUTS),
             "`detect` on that matrix": bench.detect(folder),
+        }
+    )
+
+
+def on_table(bench: Bench, rows: int) -> None:
+    """A set may have no more members than this, so it is not scaled."""
+    folder = bench.scratch / "table"
+    workloads.table(folder, rows)
+    bench.compare(
+        {
+            f"A `csv` loop that ticks off {rows:,} rows against their input": python(folder, workloads.TICK_OFF_ROWS),
+            "A `csv` loop that only reads both files": python(folder, workloads.READ_ROWS),
+            "`detect` with `rows` and that set": bench.detect(folder),
         }
     )
 

@@ -16,6 +16,19 @@ for path in pathlib.Path().rglob("*.py"):
     except SyntaxError:
         pass
 """
+READ_ROWS = """
+import csv
+for name in ("input.csv", "out.csv"):
+    for row in csv.reader(open(name, newline="")):
+        pass
+"""
+TICK_OFF_ROWS = """
+import csv
+left = {row[0] for row in csv.reader(open("input.csv", newline=""))}
+for row in csv.reader(open("out.csv", newline="")):
+    if row[1]:
+        left.remove(row[0])
+"""
 READ_OUTPUTS = """
 import pathlib
 for path in pathlib.Path("out").rglob("*.json"):
@@ -76,6 +89,22 @@ def matrix(folder: Path, outputs: int) -> None:
         (folder / "out" / str(row)).mkdir(parents=True)
         for cell in range(1, 1001):
             (folder / "out" / str(row) / f"{cell}.json").write_text(f'{{"row": {row}, "cell": {cell}}}\n')
+
+
+def table(folder: Path, rows: int) -> None:
+    """An input table at the base, and a run that answered each of its rows, in another order."""
+    folder.mkdir()
+    (folder / "step.yaml").write_text(
+        "sets:\n  sku: {file: input.csv, at: sku}\nsteps:\n"
+        "  - {id: classify, produces: out.csv, rows: {set: sku, key: sku, filled: category, varies: category}}\n"
+    )
+    with (folder / "input.csv").open("w") as file:
+        file.write("sku,title\n")
+        file.writelines(f"s{n:07},Item {n}\n" for n in range(rows))
+    _commit_all(folder)
+    with (folder / "out.csv").open("w") as file:
+        file.write("sku,category,price\n")
+        file.writelines(f"s{n * 7919 % rows:07},kind {n % 40},{n % 997}.50\n" for n in range(rows))
 
 
 def transcript(folder: Path, log: Path, commands: int, *, stays_failed: bool = False) -> None:

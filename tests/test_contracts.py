@@ -58,6 +58,20 @@ def test_store_assets(project):
     assert passes(project) >= {("screenshots", 30, 30), ("listings", 3, 3)}
 
 
+def test_data_job(project):
+    rows = [f"p{n},{('tools', 'toys')[n % 2]}\n" for n in range(10)]
+    project.begin({"input.csv": "sku\n" + "".join(f"p{n}\n" for n in range(10))}, contract("data-job"))
+
+    project.write({"out/products.csv": "".join(["sku,category\n", *rows[:6], "p6,TODO\n"])})
+    assert failures(project) == {
+        ("scope-drift/missing-rows", "classify"): (6, 10),
+        ("confident-stub/unfilled-rows", "classify"): (6, 10),
+    }
+
+    project.write({"out/products.csv": "".join(["sku,category\n", *rows])})
+    assert ("classify", 10, 10) in passes(project)
+
+
 PAGES = {
     "en": "# {}\n\nOpen the settings and choose the folder that holds your notes.\n",
     "de": "# {}\n\nÖffne die Einstellungen und wähle den Ordner mit deinen Notizen.\n",

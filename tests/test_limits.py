@@ -79,7 +79,7 @@ def test_the_sets_are_limited_together(project, monkeypatch, source, each, code)
         ("MATRIX_CELLS", "s.txt", "", lambda count: listed(count, "N").replace(", ", "\n")),
         ("DATA_VALUES", "s.json", "", lambda count: f"[{listed(count, json.dumps('N,[,{'))}]"),
         ("YAML_NODES", "s.yaml", "", lambda count: f"[{listed(count - 1, 'N')}]"),
-        ("TABLE_CELLS", "s.csv", ", at: id", lambda count: "id\n" + listed(count - 1, "N").replace(", ", "\n")),
+        ("TABLE_CELLS", "s.csv", ", at: id", lambda count: "id" + ",x" * (count - 1) + "\na" + ",b" * (count - 1)),
     ],
 )
 @pytest.mark.parametrize(("count", "code"), [(40, 1), (41, 2)])

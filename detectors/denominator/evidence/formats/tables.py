@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from denominator import limits
 from denominator.errors import BadInput, Problem
+from denominator.evidence.formats.text import lines_of
 from denominator.patterns import regex
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv")
@@ -48,10 +49,10 @@ class Batch(NamedTuple):
 
 
 class DelimitedTable:
-    """A table whose header holds `name`, or else is its first full row. Raises BadInput where a row could be misread."""
+    """Its header holds `name`, or else is the first full row. Raises BadInput where a row could be misread."""
 
     def __init__(self, path: str, blocks: Iterable[str], name: str | None) -> None:
-        self._path, self._blocks = path, iter(blocks)
+        self._path, self._blocks = path, map(self._bounded, blocks)
         text = next(self._blocks, "")
         if declared := _DECLARED_SEPARATOR.match(text):
             self._separator, text = declared[1], "\n" * declared[0].count("\n") + text[declared.end() :]
@@ -101,6 +102,13 @@ class DelimitedTable:
             rows = self._data(_rows(text, self._separator, line), line)
             yield self._batch(_without_totals(_without_notes(rows, self._header)))
 
+    def _bounded(self, block: str) -> str:
+        for line in lines_of(block) if len(block) >= limits.TABLE_CELLS else ():
+            if max(map(line.count, _SEPARATORS)) >= limits.TABLE_CELLS:
+                message = f"has a row of more than the limit of {limits.TABLE_CELLS:,} cells"
+                raise BadInput([Problem(self._path, None, message)])
+        return block
+
     def _plain(self, text: str, line: int) -> Batch | None:
         """A block of nothing but full rows, which is read without a step of Python for each."""
         separator, width, count = self._separator, len(self.names), text.count("\n")
@@ -143,7 +151,7 @@ class DelimitedTable:
 def read_column(path: str, text: str, name: str | None) -> list[str]:
     """The cells under the header `name`, without padding. Raises BadInput where a row could be misread."""
     # A totals row is told by adding up all the others.
-    has_total = any(map(_TOTAL.match, text[-_SHORT_BLOCK:].replace('"', "").split("\n")))
+    has_total = len(text) < _LONGEST_CELL and any(map(_TOTAL.match, text[-_SHORT_BLOCK:].replace('"', "").split("\n")))
     table = DelimitedTable(path, [text] if has_total else _blocks(text), name or "")
     index = table.index(name or "")
     found: list[str] = []
@@ -151,7 +159,9 @@ def read_column(path: str, text: str, name: str | None) -> list[str]:
         cells = batch.column(index)
         if not all(cells):
             message = f"the row has nothing in the column {table.names[index]!r}"
-            raise BadInput([Problem(path, batch.lines[cells.index("")], message, "Fill in the cell or remove the row.")])
+            raise BadInput(
+                [Problem(path, batch.lines[cells.index("")], message, "Fill in the cell or remove the row.")]
+            )
         found += cells
     return found
 

@@ -48,7 +48,9 @@ def read_rows(tree: Tree, path: str, names: Sequence[str], table: str | None) ->
         return _from_records(path, _sqlite(tree, path, names, table), names)
     if name.endswith(".parquet"):
         return _from_records(path, _parquet(tree, path, names), names)
-    return _from_records(path, _json_lines(tree, path) if name.endswith(JSON_LINES) else _json(tree, path, table), names)
+    return _from_records(
+        path, _json_lines(tree, path) if name.endswith(JSON_LINES) else _json(tree, path, table), names
+    )
 
 
 def _delimited(tree: Tree, path: str, names: Sequence[str]) -> Iterator[Rows]:

@@ -157,7 +157,11 @@ def check_schema(run: Run, step: Step) -> Iterator[Check]:
         verdict = OFF_SCHEMA.failed if faulty.names else OFF_SCHEMA.passed
         message = f"{good} of {total} rows satisfy the schema" + "".join(f"; {at.note}" for at in faulty.places[:1])
         return iter(
-            [verdict(message, expected=total, observed=good, unit="rows", missing=faulty.names, locations=faulty.places)]
+            [
+                verdict(
+                    message, expected=total, observed=good, unit="rows", missing=faulty.names, locations=faulty.places
+                )
+            ]
         )
 
     def inspect(output: Output) -> Iterator[Check]:
