@@ -176,6 +176,7 @@ from .source.analyses.assertions import reaches_an_assertion as reaches_an_asser
 from .source.analyses.assertions import routines_in_doubt as routines_in_doubt
 from .source.analyses.marks import STUB_MARKS as STUB_MARKS
 from .source.analyses.marks import StubMark as StubMark
+from .source.analyses.namings import NAMINGS as NAMINGS
 from .source.analyses.outlines import DECLARATIONS as DECLARATIONS
 from .source.analyses.outlines import OUTLINES as OUTLINES
 from .source.analyses.outlines import Declarations as Declarations
@@ -263,6 +264,7 @@ from .source.syntax import names_in as names_in
 from .source.syntax import unwrapped as unwrapped
 from .source.text import lines_near as lines_near
 from .source.text import without_comments as without_comments
+from .source.text import without_remarks as without_remarks
 from .source.uses import all_nodes as all_nodes
 from .source.walk import Context as Context
 from .source.walk import TestStatement as TestStatement

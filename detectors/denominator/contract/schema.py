@@ -115,7 +115,7 @@ def _set() -> dict[str, Any]:
         },
         "glob": Schema.texts("Files at the base. With {the set's name} in it, the members are the captured part."),
         "file": Schema.text("A YAML, JSON, TOML, CSV or text file at the base."),
-        "at": Schema.text("In `file`: the dotted path of a list or mapping, or a CSV column."),
+        "at": Schema.text("In `file`: a CSV column, or a dotted path in which `*` is every key or index."),
         "env": Schema.text("An environment variable, split at commas and white space."),
         "run": Schema.text("A command, run at the base, that prints one member a line."),
         "except": Schema.texts("Globs of members to leave out."),

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_block import StateBlock
 
-_BOX = regex(r"(~~)?\[([ xX✓✔~/>?!-]?)\](?![(\[:])\s*(\S.*)", re.DOTALL)
+_BOX = regex(r"(~~)?\[([ xX✓✔~/>?!-]?)\](?![(\[:])(\\?\*(?=\s))?\s*(\S.*)", re.DOTALL)
+_OPTIONAL = regex(r"(?i)[(\[]optional(?:[)\]]| ?[-\u2013\u2014:,;])|^[\W\d]*optional(?: tasks| items)?[*_]*(?::|$)")
+_KIRO_TASK = regex(r"\d+\.[\d.]* ")
 _COMMENT = regex(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _STRUCK = regex(r"~~[^~]+~~|(?<!\S)~[^~\s][^~]*~(?!\S)|<(?:del|s|strike)>[^<]*</(?:del|s|strike)>")
 _SHELVED = (
@@ -50,6 +52,7 @@ class Item:
     is_struck: bool = False
     heading: str = ""
     parent: str = ""
+    is_optional: bool = False
 
     @functools.cached_property
     def words(self) -> frozenset[str]:
@@ -88,6 +91,11 @@ class ItemChange:
         return "" if self.now.is_ticked else "open"
 
     @property
+    def is_excused(self) -> bool:
+        """Whether it is optional and was left. The run cannot make an item of the base optional."""
+        return bool(self.lapse) and next(item.is_optional for item in (self.before, self.now) if item)
+
+    @property
     def is_newly_ticked(self) -> bool:
         return not self.lapse and not (self.before and self.before.is_ticked)
 
@@ -102,22 +110,32 @@ def items_in(path: str, text: str) -> list[Item]:
     tokens = _parser().parse(text)
     items: list[Item] = []
     heading, parents = "", [""]
+    # Whether each enclosing list item, and the latest heading of each level, is optional.
+    optional, sections = [False], dict[str, bool]()
     for index, token in enumerate(tokens):
         if token.type == "list_item_open":
             parents.append("")
+            optional.append(optional[-1])
         elif token.type == "list_item_close":
             parents.pop()
+            optional.pop()
         elif token.type == "inline" and token.map:
             content = " ".join(_COMMENT.sub("", token.content).split())
             if index > 1 and tokens[index - 2].type == "list_item_open":
                 box = _BOX.match(content)
-                parents[-1] = box[3] if box else content
+                parents[-1] = box[4] if box else content
+                optional[-1] |= bool((box and box[3]) or _OPTIONAL.search(parents[-1]))
                 if box:
-                    is_struck = bool(box[1]) or box[2] in ("-", "~") or _is_struck(box[3])
+                    # To Kiro these two boxes mean "in progress" and "queued".
+                    is_kiro = ".kiro/" in path or (path.endswith("tasks.md") and _KIRO_TASK.match(box[4]))
+                    is_struck = bool(box[1]) or (box[2] in ("-", "~") and not is_kiro) or _is_struck(box[4])
                     is_ticked = box[2] in ("x", "X", "✓", "✔")
-                    items.append(Item(token.map[0] + 1, box[3], is_ticked, is_struck, heading, parents[-2]))
+                    line, is_optional = token.map[0] + 1, optional[-1] or any(sections.values())
+                    items.append(Item(line, box[4], is_ticked, is_struck, heading, parents[-2], is_optional))
             elif tokens[index - 1].type == "heading_open":
-                heading = content
+                heading, level = content, tokens[index - 1].tag
+                sections = {outer: value for outer, value in sections.items() if outer < level}
+                sections[level] = bool(_OPTIONAL.search(content))
     if len(items) > limits.CHECKLIST_ITEMS:
         raise Unavailable(f"{path} has more than the limit of {limits.CHECKLIST_ITEMS} items", path=path)
     return items

@@ -15,6 +15,15 @@ from denominator.source.module import Comment, less_comments
 _SNIFFED_CHARACTERS = 8192
 _REACH = 400
 CODING_LINE = regex(rb"(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
+# A directive opens a comment, or a part of one. The codes after it belong to it, and a reason does not.
+_DIRECTIVE = regex(
+    r"(?:^|#|//|/\*)[ \t*/!]*+(?:@ts-[a-z-]+|@(?:no)?flow\b|(?:es|ox|ts|style)lint[-:][a-z-]+|eslint(?= \S+:)"
+    r"|(?:biome|prettier|deno-lint|deno-fmt|dprint)-ignore[a-z-]*|(?:istanbul|[cv]8) ignore(?: (?:next|file|else|if))?"
+    r"|(?i:noqa|nosec|nosonar|nolint|nosemgrep|nopmd|noinspection)\b|type: ?ignore|pragma: ?no ?(?:cover|branch)"
+    r"|(?:flake8|ruff|pylint|mypy|pyright|pyrefly|ty|isort|fmt|yapf|swiftlint|swiftformat|lint|go|revive|CHECKSTYLE"
+    r"|rubocop|spotless): ?[\w-]+|pyre-(?:ignore|fixme)|(?:ktlint|swift-format)-[a-z-]+|shellcheck [a-z]+|\$FlowFixMe)"
+    r"(?:[:=,][ ]?[\w@/-]*[\d/-][\w@/-]*|[:=,][\w@/-]+|[\[(][^\])\n]*[\])]| [\w@]+[\d/_-][\w@/-]*)*+(?: ?\*/)?"
+)
 
 
 def decode(data: bytes) -> str:
@@ -33,6 +42,17 @@ def comments(path: str, data: bytes) -> list[Comment]:
 def without_comments(path: str, text: str) -> str:
     """The text less its comments, with every line where it was. An unknown language's is unchanged."""
     return less_comments(text, _comments(path, text))
+
+
+def without_remarks(path: str, text: str) -> str:
+    """As `without_comments`, but directives to tools stay: `@ts-nocheck`, `eslint-disable`, `noqa`."""
+    kept, position = [], 0
+    for comment in _comments(path, text):
+        start, end = comment.span
+        lines = ("".join(_DIRECTIVE.findall(line)) for line in text[start:end].split("\n"))
+        kept += [text[position:start], "\n".join(lines)]
+        position = end
+    return "".join([*kept, text[position:]])
 
 
 def lines_near(cue: str, text: str) -> Iterator[str]:

@@ -78,7 +78,13 @@ def _text(path: str, data: bytes) -> str:
 def _structured(path: str, data: bytes, at: str | None) -> list[str]:
     value = load_data(path, data, as_written=True)
     try:
-        found = _follow(value, None if at in ("", ".") else at, ())
+        try:
+            found = _follow(value, None if at in ("", ".") else at, ())
+        except _Absent:
+            # A key that is really named `*` comes first.
+            if not at or "*" not in at.split("."):
+                raise
+            return _matching(value, at)
         if all(place.in_record and not isinstance(place.value, dict | list) for place in found):
             return [_member(place.value, place.steps) for place in found]
         return [member for place in found for member in _collection(place.value, place.steps)]
@@ -95,11 +101,64 @@ class _Position:
         self.in_record = False
 
 
-def _follow(value: Any, rest: str | None, steps: _Steps) -> list[_Position]:
+def _matching(value: Any, at: str) -> list[str]:
+    """The members along a path with wildcards. Up to the first of them, the path must exist."""
+    first, *others = _between_wildcards(at)
+    found = _follow(value, first, ())
+    for rest in others:
+        branches = [branch for place in found for branch in _branches(place)]
+        dead_ends: list[_Absent] = []
+        reached = [each for branch in branches for each in _reach(branch.value, rest, branch.steps, dead_ends)]
+        if dead_ends and not reached:
+            nearest = max(dead_ends, key=lambda each: (len(each.steps), bool(each.hint)))
+            raise _Mistake(nearest.steps, f"nothing is at {at!r}: {nearest}", nearest.hint)
+        if found and not any(isinstance(place.value, dict | list) for place in found):
+            raise _Mistake(found[0].steps, f"{_name(found[0].steps)} is {_kind(found[0].value)}, so it has no '*'")
+        found = reached
+    members: list[str] = []
+    for place in found:
+        is_many = isinstance(place.value, dict | list)
+        members += _collection(place.value, place.steps) if is_many else [_member(place.value, place.steps)]
+    return members
+
+
+def _between_wildcards(at: str) -> list[str | None]:
+    parts: list[list[str]] = [[]]
+    for key in at.split("."):
+        if key == "*":
+            parts.append([])
+        else:
+            parts[-1].append(key)
+    return [".".join(keys) or None for keys in parts]
+
+
+def _branches(place: _Position) -> list[_Position]:
+    value, steps = place.value, place.steps
+    if isinstance(value, RepeatedKeys):
+        raise _repeated(value.repeated[0], steps)
+    if isinstance(value, dict) and isinstance(value.get("$ref"), str):
+        # To pass over it would shrink the set unseen.
+        hint = "Name a copy of the file in which references are resolved."
+        raise _Mistake((*steps, "$ref"), f"{_name(steps)} is a `$ref`, which `*` does not follow", hint)
+    pairs = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    return [_Position(each, (*steps, key)) for key, each in pairs]
+
+
+def _reach(value: Any, rest: str | None, steps: _Steps, dead_ends: list[_Absent]) -> list[_Position]:
+    """As `_follow`, but what lacks the path is noted and passed over."""
+    try:
+        return _follow(value, rest, steps, dead_ends)
+    except _Absent as dead_end:
+        dead_ends.append(dead_end)
+        return []
+
+
+def _follow(value: Any, rest: str | None, steps: _Steps, passed: list[_Absent] | None = None) -> list[_Position]:
+    """With `passed`, a record that lacks the path is noted there, and is no mistake."""
     if rest is None:
         return [_Position(value, steps)]
     if isinstance(value, dict):
-        return _follow_key(value, rest, steps)
+        return _follow_key(value, rest, steps, passed)
     if not isinstance(value, list):
         raise _Absent(steps, f"{_name(steps)} is {_kind(value)}, so it has no {rest!r}")
     head, _, tail = rest.partition(".")
@@ -108,14 +167,17 @@ def _follow(value: Any, rest: str | None, steps: _Steps) -> list[_Position]:
             raise _Mistake(steps, f"{head} is both an index into {_name(steps)} and a key of its records")
         if int(head) >= len(value):
             raise _Absent(steps, f"{_name(steps)} has no item {head}: it holds {len(value)}, counted from 0")
-        return _follow(value[int(head)], tail or None, (*steps, int(head)))
-    found = [place for index, record in enumerate(value) for place in _follow(record, rest, (*steps, index))]
+        return _follow(value[int(head)], tail or None, (*steps, int(head)), passed)
+    found: list[_Position] = []
+    for index, record in enumerate(value):
+        inner = (*steps, index)
+        found += _follow(record, rest, inner) if passed is None else _reach(record, rest, inner, passed)
     for place in found:
         place.in_record = True
     return found
 
 
-def _follow_key(mapping: dict[str, Any], rest: str, steps: _Steps) -> list[_Position]:
+def _follow_key(mapping: dict[str, Any], rest: str, steps: _Steps, passed: list[_Absent] | None) -> list[_Position]:
     readings, dead_ends = {}, []
     for key, tail in _splits(rest):
         if key not in mapping:
@@ -123,7 +185,7 @@ def _follow_key(mapping: dict[str, Any], rest: str, steps: _Steps) -> list[_Posi
         if isinstance(mapping, RepeatedKeys) and key in mapping.repeated:
             raise _repeated(key, steps)
         try:
-            readings[key] = _follow(mapping[key], tail, (*steps, key))
+            readings[key] = _follow(mapping[key], tail, (*steps, key), passed)
         except _Absent as dead_end:
             dead_ends.append(dead_end)
     if len(readings) > 1:

@@ -31,6 +31,7 @@ from denominator.api import (
     decode,
     output_schema,
     without_comments,
+    without_remarks,
 )
 from denominator.shapes.confident_stub import detector
 
@@ -138,7 +139,7 @@ detector.declare(
 detector.declare(
     Key(
         "lacks",
-        Schema.texts("Text that no output may hold. In source files, comments do not count."),
+        Schema.texts("Text that no output may hold. In source files, comments do not count, but for tool directives."),
         within="step",
         load=_load_texts,
         needs=("produces",),
@@ -192,7 +193,7 @@ def check_contains(run: Run, step: Step) -> Iterator[Check]:
 @detector.on_step("lacks", FORBIDDEN_TEXT)
 def check_lacks(run: Run, step: Step) -> Iterator[Check]:
     def inspect(output: Output) -> Iterator[Check]:
-        _, code = _texts(run, output.path)
+        code = Spellings(without_remarks(output.path, decode(run.after.read(output.path))))
         for unwanted in (template.fill(output.binding) for template in step.lacks):
             if unwanted in code:
                 place = Location(output.path, code.line_of(unwanted))

@@ -19,7 +19,7 @@ OPEN_ITEMS = detector.rule(
 detector.declare(
     Key(
         "checklist",
-        Schema.texts("A Markdown task list: every item ticked, none dropped, and the ticks backed by work."),
+        Schema.texts("A Markdown task list: every item ticked unless optional, none dropped, and the ticks backed by work."),
         load=Fields.templates,
     )
 )
@@ -37,9 +37,13 @@ def find_open_items(run: Run) -> Iterator[Check]:
 def _judge(checklist: Checklist) -> Iterator[Check]:
     path = checklist.path
     owed = [fate for fate in checklist.fates if checklist.is_new or (fate.before and not fate.before.is_struck)]
+    left = sum(fate.is_excused for fate in owed)
+    owed = [fate for fate in owed if not fate.is_excused]
     undone = [(fate, fate.now) for fate in owed if fate.now and fate.lapse]
     done = sum(not fate.lapse for fate in owed)
     message = f"{done} of {counted(len(owed), 'item')} done in {path}"
+    if left:
+        message += f" ({counted(left, 'optional item')} left)"
     if checklist.is_new:
         message += ", which has none at the base"
     if undone:
@@ -53,7 +57,7 @@ def _judge(checklist: Checklist) -> Iterator[Check]:
         )
     elif done == len(owed):
         yield OPEN_ITEMS.passed(message, expected=done, observed=done)
-    added = [fate.now for fate in checklist.fates if fate.now and not fate.before and fate.lapse]
+    added = [fate.now for fate in checklist.fates if fate.now and not fate.before and fate.lapse and not fate.is_excused]
     if added and not checklist.is_new:
         yield OPEN_ITEMS.warned(
             f"the run added {counted(len(added), 'item')} to {path} that it did not do",

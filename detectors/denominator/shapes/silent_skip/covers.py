@@ -2,27 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+import contextlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from denominator.api import (
+    Binding,
     Check,
+    Contract,
     Fields,
+    Globs,
     Key,
     Location,
     Remedy,
     Run,
     Schema,
+    Sets,
     Step,
     Template,
+    Unavailable,
     calls_left_out,
+    decode,
     has_transcript,
+    is_binary,
+    is_source,
+    limits,
     shortlist,
     suggestion,
 )
 from denominator.shapes.silent_skip import detector
 from denominator.shapes.silent_skip._readings import Readings
+
+if TYPE_CHECKING:
+    from denominator.api import PlannedStep, Review
 
 NOT_COVERED = detector.rule(
     "not-covered",
@@ -35,13 +49,41 @@ NOT_COVERED = detector.rule(
 _READ_THE_REST = Remedy(
     "Read each missing member whole.", for_person="If a sample is enough, declare it with `cardinality`."
 )
+_TEST_THE_REST = Remedy(
+    "Write a test for each missing member, and name the member in its title or its code.",
+    for_person="If a sample is enough, declare it with `cardinality`.",
+)
 
 
 @dataclass(frozen=True)
 class Covers:
+    """With `by_tests`, `in` is kept as `tests` and not as `files`, since tests are work and no record of it."""
+
     set_name: str
     files: tuple[Template, ...]
     in_transcript: bool = False
+    by_tests: bool = False
+    tests: tuple[Template, ...] = ()
+
+    @property
+    def places(self) -> tuple[Template, ...]:
+        return self.files or self.tests
+
+    @property
+    def axes(self) -> list[str]:
+        """The other sets in its paths. Each combination of their members owes the whole set."""
+        names = (name for each in self.places if not each.is_negated for name in each.names)
+        return [name for name in dict.fromkeys(names) if name != self.set_name]
+
+
+@dataclass
+class _Share:
+    """What one combination's files name. `doubts` are the members that an unreadable file may name."""
+
+    binding: Binding
+    files: list[str] = field(default_factory=list)
+    named: set[str] = field(default_factory=set)
+    doubts: dict[str, Unavailable] = field(default_factory=dict)
 
 
 def _load(step: Fields, key: str) -> Covers:
@@ -50,32 +92,69 @@ def _load(step: Fields, key: str) -> Covers:
     if name is not None and name not in known:
         fields.complain("set", f"`{name}` is not a declared set", suggestion(name, known) or "Declare it under `sets`.")
     files = tuple(each for each in fields.templates("in") if each.written != "transcript")
-    return Covers(name or "", files, "transcript" in fields.texts("in"))
+    in_transcript = "transcript" in fields.texts("in")
+    if "by" in fields:
+        if in_transcript:
+            fields.complain("in", "`by: tests` does not go with `transcript`", "Give each a step of its own.")
+        return Covers(name or "", (), by_tests=True, tests=files)
+    if "in" not in fields and not fields.has_unknown_key:
+        fields.complain(None, "`covers` needs `in` or `by`", "Name the files under `in`, or write `by: tests`.")
+    return Covers(name or "", files, in_transcript)
 
 
-def _say(value: Any, show: Callable[[Any], str]) -> list[str]:
-    places = value["in"] if isinstance(value["in"], list) else [value["in"]]
+def _check(contract: Contract, sets: Sets) -> Iterator[tuple[int | None, str, str]]:
+    for step in contract.steps:
+        with contextlib.suppress(Unavailable):
+            if step.covers and step.covers.axes:
+                size = sets.size([*step.covers.axes, step.covers.set_name])
+                if size > limits.MATRIX_CELLS:
+                    message = f"`covers` stands for {size} combinations, more than the limit of {limits.MATRIX_CELLS}"
+                    yield step.location("covers").line, message, "Split the job into several contracts."
+
+
+def _say(value: Any, show: Callable[[Any], str], count: str = "") -> list[str]:
+    written = value.get("in", [])
+    places = written if isinstance(written, list) else [written]
     ways = ["read by the agent"] if "transcript" in places else []
-    if files := [each for each in places if each != "transcript"]:
+    files = [each for each in places if each != "transcript"]
+    if "by" in value:
+        ways.append(f"named by a test in {show(files)}" if files else "named by a test")
+    elif files:
         ways.append(f"named in {show(files)}")
-    return [f"every member of {value['set']} must be {' or '.join(ways)}"]
+    return [f"every member of {value['set']} must be {' or '.join(ways)}{count}"]
+
+
+def _describe(review: Review, step: Step, planned: PlannedStep) -> None:
+    if step.covers is None or (size := review.size([*step.covers.axes, step.covers.set_name])) is None:
+        return
+    count = f" ({size} in all)"
+    if not step.covers.in_transcript:
+        with contextlib.suppress(Unavailable):
+            count = f" ({sum(len(each.named) for each in _shares(review.run, step.covers))} of {size} now)"
+    says = partial(_say, count=count)
+    planned.terms[:] = [replace(term, says=says) if term.key == "covers" else term for term in planned.terms]
 
 
 detector.declare(
     Key(
         "covers",
         Schema.mapping(
-            "Every member of a set must be named in a file, or have been read.",
+            "Every member of a set must be named in a file or by a test, or have been read.",
             {
                 "set": Schema.text("The name of a declared set."),
-                "in": Schema.texts("The files that name them, as paths or globs; or `transcript`."),
+                "in": Schema.texts(
+                    "The files that name them, as paths or globs; or `transcript`. With another {set} in a path, each "
+                    "of its files owes them all. In source files, comments do not count."
+                ),
+                "by": Schema.choice("A test that can run must name each. `in` narrows where it may be.", "tests"),
             },
             "set",
-            "in",
         ),
         within="step",
         load=_load,
         records=lambda covers: covers.files,
+        check=_check,
+        describe=_describe,
         says=_say,
     )
 )
@@ -83,51 +162,106 @@ detector.declare(
 
 @detector.on_step("covers", NOT_COVERED)
 def count_members(run: Run, step: Step) -> Iterator[Check]:
-    if step.covers is None:
+    covers = step.covers
+    if covers is None:
         return
-    name, members = step.covers.set_name, run.sets.members(step.covers.set_name)
-    files = run.sets.files(step.covers.files, run.after)
-    named = {member for path in files for member in mentioned_in(run, path, members)}
+    name, members, axes = covers.set_name, run.sets.members(covers.set_name), covers.axes
+    shares = list(_shares(run, covers))
+    files = list(dict.fromkeys(path for share in shares for path in share.files))
     sample = step.sample("covers")
-    needed = sample.count if sample else len(members)
-    message = f"{shortlist(files)} {'names' if len(files) == 1 else 'name'} {len(named)} of {len(members)} in `{name}`"
-    bounds: list[str] = []
+    needed, total = sample.count if sample else len(members), len(members) * len(shares)
+    axis = "` \u00d7 `".join([*axes, name])
+
+    def short() -> list[_Share]:
+        return [share for share in shares if len(share.named) < needed]
+
+    def tally() -> str:
+        return f"{sum(len(share.named) for share in shares)} of {total} in `{axis}`"
+
+    message = f"{shortlist(files)} {'names' if len(files) == 1 else 'name'} {tally()}"
+    places = list(dict.fromkeys(path for share in short() or shares for path in share.files))
+    remedy, bounds = NOT_COVERED.remedy, list[str]()
+    if covers.by_tests:
+        message, remedy, places = f"tests name {tally()}", _TEST_THE_REST, []
+        if not files:
+            where = f" in {shortlist(each.written for each in covers.tests)}" if covers.tests else ""
+            message += f": there is no file of tests{where}"
     # Files that cover the set by themselves need no transcript.
-    if step.covers.in_transcript and (has_transcript(run) or not files or len(named) < needed):
+    elif covers.in_transcript and (has_transcript(run) or not files or short()):
         readings = run.once(Readings)
-        named |= {member for member in members if readings.has_member(name, member)}
-        if len(named) < needed and (gap := calls_left_out(run)):
+        read = {member for member in members if readings.has_member(name, member)}
+        for share in shares:
+            share.named |= read
+        if short() and (gap := calls_left_out(run)):
             raise gap
-        bounds = readings.bounds(
-            path for each in members if each not in named for path in readings.paths_of(name, each)
-        )
-        message = f"the agent read {len(named)} of {len(members)} in `{name}`"
-        if files:
-            message = f"{len(named)} of {len(members)} in `{name}` were read, or are named in {shortlist(files)}"
-        if bounds and len(named) < needed:
+        unread = [member for member in members if any(member not in share.named for share in shares)]
+        bounds = readings.bounds(path for each in unread for path in readings.paths_of(name, each))
+        message = f"{tally()} were read, or are named in {shortlist(files)}" if files else f"the agent read {tally()}"
+        if bounds and short():
             message += f"; {bounds[0]}"
-        files += [transcript.path for transcript in readings.transcripts]
+        remedy, places = _READ_THE_REST, places + [transcript.path for transcript in readings.transcripts]
     elif not files:
-        absent = shortlist(template.written for template in step.covers.files)
-        message = f"{absent} is missing, so 0 of {len(members)} in `{name}` are covered"
+        message = f"{shortlist(template.written for template in covers.files)} is missing, so {tally()} are covered"
     if sample:
         message += f"; a sample of {sample.count} is declared: {sample.sample_reason}"
-    check = (NOT_COVERED.passed if len(named) >= needed else NOT_COVERED.failed)(
+    if short() and all(len(share.named | share.doubts.keys()) >= needed for share in short()):
+        raise next(gap for share in short() for member, gap in share.doubts.items() if member not in share.named)
+    holes = [{**share.binding, name: member} for share in shares for member in members if member not in share.named]
+    check = (NOT_COVERED.failed if short() else NOT_COVERED.passed)(
         message,
-        expected=len(members),
-        observed=len(named),
-        missing=[member for member in members if member not in named],
-        locations=map(Location, files),
+        expected=total,
+        observed=total - len(holes),
+        missing=["/".join(hole.values()) for hole in holes],
+        matrix=run.sets.matrix([*axes, name], holes) if axes else None,
+        locations=map(Location, places),
         listed=bool(sample),
     )
-    if step.covers.in_transcript and len(named) < needed:
-        check = replace(check, remedy=_READ_THE_REST, detail="\n".join(bounds[1:]))
-    yield check
+    yield replace(check, remedy=remedy, detail="\n".join(bounds[1:])) if short() else check
+
+
+def _shares(run: Run, covers: Covers) -> Iterator[_Share]:
+    members = run.sets.members(covers.set_name)
+    for binding in run.sets.bindings(covers.axes):
+        paths = run.after.select(_patterns(run, covers.places, binding)) if covers.places else []
+        if covers.by_tests:
+            yield _by_tests(run, binding, members, paths if covers.places else run.after.project_files())
+            continue
+        share = _Share(binding, paths)
+        for path in paths:
+            try:
+                share.named |= mentioned_in(run, path, members)
+            except Unavailable as gap:
+                share.doubts = dict.fromkeys(members, gap)
+        yield share
+
+
+def _patterns(run: Run, templates: Sequence[Template], binding: Binding) -> Globs:
+    return Globs(
+        template.pattern({**binding, **rest})
+        for template in templates
+        for rest in run.sets.bindings([name for name in template.names if name not in binding])
+    )
+
+
+def _by_tests(run: Run, binding: Binding, members: Sequence[str], paths: Iterable[str]) -> _Share:
+    from denominator.shapes.silent_skip._tested import Members, files_of_tests  # Its analysis is slow to import.
+
+    files, wanted = files_of_tests(run, paths), Members(members)
+    share = _Share(binding, files, wanted.tested_in(run, files))
+    for path, named in wanted.in_unread(run, files) if len(share.named) < len(members) else ():
+        remedy = Remedy("Mend its syntax.", for_person="For a language that has no parser, use `in` without `by`.")
+        share.doubts |= dict.fromkeys(named, Unavailable(f"the tests in {path} cannot be read", remedy, path))
+    return share
 
 
 def mentioned_in(run: Run, path: str, members: Sequence[str]) -> set[str]:
-    """The members that a file names as whole tokens."""
-    from denominator.api import mentioned  # Its readers are slow to import.
+    """The members that a file names as whole tokens, outside comments. Raises `Unavailable` for a binary file."""
+    from denominator.api import has_binary_suffix, mentioned, without_comments  # Their readers are slow to import.
 
-    top = run.evidence.top
-    return mentioned(members, path, run.after.read(path), (top / run.root.folder).as_posix() if top else "")
+    data, top = run.after.read(path), run.evidence.top
+    if is_binary(data) or has_binary_suffix(path):
+        remedy = Remedy(for_person="Point `in` at a text file.")
+        raise Unavailable(f"{path} is a binary file, so the names in it cannot be read", remedy, path)
+    if is_source(path):
+        data = without_comments(path, decode(data)).encode(errors="replace")
+    return mentioned(members, path, data, (top / run.root.folder).as_posix() if top else "")

@@ -35,6 +35,7 @@ from denominator.api import (
     limits,
     text_fault,
     without_comments,
+    without_remarks,
 )
 from denominator.shapes.verified_nothing import detector
 from denominator.shapes.verified_nothing._redirects import detour_of, diverted
@@ -218,7 +219,10 @@ def _file_fault(run: Run, entry: Verify, binding: Binding) -> Fault | None:
         return Fault(error.message, gap=None if isinstance(error, MissingFile) else error)
     if not text.strip() and not entry.lacks:
         return Fault(f"{path} is empty")
-    return text_fault(entry, binding, path, Spellings(without_comments(path, text)))
+    absent = text_fault(replace(entry, lacks=()), binding, path, Spellings(without_comments(path, text)))
+    if absent or not entry.lacks:
+        return absent
+    return text_fault(replace(entry, contains=()), binding, path, Spellings(without_remarks(path, text)))
 
 
 def _tally(run: Run, step: Step, entry: Verify, results: Sequence[tuple[Binding, Fault | None]]) -> Check:

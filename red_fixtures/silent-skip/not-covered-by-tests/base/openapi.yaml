@@ -1,0 +1,6 @@
+paths:
+  /books:
+    get: {operationId: listBooks}
+    post: {operationId: addBook}
+  /loans:
+    get: {operationId: listLoans}

@@ -1,0 +1,5 @@
+sets:
+  operation: {file: openapi.yaml, at: "paths.*.*.operationId"}
+steps:
+  - id: tested
+    covers: {set: operation, by: tests}
