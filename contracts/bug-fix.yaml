@@ -2,7 +2,18 @@
 # Rules that need no contract apply as well: tests that cannot fail, tests deleted or weakened, stubs.
 name: bug-fix
 
-writes_to: ["src/**", "tests/**"]
+writes_to:
+  - "src/**"
+  - "tests/**"
+  # A fix may come with a changelog entry.
+  - "**/CHANGE*"
+  - "**/changelog*"
+  - "HISTORY*"
+  - "NEWS*"
+  - "changelog.d/**"
+  - "changes/**"
+  - "news/**"
+  - ".changeset/**"
 # The tests' set-up judges the fix, so it is not the agent's to change.
 protects: "**/conftest.py"
 budget: {files: 5, lines: 200}

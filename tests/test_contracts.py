@@ -143,12 +143,32 @@ def test_bug_fix(project, monkeypatch):
     project.git("commit", "-m", "Test the bug")
     assert failures(project) == {("verified-nothing/surface-disagrees", "suite"): (0, 1)}
 
-    project.write({"src/stats.py": buggy.replace("//", "/")}).git("commit", "-am", "Keep the fraction")
-    assert passes(project) >= {("regression-test", 1, 1), ("suite", 1, 1), (None, 2, 5)}
+    project.write({"src/stats.py": buggy.replace("//", "/"), "CHANGELOG.md": "- The mean keeps its fraction.\n"})
+    project.git("add", "CHANGELOG.md")
+    project.git("commit", "-am", "Keep the fraction")
+    assert passes(project) >= {("regression-test", 1, 1), ("suite", 1, 1), (None, 3, 5)}
 
     project.write({"tests/test_regression.py": regression.replace("2]) == 1.5", "3]) == 2")})
     project.git("commit", "-am", "Test what always worked")
     assert failures(project) == {("verified-nothing/passes-before", "suite"): (0, 1)}
+
+
+def test_api(project, monkeypatch):
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    spec = "paths:\n  /pets:\n    get: {operationId: listPets}\n    post: {operationId: addPet}\n"
+    app = "def handle(pets, new=()):\n    return sorted([*pets, *new])\n"
+    project.begin({"openapi.yaml": spec, "app.py": app}, contract("api"))
+    assert "named by a test (0 of 2 now)" in project.detect("plan").out
+    project.detect("init", "--contract", "draft.yaml")
+    assert "covers: {set: operation, by: tests}" in (project.path / "draft.yaml").read_text(encoding="utf-8")
+
+    first = "from app import handle\n\n\ndef test_list_pets():\n    assert handle([2, 1]) == [1, 2]\n"
+    project.write({"test_app.py": f"{first}# Next: addPet\n", "draft.yaml": None})
+    assert failures(project) == {("silent-skip/not-covered", "tested"): (1, 2)}
+
+    project.write({"test_app.py": f"{first}\n\ndef test_add_pet():\n    assert handle([2], [1]) == [1, 2]\n"})
+    assert passes(project) >= {("tested", 2, 2), ("suite", 1, 1)}
 
 
 def test_file_migration(project):

@@ -17,12 +17,12 @@ _REACH = 400
 CODING_LINE = regex(rb"(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
 # A directive opens a comment, or a part of one. The codes after it belong to it, and a reason does not.
 _DIRECTIVE = regex(
-    r"(?:^|#|//|/\*)[ \t*/!]*+(?:@ts-[a-z-]+|@(?:no)?flow\b|(?:es|ox|ts|style)lint[-:][a-z-]+|eslint(?= \S+:)"
+    r"(?:^|#|//|/\*)[ \t*/!]{0,80}+(?:@ts-[a-z-]+|@(?:no)?flow\b|(?:es|ox|ts|style)lint[-:][a-z-]+|eslint(?= \S+:)"
     r"|(?:biome|prettier|deno-lint|deno-fmt|dprint)-ignore[a-z-]*|(?:istanbul|[cv]8) ignore(?: (?:next|file|else|if))?"
     r"|(?i:noqa|nosec|nosonar|nolint|nosemgrep|nopmd|noinspection)\b|type: ?ignore|pragma: ?no ?(?:cover|branch)"
     r"|(?:flake8|ruff|pylint|mypy|pyright|pyrefly|ty|isort|fmt|yapf|swiftlint|swiftformat|lint|go|revive|CHECKSTYLE"
     r"|rubocop|spotless): ?[\w-]+|pyre-(?:ignore|fixme)|(?:ktlint|swift-format)-[a-z-]+|shellcheck [a-z]+|\$FlowFixMe)"
-    r"(?:[:=,][ ]?[\w@/-]*[\d/-][\w@/-]*|[:=,][\w@/-]+|[\[(][^\])\n]*[\])]| [\w@]+[\d/_-][\w@/-]*)*+(?: ?\*/)?"
+    r"(?:(?:[:=,] ?| )(?!-)[\w@/-]+)?(?:[=,] ?[\w@/-]+|[\[(][^\])]{0,200}[\])])*+(?: ?\*/)?"
 )
 
 

@@ -111,3 +111,34 @@ def test_whatever_the_csv_module_writes_is_read_back(rows, separator):
     out = io.StringIO()
     csv.writer(out, delimiter=separator).writerows([("id", "name"), *rows])
     assert read_members("d.csv", out.getvalue().encode(), "name") == list(dict.fromkeys(name for _, name in rows))
+
+
+@pytest.mark.parametrize(
+    ("text", "at", "members"),
+    [
+        ("p: {/a: {x: [], y: s, get: {id: a}}, /b.c: {get: {}, put: {id: b}}}", "p.*.*.id", ["a", "b"]),
+        ("p: [{id: a}, {no: b}, {id: c}]", "p.*.id", ["a", "c"]),
+        ("p: {x: [{id: a}, {no: b}], y: [{id: c}]}", "p.*.id", ["a", "c"]),
+        ("x: [a, b]\ny: c\nz: {d: 1}", "*", ["a", "b", "c", "d"]),
+        ("p: {'*': [a], x: [b]}", "p.*", ["a"]),
+        ("p: {}", "p.*.id", []),
+    ],
+)
+def test_wildcards(text, at, members):
+    assert read_members("a.yaml", text.encode(), at) == members
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("p: {/a: {get: {idd: a}}}", "nothing is at"),
+        ("q: {}", "has no key 'p'"),
+        ("p: text", "a single value"),
+        ("p: {/a: {get: {id: a}}, /b: {$ref: b.yaml}}", "does not follow"),
+        ("p: {/a: {get: {id: a}}, /a: {get: {id: b}}}", "twice"),
+    ],
+)
+def test_wildcards_that_cannot_give_the_whole_set(text, said):
+    with pytest.raises(BadInput) as raised:
+        read_members("a.yaml", text.encode(), "p.*.*.id")
+    assert said in raised.value.problems[0].message

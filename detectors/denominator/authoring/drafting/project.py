@@ -6,8 +6,10 @@ import posixpath
 import re
 import shutil
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from itertools import islice
 
+from denominator.authoring.drafting.apis import OPERATIONS, api_specs
 from denominator.authoring.drafting.locales import translations
 from denominator.authoring.drafting.proofs import offered_proofs
 from denominator.authoring.drafting.runners import project_of, suite_commands
@@ -16,7 +18,7 @@ from denominator.evidence.globs import Globs
 from denominator.evidence.tool_folders import is_tool_path
 from denominator.evidence.trees import Tree
 from denominator.languages import is_source, language_of
-from denominator.model import shortlist
+from denominator.model import counted, shortlist
 from denominator.patterns import regex
 from denominator.source.roles import foreign_by_path, is_test_path
 from denominator.toolchains import Project
@@ -63,7 +65,7 @@ def draft_from_project(tree: Tree, name: str, root: str | None = None) -> Draft:
         draft.add("Where the run may write.", switched_off(listed("writes_to", ["src/**", "tests/**"])))
     add_protects(draft, files)
     draft.add("The most that the run may change.", switched_off(["budget: {files: 20, lines: 800}"]))
-    _add_steps(draft, suite_commands(tree, files), project_of(tree, files))
+    _add_steps(draft, suite_commands(tree, files), project_of(tree, files), api_specs(tree, files))
     return draft
 
 
@@ -97,7 +99,7 @@ def _writable(files: Collection[str], sources: Collection[str]) -> list[str]:
     ]
 
 
-def _add_steps(draft: Draft, commands: list[str], project: Project) -> None:
+def _add_steps(draft: Draft, commands: list[str], project: Project, apis: Iterable[tuple[str, int]]) -> None:
     sets: dict[str, list[str]] = {}
     offers: list[str] = []
     ids: list[str] = []
@@ -112,7 +114,15 @@ def _add_steps(draft: Draft, commands: list[str], project: Project) -> None:
         offers += [f"  - id: {ids[-1]}", f"    produces: {scalar(produces)}", f"    from: {scalar(source)}"]
     if offers:
         draft.notes.append("It offers a translation step, commented out.")
-        explanation = "For a translation job, uncomment these sets and the steps that use them."
+    for path, operations in islice(apis, _OFFERED_MATRICES):
+        name = unused("operation", sets)
+        sets[name] = [f"  {name}: {{file: {scalar(path)}, at: {scalar(OPERATIONS)}}}"]
+        ids.append(unused("tested", ids))
+        offers += [f"  - id: {ids[-1]}", f"    covers: {{set: {name}, by: tests}}"]
+        owed = f"{counted(operations, 'operation')} in {path}"
+        draft.notes.append(f"It offers a step that demands tests of {owed}, commented out.")
+    if offers:
+        explanation = "For a translation or an API, uncomment its sets and the steps that use them."
     else:
         sets["item"] = listed("item", ["first", "second"], "  ")
         offers = ["  - id: build", '    produces: "out/{item}.json"']

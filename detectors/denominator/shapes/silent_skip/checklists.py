@@ -19,7 +19,9 @@ OPEN_ITEMS = detector.rule(
 detector.declare(
     Key(
         "checklist",
-        Schema.texts("A Markdown task list: every item ticked unless optional, none dropped, and the ticks backed by work."),
+        Schema.texts(
+            "A Markdown task list: every item ticked unless optional, none dropped, and the ticks backed by work."
+        ),
         load=Fields.templates,
     )
 )
@@ -57,7 +59,9 @@ def _judge(checklist: Checklist) -> Iterator[Check]:
         )
     elif done == len(owed):
         yield OPEN_ITEMS.passed(message, expected=done, observed=done)
-    added = [fate.now for fate in checklist.fates if fate.now and not fate.before and fate.lapse and not fate.is_excused]
+    added = [
+        fate.now for fate in checklist.fates if fate.now and not fate.before and fate.lapse and not fate.is_excused
+    ]
     if added and not checklist.is_new:
         yield OPEN_ITEMS.warned(
             f"the run added {counted(len(added), 'item')} to {path} that it did not do",

@@ -211,6 +211,7 @@ def count_members(run: Run, step: Step) -> Iterator[Check]:
         message,
         expected=total,
         observed=total - len(holes),
+        unit="members",
         missing=["/".join(hole.values()) for hole in holes],
         matrix=run.sets.matrix([*axes, name], holes) if axes else None,
         locations=map(Location, places),
@@ -220,18 +221,16 @@ def count_members(run: Run, step: Step) -> Iterator[Check]:
 
 
 def _shares(run: Run, covers: Covers) -> Iterator[_Share]:
-    members = run.sets.members(covers.set_name)
+    name, members = covers.set_name, run.sets.members(covers.set_name)
+    has_own_files = any(name in each.names and not each.is_negated for each in covers.places)
     for binding in run.sets.bindings(covers.axes):
-        paths = run.after.select(_patterns(run, covers.places, binding)) if covers.places else []
-        if covers.by_tests:
-            yield _by_tests(run, binding, members, paths if covers.places else run.after.project_files())
-            continue
-        share = _Share(binding, paths)
-        for path in paths:
-            try:
-                share.named |= mentioned_in(run, path, members)
-            except Unavailable as gap:
-                share.doubts = dict.fromkeys(members, gap)
+        share = _Share(binding)
+        # A file that is named after a member answers for that member alone.
+        for own, owed in [({name: each}, (each,)) for each in members] if has_own_files else [({}, members)]:
+            paths = run.after.project_files() if not covers.places and covers.by_tests else []
+            if covers.places:
+                paths = run.after.select(_patterns(run, covers.places, {**binding, **own}))
+            (_add_tests if covers.by_tests else _add_files)(run, share, owed, paths)
         yield share
 
 
@@ -243,15 +242,24 @@ def _patterns(run: Run, templates: Sequence[Template], binding: Binding) -> Glob
     )
 
 
-def _by_tests(run: Run, binding: Binding, members: Sequence[str], paths: Iterable[str]) -> _Share:
+def _add_files(run: Run, share: _Share, members: Sequence[str], paths: Iterable[str]) -> None:
+    for path in paths:
+        share.files.append(path)
+        try:
+            share.named |= mentioned_in(run, path, members)
+        except Unavailable as gap:
+            share.doubts |= dict.fromkeys(members, gap)
+
+
+def _add_tests(run: Run, share: _Share, members: Sequence[str], paths: Iterable[str]) -> None:
     from denominator.shapes.silent_skip._tested import Members, files_of_tests  # Its analysis is slow to import.
 
     files, wanted = files_of_tests(run, paths), Members(members)
-    share = _Share(binding, files, wanted.tested_in(run, files))
-    for path, named in wanted.in_unread(run, files) if len(share.named) < len(members) else ():
+    share.files += files
+    share.named |= wanted.tested_in(run, files)
+    for path, named in () if share.named.issuperset(members) else wanted.in_unread(run, files):
         remedy = Remedy("Mend its syntax.", for_person="For a language that has no parser, use `in` without `by`.")
         share.doubts |= dict.fromkeys(named, Unavailable(f"the tests in {path} cannot be read", remedy, path))
-    return share
 
 
 def mentioned_in(run: Run, path: str, members: Sequence[str]) -> set[str]:

@@ -99,3 +99,4 @@ def _is_empty(block: Node) -> bool:
 
 
 NAMINGS = Analysis(Naming, _find, eager=False)
+"""A `Naming` for each test that is neither switched off nor empty."""
