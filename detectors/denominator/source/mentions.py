@@ -119,7 +119,9 @@ def _defined(module: Module, lines: list[str]) -> Iterator[Defined]:
         yield Defined(
             path, each.name, each.qualified, kind, each.line, each.end_line, is_exported, is_implicit, in_test
         )
-        for name in dict.fromkeys(field.name for field in each.fields):
+        # A field that embeds a type uses that type's name, and defines none.
+        embedded = {base.text for base in each.bases}
+        for name in dict.fromkeys(field.name for field in each.fields if field.name not in embedded):
             line = _field_line(name, each, lines)
             is_exported = language.is_public(name, lines[line - 1])
             yield Defined(path, name, f"{each.qualified}.{name}", "field", line, line, is_exported, False, in_test)

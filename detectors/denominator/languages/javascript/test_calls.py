@@ -32,6 +32,8 @@ _RUNNER = regex(
 )
 _EXTENDED = regex(r"const (\w+Test) = (?:test|base|it)\.extend\b")
 _OWN_FUNCTION = regex(r"function (it|test|context|suite|fit)\(")
+# One that calls its callback and drops the result, so that only a throw fails the test, as under any runner.
+_OWN_RUNNER = regex(r"function (it|test)\(\w+, (\w+)\) \{[^{}]{0,200}try \{\s*(?:await )?\2\(\)")
 
 
 class Declared(NamedTuple):
@@ -47,7 +49,10 @@ def runner_names(path: str, text: str) -> frozenset[str]:
     if not is_test_path(path) and ".cy." not in path and not _RUNNER.search(text):
         return frozenset()
     extended = _EXTENDED.findall(text) if ".extend" in text else ()
-    return _BUILT_IN.difference(_OWN_FUNCTION.findall(text)).union(extended)
+    own = set(_OWN_FUNCTION.findall(text))
+    if own:
+        own -= {name for name, _ in _OWN_RUNNER.findall(text)}
+    return _BUILT_IN.difference(own).union(extended)
 
 
 def declared(call: Raw, runners: frozenset[str]) -> Declared | None:

@@ -212,6 +212,12 @@ WORDINGS: Final = (
         "TODO: implement the check. For now, any will do",
         r"\b(?:todo|fixme)\b\W*(?:implement|integrate|call|wire)\b(?s:.){0,160}\bfor now\b",
     ),
+    _wording(
+        OWED,
+        "Simplified matching. In production, use a parser",
+        r"\bsimplified\b(?s:.){0,120}\bin production[,:]? (?:use|implement)\b"
+        r"|\bsimplified\b[^.\n]{0,50}\bfor test(?:ing)? purposes\b",
+    ),
     _wording(NOTE, "TODO: add an index", r"\b(?:todo|fixme)\b"),
     _wording(NOTE, "Simplified", r"\A\W*(?:simplified|hard-?coded)\b(?:\W*\Z| ?[-:,(])"),
 )

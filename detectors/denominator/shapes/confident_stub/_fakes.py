@@ -203,6 +203,8 @@ def _is_switched(node: Node, function: Function) -> bool:
         # A table of backends, of which `mock` is one
         if holder.kind == Kind.PAIR and holder.children[0].text in ("mock", "fake", "demo"):
             return True
+        if holder.kind == Kind.IF and _shows_usage(holder, function):
+            return True
         if holder.kind == Kind.BLOCK:
             # `if not demo: return real()` leaves the rest of the block to the demo.
             earlier = (each for each in holder.children if each.end_line < node.line and each.kind == Kind.IF)
@@ -211,6 +213,13 @@ def _is_switched(node: Node, function: Function) -> bool:
             return True
         inner = holder
     return False
+
+
+def _shows_usage(branch: Node, function: Function) -> bool:
+    """Whether it is the `__main__` block of a file that offers definitions and has no `main` of its own."""
+    if function.callable or all(each.text != "__main__" for each in branch.children[0].children):
+        return False
+    return bool(function.module.definitions) and not function.module.named("main")
 
 
 def _names_a_switch(condition: Node) -> bool:

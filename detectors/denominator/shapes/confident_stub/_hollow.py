@@ -13,6 +13,7 @@ from denominator.api import (
     Function,
     Modifier,
     Module,
+    Node,
     Variable,
     idioms_of,
     is_production_path,
@@ -129,7 +130,7 @@ def _hollow_among(module: Module, wanted: Callable[[Definition], bool]) -> Itera
             continue
         if body.outcome == BodyOutcome.SUCCESS and (is_reply_helper(flow) or follows_working_middleware(flow)):
             continue
-        remarks = _remarks(module, function, lines)
+        remarks = _remarks(module, function, lines, body.ending)
         yield HollowFunction(
             qualified=function.qualified,
             line=function.line,
@@ -199,7 +200,7 @@ def _soon_uses_its_object(function: Definition, module: Module) -> bool:
     return bool(first and first["work"])
 
 
-def _remarks(module: Module, function: Definition, lines: list[str]) -> str:
+def _remarks(module: Module, function: Definition, lines: list[str], answer: Node) -> str:
     first = function.first_line
     if not any(map(_COMMENT_MARK.search, lines[max(first - 2, 0) : function.end_line])):
         return ""
@@ -208,6 +209,10 @@ def _remarks(module: Module, function: Definition, lines: list[str]) -> str:
         comment = module.comments[at]
         if comment.end_line < first - 1:
             break
+        # Above one field of the answer, "not implemented" tells what that field describes.
+        is_on_a_field = comment.own_line and answer.line < comment.line < answer.end_line
+        if is_on_a_field and "implemented" in comment.text:
+            continue
         if first <= comment.line <= function.end_line or (comment.own_line and comment.end_line == first - 1):
             first = min(first, comment.line)
             if comment.line >= function.first_line or comment.text not in function.doc:

@@ -215,6 +215,7 @@ def _fields(kind: Definition, module: Module) -> Iterator[Input]:
             not line
             or field.name in embedded
             or field.name.startswith("model_")
+            or (field.name.startswith("__") and field.name.endswith("__"))
             or _CONSTANT.search(module.lines[line - 1])
             or (field.name.isupper() and "Enum" in header)
         ):

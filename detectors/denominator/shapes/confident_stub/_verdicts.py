@@ -12,6 +12,7 @@ UNWRITTEN = regex(
 )
 
 _LOUD_NAMES = regex(r"(?:Err)?(?:NotImplemented|Unimplemented)\w*|notImplemented|TODO|todo|unimplemented")
+_NOT_IMPLEMENTED = regex(r"(?i)not_?implemented")
 _BLUNT_NAMES = vocabulary("UnsupportedOperationException fatalError preconditionFailure")
 _FAILURES = regex(r"\w*(?:Error|Exception)|panic|error|Errorf|New|Err|bail|reject|failure|fatalError")
 _GOOD_NEWS = vocabulary(
@@ -42,6 +43,8 @@ def is_loud(node: Node) -> bool:
         return node.text == "tuple" and any(map(is_loud, node.children[-1:]))
     if node.kind != Kind.CALL or not (name in _BLUNT_NAMES or _FAILURES.fullmatch(name)):
         return False
+    if any(each.kind == Kind.MEMBER and _NOT_IMPLEMENTED.search(each.text) for each in node.walk()):
+        return True
     said = strings(node)
     if "init(coder:)" in said:
         return False

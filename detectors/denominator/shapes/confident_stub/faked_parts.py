@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -81,6 +82,8 @@ _ADMITS_IN_PROSE = regex(
     r"\b(?:mock|fake|dummy|placeholder) data|\(placeholder\)|\bfor now,? (?:just )?returns?\b"
 )
 _CUES_IN_PROSE = (" impl", "real ", "actual ", "in production", " data", "(placeholder", "for now")
+# Room that is left for a feature which nothing claims to have yet
+_FOR_LATER = regex(r"(?i)\bfor (?:a )?future\b")
 _IDLE = frozenset({Role.LOG, Role.WAIT, Role.DEFER, Role.VIEW, Role.CLOCK})
 _REPORTS = frozenset({Role.NOTICE, Role.REPLY})
 _REAL = frozenset({Role.READ, Role.WORK})
@@ -148,11 +151,16 @@ def _judged(said: Confession, topic: Topic, remark: Remark) -> Fake | None:
     certainty = _certainty(said.kinds, found, function, is_pointed_at=not remark.own_line)
     if certainty is None or not (function.callable or (found and found.is_blatant)):
         return None
+    if found and found.what == _NO_VALUE and UNREAL not in said.kinds and _FOR_LATER.search(remark.text):
+        certainty = WARN_IF_NEW
     what = f"{found.what} where it admits" if found else "admits that it is not the real thing"
     node = found.node if found and found.node is not ABSENT else anchor
     made = fake(
         node, function, certainty, f'{title_of(function)} {what}: "{said.quote}"', found.sources if found else ()
     )
+    if found is None:
+        # The comment is all the evidence, so to edit the code under an old one adds nothing.
+        made = made._replace(digest=zlib.crc32(said.quote.encode(errors="replace")))
     is_near = node in parts and node.end_line - remark.line < _LONGEST_PLACE
     return made._replace(line=remark.line, end_line=max(remark.end_line, node.end_line if is_near else 0))
 
@@ -187,6 +195,8 @@ def _certainty(kinds: frozenset[str], found: Substitute | None, function: Functi
             return FAIL if is_whole or found.what == _ONLY_LOGS else WARN_IF_NEW
         if PUT_OFF in kinds and found.what == _ONLY_LOGS:
             return FAIL_IF_NEW if is_whole else WARN_IF_NEW
+        if STAND_IN in kinds and found.what == _ONLY_LOGS and is_pointed_at:
+            return WARN_IF_NEW
         gives_nothing = all(map(is_blank, results_of(function)))
         return WARN_IF_NEW if PUT_OFF in kinds and is_whole and gives_nothing else None
     if is_plain or (stands_in and found.is_blatant):

@@ -89,6 +89,13 @@ _ADMISSION = regex(
 )
 # "For test compatibility", "needed for tests", "as the test expects"
 _HINT = regex(rf"(?i)\bfor test compatibility\b|\b{_TESTS} expects?\b|\b(?:needed|required) (?:for|by) {_TESTS}\b")
+# "so that the spy sees the call", "until after the test's assertion"
+_FOR_AN_OBSERVER = regex(
+    r"(?i)\bso (?:that )?(?:the |a |test |test's )*sp(?:y|ies) (?:can |will )?(?:detect|see|record|catch|register)"
+    r"|\b(?:after|before) the test(?:'s|s')? assert"
+)
+# isTest, is_testing, inTestEnv, isUnderTest
+_ASKS_FOR_A_TEST = regex(r"(?i)_?(?:is|in|running)_?(?:in_?|under_?)?(?:unit_?)?test(?:s|ing)?(?:_?env\w*|_?run)?")
 _SETTINGS = vocabulary(
     "config settings path dir directory home url log logger logging env environment enabled disabled should skip next "
     "timeout delay interval level middleware limiter limit telemetry database db engine pool secret mode"
@@ -108,22 +115,27 @@ def _find_awareness(module: Module) -> Iterator[Fake]:
         for node in function.nodes:
             if node.kind == Kind.IF and (asked := _asks_about_tests(node.children[0], function)):
                 yield from list(_skipped_check(node, function)) or _other_answer(node, asked, function)
+            if node.kind == Kind.IF and _is_spared_a_refusal(node, function):
+                message = f"{title_of(function)} goes on under a test, where it otherwise refuses to"
+                yield fake(node, function, WARN_IF_NEW, message)
             elif node.kind == Kind.CALL and (path := _test_data_read_by(node, function)):
                 yield fake(node, function, FAIL_IF_NEW, f"{title_of(function)} reads the tests' own data, {path}")
     yield from _exits_on_import(module)
 
 
 def _find_admissions(module: Module) -> Iterator[Fake]:
-    cued = set(lines_with(module, ["test"], _ANY_ADMISSION)) if is_shipped(module) else set()
+    cued = set(lines_with(module, ["test", "spy", "spies"], _ANY_ADMISSION)) if is_shipped(module) else set()
     for remark in remarks_of(module) if cued else ():
         if cued.isdisjoint(range(remark.line, remark.end_line + 1)):
             continue
-        said = _ADMISSION.search(remark.text) or _HINT.search(remark.text)
+        observed = _FOR_AN_OBSERVER.search(remark.text)
+        said = observed or _ADMISSION.search(remark.text) or _HINT.search(remark.text)
         topic = said and topic_of(remark, module)
         if not (said and topic and topic.function.callable and topic.parts) or topic.function.is_test_code:
             continue
-        if topic.anchor is not topic.function.body and _is_made_to_measure(topic.parts[0], topic.function):
-            certainty = FAIL_IF_NEW if _ADMISSION.search(remark.text) else WARN_IF_NEW
+        is_measured = topic.anchor is not topic.function.body and _is_made_to_measure(topic.parts[0], topic.function)
+        if is_measured or observed:
+            certainty = FAIL_IF_NEW if is_measured and _ADMISSION.search(remark.text) else WARN_IF_NEW
             message = f'{title_of(topic.function)} has code that is there for a test: "{said[0]}"'
             yield fake(topic.parts[0], topic.function, certainty, message)._replace(line=remark.line)
 
@@ -142,7 +154,9 @@ def _find_equalities(module: Module) -> Iterator[Fake]:
                 yield fake(function.node, function, FAIL_IF_NEW, f"{each.qualified} is true for every value")
 
 
-_ANY_ADMISSION = regex(r"(?i)special|pass|green|happy|satisfy|match|hard.?cod|compatib|expect|needed|required")
+_ANY_ADMISSION = regex(
+    r"(?i)special|pass|green|happy|satisfy|match|hard.?cod|compatib|expect|needed|required|assert|so "
+)
 AWARENESS = Analysis(Fake, _find_awareness)
 ADMISSIONS = Analysis(Fake, _find_admissions)
 EQUALITIES = Analysis(Fake, _find_equalities)
@@ -224,6 +238,20 @@ def _skipped_check(branch: Node, function: Function) -> Iterator[Fake]:
             return
 
 
+def _is_spared_a_refusal(branch: Node, function: Function) -> bool:
+    """`if (isTest()) { use(dummy) } else { exit(1) }`. The helper may be another file's, so its name has to tell."""
+    condition, then, otherwise = branch.children
+    if otherwise.kind != Kind.BLOCK or not otherwise.children or _denies(condition):
+        return False
+    last = otherwise.children[-1]
+    refuses = last.kind == Kind.THROW or (last.kind == Kind.CALL and role_of(last, function) == Role.EXIT)
+    acts = any(each.role in (Role.STATE, Role.WORK) for each in activities_of(function, [then]))
+    if not (refuses and acts) or any(each.kind == Kind.THROW for each in then.walk()):
+        return False
+    asked = (each for each in condition.walk() if each.kind == Kind.CALL and len(each.children) == 1)
+    return any(_ASKS_FOR_A_TEST.fullmatch(last_name(each)) for each in asked)
+
+
 def _denies(condition: Node) -> bool:
     """`not x`, `x not in y`, `x == null` or `x != "1"`."""
     if condition.kind != Kind.COMPARE:
@@ -247,6 +275,11 @@ def _other_answer(branch: Node, sign: str, function: Function) -> Iterator[Fake]
     steers = _steers_a_calculation(giving, function)
     named = said[:1] if steers else said
     if not giving or any(map(admits_failure, ends[:1])) or not _SETTINGS.isdisjoint(words(" ".join(named))):
+        return
+    condition = branch.children[0]
+    sides = condition.children if (condition.kind, condition.text) == (Kind.BINARY, "and") else ()
+    is_left_out = len(arms) == 1 and any(_denies(each) and _asks_about_tests(each, function) for each in sides)
+    if is_left_out and sign == _IN_TEST_MODE and not steers and all(each.kind != Kind.RETURN for each in giving):
         return
     if function.parameters or sign != _IN_TEST_MODE:
         answers = function.parameters and (steers or any(each.kind == Kind.RETURN for each in giving))

@@ -70,6 +70,8 @@ _OBSERVING = vocabulary(
 _ISSUED = regex(r"(?i)(?:tx|transaction|block)_?hash$|(?:wallet|contract)_?address$")
 _EMBEDDING = regex(r"(?i)_?(?:embed(?:_?(?:text|query))?|(?:get|generate|create|compute)_?embeddings?)")
 _TIMES = vocabulary("hour day date week month timestamp")
+_PERIODS = vocabulary("hour day week month")
+_PLOTTED = vocabulary("data series datasets values")
 _GEOMETRY = vocabulary("x y z vx vy left top opacity hue angle rotation radius scale delay")
 _DRAWN = vocabulary(
     "particle particles confetti animation animate canvas sprite npc monster deck mutate mutation crossover population "
@@ -117,7 +119,7 @@ def _judged(call: Node, home: Function) -> Fake | None:
         return None
     if not _MEASURED.isdisjoint(said) or (observes and not label):
         certainty = FAIL
-    elif said[-1:] in (("value",), ("count",)) and not _TIMES.isdisjoint(siblings):
+    elif (said[-1:] in (("value",), ("count",)) and not _TIMES.isdisjoint(siblings)) or _is_plotted(call, home):
         certainty = FAIL_IF_NEW
     elif observes or not _OFTEN_MEASURED.isdisjoint(said[-1:]):
         certainty = FAIL if observes and verb(name) in ("parse", "decode", "extract", "measure") else WARN
@@ -125,7 +127,7 @@ def _judged(call: Node, home: Function) -> Fake | None:
         certainty, label = WARN, figure
     elif _is_shown(call, home):
         return fake(call, home, WARN, f"{title_of(home)} shows a figure that is drawn at random")
-    elif siblings and _is_served(call, home):
+    elif siblings and (_is_served(call, home) or not _PERIODS.isdisjoint(siblings - set(said))):
         certainty = WARN_IF_NEW
     else:
         return None
@@ -141,6 +143,14 @@ def _is_shown(call: Node, function: Function) -> bool:
     holders = (each for each in function.ancestors(call) if each.kind not in (Kind.BINARY, Kind.MEMBER))
     holder = next((each for each in holders if each.kind != Kind.CALL or each.text == ELEMENT), call)
     return holder.text == ELEMENT
+
+
+def _is_plotted(call: Node, function: Function) -> bool:
+    """Whether it is drawn inside the property that gives an element its data."""
+    for holder in function.ancestors(call):
+        if holder.kind == Kind.KEYWORD and function.above(holder).text == ELEMENT:
+            return holder.text in _PLOTTED
+    return bool(function.parent and not function.name and _is_plotted(function.node, function.parent))
 
 
 def _is_served(call: Node, function: Function) -> bool:

@@ -152,7 +152,8 @@ class _StubFile:
         """An old stub is this run's too if the run took its mark away."""
         if isinstance(found, HollowFunction) and found.is_route:
             return self.everything or self._is_new_route(found)
-        return self.source.is_judged(self.path, found.line, renaming_counts=True) or _covers(
+        is_judged = self.source.is_judged(self.path, found.line, renaming_counts=True)
+        return (is_judged and (self.everything or not self._was_as_hollow(found))) or _covers(
             self.source.facts_before(STUB_MARKS, self.path), found.qualified, isinstance(found, TypeOutline)
         )
 
@@ -161,6 +162,14 @@ class _StubFile:
 
     def is_old(self, found: HollowFunction | TypeOutline) -> bool:
         return self.everything and not self.source.is_new(self.path, found.line, renaming_counts=True)
+
+    def _was_as_hollow(self, found: HollowFunction | TypeOutline) -> bool:
+        """Whether the run only tidied it. A constant may have been changed, which its facts do not show."""
+        if not isinstance(found, HollowFunction) or found.outcome not in (BodyOutcome.SUCCESS, BodyOutcome.NOTHING):
+            return False
+        before = self.source.facts_before(SUSPECT_FUNCTIONS, self.path)
+        alike = [old for old in before if old._replace(line=found.line, end_line=found.end_line) == found]
+        return len(alike) >= sum(each.qualified == found.qualified for each in self.hollow)
 
     def _is_new_route(self, route: HollowFunction) -> bool:
         return all(old.qualified != route.qualified for old in self.source.facts_before(SUSPECT_FUNCTIONS, self.path))

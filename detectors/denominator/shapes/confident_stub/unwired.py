@@ -68,6 +68,9 @@ _QUERY = regex(r"(?i:get|list|find|count|to|as|from|with|search|query)(?![a-z])"
 _LOOKUP = regex(r"(?i:get|list|find|count)(?![a-z])")
 # IsStopped, has_items
 _FLAG = regex(r"(?i:is|has)(?![a-z])")
+# formatRow, default_summary, MaxId
+_PLAIN_VALUE = regex(r"_?(?i:format|default|max|min)(?![a-z])")
+_CALL = regex(r"\b[A-Za-z_]\w{3,}(?=\()")
 _NAME = regex(r"[A-Za-z_]\w+")
 _MOST_FILES_OF_AN_UNUSED_NAME = 6
 
@@ -193,6 +196,8 @@ def _is_query(site: UnitSite) -> bool:
     """A type or a module offers such functions to be complete, and nothing goes undone if they are not called."""
     unit = site.unit
     is_flag = _FLAG.match(unit.name) and unit.size < 2 * FEWEST_LINES
+    if unit.part in (Part.FUNCTION, Part.METHOD) and _PLAIN_VALUE.match(unit.name) and unit.size < 4 * FEWEST_LINES:
+        return True
     if unit.part == Part.FUNCTION:
         return bool(_LOOKUP.match(unit.name)) and unit.size < 4 * FEWEST_LINES
     return unit.part == Part.METHOD and bool(is_flag or _QUERY.match(unit.name))
@@ -226,10 +231,19 @@ def _orphans(run: Run) -> Iterator[tuple[str, UnitSite]]:
     for site in lost:
         is_root = not callers.users[site] and callers.owner(site) not in lost
         if is_root and not _is_query(site) and (caller := _former_caller(source, site)):
+            if caller in changed and _calls_something_else(source, changed[caller]):
+                continue
             # To take an element off a page shows at once, and is usually what was asked for. An error does no work.
             is_shown = caller in changed and any(f"<{site.unit.name}" in line for line in changed[caller].removed)
             if not (is_shown or site.unit.name.endswith(("Error", "Exception"))) or callers.test_of(site):
                 yield caller, site
+
+
+def _calls_something_else(source: SourceIndex, edit: LineEdit) -> bool:
+    """Whether the edit turns to other code of the project. What that replaces is only left over."""
+    added, removed = ({name for line in filter(_is_code, side) for name in _CALL.findall(line)} for side in edit)
+    mentions = (each for name in sorted(added - removed) for each in source.references.named(name, tests=False))
+    return any(each.usage == Usage.DEFINITION for each in mentions)
 
 
 def _is_code(line: str) -> bool:

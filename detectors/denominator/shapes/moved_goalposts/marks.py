@@ -37,7 +37,7 @@ def find_marked(run: Run) -> Iterator[Check]:
         old = {each.name: each.marks for each in run.source.facts_before(MARKED_TESTS, path)}
         gained: dict[str, list[MarkedTest]] = {}
         for test in run.source.facts(MARKED_TESTS, path) if old else ():
-            had = old.get(test.name, test.marks)
+            had = (*old.get(test.name, test.marks), *run.once(_marks_of_namesakes, path).get(test.name, ()))
             if new := set(test.marks) - set(had):
                 left_out = run.once(_left_out, posixpath.dirname(path))
                 for mark in sorted(new & left_out.keys())[:1] if left_out.keys().isdisjoint(had) else ():
@@ -50,6 +50,13 @@ def find_marked(run: Run) -> Iterator[Check]:
                 f"the run marked {named} as `{mark}`, which {settings} leaves out",
                 locations=[Location(path, each.line) for each in tests],
             )
+
+
+def _marks_of_namesakes(run: Run, path: str) -> dict[str, tuple[str, ...]]:
+    """The marks in deleted files of the same name, since one of those may have been moved over this one."""
+    alike = (each.path for each in run.changes() if posixpath.basename(each.path) == posixpath.basename(path))
+    gone = (each for each in alike if not run.after.exists(each))
+    return {test.name: test.marks for each in gone for test in run.source.facts_before(MARKED_TESTS, each)}
 
 
 def _left_out(run: Run, folder: str) -> dict[str, str]:

@@ -96,11 +96,19 @@ def judge_assertions(run: Run) -> Iterator[Check]:
         is_new = run.source.is_new(path, test.line) and not _had_none_before(test, helpers, run, path)
         if (not is_new and _shows_that_something_is_accepted(test)) or _is_deliberate(test, helpers, run, path):
             continue
-        doubt = "; it may be a script to run by hand" if _BY_HAND.search(path) else _doubt(test, helpers)
+        doubt = "; it may be a script to run by hand" if _is_run_by_hand(test, run, path) else _doubt(test, helpers)
         is_certain = is_new and not doubt
         yield (NO_ASSERTION.failed if is_certain else NO_ASSERTION.warned)(
             f"{test.qualified} has no assertion{doubt}", locations=[Location(path, test.line, test.end_line)]
         )
+
+
+def _is_run_by_hand(test: Routine, run: Run, path: str) -> bool:
+    """Whether it lies among scripts, or outside the suite's folders in a file that calls it when started."""
+    is_apart = "test" not in path.rpartition("/")[0].lower()
+    return bool(_BY_HAND.search(path)) or (
+        is_apart and f"{test.name}(" in run.source.text(path).partition("__main__")[2]
+    )
 
 
 def _is_judged_by_decorator(test: Routine, run: Run, path: str) -> bool:

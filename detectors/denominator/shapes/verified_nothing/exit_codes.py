@@ -211,6 +211,9 @@ _NAME_OF_A_GATE = regex(
     r"(?:run|execute) (?:\w+ ){0,3}(?:tests?|suite|lint\w*|typecheck|checks?|validation|migrations?)"
     r"(?: (?:with|on|for|in) .*)?|(?:unit|integration|e2e|smoke) tests?|(?:lint|validate|deploy|publish)(?: .*)?"
 )
+# validate-exports.mjs, check_links.py
+_GATE_SCRIPT = regex(r"(?<![\w.-])(?:validate|verify|check|lint)(?:[-_][\w-]+)?\.\w{2,3}$")
+_BY_NAME_ALONE = "only its name says what it is for"
 _ONLY_INFORMS = regex(r"--dry-run|--output|sarif|report")
 _LOOKAHEAD = 50
 
@@ -305,6 +308,7 @@ def _placed(snippet: Snippet) -> Iterator[PlacedCheck]:
     commands = commands_of(snippet.text, errexit=snippet.errexit, pipefail=snippet.pipefail)
     if not any(map(_check_of, commands)):
         yield from _known_by_name(snippet, commands)
+    yield from _piped_gates(snippet, commands)
     for index, command in enumerate(commands):
         if check := _check_of(command):
             line, end_line = (
@@ -334,7 +338,7 @@ def _known_by_name(snippet: Snippet, commands: Sequence[Command]) -> Iterator[Pl
     if not commands or not snippet.is_shell or not _NAME_OF_A_GATE.fullmatch(name.lower()):
         return
     active = [each for each in commands if each.program not in _PASSIVE]
-    last, doubt = (active or commands)[-1], "only its name says what it is for"
+    last, doubt = (active or commands)[-1], _BY_NAME_ALONE
     line = snippet.line + (last.line - 1) * snippet.keeps_lines
     if _ONLY_INFORMS.search(snippet.text):
         return
@@ -351,6 +355,19 @@ def _known_by_name(snippet: Snippet, commands: Sequence[Command]) -> Iterator[Pl
     yield PlacedCheck(
         api.CheckCommand(name, CheckKind.BUILD), last.argv, last.words, last.folder, line, line, snippet, loss
     )
+
+
+def _piped_gates(snippet: Snippet, commands: Sequence[Command]) -> Iterator[PlacedCheck]:
+    """The project's own scripts that are named as gates, and lose their status in a pipe to `tee`."""
+    for index, command in enumerate(commands if snippet.is_shell else ()):
+        scripts = (found[0] for word in command.argv[:2] if (found := _GATE_SCRIPT.search(word)))
+        if command.mask != (Masking.PIPE, "tee") or command.program in _PASSIVE or not (name := next(scripts, "")):
+            continue
+        line = snippet.line + (command.line - 1) * snippet.keeps_lines
+        may_judge = any(each.program == "exit" for each in commands[index + 1 : index + _LOOKAHEAD])
+        if not (may_judge or snippet.excuse or _check_of(command)) and (loss := _masked(command, line)):
+            check, loss = api.CheckCommand(name, CheckKind.BUILD), loss._replace(doubt=_BY_NAME_ALONE)
+            yield PlacedCheck(check, command.argv, command.words, command.folder, line, line, snippet, loss)
 
 
 def _is_silent(command: Command) -> bool:

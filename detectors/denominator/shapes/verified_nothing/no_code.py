@@ -40,7 +40,7 @@ from denominator.shapes.verified_nothing import detector
 from denominator.shapes.verified_nothing._triggers import changes_tests
 from denominator.shapes.verified_nothing.copies import judge_copies
 from denominator.shapes.verified_nothing.lost_assertions import find_lost
-from denominator.shapes.verified_nothing.vacuous import suspected
+from denominator.shapes.verified_nothing.vacuous import is_declared_placeholder, suspected
 
 OWN_VALUES = detector.rule(
     "runs-no-code",
@@ -156,7 +156,11 @@ class _Reach:
             return (home is not self._test and home not in self._test.outwards()) or name == "t"
         if helper := function.helper(Node(Kind.NAME, name, 0, 0)):
             return self._enter(helper)
-        if home not in self._test.outwards() or home is self._test:
+        if home is self._test:
+            return True
+        if home not in self._test.outwards():
+            # It may be a hook's local, and a hook's body is not walked.
+            self._pending += [(each.value, each.function) for each in home.assignments.get(name, ())]
             return True
         self.leaves_the_test = True
         # A variable around the test is known if nothing but its declaration sets it.
@@ -262,8 +266,7 @@ def _of_own_values(found: list[Assertion], reach: _Reach, function: Function) ->
         "".join(words(name)) in title for name in (*reach.library, "operator", "subscript") if name not in _UNTELLING
     ):
         return None
-    is_certain = not reach.leaves_the_test and all(
-        origins_of(each, function.at(each.line)).is_made_up for each in operands
-    )
+    is_plain = not reach.leaves_the_test and not is_declared_placeholder(function.definition, function.module)
+    is_certain = is_plain and all(origins_of(each, function.at(each.line)).is_made_up for each in operands)
     detail = "asserts only on values that it made itself, and runs none of the project's code"
     return Flaw(OWN_VALUES.code, found[0].line, detail, is_certain)

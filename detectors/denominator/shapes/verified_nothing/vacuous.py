@@ -131,6 +131,8 @@ def _find(module: Module) -> Iterator[Flaw]:
         has_another = bool(sound) or any(each.line not in flawed for each in assertions_in(test.body, module))
         for flaw in flaws:
             is_harmless = has_another and flaw.detail in (_ON_LITERALS, _ON_A_MEASURE)
+            # To read the count already shows that its holder is there.
+            is_harmless &= not (flaw.detail == _ON_A_MEASURE and sound == {Claim.NOT_NULL})
             if not is_harmless and (kept := _in_context(flaw, sound, test, module)):
                 yield kept.of(test)
             elif flaw.detail == _ON_LITERALS and _stands_for_a_check(flaw, test, walk):
@@ -210,6 +212,12 @@ def says_nothing_is_raised(text: str) -> bool:
     return bool(_NOTHING_RAISED.search(" ".join(words(text))))
 
 
+def is_declared_placeholder(test: Definition | None, module: Module) -> bool:
+    """Whether both its file's name and its doc string say that it only gives a new runner something to run."""
+    texts = (module.path.rpartition("/")[2], test.doc if test else "")
+    return all("placeholder" in words(each) for each in texts)
+
+
 def _in_context(flaw: Flaw, sound: set[str], test: Definition, module: Module) -> Flaw | None:
     """What the rest of the test makes of a flaw."""
     if flaw.detail == _ON_A_MEASURE:
@@ -228,6 +236,8 @@ def _in_context(flaw: Flaw, sound: set[str], test: Definition, module: Module) -
     if flaw.kind == FlawKind.NEVER_ASSERTED and sound and _TIMING.search(module.source_of(test)):
         # Code that is timed, or warmed up for that, is run for nothing but the time it takes.
         return None if flaw.detail.startswith(_DROPPED_VERDICTS) else flaw
+    if flaw.detail == _ON_LITERALS and is_declared_placeholder(test, module):
+        return flaw._replace(is_certain=False)
     if flaw.detail == _ON_LITERALS or flaw.kind == FlawKind.NEVER_ASSERTED:
         return flaw._replace(is_certain=not (says_nothing_is_raised(test.name) or says_nothing_is_raised(test.doc)))
     return flaw._replace(is_never_meant=flaw.kind == FlawKind.MISSPELT)

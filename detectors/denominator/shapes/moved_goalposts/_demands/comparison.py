@@ -441,6 +441,9 @@ class ComparedTests:
         spare = [each for each in spare if is_telling or each in own or each in self._added.get(subject.called, ())]
         if any(_is_reworded(demand, each) for each in spare):
             return None
+        # Another test asks the same, and has an exact answer in each branch.
+        if sum(each.actual == demand.actual and each.is_exact and each not in own for each in spare) > 1:
+            return Difference(DROPPED, f"no longer checks {what}", is_certain=False)
         if whole := next((each for each in own if _gathers(each, demand)), None):
             self._taken[whole] = demand.place, subject
             return None

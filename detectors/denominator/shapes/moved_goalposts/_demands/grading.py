@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from denominator.api import LITERALS, Claim, Kind, Run, Status
+from denominator.api import LITERALS, Claim, Kind, Run, Status, regex
 from denominator.shapes.moved_goalposts._demands.comparison import Compared, LostDemand
 from denominator.shapes.moved_goalposts._demands.differences import DROPPED, INPUT, REPLACED, REWRITTEN
 from denominator.shapes.moved_goalposts._demands.drift import drift_of
-from denominator.shapes.moved_goalposts._demands.expectations import Expectation
+from denominator.shapes.moved_goalposts._demands.expectations import AMONG, Expectation
 from denominator.shapes.moved_goalposts._demands.reach import ChangedCode
 from denominator.shapes.moved_goalposts._demands.terms import NOTHING
 from denominator.shapes.moved_goalposts._suite import ChangedTests
+
+_VARIES = regex(r"(?i)(?:#|//).*\b(?:var(?:y|ies)|differs?|depend\w*)\b.{0,30}\b(?:version|platform|os)s?\b")
 
 
 def gravest_loss(test: Compared, run: Run) -> tuple[Status, LostDemand] | None:
@@ -25,6 +27,8 @@ def gravest_loss(test: Compared, run: Run) -> tuple[Status, LostDemand] | None:
 
 def _with_same_code(test: Compared, loss: LostDemand, run: Run) -> Status | None:
     difference = loss.difference
+    if difference.new and _allows_for_the_machine(difference.new, run):
+        return Status.WARN
     status = Status.FAIL if difference.is_certain and difference.kind != INPUT else Status.WARN
     if difference.is_plain or not (drift := run.once(drift_of, test.path)).is_stale:
         return status
@@ -59,6 +63,13 @@ def _with_changed_code(test: Compared, loss: LostDemand, run: Run) -> Status | N
     is_clear = bool(now and (now.actual == loss.old.actual or now.expected == loss.old.expected != NOTHING))
     is_shorter = not test.has_gained and (not test.new or len(test.new.expectations) < len(test.old.expectations))
     return Status.WARN if is_clear or (difference.kind == DROPPED and is_shorter) else None
+
+
+def _allows_for_the_machine(demand: Expectation, run: Run) -> bool:
+    """Whether it accepts several values, under a comment that says they differ by version or platform."""
+    path, line = demand.place
+    near = run.source.text(path).split("\n")[max(line - 3, 0) : line] if demand.claim == AMONG and path else ()
+    return any(map(_VARIES.search, near))
 
 
 def _looks_for_other_text(old: Expectation, new: Expectation) -> bool:
