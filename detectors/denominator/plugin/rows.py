@@ -107,7 +107,7 @@ def _count(run: Run, step: Step) -> RowCount:
     if not tables:
         remedy = Remedy(for_person="Name a CSV, TSV, JSON Lines, JSON, SQLite or Parquet file under `produces`.")
         raise Unavailable("the rows were not counted: no output of the step is a table", remedy)
-    return RowCount(tables, spec.count if members is None else len(members), spec.set_name)
+    return RowCount(tables, spec.number if members is None else len(members), spec.set_name)
 
 
 def _read(run: Run, path: str, names: Sequence[str], table: str | None) -> Iterator[Rows]:

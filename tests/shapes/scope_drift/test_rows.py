@@ -62,6 +62,7 @@ FORMS = {
     "sheet.csv": lambda rows: f"sep=;\nStock list;\n\n{delimited(rows, ';', (' SKU ', 'Category'))};\n".encode(
         "cp1252"
     ),
+    "fenced.psv": lambda rows: f"```csv\n{delimited(rows, '|')}```\n",
     "lines.jsonl": lambda rows: "\ufeff" + "".join(json.dumps(each) + "\n" for each in records(rows)),
     "array.json": lambda rows: json.dumps(records(rows)),
     "wrapped.json": lambda rows: json.dumps({"version": 1, "items": records(rows)}),

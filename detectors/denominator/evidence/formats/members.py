@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice, repeat
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -42,10 +41,11 @@ def read_members(path: str, data: bytes, at: str | None) -> list[str]:
     else:
         lines = (line.strip(_PADDING) for line in lines_of(_text(path, data)))
         members = (line for line in lines if line and line.split(maxsplit=1)[:1] != ["#"])
+    if isinstance(members, list) and len(members) <= limits.MATRIX_CELLS and len(set(members)) == len(members):
+        return members
     unique: dict[str, None] = {}
-    remaining = iter(members)
-    while batch := list(islice(remaining, limits.MATRIX_CELLS)):
-        unique.update(zip(batch, repeat(None)))
+    for member in members:
+        unique[member] = None
         if len(unique) > limits.MATRIX_CELLS:
             raise BadInput([Problem(path, None, f"lists more than the limit of {limits.MATRIX_CELLS:,} members")])
     return list(unique)

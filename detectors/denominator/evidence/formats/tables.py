@@ -28,7 +28,7 @@ _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_ROWS = 200
 _LISTED_NAMES = 12
 _DECLARED_SEPARATOR = regex(r'\s*"?sep=(.)"?[,;\t ]*(?=\n|\Z)', re.IGNORECASE)
-_COMMENT = regex(r" *#+(?:[ ]|$)")
+_COMMENT = regex(r" *#+(?:[ ]|$)|```[\w-]* *$")
 _RULER = regex(r":?[-=+]{3,}:?")
 _UNIT = regex(r"[-$€£¥%]|\([^()]{1,12}\)|\[[^\[\]]{1,12}\]")
 _EXCEL_TEXT = regex(r'="([^"]*)"')
@@ -69,8 +69,8 @@ class DelimitedTable:
         self._line = self._header.end_line + 1
         self._text = "".join(text.split("\n", self._header.end_line)[self._header.end_line :])
         # The starts of lines that may be no data: a comment, a ruler, a blank row, a total or the header again.
-        blank, first = f'[ "{re.escape(self._separator)}]*+', re.escape(self._header.filled[0])
-        self._unusual = re.compile(rf"\n{blank}(?:[\s#]|[-=+:]{{3}}|(?i:{first}|{_TOTAL.pattern})(?!\w))")
+        mark, label = re.escape(self._separator), f"{re.escape(self._header.filled[0])}|{_TOTAL.pattern}"
+        self._unusual = re.compile(rf'\n[ "{mark}]*+(?:[\s#`]|[-=+:]{{3}}|(?i:{label})[ "]*+[{mark}\n])')
 
     def index(self, name: str) -> int:
         indexes = _matches(self._header, name)

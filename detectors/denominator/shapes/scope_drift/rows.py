@@ -27,11 +27,11 @@ STRAY_ROWS = detector.rule(
 
 
 class RowsSpec(NamedTuple):
-    """The value of `rows`. `count` is a floor unless it `is_exact`."""
+    """The value of `rows`. `number` is its `count`: a floor, unless it `is_exact`."""
 
     set_name: str | None
     key: str | None
-    count: int | None
+    number: int | None
     is_exact: bool
     filled: tuple[str, ...]
     varies: tuple[str, ...]
@@ -55,7 +55,7 @@ def _load(step: Fields, key: str) -> RowsSpec:
 
 def _describe(review: Review, step: Step, planned: PlannedStep) -> None:
     spec = ROWS.of(step)
-    count = review.size([spec.set_name]) if spec.set_name else spec.count
+    count = review.size([spec.set_name]) if spec.set_name else spec.number
     size = "rows" if count is None else f"{'' if spec.is_exact else 'at least '}{counted(count, 'row')}"
     parts = [
         f"must have {size}" + (f", one for each {spec.set_name}" if spec.set_name else ""),
@@ -124,7 +124,7 @@ def count_against_demand(run: Run, step: Step) -> Iterator[Check]:
     if strays := count.labels(tally.strays.names for tally in tallies):
         message = f"{counted(len(strays), 'row')} outside the set `{spec.set_name}`: {shortlist(strays)}"
         yield STRAY_ROWS.warned(message, locations=[place for tally in tallies for place in tally.strays.places])
-    for table in count.tables if spec.count and spec.is_exact else ():
+    for table in count.tables if spec.number and spec.is_exact else ():
         if table.tally.counted > each:
             message = f"{table.name} has {table.tally.counted} rows, and `count` is {each}"
             places = map(Location, table.paths)
