@@ -200,3 +200,26 @@ def test_kiro_tasks():
 def test_spec_kit_tasks():
     assert checklist(SPEC_KIT, SPEC_KIT.replace("Implementation", "Implementation (optional)")) == (Status.FAIL, 0, 1)
     assert checklist(SPEC_KIT, SPEC_KIT.replace("[ ] T002", "[X] T002")) == (Status.PASS, 1, 1)
+
+
+def test_a_task_list_that_is_worked_through_is_quiet(project):
+    tasks = f"{KIRO}\n- [ ] T004 [P] [US1] Add the store in src/store.py\n"
+    project.begin({".kiro/specs/a/tasks.md": tasks}, "checklist: .kiro/specs/a/tasks.md\n")
+    done = tasks.replace("[ ] 1.", "[x] 1.").replace("[-]", "[x]").replace("[~]", "[x]").replace("[ ] T", "[X] T")
+    project.write({".kiro/specs/a/tasks.md": done, "src/store.py": "NOTES = {'first': 'Hello'}\n"})
+    outcome = project.judge("--strict")
+    assert outcome.code == 0, outcome.out
+
+
+def test_a_verified_file_lacks_a_directive_which_contains_does_not_see(project):
+    steps = "[{id: a, verify: {file: a.ts, lacks: ts-nocheck}}, {id: b, verify: {file: a.ts, contains: ts-nocheck}}]"
+    project.begin({"a.ts": "// @ts-nocheck\nexport const a = 1;\n"}, f"steps: {steps}\n")
+    assert {check["step"] for check in project.judge().checks("fail")} == {"a", "b"}
+
+
+@pytest.mark.parametrize(("keys", "said"), [("", "needs `in` or `by`"), (", by: tests, in: transcript", "does not go")])
+def test_covers_needs_one_place_to_look(project, keys, said):
+    outcome = project.begin({}, f"sets: {{op: [a]}}\nsteps: [{{id: s, covers: {{set: op{keys}}}}}]\n").detect("plan")
+    assert outcome.code == 2
+    assert "step.yaml:2" in outcome.err
+    assert said in outcome.err

@@ -222,11 +222,13 @@ def count_members(run: Run, step: Step) -> Iterator[Check]:
 
 def _shares(run: Run, covers: Covers) -> Iterator[_Share]:
     name, members = covers.set_name, run.sets.members(covers.set_name)
-    has_own_files = any(name in each.names and not each.is_negated for each in covers.places)
+    parts: list[tuple[Binding, Sequence[str]]] = [({}, members)]
+    # A file that is named after a member answers for that member alone.
+    if any(name in each.names and not each.is_negated for each in covers.places):
+        parts = [({name: each}, [each]) for each in members]
     for binding in run.sets.bindings(covers.axes):
         share = _Share(binding)
-        # A file that is named after a member answers for that member alone.
-        for own, owed in [({name: each}, (each,)) for each in members] if has_own_files else [({}, members)]:
+        for own, owed in parts:
             paths = run.after.project_files() if not covers.places and covers.by_tests else []
             if covers.places:
                 paths = run.after.select(_patterns(run, covers.places, {**binding, **own}))
