@@ -52,6 +52,9 @@ from .evidence.lfs import OnlyAPointer as OnlyAPointer
 from .evidence.lfs import real_content as real_content
 from .evidence.outputs import Shortfall as Shortfall
 from .evidence.outputs import ShortfallKind as ShortfallKind
+from .evidence.outputs.catalogs.comparing import CatalogComparison as CatalogComparison
+from .evidence.outputs.catalogs.comparing import SourceCatalog as SourceCatalog
+from .evidence.outputs.catalogs.reading import catalog_format as catalog_format
 from .evidence.outputs.derivation import compare as compare
 from .evidence.outputs.validity import has_binary_suffix as has_binary_suffix
 from .evidence.probes import CommandResult as CommandResult

@@ -29,7 +29,7 @@ from denominator.source.store import code_version
 if TYPE_CHECKING:
     from denominator.engine.proof.fixtures import Sample
 
-_LIBRARIES = ("yaml", "jsonschema", "tree_sitter_bash", "markdown_it", "polib", "regress")
+_LIBRARIES = ("yaml", "jsonschema", "tree_sitter_bash", "markdown_it", "polib", "regress", "babel", "javaproperties")
 """What parses the evidence that is no source. The languages name their own parsers."""
 _EVERY_RUN = ""
 """In place of a language: the samples that are played whatever the run reads."""

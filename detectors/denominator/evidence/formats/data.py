@@ -31,6 +31,8 @@ _FORMATS = {
 _COMMENTED_JSON = regex(
     r"(?:^|/)(?:[tj]sconfig(?:[.-][^/]*)?|\.?devcontainer|\.eslintrc|\.babelrc|\.oxlintrc|tslint|deno|biome|turbo|nx"
     r"|rush|typedoc|api-extractor|\.?cspell|pyrightconfig|language-configuration|appsettings(?:\.[^/]*)?"
+    r"|\.markdownlint|\.mocharc|\.luarc|\.oxfmtrc|\.?dprint|\.?knip|\.?renovate(?:rc)?|wrangler|omnisharp|angular|tsdoc"
+    r"|babel\.config|devcontainer-feature|[^/]*\.tsconfig|[^/]*-(?:color|icon)-theme|\.eslintrc\.[^/]*"
     r"|launchsettings|\.(?:vscode|zed)/[^/]*)\.json$"
 )
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"?'

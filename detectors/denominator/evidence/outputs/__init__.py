@@ -5,11 +5,12 @@ from enum import Enum
 
 
 class ShortfallKind(Enum):
-    """An output is a copy of its source, is cut short, or has other keys."""
+    """An output is a copy of its source, is cut short, has other keys, or has messages that are not finished."""
 
     COPY = "copy"
     CUT_SHORT = "cut-short"
     KEYS = "keys"
+    UNFINISHED = "unfinished"
 
 
 @dataclass(frozen=True)

@@ -3,26 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import compress, islice
 from typing import TypeVar
 
 from denominator import limits
-from denominator.errors import Unavailable
 from denominator.evidence.formats.text import decode, is_binary
-from denominator.evidence.formats.yaml_nodes import TooLarge
-from denominator.evidence.outputs import Shortfall, ShortfallKind, catalogs, prose
-from denominator.evidence.outputs.catalogs import Catalog, Key
-from denominator.evidence.outputs.prose import Prose, weigh, words
-from denominator.model import Remedy
+from denominator.evidence.outputs import Shortfall, ShortfallKind, prose
+from denominator.evidence.outputs.catalogs.comparing import SourceCatalog, listed_keys
+from denominator.evidence.outputs.catalogs.reading import catalog_format, read_catalog, require_comparable
+from denominator.evidence.outputs.prose import Prose, weigh
 from denominator.patterns import regex
 
 _COPY_SHARE = 0.8
 __all__ = ["Shortfall", "ShortfallKind", "compare"]
 
-_TOO_LARGE_REMEDY = Remedy("Split the file.", for_person="Or leave `from` off its step.")
-_TABLES = ("csv", "tsv")
 _NO_WHITE_SPACE = dict.fromkeys(point for point in range(0x3001) if chr(point).isspace())
 _Item = TypeVar("_Item")
 
@@ -47,34 +42,22 @@ _ELISION = regex(
     r")[^\n\])>]{0,40}(?:[\])>]|$)",
     re.I | re.M,
 )
-_LOCALE = regex(r"[a-z]{2,3}(?:[-_][A-Za-z0-9]{2,4}){0,2}")
-_PLURAL = regex(r"(?:^|[_.-])(?:zero|one|two|few|many|other|plural)$")
-_NOT_TEXT = regex(
-    r"\b(?:https?|mailto):\S+|\{\{[^{}]*\}\}|[%$]?\{[\w.$]*\}|%(?:\d+\$|\(\w+\))?[-+#\d.]*l*[A-Za-z@]|</?[A-Za-z][^<>]*>"
-    r"|^#[0-9a-fA-F]{3,8}$|^[@/][\w/.-]+$|^[\w.+-]+@[\w.-]+$|^[\w/-]+\.(?:png|jpe?g|svg|gif|webp|html|md)$"
-)
-_FEWEST_VALUES = 2
 
 
 def compare(source_path: str, source: bytes, output_path: str, output: bytes) -> list[Shortfall]:
     """Every way in which `output` falls short of being derived from `source`. Raises `Unavailable`."""
     source_form, output_form = _form(source_path), _form(output_path)
-    is_parsed = any(
-        source_form in forms and output_form in forms for forms in (prose.FORMATS.values(), catalogs.FORMATS)
-    )
-    if is_parsed and max(len(source), len(output)) > limits.COMPARED_BYTES:
-        if source == output:
+    are_pages = source_form in prose.FORMATS.values() and output_form in prose.FORMATS.values()
+    are_catalogs = catalog_format(source_path) and catalog_format(output_path)
+    if are_pages or are_catalogs:
+        if source == output and len(source) > limits.COMPARED_BYTES:
             return [Shortfall(ShortfallKind.COPY, f"is a copy of {source_path}: the bytes are the same")]
-        path = source_path if len(source) > len(output) else output_path
-        message = f"{path} is larger than the limit of {limits.COMPARED_BYTES // limits.MIB} MiB for `from`"
-        raise Unavailable(message, _TOO_LARGE_REMEDY, path)
-    if source_form in prose.FORMATS.values() and output_form in prose.FORMATS.values():
-        if not is_binary(source) and not is_binary(output):
-            return _compare_pages(source_path, source_form, source, output_form, output)
-    elif source_form in catalogs.FORMATS and output_form in catalogs.FORMATS:
-        before, after = _catalog(source_path, source), _catalog(output_path, output)
-        if before is not None and after is not None:
-            return _compare_catalogs(source_path, source_form, before, output_form, after)
+        require_comparable(output_path, output)
+        require_comparable(source_path, source)
+    if are_pages and not is_binary(source) and not is_binary(output):
+        return _compare_pages(source_path, source_form, source, output_form, output)
+    if are_catalogs and (catalog := SourceCatalog(source_path, source, source)).catalog:
+        return list(_compare_catalogs(catalog, output_path, output))
     if source_form == output_form and source.strip() and _squeezed(source) == _squeezed(output):
         how = "the bytes are the same" if source == output else "only white space differs"
         return [Shortfall(ShortfallKind.COPY, f"is a copy of {source_path}: {how}")]
@@ -84,14 +67,7 @@ def compare(source_path: str, source: bytes, output_path: str, output: bytes) ->
 def _form(path: str) -> str:
     name = path.rpartition("/")[2].lower()
     suffix = name.rpartition(".")[2] if "." in name else "txt"
-    return prose.FORMATS.get(suffix) or catalogs.FORMATS.get(suffix, suffix)
-
-
-def _catalog(path: str, data: bytes) -> catalogs.Catalog | None:
-    try:
-        return catalogs.read_catalog(_form(path), data)
-    except TooLarge as error:
-        raise Unavailable(f"{path} {error.problems[0].message}", _TOO_LARGE_REMEDY, path) from None
+    return prose.FORMATS.get(suffix) or catalog_format(name) or suffix
 
 
 def _compare_pages(path: str, source_form: str, source: bytes, output_form: str, output: bytes) -> list[Shortfall]:
@@ -101,23 +77,26 @@ def _compare_pages(path: str, source_form: str, source: bytes, output_form: str,
     return [*copied, *_lost_prose(path, before, after, same_format)]
 
 
-def _compare_catalogs(
-    path: str, source_form: str, source: catalogs.Catalog, output_form: str, output: catalogs.Catalog
-) -> list[Shortfall]:
-    if source_form == "po":  # A template's messages are its keys.
-        source = {key: value or str(key[-1]) for key, value in source.items()}
-    source, output = _without_locale(source, output)
-    copied = _copied_values(path, source, output) if source_form == output_form else ()
-    if source_form in _TABLES or output_form in _TABLES:
-        in_rows = all(isinstance(key[0], int) for key in (*source, *output))
-        return [*copied, *(_lost_rows(path, source, output) if in_rows else ())]
-    if source_form != output_form:  # Some formats nest keys, and others join them with dots.
-        source, output = _dotted(source), _dotted(output)
-    return [*copied, *_changed_keys(path, source, output)]
-
-
-def _dotted(catalog: catalogs.Catalog) -> catalogs.Catalog:
-    return {(".".join(map(str, key)),): value for key, value in catalog.items()}
+def _compare_catalogs(source: SourceCatalog, path: str, data: bytes) -> Iterator[Shortfall]:
+    result = source.compare(path, data)
+    if result.damage:
+        yield Shortfall(ShortfallKind.CUT_SHORT, f"does not parse: {result.damage}")
+        return
+    total, is_keyed = len(result.owed), source.is_keyed_like(path)
+    for kind in ShortfallKind if is_keyed else [ShortfallKind.COPY]:
+        keys = [key for key, fault in result.faults.items() if fault.kind is kind]
+        if keys and kind is ShortfallKind.COPY:
+            yield Shortfall(kind, f"is a copy of {source.path}: {len(keys)} of its {total} values are the same")
+        elif keys:
+            verb = "lacks" if kind is ShortfallKind.KEYS else "has not finished"
+            yield Shortfall(kind, f"{verb} {len(keys)} of the {total} keys of {source.path}: {listed_keys(keys)}")
+    if is_keyed:
+        yield from result.doubts
+        return
+    had, has = (each.rows if each else None for each in (source.catalog, read_catalog(path, data)))
+    if had is not None and has is not None and has < had:
+        # One row may be a title.
+        yield _cut(f"it has {has} of the {had} rows of {source.path}", certain=has < had - 1 or has <= 0.75 * had)
 
 
 def _squeezed(data: bytes) -> bytes | str:
@@ -183,100 +162,3 @@ def _share_found(page: Prose, other: Prose) -> float:
 
 def _runs(items: list[_Item]) -> Iterator[tuple[_Item, ...]]:
     return zip(*(islice(items, step, None) for step in range(_RUN)), strict=False)
-
-
-def _without_locale(source: Catalog, output: Catalog) -> tuple[Catalog, Catalog]:
-    """Both catalogs, less the top-level keys (`en:`, `de:`) that name their languages."""
-    here, there = _only_locale(source), _only_locale(output)
-    if not here or not there or here == there:
-        return source, output
-    return {key[1:]: value for key, value in source.items()}, {key[1:]: value for key, value in output.items()}
-
-
-def _copied_values(source_path: str, source: Catalog, output: Catalog) -> Iterator[Shortfall]:
-    labels = _label_fields(source, output)
-    texts = [
-        (_text(value), _text(source[key]))
-        for key, value in output.items()
-        if key in source and _field(key) not in labels and _text(source[key]) and value
-    ]
-    same = [text for text, original in texts if text == original]
-    # One "OK" is the same in many languages.
-    if (len(same) >= _FEWEST_VALUES or sum(map(len, same)) >= _FEWEST_WORDS) and len(same) >= _COPY_SHARE * len(texts):
-        detail = f"is a copy of {source_path}: {len(same)} of its {len(texts)} text values are the same"
-        yield Shortfall(
-            ShortfallKind.COPY,
-            detail,
-            certain=len(same) > _FEWEST_VALUES or sum(map(len, same)) > 2 or source == output,
-        )
-
-
-def _changed_keys(source_path: str, source: Catalog, output: Catalog) -> Iterator[Shortfall]:
-    wanted, present = _families(source), _families(output)
-    if missing := [key for family, key in wanted.items() if family not in present]:
-        yield Shortfall(
-            ShortfallKind.KEYS, f"lacks {len(missing)} of the {len(wanted)} keys of {source_path}: {_listed(missing)}"
-        )
-    if emptied := [
-        key for key, value in output.items() if value is not None and not value.strip() and _text(source.get(key))
-    ]:
-        yield Shortfall(
-            ShortfallKind.KEYS, f"leaves {len(emptied)} of the values of {source_path} empty: {_listed(emptied)}"
-        )
-    if extra := [key for family, key in present.items() if family not in wanted]:
-        count = "1 key" if len(extra) == 1 else f"{len(extra)} keys"
-        yield Shortfall(ShortfallKind.KEYS, f"has {count} that {source_path} does not: {_listed(extra)}", certain=False)
-
-
-def _lost_rows(source_path: str, source: Catalog, output: Catalog) -> Iterator[Shortfall]:
-    had, has = (len({key[0] for key in table}) for table in (source, output))
-    if has < had:
-        certain = has < had - 1 or has <= 0.75 * had  # One row may be a title.
-        detail = f"{'is' if certain else 'may be'} cut short: it has {has} of the {had} rows of {source_path}"
-        yield Shortfall(ShortfallKind.CUT_SHORT, detail, certain)
-
-
-def _only_locale(catalog: Catalog) -> str | None:
-    tops = {str(key[0]) if len(key) > 1 else "" for key in catalog}
-    return top if len(tops) == 1 and _LOCALE.fullmatch(top := tops.pop()) else None
-
-
-def _text(value: str | None) -> list[str]:
-    return words(_NOT_TEXT.sub(" ", value)) if value else []
-
-
-def _field(key: Key) -> Key:
-    return key[-1:] if len(key) > 1 else ()
-
-
-def _label_fields(source: Catalog, output: Catalog) -> set[Key]:
-    """Fields that every record keeps (ids, notes for translators) beside a field that nearly every record changes."""
-    total = Counter(_field(key) for key in output if _text(source.get(key)))
-    changed = Counter(_field(key) for key, value in output.items() if _text(source.get(key)) and value != source[key])
-    if not any(field and count > 1 and count >= _COPY_SHARE * max(total.values()) for field, count in changed.items()):
-        return set()
-    return {field for field, count in total.items() if field and count > 1 and not changed[field]}
-
-
-def _families(catalog: Catalog) -> dict[Key, Key]:
-    """Each key under a name that its other plural forms share."""
-    families: dict[Key, Key] = {}
-    for key in catalog:
-        stem = _PLURAL.sub("", key[-1]) if isinstance(key[-1], str) else key[-1]
-        if stem == key[-1] or not _is_plural(key, catalog):
-            families[key] = key
-        else:
-            families.setdefault(key[:-1] if stem == "" else (*key[:-1], stem), key)
-    return families
-
-
-def _is_plural(key: Key, catalog: Catalog) -> bool:
-    """`step_one` and `step_two` are no plural forms: those always come with `other`, or with `many`."""
-    name = str(key[-1])
-    stem = re.sub(r"[a-z]+$", "", name)
-    return name.endswith("plural") or any((*key[:-1], stem + form) in catalog for form in ("other", "many"))
-
-
-def _listed(keys: Iterable[Key]) -> str:
-    first, *rest = (".".join(map(str, key))[:60] for key in keys)
-    return ", ".join([first, *rest[:4]]) + (f" and {len(rest) - 4} more" if len(rest) > 4 else "")

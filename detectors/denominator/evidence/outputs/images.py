@@ -17,6 +17,8 @@ _JPEG_FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC} | {0xF7}
 _JPEG_MARKER = regex(rb"\xff[^\x00\x01\xd0-\xd8\xff]")
 _TIFF_PIECES = ((273, 279), (324, 325))  # The tags for the offsets and lengths of strips, and of tiles.
 _TIFF_INTEGERS = {3: "H", 4: "I", 16: "Q"}
+_TIFF_WIDTHS = {3: 2, 4: 4, 5: 8, 8: 2, 9: 4, 10: 8, 11: 4, 12: 8, 13: 4, 16: 8, 17: 8, 18: 8}  # Other types take a byte.
+_TIFF_ENTRIES = 200_000
 
 
 def check_png(stream: BinaryIO, size: int) -> None:
@@ -101,21 +103,28 @@ def check_tiff(stream: BinaryIO, size: int) -> None:
     big = fields(stream, 2, order + "H")[0] == 43
     word, counter, width = ("Q", "Q", 8) if big else ("I", "H", 4)
     (directory,) = fields(stream, width, order + word)
-    (count,) = fields(stream, directory, order + counter)
-    first, step = directory + struct.calcsize(order + counter), 4 + 2 * width
-    require_end(first + count * step, size)
-    last_values = {}
-    for entry in range(first, first + min(count, 4096) * step, step):
-        tag, kind, values, offset = fields(stream, entry, f"{order}HH{word}{word}")
-        if values and kind in _TIFF_INTEGERS and any(tag in pair for pair in _TIFF_PIECES):
-            layout = order + _TIFF_INTEGERS[kind]
-            each = struct.calcsize(layout)
+    step, entries, has_image = 4 + 2 * width, 0, False
+    seen = {0}
+    # Each page has a directory, which ends with the place of the next.
+    while directory not in seen and entries < _TIFF_ENTRIES:
+        seen.add(directory)
+        (count,) = fields(stream, directory, order + counter)
+        first = directory + struct.calcsize(order + counter)
+        (directory,) = fields(stream, first + count * step, order + word)
+        entries += count + 1
+        last_values = {}
+        for entry in range(first, first + min(count, 4096) * step, step):
+            tag, kind, values, offset = fields(stream, entry, f"{order}HH{word}{word}")
+            each = _TIFF_WIDTHS.get(kind, 1)
             start = offset if values * each > width else entry + 4 + width
-            (last_values[tag],) = fields(stream, start + (values - 1) * each, layout)
-    if not last_values:
+            require_end(start + values * each, size)
+            if values and kind in _TIFF_INTEGERS and any(tag in pair for pair in _TIFF_PIECES):
+                (last_values[tag],) = fields(stream, start + (values - 1) * each, order + _TIFF_INTEGERS[kind])
+        has_image = has_image or bool(last_values)
+        for offsets, lengths in _TIFF_PIECES:
+            require_end(last_values.get(offsets, 0) + last_values.get(lengths, 0), size)
+    if not has_image:
         raise Damaged(_NO_IMAGE)
-    for offsets, lengths in _TIFF_PIECES:
-        require_end(last_values.get(offsets, 0) + last_values.get(lengths, 0), size)
 
 
 def _next_jpeg_marker(stream: BinaryIO, position: int) -> tuple[int, int]:

@@ -19,11 +19,13 @@ from denominator.patterns import regex
 _LABELS = {
     suffix: label
     for label, suffixes in {
-        "JSON": "json jsonc geojson arb har sarif webmanifest ipynb",
+        "JSON": "json jsonc geojson arb har sarif webmanifest ipynb xcstrings code-workspace",
+        "JSON5": "json5",
+        "a property list": "plist",
         "JSON Lines": "jsonl ndjson",
         "YAML": "yaml yml",
         "TOML": "toml",
-        "XML": "xml xsd xsl xslt xlf xliff rss atom resx gpx kml",
+        "XML": "xml xsd xsl xslt xlf xliff rss atom resx resw stringsdict gpx kml",
         "SVG": "svg",
         "CSV": "csv",
         "TSV": "tsv",
@@ -35,6 +37,8 @@ _LABELS = {
 SUFFIXES = frozenset(_LABELS)
 _TEMPLATE = regex(r"^(?:(?>.*?(?<!\$)\{\{).*\}\}|(?>.*?\{%).*%\}|(?>.*?<%).*%>)|: @[\w.-]+@", re.MULTILINE)
 _DEEP_KEY = regex(rf"""^[ \t\[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{NESTING}}}""", re.MULTILINE)
+_STRING_OR_COMMENT = regex(r"""(["'])(?:\\.|(?!\1).)*+\1?|//[^\n]*+|/\*.*?(?:\*/|\Z)""", re.DOTALL)
+_JSON5_CHARACTERS = 32768  # Its parser is slow, so a longer file only has to close its brackets.
 _CLOSERS = {"{": "}", "[": "]"}
 _HAS_CELLS = object()
 # Mappings and integers are dropped as they are read, so that memory stays near the file's size.
@@ -47,10 +51,12 @@ def text_flaw(path: str, suffix: str, head: bytes, stream: BinaryIO, size: int) 
     label = _LABELS[suffix]
     if suffix == "json" and size == len(head) and head[:1] in (b"{", b"["):
         return _content_flaw(path, label, decode(head))
+    if suffix == "plist" and head.startswith(b"bplist"):
+        return _binary_plist_flaw(stream, size)
     # Logs and listings saved as text may hold any byte.
     if suffix != "txt" and b"\0" in head and is_binary(head):
         return f"is not {label}: {describe_start(head)}"
-    if label in ("XML", "SVG"):
+    if label in ("XML", "SVG") or (suffix == "plist" and decode(head).lstrip().startswith("<")):
         page = markup.http_error(decode(head[:4096]))
         return f"is an HTTP error page ({page})" if page else markup.xml_flaw(stream, size, label == "SVG")
     whole = size <= (len(head) if label in ("text", "HTML") else DATA_FILE_BYTES)
@@ -75,6 +81,10 @@ def _content_flaw(path: str, label: str, text: str) -> str | None:
         match label:
             case "JSON":
                 return _json_flaw(path, text)
+            case "JSON5":
+                return _json5_flaw(text)
+            case "a property list":  # The old form, in braces.
+                return None if _is_closed(text) else "is a property list that is cut short"
             case "JSON Lines":
                 return _json_lines_flaw(text)
             case "YAML":
@@ -114,6 +124,37 @@ def _reads_with_comments(path: str, text: str) -> bool:
     except BadInput:
         return False
     return True
+
+
+def _json5_flaw(text: str) -> str | None:
+    if len(text) > _JSON5_CHARACTERS:
+        return None if _is_closed(text) else "is JSON5 that is cut short"
+    import json5
+
+    try:
+        json5.loads(text)
+    except ValueError as error:
+        if "recursion" in str(error):
+            raise RecursionError from None
+        return f"is not valid JSON5: {str(error).replace('<string>:', 'line ')}"
+    return None
+
+
+def _is_closed(text: str) -> bool:
+    bare = _STRING_OR_COMMENT.sub("", text)
+    return all(bare.count(opener) == bare.count(closer) for opener, closer in ("{}", "[]", "()"))
+
+
+def _binary_plist_flaw(stream: BinaryIO, size: int) -> str | None:
+    import plistlib
+
+    try:
+        if size <= DATA_FILE_BYTES:
+            stream.seek(0)
+            plistlib.loads(stream.read(), fmt=plistlib.FMT_BINARY)
+    except (ValueError, RecursionError, MemoryError):
+        return "is a property list that is cut short or damaged"
+    return None
 
 
 def _json_lines_flaw(text: str) -> str | None:

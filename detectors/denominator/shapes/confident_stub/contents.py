@@ -34,6 +34,7 @@ from denominator.api import (
     without_remarks,
 )
 from denominator.shapes.confident_stub import detector
+from denominator.shapes.confident_stub._catalogs import check_catalogs, describe_catalogs, find_targets, owes_added
 
 if TYPE_CHECKING:
     from denominator.api import Review
@@ -72,13 +73,20 @@ DIFFERENT_KEYS = detector.rule(
     "different-keys",
     summary="An output's keys differ from those of the file that it derives from.",
     why="A missing message shows only when a user reaches that screen.",
-    remedy="Give the output exactly the keys of its source.",
+    remedy="Give the output each key that it owes, with a value.",
+)
+UNFINISHED_TRANSLATION = detector.rule(
+    "unfinished-translation",
+    summary="A message is fuzzy or out of date, loses a placeholder, or lacks a plural form of its language.",
+    why="The key is there, and the user still gets the wrong language, a hole in the sentence or a crash.",
+    remedy="Translate it from today's source, with the same placeholders and each plural form, and clear its mark.",
 )
 
 _SHORTFALL_RULES = {
     ShortfallKind.COPY: COPY_OF_SOURCE,
     ShortfallKind.CUT_SHORT: CUT_SHORT,
     ShortfallKind.KEYS: DIFFERENT_KEYS,
+    ShortfallKind.UNFINISHED: UNFINISHED_TRANSLATION,
 }
 _VIOLATIONS_SHOWN = 3
 
@@ -91,6 +99,12 @@ def _shared_sets(step: Fields) -> list[str]:
 
 def _load_path(step: Fields, key: str) -> Template | None:
     return step.template(key, sets=_shared_sets(step))
+
+
+def _load_source(step: Fields, key: str) -> Template | None:
+    for mapping in step.children(key):
+        return mapping.template("file", sets=_shared_sets(step))
+    return _load_path(step, key)
 
 
 def _load_texts(step: Fields, key: str) -> tuple[Template, ...]:
@@ -118,12 +132,28 @@ detector.declare(
 detector.declare(
     Key(
         "from",
-        Schema.text("The file that each output derives from: not a copy, not cut short, the same keys."),
+        {
+            **Schema.mapping(
+                "The file that each output derives from: not a copy, not cut short, the same keys and placeholders.",
+                {
+                    "file": Schema.text("The source."),
+                    "keys": Schema.choice(
+                        "Which keys of a catalog are owed: all (default), or those that it gained or reworded.",
+                        "all",
+                        "added",
+                    ),
+                },
+                "file",
+            ),
+            "type": ["string", "number", "boolean", "object"],
+            "minLength": 1,
+        },
         within="step",
-        load=_load_path,
+        load=_load_source,
         needs=("produces",),
+        describe=describe_catalogs,
         plan=partial(_plan_inputs, "from"),
-        says="each derived from {}",
+        says=lambda value, show: [f"each derived from {show(value['file'] if isinstance(value, dict) else value)}"],
     )
 )
 detector.declare(
@@ -202,7 +232,7 @@ def check_lacks(run: Run, step: Step) -> Iterator[Check]:
     return _each_output(run, step, inspect, FORBIDDEN_TEXT, "free of the forbidden text")
 
 
-@detector.on_step("from", COPY_OF_SOURCE, CUT_SHORT, DIFFERENT_KEYS)
+@detector.on_step("from", COPY_OF_SOURCE, CUT_SHORT, DIFFERENT_KEYS, UNFINISHED_TRANSLATION)
 def check_derivation(run: Run, step: Step) -> Iterator[Check]:
     def inspect(output: Output) -> Iterator[Check]:
         source = step.derived_from.fill(output.binding) if step.derived_from else ""
@@ -221,7 +251,14 @@ def check_derivation(run: Run, step: Step) -> Iterator[Check]:
                 status = Status.FAIL if each.certain else Status.WARN
                 yield _SHORTFALL_RULES[each.kind].check(status, f"{output.path} {each.detail}", locations=places)
 
-    return _each_output(run, step, inspect, COPY_OF_SOURCE, "neither a copy nor cut short")
+    catalogs = find_targets(run, step)
+    yield from check_catalogs(run, step, catalogs, _SHORTFALL_RULES)
+    others = [output for output in run.outputs(step).sound if output.path not in catalogs.paths]
+    if others and owes_added(step) and not catalogs.paths:
+        message = f"`keys: added` needs a catalog, and {others[0].path} or its source is none"
+        yield DIFFERENT_KEYS.unchecked(message, remedy=Remedy(for_person="Correct `from`."))
+    if others or not catalogs.paths:
+        yield from _each_output(run, step, inspect, COPY_OF_SOURCE, "neither a copy nor cut short", catalogs.paths)
 
 
 def _each_output(

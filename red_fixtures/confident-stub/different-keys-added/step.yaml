@@ -1,0 +1,4 @@
+sets:
+  locale: [de, fr]
+steps:
+  - {id: translate, produces: "{locale}.json", from: {file: en.json, keys: added}}

@@ -1,0 +1,2 @@
+steps:
+  - {id: translate, produces: de.json, from: en.json}
