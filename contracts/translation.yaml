@@ -1,4 +1,4 @@
-# Translate every English page, and the interface's strings, into every locale.
+# Translate every English page, and the interface's new strings, into every locale.
 name: translation
 
 sets:
@@ -6,8 +6,8 @@ sets:
   # The part of each path that {page} stands for, folders included. Deleting a page does not shrink the job.
   page: {glob: "docs/en/{page}.md"}
 
-# The English is the source, and stays as it is.
-writes_to: ["docs/**", "locales/**", "!docs/en/**", "!locales/en.json"]
+# The English pages are the source, and stay as they are.
+writes_to: ["docs/**", "locales/**", "!docs/en/**"]
 
 steps:
   - id: pages
@@ -17,5 +17,6 @@ steps:
 
   - id: strings
     produces: "locales/{locale}.json"
-    # Not the English again, and no key lost.
-    from: locales/en.json
+    # Each key that the English gains or rewords. If it gains none, a new locale owes them all.
+    # To fill the gaps that the locales have already, set `keys: all`.
+    from: {file: locales/en.json, keys: added}

@@ -102,7 +102,24 @@ def test_translation(project):
     assert set(found) == {("confident-stub/copy-of-source", "pages"), ("confident-stub/different-keys", "strings")}
 
     project.write(written_in("de") | written_in("fr") | written_in("ja"))
-    assert passes(project) >= {("pages", 6, 6), ("strings", 3, 3)}
+    assert passes(project) >= {("pages", 6, 6), ("strings", 6, 6)}
+
+
+@pytest.mark.parametrize("name", ["translation", "translation-keys"])
+def test_new_keys_are_owed_and_old_gaps_are_not(project, name):
+    def catalogs(locales, **old):
+        return {f"locales/{each}.json": json.dumps(old.get(each, {}) | STRINGS[each]) for each in locales}
+
+    gap = {"help": "Ask for help"}
+    empty = {f"locales/{each}.json": "{}" for each in STRINGS}
+    project.begin(written_in("en") | empty | {"locales/en.json": json.dumps(gap)}, contract(name))
+    step = "strings" if name == "translation" else "translate"
+
+    project.write(written_in("de") | written_in("fr") | catalogs(["en"], en=gap))
+    assert failures(project)["confident-stub/different-keys", step] == (4, 6)
+
+    project.write(written_in("ja"))
+    assert (step, 6, 6) in passes(project)
 
 
 def test_audit(project):

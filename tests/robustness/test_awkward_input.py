@@ -169,7 +169,8 @@ def test_a_repetitive_output_is_refused_without_a_stall(name, text, words):
 
 @pytest.mark.parametrize(("name", "start"), [("a.strings", ""), ("a.po", 'msgid "')])
 def test_a_catalog_with_an_unclosed_string_is_compared_without_a_stall(name, start):
-    assert compare(name, (start + '\\"' * 200_000).encode(), name, b"x") == []
+    (found,) = compare(name, b"", name, (start + '\\"' * 200_000).encode())
+    assert found.detail.startswith("does not parse: line 1")
 
 
 @given(st.lists(st.sampled_from(["\n", "a", "b" * 40_000]), max_size=12).map("".join))

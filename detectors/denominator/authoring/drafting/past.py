@@ -24,6 +24,7 @@ from denominator.authoring.drafting.patterns import (
 from denominator.authoring.drafting.project import add_protects, suite_step
 from denominator.authoring.drafting.runners import suite_commands
 from denominator.authoring.drafting.writing import Draft, comment, flow, listed, loose, scalar, switched_off, unused
+from denominator.errors import Unavailable
 from denominator.evidence.checkout.git import Git
 from denominator.evidence.outputs.derivation import compare
 from denominator.evidence.outputs.validity import flaw
@@ -157,7 +158,11 @@ class _Steps:
     def _objections(self, pairs: list[tuple[str, str]]) -> Iterator[str]:
         for origin, path in pairs:
             for source in dict.fromkeys(content(tree, origin) for tree in (self.past.before, self.past.after)):
-                shortfalls = compare(origin, source, path, content(self.past.after, path)) if source else []
+                try:
+                    shortfalls = compare(origin, source, path, content(self.past.after, path)) if source else []
+                except Unavailable as gap:
+                    yield gap.message
+                    continue
                 yield from (f"{path} {shortfall.detail}" for shortfall in shortfalls if shortfall.certain)
 
 

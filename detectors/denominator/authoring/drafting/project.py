@@ -107,11 +107,12 @@ def _add_steps(draft: Draft, commands: list[str], project: Project, apis: Iterab
         locale, page = unused("locale", sets), unused("page", sets)
         produces = each.produces.replace("{locale}", f"{{{locale}}}").replace("{page}", f"{{{page}}}")
         source = each.source.replace("{page}", f"{{{page}}}")
-        sets[locale] = listed(locale, each.locales, "  ")
+        if each.locales:
+            sets[locale] = listed(locale, each.locales, "  ")
         if "{page}" in each.source:
             sets[page] = [f"  {page}: {{glob: {scalar(source)}}}"]
         ids.append(unused("translate", ids))
-        offers += [f"  - id: {ids[-1]}", f"    produces: {scalar(produces)}", f"    from: {scalar(source)}"]
+        offers += [f"  - id: {ids[-1]}", f"    produces: {scalar(produces)}", f"    from: {each.derivation(source)}"]
     if offers:
         draft.notes.append("It offers a translation step, commented out.")
     for path, operations in islice(apis, _OFFERED_MATRICES):

@@ -108,7 +108,7 @@ def check_catalogs(run: Run, step: Step, targets: Targets, rules: Mapping[Shortf
     if findings or gaps or not sound or not targets.paths:
         return
     if count.total:
-        yield keys_rule.passed(count.summary, expected=count.total, observed=count.total)
+        yield keys_rule.passed(count.summary, expected=count.total, observed=count.total, unit=count.unit)
     elif owes_added(step):
         remedy = Remedy("Add the new keys to it.", for_person="If they are in the base already, set `keys: all`.")
         yield keys_rule.unchecked(f"{step.value('from')['file']} gained and reworded no key", remedy=remedy)
@@ -149,8 +149,9 @@ class _Count:
         self._keys = tuple(dict.fromkeys(self._key(target, key) for target, each in results.items() for key in each.owed))
         is_translation = owes_added(step) or any(each.source.is_translated_by(each.path) for each in results)
         self._axis = "locale" if is_translation else "output"
+        self.unit = "messages" if is_translation else "keys"
         self._is_whole = len(self._rows) * len(self._keys) == self.total
-        self.summary = f"{self._done} of {counted(self.total, 'message' if is_translation else 'key')} done"
+        self.summary = f"{self._done} of {counted(self.total, self.unit[:-1])} done"
         if self._is_whole and len(self._rows) > 1:
             self.summary += f" ({len(self._rows)} {self._axis} × {len(self._keys)} key)"
 
@@ -172,12 +173,10 @@ class _Count:
             remedy=self._remedy(rule) if kind is ShortfallKind.KEYS else rule.remedy,
             expected=self.total,
             observed=self._done,
+            unit=self.unit,
             missing=(f"{row}: {key}" for row, key in holes),
             matrix=Matrix(((self._axis, self._rows), ("key", self._keys)), holes) if self._is_whole and holes else None,
-            locations=(
-                Location(target.path, damage.line if (damage := self._results[target].damage) else None, note=note)
-                for target, note in notes.items()
-            ),
+            locations=(Location(target.path, note=note) for target, note in notes.items()),
         )
 
     def _key(self, target: Target, key: str) -> str:

@@ -46,4 +46,3 @@ class UnreadableCatalog(Exception):
 
     def __init__(self, line: int | None, cause: str) -> None:
         super().__init__(f"line {line}: {cause}" if line else cause)
-        self.line = line

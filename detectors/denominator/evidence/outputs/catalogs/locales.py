@@ -9,12 +9,12 @@ from collections.abc import Collection
 from denominator.evidence.outputs.catalogs import CATEGORIES
 from denominator.patterns import regex
 
-_LANGUAGES = (
+LANGUAGES = (
     "af|am|ar|az|be|bg|bn|br|bs|ca|ckb|cs|cy|da|de|el|en|eo|es|et|eu|fa|fi|fil|fr|ga|gd|gl|gu|he|hi|hr|hu|hy|id|is|it|iw"
     "|ja|ka|kk|km|kn|ko|ku|ky|lb|lo|lt|lv|mk|ml|mn|mr|ms|mt|my|nb|ne|nl|nn|no|pa|pl|pt|ro|ru|si|sk|sl|sq|sr|sv|sw|ta|te"
     "|th|tl|tr|ug|uk|ur|uz|vi|yue|zh|zu"
 )
-_TAG = rf"(?:{_LANGUAGES})(?:[-_+](?i:hans|hant|latn|cyrl))?(?:[-_+](?:r?[A-Z]{{2}}|[a-z]{{2}}|419))?"
+_TAG = rf"(?:{LANGUAGES})(?:[-_+](?i:hans|hant|latn|cyrl))?(?:[-_+](?:r?[A-Z]{{2}}|[a-z]{{2}}|419))?"
 _IN_PATH = regex(rf"(?<![^/._+-]){_TAG}(?=[/.@])")
 _EXACT = {"zero": "=0", "one": "=1", "two": "=2"}
 
