@@ -111,6 +111,8 @@ def _subjects(answer: Answer) -> Sequence[str]:
     """The files that a check is about. One that points into source is about its first place alone."""
     check = answer.check
     places = [place for place in check.locations if place.path != answer.run.contract.path] or check.locations
+    if check.unit and places and not places[0].line:  # What is missing lies inside these files.
+        return [place.path for place in places]
     return check.missing or [place.path for place in (places[:1] if places and places[0].line else places)]
 
 

@@ -32,7 +32,9 @@ LAYOUTS = {
 
 
 def compared(suffix, source, output, locale="de"):
-    return SourceCatalog(f"en.{suffix}", source.encode(), source.encode()).compare(f"{locale}.{suffix}", output.encode())
+    return SourceCatalog(f"en.{suffix}", source.encode(), source.encode()).compare(
+        f"{locale}.{suffix}", output.encode()
+    )
 
 
 def reasons(*arguments):
@@ -40,7 +42,11 @@ def reasons(*arguments):
 
 
 def written(suffix, first, second):
-    return LAYOUTS[suffix].replace("<1>", first.replace("{0}", "{ $x }") if suffix == "ftl" else first).replace("<2>", second)
+    return (
+        LAYOUTS[suffix]
+        .replace("<1>", first.replace("{0}", "{ $x }") if suffix == "ftl" else first)
+        .replace("<2>", second)
+    )
 
 
 @pytest.mark.parametrize("suffix", LAYOUTS)
@@ -93,11 +99,14 @@ PLURALS = {
     "xml": lambda forms: '<resources><plurals name="k">{}</plurals></resources>'.format(
         "".join(f'<item quantity="{name}">{text}</item>' for name, text in forms.items())
     ),
-    "ftl": lambda forms: "k = { $n ->\n"
-    + "".join(f"  {'*' * (name == 'other')}[{name}] {text}\n" for name, text in forms.items())
-    + "}\n",
-    "po": lambda forms: 'msgid "k"\nmsgid_plural "ks"\n'
-    + "".join(f'msgstr[{n}] "{text}"\n' for n, text in enumerate(forms.values())),
+    "ftl": lambda forms: (
+        "k = { $n ->\n"
+        + "".join(f"  {'*' * (name == 'other')}[{name}] {text}\n" for name, text in forms.items())
+        + "}\n"
+    ),
+    "po": lambda forms: (
+        'msgid "k"\nmsgid_plural "ks"\n' + "".join(f'msgstr[{n}] "{text}"\n' for n, text in enumerate(forms.values()))
+    ),
 }
 
 
@@ -136,7 +145,9 @@ def test_other_data_may_keep_a_sentence_and_fill_a_placeholder():
     assert not SourceCatalog("template.json", source, source).compare("config.json", output).faults
 
 
-@given(st.lists(st.sampled_from(["{", "}", "{n, plural,", "one {", "#", "%", "s", " ", "{{"]), max_size=12).map("".join))
+@given(
+    st.lists(st.sampled_from(["{", "}", "{n, plural,", "one {", "#", "%", "s", " ", "{{"]), max_size=12).map("".join)
+)
 def test_any_text_keeps_the_placeholder_before_it(text):
     assert "{first}" in parts_of("{first} " + text).shown
 
@@ -154,7 +165,7 @@ def test_a_string_catalog_owes_each_locale(project):
 
 
 def test_a_copy_is_waived_by_its_path(project):
-    waiver = "waive: {code: confident-stub/copy-of-source, paths: de.json, reason: It stays English.}"
+    waiver = "waive: {code: confident-stub/copy-of-source, path: de.json, reason: It stays English.}"
     project.begin({"en.json": written("json", *EN)}, f"steps: [{{id: t, produces: de.json, from: en.json}}]\n{waiver}")
     assert project.write({"de.json": written("json", *EN)}).judge().code == 0
 
@@ -170,9 +181,9 @@ def test_no_new_key_and_a_broken_source_are_unchecked(project):
 @pytest.mark.parametrize(
     ("files", "value"),
     [
-        (["l/en.json", "l/de.json"], '{file: l/en.json, keys: added}'),
-        (["po/app.pot", "po/de.po"], '{file: po/app.pot, keys: added}'),
-        (["App/L.xcstrings"], '{file: App/L.xcstrings, keys: added}'),
+        (["l/en.json", "l/de.json"], "{file: l/en.json, keys: added}"),
+        (["po/app.pot", "po/de.po"], "{file: po/app.pot, keys: added}"),
+        (["App/L.xcstrings"], "{file: App/L.xcstrings, keys: added}"),
         (["README.md", "README.de.md"], "README.md"),
     ],
 )

@@ -128,7 +128,8 @@ def _add_steps(draft: Draft, commands: list[str], project: Project, apis: Iterab
         sets["item"] = listed("item", ["first", "second"], "  ")
         offers = ["  - id: build", '    produces: "out/{item}.json"']
         explanation = "For a job with many outputs, list what they range over, and name them in a step."
-    draft.add(explanation, switched_off(["sets:", *(line for lines in sets.values() for line in lines)]))
+    if sets:
+        draft.add(explanation, switched_off(["sets:", *(line for lines in sets.values() for line in lines)]))
     if commands:
         why = comment("detect runs this itself after the run, and it must exit with 0.", "  ")
         steps, proofs = offered_proofs(project, commands)

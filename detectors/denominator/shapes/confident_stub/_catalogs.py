@@ -31,7 +31,7 @@ _LOCALES = "locale"
 """The set that says which locales are owed by a file that holds them all."""
 
 
-class Target(NamedTuple):
+class OwedCatalog(NamedTuple):
     """A catalog that the step owes. `row` is its place in the count, and `locale` picks it from a file of several."""
 
     path: str
@@ -40,10 +40,10 @@ class Target(NamedTuple):
     locale: str = ""
 
 
-class Targets(NamedTuple):
+class OwedCatalogs(NamedTuple):
     """`paths` are the outputs that are judged here, with those whose source could not be read."""
 
-    found: list[Target]
+    found: list[OwedCatalog]
     paths: set[str]
     gaps: dict[str, Unavailable]
 
@@ -53,7 +53,7 @@ def owes_added(step: Step) -> bool:
     return isinstance(written, dict) and written.get("keys") == "added"
 
 
-def find_targets(run: Run, step: Step) -> Targets:
+def find_targets(run: Run, step: Step) -> OwedCatalogs:
     outputs = run.outputs(step)
     bindings = {each.path: each.binding for each in outputs.sound if not each.gap}
     absent = set() if step.sample("produces") else set(outputs.missing)
@@ -62,7 +62,7 @@ def find_targets(run: Run, step: Step) -> Targets:
         bindings |= {path: binding for path, each, binding in cells if path in absent and not each.is_glob}
     sources = {path: step.derived_from.fill(binding) for path, binding in bindings.items() if step.derived_from}
     shared = {source for path, source in sources.items() if source != path}
-    targets = Targets([], set(), {})
+    targets = OwedCatalogs([], set(), {})
     for path, name in sources.items():
         try:
             source = _source_of(run, name, path)
@@ -76,19 +76,19 @@ def find_targets(run: Run, step: Step) -> Targets:
         if source.holds_every_locale and path.lower().endswith(".xcstrings"):
             own = source.catalog.locale if source.catalog else ""
             targets.found.extend(
-                Target(path, source, each, each) for each in _locales(run, source, bindings[path]) if each != own
+                OwedCatalog(path, source, each, each) for each in _locales(run, source, bindings[path]) if each != own
             )
         # The source's own locale is often a member of the set.
         elif path != name or (name not in shared and (not run.history.has_past or run.was_rewritten(name))):
-            targets.found.append(Target(path, source, _row(step, path, bindings[path])))
+            targets.found.append(OwedCatalog(path, source, _row(step, path, bindings[path])))
     return targets
 
 
-def check_catalogs(run: Run, step: Step, targets: Targets, rules: Mapping[ShortfallKind, Rule]) -> Iterator[Check]:
+def check_catalogs(run: Run, step: Step, targets: OwedCatalogs, rules: Mapping[ShortfallKind, Rule]) -> Iterator[Check]:
     """One finding for each kind of fault, all with the step's numbers, or else one pass."""
     keys_rule, outputs = rules[ShortfallKind.KEYS], run.outputs(step)
     sound, gaps = {each.path for each in outputs.sound}, dict(targets.gaps)
-    results: dict[Target, CatalogComparison] = {}
+    results: dict[OwedCatalog, CatalogComparison] = {}
     for target in run.tracked(f"Checking the catalogs of {step.id}", targets.found if sound else []):
         try:
             data = run.after.read(target.path) if target.path in sound else None
@@ -98,7 +98,9 @@ def check_catalogs(run: Run, step: Step, targets: Targets, rules: Mapping[Shortf
         except Unavailable as gap:
             gaps.setdefault(gap.message, gap)
     for each in gaps.values():
-        yield keys_rule.unchecked(each.message, remedy=each.remedy, locations=[Location(each.path)] if each.path else [])
+        yield keys_rule.unchecked(
+            each.message, remedy=each.remedy, locations=[Location(each.path)] if each.path else []
+        )
     for target, result in results.items():
         for doubt in result.doubts:
             yield rules[doubt.kind].warned(f"{target.path} {doubt.detail}", locations=[Location(target.path)])
@@ -140,13 +142,15 @@ def describe_catalogs(review: Review, step: Step, entry: PlannedStep) -> None:
 
 
 class _Count:
-    def __init__(self, step: Step, results: Mapping[Target, CatalogComparison]) -> None:
+    def __init__(self, step: Step, results: Mapping[OwedCatalog, CatalogComparison]) -> None:
         self._step, self._results = step, results
         self._has_many_sources = len({target.source for target in results}) > 1
         self.total = sum(len(each.owed) for each in results.values())
         self._done = self.total - sum(len(each.faults) for each in results.values())
         self._rows = tuple(dict.fromkeys(target.row for target, each in results.items() if each.owed))
-        self._keys = tuple(dict.fromkeys(self._key(target, key) for target, each in results.items() for key in each.owed))
+        self._keys = tuple(
+            dict.fromkeys(self._key(target, key) for target, each in results.items() for key in each.owed)
+        )
         is_translation = owes_added(step) or any(each.source.is_translated_by(each.path) for each in results)
         self._axis = "locale" if is_translation else "output"
         self.unit = "messages" if is_translation else "keys"
@@ -179,10 +183,10 @@ class _Count:
             locations=(Location(target.path, note=note) for target, note in notes.items()),
         )
 
-    def _key(self, target: Target, key: str) -> str:
+    def _key(self, target: OwedCatalog, key: str) -> str:
         return f"{target.source.path}: {key}" if self._has_many_sources else key
 
-    def _note(self, target: Target, keys: Sequence[str]) -> str:
+    def _note(self, target: OwedCatalog, keys: Sequence[str]) -> str:
         result = self._results[target]
         if result.damage:
             return f"the text does not parse: {result.damage}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -262,16 +262,22 @@ def check_derivation(run: Run, step: Step) -> Iterator[Check]:
 
 
 def _each_output(
-    run: Run, step: Step, inspect: Callable[[Output], Iterable[Check]], rule: Rule, virtue: str
+    run: Run,
+    step: Step,
+    inspect: Callable[[Output], Iterable[Check]],
+    rule: Rule,
+    virtue: str,
+    without: Collection[str] = (),
 ) -> Iterator[Check]:
     """The findings on each sound output, all with the step's numbers, or else one pass.
 
     An output that cannot be read costs that output alone.
     """
     outputs = run.outputs(step)
+    sound = [output for output in outputs.sound if output.path not in without]
     findings: list[list[Check]] = []
     gaps: dict[str, Unavailable] = {}
-    for output in run.tracked(f"Checking the outputs of {step.id}", outputs.sound):
+    for output in run.tracked(f"Checking the outputs of {step.id}", sound):
         if output.gap:
             gaps[output.gap.message] = output.gap
             continue
@@ -281,7 +287,7 @@ def _each_output(
             raise
         except Unavailable as gap:
             gaps.setdefault(gap.message, gap)
-    total = len(outputs.sound)
+    total = len(sound)
     good = sum(all(check.status is not Status.FAIL for check in checks) for checks in findings)
     yield from (replace(check, expected=total, observed=good) for checks in findings for check in checks)
     for each in gaps.values():

@@ -153,7 +153,9 @@ class SourceCatalog:
     def _find_copies(
         self, result: CatalogComparison, path: str, output: Catalog, old: Catalog, is_translation: bool
     ) -> None:
-        if self._is_variant(path, output) or (self._in_place and catalog_format(path) not in ("po", "xml", "xcstrings")):
+        if self._is_variant(path, output) or (
+            self._in_place and catalog_format(path) not in ("po", "xml", "xcstrings")
+        ):
             return
         labels = self._label_fields(output)
         texts = {
@@ -184,7 +186,9 @@ class SourceCatalog:
 
     def _label_fields(self, output: Catalog) -> set[str]:
         """Fields that every record keeps (ids, notes for translators) beside one that nearly every record changes."""
-        pairs = [(each, self.messages[key]) for key, each in output.messages.items() if each.field and key in self.messages]
+        pairs = [
+            (each, self.messages[key]) for key, each in output.messages.items() if each.field and key in self.messages
+        ]
         pairs = [(each, source) for each, source in pairs if _words(source)]
         total = Counter(each.field for each, _ in pairs)
         changed = Counter(each.field for each, source in pairs if each.forms != source.forms)

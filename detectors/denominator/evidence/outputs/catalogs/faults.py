@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from denominator.evidence.outputs.catalogs import Message
 from denominator.evidence.outputs.catalogs.locales import categories_of, lacking_forms, language_of
-from denominator.evidence.outputs.catalogs.placeholders import Parts, parts_of
+from denominator.evidence.outputs.catalogs.placeholders import MessageParts, parts_of
 from denominator.model import shortlist
 from denominator.patterns import regex
 
@@ -34,7 +34,7 @@ def _lacking(key: str, message: Message, locale: str, plurals: int) -> list[str]
     return lacking_forms(locale, message.forms, ordinal=key.endswith("_ordinal"))
 
 
-def _choice_fault(wanted: list[Parts], parts: Parts, locale: str) -> str | None:
+def _choice_fault(wanted: list[MessageParts], parts: MessageParts, locale: str) -> str | None:
     if parts.is_broken:
         return "has a plural or select that is not closed"
     for kind, branches in parts.choices:
@@ -46,24 +46,22 @@ def _choice_fault(wanted: list[Parts], parts: Parts, locale: str) -> str | None:
     return None
 
 
-def _placeholder_fault(wanted: list[Parts], made: dict[str, Parts], is_plural: bool) -> str | None:
+def _placeholder_fault(wanted: list[MessageParts], made: dict[str, MessageParts], is_plural: bool) -> str | None:
     needed = max((each.shown for each in wanted), key=len)
     known = {name for each in wanted for name in each.shown | each.selectors}
     shown = {name for each in made.values() for name in each.shown}
     lost = needed - shown
     if is_plural:
-        # A form for one number may spell it out, but the general form may not.
+        # A form for one number may spell it out, but those for any number may not.
         optional = {name for name in needed if _NUMBER.match(name) or any(name not in each.shown for each in wanted)}
+        general = {"", "few", "many", "other", str(len(made) - 1)}
         for form, parts in made.items():
-            lost |= needed - parts.shown - (set() if form == "other" and "many" not in made else optional)
+            lost |= needed - parts.shown - (set() if form in general else optional)
     # Where the source has no printf, a percent sign is prose.
     has_printf = any(name[0] == "%" for name in known)
     invented = {name for name in shown - known if name[0] == "{" or has_printf}
     if is_plural:
         invented = {name for name in invented if not _NUMBER.match(name) or lost}
-    # Unnumbered placeholders repeat in each ICU branch, so their places say nothing there.
-    if any(each.choices for each in (*wanted, *made.values())):
-        invented = {name for name in invented if name[0] != "%"}
     if lost:
         return f"has {_names(invented)} for {_names(lost)}" if invented else f"loses {_names(lost)}"
     return f"has {_names(invented)}, which its source does not" if invented else None

@@ -39,5 +39,7 @@ def _leaves(key: tuple[str, ...], value: object) -> Iterator[tuple[str, Message]
             yield from _leaves((*key, str(name)), inner)
     elif key:
         # A flag has no words to translate or to copy.
-        text = str(int(value)) if isinstance(value, bool) else str(value) if isinstance(value, str | int | float) else ""
+        text = (
+            str(int(value)) if isinstance(value, bool) else str(value) if isinstance(value, str | int | float) else ""
+        )
         yield ".".join(key), Message({"": text}, field=key[-1] if len(key) > 1 else "")

@@ -21,7 +21,7 @@ _BRANCH = regex(r"\s*+(?:(=?[\w.-]++)\s*+\{|\})")
 
 
 @dataclass
-class Parts:
+class MessageParts:
     """`shown` are the placeholders, spelt so that equal ones compare equal. `words` is the text without them."""
 
     shown: set[str] = field(default_factory=set)
@@ -32,15 +32,17 @@ class Parts:
     is_broken: bool = False
 
 
-def parts_of(text: str) -> Parts:
-    parts, pieces = Parts(), []
+def parts_of(text: str) -> MessageParts:
+    parts, pieces = MessageParts(), []
     inside: list[tuple[str, str, set[str]]] = []
+    starts: list[int] = []  # Each branch numbers its placeholders from where the choice began.
     at = unnumbered = 0
     while found := _TOKEN.search(text, at):
         pieces.append(text[at : found.start()])
         at = found.end()
         if found["kind"]:
             inside.append((f"{{{found['selector']}}}", found["kind"], set()))
+            starts.append(unnumbered)
             parts.selectors.add(inside[-1][0])
             parts.choices.append(inside[-1][1:])
         if found["kind"] or (inside and found[0] == "}"):
@@ -49,8 +51,10 @@ def parts_of(text: str) -> Parts:
             at = branch.end()
             if branch[1]:
                 inside[-1][2].add(branch[1])
+                unnumbered = starts[-1]
             else:
                 inside.pop()
+                starts.pop()
         elif found[0] == "#":
             parts.shown.update([name for name, kind, _ in inside if kind != "select"][-1:])
         elif found["braced"] == "" or (found["type"] and not (found["position"] or found["key"])):

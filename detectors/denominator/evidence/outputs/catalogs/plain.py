@@ -90,7 +90,9 @@ def read_table(text: str) -> Catalog:
     except csv.Error as error:
         raise UnreadableCatalog(reader.line_num, str(error)) from None
     cells = ((number, str(column), cell) for number, row in enumerate(rows) for column, cell in enumerate(row))
-    return Catalog({f"{row}.{column}": Message({"": cell}, field=column) for row, column, cell in cells}, rows=len(rows))
+    return Catalog(
+        {f"{row}.{column}": Message({"": cell}, field=column) for row, column, cell in cells}, rows=len(rows)
+    )
 
 
 def _as_icu(node: Pattern | SyntaxNode) -> str:

@@ -11,7 +11,7 @@ _COUNT = regex(r"\{\s*count\b")
 
 
 def folded(messages: dict[str, Message]) -> dict[str, Message]:
-    """A source's messages, with each such family as one. `step_one` and `step_two`, or a lone `reason_other`, are none."""
+    """A source's messages, with each such family as one. A lone `reason_other` is none."""
     families = {}
     for key, message in messages.items():
         if key.endswith(("other", "plural")) and (found := _FORM.fullmatch(key)):
