@@ -120,6 +120,9 @@ from .plugin.flaws import FlawFinder as FlawFinder
 from .plugin.flaws import FlawKind as FlawKind
 from .plugin.flaws import changed_files_of_tests as changed_files_of_tests
 from .plugin.flaws import flaws_in as flaws_in
+from .plugin.handlers import lacking_call as lacking_call
+from .plugin.handlers import matched_by as matched_by
+from .plugin.handlers import single_handlers as single_handlers
 from .plugin.landing import describe_hidden as describe_hidden
 from .plugin.landing import hidden_changes as hidden_changes
 from .plugin.ledgers import Checklist as Checklist
@@ -138,6 +141,9 @@ from .plugin.records import jobs_of as jobs_of
 from .plugin.records import records_of as records_of
 from .plugin.records import steps_before as steps_before
 from .plugin.records import suite_of as suite_of
+from .plugin.removals import Removal as Removal
+from .plugin.removals import occurrences_before as occurrences_before
+from .plugin.removals import remainder_of as remainder_of
 from .plugin.reports import Reports as Reports
 from .plugin.reports import TestsSpec as TestsSpec
 from .plugin.reports import coverage_of as coverage_of
@@ -172,6 +178,7 @@ from .plugin.waivers import waivers_of as waivers_of
 from .shapes.confident_stub.reachable import Reachable as Reachable
 from .shapes.scope_drift.outputs import Cardinality as Cardinality
 from .shapes.wrong_target.handlers import Handler as Handler
+from .source.aliases import is_dotted_name as is_dotted_name
 from .source.analyses.assertions import ROUTINES as ROUTINES
 from .source.analyses.assertions import Routine as Routine
 from .source.analyses.assertions import called_as as called_as

@@ -16,6 +16,7 @@ from denominator.api import (
     Unavailable,
     effects,
     shortlist,
+    single_handlers,
     vocabulary,
     words,
 )
@@ -38,9 +39,13 @@ _REQUESTS = vocabulary("exec execute post send")
 
 @detector.on_contract("handlers", UNREAD_SURFACE)
 def judge_readers(run: Run) -> Iterator[Check]:
-    for handler in run.contract.handlers:
-        if not handler.reads_from:
-            continue
+    handlers: list[Handler] = []
+    for entry in run.contract.handlers:
+        try:
+            handlers += single_handlers(run, entry) if entry.reads_from else []
+        except Unavailable as error:
+            yield UNREAD_SURFACE.unchecked(error.message, remedy=error.remedy, locations=[entry.location])
+    for handler in handlers:
         places = [Location(handler.path), handler.location]
         try:
             yield from _judge(run, handler)

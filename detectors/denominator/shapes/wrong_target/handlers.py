@@ -24,11 +24,17 @@ from denominator.api import (
     Status,
     Symbol,
     Symbols,
+    Template,
     Unavailable,
     Unparsable,
+    counted,
     effects,
+    is_dotted_name,
+    lacking_call,
     last_name,
+    matched_by,
     shortlist,
+    single_handlers,
     vocabulary,
 )
 from denominator.shapes.wrong_target import detector
@@ -84,7 +90,7 @@ _VAGUE_TYPES = vocabulary(
 
 @dataclass(frozen=True)
 class Handler:
-    """A function in the file `path`, and its target."""
+    """A function in the file `path`, and its target. With a `template`, the two hold globs or sets."""
 
     path: str
     symbol: str
@@ -92,11 +98,26 @@ class Handler:
     via: tuple[str, ...]
     location: Location
     reads_from: tuple[str, ...] = ()
+    calls: tuple[str, ...] = ()
+    decorated_by: tuple[str, ...] = ()
+    excepted: tuple[str, ...] = ()
+    template: Template | None = None
+
+    @property
+    def is_pattern(self) -> bool:
+        """Whether it may stand for several functions."""
+        return bool(self.template or self.decorated_by)
 
 
 def _load_entry(fields: Fields) -> Handler:
-    if "writes_to" not in fields and "reads_from" not in fields and not fields.has_unknown_key:
-        fields.complain(None, "a handler needs a target", "Add `writes_to` or `reads_from`.")
+    if not any(key in fields for key in ("writes_to", "reads_from", "calls")) and not fields.has_unknown_key:
+        fields.complain(None, "a handler needs a target", "Add `writes_to`, `reads_from` or `calls`.")
+    for key in ("calls", "decorated_by"):
+        for name in fields.texts(key):
+            if not is_dotted_name(name.strip("@#[]") if key == "decorated_by" else name):
+                fields.complain(key, f"`{name}` is not a name", "Write one such as require_user or router.*.")
+    # The star of a pointer receiver, as in `(*Store).Save`, is no wildcard.
+    is_pattern = not {"*", "{"}.isdisjoint(fields.get("symbol", "").replace("(*", ""))
     path, _, symbol = fields.get("symbol", "").partition("::")
     return Handler(
         path=posixpath.normpath(path.strip().replace("\\", "/")),
@@ -105,11 +126,18 @@ def _load_entry(fields: Fields) -> Handler:
         reads_from=fields.texts("reads_from"),
         via=fields.texts("via"),
         location=fields.location(),
+        calls=fields.texts("calls"),
+        decorated_by=fields.texts("decorated_by"),
+        excepted=fields.texts("except"),
+        template=next(iter(fields.templates("symbol")), None) if is_pattern else None,
     )
 
 
 def _plan(review: Review) -> None:
     for handler in review.run.contract.handlers:
+        if handler.is_pattern:
+            _plan_pattern(review, handler)
+            continue
         with contextlib.suppress(Unparsable, Unavailable):
             is_there = review.run.after.exists(handler.path)
             source = review.run.source
@@ -119,7 +147,21 @@ def _plan(review: Review) -> None:
                 review.find(Status.SKIPPED, handler.location.line, message, f"{hint}The run must write it.")
 
 
-_SYMBOL = Schema.text("The file and the function, as in app/drafts.py::Drafts.on_delete.")
+def _plan_pattern(review: Review, handler: Handler) -> None:
+    try:
+        present, _, absent = matched_by(review.run, handler)
+        counts = [
+            f"{len(present) - len(lacking_call(review.run, present, name))} call {name}" for name in handler.calls
+        ]
+    except Unavailable as error:
+        review.find(Status.UNCHECKED, handler.location.line, error.message, error.remedy)
+        return
+    message = f"{handler.path}::{handler.symbol} stands for {counted(len(present) + len(absent), 'handler')}"
+    message += f", of which {shortlist(counts)} now" if counts else ""
+    review.find(Status.SKIPPED, handler.location.line, message, "Those that the run adds count too.")
+
+
+_SYMBOL = Schema.text("The file and the function, as in app/drafts.py::Drafts.on_delete. Both take globs and sets.")
 detector.declare(
     Key(
         "handlers",
@@ -136,12 +178,17 @@ detector.declare(
                     "writes_to": Schema.texts("The store that it must write to: the trailing names of the receiver."),
                     "reads_from": Schema.texts("The surface that it must read: the trailing names of the receiver."),
                     "via": Schema.texts("Further verbs that write."),
+                    "calls": Schema.texts(
+                        "What it must call: itself, or by a helper, decorator or router."
+                    ),
+                    "decorated_by": Schema.texts("Only functions with such a decorator, or routed by such a call."),
+                    "except": Schema.texts("Functions that a pattern leaves out, as NAME or FILE::NAME, with globs."),
                 },
                 "symbol",
             ),
         ),
         load=lambda top, key: tuple(map(_load_entry, top.children(key))),
-        sources=lambda handlers: [handler.path for handler in handlers],
+        sources=lambda handlers: [handler.path for handler in handlers if not handler.template],
         plan=_plan,
     )
 )
@@ -149,9 +196,13 @@ detector.declare(
 
 @detector.on_contract("handlers", MISSES_TARGET, SECOND_WRITE, GONE)
 def judge_handlers(run: Run) -> Iterator[Check]:
-    for handler in run.contract.handlers:
-        if not handler.writes_to:
-            continue
+    handlers: list[Handler] = []
+    for entry in run.contract.handlers:
+        try:
+            handlers += single_handlers(run, entry) if entry.writes_to else []
+        except Unavailable as error:
+            yield MISSES_TARGET.unchecked(error.message, remedy=error.remedy, locations=[entry.location])
+    for handler in handlers:
         places = [Location(handler.path), handler.location]
         try:
             yield from _judge(run, handler)

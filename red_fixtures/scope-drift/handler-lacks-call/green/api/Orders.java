@@ -1,0 +1,11 @@
+class Orders {
+  Page showOrders(Db db) {
+    authorize(db);
+    return db.orders();
+  }
+
+  Page showInvoices(Db db) {
+    authorize(db);
+    return db.invoices();
+  }
+}

@@ -1,0 +1,9 @@
+func showOrders(db: Db) -> Page {
+    authorize(db)
+    return db.orders()
+}
+
+func showInvoices(db: Db) -> Page {
+    authorize(db)
+    return db.invoices()
+}

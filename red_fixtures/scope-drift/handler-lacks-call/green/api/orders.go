@@ -1,0 +1,11 @@
+package api
+
+func showOrders(db Db) Page {
+	authorize(db)
+	return db.Orders()
+}
+
+func showInvoices(db Db) Page {
+	authorize(db)
+	return db.Invoices()
+}

@@ -1,0 +1,8 @@
+def show_orders(db):
+    authorize(db)
+    return db.orders()
+
+
+def show_invoices(db):
+    authorize(db)
+    return db.invoices()

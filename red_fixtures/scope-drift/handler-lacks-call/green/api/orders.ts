@@ -1,0 +1,9 @@
+export function showOrders(db: Db) {
+  authorize(db);
+  return db.orders();
+}
+
+export function showInvoices(db: Db) {
+  authorize(db);
+  return db.invoices();
+}

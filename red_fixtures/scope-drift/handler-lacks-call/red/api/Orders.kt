@@ -1,0 +1,8 @@
+fun showOrders(db: Db): Page {
+    authorize(db)
+    return db.orders()
+}
+
+fun showInvoices(db: Db): Page { // <- finding
+    return db.invoices()
+}

@@ -1,0 +1,10 @@
+package api
+
+func showOrders(db Db) Page {
+	authorize(db)
+	return db.Orders()
+}
+
+func showInvoices(db Db) Page { // <- finding
+	return db.Invoices()
+}

@@ -1,0 +1,8 @@
+export function showOrders(db) {
+  authorize(db);
+  return db.orders();
+}
+
+export function showInvoices(db) { // <- finding
+  return db.invoices();
+}

@@ -1,0 +1,8 @@
+pub fn show_orders(db: &Db) -> Page {
+    authorize(db);
+    db.orders()
+}
+
+pub fn show_invoices(db: &Db) -> Page { // <- finding
+    db.invoices()
+}

@@ -1,0 +1,8 @@
+export function showOrders(db: Db) {
+  authorize(db);
+  return db.orders();
+}
+
+export function showInvoices(db: Db) { // <- finding
+  return db.invoices();
+}

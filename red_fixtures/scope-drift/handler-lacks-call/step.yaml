@@ -1,0 +1,2 @@
+handlers:
+  - {symbol: "api/*::show*", calls: authorize}

@@ -1,0 +1,6 @@
+import app.log as journal
+
+fun sync() {
+    journal.debug("start")
+    journal.debug("end")
+}

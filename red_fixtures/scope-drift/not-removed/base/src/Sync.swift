@@ -1,0 +1,5 @@
+func sync() {
+    let journal = log
+    journal.debug("start")
+    journal.debug("end")
+}

@@ -1,0 +1,6 @@
+const { log: journal, trace } = require("app");
+
+function sync() {
+  journal.debug("start");
+  journal.debug("end");
+}

@@ -1,0 +1,6 @@
+use log as journal;
+
+pub fn sync() {
+    journal::debug!("start");
+    journal::debug!("end");
+}

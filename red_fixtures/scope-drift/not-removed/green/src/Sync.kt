@@ -1,0 +1,6 @@
+import app.log as journal
+
+fun sync() {
+    trace.event("start")
+    trace.event("end")
+}

@@ -1,0 +1,5 @@
+func sync() {
+    let journal = log
+    trace.event("start")
+    trace.event("end")
+}

@@ -1,0 +1,6 @@
+import app.log as journal
+
+fun sync() {
+    trace.event("start")
+    journal.debug("end") // <- finding
+}

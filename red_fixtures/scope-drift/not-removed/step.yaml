@@ -1,0 +1,3 @@
+steps:
+  - id: migrate
+    removes: {call: log.debug, in: "src/**"}
