@@ -188,6 +188,37 @@ def test_api(project, monkeypatch):
     assert passes(project) >= {("tested", 2, 2), ("suite", 1, 1)}
 
 
+def test_call_migration(project):
+    old = 'import { log } from "old-log";\nlog.debug("start");\nlog.debug("end");\n'
+    new = old.replace("old-log", "new-log").replace("debug", "trace")
+    project.begin({"src/a.js": old, "src/b.js": old}, contract("call-migration"))
+    assert "to remove: 4 calls of log.debug in 2 files" in project.detect("plan").out
+
+    project.write({"src/a.js": new, "src/b.js": new.replace("trace", "debug", 1)})
+    assert failures(project) == {("scope-drift/not-removed", "migrate"): (3, 4)}
+
+    project.write({"src/b.js": new})
+    assert passes(project) >= {("migrate", 4, 4), ("migrate", 2, 2)}
+
+
+def test_route_auth(project):
+    def routes(*guarded):
+        marks = {name: ", dependencies=[Depends(require_user)]" * (name in guarded) for name in ("login", "a", "b")}
+        parts = (
+            f'@router.get("/{name}"{mark})\ndef {name}(db):\n    return db.{name}()\n' for name, mark in marks.items()
+        )
+        return {"api/routes/shop.py": "\n\n".join(parts)}
+
+    project.begin(routes(), contract("route-auth"))
+    assert "stands for 2 handlers" in project.detect("plan").out
+
+    project.write(routes("a"))
+    assert failures(project) == {("scope-drift/handler-lacks-call", None): (1, 2)}
+
+    project.write(routes("a", "b"))
+    assert (None, 2, 2) in passes(project)
+
+
 def test_file_migration(project):
     modules = {"cart": 1, "login": 2, "util/money": 3}
     old = {f"src/{name}.js": f"module.exports = {{ limit: {n} }};\n" for name, n in modules.items()}

@@ -120,6 +120,7 @@ from .plugin.flaws import FlawFinder as FlawFinder
 from .plugin.flaws import FlawKind as FlawKind
 from .plugin.flaws import changed_files_of_tests as changed_files_of_tests
 from .plugin.flaws import flaws_in as flaws_in
+from .plugin.handlers import Handler as Handler
 from .plugin.handlers import lacking_call as lacking_call
 from .plugin.handlers import matched_by as matched_by
 from .plugin.handlers import single_handlers as single_handlers
@@ -177,7 +178,6 @@ from .plugin.verifying import text_fault as text_fault
 from .plugin.waivers import waivers_of as waivers_of
 from .shapes.confident_stub.reachable import Reachable as Reachable
 from .shapes.scope_drift.outputs import Cardinality as Cardinality
-from .shapes.wrong_target.handlers import Handler as Handler
 from .source.aliases import is_dotted_name as is_dotted_name
 from .source.analyses.assertions import ROUTINES as ROUTINES
 from .source.analyses.assertions import Routine as Routine

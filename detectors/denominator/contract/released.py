@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from denominator.contract.templates import Template
 
 if TYPE_CHECKING:
+    from denominator.plugin.handlers import Handler
     from denominator.plugin.reports import TestsSpec
     from denominator.plugin.verifying import Verify
     from denominator.shapes.confident_stub.reachable import Reachable
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from denominator.shapes.scope_drift.outputs import Cardinality
     from denominator.shapes.silent_skip.covers import Covers
     from denominator.shapes.verified_nothing.measures import Measure
-    from denominator.shapes.wrong_target.handlers import Handler
 
 _KEY_NAMES = {"derived_from": "from", "jobs": "job", "checklists": "checklist", "transcripts": "transcript"}
 

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from denominator.contract.templates import Template
 from denominator.errors import Unavailable
 from denominator.evidence.cache import NO_CACHE
 from denominator.evidence.globs import Glob, escape, unescape
 from denominator.evidence.trees import Tree
 from denominator.languages import is_source
-from denominator.model import Remedy, no_progress
+from denominator.model import Location, Remedy, no_progress
 from denominator.plugin.run import Run
 from denominator.source.aliases import Aliases
 from denominator.source.endpoints import Endpoint, endpoints_of
@@ -20,8 +21,26 @@ from denominator.source.imports import ProjectFiles
 from denominator.source.index import SourceIndex
 from denominator.source.module import Unparsable
 
-if TYPE_CHECKING:
-    from denominator.shapes.wrong_target.handlers import Handler
+
+@dataclass(frozen=True)
+class Handler:
+    """A function in the file `path`, and its target. With a `template`, the two hold globs or sets."""
+
+    path: str
+    symbol: str
+    writes_to: tuple[str, ...]
+    via: tuple[str, ...]
+    location: Location
+    reads_from: tuple[str, ...] = ()
+    calls: tuple[str, ...] = ()
+    decorated_by: tuple[str, ...] = ()
+    excepted: tuple[str, ...] = ()
+    template: Template | None = None
+
+    @property
+    def is_pattern(self) -> bool:
+        """Whether it may stand for several functions."""
+        return bool(self.template or self.decorated_by)
 
 
 class Matched(NamedTuple):
@@ -38,7 +57,8 @@ def matched_by(run: Run, handler: Handler) -> Matched:
     former: dict[tuple[str, int, str], Endpoint] = {}
     absent = []
     for path, name in _symbols(run, handler):
-        now, then = list(_matching(run.after, handler, path, name)), []
+        now = list(_matching(run.after, handler, path, name))
+        then: list[Endpoint] = []
         with contextlib.suppress(Unavailable):  # What could not be read at the base is no reason to refuse its repair.
             then += _matching(run.before, handler, path, name)
         if not now and not then:

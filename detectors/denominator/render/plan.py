@@ -19,7 +19,7 @@ _CLOSINGS = {
     1: (Status.FAIL, "Even an honest run would fail"),
     3: (Status.UNCHECKED, "A run could not be checked"),
 }
-_FINDINGS = {Status.FAIL: "error", Status.UNCHECKED: "unknown set", Status.WARN: "warning", NOTE: "note"}
+_FINDINGS = {Status.FAIL: "error", Status.UNCHECKED: "unknown count", Status.WARN: "warning", NOTE: "note"}
 _SURFACES = {"run": "runs", "url": "fetches", "file": "reads"}
 
 

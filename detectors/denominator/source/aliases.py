@@ -23,7 +23,7 @@ _DOTTED_NAME = regex(r"[\w$*#]+(?:(?:\.|::)[\w$*#]+)*(?:!|\(\))?")
 _LINKS = frozenset({Kind.MEMBER, Kind.CALL, Kind.INDEX, Kind.AWAIT})
 
 
-class Meaning(NamedTuple):
+class Denotation(NamedTuple):
     """A name as it is spelled in `scope`. With no scope, it starts with the path of the module that it comes from."""
 
     chain: Chain
@@ -76,7 +76,7 @@ class Aliases:
     def __init__(self, files: ProjectFiles) -> None:
         self.files = files
         self._modules: dict[str, Module | None] = {}
-        self._meanings: dict[Meaning, list[Meaning]] = {}
+        self._meanings: dict[Denotation, list[Denotation]] = {}
 
     def module(self, path: str) -> Module | None:
         """A file's tree, which stays the same object. None if it cannot be read."""
@@ -86,9 +86,9 @@ class Aliases:
                 self._modules[path] = self.files.module(path)
         return self._modules[path]
 
-    def meanings(self, chain: Chain, scope: Function) -> list[Meaning]:
+    def meanings(self, chain: Chain, scope: Function) -> list[Denotation]:
         """The name as it is written, then each other spelling of the same thing."""
-        start = Meaning(chain, scope)
+        start = Denotation(chain, scope)
         if start not in self._meanings:
             found = self._meanings[start] = [start]
             for each in found:
@@ -96,14 +96,14 @@ class Aliases:
                     found += [new for new in dict.fromkeys(self._next(each.chain, each.scope)) if new not in found]
         return self._meanings[start]
 
-    def _next(self, chain: Chain, scope: Function) -> Iterator[Meaning]:
+    def _next(self, chain: Chain, scope: Function) -> Iterator[Denotation]:
         head, rest = chain[0], chain[1:]
         for value, home in values_of(head, scope):
             # What a call returns is not the function, though its methods may go by that name: `Log().debug`.
             if value.kind in (Kind.NAME, Kind.MEMBER, Kind.INDEX) or (rest and value.kind == Kind.CALL):
                 origin = chain_of(value)
                 if origin[0] != head:
-                    yield Meaning((*origin, *rest), home)
+                    yield Denotation((*origin, *rest), home)
         declared_in = scope.declaring(head)
         for each in scope.module.imports:
             alias = tuple(each.alias.split("."))
@@ -115,8 +115,8 @@ class Aliases:
                 name = () if each.name in ("", "default") else (each.name,)
                 yield from self._imported(scope.module, each, (*name, *chain[len(alias) :]))
 
-    def _imported(self, module: Module, imported: Import, inner: Chain) -> Iterator[Meaning]:
-        yield Meaning((*segments(imported.module), *inner), None)
+    def _imported(self, module: Module, imported: Import, inner: Chain) -> Iterator[Denotation]:
+        yield Denotation((*segments(imported.module), *inner), None)
         sources = [(imported.module, inner)]
         if inner[:1] == (imported.name,) and (below := imports_of(module.path).submodule(imported.module, inner[0])):
             sources.append((below, inner[1:]))
@@ -125,4 +125,4 @@ class Aliases:
                 if (not chain or chain[0] in self.files.text(path) or "*" in self.files.text(path)) and (
                     other := self.module(path)
                 ):
-                    yield Meaning(chain, top_level(other))
+                    yield Denotation(chain, top_level(other))

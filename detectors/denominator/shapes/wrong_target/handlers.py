@@ -6,7 +6,6 @@ import contextlib
 import difflib
 import posixpath
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from denominator.api import (
@@ -14,6 +13,7 @@ from denominator.api import (
     Check,
     Effect,
     Fields,
+    Handler,
     Key,
     Location,
     MissingFile,
@@ -24,7 +24,6 @@ from denominator.api import (
     Status,
     Symbol,
     Symbols,
-    Template,
     Unavailable,
     Unparsable,
     counted,
@@ -88,27 +87,6 @@ _VAGUE_TYPES = vocabulary(
 )
 
 
-@dataclass(frozen=True)
-class Handler:
-    """A function in the file `path`, and its target. With a `template`, the two hold globs or sets."""
-
-    path: str
-    symbol: str
-    writes_to: tuple[str, ...]
-    via: tuple[str, ...]
-    location: Location
-    reads_from: tuple[str, ...] = ()
-    calls: tuple[str, ...] = ()
-    decorated_by: tuple[str, ...] = ()
-    excepted: tuple[str, ...] = ()
-    template: Template | None = None
-
-    @property
-    def is_pattern(self) -> bool:
-        """Whether it may stand for several functions."""
-        return bool(self.template or self.decorated_by)
-
-
 def _load_entry(fields: Fields) -> Handler:
     if not any(key in fields for key in ("writes_to", "reads_from", "calls")) and not fields.has_unknown_key:
         fields.complain(None, "a handler needs a target", "Add `writes_to`, `reads_from` or `calls`.")
@@ -166,7 +144,7 @@ detector.declare(
     Key(
         "handlers",
         Schema.one_or_many(
-            "Functions whose target is checked in source, changed or not.",
+            "Functions whose targets and calls are checked in source, changed or not.",
             Schema.mapping(
                 "A function and its target.",
                 {
@@ -178,9 +156,7 @@ detector.declare(
                     "writes_to": Schema.texts("The store that it must write to: the trailing names of the receiver."),
                     "reads_from": Schema.texts("The surface that it must read: the trailing names of the receiver."),
                     "via": Schema.texts("Further verbs that write."),
-                    "calls": Schema.texts(
-                        "What it must call: itself, or by a helper, decorator or router."
-                    ),
+                    "calls": Schema.texts("What it must call: itself, or by a helper, decorator or router."),
                     "decorated_by": Schema.texts("Only functions with such a decorator, or routed by such a call."),
                     "except": Schema.texts("Functions that a pattern leaves out, as NAME or FILE::NAME, with globs."),
                 },
