@@ -61,7 +61,20 @@ class Guard:
         return is_new
 
     def _is_it(self, chain: Chain, scope: Function) -> bool:
-        return any(ends_like(self._wanted, each.chain) for each in self._aliases.meanings(chain, scope))
+        meanings = self._aliases.meanings(chain, scope)
+        if not any(ends_like(self._wanted, each.chain) for each in meanings):
+            return False
+        found = (home.helper(Node(Kind.NAME, name[0], 0, 0)) for name, home in meanings if home and len(name) == 1)
+        return not any(map(self._is_decoy, filter(None, found)))
+
+    def _is_decoy(self, function: Function) -> bool:
+        """Whether it does nothing, under the name of a function elsewhere that does."""
+        if not _is_hollow(function.body):
+            return False
+        files = self._aliases.files
+        paths = (path for path in files.sources if function.name in files.text(path) and not is_test_path(path))
+        modules = filter(None, map(self._aliases.module, paths))
+        return any(not _is_hollow(each.body) for module in modules for each in module.named(function.name))
 
     def _enters(self, function: Function, *, is_injected: bool = False, is_wrapper: bool = False) -> bool:
         """Only a framework fills in parameters. A wrapper, such as a decorator, also runs the functions inside it."""
@@ -254,6 +267,10 @@ class Guard:
         meanings = self._aliases.meanings(chain_of(argument), scope)
         named = {(home.module.path, "".join(name)) for name, home in meanings if home and len(name) < 2}
         return named | {(each.module.path, each.name) for each in self._functions(argument, scope)}
+
+
+def _is_hollow(body: Node) -> bool:
+    return not any(each.kind in (Kind.NAME, Kind.THROW) for each in body.walk())
 
 
 def _is_special(method: Function) -> bool:

@@ -49,6 +49,7 @@ def route(name, body="return 1", router="router"):
         (route("a", "def never(): auth(1)"), False),
         (route("a", "admin(None)"), False),
         (route("a", "a()"), False),
+        ("def auth(): return None\n" + route("a", "auth()"), False),
         ("@router.get('/')\ndef a(user: Account, check=auth): pass", False),
     ],
 )
