@@ -125,8 +125,8 @@ def on_table(bench: Bench, rows: int) -> None:
     workloads.table(folder, rows)
     bench.compare(
         {
-            f"A `csv` loop that ticks off {rows:,} rows against their input": python(folder, workloads.TICK_OFF_ROWS),
-            "A `csv` loop that only reads both files": python(folder, workloads.READ_ROWS),
+            f"A `csv` loop that only reads {rows:,} rows and their input": python(folder, workloads.READ_ROWS),
+            "A `csv` loop that also ticks them off": python(folder, workloads.TICK_OFF_ROWS),
             "`detect` with `rows` and that set": bench.detect(folder),
         }
     )

@@ -156,6 +156,7 @@ from .plugin.required import requirements_of as requirements_of
 from .plugin.rows import count_rows as count_rows
 from .plugin.rows import has_row_schema as has_row_schema
 from .plugin.rows import rows_off_schema as rows_off_schema
+from .plugin.rows import schema_violations as schema_violations
 from .plugin.run import Run as Run
 from .plugin.run import check_scripts as check_scripts
 from .plugin.run import has_merges as has_merges

@@ -86,8 +86,8 @@ class Sets:
         if spec.name not in self._resolved:
             try:
                 frozen = self._inputs.history.frozen_sets().get(self._identity(spec))
-                found = frozen if frozen is not None else self._resolve(self._settled(spec))
-                self._resolved[spec.name] = tuple(dict.fromkeys(found))
+                found = dict.fromkeys(frozen) if frozen is not None else self._resolve(self._settled(spec))
+                self._resolved[spec.name] = tuple(found)
             except Unavailable as error:
                 self._resolved[spec.name] = error
         resolved = self._resolved[spec.name]
@@ -131,7 +131,8 @@ class Sets:
         if len(members) > limits.MATRIX_CELLS:
             message = f"the set `{spec.name}` has more than the limit of {limits.MATRIX_CELLS} members"
             raise BadInput([Problem(self._contract.shown, spec.line, message)])
-        return members
+        # A file's members come once each, and may be a million.
+        return members if spec.source == "file" else list(dict.fromkeys(members))
 
     def _from_environment(self, spec: SetSpec) -> list[str]:
         variable = spec.variable

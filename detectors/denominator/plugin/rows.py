@@ -120,16 +120,31 @@ def _read(run: Run, path: str, names: Sequence[str], table: str | None) -> Itera
 
 
 def has_row_schema(run: Run, step: Step) -> bool:
-    """Whether `schema` applies to rows. Without `rows`, JSON is judged a file at a time."""
-
-    def is_rows(path: str, schema: str) -> bool:
-        if not path.lower().endswith((".json", *JSON_LINES)):
-            return is_table(path)
-        is_lines = path.lower().endswith(JSON_LINES)
-        return step.declares("rows") and (is_lines or not run.once(output_schema, schema).describes_array)
-
+    """Whether `schema` describes one row of each output."""
     sound = run.outputs(step).sound
-    return bool(sound) and all(is_rows(each.path, step.get("schema").fill(each.binding)) for each in sound)
+    return bool(sound) and all(
+        _is_rows(step, each.path) and not run.once(output_schema, step.get("schema").fill(each.binding)).describes_array
+        for each in sound
+    )
+
+
+def schema_violations(run: Run, step: Step, path: str, schema_path: str) -> list[str]:
+    """How one output departs from a schema, best first. To the schema of an array, a table is that array."""
+    schema, is_lines = run.once(output_schema, schema_path), path.lower().endswith(JSON_LINES)
+    if not _is_rows(step, path) or (path.lower().endswith(".json") and schema.describes_array):
+        return schema.violations(path, run.after.read(path))
+    table = step.get("rows").table if step.declares("rows") else None
+    records = [record for rows in _read(run, path, (), table) for record in rows.records()]
+    is_typed = is_lines or path.lower().endswith(".json")
+    if schema.describes_array:
+        return schema.table_violations(path, records, is_typed=is_typed)
+    found = enumerate(schema.row_violations(path, records, is_typed=is_typed), 1)
+    return [f"row {number}: {phrase}" for number, phrases in found for phrase in phrases]
+
+
+def _is_rows(step: Step, path: str) -> bool:
+    """Without `rows`, JSON is judged a file at a time."""
+    return is_table(path) and (step.declares("rows") or not path.lower().endswith((".json", *JSON_LINES)))
 
 
 def rows_off_schema(run: Run, step: Step) -> tuple[int, FaultyRows]:

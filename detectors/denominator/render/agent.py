@@ -86,7 +86,8 @@ def _item(number: int, check: Check, report: Report, advised: dict[str, int]) ->
     yield f"found: {_quoted(describe_check(check))}"
     if root := root_of(check, report):
         yield f"paths start at: {_quoted(root)}"
-    yield from _missing(check)
+    if list(check.missing) != list(map(describe_place, check.locations)):
+        yield from _missing(check)
     yield from (_place(place, check, root) for place in check.locations[:_MOST_PLACES])
     # In a count, the places are the work that remains.
     further = _first_that_fit(list(map(describe_place, check.locations[_MOST_PLACES:]))) if check.unit else []

@@ -61,6 +61,7 @@ def test_a_bare_name_is_no_method():
         ("org.old", "A.java", "import org.old.Time;\nimport org.old.*;\nimport org.older.Time;\nclass A {}", [1, 2]),
         ("org.old.Time", "a.kt", "import org.old.Time as T\nimport org.old.Zone\n", [1]),
         ("old::time", "a.rs", "use old::{time, zone};\nuse old::zone;\nuse old::time::Now;", [1, 3]),
+        ("old", "a.rs", "#[macro_use]\nextern crate old;\nextern crate old as o;\nextern crate older;", [2, 3]),
         ("Old.Json", "a.cs", "using Old.Json;\nusing J = Old.Json.Linq;\nusing Old;", [1, 2]),
         ("Old", "a.swift", "import Old\nimport Older\nimport struct Old.Time", [1, 3]),
     ],
@@ -129,3 +130,9 @@ def test_a_pattern_that_is_none_is_an_error(project, entry):
     outcome = project.begin({}, contract(entry)).detect()
     assert outcome.code == 2
     assert "step.yaml:3" in outcome.err
+
+
+def test_the_brief_names_each_place_once(project):
+    project.begin({"src/a.js": OLD * 2}, contract(CALL)).write({"src/b.js": "work();\n"})
+    brief = project.detect("--format", "agent", "--select", CODE).out
+    assert [brief.count(f'"src/a.js:{line}"') for line in range(1, 9)] == [1] * 8

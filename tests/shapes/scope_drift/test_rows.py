@@ -83,6 +83,7 @@ def test_repeats_strays_and_placeholders_do_not_count(project):
     rows = [*ROWS[:4], ROWS[0], ("s4", " n/a "), ("s99", "toys")]
     outcome = begin(project, "o.csv").write({"o.csv": delimited(rows)}).judge()
     assert numbers(outcome.only(MISSING)) == (4, 10)
+    assert "5 missing from o.csv, and 1 not filled in" in outcome.only(MISSING)["message"]
     assert outcome.only("confident-stub/repeated-rows")["locations"][0]["line"] == 6
     assert outcome.only("confident-stub/unfilled-rows")["missing"] == ["s4"]
     assert "s99" in outcome.only("scope-drift/stray-rows", "warn")["message"]
@@ -156,6 +157,44 @@ def test_a_schema_applies_to_each_row_with_cells_read_as_it_asks(project):
     table = "sku;price;sold;size\n007;1.5;TRUE;1\n2;2,50;0;\n3;-1;no;2\n4;;no;2\n5;cheap;no;2\n"
     check = project.write({"o.csv": table}).judge().only("confident-stub/off-schema")
     assert (numbers(check), [place["line"] for place in check["locations"]]) == ((2, 5), [4, 5, 6])
+
+
+@pytest.mark.parametrize("path", ["plain.csv", "shop.db", "lines.jsonl", "array.json"])
+def test_the_schema_of_an_array_describes_the_whole_table(project, path):
+    items = {"required": ["sku"], "properties": {"category": {"enum": KINDS}}}
+    schema = json.dumps({"type": "array", "minItems": 10, "items": items})
+    begin(project, path, "{key: sku}", ", schema: s.json", {"s.json": schema})
+    tables = ROWS, ROWS[:9], [*ROWS, ("s10", "other")]
+    assert [project.write({path: FORMS[path](rows)}).judge().code for rows in tables] == [0, 1, 1]
+
+
+@pytest.mark.parametrize("in_array", [False, True])
+def test_a_bound_needs_no_type(project, in_array):
+    row = {"properties": {"sku": {"type": "string", "maximum": 1}, "n": {"maximum": 5}, "m": {"type": "integer"}}}
+    schema = json.dumps({"items": row} if in_array else row)
+    begin(project, "o.csv", "{count: 1}", ", schema: s.json", {"s.json": schema})
+    assert [project.write({"o.csv": f"sku,n,m\n007,{n},1\n"}).judge().code for n in (5, 6)] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("path", "schema", "good", "bad"),
+    [
+        ("o.json", {"type": "array", "minItems": 2}, "[1, 2]", "[1]"),
+        ("o.json", {"required": ["items"]}, '{"items": [{"a": 1}]}', '{"rows": [{"items": 1}]}'),
+        ("o.jsonl", {"type": "array", "minItems": 2}, "[1, 2]\n", "[1]\n[2]\n"),
+        ("o.jsonl", {"properties": {"n": {"type": "integer"}}}, '{"n": 1}\n', '{"n": "1"}\n'),
+    ],
+)
+def test_without_rows_a_schema_describes_a_json_file_or_each_of_its_lines(project, path, schema, good, bad):
+    project.begin({"s.json": json.dumps(schema)}, f"steps:\n  - {{id: a, produces: {path}, schema: s.json}}\n")
+    assert [project.write({path: text}).judge().code for text in (good, bad)] == [0, 1]
+
+
+@pytest.mark.parametrize("label", ["Total", "grand total", "Sub-total", "SUM", "Summe", "Gesamt", "合计", "合計", "N"])
+def test_a_total_or_a_second_header_is_seen_in_a_large_table(label):
+    table = tables.DelimitedTable("t.csv", ["n,m\n1,2\n"], "n")
+    assert table._plain("3,4\n", 9)
+    assert not table._plain(f"3,4\n{label},6\n", 9)
 
 
 def test_the_plan_shows_the_count(project):

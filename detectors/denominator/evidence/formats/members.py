@@ -1,7 +1,9 @@
 """The members of a set that a contract reads from a file. What is unclear is refused, never guessed."""
 
+import operator
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -41,7 +43,7 @@ def read_members(path: str, data: bytes, at: str | None) -> list[str]:
     else:
         lines = (line.strip(_PADDING) for line in lines_of(_text(path, data)))
         members = (line for line in lines if line and line.split(maxsplit=1)[:1] != ["#"])
-    if isinstance(members, list) and len(members) <= limits.MATRIX_CELLS and len(set(members)) == len(members):
+    if isinstance(members, list) and len(members) <= limits.MATRIX_CELLS and _are_distinct(members):
         return members
     unique: dict[str, None] = {}
     for member in members:
@@ -49,6 +51,11 @@ def read_members(path: str, data: bytes, at: str | None) -> list[str]:
         if len(unique) > limits.MATRIX_CELLS:
             raise BadInput([Problem(path, None, f"lists more than the limit of {limits.MATRIX_CELLS:,} members")])
     return list(unique)
+
+
+def _are_distinct(members: list[str]) -> bool:
+    """Exports are often sorted by their key, which is far cheaper to see than to hash a million names."""
+    return all(map(operator.lt, members, islice(members, 1, None))) or len(set(members)) == len(members)
 
 
 class _Mistake(Exception):

@@ -33,6 +33,7 @@ _RULER = regex(r":?[-=+]{3,}:?")
 _UNIT = regex(r"[-$€£¥%]|\([^()]{1,12}\)|\[[^\[\]]{1,12}\]")
 _EXCEL_TEXT = regex(r'="([^"]*)"')
 _TOTAL = regex(r"(?:grand |sub-? ?)?totals?(?: ?\(.*\))?:?|sum:?|summe|gesamt|totale|totaal|合计|合計", re.I)
+_TOTAL_LETTERS = ("gst合", "ruoe计計")  # The first and the second of each word above.
 _NOTE = regex(
     r"[*†‡]+ ?\w+ \w|(?:foot)?notes?: |sources?: |©|\(?\d+ (?:rows?|records?)\b|end of (?:report|file|data)$"
     r"|(?:report )?(?:generated|exported|printed|created|(?:last )?updated)(?::| (?:on|at|by|from|\d))"
@@ -70,7 +71,10 @@ class DelimitedTable:
         self._text = "".join(text.split("\n", self._header.end_line)[self._header.end_line :])
         # The starts of lines that may be no data: a comment, a ruler, a blank row, a total or the header again.
         mark, label = re.escape(self._separator), f"{re.escape(self._header.filled[0])}|{_TOTAL.pattern}"
-        self._unusual = re.compile(rf'\n[ "{mark}]*+(?:[\s#`]|[-=+:]{{3}}|(?i:{label})[ "]*+[{mark}\n])')
+        # Two letters rule out most lines, at half the cost of trying each word.
+        first, second = (re.escape(_TOTAL_LETTERS[at] + self._header.filled[0][at : at + 1]) for at in (0, 1))
+        quick = rf"(?=(?i:[-=+:\s#`{first}]))(?=\W|.(?i:[\W{second}]))"
+        self._unusual = re.compile(rf'\n[ "{mark}]*+{quick}(?:[\s#`]|[-=+:]{{3}}|(?i:{label})[ "]*+[{mark}\n])')
 
     def index(self, name: str) -> int:
         indexes = _matches(self._header, name)
@@ -112,13 +116,14 @@ class DelimitedTable:
     def _plain(self, text: str, line: int) -> Batch | None:
         """A block of nothing but full rows, which is read without a step of Python for each."""
         separator, width, count = self._separator, len(self.names), text.count("\n")
-        if any(mark in text for mark in _NEEDS_CARE) or self._unusual.search(f"\n{text}"):
+        if any(mark[-1] in text and mark in text for mark in _NEEDS_CARE) or self._unusual.search(f"\n{text}"):
             return None
         if line == self._line and _UNIT.search(text.partition("\n")[0]):
             return None
         lines = range(line, line + count)
         if '"' not in text:
-            cells = text.replace("\n", f"{separator}\n{separator}").split(separator)[:-1]
+            cells = text.replace("\n", f"{separator}\n{separator}").split(separator)
+            cells.pop()
             if len(cells) != count * (width + 1) or cells[width :: width + 1].count("\n") != count:
                 return None
             return Batch(lines, lambda index: list(map(str.strip, cells[index :: width + 1])))

@@ -8,6 +8,7 @@ import re
 import sys
 from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
@@ -17,6 +18,7 @@ from denominator.errors import BadInput, Problem, Unavailable
 from denominator.evidence.formats.data import is_data, load_data
 from denominator.evidence.formats.yaml_nodes import TooLarge
 from denominator.evidence.outputs.schema_patterns import OutOfTime, usable, within
+from denominator.evidence.rows.cells import has_loose_bound, typed_row, with_numbers
 from denominator.model import Remedy
 from denominator.patterns import regex
 
@@ -30,6 +32,7 @@ _KNOWN_PLACE = regex(r"#/(?:definitions|properties)/")
 _MOST_VIOLATIONS = 100
 _ROWS_IN_THAT_TIME = 2_000
 _LONGEST_PHRASE = 200
+_NOT_COMPARABLE = "it holds a number that cannot be compared with the schema's, such as NaN"
 _CALLS_FOR_A_LEVEL = 15
 
 
@@ -90,9 +93,9 @@ class OutputSchema:
             self._gave_up = Unavailable(f"checking {output_path} against {self._path} {error}", remedy, self._path)
             raise self._gave_up from None
         except (OverflowError, ValueError):
-            return ["it holds a number that cannot be compared with the schema's, such as NaN"]
+            return [_NOT_COMPARABLE]
 
-    @property
+    @cached_property
     def describes_array(self) -> bool:
         """Whether it is the schema of a whole list, and not of one row."""
         root = self._loaded[0][1]
@@ -101,18 +104,47 @@ class OutputSchema:
 
     def row_violations(self, output_path: str, rows: list[dict[str, Any]], *, is_typed: bool) -> list[list[str]]:
         """How each row departs from the schema. Raises `Unavailable`."""
-        from denominator.evidence.rows.cells import typed_row
 
         def check(row: dict[str, Any]) -> list[str]:
-            typed = row if is_typed else typed_row(row, self._errors)
             try:
-                return [] if typed is None else self._check(typed)
+                typed, fits = (row, False) if is_typed else self._typed(row, self._errors)
+                return [] if fits else self._check(typed)
             except (OverflowError, ValueError):
-                return ["it holds a number that cannot be compared with the schema's, such as NaN"]
+                return [_NOT_COMPARABLE]
 
+        with self._in_time(output_path, len(rows)):
+            return list(map(check, rows))
+
+    def table_violations(self, output_path: str, rows: list[dict[str, Any]], *, is_typed: bool) -> list[str]:
+        """How a table departs from the schema of an array of its rows. Raises `Unavailable`."""
+
+        def errors(row: Any) -> list[ValidationError]:
+            found = [error for error in self._errors([row]) if error.relative_path]
+            for error in found:
+                error.relative_path.popleft()
+            return found
+
+        with self._in_time(output_path, len(rows)):
+            try:
+                return self._check(rows if is_typed else [self._typed(row, errors)[0] for row in rows])
+            except (OverflowError, ValueError):
+                return [_NOT_COMPARABLE]
+
+    def _typed(self, row: dict[str, Any], errors: Callable[[Any], list[ValidationError]]) -> tuple[Any, bool]:
+        typed, fits = typed_row(row, errors)
+        if self._has_loose_bound and (bounded := with_numbers(typed, errors)) != typed:
+            return bounded, False
+        return typed, fits
+
+    @cached_property
+    def _has_loose_bound(self) -> bool:
+        return any(has_loose_bound(contents) for _, contents in self._loaded)
+
+    @contextlib.contextmanager
+    def _in_time(self, output_path: str, rows: int) -> Iterator[None]:
         try:
-            with within(limits.SCHEMA_SECONDS * (1 + len(rows) // _ROWS_IN_THAT_TIME)):
-                return list(map(check, rows))
+            with within(limits.SCHEMA_SECONDS * (1 + rows // _ROWS_IN_THAT_TIME)):
+                yield
         except OutOfTime as error:
             remedy = Remedy(for_person="Simplify the schema.")
             raise Unavailable(f"checking {output_path} against {self._path} {error}", remedy, self._path) from None

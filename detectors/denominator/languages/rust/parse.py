@@ -23,7 +23,9 @@ from denominator.source.syntax import last_name
 
 _TYPES = frozenset({"struct_item", "enum_item", "union_item", "trait_item"})
 _FUNCTIONS = frozenset({"function_item", "function_signature_item"})
-_ITEMS = _TYPES | _FUNCTIONS | {"impl_item", "mod_item", "foreign_mod_item", "use_declaration"}
+_ITEMS = (
+    _TYPES | _FUNCTIONS | {"impl_item", "mod_item", "foreign_mod_item", "use_declaration", "extern_crate_declaration"}
+)
 _HOLDS_ITEMS = regex(rb"\b(?:fn|use|struct|enum) ")
 _TEST_ATTRIBUTE = regex(
     r"(?:\w+::)*(?:test|rstest|test_case|test_matrix|wasm_bindgen_test|quickcheck|proptest)(?:\(|$)"
@@ -103,6 +105,9 @@ class _RustOutline:
         kind = item.raw.type
         if kind == "use_declaration":
             self.imports += _uses(item.raw, item.scope.modules)
+        elif kind == "extern_crate_declaration":
+            name = field_text(item.raw, "name")
+            self.imports.append(Import(name, "", field_text(item.raw, "alias") or name, line_of(item.raw)))
         elif kind == "mod_item":
             self._module(item)
         elif kind == "impl_item":

@@ -29,7 +29,6 @@ from denominator.api import (
     Unavailable,
     counted,
     decode,
-    output_schema,
     without_comments,
     without_remarks,
 )
@@ -180,7 +179,7 @@ detector.declare(
 
 @detector.on_step("schema", OFF_SCHEMA)
 def check_schema(run: Run, step: Step) -> Iterator[Check]:
-    from denominator.api import has_row_schema, rows_off_schema  # Their readers are slow to import.
+    from denominator.api import has_row_schema, rows_off_schema, schema_violations  # Their readers are slow to import.
 
     if has_row_schema(run, step):
         total, faulty = rows_off_schema(run, step)
@@ -197,7 +196,7 @@ def check_schema(run: Run, step: Step) -> Iterator[Check]:
 
     def inspect(output: Output) -> Iterator[Check]:
         path = step.schema.fill(output.binding) if step.schema else ""
-        if violations := run.once(output_schema, path).violations(output.path, run.after.read(output.path)):
+        if violations := schema_violations(run, step, output.path, path):
             more = len(violations) - _VIOLATIONS_SHOWN
             reasons = "; ".join(violations[:_VIOLATIONS_SHOWN]) + (f"; and {more} more" if more > 0 else "")
             yield OFF_SCHEMA.failed(

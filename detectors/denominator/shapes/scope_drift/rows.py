@@ -106,8 +106,10 @@ def count_against_demand(run: Run, step: Step) -> Iterator[Check]:
         absent = sum(each - table.tally.counted for table in short)
         remaining = [[*tally.absent(), *tally.unfilled.names] if spec.set_name else [] for tally in tallies]
         where = shortlist(table.name for table in short)
+        unfilled = sum(len(tally.unfilled.names) for tally in tallies)
         yield MISSING_ROWS.failed(
-            f"{count.observed} of {expected} rows are done; {absent} missing from {where}",
+            f"{count.observed} of {expected} rows are done; {absent} missing from {where}"
+            + (f", and {unfilled} not filled in" if unfilled else ""),
             expected=expected,
             observed=count.observed,
             unit="rows",

@@ -27,6 +27,8 @@ _NOT_TEXT = regex(
     r"\b(?:https?|mailto):\S+|</?[A-Za-z][^<>]*>|`[^`]*`|@:\S+"
     r"|^#[0-9a-fA-F]{3,8}$|^[@/][\w/.:-]+$|^[\w.+-]+@[\w.-]+$|^[\w/-]+\.(?:png|jpe?g|svg|gif|webp|html|md)$"
 )
+# In capitals only, and not for a source in capitals: "todo" is Spanish.
+_TO_DO = regex(r"\W*(?:TODO|TBD|FIXME)(?:\W*$|[:\]])")
 _PLAIN_WORD = regex(r"(?<!\S)[^\W\d_]+(?=[.,:;!?…]*(?!\S))")
 
 
@@ -144,6 +146,10 @@ class SourceCatalog:
             return KeyFault(ShortfallKind.KEYS, "is empty") if any(_gist(source)) else None
         if message.is_fuzzy:
             reason: str | None = "is marked as fuzzy or for review"
+        elif _TO_DO.match(message.text) and not (
+            source.text.isupper() or _TO_DO.match(source.text.upper().replace("TO DO", "TODO"))
+        ):
+            reason = "is only marked as to do"
         elif old and key in self._reworded and (was := self._find(key, old)) and _is_kept(was, message):
             reason = "is as it was, though its source was reworded"
         else:
