@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import operator
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -113,13 +112,13 @@ class RowTally:
             if self._members[self.counted : self.counted + len(keys)] == tuple(keys):
                 return True
             self._left = set(self._members[self.counted :])
-        waiting = iter(keys)
-        try:
-            deque(map(self._left.remove, waiting), maxlen=0)
-        except KeyError:
-            self._left.update(keys[: len(keys) - operator.length_hint(waiting) - 1])
-            return False
-        return True
+        # One look-up for each key, and doing it again undoes it.
+        distinct, owed = set(keys), len(self._left)
+        self._left ^= distinct
+        if len(self._left) == owed - len(keys):
+            return True
+        self._left ^= distinct
+        return False
 
     def _take(self, key: str) -> FaultyRows | None:
         """Ticks off one key, or gives the fault that keeps its row from counting."""
