@@ -14,6 +14,21 @@ inputs:
   base:
     description: The commit before the run. If empty, what the start step froze, else what the event implies.
     default: ""
+  task:
+    description: What was asked. A Markdown file, or `issue` for the issues that the pull request closes.
+    default: ""
+  claims:
+    description: What the agent says it did. A file, or `pull-request` for its description.
+    default: ""
+  comment:
+    description: "`true` keeps one comment on the pull request up to date."
+    default: "false"
+  token:
+    description: The token that reads the issues and writes the comment.
+    default: ${{ github.token }}
+  plugins:
+    description: Plugins to install, as pip requirements, one a line.
+    default: ""
   transcript:
     description: The agent's logs, one path a line.
     default: ""
@@ -60,6 +75,11 @@ runs:
         DETECT_INPUT_CONTRACT: ${{ inputs.contract }}
         DETECT_INPUT_MODE: ${{ inputs.mode }}
         DETECT_INPUT_BASE: ${{ inputs.base }}
+        DETECT_INPUT_TASK: ${{ inputs.task }}
+        DETECT_INPUT_CLAIMS: ${{ inputs.claims }}
+        DETECT_INPUT_COMMENT: ${{ inputs.comment }}
+        DETECT_INPUT_TOKEN: ${{ inputs.token }}
+        DETECT_INPUT_PLUGINS: ${{ inputs.plugins }}
         DETECT_INPUT_TRANSCRIPT: ${{ inputs.transcript }}
         DETECT_INPUT_REQUIRE_TRANSCRIPT: ${{ inputs.require-transcript }}
         DETECT_INPUT_JOBS: ${{ inputs.jobs }}
