@@ -105,15 +105,18 @@ def test_translation(project):
     assert passes(project) >= {("pages", 6, 6), ("strings", 6, 6)}
 
 
-@pytest.mark.parametrize("name", ["translation", "translation-keys"])
-def test_new_keys_are_owed_and_old_gaps_are_not(project, name):
+@pytest.mark.parametrize(
+    ("text", "step"),
+    [(contract("translation"), "strings"), (contract("translation-keys"), "translate")],
+    ids=["translation", "translation-keys"],
+)
+def test_new_keys_are_owed_and_old_gaps_are_not(project, text, step):
     def catalogs(locales, **old):
         return {f"locales/{each}.json": json.dumps(old.get(each, {}) | STRINGS[each]) for each in locales}
 
     gap = {"help": "Ask for help"}
     empty = {f"locales/{each}.json": "{}" for each in STRINGS}
-    project.begin(written_in("en") | empty | {"locales/en.json": json.dumps(gap)}, contract(name))
-    step = "strings" if name == "translation" else "translate"
+    project.begin(written_in("en") | empty | {"locales/en.json": json.dumps(gap)}, text)
 
     project.write(written_in("de") | written_in("fr") | catalogs(["en"], en=gap))
     assert failures(project)["confident-stub/different-keys", step] == (4, 6)

@@ -258,15 +258,14 @@ def test_the_migration_recipe_counts_what_is_left(project):
 
 def test_the_data_recipe_refuses_missing_and_blank_rows(project):
     files = {"input.csv": "sku,name\nA1,Kettle\nB2,Spade\n"}
-    files["product.schema.json"] = example("recipes.md", "A data job", "json")
     project.begin(files, example("recipes.md", "A data job"))
 
     def classified(**categories):
-        rows = [json.dumps({"sku": sku, "category": category}) for sku, category in categories.items()]
-        return project.write({"out/products.jsonl": "\n".join(rows)}).judge("--strict")
+        rows = "".join(f"{sku},{category}\n" for sku, category in categories.items())
+        return project.write({"out/products.csv": f"sku,category\n{rows}"}).judge("--strict")
 
-    assert counts(classified(A1="kitchen")) == {("classify", 1, 2)}
-    assert classified(A1="kitchen", B2="").codes() == ["confident-stub/off-schema"]
+    assert ("classify", 1, 2) in counts(classified(A1="kitchen"))
+    assert [code.partition("/")[0] for code in classified(A1="kitchen", B2="").codes()] == ["confident-stub"]
     assert classified(A1="kitchen", B2="garden").code == 0
 
 

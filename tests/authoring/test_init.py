@@ -90,7 +90,9 @@ def test_the_test_command(project, files, command):
     ],
 )
 def test_offered_steps_work_once_uncommented(project, files, count):
-    text = project.begin(numbered(files)).detect("init", "--stdout").out
+    catalogs = {"json": '{"save": "Save"}', "xml": '<resources><string name="save">Save</string></resources>'}
+    written = {path: catalogs.get(path.rpartition(".")[2], page) for path, page in numbered(files).items()}
+    text = project.begin(written).detect("init", "--stdout").out
     project.write({"step.yaml": re.sub(r"(?m)^# (?=sets:|steps:|  )", "", text)})
     plan = project.detect("plan", "--format", "json").report
     assert (plan["verdict"], plan["contracts"][0]["steps"][-1]["outputs"][0]["count"]) == ("pass", count)

@@ -20,6 +20,7 @@ EXCEPTIONS = {
     "authoring/planning.py": SCRIPTS,
     "evidence/shell/checks.py": SCRIPTS,
     "evidence/shell/executions.py": SCRIPTS,
+    "evidence/shell/rewrites.py": SCRIPTS,
     "evidence/shell/scope.py": SCRIPTS,
     "shapes/false_claim/results.py": SCRIPTS,
     "engine/run/suite_imports.py": PYTEST,
@@ -27,7 +28,7 @@ EXCEPTIONS = {
     "shapes/silent_skip/running_suite.py": PYTEST,
     "shapes/false_claim/checklists.py": PROSE,
     "shapes/false_claim/claims/files.py": PROSE,
-    "plugin/executions.py": "lists the code that may stand under docs/",
+    "plugin/edits.py": "lists the code that may stand under docs/",
     "evidence/trials/layout.py": "knows the folders of a virtual environment",
     "shapes/moved_goalposts/_suite.py": "names families of toolchains",
 }

@@ -28,6 +28,7 @@ NAMED_FOR_ANOTHER_REASON = {
     "shapes/wrong_target/checkouts.py": "file names that every project has",
     "source/references.py": "a file suffix",
     "source/roles.py": "a folder of tests",
+    "source/text.py": "the directives that comments hold",
 }
 NAME_PYTEST_FOR_ANOTHER_REASON = {
     "shapes/moved_goalposts/_demands/reach.py": "a file name among those that no test reads",

@@ -31,8 +31,6 @@ _NOT_PACKED = ("", "identity", "none", "utf-8")
 _BUSY = (429, 503)
 _PAUSES_WHEN_BUSY = (0.5, 2.0)
 _LONGEST_HEADER = 65536
-_LONGEST_PAUSE = 60
-_MOST_TIMEOUTS_IN_A_ROW = 40
 _POLL_SECONDS = 0.1
 _REACHABLE = "Make sure that the address can be reached from here."
 
@@ -98,7 +96,7 @@ class _Visitor:
     def _is_silent(self, host: str) -> bool:
         """Tells a few slow pages from a server that has stopped."""
         with self._asking:
-            if self._timeouts_in_a_row[host] >= _MOST_TIMEOUTS_IN_A_ROW:
+            if self._timeouts_in_a_row[host] >= limits.TIMEOUTS_IN_A_ROW:
                 self._silent.add(host)
             if host not in self._silent and self._timeouts_in_a_row[host] >= _WORKERS:
                 try:
@@ -136,7 +134,9 @@ class _Visitor:
                 if reply.status not in _BUSY or pause is None:
                     return Response(reply.status)
                 pause = _pause_asked(asked, pause)
-                if pause > _LONGEST_PAUSE or asyncio.get_running_loop().time() + pause >= (limit.when() or 0):
+                if pause > limits.RETRY_AFTER_SECONDS or asyncio.get_running_loop().time() + pause >= (
+                    limit.when() or 0
+                ):
                     return Response(reply.status)
                 await asyncio.sleep(pause)
 

@@ -25,6 +25,7 @@ from denominator.evidence.shell.rewrites import (
 from denominator.evidence.shell.writes import ANY_FILE, LOCK_FILE, MAY_WRITE, written_by
 from denominator.evidence.transcripts.model import ShellCall, Transcript
 from denominator.evidence.transcripts.times import in_order, seconds_of, time_at
+from denominator.languages import is_source
 from denominator.model import shortlist
 from denominator.patterns import regex
 from denominator.plugin.executions import ran_while_stashed, runs_of_tests
@@ -89,10 +90,9 @@ def edits_after_reports(run: Run, reports: Sequence[str]) -> tuple[list[str], bo
             if not edits.suspect:
                 return [], False
     # A later step may write data, and a checkout writes its files in any order.
-    return [path for path in newer if ages[path] > _CLOCK_SLACK_SECONDS and _SOURCE.search(path)], False
+    return [path for path in newer if ages[path] > _CLOCK_SLACK_SECONDS and is_source(path)], False
 
 
-_SOURCE = regex(r"\.(?:py|[cm]?[jt]sx?|go|rs|java|kt|cs|swift|rb|php|c|cpp|vue|svelte)$")
 _NEED_NO_NAME = frozenset({"rm", "patch", "apply", "apply_patch"})
 _CLOCK_SLACK_SECONDS = 1
 _NOT_CODE = regex(

@@ -1,4 +1,4 @@
-"""What a judgement needed and lacked, although no rule asked for it."""
+"""What a judgement needed and lacked, although no rule asked for it. Nothing waives or deselects these."""
 
 from __future__ import annotations
 
@@ -25,11 +25,11 @@ def blind_spots(run: Run, options: Options) -> Iterator[Check]:
                 for_person="Check out the work, and name the commit before it with --base or `base`. "
                 "If the agent runs in this job, run `detect start` before it."
             )
-            yield Check("verified-nothing/unknown-run", Status.UNCHECKED, error.message, remedy)
+            yield Check("detect/unknown-run", Status.UNCHECKED, error.message, remedy)
     if options.require_transcript and not has_transcript(run):
         message = "a transcript is required and none was given, so the agent may never have run"
         remedy = Remedy(for_person="Read the log of the agent's step. One that skips itself succeeds with no outputs.")
-        yield Check("silent-skip/no-transcript", Status.UNCHECKED, message, remedy)
+        yield Check("detect/no-transcript", Status.UNCHECKED, message, remedy)
 
 
 def _require_more_than_stray_files(run: Run) -> None:

@@ -39,7 +39,7 @@ IDLE_HANDLER = detector.rule(
     "idle-handler",
     summary="The handler of a click or a submitted form only logs, or holds nothing but a TODO.",
     why="The control looks ready, and nothing happens when someone uses it.",
-    remedy="Implement the handler. If it has to wait, disable the control or leave it out.",
+    remedy="Implement the handler. If it has to wait, remove the control until then.",
     languages=("TypeScript", "JavaScript", "Kotlin", "Swift"),
 )
 
