@@ -83,7 +83,9 @@ def _row(name: str, checks: Sequence[Check]) -> Row:
     # A count in the job's own unit says more than one of the files that hold it.
     ordered = sorted(checks, key=lambda check: (not check.unit, not check.leads))
     gravest = min(ordered, key=lambda check: (_GRAVITY[check.status], not _counts(check)))
-    return Row(name, gravest, next(filter(_counts, (gravest, *ordered)), None))
+    # Another check's full bar would say that what could not be checked is done.
+    counted = [gravest] if gravest.status is Status.UNCHECKED else [gravest, *ordered]
+    return Row(name, gravest, next(filter(_counts, counted), None))
 
 
 def _counts(check: Check) -> bool:

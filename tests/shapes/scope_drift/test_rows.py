@@ -214,3 +214,11 @@ def test_blocks_do_not_change_what_is_read(seed):
 
     assert [list(row[1:]) for row in read(4200)] == rows
     assert read(4200) == read(10**7)
+
+
+def test_a_table_that_cannot_be_counted_gets_no_bar(project):
+    begin(project, "out.csv").write({"out.csv": delimited(ROWS, header=("sku", "kind"))})
+    outcome = project.detect("--base", "HEAD")
+    assert outcome.code == 3
+    assert "category" in outcome.out
+    assert "━" not in outcome.out
