@@ -8,7 +8,7 @@ from typing import TextIO
 from denominator.errors import UsageError
 from denominator.model import Report
 
-FORMATS: tuple[str, ...] = ("text", "json", "github", "markdown", "sarif", "junit", "agent")
+FORMATS: tuple[str, ...] = ("text", "json", "github", "markdown", "sarif", "junit", "codequality", "agent")
 _ERROR_FORMATS = ("github", "markdown")
 
 
