@@ -106,6 +106,10 @@ def _judging(parser: argparse.ArgumentParser) -> None:
     _contracts(parser)
     parser.add_argument("--base", metavar="REF", help="the commit before the run")
     parser.add_argument("--all", action="store_true", help="judge all source, not only what the run changed")
+    parser.add_argument(
+        "--task", action="append", default=[], metavar="FILE", help="what was asked, in Markdown; may be repeated"
+    )
+    parser.add_argument("--claims", metavar="FILE", help="what the agent says it did (default: its final message)")
     _records(parser)
     parser.add_argument(
         "--step", action="append", default=[], metavar="ID", help="judge only this step; may be repeated"

@@ -40,6 +40,8 @@ def judging_options(arguments: Namespace, progress: Progress, outputs: list[str]
         ignore=arguments.ignore,
         transcripts=arguments.transcript,
         jobs=arguments.jobs,
+        tasks=arguments.task,
+        claims=arguments.claims,
         steps=arguments.step,
         outputs=outputs,
         open_outputs=redirected_files(),

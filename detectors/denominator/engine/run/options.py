@@ -32,6 +32,12 @@ class Options:
     jobs: str | None = None
     live: bool = False
     final_message: str | None = None
+    tasks: Sequence[str] = ()
+    """Markdown files that say what was asked."""
+    claims: str | None = None
+    """A Markdown file in which the agent says what it did."""
+    unfetched: Sequence[str] = ()
+    """For each task or claims that was asked for and could not be had, why. Each is reported as unchecked."""
     steps: Sequence[str] = ()
     record_state: RecordState | None = None
     outputs: Sequence[str] = ()
