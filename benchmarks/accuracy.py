@@ -8,45 +8,22 @@ judged as a whole tree. With --newest, the table's repositories are judged on th
 """
 
 import argparse
+import contextlib
 import csv
 import gc
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from denominator.authoring.drafting.commits import PastRun, read_past
-from denominator.contract.choice import ChosenContract
-from denominator.engine.proof.memory import judge_unproven
-from denominator.engine.registry import Registry, load_registry
-from denominator.engine.selection import Selection
-from denominator.errors import Unavailable, UsageError
+from denominator.engine.replay.judge import CommitJudge, ReplayOrder
+from denominator.engine.replay.log import first_parents
 from denominator.evidence.cache import Cache
 from denominator.evidence.checkout.git import Git
-from denominator.evidence.history import Change, History
-from denominator.evidence.probes import RecordedProbes
-from denominator.model import Base, BaseKind, Check, Status
-from denominator.plugin.evidence import Evidence
-from denominator.plugin.run import Run
+from denominator.evidence.checkout.past_commits import OneCommit, hides_parent
+from denominator.model import Check, Status
 
 Row = dict[str, str]
 REFUSALS = (Status.FAIL, Status.UNCHECKED)
-
-
-class OneCommit(History):
-    def __init__(self, past: PastRun) -> None:
-        self.base, self.before, self.after = Base(BaseKind.OPTION, "its parent"), past.before, past.after
-        self._changes = sorted(past.changes, key=lambda change: change.path)
-
-    def changes(self) -> Sequence[Change]:
-        return self._changes
-
-    def was_rewritten(self, path: str) -> bool:
-        return any(change.path == path for change in self._changes)
-
-    def _unknown(self, *_: object) -> None:
-        raise Unavailable("a past commit has no checkout")
-
-    branch = uncommitted = is_pushed = stray_commits = base_folder = _unknown
 
 
 def main() -> None:
@@ -60,8 +37,8 @@ def main() -> None:
     rows = [row for table in arguments.tables for row in read_table(table)]
     if arguments.newest:
         rows = list(newest(arguments.clones, rows, arguments.newest))
-    registry, selection = load_registry(), Selection(arguments.select)
-    judged = ((row, findings(arguments.clones, row, registry, selection)) for row in rows)
+    judge = CommitJudge(ReplayOrder(arguments.clones, arguments.select), Cache.for_user())
+    judged = ((row, findings(arguments.clones, row, judge)) for row in rows)
     (show_defects if "kind" in rows[0] else show_commits)(judged)
 
 
@@ -79,23 +56,16 @@ def newest(clones: Path, rows: Iterable[Row], count: int) -> Iterator[Row]:
         yield from ({"repo": name, "commit": commit} for commit in log.split())
 
 
-def findings(clones: Path, row: Row, registry: Registry, selection: Selection) -> list[Check]:
-    git, is_whole = clone_of(clones, row["repo"]), row["commit"].endswith("^")
-    try:
-        past = read_past(git, row["commit"])
-    except UsageError as error:
-        if "changes no file" not in error.message:
-            raise
-        return []
-    if is_whole:
-        past = PastRun(past.commit, past.after, past.after, [], [])
-    evidence = Evidence(OneCommit(past), RecordedProbes({}), everything=is_whole, cache=Cache.for_user())
-    run = Run(evidence, ChosenContract())
-    if is_whole and "path" in row:
-        run.source = run.source.narrowed([row["path"]])
-    checks = [answer.check for answer in judge_unproven(run, registry, selection)]
-    git.close()
-    return [check for check in checks if check.status in (*REFUSALS, Status.WARN)]
+def findings(clones: Path, row: Row, judge: CommitJudge) -> list[Check]:
+    is_whole = row["commit"].endswith("^")
+    with contextlib.closing(clone_of(clones, row["repo"])) as git:
+        (commit,) = first_parents(git, row["commit"], 1)
+        parent = commit.id if is_whole else next(iter(commit.parents), None)
+        if parent is None and hides_parent(git, commit.id):
+            raise SystemExit(f"{row['repo']}: the parent of {commit.id} is not in this shallow clone")
+        only = [row["path"]] if is_whole and "path" in row else []
+        report = judge.report(OneCommit(git, parent, commit.id), everything=is_whole, only=only)
+    return [check for check in report.checks if check.status in (*REFUSALS, Status.WARN)]
 
 
 def show_defects(judged: Iterable[tuple[Row, list[Check]]]) -> None:

@@ -184,6 +184,14 @@ def _planning(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-exec", action="store_true", help="do not run the commands of `run` sets")
 
 
+def _replaying(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("range", nargs="?", default="HEAD", metavar="RANGE", help="a commit, or A..B (default: HEAD)")
+    parser.add_argument("-n", dest="count", type=_count, default=50, metavar="N", help="how many commits (default: 50)")
+    parser.add_argument("--any-size", action="store_true", help="also judge very large commits")
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="what to print (default: text)")
+    _selecting(parser)
+
+
 def _explaining(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("code", nargs="?", default="", metavar="CODE", help="a rule or a detector")
 
@@ -192,6 +200,12 @@ def _folder(text: str) -> Path:
     if not Path(text).is_dir():
         raise argparse.ArgumentTypeError(f"{text} is not a folder")
     return Path(text).resolve()
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("give a whole number, 1 or more")
+    return int(text)
 
 
 def _codes(text: str) -> list[str]:
@@ -213,6 +227,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None] | None
     "next": ("Print the first step that is not done.", _asking_next),
     "history": ("Show past attempts, with their steps and reports.", _recalling),
     "hook": ('As an agent\'s Stop hook, refuse "done" while checks fail.', _hooking),
+    "replay": ("Judge past commits, and sum up what would have been refused.", _replaying),
     "prove": ("Play every rule's RED fixture and its GREEN twin.", _selecting),
     "explain": ("Print a rule's manual, or list the rules.", _explaining),
     "schema": ("Print the contract's JSON Schema.", None),

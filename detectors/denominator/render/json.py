@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from dataclasses import asdict
 
-from denominator.model import Check, Report
+from denominator.model import Check, Coverage, Report
 from denominator.patterns import regex
 from denominator.render.outline import tally
 from denominator.render.safe import encodable
@@ -17,19 +17,14 @@ _RUNNER_COMMAND = regex(r"#(?=#(?:vso)?\[)")
 
 def render(report: Report) -> str:
     """One object, in ASCII so that any stream can carry it."""
-    coverage = report.coverage
     document = {
         "version": VERSION,
         "verdict": report.verdict,
         "counts": tally(report),
         "base": asdict(report.base),
         "contracts": [asdict(contract) for contract in report.contracts],
-        "checks": [_check(check) for check in report.checks],
-        "coverage": {
-            "changed": coverage.changed,
-            "judged": coverage.judged,
-            "unjudged": [{"path": path, "reason": reason} for path, reason in coverage.unjudged],
-        },
+        "checks": [check_object(check) for check in report.checks],
+        "coverage": coverage_object(report.coverage),
         "rules": [rule.code for rule in report.rules],
         "notes": report.notes,
     }
@@ -44,7 +39,15 @@ def dump(document: object) -> str:
     return _RUNNER_COMMAND.sub(r"\\u0023", text) + "\n"
 
 
-def _check(check: Check) -> dict[str, object]:
+def coverage_object(coverage: Coverage) -> dict[str, object]:
+    return {
+        "changed": coverage.changed,
+        "judged": coverage.judged,
+        "unjudged": [{"path": path, "reason": reason} for path, reason in coverage.unjudged],
+    }
+
+
+def check_object(check: Check) -> dict[str, object]:
     return {
         "detector": check.detector,
         "code": check.code,

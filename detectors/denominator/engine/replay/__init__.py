@@ -1,0 +1,1 @@
+"""`detect replay`: judges past commits as if each were a run."""
