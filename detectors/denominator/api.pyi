@@ -10,6 +10,7 @@ from .contract.schema import DEFAULT_TIMEOUT as DEFAULT_TIMEOUT
 from .contract.schema import SET_NAME as SET_NAME
 from .contract.schema import Schema as Schema
 from .contract.sets import Sets as Sets
+from .contract.settings import SETTINGS_FILE as SETTINGS_FILE
 from .contract.templates import Binding as Binding
 from .contract.templates import Template as Template
 from .contract.templates import TemplateKind as TemplateKind
@@ -159,6 +160,7 @@ from .plugin.rows import rows_off_schema as rows_off_schema
 from .plugin.rows import schema_violations as schema_violations
 from .plugin.run import Run as Run
 from .plugin.run import check_scripts as check_scripts
+from .plugin.run import has_edited_settings as has_edited_settings
 from .plugin.run import has_merges as has_merges
 from .plugin.transcripts import calls_left_out as calls_left_out
 from .plugin.transcripts import local_path as local_path

@@ -221,6 +221,8 @@ class Report:
     coverage: Coverage = Coverage()
     rules: tuple[Rule, ...] = ()
     notes: tuple[str, ...] = ()
+    paths_from_top: bool = False
+    """The checks' paths start at the top of the checkout, whatever their contracts' roots."""
 
     @property
     def verdict(self) -> Status:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from denominator.contract.model import SetSpec, Step
 from denominator.contract.sets import Sets, check_against_sets
 from denominator.engine.registry import load_registry
-from denominator.engine.run.contracts import choose_all, contract_files, other_checkout
+from denominator.engine.run.contracts import choose_all, contract_files, other_checkout, read_settings
 from denominator.engine.run.options import Options
 from denominator.errors import Unavailable, UsageError
 from denominator.evidence.attempts import Attempts
@@ -69,7 +69,9 @@ def make_plans(options: Options) -> list[Plan]:
         has_base = attempt is not None or options.base is not None
         history = open_history(checkout, options.base, options.environ) if has_base else Present(checkout)
         with contextlib.closing(history):
-            files = contract_files(options, checkout, history, attempt.contracts if attempt else ())
+            as_it_is = replace(options, trust_edits=True)
+            settings = read_settings(as_it_is, checkout, history, vocabulary)
+            files = contract_files(as_it_is, checkout, history, attempt.contracts if attempt else (), settings)
             if not files or any(file.now is None for file in files):
                 name = next((file.shown for file in files if file.now is None), "step.yaml")
                 raise UsageError(f"{name}: no such contract", "Name one with --contract, or run `detect init`.")
@@ -84,6 +86,7 @@ def make_plans(options: Options) -> list[Plan]:
                 checkout.top, history, options.environ, options.progress, may_execute=not options.no_exec
             )
             evidence = Evidence(history, probes, top=checkout.top, environ=options.environ, cache=NO_CACHE)
+            evidence.settings = settings
             schema = vocabulary.schema()
             mask = Redactor(options.environ)
             return [Planner(Review(Run(evidence, each), checkout, unset, mask, schema)).plan() for each in chosen]

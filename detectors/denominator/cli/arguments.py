@@ -98,7 +98,11 @@ def _main_parser() -> _Parser:
 
 def _contracts(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--contract", action="append", default=[], metavar="FILE", help="may be repeated (default: step.yaml, if any)"
+        "--contract",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a file or a glob; may be repeated (default: step.yaml, if any)",
     )
 
 
@@ -126,6 +130,9 @@ def _records(parser: argparse.ArgumentParser) -> None:
         "--transcript", action="append", default=[], metavar="PATH", help="an agent's log; may be repeated"
     )
     parser.add_argument("--jobs", metavar="JSON", help="GitHub's `steps` or `needs` context")
+    parser.add_argument(
+        "--label", action="append", default=[], metavar="NAME", help="a label for `when` and `unless`; may be repeated"
+    )
 
 
 def _selecting(parser: argparse.ArgumentParser) -> None:
@@ -196,6 +203,12 @@ def _explaining(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("code", nargs="?", default="", metavar="CODE", help="a rule or a detector")
 
 
+def _describing(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", nargs="?", choices=("contract", "settings"), default="contract", help="which one (default: contract)"
+    )
+
+
 def _folder(text: str) -> Path:
     if not Path(text).is_dir():
         raise argparse.ArgumentTypeError(f"{text} is not a folder")
@@ -230,6 +243,6 @@ _COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None] | None
     "replay": ("Judge past commits, and sum up what would have been refused.", _replaying),
     "prove": ("Play every rule's RED fixture and its GREEN twin.", _selecting),
     "explain": ("Print a rule's manual, or list the rules.", _explaining),
-    "schema": ("Print the contract's JSON Schema.", None),
+    "schema": ("Print the JSON Schema of a contract, or of detect.yaml.", _describing),
     "demo": ("Watch a run of 34 of 210 get caught, in a temporary folder.", None),
 }

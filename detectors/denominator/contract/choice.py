@@ -33,6 +33,8 @@ class ContractFile:
     at_base: bytes | None
     now: bytes | None
     came_with_the_run: bool = False
+    is_standing: bool = False
+    """Only the settings name it."""
 
 
 @immutable

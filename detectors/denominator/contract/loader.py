@@ -9,7 +9,7 @@ from typing import Any
 from denominator.contract.document import Document, declares_nothing
 from denominator.contract.fields import Fields, Loading
 from denominator.contract.keys import Key
-from denominator.contract.model import Contract, Step, WaiverSpec
+from denominator.contract.model import Condition, Contract, Step, WaiverSpec
 from denominator.contract.released import ContractAttributes, StepAttributes, attributes
 from denominator.contract.schema import contract_schema
 from denominator.contract.set_specs import load_sets
@@ -63,6 +63,7 @@ def load_contract(document: Document, path: str, vocabulary: Vocabulary, environ
     contract = Contract(
         **top.section(),
         **attributes(ContractAttributes, top.section()["loaded"]),
+        **_conditions(top),
         shown=document.path,
         name=top.get("name", ""),
         sets=load_sets(top),
@@ -81,12 +82,25 @@ def _steps(top: Fields) -> dict[str, Step]:
     steps: dict[str, Step] = {}
     for fields in top.children("steps"):
         section = fields.section()
-        step = Step(**section, **attributes(StepAttributes, section["loaded"]), id=fields.get("id", ""))
+        typed = attributes(StepAttributes, section["loaded"])
+        step = Step(**section, **typed, **_conditions(fields), id=fields.get("id", ""))
         if step.id and step.id in steps:
             message = f"the step on line {steps[step.id].line} has the id `{step.id}` too"
             fields.complain("id", message, "Give each step its own id.")
         steps[step.id] = step
     return steps
+
+
+def _conditions(owner: Fields) -> dict[str, Any]:
+    conditions = {}
+    for key in ("when", "unless"):
+        for fields in owner.children(key):
+            if not fields.values:
+                owner.complain(key, f"`{key}` is empty", "Give it `changed` or `label`.")
+            # These globs only sort names, so they stay out of the contract's list of what it reads.
+            changed = fields.with_placeholders(fields.set_names).templates("changed", sets=())
+            conditions[key] = Condition(changed, fields.texts("label"))
+    return conditions
 
 
 def _waiver(fields: Fields, vocabulary: Vocabulary, step_ids: Collection[str]) -> WaiverSpec:

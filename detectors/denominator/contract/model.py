@@ -18,6 +18,14 @@ from denominator.values import immutable
 Item = TypeVar("Item")
 
 
+@immutable
+class Condition:
+    """A `when` or an `unless`. It holds if each part that it has does."""
+
+    changed: tuple[Template, ...]
+    labels: tuple[str, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Section:
     """A mapping in the contract. `path` is the contract file, relative to the root.
@@ -33,6 +41,8 @@ class Section:
     loaded: Mapping[str, Any] = field(default_factory=dict)
     entries: tuple[Section, ...] = ()
     """The mappings under its keys that hold keys of their own, such as an entry of `verify` with `must_fail`."""
+    when: Condition | None = None
+    unless: Condition | None = None
 
     @property
     def asked(self) -> list[str]:

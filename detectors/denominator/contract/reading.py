@@ -45,6 +45,20 @@ def read_document(path: str, data: bytes, schema_for: Callable[[set[str]], Mappi
     return document
 
 
+def read_settings_document(path: str, data: bytes, schema: Mapping[str, Any]) -> Document:
+    """The same for the settings, which may be empty."""
+    document = Document(path, schema)
+    if len(data) > limits.CONTRACT_BYTES or is_binary(data):
+        message = f"the settings must be a text file of at most {limits.CONTRACT_BYTES // limits.MIB} MiB"
+        raise BadInput([Problem(path, 1, message)])
+    nodes = [node for node in compose(path, decode(data), limits.CONTRACT_BYTES) if node.value]
+    if nodes and (len(nodes) > 1 or not isinstance(nodes[0], yaml.MappingNode)):
+        hint = f"Its keys are {', '.join(schema['properties'])}."
+        raise BadInput([Problem(path, _line(nodes[-1]), "the settings are one mapping of keys to values", hint)])
+    document.values = (_ValueReader(document).value(nodes[0], (), schema) if nodes else None) or {}
+    return document
+
+
 def _key_names(top: yaml.Node) -> set[str]:
     names: set[str] = set()
     pending, seen = [top], set()

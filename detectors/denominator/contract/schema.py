@@ -16,7 +16,7 @@ SET_NAME = r"[A-Za-z_][A-Za-z0-9_-]*"
 """A pattern for the name of a set, such as `locale`."""
 DEFAULT_TIMEOUT = 600
 """The seconds that a command may take when its key gives no `timeout`."""
-RESERVED = frozenset({"contract", "step", "version", "name", "root", "sets", "steps", "id", "waive"})
+RESERVED = frozenset({"contract", "step", "version", "name", "root", "sets", "steps", "id", "waive", "when", "unless"})
 """The words of the language itself, which no detector may declare."""
 
 # The loader reads `no` and `1.10` as text. An editor's YAML parser does not, and must accept them all the same.
@@ -73,11 +73,12 @@ def contract_schema(keys: Iterable[Key[Any]]) -> dict[str, Any]:
         return {key.name: _extended(key.schema, within(key.name)) for key in places.get(place, ())}
 
     step_id = Schema.text("The step's name. With no check beside it, `detect step` must have recorded a success.")
-    step = Schema.mapping("A step.", {"id": step_id, **within("step")}, "id")
+    step = Schema.mapping("A step.", {"id": step_id, **_conditions("step"), **within("step")}, "id")
     properties = {
         "version": {"description": "The version of the contract format.", "type": "integer", "enum": [VERSION]},
         "name": Schema.text("The title of the report."),
         "root": Schema.text("The folder that paths start from, relative to this file. Default: the git top level."),
+        **_conditions("contract"),
         "sets": {
             "description": "The denominators: named lists, resolved at the base and used as {name}.",
             "type": "object",
@@ -101,6 +102,17 @@ def _extended(schema: Mapping[str, Any], properties: Mapping[str, Any]) -> Mappi
         return schema
     items = {"items": _extended(schema["items"], properties)} if "items" in schema else {}
     return {**schema, **items, "properties": {**schema.get("properties", {}), **properties}}
+
+
+def _conditions(owner: str) -> dict[str, Any]:
+    parts = {
+        "changed": Schema.texts("Globs. It holds if the run changed a file that matches."),
+        "label": Schema.texts("It holds if the pull request, or --label, has one of these labels."),
+    }
+    return {
+        "when": Schema.mapping(f"The {owner} applies only if all of this holds.", parts),
+        "unless": Schema.mapping(f"The {owner} is skipped if all of this holds.", parts),
+    }
 
 
 def _set() -> dict[str, Any]:

@@ -31,13 +31,22 @@ def validate(document: Document, keys: Mapping[str, Key[Any]], broken: Mapping[s
     # Only a mistake needs all the keys, for its hint.
     schema = contract_schema(keys.values())
     note = "".join(f" The plugin {name} could not be loaded: {why}." for name, why in broken.items())
+    explain_mistakes(document, schema, keys, note)
+
+
+def explain_mistakes(
+    document: Document, schema: Mapping[str, Any], keys: Mapping[str, Key[Any]] | None = None, note: str = ""
+) -> None:
+    """Adds to the document's problems each way in which it breaks the schema."""
+    from jsonschema import Draft202012Validator
+
     already_faulty = set(document.faulty)
     for error in Draft202012Validator(schema).iter_errors(document.values):
         address = tuple(error.absolute_path)
         if address in already_faulty:
             continue
         if error.validator == "additionalProperties":
-            _unknown_keys(document, address, error, keys, note)
+            _unknown_keys(document, address, error, keys or {}, note)
         elif error.validator == "required":
             _missing_keys(document, address, error)
         elif "propertyNames" in error.absolute_schema_path:

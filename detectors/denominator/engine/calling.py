@@ -23,6 +23,7 @@ class Answer:
     run: Run
     is_own: bool = True
     is_about_edit: bool = False
+    is_softened: bool = False
 
 
 def ask(call: Call) -> list[Answer]:

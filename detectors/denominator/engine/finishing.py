@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from denominator import limits
 from denominator.engine.calling import Answer
+from denominator.engine.rebasing import rebased
 from denominator.errors import Unavailable
 from denominator.evidence.formats.text import decode
 from denominator.evidence.secrets import Redactor
@@ -17,7 +18,9 @@ _EXCERPT_LINES = 6
 _EXCERPT_COLUMNS = 200
 
 
-def finish(answers: Iterable[Answer], environ: Mapping[str, str], *, strict: bool) -> tuple[Check, ...]:
+def finish(
+    answers: Iterable[Answer], environ: Mapping[str, str], *, strict: bool, from_top: bool = False
+) -> tuple[Check, ...]:
     redact, checks = Redactor(environ), []
     for answer in answers:
         check = answer.check
@@ -25,7 +28,8 @@ def finish(answers: Iterable[Answer], environ: Mapping[str, str], *, strict: boo
         if check.status in (Status.FAIL, Status.WARN, Status.UNCHECKED):
             locations = tuple(replace(place, excerpt=_excerpt(answer.run, place, redact)) for place in locations)
         status = Status.FAIL if strict and check.status is Status.WARN else check.status
-        checks.append(_redacted(replace(check, status=status, locations=locations), redact))
+        check = replace(check, status=status, locations=locations)
+        checks.append(_redacted(rebased(check, answer.run) if from_top else check, redact))
     return tuple(checks)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from denominator.contract.model import Section, Step
+from denominator.engine.adjusting import is_passed_over, with_severity
 from denominator.engine.calling import Answer, ask, placed
 from denominator.engine.selection import Call, Selection
 from denominator.engine.waiving import Waivers
@@ -25,7 +26,9 @@ def judge(
 
     With `only`, no key but those of these steps is owed an answer.
     """
-    trusted = Selection(selection.select, {*selection.ignore, *unproven})
+    settings = runs[0].evidence.settings
+    selection = selection.without(settings.off)
+    trusted = selection.without(unproven)
     made = [call for call in calls if call.rules(trusted)]
     for run in runs:
         run.evidence.bookkeeping.update(map(run.root.to_top, [run.contract.path, *run.record_files()]))
@@ -33,6 +36,7 @@ def judge(
     answers = _ask_all([call for call in made if call.judge.turn is not Turn.REVIEWS], trusted)
     answers += _distrusted(calls, selection, unproven)
     answers += [answer for run in runs for answer in _silences(run, calls, answers, selection, only)]
+    answers += [answer for run in runs for answer in _skips(run, only)]
     answers = waivers.apply(answers)
     if reviews := [call for call in made if call.judge.turn is Turn.REVIEWS]:
         left_out = [rule.code for call in calls for rule in call.judge.rules if not trusted.includes(rule.code)]
@@ -41,7 +45,7 @@ def judge(
             for waiver, owner in waivers.idle([call for call in made if call.judge.turn is Turn.READS], left_out)
         ]
         answers += _ask_all(reviews, trusted)
-    return answers
+    return list(with_severity(answers, settings))
 
 
 def _seen_from(viewer: Run, owner: Run, path: str) -> str:
@@ -54,7 +58,7 @@ def _ask_all(calls: Sequence[Call], trusted: Selection) -> list[Answer]:
         for answer in ask(call):
             check = answer.check
             if answer.is_own:
-                answers += [answer] if trusted.includes(check.code) else []
+                answers += [answer] if trusted.includes(check.code) and not is_passed_over(call, answer) else []
             # Several judges trip over the same missing evidence. Once is enough to tell.
             elif (
                 gap := (check.contract, check.step, check.status, check.message, check.step or check.key)
@@ -76,6 +80,19 @@ def _distrusted(calls: Sequence[Call], selection: Selection, unproven: Mapping[s
     ]
 
 
+def _skips(run: Run, only: Collection[Step] | None) -> Iterator[Answer]:
+    """A check for a contract that does not apply, or else for each such step."""
+    steps = [step for step in run.contract.steps if only is None or step in only]
+    for step in [None] if only is None and run.skip() else steps:
+        if skip := run.skip(step):
+            place = (run.contract if run.skip() or not step else step).location(skip.key)
+            check = Check(
+                "contract/does-not-apply", Status.SKIPPED, f"does not apply: {skip.reason}", locations=(place,)
+            )
+            name = run.root.to_top(run.contract.path)
+            yield Answer(replace(check, step=step.id if step else None, key=skip.key, contract=name), run, is_own=False)
+
+
 def _silences(
     run: Run, calls: Sequence[Call], answers: Sequence[Answer], selection: Selection, only: Collection[Step] | None
 ) -> Iterator[Answer]:
@@ -87,7 +104,7 @@ def _silences(
     sections: list[Section] = [run.contract, *(step for step in run.contract.steps if step.id not in settled)]
     for section in (each for each in sections if only is None or each in only):
         step = section if isinstance(section, Step) else None
-        for key in section.asked:
+        for key in () if run.skip(step) else section.asked:
             if (step and step.id, key) in answered:
                 continue
             askers = [call for call in calls if call.run is run and call.step is step and call.judge.key == key]
@@ -95,9 +112,9 @@ def _silences(
             codes = [rule.code for rule in rules] or [f"{key}/unanswered"]
             if left_out := [code for code in codes if not selection.includes(code)]:
                 message = f"none of the rules in use has an answer to `{key}`"
-                check = Check(
-                    left_out[0], Status.SKIPPED, message, Remedy(for_person="Run without --select and --ignore.")
-                )
+                is_off = left_out[0] in run.evidence.settings.off
+                way_in = "Turn the rule on in detect.yaml." if is_off else "Run without --select and --ignore."
+                check = Check(left_out[0], Status.SKIPPED, message, Remedy(for_person=way_in))
             else:
                 message = f"no detector gave an answer to `{key}`"
                 check = Check(codes[0], Status.UNCHECKED, message, Remedy(for_person="Run `detect prove`."))

@@ -25,6 +25,9 @@ class Selection:
         is_selected = not self.select or code in self.select or detector in self.select
         return is_selected and code not in self.ignore and detector not in self.ignore
 
+    def without(self, codes: Collection[str]) -> Selection:
+        return Selection(self.select, {*self.ignore, *codes})
+
     def check_names(self, known: Collection[str]) -> None:
         for name in (*self.select, *self.ignore):
             if name not in known:
@@ -64,6 +67,10 @@ def _calls(judge: Judge, runs: Sequence[Run]) -> Iterator[Call]:
         return
     for run in runs:
         if judge.scope is JudgeScope.STEP:
-            yield from (Call(judge, run, step) for step in run.contract.steps if step.declares(judge.key or ""))
+            steps = (step for step in run.contract.steps if step.declares(judge.key or ""))
+            yield from (Call(judge, run, step) for step in steps if not run.skip(step))
+        elif run.skip() and (judge.key or not judge.guards_edits):
+            # A contract that does not apply to this run will judge others, so edits to it still count.
+            continue
         elif run.contract.declares(judge.key) if judge.key else run.contract.path:
             yield Call(judge, run)

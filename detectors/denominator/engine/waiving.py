@@ -25,7 +25,7 @@ class Waivers:
             (waiver, run)
             for run in runs
             for waiver in run.once(waivers_of)
-            if waiver.reason and (self._trust_edits or not waiver.is_new)
+            if waiver.reason and (self._trust_edits or not waiver.is_new) and (waiver.lines or not run.skip())
         ]
         self._used: set[Waiver] = set()
         self._by_line: dict[tuple[str, int], list[int]] = {}
@@ -80,6 +80,8 @@ class Waivers:
         seen = {_spot(waiver, owner) for waiver, owner in self._honoured if waiver in self._used and waiver.lines}
         for waiver, owner in self._honoured:
             if waiver in self._used or _spot(waiver, owner) in seen or any(map(waiver.names, left_out)):
+                continue
+            if any(step.id == waiver.step and owner.skip(step) for step in owner.contract.steps):
                 continue
             if waiver.lines:
                 seen.add(_spot(waiver, owner))

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from denominator.contract.choice import ChosenContract
-from denominator.contract.model import Step
+from denominator.contract.model import Section, Step
 from denominator.contract.sets import Sets
 from denominator.errors import Unavailable
 from denominator.evidence.history import Change
@@ -17,8 +17,10 @@ from denominator.model import BaseKind, Remedy
 from denominator.plugin.evidence import Evidence
 from denominator.plugin.outputs import Outputs, gather_outputs
 from denominator.source.index import SourceIndex
+from denominator.source.scope import Scope
 
 if TYPE_CHECKING:
+    from denominator.contract.conditions import Skip
     from denominator.plugin.waivers import Waiver
 
 Item = TypeVar("Item")
@@ -60,6 +62,7 @@ class Run:
             everything=self.everything,
             cache=evidence.cache,
             progress=evidence.progress,
+            scope=Scope(self.root, evidence.folder, evidence.settings.exclude),
         )
 
     def changes(self) -> Sequence[Change]:
@@ -74,6 +77,11 @@ class Run:
             message = "the run is unknown: the base is a guess, and only the contract or its records differ from it"
             raise Unavailable(message, Remedy(for_person="Pass --base, or run `detect start` before the run."))
         return work
+
+    def skip(self, step: Step | None = None) -> Skip | None:
+        """Why `when` or `unless` sets the contract aside, or else this step of it. None for what applies."""
+        sections = [each for each in (self.contract, step) if each and (each.when or each.unless)]
+        return next(filter(None, (self.once(_skip, each) for each in sections)), None)
 
     def was_rewritten(self, path: str) -> bool | None:
         """Whether an existing file's content is new since the base. None for an ignored file that was not frozen."""
@@ -119,6 +127,11 @@ def has_merges(run: Run) -> bool:
     return run.history.has_merges()
 
 
+def has_edited_settings(run: Run) -> bool:
+    """Whether `detect.yaml` says something else than at the base."""
+    return bool(run.evidence.settings.edited_keys)
+
+
 def check_scripts(run: Run) -> set[str]:
     """Paths that may be the program of one of the contract's checks, or its interpreter's first operand."""
     scripts: set[str] = set()
@@ -131,6 +144,19 @@ def check_scripts(run: Run) -> set[str]:
                 found = [path for each in run.sets.bindings(command.names) for path in scripts_of(command.fill(each))]
         scripts.update(path for path in found if not path.startswith("/"))
     return scripts
+
+
+def _skip(run: Run, section: Section) -> Skip | None:
+    from denominator.contract.conditions import skip_of
+    from denominator.evidence.checkout.events import event_labels
+
+    try:
+        changed = [path for change in run.work() for path in change.paths if path != run.contract.path]
+    except Unavailable:
+        changed = None
+    # A guessed base may hide what the run committed.
+    is_known = changed or not run.base_is_guessed
+    return skip_of(section, changed if is_known else None, [*run.evidence.labels, *event_labels(run.evidence.environ)])
 
 
 def _changes(run: Run) -> Sequence[Change]:

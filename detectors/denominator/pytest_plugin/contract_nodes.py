@@ -32,17 +32,23 @@ def slots_of(session: Session) -> list[ItemSlot]:
     """A slot for each key that asks for a check, in the order written, and last the one for all other checks."""
     slots: list[ItemSlot] = []
     whole_run: list[ItemSlot] = []
-    for file, run in zip(session.files, session.runs, strict=True):
-        contract = run.contract
-        place, name = str(session.checkout.top / file.path), run.root.to_top(contract.path)
+    for run in (run for run in session.runs if run.contract.path):
+        contract, name = run.contract, run.root.to_top(run.contract.path)
+        place = str(session.checkout.top / name)
+        whole_run = whole_run or [ItemSlot(place, name, None, WHOLE_RUN, 1)]
+        if skip := run.skip():
+            slots.append(ItemSlot(place, name, None, skip.key, contract.lines[skip.key]))
+            continue
         slots += [ItemSlot(place, name, None, key, contract.lines.get(key, 1)) for key in contract.asked]
         for step in contract.steps:
+            if skip := run.skip(step):
+                slots.append(ItemSlot(place, name, step.id, skip.key, step.lines[skip.key]))
+                continue
             leading = [key for key in step.asked if step.keys[key].leads]
             slots += [
                 ItemSlot(place, name, step.id, key, step.lines.get(key, step.line), key in leading)
                 for key in _keys(step)
             ]
-        whole_run = whole_run or [ItemSlot(place, name, None, WHOLE_RUN, 1)]
     return slots + whole_run
 
 

@@ -15,7 +15,7 @@ import yaml
 from denominator import limits
 from denominator.contract.choice import ContractFile
 from denominator.engine.registry import Registry, load_registry
-from denominator.engine.run.contracts import choose_all, is_outside, other_checkout, path_from_top
+from denominator.engine.run.contracts import choose_all, is_outside, other_checkout, path_from_top, read_settings
 from denominator.engine.run.judgement import judge_session
 from denominator.engine.run.options import Options
 from denominator.engine.run.session import Session, make_runs
@@ -63,7 +63,8 @@ class Folder:
         chosen = choose_all([file], self.registry.vocabulary, variables, trust_edits=False)
         if other_checkout(self.checkout, chosen):
             raise UsageError(f"the root of {file.shown} lies outside {top}", "Pass that root as the folder.")
-        runs = make_runs(options, self.registry, self.checkout, history, chosen, None)
+        settings = read_settings(options, self.checkout, history, self.registry.vocabulary)
+        runs = make_runs(options, self.registry, self.checkout, history, chosen, None, settings)
         return Session(self.checkout, None, [file], runs)
 
 

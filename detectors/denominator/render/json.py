@@ -23,6 +23,7 @@ def render(report: Report) -> str:
         "counts": tally(report),
         "base": asdict(report.base),
         "contracts": [asdict(contract) for contract in report.contracts],
+        "paths_from_top": report.paths_from_top,
         "checks": [check_object(check) for check in report.checks],
         "coverage": coverage_object(report.coverage),
         "rules": [rule.code for rule in report.rules],

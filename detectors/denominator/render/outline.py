@@ -105,7 +105,7 @@ def file_places(check: Check, report: Report) -> list[Location]:
 def root_of(check: Check, report: Report) -> str:
     """The folder that the check's paths start at, from the top of the checkout."""
     contract = _contract_of(check, report)
-    return contract.root if contract else ""
+    return contract.root if contract and not report.paths_from_top else ""
 
 
 def from_top(path: str, root: str = "") -> str | None:

@@ -20,6 +20,7 @@ _CLOSINGS = {
     3: (Status.UNCHECKED, "A run could not be checked"),
 }
 _FINDINGS = {Status.FAIL: "error", Status.UNCHECKED: "unknown count", Status.WARN: "warning", NOTE: "note"}
+_OWN_WORDS = {"root": "paths start from {}", "when": "applies only when {}", "unless": "is skipped when {}"}
 _SURFACES = {"run": "runs", "url": "fetches", "file": "reads"}
 
 
@@ -105,7 +106,7 @@ def _output_lines(outputs: PlannedOutputs) -> list[str]:
 def _words(term: Term, *, named: bool = True) -> list[str]:
     """The key's own words. One without any is shown by its value and its description, so none is left out."""
     value, written = term.value, _value(term.value)
-    says = "paths start from {}" if term.key == "root" else term.says
+    says = _OWN_WORDS.get(term.key, term.says)
     if callable(says):
         return list(says(value, _value))
     if phrase := says if isinstance(says, str) else says.get(written) or says.get("*"):

@@ -20,6 +20,7 @@ from denominator.source.imports import IMPORTS, ProjectFiles
 from denominator.source.module import Module
 from denominator.source.novelty import Novelty, Version
 from denominator.source.roles import GENERATED, as_production, foreign_by_path, is_production_path, is_test_path
+from denominator.source.scope import Scope
 from denominator.source.store import Store
 
 if TYPE_CHECKING:
@@ -49,8 +50,10 @@ class SourceIndex:
         everything: bool,
         cache: Cache,
         progress: Progress,
+        scope: Scope | None = None,
     ) -> None:
         forget_modules()
+        self._scope = scope if scope and (scope.folder or scope.exclude) else None
         self._after = after
         self._changes = changes
         self._everything = everything
@@ -87,6 +90,13 @@ class SourceIndex:
         reason = foreign_by_path(path)
         return reason if reason and path not in self._present.aliases and self._exemptions.is_foreign(path) else None
 
+    def why_passed_over(self, path: str) -> str:
+        """Why the settings or `-C` keep the source rules from a file, if they do. Moving a file does not hide it."""
+        if not self._scope or not (reason := self._scope.why_not(path)):
+            return ""
+        origin = self._origins_if_known().get(path)
+        return reason if not origin or self._scope.is_outside(path) or self._scope.why_not(origin) else ""
+
     def coverage(self) -> tuple[int, tuple[tuple[str, str], ...]]:
         """How many files are judged, and the source files in scope that are not, each with its reason."""
         try:
@@ -103,7 +113,7 @@ class SourceIndex:
     def unread(self) -> Iterator[Unread]:
         """The files in scope that have a parser and that it could not read."""
         for path, reason in self._survey.items():
-            if reason and reason != GENERATED and self._is_readable(path):
+            if reason and reason != GENERATED and self._is_readable(path) and not self.why_passed_over(path):
                 reading = self._present.reading(path)
                 yield Unread(path, language_of(path) or "", reading.problem, reading.line)
 
@@ -278,7 +288,12 @@ class SourceIndex:
         else:
             paths = self._after.project_files() if self._everything else self._origins
         sources = sorted(filter(is_source, paths))
-        reasons = {path: self.foreign(path) or ("" if language_of(path) else NO_PARSER) for path in sources}
+        if self._scope:
+            sources = [path for path in sources if not self._scope.is_outside(path) or self.is_changed(path)]
+        reasons = {
+            path: self.why_passed_over(path) or self.foreign(path) or ("" if language_of(path) else NO_PARSER)
+            for path in sources
+        }
         readable = [path for path in sources if not reasons[path]]
         self._present.load(readable)
         for path in readable:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 from denominator.cli.progress import terminal_progress
 from denominator.cli.streams import redirected_files, stdout_reserved, tolerating_closed_pipe
@@ -43,6 +44,9 @@ def judging_options(arguments: Namespace, progress: Progress, outputs: list[str]
         tasks=arguments.task,
         claims=arguments.claims,
         steps=arguments.step,
+        labels=arguments.label,
+        # A hook has no folder without -C, so an agent's `cd` hides nothing.
+        keeps_to_folder=arguments.folder is not None and (arguments.all or arguments.folder != Path.cwd()),
         outputs=outputs,
         open_outputs=redirected_files(),
         progress=progress,

@@ -37,6 +37,7 @@ def step_options(arguments: Namespace) -> Options:
         transcripts=arguments.transcript,
         jobs=arguments.jobs,
         trust_edits=arguments.trust_edits,
+        labels=arguments.label,
         no_exec=arguments.no_exec,
         open_outputs=redirected_files(),
     )

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from denominator.contract.choice import ChosenContract, ContractFile, choose_contract
+from denominator.contract.settings import SETTINGS_FILE
 from denominator.engine.calling import Answer
 from denominator.engine.judging import judge
 from denominator.engine.registry import Registry
@@ -40,6 +41,10 @@ def memory_run(before: Files, after: Files, facts: Mapping[str, Any], registry: 
         record=_record(facts),
         everything=everything,
     )
+    if SETTINGS_FILE in before or SETTINGS_FILE in after:
+        from denominator.contract.settings_loader import choose_settings
+
+        evidence.settings = choose_settings(before.get(SETTINGS_FILE), after.get(SETTINGS_FILE), registry.vocabulary)
     if CONTRACT not in before and CONTRACT not in after:
         return Run(evidence, ChosenContract())
     file = ContractFile(CONTRACT, CONTRACT, before.get(CONTRACT), after.get(CONTRACT), CONTRACT not in before)

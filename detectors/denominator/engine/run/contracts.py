@@ -5,30 +5,102 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import posixpath
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from denominator import limits
-from denominator.contract.choice import ChosenContract, ContractFile, choose_contract
+from denominator.contract.choice import ChosenContract, ContractFile, Standing, choose_contract
 from denominator.contract.loader import Vocabulary
+from denominator.contract.settings import NO_SETTINGS, SETTINGS_FILE, Settings
 from denominator.engine.run.options import Options
 from denominator.errors import BadInput, Problem, Unavailable, UsageError
 from denominator.evidence.checkout import Checkout
+from denominator.evidence.globs import Globs
 from denominator.evidence.history import Change, History
 
 DEFAULT_NAME = "step.yaml"
 DEFAULT_NAMES = (DEFAULT_NAME, "step.yml")
 
 
+def read_settings(options: Options, checkout: Checkout, history: History, vocabulary: Vocabulary) -> Settings:
+    """Raises `UsageError`. With no earlier state, the file is used as it is."""
+    pasts = (history.before, history.before_switch())
+    was_there = any(tree and tree.exists(SETTINGS_FILE) for tree in pasts)
+    if not (was_there or history.after.exists(SETTINGS_FILE)):
+        return NO_SETTINGS
+    # A contract could have this name before there were settings.
+    if any(path_from_top(checkout, options.folder / name) == SETTINGS_FILE for name in options.contracts):
+        return NO_SETTINGS
+    from denominator.contract.settings_loader import choose_settings
+
+    file = _read(checkout, history, SETTINGS_FILE, SETTINGS_FILE, was_named=False)
+    # A file that was renamed to this was no settings at the base.
+    at_base = file.at_base if was_there else None if history.has_past else file.now
+    return choose_settings(at_base, file.now, vocabulary, trust_edits=options.trust_edits)
+
+
 def contract_files(
-    options: Options, checkout: Checkout, history: History, attempted: Sequence[str]
+    options: Options, checkout: Checkout, history: History, attempted: Sequence[str], settings: Settings = NO_SETTINGS
 ) -> list[ContractFile]:
+    """The run's own contracts, and then those that the settings add."""
+    files = _own_files(options, checkout, history, attempted)
+    known, folder = {file.path for file in files}, kept_folder(options, checkout)
+    for path, line in settings.contracts.items():
+        if "*" not in path and path[0] != "!" and not (history.before.exists(path) or history.after.exists(path)):
+            hint = "Paths start at the top of the checkout."
+            raise BadInput([Problem(SETTINGS_FILE, line, f"there is no contract {path}, now or at the base", hint)])
+    for path in _matching(history, list(settings.contracts)):
+        home = posixpath.dirname(path)
+        if path not in known and (is_within(home, folder) or is_within(folder, home)):
+            file = replace(_read(checkout, history, path, path, was_named=False), is_standing=True)
+            # A package may be removed, with a person's consent.
+            files += [file] if file.now is not None or not options.trust_edits else []
+    return files
+
+
+def kept_folder(options: Options, checkout: Checkout) -> str:
+    """The folder that the judgement keeps to, from the top. Empty for the whole checkout."""
+    folder = path_from_top(checkout, options.folder / "_")[:-1] if options.keeps_to_folder else ""
+    return "" if is_outside(folder) else folder.rstrip("/")
+
+
+def is_within(path: str, folder: str) -> bool:
+    return not folder or f"{path}/".startswith(f"{folder}/")
+
+
+def _matching(history: History, patterns: Sequence[str]) -> list[str]:
+    """At the base too, so that a run cannot escape a contract by deleting it. Globs pass over what git ignores."""
+    globs = Globs(patterns)
+    found = [path for path in patterns if "*" not in path and globs.matches(path)]
+    if wanted := [pattern for pattern in patterns if "*" in pattern and not pattern.startswith("!")]:
+        is_wanted = Globs(wanted).matches
+        paths = {path for tree in (history.before, history.after) for path in tree.project_files() if is_wanted(path)}
+        found += sorted(filter(globs.matches, paths - {SETTINGS_FILE}))
+    return list(dict.fromkeys(found))
+
+
+def _named_files(options: Options, checkout: Checkout, history: History) -> list[ContractFile]:
+    files: dict[str, ContractFile] = {}
+    for name in options.contracts:
+        path = path_from_top(checkout, options.folder / name)
+        if "*" not in name or os.path.lexists(options.folder / name):
+            files[path] = _read(checkout, history, path, name)
+        elif matches := _matching(history, [path]):
+            files |= {each: _read(checkout, history, each, each, was_named=False) for each in matches}
+        else:
+            raise UsageError(f"{name}: no contract matches, now or at the base", "Check the pattern.")
+    return list(files.values())
+
+
+def _own_files(options: Options, checkout: Checkout, history: History, attempted: Sequence[str]) -> list[ContractFile]:
     """The contracts that were named, else those that the attempt began with, else a `step.yaml` here or at the top."""
-    named = {path_from_top(checkout, options.folder / name): name for name in options.contracts}
-    if named or attempted:
-        return [_read(checkout, history, path, shown) for path, shown in (named or {p: p for p in attempted}).items()]
+    if options.contracts:
+        return _named_files(options, checkout, history)
+    if attempted:
+        return [_read(checkout, history, path, path) for path in attempted]
     for paths in ([path_from_top(checkout, options.folder / name) for name in DEFAULT_NAMES], DEFAULT_NAMES):
         if file := _default_file(checkout, history, paths):
             return [file]
@@ -69,7 +141,7 @@ def gathering(problems: list[Problem]) -> Iterator[None]:
 def other_checkout(checkout: Checkout, chosen: Sequence[ChosenContract]) -> Checkout | None:
     """The checkout to judge instead, if the contracts' roots lead out of this one."""
     for each in chosen:
-        if not (checkout.top / each.root.folder).is_dir():
+        if each.standing is not Standing.DELETED and not (checkout.top / each.root.folder).is_dir():
             line, written = each.contract.location("root").line, each.contract.value("root")
             hint = "`root` is relative to the contract file."
             raise BadInput([Problem(each.contract.shown, line, f"the root `{written}` is not a folder", hint)])

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from denominator.contract.choice import Standing
 from denominator.contract.model import Step
+from denominator.engine.adjusting import severity_notes
 from denominator.engine.finishing import finish
 from denominator.engine.index import indexed_registry
 from denominator.engine.judging import judge
@@ -18,6 +19,7 @@ from denominator.engine.registry import Registry
 from denominator.engine.run.blind_spots import blind_spots
 from denominator.engine.run.options import Options
 from denominator.engine.run.session import Opened, Session, open_session
+from denominator.engine.run.unnamed import settings_notes, unnamed_contracts
 from denominator.engine.selection import Call, Selection, plan_calls
 from denominator.errors import Unavailable
 from denominator.model import Check, ContractSummary, Coverage, Remedy, Report, Status
@@ -38,8 +40,11 @@ def judge_run(options: Options, opened: Opened | None = None) -> Report:
         earlier = _earlier_work(session, options)
         # Checks may write files, so this look comes before them.
         note = earlier.note(session.evidence.bookkeeping) if earlier else None
+        unnamed = list(unnamed_contracts(session))
         report = judge_session(session, registry, selection, options)
         report = replace(report, checks=(*report.checks, *blind_spots(session.runs[0], options)))
+        if not options.steps:
+            report = replace(report, checks=(*report.checks, *unnamed), notes=(*report.notes, *settings_notes(session)))
         if earlier and report.verdict is Status.PASS:
             earlier.mark_pass()
             report = replace(report, notes=(*report.notes, *filter(None, [note])))
@@ -118,16 +123,19 @@ def _report(
 ) -> Report:
     evidence, runs = session.evidence, session.runs
     evidence.bookkeeping.update(redirected_output(session, options.open_outputs))
-    rules = {rule.code: rule for call in calls for rule in call.rules(selection)}
-    trust = prove_as_needed(registry, needs_of(calls, selection), evidence.cache, options.progress, session.proven)
-    checks = finish(judge(runs, calls, selection, trust.unproven, only), options.environ, strict=options.strict)
+    in_use = selection.without(evidence.settings.off)
+    rules = {rule.code: rule for call in calls for rule in call.rules(in_use)}
+    trust = prove_as_needed(registry, needs_of(calls, in_use), evidence.cache, options.progress, session.proven)
+    answers = judge(runs, calls, selection, trust.unproven, only)
+    checks = finish(answers, options.environ, strict=options.strict, from_top=len(runs) > 1)
     return Report(
         checks=(*checks, *_broken_plugins(registry, selection)),
         base=evidence.history.base,
         contracts=tuple(_summary(run, only) for run in runs if run.contract.path),
-        coverage=_coverage(runs[0]),
+        coverage=_coverage(runs[0], from_top=len(runs) > 1),
         rules=tuple(rule for code, rule in rules.items() if code in trust.proven),
-        notes=tuple(_notes(runs, selection, checks)),
+        notes=(*_notes(runs, selection, checks), *severity_notes(answers, evidence.settings)),
+        paths_from_top=len(runs) > 1,
     )
 
 
@@ -140,15 +148,18 @@ def _broken_plugins(registry: Registry, selection: Selection) -> Iterator[Check]
 
 def _summary(run: Run, only: Sequence[Step] | None) -> ContractSummary:
     contract = run.contract
-    steps = tuple(step.id for step in contract.steps if only is None or step in only)
+    steps = tuple(step.id for step in contract.steps if (not run.skip() if only is None else step in only))
     return ContractSummary(run.root.to_top(contract.path), contract.name, steps, run.root.folder)
 
 
-def _coverage(run: Run) -> Coverage:
+def _coverage(run: Run, *, from_top: bool) -> Coverage:
     changed = None
     with contextlib.suppress(Unavailable):
         changed = len(run.changes())
-    return Coverage(changed, *run.source.coverage())
+    judged, unjudged = run.source.coverage()
+    return Coverage(
+        changed, judged, tuple((run.root.to_top(path), why) for path, why in unjudged) if from_top else unjudged
+    )
 
 
 def _notes(runs: Sequence[Run], selection: Selection, checks: Sequence[Check]) -> Iterator[str]:
@@ -157,12 +168,15 @@ def _notes(runs: Sequence[Run], selection: Selection, checks: Sequence[Check]) -
 
         yield from denial_notes(runs[0], checks)
     for run in runs:
+        path = run.root.to_top(run.contract.path) if len(runs) > 1 else run.contract.path
         if run.chosen.is_base_copy:
-            yield f"{run.contract.path} differs from its copy at the base, and the base's copy judged the run."
+            yield f"{path} differs from its copy at the base, and the base's copy judged the run."
         elif run.chosen.standing is Standing.NEW:
-            yield f"The base lacks {run.contract.path}, so it was used as it is."
+            yield f"The base lacks {path}, so it was used as it is."
     if not runs[0].history.has_past and any(run.contract.sets for run in runs):
         yield "There is no earlier state, so the sets come from the tree as it is now. `detect start` freezes them."
+    if folder := runs[0].evidence.folder:
+        yield f"Only the source in {folder} was judged."
     if selection.select:
         yield f"Only these rules were used: {', '.join(selection.select)}."
     if selection.ignore:

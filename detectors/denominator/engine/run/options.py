@@ -39,6 +39,9 @@ class Options:
     unfetched: Sequence[str] = ()
     """For each task or claims that was asked for and could not be had, why. Each is reported as unchecked."""
     steps: Sequence[str] = ()
+    labels: Sequence[str] = ()
+    keeps_to_folder: bool = False
+    """Source outside `folder` is not judged, nor are the standing contracts of other folders."""
     record_state: RecordState | None = None
     outputs: Sequence[str] = ()
     open_outputs: Sequence[os.stat_result] = ()

@@ -10,9 +10,19 @@ from dataclasses import field, replace
 from denominator.contract.choice import ChosenContract, ContractFile
 from denominator.contract.model import Step
 from denominator.contract.sets import check_against_sets
+from denominator.contract.settings import NO_SETTINGS, Settings
 from denominator.contract.validation import suggestion
 from denominator.engine.registry import Registry
-from denominator.engine.run.contracts import choose_all, contract_files, gathering, other_checkout, path_from_top
+from denominator.engine.run.contracts import (
+    choose_all,
+    contract_files,
+    gathering,
+    is_within,
+    kept_folder,
+    other_checkout,
+    path_from_top,
+    read_settings,
+)
 from denominator.engine.run.options import Options
 from denominator.errors import BadInput, Problem, Unavailable, UsageError
 from denominator.evidence.attempts import Attempt, Attempts
@@ -39,7 +49,7 @@ Opened = tuple[Checkout, History]
 
 @immutable
 class Session:
-    """`runs` has one entry for each of `files`, or a single one with an empty contract."""
+    """`runs` has one entry for each of `files`. The first stands for the whole, and may have an empty contract."""
 
     checkout: Checkout
     attempt: Attempt | None
@@ -82,12 +92,13 @@ def open_session(
             cleanup.callback(history.close)
             attempt = Attempts(checkout).named(history.base.attempt) if history.base.attempt else None
             recorder = attempt or (None if before_the_run else _attempt_beside(checkout))
-            files = contract_files(options, checkout, history, attempt.contracts if attempt else ())
+            settings = read_settings(options, checkout, history, vocabulary)
+            files = contract_files(options, checkout, history, attempt.contracts if attempt else (), settings)
             environ: Mapping[str, str] | None = None if before_the_run else options.environ
             chosen = choose_all(files, vocabulary, environ, trust_edits=options.trust_edits)
             elsewhere = other_checkout(checkout, chosen)
             if elsewhere is None:
-                runs = make_runs(options, registry, checkout, history, chosen, recorder)
+                runs = make_runs(options, registry, checkout, history, chosen, recorder, settings)
                 _spare_the_inputs(options, checkout, files, runs)
                 yield Session(checkout, recorder, files, runs)
                 return
@@ -151,6 +162,23 @@ def _record(options: Options, checkout: Checkout, attempt: Attempt | None) -> Re
     return replace(record, steps=steps, tree_now=None if options.base is None else tree_now)
 
 
+def _source_folder(options: Options, checkout: Checkout, chosen: Sequence[ChosenContract]) -> str:
+    """A contract that was named, and that is about more than the folder, widens it to the checkout."""
+    folder = kept_folder(options, checkout)
+    is_widened = options.contracts and chosen and not is_within(chosen[0].root.folder, folder)
+    return "" if is_widened and not options.everything else folder
+
+
+def _led(runs: list[Run], options: Options) -> list[Run]:
+    """The source rules look through the first run's root, and one package of several must not stand for them all."""
+    first = runs[0]
+    is_one_of_many = first.evidence.settings.contracts or any("*" in name for name in options.contracts)
+    if not (first.skip() or (first.root.folder and (is_one_of_many or len({run.root.folder for run in runs}) > 1))):
+        return runs
+    lead = next((run for run in runs if not (run.root.folder or run.skip())), None)
+    return [lead or Run(first.evidence, ChosenContract()), *(run for run in runs if run is not lead)]
+
+
 def make_runs(
     options: Options,
     registry: Registry,
@@ -158,6 +186,7 @@ def make_runs(
     history: History,
     chosen: list[ChosenContract],
     attempt: Attempt | None,
+    settings: Settings = NO_SETTINGS,
 ) -> list[Run]:
     """One for each contract, on shared evidence. Raises `BadInput`."""
     given = filter(None, (*options.outputs, *options.host_files, *options.transcripts, _jobs_file(options)))
@@ -174,9 +203,13 @@ def make_runs(
         progress=options.progress,
         bookkeeping={path_from_top(checkout, options.folder / path) for path in given},
         own_reports={path_from_top(checkout, options.folder / path) for path in options.outputs},
+        settings=settings,
+        labels=options.labels,
+        folder=_source_folder(options, checkout, chosen),
     )
     evidence.readers = registry.readers
-    runs = [Run(evidence, each) for each in chosen or [ChosenContract()]]
+    runs = _led([Run(evidence, each) for each in chosen or [ChosenContract()]], options)
+    evidence.contracts[:] = [run.chosen for run in runs if not run.skip()]
     problems: list[Problem] = []
     for run in runs:
         with gathering(problems):

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from denominator.contract.settings import SETTINGS_FILE
 from denominator.contract.templates import TemplateKind
 from denominator.engine.registry import load_registry
 from denominator.engine.run.contracts import frozen_name, is_outside
@@ -72,8 +73,9 @@ def begin_unless_open(session: Session) -> Attempt | None:
 
 
 def begin_attempt(session: Session, *, exclusive: bool = False) -> Attempt:
-    paths = [file.path for file in session.files]
-    patterns = [*map(escape, paths), *(pattern for run in session.runs for pattern in _patterns(run))]
+    paths = [file.path for file in session.files if not file.is_standing]
+    read = [SETTINGS_FILE, *(file.path for file in session.files)]
+    patterns = [*map(escape, read), *(pattern for run in session.runs for pattern in _patterns(run))]
     watched = Globs(pattern for pattern in patterns if not is_outside(pattern))
     return Attempts(session.checkout).begin(watched, _frozen(session), paths, exclusive=exclusive)
 

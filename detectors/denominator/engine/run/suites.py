@@ -13,7 +13,7 @@ from denominator.engine.finishing import finish
 from denominator.engine.judging import judge
 from denominator.engine.proof.prover import claimed_languages, prove_as_needed
 from denominator.engine.registry import load_registry
-from denominator.engine.run.contracts import choose_all, contract_files
+from denominator.engine.run.contracts import choose_all, contract_files, read_settings
 from denominator.engine.run.judgement import judge_chosen
 from denominator.engine.run.options import Options
 from denominator.engine.run.session import Session
@@ -170,7 +170,12 @@ class SuiteJudgement:
 
     def _contract_with_waivers(self) -> ChosenContract:
         try:
-            files = contract_files(self._options, self._checkout, self._history, ())
+            settings = read_settings(self._options, self._checkout, self._history, self._registry.vocabulary)
+            self._evidence.settings = settings
+        except UsageError as error:
+            self.notes.append(f"The settings were not used: {error.message}")
+        try:
+            files = contract_files(self._options, self._checkout, self._history, (), self._evidence.settings)
             chosen = choose_all(files, self._registry.vocabulary, None, trust_edits=False)
         except UsageError as error:
             self.notes.append(f"The contract's waivers were not used: {error.message}")

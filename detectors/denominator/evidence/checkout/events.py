@@ -34,6 +34,14 @@ def target_branch(environ: Mapping[str, str]) -> str | None:
     return _text(event, "pull_request", "base", "ref") or _text(event, "repository", "default_branch")
 
 
+def event_labels(environ: Mapping[str, str]) -> list[str]:
+    """The labels of the pull request, merge request or issue that a job is about."""
+    event = _read_event(environ.get("GITHUB_EVENT_PATH"))
+    labels = _at(event, "pull_request", "labels") or _at(event, "issue", "labels")
+    names = [_text(label, "name") for label in labels] if isinstance(labels, list) else []
+    return list(filter(None, [*names, *environ.get("CI_MERGE_REQUEST_LABELS", "").split(",")]))
+
+
 def from_event(git: Git, head: str, environ: Mapping[str, str], default: Callable[[], Base | None]) -> Base | None:
     """`default` gives the merge base with the default branch."""
     if environ.get("GITHUB_EVENT_NAME"):

@@ -1,0 +1,45 @@
+"""`when` and `unless`: to which runs a contract or a step applies."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from denominator.contract.model import Condition, Section
+from denominator.evidence.globs import Globs
+from denominator.model import shortlist
+from denominator.values import immutable
+
+
+@immutable
+class Skip:
+    """Why a section does not apply, and the key that says so."""
+
+    key: str
+    reason: str
+
+
+def skip_of(section: Section, changed: Sequence[str] | None, labels: Collection[str]) -> Skip | None:
+    """`changed` is None if the run is unknown. Doubt excuses nothing, so the section then applies."""
+    if when := section.when:
+        if when.changed and changed is not None and not _matching(when, changed):
+            return Skip("when", f"no changed file matches {' or '.join(each.written for each in when.changed)}")
+        if when.labels and not _carried(when, labels):
+            return Skip("when", f"the run has no label {' or '.join(f'`{name}`' for name in when.labels)}")
+    if unless := section.unless:
+        paths, names = _matching(unless, changed or ()), _carried(unless, labels)
+        if (paths or not unless.changed) and (names or not unless.labels):
+            deeds = [
+                *(f"has the label `{name}`" for name in names[:1]),
+                *([f"changed {shortlist(paths)}"] * bool(paths)),
+            ]
+            return Skip("unless", f"the run {' and '.join(deeds)}")
+    return None
+
+
+def _matching(condition: Condition, changed: Sequence[str]) -> list[str]:
+    return list(filter(Globs(each.pattern({}) for each in condition.changed).matches, changed))
+
+
+def _carried(condition: Condition, labels: Collection[str]) -> list[str]:
+    carried = {label.casefold() for label in labels}
+    return [name for name in condition.labels if name.casefold() in carried]

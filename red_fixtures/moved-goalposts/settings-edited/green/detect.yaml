@@ -1,0 +1,2 @@
+# Replaced by billing/ next year.
+exclude: ["legacy/**"]
