@@ -11,20 +11,20 @@ from denominator.values import immutable
 
 
 @immutable
-class Skip:
+class SkipReason:
     """Why a section does not apply, and the key that says so."""
 
     key: str
     reason: str
 
 
-def skip_of(section: Section, changed: Sequence[str] | None, labels: Collection[str]) -> Skip | None:
+def skip_of(section: Section, changed: Sequence[str] | None, labels: Collection[str]) -> SkipReason | None:
     """`changed` is None if the run is unknown. Doubt excuses nothing, so the section then applies."""
     if when := section.when:
         if when.changed and changed is not None and not _matching(when, changed):
-            return Skip("when", f"no changed file matches {' or '.join(each.written for each in when.changed)}")
+            return SkipReason("when", f"no changed file matches {' or '.join(each.written for each in when.changed)}")
         if when.labels and not _carried(when, labels):
-            return Skip("when", f"the run has no label {' or '.join(f'`{name}`' for name in when.labels)}")
+            return SkipReason("when", f"the run has no label {' or '.join(f'`{name}`' for name in when.labels)}")
     if unless := section.unless:
         paths, names = _matching(unless, changed or ()), _carried(unless, labels)
         if (paths or not unless.changed) and (names or not unless.labels):
@@ -32,7 +32,7 @@ def skip_of(section: Section, changed: Sequence[str] | None, labels: Collection[
                 *(f"has the label `{name}`" for name in names[:1]),
                 *([f"changed {shortlist(paths)}"] * bool(paths)),
             ]
-            return Skip("unless", f"the run {' and '.join(deeds)}")
+            return SkipReason("unless", f"the run {' and '.join(deeds)}")
     return None
 
 

@@ -10,10 +10,11 @@ from denominator.evidence.globs import Globs
 from denominator.values import immutable
 
 SETTINGS_FILE = "detect.yaml"
+"""The settings' path from the top of the checkout."""
 
 
 @immutable
-class Settings:
+class GateSettings:
     """The copy that judges the run. `standing` and `edited_keys` compare the file on disk with the base's."""
 
     contracts: Mapping[str, int] = field(default_factory=dict)
@@ -32,4 +33,4 @@ class Settings:
         return self.severity.get(code, None if name == "settings-edited" else self.severity.get(detector))
 
 
-NO_SETTINGS = Settings()
+NO_SETTINGS = GateSettings()

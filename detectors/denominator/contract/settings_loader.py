@@ -1,4 +1,4 @@
-"""From the two copies of `detect.yaml` to the `Settings` that judge the run."""
+"""From the two copies of `detect.yaml` to the settings that judge the run."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from denominator.contract.fields import Fields, Loading
 from denominator.contract.loader import Vocabulary
 from denominator.contract.reading import read_settings_document
 from denominator.contract.schema import Schema
-from denominator.contract.settings import NO_SETTINGS, SETTINGS_FILE, Settings
+from denominator.contract.settings import NO_SETTINGS, SETTINGS_FILE, GateSettings
 from denominator.contract.validation import code_suggestion, explain_mistakes
 from denominator.errors import BadInput
 from denominator.evidence.globs import Globs
@@ -41,7 +41,7 @@ def settings_schema(codes: Collection[str] = ()) -> dict[str, Any]:
 
 def choose_settings(
     at_base: bytes | None, now: bytes | None, vocabulary: Vocabulary, *, trust_edits: bool = False
-) -> Settings:
+) -> GateSettings:
     """The base's copy, unless a person trusts the edit. Raises `BadInput`, but never for an edit that is not used."""
     edited_keys = {} if at_base == now else _differences(at_base, now)
     if not edited_keys:
@@ -74,7 +74,7 @@ def _differences(at_base: bytes | None, now: bytes | None) -> dict[str, int]:
     return {key: after.line((key,)) for key in keys}
 
 
-def _load(data: bytes | None, vocabulary: Vocabulary) -> Settings:
+def _load(data: bytes | None, vocabulary: Vocabulary) -> GateSettings:
     document = _read(data)
     # Importing the validator would be a quarter of a short run.
     if vocabulary.cache.load(fits := f"fits {document.values!a} {document.schema!a}") is None:
@@ -88,7 +88,7 @@ def _load(data: bytes | None, vocabulary: Vocabulary) -> Settings:
         if code not in vocabulary.codes and code.partition("/")[0] not in vocabulary.broken:
             hint = code_suggestion(code, vocabulary.codes)
             document.complain(("severity", code), f"no rule or detector is called `{code}`", hint)
-    settings = Settings(dict(_paths(top, "contracts")), Globs(path for path, _ in _paths(top, "exclude")), severity)
+    settings = GateSettings(dict(_paths(top, "contracts")), Globs(path for path, _ in _paths(top, "exclude")), severity)
     if document.problems:
         raise BadInput(document.problems)
     off = frozenset(code for code in vocabulary.codes if "/" in code and settings.level(code) == "off")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from denominator.contract.settings import SETTINGS_FILE, Settings
+from denominator.contract.settings import SETTINGS_FILE, GateSettings
 from denominator.engine.calling import Answer
 from denominator.engine.selection import Call
 from denominator.model import Status, counted, shortlist
@@ -23,7 +23,7 @@ def is_passed_over(call: Call, answer: Answer) -> bool:
     return reads_source and all(answer.run.source.why_passed_over(place.path) for place in check.locations)
 
 
-def with_severity(answers: Iterable[Answer], settings: Settings) -> Iterator[Answer]:
+def with_severity(answers: Iterable[Answer], settings: GateSettings) -> Iterator[Answer]:
     """What could not be checked stays so."""
     for answer in answers:
         if status := _CHANGES.get((settings.level(answer.check.code) or "", answer.check.status)):
@@ -32,7 +32,7 @@ def with_severity(answers: Iterable[Answer], settings: Settings) -> Iterator[Ans
             yield answer
 
 
-def severity_notes(answers: Sequence[Answer], settings: Settings) -> Iterator[str]:
+def severity_notes(answers: Sequence[Answer], settings: GateSettings) -> Iterator[str]:
     if softened := [answer.check.code for answer in answers if answer.is_softened]:
         codes = shortlist(dict.fromkeys(softened))
         yield f"{SETTINGS_FILE} softened {counted(len(softened), 'failure')} to a warning: {codes}."

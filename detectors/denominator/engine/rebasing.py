@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from denominator.errors import Unavailable
 from denominator.model import Check, Remedy
 from denominator.patterns import regex
 from denominator.plugin.run import Run
@@ -17,7 +18,8 @@ def rebased(check: Check, run: Run) -> Check:
     if not run.root.folder:
         return check
     paths = {place.path for place in check.locations if "://" not in place.path}
-    paths.update(name for name in check.missing if check.key == "produces" or _is_file(run, name))
+    owed = _outputs(run, check.step) if check.missing else ()
+    paths.update(name for name in check.missing if name in owed or _is_file(run, name))
 
     def from_top(name: str) -> str:
         return run.root.to_top(name) if name in paths else name
@@ -36,6 +38,14 @@ def rebased(check: Check, run: Run) -> Check:
         missing=tuple(map(from_top, check.missing)),
         locations=tuple(replace(place, path=from_top(place.path)) for place in check.locations),
     )
+
+
+def _outputs(run: Run, step_id: str | None) -> set[str]:
+    templates = [each for step in run.contract.steps if step.id == step_id for each in step.produces]
+    try:
+        return {path for path, _, _ in run.sets.expand(templates)}
+    except Unavailable:
+        return set()
 
 
 def _is_file(run: Run, name: str) -> bool:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from denominator.contract.choice import ChosenContract
 from denominator.contract.sets import Sets
-from denominator.contract.settings import NO_SETTINGS, Settings
+from denominator.contract.settings import NO_SETTINGS, GateSettings
 from denominator.evidence.cache import Cache
 from denominator.evidence.history import History, RecordState
 from denominator.evidence.inputs import Inputs
@@ -41,7 +41,7 @@ class Evidence:
     own_reports: Collection[str] = ()
     """Where this judgement will be saved, from the top."""
     contracts: list[ChosenContract] = field(default_factory=list)
-    settings: Settings = NO_SETTINGS
+    settings: GateSettings = NO_SETTINGS
     labels: Collection[str] = ()
     """Those that were given, beside the CI event's."""
     folder: str = ""

@@ -17,10 +17,10 @@ from denominator.model import BaseKind, Remedy
 from denominator.plugin.evidence import Evidence
 from denominator.plugin.outputs import Outputs, gather_outputs
 from denominator.source.index import SourceIndex
-from denominator.source.scope import Scope
+from denominator.source.scope import SourceScope
 
 if TYPE_CHECKING:
-    from denominator.contract.conditions import Skip
+    from denominator.contract.conditions import SkipReason
     from denominator.plugin.waivers import Waiver
 
 Item = TypeVar("Item")
@@ -62,7 +62,7 @@ class Run:
             everything=self.everything,
             cache=evidence.cache,
             progress=evidence.progress,
-            scope=Scope(self.root, evidence.folder, evidence.settings.exclude),
+            scope=SourceScope(self.root, evidence.folder, evidence.settings.exclude),
         )
 
     def changes(self) -> Sequence[Change]:
@@ -78,7 +78,7 @@ class Run:
             raise Unavailable(message, Remedy(for_person="Pass --base, or run `detect start` before the run."))
         return work
 
-    def skip(self, step: Step | None = None) -> Skip | None:
+    def skip(self, step: Step | None = None) -> SkipReason | None:
         """Why `when` or `unless` sets the contract aside, or else this step of it. None for what applies."""
         sections = [each for each in (self.contract, step) if each and (each.when or each.unless)]
         return next(filter(None, (self.once(_skip, each) for each in sections)), None)
@@ -146,7 +146,7 @@ def check_scripts(run: Run) -> set[str]:
     return scripts
 
 
-def _skip(run: Run, section: Section) -> Skip | None:
+def _skip(run: Run, section: Section) -> SkipReason | None:
     from denominator.contract.conditions import skip_of
     from denominator.evidence.checkout.events import event_labels
 

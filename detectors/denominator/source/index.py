@@ -20,7 +20,7 @@ from denominator.source.imports import IMPORTS, ProjectFiles
 from denominator.source.module import Module
 from denominator.source.novelty import Novelty, Version
 from denominator.source.roles import GENERATED, as_production, foreign_by_path, is_production_path, is_test_path
-from denominator.source.scope import Scope
+from denominator.source.scope import SourceScope
 from denominator.source.store import Store
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class SourceIndex:
         everything: bool,
         cache: Cache,
         progress: Progress,
-        scope: Scope | None = None,
+        scope: SourceScope | None = None,
     ) -> None:
         forget_modules()
         self._scope = scope if scope and (scope.folder or scope.exclude) else None

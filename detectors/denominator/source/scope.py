@@ -8,7 +8,7 @@ from denominator.values import immutable
 
 
 @immutable
-class Scope:
+class SourceScope:
     """`folder` and `exclude` start at the top of the checkout, and the paths that are asked about at `root`."""
 
     root: Root

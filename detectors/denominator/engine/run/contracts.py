@@ -14,7 +14,7 @@ from pathlib import Path
 from denominator import limits
 from denominator.contract.choice import ChosenContract, ContractFile, Standing, choose_contract
 from denominator.contract.loader import Vocabulary
-from denominator.contract.settings import NO_SETTINGS, SETTINGS_FILE, Settings
+from denominator.contract.settings import NO_SETTINGS, SETTINGS_FILE, GateSettings
 from denominator.engine.run.options import Options
 from denominator.errors import BadInput, Problem, Unavailable, UsageError
 from denominator.evidence.checkout import Checkout
@@ -25,7 +25,7 @@ DEFAULT_NAME = "step.yaml"
 DEFAULT_NAMES = (DEFAULT_NAME, "step.yml")
 
 
-def read_settings(options: Options, checkout: Checkout, history: History, vocabulary: Vocabulary) -> Settings:
+def read_settings(options: Options, checkout: Checkout, history: History, vocabulary: Vocabulary) -> GateSettings:
     """Raises `UsageError`. With no earlier state, the file is used as it is."""
     pasts = (history.before, history.before_switch())
     was_there = any(tree and tree.exists(SETTINGS_FILE) for tree in pasts)
@@ -43,7 +43,11 @@ def read_settings(options: Options, checkout: Checkout, history: History, vocabu
 
 
 def contract_files(
-    options: Options, checkout: Checkout, history: History, attempted: Sequence[str], settings: Settings = NO_SETTINGS
+    options: Options,
+    checkout: Checkout,
+    history: History,
+    attempted: Sequence[str],
+    settings: GateSettings = NO_SETTINGS,
 ) -> list[ContractFile]:
     """The run's own contracts, and then those that the settings add."""
     files = _own_files(options, checkout, history, attempted)

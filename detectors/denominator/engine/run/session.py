@@ -10,7 +10,7 @@ from dataclasses import field, replace
 from denominator.contract.choice import ChosenContract, ContractFile
 from denominator.contract.model import Step
 from denominator.contract.sets import check_against_sets
-from denominator.contract.settings import NO_SETTINGS, Settings
+from denominator.contract.settings import NO_SETTINGS, GateSettings
 from denominator.contract.validation import suggestion
 from denominator.engine.registry import Registry
 from denominator.engine.run.contracts import (
@@ -186,7 +186,7 @@ def make_runs(
     history: History,
     chosen: list[ChosenContract],
     attempt: Attempt | None,
-    settings: Settings = NO_SETTINGS,
+    settings: GateSettings = NO_SETTINGS,
 ) -> list[Run]:
     """One for each contract, on shared evidence. Raises `BadInput`."""
     given = filter(None, (*options.outputs, *options.host_files, *options.transcripts, _jobs_file(options)))
