@@ -21,6 +21,7 @@ from markdown_it import MarkdownIt
 from denominator.cli.arguments import parse
 from denominator.cli.demo import tiny_png
 from denominator.contract.loader import load_contract, read_contract
+from denominator.contract.settings_loader import choose_settings
 from denominator.engine.registry import load_registry
 
 CHECKOUT = Path(__file__).resolve().parent.parent
@@ -143,6 +144,9 @@ def test_the_search_finds_each_kind_of_example():
 @pytest.mark.parametrize("text", contracts())
 def test_a_contract_loads(text):
     vocabulary = load_registry().vocabulary
+    if text.startswith("# detect.yaml"):
+        assert choose_settings(text.encode(), text.encode(), vocabulary).contracts
+        return
     contract = load_contract(read_contract("step.yaml", text.encode(), vocabulary), "step.yaml", vocabulary, None)
     assert len(contract.steps) == len(yaml.safe_load(text).get("steps", ()))
 

@@ -15,7 +15,7 @@ def test_the_brief_tells_the_fault_from_the_line_that_forbids_it(strayed):
     brief = strayed.detect(*BOTH, "--base", "base", "--format", "agent").out
     assert 'outside-writes-to, contract "web/job.yaml"\n' in brief
     assert 'no-output, contract "web/job.yaml", step "make"\n' in brief
-    assert '   at: "stray.txt"\n   asked for at: "job.yaml:2"\n' in brief
+    assert '   at: "web/stray.txt"\n   asked for at: "web/job.yaml:2"\n' in brief
 
 
 @pytest.mark.parametrize(
@@ -26,4 +26,7 @@ def test_the_brief_tells_the_fault_from_the_line_that_forbids_it(strayed):
     ],
 )
 def test_a_finding_names_its_contracts_root(strayed, format, words):
-    assert words in strayed.detect(*BOTH, "--base", "base", "--format", format).out
+    assert words in strayed.detect(*BOTH[2:], "--base", "base", "--format", format).out
+    of_several = strayed.detect(*BOTH, "--base", "base", "--format", format).out
+    assert "web/stray.txt" in of_several
+    assert words not in of_several
