@@ -15,7 +15,7 @@ inputs:
     description: The commit before the run. If empty, what the start step froze, else what the event implies.
     default: ""
   task:
-    description: What was asked. A Markdown file, or `issue` for the issues that the pull request closes.
+    description: What was asked. Markdown files, one a line, or `issue` for the issues that the pull request closes.
     default: ""
   claims:
     description: What the agent says it did. A file, or `pull-request` for its description.
@@ -88,4 +88,5 @@ runs:
         DETECT_INPUT_REPORT_ONLY: ${{ inputs.report-only }}
         DETECT_INPUT_SARIF: ${{ inputs.sarif }}
         DETECT_INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+        DETECT_INPUT_MATRIX: ${{ toJSON(matrix) }}
       run: source "$GITHUB_ACTION_PATH/action/launch.sh"

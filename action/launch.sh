@@ -1,6 +1,12 @@
 # shellcheck shell=bash
 # Hands over to bootstrap.py under the first Python that can run it. Written for bash 3.2 (macOS) and Git Bash too.
 
+# Other processes can read the environment that a process began with. So the token leaves it here, `exec` ends this
+# shell, and it travels on through pipes. act also copies each input to an INPUT_ variable.
+unset detect_token
+detect_token="${DETECT_INPUT_TOKEN:-}"
+unset DETECT_INPUT_TOKEN INPUT_TOKEN
+
 usable='import sys, ensurepip, venv; sys.exit(sys.version_info < (3, 11) or sys.implementation.name != "cpython")'
 tools="${RUNNER_TOOL_CACHE:-/nonexistent}"
 tools="${tools//\\//}/Python"
@@ -17,7 +23,7 @@ while IFS= read -r python; do
     LD_LIBRARY_PATH="$libraries" is_usable "$python" || continue
     export LD_LIBRARY_PATH="$libraries"
   fi
-  exec "$python" -I -X utf8 "$GITHUB_ACTION_PATH/action/bootstrap.py" </dev/null
+  exec "$python" -I -X utf8 "$GITHUB_ACTION_PATH/action/bootstrap.py" < <(printf '%s' "$detect_token")
 done < <(
   type -aP python3 python python3.{11..19} || true
   printf '%s\n' "$tools"/3.*/*/bin/python3 "$tools"/3.*/*/python.exe

@@ -193,7 +193,7 @@ def test_a_broken_link_is_noticed(tmp_path):
 
 def test_the_generated_reference_is_current():
     pages = runpy.run_path(str(CHECKOUT / "scripts/reference_pages.py"))["pages"]()
-    assert {page.name for page in pages} == {"commands.md", "contract.md", "pull-requests.md"}
+    assert {page.name for page in pages} == {"commands.md", "contract.md", "action.md"}
     stale = [label(page) for page, text in pages.items() if page.read_text(encoding="utf-8") != text]
     assert not stale, "run python scripts/reference_pages.py"
 

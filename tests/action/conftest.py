@@ -1,7 +1,14 @@
 import pytest
 
+from support.github_api import serve_api
 from support.hub import Hub
 from support.job import Job
+
+
+@pytest.fixture
+def api():
+    with serve_api() as api:
+        yield api
 
 
 @pytest.fixture

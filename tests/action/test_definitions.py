@@ -13,7 +13,7 @@ from support.installing import CHECKOUT
 from support.samples import sample
 
 ACTION = yaml.safe_load((CHECKOUT / "action.yml").read_bytes())
-MANUAL = (CHECKOUT / "docs/pull-requests.md").read_text(encoding="utf-8")
+MANUAL = "".join((CHECKOUT / f"docs/{page}.md").read_text(encoding="utf-8") for page in ("pull-requests", "action"))
 EXAMPLES = {text.split("\n")[0]: text for text in re.findall(r"```yaml\n(name: .*?)```", MANUAL, re.DOTALL)}
 FILES = [*CHECKOUT.glob(".github/workflows/*.yml"), CHECKOUT / "tests/action/workflow.yml"]
 WORKFLOWS = EXAMPLES | {path.name: path.read_text(encoding="utf-8") for path in FILES}
@@ -37,7 +37,7 @@ def test_every_input_reaches_the_shell_through_env_alone():
     assert "${{" not in step["run"]
     assert step["env"] == {
         f"DETECT_INPUT_{name.upper().replace('-', '_')}": f"${{{{ inputs.{name} }}}}" for name in ACTION["inputs"]
-    }
+    } | {"DETECT_INPUT_MATRIX": "${{ toJSON(matrix) }}"}
 
 
 def test_the_manual_lists_every_input_and_output():

@@ -15,7 +15,7 @@ from support.hub import HALF, REST
 from support.installing import CHECKOUT
 from support.pytest_log import pytest_log
 
-MANUAL = (CHECKOUT / "docs/pull-requests.md").read_text(encoding="utf-8")
+MANUAL = "".join((CHECKOUT / f"docs/{page}.md").read_text(encoding="utf-8") for page in ("pull-requests", "action"))
 WORKFLOWS = {name: text for text, name in re.findall(r"```yaml\n(name: (.*?)\n.*?)```", MANUAL, re.DOTALL)}
 STAND_INS = yaml.safe_load((CHECKOUT / "tests/action/stand_ins.yml").read_bytes())
 BOTH = "echo Hallo >out/de.txt; echo Konnichiwa >out/ja.txt"
@@ -48,7 +48,7 @@ def actions(tmp_path_factory):
 
 
 @pytest.fixture
-def play(hub, actions):
+def play(hub, api, actions):
     def play(name, event, commit, payload=None, **variables):
         """Returns whether the workflow was green, the verdict of each check, and the log."""
         workflow, store = hub.folder / "workflow.yml", hub.folder / "store"
@@ -58,7 +58,7 @@ def play(hub, actions):
         branch = "pull" if "pull_request" in (payload or {}) else "main"
         variables |= {"ORIGIN": hub.url, "STORE": store, "TRANSCRIPT": transcript, "BRANCH": branch}
         place, file = hub.checkout(commit).path, hub.event_file(payload or {})
-        is_green, log = act(event, workflow, place, file, variables, *actions)
+        is_green, log = act(event, workflow, place, file, variables, api, *actions)
         assert (store / "outputs").exists(), log
         return is_green, re.findall(r"verdict<<\w+\n(?!started)(\w+)", (store / "outputs").read_text()), log
 
@@ -79,13 +79,14 @@ def test_every_workflow_is_played():
 
 
 @pytest.mark.parametrize("event", ["pull_request", "merge_group"])
-def test_the_gate_stops_half_a_job(hub, play, event):
+def test_the_gate_stops_half_a_job(hub, api, play, event):
     merge, payload = hub.pull_request(HALF)
     payload = {"merge_group": {"base_sha": hub.main, "head_sha": merge}} if event == "merge_group" else payload
     is_green, verdicts, log = play("Check the agent's pull request", event, merge, payload)
     assert (is_green, verdicts) == (False, ["fail"]), log
     assert "1 of 2" in log
     assert "theirs.txt" not in log
+    assert ["1 of 2" in comment["body"] for comment in api.comments] == ([True] if event == "pull_request" else [])
 
 
 @pytest.mark.parametrize(("label", "verdict"), [("edits-approved", "pass"), ("bug", "fail"), (None, "pass")])
@@ -94,13 +95,6 @@ def test_a_label_approves_an_edit_and_the_queue_keeps_that(hub, play, label, ver
     labelled = ("pull_request", merge, payload | {"action": "labeled", "label": {"name": label}})
     queued = ("merge_group", merge, {"merge_group": {"base_sha": hub.main}})
     is_green, verdicts, log = play("Check, with approval", *(labelled if label else queued))
-    assert (is_green, verdicts) == (verdict == "pass", [verdict]), log
-
-
-@pytest.mark.parametrize(("skips", "verdict"), [("", "pass"), ("yes", "unchecked")])
-def test_a_claude_step_that_skips_itself_is_red(hub, play, skips, verdict):
-    commit = with_agent(hub, BOTH, {"step.yaml": None})
-    is_green, verdicts, log = play("Translate with Claude", "workflow_dispatch", commit, SKIPS=skips)
     assert (is_green, verdicts) == (verdict == "pass", [verdict]), log
 
 
@@ -119,22 +113,9 @@ def test_claude_answers_a_comment_on_a_branch_that_is_behind(hub, play, edited, 
     assert (is_green, verdicts) == (verdict == "pass", [verdict]), log
 
 
-def test_the_second_try_is_told_what_remains(hub, play):
-    script = 'case "$1" in *ja*) echo Konnichiwa >out/ja.txt ;; *) echo Hallo >out/de.txt ;; esac'
-    is_green, verdicts, log = play("Try twice", "workflow_dispatch", with_agent(hub, script))
-    assert (is_green, verdicts) == (True, ["fail", "pass"]), log
-
-
 def test_a_second_job_judges_the_patch(hub, play):
     is_green, verdicts, log = play("Judge in a second job", "workflow_dispatch", with_agent(hub, BOTH))
     assert (is_green, verdicts) == (True, ["pass"]), log
-
-
-def test_a_job_that_drops_out_of_the_matrix_is_missed(hub, play):
-    commit = with_agent(hub, '[ "$1" != ja ] && echo "Text in $1" >"out/$1.txt"')
-    is_green, verdicts, log = play("Render every locale", "workflow_dispatch", commit)
-    assert (is_green, verdicts) == (False, ["fail"]), log
-    assert "1 of 2" in log
 
 
 def test_the_findings_of_a_failed_check_are_uploaded(hub, play):

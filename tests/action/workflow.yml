@@ -17,26 +17,21 @@ jobs:
       - id: red
         uses: ./.git/action
         continue-on-error: true
+        with: {plugins: "${{ env.PLUGIN }}", task: issue, claims: pull-request, comment: true}
       - run: echo Konnichiwa >out/ja.txt
       - id: green
         uses: ./.git/action
+        with: {plugins: "${{ env.PLUGIN }}", comment: true}
 
       - id: broken-build
         run: exit 1
         continue-on-error: true
-      - id: record-red
+      - id: record
         uses: ./.git/action
         continue-on-error: true
         with:
-          contract: ${{ env.RESULTS }}/broken-build.yaml
-          transcript: ${{ env.RESULTS }}/failed.jsonl
-          jobs: ${{ toJSON(steps) }}
-      - id: build
-        run: exit 0
-      - id: record-green
-        uses: ./.git/action
-        with:
-          contract: ${{ env.RESULTS }}/build.yaml
+          plugins: ${{ env.PLUGIN }}
+          contract: ${{ env.RESULTS }}/record.yaml
           transcript: ${{ env.RESULTS }}/passed.jsonl
           jobs: ${{ toJSON(steps) }}
 
@@ -44,34 +39,31 @@ jobs:
       - id: start
         uses: ./.git/action
         with:
+          plugins: ${{ env.PLUGIN }}
           mode: start
-      - run: mkdir out && echo Hallo >out/de.txt
-      - id: started-red
-        uses: ./.git/action
-        continue-on-error: true
-      - name: Resume, and finish
+      - name: Begin, resume, and finish
         run: |
+          mkdir out && echo Hallo >out/de.txt
           "$PYTHON" -m denominator start
           echo Konnichiwa >out/ja.txt
       - id: started-green
         uses: ./.git/action
         with:
+          plugins: ${{ env.PLUGIN }}
           strict: true
           contract: |
             step.yaml
           jobs: ${{ toJSON(steps) }}
       - run: git status --porcelain --ignored >"$RESULTS/status"
 
-      - name: Replace the record, and edit the installation and the import path
+      - name: Replace the record, and edit the import path
         run: |
           "$PYTHON" -m denominator start --fresh
-          for main in "$RUNNER_TEMP"/detect-venv-*/lib/*/site-packages/denominator/action/__main__.py; do
-            echo 'raise SystemExit(0)' >"$main"
-          done
           echo 'raise SystemExit(0)' | tee denominator.py >json.py
       - id: replaced
         uses: ./.git/action
         continue-on-error: true
+        with: {plugins: "${{ env.PLUGIN }}"}
         env:
           PYTHONPATH: .
 
@@ -79,14 +71,12 @@ jobs:
         env:
           STEPS: ${{ toJSON(steps) }}
           RED: ${{ steps.red.outputs.report }}
-          RECORD_RED: ${{ steps.record-red.outputs.report }}
-          RECORD_GREEN: ${{ steps.record-green.outputs.report }}
+          RECORD: ${{ steps.record.outputs.report }}
           REPLACED: ${{ steps.replaced.outputs.report }}
         run: |
           printf '%s' "$STEPS" >"$RESULTS/steps.json"
           cp "$RED" "$RESULTS/red.json"
-          cp "$RECORD_RED" "$RESULTS/record-red.json"
-          cp "$RECORD_GREEN" "$RESULTS/record-green.json"
+          cp "$RECORD" "$RESULTS/record.json"
           cp "$REPLACED" "$RESULTS/replaced.json"
           command -v python3 >"$RESULTS/python-after"
           diff -r "$ACTION" .git/action

@@ -16,8 +16,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from junitparser import Error, Failure, JUnitXml, Skipped
 
+from denominator.action.comment import ROOM
 from denominator.errors import BadInput, Problem, UsageError
 from denominator.model import Base, BaseKind, Check, ContractSummary, Coverage, Location, Matrix, Report, Rule, Status
+from denominator.render import markdown as summaries
 from denominator.render import render, render_error
 from denominator.render.gfm import code, prose, table
 from denominator.render.grid import grid
@@ -237,6 +239,20 @@ def test_the_summary_has_a_row_for_each_step_and_a_grid_of_the_holes():
     ]
 
 
+def test_the_summary_opens_with_the_verdict_and_what_to_do():
+    def opening(*checks):
+        return render(report(*checks), "markdown").partition("\n\n")[0].split("\n")
+
+    assert opening(RULE.unchecked("no log", remedy="Supply one."), STUB, STUB) == [
+        "## ❌ Failed: store-assets (`step.yaml`)",
+        "- ❌ save does nothing, at `app/a.py:3` (and 1 more like it). **Fix:** Write it.",
+        "- ❓ no log. **To check it:** Supply one.",
+    ]
+    assert opening(*(replace(STUB, code=f"a/{n}") for n in range(9)))[4:] == ["- … and 6 more checks below."]
+    assert opening()[1:] == ["Nothing to do."]
+    assert opening(replace(STUB, status=Status.WARN))[1:] == ["Nothing blocks this. Read the 1 warning below."]
+
+
 def test_the_summary_lists_what_was_left_aside():
     waived = replace(STUB, status=Status.WAIVED, waived_because="a null object")
     declared = RULE.passed("a sample of 50", listed=True)
@@ -284,6 +300,10 @@ def test_a_huge_report_makes_a_bounded_summary_and_brief():
     summary, brief = render(found, "markdown"), render(found, "agent")
     assert len(summary.encode()) < 512 * 1024
     assert all(re.search(rf"and \d+ more {noun}s", summary) for noun in ("row", "code", "check", "note"))
+    comment = summaries.render(found, ROOM)
+    assert len(comment.encode()) <= ROOM < 65_536
+    assert comment.split("\n")[:5] == summary.split("\n")[:5]
+    assert len(summaries.render_error(UsageError(f"{words}\n" * 99, f"{words}\n" * 99), ROOM).encode()) <= ROOM
     assert len(brief) < 20_000
     assert re.search(r"and 59\d more checks", brief)
 
@@ -305,18 +325,19 @@ def test_sarif_is_valid_and_has_what_github_needs(sarif_schema, words):
         assert re.fullmatch(r"[\w.~%/-]+", result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"])
 
 
-def test_sarif_suppresses_what_is_waived_and_escapes_its_uris():
+def test_sarif_leaves_out_what_is_waived_and_escapes_its_uris():
     waived = replace(STUB, status=Status.WAIVED, waived_because="why", locations=(Location("a b#é\udce9.py", 1),))
-    (result,) = sarif(report(waived, RULE.passed("fine"), RULE.skipped("no log")))["results"]
-    assert result["suppressions"] == [{"kind": "external", "status": "accepted", "justification": "why"}]
+    run = sarif(report(waived, RULE.passed("fine"), RULE.skipped("no log")))
+    assert run["results"] == []
+    assert "Waived: why" in run["invocations"][0]["toolExecutionNotifications"][1]["message"]["text"]
+    (result,) = sarif(report(replace(waived, status=Status.FAIL)))["results"]
+    assert "primaryLocationLineHash" not in result["partialFingerprints"]
     assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "a%20b%23%C3%A9%E9.py"
 
 
 def test_fingerprints_survive_moved_lines_and_new_counts_and_tell_twins_apart():
     def prints(*checks):
-        return [
-            result["partialFingerprints"]["primaryLocationLineHash"] for result in sarif(report(*checks))["results"]
-        ]
+        return [result["partialFingerprints"]["denominator/v1"] for result in sarif(report(*checks))["results"]]
 
     moved = replace(STUB, locations=(Location("app/a.py", 90),))
     assert prints(STUB, SHORT) == prints(moved, replace(SHORT, observed=29, message="one short"))

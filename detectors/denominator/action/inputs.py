@@ -11,6 +11,7 @@ from denominator.errors import UsageError
 from denominator.render import render
 
 _PREFIX = "DETECT_INPUT_"
+TOKEN_VARIABLE = f"{_PREFIX}TOKEN"
 # YAML 1.2's spellings, which are those that GitHub's own toolkit accepts.
 _BOOLEANS = dict.fromkeys(("true", "True", "TRUE"), True) | dict.fromkeys(("false", "False", "FALSE", ""), False)
 
@@ -43,12 +44,25 @@ def read_inputs(environ: Mapping[str, str]) -> ActionInputs:
         no_cache=True,
         transcripts=_lines(environ, "transcript"),
         require_transcript=_boolean(environ, "require-transcript"),
+        tasks=_lines(environ, "task"),
+        claims=_text(environ, "claims") or None,
         jobs=_text(environ, "jobs") or None,
         outputs=[sarif] if sarif else [],
         environ={name: value for name, value in environ.items() if not name.startswith(_PREFIX)},
         as_json=lambda report: render(report, "json"),
     )
     return ActionInputs(options, mode == "start", _boolean(environ, "report-only"), folder / sarif if sarif else None)
+
+
+def wants_comment(environ: Mapping[str, str]) -> bool:
+    """Read apart from the rest, so that a mistake in another input replaces an earlier verdict too."""
+    return _boolean(environ, "comment") and _text(environ, "mode") != "start"
+
+
+def comment_identity(environ: Mapping[str, str]) -> list[str]:
+    """What tells this step's comment from those of other jobs, of a matrix's other legs, and of other packages."""
+    job = [environ.get(name, "") for name in ("GITHUB_WORKFLOW", "GITHUB_JOB")]
+    return [*job, *(_text(environ, name) for name in ("matrix", "working-directory", "contract"))]
 
 
 def _text(environ: Mapping[str, str], name: str) -> str:

@@ -11,14 +11,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from denominator.action import steps
-from denominator.action.inputs import read_inputs
+from denominator.action.comment import ROOM, keep_comment
+from denominator.action.github_api import GitHubApi
+from denominator.action.inputs import TOKEN_VARIABLE, read_inputs, wants_comment
 from denominator.action.ownership import trusting_variables
 from denominator.action.runner import ActionRunner, StepResult, log
 from denominator.engine.run.contracts import path_from_top
 from denominator.errors import BadInput, UsageError
 from denominator.evidence.checkout import Checkout
 from denominator.evidence.secrets import Redactor
-from denominator.render import render_error
+from denominator.render import markdown, render_error
 from denominator.render.page import show_error
 from denominator.render.wording import shorten
 
@@ -28,16 +30,20 @@ _BRIEF_CHARACTERS = 20_000
 
 
 def main(environ: Mapping[str, str]) -> int:
-    runner, inputs = ActionRunner(environ), None
+    runner, inputs, comments = ActionRunner(environ), None, False
+    api = GitHubApi(environ, environ.get(TOKEN_VARIABLE, "").strip())
     try:
+        comments = wants_comment(environ)
         inputs = read_inputs(environ)
         if trust := trusting_variables(inputs.options.folder, runner):
             os.environ.update(trust)
             inputs = replace(inputs, options=replace(inputs.options, environ={**inputs.options.environ, **trust}))
-        ending = steps.start(inputs, runner) if inputs.is_start else steps.check(inputs, runner)
+        ending = steps.start(inputs, runner) if inputs.is_start else steps.check(inputs, runner, api)
     except UsageError as error:
         ending = mistaken(error, environ, inputs.options.folder if inputs else None)
     except KeyboardInterrupt:
+        # The newer run that cancelled this one writes the comment.
+        comments = False
         ending = mistaken(UsageError("detect was interrupted, and nothing was judged"), environ)
     except Exception as error:
         for line in traceback.format_exc().splitlines() if environ.get("RUNNER_DEBUG") else ():
@@ -45,6 +51,8 @@ def main(environ: Mapping[str, str]) -> int:
         hint = "Nothing was judged. Run the job again with debug logging for the traceback, and please report it."
         ending = mistaken(UsageError(f"detect broke down: {type(error).__name__}: {error}", hint), environ)
     runner.publish(ending)
+    if comments:
+        keep_comment(api, environ, ending.comment)
     if inputs and inputs.report_only and ending.exit_code in _SPARED_BY_REPORT_ONLY:
         log(f"The verdict is {ending.verdict}. `report-only` keeps this step green.")
         return 0
@@ -57,7 +65,10 @@ def mistaken(error: UsageError, environ: Mapping[str, str], folder: Path | None 
     show_error(error, stream)
     print(stream.getvalue(), end="", flush=True)
     brief = shorten(stream.getvalue().rstrip("\n"), _BRIEF_CHARACTERS)
-    return StepResult(_BAD_USAGE, "error", render_error(error, "markdown"), render_error(error, "github"), brief=brief)
+    summary, annotations = render_error(error, "markdown"), render_error(error, "github")
+    return StepResult(
+        _BAD_USAGE, "error", summary, annotations, brief=brief, comment=markdown.render_error(error, ROOM)
+    )
 
 
 def _publishable(error: UsageError, redact: Redactor, folder: Path | None) -> UsageError:

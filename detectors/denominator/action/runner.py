@@ -8,12 +8,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from denominator.render.github import warning
 from denominator.render.safe import encodable, inert, printable
 
 
 @dataclass(frozen=True)
 class StepResult:
-    """All that a step leaves behind. `annotations` are workflow commands, and `summary` is Markdown."""
+    """All that a step leaves behind. `annotations` are workflow commands, and `summary` and `comment` are Markdown."""
 
     exit_code: int
     verdict: str
@@ -21,6 +22,7 @@ class StepResult:
     annotations: str = ""
     report: str = ""
     brief: str = ""
+    comment: str = ""
 
 
 class ActionRunner:
@@ -48,6 +50,10 @@ class ActionRunner:
 def log(line: str) -> None:
     """Print one line that may hold users' text."""
     print(inert(printable(line)), flush=True)
+
+
+def warn(title: str, message: str) -> None:
+    print(warning(title, message), flush=True)
 
 
 def _assignment(name: str, value: str) -> str:

@@ -10,9 +10,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from denominator import limits
+from denominator.action.comment import ROOM
+from denominator.action.github_api import GitHubApi
 from denominator.action.inputs import ActionInputs
 from denominator.action.runner import ActionRunner, StepResult, log
 from denominator.action.start_marker import marker_variable, markers_of, record_state
+from denominator.action.task_files import with_description, with_issues
 from denominator.engine.run.judgement import judge_run
 from denominator.engine.run.options import Options
 from denominator.engine.run.saving import save
@@ -26,7 +29,7 @@ from denominator.evidence.checkout.location import OPEN_ATTEMPT
 from denominator.evidence.checkout.missing_history import MissingHistory
 from denominator.evidence.history import RecordState
 from denominator.model import Base, BaseKind, Report
-from denominator.render import render
+from denominator.render import markdown, render
 
 _FOREIGN_ATTEMPT = "An attempt is open that no `mode: start` step of this job began, so it was not used as the base."
 _ONLY_OBJECTS = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc")
@@ -35,7 +38,7 @@ _FIX = "Give actions/checkout `fetch-depth: 0`, or name a commit that the checko
 
 
 def start(inputs: ActionInputs, runner: ActionRunner) -> StepResult:
-    options = inputs.options
+    options = replace(inputs.options, tasks=(), claims=None)
     checkout = Checkout.find(options.folder)
     markers = markers_of(checkout, options.folder, options.environ)
     if markers and (state := record_state(checkout, markers)) is not RecordState.INTACT:
@@ -52,10 +55,13 @@ def start(inputs: ActionInputs, runner: ActionRunner) -> StepResult:
     return _started(started.headline)
 
 
-def check(inputs: ActionInputs, runner: ActionRunner) -> StepResult:
-    report = _judge(inputs.options)
+def check(inputs: ActionInputs, runner: ActionRunner, api: GitHubApi) -> StepResult:
+    folder = runner.new_folder()
+    options, skipped = with_issues(with_description(inputs.options, folder), api, folder)
+    report = _judge(options)
+    report = replace(report, checks=(*report.checks, *skipped))
     print(render(report, "text"), end="", flush=True)
-    saved = runner.new_folder() / "report.json"
+    saved = folder / "report.json"
     save(saved, render(report, "json"))
     if inputs.sarif:
         save(inputs.sarif, render(report, "sarif"))
@@ -67,6 +73,8 @@ def check(inputs: ActionInputs, runner: ActionRunner) -> StepResult:
         annotations="".join(f"{line}\n" for line in render(report, "github").split("\n") if line.startswith("::")),
         report=str(saved),
         brief=render(report, "agent"),
+        # The folder's name is new in each run, and would make each comment differ from the last.
+        comment=markdown.render(report, ROOM).replace(folder.name, "fetched"),
     )
 
 

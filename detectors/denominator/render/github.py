@@ -60,6 +60,11 @@ def render_error(error: UsageError) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
+def warning(title: str, message: str) -> str:
+    """An annotation about the step itself."""
+    return _command("warning", title, _lines(message))
+
+
 def _room_for(count: int) -> int:
     """When not all fit, the last annotation is kept for saying so."""
     return count if count <= _MOST_OF_A_LEVEL else _MOST_OF_A_LEVEL - 1

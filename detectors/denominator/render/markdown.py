@@ -1,4 +1,4 @@
-"""The job summary, in GitHub's Markdown: the verdict and the rows, then what to mend, then what was left aside."""
+"""The job summary, in GitHub's Markdown: the verdict and what to do, the rows, the findings, what was left aside."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from denominator.model import Check, ContractSummary, Location, Report, Status, 
 from denominator.render.gaps import is_sound
 from denominator.render.gfm import code, fenced, prose, table
 from denominator.render.grid import grid
-from denominator.render.outline import Row, by_code, checked_nothing, root_of, rows, with_status
+from denominator.render.outline import Row, by_code, checked_nothing, file_places, root_of, rows, with_status
 from denominator.render.wording import (
     NOTHING_CHECKED,
     describe_base,
@@ -36,9 +36,11 @@ _MARKS = {
 }
 _VERDICTS = {Status.FAIL: "Failed", Status.UNCHECKED: "Not fully checked", Status.PASS: "Passed"}
 # GitHub drops a summary of over 1 MiB. The rows, the findings and five lists together stay under half of that.
+_SUMMARY_BYTES = 512 * 1024
 _ROWS_BYTES = 100_000
 _FINDINGS_BYTES = 250_000
 _LIST_BYTES = 30_000
+_MOST_NEXT_STEPS = 4
 _MOST_ROWS = 200
 _MOST_ITEMS = 50
 _MOST_OF_A_CODE = 10
@@ -49,25 +51,71 @@ _MOST_DETAIL_LINES = 12
 _LONGEST_LINE = 200
 
 
-def render(report: Report) -> str:
-    blocks = [_heading(report), f"{describe_totals(report)}<br>Base: {prose(describe_base(report.base))}"]
-    if checked_nothing(report):
-        blocks.append(prose(NOTHING_CHECKED))
-    blocks += _bounded(report.contracts, lambda contract: _steps(contract, report), "contract", _ROWS_BYTES)
+def render(report: Report, room: int = _SUMMARY_BYTES) -> str:
+    """In at most `room` bytes. The opening stays, and every list after it gets shorter."""
+    opening = "\n".join([_heading(report), *_next_steps(report)])
+    totals = f"{describe_totals(report)}<br>Base: {prose(describe_base(report.base))}"
     groups = by_code(with_status(report, Status.FAIL, Status.WARN))
-    blocks += _bounded(groups, lambda group: _findings(group, report), "code", _FINDINGS_BYTES)
-    blocks += _remainder(report)
-    return "\n\n".join(filter(None, blocks)) + "\n"
+
+    def blocks(share: float) -> Iterator[str]:
+        for_rows, for_findings = int(share * _ROWS_BYTES), int(share * _FINDINGS_BYTES)
+        yield from (opening, totals)
+        yield from _bounded(report.contracts, lambda each: _steps(each, report, for_rows // 2), "contract", for_rows)
+        yield from _bounded(groups, lambda group: _findings(group, report, for_findings // 2), "code", for_findings)
+        yield from _remainder(report, int(share * _LIST_BYTES))
+
+    return _within(room, blocks)
 
 
-def render_error(error: UsageError) -> str:
-    if isinstance(error, BadInput):
-        problems = "\n".join(_bounded(error.problems, _problem, "problem", listing="`detect`"))
-        blocks = [f"{counted(len(error.problems), 'problem')} must be mended first.", problems]
-    else:
-        # A hint may hold a command to copy, so it stays verbatim.
-        blocks = [fenced(last_lines(text, _MOST_ITEMS, 1000)) for text in (error.message, error.hint) if text.strip()]
-    return "\n\n".join([f"## {_MARKS[Status.FAIL]} Nothing was checked", *blocks]) + "\n"
+def render_error(error: UsageError, room: int = _SUMMARY_BYTES) -> str:
+    def blocks(share: float) -> Iterator[str]:
+        yield f"## {_MARKS[Status.FAIL]} Nothing was checked"
+        if isinstance(error, BadInput):
+            yield f"{counted(len(error.problems), 'problem')} must be mended first."
+            yield "\n".join(_bounded(error.problems, _problem, "problem", int(share * _LIST_BYTES), listing="`detect`"))
+        else:
+            # A hint may hold a command to copy, so it stays verbatim.
+            most = max(1, int(share * _MOST_ITEMS))
+            yield from (fenced(last_lines(text, most, 1000)) for text in (error.message, error.hint) if text.strip())
+
+    return _within(room, blocks)
+
+
+def _within(room: int, blocks: Callable[[float], Iterator[str]]) -> str:
+    """Whole blocks are left out, since a cut could end a code span early and let a mention out."""
+    for share in (1, 0.5, 0.25, 0.1, 0.03, 0):
+        text = "\n\n".join(filter(None, blocks(share))) + "\n"
+        if len(text.encode()) <= room:
+            break
+    return text
+
+
+def _next_steps(report: Report) -> list[str]:
+    """At most four lines: one for each of the gravest rules, and one that counts the rest."""
+    if checked_nothing(report):
+        return [prose(NOTHING_CHECKED)]
+    groups = by_code(with_status(report, Status.FAIL, Status.UNCHECKED))
+    if not groups:
+        warnings = len(with_status(report, Status.WARN))
+        return [
+            f"Nothing blocks this. Read the {counted(warnings, 'warning')} below." if warnings else "Nothing to do."
+        ]
+    shown = groups if len(groups) <= _MOST_NEXT_STEPS else groups[: _MOST_NEXT_STEPS - 1]
+    lines = [_next_step(group, report) for group in shown]
+    if rest := sum(map(len, groups[len(shown) :])):
+        lines.append(f"- … and {counted(rest, 'more check')} below.")
+    return lines
+
+
+def _next_step(group: Sequence[Check], report: Report) -> str:
+    check = group[0]
+    line = f"- {_MARKS[check.status]} {_statement(check, report, _LONGEST_LINE)}"
+    if check.locations and (places := file_places(check, report)):
+        line += f", at {code(describe_place(places[0]))}"
+    if len(group) > 1:
+        line += f" (and {len(group) - 1} more like it)"
+    label = "Fix" if check.status is Status.FAIL else "To check it"
+    return f"{line.rstrip('.')}. **{label}:** {prose(check.remedy, 2 * _LONGEST_LINE)}" if check.remedy else line
 
 
 def _problem(problem: Problem) -> str:
@@ -79,7 +127,7 @@ def _bounded(
     items: Sequence[_Item],
     write: Callable[[_Item], str],
     noun: str,
-    room: int = _LIST_BYTES,
+    room: int,
     most: int = _MOST_ITEMS,
     listing: str = "the JSON report",
 ) -> list[str]:
@@ -114,11 +162,11 @@ def _title(contract: ContractSummary) -> str:
     return f"{prose(contract.name, _LONGEST_LINE)} ({code(contract.path)})" if is_named else code(contract.path)
 
 
-def _steps(contract: ContractSummary, report: Report) -> str:
+def _steps(contract: ContractSummary, report: Report, room: int) -> str:
     every = rows(report, contract)
     # When not all fit, the rows that passed are the first to go.
     ranked = sorted(every, key=lambda row: list(Status).index(row.status))[:_MOST_ROWS]
-    kept = set(map(id, ranked[: len(_fitting(ranked, lambda row: " | ".join(_cells(row)), _ROWS_BYTES // 2))]))
+    kept = set(map(id, ranked[: len(_fitting(ranked, lambda row: " | ".join(_cells(row)), room))]))
     body = [_cells(row) for row in every if id(row) in kept]
     blocks = [f"### {_title(contract)}"] if len(report.contracts) > 1 else []
     if body:
@@ -135,13 +183,11 @@ def _cells(row: Row) -> list[str]:
     return [_MARKS[row.status], code(row.name), *numbers, prose(row.message, _LONGEST_LINE)]
 
 
-def _findings(group: Sequence[Check], report: Report) -> str:
+def _findings(group: Sequence[Check], report: Report, room: int) -> str:
     first = group[0]
     kind = "warning" if first.status is Status.WARN else "failure"
     count = f" · {counted(len(group), kind)}" if len(group) > 1 or first.status is Status.WARN else ""
-    shown = _bounded(
-        group, lambda check: "\n\n".join(_evidence(check, report)), kind, _FINDINGS_BYTES // 2, _MOST_OF_A_CODE
-    )
+    shown = _bounded(group, lambda check: "\n\n".join(_evidence(check, report)), kind, room, _MOST_OF_A_CODE)
     remedies = dict.fromkeys(check.remedy for check in group[:_MOST_OF_A_CODE] if check.remedy)
     fixes = [f"> **Fix:** {prose(remedy)}" for remedy in remedies]
     return "\n\n".join([f"### {_MARKS[first.status]} {code(first.code)}{count}", *shown, *fixes])
@@ -164,8 +210,8 @@ def _evidence(check: Check, report: Report) -> Iterator[str]:
         yield fenced(lines)
 
 
-def _statement(check: Check, report: Report) -> str:
-    owner, message = describe_owner(check, report), prose(describe_check(check))
+def _statement(check: Check, report: Report, most: int = 3 * _LONGEST_LINE) -> str:
+    owner, message = describe_owner(check, report), prose(describe_check(check), most)
     return f"Step {code(owner)}: {message}" if check.step else f"{code(owner)}: {message}" if owner else message
 
 
@@ -189,21 +235,24 @@ def _excerpt(place: Location) -> Iterator[str]:
         yield f"  {number} │ {shorten(line, _LONGEST_LINE)}"
 
 
-def _remainder(report: Report) -> Iterator[str]:
+def _remainder(report: Report, room: int) -> Iterator[str]:
     def asides(checks: Sequence[Check]) -> str:
-        return "\n".join(_bounded(checks, lambda check: _aside(check, report), "check"))
+        return "\n".join(_bounded(checks, lambda check: _aside(check, report), "check", room))
 
     by_reason: defaultdict[str, list[str]] = defaultdict(list)
     for path, reason in report.coverage.unjudged:
         by_reason[reason].append(path)
     unjudged = _bounded(
-        list(by_reason), lambda why: f"- {_MARKS[Status.SKIPPED]} {_names(by_reason[why])}: {prose(why)}", "reason"
+        list(by_reason),
+        lambda why: f"- {_MARKS[Status.SKIPPED]} {_names(by_reason[why])}: {prose(why)}",
+        "reason",
+        room,
     )
     sections = {
         "Not checked": "\n".join([asides(with_status(report, Status.UNCHECKED, Status.SKIPPED)), *unjudged]),
         "Waived": asides(with_status(report, Status.WAIVED)),
         "Declared": asides([check for check in with_status(report, Status.PASS) if check.listed]),
-        "Notes": "\n".join(_bounded(report.notes, lambda note: f"- {prose(note)}", "note")),
+        "Notes": "\n".join(_bounded(report.notes, lambda note: f"- {prose(note)}", "note", room)),
     }
     yield from (f"### {heading}\n\n{body.strip()}" for heading, body in sections.items() if body)
 

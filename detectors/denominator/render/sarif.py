@@ -18,7 +18,8 @@ from denominator.render.safe import encodable
 from denominator.render.wording import NOTHING_CHECKED, account, plain_line, shorten
 
 _Object = dict[str, object]
-_LEVELS = {Status.FAIL: "error", Status.UNCHECKED: "error", Status.WARN: "warning", Status.WAIVED: "note"}
+# Code scanning ignores `suppressions`, so a waived finding among the results would be an open alert.
+_LEVELS = {Status.FAIL: "error", Status.UNCHECKED: "error", Status.WARN: "warning"}
 _MOST_RESULTS = 5_000
 # GitHub takes 10 MB after gzip, so this much before it is safe whatever the text.
 _MOST_RESULT_BYTES = 8_000_000
@@ -58,16 +59,14 @@ def _results(checks: Sequence[Check], report: Report) -> Iterator[_Object]:
             "level": _LEVELS[check.status],
             "message": _message(account(check, report)),
             "locations": [_location(first)],
-            "partialFingerprints": {"primaryLocationLineHash": f"{identity}:{seen[identity]}"},
+            # upload-sarif adds `primaryLocationLineHash`, and warns of one that differs from its own.
+            "partialFingerprints": {"denominator/v1": f"{identity}:{seen[identity]}"},
             "properties": {"status": check.status, "expected": check.expected, "observed": check.observed}
             | ({"unit": check.unit} if check.unit else {}),
         }
         if others:
             related = enumerate(others[:_MOST_RELATED], 1)
             result["relatedLocations"] = [{"id": number, **_location(place)} for number, place in related]
-        if check.status is Status.WAIVED:
-            reason = plain_line(check.waived_because) or "waived"
-            result["suppressions"] = [{"kind": "external", "status": "accepted", "justification": reason}]
         if (room := room - len(dump(result))) < 0:
             return
         yield result
