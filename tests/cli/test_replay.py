@@ -70,6 +70,23 @@ def test_a_waiver_counts_once_it_is_in_the_parent(project):
     assert [check["status"] for check in kept["checks"]] == ["waived"]
 
 
+def test_todays_settings_judge_every_commit(past, monkeypatch):
+    past.write({"detect.yaml": "exclude: [app]\n"})
+    assert verdicts(past) == ["pass"] * 3
+    past.commit({"detect.yaml": "severity: {confident-stub: warn}\n"})
+    monkeypatch.setattr("denominator.engine.replay.replaying.workers_for", lambda commits: 2)
+    for words in ((), ("-C", ".git")):
+        assert [rule["status"] for rule in replay(past, *words)["rules"]] == ["warn"]
+    outcome = past.write({"detect.yaml": "exclude: []\nseverity: {nothing: warn}\n"}).detect("replay")
+    assert outcome.code == 2
+    assert "detect.yaml:2" in outcome.err
+
+
+def test_a_folder_keeps_to_its_own_source(past):
+    past.commit({"lib/export.py": STUB})
+    assert verdicts(past, "-C", "lib") == ["fail", "pass", "pass", "pass"]
+
+
 def test_a_contracts_command_is_never_run(project):
     project.begin(contract="steps: [{id: a, verify: {run: touch ran}}]").commit({"a.txt": "1\n"})
     assert project.detect("replay", "-n", "1").out.startswith("0 of 1 commit would")

@@ -10,6 +10,7 @@ PACKAGE = Path(denominator.__file__).parent
 # Words that JUnit, or the facts of a fixture, happen to share with a key.
 HOMONYMS = {
     ("render/json.py", "coverage"),
+    ("render/replay.py", "coverage"),
     ("render/junit.py", "tests"),
     ("engine/proof/fixtures.py", "branch"),
     ("engine/proof/memory.py", "branch"),

@@ -24,11 +24,16 @@ class LoggedCommit(NamedTuple):
 
 def repository_at(folder: Path) -> Git:
     """The repository that holds the folder. It may be bare."""
-    if Git(folder).answer("rev-parse", "--is-inside-work-tree") == "false":
+    if is_bare(Git(folder)):
         return Git(folder)
     if git := Checkout.find(folder).git:
         return git
     raise UsageError(f"{folder} is not in a git repository, so it has no commits to replay", "Name one with -C.")
+
+
+def is_bare(git: Git) -> bool:
+    """A checkout's own `.git` counts too."""
+    return git.answer("rev-parse", "--is-inside-work-tree") == "false"
 
 
 def first_parents(git: Git, revisions: str, most: int) -> list[LoggedCommit]:

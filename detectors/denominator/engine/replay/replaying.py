@@ -4,12 +4,19 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
+from denominator import limits
+from denominator.contract.settings import SETTINGS_FILE
 from denominator.engine.replay.judge import CommitJudge, ReplayedCommit, ReplayOrder
-from denominator.engine.replay.log import LoggedCommit, first_parents, repository_at
+from denominator.engine.replay.log import LoggedCommit, first_parents, is_bare, repository_at
 from denominator.engine.replay.workers import replay_apart, workers_for
-from denominator.model import Progress, no_progress
+from denominator.engine.run.contracts import kept_folder
+from denominator.engine.run.options import Options
+from denominator.errors import Unavailable, UsageError
+from denominator.evidence.checkout import Checkout
+from denominator.evidence.checkout.git import Git
 
 _ACTIVITY = "Replaying commits"
 
@@ -21,10 +28,11 @@ class Replay(NamedTuple):
     notes: Sequence[str]
 
 
-def replay(order: ReplayOrder, revisions: str, most: int, progress: Progress = no_progress) -> Replay:
-    """`order.folder` may be any folder of the repository. Raises `UsageError`."""
-    git = repository_at(order.folder)
-    order = order._replace(folder=git.folder)
+def replay(options: Options, revisions: str, most: int, *, any_size: bool = False) -> Replay:
+    """Raises `UsageError`."""
+    git, progress = repository_at(options.folder), options.progress
+    within = kept_folder(options, Checkout(git.folder, Path()))
+    order = ReplayOrder(git.folder, options.select, options.ignore, any_size, _todays_settings(git), within)
     judge = CommitJudge(order)
     logged = first_parents(git, revisions, most + 1)
     commits = logged[:most]
@@ -42,8 +50,24 @@ def replay(order: ReplayOrder, revisions: str, most: int, progress: Progress = n
     return Replay([done[commit] for commit in commits], notes)
 
 
+def _todays_settings(git: Git) -> bytes | None:
+    """From the disk, so that an edit can be tried before it is committed."""
+    if is_bare(git):
+        shown = git.attempt("cat-file", "blob", f"HEAD:{SETTINGS_FILE}")
+        return None if shown.returncode else shown.stdout
+    disk = Checkout(git.folder, Path(), git).disk()
+    try:
+        return disk.read(SETTINGS_FILE, limits.CONTRACT_BYTES) if disk.exists(SETTINGS_FILE) else None
+    except Unavailable as error:
+        raise UsageError(error.message) from None
+
+
 def _notes(order: ReplayOrder, commits: Sequence[LoggedCommit]) -> Iterator[str]:
     yield "Nothing was run. Not judged: contracts with their commands and waivers, tasks, claims and agents' logs."
+    if order.settings is not None:
+        yield f"Today's {SETTINGS_FILE} gave every commit its `exclude` and `severity`. Edits to it were not judged."
+    if order.within:
+        yield f"Only the source in {order.within} was judged."
     if any(len(commit.parents) > 1 for commit in commits):
         yield "A merge was judged as one change, against its first parent. Lines that it dropped were not looked for."
     if order.select:
