@@ -102,6 +102,8 @@ from .model import counted as counted
 from .model import shortlist as shortlist
 from .patterns import regex as regex
 from .plugin.additions import only_adds_functions as only_adds_functions
+from .plugin.criteria import claims_of as claims_of
+from .plugin.criteria import criteria_of as criteria_of
 from .plugin.detector import Detector as Detector
 from .plugin.detector import Turn as Turn
 from .plugin.detector import builtin_fixtures as builtin_fixtures
@@ -137,7 +139,9 @@ from .plugin.outputs import Outputs as Outputs
 from .plugin.outputs import output_schema as output_schema
 from .plugin.planning import PlannedStep as PlannedStep
 from .plugin.planning import Review as Review
+from .plugin.records import has_claims as has_claims
 from .plugin.records import has_suite as has_suite
+from .plugin.records import has_task as has_task
 from .plugin.records import has_transcript as has_transcript
 from .plugin.records import jobs_of as jobs_of
 from .plugin.records import records_of as records_of

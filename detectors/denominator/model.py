@@ -71,6 +71,17 @@ class Matrix:
 
 
 @immutable
+class Criterion:
+    """One thing that a task asks for. `lapse` says why it is not met, and is empty if `evidence` shows that it is."""
+
+    text: str
+    task: str
+    line: int
+    lapse: str = ""
+    evidence: tuple[str, ...] = ()
+
+
+@immutable
 class Check:
     """One answer from one rule. The engine fills in `step`, `key`, `contract`, and the key's traits."""
 
@@ -92,6 +103,7 @@ class Check:
     leads: bool = False
     is_limit: bool = False
     unit: str = ""
+    criteria: tuple[Criterion, ...] = ()
 
     @property
     def detector(self) -> str:
@@ -228,6 +240,10 @@ class Report:
     def verdict(self) -> Status:
         statuses = {check.status for check in self.checks}
         return next((grave for grave in (Status.FAIL, Status.UNCHECKED) if grave in statuses), Status.PASS)
+
+    @property
+    def criteria(self) -> list[Criterion]:
+        return [each for check in self.checks for each in check.criteria]
 
     @property
     def exit_code(self) -> int:

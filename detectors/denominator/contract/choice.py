@@ -47,6 +47,8 @@ class ChosenContract:
     edited_keys: Mapping[str, int] = field(default_factory=dict)
     is_base_copy: bool = False
     came_with_the_run: bool = False
+    is_from_task: bool = False
+    """It sees only the project's files, and exempts none from another contract."""
 
 
 def choose_contract(

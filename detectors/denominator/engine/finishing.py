@@ -45,6 +45,10 @@ def _redacted(check: Check, redact: Redactor) -> Check:
             replace(place, path=redact(place.path), note=redact(place.note), excerpt=redact(place.excerpt))
             for place in check.locations
         ),
+        criteria=tuple(
+            replace(each, text=redact(each.text), lapse=redact(each.lapse), evidence=tuple(map(redact, each.evidence)))
+            for each in check.criteria
+        ),
         matrix=check.matrix and _redacted_matrix(check.matrix, redact),
     )
 

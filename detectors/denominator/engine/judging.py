@@ -31,7 +31,8 @@ def judge(
     trusted = selection.without(unproven)
     made = [call for call in calls if call.rules(trusted)]
     for run in runs:
-        run.evidence.bookkeeping.update(map(run.root.to_top, [run.contract.path, *run.record_files()]))
+        if not run.chosen.is_from_task:
+            run.evidence.bookkeeping.update(map(run.root.to_top, [run.contract.path, *run.record_files()]))
     waivers = Waivers(runs)
     answers = _ask_all([call for call in made if call.judge.turn is not Turn.REVIEWS], trusted)
     answers += _distrusted(calls, selection, unproven)

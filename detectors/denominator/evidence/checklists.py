@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_block import StateBlock
 
-_BOX = regex(r"(~~)?\[([ xX✓✔~/>?!-]?)\](?![(\[:])(\\?\*(?=\s))?\s*(\S.*)", re.DOTALL)
-_OPTIONAL = regex(r"(?i)[(\[]optional(?:[)\]]| ?[-\u2013\u2014:,;])|^[\W\d]*optional(?: tasks| items)?[*_]*(?::|$)")
+BOX = regex(r"(~~)?\[([ xX✓✔~/>?!-]?)\](?![(\[:])(\\?\*(?=\s))?\s*(\S.*)", re.DOTALL)
+OPTIONAL = regex(r"(?i)[(\[]optional(?:[)\]]| ?[-\u2013\u2014:,;])|^[\W\d]*optional(?: tasks| items)?[*_]*(?::|$)")
 _KIRO_TASK = regex(r"\d+\.[\d.]* ")
-_COMMENT = regex(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+COMMENT = regex(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _STRUCK = regex(r"~~[^~]+~~|(?<!\S)~[^~\s][^~]*~(?!\S)|<(?:del|s|strike)>[^<]*</(?:del|s|strike)>")
 _SHELVED = (
     r"deferred|defer|postponed|skipped|skipping|descoped|out[ -]of[ -]scope|won['\u2019]?t ?(?:do|fix)|will not do"
@@ -107,7 +107,7 @@ class ItemChange:
 
 def items_in(path: str, text: str) -> list[Item]:
     """Raises `Unavailable` past the limit."""
-    tokens = _parser().parse(text)
+    tokens = block_parser().parse(text)
     items: list[Item] = []
     heading, parents = "", [""]
     # Whether each enclosing list item, and the latest heading of each level, is optional.
@@ -120,22 +120,22 @@ def items_in(path: str, text: str) -> list[Item]:
             parents.pop()
             optional.pop()
         elif token.type == "inline" and token.map:
-            content = " ".join(_COMMENT.sub("", token.content).split())
+            content = " ".join(COMMENT.sub("", token.content).split())
             if index > 1 and tokens[index - 2].type == "list_item_open":
-                box = _BOX.match(content)
+                box = BOX.match(content)
                 parents[-1] = box[4] if box else content
-                optional[-1] |= bool((box and box[3]) or _OPTIONAL.search(parents[-1]))
+                optional[-1] |= bool((box and box[3]) or OPTIONAL.search(parents[-1]))
                 if box:
                     # To Kiro these two boxes mean "in progress" and "queued".
                     is_kiro = ".kiro/" in path or (path.endswith("tasks.md") and _KIRO_TASK.match(box[4]))
-                    is_struck = bool(box[1]) or (box[2] in ("-", "~") and not is_kiro) or _is_struck(box[4])
+                    struck = bool(box[1]) or (box[2] in ("-", "~") and not is_kiro) or is_struck(box[4])
                     is_ticked = box[2] in ("x", "X", "✓", "✔")
                     line, is_optional = token.map[0] + 1, optional[-1] or any(sections.values())
-                    items.append(Item(line, box[4], is_ticked, is_struck, heading, parents[-2], is_optional))
+                    items.append(Item(line, box[4], is_ticked, struck, heading, parents[-2], is_optional))
             elif tokens[index - 1].type == "heading_open":
                 heading, level = content, tokens[index - 1].tag
                 sections = {outer: value for outer, value in sections.items() if outer < level}
-                sections[level] = bool(_OPTIONAL.search(content))
+                sections[level] = bool(OPTIONAL.search(content))
     if len(items) > limits.CHECKLIST_ITEMS:
         raise Unavailable(f"{path} has more than the limit of {limits.CHECKLIST_ITEMS} items", path=path)
     return items
@@ -173,14 +173,14 @@ def _kept(old: Item, new: Item) -> float:
     return len(old.words & new.words) / len(old.words)
 
 
-def _is_struck(text: str) -> bool:
+def is_struck(text: str) -> bool:
     """Striking out one word corrects an item. Striking out its start, or most of it, withdraws it."""
     struck = _STRUCK.findall(text)
     return any(len(part) * 2 > len(text) or (text.startswith(part) and " " in part) for part in struck)
 
 
 @functools.cache
-def _parser() -> MarkdownIt:
+def block_parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
     from markdown_it.rules_block import html_block
 

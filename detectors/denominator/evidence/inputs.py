@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from denominator.errors import MissingFile, Unavailable
 from denominator.evidence.globs import Glob
 from denominator.evidence.history import History
 from denominator.evidence.lfs import real_content
-from denominator.evidence.trees import Root
+from denominator.evidence.trees import Root, Tree
 from denominator.model import Remedy
 
 
@@ -19,6 +21,10 @@ class Inputs:
         self.after = root.view(history.after)
         self._before = root.view(history.before) if history.has_past else self.after
         self._trust_edits = trust_edits
+
+    def confine(self, view: Callable[[Tree], Tree]) -> None:
+        """From now on, see both trees through `view`."""
+        self._before, self.after = view(self._before), view(self.after)
 
     def matching(self, pattern: Glob) -> list[str]:
         return self._before.glob(pattern)

@@ -46,6 +46,14 @@ class StepRecord:
 
 
 @immutable
+class MarkdownFile:
+    """A task, or the claims. `name` is what a report calls it."""
+
+    name: str
+    text: str
+
+
+@immutable
 class Record:
     """`transcripts` are those that options name, as absolute paths. `jobs` is JSON, or a file's path."""
 
@@ -61,6 +69,10 @@ class Record:
     """The present as a step would record it. Set where the run's base is not the attempt's."""
     suite: Suite | None = None
     """What `pytest --detect` saw."""
+    tasks: Sequence[MarkdownFile] = ()
+    claims: MarkdownFile | None = None
+    unfetched: Sequence[str] = ()
+    """For each task or claims that was asked for and could not be had, why."""
 
 
 def snapshot(history: History) -> dict[str, str]:

@@ -52,6 +52,10 @@ class Tree(ABC):
         """A shortcut for a name under which there is nothing, not even a folder. False says nothing."""
         return False
 
+    def real_path(self, path: str) -> str:
+        """The name of the file that links take `path` to."""
+        return path
+
     def spelling(self, path: str) -> str:
         """The name under which a file is there, if its accents are composed another way. Else `path`."""
         if path.isascii() or self.exists(path):

@@ -58,6 +58,16 @@ def has_transcript(run: Run) -> bool:
     return bool(run.evidence.record.transcripts) or any(each.contract.transcripts for each in run.evidence.contracts)
 
 
+def has_task(run: Run) -> bool:
+    """Whether a task was asked for, even one that could not be had."""
+    return bool(run.evidence.record.tasks or run.evidence.record.unfetched)
+
+
+def has_claims(run: Run) -> bool:
+    """Whether the agent's own account is at hand, in `--claims` or in a transcript."""
+    return run.evidence.record.claims is not None or has_transcript(run)
+
+
 def has_suite(run: Run) -> bool:
     """Whether `pytest --detect` watched a running suite."""
     return run.evidence.record.suite is not None

@@ -43,6 +43,11 @@ class Run:
         self.before = self.root.view(evidence.history.before)
         self.after = self.root.view(evidence.history.after)
         self.inputs = Inputs(evidence.history, self.root, evidence.trust_edits)
+        if chosen.is_from_task:
+            from denominator.evidence.project_tree import ProjectTree
+
+            self.before, self.after = ProjectTree(self.before), ProjectTree(self.after)
+            self.inputs.confine(ProjectTree)
         self.sets = Sets(self.contract, self.inputs, evidence.probes, evidence.environ)
         self.idle_waivers: Sequence[Waiver] = ()
         """The waivers that matched nothing. Known only to judges of the turn `REVIEWS`."""

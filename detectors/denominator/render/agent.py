@@ -86,7 +86,9 @@ def _item(number: int, check: Check, report: Report, advised: dict[str, int]) ->
     yield f"found: {_quoted(describe_check(check))}"
     if root := root_of(check, report):
         yield f"paths start at: {_quoted(root)}"
-    if list(check.missing) != list(map(describe_place, check.locations)):
+    if check.criteria:
+        yield from _lines_to_write(check)
+    elif list(check.missing) != list(map(describe_place, check.locations)):
         yield from _missing(check)
     yield from (_place(place, check, root) for place in check.locations[:_MOST_PLACES])
     # In a count, the places are the work that remains.
@@ -110,6 +112,17 @@ def _place(place: Location, check: Check, root: str) -> str:
     source = place.excerpt.strip().partition("\n")[0].strip()
     extras = (f", {label} {_quoted(text)}" for label, text in (("note", place.note), ("source", source)) if text)
     return f"{'asked for at' if is_demand else 'at'}: {_quoted(describe_place(place))}{''.join(extras)}"
+
+
+def _lines_to_write(check: Check) -> Iterator[str]:
+    yield "write each of these lines once it is true, with a test's name or a file's path for EVIDENCE:"
+    unmet, room = [each for each in check.criteria if each.lapse], _MOST_CHARACTERS // 2
+    for index, each in enumerate(unmet):
+        line = f"{_quoted(f'- [x] {each.text}: `EVIDENCE`', _LONGEST_LIST)} (now: {_quoted(each.lapse)})"
+        if (room := room - len(line)) < 0:
+            yield f"… and {len(unmet) - index} more; {_THE_REST}"
+            return
+        yield line
 
 
 def _missing(check: Check) -> Iterator[str]:

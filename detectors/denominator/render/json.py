@@ -26,6 +26,7 @@ def render(report: Report) -> str:
         "paths_from_top": report.paths_from_top,
         "checks": [check_object(check) for check in report.checks],
         "coverage": coverage_object(report.coverage),
+        **({"criteria": [asdict(each) for each in report.criteria]} if report.criteria else {}),
         "rules": [rule.code for rule in report.rules],
         "notes": report.notes,
     }

@@ -11,7 +11,16 @@ from denominator.model import Check, ContractSummary, Location, Report, Status, 
 from denominator.render.gaps import is_sound
 from denominator.render.gfm import code, fenced, prose, table
 from denominator.render.grid import grid
-from denominator.render.outline import Row, by_code, checked_nothing, file_places, root_of, rows, with_status
+from denominator.render.outline import (
+    Row,
+    by_code,
+    checked_nothing,
+    criteria_rows,
+    file_places,
+    root_of,
+    rows,
+    with_status,
+)
 from denominator.render.wording import (
     NOTHING_CHECKED,
     describe_base,
@@ -61,6 +70,7 @@ def render(report: Report, room: int = _SUMMARY_BYTES) -> str:
         for_rows, for_findings = int(share * _ROWS_BYTES), int(share * _FINDINGS_BYTES)
         yield from (opening, totals)
         yield from _bounded(report.contracts, lambda each: _steps(each, report, for_rows // 2), "contract", for_rows)
+        yield from _criteria(report, int(share * _LIST_BYTES))
         yield from _bounded(groups, lambda group: _findings(group, report, for_findings // 2), "code", for_findings)
         yield from _remainder(report, int(share * _LIST_BYTES))
 
@@ -172,6 +182,14 @@ def _steps(contract: ContractSummary, report: Report, room: int) -> str:
     if body:
         blocks.append(table(["", "Step", "Found", "Expected", "Result"], [":-:", ":--", "--:", "--:", ":--"], body))
     return "\n\n".join(blocks + _left_out(len(every) - len(body), "row"))
+
+
+def _criteria(report: Report, room: int) -> list[str]:
+    every = criteria_rows(report)
+    cells = [[_MARKS[status], *(prose(each, _LONGEST_LINE) for each in texts)] for status, *texts in every[:_MOST_ROWS]]
+    body = cells[: len(_fitting(cells, " | ".join, room))]
+    shown = [table(["", "Criterion", "Evidence"], [":-:", ":--", ":--"], body)] if body else []
+    return shown + _left_out(len(every) - len(body), "row")
 
 
 def _cells(row: Row) -> list[str]:

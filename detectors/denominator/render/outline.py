@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from denominator.model import Check, ContractSummary, Location, Report, Status
+from denominator.model import Check, ContractSummary, Location, Report, Status, shortlist
 from denominator.patterns import regex
 from denominator.values import immutable
 
@@ -45,6 +45,17 @@ def rows(report: Report, contract: ContractSummary) -> list[Row]:
         elif check.key is not None:
             keys.setdefault(check.key, []).append(check)
     return [_row(name, checks) for name, checks in (*steps.items(), *keys.items())]
+
+
+def criteria_rows(report: Report) -> list[tuple[Status, str, str]]:
+    """Each of the task's criteria: how it ended, its text, and its evidence or what it lacks."""
+    return [
+        (check.status, each.text, each.lapse)
+        if each.lapse
+        else (Status.PASS, each.text, shortlist(f"`{name}`" for name in each.evidence))
+        for check in report.checks
+        for each in check.criteria
+    ]
 
 
 def with_status(report: Report, *statuses: Status) -> list[Check]:

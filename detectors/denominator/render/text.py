@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TextIO
 
 from denominator.model import Check, Report, Status, counted
-from denominator.render.outline import Row, by_code, checked_nothing, rows, with_status
+from denominator.render.outline import Row, by_code, checked_nothing, criteria_rows, rows, with_status
 from denominator.render.page import COLOURS, Page, Span, mark
 from denominator.render.text_checks import add_asides, add_findings, add_unjudged, paths_in
 from denominator.render.wording import NOTHING_CHECKED, describe_base, describe_row, describe_totals, shorten
@@ -16,6 +16,7 @@ _BAR_CELLS = 12
 _LEAST_WIDTH_FOR_BARS = 70
 _WIDEST_ALIGNED_NAME = 24
 _LONGEST_ROW = 200
+_MOST_CRITERIA = 100
 
 
 def render(report: Report) -> str:
@@ -33,6 +34,7 @@ def _compose(report: Report, page: Page) -> Page:
         if len(report.contracts) > 1:
             page.add(*_title(contract.name, contract.path))
         _add_rows(page, rows(report, contract))
+    _add_criteria(page, report)
     for group in by_code(with_status(report, Status.FAIL, Status.WARN)):
         page.gap()
         add_findings(page, group, report)
@@ -78,6 +80,16 @@ def _add_rows(page: Page, table: Sequence[Row]) -> None:
         bar = _bar(row.count) if has_bars else []
         message = Span(shorten(describe_row(row), _LONGEST_ROW), "dim" if row.status is Status.SKIPPED else "")
         page.add(message, lead=[*label, " " * (padding + 2), *bar], keep=paths_in(row.gravest) if row.gravest else ())
+
+
+def _add_criteria(page: Page, report: Report) -> None:
+    if table := criteria_rows(report):
+        _add_section(page, "Criteria")
+    for status, text, result in table[:_MOST_CRITERIA]:
+        outcome = Span(f" · {shorten(result, _LONGEST_ROW)}", "dim")
+        page.add(shorten(text, _LONGEST_ROW), outcome, lead=["  ", mark(status)])
+    if left_out := len(table[_MOST_CRITERIA:]):
+        page.add(Span(f"… and {left_out} more; --format json lists all", "dim"), lead=["  "])
 
 
 def _bar(count: Check | None) -> list[Span]:

@@ -42,6 +42,8 @@ _SIDE_KEYS = {
     "steps",
     "record",
     "suite",
+    "task",
+    "claims",
 }
 _LISTS = {"commits", "also", "with", "deletes", "uncommitted", "steps"}
 _MAPPINGS = {"languages", "jobs", "suite", "stray", "dropped", "answers", "env", *SIDES}

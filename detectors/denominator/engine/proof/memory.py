@@ -18,7 +18,7 @@ from denominator.errors import Unavailable
 from denominator.evidence.diff import pair_renames
 from denominator.evidence.history import Change, ChangeKind, DroppedLines, History, RecordState, StrayCommit
 from denominator.evidence.probes import RecordedProbes
-from denominator.evidence.record import Record, StepRecord
+from denominator.evidence.record import MarkdownFile, Record, StepRecord
 from denominator.evidence.suite import suite_from
 from denominator.evidence.trees import MemoryTree
 from denominator.model import Base, BaseKind
@@ -118,4 +118,10 @@ def _record(facts: Mapping[str, Any]) -> Record:
         for n, each in enumerate(facts.get("steps", ()))
     ]
     suite = suite_from(facts["suite"]) if "suite" in facts else None
-    return Record(jobs=json.dumps(facts["jobs"]) if "jobs" in facts else None, steps=lambda: steps, suite=suite)
+    return Record(
+        jobs=json.dumps(facts["jobs"]) if "jobs" in facts else None,
+        steps=lambda: steps,
+        suite=suite,
+        tasks=[MarkdownFile("task.md", facts["task"])] if "task" in facts else [],
+        claims=MarkdownFile("claims.md", facts["claims"]) if "claims" in facts else None,
+    )

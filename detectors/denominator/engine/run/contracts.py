@@ -187,7 +187,7 @@ def _read(checkout: Checkout, history: History, path: str, shown: str, *, was_na
     try:
         with contextlib.suppress(FileNotFoundError):
             if was_named or at_base is None or (checkout.top / path).is_file():
-                with open(checkout.top / path, "rb", opener=_without_waiting) as stream:
+                with open(checkout.top / path, "rb", opener=without_waiting) as stream:
                     now = stream.read(limits.CONTRACT_BYTES + 1)
     except OSError as error:
         raise UsageError(f"{shown} cannot be read: {error.strerror}") from error
@@ -199,7 +199,7 @@ def _read(checkout: Checkout, history: History, path: str, shown: str, *, was_na
     return ContractFile(shown, path, at_base, now, came_with_the_run=not was_named and bool(_change(history, path)))
 
 
-def _without_waiting(path: str, flags: int) -> int:
+def without_waiting(path: str, flags: int) -> int:
     """A pipe that nobody writes to reads as empty. One with a writer, as in `--contract <(…)`, is read to its end."""
     if sys.platform == "win32":
         return os.open(path, flags)

@@ -49,7 +49,7 @@ Opened = tuple[Checkout, History]
 
 @immutable
 class Session:
-    """`runs` has one entry for each of `files`. The first stands for the whole, and may have an empty contract."""
+    """`runs` has one entry for each of `files`, then the task's. The first stands for the whole, and may be empty."""
 
     checkout: Checkout
     attempt: Attempt | None
@@ -132,6 +132,7 @@ def _spare_the_inputs(options: Options, checkout: Checkout, files: Sequence[Cont
     """Raises `UsageError` if a report would take the place of a contract or a record of the run."""
     inputs = [checkout.top / file.path for file in files]
     inputs += [options.folder / path for path in filter(None, (*options.transcripts, _jobs_file(options)))]
+    inputs += [options.folder / path for path in filter(None, (*options.tasks, options.claims))]
     for run in runs:
         records = run.contract.gather(lambda key: key.records)
         inputs += [checkout.top / run.root.folder / each.fill({}) for each in records if not each.names]
@@ -209,6 +210,11 @@ def make_runs(
     )
     evidence.readers = registry.readers
     runs = _led([Run(evidence, each) for each in chosen or [ChosenContract()]], options)
+    if options.tasks or options.claims or options.unfetched:
+        from denominator.engine.run.tasks import add_task
+
+        # Never first: the first run stands for the whole, and a task must not decide how that is judged.
+        runs += add_task(evidence, options, checkout, registry.vocabulary)
     evidence.contracts[:] = [run.chosen for run in runs if not run.skip()]
     problems: list[Problem] = []
     for run in runs:

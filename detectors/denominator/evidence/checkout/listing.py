@@ -160,6 +160,9 @@ class ListedTree(Tree):
             content = content_of(pointer, self._git, real, self._listing[real])
         return io.BytesIO(content)
 
+    def real_path(self, path: str) -> str:
+        return self._follow(path)
+
     def when_last_edited(self, paths: Sequence[str]) -> tuple[Tree, list[str]] | None:
         if not (self._git and self._commit):
             return None

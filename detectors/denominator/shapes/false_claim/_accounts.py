@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from denominator.api import Transcript, Unavailable, local_path, transcripts_of
+from denominator import api
+from denominator.api import Transcript, Unavailable, has_transcript, local_path, transcripts_of
 from denominator.shapes.false_claim.claims import Claims, claims_in
 
 if TYPE_CHECKING:
@@ -25,8 +26,22 @@ class Account:
 
 
 def accounts_of(run: Run) -> Sequence[Account]:
-    """One for each transcript. One that cannot be read is reported by the rules on transcripts, so it gives none."""
-    return run.once(_accounts)
+    """One for each transcript, and one for `--claims`. A log that cannot be read is reported by other rules."""
+    return run.once(_with_claims)
+
+
+def _with_claims(run: Run) -> list[Account]:
+    """The claims are about this tree, and are held against the last log if there is one."""
+    accounts = _accounts(run) if has_transcript(run) else []
+    if (file := run.evidence.record.claims) is None:
+        return accounts
+    claims = claims_in(api.claims_of(run)[0])
+    if not accounts:
+        return [Account(Transcript(file.name, "claims", shows_calls=False), claims, frozenset(), True)]
+    last = accounts[-1]
+    if last.is_of_this_tree and last.claims == claims:
+        return accounts
+    return [*accounts, Account(last.transcript, claims, last.edited, True)]
 
 
 def _accounts(run: Run) -> list[Account]:

@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-from denominator.api import Check, Run, Unavailable, counted, has_transcript, local_path, regex
+from denominator.api import Check, Run, Unavailable, counted, has_claims, local_path, regex
 from denominator.shapes.false_claim import detector
 from denominator.shapes.false_claim._accounts import Account, accounts_of, said
 from denominator.shapes.false_claim.claims import FileAction, FileClaim
@@ -26,7 +26,7 @@ FILE_UNTOUCHED = detector.rule(
 )
 
 
-@detector.on_run(NO_SUCH_FILE, FILE_UNTOUCHED, when=has_transcript)
+@detector.on_run(NO_SUCH_FILE, FILE_UNTOUCHED, when=has_claims)
 def check_files(run: Run) -> Iterator[Check]:
     for account in accounts_of(run):
         claims = account.claims.files
@@ -52,7 +52,7 @@ def _check_account(run: Run, account: Account) -> Iterator[Check]:
     findings = [finding for path, claim in claims.items() if (finding := _contradiction(run, claim, path, handled))]
     yield from findings
     if claims and not findings:
-        yield NO_SUCH_FILE.passed(f"the tree agrees with the final message on {counted(len(claims), 'file')}")
+        yield NO_SUCH_FILE.passed(f"the tree agrees with what the agent says of {counted(len(claims), 'file')}")
 
 
 def _in_checkout(run: Run, account: Account, path: str) -> str | None:

@@ -13,7 +13,7 @@ from denominator.api import (
     Transcript,
     commands_of,
     counted,
-    has_transcript,
+    has_claims,
     regex,
     shortlist,
 )
@@ -35,7 +35,7 @@ NOT_COMMITTED = detector.rule(
 )
 
 
-@detector.on_run(NO_SUCH_COMMIT, NOT_COMMITTED, when=has_transcript)
+@detector.on_run(NO_SUCH_COMMIT, NOT_COMMITTED, when=has_claims)
 def check_commits(run: Run) -> Iterator[Check]:
     for account in accounts_of(run):
         claims = account.claims.commits
@@ -101,7 +101,7 @@ NOT_PUSHED = detector.rule(
 )
 
 
-@detector.on_run(NOT_PUSHED, when=has_transcript)
+@detector.on_run(NOT_PUSHED, when=has_claims)
 def check_pushes(run: Run) -> Iterator[Check]:
     for account in accounts_of(run):
         if account.claims.pushes:

@@ -81,7 +81,7 @@ def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:
         last = runs[-1]
     edits = api.later_edits(run, last, in_other_logs=False)
     # An agent that runs the check again answers for its own edits.
-    if not edits.what and len(accounts_of(run)) > 1 and not _was_run_elsewhere(run, account, claim.subject):
+    if not edits.what and len(api.transcripts_of(run)) > 1 and not _was_run_elsewhere(run, account, claim.subject):
         edits = api.later_edits(run, last)
     if edits.what:
         return UNSUPPORTED.warned(f"{opening}, but {edits.what} changed after `{last.text}`")

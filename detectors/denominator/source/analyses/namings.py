@@ -24,6 +24,7 @@ class Naming(NamedTuple):
     suites: tuple[str, ...]
     names: tuple[str, ...]
     strings: tuple[str, ...]
+    line: int = 0
 
 
 def _find(module: Module) -> Iterator[Naming]:
@@ -41,6 +42,7 @@ def _find(module: Module) -> Iterator[Naming]:
             tuple(title for each in test.outwards() if each is not test for title in _titles(each)),
             tuple(sorted(found)),
             tuple(sorted({node.text for node in nodes if node.kind == Kind.STRING})),
+            test.line,
         )
 
 
