@@ -113,3 +113,9 @@ def test_a_packages_contract_that_nothing_names_is_listed(project):
 def test_a_glob_that_matches_no_contract_is_refused(project):
     outcome = project.begin(PACKAGES).detect("--contract", "apps/*/step.yaml")
     assert (outcome.code, "no contract matches" in outcome.err) == (2, True)
+
+
+def test_a_contract_that_the_run_adds_excuses_nothing_from_a_standing_one(project):
+    files = {"detect.yaml": 'contracts: [gate.yaml, "jobs/*.yaml"]\n', "gate.yaml": "writes_to: [jobs]\n"}
+    project.begin(files).write({"jobs/own.yaml": "steps: {id: t, tests: {report: keys.md}}\n", "keys.md": "Keys.\n"})
+    assert places(project.judge("--base", "base"), "wrong-target") == ["keys.md"]

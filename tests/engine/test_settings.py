@@ -118,3 +118,12 @@ def test_a_run_without_the_file_does_not_load_yaml(project):
     # The first run proves the rules, whose fixtures are YAML.
     outputs = [subprocess.check_output([sys.executable, "-c", code], cwd=project.path, text=True) for _ in range(2)]
     assert outputs[1].split()[-1] == "False"
+
+
+def test_a_replay_uses_todays_settings(project):
+    project.begin().commit({"legacy/a.py": STUB})
+    verdicts = [
+        json.loads(project.write(files).detect("replay", "-n", "1", "--format", "json").out)["commits"][0]["verdict"]
+        for files in ({}, LEGACY)
+    ]
+    assert verdicts == ["fail", "pass"]

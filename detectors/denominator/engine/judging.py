@@ -32,7 +32,9 @@ def judge(
     made = [call for call in calls if call.rules(trusted)]
     for run in runs:
         if not run.chosen.is_from_task:
-            run.evidence.bookkeeping.update(map(run.root.to_top, [run.contract.path, *run.record_files()]))
+            # The run must not hide its work from another contract by calling it a record in one of its own.
+            records = () if len(runs) > 1 and run.chosen.came_with_the_run else run.record_files()
+            run.evidence.bookkeeping.update(map(run.root.to_top, [run.contract.path, *records]))
     waivers = Waivers(runs)
     answers = _ask_all([call for call in made if call.judge.turn is not Turn.REVIEWS], trusted)
     answers += _distrusted(calls, selection, unproven)

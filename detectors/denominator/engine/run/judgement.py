@@ -42,7 +42,7 @@ def judge_run(options: Options, opened: Opened | None = None) -> Report:
         note = earlier.note(session.evidence.bookkeeping) if earlier else None
         unnamed = list(unnamed_contracts(session))
         report = judge_session(session, registry, selection, options)
-        report = replace(report, checks=(*report.checks, *blind_spots(session.runs[0], options)))
+        report = replace(report, checks=(*report.checks, *blind_spots(session.runs, options)))
         if not options.steps:
             report = replace(report, checks=(*report.checks, *unnamed), notes=(*report.notes, *settings_notes(session)))
         if earlier and report.verdict is Status.PASS:

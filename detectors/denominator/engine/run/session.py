@@ -174,9 +174,13 @@ def _led(runs: list[Run], options: Options) -> list[Run]:
     """The source rules look through the first run's root, and one package of several must not stand for them all."""
     first = runs[0]
     is_one_of_many = first.evidence.settings.contracts or any("*" in name for name in options.contracts)
-    if not (first.skip() or (first.root.folder and (is_one_of_many or len({run.root.folder for run in runs}) > 1))):
-        return runs
-    lead = next((run for run in runs if not (run.root.folder or run.skip())), None)
+    may_have_root = not is_one_of_many and len({run.root.folder for run in runs}) == 1
+
+    def may_lead(run: Run) -> bool:
+        is_the_runs_own = is_one_of_many and run.chosen.came_with_the_run
+        return (may_have_root or not run.root.folder) and not (run.skip() or is_the_runs_own)
+
+    lead = next(filter(may_lead, runs), None)
     return [lead or Run(first.evidence, ChosenContract()), *(run for run in runs if run is not lead)]
 
 
