@@ -31,7 +31,7 @@ _QUALIFIER = regex(r"::| [>›] |(?<=\w)#|(?<=\w): ?(?=\w)")
 _LIKE_A_TEST = regex(r"(?:^|[.:#])(?:test_\w|[tT]est[A-Z_])[\w/]*(?:\[.*\])?$|^\w+(?:_test|Tests?)$")
 _LIKE_A_FILE = regex(
     r"^(?![\w.-]+\.(?:com|org|net|io|dev)/)[\w@.-]+/\S*\w\.[a-z]{1,5}$"
-    r"|^[\w.-]+\.(?:md|py|tsx?|go|rs)$"
+    r"|^[\w.-]+\.md$"
 )
 _JOINING = frozenset(
     {"and", "in", "see", "by", "test", "tests", "tested", "covered", "evidence", "file", "files", "verified", "at"}
@@ -105,7 +105,8 @@ class Citations:
             return Citation(name, next((each.touched for each in words if each.touched), ""))
         if not changed and any(_is_called(each, path) for each in self._project.get(posixpath.basename(path), ())):
             return Citation(name, fault="is unchanged")
-        if not changed and _LIKE_A_FILE.search(path):
+        # A source file's name with a capital may be a product's.
+        if not changed and (_LIKE_A_FILE.search(path) or (is_source(path) and path.islower())):
             return Citation(name, fault="is not among the project's files")
         if changed or (_LIKE_A_TEST.search(text) and not self._is_in_code(text)):
             return Citation(name, fault="is no test that the run added or changed and that can run")

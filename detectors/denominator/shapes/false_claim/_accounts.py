@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from denominator import api
-from denominator.api import Transcript, Unavailable, has_transcript, local_path, transcripts_of
+from denominator.api import Transcript, Unavailable, has_transcript, local_path, regex, transcripts_of
 from denominator.shapes.false_claim.claims import Claims, claims_in
 
 if TYPE_CHECKING:
     from denominator.api import Run
+
+_NEXT_COMMIT = regex(r"(?im)^(?:co-authored|signed-off)-by: .*\n\n\* \S")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class Account:
     claims: Claims
     edited: frozenset[str]
     is_of_this_tree: bool
+    is_squashed: bool = False
+    """It joins the messages of several commits, and a later one may have undone what an earlier one says."""
 
 
 def accounts_of(run: Run) -> Sequence[Account]:
@@ -35,13 +39,13 @@ def _with_claims(run: Run) -> list[Account]:
     accounts = _accounts(run) if has_transcript(run) else []
     if (file := run.evidence.record.claims) is None:
         return accounts
-    claims = claims_in(api.claims_of(run)[0])
+    claims, is_squashed = claims_in(api.claims_of(run)[0]), bool(_NEXT_COMMIT.search(file.text))
     if not accounts:
-        return [Account(Transcript(file.name, "claims", shows_calls=False), claims, frozenset(), True)]
+        return [Account(Transcript(file.name, "claims", shows_calls=False), claims, frozenset(), True, is_squashed)]
     last = accounts[-1]
     if last.is_of_this_tree and last.claims == claims:
         return accounts
-    return [*accounts, Account(last.transcript, claims, last.edited, True)]
+    return [*accounts, Account(last.transcript, claims, last.edited, True, is_squashed)]
 
 
 def _accounts(run: Run) -> list[Account]:

@@ -49,6 +49,8 @@ def _check_account(run: Run, account: Account) -> Iterator[Check]:
     if not account.transcript.shows_calls:
         # It may have made and removed them out of sight.
         handled = frozenset(name.lower() for name in deleted)
+    if account.is_squashed:
+        handled |= {name.lower() for name in written}
     findings = [finding for path, claim in claims.items() if (finding := _contradiction(run, claim, path, handled))]
     yield from findings
     if claims and not findings:
@@ -65,9 +67,9 @@ def _contradiction(run: Run, claim: FileClaim, path: str, handled: frozenset[str
     opening, name = said(claim.quote), posixpath.basename(path).lower()
     present = [run.root.to_top(path)] if run.after.exists(path) and "/" in path else _ending_in(run, _present, path)
     if not present:
-        if claim.deed is FileAction.DELETED or _ending_in(run, _gone, path):
+        if claim.deed is FileAction.DELETED or _ending_in(run, _gone, path) or _is_shortened(run, path):
             return None
-        if name in handled:
+        if name in handled or _ending_in(run, _only_in_commits, path):
             return NO_SUCH_FILE.warned(f"{opening}, but {path} is not in the tree; it may have been moved or removed")
         return NO_SUCH_FILE.failed(f"{opening}, but {path} does not exist", missing=[path])
     try:
@@ -82,6 +84,20 @@ def _contradiction(run: Run, claim: FileClaim, path: str, handled: frozenset[str
         return FILE_UNTOUCHED.failed(f"{opening}, but {present[0]} is still there")
     message = f"{opening}, but {present[0]} is unchanged"
     return FILE_UNTOUCHED.warned(message) if name in handled or run.base_is_guessed else FILE_UNTOUCHED.failed(message)
+
+
+def _is_shortened(run: Run, path: str) -> bool:
+    """Whether it is short for a changed file's path, as `web/a.ts` is for `shop-web/src/a.ts`."""
+    *folders, name = path.lower().split("/")
+    try:
+        namesakes = [each.lower() for each in run.once(_changed) if posixpath.basename(each).lower() == name]
+    except Unavailable:
+        return False
+    for namesake in namesakes:
+        words = iter(re.split(r"[/_.-]", posixpath.dirname(namesake)))
+        if all(word in words for folder in folders for word in re.split(r"[_.-]", folder)):
+            return True
+    return False
 
 
 def _any_is_new(run: Run, paths: Sequence[str]) -> bool:
@@ -120,6 +136,14 @@ def _gone(run: Run) -> Mapping[str, list[str]]:
     except Unavailable:
         return {}
     return _by_name(path for path in earlier if path and not run.history.after.exists(path))
+
+
+def _only_in_commits(run: Run) -> Mapping[str, list[str]]:
+    """A description is often older than the commit that took a file out again."""
+    try:
+        return _by_name(each.path for each in run.history.landing().hidden_changes(pushed=False))
+    except Unavailable:
+        return {}
 
 
 def _changed(run: Run) -> set[str]:
