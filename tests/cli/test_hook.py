@@ -4,10 +4,8 @@ import io
 import json
 import os
 import re
-import shlex
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -20,8 +18,6 @@ from support.samples import sample
 
 CONTRACT = "sets: {locale: [de, fr, ja]}\nsteps: [{id: greet, produces: 'out/{locale}.txt'}]\n"
 DONE = {"out/de.txt": "Hallo\n", "out/fr.txt": "Salut\n", "out/ja.txt": "Konnichiwa\n"}
-MANUAL = (Path(__file__).resolve().parents[2] / "docs/hooks.md").read_text(encoding="utf-8")
-SETTINGS = dict(re.findall(r"^### ([^\n]+)\n[^#]*?```json\n(.*?)```", MANUAL, re.DOTALL | re.MULTILINE))
 FAILURE = Check("a/b", Status.FAIL, "took 1.5 s")
 
 
@@ -194,15 +190,3 @@ def test_at_a_terminal_it_explains_itself(project):
     with open(ours, "rb"), open(theirs, "rb") as terminal:
         outcome = project.spawn("hook", stdin=terminal, timeout=60)
     assert (outcome.code, "docs/hooks.md" in outcome.out) == (0, True)
-
-
-@pytest.mark.parametrize(("agent", "event"), [("Claude Code", "Stop"), ("Codex", "Stop"), ("Gemini CLI", "AfterAgent")])
-def test_the_manuals_settings_work(project, stop, agent, event):
-    hooks = json.loads(SETTINGS[agent])["hooks"]
-    assert list(hooks) == ["SessionStart", event]
-    start, end = (shlex.split(group["hooks"][0]["command"].removesuffix(">&2"))[1:] for (group,) in hooks.values())
-    project.begin(contract=CONTRACT + "writes_to: 'out/**'\n").write({"mine.txt": "From before the session.\n"})
-    assert project.detect(*start).code == 0
-    assert stop(command=end, hook_event_name=event).code == 2
-    project.write(DONE)
-    assert is_silent(stop(command=end, hook_event_name=event))

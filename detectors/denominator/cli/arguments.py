@@ -178,10 +178,21 @@ def _hooking(parser: argparse.ArgumentParser) -> None:
 
 
 def _drafting(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--job", action="store_true", help="draft a contract for one job, and no detect.yaml")
     parser.add_argument("--from", dest="revision", metavar="REV", help="learn from a good past commit, or from A..B")
     parser.add_argument("--contract", metavar="FILE", help="where to write (default: step.yaml)")
     parser.add_argument("--force", action="store_true", help="replace the file if it exists")
     parser.add_argument("--stdout", action="store_true", help="print the draft, and write nothing")
+
+
+def _installing(parser: argparse.ArgumentParser) -> None:
+    targets = ("claude", "codex", "gemini", "cursor", "copilot", "github", "gitlab", "pre-commit")
+    parser.add_argument("targets", nargs="+", choices=targets, metavar="TARGET", help=", ".join(targets))
+    parser.add_argument("--dry-run", action="store_true", help="print the changes, and write nothing")
+    parser.add_argument("--remove", action="store_true", help="take detect out again")
+    parser.add_argument(
+        "--source", metavar="REPO@REV", help="the repository that CI gets detect from (default: where pip got it)"
+    )
 
 
 def _planning(parser: argparse.ArgumentParser) -> None:
@@ -233,7 +244,8 @@ def _output(text: str) -> tuple[str, str]:
 
 
 _COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None] | None]] = {
-    "init": ("Draft a contract, from the project or from a good past commit.", _drafting),
+    "install": ("Wire detect into agents, CI or pre-commit.", _installing),
+    "init": ("Draft a gate for every change, or a contract for one job.", _drafting),
     "plan": ("List what a contract expects, before the run.", _planning),
     "start": ("Freeze the base before the run, and open an attempt.", _starting),
     "step": ("Run a command as one of the contract's steps, and record it.", _stepping),

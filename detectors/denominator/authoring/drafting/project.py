@@ -6,22 +6,20 @@ import posixpath
 import re
 import shutil
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Sequence
 from itertools import islice
 
 from denominator.authoring.drafting.apis import OPERATIONS, api_specs
 from denominator.authoring.drafting.locales import translations
 from denominator.authoring.drafting.proofs import offered_proofs
-from denominator.authoring.drafting.runners import project_of, suite_commands
+from denominator.authoring.drafting.runners import PackageSuite, own_files, package_suites
 from denominator.authoring.drafting.writing import Draft, comment, listed, loose, scalar, switched_off, unused
 from denominator.evidence.globs import Globs
-from denominator.evidence.tool_folders import is_tool_path
 from denominator.evidence.trees import Tree
 from denominator.languages import is_source, language_of
 from denominator.model import counted, shortlist
 from denominator.patterns import regex
 from denominator.source.roles import foreign_by_path, is_test_path
-from denominator.toolchains import Project
 
 _PIPELINES = (
     *(".github/workflows/**", ".github/actions/**", ".gitlab-ci.yml", ".circleci/**", ".buildkite/**", ".ci/**"),
@@ -46,7 +44,7 @@ _OFFERED_MATRICES = 3
 
 def draft_from_project(tree: Tree, name: str, root: str | None = None) -> Draft:
     """`root` is the way from the contract to `tree`, where that is not the top of the checkout."""
-    files = {path for path in tree.project_files() if not is_tool_path(path)}
+    files = own_files(tree)
     sources = [path for path in files if is_source(path) and not foreign_by_path(path)]
     languages = Counter(language_of(path) or posixpath.splitext(path)[1] for path in sorted(sources))
     seen = f" Source found: {shortlist(dict(languages.most_common()), 4)}." if languages else ""
@@ -59,21 +57,26 @@ def draft_from_project(tree: Tree, name: str, root: str | None = None) -> Draft:
     if sources:
         draft.add(
             "Where the run may write: source, tests, docs and manifests. Narrow it to the job.",
-            listed("writes_to", _writable(files, sources)),
+            listed("writes_to", writable(files, sources)),
         )
     else:
         draft.add("Where the run may write.", switched_off(listed("writes_to", ["src/**", "tests/**"])))
     add_protects(draft, files)
     draft.add("The most that the run may change.", switched_off(["budget: {files: 20, lines: 800}"]))
-    _add_steps(draft, suite_commands(tree, files), project_of(tree, files), api_specs(tree, files))
+    suites = package_suites(tree)
+    add_steps(draft, tree, suites, *suite_steps(suites))
     return draft
 
 
-def add_protects(draft: Draft, files: Collection[str], changed: Collection[str] = ()) -> None:
+def add_protects(
+    draft: Draft, files: Collection[str], changed: Collection[str] = (), always: Collection[str] = ()
+) -> None:
     """Protect CI's definitions and the check scripts, other than those that the job itself has `changed`."""
     pipelines = [pattern for pattern in _PIPELINES if any(map(Globs([pattern]).matches, files))]
     scripts = sorted(loose(path) for path in files if _CHECK_SCRIPT.fullmatch(path))
-    if judges := [each for each in (*pipelines, *scripts) if not any(map(Globs([each]).matches, changed))]:
+    judges = [each for each in (*pipelines, *scripts) if not any(map(Globs([each]).matches, changed))]
+    judges += [path for path in always if path in files and not Globs(judges).matches(path)]
+    if judges:
         draft.add("What judges the run. An edit to one of these fails.", listed("protects", judges))
 
 
@@ -81,7 +84,32 @@ def suite_step(commands: Collection[str], name: str = "test") -> list[str]:
     return [f"  - id: {name}", "    verify:", *(f"      - run: {scalar(command)}" for command in commands)]
 
 
-def _writable(files: Collection[str], sources: Collection[str]) -> list[str]:
+def step_name(purpose: str, folder: str) -> str:
+    return f"{purpose}-{re.sub(r'[^A-Za-z0-9_.-]', '-', folder)}" if folder else purpose
+
+
+def suite_steps(
+    suites: Sequence[PackageSuite], condition: Callable[[list[PackageSuite]], list[str]] = lambda _: []
+) -> tuple[list[str], list[str]]:
+    """The lines of a step for each folder, and the keys that they offer."""
+    lines: list[str] = []
+    keys: list[str] = []
+    for folder in dict.fromkeys(suite.folder for suite in suites):
+        here = [suite for suite in suites if suite.folder == folder]
+        if group := [suite for suite in here if not suite.is_end_to_end]:
+            commands = [suite.from_top for suite in group]
+            step = suite_step(commands, step_name("test", folder))
+            if not folder:
+                step, keys = offered_proofs(group[0].top, commands)
+            lines += [step[0], *condition(group), *step[1:]]
+        if group := [suite for suite in here if suite.is_end_to_end]:
+            step = suite_step([suite.from_top for suite in group], step_name("end-to-end", folder))
+            lines += comment("These need a browser and a running application.", "  ")
+            lines += switched_off([step[0], *condition(group), *step[1:]], "  ")
+    return lines, keys
+
+
+def writable(files: Collection[str], sources: Collection[str]) -> list[str]:
     own = {*sources, *filter(is_test_path, files)}
     folders = {path.partition("/")[0] for path in own if "/" in path and not path.startswith(".")}
     folders = {name for name in folders if not foreign_by_path(f"{name}/")}
@@ -99,11 +127,13 @@ def _writable(files: Collection[str], sources: Collection[str]) -> list[str]:
     ]
 
 
-def _add_steps(draft: Draft, commands: list[str], project: Project, apis: Iterable[tuple[str, int]]) -> None:
+def add_steps(draft: Draft, tree: Tree, suites: Sequence[PackageSuite], steps: list[str], proofs: list[str]) -> None:
+    """Add the suites' `steps`, and offer those for the project's translations and APIs."""
+    files = own_files(tree)
     sets: dict[str, list[str]] = {}
     offers: list[str] = []
     ids: list[str] = []
-    for each in translations(project.files)[:_OFFERED_MATRICES]:
+    for each in translations(files)[:_OFFERED_MATRICES]:
         locale, page = unused("locale", sets), unused("page", sets)
         produces = each.produces.replace("{locale}", f"{{{locale}}}").replace("{page}", f"{{{page}}}")
         source = each.source.replace("{page}", f"{{{page}}}")
@@ -115,7 +145,7 @@ def _add_steps(draft: Draft, commands: list[str], project: Project, apis: Iterab
         offers += [f"  - id: {ids[-1]}", f"    produces: {scalar(produces)}", f"    from: {each.derivation(source)}"]
     if offers:
         draft.notes.append("It offers a translation step, commented out.")
-    for path, operations in islice(apis, _OFFERED_MATRICES):
+    for path, operations in islice(api_specs(tree, files), _OFFERED_MATRICES):
         name = unused("operation", sets)
         sets[name] = [f"  {name}: {{file: {scalar(path)}, at: {scalar(OPERATIONS)}}}"]
         ids.append(unused("tested", ids))
@@ -130,15 +160,15 @@ def _add_steps(draft: Draft, commands: list[str], project: Project, apis: Iterab
         explanation = "For a job with many outputs, list what they range over, and name them in a step."
     if sets:
         draft.add(explanation, switched_off(["sets:", *(line for lines in sets.values() for line in lines)]))
-    if commands:
+    if runnable := [suite for suite in suites if not suite.is_end_to_end]:
         why = comment("detect runs this itself after the run, and it must exit with 0.", "  ")
-        steps, proofs = offered_proofs(project, commands)
         draft.add("The parts of the job.", ["steps:", *why, *steps, *switched_off(offers, "  ")])
-        draft.notes.append(f"It runs {shortlist(f'`{command}`' for command in commands)}, which must pass already.")
-        programs = [command.split()[0] for command in commands if not command.startswith("./")]
+        draft.notes.append(f"It runs {shortlist(f'`{each.from_top}`' for each in runnable)}, which must pass already.")
+        programs = dict.fromkeys(each.command.split()[0] for each in runnable if not each.command.startswith("./"))
         draft.notes += [f"{name} is not installed here." for name in programs if not shutil.which(name)]
         if proofs:
             draft.notes.append(f"It offers {shortlist(f'`{key}`' for key in proofs)}, commented out.")
     else:
-        draft.add("The parts of the job.", switched_off(["steps:", *suite_step(["make test"]), *offers]))
-        draft.notes.append("No test command was found. Add yours under `steps`.")
+        draft.add("The parts of the job.", [*switched_off(["steps:", *suite_step(["make test"]), *offers]), *steps])
+        found = "Only end-to-end tests were found" if suites else "No test command was found"
+        draft.notes.append(f"{found}. Add your command under `steps`.")

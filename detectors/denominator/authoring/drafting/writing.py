@@ -11,6 +11,7 @@ from denominator.patterns import regex
 
 _WIDTH = 100
 _PLAIN = regex(r"(?!(?i:y|n|yes|no|on|off|true|false|null)\Z)[A-Za-z_][A-Za-z0-9_./-]*")
+_PLAIN_IN_BLOCK = regex(r"[A-Za-z/(].*")
 # What a path in a contract cannot say: glob and template syntax, outer spaces, and characters that do not print.
 _SYNTAX = regex(r"[*{}\\]|^[!\s]|\s\Z|^[A-Za-z]:(?=/)")
 
@@ -34,6 +35,12 @@ def scalar(text: str) -> str:
     if _PLAIN.fullmatch(text):
         return text
     return '"' + "".join(map(_escaped, text)) + '"'
+
+
+def plain_or_quoted(text: str) -> str:
+    """For a whole value in a block, where a command line reads better without quotes."""
+    is_plain = _PLAIN_IN_BLOCK.fullmatch(text) and text.isprintable() and not re.search(r":(?: |$)| #| $", text)
+    return text if is_plain and " " in text else scalar(text)
 
 
 def listed(key: str, items: Sequence[str], indent: str = "") -> list[str]:

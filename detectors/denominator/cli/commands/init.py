@@ -8,8 +8,16 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from denominator.authoring.drafting import Draft, draft_from_commits, draft_from_project
+from denominator.authoring.drafting import (
+    Draft,
+    draft_from_commits,
+    draft_from_project,
+    draft_gate,
+    draft_settings,
+    recent_commits,
+)
 from denominator.cli.streams import say, tolerating_closed_pipe
+from denominator.contract.settings import SETTINGS_FILE
 from denominator.engine.run.contracts import DEFAULT_NAME, DEFAULT_NAMES, path_from_top
 from denominator.errors import UsageError
 from denominator.evidence.atomic import write_whole
@@ -29,18 +37,47 @@ def execute(arguments: Namespace) -> int:
             hint = "Pass --force to replace it, --contract to name another file, or --stdout to print the draft."
             raise UsageError(f"{contract} exists already", hint)
     checkout = Checkout.find(arguments.folder)
-    draft = _draft(checkout, arguments.folder, target, arguments.revision)
+    is_for_a_job = arguments.job or arguments.revision is not None or arguments.contract is not None
+    git = checkout.git if arguments.folder == checkout.top and not is_for_a_job else None
+    if git:
+        draft = draft_gate(checkout.disk(), _name(arguments.folder), recent_commits(git))
+    else:
+        draft = _draft(checkout, arguments.folder, target, arguments.revision)
     if arguments.stdout:
         with tolerating_closed_pipe():
             sys.stdout.write(_for_stream(draft.text, sys.stdout.encoding or "utf-8"))
         return 0
-    _save(target, draft.text)
-    _say_what_is_next(contract, draft, has_git=checkout.git is not None)
+    if git:
+        _save_gate(checkout, contract, draft)
+    else:
+        _save(target, draft.text)
+        _say_what_is_next(contract, draft, has_git=checkout.git is not None)
     return 0
 
 
+def _name(folder: Path) -> str:
+    return encodable(folder.name).strip() or "project"
+
+
+def _save_gate(checkout: Checkout, contract: str, draft: Draft) -> None:
+    """Settings that are there stay, even with --force."""
+    has_settings = os.path.lexists(checkout.top / SETTINGS_FILE)
+    settings = None if has_settings else draft_settings(checkout.disk(), contract)
+    _save(checkout.top / contract, draft.text)
+    if settings:
+        _save(checkout.top / SETTINGS_FILE, settings.text)
+    say(f"Wrote {contract} and {SETTINGS_FILE}." if settings else f"Wrote {contract}, and kept your settings.")
+    for note in draft.notes:
+        say(f"  {note}")
+    say("")
+    say("Next:")
+    say("  1. `detect plan` shows what the gate expects, and `detect replay` judges your past commits.")
+    say(f"  2. Commit {'both' if settings else 'it'} to the default branch: the copy from before a run judges it.")
+    say("  3. `detect install github` gates every pull request. For one job's contract, see `detect init --job`.")
+
+
 def _draft(checkout: Checkout, folder: Path, target: Path, revision: str | None) -> Draft:
-    name = encodable(folder.name).strip() or "project"
+    name = _name(folder)
     if revision is None:
         inside = folder.relative_to(checkout.top).as_posix()
         if inside == ".":
