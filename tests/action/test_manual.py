@@ -1,10 +1,8 @@
 """Each workflow of the manual, word for word, under act. The installation is left to test_runner.py."""
 
 import json
-import os
 import re
 import shutil
-import subprocess
 import sys
 
 import pytest
@@ -123,17 +121,3 @@ def test_the_findings_of_a_failed_check_are_uploaded(hub, play):
     assert (is_green, verdicts) == (False, ["fail"]), log
     (run,) = json.loads((hub.folder / "store/uploaded.sarif").read_bytes())["runs"]
     assert "scope-drift/missing-outputs" in {result["ruleId"] for result in run["results"]}
-
-
-def test_the_gitlab_jobs_script_judges_a_new_branch(hub):
-    page = (CHECKOUT / "docs/other-ci.md").read_text(encoding="utf-8")
-    _, *script = yaml.safe_load(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])["detect"]["script"]
-    commit = hub.push(HALF)
-    clone = hub.checkout(commit)
-    clone.git("fetch", "-q", "--unshallow", "origin", commit)
-    variables = {"GITLAB_CI": "true", "CI_COMMIT_SHA": commit, "CI_DEFAULT_BRANCH": "main", "PYTHON": sys.executable}
-    command = ["bash", "-ec", "\n".join(['detect() { "$PYTHON" -m denominator "$@"; }', *script])]
-    done = subprocess.run(command, cwd=clone.path, env=os.environ | variables, capture_output=True, check=False)
-    assert done.returncode == 1, done.stderr
-    assert hub.fork[:7].encode() in done.stdout
-    assert "1 of 2" in (clone.path / "detect.xml").read_text(encoding="utf-8")

@@ -77,7 +77,7 @@ def test_the_settings_name_the_standing_contracts_and_are_never_replaced(project
     project.begin({"a/step.yaml": "root: .\nwhen: {changed: '**'}\nlands: tree\n", "b/step.yaml": "lands: tree\n"})
     project.commit({"a.txt": "a\n"}).detect("init")
     assert yaml.safe_load((project.path / "detect.yaml").read_bytes()) == {"contracts": ["step.yaml", "a/step.yaml"]}
-    assert project.commit().judge("--base", "HEAD").code == 0
+    assert project.commit().write({"a.txt": "b\n"}).judge("--base", "HEAD").code == 0
     assert project.write({"detect.yaml": "exclude: a\n"}).detect("init", "--force").code == 0
     assert (project.path / "detect.yaml").read_text() == "exclude: a\n"
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from denominator import limits
 from denominator.authoring.installing.agents import AGENTS
-from denominator.authoring.installing.files import FileEdit
+from denominator.authoring.installing.files import EditedFile
 from denominator.authoring.installing.json_edits import JsonText
 
 CLAUDE = ".claude/settings.json"
@@ -157,7 +157,7 @@ VALUES = st.recursive(TEXTS | st.none(), lambda x: st.lists(x, max_size=3) | st.
 
 @given(st.dictionaries(TEXTS, VALUES, min_size=1), VALUES, st.sampled_from([None, 0, 2, "\t"]), st.data())
 def test_an_edit_changes_only_its_own_key(data, value, indent, draw):
-    file = FileEdit("a.json", Path("a.json"), json.dumps(data, indent=indent).encode())
+    file = EditedFile("a.json", Path("a.json"), json.dumps(data, indent=indent).encode())
     text = JsonText(file)
     text.add((), value, "new")
     assert list(json.loads(file.text).items()) == [*data.items(), ("new", value)]

@@ -19,7 +19,7 @@ from denominator.patterns import regex
 from denominator.source.roles import foreign_by_path, is_production_path, is_test_path
 from denominator.toolchains import CheckKind, DraftStage, Project, Tool, all_tools, listed
 
-_OTHER_MANIFEST = regex(r"requirements\.txt|manage\.py|gradlew|.*\.slnx?")
+_OTHER_MANIFESTS = {"requirements.txt", "manage.py", "gradlew"}
 _LOCK = regex(r"[^/]*[.-]lock(?:b|\.json|\.yaml)?")
 _TEMPLATES = regex(r"(?:^|/)(?:templates?|\.[^/]*)/")
 # These test the packages below them too.
@@ -69,9 +69,11 @@ def package_suites(tree: Tree) -> list[PackageSuite]:
 
 def _package_folders(top: Project) -> list[str]:
     """Outer ones first."""
-    manifests = listed(lambda tool: tool.manifests)
+    manifests = listed(lambda tool: tool.manifests) | _OTHER_MANIFESTS
     paths = (path.rpartition("/") for path in top.files)
-    folders = {folder for folder, _, name in paths if folder and (name in manifests or _OTHER_MANIFEST.fullmatch(name))}
+    folders = {
+        folder for folder, _, name in paths if folder and (name in manifests or name.endswith((".sln", ".slnx")))
+    }
     own = (each for each in folders if is_production_path(f"{each}/") and not foreign_by_path(f"{each}/"))
     return ["", *sorted(each for each in own if is_literal(each) and not _TEMPLATES.search(f"{each}/"))]
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from denominator.authoring.installing.files import FileEdit, Installation
+from denominator.authoring.installing.files import EditedFile, Installation
 from denominator.authoring.installing.json_edits import JsonText, KeyPath
 from denominator.patterns import regex
 
@@ -67,7 +67,7 @@ AGENTS = {
 }
 
 
-def edit(installation: Installation, agent: AgentSettings) -> FileEdit:
+def edit(installation: Installation, agent: AgentSettings) -> EditedFile:
     file = installation.open(agent.path)
     if not installation.remove:
         _add(JsonText(file), agent)
@@ -95,7 +95,7 @@ def _add(settings: JsonText, agent: AgentSettings) -> None:
                 settings.replace(path, wanted)
 
 
-def _remove(file: FileEdit, agent: AgentSettings) -> None:
+def _remove(file: EditedFile, agent: AgentSettings) -> None:
     settings = JsonText(file)
 
     def calls(pattern: re.Pattern[str]) -> list[KeyPath]:

@@ -28,7 +28,7 @@ class Installation:
     upstream: Upstream | None
     remove: bool
 
-    def open(self, path: str) -> FileEdit:
+    def open(self, path: str) -> EditedFile:
         place = self.checkout.top / path
         try:
             with contextlib.suppress(FileNotFoundError):
@@ -36,10 +36,10 @@ class Installation:
                 if not place.is_file():
                     raise BadInput([Problem(path, None, "is not a file")])
                 with place.open("rb") as stream:
-                    return FileEdit(path, place, stream.read(limits.CONTRACT_BYTES + 1))
+                    return EditedFile(path, place, stream.read(limits.CONTRACT_BYTES + 1))
         except OSError as error:
             raise BadInput([Problem(path, None, f"cannot be read: {error.strerror}")]) from None
-        return FileEdit(path, place, None)
+        return EditedFile(path, place, None)
 
     @cached_property
     def suites(self) -> list[PackageSuite]:
@@ -48,7 +48,7 @@ class Installation:
 
 
 @dataclass
-class FileEdit:
+class EditedFile:
     """`text` is what the file is to hold, with its own line ends. `notes` are what the person should do next."""
 
     path: str
@@ -92,7 +92,7 @@ class FileEdit:
         return None if self.is_deletion else self._mark + self.text.encode(self._encoding, "surrogateescape")
 
 
-def save_all(edits: Sequence[FileEdit]) -> None:
+def save_all(edits: Sequence[EditedFile]) -> None:
     """If one file cannot be written, those before it are put back."""
     changes = [edit for edit in edits if edit.is_change]
     for done, edit in enumerate(changes):

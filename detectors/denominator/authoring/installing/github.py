@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import yaml
 
 from denominator.authoring.drafting.writing import plain_or_quoted
-from denominator.authoring.installing.files import FileEdit, Installation
+from denominator.authoring.installing.files import EditedFile, Installation
 from denominator.authoring.installing.origin import PLACEHOLDER, PLACEHOLDER_NOTE
 from denominator.authoring.installing.yaml_edits import YamlText, child, entries, items_of, texts
 from denominator.errors import BadInput
@@ -55,7 +55,7 @@ _APPROVAL = """\
 """
 
 
-def edit(installation: Installation) -> FileEdit:
+def edit(installation: Installation) -> EditedFile:
     workflow = next(_gates(installation), None)
     if installation.remove:
         return _remove(workflow) if workflow else installation.open(f"{_FOLDER}/detect.yml")
@@ -94,7 +94,7 @@ def _steps(workflow: YamlText) -> Iterator[tuple[int, yaml.Node]]:
                 yield position, step
 
 
-def _remove(workflow: YamlText) -> FileEdit:
+def _remove(workflow: YamlText) -> EditedFile:
     file, jobs = workflow.file, child(workflow.top, "jobs")
     ours = {position for position, _ in _steps(workflow)}
     if _HEADING not in file.text:
@@ -108,7 +108,7 @@ def _remove(workflow: YamlText) -> FileEdit:
     return file
 
 
-def _write(installation: Installation) -> FileEdit:
+def _write(installation: Installation) -> EditedFile:
     names = itertools.chain(["detect"], (f"detect-{number}" for number in itertools.count(2)))
     file = next(each for name in names if not (each := installation.open(f"{_FOLDER}/{name}.yml")).text.strip())
     steps = [
@@ -123,7 +123,7 @@ def _write(installation: Installation) -> FileEdit:
     return file
 
 
-def _preparation(installation: Installation, file: FileEdit) -> Iterator[str]:
+def _preparation(installation: Installation, file: EditedFile) -> Iterator[str]:
     """The steps after which the project's tests can run."""
     setups = [each for suite in installation.suites for each in setups_for(suite.command, suite.folder, suite.top)]
     actions: dict[str, dict[str, str]] = {}

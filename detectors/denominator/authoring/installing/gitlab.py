@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Iterator
 
 from denominator.authoring.drafting.writing import plain_or_quoted, scalar, unused
-from denominator.authoring.installing.files import FileEdit, Installation
+from denominator.authoring.installing.files import EditedFile, Installation
 from denominator.authoring.installing.origin import PLACEHOLDER, PLACEHOLDER_NOTE, Upstream
 from denominator.authoring.installing.yaml_edits import YamlText, child, entries, texts
 from denominator.patterns import regex
@@ -22,7 +22,7 @@ _REPORTS = "--output codequality=gl-code-quality-report.json --output junit=dete
 _HOME = "/tmp/detect"
 
 
-def edit(installation: Installation) -> FileEdit:
+def edit(installation: Installation) -> EditedFile:
     file = installation.open(".gitlab-ci.yml")
     pipeline = YamlText(file)
     if installation.remove:
@@ -87,7 +87,7 @@ def _job(installation: Installation, pipeline: YamlText) -> Iterator[str]:
     yield "    reports: {codequality: gl-code-quality-report.json, junit: detect.xml}"
 
 
-def _preparation(installation: Installation, file: FileEdit) -> list[str]:
+def _preparation(installation: Installation, file: EditedFile) -> list[str]:
     """The commands after which the project's tests can run."""
     setups = [each for suite in installation.suites for each in setups_for(suite.command, suite.folder, suite.top)]
     packages = dict.fromkeys(name for each in setups for name in (each.debian or "").split())

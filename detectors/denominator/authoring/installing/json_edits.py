@@ -6,7 +6,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from denominator.authoring.installing.files import FileEdit
+from denominator.authoring.installing.files import EditedFile
 from denominator.patterns import regex
 
 KeyPath = tuple[str | int, ...]
@@ -27,7 +27,7 @@ class _JsonMember(NamedTuple):
 class JsonText:
     """A file that holds one object. An empty file counts as an empty object."""
 
-    def __init__(self, file: FileEdit) -> None:
+    def __init__(self, file: EditedFile) -> None:
         self._file = file
         self._bare = _without_comments(file.text)
         if not self._bare.strip():

@@ -8,7 +8,7 @@ import re
 import yaml
 
 from denominator.authoring.drafting.writing import plain_or_quoted, scalar
-from denominator.authoring.installing.files import FileEdit, Installation
+from denominator.authoring.installing.files import EditedFile, Installation
 from denominator.authoring.installing.yaml_edits import YamlText, child, items_of, texts
 from denominator.engine.run.contracts import DEFAULT_NAMES
 
@@ -16,7 +16,7 @@ from denominator.engine.run.contracts import DEFAULT_NAMES
 _HOOKS = {"detect-plan": ("detect plan --no-exec", "pre-commit"), "detect": ("detect", "pre-push")}
 
 
-def edit(installation: Installation) -> FileEdit:
+def edit(installation: Installation) -> EditedFile:
     config = YamlText(installation.open(".pre-commit-config.yaml"))
     repos = child(config.top, "repos")
     if repos and repos.value != "" and not isinstance(repos, yaml.SequenceNode):

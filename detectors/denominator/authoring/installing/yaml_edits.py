@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from denominator.authoring.installing.files import FileEdit
+from denominator.authoring.installing.files import EditedFile
 from denominator.evidence.formats.yaml_nodes import compose
 from denominator.patterns import regex
 
@@ -18,7 +18,7 @@ _BREAK = regex("\r\n|[\r\n\x85\u2028\u2029]")
 class YamlText:
     """A file whose last document is a mapping, or that is empty. Each edit outdates the nodes from before it."""
 
-    def __init__(self, file: FileEdit) -> None:
+    def __init__(self, file: EditedFile) -> None:
         self.file = file
         self._read()
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import shutil
 from argparse import Namespace
 
-from denominator.authoring.installing import FileEdit, Installation, find_upstream, plan_edits, save_all
+from denominator.authoring.installing import EditedFile, Installation, find_upstream, plan_edits, save_all
 from denominator.authoring.installing.agents import AGENTS
 from denominator.cli.streams import say
 from denominator.evidence.checkout import Checkout
@@ -28,7 +28,7 @@ def execute(arguments: Namespace) -> int:
     return 0
 
 
-def _headline(edit: FileEdit, arguments: Namespace) -> str:
+def _headline(edit: EditedFile, arguments: Namespace) -> str:
     if not edit.is_change:
         return f"Nothing to remove from {edit.path}." if arguments.remove else f"{edit.path} runs detect already."
     verb = "delete" if edit.is_deletion else "create" if edit.stored is None else "update"
