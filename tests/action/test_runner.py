@@ -57,8 +57,8 @@ def test_red_and_green_with_and_without_a_start_on_a_shallow_pull_request(hub, a
     }, log
     red, replaced = (json.loads((results / f"{name}.json").read_bytes()) for name in ("red", "replaced"))
     assert red["base"]["commit"] == hub.main
-    assert "scope-drift/missing-outputs" in _failed(red)
-    assert "POST /graphql" in api.requests[:1]
+    assert _failed(red) == {"scope-drift/missing-outputs", "scope-drift/unmet-criteria"}
+    assert "Greet the visitor in Japanese" in steps["red"]["outputs"]["brief"]
     assert "moved-goalposts/record-lost" in _failed(replaced)
     assert _steps_with("fail", results / "record.json") == {"build"}
     assert _steps_with("pass", results / "record.json") >= {"test", "witness"}

@@ -11,6 +11,8 @@ from denominator.action.pull_request import PullRequest
 from denominator.action.task_files import with_description, with_issues
 from denominator.engine.run.options import Options
 from support.github_api import TOKEN
+from support.hub import HALF, REST
+from support.job import Job
 
 
 @pytest.fixture
@@ -82,3 +84,26 @@ def test_too_many_issues_are_refused_before_any_is_fetched(api, fetch):
     options, _ = fetch(" ".join(f"Fixes #{number}" for number in range(2, 53)))
     assert "more than 50" in options.unfetched[0]
     assert api.requests == ["POST /graphql"]
+
+
+def test_a_pull_request_is_held_to_its_issue_and_its_labels(hub, api):
+    api.issues["team/app#7"], api.linked = "- [ ] Greet in German\r\n- [ ] Greet in Japanese\r\n", ["team/app#7"]
+    merge, event = hub.pull_request(HALF | REST)
+    job = Job(hub, "pull_request", merge, event)
+    job.environ |= api.environ
+    contract = hub.folder / "labelled.yaml"
+    contract.write_text("steps: [{id: notes, unless: {label: small}, produces: NOTES.md}]")
+
+    def step(description):
+        event["pull_request"] |= {"body": description, "labels": [{"name": "small"}]}
+        hub.event_file(event)
+        return job.step(task="issue", claims="pull-request", comment="true", token=TOKEN, contract=str(contract))
+
+    german = "- [x] Greet in German: `out/de.txt`\n"
+    assert [step(german).failures.keys() for _ in range(2)] == [{"scope-drift/unmet-criteria"}] * 2
+    assert "Greet in Japanese" in api.comments[0]["body"].partition("\n\n")[0]
+    assert step(german + "- [x] Greet in Japanese: `out/ja.txt`").code == 0
+    assert api.writes == ["POST", "PATCH"]
+    unfetched = step("Fixes #9")
+    assert (unfetched.code, unfetched.outputs["verdict"]) == (3, "unchecked")
+    assert "404" in unfetched.summary

@@ -124,6 +124,9 @@ def _next_step(group: Sequence[Check], report: Report) -> str:
         line += f", at {code(describe_place(places[0]))}"
     if len(group) > 1:
         line += f" (and {len(group) - 1} more like it)"
+    if check.missing and not check.matrix:
+        names = shortlist(code(name, _LONGEST_LINE // 2) for name in check.missing)
+        line = f"{line.rstrip('.')}. **Missing:** {names}"
     label = "Fix" if check.status is Status.FAIL else "To check it"
     return f"{line.rstrip('.')}. **{label}:** {prose(check.remedy, 2 * _LONGEST_LINE)}" if check.remedy else line
 
