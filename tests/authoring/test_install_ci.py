@@ -148,6 +148,11 @@ def test_a_damaged_file_is_named_with_its_line(project, target, path, text):
     assert (outcome.code, outcome.err.startswith(f"{path}:2: "), project.git("status", "-s")) == (2, True, "")
 
 
+def test_a_file_that_git_ignores_is_pointed_out(project):
+    out = project.begin({".gitignore": ".github/\n"}).detect("install", "github", "gitlab").out
+    assert (out.count("Git ignores"), f"git add --force {WORKFLOW}" in out) == (1, True)
+
+
 def test_a_login_in_the_source_is_not_written_and_a_bad_source_is_refused(project):
     assert project.detect("install", "gitlab", "--source", "a/b@v1; ls").code == 2
     project.detect("install", "gitlab", "--source", "git+https://me:secret@git.example.com/a/b/c.git@v1")

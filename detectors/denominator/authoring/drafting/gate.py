@@ -44,7 +44,7 @@ def draft_gate(tree: Tree, name: str, history: Sequence[RecentCommit]) -> Draft:
         draft.add("Where the run may write: source, tests, docs and manifests.", listed("writes_to", list(places)))
         draft.notes.append("With no history to go by, it keeps changes to the present folders.")
     changed = {path for commit in history for path in commit.paths} - {_WORKFLOW}
-    add_protects(draft, files, changed, always=[_WORKFLOW])
+    add_protects(draft, files, changed, always=list(filter(tree.exists, [_WORKFLOW])))
     draft.add("The most that a change may touch.", switched_off(["budget: {files: 20, lines: 800}"]))
     steps, proofs = suite_steps(suites, lambda group: _when(_tested_by(group, suites)))
     for folder in dict.fromkeys(suite.folder for suite in runnable):
@@ -84,7 +84,7 @@ def _start(suite: PackageSuite) -> str:
 
 def _inner_packages(suite: PackageSuite, suites: Collection[PackageSuite]) -> list[str]:
     """The globs that leave out the packages below it which its own runner tests by themselves."""
-    alike = (each for each in suites if each.command == suite.command and each.folder != suite.folder)
+    alike = (each for each in suites if each.family == suite.family and each.folder != suite.folder)
     return [f"!{each.folder}/**" for each in alike if each.folder.startswith(_start(suite))]
 
 

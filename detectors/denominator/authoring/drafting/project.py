@@ -75,7 +75,7 @@ def add_protects(
     pipelines = [pattern for pattern in _PIPELINES if any(map(Globs([pattern]).matches, files))]
     scripts = sorted(loose(path) for path in files if _CHECK_SCRIPT.fullmatch(path))
     judges = [each for each in (*pipelines, *scripts) if not any(map(Globs([each]).matches, changed))]
-    judges += [path for path in always if path in files and not Globs(judges).matches(path)]
+    judges += [path for path in always if not Globs(judges).matches(path)]
     if judges:
         draft.add("What judges the run. An edit to one of these fails.", listed("protects", judges))
 

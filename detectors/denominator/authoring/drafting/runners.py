@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import posixpath
-import re
 import shlex
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -15,9 +14,10 @@ from denominator.errors import Unavailable
 from denominator.evidence.formats.text import decode
 from denominator.evidence.tool_folders import is_tool_path
 from denominator.evidence.trees import Tree
+from denominator.languages import is_source
 from denominator.patterns import regex
 from denominator.source.roles import foreign_by_path, is_production_path, is_test_path
-from denominator.toolchains import CheckKind, DraftStage, Project, Tool, all_tools, listed
+from denominator.toolchains import CheckKind, DraftStage, Project, Tool, all_tools, family_of, listed, tests_of
 
 _OTHER_MANIFESTS = {"requirements.txt", "manage.py", "gradlew"}
 _LOCK = regex(r"[^/]*[.-]lock(?:b|\.json|\.yaml)?")
@@ -33,6 +33,7 @@ class PackageSuite:
     top: Project
     folder: str
     command: str
+    family: str
     files: frozenset[str]
     locks: tuple[str, ...]
 
@@ -59,12 +60,20 @@ def package_suites(tree: Tree) -> list[PackageSuite]:
     kept: list[PackageSuite] = []
     for suite in reversed(candidates):
         if suite in builds:
-            is_needed = not any(_is_below(suite.folder, each.folder) and _is_alike(suite, each) for each in builds)
+            is_needed = not any(_is_below(suite.folder, each.folder) and suite.family == each.family for each in builds)
         else:
-            inner = [each.files for each in kept if _is_below(each.folder, suite.folder)]
-            is_needed = not (inner or suite.folder) or any(map(is_test_path, suite.files.difference(*inner)))
+            inner = [each for each in kept if _is_below(each.folder, suite.folder)]
+            is_needed = not (inner or suite.folder) or _has_own_tests(suite, inner)
         kept += [suite] if is_needed else []
     return kept[::-1]
+
+
+def _has_own_tests(suite: PackageSuite, inner: Collection[PackageSuite]) -> bool:
+    """A workspace's command only starts its packages' again, unless its runner has tests outside them."""
+    paths = suite.files.difference(*(each.files for each in inner))
+    if any(each.family == suite.family for each in inner) and any(x.test_files for x in family_of(suite.family)):
+        return bool(tests_of(suite.family, "", paths))
+    return any(is_test_path(path) and is_source(path) for path in paths)
 
 
 def _package_folders(top: Project) -> list[str]:
@@ -86,17 +95,12 @@ def _suites_in(top: Project, folder: str) -> Iterator[PackageSuite]:
     while not (nearest := sorted(path for path in locks if posixpath.dirname(path) == above)) and above:
         above = posixpath.dirname(above)
     names = {*(path.removeprefix(start) for path in files), *map(posixpath.basename, nearest)}
-    for command in _commands(Project(names, lambda name: top.text(start + name))):
-        yield PackageSuite(top, folder, command, files, tuple(path for path in nearest if path not in files))
+    for command, family in _commands(Project(names, lambda name: top.text(start + name))):
+        yield PackageSuite(top, folder, command, family, files, tuple(path for path in nearest if path not in files))
 
 
 def _is_below(folder: str, outer: str) -> bool:
     return folder != outer and (not outer or folder.startswith(f"{outer}/"))
-
-
-def _is_alike(one: PackageSuite, other: PackageSuite) -> bool:
-    programs = {re.sub(r"^\./|w$", "", each.command.split()[0]) for each in (one, other)}
-    return len(programs) == 1
 
 
 def own_files(tree: Tree) -> set[str]:
@@ -109,12 +113,15 @@ def project_of(tree: Tree, files: Collection[str]) -> Project:
 
 def suite_commands(tree: Tree, files: Collection[str]) -> list[str]:
     """One for each ecosystem at the top, or else the project's own `test` recipe."""
-    return _commands(project_of(tree, files))
+    return [command for command, _ in _commands(project_of(tree, files))]
 
 
-def _commands(project: Project) -> list[str]:
-    def drafts(when: DraftStage) -> list[str]:
-        return [command for tool in all_tools() if tool.drafted is when and (command := _draft(tool, project))]
+def _commands(project: Project) -> list[tuple[str, str]]:
+    """Each with its tool's family."""
+
+    def drafts(when: DraftStage) -> list[tuple[str, str]]:
+        tools = (tool for tool in all_tools() if tool.drafted is when)
+        return [(command, tool.family) for tool in tools if (command := _draft(tool, project))]
 
     native = drafts(DraftStage.NATIVE)
     recipe = [] if native else drafts(DraftStage.RECIPE)[:1]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import shutil
 from argparse import Namespace
 
@@ -21,6 +22,8 @@ def execute(arguments: Namespace) -> int:
         say(_headline(edit, arguments))
         for note in dict.fromkeys(edit.notes):
             say(f"  {note}")
+        if not arguments.remove and checkout.git and checkout.git.answer("check-ignore", "--", edit.path):
+            say(f"  Git ignores it. To share it, run `git add --force {shlex.quote(edit.path)}`.")
         for line in edit.diff() if arguments.dry_run else ():
             say(line.expandtabs(4))
     if not arguments.remove and AGENTS.keys() & set(arguments.targets) and not shutil.which("detect"):
