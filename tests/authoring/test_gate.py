@@ -85,6 +85,14 @@ def test_the_settings_name_the_standing_contracts_and_are_never_replaced(project
     assert (project.path / "detect.yaml").read_text() == "exclude: a\n"
 
 
+def test_committing_the_contract_alone_is_enough(project):
+    project.begin({"app/a.js": "a()\n"}).detect("init")
+    project.git("add", "step.yaml")
+    project.git("commit", "-m", "Declare the job")
+    outcome = project.write({"docs/a.md": "A page.\n"}).judge("--base", "HEAD")
+    assert (outcome.code, (project.path / "detect.yaml").exists()) == (0, True)
+
+
 @pytest.mark.parametrize("words", [["--job"], ["--contract", "job.yaml"], ["--from", "HEAD"]])
 def test_a_jobs_contract_comes_without_settings(project, words):
     assert project.begin().detect("init", *words).code == 0

@@ -10,6 +10,7 @@ from denominator.authoring.drafting.habits import RecentCommit
 from denominator.authoring.drafting.project import add_protects, add_steps, step_name, suite_steps, writable
 from denominator.authoring.drafting.runners import PackageSuite, own_files, package_suites
 from denominator.authoring.drafting.writing import Draft, comment, flow, listed, loose, scalar, switched_off
+from denominator.contract.settings import SETTINGS_FILE
 from denominator.engine.run.contracts import DEFAULT_NAMES
 from denominator.evidence.globs import Globs
 from denominator.evidence.trees import Tree
@@ -40,7 +41,7 @@ def draft_gate(tree: Tree, name: str, history: Sequence[RecentCommit]) -> Draft:
     if not (history and runnable):
         draft.add("The run must change something.", ["lands: tree"])
     if sources and not history:
-        places = dict.fromkeys([*writable(files, sources), "docs/**", "**/*.md", _WORKFLOW])
+        places = dict.fromkeys([*writable(files, sources), "docs/**", "**/*.md", SETTINGS_FILE, _WORKFLOW])
         draft.add("Where the run may write: source, tests, docs and manifests.", listed("writes_to", list(places)))
         draft.notes.append("With no history to go by, it keeps changes to the present folders.")
     changed = {path for commit in history for path in commit.paths} - {_WORKFLOW}
@@ -59,8 +60,10 @@ def draft_settings(tree: Tree, contract: str) -> Draft:
     found = (path for path in own_files(tree) if "/" in path and posixpath.basename(path) in DEFAULT_NAMES)
     inner = sorted(path for path in found if is_production_path(path) and not foreign_by_path(path))
     standing = [path for path in inner if re.search(rb"(?m)^when:", tree.read(path))]
-    explanation = "Settings for every judgement. These contracts are always judged."
-    draft.add(explanation, listed("contracts", [contract, *map(loose, standing)]))
+    explanation = "Settings for every judgement. These contracts are judged even when --contract names another."
+    contracts = listed("contracts", [contract, *map(loose, standing)])
+    # The one at the top is found anyway, and a file that sets nothing is no edit while it is uncommitted.
+    draft.add(explanation, contracts if standing else switched_off(contracts))
     if others := [path for path in inner if path not in standing]:
         draft.lines += comment(f"To add these, give each `root: .` and a `when`: {', '.join(others)}")
     draft.add("Files that the source rules pass over.", switched_off(listed("exclude", ["legacy/**"])))
