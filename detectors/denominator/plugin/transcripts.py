@@ -13,6 +13,7 @@ from denominator.errors import MissingFile, Unavailable
 from denominator.evidence import globs
 from denominator.evidence.checkout.disk import DiskTree
 from denominator.evidence.secrets import Redactor
+from denominator.evidence.transcripts.event_folder import events_at
 from denominator.evidence.transcripts.locating import from_checkout, places_of
 from denominator.evidence.transcripts.model import Ending, Transcript
 from denominator.evidence.transcripts.reader import Log, OutputKeeper
@@ -155,6 +156,11 @@ def _matches(pattern: str) -> list[str]:
 
 def _on_disk(run: Run, path: str, outputs: OutputKeeper) -> tuple[str, Log]:
     name, real = _name(run, path), Path(os.path.realpath(path))
+    folder, events = events_at(real)
+    if events:
+        return str(folder), Log(
+            name if real.is_dir() else _name(run, str(folder)), DiskTree(folder), "", outputs, events
+        )
     if not os.path.isfile(path):
         kind = "a folder" if os.path.isdir(path) else "not a regular file"
         raise Unavailable(

@@ -6,7 +6,8 @@ import re
 
 from denominator.evidence.transcripts import codex_tools, gemini_tools
 from denominator.evidence.transcripts.model import Ending, FileEdit, FileRead, Todo
-from denominator.evidence.transcripts.reader import Entry, Reader, as_integer, as_object, as_text, objects_in, text_in
+from denominator.evidence.transcripts.reader import Entry, Reader, as_object, as_text, objects_in, text_in
+from denominator.evidence.transcripts.recording import extent_of
 from denominator.patterns import regex
 
 _CODEX_SHELLS = ("shell", "shell_command", "exec_command")
@@ -104,7 +105,7 @@ class Atif(Reader):
             patch = "\n".join(map(as_text, arguments.values()))
             transcript.edits += [FileEdit(self.next_order(), each) for each in codex_tools.patched_files(patch)]
         elif path and (tool == "read" or (tool in _EDITORS and arguments.get("command") == "view")):
-            transcript.reads.append(FileRead(self.next_order(), path, *_extent(arguments)))
+            transcript.reads.append(FileRead(self.next_order(), path, *extent_of(arguments)))
         elif path and tool in (*_EDITS, *_EDITORS):
             transcript.edits.append(FileEdit(self.next_order(), path))
 
@@ -135,10 +136,3 @@ def _closing_words(step: Entry) -> str:
 
 def _is_plan(tool: str) -> bool:
     return tool in ("todowrite", "update_plan", "write_todos")
-
-
-def _extent(arguments: Entry) -> tuple[int, int | None]:
-    match arguments.get("view_range"):
-        case [int(first), int(last)]:
-            return first, last - first + 1 if last >= first else None
-    return as_integer(arguments.get("offset")) or 1, as_integer(arguments.get("limit"))

@@ -25,7 +25,7 @@ class CodexExec(Reader):
 
     @classmethod
     def recognises(cls, entry: Entry) -> bool:
-        return entry.get("type") in _EVENTS
+        return entry.get("type") in _EVENTS and "sessionID" not in entry
 
     def starts_another_run(self, entry: Entry) -> bool:
         # `codex exec resume` announces the same thread again.

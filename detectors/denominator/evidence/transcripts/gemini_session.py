@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from denominator.evidence.transcripts import gemini_tools as tools
-from denominator.evidence.transcripts.model import Ending, Outcome, ShellCall
+from denominator.evidence.transcripts.model import Ending, Outcome, ShellCall, Todo
 from denominator.evidence.transcripts.reader import Entry, Log, Reader, as_object, as_text, objects_in, text_in
 from denominator.patterns import regex
 
@@ -16,6 +17,17 @@ _EXIT_CODE = regex(r"\d{1,10}")
 _REFUSAL = regex(r'^Tool "[^"]*" not found|denied by policy|User denied|did not allow|not in workspace')
 
 
+class _Moment(NamedTuple):
+    """The run as it stood before a message."""
+
+    order: int = 0
+    denials: int = 0
+    todos: list[Todo] | None = None
+    ending: Ending = Ending.NO_TURN
+    ending_detail: str = ""
+    said: str = ""
+
+
 class GeminiSession(Reader):
     format = "gemini-session"
     irrelevant = regex(r'\{"\$set":\{"lastUpdated":"[^"]*"\}\}')
@@ -24,7 +36,7 @@ class GeminiSession(Reader):
         super().__init__(log)
         self.transcript.ending = Ending.NO_TURN
         self._session = self._latest = ""
-        self._messages: set[str] = set()
+        self._messages: dict[str, _Moment] = {}
         self._calls: dict[str, ShellCall] = {}
         self._answered: set[str] = set()
 
@@ -42,17 +54,37 @@ class GeminiSession(Reader):
                 self._message(message)
         elif entry.get("type") in ("user", "gemini", "info", "warning", "error"):
             self._message(entry)
+        elif "$rewindTo" in entry:
+            self._rewind(as_text(entry["$rewindTo"]))
         else:
             self.transcript.unread_lines += 1
+
+    def _now(self) -> _Moment:
+        log = self.transcript
+        return _Moment(self._order, len(log.denials), log.todos, log.ending, log.ending_detail, log.final_message)
+
+    def _rewind(self, key: str) -> None:
+        """Take back this message and all later ones. As in Gemini CLI, an unknown one takes back everything."""
+        log, then = self.transcript, self._messages.get(key, _Moment())
+        while self._messages and self._messages.popitem()[0] != key:
+            pass
+        for records in (log.calls, log.edits, log.reads):
+            while records and records[-1].order > then.order:
+                records.pop()
+        del log.denials[then.denials :]
+        log.todos, log.final_message = then.todos, then.said
+        self.set_ending(then.ending, then.ending_detail)
 
     def _message(self, message: Entry) -> None:
         key, kind, text = as_text(message.get("id")), message.get("type"), text_in(message.get("content"))
         uses = list(objects_in(message.get("toolCalls")))
+        is_repeated = key in self._messages
+        if not is_repeated:
+            self._messages[key] = self._now()
         for position, use in enumerate(uses):
             self._tool_call(as_text(use.get("id")) or f"{key}/{position}", use)
-        if key and key in self._messages and key != self._latest:
+        if key and is_repeated and key != self._latest:
             return
-        self._messages.add(key)
         if kind == "gemini":
             self._latest = key
             # An empty reply looks the same as one whose calls were not yet written.

@@ -14,6 +14,8 @@ from denominator.evidence.trees import Tree
 from denominator.patterns import regex
 
 _DRIVE = regex(r"/?([A-Za-z]):(?=[/\\]|$)")
+_ABSOLUTE = regex(r"""(?<![^\s"'=>])/(?!tmp/)[\w./-]{1,300}""")
+_CD = regex(r"""\s*cd ["']?(/[\w./-]+)""")
 _MOST_WITNESSES = 200
 
 
@@ -39,7 +41,21 @@ def places_of(transcript: Transcript, tree: Tree, top: Path | None) -> Sequence[
     votes = Counter(
         above for path in paths for above in reversed(_ancestors(path)) if _exists(tree, _below(path, above))
     )
-    return [*here, *(place for place, _ in votes.most_common(1))]
+    return [*here, *(place for place, _ in (votes or _shell_votes(transcript, tree)).most_common(1))]
+
+
+def _shell_votes(transcript: Transcript, tree: Tree) -> Counter[str]:
+    """For a log with no working folder: where its commands name the checkout's files, or else where they go."""
+    calls = transcript.calls[:_MOST_WITNESSES]
+    paths = list(dict.fromkeys(_tidy(path) for call in calls for path in _ABSOLUTE.findall(call.line)))
+    votes = Counter(
+        above
+        for path in paths[:_MOST_WITNESSES]
+        for above in reversed(_ancestors(path))
+        if _exists(tree, _below(path, above))
+    )
+    folders = (_tidy(moved[1] if (moved := _CD.match(call.line)) else call.folder) for call in calls)
+    return votes or Counter(each for each in folders if each.startswith("/") and _below(each, "/tmp") is None)
 
 
 def from_checkout(path: str, cwd: str, places: Sequence[str]) -> str | None:

@@ -84,6 +84,14 @@ class Todo:
     is_done: bool
 
 
+@dataclass(frozen=True, slots=True)
+class ApiCommit:
+    """A commit made through a forge's API, which the checkout never has. `hashes` are all that the answer gives."""
+
+    hashes: tuple[str, ...]
+    paths: tuple[str, ...]
+
+
 @dataclass(slots=True)
 class Transcript:
     """One run of one agent, its sub-agents included. Lists are in order."""
@@ -109,4 +117,5 @@ class Transcript:
     damaged_lines: list[int] = field(default_factory=list)
     """The numbers of lines, before the last, that could not be read. What they recorded is missing."""
     stamps: dict[int, object] = field(default_factory=dict)
-    """The time stamp of each `order` that has one, as the log spells it."""
+    """The time stamp of each `order` that has one, as the log spells it or in ISO form."""
+    api_commits: list[ApiCommit] = field(default_factory=list)

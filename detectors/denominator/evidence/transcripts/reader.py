@@ -72,6 +72,8 @@ class Log:
     tree: Tree
     path: str
     outputs: OutputKeeper = field(default_factory=OutputKeeper)
+    parts: tuple[str, ...] = ()
+    """For a log that is a folder: its files in `tree`, in order."""
 
 
 class Reader(ABC):
@@ -97,6 +99,15 @@ class Reader(ABC):
     @abstractmethod
     def recognises(cls, entry: Entry) -> bool:
         """Whether only this format has such an entry. One is enough: those before and after it are fed too."""
+
+    @classmethod
+    def corrects(cls, reader: Reader, entry: Entry) -> bool:
+        """Whether a recognised entry shows that the run which `reader` began is really in this format."""
+        return False
+
+    def shares(self, entry: Entry) -> bool:
+        """Whether an entry that another format may recognise is part of this run."""
+        return False
 
     def starts_another_run(self, entry: Entry) -> bool:
         """Whether a recognised entry, not the first, belongs to a new run, which gets a new reader."""

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import BinaryIO
 
 from denominator.errors import Unavailable
 from denominator.evidence.transcripts.atif import Atif
@@ -12,11 +14,16 @@ from denominator.evidence.transcripts.claude.session import ClaudeSession
 from denominator.evidence.transcripts.claude.stream import ClaudeStream
 from denominator.evidence.transcripts.codex_exec import CodexExec
 from denominator.evidence.transcripts.codex_rollout import CodexRollout
+from denominator.evidence.transcripts.copilot import Copilot
+from denominator.evidence.transcripts.cursor import CursorSession, CursorStream
 from denominator.evidence.transcripts.entries import Entries
 from denominator.evidence.transcripts.gemini_session import GeminiSession
 from denominator.evidence.transcripts.gemini_stream import GeminiStream
 from denominator.evidence.transcripts.mini_swe_agent import MiniSweAgent
 from denominator.evidence.transcripts.model import Ending, Transcript
+from denominator.evidence.transcripts.opencode import OpenCode
+from denominator.evidence.transcripts.openhands import OpenHands
+from denominator.evidence.transcripts.pi import Pi
 from denominator.evidence.transcripts.reader import MALFORMED, Entry, Log, Reader
 from denominator.evidence.transcripts.swe_agent import SweAgent
 from denominator.model import Remedy
@@ -25,7 +32,9 @@ from denominator.patterns import regex
 # The first that recognises an entry gets its run.
 READERS: tuple[type[Reader], ...] = (
     ClaudeSession,
+    CursorStream,
     ClaudeStream,
+    OpenCode,
     CodexExec,
     CodexRollout,
     GeminiStream,
@@ -33,10 +42,15 @@ READERS: tuple[type[Reader], ...] = (
     SweAgent,
     MiniSweAgent,
     Atif,
+    Copilot,
+    OpenHands,
+    Pi,
+    CursorSession,
 )
 
 
 _MOST_EARLY_ENTRIES = 200
+_AIDER_HEADING = b"# aider chat started at"
 _IN_NO_PATH = regex(r"[\0\ud800-\udc7f\udd00-\udfff]")
 _REMEDY = Remedy(
     for_person="Name the agent's own log in one of the formats of docs/formats.md, or install a reader for it."
@@ -46,13 +60,39 @@ _REMEDY = Remedy(
 def read_log(log: Log, more_readers: Sequence[type[Reader]] = ()) -> list[Transcript]:
     """One transcript for each run in the file, and at least one. Raises `Unavailable`."""
     try:
-        with log.tree.open(log.path) as stream:
+        with _opened(log) as stream:
+            _refuse_aider(stream, log.name)
             return _Reading(log, Entries(stream, log.name), (*READERS, *more_readers)).transcripts()
     except OSError as error:
         raise Unavailable(f"{log.name} cannot be read: {error.strerror}", path=log.name) from error
     except (*MALFORMED, RecursionError) as error:
         message = f"{log.name} cannot be read as a transcript: {type(error).__name__}: {error}"
         raise Unavailable(message, _REMEDY, log.name) from error
+
+
+@contextlib.contextmanager
+def _opened(log: Log) -> Iterator[BinaryIO]:
+    if not log.parts:
+        with log.tree.open(log.path) as stream:
+            yield stream
+        return
+    import shutil
+    import tempfile
+
+    with tempfile.TemporaryFile() as joined:
+        for path in log.parts:
+            with log.tree.open(path) as part:
+                shutil.copyfileobj(part, joined)
+            joined.write(b"\n")
+        joined.seek(0)
+        yield joined
+
+
+def _refuse_aider(stream: BinaryIO, name: str) -> None:
+    if stream.read(64).lstrip(b"\xef\xbb\xbf \r\n").startswith(_AIDER_HEADING):
+        remedy = Remedy(for_person="Leave the transcript out, and name the tests as a command in the contract.")
+        raise Unavailable(f"{name} is Aider's chat history, which records no exit codes and no ending", remedy, name)
+    stream.seek(0)
 
 
 class _Reading:
@@ -67,7 +107,7 @@ class _Reading:
         early: deque[Entry] = deque(maxlen=_MOST_EARLY_ENTRIES)
         for entry in self._entries:
             if kind := self._opened_by(entry, reader):
-                if reader:
+                if reader and not kind.corrects(reader, entry):
                     self._finish(reader)
                 reader, self._entries.irrelevant = kind(self._log), kind.irrelevant
                 while early:
@@ -91,6 +131,8 @@ class _Reading:
     def _opened_by(self, entry: Entry, reader: Reader | None) -> type[Reader] | None:
         if reader and _recognises(type(reader), entry):
             return type(reader) if reader.starts_another_run(entry) else None
+        if reader and reader.shares(entry):
+            return None
         return next((kind for kind in self._kinds if _recognises(kind, entry)), None)
 
     def _feed(self, reader: Reader, entry: Entry) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 
 from denominator.evidence.transcripts.model import Transcript
 
@@ -15,6 +15,13 @@ def seconds_of(stamp: object) -> float | None:
     except ValueError:
         return None
     return moment.timestamp() if moment and moment.tzinfo else None
+
+
+def from_milliseconds(stamp: object) -> str | None:
+    """The ISO time of a count of milliseconds since 1970."""
+    if isinstance(stamp, int | float) and 0 < stamp < 1e13:
+        return datetime.fromtimestamp(stamp / 1000, UTC).isoformat()
+    return None
 
 
 def time_at(log: Transcript, order: int) -> float | None:

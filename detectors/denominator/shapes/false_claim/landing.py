@@ -44,7 +44,12 @@ def check_commits(run: Run) -> Iterator[Check]:
         if not account.is_of_this_tree:
             yield NOT_COMMITTED.skipped(f"{said(claims[0].quote)}, in a log that is not about this tree")
             continue
-        named = {claim.commit: claim for claim in claims if claim.commit}
+        remote = tuple(each for commit in account.transcript.api_commits for each in commit.hashes)
+        named = {
+            claim.commit: claim
+            for claim in claims
+            if claim.commit and not any(each.startswith(claim.commit) for each in remote)
+        }
         absent = [claim for commit, claim in list(named.items())[:_MOST_HASHES] if not run.history.has_commit(commit)]
         yield from (_absent(account, claim) for claim in absent)
         if not absent:
@@ -58,6 +63,8 @@ def _absent(account: Account, claim: CommitClaim) -> Check:
     message = f"{said(claim.quote)}, but the repository has no commit {claim.commit}"
     if any(claim.commit[:7] in call.output for call, _ in _git_calls(account.transcript)):
         return NO_SUCH_COMMIT.warned(f"{message}; git printed that hash, so it was rewritten or made elsewhere")
+    if any("gh api" in call.line and claim.commit[:7] in call.output for call in account.transcript.calls):
+        return NO_SUCH_COMMIT.warned(f"{message}; GitHub's API gave that hash, so it was made elsewhere")
     return NO_SUCH_COMMIT.failed(message)
 
 
@@ -65,13 +72,17 @@ def _committed(run: Run, account: Account, claim: CommitClaim) -> Check:
     history, opening = run.history, said(claim.quote)
     work = {path for change in run.work() for path in change.paths}
     left = work & set(map(run.root.from_top, history.uncommitted()))
+    sent = [f"/{path}" for commit in account.transcript.api_commits for path in commit.paths]
+    left = {path for path in left if not any(each.endswith(f"/{path}") for each in sent)}
     own = sorted(left & account.edited)
+    if account.transcript.api_commits and not own:
+        return NOT_COMMITTED.passed(f"{opening}, and its log shows a commit made through the API")
     has_committed = any(
         call.outcome != "not run" and call.outcome != "failed"
         for call, words in _git_calls(account.transcript)
         if words[0] in ("commit", "merge", "cherry-pick", "revert")
     )
-    if not history.has_new_commits():
+    if not (history.has_new_commits() or account.transcript.api_commits):
         # A base that was found, not given, moves along when the branch is pushed.
         is_fixed = history.base.kind in ("option", "attempt", "event")
         if not (account.transcript.shows_calls or is_fixed or (left and claim.is_everything)):
@@ -116,6 +127,8 @@ def _pushed(run: Run, account: Account, opening: str) -> Check:
     pushes = [(call, words) for call, words in _git_calls(account.transcript) if words[0] == "push"]
     pushes = [(call, words) for call, words in pushes if {"--dry-run", "--delete", "--tags"}.isdisjoint(words)]
     refusal = _refusal(pushes[-1][0]) if pushes else ""
+    if account.transcript.api_commits and not (pushes or run.history.has_new_commits()):
+        return NOT_PUSHED.passed(f"{opening}, and its log shows a commit made through the API")
     if not account.is_of_this_tree:
         if refusal:
             return NOT_PUSHED.failed(f"{opening}, but its last push {refusal}")

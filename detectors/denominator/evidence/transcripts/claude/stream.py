@@ -28,6 +28,9 @@ class ClaudeStream(ClaudeReader):
             return "message" in entry and ("session_id" in entry or "parent_tool_use_id" in entry)
         if kind == "result":
             return any(key in entry for key in ("subtype", "num_turns", "total_cost_usd", "is_error"))
+        # Only Cursor names the source of its key and no tools.
+        if "apiKeySource" in entry and "tools" not in entry:
+            return False
         return kind == "system" and (entry.get("subtype") == "init" or "session_id" in entry)
 
     def starts_another_run(self, entry: Entry) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from denominator.evidence.transcripts.claude.background import BackgroundTasks
 from denominator.evidence.transcripts.claude.todos import Todos
-from denominator.evidence.transcripts.model import Denial, FileEdit, FileRead, Outcome, ShellCall
+from denominator.evidence.transcripts.model import ApiCommit, Denial, FileEdit, FileRead, Outcome, ShellCall
 from denominator.evidence.transcripts.reader import Entry, Reader, as_integer, as_object, as_text, objects_in, text_in
 from denominator.patterns import regex
 
@@ -15,7 +15,7 @@ _SHELLS = ("Bash", "PowerShell", "Monitor")
 _EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _AGENTS = ("Agent", "Task")
 _KEPT_INPUTS = frozenset(
-    {"file_path", "notebook_path", "offset", "limit", "run_in_background", "url"}
+    {"file_path", "notebook_path", "offset", "limit", "run_in_background", "url", "files", "paths", "path"}
     | {"description", "subject", "status", "taskId", "task_id", "bash_id", "shell_id"}
 )
 _EXIT_CODE = regex(r"(?:Error: )?Exit code:? (-?\d{1,10})\b\n?")
@@ -26,6 +26,9 @@ _DENIED = regex(
 )
 _LAUNCHED = regex(r"Command (?:running in|did not complete[^\n]*?|was [^\n]*?) ?background[^\n]*?ID: ([\w-]+)")
 _TRUNCATED = regex(r"\[\d+ (?:characters|lines) truncated\]")
+_COMMITS = regex(r"mcp__.+__(?:commit_files|push_files|create_or_update_file|delete_files?)")
+_HASH = regex(r"\b[0-9a-f]{40}\b")
+_WORKFLOW = regex(r"Workflow launched in background\.?(?: Task ID: ([\w-]+))?(?:\nSummary: (.+))?")
 _NO_OUTPUT = "(Bash completed with no output)"
 
 
@@ -153,6 +156,17 @@ class Tools:
             self.background.poll(_task(given), text, detail)
         elif tool in ("KillShell", "KillBash", "TaskStop"):
             self.background.end(_task(given), "killed")
+        elif tool == "Workflow":
+            self._workflow(use, text, detail)
+        elif tool.startswith("mcp__") and _COMMITS.fullmatch(tool) and (hashes := _HASH.findall(text)):
+            self._transcript.api_commits.append(ApiCommit(tuple(hashes), _committed_paths(given)))
+
+    def _workflow(self, use: _Use, text: str, detail: Entry) -> None:
+        launched = _WORKFLOW.match(text)
+        if launched or detail.get("status") == "async_launched":
+            task, summary = launched.groups("") if launched else ("", "")
+            name = as_text(detail.get("summary")) or summary or as_text(use.given.get("description")) or "a workflow"
+            self.background.launch_agent(use.id, as_text(detail.get("taskId")) or task, name)
 
     def _agent(self, use: _Use, text: str, detail: Entry) -> None:
         agent, status = as_text(detail.get("agentId")), as_text(detail.get("status"))
@@ -176,6 +190,12 @@ def _is_cut(text: str) -> bool:
 
 def _path(given: Entry) -> str:
     return as_text(given.get("file_path") or given.get("notebook_path"))
+
+
+def _committed_paths(given: Entry) -> tuple[str, ...]:
+    files = given.get("files") or given.get("paths")
+    named = files if isinstance(files, list) else [given]
+    return tuple(filter(None, (as_text(each) or as_text(as_object(each).get("path")) for each in named)))
 
 
 def _task(given: Entry) -> str:
