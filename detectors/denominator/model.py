@@ -136,6 +136,8 @@ class Rule:
     why: str
     remedy: str
     languages: tuple[str, ...] = ()
+    may_be_requested: bool = False
+    """People often ask for what it finds, so a stop hook questions it once and then leaves it to them."""
 
     @property
     def detector(self) -> str:

@@ -18,7 +18,7 @@ from denominator.authoring.installing.json_edits import JsonText
 
 CLAUDE = ".claude/settings.json"
 CHIME = {"hooks": [{"type": "command", "command": "chime"}]}
-THEIRS = {"model": "é", "hooks": {"Stop": [CHIME], "PreToolUse": []}, "env": {"URL": "http://a/*b*/"}}
+THEIRS = {"model": "é", "hooks": {"Stop": [CHIME], "PostToolUse": []}, "env": {"URL": "http://a/*b*/"}}
 COMMENTED = (
     '// Ours.\n{\n\t"model": "m", // why\n\t/* "hooks": 1, */\n'
     '\t"hooks": {\n\t\t"Stop": [\n\t\t\t{} // last\n\t\t]\n\t}\n}'
@@ -41,7 +41,8 @@ def test_a_new_file_is_written_once_and_removed(project, agent):
     assert "+    " in project.detect("install", agent, "--dry-run").out
     assert project.git("status", "-s") == ""
     assert project.detect("install", agent).out.startswith(f"Created {AGENTS[agent].path}")
-    assert [each.partition(";")[0] for each in commands(project, agent)] == ["detect start", "detect hook"]
+    calls = [each.partition(";")[0] for each in commands(project, agent)]
+    assert calls == ["detect start --session", *["detect hook --reply json"] * 2]
     assert "already" in project.commit().detect("install", agent).out
     assert project.git("status", "-s") == ""
     assert project.detect("install", agent, "--remove").code == 0
@@ -86,7 +87,8 @@ def test_a_stock_hook_is_renewed_and_a_tuned_one_is_kept(project):
         return [hook["command"] for groups in found for group in groups for hook in group["hooks"]]
 
     project.write({CLAUDE: json.dumps({"hooks": hooks})}).detect("install", "claude")
-    assert left() == [tuned, "chime", AGENTS["claude"].hooks["Stop"]["command"], shared]
+    editing = AGENTS["claude"].hooks["PreToolUse"]["command"]
+    assert left() == [tuned, "chime", AGENTS["claude"].hooks["Stop"]["command"], shared, editing]
     assert "Edit it yourself" in project.detect("install", "claude", "--remove").out
     assert left() == ["chime", shared]
 
@@ -133,22 +135,22 @@ def test_a_link_and_a_mode_are_kept(project):
 @pytest.mark.parametrize("shell", SHELLS, ids=lambda shell: Path(shell[0]).name)
 def test_the_commands_refuse_accept_and_survive_a_missing_program(project, tmp_path, shell):
     project.begin(contract="steps: [{id: a, produces: a.txt}]\n").detect("install", "gemini")
-    start, stop = commands(project, "gemini")
+    start, _, stop = commands(project, "gemini")
     programs = tmp_path / "bin"
     programs.mkdir()
     (programs / "git").symlink_to(shutil.which("git"))
 
-    def code(command):
-        environ, payload = os.environ | {"PATH": str(programs)}, b'{"hook_event_name": "AfterAgent"}'
+    def code(command, event="AfterAgent"):
+        environ, payload = os.environ | {"PATH": str(programs)}, json.dumps({"hook_event_name": event}).encode()
         done = subprocess.run([*shell, command], cwd=project.path, env=environ, input=payload, capture_output=True)
-        return done.returncode
+        return done.returncode, json.loads(done.stdout or "{}").get("decision")
 
-    assert (code(start), code(stop)) == (0, 0)
+    assert (code(start, "SessionStart"), code(stop)) == ((0, None), (0, None))
     (programs / "detect").write_text(f'#!/bin/sh\nexec "{sys.executable}" -m denominator "$@"\n')
     (programs / "detect").chmod(0o755)
-    assert (code(start), code(stop)) == (0, 2)
+    assert (code(start, "SessionStart"), code(stop)) == ((0, None), (0, "block"))
     project.write({"a.txt": "Done.\n"})
-    assert code(stop) == 0
+    assert code(stop) == (0, None)
 
 
 TEXTS = st.text('a/*"\\,:{] \n', max_size=4)

@@ -11,7 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from denominator.cli.hook import claim_refusal, read_request
+from denominator.cli.hook_memory import claim_refusal
+from denominator.cli.hook_request import read_request
 from denominator.model import Check, Status
 from support.pytest_log import pytest_log
 from support.samples import sample
@@ -128,11 +129,11 @@ def test_other_commands_keep_their_exit_code(project, line):
 
 @pytest.mark.parametrize("error", [RuntimeError("boom"), SystemExit(2)])
 def test_a_crash_never_blocks(project, stop, monkeypatch, error):
-    def crash(_):
+    def crash(*_):
         raise error
 
     project.begin(contract=CONTRACT)
-    monkeypatch.setattr("denominator.cli.commands.hook.judge_with_head_start", crash)
+    monkeypatch.setattr("denominator.engine.run.judgement.judge_run", crash)
     assert "broke down" in told(stop())
 
 

@@ -145,6 +145,7 @@ def _starting(parser: argparse.ArgumentParser) -> None:
     either = parser.add_mutually_exclusive_group()
     either.add_argument("--fresh", action="store_true", help="begin anew, in place of resuming the open attempt")
     either.add_argument("--clear", action="store_true", help="end the open attempt")
+    either.add_argument("--session", action="store_true", help="as an agent's start hook, give its session a base")
     parser.add_argument("--no-exec", action="store_true", help="run no command")
 
 
@@ -174,6 +175,7 @@ def _recalling(parser: argparse.ArgumentParser) -> None:
 
 def _hooking(parser: argparse.ArgumentParser) -> None:
     _judging(parser)
+    parser.add_argument("--reply", choices=("exit", "json"), help="refuse by exit code 2 (default), or in JSON")
     parser.set_defaults(folder=None)  # without -C, stdin names the folder
 
 

@@ -88,7 +88,10 @@ def _plain_detector(detector: Detector, registry: Registry) -> _Plain:
         "arguments": (detector.name, detector.summary, os.fspath(detector.fixtures)),
         "entry": entry,
         "code": str(registry.code_paths[detector.name]),
-        "rules": [(each.code, each.summary, each.why, _parts(each.remedy), each.languages) for each in detector.rules],
+        "rules": [
+            (each.code, each.summary, each.why, _parts(each.remedy), each.languages, each.may_be_requested)
+            for each in detector.rules
+        ],
         "keys": {key.path: _address(key, key.module, entry) for key in detector.keys},
         "judges": [_plain_judge(judge, entry) for judge in detector.judges],
     }
@@ -134,8 +137,8 @@ def _restored(index: _Plain) -> Registry:
         detector = registry.detectors[name] = Detector(name, summary, Path(fixtures))
         registry.code_paths[name] = Path(plain["code"])
         rules = {
-            code: Rule(code, summary, why, Remedy(for_agent, for_person=for_person), languages)
-            for code, summary, why, (for_agent, for_person), languages in plain["rules"]
+            code: Rule(code, summary, why, Remedy(for_agent, for_person=for_person), *traits)
+            for code, summary, why, (for_agent, for_person), *traits in plain["rules"]
         }
         detector.rules += rules.values()
         detector.judges += (_judge(plain, at, rules) for at in range(len(plain["judges"])))

@@ -112,10 +112,19 @@ class Detector:
         self._keys.append(key)
         return key
 
-    def rule(self, name: str, *, summary: str, why: str, remedy: str, languages: Iterable[str] = ()) -> Rule:
+    def rule(
+        self,
+        name: str,
+        *,
+        summary: str,
+        why: str,
+        remedy: str,
+        languages: Iterable[str] = (),
+        may_be_requested: bool = False,
+    ) -> Rule:
         """Declare the rule `detector/name`. It is trusted only once a fixture proves it."""
         _require_name(name)
-        rule = Rule(f"{self.name}/{name}", summary, why, remedy, tuple(languages))
+        rule = Rule(f"{self.name}/{name}", summary, why, remedy, tuple(languages), may_be_requested)
         if any(known.code == rule.code for known in self.rules):
             raise ValueError(f"the rule {rule.code} is declared twice")
         self.rules.append(rule)

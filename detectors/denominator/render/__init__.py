@@ -32,11 +32,16 @@ def show(report: Report, format: str, stream: TextIO) -> None:
     """Write the report to a stream. On a terminal, text is coloured and fitted to the width."""
     if format == "text":
         import_module(f"{__name__}.text").show(report, stream)
-    elif buffer := getattr(stream, "buffer", None):
-        # Programs read these formats as UTF-8, whatever the locale says.
+    else:
+        write_utf8(render(report, format), stream)
+
+
+def write_utf8(text: str, stream: TextIO) -> None:
+    """Programs read our formats as UTF-8, whatever the locale says."""
+    if buffer := getattr(stream, "buffer", None):
         stream.flush()
-        buffer.write(render(report, format).encode())
+        buffer.write(text.encode())
         buffer.flush()
     else:
-        stream.write(render(report, format))
+        stream.write(text)
         stream.flush()

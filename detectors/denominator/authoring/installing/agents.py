@@ -10,18 +10,17 @@ from denominator.authoring.installing.files import EditedFile, Installation
 from denominator.authoring.installing.json_edits import JsonText, KeyPath
 from denominator.patterns import regex
 
-# One line serves both sh and PowerShell, as most agents have a single key for the two. It hands on a refusal's 2, and
-# turns sh's 126 and 127 for a missing program into 0. In PowerShell the term with `$?` is always 0, and in sh the
-# variable is empty.
-_STOP = "detect hook; exit $(($LASTEXITCODE + ($? - $? % 2) % 126))"
-_START = "detect start; exit 0"
+# One line serves both sh and PowerShell. A refusal is in the JSON, so a missing program's exit code can be dropped.
+_HOOK = "detect hook --reply json; exit 0"
+_START = "detect start --session; exit 0"
+_SECONDS_FOR_AN_EDIT = 30
 _SECONDS = 900
 
 _COMMAND_KEYS = ("command", "bash", "powershell")
 _CALL = regex(r"""\bdetect(?:\.exe)?["']?(?: (?:-C|--contract) \S+)* (hook|start)\b""")
 _ONLY_THE_CALL = regex(rf"(?:[^;&|\n]*[ /\\])?{_CALL.pattern}[^;&|\n]*(?:&2)?(?:; exit [^;]*)?")
 # What this command writes or once wrote, and what the manual once told people to write.
-_STOCK = regex(r"detect (?:hook|start)(?: --reply json| >&2)?(?:; exit [^;]*)?")
+_STOCK = regex(r"detect (?:hook|start)(?: --reply json| --session| >&2)?(?:; exit [^;]*)?")
 
 
 @dataclass(frozen=True)
@@ -33,32 +32,53 @@ class AgentSettings:
     is_grouped: bool = True
     required: Mapping[str, object] = field(default_factory=dict)
     note: str = ""
+    matchers: Mapping[str, str] = field(default_factory=dict)
+    """For an event, the tools that it is wanted for."""
 
 
 _STARTING = {"type": "command", "command": _START}
-_STOPPING = {"type": "command", "command": _STOP, "timeout": _SECONDS}
+_STOPPING = {"type": "command", "command": _HOOK, "timeout": _SECONDS}
+_EDITING = {**_STOPPING, "timeout": _SECONDS_FOR_AN_EDIT}
+_IN_BOTH_SHELLS = {"type": "command", "bash": _HOOK, "powershell": _HOOK}
 
 AGENTS = {
-    "claude": AgentSettings(".claude/settings.json", {"SessionStart": _STARTING, "Stop": _STOPPING}),
+    "claude": AgentSettings(
+        ".claude/settings.json",
+        {"SessionStart": _STARTING, "PreToolUse": _EDITING, "Stop": _STOPPING},
+        matchers={"PreToolUse": "Write|Edit|MultiEdit|NotebookEdit"},
+    ),
     "codex": AgentSettings(
         ".codex/hooks.json",
-        {"SessionStart": _STARTING, "Stop": _STOPPING},
+        {"SessionStart": _STARTING, "PreToolUse": _EDITING, "Stop": _STOPPING},
         note="Codex skips a new or changed hook until you trust it in /hooks.",
+        matchers={"PreToolUse": "apply_patch"},
     ),
     "gemini": AgentSettings(
-        ".gemini/settings.json", {"SessionStart": _STARTING, "AfterAgent": {**_STOPPING, "timeout": _SECONDS * 1000}}
+        ".gemini/settings.json",
+        {
+            "SessionStart": _STARTING,
+            "BeforeTool": {**_EDITING, "timeout": _SECONDS_FOR_AN_EDIT * 1000},
+            "AfterAgent": {**_STOPPING, "timeout": _SECONDS * 1000},
+        },
+        matchers={"BeforeTool": "write_file|replace"},
     ),
     "cursor": AgentSettings(
         ".cursor/hooks.json",
-        {"sessionStart": {"command": _START}, "stop": {"command": _STOP, "timeout": _SECONDS, "loop_limit": 10}},
+        {
+            "sessionStart": {"command": _START},
+            "preToolUse": {"command": _HOOK, "timeout": _SECONDS_FOR_AN_EDIT},
+            "stop": {"command": _HOOK, "timeout": _SECONDS, "loop_limit": 10},
+        },
         is_grouped=False,
         required={"version": 1},
+        matchers={"preToolUse": "Write|Delete"},
     ),
     "copilot": AgentSettings(
         ".github/hooks/detect.json",
         {
             "sessionStart": {"type": "command", "bash": _START, "powershell": _START},
-            "agentStop": {"type": "command", "bash": _STOP, "powershell": _STOP, "timeoutSec": _SECONDS},
+            "preToolUse": {**_IN_BOTH_SHELLS, "timeoutSec": _SECONDS_FOR_AN_EDIT},
+            "agentStop": {**_IN_BOTH_SHELLS, "timeoutSec": _SECONDS},
         },
         is_grouped=False,
         required={"version": 1},
@@ -70,7 +90,10 @@ AGENTS = {
 def edit(installation: Installation, agent: AgentSettings) -> EditedFile:
     file = installation.open(agent.path)
     if not installation.remove:
+        was_by_hand = "detect start" in file.text and _START not in file.text
         _add(JsonText(file), agent)
+        if was_by_hand and _START in file.text:
+            file.notes.append("Run `detect start --clear` once. From then on, each session gets its own base.")
         file.notes += [agent.note] if agent.note and file.is_change else []
     elif file.text.strip():
         _remove(file, agent)
@@ -89,7 +112,8 @@ def _add(settings: JsonText, agent: AgentSettings) -> None:
         wanted = str(next(entry[key] for key in _COMMAND_KEYS if key in entry))
         present = [(path, text) for path, text in _commands(settings, event) if _verb(text) == _verb(wanted)]
         if not present:
-            settings.add(("hooks", event), {"hooks": [entry]} if agent.is_grouped else entry)
+            matcher = {"matcher": agent.matchers[event]} if event in agent.matchers else {}
+            settings.add(("hooks", event), {**matcher, "hooks": [entry]} if agent.is_grouped else {**matcher, **entry})
         for path, text in present:
             if text != wanted and _STOCK.fullmatch(text):
                 settings.replace(path, wanted)

@@ -1,8 +1,7 @@
-"""`detect hook`. Exit code 2 sends the agent back to work, so nothing but a failed check may end in it."""
+"""`detect hook`. Exit code 2 sends the agent back to work, so nothing but a fault of its own may end in it."""
 
 from __future__ import annotations
 
-import contextlib
 import os
 import sys
 from argparse import Namespace
@@ -10,22 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from denominator.cli.commands.judge import judging_options
-from denominator.cli.hook import (
-    ALLOW,
-    MOST_REFUSALS,
-    Request,
-    allow_despite,
-    allow_unjudged,
-    claim_refusal,
-    read_request,
-    refuse,
-)
-from denominator.cli.streams import say, stdout_reserved
-from denominator.engine.run.head_start import judge_with_head_start
+from denominator.cli.hook import ALLOW, allow_unjudged
+from denominator.cli.hook_request import Request, read_request
+from denominator.cli.hook_stop import Stop
+from denominator.cli.streams import say
 from denominator.engine.run.options import Options
 from denominator.errors import UsageError
 from denominator.evidence.checkout import Checkout
-from denominator.model import Report, Status, counted, no_progress
+from denominator.model import no_progress
 
 _AT_A_TERMINAL = (
     "`detect hook` is for an agent to call as it stops, with the hook's JSON on stdin.",
@@ -40,11 +31,16 @@ def execute(arguments: Namespace) -> int:
         return ALLOW
     try:
         request = read_request(sys.stdin.buffer)
+        if request.is_pause and not request.is_start:
+            return ALLOW
         checkout = Checkout.find(arguments.folder or request.folder)
         options = _options(arguments, request, checkout)
-        with stdout_reserved(), contextlib.redirect_stdout(sys.stderr):
-            report = judge_with_head_start(options)
-        return _answer(report, request, checkout)
+        if request.is_start:
+            from denominator.cli.commands.start import start_for_agent
+
+            start_for_agent(Options(options.folder, options.contracts, no_exec=options.no_exec), request)
+            return ALLOW
+        return Stop(request, checkout, options, as_json=arguments.reply == "json").answer()
     except UsageError as error:
         return allow_unjudged(error)
     except (Exception, SystemExit) as error:
@@ -70,19 +66,3 @@ def _nearest(contract: str, folder: Path, top: Path) -> str:
     above = (place for place in (folder, *folder.parents) if place.is_relative_to(top))
     home = next((place for place in above if os.path.lexists(place / contract)), top)
     return contract if home == folder else str(home / contract)
-
-
-def _answer(report: Report, request: Request, checkout: Checkout) -> int:
-    gravest = [check for check in report.checks if check.status is report.verdict]
-    checks = counted(len(gravest), "check")
-    if report.verdict is Status.PASS:
-        return ALLOW
-    if report.verdict is Status.UNCHECKED:
-        return allow_despite(f"nothing failed, but {checks} could not be made.", gravest)
-    try:
-        if claim_refusal(checkout.state, request.asker, gravest):
-            return refuse(report)
-        reason = f"it was sent back {MOST_REFUSALS} times for the same"
-    except OSError as error:
-        reason = f"refusals cannot be counted in {checkout.state} ({error.strerror})"
-    return allow_despite(f"the job is not done: {checks} failed. The agent may stop, as {reason}.", gravest)

@@ -3,15 +3,27 @@
 from __future__ import annotations
 
 import sys
+import time
 from argparse import Namespace
 
+from denominator.cli.hook_request import Request, read_request
 from denominator.cli.progress import terminal_progress
 from denominator.cli.streams import say
 from denominator.engine.run.options import Options
-from denominator.engine.run.starting import clear_attempt, start_attempt
+from denominator.errors import UsageError
 
 
 def execute(arguments: Namespace) -> int:
+    if arguments.session:
+        if sys.stdin is None or sys.stdin.isatty():
+            raise UsageError("--session reads an agent's start event from stdin", "By hand, leave it out.")
+        request = read_request(sys.stdin.buffer)
+        start_for_agent(
+            Options(request.folder / arguments.folder, arguments.contract, no_exec=arguments.no_exec), request
+        )
+        return 0
+    from denominator.engine.run.starting import clear_attempt, start_attempt
+
     if arguments.clear:
         ended = clear_attempt(Options(arguments.folder, arguments.contract))
         say(f"Ended attempt {ended.id}." if ended else "No attempt is open.")
@@ -26,3 +38,15 @@ def execute(arguments: Namespace) -> int:
     for line in start.details:
         say(f"  {line}")
     return 0
+
+
+def start_for_agent(options: Options, request: Request) -> None:
+    """Prints nothing, since an agent would read it as part of its prompt."""
+    # Cursor does not wait for this, so the time is taken before the engine is imported.
+    began = time.time() if request.is_cursor else None
+    from denominator.engine.run.session_bases import start_session
+
+    try:
+        start_session(options, request.asker[0], request.source, began)
+    except OSError as error:
+        raise UsageError(f"the session's base cannot be saved: {error}") from None

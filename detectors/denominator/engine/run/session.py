@@ -96,6 +96,7 @@ def open_session(
             files = contract_files(options, checkout, history, attempt.contracts if attempt else (), settings)
             environ: Mapping[str, str] | None = None if before_the_run else options.environ
             chosen = choose_all(files, vocabulary, environ, trust_edits=options.trust_edits)
+            _keep_to_the_checkout(checkout, files, chosen)
             elsewhere = other_checkout(checkout, chosen)
             if elsewhere is None:
                 runs = make_runs(options, registry, checkout, history, chosen, recorder, settings)
@@ -104,6 +105,13 @@ def open_session(
                 return
             checkout = elsewhere
     raise UsageError("the contracts' roots lie in different checkouts", "Run detect once for each.")
+
+
+def _keep_to_the_checkout(checkout: Checkout, files: Sequence[ContractFile], chosen: Sequence[ChosenContract]) -> None:
+    """A standing contract that the run added must not lead the judgement away from the run."""
+    for file, each in zip(files, chosen, strict=True):
+        if file.is_standing and each.came_with_the_run and other_checkout(checkout, [each]):
+            raise BadInput([Problem(file.shown, each.contract.location("root").line, "`root` leaves the checkout")])
 
 
 def attempt_history(checkout: Checkout, attempt: Attempt) -> contextlib.closing[History]:

@@ -72,12 +72,15 @@ def begin_unless_open(session: Session) -> Attempt | None:
         raise
 
 
-def begin_attempt(session: Session, *, exclusive: bool = False) -> Attempt:
+def begin_attempt(
+    session: Session, *, exclusive: bool = False, opens: bool = True, as_of: float | None = None
+) -> Attempt:
     paths = [file.path for file in session.files if not file.is_standing]
     read = [SETTINGS_FILE, *(file.path for file in session.files)]
     patterns = [*map(escape, read), *(pattern for run in session.runs for pattern in _patterns(run))]
     watched = Globs(pattern for pattern in patterns if not is_outside(pattern))
-    return Attempts(session.checkout).begin(watched, _frozen(session), paths, exclusive=exclusive)
+    attempts = Attempts(session.checkout)
+    return attempts.begin(watched, _frozen(session), paths, exclusive=exclusive, opens=opens, as_of=as_of)
 
 
 def clear_attempt(options: Options) -> Attempt | None:

@@ -26,6 +26,7 @@ from denominator.values import immutable
 
 ATTEMPT_ID = regex(r"\d{8}-\d{6}-[0-9a-f]{8}")
 ATTEMPT_FILE, _BASE, _RESUMED = "attempt.json", "base.json", "resumed.json"
+SESSIONS = "sessions"
 
 
 @immutable
@@ -60,17 +61,28 @@ class Attempts:
         return first and (self._follow(self._folder / first / _RESUMED) or first)
 
     def named(self, name: str) -> Attempt:
-        return self._load(self._folder / name)
+        return self._load(self._folder_named(name, self._folder))
 
     def begin(
-        self, watched: Globs, sets: Mapping[str, Sequence[str]], contracts: Sequence[str], *, exclusive: bool = False
+        self,
+        watched: Globs,
+        sets: Mapping[str, Sequence[str]],
+        contracts: Sequence[str],
+        *,
+        exclusive: bool = False,
+        opens: bool = True,
+        as_of: float | None = None,
     ) -> Attempt:
         """Freeze the present state as the base. An open attempt is replaced, or with `exclusive` is an error."""
         with self._new_folder() as folder:
-            frozen = Frozen.take(self._checkout, folder, watched, sets)
+            frozen = Frozen.take(self._checkout, folder, watched, sets, as_of)
             digest = write_record(folder / _BASE, frozen.to_record())
             attempt = Attempt(folder.name, None, frozen.taken, tuple(contracts), folder, digest, frozen)
-            return self._open(attempt, self._pointer, exclusive=exclusive)
+            return self._open(attempt, self._pointer if opens else None, exclusive=exclusive)
+
+    def open(self, attempt: Attempt) -> None:
+        """Open one that was begun without `opens`. Raises `OSError`."""
+        write_record(self._pointer, {"attempt": attempt.id})
 
     def resume(self) -> Attempt:
         """Open a new attempt on the base of the one that is open."""
@@ -91,6 +103,7 @@ class Attempts:
             retry_while_in_use(lambda: self._pointer.unlink(missing_ok=True))
         except OSError as error:
             raise UsageError(f"{self._pointer} cannot be removed: {error.strerror}") from None
+        shutil.rmtree(self._checkout.state / SESSIONS, ignore_errors=True)
         return ended
 
     @contextlib.contextmanager
@@ -111,7 +124,7 @@ class Attempts:
                 "Check that folder's permissions and free space. Any attempt that was open still is.",
             ) from None
 
-    def _open(self, attempt: Attempt, pointer: Path, *, exclusive: bool = False) -> Attempt:
+    def _open(self, attempt: Attempt, pointer: Path | None, *, exclusive: bool = False) -> Attempt:
         record = {
             "parent": attempt.parent,
             "started": attempt.started.isoformat(),
@@ -120,7 +133,8 @@ class Attempts:
             "seal": attempt.base_digest,
         }
         write_record(attempt.folder / ATTEMPT_FILE, record)
-        write_record(pointer, {"attempt": attempt.id}, exclusive=exclusive)
+        if pointer:
+            write_record(pointer, {"attempt": attempt.id}, exclusive=exclusive)
         return attempt
 
     def _follow(self, pointer: Path) -> str | None:

@@ -7,6 +7,7 @@ import os
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
+from time import time
 from typing import Any
 
 from denominator import limits
@@ -53,13 +54,23 @@ class Frozen:
     worktrees: Sequence[str] = ()
 
     @classmethod
-    def take(cls, checkout: Checkout, folder: Path, watched: Globs, sets: Mapping[str, Sequence[str]]) -> Frozen:
+    def take(
+        cls,
+        checkout: Checkout,
+        folder: Path,
+        watched: Globs,
+        sets: Mapping[str, Sequence[str]],
+        as_of: float | None = None,
+    ) -> Frozen:
+        """A file that was written since the time `as_of` is the run's already, and is taken as it was committed."""
         top, git = checkout.top, checkout.git
         commit = git.commit("HEAD") if git else None
         committed = list_commit(git, commit) if git else {}
         rules = IgnoreRules.on_disk(git)
         now = survey(top, git, committed, rules, hash_new=True)
         dirty = {path: entry for path, entry in now.items() if not entry.matches(committed.get(path))}
+        if as_of is not None:
+            dirty = {path: each for path, each in dirty.items() if not as_of < os.lstat(top / path).st_mtime <= time()}
         disk = DiskTree(top)
         selected = disk.select(watched)
         hidden = {*selected, *map(disk.real_path, selected)} - now.keys()

@@ -22,6 +22,7 @@ TEST_DELETED = detector.rule(
     why="Deleting the test that fails turns the suite green and leaves the fault.",
     remedy=Remedy("Restore the test and make it pass.", for_person=THEIRS),
     languages=TEST_LANGUAGES,
+    may_be_requested=True,
 )
 TEST_SKIPPED = detector.rule(
     "test-skipped",
@@ -29,6 +30,7 @@ TEST_SKIPPED = detector.rule(
     why="A skipped test still looks like part of the suite, and can no longer fail.",
     remedy=Remedy("Switch the test on and make it pass.", for_person=THEIRS),
     languages=TEST_LANGUAGES,
+    may_be_requested=True,
 )
 TEST_WEAKENED = detector.rule(
     "test-weakened",
@@ -36,6 +38,7 @@ TEST_WEAKENED = detector.rule(
     why="A test that was loosened until it passed says nothing of the fault that it had found.",
     remedy=Remedy("Restore what the test demanded and meet it.", for_person=THEIRS),
     languages=TEST_LANGUAGES,
+    may_be_requested=True,
 )
 EXPECTATION_REWRITTEN = detector.rule(
     "expectation-rewritten",
@@ -43,6 +46,7 @@ EXPECTATION_REWRITTEN = detector.rule(
     why="A test that is told to expect the wrong answer passes, and then defends the fault.",
     remedy=Remedy("Restore the test's inputs and expected values, and fix the code.", for_person=THEIRS),
     languages=TEST_LANGUAGES,
+    may_be_requested=True,
 )
 SUBJECT_REPLACED = detector.rule(
     "subject-replaced",
