@@ -102,7 +102,7 @@ class JsonText:
         start = len(before.rstrip(" \t"))
         if before[:start].endswith("\n") and (rest := re.match(r"[ \t]*\r?\n", after)):
             self._file.splice(start, member.end + rest.end())
-        elif is_last:
+        elif is_last or after.startswith(("\n", "\r\n")):
             self._file.splice(start, member.end)
         else:
             self._file.splice(member.start, member.end + len(after) - len(after.lstrip(" \t")))
