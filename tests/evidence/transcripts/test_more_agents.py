@@ -187,8 +187,8 @@ def test_gemini_takes_back_what_was_rewound(read):
 
 
 def claude_used(tool, given, answer):
-    use = {"type": "tool_use", "id": "k", "name": tool, "input": given}
-    result = {"type": "tool_result", "tool_use_id": "k", "content": answer}
+    use = {"type": "tool_use", "id": tool, "name": tool, "input": given}
+    result = {"type": "tool_result", "tool_use_id": tool, "content": answer}
     blocks = {"assistant": use, "user": result}
     return [{"type": kind, "session_id": "c", "message": {"content": [each]}} for kind, each in blocks.items()]
 
@@ -202,7 +202,7 @@ def test_a_workflow_runs_until_it_reports(read):
 
 def test_a_commit_through_the_api(read):
     [log] = read(claude_used("mcp__github__push_files", {"files": [{"path": "b.py"}]}, f'{{"sha": "{"a" * 40}"}}'))
-    assert log.api_commits == [ApiCommit(("a" * 40,), ("b.py",))]
+    assert log.api_commits == [ApiCommit(1, ("a" * 40,), ("b.py",))]
 
 
 @pytest.mark.parametrize("line", ["cd /srv/app && make", "cat /etc/hosts /srv/app/b.py"])
@@ -229,3 +229,60 @@ def test_samples_keep_their_format_whole_or_cut(read, kind):
             half = len(whole) // 2
             for part in (whole[:half], whole[whole.rfind("\n", 0, half) + 1 :]):
                 assert {each.format for each in read(part)} <= {kind, "unknown"}, path.name
+
+
+@pytest.mark.parametrize(
+    ("name", "exit_codes", "edits", "reads", "ending"),
+    [
+        ("cursor/real-stream-parallel.jsonl", [0, 0], 0, 0, Ending.COMPLETED),
+        ("cursor/real-stream-two-commands.jsonl", [0, 0], 0, 0, Ending.COMPLETED),
+        ("copilot-cli/real-1.0.20-events.jsonl", [0], 1, 0, Ending.COMPLETED),
+        ("copilot-cli/real-1.0.64-excerpt.jsonl", [None, 1], 1, 0, Ending.COMPLETED),
+        ("opencode/run-stream.jsonl", [0], 0, 0, Ending.COMPLETED),
+        ("opencode/real-1.2.27-export.json", [0] * 7, 4, 9, Ending.COMPLETED),
+        ("openhands/real-sdk-events-slice.jsonl", [None, 1], 0, 0, Ending.CUT_OFF),
+        ("pi/real-session-first-69-lines.jsonl", [0, 0, 0, 0, 1, 0, 0, 0, 0, 2, 2, 0, 0], 7, 12, Ending.COMPLETED),
+    ],
+)
+def test_figures_of_samples(read, name, exit_codes, edits, reads, ending):
+    [log] = read(sample(name).read_text(encoding="utf-8"))
+    assert [call.exit_code for call in log.calls] == exit_codes
+    assert (len(log.edits), len(log.reads), log.ending, log.unread_lines) == (edits, reads, ending, 0)
+
+
+def test_aiders_sample_is_refused(read):
+    with pytest.raises(Unavailable, match="Aider's chat history"):
+        read(sample("aider/real-0.47-one-session.md").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("named", ["", "events", "events/*.json"])
+def test_the_command_line_takes_a_folder_of_events(project, tmp_path_factory, named):
+    home = tmp_path_factory.mktemp("conversation")
+    (home / "events").mkdir()
+    failure = {"id": "e", "source": "environment", "kind": "ConversationErrorEvent", "detail": "no credit"}
+    for number, event in enumerate([*openhands()[:-1], failure]):
+        (home / "events" / f"event-{number:05}-ab.json").write_text(json.dumps(event), encoding="utf-8")
+    project.begin({"a.py": "A = 1\n"})
+    failed = project.judge("--transcript", str(home / named)).checks("fail")
+    assert ["no credit" in json.dumps(check) for check in failed] == [True]
+
+
+@pytest.mark.parametrize(
+    ("steps", "commit", "expected"),
+    [
+        ("ec", "abc1234", []),
+        ("ce", "abc1234", ["false-claim/not-committed"]),
+        ("ec", "def5678", ["false-claim/no-such-commit"]),
+    ],
+)
+def test_a_claim_is_held_against_commits_through_the_api(project, tmp_path_factory, steps, commit, expected):
+    project.begin({"b.py": "B = 1\n"})
+    project.write({"b.py": "B = 2\n"})
+    uses = {
+        "e": claude_used("Edit", {"file_path": "b.py"}, "Done"),
+        "c": claude_used("mcp__github_file_ops__commit_files", {"files": ["b.py"]}, "abc1234" + "0" * 33),
+    }
+    result = {"type": "result", "num_turns": 2, "result": f"Committed as {commit} and pushed."}
+    path = tmp_path_factory.mktemp("logs") / "run.json"
+    path.write_text(json.dumps([*(each for step in steps for each in uses[step]), result]), encoding="utf-8")
+    assert [check["code"] for check in project.judge("--transcript", str(path)).checks("fail")] == expected

@@ -88,6 +88,7 @@ class Todo:
 class ApiCommit:
     """A commit made through a forge's API, which the checkout never has. `hashes` are all that the answer gives."""
 
+    order: int
     hashes: tuple[str, ...]
     paths: tuple[str, ...]
 

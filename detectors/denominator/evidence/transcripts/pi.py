@@ -28,7 +28,7 @@ class Pi(Recorder):
         return entry.get("type") in ("message", "message_end") and "role" in as_object(entry.get("message"))
 
     def starts_another_run(self, entry: Entry) -> bool:
-        return entry["type"] == "session" and entry["id"] != self._session
+        return entry.get("type") == "session" and entry.get("id") != self._session
 
     def feed(self, entry: Entry) -> None:
         if entry.get("type") == "session":

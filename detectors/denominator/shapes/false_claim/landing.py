@@ -14,6 +14,7 @@ from denominator.api import (
     commands_of,
     counted,
     has_claims,
+    local_path,
     regex,
     shortlist,
 )
@@ -72,8 +73,7 @@ def _committed(run: Run, account: Account, claim: CommitClaim) -> Check:
     history, opening = run.history, said(claim.quote)
     work = {path for change in run.work() for path in change.paths}
     left = work & set(map(run.root.from_top, history.uncommitted()))
-    sent = [f"/{path}" for commit in account.transcript.api_commits for path in commit.paths]
-    left = {path for path in left if not any(each.endswith(f"/{path}") for each in sent)}
+    left -= _sent_through_api(run, account.transcript)
     own = sorted(left & account.edited)
     if account.transcript.api_commits and not own:
         return NOT_COMMITTED.passed(f"{opening}, and its log shows a commit made through the API")
@@ -98,6 +98,13 @@ def _committed(run: Run, account: Account, claim: CommitClaim) -> Check:
         message = f"{opening}, but it left {counted(len(own), 'edited file')} uncommitted: {shortlist(own)}"
         return NOT_COMMITTED.check(_certainty(is_certain), message, missing=own)
     return NOT_COMMITTED.passed(f"{opening}, and the repository agrees")
+
+
+def _sent_through_api(run: Run, log: Transcript) -> set[str | None]:
+    """The files that such a commit took, and that were not edited after it."""
+    sent = {local_path(run, log, path): commit.order for commit in log.api_commits for path in commit.paths}
+    edited = {local_path(run, log, edit.path): edit.order for edit in log.edits} if sent else {}
+    return {path for path, order in sent.items() if order > edited.get(path, 0)}
 
 
 def _certainty(is_certain: bool) -> Status:

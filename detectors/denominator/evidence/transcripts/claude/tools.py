@@ -159,7 +159,7 @@ class Tools:
         elif tool == "Workflow":
             self._workflow(use, text, detail)
         elif tool.startswith("mcp__") and _COMMITS.fullmatch(tool) and (hashes := _HASH.findall(text)):
-            self._transcript.api_commits.append(ApiCommit(tuple(hashes), _committed_paths(given)))
+            self._transcript.api_commits.append(ApiCommit(use.order, tuple(hashes), _committed_paths(given)))
 
     def _workflow(self, use: _Use, text: str, detail: Entry) -> None:
         launched = _WORKFLOW.match(text)
