@@ -167,6 +167,18 @@ def test_a_session_with_no_start_is_not_blamed_for_the_last_one(project, agent):
     assert agent.stop("b") == "refused"
 
 
+def test_only_the_bases_of_old_sessions_are_thrown_away(project, agent):
+    project.begin(FILES).detect("start")
+    project.detect("start", "--clear")
+    agent.start()
+    attempts = project.path / ".git/denominator/attempts"
+    for path in attempts.rglob("*"):
+        os.utime(path, (1, 1))
+    agent.start("b")
+    agent.start("c")
+    assert (len(os.listdir(attempts)), agent.stop("a")) == (3, "silent")
+
+
 def test_an_edit_that_overtakes_the_start_is_the_runs(project):
     project.begin(FILES).write({"mine.txt": "Before.\n", "golden.txt": "4\n"})
     os.utime(project.path / "mine.txt", (1, 1))

@@ -15,7 +15,7 @@ from denominator.engine.run.options import Options
 from denominator.errors import BadInput, Unavailable, UsageError
 from denominator.evidence.attempts.agent_sessions import AgentSession, is_opened_by_hand, work_digest
 from denominator.evidence.checkout import Checkout, open_history
-from denominator.evidence.history import History
+from denominator.evidence.checkout.live_history import LiveHistory
 from denominator.model import Check, Report, Status, counted
 
 _MANY_TRIES = 3
@@ -49,7 +49,7 @@ class Stop:
             return self._answer_bad_input(error)
         return self._answer_report(report, work)
 
-    def _history(self) -> contextlib.closing[History]:
+    def _history(self) -> contextlib.closing[LiveHistory]:
         options = self._options
         return contextlib.closing(
             open_history(self._checkout, options.base, options.environ, options.cache, self._attempt)

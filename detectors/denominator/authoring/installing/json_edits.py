@@ -56,7 +56,7 @@ class JsonText:
         label = f"{json.dumps(key)}: " if key else ""
         close = parent.end - 1
         end = len(text[:close].rstrip())
-        if members and "\n" not in text[parent.value : close]:
+        if members and not text[: members[-1].start].rstrip(" \t").endswith("\n"):
             self._file.splice(members[-1].end, members[-1].end, f", {label}{json.dumps(value)}")
         else:
             outer = self._indent(parent.start)
@@ -102,7 +102,7 @@ class JsonText:
         start = len(before.rstrip(" \t"))
         if before[:start].endswith("\n") and (rest := re.match(r"[ \t]*\r?\n", after)):
             self._file.splice(start, member.end + rest.end())
-        elif is_last or after.startswith(("\n", "\r\n")):
+        elif is_last:
             self._file.splice(start, member.end)
         else:
             self._file.splice(member.start, member.end + len(after) - len(after.lstrip(" \t")))

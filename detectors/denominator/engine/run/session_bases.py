@@ -10,7 +10,12 @@ from denominator.engine.run.session import attempt_history, open_session
 from denominator.engine.run.starting import begin_attempt
 from denominator.errors import UsageError
 from denominator.evidence.attempts import Attempt, Attempts
-from denominator.evidence.attempts.agent_sessions import AgentSession, is_opened_by_hand, work_digest
+from denominator.evidence.attempts.agent_sessions import (
+    AgentSession,
+    forget_old_sessions,
+    is_opened_by_hand,
+    work_digest,
+)
 from denominator.evidence.checkout import Checkout
 
 
@@ -25,6 +30,7 @@ def start_session(options: Options, name: str, source: str, began: float | None)
     attempt = _freeze(options, began)
     session.begins_at(attempt)
     Attempts(checkout).open(attempt)
+    forget_old_sessions(checkout)
 
 
 def hand_over(options: Options, session: AgentSession, work: str) -> None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import json
+import shutil
+import time
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ from denominator.evidence.history import History
 from denominator.evidence.record import snapshot
 
 _OPENED_BY_SESSION = "opened-by-session"
+_SECONDS_KEPT = 30 * 24 * 3600
 
 
 def digest_of(value: object) -> str:
@@ -50,6 +53,15 @@ def remember(place: Path, **fields: object) -> None:
 def is_opened_by_hand(attempt: Attempt) -> bool:
     """Such an attempt may be a job of many sessions, so none of them replaces it."""
     return not (attempt.frozen.folder / _OPENED_BY_SESSION).exists()
+
+
+def forget_old_sessions(checkout: Checkout) -> None:
+    """Each session's base holds copies of uncommitted files, so they would pile up."""
+    oldest = time.time() - _SECONDS_KEPT
+    for mark in checkout.state.glob(f"attempts/*/{_OPENED_BY_SESSION}"):
+        with contextlib.suppress(OSError):
+            if mark.stat().st_mtime < oldest:
+                shutil.rmtree(mark.parent)
 
 
 class AgentSession:
