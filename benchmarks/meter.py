@@ -18,9 +18,20 @@ class Cost(NamedTuple):
     """The peak of the largest single process."""
 
 
-def measure(command: Sequence[str], folder: Path, environ: Mapping[str, str], accepted: Sequence[int] = (0,)) -> Cost:
+def measure(
+    command: Sequence[str],
+    folder: Path,
+    environ: Mapping[str, str],
+    accepted: Sequence[int] = (0,),
+    stdin: Path | None = None,
+) -> Cost:
     started = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, env={**os.environ, **environ}, stdout=subprocess.DEVNULL)
+    with open(stdin or os.devnull, "rb") as given:
+        # A hook's reply is on stderr.
+        errors = subprocess.DEVNULL if stdin else None
+        process = subprocess.Popen(
+            command, cwd=folder, env={**os.environ, **environ}, stdin=given, stdout=subprocess.DEVNULL, stderr=errors
+        )
     _, status, usage = os.wait4(process.pid, 0)
     wall = time.perf_counter() - started
     process.returncode = os.waitstatus_to_exitcode(status)

@@ -7,9 +7,11 @@ DJANGO is the unpacked source distribution of Django 5.2.7. Each CLONE is a repo
 
 import argparse
 import compileall
+import json
 import os
 import platform
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
@@ -21,7 +23,7 @@ from meter import Cost, best, measure
 
 import denominator
 
-ROWS = ("django", "changed", "matrix", "table", "transcript", "languages")
+ROWS = ("django", "changed", "matrix", "table", "transcript", "edit", "languages")
 
 
 Work = Callable[[], Cost]
@@ -54,7 +56,7 @@ class Bench:
         unit = costs[0]
         for name, cost in zip(works, costs, strict=True):
             ratio = "" if cost is unit else f"{cost.wall / unit.wall:.2f} wall, {cost.cpu / unit.cpu:.2f} CPU"
-            print(f"| {name} | {cost.wall:.2f} s | {cost.cpu:.2f} s | {cost.megabytes:.0f} MB | {ratio} |", flush=True)
+            print(f"| {name} | {cost.wall:.3f} s | {cost.cpu:.3f} s | {cost.megabytes:.0f} MB | {ratio} |", flush=True)
 
 
 def python(folder: Path, program: str, *arguments: str) -> Work:
@@ -84,6 +86,8 @@ def main() -> None:
             on_table(bench, 1_000_000)
         if "transcript" in rows:
             on_transcript(bench, 20_000 * scale)
+        if "edit" in rows:
+            on_edit(bench, 2_000 * scale)
         for clone in arguments.clones if "languages" in rows else ():
             on_clone(bench, clone.resolve())
 
@@ -147,6 +151,38 @@ def on_transcript(bench: Bench, commands: int) -> None:
             f"`detect` with `ran` and a claim on {which}",
         )
         bench.compare({f"{name}, less start-up": work for name, work in zip(names, pairs[0], strict=True)}, pairs[1])
+
+
+def on_edit(bench: Bench, files: int) -> None:
+    """The hook before an edit, which may take four times its baseline."""
+    folder, environ = bench.scratch / "edit", {"XDG_CACHE_HOME": str(bench.scratch / "edit-cache")}
+    (folder / "src").mkdir(parents=True)
+    for number in range(files):
+        (folder / f"src/m{number}.py").write_text(f"VALUE = {number}\n")
+    (folder / "step.yaml").write_text('writes_to: ["docs/**"]\nprotects: ["src/m1.py"]\n')
+    (folder / ".gitignore").write_text("build/\n")
+    for words in (
+        ["init"],
+        ["add", "-A"],
+        ["-c", "user.name=b", "-c", "user.email=b@example.com", "commit", "-m", "b"],
+    ):
+        subprocess.run(["git", *words], cwd=folder, check=True, capture_output=True)
+    detect = str(Path(sys.executable).with_name("detect"))
+    measure([detect, "start"], folder, environ)
+    works = {"`python -c pass`": python(folder, "pass")}
+    for kind, path, exit_code in (
+        ("an allowed file", "docs/a.md", 0),
+        ("an ignored file", "build/a.txt", 0),
+        ("a forbidden file", "src/m0.py", 2),
+        ("a forbidden new file", "src/new.py", 2),
+    ):
+        request = bench.scratch / f"{kind}.json"
+        call = {"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": {"file_path": path}}
+        request.write_text(json.dumps(call))
+        works[f"`detect hook` before an edit of {kind}"] = partial(
+            measure, [detect, "hook"], folder, environ, (exit_code,), request
+        )
+    bench.compare(works)
 
 
 def on_clone(bench: Bench, clone: Path) -> None:

@@ -166,6 +166,7 @@ from .plugin.run import Run as Run
 from .plugin.run import check_scripts as check_scripts
 from .plugin.run import has_edited_settings as has_edited_settings
 from .plugin.run import has_merges as has_merges
+from .plugin.run import named_outputs as named_outputs
 from .plugin.transcripts import calls_left_out as calls_left_out
 from .plugin.transcripts import local_path as local_path
 from .plugin.transcripts import transcripts_of as transcripts_of

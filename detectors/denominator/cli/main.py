@@ -5,21 +5,16 @@ from __future__ import annotations
 import atexit
 import contextlib
 import gc
-import importlib
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from denominator.cli.arguments import is_meant_as_hook, parse
-from denominator.cli.streams import tolerating_lost_errors
-from denominator.errors import UsageError
-from denominator.evidence.interruption import interruptible
 from denominator.file_names import restart_if_names_are_ascii
 
 BAD_USAGE = 2
 COULD_NOT_CHECK = 3
+_INTERRUPTED = 130
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000
 
 
@@ -41,14 +36,39 @@ def start() -> NoReturn:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    from denominator.render.page import show_error
-
     if arguments is None:
         restart_if_names_are_ascii()
         # A run builds many small values that live until the end, and the collector would walk them again and again.
         gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
 
     words = sys.argv[1:] if arguments is None else arguments
+    try:
+        # Before an edit there is no time to import what the other commands need.
+        if "hook" in words and (words[0] == "hook" or _is_meant_as_hook(words)):
+            from denominator.cli.guard import answer_before_edit
+
+            if (exit_code := answer_before_edit(words)) is not None:
+                return exit_code
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    return _run(words)
+
+
+def _is_meant_as_hook(words: Sequence[str]) -> bool:
+    from denominator.cli.arguments import is_meant_as_hook
+
+    return is_meant_as_hook(words)
+
+
+def _run(words: Sequence[str]) -> int:
+    import importlib
+
+    from denominator.cli.arguments import parse
+    from denominator.cli.streams import tolerating_lost_errors
+    from denominator.errors import UsageError
+    from denominator.evidence.interruption import interruptible
+    from denominator.render.page import show_error
+
     try:
         options = parse(words)
         with interruptible():
@@ -57,7 +77,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else BAD_USAGE
     except UsageError as error:
-        if is_meant_as_hook(words):
+        if _is_meant_as_hook(words):
             from denominator.cli.hook import allow_unjudged
 
             return allow_unjudged(error)
@@ -67,7 +87,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         with tolerating_lost_errors():
             print("detect: interrupted", file=sys.stderr)
-        return 128 + signal.SIGINT
+        return _INTERRUPTED
     except Exception as error:
         if os.environ.get("DETECT_DEBUG"):
             raise

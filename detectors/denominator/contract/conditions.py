@@ -36,8 +36,22 @@ def skip_of(section: Section, changed: Sequence[str] | None, labels: Collection[
     return None
 
 
+def deciding_paths(section: Section, labels: Collection[str]) -> tuple[list[str], list[str]] | None:
+    """The globs of `when` and of `unless` on which it still turns. None if the labels alone set the section aside."""
+    if skip_of(section, None, labels):
+        return None
+    when, unless = section.when, section.unless
+    if unless and unless.labels and not _carried(unless, labels):
+        unless = None
+    return _patterns(when), _patterns(unless)
+
+
+def _patterns(condition: Condition | None) -> list[str]:
+    return [each.pattern({}) for each in condition.changed] if condition else []
+
+
 def _matching(condition: Condition, changed: Sequence[str]) -> list[str]:
-    return list(filter(Globs(each.pattern({}) for each in condition.changed).matches, changed))
+    return list(filter(Globs(_patterns(condition)).matches, changed))
 
 
 def _carried(condition: Condition, labels: Collection[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shlex
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,7 +13,6 @@ from typing import Any
 from denominator.errors import Unavailable
 from denominator.patterns import regex
 
-_REMEDY = "Write the file again with `bd export`."
 # A new export rewrites times, hashes and counters without anyone having touched the task.
 _SUBSTANCE = ("title", "description", "design", "acceptance_criteria", "notes", "status", "assignee", "close_reason")
 
@@ -69,7 +69,8 @@ def tasks_in(path: str, text: str) -> dict[str, Task]:
                 task = _task(row, number)
                 tasks[task.id] = task
         except (ValueError, RecursionError) as error:
-            raise Unavailable(f"{path}, line {number}, is not a task: {_cause(line, error)}", _REMEDY, path) from None
+            remedy = f"Write the file again with `bd export -o {shlex.quote(path)}`."
+            raise Unavailable(f"{path}, line {number}, is not a task: {_cause(line, error)}", remedy, path) from None
     return tasks
 
 

@@ -14,12 +14,12 @@ CACHES = (*sorted(listed(lambda tool: tool.caches)), ".DS_Store", "Thumbs.db")
 MARKERS = (*sorted(listed(lambda tool: tool.markers)), "CACHEDIR.TAG")
 """A folder that holds one of these is a tool's, whatever its name."""
 
-_TOOL_NAME = regex("|".join(map(fnmatch.translate, (".git", *DEPENDENCIES, *CACHES))))
+TOOL_NAME = regex("|".join(map(fnmatch.translate, (".git", *DEPENDENCIES, *CACHES))))
 _CACHE_NAME = regex("|".join(map(fnmatch.translate, CACHES)))
 
 
 def is_tool_name(name: str) -> bool:
-    return _TOOL_NAME.match(name) is not None
+    return TOOL_NAME.match(name) is not None
 
 
 def is_cache_name(name: str) -> bool:
@@ -27,4 +27,4 @@ def is_cache_name(name: str) -> bool:
 
 
 def is_tool_path(path: str) -> bool:
-    return any(map(_TOOL_NAME.match, path.split("/")))
+    return any(map(TOOL_NAME.match, path.split("/")))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -82,7 +83,7 @@ def task_files_of(run: Run) -> Sequence[TaskFile]:
 
 def is_ledger(run: Run, path: str) -> bool:
     """Whether `path` is a checklist, a tasks file, or part of the store that Beads keeps beside it."""
-    return run.once(_ledgers).matches(path) or (bool(run.contract.tasks) and "/.beads/" in f"/{path}")
+    return run.once(ledger_globs).matches(path) or (bool(run.contract.tasks) and "/.beads/" in f"/{path}")
 
 
 def real_work(run: Run) -> list[Change]:
@@ -100,7 +101,8 @@ class _Versions(NamedTuple):
     now: str | None
 
 
-def _ledgers(run: Run) -> Globs:
+def ledger_globs(run: Run) -> Globs:
+    """The contract's checklists and tasks files."""
     return run.sets.globs([*run.contract.checklists, *run.contract.tasks])
 
 
@@ -123,7 +125,7 @@ def _task_files(run: Run) -> list[TaskFile]:
     for _, files in _versions(run, run.contract.tasks, limits.DATA_FILE_BYTES):
         for path, before, now in files:
             if now is None:
-                raise MissingFile(f"the run deleted {path}", "Restore it, or write it with `bd export`.", path)
+                raise MissingFile(f"the run deleted {path}", f"Restore it, or write it with `bd export -o {shlex.quote(path)}`.", path)
             tasks = tasks_in(path, now)
             try:
                 old = tasks_in(path, before)
@@ -132,7 +134,7 @@ def _task_files(run: Run) -> list[TaskFile]:
                     f"at the base, {error.message}", Remedy(for_person="Mend it before the run."), path
                 ) from None
             if not tasks and not old:
-                raise Unavailable(f"{path} holds no tasks", "Write it with `bd export`.", path)
+                raise Unavailable(f"{path} holds no tasks", f"Write it with `bd export -o {shlex.quote(path)}`.", path)
             if run.was_rewritten(path) is None:
                 message = f"git ignores {path}, so the tasks that the run touched are not known"
                 raise Unavailable(

@@ -151,6 +151,15 @@ def check_scripts(run: Run) -> set[str]:
     return scripts
 
 
+def named_outputs(run: Run) -> set[str]:
+    """The files that the contract demands by name, and so allows too."""
+    named: set[str] = set()
+    for step in run.contract.steps:
+        with contextlib.suppress(Unavailable):
+            named.update(path for path, template, _ in run.sets.expand(step.produces) if not template.is_glob)
+    return named
+
+
 def _skip(run: Run, section: Section) -> SkipReason | None:
     from denominator.contract.conditions import skip_of
     from denominator.evidence.checkout.events import event_labels

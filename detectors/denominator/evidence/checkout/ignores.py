@@ -56,16 +56,20 @@ class IgnoreRules:
     def inside(self, folder: str) -> IgnoreRules:
         return IgnoreRules(below(self.folders, folder), below(self.private, folder))
 
-    def untracked(self, git: Git, *options: str) -> list[str]:
-        """What `git ls-files --others` lists under these rules alone. A nested repository ends in `/`."""
+    def as_one_file(self, git: Git) -> bytes:
+        """All the rules, as an ignore file at the top would say them."""
         # Later lines win, as deeper files do.
         lines = [*_lines(self.private[""] if "" in self.private else _private_rules(git))]
         for folder in sorted(self.folders, key=len):
             lines += (_anchored(folder, line) for line in _lines(self.folders[folder]))
+        return os.fsencode("\n".join(["#", *lines, *_TOOL_RULES, ""]))
+
+    def untracked(self, git: Git, *options: str) -> list[str]:
+        """What `git ls-files --others` lists under these rules alone. A nested repository ends in `/`."""
         try:
             with tempfile.TemporaryDirectory(prefix="denominator-") as scratch:
                 rules = Path(scratch, "exclude")
-                rules.write_bytes(os.fsencode("\n".join(["#", *lines, *_TOOL_RULES, ""])))
+                rules.write_bytes(self.as_one_file(git))
                 return git.records("ls-files", "-z", "--others", f"--exclude-from={rules}", *options)
         except OSError as error:
             hint = "Make room in the temporary folder, or name another with TMPDIR."

@@ -170,6 +170,10 @@ class LiveHistory(History):
     def frozen_sets(self) -> Mapping[str, Sequence[str]]:
         return self._frozen.sets if self._frozen else {}
 
+    def ignore_rules(self) -> bytes:
+        """What hides a new file from this run, as one ignore file."""
+        return self._rules.as_one_file(self._git) if self._git else b""
+
     def close(self) -> None:
         if self._survey:
             self._survey.wait()

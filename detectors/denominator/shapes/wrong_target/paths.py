@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Iterator
 
 from denominator.api import (
@@ -14,11 +13,11 @@ from denominator.api import (
     Remedy,
     Run,
     Schema,
-    Unavailable,
     counted,
     describe_hidden,
     hidden_changes,
     is_ledger,
+    named_outputs,
 )
 from denominator.shapes.wrong_target import detector
 
@@ -50,7 +49,7 @@ def check_paths(run: Run) -> Iterator[Check]:
     def is_outside(path: str) -> bool:
         if allowed.matches(path) or run.root.to_top(path) in run.evidence.bookkeeping or is_ledger(run, path):
             return False
-        return allowed.excludes(path) or path not in run.once(_named_outputs)
+        return allowed.excludes(path) or path not in run.once(named_outputs)
 
     outside = [(change, paths) for change in work if (paths := list(filter(is_outside, change.paths)))]
     shown = {path for change in work for path in change.paths}
@@ -72,15 +71,6 @@ def check_paths(run: Run) -> Iterator[Check]:
     if not (outside or hidden):
         message = f"{inside} of {counted(total, 'changed file')} inside" if work else "nothing changed"
         yield OUTSIDE_WRITES_TO.passed(message, expected=total, observed=inside)
-
-
-def _named_outputs(run: Run) -> set[str]:
-    """A contract that demands a file by name allows it too."""
-    named: set[str] = set()
-    for step in run.contract.steps:
-        with contextlib.suppress(Unavailable):
-            named.update(path for path, template, _ in run.sets.expand(step.produces) if not template.is_glob)
-    return named
 
 
 def _deed(change: Change) -> str:
