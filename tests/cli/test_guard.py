@@ -9,7 +9,7 @@ import pytest
 
 FILES = {"src/a.py": "A = 1\n", "docs/a.md": "A.\n", "gold/a.txt": "1\n", ".gitignore": "build/\n*.log\n"}
 DOCS = "writes_to: [docs]\n"
-WAIVED = "waive: [{rule: wrong-target, paths: [src/a.py], reason: agreed with the owner}]\n"
+WAIVED = "waive: [{code: wrong-target, path: [src/a.py], reason: agreed with the owner}]\n"
 needs_links = pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
 
 
@@ -52,7 +52,7 @@ def started(project, contract=DOCS, files=None):
         ("protects: [gold]", {}, ["gold/a.txt", "gold/new.txt", "gold/new.log"], ["src/a.py"]),
         ("writes_to: ['**', '!src/**']\nsteps: [{id: a, produces: src/out.txt}]", {}, ["src/out.txt"], ["b.txt"]),
         (DOCS + "steps: [{id: a, produces: [out.txt, 'out/*.txt']}]", {}, ["out/a.txt"], ["out.txt"]),
-        (DOCS + "checklists: [TODO.md]", {"TODO.md": "- [ ] a\n"}, ["b.md"], ["TODO.md"]),
+        (DOCS + "checklist: TODO.md", {"TODO.md": "- [ ] a\n"}, ["b.md"], ["TODO.md"]),
         (DOCS + WAIVED, {}, ["src/b.txt"], ["src/a.py"]),
         (DOCS + "when: {changed: ['src/**']}", {}, ["src/a.py", "step.yaml"], ["b.txt"]),
         (DOCS + "unless: {changed: ['src/**']}", {}, ["b.txt"], ["src/a.py"]),
@@ -169,7 +169,7 @@ def test_a_damaged_or_unwritable_cache_only_costs_time(project, ask, monkeypatch
 
 
 def test_a_bad_contract_is_left_for_the_stop_to_report(project):
-    outcome = project.begin(FILES, "writes_to: 3").spawn("hook", input=json.dumps(claude("b.txt")))
+    outcome = project.begin(FILES, "writes_to: [docs").spawn("hook", input=json.dumps(claude("b.txt")))
     assert (outcome.code, outcome.out, outcome.err) == (0, "", "")
 
 

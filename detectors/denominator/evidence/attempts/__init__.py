@@ -19,7 +19,7 @@ from denominator.errors import UsageError
 from denominator.evidence.atomic import retry_while_in_use
 from denominator.evidence.attempts.frozen import Frozen
 from denominator.evidence.attempts.records import damaged, read_record, write_record
-from denominator.evidence.checkout.location import OPEN_ATTEMPT, Checkout
+from denominator.evidence.checkout.location import OPEN_ATTEMPT, Checkout, advice_on_saving
 from denominator.evidence.globs import Globs
 from denominator.patterns import regex
 from denominator.values import immutable
@@ -121,7 +121,7 @@ class Attempts:
         except OSError as error:
             raise UsageError(
                 f"the attempt cannot be saved in {self._folder}: {error}",
-                "Check that folder's permissions and free space. Any attempt that was open still is.",
+                f"{advice_on_saving(self._folder)} Any attempt that was open still is.",
             ) from None
 
     def _open(self, attempt: Attempt, pointer: Path | None, *, exclusive: bool = False) -> Attempt:

@@ -11,6 +11,7 @@ from typing import Any
 
 from denominator.errors import UsageError
 from denominator.evidence.attempts.records import damaged, read_record, write_record
+from denominator.evidence.checkout.location import advice_on_saving
 from denominator.evidence.record import StepRecord
 
 _KINDS: Mapping[str, type | tuple[type, ...]] = {
@@ -56,7 +57,7 @@ class StepLog:
         except OSError as error:
             raise UsageError(
                 f"the step's record cannot be saved in {self.folder}: {error.strerror}",
-                "Check that folder's permissions and free space.",
+                advice_on_saving(self.folder),
             ) from None
 
 

@@ -43,10 +43,7 @@ class Checkout:
                 raise UsageError(f"{folder} is a git folder without a work tree", "Run detect in a checkout.")
             _, way_up, git_folder = os.fsdecode(done.stdout).removesuffix("\n").split("\n", 2)
             top = (folder / way_up).resolve()
-            # An attempt that began before `git init` stays open after it.
-            earlier = _state_outside(top)
-            state = earlier if os.path.exists(earlier / OPEN_ATTEMPT) else Path(git_folder, "denominator")
-            return cls(top, state, Git(top))
+            return cls(top, _state_of(top, Path(git_folder, "denominator")), Git(top))
         reason = complaint(done.stderr)
         if reason.startswith("not a git repository (or any") and marked != folder:
             return cls._plain(folder)
@@ -71,8 +68,35 @@ class Checkout:
         return files_in(present, self.git, DiskTree(self.top))
 
 
+def advice_on_saving(folder: Path) -> str:
+    """What to do when a record cannot be saved in this folder, which lies in a checkout's `state`."""
+    state = next((place for place in folder.parents if place.name == "denominator"), folder)
+    if _is_writable(folder):
+        return "Check that folder's permissions and free space."
+    if folder.is_relative_to(_state_home()):
+        return "Set XDG_STATE_HOME to a writable folder outside the checkout, for every call of detect."
+    return f"Run this outside the sandbox, or make {state} writable: for Codex, name it with --add-dir."
+
+
+def _state_of(top: Path, inside: Path) -> Path:
+    outside = _state_outside(top)
+    # An attempt that began before `git init` stays open after it.
+    if os.path.exists(outside / OPEN_ATTEMPT):
+        return outside
+    # Codex's sandbox makes `.git` read-only.
+    return inside if os.path.exists(inside / OPEN_ATTEMPT) or _is_writable(inside) else outside
+
+
+def _is_writable(folder: Path) -> bool:
+    return os.access(next(place for place in (folder, *folder.parents) if os.path.exists(place)), os.W_OK)
+
+
 def _state_outside(folder: Path) -> Path:
+    return _state_home() / hashlib.sha256(os.fsencode(folder)).hexdigest()[:24]
+
+
+def _state_home() -> Path:
     home = os.environ.get("XDG_STATE_HOME", "")
     if not os.path.isabs(home):
         home = os.path.expanduser("~/.local/state")
-    return Path(home, "denominator", hashlib.sha256(os.fsencode(folder)).hexdigest()[:24])
+    return Path(home, "denominator")

@@ -11,6 +11,7 @@ from denominator.api import (
     Holder,
     Key,
     Location,
+    Remedy,
     Run,
     Schema,
     Unavailable,
@@ -37,7 +38,10 @@ NOT_LANDED = detector.rule(
     "not-landed",
     summary="The work did not get as far as `lands` says.",
     why="What is not committed and pushed is lost with the machine that the agent ran on.",
-    remedy="Commit the work, and push it if `lands` is `push`.",
+    remedy=Remedy(
+        "Commit the work, and push it if `lands` is `push`. If `.git` is read-only, leave the work there and say so.",
+        for_person="Codex's sandbox makes it so: use `lands: tree`, and commit after the run.",
+    ),
 )
 
 
