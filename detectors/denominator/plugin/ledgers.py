@@ -125,7 +125,9 @@ def _task_files(run: Run) -> list[TaskFile]:
     for _, files in _versions(run, run.contract.tasks, limits.DATA_FILE_BYTES):
         for path, before, now in files:
             if now is None:
-                raise MissingFile(f"the run deleted {path}", f"Restore it, or write it with `bd export -o {shlex.quote(path)}`.", path)
+                raise MissingFile(
+                    f"the run deleted {path}", f"Restore it, or write it with `bd export -o {shlex.quote(path)}`.", path
+                )
             tasks = tasks_in(path, now)
             try:
                 old = tasks_in(path, before)

@@ -54,14 +54,14 @@ def _options(arguments: Namespace, request: Request, checkout: Checkout) -> Opti
     return replace(
         options,
         folder=folder,
-        contracts=[_nearest(path, folder, checkout.top) for path in options.contracts],
+        contracts=[nearest_contract(path, folder, checkout.top) for path in options.contracts],
         transcripts=[*filter(None, [request.transcript]), *options.transcripts],
         live=True,
         final_message=request.final_message,
     )
 
 
-def _nearest(contract: str, folder: Path, top: Path) -> str:
+def nearest_contract(contract: str, folder: Path, top: Path) -> str:
     """The hook's `cwd` follows the agent's `cd`, while the path in the settings stays as it was written."""
     above = (place for place in (folder, *folder.parents) if place.is_relative_to(top))
     home = next((place for place in above if os.path.lexists(place / contract)), top)

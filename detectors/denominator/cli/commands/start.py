@@ -22,6 +22,7 @@ def execute(arguments: Namespace) -> int:
             Options(request.folder / arguments.folder, arguments.contract, no_exec=arguments.no_exec), request
         )
         return 0
+    from denominator.cli.guard.building import prepare_guard
     from denominator.engine.run.starting import clear_attempt, start_attempt
 
     if arguments.clear:
@@ -31,6 +32,7 @@ def execute(arguments: Namespace) -> int:
     with terminal_progress(sys.stderr) as progress:
         options = Options(arguments.folder, arguments.contract, no_exec=arguments.no_exec, progress=progress)
         start = start_attempt(options, fresh=arguments.fresh)
+    prepare_guard(options.folder)
     if start.attempt.parent:
         say(f"{start.headline} `detect start --fresh` begins anew.")
         return 0
@@ -44,9 +46,11 @@ def start_for_agent(options: Options, request: Request) -> None:
     """Prints nothing, since an agent would read it as part of its prompt."""
     # Cursor does not wait for this, so the time is taken before the engine is imported.
     began = time.time() if request.is_cursor else None
+    from denominator.cli.guard.building import prepare_guard
     from denominator.engine.run.session_bases import start_session
 
     try:
         start_session(options, request.asker[0], request.source, began)
     except OSError as error:
         raise UsageError(f"the session's base cannot be saved: {error}") from None
+    prepare_guard(options.folder, request.asker[0])

@@ -18,7 +18,7 @@ from denominator.cli.commands.hook import nearest_contract
 from denominator.cli.commands.judge import judging_options
 from denominator.cli.guard import stored
 from denominator.cli.guard.bans import bans_of, record_patterns
-from denominator.cli.guard.stored import Guard, packed
+from denominator.cli.guard.stored import EditGuard, packed
 from denominator.contract.settings import SETTINGS_FILE
 from denominator.engine.index import indexed_registry
 from denominator.engine.run.contracts import DEFAULT_NAMES
@@ -48,7 +48,7 @@ def prepare_guard(folder: Path, asker: str = "") -> None:
 
 
 @contextlib.contextmanager
-def new_guard(folder: str, words: Sequence[str], asker: str) -> Iterator[Guard]:
+def new_guard(folder: str, words: Sequence[str], asker: str) -> Iterator[EditGuard]:
     """The guard for `detect WORDS` in this folder. Raises `UsageError`."""
     made, arguments = time.time_ns(), parse(words)
     checkout = Checkout.find(arguments.folder or Path(folder))
@@ -77,7 +77,7 @@ def _options(arguments: Namespace, folder: Path, checkout: Checkout) -> Options:
     return replace(options, folder=folder, contracts=contracts, no_exec=True, tasks=(), claims=None)
 
 
-def _save(guard: Guard, ignored: bytes, place: Path) -> bool:
+def _save(guard: EditGuard, ignored: bytes, place: Path) -> bool:
     guard["place"] = str(place)
     try:
         if not place.exists():
@@ -98,7 +98,7 @@ def _remove_old(folder: Path) -> None:
                 shutil.rmtree(place)
 
 
-def _guard(session: Session, options: Options, key: str, made: int) -> Guard:
+def _guard(session: Session, options: Options, key: str, made: int) -> EditGuard:
     checkout, history = session.checkout, session.evidence.history
     git_folder = checkout.git.answer("rev-parse", "--absolute-git-dir") or "" if checkout.git else ""
     stamps = {str(path): stored.file_stamp(str(path)) for path in _sources(session, options, git_folder)}
@@ -121,7 +121,7 @@ def _guard(session: Session, options: Options, key: str, made: int) -> Guard:
                 real = os.path.relpath(os.path.realpath(checkout.top / file.path), checkout.top)
                 rewritten += [file.path, real] if file.now != file.at_base else []
     texts = [decode(data) for file in session.files for data in (file.at_base, file.now) if data]
-    return Guard(
+    return EditGuard(
         key=key,
         stamps=stamps,
         variables={name: stored.variable_stamp(name) for text in texts for name in _VARIABLE.findall(text)},

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from denominator.cli.guard.requests import PlannedEdit
-from denominator.cli.guard.stored import Ban, Guard, is_among
+from denominator.cli.guard.stored import Ban, EditGuard, is_among
 from denominator.evidence.globs import Globs, composed
 
 
@@ -15,7 +15,7 @@ class Outdated(Exception):
     """The answer turns on a file that was touched after the guard was made."""
 
 
-def objections(guard: Guard, edits: Sequence[PlannedEdit], *, is_new: bool) -> list[str]:
+def objections(guard: EditGuard, edits: Sequence[PlannedEdit], *, is_new: bool) -> list[str]:
     """A line for each file that may not be touched. Raises `Outdated`, unless the guard `is_new`."""
     if not guard["bans"]:
         return []
@@ -38,7 +38,7 @@ def objections(guard: Guard, edits: Sequence[PlannedEdit], *, is_new: bool) -> l
 class _GuardedTree:
     """Paths start from the top of the checkout."""
 
-    def __init__(self, guard: Guard, is_new: bool) -> None:
+    def __init__(self, guard: EditGuard, is_new: bool) -> None:
         self._guard = guard
         self._is_new = is_new
         self._top = guard["top"]

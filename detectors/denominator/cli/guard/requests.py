@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator
 
@@ -42,7 +43,7 @@ def read_edit_request(data: bytes) -> EditRequest | None:
     # Copilot's own payloads name no event.
     if "toolName" in fields and "toolResult" not in fields and event in (None, *_EVENTS):
         agent = "copilot"
-    elif event not in _EVENTS:
+    elif event not in _EVENTS or "tool_name" not in fields:
         return None
     elif event == "preToolUse" or "cursor_version" in fields:
         agent = "cursor"
@@ -50,7 +51,8 @@ def read_edit_request(data: bytes) -> EditRequest | None:
         agent = "gemini" if event == "BeforeTool" else "claude"
     roots = fields.get("workspace_roots")
     folder = fields.get("cwd") or (roots[0] if isinstance(roots, list) and roots else None)
-    folder = os.path.abspath(folder if isinstance(folder, str) else "")
+    # Cursor puts a slash before a drive.
+    folder = os.path.abspath(re.sub(r"^/(?=[A-Za-z]:)", "", folder) if isinstance(folder, str) else "")
     tool = str(fields.get("tool_name") or fields.get("toolName")).lower()
     edits = _edits(tool, fields.get("tool_input") or fields.get("toolArgs"))
     edits = [(os.path.join(folder, os.path.expanduser(path)), is_removed) for path, is_removed in edits]

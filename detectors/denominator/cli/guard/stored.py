@@ -30,7 +30,7 @@ class Ban(TypedDict):
     unless: Sequence[str]
 
 
-class Guard(TypedDict):
+class EditGuard(TypedDict):
     """`base` and `differing`, like a ban's `allowed_names`, are paths as `packed` joins them."""
 
     key: str
@@ -84,7 +84,7 @@ def variable_stamp(name: str) -> int:
     return zlib.crc32(ascii(os.environ.get(name)).encode())
 
 
-def load_guard(folder: str, words: Sequence[str], session: str | None) -> Guard | None:
+def load_guard(folder: str, words: Sequence[str], session: str | None) -> EditGuard | None:
     """None unless there is a whole one that still holds."""
     key = guard_key(folder, words, session)
     if (place := guard_folder(key)) is None:
@@ -94,7 +94,7 @@ def load_guard(folder: str, words: Sequence[str], session: str | None) -> Guard 
             checksum, content = stream.read(4), stream.read()
         if checksum != zlib.crc32(content).to_bytes(4):
             return None
-        guard: Guard = marshal.loads(content)
+        guard: EditGuard = marshal.loads(content)
         holds = (
             guard["key"] == key
             and all(file_stamp(path) == stamp for path, stamp in guard["stamps"].items())
@@ -105,6 +105,6 @@ def load_guard(folder: str, words: Sequence[str], session: str | None) -> Guard 
     return guard if holds else None
 
 
-def dump_guard(guard: Guard) -> bytes:
+def dump_guard(guard: EditGuard) -> bytes:
     content = marshal.dumps(dict(guard))  # type: ignore[arg-type]
     return zlib.crc32(content).to_bytes(4) + content
