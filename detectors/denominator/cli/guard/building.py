@@ -103,7 +103,9 @@ def _guard(session: Session, options: Options, key: str, made: int) -> EditGuard
     git_folder = checkout.git.answer("rev-parse", "--absolute-git-dir") or "" if checkout.git else ""
     stamps = {str(path): stored.file_stamp(str(path)) for path in _sources(session, options, git_folder)}
     bans = bans_of(session, options) if history.has_past else []
-    base, work, rewritten = set(), [], []
+    base: set[str] = set()
+    work: list[str] = []
+    rewritten: list[str] = []
     if bans:
         base = set(history.before.project_files())
         with contextlib.suppress(Unavailable):

@@ -106,5 +106,5 @@ def load_guard(folder: str, words: Sequence[str], session: str | None) -> EditGu
 
 
 def dump_guard(guard: EditGuard) -> bytes:
-    content = marshal.dumps(dict(guard))  # type: ignore[arg-type]
+    content = marshal.dumps(dict(guard))
     return zlib.crc32(content).to_bytes(4) + content
