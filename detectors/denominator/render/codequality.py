@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import hashlib
-import re
 from collections import Counter
 
 from denominator.model import Check, Location, Report, Status
 from denominator.render.json import dump
-from denominator.render.outline import file_places, remarkable
+from denominator.render.outline import file_places, identity_of, remarkable
 from denominator.render.safe import encodable
 from denominator.render.wording import describe_missing, headline, plain_line
 
@@ -23,7 +22,7 @@ def render(report: Report) -> str:
             continue
         # GitLab demands a place, so the checkout itself is the last resort.
         place = next(iter(file_places(check, report)), Location("."))
-        identity = _identity(check, place)
+        identity = identity_of(check, place)
         # GitLab shows equal fingerprints once.
         seen[identity] += 1
         items.append(
@@ -36,13 +35,6 @@ def render(report: Report) -> str:
             }
         )
     return dump(items)
-
-
-def _identity(check: Check, place: Location) -> str:
-    """What stays the same while lines move and counts change, so that GitLab finds it in the target branch's report."""
-    is_count = (check.step or check.unit) and check.expected is not None
-    subject = "" if is_count else re.sub(r"\b\d+\b", "", check.message)
-    return "\0".join((check.code, check.contract or "", check.step or "", check.key or "", place.path, subject))
 
 
 def _description(check: Check, report: Report) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -52,7 +53,7 @@ def criteria_rows(report: Report) -> list[tuple[Status, str, str]]:
     return [
         (check.status, each.text, each.lapse)
         if each.lapse
-        else (Status.PASS, each.text, shortlist(f"`{name}`" for name in each.evidence))
+        else (Status.PASS, each.text, shortlist(f"`{name}`" for name in each.evidence) or "ticked only")
         for check in report.checks
         for each in check.criteria
     ]
@@ -101,6 +102,13 @@ def _row(name: str, checks: Sequence[Check]) -> Row:
 
 def _counts(check: Check) -> bool:
     return check.expected is not None and check.observed is not None
+
+
+def identity_of(check: Check, place: Location) -> str:
+    """What stays the same while lines move and counts change, so that a finding keeps its history."""
+    is_count = (check.step or check.unit) and check.expected is not None
+    subject = "" if is_count else re.sub(r"\b\d+\b", "", check.message)
+    return "\0".join((check.code, check.contract or "", check.step or "", check.key or "", place.path, subject))
 
 
 def file_places(check: Check, report: Report) -> list[Location]:

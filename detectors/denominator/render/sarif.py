@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
@@ -13,7 +12,7 @@ from denominator.model import Check, Location, Report, Rule, Status, counted
 from denominator.patterns import regex
 from denominator.render.gfm import prose
 from denominator.render.json import dump
-from denominator.render.outline import checked_nothing, file_places, remarkable
+from denominator.render.outline import checked_nothing, file_places, identity_of, remarkable
 from denominator.render.safe import encodable
 from denominator.render.wording import NOTHING_CHECKED, account, plain_line, shorten
 
@@ -52,7 +51,7 @@ def _results(checks: Sequence[Check], report: Report) -> Iterator[_Object]:
     for check in checks:
         # GitHub shows no result without a location, so the checkout itself is the last resort.
         first, *others = file_places(check, report) or [Location(".")]
-        identity = _identity(check, first)
+        identity = hashlib.sha256(encodable(identity_of(check, first)).encode()).hexdigest()[:16]
         seen[identity] += 1
         result: _Object = {
             "ruleId": _rule_id(check.code),
@@ -70,14 +69,6 @@ def _results(checks: Sequence[Check], report: Report) -> Iterator[_Object]:
         if (room := room - len(dump(result))) < 0:
             return
         yield result
-
-
-def _identity(check: Check, place: Location) -> str:
-    """What stays the same while lines move and counts change, so that an alert keeps its history."""
-    is_count = (check.step or check.unit) and check.expected is not None
-    subject = "" if is_count else re.sub(r"\b\d+\b", "", check.message)
-    parts = (check.code, check.contract or "", check.step or "", check.key or "", place.path, subject)
-    return hashlib.sha256(encodable("\0".join(parts)).encode()).hexdigest()[:16]
 
 
 def _location(place: Location) -> _Object:
