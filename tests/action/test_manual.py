@@ -47,10 +47,10 @@ def actions(tmp_path_factory):
 
 @pytest.fixture
 def play(hub, api, actions):
-    def play(name, event, commit, payload=None, **variables):
+    def play(name, event, commit, payload=None, text="", **variables):
         """Returns whether the workflow was green, the verdict of each check, and the log."""
         workflow, store = hub.folder / "workflow.yml", hub.folder / "store"
-        workflow.write_text(WORKFLOWS[name])
+        workflow.write_text(text or WORKFLOWS[name])
         store.mkdir(exist_ok=True)
         transcript = pytest_log(hub.folder / "claude.jsonl", passed=True)
         branch = "pull" if "pull_request" in (payload or {}) else "main"
@@ -85,6 +85,24 @@ def test_the_gate_stops_half_a_job(hub, api, play, event):
     assert "1 of 2" in log
     assert "theirs.txt" not in log
     assert ["1 of 2" in comment["body"] for comment in api.comments] == ([True] if event == "pull_request" else [])
+
+
+def test_the_installed_workflow_holds_a_pull_request_to_its_issue(hub, api, play, project):
+    assert project.begin().detect("install", "github", "--source", "OWNER/denominator@v0").code == 0
+    text = (project.path / ".github/workflows/detect.yml").read_text()
+    api.issues = {"team/app#2": "- [ ] Greet in German\r\n- [ ] Welcome Japanese readers\r\n"}
+    merge, payload = hub.pull_request(HALF | REST)
+    theirs = api.add_comment("reviewer", "Looks fine.")
+    payload["pull_request"]["body"] = "Closes #2\n\n- [x] Greet in German: `out/de.txt`\n"
+    is_green, verdicts, log = play("", "pull_request", merge, payload, text)
+    assert (is_green, verdicts) == (False, ["fail"]), log
+    assert "Welcome Japanese readers" in api.comments[1]["body"]
+    payload["pull_request"]["body"] += "- [x] Welcome Japanese readers: `out/ja.txt`\n"
+    is_green, verdicts, log = play("", "pull_request", merge, payload | {"action": "edited"}, text)
+    assert (is_green, verdicts) == (True, ["fail", "pass"]), log
+    assert (api.writes, theirs["body"]) == (["POST", "PATCH"], "Looks fine.")
+    is_green, verdicts, log = play("", "merge_group", merge, {"merge_group": {"base_sha": hub.main}}, text)
+    assert (is_green, verdicts) == (True, ["fail", "pass"]), log
 
 
 @pytest.mark.parametrize(("label", "verdict"), [("edits-approved", "pass"), ("bug", "fail"), (None, "pass")])

@@ -63,6 +63,15 @@ def test_without_an_issue_the_task_is_skipped_aloud(fetch, event, words):
     assert words in check.message
 
 
+@pytest.mark.parametrize(("event", "tasks"), [("merge_group", []), ("push", ["task.md"])])
+def test_only_a_merge_queue_is_excused_from_a_task_file(api, tmp_path, event, tasks):
+    (tmp_path / "event.json").write_text("{}")
+    environ = api.environ | {"GITHUB_EVENT_PATH": str(tmp_path / "event.json"), "GITHUB_EVENT_NAME": event}
+    options = with_description(Options(tasks=["task.md"], claims="pull-request", environ=environ), tmp_path)
+    options, checks = with_issues(options, GitHubApi(environ, TOKEN), tmp_path)
+    assert (options.tasks, [each.code for each in checks]) == (tasks, [] if tasks else ["detect/no-issue"])
+
+
 @pytest.mark.parametrize(
     ("faults", "words"),
     [

@@ -53,7 +53,8 @@ class Hub:
         """What actions/checkout leaves by default: one commit."""
         clone = Project(self.folder / "workspace")
         clone.git("init", "-q")
-        clone.git("remote", "add", "origin", self.url)
+        clone.git("config", "remote.origin.url", self.url)
+        clone.git("config", "remote.origin.fetch", "+refs/heads/*:refs/remotes/origin/*")
         clone.git("fetch", "-q", "--depth=1", "origin", commit)
         clone.git("checkout", "-q", "--detach", commit)
         return clone

@@ -23,6 +23,9 @@ def with_description(options: Options, folder: Path) -> Options:
         pull = pull_request_of(options.environ)
     except Unavailable as error:
         return _unfetched(replace(options, claims=None), "the description", error)
+    if options.tasks and options.environ.get("GITHUB_EVENT_NAME") == "merge_group":
+        # The pull request answered its task before it was queued. `with_issues` reports the skip.
+        return replace(options, tasks=["issue"], claims=None)
     return replace(options, claims=_written(folder / "description.md", pull.description) if pull else None)
 
 
@@ -42,7 +45,7 @@ def with_issues(options: Options, api: GitHubApi, folder: Path) -> tuple[Options
         return replace(options, tasks=[*options.tasks, *paths]), []
     cause = "the pull request closes no issue" if pull else "the event has no pull request"
     remedy = "Write `Closes #NUMBER` in the description." if pull else ""
-    return options, [Check("scope-drift/no-issue", Status.SKIPPED, f"{cause}, so no issue's criteria are owed", remedy)]
+    return options, [Check("detect/no-issue", Status.SKIPPED, f"{cause}, so no criteria are owed", remedy)]
 
 
 def _written(path: Path, text: str) -> str:
