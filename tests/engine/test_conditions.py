@@ -24,6 +24,11 @@ def test_a_step_that_does_not_apply_is_listed_with_the_reason(project):
     assert "NOTHING" not in outcome.out
 
 
+def test_the_reason_tells_exceptions_from_what_is_wanted(project):
+    project.begin(contract=NOTES.replace("app/**", "!*.md")).write({"README.md": "More.\n"})
+    assert project.judge("--base", "base").only(SKIP, "skipped")["message"].endswith("changed, apart from any in *.md")
+
+
 def test_a_file_that_is_moved_away_counts_as_changed(project):
     project.begin({"app/a.txt": "a\n"}, NOTES).commit({"app/a.txt": None, "b.txt": "a\n"})
     assert project.judge("--base", "base").code == 1

@@ -22,7 +22,7 @@ def skip_of(section: Section, changed: Sequence[str] | None, labels: Collection[
     """`changed` is None if the run is unknown. Doubt excuses nothing, so the section then applies."""
     if when := section.when:
         if when.changed and changed is not None and not _matching(when, changed):
-            return SkipReason("when", f"no changed file matches {' or '.join(each.written for each in when.changed)}")
+            return SkipReason("when", _unmatched([each.written for each in when.changed]))
         if when.labels and not _carried(when, labels):
             return SkipReason("when", f"the run has no label {' or '.join(f'`{name}`' for name in when.labels)}")
     if unless := section.unless:
@@ -48,6 +48,13 @@ def deciding_paths(section: Section, labels: Collection[str]) -> tuple[list[str]
 
 def _patterns(condition: Condition | None) -> list[str]:
     return [each.pattern({}) for each in condition.changed] if condition else []
+
+
+def _unmatched(globs: Sequence[str]) -> str:
+    wanted = [each for each in globs if not each.startswith("!")]
+    excepted = [each[1:] for each in globs if each.startswith("!")]
+    subject = f"no changed file matches {' or '.join(wanted)}" if wanted else "no file changed"
+    return f"{subject}, apart from any in {shortlist(excepted, 2)}" if excepted else subject
 
 
 def _matching(condition: Condition, changed: Sequence[str]) -> list[str]:
