@@ -48,6 +48,7 @@ _TAG = regex(r"</?(?:details|summary|b|strong|h\d)\b[^<>]{0,40}>")
 _EMOJI_NAME = regex(r":[a-z_]+:")
 _NOT_DONE = regex(r"(?:^|\| ?)(?:[❌✗✘☐⬜⏳🚧🔴]|:x:|\[ \]|no ?(?:\||$))|[❌✗✘]", re.IGNORECASE)
 _ORIGINAL_PROMPT = regex(r"<summary>\s{0,9}Original prompt\s{0,9}</summary>.*?(?:</details>\s*(?!\s*>)|\Z)", re.DOTALL)
+_MARKED_LINE = regex(r"[✅✓✔☑❌✗✘]|:white_check_mark:|\[[ xX]\] ")
 _LONGEST_TITLE = 100
 _WORDS_OF_A_LABEL = 3
 _LABEL_LEVEL = 7
@@ -55,7 +56,10 @@ _LABEL_LEVEL = 7
 
 @dataclass(eq=False)
 class ListEntry:
-    """A list item or a table's row. `titles` are the headings and labels above it, the outermost first."""
+    """A list item, or a row: a table's, a line that starts with a tick, or a heading with its first paragraph.
+
+    `titles` are the headings and labels above it, the outermost first.
+    """
 
     line: int
     titles: tuple[str, ...]
@@ -183,10 +187,16 @@ def _entries(name: str, text: str) -> list[ListEntry]:
                 inside[-1].notes.append(" ".join(content.split()))
             elif tokens[index - 1].type == "heading_open":
                 titles = _under(titles, int(tokens[index - 1].tag[1]), content)
+                if [each.type for each in tokens[index + 2 : index + 3]] == ["paragraph_open"]:
+                    notes = [" ".join(COMMENT.sub("", tokens[index + 3].content).split())]
+                    outer = tuple(titles.values())[:-1]
+                    entries.append(ListEntry(line, outer, is_quoted=quotes > 0, is_row=True, text=content, notes=notes))
             else:
-                rows = [(line + n, row) for n, row in enumerate(content.split("\n")) if row.count("|") > 1]
+                lines = list(enumerate(content.split("\n"), line))
+                rows = [(at, row) for at, row in lines if row.count("|") > 1]
+                marked = rows or [(at, row) for at, row in lines if _MARKED_LINE.match(row.strip())]
                 blank = ListEntry(0, tuple(titles.values()), is_quoted=quotes > 0, is_row=True)
-                entries += [replace(blank, line=at, text=" ".join(row.split()).strip("| ")) for at, row in rows]
+                entries += [replace(blank, line=at, text=" ".join(row.split()).strip("| ")) for at, row in marked]
                 following = [each.type for each in tokens[index + 2 : index + 3]]
                 titles = titles if rows else _after_paragraph(titles, content, following == ["hr"])
         if len(entries) > limits.CHECKLIST_ITEMS:

@@ -76,17 +76,33 @@ class Citations:
         prose = set(re.findall(r"[^\W\d_]+", without_names(answer).lower()))
         is_list = prose <= own | _JOINING
         names = {name: found.lastgroup for found in _NAME.finditer(answer) if (name := _name_in(found))}
-        cited = []
+        cited, hollow = [], []
         for name, kind in list(names.items())[:_MOST_NAMES]:
             citation = self._known[name] = self._known.get(name) or self._resolve(name)
-            if citation.touched or (citation.fault and name not in criterion):
+            if citation.touched in self._paths and name not in criterion and self._is_hollow(citation.touched):
+                # Beside real evidence, an empty `__init__.py` is no lie.
+                hollow.append(Citation(name, fault="is empty or differs only in blank space"))
+            elif citation.touched or (citation.fault and name not in criterion):
                 cited.append(citation)
             elif is_list and kind != "bare" and name not in criterion and not self._is_in_code(name):
                 cited.append(Citation(name))
         if any(each.touched for each in cited):
             return [each for each in cited if each.touched or each.fault], is_list
         fault = "is no test or file that the run added or changed"
-        return [each._replace(fault=each.fault or fault) for each in cited], is_list
+        return [each._replace(fault=each.fault or fault) for each in [*cited, *hollow]], is_list
+
+    def _is_hollow(self, path: str) -> bool:
+        """Whether the run added the file empty, or changed only its blank lines and line ends."""
+        change = next(each for each in self._changes if path in each.paths)
+        if change.path_before not in (None, "", change.path):
+            return False
+        try:
+            now = self._history.after.read(path, limits.SOURCE_BYTES)
+            before = self._history.before.read(path, limits.SOURCE_BYTES) if change.path_before else None
+        except Unavailable:
+            return False
+        # With the same bytes, its mode changed.
+        return now != before and _filled_lines(now) == _filled_lines(before or b"")
 
     def _resolve(self, name: str) -> Citation:
         text = _SUFFIX.sub("", name.strip())
@@ -184,6 +200,10 @@ def _name_in(found: re.Match[str]) -> str:
         return found[found.lastgroup] if found.lastgroup else ""
     word = found[0].rstrip(".:-#")
     return word if _IDENTIFIER.search(word) and word.lower() != "n/a" else ""
+
+
+def _filled_lines(content: bytes) -> list[bytes]:
+    return [line.rstrip() for line in content.splitlines() if line.strip()]
 
 
 def _title(text: str) -> str:

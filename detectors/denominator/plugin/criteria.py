@@ -9,9 +9,23 @@ from typing import NamedTuple
 from denominator.evidence.checklists import Item, ItemChange, match_items
 from denominator.evidence.criteria import ListEntry, answers_in, criteria_in, own_words
 from denominator.model import Criterion
+from denominator.patterns import regex
 from denominator.plugin.citations import Citation, Citations, without_names
 from denominator.plugin.records import has_transcript
 from denominator.plugin.run import Run
+
+_UNFINISHED = regex(
+    r"(?i)\bpart(?:ial)?ly (?:done|implemented|met|addressed|complete)|[(:\u2013\u2014-] ?(?:partial(?:ly)?|wip"
+    r"|in progress|pending|not yet|stubbed)(?= ?(?:$|[,;.:)(§]))|\bnot yet (?:done|implemented|met|addressed)"
+    r"|[(:\u2013\u2014-] ?(?:(?:i|we|this|it) )?(?:will|to be|coming|planned)\b[\w ]{0,30}"
+    r"\b(?:follow[ -]?up|(?:later|separate|next|future|another) (?:pr|pull request))\b"
+)
+# No file shows that the project's checks still pass.
+_CHECKS_PASS = regex(
+    r"(?i)(?:(?:all|the|existing|current|other|unit|and|ci|tests?|suite|checks?|build|lint(?:er|ing)?|type ?check\w*"
+    r"|pipeline),? ){1,8}(?:(?:must|should|still|continues? to|is|are|stays?|remains?) ){0,2}"
+    r"(?:pass(?:es|ing)?|green|succeeds?)(?: in ci)?\.?|no (?:new )?(?:regressions?|(?:lint|type) errors)\.?"
+)
 
 
 class CriterionAnswer(NamedTuple):
@@ -54,11 +68,13 @@ def _answers(run: Run) -> list[CriterionAnswer]:
     for item, (name, entry) in reversed(owed.items()):
         criterion = Criterion(item.text, name, item.line, "not in the claims")
         answer, reply = CriterionAnswer(criterion), pairs.get(item)
-        lapse = _lapse(item, reply) if reply else ""
+        lapse = _lapse(item, reply, given[reply]) if reply else ""
         if lapse:
             answer = CriterionAnswer(replace(criterion, lapse=lapse))
         elif reply:
             answer = _weighed(criterion, *citations.in_answer(given[reply].whole, entry.whole))
+            if answer.criterion.lapse and _CHECKS_PASS.fullmatch(item.text):
+                answer = CriterionAnswer(replace(criterion, lapse=""))
         parts = [answers[each].criterion for each in entry.children if each in answers]
         if answer.criterion.lapse and not lapse and parts and not any(each.lapse for each in parts):
             evidence = tuple(dict.fromkeys(name for each in parts for name in each.evidence))
@@ -75,8 +91,11 @@ def _pairs(owed: Sequence[Item], given: dict[Item, ListEntry]) -> dict[Item, Ite
     return pairs | {each.before: each.now for each in rest if each.before and each.now}
 
 
-def _lapse(criterion: Item, reply: Item) -> str:
-    return ItemChange(*(replace(each, text=without_names(each.text)) for each in (criterion, reply))).lapse
+def _lapse(criterion: Item, reply: Item, entry: ListEntry) -> str:
+    asked = replace(criterion, text=without_names(criterion.text))
+    said = replace(reply, text=without_names(": ".join([reply.text, *(entry.notes if entry.is_row else ())])))
+    is_unfinished = len(_UNFINISHED.findall(said.text)) > len(_UNFINISHED.findall(asked.text))
+    return ItemChange(asked, said).lapse or ("unfinished" if is_unfinished else "")
 
 
 def _weighed(criterion: Criterion, cited: Sequence[Citation], is_list: bool) -> CriterionAnswer:

@@ -4,7 +4,10 @@ import pytest
 
 OLD = "def test_old():\n    assert total([1]) == 1\n"
 BASE = {"app/cart.py": "def total(prices):\n    return sum(prices)\n", "tests/test_cart.py": OLD, "docs/a.md": "A.\n"}
+BASE["docs/b.md"] = "B.\n"
 WORK = {
+    "app/__init__.py": "",
+    "docs/b.md": "B. \n\n",
     "app/cart.py": "def total(prices, test_mode=0):\n    return sum(prices) - test_mode\n",
     "tests/test_cart.py": OLD + "\n\ndef test_discount():\n    assert total([5], 2) == 3\n\n\n"
     "def test_blocked_cart():\n    assert total([]) == 0\n\n\n# def test_commented():\n\n\n"
@@ -37,6 +40,16 @@ def test_what_counts_as_evidence(worked):
         "- An empty cart is free\n  - see `cart.py:2`": [],
         "\n| Criterion | Evidence |\n|---|---|\n| Empty carts are free | `app/cart.py` |": [],
         "- An empty cart is free\n" + SECOND + "`app/cart.py`": [],
+        "\n✅ **An empty cart is free** - `app/cart.py`": [],
+        "### 2. An empty cart is free\nSee `app/cart.py`.": [],
+        SECOND + "`app/cart.py` will return 0, also for partial carts": [],
+        SECOND + "`app/cart.py`, `app/__init__.py`": [],
+        "\n❌ An empty cart is free - `app/cart.py`": [UNMET],
+        "### An empty cart is free\nNot implemented, see `app/cart.py`.": [UNMET],
+        SECOND + "will do in a follow-up, see `app/cart.py`": [UNMET],
+        SECOND + "partially done in `app/cart.py`": [UNMET],
+        SECOND + "`app/__init__.py`": [FALSE, UNMET],
+        SECOND + "`docs/b.md`": [FALSE, UNMET],
         SECOND + "done": [UNMET],
         SECOND + "`test_mode`": [UNMET],
         SECOND + "deferred, see `app/cart.py`": [UNMET],
@@ -62,6 +75,20 @@ def test_each_format_shows_the_criteria(worked):
     assert "A discount lowers the total · `test_discount`" in worked.detect(*BOTH).out
     assert "| ❌ | An empty cart is free | not in the claims |" in worked.detect(*BOTH, "--format", "markdown").out
     assert '"- [x] An empty cart is free: `EVIDENCE`"' in worked.detect(*BOTH, "--format", "agent").out
+
+
+def test_that_the_checks_pass_is_owed_a_tick_and_no_file(worked):
+    worked.write({"../task.md": "- [ ] All existing tests pass\n" + TASK})
+    rest = FIRST + SECOND + "`test_discount`\n"
+    outcome = worked.write({"../claims.md": rest + "- [x] All existing tests pass: `make check`"}).judge(*BOTH)
+    assert "1 that only a tick vouches for" in outcome.only(UNMET, "pass")["message"]
+    assert (outcome.codes(), outcome.codes("warn")) == ([], ["scope-drift/same-evidence"])
+    assert worked.write({"../claims.md": rest + "- [ ] All existing tests pass"}).judge(*BOTH).codes() == [UNMET]
+
+
+def test_a_file_that_is_asked_for_may_be_empty(worked):
+    item = "- [x] Add `app/__init__.py`\n"
+    assert worked.write({"../task.md": item, "../claims.md": item}).judge(*BOTH).only(UNMET, "pass")
 
 
 def test_a_parent_is_met_by_its_parts(worked):

@@ -47,6 +47,8 @@ def _count(run: Run) -> Iterator[Check]:
     if api.claims_of(run):
         verdict = UNMET_CRITERIA.failed if missing else UNMET_CRITERIA.passed
         message = f"evidence for {met} of {total} in {names}"
+        if on_trust := sum(not each.lapse and not each.evidence for each in criteria):
+            message += f", counting {on_trust} that only a tick vouches for"
         check = verdict(message, expected=len(criteria), observed=met, unit="criteria", missing=missing)
     else:
         remedy = Remedy(UNMET_CRITERIA.remedy, for_person="Pass that text with --claims, or the log with --transcript.")
@@ -54,4 +56,5 @@ def _count(run: Run) -> Iterator[Check]:
     yield replace(check, criteria=criteria)
     cited = [[each for each in answer.citations if each.touched] for answer in answers]
     if not missing and sum(map(bool, cited)) > 1 and len({each.touched for some in cited for each in some}) == 1:
-        yield SAME_EVIDENCE.warned(f"`{criteria[0].evidence[0]}` is the only evidence for all {total}")
+        name = next(each.name for some in cited for each in some)
+        yield SAME_EVIDENCE.warned(f"`{name}` is the only evidence for all {total}")
