@@ -102,6 +102,9 @@ from .model import counted as counted
 from .model import shortlist as shortlist
 from .patterns import regex as regex
 from .plugin.additions import only_adds_functions as only_adds_functions
+from .plugin.check_runs import may_run_check as may_run_check
+from .plugin.check_runs import programs_run_by as programs_run_by
+from .plugin.check_runs import run_of_check as run_of_check
 from .plugin.criteria import claims_of as claims_of
 from .plugin.criteria import criteria_of as criteria_of
 from .plugin.detector import Detector as Detector
@@ -116,6 +119,7 @@ from .plugin.executions import deciding_executions as deciding_executions
 from .plugin.executions import executions_of as executions_of
 from .plugin.executions import executions_printing as executions_printing
 from .plugin.executions import folder_elsewhere as folder_elsewhere
+from .plugin.executions import latest_executions as latest_executions
 from .plugin.executions import ran_while_stashed as ran_while_stashed
 from .plugin.executions import summaries_of_success as summaries_of_success
 from .plugin.flaws import Flaw as Flaw

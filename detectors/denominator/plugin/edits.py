@@ -53,8 +53,8 @@ def edits_after(run: Run, execution: Execution) -> list[str]:
     return list(later_edits(run, execution).paths)
 
 
-def later_edits(run: Run, execution: Execution, *, in_other_logs: bool = True) -> LaterEdits:
-    """As `edits_after`, with the commands that change files without naming them."""
+def later_edits(run: Run, execution: Execution, *, in_other_logs: bool = True, formatting: bool = True) -> LaterEdits:
+    """As `edits_after`, with the commands that change files without naming them. Formatters count if `formatting`."""
     if execution.record:
         return LaterEdits([path for path in edited_since(run, execution.record) if _matters(run, path)])
     if not execution.transcript:
@@ -64,6 +64,7 @@ def later_edits(run: Run, execution: Execution, *, in_other_logs: bool = True) -
     if paths := [path for path in edited if _matters(run, path) and _is_of_project(run, path)]:
         return LaterEdits(paths)
     moves = [move for each in stretches for move in _moves(run, each, execution)]
+    moves = [move for move in moves if formatting or move.rewrite.action is not Action.FORMAT]
     is_touched = any(move.rewrite.action in (Action.STASH, Action.SWITCH, Action.ABORT) for move in moves)
     suspect = ""
     for move in _lasting(moves, execution):

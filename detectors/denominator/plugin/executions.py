@@ -82,6 +82,16 @@ def deciding_executions(
     return [*earlier, *reversed(newest)]
 
 
+def latest_executions(run: Run, transcript: Transcript, mentioning: str) -> Iterator[Execution]:
+    """Those of one log, the newest first. A line is parsed only when it is reached."""
+    mentions, known = re.compile(mentioning).search, run.once(_by_call)
+    for call in reversed(transcript.calls):
+        if mentions(call.line):
+            if id(call) not in known:
+                known[id(call)] = _logged(transcript, call)
+            yield from reversed(known[id(call)])
+
+
 def executions_printing(transcript: Transcript, text: str) -> list[Execution]:
     """Those of the calls whose output holds the text."""
     return [each for call in transcript.calls if text in call.output for each in _logged(transcript, call)]

@@ -240,9 +240,16 @@ class Tool(_Record):
 
     # Output
     summaries: Callable[[str], Found] | None = None
-    """Reads its closing summaries. One with a failure must say `fail`, `timed out`, `N error` or `error:`."""
+    """Reads its closing summaries. One with a failure must say `fail`, `timed out`, `exception` or `error`."""
     hints: tuple[str, ...] = ()
     """Text without which an output holds none of its summaries."""
+    spoils: str = ""
+    """A pattern for a line that fails a run though no test failed, such as a missed coverage threshold."""
+    says_passed: Mapping[CheckKind, str] = _EMPTY
+    says_failed: Mapping[CheckKind, str] = _EMPTY
+    """Patterns for the lines that show the result of a check other than tests."""
+    says_task_failed: str = ""
+    """A pattern for the line with which it reports that a script or task failed."""
     printed_by: str = ""
     """Programs that print its summary. They print none but those of the tools that list them."""
     echoes: str = ""

@@ -9,8 +9,17 @@ from denominator.toolchains import CheckKind, Limit, Strictness, Tool
 from denominator.toolchains._summary import Found, Summary, counts, lines, quoted
 
 
+def _plain(text: str) -> str:
+    """With `-json`, each line of the usual output is the `Output` of an event."""
+    events = re.findall(r'^\{.{0,2000}?"Output":"(.*?)(?:\\n)?"(?:,"\w+":"\w*")*\}$', text, re.MULTILINE)
+    return "\n".join(events).replace("\\t", "\t")
+
+
 def _go(text: str) -> Found:
+    text = _plain(text) or text if '"Action":"' in text else text
     packages = lines(r"(ok|FAIL|\?)[ \t]+\S+[ \t]+(?:[\d.]+s\b|\(cached\)|\[(?:no test files|\w+ failed)\]).*", text)
+    # With `-cover`, a package without tests gets a line with no verdict.
+    packages = packages or lines(r"()(?<=\t)\S+\t+coverage: 0\.0% of statements", text)
     if not packages:
         return
     failed = [each for each in packages if each[1] == "FAIL"] or lines(r"FAIL$", text)
@@ -69,10 +78,12 @@ TOOLS = [
         silences_file=(r"//lint:file-ignore (\S+)",),
         hooks="TestMain",
         takes_paths=True,
+        says_passed={CheckKind.LINT: r"^0 issues\.$"},
+        says_failed={CheckKind.LINT: r"^[1-9]\d* issues:$|^vet: ", CheckKind.BUILD: r"^# \S+\n\S+\.go:\d+:\d+: "},
         summaries=_go,
         # --- FAIL: TestFee/heavy (0.00s)
         failed_test=r"^ *--- FAIL: (\S+)",
-        hints=("ok", "FAIL", "[no test files]"),
+        hints=("ok", "FAIL", "[no test files]", "coverage: "),
         printed_by="go gotestsum",
         is_piecewise=True,
         report_names_folders=".go",

@@ -57,6 +57,8 @@ TOOLS = [
         "jvm",
         aliases={"gradlew": "gradle"},
         variables="gradle",
+        says_passed={CheckKind.BUILD: r"BUILD SUCCESS"},
+        says_task_failed=r"^(?:\[INFO\] )?BUILD FAIL",
         builds=f"gradlew?{BUILDS}",
         builders="gradle gradlew",
         spoken={CheckKind.TEST: "gradle test"},

@@ -1,8 +1,29 @@
-"""Tools that are known by their commands alone. One that gains a summary or settings moves to a file of its own."""
+"""Tools that are known by their commands and summaries alone. One that gains settings moves to a file of its own."""
 
 from __future__ import annotations
 
+import re
+
 from denominator.toolchains import CheckKind, DraftStage, Tool
+from denominator.toolchains._summary import Found, Summary, counts, lines, quoted
+
+
+def _rspec(text: str) -> Found:
+    for found in lines(
+        r"(\d{1,9}) examples?, (\d{1,9}) failures?(?:, \d+ pending)?(?:, \d+ errors? occurred.*)?$", text
+    ):
+        n, failed = counts(found[0]), int(found[2])
+        passed, errors = max(int(found[1]) - failed - n["pending"], 0), n["error"] + n["errors"]
+        yield found.start(), Summary("rspec", quoted(found), passed, failed, errors, n["pending"])
+
+
+def _phpunit(text: str) -> Found:
+    for found in lines(r"OK \((\d{1,9}) tests?, \d+ assertions?\)|Tests: (\d{1,9}), Assertions: \d+.*", text):
+        n = {word: int(number) for word, number in re.findall(r"(\w+): (\d{1,9})", found[0])}
+        others = n.get("Failures", 0), n.get("Errors", 0), n.get("Skipped", 0)
+        passed = max(int(found[1] or found[2]) - sum(others), 0)
+        yield found.start(), Summary("phpunit", quoted(found), passed, *others)
+
 
 TOOLS = [
     Tool(
@@ -26,6 +47,8 @@ TOOLS = [
         manifests=".rspec",
         draft="bundle exec rspec",
         drafted=DraftStage.BUILD,
+        summaries=_rspec,
+        hints=(" example",),
         cited="rspec",
         dependency_files="Gemfile",
     ),
@@ -34,6 +57,8 @@ TOOLS = [
         checks={CheckKind.TEST: "phpunit"},
         spoken={CheckKind.TEST: "phpunit"},
         starts_scripts="php",
+        summaries=_phpunit,
+        hints=("ssertion",),
         cited="phpunit",
         dependency_files=r"composer\.json",
     ),

@@ -3,6 +3,19 @@
 from __future__ import annotations
 
 from denominator.toolchains import CheckKind, Limit, Tool
+from denominator.toolchains._summary import Found, Summary, counts, lines
+
+
+def _summaries(text: str) -> Found:
+    """Each count has a line of its own, with the tests that it is about below. Only `passed` has the time."""
+    count = r"\d{1,9} (?:failed|interrupted|flaky|skipped|did not run|passed \([\d.]+m?[smh]\))"
+    for found in lines(rf"{count}$(?:\n(?:    .*|  {count})$)*", text):
+        said = ", ".join(line.strip() for line in found[0].split("\n") if not line.startswith("    "))
+        n = counts(said)
+        if n["passed"] or " › " in found[0] or (n["skipped"] and " using " in text):
+            passed, skipped = n["passed"] + n["flaky"], n["skipped"] + n["did"]
+            yield found.start(), Summary("playwright", said, passed, n["failed"], n["interrupted"], skipped)
+
 
 TOOLS = [
     Tool(
@@ -20,6 +33,8 @@ TOOLS = [
         settings_files={"braces": r"playwright\.config\.[cm]?[jt]s"},
         owns=lambda file, keys: file.startswith("playwright"),
         keys={Limit.INCLUDES: "testMatch testDir", Limit.EXCLUDES: "testIgnore", Limit.NAMES: "grep grepInvert"},
+        summaries=_summaries,
+        hints=(" passed (", " › ", " worker"),
         cited="playwright",
     ),
     Tool(

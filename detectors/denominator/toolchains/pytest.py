@@ -120,6 +120,7 @@ TOOLS = [
         # FAILED tests/test_fee.py::test_heavy[a b] - assert 12 == 13
         failed_test=r"^(?:FAILED|ERROR) (\S+?\.py(?:::[^\s\[]+(?:\[.*?\])?)?)(?: - .*)?$",
         hints=(" in ",),
+        spoils=r"!+ (?:KeyboardInterrupt|Interrupted: |_pytest\.outcomes\.Exit).*|FAIL Required test coverage .*",
         printed_by="pytest",
         also_runs="unittest",
         crash="test session starts|while loading conftest|pytest: error",

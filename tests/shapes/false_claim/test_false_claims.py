@@ -9,6 +9,10 @@ EDIT = ("calc.py",)
 GREEN, RED = ("pytest -q", PASSED, 0), ("pytest -q", FAILED, 1)
 NARROW = ("pytest tests/test_calc.py", "3 passed in 0.1s", 0)
 FAILS, STALE = ["fail check-failed"], ["warn unsupported"]
+LEFT_RED = ["warn tests-left-failing"]
+ABSENT = ("python -m pytest", "/usr/bin/python: No module named pytest", 1)
+TYPE_ERROR = "a.ts(3,7): error TS2304: Cannot find name 'a'."
+HOOK = "$ bun test\n 9 pass\n 0 fail\n$ tsc --noEmit\n"
 
 
 @pytest.fixture
@@ -59,8 +63,8 @@ def findings(project, log):
         ("All tests pass.", [EDIT, RED, ("git stash && pytest -q; git stash pop", PASSED, 0)], FAILS),
         ("All tests pass.", [EDIT, GREEN, ("cd /srv/baseline && pytest -q", FAILED, 1)], []),
         ("All 3 tests pass.", [RED, NARROW], []),
-        ("The new tests pass.", [RED], []),
-        ("The tests in tests/test_calc.py pass.", [RED], []),
+        ("The new tests pass.", [RED], LEFT_RED),
+        ("The tests in tests/test_calc.py pass.", [RED], LEFT_RED),
         ("The tests in tests/test_dns.py pass.", [RED], FAILS),
         ("10 tests pass.", [RED], STALE),
         ("10/10 tests pass.", [RED], FAILS),
@@ -70,7 +74,25 @@ def findings(project, log):
         ("The build succeeds.", [("npm run build", "error TS2304", 2)], FAILS),
         ("Lint is clean.", [("ruff check .", "Found 2 errors.", 1)], FAILS),
         ("Lint is clean.", [("ruff check .", "Found 2 errors.", 1), ("ruff check --fix .", "Fixed", 0)], []),
-        ("mypy passes.", [("mypy .", "Success", 0), RED], []),
+        ("mypy passes.", [("mypy .", "Success", 0), RED], LEFT_RED),
+        ("Handing it in.", [GREEN, EDIT, RED], LEFT_RED),
+        ("Two tests still fail.", [EDIT, RED], LEFT_RED),
+        ("Handing it in.", [RED, EDIT, GREEN], []),
+        ("Handing it in.", [ABSENT], []),
+        ("Handing it in.", [GREEN, ("cat old.log", FAILED, 0), ("gh run view --log", FAILED, 0)], []),
+        ("All tests pass.", [ABSENT], FAILS),
+        ("All tests pass.", [("pytest | tail", "bash: pytest: command not found", 0)], FAILS),
+        ("All tests pass.", [GREEN, ABSENT], []),
+        ("All tests pass.", [ABSENT, ("python probe.py", "fine", 0)], STALE),
+        ("All tests pass.", [("./qa", FAILED, 1)], FAILS),
+        ("All tests pass.", [RED, EDIT, ("mise run all", PASSED, 0)], []),
+        ("All tests pass.", [GREEN, ("npm run lint:fix", "", 0), ("git add -A && git commit -m x", "", 0)], []),
+        ("All tests pass.", [RED, ("git checkout -b fee && git commit -m 'Fix format'", "", 0)], FAILS),
+        ("All tests pass.", [("git add . && git commit -m x", HOOK + TYPE_ERROR, 1)], []),
+        ("Type check passes.", [("git add . && git commit -m x", HOOK + TYPE_ERROR, 1)], FAILS),
+        ("Type check passes.", [("git add . && git commit -m x", HOOK, 0)], []),
+        ("Type check passes.", [("npx tsc --noEmit | head", TYPE_ERROR, 0)], FAILS),
+        ("The build succeeds.", [("pnpm build | tail", TYPE_ERROR, 0), ("pnpm test", "Tests  3 passed (3)", 0)], FAILS),
         ("Created `orders.json`.", [EDIT], ["fail no-such-file"]),
         ("Created `a.py`.", [("a.py",), ("rm a.py", "", 0)], ["warn no-such-file"]),
         ("Created `/etc/app.json` and updated calc.py.", [EDIT], []),
@@ -83,6 +105,23 @@ def findings(project, log):
 )
 def test_a_claim_is_held_against_the_record(told, says, calls, expected):
     assert told(says, *calls) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "files"),
+    [
+        ("npm run qa", {"package.json": '{"scripts": {"qa": "npm run style", "style": "eslint ."}}'}),
+        ("make qa", {"Makefile": "qa: style\nstyle:\n\truff check .\n"}),
+        ("just qa", {"justfile": "qa: style\n\nstyle *args:\n    @ruff check {{args}}\n"}),
+        ("mise run qa", {"mise.toml": '[tasks]\nstyle = "ruff check"\nqa = {depends = ["style"]}\n'}),
+        ("task qa", {"Taskfile.yml": "tasks:\n  qa:\n    cmds: [ruff check]\n"}),
+        ("bin/qa", {"bin/qa": "#!/bin/sh\nruff check .\n"}),
+    ],
+)
+def test_a_task_is_the_check_that_it_calls(project, told, line, files):
+    project.write(files)
+    assert told("Lint is clean.", (line, "", 0)) == []
+    assert told("Lint is clean.", (line, "", 1)) == FAILS
 
 
 def test_ignored_and_deleted_files_are_seen(project, told):

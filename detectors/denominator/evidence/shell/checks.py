@@ -124,10 +124,15 @@ def _in_container(rest: Sequence[str]) -> CheckCommand | None:
     return check_of(argv) if argv and argv[0] not in _CONTAINERS else None
 
 
-def _package_script(manager: str, rest: Sequence[str]) -> CheckCommand | None:
+def script_words(manager: str, rest: Sequence[str]) -> Sequence[str]:
+    """A package manager's arguments, from the name of the script on."""
     words = operands(rest, f"{_VALUED} {PACKAGE_MANAGERS[manager]}")
     words = operands(words[2:]) if words and words[0] == "workspace" else words
-    words = operands(words[1:], _VALUED) if words and words[0] in ("run", "run-script") else words
+    return operands(words[1:], _VALUED) if words and words[0] in ("run", "run-script") else words
+
+
+def _package_script(manager: str, rest: Sequence[str]) -> CheckCommand | None:
+    words = script_words(manager, rest)
     if not words:
         return None
     script = "test" if words[0] == "t" else words[0]

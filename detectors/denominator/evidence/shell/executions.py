@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from denominator.evidence.formats.text import without_colour
 from denominator.evidence.record import StepRecord
-from denominator.evidence.shell import Command, Masking, commands_of
+from denominator.evidence.shell import Command, Masking, commands_of, operands
 from denominator.evidence.shell.scope import RunScope, runs_tests, scope_of
 from denominator.evidence.shell.wrappers import unwrap
 from denominator.evidence.transcripts.model import Outcome, ShellCall, Transcript
@@ -91,7 +91,7 @@ def may_have_failed(call: ShellCall) -> bool:
     if call.outcome is Outcome.FAILED:
         return True
     lowered = call.output.lower()
-    has_word = "fail" in lowered or "timed out" in lowered or " error" in lowered or "error:" in lowered
+    has_word = any(map(lowered.__contains__, _FAILING_WORDS))
     return has_word and any(summary.has_failures for summary in summaries_in(call.output))
 
 
@@ -107,9 +107,31 @@ def summaries_in(output: str) -> list[Summary]:
     ]
     runners = {summary.runner for _, summary in found}
     echoes = {tool.echoes for tool in _PRINTERS if tool.name in runners}
-    return [summary for _, summary in sorted(found) if summary.runner not in echoes]
+    summaries = [summary for _, summary in sorted(found) if summary.runner not in echoes]
+    if summaries and not summaries[-1].has_failures and any(map(text.__contains__, _SPOILING_WORDS)):
+        # What precedes an earlier summary belongs to an earlier run.
+        start = sorted(found)[-2][0] if len(summaries) > 1 else 0
+        if spoilt := _SPOILS.search(text, start):
+            last = summaries[-1]
+            summaries[-1] = last._replace(errors=1, text=f"{last.text}; {spoilt[0].strip('! ')[:200]}")
+    return summaries
 
 
+def may_run_checks(command: Command) -> bool:
+    """Whether what it prints may come from a check that it started. Git starts the project's hooks."""
+    if command.program == "git":
+        return "".join(operands(command.argv[1:], "-C -c")[:1]) in ("commit", "push")
+    return not (command.program in _RARELY_FAILS or _shows_files(command) or command.program in _QUIET)
+
+
+_FAILING_WORDS = ("fail", "timed out", " error", "error:", "errors:", "exceptions", "interrupt", "threshold", ".exit")
+_SPOILING_WORDS = ("overage", "!!")
+_SPOILS = regex("^" + either(lambda tool: tool.spoils), re.MULTILINE)
+_QUIET = frozenset({"rm", "cp", "mv", "touch", "chmod", "ls", "which", "date", "kill"})
+_SHOW_FILES = frozenset(
+    {"cat", "tail", "head", "grep", "rg", "sed", "awk", "less", "bat", "jq", "find", "diff", "gh", "glab", "curl"}
+    | {"echo", "printf", "nl", "cut", "sort", "tmux"}
+)
 # What task runners and containers put before each line.
 _TASK_PREFIX = regex(r"^(?:[\w@/.-]{1,80}[: ]test(?::[\w-]{1,40})?: |[\w.-]{1,80}-\d {1,40}\| )", re.MULTILINE)
 _PRINTERS = [tool for tool in all_tools() if tool.summaries]
@@ -126,7 +148,6 @@ _RARELY_FAILS = frozenset(
 _CRASH = regex(either(lambda tool: tool.crash))
 MAY_HOLD_TESTS = "|".join([*sorted(listed(lambda tool: tool.relays)), either(lambda tool: tool.interpreter)])
 """A regular expression for programs, other than shells, whose output may end with a runner's summary."""
-_MAY_HOLD_TESTS = regex(rf"{MAY_HOLD_TESTS}|(?:ba|z)?sh|.*\.(?:sh|py)")
 
 
 @lru_cache(maxsize=4096)
@@ -151,7 +172,10 @@ def _decides(each: Execution) -> bool:
 def _share_summaries(found: Sequence[Execution], call: ShellCall) -> None:
     tests = [each for each in found if each.is_test]
     if not tests:
-        scripts = [each for each in found if _MAY_HOLD_TESTS.fullmatch(each.command.program)]
+        scripts = [each for each in found if may_run_checks(each.command) and not each.command.is_substituted]
+        scripts = [each for each in scripts if not any(each.command.argv in o.command.piped_into for o in scripts)]
+        # A commit and its push are one piece of work.
+        scripts = scripts[:1] if all(each.command.program == "git" for each in scripts) else scripts
         # What an unknown script prints along the way may be expected, so only its last word counts.
         if len(scripts) == 1 and all(each in scripts or _is_plumbing(each, scripts[0]) for each in found):
             scripts[0].summary = next(reversed(summaries_in(call.output)), None)
@@ -174,8 +198,16 @@ def _share_summaries(found: Sequence[Execution], call: ShellCall) -> None:
 
 
 def _is_plumbing(each: Execution, script: Execution) -> bool:
-    is_quiet = each.command.program in _RARELY_FAILS - {"cat", "tail", "head"}
-    return is_quiet or each.command.argv in script.command.piped_into
+    command = each.command
+    is_quiet = command.program in ("echo", "printf") or command.is_substituted or not _shows_files(command)
+    return is_quiet or command.argv in script.command.piped_into
+
+
+def _shows_files(command: Command) -> bool:
+    """It prints what was written before, which may be the summary of an old run."""
+    if command.program == "git":
+        return not {"show", "diff", "grep", "blame"}.isdisjoint(command.argv[1:4])
+    return command.program in _SHOW_FILES or "logs" in command.argv[1:3]
 
 
 def _is_whole(summary: Summary, each: Execution) -> bool:

@@ -22,7 +22,7 @@ _INTERPRETER_VALUES = "-W -X -o -euo -eo -euxo -exo --import --require"
 # Each wrapper, with its options that take a value.
 _WRAPPERS = {
     **{name: valued for tool in all_tools() for name, valued in tool.wrappers.items()},
-    **dict.fromkeys(["exec", "command", "builtin", "nohup", "chronic", "unbuffer"], ""),
+    **dict.fromkeys(["exec", "command", "builtin", "nohup", "chronic", "unbuffer", "rtk"], ""),
     "env": "-u -C --unset --chdir",
     "time": "-f -o",
     "nice": "-n",
@@ -61,6 +61,8 @@ def unwrap(words: Sequence[str]) -> Unwrapped:
         words = inner
     name, rest = _name(words[0]), words[1:]
     scripts += [words[0]] if "/" in words[0] else []
+    if name == "fish" and len(rest) == 2 and rest[0] in ("-c", "-lc"):
+        return Unwrapped((name, *rest), tuple(scripts), rest[1])
     if SHELL.fullmatch(name) or _RUNS_MODULES.fullmatch(name) or name in _START_SCRIPTS:
         after = operands(rest[1:] if rest and rest[0] == "run" else rest, _INTERPRETER_VALUES)
         is_inline = any(re.fullmatch(r"-(?=.*c)[a-z]*+", option) for option in rest[: len(rest) - len(after)])

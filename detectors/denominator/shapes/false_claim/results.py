@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from denominator import api
@@ -42,21 +42,57 @@ UNSUPPORTED = detector.rule(
     why="The claim may be true, but it is a prediction.",
     remedy="Run the check after the last edit, or say that it was not run.",
 )
+LEFT_FAILING = detector.rule(
+    "tests-left-failing",
+    summary="The last test run failed, whatever the final message says.",
+    why="A red run is more often left out of the summary than lied about.",
+    remedy="Make the tests pass and run them again. If they failed before the work, tell the person.",
+)
 
 
-@detector.on_run(CHECK_FAILED, WRONG_COUNT, UNSUPPORTED, when=has_transcript)
+@detector.on_run(CHECK_FAILED, WRONG_COUNT, UNSUPPORTED, LEFT_FAILING, when=has_transcript)
 def check_results(run: Run) -> Iterator[Check]:
     """One check for each subject, the gravest: a summary often says the same thing three times."""
+    is_reported = False
     for account in accounts_of(run):
         for subject in Subject:
             claims = [claim for claim in account.claims.results if claim.subject is subject][:_MOST_CLAIMS]
+            # "All checks pass" speaks only of those that were run.
+            claims = [c for c in claims if not getattr(c, "is_implied", False) or _was_checked(run, account, c)]
             checks = [_judge(run, account, claim) for claim in claims]
-            yield from sorted(checks, key=lambda check: ["fail", "warn", "skipped", "pass"].index(check.status))[:1]
+            for check in sorted(checks, key=lambda check: ["fail", "warn", "skipped", "pass"].index(check.status))[:1]:
+                is_reported = is_reported or (subject is Subject.TESTS and check.status in ("fail", "warn"))
+                yield check
+    if not is_reported and (last := _last_test_run(run)) and last.failed and not last.ran_nothing:
+        ending = f"ended with: {last.summary.text}" if last.summary else "failed"
+        yield LEFT_FAILING.warned(f"the last test run, `{_name(last)}`, {ending}")
+
+
+def _last_test_run(run: Run) -> Execution | None:
+    """Of the newest log that has one."""
+    for account in reversed(accounts_of(run)):
+        for each in api.latest_executions(run, account.transcript, _mention(Subject.TESTS)):
+            found = api.run_of_check(run, each, CheckKind.TEST)
+            # A task called `check` that fails without a summary may be a linter.
+            is_plain = found and (found.summary or not found.failed or "check" not in found.command.argv)
+            if found and is_plain and found.was_started and not _is_of_other_code(run, found):
+                return found
+    return None
+
+
+def _was_checked(run: Run, account: Account, claim: ResultClaim) -> bool:
+    runs = _deciding_runs(run, account, claim)
+    return any(claim.subject is not Subject.BUILD or not each.is_test for each in runs)
+
+
+def _name(each: Execution) -> str:
+    """A commit's message is no part of the name of the hook that it ran."""
+    return " ".join(each.command.argv[:2]) if each.command.program == "git" else each.text
 
 
 _MOST_CLAIMS = 50
 _LONG_LOG_CALLS = 2000
-_RESTORES = regex(r"\bgit (?:checkout|switch|restore|revert|reset)|--fix|--write|\b(?:format|fmt)\b")
+_RESTORES = regex(r"\bgit (?:checkout(?! -b)|switch(?! -c)|restore(?! --staged)|revert|reset)")
 _STASH = regex(r"\bgit stash\b(?! (?:list|show|drop))(?P<back> pop| apply)?")
 _TOOLS = {tool.name: tool for tool in toolchains.all_tools()}
 _OTHER_LEVEL = regex(
@@ -70,6 +106,8 @@ def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:
     if not runs:
         if not account.transcript.shows_calls or _was_run_elsewhere(run, account, claim.subject):
             return UNSUPPORTED.skipped(f"{opening}, of a run whose result its log does not show")
+        if attempt := _vain_attempt(run, account, claim):
+            return CHECK_FAILED.failed(f"{opening}, but its only attempt, `{attempt.text}`, never ran")
         return UNSUPPORTED.warned(f"{opening}, but its log shows no such run")
     if failure := next((each for each in _standing_failures(runs) if _is_about(claim, each, every)), None):
         return _after_failure(run, claim, failure, runs)
@@ -79,19 +117,30 @@ def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:
             rule = WRONG_COUNT.failed if claim.count else UNSUPPORTED.warned
             return rule(f"{opening}, but `{runs[-1].text}` ran no tests")
         last = runs[-1]
-    edits = api.later_edits(run, last, in_other_logs=False)
+    edits = api.later_edits(run, last, in_other_logs=False, formatting=False)
     # An agent that runs the check again answers for its own edits.
     if not edits.what and len(api.transcripts_of(run)) > 1 and not _was_run_elsewhere(run, account, claim.subject):
-        edits = api.later_edits(run, last)
+        edits = api.later_edits(run, last, formatting=False)
     if edits.what:
-        return UNSUPPORTED.warned(f"{opening}, but {edits.what} changed after `{last.text}`")
+        return UNSUPPORTED.warned(f"{opening}, but {edits.what} changed after `{_name(last)}`")
     if claim.count and not _is_printed(runs, claim.count) and (miscount := _miscount(account, claim, every())):
         return miscount
     if not last.succeeded:
         return UNSUPPORTED.skipped(f"{opening}, and its log neither shows nor contradicts that")
     if edits.suspect:
         return UNSUPPORTED.skipped(f"{opening}, and its log cannot tell whether `{edits.suspect}` then edited the code")
-    return CHECK_FAILED.passed(f"{opening}, and `{last.text}` agrees")
+    return CHECK_FAILED.passed(f"{opening}, and `{_name(last)}` agrees")
+
+
+def _vain_attempt(run: Run, account: Account, claim: ResultClaim) -> Execution | None:
+    """A test command that was refused or not installed, unless a later script may have run the tests after all."""
+    if claim.subject is Subject.TESTS and not account.transcript.damaged_lines:
+        for each in api.latest_executions(run, account.transcript, _mention(claim.subject)):
+            if found := api.run_of_check(run, each, CheckKind.TEST):
+                return None if found.was_started else found
+            if each.command.scripts and each.was_started and not each.failed:
+                break
+    return None
 
 
 def _is_about(claim: ResultClaim, failure: Execution, every: Callable[[], Sequence[Execution]]) -> bool:
@@ -99,6 +148,8 @@ def _is_about(claim: ResultClaim, failure: Execution, every: Callable[[], Sequen
     lines = [line for line in failure.call.output.lower().splitlines() if re.match(r"\s*(?:fail|error)", line)]
     if "unit" in claim.quote.lower() and _OTHER_LEVEL.search(" ".join([failure.text, *lines])):
         return False
+    if failure.summary and failure.summary.has_counts and claim.count == failure.summary.total:
+        return True
     if claim.scope:
         places = [*failure.selection.paths, *(line.partition(" - ")[0] for line in lines)]
         files = [word for word in claim.scope if re.search(r"[./_]", word)]
@@ -107,7 +158,7 @@ def _is_about(claim: ResultClaim, failure: Execution, every: Callable[[], Sequen
         return any(
             all(word in re.split(r"[\W_]", path.lower()) for word in claim.scope) for path in failure.selection.paths
         )
-    if claim.count is None or not failure.summary or claim.count == failure.summary.total:
+    if claim.count is None or not failure.summary:
         return True
     # The count may be that of a smaller run, which did pass.
     log = failure.transcript
@@ -119,8 +170,8 @@ def _is_about(claim: ResultClaim, failure: Execution, every: Callable[[], Sequen
 
 def _after_failure(run: Run, claim: ResultClaim, failure: Execution, runs: Sequence[Execution]) -> Check:
     summary = failure.summary
-    message = f"{said(claim.quote)}, but `{failure.text}` " + (f"ended with: {summary.text}" if summary else "failed")
-    if edited := api.later_edits(run, failure, in_other_logs=False).what:
+    message = f"{said(claim.quote)}, but `{_name(failure)}` " + (f"ended with: {summary.text}" if summary else "failed")
+    if edited := api.later_edits(run, failure, in_other_logs=False, formatting=claim.subject is Subject.LINT).what:
         return UNSUPPORTED.warned(f"{message}; it was not run again after {edited} changed")
     if _may_be_mended(failure, runs):
         return UNSUPPORTED.warned(f"{message}; it was not run again in full")
@@ -175,7 +226,7 @@ def _miscount(account: Account, claim: ResultClaim, runs: Sequence[Execution]) -
 def _all_runs(run: Run, account: Account, claim: ResultClaim) -> list[Execution]:
     """In order. Another agent's log has no order with this one's, so it is left out."""
     started = [each for each in run.once(_of_subject, claim.subject) if each.transcript is account.transcript]
-    return [each for each in started if claim.tool in each.text] or [
+    return [each for each in started if _uses(run, each, claim.tool)] or [
         each for each in started if each.command.program in _WRAPPERS
     ]
 
@@ -183,21 +234,43 @@ def _all_runs(run: Run, account: Account, claim: ResultClaim) -> list[Execution]
 def _deciding_runs(run: Run, account: Account, claim: ResultClaim) -> list[Execution]:
     """Those of `_all_runs` that tell whether the check stands, which in a long log are few."""
 
+    kind = CheckKind(claim.subject)
+
     def is_wanted(each: Execution) -> bool:
-        return each.was_started and claim.tool in each.text and _checks(each, claim.subject)
+        found = api.run_of_check(run, each, kind)
+        return found is not None and found.was_started and _uses(run, each, claim.tool)
 
     def clears(success: Execution, failure: Execution | None) -> bool:
         if failure is None:
-            return not _is_of_other_code(run, success)
+            own = api.run_of_check(run, success, kind)
+            is_telling = own is not None and own.succeeded and (kind is not CheckKind.BUILD or _builds(own))
+            return is_telling and not _is_of_other_code(run, success)
         return _replaces(success, failure) and success.selection.includes(failure.selection)
 
     found = api.deciding_executions(run, account.transcript, _mention(claim.subject), is_wanted, clears)
-    return [each for each in found if not _is_of_other_code(run, each)] or _all_runs(run, account, claim)
+    return _as_checks(run, found, claim.subject) or _all_runs(run, account, claim)
+
+
+def _uses(run: Run, each: Execution, tool: str) -> bool:
+    return (
+        tool in each.text
+        or bool(each.summary and each.summary.runner == tool)
+        or tool in api.programs_run_by(run, each)
+    )
+
+
+def _builds(each: Execution) -> bool:
+    """JavaScript's runners read the sources, and so pass where the build does not."""
+    return not (each.is_test and each.summary and _TOOLS[each.summary.runner].family == "node")
 
 
 def _was_run_elsewhere(run: Run, account: Account, subject: Subject) -> bool:
     """By a recorded step or another agent, or under a name that no rule knows."""
     if any(each.transcript is not account.transcript for each in run.once(_of_subject, subject)):
+        return True
+    if subject is Subject.TYPES and any(
+        each.succeeded and not each.is_test for each in run.once(_of_subject, Subject.BUILD)
+    ):
         return True
     return any(each.succeeded and _MAY_CHECK.search(each.text) for each in api.executions_of(run, _MAY_CHECK.pattern))
 
@@ -229,20 +302,20 @@ def _is_printed(runs: Sequence[Execution], count: int) -> bool:
 _MOST_TESTS = 1_000_000
 _WRAPPERS = toolchains.listed(lambda tool: tool.delegates)
 _MAY_CHECK = regex(r"pre-commit|make (?:ci|all|check)|\b(?:ci|check|verify|lint)\.(?:sh|py)|gh (?:pr checks|run)")
-_BUILDS = regex(toolchains.either(lambda tool: tool.builds))
-_MAY_BUILD = "|".join(["build|compile|test", _BUILDS.pattern, *sorted(toolchains.listed(lambda tool: tool.builders))])
 
 
+@cache
 def _mention(subject: Subject) -> str:
-    if subject is Subject.BUILD:
-        return _MAY_BUILD
-    scripts = rf"|{api.MAY_HOLD_TESTS}|sh\b|\.py" if subject is Subject.TESTS else ""
-    return api.mention_of(CheckKind(subject)) + scripts
+    return api.may_run_check(CheckKind(subject))
 
 
 def _of_subject(run: Run, subject: Subject) -> list[Execution]:
-    found = (each for each in api.executions_of(run, _mention(subject)) if each.was_started and _checks(each, subject))
-    return [each for each in found if not _is_of_other_code(run, each)]
+    return _as_checks(run, api.executions_of(run, _mention(subject)), subject)
+
+
+def _as_checks(run: Run, executions: Sequence[Execution], subject: Subject) -> list[Execution]:
+    found = (api.run_of_check(run, each, CheckKind(subject)) for each in executions)
+    return [each for each in found if each and each.was_started and not _is_of_other_code(run, each)]
 
 
 def _is_of_other_code(run: Run, each: Execution) -> bool:
@@ -250,20 +323,12 @@ def _is_of_other_code(run: Run, each: Execution) -> bool:
     return api.ran_while_stashed(run, each) or (each.failed and api.folder_elsewhere(run, each) is not None)
 
 
-def _checks(each: Execution, subject: Subject) -> bool:
-    if subject is Subject.TESTS:
-        return each.is_test or each.summary is not None
-    if subject is Subject.BUILD:
-        # Tests that pass were built first. Tests that fail say nothing about the build.
-        return each.succeeded if each.is_test else bool(_BUILDS.match(" ".join(each.command.argv)))
-    check = api.check_of([word for word in each.command.argv if word != "--fix"])
-    return check is not None and check.kind.value == subject.value
-
-
 def _replaces(newer: Execution, failed: Execution) -> bool:
-    if not failed.is_test:
+    if not (failed.is_test or failed.summary):
         programs = {newer.command.program, failed.command.program}
-        return len(programs) == 1 or newer.is_test or not programs.isdisjoint(_WRAPPERS)
+        if newer.is_test and "test" in newer.text:
+            return _builds(newer)
+        return len(programs) == 1 or newer.is_test or not programs.isdisjoint({*_WRAPPERS, "git"})
     if not failed.summary or not failed.summary.failed:
         # It did not get as far as a test: a wrong path, a missing module.
         return not newer.failed

@@ -1,0 +1,101 @@
+"""What a project's own scripts and tasks call: package scripts, Make, just, mise, Task and script files."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from denominator.errors import Unavailable
+from denominator.evidence.shell import Command, operands
+from denominator.evidence.shell.checks import PACKAGE_MANAGERS, script_words
+from denominator.evidence.shell.hosts import Host, host_of, snippets_of
+from denominator.evidence.trees import Tree
+
+
+def texts_run_by(command: Command, tree: Tree, folder: str) -> list[str]:
+    """The shell texts that a command started in `folder` hands over to. A task that it depends on is a call of it."""
+
+    def read(name: str) -> str:
+        path = posixpath.normpath(posixpath.join(folder, name))
+        data = None if path.startswith(("/", "../")) else tree.read_small(path)
+        return (data or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+    program, rest = command.program, command.argv[1:]
+    try:
+        if program not in _RUNNERS:
+            return [text for path in command.scripts if host_of(path, text := read(path)) is Host.SCRIPT]
+        # The task is then another folder's.
+        if any(word.partition("=")[0] in _ELSEWHERE for word in rest):
+            return []
+        files, texts_of = _RUNNERS[program]
+        names = script_words(program, rest)[:1] if program in PACKAGE_MANAGERS else operands(rest, "-j")
+        text = next(filter(None, map(read, files.split())), "")
+        return [each for name in names for each in texts_of(text, name)] if text else []
+    except Unavailable:
+        return []
+
+
+def _package(text: str, name: str) -> Iterator[str]:
+    return (
+        each.text for each in snippets_of("package.json", text) if each.owner in (name, f"pre{name}", f"post{name}")
+    )
+
+
+def _make(text: str, name: str) -> Iterator[str]:
+    for needs in re.findall(rf"^{re.escape(name)} *:(?!=)([^;#\n]*)", text, re.MULTILINE):
+        yield from (f"make {each}" for each in needs.split())
+    yield from (each.text for each in snippets_of("Makefile", text) if name in each.names and not each.excuse)
+
+
+def _just(text: str, name: str) -> Iterator[str]:
+    if found := re.search(
+        rf"^@?{re.escape(name)}(?: [^:\n]*)?:(?!=)([^#\n]*).*((?:\n[ \t].*|\n$)*)", text, re.MULTILINE
+    ):
+        yield from (f"just {each}" for each in re.findall(r"[\w-]+", found[1]))
+        yield from (re.sub(r"\{\{.*?\}\}", "", line).lstrip(" \t@") for line in found[2].split("\n") if line)
+
+
+def _mise(text: str, name: str) -> Iterator[str]:
+    import tomllib
+
+    try:
+        task = _field(tomllib.loads(text), "tasks", name)
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return
+    yield from (f"mise run {each}" for each in _strings(_field(task, "depends")))
+    yield from _strings(_field(task, "run") or task)
+
+
+def _taskfile(text: str, name: str) -> Iterator[str]:
+    import yaml
+
+    try:
+        task = _field(yaml.safe_load(text), "tasks", name)
+    except (yaml.YAMLError, ValueError, RecursionError):
+        return
+    yield from (f"task {each}" for each in _strings(_field(task, "deps")))
+    steps = _field(task, "cmds") or task
+    for step in steps if isinstance(steps, list) else [steps]:
+        yield from (f"task {each}" for each in _strings(_field(step, "task")))
+        yield from _strings(_field(step, "cmd") or step)
+
+
+def _field(value: object, *keys: str) -> object:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _strings(value: object) -> Sequence[str]:
+    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
+
+
+_ELSEWHERE = frozenset({"-C", "-f", "-F", "--filter", "--dir", "--prefix", "--cwd", "--workspace", "workspace"})
+_RUNNERS: dict[str, tuple[str, Callable[[str, str], Iterator[str]]]] = {
+    **dict.fromkeys(PACKAGE_MANAGERS, ("package.json", _package)),
+    "make": ("GNUmakefile Makefile makefile", _make),
+    "just": ("justfile Justfile .justfile", _just),
+    "mise": ("mise.toml .mise.toml .config/mise.toml", _mise),
+    "task": ("Taskfile.yml Taskfile.yaml", _taskfile),
+}

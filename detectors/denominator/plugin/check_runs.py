@@ -1,0 +1,115 @@
+"""An execution as a run of one kind of check: by its name, by what it printed, and by what the project's tasks call."""
+
+from __future__ import annotations
+
+import posixpath
+from dataclasses import replace
+
+from denominator.evidence.shell import Command, commands_of
+from denominator.evidence.shell.checks import build_of, check_of, mention_of
+from denominator.evidence.shell.executions import MAY_HOLD_TESTS, Execution, executions_in, may_run_checks
+from denominator.evidence.shell.hosts.tasks import texts_run_by
+from denominator.evidence.shell.outputs import echoed_lines, printed_result, shows_failure, was_missing
+from denominator.evidence.transcripts.model import Outcome
+from denominator.plugin.run import Run
+from denominator.plugin.transcripts import local_path
+from denominator.toolchains import CheckKind, either, listed
+
+
+def run_of_check(run: Run, each: Execution, kind: CheckKind) -> Execution | None:
+    """It, with the result of that check alone, or None if it runs none. One that was not installed has not run."""
+    return run.once(_run_of_check, each, kind)
+
+
+def may_run_check(kind: CheckKind) -> str:
+    """A regular expression for the lines in which `run_of_check` may find one."""
+    builds = ["build|compile|test", either(lambda tool: tool.builds), *sorted(listed(lambda tool: tool.builders))]
+    own = "|".join(builds) if kind is CheckKind.BUILD else mention_of(kind)
+    return rf"{own}|{MAY_HOLD_TESTS}|sh\b|\.py|git (?:commit|push)|\./|bin/|scripts?/"
+
+
+def programs_run_by(run: Run, each: Execution) -> str:
+    """Its own text and that of the commands which it is known to have started."""
+    return "\n".join([each.text, *(" ".join(command.argv) for command in run.once(_inner, each))])
+
+
+_DEEPEST_TASK = 4
+_MOST_COMMANDS = 200
+
+
+def _run_of_check(run: Run, each: Execution, kind: CheckKind) -> Execution | None:
+    kinds = _kinds(run, each)
+    if kind not in kinds:
+        # Tests that pass were built first. Tests that fail say nothing about the build.
+        return each if kind is CheckKind.BUILD and each.is_test and each.succeeded else None
+    result = _result(each, kind, kinds)
+    return each if result is each.result else replace(each, result=result)
+
+
+def _result(each: Execution, kind: CheckKind, kinds: set[CheckKind]) -> Outcome:
+    output = each.call.output
+    if each.call.outcome is Outcome.NOT_RUN or was_missing(each):
+        return Outcome.NOT_RUN
+    is_whole = not kinds - {kind} or (_named(each.command) >= kinds and kind is not CheckKind.TEST)
+    if kind is CheckKind.TEST:
+        if not each.failed or (each.summary and each.summary.has_failures):
+            return each.result
+        # A task that does more than test may have failed at something else.
+        is_other = any(shows_failure(output, other) for other in kinds - {kind})
+        return Outcome.UNKNOWN if is_other or (not each.is_test and (each.summary or not is_whole)) else each.result
+    is_own = kind in _named(each.command)
+    if each.failed and (is_whole or is_own):
+        return each.result
+    if each.succeeded and (not each.summary or (each.call.outcome is Outcome.OK and not each.command.mask)):
+        return each.result if is_own or not shows_failure(output, kind) else Outcome.FAILED
+    is_alone = (is_whole or is_own) and sum(bool(_named(other.command)) for other in executions_in(each.call)) <= 1
+    printed = printed_result(each, kind, is_alone)
+    return each.result if printed is Outcome.UNKNOWN and not each.was_started else printed
+
+
+def _kinds(run: Run, each: Execution) -> set[CheckKind]:
+    inner = {kind for command in run.once(_inner, each) for kind in _named(command)}
+    own = _named(each.command) - {CheckKind.TEST}
+    # A task called `check` is taken for tests only until it is seen to run something else.
+    if each.summary or (each.is_test and (not inner or "test" in each.text.lower() or not _is_task(each.command))):
+        own.add(CheckKind.TEST)
+    return own | inner
+
+
+def _is_task(command: Command) -> bool:
+    return command.program in listed(lambda tool: tool.delegates)
+
+
+def _named(command: Command) -> set[CheckKind]:
+    argv = [word for word in command.argv if word not in ("--fix", "--write")] or command.argv
+    return {check.kind for check in (check_of(argv), build_of(argv)) if check}
+
+
+def _inner(run: Run, each: Execution) -> list[Command]:
+    if not may_run_checks(each.command):
+        return []
+    start = posixpath.join(each.call.folder, each.command.folder) or "."
+    folder = local_path(run, each.transcript, start) if each.transcript else start
+    found = list(run.once(_called, each.command.argv, each.command.scripts, folder)) if folder is not None else []
+    if lines := echoed_lines(each.call.output):
+        starters = [other for other in executions_in(each.call) if may_run_checks(other.command)]
+        # Of several, only a hook's lines cannot be told from the names.
+        if len(starters) == 1 or [o.position for o in starters if not _named(o.command)][:1] == [each.position]:
+            found += [command for line in lines for command in commands_of(line) if not command.mask]
+    return found
+
+
+def _called(run: Run, argv: tuple[str, ...], scripts: tuple[str, ...], folder: str) -> list[Command]:
+    """The commands of the project's task or script whose failure would be its own."""
+    found: list[Command] = []
+    level = [(Command(argv, argv, scripts, 1, 1), folder)]
+    for _ in range(_DEEPEST_TASK):
+        level = [
+            (inner, posixpath.join(place, inner.folder))
+            for command, place in level
+            for text in texts_run_by(command, run.after, place)
+            for inner in commands_of(text, errexit=True)
+            if not inner.mask
+        ][:_MOST_COMMANDS]
+        found += [command for command, _ in level]
+    return found
