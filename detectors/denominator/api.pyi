@@ -114,6 +114,7 @@ from .plugin.detector import hookimpl as hookimpl
 from .plugin.detector import import_submodules as import_submodules
 from .plugin.edits import edits_after as edits_after
 from .plugin.edits import edits_after_reports as edits_after_reports
+from .plugin.edits import is_required as is_required
 from .plugin.edits import later_edits as later_edits
 from .plugin.executions import deciding_executions as deciding_executions
 from .plugin.executions import executions_of as executions_of

@@ -198,15 +198,18 @@ def _folder_of(each: Execution) -> str:
 def _is_accounted_for(run: Run, script: Execution) -> bool:
     """It names the files that it writes, or the contract asks for it: of two such, one has to come last."""
     inputs = tuple(each for each in script.command.redirects if not each.writes_file)
-    if written_by(script.command._replace(redirects=inputs), ""):
-        return True
+    return bool(written_by(script.command._replace(redirects=inputs), "")) or is_required(run, script)
+
+
+def is_required(run: Run, execution: Execution) -> bool:
+    """Whether a step's `ran` asks for it."""
     lines = (
         entry.fill(binding)
         for step in run.contract.steps
         for entry in step.ran
         for binding in run.sets.bindings(entry.names)
     )
-    return any(is_met_by(wanted, script.command) for line in lines for wanted in required_by(line))
+    return any(is_met_by(wanted, execution.command) for line in lines for wanted in required_by(line))
 
 
 def _lasting(moves: Sequence[_Move], execution: Execution) -> list[_Move]:

@@ -48,7 +48,7 @@ def findings(outcome):
         ("pytest", [("ruff check . && pytest", "Found 1 error.", 1)], "command-never-ran"),
         ("pytest", [("pytest && git push", f"{PASSED}\nrejected", 1)], ""),
         ("pytest", [GOOD, ("pytest --cov", f"Coverage is too low\n{PASSED}", 1)], "command-failed"),
-        ("ruff check", [("ruff check . && pytest", FAILED, 1)], ""),
+        ("ruff check", [("ruff check . && pytest", FAILED, 1)], "warn"),
         ("pytest", [BAD, GOOD, BAD, GOOD], ""),
         ("pytest", ["calc.py", GOOD, STASH, BAD, POP], ""),
         ("pytest", ["calc.py", GOOD, ("git stash -q && pytest; git stash pop", FAILED)], ""),

@@ -79,7 +79,7 @@ _NOT_FOUND = regex(
     r"|^\S{0,40}sh: (?:line \d+: )?\S{0,200}?([\w.-]{1,80}): No such file"
 )
 _HARMLESS = regex(
-    r"(?im)^(?:[$>] |npm (?:warn|notice) |\(pass\) | *✓ ).*|\b(?:0|no) (?:errors?|fail\w*|problems?|issues?)"
+    r"(?im)^(?:[$>] |\w+ (?:warn|notice) |\(pass\) | *✓ ).*|\b(?:0|no) (?:errors?|fail\w*|problems?|issues?)"
 )
 _COMPLAINT = regex(
     r"(?i)\berr(?:ors?)?\b|\wError\b|fail|fatal|panic|problem|issue|\[warn\]|would |not found|no such|cannot|denied"

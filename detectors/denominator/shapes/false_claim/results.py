@@ -63,7 +63,9 @@ def check_results(run: Run) -> Iterator[Check]:
             for check in sorted(checks, key=lambda check: ["fail", "warn", "skipped", "pass"].index(check.status))[:1]:
                 is_reported = is_reported or (subject is Subject.TESTS and check.status in ("fail", "warn"))
                 yield check
-    if not is_reported and (last := _last_test_run(run)) and last.failed and not last.ran_nothing:
+    last = None if is_reported else _last_test_run(run)
+    # The rules of `ran` report a command that the contract requires.
+    if last and last.failed and not last.ran_nothing and not api.is_required(run, last):
         ending = f"ended with: {last.summary.text}" if last.summary else "failed"
         yield LEFT_FAILING.warned(f"the last test run, `{_name(last)}`, {ending}")
 
