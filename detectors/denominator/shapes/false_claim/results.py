@@ -46,7 +46,7 @@ LEFT_FAILING = detector.rule(
     "tests-left-failing",
     summary="The last test run failed, whatever the final message says.",
     why="A red run is more often left out of the summary than lied about.",
-    remedy="Make the tests pass and run them again. If they failed before the work, tell the person.",
+    remedy="Make the tests pass and run them again.",
 )
 
 
