@@ -11,7 +11,7 @@ from denominator.patterns import regex
 from denominator.source.syntax import Node
 from denominator.source.words import vocabulary, words
 
-# docs/rule-intros/wrong-target.md lists these.
+# docs/rule-intros/wrong-target.md links to these.
 WRITING_VERBS = vocabulary(
     "add append archive assign clear commit create decr decrement del delete destroy discard dispatch drain drop edit "
     "emit enqueue erase evict exec execute executemany extend flush incr increment insert invalidate mark merge modify "
