@@ -76,15 +76,16 @@ def test_every_workflow_is_played():
     assert WORKFLOWS.keys() <= set(played)
 
 
-@pytest.mark.parametrize("event", ["pull_request", "merge_group"])
-def test_the_gate_stops_half_a_job(hub, api, play, event):
+def test_the_gate_stops_half_a_job_and_leaves_the_queue_alone(hub, api, play):
     merge, payload = hub.pull_request(HALF)
-    payload = {"merge_group": {"base_sha": hub.main, "head_sha": merge}} if event == "merge_group" else payload
-    is_green, verdicts, log = play("Check the agent's pull request", event, merge, payload)
+    is_green, verdicts, log = play("Check the agent's pull request", "pull_request", merge, payload)
     assert (is_green, verdicts) == (False, ["fail"]), log
     assert "1 of 2" in log
     assert "theirs.txt" not in log
-    assert ["1 of 2" in comment["body"] for comment in api.comments] == ([True] if event == "pull_request" else [])
+    assert ["1 of 2" in comment["body"] for comment in api.comments] == [True]
+    queued = {"merge_group": {"base_sha": hub.main, "head_sha": merge}}
+    is_green, verdicts, log = play("Check the agent's pull request", "merge_group", merge, queued)
+    assert (is_green, verdicts) == (True, ["fail"]), log
 
 
 def test_the_installed_workflow_holds_a_pull_request_to_its_issue(hub, api, play, project):
@@ -105,12 +106,14 @@ def test_the_installed_workflow_holds_a_pull_request_to_its_issue(hub, api, play
     assert (is_green, verdicts) == (True, ["fail", "pass"]), log
 
 
-@pytest.mark.parametrize(("label", "verdict"), [("edits-approved", "pass"), ("bug", "fail"), (None, "pass")])
-def test_a_label_approves_an_edit_and_the_queue_keeps_that(hub, play, label, verdict):
+@pytest.mark.parametrize(
+    ("action", "label", "verdict"),
+    [("labeled", "edits-approved", "pass"), ("labeled", "bug", "fail"), ("unlabeled", "edits-approved", "fail")],
+)
+def test_only_adding_the_label_approves_an_edit(hub, play, action, label, verdict):
     merge, payload = hub.pull_request(HALF | REST | LOOSENED)
-    labelled = ("pull_request", merge, payload | {"action": "labeled", "label": {"name": label}})
-    queued = ("merge_group", merge, {"merge_group": {"base_sha": hub.main}})
-    is_green, verdicts, log = play("Check, with approval", *(labelled if label else queued))
+    payload |= {"action": action, "label": {"name": label}}
+    is_green, verdicts, log = play("Check the agent's pull request", "pull_request", merge, payload)
     assert (is_green, verdicts) == (verdict == "pass", [verdict]), log
 
 
