@@ -280,3 +280,11 @@ def test_the_waiver_holds_once_it_is_accepted(project):
     assert "moved-goalposts/new-waiver" in project.judge().codes()
     assert project.judge("--trust-edits", "--strict").only("confident-stub/noop-name", "waived")
     assert project.commit().judge("--base", "HEAD", "--all", "--strict").code == 0
+
+
+def test_the_trial_of_the_hook_refuses_a_stub(project):
+    trial = fences(CHECKOUT / "docs/hooks.md", "sh")[1].content
+    script = f'detect() {{ "{sys.executable}" -m denominator "$@"; }}\n{trial}'
+    project.begin().write({"app/export.py": "class NoOpExporter: ...\n"})
+    done = subprocess.run(["sh", "-c", script], cwd=project.path, capture_output=True, text=True, check=False)
+    assert (done.returncode, "NoOpExporter" in done.stderr) == (2, True), done.stderr
