@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from dataclasses import replace
+from functools import lru_cache
 
 from denominator.evidence.shell import Command, commands_of
 from denominator.evidence.shell.checks import build_of, check_of, mention_of
@@ -33,6 +34,7 @@ def programs_run_by(run: Run, each: Execution) -> str:
     return "\n".join([each.text, *(" ".join(command.argv) for command in run.once(_inner, each))])
 
 
+_TASK_RUNNERS = listed(lambda tool: tool.delegates)
 _DEEPEST_TASK = 4
 _MOST_COMMANDS = 200
 
@@ -77,22 +79,33 @@ def _kinds(run: Run, each: Execution) -> set[CheckKind]:
 
 
 def _is_task(command: Command) -> bool:
-    return command.program in listed(lambda tool: tool.delegates)
+    return command.program in _TASK_RUNNERS
+
+
+def _may_delegate(command: Command) -> bool:
+    """A checker that is called by name starts no other, and what looks like an echo is a quoted line of source."""
+    is_script = command.program.endswith("sh")
+    return _is_task(command) or (may_run_checks(command) and (is_script or not _named(command)))
 
 
 def _named(command: Command) -> set[CheckKind]:
-    argv = [word for word in command.argv if word not in ("--fix", "--write")] or command.argv
+    return _named_by(command.argv)
+
+
+@lru_cache(maxsize=4096)
+def _named_by(words: tuple[str, ...]) -> set[CheckKind]:
+    argv = [word for word in words if word not in ("--fix", "--write")] or words
     return {check.kind for check in (check_of(argv), build_of(argv)) if check}
 
 
 def _inner(run: Run, each: Execution) -> list[Command]:
-    if not may_run_checks(each.command):
+    if not _may_delegate(each.command):
         return []
     start = posixpath.join(each.call.folder, each.command.folder) or "."
     folder = local_path(run, each.transcript, start) if each.transcript else start
     found = list(run.once(_called, each.command.argv, each.command.scripts, folder)) if folder is not None else []
     if lines := echoed_lines(each.call.output):
-        starters = [other for other in executions_in(each.call) if may_run_checks(other.command)]
+        starters = [other for other in executions_in(each.call) if _may_delegate(other.command)]
         # Of several, only a hook's lines cannot be told from the names.
         if len(starters) == 1 or [o.position for o in starters if not _named(o.command)][:1] == [each.position]:
             found += [command for line in lines for command in commands_of(line) if not command.mask]

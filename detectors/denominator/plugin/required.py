@@ -15,6 +15,7 @@ from denominator.evidence.secrets import quote
 from denominator.evidence.shell import Command
 from denominator.evidence.shell.executions import Execution
 from denominator.evidence.shell.matching import hint_for, is_met_by, required_by
+from denominator.evidence.shell.outputs import was_missing
 from denominator.evidence.transcripts.times import in_order, time_at
 from denominator.model import Check, Location, Remedy, Rule, Status
 from denominator.patterns import regex
@@ -174,6 +175,8 @@ def _never_ran(run: Run, wanted: Command, attempts: Sequence[Execution]) -> Comm
 
 def _verdict(run: Run, runs: Sequence[Execution]) -> CommandVerdict:
     """A last run that shows nothing takes nothing from an earlier one that is still current."""
+    # A runner that was not installed is no failure of one that was.
+    runs = runs if runs[-1].succeeded else [each for each in runs if not was_missing(each)] or runs
     verdict = _last_verdict(run, runs)
     if verdict.status in (CommandStatus.EMPTY, CommandStatus.UNKNOWN):
         telling = [each for each in runs if (each.succeeded or each.failed) and not each.ran_nothing]

@@ -48,6 +48,7 @@ def findings(outcome):
         ("pytest", [("ruff check . && pytest", "Found 1 error.", 1)], "command-never-ran"),
         ("pytest", [("pytest && git push", f"{PASSED}\nrejected", 1)], ""),
         ("pytest", [GOOD, ("pytest --cov", f"Coverage is too low\n{PASSED}", 1)], "command-failed"),
+        ("pytest", [("uv run pytest", "3 passed in 0.1s"), ("pytest", "sh: pytest: command not found", 127)], ""),
         ("ruff check", [("ruff check . && pytest", FAILED, 1)], "warn"),
         ("pytest", [BAD, GOOD, BAD, GOOD], ""),
         ("pytest", ["calc.py", GOOD, STASH, BAD, POP], ""),
