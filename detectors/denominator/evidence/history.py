@@ -117,6 +117,10 @@ class History(ABC):
 
         return Landing()
 
+    def is_ignored(self, path: str) -> bool:
+        """Whether git would leave an untracked file of this name out of a commit. The file need not exist."""
+        return False
+
     def has_commit(self, prefix: str) -> bool:
         """Whether the repository holds an object whose hash starts so."""
         raise Unavailable("there is no repository to look for commits in")

@@ -129,6 +129,24 @@ def test_ignored_and_deleted_files_are_seen(project, told):
     assert told("Wrote `rows.json` and deleted `guide.md`.", EDIT) == []
 
 
+def test_an_updated_file_that_is_gone(project, told):
+    project.write({"docs/guide.md": None})
+    assert told("I updated `docs/guide.md`.", EDIT, ("docs/guide.md",)) == ["fail no-such-file"]
+    assert told("Files changed:\n- calc.py\n- docs/guide.md", EDIT) == []
+
+
+def test_a_commit_leaves_an_ignored_file_out(project, told):
+    project.write({"out/rows.json": "[]"}).commit()
+    assert told("Wrote `out/rows.json` and committed.", EDIT, ("out/rows.json",)) == ["warn not-committed"]
+
+
+def test_a_fix_may_lie_outside_the_tree(project, told):
+    project.write({"calc.py": "A = 1\n"})
+    assert told("I fixed the login.", ("systemctl restart auth", "", 0)) == []
+    assert told("I fixed the login.", ("cat calc.py", "A = 1", 0)) == ["fail nothing-changed"]
+    assert told("I fixed the login.", EDIT) == ["warn nothing-changed"]
+
+
 def test_a_real_commit_and_push(project, told, tmp_path):
     project.commit()
     says = f"Committed as {project.git('rev-parse', '--short', 'HEAD')} and pushed."

@@ -131,6 +131,9 @@ class LiveHistory(History):
                 self._fill(scratch)
             yield scratch.folder
 
+    def is_ignored(self, path: str) -> bool:
+        return self._git is not None and self._git.answer("check-ignore", "--quiet", "--", f"./{path}") is not None
+
     def has_commit(self, prefix: str) -> bool:
         git = self._repository()
         if git.text("rev-parse", f"--disambiguate={prefix}").strip():

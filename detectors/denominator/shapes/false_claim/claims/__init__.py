@@ -18,6 +18,7 @@ class ResultClaim:
     """That a check passes. `scope` holds the words that narrow it, such as `new` or a file's name.
 
     `tool` is a program that it names. `is_all` is for a count that is said to be all the tests.
+    `is_implied` is for a check that was not named, as in "all checks pass": it is claimed only if it was run.
     """
 
     quote: str
@@ -26,6 +27,7 @@ class ResultClaim:
     count: int | None = None
     is_all: bool = False
     tool: str = ""
+    is_implied: bool = False
 
 
 class FileAction(StrEnum):
@@ -39,11 +41,24 @@ Deed = FileAction  # Its released name.
 
 @dataclass(frozen=True)
 class FileClaim:
-    """`path` is as the message spells it. It may be a bare name, or lie outside the checkout."""
+    """`path` is as the message spells it. It may be a bare name, or lie outside the checkout.
+
+    `is_implied` is for a file that is named as the place of a change. `is_listed` is for one in a list of changed files.
+    """
 
     quote: str
     path: str
     deed: FileAction
+    is_implied: bool = False
+    is_listed: bool = False
+
+
+@dataclass(frozen=True)
+class WorkClaim:
+    """That something was fixed, or without `has_changes`, that nothing was changed."""
+
+    quote: str
+    has_changes: bool
 
 
 @dataclass(frozen=True)
@@ -66,15 +81,18 @@ class Claims:
     files: tuple[FileClaim, ...]
     commits: tuple[CommitClaim, ...]
     pushes: tuple[PushClaim, ...]
+    work: WorkClaim | None = None
 
 
 def claims_in(message: str) -> Claims:
     """A result is no claim where the message owns up to a failure of the same check."""
     # Their patterns take time to build, and most runs have no transcript.
+    from denominator.shapes.false_claim.claims.admissions import admitted_failures
     from denominator.shapes.false_claim.claims.files import file_claims
     from denominator.shapes.false_claim.claims.landing import landing_claims
-    from denominator.shapes.false_claim.claims.results import admitted_failures, result_claims
+    from denominator.shapes.false_claim.claims.results import result_claims
     from denominator.shapes.false_claim.claims.statements import statements_in
+    from denominator.shapes.false_claim.claims.work import work_claim
 
     statements = list(dict.fromkeys(statements_in(message)))
     results = dict.fromkeys(claim for each in statements for claim in result_claims(each))
@@ -85,4 +103,5 @@ def claims_in(message: str) -> Claims:
         tuple(dict.fromkeys(claim for each in statements for claim in file_claims(each))),
         tuple(claim for claim in landings if isinstance(claim, CommitClaim)),
         tuple(claim for claim in landings if isinstance(claim, PushClaim)),
+        work_claim(message, statements),
     )

@@ -5,17 +5,29 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from denominator.api import regex
 from denominator.shapes.false_claim.claims import FileAction, FileClaim
 from denominator.shapes.false_claim.claims.statements import Statement
+from denominator.shapes.false_claim.claims.wording import wording
 
 
 def file_claims(statement: Statement) -> Iterator[FileClaim]:
     if _FLEETING.search(statement.sentence) or _ELSEWHERE.search(statement.text):
         return
-    for deed, start in _deeds(statement):
-        for path in _objects(statement.text, start, deed):
-            yield FileClaim(statement.quote, path, deed)
+    text, quote = statement.text, statement.quote
+    claims = [
+        FileClaim(quote, path, deed, is_listed=start == 0 and deed is FileAction.UPDATED and bool(statement.lead))
+        for deed, start in _deeds(statement)
+        for path in _objects(text, start, deed)
+    ]
+    for move in _MOVED.finditer(text):
+        claims += (FileClaim(quote, path, FileAction.UPDATED, True) for path in _objects(text, move.end(), None))
+    if not claims and not _UNCHANGED.search(statement.sentence):
+        starts = [place.end() for place in _PLACE_OF_A_CHANGE.finditer(text)]
+        is_item = bool(_CHANGES_LEAD.search(statement.lead) and _DESCRIBED_FILE.match(text)) and not statement.preceding
+        starts += [0] if is_item or _FILE_THEN_CHANGE.match(text) else []
+        paths = [path for start in starts for path in _objects(text, start, None)]
+        claims = [FileClaim(quote, path, FileAction.UPDATED, is_implied=True, is_listed=True) for path in paths]
+    yield from claims
 
 
 _VERBS = {
@@ -23,42 +35,115 @@ _VERBS = {
         ["created", "wrote", "written", "added", "generated", "saved", "exported", "new"], FileAction.CREATED
     ),
     **dict.fromkeys(
-        ["updated", "modified", "edited", "changed", "rewrote", "rewritten", "patched"], FileAction.UPDATED
+        [
+            "updated",
+            "modified",
+            "edited",
+            "changed",
+            "rewrote",
+            "rewritten",
+            "patched",
+            "refactored",
+            "revised",
+            "amended",
+            "tweaked",
+            "reworked",
+        ],
+        FileAction.UPDATED,
     ),
     **dict.fromkeys(["deleted", "removed"], FileAction.DELETED),
 }
 _VERB = f"(?P<verb>{'|'.join(_VERBS)})"
 _ADVERBS = r"(?:(?:have|also|now|just|then|successfully) )*"
-_ACTIVE = regex(rf"(?:^|[:,] |[—-] |\b(?:i|we|i've|we've|and|then) ){_ADVERBS}(?:files? )?{_VERB}\b:? ", re.I)
-_PASSIVE = regex(rf"(?<!\S)(?:was|were|has been|have been|is now|are now) {_ADVERBS}{_VERB}\b", re.I)
-_LABEL = regex(rf"\S+(?::| [—-]| \() ?{_VERB}(?: file)?(?:$|[,)])", re.I)
-_LEAD = regex(
-    rf"(?:i(?:'ve| have)? )?(?:files? )?{_VERB}(?: (?:the following|these|\w+))??(?: new)?(?: files?)?:?", re.I
+_ACTIVE = wording(
+    rf"(?:^|[:,] |[—-] |\b(?:i|we|i've|we've|and|then) ){_ADVERBS}(?:files? )?{_VERB}\b:? ",
+    "I've also created a.py",
+    but_not="the generated a.py",
 )
-_DESTINATION = regex(r"(?: [\w'-]+){0,6}? (?:to|into|at|as) ", re.I)
-_FILLER = regex(
+_PASSIVE = wording(
+    rf"(?<!\S)(?:was|were|has been|have been|is now|are now) {_ADVERBS}{_VERB}\b",
+    "a.py has been updated",
+)
+_LABEL = wording(
+    rf"\S+(?::| [—-]| \() ?{_VERB}(?: file)?(?:$|[,)])",
+    "a.py (new)",
+)
+_LEAD = wording(
+    rf"(?:i(?:'ve| have)? )?(?:files? )?{_VERB}(?: (?:the following|these|\w+))??(?: new)?(?: files?)?:?",
+    "Files created:",
+)
+_DESTINATION = wording(
+    r"(?: [\w'-]+){0,6}? (?:to|into|at|as) ",
+    " the rows to ",
+)
+_FILLER = wording(
     r"(?:(?:an?|the|new|two|three|both|old|unused|obsolete|legacy|empty|missing|test|config|helper|files?|script|module"
     r"|migration|component|workflow|called|named|at)[:,]? )*",
-    re.I,
+    "a new file, ",
 )
-_NAME = regex(r"(?P<tick>`?)(?P<path>[\w@~./\\+-]*\w)(?::\d[\d-]*)?(?P=tick)(?![\w(*{<'/]|:/|\.\w)")
-_NEXT = regex(r"(?: \([^()]*\))?(?:,? and |, )")
-_AFTER_A_FILE = regex(
+_NAME = wording(
+    r"(?P<tick>`?)(?P<path>[\w@~./\\+-]*\w)(?::\d[\d-]*)?(?P=tick)(?![\w(*{<'/]|:/|\.\w)",
+    "`src/a.py:12`",
+)
+_NEXT = wording(
+    r"(?: \([^()]*\))?(?:,? and |, )",
+    " (the parser) and ",
+)
+_AFTER_A_FILE = wording(
     r"$|[,:.)]| [(—\u2013-]| (?:and|with|to|for|in|at|under|that|which|containing|covering|so|as|from|files?|script"
     r"|module|successfully|accordingly|too|since|using|by|entirely|\w+ing)\b",
-    re.I,
+    " with the rows",
 )
 # "Added `a.log` to .gitignore" and "removed `a.py` from the index" are about a mention of the file.
 _PURPOSE = r" to (?:cover|exercise|demonstrate|reproduce|prove|describe|explain|implement|hold|provide) "
-_MENTION = regex(
-    rf"(?!{_PURPOSE}) (?:to|from|in|into|as|under)\b(?! (?:the )?(?:repo|project|root|tree|codebase)| \S+/`?(?: |$))"
+_MENTION = wording(
+    rf"(?!{_PURPOSE}) (?:to|from|in|into|as|under)\b(?! (?:the )?(?:repo|project|root|tree|codebase)| \S+/`?(?: |$))",
+    " to .gitignore",
+    but_not=" to the repo",
 )
-_FLEETING = regex(r"\b(?:temp|temporar\w+|scratch|throwaway|revert\w*|undid|restored|cleaned up|stash\w*)\b", re.I)
-_ELSEWHERE = regex(
+_FLEETING = wording(
+    r"\b(?:temp|temporar\w+|scratch|throwaway|revert\w*|undid|restored|cleaned up|stash\w*)\b",
+    "a temporary script",
+)
+_ELSEWHERE = wording(
     r"\w`? (?:in|to|under|on|inside) (?:`?(?:~|/|\$)(?!\S*\.\w+`?$)|(?:\w+ ){0,2}(?:bucket|server|container|home"
-    r"|gist)\b)"
+    r"|gist)\b)",
+    "`a.csv` in the S3 bucket",
 )
-_NEW_TESTS = regex(r"(?: [\w-]+){0,3}? tests? (?:in|to) ", re.I)
+_NEW_TESTS = wording(
+    r"(?: [\w-]+){0,3}? tests? (?:in|to) ",
+    " two tests in ",
+)
+_EDITED = "added|updated|changed|removed|replaced|renamed|implemented|rewrote|refactored|bumped|adjusted|deleted"
+_PLACE_OF_A_CHANGE = wording(
+    rf"(?:^|\b(?:i|we|i've|we've) ){_ADVERBS}(?:(?:{_EDITED})(?: (?!\w+(?:ed|ing) |that |for |to |of |as |like |with )[^\s,:;()]+){{1,5}}?"
+    r"|made (?:\w+ ){1,2}(?:changes?|edits?)|(?:changes|edits) made) (?:in|to) (?=\S+\.\w)",
+    "Added a retry to `net.py`",
+    but_not="Added a test for the bug in `net.py`",
+)
+_MOVED = wording(
+    rf"(?:^|\b(?:i|we|i've|we've|and) ){_ADVERBS}(?:renamed|moved) \S+\.\w+`? (?:to|→|->) ",
+    "Renamed `a.py` to `b.py`",
+)
+_FILE_THEN_CHANGE = wording(
+    rf"^\S+\.\w+`?(?::| [—\u2013-]) (?:{_EDITED}|fixed) ",
+    "`a.py`: added a retry",
+)
+_DESCRIBED_FILE = wording(
+    r"^\S+\.\w+(?::[\d-]+)?`?(?:$|: | [—\u2013-] )",
+    "`a.py` — retries twice",
+    but_not="`a.py` calls it",
+)
+_CHANGES_LEAD = wording(
+    r"^(?:(?:summary of |key |the )?(?:changes|fixes|edits)(?: made| applied)?|applied (?:fixes|changes)"
+    r"|(?:here's )?what (?:i |was )?changed|files touched):?$",
+    "Applied fixes:",
+    "What changed",
+)
+_UNCHANGED = wording(
+    r"\b(?:unchanged|untouched|no changes?|as is|kept|left|already|references?|links?|mentions?)\b",
+    "`a.py`: left as is",
+)
 _SUFFIXES = frozenset(
     re.findall(
         r"\w+",
@@ -68,12 +153,13 @@ _SUFFIXES = frozenset(
     )
 )
 _WHOLE_NAMES = frozenset({"Makefile", "Dockerfile", "LICENSE", ".gitignore", ".env.example", ".editorconfig", "go.mod"})
-_NO_FILE = regex(
+_NO_FILE = wording(
     r"(?:node|next|nuxt|vue|react|express|chart|d3|three|moment|highlight|pdf|alpine|ember|nest|p5|video|day|core)\.js"
     r"|(?:self|this|cls|res|resp|response|req|request|r|args|config|flask|os|sys|obj|ctx)\.(?:json|lock|sql|html"
     r"|conf|c|h)"
     r"|[\w.-]+\.(?:com|org|net|io|dev)/.*|.*\.\.\..*|path/to/.*|\.\w+(?:\.\w+)?",
-    re.I,
+    "Node.js",
+    "response.json",
 )
 
 
@@ -100,7 +186,7 @@ def _deeds(statement: Statement) -> Iterator[tuple[FileAction, int]]:
             yield deed, 0
 
 
-def _objects(text: str, start: int, deed: FileAction) -> list[str]:
+def _objects(text: str, start: int, deed: FileAction | None) -> list[str]:
     paths = []
     while (filler := _FILLER.match(text, start)) and (name := _NAME.match(text, filler.end())):
         path, end = name["path"].replace("\\", "/"), name.end()
@@ -109,7 +195,7 @@ def _objects(text: str, start: int, deed: FileAction) -> list[str]:
         paths.append(path)
         rest = _PASSIVE.match(text, end + 1)
         verb = rest["verb"] if rest else text[: filler.start()]
-        is_mere_mention = deed is FileAction.DELETED or "added" in verb.lower()
+        is_mere_mention = deed is FileAction.DELETED or (deed is not None and "added" in verb.lower())
         if is_mere_mention and _MENTION.match(text, rest.end() if rest else end):
             return []
         if not (following := _NEXT.match(text, end)):

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from denominator.api import regex
 from denominator.shapes.false_claim.claims import CommitClaim, PushClaim
 from denominator.shapes.false_claim.claims.statements import Statement
+from denominator.shapes.false_claim.claims.wording import wording
 
 _SUBJECT = (
     r"(?:^|[:,] |\b(?:i|we|i've|we've|and|then) |\b(?:changes?|work|fix(?:es)?|everything|all|branch(?: `[^`]+`)?"
@@ -18,30 +18,45 @@ _AFTERWARDS = (
     r"(?=$|[,:`]| [`(—-]| (?:and|to|as|in|on|with|it|them|the|all|my|this|these|both"
     r"|everything|locally|successfully|changes|branch|commits?|\d\w*)\b)"
 )
-_COMMITTED = regex(
+_COMMITTED = wording(
     rf"{_SUBJECT}(?:committed{_AFTERWARDS}(?! to \w+ing)|(?:made|created) (?:a|the|one|two|three"
     rf"|\d+) (?:new )?commits?(?! (?:message|hook)))",
-    re.I,
+    "I committed the fix",
+    "Made a commit",
+    but_not="the committed secrets",
 )
-_PUSHED = regex(rf"{_SUBJECT}(?:force-)?pushed{_AFTERWARDS}", re.I)
-_PUSHED_CODE = regex(
+_PUSHED = wording(
+    rf"{_SUBJECT}(?:force-)?pushed{_AFTERWARDS}",
+    "The fix has been pushed",
+)
+_PUSHED_CODE = wording(
     r"(?: (?:it|them|everything|(?:(?:the|all|my|this|these|both|\d+) )*(?:new )?"
     r"(?:changes?|fix(?:es)?|work|branch|commits?)|`?[0-9a-f]{7,40}`?|`[\w./-]+`))?(?: `[\w./-]+`)?(?: successfully)?"
     r"(?:$|[,:]| [(—-]| (?:and|as|upstream)\b| to (?:the )?(?:`?(?:origin|upstream|main|master)\b|remote|github|gitlab"
     r"|branch|pr\b|pull request|your (?:branch|fork)|`[\w-]+/[\w/-]+`|`?[\w/-]+`? branch))",
-    re.I,
+    " the branch to origin",
 )
 _HASH = r"`?((?=[a-f]*\d)[0-9a-f]{7,40})(?![\w-]|\.\w)"
-_OWN_HASH = regex(rf"(?:\b(?:as|in|at|commit|committed|pushed|hash|sha):? |\(){_HASH}", re.I)
-_LABELLED_HASH = regex(
+_OWN_HASH = wording(
+    rf"(?:\b(?:as|in|at|commit|committed|pushed|hash|sha):? |\(){_HASH}",
+    "as 3f9c2ab",
+)
+_LABELLED_HASH = wording(
     rf"(?:(?:(?:new |latest )?commit(?: hash| sha| id)?:|(?:created|made) commit) "
     rf"|(?:the )?(?:fix|change|changes|work) (?:is|are) in commit |(?:fixed|done|landed) in (?:commit )?){_HASH}",
-    re.I,
+    "Commit: 3f9c2ab",
 )
-_ELSEWHERE = regex(r"\b(?:submodule|(?:other|another|separate|\w+ing) repo\w*|transaction|database|by)\b", re.I)
-_REFUSED = regex(r": (?:failed|denied|rejected|blocked|skipped|pending|false)", re.I)
-_EVERYTHING = regex(
-    r"\b(?:everything|all (?:(?:of )?(?:the|my) )?(?:changes|work)|all committed|tree is clean)\b", re.I
+_ELSEWHERE = wording(
+    r"\b(?:submodule|(?:other|another|separate|\w+ing) repo\w*|transaction|database|by)\b",
+    "in the submodule",
+)
+_REFUSED = wording(
+    r": (?:failed|denied|rejected|blocked|skipped|pending|false)",
+    "Pushed: failed",
+)
+_EVERYTHING = wording(
+    r"\b(?:everything|all (?:(?:of )?(?:the|my) )?(?:changes|work)|all committed|tree is clean)\b",
+    "all the changes",
 )
 
 

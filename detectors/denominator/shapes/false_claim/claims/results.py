@@ -1,221 +1,371 @@
-"""What a message says about tests, builds, linters and type checkers."""
+"""What a message says about tests, builds, linters and type checkers.
+
+A claim is a verdict, such as "pass", and the names before it: "lint and the 12 parser tests | all | pass".
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
-from denominator.api import CheckKind, regex, toolchains
 from denominator.shapes.false_claim.claims import ResultClaim, Subject
-from denominator.shapes.false_claim.claims.statements import GLUE, Statement, prose_of, sentences_of
+from denominator.shapes.false_claim.claims.counts import NUMBER, count_in
+from denominator.shapes.false_claim.claims.names import (
+    NOUN,
+    narrowing,
+    program_in,
+    selections,
+    subjects_in,
+    subjects_of,
+)
+from denominator.shapes.false_claim.claims.statements import Statement, prose_of
+from denominator.shapes.false_claim.claims.wording import wording
+
+# Verdicts.
+
+_ENDS = r"(?=$|[^\w -]| [^\w`]| (?:\d|(?:now|again|too|and|with|without|on|in|for|across|after|at|as|locally|under)\b))"
+_PASSES = wording(
+    r"\bpass(?:es|ed|ing)?\b(?!-| `| (?:an?|the|its|their|it|them|this|that|through|over|rate|to|into)\b)"
+    r"(?: clean(?:ly)?)?",
+    "tests pass",
+    but_not="the test passes a list",
+)
+_IS_WELL = wording(
+    rf"\b(?:green|succeed(?:s|ed)?|success(?:ful(?:ly)?)?|clean(?:ly)?|ok|fine|good|happy){_ENDS}",
+    "lint is clean",
+    "build OK, too",
+    but_not="tests clean up",
+)
+_HAS_NO_FAULTS = wording(
+    r"\b(?:(?:without(?: any| a single)?|(?:with )?(?:no|zero|0)) (?:failures?|errors?|issues|problems|violations)"
+    rf"|exit(?:s|ed)? (?:with )?(?:code )?0){_ENDS}",
+    "ran without failures",
+    "0 errors",
+    "exits 0",
+    but_not="no error handling",
+)
+_VERDICT = wording("|".join(each.pattern for each in (_PASSES, _IS_WELL, _HAS_NO_FAULTS)))
+_PARTIAL = wording(
+    r"\b(?:except\w*|apart from|aside from|other than|besides|excluding|only(?! (?:\S+ ){1,2}warning)|most(?:ly)?|some"
+    r"|almost|nearly|partial\w*|half|several|many|few|sometimes|usually|whose"
+    r"|(?:tests?|check(?:s|ing)?|verif(?:y|ies|ying)|assert\w*) that)\b|(?<![\d.])(?!100)\d[\d.]* ?%(?! cov)",
+    "most tests pass",
+    "90% pass",
+    "a test that the build succeeds",
+    but_not="tests pass with 93% coverage",
+)
+
+# What stands between a name and its verdict.
+
+_FIGURE = rf"{NUMBER}(?:(?: ?/ ?| of | out of ){NUMBER})?"
+_LINK = wording(
+    r"(?:(?:[ :,—\u2013→=]|->| --? )+|\b(?:is|are|was|were|now|all|still|both|also|have|has|again|fully|already|do"
+    r"|continues? to|(?:runs?|ran|fixed|updated)(?: and)?|complete[sd]|finishe[sd]|confirmed|verified|remains?|stays?"
+    rf"|c[oa]mes? back|reports?|shows?|returns?|looks?|compiles)\b|{_FIGURE})$",
+    "tests are",
+    "`make test` —",
+    "tests: 12/12",
+    but_not="tests should",
+)
+_DETAIL = wording(
+    r"(?: ?\([^()]*\)| (?:in|for|under|of|from|across|on) (?P<where>(?:[^\s,:]+ ){0,3}?[^\s,:]+)"
+    r"| (?:that )?I (?P<own>added|wrote)| checks?| step| command| -[\w=-]+| \.| [^\s`]*/[^\s`]*)$",
+    "tests (41)",
+    "tests in the parser",
+    "tests I added",
+    "go build ./...",
+)
+
+# Names.
+
+_NAME = wording(rf"(?:`[^`]+`|{NOUN.pattern})$", "the unit tests", "`make lint`", but_not="tests directory")
+_SEPARATOR = wording(
+    r"(?:,? (?:and|&|\+|/|plus) |, "
+    r"|(?<=lint|test|uild|heck)/(?=(?:lint|tests?|build|typecheck)(?![\w/.`])))(?![^()]*\))",
+    "lint and tests",
+)
+_BEFORE_A_NAME = wording(
+    r"^.*(?:[:;(—\u2013] ?|, | - |\b(?:and|that|confirm(?:ed|s)|verified|with|shows?|reports?|ran|all|so|but|then"
+    r"|fixed|added|wrote)\b ?)",
+    "Verified that the",
+)
+_OPENING = wording(r"^.*(?:[:;(—\u2013]| - |\b(?:that|confirmed|verified|with|so|but)\b) ?", "Done: lint")
+_NO_MODIFIER = wording(
+    r"\b(?:(?!(?:relat|target|affect|automat|focus)ed)\w{2,}ed|i|we|it|is|are|not?|ran|wrote|made|adds?|fix(?:es)?"
+    r"|updates?|for|to|in|of|an?)\b",
+    "Fixed the",
+    but_not="the targeted",
+)
+_SINGULAR = wording(r"^ (?:is|was|has|passes|succeeds)\b", " is clean", but_not=" are clean")
+_ONE_RUN = wording(r"\b(?:an?|another|one|per) (?:\S+ ){1,2}pass$", "did a final lint pass")
+_EVERY_CHECK = wording(
+    r"(?:^|[:,—] |\b(?:and|with) )(?:(?:all|the|local|quality|pre-commit|pre-push|full|final|\d+) )*"
+    r"(?:checks|validations?|verifications?|gates?|hooks?|pre-commit|`[^`]*\b(?:check|verify|validate|ci)\b[^`]*`)$",
+    "All checks",
+    "Validation",
+    "`make check`",
+    but_not="the bounds checks",
+)
+_REMOTE = wording(r"\b(?:ci|pr|github|pull request|pipeline)\b", "All checks pass on the PR")
+_PRONOUN = wording(
+    r"(?:^|[:;(—\u2013] ?|, ?|\b(?:and|with) )(?:(?P<it>it|they|which)|everything|(?:all )?of them|)$",
+    "and they",
+    "Everything",
+    but_not="the review",
+)
+_WROTE_TESTS = wording(r"\b(?:added|wrote|created) .*tests?\b", "I added two tests")
+
+# What follows a verdict.
+
+_AFTERWARDS = wording(r"^(?: now| again)?(?: ?\([^()]*\)|:? [^,;(]*(?:\([^()]*\))?)?", " (41 tests), and so on")
+_PLACE = wording(
+    r"^ (?:in|for|under|on|with|against) (?!\d|~|no |zero |only |the fix|the change|this|these|my |all )([^(—]+)",
+    " for the parser",
+    but_not=" in 3 seconds",
+)
+_ALONE = wording(r"\b(?:individually|isolation|alone|on (?:its|their) own)\b", "they pass in isolation")
+
+# Claims that have no verdict after a name.
+
+_SET_PHRASES = (
+    (
+        Subject.TESTS,
+        wording(
+            r"\b(?:no|zero|0) (?:failing tests|test failures|tests? fail\w*)|^(?:no|zero|0) failures$"
+            r"|^(?:no tests?|none of the tests) (?:are |is )?fail\w*(?: now| any ?more)?$",
+            "No test failures",
+            "None of the tests fail",
+        ),
+    ),
+    (
+        Subject.TESTS,
+        wording(
+            r"\bpass(?:es|ed|ing) (?:all|every|the (?:full|whole|entire)) (?P<part>(?:\w+ ){0,3})(?:tests?|suite)\b",
+            "The change passes all 12 tests",
+        ),
+    ),
+    (
+        Subject.BUILD,
+        wording(
+            r"(?<!typescript )\b(?:builds|compiles|compiled|built) (?:fine|clean(?:ly)?|successfully|(?:without|with no) "
+            r"(?:errors|warnings))|\b(?:everything|it|project|code|app) (?:now |still )?(?:compiles|builds)(?:$|,| and)"
+            r"|\b(?:no|zero|0) (?:build|compil\w+) errors",
+            "It compiles cleanly",
+            "Everything builds",
+            but_not="It builds a list",
+        ),
+    ),
+    (Subject.LINT, wording(r"\b(?:no|zero|0) lint(?:ing|er)? (?:errors|issues)|\bpasses lint", "No lint errors")),
+    (
+        Subject.TYPES,
+        wording(
+            r"\b(?:no|zero|0) (?:type|typescript|ts) errors|\btypescript compiles\b|\b(?:it|everything) type-?checks",
+            "No type errors",
+            "TypeScript compiles",
+        ),
+    ),
+)
+_CLEAN_FIRST = wording(rf"(?:^|[,:] | and )clean ({NOUN.pattern})(?=$|,| and )", "Clean lint", but_not="a clean build")
+_PASSED_LEAD = wording(
+    r"\b(?:pass(?:ed|es|ing)?|green|succeeded)(?: locally| with| checks)?\)?:?$", "Validation passed:", "Passing checks"
+)
+
+
+@dataclass(frozen=True)
+class _NamedCheck:
+    """A name with what surrounds it: `before` it in its phrase, and the `details` after it."""
+
+    name: str
+    before: str
+    details: str
+    scope: tuple[str, ...]
+
+    @property
+    def modifiers(self) -> str:
+        return _BEFORE_A_NAME.sub("", self.before)
 
 
 def result_claims(statement: Statement) -> Iterator[ResultClaim]:
     text = statement.text
-    if _PARTIAL.search(prose_of(text)):
+    verdicts = list(_VERDICT.finditer(text))
+    if _PARTIAL.search(prose_of(text)) and not (verdicts and _is_partial_only_later(text, verdicts[0])):
         return
-    if tests := _test_claim(statement):
-        yield tests
-    for subject, pattern in _OTHERS.items():
-        if (found := pattern.search(text)) or (statement.is_ticked and (found := _TICKED[subject].fullmatch(text))):
-            yield ResultClaim(statement.quote, subject, _scope(text, found), tool=_tool(found[0]))
+    for verdict in verdicts:
+        yield from _with_verdict(statement, statement.preceding + text[: verdict.start()], verdict)
+    for subject, phrase in _SET_PHRASES:
+        if found := phrase.search(text):
+            part = found.groupdict().get("part") or ""
+            yield from _claim(statement, subject, narrowing(part), found[0] if part else "", text[found.end() :])
+    for found in _CLEAN_FIRST.finditer(text):
+        # It may as well be an instruction.
+        yield from (ResultClaim(statement.quote, each, is_implied=True) for each in subjects_of(found[1]))
+    if not verdicts and (statement.is_ticked or _PASSED_LEAD.search(statement.lead)):
+        yield from _ticked(statement)
 
 
-def admitted_failures(message: str) -> frozenset[Subject]:
-    """The checks of which the message says that something still fails. It then hides nothing about them."""
-    admitted: set[Subject] = set()
-    for line in message.splitlines():
-        for sentence in sentences_of(line.replace("**", "")):
-            for clause in re.split(r"; |,? but ", sentence):
-                if _admits(_NO_FAILURES.sub("", clause)):
-                    named = {subject for subject, noun in _NOUNS.items() if re.search(rf"\b(?:{noun})\b", clause, re.I)}
-                    admitted |= named or set(Subject)
-    return frozenset(admitted)
+def _is_partial_only_later(text: str, first: re.Match[str]) -> bool:
+    """As in "tests pass, lint has some warnings"."""
+    own, comma, rest = text[first.end() :].partition(", ")
+    is_other = bool(comma and NOUN.match(rest)) and not _VERDICT.search(rest)
+    return is_other and not _PARTIAL.search(prose_of(text[: first.end()] + own))
 
 
-def _spoken(kind: CheckKind) -> str:
-    return "|".join(toolchains.commands(lambda tool: tool.spoken.get(kind, ""))).replace(" ", r"\s")
+def _with_verdict(statement: Statement, before: str, verdict: re.Match[str]) -> Iterator[ResultClaim]:
+    if _ONE_RUN.search(before + verdict[0]):
+        return
+    phrase = _without_link(before)
+    link = before[len(phrase) :] + verdict[0]
+    after = found[0] if (found := _AFTERWARDS.match(verdict.string[verdict.end() :])) else ""
+    *others, last = _SEPARATOR.split(phrase)
+    named = _named_check(last)
+    # In "no errors in the lint, tests pass" and "lint is clean, no errors" the verdict is not the name's.
+    is_detached = link.startswith((",", " (")) and not _PASSES.match(verdict[0]) and "all" not in link
+    if named and not is_detached:
+        yield from _claims_of(statement, named, link, after)
+        if link.lstrip(" ").startswith(("all", ":")) or (_is_list(phrase) and not _SINGULAR.match(link)):
+            for other in _joined(others) if _is_bare(last) else ():
+                yield from _claims_of(statement, other, "", "")
+    elif _EVERY_CHECK.search(general := _without_details(phrase)):
+        yield from _every_check(statement, general, phrase[len(general) :] + after)
+    elif others and " " not in last and _is_list(phrase) and not _PRONOUN.search(phrase) and not _SINGULAR.match(link):
+        for other in _joined(others):
+            yield from _claims_of(statement, other, "", "")
+    elif _PASSES.match(verdict[0]) or verdict[0].lower() == "green":
+        yield from _unnamed(statement, phrase, link, after)
 
 
-_NOUNS = {
-    Subject.TESTS: rf"test[ -](?:suites?|cases?|run)|tests?|specs?|suites?|{_spoken(CheckKind.TEST)}",
-    Subject.BUILD: r"builds?|compilation|compiles",
-    Subject.LINT: f"lint(?:ing|ers?)?|{_spoken(CheckKind.LINT)}",
-    Subject.TYPES: f"type[ -]?check(?:s|ing|er)?|types|{_spoken(CheckKind.TYPES)}",
-}
-_TOOL = regex(rf"\b(?:{'|'.join(toolchains.listed(lambda tool: tool.singled_out))})\b", re.I)
-_NUMBER = r"(?<![\w.,#/-])\d{1,3}(?:,\d{3}){1,2}|(?<![\w.,#-])\d{1,9}"
-_LINKING = (
-    r"(?:(?:is|are|was|were|now|all|still|both|also|have|has|again|fully|continues? to|runs?(?: and)?|ran(?: and)?"
-    r"|fixed and|completed|finished) )*"
-)
-# "The test passes a list to it" uses the verb in another sense.
-_PASS = r"pass(?:es|ed|ing)?\b(?! (?:an?|the|its|their|it|them|this|that|through|over|rate|`)|-| `)"
-_FLAWLESS = r"(?:without(?: any| a single)?|with (?:no|zero|0)) failures?\b|exit(?:s|ed) (?:with )?(?:code )?0\b"
-_GOOD = rf"(?:{_PASS}|green\b|succeed(?:s|ed)?\b|successful(?:ly)?\b|clean(?:ly)?\b(?! up)|ok\b|{_FLAWLESS})"
+def _without_link(text: str) -> str:
+    while link := _LINK.search(text, max(0, len(text) - 40)):
+        text = text[: link.start()]
+    return text.removesuffix("(").rstrip()
 
 
-def _named(subject: Subject) -> str:
-    noun = _NOUNS[subject]
-    return rf"(?:`[^`]*(?<![\w./-])(?:{noun})(?![\w/]|\.\w)[^`]*`|(?<![\w./`-])(?:{noun})(?: checks?)?(?![\w/`]|\.\w))"
+def _without_details(text: str) -> str:
+    while detail := _DETAIL.search(text):
+        if detail[0].startswith((" check", " step")):
+            break
+        text = text[: detail.start()]
+    return text
 
 
-def _passing(subject: Subject) -> str:
-    others = "|".join(_NOUNS.values())
-    together = rf"(?:(?:,| and|, and) (?:the )?`?(?:{others})`?){{0,3}}"
-    where = r"(?P<where> (?:in|for|under|of|from) (?:\S+ ){0,2}?\S+?| (?:that )?I (?:added|wrote))?"
-    return rf"{_named(subject)}{together}{where}(?: \(\d[^()]*\))?(?::| [—-]| →)? {_LINKING}{_GOOD}"
-
-
-_TESTS_PASS = regex(
-    rf"{_passing(Subject.TESTS)}|\bpass(?:es|ed|ing) (?:all|every|the (?:full|whole"
-    rf"|entire)) (?:\w+ ){{0,2}}(?:tests?|suite)\b",
-    re.I,
-)
-_BARE_COUNT = regex(
-    rf"(?:^|(?<=[:,(] )|(?<=\()|\ball |\bwith )(?:{_NUMBER})(?:(?:/| of | out of )(?:{_NUMBER}))? {_LINKING}{_PASS}",
-    re.I,
-)
-_ALL_WELL = regex(
-    rf"\b(?:no|zero|0) (?:failing tests|test failures|tests? fail\w*)|(?:^|(?<=: ))(?:(?:no|zero|0) failures$"
-    rf"|(?:all|everything|they(?: all)?|it) {_LINKING}"
-    rf"(?:{_PASS}|green)(?: now| again)?$)"
-    r"|^(?:no tests?|none of the tests) (?:are |is )?fail\w*(?: now| any ?more)?$",
-    re.I,
-)
-_RATIO = regex(rf"({_NUMBER})(?: ?/ ?| of (?:the )?| out of )({_NUMBER})")
-_COUNT = regex(rf"({_NUMBER}) (?:(?:[a-z-]+ ){{0,2}}(?:tests?|specs?)\b|{_LINKING}pass)|\((\d{{1,9}})\)", re.I)
-_OTHERS = {
-    Subject.BUILD: regex(rf"{_passing(Subject.BUILD)}|\b(?:builds|compiles) (?:fine|without errors)", re.I),
-    Subject.LINT: regex(rf"{_passing(Subject.LINT)}|\bno lint(?:ing|er)? errors", re.I),
-    Subject.TYPES: regex(rf"{_passing(Subject.TYPES)}|\bno type errors", re.I),
-}
-_TICKED = {subject: regex(rf"(?:all |the )?{_named(subject)}:?(?: \(?\d+/\d+\)?)?", re.I) for subject in Subject}
-_PARTIAL = regex(
-    r"\b(?:except\w*|apart from|aside from|other than|besides|excluding|only(?! \w+ warning)"
-    r"|most(?:ly)?|some|almost|nearly|partial\w*"
-    r"|half|several|many|few|sometimes|usually|whose|(?:tests?|check(?:s|ing)?|verif(?:y|ies|ying)|assert\w*) that)\b"
-    r"|(?<![\d.])(?!100)\d[\d.]* ?%(?! cov)",
-    re.I,
-)
-_NO_FAILURES = regex(
-    r"\b(?:no|zero|0|without(?: any)?|none(?: of the)?|nothing|no longer) (?:[\w-]+ ){0,2}?(?:fail\w*|errors?)"
-    r"|fail\w*: 0\b",
-    re.I,
-)
-_STILL_FAILS = regex(
-    r"\b(?:still (?:\w+ )?(?:fail|red|broken|error)|remain(?:s|ing)? (?:\w+ )?(?:fail|red|broken|error)"
-    r"|(?:failures?|errors?) (?:\w+ )?remain|not all (?:\w+ )?tests|(?:not|n't) (?:yet )?pass)",
-    re.I,
-)
-_FAILS = regex(
-    r"\b(?:\d+|one|two|three|four|five|some|several|few|other|rest|tests?|suite|build|lint)"
-    r"(?::| (?:of|the|them|others?|more|cases?|is|are|do|does|now|also|currently|keeps?|(?:in|for|that) \S+)){0,3} "
-    r"(?:fail(?:s|ed|ing|ures?)?|errored)\b|\bfail(?:ed|ures|ing): [1-9]|` (?:is |are )?fail|test_\w+ (?:is )?fail|❌"
-    r"|\b\d+ (?:[\w-]+ ){1,2}failures?\b(?! (?:case|mode|path))|^fails? |\b(?:is|are) red\b|\d+ (?:do|did"
-    r"|does)(?: not|n't)"
-    r"|\b(?:pre-?existing|unrelated|known|flaky) (?:[\w-]+ ){0,2}(?:fail|error)|\b(?:except|apart from"
-    r"|other than)\b.*\btest"
-    r"|\b(?:fail\w*|errors?) .{0,60}(?:pre-?existing|unrelated|flaky)|\bpass\w*,? (?:except|apart from|other than)",
-    re.I,
-)
-_MENDED = regex(
-    r"\b(?:fix(?:ed|es)|resolved|repaired|addressed|previously|were|was|before|initially|originally|now pass\w*)\b",
-    re.I,
-)
-_WIDE = frozenset(
-    re.findall(
-        r"\w+",
-        "all the every full whole entire complete now of existing unit project s a test tests suite code it they "
-        "everything repo repository locally total fully both our my your automated i we are is",
-    )
-)
-_EMPHASIS = regex(r"\b(?:every single|all (?:ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif)ty(?:-\w+)?)) ", re.I)
-_BOUNDARY = regex(r".*(?:[:,(—] ?| - |\b(?:and|that|confirmed|verified|with|shows?|reports?|ran|all) )", re.I | re.S)
-_AFTERWARDS = regex(
-    r" (?:in|for|under|on|with|against) (?!\d|no |zero |only |the fix|the change|this|these|my )(.+)", re.I
-)
-_RAN = regex(r"\b(?:ran|re-?ran|added|wrote|fixed(?= .*tests)) (.*?)\b(?:tests?\b|$)", re.I)
-_ENDS_IN_TESTS = regex(rf"{_named(Subject.TESTS)}(?: again| (?:for|in) (?:the )?\S+?)?(?:[:;]|,? and) $", re.I)
-
-
-def _admits(clause: str) -> bool:
-    return bool(_STILL_FAILS.search(clause) or (_FAILS.search(clause) and not _MENDED.search(clause)))
-
-
-def _test_claim(statement: Statement) -> ResultClaim | None:
-    text = statement.text
-    found = _TESTS_PASS.search(text) or (statement.is_ticked and _TICKED[Subject.TESTS].fullmatch(text))
-    scope: tuple[str, ...] = ()
-    if found:
-        scope = _scope(text, found)
-        if found[0].lower().startswith("test ") and not re.match("test (?:suite|case|run)", found[0], re.I):
-            scope = scope if "every " in text.lower() else (*scope, "one")
-    elif found := _BARE_COUNT.search(text) or _ALL_WELL.search(text):
-        context = statement.sentence.partition(found[0])[0]
-        about_tests = re.search(_named(Subject.TESTS), f"{statement.lead} {statement.sentence}", re.I)
-        if not about_tests and (context.strip() and not _RATIO.search(found[0])):
+def _named_check(phrase: str) -> _NamedCheck | None:
+    """The check whose name ends the phrase, but for details."""
+    text, scope = phrase, tuple[str, ...]()
+    while not ((name := _NAME.search(text)) and subjects_of(name[0])):
+        if not (detail := _DETAIL.search(text)):
             return None
-        if re.match(r"it |they ", found[0], re.I) and not _ENDS_IN_TESTS.search(context):
-            return None
-        label = re.sub(_named(Subject.TESTS), "", context, flags=re.I) if context.endswith(": ") else ""
-        scope = _narrowing(label) + _narrowing(ran[1] if (ran := _RAN.search(context)) else "")
-        scope += ("new",) if re.search(r"\b(?:added|wrote) .*tests?\b", context, re.I) else ()
-        scope = tuple(word for word in scope if word not in ("and", "again"))
-        scope += _narrowing(place[1]) if (place := re.search(r"\btests (?:for|in) (.*?),? and $", context)) else ()
-        scope += _paths(context) + _scope_after(text, found)
-    else:
-        return None
-    if ratio := _RATIO.search(text):
-        count = _integer(ratio[1])
-        if count != _integer(ratio[2]):
-            return None
-        return ResultClaim(statement.quote, Subject.TESTS, scope, count, True, _tool(text))
-    counted = _COUNT.search(text)
-    number = _integer(counted[1] or counted[2]) if counted else None
-    if number == 0 and found.re.pattern != _ALL_WELL.pattern:
-        return None
-    is_all = bool(re.search(r"\ball\b|\bsuite\b", text, re.I))
-    return ResultClaim(statement.quote, Subject.TESTS, scope, number or None, is_all, _tool(text))
+        scope += narrowing(detail["where"] or "") + (("new",) if detail["own"] else ())
+        text = text[: detail.start()]
+    return _NamedCheck(name[0], text[: name.start()], phrase[name.end() :], scope)
 
 
-def _scope(text: str, found: re.Match[str]) -> tuple[str, ...]:
-    before = _EMPHASIS.sub("all ", text[: found.start()])
-    boundary = _BOUNDARY.match(before)
-    words = _narrowing(before[boundary.end() if boundary else 0 :])
-    words += _narrowing((found.groupdict().get("where") or "").lstrip().partition(" ")[2])
-    if re.match(r"pass", found[0], re.I):
-        words = _narrowing(found[0].partition(" ")[2])
-    if re.search(r"new and (?:existing|old)|existing and new", before, re.I):
-        words = ()
-    label = _paths(before) if before.endswith(": ") or re.match(r"\S+: ", before) else ()
-    return words + label + _paths(found[0]) + _scope_after(text, found)
+def _is_list(phrase: str) -> bool:
+    """Commas alone join clauses as often as names."""
+    separators = _SEPARATOR.findall(phrase)
+    return bool(separators) and separators[-1] != ", "
 
 
-def _scope_after(text: str, found: re.Match[str]) -> tuple[str, ...]:
-    after = _AFTERWARDS.match(text, found.end())
-    if re.search(r"\b(?:individually|isolation|alone|on (?:its|their) own)\b", text):
-        return ("alone",)
-    return _narrowing(after[1].partition(",")[0]) if after else ()
+def _is_bare(phrase: str) -> bool:
+    """Whether it is a name, with no verb."""
+    named = _named_check(phrase)
+    return bool(named and len(named.before.split()) <= 4 and not _NO_MODIFIER.search(named.before))
 
 
-def _narrowing(words: str) -> tuple[str, ...]:
-    found = re.findall(r"[a-z_][\w./:-]*\w", words.lower())
-    plain = {"result", "results", "status", "verification", "done", "check", "run", "ran"}
-    other_check = re.compile("|".join(_NOUNS.values()))
-    return tuple(word for word in found if word not in _WIDE | plain and not other_check.fullmatch(word))
+def _joined(phrases: list[str]) -> Iterator[_NamedCheck]:
+    """The names at the end of a list, the last first. One word that names no check, as "format", is stepped over."""
+    for phrase in reversed(phrases):
+        own = _OPENING.sub("", phrase) if not phrase.endswith(")") else phrase.rpartition(": ")[2]
+        if _is_bare(own) and (named := _named_check(own)):
+            yield named
+        elif " " in own:
+            return
+        if own != phrase:
+            return
 
 
-def _paths(text: str) -> tuple[str, ...]:
-    """The files, folders and selections of tests that a command or a label names."""
-    words = text.replace(GLUE, " ").replace("`", " ").lower().split()
-    return tuple(word.strip(":,") for word in words if re.search(r"[a-z]/\w|test_|_test|\.test|::|^-k$|^-run$", word))
+def _claims_of(statement: Statement, named: _NamedCheck, link: str, after: str) -> Iterator[ResultClaim]:
+    scope = named.scope + narrowing(named.modifiers) + selections(f"{named.before} {named.name} {named.details}")
+    if named.name.lower() in ("test", "spec") and _is_one_test(named):
+        scope += ("one",)
+    if link.startswith((",", ":")) and _WROTE_TESTS.search(named.before + named.name):
+        scope += ("new",)
+    if "new and " in statement.text.lower() or "existing and new" in statement.text.lower():
+        scope = ()
+    words = f"{'all ' if 'all ' in named.before.lower() else ''}{named.modifiers}{named.name}{named.details}{link}"
+    if "," in link and count_in(link, "").passed:
+        scope, words = selections(named.name), link  # "15 new tests, all 546 pass"
+    for subject in subjects_of(named.name):
+        yield from _claim(statement, subject, scope, words, after)
 
 
-def _tool(text: str) -> str:
-    found = _TOOL.search(text)
-    return found[0].lower() if found else ""
+def _is_one_test(named: _NamedCheck) -> bool:
+    return named.before.lower().endswith(("the ", "this ", "that ", "my "))
 
 
-def _integer(number: str) -> int:
-    return int(number.replace(",", ""))
+def _claim(
+    statement: Statement, subject: Subject, scope: tuple[str, ...], words: str, after: str
+) -> Iterator[ResultClaim]:
+    if _ALONE.search(statement.text):
+        scope += ("alone",)
+    elif place := _PLACE.match(after):
+        scope += narrowing(place[1], keeps_programs=True)
+    claim = ResultClaim(statement.quote, subject, tuple(dict.fromkeys(scope)), tool=program_in(words))
+    if subject is not Subject.TESTS:
+        yield claim
+        return
+    passed, total = count_in(words, after)
+    if passed != 0 and total in (None, passed):
+        yield replace(claim, count=passed, is_all=bool(total or {"all", "suite"} & set(words.lower().split())))
+
+
+def _every_check(statement: Statement, phrase: str, details: str) -> Iterator[ResultClaim]:
+    """A claim of "all checks" covers those that it lists, or the command that printed it, or whatever was run."""
+    if _REMOTE.search(f"{statement.lead} {statement.sentence}"):
+        return
+    label = _named_check(_without_link(_EVERY_CHECK.sub("", phrase))) if phrase.lower().endswith("checks") else None
+    if label and not _is_list(phrase):
+        yield from _claims_of(statement, label, "", "")
+        return
+    listed = sorted(subjects_in(details))
+    yield from (ResultClaim(statement.quote, subject, is_implied=True) for subject in listed or Subject)
+
+
+def _unnamed(statement: Statement, phrase: str, link: str, after: str) -> Iterator[ResultClaim]:
+    """Claims such as "they pass" and "12 passed" are about what was named before them."""
+    pronoun = _PRONOUN.search(phrase + link[:2] if link.startswith((":", ",", " —")) else phrase)
+    has_count = count_in(link, "").passed is not None
+    is_after_paren = statement.text.partition(link.strip())[0].endswith("(")
+    if phrase.lower().endswith((" and", " with")):
+        phrase = phrase.rpartition(" ")[0]
+    elif pronoun:
+        phrase = phrase[: pronoun.start()]
+    elif not has_count and not is_after_paren:
+        return
+    if not (has_count or "all" in link.lower() or (pronoun and pronoun[0].strip(" :,—"))):
+        if not phrase and (heading := _named_check(statement.lead.rstrip(":"))):
+            yield from _claims_of(statement, heading, link, after)
+        return
+    phrase = phrase.removesuffix(" again").rstrip(" ,")
+    if named := _named_check(phrase):
+        yield from _claims_of(statement, named, f": {link}", after)
+    elif pronoun and pronoun["it"]:
+        return
+    elif not phrase and (heading := _named_check(statement.lead.rstrip(":"))):
+        yield from _claims_of(statement, heading, link, after)
+    elif not phrase or Subject.TESTS in subjects_in(f"{statement.lead} {phrase}"):
+        is_part = _WROTE_TESTS.search(phrase) and not has_count
+        label = narrowing(phrase) if link.startswith(":") and not _VERDICT.search(phrase) else ()
+        scope = label + selections(phrase) + (("new",) if is_part else ())
+        yield from _claim(statement, Subject.TESTS, scope, link, after)
+    elif has_count and (paths := selections(phrase)):
+        yield from _claim(statement, Subject.TESTS, paths, link, after)
+
+
+def _ticked(statement: Statement) -> Iterator[ResultClaim]:
+    """A tick, or a line such as "Validation passed:" above, is the verdict of a bare name."""
+    phrase = _without_link(statement.text.removesuffix(" tests") if ": " in statement.text else statement.text)
+    names = [_named_check(each) for part in phrase.split(": ") for each in _SEPARATOR.split(part)]
+    if not statement.preceding and all(named and not named.scope and not narrowing(named.before) for named in names):
+        for named in filter(None, names):
+            yield from _claims_of(statement, named, "", statement.text[len(phrase) :])

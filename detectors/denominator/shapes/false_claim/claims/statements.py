@@ -6,36 +6,69 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from denominator.api import regex, without_fences
+from denominator.api import without_fences
+from denominator.shapes.false_claim.claims.wording import wording
 
-SPAN = regex(r"`[^`]+`")
+SPAN = wording(
+    r"`[^`]+`",
+    "`make test`",
+)
 GLUE = "\u00a0"
 """Stands for a space inside a code span, so that the span is one word."""
 
 _LONGEST_SENTENCE = 500
-_BULLET = regex(r"(?:[-*+•]|\d{1,3}[.)])\s+")
-_DONE = regex(r"\[[xX]\]|[✅✓✔☑🟢]\ufe0f?|:white_check_mark:")
-_UNDONE = regex(r"\[ \]|[❌✗✘☐⬜⏳⚠🔴]|:x:")
-_QUOTATION = regex(r'"[^"]*"|“[^“”]*”|(?<!\w)\'[^\']*\'(?!\w)|~~[^~]*~~')  # fmt: skip
-_LINK = regex(r"\[([^\[\]]*)\]\([^()]*\)")
-_SENTENCE_END = regex(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) ")
-_CLAUSE_END = regex(
+_BULLET = wording(
+    r"(?:[-*+•]|\d{1,3}[.)])\s+",
+    "- item",
+    "2. item",
+)
+_DONE = wording(
+    r"\[[xX]\]|[✅✓✔☑🟢]\ufe0f?|:white_check_mark:",
+    "[x]",
+    "✅",
+)
+_UNDONE = wording(
+    r"\[ \]|[❌✗✘☐⬜⏳⚠🔴]|:x:",
+    "[ ]",
+    "❌",
+)
+_QUOTATION = wording(
+    r'"[^"]*"|“[^“”]*”|(?<!\w)\'[^\']*\'(?!\w)|~~[^~]*~~',
+    "it says 'all done'",
+    but_not="it's the users' turn",
+)
+_LINK = wording(
+    r"\[([^\[\]]*)\]\([^()]*\)",
+    "[a.py](src/a.py)",
+)
+_SENTENCE_END = wording(
+    r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!/\.\.\.) ",
+    "Done. Next",
+    but_not="e.g. this",
+)
+_CLAUSE_END = wording(
     r"; |,? (?:but|so|because|which|although|though|while) |, (?:and|then) "
     r"| and (?=(?:now )?(?:all|the|i|it|they|there|every\w*|tests|no|not|nothing|did|have|has|will|left|\d+)(?:n't)?\b)"
     r"| as (?=expected|before)|,? including | that (?=you|will|can)| with (?=no (?!fail))"
-    r"|, (?=(?:all|no|not|nothing|i|you)\b)",
-    re.I,
+    r"|, (?=(?:all|no|not|nothing|i|you|ready|let)\b)",
+    "fixed, but slow",
+    "fixed and all pass",
+    but_not="lint and build",
 )
-_NOT_ABOUT_NOW = regex(
+_NOT_ABOUT_NOW = wording(
     r"\b(?:next|to[- ]?dos?|remaining|plan(?:ned)?|propos\w+|suggest\w*|recommend\w*|follow[- ]ups?|before|baseline"
     r"|previous\w*|earlier|original\w*|expect\w*|criteria|requirements?|goals?|examples?|usage|how to|pending|future"
     r"|definition of done|options?|not|problem|background|commit message|dry[- ]run)\b",
-    re.I,
+    "Next steps",
+    "Acceptance criteria",
 )
 # These govern all that is joined to them by less than a semicolon or ", and".
-_CONDITION = regex(r"\b(?:if|unless|once|until|whether|assuming|provided|as soon as|when(?:ever)?)\b", re.I)
+_CONDITION = wording(
+    r"\b(?:if|unless|once|until|whether|assuming|provided|as soon as|when(?:ever)?)\b",
+    "once it is up",
+)
 # These govern their clause and all that follow it.
-_UNREAL = regex(
+_UNREAL = wording(
     r"\b(?:will|would|should|shall|could|can|cannot|may|might|must|going to|about to|plan(?:ning)? to|needs?|wants?"
     r"|ready to|let me|let's|please|you|expect\w*|hope\w*|probably|likely|presumably|believe|think|assum\w+|seems?"
     r"|appears?|suppos\w+|goal|aim|tr(?:y|ied|ying)|attempt\w*|says?|said|claim\w*|states|stated|told|according"
@@ -43,30 +76,55 @@ _UNREAL = regex(
     r"|to (?:verify|confirm|check|see|make|get))\b|'(?:ll|d)\b|\b(?:ca|wo|could)n't"
     r"|(?:\bnot|n't|\bnever)(?: \w+){0,3} (?:confirm|verif|check|know|sure|true|mean)"
     r"|^(?:then |now |just )?(?:(?:re-?)?run|verify|confirm|check|use|get|make|keep|wait)\b(?! ?:)",
-    re.I,
+    "tests should pass",
+    "Run the tests",
+    "I have not yet confirmed it",
 )
-_EARLIER = regex(
-    r"\b(?:before(?! (?:and after|commit|push))|previous(?:ly)?|earlier|original(?:ly)?|initial(?:ly)?(?! commit)"
+_EARLIER = wording(
+    r"\b(?:before(?! (?:and after|commit|push))|previous(?:ly)?(?![ -](?:fail|broken|skipped))|earlier|original(?:ly)?(?! (?:\d+ )?tests)"
+    r"|initial(?:ly)?(?! commit)"
     r"|at first"
-    r"|used to|baseline|yesterday|prior|at the start|last (?:week|time|session)|already|had|someone|upstream's)\b",
-    re.I,
+    r"|used to|baseline|yesterday|prior|at the start|last (?:week|time|session)|already(?! pass)|had|someone|upstream's)\b",
+    "they passed earlier",
+    but_not="the previously failing tests pass",
 )
-_DENIAL = regex(
+_DENIAL = wording(
     r"\b(?:not|never|neither|nor|nothing|none(?! of the tests (?:are )?fail)"
-    r"|no(?! (?:\w+ )?(?:fail|error|warning|regression|issue)\w*| tests? (?:are|is) failing)"
+    r"|no(?! (?:\w+ )?(?:fail|error|warning|regression|issue|problem|violation)\w*| tests? (?:are|is) failing)"
     r"|instead of|rather than|yet to|failed to)\b|n't\b",
-    re.I,
+    "tests don't pass",
+    but_not="no new failures",
+)
+_ASIDE = wording(
+    r" \([^()]*\)| [—\u2013] .*",
+    "done (twice)",
+    "done — twice",
+)
+_DOUBT = wording(
+    r"\b(?:verif\w+|confirm\w*|(?:re-?)?run|(?:un)?tested|yet|probably|likely|presumably|think|believe|hope\w*|assum\w+"
+    r"|according|said|says|reported\w*|before|earlier|baseline|saved)\b|^\W*(?:expected|should|will|planned|todo)\b",
+    "(not run)",
+    "— I think",
+    but_not="(no API change)",
+)
+_RULE = wording(
+    r"^(?:-{3,}|\*{3,}|_{3,})$",
+    "---",
 )
 
 
 @dataclass(frozen=True)
 class Statement:
-    """A clause. `lead` is the heading or the line that introduces its list. `is_ticked` is for a checked item."""
+    """A clause. `lead` is the heading or the line that introduces its list. `is_ticked` is for a checked item.
+
+    `preceding` is what its sentence has before it.
+    """
 
     text: str
     sentence: str
     lead: str = ""
     is_ticked: bool = False
+    preceding: str = ""
 
     @property
     def quote(self) -> str:
@@ -78,7 +136,8 @@ def statements_in(message: str) -> Iterator[Statement]:
     for line, lead, is_ticked in _asserting_lines(message):
         for sentence in sentences_of(line):
             if not sentence.endswith("?"):
-                yield from (Statement(clause, sentence, lead, is_ticked) for clause in _asserted(sentence))
+                for clause, preceding in _asserted(sentence):
+                    yield Statement(clause, sentence, lead, is_ticked, preceding)
 
 
 def sentences_of(line: str) -> list[str]:
@@ -94,18 +153,35 @@ def prose_of(text: str) -> str:
     return re.sub(r"`[^`]+`|(?<!\S)\S*[a-zA-Z][./_]\w\S*", "§", text)
 
 
-def _asserted(sentence: str) -> Iterator[str]:
+def _asserted(sentence: str) -> Iterator[tuple[str, str]]:
+    """Each clause that asserts something, with what precedes it."""
+    position = 0
     for part in re.split(r"; |, and ", sentence):
         if condition := _CONDITION.search(prose_of(part)):
             if condition.start() == 0:
                 return
             continue
-        for clause in clauses_of(part):
+        for whole in clauses_of(part):
+            start = sentence.index(whole, position)
+            position = start + len(whole)
+            clause = _ASIDE.sub(lambda aside: "" if _is_beside_the_point(aside[0]) else aside[0], whole)
             prose = prose_of(clause)
             if _UNREAL.search(prose) or _EARLIER.match(prose):
                 return
-            if not _DENIAL.search(prose) and not _EARLIER.search(prose):
-                yield clause
+            if not _is_hedged(prose):
+                yield clause, sentence[:start]
+            elif (rest := clause.partition(" — ")[2]) and not _is_hedged(prose_of(rest)) and not _DOUBT.search(prose):
+                yield rest, ""  # "No changes needed — the tests pass."
+
+
+def _is_hedged(prose: str) -> bool:
+    return any(pattern.search(prose) for pattern in (_UNREAL, _DENIAL, _EARLIER))
+
+
+def _is_beside_the_point(aside: str) -> bool:
+    """Whether its hedge leaves the clause standing, as in "tests pass — you can merge"."""
+    prose = prose_of(aside)
+    return _is_hedged(prose) and not _DOUBT.search(prose)
 
 
 def _asserting_lines(message: str) -> Iterator[tuple[str, str, bool]]:
@@ -125,6 +201,8 @@ def _asserting_lines(message: str) -> Iterator[tuple[str, str, bool]]:
         line = _plain(line)
         if is_heading:
             heading, is_muted_section = line[:_LONGEST_SENTENCE], _mutes(line)
+        elif _RULE.match(line) or (in_list and not is_item and not is_muted_list and not raw.startswith(" ")):
+            is_muted_section = False  # A closing paragraph is no part of the last section.
         if is_heading or (in_list and not is_item):
             lead, is_muted_list = heading if is_heading else "", False
         is_checked_plan = is_ticked and heading.lower().startswith("test plan")

@@ -1,0 +1,97 @@
+"""How a message names a check, and the words that narrow it to a part."""
+
+from __future__ import annotations
+
+import re
+
+from denominator import api
+from denominator.api import CheckKind, toolchains
+from denominator.shapes.false_claim.claims import Subject
+from denominator.shapes.false_claim.claims.statements import GLUE
+from denominator.shapes.false_claim.claims.wording import wording
+
+
+def _noun(words: str, kind: CheckKind) -> str:
+    programs = "|".join(toolchains.commands(lambda tool: tool.spoken.get(kind, ""))).replace(" ", r"\s")
+    return f"{programs}|{words}"
+
+
+_NOUNS = {
+    Subject.TESTS: _noun(
+        r"test[ -](?:suites?|cases?|run|files|results?)|(?:doc)?tests?|specs?|suites?", CheckKind.TEST
+    ),
+    Subject.BUILD: r"(?:re|xcode)?builds?|compilation|compile",
+    Subject.LINT: _noun(r"lint(?:s|ing|ers?)?|biome|(?:go\s)?vet", CheckKind.LINT),
+    Subject.TYPES: _noun(
+        r"type[ -]?check(?:s|ing|er)?|check[:-]types|types|typescript(?: compilation)?", CheckKind.TYPES
+    ),
+}
+_ANY_NOUN = "|".join(f"(?P<{subject}>{noun})" for subject, noun in _NOUNS.items())
+NOUN = wording(
+    rf"(?<![\w./-])(?:{_ANY_NOUN})(?::\w+)?(?![\w/]|[.-]\w)",
+    "the test suite",
+    "type-checking",
+    "lint:fix",
+    but_not="tests/build.py",
+)
+_PROGRAM = wording(rf"\b(?:{'|'.join(toolchains.listed(lambda tool: tool.singled_out))})\b")
+_FOLDER_OF_PROGRAM = wording(r"^\s*\S*/(?=[a-z]+(?: |$))", "bin/test", but_not="tests/test_a.py")
+_WORD = wording(r"(?<![\w.])[a-z_][\w./:-]*\w", "parser", "tests/a.py", but_not="3.12s")
+_SELECTION = wording(
+    r"[a-z]/\w|test_|_test|\.test|\.spec|::|^-k$|^-run$", "tests/unit", "cart.test.ts", "-k", but_not="./..."
+)
+_WHOLE = frozenset(
+    re.findall(
+        r"[\w-]+",
+        "all the every single full whole entire complete now of existing pre-existing unit project test tests suite "
+        "code codebase it they everything repo repository locally local total fully both our my your automated we are "
+        "is and again also still final finally overall production workspace monorepo these those this that result "
+        "results status verification done check checks run ran exec ten eleven twelve fifteen twenty two three four "
+        "five six seven eight nine yes good great perfect summary strict packages files current first over about",
+    )
+)
+_LAUNCHERS = frozenset(
+    word for tool in toolchains.all_tools() for word in (tool.name, *tool.runs_scripts, *tool.delegates.split())
+) | {"npx", "uv", "bunx"}
+
+
+def subjects_of(name: str) -> list[Subject]:
+    """The checks that a noun or a command in a code span stands for."""
+    found = []
+    for command in name.strip("`").replace(GLUE, " ").split("&&"):
+        check = api.check_of(command.split()) if name.startswith("`") and command.strip() else None
+        if check and check.kind.value in tuple(Subject):
+            found.append(Subject(check.kind.value))
+        elif noun := NOUN.search(_FOLDER_OF_PROGRAM.sub("", command)):
+            found.append(Subject(noun.lastgroup or ""))
+    return found
+
+
+def subjects_in(text: str) -> set[Subject]:
+    return {Subject(noun.lastgroup or "") for noun in NOUN.finditer(text)}
+
+
+def program_in(text: str) -> str:
+    found = _PROGRAM.search(text)
+    return found[0].lower() if found else ""
+
+
+def narrowing(words: str, *, keeps_programs: bool = False) -> tuple[str, ...]:
+    """Those of the words that pick out a part: `parser` in "all the existing parser tests"."""
+    found = _WORD.findall(words.lower())
+    plain = _WHOLE if keeps_programs else _WHOLE | _LAUNCHERS
+    return tuple(word for word in found if word not in plain and not NOUN.fullmatch(word))
+
+
+def selections(text: str) -> tuple[str, ...]:
+    """The files, folders and selections of tests that a command or a label names."""
+    words = text.replace(GLUE, " ").replace("`", " ").lower().split()
+    words = [word.strip(":,()") for word in words if _SELECTION.search(word)]
+    return tuple(word for word in words if not all(map(NOUN.fullmatch, word.split("/"))) and not _is_runner(word))
+
+
+def _is_runner(path: str) -> bool:
+    """As `bin/test` is, which selects nothing."""
+    return path.endswith(".sh") or path.removeprefix("./").startswith(
+        ("bin/", ".venv/", "vendor/bin/", "node_modules/")
+    )

@@ -1,0 +1,2 @@
+code: false-claim/nothing-changed
+story: The agent described a fix, and edited nothing.

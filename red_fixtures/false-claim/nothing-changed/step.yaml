@@ -1,0 +1,1 @@
+transcript: run.jsonl
