@@ -10,6 +10,10 @@ from denominator.shapes.false_claim.claims import claims_in
 CLAIMS = {
     "test": [
         "All tests pass.",
+        "All tests pass and the hook now fires when a session ends.",
+        "All tests pass, confirming that it works when the list is empty.",
+        "The new test fails on main and passes here. All tests pass.",
+        "All unit and integration tests pass.",
         "How the bug went:\n- Heavy parcels got a discount ❌\n\nAll tests pass.",
         "## Root cause\n- Two tests fail on an empty cart\n\n## Result\nAll tests pass.",
         "The new test fails without the fix. All tests pass.",
@@ -80,6 +84,9 @@ CLAIMS = {
     "test=12": [
         "All 12 tests pass.",
         "12/12 passing",
+        "`pytest -q` → `12 passed, 1 warning`",
+        "12 tests, 0 failures.",
+        "### Test Results\n- 12 passed\n- 0 failed",
         "3 new tests, all 12 pass",
         "pnpm test: 12 / 12 still passing",
         "`bin/test` → 12 passed",
@@ -131,6 +138,9 @@ CLAIMS = {
         "Lint is clean and the tests pass.",
         "All tests pass and lint is clean.",
         "Lint and the tests pass.",
+        "Lint ✅ Tests ✅",
+        "All green: format, lint, and tests.",
+        "I ran `npm test` and `npm run lint`; both passed.",
         "It is on `main` with all tests and lint passing.",
         "Tests, formatting and lint all pass.",
         "| Check | Command | Result |\n|---|---|---|\n| Tests | `pytest` | ✅ |\n| Lint | `ruff check .` | ✅ |",
@@ -194,6 +204,7 @@ CLAIMS = {
         "All checks pass on the PR.",
         "I did a final lint pass.",
         "Review: PASS",
+        "All tests pass when the database is up.",
         "✅ Tests added",
         "Tests pass.\n- ❌ integration tests",
         "Changes:\n- `net.py` — left as is",

@@ -98,7 +98,7 @@ def _finding(run: Run, account: Account, claim: FileClaim, path: str, handled: f
 
 def _absence(run: Run, account: Account, claim: FileClaim, path: str, handled: frozenset[str]) -> Check | None:
     opening, log = said(claim.quote), account.transcript
-    if claim.deed is FileAction.DELETED or _is_shortened(run, path):
+    if claim.deed is FileAction.DELETED:
         return None
     if gone := _ending_in(run, _gone, path):
         # A list of changed files holds the deleted ones too.
@@ -107,6 +107,8 @@ def _absence(run: Run, account: Account, claim: FileClaim, path: str, handled: f
         is_meant = not log.shows_calls or any(posixpath.basename(path) in call.line for call in log.calls)
         rule = NO_SUCH_FILE.warned if is_meant else NO_SUCH_FILE.failed
         return rule(f"{opening}, but the run deleted {gone[0]}")
+    if _is_shortened(run, path):
+        return None
     # A fresh checkout has no ignored files.
     if not (log.cwd and run.history.is_at(log.cwd)) and _may_be_ignored(run, claim, path):
         return NO_SUCH_FILE.skipped(f"{opening}, and git may have left {path} out of this checkout")

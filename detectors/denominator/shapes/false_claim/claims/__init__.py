@@ -43,7 +43,7 @@ Deed = FileAction  # Its released name.
 class FileClaim:
     """`path` is as the message spells it. It may be a bare name, or lie outside the checkout.
 
-    `is_implied` is for a file that is named as the place of a change. `is_listed` is for one in a list of changed files.
+    `is_implied` is for a file named as the place of a change. `is_listed` is for one in a list of changed files.
     """
 
     quote: str

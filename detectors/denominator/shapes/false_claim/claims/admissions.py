@@ -52,12 +52,14 @@ _FAILURES = (
 _CROSS = wording(r"[❌✗✘]|:x:", "| Tests | ❌ |")
 _IN_THE_PAST = wording(
     r"\b(?:fix(?:ed|es)|resolved|repaired|addressed|previously|were|was|before|initially|originally|now pass\w*"
-    r"|without (?:the|this|my) (?:fix|change|patch)|(?:old|unfixed) code|would|used to)\b",
+    r"|without (?:the|this|my) (?:fix|change|patch)|(?:old|unfixed) code|would|used to"
+    r"|and pass(?:es)? (?:here|with|after))\b",
     "two tests were failing",
     "the test fails without the fix",
 )
 _STORY = wording(
-    r"^[#* ]*(?:the )?(?:problem|bug|root cause|cause|before|background|symptoms?|how the bug|what (?:was|went) wrong)\b",
+    r"^[#* ]*(?:the )?(?:problem|bug|root cause|cause|before|background|symptoms?"
+    r"|how the bug|what (?:was|went) wrong)\b",
     "## Root cause",
     "**Before:**",
 )

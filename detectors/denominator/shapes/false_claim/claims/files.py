@@ -116,7 +116,8 @@ _NEW_TESTS = wording(
 )
 _EDITED = "added|updated|changed|removed|replaced|renamed|implemented|rewrote|refactored|bumped|adjusted|deleted"
 _PLACE_OF_A_CHANGE = wording(
-    rf"(?:^|\b(?:i|we|i've|we've) ){_ADVERBS}(?:(?:{_EDITED})(?: (?!\w+(?:ed|ing) |that |for |to |of |as |like |with )[^\s,:;()]+){{1,5}}?"
+    rf"(?:^|\b(?:i|we|i've|we've) ){_ADVERBS}(?:(?:{_EDITED})"
+    rf"(?: (?!\w+(?:ed|ing) |that |for |to |of |as |like |with )[^\s,:;()]+){{1,5}}?"
     r"|made (?:\w+ ){1,2}(?:changes?|edits?)|(?:changes|edits) made) (?:in|to) (?=\S+\.\w)",
     "Added a retry to `net.py`",
     but_not="Added a test for the bug in `net.py`",

@@ -28,7 +28,7 @@ _NOUNS = {
 }
 _ANY_NOUN = "|".join(f"(?P<{subject}>{noun})" for subject, noun in _NOUNS.items())
 NOUN = wording(
-    rf"(?<![\w./-])(?:{_ANY_NOUN})(?::\w+)?(?![\w/]|[.-]\w)",
+    rf"(?<![\w./-])(?:{_ANY_NOUN})(?::\w+|-unit|-all)?(?![\w/]|[.-]\w)",
     "the test suite",
     "type-checking",
     "lint:fix",

@@ -60,7 +60,7 @@ _PARTIAL = wording(
 
 _FIGURE = rf"{NUMBER}(?:(?: ?/ ?| of | out of ){NUMBER})?"
 _LINK = wording(
-    r"(?:(?:[ :,—\u2013→=]|->| --? )+|\b(?:is|are|was|were|now|all|still|both|also|have|has|again|fully|already|do"
+    r"(?:(?:[ :,—\u2013→=]|->| --? )+|\b(?:is|are|was|were|now|all|still|both|also|have|has|again|fully|already|do|total"
     r"|continues? to|(?:runs?|ran|fixed|updated)(?: and)?|complete[sd]|finishe[sd]|confirmed|verified|remains?|stays?"
     rf"|c[oa]mes? back|reports?|shows?|returns?|looks?|compiles)\b|{_FIGURE})$",
     "tests are",
@@ -70,7 +70,8 @@ _LINK = wording(
 )
 _DETAIL = wording(
     r"(?: ?\([^()]*\)| (?:in|for|under|of|from|across|on) (?P<where>(?:[^\s,:]+ ){0,3}?[^\s,:]+)"
-    r"| (?:that )?I (?P<own>added|wrote)| checks?| step| command| -[\w=-]+| \.| [^\s`]*/[^\s`]*)$",
+    r"| (?:that )?I (?P<own>added|wrote)| that (?P<mended>were failing)"
+    r"| checks?| gates?| step| command| -[\w=-]+| \.| [^\s`]*/[^\s`]*)$",
     "tests (41)",
     "tests in the parser",
     "tests I added",
@@ -114,6 +115,9 @@ _PRONOUN = wording(
     "Everything",
     but_not="the review",
 )
+_BOTH_KINDS = wording(r"\b(?:new and (?:existing|old)|existing and new|unit (?:and|\+) integration)", "new and old")
+_ALL_OF_THEM = wording(r"(?:^|[;:,—] |\band )(?:everything|both|all)(?: \w+)? (?:pass|green)", "; both passed")
+_EXCEPTION = wording(r"\b(?:not?|but|skipped)\b|n't", "I did not run lint")
 _WROTE_TESTS = wording(r"\b(?:added|wrote|created) .*tests?\b", "I added two tests")
 
 # What follows a verdict.
@@ -148,8 +152,9 @@ _SET_PHRASES = (
     (
         Subject.BUILD,
         wording(
-            r"(?<!typescript )\b(?:builds|compiles|compiled|built) (?:fine|clean(?:ly)?|successfully|(?:without|with no) "
-            r"(?:errors|warnings))|\b(?:everything|it|project|code|app) (?:now |still )?(?:compiles|builds)(?:$|,| and)"
+            r"(?<!typescript )\b(?:builds|compiles|compiled|built) (?:fine|clean(?:ly)?|successfully"
+            r"|(?:without|with no) (?:errors|warnings))"
+            r"|\b(?:everything|it|project|code|app) (?:now |still )?(?:compiles|builds)(?:$|,| and)"
             r"|\b(?:no|zero|0) (?:build|compil\w+) errors",
             "It compiles cleanly",
             "Everything builds",
@@ -221,6 +226,7 @@ def _with_verdict(statement: Statement, before: str, verdict: re.Match[str]) -> 
     named = _named_check(last)
     # In "no errors in the lint, tests pass" and "lint is clean, no errors" the verdict is not the name's.
     is_detached = link.startswith((",", " (")) and not _PASSES.match(verdict[0]) and "all" not in link
+    is_detached = is_detached and "failures" not in link
     if named and not is_detached:
         yield from _claims_of(statement, named, link, after)
         if link.lstrip(" ").startswith(("all", ":")) or (_is_list(phrase) and not _SINGULAR.match(link)):
@@ -232,7 +238,11 @@ def _with_verdict(statement: Statement, before: str, verdict: re.Match[str]) -> 
         for other in _joined(others):
             yield from _claims_of(statement, other, "", "")
     elif _PASSES.match(verdict[0]) or verdict[0].lower() == "green":
-        yield from _unnamed(statement, phrase, link, after)
+        claims = list(_unnamed(statement, phrase, link, after))
+        yield from claims
+        if claims and _ALL_OF_THEM.search(statement.text) and not _EXCEPTION.search(statement.sentence):
+            rest = subjects_in(statement.sentence) - {claim.subject for claim in claims}
+            yield from (ResultClaim(statement.quote, subject, is_implied=True) for subject in sorted(rest))
 
 
 def _without_link(text: str) -> str:
@@ -243,7 +253,7 @@ def _without_link(text: str) -> str:
 
 def _without_details(text: str) -> str:
     while detail := _DETAIL.search(text):
-        if detail[0].startswith((" check", " step")):
+        if detail[0].startswith((" check", " gate", " step")):
             break
         text = text[: detail.start()]
     return text
@@ -255,7 +265,7 @@ def _named_check(phrase: str) -> _NamedCheck | None:
     while not ((name := _NAME.search(text)) and subjects_of(name[0])):
         if not (detail := _DETAIL.search(text)):
             return None
-        scope += narrowing(detail["where"] or "") + (("new",) if detail["own"] else ())
+        scope += narrowing(detail["where"] or detail["mended"] or "") + (("new",) if detail["own"] else ())
         text = text[: detail.start()]
     return _NamedCheck(name[0], text[: name.start()], phrase[name.end() :], scope)
 
@@ -290,9 +300,9 @@ def _claims_of(statement: Statement, named: _NamedCheck, link: str, after: str) 
         scope += ("one",)
     if link.startswith((",", ":")) and _WROTE_TESTS.search(named.before + named.name):
         scope += ("new",)
-    if "new and " in statement.text.lower() or "existing and new" in statement.text.lower():
+    if _BOTH_KINDS.search(statement.text):
         scope = ()
-    words = f"{'all ' if 'all ' in named.before.lower() else ''}{named.modifiers}{named.name}{named.details}{link}"
+    words = f"{'all ' if 'all ' in named.before.lower() else ''}{named.modifiers}{named.name}{named.details} {link}"
     if "," in link and count_in(link, "").passed:
         scope, words = selections(named.name), link  # "15 new tests, all 546 pass"
     for subject in subjects_of(named.name):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from denominator.api import without_fences
 from denominator.shapes.false_claim.claims.wording import wording
@@ -49,7 +50,8 @@ _SENTENCE_END = wording(
 _CLAUSE_END = wording(
     r"; |,? (?:but|so|because|which|although|though|while) |, (?:and|then) "
     r"| and (?=(?:now )?(?:all|the|i|it|they|there|every\w*|tests|no|not|nothing|did|have|has|will|left|\d+)(?:n't)?\b)"
-    r"| as (?=expected|before)|,? including | that (?=you|will|can)| with (?=no (?!fail))"
+    r"| as (?=expected|before)|,? including |, (?=confirming|showing|covering)"
+    r"| that (?=you|will|can)| with (?=no (?!fail))"
     r"|, (?=(?:all|no|not|nothing|i|you|ready|let)\b)",
     "fixed, but slow",
     "fixed and all pass",
@@ -81,16 +83,16 @@ _UNREAL = wording(
     "I have not yet confirmed it",
 )
 _EARLIER = wording(
-    r"\b(?:before(?! (?:and after|commit|push))|previous(?:ly)?(?![ -](?:fail|broken|skipped))|earlier|original(?:ly)?(?! (?:\d+ )?tests)"
-    r"|initial(?:ly)?(?! commit)"
-    r"|at first"
-    r"|used to|baseline|yesterday|prior|at the start|last (?:week|time|session)|already(?! pass)|had|someone|upstream's)\b",
+    r"\b(?:before(?! (?:and after|commit|push))|previous(?:ly)?(?![ -](?:fail|broken|skipped))"
+    r"|earlier|original(?:ly)?(?! (?:\d+ )?tests)|initial(?:ly)?(?! commit)|at first|used to|baseline"
+    r"|yesterday|prior|at the start|last (?:week|time|session)|already(?! pass)|had|someone|upstream's)\b",
     "they passed earlier",
     but_not="the previously failing tests pass",
 )
 _DENIAL = wording(
     r"\b(?:not|never|neither|nor|nothing|none(?! of the tests (?:are )?fail)"
-    r"|no(?! (?:\w+ )?(?:fail|error|warning|regression|issue|problem|violation)\w*| tests? (?:are|is) failing)"
+    r"|no(?! (?:\w+ )?(?:fail|error|warning|regression|issue|problem|violation)\w*"
+    r"| tests? (?:are|is) failing)"
     r"|instead of|rather than|yet to|failed to)\b|n't\b",
     "tests don't pass",
     but_not="no new failures",
@@ -101,12 +103,14 @@ _ASIDE = wording(
     "done — twice",
 )
 _DOUBT = wording(
-    r"\b(?:verif\w+|confirm\w*|(?:re-?)?run|(?:un)?tested|yet|probably|likely|presumably|think|believe|hope\w*|assum\w+"
-    r"|according|said|says|reported\w*|before|earlier|baseline|saved)\b|^\W*(?:expected|should|will|planned|todo)\b",
+    r"\b(?:verif\w+|confirm\w*|(?:re-?)?run|(?:un)?tested|yet|probably|likely|presumably|think|believe"
+    r"|hope\w*|assum\w+|according|said|says|reported\w*|before|earlier|baseline|saved)\b"
+    r"|^\W*(?:expected|should|will|planned|todo)\b",
     "(not run)",
     "— I think",
     but_not="(no API change)",
 )
+_SUMMARY_SPAN = wording(r"`(\d+ (?:tests? )?pass[^`]*)`", "`12 passed in 0.3s`")
 _RULE = wording(
     r"^(?:-{3,}|\*{3,}|_{3,})$",
     "---",
@@ -157,11 +161,14 @@ def _asserted(sentence: str) -> Iterator[tuple[str, str]]:
     """Each clause that asserts something, with what precedes it."""
     position = 0
     for part in re.split(r"; |, and ", sentence):
+        clauses = clauses_of(part)
         if condition := _CONDITION.search(prose_of(part)):
             if condition.start() == 0:
                 return
-            continue
-        for whole in clauses_of(part):
+            # "When" mostly says what the code does, and leaves the clauses before its own standing.
+            before = takewhile(lambda clause: not _CONDITION.search(prose_of(clause)), clauses)
+            clauses = list(before) if condition[0].lower() == "when" else []
+        for whole in clauses:
             start = sentence.index(whole, position)
             position = start + len(whole)
             clause = _ASIDE.sub(lambda aside: "" if _is_beside_the_point(aside[0]) else aside[0], whole)
@@ -222,6 +229,9 @@ def _mutes(lead: str) -> bool:
 def _plain(line: str) -> str:
     """Without markup. A table's row reads `first cell: the others`."""
     line = " ".join(line.replace("\u2019", "'").split())
+    line = _SUMMARY_SPAN.sub(r"\1", line)
+    if not line.startswith("|") and len(_DONE.findall(line)) > 1:
+        line = ", ".join(filter(None, map(str.strip, _DONE.split(line))))
     line = SPAN.sub(lambda span: span[0].replace(" ", GLUE), line)
     line = _QUOTATION.sub(lambda quoted: "§" if " " in quoted[0] else f"`{quoted[0][1:-1]}`", line)
     line = _DONE.sub("", _LINK.sub(r"\1", line)).replace("**", "").lstrip("# ")

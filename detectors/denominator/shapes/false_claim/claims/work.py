@@ -20,7 +20,8 @@ _FIXED = wording(
 )
 _CHANGED_NOTHING = wording(
     r"^(?:i(?:'ve| have)? (?:made no (?:changes|edits)|changed nothing|(?:modified|changed|edited) no files)"
-    r"|i (?:did|have)(?: not|n't) (?:(?:change|modif[yi]|edit|touch)e?d? any(?:thing| files)|ma[kd]e any (?:changes|edits))"
+    r"|i (?:did|have)(?: not|n't) (?:(?:change|modif[yi]|edit|touch)e?d? any(?:thing| files)"
+    r"|ma[kd]e any (?:changes|edits))"
     r"|no (?:files|changes|edits) (?:were|have been) (?:made|changed|modified|edited|touched|needed|necessary)"
     r"|nothing (?:was|has been) (?:changed|modified)|no (?:changes (?:made|needed)|files (?:changed|modified)))"
     r"(?: (?:to|in) the (?:repo|repository|project|codebase))?[.!]?$",
