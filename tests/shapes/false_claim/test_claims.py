@@ -149,6 +149,7 @@ CLAIMS = {
         "Pre-commit hooks (tests, lint) all passed.",
     ],
     "build lint test types": ["All checks pass.", "Validation passed:\n- `pytest -q`", "The pre-commit hooks passed."],
+    "build test=9": ["```\nBuild: PASSED\nTests: 9/9 PASSED ✅\n```"],
     "build test=77": ["Build and all 77 tests pass.", "Build: PASSED (3 packages)\nTests: PASSED (9 files, 77 tests)"],
     "lint test=41 types": [
         "41/41 tests passing, ruff clean, mypy clean.",
@@ -204,6 +205,7 @@ CLAIMS = {
         "All checks pass on the PR.",
         "I did a final lint pass.",
         "Review: PASS",
+        "Expected output:\n```\nTests: PASSED\n```",
         "All tests pass when the database is up.",
         "✅ Tests added",
         "Tests pass.\n- ❌ integration tests",

@@ -60,9 +60,9 @@ _PARTIAL = wording(
 
 _FIGURE = rf"{NUMBER}(?:(?: ?/ ?| of | out of ){NUMBER})?"
 _LINK = wording(
-    r"(?:(?:[ :,—\u2013→=]|->| --? )+|\b(?:is|are|was|were|now|all|still|both|also|have|has|again|fully|already|do|total"
-    r"|continues? to|(?:runs?|ran|fixed|updated)(?: and)?|complete[sd]|finishe[sd]|confirmed|verified|remains?|stays?"
-    rf"|c[oa]mes? back|reports?|shows?|returns?|looks?|compiles)\b|{_FIGURE})$",
+    r"(?:(?:[ :,—\u2013→=]|->| --? )+|\b(?:is|are|was|were|now|all|still|both|also|have|has|again|fully|already"
+    r"|do|total|continues? to|(?:runs?|ran|fixed|updated)(?: and)?|complete[sd]|finishe[sd]|confirmed|verified"
+    rf"|remains?|stays?|c[oa]mes? back|reports?|shows?|returns?|looks?|compiles)\b|{_FIGURE})$",
     "tests are",
     "`make test` —",
     "tests: 12/12",

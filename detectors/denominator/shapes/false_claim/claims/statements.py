@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -111,6 +111,12 @@ _DOUBT = wording(
     but_not="(no API change)",
 )
 _SUMMARY_SPAN = wording(r"`(\d+ (?:tests? )?pass[^`]*)`", "`12 passed in 0.3s`")
+_FENCED_STATUS = wording(
+    r"(?m)^```(?:text)?\n(?:[^`\n]*\n){0,3}?"
+    r"(?P<report>(?:(?:build|tests|lint|type ?check|types): +(?:✅ )?(?:\d+/\d+ )?(?-i:PASS(?:ED)?)\b.*\n)+)",
+    "```\nTests: 9/9 PASSED\n```",
+    but_not="```\nTests: 9 passed, 9 total\n```",
+)
 _RULE = wording(
     r"^(?:-{3,}|\*{3,}|_{3,})$",
     "---",
@@ -194,7 +200,7 @@ def _is_beside_the_point(aside: str) -> bool:
 def _asserting_lines(message: str) -> Iterator[tuple[str, str, bool]]:
     heading = lead = ""
     is_muted_section = is_muted_list = in_list = False
-    for raw in without_fences("\n".join(message.splitlines())).lines:
+    for raw in _prose_lines(message):
         line = raw.strip()
         bullet = _BULLET.match(line)
         is_item = bool(bullet or line.startswith("|") or _DONE.match(line))
@@ -219,6 +225,12 @@ def _asserting_lines(message: str) -> Iterator[tuple[str, str, bool]]:
         if line.endswith(":") and not is_heading:
             lead = _SENTENCE_END.split(line[-_LONGEST_SENTENCE:])[-1]
             is_muted_list, in_list = _mutes(lead) or (is_item and is_muted_list), False
+
+
+def _prose_lines(message: str) -> Sequence[str]:
+    """Of a code block only the lines of a status report are kept: agents fence those to align them."""
+    text = _FENCED_STATUS.sub(lambda block: block["report"] + block[0], "\n".join(message.splitlines()))
+    return without_fences(text).lines
 
 
 def _mutes(lead: str) -> bool:
