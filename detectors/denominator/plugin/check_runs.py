@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from dataclasses import replace
 from functools import lru_cache
 
@@ -26,7 +27,8 @@ def may_run_check(kind: CheckKind) -> str:
     """A regular expression for the lines in which `run_of_check` may find one."""
     builds = ["build|compile|test", either(lambda tool: tool.builds), *sorted(listed(lambda tool: tool.builders))]
     own = "|".join(builds) if kind is CheckKind.BUILD else mention_of(kind)
-    return rf"{own}|{MAY_HOLD_TESTS}|sh\b|\.py|git (?:-[Cc] \S+ )*(?:commit|push)|\./|bin/|scripts?/"
+    scripts = "|".join(map(re.escape, sorted(listed(lambda tool: tool.module_suffix))))
+    return rf"{own}|{MAY_HOLD_TESTS}|sh\b|{scripts}|git (?:-[Cc] \S+ )*(?:commit|push)|\./|bin/|scripts?/"
 
 
 def programs_run_by(run: Run, each: Execution) -> str:

@@ -124,6 +124,22 @@ def test_a_task_is_the_check_that_it_calls(project, told, line, files):
     assert told("Lint is clean.", (line, "", 1)) == FAILS
 
 
+@pytest.mark.parametrize(
+    ("line", "output", "status"),
+    [
+        ("npx tsc --noEmit 2>&1 | head -20", "", "pass"),
+        ("fish -c 'npx tsc --noEmit' | tail", "", "pass"),
+        ("npx tsc --noEmit | grep cart.ts", "", "skipped"),
+        ("npx tsc --noEmit > log | tail", "", "skipped"),
+        ("npx tsc --noEmit | tail", "FATAL ERROR: out of memory", "skipped"),
+    ],
+)
+def test_a_piped_check_passes_only_if_a_complaint_would_show(project, told, tmp_path, line, output, status):
+    told("Type check passes.", (line, output, 0))
+    checks = project.judge("--base", "base", "--transcript", str(tmp_path / "run.jsonl")).checks(code="false-claim")
+    assert [check["status"] for check in checks if "Type check" in check["message"]] == [status]
+
+
 def test_ignored_and_deleted_files_are_seen(project, told):
     project.write({"out/rows.json": "[]", "docs/guide.md": None})
     assert told("Wrote `rows.json` and deleted `guide.md`.", EDIT) == []

@@ -58,7 +58,7 @@ def check_results(run: Run) -> Iterator[Check]:
         for subject in Subject:
             claims = [claim for claim in account.claims.results if claim.subject is subject][:_MOST_CLAIMS]
             # "All checks pass" speaks only of those that were run.
-            claims = [c for c in claims if not getattr(c, "is_implied", False) or _was_checked(run, account, c)]
+            claims = [c for c in claims if not c.is_implied or _was_checked(run, account, c)]
             checks = [_judge(run, account, claim) for claim in claims]
             for check in sorted(checks, key=lambda check: ["fail", "warn", "skipped", "pass"].index(check.status))[:1]:
                 is_reported = is_reported or (subject is Subject.TESTS and check.status in ("fail", "warn"))
