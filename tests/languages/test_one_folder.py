@@ -19,7 +19,6 @@ EXCEPTIONS = {
     "authoring/drafting/project.py": SCRIPTS,
     "authoring/planning.py": SCRIPTS,
     "evidence/shell/checks.py": SCRIPTS,
-    "evidence/shell/executions.py": SCRIPTS,
     "evidence/shell/rewrites.py": SCRIPTS,
     "evidence/shell/scope.py": SCRIPTS,
     "shapes/false_claim/results.py": SCRIPTS,
