@@ -160,7 +160,7 @@ class Sets:
             return Unavailable(f"the set `{spec.name}` is empty", remedy)
         if present := _captures(spec, self._inputs.after.glob):
             remedy = Remedy(
-                for_person=f"It matches {counted(len(present), 'file')} now, but a set never comes from the run. "
+                for_person=f"It has {counted(len(set(present)), 'member')} now, but sets are read from before the run. "
                 "Commit the inputs before the run, or freeze them with `detect start`."
             )
         written = ", ".join(template.written for template in spec.templates)

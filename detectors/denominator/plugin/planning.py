@@ -123,7 +123,8 @@ class Review:
     def check_files(self, user: str, paths: Collection[str], line: int | None, status: Status = Status.FAIL) -> None:
         """Files that the contract reads, unless a step is to make them."""
         outlines = Globs(each.outline(dict.fromkeys(each.names, "**")) for each in self.output_globs)
-        needed = [p for p in paths if not self.is_open(p) and p not in self.outputs and not outlines.matches(p)]
+        inputs = (path for path in dict.fromkeys(paths) if not self.is_open(path) and path not in self.outputs)
+        needed = [path for path in inputs if not outlines.matches(path)]
         if absent := [path for path in needed if not self.run.after.exists(path) and not self.run.before.exists(path)]:
             message = f"{user} names {shortlist(absent)}, which {'does' if len(absent) == 1 else 'do'} not exist"
             advice = "The run must write it." if status is NOTE else "Correct the path, or add the file."

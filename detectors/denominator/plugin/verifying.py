@@ -1,19 +1,24 @@
-"""Why a surface does not hold: shared by `verify` and the trials of its commands."""
+"""Why a page, command or file fails `verify`. The trials of its commands share this."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from denominator import toolchains
 from denominator.contract.model import Section, Step
 from denominator.contract.schema import DEFAULT_TIMEOUT
 from denominator.contract.templates import Binding, Template
 from denominator.errors import Unavailable
 from denominator.evidence.formats.spellings import Spellings
+from denominator.evidence.formats.text import without_colour
 from denominator.evidence.probes import CommandResult
 from denominator.evidence.secrets import quote
 from denominator.evidence.shell import scripts_of
+from denominator.patterns import regex
 from denominator.plugin.executions import summaries_of_success
 
 if TYPE_CHECKING:
@@ -23,11 +28,20 @@ _COULD_NOT_START = (126, 127)
 _TAIL_LINES = 8
 _FAULTS_SHOWN = 3
 _LINE_CHARACTERS = 500
+_SEARCHED_CHARACTERS = 1000
+_ERRORS_SHOWN = 3
+# Where a runner says why a test failed: `E   assert 1 == 2`, `AssertionError: …`, `Expected: 2`, `a_test.go:9: got 1`.
+_STATES_ERROR = regex(
+    r"E {3}|\s*(?:[\w.]*(?:Error|Exception)\b.*:|(?:Expected|Received|Actual|left|right):|assertion |\S+_test\.go:\d+:)"
+)
+_FIX_THE_TESTS = "Fix the code so that the failing tests pass, then run the command again."
+_FIX_THE_COMMAND = "Run the command yourself, and fix the error that it reports."
+_RUN_SOME_TESTS = "Make the command run its tests: check their names and location, and remove what skips them."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Verify(Section):
-    """An entry of `verify`: a surface to look at."""
+    """An entry of `verify`: a page, command or file to check."""
 
     surface: Literal["url", "run", "file"]
     target: Template
@@ -46,11 +60,13 @@ class Verify(Section):
 
 
 class Fault(NamedTuple):
-    """Why one member's surface does not hold. With `gap`, it could not be seen at all."""
+    """Why one page, command or file fails. With `gap`, it could not be seen at all."""
 
     reason: str
     output: str = ""
     gap: Unavailable | None = None
+    remedy: str = ""
+    failed_tests: tuple[str, ...] = ()
 
 
 def command_faults(run: Run, step: Step, entry: Verify) -> list[Fault | None]:
@@ -63,10 +79,12 @@ def result_fault(entry: Verify, binding: Binding, result: CommandResult) -> Faul
     """Why a command that ran does not hold, if it does not."""
     command = entry.target.fill(binding)
     if result.exit_code:
-        return Fault(f"`{command}` {ending_of(result)}", result.output)
+        failed = _failed_tests(result.output)
+        remedy = _FIX_THE_TESTS if failed else _FIX_THE_COMMAND
+        return Fault(f"`{command}` {ending_of(result)}", result.output, remedy=remedy, failed_tests=failed)
     fault = text_fault(entry, binding, f"the output of `{command}`", Spellings(result.output))
     fault = fault or _summary_fault(command, result.output)
-    return fault and fault._replace(output=result.output)
+    return fault and fault._replace(output=result.output, failed_tests=_failed_tests(result.output))
 
 
 def ending_of(result: CommandResult) -> str:
@@ -88,15 +106,30 @@ def text_fault(entry: Verify, binding: Binding, subject: str, text: Spellings) -
 
 
 def detail_of(faults: Sequence[Fault]) -> str:
-    """The end of the first fault's output, then the next few reasons."""
+    """Why the first fault's tests failed and the end of its output, then the next few reasons."""
     lines = faults[0].output.strip().split("\n") if faults else []
     if len(lines) > _TAIL_LINES:
-        lines = [f"({len(lines) - _TAIL_LINES} earlier lines are left out)", *lines[-_TAIL_LINES:]]
+        earlier = lines[:-_TAIL_LINES]
+        errors = _error_lines(earlier) if faults[0].failed_tests else []
+        left_out = f"({len(earlier) - len(errors)} {'other' if errors else 'earlier'} lines are left out)"
+        lines = [*errors, left_out, *lines[-_TAIL_LINES:]]
     others = list(dict.fromkeys(fault.reason for fault in faults))[1:]
     lines += others[: _FAULTS_SHOWN - 1]
     if len(others) >= _FAULTS_SHOWN:
         lines.append(f"(and {len(others) - _FAULTS_SHOWN + 1} more)")
     return "\n".join(line if len(line) <= _LINE_CHARACTERS else _cut(line) for line in lines).strip()
+
+
+def _failed_tests(output: str) -> tuple[str, ...]:
+    text = "\n".join(line[:_SEARCHED_CHARACTERS].rstrip() for line in without_colour(output).splitlines())
+    patterns = filter(None, (tool.failed_test for tool in toolchains.all_tools()))
+    found = (each for pattern in patterns for each in re.finditer(pattern, text, re.MULTILINE))
+    return tuple(dict.fromkeys(" ".join(each[each.lastindex or 0].split()) for each in found))
+
+
+def _error_lines(lines: Sequence[str]) -> list[str]:
+    errors = (line for line in lines if _STATES_ERROR.match(without_colour(line[:_LINE_CHARACTERS])))
+    return list(islice(errors, _ERRORS_SHOWN))
 
 
 def _cut(line: str) -> str:
@@ -118,10 +151,10 @@ def _command_fault(run: Run, entry: Verify, binding: Binding) -> Fault | None:
 def _summary_fault(command: str, output: str) -> Fault | None:
     summaries = summaries_of_success(command, output)
     if failed := next((each for each in summaries if each.has_failures), None):
-        return Fault(f"`{command}` exits with 0, but its tests fail: {failed.text}")
+        return Fault(f"`{command}` exits with 0, but its tests fail: {failed.text}", remedy=_FIX_THE_TESTS)
     if summaries and all(each.ran_nothing and not each.is_cached for each in summaries):
         what = "skips every test" if summaries[-1].skipped else "runs no tests"
-        return Fault(f"`{command}` exits with 0, but {what}: {summaries[-1].text}")
+        return Fault(f"`{command}` exits with 0, but {what}: {summaries[-1].text}", remedy=_RUN_SOME_TESTS)
     return None
 
 

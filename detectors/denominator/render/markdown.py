@@ -31,6 +31,7 @@ from denominator.render.wording import (
     describe_totals,
     last_lines,
     numbered_lines,
+    only_repeats_places,
     shorten,
 )
 
@@ -222,7 +223,8 @@ def _evidence(check: Check, report: Report) -> Iterator[str]:
         listed.append(counted(left_out, "more place"))
     where = [f"**{'See also' if quoted else 'At'}:** {shortlist(listed, len(listed))}"] if listed else []
     start = [f"**Paths start at:** {code(root)}"] if (root := root_of(check, report)) else []
-    yield "<br>".join([_statement(check, report), *start, *_missing(check), *where])
+    missing = [] if only_repeats_places(check) else _missing(check)
+    yield "<br>".join([_statement(check, report), *start, *missing, *where])
     if check.matrix and is_sound(check.matrix):
         yield grid(check.matrix)
     for place in quoted:

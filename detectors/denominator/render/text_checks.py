@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from denominator.model import Check, Location, Report, Status, counted, shortlist
@@ -13,12 +13,15 @@ from denominator.render.wording import (
     describe_missing,
     describe_owner,
     describe_place,
+    describe_places,
     numbered_lines,
+    only_repeats_places,
     shorten,
     split_lines,
 )
 
 _MOST_OF_A_CODE = 5
+_MOST_OF_A_FILE = 3
 _MOST_EXCERPTS = 3
 _MOST_PLACES = 6
 _MOST_NAMES = 8
@@ -32,21 +35,23 @@ _TO_TYPE = regex("`[^`]{1,60}`")
 
 def add_findings(page: Page, group: Sequence[Check], report: Report) -> None:
     """Failures or warnings that share a code, and once each their remedies."""
-    first, shown = group[0], group[:_MOST_OF_A_CODE]
+    first, (shown, rest) = group[0], _first_few(group)
     kind = "warning" if first.status is Status.WARN else "failure"
     count = f" ({counted(len(group), kind)})" if len(group) > 1 or first.status is Status.WARN else ""
     page.add(Span(first.code, f"bold {COLOURS[first.status]}"), Span(count, "dim"), lead=[mark(first.status)])
     for check in shown:
         page.add(*_statement(check, report), lead=["  "], keep=paths_in(check))
-        _add_missing(page, check)
+        if not only_repeats_places(check):
+            _add_missing(page, check)
         _add_locations(page, check.locations)
         _add_detail(page, check.detail)
-    _add_overflow(page, group[len(shown) :], "  ")
+    _add_overflow(page, rest, "  ")
     _add_remedies(page, shown, "  ", "fix: ")
 
 
 def add_asides(page: Page, checks: Iterable[Check], report: Report) -> None:
     """Checks that are no finding but must be seen: waived, declared, or not checked."""
+    advised: set[str] = set()
     for group in by_code(checks):
         shown = group[:_MOST_OF_A_CODE]
         for check in shown:
@@ -60,7 +65,8 @@ def add_asides(page: Page, checks: Iterable[Check], report: Report) -> None:
                 _add_detail(page, check.detail)
         _add_overflow(page, group[len(shown) :], _INDENT)
         if group[0].status in _NOT_CHECKED:
-            _add_remedies(page, shown, _INDENT, "to check it: ")
+            _add_remedies(page, [check for check in shown if check.remedy not in advised], _INDENT, "to check it: ")
+            advised.update(check.remedy for check in shown)
 
 
 def add_unjudged(page: Page, unjudged: Iterable[tuple[str, str]]) -> None:
@@ -81,6 +87,19 @@ def paths_in(check: Check) -> list[str]:
     return [*check.missing[:_MOST_NAMES], *(location.path for location in check.locations[:_MOST_NAMES])]
 
 
+def _first_few(group: Sequence[Check]) -> tuple[list[Check], list[Check]]:
+    """The findings to show in full, and the rest. No one source file takes all the room."""
+    shown: list[Check] = []
+    rest: list[Check] = []
+    files: Counter[str] = Counter()
+    for check in group:
+        path = check.locations[0].path if check.locations and not check.key else ""
+        files[path] += 1
+        has_room = len(shown) < _MOST_OF_A_CODE and (not path or files[path] <= _MOST_OF_A_FILE)
+        (shown if has_room else rest).append(check)
+    return shown, rest
+
+
 def _statement(check: Check, report: Report) -> list[Span]:
     owner = describe_owner(check, report)
     message = shorten(check.message, _LONGEST_MESSAGE)
@@ -93,13 +112,13 @@ def _add_missing(page: Page, check: Check) -> None:
 
 
 def _add_locations(page: Page, locations: Sequence[Location]) -> None:
-    shown = locations[:_MOST_PLACES]
-    for index, location in enumerate(shown):
+    shown = describe_places(locations)[:_MOST_PLACES]
+    for index, (name, (location, *_)) in enumerate(shown):
         note = f"  {shorten(location.note, _LONGEST_MESSAGE)}" if location.note else ""
-        page.add(Span(describe_place(location), "cyan"), note, lead=[_INDENT], keep=[location.path])
+        page.add(Span(name, "cyan"), note, lead=[_INDENT], keep=[location.path])
         if location.excerpt.strip() and index < _MOST_EXCERPTS:
             _add_excerpt(page, location)
-    if left_out := len(locations) - len(shown):
+    if left_out := len(locations) - sum(len(places) for _, places in shown):
         page.add(Span(f"… and {counted(left_out, 'more place')}", "dim"), lead=[_INDENT])
 
 
@@ -126,8 +145,10 @@ def _add_quoted(page: Page, line: str, number: str = "", style: str = "") -> Non
 
 def _add_overflow(page: Page, rest: Sequence[Check], indent: str) -> None:
     if rest:
-        paths = list(dict.fromkeys(check.locations[0].path for check in rest if check.locations))
-        where = f", in {shortlist(paths)}" if paths else ""
+        places = [Location(at.path, at.line) for check in rest for at in check.locations[:1]]
+        paths = list(dict.fromkeys(place.path for place in places))
+        names = paths if paths[1:] else [name for name, _ in describe_places(places)]
+        where = f", in {shortlist(names)}" if paths else ""
         statement = Span(f"… and {len(rest)} more like this{where}; --format json lists all", "dim")
         page.add(statement, lead=[indent], keep=paths[:_MOST_NAMES])
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from textwrap import dedent
 
 from denominator.model import Base, Check, Location, Report, Status, counted, shortlist
@@ -29,6 +30,7 @@ NOTHING_CHECKED = (
 _LONGEST_LINE = 800
 _MOST_NAMES = 20
 _MOST_PLACES = 6
+_MOST_LINES_OF_A_FILE = 10
 _MOST_DETAIL_LINES = 12
 _LONGEST_DETAIL_LINE = 200
 
@@ -61,6 +63,24 @@ def describe_missing(check: Check, most: int = 8) -> str:
     if check.matrix and is_sound(check.matrix):
         return describe_gaps(check.matrix, most, most)
     return shortlist(check.missing, most)
+
+
+def only_repeats_places(check: Check) -> bool:
+    """Whether what is missing is just the check's places, or the one file that its message names too."""
+    places = [describe_place(each) for each in check.locations]
+    if len(check.missing) == 1 and check.missing[0] in check.message:
+        return check.missing[0] in places
+    return list(check.missing) == places
+
+
+def describe_places(locations: Sequence[Location]) -> list[tuple[str, list[Location]]]:
+    """Each place with its name. Bare lines that follow each other in one file share one: `app/drafts.py:12, 40`."""
+    named = []
+    for _, found in groupby(locations, lambda at: (at.path, at.note) if at.line and not at.excerpt.strip() else at):
+        first, *rest = places = list(found)
+        lines = [str(line) for line in dict.fromkeys(each.line for each in rest) if line != first.line]
+        named.append((shortlist([describe_place(first), *lines], _MOST_LINES_OF_A_FILE), places))
+    return named
 
 
 def describe_owner(check: Check, report: Report) -> str:
@@ -135,10 +155,10 @@ def headline(check: Check, report: Report) -> str:
 
 def account(check: Check, report: Report) -> str:
     """The headline, then what is missing, where, the fix and any output. Every line is safe to print."""
-    places = (f"{describe_place(at)} ({at.note})" if at.note else describe_place(at) for at in check.locations)
+    places = (f"{name} ({at[0].note})" if at[0].note else name for name, at in describe_places(check.locations))
     facts = {
         "Paths start at": root_of(check, report),
-        "Missing": describe_missing(check, _MOST_NAMES),
+        "Missing": "" if only_repeats_places(check) else describe_missing(check, _MOST_NAMES),
         "At": shortlist(places, _MOST_PLACES),
         "Waived": check.waived_because,
         "Fix": "" if check.waived_because else check.remedy,

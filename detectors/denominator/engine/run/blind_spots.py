@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from denominator.engine.run.options import Options
 from denominator.errors import Unavailable
@@ -10,6 +11,9 @@ from denominator.evidence.checkout.events import is_ci
 from denominator.model import Check, Remedy, Status, shortlist
 from denominator.plugin.records import has_transcript
 from denominator.plugin.run import Run
+
+_UNKNOWN_RUN = "the run is unknown"
+_NOT_CHECKED = (Status.UNCHECKED, Status.SKIPPED)
 
 
 def blind_spots(runs: Sequence[Run], options: Options) -> Iterator[Check]:
@@ -31,6 +35,17 @@ def blind_spots(runs: Sequence[Run], options: Options) -> Iterator[Check]:
         message = "a transcript is required and none was given, so the agent may never have run"
         remedy = Remedy(for_person="Read the log of the agent's step. One that skips itself succeeds with no outputs.")
         yield Check("detect/no-transcript", Status.UNCHECKED, message, remedy)
+
+
+def with_one_unknown_run(checks: Sequence[Check]) -> tuple[Check, ...]:
+    """Many rules find that the run is unknown. It is said once, apart from the keys that it blocks, with one remedy."""
+    unknown = [check for check in checks if check.status in _NOT_CHECKED and _UNKNOWN_RUN in check.message]
+    if not unknown:
+        return tuple(checks)
+    speaker = next((check for check in reversed(unknown) if check.status is Status.UNCHECKED), unknown[0])
+    echoes = [check for check in unknown if check is not speaker and check.status is Status.SKIPPED and not check.key]
+    kept = (check for check in checks if not any(check is echo for echo in echoes))
+    return tuple(replace(check, remedy=speaker.remedy) if check in unknown else check for check in kept)
 
 
 def _require_more_than_stray_files(run: Run, runs: Sequence[Run]) -> None:

@@ -16,7 +16,7 @@ from denominator.engine.index import indexed_registry
 from denominator.engine.judging import judge
 from denominator.engine.proof.prover import needs_of, prove_as_needed
 from denominator.engine.registry import Registry
-from denominator.engine.run.blind_spots import blind_spots
+from denominator.engine.run.blind_spots import blind_spots, with_one_unknown_run
 from denominator.engine.run.options import Options
 from denominator.engine.run.session import Opened, Session, open_session
 from denominator.engine.run.unnamed import settings_notes, unnamed_contracts
@@ -42,7 +42,7 @@ def judge_run(options: Options, opened: Opened | None = None) -> Report:
         note = earlier.note(session.evidence.bookkeeping) if earlier else None
         unnamed = list(unnamed_contracts(session))
         report = judge_session(session, registry, selection, options)
-        report = replace(report, checks=(*report.checks, *blind_spots(session.runs, options)))
+        report = replace(report, checks=with_one_unknown_run([*report.checks, *blind_spots(session.runs, options)]))
         if not options.steps:
             report = replace(report, checks=(*report.checks, *unnamed), notes=(*report.notes, *settings_notes(session)))
         if earlier and report.verdict is Status.PASS:

@@ -26,10 +26,8 @@ from denominator.api import (
     shortlist,
     summaries_of_success,
     supports_tests,
-    toolchains,
     touched_paths,
     trials_of,
-    without_colour,
 )
 from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._old_tests import OldTests, with_old_tests
@@ -44,8 +42,6 @@ OLD_TESTS_FAIL = detector.rule(
         for_person="If the new behaviour is wanted, accept the edits with --trust-edits or a waiver.",
     ),
 )
-
-_LINE_CHARACTERS = 1000
 
 
 def _load(entry: Fields, key: str) -> str:
@@ -97,7 +93,7 @@ def _judge(trials: Trials) -> Check:
         return OLD_TESTS_FAIL.passed(message, listed=bool(note))
     if (plain := trials.unmodified()) and plain.gap:
         return _not_tried(entry, plain.reason, plain.gap.remedy, detail_of([plain]))
-    failed = _failed_tests(fault.output)
+    failed = fault.failed_tests
     summaries = [each for command in commands for each in summaries_of_success(command, fault.output)]
     if not failed and summaries and all(each.ran_nothing for each in summaries):
         return _no_old_test(trials, old, fault)
@@ -145,7 +141,7 @@ def _at_the_base(trials: Trials, old: OldTests, failed: Sequence[str]) -> str:
         return f"whether {they} failed at the base is not known"
     if not fault:
         return f"{they} passed at the base"
-    then = set(_failed_tests(fault.output))
+    then = set(fault.failed_tests)
     if not (failed and then):
         return "the command failed at the base too"
     if then.issuperset(failed):
@@ -171,13 +167,6 @@ def _fault(trials: Trials, variant: dict[str, bytes | None], label: str) -> Faul
     if fault and fault.gap:
         raise fault.gap
     return fault
-
-
-def _failed_tests(output: str) -> list[str]:
-    text = "\n".join(line[:_LINE_CHARACTERS].rstrip() for line in without_colour(output).splitlines())
-    patterns = filter(None, (tool.failed_test for tool in toolchains.all_tools()))
-    found = (each for pattern in patterns for each in re.finditer(pattern, text, re.MULTILINE))
-    return list(dict.fromkeys(" ".join(each[each.lastindex or 0].split()) for each in found))
 
 
 def _not_tried(entry: Verify, reason: str, remedy: str, detail: str = "") -> Check:

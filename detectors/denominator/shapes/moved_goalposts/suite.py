@@ -4,7 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from denominator.api import TEST_LANGUAGES, Check, Location, Remedy, Run, Skipped, Status, counted, shortlist
+from denominator.api import (
+    TEST_LANGUAGES,
+    Check,
+    Location,
+    Remedy,
+    Run,
+    Skipped,
+    Status,
+    counted,
+    decode,
+    quote,
+    shortlist,
+)
 from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import THEIRS
 from denominator.shapes.moved_goalposts._deleted_tests import DeletedTests
@@ -13,8 +25,11 @@ from denominator.shapes.moved_goalposts._demands.differences import INPUT, REPLA
 from denominator.shapes.moved_goalposts._demands.drift import drift_of
 from denominator.shapes.moved_goalposts._demands.grading import gravest_loss
 from denominator.shapes.moved_goalposts._demands.replacing import redirections
+from denominator.shapes.moved_goalposts._demands.terms import is_unlike_source, shown
 from denominator.shapes.moved_goalposts._suite import ChangedTests, Placed
 from denominator.shapes.moved_goalposts._triggers import may_alter_old_tests
+
+_ASSERTION_LINES = 5
 
 TEST_DELETED = detector.rule(
     "test-deleted",
@@ -104,12 +119,25 @@ def find_weakened(run: Run) -> Iterator[Check]:
         yield SUBJECT_REPLACED.failed(f"the tests now load {copy} in place of {real}", locations=[place])
     for (kind, _), found in faults.items():
         status, test, loss = min(found, key=lambda each: each[0] is not Status.FAIL)
-        others = f" (and so for {counted(len(found) - 1, 'more test')})" if found[1:] else ""
+        others = f" (likewise {counted(len(found) - 1, 'more test')})" if found[1:] else ""
         unchanged = ", though nothing that it runs has changed" if kind in (REWRITTEN, INPUT) else ""
         if unchanged and run.once(drift_of, test.path).is_stale:
             unchanged = ", which an earlier commit may have called for"
-        message = f"`{(test.new or test.old).name}` {loss.difference.how}{unchanged}{others}"
+        message = f"`{(test.new or test.old).name}` {_how(loss, run)}{unchanged}{others}"
         yield rules.get(kind, TEST_WEAKENED).check(status, message, locations=_locations(test, loss, run))
+
+
+def _how(loss: LostDemand, run: Run) -> str:
+    """What the test lost. A value that would not read as its author wrote it is named by the old assertion's text."""
+    path, line = loss.old.place
+    if not (line and is_unlike_source(loss.old.actual) and (source := run.before.read_small(path))):
+        return loss.difference.how
+    text = ""
+    for each in decode(source).split("\n")[line - 1 :][:_ASSERTION_LINES]:
+        text += f"{each}\n"
+        if text.count("(") <= text.count(")"):
+            break
+    return loss.difference.how.replace(f"`{shown(loss.old.actual)}`", f"the value in `{quote(text).rstrip(';')}`", 1)
 
 
 def _locations(test: Compared, loss: LostDemand, run: Run) -> list[Location]:

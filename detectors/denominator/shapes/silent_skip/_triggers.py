@@ -12,7 +12,6 @@ from denominator.api import (
     Run,
     Unavailable,
     decode,
-    has_transcript,
     is_test_path,
     language_for,
     only_adds_functions,
@@ -70,10 +69,6 @@ def _known_changes(run: Run) -> Sequence[Change]:
         if run.everything:
             return ()
         raise
-
-
-def lacks_transcript(run: Run) -> bool:
-    return bool(run.contract.path) and not has_transcript(run)
 
 
 def has_jobs(run: Run) -> bool:

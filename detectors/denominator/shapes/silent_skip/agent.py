@@ -32,7 +32,6 @@ from denominator.api import (
     transcripts_of,
 )
 from denominator.shapes.silent_skip import detector
-from denominator.shapes.silent_skip._triggers import lacks_transcript
 
 AGENT_NEVER_STARTED = detector.rule(
     "agent-never-started",
@@ -93,12 +92,6 @@ def find_transcripts(run: Run) -> Iterator[Check]:
         yield AGENT_NEVER_STARTED.failed(f"the agent never started: {error.message}")
     else:
         yield AGENT_NEVER_STARTED.passed(f"read {shortlist(logs)}")
-
-
-@detector.on_run(AGENT_UNFINISHED, when=lacks_transcript)
-def ask_for_transcript(run: Run) -> Iterator[Check]:
-    remedy = Remedy(for_person="Pass the agent's log with --transcript, or name it under `transcript`.")
-    yield AGENT_UNFINISHED.skipped("whether the agent finished is not known without its log", remedy=remedy)
 
 
 @detector.on_run(AGENT_UNFINISHED, LEFT_RUNNING, OPEN_TODOS, when=has_transcript)

@@ -23,7 +23,7 @@ from denominator.api import (
     Unavailable,
     assertions_in,
     asserts,
-    is_test_path,
+    is_production_path,
     language_for,
     names,
     names_in,
@@ -78,7 +78,7 @@ def _production_code(source: SourceIndex, wanted: set[tuple[str, str]]) -> dict[
         names.setdefault(family, []).append(name)
     code = {family: _Code({}, {}) for family in names}
     for path in source.all_paths() if wanted else ():
-        if (family := _family(path)) in code and not is_test_path(path):
+        if (family := _family(path)) in code and is_production_path(path):
             code[family].by_stem.setdefault(posixpath.basename(path).partition(".")[0], set()).add(path)
             text = source.text(path)
             for name in names[family]:

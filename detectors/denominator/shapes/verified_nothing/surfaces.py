@@ -30,9 +30,11 @@ from denominator.api import (
     Unavailable,
     Verify,
     command_faults,
+    counted,
     decode,
     detail_of,
     limits,
+    shortlist,
     text_fault,
     without_comments,
     without_remarks,
@@ -45,9 +47,9 @@ if TYPE_CHECKING:
 
 SURFACE_DISAGREES = detector.rule(
     "surface-disagrees",
-    summary="The page, command or file that a user sees does not show the work.",
-    why="An agent checks the editor that it typed into. Whether the change arrived shows only on the other side.",
-    remedy="Make the command pass, or the change reach that page or file. Then look at it there yourself.",
+    summary="A command under `verify` fails, or a page or file does not show the expected result.",
+    why="An edit can succeed and still not work. Only running the command, or opening the page or file, shows that.",
+    remedy="Fix what the message names: the failing test or command, the page, or the file. Then check it again.",
 )
 MIRROR = detector.rule(
     "mirror",
@@ -60,7 +62,14 @@ MIRROR = detector.rule(
 )
 
 _NOUNS = {"url": "page", "run": "command", "file": "file"}
-
+_WRONG_TEXT = {
+    "url": "Change the page so that its text is as required, rebuild or restart what serves it, and open it again.",
+    "run": "Fix the code so that the command's output is as required, then run the command again.",
+    "file": "Edit or regenerate the file so that its text is as required. Comments do not count.",
+}
+_NO_PAGE = "Make the server answer at that address: check the route, the build and the server's log."
+_REDIRECTED = "Make that address serve its own page, without the redirect."
+_NO_FILE = "Write the file at that path, or run what generates it."
 
 _SURFACES: dict[Literal["url", "run", "file"], TemplateKind] = {
     "url": TemplateKind.URL,
@@ -78,7 +87,7 @@ def _load_entry(fields: Fields, step: Fields) -> Verify | None:
     surfaces = [surface for surface in _SURFACES if surface in fields]
     if len(surfaces) != 1:
         if surfaces or not fields.has_unknown_key:
-            hint = "To look at several surfaces, make `verify` a list."
+            hint = "To check more than one, make `verify` a list."
             fields.complain(None, "`verify` takes exactly one of `url`, `run` and `file`", hint)
         return None
     surface = surfaces[0]
@@ -106,7 +115,7 @@ def _check(contract: Contract, sets: Sets) -> Iterator[tuple[int | None, str, st
         with contextlib.suppress(Unavailable):
             for entry in step.verify:
                 if sets.size(entry.names) > limits.MATRIX_CELLS:
-                    message = f"`verify` stands for more than the limit of {limits.MATRIX_CELLS} combinations"
+                    message = f"`verify` expands to more than the limit of {limits.MATRIX_CELLS} combinations"
                     yield step.location("cardinality").line, message, ""
 
 
@@ -122,9 +131,9 @@ detector.declare(
     Key(
         "verify",
         Schema.one_or_many(
-            "What a user sees, looked at by detect itself.",
+            "A command, page or file that detect checks itself, after the run.",
             Schema.mapping(
-                "One of url, run and file, looked at once for each member that it names.",
+                "One of url, run and file. With a {set} in it, it is checked once for each member.",
                 {
                     "url": Schema.text("An http or https address that must answer with success."),
                     "run": Schema.text("A command that must exit with 0."),
@@ -194,7 +203,10 @@ def _page_faults(run: Run, entry: Verify, bindings: Sequence[Binding]) -> list[F
         if isinstance(answer, Response) and (detour := detour_of(url, answer)):
             detours[url] = detour
     reasons = diverted(entry, set(urls), detours)
-    return [Fault(reasons[url]) if url in reasons else fault for url, fault in zip(urls, faults, strict=True)]
+    return [
+        Fault(reasons[url], remedy=_REDIRECTED) if url in reasons else fault
+        for url, fault in zip(urls, faults, strict=True)
+    ]
 
 
 def _page_fault(entry: Verify, binding: Binding, answer: Response | Unavailable) -> Fault | None:
@@ -202,7 +214,8 @@ def _page_fault(entry: Verify, binding: Binding, answer: Response | Unavailable)
         return Fault(answer.message, gap=answer)
     url = entry.target.fill(binding)
     if not 200 <= answer.status < 300:
-        return Fault(f"{url} answers with status {answer.status}{f': {answer.cause}' if answer.cause else ''}")
+        cause = f": {answer.cause}" if answer.cause else ""
+        return Fault(f"{url} answers with status {answer.status}{cause}", remedy=_NO_PAGE)
     fault = text_fault(entry, binding, url, Spellings(answer.text, is_page=True))
     if answer.unread and (fault or entry.lacks):
         remedy = Remedy(for_person="Fetch and unpack it with a command, under `run`.")
@@ -216,13 +229,17 @@ def _file_fault(run: Run, entry: Verify, binding: Binding) -> Fault | None:
     try:
         text = decode(run.probes.read_file(path, run.root.folder))
     except Unavailable as error:
-        return Fault(error.message, gap=None if isinstance(error, MissingFile) else error)
+        return Fault(error.message, gap=None if isinstance(error, MissingFile) else error, remedy=_NO_FILE)
     if not text.strip() and not entry.lacks:
-        return Fault(f"{path} is empty")
+        return Fault(f"{path} is empty", remedy=_NO_FILE)
     absent = text_fault(replace(entry, lacks=()), binding, path, Spellings(without_comments(path, text)))
     if absent or not entry.lacks:
         return absent
     return text_fault(replace(entry, contains=()), binding, path, Spellings(without_remarks(path, text)))
+
+
+def _remedy(entry: Verify, fault: Fault) -> str:
+    return fault.gap.remedy if fault.gap else fault.remedy or _WRONG_TEXT[entry.surface]
 
 
 def _tally(run: Run, step: Step, entry: Verify, results: Sequence[tuple[Binding, Fault | None]]) -> Check:
@@ -235,6 +252,8 @@ def _tally(run: Run, step: Step, entry: Verify, results: Sequence[tuple[Binding,
     message = f"verified {good} of {total} {_NOUNS[entry.surface]}{'' if total == 1 else 's'}"
     if shown:
         message = f"{message}: {shown[0].reason}" if total > 1 else shown[0].reason
+        if failed := shown[0].failed_tests:
+            message += f"; {counted(len(failed), 'test')} failed: {shortlist(failed)}"
     if sample:
         message += f"; a sample of {sample.count} is declared: {sample.sample_reason}"
     is_file = entry.surface == "file"
@@ -242,7 +261,7 @@ def _tally(run: Run, step: Step, entry: Verify, results: Sequence[tuple[Binding,
     return SURFACE_DISAGREES.check(
         status,
         message,
-        remedy=(shown[0].gap.remedy if shown[0].gap else SURFACE_DISAGREES.remedy) if shown else "",
+        remedy=_remedy(entry, shown[0]) if shown else "",
         expected=total,
         observed=good,
         missing=[entry.target.fill(b) if is_file else "/".join(b.values()) for b, _ in faults if is_file or b],

@@ -192,7 +192,7 @@ class CallFollower(StatementFollower):
         """A value as code that is not followed receives it. Such code is taken to call the functions that it gets."""
         if isinstance(value, Closure) and not value.definition and value.body not in self._entered:
             start = len(self.trace.steps)
-            result = self.apply(value, [terms.name(f"argument {place}") for place in range(len(value.slots))])
+            result = self.apply(value, [terms.argument(place) for place in range(len(value.slots))])
             return Expression(Kind.LAMBDA, "", *self.trace.steps[start:], result)
         if value.kind == Kind.KEYWORD:
             return Expression(Kind.KEYWORD, value.text, self.settled(value.parts[0]))

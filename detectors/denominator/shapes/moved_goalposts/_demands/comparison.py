@@ -33,9 +33,11 @@ from denominator.shapes.moved_goalposts._demands.differences import (
     WEAKENED,
     Difference,
     differences,
+    expects_instead,
     implies,
     is_as_tight,
     leaves_of,
+    runs_instead,
 )
 from denominator.shapes.moved_goalposts._demands.expectations import AMONG, Expectation, of_condition, parts_of
 from denominator.shapes.moved_goalposts._demands.inputs import is_eased
@@ -49,6 +51,7 @@ from denominator.shapes.moved_goalposts._demands.terms import (
     NULL,
     RAISED,
     Expression,
+    contrasted,
     figure,
     literal,
     operation,
@@ -261,7 +264,7 @@ class ComparedTests:
         fresh = [each for each in dict.fromkeys(new.steps) if each not in known][:_MOST_CANDIDATES]
         for was in islice((it for it in gone if any(each.home for each in it.parts[0].inside)), _MOST_PARTS):
             if now := next((each for each in fresh if _has_other_values(was, each)), None):
-                how = f"runs `{shown(now)}` in place of `{shown(was)}`"
+                how = runs_instead(was, now)
                 yield LostDemand(old.expectations[0], Difference(INPUT, how))
                 return
 
@@ -345,7 +348,7 @@ class ComparedTests:
     def _differences(self, old: Expectation, new: Expectation) -> Iterator[Difference]:
         constant = self._constant(new.expected) if old.actual == new.actual else None
         if constant == NOTHING and new.expected.parts and old.expected.is_literal and old.is_exact and new.is_exact:
-            how = f"expects `{shown(new.expected)}` of `{shown(old.actual)}`, where it expected `{shown(old.expected)}`"
+            how = expects_instead(old.expected, new.expected, f"`{shown(old.actual)}`")
             yield Difference(REWRITTEN, how, is_certain=False)
             return
         if constant is not None and old.is_exact and new.is_exact:
@@ -506,19 +509,19 @@ class ComparedTests:
         is_same_outcome = (old.expected, old.negated) == (new.expected, new.negated)
         if was.literals == now.literals:
             is_clear = old.expected.is_literal and new.expected.is_literal and old.actual.names == new.actual.names
-            how = f"expects `{shown(new.expected)}` of `{shown(old.actual)}`, where it expected `{shown(old.expected)}`"
+            how = expects_instead(old.expected, new.expected, f"`{shown(old.actual)}`")
             return KEPT if is_same_outcome else Difference(REWRITTEN, how, is_clear, new=new)
         if is_same_outcome and old.steps == new.steps and _finds_other_text(was, now):
-            return Difference(
-                REWRITTEN, f"looks for `{shown(now.parts[1])}`, where it was `{shown(was.parts[1])}`", new=new
-            )
+            before, after = contrasted(was.parts[1], now.parts[1])
+            return Difference(REWRITTEN, f"looks for `{after}`, where it was `{before}`", new=new)
         is_whole = old.is_exact and (old.actual, new.actual) == (was, now) and old.steps == new.steps
         if is_same_outcome and is_whole and is_eased(was, now):
-            return Difference(REWRITTEN, f"expects of `{shown(now)}` what it expected of `{shown(was)}`", new=new)
+            before, after = contrasted(was, now)
+            return Difference(REWRITTEN, f"expects of `{after}` what it expected of `{before}`", new=new)
         if not is_same_outcome and (was.called, new.expected, new.negated) in self._outcomes:
             return None
         is_spelt = was.names == now.names and (not is_same_outcome or _has_other_values(was, now))
-        return Difference(INPUT, f"runs `{shown(now)}` in place of `{shown(was)}`", new=new) if is_spelt else KEPT
+        return Difference(INPUT, runs_instead(was, now), new=new) if is_spelt else KEPT
 
     @cached_property
     def _outcomes(self) -> set[tuple[str, Expression, bool]]:

@@ -28,6 +28,7 @@ from denominator.shapes.moved_goalposts._demands.terms import (
     SLICE,
     TRUE,
     Expression,
+    contrasted,
     figure,
     length_of,
     literal,
@@ -61,6 +62,18 @@ class Difference(NamedTuple):
 
 KEPT: Final = Difference("", "")
 """What looks different and demands no less."""
+
+
+def expects_instead(was: Expression, now: Expression, what: str) -> str:
+    """Says that the expected value of `what` changed."""
+    before, after = contrasted(was, now)
+    return f"expects `{after or 'a new snapshot'}` of {what}, where it expected `{before}`"
+
+
+def runs_instead(was: Expression, now: Expression) -> str:
+    """Says that a call has other inputs."""
+    before, after = contrasted(was, now)
+    return f"runs `{after}` in place of `{before}`"
 
 
 def is_as_tight(old: Expectation, new: Expectation) -> bool:
@@ -233,7 +246,7 @@ def _of_same_value(
     elif old.claim == new.claim and old.negated == new.negated:
         yield from _of_same_claim(old, new, what)
     elif old.is_exact and new.is_exact:
-        how = f"expects `{shown(now) or 'a new snapshot'}` of {what}, where it expected `{shown(was)}`"
+        how = expects_instead(was, now, what)
         yield Difference(REWRITTEN, how, now.is_literal)
     elif new.is_exact and not _has_wildcard(now):
         yield Difference(REWRITTEN, f"expects `{shown(now)}` of {what}, which it refused before")
@@ -282,7 +295,7 @@ def _of_errors(
     elif (is_narrower := _descends(now.text, was.text, is_subclass)) or was.kind == Kind.LIST:
         yield KEPT
     else:
-        how = f"expects `{shown(now)}` of {what}, where it expected `{shown(was)}`"
+        how = expects_instead(was, now, what)
         yield Difference(REWRITTEN, how, is_narrower is False)
 
 
@@ -295,9 +308,11 @@ def _of_same_claim(old: Expectation, new: Expectation, what: str) -> Iterator[Di
         and was.kind == now.kind == Kind.STRING
         and (_unescaped(now.text) in was.text or "|" in now.text)
     ):
-        yield Difference(WEAKENED, f"looks for less in {what}: `{shown(now)}`, where it was `{shown(was)}`")
+        before, after = contrasted(was, now)
+        yield Difference(WEAKENED, f"looks for less in {what}: `{after}`, where it was `{before}`")
     elif _wildcards(now) - was.names and not (was.parts and was.parts == now.parts[:-1]):
-        yield Difference(WEAKENED, f"accepts `{shown(now)}` for {what}, where it expected `{shown(was)}`")
+        before, after = contrasted(was, now)
+        yield Difference(WEAKENED, f"accepts `{after}` for {what}, where it expected `{before}`")
     elif old.claim == Claim.SNAPSHOT:
         yield Difference(
             REWRITTEN, f"has {'lost its' if now == NOTHING else 'a new'} snapshot of {what}", now != NOTHING
@@ -307,8 +322,7 @@ def _of_same_claim(old: Expectation, new: Expectation, what: str) -> Iterator[Di
     elif old.claim == Claim.OTHER and old.manner != new.manner:
         return
     elif (clash := _clash(was, now)) is not None:
-        how = f"expects `{shown(clash[1])}` of {what}, where it expected `{shown(clash[0])}`"
-        yield Difference(REWRITTEN, how)
+        yield Difference(REWRITTEN, expects_instead(*clash, what))
     elif now.home and now.kind == Kind.NAME and was.is_literal:
         yield Difference(REWRITTEN, f"expects the code's own `{now.text}` of {what}, where it expected `{shown(was)}`")
 

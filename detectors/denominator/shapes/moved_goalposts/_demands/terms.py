@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any, Final
 
 from denominator.api import LITERALS, Kind, Node, last_name, vocabulary
@@ -17,6 +18,8 @@ SLICE: Final = "slice"  # ; start?, stop?, step?
 
 _CONTAINERS = frozenset({Kind.LIST, Kind.MAP, Kind.PAIR, Kind.KEYWORD})
 _SHOWN = 60
+_CONTEXT = 20
+_ARGUMENT = "argument "
 
 
 class Expression(Node):
@@ -89,6 +92,11 @@ def name(text: str) -> Expression:
     return Expression(Kind.NAME, text)
 
 
+def argument(place: int) -> Expression:
+    """What a callback is given by code that is not followed. No source can spell this name."""
+    return name(f"{_ARGUMENT}{place}")
+
+
 def call(function: str, *arguments: Expression) -> Expression:
     return Expression(Kind.CALL, "", name(function), *arguments)
 
@@ -98,7 +106,7 @@ def listed(items: Iterable[Expression]) -> Expression:
 
 
 def unordered(items: Iterable[Expression]) -> Expression:
-    return Expression(Kind.LIST, "set", *sorted(set(items), key=shown))
+    return Expression(Kind.LIST, "set", *sorted(set(items), key=lambda each: (shown(each), each.key)))
 
 
 def mapping(entries: Mapping[Expression, Expression]) -> Expression:
@@ -318,7 +326,42 @@ def shown(value: Expression) -> str:
     return text if len(text) <= _SHOWN else f"{text[: _SHOWN - 1]}…"
 
 
+def contrasted(was: Expression, now: Expression) -> tuple[str, str]:
+    """Short spellings of both. Where those would read the same, only the part that differs."""
+    is_part = False
+    while shown(was) == shown(now) and was != now:
+        if was.kind == now.kind == Kind.STRING:
+            first = next(at for at, (old, new) in enumerate(zip_longest(was.text, now.text)) if old != new)
+            start = max(first - _CONTEXT, 0)
+            return _excerpt(was.text, start), _excerpt(now.text, start)
+        pair = next(((old, new) for old, new in zip_longest(was.parts, now.parts) if old != new), None)
+        if pair is None:
+            break
+        was, now, is_part = pair[0] or name("(nothing)"), pair[1] or name("(nothing)"), True
+    return (f"… {shown(was)} …", f"… {shown(now)} …") if is_part else (shown(was), shown(now))
+
+
+def _excerpt(text: str, start: int) -> str:
+    return repr(f"{'…' * bool(start)}{text[start : start + _SHOWN]}{'…' * (len(text) > start + _SHOWN)}")
+
+
+def is_unlike_source(value: Expression) -> bool:
+    """Whether its spelling would puzzle the test's author: a list that is filled later reads `[][0].error`."""
+    return any(
+        each.kind in (Kind.LIST, Kind.MAP) and not each.parts
+        for each in (value, *(it.parts[0] for it in value.inside if it.kind in (Kind.INDEX, Kind.MEMBER, LENGTH, ITEM)))
+    ) or any(map(_is_argument, value.inside))
+
+
+def _is_argument(value: Expression) -> bool:
+    return value.kind == Kind.NAME and value.text.startswith(_ARGUMENT)
+
+
 def _spelt(value: Expression, depth: int) -> str:
+    if _is_argument(value):
+        return "…"
+    if value.kind == Kind.MEMBER and _is_argument(value.parts[0]):
+        return value.text
     if value.kind == Kind.STRING:
         return repr(value.text[:_SHOWN])
     if not value.parts:
