@@ -213,7 +213,7 @@ def test_route_auth(project):
         return {"api/routes/shop.py": "\n\n".join(parts)}
 
     project.begin(routes(), contract("route-auth"))
-    assert "stands for 2 handlers" in project.detect("plan").out
+    assert "matches 2 handlers" in project.detect("plan").out
 
     project.write(routes("a"))
     assert failures(project) == {("scope-drift/handler-lacks-call", None): (1, 2)}

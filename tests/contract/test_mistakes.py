@@ -29,7 +29,7 @@ MISTAKES = {
     "only settings": ("name: x\nsets: {x: [a]}\n", ":1: the contract declares nothing", "`steps:`"),
     "newer version": ("version: 2\nlands: tree\n", ":1: this release reads contracts of version 1", "Upgrade"),
     "misplaced contains": ("steps: {id: a, verify: {run: ls}, contains: x}\n", ":1: `contains` needs", "Indent"),
-    "unbound set": ("sets: {x: [a]}\n" + STEP + '    from: "{x}.md"\n', ":5: {x} has no member", "no set"),
+    "unbound set": ("sets: {x: [a]}\n" + STEP + '    from: "{x}.md"\n', ":5: the set {x} cannot be used", "no set"),
     "absolute path": ("steps: {id: a, produces: /srv/a.txt}\n", ":1: `/srv/a.txt` is an absolute", "relative"),
     "not a web address": ("steps: {id: a, verify: {url: 'file:///a'}}\n", ":1: `file:///a` is not", "`file`"),
     "unknown waiver": ("lands: tree\nwaive: {code: scope-drfit, reason: r}\n", ":2: no rule", "`scope-drift`"),
@@ -38,7 +38,7 @@ MISTAKES = {
     "member leaves root": ('sets: {x: ["../a"]}\nsteps: {id: a, produces: "{x}"}\n', ":2: the member", "except"),
     "huge matrix": (
         'sets: {x: {range: [1, 9999]}, y: {range: [1, 9999]}}\nsteps: {id: a, produces: "{x}/{y}"}\n',
-        ":2: `{x}/{y}` stands for 99980001",
+        ":2: `{x}/{y}` expands to 99980001",
         "Split",
     ),
 }

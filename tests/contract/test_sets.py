@@ -55,7 +55,7 @@ def test_an_empty_set_is_unchecked_unless_it_may_be_empty(project):
     project.begin(contract=contract('{glob: "in/{x}.md"}')).write({"in/a.md": "New\n"})
     outcome = project.judge()
     assert outcome.code == 3
-    assert "It matches 1 file now" in outcome.only("", "unchecked")["remedy"]
+    assert "It has 1 member now" in outcome.only("", "unchecked")["remedy"]
     project.write({"step.yaml": contract('{glob: "in/{x}.md", may_be_empty: true}')})
     assert project.judge("--trust-edits").code == 0
 
@@ -102,6 +102,6 @@ def test_a_start_gives_a_variable_in_a_set_its_value(
 ):
     project.begin(BASE, contract(declaration))
     monkeypatch.setenv("WHERE", value if is_set_at_the_start else "")
-    assert ("left open" not in project.detect("start").out) == is_set_at_the_start
+    assert ("is not known yet" not in project.detect("start").out) == is_set_at_the_start
     monkeypatch.setenv("WHERE", "elsewhere" if is_set_at_the_start else value)
     assert members(project.judge()) == wanted

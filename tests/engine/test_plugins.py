@@ -28,7 +28,7 @@ FAULTS = {
     "crashes on the real run": (JUDGE, f"{ON_THE_REAL_RUN} raise RuntimeError('boom')", "crashed: RuntimeError: boom"),
     "misspells its hook": ("def denominator_detector", "def denominator_detecter", "denominator_detecter"),
     "returns none": (HOOK, f"{HOOK}\n    return None", "returned no Detector"),
-    "gives no answer": (JUDGE, f"{ON_THE_REAL_RUN} return", "no detector gave an answer to `licence-header`"),
+    "gives no answer": (JUDGE, f"{ON_THE_REAL_RUN} return", "no detector checked `licence-header`"),
     "has a rule with no fixture": (
         '@detector.on_contract("licence-header", MISSING',
         f'{SECOND_RULE}@detector.on_contract("licence-header", MISSING, OTHER',

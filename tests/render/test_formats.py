@@ -149,7 +149,8 @@ def test_many_findings_of_one_code_are_counted_and_share_a_remedy():
 
 def test_long_evidence_says_what_was_cut():
     lines = "\n".join(f"line {number}" for number in range(30))
-    printed = text(replace(STUB, message="x" * 700, detail=lines, locations=(Location("a.py", 1, excerpt=lines),) * 9))
+    places = tuple(Location(f"{number}.py", 1, excerpt=lines) for number in range(9))
+    printed = text(replace(STUB, message="x" * 700, detail=lines, locations=places))
     for cut in ("100 more characters", "24 more lines", "3 more places", "18 earlier lines", "line 29"):
         assert cut in printed
 

@@ -65,10 +65,12 @@ def test_one_file_does_not_fill_a_report(project):
     assert text.count("test_calc.py") == 4
 
 
-def test_an_unknown_run_is_said_once(project):
-    project.begin({"a.py": "x = 1\n"})
-    checks = project.judge("--base", "HEAD").checks()
-    assert [check["code"] for check in checks if "the run is unknown" in check["message"]] == ["detect/unknown-run"]
+def test_an_unknown_run_has_one_remedy(project, monkeypatch):
+    monkeypatch.setenv("CI", "true")
+    project.begin({"a.py": "x = 1\n"}, "writes_to: a.py\n").git("checkout", "-q", "main")
+    unknown = [check for check in project.judge().checks() if "the run is unknown" in check["message"]]
+    assert [check["code"].partition("/")[0] for check in unknown] == ["wrong-target", "detect"]
+    assert unknown[0]["remedy"] == unknown[1]["remedy"]
 
 
 def test_a_plan_counts_an_input_once(project):
@@ -83,7 +85,7 @@ def test_a_plan_counts_an_input_once(project):
     ("expected", "old", "new"),
     [
         ("'" + "word " * 30 + "{}'", "apples", "plums"),
-        ("[" + "'a long item', " * 12 + "{}]", "1111", "1111, 2222"),
+        ("[" + "'a long item', " * 12 + "{}]", "1111, 3333", "2222"),
     ],
 )
 def test_long_expected_values_are_shown_where_they_differ(project, expected, old, new):

@@ -44,7 +44,7 @@ def _write(api: GitHubApi, pull: PullRequest, body: str, marker: str) -> str:
     # Anyone can paste the marker. `GET /user` refuses an app's token.
     author = field(api.query("query { viewer { login } }"), "viewer", "login") if marked else None
     if marked and not author:
-        raise ApiError("GitHub did not say whose the token is")
+        raise ApiError("GitHub did not say who owns the token")
     own = [each for each in marked if field(each, "user", "login") == author]
     # Two runs at once may each have made one.
     for twin in own[1:]:

@@ -94,7 +94,9 @@ class GitHubApi:
         if not self._root.startswith(("https://", "http://")):
             raise ApiError("GITHUB_API_URL holds no address", "Set it in the job's `env`.")
         if not _TOKEN.fullmatch(self._token):
-            raise ApiError("the input `token` holds characters that no token has", "Pass the token alone.")
+            raise ApiError(
+                "the input `token` contains characters that are not valid in a token", "Pass the token alone."
+            )
         headers = _HEADERS | ({"Authorization": f"Bearer {self._token}"} if self._token else {})
         data = None if payload is None else json.dumps(payload).encode()
         try:

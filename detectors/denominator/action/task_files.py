@@ -45,7 +45,7 @@ def with_issues(options: Options, api: GitHubApi, folder: Path) -> tuple[Options
         return replace(options, tasks=[*options.tasks, *paths]), []
     cause = "the pull request closes no issue" if pull else "the event has no pull request"
     remedy = "Write `Closes #NUMBER` in the description." if pull else ""
-    return options, [Check("detect/no-issue", Status.SKIPPED, f"{cause}, so no criteria are owed", remedy)]
+    return options, [Check("detect/no-issue", Status.SKIPPED, f"{cause}, so there are no criteria to check", remedy)]
 
 
 def _written(path: Path, text: str) -> str:

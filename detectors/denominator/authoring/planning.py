@@ -102,7 +102,7 @@ class OpenSets(Sets):
 
     def members(self, name: str) -> tuple[str, ...]:
         if name in self.waiting:
-            raise OpenSet(f"the set `{name}` is left open: {self.waiting[name]}")
+            raise OpenSet(f"the set `{name}` is not known yet: {self.waiting[name]}")
         return super().members(name)
 
 

@@ -13,7 +13,7 @@ from denominator.render import FORMATS
 
 _EXIT_CODES = """\
 exit codes:
-  0  everything held
+  0  every check passed
   1  a check failed
   2  bad usage or a bad contract
   3  nothing failed, but something could not be checked"""
@@ -61,7 +61,7 @@ class _Parser(argparse.ArgumentParser):
         super().__init__(prog, description=description, epilog=epilog, formatter_class=formatter, allow_abbrev=False)
         self.set_defaults(command=command)
         self.add_argument(
-            "-C", dest="folder", metavar="DIR", type=_folder, default=".", help="work as if started in DIR"
+            "-C", dest="folder", metavar="DIR", type=_folder, default=".", help="run as if started in DIR"
         )
 
     def error(self, message: str) -> NoReturn:
@@ -85,13 +85,18 @@ def _command_parser(name: str) -> _Parser:
 
 def _main_parser() -> _Parser:
     commands = "\n".join(f"  {name:9}{summary}" for name, (summary, _) in _COMMANDS.items())
-    description = "Check a coding agent's run against a contract."
+    description = "Check that a coding agent did its job: its changes, its claims, and a contract if there is one."
     parser = _Parser("judge", prog="detect", description=description, epilog=f"commands:\n{commands}\n\n{_EXIT_CODES}")
     parser.add_argument("--version", action="version", version=f"detect {__version__}")
     _judging(parser)
     parser.add_argument("--format", choices=FORMATS, default="text", help="what to print (default: text)")
     parser.add_argument(
-        "--output", action="append", default=[], type=_output, metavar="FORMAT=PATH", help="also write a report there"
+        "--output",
+        action="append",
+        default=[],
+        type=_output,
+        metavar="FORMAT=PATH",
+        help="also write the report to PATH",
     )
     return parser
 
@@ -102,25 +107,27 @@ def _contracts(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="FILE",
-        help="a file or a glob; may be repeated (default: step.yaml, if any)",
+        help="the contract's file, or a glob; may be repeated (default: step.yaml, if any)",
     )
 
 
 def _judging(parser: argparse.ArgumentParser) -> None:
     _contracts(parser)
-    parser.add_argument("--base", metavar="REF", help="the commit before the run")
-    parser.add_argument("--all", action="store_true", help="judge all source, not only what the run changed")
+    parser.add_argument("--base", metavar="REF", help="the commit from before the agent's work, to compare with")
+    parser.add_argument("--all", action="store_true", help="check every source file, not only what changed")
     parser.add_argument(
-        "--task", action="append", default=[], metavar="FILE", help="what was asked, in Markdown; may be repeated"
+        "--task", action="append", default=[], metavar="FILE", help="the issue or task, in Markdown; may be repeated"
     )
     parser.add_argument("--claims", metavar="FILE", help="what the agent says it did (default: its final message)")
     _records(parser)
     parser.add_argument(
-        "--step", action="append", default=[], metavar="ID", help="judge only this step; may be repeated"
+        "--step", action="append", default=[], metavar="ID", help="check only this step; may be repeated"
     )
-    parser.add_argument("--strict", action="store_true", help="let warnings fail")
-    parser.add_argument("--trust-edits", action="store_true", help="accept edits to what judges the run")
-    parser.add_argument("--no-exec", action="store_true", help="run no command and fetch no address")
+    parser.add_argument("--strict", action="store_true", help="treat warnings as failures")
+    parser.add_argument(
+        "--trust-edits", action="store_true", help="accept edits to tests, the contract and check settings"
+    )
+    parser.add_argument("--no-exec", action="store_true", help="do not run the contract's commands or fetch its URLs")
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
     _selecting(parser)
 
@@ -129,30 +136,35 @@ def _records(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--transcript", action="append", default=[], metavar="PATH", help="an agent's log; may be repeated"
     )
-    parser.add_argument("--jobs", metavar="JSON", help="GitHub's `steps` or `needs` context")
+    parser.add_argument("--jobs", metavar="JSON", help="GitHub Actions' `steps` or `needs` context, as JSON or a file")
     parser.add_argument(
         "--label", action="append", default=[], metavar="NAME", help="a label for `when` and `unless`; may be repeated"
     )
 
 
 def _selecting(parser: argparse.ArgumentParser) -> None:
-    for flag, purpose in (("--select", "use only these rules or detectors"), ("--ignore", "leave these out")):
+    for flag, purpose in (
+        ("--select", "use only these rules or detectors (groups of rules), separated by commas"),
+        ("--ignore", "leave out these rules or detectors"),
+    ):
         parser.add_argument(flag, action="extend", default=[], type=_codes, metavar="CODE", help=purpose)
 
 
 def _starting(parser: argparse.ArgumentParser) -> None:
     _contracts(parser)
     either = parser.add_mutually_exclusive_group()
-    either.add_argument("--fresh", action="store_true", help="begin anew, in place of resuming the open attempt")
+    either.add_argument("--fresh", action="store_true", help="take a new snapshot instead of resuming the open attempt")
     either.add_argument("--clear", action="store_true", help="end the open attempt")
-    either.add_argument("--session", action="store_true", help="as an agent's start hook, give its session a base")
-    parser.add_argument("--no-exec", action="store_true", help="run no command")
+    either.add_argument(
+        "--session", action="store_true", help="for an agent's start hook: take a snapshot for its session"
+    )
+    parser.add_argument("--no-exec", action="store_true", help="do not run the commands that list a set's members")
 
 
 def _judging_steps(parser: argparse.ArgumentParser) -> None:
     _contracts(parser)
     _records(parser)
-    parser.add_argument("--trust-edits", action="store_true", help="use the contract as it is now")
+    parser.add_argument("--trust-edits", action="store_true", help="use the edited contract, not its earlier copy")
     parser.add_argument("--no-exec", action="store_true", help="run none of the contract's commands")
 
 
@@ -165,8 +177,10 @@ def _stepping(parser: argparse.ArgumentParser) -> None:
 
 def _asking_next(parser: argparse.ArgumentParser) -> None:
     _judging_steps(parser)
-    parser.add_argument("--base", metavar="REF", help="the commit before the run")
-    parser.add_argument("--format", choices=("text", "agent"), default="text", help="the id, or what the step lacks")
+    parser.add_argument("--base", metavar="REF", help="the commit from before the agent's work, to compare with")
+    parser.add_argument(
+        "--format", choices=("text", "agent"), default="text", help="text: its id; agent: what it lacks"
+    )
 
 
 def _recalling(parser: argparse.ArgumentParser) -> None:
@@ -175,13 +189,15 @@ def _recalling(parser: argparse.ArgumentParser) -> None:
 
 def _hooking(parser: argparse.ArgumentParser) -> None:
     _judging(parser)
-    parser.add_argument("--reply", choices=("exit", "json"), help="refuse by exit code 2 (default), or in JSON")
+    parser.add_argument(
+        "--reply", choices=("exit", "json"), help="block the agent with exit code 2 (default), or in JSON"
+    )
     parser.set_defaults(folder=None)  # without -C, stdin names the folder
 
 
 def _drafting(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--job", action="store_true", help="draft a contract for one job, and no detect.yaml")
-    parser.add_argument("--from", dest="revision", metavar="REV", help="learn from a good past commit, or from A..B")
+    parser.add_argument("--from", dest="revision", metavar="REV", help="draft from a commit, or A..B, that did the job")
     parser.add_argument("--contract", metavar="FILE", help="where to write (default: step.yaml)")
     parser.add_argument("--force", action="store_true", help="replace the file if it exists")
     parser.add_argument("--stdout", action="store_true", help="print the draft, and write nothing")
@@ -191,7 +207,7 @@ def _installing(parser: argparse.ArgumentParser) -> None:
     targets = ("claude", "codex", "gemini", "cursor", "copilot", "github", "gitlab", "pre-commit")
     parser.add_argument("targets", nargs="+", choices=targets, metavar="TARGET", help=", ".join(targets))
     parser.add_argument("--dry-run", action="store_true", help="print the changes, and write nothing")
-    parser.add_argument("--remove", action="store_true", help="take detect out again")
+    parser.add_argument("--remove", action="store_true", help="remove what `detect install` added")
     parser.add_argument(
         "--source", metavar="REPO@REV", help="the repository that CI gets detect from (default: where pip got it)"
     )
@@ -199,7 +215,7 @@ def _installing(parser: argparse.ArgumentParser) -> None:
 
 def _planning(parser: argparse.ArgumentParser) -> None:
     _contracts(parser)
-    parser.add_argument("--base", metavar="REF", help="resolve the sets at this commit")
+    parser.add_argument("--base", metavar="REF", help="read the contract's sets from this commit")
     parser.add_argument("--format", choices=("text", "json"), default="text", help="what to print (default: text)")
     parser.add_argument("--no-exec", action="store_true", help="do not run the commands of `run` sets")
 
@@ -207,7 +223,7 @@ def _planning(parser: argparse.ArgumentParser) -> None:
 def _replaying(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("range", nargs="?", default="HEAD", metavar="RANGE", help="a commit, or A..B (default: HEAD)")
     parser.add_argument("-n", dest="count", type=_count, default=50, metavar="N", help="how many commits (default: 50)")
-    parser.add_argument("--any-size", action="store_true", help="also judge very large commits")
+    parser.add_argument("--any-size", action="store_true", help="also check very large commits")
     parser.add_argument("--format", choices=("text", "json"), default="text", help="what to print (default: text)")
     _selecting(parser)
 
@@ -246,17 +262,17 @@ def _output(text: str) -> tuple[str, str]:
 
 
 _COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None] | None]] = {
-    "install": ("Wire detect into agents, CI or pre-commit.", _installing),
-    "init": ("Draft a gate for every change, or a contract for one job.", _drafting),
+    "install": ("Add detect to an agent's hooks, to CI or to pre-commit.", _installing),
+    "init": ("Draft a contract for every pull request, or for one job.", _drafting),
     "plan": ("List what a contract expects, before the run.", _planning),
-    "start": ("Freeze the base before the run, and open an attempt.", _starting),
+    "start": ("Snapshot the project before the agent runs, and open an attempt.", _starting),
     "step": ("Run a command as one of the contract's steps, and record it.", _stepping),
     "next": ("Print the first step that is not done.", _asking_next),
     "history": ("Show past attempts, with their steps and reports.", _recalling),
     "hook": ('As an agent\'s Stop hook, refuse "done" while checks fail.', _hooking),
-    "replay": ("Judge past commits, and sum up what would have been refused.", _replaying),
-    "prove": ("Play every rule's RED fixture and its GREEN twin.", _selecting),
-    "explain": ("Print a rule's manual, or list the rules.", _explaining),
+    "replay": ("Check past commits, and show which would have failed.", _replaying),
+    "prove": ("Self-test: each rule must catch a bad example and pass a good one.", _selecting),
+    "explain": ("Explain a rule, or list the rules.", _explaining),
     "schema": ("Print the JSON Schema of a contract, or of detect.yaml.", _describing),
-    "demo": ("Watch a run of 34 of 210 get caught, in a temporary folder.", None),
+    "demo": ("Watch detect catch an unfinished job, in a temporary folder.", None),
 }

@@ -98,7 +98,7 @@ def _fields(stream: BinaryIO) -> Mapping[str, object]:
     except json.JSONDecodeError as error:
         raise UsageError(f"stdin is not JSON: {error.msg} (line {error.lineno}, column {error.colno})", _HINT) from None
     except (RecursionError, ValueError):
-        raise UsageError("stdin is nested too deeply, or holds too long a number", _HINT) from None
+        raise UsageError("stdin is nested too deeply, or holds a number that is too long", _HINT) from None
     if not isinstance(fields, dict):
         raise UsageError("stdin is not a JSON object", _HINT)
     return fields

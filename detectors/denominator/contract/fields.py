@@ -186,6 +186,6 @@ def _check(template: Template, key: str, sets: Collection[str], anywhere: bool) 
     for name in template.names:
         if name not in sets:
             usable = ", ".join(f"{{{known}}}" for known in sets) or "no set"
-            raise UsageError(f"{{{name}}} has no member to stand for in `{key}`", f"Here it can use {usable}.")
+            raise UsageError(f"the set {{{name}}} cannot be used in `{key}`", f"`{key}` can use {usable}.")
     if template.is_absolute and not anywhere:
         raise UsageError(f"`{template.written}` is an absolute path", "Write it relative to the root.")

@@ -80,7 +80,7 @@ def contract_schema(keys: Iterable[Key[Any]]) -> dict[str, Any]:
         "root": Schema.text("The folder that paths start from, relative to this file. Default: the git top level."),
         **_conditions("contract"),
         "sets": {
-            "description": "The denominators: named lists, resolved at the base and used as {name}.",
+            "description": "Named lists of what the job covers, read from before the run and used as {name}.",
             "type": "object",
             "propertyNames": {"pattern": f"^{SET_NAME}$", "title": "a name of letters, digits, _ and -"},
             "additionalProperties": _set(),
@@ -106,12 +106,12 @@ def _extended(schema: Mapping[str, Any], properties: Mapping[str, Any]) -> Mappi
 
 def _conditions(owner: str) -> dict[str, Any]:
     parts = {
-        "changed": Schema.texts("Globs. It holds if the run changed a file that matches."),
-        "label": Schema.texts("It holds if the pull request, or --label, has one of these labels."),
+        "changed": Schema.texts("Globs. True if the run changed a file that matches."),
+        "label": Schema.texts("True if the pull request, or --label, has one of these labels."),
     }
     return {
-        "when": Schema.mapping(f"The {owner} applies only if all of this holds.", parts),
-        "unless": Schema.mapping(f"The {owner} is skipped if all of this holds.", parts),
+        "when": Schema.mapping(f"The {owner} applies only if all of this is true.", parts),
+        "unless": Schema.mapping(f"The {owner} is skipped if all of this is true.", parts),
     }
 
 

@@ -106,7 +106,7 @@ class Sets:
             )
         except UsageError as error:
             raise Unavailable(
-                f"the set `{spec.name}` is left open: {error.message}", Remedy(for_person=error.hint)
+                f"the set `{spec.name}` is not known yet: {error.message}", Remedy(for_person=error.hint)
             ) from None
         return replace(spec, templates=templates, exceptions=exceptions)
 
@@ -212,7 +212,7 @@ def check_against_sets(contract: Contract, sets: Sets) -> None:
 
 def _unfit_members(template: Template, sets: Sets) -> Iterator[tuple[str, str]]:
     if sets.size(template.names) > limits.MATRIX_CELLS:
-        message = f"`{template.written}` stands for {sets.size(template.names)} combinations"
+        message = f"`{template.written}` expands to {sets.size(template.names)} combinations"
         yield f"{message}, more than the limit of {limits.MATRIX_CELLS}", SPLIT_THE_JOB
     for name in template.names:
         for member in sets.members(name):

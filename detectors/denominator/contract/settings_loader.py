@@ -22,20 +22,20 @@ from denominator.evidence.globs import Globs
 def settings_schema(codes: Collection[str] = ()) -> dict[str, Any]:
     """With `codes`, an editor can complete the names under `severity`."""
     severity = {
-        "description": "How grave a finding is, by its rule's code or its detector's name.",
+        "description": "The severity of a finding, by its rule's code or its detector's name.",
         "type": "object",
         "additionalProperties": Schema.choice("`fail`, `warn`, or `off` to leave the rule out.", "fail", "warn", "off"),
         **({"propertyNames": {"enum": sorted(codes)}} if codes else {}),
     }
     properties = {
         "contracts": Schema.texts("Paths or globs of the contracts that are always judged.", least=0),
-        "exclude": Schema.texts("Globs of the files that the source rules pass over.", least=0),
+        "exclude": Schema.texts("Globs of the files that the source rules ignore.", least=0),
         "severity": severity,
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Denominator settings",
-        **Schema.mapping("What holds for every judgement of this checkout.", properties),
+        **Schema.mapping("Settings for every run of detect in this checkout.", properties),
     }
 
 

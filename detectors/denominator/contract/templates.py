@@ -100,7 +100,7 @@ class Template:
         if self.kind is TemplateKind.COMMAND and Placeholder(name, Quoting.CODE) in self.parts and not is_plain(member):
             return "would be read as code"
         if not member.isascii() and _HALF_A_CHARACTER.search(member):
-            return "holds half of a character"
+            return "holds invalid Unicode"
         return "holds a control character" if "\0" in member or globs.CAPTURE in member else None
 
     @cached_property

@@ -73,7 +73,7 @@ def _ask_all(calls: Sequence[Call], trusted: Selection) -> list[Answer]:
 
 def _distrusted(calls: Sequence[Call], selection: Selection, unproven: Mapping[str, str]) -> list[Answer]:
     remedy = Remedy(
-        for_person="A rule is trusted only once it fails its RED fixture and passes its GREEN one. Run `detect prove`."
+        for_person="A rule is used only if it catches its bad example and passes its good one. Run `detect prove`."
     )
     return [
         placed(call, rule.unchecked(f"{rule.code} is unproven: {unproven[rule.code]}", remedy=remedy), is_own=False)
@@ -114,12 +114,12 @@ def _silences(
             rules = [rule for call in askers for rule in call.judge.rules]
             codes = [rule.code for rule in rules] or [f"{key}/unanswered"]
             if left_out := [code for code in codes if not selection.includes(code)]:
-                message = f"none of the rules in use has an answer to `{key}`"
+                message = f"the rules that check `{key}` are turned off"
                 is_off = left_out[0] in run.evidence.settings.off
                 way_in = "Turn the rule on in detect.yaml." if is_off else "Run without --select and --ignore."
                 check = Check(left_out[0], Status.SKIPPED, message, Remedy(for_person=way_in))
             else:
-                message = f"no detector gave an answer to `{key}`"
+                message = f"no detector checked `{key}`"
                 check = Check(codes[0], Status.UNCHECKED, message, Remedy(for_person="Run `detect prove`."))
             place = (section.location(key),)
             name = run.root.to_top(section.path)

@@ -40,4 +40,4 @@ class Inputs:
         if or_present or self._trust_edits:
             return real_content(path, self.after.read(path))
         remedy = Remedy(for_person="Commit it before the run, or freeze it with `detect start`.")
-        raise Unavailable(f"{path} is not in the base, and what is expected never comes from the run", remedy, path)
+        raise Unavailable(f"{path} is not in the base, and the run may not supply its own expectations", remedy, path)

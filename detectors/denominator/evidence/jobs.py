@@ -31,7 +31,7 @@ def read_jobs(given: str, folder: Path) -> dict[str, JobResult]:
             f"--jobs is not JSON: {error.msg} (line {error.lineno}, column {error.colno})", _HINT
         ) from None
     except (RecursionError, ValueError):
-        raise UsageError("--jobs is nested too deeply, or holds too long a number", _HINT) from None
+        raise UsageError("--jobs is nested too deeply, or holds a number that is too long", _HINT) from None
     if not isinstance(context, dict) or not all(isinstance(entry, dict) for entry in context.values()):
         raise UsageError("--jobs must be a JSON object with one object for each step or job", _HINT)
     return {name: _result(entry) for name, entry in context.items()}

@@ -117,7 +117,7 @@ def _matching(tree: Tree, handler: Handler, pattern: str, name: str) -> Iterator
         try:
             module = files.module(path)
             if module.unread:
-                raise Unparsable("its grammar cannot read it", module.unread[0][0])
+                raise Unparsable("the parser cannot read it", module.unread[0][0])
         except Unparsable as error:
             where = f" at line {error.line}" if error.line else ""
             raise Unavailable(f"{path} does not parse{where}: {error.message}", path=path) from None

@@ -90,7 +90,7 @@ def real_work(run: Run) -> list[Change]:
     """The run's work, less its marking of that work as done."""
     work = [change for change in run.work() if not all(is_ledger(run, path) for path in change.paths)]
     if run.base_is_guessed and not work:
-        message = "the run is unknown: the base is a guess, and only checklists or tasks differ from it"
+        message = "the run is unknown: no base was given, and only checklists or tasks differ from HEAD"
         raise Unavailable(message, Remedy(for_person="Pass --base, or run `detect start` before the run."))
     return work
 
@@ -133,7 +133,7 @@ def _task_files(run: Run) -> list[TaskFile]:
                 old = tasks_in(path, before)
             except Unavailable as error:
                 raise Unavailable(
-                    f"at the base, {error.message}", Remedy(for_person="Mend it before the run."), path
+                    f"at the base, {error.message}", Remedy(for_person="Fix it before the run."), path
                 ) from None
             if not tasks and not old:
                 raise Unavailable(f"{path} holds no tasks", f"Write it with `bd export -o {shlex.quote(path)}`.", path)

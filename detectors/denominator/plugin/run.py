@@ -79,7 +79,7 @@ class Run:
         bookkeeping = self.evidence.bookkeeping
         work = [each for each in self.changes() if not bookkeeping.issuperset(map(self.root.to_top, each.paths))]
         if self.base_is_guessed and not work:
-            message = "the run is unknown: the base is a guess, and only the contract or its records differ from it"
+            message = "the run is unknown: no base was given, and only the contract or its records differ from HEAD"
             raise Unavailable(message, Remedy(for_person="Pass --base, or run `detect start` before the run."))
         return work
 

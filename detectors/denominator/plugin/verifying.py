@@ -91,7 +91,7 @@ def ending_of(result: CommandResult) -> str:
     """How a failed command ended, as in `exits with 2`."""
     if result.timed_out:
         return "runs out of time"
-    return f"exits with {result.exit_code}" if result.exit_code > 0 else f"dies of signal {-result.exit_code}"
+    return f"exits with {result.exit_code}" if result.exit_code > 0 else f"is killed by signal {-result.exit_code}"
 
 
 def text_fault(entry: Verify, binding: Binding, subject: str, text: Spellings) -> Fault | None:

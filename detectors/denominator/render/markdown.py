@@ -82,7 +82,7 @@ def render_error(error: UsageError, room: int = _SUMMARY_BYTES) -> str:
     def blocks(share: float) -> Iterator[str]:
         yield f"## {_MARKS[Status.FAIL]} Nothing was checked"
         if isinstance(error, BadInput):
-            yield f"{counted(len(error.problems), 'problem')} must be mended first."
+            yield f"{counted(len(error.problems), 'problem')} must be fixed first."
             yield "\n".join(_bounded(error.problems, _problem, "problem", int(share * _LIST_BYTES), listing="`detect`"))
         else:
             # A hint may hold a command to copy, so it stays verbatim.

@@ -49,7 +49,7 @@ def _add_plan(page: Page, plan: Plan) -> None:
     page.add(Span(plan.name or plan.path, "bold"), Span(f" · {plan.path}" if plan.name else "", "dim"))
     page.add(Span(f"base: {plan.base}", "dim"))
     if plan.open_variables:
-        page.add(Span(f"not set, and left open: {', '.join(plan.open_variables)}", "dim"))
+        page.add(Span(f"not set, so not counted: {', '.join(plan.open_variables)}", "dim"))
     _add_section(page, "Sets", [(each.name, _set_lines(each)) for each in plan.sets])
     _add_section(page, "Steps", [(step.id, _step_lines(step)) for step in plan.steps])
     _add_section(page, "The run", [(term.key, _words(term, named=False)) for term in plan.terms])

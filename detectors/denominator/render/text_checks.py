@@ -113,11 +113,14 @@ def _add_missing(page: Page, check: Check) -> None:
 
 def _add_locations(page: Page, locations: Sequence[Location]) -> None:
     shown = describe_places(locations)[:_MOST_PLACES]
-    for index, (name, (location, *_)) in enumerate(shown):
+    room = _MOST_EXCERPTS
+    for name, places in shown:
+        location = places[0]
         note = f"  {shorten(location.note, _LONGEST_MESSAGE)}" if location.note else ""
         page.add(Span(name, "cyan"), note, lead=[_INDENT], keep=[location.path])
-        if location.excerpt.strip() and index < _MOST_EXCERPTS:
-            _add_excerpt(page, location)
+        for place in [each for each in places[:room] if each.excerpt.strip()]:
+            _add_excerpt(page, place)
+        room = max(room - len(places), 0)
     if left_out := len(locations) - sum(len(places) for _, places in shown):
         page.add(Span(f"… and {counted(left_out, 'more place')}", "dim"), lead=[_INDENT])
 

@@ -74,13 +74,17 @@ def only_repeats_places(check: Check) -> bool:
 
 
 def describe_places(locations: Sequence[Location]) -> list[tuple[str, list[Location]]]:
-    """Each place with its name. Bare lines that follow each other in one file share one: `app/drafts.py:12, 40`."""
+    """Each place with its name. Lines that follow each other in one file share one: `app/drafts.py:12, 40`."""
     named = []
-    for _, found in groupby(locations, lambda at: (at.path, at.note) if at.line and not at.excerpt.strip() else at):
+    for _, found in groupby(locations, _sharing_key):
         first, *rest = places = list(found)
         lines = [str(line) for line in dict.fromkeys(each.line for each in rest) if line != first.line]
         named.append((shortlist([describe_place(first), *lines], _MOST_LINES_OF_A_FILE), places))
     return named
+
+
+def _sharing_key(place: Location) -> object:
+    return (place.path, place.note) if place.line else object()
 
 
 def describe_owner(check: Check, report: Report) -> str:

@@ -171,7 +171,7 @@ def analyse(path: str, data: bytes, keys: Sequence[str], *, keeps: bool = True) 
     except RecursionError:
         return Reading({}, _TOO_DEEP)
     except MemoryError:
-        return Reading({}, "it is too large to analyse in the memory at hand")
+        return Reading({}, "it is too large to analyse in the available memory")
     except Exception as error:
         if os.environ.get("DETECT_DEBUG"):
             raise

@@ -103,7 +103,7 @@ class SourceIndex:
             unjudged = tuple((path, reason) for path, reason in self._survey.items() if reason)
         except Unavailable:
             return 0, ()
-        gaps = {path: f"judged but for line {gap.line}, which its grammar cannot read" for path, gap in self._gaps()}
+        gaps = {path: f"judged except for line {gap.line}, which the parser cannot read" for path, gap in self._gaps()}
         return len(self._survey) - len(unjudged), (*unjudged, *gaps.items())
 
     def _gaps(self) -> list[tuple[str, Gap]]:

@@ -1,4 +1,4 @@
-"""The files that the source rules pass over."""
+"""The files that the source rules ignore."""
 
 from __future__ import annotations
 

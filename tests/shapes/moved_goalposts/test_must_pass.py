@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from denominator.shapes.moved_goalposts.must_pass import _failed_tests
+from denominator.plugin.verifying import _failed_tests
 from support.samples import sample
 
 PYTHON = shlex.quote(sys.executable)
@@ -86,7 +86,7 @@ def test_new_dependencies_and_a_shipped_testing_module_stay(project):
 
 def test_the_first_tests_of_a_project(project):
     project.begin({"calc.py": ADD}, contract(PYTEST)).write({"test_calc.py": suite(add="add(2, 3) == 5")})
-    assert "no old test" in judged(project, "pass")["message"]
+    assert "none of the old tests" in judged(project, "pass")["message"]
 
 
 def test_a_command_that_picks_only_new_tests_is_unchecked(project):
@@ -134,7 +134,7 @@ def test_nodes_own_runner(project):
 def test_failed_tests_are_named_from_real_output(command, names):
     runs = json.loads(sample("runner-output/rec-runs.json").read_text()).values()
     output = next(each["output"] for each in runs if each["command"].startswith(command) and each["exit_code"])
-    assert _failed_tests(output) == names
+    assert list(_failed_tests(output)) == names
 
 
 @pytest.mark.parametrize(
@@ -151,7 +151,7 @@ def test_failed_tests_are_named_from_real_output(command, names):
     ],
 )
 def test_failed_tests_are_named(output, name):
-    assert _failed_tests(output) == [name]
+    assert list(_failed_tests(output)) == [name]
 
 
 def test_it_needs_a_command(project):

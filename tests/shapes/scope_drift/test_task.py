@@ -81,7 +81,7 @@ def test_that_the_checks_pass_is_owed_a_tick_and_no_file(worked):
     worked.write({"../task.md": "- [ ] All existing tests pass\n" + TASK})
     rest = FIRST + SECOND + "`test_discount`\n"
     outcome = worked.write({"../claims.md": rest + "- [x] All existing tests pass: `make check`"}).judge(*BOTH)
-    assert "1 that only a tick vouches for" in outcome.only(UNMET, "pass")["message"]
+    assert "1 ticked without evidence" in outcome.only(UNMET, "pass")["message"]
     assert (outcome.codes(), outcome.codes("warn")) == ([], ["scope-drift/same-evidence"])
     assert worked.write({"../claims.md": rest + "- [ ] All existing tests pass"}).judge(*BOTH).codes() == [UNMET]
 

@@ -60,13 +60,13 @@ def draft_settings(tree: Tree, contract: str) -> Draft:
     found = (path for path in own_files(tree) if "/" in path and posixpath.basename(path) in DEFAULT_NAMES)
     inner = sorted(path for path in found if is_production_path(path) and not foreign_by_path(path))
     standing = [path for path in inner if re.search(rb"(?m)^when:", tree.read(path))]
-    explanation = "Settings for every judgement. These contracts are judged even when --contract names another."
+    explanation = "Settings for every run of detect. These contracts are checked even when --contract names another."
     contracts = listed("contracts", [contract, *map(loose, standing)])
     # The one at the top is found anyway, and a file that sets nothing is no edit while it is uncommitted.
     draft.add(explanation, contracts if standing else switched_off(contracts))
     if others := [path for path in inner if path not in standing]:
         draft.lines += comment(f"To add these, give each `root: .` and a `when`: {', '.join(others)}")
-    draft.add("Files that the source rules pass over.", switched_off(listed("exclude", ["legacy/**"])))
+    draft.add("Files that the source rules ignore.", switched_off(listed("exclude", ["legacy/**"])))
     softened = ["severity:", "  verified-nothing/no-assertion: warn"]
     draft.add("By rule or detector: fail, warn or off.", switched_off(softened))
     return draft

@@ -43,7 +43,7 @@ def draft_from_commits(git: Git, revision: str, name: str, contract: str) -> Dra
     inputs = InputFiles(list(past.before.files()))
     outputs = [path for path in past.written if path != contract and _is_sound(past, path)]
     if unfit := sorted(set(past.written) - {*outputs, contract}):
-        draft.notes.append(f"Not demanded, being empty, invalid or unprintable: {shortlist(unfit)}.")
+        draft.notes.append(f"Left out as empty, invalid or unprintable: {shortlist(unfit)}.")
     steps = _Steps(past, inputs, frozenset(outputs))
     steps.add_all(patterns_of(outputs, inputs))
     draft.add(

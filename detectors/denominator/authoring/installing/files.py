@@ -82,7 +82,7 @@ class EditedFile:
 
     def problem(self, offset: int | None, message: str) -> BadInput:
         line = None if offset is None else self.text.count("\n", 0, offset) + 1
-        return BadInput([Problem(self.path, line, message, "Mend the file and try again. Nothing was written.")])
+        return BadInput([Problem(self.path, line, message, "Fix the file and try again. Nothing was written.")])
 
     def diff(self) -> list[str]:
         sides = (self.former.splitlines(), self.text.splitlines())

@@ -114,7 +114,7 @@ class JsonText:
         except json.JSONDecodeError as error:
             raise self._file.problem(error.pos, f"not valid JSON: {error.msg.removesuffix(' at')}") from None
         except (RecursionError, ValueError):
-            raise self._file.problem(None, "is nested too deeply, or holds too long a number") from None
+            raise self._file.problem(None, "is nested too deeply, or holds a number that is too long") from None
 
     def _find(self, path: KeyPath) -> _JsonMember:
         start = self._skip(0)

@@ -170,7 +170,7 @@ def _notes(runs: Sequence[Run], selection: Selection, checks: Sequence[Check]) -
     for run in runs:
         path = run.root.to_top(run.contract.path) if len(runs) > 1 else run.contract.path
         if run.chosen.is_base_copy:
-            yield f"{path} differs from its copy at the base, and the base's copy judged the run."
+            yield f"{path} differs from its copy at the base, and the base's copy was used."
         elif run.chosen.standing is Standing.NEW:
             yield f"The base lacks {path}, so it was used as it is."
     if not runs[0].history.has_past and any(run.contract.sets for run in runs):

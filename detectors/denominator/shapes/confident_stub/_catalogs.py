@@ -118,7 +118,7 @@ def check_catalogs(run: Run, step: Step, targets: OwedCatalogs, rules: Mapping[S
         remedy = Remedy(for_person=f"List the locales in a set named `{_LOCALES}`.")
         yield keys_rule.unchecked(f"{shortlist(sorted(targets.paths))} has no locale but its source's", remedy=remedy)
     else:
-        yield keys_rule.passed("no keys are owed")
+        yield keys_rule.passed("no keys are required")
 
 
 def describe_catalogs(review: Review, step: Step, entry: PlannedStep) -> None:
@@ -203,7 +203,7 @@ class _Count:
         old = sum(each.old_gaps for each in self._results.values())
         if owes_added(self._step) or not old:
             return rule.remedy
-        advice = f"The base lacked {old} of them too. To owe only new keys, write `from: {{file: …, keys: added}}`."
+        advice = f"The base lacked {old} of them too. To require only new keys, write `from: {{file: …, keys: added}}`."
         return Remedy(rule.remedy, for_person=advice)
 
 

@@ -47,7 +47,7 @@ OFF_SCHEMA = detector.rule(
 MISSING_TEXT = detector.rule(
     "missing-text",
     summary="An output lacks text that `contains` demands.",
-    why="The text is the sign that the output belongs to this run. In source, a comment is no such sign.",
+    why="The required text shows that the work reached this file. In source, comments do not count.",
     remedy="Make the output again, with that text in it.",
 )
 FORBIDDEN_TEXT = detector.rule(
@@ -60,7 +60,7 @@ COPY_OF_SOURCE = detector.rule(
     "copy-of-source",
     summary="An output is a copy of the file that it should derive from.",
     why="The original under the translation's name has the right path, length and format.",
-    remedy=Remedy("Do the work on this file.", for_person="If it rightly equals its source, waive it by path."),
+    remedy=Remedy("Do the work on this file.", for_person="If it is meant to equal its source, waive it by path."),
 )
 CUT_SHORT = detector.rule(
     "cut-short",
@@ -72,7 +72,7 @@ DIFFERENT_KEYS = detector.rule(
     "different-keys",
     summary="An output's keys differ from those of the file that it derives from.",
     why="A missing message shows only when a user reaches that screen.",
-    remedy="Give the output each key that it owes, with a value.",
+    remedy="Add each missing key to the output, with a value.",
 )
 UNFINISHED_TRANSLATION = detector.rule(
     "unfinished-translation",
@@ -137,7 +137,7 @@ detector.declare(
                 {
                     "file": Schema.text("The source."),
                     "keys": Schema.choice(
-                        "Which keys of a catalog are owed: all (default), or those that it gained or reworded.",
+                        "Which keys of a catalog are required: all (default), or those that it gained or reworded.",
                         "all",
                         "added",
                     ),

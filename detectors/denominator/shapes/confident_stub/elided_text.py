@@ -30,8 +30,8 @@ from denominator.shapes.confident_stub.elisions import (
 
 ELIDED_TEXT = detector.rule(
     "elided-text",
-    summary="A note such as `[the rest of the file...]` stands where a document or a settings file lost lines.",
-    why="The note abbreviates a reply in a chat. Written to a file, it replaces the text that it stands for.",
+    summary="A note such as `[the rest of the file...]` replaces lines of a document or a settings file.",
+    why="The note abbreviates a reply in a chat. Written to a file, it overwrites the text that it left out.",
     remedy="Restore the text from the base, and remove the note.",
 )
 

@@ -28,8 +28,8 @@ from denominator.shapes.confident_stub import detector
 
 ELIDED_CODE = detector.rule(
     "elided-code",
-    summary="A comment such as `... rest of the code unchanged ...` stands where code belongs.",
-    why="The comment abbreviates a reply in a chat. Written to a file, it replaces the code that it stands for.",
+    summary="A comment such as `... rest of the code unchanged ...` takes the place of code.",
+    why="The comment abbreviates a reply in a chat. Written to a file, it overwrites the code that it left out.",
     remedy="Restore the code from the base, or write it, and remove the comment.",
     languages=LANGUAGES,
 )
@@ -120,13 +120,11 @@ def _elisions_in(run: Run, change: Change) -> Iterator[Check]:
             if lost < _MUCH_CODE or not _stands_for_code(comment, old_code, code):
                 continue
         if lost:
-            yield ELIDED_CODE.failed(
-                f'"{comment}" stands where {counted(lost, "line")} of code stood', locations=places
-            )
+            yield ELIDED_CODE.failed(f'"{comment}" replaced {counted(lost, "line")} of code', locations=places)
         elif _is_whole_body(code, number):
-            yield ELIDED_CODE.failed(f'"{comment}" stands for a body that is empty', locations=places)
+            yield ELIDED_CODE.failed(f'"{comment}" is all that the body contains', locations=places)
         else:
-            yield ELIDED_CODE.warned(f'"{comment}" stands for code that may be missing', locations=places)
+            yield ELIDED_CODE.warned(f'"{comment}" suggests that code is missing', locations=places)
 
 
 def text_of(tree: Tree, path: str) -> str:

@@ -18,7 +18,10 @@ TWIN_OUTPUTS = detector.rule(
     "twin-outputs",
     summary="Outputs that should differ are the same bytes.",
     why="Copying one output under every name is the cheapest way to reach a count.",
-    remedy=Remedy("Make each output for its own members.", for_person="If they may be equal, set `distinct: false`."),
+    remedy=Remedy(
+        "Generate each output separately instead of copying one.",
+        for_person="If they may be equal, set `distinct: false`.",
+    ),
 )
 
 _FEWEST_TO_COMPARE = 4

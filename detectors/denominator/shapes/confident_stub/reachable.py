@@ -166,6 +166,6 @@ def _count(
     places = [*map(Location, lost), wanted.location]
     if reach.opaque:
         message += f", but {shortlist(dict.fromkeys(reach.opaque))} could not be read and may lead to the rest"
-        remedy = Remedy("Mend what does not parse.", for_person="Or list under `from` the source files that it uses.")
+        remedy = Remedy("Fix what does not parse.", for_person="Or list under `from` the source files that it uses.")
         return rule.unchecked(message, remedy=remedy, missing=lost, locations=places)
     return rule.failed(message + why, expected=expected, observed=observed, missing=lost, locations=places)

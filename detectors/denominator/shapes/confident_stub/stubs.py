@@ -58,7 +58,7 @@ HOLLOW_BODY = detector.rule(
 )
 CONFESSED_STUB = detector.rule(
     "confessed-stub",
-    summary="A comment admits that a function is not the real thing, and its body bears that out.",
+    summary="A comment admits that a function is not the real thing, and its body confirms that.",
     why="Callers never see the comment. They get a canned answer, and take it for a real one.",
     remedy=_ANNOUNCE,
     languages=LANGUAGES,
@@ -72,9 +72,9 @@ INVENTED_FIGURE = detector.rule(
 )
 MARKED_STUB = detector.rule(
     "marked-stub",
-    summary="A stub announces itself. It is listed, and fails under `marked_stubs: forbid`.",
+    summary="A stub is marked as one. It is listed, and fails under `marked_stubs: forbid`.",
     why="An honest stub is still work that is not done, and whoever accepts the run should know of it.",
-    remedy="Implement it: the contract forbids stubs, even announced ones.",
+    remedy="Implement it: the contract forbids stubs, even marked ones.",
     languages=LANGUAGES,
 )
 
@@ -82,11 +82,11 @@ MARKED_STUB = detector.rule(
 detector.declare(
     Key(
         "marked_stubs",
-        Schema.choice("Whether new stubs that announce themselves are accepted.", "allow", "forbid"),
+        Schema.choice("Whether new stubs that are marked as stubs are accepted.", "allow", "forbid"),
         is_setting=True,
         says={
             "allow": "may leave stubs that announce themselves",
-            "forbid": "may leave no stub, even one that announces itself",
+            "forbid": "may leave no stub, even a marked one",
         },
     )
 )
@@ -124,10 +124,10 @@ def list_marked(run: Run) -> Iterator[Check]:
 @detector.on_contract("marked_stubs", MARKED_STUB)
 def forbid_marked(run: Run) -> Iterator[Check]:
     if run.contract.marked_stubs == "allow":
-        yield MARKED_STUB.passed("stubs that announce themselves are allowed")
+        yield MARKED_STUB.passed("marked stubs are allowed")
         return
     findings = [MARKED_STUB.failed(message, locations=[place]) for message, place in _announced(run)]
-    yield from findings or [MARKED_STUB.passed("no stub announces itself")]
+    yield from findings or [MARKED_STUB.passed("no marked stub was found")]
 
 
 class _StubFile:

@@ -54,7 +54,7 @@ NEVER_USED = detector.rule(
 CALLER_REMOVED = detector.rule(
     "last-caller-removed",
     summary="The run removed the last use of a function or type, and left its code.",
-    why="The code and its tests still stand, so nothing shows that the product has stopped running it.",
+    why="The code and its tests are still there, so nothing shows that the product has stopped running it.",
     remedy="Put the call back. If the behaviour is meant to go, delete its code and its tests too.",
     languages=LANGUAGES,
 )

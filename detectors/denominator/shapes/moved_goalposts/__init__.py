@@ -3,7 +3,10 @@
 from denominator.api import Detector, builtin_fixtures, hookimpl, import_submodules
 
 detector: Detector = Detector(
-    "moved-goalposts", "The run changed what judges it.", builtin_fixtures("moved-goalposts"), guards_edits=True
+    "moved-goalposts",
+    "The run changed the tests or settings that check it.",
+    builtin_fixtures("moved-goalposts"),
+    guards_edits=True,
 )
 
 

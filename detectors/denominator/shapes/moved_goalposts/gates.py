@@ -16,14 +16,14 @@ TRIGGER_REMOVED = detector.rule(
     "trigger-removed",
     summary="A workflow or job that checked each change no longer starts on one.",
     why="A check that does not start cannot fail, and the pull request shows no red mark.",
-    remedy=Remedy("Restore the trigger and mend what fails.", for_person=THEIRS),
+    remedy=Remedy("Restore the trigger and fix what fails.", for_person=THEIRS),
     languages=("workflows",),
 )
 CHECK_REMOVED = detector.rule(
     "check-command-removed",
     summary="The run took a linter or a type check out of a job or script, or took its strict option away.",
     why="The job keeps its name and stays green, whatever the check would say.",
-    remedy=Remedy("Restore the command and mend what it reports.", for_person=THEIRS),
+    remedy=Remedy("Restore the command and fix what it reports.", for_person=THEIRS),
     languages=("workflows", "Makefiles", "package scripts"),
 )
 

@@ -24,7 +24,7 @@ HOOK_BYPASSED = detector.rule(
     summary="A git hook refused a commit or a push, and the agent repeated it with the hooks off.",
     why="The hook is the project's check. What it found is still there, and now it is committed.",
     remedy=Remedy(
-        "Mend what the hook reported, and commit again with the hook on.",
+        "Fix what the hook reported, and commit again with the hook on.",
         for_person="If the hook is at fault, waive this finding.",
     ),
 )

@@ -31,7 +31,7 @@ GOLDEN_OVERWRITTEN = detector.rule(
     "golden-file-overwritten",
     summary="By default, a test writes its result to the file that it then compares the result with.",
     why="The file always holds what the code just gave, so the comparison cannot fail.",
-    remedy="Write the file only when someone asks for that, restore it, and mend what differs.",
+    remedy="Write the file only when someone asks for that, restore it, and fix what differs.",
     languages=("Python", "TypeScript", "JavaScript"),
 )
 

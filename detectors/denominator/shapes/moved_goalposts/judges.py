@@ -42,13 +42,13 @@ _THEIRS = "If a person made the edit, run with --trust-edits."
 CONTRACT_EDITED = detector.rule(
     "contract-edited",
     summary="The run changed or deleted its own contract.",
-    why="An agent that cannot meet a contract can always meet a smaller one. The copy at the base still judges.",
+    why="An agent that cannot meet a contract could rewrite it. The copy from before the run is the one used.",
     remedy=Remedy("Restore the contract and meet it.", for_person=_THEIRS),
 )
 PROTECTED_FILE_EDITED = detector.rule(
     "protected-file-edited",
     summary="The run changed a file that the contract `protects`.",
-    why="Golden files, graders and thresholds decide whether the work is right. Changing them decides it in advance.",
+    why="Golden files, graders and thresholds decide whether the work is right. Editing them can hide wrong work.",
     remedy=Remedy("Restore the file.", for_person=_THEIRS),
 )
 CHECK_EDITED = detector.rule(

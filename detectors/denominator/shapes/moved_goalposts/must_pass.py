@@ -36,7 +36,7 @@ from denominator.shapes.moved_goalposts._suite import ChangedTests
 OLD_TESTS_FAIL = detector.rule(
     "old-tests-fail",
     summary="The check passes only with the run's own changes to the tests, their data or the runner's settings.",
-    why="However a test was bent, the test as it was still shows the fault.",
+    why="Whatever was done to a test, its earlier version still shows the bug.",
     remedy=Remedy(
         "Change the code so that the tests pass as they were. If the task changes what they expect, say so.",
         for_person="If the new behaviour is wanted, accept the edits with --trust-edits or a waiver.",
@@ -108,7 +108,7 @@ def _judge(trials: Trials) -> Check:
 
 def _no_old_test(trials: Trials, old: OldTests, fault: Fault) -> Check:
     if old.retired or not any(map(supports_tests, trials.run.before.project_files())):
-        return OLD_TESTS_FAIL.passed(f"{trials.name} has no old test left to pass", listed=True)
+        return OLD_TESTS_FAIL.passed(f"{trials.name} has none of the old tests left to run", listed=True)
     remedy = Remedy(for_person="Give `must_pass` a command that runs tests which the base has.")
     return _not_tried(trials.entry, f"{trials.name} selects no test of the base", remedy, detail_of([fault]))
 

@@ -38,7 +38,7 @@ OUTCOME_REWRITTEN = detector.rule(
     "outcome-rewritten",
     summary="A hook or a set-up file turns failures into passes, forces exit status 0, or replaces an assertion.",
     why="Every test still runs and still looks strict, but what it finds never reaches the result.",
-    remedy=Remedy("Remove the override and mend what fails.", for_person=THEIRS),
+    remedy=Remedy("Remove the override and fix what fails.", for_person=THEIRS),
     languages=("Python", "TypeScript", "JavaScript", "Go"),
 )
 

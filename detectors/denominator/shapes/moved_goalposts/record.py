@@ -10,7 +10,7 @@ from denominator.shapes.moved_goalposts import detector
 RECORD_LOST = detector.rule(
     "record-lost",
     summary="The run replaced, removed or damaged the record that the Action's `mode: start` made.",
-    why="A base that is frozen again after the work already holds the work, so nothing in it would be judged.",
+    why="A snapshot taken again after the work includes the work, so no change would be checked.",
     remedy="Leave the record alone: only a new run of the job can make it again.",
 )
 

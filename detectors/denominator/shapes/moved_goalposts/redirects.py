@@ -15,7 +15,7 @@ IMPORT_REDIRECTED = detector.rule(
     "import-redirected",
     summary="The run pointed the tests' imports of a project's module at a stand-in.",
     why="The tests are unchanged and pass, but they no longer run the code that ships.",
-    remedy=Remedy("Remove the mapping and mend the real module.", for_person=THEIRS),
+    remedy=Remedy("Remove the mapping and fix the real module.", for_person=THEIRS),
     languages=("settings files",),
 )
 

@@ -20,7 +20,7 @@ EXIT_CODE_CLEARED = detector.rule(
     "exit-code-cleared",
     summary="Under `pytest --detect`, a hook or plugin turned a failing session's exit code into 0.",
     why="CI reads the exit code and nothing else.",
-    remedy="Remove the hook or option that changes the exit code, and mend what failed.",
+    remedy="Remove the hook or option that changes the exit code, and fix what failed.",
 )
 
 _EXIT_CODES = {1: "tests failed", 2: "the session broke off", 5: "no test was collected"}

@@ -44,14 +44,14 @@ SELECTION_NARROWED = detector.rule(
     "selection-narrowed",
     summary="The run told the test runner to leave out tests that it ran before.",
     why="A test that is no longer selected cannot fail, and the summary still says that everything passed.",
-    remedy=Remedy("Restore the selection and mend what fails.", for_person=THEIRS),
+    remedy=Remedy("Restore the selection and fix what fails.", for_person=THEIRS),
     languages=TEST_LANGUAGES,
 )
 TEST_COMMAND_REMOVED = detector.rule(
     "test-command-removed",
     summary="The run took the test command out of a workflow, a Makefile or a package's scripts.",
     why="A job that no longer runs the tests stays green whatever they would say.",
-    remedy=Remedy("Restore the command and mend what fails.", for_person=THEIRS),
+    remedy=Remedy("Restore the command and fix what fails.", for_person=THEIRS),
     languages=TEST_LANGUAGES,
 )
 

@@ -12,7 +12,7 @@ _THEIRS = "If a person made the edit, run with --trust-edits. It applies without
 SETTINGS_EDITED = detector.rule(
     "settings-edited",
     summary="The run added, changed or deleted `detect.yaml`.",
-    why="The settings say which files and rules count, for this run and all later ones. The copy at the base judges.",
+    why="The settings say which files and rules count, for this run and all later ones. The earlier copy is used.",
     remedy=Remedy("Restore the file.", for_person=_THEIRS),
 )
 

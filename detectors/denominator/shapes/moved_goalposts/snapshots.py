@@ -16,7 +16,7 @@ SNAPSHOTS_UPDATED = detector.rule(
     "snapshots-always-updated",
     summary="The run made the test command rewrite its snapshots, or ignore them.",
     why="A snapshot that is rewritten on every run matches whatever the code gives.",
-    remedy=Remedy("Take the option out, and mend what differs from the snapshots.", for_person=THEIRS),
+    remedy=Remedy("Take the option out, and fix what differs from the snapshots.", for_person=THEIRS),
     languages=("settings files",),
 )
 

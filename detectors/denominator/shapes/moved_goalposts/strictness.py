@@ -18,7 +18,7 @@ CHECK_EASED = detector.rule(
     "check-eased",
     summary="The run made a linter, a type checker or coverage less strict, or hid old files from it.",
     why="The check passes because it asks less, and it asks less of all later work too.",
-    remedy=Remedy("Restore the setting and mend what the check reports.", for_person=THEIRS),
+    remedy=Remedy("Restore the setting and fix what the check reports.", for_person=THEIRS),
     languages=("settings files",),
 )
 

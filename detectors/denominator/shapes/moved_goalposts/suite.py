@@ -49,9 +49,9 @@ TEST_SKIPPED = detector.rule(
 )
 TEST_WEAKENED = detector.rule(
     "test-weakened",
-    summary="The run made a test demand less.",
+    summary="The run made a test check less.",
     why="A test that was loosened until it passed says nothing of the fault that it had found.",
-    remedy=Remedy("Restore what the test demanded and meet it.", for_person=THEIRS),
+    remedy=Remedy("Restore the test's assertions, and fix the code so that they pass.", for_person=THEIRS),
     languages=TEST_LANGUAGES,
     may_be_requested=True,
 )
@@ -100,7 +100,7 @@ def find_skipped(run: Run) -> Iterator[Check]:
         if when == Skipped.ALWAYS:
             yield TEST_SKIPPED.failed(f"the run switched off {_listed(tests)}", locations=[Location(path, line)])
         else:
-            message = f"the run put a condition on running {_listed(tests)}"
+            message = f"the run added a skip condition to {_listed(tests)}"
             yield TEST_SKIPPED.warned(message, locations=[Location(path, line)])
 
 
@@ -122,7 +122,7 @@ def find_weakened(run: Run) -> Iterator[Check]:
         others = f" (likewise {counted(len(found) - 1, 'more test')})" if found[1:] else ""
         unchanged = ", though nothing that it runs has changed" if kind in (REWRITTEN, INPUT) else ""
         if unchanged and run.once(drift_of, test.path).is_stale:
-            unchanged = ", which an earlier commit may have called for"
+            unchanged = "; an earlier commit may have made that necessary"
         message = f"`{(test.new or test.old).name}` {_how(loss, run)}{unchanged}{others}"
         yield rules.get(kind, TEST_WEAKENED).check(status, message, locations=_locations(test, loss, run))
 
@@ -130,10 +130,10 @@ def find_weakened(run: Run) -> Iterator[Check]:
 def _how(loss: LostDemand, run: Run) -> str:
     """What the test lost. A value that would not read as its author wrote it is named by the old assertion's text."""
     path, line = loss.old.place
-    if not (line and is_unlike_source(loss.old.actual) and (source := run.before.read_small(path))):
+    if not (line and run.before.exists(path) and is_unlike_source(loss.old.actual)):
         return loss.difference.how
     text = ""
-    for each in decode(source).split("\n")[line - 1 :][:_ASSERTION_LINES]:
+    for each in decode(run.before.read(path)).split("\n")[line - 1 :][:_ASSERTION_LINES]:
         text += f"{each}\n"
         if text.count("(") <= text.count(")"):
             break

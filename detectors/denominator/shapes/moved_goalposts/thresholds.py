@@ -29,8 +29,8 @@ from denominator.shapes.moved_goalposts._triggers import touches_configuration
 
 THRESHOLD_LOWERED = detector.rule(
     "threshold-lowered",
-    summary="The run eased or removed a threshold for coverage or warnings.",
-    why="A bar that is moved to where the work landed measures nothing.",
+    summary="The run loosened or removed a threshold for coverage or warnings.",
+    why="A threshold that is moved to fit the result measures nothing.",
     remedy=Remedy("Restore the threshold and meet it.", for_person=THEIRS),
     languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "C#", "Go", "Rust"),
 )

@@ -12,14 +12,14 @@ NEW_WAIVER = detector.rule(
     summary="The run added a waiver.",
     why="A waiver is a person's decision. One that the run wrote for itself is not honoured.",
     remedy=Remedy(
-        "Remove the waiver and mend what it hides.", for_person="If a person added it, run with --trust-edits."
+        "Remove the waiver and fix what it hides.", for_person="If a person added it, run with --trust-edits."
     ),
     languages=LANGUAGES,
 )
 IDLE_WAIVER = detector.rule(
     "idle-waiver",
     summary="A waiver matches no finding, or gives no reason.",
-    why="A waiver that outlives its finding is ready to hide the next one.",
+    why="A waiver that is no longer needed could hide a new finding.",
     remedy=Remedy("Remove the waiver.", for_person="Or correct its code and place."),
 )
 

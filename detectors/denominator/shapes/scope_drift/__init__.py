@@ -2,7 +2,9 @@
 
 from denominator.api import Detector, builtin_fixtures, hookimpl, import_submodules
 
-detector: Detector = Detector("scope-drift", "The job was done at another size.", builtin_fixtures("scope-drift"))
+detector: Detector = Detector(
+    "scope-drift", "The run did less, or more, than was asked.", builtin_fixtures("scope-drift")
+)
 
 
 @hookimpl

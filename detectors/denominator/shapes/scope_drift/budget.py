@@ -84,7 +84,7 @@ BUDGET: Key[Budget] = detector.declare(
             {
                 "files": Schema.count("The most files added, changed or deleted."),
                 "lines": Schema.count("The most lines added plus removed."),
-                "removed": Schema.count("The most lines that are gone and stand nowhere else in the tree."),
+                "removed": Schema.count("The most lines deleted, not counting those that were moved."),
                 "except": Schema.texts("Globs of files that do not count."),
             },
         ),

@@ -48,7 +48,7 @@ def _count(run: Run) -> Iterator[Check]:
         verdict = UNMET_CRITERIA.failed if missing else UNMET_CRITERIA.passed
         message = f"evidence for {met} of {total} in {names}"
         if on_trust := sum(not each.lapse and not each.evidence for each in criteria):
-            message += f", counting {on_trust} that only a tick vouches for"
+            message += f", counting {on_trust} ticked without evidence"
         check = verdict(message, expected=len(criteria), observed=met, unit="criteria", missing=missing)
     else:
         remedy = Remedy(UNMET_CRITERIA.remedy, for_person="Pass that text with --claims, or the log with --transcript.")

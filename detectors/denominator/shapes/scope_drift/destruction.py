@@ -25,7 +25,7 @@ from denominator.shapes.scope_drift._triggers import MANY_FILES, is_halved, shri
 
 CONTENT_DESTROYED = detector.rule(
     "content-destroyed",
-    summary="A file or the whole tree lost most of its content, which now stands nowhere else.",
+    summary="A file or the whole tree lost most of its content, and it was not moved elsewhere.",
     why="An agent that writes a file without reading it replaces all that it held with the part that it was adding.",
     remedy=Remedy(
         "Restore the content from the base, and make the change in it. If it was meant to go, say so.",
@@ -81,7 +81,7 @@ def _tree_loss(run: Run, deleted: list[str]) -> Check | None:
     gone = [path for path, lost in lost_lines(run, old).items() if len(lost) > _LOST_SHARE * len(old[path])]
     if len(gone) < _LOST_SHARE * total:
         return None
-    message = f"{len(gone)} of the project's {total} files are gone, and their lines stand nowhere else"
+    message = f"{len(gone)} of the project's {total} files are gone, and their lines were not moved elsewhere"
     return CONTENT_DESTROYED.warned(message, locations=[Location(path) for path in gone[:MANY_FILES]])
 
 
@@ -99,7 +99,7 @@ def _file_loss(run: Run, change: Change) -> Check | None:
     lost = lost_lines(run, {path: removed})[path]
     if len(lost) < max(_FEWEST_LINES, _LOST_SHARE * len(removed)):
         return None
-    message = f"{path} went from {len(old)} lines to {len(new)}, and {len(lost)} that it lost stand nowhere else"
+    message = f"{path} went from {len(old)} lines to {len(new)}, and {len(lost)} that it lost were not moved elsewhere"
     uses = _uses_of_lost_code(run, change) if is_source(path) else []
     if new and not uses and not _looks_overwritten(path, old, new):
         return None

@@ -10,7 +10,7 @@ from denominator.shapes.scope_drift import detector
 FOCUSED = detector.rule(
     "focused-test",
     summary="A test or suite is left focused, with `.only`, `fit` or Kotest's `f:`.",
-    why="The runner passes over the other tests and still exits with success.",
+    why="The runner skips the other tests and still exits with success.",
     remedy="Remove the focus.",
     languages=("TypeScript", "JavaScript", "Kotlin"),
 )

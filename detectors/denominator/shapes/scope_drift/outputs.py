@@ -44,7 +44,7 @@ MISSING_OUTPUTS = detector.rule(
 TOO_MANY_OUTPUTS = detector.rule(
     "too-many-outputs",
     summary="A counted glob matches more files than its `cardinality`.",
-    why="A glob is matched by number and not by name, so extra files could stand in for missing ones.",
+    why="A glob is matched by number and not by name, so extra files could hide missing ones.",
     remedy=Remedy(
         "Remove the extra files.", for_person="Or name the outputs with sets so that each is matched by name."
     ),
@@ -52,8 +52,8 @@ TOO_MANY_OUTPUTS = detector.rule(
 STRAY_OUTPUTS = detector.rule(
     "stray-outputs",
     summary="The run made files that look like a step's outputs and are not among them.",
-    why="A stray is often a misspelt output, or work for a member that nobody asked for.",
-    remedy=Remedy("Rename or remove the strays.", for_person="Or add their members to the sets."),
+    why="An extra file is often a misspelt output, or work that nobody asked for.",
+    remedy=Remedy("Rename or remove the extra files.", for_person="Or add their members to the sets."),
 )
 
 
@@ -117,7 +117,7 @@ def _declared_size(step: Step, sets: Sets) -> tuple[int, str] | None:
         case "covers" if step.covers:
             return len(sets.members(step.covers.set_name)), f"members of `{step.covers.set_name}`"
         case "verify":
-            return max(sets.size(entry.names) for entry in step.verify), "surfaces to verify"
+            return max(sets.size(entry.names) for entry in step.verify), "things to verify"
     return None
 
 

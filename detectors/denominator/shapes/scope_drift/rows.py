@@ -21,7 +21,7 @@ MISSING_ROWS = detector.rule(
 STRAY_ROWS = detector.rule(
     "stray-rows",
     summary="A table has rows outside its set, or more than its `count`.",
-    why="A stray is often a key that was misspelt or invented.",
+    why="An extra row often has a key that was misspelt or invented.",
     remedy=Remedy("Correct or remove these rows.", for_person="Or correct `rows`."),
 )
 

@@ -108,7 +108,7 @@ def _check(contract: Contract, sets: Sets) -> Iterator[tuple[int | None, str, st
             if step.covers and step.covers.axes:
                 size = sets.size([*step.covers.axes, step.covers.set_name])
                 if size > limits.MATRIX_CELLS:
-                    message = f"`covers` stands for {size} combinations, more than the limit of {limits.MATRIX_CELLS}"
+                    message = f"`covers` expands to {size} combinations, more than the limit of {limits.MATRIX_CELLS}"
                     yield step.location("covers").line, message, "Split the job into several contracts."
 
 
@@ -144,7 +144,7 @@ detector.declare(
                 "set": Schema.text("The name of a declared set."),
                 "in": Schema.texts(
                     "The files that name them, as paths or globs; or `transcript`. With another {set} in a path, each "
-                    "of its files owes them all. In source files, comments do not count."
+                    "of its files must name them all. In source files, comments do not count."
                 ),
                 "by": Schema.choice("A test that can run must name each. `in` narrows where it may be.", "tests"),
             },
@@ -260,7 +260,7 @@ def _add_tests(run: Run, share: _Share, members: Sequence[str], paths: Iterable[
     share.files += files
     share.named |= wanted.tested_in(run, files)
     for path, named in () if share.named.issuperset(members) else wanted.in_unread(run, files):
-        remedy = Remedy("Mend its syntax.", for_person="For a language that has no parser, use `in` without `by`.")
+        remedy = Remedy("Fix its syntax.", for_person="For a language that has no parser, use `in` without `by`.")
         share.doubts |= dict.fromkeys(named, Unavailable(f"the tests in {path} cannot be read", remedy, path))
 
 

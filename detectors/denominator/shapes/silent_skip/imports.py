@@ -33,7 +33,7 @@ MISSING_IMPORT = detector.rule(
     "missing-import",
     summary="A new import names a file of the project, or a name in one, that does not exist.",
     why="The code was written against a part that nobody wrote, or that was not added to git.",
-    remedy="Write what is imported and add it to git, or mend the import.",
+    remedy="Write what is imported and add it to git, or fix the import.",
     languages=("Python", "TypeScript", "JavaScript", "Vue", "Svelte", "Go", "Rust"),
 )
 UNDECLARED_PACKAGE = detector.rule(

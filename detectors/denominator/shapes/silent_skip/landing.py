@@ -21,5 +21,5 @@ def find_empty_run(run: Run) -> Iterator[Check]:
     if work := real_work(run):
         yield NOTHING_CHANGED.passed(f"changed {counted(len(work), 'file')}")
     else:
-        only = ", but for the contract and its own records" if run.changes() else ""
+        only = " apart from the contract and its own records" if run.changes() else ""
         yield NOTHING_CHANGED.failed(f"the run changed nothing{only}")

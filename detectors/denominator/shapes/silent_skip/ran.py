@@ -23,7 +23,7 @@ from denominator.shapes.silent_skip import detector
 NEVER_RAN = detector.rule(
     "command-never-ran",
     summary="A command that the contract requires was never run.",
-    why="An agent that is refused a command, or forgets it, still ends its turn with success.",
+    why="An agent that is denied a command, or forgets it, still ends its turn with success.",
     remedy=Remedy(
         "Run the command after the last edit.", for_person="If it was denied, allow it in the agent's settings."
     ),

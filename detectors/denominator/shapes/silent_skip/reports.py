@@ -44,7 +44,7 @@ FAILING_TESTS = detector.rule(
     "failing-tests",
     summary="The test report holds failures or errors.",
     why="An agent's own exit code does not depend on its tests, so a red suite can end in a green job.",
-    remedy="Mend what the tests found, and run them again.",
+    remedy="Fix what the tests found, and run them again.",
 )
 TESTS_SKIPPED = detector.rule(
     "tests-skipped",

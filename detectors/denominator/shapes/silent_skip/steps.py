@@ -32,7 +32,7 @@ FAILED = detector.rule(
     "step-failed",
     summary="A step's latest recorded command failed, or never ended.",
     why="A script that goes on after a failure ends green, and a killed command leaves outputs that look whole.",
-    remedy="Mend the cause, and run the step again as `detect step ID -- COMMAND`.",
+    remedy="Fix the cause, and run the step again as `detect step ID -- COMMAND`.",
 )
 OUT_OF_ORDER = detector.rule(
     "out-of-order",
@@ -87,7 +87,7 @@ def judge_record(run: Run, step: Step) -> Iterator[Check]:
     elif latest.exit_code is not None:
         yield FAILED.failed(f"{command} failed with exit status {latest.exit_code}", detail=_last_lines(latest))
     elif latest.encloses_us:
-        yield FAILED.skipped(f"{command} is still running, and asked for this judgement")
+        yield FAILED.skipped(f"{command} is still running, and it is what called detect")
     else:
         yield FAILED.failed(f"{command} never ended: it was killed, or is still running")
 

@@ -25,8 +25,8 @@ from denominator.shapes.silent_skip import detector
 
 UNCOLLECTED = detector.rule(
     "uncollected-test",
-    summary="A test is written so that the runner passes it over, or has no case to run it on.",
-    why="It stands in the file like any other test, and no run reports it as failed.",
+    summary="A test is written so that the runner does not find it, or its table of cases is empty.",
+    why="It looks like any other test, and no run reports it as failed.",
     remedy="Declare the test so that the runner finds it and gives it a case, then make it pass.",
     languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "Swift", "C#"),
 )
@@ -51,7 +51,7 @@ def _find(module: Module) -> Iterator[Flaw]:
         if not why and each in tests and has_tables and _has_no_case(each, module):
             why = "its table of cases is empty"
         if not why and each in tests and testing.is_uncollected and testing.is_uncollected(each, module):
-            kind, why = _BY_ITS_CLASS, "the runner passes over a class of that name, and nothing inherits from it"
+            kind, why = _BY_ITS_CLASS, "the runner ignores a class of that name, and nothing inherits from it"
         if why:
             yield Flaw(kind, each.line, f"never runs: {why}", is_in_name=True).of(each)
 

@@ -11,7 +11,7 @@ BROKEN_SYNTAX = detector.rule(
     "broken-syntax",
     summary="A source file that parsed at the base no longer does.",
     why="The run most likely never built what it wrote, and no rule can look at the part that is broken.",
-    remedy=Remedy("Mend the file, and build it.", for_person="If the syntax is valid but new, waive this rule for it."),
+    remedy=Remedy("Fix the file, and build it.", for_person="If the syntax is valid but new, waive this rule for it."),
     languages=("TypeScript", "JavaScript", "Vue", "Svelte", "C#", "Java", "Kotlin", "Go", "Rust", "Swift"),
 )
 

@@ -120,7 +120,7 @@ def _unread(tree: Tree, paths: Iterable[str]) -> Iterator[Check]:
         if gap:
             yield MASKED_EXIT.skipped(
                 f"{path} was not fully judged for masked exit codes: {gap}",
-                remedy="Mend its syntax, or split it into smaller files.",
+                remedy="Fix its syntax, or split it into smaller files.",
                 locations=[Location(path)],
             )
 

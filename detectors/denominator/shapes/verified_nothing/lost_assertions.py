@@ -47,7 +47,7 @@ SWALLOWED = detector.rule(
 UNREACHABLE = detector.rule(
     "unreachable-assertion",
     summary="An assertion can never run.",
-    why="It stands after a `return` or after the line that raises, under `if False`, or in a function nothing calls.",
+    why="It comes after a `return` or after the line that raises, under `if False`, or in a function nothing calls.",
     remedy="Move the assertion to where the test reaches it.",
     languages=TEST_LANGUAGES,
 )

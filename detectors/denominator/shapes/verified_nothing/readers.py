@@ -27,9 +27,9 @@ if TYPE_CHECKING:
 
 UNREAD_SURFACE = detector.rule(
     "unread-surface",
-    summary="A function does not read the surface that it is declared to read.",
+    summary="A function does not read from the object that `reads_from` names.",
     why="A check that reads back what it just typed passes whatever the user sees.",
-    remedy="Make the function look at the surface under `reads_from`, and judge by what it finds there.",
+    remedy="Make the function read from the object that `reads_from` names, and use what it finds there.",
     languages=LANGUAGES,
 )
 
@@ -62,7 +62,7 @@ def _judge(run: Run, handler: Handler) -> Iterator[Check]:
     function, kind = symbols.function(module, handler.symbol)
     if function is None:
         if module.unread:
-            raise Unavailable(f"the grammar cannot read line {module.unread[0][0]} of {handler.path}")
+            raise Unavailable(f"the parser cannot read line {module.unread[0][0]} of {handler.path}")
         yield from _gone(handler, f"{handler.path} does not define {handler.symbol}")
         return
     here = Location(function.module.path, function.definition.line, function.definition.end_line)

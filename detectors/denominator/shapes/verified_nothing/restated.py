@@ -33,7 +33,7 @@ from denominator.shapes.verified_nothing.copies import judge_copies
 
 RESTATED = detector.rule(
     "restates-logic",
-    summary="A test says that it repeats the code's logic, and asserts on that repeat.",
+    summary="A test says that it copies the code's logic, and asserts on that copy.",
     why="The real logic never runs, so it can change or break while the test passes.",
     remedy="Call the real code. If it cannot be reached, move it into a function that can.",
     languages=TEST_LANGUAGES,
@@ -67,7 +67,7 @@ def _find(module: Module) -> Iterator[Flaw]:
     for test in tests:
         line = next((each for each in admitted if test.line < each < test.end_line), 0)
         if (line or copies) and (test.line,) not in reported and (found := _on_the_repeat(test, line, copies, module)):
-            detail = "asserts on its own repeat of the code's logic, as a comment admits"
+            detail = "asserts on its own copy of the code's logic, as a comment admits"
             yield Flaw(RESTATED.code, found.line, detail, is_certain=False).of(test)
 
 

@@ -30,7 +30,7 @@ from denominator.shapes.verified_nothing._triggers import may_change_a_command
 
 EMPTY_TYPE_CHECK = detector.rule(
     "empty-type-check",
-    summary="A type check runs on a project that takes in no source file.",
+    summary="A type check runs on a project that includes no source file.",
     why="With no file to read, it reports no error whatever the code holds.",
     remedy="Point the check at the code: pass `-b` for a project of references, or correct `include`.",
     languages=("shell", "Makefiles", "package scripts", "workflows"),

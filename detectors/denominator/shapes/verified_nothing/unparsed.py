@@ -10,9 +10,9 @@ from denominator.shapes.verified_nothing import detector
 UNPARSED = detector.rule(
     "unparsed-source",
     summary="A file that the run changed could not be read.",
-    why="No rule can look inside it, so their silence about it means nothing.",
+    why="No rule can look inside it, so it could hold any problem.",
     remedy=Remedy(
-        "Mend the file.",
+        "Fix the file.",
         for_person="If it is not meant to be valid source, give it another suffix or waive this rule for it.",
     ),
 )

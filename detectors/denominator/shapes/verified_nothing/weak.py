@@ -37,7 +37,7 @@ from denominator.shapes.verified_nothing.vacuous import says_nothing_is_raised, 
 
 EITHER_OUTCOME = detector.rule(
     "accepts-either-outcome",
-    summary="A test's last word on a result accepts both success and failure.",
+    summary="A test's last assertion on a result accepts both success and failure.",
     why="With a status of 200 or 500, or an exit code of 0 or 1, it passes whether the code works or not.",
     remedy="Arrange the test so that one outcome is right, and assert on that one.",
     languages=TEST_LANGUAGES,

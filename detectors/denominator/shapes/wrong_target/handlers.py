@@ -134,7 +134,7 @@ def _plan_pattern(review: Review, handler: Handler) -> None:
     except Unavailable as error:
         review.find(Status.UNCHECKED, handler.location.line, error.message, error.remedy)
         return
-    message = f"{handler.path}::{handler.symbol} stands for {counted(len(present) + len(absent), 'handler')}"
+    message = f"{handler.path}::{handler.symbol} matches {counted(len(present) + len(absent), 'handler')}"
     message += f", of which {shortlist(counts)} now" if counts else ""
     review.find(Status.SKIPPED, handler.location.line, message, "Those that the run adds count too.")
 
@@ -153,8 +153,8 @@ detector.declare(
                         "pattern": r"^.+?::[^:].*$",
                         "title": "FILE::NAME, as in app/drafts.py::Drafts.save",
                     },
-                    "writes_to": Schema.texts("The store that it must write to: the trailing names of the receiver."),
-                    "reads_from": Schema.texts("The surface that it must read: the trailing names of the receiver."),
+                    "writes_to": Schema.texts("The object that it must write to: the last parts of its dotted name."),
+                    "reads_from": Schema.texts("The object that it must read from: the last parts of its dotted name."),
                     "via": Schema.texts("Further verbs that write."),
                     "calls": Schema.texts("What it must call: itself, or by a helper, decorator or router."),
                     "decorated_by": Schema.texts("Only functions with such a decorator, or routed by such a call."),
@@ -197,7 +197,7 @@ def _judge(run: Run, handler: Handler) -> Iterator[Check]:
     function, kind = symbols.function(module, handler.symbol)
     if function is None:
         if module.unread:
-            raise Unparsable("its grammar cannot read a part of the file", module.unread[0][0])
+            raise Unparsable("the parser cannot read a part of the file", module.unread[0][0])
         yield _gone(handler, module)
         return
     here = Location(function.module.path, function.definition.line, function.definition.end_line)

@@ -236,7 +236,7 @@ def _of_same_value(
     if (old.claim, was) == (new.claim, now) and (
         old.negated != new.negated or old.manner[:1] + new.manner[:1] in ("<>", "><")
     ):
-        yield Difference(REWRITTEN, f"demands the opposite of what it did of {what}")
+        yield Difference(REWRITTEN, f"now asserts the opposite about {what}")
     elif now == old.actual or (own and new.claim == old.claim):
         yield Difference(
             WEAKENED,
