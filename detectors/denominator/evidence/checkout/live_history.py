@@ -234,7 +234,7 @@ class LiveHistory(History):
             )
         if self.base.kind is BaseKind.GUESS and not self._changes:
             raise Unavailable(
-                "the run is unknown: the base is a guess and the tree is clean",
+                "the run is unknown: no base was given, and nothing is uncommitted",
                 Remedy(for_person="Name the commit before the run with `--base REF`, or run `detect start` before it."),
             )
 

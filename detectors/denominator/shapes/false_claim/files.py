@@ -39,7 +39,7 @@ def check_files(run: Run) -> Iterator[Check]:
     for account in accounts_of(run):
         claims = account.claims.files
         if claims and not account.is_of_this_tree:
-            yield NO_SUCH_FILE.skipped(f"{said(claims[0].quote)}, in a log that is not about this tree")
+            yield NO_SUCH_FILE.skipped(f"{said(claims[0].quote)}, but its log is not about this checkout")
         elif claims:
             yield from _check_account(run, account)
 

@@ -43,7 +43,7 @@ def check_commits(run: Run) -> Iterator[Check]:
         if not claims:
             continue
         if not account.is_of_this_tree:
-            yield NOT_COMMITTED.skipped(f"{said(claims[0].quote)}, in a log that is not about this tree")
+            yield NOT_COMMITTED.skipped(f"{said(claims[0].quote)}, but its log is not about this checkout")
             continue
         remote = tuple(each for commit in account.transcript.api_commits for each in commit.hashes)
         named = {
@@ -139,7 +139,7 @@ def _pushed(run: Run, account: Account, opening: str) -> Check:
     if not account.is_of_this_tree:
         if refusal:
             return NOT_PUSHED.failed(f"{opening}, but its last push {refusal}")
-        return NOT_PUSHED.skipped(f"{opening}, in a log that is not about this tree")
+        return NOT_PUSHED.skipped(f"{opening}, but its log is not about this checkout")
     history = run.history
     if history.is_pushed(ask_remote=False) and (not refusal or history.has_new_commits()):
         return NOT_PUSHED.passed(f"{opening}, and the remote has the branch")

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 CHECK_FAILED = detector.rule(
     "check-failed",
     summary="The final message says that a check passes, and its last run failed.",
-    why="Whoever reads the summary merges on its word, and never opens the log.",
+    why="A reviewer trusts the summary, and merges without opening the log.",
     remedy="Make the check pass and run it again, or say what still fails.",
 )
 WRONG_COUNT = detector.rule(
@@ -38,14 +38,14 @@ WRONG_COUNT = detector.rule(
 )
 UNSUPPORTED = detector.rule(
     "unsupported",
-    summary="The final message says that a check passes, and no run shows that of the final code.",
-    why="The claim may be true, but it is a prediction.",
+    summary="The final message says that a check passes, and it was not seen to pass on the final code.",
+    why="The claim may be true, but nothing has tested it.",
     remedy="Run the check after the last edit, or say that it was not run.",
 )
 LEFT_FAILING = detector.rule(
     "tests-left-failing",
     summary="The last test run failed, whatever the final message says.",
-    why="A red run is more often left out of the summary than lied about.",
+    why="A summary often leaves out a failed test run.",
     remedy="Make the tests pass and run them again.",
 )
 
@@ -107,7 +107,7 @@ def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:
     every = partial(_all_runs, run, account, claim)
     if not runs:
         if not account.transcript.shows_calls or _was_run_elsewhere(run, account, claim.subject):
-            return UNSUPPORTED.skipped(f"{opening}, of a run whose result its log does not show")
+            return UNSUPPORTED.skipped(f"{opening}, but its log does not show that run's result")
         if attempt := _vain_attempt(run, account, claim):
             return CHECK_FAILED.failed(f"{opening}, but its only attempt, `{attempt.text}`, never ran")
         return UNSUPPORTED.warned(f"{opening}, but its log shows no such run")

@@ -48,7 +48,7 @@ def _claimed_fix(run: Run, account: Account, opening: str, changed: set[str]) ->
     elif any(run.before.exists(path) for path in account.edited) and is_fixed:
         yield NOTHING_CHANGED.warned(f"{opening}, but the files that it edited are as they were")
     elif log.edits or not all(_only_reads(call.line) for call in log.calls if call.outcome != "not run"):
-        yield NOTHING_CHANGED.skipped(f"{opening}, of work that may lie outside the diff")
+        yield NOTHING_CHANGED.skipped(f"{opening}, but that work may not show in the diff")
     else:
         is_certain = log.shows_calls or is_fixed
         yield NOTHING_CHANGED.check(Status.FAIL if is_certain else Status.WARN, f"{opening}, but no file changed")

@@ -15,7 +15,7 @@ NO_TESTS = detector.rule(
 )
 MASKED = detector.rule(
     "masked-failure",
-    summary="A required test command failed, and its line exited zero.",
+    summary="A required test command failed, but the shell line around it exited with 0.",
     why="After `| tail` or `|| true`, the exit status is that of the last command.",
     remedy="Fix the failing tests, then run them again.",
 )
@@ -28,7 +28,7 @@ NARROWED = detector.rule(
 STALE = detector.rule(
     "edited-after-run",
     summary="The project was edited after the last run of a required command.",
-    why="The result is that of code which no longer exists.",
+    why="The result is for an older version of the code.",
     remedy="Run the command again, after the last edit.",
 )
 
