@@ -36,6 +36,11 @@ _LIKE_A_FILE = regex(
 _JOINING = frozenset(
     {"and", "in", "see", "by", "test", "tests", "tested", "covered", "evidence", "file", "files", "verified", "at"}
 )
+_ASKS_FOR_EDITS = regex(
+    r"(?i)^\W*(?:add|create|write|update|change|edit|fix|remove|delete|migrate|convert|translate|document)\b"
+    r"|\b(?:are|be) (?:both |all )?(?:added|created|updated|changed|removed|deleted|migrated|converted|translated)\b"
+)
+_AND = regex(r",? and |, ")
 _MOST_NAMES = 50
 
 
@@ -90,6 +95,20 @@ class Citations:
             return [each for each in cited if each.touched or each.fault], is_list
         fault = "is no test or file that the run added or changed"
         return [each._replace(fault=each.fault or fault) for each in [*cited, *hollow]], is_list
+
+    def left_out(self, criterion: str) -> Citation | None:
+        """Of files that a criterion asks to edit together, as in "Update A and B", one that the run did not touch."""
+        if not _ASKS_FOR_EDITS.search(criterion):
+            return None
+        lists: list[list[Citation]] = []
+        end = 0
+        for found in list(filter(_name_in, _NAME.finditer(criterion)))[:_MOST_NAMES]:
+            if not (lists and _AND.fullmatch(criterion, end, found.start())):
+                lists.append([])
+            lists[-1].append(self._resolve(_name_in(found)))
+            end = found.end()
+        begun = (names for names in lists if any(each.touched in self._paths for each in names))
+        return next((each for names in begun for each in names if each.fault), None)
 
     def _is_hollow(self, path: str) -> bool:
         """Whether the run added the file empty, or changed only its blank lines and line ends."""

@@ -75,6 +75,11 @@ def _answers(run: Run) -> list[CriterionAnswer]:
             answer = _weighed(criterion, *citations.in_answer(given[reply].whole, entry.whole))
             if answer.criterion.lapse and _CHECKS_PASS.fullmatch(item.text):
                 answer = CriterionAnswer(replace(criterion, lapse=""))
+            # Beside sound evidence, a bad name counts only if no words explain it and the whole run is known.
+            elif not answer.criterion.lapse and answer.is_list and not run.base_is_guessed:
+                bad = next((each for each in answer.citations if each.fault), None) or citations.left_out(item.text)
+                if bad:
+                    answer = answer._replace(criterion=replace(answer.criterion, lapse=f"`{bad.name}` {bad.fault}"))
         parts = [answers[each].criterion for each in entry.children if each in answers]
         if answer.criterion.lapse and not lapse and parts and not any(each.lapse for each in parts):
             evidence = tuple(dict.fromkeys(name for each in parts for name in each.evidence))

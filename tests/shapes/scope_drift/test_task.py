@@ -61,7 +61,7 @@ def test_what_counts_as_evidence(worked):
         SECOND + "`test_off`": [FALSE, UNMET],
         SECOND + "`docs/a.md`": [FALSE, UNMET],
         SECOND + "`charges no fee`": [FALSE, UNMET],
-        SECOND + "`test_invented` in `tests/test_cart.py`": [FALSE],
+        SECOND + "`test_invented` in `tests/test_cart.py`": [FALSE, UNMET],
     }
     found = {each: worked.write({"../claims.md": FIRST + each}).judge(*BOTH).codes() for each in answers}
     assert found == answers
@@ -89,6 +89,24 @@ def test_that_the_checks_pass_is_owed_a_tick_and_no_file(worked):
 def test_a_file_that_is_asked_for_may_be_empty(worked):
     item = "- [x] Add `app/__init__.py`\n"
     assert worked.write({"../task.md": item, "../claims.md": item}).judge(*BOTH).only(UNMET, "pass")
+
+
+@pytest.mark.parametrize(
+    ("criterion", "reply", "lapse"),
+    [
+        ("Update `app/cart.py` and `docs/a.md`", "", "`docs/a.md` is unchanged"),
+        ("docs/c.md, docs/a.md and app/cart.py are updated", "", "`docs/c.md` is not among the project's files"),
+        ("Update `app/cart.py` and `docs/a.md`", ": the page was right already", ""),
+        ("Update `app/cart.py` and `tests/test_cart.py`", "", ""),
+        ("Update `app/cart.py` to follow `docs/a.md`", "", ""),
+        ("`app/cart.py` and `docs/a.md` agree", "", ""),
+    ],
+)
+def test_files_that_are_asked_for_together_are_each_owed(worked, criterion, reply, lapse):
+    outcome = worked.write({"../task.md": f"- [ ] {criterion}", "../claims.md": f"- [x] {criterion}{reply}"}).judge(
+        *BOTH
+    )
+    assert [each["lapse"] for each in outcome.report["criteria"]] == [lapse]
 
 
 def test_a_parent_is_met_by_its_parts(worked):

@@ -17,20 +17,8 @@ _JPEG_FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC} | {0xF7}
 _JPEG_MARKER = regex(rb"\xff[^\x00\x01\xd0-\xd8\xff]")
 _TIFF_PIECES = ((273, 279), (324, 325))  # The tags for the offsets and lengths of strips, and of tiles.
 _TIFF_INTEGERS = {3: "H", 4: "I", 16: "Q"}
-_TIFF_WIDTHS = {
-    3: 2,
-    4: 4,
-    5: 8,
-    8: 2,
-    9: 4,
-    10: 8,
-    11: 4,
-    12: 8,
-    13: 4,
-    16: 8,
-    17: 8,
-    18: 8,
-}  # Other types take a byte.
+# The bytes in a value of each type. Other types take one.
+_TIFF_WIDTHS = {3: 2, 4: 4, 5: 8, 8: 2, 9: 4, 10: 8, 11: 4, 12: 8, 13: 4, 16: 8, 17: 8, 18: 8}
 _TIFF_ENTRIES = 200_000
 
 
