@@ -181,3 +181,22 @@ def test_after_a_start_it_answers_without_the_engine(project):
     assert "deny" in outcome.out
     assert "denominator.cli.guard" in imported
     assert not imported & {"argparse", "dataclasses", "denominator.model", "denominator.engine"}
+
+
+def test_a_commit_keeps_the_guard_and_a_reset_does_not(project, ask, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    started(project)
+    (stored,) = tmp_path.glob("cache/denominator/guards/*/guard")
+    made = stored.read_bytes()
+    project.commit({"docs/a.md": "B.\n"})
+    assert [ask(path).code for path in ("src/a.py", "docs/a.md")] == [2, 0]
+    assert stored.read_bytes() == made
+    project.git("reset", "--hard", "HEAD~")
+    assert ask("src/a.py").code == 2
+    assert stored.read_bytes() != made
+
+
+def test_a_committed_change_meets_a_condition(project, ask):
+    started(project, DOCS + "when: {changed: ['docs/**']}")
+    project.commit({"docs/a.md": "B.\n"})
+    assert ask("b.txt").code == 2

@@ -8,6 +8,7 @@ import shutil
 import sys
 import tempfile
 import time
+import zlib
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -61,6 +62,8 @@ def new_guard(folder: str, words: Sequence[str], asker: str) -> Iterator[EditGua
         open_session(options, indexed_registry(options.cache), opened=(checkout, history)) as session,
     ):
         guard, judged = _guard(session, options, key, made), session.evidence.history
+        if attempt:
+            _outlast_commits(guard)
         ignored = judged.ignore_rules() if guard["bans"] and isinstance(judged, LiveHistory) else b""
     if not options.no_cache and (place := stored.guard_folder(key)) and _save(guard, ignored, Path(place)):
         yield guard
@@ -126,6 +129,7 @@ def _guard(session: Session, options: Options, key: str, made: int) -> EditGuard
     return EditGuard(
         key=key,
         stamps=stamps,
+        reflogs={},
         variables={name: stored.variable_stamp(name) for text in texts for name in _VARIABLE.findall(text)},
         made=made,
         place="",
@@ -139,6 +143,18 @@ def _guard(session: Session, options: Options, key: str, made: int) -> EditGuard
         tool_markers=MARKERS,
         bans=bans,
     )
+
+
+def _outlast_commits(guard: EditGuard) -> None:
+    """A commit leaves an attempt's base alone. But it hides changes from `git status`, which conditions ask."""
+    if any(ban["when"] or ban["unless"] for ban in guard["bans"]):
+        return
+    reflog = Path(guard["git_folder"], "logs/HEAD")
+    with contextlib.suppress(OSError):
+        entries = reflog.read_bytes()
+        if stored.file_stamp(str(reflog)) == guard["stamps"].get(str(reflog)):
+            del guard["stamps"][str(reflog)]
+            guard["reflogs"][str(reflog)] = (len(entries), zlib.crc32(entries))
 
 
 def _sources(session: Session, options: Options, git_folder: str) -> Iterator[Path]:

@@ -35,6 +35,8 @@ class EditGuard(TypedDict):
 
     key: str
     stamps: dict[str, str]
+    reflogs: dict[str, tuple[int, int]]
+    """The size and checksum of a reflog that may gain plain commits."""
     variables: dict[str, int]
     made: int
     place: str
@@ -80,6 +82,14 @@ def file_stamp(path: str) -> str:
     return f"{found.st_ino} {found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}"
 
 
+def has_only_gained_commits(reflog: str, size: int, checksum: int) -> bool:
+    """A pull, reset, amend or merge has another label. Raises `OSError`."""
+    with open(reflog, "rb") as stream:
+        return zlib.crc32(stream.read(size)) == checksum and all(
+            line.partition(b"\t")[2].startswith(b"commit: ") for line in stream
+        )
+
+
 def variable_stamp(name: str) -> int:
     return zlib.crc32(ascii(os.environ.get(name)).encode())
 
@@ -98,6 +108,7 @@ def load_guard(folder: str, words: Sequence[str], session: str | None) -> EditGu
         holds = (
             guard["key"] == key
             and all(file_stamp(path) == stamp for path, stamp in guard["stamps"].items())
+            and all(has_only_gained_commits(path, *mark) for path, mark in guard["reflogs"].items())
             and all(variable_stamp(name) == stamp for name, stamp in guard["variables"].items())
         )
     except (OSError, EOFError, ValueError, KeyError, TypeError):
