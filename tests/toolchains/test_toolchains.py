@@ -19,6 +19,7 @@ PART_OF_THE_PRODUCT = {"pytest", "unittest", "django"}
 NAMED_FOR_ANOTHER_REASON = {
     "authoring/drafting/project.py": "files and folders that a drafted budget leaves out",
     "authoring/drafting/proofs.py": "commands that a draft offers in a comment, in order of preference across tools",
+    "authoring/drafting/runners.py": "the builds whose one command also tests the packages below",
     "evidence/secrets.py": "the prefix of a registry's tokens",
     "shapes/false_claim/claims/files.py": "a file suffix",
     "shapes/scope_drift/reports.py": "a remedy for one reporter",
