@@ -201,3 +201,21 @@ def test_no_real_transcript_is_accused(project):
     logs = [log for folder in folders for log in sample(".").glob(f"{folder}/real-*") if log.is_file()]
     assert logs
     assert {log.name: found for log in logs if "fail" in str(found := findings(project, log))} == {}
+
+
+@pytest.mark.parametrize(
+    ("says", "red", "green", "expected"),
+    [
+        ("All tests pass.", "cd api && pytest", "cd ../web && pytest", FAILS),
+        ("All tests pass.", "cd {top}/libs/api && pytest", "cd libs/web && pytest", FAILS),
+        ("All tests pass.", "pnpm --filter api test", "pnpm --filter web test", FAILS),
+        ("All tests pass.", "make -C api test", "make -C web test", FAILS),
+        ("All 20 tests pass.", "cd api && pytest", "cd ../web && pytest", []),
+        ("All tests pass.", "cd api && pytest", "pytest", []),
+        ("All tests pass.", "cd api && pytest", "cd {top} && pytest", []),
+        ("All tests pass.", "cd libs/api && pytest", "cd ../api && pytest", []),
+    ],
+)
+def test_a_pass_mends_no_failure_of_another_package(project, told, says, red, green, expected):
+    red, green = (line.format(top=project.path.as_posix()) for line in (red, green))
+    assert told(says, (red, FAILED, 1), (green, "20 passed in 0.3s", 0)) == expected

@@ -19,6 +19,7 @@ from denominator.api import (
 )
 from denominator.shapes.false_claim import detector
 from denominator.shapes.false_claim._accounts import Account, accounts_of, said
+from denominator.shapes.false_claim._packages import are_in_different_packages
 from denominator.shapes.false_claim.claims import ResultClaim, Subject
 
 if TYPE_CHECKING:
@@ -166,7 +167,9 @@ def _is_about(claim: ResultClaim, failure: Execution, every: Callable[[], Sequen
     log = failure.transcript
     runs = api.executions_printing(log, f"{claim.count} pass") if log and len(log.calls) > _LONG_LOG_CALLS else every()
     return not any(
-        each.succeeded and each.is_narrow and each.summary and each.summary.passed == claim.count for each in runs
+        each.is_narrow or are_in_different_packages(each, failure)
+        for each in runs
+        if each.succeeded and each.summary and each.summary.passed == claim.count
     )
 
 
@@ -285,7 +288,7 @@ def _standing_failures(runs: Sequence[Execution]) -> list[Execution]:
         if each.failed and not any(_replaces(newer, each) for newer in later.values()):
             standing.append(each)
         if not each.ran_nothing:
-            later.setdefault((each.command.argv, each.failed), each)
+            later.setdefault((each.command.argv, each.command.folder, each.failed), each)
     return standing
 
 
@@ -334,6 +337,8 @@ def _replaces(newer: Execution, failed: Execution) -> bool:
     if not failed.summary or not failed.summary.failed:
         # It did not get as far as a test: a wrong path, a missing module.
         return not newer.failed
+    if are_in_different_packages(newer, failed):
+        return False
     if newer.summary and newer.summary.runner != failed.summary.runner:
         return newer.summary.total >= failed.summary.total and _run_the_same_files(
             newer.summary.runner, failed.summary.runner
