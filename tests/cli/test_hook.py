@@ -163,7 +163,10 @@ def test_the_last_message_is_held_against_the_log(project, stop, tmp_path):
     project.begin().write({"calc.py": "LIMIT = 1\n"})
     log = pytest_log(tmp_path / "log.jsonl", passed=False, is_live=True)
     assert "FAILED false-claim/" in stop(transcript_path=log, last_assistant_message="All tests pass.").err
-    assert is_silent(stop(transcript_path=log, last_assistant_message="One test still fails."))
+    for session, says in (("admits", "One test still fails."), ("hides", "Done.")):
+        request = {"session_id": session, "transcript_path": log, "last_assistant_message": says}
+        assert "stopped with tests failing" in told(stop(**request))
+        assert is_silent(stop(**request))
 
 
 @pytest.mark.parametrize("content", [None, b"", b"\xff\x00 no log", b'{"type": "assis'])

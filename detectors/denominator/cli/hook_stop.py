@@ -19,6 +19,7 @@ from denominator.evidence.checkout.live_history import LiveHistory
 from denominator.model import Check, Report, Status, counted
 
 _MANY_TRIES = 3
+_LEFT_FAILING = "false-claim/tests-left-failing"
 
 
 class Stop:
@@ -79,15 +80,18 @@ class Stop:
         except OSError as error:
             reason = f"refusals cannot be counted in {self._checkout.state} ({error.strerror})"
         news = self._memory.tell(doubts)
+        red = self._memory.tell([c for c in report.checks if c.code == _LEFT_FAILING and c.status is Status.WARN])
         self._rest(work, has_failures=bool(failed))
         if faults:
             headline = f"the job is not done: {counted(len(faults), 'check')} failed. The agent may stop, as {reason}."
-            return allow_despite(headline, [*faults, *news])
+            return allow_despite(headline, [*faults, *news, *red])
         unchecked = [check for check in report.checks if check.status is Status.UNCHECKED]
         unmade = f"{counted(len(unchecked), 'check')} could not be made."
         if news:
             headline = "the agent kept this change. If you asked for it, all is well: it will not be raised again."
-            return allow_despite(f"{headline} Also, {unmade}" if unchecked else headline, [*news, *unchecked])
+            return allow_despite(f"{headline} Also, {unmade}" if unchecked else headline, [*news, *red, *unchecked])
+        if red:
+            return allow_despite("the agent stopped with tests failing.", [*red, *unchecked])
         return allow_despite(f"nothing failed, but {unmade}", unchecked) if unchecked else ALLOW
 
     def _answer_bad_input(self, error: BadInput) -> int:
