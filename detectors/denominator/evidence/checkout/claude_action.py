@@ -12,7 +12,7 @@ from collections.abc import Collection, Mapping
 from denominator.errors import Unavailable
 from denominator.evidence.checkout.events import target_branch
 from denominator.evidence.checkout.git import Git
-from denominator.evidence.checkout.listing import LINK, ListedTree, Listing, list_commit, read_blob
+from denominator.evidence.checkout.listing import LINK, ListedTree, Listing, is_same, list_commit, read_blob
 from denominator.evidence.checkout.missing_history import main_remote
 from denominator.evidence.checkout.survey import examine
 from denominator.evidence.trees import Tree
@@ -49,7 +49,7 @@ def set_up_by_claude_action(
     if settings and (commit := _target(git, environ)):
         target = list_commit(git, commit)
         for path in settings:
-            is_restored = _agree(path, disk, target) and _agree(path, head, then)
+            is_restored = is_same(disk.get(path), target.get(path)) and is_same(head.get(path), then.get(path))
             if is_restored and (path not in then or is_copied(path)):
                 found.add(path)
     return found
@@ -65,10 +65,6 @@ def _target(git: Git, environ: Mapping[str, str]) -> str | None:
     place = f"refs/remotes/{main_remote(git)}" if git.remotes() else "refs/heads"
     names = [name] if (name := target_branch(environ)) else ["HEAD", "main", "master"]
     return next(filter(None, (git.commit(f"{place}/{name}") for name in names)), None)
-
-
-def _agree(path: str, one: Listing, other: Listing) -> bool:
-    return one[path].matches(other.get(path)) if path in one else path not in other
 
 
 def _has_same_content(original: Tree, path: str, disk: Tree) -> bool:

@@ -21,6 +21,7 @@ from denominator.evidence.checkout.listing import (
     ListedTree,
     Listing,
     hash_on_disk,
+    is_same,
     list_commit,
     object_format,
     read_blob,
@@ -64,9 +65,9 @@ class CombinedBase:
             self._follow_renames(fork, ours, theirs)
         for path in {*fork, *theirs}:
             old, mine, new = fork.get(path), ours.get(path), theirs.get(path)
-            if _same(old, new) or _same(mine, new):
+            if is_same(old, new) or is_same(mine, new):
                 continue
-            if _same(mine, old) or (is_after_the_run and new is None):
+            if is_same(mine, old) or (is_after_the_run and new is None):
                 entry = new
             elif is_after_the_run:
                 entry = next(self._versions(path, old, mine, new))
@@ -79,7 +80,7 @@ class CombinedBase:
 
     def _follow_renames(self, fork: Listing, side: Listing, other: Listing) -> None:
         """Moves each file that `other` edited to the name that `side` gave it."""
-        gone = [path for path in fork.keys() - side.keys() if path in other and not _same(fork[path], other[path])]
+        gone = [path for path in fork.keys() - side.keys() if path in other and not is_same(fork[path], other[path])]
         added = side.keys() - fork.keys() - other.keys() if gone else ()
         changes = [*(Change(p, ChangeKind.DELETED) for p in gone), *(Change(p, ChangeKind.ADDED) for p in added)]
         for change in pair_renames(changes, self._tree(fork), self._tree(side)):
@@ -115,10 +116,6 @@ class CombinedBase:
         if self._frozen and entry in self._uncommitted:
             return self._frozen.read(path if self._frozen.dirty.get(path) == entry else self._uncommitted[entry])
         return read_blob(self._git, entry)
-
-
-def _same(one: Entry | None, other: Entry | None) -> bool:
-    return one.matches(other) if one else other is None
 
 
 def _merged(git: Git, texts: list[bytes]) -> list[bytes]:

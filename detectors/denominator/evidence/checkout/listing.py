@@ -45,6 +45,11 @@ new_entry: Callable[[tuple[str, str, tuple[str, ...]]], Entry] = partial(tuple._
 """For whole trees. A NamedTuple's own constructor is written in Python, and takes twice as long."""
 
 
+def is_same(one: Entry | None, other: Entry | None) -> bool:
+    """Two files that are both absent are the same too."""
+    return one.matches(other) if one else other is None
+
+
 def list_commit(git: Git, commit: str | None, cache: Cache = NO_CACHE) -> Listing:
     """A commit's files, with those of each submodule that is at hand. Any other submodule stays one entry."""
     records = _tree_records(git, commit, cache) if commit else []

@@ -10,7 +10,7 @@ from denominator.evidence.checkout.branches import is_pushed
 from denominator.evidence.checkout.commits import Graph, differences, read_graph
 from denominator.evidence.checkout.disk import DiskTree
 from denominator.evidence.checkout.git import Git
-from denominator.evidence.checkout.listing import SUBMODULE, Entry, Listing, is_repository, list_commit
+from denominator.evidence.checkout.listing import SUBMODULE, Entry, Listing, is_repository, is_same, list_commit
 from denominator.evidence.checkout.reflogs import made_here, read_moves
 from denominator.evidence.globs import composed
 from denominator.evidence.history import ChangeKind
@@ -95,7 +95,7 @@ class LiveLanding(Landing):
         found = []
         for path in commits.keys() - self._shown:
             then, now, head = self._then.get(path), self._now.get(path), self._head.get(path)
-            if _same(now, then) and not _same(head, then):
+            if is_same(now, then) and not is_same(head, then):
                 found.append(HiddenChange(path, _kind(then, head), commits[path], Holder.HEAD))
         return found
 
@@ -149,10 +149,6 @@ def _is_pushed(submodule: _Submodule, ask_remote: bool) -> bool:
     if git.text("for-each-ref", "--count=1", "--contains", commit, "refs/remotes"):
         return True
     return git.commit("HEAD") == commit and is_pushed(git, None, ask_remote)
-
-
-def _same(one: Entry | None, other: Entry | None) -> bool:
-    return one.matches(other) if one else other is None
 
 
 def _kind(old: Entry | None, new: Entry | None) -> ChangeKind:

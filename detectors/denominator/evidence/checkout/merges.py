@@ -12,6 +12,7 @@ from denominator.evidence.checkout.commits import Graph, differences, merge_base
 from denominator.evidence.checkout.git import Git
 from denominator.evidence.checkout.listing import FILE, PROGRAM, Entry
 from denominator.evidence.history import DroppedLines
+from denominator.evidence.lfs import pointer_in
 
 # Comparing each lost line with each new one takes time by the square.
 _MOST_COMPARISONS = 10_000
@@ -51,7 +52,7 @@ def _dropped_from(
 def _lines(git: Git, entry: Entry | None) -> list[str]:
     """A text file's lines that hold a word, without the space around them."""
     content = git.blob(entry.oid) if entry and entry.mode in (FILE, PROGRAM) else b""
-    if b"\0" in content or len(content) > limits.SOURCE_BYTES or content.startswith(b"version https://git-lfs"):
+    if b"\0" in content or len(content) > limits.SOURCE_BYTES or pointer_in(content):
         return []
     return [line.strip() for line in content.decode("utf-8-sig", "replace").split("\n") if re.search(r"\w", line)]
 
