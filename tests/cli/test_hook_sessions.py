@@ -227,3 +227,12 @@ def test_a_fault_that_comes_back_after_a_pass_is_refused_anew(project, agent):
     project.begin(FILES, GUARD)
     answers = [project.write({"golden.txt": text}) and agent.stop() for text in ("4\n", "3\n") * 4]
     assert answers == ["refused", "silent"] * 4
+
+
+def test_a_session_starts_in_the_folder_that_its_event_names(project, agent, tmp_path):
+    project.begin(FILES, GUARD)
+    other = type(project)(tmp_path / "other")
+    other.git("clone", "-q", str(project.path), ".")
+    agent.send({"hook_event_name": "SessionStart", "session_id": "a", "cwd": str(other.path)}, "start", "--session")
+    assert Attempts(Checkout.find(other.path)).current()
+    assert not Attempts(Checkout.find(project.path)).current()

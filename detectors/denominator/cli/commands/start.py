@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import time
 from argparse import Namespace
+from pathlib import Path
 
 from denominator.cli.hook_request import Request, read_request
 from denominator.cli.progress import terminal_progress
@@ -18,9 +19,10 @@ def execute(arguments: Namespace) -> int:
         if sys.stdin is None or sys.stdin.isatty():
             raise UsageError("--session reads an agent's start event from stdin", "By hand, leave it out.")
         request = read_request(sys.stdin.buffer)
-        start_for_agent(
-            Options(request.folder / arguments.folder, arguments.contract, no_exec=arguments.no_exec), request
-        )
+        # The stop is judged in the event's folder. A path on the command line starts where the command does.
+        names_a_path = arguments.contract or arguments.folder != Path.cwd()
+        folder = arguments.folder if names_a_path else request.folder.resolve()
+        start_for_agent(Options(folder, arguments.contract, no_exec=arguments.no_exec), request)
         return 0
     from denominator.cli.guard.building import prepare_guard
     from denominator.engine.run.starting import clear_attempt, start_attempt
