@@ -86,6 +86,13 @@ def test_an_ignored_output_has_landed_only_once_it_is_committed(project):
     assert project.commit().judge().code == 0
 
 
+def test_the_output_of_a_step_that_does_not_apply_need_not_land(project):
+    project.begin(FILES, "lands: commit\nsteps: [{id: a, when: {label: report}, produces: out/r.json}]\n")
+    project.detect("start")
+    assert project.commit({**WORK, "out/r.json": '{"a": 1}'}).judge().code == 0
+    assert project.judge("--label", "report").codes() == [NOT_LANDED]
+
+
 def test_files_in_a_nested_repository_have_not_landed(project):
     project.begin(FILES, "lands: commit\n")
     Project(project.path / "web site").begin()

@@ -111,7 +111,7 @@ def _uncommitted(run: Run) -> Iterator[Check]:
         message = f"committed {landed} of {counted(total, 'changed file')}; not {shortlist(loose)}"
         yield NOT_LANDED.failed(message, expected=total, observed=landed, locations=map(Location, loose))
     outputs: set[str] = set()
-    for step in run.contract.steps:
+    for step in (each for each in run.contract.steps if not run.skip(each)):
         with contextlib.suppress(Unavailable):
             outputs.update(output.path for output in run.outputs(step).sound if _is_work(run, output.path))
     landing = run.history.landing()
