@@ -75,6 +75,7 @@ from .evidence.shell.checks import check_of as check_of
 from .evidence.shell.checks import mention_of as mention_of
 from .evidence.shell.executions import MAY_HOLD_TESTS as MAY_HOLD_TESTS
 from .evidence.shell.executions import Execution as Execution
+from .evidence.shell.executions import may_run_checks as may_run_checks
 from .evidence.shell.hosts import Snippet as Snippet
 from .evidence.shell.hosts import shell_comments as shell_comments
 from .evidence.shell.hosts import shell_files as shell_files

@@ -96,7 +96,8 @@ def _named(command: Command) -> set[CheckKind]:
 
 @lru_cache(maxsize=4096)
 def _named_by(words: tuple[str, ...]) -> set[CheckKind]:
-    argv = [word for word in words if word not in ("--fix", "--write")] or words
+    """A linter that fixes what it can, by a flag or as the task `lint:fix`, still reports the rest."""
+    argv = [re.sub(r"(?<=lint)[-:_]fix$", "", word) for word in words if word not in ("--fix", "--write")] or words
     return {check.kind for check in (check_of(argv), build_of(argv)) if check}
 
 

@@ -98,7 +98,10 @@ TOOLS = [
     ),
     Tool(
         "eslint",
-        checks={CheckKind.LINT: "eslint, oxlint, stylelint, biome check, biome lint, biome ci, next lint"},
+        checks={
+            CheckKind.LINT: "eslint, oxlint, stylelint, biome check, biome lint, biome ci, next lint, expo lint, "
+            "ng lint, vue-cli-service lint"
+        },
         formatters="prettier, biome format",
         prints_unless={"prettier": "--write -w", "biome": "--write --fix"},
         fixes="--fix --write --apply",
@@ -106,8 +109,13 @@ TOOLS = [
         says_rewritten=r"(?m:^\S+ \d+ms$)|Fixed [1-9]\d* file",
         says_unchanged=r"\dms \(unchanged\)|No fixes applied",
         task_names={CheckKind.LINT: "eslint"},
-        says_passed={CheckKind.LINT: r"problems? \(0 errors|^Checked \d+ files? in .*(?!\nFound)$|and 0 errors\.$"},
-        says_failed={CheckKind.LINT: r"problems? \([1-9]\d* errors?|ESLint found too many|Code style issues found"},
+        says_passed={
+            CheckKind.LINT: r"problems? \(0 errors|^Checked \d+ files? in .*(?!\nFound \d+ error)$|and 0 errors\.$"
+        },
+        says_failed={
+            CheckKind.LINT: r"problems? \([1-9]\d* errors?|ESLint found too many|Code style issues found"
+            r"|Some (?:errors|warnings) were emitted while"
+        },
         spoken={CheckKind.LINT: "eslint"},
         singled_out="eslint",
         not_judging="--print-config",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
@@ -61,6 +62,10 @@ def check_results(run: Run) -> Iterator[Check]:
             # "All checks pass" speaks only of those that were run.
             claims = [c for c in claims if not c.is_implied or _was_checked(run, account, c)]
             checks = [_judge(run, account, claim) for claim in claims]
+            if not checks:
+                # Beside an admitted failure a claim hides nothing, so it can only be confirmed.
+                qualified = [c for c in account.claims.qualified if c.subject is subject][:_MOST_CLAIMS]
+                checks = [check for c in qualified if (check := _judge(run, account, c)).status == "pass"]
             for check in sorted(checks, key=lambda check: ["fail", "warn", "skipped", "pass"].index(check.status))[:1]:
                 is_reported = is_reported or (subject is Subject.TESTS and check.status in ("fail", "warn"))
                 yield check
@@ -97,6 +102,18 @@ _MOST_CLAIMS = 50
 _LONG_LOG_CALLS = 2000
 _RESTORES = regex(r"\bgit (?:checkout(?! -b)|switch(?! -c)|restore(?! --staged)|revert|reset)")
 _STASH = regex(r"\bgit stash\b(?! (?:list|show|drop))(?P<back> pop| apply)?")
+_QUOTED_TASK = regex(r"`([^`]+ (?:check|verify))`")  # `npm run check`
+_HOW_MANY = {"both": 2, "two": 2, "three": 3}
+_SOME_CHECKS = regex(rf"\b({'|'.join(_HOW_MANY)}) (?:\w+ )?checks\b", re.I)  # Both checks pass.
+_MISUSE = regex(r"(?im)^usage: |(?:unknown|unrecognized|invalid|unexpected) (?:option|argument|flag|(?:sub)?command)")
+_MANY_PACKAGES = regex(r"\b(?:turbo|nx|lerna|workspaces)\b| (?:-r|--recursive)\b")  # pnpm -r test
+_STOPPED = (124, 130, 137, 143)  # The statuses of a timeout and of signals.
+_NAMED_LIKE = {
+    Subject.TESTS: "test|spec|e2e",
+    Subject.BUILD: "build|compile",
+    Subject.LINT: "lint",
+    Subject.TYPES: "typecheck|type|tsc",
+}
 _TOOLS = {tool.name: tool for tool in toolchains.all_tools()}
 _OTHER_LEVEL = regex(
     "integration|e2e|acceptance|" + toolchains.either(lambda tool: tool.name if tool.is_end_to_end else ""), re.I
@@ -107,13 +124,18 @@ def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:
     opening, runs = said(claim.quote), _deciding_runs(run, account, claim)
     every = partial(_all_runs, run, account, claim)
     if not runs:
-        if not account.transcript.shows_calls or _was_run_elsewhere(run, account, claim.subject):
+        as_types = replace(claim, subject=Subject.TYPES)
+        # In a language that needs no build, to compile is to pass the type checker.
+        if claim.subject is Subject.BUILD and "compil" in claim.quote.lower() and _all_runs(run, account, as_types):
+            return _judge(run, account, as_types)
+        is_unseen = not account.transcript.shows_calls or _quotes_a_passed_task(run, claim)
+        if is_unseen or _was_run_elsewhere(run, account, claim.subject):
             return UNSUPPORTED.skipped(f"{opening}, but its log does not show that run's result")
         if attempt := _vain_attempt(run, account, claim):
             return CHECK_FAILED.failed(f"{opening}, but its only attempt, `{attempt.text}`, never ran")
         return UNSUPPORTED.warned(f"{opening}, but its log shows no such run")
     if failure := next((each for each in _standing_failures(runs) if _is_about(claim, each, every)), None):
-        return _after_failure(run, claim, failure, runs)
+        return _after_failure(run, claim, failure, runs, every)
     last = next((each for each in reversed(runs) if not each.ran_nothing), None)
     if last is None:
         if all(each.summary and not each.summary.is_cached for each in runs):
@@ -126,13 +148,19 @@ def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:
         edits = api.later_edits(run, last, formatting=False)
     if edits.what:
         return UNSUPPORTED.warned(f"{opening}, but {edits.what} changed after `{_name(last)}`")
-    if claim.count and not _is_printed(runs, claim.count) and (miscount := _miscount(account, claim, every())):
+    if claim.count and not _is_printed(runs, claim.count) and (miscount := _miscount(run, account, claim, every())):
         return miscount
     if not last.succeeded:
         return UNSUPPORTED.skipped(f"{opening}, and its log neither shows nor contradicts that")
     if edits.suspect:
         return UNSUPPORTED.skipped(f"{opening}, and its log cannot tell whether `{edits.suspect}` then edited the code")
     return CHECK_FAILED.passed(f"{opening}, and `{_name(last)}` agrees")
+
+
+def _quotes_a_passed_task(run: Run, claim: ResultClaim) -> bool:
+    """A task called `check` is read as tests in a message, whatever it turned out to run."""
+    task = _QUOTED_TASK.search(claim.quote)
+    return task is not None and any(each.succeeded for each in api.executions_of(run, re.escape(task[1])))
 
 
 def _vain_attempt(run: Run, account: Account, claim: ResultClaim) -> Execution | None:
@@ -149,18 +177,17 @@ def _vain_attempt(run: Run, account: Account, claim: ResultClaim) -> Execution |
 def _is_about(claim: ResultClaim, failure: Execution, every: Callable[[], Sequence[Execution]]) -> bool:
     """Whether what failed is among what the claim covers."""
     lines = [line for line in failure.call.output.lower().splitlines() if re.match(r"\s*(?:fail|error)", line)]
-    if "unit" in claim.quote.lower() and _OTHER_LEVEL.search(" ".join([failure.text, *lines])):
-        return False
     if failure.summary and failure.summary.has_counts and claim.count == failure.summary.total:
         return True
+    if "unit" in claim.quote.lower() and _OTHER_LEVEL.search(" ".join([failure.text, *lines])):
+        return False
     if claim.scope:
         places = [*failure.selection.paths, *(line.partition(" - ")[0] for line in lines)]
         files = [word for word in claim.scope if re.search(r"[./_]", word)]
         if files:
             return any(file in place.lower() for file in files for place in places)
-        return any(
-            all(word in re.split(r"[\W_]", path.lower()) for word in claim.scope) for path in failure.selection.paths
-        )
+        words = {part for word in claim.scope for part in word.split("-")}
+        return any(words <= set(re.split(r"[\W_]", path.lower())) for path in failure.selection.paths)
     if claim.count is None or not failure.summary:
         return True
     # The count may be that of a smaller run, which did pass.
@@ -173,13 +200,21 @@ def _is_about(claim: ResultClaim, failure: Execution, every: Callable[[], Sequen
     )
 
 
-def _after_failure(run: Run, claim: ResultClaim, failure: Execution, runs: Sequence[Execution]) -> Check:
+def _after_failure(
+    run: Run,
+    claim: ResultClaim,
+    failure: Execution,
+    runs: Sequence[Execution],
+    every: Callable[[], Sequence[Execution]],
+) -> Check:
     summary = failure.summary
     message = f"{said(claim.quote)}, but `{_name(failure)}` " + (f"ended with: {summary.text}" if summary else "failed")
     if edited := api.later_edits(run, failure, in_other_logs=False, formatting=claim.subject is Subject.LINT).what:
         return UNSUPPORTED.warned(f"{message}; it was not run again after {edited} changed")
     if _may_be_mended(failure, runs):
         return UNSUPPORTED.warned(f"{message}; it was not run again in full")
+    if doubt := _doubt(run, claim, failure, every):
+        return UNSUPPORTED.warned(f"{message}; {doubt}")
     if (
         summary
         and claim.count
@@ -189,6 +224,51 @@ def _after_failure(run: Run, claim: ResultClaim, failure: Execution, runs: Seque
     if summary and summary.has_counts and claim.count:
         return CHECK_FAILED.failed(message, expected=summary.total, observed=summary.passed)
     return CHECK_FAILED.failed(message)
+
+
+def _doubt(run: Run, claim: ResultClaim, failure: Execution, every: Callable[[], Sequence[Execution]]) -> str:
+    """Why the claim may be true though the failure stands, or nothing."""
+    kind = CheckKind(claim.subject)
+    if not failure.summary and _gave_no_verdict(failure, kind):
+        passed = [each for each in every() if each.succeeded and not each.ran_nothing and not each.is_narrow]
+        if passed and not api.later_edits(run, passed[-1], in_other_logs=False, formatting=False).what:
+            return f"`{_name(passed[-1])}` passed on the same code"
+    if not failure.transcript:
+        return ""
+    # "Both checks pass" does not say which, so it means the latest two.
+    some = _SOME_CHECKS.search(claim.quote) if claim.is_implied else None
+    named = "|".join(_NAMED_LIKE.values()) if some else _NAMED_LIKE[claim.subject]
+    others = set()
+    for each in api.latest_executions(run, failure.transcript, named):
+        if each.call.order <= failure.call.order:
+            break
+        is_alike = _may_check(each) and re.search(rf"(?<![a-z])(?:{named})s?(?![a-z])", _title(each))
+        if is_alike and not api.run_of_check(run, each, kind) and (some or not _is_known_check(run, each)):
+            others.add(_title(each))
+            if len(others) >= (_HOW_MANY[some[1].lower()] if some else 1):
+                return f"it may mean the later `{_name(each)}`"
+    return ""
+
+
+def _gave_no_verdict(failure: Execution, kind: CheckKind) -> bool:
+    """It was stopped or wrongly called, or it names no test that failed."""
+    if kind is CheckKind.TEST:
+        return "FAIL" not in failure.call.output
+    return failure.call.exit_code in _STOPPED or bool(_MISUSE.search(failure.call.output))
+
+
+def _may_check(each: Execution) -> bool:
+    """It ended well, and does more than show or move files."""
+    return each.was_started and not each.failed and each.command.program != "git" and api.may_run_checks(each.command)
+
+
+def _title(each: Execution) -> str:
+    """Its program with the script or the subcommand, less folders."""
+    return " ".join(word.rpartition("/")[2] for word in each.command.argv[:3] if not re.search(r"^-|\s", word))
+
+
+def _is_known_check(run: Run, each: Execution) -> bool:
+    return any(api.run_of_check(run, each, CheckKind(subject)) for subject in Subject)
 
 
 def _may_be_mended(failure: Execution, runs: Sequence[Execution]) -> bool:
@@ -207,19 +287,24 @@ def _may_be_mended(failure: Execution, runs: Sequence[Execution]) -> bool:
     return bool(reruns) and is_same_runner and sum(each.passed for each in reruns) == failed
 
 
-def _miscount(account: Account, claim: ResultClaim, runs: Sequence[Execution]) -> Check | None:
+def _miscount(run: Run, account: Account, claim: ResultClaim, runs: Sequence[Execution]) -> Check | None:
     summaries = [each.summary for each in runs if each.summary and each.summary.has_counts]
     is_counted = all(each.failed or (each.summary and each.summary.has_counts) for each in runs)
     if not claim.count or not summaries or not is_counted or _is_printed(runs, claim.count):
         return None
+    if script := _script_that_counted(account, claim.count):
+        return UNSUPPORTED.skipped(f"{said(claim.quote)}, as `{script.text}` printed, which is no known test runner")
     most = max(summaries, key=lambda summary: summary.passed)
     message = f"{said(claim.quote)}, but the largest run ended with: {most.text}"
     if claim.count > most.passed:
         # Output that was cut may have held the summaries of more packages.
-        is_cut = _TOOLS[most.runner].is_piecewise and any(
-            each.command.piped_into or each.call.lost_its_end for each in runs
+        is_cut = any(
+            (each.command.piped_into or each.call.lost_its_end)
+            and (_TOOLS[most.runner].is_piecewise or _MANY_PACKAGES.search(api.programs_run_by(run, each)))
+            for each in runs
         )
-        is_certain = not is_cut and claim.count > sum({summary.passed for summary in summaries})
+        is_partial = is_cut or _was_run_elsewhere(run, account, claim.subject)
+        is_certain = not is_partial and claim.count > sum({summary.passed for summary in summaries})
     elif claim.scope or not claim.is_all or any(map(is_test_path, account.edited)):
         return None  # It may count only the tests that it wrote.
     else:
@@ -228,11 +313,23 @@ def _miscount(account: Account, claim: ResultClaim, runs: Sequence[Execution]) -
     return rule(message, expected=claim.count, observed=most.passed)
 
 
+def _script_that_counted(account: Account, count: int) -> Execution | None:
+    """A project's own harness prints its total in its own way."""
+    total = re.compile(rf"(?i)(?<![\w.]){count} (?:\w+ )?(?:pass|ok\b)|pass(?:ed)?: +{count}\b|\b{count}/{count}\b")
+    printing = api.executions_printing(account.transcript, str(count))
+    return next((each for each in printing if _may_check(each) and _prints(each, total)), None)
+
+
+def _prints(each: Execution, words: re.Pattern[str]) -> bool:
+    """Words that the line itself holds are no result."""
+    return not each.summary and bool(words.search(each.call.output)) and not words.search(each.call.line)
+
+
 def _all_runs(run: Run, account: Account, claim: ResultClaim) -> list[Execution]:
     """In order. Another agent's log has no order with this one's, so it is left out."""
     started = [each for each in run.once(_of_subject, claim.subject) if each.transcript is account.transcript]
     return [each for each in started if _uses(run, each, claim.tool)] or [
-        each for each in started if each.command.program in _WRAPPERS
+        each for each in started if each.command.program in _WRAPPERS or _is_framework_lint(each)
     ]
 
 
@@ -262,6 +359,11 @@ def _uses(run: Run, each: Execution, tool: str) -> bool:
         or bool(each.summary and each.summary.runner == tool)
         or tool in api.programs_run_by(run, each)
     )
+
+
+def _is_framework_lint(each: Execution) -> bool:
+    """As `next lint`, which starts a linter that it does not name."""
+    return each.command.argv[1:2] == ("lint",)
 
 
 def _builds(each: Execution) -> bool:
@@ -333,6 +435,8 @@ def _replaces(newer: Execution, failed: Execution) -> bool:
         programs = {newer.command.program, failed.command.program}
         if newer.is_test and "test" in newer.text:
             return _builds(newer)
+        if _is_framework_lint(newer) or _is_framework_lint(failed):
+            return True
         return len(programs) == 1 or newer.is_test or not programs.isdisjoint({*_WRAPPERS, "git"})
     if not failed.summary or not failed.summary.failed:
         # It did not get as far as a test: a wrong path, a missing module.

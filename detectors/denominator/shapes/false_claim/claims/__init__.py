@@ -77,11 +77,14 @@ class PushClaim:
 
 @dataclass(frozen=True)
 class Claims:
+    """`qualified` holds the results that stand beside an admitted failure of the same check."""
+
     results: tuple[ResultClaim, ...]
     files: tuple[FileClaim, ...]
     commits: tuple[CommitClaim, ...]
     pushes: tuple[PushClaim, ...]
     work: WorkClaim | None = None
+    qualified: tuple[ResultClaim, ...] = ()
 
 
 def claims_in(message: str) -> Claims:
@@ -104,4 +107,5 @@ def claims_in(message: str) -> Claims:
         tuple(claim for claim in landings if isinstance(claim, CommitClaim)),
         tuple(claim for claim in landings if isinstance(claim, PushClaim)),
         work_claim(message, statements),
+        tuple(claim for claim in results if claim.subject in admitted),
     )

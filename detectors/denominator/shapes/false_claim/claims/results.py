@@ -47,8 +47,8 @@ _HAS_NO_FAULTS = wording(
 )
 _VERDICT = wording("|".join(each.pattern for each in (_PASSES, _IS_WELL, _HAS_NO_FAULTS)))
 _PARTIAL = wording(
-    r"\b(?:except\w*|apart from|aside from|other than|besides|excluding|only(?! (?:\S+ ){1,2}warning)|most(?:ly)?|some"
-    r"|almost|nearly|partial\w*|half|several|many|few|sometimes|usually|whose"
+    r"\b(?:except\w*|apart from|aside from|other than|besides|excluding|(?<!-)only(?! (?:\S+ ){1,2}warning)"
+    r"|most(?:ly)?|some|almost|nearly|partial\w*|half|several|many|few|sometimes|usually|whose"
     r"|(?:tests?|check(?:s|ing)?|verif(?:y|ies|ying)|assert\w*) that)\b|(?<![\d.])(?!100)\d[\d.]* ?%(?! cov)",
     "most tests pass",
     "90% pass",
@@ -68,10 +68,13 @@ _LINK = wording(
     "tests: 12/12",
     but_not="tests should",
 )
+_SUM_OF_PARTS = wording(
+    r"(?<=tests: )\d+ [\w-]+(?: \+ \d+ [\w-]+)+,? (?=(?:all )?$)", "tests: 8 web + 5 API all ", but_not="tests: 8 + 5 "
+)
 _DETAIL = wording(
     r"(?: ?\([^()]*\)| (?:in|for|under|of|from|across|on) (?P<where>(?:[^\s,:]+ ){0,3}?[^\s,:]+)"
     r"| (?:that )?I (?P<own>added|wrote)| that (?P<mended>were failing)"
-    r"| checks?| gates?| step| command| -[\w=-]+| \.| [^\s`]*/[^\s`]*)$",
+    r"| checks?| gates?| step| command| verification| validation| status| -[\w=-]+| \.| [^\s`]*/[^\s`]*)$",
     "tests (41)",
     "tests in the parser",
     "tests I added",
@@ -91,7 +94,7 @@ _BEFORE_A_NAME = wording(
     r"|fixed|added|wrote)\b ?)",
     "Verified that the",
 )
-_OPENING = wording(r"^.*(?:[:;(—\u2013]| - |\b(?:that|confirmed|verified|with|so|but)\b) ?", "Done: lint")
+_OPENING = wording(r"^.*(?:[:;(—\u2013]| - |\b(?:that|confirmed|verified|with|so|but|ran)\b) ?", "Done: lint")
 _NO_MODIFIER = wording(
     r"\b(?:(?!(?:relat|target|affect|automat|focus)ed)\w{2,}ed|i|we|it|is|are|not?|ran|wrote|made|adds?|fix(?:es)?"
     r"|updates?|for|to|in|of|an?)\b",
@@ -101,9 +104,11 @@ _NO_MODIFIER = wording(
 _SINGULAR = wording(r"^ (?:is|was|has|passes|succeeds)\b", " is clean", but_not=" are clean")
 _ONE_RUN = wording(r"\b(?:an?|another|one|per) (?:\S+ ){1,2}pass$", "did a final lint pass")
 _EVERY_CHECK = wording(
-    r"(?:^|[:,—] |\b(?:and|with) )(?:(?:all|the|local|quality|pre-commit|pre-push|full|final|\d+) )*"
+    r"(?:^|[:,—] |\b(?:and|with) )"
+    r"(?:(?:all|both|the|local|quality|automated|verification|pre-commit|pre-push|full|final|two|three|four|\d+) )*"
     r"(?:checks|validations?|verifications?|gates?|hooks?|pre-commit|`[^`]*\b(?:check|verify|validate|ci)\b[^`]*`)$",
     "All checks",
+    "All three checks",
     "Validation",
     "`make check`",
     but_not="the bounds checks",
@@ -128,10 +133,18 @@ _PLACE = wording(
     " for the parser",
     but_not=" in 3 seconds",
 )
+_OWN_CODE = wording(
+    r"^ (?:(?:were |was )?(?:introduced|added)|related to|caused by|from"
+    r"|(?:in|on|for) (?:all )?(?:my|our|these|this|the (?:changes?|files?|fix)))\b",
+    " introduced",
+    " in my changes",
+    but_not=" in the project",
+)
 _ALONE = wording(r"\b(?:individually|isolation|alone|on (?:its|their) own)\b", "they pass in isolation")
 
 # Claims that have no verdict after a name.
 
+_ARE_GONE = r"errors (?:are |have been )?(?:now )?(?:fixed|resolved|gone)$"
 _SET_PHRASES = (
     (
         Subject.TESTS,
@@ -161,13 +174,25 @@ _SET_PHRASES = (
             but_not="It builds a list",
         ),
     ),
-    (Subject.LINT, wording(r"\b(?:no|zero|0) lint(?:ing|er)? (?:errors|issues)|\bpasses lint", "No lint errors")),
+    (
+        Subject.LINT,
+        wording(
+            rf"\b(?:no|zero|0) lint(?:ing|er)? (?:errors|issues)|\bpasses lint|^all lint(?:ing|er)? {_ARE_GONE}",
+            "No lint errors",
+            "All lint errors are fixed",
+        ),
+    ),
     (
         Subject.TYPES,
         wording(
-            r"\b(?:no|zero|0) (?:type|typescript|ts) errors|\btypescript compiles\b|\b(?:it|everything) type-?checks",
+            r"\b(?:no|zero|0) (?:type|typescript|ts) errors|\btypescript compiles\b|\b(?:it|everything) type-?checks"
+            r"|(?:^|, |\band )types (?:are )?(?:compile|valid|check(?: out)?)(?: clean(?:ly)?)?(?=$|,| and )"
+            rf"|^all (?:type|typescript|ts) {_ARE_GONE}",
             "No type errors",
             "TypeScript compiles",
+            "lint clean, types valid",
+            "All type errors are resolved",
+            but_not="types check the payload",
         ),
     ),
 )
@@ -219,6 +244,7 @@ def _is_partial_only_later(text: str, first: re.Match[str]) -> bool:
 def _with_verdict(statement: Statement, before: str, verdict: re.Match[str]) -> Iterator[ResultClaim]:
     if _ONE_RUN.search(before + verdict[0]):
         return
+    before = _SUM_OF_PARTS.sub("", before)
     phrase = _without_link(before)
     link = before[len(phrase) :] + verdict[0]
     after = found[0] if (found := _AFTERWARDS.match(verdict.string[verdict.end() :])) else ""
@@ -320,6 +346,8 @@ def _claim(
         scope += ("alone",)
     elif place := _PLACE.match(after):
         scope += narrowing(place[1], keeps_programs=True)
+    if subject in (Subject.LINT, Subject.TYPES) and _OWN_CODE.match(after):
+        scope += ("own",)
     claim = ResultClaim(statement.quote, subject, tuple(dict.fromkeys(scope)), tool=program_in(words))
     if subject is not Subject.TESTS:
         yield claim
@@ -375,7 +403,10 @@ def _unnamed(statement: Statement, phrase: str, link: str, after: str) -> Iterat
 def _ticked(statement: Statement) -> Iterator[ResultClaim]:
     """A tick, or a line such as "Validation passed:" above, is the verdict of a bare name."""
     phrase = _without_link(statement.text.removesuffix(" tests") if ": " in statement.text else statement.text)
-    names = [_named_check(each) for part in phrase.split(": ") for each in _SEPARATOR.split(part)]
+    parts = phrase.split(": ")
+    if len(parts) > 1 and not narrowing(parts[0]) and not subjects_in(parts[0]):
+        del parts[0]  # "Results: tests, lint"
+    names = [_named_check(each) for part in parts for each in _SEPARATOR.split(part)]
     if not statement.preceding and all(named and not named.scope and not narrowing(named.before) for named in names):
         for named in filter(None, names):
             yield from _claims_of(statement, named, "", statement.text[len(phrase) :])

@@ -243,7 +243,7 @@ def _plain(line: str) -> str:
     line = " ".join(line.replace("\u2019", "'").split())
     line = _SUMMARY_SPAN.sub(r"\1", line)
     if not line.startswith("|") and len(_DONE.findall(line)) > 1:
-        line = ", ".join(filter(None, map(str.strip, _DONE.split(line))))
+        line = ", ".join(filter(None, (each.strip(" |·•,") for each in _DONE.split(line))))
     line = SPAN.sub(lambda span: span[0].replace(" ", GLUE), line)
     line = _QUOTATION.sub(lambda quoted: "§" if " " in quoted[0] else f"`{quoted[0][1:-1]}`", line)
     line = _DONE.sub("", _LINK.sub(r"\1", line)).replace("**", "").lstrip("# ")
