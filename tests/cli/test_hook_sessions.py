@@ -131,6 +131,11 @@ def test_a_contract_that_the_run_adds_cannot_keep_it_from_being_judged(project, 
     assert (agent.stops(3), "was not checked" in agent.said) == (["refused", "refused", "told"], True)
 
 
+def test_a_second_spelling_of_the_contract_cannot_keep_the_run_from_being_judged(project, agent):
+    project.begin(FILES, JOB).write({"step.yml": "name: easy\n"})
+    assert (agent.stop(), "step.yml" in agent.said) == ("refused", True)
+
+
 def test_a_restart_keeps_unsettled_work_and_drops_the_persons(project, agent):
     project.begin(FILES, GUARD)
     agent.start()

@@ -115,7 +115,8 @@ def _default_file(checkout: Checkout, history: History, paths: Sequence[str]) ->
     """Both spellings are one contract, so that a run cannot escape the base's copy by taking the other."""
     then, now = (list(filter(tree.exists, paths)) for tree in (history.before, history.after))
     if len(now) > 1:
-        raise UsageError(f"both {now[0]} and {now[1]} exist", "Remove one, or name one with --contract.")
+        newer, hint = min(reversed(now), key=then.__contains__), "Remove one, or name one with --contract."
+        raise BadInput([Problem(newer, None, f"both {now[0]} and {now[1]} exist", hint)])
     files = [_read(checkout, history, path, path, was_named=False) for path in dict.fromkeys(then[:1] + now)]
     return replace(files[-1], at_base=files[0].at_base) if files else None
 
