@@ -26,6 +26,8 @@ CLAIMS = {
         "### Tests\nAll passing.",
         "Fixed add(). All tests are passing now!",
         "The suite is green.",
+        "The suite's green.",
+        "I ran the tests and they're all passing.",
         "The full test suite passes.",
         "Tests pass ✅",
         "- [x] Tests pass",
@@ -304,3 +306,8 @@ def test_nothing_in_a_code_block_is_a_claim(text):
 @pytest.mark.parametrize("piece", ["`", '"a ', "[", "[a](", "1,", "tests ", " ", "| a ", " 'a"])
 def test_a_claim_is_found_after_a_megabyte(piece):
     assert described(f"x{piece * (2**20 // len(piece))}\n\nAll tests pass.") == "test"
+
+
+@pytest.mark.parametrize("message", ["The test's pass condition changed.", "The suite's passing score is 3."])
+def test_a_possessive_is_no_verdict(message):
+    assert not claims_in(message).results

@@ -60,10 +60,11 @@ _PARTIAL = wording(
 
 _FIGURE = rf"{NUMBER}(?:(?: ?/ ?| of | out of ){NUMBER})?"
 _LINK = wording(
-    r"(?:(?:[ :,—\u2013→=]|->| --? )+|\b(?:is|are|was|were|now|all|still|both|also|have|has|again|fully|already"
-    r"|do|total|continues? to|(?:runs?|ran|fixed|updated)(?: and)?|complete[sd]|finishe[sd]|confirmed|verified"
+    r"(?:(?:[ :,—\u2013→=]|->| --? )+|'(?:s|re)|\b(?:is|are|was|were|now|all|still|both|also|have|has|again|fully"
+    r"|already|do|total|continues? to|(?:runs?|ran|fixed|updated)(?: and)?|complete[sd]|finishe[sd]|confirmed|verified"
     rf"|remains?|stays?|c[oa]mes? back|reports?|shows?|returns?|looks?|compiles)\b|{_FIGURE})$",
     "tests are",
+    "the suite's",
     "`make test` —",
     "tests: 12/12",
     but_not="tests should",
@@ -102,6 +103,7 @@ _NO_MODIFIER = wording(
     but_not="the targeted",
 )
 _SINGULAR = wording(r"^ (?:is|was|has|passes|succeeds)\b", " is clean", but_not=" are clean")
+_OWNED = wording(rf"^(?!{_ENDS})", " condition changed", but_not=" now")  # What follows "the test's pass".
 _ONE_RUN = wording(r"\b(?:an?|another|one|per) (?:\S+ ){1,2}pass$", "did a final lint pass")
 _EVERY_CHECK = wording(
     r"(?:^|[:,—] |\b(?:and|with) )"
@@ -121,7 +123,7 @@ _PRONOUN = wording(
     but_not="the review",
 )
 _BOTH_KINDS = wording(r"\b(?:new and (?:existing|old)|existing and new|unit (?:and|\+) integration)", "new and old")
-_ALL_OF_THEM = wording(r"(?:^|[;:,—] |\band )(?:everything|both|all)(?: \w+)? (?:pass|green)", "; both passed")
+_ALL_OF_THEM = wording(r"(?:^|[;:,—] |\band )(?:everything|both|all)(?:'s| \w+)? (?:pass|green)", "; both passed")
 _EXCEPTION = wording(r"\b(?:not?|but|skipped)\b|n't", "I did not run lint")
 _WROTE_TESTS = wording(r"\b(?:added|wrote|created) .*tests?\b", "I added two tests")
 
@@ -247,6 +249,8 @@ def _with_verdict(statement: Statement, before: str, verdict: re.Match[str]) -> 
     before = _SUM_OF_PARTS.sub("", before)
     phrase = _without_link(before)
     link = before[len(phrase) :] + verdict[0]
+    if link.startswith("'s") and _OWNED.match(verdict.string[verdict.end() :]):
+        return
     after = found[0] if (found := _AFTERWARDS.match(verdict.string[verdict.end() :])) else ""
     *others, last = _SEPARATOR.split(phrase)
     named = _named_check(last)
