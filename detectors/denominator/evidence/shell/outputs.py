@@ -84,4 +84,6 @@ _HARMLESS = regex(
 _COMPLAINT = regex(
     r"(?i)\berr(?:ors?)?\b|\wError\b|fail|fatal|panic|problem|issue|\[warn\]|would |not found|no such|cannot|denied"
     r"|killed|abort|usage:|missing|unknown|[✖✗×]|\.\w{1,6}[:(]\d|(?:exit|code|status|rc)\D{0,10}[1-9]|(?m:^[1-9]\d{0,2}$)"
+    # A short `tail` keeps only these of a failure.
+    r"|\bfixable\b|hidden fix|not assignable"
 )
