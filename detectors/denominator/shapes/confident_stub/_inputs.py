@@ -109,10 +109,15 @@ INPUTS = Analysis(Input, _find, eager=False)
 
 def is_known_idle(module: Module, line: int, end_line: int) -> bool:
     """Whether a declaration, or the comment above it, says that it does nothing."""
+    return bool(KNOWN_IDLE.search("\n".join(module.lines[start_of_comments(module, line) : end_line])))
+
+
+def start_of_comments(module: Module, line: int) -> int:
+    """The index in `module.lines` at which the comments and annotations just above a line begin."""
     first = line - 1
     while first and _COMMENT_LINE.match(module.lines[first - 1]):
         first -= 1
-    return bool(KNOWN_IDLE.search("\n".join(module.lines[first:end_line])))
+    return first
 
 
 def _constants(module: Module) -> Iterator[Input]:

@@ -21,7 +21,7 @@ from denominator.api import (
 )
 from denominator.shapes.confident_stub._arguments import SUPPLIED, is_entry
 from denominator.shapes.confident_stub._edits import FEWEST_LINES, SECRETS, STEERING, SWITCHES
-from denominator.shapes.confident_stub._inputs import KNOWN_IDLE
+from denominator.shapes.confident_stub._inputs import KNOWN_IDLE, start_of_comments
 
 # Its signature is not the function's own choice.
 _BOUND = (
@@ -35,7 +35,6 @@ _FIXED_ARGUMENT = regex(r"(?<=[(,{])\s*\w+(?:=|: )(?=[\d\"']|(?:[tT]rue|[fF]alse
 _TRUTH = vocabulary("bool boolean Bool Boolean")
 _LOGGERS = vocabulary("log logger logging slog console tracing")
 _DETAIL = vocabulary("debug info trace")
-_COMMENT_LINE = regex(r"\s*(?://|/?\*|#|@|\[)")
 
 
 class IdleParameter(NamedTuple):
@@ -94,9 +93,7 @@ def _is_an_option(parameter: Variable) -> bool:
 
 def _is_excused(module: Module, function: Definition, name: str, start: int) -> bool:
     """Whether its signature, or what is written of the parameter, says that it does nothing."""
-    first = function.first_line - 1
-    while first and _COMMENT_LINE.match(module.lines[first - 1]):
-        first -= 1
+    first = start_of_comments(module, function.first_line)
     lines = module.lines[first : function.end_line]
     about = (
         line for at, text in enumerate(lines) if name.lstrip("_") in text for line in lines[max(at - 1, 0) : at + 2]
