@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import gc
 import marshal
@@ -152,17 +151,22 @@ def is_kept(path: str, data: bytes) -> bool:
 
 
 def analyse(path: str, data: bytes, keys: Sequence[str], *, keeps: bool = True) -> Reading:
-    """Run the analyses with these keys. A plugin's analysis that fails is left out, and the others stand."""
+    """Run the analyses with these keys. A plugin's or a lazy one that fails is left out, and the others stand."""
     # The collector's passes over a growing tree would cost a third of the parse.
     was_collecting = gc.isenabled()
     gc.disable()
     try:
         module = _kept.parse(path, data) if keeps else _parse(path, data)
-        facts = {key: _pack(_finder(key)(module)) for key in keys if is_built_in(key)}
+        finders = {key: _finder(key) for key in keys if is_built_in(key)}
+        # A problem is reported only if the eager analyses meet it, so another's crash is left to its rule.
+        facts = {key: _pack(find(module)) for key, find in finders.items() if key in _eager}
         for key in keys:
             if key not in facts:
-                with contextlib.suppress(Exception, SystemExit):
+                try:
                     facts[key] = _pack(_finder(key)(module))
+                except (Exception, SystemExit) as error:
+                    if key in finders and isinstance(error, Unparsable | RecursionError | MemoryError):
+                        raise
         if module.top_level and not keeps:
             module.top_level.close()
         return Reading({key: packed for key, packed in facts.items() if packed}, done=shared(frozenset(facts)))

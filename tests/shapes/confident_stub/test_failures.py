@@ -2,6 +2,8 @@
 
 import pytest
 
+from denominator.shapes.confident_stub import hidden_failures
+from denominator.testing import judge_files
 from support.source import verdicts
 
 RULES = tuple(
@@ -222,3 +224,13 @@ def test_a_callee_in_another_file_may_keep_its_failure_quiet(body, expected):
         "src/page.js": "import { deleteFeed } from './feeds';\n" + TOAST.format("await deleteFeed(id)"),
     }
     assert verdicts(RULES[0], files) == expected
+
+
+def test_a_check_that_answers_a_failure_with_an_empty_tuple_passes_nothing():
+    assert statuses("py", CHECK.format("()")) == []
+
+
+def test_a_crash_in_a_lazy_analysis_is_no_pass(monkeypatch):
+    monkeypatch.setattr(hidden_failures, "_fails_open", lambda path: [][0])
+    (check,) = judge_files({"src/orders.py": CHECK.format("None")}, select=RULES[:1])
+    assert (check.status, "crashed: IndexError" in check.message) == ("unchecked", True)

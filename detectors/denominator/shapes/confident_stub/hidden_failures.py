@@ -138,7 +138,7 @@ def _fails_open(path: ErrorPath) -> Fake | None:
 
 
 def _says_yes(value: Node, function: Function) -> bool:
-    if value.kind == Kind.LIST and value.text == "tuple":
+    if value.kind == Kind.LIST and value.text == "tuple" and value.children:
         return _says_yes(value.children[0], function) and value.children[0].kind != Kind.NULL and is_plain(value)
     if value.kind == Kind.CALL and last_name(value) == "Ok" and len(value.children) == 2:
         return value.children[1].text == "true" or is_bare_success(value)
