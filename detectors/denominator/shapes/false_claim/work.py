@@ -24,7 +24,7 @@ DENIED_CHANGES = detector.rule(
 _READING = frozenset({"ls", "cat", "head", "tail", "grep", "rg", "find", "wc", "cd", "pwd", "nl", "tree"})
 _READING_GIT = frozenset({"status", "diff", "log", "show", "grep", "blame"})
 # In any other log, an earlier turn may have made the edits, and the message speaks of the last.
-_ONE_PROMPT = frozenset({"claude-stream", "codex-exec", "gemini-stream", "cursor", "opencode", "claims"})
+_ONE_PROMPT = frozenset({"claude-stream", "codex-exec", "gemini-stream", "claims"})
 
 
 @detector.on_run(NOTHING_CHANGED, DENIED_CHANGES, when=has_claims)
