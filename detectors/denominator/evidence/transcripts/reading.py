@@ -6,7 +6,7 @@ import contextlib
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from denominator.errors import Unavailable
 from denominator.evidence.transcripts.atif import Atif
@@ -85,7 +85,7 @@ def _opened(log: Log) -> Iterator[BinaryIO]:
                 shutil.copyfileobj(part, joined)
             joined.write(b"\n")
         joined.seek(0)
-        yield joined
+        yield cast("BinaryIO", joined)  # On Windows it is a wrapper.
 
 
 def _refuse_aider(stream: BinaryIO, name: str) -> None:
