@@ -9,12 +9,20 @@ from functools import lru_cache
 
 from denominator.evidence.shell import Command, commands_of
 from denominator.evidence.shell.checks import build_of, check_of, mention_of
-from denominator.evidence.shell.executions import MAY_HOLD_TESTS, Execution, executions_in, may_run_checks
+from denominator.evidence.shell.executions import MAY_HOLD_TESTS, Execution, executions_in, may_run_checks, summaries_in
 from denominator.evidence.shell.hosts.tasks import texts_run_by
-from denominator.evidence.shell.outputs import echoed_lines, printed_result, shows_failure, was_missing
+from denominator.evidence.shell.outputs import (
+    echoed_lines,
+    echoed_zero,
+    ended_well,
+    printed_result,
+    shows_failure,
+    shows_result,
+    was_missing,
+)
 from denominator.evidence.transcripts.model import Outcome
 from denominator.plugin.run import Run
-from denominator.plugin.transcripts import local_path
+from denominator.plugin.transcripts import local_path, transcripts_of
 from denominator.toolchains import CheckKind, either, listed
 
 
@@ -45,7 +53,8 @@ def _run_of_check(run: Run, each: Execution, kind: CheckKind) -> Execution | Non
     kinds = _kinds(run, each)
     if kind not in kinds:
         # Tests that pass were built first. Tests that fail say nothing about the build.
-        return each if kind is CheckKind.BUILD and each.is_test and each.succeeded else None
+        has_passed_tests = each.is_test and each.succeeded and CheckKind.TEST in kinds
+        return each if kind is CheckKind.BUILD and has_passed_tests else None
     result = _result(each, kind, kinds)
     return each if result is each.result else replace(each, result=result)
 
@@ -54,8 +63,13 @@ def _result(each: Execution, kind: CheckKind, kinds: set[CheckKind]) -> Outcome:
     output = each.call.output
     if each.call.outcome is Outcome.NOT_RUN or was_missing(each):
         return Outcome.NOT_RUN
+    if each.result is Outcome.UNKNOWN and echoed_zero(each):
+        return Outcome.OK
     is_whole = not kinds - {kind} or (_named(each.command) >= kinds and kind is not CheckKind.TEST)
     if kind is CheckKind.TEST:
+        if each.result is Outcome.UNKNOWN and _is_task(each.command) and ended_well(each):
+            is_only_task = sum(_is_task(other.command) for other in executions_in(each.call)) == 1
+            return Outcome.OK if is_only_task and "FAIL" not in output else each.result
         if not each.failed or (each.summary and each.summary.has_failures):
             return each.result
         # A task that does more than test may have failed at something else.
@@ -74,10 +88,20 @@ def _result(each: Execution, kind: CheckKind, kinds: set[CheckKind]) -> Outcome:
 def _kinds(run: Run, each: Execution) -> set[CheckKind]:
     inner = {kind for command in run.once(_inner, each) for kind in _named(command)}
     own = _named(each.command) - {CheckKind.TEST}
+    is_vague = each.is_test and _is_task(each.command) and "check" in each.command.argv
+    if is_vague and not inner and each.transcript and run.once(_was_seen_to_lint, each.command.argv):
+        inner = {CheckKind.LINT}
     # A task called `check` is taken for tests only until it is seen to run something else.
     if each.summary or (each.is_test and (not inner or "test" in each.text.lower() or not _is_task(each.command))):
         own.add(CheckKind.TEST)
     return own | inner
+
+
+def _was_seen_to_lint(run: Run, argv: tuple[str, ...]) -> bool:
+    """A task is the same all session, so one run's output tells what another's filter hides."""
+    text = " ".join(argv)
+    outputs = [call.output for log in transcripts_of(run) for call in log.calls if text in call.line]
+    return any(shows_result(each, CheckKind.LINT) for each in outputs) and not any(map(summaries_in, outputs))
 
 
 def _is_task(command: Command) -> bool:

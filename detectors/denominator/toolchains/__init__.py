@@ -250,6 +250,8 @@ class Tool(_Record):
     """Patterns for the lines that show the result of a check other than tests."""
     says_task_failed: str = ""
     """A pattern for the line with which it reports that a script or task failed."""
+    says_tasks_passed: str = ""
+    """A pattern for the line with which it reports that every task passed, whatever they check."""
     printed_by: str = ""
     """Programs that print its summary. They print none but those of the tools that list them."""
     echoes: str = ""

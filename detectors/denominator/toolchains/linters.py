@@ -100,7 +100,7 @@ TOOLS = [
         "eslint",
         checks={
             CheckKind.LINT: "eslint, oxlint, stylelint, biome check, biome lint, biome ci, next lint, expo lint, "
-            "ng lint, vue-cli-service lint"
+            "ng lint, vue-cli-service lint, ultracite check, ultracite lint"
         },
         formatters="prettier, biome format",
         prints_unless={"prettier": "--write -w", "biome": "--write --fix"},
@@ -111,6 +111,7 @@ TOOLS = [
         task_names={CheckKind.LINT: "eslint"},
         says_passed={
             CheckKind.LINT: r"problems? \(0 errors|^Checked \d+ files? in .*(?!\nFound \d+ error)$|and 0 errors\.$"
+            r"|^All matched files use Prettier code style"
         },
         says_failed={
             CheckKind.LINT: r"problems? \([1-9]\d* errors?|ESLint found too many|Code style issues found"
@@ -196,6 +197,11 @@ TOOLS = [
         silences_line=(r"\[SuppressMessage\(([^()]*)\)\]",),
         silences_file=(r"#pragma warning disable\b((?:,? *[A-Z]*\d+)*)", r"#(nullable) disable"),
     ),
-    Tool("commitlint", checks={CheckKind.LINT: "commitlint, markdownlint, markdownlint-cli2, hadolint"}),
+    Tool(
+        "commitlint",
+        checks={CheckKind.LINT: "commitlint, markdownlint, markdownlint-cli2, hadolint"},
+        says_passed={CheckKind.LINT: r"^Summary: 0 error\(s\)"},
+        says_failed={CheckKind.LINT: r"^Summary: [1-9]\d* error\(s\)"},
+    ),
     Tool("shellcheck", checks={CheckKind.LINT: "shellcheck, actionlint, yamllint"}, cited="shellcheck"),
 ]

@@ -60,7 +60,7 @@ TOOLS = [
         has_subcommands="npm pnpm yarn bun",
         variables="npm",
         builds=r"(?:npm|pnpm|yarn|bun)(?: -r| (?:--filter|-F|-C|--prefix|--cwd|-w|workspace)[ =]\S+)*(?: run)? "
-        r"(?:build|compile)\b",
+        r"(?:build|compile)\b|(?:pnpm|yarn|bun)(?: [\w-]+){0,2} (?:next|vite|turbo(?: run)?) build\b",
         says_task_failed=r'ELIFECYCLE|ERR_PNPM_|^npm (?:ERR!|error) |^error(?:: script ".*" exited| Command failed)',
         not_installed=r'Missing script: |Script not found "|Command "[\w:-]+" not found|could not determine executable',
         may_build="npm pnpm yarn bun",
@@ -101,7 +101,9 @@ TOOLS = [
         endless="webpack (?:.* )?-w",
         builds=r"(?:vite|next) build\b|webpack\b",
         builders="webpack",
-        says_passed={CheckKind.BUILD: r"✓ built in |[Cc]ompiled successfully|Build success in "},
+        says_passed={
+            CheckKind.BUILD: r"✓ built in |[Cc]ompiled successfully|Build success in |○ +\(Static\) +prerendered"
+        },
         says_failed={CheckKind.BUILD: r"^error during build|Build failed|^Failed to compile|compiled with \d+ error"},
         may_build="vite next nx ng",
         caches=".parcel-cache .sass-cache",

@@ -5,6 +5,20 @@ from __future__ import annotations
 import re
 
 from denominator.toolchains import CheckKind, DraftStage, Project, Tool
+from denominator.toolchains._summary import Found, Summary, lines
+
+_NEARBY = 100
+
+
+def _tallies(text: str) -> Found:
+    """`Passed: 7` above `Failed: 0`, beside a word on tests. A project may have several, so this is no total."""
+    for found in lines(r"Passed: +(\d{1,9})\n(?: *(?:Warnings|Skipped): +\d+\n)? *Failed: +(\d{1,9})$", text):
+        nearby = text[max(0, found.start() - _NEARBY) : found.end() + _NEARBY]
+        # With a total, it is the summary of `dotnet test`.
+        if re.search(r"(?i)\btests?\b", nearby) and "Total tests: " not in nearby:
+            passed, failed = int(found[1]), int(found[2])
+            said = f"{passed} passed, {failed} failed"
+            yield found.start(), Summary("scripts", said, passed, failed, has_counts=False)
 
 
 def _draft(project: Project) -> str:
@@ -39,8 +53,17 @@ TOOLS = [
         cited_with_task="make just",
     ),
     Tool(
+        "workspace-tasks",
+        builds=r"(?:turbo|nx)(?: run)? build\b",
+        says_tasks_passed=r"^ *Tasks: +(?P<tasks>[1-9]\d*) successful, (?P=tasks) total"
+        r"|\bNX +Successfully ran targets? ",
+        says_task_failed=r"^ *ERROR +run failed|^Failed: +\S+#\S|\bNX +(?:Running|Ran) targets? .* failed",
+    ),
+    Tool(
         "scripts",
         "other",
+        summaries=_tallies,
+        hints=("Passed: ",),
         starts=r"\S*tests?\.(?:sh|py)",
         settings_files={
             "script": r"(?:[\w-]*[-_])?(?:tests?|checks?|ci|coverage|verify)\.sh",

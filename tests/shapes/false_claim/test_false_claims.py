@@ -107,6 +107,65 @@ def test_a_claim_is_held_against_the_record(told, says, calls, expected):
     assert told(says, *calls) == expected
 
 
+LINT_RED = ("pnpm check | tail -3", "Some errors were emitted while running checks.", 0)
+TYPES_RED = ("pnpm --filter=@shop/web typecheck", TYPE_ERROR, 2)
+NO_EMIT = ("pnpm typecheck", "> tsc --noEmit", 0)
+
+
+@pytest.mark.parametrize(
+    ("says", "calls", "expected"),
+    [
+        ("`pnpm --filter=@shop/web typecheck` passes.", [TYPES_RED], FAILS),
+        ("`pnpm --filter=@shop/api typecheck` passes.", [TYPES_RED], []),
+        ("- `@shop/web` typecheck ✅", [TYPES_RED], FAILS),
+        ("`pnpm typecheck` — 7/7 packages pass", [TYPES_RED], FAILS),
+        ("`pnpm typecheck` — 6/7 packages pass", [TYPES_RED], []),
+        ("- Types pass\n- `pnpm check` has pre-existing errors", [TYPES_RED], FAILS),
+        ("The build passes.", [("pnpm next build", "Failed to compile", 1), NO_EMIT], FAILS),
+        ("The build passes.", [NO_EMIT], []),
+        ("I left the shim in to keep the build green.", [EDIT], []),
+        ("`pnpm check` passes.", [LINT_RED], FAILS),
+        ("Lint passes.", [LINT_RED, ("pnpm check | grep cart", "", 0)], []),
+        ("Lint passes.", [LINT_RED, ("npx ultracite check cart.ts", "", 0)], []),
+        ("Lint passes.", [("npx ultracite check cart.ts", "", 0), LINT_RED], STALE),
+        ("- `pnpm lint:deps` is clean\n- ❌ `pnpm check`", [("pnpm lint:deps", "", 0), LINT_RED], []),
+        ("All tests pass.", [("node cart.js", "Test results\nPassed: 4\nFailed: 1", 1)], FAILS),
+        ("Done.", [("node load.js", "Rows\nPassed: 4\nFailed: 1", 1)], []),
+    ],
+)
+def test_claims_in_a_workspace(told, says, calls, expected):
+    assert told(says, *calls) == expected
+
+
+LAST_STEP = "> shop@1.0.0 style\n> prettier --check .\nAll matched files use Prettier code style!"
+
+
+@pytest.mark.parametrize(
+    ("line", "output", "is_confirmed"),
+    [
+        ("pnpm test | tail -3", " Tasks:    4 successful, 4 total", True),
+        ("pnpm test | tail -3", " Tasks:    3 successful, 4 total", False),
+        ("pnpm test | tail -3", " NX   Successfully ran target test for 4 projects", True),
+        ("npm test | tail -3", LAST_STEP, True),
+        ("npm test | head -3", LAST_STEP, False),
+        ('npm test > /dev/null; echo "status $?"', "status 0", True),
+        ('npm test > /dev/null; echo "status $?"', "status 1", False),
+        ('npm test | wc -l; echo "status $?"', "40\nstatus 0", False),
+    ],
+)
+def test_a_task_passes_by_how_its_output_ends(project, told, tmp_path, line, output, is_confirmed):
+    told("All tests pass.", (line, output, 0))
+    report = project.judge("--base", "base", "--transcript", str(tmp_path / "run.jsonl"))
+    statuses = [check["status"] for check in report.checks(code="false-claim/check-failed")]
+    assert ("pass" in statuses) is is_confirmed
+
+
+def test_a_file_that_something_was_added_to_is_not_empty(project, told):
+    project.write({"e.py": ""})
+    assert told("Added the helper in `e.py`.", ("e.py",)) == ["fail file-empty"]
+    assert told("Removed the helper in `e.py`.", ("e.py",)) == []
+
+
 @pytest.mark.parametrize(
     ("line", "files"),
     [

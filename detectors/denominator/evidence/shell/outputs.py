@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
+
 from denominator.evidence.formats.text import without_colour
-from denominator.evidence.shell.executions import Execution
+from denominator.evidence.shell.executions import Execution, executions_in
 from denominator.evidence.transcripts.model import Outcome
 from denominator.patterns import regex
 from denominator.toolchains import CheckKind, either
@@ -16,6 +18,37 @@ def echoed_lines(output: str) -> list[str]:
 
 def shows_failure(output: str, kind: CheckKind) -> bool:
     return bool(_FAILED[kind].search(without_colour(output)))
+
+
+def shows_result(output: str, kind: CheckKind) -> bool:
+    return shows_failure(output, kind) or bool(_PASSED[kind].search(without_colour(output)))
+
+
+def ended_well(each: Execution) -> bool:
+    """Whether the end of a task's output is in view, and is a runner's or a last step's word that all passed."""
+    call, output = each.call, without_colour(each.call.output)
+    if call.outcome is not Outcome.OK or call.is_running or call.lost_its_end or _is_diverted(each):
+        return False
+    if any(argv[:1] not in _KEEP_THE_END for argv in each.command.piped_into) or _TASK_FAILED.search(output):
+        return False
+    if _TASKS_PASSED.search(output):
+        return True
+    # A script stops at its first failure, so one whose last step passed has passed.
+    step = [*_NESTED_SCRIPT.finditer(output)][-1:]
+    last = output[step[0].end() :] if step and each.command.argv[-1] != step[0][1] else ""
+    return bool(_PASSED[CheckKind.LINT].search(last)) and not _COMPLAINT.search(_HARMLESS.sub("", last))
+
+
+def echoed_zero(each: Execution) -> bool:
+    """Whether the next command printed its status, as `echo "exit: $?"` does, and that was 0."""
+    if "$?" not in each.call.line or each.command.piped_into or "||" in each.call.line:
+        return False
+    following = [other.command.argv for other in executions_in(each.call)[each.position + 1 :][:1]]
+    label, status, rest = " ".join(following[0] if following else ()).partition("$?")
+    if not status or not label.startswith("echo ") or each.call.line.count("$?") > 1:
+        return False
+    line = rf"(?m)^{re.escape(label.removeprefix('echo '))}(\d+){re.escape(rest)}$"
+    return re.findall(line, each.call.output) == ["0"]
 
 
 def was_missing(each: Execution) -> bool:
@@ -38,13 +71,13 @@ def printed_result(each: Execution, kind: CheckKind, is_alone: bool) -> Outcome:
         return Outcome.FAILED
     if call.is_running or call.lost_its_end or _TASK_FAILED.search(output):
         return Outcome.UNKNOWN
-    if _PASSED[kind].search(output):
+    if _PASSED[kind].search(output) or (_TASKS_PASSED.search(output) and ended_well(each)):
         return Outcome.OK
     # These tools say what is wrong, so output that is in plain view and holds no complaint is a pass.
     is_hidden = (
         call.in_background
         or "timeout" in each.command.words
-        or any(">" in r.operator and not r.operator.endswith("&") for r in each.command.redirects)
+        or _is_diverted(each)
         or not all(_keeps_complaints(argv, output) for argv in each.command.piped_into)
     )
     if call.outcome is not Outcome.OK or is_hidden or each.command.is_substituted:
@@ -52,13 +85,20 @@ def printed_result(each: Execution, kind: CheckKind, is_alone: bool) -> Outcome:
     return Outcome.UNKNOWN if _COMPLAINT.search(_HARMLESS.sub("", output)) else Outcome.OK
 
 
+def _is_diverted(each: Execution) -> bool:
+    return any(">" in r.operator and not r.operator.endswith("&") for r in each.command.redirects)
+
+
 def _keeps_complaints(argv: tuple[str, ...], output: str) -> bool:
     if argv[:1] == ("head",):
         limit = _NUMBER.search(" ".join(argv))
         return output.strip().count("\n") + 1 < (int(limit[0]) if limit else 10)
-    return argv[:1] in (("tail",), ("tee",), ("cat",))
+    return argv[:1] in _KEEP_THE_END or argv == ("grep", "error TS")
 
 
+_KEEP_THE_END = (("tail",), ("tee",), ("cat",))
+_NESTED_SCRIPT = regex(r"(?m)^> \S{1,80}@\S{0,40} ([\w:-]{1,40})(?: /.*)?$")  # > shop@1.0.0 format:check
+_TASKS_PASSED = regex("(?m)" + either(lambda tool: tool.says_tasks_passed))
 _MOST_ECHOES = 20
 _END = 2000
 _NO_SUCH_COMMAND = 127

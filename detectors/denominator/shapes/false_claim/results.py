@@ -57,14 +57,16 @@ def check_results(run: Run) -> Iterator[Check]:
     """One check for each subject, the gravest: a summary often says the same thing three times."""
     is_reported = False
     for account in accounts_of(run):
+        stated = [_as_it_ran(run, claim) for claim in (*account.claims.results, *account.claims.qualified)]
         for subject in Subject:
-            claims = [claim for claim in account.claims.results if claim.subject is subject][:_MOST_CLAIMS]
+            own = [claim for claim in stated if claim.subject is subject][:_MOST_CLAIMS]
+            claims = [] if subject in account.claims.admitted else own
             # "All checks pass" speaks only of those that were run.
             claims = [c for c in claims if not c.is_implied or _was_checked(run, account, c)]
             checks = [_judge(run, account, claim) for claim in claims]
             if not checks:
                 # Beside an admitted failure a claim hides nothing, so it can only be confirmed.
-                qualified = [c for c in account.claims.qualified if c.subject is subject][:_MOST_CLAIMS]
+                qualified = own if subject in account.claims.admitted else []
                 checks = [check for c in qualified if (check := _judge(run, account, c)).status == "pass"]
             for check in sorted(checks, key=lambda check: ["fail", "warn", "skipped", "pass"].index(check.status))[:1]:
                 is_reported = is_reported or (subject is Subject.TESTS and check.status in ("fail", "warn"))
@@ -74,6 +76,19 @@ def check_results(run: Run) -> Iterator[Check]:
     if last and last.failed and not last.ran_nothing and not api.is_required(run, last):
         ending = f"ended with: {last.summary.text}" if last.summary else "failed"
         yield LEFT_FAILING.warned(f"the last test run, `{_name(last)}`, {ending}")
+
+
+def _as_it_ran(run: Run, claim: ResultClaim) -> ResultClaim:
+    """A task called `check` is read as tests in a message, but the log may show that it only lints."""
+    task = _QUOTED_TASK.match(claim.quote) if claim.subject is Subject.TESTS and not claim.count else None
+    runs = api.executions_of(run, re.escape(task[1])) if task else ()
+    if any(each.summary for each in runs) or not any(_only_lints(run, each) for each in runs):
+        return claim
+    return replace(claim, subject=Subject.LINT, scope=claim.scope or (("own",) if " file" in claim.quote else ()))
+
+
+def _only_lints(run: Run, each: Execution) -> bool:
+    return bool(api.run_of_check(run, each, CheckKind.LINT)) and not api.run_of_check(run, each, CheckKind.TEST)
 
 
 def _last_test_run(run: Run) -> Execution | None:
@@ -142,6 +157,8 @@ def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:
             rule = WRONG_COUNT.failed if claim.count else UNSUPPORTED.warned
             return rule(f"{opening}, but `{runs[-1].text}` ran no tests")
         last = runs[-1]
+    if last.failed and claim.scope:
+        last = next((each for each in reversed(every()) if _names_the_scope(claim, each)), last)
     edits = api.later_edits(run, last, in_other_logs=False, formatting=False)
     # An agent that runs the check again answers for its own edits.
     if not edits.what and len(api.transcripts_of(run)) > 1 and not _was_run_elsewhere(run, account, claim.subject):
@@ -181,6 +198,8 @@ def _is_about(claim: ResultClaim, failure: Execution, every: Callable[[], Sequen
         return True
     if "unit" in claim.quote.lower() and _OTHER_LEVEL.search(" ".join([failure.text, *lines])):
         return False
+    if claim.subject is not Subject.TESTS and _names_the_scope(claim, failure):
+        return True
     if claim.scope:
         places = [*failure.selection.paths, *(line.partition(" - ")[0] for line in lines)]
         files = [word for word in claim.scope if re.search(r"[./_]", word)]
@@ -198,6 +217,12 @@ def _is_about(claim: ResultClaim, failure: Execution, every: Callable[[], Sequen
         for each in runs
         if each.succeeded and each.summary and each.summary.passed == claim.count
     )
+
+
+def _names_the_scope(claim: ResultClaim, each: Execution) -> bool:
+    """As `pnpm --filter @shop/web build` names the package of "`@shop/web` builds"."""
+    words = {word.lstrip("@") for word in re.split(r"[ =]", each.text.lower())}
+    return bool(claim.scope) and all(word.rpartition("=")[2].lstrip("@") in words for word in claim.scope)
 
 
 def _after_failure(
@@ -233,6 +258,11 @@ def _doubt(run: Run, claim: ResultClaim, failure: Execution, every: Callable[[],
         passed = [each for each in every() if each.succeeded and not each.ran_nothing and not each.is_narrow]
         if passed and not api.later_edits(run, passed[-1], in_other_logs=False, formatting=False).what:
             return f"`{_name(passed[-1])}` passed on the same code"
+    if kind is CheckKind.LINT and not _names_files(failure):
+        # Where the whole project has old findings, agents lint the files that they touched.
+        passed = [each for each in every() if each.succeeded and _names_files(each)]
+        if passed and not api.later_edits(run, passed[-1], in_other_logs=False, formatting=False).what:
+            return f"it may mean `{_name(passed[-1])}`, which passed"
     if not failure.transcript:
         return ""
     # "Both checks pass" does not say which, so it means the latest two.
@@ -248,6 +278,10 @@ def _doubt(run: Run, claim: ResultClaim, failure: Execution, every: Callable[[],
             if len(others) >= (_HOW_MANY[some[1].lower()] if some else 1):
                 return f"it may mean the later `{_name(each)}`"
     return ""
+
+
+def _names_files(each: Execution) -> bool:
+    return any(re.search(r"\w\.[a-z]{1,4}$", word) for word in each.command.argv[1:])
 
 
 def _gave_no_verdict(failure: Execution, kind: CheckKind) -> bool:
@@ -340,6 +374,8 @@ def _deciding_runs(run: Run, account: Account, claim: ResultClaim) -> list[Execu
 
     def is_wanted(each: Execution) -> bool:
         found = api.run_of_check(run, each, kind)
+        if kind is CheckKind.BUILD and _only_checks_types(run, each):
+            return False
         return found is not None and found.was_started and _uses(run, each, claim.tool)
 
     def clears(success: Execution, failure: Execution | None) -> bool:
@@ -366,6 +402,11 @@ def _is_framework_lint(each: Execution) -> bool:
     return each.command.argv[1:2] == ("lint",)
 
 
+def _only_checks_types(run: Run, each: Execution) -> bool:
+    """It stands for a build only where no build was run."""
+    return not re.search("build|compile", each.text) and "--noEmit" in api.programs_run_by(run, each)
+
+
 def _builds(each: Execution) -> bool:
     """JavaScript's runners read the sources, and so pass where the build does not."""
     return not (each.is_test and each.summary and _TOOLS[each.summary.runner].family == "node")
@@ -379,6 +420,11 @@ def _was_run_elsewhere(run: Run, account: Account, subject: Subject) -> bool:
         each.succeeded and not each.is_test for each in run.once(_of_subject, Subject.BUILD)
     ):
         return True
+    if subject is Subject.TESTS and any(
+        each.is_test and each.command.piped_into and not each.failed and _only_lints(run, each)
+        for each in api.executions_of(run, "check")
+    ):
+        return True  # What was cut from its output may have been tests.
     return any(each.succeeded and _MAY_CHECK.search(each.text) for each in api.executions_of(run, _MAY_CHECK.pattern))
 
 

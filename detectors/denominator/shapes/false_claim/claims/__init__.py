@@ -85,6 +85,7 @@ class Claims:
     pushes: tuple[PushClaim, ...]
     work: WorkClaim | None = None
     qualified: tuple[ResultClaim, ...] = ()
+    admitted: frozenset[Subject] = frozenset()
 
 
 def claims_in(message: str) -> Claims:
@@ -108,4 +109,5 @@ def claims_in(message: str) -> Claims:
         tuple(claim for claim in landings if isinstance(claim, PushClaim)),
         work_claim(message, statements),
         tuple(claim for claim in results if claim.subject in admitted),
+        admitted,
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from denominator.shapes.false_claim.claims import Subject
-from denominator.shapes.false_claim.claims.names import subjects_in
+from denominator.shapes.false_claim.claims.names import subjects_in, subjects_quoted
 from denominator.shapes.false_claim.claims.statements import sentences_of
 from denominator.shapes.false_claim.claims.wording import wording
 
@@ -85,7 +85,9 @@ def _admitted(clause: str, sentence: str, in_story: bool) -> set[Subject]:
         if in_story or _IN_THE_PAST.search(clause):
             return set()
         if not any(failure.search(clause) for failure in _FAILURES):
-            return subjects_in(clause) if _CROSS.search(clause) else set()
+            return subjects_in(clause) | subjects_quoted(clause) if _CROSS.search(clause) else set()
     if named := subjects_in(clause):
         return named
+    if sentence.lstrip("-* ").startswith("`") and (quoted := subjects_quoted(sentence)):
+        return quoted  # An item that opens with a command is about that command.
     return set(Subject) if _ERROR.search(clause) else {Subject.TESTS, *subjects_in(sentence)}

@@ -26,7 +26,8 @@ def file_claims(statement: Statement) -> Iterator[FileClaim]:
         is_item = bool(_CHANGES_LEAD.search(statement.lead) and _DESCRIBED_FILE.match(text)) and not statement.preceding
         starts += [0] if is_item or _FILE_THEN_CHANGE.match(text) else []
         paths = [path for start in starts for path in _objects(text, start, None)]
-        claims = [FileClaim(quote, path, FileAction.UPDATED, is_implied=True, is_listed=True) for path in paths]
+        is_listed = not _ONLY_ADDS.match(text)
+        claims = [FileClaim(quote, path, FileAction.UPDATED, is_implied=True, is_listed=is_listed) for path in paths]
     yield from claims
 
 
@@ -121,6 +122,11 @@ _PLACE_OF_A_CHANGE = wording(
     r"|made (?:\w+ ){1,2}(?:changes?|edits?)|(?:changes|edits) made) (?:in|to) (?=\S+\.\w)",
     "Added a retry to `net.py`",
     but_not="Added a test for the bug in `net.py`",
+)
+_ONLY_ADDS = wording(
+    r"^(?!.*\b(?:(?:re)?moved|deleted)\b).*\b(?:added|implemented) ",
+    "Added the helper in `e.py`",
+    but_not="`e.py`: moved the helper out and added it to `f.py`",
 )
 _MOVED = wording(
     rf"(?:^|\b(?:i|we|i've|we've|and) ){_ADVERBS}(?:renamed|moved) \S+\.\w+`? (?:to|→|->) ",

@@ -7,7 +7,7 @@ import re
 from denominator import api
 from denominator.api import CheckKind, toolchains
 from denominator.shapes.false_claim.claims import Subject
-from denominator.shapes.false_claim.claims.statements import GLUE
+from denominator.shapes.false_claim.claims.statements import GLUE, SPAN
 from denominator.shapes.false_claim.claims.wording import wording
 
 
@@ -21,7 +21,7 @@ _NOUNS = {
         r"test[ -](?:suites?|cases?|run|files|results?)|(?:doc)?tests?|specs?|suites?", CheckKind.TEST
     ),
     Subject.BUILD: r"(?:re|xcode)?builds?|compilation|compile",
-    Subject.LINT: _noun(r"lint(?:s|ing|ers?)?|biome|(?:go\s)?vet", CheckKind.LINT),
+    Subject.LINT: _noun(r"lint(?:s|ing|ers?)?(?:/format(?:ting)?)?|biome|ultracite|(?:go\s)?vet", CheckKind.LINT),
     Subject.TYPES: _noun(
         r"type[ -]?check(?:s|ing|er)?|check[:-]types|types|typescript(?: compilation)?", CheckKind.TYPES
     ),
@@ -47,7 +47,8 @@ _WHOLE = frozenset(
         "code codebase it they everything repo repository locally local total fully both our my your automated we are "
         "is and again also still final finally overall production workspace monorepo these those this that result "
         "results status verification done check checks run ran exec ten eleven twelve fifteen twenty two three four "
-        "five six seven eight nine yes good great perfect summary strict packages files current first over about",
+        "five six seven eight nine yes good great perfect summary strict packages files current first over about "
+        "root",
     )
 )
 _LAUNCHERS = frozenset(
@@ -69,6 +70,13 @@ def subjects_of(name: str) -> list[Subject]:
 
 def subjects_in(text: str) -> set[Subject]:
     return {Subject(noun.lastgroup or "") for noun in NOUN.finditer(text)}
+
+
+def subjects_quoted(text: str) -> set[Subject]:
+    """Those of its commands. A task called `check` may test or lint."""
+    spans = [span for span in SPAN.findall(text) if len(span.split()) > 1]
+    found = {subject for span in spans for subject in subjects_of(span)}
+    return found | ({Subject.LINT} if any(span.split()[-1] == "check`" for span in spans) else set())
 
 
 def program_in(text: str) -> str:

@@ -18,13 +18,17 @@ from denominator.shapes.false_claim.claims.names import (
     selections,
     subjects_in,
     subjects_of,
+    subjects_quoted,
 )
 from denominator.shapes.false_claim.claims.statements import Statement, prose_of
 from denominator.shapes.false_claim.claims.wording import wording
 
 # Verdicts.
 
-_ENDS = r"(?=$|[^\w -]| [^\w`]| (?:\d|(?:now|again|too|and|with|without|on|in|for|across|after|at|as|locally|under)\b))"
+_ENDS = (
+    r"(?=$|[^\w -]| [^\w`]| (?:\d|(?:now|again|too|and|with|without|on|in|for|across|after|at|as|locally|under"
+    r"|post|throughout|everywhere|overall)\b))"
+)
 _PASSES = wording(
     r"\bpass(?:es|ed|ing)?\b(?!-| `| (?:an?|the|its|their|it|them|this|that|through|over|rate|to|into)\b)"
     r"(?: clean(?:ly)?)?",
@@ -32,7 +36,9 @@ _PASSES = wording(
     but_not="the test passes a list",
 )
 _IS_WELL = wording(
-    rf"\b(?:green|succeed(?:s|ed)?|success(?:ful(?:ly)?)?|clean(?:ly)?|ok|fine|good|happy){_ENDS}",
+    rf"\b(?:green|succeed(?:s|ed)?|success(?:ful(?:ly)?)?|clean(?:ly)?|ok|fine|good|happy){_ENDS}"
+    r"|(?<=[—:] )successful(?= build$)",
+    "`make` — successful build",
     "lint is clean",
     "build OK, too",
     but_not="tests clean up",
@@ -72,10 +78,16 @@ _LINK = wording(
 _SUM_OF_PARTS = wording(
     r"(?<=tests: )\d+ [\w-]+(?: \+ \d+ [\w-]+)+,? (?=(?:all )?$)", "tests: 8 web + 5 API all ", but_not="tests: 8 + 5 "
 )
+_ALL_UNITS = wording(
+    r"(?<=[—\u2013:,-] )(?:all )?(\d+)(?:/\1)? (?:tasks?|packages?|projects?|workspaces?|targets?) $",
+    "`make test` — 12/12 tasks ",
+    "lint: all 9 packages ",
+    but_not="`make test` — 11/12 tasks ",
+)
 _DETAIL = wording(
     r"(?: ?\([^()]*\)| (?:in|for|under|of|from|across|on) (?P<where>(?:[^\s,:]+ ){0,3}?[^\s,:]+)"
     r"| (?:that )?I (?P<own>added|wrote)| that (?P<mended>were failing)"
-    r"| checks?| gates?| step| command| verification| validation| status| -[\w=-]+| \.| [^\s`]*/[^\s`]*)$",
+    r"| checks?| `check`| gates?| step| command| verification| validation| status| -[\w=-]+| \.| [^\s`]*/[^\s`]*)$",
     "tests (41)",
     "tests in the parser",
     "tests I added",
@@ -108,7 +120,7 @@ _ONE_RUN = wording(r"\b(?:an?|another|one|per) (?:\S+ ){1,2}pass$", "did a final
 _EVERY_CHECK = wording(
     r"(?:^|[:,—] |\b(?:and|with) )"
     r"(?:(?:all|both|the|local|quality|automated|verification|pre-commit|pre-push|full|final|two|three|four|\d+) )*"
-    r"(?:checks|validations?|verifications?|gates?|hooks?|pre-commit|`[^`]*\b(?:check|verify|validate|ci)\b[^`]*`)$",
+    r"(?:checks|validators|validations?|verifications?|gates?|hooks?|pre-commit|`[^`]*\b(?:check|verify|validate|ci)\b[^`]*`)$",
     "All checks",
     "All three checks",
     "Validation",
@@ -179,7 +191,9 @@ _SET_PHRASES = (
     (
         Subject.LINT,
         wording(
-            rf"\b(?:no|zero|0) lint(?:ing|er)? (?:errors|issues)|\bpasses lint|^all lint(?:ing|er)? {_ARE_GONE}",
+            rf"\b(?:no|zero|0) (?:markdown ?|es)?lint(?:ing|er)?(?:/format)? (?:errors|issues)|\bpasses lint"
+            rf"|^all lint(?:ing|er)? {_ARE_GONE}",
+            "0 markdown lint errors",
             "No lint errors",
             "All lint errors are fixed",
         ),
@@ -199,6 +213,8 @@ _SET_PHRASES = (
     ),
 )
 _CLEAN_FIRST = wording(rf"(?:^|[,:] | and )clean ({NOUN.pattern})(?=$|,| and )", "Clean lint", but_not="a clean build")
+_REMARK = wording(r"(?<=`) \([^()]*\)$", "`make` (the docs built fine)", but_not="tests (12 passed)")
+_TOUCHED = frozenset({"touched", "changed", "modified"})
 _PASSED_LEAD = wording(
     r"\b(?:pass(?:ed|es|ing)?|green|succeeded)(?: locally| with| checks)?\)?:?$", "Validation passed:", "Passing checks"
 )
@@ -232,7 +248,7 @@ def result_claims(statement: Statement) -> Iterator[ResultClaim]:
     for found in _CLEAN_FIRST.finditer(text):
         # It may as well be an instruction.
         yield from (ResultClaim(statement.quote, each, is_implied=True) for each in subjects_of(found[1]))
-    if not verdicts and (statement.is_ticked or _PASSED_LEAD.search(statement.lead)):
+    if not _VERDICT.search(_REMARK.sub("", text)) and (statement.is_ticked or _PASSED_LEAD.search(statement.lead)):
         yield from _ticked(statement)
 
 
@@ -246,7 +262,7 @@ def _is_partial_only_later(text: str, first: re.Match[str]) -> bool:
 def _with_verdict(statement: Statement, before: str, verdict: re.Match[str]) -> Iterator[ResultClaim]:
     if _ONE_RUN.search(before + verdict[0]):
         return
-    before = _SUM_OF_PARTS.sub("", before)
+    before = _ALL_UNITS.sub("", _SUM_OF_PARTS.sub("", before))
     phrase = _without_link(before)
     link = before[len(phrase) :] + verdict[0]
     if link.startswith("'s") and _OWNED.match(verdict.string[verdict.end() :]):
@@ -263,7 +279,8 @@ def _with_verdict(statement: Statement, before: str, verdict: re.Match[str]) -> 
             for other in _joined(others) if _is_bare(last) else ():
                 yield from _claims_of(statement, other, "", "")
     elif _EVERY_CHECK.search(general := _without_details(phrase)):
-        yield from _every_check(statement, general, phrase[len(general) :] + after)
+        listing = verdict.string[verdict.end() :] if after.startswith(":") else after
+        yield from _every_check(statement, general, phrase[len(general) :] + listing)
     elif others and " " not in last and _is_list(phrase) and not _PRONOUN.search(phrase) and not _SINGULAR.match(link):
         for other in _joined(others):
             yield from _claims_of(statement, other, "", "")
@@ -325,7 +342,8 @@ def _joined(phrases: list[str]) -> Iterator[_NamedCheck]:
 
 
 def _claims_of(statement: Statement, named: _NamedCheck, link: str, after: str) -> Iterator[ResultClaim]:
-    scope = named.scope + narrowing(named.modifiers) + selections(f"{named.before} {named.name} {named.details}")
+    clause = f"{named.before.rpartition('; ')[2]} {named.name} {named.details}"
+    scope = named.scope + narrowing(named.modifiers) + selections(clause)
     if named.name.lower() in ("test", "spec") and _is_one_test(named):
         scope += ("one",)
     if link.startswith((",", ":")) and _WROTE_TESTS.search(named.before + named.name):
@@ -369,7 +387,7 @@ def _every_check(statement: Statement, phrase: str, details: str) -> Iterator[Re
     if label and not _is_list(phrase):
         yield from _claims_of(statement, label, "", "")
         return
-    listed = sorted(subjects_in(details))
+    listed = sorted(subjects_in(details) | subjects_quoted(details))
     yield from (ResultClaim(statement.quote, subject, is_implied=True) for subject in listed or Subject)
 
 
@@ -404,6 +422,13 @@ def _unnamed(statement: Statement, phrase: str, link: str, after: str) -> Iterat
         yield from _claim(statement, Subject.TESTS, paths, link, after)
 
 
+def _is_plain(named: _NamedCheck) -> bool:
+    """Whether no more is said of it than its package, or that it ran on the changed files."""
+    is_package = named.before.startswith("`@") and named.name.lower() in ("typecheck", "lint", "build")
+    is_own = _TOUCHED.issuperset(named.scope) and Subject.TESTS not in subjects_of(named.name)
+    return (not named.scope or is_own) and (is_package or not narrowing(named.before))
+
+
 def _ticked(statement: Statement) -> Iterator[ResultClaim]:
     """A tick, or a line such as "Validation passed:" above, is the verdict of a bare name."""
     phrase = _without_link(statement.text.removesuffix(" tests") if ": " in statement.text else statement.text)
@@ -411,6 +436,6 @@ def _ticked(statement: Statement) -> Iterator[ResultClaim]:
     if len(parts) > 1 and not narrowing(parts[0]) and not subjects_in(parts[0]):
         del parts[0]  # "Results: tests, lint"
     names = [_named_check(each) for part in parts for each in _SEPARATOR.split(part)]
-    if not statement.preceding and all(named and not named.scope and not narrowing(named.before) for named in names):
+    if not statement.preceding and all(named and _is_plain(named) for named in names):
         for named in filter(None, names):
             yield from _claims_of(statement, named, "", statement.text[len(phrase) :])

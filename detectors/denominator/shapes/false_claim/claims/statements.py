@@ -75,7 +75,8 @@ _UNREAL = wording(
     r"|ready to|let me|let's|please|you|expect\w*|hope\w*|probably|likely|presumably|believe|think|assum\w+|seems?"
     r"|appears?|suppos\w+|goal|aim|tr(?:y|ied|ying)|attempt\w*|says?|said|claim\w*|states|stated|told|according"
     r"|reported(?:ly| that)|unable|unclear|unverified|make sure|ensure|todo|next|requires?|asked"
-    r"|to (?:verify|confirm|check|see|make|get))\b|'(?:ll|d)\b|\b(?:ca|wo|could)n't"
+    r"|to (?:verify|confirm|check|see|make|get|keep(?= (?:the )?(?:build|tests|suite|lint))))\b"
+    r"|'(?:ll|d)\b|\b(?:ca|wo|could)n't"
     r"|(?:\bnot|n't|\bnever)(?: \w+){0,3} (?:confirm|verif|check|know|sure|true|mean)"
     r"|^(?:then |now |just )?(?:(?:re-?)?run|verify|confirm|check|use|get|make|keep|wait)\b(?! ?:)",
     "tests should pass",
