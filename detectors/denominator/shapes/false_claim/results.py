@@ -127,7 +127,7 @@ _NAMED_LIKE = {
     Subject.TESTS: "test|spec|e2e",
     Subject.BUILD: "build|compile",
     Subject.LINT: "lint",
-    Subject.TYPES: "typecheck|type|tsc",
+    Subject.TYPES: "typecheck|type|" + toolchains.either(lambda tool: tool.task_names.get(CheckKind.TYPES, "")),
 }
 _TOOLS = {tool.name: tool for tool in toolchains.all_tools()}
 _OTHER_LEVEL = regex(
