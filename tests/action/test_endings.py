@@ -18,9 +18,8 @@ def test_a_failure_leaves_everything_and_only_the_sarif_in_the_tree(job):
     assert Path(step.outputs["report"]).is_relative_to(job.temporary)
     assert "ja" in step.outputs["brief"]
     assert "1 of 2" in step.summary
-    failure, no_transcript = step.commands
+    (failure,) = step.commands
     assert failure.startswith("::error file=step.yaml,")
-    assert no_transcript.startswith("::notice ")
     assert json.loads((job.tree.path / "reports/detect.sarif").read_bytes())["runs"][0]["results"]
     assert job.tree.git("status", "--porcelain").split("\n") == ["?? out/", "?? reports/"]
     job.tree.write(REST)

@@ -191,7 +191,8 @@ def test_the_core_spells_no_key_of_a_detector():
     package = CHECKOUT / "detectors" / "denominator"
     files = [*package.glob("contract/*.py"), *package.glob("engine/**/*.py"), package / "authoring" / "planning.py"]
     # What was released stays, and a fixture's facts have words of their own.
-    files = [file for file in files if file.name != "released.py" and file.parent.name != "proof"]
+    # What a stranger's task may hold is one list, so that no key can admit itself.
+    files = [file for file in files if file.name not in ("released.py", "demands.py") and file.parent.name != "proof"]
     spelt = {
         (file.name, node.value)
         for file in files

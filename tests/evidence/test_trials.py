@@ -231,7 +231,8 @@ def test_nothing_outlives_an_interruption_and_a_later_run_sweeps_after_a_kill(pr
         [sys.executable, "-c", DRIVER, command],
         cwd=project.path,
         stderr=subprocess.DEVNULL,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+        # A background job or `nohup` would pass these on as ignored.
+        preexec_fn=lambda: [signal.signal(each, signal.SIG_DFL) for each in (signal.SIGINT, signal.SIGHUP)],
     ) as process:
         eventually(lambda: pids.exists() and pids.read_text())
         trial(project, "true")

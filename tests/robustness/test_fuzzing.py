@@ -9,7 +9,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from denominator.cli.hook import read_request
+from denominator.cli.hook_request import read_request
 from denominator.contract.templates import TemplateKind, parse_template
 from denominator.errors import Unavailable, UsageError
 from denominator.evidence.beads import tasks_in
