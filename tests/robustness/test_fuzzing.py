@@ -73,7 +73,9 @@ def test_any_checklist_or_message_is_read(text):
     items = items_in("TODO.md", text)
     assert [(fate.before, fate.now) for fate in match_items(items, items)] == [(item, item) for item in items]
     assert all(mention.path for mention in mentions_in(text))
-    assert all(claim.quote for claims in vars(claims_in(text)).values() for claim in claims)
+    found = claims_in(text)
+    claims = [*found.results, *found.qualified, *found.files, *found.commits, *found.pushes, found.work]
+    assert all(claim.quote for claim in claims if claim)
 
 
 @many

@@ -22,7 +22,6 @@ NAMED_FOR_ANOTHER_REASON = {
     "authoring/drafting/runners.py": "the builds whose one command also tests the packages below",
     "evidence/secrets.py": "the prefix of a registry's tokens",
     "shapes/false_claim/claims/files.py": "a file suffix",
-    "shapes/false_claim/results.py": "commands that run in many packages at once",
     "shapes/scope_drift/reports.py": "a remedy for one reporter",
     "shapes/silent_skip/running_suite.py": "the files that `pytest --detect` takes for a project's top",
     "shapes/verified_nothing/assertions.py": "words of a comment",
