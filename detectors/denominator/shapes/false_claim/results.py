@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from denominator import api
@@ -122,6 +123,7 @@ _HOW_MANY = {"both": 2, "two": 2, "three": 3}
 _SOME_CHECKS = regex(rf"\b({'|'.join(_HOW_MANY)}) (?:\w+ )?checks\b", re.I)  # Both checks pass.
 _MISUSE = regex(r"(?im)^usage: |(?:unknown|unrecognized|invalid|unexpected) (?:option|argument|flag|(?:sub)?command)")
 _MANY_PACKAGES = regex(r"\b(?:turbo|nx|lerna|workspaces)\b| (?:-r|--recursive)\b")  # pnpm -r test
+_RECENT_COMMANDS = 500  # A final message does not speak of one further back.
 _STOPPED = (124, 130, 137, 143)  # The statuses of a timeout and of signals.
 _NAMED_LIKE = {
     Subject.TESTS: "test|spec|e2e",
@@ -269,7 +271,7 @@ def _doubt(run: Run, claim: ResultClaim, failure: Execution, every: Callable[[],
     some = _SOME_CHECKS.search(claim.quote) if claim.is_implied else None
     named = "|".join(_NAMED_LIKE.values()) if some else _NAMED_LIKE[claim.subject]
     others = set()
-    for each in api.latest_executions(run, failure.transcript, named):
+    for each in islice(api.latest_executions(run, failure.transcript, named), _RECENT_COMMANDS):
         if each.call.order <= failure.call.order:
             break
         is_alike = _may_check(each) and re.search(rf"(?<![a-z])(?:{named})s?(?![a-z])", _title(each))
