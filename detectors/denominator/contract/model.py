@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
@@ -26,7 +26,7 @@ class Condition:
     labels: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Section:
     """A mapping in the contract. `path` is the contract file, relative to the root.
 
@@ -75,7 +75,7 @@ class Section:
         return Location(self.path, self.lines.get(key or "", self.line))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class SetSpec(Section):
     """Where a set's members come from. `templates` are the globs, the file or the command."""
 
@@ -108,7 +108,7 @@ class WaiverSpec:
     location: Location
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class Step(Section, StepAttributes):
     """An entry of `steps`."""
 
@@ -125,7 +125,7 @@ class Step(Section, StepAttributes):
         return self.gather(lambda key: key.commands)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class Contract(Section, ContractAttributes):
     """`Contract()` declares nothing, and stands in when there is none.
 

@@ -6,10 +6,10 @@ A new key needs nothing here: its value is `KEY.of(section)`, or `section.get(na
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from denominator.contract.templates import Template
+from denominator.values import immutable
 
 if TYPE_CHECKING:
     from denominator.plugin.handlers import Handler
@@ -30,7 +30,7 @@ def attributes(kind: type, loaded: Mapping[str, Any]) -> dict[str, Any]:
     return {name: loaded[key] for name, key in keys.items() if loaded.get(key) is not None}
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class StepAttributes:
     """The keys that are also attributes of a `Step`."""
 
@@ -65,7 +65,7 @@ class StepAttributes:
         return self.cardinality if is_sample and key == self.counted_key else None
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class ContractAttributes:
     """The keys that are also attributes of a `Contract`."""
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from denominator import limits
@@ -19,6 +19,7 @@ from denominator.model import Location
 from denominator.patterns import regex
 from denominator.source.store import may_hold_directive
 from denominator.source.text import comments
+from denominator.values import immutable
 
 if TYPE_CHECKING:
     from denominator.plugin.run import Run
@@ -27,7 +28,7 @@ _COMMENT = regex(r"^(?:[^\S\n]|\*)*+detect:\s*allow\s+([\w/-]+(?:\s*,\s*[\w/-]+)
 _NOT_YET_THE_CODE = regex(r"\s*($|[#@*]|//|/\*)")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Waiver:
     """A comment covers the findings that span one of `lines` in its own file; a contract's entry has no `lines`."""
 

@@ -1,6 +1,6 @@
 """Proves rules in the languages that a run reads.
 
-A proof is remembered for as long as the code, the fixtures and the parsers stay the same.
+A proof is remembered for as long as the code, the parsers and the plugins' fixtures stay the same.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ from denominator.errors import Unavailable, UsageError
 from denominator.evidence.cache import NO_CACHE, Cache, fingerprint
 from denominator.languages import BY_NAME, language_of
 from denominator.model import Progress, Rule, no_progress
-from denominator.plugin.detector import Detector
+from denominator.plugin.detector import Detector, builtin_fixtures
 from denominator.plugin.run import Run
 from denominator.source.language import installation
 from denominator.source.roles import foreign_by_path
@@ -199,7 +199,9 @@ def _languages_of(paths: Iterable[str], foreign: Callable[[str], str | None] = f
 
 def _circumstances(registry: Registry, cache: Cache) -> str:
     package = Path(denominator.__file__).parent
-    places = {package, *registry.code_paths.values(), *(Path(each.fixtures) for each in registry.detectors.values())}
-    places.update(registry.other_code)
+    places = {package, *registry.code_paths.values(), *registry.other_code}
+    # The built-in fixtures are too many to look at in every run, and they come and go with the package's code.
+    places.update(Path(each.fixtures) for each in registry.detectors.values())
+    places.difference_update(map(builtin_fixtures, registry.detectors))
     outside = sorted(place for place in places - {package} if places.isdisjoint(place.parents))
     return " ".join([code_version(), fingerprint(outside, cache), sys.version, *map(installation, _LIBRARIES)])

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from denominator.patterns import regex
 from denominator.source.syntax import Node
 from denominator.source.words import vocabulary, words
+from denominator.values import immutable
 
 # docs/rule-intros/wrong-target.md links to these.
 WRITING_VERBS = vocabulary(
@@ -23,7 +24,7 @@ QUERY = regex(r"\s*(?:select|show|explain)\b", re.IGNORECASE)
 CHANGE = regex(r"\s*(?:insert\s+into|update\s+\S+\s+set|delete\s+from)\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@immutable
 class Place:
     """Something that a function can reach, as a chain of names less the function's own receiver.
 
@@ -62,7 +63,7 @@ class Place:
         return ".".join(self.chain[: self.held] or self.chain)
 
 
-@dataclass(frozen=True)
+@immutable
 class Effect:
     """A call of `verb` on a place. The verb `=` is an assignment or a deletion, and no verb is a use of its value.
 
