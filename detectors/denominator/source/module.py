@@ -11,6 +11,7 @@ from denominator.errors import Unavailable
 from denominator.languages import BY_NAME
 from denominator.source.roles import is_test_path
 from denominator.source.syntax import ABSENT, Kind, Node, last_name
+from denominator.source.words import ascii_words
 
 if TYPE_CHECKING:
     from denominator.languages._testing import Testing
@@ -160,6 +161,11 @@ class Module:
     @cached_property
     def lowered_text(self) -> str:
         return self.text.lower()
+
+    @cached_property
+    def distinct_words(self) -> str:
+        """Each word of `lowered_text` once: a sixth as much to search."""
+        return b" ".join(set(ascii_words(self.lowered_text.encode(errors="replace")))).decode()
 
     @cached_property
     def is_test(self) -> bool:

@@ -14,12 +14,11 @@ from denominator.errors import Unavailable
 from denominator.evidence.cache import Cache
 from denominator.evidence.trees import Tree
 from denominator.source.text import decode
+from denominator.source.words import ascii_words
 
 _FORMAT = 1
 _CACHED_PROJECTS = 16
 _SEARCHES_WORTH_A_TABLE = 60
-# Only ASCII is kept, so a word with other letters is found by its ASCII parts, in any encoding that extends ASCII.
-_ONLY_WORDS = bytes(code if code < 128 and (chr(code).isalnum() or chr(code) == "_") else 32 for code in range(256))
 
 
 class WordIndex:
@@ -39,7 +38,7 @@ class WordIndex:
         return self._found[text]
 
     def _search(self, text: str) -> list[str]:
-        wanted = text.encode(errors="replace").translate(_ONLY_WORDS).split()
+        wanted = ascii_words(text.encode(errors="replace"))
         paths: Iterable[str] = self._words
         if len(self._found) > _SEARCHES_WORTH_A_TABLE and wanted:
             paths = self._by_word.get(wanted.pop(), ())
@@ -84,4 +83,4 @@ class WordIndex:
             return b""
         if b"\0" in data[:4] or data.startswith((b"\xff\xfe", b"\xfe\xff")):
             data = decode(data).encode(errors="replace")
-        return b" %b " % b" ".join(set(data.translate(_ONLY_WORDS).split()))
+        return b" %b " % b" ".join(set(ascii_words(data)))

@@ -13,6 +13,7 @@ from denominator.api import (
     activities_on_path,
     error_paths_of,
     functions_of,
+    lines_with,
     origins_of,
     results_of,
     sinks_of,
@@ -230,3 +231,10 @@ def test_sinks():
     [route] = functions_of(module_of("js", text))
     found = [(each.destination, each.value.text) for each in sinks_of(route)]
     assert found == [("stored", "1"), ("shown", "2"), ("passed", "3"), ("sent", "4"), ("returned", "5")]
+
+
+@given(st.lists(st.text("aB_ é(.", max_size=8), max_size=6), st.text("ab_ é(.", min_size=1, max_size=3))
+def test_the_lines_with_a_cue_are_those_that_a_plain_search_finds(remarks, cue):
+    lines = [f"#{each}" for each in remarks]
+    expected = [number for number, line in enumerate(lines, 1) if cue in line.lower()]
+    assert lines_with(module_of("py", "\n".join(lines)), [cue]) == expected

@@ -5,14 +5,14 @@ from __future__ import annotations
 import bisect
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from denominator.patterns import regex
 from denominator.source.flow.idioms import Idioms, idioms_of
 from denominator.source.module import Definition, Modifier, Module
 from denominator.source.syntax import ABSENT, Kind, Node, last_name, names
-from denominator.source.words import vocabulary, words
+from denominator.source.words import ascii_words, vocabulary, words
 
 _METHODS = vocabulary("get post put patch delete")
 _ANY_METHOD = vocabulary("route api_route api_view handlefunc requestmapping all")
@@ -301,7 +301,8 @@ def lines_with(module: Module, cues: Iterable[str], pattern: re.Pattern[str] | N
     This is far quicker than a pattern over the whole file, and tells an analysis where to look.
     """
     text, starts = module.lowered_text, []
-    for cue in cues:
+    # Production code is asked about a hundred cues, and test code about a few.
+    for cue in cues if module.is_test else (each for each in cues if _longest_word(each) in module.distinct_words):
         at = text.find(cue)
         while at >= 0:
             starts.append(at)
@@ -314,6 +315,11 @@ def lines_with(module: Module, cues: Iterable[str], pattern: re.Pattern[str] | N
         if line not in found[-1:] and (pattern is None or _is_in(pattern, module.lines[line - 1][:_LONGEST_LINE])):
             found.append(line)
     return found
+
+
+@lru_cache(maxsize=1024)
+def _longest_word(cue: str) -> str:
+    return max(ascii_words(cue.encode(errors="replace")), key=len, default=b"").decode()
 
 
 def _is_in(pattern: re.Pattern[str], line: str) -> bool:
