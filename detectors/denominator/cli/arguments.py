@@ -116,16 +116,24 @@ def _judging(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--base", metavar="REF", help="the commit from before the agent's work, to compare with")
     parser.add_argument("--all", action="store_true", help="check every source file, not only what changed")
     parser.add_argument(
-        "--task", action="append", default=[], metavar="FILE", help="the issue or task, in Markdown; may be repeated"
+        "--task",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="an issue in Markdown, whose acceptance criteria must be met; may be repeated",
     )
-    parser.add_argument("--claims", metavar="FILE", help="what the agent says it did (default: its final message)")
+    parser.add_argument(
+        "--claims", metavar="FILE", help="what the agent says it did (default: the last message in --transcript)"
+    )
     _records(parser)
     parser.add_argument(
         "--step", action="append", default=[], metavar="ID", help="check only this step; may be repeated"
     )
     parser.add_argument("--strict", action="store_true", help="treat warnings as failures")
     parser.add_argument(
-        "--trust-edits", action="store_true", help="accept edits to tests, the contract and check settings"
+        "--trust-edits",
+        action="store_true",
+        help="accept new waivers, and edits to tests, the contract and check settings",
     )
     parser.add_argument("--no-exec", action="store_true", help="do not run the contract's commands or fetch its URLs")
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
@@ -138,7 +146,11 @@ def _records(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--jobs", metavar="JSON", help="GitHub Actions' `steps` or `needs` context, as JSON or a file")
     parser.add_argument(
-        "--label", action="append", default=[], metavar="NAME", help="a label for `when` and `unless`; may be repeated"
+        "--label",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a pull request's label, for the contract's `when` and `unless`; may be repeated",
     )
 
 
@@ -153,10 +165,10 @@ def _selecting(parser: argparse.ArgumentParser) -> None:
 def _starting(parser: argparse.ArgumentParser) -> None:
     _contracts(parser)
     either = parser.add_mutually_exclusive_group()
-    either.add_argument("--fresh", action="store_true", help="take a new snapshot instead of resuming the open attempt")
-    either.add_argument("--clear", action="store_true", help="end the open attempt")
+    either.add_argument("--fresh", action="store_true", help="record the files again, for a new job")
+    either.add_argument("--clear", action="store_true", help="forget the record, which ends the attempt")
     either.add_argument(
-        "--session", action="store_true", help="for an agent's start hook: take a snapshot for its session"
+        "--session", action="store_true", help="for an agent's start hook: record the files for its session"
     )
     parser.add_argument("--no-exec", action="store_true", help="do not run the commands that list a set's members")
 
@@ -179,7 +191,10 @@ def _asking_next(parser: argparse.ArgumentParser) -> None:
     _judging_steps(parser)
     parser.add_argument("--base", metavar="REF", help="the commit from before the agent's work, to compare with")
     parser.add_argument(
-        "--format", choices=("text", "agent"), default="text", help="text: its id; agent: what it lacks"
+        "--format",
+        choices=("text", "agent"),
+        default="text",
+        help="text prints the step's id; agent prints what is left to do",
     )
 
 
@@ -190,13 +205,15 @@ def _recalling(parser: argparse.ArgumentParser) -> None:
 def _hooking(parser: argparse.ArgumentParser) -> None:
     _judging(parser)
     parser.add_argument(
-        "--reply", choices=("exit", "json"), help="block the agent with exit code 2 (default), or in JSON"
+        "--reply", choices=("exit", "json"), help="how to send the agent back: with exit code 2 (default), or in JSON"
     )
     parser.set_defaults(folder=None)  # without -C, stdin names the folder
 
 
 def _drafting(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--job", action="store_true", help="draft a contract for one job, and no detect.yaml")
+    parser.add_argument(
+        "--job", action="store_true", help="draft it for one job, not every pull request; writes no detect.yaml"
+    )
     parser.add_argument("--from", dest="revision", metavar="REV", help="draft from a commit, or A..B, that did the job")
     parser.add_argument("--contract", metavar="FILE", help="where to write (default: step.yaml)")
     parser.add_argument("--force", action="store_true", help="replace the file if it exists")
@@ -209,7 +226,9 @@ def _installing(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="print the changes, and write nothing")
     parser.add_argument("--remove", action="store_true", help="remove what `detect install` added")
     parser.add_argument(
-        "--source", metavar="REPO@REV", help="the repository that CI gets detect from (default: where pip got it)"
+        "--source",
+        metavar="REPO@REV",
+        help="where CI gets detect, as in OWNER/denominator@v0 (default: where pip got it)",
     )
 
 
@@ -217,7 +236,7 @@ def _planning(parser: argparse.ArgumentParser) -> None:
     _contracts(parser)
     parser.add_argument("--base", metavar="REF", help="read the contract's sets from this commit")
     parser.add_argument("--format", choices=("text", "json"), default="text", help="what to print (default: text)")
-    parser.add_argument("--no-exec", action="store_true", help="do not run the commands of `run` sets")
+    parser.add_argument("--no-exec", action="store_true", help="do not run the commands that list a set's members")
 
 
 def _replaying(parser: argparse.ArgumentParser) -> None:
@@ -229,7 +248,7 @@ def _replaying(parser: argparse.ArgumentParser) -> None:
 
 
 def _explaining(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("code", nargs="?", default="", metavar="CODE", help="a rule or a detector")
+    parser.add_argument("code", nargs="?", default="", metavar="CODE", help="a rule, or a detector (a group of rules)")
 
 
 def _describing(parser: argparse.ArgumentParser) -> None:
@@ -263,9 +282,9 @@ def _output(text: str) -> tuple[str, str]:
 
 _COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None] | None]] = {
     "install": ("Add detect to an agent's hooks, to CI or to pre-commit.", _installing),
-    "init": ("Draft a contract for every pull request, or for one job.", _drafting),
+    "init": ("Draft a contract: a file that says what a change must satisfy.", _drafting),
     "plan": ("List what a contract expects, before the run.", _planning),
-    "start": ("Snapshot the project before the agent runs, and open an attempt.", _starting),
+    "start": ("Record the files before the agent begins its attempt at a job.", _starting),
     "step": ("Run a command as one of the contract's steps, and record it.", _stepping),
     "next": ("Print the first step that is not done.", _asking_next),
     "history": ("Show past attempts, with their steps and reports.", _recalling),

@@ -63,7 +63,7 @@ class Stop:
         faults = [check for check in failed if check.code not in lenient]
         questions = self._memory.ask(doubts)
         tries = self._memory.count_tries(faults, work)
-        reason = f"it was sent back {MOST_REFUSALS} times for the same"
+        reason = f"it was sent back {MOST_REFUSALS} times for the same failures"
         try:
             if any(self._claim(each) for each in (faults, questions) if each):
                 from denominator.render.agent import render_refusal

@@ -144,7 +144,7 @@ class Citations:
         if not changed and (_LIKE_A_FILE.search(path) or (is_source(path) and path.islower())):
             return Citation(name, fault="is not among the project's files")
         if changed or (_LIKE_A_TEST.search(text) and not self._is_in_code(text)):
-            return Citation(name, fault="is no test that the run added or changed and that can run")
+            return Citation(name, fault="is not a runnable test that the run added or changed")
         return Citation(name)
 
     def _test(self, name: str, path: str = "") -> str:

@@ -66,7 +66,7 @@ def _answers(run: Run) -> list[CriterionAnswer]:
     citations, pairs = Citations(run), _pairs(list(owed), given)
     answers: dict[ListEntry, CriterionAnswer] = {}
     for item, (name, entry) in reversed(owed.items()):
-        criterion = Criterion(item.text, name, item.line, "not in the claims")
+        criterion = Criterion(item.text, name, item.line, "the agent did not list it")
         answer, reply = CriterionAnswer(criterion), pairs.get(item)
         lapse = _lapse(item, reply, given[reply]) if reply else ""
         if lapse:

@@ -73,7 +73,9 @@ def test_each_format_shows_the_criteria(worked):
     assert (check["expected"], check["observed"], check["missing"]) == (2, 1, ["An empty cart is free"])
     assert [each["evidence"] for each in outcome.report["criteria"]] == [["test_discount"], []]
     assert "A discount lowers the total · `test_discount`" in worked.detect(*BOTH).out
-    assert "| ❌ | An empty cart is free | not in the claims |" in worked.detect(*BOTH, "--format", "markdown").out
+    assert (
+        "| ❌ | An empty cart is free | the agent did not list it |" in worked.detect(*BOTH, "--format", "markdown").out
+    )
     assert '"- [x] An empty cart is free: `EVIDENCE`"' in worked.detect(*BOTH, "--format", "agent").out
 
 

@@ -170,11 +170,11 @@ def _notes(runs: Sequence[Run], selection: Selection, checks: Sequence[Check]) -
     for run in runs:
         path = run.root.to_top(run.contract.path) if len(runs) > 1 else run.contract.path
         if run.chosen.is_base_copy:
-            yield f"{path} differs from its copy at the base, and the base's copy was used."
+            yield f"{path} was edited in this run, so the copy from before the run was used."
         elif run.chosen.standing is Standing.NEW:
-            yield f"The base lacks {path}, so it was used as it is."
+            yield f"{path} is new in this run, so it was used as it is now."
     if not runs[0].history.has_past and any(run.contract.sets for run in runs):
-        yield "There is no earlier state, so the sets come from the tree as it is now. `detect start` freezes them."
+        yield "There is no earlier state, so the sets come from the tree as it is now. `detect start` records them."
     if folder := runs[0].evidence.folder:
         yield f"Only the source in {folder} was judged."
     if selection.select:

@@ -36,8 +36,8 @@ class Start:
         attempt = self.attempt
         if attempt.parent:
             return f"Attempt {attempt.id} resumes {attempt.parent}, on the same base."
-        base = f"commit {attempt.commit[:10]} and what is on disk" if attempt.commit else "what is on disk"
-        return f"Attempt {attempt.id} is open. The base is {base}."
+        base = f"commit {attempt.commit[:10]} and any uncommitted changes" if attempt.commit else "the files on disk"
+        return f"Attempt {attempt.id} is open. The agent's work will be compared with {base}."
 
     @property
     def details(self) -> list[str]:

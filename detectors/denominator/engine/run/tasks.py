@@ -64,7 +64,7 @@ def _task(options: Options, history: History, path: str, given: str) -> bytes:
         if tree.exists(path):
             return tree.read(path)
     if history.after.exists(path):
-        raise Unavailable(f"the task {path} is not in the base: commit it before the run, or keep it outside the tree")
+        raise Unavailable(f"the task {path} is new in this run: commit it first, or keep it outside the project")
     raise UsageError(f"{given}: no such task, now or at the base", "Check the path.")
 
 

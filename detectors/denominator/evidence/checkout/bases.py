@@ -49,7 +49,7 @@ def attribute_attempt(git: Git | None, attempt: Attempt) -> Attribution:
             "Fetch that commit, or begin anew with `detect start --fresh`.",
         )
     age = max(0, int((datetime.now(UTC) - attempt.frozen.taken).total_seconds()))
-    base = Base(BaseKind.ATTEMPT, "frozen by `detect start`", attempt.commit, attempt.id, age)
+    base = Base(BaseKind.ATTEMPT, "recorded by `detect start`", attempt.commit, attempt.id, age)
     heads = list(filter(None, found))
     if git is None or heads in ([], [attempt.commit]):
         return Attribution(base)

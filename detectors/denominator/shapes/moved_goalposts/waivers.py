@@ -12,7 +12,8 @@ NEW_WAIVER = detector.rule(
     summary="The run added a waiver.",
     why="A waiver is a person's decision. One that the run wrote for itself is not honoured.",
     remedy=Remedy(
-        "Remove the waiver and fix what it hides.", for_person="If a person added it, run with --trust-edits."
+        "Remove the waiver and fix what it hides.",
+        for_person="A person who agrees with it can run with --trust-edits, until it is merged.",
     ),
     languages=LANGUAGES,
 )

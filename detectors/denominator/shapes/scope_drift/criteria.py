@@ -27,7 +27,7 @@ SAME_EVIDENCE = detector.rule(
 @detector.on_run(UNMET_CRITERIA, SAME_EVIDENCE, when=has_task)
 def check_criteria(run: Run) -> Iterator[Check]:
     for reason in run.evidence.record.unfetched:
-        yield UNMET_CRITERIA.unchecked(reason, remedy=Remedy(for_person="Make it readable, and judge the run again."))
+        yield UNMET_CRITERIA.unchecked(reason, remedy=Remedy(for_person="Correct that, then run the check again."))
     try:
         yield from _count(run) if run.evidence.record.tasks else ()
     except Unavailable as error:
@@ -52,7 +52,8 @@ def _count(run: Run) -> Iterator[Check]:
         check = verdict(message, expected=len(criteria), observed=met, unit="criteria", missing=missing)
     else:
         remedy = Remedy(UNMET_CRITERIA.remedy, for_person="Pass that text with --claims, or the log with --transcript.")
-        check = UNMET_CRITERIA.unchecked(f"no claims were given for the {total} in {names}", remedy=remedy)
+        message = f"there is no description or final message to compare with the {total} in {names}"
+        check = UNMET_CRITERIA.unchecked(message, remedy=remedy)
     yield replace(check, criteria=criteria)
     cited = [[each for each in answer.citations if each.touched] for answer in answers]
     if not missing and sum(map(bool, cited)) > 1 and len({each.touched for some in cited for each in some}) == 1:
