@@ -22,6 +22,7 @@ NOTICE = "<!-- Written by scripts/reference_pages.py. Edit what it reads. -->"
 CODE_SPAN = re.compile(r"(`[^`]*`)")
 
 Schema = dict[str, Any]
+KeyPath = tuple[str, ...]
 
 
 def pages() -> dict[Path, str]:
@@ -37,23 +38,34 @@ def pages() -> dict[Path, str]:
 
 def keys() -> Iterator[str]:
     printed = subprocess.run([sys.executable, "-m", "denominator", "schema"], capture_output=True, check=True)
-    return key_tables(json.loads(printed.stdout), ())
+    # Mappings with the same keys, such as `when` and `unless`, share one table.
+    alike: dict[str, list[tuple[KeyPath, Schema]]] = {}
+    for path, schema in mappings(json.loads(printed.stdout), ()):
+        alike.setdefault(json.dumps([schema["properties"], schema.get("required")]), []).append((path, schema))
+    anchors = {path: "-".join("".join(each) for each, _ in group) for group in alike.values() for path, _ in group}
+    for group in alike.values():
+        path, schema = group[0]
+        yield "### " + ", ".join(f"`{'.'.join(each)}`" for each, _ in group) if path else "## Keys"
+        required = schema.get("required", ())
+        rows = [
+            (f"`{name}`" + (" (required)" if name in required else ""), meaning(value, anchors.get((*path, name))))
+            for name, value in declared_in(schema)
+        ]
+        yield table(("Key", "Meaning"), rows)
 
 
-def key_tables(schema: Schema, path: tuple[str, ...]) -> Iterator[str]:
-    """A table of this mapping's keys, and then one for each mapping inside it."""
-    yield f"### `{'.'.join(path)}`" if path else "## Keys"
-    required = schema.get("required", ())
-    # The schema's own order follows the loading of detectors, which means nothing to a reader.
-    declared = sorted(schema["properties"].items(), key=lambda item: (item[0] not in required, item[0]))
-    rows = [
-        (f"`{name}`" + (" (required)" if name in required else ""), meaning(value, (*path, name)))
-        for name, value in declared
-    ]
-    yield table(("Key", "Meaning"), rows)
-    for name, value in declared:
+def mappings(schema: Schema, path: KeyPath) -> Iterator[tuple[KeyPath, Schema]]:
+    """This mapping, and then each one inside it."""
+    yield path, schema
+    for name, value in declared_in(schema):
         if inner := mapping_in(value):
-            yield from key_tables(inner, (*path, name))
+            yield from mappings(inner, (*path, name))
+
+
+def declared_in(schema: Schema) -> list[tuple[str, Schema]]:
+    # The schema's own order follows the loading of detectors, which means nothing to a reader.
+    required = schema.get("required", ())
+    return sorted(schema["properties"].items(), key=lambda item: (item[0] not in required, item[0]))
 
 
 def mapping_in(schema: Schema) -> Schema | None:
@@ -62,12 +74,12 @@ def mapping_in(schema: Schema) -> Schema | None:
     return next((each for each in candidates if isinstance(each, dict) and each.get("properties")), None)
 
 
-def meaning(schema: Schema, path: tuple[str, ...]) -> str:
+def meaning(schema: Schema, anchor: str | None) -> str:
     text: str = schema["description"]
     if choices := schema.get("enum"):
         text += f" Takes {listed(choices)}."
-    if mapping_in(schema):
-        text += f" [Its keys](#{''.join(path)})."
+    if anchor:
+        text += f" [Its keys](#{anchor})."
     return text
 
 
