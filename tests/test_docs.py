@@ -253,7 +253,7 @@ def counts(outcome):
 
 def test_the_migration_recipe_counts_what_is_left(project):
     old = {f"src/{name}.js": f"export const {name} = 1;\n" for name in "ab"}
-    project.begin({**old, "tsconfig.json": "{}"}, example("recipes.md", "A migration"))
+    project.begin({**old, "tsconfig.json": "{}"}, example("recipes.md", "Migrate files"))
     project.write({"src/a.js": None, "src/a.ts": "export const a: number = 1;\n"})
     assert counts(project.judge()) == {("convert", 1, 2), ("remove-originals", 1, 2)}
     project.write({"src/b.js": None, "src/b.ts": "export const b: number = 1;\n"})
@@ -265,8 +265,8 @@ def test_the_data_recipe_refuses_missing_and_blank_rows(project):
     project.begin(files, example("recipes.md", "A data job"))
 
     def classified(**categories):
-        rows = "".join(f"{sku},{category}\n" for sku, category in categories.items())
-        return project.write({"out/products.csv": f"sku,category\n{rows}"}).judge("--strict")
+        rows = "".join(f"{sku},{category},red\n" for sku, category in categories.items())
+        return project.write({"out/products.csv": f"sku,category,colour\n{rows}"}).judge("--strict")
 
     assert ("classify", 1, 2) in counts(classified(A1="kitchen"))
     assert [code.partition("/")[0] for code in classified(A1="kitchen", B2="").codes()] == ["confident-stub"]
