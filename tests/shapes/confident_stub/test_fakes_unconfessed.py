@@ -179,7 +179,7 @@ CHAT = """
         (
             "warn canned-data",
             "vue",
-            "<script setup>\nconst rows = ref([{ id: 1, @@: '2031-01-05' }, { id: 2, @@: '2031-01-06' }]);\n"
+            "<script setup>\nconst rows = ref([{ id: 'a', @@: '2031-01-05' }, { id: 'b', @@: '2031-01-06' }]);\n"
             '</script><template><List :rows="rows" /></template>',
             "date",
             "since",

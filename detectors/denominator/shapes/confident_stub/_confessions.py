@@ -36,8 +36,6 @@ SIMULATED: Final = "simulated"
 """It speaks of simulating, which may be the very job."""
 PUT_OFF: Final = "put off"
 """It leaves the work itself for later."""
-OWED: Final = "owed"
-"""It names work that is still to be written, and says that something else does duty meanwhile."""
 NOTE: Final = "note"
 """It leaves something for later, which may be only an improvement."""
 
@@ -207,17 +205,6 @@ WORDINGS: Final = (
         "await api.save(form)",
         r"\A(?:(?!.*(?:example|usage|```|@)).*\n)?\W*(?:[\w{} ,]+ = )?await [\w.]+\(",
     ),
-    _wording(
-        OWED,
-        "TODO: implement the check. For now, any will do",
-        r"\b(?:todo|fixme)\b\W*(?:implement|integrate|call|wire)\b(?s:.){0,160}\bfor now\b",
-    ),
-    _wording(
-        OWED,
-        "Simplified matching. In production, use a parser",
-        r"\bsimplified\b(?s:.){0,120}\bin production[,:]? (?:use|implement)\b"
-        r"|\bsimplified\b[^.\n]{0,50}\bfor test(?:ing)? purposes\b",
-    ),
     _wording(NOTE, "TODO: add an index", r"\b(?:todo|fixme)\b"),
     _wording(NOTE, "Simplified", r"\A\W*(?:simplified|hard-?coded)\b(?:\W*\Z| ?[-:,(])"),
 )
@@ -245,14 +232,26 @@ def confession_in(text: str) -> Confession | None:
     found = [
         (wording.kind, match)
         for wording in WORDINGS
-        if (match := wording.pattern.search(lowered))
-        and not _DENIAL.search(text, max(match.start() - 24, 0), match.start())
+        if (match := wording.pattern.search(lowered)) and not is_denied(match)
     ]
-    if _ABOUT_SOMETHING_ELSE.search(text) or _A_SLOT.search(text):
+    if is_about_something_else(text):
         found = [(kind, match) for kind, match in found if kind not in (STAND_IN, SIMULATED)]
     if not found:
         return None
-    middle = found[0][1].end() - 1
-    line = text[text.rfind("\n", 0, middle) + 1 :].partition("\n")[0].strip(" *-/")
-    quote = line if len(line) <= _LONGEST_QUOTE else f"{line[:_LONGEST_QUOTE]}…"
+    quote = line_at(found[0][1].end() - 1, text)
     return Confession(frozenset(kind for kind, _ in found), quote, bool(_OUTSIDE.search(text)))
+
+
+def is_denied(match: re.Match[str]) -> bool:
+    return bool(_DENIAL.search(match.string, max(match.start() - 24, 0), match.start()))
+
+
+def is_about_something_else(text: str) -> bool:
+    """Whether its mocks are a test's, or its placeholders a query's."""
+    return bool(_ABOUT_SOMETHING_ELSE.search(text) or _A_SLOT.search(text))
+
+
+def line_at(offset: int, text: str) -> str:
+    """That line of a comment, short enough to quote."""
+    line = text[text.rfind("\n", 0, offset) + 1 :].partition("\n")[0].strip(" *-/")
+    return line if len(line) <= _LONGEST_QUOTE else f"{line[:_LONGEST_QUOTE]}…"

@@ -43,7 +43,7 @@ _UNREAL = vocabulary(
 )
 # These are also things that a product may deal in.
 _UNREAL_OR_A_THING = vocabulary("seed seeds fixture fixtures preview previews bench sandbox tutorial story stories")
-_STAND_INS = (("stub",), ("mock",), ("fake",))
+_STAND_INS = vocabulary("stub mock fake dummy simulated")
 _FILLING = vocabulary("create generate make build insert run")
 _CONTENTS = vocabulary("data db script rows records users mode")
 _SWITCHES = _UNREAL | _UNREAL_OR_A_THING | vocabulary("test simulate debug dev development offline dryrun")
@@ -189,7 +189,7 @@ def is_meant_to_pretend(node: Node, function: Function) -> bool:
 def _stands_in_for_good(function: Function) -> bool:
     """Whether it lies in a helper like `stubCharge` that ordinary code of the file calls, behind no switch."""
     helper = owner_of(function)
-    if words(helper.name)[:1] not in _STAND_INS or pretends(helper.qualified.removesuffix(helper.name)):
+    if _STAND_INS.isdisjoint(words(helper.name)[:2]) or pretends(helper.qualified.removesuffix(helper.name)):
         return False
     callers = (each for each in helper.top.mentioning(helper.name) if not pretends(each.qualified))
     uses = ((node, each) for each in callers for node in each.uses.get(helper.name, ()))
@@ -205,6 +205,8 @@ def _is_switched(node: Node, function: Function) -> bool:
             return True
         if holder.kind == Kind.IF and _shows_usage(holder, function):
             return True
+        if holder.kind == Kind.IF and _is_the_earnest_branch(inner, holder):
+            conditions = []
         if holder.kind == Kind.BLOCK:
             # `if not demo: return real()` leaves the rest of the block to the demo.
             earlier = (each for each in holder.children if each.end_line < node.line and each.kind == Kind.IF)
@@ -213,6 +215,20 @@ def _is_switched(node: Node, function: Function) -> bool:
             return True
         inner = holder
     return False
+
+
+def _is_the_earnest_branch(branch: Node, choice: Node) -> bool:
+    """Whether it runs when the switch is off: under `if not dry_run`, or in the `else` of `if demo`."""
+    condition, then, otherwise = choice.children
+    if branch is otherwise:
+        return condition.kind in (Kind.NAME, Kind.MEMBER)
+    return branch is then and _is_off(condition)
+
+
+def _is_off(condition: Node) -> bool:
+    if (condition.kind, condition.text) == (Kind.BINARY, "and"):
+        return all(map(_is_off, condition.children))
+    return (condition.kind, condition.text) == (Kind.UNARY, "not") or not _names_a_switch(condition)
 
 
 def _shows_usage(branch: Node, function: Function) -> bool:

@@ -94,7 +94,7 @@ _OPEN = regex(r"^\s*(?:\w+ )*?(?:open|protected) |\bopen fun")
 
 
 def _hollow_functions(module: Module) -> Iterator[HollowFunction]:
-    return _hollow_among(module, lambda function: True)
+    return hollow_among(module, lambda function: True)
 
 
 def _suspects(module: Module) -> Iterator[HollowFunction]:
@@ -108,7 +108,7 @@ def _suspects(module: Module) -> Iterator[HollowFunction]:
             return True
         return _has_a_telling_name(function.name) or bool(placeholder_prefix(function.qualified.rpartition(".")[0])[0])
 
-    return _hollow_among(module, is_suspect)
+    return hollow_among(module, is_suspect)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -118,7 +118,7 @@ def _has_a_telling_name(name: str) -> bool:
     return is_promising or name.isupper() or bool(placeholder_prefix(name)[0])
 
 
-def _hollow_among(module: Module, wanted: Callable[[Definition], bool]) -> Iterator[HollowFunction]:
+def hollow_among(module: Module, wanted: Callable[[Definition], bool]) -> Iterator[HollowFunction]:
     if not is_production_path(module.path):
         return
     platform_only = idioms_of(module.path).platform_only

@@ -24,6 +24,17 @@ TRANSFORMS = vocabulary(
     "encrypt decrypt hash sanitize sanitise compress translate sign redact anonymize resize convert"
 )
 
+# What is so named is meant to be written out.
+STATIC = vocabulary(
+    "default defaults config options settings preset presets template templates changelog releases versions "
+    "plans tiers pricing thresholds weights limits levels steps testimonials features faq faqs posts articles models "
+    "migrations holidays schema"
+)
+VISUAL = vocabulary(
+    "x y z vx vy dx dy cx cy left top right bottom width height size opacity hue color colour angle theta rotation "
+    "rotate radius scale delay style transform transition animate animation position offset phase velocity life"
+)
+
 _ACTIONS = vocabulary(
     "add apply approve archive authenticate authorise authorize backup book build cancel charge checkout commit "
     "compress confirm "

@@ -38,9 +38,9 @@ _LIVE_FIGURES = vocabulary(
 _MOMENT = regex(
     r"(?i)^\d{4}-\d\d-\d\d|^(?:\d+|an?) ?(?:sec|min|hour|hr|day|week|month|[smhd]\b)\w* ago$|^yesterday|^just now"
 )
-_BOUNDS = vocabulary("from since cutoff")
+BOUNDS = vocabulary("from since cutoff")
 _TREND = regex(r"^[+-] ?\d[\d.,]*%")
-_FIGURE = regex(r"^[$€£₹]?\d[\d.,]*\s?(?:[%kKM]|ms|[GM]B)?$")
+_FIGURE = regex(r"^[+-]?[$€£₹]?\d[\d.,]*\s?(?:[%kKM]|ms|[GM]B)?$")
 # No real person has an address there.
 _NOBODY = regex(r"\w@example\.(?:com|org|net)$")
 _NOBODYS_NAME = regex(r"(?:John|Jane) (?:Doe|Smith)$")
@@ -154,7 +154,9 @@ def _is_observed(key: str, value: Node) -> bool:
     is_figure = value.kind == Kind.NUMBER or (value.kind == Kind.STRING and bool(_FIGURE.match(value.text)))
     # A bare `score` is a heuristic's own, and `errorInjectionRate` a setting.
     is_plain = bool(said) and said[0] != "score" and not (said[-1] == "rate" and said[2:]) and not is_setting(said)
-    is_named = is_plain and (is_measurement(said) or said[0] in ("avg", "average"))
+    is_named = is_plain and (is_measurement(said) or said[0] in ("avg", "average", "uptime"))
+    if value.kind == Kind.STRING and _TREND.match(value.text):
+        return is_plain and said[-1] in ("change", "growth", "trend")
     return is_figure and is_named and value.text.strip("0.%fms") not in ("", "1")
 
 
@@ -169,7 +171,7 @@ def _is_live_record(fields: Sequence[tuple[str, Node]]) -> bool:
     keys = {word for key, _ in fields for word in words(key)}
     if "version" in keys or len(fields) < 2:
         return False
-    moments = any(_is_moment(value) for key, value in fields if _BOUNDS.isdisjoint(words(key)))
+    moments = any(_is_moment(value) for key, value in fields if BOUNDS.isdisjoint(words(key)))
     figures = sum(is_live_figure(key, value) for key, value in fields)
     trend = any(value.kind == Kind.STRING and _TREND.match(value.text) for _, value in fields)
     is_series = not keys.isdisjoint(("month", "day", "date", "time", "week")) and figures > 0

@@ -52,7 +52,15 @@ from denominator.shapes.confident_stub._fakes import (
     owner_of,
     title_of,
 )
-from denominator.shapes.confident_stub._names import CALCULATIONS, FETCHES, GETTERS, is_about_chance, is_setting, verb
+from denominator.shapes.confident_stub._names import (
+    CALCULATIONS,
+    FETCHES,
+    GETTERS,
+    STATIC,
+    is_about_chance,
+    is_setting,
+    verb,
+)
 from denominator.shapes.confident_stub._records import (
     count_records,
     count_series,
@@ -92,11 +100,6 @@ _MOCK_MODULES = _FAKE | {"mocks"}
 _DATA_MODULES = _MOCK_MODULES | vocabulary("sample samples data")
 _NO_DATA = vocabulary(
     "mode enabled flag rate size count text url path image id key name type config class prefix delay"
-)
-_STATIC = vocabulary(
-    "default defaults config options settings preset presets template templates changelog releases versions "
-    "plans tiers pricing thresholds weights limits levels steps testimonials features faq faqs posts articles models "
-    "migrations holidays schema"
 )
 _NAME = regex(r"[\w$]+")
 _LONGEST_LINE = 1000
@@ -184,7 +187,7 @@ def _imported_data(module: Module, reported: set[str]) -> Iterator[Fake]:
         said, name = words(home_of(imported.module)), imported.alias
         is_mock = not _MOCK_MODULES.isdisjoint([*said, *words(name)[:2]])
         is_data = is_mock or not _DATA_MODULES.isdisjoint(said)
-        if not is_data or name in reported or not _STATIC.isdisjoint([*said, *words(name)]):
+        if not is_data or name in reported or not STATIC.isdisjoint([*said, *words(name)]):
             continue
         for function in top_level(module).mentioning(name) if imported.name and _VALUE_NAME.match(name) else ():
             if function.callable and (node := _serving(name, function, is_mock)):
@@ -290,7 +293,7 @@ def _serves_as(function: Function) -> str:
     said = words(function.name) or ("",)
     if function.parent is None and _is_a_component(function.module):
         return "component"
-    if not function.callable or is_setting(said) or not _STATIC.isdisjoint(said):
+    if not function.callable or is_setting(said) or not STATIC.isdisjoint(said):
         return ""
     if function.route:
         return "route"
@@ -310,7 +313,7 @@ def _written_out(function: Function, kind: str, seen: set[Node]) -> Iterator[Fak
         if sink.destination not in _SERVED or (is_inline(function) and sink.destination == Destination.RETURNED):
             continue
         value = origins_of(sink.value, function)
-        if any(not _STATIC.isdisjoint(words(name)) for name in value.names):
+        if any(not STATIC.isdisjoint(words(name)) for name in value.names):
             continue
         for literal in _with_lists(value.literals, sink.value):
             if literal in seen or literal.kind not in (Kind.LIST, Kind.MAP, Kind.CALL) or literal.text == ELEMENT:

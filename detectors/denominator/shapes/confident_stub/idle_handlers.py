@@ -46,9 +46,12 @@ IDLE_HANDLER = detector.rule(
 _CUES = ("console.log(", "println(", "log.d(", "print(", "todo")
 _CONTROLS = ("onclick", "on:click", "@click", "onsubmit", "onpress", "button", "const handle")
 _TODO = regex(r"(?i)(?://|/\*)\W*todo\b")
-_GESTURES = vocabulary("click press tap submit edit view share save delete export download")
 # These are told what has happened, or ask for nothing to happen.
-_PASSIVE = vocabulary("success error complete end start change cancel outside debug log loaded appear")
+_PASSIVE = vocabulary(
+    "success error failure complete end start change cancel outside debug log appear disappear close dismiss open "
+    "message event data progress ready load mount init destroy focus blur enter leave move over hover down up scroll "
+    "connect disconnect response result status state warning done sent unknown"
+)
 _EVENT_CALLS = ("preventDefault", "stopPropagation")
 
 
@@ -73,8 +76,12 @@ def _is_asked_for_by_a_user(function: Function) -> bool:
     said = words(function.name) or ("",)
     if said in (("action",), ("onclick",), ("onsubmit",)) and function.holder.kind == Kind.KEYWORD:
         return True
-    is_asked = not _GESTURES.isdisjoint(said) or promises_a_write(function)
-    return said[0] in ("on", "handle") and is_asked and _PASSIVE.isdisjoint(said) and not function.route
+    is_a_report = said[-1].endswith("ed") or not _PASSIVE.isdisjoint(said)
+    is_a_method = (
+        function.definition is not None and bool(function.definition.owner) and not function.definition.is_local
+    )
+    is_asked = not is_a_method or promises_a_write(function) or said[-1] in ("click", "tap", "press")
+    return said[0] in ("on", "handle") and bool(said[1:]) and is_asked and not is_a_report and not function.route
 
 
 def _idleness(function: Function) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from denominator.api import (
@@ -43,7 +43,8 @@ from denominator.shapes.confident_stub._fakes import (
     owner_of,
     title_of,
 )
-from denominator.shapes.confident_stub._names import CALCULATIONS, GETTERS, is_about_chance, verb
+from denominator.shapes.confident_stub._names import CALCULATIONS, GETTERS, VISUAL, is_about_chance, verb
+from denominator.shapes.confident_stub._verdicts import admits_failure, says_success
 from denominator.shapes.confident_stub.canned_data import FAKE_FALLBACKS
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
 
@@ -77,6 +78,13 @@ _DRAWN = vocabulary(
     "particle particles confetti animation animate canvas sprite npc monster deck mutate mutation crossover population "
     "explore exploration epsilon augment dropout chaos fault nonce learning"
 )
+# Code that deals in these has its own reasons to draw.
+_PLAY_OR_SCIENCE = regex(
+    r"\b(?:games?|players?|canvas|particles?|three|torch|epsilon|mutation_?rate|monte|bootstrap|seed|faker|fuzzer)\b"
+)
+_LINES_FOR_A_STRAY_WORD = 200
+_CHOSEN = vocabulary("id key token index idx name code nonce salt port suffix ttl timeout interval wait weight weights")
+_REPLIES = vocabulary("response reply answer result transcript status")
 
 
 def _find(module: Module) -> Iterator[Fake]:
@@ -84,12 +92,13 @@ def _find(module: Module) -> Iterator[Fake]:
         return
     lines = set(lines_with(module, ("rand", "rng"), _DRAWS))
     for function in functions_of(module, sorted(lines)):
-        if _is_about_chance(function.qualified) or _is_about_chance(owner_of(function).name):
+        is_chancy = _is_about_chance(f"{function.qualified} {owner_of(function).name}")
+        if is_chancy and not _simulates_for_good(owner_of(function)):
             continue
         for call in function.nodes:
             is_draw = call.kind == Kind.CALL and call.line in lines and role_of(call, function) == Role.CHANCE
             if is_draw and (found := _judged(call, function)) and not is_meant_to_pretend(call, function):
-                yield found
+                yield found._replace(certainty=WARN_IF_NEW) if is_chancy else found
 
 
 RANDOM_FIGURES = Analysis(Fake, _find)
@@ -103,8 +112,73 @@ def judge_random_data(run: Run) -> Iterator[Check]:
 def _judged(call: Node, home: Function) -> Fake | None:
     label, siblings = _label(call, home)
     said = words(label)
-    if _is_about_chance(f"{label} {home.qualified}") or not _GEOMETRY.isdisjoint(siblings):
+    # `randomPrice` says how it was made, and not that it should be.
+    is_admitted = said[:1] == ("random",)
+    if _is_about_chance(" ".join(said[is_admitted:])) or not _GEOMETRY.isdisjoint(siblings):
         return None
+    found = None if is_admitted else _measured(call, home, label, siblings)
+    what = "" if found else _passed_off(call, home, label, siblings)
+    if not what or _has_reasons_to_draw(home.module):
+        return found
+    return fake(call, home, WARN_IF_NEW, f"{title_of(home)} draws {what} at random")
+
+
+def _has_reasons_to_draw(module: Module) -> bool:
+    """One such word in some hundred lines is an accident."""
+    return len(_PLAY_OR_SCIENCE.findall(module.lowered_text)) > len(module.lines) // _LINES_FOR_A_STRAY_WORD
+
+
+def _simulates_for_good(function: Function) -> bool:
+    """Whether it is a helper like `simulateTraffic` that ordinary code of the file uses."""
+    rest = [word for word in words(function.qualified) if word not in ("simulate", "simulated", "random")]
+    if not function.name or _is_about_chance(" ".join(rest)) or _has_reasons_to_draw(function.module):
+        return False
+    users = (each for each in function.top.mentioning(function.name) if each.callable and function.name in each.uses)
+    return any(
+        not (_is_about_chance(each.qualified) or is_meant_to_pretend(each.uses[function.name][0], each))
+        for each in users
+    )
+
+
+def _passed_off(call: Node, home: Function, label: str, siblings: set[str]) -> str:
+    """What a draw stands for, whatever its name: a field of a record, an outcome, or a reply."""
+    said = words(label)
+    around = list(takewhile(lambda each: each.kind != Kind.BLOCK, home.ancestors(call)))
+    if _decides_success(around):
+        return "its outcome"
+    if not _CHOSEN.isdisjoint(said[-1:]) or not VISUAL.isdisjoint([*said, *siblings]) or _picks(call, home):
+        return ""
+    if any(each.kind in (Kind.PAIR, Kind.KEYWORD) and not VISUAL.isdisjoint(words(each.text)) for each in around):
+        return ""
+    if any(each.kind == Kind.INDEX for each in around) or last_name(call).lower() == "choice":
+        return _named(label) if not _REPLIES.isdisjoint(said[-1:]) else ""
+    if any(each.kind == Kind.TEMPLATE for each in around) or _scales_an_input(call, home):
+        return ""
+    is_a_figure = said[:1] == ("random",) and not (_MEASURED | _OFTEN_MEASURED).isdisjoint(said)
+    is_kept = any(each.kind == Kind.CALL and role_of(each, home) == Role.STATE for each in around)
+    return _named(label) if len(siblings) > 2 or is_a_figure or is_kept or _is_the_answer(around, home) else ""
+
+
+def _is_the_answer(around: Sequence[Node], function: Function) -> bool:
+    """Whether a function that is asked for a reading returns nothing but the draw."""
+    said = words(function.name) or ("",)
+    is_asked = verb(said) in GETTERS | CALCULATIONS and said[-1] not in _CHOSEN and VISUAL.isdisjoint(said)
+    answer = around[-1].children[-1] if around and around[-1].kind == Kind.RETURN else None
+    return is_asked and answer is not None and origins_of(answer, function).is_made_up
+
+
+def _decides_success(around: Sequence[Node]) -> bool:
+    """`if (random() < 0.95) return { success: true }`"""
+    if [each.kind for each in around[:2]] != [Kind.COMPARE, Kind.IF]:
+        return False
+    has_fixed_odds = any(each.kind == Kind.NUMBER for each in around[0].children)
+    ends = (branch.children[-1] for branch in around[1].children[1:] if branch.kind == Kind.BLOCK and branch.children)
+    return has_fixed_odds and any(admits_failure(end) or any(map(says_success, end.children[-1:])) for end in ends)
+
+
+def _measured(call: Node, home: Function, label: str, siblings: set[str]) -> Fake | None:
+    """A draw whose name, or whose function's, says that it should have been measured."""
+    said = words(label)
     owner = owner_of(home)
     if _ISSUED.search(label) or (not label and _EMBEDDING.fullmatch(owner.name)):
         return fake(call, home, FAIL_IF_NEW, f"{title_of(home)} draws {_named(label)} at random")

@@ -1,0 +1,86 @@
+"""A function is asked to look up, change or check something, reads no argument, and answers "none" or "yes"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from denominator.api import (
+    Analysis,
+    Check,
+    Definition,
+    Kind,
+    Modifier,
+    Module,
+    Node,
+    Run,
+    is_blank,
+    last_name,
+    results_of,
+    top_level,
+)
+from denominator.shapes.confident_stub import detector
+from denominator.shapes.confident_stub._fake_triggers import may_answer_with_nothing
+from denominator.shapes.confident_stub._fakes import (
+    WARN_IF_NEW,
+    Fake,
+    checks_of_fakes,
+    fake,
+    is_meant_to_pretend,
+    is_shipped,
+)
+from denominator.shapes.confident_stub._hollow import TYPES, hollow_among
+from denominator.shapes.confident_stub._idle import Trait
+from denominator.shapes.confident_stub._names import CHECKS, DELIVERIES, GETTERS, is_setting, name_words, verb
+from denominator.shapes.confident_stub._placeholders import Surroundings
+from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
+from denominator.shapes.confident_stub.stubs import HOLLOW_BODY
+
+_COUNTING = DELIVERIES | {"count", "revoke", "purge", "prune", "calculate", "compute", "measure"}
+_LISTING = GETTERS | {"detect", "extract", "scan", "analyze", "analyse", "collect", "parse", "discover"}
+
+
+def _find(module: Module) -> Iterator[Fake]:
+    for found in hollow_among(module, _is_asked) if is_shipped(module) else ():
+        function = top_level(module).defined(module.named(found.qualified)[0])
+        answers = results_of(function) if function and function.line == found.line else []
+        what = _emptiness(_unwrapped(answers[0]), name_words(found.qualified)) if len(answers) == 1 else ""
+        if function is None or not what or found.traits not in ((), (Trait.TALKS,), (Trait.BARE,)):
+            continue
+        is_excused = Surroundings(module.path, list(TYPES.find(module)), frozenset()).is_excused(found)
+        # A comment that confesses is another rule's. Any other says why there is nothing.
+        if not (is_excused or found.holds_a_comment or is_meant_to_pretend(function.body, function)):
+            message = f"{found.qualified} reads none of its arguments, and always answers {what}"
+            yield fake(function.node, function, WARN_IF_NEW, message)
+
+
+EMPTY_ANSWERS = Analysis(Fake, _find, eager=False)
+
+
+@detector.on_run(HOLLOW_BODY, only_if=may_answer_with_nothing, reads_changed=[EMPTY_ANSWERS])
+def judge_empty_answers(run: Run) -> Iterator[Check]:
+    return checks_of_fakes(run, HOLLOW_BODY, EMPTY_ANSWERS, yields_to=[FAKED_PARTS])
+
+
+def _is_asked(function: Definition) -> bool:
+    said = name_words(function.name)
+    is_demanded = Modifier.OVERRIDE in function.modifiers and verb(said) not in _COUNTING
+    is_asked = verb(said) in _COUNTING | _LISTING or _is_a_guard(said)
+    return bool(function.parameters) and is_asked and not (is_demanded or is_setting(said))
+
+
+def _is_a_guard(said: Sequence[str]) -> bool:
+    return (verb(said) in CHECKS and bool(said[1:])) or not {"permission", "access", "authorized"}.isdisjoint(said)
+
+
+def _emptiness(answer: Node, said: Sequence[str]) -> str:
+    if _is_a_guard(said):
+        return "yes" if (answer.kind, answer.text) == (Kind.BOOLEAN, "true") else ""
+    kind = Kind.NUMBER if verb(said) in _COUNTING else Kind.LIST
+    return "with nothing" if answer.kind == kind and is_blank(answer) else ""
+
+
+def _unwrapped(answer: Node) -> Node:
+    """The list in `Ok([])`, and in `return [], nil`."""
+    if answer.kind == Kind.CALL and last_name(answer) in ("Ok", "resolve") and answer.children[1:]:
+        return answer.children[1]
+    return answer.children[0] if answer.text == "tuple" and answer.children else answer
