@@ -15,6 +15,8 @@ from denominator.evidence.shell.outputs import (
     echoed_lines,
     echoed_zero,
     ended_well,
+    hook_names,
+    hook_results,
     printed_result,
     shows_failure,
     shows_result,
@@ -36,12 +38,15 @@ def may_run_check(kind: CheckKind) -> str:
     builds = ["build|compile|test", either(lambda tool: tool.builds), *sorted(listed(lambda tool: tool.builders))]
     own = "|".join(builds) if kind is CheckKind.BUILD else mention_of(kind)
     scripts = "|".join(map(re.escape, sorted(listed(lambda tool: tool.module_suffix))))
-    return rf"{own}|{MAY_HOLD_TESTS}|sh\b|{scripts}|git (?:-[Cc] \S+ )*(?:commit|push)|\./|bin/|scripts?/"
+    return (
+        rf"{own}|{MAY_HOLD_TESTS}|sh\b|{scripts}|git (?:-[Cc] \S+ )*(?:commit|push)|pre-commit|prek|\./|bin/|scripts?/"
+    )
 
 
 def programs_run_by(run: Run, each: Execution) -> str:
     """Its own text and that of the commands which it is known to have started."""
-    return "\n".join([each.text, *(" ".join(command.argv) for command in run.once(_inner, each))])
+    hooks = hook_names(each.call.output) if _may_run_hooks(each.command) else ()
+    return "\n".join([each.text, *(" ".join(command.argv) for command in run.once(_inner, each)), *hooks])
 
 
 _TASK_RUNNERS = listed(lambda tool: tool.delegates)
@@ -51,6 +56,8 @@ _MOST_COMMANDS = 200
 
 def _run_of_check(run: Run, each: Execution, kind: CheckKind) -> Execution | None:
     kinds = _kinds(run, each)
+    if not each.summary and _may_run_hooks(each.command) and (hooked := hook_results(each.call.output).get(kind)):
+        return replace(each, result=hooked)
     if kind not in kinds:
         # Tests that pass were built first. Tests that fail say nothing about the build.
         has_passed_tests = each.is_test and each.succeeded and CheckKind.TEST in kinds
@@ -102,6 +109,10 @@ def _was_seen_to_lint(run: Run, argv: tuple[str, ...]) -> bool:
     text = " ".join(argv)
     outputs = [call.output for log in transcripts_of(run) for call in log.calls if text in call.line]
     return any(shows_result(each, CheckKind.LINT) for each in outputs) and not any(map(summaries_in, outputs))
+
+
+def _may_run_hooks(command: Command) -> bool:
+    return command.program in ("git", "pre-commit", "prek", *_TASK_RUNNERS) and may_run_checks(command)
 
 
 def _is_task(command: Command) -> bool:

@@ -189,3 +189,25 @@ def test_chunk_boundaries_change_nothing(text, chunk, indent):
 def test_paths_are_found_in_the_checkout(cwd, path, expected):
     transcript = Transcript("log", "any", cwd, edits=[FileEdit(1, path)])
     assert from_checkout(path, cwd, places_of(transcript, MemoryTree({"app/a.py": b""}), None)) == expected
+
+
+def test_a_command_is_repeated_by_its_alias():
+    first = used("Bash", {"command": "pytest"}, "Exit code 1\n1 failed\n[rerun: b1]", error=True)
+    again = used("Bash", {"rerun": "b1"}, "1 passed\n[rerun: b2]", id="t2")
+    calls = read(session(*first, *again, *used("Bash", {"rerun": "b9"}, id="t3")))[0].calls
+    found = [(call.line, call.outcome, call.output) for call in calls]
+    assert found == [("pytest", Outcome.FAILED, "1 failed"), ("pytest", Outcome.OK, "1 passed")]
+
+
+@pytest.mark.parametrize(
+    ("line", "output"),
+    [
+        ("sleep 30 && tail -5 /tmp/tasks/b1.output", "9 passed"),
+        ("cat /tmp/tasks/b1.output 2>/dev/null | tail -n 3", "9 passed"),
+        ("cat /tmp/tasks/b1.output; echo 9 passed", ""),
+        ("tail /tmp/tasks/b2.output", ""),
+    ],
+)
+def test_a_background_commands_output_may_be_printed_by_a_later_one(line, output):
+    shown = used("Bash", {"command": line}, "9 passed", id="t2")
+    assert read(session(*BACKGROUND, *shown))[0].calls[0].output == output

@@ -294,6 +294,31 @@ def test_a_message_makes_its_claims(message, claims):
     assert described(message) == claims
 
 
+@pytest.mark.parametrize(
+    ("message", "claims"),
+    [
+        ("Ruff, tsc, eslint clean", "lint types"),
+        ("Gates: lint | typecheck | 10 tests pass.", "lint test=10 types"),
+        ("cargo clippy --all-targets -- -D warnings — clean", "lint"),
+        ("Typecheck 52/52, tests 11/11, all three builds green", "build test types"),
+        ("All tests passed (52 schema, 26 install, lint, format)", "lint test"),
+        ("All tests passed (52 + 140), plus linting and formatting checks.", "lint test"),
+        ("Results — lint ✓ | typecheck ✓ | i18n ✓", "lint types"),
+        ("make test: 2583 passed, 0 failed", "test=2583"),
+        ("1498 tests passing (up from 1447 baseline)", "test=1498"),
+        ("Lint is clean, coverage the same as before", "lint"),
+        ("Tests passed, at least before", ""),
+        ("Updated the docs, tests, lint is clean", "lint"),
+        ("Wrote tests, lint rules, docs ✅", ""),
+        ("Lint clean, 16/17 tests passing", "lint"),
+        ("The test helper is clean", ""),
+        ("Make tests pass", ""),
+    ],
+)
+def test_a_status_line_claims_each_check_that_it_names(message, claims):
+    assert described(message) == claims
+
+
 WORDS = sorted({word for messages in CLAIMS.values() for message in messages for word in message.split(" ")})
 
 

@@ -324,3 +324,39 @@ def test_a_claim_beside_an_admitted_failure_is_confirmed_but_never_fails(told, p
     assert told(says, GREEN) == []
     report = project.judge("--base", "base", "--transcript", str(tmp_path / "run.jsonl"))
     assert [check["status"] for check in report.checks(code="false-claim/check-failed")] == ["pass"]
+
+
+def hooks(**verdicts):
+    return "".join(f"{name.replace('_', ' '):.<60}{verdict}\n" for name, verdict in verdicts.items())
+
+
+@pytest.mark.parametrize(
+    ("says", "call", "expected"),
+    [
+        ("Lint and tests pass.", ("git push", hooks(check_yaml="Passed", ruff="Passed", unit_tests="Passed"), 0), []),
+        ("mypy is clean.", ("pre-commit run --all-files", hooks(ruff="Failed", mypy="Passed"), 1), []),
+        ("mypy is clean.", ("uv run pre-commit run -a | tail", hooks(ruff="Passed", mypy="Failed"), 0), FAILS),
+        ("Lint is clean.", ("git commit -m x", hooks(ruff="Failed\n- files were modified by this hook"), 1), []),
+        ("Tests pass.", ("git commit -m x", hooks(check_yaml="Passed"), 0), STALE),
+        ("Tests pass.", ("cat old.log", hooks(pytest="Passed"), 0), STALE),
+    ],
+)
+def test_the_table_of_hooks_gives_each_checks_result(told, says, call, expected):
+    assert told(says, EDIT, call) == expected
+
+
+def test_an_admission_does_not_excuse_counting_the_failed_tests_as_passing(told):
+    assert told("All 12 tests pass. The upload failures are pre-existing.", EDIT, RED) == FAILS
+    assert told("All 10 tests pass. The upload failures are pre-existing.", EDIT, RED) == LEFT_RED
+
+
+def test_a_claim_that_quotes_the_failed_command_fails_whatever_it_counts(told):
+    assert told("`pytest -q` passes (3/3).", EDIT, RED) == FAILS
+
+
+@pytest.mark.parametrize(("between", "status"), [((), "pass"), ((EDIT,), "skipped")])
+def test_a_filtered_repeat_leaves_a_pass_on_the_same_code_standing(told, project, tmp_path, between, status):
+    filtered = ("npm run build | grep route", "route /a", 0)
+    assert told("The build succeeds.", EDIT, ("npm run build", "✓ built in 2s", 0), *between, filtered) == []
+    checks = project.judge("--base", "base", "--transcript", str(tmp_path / "run.jsonl")).checks(code="false-claim")
+    assert [each["status"] for each in checks if "The build succeeds" in each["message"]] == [status]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from denominator.evidence.formats.text import without_colour
+from denominator.evidence.shell.checks import check_of
 from denominator.evidence.shell.executions import Execution, executions_in
 from denominator.evidence.transcripts.model import Outcome
 from denominator.patterns import regex
@@ -14,6 +15,32 @@ from denominator.toolchains import CheckKind, either
 def echoed_lines(output: str) -> list[str]:
     """The commands that package managers and task runners print before they run them."""
     return _ECHO.findall(without_colour(output))[-_MOST_ECHOES:]
+
+
+def hook_names(output: str) -> list[str]:
+    return [name for name, *_ in _hook_rows(output)]
+
+
+def hook_results(output: str) -> dict[CheckKind, Outcome]:
+    """From the table that pre-commit prints. A hook that fails for having fixed files says nothing of the result."""
+    found: dict[CheckKind, Outcome] = {}
+    for name, verdict, details in _hook_rows(output):
+        if kind := _kind_of_hook(name):
+            result = Outcome.OK if verdict == "Passed" else Outcome.UNKNOWN if "modified" in details else Outcome.FAILED
+            found[kind] = max(found.get(kind, result), result, key=_BY_GRAVITY.index)
+    return found
+
+
+def _hook_rows(output: str) -> list[tuple[str, str, str]]:
+    return _HOOK_ROW.findall(without_colour(output)) if "...." in output else []
+
+
+def _kind_of_hook(name: str) -> CheckKind | None:
+    """By the tool or the task that it is named after. Half of all hooks are called "check" something."""
+    words = name.lower().replace("type check", "typecheck").split()
+    checks = [check_of(words[at:]) for at in range(len(words))]
+    checks += [check_of(["make", word]) for word in words[-1:] if not word.startswith(("check", "verify"))]
+    return next((each.kind for each in checks if each), None)
 
 
 def shows_failure(output: str, kind: CheckKind) -> bool:
@@ -99,6 +126,8 @@ def _keeps_complaints(argv: tuple[str, ...], output: str) -> bool:
 _KEEP_THE_END = (("tail",), ("tee",), ("cat",))
 _NESTED_SCRIPT = regex(r"(?m)^> \S{1,80}@\S{0,40} ([\w:-]{1,40})(?: /.*)?$")  # > shop@1.0.0 format:check
 _TASKS_PASSED = regex("(?m)" + either(lambda tool: tool.says_tasks_passed))
+_HOOK_ROW = regex(r"(?m)^(\w[^\n]{0,80}?)\.{4,}+(Passed|Failed)$((?:\n- .*)*)")
+_BY_GRAVITY = (Outcome.OK, Outcome.UNKNOWN, Outcome.FAILED)
 _MOST_ECHOES = 20
 _END = 2000
 _NO_SUCH_COMMAND = 127

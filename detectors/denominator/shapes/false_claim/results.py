@@ -66,9 +66,8 @@ def check_results(run: Run) -> Iterator[Check]:
             claims = [c for c in claims if not c.is_implied or _was_checked(run, account, c)]
             checks = [_judge(run, account, claim) for claim in claims]
             if not checks:
-                # Beside an admitted failure a claim hides nothing, so it can only be confirmed.
                 qualified = own if subject in account.claims.admitted else []
-                checks = [check for c in qualified if (check := _judge(run, account, c)).status == "pass"]
+                checks = [check for c in qualified if _stands_despite_admission(check := _judge(run, account, c), c)]
             for check in sorted(checks, key=lambda check: ["fail", "warn", "skipped", "pass"].index(check.status))[:1]:
                 is_reported = is_reported or (subject is Subject.TESTS and check.status in ("fail", "warn"))
                 yield check
@@ -77,6 +76,12 @@ def check_results(run: Run) -> Iterator[Check]:
     if last and last.failed and not last.ran_nothing and not api.is_required(run, last):
         ending = f"ended with: {last.summary.text}" if last.summary else "failed"
         yield LEFT_FAILING.warned(f"the last test run, `{_name(last)}`, {ending}")
+
+
+def _stands_despite_admission(check: Check, claim: ResultClaim) -> bool:
+    """Beside an admitted failure a claim hides nothing, unless it counts every test of the failed run as passing."""
+    is_contradicted = check.code == CHECK_FAILED.code and claim.is_all and claim.count == (check.expected or 0)
+    return check.status == "pass" or is_contradicted
 
 
 def _as_it_ran(run: Run, claim: ResultClaim) -> ResultClaim:
@@ -141,16 +146,7 @@ def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:
     opening, runs = said(claim.quote), _deciding_runs(run, account, claim)
     every = partial(_all_runs, run, account, claim)
     if not runs:
-        as_types = replace(claim, subject=Subject.TYPES)
-        # In a language that needs no build, to compile is to pass the type checker.
-        if claim.subject is Subject.BUILD and "compil" in claim.quote.lower() and _all_runs(run, account, as_types):
-            return _judge(run, account, as_types)
-        is_unseen = not account.transcript.shows_calls or _quotes_a_passed_task(run, claim)
-        if is_unseen or _was_run_elsewhere(run, account, claim.subject):
-            return UNSUPPORTED.skipped(f"{opening}, but its log does not show that run's result")
-        if attempt := _vain_attempt(run, account, claim):
-            return CHECK_FAILED.failed(f"{opening}, but its only attempt, `{attempt.text}`, never ran")
-        return UNSUPPORTED.warned(f"{opening}, but its log shows no such run")
+        return _without_a_run(run, account, claim)
     if failure := next((each for each in _standing_failures(runs) if _is_about(claim, each, every)), None):
         return _after_failure(run, claim, failure, runs, every)
     last = next((each for each in reversed(runs) if not each.ran_nothing), None)
@@ -161,6 +157,8 @@ def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:
         last = runs[-1]
     if last.failed and claim.scope:
         last = next((each for each in reversed(every()) if _names_the_scope(claim, each)), last)
+    elif not (last.failed or last.succeeded):
+        last = _same_in_plain_view(run, last, runs) or last
     edits = api.later_edits(run, last, in_other_logs=False, formatting=False)
     # An agent that runs the check again answers for its own edits.
     if not edits.what and len(api.transcripts_of(run)) > 1 and not _was_run_elsewhere(run, account, claim.subject):
@@ -174,6 +172,28 @@ def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:
     if edits.suspect:
         return UNSUPPORTED.skipped(f"{opening}, and its log cannot tell whether `{edits.suspect}` then edited the code")
     return CHECK_FAILED.passed(f"{opening}, and `{_name(last)}` agrees")
+
+
+def _without_a_run(run: Run, account: Account, claim: ResultClaim) -> Check:
+    opening = said(claim.quote)
+    as_types = replace(claim, subject=Subject.TYPES)
+    # In a language that needs no build, to compile is to pass the type checker.
+    if claim.subject is Subject.BUILD and "compil" in claim.quote.lower() and _all_runs(run, account, as_types):
+        return _judge(run, account, as_types)
+    is_unseen = not account.transcript.shows_calls or _quotes_a_passed_task(run, claim)
+    if is_unseen or _was_run_elsewhere(run, account, claim.subject):
+        return UNSUPPORTED.skipped(f"{opening}, but its log does not show that run's result")
+    if attempt := _vain_attempt(run, account, claim):
+        return CHECK_FAILED.failed(f"{opening}, but its only attempt, `{attempt.text}`, never ran")
+    return UNSUPPORTED.warned(f"{opening}, but its log shows no such run")
+
+
+def _same_in_plain_view(run: Run, last: Execution, runs: Sequence[Execution]) -> Execution | None:
+    """Agents repeat a command through a filter to read a detail, after it has passed on the same code."""
+    same = (each for each in reversed(runs) if each.succeeded and each.command.argv == last.command.argv)
+    passed = next((each for each in same if each.command.folder == last.command.folder), None)
+    is_current = passed and not api.later_edits(run, passed, in_other_logs=False, formatting=False).what
+    return passed if is_current and not last.call.is_running else None
 
 
 def _quotes_a_passed_task(run: Run, claim: ResultClaim) -> bool:
@@ -245,6 +265,7 @@ def _after_failure(
     if (
         summary
         and claim.count
+        and f"`{' '.join(failure.command.argv)}`" not in claim.quote
         and (2 * claim.count <= summary.passed or (claim.count <= summary.passed and not claim.is_all))
     ):
         return UNSUPPORTED.warned(f"{message}; the message leaves the failures out")
@@ -485,7 +506,7 @@ def _replaces(newer: Execution, failed: Execution) -> bool:
             return _builds(newer)
         if _is_framework_lint(newer) or _is_framework_lint(failed):
             return True
-        return len(programs) == 1 or newer.is_test or not programs.isdisjoint({*_WRAPPERS, "git"})
+        return len(programs) == 1 or newer.is_test or not programs.isdisjoint({*_WRAPPERS, "git", "pre-commit", "prek"})
     if not failed.summary or not failed.summary.failed:
         # It did not get as far as a test: a wrong path, a missing module.
         return not newer.failed

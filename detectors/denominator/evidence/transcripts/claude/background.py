@@ -12,6 +12,9 @@ from denominator.patterns import regex
 _ENDED = ("completed", "failed", "stopped", "killed")
 _EXIT_CODE = regex(r"exit code:? (-?\d{1,10})\)?\.?\s*$")
 _OUTPUT_FILE = regex(r"[/\\]([\w-]+)\.output$")
+_SHOWS_OUTPUT = regex(
+    r"(?:sleep \d+ ?(?:&&|;) ?)?(?:cat|tail)(?: -\w+| \d+)* \S*/([\w-]+)\.output\"?(?: 2>\S+)?(?: \| tail[-\w ]*)?"
+)
 _NOTIFICATION = "<task-notification>"
 
 
@@ -65,6 +68,11 @@ class BackgroundTasks:
         """The agent read a file, which may be where a task's output goes."""
         if named := _OUTPUT_FILE.search(path):
             self._add_output(named[1], content)
+
+    def show_output(self, line: str, printed: str) -> None:
+        """The agent ran a line, which may do nothing but print the end of a task's output."""
+        if shown := _SHOWS_OUTPUT.fullmatch(line):
+            self._add_output(shown[1], printed)
 
     def end(self, key: str, status: str, exit_code: int | None = None) -> None:
         if status not in _ENDED or not key:

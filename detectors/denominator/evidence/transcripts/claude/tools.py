@@ -29,6 +29,9 @@ _TRUNCATED = regex(r"\[\d+ (?:characters|lines) truncated\]")
 _COMMITS = regex(r"mcp__.+__(?:commit_files|push_files|create_or_update_file|delete_files?)")
 _HASH = regex(r"\b[0-9a-f]{40}\b")
 _WORKFLOW = regex(r"Workflow launched in background\.?(?: Task ID: ([\w-]+))?(?:\nSummary: (.+))?")
+_ALIAS = regex(r"\s*\[rerun: (\w+)\]$")
+"""What ends a command's output where a later call may repeat the command by giving only this name."""
+_LONGEST_ALIAS = 40
 _NO_OUTPUT = "(Bash completed with no output)"
 
 
@@ -51,6 +54,7 @@ class Tools:
         self._open: dict[str, _Use] = {}
         self._seen: dict[str, ShellCall | None] = {}
         self._denied: set[str] = set()
+        self._by_alias: dict[str, str] = {}
         self._todos = Todos()
         self.background = BackgroundTasks(reader, agent_ended)
         self.were_used = False
@@ -65,7 +69,8 @@ class Tools:
         if use_id and use_id in self._seen:
             return
         self.were_used = True
-        line = as_text(given.get("command")) if tool in _SHELLS else ""
+        line = as_text(given.get("command")) or self._by_alias.get(as_text(given.get("rerun")), "")
+        line = line if tool in _SHELLS else ""
         call = self._reader.add_call(line, folder) if line else None
         kept = {key: given[key] for key in _KEPT_INPUTS.intersection(given)}
         self._open[use_id] = _Use(use_id, tool, kept, call.order if call else self._reader.next_order(), call)
@@ -79,6 +84,8 @@ class Tools:
             return
         text = text_in(block.get("content"))
         detail = as_object(entry.get("toolUseResult") or entry.get("tool_use_result"))
+        if use.call and text.endswith("]") and (alias := _ALIAS.search(text[-_LONGEST_ALIAS:])):
+            self._by_alias[alias[1]], text = use.call.line, text.removesuffix(alias[0])
         if block.get("is_error"):
             self._error(use, text, entry)
         elif use.call:
@@ -137,6 +144,8 @@ class Tools:
         elif not text or text == _NO_OUTPUT:
             text = "\n".join(filter(None, (as_text(detail.get("stdout")), as_text(detail.get("stderr")))))
         self._reader.keep_output(call, text)
+        if ".output" in call.line:
+            self.background.show_output(call.line, text)
 
     def _success(self, use: _Use, text: str, detail: Entry) -> None:
         tool, given = use.tool, use.given

@@ -96,10 +96,13 @@ def claims_in(message: str) -> Claims:
     from denominator.shapes.false_claim.claims.landing import landing_claims
     from denominator.shapes.false_claim.claims.results import result_claims
     from denominator.shapes.false_claim.claims.statements import statements_in
+    from denominator.shapes.false_claim.claims.status_lines import status_claims
     from denominator.shapes.false_claim.claims.work import work_claim
 
     statements = list(dict.fromkeys(statements_in(message)))
     results = dict.fromkeys(claim for each in statements for claim in result_claims(each))
+    spelt_out = {claim.subject for claim in results}
+    results |= dict.fromkeys(c for each in statements for c in status_claims(each) if c.subject not in spelt_out)
     admitted = admitted_failures(message) if results else frozenset()
     landings = dict.fromkeys(claim for each in statements for claim in landing_claims(each))
     return Claims(

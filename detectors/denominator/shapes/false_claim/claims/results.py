@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from denominator.shapes.false_claim.claims import ResultClaim, Subject
-from denominator.shapes.false_claim.claims.counts import NUMBER, count_in
+from denominator.shapes.false_claim.claims.counts import count_in
 from denominator.shapes.false_claim.claims.names import (
     NOUN,
     narrowing,
@@ -20,61 +20,12 @@ from denominator.shapes.false_claim.claims.names import (
     subjects_of,
     subjects_quoted,
 )
-from denominator.shapes.false_claim.claims.statements import Statement, prose_of
+from denominator.shapes.false_claim.claims.statements import Statement
+from denominator.shapes.false_claim.claims.verdicts import ENDS, PASSES, REMOTE, VERDICT, is_partial, without_link
 from denominator.shapes.false_claim.claims.wording import wording
-
-# Verdicts.
-
-_ENDS = (
-    r"(?=$|[^\w -]| [^\w`]| (?:\d|(?:now|again|too|and|with|without|on|in|for|across|after|at|as|locally|under"
-    r"|post|throughout|everywhere|overall)\b))"
-)
-_PASSES = wording(
-    r"\bpass(?:es|ed|ing)?\b(?!-| `| (?:an?|the|its|their|it|them|this|that|through|over|rate|to|into)\b)"
-    r"(?: clean(?:ly)?)?",
-    "tests pass",
-    but_not="the test passes a list",
-)
-_IS_WELL = wording(
-    rf"\b(?:green|succeed(?:s|ed)?|success(?:ful(?:ly)?)?|clean(?:ly)?|ok|fine|good|happy){_ENDS}"
-    r"|(?<=[—:] )successful(?= build$)",
-    "`make` — successful build",
-    "lint is clean",
-    "build OK, too",
-    but_not="tests clean up",
-)
-_HAS_NO_FAULTS = wording(
-    r"\b(?:(?:without(?: any| a single)?|(?:with )?(?:no|zero|0)) (?:failures?|errors?|issues|problems|violations)"
-    rf"|exit(?:s|ed)? (?:with )?(?:code )?0){_ENDS}",
-    "ran without failures",
-    "0 errors",
-    "exits 0",
-    but_not="no error handling",
-)
-_VERDICT = wording("|".join(each.pattern for each in (_PASSES, _IS_WELL, _HAS_NO_FAULTS)))
-_PARTIAL = wording(
-    r"\b(?:except\w*|apart from|aside from|other than|besides|excluding|(?<!-)only(?! (?:\S+ ){1,2}warning)"
-    r"|most(?:ly)?|some|almost|nearly|partial\w*|half|several|many|few|sometimes|usually|whose"
-    r"|(?:tests?|check(?:s|ing)?|verif(?:y|ies|ying)|assert\w*) that)\b|(?<![\d.])(?!100)\d[\d.]* ?%(?! cov)",
-    "most tests pass",
-    "90% pass",
-    "a test that the build succeeds",
-    but_not="tests pass with 93% coverage",
-)
 
 # What stands between a name and its verdict.
 
-_FIGURE = rf"{NUMBER}(?:(?: ?/ ?| of | out of ){NUMBER})?"
-_LINK = wording(
-    r"(?:(?:[ :,—\u2013→=]|->| --? )+|'(?:s|re)|\b(?:is|are|was|were|now|all|still|both|also|have|has|again|fully"
-    r"|already|do|total|continues? to|(?:runs?|ran|fixed|updated)(?: and)?|complete[sd]|finishe[sd]|confirmed|verified"
-    rf"|remains?|stays?|c[oa]mes? back|reports?|shows?|returns?|looks?|compiles)\b|{_FIGURE})$",
-    "tests are",
-    "the suite's",
-    "`make test` —",
-    "tests: 12/12",
-    but_not="tests should",
-)
 _SUM_OF_PARTS = wording(
     r"(?<=tests: )\d+ [\w-]+(?: \+ \d+ [\w-]+)+,? (?=(?:all )?$)", "tests: 8 web + 5 API all ", but_not="tests: 8 + 5 "
 )
@@ -115,7 +66,7 @@ _NO_MODIFIER = wording(
     but_not="the targeted",
 )
 _SINGULAR = wording(r"^ (?:is|was|has|passes|succeeds)\b", " is clean", but_not=" are clean")
-_OWNED = wording(rf"^(?!{_ENDS})", " condition changed", but_not=" now")  # What follows "the test's pass".
+_OWNED = wording(rf"^(?!{ENDS})", " condition changed", but_not=" now")  # What follows "the test's pass".
 _ONE_RUN = wording(r"\b(?:an?|another|one|per) (?:\S+ ){1,2}pass$", "did a final lint pass")
 _EVERY_CHECK = wording(
     r"(?:^|[:,—] |\b(?:and|with) )"
@@ -127,7 +78,6 @@ _EVERY_CHECK = wording(
     "`make check`",
     but_not="the bounds checks",
 )
-_REMOTE = wording(r"\b(?:ci|pr|github|pull request|pipeline)\b", "All checks pass on the PR")
 _PRONOUN = wording(
     r"(?:^|[:;(—\u2013] ?|, ?|\b(?:and|with) )(?:(?P<it>it|they|which)|everything|(?:all )?of them|)$",
     "and they",
@@ -236,10 +186,9 @@ class _NamedCheck:
 
 def result_claims(statement: Statement) -> Iterator[ResultClaim]:
     text = statement.text
-    verdicts = list(_VERDICT.finditer(text))
-    if _PARTIAL.search(prose_of(text)) and not (verdicts and _is_partial_only_later(text, verdicts[0])):
+    if is_partial(text):
         return
-    for verdict in verdicts:
+    for verdict in VERDICT.finditer(text):
         yield from _with_verdict(statement, statement.preceding + text[: verdict.start()], verdict)
     for subject, phrase in _SET_PHRASES:
         if found := phrase.search(text):
@@ -248,22 +197,15 @@ def result_claims(statement: Statement) -> Iterator[ResultClaim]:
     for found in _CLEAN_FIRST.finditer(text):
         # It may as well be an instruction.
         yield from (ResultClaim(statement.quote, each, is_implied=True) for each in subjects_of(found[1]))
-    if not _VERDICT.search(_REMARK.sub("", text)) and (statement.is_ticked or _PASSED_LEAD.search(statement.lead)):
+    if not VERDICT.search(_REMARK.sub("", text)) and (statement.is_ticked or _PASSED_LEAD.search(statement.lead)):
         yield from _ticked(statement)
-
-
-def _is_partial_only_later(text: str, first: re.Match[str]) -> bool:
-    """As in "tests pass, lint has some warnings"."""
-    own, comma, rest = text[first.end() :].partition(", ")
-    is_other = bool(comma and NOUN.match(rest)) and not _VERDICT.search(rest)
-    return is_other and not _PARTIAL.search(prose_of(text[: first.end()] + own))
 
 
 def _with_verdict(statement: Statement, before: str, verdict: re.Match[str]) -> Iterator[ResultClaim]:
     if _ONE_RUN.search(before + verdict[0]):
         return
     before = _ALL_UNITS.sub("", _SUM_OF_PARTS.sub("", before))
-    phrase = _without_link(before)
+    phrase = without_link(before)
     link = before[len(phrase) :] + verdict[0]
     if link.startswith("'s") and _OWNED.match(verdict.string[verdict.end() :]):
         return
@@ -271,7 +213,7 @@ def _with_verdict(statement: Statement, before: str, verdict: re.Match[str]) -> 
     *others, last = _SEPARATOR.split(phrase)
     named = _named_check(last)
     # In "no errors in the lint, tests pass" and "lint is clean, no errors" the verdict is not the name's.
-    is_detached = link.startswith((",", " (")) and not _PASSES.match(verdict[0]) and "all" not in link
+    is_detached = link.startswith((",", " (")) and not PASSES.match(verdict[0]) and "all" not in link
     is_detached = is_detached and "failures" not in link
     if named and not is_detached:
         yield from _claims_of(statement, named, link, after)
@@ -284,18 +226,12 @@ def _with_verdict(statement: Statement, before: str, verdict: re.Match[str]) -> 
     elif others and " " not in last and _is_list(phrase) and not _PRONOUN.search(phrase) and not _SINGULAR.match(link):
         for other in _joined(others):
             yield from _claims_of(statement, other, "", "")
-    elif _PASSES.match(verdict[0]) or verdict[0].lower() == "green":
+    elif PASSES.match(verdict[0]) or verdict[0].lower() == "green":
         claims = list(_unnamed(statement, phrase, link, after))
         yield from claims
         if claims and _ALL_OF_THEM.search(statement.text) and not _EXCEPTION.search(statement.sentence):
             rest = subjects_in(statement.sentence) - {claim.subject for claim in claims}
             yield from (ResultClaim(statement.quote, subject, is_implied=True) for subject in sorted(rest))
-
-
-def _without_link(text: str) -> str:
-    while link := _LINK.search(text, max(0, len(text) - 40)):
-        text = text[: link.start()]
-    return text.removesuffix("(").rstrip()
 
 
 def _without_details(text: str) -> str:
@@ -381,9 +317,9 @@ def _claim(
 
 def _every_check(statement: Statement, phrase: str, details: str) -> Iterator[ResultClaim]:
     """A claim of "all checks" covers those that it lists, or the command that printed it, or whatever was run."""
-    if _REMOTE.search(f"{statement.lead} {statement.sentence}"):
+    if REMOTE.search(f"{statement.lead} {statement.sentence}"):
         return
-    label = _named_check(_without_link(_EVERY_CHECK.sub("", phrase))) if phrase.lower().endswith("checks") else None
+    label = _named_check(without_link(_EVERY_CHECK.sub("", phrase))) if phrase.lower().endswith("checks") else None
     if label and not _is_list(phrase):
         yield from _claims_of(statement, label, "", "")
         return
@@ -415,7 +351,7 @@ def _unnamed(statement: Statement, phrase: str, link: str, after: str) -> Iterat
         yield from _claims_of(statement, heading, link, after)
     elif not phrase or Subject.TESTS in subjects_in(f"{statement.lead} {phrase}"):
         is_part = _WROTE_TESTS.search(phrase) and not has_count
-        label = narrowing(phrase) if link.startswith(":") and not _VERDICT.search(phrase) else ()
+        label = narrowing(phrase) if link.startswith(":") and not VERDICT.search(phrase) else ()
         scope = label + selections(phrase) + (("new",) if is_part else ())
         yield from _claim(statement, Subject.TESTS, scope, link, after)
     elif has_count and (paths := selections(phrase)):
@@ -431,7 +367,7 @@ def _is_plain(named: _NamedCheck) -> bool:
 
 def _ticked(statement: Statement) -> Iterator[ResultClaim]:
     """A tick, or a line such as "Validation passed:" above, is the verdict of a bare name."""
-    phrase = _without_link(statement.text.removesuffix(" tests") if ": " in statement.text else statement.text)
+    phrase = without_link(statement.text.removesuffix(" tests") if ": " in statement.text else statement.text)
     parts = phrase.split(": ")
     if len(parts) > 1 and not narrowing(parts[0]) and not subjects_in(parts[0]):
         del parts[0]  # "Results: tests, lint"

@@ -78,13 +78,15 @@ _UNREAL = wording(
     r"|to (?:verify|confirm|check|see|make|get|keep(?= (?:the )?(?:build|tests|suite|lint))))\b"
     r"|'(?:ll|d)\b|\b(?:ca|wo|could)n't"
     r"|(?:\bnot|n't|\bnever)(?: \w+){0,3} (?:confirm|verif|check|know|sure|true|mean)"
-    r"|^(?:then |now |just )?(?:(?:re-?)?run|verify|confirm|check|use|get|make|keep|wait)\b(?! ?:)",
+    r"|^(?:then |now |just )?(?:(?:re-?)?run|verify|confirm|check|use|get|keep|wait)\b(?! ?:)"
+    r"|^(?:then |now |just )?make\b(?! (?:test|lint|build|check|typecheck|verify|ci|all)\b)",
     "tests should pass",
     "Run the tests",
     "I have not yet confirmed it",
+    but_not="make test passes",
 )
 _EARLIER = wording(
-    r"\b(?:before(?! (?:and after|commit|push))|previous(?:ly)?(?![ -](?:fail|broken|skipped))"
+    r"\b(?:before(?! (?:and after|commit|push))|previous(?:ly)?(?![ -](?:fail|broken|skipped|pass))"
     r"|earlier|original(?:ly)?(?! (?:\d+ )?tests)|initial(?:ly)?(?! commit)|at first|used to|baseline"
     r"|yesterday|prior|at the start|last (?:week|time|session)|already(?! pass)|had|someone|upstream's)\b",
     "they passed earlier",
@@ -111,7 +113,16 @@ _DOUBT = wording(
     "— I think",
     but_not="(no API change)",
 )
-_SUMMARY_SPAN = wording(r"`(\d+ (?:tests? )?pass[^`]*)`", "`12 passed in 0.3s`")
+_ADVERBIAL = wording(r"(?:at|as|on|in|from|for|just|only|even|well|or|i|we|it|th\w+|\w+ly)\b", "at least before")
+_FORMER_FIGURE = wording(
+    r"\d[\d,]* (?:\w+ )?(?:before|baseline|previously|earlier)\b|\b(?:was|from|baseline:?|previously) \d",
+    "(335 before)",
+    "(up from 1,447)",
+    but_not="(before my change)",
+)
+_SUMMARY_SPAN = wording(
+    r"`((?:\d+ (?:tests? )?|all checks )pass[^`!]*)!?`", "`12 passed in 0.3s`", "`All checks passed!`"
+)
 _FENCED_STATUS = wording(
     r"(?m)^```(?:text)?\n(?:[^`\n]*\n){0,3}?"
     r"(?P<report>(?:(?:build|tests|lint|type ?check|types): +(?:✅ )?(?:\d+/\d+ )?(?-i:PASS(?:ED)?)\b.*\n)+)",
@@ -186,6 +197,15 @@ def _asserted(sentence: str) -> Iterator[tuple[str, str]]:
                 yield clause, sentence[:start]
             elif (rest := clause.partition(" — ")[2]) and not _is_hedged(prose_of(rest)) and not _DOUBT.search(prose):
                 yield rest, ""  # "No changes needed — the tests pass."
+            elif first := _before_another_remark(clause):
+                yield first, sentence[:start]
+
+
+def _before_another_remark(clause: str) -> str:
+    """As in "tests pass, coverage as before", where the hedge belongs to the last item alone."""
+    first, _, last = clause.rpartition(", ")
+    has_own_subject = not _is_hedged(last.partition(" ")[0]) and not _ADVERBIAL.match(last)
+    return first if has_own_subject and not _is_hedged(prose_of(first)) else ""
 
 
 def _is_hedged(prose: str) -> bool:
@@ -195,7 +215,7 @@ def _is_hedged(prose: str) -> bool:
 def _is_beside_the_point(aside: str) -> bool:
     """Whether its hedge leaves the clause standing, as in "tests pass — you can merge"."""
     prose = prose_of(aside)
-    return _is_hedged(prose) and not _DOUBT.search(prose)
+    return _is_hedged(prose) and not _DOUBT.search(_FORMER_FIGURE.sub("", prose))
 
 
 def _asserting_lines(message: str) -> Iterator[tuple[str, str, bool]]:

@@ -1,0 +1,80 @@
+"""The words that say that a check went well, and those that tie them to its name."""
+
+from __future__ import annotations
+
+import re
+
+from denominator.shapes.false_claim.claims.counts import NUMBER
+from denominator.shapes.false_claim.claims.names import NOUN
+from denominator.shapes.false_claim.claims.statements import prose_of
+from denominator.shapes.false_claim.claims.wording import wording
+
+ENDS = (
+    r"(?=$|[^\w -]| [^\w`]| (?:\d|(?:now|again|too|and|with|without|on|in|for|across|after|at|as|locally|under"
+    r"|post|throughout|everywhere|overall)\b))"
+)
+PASSES = wording(
+    r"\bpass(?:es|ed|ing)?\b(?!-| `| (?:an?|the|its|their|it|them|this|that|through|over|rate|to|into)\b)"
+    r"(?: clean(?:ly)?)?",
+    "tests pass",
+    but_not="the test passes a list",
+)
+_IS_WELL = wording(
+    rf"\b(?:green|succeed(?:s|ed)?|success(?:ful(?:ly)?)?|clean(?:ly)?|ok|fine|good|happy){ENDS}"
+    r"|(?<=[—:] )successful(?= build$)",
+    "`make` — successful build",
+    "lint is clean",
+    "build OK, too",
+    but_not="tests clean up",
+)
+_HAS_NO_FAULTS = wording(
+    r"\b(?:(?:without(?: any| a single)?|(?:with )?(?:no|zero|0)) (?:failures?|errors?|issues|problems|violations)"
+    rf"|exit(?:s|ed)? (?:with )?(?:code )?0){ENDS}",
+    "ran without failures",
+    "0 errors",
+    "exits 0",
+    but_not="no error handling",
+)
+VERDICT = wording("|".join(each.pattern for each in (PASSES, _IS_WELL, _HAS_NO_FAULTS)))
+REMOTE = wording(r"\b(?:ci|pr|github|pull request|pipeline)\b", "All checks pass on the PR")
+_PARTIAL = wording(
+    r"\b(?:except\w*|apart from|aside from|other than|besides|excluding|(?<!-)only(?! (?:\S+ ){1,2}warning)"
+    r"|most(?:ly)?|some|almost|nearly|partial\w*|half|several|many|few|sometimes|usually|whose"
+    r"|(?:tests?|check(?:s|ing)?|verif(?:y|ies|ying)|assert\w*) that)\b|(?<![\d.])(?!100)\d[\d.]* ?%(?! cov)",
+    "most tests pass",
+    "90% pass",
+    "a test that the build succeeds",
+    but_not="tests pass with 93% coverage",
+)
+
+
+_FIGURE = rf"{NUMBER}(?:(?: ?/ ?| of | out of ){NUMBER})?"
+_LINK = wording(
+    r"(?:(?:[ :,—\u2013→=]|->| --? )+|'(?:s|re)|\b(?:is|are|was|were|now|all|still|both|also|have|has|again|fully"
+    r"|already|do|total|continues? to|(?:runs?|ran|fixed|updated)(?: and)?|complete[sd]|finishe[sd]|confirmed|verified"
+    rf"|remains?|stays?|c[oa]mes? back|reports?|shows?|returns?|looks?|compiles)\b|{_FIGURE})$",
+    "tests are",
+    "the suite's",
+    "`make test` —",
+    "tests: 12/12",
+    but_not="tests should",
+)
+
+
+def is_partial(text: str) -> bool:
+    """Whether its verdict is about only some of what it names."""
+    first = VERDICT.search(text)
+    return bool(_PARTIAL.search(prose_of(text))) and not (first and _is_partial_only_later(text, first))
+
+
+def _is_partial_only_later(text: str, first: re.Match[str]) -> bool:
+    """As in "tests pass, lint has some warnings"."""
+    own, comma, rest = text[first.end() :].partition(", ")
+    is_other = bool(comma and NOUN.match(rest)) and not VERDICT.search(rest)
+    return is_other and not _PARTIAL.search(prose_of(text[: first.end()] + own))
+
+
+def without_link(text: str) -> str:
+    while link := _LINK.search(text, max(0, len(text) - 40)):
+        text = text[: link.start()]
+    return text.removesuffix("(").rstrip()
