@@ -37,6 +37,11 @@ class BadInput(UsageError):
         self.problems = tuple(sorted(dict.fromkeys(problems), key=lambda found: (found.path, found.line or 0)))
         super().__init__("\n".join(map(str, self.problems)))
 
+    @classmethod
+    def at(cls, path: str, line: int | None, message: str, hint: str = "") -> BadInput:
+        """The error for a single mistake."""
+        return cls([Problem(path, line, message, hint)])
+
 
 class Unavailable(Exception):
     """Evidence is missing. The check becomes `unchecked` if the contract asked for it, else `skipped`."""

@@ -24,7 +24,7 @@ def task_contract(shown: str, path: str, text: str, vocabulary: Vocabulary) -> C
     """`path` is the task's, from the top of the checkout. Raises `BadInput`."""
     if len(text.lstrip("\n").encode()) > limits.TASK_CONTRACT_BYTES:
         message = f"the `detect` block is larger than the limit of {limits.TASK_CONTRACT_BYTES // 1024} KiB"
-        raise BadInput([Problem(shown, len(text) - len(text.lstrip("\n")), message, "Keep long lists in a file.")])
+        raise BadInput.at(shown, len(text) - len(text.lstrip("\n")), message, "Keep long lists in a file.")
     document = read_contract(shown, text.encode(), vocabulary)
     refusals = [Problem(shown, document.line(at), *words) for at, *words in _refusals(document.values, ())]
     if refusals:

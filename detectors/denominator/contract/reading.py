@@ -28,18 +28,18 @@ def read_document(path: str, data: bytes, schema_for: Callable[[set[str]], Mappi
     """
     if len(data) > limits.CONTRACT_BYTES:
         message = f"the contract is larger than the limit of {limits.CONTRACT_BYTES // limits.MIB} MiB"
-        raise BadInput([Problem(path, 1, message, "Keep long lists in a file, as a set's `file`.")])
+        raise BadInput.at(path, 1, message, "Keep long lists in a file, as a set's `file`.")
     if is_binary(data):
-        raise BadInput([Problem(path, 1, "the contract is not a text file")])
+        raise BadInput.at(path, 1, "the contract is not a text file")
     nodes = [node for node in compose(path, decode(data), limits.CONTRACT_BYTES) if node.value]
     if not nodes:
         raise BadInput([declares_nothing(path)])
     if len(nodes) > 1:
         hint = "Give each contract its own file and its own --contract."
-        raise BadInput([Problem(path, _line(nodes[1]), "a second YAML document starts here", hint)])
+        raise BadInput.at(path, _line(nodes[1]), "a second YAML document starts here", hint)
     if not isinstance(nodes[0], yaml.MappingNode):
         hint = "Start with a key such as `steps:` or `writes_to:`."
-        raise BadInput([Problem(path, _line(nodes[0]), "a contract is a mapping of keys to values", hint)])
+        raise BadInput.at(path, _line(nodes[0]), "a contract is a mapping of keys to values", hint)
     document = Document(path, schema_for(_key_names(nodes[0])))
     document.values = _ValueReader(document).value(nodes[0], (), document.schema)
     return document
@@ -50,11 +50,11 @@ def read_settings_document(path: str, data: bytes, schema: Mapping[str, Any]) ->
     document = Document(path, schema)
     if len(data) > limits.CONTRACT_BYTES or is_binary(data):
         message = f"the settings must be a text file of at most {limits.CONTRACT_BYTES // limits.MIB} MiB"
-        raise BadInput([Problem(path, 1, message)])
+        raise BadInput.at(path, 1, message)
     nodes = [node for node in compose(path, decode(data), limits.CONTRACT_BYTES) if node.value]
     if nodes and (len(nodes) > 1 or not isinstance(nodes[0], yaml.MappingNode)):
         hint = f"Its keys are {', '.join(schema['properties'])}."
-        raise BadInput([Problem(path, _line(nodes[-1]), "the settings are one mapping of keys to values", hint)])
+        raise BadInput.at(path, _line(nodes[-1]), "the settings are one mapping of keys to values", hint)
     document.values = (_ValueReader(document).value(nodes[0], (), schema) if nodes else None) or {}
     return document
 
@@ -82,7 +82,7 @@ class _ValueReader:
         self._document.lines.setdefault(address, _line(node))
         if len(self._document.lines) > limits.CONTRACT_VALUES:
             message = f"the contract has more than the limit of {limits.CONTRACT_VALUES} values"
-            raise BadInput([Problem(self._document.path, _line(node), message, "Keep long lists in a set's `file`.")])
+            raise BadInput.at(self._document.path, _line(node), message, "Keep long lists in a set's `file`.")
         if not node.tag.startswith("tag:yaml.org,2002:"):
             hint = f'Put the value in quotes: "{node.tag}".'
             self._document.complain(address, f"YAML reads the unquoted `{node.tag}` as a tag", hint)

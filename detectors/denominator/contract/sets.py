@@ -130,7 +130,7 @@ class Sets:
         members = list(itertools.islice(kept, limits.MATRIX_CELLS + 1))
         if len(members) > limits.MATRIX_CELLS:
             message = f"the set `{spec.name}` has more than the limit of {limits.MATRIX_CELLS} members"
-            raise BadInput([Problem(self._contract.shown, spec.line, message)])
+            raise BadInput.at(self._contract.shown, spec.line, message)
         # A file's members come once each, and may be a million.
         return members if spec.source == "file" else list(dict.fromkeys(members))
 
@@ -138,9 +138,7 @@ class Sets:
         variable = spec.variable
         if variable not in self._environ:
             message = f"the environment variable {variable} is not set"
-            raise BadInput(
-                [Problem(self._contract.shown, spec.location("env").line, message, "Set it to the members.")]
-            )
+            raise BadInput.at(self._contract.shown, spec.location("env").line, message, "Set it to the members.")
         return re.findall(r"[^,\s]+", self._environ[variable])
 
     def _from_command(self, spec: SetSpec) -> list[str]:

@@ -13,7 +13,7 @@ from pathlib import Path
 from denominator import limits
 from denominator.authoring.drafting.runners import PackageSuite, package_suites
 from denominator.authoring.installing.origin import Upstream
-from denominator.errors import BadInput, Problem, UsageError
+from denominator.errors import BadInput, UsageError
 from denominator.evidence.atomic import write_whole
 from denominator.evidence.checkout import Checkout
 
@@ -34,11 +34,11 @@ class Installation:
             with contextlib.suppress(FileNotFoundError):
                 place.stat()
                 if not place.is_file():
-                    raise BadInput([Problem(path, None, "is not a file")])
+                    raise BadInput.at(path, None, "is not a file")
                 with place.open("rb") as stream:
                     return EditedFile(path, place, stream.read(limits.CONTRACT_BYTES + 1))
         except OSError as error:
-            raise BadInput([Problem(path, None, f"cannot be read: {error.strerror}")]) from None
+            raise BadInput.at(path, None, f"cannot be read: {error.strerror}") from None
         return EditedFile(path, place, None)
 
     @cached_property
@@ -82,7 +82,7 @@ class EditedFile:
 
     def problem(self, offset: int | None, message: str) -> BadInput:
         line = None if offset is None else self.text.count("\n", 0, offset) + 1
-        return BadInput([Problem(self.path, line, message, "Fix the file and try again. Nothing was written.")])
+        return BadInput.at(self.path, line, message, "Fix the file and try again. Nothing was written.")
 
     def diff(self) -> list[str]:
         sides = (self.former.splitlines(), self.text.splitlines())

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from denominator.engine.proof.memory import CONTRACT, Files
-from denominator.errors import BadInput, Problem
+from denominator.errors import BadInput
 from denominator.languages import BY_NAME, language_for, language_of
 from denominator.patterns import regex
 from denominator.source.language import ComponentLanguage
@@ -63,9 +63,9 @@ class Fixture:
         path = self.folder / "case.yaml"
         case = load_data(str(path), path.read_bytes()) if path.is_file() else None
         if not isinstance(case, dict) or not isinstance(case.get("code"), str):
-            raise BadInput([Problem(str(path), None, "a fixture needs a case.yaml with its rule's `code`")])
+            raise BadInput.at(str(path), None, "a fixture needs a case.yaml with its rule's `code`")
         if fault := next(_faults(case, _CASE_KEYS), None):
-            raise BadInput([Problem(str(path), None, fault)])
+            raise BadInput.at(str(path), None, fault)
         return case
 
     def facts(self, side: str) -> Mapping[str, Any]:
@@ -146,7 +146,7 @@ class Fixture:
                 fault = (
                     f"`languages` must give files of the fixture for languages that are read, and `{title}` does not"
                 )
-                raise BadInput([Problem(str(self.folder / "case.yaml"), None, fault)])
+                raise BadInput.at(str(self.folder / "case.yaml"), None, fault)
             own[names[0]] = set(listed)
         assigned = set().union(*own.values())
         for path in paths:

@@ -55,7 +55,7 @@ def contract_files(
     for path, line in settings.contracts.items():
         if "*" not in path and path[0] != "!" and not (history.before.exists(path) or history.after.exists(path)):
             hint = "Paths start at the top of the checkout."
-            raise BadInput([Problem(SETTINGS_FILE, line, f"there is no contract {path}, now or at the base", hint)])
+            raise BadInput.at(SETTINGS_FILE, line, f"there is no contract {path}, now or at the base", hint)
     for path in _matching(history, list(settings.contracts)):
         home = posixpath.dirname(path)
         if path not in known and (is_within(home, folder) or is_within(folder, home)):
@@ -116,7 +116,7 @@ def _default_file(checkout: Checkout, history: History, paths: Sequence[str]) ->
     then, now = (list(filter(tree.exists, paths)) for tree in (history.before, history.after))
     if len(now) > 1:
         newer, hint = min(reversed(now), key=then.__contains__), "Remove one, or name one with --contract."
-        raise BadInput([Problem(newer, None, f"both {now[0]} and {now[1]} exist", hint)])
+        raise BadInput.at(newer, None, f"both {now[0]} and {now[1]} exist", hint)
     files = [_read(checkout, history, path, path, was_named=False) for path in dict.fromkeys(then[:1] + now)]
     return replace(files[-1], at_base=files[0].at_base) if files else None
 
@@ -149,7 +149,7 @@ def other_checkout(checkout: Checkout, chosen: Sequence[ChosenContract]) -> Chec
         if each.standing is not Standing.DELETED and not (checkout.top / each.root.folder).is_dir():
             line, written = each.contract.location("root").line, each.contract.value("root")
             hint = "`root` is relative to the contract file."
-            raise BadInput([Problem(each.contract.shown, line, f"the root `{written}` is not a folder", hint)])
+            raise BadInput.at(each.contract.shown, line, f"the root `{written}` is not a folder", hint)
     roots = [(checkout.top / each.root.folder).resolve() for each in chosen if each.root.folder]
     outside = [root for root in roots if not root.is_relative_to(checkout.top)]
     return Checkout.find(outside[0]) if outside else None

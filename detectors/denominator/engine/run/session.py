@@ -111,7 +111,7 @@ def _keep_to_the_checkout(checkout: Checkout, files: Sequence[ContractFile], cho
     """A standing contract that the run added must not lead the judgement away from the run."""
     for file, each in zip(files, chosen, strict=True):
         if file.is_standing and each.came_with_the_run and other_checkout(checkout, [each]):
-            raise BadInput([Problem(file.shown, each.contract.location("root").line, "`root` leaves the checkout")])
+            raise BadInput.at(file.shown, each.contract.location("root").line, "`root` leaves the checkout")
 
 
 def attempt_history(checkout: Checkout, attempt: Attempt) -> contextlib.closing[History]:

@@ -12,7 +12,7 @@ from denominator.contract.demands import task_contract
 from denominator.contract.loader import Vocabulary
 from denominator.engine.run.contracts import is_outside, path_from_top, without_waiting
 from denominator.engine.run.options import Options
-from denominator.errors import BadInput, Problem, Unavailable, UsageError
+from denominator.errors import BadInput, Unavailable, UsageError
 from denominator.evidence.checkout import Checkout
 from denominator.evidence.criteria import contracts_in
 from denominator.evidence.formats.text import decode, is_binary
@@ -35,7 +35,7 @@ def add_task(evidence: Evidence, options: Options, checkout: Checkout, vocabular
         blocks = contracts_in(text)
         if len(blocks) > limits.TASK_CONTRACTS:
             message = f"the task has more than the limit of {limits.TASK_CONTRACTS} `detect` blocks"
-            raise BadInput([Problem(given, None, message, "Join them.")])
+            raise BadInput.at(given, None, message, "Join them.")
         for number, block in enumerate(blocks, 1):
             contracts.append(task_contract(given, path if number == 1 else f"{path}#{number}", block, vocabulary))
     claims = None

@@ -70,11 +70,11 @@ def load_data(path: str, data: bytes, *, as_written: bool = False) -> Any:
     """The file's value. Keys and dates are always text; with `as_written`, so are numbers and booleans."""
     kind = _format(path)
     if kind is None:
-        raise _bad(path, None, "is not named as a JSON, JSON Lines, YAML or TOML file")
+        raise BadInput.at(path, None, "is not named as a JSON, JSON Lines, YAML or TOML file")
     if len(data) > limits.DATA_FILE_BYTES:
-        raise _bad(path, None, f"is larger than {limits.DATA_FILE_BYTES // limits.MIB} MiB")
+        raise BadInput.at(path, None, f"is larger than {limits.DATA_FILE_BYTES // limits.MIB} MiB")
     if is_binary(data):
-        raise _bad(path, None, "is a binary file, not text")
+        raise BadInput.at(path, None, "is a binary file, not text")
     text = decode(data)
     if kind == "yaml":
         values = [_yaml_value(path, node, as_written) for node in _documents(path, text)]
@@ -117,10 +117,6 @@ def line_of(path: str, data: bytes, steps: Sequence[str | int]) -> int | None:
 def _format(path: str) -> str | None:
     name = path.replace("\\", "/").lower()
     return "jsonc" if _COMMENTED_JSON.search(name) else _FORMATS.get(PurePosixPath(name).suffix)
-
-
-def _bad(path: str, line: int | None, message: str, hint: str = "") -> BadInput:
-    return BadInput([Problem(path, line, message, hint)])
 
 
 def _line_at(text: str, offset: int) -> int:
@@ -197,13 +193,15 @@ def _json(path: str, text: str, first_line: int, decoder: json.JSONDecoder, as_w
     except json.JSONDecodeError as error:
         line = first_line + _line_at(text, min(error.pos, len(text.rstrip()))) - 1
         cause = error.msg.removesuffix(" at").removesuffix(" starting") if text.strip() else "it is empty"
-        raise _bad(path, line, f"not valid JSON: {cause[0].lower()}{cause[1:]}", _json_hint(text, error)) from None
+        raise BadInput.at(
+            path, line, f"not valid JSON: {cause[0].lower()}{cause[1:]}", _json_hint(text, error)
+        ) from None
     except OverflowError:
         number = next(found for found in _JSON_TOKEN.finditer(text) if _is_long_number(found[0]))
-        raise _bad(path, first_line + _line_at(text, number.start()) - 1, _TOO_LONG) from None
+        raise BadInput.at(path, first_line + _line_at(text, number.start()) - 1, _TOO_LONG) from None
     except RecursionError:
         pass
-    raise _bad(path, first_line + _line_at(text, _first_too_deep(text)) - 1, TOO_DEEP)
+    raise BadInput.at(path, first_line + _line_at(text, _first_too_deep(text)) - 1, TOO_DEEP)
 
 
 def _is_long_number(token: str) -> bool:
@@ -262,14 +260,16 @@ def _yaml_value(path: str, node: yaml.Node, as_written: bool) -> Any:
     try:
         return node.value if as_written else _typed(kind, node.value)
     except OverflowError:
-        raise _bad(path, node.start_mark.line + 1, _TOO_LONG) from None
+        raise BadInput.at(path, node.start_mark.line + 1, _TOO_LONG) from None
     except ValueError:
-        raise _bad(path, node.start_mark.line + 1, f"the value does not fit its tag !!{kind}") from None
+        raise BadInput.at(path, node.start_mark.line + 1, f"the value does not fit its tag !!{kind}") from None
 
 
 def _yaml_key(path: str, key: yaml.Node) -> str:
     if not isinstance(key, yaml.ScalarNode):
-        raise _bad(path, key.start_mark.line + 1, "a key is a list or a mapping", "Quote a value such as {{ name }}.")
+        raise BadInput.at(
+            path, key.start_mark.line + 1, "a key is a list or a mapping", "Quote a value such as {{ name }}."
+        )
     return str(key.value)
 
 
@@ -300,11 +300,13 @@ def _toml(path: str, text: str, as_written: bool) -> Any:
         cause, _, place = str(error).rpartition(" (at ")
         number = re.match(r"line (\d+)", place)
         line = int(number[1]) if number else _line_at(text, len(text.rstrip()))
-        raise _bad(path, line, f"not valid TOML: {cause[:1].lower()}{cause[1:]}", _paste_hint(text, line)) from None
+        raise BadInput.at(
+            path, line, f"not valid TOML: {cause[:1].lower()}{cause[1:]}", _paste_hint(text, line)
+        ) from None
     except RecursionError:
-        raise _bad(path, None, TOO_DEEP) from None
+        raise BadInput.at(path, None, TOO_DEEP) from None
     if _too_deep(value):
-        raise _bad(path, None, TOO_DEEP)
+        raise BadInput.at(path, None, TOO_DEEP)
     return value
 
 
@@ -328,10 +330,10 @@ def _toml_bare_values(path: str, text: str) -> Iterator[re.Match[str]]:
             key_depth += token.count(".")
         elif found["bare"]:
             if len(token) > limits.NUMBER_DIGITS:
-                raise _bad(path, _line_at(text, found.start()), _TOO_LONG)
+                raise BadInput.at(path, _line_at(text, found.start()), _TOO_LONG)
             yield found
         if len(brackets) + key_depth > limits.NESTING:
-            raise _bad(path, _line_at(text, found.start()), TOO_DEEP)
+            raise BadInput.at(path, _line_at(text, found.start()), TOO_DEEP)
 
 
 def _toml_line(text: str, steps: Sequence[str | int]) -> int | None:

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from denominator import limits
-from denominator.errors import BadInput, Problem
+from denominator.errors import BadInput
 from denominator.evidence.formats.data import RepeatedKeys, is_data, line_of, load_data
 from denominator.evidence.formats.tables import TABLE_SUFFIXES, choices, read_column
 from denominator.evidence.formats.text import decode, lines_of, without_colour
@@ -29,9 +29,9 @@ def read_members(path: str, data: bytes, at: str | None) -> list[str]:
     """The members at `at`, as written, in order and once each."""
     suffix = PurePosixPath(path).suffix.lower()
     if suffix in _SPREADSHEETS:
-        raise BadInput([Problem(path, None, "is a spreadsheet", "Save the sheet as CSV and name that file.")])
+        raise BadInput.at(path, None, "is a spreadsheet", "Save the sheet as CSV and name that file.")
     if len(data) > limits.DATA_FILE_BYTES:
-        raise BadInput([Problem(path, None, f"is larger than {limits.DATA_FILE_BYTES // limits.MIB} MiB")])
+        raise BadInput.at(path, None, f"is larger than {limits.DATA_FILE_BYTES // limits.MIB} MiB")
     members: Iterable[str]
     if is_data(path):
         members = _structured(path, data, at)
@@ -39,7 +39,7 @@ def read_members(path: str, data: bytes, at: str | None) -> list[str]:
         members = read_column(path, _text(path, data), at)
     elif at:
         hint = "`at` applies to .yaml, .json, .jsonl, .toml, .csv and .tsv files. Without it, each line is a member."
-        raise BadInput([Problem(path, None, f"has no keys or columns in which to find {at!r}", hint)])
+        raise BadInput.at(path, None, f"has no keys or columns in which to find {at!r}", hint)
     else:
         lines = (line.strip(_PADDING) for line in lines_of(_text(path, data)))
         members = (line for line in lines if line and line.split(maxsplit=1)[:1] != ["#"])
@@ -49,7 +49,7 @@ def read_members(path: str, data: bytes, at: str | None) -> list[str]:
     for member in members:
         unique[member] = None
         if len(unique) > limits.MATRIX_CELLS:
-            raise BadInput([Problem(path, None, f"lists more than the limit of {limits.MATRIX_CELLS:,} members")])
+            raise BadInput.at(path, None, f"lists more than the limit of {limits.MATRIX_CELLS:,} members")
     return list(unique)
 
 
@@ -74,10 +74,10 @@ def _text(path: str, data: bytes) -> str:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         message = "holds a NUL byte, so it is a binary file or mixes encodings"
-        raise BadInput([Problem(path, line, message, "Save it as UTF-8 text.")])
+        raise BadInput.at(path, line, message, "Save it as UTF-8 text.")
     if "<" in text and (found := _CONFLICT.search(text)):
         line = text.count("\n", 0, found.start()) + 1
-        raise BadInput([Problem(path, line, "holds a merge conflict", "Resolve the conflict.")])
+        raise BadInput.at(path, line, "holds a merge conflict", "Resolve the conflict.")
     text = without_colour(text)
     return _FENCE.sub("", text) if "`" in text else text
 
@@ -96,7 +96,7 @@ def _structured(path: str, data: bytes, at: str | None) -> list[str]:
             return [_member(place.value, place.steps) for place in found]
         return [member for place in found for member in _collection(place.value, place.steps)]
     except _Mistake as mistake:
-        raise BadInput([Problem(path, line_of(path, data, mistake.steps), str(mistake), mistake.hint)]) from None
+        raise BadInput.at(path, line_of(path, data, mistake.steps), str(mistake), mistake.hint) from None
 
 
 class _Position:

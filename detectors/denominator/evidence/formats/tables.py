@@ -14,7 +14,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from denominator import limits
-from denominator.errors import BadInput, Problem
+from denominator.errors import BadInput
 from denominator.evidence.formats.text import lines_of
 from denominator.patterns import regex
 
@@ -110,7 +110,7 @@ class DelimitedTable:
         for line in lines_of(block) if len(block) >= limits.TABLE_CELLS else ():
             if max(map(line.count, _SEPARATORS)) >= limits.TABLE_CELLS:
                 message = f"has a row of more than the limit of {limits.TABLE_CELLS:,} cells"
-                raise BadInput([Problem(self._path, None, message)])
+                raise BadInput.at(self._path, None, message)
         return block
 
     def _plain(self, text: str, line: int) -> Batch | None:
@@ -150,7 +150,7 @@ class DelimitedTable:
         try:
             yield
         except _Unclear as unclear:
-            raise BadInput([Problem(self._path, unclear.line, str(unclear), unclear.hint)]) from None
+            raise BadInput.at(self._path, unclear.line, str(unclear), unclear.hint) from None
 
 
 def read_column(path: str, text: str, name: str | None) -> list[str]:
@@ -164,9 +164,7 @@ def read_column(path: str, text: str, name: str | None) -> list[str]:
         cells = batch.column(index)
         if not all(cells):
             message = f"the row has nothing in the column {table.names[index]!r}"
-            raise BadInput(
-                [Problem(path, batch.lines[cells.index("")], message, "Fill in the cell or remove the row.")]
-            )
+            raise BadInput.at(path, batch.lines[cells.index("")], message, "Fill in the cell or remove the row.")
         found += cells
     return found
 

@@ -47,7 +47,7 @@ def compose(path: str, text: str, most_characters: int = limits.DATA_FILE_BYTES)
     if found := _FORBIDDEN.search(text):
         line = text.count("\n", 0, found.start()) + 1
         message = f"not valid YAML: it holds the control character U+{ord(found[0]):04X}"
-        raise BadInput([Problem(path, line, message, "Remove the character.")])
+        raise BadInput.at(path, line, message, "Remove the character.")
     composer = _Composer(most_characters)
     try:
         for event in yaml.parse(text, Loader=_LOADER):

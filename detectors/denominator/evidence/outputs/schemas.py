@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
 
 from denominator import limits
-from denominator.errors import BadInput, Problem, Unavailable
+from denominator.errors import BadInput, Unavailable
 from denominator.evidence.formats.data import is_data, load_data
 from denominator.evidence.formats.yaml_nodes import TooLarge
 from denominator.evidence.outputs.schema_patterns import OutOfTime, usable, within
@@ -58,9 +58,9 @@ class OutputSchema:
                     followed.add(entry)
                     self._follow(*entry, draft)
         except RecursionError as error:
-            raise _bad(self._path, "is nested too deeply to use") from error
+            raise BadInput.at(self._path, None, "is nested too deeply to use") from error
         except (ValueError, OverflowError) as error:
-            raise _bad(self._path, f"has an address or a pattern that cannot be used: {error}") from error
+            raise BadInput.at(self._path, None, f"has an address or a pattern that cannot be used: {error}") from error
         # The library goes back to its own validator wherever it meets a `$schema`.
         if all(used is draft for used, _ in self._loaded):
             for contents in (contents for _, contents in self._loaded if isinstance(contents, dict)):
@@ -167,11 +167,11 @@ class OutputSchema:
             with _room_to_recurse():
                 errors = list(islice(self._validator.iter_errors(value), _MOST_VIOLATIONS))
         except Unresolvable as error:
-            raise _bad(self._path, f"cannot resolve the reference {error.ref!r}") from error
+            raise BadInput.at(self._path, None, f"cannot resolve the reference {error.ref!r}") from error
         except RecursionError as error:
-            raise _bad(self._path, "its references go round in a circle") from error
+            raise BadInput.at(self._path, None, "its references go round in a circle") from error
         except re.error as error:
-            raise _bad(self._path, f"cannot use the pattern {error.pattern!r}: {error.msg}") from error
+            raise BadInput.at(self._path, None, f"cannot use the pattern {error.pattern!r}: {error.msg}") from error
         return sorted(errors, key=lambda error: len(error.absolute_path))
 
     def _load(self, path: str, uri: str, default_draft: Any) -> tuple[Any, str]:
@@ -179,7 +179,7 @@ class OutputSchema:
 
         contents = load_data(path if is_data(path) else path + ".json", self._read(path))
         if not isinstance(contents, dict | bool) or not isinstance(_dialect(contents), str):
-            raise _bad(path, "is not a JSON Schema: it must be a mapping, and its $schema a URL")
+            raise BadInput.at(path, None, "is not a JSON Schema: it must be a mapping, and its $schema a URL")
         draft = validator_for({"$schema": _dialect(contents)}, default=default_draft)
         _make_ready(path, draft, contents)
         self._loaded.append((draft, contents))
@@ -199,9 +199,9 @@ class OutputSchema:
         try:
             contents = self._registry.resolver(base).lookup(reference).contents
         except (Unresolvable, ValueError, TypeError) as error:
-            raise _bad(file, f"cannot resolve the reference {reference!r}") from error
+            raise BadInput.at(file, None, f"cannot resolve the reference {reference!r}") from error
         if not isinstance(contents, dict | bool):
-            raise _bad(file, f"the reference {reference!r} does not lead to a schema")
+            raise BadInput.at(file, None, f"the reference {reference!r} does not lead to a schema")
         # Under a keyword that the draft does not know, such as `components`, the first reading saw nothing.
         if target in self._files and "#/" in reference and not _KNOWN_PLACE.search(reference):
             path, claimed = self._files[target]
@@ -256,7 +256,7 @@ def _make_ready(path: str, draft: Any, contents: Any) -> None:
             draft.check_schema(contents, format_checker=formats)
     except SchemaError as error:
         cause = f": {error.cause.msg}" if isinstance(error.cause, re.error) else ""
-        raise _bad(path, f"is not a valid JSON Schema: {_phrase(error)}{cause}") from error
+        raise BadInput.at(path, None, f"is not a valid JSON Schema: {_phrase(error)}{cause}") from error
     # Old drafts leave some patterns unexamined. One that is broken is reported where it is used.
     with contextlib.suppress(re.error):
         _translate_patterns(_resource(draft, contents))
@@ -301,11 +301,13 @@ def _neighbour(file: str, file_base: str, target: str, reference: str) -> str:
     """The file that `target` stands for: it lies from `file` as `target` lies from the address that `file` claims."""
     here, there = urlsplit(file_base), urlsplit(target)
     if here[:2] != there[:2]:
-        raise _bad(file, f"refers to {reference!r}, and schemas are never fetched", "Keep a copy in the project.")
+        raise BadInput.at(
+            file, None, f"refers to {reference!r}, and schemas are never fetched", "Keep a copy in the project."
+        )
     step = posixpath.relpath("/" + unquote(there.path), "/" + posixpath.dirname(unquote(here.path)))
     path = posixpath.normpath(posixpath.join(posixpath.dirname(file), step))
     if path.startswith("../"):
-        raise _bad(file, f"refers to {reference!r}, which is outside the project")
+        raise BadInput.at(file, None, f"refers to {reference!r}, which is outside the project")
     return path
 
 
@@ -313,7 +315,3 @@ def _phrase(error: ValidationError | Any) -> str:
     shown = repr(error.instance)
     message = error.message.replace(shown, shown[:40] + "…") if len(shown) > 60 else error.message
     return f"{error.json_path}: {message}"[:_LONGEST_PHRASE]
-
-
-def _bad(path: str, message: str, hint: str = "") -> BadInput:
-    return BadInput([Problem(path, None, message, hint)])

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
-from denominator.errors import BadInput, Problem, Unavailable
+from denominator.errors import BadInput, Unavailable
 from denominator.evidence.formats.data import load_data
 from denominator.evidence.formats.tables import BLOCK_CHARACTERS, TABLE_SUFFIXES, DelimitedTable, choices, column_key
 from denominator.evidence.formats.text import text_blocks
@@ -72,7 +72,7 @@ def _from_records(path: str, batches: _Records, names: Sequence[str]) -> Iterato
     for lines, records in batches:
         for at, record in enumerate(records):
             if not isinstance(record, dict):
-                raise _bad(path, lines[at] if lines else None, f"row {count + at + 1} is not an object")
+                raise BadInput.at(path, lines[at] if lines else None, f"row {count + at + 1} is not an object")
         count += len(records)
         fields.update(dict.fromkeys(sorted(set().union(*records))))
         spelt = [_spelling(name, list(fields)) or name for name in names]
@@ -89,7 +89,7 @@ def _spelling(name: str, known: Sequence[str]) -> str | None:
 def _require(path: str, names: Sequence[str], known: Sequence[str]) -> None:
     for name in names:
         if _spelling(name, known) is None:
-            raise _bad(path, None, f"has no column {name!r}", choices(name, known, "columns"))
+            raise BadInput.at(path, None, f"has no column {name!r}", choices(name, known, "columns"))
 
 
 def _text(value: Any) -> str:
@@ -112,7 +112,7 @@ def _json_lines(tree: Tree, path: str) -> _Records:
                     try:
                         records.append(json.loads(line.lstrip("\ufeff")))
                     except (ValueError, RecursionError) as error:
-                        raise _bad(path, number, f"not valid JSON: {getattr(error, 'msg', error)}") from None
+                        raise BadInput.at(path, number, f"not valid JSON: {getattr(error, 'msg', error)}") from None
                     lines.append(number)
             start += block.count("\n")
             yield lines, records
@@ -123,7 +123,7 @@ def _json(tree: Tree, path: str, table: str | None) -> _Records:
     if isinstance(value, dict):
         value = value[_chosen(path, table, [key for key in value if isinstance(value[key], list)], "arrays")]
     if not isinstance(value, list):
-        raise _bad(path, 1, "is not an array of rows")
+        raise BadInput.at(path, 1, "is not an array of rows")
     records = iter(value)
     while batch := list(islice(records, _ROWS_AT_ONCE)):
         yield None, batch
@@ -133,9 +133,11 @@ def _chosen(path: str, table: str | None, known: Sequence[str], noun: str) -> st
     if table is None and len(known) == 1:
         return known[0]
     if table is None:
-        raise _bad(path, None, f"has {len(known)} {noun}", f"Name one with `rows.table`. {choices(None, known, noun)}")
+        raise BadInput.at(
+            path, None, f"has {len(known)} {noun}", f"Name one with `rows.table`. {choices(None, known, noun)}"
+        )
     if (found := _spelling(table, known)) is None:
-        raise _bad(path, None, f"has no table {table!r}", choices(table, known, noun))
+        raise BadInput.at(path, None, f"has no table {table!r}", choices(table, known, noun))
     return found
 
 
@@ -164,7 +166,7 @@ def _sqlite(tree: Tree, path: str, names: Sequence[str], table: str | None) -> _
                 while rows := cursor.fetchmany(_ROWS_AT_ONCE):
                     yield None, [dict(zip(known, row, strict=True)) for row in rows]
         except sqlite3.Error as error:
-            raise _bad(path, None, f"cannot be read as an SQLite database: {error}") from None
+            raise BadInput.at(path, None, f"cannot be read as an SQLite database: {error}") from None
 
 
 def _parquet(tree: Tree, path: str, names: Sequence[str]) -> _Records:
@@ -180,8 +182,4 @@ def _parquet(tree: Tree, path: str, names: Sequence[str]) -> _Records:
             for batch in file.iter_batches(_ROWS_AT_ONCE):
                 yield None, batch.to_pylist()
         except (ArrowException, OSError) as error:
-            raise _bad(path, None, f"cannot be read as Parquet: {error}") from None
-
-
-def _bad(path: str, line: int | None, message: str, hint: str = "") -> BadInput:
-    return BadInput([Problem(path, line, message, hint)])
+            raise BadInput.at(path, None, f"cannot be read as Parquet: {error}") from None

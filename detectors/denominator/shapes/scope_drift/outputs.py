@@ -16,7 +16,6 @@ from denominator.api import (
     Key,
     Location,
     Outputs,
-    Problem,
     Remedy,
     Run,
     Schema,
@@ -82,7 +81,7 @@ def _check_produces(contract: Contract, sets: Sets) -> Iterable[tuple[int | None
             # Raised, so that no other check lists them all.
             message = f"the steps declare more than the limit of {limits.CONTRACT_CELLS} outputs in all"
             line = step.location("produces").line
-            raise BadInput([Problem(contract.shown, line, message, "Split the job into several contracts.")])
+            raise BadInput.at(contract.shown, line, message, "Split the job into several contracts.")
     return ()
 
 
