@@ -6,11 +6,12 @@ import hashlib
 import json
 from collections.abc import Mapping
 
-from denominator.action.github_api import ApiError, GitHubApi, field
+from denominator.action.github_api import ApiError, GitHubApi
 from denominator.action.inputs import comment_identity
 from denominator.action.pull_request import PullRequest, pull_request_of, pushed_to
 from denominator.action.runner import log, warn
 from denominator.errors import Unavailable
+from denominator.evidence.formats import value_at
 from denominator.render.gfm import code
 
 # GitHub takes 65,536 characters. Bytes are never fewer, and the rest is for the closing lines.
@@ -42,16 +43,16 @@ def _write(api: GitHubApi, pull: PullRequest, body: str, marker: str) -> str:
     issues = f"/repos/{pull.repository}/issues"
     marked = [each for each in api.each(f"{issues}/{pull.number}/comments") if _text(each).endswith(marker)]
     # Anyone can paste the marker. `GET /user` refuses an app's token.
-    author = field(api.query("query { viewer { login } }"), "viewer", "login") if marked else None
+    author = value_at(api.query("query { viewer { login } }"), "viewer", "login") if marked else None
     if marked and not author:
         raise ApiError("GitHub did not say who owns the token")
-    own = [each for each in marked if field(each, "user", "login") == author]
+    own = [each for each in marked if value_at(each, "user", "login") == author]
     # Two runs at once may each have made one.
     for twin in own[1:]:
-        _change(api, "DELETE", f"{issues}/comments/{field(twin, 'id')}")
+        _change(api, "DELETE", f"{issues}/comments/{value_at(twin, 'id')}")
     if own and _text(own[0]) == body:
         return "The comment is up to date."
-    if own and _change(api, "PATCH", f"{issues}/comments/{field(own[0], 'id')}", {"body": body}):
+    if own and _change(api, "PATCH", f"{issues}/comments/{value_at(own[0], 'id')}", {"body": body}):
         return "The comment was updated."
     api.call("POST", f"{issues}/{pull.number}/comments", {"body": body})
     return "The comment was made."
@@ -69,4 +70,4 @@ def _change(api: GitHubApi, method: str, path: str, payload: object = None) -> b
 
 
 def _text(comment: object) -> str:
-    return str(field(comment, "body") or "").replace("\r\n", "\n").rstrip()
+    return str(value_at(comment, "body") or "").replace("\r\n", "\n").rstrip()

@@ -12,6 +12,7 @@ from urllib.parse import urljoin, urlsplit
 
 from denominator import __version__, limits
 from denominator.errors import Unavailable
+from denominator.evidence.formats import value_at
 from denominator.evidence.secrets import quote
 from denominator.patterns import regex
 
@@ -68,10 +69,10 @@ class GitHubApi:
         """The data of a GraphQL query. GitHub Enterprise Server has it beside `/api/v3`."""
         url = f"{self._root.removesuffix('/v3')}/graphql"
         answer, _ = self._request("POST", url, {"query": query, "variables": variables}, may_repeat=True)
-        if error := field(answer, "errors", 0):
-            remedy = _TRY_AGAIN if field(error, "type") == "RATE_LIMITED" else ""
-            raise ApiError(f"GitHub answered: {self._quoted(field(error, 'message'))}", remedy)
-        return field(answer, "data")
+        if error := value_at(answer, "errors", 0):
+            remedy = _TRY_AGAIN if value_at(error, "type") == "RATE_LIMITED" else ""
+            raise ApiError(f"GitHub answered: {self._quoted(value_at(error, 'message'))}", remedy)
+        return value_at(answer, "data")
 
     def _request(self, method: str, url: str, payload: object, *, may_repeat: bool) -> tuple[Any, str]:
         """The answer, and its `Link` header."""
@@ -112,7 +113,7 @@ class GitHubApi:
     def _refusal(self, status: int, headers: http.client.HTTPMessage, body: bytes) -> ApiError:
         words = ""
         with contextlib.suppress(ValueError, RecursionError):
-            words = self._quoted(field(json.loads(body), "message") or "")
+            words = self._quoted(value_at(json.loads(body), "message") or "")
         is_spent = headers.get("X-RateLimit-Remaining") == "0" or "Retry-After" in headers
         if status == 429 or (status == 403 and (is_spent or "rate limit" in words.lower())):
             return ApiError(f"GitHub's rate limit was reached ({status})", _TRY_AGAIN, status)
@@ -120,13 +121,3 @@ class GitHubApi:
 
     def _quoted(self, words: object) -> str:
         return quote(str(words).replace(self._token, "***") if self._token else str(words), 200).rstrip(".")
-
-
-def field(value: Any, *keys: str | int) -> Any:
-    """A value inside JSON, or None if any step to it is missing."""
-    try:
-        for key in keys:
-            value = value[key]
-    except (LookupError, TypeError):
-        return None
-    return value

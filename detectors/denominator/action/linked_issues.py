@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
 
-from denominator.action.github_api import ApiError, GitHubApi, field
+from denominator.action.github_api import ApiError, GitHubApi
 from denominator.action.pull_request import PullRequest
 from denominator.errors import Unavailable
+from denominator.evidence.formats import value_at
 
 _MOST_ISSUES = 50
 _LINKED = """
@@ -38,13 +39,13 @@ def linked_issues(api: GitHubApi, pull: PullRequest, server: str) -> list[Linked
     """Raises `Unavailable` unless every one could be read."""
     owner, _, name = pull.repository.partition("/")
     data = api.query(_LINKED, owner=owner, name=name, number=pull.number, most=_MOST_ISSUES + 1)
-    nodes = field(data, "repository", "pullRequest", "closingIssuesReferences", "nodes")
+    nodes = value_at(data, "repository", "pullRequest", "closingIssuesReferences", "nodes")
     if not isinstance(nodes, list) or not all(nodes):
         raise ApiError("GitHub did not show the linked issues")
     bodies = {}
     for node in nodes:
-        home = field(node, "repository", "nameWithOwner") or pull.repository
-        bodies[home.lower(), field(node, "number")] = field(node, "body")
+        home = value_at(node, "repository", "nameWithOwner") or pull.repository
+        bodies[home.lower(), value_at(node, "number")] = value_at(node, "body")
     # GitHub links none that the token cannot see, and none by keyword unless the target is the default branch.
     unlisted = [each for each in dict.fromkeys(closing_references(pull, server)) if each not in bodies]
     if len(bodies) + len(unlisted) > _MOST_ISSUES:
@@ -54,10 +55,10 @@ def linked_issues(api: GitHubApi, pull: PullRequest, server: str) -> list[Linked
             issue = api.call("GET", f"/repos/{repository}/issues/{number}")
         except ApiError as error:
             raise ApiError(f"{_name(pull, repository, number)}: {error.message}", error.remedy) from None
-        if field(issue, "number") is None:
+        if value_at(issue, "number") is None:
             raise ApiError(f"GitHub did not show {_name(pull, repository, number)}")
-        if field(issue, "pull_request") is None:
-            bodies[repository, number] = field(issue, "body")
+        if value_at(issue, "pull_request") is None:
+            bodies[repository, number] = value_at(issue, "body")
     return [LinkedIssue(_file_name(_name(pull, *issue)), body or "") for issue, body in bodies.items()]
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from denominator.errors import UsageError
 from denominator.evidence.checkout.git import Git
 from denominator.evidence.checkout.missing_history import FULL_ID, MissingHistory, fetch_of, fork_of, main_remote
+from denominator.evidence.formats import value_at
 from denominator.model import Base, BaseKind
 
 CI_VARIABLES = ("CI", "GITHUB_EVENT_NAME", "GITLAB_CI", "JENKINS_URL", "TEAMCITY_VERSION", "TF_BUILD")
@@ -37,7 +38,7 @@ def target_branch(environ: Mapping[str, str]) -> str | None:
 def event_labels(environ: Mapping[str, str]) -> list[str]:
     """The labels of the pull request, merge request or issue that a job is about."""
     event = _read_event(environ.get("GITHUB_EVENT_PATH"))
-    labels = _at(event, "pull_request", "labels") or _at(event, "issue", "labels")
+    labels = value_at(event, "pull_request", "labels") or value_at(event, "issue", "labels")
     names = [_text(label, "name") for label in labels] if isinstance(labels, list) else []
     return list(filter(None, [*names, *environ.get("CI_MERGE_REQUEST_LABELS", "").split(",")]))
 
@@ -65,7 +66,7 @@ def _from_github(git: Git, head: str, environ: Mapping[str, str], default: Calla
         return _from_pull_request(git, head, None, target, tip)
     if name == "push":
         main = _text(event, "repository", "default_branch")
-        if main and (not before or _at(event, "forced") is True):
+        if main and (not before or value_at(event, "forced") is True):
             is_main = _text(event, "ref") == f"refs/heads/{main}"
             if rewritten := _from_new_history(git, commit or head, before, None if is_main else main):
                 return rewritten
@@ -74,7 +75,7 @@ def _from_github(git: Git, head: str, environ: Mapping[str, str], default: Calla
         if fork := default():
             return Base(BaseKind.EVENT, f"{fork.why}, as the push made a new branch", fork.commit)
         return _from_job(git, head, commit, "the push event", "no commit came before the push")
-    is_about_a_pull_request = name == "pull_request_target" or _at(event, "issue", "pull_request") is not None
+    is_about_a_pull_request = name == "pull_request_target" or value_at(event, "issue", "pull_request") is not None
     return _from_job(git, head, commit, f"the {name} event", _NOT_CHECKED_OUT if is_about_a_pull_request else None)
 
 
@@ -177,14 +178,8 @@ def _read_event(path: str | None) -> object:
         raise UsageError(f"the GitHub event in {path} cannot be read: {error}", "Name the base with --base.") from None
 
 
-def _at(value: object, *keys: str) -> object:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
 def _text(value: object, *keys: str) -> str | None:
-    found = _at(value, *keys)
+    found = value_at(value, *keys)
     return found if isinstance(found, str) else None
 
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from denominator.errors import Unavailable
+from denominator.evidence.formats import value_at
 from denominator.evidence.shell import Command, operands
 from denominator.evidence.shell.checks import PACKAGE_MANAGERS, script_words
 from denominator.evidence.shell.hosts import Host, host_of, snippets_of
@@ -60,31 +61,25 @@ def _mise(text: str, name: str) -> Iterator[str]:
     import tomllib
 
     try:
-        task = _field(tomllib.loads(text), "tasks", name)
+        task = value_at(tomllib.loads(text), "tasks", name)
     except (tomllib.TOMLDecodeError, RecursionError):
         return
-    yield from (f"mise run {each}" for each in _strings(_field(task, "depends")))
-    yield from _strings(_field(task, "run") or task)
+    yield from (f"mise run {each}" for each in _strings(value_at(task, "depends")))
+    yield from _strings(value_at(task, "run") or task)
 
 
 def _taskfile(text: str, name: str) -> Iterator[str]:
     import yaml
 
     try:
-        task = _field(yaml.safe_load(text), "tasks", name)
+        task = value_at(yaml.safe_load(text), "tasks", name)
     except (yaml.YAMLError, ValueError, RecursionError):
         return
-    yield from (f"task {each}" for each in _strings(_field(task, "deps")))
-    steps = _field(task, "cmds") or task
+    yield from (f"task {each}" for each in _strings(value_at(task, "deps")))
+    steps = value_at(task, "cmds") or task
     for step in steps if isinstance(steps, list) else [steps]:
-        yield from (f"task {each}" for each in _strings(_field(step, "task")))
-        yield from _strings(_field(step, "cmd") or step)
-
-
-def _field(value: object, *keys: str) -> object:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
+        yield from (f"task {each}" for each in _strings(value_at(step, "task")))
+        yield from _strings(value_at(step, "cmd") or step)
 
 
 def _strings(value: object) -> Sequence[str]:
