@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import os
-import signal
 import subprocess
-import sys
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -123,13 +120,9 @@ def fetched_base(git: Git | None, option: str | None, environ: Mapping[str, str]
 
 def _fetch(git: Git, words: tuple[str, ...]) -> str | None:
     """Why it failed, if it did."""
-    with git.start("fetch", *_ONLY_OBJECTS, *words, errors=subprocess.PIPE, detached=True, **_NO_PROMPTS) as process:
-        try:
-            _, errors = process.communicate(timeout=limits.FETCH_SECONDS)
-        except subprocess.TimeoutExpired:
-            return f"it took more than {limits.FETCH_SECONDS} s"
-        finally:
-            if sys.platform != "win32" and process.poll() is None:
-                os.killpg(process.pid, signal.SIGKILL)
-            process.kill()
-    return complaint(errors) if process.returncode else None
+    words = ("fetch", *_ONLY_OBJECTS, *words)
+    try:
+        done = git.attempt_remote(*words, seconds=limits.FETCH_SECONDS, errors=subprocess.PIPE, **_NO_PROMPTS)
+    except subprocess.TimeoutExpired:
+        return f"it took more than {limits.FETCH_SECONDS} s"
+    return complaint(done.stderr) if done.returncode else None

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import os
-import signal
 import subprocess
-import sys
 from collections.abc import Mapping
 
 from denominator.errors import Unavailable
@@ -73,16 +71,10 @@ def _remote_has(git: Git, remote: str, branch: str | None, head: str) -> bool:
 def _ask(git: Git, remote: str, refs: list[str]) -> str:
     no_prompts = {"GIT_ASKPASS": "", "SSH_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never"}
     words = ("ls-remote", "--heads", "--", remote, *refs)
-    # In a session of its own, ssh has no terminal to ask on.
-    with git.start(*words, errors=subprocess.DEVNULL, detached=True, **no_prompts) as process:
-        try:
-            listed, _ = process.communicate(timeout=_REMOTE_SECONDS)
-        except subprocess.TimeoutExpired:
-            raise Unavailable(f"the remote {remote} did not answer in {_REMOTE_SECONDS} s", "Try again.") from None
-        finally:
-            if sys.platform != "win32" and process.poll() is None:
-                os.killpg(process.pid, signal.SIGKILL)
-            process.kill()
-    if process.returncode:
+    try:
+        done = git.attempt_remote(*words, seconds=_REMOTE_SECONDS, errors=subprocess.DEVNULL, **no_prompts)
+    except subprocess.TimeoutExpired:
+        raise Unavailable(f"the remote {remote} did not answer in {_REMOTE_SECONDS} s", "Try again.") from None
+    if done.returncode:
         raise Unavailable(f"the remote {remote} could not be asked", f"See what `git ls-remote {remote}` says.")
-    return os.fsdecode(listed)
+    return os.fsdecode(done.stdout)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import signal
 import subprocess
+import sys
 import threading
 import weakref
 from collections.abc import Mapping
@@ -65,6 +67,20 @@ class Git:
         """The output, or None if git says no."""
         done = self.attempt(*words)
         return None if done.returncode else os.fsdecode(done.stdout).removesuffix("\n")
+
+    def attempt_remote(
+        self, *words: str, seconds: float, errors: int, **variables: str
+    ) -> subprocess.CompletedProcess[bytes]:
+        """Raises `TimeoutExpired` after `seconds`, and ends whatever git started."""
+        # In a session of its own, ssh has no terminal to ask on.
+        with self.start(*words, errors=errors, detached=True, **variables) as process:
+            try:
+                out, err = process.communicate(timeout=seconds)
+            finally:
+                if sys.platform != "win32" and process.poll() is None:
+                    os.killpg(process.pid, signal.SIGKILL)
+                process.kill()
+        return subprocess.CompletedProcess(words, process.returncode, out, err)
 
     def start(
         self, *words: str, errors: int = subprocess.PIPE, detached: bool = False, **variables: str
