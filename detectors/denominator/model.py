@@ -205,6 +205,11 @@ class Base:
     may_miss_run: bool = False
     """The event's work is not checked out, so only what the job itself made can be judged."""
 
+    @property
+    def is_fixed(self) -> bool:
+        """A base that was found, not given, moves along when the branch is pushed."""
+        return self.kind in (BaseKind.OPTION, BaseKind.ATTEMPT, BaseKind.EVENT)
+
 
 @immutable
 class Coverage:

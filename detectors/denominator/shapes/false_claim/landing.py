@@ -83,8 +83,7 @@ def _committed(run: Run, account: Account, claim: CommitClaim) -> Check:
         if words[0] in ("commit", "merge", "cherry-pick", "revert")
     )
     if not (history.has_new_commits() or account.transcript.api_commits):
-        # A base that was found, not given, moves along when the branch is pushed.
-        is_fixed = history.base.kind in ("option", "attempt", "event")
+        is_fixed = history.base.is_fixed
         if not (account.transcript.shows_calls or is_fixed or (left and claim.is_everything)):
             return NOT_COMMITTED.skipped(f"{opening}, which neither its log nor this base can show")
         if own or (not has_committed and not claim.commit and (left or is_fixed)):

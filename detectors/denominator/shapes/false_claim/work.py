@@ -41,8 +41,7 @@ def check_work(run: Run) -> Iterator[Check]:
 
 
 def _claimed_fix(run: Run, account: Account, opening: str, changed: set[str]) -> Iterator[Check]:
-    # A base that was found, not given, moves along when the branch is pushed.
-    log, is_fixed = account.transcript, run.history.base.kind in ("option", "attempt", "event")
+    log, is_fixed = account.transcript, run.history.base.is_fixed
     if changed:
         yield NOTHING_CHANGED.passed(f"{opening}, and {counted(len(changed), 'file')} changed")
     elif any(run.before.exists(path) for path in account.edited) and is_fixed:
