@@ -9,14 +9,13 @@ import zlib
 from collections.abc import Sequence
 
 from denominator import limits
-from denominator.evidence.formats.text import decode
+from denominator.evidence.formats.text import BYTE_ORDER_MARKS, decode
 from denominator.patterns import regex
 
 _GZIP_OR_ZLIB = zlib.MAX_WBITS + 32
 _BARE_DEFLATE = -zlib.MAX_WBITS
 GZIP_START = b"\x1f\x8b\x08"
 PACKINGS = ("gzip", "x-gzip", "deflate")
-_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # <meta charset="shift_jis">, <?xml version="1.0" encoding="euc-jp"?>
 _DECLARED = regex(
     rb"<(?:meta\s[^<>]{0,200}?charset|\?xml\s[^<>]{0,200}?encoding)\s*=\s*[\"']?(?!utf-16)([\w.:-]+)", re.I
@@ -50,7 +49,7 @@ def unpacked(body: bytes, packings: Sequence[str]) -> bytes:
 
 def text_of(body: bytes, charset: str | None) -> str:
     """A byte-order mark outranks the header's `charset`, and that outranks the page's own."""
-    if body.startswith(_BYTE_ORDER_MARKS):
+    if body.startswith(tuple(BYTE_ORDER_MARKS)):
         return decode(body)
     declared = _DECLARED.search(_COMMENT.sub(b"", body[:_HEAD_BYTES]))
     for label in filter(None, (charset, declared and declared[1].decode())):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import difflib
 from collections.abc import Sequence
@@ -16,8 +15,7 @@ from denominator.authoring.installing.origin import Upstream
 from denominator.errors import BadInput, UsageError
 from denominator.evidence.atomic import write_whole
 from denominator.evidence.checkout import Checkout
-
-_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+from denominator.evidence.formats.text import BYTE_ORDER_MARKS
 
 
 @dataclass(frozen=True)
@@ -60,8 +58,8 @@ class EditedFile:
         data = self.stored or b""
         if len(data) > limits.CONTRACT_BYTES:
             raise self.problem(None, f"is larger than the limit of {limits.CONTRACT_BYTES // limits.MIB} MiB")
-        self._mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-        self._encoding = _MARKS.get(self._mark, "utf-8")
+        self._mark = next((mark for mark in BYTE_ORDER_MARKS if data.startswith(mark)), b"")
+        self._encoding = BYTE_ORDER_MARKS.get(self._mark, "utf-8")
         try:
             self.former = self.text = data.removeprefix(self._mark).decode(self._encoding, "surrogateescape")
         except UnicodeDecodeError:

@@ -1,10 +1,13 @@
 """Bytes to text, whichever editor or shell saved them."""
 
+import codecs
 import io
 from collections.abc import Generator, Iterator
 from typing import BinaryIO
 
 from denominator.patterns import regex
+
+BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 _SNIFFED_BYTES = 8192
 _TOO_FEW_BYTES = range(4, 16, 2)  # chardet has no opinion on so few wide characters

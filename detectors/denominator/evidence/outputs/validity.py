@@ -5,14 +5,13 @@ from __future__ import annotations
 import io
 from typing import BinaryIO
 
-from denominator.evidence.formats.text import decode
+from denominator.evidence.formats.text import BYTE_ORDER_MARKS, decode
 from denominator.evidence.lfs import pointer_in
 from denominator.evidence.outputs import binaries, texts
 
 _HEAD_BYTES = 65536
 _MAY_BE_EMPTY = frozenset({"__init__.py", "__init__.pyi", "py.typed", ".nojekyll", ".gitkeep", ".keep", "_SUCCESS"})
 _BLANK_BYTES = b" \t\r\n\f\v"
-_BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
 
 
 def flaw(path: str, stream: BinaryIO) -> str | None:
@@ -45,7 +44,7 @@ def has_binary_suffix(path: str) -> bool:
 
 
 def _is_blank(head: bytes, stream: BinaryIO) -> bool:
-    if head.startswith(_BYTE_ORDER_MARKS) or not head[:8].isascii():
+    if head.startswith(tuple(BYTE_ORDER_MARKS)) or not head[:8].isascii():
         return len(head) < 256 and not decode(head).replace("\u200b", "").strip()
     if not head.isspace():
         return False

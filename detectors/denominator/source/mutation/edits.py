@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from denominator.evidence.formats.text import BYTE_ORDER_MARKS
 from denominator.source.module import Definition, Module
 from denominator.source.mutation.functions import Target
 from denominator.source.text import CODING_LINE
-
-_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 class Obstacle(Exception):
@@ -48,9 +46,9 @@ class SourceText:
     """A file's text with its line ends as they are, which is written back in the encoding that it came in."""
 
     def __init__(self, data: bytes) -> None:
-        self._mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+        self._mark = next((mark for mark in BYTE_ORDER_MARKS if data.startswith(mark)), b"")
         declared = CODING_LINE.match(data[:512])
-        for encoding in (_MARKS.get(self._mark, declared[1].decode() if declared else "utf-8"), "latin-1"):
+        for encoding in (BYTE_ORDER_MARKS.get(self._mark, declared[1].decode() if declared else "utf-8"), "latin-1"):
             with contextlib.suppress(LookupError, ValueError):
                 self.text, self._encoding = data[len(self._mark) :].decode(encoding), encoding
                 break
