@@ -40,8 +40,6 @@ class Imports(ABC):
     """Whether being public is all that it takes for a library to offer a definition."""
     companion: str | None
     """The name of the nested object that holds a type's static members."""
-    inline_tests: str | None
-    """The text that starts the tests inside a production file."""
     package_entry: re.Pattern[str] | None
     """The paths of the files that say what a package offers."""
     program_entry: re.Pattern[str] | None

@@ -27,7 +27,7 @@ _INTERFACE = regex(r"I[A-Z]+[a-z]\w*")
 
 class CSharpImports(Imports):
     shares_packages = overloads = public_is_api = True
-    companion = inline_tests = package_entry = library_entry = attached = export_list = None
+    companion = package_entry = library_entry = attached = export_list = None
     program_entry = regex(r"(?:^|/)(?:Program|Startup|App\.xaml)\.cs$")
 
     def resolve(self, files: ProjectFiles, path: str, module: str) -> list[str]:

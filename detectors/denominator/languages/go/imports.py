@@ -20,7 +20,7 @@ _OFFERED = regex(r"(?:^|/)(?:pkg|\w*sdk)/")
 
 class GoImports(Imports):
     shares_packages = overloads = public_is_api = True
-    companion = inline_tests = package_entry = library_entry = export_list = None
+    companion = package_entry = library_entry = export_list = None
     program_entry = regex(r"(?:^|/)(?:[mM]ain|\w*App(?:lication)?)\.go$")
     attached = regex(r"^func \((?:\w+ )?\*?(\w+)")
     finds_subtypes = False

@@ -19,7 +19,7 @@ _PRIVATE = regex(r"\s*private\b")
 
 class JavaImports(Imports):
     shares_packages = overloads = public_is_api = True
-    inline_tests = package_entry = library_entry = attached = export_list = None
+    package_entry = library_entry = attached = export_list = None
     companion: str | None = None
     program_entry = regex(r"(?:^|/)(?:[mM]ain(?:Activity)?|\w*App(?:lication|Delegate)?)\.\w+$")
     marks_overrides = True

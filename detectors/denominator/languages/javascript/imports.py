@@ -25,7 +25,7 @@ _EXPORT_CLAUSE = regex(r"\bexport\s*\{([^}]*)")
 class ScriptImports(Imports):
     shares_packages = public_is_api = False
     overloads = True
-    companion = inline_tests = program_entry = library_entry = attached = None
+    companion = program_entry = library_entry = attached = None
     package_entry = regex(r"(?:^|/)(?:index|mod|main)\.[cm]?[jt]sx?$")
     # An escape, and a regular expression such as the one in `.split(/[`~]/)`
     inert_backticks = regex(r"\\.|[=(,:] ?/(?:\\.|\[(?:\\.|[^]\\\n])*+\]|[^/\\\[\n])++/(?=[a-z]*\s*[,;.)\n])")

@@ -23,7 +23,7 @@ _INERT = vocabulary(
 
 class PythonImports(Imports):
     shares_packages = overloads = public_is_api = False
-    companion = inline_tests = program_entry = library_entry = attached = None
+    companion = program_entry = library_entry = attached = None
     package_entry = regex(r"(?:^|/)__init__\.py$")
     export_list = regex(r"^__all__\b[^=\n]*=\s*[\[(][^\])]*", re.MULTILINE)
     hooks = regex(

@@ -22,7 +22,6 @@ class RustImports(Imports):
     shares_packages = False
     overloads = public_is_api = True
     companion = export_list = None
-    inline_tests = "#[cfg(test)]"
     package_entry = regex(r"(?:^|/)lib\.rs$")
     program_entry = regex(r"(?:^|/)(?:[mM]ain|\w*App(?:lication)?)\.rs$")
     library_entry = regex(r"/lib\.rs$")

@@ -15,7 +15,7 @@ _PRIVATE = regex(r"\s*(?:file)?private\b")
 
 class SwiftImports(Imports):
     shares_packages = overloads = public_is_api = True
-    companion = inline_tests = package_entry = library_entry = export_list = None
+    companion = package_entry = library_entry = export_list = None
     program_entry = regex(r"(?:^|/)(?:[mM]ain|\w*App(?:lication|Delegate)?)\.swift$")
     attached = regex(r"^(?:\w+ )?extension (\w+)")
     finds_subtypes = False
