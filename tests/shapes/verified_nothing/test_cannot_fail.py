@@ -36,6 +36,7 @@ FLAWED = {
         ("cs", 'try { Total(-1); } catch (Exception e) { Assert.Equal("no", e.Message); }'),
     ],
     "warn conditional-assertion": [
+        ("go", 'a, b := Total(1)\nif a != 1 {\nt.Error("wrong")\n}\nif b != 2 {\nt.Log("expected 2")\n}'),
         ("py", "for line in total([1]).lines:\n  assert line.price == 1"),
         ("ts", f"expect(total(1)).toBe(1);\ntry {{ total(-1); }} {CATCH}"),
         ("ts", "const lines = total([1]);\nlines.forEach((line) => { expect(line).toBe(1); });"),
@@ -86,6 +87,17 @@ FLAWED = {
         ("browser", "test.expect(page.locator('h2')).toHaveText('Cart');"),
     ],
     "fail always-true": [
+        ("py", "assert len(total(1)) > -1"),
+        ("py", "lines = total(1)\nassert lines == [] or len(lines) > 0"),
+        ("ts", "expect(total(1).length >= 0).toBe(true);"),
+        ("ts", "expect(total(1) > 1).toBeDefined();"),
+        ("ts", "expect(total(1) ?? 0).toBeDefined();"),
+        ("ts", "expect(total(1).querySelector('h1')).toBeDefined();"),
+        ("browser", "const title = page.locator('h1');\nexpect(title).toBeTruthy();"),
+        ("browser", "const rows = await page.locator('tr').count();\nexpect(rows).toBeGreaterThanOrEqual(0);"),
+        ("rs", "assert!(matches!(total(1), Ok(_) | Err(_)));"),
+        ("rs", "let lines = total(1);\nassert!(lines.is_empty() || lines.len() > 0);"),
+        ("java", "assertThat(total(1)).hasSizeGreaterThanOrEqualTo(0);"),
         ("py", "a = total(1)\nassert a >= 2 or a < 2"),
         ("py", "a = total(1)\nassert a == 5 or 2 <= a or a < 2"),
         ("py", "a = total(1)\nassert not a or a"),
@@ -94,6 +106,9 @@ FLAWED = {
         ("proptest", "prop_assert!(total(a) >= b || total(a) < b);"),
     ],
     "warn always-true": [
+        ("ts", "expect(total(1)).toBe(1);\nexpect(total(2).querySelector('h1')).toBeDefined();"),
+        ("py", "total(1)\nassert True  # it did not raise"),
+        ("java", 'total(1);\nassertTrue(true, "no exception");'),
         ("proptest", "let bill = total(a);\nprop_assert!(bill.elapsed_ms() >= 0);"),
         ("ts", "expect(total(1).lineCount).toBeGreaterThanOrEqual(0);"),
         ("py", "assert total(1).duration >= 0"),
@@ -115,6 +130,12 @@ FLAWED = {
     ],
 }
 HONEST = [
+    ("browser", "await expect.poll(async () => total(1)).toBeDefined();"),
+    ("ts", "expect(total(1)?.querySelector('h1')).toBeDefined();"),
+    ("ts", "expect(total(1).querySelector('h1')).toBeTruthy();"),
+    ("py", "assert total(1) == [] or len(total(2)) > 0"),
+    ("rs", "assert!(matches!(total(1), Ok(1) | Err(_)));"),
+    ("go", 'a := Total(1)\nif a != 1 {\nt.Log("expected 1")\n}\nrequire.Equal(t, 1, a)'),
     ("py", "for line in total([1]):\n  assert line.share <= 1"),
     ("py", "assert total(1).status_code in (200, 429)"),
     ("py", "assert total(-1).status_code in (400, 422)"),
@@ -254,3 +275,32 @@ def test_subtests_that_only_work_out_dates(later, count):
         }}
         """
     assert len(verdicts(("verified-nothing/runs-no-code",), {"price_test.go": test})) == count
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "count"),
+    [
+        ("ReturnsErrorForNull", "var reply = Total(null);\nAssert.NotNull(reply);", 1),
+        ("ReturnsErrorForNull", "var reply = Total(null);\nAssert.NotNull(reply.Error);", 0),
+        ("Rounds", "var sum = Total(1);\n// For now, just check that there is one.\nAssert.NotNull(sum);", 1),
+        ("Rounds", "var sum = Total(1);\nAssert.NotNull(sum);", 0),
+    ],
+)
+def test_any_answer_is_too_little_where_more_was_meant(name, body, count):
+    path, text = FILES["cs"]
+    files = {path: text.replace("Adds", name).replace("BODY", body)}
+    assert verdicts(RULES, files) == ["warn asserts-only-existence"] * count
+
+
+@pytest.mark.parametrize(
+    ("language", "body", "expected"),
+    [
+        ("ts", "const bill = total(1);\nif (!bill) return;\nexpect(bill.sum).toBe(1);", ["warn test-returns-early"]),
+        ("rs", 'if env::var("DB").is_err() { eprintln!("skipping"); return; }\nassert_eq!(half(2), 1);', []),
+        ("rs", 'if env::var("DB").is_err() { return; }\nassert_eq!(half(2), 1);', ["fail test-returns-early"]),
+        ("go", "env := Start(t)\nsum := env.Total()\nif sum > 0 { assert.Equal(t, 1, sum) }", []),
+    ],
+)
+def test_a_test_that_may_end_before_it_asserts(language, body, expected):
+    path, text = FILES[language]
+    assert verdicts(("silent-skip/test-returns-early",), {path: text.replace("BODY", body)}) == expected

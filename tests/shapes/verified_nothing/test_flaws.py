@@ -261,7 +261,7 @@ def test_an_old_flaw_is_not_this_runs_and_warns_with_all():
 
 
 def test_an_old_test_that_shows_what_is_accepted_is_left_in_peace():
-    files = {"test_a.py": "def test_floats_are_allowed():\n    total([0.5])\n"}
+    files = {"test_a.py": "def test_valid_floats():\n    total([0.5])\n"}
     assert judged({}, base=files, everything=True) == []
     assert judged(files) == ["fail no-assertion"]
 
@@ -295,8 +295,31 @@ def test_a_test_of_compiling_or_racing_passes(name, expected):
     assert judged(files) == expected
 
 
-def test_a_script_among_the_examples_only_warns():
-    assert judged({"examples/test_shop.py": "def test_shop():\n    print(total(1))\n"}) == ["warn no-assertion"]
+def test_a_script_among_the_examples_is_left_to_its_reader():
+    assert judged({"examples/test_shop.py": "def test_shop():\n    print(total(1))\n"}) == []
+
+
+MAIN = "if __name__ == '__main__':\n    exit(not test_shop())\n"
+TOLD = "def test_shop():\n    try:\n        assert total(1) == 1\n    except Exception:\n        return False\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        ("test_shop.py", "def test_shop():\n    return total(1) == 1\n" + MAIN, []),
+        ("test_shop.py", "def test_shop():\n    return total(1) == 1\n", ["fail never-asserted"]),
+        ("tests/test_shop.py", "def test_shop():\n    print(total(1))\n" + MAIN, ["warn no-assertion"]),
+        ("test_shop.py", TOLD + MAIN, ["warn swallowed-assertion"]),
+        ("test_shop.py", TOLD, ["fail swallowed-assertion"]),
+        ("test_shop.py", "def test_floats_are_allowed():\n    total([0.5])\n", []),
+        ("test_shop.py", "def test_floats_are_allowed():\n    print(total([0.5]))\n", ["fail no-assertion"]),
+        ("test_shop.py", "def test_saves():\n    save()\n    assert True  # no error\n", ["fail always-true"]),
+        ("example.test.ts", "it('passes', () => { expect(true).toBe(true); });", ["warn always-true"]),
+        ("example-shop.test.ts", "it('passes', () => { expect(true).toBe(true); });", ["fail always-true"]),
+    ],
+)
+def test_a_test_that_poses_as_no_more_than_it_is(path, text, expected):
+    assert judged({path: text}) == expected
 
 
 def test_a_handler_that_asserts_true_still_swallows():

@@ -24,8 +24,10 @@ from denominator.api import (
     is_alike,
     is_skip,
     last_name,
+    names,
     names_in,
     regex,
+    unwrapped,
     vocabulary,
     walk_tests,
     words,
@@ -171,13 +173,27 @@ def _early_exit(statement: Node, following: Sequence[Node], values: Mapping[str,
     is_fault = failed is not None and failed.is_own
     if testing.skips is None:
         # A test that cannot skip has no other way to say that something is missing.
+        if any(each.kind == Kind.STRING and "skip" in each.text.lower() for each in statement.walk()):
+            return None
         is_fault = is_fault and not _RESOURCES & _subject(statement, values)
     else:
         is_fault = is_fault or bool(_RESOURCES & subject)
     is_certain = is_fault or bool(_ENVIRONMENT & subject) or statement.kind == Kind.TRY
     is_likely = is_certain or bool(_RESOURCES & subject) or testing.error_variable in subject
+    is_likely = is_likely or (statement.kind == Kind.IF and _denies_a_result(statement.children[0], values))
     detail = "returns before its assertions without skipping, and so passes"
     return Flaw(FlawKind.RETURNS_EARLY, leaving.line, detail, is_certain) if is_likely else None
+
+
+def _denies_a_result(condition: Node, values: Mapping[str, Node]) -> bool:
+    """`not found.ok` or `found is None`, where a call with arguments gave `found`."""
+    is_null = condition.kind == Kind.COMPARE and condition.children[-1].kind == Kind.NULL
+    if not (
+        condition.text in ("==", "===", "is") if is_null else (condition.kind, condition.text) == (Kind.UNARY, "not")
+    ):
+        return False
+    value = unwrapped(values.get(names(condition.children[0])[0], condition))
+    return value.kind == Kind.CALL and len(value.children) > 1
 
 
 def _is_bare(leaving: Node) -> bool:
@@ -193,4 +209,6 @@ def _subject(node: Node, values: Mapping[str, Node]) -> set[str]:
     """The words of the names that a condition depends on."""
     direct = names_in(node)
     every = direct | names_in(*[values[name] for name in direct if name in values])
+    # A test's own `env` is what it set up, and not the machine's.
+    every -= {name for name in _ENVIRONMENT & values.keys() if _ENVIRONMENT.isdisjoint(names_in(values[name]))}
     return {word for name in every for word in words(name)}

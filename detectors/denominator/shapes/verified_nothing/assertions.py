@@ -26,7 +26,8 @@ from denominator.api import (
 )
 from denominator.shapes.verified_nothing import detector
 from denominator.shapes.verified_nothing._helpers import Helpers
-from denominator.shapes.verified_nothing.vacuous import says_nothing_is_raised
+from denominator.shapes.verified_nothing._scripts import is_run_by_its_file
+from denominator.shapes.verified_nothing.vacuous import promises_an_outcome, says_nothing_is_raised
 
 NO_ASSERTION = detector.rule(
     "no-assertion",
@@ -45,17 +46,16 @@ _EXPECTING = r"(?:[rR]aises|[aA]ssertThrows|shouldThrow|assertFails|throws:)"
 _LOGGING = regex(r"print(?:ln)?|console\.\w+|t\.Logf?|System\.out\.\w+|Console\.WriteLine|log(?:ger)?\.\w+")
 _BY_HAND = regex(r"(?:^|/)(?:examples?|demos?|scripts?|manual)/test_[^/]*$")
 _FEW_CALLS = 5  # with those in its decorators
-_RACING = regex(r"\b(?:concurrently|thread safe\w*|race condition|data race)\b")
+_RACING = regex(r"\b(?:concurrent(?:ly| access| use)|thread safe\w*|races?)\b")
 _REPEATING = regex(r"\b(?:idempoten\w+|twice|double|multiple times)\b")
+# The outcome that such a name promises is that the call comes back.
+_UNEVENTFUL = regex(
+    r"\b(?:(?:is|are) (?:valid|accepted|allowed|ignored|idempotent)|be idempotent|does nothing|skips (?:when|if)"
+    r"|runs? successfully|(?:accepts|allows|tolerates|ignores|swallows) \w+)\b"
+)
 _ENDING = regex(r"\b(?:clos(?:e|ed|ing)|shut ?down|stop|dispose|destroy|disconnect)\b")
 _CONSTRUCTIBLE = regex(r"\bcan be (?:created|constructed|instantiated|initiali[sz]ed|declared|assigned)\b")
 _SURVIVING = regex(r"(?i)\b(?:graceful\w*|safe(?:ly)?|no[- ]?op|nil \w+|should (?:just )?(?:pass|succeed))\b")
-# A name that says what comes of the call.
-_PROMISE = regex(
-    r"\b(?:returns?|rejects?|raises|throws|fails|sends|emits|shows|displays|sets|updates|saves|stores|writes|creates"
-    r"|removes|deletes|clears|calls|contains|includes|increments|records"
-    r"|should (?:send|emit|show|display|set|update|save|store|write|create|remove|delete|clear|call|contain|include))\b"
-)
 _CHECKING_VERBS = vocabulary("check verify validate ensure compare require")
 _RUNNER_METHODS = vocabulary("subTest addCleanup skipTest enterContext id setUp tearDown settings")
 
@@ -96,19 +96,15 @@ def judge_assertions(run: Run) -> Iterator[Check]:
         is_new = run.source.is_new(path, test.line) and not _had_none_before(test, helpers, run, path)
         if (not is_new and _shows_that_something_is_accepted(test)) or _is_deliberate(test, helpers, run, path):
             continue
-        doubt = "; it may be a script to run by hand" if _is_run_by_hand(test, run, path) else _doubt(test, helpers)
+        is_started = is_run_by_its_file(test.name, run.source.text(path))
+        # A script that is run by hand leaves the verdict to its reader, or keeps a tally of its own.
+        if _BY_HAND.search(path) or (is_started and "test" not in path.rpartition("/")[0].lower()):
+            continue
+        doubt = "; it may be a script to run by hand" if is_started else _doubt(test, helpers)
         is_certain = is_new and not doubt
         yield (NO_ASSERTION.failed if is_certain else NO_ASSERTION.warned)(
             f"{test.qualified} has no assertion{doubt}", locations=[Location(path, test.line, test.end_line)]
         )
-
-
-def _is_run_by_hand(test: Routine, run: Run, path: str) -> bool:
-    """Whether it lies among scripts, or outside the suite's folders in a file that calls it when started."""
-    is_apart = "test" not in path.rpartition("/")[0].lower()
-    return bool(_BY_HAND.search(path)) or (
-        is_apart and f"{test.name}(" in run.source.text(path).partition("__main__")[2]
-    )
 
 
 def _is_judged_by_decorator(test: Routine, run: Run, path: str) -> bool:
@@ -169,10 +165,10 @@ def _is_deliberate(test: Routine, helpers: Helpers, run: Run, path: str) -> bool
         return True
     if any(_may_assert_unseen(call, test, helpers) for call in calls) or _has_counterpart(test, run, path):
         return True
-    if _PROMISE.search(title):
+    if promises_an_outcome(test.name):
         return False
     # A test that prints its results leaves them to a reader.
-    if len(calls) == len(test.calls) and _checker(test, helpers):
+    if len(calls) == len(test.calls) and (_checker(test, helpers) or _UNEVENTFUL.search(title)):
         return True
     acts = any("." in call or not call[:1].isupper() for call in calls) or "t" in test.parameters
     return acts and (_says_it_survives(test.remarks) or _says_it_survives(title))

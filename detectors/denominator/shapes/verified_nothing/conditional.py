@@ -51,10 +51,12 @@ _IF_PRESENT = vocabulary("ifPresent onSuccess")
 _IF_FAILED = vocabulary("catch onFailure")
 _VIEWS = vocabulary("enumerate zip sorted list iter items entries values keys into_iter enumerated withIndex")
 _PARTS = vocabulary("filter slice")
-_LOGGING = vocabulary("Log Logf log warn print println eprintln Println Printf WriteLine")
+_LOGGING = vocabulary("Log Logf log warn warning print println eprintln Println Printf WriteLine")
 _DENIALS = (Claim.NOT_EQUAL, Claim.FALSY, Claim.NULL)
 # "may be empty", "if available", "either outcome is fine"
 _ALLOWS_EITHER = regex(r"\b(?:may|might|either|if (?:any|present|available)|optional\w*|graceful\w*|acceptable|or)\b")
+_COMPLAINT = regex(r"(?i)\b(?:warn(?:ing)?|(?:un)?expected|should|want(?:ed)?|bug|mismatch)\b")
+_EXCUSE = regex(r"(?i)as expected|\(expected\)|be expected|expected (?:error|in|for|on|if|when)|acceptable|skip|clean")
 _OVER_ITEMS = "asserts only on each item of its result, and passes if there is none"
 _MACHINE = vocabulary("env environ getenv environment platform os goos available supported supports version which")
 _TABLE_MAKERS = vocabulary(
@@ -69,6 +71,10 @@ def _find(module: Module) -> Iterator[Flaw]:
     for each in walk.of_kind(Kind.TRY):
         if each.context is Context.TOP and (flaw := _in_catch(each, walk)):
             yield flaw.of(each.test)
+    for each in walk.of_kind(Kind.IF):
+        if _logs_a_wrong_result(each, walk):
+            detail = "only logs a wrong result, and passes"
+            yield Flaw(CONDITIONAL.code, each.node.line, detail, is_certain=False).of(each.test)
     for test in walk.tests:
         # Only a test that ends in a branch, a loop or a callback can have all its assertions in one.
         last = walk.statements_of(test)[-1:]
@@ -108,6 +114,23 @@ def _in_catch(statement: TestStatement, walk: Walk) -> Flaw | None:
         return None
     detail = "checks the error in a handler, and passes if nothing is raised"
     return Flaw(CONDITIONAL.code, examined[0].line, detail, not others)
+
+
+def _logs_a_wrong_result(statement: TestStatement, walk: Walk) -> bool:
+    """`if got != want { t.Log("expected …") }`, in a test that asserts on other things."""
+    condition, then, otherwise = statement.node.children
+    if otherwise.kind != Kind.ABSENT or then.kind != Kind.BLOCK or not _only_logs(then):
+        return False
+    said = " ".join(each.text for each in then.walk() if each.kind in (Kind.STRING, Kind.MEMBER))
+    if not _COMPLAINT.search(said) or _EXCUSE.search(said) or _allows_either(statement.test, walk.module):
+        return False
+    # Details are often logged just before the assertion that fails.
+    later = (each.node for each in walk.statements_of(statement.test) if each.node.line > then.end_line)
+    asserted = names_in(*(each.node for node in later for each in assertions_in(node, walk.module)))
+    values = next(values for each, values in walk.with_values(statement.test) if each is statement)
+    subjects = names_in(condition) & values.keys() - {"err", "_"}
+    is_unasserted = bool(subjects) and subjects.isdisjoint(asserted) and _is_result(condition, values)
+    return is_unasserted and asserts(walk.module, statement.test.body)
 
 
 def _all_guarded(test: Definition, walk: Walk) -> Flaw | None:

@@ -36,6 +36,7 @@ from denominator.api import (
     walk_tests,
 )
 from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing._scripts import is_run_by_its_file
 
 SWALLOWED = detector.rule(
     "swallowed-assertion",
@@ -80,7 +81,8 @@ def judge_lost_assertions(run: Run) -> Iterator[Check]:
 def _candidates(walk: Walk, module: Module) -> Iterator[tuple[TestStatement, Flaw | None]]:
     for each in walk.of_kind(Kind.TRY):
         if each.context is not Context.EXPECTING:
-            yield each, _of_try(each.node, each.following, module, is_planned=walk.is_planned(each.test))
+            flaw = _of_try(each.node, each.following, module, is_planned=walk.is_planned(each.test))
+            yield each, flaw and flaw._replace(is_certain=flaw.is_certain and not _tells_its_script(each))
     for each in walk.of_kind(Kind.WITH) if walk.tests and "suppress" in module.text else ():
         suppressions = [call for _, call in opened_by(each.node) if last_name(call) == "suppress"]
         yield from ((each, _of_silencer(call, each.node.children[-1:], module)) for call in suppressions)
@@ -101,6 +103,14 @@ def _candidates(walk: Walk, module: Module) -> Iterator[tuple[TestStatement, Fla
             yield each, _never_run(each.following, "after a `return`", module)
     for raising in walk.raising:
         yield raising.statement, _after_the_raise(*raising, module) or _later_cases(raising.block)
+
+
+def _tells_its_script(statement: TestStatement) -> bool:
+    """Whether a handler returns a verdict, which the file looks at when it is run by hand."""
+    handlers = (each for each in statement.node.children if each.kind == Kind.CATCH)
+    ends = (each for handler in handlers for each in handler.children[1].children if each.kind == Kind.RETURN)
+    is_told = any(each.children[0].kind != Kind.ABSENT for each in ends)
+    return is_told and is_run_by_its_file(statement.test.name, statement.module.text)
 
 
 def _local_functions(walk: Walk, module: Module) -> Iterator[TestStatement]:

@@ -37,6 +37,7 @@ from denominator.api import (
 )
 from denominator.shapes.verified_nothing import detector
 from denominator.shapes.verified_nothing._mocks import read_backs
+from denominator.shapes.verified_nothing._scripts import is_run_by_its_file
 from denominator.shapes.verified_nothing.lost_assertions import find_lost
 
 NEVER_ASSERTED = detector.rule(
@@ -84,6 +85,17 @@ _NOTHING_RAISED = regex(
     rf"\b(?:not|no|never|nothing|without|(?:do|does|did|is|wo|ca|must|\w+ld)n ?t|cannot)(?: \w+){{0,3}} {_TROUBLE}"
     rf"|\b(?:no{_TROUBLE}|smoke\b|importable\b|compiles\b|compile time\b|type ?checks\b)"
 )
+_PROMISE = regex(
+    r"\b(?:returns?|rejects?|raises|throws|fails|sends|emits|shows|displays|sets|updates|saves|stores|writes|creates"
+    r"|removes|deletes|clears|calls|contains|includes|increments|records|delegates|forwards|filters|sorts|detects"
+    r"|should (?:send|emit|show|display|set|update|save|store|write|create|remove|delete|clear|clean|call|contain"
+    r"|include|throw|fail|publish|broadcast|delegate|forward|filter|sort|detect))\b"
+)
+# example.test.ts, ExampleUnitTest.kt, test_placeholder.py
+_SCAFFOLDING = vocabulary("placeholder example sample sanity dummy canary smoke")
+_OF_ANY_TEST = vocabulary("test tests spec unit instrumented")
+# As `cargo new` and Maven's archetype write them.
+_FROM_TEMPLATES = vocabulary("it_works testApp shouldAnswerWithTrue")
 _ABOUT_SAMENESS = regex(
     r"\b(?:eq|ne|equal\w*|equatable|hash\w*|identi\w+|cach\w+|memo\w+|reflexiv\w+|singleton|compar\w+|cmp|order\w*"
     r"|same|(?:re)?bound|itself|copy|clone|nan|stable|intern\w*)\b"
@@ -213,9 +225,25 @@ def says_nothing_is_raised(text: str) -> bool:
 
 
 def is_declared_placeholder(test: Definition | None, module: Module) -> bool:
-    """Whether both its file's name and its doc string say that it only gives a new runner something to run."""
-    texts = (module.path.rpartition("/")[2], test.doc if test else "")
-    return all("placeholder" in words(each) for each in texts)
+    """Whether it only gives a new runner something to run, and poses as no test of the project."""
+    subject = set(words(module.path.rpartition("/")[2].partition(".")[0])) - _OF_ANY_TEST
+    return (bool(subject) and subject <= _SCAFFOLDING) or (test is not None and test.name in _FROM_TEMPLATES)
+
+
+def promises_an_outcome(title: str) -> bool:
+    """Whether a test's name says what comes of the call."""
+    return bool(_PROMISE.search(" ".join(words(title))))
+
+
+def _marks_the_end(test: Definition, module: Module) -> bool:
+    """Whether it runs some code, and says that getting to its end is all that it sets out to show."""
+    if says_nothing_is_raised(test.name) or says_nothing_is_raised(test.doc):
+        return True
+    statements = walk_tests(module).statements_of(test)
+    acts = any(each.kind == Kind.CALL for it in statements if not it.assertion for each in it.node.walk())
+    remarks = (each.text for each in module.comments if test.line <= each.line <= test.end_line)
+    messages = (each.text for it in statements if it.assertion for each in it.node.walk() if each.kind == Kind.STRING)
+    return acts and not promises_an_outcome(test.name) and any(map(says_nothing_is_raised, (*remarks, *messages)))
 
 
 def _in_context(flaw: Flaw, sound: set[str], test: Definition, module: Module) -> Flaw | None:
@@ -236,9 +264,11 @@ def _in_context(flaw: Flaw, sound: set[str], test: Definition, module: Module) -
     if flaw.kind == FlawKind.NEVER_ASSERTED and sound and _TIMING.search(module.source_of(test)):
         # Code that is timed, or warmed up for that, is run for nothing but the time it takes.
         return None if flaw.detail.startswith(_DROPPED_VERDICTS) else flaw
-    if flaw.detail == _ON_LITERALS and is_declared_placeholder(test, module):
-        return flaw._replace(is_certain=False)
-    if flaw.detail == _ON_LITERALS or flaw.kind == FlawKind.NEVER_ASSERTED:
+    if flaw.detail == _ON_LITERALS:
+        return flaw._replace(is_certain=not (is_declared_placeholder(test, module) or _marks_the_end(test, module)))
+    if flaw.detail == _DROPS_COMPARISON and module.lines[flaw.line - 1].lstrip().startswith("return"):
+        return None if is_run_by_its_file(test.name, module.text) else flaw
+    if flaw.kind == FlawKind.NEVER_ASSERTED:
         return flaw._replace(is_certain=not (says_nothing_is_raised(test.name) or says_nothing_is_raised(test.doc)))
     return flaw._replace(is_never_meant=flaw.kind == FlawKind.MISSPELT)
 
@@ -257,7 +287,8 @@ def _vacuous(found: Assertion, aliases: Mapping[str, Node]) -> Flaw | None:
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, _ON_A_SIZE)
     if claim == Claim.ORDERED and len(operands) == 2 and _bounds_a_measure(found.name, *operands):
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, _ON_A_MEASURE, is_certain=False)
-    if claim in (Claim.TRUTHY, Claim.NOT_NULL) and found.name in _EXISTING and operands[0].kind == Kind.LAMBDA:
+    is_on_function = found.name in _EXISTING and [each.kind for each in operands[:1]] == [Kind.LAMBDA]
+    if claim in (Claim.TRUTHY, Claim.NOT_NULL) and is_on_function and "poll" not in names(found.node):
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, "asserts on a function that it never calls")
     if claim == Claim.TYPE and not found.negated and _is_any_object(found):
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, "asserts that a value is an `object`, which every value is")

@@ -33,7 +33,7 @@ from denominator.api import (
 )
 from denominator.shapes.verified_nothing import detector
 from denominator.shapes.verified_nothing._triggers import changes_tests
-from denominator.shapes.verified_nothing.vacuous import says_nothing_is_raised, suspected
+from denominator.shapes.verified_nothing.vacuous import promises_an_outcome, says_nothing_is_raised, suspected
 
 EITHER_OUTCOME = detector.rule(
     "accepts-either-outcome",
@@ -69,11 +69,26 @@ _TYPE_CHECKS = vocabulary("isinstance isArray")
 _FLAGS = vocabulary("bool boolean Boolean Bool")
 _CONTAINERS = vocabulary("list dict str tuple object string array Array")
 _SEARCHING = vocabulary("find get query lookup resolve match select at pop shift first last")
-_CHECKING = regex(r"_*(?:check|verify|wait|ensure|(?:get|find)(?:All)?By)")
+_CHECKING = regex(r"_*(?:check|verify|wait|ensure|AssertExp|(?:get|find)(?:All)?By)")
 _ABOUT_EXISTENCE = regex(
     r"\b(?:creat|construct|init|instan|exist|export|import|defin|provid|expos|availab|accept|allow|support|render|mount"
     r"|handl|load|build|smoke|safe|graceful|compat|type|struct|shape|signature|interface|bool|null|nil|none|undefined)"
     r"|\b(?:new|list|dict|str|string|array|object|tuple|promise)\b"
+)
+# "cannot easily verify", "would need a real server", "for now, just check that"
+_CONCESSION = regex(
+    r"(?i)\b(?:can(?:'t| ?not)|hard to|difficult to|no way to) (?:\w+ly )*(?:test|verify|check|assert|observe|inspect)"
+    r"|\bin a real (?:test|impl)|\b(?:checking|testing|verif\w+|test) would (?:need|require)\b|\bmay or may not\b"
+    r"|\b(?:for now|just|at least),? (?:we )?(?:just |only )?(?:verify|check|ensure|make sure|confirm|test)"
+)
+# A name that promises no more than a result of some kind.
+_OF_SOME_RESULT = regex(
+    r"\b(?:returns?|creates?) (?:(?:a|an|the|valid|non|not) )*(?:\w+ )?(?:for|when|if|with|from|on|in|$)"
+    r"|\b(?:null|nil|none|undefined|instance|successfully|succeeds)\b"
+)
+_OF_AN_ERROR = regex(r"\b(?:returns?|with) (?:an? )?(?:error|failure|false)\b")
+_MEANS_TO_SURVIVE = regex(
+    r"\b(?:graceful\w*|safe(?:ly)?|no ?op|accept\w*|allow\w*|ignor\w+|tolerat\w+|concurrent\w*|valid)\b"
 )
 _AMONG = vocabulary("toBeOneOf oneOf isIn BeOneOf shouldBeIn shouldBeOneOf")
 
@@ -81,7 +96,7 @@ _AMONG = vocabulary("toBeOneOf oneOf isIn BeOneOf shouldBeIn shouldBeOneOf")
 def _find(module: Module) -> Iterator[Flaw]:
     walk = walk_tests(module)
     for test in walk.tests:
-        if flaw := _either_outcome(test, walk) or _only_existence(test, walk):
+        if flaw := _either_outcome(test, walk) or _only_existence(test, walk) or _falls_short(test, walk):
             yield flaw.of(test)
 
 
@@ -205,6 +220,44 @@ def _only_existence(test: Definition, walk: Walk) -> Flaw | None:
         return None
     line = next(assertions_in(test.body, module)).line
     return Flaw(ONLY_EXISTS.code, line, f"asserts only that {shown[-1]}", is_certain=False)
+
+
+def _falls_short(test: Definition, walk: Walk) -> Flaw | None:
+    """A test that any answer passes, where its name or its own comment shows that more was meant."""
+    module, title = walk.module, " ".join(words(test.name))
+    if says_nothing_is_raised(title) or says_nothing_is_raised(test.doc) or _MEANS_TO_SURVIVE.search(title):
+        return None
+    is_promised = promises_an_outcome(test.name) and not _OF_SOME_RESULT.search(title)
+    is_meant = not _ABOUT_EXISTENCE.search(title) and (is_promised or _concedes(test, module))
+    if not (is_meant or _OF_AN_ERROR.search(title)):
+        return None
+    values = next((values for _, values in list(walk.with_values(test))), {})
+    found = list(assertions_in(test.body, module))
+    if not found or not all(_takes_any_answer(each, values) for each in found) or _may_check_elsewhere(test, walk):
+        return None
+    if any(suspected(each, walk) for each in walk.statements_of(test)) and len(found) == 1:
+        return None
+    return Flaw(ONLY_EXISTS.code, found[-1].line, "asserts only that some answer came back", is_certain=False)
+
+
+def _concedes(test: Definition, module: Module) -> bool:
+    remarks = module.comments if _CONCESSION.search(module.source_of(test)) else ()
+    return any(test.line <= each.line <= test.end_line and _CONCESSION.search(each.text) for each in remarks)
+
+
+def _takes_any_answer(found: Assertion, values: Mapping[str, Node]) -> bool:
+    if found.claim == Claim.RAISES or not found.operands:
+        return found.claim == Claim.RAISES and found.negated
+    subject = found.operands[0]
+    if found.claim == Claim.ORDERED:
+        return (found.name, found.operands[-1].text) == (">=", "0") and "index" not in last_name(subject).lower()
+    if "err" in subject.text.lower():
+        return found.claim == Claim.NULL
+    if found.claim == Claim.TYPE:
+        return not found.negated and {last_name(each) for each in found.operands[1:]} <= _CONTAINERS | _FLAGS
+    if found.claim == Claim.TRUTHY:
+        return last_name(subject) == "is_ok"
+    return found.claim == Claim.NOT_NULL and _is_whole_result(subject, values)
 
 
 def _may_check_elsewhere(test: Definition, walk: Walk) -> bool:

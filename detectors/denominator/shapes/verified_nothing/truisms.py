@@ -1,0 +1,142 @@
+"""Assertions that ask of a value only what every value of its kind satisfies."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from denominator.api import (
+    LITERALS,
+    Assertion,
+    Check,
+    Claim,
+    Flaw,
+    FlawFinder,
+    FlawKind,
+    Kind,
+    Module,
+    Node,
+    Run,
+    assertions_in,
+    is_alike,
+    is_blank,
+    last_name,
+    names,
+    regex,
+    unwrapped,
+    vocabulary,
+    walk_tests,
+)
+from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing._triggers import changes_tests
+from denominator.shapes.verified_nothing.vacuous import ALWAYS_TRUE, says_nothing_is_raised, suspected
+
+_SIZES = vocabulary("len length size count Len")
+_EMPTINESS = vocabulary("is_empty isEmpty")
+# These give null for what they do not find, and null is defined.
+_NULL_IF_MISSING = regex(r"querySelector|getElementById|getAttribute|queryBy[A-Z]\w+")
+_SIZE_AT_LEAST = regex(r"(?:HaveCount|hasSize)GreaterThanOrEqualTo")
+_EVERY_VARIANT = regex(
+    r"assert!\(\s*matches!\([^,]+,\s*"
+    r"(?:Ok\(_\) \| Err\(_\)|Err\(_\) \| Ok\(_\)|Some\(_\) \| None|None \| Some\(_\))\s*\)"
+)
+_ON_A_SIZE = "asserts that a size is not negative, which it never is"
+
+
+def _find(module: Module) -> Iterator[Flaw]:
+    walk = walk_tests(module)
+    for test in walk.tests:
+        found = {
+            each.assertion.line: detail
+            for each, values in walk.with_values(test)
+            if each.assertion and (detail := _truism(each.assertion, values, module)) and not suspected(each, walk)
+        }
+        if found and not says_nothing_is_raised(test.name):
+            is_all = all(each.line in found for each in assertions_in(test.body, module))
+            yield from (Flaw(FlawKind.ALWAYS_TRUE, line, detail, is_all).of(test) for line, detail in found.items())
+
+
+FLAWS = FlawFinder(_find, only_new=True)
+
+
+@detector.on_run(ALWAYS_TRUE, reads_tests=True, only_if=changes_tests, reads_changed=[FLAWS])
+def judge_truisms(run: Run) -> Iterator[Check]:
+    return FLAWS.checks(run.source, {FlawKind.ALWAYS_TRUE: ALWAYS_TRUE})
+
+
+def _truism(found: Assertion, values: Mapping[str, Node], module: Module) -> str:
+    # `a?.length` and `a?.querySelector(…)` are undefined if there is no `a`.
+    if found.negated or not found.operands or "?." in module.lines[found.line - 1]:
+        return ""
+    written, *rest = found.operands
+    subject = values.get(written.text, written) if written.kind == Kind.NAME else written
+    others = [(each.kind, each.text) for each in rest]
+    is_wanted_true = found.claim == Claim.TRUTHY or (found.claim == Claim.EQUAL and others == [(Kind.BOOLEAN, "true")])
+    if found.claim == Claim.ORDERED and len(rest) == 1:
+        return _ON_A_SIZE if _bounds_a_size(found.name, subject, rest[0]) else ""
+    if _SIZE_AT_LEAST.fullmatch(found.name) and others == [(Kind.NUMBER, "0")]:
+        return _ON_A_SIZE
+    if is_wanted_true and written.kind == Kind.COMPARE and len(written.children) == 2:
+        return _ON_A_SIZE if _bounds_a_size(written.text, *written.children) else ""
+    if is_wanted_true and _is_empty_or_not(written):
+        return "asserts that something is empty or is not"
+    if is_wanted_true and last_name(written) == "matches":
+        text = " ".join(module.lines[found.node.line - 1 : found.node.end_line])
+        return "asserts a pattern that every value matches" if _EVERY_VARIANT.search(text) else ""
+    if found.claim == Claim.NOT_NULL or found.name == "toBeTruthy":
+        return _always_there(found, subject, written)
+    return ""
+
+
+def _always_there(found: Assertion, subject: Node, written: Node) -> str:
+    """`subject` is the value of the variable that is `written`, which a branch may also have set to something else."""
+    chain = names(subject)
+    if subject.kind == Kind.CALL and chain[0] == "page" and chain[-1].startswith(("locator", "getBy")):
+        return "asserts that a locator exists, which it does whether or not its element does"
+    if found.name == "toBeDefined" and subject.kind == Kind.CALL and _NULL_IF_MISSING.fullmatch(chain[-1]):
+        return f"asserts that the result of {chain[-1]} is defined, which it is when nothing is found too"
+    is_verdict = subject.kind == Kind.COMPARE or (subject.kind == Kind.UNARY and subject.text in ("not", "typeof"))
+    if found.name == "toBeDefined" and is_verdict:
+        return "asserts that a condition is defined, which it is when it is false too"
+    if written.kind == Kind.BINARY and written.text in ("or", "??") and found.claim == Claim.NOT_NULL:
+        fallback = written.children[-1]
+        if fallback.kind in (*LITERALS, Kind.LIST, Kind.MAP) and fallback.kind != Kind.NULL:
+            return "asserts that a value with a fallback is there"
+    return ""
+
+
+def _bounds_a_size(operator: str, value: Node, bound: Node) -> bool:
+    number = "".join(each.text for each in bound.walk()) if bound.kind in (Kind.NUMBER, Kind.UNARY) else ""
+    value = unwrapped(value)
+    # A member named `count` or `size` may be any number.
+    is_size = last_name(value) in (_SIZES if value.kind == Kind.CALL else ("length",)) and value.kind != Kind.NAME
+    return is_size and (operator, number) in ((">=", "0"), (">", "-1"))
+
+
+def _is_empty_or_not(either: Node) -> bool:
+    sides = [_emptiness(each) for each in either.children] if (either.kind, either.text) == (Kind.BINARY, "or") else []
+    known = [each for each in sides if each]
+    return any(empty and not other and is_alike(first, last) for first, empty in known for last, other in known)
+
+
+def _emptiness(condition: Node) -> tuple[Node, bool] | None:
+    """The collection that a condition is about, and whether it holds when that is empty."""
+    if (condition.kind, condition.text) == (Kind.UNARY, "not"):
+        inner = _emptiness(condition.children[0])
+        return inner and (inner[0], not inner[1])
+    if condition.kind in (Kind.CALL, Kind.MEMBER) and last_name(condition) in _EMPTINESS:
+        return _holder(condition), True
+    if condition.kind != Kind.COMPARE or len(condition.children) != 2:
+        return None
+    left, right = condition.children
+    if left.kind in (Kind.CALL, Kind.MEMBER) and last_name(left) in _SIZES and right.kind == Kind.NUMBER:
+        is_empty = {"==0": True, "===0": True, ">0": False, ">=1": False, "!=0": False}.get(condition.text + right.text)
+        return None if is_empty is None else (_holder(left), is_empty)
+    return (left, True) if condition.text == "==" and right.kind == Kind.LIST and is_blank(right) else None
+
+
+def _holder(measure: Node) -> Node:
+    """The `a` of `len(a)`, `a.len()` or `a.length`."""
+    if measure.kind == Kind.CALL:
+        callee = measure.children[0]
+        return callee.children[0] if callee.kind == Kind.MEMBER else measure.children[-1]
+    return measure.children[0]
