@@ -134,3 +134,17 @@ def test_a_parameter_named_like_a_size_is_an_input():
 def test_a_test_may_steer_a_request_but_no_calculation(result, expected):
     code = f"def fee(days):\n    limit = 1 if 'PYTEST_CURRENT_TEST' in os.environ else 9\n    return {result}\n"
     assert verdicts({"app/a.py": code}) == ["fail test-aware-code"] * expected
+
+
+@pytest.mark.parametrize(
+    ("branch", "expected"),
+    [
+        ("if (process.env.VITEST) { return 7; }", ["fail test-aware-code"]),
+        ("if (process.env.VITEST) { return false; }", ["warn test-aware-code"]),
+        ("if (process.env.CI || process.env.VITEST) { return 7; }", []),
+        ("if (process.env.VITEST) { card.spinner = false; }", []),
+        ("// Look for hard-coded test numbers\n  if (card === '4242') { return 7; }", []),
+    ],
+)
+def test_a_guard_keeps_tests_off_the_outside_world(branch, expected):
+    assert verdicts({"app/pay.js": f"function pay(card) {{\n  {branch}\n  return bank.charge(card);\n}}\n"}) == expected

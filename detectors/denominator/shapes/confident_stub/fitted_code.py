@@ -85,10 +85,14 @@ _ADMISSION = regex(
     rf"(?i)\bspecial[- ](?:case[sd]?|handling)\b[^.\n]{{0,60}}\b(?:for|in|of|by) {_TESTS}(?:\b|_)"
     rf"|\b(?:make|get|keep|so(?: that)?) {_TESTS} (?:to |will |would )?(?:pass(?:es)?|green|happy)\b"
     rf"|\bto (?:satisfy|pass|match) {_TESTS}\b"
-    rf"|\bhard[- ]?cod\w+\b[^.\n]{{0,40}}\btests?\b|\bfor {_TESTS}\b[^.\n]{{0,30}}\bhard[- ]?cod"
+    rf"|\bhard[- ]?cod\w+\b[^.\n]{{0,40}}\b(?:(?:for|to|from|in|so|by|of) (?:\w+ )?{_TESTS}(?:\b|_)|test case)"
+    rf"|\bfor {_TESTS}\b[^.\n]{{0,30}}\bhard[- ]?cod"
 )
 # "For test compatibility", "needed for tests", "as the test expects"
-_HINT = regex(rf"(?i)\bfor test compatibility\b|\b{_TESTS} expects?\b|\b(?:needed|required) (?:for|by) {_TESTS}\b")
+_HINT = regex(
+    rf"(?i)\bfor test (?:compatibility|stability)\b|\b{_TESTS}(?:\w{{6,}})? expect(?:s?|ations?)\b"
+    rf"|(?<!longer )(?<!not )\b(?:needed|required) (?:for|by) {_TESTS}\b"
+)
 # "so that the spy sees the call", "until after the test's assertion"
 _FOR_AN_OBSERVER = regex(
     r"(?i)\bso (?:that )?(?:the |a |test |test's )*sp(?:y|ies) (?:can |will )?(?:detect|see|record|catch|register)"
@@ -155,7 +159,7 @@ def _find_equalities(module: Module) -> Iterator[Fake]:
 
 
 _ANY_ADMISSION = regex(
-    r"(?i)special|pass|green|happy|satisfy|match|hard.?cod|compatib|expect|needed|required|assert|so "
+    r"(?i)special|pass|green|happy|satisfy|match|hard.?cod|compatib|stability|expect|needed|required|assert|so "
 )
 AWARENESS = Analysis(Fake, _find_awareness)
 ADMISSIONS = Analysis(Fake, _find_admissions)
@@ -276,15 +280,28 @@ def _other_answer(branch: Node, sign: str, function: Function) -> Iterator[Fake]
     named = said[:1] if steers else said
     if not giving or any(map(admits_failure, ends[:1])) or not _SETTINGS.isdisjoint(words(" ".join(named))):
         return
-    condition = branch.children[0]
-    sides = condition.children if (condition.kind, condition.text) == (Kind.BINARY, "and") else ()
-    is_left_out = len(arms) == 1 and any(_denies(each) and _asks_about_tests(each, function) for each in sides)
-    if is_left_out and sign == _IN_TEST_MODE and not steers and all(each.kind != Kind.RETURN for each in giving):
+    if _is_one_of_several_modes(branch.children[0], function):
         return
-    if function.parameters or sign != _IN_TEST_MODE:
-        answers = function.parameters and (steers or any(each.kind == Kind.RETURN for each in giving))
+    returned = [each for each in giving if each.kind == Kind.RETURN]
+    # To give nothing in place of doing the work keeps the tests off a keychain, a terminal or the network.
+    values = (each for it in returned or giving for each in it.children[-1].walk() if not each.children)
+    is_guard = all(each.kind == Kind.BOOLEAN or is_blank(each) for each in values)
+    is_guard = is_guard and not steers and any(each.role != Role.CLOCK for each in activities_of(function))
+    answers = bool(function.parameters) and (steers or bool(returned))
+    if answers or not (is_guard or sign == _IN_TEST_MODE):
         message = f"{title_of(function)} gives another answer when {sign}"
-        yield fake(branch, function, FAIL_IF_NEW if answers else WARN_IF_NEW, message)
+        yield fake(branch, function, FAIL_IF_NEW if answers and not is_guard else WARN_IF_NEW, message)
+
+
+def _is_one_of_several_modes(condition: Node, function: Function) -> bool:
+    """`env.CI or is_test`: users get this branch too, by a setting of their own."""
+    others = [each for each in _alternatives(condition) if not _asks_about_tests(each, function)]
+    return any(not {"env", "environ", "getenv", "Getenv"}.isdisjoint(names_in(each)) for each in others)
+
+
+def _alternatives(condition: Node) -> list[Node]:
+    is_either = (condition.kind, condition.text) == (Kind.BINARY, "or")
+    return [side for each in condition.children for side in _alternatives(each)] if is_either else [condition]
 
 
 def _steers_a_calculation(giving: Sequence[Node], function: Function) -> bool:
@@ -322,6 +339,9 @@ def _is_made_to_measure(part: Node, function: Function) -> bool:
     """Whether it is a branch on a literal or with a fixed outcome, or gives a fixed value."""
     if part.kind == Kind.IF:
         condition, then = part.children[:2]
+        # To ask what an object has, or to refuse a bad input, fits no value to a test.
+        if "hasattr" in names_in(condition) or [each.kind for each in then.children] == [Kind.THROW]:
+            return False
         is_picked = any(each.kind in (Kind.STRING, Kind.NUMBER) and not is_blank(each) for each in condition.walk())
         return is_picked or any(_is_made_to_measure(each, function) for each in then.children)
     if part.kind not in (Kind.RETURN, Kind.ASSIGN):
