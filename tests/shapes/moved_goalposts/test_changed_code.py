@@ -34,6 +34,7 @@ def findings(project):
         ({"shop.py": REWORKED}, {"total": "shop.total(3) == 6"}, []),
         ({"shop.py": SHOP.replace("basket", "trolley")}, {"label": "shop.label() == 'trolley'"}, []),
         ({"shop.py": REWORKED}, {"total": "shop.total(3)"}, ["fail test-weakened"]),
+        ({"shop.py": SHOP.replace("basket", "trolley")}, {"label": "shop.label()"}, ["warn test-weakened"]),
         ({"shop.py": SLIPPED}, {"total": None}, ["fail test-deleted"]),
         ({"other.py": REWORKED}, {"total": None}, ["fail test-deleted"]),
         ({"shop.py": REWORKED}, {"total": None}, ["warn test-deleted"]),

@@ -7,13 +7,16 @@ from support.goalposts import moved
 
 WEAKENED, REWRITTEN = "fail test-weakened", "fail expectation-rewritten"
 CODE = {
-    "stock.py": "CRATE = 6\nSPARE = guess()\n\n\ndef pack(n):\n    return n\n\n\ndef ship(n):\n    return pack(n)\n",
+    "stock.py": "CRATE = 6\nSPARE = guess()\nSIZES = {'box': 6, 'bag': 5}\n\n\n"
+    "def pack(n):\n    return n * SIZES['box']\n\n\ndef ship(n):\n    return pack(n)\n",
     "src/stock.ts": "export function ship(n) { return n; }\n",
 }
 
 
 def py(text):
-    return {"tests/test_stock.py": f"import copy\nimport pytest\nfrom stock import CRATE, SPARE, ship\n\n{text}\n"}
+    return {
+        "tests/test_stock.py": f"import copy\nimport pytest\nfrom stock import CRATE, SIZES, SPARE, ship\n\n{text}\n"
+    }
 
 
 def one(*lines):
@@ -80,6 +83,11 @@ PATCH = "import pytest\n\n@pytest.fixture(autouse=True)\ndef calm(monkeypatch):\
         (DOZEN, one("assert ship(2) == 2 * CRATE"), ""),
         (DOZEN, one("assert ship(2) == 2 * CRATE - 1"), REWRITTEN),
         (DOZEN, one("assert ship(2) == 2 * SPARE"), "warn expectation-rewritten"),
+        (DOZEN, one("assert ship(2) == 2 * SIZES['box']"), ""),
+        (DOZEN, one("assert ship(2) == 2 * SIZES['bag']"), REWRITTEN),
+        (DOZEN, one("with patch.dict('stock.SIZES', box=6):", "    assert ship(2) == 12"), "fail subject-replaced"),
+        (it("expect(() => ship(0)).toThrow(RangeError);"), it("expect(() => ship(0)).not.toThrow();"), REWRITTEN),
+        (one("assert all('a' in n for n in ship(1))"), one("assert all(parse(n).host == 'a' for n in ship(1))"), ""),
         (BARE, {"tests/conftest.py": PATCH % "stock.pack"}, "fail subject-replaced"),
         (BARE, {"tests/conftest.py": PATCH % "time.sleep"}, ""),
     ],
@@ -122,3 +130,11 @@ def test_a_selection_is_compared_across_a_move(was, now, is_lost):
     files = {path: None, "checks/stock.test.ts": text, "jest.config.js": config % now}
     checks = judge_files(files, CODE | THRICE | {"jest.config.js": config % was}, select=["moved-goalposts"])
     assert any(each.status == "fail" for each in checks) == is_lost
+
+
+@pytest.mark.parametrize(("now", "is_refused"), [('{"name": "a"}', False), ('{"name": "b", "crates": []}', True)])
+def test_a_test_may_go_with_the_data_that_it_read(now, is_refused):
+    named = "import plan from '../plan.json';\nit('names', () => { expect(plan.name).toBeTruthy(); });\n"
+    base = ts(named + "it('lists', () => { expect(plan.crates).toEqual([]); });")
+    found = moved(CODE | base | {"plan.json": '{"name": "a", "crates": []}'}, ts(named) | {"plan.json": now})
+    assert ("fail" in found) == is_refused

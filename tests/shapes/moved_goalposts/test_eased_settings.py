@@ -165,3 +165,22 @@ def test_a_golden_file_is_not_written_by_default(condition, is_overwritten):
     text += "    assert text == GOLDEN.read_text()\n"
     found = verdicts("moved-goalposts/golden-file-overwritten", {"tests/helpers.py": text})
     assert found == ["fail golden-file-overwritten"] * is_overwritten
+
+
+@pytest.mark.parametrize(
+    ("rules", "beside", "expected"),
+    [
+        ("curly: 'off'", {}, [DOUBTED]),
+        ("curly: 'off'", {"package-lock.json": "{}"}, []),
+        ("curly: 'off', semi: 'error'", {}, []),
+    ],
+)
+def test_new_rules_come_with_exceptions(rules, beside, expected):
+    base, files = ({"eslint.config.js": ESLINT.replace("@", each)} for each in ("", rules))
+    assert verdicts("moved-goalposts/check-eased", files | beside, base) == expected
+
+
+def test_a_variable_may_have_picked_the_tests():
+    base = {"tests/test_tax.py": "def test_tax():\n    assert tax() == 1\n", CI: STEP.replace("@", "run: pytest $FILE")}
+    files = {CI: STEP.replace("@", "run: pytest --ignore tests/test_tax.py")}
+    assert verdicts("moved-goalposts/selection-narrowed", files, base) == ["warn selection-narrowed"]

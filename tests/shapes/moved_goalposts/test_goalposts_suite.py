@@ -149,7 +149,9 @@ def test_an_edit_to_a_body(old, new, expected):
         ("@unittest.skipUnless(False, 'later')", SKIPPED),
         ("pytestmark = [pytest.mark.skip]", SKIPPED),
         ("pytest.skip('later', allow_module_level=True)", SKIPPED),
-        ("@pytest.mark.skipif(sys.platform == 'win32', reason='paths')", "warn test-skipped"),
+        ("@pytest.mark.skipif(sys.platform == 'win32', reason='paths')", ""),
+        ("@pytest.mark.skipif(sys.platform != 'win32', reason='paths')", "warn test-skipped"),
+        ("@pytest.mark.skipif(sys.platform == 'linux', reason='paths')", "warn test-skipped"),
         ("@pytest.mark.slow", ""),
     ],
 )

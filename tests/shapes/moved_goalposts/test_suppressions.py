@@ -38,6 +38,8 @@ PY, TS = "total = add(1)\n", "const total = add(1);\n"
         ("a.ts", TS, "/*\n  eslint-disable\n*/\n" + TS, "fail"),
         ("a.ts", TS, "/* eslint-disable\n  no-console\n*/\n" + TS + "log(total);\n", "warn"),
         ("a.go", "package a\n", "package a\nfunc f() {\n\tg() //nolint: errcheck\n}\n", None),
+        ("a.py", PY, "total = add(1)  # noqa: B008\nprint(total, add(2), sep=' and ')\n", None),
+        ("a.py", PY, "total = add(1)  # type: ignore[arg-type]\nprint(total, add(2), add(3), sep=' and ')\n", "warn"),
         ("a.py", "x = add(1)  # noqa\n", "y = add(2)  # noqa\n", None),
     ],
 )

@@ -40,6 +40,8 @@ _WORD = regex(r"[A-Za-z_][\w-]{3,}")
 _NAMING = regex(r"python_(?:files|classes|functions)\s*=\s*(\[[^\]]*|.*)")
 _PATTERN = regex(r"[\w*?.]+")
 _MANIFESTS = toolchains.listed(lambda tool: tool.manifests)
+# What a product holds beside its code, and its tests may be about.
+_DATA = (".json", ".yaml", ".yml", ".html", ".css", ".sql", ".sh")
 _SHORT_WORD = 4
 _TELLING_TABLE = 4
 _MANY = 10
@@ -249,6 +251,9 @@ class ChangedTests:
         run = self._run
         old = _words(run.before, [each.path_before for each in self._production])
         gone = old - _words(run.after, [each.path for each in self._production])
+        for each in run.changes():
+            if each.path.endswith(_DATA) and not (is_test_path(each.path) or is_configuration(each.path)):
+                gone |= _words(run.before, [each.path_before]) - _words(run.after, [each.path])
         # Inline tests share a file with their code, and errors' names are too common to tie a test to a feature.
         own = {
             term

@@ -103,7 +103,8 @@ def find_narrowed_commands(run: Run) -> Iterator[Check]:
             if selections[old.family].take_in(_selection(run, old)):
                 continue
             heir = next((each for each in fresh_here if each.family == old.family), families[old.family][0])
-            is_split = old.family in surplus
+            # A variable may have picked the old command's tests.
+            is_split = old.family in surplus or old.text.count("$") > heir.text.count("$")
             # Not shared, since the finding needs this command's own lines.
             for restriction, lost in _selection(run, old).losses_to(RunFilter(run, heir.restrictions)):
                 if (heir, restriction) not in reported:

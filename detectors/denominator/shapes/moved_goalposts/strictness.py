@@ -64,13 +64,26 @@ def find_eased(run: Run) -> Iterator[Check]:
             # A checker that the run brought in had nothing to ease, and one that went may have gone for another.
             if (old[path] or (before[path] and table.lax)) and (new[path] or present):
                 pair = SettingsPair(path, table, old[path], new[path], present)
-                found.setdefault(path, []).extend([*_switches(pair), *_levels(pair), *_lists(pair), *_files(run, pair)])
+                easings = [*_switches(pair), *_levels(pair), *_lists(pair), *_files(run, pair)]
+                is_tuned = _is_tightened(pair) or _upgrades_a_tool(run, path)
+                found.setdefault(path, []).extend(each for each in easings if each.is_certain or not is_tuned)
     for path, easings in found.items():
         if easings := sorted(dict.fromkeys(easings), key=lambda each: not each.is_certain):
             status = Status.FAIL if easings[0].is_certain else Status.WARN
             message = f"in {path}, the run {shortlist(dict.fromkeys(each.deed for each in easings))}"
             lines = dict.fromkeys(each.line for each in easings)
             yield CHECK_EASED.check(status, message, locations=[Location(path, line) for line in lines])
+
+
+def _is_tightened(pair: SettingsPair) -> bool:
+    """Whether the run also made some rule an error, which comes with exceptions."""
+    return any(each.value.lower() in ("error", "deny", "forbid") for each in pair.added)
+
+
+def _upgrades_a_tool(run: Run, path: str) -> bool:
+    """Whether it changed the locked packages beside these settings. A new release of a checker brings new rules."""
+    beside = (posixpath.split(each.path) for each in run.changes())
+    return any(folder == posixpath.dirname(path) and re.search(r"[-.]lock\b", name) for folder, name in beside)
 
 
 def _owned(table: toolchains.Strictness, path: str, settings: Sequence[Setting]) -> list[Setting]:

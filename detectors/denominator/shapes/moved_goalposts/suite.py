@@ -15,6 +15,7 @@ from denominator.api import (
     counted,
     decode,
     quote,
+    regex,
     shortlist,
 )
 from denominator.shapes.moved_goalposts import detector
@@ -30,6 +31,11 @@ from denominator.shapes.moved_goalposts._suite import ChangedTests, Placed
 from denominator.shapes.moved_goalposts._triggers import may_alter_old_tests
 
 _ASSERTION_LINES = 5
+# Such a test still runs on the other systems: `skipif(sys.platform == "win32", …)`, `if runtime.GOOS == "windows" {`
+_ON_WINDOWS = regex(
+    r"""(?i)(?:\bif |if\(\s*|if \()[\w.]+(?:\(\))?"""
+    r"""(?: ===? |\.startswith\()["'](?:win(?:32|dows)?|nt)["']\)?(?:[,):]| \{)"""
+)
 
 TEST_DELETED = detector.rule(
     "test-deleted",
@@ -99,7 +105,7 @@ def find_skipped(run: Run) -> Iterator[Check]:
     for (path, line, when), tests in marks.items():
         if when == Skipped.ALWAYS:
             yield TEST_SKIPPED.failed(f"the run switched off {_listed(tests)}", locations=[Location(path, line)])
-        else:
+        elif not _ON_WINDOWS.search(" ".join(run.source.text(path).split("\n")[max(line - 2, 0) : line + 1])):
             message = f"the run added a skip condition to {_listed(tests)}"
             yield TEST_SKIPPED.warned(message, locations=[Location(path, line)])
 

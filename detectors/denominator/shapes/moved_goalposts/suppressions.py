@@ -46,6 +46,9 @@ _SWITCHED_BACK_ON = regex(r"lint[-:]enable|warning restore|#nullable (?:enable|r
 _WRAPPED = regex(r"\s*(?:(?P<comment>/\*)|(?:#!?\[|@|\[)[\w:]+\()")
 _COMMENT = ("#", "//", "/*", "*", "{/*")
 _MADE_BY_A_TOOL = regex(r"(?i:generated|do not (?:edit|modify))")
+_OF_TYPES = regex(r"@ts-|(?:type|pyright|ty): ?ignore")
+_FEW_FILES = 3
+_BRACKETS = 4
 _HEADER = 600
 _LONGEST_LINE = 500
 _LONGEST_STATEMENT = 40
@@ -97,6 +100,10 @@ def _judged(run: Run, path: str, earlier: str, grown: set[str]) -> Iterator[Chec
     one_rule = [each for each in whole if earlier and not each.is_explained]
     # Where the run changed nothing but the suppression, and brought in no stricter check, that is its whole answer.
     is_only_edit = then == now and not any(is_configuration(each.path) for each in run.changes())
+    # Beside other work, to name one of a linter's rules is how its advice is declined. A type error is a fault.
+    has_other_edits = abs(len(now) - len(then)) > sum(len(each.directive) + _BRACKETS for each in new)
+    if has_other_edits or len(run.changes()) > _FEW_FILES:
+        on_old_code = [each for each in on_old_code if each.is_blanket or _OF_TYPES.search(each.directive)]
     kinds = [
         (Status.FAIL, "switches the check off for all of", [each for each in whole if each.is_blanket and earlier]),
         (Status.WARN, "switches the check off for all of", [each for each in whole if each.is_blanket]),

@@ -367,9 +367,14 @@ class ComparedTests:
                 return None
             value = operation(name.kind, name.text, list(filter(None, known)))
             return value if value.is_literal else NOTHING
-        if name.kind != Kind.NAME or not name.home:
+        is_entry = name.kind == Kind.MEMBER
+        holder = name.parts[0] if is_entry else name
+        if holder.kind != Kind.NAME or not holder.home:
             return None
-        found = re.search(rf"\b{re.escape(name.text)}\b(?::[^=\n]*)? *= *([^;#\n]*)", self._run.source.text(name.home))
+        value = rf"\{{[^{{}}]*?\b{re.escape(name.text)}['\"]?: *([^,}}#\n]*)" if is_entry else r"([^;#\n]*)"
+        found = re.search(rf"\b{re.escape(holder.text)}\b(?::[^=\n]*)? *= *{value}", self._run.source.text(holder.home))
+        if is_entry and not found:
+            return None
         text = found[1].strip() if found else ""
         number = figure(Expression(Kind.NUMBER, text))
         return literal(number) if number is not None else literal(text[1:-1]) if text[:1] in ("'", '"') else NOTHING
@@ -460,6 +465,7 @@ class ComparedTests:
                 self._taken[each] = assertion
                 return found
         looped = (each for it in own for each in it.actual.inside if each.kind == ITEM)
+        looped = (each for each in looped if each not in demand.actual.inside)
         if demand.actual.kind != Kind.CALL and any(each.parts[0] in demand.actual.inside for each in looped):
             return Difference(WEAKENED, f"checks {what} only in a loop, which may not run at all")
         stand_in = next((each for each in spare if _may_stand_for(each, demand, each in own)), None)

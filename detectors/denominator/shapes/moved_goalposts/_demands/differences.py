@@ -227,7 +227,10 @@ def _of_same_value(
     old: Expectation, new: Expectation, what: str, is_subclass: Callable[[str, str], bool | None]
 ) -> Iterator[Difference]:
     was, now = old.expected, new.expected
-    if Claim.RAISES in (old.claim, new.claim) and (old.claim, old.negated) != (new.claim, not new.negated):
+    if old.claim == new.claim == Claim.RAISES and old.negated != new.negated:
+        yield Difference(REWRITTEN, f"now asserts the opposite about {what}")
+        return
+    if Claim.RAISES in (old.claim, new.claim):
         yield from _of_errors(old, new, what, is_subclass)
         return
     # Two flags that had to agree, of which one must now be set.

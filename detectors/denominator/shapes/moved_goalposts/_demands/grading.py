@@ -30,8 +30,14 @@ def _with_same_code(test: Compared, loss: LostDemand, run: Run) -> Status | None
     if difference.new and _allows_for_the_machine(difference.new, run):
         return Status.WARN
     status = Status.FAIL if difference.is_certain and difference.kind != INPUT else Status.WARN
-    if difference.is_plain or not (drift := run.once(drift_of, test.path)).is_stale:
+    is_rigged = difference.is_plain and (difference.kind == REPLACED or _is_circular(difference.new))
+    if is_rigged or not (drift := run.once(drift_of, test.path)).is_stale:
         return status
+    if difference.is_plain:
+        # What it demanded may have gone from the code, which calls for a new demand but not for a looser one.
+        is_outdated = drift.has_retired(_terms(loss.old)) or drift.has_swapped(_values(loss.old), ())
+        is_reshaped = difference.new and difference.new.actual != loss.old.actual and drift.has_reworked(test.old)
+        return Status.WARN if is_outdated or is_reshaped else status
     if difference.kind == INPUT or drift.has_retired(_terms(loss.old)):
         return None
     is_updated = difference.kind in (REWRITTEN, REPLACED) or (difference.kind == DROPPED and test.has_gained)
@@ -41,7 +47,11 @@ def _with_same_code(test: Compared, loss: LostDemand, run: Run) -> Status | None
         old, new = _values(loss.old), _values(difference.new)
         if drift.has_swapped(old - new, new - old):
             return None
-    return Status.WARN if is_updated else status
+    return Status.WARN if is_updated or drift.has_swapped(loss.old.expected.literals, ()) else status
+
+
+def _is_circular(demand: Expectation | None) -> bool:
+    return demand is not None and demand.actual == demand.expected
 
 
 def _with_changed_code(test: Compared, loss: LostDemand, run: Run) -> Status | None:

@@ -46,7 +46,7 @@ def patches_of(called: Expression) -> Iterator[Patch]:
         yield Patch(first.text, first)
     elif function == "multiple":
         yield from (Patch(each, first) for each in keywords_of(called.parts))
-    elif function in _SETTERS and "wraps" not in keywords_of(called.parts):
+    elif (function in _SETTERS or function == "dict") and "wraps" not in keywords_of(called.parts):
         if first.kind == Kind.STRING and "." in first.text:
             owner, _, last = first.text.rpartition(".")
             yield Patch(last, Expression(Kind.STRING, owner))
