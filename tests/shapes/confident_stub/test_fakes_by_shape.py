@@ -22,6 +22,9 @@ TWINS = {
             "Would need the index. For now, use names",
             "Would need the index. For now, fall back to names",
         ),
+        ("py", REMARKED, "Placeholder implementation", "Replaces the placeholder implementation"),
+        ("py", "def audit(db):\n    # Simulate the @@\n    time.sleep(3)\n    db.mark()\n", "audit", "typing"),
+        ("py", FIELD, "Por enquanto", "Segundos"),
         ("py", FIELD, "Would be measured", "Any less would be noise"),
         ("py", FIELD, "We don't have the real lag", "Seconds"),
         (
@@ -108,3 +111,20 @@ def test_a_remark_above_a_function_also_points_at_its_code():
     code = "// In a real app we would ask the bank\nfunction rate(bank) {\n  return bank.guess();\n}"
     [check] = checks({"app/shop.js": code})
     assert [place.line for place in check.locations] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("expected", "remark", "answer"),
+    [
+        (["fail"], "In a real app we would ask the meter", "80"),
+        (["warn"], "In a real app we would ask the meter", "None"),
+        (["warn"], "In a real app we would ask the meter", "by_name(db.name)"),
+        (["warn"], "In production, you'd ask the meter", "db.guess()"),
+        ([], "In production, you'd want a more thorough meter", "db.guess()"),
+    ],
+)
+def test_only_a_plain_fake_beside_real_work_fails(expected, remark, answer):
+    helper = "def by_name(name):\n    return []\n\n"
+    code = f"{helper}def charge(db):\n    db.touch()\n    # {remark}\n    return {answer}\n"
+    assert [each.status for each in checks({"app/shop.py": code})] == expected
+    assert checks({"templates/shop.py": code}) == []

@@ -176,7 +176,8 @@ WORDINGS: Final = (
     _wording(
         PUT_OFF,
         "The login logic goes here",
-        r"\b(?:logic|implementation|integration|api call) (?:goes |will go )?here\W*\Z",
+        r"\b(?:logic|implementation|integration|api call) (?:goes|will go) here\W*\Z"
+        r"|\A\W*(?:\w+ ){0,4}(?:logic|implementation|integration|api call) here\W*\Z",
     ),
     _wording(
         PUT_OFF,
@@ -189,7 +190,9 @@ WORDINGS: Final = (
         r"(?:\A\W*(?:this )?|[-,] )(?:should|will) "
         r"(?:be (?:calculated|computed|fetched)|come from (?:the |an? )?(?:api|backend|database|db))\b.*\Z",
     ),
-    _wording(PUT_OFF, "Not implemented yet", r"\bnot (?:yet )?implemented\b|\b(?:to|will) be implemented\b"),
+    _wording(
+        PUT_OFF, "Not implemented yet", r"(?<!when )(?<!if )\bnot (?:yet )?implemented\b|\b(?:to|will) be implemented\b"
+    ),
     _wording(
         PUT_OFF,
         "Will be added later",
@@ -222,6 +225,11 @@ _A_SLOT = regex(
     r"(?i)\b(?:sql|bind|bound|positional|template|format|input|query)(?: \w+)? placeholders?\b"
     r"|\bplaceholder[^.]{0,40}\b(?:bind|bound|substitut|interpolat)"
 )
+IMPROVEMENT: Final = regex(
+    r"(?i)\bmight\b|\bconsider\b|'d want\b"
+    r"|\bmore (?:efficient|complex|sophisticated|comprehensive|thorough|accurate|robust)"
+)
+"""The code does its job, and something else might do it better."""
 _OUTSIDE = regex(r"(?i)\b(?:api|database|db|backend|server|http|request|endpoint|query|fetch|send|connect|call)\b")
 _LONGEST_QUOTE = 90
 

@@ -9,8 +9,8 @@ from denominator.shapes.confident_stub._edits import edits
 
 HINTS = (
     *("for now", "todo", "fixme", "simplif", "simplicity", "production", "would ", "we'd ", "placeholder", "mock"),
-    *("stub", "dummy", "fake", "simulat", "hardcod", "hard-cod", "demo", "estimated", "n't have", "not tracked"),
-    *("future", "time being", "temporar", "deferred"),
+    *("stub", "dummy", "fake", "simula", "hardcod", "hard-cod", "demo", "estimated", "n't have", "not tracked"),
+    *("future", "time being", "temporar", "deferred", "por ahora", "por enquanto"),
 )
 """Every hint of a shortcut holds one of these."""
 

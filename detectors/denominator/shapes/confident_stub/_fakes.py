@@ -29,7 +29,7 @@ from denominator.api import (
     vocabulary,
     words,
 )
-from denominator.shapes.confident_stub._names import verb
+from denominator.shapes.confident_stub._names import is_a_template, verb
 from denominator.shapes.confident_stub._records import TABLES
 from denominator.shapes.confident_stub.stubs import posing_checks
 
@@ -135,7 +135,8 @@ def home_of(module: str) -> str:
 
 def is_shipped(module: Module) -> bool:
     """Whether a file is production code that does not say by its name that it pretends."""
-    return is_production_path(module.path) and not pretends(module.path.rpartition("/")[2])
+    path = module.path
+    return is_production_path(path) and not (pretends(path.rpartition("/")[2]) or is_a_template(path))
 
 
 def pretends(name: str) -> bool:

@@ -26,6 +26,7 @@ from denominator.api import (
 from denominator.shapes.confident_stub._idle import BodyOutcome, Idleness
 from denominator.shapes.confident_stub._names import (
     CALCULATIONS,
+    is_a_template,
     is_action,
     is_quantity,
     name_words,
@@ -119,7 +120,7 @@ def _has_a_telling_name(name: str) -> bool:
 
 
 def hollow_among(module: Module, wanted: Callable[[Definition], bool]) -> Iterator[HollowFunction]:
-    if not is_production_path(module.path):
+    if not is_production_path(module.path) or is_a_template(module.path):
         return
     platform_only = idioms_of(module.path).platform_only
     is_fallback = bool(platform_only and platform_only.search(module.text, 0, 1000))

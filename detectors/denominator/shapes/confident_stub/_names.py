@@ -129,6 +129,12 @@ def is_about_chance(text: str) -> bool:
     return not _CHANCE.isdisjoint(words(text))
 
 
+def is_a_template(path: str) -> bool:
+    """Whether a source file is there to be copied and filled in."""
+    *folders, name = path.split("/")
+    return ("templates" in folders and "components" not in folders) or "-template." in name or ".template." in name
+
+
 def is_null_object(said: Sequence[str]) -> bool:
     return not _NULLS.isdisjoint([*said, "".join(said[:2])])
 

@@ -15,7 +15,7 @@ FOR_OVERRIDING = regex(
 DELIBERATE = regex(
     r"no-?op|nothing|not (?:needed|necessary|required|applicable|supported|available)|no need|intentional|deliberate|"
     r"always (?:succeed|valid|true)|(?:does not|doesn't|don't) (?:need|support|have)|compatib|unsupported|"
-    r"\buses? (?:the )?default|null object|on purpose|by design|dry.run|"
+    r"\buses? (?:the )?default|null object|on purpose|disabled|by design|dry.run|"
     r"(?:satisf|implement)\w* (?:the )?[\w.]+ interface",
     re.IGNORECASE,
 )

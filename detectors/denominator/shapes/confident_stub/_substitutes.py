@@ -114,7 +114,9 @@ def _made_up(part: Node, value: Node, function: Function, is_pointed_at: bool) -
     if any(each.text == ELEMENT for each in traced.literals) or value.kind == Kind.LAMBDA:
         return None
     if Origin.CHANCE in traced.origins:
-        return Substitute(part, RANDOM, True)
+        # What only a helper draws may be a step of a real algorithm.
+        is_here = any(function.line <= each.line <= function.end_line for each in traced.chances)
+        return Substitute(part, RANDOM, is_here or Origin.STATE not in traced.origins)
     is_now = Origin.CLOCK in traced.origins or names(value)[0] == "Date"
     if is_now and is_pointed_at and traced.is_made_up and value.kind == Kind.CALL:
         return Substitute(part, NOW, False)

@@ -74,7 +74,7 @@ from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
 
 CANNED_DATA = detector.rule(
     "canned-data",
-    summary="A route, command, hook, store or component serves mock data, or records written out in the source.",
+    summary="A route, command, hook, store or component serves mock data, or records and figures written out in the source.",
     why="The screen or the reply looks alive, and shows every user the same invented records.",
     remedy="Read the data from its real source. Keep sample data in tests, or behind an explicit demo switch.",
     languages=LANGUAGES,
@@ -218,7 +218,12 @@ def _stand_in_name(value: Value, function: Function) -> str:
 
 def _is_stand_in(name: str, function: Function) -> bool:
     said = [word for word in words(name) if word not in ("get", "generate", "create", "make", "build", "use")]
-    if len(said) < 2 or said[-1] in _NO_DATA or (_FAKE | _SAMPLE).isdisjoint([said[0], said[-2]]):
+    if (
+        len(said) < 2
+        or said[0] in ("is", "has")
+        or said[-1] in _NO_DATA
+        or (_FAKE | _SAMPLE).isdisjoint([said[0], said[-2]])
+    ):
         return False
     home = function.declaring(name)
     if home and name in home.parameters:

@@ -21,12 +21,14 @@ from denominator.api import (
     lines_with,
     regex,
     results_of,
+    unwrapped,
     words,
 )
 from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._comments import Remark, Topic, docstrings_at, remarks_of, topic_of
 from denominator.shapes.confident_stub._confessions import (
     CUES,
+    IMPROVEMENT,
     NOTE,
     PUT_OFF,
     SIMULATED,
@@ -60,6 +62,7 @@ from denominator.shapes.confident_stub._substitutes import (
     NOTHING,
     NOW,
     ONLY_LOGS,
+    RANDOM,
     REAL,
     REPORTS,
     SUCCESS,
@@ -74,7 +77,7 @@ from denominator.shapes.confident_stub._verdicts import says_success
 
 FAKED_PART = detector.rule(
     "faked-part",
-    summary="A comment admits that a branch, field or argument is not real, and it is a literal, empty or random.",
+    summary="A comment admits that a branch, field or argument is not real, and the code or a second hint bears that out.",
     why="The real work around it makes the function look finished, and its callers cannot tell which part is made up.",
     remedy="Implement that part. If it has to wait, say so in a `STUB: reason` comment, or make it fail loudly.",
     languages=LANGUAGES,
@@ -126,7 +129,8 @@ def _judged(said: Confession, topic: Topic, remark: Remark) -> Fake | None:
     function, parts, anchor = topic
     # A mere note counts only beside its value, or in a function that does nothing else.
     is_aside = said.kinds == {NOTE} and remark.own_line and len(function.body.children) > MOST_VALUES
-    if is_aside or fails_loudly(parts, function):
+    is_a_wish = said.kinds <= {PUT_OFF, NOTE} and "in future" in remark.text.lower().replace(" the ", " ")
+    if is_aside or is_a_wish or fails_loudly(parts, function):
         return None
     found = substitute_in(parts, function, is_pointed_at=not remark.own_line)
     if found is None or (found.what == ONLY_LOGS and parts):
@@ -138,7 +142,9 @@ def _judged(said: Confession, topic: Topic, remark: Remark) -> Fake | None:
     certainty = _certainty(said.kinds, found, function, is_pointed_at=not remark.own_line)
     if certainty is None or not (function.callable or (found and found.is_blatant)):
         return None
-    if found and found.what == NO_VALUE and UNREAL not in said.kinds and _FOR_LATER.search(remark.text):
+    if IMPROVEMENT.search(remark.text) and (found is None or (found.what == FIXED and found.node.kind != Kind.RETURN)):
+        return None
+    if found and _is_doubtful(found, said, topic, remark):
         certainty = WARN_IF_NEW
     what = f"{found.what} where it admits" if found else "admits that it is not the real thing"
     node = found.node if found and found.node is not ABSENT else anchor
@@ -150,6 +156,21 @@ def _judged(said: Confession, topic: Topic, remark: Remark) -> Fake | None:
         made = made._replace(digest=zlib.crc32(said.quote.encode(errors="replace")))
     is_near = node in parts and node.end_line - remark.line < _LONGEST_PLACE
     return at_remark(made, remark)._replace(end_line=max(remark.end_line, node.end_line if is_near else 0))
+
+
+def _is_doubtful(found: Substitute, said: Confession, topic: Topic, remark: Remark) -> bool:
+    """Whether the value is too loosely tied to the comment, or too frank, to refuse the run for."""
+    function = topic.function
+    if found.what == NO_VALUE and UNREAL not in said.kinds and _FOR_LATER.search(remark.text):
+        return True
+    value = unwrapped(found.node.children[-1]) if found.node.children and found.node.kind != Kind.CALL else found.node
+    is_handed_on = value.kind == Kind.CALL and bool(value.children[1:] and function.helper(value.children[0]))
+    if is_handed_on and found.what in (NO_VALUE, FIXED):
+        return True
+    # A null says truthfully that there is no answer, and what is said of a whole function need not be of its start.
+    is_of_the_start = topic.anchor is function.body and found.what != RANDOM and found.node.kind != Kind.RETURN
+    is_loose = value.kind == Kind.NULL or is_of_the_start
+    return is_loose and any(each.role == Role.WORK for each in activities_of(function))
 
 
 def at_remark(found: Fake, remark: Remark) -> Fake:

@@ -83,7 +83,9 @@ _PLAY_OR_SCIENCE = regex(
     r"\b(?:games?|players?|canvas|particles?|three|torch|epsilon|mutation_?rate|monte|bootstrap|seed|faker|fuzzer)\b"
 )
 _LINES_FOR_A_STRAY_WORD = 200
-_CHOSEN = vocabulary("id key token index idx name code nonce salt port suffix ttl timeout interval wait weight weights")
+_CHOSEN = vocabulary(
+    "id key token index idx name code nonce salt port suffix ttl timeout interval wait weight weights rng random source"
+)
 _REPLIES = vocabulary("response reply answer result transcript status")
 
 

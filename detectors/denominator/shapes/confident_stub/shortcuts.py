@@ -6,11 +6,27 @@ import re
 import zlib
 from collections.abc import Iterator
 
-from denominator.api import Analysis, Check, Kind, Module, Run, is_blank, last_name, lines_with, regex, words
+from denominator.api import (
+    Analysis,
+    Check,
+    Function,
+    Kind,
+    Module,
+    Node,
+    Role,
+    Run,
+    is_blank,
+    last_name,
+    lines_with,
+    regex,
+    role_of,
+    unwrapped,
+    words,
+)
 from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._comments import Remark, Topic, docstrings_at, remarks_of, topic_of
-from denominator.shapes.confident_stub._confessions import is_about_something_else, is_denied, line_at
-from denominator.shapes.confident_stub._fake_triggers import HINTS, may_hint_at_a_shortcut
+from denominator.shapes.confident_stub._confessions import IMPROVEMENT, is_about_something_else, is_denied, line_at
+from denominator.shapes.confident_stub._fake_triggers import FIGURE, HINTS, may_hint_at_a_shortcut
 from denominator.shapes.confident_stub._fakes import (
     WARN_IF_NEW,
     Fake,
@@ -24,6 +40,7 @@ from denominator.shapes.confident_stub._names import GETTERS, is_action, is_sett
 from denominator.shapes.confident_stub._remarks import FOR_OVERRIDING
 from denominator.shapes.confident_stub._substitutes import (
     FIXED,
+    MADE_UP,
     NO_VALUE,
     NOTHING,
     NOW,
@@ -39,10 +56,15 @@ from denominator.shapes.confident_stub._substitutes import (
 from denominator.shapes.confident_stub.canned_data import CANNED
 from denominator.shapes.confident_stub.faked_parts import FAKED_PART, FAKED_PARTS, at_remark
 
-_MEANWHILE = regex(r"\bfor (?:now|the time being)\b|^\W*temporar(?:y|ily) ?[:,-]", re.MULTILINE)
+_MEANWHILE = regex(
+    r"\bfor (?:now|the time being)\b|\bpor (?:ahora|enquanto)\b|^\W*temporar(?:y|ily) ?[:,-]", re.MULTILINE
+)
 _TODO = regex(r"^\W*(?:todo|fixme|future|deferred) ?(?:\([^)]*\) ?)?[:-] ?(?P<work>\w+)", re.MULTILINE)
 _LESSER = regex(r"\bsimplified\b|\bfor simplicity\b")
-_STAND_IN = regex(r"\b(?:placeholder|mock(?:ed|up)?|stub(?:bed)?|dummy|fake|simulated?|hard-?coded|for demo)\b")
+_STAND_IN = regex(
+    r"\b(?:placeholder|mock(?:ed|up|ad[oa]s?)?|stub(?:bed)?|dummy|fake|simulated?|simulad[oa]s?|"
+    r"hard-?coded|for demo)\b"
+)
 # "Would need a join", "we'd query it", but not "a lock would stall the queue"
 _THE_REAL_WAY = regex(
     r"(?:(?:^|[(,;.—–-] ?)(?:(?:note: )?this |we |you )?would|\b(?:we|you)'d|"
@@ -52,9 +74,12 @@ _THE_REAL_WAY = regex(
 )
 _PROMISE = regex(r"\b(?:until|once|replace|implement|needs?)\b[^.]{0,40}\b(?:real|actual|proper|implemented|wired)\b")
 _LACK = regex(r"\bdo(?:es)?n't have\b|\bnot tracked\b|^\W*estimated\W*$")
-_SIGNS = (_MEANWHILE, _TODO, _LESSER, _STAND_IN, _THE_REAL_WAY, _PROMISE, _LACK)
-# The code does its job, and something else might do it better.
-_OPTIONAL = regex(r"(?i)\bmight\b|\bconsider\b|\bmore (?:efficient|complex)\b|\bfall ?back\b")
+_OUTRIGHT = regex(r"(?:^\W*|\bis an? )(?:placeholder|mock|stub|dummy|fake) implementation\b", re.MULTILINE)
+_SIGNS = (_OUTRIGHT, _MEANWHILE, _TODO, _LESSER, _STAND_IN, _THE_REAL_WAY, _PROMISE, _LACK)
+# To simulate a delay may be meant.
+_SIMULATED_WORK = regex(r"(?i)\W*simulate (?!.*(?:delay|latency|time|typing|pause|slow))")
+_FALLBACK = regex(r"(?i)\bfall ?back\b")
+_FIGURE = regex(FIGURE)
 _BUILDING = ("implement", "integr", "call", "wire", "parse")
 _LONGEST_ADMISSION = 320
 
@@ -95,9 +120,11 @@ def _judged(signs: _Signs, remark: Remark, topic: Topic) -> Iterator[Fake]:
     if is_on_error_path(anchor, function):
         return
     found = substitute_in(parts, function, is_pointed_at=not remark.own_line)
-    if found and _bears_out(found, signs):
+    if parts and _SIMULATED_WORK.match(remark.text) and _is_a_pause(parts[0], function):
+        what = f"{WAITS} where it admits"
+    elif found and _bears_out(found, signs):
         what = f"{found.what} where it admits"
-    elif _says_it_twice(signs) and not _OPTIONAL.search(remark.text):
+    elif _says_it_twice(signs) and not (IMPROVEMENT.search(remark.text) or _FALLBACK.search(remark.text)):
         what = "admits a shortcut"
     else:
         return
@@ -107,8 +134,16 @@ def _judged(signs: _Signs, remark: Remark, topic: Topic) -> Iterator[Fake]:
     yield at_remark(made, remark)._replace(digest=zlib.crc32(quote.encode(errors="replace")))
 
 
+def _is_a_pause(statement: Node, function: Function) -> bool:
+    call = unwrapped(statement)
+    is_a_timer = any(each.kind == Kind.LAMBDA for each in call.children)
+    return call.kind == Kind.CALL and role_of(call, function) == Role.WAIT and not is_a_timer
+
+
 def _says_it_twice(signs: _Signs) -> bool:
     """Whether it calls the code provisional, and also tells what that stands in for."""
+    if _OUTRIGHT in signs:
+        return True
     is_provisional = _MEANWHILE in signs or _LESSER in signs
     names_the_gap = _THE_REAL_WAY in signs or _PROMISE in signs or _owes_work(signs)
     return (is_provisional and names_the_gap) or (_STAND_IN in signs and (is_provisional or _THE_REAL_WAY in signs))
@@ -130,11 +165,15 @@ def _bears_out(found: Substitute, signs: _Signs) -> bool:
     if found.what in (SUCCESS, WAITS):
         return not set(signs) <= {_LACK, _MEANWHILE}
     if found.what not in (FIXED, NO_VALUE):
-        return found.what == NOW or (found.what == RANDOM and (_STAND_IN in signs or _MEANWHILE in signs))
+        if found.what == MADE_UP:
+            return _STAND_IN in signs and signs[_STAND_IN][0].startswith(("mockad", "simulad", "dummy"))
+        is_drawn = found.what == RANDOM and found.is_blatant
+        return found.what == NOW or (is_drawn and (_STAND_IN in signs or _MEANWHILE in signs))
     node = found.node
     name, value = (node.children[0], node.children[-1]) if node.children else (node, node)
     if node.text in ("+=", "-=") or is_setting(words(f"{node.text} {last_name(name) or name.text}")):
         return False
     if node.kind == Kind.RETURN and is_blank(value):
         return value.kind in (Kind.LIST, Kind.NUMBER) and not set(signs) <= {_LACK, _STAND_IN} and value.text != "tuple"
-    return value.kind == Kind.NUMBER or (len(signs) > 1 and _LESSER in signs)
+    is_a_figure = value.kind == Kind.NUMBER or (value.kind == Kind.STRING and bool(_FIGURE.fullmatch(value.text)))
+    return is_a_figure or (len(signs) > 1 and _LESSER in signs)

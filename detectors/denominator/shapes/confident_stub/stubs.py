@@ -51,7 +51,7 @@ NOOP_NAME = detector.rule(
 )
 HOLLOW_BODY = detector.rule(
     "hollow-body",
-    summary="A function named for an action does nothing, and reports no failure.",
+    summary="A function named for an action, a lookup or a check does nothing, and reports no failure.",
     why="Its callers are told that the work is done, so nothing downstream notices that it never was.",
     remedy=_ANNOUNCE,
     languages=LANGUAGES,
