@@ -74,7 +74,7 @@ from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
 
 CANNED_DATA = detector.rule(
     "canned-data",
-    summary="A route, command, hook, store or component serves mock data, or records and figures written out in the source.",
+    summary="A route, command, hook, store or component serves mock data, or data written out in the source.",
     why="The screen or the reply looks alive, and shows every user the same invented records.",
     remedy="Read the data from its real source. Keep sample data in tests, or behind an explicit demo switch.",
     languages=LANGUAGES,

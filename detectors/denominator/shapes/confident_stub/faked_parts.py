@@ -77,7 +77,7 @@ from denominator.shapes.confident_stub._verdicts import says_success
 
 FAKED_PART = detector.rule(
     "faked-part",
-    summary="A comment admits that a branch, field or argument is not real, and the code or a second hint bears that out.",
+    summary="A comment admits that a branch, field or argument is not real, and the code or a second hint agrees.",
     why="The real work around it makes the function look finished, and its callers cannot tell which part is made up.",
     remedy="Implement that part. If it has to wait, say so in a `STUB: reason` comment, or make it fail loudly.",
     languages=LANGUAGES,
