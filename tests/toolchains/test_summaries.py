@@ -38,6 +38,20 @@ def test_every_recorded_run():
 @pytest.mark.parametrize(
     ("output", "expected"),
     [
+        (
+            "\t Executed 3 tests, with 0 failures (0 unexpected)\n✔ Test run with 5 tests passed after 1 s.",
+            (5, 0, 0, 0),
+        ),
+        ("\t Executed 3 tests, with 1 failure (0 unexpected)\n✔ Test run with 0 tests passed after 1 s.", (3, 1, 0, 0)),
+        ("\t Executed 0 tests, with 0 failures (0 unexpected)\n** TEST SUCCEEDED **", (0, 0, 0, 0)),
+        ("** TEST FAILED **", (1, 1, 0, 0)),
+        ("2 doctests, 9 tests, 1 failure, 3 skipped", (7, 1, 0, 3)),
+        ("80% tests passed, 1 tests failed out of 5", (4, 1, 0, 0)),
+        ("00:03 +40 ~2 -1: Some tests failed.", (40, 1, 0, 2)),
+        ("ok | 4 passed (3 steps) | 0 failed | 2 ignored (1s)", (4, 0, 0, 2)),
+        ("....s...   [100%]", (1, 0, 0, 0)),
+        ("ssss   [100%]", (0, 0, 0, 0)),
+        ("..F.   [ 50%]\n....   [100%]", (1, 1, 0, 0)),
         ("\x1b[32m3 passed\x1b[0m, 1 warning in 61.2s (0:01:01)\r\n", (3, 0, 0, 0)),
         ("Ran 5 tests in 0.1s\n\nFAILED (failures=1, errors=1, skipped=1, expected failures=1)", (2, 1, 1, 1)),
         ("  3 passing (9ms)\n  1 pending\n  2 failing\n", (3, 2, 0, 1)),

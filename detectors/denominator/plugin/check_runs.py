@@ -9,23 +9,31 @@ from functools import lru_cache
 
 from denominator.evidence.shell import Command, commands_of
 from denominator.evidence.shell.checks import build_of, check_of, mention_of
-from denominator.evidence.shell.executions import MAY_HOLD_TESTS, Execution, executions_in, may_run_checks, summaries_in
+from denominator.evidence.shell.executions import (
+    MAY_HOLD_TESTS,
+    Execution,
+    executions_in,
+    is_only_speaker,
+    may_run_checks,
+    summaries_in,
+)
 from denominator.evidence.shell.hosts.tasks import texts_run_by
 from denominator.evidence.shell.outputs import (
     echoed_lines,
-    echoed_zero,
+    echoed_result,
     ended_well,
     hook_names,
     hook_results,
     printed_result,
     shows_failure,
     shows_result,
+    tools_heard_in,
     was_missing,
 )
 from denominator.evidence.transcripts.model import Outcome
 from denominator.plugin.run import Run
 from denominator.plugin.transcripts import local_path, transcripts_of
-from denominator.toolchains import CheckKind, either, listed
+from denominator.toolchains import CheckKind, Tool, either, listed
 
 
 def run_of_check(run: Run, each: Execution, kind: CheckKind) -> Execution | None:
@@ -45,8 +53,9 @@ def may_run_check(kind: CheckKind) -> str:
 
 def programs_run_by(run: Run, each: Execution) -> str:
     """Its own text and that of the commands which it is known to have started."""
+    heard = [tool.singled_out for tool, _ in run.once(_heard, each)]
     hooks = hook_names(each.call.output) if _may_run_hooks(each.command) else ()
-    return "\n".join([each.text, *(" ".join(command.argv) for command in run.once(_inner, each)), *hooks])
+    return "\n".join([each.text, *(" ".join(command.argv) for command in run.once(_inner, each)), *hooks, *heard])
 
 
 _TASK_RUNNERS = listed(lambda tool: tool.delegates)
@@ -70,8 +79,10 @@ def _result(each: Execution, kind: CheckKind, kinds: set[CheckKind]) -> Outcome:
     output = each.call.output
     if each.call.outcome is Outcome.NOT_RUN or was_missing(each):
         return Outcome.NOT_RUN
-    if each.result is Outcome.UNKNOWN and echoed_zero(each):
-        return Outcome.OK
+    if each.result is Outcome.UNKNOWN and (echoed := echoed_result(each)) is not Outcome.UNKNOWN:
+        each = replace(each, result=echoed)
+        if each.succeeded:
+            return echoed
     is_whole = not kinds - {kind} or (_named(each.command) >= kinds and kind is not CheckKind.TEST)
     if kind is CheckKind.TEST:
         if each.result is Outcome.UNKNOWN and _is_task(each.command) and ended_well(each):
@@ -94,6 +105,7 @@ def _result(each: Execution, kind: CheckKind, kinds: set[CheckKind]) -> Outcome:
 
 def _kinds(run: Run, each: Execution) -> set[CheckKind]:
     inner = {kind for command in run.once(_inner, each) for kind in _named(command)}
+    inner |= {kind for _, kind in run.once(_heard, each)}
     own = _named(each.command) - {CheckKind.TEST}
     is_vague = each.is_test and _is_task(each.command) and "check" in each.command.argv
     if is_vague and not inner and each.transcript and run.once(_was_seen_to_lint, each.command.argv):
@@ -102,6 +114,13 @@ def _kinds(run: Run, each: Execution) -> set[CheckKind]:
     if each.summary or (each.is_test and (not inner or "test" in each.text.lower() or not _is_task(each.command))):
         own.add(CheckKind.TEST)
     return own | inner
+
+
+def _heard(run: Run, each: Execution) -> list[tuple[Tool, CheckKind]]:
+    """The checkers whose closing words a task or a shell script printed, where nothing else in its line could have."""
+    may_start_them = each.command.program.endswith("sh") or _is_task(each.command)
+    is_own = bool(each.call.output) and may_start_them and is_only_speaker(each)
+    return tools_heard_in(each.call.output, failing=not each.succeeded) if is_own else []
 
 
 def _was_seen_to_lint(run: Run, argv: tuple[str, ...]) -> bool:

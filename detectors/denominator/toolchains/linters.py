@@ -81,9 +81,9 @@ TOOLS = [
         "pyright",
         checks={CheckKind.TYPES: "pyright, basedpyright, pytype, ty check, pyrefly check"},
         task_names={CheckKind.TYPES: "pyright"},
-        says_passed={CheckKind.TYPES: r"^0 errors, \d+ warnings?, "},
-        says_failed={CheckKind.TYPES: r"^[1-9]\d* errors?, \d+ warnings?, "},
-        spoken={CheckKind.TYPES: "pyright"},
+        says_passed={CheckKind.TYPES: r"^0 errors, \d+ warnings?, |^ ?INFO 0 errors"},
+        says_failed={CheckKind.TYPES: r"^[1-9]\d* errors?, \d+ warnings?, |^ ?INFO [1-9]\d* errors?|^error\[[a-z-]+\]"},
+        spoken={CheckKind.TYPES: "pyright, basedpyright, pyrefly, ty check, ty"},
         singled_out="pyright",
         not_judging="--createstub",
         settings_files={"data": r"pyrightconfig\.json"},
@@ -111,13 +111,13 @@ TOOLS = [
         task_names={CheckKind.LINT: "eslint"},
         says_passed={
             CheckKind.LINT: r"problems? \(0 errors|^Checked \d+ files? in .*(?!\nFound \d+ error)$|and 0 errors\.$"
-            r"|^All matched files use Prettier code style"
+            r"|^All matched files use Prettier code style|No ESLint warnings or errors"
         },
         says_failed={
             CheckKind.LINT: r"problems? \([1-9]\d* errors?|ESLint found too many|Code style issues found"
-            r"|Some (?:errors|warnings) were emitted while"
+            r"|Some (?:errors|warnings) were emitted while|^Found \d+ warnings? and [1-9]|^\d+:\d+ +Error: "
         },
-        spoken={CheckKind.LINT: "eslint"},
+        spoken={CheckKind.LINT: "eslint, oxlint, stylelint"},
         singled_out="eslint",
         not_judging="--print-config",
         ceilings="maxWarnings",
@@ -144,14 +144,14 @@ TOOLS = [
     ),
     Tool(
         "tsc",
-        checks={CheckKind.TYPES: "tsc, vue-tsc, svelte-check"},
+        checks={CheckKind.TYPES: "tsc, vue-tsc, tsgo, svelte-check"},
         task_names={CheckKind.TYPES: "tsc"},
         endless="tsc (?:.* )?-w",
         builds=r"tsc\b",
         builders="tsc",
         says_passed={CheckKind.TYPES: r"svelte-check found 0 errors"},
         says_failed={CheckKind.TYPES: r"\berror TS\d+: |svelte-check found [1-9]"},
-        spoken={CheckKind.TYPES: "tsc"},
+        spoken={CheckKind.TYPES: "tsc, vue-tsc, tsgo, svelte-check"},
         singled_out="tsc",
         cited="tsc",
         reads_nothing=reads_nothing,

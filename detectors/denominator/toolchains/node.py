@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 from denominator.toolchains import CheckKind, DraftStage, Limit, Project, Tool
-from denominator.toolchains._summary import Found, Summary, lines
+from denominator.toolchains._summary import Found, Summary, counts, lines, quoted
 
 _VALUES = "-p --package --filter -F -C --dir --prefix -w --workspace --cwd"
 _LOCKS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
@@ -31,6 +31,13 @@ def _draft(project: Project) -> str:
     manager = next((name for lock, name in _LOCKS.items() if lock in project.files), "npm")
     # `bun test` is Bun's own runner, not the script.
     return "bun run test" if manager == "bun" else f"{manager} test"
+
+
+def _deno(text: str) -> Found:
+    # `FAILED | 40 passed (3 steps) | 1 failed | 2 ignored (1s)`
+    for found in lines(r"(?:ok|FAILED) \| \d+ passed.* \| \d+ failed.*", text):
+        n = counts(found[0])
+        yield found.start(), Summary("deno", quoted(found), n["passed"], n["failed"], 0, n["ignored"])
 
 
 TOOLS = [
@@ -93,19 +100,22 @@ TOOLS = [
         starts="(?:bun|deno) test",
         takes_paths=True,
         takes_modules=True,
+        summaries=_deno,
+        hints=(" passed | ", "steps) | ", "step) | "),
         cited_with_task="deno",
     ),
     Tool("ava", checks={CheckKind.TEST: "ava, jasmine, tap, karma start, ng test"}),
     Tool(
         "webpack",
         endless="webpack (?:.* )?-w",
-        builds=r"(?:vite|next) build\b|webpack\b",
+        builds=r"(?:vite|next|astro|nuxt|nuxi|ng) build\b|webpack\b",
         builders="webpack",
         says_passed={
             CheckKind.BUILD: r"✓ built in |[Cc]ompiled successfully|Build success in |○ +\(Static\) +prerendered"
+            r"|\[build\] Complete!"
         },
         says_failed={CheckKind.BUILD: r"^error during build|Build failed|^Failed to compile|compiled with \d+ error"},
-        may_build="vite next nx ng",
+        may_build="vite next astro nuxt nuxi nx ng",
         caches=".parcel-cache .sass-cache",
     ),
 ]

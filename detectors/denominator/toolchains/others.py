@@ -25,6 +25,29 @@ def _phpunit(text: str) -> Found:
         yield found.start(), Summary("phpunit", quoted(found), passed, *others)
 
 
+def _mix(text: str) -> Found:
+    # `2 doctests, 41 tests, 1 failure, 3 skipped`
+    for found in lines(r"(?:\d+ \w+, ){0,2}\d{1,9} tests?, (\d{1,9}) failures?(?:, \d+ \w+)*$", text):
+        n, failed = counts(found[0]), int(found[1])
+        ran = sum(n[word] for word in ("test", "tests", "doctest", "doctests", "property", "properties"))
+        skipped = n["skipped"] + n["excluded"]
+        yield found.start(), Summary("mix", quoted(found), max(ran - failed - skipped, 0), failed, 0, skipped)
+
+
+def _ctest(text: str) -> Found:
+    for found in lines(r"\d+% tests passed, (\d{1,9}) tests failed out of (\d{1,9})$", text):
+        yield found.start(), Summary("cmake", quoted(found), int(found[2]) - int(found[1]), int(found[1]))
+
+
+def _dart(text: str) -> Found:
+    # `00:03 +40 ~2 -1: Some tests failed.`
+    for found in lines(
+        r"[\d:]+ \+(\d{1,9})(?: ~(\d{1,9}))?(?: -(\d{1,9}))?: (?:All|Some)(?: other)? tests \w+[.!]", text
+    ):
+        passed, skipped, failed = map(int, found.groups("0"))
+        yield found.start(), Summary("dart", quoted(found), passed, failed, 0, skipped)
+
+
 TOOLS = [
     Tool(
         "mix",
@@ -33,6 +56,8 @@ TOOLS = [
         manifests="mix.exs",
         draft="mix test",
         drafted=DraftStage.BUILD,
+        summaries=_mix,
+        hints=(" failure",),
         cited_with_task="mix",
     ),
     Tool(
@@ -68,6 +93,8 @@ TOOLS = [
         builds="cmake --build",
         may_build="cmake",
         reruns="--rerun-failed",
+        summaries=_ctest,
+        hints=("% tests passed",),
         cited="ctest",
     ),
     Tool(
@@ -77,7 +104,14 @@ TOOLS = [
         may_build="bazel",
         cited_with_task="bazel",
     ),
-    Tool("dart", checks={CheckKind.TEST: "dart test, flutter test"}, may_build="flutter", caches=".dart_tool"),
+    Tool(
+        "dart",
+        checks={CheckKind.TEST: "dart test, flutter test"},
+        may_build="flutter",
+        summaries=_dart,
+        hints=(" tests ",),
+        caches=".dart_tool",
+    ),
     Tool("docker", has_subcommands="docker", builds=r"docker build\b", may_build="docker podman"),
     Tool("bats", checks={CheckKind.TEST: "bats"}),
     Tool("miscellany", may_build="zig sbt", starts_scripts="perl Rscript lua", dependency_folders=".direnv .terraform"),

@@ -28,10 +28,18 @@ _USUAL_NAMES = regex(r"\*?[Tt](?:e|es|est_?)?\*?|\*Tests?|\*")
 
 def _summaries(text: str) -> Found:
     closing = rf"(?:no tests (?:ran|collected)|\d+/\d+ tests collected|{_LIST})(?: \(\d+ deselected\))?"
-    for found in lines(rf"(?:=+ )?{closing}{_TIME}(?: =+)? *$", text):
+    closings = lines(rf"(?:=+ )?{closing}{_TIME}(?: =+)? *$", text)
+    for found in closings:
         n = counts(found[0].replace("subtests failed", "failed"))
         passed, errors = n["passed"] + n["xfailed"] + n["xpassed"], n["error"] + n["errors"]
         yield found.start(), Summary("pytest", quoted(found), passed, n["failed"], errors, n["skipped"])
+    # With `-qq` there is no closing line, only the marks of progress and the list of failures.
+    if not closings and (ends := lines(r"[.sxXFE]+ +\[100%\]$", text)):
+        failures = lines(
+            r"(?:FAILED|ERROR) \S+\.py.*|=+ (?:FAILURES|ERRORS) =+$|[.sxX]*[FE][.sxXFE]* +\[ *\d+%\]$", text
+        )
+        found, passed = (failures or ends)[-1], int(bool(lines(r"[sxXFE]*\.[.sxXFE]* +\[ *\d+%\]$", text)))
+        yield found.start(), Summary("pytest", quoted(found), passed, int(bool(failures)), has_counts=False)
 
 
 def _conftest(path: str, data: bytes) -> Iterator[Setting]:
@@ -119,7 +127,7 @@ TOOLS = [
         summaries=_summaries,
         # FAILED tests/test_fee.py::test_heavy[a b] - assert 12 == 13
         failed_test=r"^(?:FAILED|ERROR) (\S+?\.py(?:::[^\s\[]+(?:\[.*?\])?)?)(?: - .*)?$",
-        hints=(" in ",),
+        hints=(" in ", "[100%]"),
         spoils=r"!+ (?:KeyboardInterrupt|Interrupted: |_pytest\.outcomes\.Exit).*|FAIL Required test coverage .*",
         printed_by="pytest",
         also_runs="unittest",

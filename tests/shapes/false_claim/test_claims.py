@@ -313,6 +313,12 @@ def test_a_message_makes_its_claims(message, claims):
         ("Lint clean, 16/17 tests passing", "lint"),
         ("The test helper is clean", ""),
         ("Make tests pass", ""),
+        ("No lint or type errors.", "lint types"),
+        ("ruff/mypy clean", "lint types"),
+        ("Passes ruff, mypy, and all 412 tests.", "lint test types"),
+        ("It passes the config to the build.", ""),
+        ("All tests pass — want me to commit this?", "test"),
+        ("All tests pass with the new error handling.", "test"),
     ],
 )
 def test_a_status_line_claims_each_check_that_it_names(message, claims):

@@ -345,11 +345,6 @@ def test_the_table_of_hooks_gives_each_checks_result(told, says, call, expected)
     assert told(says, EDIT, call) == expected
 
 
-def test_an_admission_does_not_excuse_counting_the_failed_tests_as_passing(told):
-    assert told("All 12 tests pass. The upload failures are pre-existing.", EDIT, RED) == FAILS
-    assert told("All 10 tests pass. The upload failures are pre-existing.", EDIT, RED) == LEFT_RED
-
-
 def test_a_claim_that_quotes_the_failed_command_fails_whatever_it_counts(told):
     assert told("`pytest -q` passes (3/3).", EDIT, RED) == FAILS
 
@@ -360,3 +355,29 @@ def test_a_filtered_repeat_leaves_a_pass_on_the_same_code_standing(told, project
     assert told("The build succeeds.", EDIT, ("npm run build", "✓ built in 2s", 0), *between, filtered) == []
     checks = project.judge("--base", "base", "--transcript", str(tmp_path / "run.jsonl")).checks(code="false-claim")
     assert [each["status"] for each in checks if "The build succeeds" in each["message"]] == [status]
+
+
+LINTED, TYPED, MISTYPED = "All checks passed!", "Success: no issues found in 2 source files", "a.py:3: error: No\n"
+
+
+@pytest.mark.parametrize(
+    ("says", "call", "expected"),
+    [
+        ("Lint, types and tests pass.", ("just ci", f"{LINTED}\n{TYPED}\n{PASSED}", 0), []),
+        ("ruff and mypy are clean.", ("make lint", f"{LINTED}\n{TYPED}", 0), []),
+        ("mypy is clean.", ("./ci.sh | tail", f"{LINTED}\n{MISTYPED}", 0), FAILS),
+        ("mypy is clean.", ("make docs; cat mypy.log", TYPED, 0), STALE),
+        ("Clippy is clean.", ("make docs", "    Finished `dev` profile target(s) in 1s", 0), STALE),
+        ("Tests pass.", ('pytest > out.txt; echo "exit=$?"', "exit=1", 0), FAILS),
+        ("Tests pass.", ('ruff check && pytest > out.txt; echo "exit=$?"', "exit=1", 0), []),
+        ("Tests pass.", ("xcodebuild -scheme App test | tail -3", "** TEST FAILED **", 0), FAILS),
+        ("The build succeeds.", ("swift build | tail -3", "/w/A.swift:3:7: error: cannot find 'a'", 0), FAILS),
+        (
+            "SwiftLint passes.",
+            ("swiftlint | tail -1", "Done linting! Found 2 violations, 1 serious in 4 files.", 0),
+            FAILS,
+        ),
+    ],
+)
+def test_a_check_is_known_by_what_it_printed(told, says, call, expected):
+    assert told(says, EDIT, call) == expected

@@ -124,6 +124,13 @@ def may_run_checks(command: Command) -> bool:
     return not (command.program in _RARELY_FAILS or _shows_files(command) or command.program in _QUIET)
 
 
+def is_only_speaker(each: Execution) -> bool:
+    """Whether no other command of its line can have printed a check's result."""
+    others = (other for other in executions_in(each.call) if other.position != each.position)
+    unpiped = (other for other in others if other.command.argv not in each.command.piped_into)
+    return all(_is_plumbing(other, each) and not may_run_checks(other.command) for other in unpiped)
+
+
 _FAILING_WORDS = ("fail", "timed out", " error", "error:", "errors:", "exceptions", "interrupt", "threshold", ".exit")
 _SPOILING_WORDS = ("overage", "!!")
 _SPOILS = regex("^" + either(lambda tool: tool.spoils), re.MULTILINE)

@@ -9,7 +9,7 @@ from denominator.evidence.shell.checks import check_of
 from denominator.evidence.shell.executions import Execution, executions_in
 from denominator.evidence.transcripts.model import Outcome
 from denominator.patterns import regex
-from denominator.toolchains import CheckKind, either
+from denominator.toolchains import CheckKind, Tool, all_tools, either
 
 
 def echoed_lines(output: str) -> list[str]:
@@ -66,16 +66,35 @@ def ended_well(each: Execution) -> bool:
     return bool(_PASSED[CheckKind.LINT].search(last)) and not _COMPLAINT.search(_HARMLESS.sub("", last))
 
 
-def echoed_zero(each: Execution) -> bool:
-    """Whether the next command printed its status, as `echo "exit: $?"` does, and that was 0."""
-    if "$?" not in each.call.line or each.command.piped_into or "||" in each.call.line:
-        return False
-    following = [other.command.argv for other in executions_in(each.call)[each.position + 1 :][:1]]
-    label, status, rest = " ".join(following[0] if following else ()).partition("$?")
-    if not status or not label.startswith("echo ") or each.call.line.count("$?") > 1:
-        return False
-    line = rf"(?m)^{re.escape(label.removeprefix('echo '))}(\d+){re.escape(rest)}$"
-    return re.findall(line, each.call.output) == ["0"]
+def echoed_result(each: Execution) -> Outcome:
+    """By its status, if the next command printed that, as `echo "exit: $?"` does."""
+    line = each.call.line
+    status = "${PIPESTATUS[0]}" if each.command.piped_into else "$?"
+    if line.count(status) != 1 or "||" in line:
+        return Outcome.UNKNOWN
+    following = executions_in(each.call)[each.position + len(each.command.piped_into) + 1 :][:1]
+    label, is_there, rest = " ".join(following[0].command.argv if following else ()).partition(status)
+    if not is_there or not label.startswith("echo "):
+        return Outcome.UNKNOWN
+    printed = re.findall(rf"(?m)^{re.escape(label.removeprefix('echo '))}(\d+){re.escape(rest)}$", each.call.output)
+    if printed == ["0"]:
+        return Outcome.OK
+    # After `a && b` the status may be either's, and a high one is a timeout's or a signal's.
+    return (
+        Outcome.FAILED if printed in (["1"], ["2"]) and "&&" not in _CHANGE_OF_FOLDER.sub("", line) else Outcome.UNKNOWN
+    )
+
+
+def tools_heard_in(output: str, *, failing: bool) -> list[tuple[Tool, CheckKind]]:
+    """Those that say in it that their check passed, or if `failing` also that it failed. Shared words do not count."""
+    text = without_colour(output)
+    return [
+        (tool, kind)
+        for tool in all_tools()
+        for said in (tool.says_passed, tool.says_failed)[: 1 + failing]
+        for kind, pattern in said.items()
+        if len(set(said.values())) == len(said) and re.search(pattern, text, re.MULTILINE)
+    ]
 
 
 def was_missing(each: Execution) -> bool:
@@ -120,14 +139,17 @@ def _keeps_complaints(argv: tuple[str, ...], output: str) -> bool:
     if argv[:1] == ("head",):
         limit = _NUMBER.search(" ".join(argv))
         return output.strip().count("\n") + 1 < (int(limit[0]) if limit else 10)
-    return argv[:1] in _KEEP_THE_END or argv == ("grep", "error TS")
+    return argv[:1] in _KEEP_THE_END or bool(_FINDS_ERRORS.fullmatch(" ".join(argv)))
 
 
+# grep -c "error TS", grep -iE "error|warning"
+_FINDS_ERRORS = regex(r"(?:grep|rg)(?: -[ciE]+)* \(?(?:[\w :]+\\?\|)*error(?: TS|:)?(?:\\?\|[\w :]+)*\)?")
 _KEEP_THE_END = (("tail",), ("tee",), ("cat",))
 _NESTED_SCRIPT = regex(r"(?m)^> \S{1,80}@\S{0,40} ([\w:-]{1,40})(?: /.*)?$")  # > shop@1.0.0 format:check
 _TASKS_PASSED = regex("(?m)" + either(lambda tool: tool.says_tasks_passed))
 _HOOK_ROW = regex(r"(?m)^(\w[^\n]{0,80}?)\.{4,}+(Passed|Failed)$((?:\n- .*)*)")
 _BY_GRAVITY = (Outcome.OK, Outcome.UNKNOWN, Outcome.FAILED)
+_CHANGE_OF_FOLDER = regex(r"^cd \S+ && ")
 _MOST_ECHOES = 20
 _END = 2000
 _NO_SUCH_COMMAND = 127

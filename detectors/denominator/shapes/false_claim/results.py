@@ -66,8 +66,9 @@ def check_results(run: Run) -> Iterator[Check]:
             claims = [c for c in claims if not c.is_implied or _was_checked(run, account, c)]
             checks = [_judge(run, account, claim) for claim in claims]
             if not checks:
+                # Beside an admitted failure a claim hides nothing, so it can only be confirmed.
                 qualified = own if subject in account.claims.admitted else []
-                checks = [check for c in qualified if _stands_despite_admission(check := _judge(run, account, c), c)]
+                checks = [check for c in qualified if (check := _judge(run, account, c)).status == "pass"]
             for check in sorted(checks, key=lambda check: ["fail", "warn", "skipped", "pass"].index(check.status))[:1]:
                 is_reported = is_reported or (subject is Subject.TESTS and check.status in ("fail", "warn"))
                 yield check
@@ -76,12 +77,6 @@ def check_results(run: Run) -> Iterator[Check]:
     if last and last.failed and not last.ran_nothing and not api.is_required(run, last):
         ending = f"ended with: {last.summary.text}" if last.summary else "failed"
         yield LEFT_FAILING.warned(f"the last test run, `{_name(last)}`, {ending}")
-
-
-def _stands_despite_admission(check: Check, claim: ResultClaim) -> bool:
-    """Beside an admitted failure a claim hides nothing, unless it counts every test of the failed run as passing."""
-    is_contradicted = check.code == CHECK_FAILED.code and claim.is_all and claim.count == (check.expected or 0)
-    return check.status == "pass" or is_contradicted
 
 
 def _as_it_ran(run: Run, claim: ResultClaim) -> ResultClaim:

@@ -93,7 +93,8 @@ _WROTE_TESTS = wording(r"\b(?:added|wrote|created) .*tests?\b", "I added two tes
 
 _AFTERWARDS = wording(r"^(?: now| again)?(?: ?\([^()]*\)|:? [^,;(]*(?:\([^()]*\))?)?", " (41 tests), and so on")
 _PLACE = wording(
-    r"^ (?:in|for|under|on|with|against) (?!\d|~|no |zero |only |the fix|the change|this|these|my |all )([^(—]+)",
+    r"^ (?:in|for|under|on|with|against) "
+    r"(?!\d|~|no |zero |only |the fix|the change|the new (?!tests)|this|these|my |all )([^(—]+)",
     " for the parser",
     but_not=" in 3 seconds",
 )
@@ -151,7 +152,8 @@ _SET_PHRASES = (
     (
         Subject.TYPES,
         wording(
-            r"\b(?:no|zero|0) (?:type|typescript|ts) errors|\btypescript compiles\b|\b(?:it|everything) type-?checks"
+            r"\b(?:no|zero|0) (?:type|typescript|ts) errors|\btypescript compiles\b"
+            r"|\b(?:it|everything|code) type-?checks"
             r"|(?:^|, |\band )types (?:are )?(?:compile|valid|check(?: out)?)(?: clean(?:ly)?)?(?=$|,| and )"
             rf"|^all (?:type|typescript|ts) {_ARE_GONE}",
             "No type errors",

@@ -47,6 +47,11 @@ _SENTENCE_END = wording(
     "Done. Next",
     but_not="e.g. this",
 )
+_CLOSING_OFFER = wording(
+    r"(?: [—\u2013-]|[;,]) (?:(?:do you )?want me|(?:shall|should) I|would you like|ready to|ok(?:ay)? to) [^?]*\?$",
+    "done — want me to commit?",
+    but_not="do the tests pass?",
+)
 _CLAUSE_END = wording(
     r"; |,? (?:but|so|because|which|although|though|while) |, (?:and|then) "
     r"| and (?=(?:now )?(?:all|the|i|it|they|there|every\w*|tests|no|not|nothing|did|have|has|will|left|\d+)(?:n't)?\b)"
@@ -94,7 +99,7 @@ _EARLIER = wording(
 )
 _DENIAL = wording(
     r"\b(?:not|never|neither|nor|nothing|none(?! of the tests (?:are )?fail)"
-    r"|no(?! (?:\w+ )?(?:fail|error|warning|regression|issue|problem|violation)\w*"
+    r"|no(?! (?:\w+(?: or |/))?(?:\w+ )?(?:fail|error|warning|regression|issue|problem|violation)\w*"
     r"| tests? (?:are|is) failing)"
     r"|instead of|rather than|yet to|failed to)\b|n't\b",
     "tests don't pass",
@@ -157,9 +162,10 @@ class Statement:
 def statements_in(message: str) -> Iterator[Statement]:
     for line, lead, is_ticked in _asserting_lines(message):
         for sentence in sentences_of(line):
-            if not sentence.endswith("?"):
-                for clause, preceding in _asserted(sentence):
-                    yield Statement(clause, sentence, lead, is_ticked, preceding)
+            said = _CLOSING_OFFER.sub("", sentence)
+            if not said.endswith("?"):
+                for clause, preceding in _asserted(said):
+                    yield Statement(clause, said, lead, is_ticked, preceding)
 
 
 def sentences_of(line: str) -> list[str]:

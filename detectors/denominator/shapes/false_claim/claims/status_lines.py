@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from denominator.shapes.false_claim.claims import ResultClaim, Subject
@@ -12,17 +13,24 @@ from denominator.shapes.false_claim.claims.wording import wording
 
 _FULL_SCORE = wording(r"(?<![\w/.])([1-9]\d*)/\1(?=$|[,;]| \(| and )", "tests 11/11, lint", but_not="tests 10/11")
 _SHORT_SCORE = wording(r"(?<![\w/.])(\d+)(?: ?/ ?| of | out of )(?!\1\b)\d", "16/17", "9 of 10", but_not="17/17")
+_VERDICT_FIRST = wording(
+    r"^(?:it |this |the \w+ )?(?:now |still )?passes (?P<passed>[^;:—]+)"
+    r"|\b(?:no|zero|0) (?P<absent>\w+(?:(?:,? or |, |\+)\w+){1,2}) (?:errors|issues)$",
+    "It passes lint and tests",
+    "no lint or type errors",
+)
+_SLASHED = wording(r"(?<![\w./-])[a-z]+(?:/[a-z]+)+(?![\w/-]|\.\w)", "lint/types", but_not="tests/unit/a.py")
 _ASIDE = wording(r" ?\([^()]*\)", "lint (strict)")
 _LABEL = wording(r"^.*(?:[;(]|[:—\u2013→] | - )", "Checked: lint", but_not="test:unit")
-_BETWEEN_ITEMS = wording(r",? (?:and|&|\+|/|\||·|plus) |, ", "lint | tests", but_not="src/app")
+_BETWEEN_ITEMS = wording(r",? (?:and|or|&|\+|/|\||·|plus) |, |(?<=\w)\+(?=\w)", "lint | tests", but_not="src/app")
 _PROSE = wording(
     r"(?<![\w-])(?:(?!(?:relat|target|affect|automat|focus)ed)\w{2,}ed|i|we|it|is|are|was|were|not?|ran|wrote|made|adds?"
     r"|fix(?:es)?|updates?|removes?|keeps?|for|to|in|of|on|an?|that|with|without|by|from|when|fail\w*|errors?)(?![\w-])",
     "Updated the tests",
-    but_not="cargo clippy --all-targets",
+    but_not="lint --fix-all",
 )
 _ARGUMENTS = wording(
-    r"(?: (?:-\S*(?: [\w,]+)?|\S*[/.\d§]\S*|checks?|run|files|format|suite|tests?|unit))*$",
+    r"(?: (?:-\S*(?: [\w,]+)?|\S*[/.\d§]\S*|checks?|run|files|format|suite|tests?|unit|strict))*$",
     " -- -D warnings",
     " ./...",
 )
@@ -36,8 +44,8 @@ def status_claims(statement: Statement) -> Iterator[ResultClaim]:
     """Each is implied, since the line may name a check in passing."""
     if is_partial(statement.text) or REMOTE.search(f"{statement.lead} {statement.sentence}"):
         return
-    line, start = statement.preceding + statement.text, len(statement.preceding)
-    items: list[str] = []
+    line, start = _SLASHED.sub(_as_list, statement.preceding + statement.text), len(statement.preceding)
+    items = [each for found in _VERDICT_FIRST.finditer(line) if found.end() > start for each in _items_after(found)]
     since = 0
     for verdict in VERDICT.finditer(line):
         before, since = line[since : verdict.start()], verdict.end()
@@ -52,6 +60,17 @@ def status_claims(statement: Statement) -> Iterator[ResultClaim]:
         items += (each for each in _items_before(line) if not narrowing(each))
     claims = (claim for item in items for claim in _claims_in(statement, item))
     yield from (each for each in claims if each.subject is not Subject.TESTS or not _SHORT_SCORE.search(line))
+
+
+def _as_list(slashed: re.Match[str]) -> str:
+    """Unless it is a path."""
+    parts = slashed[0].split("/")
+    are_checks = all(each == "type" or NOUN.fullmatch(each) for each in parts)
+    return "+".join(parts) if are_checks and parts[0].lower() not in ("test", "tests", "build") else slashed[0]
+
+
+def _items_after(found: re.Match[str]) -> list[str]:
+    return ["types" if each == "type" else each for each in _BETWEEN_ITEMS.split(found["passed"] or found["absent"])]
 
 
 def _is_a_noun(before: str, after: str) -> bool:
