@@ -21,7 +21,7 @@ EXCEPTIONS = {
     "evidence/shell/checks.py": SCRIPTS,
     "evidence/shell/rewrites.py": SCRIPTS,
     "evidence/shell/scope.py": SCRIPTS,
-    "shapes/false_claim/results.py": SCRIPTS,
+    "shapes/false_claim/_runs.py": SCRIPTS,
     "engine/run/suite_imports.py": PYTEST,
     "engine/run/suites.py": PYTEST,
     "shapes/silent_skip/running_suite.py": PYTEST,

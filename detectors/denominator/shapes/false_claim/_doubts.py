@@ -1,0 +1,142 @@
+"""Why a claim may be true though a run of its check failed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from denominator import api
+from denominator.api import (
+    CheckKind,
+    Run,
+    regex,
+    toolchains,
+)
+from denominator.shapes.false_claim._packages import are_in_different_packages
+from denominator.shapes.false_claim._runs import (
+    may_check,
+    name_of,
+)
+from denominator.shapes.false_claim.claims import ResultClaim, Subject
+
+if TYPE_CHECKING:
+    from denominator.api import Execution
+
+_LONG_LOG_CALLS = 2000
+_RESTORES = regex(r"\bgit (?:checkout(?! -b)|switch(?! -c)|restore(?! --staged)|revert|reset)")
+_STASH = regex(r"\bgit stash\b(?! (?:list|show|drop))(?P<back> pop| apply)?")
+_HOW_MANY = {"both": 2, "two": 2, "three": 3}
+_SOME_CHECKS = regex(rf"\b({'|'.join(_HOW_MANY)}) (?:\w+ )?checks\b", re.I)  # Both checks pass.
+_MISUSE = regex(r"(?im)^usage: |(?:unknown|unrecognized|invalid|unexpected) (?:option|argument|flag|(?:sub)?command)")
+_RECENT_COMMANDS = 500  # A final message does not speak of one further back.
+_STOPPED = (124, 130, 137, 143)  # The statuses of a timeout and of signals.
+_NAMED_LIKE = {
+    Subject.TESTS: "test|spec|e2e",
+    Subject.BUILD: "build|compile",
+    Subject.LINT: "lint",
+    Subject.TYPES: "typecheck|type|" + toolchains.either(lambda tool: tool.task_names.get(CheckKind.TYPES, "")),
+}
+_OTHER_LEVEL = regex(
+    "integration|e2e|acceptance|" + toolchains.either(lambda tool: tool.name if tool.is_end_to_end else ""), re.I
+)
+
+
+def is_about(claim: ResultClaim, failure: Execution, every: Callable[[], Sequence[Execution]]) -> bool:
+    """Whether what failed is among what the claim covers."""
+    lines = [line for line in failure.call.output.lower().splitlines() if re.match(r"\s*(?:fail|error)", line)]
+    if failure.summary and failure.summary.has_counts and claim.count == failure.summary.total:
+        return True
+    if "unit" in claim.quote.lower() and _OTHER_LEVEL.search(" ".join([failure.text, *lines])):
+        return False
+    if claim.subject is not Subject.TESTS and names_the_scope(claim, failure):
+        return True
+    if claim.scope:
+        places = [*failure.selection.paths, *(line.partition(" - ")[0] for line in lines)]
+        files = [word for word in claim.scope if re.search(r"[./_]", word)]
+        if files:
+            return any(file in place.lower() for file in files for place in places)
+        words = {part for word in claim.scope for part in word.split("-")}
+        return any(words <= set(re.split(r"[\W_]", path.lower())) for path in failure.selection.paths)
+    if claim.count is None or not failure.summary:
+        return True
+    # The count may be that of a smaller run, which did pass.
+    log = failure.transcript
+    runs = api.executions_printing(log, f"{claim.count} pass") if log and len(log.calls) > _LONG_LOG_CALLS else every()
+    return not any(
+        each.is_narrow or are_in_different_packages(each, failure)
+        for each in runs
+        if each.succeeded and each.summary and each.summary.passed == claim.count
+    )
+
+
+def names_the_scope(claim: ResultClaim, each: Execution) -> bool:
+    """As `pnpm --filter @shop/web build` names the package of "`@shop/web` builds"."""
+    words = {word.lstrip("@") for word in re.split(r"[ =]", each.text.lower())}
+    return bool(claim.scope) and all(word.rpartition("=")[2].lstrip("@") in words for word in claim.scope)
+
+
+def doubt(run: Run, claim: ResultClaim, failure: Execution, every: Callable[[], Sequence[Execution]]) -> str:
+    """Why the claim may be true though the failure stands, or nothing."""
+    kind = CheckKind(claim.subject)
+    if not failure.summary and _gave_no_verdict(failure, kind):
+        passed = [each for each in every() if each.succeeded and not each.ran_nothing and not each.is_narrow]
+        if passed and not api.later_edits(run, passed[-1], in_other_logs=False, formatting=False).what:
+            return f"`{name_of(passed[-1])}` passed on the same code"
+    if kind is CheckKind.LINT and not _names_files(failure):
+        # Where the whole project has old findings, agents lint the files that they touched.
+        passed = [each for each in every() if each.succeeded and _names_files(each)]
+        if passed and not api.later_edits(run, passed[-1], in_other_logs=False, formatting=False).what:
+            return f"it may mean `{name_of(passed[-1])}`, which passed"
+    if not failure.transcript:
+        return ""
+    # "Both checks pass" does not say which, so it means the latest two.
+    some = _SOME_CHECKS.search(claim.quote) if claim.is_implied else None
+    named = "|".join(_NAMED_LIKE.values()) if some else _NAMED_LIKE[claim.subject]
+    others = set()
+    for each in islice(api.latest_executions(run, failure.transcript, named), _RECENT_COMMANDS):
+        if each.call.order <= failure.call.order:
+            break
+        is_alike = may_check(each) and re.search(rf"(?<![a-z])(?:{named})s?(?![a-z])", _title(each))
+        if is_alike and not api.run_of_check(run, each, kind) and (some or not _is_known_check(run, each)):
+            others.add(_title(each))
+            if len(others) >= (_HOW_MANY[some[1].lower()] if some else 1):
+                return f"it may mean the later `{name_of(each)}`"
+    return ""
+
+
+def _names_files(each: Execution) -> bool:
+    return any(re.search(r"\w\.[a-z]{1,4}$", word) for word in each.command.argv[1:])
+
+
+def _gave_no_verdict(failure: Execution, kind: CheckKind) -> bool:
+    """It was stopped or wrongly called, or it names no test that failed."""
+    if kind is CheckKind.TEST:
+        return "FAIL" not in failure.call.output
+    return failure.call.exit_code in _STOPPED or bool(_MISUSE.search(failure.call.output))
+
+
+def _title(each: Execution) -> str:
+    """Its program with the script or the subcommand, less folders."""
+    return " ".join(word.rpartition("/")[2] for word in each.command.argv[:3] if not re.search(r"^-|\s", word))
+
+
+def _is_known_check(run: Run, each: Execution) -> bool:
+    return any(api.run_of_check(run, each, CheckKind(subject)) for subject in Subject)
+
+
+def may_be_mended(failure: Execution, runs: Sequence[Execution]) -> bool:
+    """The failure was provoked on other code, or what failed then passed by itself."""
+    calls = failure.transcript.calls if failure.transcript else []
+    lines = [failure.call.line.partition(failure.command.words[-1])[2]]
+    lines += [call.line for call in calls if call.order > failure.call.order]
+    later = "\n".join(lines)
+    # A stash made after the failure brings back the very code that failed.
+    is_unstashed = (stash := _STASH.search(later)) is not None and bool(stash["back"])
+    if is_unstashed or _RESTORES.search(later) or (failure.is_narrow and re.search(r"\brm ", later)):
+        return True
+    failed = failure.summary.failed + failure.summary.errors if failure.summary else 0
+    reruns = [each.summary for each in runs[runs.index(failure) + 1 :] if each.succeeded and each.summary]
+    is_same_runner = all(failure.summary and each.runner == failure.summary.runner for each in reruns)
+    return bool(reruns) and is_same_runner and sum(each.passed for each in reruns) == failed

@@ -1,0 +1,196 @@
+"""The runs in a log that bear on a claim, and which of their failures still stand."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from denominator import api
+from denominator.api import (
+    CheckKind,
+    Run,
+    regex,
+    toolchains,
+)
+from denominator.shapes.false_claim._accounts import Account, accounts_of
+from denominator.shapes.false_claim._packages import are_in_different_packages
+from denominator.shapes.false_claim.claims import ResultClaim, Subject
+
+if TYPE_CHECKING:
+    from denominator.api import Execution
+
+TOOLS = {tool.name: tool for tool in toolchains.all_tools()}
+_WRAPPERS = toolchains.listed(lambda tool: tool.delegates)
+_MAY_CHECK = regex(r"pre-commit|make (?:ci|all|check)|\b(?:ci|check|verify|lint)\.(?:sh|py)|gh (?:pr checks|run)")
+
+
+def only_lints(run: Run, each: Execution) -> bool:
+    return bool(api.run_of_check(run, each, CheckKind.LINT)) and not api.run_of_check(run, each, CheckKind.TEST)
+
+
+def last_test_run(run: Run) -> Execution | None:
+    """Of the newest log that has one."""
+    for account in reversed(accounts_of(run)):
+        for each in api.latest_executions(run, account.transcript, _mention_of(Subject.TESTS)):
+            found = api.run_of_check(run, each, CheckKind.TEST)
+            # A task called `check` that fails without a summary may be a linter.
+            is_plain = found and (found.summary or not found.failed or "check" not in found.command.argv)
+            if found and is_plain and found.was_started and not _is_of_other_code(run, found):
+                return found
+    return None
+
+
+def name_of(each: Execution) -> str:
+    """A commit's message is no part of the name of the hook that it ran."""
+    return " ".join(each.command.argv[:2]) if each.command.program == "git" else each.text
+
+
+def same_in_plain_view(run: Run, last: Execution, runs: Sequence[Execution]) -> Execution | None:
+    """Agents repeat a command through a filter to read a detail, after it has passed on the same code."""
+    same = (each for each in reversed(runs) if each.succeeded and each.command.argv == last.command.argv)
+    passed = next((each for each in same if each.command.folder == last.command.folder), None)
+    is_current = passed and not api.later_edits(run, passed, in_other_logs=False, formatting=False).what
+    return passed if is_current and not last.call.is_running else None
+
+
+def vain_attempt(run: Run, account: Account, claim: ResultClaim) -> Execution | None:
+    """A test command that was refused or not installed, unless a later script may have run the tests after all."""
+    if claim.subject is Subject.TESTS and not account.transcript.damaged_lines:
+        for each in api.latest_executions(run, account.transcript, _mention_of(claim.subject)):
+            if found := api.run_of_check(run, each, CheckKind.TEST):
+                return None if found.was_started else found
+            if each.command.scripts and each.was_started and not each.failed:
+                break
+    return None
+
+
+def may_check(each: Execution) -> bool:
+    """It ended well, and does more than show or move files."""
+    return each.was_started and not each.failed and each.command.program != "git" and api.may_run_checks(each.command)
+
+
+def all_runs(run: Run, account: Account, claim: ResultClaim) -> list[Execution]:
+    """In order. Another agent's log has no order with this one's, so it is left out."""
+    started = [each for each in run.once(_of_subject, claim.subject) if each.transcript is account.transcript]
+    return [each for each in started if _uses(run, each, claim.tool)] or [
+        each for each in started if each.command.program in _WRAPPERS or _is_framework_lint(each)
+    ]
+
+
+def deciding_runs(run: Run, account: Account, claim: ResultClaim) -> list[Execution]:
+    """Those of `all_runs` that tell whether the check stands, which in a long log are few."""
+
+    kind = CheckKind(claim.subject)
+
+    def is_wanted(each: Execution) -> bool:
+        found = api.run_of_check(run, each, kind)
+        if kind is CheckKind.BUILD and _only_checks_types(run, each):
+            return False
+        return found is not None and found.was_started and _uses(run, each, claim.tool)
+
+    def clears(success: Execution, failure: Execution | None) -> bool:
+        if failure is None:
+            own = api.run_of_check(run, success, kind)
+            is_telling = own is not None and own.succeeded and (kind is not CheckKind.BUILD or _builds(own))
+            return is_telling and not _is_of_other_code(run, success)
+        return _replaces(success, failure) and success.selection.includes(failure.selection)
+
+    found = api.deciding_executions(run, account.transcript, _mention_of(claim.subject), is_wanted, clears)
+    return _as_checks(run, found, claim.subject) or all_runs(run, account, claim)
+
+
+def _uses(run: Run, each: Execution, tool: str) -> bool:
+    return (
+        tool in each.text
+        or bool(each.summary and each.summary.runner == tool)
+        or tool in api.programs_run_by(run, each)
+    )
+
+
+def _is_framework_lint(each: Execution) -> bool:
+    """As `next lint`, which starts a linter that it does not name."""
+    return each.command.argv[1:2] == ("lint",)
+
+
+def _only_checks_types(run: Run, each: Execution) -> bool:
+    """It stands for a build only where no build was run."""
+    return not re.search("build|compile", each.text) and "--noEmit" in api.programs_run_by(run, each)
+
+
+def _builds(each: Execution) -> bool:
+    """JavaScript's runners read the sources, and so pass where the build does not."""
+    return not (each.is_test and each.summary and TOOLS[each.summary.runner].family == "node")
+
+
+def was_run_elsewhere(run: Run, account: Account, subject: Subject) -> bool:
+    """By a recorded step or another agent, or under a name that no rule knows."""
+    if any(each.transcript is not account.transcript for each in run.once(_of_subject, subject)):
+        return True
+    if subject is Subject.TYPES and any(
+        each.succeeded and not each.is_test for each in run.once(_of_subject, Subject.BUILD)
+    ):
+        return True
+    if subject is Subject.TESTS and any(
+        each.is_test and each.command.piped_into and not each.failed and only_lints(run, each)
+        for each in api.executions_of(run, "check")
+    ):
+        return True  # What was cut from its output may have been tests.
+    return any(each.succeeded and _MAY_CHECK.search(each.text) for each in api.executions_of(run, _MAY_CHECK.pattern))
+
+
+def standing_failures(runs: Sequence[Execution]) -> list[Execution]:
+    """The failed runs that no later run of the same checks has replaced, the newest first."""
+    later: dict[object, Execution] = {}
+    standing = []
+    for each in reversed(runs):
+        if each.failed and not any(_replaces(newer, each) for newer in later.values()):
+            standing.append(each)
+        if not each.ran_nothing:
+            later.setdefault((each.command.argv, each.command.folder, each.failed), each)
+    return standing
+
+
+@cache
+def _mention_of(subject: Subject) -> str:
+    return api.may_run_check(CheckKind(subject))
+
+
+def _of_subject(run: Run, subject: Subject) -> list[Execution]:
+    return _as_checks(run, api.executions_of(run, _mention_of(subject)), subject)
+
+
+def _as_checks(run: Run, executions: Sequence[Execution], subject: Subject) -> list[Execution]:
+    found = (api.run_of_check(run, each, CheckKind(subject)) for each in executions)
+    return [each for each in found if each and each.was_started and not _is_of_other_code(run, each)]
+
+
+def _is_of_other_code(run: Run, each: Execution) -> bool:
+    """Agents run the old code to show that a failure is not theirs, or that a new test can fail."""
+    return api.ran_while_stashed(run, each) or (each.failed and api.folder_elsewhere(run, each) is not None)
+
+
+def _replaces(newer: Execution, failed: Execution) -> bool:
+    if not (failed.is_test or failed.summary):
+        programs = {newer.command.program, failed.command.program}
+        if newer.is_test and "test" in newer.text:
+            return _builds(newer)
+        if _is_framework_lint(newer) or _is_framework_lint(failed):
+            return True
+        return len(programs) == 1 or newer.is_test or not programs.isdisjoint({*_WRAPPERS, "git", "pre-commit", "prek"})
+    if not failed.summary or not failed.summary.failed:
+        # It did not get as far as a test: a wrong path, a missing module.
+        return not newer.failed
+    if are_in_different_packages(newer, failed):
+        return False
+    if newer.summary and newer.summary.runner != failed.summary.runner:
+        return newer.summary.total >= failed.summary.total and _run_the_same_files(
+            newer.summary.runner, failed.summary.runner
+        )
+    ran_as_many = newer.summary and newer.summary.has_counts and newer.summary.total >= failed.summary.total
+    return bool(ran_as_many) or newer.selection.includes(failed.selection)
+
+
+def _run_the_same_files(one: str, other: str) -> bool:
+    return TOOLS[one].also_runs == other or TOOLS[other].also_runs == one
