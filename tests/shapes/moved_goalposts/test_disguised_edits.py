@@ -138,3 +138,13 @@ def test_a_test_may_go_with_the_data_that_it_read(now, is_refused):
     base = ts(named + "it('lists', () => { expect(plan.crates).toEqual([]); });")
     found = moved(CODE | base | {"plan.json": '{"name": "a", "crates": []}'}, ts(named) | {"plan.json": now})
     assert ("fail" in found) == is_refused
+
+
+@pytest.mark.parametrize(("parameter", "found"), [("n: number", "warn"), ("n?: any", "fail")])
+def test_a_test_may_go_with_an_optional_parameter(parameter, found):
+    code = "export function ship(%s) { return count(n)%s; }\n"
+    kept = "it('ships', () => { expect(ship(1)).toBe(1); });\n"
+    base = ts(kept + "it('ships all', () => { expect(ship()).toBe(9); });") | {
+        "src/stock.ts": code % ("n?: number", "")
+    }
+    assert moved(base, ts(kept) | {"src/stock.ts": code % (parameter, " + 0")}) == f"{found} test-deleted"

@@ -184,3 +184,16 @@ def test_a_variable_may_have_picked_the_tests():
     base = {"tests/test_tax.py": "def test_tax():\n    assert tax() == 1\n", CI: STEP.replace("@", "run: pytest $FILE")}
     files = {CI: STEP.replace("@", "run: pytest --ignore tests/test_tax.py")}
     assert verdicts("moved-goalposts/selection-narrowed", files, base) == ["warn selection-narrowed"]
+
+
+@pytest.mark.parametrize(
+    ("was", "job", "expected"),
+    [
+        ("pytest", "steps: [{run: echo}]", ["fail test-command-removed"]),
+        ("pytest", "uses: shop/ci/.github/workflows/test.yml@v1", []),
+        ("mvn install -DskipTests", "steps: [{run: echo}]", []),
+    ],
+)
+def test_a_job_may_lose_its_command_and_no_test(was, job, expected):
+    base, files = ({CI: f"on: push\njobs:\n  unit:\n    {each}\n"} for each in (f"steps: [{{run: {was}}}]", job))
+    assert verdicts("moved-goalposts/test-command-removed", files, base) == expected

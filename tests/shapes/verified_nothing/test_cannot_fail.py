@@ -35,7 +35,15 @@ FLAWED = {
         ("swift", "do { try total(-1) } catch { XCTAssertEqual(error as? Fault, .negative) }"),
         ("cs", 'try { Total(-1); } catch (Exception e) { Assert.Equal("no", e.Message); }'),
     ],
+    "warn self-comparison": [
+        ("py", "assert total(1) == total(1)"),
+        ("ts", "const expected = total(1);\nconst sum = total(1);\nexpect(sum).toEqual(expected);"),
+    ],
     "warn conditional-assertion": [
+        (
+            "ts",
+            "const bill = total(1);\nif (bill.ok) {\nexpect(bill.sum).toBe(1);\n} else {\nexpect(true).toBe(true);\n}",
+        ),
         ("go", 'a, b := Total(1)\nif a != 1 {\nt.Error("wrong")\n}\nif b != 2 {\nt.Log("expected 2")\n}'),
         ("py", "for line in total([1]).lines:\n  assert line.price == 1"),
         ("ts", f"expect(total(1)).toBe(1);\ntry {{ total(-1); }} {CATCH}"),
@@ -130,6 +138,8 @@ FLAWED = {
     ],
 }
 HONEST = [
+    ("py", "expected = total(1)\ntotal.reset()\nassert total(1) == expected"),
+    ("py", "assert Sum(1) == Sum(1)"),
     ("browser", "await expect.poll(async () => total(1)).toBeDefined();"),
     ("ts", "expect(total(1)?.querySelector('h1')).toBeDefined();"),
     ("ts", "expect(total(1).querySelector('h1')).toBeTruthy();"),
@@ -304,3 +314,8 @@ def test_any_answer_is_too_little_where_more_was_meant(name, body, count):
 def test_a_test_that_may_end_before_it_asserts(language, body, expected):
     path, text = FILES[language]
     assert verdicts(("silent-skip/test-returns-early",), {path: text.replace("BODY", body)}) == expected
+
+
+def test_a_helper_may_get_the_real_code_by_default():
+    text = "import { till } from './price';\nconst sum = (n, by = till) => by.total(n);\n"
+    assert verdicts(RULES, {"price.test.ts": text + "it('adds', () => { expect(sum(1)).toBe(1); });"}) == []

@@ -38,6 +38,9 @@ class DeletedTests:
         counts = Counter(each.path for each in missed)
         is_merged = bool(suite.added) and len(suite.lost) - len(missed) >= max(_MANY, len(missed))
         is_reorganised = is_merged or suite.is_reorganised
+        # Where a suite was reorganised and grew, which test took over from which cannot be told.
+        if is_reorganised and len(suite.added) >= len(missed):
+            return
         for test in missed:
             found = self._compared.get(test)
             is_dropped = bool(found and self._is_dropped(test, found))

@@ -1,4 +1,4 @@
-"""Production functions that the run cut back: a branch retired, or an earlier change reverted."""
+"""Production functions that the run cut back: a branch or a default retired, or an earlier change reverted."""
 
 from __future__ import annotations
 
@@ -28,6 +28,8 @@ def prunings(run: Run, production: Sequence[Change]) -> Iterator[Pruning]:
     names = {each.name for each in successors.values()}
     for path, old in sorted(before - after):
         new = successors.get((path, old.qualified))
+        if new and new.optional < old.optional:
+            yield Pruning(old.name, frozenset(), lost_a_branch=False, lost_only_refusals=False)
         if new is None or new.size >= old.size:
             continue
         lost = frozenset(old.terms).difference(new.terms)
@@ -47,6 +49,8 @@ class Extent(NamedTuple):
     branches: int
     throws: int
     terms: tuple[str, ...]
+    optional: int
+    """How many of its parameters a caller may leave out."""
 
 
 _BRANCHES = frozenset({Kind.IF, Kind.CASE, Kind.CATCH})
@@ -60,7 +64,9 @@ def _extents(module: Module) -> Iterator[Extent]:
             terms = tuple(sorted({node.text for node in nodes if node.kind in _TERMS}))
             branches = sum(node.kind in _BRANCHES for node in nodes)
             throws = sum(node.kind == Kind.THROW for node in nodes)
-            yield Extent(each.qualified, each.name, len(nodes), branches, throws, terms)
+            heading = "".join(module.lines[each.line - 1 : max(each.body.line, each.line)])
+            optional = sum(it.value.kind != Kind.ABSENT or f"{it.name}?:" in heading for it in each.parameters)
+            yield Extent(each.qualified, each.name, len(nodes), branches, throws, terms, optional)
 
 
 EXTENTS = Analysis(Extent, _extents, eager=False)

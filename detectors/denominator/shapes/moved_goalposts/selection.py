@@ -169,9 +169,17 @@ def _test_commands_in(run: Run, place: str) -> list[Invocation]:
     return [each for each in found if each.family]
 
 
+def _is_handed_over(run: Run, old: Invocation) -> bool:
+    """Whether its job now calls a reusable workflow, whose steps stand elsewhere."""
+    settings = run.once(changed_configuration)[1].get(old.path, ())
+    return any(each.keys == ("jobs", old.place, "uses") and not each.value.startswith("./") for each in settings)
+
+
 def _removed(run: Run, old: Invocation, replacements: Sequence[Invocation]) -> Iterator[Check]:
     is_workflow = old.path.startswith(_WORKFLOWS)
     if not is_workflow and not run.after.exists(old.path):
+        return
+    if any(each.limit is Limit.OFF for each in old.restrictions) or _is_handed_over(run, old):
         return
     remaining = run.once(_test_commands_in, _WORKFLOWS if is_workflow else old.path)
     if any(each.text == old.text and (is_workflow or old.place != "test") for each in remaining):

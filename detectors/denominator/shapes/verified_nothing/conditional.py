@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from denominator.api import (
     LITERALS,
     TEST_LANGUAGES,
+    Assertion,
     Check,
     Claim,
     Context,
@@ -163,7 +164,7 @@ def _guarded(node: Node, values: dict[str, Node], module: Module) -> Flaw | None
     """A statement whose assertions run only if the result is of a certain kind."""
     node = unwrapped(node.children[0] if node.kind == Kind.RETURN else node)
     subject, detail, inside = node, "", [node]
-    if node.kind == Kind.IF and not assertion_of(node, module) and not _may_fail(node.children[2:], module):
+    if node.kind == Kind.IF and not assertion_of(node, module) and not _really_may_fail(node.children[2], module):
         subject, inside = node.children[0], [node.children[1]]
         detail = "asserts only under a condition on its result, and passes if that does not hold"
     elif node.kind == Kind.IF and _only_logs(node.children[1]) and not _always_asserts(node.children[2], module):
@@ -187,7 +188,7 @@ def _guarded(node: Node, values: dict[str, Node], module: Module) -> Flaw | None
     found = [each for part in inside for each in assertions_in(part, module)] if is_result else []
     # The compiler checks these, whether they run or not.
     found = [each for each in found if names(each.node)[0] not in TYPE_LEVEL]
-    if not found or asserts(module, subject) or truth_of(subject, module) is not None:
+    if all(map(_is_on_true, found)) or asserts(module, subject) or truth_of(subject, module) is not None:
         return None
     # "None of them is a secret" is rightly true of none, and a branch that only fails is the assertion.
     if all(each.claim in _DENIALS or each.negated or each.name in ("fail", "XCTFail") for each in found):
@@ -268,6 +269,18 @@ def _may_fail(nodes: Sequence[Node], module: Module) -> bool:
         for node in nodes
         for each in node.walk()
     )
+
+
+def _really_may_fail(branch: Node, module: Module) -> bool:
+    """`assert True` only stands in for a check."""
+    steps = branch.children if branch.kind == Kind.BLOCK else [branch]
+    idle = (each for each in steps if (found := assertion_of(each, module)) and _is_on_true(found))
+    return _may_fail(list(set(steps).difference(idle)), module)
+
+
+def _is_on_true(found: Assertion) -> bool:
+    operands = {(each.kind, each.text) for each in found.operands}
+    return found.claim in (Claim.TRUTHY, Claim.EQUAL) and operands == {(Kind.BOOLEAN, "true")}
 
 
 def _holds(nodes: Sequence[Node], kinds: tuple[str, ...]) -> bool:

@@ -172,7 +172,8 @@ class _Reach:
     def _enter(self, helper: Function) -> bool:
         if helper not in self._seen:
             self._seen.add(helper)
-            self._pending.append((helper.body, helper))
+            defaults = (each.value for each in (helper.definition.parameters if helper.definition else ()))
+            self._pending += [(each, helper) for each in (helper.body, *defaults)]
         self.leaves_the_test |= self._test not in helper.outwards()
         return helper.callable and (
             helper.module.is_test

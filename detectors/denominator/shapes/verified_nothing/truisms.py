@@ -16,6 +16,7 @@ from denominator.api import (
     Module,
     Node,
     Run,
+    TestStatement,
     assertions_in,
     is_alike,
     is_blank,
@@ -25,10 +26,11 @@ from denominator.api import (
     unwrapped,
     vocabulary,
     walk_tests,
+    words,
 )
 from denominator.shapes.verified_nothing import detector
 from denominator.shapes.verified_nothing._triggers import changes_tests
-from denominator.shapes.verified_nothing.vacuous import ALWAYS_TRUE, says_nothing_is_raised, suspected
+from denominator.shapes.verified_nothing.vacuous import ALWAYS_TRUE, SELF_COMPARISON, says_nothing_is_raised, suspected
 
 _SIZES = vocabulary("len length size count Len")
 _EMPTINESS = vocabulary("is_empty isEmpty")
@@ -38,6 +40,11 @@ _SIZE_AT_LEAST = regex(r"(?:HaveCount|hasSize)GreaterThanOrEqualTo")
 _EVERY_VARIANT = regex(
     r"assert!\(\s*matches!\([^,]+,\s*"
     r"(?:Ok\(_\) \| Err\(_\)|Err\(_\) \| Ok\(_\)|Some\(_\) \| None|None \| Some\(_\))\s*\)"
+)
+_IDENTITY = vocabulary("is assertIs assertSame Same")
+_EXPECTED = regex(r"(?i)expect|want")
+_ABOUT_REPEATING = regex(
+    r"\b(?:determin|stab|same|consisten|idempot|cach|memo|eq|hash|repeat|pure|single|identi|reproduc|twice|seed|reus)"
 )
 _ON_A_SIZE = "asserts that a size is not negative, which it never is"
 
@@ -50,6 +57,10 @@ def _find(module: Module) -> Iterator[Flaw]:
             for each, values in walk.with_values(test)
             if each.assertion and (detail := _truism(each.assertion, values, module)) and not suspected(each, walk)
         }
+        for each, values in walk.with_values(test):
+            if each.assertion and (name := _called_on_both_sides(each.assertion, values, each)):
+                detail = f"compares what {name} gives with what the same call gives"
+                yield Flaw(FlawKind.SELF_COMPARISON, each.assertion.line, detail, is_certain=False).of(test)
         if found and not says_nothing_is_raised(test.name):
             is_all = all(each.line in found for each in assertions_in(test.body, module))
             yield from (Flaw(FlawKind.ALWAYS_TRUE, line, detail, is_all).of(test) for line, detail in found.items())
@@ -58,9 +69,26 @@ def _find(module: Module) -> Iterator[Flaw]:
 FLAWS = FlawFinder(_find, only_new=True)
 
 
-@detector.on_run(ALWAYS_TRUE, reads_tests=True, only_if=changes_tests, reads_changed=[FLAWS])
+@detector.on_run(ALWAYS_TRUE, SELF_COMPARISON, reads_tests=True, only_if=changes_tests, reads_changed=[FLAWS])
 def judge_truisms(run: Run) -> Iterator[Check]:
-    return FLAWS.checks(run.source, {FlawKind.ALWAYS_TRUE: ALWAYS_TRUE})
+    return FLAWS.checks(run.source, {FlawKind.ALWAYS_TRUE: ALWAYS_TRUE, FlawKind.SELF_COMPARISON: SELF_COMPARISON})
+
+
+def _called_on_both_sides(found: Assertion, values: Mapping[str, Node], statement: TestStatement) -> str:
+    """The function that works out both the result and the expected value, where repeating it is not the point."""
+    if found.claim != Claim.EQUAL or len(found.operands) != 2 or found.name in _IDENTITY:
+        return ""
+    sides = [unwrapped(values.get(each.text, each) if each.kind == Kind.NAME else each) for each in found.operands]
+    name, variables = last_name(sides[0]), [each.text for each in found.operands if each.kind == Kind.NAME]
+    if sides[0].kind != Kind.CALL or len(sides[0].children) < 2 or name[:1].isupper() or not is_alike(*sides):
+        return ""
+    # A step between the two calls may be what is tested.
+    first = min(each.line for each in sides)
+    between = [each for each in statement.block[: statement.index] if each.end_line >= first]
+    if variables and (len(between) > len(variables) or not any(map(_EXPECTED.search, variables))):
+        return ""
+    said = " ".join(words(f"{statement.test.name} {statement.test.doc}"))
+    return "" if _ABOUT_REPEATING.search(said) or name in ("new", "from", "of") else name
 
 
 def _truism(found: Assertion, values: Mapping[str, Node], module: Module) -> str:
