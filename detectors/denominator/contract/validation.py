@@ -80,9 +80,13 @@ def _unknown_keys(
 ) -> None:
     known = _own(error).get("properties", {})
     in_step = address[:1] == ("steps",) and len(address) <= 2
+    lines = [document.line((*address, name)) for name in _instance(error)]
     for name in (name for name in _instance(error) if name not in known):
         message, hint = f"unknown key `{name}`", f"{suggestion(name, known)}{note}"
         key = next((each for each in keys.values() if each.name == name), None)
+        # In `{filled: a, b}`, YAML takes `b` for a key without a value.
+        if _instance(error)[name] is None and lines.count(document.line((*address, name))) > 1:
+            hint += " If it is a second value, put the list in brackets: [a, b]."
         if in_step and (name in ("version", "root", "sets", "steps", "waive") or (key and key.within == "contract")):
             message = f"`{name}` does not belong in a step"
             hint = "Move it to the top of the contract, where it applies to the whole run."

@@ -66,22 +66,22 @@ class RowCount:
         return Matrix((*heads, (self.set_name, run.sets.members(self.set_name))), holes)
 
 
-def count_rows(run: Run, step: Step) -> RowCount:
-    """Reads a step's tables once for all judges. Raises `Unavailable` if one cannot be read."""
-    found = run.once(_count_or_gap, step)
+def count_rows(run: Run, step: Step, *, keys_only: bool = False) -> RowCount:
+    """Reads a step's tables once for all judges. Raises `Unavailable` if one cannot be read, or lacks a column."""
+    found = run.once(_count_or_gap, step, keys_only)
     if isinstance(found, Unavailable):
         raise found
     return found
 
 
-def _count_or_gap(run: Run, step: Step) -> RowCount | Unavailable:
+def _count_or_gap(run: Run, step: Step, keys_only: bool) -> RowCount | Unavailable:
     try:
-        return _count(run, step)
+        return _count(run, step, keys_only)
     except Unavailable as gap:
         return gap
 
 
-def _count(run: Run, step: Step) -> RowCount:
+def _count(run: Run, step: Step, keys_only: bool) -> RowCount:
     spec, outputs = step.get("rows"), run.outputs(step)
     members = run.sets.members(spec.set_name) if spec.set_name else None
     found = {output.path: output for output in (*outputs.sound, *outputs.flawed) if is_table(output.path)}
@@ -95,7 +95,7 @@ def _count(run: Run, step: Step) -> RowCount:
             paths = [path for path in found if path.startswith(f"{name.rstrip('/')}/")]
         if not paths and not is_table(name):
             continue
-        tally = RowTally(members, spec.key, spec.filled, spec.varies)
+        tally = RowTally(members, spec.key, *(((), ()) if keys_only else (spec.filled, spec.varies)))
         for path in paths:
             if gap := found[path].gap:
                 raise gap

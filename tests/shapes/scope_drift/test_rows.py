@@ -5,6 +5,7 @@ import csv
 import io
 import json
 import random
+import re
 import sqlite3
 
 import pytest
@@ -120,7 +121,7 @@ def test_the_files_of_a_glob_count_together(project):
     [
         ("o.csv", delimited(ROWS, header=("sku", "kind")), "o.csv:1: has no column 'category'"),
         ("o.csv", delimited([*ROWS, ("s1", "a", "b")]), "o.csv:12: the row has 3 cells"),
-        ("o.jsonl", '{"sku": "s0"}\n', "has no column 'category'"),
+        ("o.jsonl", '{"id": "s0"}\n', "has no column 'sku'"),
         ("o.jsonl", '{"sku": "s0"}\n\n4\n', "o.jsonl:3: row 2 is not an object"),
         ("o.db", sqlite(ROWS)[:4096] + b"\xff" * 4096, "cannot be read as an SQLite database"),
         ("o.db", sqlite(ROWS, "CREATE TABLE log (line)"), "has 2 tables"),
@@ -222,3 +223,30 @@ def test_a_table_that_cannot_be_counted_gets_no_bar(project):
     assert outcome.code == 3
     assert "category" in outcome.out
     assert "━" not in outcome.out
+
+
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        ("o.csv", delimited(ROWS[:2], header=("sku", "kind"))),
+        ("o.jsonl", '{"sku": "s0"}\n{"sku": "s1"}\n'),
+        ("o.db", sqlite(ROWS[:2], "ALTER TABLE products RENAME category TO kind")),
+    ],
+    ids=["csv", "jsonl", "db"],
+)
+def test_a_missing_column_does_not_hide_missing_rows(project, path, content):
+    outcome = begin(project, path).write({path: content}).judge()
+    assert numbers(outcome.only(MISSING, "fail")) == (2, 10)
+    assert ["has no column 'category'" in check["message"] for check in outcome.checks("unchecked")] == [True]
+
+
+@pytest.mark.parametrize("columns", ["'a, b'", "a, b"])
+def test_several_columns_need_brackets(project, columns):
+    outcome = begin(project, "o.csv", f"{{count: 1, filled: {columns}, varies: ['c, d']}}").detect("plan")
+    assert (outcome.code, "[a, b]" in outcome.err, "c, d" in outcome.err) == (2, True, False)
+
+
+@pytest.mark.parametrize(("size", "left_out"), [(49, ["43"]), (1001, [])])
+def test_the_places_left_out_are_never_miscounted(project, size, left_out):
+    begin(project, "o.csv", "{filled: category}").write({"o.csv": delimited((f"s{n}", "") for n in range(size))})
+    assert re.findall(r"(\d+) more places", project.detect("--base", "HEAD").out) == left_out

@@ -19,20 +19,23 @@ _PLACEHOLDERS = frozenset(
     {"", "n/a", "#n/a", "<na>", "null", "undefined", "todo", "tbd", "fixme", "placeholder"}
     | {"-", "--", "?", "??", "???", "...", "…"}
 )
-_MOST_PLACES = 20
+_MOST_PLACES = 1000
+_EXAMPLES = 5
 
 
 @dataclass
 class FaultyRows:
-    """The name of each row with one kind of fault, and the places of the first few."""
+    """The name of each row with one kind of fault, and its place. Of very many, only a few examples are placed."""
 
     names: list[str] = field(default_factory=list)
     places: list[Location] = field(default_factory=list)
 
     def add(self, name: str, path: str, line: int | None, note: str) -> None:
         self.names.append(name)
-        if len(self.places) < _MOST_PLACES:
+        if len(self.names) <= _MOST_PLACES:
             self.places.append(Location(path, line, note=note))
+        else:  # A report counts the places that it does not show, and a longer part would give a wrong number.
+            del self.places[_EXAMPLES:]
 
 
 @dataclass

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from denominator.api import Check, Fields, Key, Location, Remedy, Run, Schema, Step, counted, shortlist
+from denominator.api import Check, Fields, Key, Location, Remedy, Run, Schema, Step, Unavailable, counted, shortlist
 from denominator.shapes.scope_drift import detector
 
 if TYPE_CHECKING:
@@ -49,6 +49,10 @@ def _load(step: Fields, key: str) -> RowsSpec:
         rows.complain(None, "`rows` demands nothing", "Give it a `set` or a `count`.")
     is_floor = isinstance(count, dict)
     number = count.get("at_least") if is_floor else count
+    for each in ("filled", "varies"):
+        if isinstance(text := rows.get(each), str) and "," in text:
+            hint = f'For several columns write [{text}]. For one with a comma in its name, write ["{text}"].'
+            rows.complain(each, f"`{each}` has a comma outside brackets", hint)
     columns = rows.texts("filled"), rows.texts("varies")
     return RowsSpec(name, rows.get("key", name), number, not is_floor, *columns, rows.get("table"))
 
@@ -100,23 +104,17 @@ ROWS: Key[RowsSpec] = detector.declare(
 def count_against_demand(run: Run, step: Step) -> Iterator[Check]:
     from denominator.api import count_rows  # Its readers are slow to import.
 
-    spec, count = ROWS.of(step), count_rows(run, step)
+    spec = ROWS.of(step)
+    try:
+        count = count_rows(run, step)
+    except Unavailable:
+        # A table that lacks one of the other columns still shows which rows it lacks.
+        if shortfall := _shortfall(run, step, keys_only=True):
+            yield shortfall
+        raise
     tallies, each, expected = [table.tally for table in count.tables], count.each or 0, count.expected
-    if short := [table for table in count.tables if table.tally.counted < each]:
-        absent = sum(each - table.tally.counted for table in short)
-        remaining = [[*tally.absent(), *tally.unfilled.names] if spec.set_name else [] for tally in tallies]
-        where = shortlist(table.name for table in short)
-        unfilled = sum(len(tally.unfilled.names) for tally in tallies)
-        yield MISSING_ROWS.failed(
-            f"{count.observed} of {expected} rows are done; {absent} missing from {where}"
-            + (f", and {unfilled} not filled in" if unfilled else ""),
-            expected=expected,
-            observed=count.observed,
-            unit="rows",
-            missing=count.labels(remaining),
-            matrix=count.matrix(run, remaining),
-            locations=[Location(path) for table in short for path in table.paths],
-        )
+    if shortfall := _shortfall(run, step, keys_only=False):
+        yield shortfall
     else:
         found = sum(tally.counted for tally in tallies)
         message = f"{found} of {expected} rows are there"
@@ -131,3 +129,26 @@ def count_against_demand(run: Run, step: Step) -> Iterator[Check]:
             message = f"{table.name} has {table.tally.counted} rows, and `count` is {each}"
             places = map(Location, table.paths)
             yield STRAY_ROWS.failed(message, expected=each, observed=table.tally.counted, unit="rows", locations=places)
+
+
+def _shortfall(run: Run, step: Step, *, keys_only: bool) -> Check | None:
+    from denominator.api import count_rows
+
+    count, state = count_rows(run, step, keys_only=keys_only), "there" if keys_only else "done"
+    tallies, each = [table.tally for table in count.tables], count.each or 0
+    if not (short := [table for table in count.tables if table.tally.counted < each]):
+        return None
+    absent = sum(each - table.tally.counted for table in short)
+    remaining = [[*tally.absent(), *tally.unfilled.names] if count.set_name else [] for tally in tallies]
+    where = shortlist(table.name for table in short)
+    unfilled = sum(len(tally.unfilled.names) for tally in tallies)
+    return MISSING_ROWS.failed(
+        f"{count.observed} of {count.expected} rows are {state}; {absent} missing from {where}"
+        + (f", and {unfilled} not filled in" if unfilled else ""),
+        expected=count.expected,
+        observed=count.observed,
+        unit="rows",
+        missing=count.labels(remaining),
+        matrix=count.matrix(run, remaining),
+        locations=[Location(path) for table in short for path in table.paths],
+    )
