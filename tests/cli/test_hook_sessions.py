@@ -196,15 +196,29 @@ def test_an_edit_that_overtakes_the_start_is_the_runs(project):
     [
         ({"permission_mode": "plan"}, ["silent", "silent"]),
         ({"status": "aborted"}, ["silent", "silent"]),
-        ({"background_tasks": [{"type": "subagent", "status": "running"}]}, ["silent", "silent"]),
+        ({"background_tasks": [{"type": "subagent", "status": "running"}]}, ["silent", "told"]),
         ({"background_tasks": [{"type": "subagent", "status": "completed"}, 1]}, ["refused", "refused"]),
         ({"background_tasks": [{"id": "1", "type": "shell", "command": "make >/dev/null"}]}, ["silent", "refused"]),
         ({"background_tasks": [{"id": "1", "type": "shell", "command": "npm run dev"}]}, ["refused", "refused"]),
+        ({"background_tasks": [{"id": "1", "command": "uv run --group dev pytest"}]}, ["silent", "refused"]),
     ],
 )
 def test_an_agent_that_only_pauses_may_stop(project, agent, fields, answers):
     project.begin(contract=JOB)
     assert [agent.stop(**fields) for _ in answers] == answers
+
+
+def test_sub_agents_do_not_excuse_what_waiting_cannot_mend(project, agent):
+    project.begin(FILES, GUARD).write({"golden.txt": "4\n"})
+    tasks = [{"id": name, "type": "subagent", "status": "running"} for name in "ab"]
+    answers = [agent.stop(background_tasks=each) for each in (tasks, tasks[:1], tasks[:1])]
+    assert answers == ["silent", "silent", "refused"]
+
+
+def test_openhands_is_denied_in_its_own_folder(project, agent, tmp_path):
+    work = type(project)(tmp_path / "work").begin(contract=JOB)
+    fields = {"event_type": "Stop", "session_id": "o", "working_dir": str(work.path)}
+    assert agent.send(fields, "hook", "--reply", "json")["decision"] == "deny"
 
 
 def test_cursor_and_copilot_get_their_own_form_unasked(project, agent, tmp_path):

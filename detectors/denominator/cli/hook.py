@@ -29,7 +29,7 @@ def refuse(brief: str, request: Request, *, as_json: bool) -> int:
     if request.is_cursor:
         return _reply(followup_message=brief)
     if as_json or request.is_copilot:
-        return _reply(decision="block", reason=brief)
+        return _reply(decision="deny" if request.is_openhands else "block", reason=brief)
     with tolerating_lost_errors():
         write_utf8(brief, sys.stderr)
     return _REFUSE

@@ -45,9 +45,10 @@ class HookMemory:
         remember(self._place, **sets, red=self._red, recoveries=self.recoveries)
 
     def begins_to_wait(self, tasks: Sequence[str]) -> bool:
-        """A command excuses one stop only, or one that never ends would switch the hook off."""
-        is_new = not self._waited.issuperset(tasks)
-        self._waited.update(tasks)
+        """The same tasks excuse one stop only, or one that never ends would switch the hook off."""
+        key = digest_of(sorted(tasks))
+        is_new = bool(tasks) and key not in self._waited
+        self._waited.add(key)
         return is_new
 
     def ask(self, checks: Sequence[Check]) -> list[Check]:

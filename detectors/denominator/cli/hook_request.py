@@ -18,7 +18,8 @@ _STOPS = ("stop", "subagentstop", "afteragent", "agentstop")
 _HINT = "`detect hook` belongs under the agent's stop event. `detect install` puts it there."
 _ENDED = ("completed", "failed", "killed", "stopped", "cancelled")
 _NEVER_ENDS = regex(
-    r"(?<![\w./-])(?:dev|serve|runserver|start|watch|--watch\w*|http\.server|uvicorn|tail -[fF])(?![\w./-])"
+    r"(?<![\w./-])(?<!--group )(?<!--extra )(?<!-k )"
+    r"(?:dev|serve|runserver|start|watch|--watch\w*|http\.server|uvicorn|tail -[fF])(?![\w./-])"
 )
 _SLASH_BEFORE_DRIVE = regex(r"^/(?=[A-Za-z]:)")
 
@@ -35,22 +36,24 @@ class Request:
     source: str
     is_cursor: bool
     is_copilot: bool
+    is_openhands: bool
     is_pause: bool
-    """The agent is planning, was interrupted or waits for other agents, so it does not say that it is done."""
+    """The agent is planning or was interrupted, so it does not say that it is done."""
     awaited: tuple[str, ...]
-    """The background commands that it may be waiting for."""
+    """The background tasks that it may be waiting for."""
+    has_sub_agents: bool
 
 
 def read_request(stream: BinaryIO) -> Request:
     """Raises `UsageError`."""
     fields = _fields(stream)
-    event = _text(fields, "hook_event_name")
+    event = _text(fields, "hook_event_name", "event_type")
     # Copilot names no event.
     is_start = event.lower() == "sessionstart" or (not event and "source" in fields)
     if event and not is_start and event.lower() not in _STOPS:
         # Under another event, exit code 2 would refuse a tool call or erase the person's prompt.
         raise UsageError(f"the hook was called for the event {event[:60]!r}, which is not a stop", _HINT)
-    folder = Path(os.path.abspath(_text(fields, "cwd") or _workspace(fields)))
+    folder = Path(os.path.abspath(_text(fields, "cwd", "working_dir") or _workspace(fields)))
     log = _text(fields, "agent_transcript_path", "transcript_path", "transcriptPath")
     transcript = _readable(folder, log)
     # Gemini's `prompt_response` piles up all of the turn's text, claims since withdrawn included, so its log is better.
@@ -68,10 +71,10 @@ def read_request(stream: BinaryIO) -> Request:
         source=_text(fields, "source"),
         is_cursor="cursor_version" in fields or "conversation_id" in fields,
         is_copilot=any(key in fields for key in ("sessionId", "stopReason", "stop_reason")),
-        is_pause=fields.get("permission_mode") == "plan"
-        or fields.get("status") in ("aborted", "error")
-        or any(task.get("type") in ("subagent", "workflow") for task in running),
+        is_openhands="event_type" in fields,
+        is_pause=fields.get("permission_mode") == "plan" or fields.get("status") in ("aborted", "error"),
         awaited=tuple(str(task.get("id")) for task in running if not _NEVER_ENDS.search(_text(task, "command"))),
+        has_sub_agents=any(task.get("type") in ("subagent", "workflow") for task in running),
     )
 
 

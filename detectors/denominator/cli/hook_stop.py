@@ -20,6 +20,7 @@ from denominator.model import Check, Report, Status, counted
 
 _MANY_TRIES = 3
 _LEFT_FAILING = "false-claim/tests-left-failing"
+_NOT_MENDED_BY_WAITING = ("moved-goalposts/", "false-claim/", "wrong-target/outside-writes-to")
 
 
 class Stop:
@@ -59,6 +60,8 @@ class Stop:
     def _answer_report(self, report: Report, work: str) -> int:
         lenient = {rule.code for rule in report.rules if rule.may_be_requested}
         failed = [check for check in report.checks if check.status is Status.FAIL]
+        if self._request.has_sub_agents and not any(each.code.startswith(_NOT_MENDED_BY_WAITING) for each in failed):
+            return allow_despite("the job is not done, and sub-agents are still at work.", failed) if failed else ALLOW
         doubts = [check for check in failed if check.code in lenient]
         faults = [check for check in failed if check.code not in lenient]
         questions = self._memory.ask(doubts)
