@@ -222,3 +222,16 @@ def test_a_cut_output_is_flawed(name, data):
 )
 def test_comments_pass_only_where_the_tool_reads_them(name, allowed):
     assert (flaw(name, io.BytesIO(b'{\n// why\n"a": 1}')) is None) == allowed
+
+
+@pytest.mark.parametrize(
+    ("data", "is_sound"),
+    [
+        (b"Here is the property list (as you asked).", False),
+        (b"```xml\n<plist/>\n```", False),
+        (b'// !$*UTF8*$!\n( "a", b )', True),
+        (b'/* Name */\n"CFBundleName" = "Shop";', True),
+    ],
+)
+def test_prose_is_no_property_list(data, is_sound):
+    assert (flaw("a.plist", io.BytesIO(data)) is None) == is_sound

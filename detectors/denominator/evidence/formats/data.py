@@ -33,7 +33,7 @@ _COMMENTED_JSON = regex(
     r"|rush|typedoc|api-extractor|\.?cspell|pyrightconfig|language-configuration|appsettings(?:\.[^/]*)?"
     r"|\.markdownlint|\.mocharc|\.luarc|\.oxfmtrc|\.?dprint|\.?knip|\.?renovate(?:rc)?|wrangler|omnisharp|angular|tsdoc"
     r"|babel\.config|devcontainer-feature|[^/]*\.tsconfig|[^/]*-(?:color|icon)-theme|\.eslintrc\.[^/]*"
-    r"|launchsettings|\.(?:vscode|zed)/[^/]*)\.json$"
+    r"|launchsettings|firebase|\.(?:vscode|zed)/[^/]*)\.json$"
 )
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
 _ANY_STRING = regex(_STRING)

@@ -38,6 +38,7 @@ SUFFIXES = frozenset(_LABELS)
 _TEMPLATE = regex(r"^(?:(?>.*?(?<!\$)\{\{).*\}\}|(?>.*?\{%).*%\}|(?>.*?<%).*%>)|: @[\w.-]+@", re.MULTILINE)
 _DEEP_KEY = regex(rf"""^[ \t\[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{NESTING}}}""", re.MULTILINE)
 _STRING_OR_COMMENT = regex(r"""(["'])(?:\\.|(?!\1).)*+\1?|//[^\n]*+|/\*.*?(?:\*/|\Z)""", re.DOTALL)
+_PLIST_START = regex(r"\s*+(?:[{(\[]|[\w.$:/-]*+\s*+=)")
 _JSON5_CHARACTERS = 32768  # Its parser is slow, so a longer file only has to close its brackets.
 _CLOSERS = {"{": "}", "[": "]"}
 _HAS_CELLS = object()
@@ -84,6 +85,8 @@ def _content_flaw(path: str, label: str, text: str) -> str | None:
             case "JSON5":
                 return _json5_flaw(text)
             case "a property list":  # The old form, in braces.
+                if not _PLIST_START.match(_STRING_OR_COMMENT.sub("", text)):
+                    return "is not a property list: it starts with neither a tag, a bracket nor a key"
                 return None if _is_closed(text) else "is a property list that is cut short"
             case "JSON Lines":
                 return _json_lines_flaw(text)
