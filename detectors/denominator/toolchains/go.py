@@ -11,12 +11,15 @@ from denominator.toolchains._summary import Found, Summary, counts, lines, quote
 
 def _plain(text: str) -> str:
     """With `-json`, each line of the usual output is the `Output` of an event."""
-    events = re.findall(r'^\{.{0,2000}?"Output":"(.*?)(?:\\n)?"(?:,"\w+":"\w*")*\}$', text, re.MULTILINE)
+    events = re.findall(r'^\{.{0,2000}?"Output": ?"(.*?)(?:\\n)?"(?:, ?"\w+": ?"\w*")*\}$', text, re.MULTILINE)
+    # A filter may have kept only the verdicts.
+    failed = re.findall(r'^\{.{0,200}?"Action": ?"fail", ?"Package": ?"([^"]+)"', text, re.MULTILINE)
+    events += [f"FAIL {name} 0s" for name in dict.fromkeys(failed) if f"FAIL\\t{name}" not in text]
     return "\n".join(events).replace("\\t", "\t")
 
 
 def _go(text: str) -> Found:
-    text = _plain(text) or text if '"Action":"' in text else text
+    text = _plain(text) or text if '"Action":' in text else text
     packages = lines(r"(ok|FAIL|\?)[ \t]+\S+[ \t]+(?:[\d.]+s\b|\(cached\)|\[(?:no test files|\w+ failed)\]).*", text)
     # With `-cover`, a package without tests gets a line with no verdict.
     packages = packages or lines(r"()(?<=\t)\S+\t+coverage: 0\.0% of statements", text)
@@ -83,7 +86,7 @@ TOOLS = [
         summaries=_go,
         # --- FAIL: TestFee/heavy (0.00s)
         failed_test=r"^ *--- FAIL: (\S+)",
-        hints=("ok", "FAIL", "[no test files]", "coverage: "),
+        hints=("ok", "FAIL", "[no test files]", "coverage: ", '"Action":'),
         printed_by="go gotestsum",
         is_piecewise=True,
         report_names_folders=".go",
