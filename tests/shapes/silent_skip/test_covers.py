@@ -135,8 +135,17 @@ def test_a_file_named_after_a_member_owes_that_member():
     assert covers({"a.md": "a b", "b.md": "later"}, ["a", "b"], **{"in": "{op}.md"}).missing == ("b",)
 
 
-def test_comments_in_source_do_not_count():
-    assert covers({"app.py": "def one(): ...\n# two\n"}, ["one", "two"], **{"in": "app.py"}).missing == ("two",)
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("app.py", "def one(): ...\n# two\n"),
+        ("app.rb", 'puts "a # one" # two\n'),
+        ("app.c", "/* It's\n two */\n#define one 1 // two\n"),
+        ("app.lua", "-- two\none()\n"),
+    ],
+)
+def test_comments_in_source_do_not_count(path, text):
+    assert covers({path: text}, ["one", "two"], **{"in": path}).missing == ("two",)
 
 
 def test_a_binary_file_is_unchecked_unless_the_others_suffice():

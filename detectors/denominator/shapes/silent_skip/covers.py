@@ -28,7 +28,9 @@ from denominator.api import (
     has_transcript,
     is_binary,
     is_source,
+    language_for,
     limits,
+    regex,
     shortlist,
     suggestion,
 )
@@ -53,6 +55,8 @@ _TEST_THE_REST = Remedy(
     "Write a test for each missing member, and name the member in its title or its code.",
     for_person="If a sample is enough, declare it with `cardinality`.",
 )
+# For a language that no parser reads. The space keeps `#define`, `#[Test]` and `--count`.
+_STRING_OR_COMMENT = regex(r"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|(?<!\S)(?:(?:#+|--) .*|//.*|/\*(?s:.*?)(?:\*/|\Z))""")
 
 
 @dataclass(frozen=True)
@@ -273,5 +277,7 @@ def mentioned_in(run: Run, path: str, members: Sequence[str]) -> set[str]:
         remedy = Remedy(for_person="Point `in` at a text file.")
         raise Unavailable(f"{path} is a binary file, so the names in it cannot be read", remedy, path)
     if is_source(path):
-        data = without_comments(path, decode(data)).encode(errors="replace")
+        text = decode(data)
+        code = without_comments(path, text) if language_for(path) else _STRING_OR_COMMENT.sub(r"\1", text)
+        data = code.encode(errors="replace")
     return mentioned(members, path, data, (top / run.root.folder).as_posix() if top else "")
