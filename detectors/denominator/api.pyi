@@ -20,6 +20,9 @@ from .errors import MissingFile as MissingFile
 from .errors import Problem as Problem
 from .errors import Unavailable as Unavailable
 from .errors import UsageError as UsageError
+from .evidence.attendance import Attendance as Attendance
+from .evidence.attendance import attendance as attendance
+from .evidence.attendance import unreported as unreported
 from .evidence.beads import Task as Task
 from .evidence.checkout.others import checkout_of as checkout_of
 from .evidence.checkout.others import is_same_folder as is_same_folder
@@ -43,11 +46,8 @@ from .evidence.history import Change as Change
 from .evidence.history import ChangeKind as ChangeKind
 from .evidence.history import RecordState as RecordState
 from .evidence.jobs import JobResult as JobResult
-from .evidence.junit import Attendance as Attendance
 from .evidence.junit import ReportedCase as ReportedCase
 from .evidence.junit import Verdict as Verdict
-from .evidence.junit import attendance as attendance
-from .evidence.junit import unreported as unreported
 from .evidence.landing import Holder as Holder
 from .evidence.lfs import OnlyAPointer as OnlyAPointer
 from .evidence.lfs import real_content as real_content
