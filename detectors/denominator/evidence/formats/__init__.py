@@ -2,6 +2,8 @@
 
 from typing import Any
 
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv")
+
 
 def value_at(value: Any, *keys: str | int) -> Any:
     """A value inside parsed data, or None if any step to it is missing."""

@@ -9,8 +9,10 @@ from typing import Any
 
 from denominator import limits
 from denominator.errors import BadInput
+from denominator.evidence.formats import TABLE_SUFFIXES
 from denominator.evidence.formats.data import RepeatedKeys, is_data, line_of, load_data
-from denominator.evidence.formats.tables import TABLE_SUFFIXES, choices, read_column
+from denominator.evidence.formats.table_layout import choices
+from denominator.evidence.formats.tables import read_column
 from denominator.evidence.formats.text import decode, lines_of, without_colour
 from denominator.patterns import regex
 

@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
+from denominator.evidence.formats import TABLE_SUFFIXES
 from denominator.evidence.formats.data import is_data, is_json
 from denominator.evidence.formats.spellings import without_entities
-from denominator.evidence.formats.tables import TABLE_SUFFIXES
 from denominator.evidence.formats.text import decode, without_colour
 from denominator.patterns import regex
 

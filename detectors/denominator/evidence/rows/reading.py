@@ -11,8 +11,10 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from denominator.errors import BadInput, Unavailable
+from denominator.evidence.formats import TABLE_SUFFIXES
 from denominator.evidence.formats.data import load_data
-from denominator.evidence.formats.tables import BLOCK_CHARACTERS, TABLE_SUFFIXES, DelimitedTable, choices, column_key
+from denominator.evidence.formats.table_layout import choices, column_key
+from denominator.evidence.formats.tables import BLOCK_CHARACTERS, DelimitedTable
 from denominator.evidence.formats.text import text_blocks
 from denominator.evidence.trees import Tree
 from denominator.model import Remedy
