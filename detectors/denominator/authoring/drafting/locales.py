@@ -41,7 +41,8 @@ class Translation:
         return scalar(source) if is_page else f"{{file: {scalar(source)}, keys: added}}"
 
 
-def is_locale(name: str) -> bool:
+def is_common_locale(name: str) -> bool:
+    """Stricter than a catalog's `is_locale`, because here any name may be asked about, such as `it-is`."""
     return re.fullmatch(_LOCALE, name) is not None
 
 

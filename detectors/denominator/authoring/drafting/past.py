@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from denominator.authoring.drafting.commits import PastRun, content, read_past
-from denominator.authoring.drafting.locales import SOURCE_LOCALES, is_locale
+from denominator.authoring.drafting.locales import SOURCE_LOCALES, is_common_locale
 from denominator.authoring.drafting.patterns import (
     Axis,
     InputFiles,
@@ -147,10 +147,10 @@ class _Steps:
 
     def _sources(self, pattern: Pattern) -> Iterator[Pattern]:
         axes = axes_of(pattern)
-        for locales in (axis for axis in axes if all(map(is_locale, axis))):
+        for locales in (axis for axis in axes if all(map(is_common_locale, axis))):
             for language in SOURCE_LOCALES:
                 yield tuple(language if part == locales else part for part in pattern)
-        for axis in (axis for axis in reversed(axes) if not all(map(is_locale, axis))):
+        for axis in (axis for axis in reversed(axes) if not all(map(is_common_locale, axis))):
             for mirror in self.inputs.mirrors(axis):
                 if in_source_language(mirror) or mirror.is_close(axis):
                     yield mirror.start, axis, mirror.end
@@ -167,7 +167,7 @@ class _Steps:
 
 
 def _set_name(axis: Axis, rest: Pattern) -> str:
-    if all(map(is_locale, axis)):
+    if all(map(is_common_locale, axis)):
         return "locale"
     if all(map(str.isdigit, axis)):
         return "number"
