@@ -221,7 +221,9 @@ def test_commands_show_the_folder_that_atif_leaves_out(read, tmp_path, line):
     ],
 )
 def test_samples_keep_their_format_whole_or_cut(read, kind):
-    for path in sample(kind).glob("*.json*"):
+    paths = list(sample(kind).glob("*.json*"))
+    assert paths
+    for path in paths:
         whole = path.read_text(encoding="utf-8")
         [log] = read(whole)
         assert (log.format, log.damaged_lines) == (kind, [])
