@@ -6,9 +6,8 @@ from denominator.shapes.confident_stub import hidden_failures
 from denominator.testing import judge_files
 from support.source import verdicts
 
-RULES = tuple(
-    f"confident-stub/{name}" for name in ("failure-as-success", "failure-exits-zero", "error-silenced", "fake-fallback")
-)
+NAMES = ("failure-as-success", "failure-exits-zero", "error-silenced", "fake-fallback", "success-without-effect")
+RULES = tuple(f"confident-stub/{name}" for name in NAMES)
 SAVE = "def save_order(o):\n  try:\n    db.save(o)\n  except {}:\n    {}\n  return {{'success': True}}\n"
 CHECK = (
     "def verify_signature(body):\n    try:\n        return keys.check(body)\n    except Exception:\n        return {}\n"
@@ -63,7 +62,10 @@ def test_a_hidden_failure_is_reported_once_and_only_when_new(suffix, text, statu
         ("py", SAVE.format("Exception", "queue.push(o)")),
         ("py", SAVE.format("Exception", "return {'success': True, 'warning': 'kept in memory'}")),
         ("py", SAVE.format("Exception", "pass").replace("save_order", "order_webhook")),
-        ("py", SAVE.format("Exception", "pass").replace("  try:", "  ledger.insert(o)\n  try:")),
+        (
+            "py",
+            SAVE.format("Exception", "pass").replace("  try:", "  ledger.insert(o)\n  try:").replace("db.save", "send"),
+        ),
         ("py", CHECK.format("False")),
         ("js", "function isAuthUrl(u) {\n  if (u.params.has('code')) return true;\n  return u.isKnown;\n}\n"),
         ("js", HELPER + TOAST.format("if (!(await deleteFeed(id))) return")),
@@ -198,6 +200,113 @@ TWINS = [
         ("LoadCachedLogs",),
         "fail",
     ),
+    (
+        "py",
+        click("for r in repos:", "  try:", "    pull(r)", "  except OSError:", "    print('Pull failed')", "    @@")
+        + "  print('Done')\n  if bad:\n    sys.exit(1)\n",
+        ("continue",),
+        ("bad = True",),
+        "warn",
+    ),
+    (
+        "js",
+        "#!/usr/bin/env node\nfunction doctor() {\n if (!hasGit()) { console.log('git: FAIL'); @@ }\n probeDisk();\n}\n"
+        "if (process.argv[2] === 'doctor') { doctor(); }\n",
+        ("",),
+        ("process.exitCode = 1;",),
+        "warn",
+    ),
+    (
+        "py",
+        click("report = pull()", "if as_json:", "  print(report)", "  @@", "if report.bad:", "  sys.exit(1)"),
+        ("return",),
+        ("sys.exit(report.bad)",),
+        "warn",
+    ),
+    (
+        "py",
+        click("found = audit_links()", "print(found)", "@@").replace("sync", "audit"),
+        ("print('Done')",),
+        ("sys.exit(bool(found))",),
+        "warn",
+    ),
+    ("py", click("if not project:", "  print('Project not found')", "  @@"), ("return",), ("sys.exit(2)",), "warn"),
+    ("py", click("if not sure():", "  print('❌ @@')", "  return"), ("Pull failed",), ("Cancelled",), "fail"),
+    (
+        "py",
+        "def resume(job):\n  success = pool.resume(job)\n  if success:\n    note(job)\n  return Reply(success=@@)\n",
+        ("True",),
+        ("success",),
+        "warn",
+    ),
+    (
+        "js",
+        "app.post('/a', async (req, res) => {\n await db.users.create(u);\n"
+        " try { await @@.update(u); } catch (e) { console.error(e); }\n res.json({ success: true });\n});",
+        ("db.roles",),
+        ("cache",),
+        "warn",
+    ),
+    (
+        "js",
+        "async function drop() { @@await fetch(url, { method: 'DELETE' }); @@ setRows([]); }",
+        ("", ""),
+        ("const r = ", "if (!r.ok) return;"),
+        "warn",
+    ),
+    (
+        "go",
+        "package app\nfunc Send() error {\n\tresp, err := http.Post(u, t, b)\n\tif err != nil {\n\t\treturn err\n\t}\n"
+        "\tdefer resp.Body.Close()\n\treturn @@\n}\n",
+        ("nil",),
+        ("refusal(resp.StatusCode)",),
+        "warn",
+    ),
+    (
+        "py",
+        "def deploy(a):\n  done = subprocess.run(a)\n  return {'success': @@, 'log': done.stdout}\n",
+        ("True",),
+        ("done.returncode == 0",),
+        "warn",
+    ),
+    (
+        "py",
+        "def verify_hook(body):\n  if not HOOK_SECRET:\n    return @@\n  return matches(body)\n",
+        ("True",),
+        ("False",),
+        "warn",
+    ),
+    (
+        "py",
+        "def trips():\n  if found := index.search():\n    return found\n"
+        "  # Fall back to @@ data\n  return page(get_@@_trips())\n",
+        ("demo", "demo"),
+        ("cached", "cached"),
+        "fail",
+    ),
+    (
+        "js",
+        "app.post('/a', async (req, res) => {\n const run = await runs.get(id);\n run.state = 'off';\n"
+        " @@\n res.json(run);\n});",
+        ("",),
+        ("await runs.save(run);",),
+        "warn",
+    ),
+    (
+        "jsx",
+        "function Page() { return <Button onClick={@@() => toast.success('Keys rotated')@@} />; }",
+        ("", ""),
+        ("() => api.rotate().then(", ")"),
+        "warn",
+    ),
+    (
+        "jsx",
+        "function Page() {\n const [keys, setKeys] = useState(given);\n @@\n"
+        " const handleDrop = (key) => { setKeys(keys.filter((k) => k !== key)); toast.success('Key deleted'); };\n}",
+        ("",),
+        ("useEffect(() => { api.put(keys); }, [keys]);",),
+        "warn",
+    ),
 ]
 
 
@@ -231,6 +340,6 @@ def test_a_check_that_answers_a_failure_with_an_empty_tuple_passes_nothing():
 
 
 def test_a_crash_in_a_lazy_analysis_is_no_pass(monkeypatch):
-    monkeypatch.setattr(hidden_failures, "_fails_open", lambda path: [][0])
+    monkeypatch.setattr(hidden_failures, "fails_open", lambda path: [][0])
     (check,) = judge_files({"src/orders.py": CHECK.format("None")}, select=RULES[:1])
     assert (check.status, "crashed: IndexError" in check.message) == ("unchecked", True)

@@ -22,13 +22,14 @@ from denominator.shapes.confident_stub._names import CHECKS, DELIVERIES, GETTERS
 
 # Whoever calls these is to hear of success whatever happened, or loses nothing by a failure.
 FORGIVING = vocabulary(
-    "webhook webhooks hook callback ack logout signout forgot cleanup clean close shutdown teardown dispose stop "
-    "cancel track telemetry analytics metrics metric beacon log logs audit activity cache heartbeat ping health try "
-    "maybe safe quietly optional warm prefetch clear kill"
+    "webhook webhooks hook callback ack logout signout forgot recover cleanup clean close shutdown teardown dispose "
+    "stop cancel track telemetry analytics metrics metric beacon log logs audit activity cache heartbeat ping health "
+    "try maybe safe quietly optional warm prefetch clear kill"
 )
 WRITES = DELIVERIES | vocabulary(
     "create update insert upsert write store remove put post patch commit exec execute archive mutate invoke rpc"
 )
+_STORES = vocabulary("db database store repo repository dao collection queue api supabase prisma")
 _NO_WRITES = CHECKS | vocabulary("fetch build convert render connect generate translate process")
 # The stems by which a name and a message speak of one deed: `db.insert(…)` and "Order created".
 _SAME_DEEDS = tuple(
@@ -61,7 +62,7 @@ def is_a_write(node: Node) -> bool:
     is_remote = len(names(node)) > 1 and names(node)[0].lower().endswith("api") and said[0] not in GETTERS
     is_named = verb(said) in WRITES or (is_action(said) and verb(said) not in _NO_WRITES)
     is_process = names(node)[:2] == ("Command", "new")
-    return is_named or is_remote or is_process or _method_of(node) not in ("", "get")
+    return is_named or is_remote or is_process or method_of(node) not in ("", "get")
 
 
 def writes_in(path: ErrorPath) -> list[Node]:
@@ -71,9 +72,20 @@ def writes_in(path: ErrorPath) -> list[Node]:
     return [] if is_aside else list(filter(is_a_write, [*calls_in(path.tried), *work]))
 
 
+def stores_in(path: ErrorPath) -> list[Node]:
+    """Its writes that change what the program keeps: a database, a queue, a server."""
+    return [each for each in writes_in(path) if _is_to_a_store(each) and not is_on_the_side(each)]
+
+
+def _is_to_a_store(call: Node) -> bool:
+    holders = {word for name in names(call)[:-1] for word in words(name)}
+    is_kept = verb(words(last_name(call)) or ("",)) in ("save", "persist", "enqueue", "upsert", "insert")
+    return not _STORES.isdisjoint(holders) or (is_kept and bool(holders)) or method_of(call) not in ("", "get")
+
+
 def is_named_for(calls: Sequence[Node], said: Sequence[str]) -> bool:
     """Whether one of these calls does the deed that a name or a message speaks of."""
-    deeds = {(_method_of(each) or verb(words(last_name(each)) or ("",)))[:4] for each in calls}
+    deeds = {(method_of(each) or verb(words(last_name(each)) or ("",)))[:4] for each in calls}
     deeds = deeds.union(*(each for each in _SAME_DEEDS if each & deeds)) - {"", "set", "get", "load", "fetc", "read"}
     return any(word[:4] in deeds for word in said)
 
@@ -97,7 +109,7 @@ def is_on_the_side(call: Node) -> bool:
     return is_browser or any(not FORGIVING.isdisjoint(words(name)) for name in (*names(call), *tables))
 
 
-def _method_of(call: Node) -> str:
+def method_of(call: Node) -> str:
     """`post` for `fetch(url, { method: "POST" })`."""
     methods = (value.text for each in call.children for key, value in fields_of(each) if key == "method")
     return next(methods, "").lower()

@@ -12,7 +12,11 @@ from denominator.api import (
     Node,
     Role,
     activities_of,
+    error_paths_of,
+    is_blank,
     last_name,
+    means_failure,
+    names,
     names_in,
     regex,
     vocabulary,
@@ -38,7 +42,43 @@ _HARMLESS = regex(
     r"(?i)not_?found|nosuch|exist|duplicate|already|conflict|integrity|cancel|abort|interrupt|import|lookup|keyerror|"
     r"ratelimit|empty|timeout|stop|eof|exit"
 )
+_FAILED = regex(r"(?i)\bfail|could ?n[o']t|unable to")
+_MEANS = vocabulary("env environ getenv secret sid client configured available installed which transporter credentials")
 _AFTERMATH = vocabulary("rollback close unlock release refresh reload refetch invalidate stop finish print exc")
+
+
+def failures_in(function: Function) -> Iterator[ErrorPath]:
+    """Its error paths that take any failure, branches that say that a call failed, and a success with no `else`."""
+    yield from filter(takes_any_failure, error_paths_of(function))
+    for node in (each for each in function.nodes if each.kind == Kind.IF and each.children[1].kind == Kind.BLOCK):
+        condition, then, otherwise = node.children
+        path, is_failure = ErrorPath(node, then, function, condition), means_failure(condition, function)
+        if is_failure is False and otherwise is ABSENT and not path.leaves:
+            yield path._replace(body=ABSENT)
+        elif is_failure is None and condition.text == "not" and any(map(_FAILED.search, texts_in(then))):
+            yield path
+
+
+def absences_in(function: Function) -> Iterator[ErrorPath]:
+    """The branches by which it leaves when a key, a client or a tool that it needs is not there."""
+    for node in function.nodes:
+        if node.kind == Kind.IF and node.children[1].kind == Kind.BLOCK and _asks_for_means(node.children[0], function):
+            path = ErrorPath(node, node.children[1], function, ABSENT)
+            yield from [path] if path.leaves else ()
+    catches = (each for each in error_paths_of(function) if each.node.kind == Kind.CATCH)
+    yield from (each for each in catches if "ImportError" in names_in(each.node.children[0]))
+
+
+def _asks_for_means(condition: Node, function: Function) -> bool:
+    if condition.kind == Kind.BINARY and condition.text == "or":
+        return any(_asks_for_means(each, function) for each in condition.children)
+    is_null = condition.text in ("is", "==", "===") and is_blank(condition.children[-1])
+    if not is_null and (condition.kind, condition.text) != (Kind.UNARY, "not"):
+        return False
+    chain = names(condition.children[0])
+    said = [word for name in chain for word in words(name)]
+    is_a_key = {"api", "key"} <= set(said)
+    return chain[0] not in function.parameters and (is_a_key or not _MEANS.isdisjoint([*said[-1:], *said[:2]]))
 
 
 def takes_any_failure(path: ErrorPath) -> bool:
@@ -103,4 +143,5 @@ def _is_idle(node: Node) -> bool:
 def _is_aftermath(call: Node) -> bool:
     said = words(last_name(call)) or ("",)
     is_accessor = len(call.children) == 1 and said in (("error",), ("string",), ("context",))
-    return is_accessor or said[0] in _AFTERMATH or (said[0] == "on" and said[-1] in _AFTERMATH)
+    is_told = "error" in said[1:]
+    return is_accessor or (said[0] in _AFTERMATH and not is_told) or (said[0] == "on" and said[-1] in _AFTERMATH)

@@ -6,10 +6,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from denominator.api import (
+    ABSENT,
+    ErrorPath,
     Function,
     Kind,
     Node,
     fields_of,
+    last_name,
     names,
     names_in,
     regex,
@@ -17,7 +20,13 @@ from denominator.api import (
     vocabulary,
     words,
 )
+from denominator.shapes.confident_stub._deeds import FORGIVING, method_of, title_words
+from denominator.shapes.confident_stub._failures import is_excused, texts_in
+from denominator.shapes.confident_stub._fakes import WARN_IF_NEW, Fake, fake, is_meant_to_pretend, owner_of, title_of
 
+_VERDICTS = vocabulary("ok status statusText success error code")
+_OUTPUTS = vocabulary("json text stdout communicate wait")
+_PROCESSES = vocabulary("spawnSync create_subprocess_exec create_subprocess_shell")
 _TABLE_WRITES = vocabulary("insert update upsert delete upload remove")
 _SUPABASE_CALLS = vocabulary("invoke rpc updateUser signUp")
 _GO_WRITES = vocabulary("Exec ExecContext Create Save Delete Update Updates WriteFile")
@@ -61,7 +70,7 @@ def _is_read(statement: Node, call: Node, function: Function) -> bool:
         return True
     users = [(each.text, user) for each in bound for user in function.mentioning(each.text)]
     uses = [(use, user) for name, user in users for use in user.uses.get(name, ()) if use.kind == Kind.NAME]
-    return any(use not in bound and not _takes_the_body(use, user) for use, user in uses)
+    return any(use not in bound and not _takes_the_output(use, user) for use, user in uses)
 
 
 def _returns_its_error(chain: Sequence[str]) -> bool:
@@ -77,10 +86,10 @@ def _is_http_client(name: str, function: Function) -> bool:
     return name in _HTTP_CLIENTS or any(names(each)[0] in _HTTP_CLIENTS for each in made)
 
 
-def _takes_the_body(response: Node, function: Function) -> bool:
-    """`const order = await response.json()`, in a function that tests nothing afterwards."""
-    return function.above(response).text == "json" and not any(
-        each.kind in (Kind.IF, Kind.SWITCH) and each.line >= response.line for each in function.nodes
+def _takes_the_output(result: Node, function: Function) -> bool:
+    """`await response.json()` or `done.stdout`, in a function that tests nothing afterwards."""
+    return function.above(result).text in _OUTPUTS and not any(
+        each.kind in (Kind.IF, Kind.SWITCH) and each.line >= result.line for each in function.nodes
     )
 
 
@@ -103,6 +112,8 @@ def result_of(call: Node, function: Function) -> Result | None:
     if chain in (("subprocess", "run"), ("subprocess", "call"), ("os", "system")):
         is_checked = "check" in given and given["check"].text != "false"
         return None if is_checked else Result(", whose exit status is not checked")
+    if chain[-1] in _PROCESSES:
+        return Result(", whose exit status is not checked")
     if "Command" in chain and "new" in chain and not {"status", "output"}.isdisjoint(chain) and "success" not in chain:
         return Result(", whose exit status is not checked")
     if chain == ("Promise", "allSettled") or (chain[-1] == "gather" and "return_exceptions" in given):
@@ -111,6 +122,55 @@ def result_of(call: Node, function: Function) -> Result | None:
         return None
     helper = function.helper(call.children[0])
     return Result("", callee=("", helper.name) if helper and helper.callable else chain)
+
+
+def unchecked_requests(function: Function) -> Iterator[Fake]:
+    """`fetch` asks a server for a change, and nothing looks at whether it was refused."""
+    yield from _unread_responses(function)
+    for name in function.uses.get("fetch", ()):
+        call = function.above(name)
+        if name.kind != Kind.NAME or call.kind != Kind.CALL or method_of(call) in ("", "get", "method"):
+            continue
+        said = [*title_words(function), *words(" ".join(texts_in(call.children[1])))]
+        if not FORGIVING.isdisjoint(said) or _is_rebound("fetch", function) or not _is_taken_on_trust(call, function):
+            continue
+        if not is_excused(ErrorPath(call, ABSENT, function, call)) and not is_meant_to_pretend(call, function):
+            yield _unchecked(call, function, method_of(call).upper())
+
+
+def _unread_responses(function: Function) -> Iterator[Fake]:
+    """Where errors are returned, that of a request says only that no answer came."""
+    for body in function.uses.get("Body", ()) if function.idioms.returns_errors else ():
+        response = body.children[0].text if body.children else ""
+        calls = [each.value for each in function.assignments.get(response, ()) if each.value.kind == Kind.CALL]
+        is_a_change = "Post" in function.uses or not {"POST", "MethodPost"}.isdisjoint(e.text for e in function.nodes)
+        uses = function.uses.get(response, ())[1:]
+        if not (calls and last_name(calls[0]) in ("Post", "Do") and is_a_change and len(uses) == 1):
+            continue
+        if FORGIVING.isdisjoint(title_words(function)) and not is_excused(ErrorPath(body, ABSENT, function, body)):
+            yield _unchecked(calls[0], function, "POST")
+
+
+def _unchecked(request: Node, function: Function, method: str) -> Fake:
+    message = f"{title_of(function)} never looks at the status of its {method} request, so a refusal passes for success"
+    return fake(request, function, WARN_IF_NEW, message)
+
+
+def _is_taken_on_trust(call: Node, function: Function) -> bool:
+    """Whether its response is waited for and dropped, or gives its body unseen."""
+    holder = function.above(call)
+    if holder.kind == Kind.AWAIT and function.above(holder).kind == Kind.BLOCK:
+        return True
+    members = [each for each in owner_of(function).body.walk() if each.kind == Kind.MEMBER]
+    if any(each.text in _VERDICTS and names(each)[0] not in ("console", "toast", "logger") for each in members):
+        return False
+    if holder.text == "then":
+        return any(last_name(each) == "json" for each in function.above(holder).children[-1].walk())
+    kept = function.above(holder)
+    uses = function.uses.get(kept.children[0].text, ()) if kept.kind == Kind.DECLARE else ()
+    # A caller that is handed the body may find the verdict there.
+    is_judged = ".success" in function.module.lowered_text or "success:" in function.module.lowered_text
+    return len(uses) > 1 and not is_judged and all(function.above(each).text == "json" for each in uses[1:])
 
 
 def _is_rebound(name: str, function: Function) -> bool:

@@ -95,6 +95,8 @@ def _reports(value: Node, is_returned: bool, function: Function) -> bool:
         return home is not function and _shows_success(target.text, value.children[-1])
     role = role_of(value, function) if value.kind == Kind.CALL else ""
     said = words(last_name(value)) or ("",)
+    if said[0] == "on" and len(said) == 2 and said[1] in _OUTCOMES | {"created", "updated", "deleted"}:
+        return True
     if role == Role.NOTICE:
         is_hedged = not {"error", "warn", "warning", "info", "loading"}.isdisjoint(said)
         return "success" in said or (not is_hedged and any(map(_DONE.search, texts_in(value))))
@@ -127,8 +129,10 @@ def marks_as_done(statement: Node) -> bool:
     said = words(last_name(node)) if node.kind == Kind.CALL else ()
     if said[:1] == ("mark",):
         return not _FINISHED.isdisjoint(said)
-    is_kept = len(node.children) > 2 and said[:1] in (("update",), ("set",)) and "status" in said
-    return is_kept and any(map(_is_finished, node.children[1:]))
+    if len(node.children) < 3 or said[:1] not in (("update",), ("set",)):
+        return False
+    states = (value for each in (node, node.children[-1]) for key, value in fields_of(each) if key == "status")
+    return any(map(_is_finished, node.children[1:] if "status" in said else states))
 
 
 def _key_of(target: Node) -> str:

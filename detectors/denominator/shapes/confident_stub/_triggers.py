@@ -9,7 +9,10 @@ from denominator.shapes.confident_stub._edits import LineEdit, edits
 
 _COMPARISONS = ("==", " in ", "case", "->", "=>", "qual", "contains", "includes", "with", "prefix", ": ", "[", ".get(")
 _ERROR_HANDLING = ("except", "catch", "try", "recover", "err", "or_", "orelse", "ordefault", "failure", "suppress", "?")
-_OUTCOMES = (*vocabulary("succe ok true fail await toast message status exit main alone print echo marshal"), "_ =")
+_OUTCOMES = (
+    *vocabulary("succe ok true fail await toast message status exit main alone print echo marshal fetch mock demo"),
+    "_ =",
+)
 
 
 def may_add_special_case(run: Run) -> bool:

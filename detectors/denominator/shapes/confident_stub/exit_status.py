@@ -12,12 +12,9 @@ from denominator.api import (
     ErrorPath,
     Function,
     Kind,
-    Modifier,
     Module,
     Node,
-    Role,
     Run,
-    activities_of,
     error_paths_of,
     fields_of,
     is_statement,
@@ -27,13 +24,22 @@ from denominator.api import (
     names_in,
     regex,
     results_of,
-    role_of,
-    top_level,
+    unwrapped,
     vocabulary,
     words,
 )
 from denominator.shapes.confident_stub import detector
-from denominator.shapes.confident_stub._failures import FUNCTIONS, TIDYING, is_excused, is_in_a_loop, texts_in, work_in
+from denominator.shapes.confident_stub._commands import (
+    Command,
+    commands_in,
+    has_framework,
+    is_print,
+    is_zero_exit,
+    run_by,
+    sets_a_status,
+)
+from denominator.shapes.confident_stub._deeds import calls_in, is_a_write, is_on_the_side
+from denominator.shapes.confident_stub._failures import FUNCTIONS, TIDYING, is_excused, work_in
 from denominator.shapes.confident_stub._fakes import (
     FAIL_IF_NEW,
     WARN_IF_NEW,
@@ -44,55 +50,45 @@ from denominator.shapes.confident_stub._fakes import (
     is_shipped,
     title_of,
 )
+from denominator.shapes.confident_stub._traces import ADDING, changed_by, is_heeded, sequel_of, variables_in
 from denominator.shapes.confident_stub._triggers import may_hide_a_failure
-from denominator.shapes.confident_stub._verdicts import is_bare_success
 
 EXITS_ZERO = detector.rule(
     "failure-exits-zero",
-    summary="A command prints that it failed, and exits with 0.",
+    summary="A command prints that it failed, or that its check did, and exits with 0.",
     why="A script, a CI job or an agent that runs it reads the exit code, and carries on as if it had worked.",
     remedy="Exit with a code other than 0 when the command fails.",
     languages=LANGUAGES,
 )
 
-_CUES = vocabulary("main( __main__ #!/ click typer argparse cobra commander yargs parsablecommand clikt")
-# cli/peer.rs, cmd/sync.go, src/main.rs
-_HOLDS_COMMANDS = regex(r"(?:^|/)(?:cli|cmd|commands?|bin|main)[/.]")
-# `run`, `handle_sync`, `cmd_sync`, `runSync`, `sync_command`
-_COMMAND_NAME = regex(r"(?:run|handle|execute|cmd)(?:$|_|[A-Z])|\w+(?:_command|_cmd|Command)$")
-_IS_SCRIPT = regex(r"(?:^|/)(?:scripts?|bin|tools)/")
 _TALLIES = vocabulary("failed failures fail errors error")
-_RUNNING = (Kind.CALL, Kind.AWAIT)
-_FRAMEWORKS = vocabulary("click typer cobra commander yargs argumentparser clikt picocli")
 # "Error: no such file", "[red]Build failed[/red]"
 _FAILED = regex(
-    r"(?i)^\W*(?:(?:bold )?red\W+)?(?:error|fatal|cannot|could not|unable to)\b|\bfail(?:ed|ure)\b|\berror:|^\s*❌"
+    r"(?i)^\W*(?:(?:bold )?red\W+)?(?:error|fatal|cannot|could not|unable to)\b|\bfail(?:ed|ure)?\b|\berror:|^\s*[❌✗]"
 )
-# "Warning: …", "Failed: 3", "2 failed"
-_NO_VERDICT = regex(r"(?i)warn|⚠|yellow|\bno\b.*\bfail|continu|usage|^\s+\W*failed: ")
-# These show how things stand, or must never stop their caller.
-_ONLY_REPORTS = vocabulary("status show list info stats history logs diagnose hook hooks statusline watch")
+# "Project not found", "API_KEY is not set"
+_REFUSED = regex(r"(?i)\bnot (?:found|set|exist|installed)\b|\bis required\b|^\W*(?:invalid|unknown|missing)\b")
+# "Failed: 3", "No failures"
+_NO_VERDICT = regex(r"(?i)\bno\b.*\bfail|continu|usage|retry|cancel|abort|^\s+\W*failed: |, failed: ")
+_WARNING = regex(r"(?i)warn|⚠|yellow")
+# These show how things stand, and a failure that they show need not be their own.
+_ONLY_REPORTS = vocabulary(
+    "status show list info stats history logs diagnose watch report summary print display output"
+)
+_CHECKERS = vocabulary("doctor check validate verify audit lint test")
+_ERROR_NAMES = vocabulary("error errorf exception eprintln trace err stderr fail")
 
 
 def _find(module: Module) -> Iterator[Fake]:
-    if not is_shipped(module) or not _ONLY_REPORTS.isdisjoint(_place_of(module)):
-        return
-    if not (_HOLDS_COMMANDS.search(module.path) or _IS_SCRIPT.search(module.path) or lines_with(module, _CUES)):
-        return
-    top, seen = top_level(module), set()
-    has_framework = any(not _FRAMEWORKS.isdisjoint(_parts(each.module)) for each in module.imports)
-    for function in top.walk():
-        found = list(_dropped_statuses(function)) if has_framework or function is top else []
-        if function is top or _is_command(function, has_framework):
-            found += _failures_of(function, is_unheard=has_framework and _is_decorated(function))
-            last = (each for helper in _called_last(function) for each in _failures_of(helper, is_unheard=True))
-            found += (each._replace(certainty=WARN_IF_NEW) for each in last)
-        elif _may_be_command(function):
-            found += (each._replace(certainty=WARN_IF_NEW) for each in _failures_of(function, is_unheard=False))
-        for each in found:
-            if each.line not in seen and not is_meant_to_pretend(function.body, function):
-                seen.add(each.line)
-                yield each
+    commands = commands_in(module) if is_shipped(module) else []
+    for command in commands:
+        function = command.function
+        found = [each for path in _branches(function) if (each := _unreported(path, command))]
+        found += [*_skipped_verdicts(command), *_toothless(command)]
+        if not function.callable:
+            callers = function.walk() if has_framework(module) else [function]
+            found += (each for caller in callers for each in _dropped_statuses(caller))
+        yield from found if found and not is_meant_to_pretend(function.body, function) else ()
 
 
 QUIET_EXITS = Analysis(Fake, _find, eager=False)
@@ -103,221 +99,186 @@ def judge_exit_statuses(run: Run) -> Iterator[Check]:
     return checks_of_fakes(run, EXITS_ZERO, QUIET_EXITS)
 
 
-def _failures_of(command: Function, *, is_unheard: bool) -> Iterator[Fake]:
-    """`is_unheard` means that nobody takes what it returns."""
-    for path in _branches(command):
-        if found := _printed_failure(path, is_unheard=is_unheard) or _counted_failure(path):
-            yield found
-
-
-def _is_decorated(function: Function) -> bool:
-    """Click and Typer drop what such a command returns."""
-    known = function.definition
-    return known is not None and "command" in map(last_name, known.decorators)
-
-
-def _called_last(command: Function) -> Iterator[Function]:
-    """The functions of its file that a command hands its job to, and after which it only ends."""
-    for node in command.nodes if command.callable else ():
-        call = _run_by(node) if node.kind == Kind.CALL and is_statement(node, command) else ABSENT
-        helper = command.helper(call.children[0]) if call.kind == Kind.CALL else None
-        if helper is None or not helper.callable or not _ONLY_REPORTS.isdisjoint(words(helper.name)):
-            continue
-        path = ErrorPath(node, ABSENT, command, node)
-        is_last = not is_in_a_loop(path) and all(each.kind == Kind.RETURN for each in path.afterwards)
-        if is_last and role_of(call, command) == Role.WORK and _ends_with_zero(path.afterwards, path):
-            yield helper
-
-
-def _run_by(call: Node) -> Node:
-    """`main()` for `asyncio.run(main())`."""
-    return call.children[-1] if names(call) == ("asyncio", "run") else call
-
-
-def _counted_failure(path: ErrorPath) -> Fake | None:
-    """A command counts the items that failed, and its exit status takes no notice."""
-    host = path.host
-    loop = next((each for each in host.ancestors(path.node) if each.kind == Kind.LOOP), None)
-    changes = (each for each in path.body.children if each.kind in (Kind.ASSIGN, Kind.CALL))
-    tallies = (each for each in changes if each.text == "+=" or last_name(each) in ("append", "push"))
-    tally = next((each for each in tallies if not _TALLIES.isdisjoint(words(names(each.children[0])[0]))), None)
-    if loop is None or tally is None or path.attempt is ABSENT or is_excused(path):
-        return None
-    rest = [path.body, *ErrorPath(loop, ABSENT, host, loop).afterwards]
-    nodes = [each for statement in rest for each in statement.walk(FUNCTIONS)]
-    leaves = [each for each in nodes if each.kind == Kind.THROW or "exitCode" in each.text]
-    leaves += (each for each in nodes if each.kind == Kind.RETURN and not _is_zero(each.children[0]))
-    if (
-        leaves
-        or any(_exits(each, host) for each in rest)
-        or not all(_is_print(e, host) for e in work_in(host, rest[1:]))
-    ):
-        return None
-    return fake(tally, host, WARN_IF_NEW, f"{title_of(host)} counts what failed, and exits with 0 even if all did")
-
-
-def _parts(module: str) -> list[str]:
-    return module.lower().replace("/", ".").split(".")
-
-
-def _place_of(module: Module) -> set[str]:
-    return {"hook", "hooks", "statusline"}.intersection(words(module.path))
-
-
-def _may_be_command(function: Function) -> bool:
-    """Whether it is all that a script runs, or is named like a command and has a way to return a failure."""
-    known, top = function.definition, function.top
-    if not function.callable or not function.name or not _ONLY_REPORTS.isdisjoint(words(function.name)):
-        return False
-    if known and _COMMAND_NAME.match(function.name) and _HOLDS_COMMANDS.search(function.module.path):
-        # A folder of commands may as well be a chat bot's.
-        is_program = "cli" in words(function.module.path) or lines_with(function.module, ["exit(1)", "exitcode = 1"])
-        can_exit = is_program and not results_of(function)
-        return bool(can_exit) or not {"Result", "error", "int", "ExitCode"}.isdisjoint(names_in(known.returns))
-    last = top.body.children[-1]
-    last = last.children[1].children[-1] if last.kind == Kind.IF and last.children[1].children else last
-    calls = [each for each in last.walk(FUNCTIONS) if each.kind == Kind.CALL] if last.kind in _RUNNING else []
-    is_run = any(names(each) == (function.name,) for each in calls) and "exit" not in names_in(last)
-    return is_run and bool(_IS_SCRIPT.search(function.module.path) or lines_with(function.module, ["__main__", "#!/"]))
-
-
-def _is_command(function: Function, has_framework: bool) -> bool:
-    """Whether the process ends when it returns."""
-    known, holder = function.definition, function.holder
-    if not function.callable or not _ONLY_REPORTS.isdisjoint(words(function.name)):
-        return False
-    marks = [last_name(each) for each in known.decorators] if known else []
-    if has_framework and _is_decorated(function):
-        return True
-    if function.name.lower() == "main":
-        is_free = not (known and known.owner) or Modifier.STATIC in known.modifiers
-        return is_free and "callback" not in marks and "group" not in marks
-    if holder.kind == Kind.CALL and last_name(holder) == "action":
-        return has_framework and _ONLY_REPORTS.isdisjoint(
-            word for text in _command_names(holder) for word in words(text)
-        )
-    if function.name in ("Run", "RunE") and holder.kind == Kind.KEYWORD:
-        return has_framework
-    if function.name == "run" and known and known.owner:
-        return has_framework and any(last_name(each).endswith("Command") for each in known.owner.bases)
-    # `set_defaults(func=sync)` and `RunE: runSync`
-    uses = (node for each in function.top.mentioning(function.name) for node in each.nodes) if function.name else ()
-    return any(
-        each.kind == Kind.KEYWORD and each.text in ("func", "Run", "RunE") and each.children[0].text == function.name
-        for each in uses
-    )
-
-
-def _command_names(action: Node) -> list[str]:
-    calls = (each for each in action.children[0].walk(FUNCTIONS) if each.kind == Kind.CALL)
-    return [text for each in calls if last_name(each) == "command" for text in texts_in(each.children[-1])]
-
-
 def _branches(function: Function) -> Iterator[ErrorPath]:
     """Its error paths, and its other branches, whose message alone may show them to be one."""
     paths = [each for each in error_paths_of(function) if function.callable or _runs_main(each)]
     yield from paths
     taken = {each.body for each in paths}
     for node in function.nodes if function.callable else ():
-        for body in node.children[1:] if node.kind == Kind.IF else ():
+        bodies = node.children[1:] if node.kind == Kind.IF else node.children[-1:] if node.kind == Kind.CASE else ()
+        for body in bodies:
             if body.kind == Kind.BLOCK and body not in taken:
                 yield ErrorPath(node, body, function, ABSENT)
 
 
 def _runs_main(path: ErrorPath) -> bool:
-    calls = (each for each in path.attempt.walk(FUNCTIONS) if each.kind == Kind.CALL)
+    calls = calls_in([path.attempt])
     return any(names(each) == ("main",) or last_name(each) == "parseAsync" for each in calls)
 
 
-def _printed_failure(path: ErrorPath, *, is_unheard: bool) -> Fake | None:
+def _unreported(path: ErrorPath, command: Command) -> Fake | None:
+    """A branch tells of a failure, and no exit status depends on it."""
     host, statements = path.host, path.body.children if path.body.kind == Kind.BLOCK else [path.body]
-    statements = [each.children[0] if _returns_a_print(each, path.function) else each for each in statements]
-    printed = next((each for each in statements if _prints_failure(each, path)), None)
-    if printed is None or (is_in_a_loop(path) and not any(each.kind == Kind.RETURN for each in statements)):
+    leaves = any(each.kind == Kind.RETURN or is_zero_exit(each) for each in statements) and path.function is host
+    loops = [each for each in host.ancestors(path.node) if each.kind == Kind.LOOP and not leaves]
+    told = next((each for each in statements if _tells_of_failure(each, path, leaves, bool(loops))), None)
+    if told is None or _is_no_failure(path, command) or _is_handled(path, command):
         return None
-    is_called_off = path.node.kind == Kind.CATCH and "KeyboardInterrupt" in names_in(path.node.children[0])
-    if is_called_off or (path.node.kind == Kind.CALL and not is_statement(path.node, host)):
+    later = [] if any(map(is_zero_exit, statements)) else sequel_of(path)
+    is_known = is_heeded(path, later, lambda node: sets_a_status(node, command))
+    if is_known or not (_is_of_an_item(path, loops, command) if loops else _is_of_the_job(path, later, command)):
         return None
+    is_plain = path.attempt is not ABSENT or (leaves and _FAILED.search(_text_of(told)))
+    is_last = not loops and not any(is_print(each, host) for each in calls_in(later))
+    is_sure = command.is_sure and is_last and is_plain and not _only_reports(command) and not _deeds(later, host)
+    what = "tells of each item that fails, and exits with 0 even if all do" if loops else ""
+    message = f"{_title(host)} {what or 'prints a failure, and exits with 0'}"
+    return fake(told, host, FAIL_IF_NEW if is_sure else WARN_IF_NEW, message)
+
+
+def _is_no_failure(path: ErrorPath, command: Command) -> bool:
+    """Whether the user called it off, only an extra failed, or the failure is one that the command reports on."""
+    node = path.node
+    if node.kind == Kind.CATCH and "KeyboardInterrupt" in names_in(node.children[0]):
+        return True
+    if (node.kind == Kind.CALL and not is_statement(node, path.host)) or is_excused(path):
+        return True
     tried = [each for each in path.tried if each.kind == Kind.CALL]
-    if any(not TIDYING.isdisjoint(words(last_name(each))) for each in tried):
-        return None
-    rest = [each for each in (*statements, *path.afterwards) if not (is_unheard and _returns_a_constant(each))]
-    finals = [each.children[-1] for each in host.ancestors(path.node) if each.kind == Kind.TRY]
-    if not _ends_with_zero([*rest, *(each for each in finals if _exits(each, host))], path) or is_excused(path):
-        return None
-    # A command that goes on to print its results has not failed as a whole.
-    if any(each.role == Role.LOG for each in activities_of(host, path.afterwards)):
-        return None
+    if any(not TIDYING.isdisjoint(words(last_name(each))) or is_on_the_side(each) for each in tried):
+        return True
+    is_its_own = node.kind == Kind.CATCH or (bool(tried) and "err" in variables_in([path.attempt]))
+    is_last = path.leaves or not calls_in(path.afterwards)
+    return _only_reports(command) and not (command.is_sure and is_its_own and is_last)
+
+
+def _only_reports(command: Command) -> bool:
+    return not _ONLY_REPORTS.isdisjoint(command.said)
+
+
+def _is_handled(path: ErrorPath, command: Command) -> bool:
+    """Whether the branch sets a status, tries another way, or leaves word for another function."""
+    own, host = command._replace(function=path.function), path.host
+    if any(sets_a_status(each, own) for each in path.body.walk(FUNCTIONS)) or (path.is_value and path.results):
+        return True
     if not host.callable and lines_with(host.module, ["exitcode"]):
-        return None
-    is_sure = host.callable and (path.attempt is not ABSENT or path.leaves)
-    who = title_of(host) if host.name else "the command"
-    return fake(printed, host, FAIL_IF_NEW if is_sure else WARN_IF_NEW, f"{who} prints a failure, and exits with 0")
+        return True
+    deeds = _deeds([path.body], path.function)
+    return any(each.kind == Kind.CALL or not host.declares(names(each.children[0])[0]) for each in deeds)
 
 
-def _returns_a_constant(statement: Node) -> bool:
-    return statement.kind == Kind.RETURN and statement.children[0].kind in (Kind.NUMBER, Kind.BOOLEAN)
+def _is_of_the_job(path: ErrorPath, later: Sequence[Node], command: Command) -> bool:
+    """A command that goes on to other work may do without what failed, unless its job is to check."""
+    host = path.host
+    endings = (each for statement in later for each in statement.walk((*FUNCTIONS, Kind.CATCH)))
+    if any(sets_a_status(each, command) for each in endings):
+        return False
+    return not _CHECKERS.isdisjoint(command.said) or not _deeds(later, host)
 
 
-def _returns_a_print(statement: Node, function: Function) -> bool:
-    value = statement.children[0] if statement.kind == Kind.RETURN else ABSENT
-    return value.kind == Kind.CALL and role_of(value, function) == Role.LOG
+def _is_of_an_item(path: ErrorPath, loops: Sequence[Node], command: Command) -> bool:
+    """Whether one of a command's items has just failed. A loop that shows records of old failures has none."""
+    if any(each.text != "for" for each in loops):
+        return False
+    if path.attempt is ABSENT:
+        tried = path._replace(attempt=path.node.children[0]).tried
+        is_tried = any(each.line > loops[-1].line for each in calls_in(tried) if is_a_write(each))
+        return is_tried or not _CHECKERS.isdisjoint(command.said)
+    is_of_a_record = path.node.kind == Kind.IF and not calls_in([e for e in path.tried if e.line > loops[-1].line])
+    is_named = any(each.text == "err" for each in path.attempt.walk())
+    return is_named or not is_of_a_record or bool(_deeds([loops[-1].children[1], *path.tried], path.host))
 
 
-def _prints_failure(statement: Node, path: ErrorPath) -> bool:
+def _deeds(nodes: Sequence[Node], function: Function) -> list[Node]:
+    """The work in some code, less printing, wording what is printed, keeping count and tidying up."""
+    found = (each for each in work_in(function, nodes) if not is_zero_exit(each))
+    found = (each for each in found if not any(is_print(e, function) for e in (each, *function.ancestors(each))))
+    idle = TIDYING | ADDING
+    return [each for each in found if each.kind != Kind.CALL or idle.isdisjoint(words(last_name(each))[:1])]
+
+
+def _tells_of_failure(statement: Node, path: ErrorPath, leaves: bool, is_in_a_loop: bool) -> bool:
+    is_attempt = path.attempt is not ABSENT
     if statement.kind == Kind.MEMBER:
         return names(statement)[0] == "console"
-    if statement.kind != Kind.CALL or not _is_print(statement, path.function):
+    if is_attempt and is_in_a_loop and any(not _TALLIES.isdisjoint(words(each)) for each in changed_by([statement])):
+        return statement.kind in (Kind.ASSIGN, Kind.CALL)
+    call = statement.children[0] if statement.kind == Kind.RETURN else statement
+    if not is_print(call, path.function):
         return False
-    text = " ".join(texts_in(statement))
-    said = words(last_name(statement))
-    if _NO_VERDICT.search(text) or not {"warn", "warning", "debug"}.isdisjoint(said):
+    text, said = _text_of(call), [word for name in names(call) for word in words(name)]
+    if _NO_VERDICT.search(text) or "debug" in said:
         return False
-    is_of_an_error = not {"error", "exception", "eprintln", "trace", "err", "stderr", "fail"}.isdisjoint(
-        word for name in names(statement) for word in words(name)
-    )
-    return bool(_FAILED.search(text)) or (path.attempt is not ABSENT and is_of_an_error)
+    if _WARNING.search(" ".join([text, *said])):
+        # A mere warning tells of the command's failure if the loop is all that the command does.
+        return is_attempt and is_in_a_loop and not any(map(is_a_write, calls_in(_outside_loops(path))))
+    is_refused = any(key.lower() in ("success", "ok") and value.text == "false" for key, value in _fields_in(call))
+    is_of_an_error = not _ERROR_NAMES.isdisjoint(said) if is_attempt else leaves and "error" in said
+    is_misused = leaves and "info" not in said and _REFUSED.search(text)
+    return bool(_FAILED.search(text) or is_misused) or is_refused or is_of_an_error
 
 
-def _is_print(call: Node, function: Function) -> bool:
-    return role_of(call, function) == Role.LOG or last_name(call).lower().startswith(("print", "fprint"))
+def _outside_loops(path: ErrorPath) -> list[Node]:
+    """The statements around its loops, less those that give what it tests."""
+    *_, loop = (each for each in path.host.ancestors(path.node) if each.kind == Kind.LOOP)
+    whole = ErrorPath(loop, ABSENT, path.host, loop)
+    read = variables_in(path.tried) - {"err"}
+    return [each for each in (*whole.before, *whole.afterwards) if read.isdisjoint(changed_by([each]))]
 
 
-def _ends_with_zero(statements: Sequence[Node], path: ErrorPath) -> bool:
-    """Whether nothing here raises, sets or returns a status, or does something that might."""
-    for node in (each for statement in statements for each in statement.walk(FUNCTIONS)):
-        if node.kind in (Kind.THROW, Kind.ASSIGN, Kind.ASSERT) and not _is_zero_exit(node):
-            return False
-        if node.kind == Kind.RETURN and not _is_zero(node.children[0]) and not _returns_a_print(node, path.function):
-            return False
-    if any(_exits(each, path.host) for each in statements):
-        return False
-    work = work_in(path.function, [path.body]) + work_in(path.host, path.afterwards)
-    return all(each.kind == Kind.CALL and (_is_print(each, path.host) or _is_zero_exit(each)) for each in work)
+def _text_of(call: Node) -> str:
+    """What it prints in any case."""
+    return " ".join(each.text for each in call.walk((Kind.IF, Kind.INDEX)) if each.kind == Kind.STRING)
 
 
-def _exits(node: Node, function: Function) -> bool:
-    found = (each.node for each in activities_of(function, [node]) if each.role == Role.EXIT)
-    return not all(map(_is_zero_exit, found))
+def _fields_in(node: Node) -> Iterator[tuple[str, Node]]:
+    return (field for each in node.walk(FUNCTIONS) for field in fields_of(each))
 
 
-def _is_zero_exit(node: Node) -> bool:
-    """`exit(0)` and `raise typer.Exit()`"""
-    call = node.children[0] if node.kind == Kind.THROW else node
-    is_exit = call.kind == Kind.CALL and last_name(call).lower() in ("exit", "systemexit", "exitprocess")
-    # With no argument, `process.exit()` takes the status that was set before.
-    return is_exit and all(map(_is_zero, call.children[1:])) and (names(call)[0] != "process" or len(call.children) > 1)
+def _toothless(command: Command) -> Iterator[Fake]:
+    """A command that is there to check shows what it found, and has no way to fail by it."""
+    host = command.function
+    if not command.is_sure or _CHECKERS.isdisjoint(command.said[-2:]) or _only_reports(command):
+        return
+    for name, (given, *_) in host.assignments.items():
+        call = unwrapped(given.value)
+        if call.kind != Kind.CALL or _CHECKERS.isdisjoint(words(last_name(call))[:2]) or name in ("err", "_"):
+            continue
+        later = ErrorPath(given.statement, ABSENT, host, call).afterwards
+        if any(sets_a_status(each, command) for statement in later for each in statement.walk()):
+            continue
+        if name in variables_in(later) and name not in variables_in(_deeds(later, host)):
+            message = f"{_title(host)} exits with 0 whatever {last_name(call)} finds"
+            yield fake(given.statement, host, WARN_IF_NEW, message)
 
 
-def _is_zero(value: Node) -> bool:
-    return value.kind in (Kind.ABSENT, Kind.NULL) or value.text in ("0", "SUCCESS") or is_bare_success(value)
+def _title(command: Function) -> str:
+    return title_of(command) if command.name else "the command"
+
+
+def _skipped_verdicts(command: Command) -> Iterator[Fake]:
+    """The branch that prints JSON returns before the test that would fail the command."""
+    host = command.function
+    for node in host.nodes if host.callable else ():
+        if node.kind != Kind.IF or not any("json" in words(each.text) for each in node.children[0].walk()):
+            continue
+        branch = ErrorPath(node, node.children[1], host, ABSENT)
+        if not branch.leaves or any(sets_a_status(each, command) for each in branch.body.walk(FUNCTIONS)):
+            continue
+        shown = {name for name in variables_in([branch.body]) if name in host.assignments} - {"err"}
+        for verdict in (each for each in branch._replace(body=ABSENT).afterwards if each.kind == Kind.IF):
+            tested = variables_in(verdict.children[:1]) & shown
+            is_known = tested and all(host.assignments[name][-1].statement.line < node.line for name in tested)
+            if is_known and any(sets_a_status(each, command) for each in verdict.children[1].children):
+                message = f"{_title(host)} exits with 0 when it prints JSON, whatever line {verdict.line} would say"
+                yield fake(node, host, WARN_IF_NEW, message)
+                break
 
 
 def _dropped_statuses(function: Function) -> Iterator[Fake]:
     """Calls that give the exit status to a caller who does not take it."""
     for node in function.nodes if function.callable or function is function.top else ():
         call = node.children[-1] if node.kind == Kind.ASSIGN and node.children[0].text == "_" else node
-        call = _run_by(call) if call.kind == Kind.CALL else call
+        call = run_by(call) if call.kind == Kind.CALL else call
         if call.kind == Kind.CALL and is_statement(node, function) and _gives_a_status(call, function):
             message = f"the exit status that {'.'.join(filter(None, names(call)))} returns is dropped"
             yield fake(node, function, WARN_IF_NEW, f"{message}, so a failure exits with 0")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from denominator.api import (
     ABSENT,
@@ -16,20 +16,17 @@ from denominator.api import (
     Node,
     Role,
     Run,
-    error_paths_of,
-    fields_of,
     functions_of,
     is_statement,
     last_name,
     lines_with,
     names,
-    names_in,
-    results_of,
     role_of,
     vocabulary,
     words,
 )
 from denominator.shapes.confident_stub import detector
+from denominator.shapes.confident_stub._answers import answers_of, is_no_error, plain_statements, unless_excused
 from denominator.shapes.confident_stub._callees import with_quiet_callee
 from denominator.shapes.confident_stub._deeds import (
     FORGIVING,
@@ -39,16 +36,17 @@ from denominator.shapes.confident_stub._deeds import (
     is_named_for,
     is_on_the_side,
     other_work,
+    stores_in,
     title_words,
     writes_in,
 )
 from denominator.shapes.confident_stub._failures import (
     FUNCTIONS,
+    absences_in,
+    failures_in,
     is_excused,
     is_in_a_loop,
-    is_policy,
     is_swallowed,
-    takes_any_failure,
     work_in,
 )
 from denominator.shapes.confident_stub._fakes import (
@@ -59,19 +57,19 @@ from denominator.shapes.confident_stub._fakes import (
     fake,
     is_meant_to_pretend,
     is_shipped,
-    owner_of,
     title_of,
 )
-from denominator.shapes.confident_stub._names import CHECKS, DELIVERIES, GETTERS, is_action, verb
-from denominator.shapes.confident_stub._results import result_of, unread_calls
+from denominator.shapes.confident_stub._names import DELIVERIES, GETTERS, is_action, verb
+from denominator.shapes.confident_stub._open_checks import does_without, fails_open
+from denominator.shapes.confident_stub._results import result_of, unchecked_requests, unread_calls
 from denominator.shapes.confident_stub._successes import (
     is_empty_reply,
     is_for_a_user,
-    is_plain,
     marks_as_done,
     reports_success,
     said_by,
 )
+from denominator.shapes.confident_stub._traces import is_heeded, traces_of, variables_in
 from denominator.shapes.confident_stub._triggers import may_hide_a_failure
 from denominator.shapes.confident_stub._verdicts import admits_failure, is_bare_success
 
@@ -84,26 +82,23 @@ HIDDEN_FAILURE = detector.rule(
 )
 
 _CUES = (
-    *vocabulary("succe true ok nil content 20 toast alert message notif status catch except print echo"),
+    *vocabulary("succe true ok nil content 20 toast alert message notif status catch except print echo fetch"),
     *"✅✓✔🎉",
 )
 # A user is told that these worked whatever happened, and for a good reason.
-_DISCREET = vocabulary("logout signout forgot")
-_ACCESS = vocabulary(
-    "auth authenticate authenticated authorize authorized authorise permission permissions permitted access signature "
-    "token password credentials licence license certificate captcha admin owner role checksum integrity"
-)
-_VERDICTS = vocabulary("valid verified allowed authorized passed safe healthy")
+_DISCREET = vocabulary("logout signout forgot recover")
 
 
 def _find(module: Module) -> Iterator[Fake]:
     for function in functions_of(module, lines_with(module, _CUES) if is_shipped(module) else ()):
-        for path in filter(takes_any_failure, error_paths_of(function)):
-            found = _fails_open(path) or _answers_success(path) or _answers_nothing(path) or _goes_on(path)
+        for path in failures_in(function):
+            found = fails_open(path) or _answers_success(path) or _answers_nothing(path) or _goes_on(path)
             if found and not is_meant_to_pretend(path.node, function):
                 yield found
+        yield from filter(None, map(does_without, absences_in(function)))
         yield from _unchecked_results(function)
         yield from _undecoded(function)
+        yield from unchecked_requests(function)
 
 
 HIDDEN_FAILURES = Analysis(Fake, _find, eager=False)
@@ -114,50 +109,12 @@ def judge_hidden_failures(run: Run) -> Iterator[Check]:
     return checks_of_fakes(run, HIDDEN_FAILURE, HIDDEN_FAILURES, borne_out=with_quiet_callee)
 
 
-def _fails_open(path: ErrorPath) -> Fake | None:
-    """A check that says yes when it could not be made."""
-    owner = owner_of(path.host)
-    said = words(owner.name) or ("",)
-    is_question = said[0] in ("is", "has", "can", "check") and not (_ACCESS | _VERDICTS).isdisjoint(said)
-    is_check = verb(said) in CHECKS - {"check"} or is_question
-    is_check = is_check and FORGIVING.isdisjoint(said)
-    if owner is not path.host or not {"expired", "revoked", "needs", "missing"}.isdisjoint(said):
-        return None
-    # A record with a verdict says what it is, whatever the function is called.
-    answers = [each for each in _answers(path) if (is_check and _says_yes(each, owner)) or _grants(each)]
-    if not (answers and path.is_broad and is_swallowed(path)) or not calls_in(path.tried):
-        return None
-    # Where all else says no, the error is the very thing that is tested for.
-    if all(each in answers or each.text == "false" for each in results_of(owner)):
-        return None
-    is_sure = not _ACCESS.isdisjoint(said) and answers[0].kind != Kind.NULL
-    message = f"{title_of(owner)} passes whatever it is given when its check fails"
-    return _unless_excused(
-        path, fake(path.node, path.host, FAIL_IF_NEW if is_sure else WARN_IF_NEW, message), path.node
-    )
-
-
-def _says_yes(value: Node, function: Function) -> bool:
-    if value.kind == Kind.LIST and value.text == "tuple" and value.children:
-        return _says_yes(value.children[0], function) and value.children[0].kind != Kind.NULL and is_plain(value)
-    if value.kind == Kind.CALL and last_name(value) == "Ok" and len(value.children) == 2:
-        return value.children[1].text == "true" or is_bare_success(value)
-    return (value.kind == Kind.BOOLEAN and value.text == "true") or _is_no_error(value, function)
-
-
-def _grants(record: Node) -> bool:
-    """`{ valid: true }`, `Gate(passed=True)`, `{"status": "healthy"}`"""
-    flags = [word for key, each in fields_of(record) if each.text == "true" for word in words(key)]
-    states = [each.text.lower() for key, each in fields_of(record) if key == "status"]
-    return not _VERDICTS.isdisjoint([*flags, *states]) and is_plain(record)
-
-
 def _answers_success(path: ErrorPath) -> Fake | None:
     """The error path itself says that all went well."""
-    statements = _plain_statements(path)
+    statements = plain_statements(path)
     report = next((each for each in statements if reports_success(each, path.function)), None)
     if report is None:
-        report = next((each for each in _answers(path) if statements and _is_bare(each, path)), None)
+        report = next((each for each in answers_of(path) if statements and _is_bare(each, path)), None)
         if report is None or not _keeps_the_promise(path):
             return None
     is_shown = path.is_broad and is_for_a_user(report, path.function)
@@ -174,7 +131,7 @@ def _answers_success(path: ErrorPath) -> Fake | None:
     is_promised = is_shown or path.host.route or is_named_for(writes_in(path), _promised(path.host, report))
     is_sure = path.is_broad and is_outright and is_promised and writes_in(path)
     message = f"{title_of(path.host)} reports success when {_attempt_of(path)} fails"
-    return _unless_excused(path, fake(report, path.host, FAIL_IF_NEW if is_sure else WARN_IF_NEW, message), report)
+    return unless_excused(path, fake(report, path.host, FAIL_IF_NEW if is_sure else WARN_IF_NEW, message), report)
 
 
 def _is_for_the_deed(call: Node, function: Function) -> bool:
@@ -183,23 +140,14 @@ def _is_for_the_deed(call: Node, function: Function) -> bool:
 
 def _answers_nothing(path: ErrorPath) -> Fake | None:
     """A route, or a reply with a verdict, passes a failed read off as a read that found nothing."""
-    statements = _plain_statements(path)
+    statements = plain_statements(path)
     reply = next((each for each in statements if is_empty_reply(each, path.function)), None)
     if reply is None or not path.is_broad or path.attempt.text == "or" or not calls_in(path.tried):
         return None
     if work_in(path.function, [path.body]) or _is_forgiven(path, reply):
         return None
     message = f"{title_of(path.host)} answers a failure with an empty result, as if there were nothing"
-    return _unless_excused(path, fake(path.node, path.host, WARN_IF_NEW, message), reply)
-
-
-def _plain_statements(path: ErrorPath) -> Sequence[Node]:
-    """Those of a path that neither chooses nor admits the failure."""
-    statements = path.body.children if path.body.kind == Kind.BLOCK else []
-    is_plain_path = not any(
-        each.kind in (Kind.IF, Kind.SWITCH, Kind.TRY) or admits_failure(each) for each in statements
-    )
-    return statements if is_plain_path else []
+    return unless_excused(path, fake(path.node, path.host, WARN_IF_NEW, message), reply)
 
 
 def _is_forgiven(path: ErrorPath, report: Node) -> bool:
@@ -220,14 +168,30 @@ def _goes_on(path: ErrorPath) -> Fake | None:
     elif path.is_value:
         return None
     report = _report_after(path) if is_swallowed(path) else None
-    if report is None or not _is_the_work(path, report):
+    is_a_verdict = node.kind == Kind.IF and path.body is ABSENT
+    if report is None or _knows(report, path, variables_in([path.attempt]) if is_a_verdict else traces_of(path)):
         return None
-    learnt = {name for name, given in host.assignments.items() if any(_is_within(e.statement, path) for e in given)}
-    if not learnt.isdisjoint(names_in(*_between(path, report), report)):
+    if is_a_verdict and not is_named_for(calls_in(path.tried), _promised(host, report)):
+        return None
+    is_the_work = is_a_verdict or _is_the_work(path, report)
+    if not is_the_work and not (stores_in(path) and _is_outright(report, host)):
         return None
     message = f"{title_of(host)} drops the failure of {_attempt_of(path)}, and goes on to report success"
-    is_sure = path.is_broad and _is_outright(report, host) and is_named_for(writes_in(path), _promised(host, report))
-    return _unless_excused(path, fake(node, host, FAIL_IF_NEW if is_sure else WARN_IF_NEW, message), report)
+    is_sure = is_the_work and not is_a_verdict and path.is_broad and _is_outright(report, host)
+    is_sure = is_sure and is_named_for(writes_in(path), _promised(host, report)) and not _is_conditional(path, report)
+    return unless_excused(path, fake(node, host, FAIL_IF_NEW if is_sure else WARN_IF_NEW, message), report)
+
+
+def _is_conditional(path: ErrorPath, report: Node) -> bool:
+    """A step that is not always taken is seldom the whole of what is reported."""
+    return any(each.kind == Kind.IF and each.end_line < report.line for each in path.host.ancestors(path.node))
+
+
+def _knows(report: Node, path: ErrorPath, traces: set[str]) -> bool:
+    """Whether a report, or a refusal before it, depends on what came of the attempt."""
+    if not traces.isdisjoint(variables_in([report])):
+        return True
+    return is_heeded(path, _between(path, report), lambda node: node.kind == Kind.RETURN or admits_failure(node))
 
 
 def _skips_items(path: ErrorPath) -> Fake | None:
@@ -241,15 +205,17 @@ def _skips_items(path: ErrorPath) -> Fake | None:
     if not writes_in(path) or not is_swallowed(path._replace(body=Node(Kind.BLOCK, "", 0, 0, kept))):
         return None
     whole = ErrorPath(loop, ABSENT, host, loop)
-    report = _report_after(whole._replace(attempt=path.attempt))
-    if report is None or not reports_success(report, host) or not _is_the_work(whole, report):
+    report = _report_after(whole._replace(attempt=path.attempt)) or _report_after(whole)
+    if (
+        report is None
+        or not (_is_the_work(whole, report) or stores_in(path))
+        or _knows(report, whole, traces_of(whole))
+    ):
         return None
-    assigned = (each.children[0] for each in loop.walk() if each.kind in (Kind.ASSIGN, Kind.DECLARE))
-    added_to = (each.children[0] for each in calls_in([loop]) if last_name(each) in ("append", "push", "add", "Add"))
-    if not {names(each)[0] for each in (*assigned, *added_to)}.isdisjoint(names_in(*whole.afterwards)):
+    if not reports_success(report, host) and not stores_in(path):
         return None
     message = f"{title_of(host)} skips each failure of {_attempt_of(path)}, and reports success even if all fail"
-    return None if is_policy(path) else fake(path.node, host, WARN_IF_NEW, message)
+    return None if is_excused(path) else fake(path.node, host, WARN_IF_NEW, message)
 
 
 def _later(path: ErrorPath) -> list[Node]:
@@ -279,7 +245,9 @@ def _is_the_work(path: ErrorPath, report: Node, *, is_an_oversight: bool = False
     """Whether what failed is the deed that is reported. A failure that is dropped on purpose is often of an extra."""
     host, promised = path.host, _promised(path.host, report)
     is_named = reports_success(report, host) and is_named_for(calls_in(path.tried), promised)
-    is_the_deed = writes_in(path) or is_an_oversight or (is_named and is_for_a_user(report, host))
+    is_the_deed = (
+        writes_in(path) or is_an_oversight or (is_named and (is_for_a_user(report, host) or work_in(host, path.tried)))
+    )
     if not is_the_deed or verb(title_words(host) or ("",)) in GETTERS:
         return False
     earlier, later = other_work(path, path.before), other_work(path, _between(path, report))
@@ -287,10 +255,6 @@ def _is_the_work(path: ErrorPath, report: Node, *, is_an_oversight: bool = False
         return not earlier and not later
     rivals = [each for each in (*later, *(() if is_an_oversight else earlier)) if is_a_write(each)]
     return not rivals
-
-
-def _is_within(statement: Node, path: ErrorPath) -> bool:
-    return any(each.line <= statement.line <= each.end_line for each in path.tried)
 
 
 def _may_refuse(statement: Node) -> bool:
@@ -308,14 +272,6 @@ def _promised(function: Function, report: Node) -> list[str]:
     return [*title_words(function), *said_by(report)]
 
 
-def _unless_excused(path: ErrorPath, found: Fake, report: Node) -> Fake | None:
-    """A remark that the failure does not matter settles a doubt. It cannot make a false report true."""
-    found = found._replace(end_line=max(found.end_line, report.end_line))
-    if not is_excused(path):
-        return found
-    return found._replace(certainty=WARN_IF_NEW) if found.certainty == FAIL_IF_NEW else None
-
-
 def _unchecked_results(function: Function) -> Iterator[Fake]:
     """A call tells of its failure only by its result, or not at all, and success is reported without a look."""
     for statement, call in unread_calls(function) if _may_report(function) else ():
@@ -331,7 +287,7 @@ def _unchecked_results(function: Function) -> Iterator[Fake]:
         is_sure = known.is_sure and _is_outright(report, function) and not other_work(path, path.before)
         message = f"{title_of(function)} reports success whatever came of {_attempt_of(path)}{known.clause}"
         found = fake(statement, function, FAIL_IF_NEW if is_sure else WARN_IF_NEW, message)
-        if kept := _unless_excused(path, found._replace(imported=known.callee), report):
+        if kept := unless_excused(path, found._replace(imported=known.callee), report):
             yield kept
 
 
@@ -347,17 +303,9 @@ def _undecoded(function: Function) -> Iterator[Fake]:
         path = ErrorPath(statement, ABSENT, function, call)
         if statement is call and last_name(call) == "Unmarshal" and not is_excused(path):
             ends = (each.children[0] for each in path.afterwards[-1:] if each.kind == Kind.RETURN)
-            if any(_is_no_error(each.children[-1] if each.kind == Kind.LIST else each, function) for each in ends):
+            if any(is_no_error(each.children[-1] if each.kind == Kind.LIST else each, function) for each in ends):
                 message = f"{title_of(function)} drops the failure of {_attempt_of(path)}, and returns no error"
                 yield fake(statement, function, WARN_IF_NEW, message)
-
-
-def _answers(path: ErrorPath) -> list[Node]:
-    """What the function around it returns by this path."""
-    if path.function is path.host and not path.is_value:
-        return path.results
-    holders = (each for each in path.host.ancestors(path.node) if each.kind not in (Kind.AWAIT, Kind.TRY, Kind.SWITCH))
-    return path.results if next(holders, ABSENT).kind == Kind.RETURN else []
 
 
 def _is_bare(value: Node, path: ErrorPath) -> bool:
@@ -366,13 +314,7 @@ def _is_bare(value: Node, path: ErrorPath) -> bool:
     if not (is_action(said) and verb(said) in WRITES):
         return False
     is_true = value.kind == Kind.BOOLEAN and value.text == "true"
-    return is_true or is_bare_success(value) or _is_no_error(value, path.host)
-
-
-def _is_no_error(value: Node, function: Function) -> bool:
-    known = function.definition
-    returns_error = function.idioms.returns_errors and known is not None and "error" in names_in(known.returns)
-    return returns_error and value.kind == Kind.NULL
+    return is_true or is_bare_success(value) or is_no_error(value, path.host)
 
 
 def _keeps_the_promise(path: ErrorPath) -> bool:

@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from denominator.api import (
+    ABSENT,
+    ELEMENT,
     Analysis,
     Check,
     Destination,
     ErrorPath,
+    Function,
     Kind,
     Module,
     Node,
     Origin,
+    Role,
     Run,
     Value,
+    activities_of,
     error_paths_of,
     fields_of,
     functions_of,
@@ -30,7 +36,7 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.confident_stub import detector
-from denominator.shapes.confident_stub._failures import FUNCTIONS, said_at
+from denominator.shapes.confident_stub._failures import FUNCTIONS, absences_in, said_at
 from denominator.shapes.confident_stub._fakes import (
     FAIL_IF_NEW,
     WARN_IF_NEW,
@@ -43,16 +49,18 @@ from denominator.shapes.confident_stub._fakes import (
     title_of,
 )
 from denominator.shapes.confident_stub._names import is_about_chance, is_setting
+from denominator.shapes.confident_stub._records import count_records
 from denominator.shapes.confident_stub._triggers import may_hide_a_failure
 from denominator.shapes.confident_stub._verdicts import admits_failure
 from denominator.shapes.confident_stub.canned_data import CANNED, FAKE_FALLBACK, FAKE_FALLBACKS
 
-_CUES = ("catch", "except", "err", "else")
+_CUES = vocabulary("catch except err else mock fake dummy sample demo simulat synthetic _key apikey available")
 _SERVED = (Destination.SENT, Destination.SHOWN, Destination.STORED)
 # "Fall back to mock data", "using sample values"
 _CONFESSED = regex(
     r"(?i)\b(?:mock|fake|dummy|sample|demo|simulated|synthetic|hard-?coded)(?: \w+){0,2} "
-    r"(?:data|values|results?|responses?|stats|metrics|prices)\b|(?:back to|us(?:e|ing)|return(?:ing)?) (?:an? )?mock"
+    r"(?:data|values|results?|responses?|stats|metrics|prices)\b|"
+    r"(?:back to|us(?:e|ing)|return(?:ing)?) (?:an? )?(?:mock|fake|dummy|simulated|synthetic)"
 )
 # `LoadDemoLogs`, `get_mock_data`, but not `useDemoMode`
 _LOADS_STAND_INS = regex(
@@ -65,12 +73,13 @@ _CHOSEN = vocabulary(
     "config configuration settings options preferences prefs defaults params parameters policy limits thresholds theme "
     "layout weights pricing timeout retries port width height size version code status interval ttl x y priority"
 )
+_VALUES = (Kind.MAP, Kind.LIST, Kind.CALL, Kind.NAME, Kind.AWAIT, Kind.UNARY)
 _FEWEST_FIGURES = 2
 
 
 def _find(module: Module) -> Iterator[Fake]:
     for function in functions_of(module, lines_with(module, _CUES) if is_shipped(module) else ()):
-        for path in error_paths_of(function):
+        for path in (*error_paths_of(function), *absences_in(function), *_last_resorts(function)):
             found = _loads_stand_ins(path) or next(filter(None, (_invented(e, path) for e in _answers(path))), None)
             if found and not is_meant_to_pretend(path.node, function):
                 yield found
@@ -82,6 +91,22 @@ INVENTED_ANSWERS = Analysis(Fake, _find, eager=False)
 @detector.on_run(FAKE_FALLBACK, only_if=may_hide_a_failure, reads_changed=[INVENTED_ANSWERS])
 def judge_invented_answers(run: Run) -> Iterator[Check]:
     return checks_of_fakes(run, FAKE_FALLBACK, INVENTED_ANSWERS, yields_to=[FAKE_FALLBACKS, CANNED])
+
+
+def _last_resorts(function: Function) -> Iterator[ErrorPath]:
+    """What it does when the real source is missing or gave nothing, if a remark there says that this is made up."""
+    for node in function.nodes:
+        if node.kind == Kind.IF and node.children[0].text == "not":
+            path = ErrorPath(node, node.children[1], function, ABSENT)
+            yield from [path] if path.leaves and _CONFESSED.search(said_at(path)) else ()
+    statements = function.body.children
+    for at, (tried, first) in enumerate(pairwise(statements), 1):
+        returns = [each for each in tried.walk(FUNCTIONS) if each.kind == Kind.RETURN]
+        path = ErrorPath(first, first, function, ABSENT)
+        if not returns or admits_failure(returns[-1]) or not _CONFESSED.search(said_at(path)):
+            continue
+        if any(each.role in (Role.READ, Role.WORK) for each in activities_of(function, statements[:at])):
+            yield path._replace(body=Node(Kind.BLOCK, "", first.line, function.end_line, statements[at:]))
 
 
 def _loads_stand_ins(path: ErrorPath) -> Fake | None:
@@ -103,9 +128,8 @@ def _answers(path: ErrorPath) -> list[Node]:
     served = (each.value for each in sinks_of(path.function, path.body) if each.destination in _SERVED)
     assigned = (each.children[-1] for each in statements if each.kind == Kind.ASSIGN)
     answers = dict.fromkeys([*path.results, *served, *assigned])
-    return [
-        each for each in answers if each.kind in (Kind.MAP, Kind.LIST, Kind.CALL, Kind.NAME, Kind.AWAIT, Kind.UNARY)
-    ]
+    values = (each for each in answers if each.kind in _VALUES and all(part.text != ELEMENT for part in each.walk()))
+    return [each for each in values if not is_meant_to_pretend(each, path.function)]
 
 
 def _invented(answer: Node, path: ErrorPath) -> Fake | None:
@@ -128,6 +152,9 @@ def _invented(answer: Node, path: ErrorPath) -> Fake | None:
     if len(figures) >= _FEWEST_FIGURES and (is_written or value.is_made_up) and not is_chosen:
         listed = ", ".join(f"`{each}`" for each in figures[:3])
         return fake(answer, function, WARN_IF_NEW, f"{start} figures that are written in the source: {listed}")
+    is_listed = call.kind == Kind.LIST and count_records(value) > 1 and value.is_made_up
+    if is_listed and not is_chosen and path.attempt is not ABSENT:
+        return fake(answer, function, WARN_IF_NEW, f"{start} records that are written in the source")
     return None
 
 

@@ -125,7 +125,7 @@ def _empty_claims(module: Module) -> Iterator[Fake]:
     for function in functions_of(module, lines):
         owner = next(each for each in function.outwards() if not is_inline(each))
         promises = owner.callable and (promises_a_write(owner) or _takes_a_form(owner))
-        if not (promises or (owner.callable and _handles_an_event(owner))) or _follows_work(owner):
+        if not (promises or (owner.callable and _handles_an_event(owner))) or follows_work(owner):
             continue
         if _plainly_works(function, owner):
             continue
@@ -167,7 +167,7 @@ def judge_claims_of_success(run: Run) -> Iterator[Check]:
 
 def _unchanging(function: Function) -> Iterator[Fake]:
     """A route or a service's method that is there to change something, and answers with what it looked up."""
-    if not function.body.children or not promises_a_write(function) or _follows_work(function):
+    if not function.body.children or not promises_a_write(function) or follows_work(function):
         return
     activities, last = activities_of(function), function.body.children[-1]
     is_looked_up = any(each.role == Role.READ and _is_a_lookup(each.node) for each in activities)
@@ -262,7 +262,7 @@ def _takes_a_result(function: Function) -> bool:
     return any(name not in ("e", "event", "evt", "values", "data", "request") for name in function.parameters)
 
 
-def _follows_work(function: Function) -> bool:
+def follows_work(function: Function) -> bool:
     """Whether its name, or the one that it is passed under, says that it runs once something is done."""
     said = words(function.name)
     if said[:1] in _TOLD and not (_AFTERWARDS | _DONE).isdisjoint(said):

@@ -209,10 +209,17 @@ _TEST_REPORT_JUDGES = regex(r"test-reporter|publish-unit-test-result|action-juni
 # "Run smoke tests", "Validate the manifests", "Deploy to production"
 _NAME_OF_A_GATE = regex(
     r"(?:run|execute) (?:\w+ ){0,3}(?:tests?|suite|lint\w*|typecheck|checks?|validation|migrations?)"
-    r"(?: (?:with|on|for|in) .*)?|(?:unit|integration|e2e|smoke) tests?|(?:lint|validate|deploy|publish)(?: .*)?"
+    r"(?: (?:with|on|for|in) .*)?|(?:unit|integration|e2e|smoke) tests?"
+    r"|(?:lint|validate|verify|test|deploy|publish)(?: .*)?"
 )
-# validate-exports.mjs, check_links.py
-_GATE_SCRIPT = regex(r"(?<![\w.-])(?:validate|verify|check|lint)(?:[-_][\w-]+)?\.\w{2,3}$")
+# validate-exports.mjs, check_links.py, smoke-test.sh
+_GATE_SCRIPT = regex(
+    r"(?<![\w.-])(?:\w+[-_])*(?:validate|verify|check|lint|tests?)(?:[-_][\w-]+)?\.(?:\w*sh|py|\w?[jt]s)$"
+)
+# These ask a tool to fail.
+_STRICT_FLAG = regex(
+    r"--(?:strict|deny|check|audit-level|fail-\w+|max-warnings|exit-code=1|severity-threshold)(?:=.*)?"
+)
 _BY_NAME_ALONE = "only its name says what it is for"
 _ONLY_INFORMS = regex(r"--dry-run|--output|sarif|report")
 _LOOKAHEAD = 50
@@ -306,9 +313,8 @@ def _is_retried(lost: PlacedCheck, later: Sequence[PlacedCheck]) -> bool:
 
 def _placed(snippet: Snippet) -> Iterator[PlacedCheck]:
     commands = commands_of(snippet.text, errexit=snippet.errexit, pipefail=snippet.pipefail)
-    if not any(map(_check_of, commands)):
-        yield from _known_by_name(snippet, commands)
-    yield from _piped_gates(snippet, commands)
+    others = list(_other_gates(snippet, commands))
+    yield from others if others or any(map(_check_of, commands)) else _known_by_name(snippet, commands)
     for index, command in enumerate(commands):
         if check := _check_of(command):
             line, end_line = (
@@ -326,9 +332,8 @@ def _placed(snippet: Snippet) -> Iterator[PlacedCheck]:
                 loss = loss._replace(doubt=loss.doubt or "a later step may need what it builds")
             if loss and not loss.doubt:
                 loss = loss._replace(doubt=_doubt(command, loss, commands[index + 1 : index + _LOOKAHEAD], snippet))
-            if snippet.excuse and (not loss or loss.doubt):
-                spelling, where, _ = snippet.excuse
-                loss = Loss(Cause.SETTING, f"cannot fail: {spelling} discards its exit status", where)
+            if not loss or loss.doubt:
+                loss = _excused(snippet) or loss
             yield PlacedCheck(check, command.argv, command.words, command.folder, line, end_line, snippet, loss)
 
 
@@ -342,12 +347,10 @@ def _known_by_name(snippet: Snippet, commands: Sequence[Command]) -> Iterator[Pl
     line = snippet.line + (last.line - 1) * snippet.keeps_lines
     if _ONLY_INFORMS.search(snippet.text):
         return
-    if active and snippet.excuse:
-        loss = Loss(
-            Cause.SETTING, f"cannot fail: {snippet.excuse[0]} discards its exit status", snippet.excuse[1], doubt
-        )
-    elif len(active) == 1 and last.mask and last.mask[0] is Masking.FALLBACK and not last.is_substituted:
-        loss = Loss(Cause.SHELL, f"cannot fail: `|| {last.mask[1]}` discards its exit status", line, doubt)
+    if active and (excused := _excused(snippet)):
+        loss = excused._replace(doubt=doubt)
+    elif active and all(map(_is_dropped, active)) and (masked := _masked(last, line)):
+        loss = masked._replace(doubt=doubt)
     elif all(each.program == "echo" and not each.redirects for each in commands):
         loss = Loss(Cause.SHELL, "cannot fail: it only prints a message", line, doubt)
     else:
@@ -357,17 +360,44 @@ def _known_by_name(snippet: Snippet, commands: Sequence[Command]) -> Iterator[Pl
     )
 
 
-def _piped_gates(snippet: Snippet, commands: Sequence[Command]) -> Iterator[PlacedCheck]:
-    """The project's own scripts that are named as gates, and lose their status in a pipe to `tee`."""
+def _other_gates(snippet: Snippet, commands: Sequence[Command]) -> Iterator[PlacedCheck]:
+    """Unknown programs that are meant to fail and cannot."""
     for index, command in enumerate(commands if snippet.is_shell else ()):
-        scripts = (found[0] for word in command.argv[:2] if (found := _GATE_SCRIPT.search(word)))
-        if command.mask != (Masking.PIPE, "tee") or command.program in _PASSIVE or not (name := next(scripts, "")):
+        if not (_is_dropped(command) or snippet.excuse) or command.program in _PASSIVE or _check_of(command):
             continue
         line = snippet.line + (command.line - 1) * snippet.keeps_lines
-        may_judge = any(each.program == "exit" for each in commands[index + 1 : index + _LOOKAHEAD])
-        if not (may_judge or snippet.excuse or _check_of(command)) and (loss := _masked(command, line)):
-            check, loss = api.CheckCommand(name, CheckKind.BUILD), loss._replace(doubt=_BY_NAME_ALONE)
+        later = commands[index + 1 : index + _LOOKAHEAD]
+        script = next((found[0] for word in command.argv[:2] if (found := _GATE_SCRIPT.search(word))), "")
+        loss = _masked(command, line) if _is_dropped(command) else _excused(snippet)
+        if loss and (doubt := _sign_of_a_gate(command, script, loss, later, snippet)) is not None:
+            check = api.CheckCommand(script or " ".join(command.argv[:2]), CheckKind.BUILD)
+            loss = loss._replace(doubt=doubt)
             yield PlacedCheck(check, command.argv, command.words, command.folder, line, line, snippet, loss)
+
+
+def _sign_of_a_gate(
+    command: Command, script: str, loss: Loss, later: Sequence[Command], snippet: Snippet
+) -> str | None:
+    """What doubt there is that it is meant to fail, or None if nothing says that it is."""
+    if loss.how is Masking.PIPE and later and later[0].program == "tee" and later[0].is_tested:
+        return _doubt(command, loss, (), snippet)
+    if command.is_tested or _ONLY_INFORMS.search(" ".join(command.argv[1:])):
+        return None
+    if any(each.program == "exit" for each in later) or _doubt(command, loss, later, snippet):
+        return None
+    flag = next(filter(_STRICT_FLAG.fullmatch, command.argv), "")
+    return _BY_NAME_ALONE if script else f"only `{flag}` says that it is a check" if flag else None
+
+
+def _is_dropped(command: Command) -> bool:
+    """Whether a fallback such as `|| true`, or a pipe to `tee`, takes the place of its status."""
+    is_masked = command.mask == (Masking.PIPE, "tee") or (command.mask and command.mask[0] is Masking.FALLBACK)
+    return bool(is_masked) and not command.is_substituted
+
+
+def _excused(snippet: Snippet) -> Loss | None:
+    excuse = snippet.excuse
+    return Loss(Cause.SETTING, f"cannot fail: {excuse[0]} discards its exit status", excuse[1]) if excuse else None
 
 
 def _is_silent(command: Command) -> bool:

@@ -154,7 +154,9 @@ def _reporting(call: Node, keys: Sequence[str], function: Function) -> str:
         return Role.LOG
     if len(said) == 2 and said[0] == "log" and said[1] in _LEVELS | _PRINTS:
         return Role.LOG
-    if name in _LOG_VERBS and any(key in _LOGGERS or key.endswith("logger") for key in keys[:-1]):
+    # `fmt.Errorf` only words an error.
+    is_logged = name in _LOG_VERBS or (name == "errorf" and keys[0] != "fmt")
+    if is_logged and any(key in _LOGGERS or key.endswith(("logger", "getlog")) for key in keys[:-1]):
         return Role.LOG
     if (
         any(not _NOTICE_WORDS.isdisjoint([key, *words(each)]) for key, each in zip(keys, names(call), strict=True))
