@@ -245,9 +245,8 @@ def _is_the_work(path: ErrorPath, report: Node, *, is_an_oversight: bool = False
     """Whether what failed is the deed that is reported. A failure that is dropped on purpose is often of an extra."""
     host, promised = path.host, _promised(path.host, report)
     is_named = reports_success(report, host) and is_named_for(calls_in(path.tried), promised)
-    is_the_deed = (
-        writes_in(path) or is_an_oversight or (is_named and (is_for_a_user(report, host) or work_in(host, path.tried)))
-    )
+    is_its_job = is_for_a_user(report, host) or (work_in(host, path.tried) and not _is_conditional(path, report))
+    is_the_deed = writes_in(path) or is_an_oversight or (is_named and is_its_job)
     if not is_the_deed or verb(title_words(host) or ("",)) in GETTERS:
         return False
     earlier, later = other_work(path, path.before), other_work(path, _between(path, report))

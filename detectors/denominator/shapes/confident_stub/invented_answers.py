@@ -53,6 +53,7 @@ from denominator.shapes.confident_stub._records import count_records
 from denominator.shapes.confident_stub._triggers import may_hide_a_failure
 from denominator.shapes.confident_stub._verdicts import admits_failure
 from denominator.shapes.confident_stub.canned_data import CANNED, FAKE_FALLBACK, FAKE_FALLBACKS
+from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
 
 _CUES = vocabulary("catch except err else mock fake dummy sample demo simulat synthetic _key apikey available")
 _SERVED = (Destination.SENT, Destination.SHOWN, Destination.STORED)
@@ -60,7 +61,7 @@ _SERVED = (Destination.SENT, Destination.SHOWN, Destination.STORED)
 _CONFESSED = regex(
     r"(?i)\b(?:mock|fake|dummy|sample|demo|simulated|synthetic|hard-?coded)(?: \w+){0,2} "
     r"(?:data|values|results?|responses?|stats|metrics|prices)\b|"
-    r"(?:back to|us(?:e|ing)|return(?:ing)?) (?:an? )?(?:mock|fake|dummy|simulated|synthetic)"
+    r"(?<!never )(?<!not )(?<!n't )(?:back to|us(?:e|ing)|return(?:ing)?) (?:an? )?(?:mock|fake|dummy|simulated|synthetic)"
 )
 # `LoadDemoLogs`, `get_mock_data`, but not `useDemoMode`
 _LOADS_STAND_INS = regex(
@@ -90,7 +91,7 @@ INVENTED_ANSWERS = Analysis(Fake, _find, eager=False)
 
 @detector.on_run(FAKE_FALLBACK, only_if=may_hide_a_failure, reads_changed=[INVENTED_ANSWERS])
 def judge_invented_answers(run: Run) -> Iterator[Check]:
-    return checks_of_fakes(run, FAKE_FALLBACK, INVENTED_ANSWERS, yields_to=[FAKE_FALLBACKS, CANNED])
+    return checks_of_fakes(run, FAKE_FALLBACK, INVENTED_ANSWERS, yields_to=[FAKE_FALLBACKS, CANNED, FAKED_PARTS])
 
 
 def _last_resorts(function: Function) -> Iterator[ErrorPath]:
@@ -152,7 +153,7 @@ def _invented(answer: Node, path: ErrorPath) -> Fake | None:
     if len(figures) >= _FEWEST_FIGURES and (is_written or value.is_made_up) and not is_chosen:
         listed = ", ".join(f"`{each}`" for each in figures[:3])
         return fake(answer, function, WARN_IF_NEW, f"{start} figures that are written in the source: {listed}")
-    is_listed = call.kind == Kind.LIST and count_records(value) > 1 and value.is_made_up
+    is_listed = call.kind == Kind.LIST and len(call.children) > 1 and count_records(value) > 1 and value.is_made_up
     if is_listed and not is_chosen and path.attempt is not ABSENT:
         return fake(answer, function, WARN_IF_NEW, f"{start} records that are written in the source")
     return None
