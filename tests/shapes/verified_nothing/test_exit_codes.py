@@ -30,6 +30,7 @@ FILES = [
     ("a.sh", "cargo build >/dev/null 2>&1 || true\n", None, None),
     ("a.sh", "cargo build 2>/dev/null || true\n", 1, "fail"),
     ("a.sh", "pytest || true\npytest\n", None, None),
+    ("a.sh", "set -e\npytest\npytest | tee log\n", None, None),
     ("a.sh", "echo 'pytest || true'\n# pytest || true\n", None, None),
     (CI, workflow("name: Run smoke tests\nrun: ./smoke || true"), 7, "warn"),
     (CI, workflow("name: Publish to npm\nrun: npm publish\ncontinue-on-error: true"), 8, "warn"),

@@ -41,7 +41,7 @@ _HOOKS = vocabulary("hook hooks statusline")
 _STATUS_TYPES = vocabulary("Result error int ExitCode")
 
 
-class Entry(NamedTuple):
+class EntryPoint(NamedTuple):
     """`said` is what it is called, in words. `is_unheard` means that nobody takes what it returns."""
 
     function: Function
@@ -50,16 +50,16 @@ class Entry(NamedTuple):
     is_unheard: bool
 
 
-def commands_in(module: Module) -> list[Entry]:
+def commands_in(module: Module) -> list[EntryPoint]:
     """A file's top level, its commands, and the functions to which those hand their job."""
     is_placed = _HOLDS_COMMANDS.search(module.path) or _IS_SCRIPT.search(module.path)
     if not _HOOKS.isdisjoint(words(module.path)) or not (is_placed or lines_with(module, _CUES)):
         return []
     top, is_framed = top_level(module), has_framework(module)
-    found = {top: Entry(top, (), is_sure=False, is_unheard=True)}
+    found = {top: EntryPoint(top, (), is_sure=False, is_unheard=True)}
     for function in (each for each in top.walk() if each.callable):
         if (is_sure := _is_command(function, is_framed)) or _may_be_command(function):
-            found[function] = Entry(function, _said(function), is_sure, is_framed and _is_decorated(function))
+            found[function] = EntryPoint(function, _said(function), is_sure, is_framed and _is_decorated(function))
     is_script = _IS_SCRIPT.search(module.path) or lines_with(module, ["__main__", "#!/"])
     pending = [each for each in found.values() if each.function.callable or is_script]
     while pending:
@@ -99,7 +99,7 @@ def is_zero_exit(node: Node) -> bool:
     return is_exit and all(map(is_zero, call.children[1:])) and (names(call)[0] != "process" or len(call.children) > 1)
 
 
-def sets_a_status(node: Node, command: Entry) -> bool:
+def sets_a_status(node: Node, command: EntryPoint) -> bool:
     """Whether this very node may make the process end with a status other than 0."""
     function = command.function
     if node.kind == Kind.RETURN:
@@ -184,7 +184,7 @@ def _is_called(function: Function) -> bool:
     return any(each.above(node).children[0] is node and each.helper(node) is function for node, each in calls)
 
 
-def _called_last(command: Entry) -> Iterator[Entry]:
+def _called_last(command: EntryPoint) -> Iterator[EntryPoint]:
     """The functions of its file that it calls, and after which it only ends."""
     host = command.function
     for node in (each for each in host.nodes if each.kind == Kind.CALL):
@@ -200,7 +200,7 @@ def _called_last(command: Entry) -> Iterator[Entry]:
             and (is_heard or _only_ends(path, command))
         ):
             is_unheard = taker.kind == Kind.BLOCK or (taker.kind == Kind.RETURN and command.is_unheard)
-            yield Entry(helper, words(helper.name), is_sure=False, is_unheard=is_unheard)
+            yield EntryPoint(helper, words(helper.name), is_sure=False, is_unheard=is_unheard)
 
 
 def _hands_on(node: Node) -> bool:
@@ -210,7 +210,7 @@ def _hands_on(node: Node) -> bool:
     return node.kind == Kind.AWAIT or (node.kind, node.text) in ((Kind.UNARY, "?"), (Kind.MEMBER, "catch"))
 
 
-def _only_ends(path: ErrorPath, command: Entry) -> bool:
+def _only_ends(path: ErrorPath, command: EntryPoint) -> bool:
     later = [each for statement in path.afterwards for each in statement.walk(FUNCTIONS)]
     calls = (each for each in later if each.kind == Kind.CALL and command.function.helper(each.children[0]))
     if any(calls) or any(sets_a_status(each, command) for each in later):

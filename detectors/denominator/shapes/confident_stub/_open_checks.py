@@ -78,7 +78,9 @@ def does_without(path: ErrorPath) -> Fake | None:
     is_forgiven = not is_a_check and not FORGIVING.isdisjoint(said)
     if not (is_a_check or verb(said) in DELIVERIES) or is_forgiven or work_in(host, [path.body]):
         return None
-    if is_policy(path) or is_meant_to_pretend(statements[-1], host):
+    # A remark at a check that can be left unset says that this is a mode, and no accident.
+    is_a_mode = is_a_check and any(-2 < each.line - path.node.line < 2 for each in host.module.comments)
+    if is_a_mode or is_policy(path) or is_meant_to_pretend(statements[-1], host):
         return None
     return fake(path.node, host, WARN_IF_NEW, f"{title_of(host)} reports success when it lacks the means to try")
 

@@ -30,7 +30,7 @@ from denominator.api import (
 )
 from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._commands import (
-    Entry,
+    EntryPoint,
     commands_in,
     has_framework,
     is_print,
@@ -116,7 +116,7 @@ def _runs_main(path: ErrorPath) -> bool:
     return any(names(each) == ("main",) or last_name(each) == "parseAsync" for each in calls)
 
 
-def _unreported(path: ErrorPath, command: Entry) -> Fake | None:
+def _unreported(path: ErrorPath, command: EntryPoint) -> Fake | None:
     """A branch tells of a failure, and no exit status depends on it."""
     host, statements = path.host, path.body.children if path.body.kind == Kind.BLOCK else [path.body]
     leaves = any(each.kind == Kind.RETURN or is_zero_exit(each) for each in statements) and path.function is host
@@ -136,7 +136,7 @@ def _unreported(path: ErrorPath, command: Entry) -> Fake | None:
     return fake(told, host, FAIL_IF_NEW if is_sure else WARN_IF_NEW, message)
 
 
-def _is_no_failure(path: ErrorPath, command: Entry) -> bool:
+def _is_no_failure(path: ErrorPath, command: EntryPoint) -> bool:
     """Whether the user called it off, only an extra failed, or the failure is one that the command reports on."""
     node = path.node
     if node.kind == Kind.CATCH and "KeyboardInterrupt" in names_in(node.children[0]):
@@ -151,11 +151,11 @@ def _is_no_failure(path: ErrorPath, command: Entry) -> bool:
     return _only_reports(command) and not (command.is_sure and is_its_own and is_last)
 
 
-def _only_reports(command: Entry) -> bool:
+def _only_reports(command: EntryPoint) -> bool:
     return not _ONLY_REPORTS.isdisjoint(command.said)
 
 
-def _is_handled(path: ErrorPath, command: Entry) -> bool:
+def _is_handled(path: ErrorPath, command: EntryPoint) -> bool:
     """Whether the branch sets a status, tries another way, or leaves word for another function."""
     own, host = command._replace(function=path.function), path.host
     if any(sets_a_status(each, own) for each in path.body.walk(FUNCTIONS)) or (path.is_value and path.results):
@@ -166,7 +166,7 @@ def _is_handled(path: ErrorPath, command: Entry) -> bool:
     return any(each.kind == Kind.CALL or not host.declares(names(each.children[0])[0]) for each in deeds)
 
 
-def _is_of_the_job(path: ErrorPath, later: Sequence[Node], command: Entry) -> bool:
+def _is_of_the_job(path: ErrorPath, later: Sequence[Node], command: EntryPoint) -> bool:
     """A command that goes on to other work may do without what failed, unless its job is to check."""
     host = path.host
     endings = (each for statement in later for each in statement.walk((*FUNCTIONS, Kind.CATCH)))
@@ -175,7 +175,7 @@ def _is_of_the_job(path: ErrorPath, later: Sequence[Node], command: Entry) -> bo
     return not _CHECKERS.isdisjoint(command.said) or not _deeds(later, host)
 
 
-def _is_of_an_item(path: ErrorPath, loops: Sequence[Node], command: Entry) -> bool:
+def _is_of_an_item(path: ErrorPath, loops: Sequence[Node], command: EntryPoint) -> bool:
     """Whether one of a command's items has just failed. A loop that shows records of old failures has none."""
     if any(each.text != "for" for each in loops):
         return False
@@ -234,7 +234,7 @@ def _fields_in(node: Node) -> Iterator[tuple[str, Node]]:
     return (field for each in node.walk(FUNCTIONS) for field in fields_of(each))
 
 
-def _toothless(command: Entry) -> Iterator[Fake]:
+def _toothless(command: EntryPoint) -> Iterator[Fake]:
     """A command that is there to check shows what it found, and has no way to fail by it."""
     host = command.function
     if not command.is_sure or _CHECKERS.isdisjoint(command.said[-2:]) or _only_reports(command):
@@ -255,7 +255,7 @@ def _title(command: Function) -> str:
     return title_of(command) if command.name else "the command"
 
 
-def _skipped_verdicts(command: Entry) -> Iterator[Fake]:
+def _skipped_verdicts(command: EntryPoint) -> Iterator[Fake]:
     """The branch that prints JSON returns before the test that would fail the command."""
     host = command.function
     for node in host.nodes if host.callable else ():

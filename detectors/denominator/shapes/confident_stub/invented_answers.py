@@ -61,7 +61,8 @@ _SERVED = (Destination.SENT, Destination.SHOWN, Destination.STORED)
 _CONFESSED = regex(
     r"(?i)\b(?:mock|fake|dummy|sample|demo|simulated|synthetic|hard-?coded)(?: \w+){0,2} "
     r"(?:data|values|results?|responses?|stats|metrics|prices)\b|"
-    r"(?<!never )(?<!not )(?<!n't )(?:back to|us(?:e|ing)|return(?:ing)?) (?:an? )?(?:mock|fake|dummy|simulated|synthetic)"
+    r"(?<!never )(?<!not )(?<!n't )(?:back to|us(?:e|ing)|return(?:ing)?) (?:an? )?"
+    r"(?:mock|fake|dummy|simulated|synthetic)"
 )
 # `LoadDemoLogs`, `get_mock_data`, but not `useDemoMode`
 _LOADS_STAND_INS = regex(

@@ -267,7 +267,7 @@ def checks_in(path: str, text: str) -> list[PlacedCheck]:
         if "--exit-zero" in each.argv and each.check.name in enforced:
             # A strict pass beside one that only prints the remaining warnings.
             placed[index] = each._replace(loss=None)
-        elif _is_retried(each, placed[index + 1 : index + _LOOKAHEAD]):
+        elif _is_retried(each, placed[index + 1 : index + _LOOKAHEAD]) or _has_just_passed(each, placed[index - 1]):
             placed[index] = each._replace(loss=None)
         elif each.loss.cause is not Cause.SHELL and not each.loss.doubt and _has_report_judge(each, text):
             placed[index] = each._replace(loss=each.loss._replace(doubt="a later step may judge its report"))
@@ -309,6 +309,11 @@ def _is_retried(lost: PlacedCheck, later: Sequence[PlacedCheck]) -> bool:
         not each.loss and (each.words, each.folder, each.snippet.owner) == (lost.words, lost.folder, lost.snippet.owner)
         for each in later
     )
+
+
+def _has_just_passed(lost: PlacedCheck, before: PlacedCheck) -> bool:
+    """Whether it only runs again, for its output, what the same script has run for its status."""
+    return before.snippet == lost.snippet and before.line < lost.line and _is_retried(lost, [before])
 
 
 def _placed(snippet: Snippet) -> Iterator[PlacedCheck]:
