@@ -29,6 +29,7 @@ from denominator.api import (
     shell_files,
     snippets_of,
     toolchains,
+    vocabulary,
     words,
 )
 from denominator.shapes.verified_nothing import detector
@@ -213,9 +214,7 @@ _NAME_OF_A_GATE = regex(
     r"|(?:lint|validate|verify|test|deploy|publish)(?: .*)?"
 )
 # validate-exports.mjs, check_links.py, smoke-test.sh
-_GATE_SCRIPT = regex(
-    r"(?<![\w.-])(?:\w+[-_])*(?:validate|verify|check|lint|tests?)(?:[-_][\w-]+)?\.(?:\w*sh|py|\w?[jt]s)$"
-)
+_GATE_WORDS = vocabulary("validate verify check lint test tests")
 # These ask a tool to fail.
 _STRICT_FLAG = regex(
     r"--(?:strict|deny|check|audit-level|fail-\w+|max-warnings|exit-code=1|severity-threshold)(?:=.*)?"
@@ -372,7 +371,8 @@ def _other_gates(snippet: Snippet, commands: Sequence[Command]) -> Iterator[Plac
             continue
         line = snippet.line + (command.line - 1) * snippet.keeps_lines
         later = commands[index + 1 : index + _LOOKAHEAD]
-        script = next((found[0] for word in command.argv[:2] if (found := _GATE_SCRIPT.search(word))), "")
+        files = (each.rpartition("/")[2] for each in command.scripts)
+        script = next((each for each in files if "." in each and not _GATE_WORDS.isdisjoint(words(each))), "")
         loss = _masked(command, line) if _is_dropped(command) else _excused(snippet)
         if loss and (doubt := _sign_of_a_gate(command, script, loss, later, snippet)) is not None:
             check = api.CheckCommand(script or " ".join(command.argv[:2]), CheckKind.BUILD)
