@@ -67,6 +67,8 @@ def test_a_hidden_failure_is_reported_once_and_only_when_new(suffix, text, statu
             SAVE.format("Exception", "pass").replace("  try:", "  ledger.insert(o)\n  try:").replace("db.save", "send"),
         ),
         ("py", CHECK.format("False")),
+        ("py", "def print_error(text):\n    sys.exit(text)\n" + COMMAND.format("retry", "print_error('Stopped')")),
+        ("js", "function send(is) {\n  if (is) { return true; }\n}\n"),
         ("js", "function isAuthUrl(u) {\n  if (u.params.has('code')) return true;\n  return u.isKnown;\n}\n"),
         ("js", HELPER + TOAST.format("if (!(await deleteFeed(id))) return")),
         ("go", GO.format("err != nil", "err")),

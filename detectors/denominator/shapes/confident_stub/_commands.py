@@ -116,10 +116,10 @@ def sets_a_status(node: Node, command: EntryPoint) -> bool:
 
 def _exits(call: Node, function: Function) -> bool:
     """It does so itself, or a helper of its file does."""
-    for each in activities_of(function, [call]):
-        if each.role == Role.EXIT and not is_zero_exit(each.node):
-            return True
     helper = function.helper(call.children[0])
+    activities = [*activities_of(function, [call]), *(activities_of(helper) if helper else ())]
+    if any(each.role == Role.EXIT and not is_zero_exit(each.node) for each in activities):
+        return True
     return helper is not None and any(each.kind == Kind.THROW or each.text == "exitCode" for each in helper.nodes)
 
 

@@ -72,7 +72,8 @@ def absences_in(function: Function) -> Iterator[ErrorPath]:
 def _asks_for_means(condition: Node, function: Function) -> bool:
     if condition.kind == Kind.BINARY and condition.text == "or":
         return any(_asks_for_means(each, function) for each in condition.children)
-    is_null = condition.text in ("is", "==", "===") and is_blank(condition.children[-1])
+    is_null = condition.kind == Kind.COMPARE and condition.text in ("is", "==", "===")
+    is_null = is_null and is_blank(condition.children[-1])
     if not is_null and (condition.kind, condition.text) != (Kind.UNARY, "not"):
         return False
     chain = names(condition.children[0])

@@ -14,6 +14,7 @@ from denominator.api import (
     Kind,
     Module,
     Node,
+    Role,
     Run,
     error_paths_of,
     fields_of,
@@ -24,6 +25,7 @@ from denominator.api import (
     names_in,
     regex,
     results_of,
+    role_of,
     unwrapped,
     vocabulary,
     words,
@@ -121,7 +123,9 @@ def _unreported(path: ErrorPath, command: EntryPoint) -> Fake | None:
     host, statements = path.host, path.body.children if path.body.kind == Kind.BLOCK else [path.body]
     leaves = any(each.kind == Kind.RETURN or is_zero_exit(each) for each in statements) and path.function is host
     loops = [each for each in host.ancestors(path.node) if each.kind == Kind.LOOP and not leaves]
-    told = next((each for each in statements if _tells_of_failure(each, path, leaves, bool(loops))), None)
+    # An ordinary branch that gets round to the word late only gives a figure.
+    first = statements if leaves or path.attempt is not ABSENT else statements[:2]
+    told = next((each for each in first if _tells_of_failure(each, path, leaves, bool(loops))), None)
     if told is None or _is_no_failure(path, command) or _is_handled(path, command):
         return None
     later = [] if any(map(is_zero_exit, statements)) else sequel_of(path)
@@ -131,9 +135,17 @@ def _unreported(path: ErrorPath, command: EntryPoint) -> Fake | None:
     is_plain = path.attempt is not ABSENT or (leaves and _FAILED.search(_text_of(told)))
     is_last = not loops and not any(is_print(each, host) for each in calls_in(later))
     is_sure = command.is_sure and is_last and is_plain and not _only_reports(command) and not _deeds(later, host)
+    # An imported `printError` may exit, and a look-up that fails and stops nothing may be an extra.
+    is_sure = is_sure and all(names(told) != (each.alias,) for each in host.module.imports)
+    is_sure = is_sure and (leaves or path.node.kind != Kind.IF or not _only_reads(path))
     what = "tells of each item that fails, and exits with 0 even if all do" if loops else ""
     message = f"{_title(host)} {what or 'prints a failure, and exits with 0'}"
     return fake(told, host, FAIL_IF_NEW if is_sure else WARN_IF_NEW, message)
+
+
+def _only_reads(path: ErrorPath) -> bool:
+    calls = calls_in(path.tried)
+    return bool(calls) and all(role_of(each, path.host) == Role.READ for each in calls)
 
 
 def _is_no_failure(path: ErrorPath, command: EntryPoint) -> bool:
@@ -163,7 +175,7 @@ def _is_handled(path: ErrorPath, command: EntryPoint) -> bool:
     if not host.callable and lines_with(host.module, ["exitcode"]):
         return True
     deeds = _deeds([path.body], path.function)
-    return any(each.kind == Kind.CALL or not host.declares(names(each.children[0])[0]) for each in deeds)
+    return any(each.kind != Kind.ASSIGN or not host.declares(names(each.children[0])[0]) for each in deeds)
 
 
 def _is_of_the_job(path: ErrorPath, later: Sequence[Node], command: EntryPoint) -> bool:
