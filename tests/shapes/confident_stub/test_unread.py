@@ -225,3 +225,96 @@ def test_a_serialised_record_that_is_hardly_read_describes_another_system():
 
 def test_a_models_inner_settings_are_for_its_library():
     assert checks(RULE, {"cut.py": "class Cut(BaseModel):\n    class Config:\n        frozen = True\n"}) == []
+
+
+SETTINGS = "class MailSettings:\n    most: int = 1\n\n"
+MAILER = "class Mailer:\n    def __init__(self, most):\n        self.most = most\n\n    def send(self):\n        @@\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "is_read"),
+    [
+        ("def start(config):\n    logger.info(\n        'up to %s',\n        config.most,\n    )\n", False),
+        ("def start(config):\n    print(config.most)\n", True),
+        ("def validate_config(config):\n    if config.most < 0:\n        raise ValueError\n", False),
+        ("def validate_letter(letter, config):\n    if config.most < letter.size:\n        raise ValueError\n", True),
+        (MAILER.replace("@@", "post()") + "def start(config):\n    return Mailer(most=config.most)\n", True),
+        ("def send(most):\n    post()\n\ndef start(config):\n    most = config.most\n    send(most=most)\n", False),
+        ("def send(most):\n    post(most)\n\ndef start(config):\n    send(config.most)\n", True),
+        ("def send(**rest):\n    post(**rest)\n\ndef start(config):\n    send(most=config.most)\n", True),
+        ("def start(config):\n    smtp.connect(most=config.most)\n", True),
+        ("def start(config, server):\n    server.most = config.most\n", True),
+    ],
+)
+def test_to_log_check_or_pass_on_a_setting_is_not_to_act_on_it(code, is_read):
+    found = checks(RULE, {"config.py": SETTINGS, "mail.py": code})
+    assert any("MailSettings.most" in each.message for each in found) is not is_read
+
+
+@pytest.mark.parametrize(("older", "is_read"), [("cut(batch.most)\n", False), ("cut(settings.most)\n", True)])
+def test_an_older_line_reads_a_new_setting_only_from_some_settings(older, is_read):
+    assert len(checks(RULE, {"config.py": SETTINGS}, {"cut.py": older})) == (not is_read)
+
+
+MORE = {
+    "kept": (
+        "mail.py",
+        "class Mailer:\n    def __init__(self, config):\n        self.most = config.get('cap', 1)\n\n"
+        "    def send(self):\n        post(1@@)\n",
+        "self.most",
+    ),
+    "schema": (
+        "config.ts",
+        "const MailConfigSchema = z.object({\n  most: z.number(),\n});\npost(1@@);\n",
+        "config.most",
+    ),
+    "filter": (
+        "main.go",
+        f"package main\n\nfunc ListTills(total int, region string) {{\n{STEPS}    load(total@@)\n}}\n\n"
+        'func main() { ListTills(1, "a") }\n',
+        "region",
+    ),
+    "React": (
+        "List.tsx",
+        "function List() {\n  const [query, setQuery] = useState('');\n  load(1@@);\n"
+        "  return <Input value={query} onChange={(e) => setQuery(e.target.value)} />;\n}\n",
+        "query",
+    ),
+    "Vue": (
+        "List.vue",
+        '<script setup>\nconst query = ref("");\nload(1@@);\n</script>\n'
+        '<template><input v-model="query" /></template>\n',
+        "query.value",
+    ),
+    "Svelte": (
+        "List.svelte",
+        "<script>\nlet query = '';\nload(1@@);\n</script>\n<input bind:value={query} />\n",
+        "query",
+    ),
+    "SwiftUI": (
+        "List.swift",
+        "struct List: View {\n  @State private var muted = false\n  var body: some View {\n"
+        '    Toggle("Mute", isOn: $muted).task { load(1@@) }\n  }\n}\n',
+        "self.muted",
+    ),
+}
+
+
+@pytest.mark.parametrize(("path", "code", "use"), MORE.values(), ids=MORE)
+def test_a_value_that_is_taken_must_go_somewhere(path, code, use):
+    idle = code.replace("@@", "")
+    assert [check.status for check in checks(RULE, {path: idle})] == ["warn"]
+    assert checks(RULE, {path: code.replace("@@", f", {use}")}) == []
+    assert checks(RULE, {path: f"{idle}\n\n"}, {path: idle}) == []
+
+
+@pytest.mark.parametrize("element", ["Tabs", "Input name='query'"])
+def test_an_element_that_acts_on_its_own_value(element):
+    path, code, _ = MORE["React"]
+    assert checks(RULE, {path: code.replace("@@", "").replace("Input", element)}) == []
+
+
+def test_a_controls_handler_may_act_on_the_value():
+    path, code, _ = MORE["React"]
+    code = code.replace("@@", "").replace("setQuery(e.target.value)", "{ setQuery(e.value); search(e.value); }")
+    assert checks(RULE, {path: code}) == []

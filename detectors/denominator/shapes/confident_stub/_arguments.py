@@ -101,7 +101,7 @@ def _parameters(function: Function) -> Iterator[tuple[str, int]]:
 def _serves(function: Function, name: str) -> bool:
     """Whether a value comes from outside. To return or print a setting may be all that a function is for."""
     values = [each.value for each in function.assignments.get(name, ())]
-    return not any(_SETTINGS.intersection(names(node)[:1]) for value in values for node in value.walk())
+    return not any(_SETTINGS.intersection(names(node)[:2]) for value in values for node in value.walk())
 
 
 def _request_fields(function: Function) -> Iterator[tuple[str, int]]:
@@ -129,6 +129,7 @@ def _is_from_request(value: Node, decoded: set[str]) -> bool:
     ):
         value = value.children[value.kind == Kind.CALL]
     chain = names(value)
+    chain = chain[1:] if chain[0] in ("self", "this") and _SETTINGS.intersection(chain[1:2]) else chain
     return (chain[0] in _REQUESTS and not _REQUEST_PARTS.isdisjoint(chain[1:3])) or (
         chain[0] in _PARSED | _SETTINGS | decoded
         and ((len(chain) < 3 and value.kind != Kind.CALL) or chain[1:] == ("get",))

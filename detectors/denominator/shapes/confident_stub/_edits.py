@@ -28,7 +28,7 @@ BOUNDS = vocabulary("max min limit timeout threshold ttl exclude excludes exclud
 _OFFER = regex(
     r"add_argument|[oO]ption\b|[fF]lags?\b|#\[(?:arg|clap|struct)|mcp\.With|[gG]etenv\(|environ\b|process\.env"
     rf"|(?:{'|'.join(sorted(BOUNDS)).upper()})\w*(?::.*)? = "
-    r"|\b_?\w+ = (?:/\*.*?\*/ *)?\w+;|self\._\w+ = \w+$"
+    r"|\b_?\w+ = (?:/\*.*?\*/ *)?\w+;|(?:self|this)\.\w+ = (?:\w+$|.*(?:config|settings|options))|\bz\.\w+\("
 )
 # class MailSettings, inputSchema
 _HOLDER = regex(
@@ -38,7 +38,7 @@ _HOLDER = regex(
 )
 # req.body, request.args, searchParams.get(
 _REQUEST = regex(
-    r"= ?\(?(?:await |\w+\()*"
+    r"= ?\(?(?:await |\w+\(|self\.|this\.)*"
     r"(?:req|request|r|c|ctx|searchParams|body|payload|arguments|args|options|opts|kwargs|params|input|config|settings)\b"
 )
 # @app.post(, @McpTool(, [HttpGet]
@@ -49,12 +49,21 @@ STEERING = vocabulary(
 )
 """Words for a value that is meant to steer the work, so that to repeat it is not to use it."""
 SWITCHES = vocabulary("show hide enable disable allow skip use include exclude require keep")
+HOLDERS = vocabulary("config configuration cfg conf settings options opts flags args prefs preferences")
+"""Words for what holds settings."""
 SECRETS = vocabulary("password signature")
-# A parameter with a default, a truth value or a choice, and one with a telling name
+LOOKUPS = vocabulary("get list find search query fetch count filter export")
+# A parameter with a default, a truth value or a choice, one with a telling name, and one of a lookup
 _OPTION = regex(
     r"(?:^|[(,{] ?)\w[\w :|.?<>\[\]]{0,80}(?:=[^=>].*[,)]|\?:)|\b[bB]ool|[\"'] \| [\"']|Literal\["
-    rf"|(?i:{'|'.join(sorted(STEERING | SWITCHES | SECRETS))})"
+    rf"|(?i:{'|'.join(sorted(STEERING | SWITCHES | SECRETS))})|\bon[A-Z]"
+    rf"|(?:def|func|fun|fn|function|async|public) .*\b(?i:{'|'.join(sorted(LOOKUPS))})\w*\("
 )
+BINDING = regex(
+    r"\b(?:value|checked|selected)(?:=\{| = )(\w+)[},]|v-model[\w.]*=\"(\w+)\""
+    r"|\b(?:isOn|text|value|selection): \$(\w+)[,)]"
+)
+"""What gives a control its value: `value={query}`, `v-model="query"`, `isOn: $muted`."""
 # depth: int, "depth": {, Depth int, public int Depth { get; set; }
 _FIELD = regex(
     r"(?!return\b|def\b)(?:[\w@<>\[\]?]+ )*[\"']?\w+[\"']?\??"
@@ -108,7 +117,7 @@ def text_above_tests(source: SourceIndex, path: str) -> str:
 
 
 def may_add_input(run: Run) -> bool:
-    return bool(run.once(files_with_offers) or run.once(files_with_handlers) or run.once(files_with_options))
+    return any(map(run.once, (files_with_offers, files_with_handlers, files_with_options, files_with_controls)))
 
 
 def files_with_offers(run: Run) -> list[str]:
@@ -133,6 +142,10 @@ def files_with_handlers(run: Run) -> list[str]:
 def files_with_options(run: Run) -> list[str]:
     """Those that may have gained a function with an option, or an option for a function."""
     return [path for path, edit in run.once(edits).items() if any(map(_OPTION.search, edit.added))]
+
+
+def files_with_controls(run: Run) -> list[str]:
+    return [path for path, edit in run.once(edits).items() if any(map(BINDING.search, edit.added))]
 
 
 def _lines(tree: Tree, path: str | None) -> frozenset[str]:

@@ -21,12 +21,12 @@ from denominator.api import (
     vocabulary,
     words,
 )
-from denominator.shapes.confident_stub._edits import BOUNDS
+from denominator.shapes.confident_stub._edits import BOUNDS, HOLDERS
 
 # add_argument("--depth"), .option("--depth <n>"), addOption(new Option("--depth"))
 _DECLARES_FLAG = vocabulary("add_argument add_option option requiredOption Option")
 _DECLARING_CALL = regex(
-    r"add_argument|[oO]ption\(|lag\.|[fF]lags(?:\(\))?\.|\bfs\.[A-Z]|mcp\.With|nput_?[sS]chema|\.tool\("
+    r"add_argument|[oO]ption\(|lag\.|[fF]lags(?:\(\))?\.|\bfs\.[A-Z]|mcp\.With|nput_?[sS]chema|\.tool\(|z\.object"
 )
 _LONG_FLAG = regex(r"(?<![\w-])--(?:no-)?([A-Za-z][\w-]*)")
 # flag.IntVar(&depth, "depth", …), cmd.Flags().BoolP("force", …)
@@ -41,7 +41,7 @@ _SCHEMA_KEY = regex(r"(?i)input_?schema")
 _FLAG_FIELD = regex(r"#\[(?:arg|clap|structopt)\(|[@\[](?:Option|Flag)\b|\bby option\b")
 # const retryOptions = {, whose keys are for a library to read
 _OBJECT = regex(r"\b(?:const|let|var) \w+[^=\n]*=|^\s*\w+: \{")
-_SETTINGS = vocabulary("config configuration settings options opts flags cfg")
+_SETTINGS = HOLDERS - {"args"}
 RECORD_NAME = regex(r"[A-Za-z]\w*(?:Request|Req|Params|Args|Input|Query|Body|Dto|Options|Opts|Config)\b")
 """The name of a type whose fields a caller fills in."""
 # os.getenv("DEPTH"), os.environ.get("DEPTH"), process.env.DEPTH
@@ -50,9 +50,7 @@ _ENVIRONMENT = regex(r"\b(?:[gG]etenv\(|environ(?:\.get\(|\[)|process\.env\.)")
 _LOADED_BY_NAME = regex(r"settings|conf\.|_config\.")
 _SERIALISED = regex(r'Serializ(?:e|able)\b|\b(?:Codable|Encodable)|\binterface\b|`json:"')
 _CONSTANT = regex(r"^\s*(?:\w+ )?(?:static (?:final|let|readonly)|const) ")
-_SCALAR = regex(
-    r"(?i)u?int\w*|[iuf](?:\d+|size)|long|double|float\d*|number|bool(?:ean)?|str(?:ing)?|duration|timespan"
-)
+SCALAR = regex(r"(?i)u?int\w*|[iuf](?:\d+|size)|long|double|float\d*|number|bool(?:ean)?|str(?:ing)?|duration|timespan")
 # "Ignored; kept so that old scripts still run"
 KNOWN_IDLE = regex(
     r"(?i)deprecated|\bignored\b|no-?op\b|no effect|compat|reserved|unused|not (?:yet |currently )?(?:used|implemented)"
@@ -70,6 +68,7 @@ class Offer:
     CONSTANT: Final = "constant"
     FIELD: Final = "request field"
     STORED: Final = "constructor option"
+    KEPT: Final = "stored setting"
 
 
 class Input(NamedTuple):
@@ -97,6 +96,7 @@ def _find(module: Module) -> Iterator[Input]:
     for node in nodes:
         if node.kind == Kind.CALL and node not in decorators:
             found += _declared_by(node, targets.get(node, ""))
+            found += _in_settings_schema(node, targets.get(node, ""))
         if node.kind in (Kind.CALL, Kind.PAIR, Kind.KEYWORD):
             found += _in_schema(node)
     found += (each for definition in module.definitions if definition.is_type for each in _fields(definition, module))
@@ -187,6 +187,28 @@ def _in_schema(node: Node) -> Iterator[Input]:
             yield Input(Offer.OPTION, name, (name,), pair.line, pair.end_line)
 
 
+def _in_settings_schema(call: Node, target: str) -> Iterator[Input]:
+    """`const MailConfigSchema = z.object({…})`."""
+    if names(call)[:2] == ("z", "object") and not _SETTINGS.isdisjoint(words(target)[-2:]):
+        for pair in next(filter(None, map(_pairs, call.walk())), ()):
+            name = pair.children[0].text
+            yield Input(Offer.SETTING, f"{target}.{name}", (name,), pair.line, pair.end_line, is_serialised=True)
+
+
+def _kept_settings(constructor: Definition) -> Iterator[Input]:
+    """`self.depth = config.get("depth", 1)`, and `self.depth = depth` for a parameter with a plain default."""
+    optional = {each.name for each in constructor.parameters if each.value.kind in (Kind.NUMBER, Kind.BOOLEAN)}
+    for node in constructor.body.children:
+        if node.kind == Kind.ASSIGN and node.children[0].kind == Kind.MEMBER:
+            field, value = node.children[0].text, node.children[-1]
+            value = value.children[0] if value.kind == Kind.BINARY and value.text in ("or", "??") else value
+            chain = names(value)
+            is_fetched = value.kind != Kind.CALL or chain[-1] == "get"
+            if value.text in optional or (is_fetched and not _SETTINGS.isdisjoint(chain[:-1])):
+                name = f"{constructor.qualified.rpartition('.')[0]}.{field}"
+                yield Input(Offer.KEPT, name, (field,), node.line, node.end_line)
+
+
 def _fields(kind: Definition, module: Module) -> Iterator[Input]:
     # A model's inner `class Config` is for its library to read.
     if kind.is_under(Modifier.TEST, Modifier.TEST_ONLY, Modifier.SUITE) or (
@@ -204,8 +226,10 @@ def _fields(kind: Definition, module: Module) -> Iterator[Input]:
         last_name(node.children[0]): node.line
         for constructor in built
         for node in constructor.body.children
-        if node.kind == Kind.ASSIGN and _SCALAR.fullmatch(parameters.get(node.children[-1].text, ""))
+        if node.kind == Kind.ASSIGN and SCALAR.fullmatch(parameters.get(node.children[-1].text, ""))
     }
+    if not is_settings and any(Modifier.SPECIAL not in each.modifiers for each in module.members(kind)):
+        yield from (each for constructor in built for each in _kept_settings(constructor))
     embedded = set(map(last_name, kind.bases))
     for field in kind.fields:
         pattern = re.compile(rf"\b{re.escape(field.name)}\b")

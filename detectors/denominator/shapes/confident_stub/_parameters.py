@@ -9,19 +9,20 @@ from typing import NamedTuple
 from denominator.api import (
     Analysis,
     Definition,
+    Function,
     Kind,
     Modifier,
     Module,
     Variable,
-    names,
     regex,
     top_level,
     vocabulary,
     words,
 )
 from denominator.shapes.confident_stub._arguments import SUPPLIED, is_entry
-from denominator.shapes.confident_stub._edits import FEWEST_LINES, SECRETS, STEERING, SWITCHES
-from denominator.shapes.confident_stub._inputs import KNOWN_IDLE, start_of_comments
+from denominator.shapes.confident_stub._edits import FEWEST_LINES, LOOKUPS, SECRETS, STEERING, SWITCHES
+from denominator.shapes.confident_stub._inputs import KNOWN_IDLE, SCALAR, start_of_comments
+from denominator.shapes.confident_stub._passing import is_logged
 
 # Its signature is not the function's own choice.
 _BOUND = (
@@ -34,7 +35,6 @@ _DOC_STRING = regex("\"\"\"|'''")
 _FIXED_ARGUMENT = regex(r"(?<=[(,{])\s*\w+(?:=|: )(?=[\d\"']|(?:[tT]rue|[fF]alse|None|null|nil)\b)")
 _TRUTH = vocabulary("bool boolean Bool Boolean")
 _LOGGERS = vocabulary("log logger logging slog console tracing")
-_DETAIL = vocabulary("debug info trace")
 
 
 class IdleParameter(NamedTuple):
@@ -67,14 +67,19 @@ def _find(module: Module) -> Iterator[IdleParameter]:
             if not name.isidentifier() or name in fields or SUPPLIED.search(name.lstrip("_") or name):
                 continue
             is_optional = parameter.value.kind != Kind.ABSENT or bool(re.search(rf"\b{name}(?: = |\?:)", header))
-            if not (is_optional or _is_an_option(parameter)):
+            is_option = is_optional or _is_an_option(parameter)
+            if not (is_option or _is_a_filter(parameter, each)):
                 continue
             word = re.compile(rf"(?<!\w)(?<![^.]\.){name}\b")
             declared, count = list(word.finditer(header)), len(word.findall(body))
             if len(declared) != 1 or count > 2 or _ALL_AT_ONCE.search(body) or _is_excused(module, each, name, start):
                 continue
             function = top_level(module).defined(each)
-            if function and not is_entry(function) and (not count or _is_only_logged(each, word, code, start)):
+            if (
+                function
+                and not is_entry(function)
+                and (not count or (is_option and _is_only_logged(function, name, count)))
+            ):
                 line = each.line + header.count("\n", 0, declared[0].start())
                 yield IdleParameter(
                     each.qualified, name, line, is_optional, bool(count), bool(built and not built.bases)
@@ -88,7 +93,13 @@ def _is_an_option(parameter: Variable) -> bool:
     """Whether it chooses what the function does. It may well have no need of the other things that it is told."""
     said, nodes = words(parameter.name), list(parameter.type.walk())
     is_choice = sum(node.kind == Kind.STRING for node in nodes) > 1 or parameter.type.text in _TRUTH
-    return is_choice or (len(said) > 1 and said[0] in SWITCHES) or not (STEERING | SECRETS).isdisjoint(said)
+    return is_choice or (len(said) > 1 and said[0] in SWITCHES | {"on"}) or not (STEERING | SECRETS).isdisjoint(said)
+
+
+def _is_a_filter(parameter: Variable, function: Definition) -> bool:
+    """A plain value that a lookup is given can only be meant to narrow it."""
+    is_plain = any(SCALAR.fullmatch(node.text) for node in parameter.type.walk()) and not parameter.name.startswith("_")
+    return is_plain and not LOOKUPS.isdisjoint(words(function.name)[:1])
 
 
 def _is_excused(module: Module, function: Definition, name: str, start: int) -> bool:
@@ -101,18 +112,10 @@ def _is_excused(module: Module, function: Definition, name: str, start: int) -> 
     return any(map(KNOWN_IDLE.search, [*module.lines[first : start - 1], *about]))
 
 
-def _is_only_logged(definition: Definition, word: re.Pattern[str], code: list[str], start: int) -> bool:
-    """Whether it stands only in a working function's own trace."""
-    statements = definition.body.children
-    traces = [
-        node
-        for node in statements[:2]
-        if node.kind == Kind.CALL and _is_trace([part for name in names(node) for part in words(name)])
-    ]
-    traced = {line for node in traces for line in range(node.line, node.end_line + 1)}
-    lines = (line for line in range(start, definition.end_line + 1) if word.search(code[line - 1]))
-    return len(statements) > len(traces) and traced.issuperset(lines) and _LOGGERS.isdisjoint(words(definition.name))
-
-
-def _is_trace(said: list[str]) -> bool:
-    return bool(said) and said[-1] in _DETAIL and (len(said) == 1 or not _LOGGERS.isdisjoint(said))
+def _is_only_logged(function: Function, name: str, count: int) -> bool:
+    """Whether all `count` mentions stand in the trace of a function that has other work."""
+    nodes = [node for node in function.uses.get(name, ()) if node.kind == Kind.NAME]
+    lines = {node.line for node in nodes if is_logged(node, function)}
+    mentions = sum(len(re.findall(rf"\b{name}\b", function.module.lines[line - 1])) for line in lines)
+    is_traced = all(is_logged(node, function) for node in nodes) and mentions >= count
+    return is_traced and len(function.body.children) > len(lines) and _LOGGERS.isdisjoint(words(function.name))

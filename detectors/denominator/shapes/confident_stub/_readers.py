@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from denominator.api import Reference, SourceIndex, Usage, imports_of, language_for, lines_near, regex, words
-from denominator.shapes.confident_stub._edits import text_above_tests
+from denominator.shapes.confident_stub._edits import HOLDERS, LineEdit, text_above_tests
 from denominator.shapes.confident_stub._inputs import RECORD_NAME, Input, Offer
+from denominator.shapes.confident_stub._passing import only_passes
 from denominator.shapes.confident_stub._takers import TAKERS
 
 _READING = frozenset({Usage.CALL, Usage.READ, Usage.STRING, Usage.TEMPLATE, Usage.DECORATOR})
@@ -18,42 +19,64 @@ _LOOKUP = r'(?:\.(?:Get[A-Z]\w*|Lookup|Changed|IsSet|Flag)|viper\.Get)\("{0}"\)'
 
 # What may start a string or a comment, or hand a variable to a flag
 _NOT_PLAIN = regex(r"[\"'`/*#&]")
+_WORKING = regex(r"(?:\} )?(?:if|elif|else if|while|for|return|switch|match|guard)\b")
 # Functions that check, fill, copy or show every setting alike: validateConfig, from_dict, __repr__
 _UPKEEP = regex(
-    r"(?i)\b_*(?:(?:validate|merge|(?:apply|set)_?defaults)_?(?:config|settings|options)?|from_?(?:dict|env|json|yaml)"
+    r"(?i)\b_*(?:(?:validate|merge|normali[sz]e|(?:apply|set|with)_?defaults)\w{0,40}|from_?(?:dict|env|json|yaml)"
     r"|to_?(?:dict|string)|clone|(?:post_init|repr|str)__|string)\("
 )
 # const { depth = 1 } = options
 _UNPACKING = regex(r"(?:\b(?:const|let|var)|[(,])\s*\{(?:[^{};]|\{[^{};]*\})*+\}")
 
 
-def is_read(source: SourceIndex, path: str, offered: Input, offers: list[Input]) -> bool:
+def is_read(
+    source: SourceIndex, path: str, offered: Input, offers: list[Input], changed: Mapping[str, LineEdit]
+) -> bool:
     references = source.references
     if offered.offer == Offer.CONSTANT:
         return _is_used_or_offered(source, path, offered)
     if offered.offer == Offer.STORED:
         holders = [path]
-    elif _is_read_beside_its_type(source, path, offered) or (
-        not (holders := _holders(source, offered, offers))
-        and (
-            offered.offer == Offer.FIELD
-            or _is_plainly_read(source, offered, set(references.files_with(offered.keys[0], tests=False)) - {path})
-        )
+    elif _is_plainly_read(source, path, offered, changed) or (
+        not (holders := _holders(source, offered, offers)) and offered.offer == Offer.FIELD
     ):
         return True
     if offered.is_bound and _is_looked_up(source, offered.name.removeprefix("--")):
         return True
     extents = [range(each.line, each.end_line + 1) for each in offers if each.keys[0] == offered.keys[0]]
-    if offered.offer == Offer.SETTING:
-        upkeep = (each for each in references.defined_in(path) if _UPKEEP.match(f"{each.name}("))
-        extents += [range(each.line, each.end_line + 1) for each in upkeep]
     for name in dict.fromkeys(spelling for key in offered.keys for spelling in _spellings(key)):
         near = (each for holder in holders for each in references.in_file(holder, name))
         for each in near if holders else references.named(name, tests=False):
             is_own = each.path == path and any(each.line in extent for extent in extents)
-            if not (is_own or each.in_test) and _reads(source, each, name, offered):
+            if is_own or each.in_test or not _reads(source, each, name, offered):
+                continue
+            if each.usage == Usage.TEMPLATE or holders:
+                return True
+            is_idle = _is_older(source, each, offered, changed) or _is_upkeep(source, each, offered)
+            if not (is_idle or only_passes(source, each, name)):
                 return True
     return False
+
+
+def _is_older(source: SourceIndex, mention: Reference, offered: Input, changed: Mapping[str, LineEdit]) -> bool:
+    """A line from before the input existed means a namesake, unless it already asked some settings for it."""
+    line = source.text(mention.path).split("\n")[mention.line - 1].strip()
+    if offered.offer != Offer.SETTING or (mention.path in changed and line in changed[mention.path].added):
+        return False
+    # The run may have passed it to an older function, under its own name.
+    if not mention.is_member or re.search(r"\b(?:self|this)\.", line):
+        return False
+    record = offered.name.rpartition(".")[0]
+    return HOLDERS.isdisjoint(words(line)) and record not in source.text(mention.path)
+
+
+def _is_upkeep(source: SourceIndex, mention: Reference, offered: Input) -> bool:
+    return offered.offer == Offer.SETTING and any(
+        each.line <= mention.line <= each.end_line
+        and _UPKEEP.match(f"{each.name}(")
+        and not HOLDERS.isdisjoint(words(each.qualified))
+        for each in source.references.defined_in(mention.path)
+    )
 
 
 def _is_used_or_offered(source: SourceIndex, path: str, constant: Input) -> bool:
@@ -89,20 +112,22 @@ def _is_looked_up(source: SourceIndex, flag: str) -> bool:
     return any(lookup.search(source.text(path)) for path in source.references.files_with(flag, tests=False))
 
 
-def _is_read_beside_its_type(source: SourceIndex, home: str, offered: Input) -> bool:
-    """Most fields are, which the text shows."""
-    record, files_with = offered.name.rpartition(".")[0], source.references.files_with
-    paths = {home, *(files_with(record, tests=False) if record else ())} & set(files_with(offered.keys[0], tests=False))
-    has_upkeep = offered.offer == Offer.SETTING and _UPKEEP.search(source.text(home))
-    return _is_plainly_read(source, offered, paths - {home} if has_upkeep or offered.is_bound else paths)
-
-
-def _is_plainly_read(source: SourceIndex, offered: Input, paths: Iterable[str]) -> bool:
-    """A shortcut that spares parsing: some line of code takes it from an object. False says nothing."""
-    name = offered.keys[0]
+def _is_plainly_read(source: SourceIndex, home: str, offered: Input, changed: Mapping[str, LineEdit]) -> bool:
+    """A shortcut that spares parsing: a new line takes it from an object, and works with it. False says nothing."""
+    name, record = offered.keys[0], offered.name.rpartition(".")[0]
     read = re.compile(rf"(?<=\w)\.{re.escape(name)}\b(?! *=[^=])")
-    lines = (line for path in paths for line in lines_near(f".{name}", text_above_tests(source, path)))
-    return any((found := read.search(line)) and not _NOT_PLAIN.search(line, 0, found.start()) for line in lines)
+    for path in source.references.files_with(name, tests=False):
+        text = text_above_tests(source, path)
+        if offered.offer == Offer.FIELD:
+            if record not in text:
+                continue
+        elif path not in changed or (path == home and offered.is_bound) or _UPKEEP.search(text):
+            continue
+        for line in map(str.strip, lines_near(f".{name}", text)):
+            is_use = offered.offer == Offer.FIELD or (line in changed[path].added and _WORKING.match(line))
+            if is_use and (found := read.search(line)) and not _NOT_PLAIN.search(line, 0, found.start()):
+                return True
+    return False
 
 
 def _reads(source: SourceIndex, mention: Reference, name: str, offered: Input) -> bool:

@@ -18,8 +18,10 @@ from denominator.api import (
 )
 from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._arguments import DROPPED
+from denominator.shapes.confident_stub._controls import CONTROLS
 from denominator.shapes.confident_stub._edits import (
     edits,
+    files_with_controls,
     files_with_handlers,
     files_with_offers,
     files_with_options,
@@ -31,7 +33,7 @@ from denominator.shapes.confident_stub._readers import is_read
 
 UNREAD = detector.rule(
     "unread-option",
-    summary="A new flag, setting, optional parameter or request field is accepted, and nothing acts on it.",
+    summary="A new flag, setting, option, control or request field is accepted, and nothing acts on it.",
     why="Whoever sets a limit or a switch gets no error, and believes that it took effect.",
     remedy="Make the code act on the value, or stop offering it.",
     languages=LANGUAGES,
@@ -53,6 +55,8 @@ def judge_unread(run: Run) -> Iterator[Check]:
             yield from _judge_offers(run, path)
         if path in run.once(files_with_handlers):
             yield from _judge_arguments(run.source, path)
+        if path in run.once(files_with_controls):
+            yield from _judge_controls(run.source, path)
         if path in run.once(files_with_options):
             yield from _judge_parameters(run, path)
 
@@ -64,7 +68,9 @@ def _judge_offers(run: Run, path: str) -> Iterator[Check]:
         return
     lines = text.split("\n")
     new = [each for each in offers if lines[each.line - 1].strip() in added]
-    unread = [each for each in new if not is_read(source, path, each, offers) and not _is_old(run, each)]
+    unread = [
+        each for each in new if not is_read(source, path, each, offers, run.once(edits)) and not _is_old(run, each)
+    ]
     unread = [each for each in unread if not _mirrors_another_system(each, unread, offers)]
     for offer, group in groupby(sorted(unread, key=lambda each: (each.offer, each.line)), lambda each: each.offer):
         found = list(group)
@@ -89,6 +95,16 @@ def _judge_arguments(source: SourceIndex, path: str) -> Iterator[Check]:
         fate = f"only repeats {them}" if all(each.is_repeated for each in found) else f"never acts on {them}"
         message = f"{function or 'a handler'} accepts {shortlist([each.name for each in found])} and {fate}"
         yield UNREAD.warned(message, locations=[Location(path, each.line) for each in found])
+
+
+def _judge_controls(source: SourceIndex, path: str) -> Iterator[Check]:
+    controls = source.facts(CONTROLS, path)
+    old = {each.name for each in source.facts_before(CONTROLS, path)} if controls else set()
+    if found := [each for each in controls if each.name not in old]:
+        them = "it" if len(found) == 1 else "them"
+        message = f"the user can set {shortlist([each.name for each in found])}, and nothing acts on {them}"
+        places = [Location(path, line) for each in found for line in (each.line, each.bound_at)]
+        yield UNREAD.warned(message, locations=places)
 
 
 def _judge_parameters(run: Run, path: str) -> Iterator[Check]:
