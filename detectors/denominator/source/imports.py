@@ -71,6 +71,10 @@ class Imports(ABC):
             map(self.library_entry.search, files.sources) if self.library_entry else ()
         )
 
+    def serves_a_program(self, files: ProjectFiles, path: str) -> bool:
+        """Whether a library's file is also a part of a program in the same package, which may be its only user."""
+        return False
+
     def programs(self, files: ProjectFiles) -> list[str]:
         """The files that start a program, less those of tests and examples."""
         starts = filter(self.program_entry.search, files.sources) if self.program_entry else ()

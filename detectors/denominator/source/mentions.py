@@ -19,8 +19,8 @@ _CALLED = regex(r"(?:!|\?\.|(?:::)?<[\w\s,.<>\[\]]{0,80}>)?\(")
 _WRITTEN = regex(r"[ \t]*=(?![=>])")
 # What precedes it: the start of a statement or an argument. In `rate: Cents = 1`, the type is only read.
 _TARGET = regex(r"(?:^|[(,{;])\s*[\w.]*$")
-# A string with spaces is prose, apart from what it interpolates: `{total}`, `\(total)`, `$total`
-_INTERPOLATED = regex(r"\{[^{}\n]*\}|\\\([^\n]*\)|\$\w+")
+# A string with spaces is prose, apart from what it interpolates: `{total}`, `\(total)`, `$total`, `onclick="pay()"`
+_INTERPOLATED = regex(r"\{[^{}\n]*\}|\\\([^\n]*\)|\$\w+|\bon[a-z]+=\W{1,2}[\w.]+")
 _SENTENCE = regex(r"\w[,.:;!?]?\s+\w")
 _LOOK_BACK = 200
 _TEST_CODE = (Modifier.TEST, Modifier.TEST_ONLY, Modifier.SUITE)

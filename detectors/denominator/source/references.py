@@ -156,6 +156,10 @@ class References:
         """Whether a source file belongs to a package that other projects may call. Nothing is parsed."""
         return imports_of(path).is_library(self._files, path)
 
+    def serves_a_program(self, path: str) -> bool:
+        """Whether such a package ships a program too, so that being public does not make a file's code its API."""
+        return imports_of(path).serves_a_program(self._files, path)
+
     def graph(self, *, with_tests: bool = False) -> FileGraph:
         """Which files each file uses, for a walk from entry points. It may read the whole project."""
         return self._graph([path for path in self._files.sources if with_tests or not is_test_path(path)])

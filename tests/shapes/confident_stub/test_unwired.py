@@ -266,3 +266,55 @@ def test_a_spare_lookup_leaves_nothing_undone():
 def test_a_stand_in_for_a_service_may_be_used_by_tests_alone():
     files = {"till.go": go("NewInMemoryTill"), "till_test.go": "package main\n\nvar till = NewInMemoryTill(1)\n"}
     assert found(files, GO_APP) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "is_reported"),
+    [("add_note", False), ("validate_note", True), ("auto_rotate_notes", True), ("note_middleware", True)],
+)
+def test_beside_much_that_runs_only_a_duty_is_missed(name, is_reported):
+    files = {"shop/till.py": python(name), "shop/main.py": "".join(f"print({n})\n" for n in range(60))}
+    assert found(files, PYTHON_APP | {"shop/till.py": ""}) == [("nothing-uses-it", name)] * is_reported
+
+
+@pytest.mark.parametrize(
+    ("library", "program", "files"),
+    [
+        (
+            PYTHON_LIBRARY | {"shop/__init__.py": "", "shop/tills/front.py": ""},
+            {"pyproject.toml": "[build-system]\n[project.scripts]\n"},
+            {"shop/tills/front.py": python("settle"), "shop/tills/__init__.py": "from .front import settle\n"},
+        ),
+        (
+            {"package.json": '{"main": "a.js"}', "src/index.ts": "", "src/tills/index.ts": ""},
+            {"package.json": '{"main": "a.js", "bin": "b.js"}'},
+            {"src/tills/index.ts": script("settle")},
+        ),
+        (
+            {"Cargo.toml": '[package]\ndescription = "Tills"\n', "src/lib.rs": "pub mod till;\n", "src/till.rs": ""},
+            {"src/main.rs": "fn main() {}\n"},
+            {"src/till.rs": f"pub fn settle(total: u8) {{\n{SCRIPT_STEPS}}}\n"},
+        ),
+        (
+            {"go.mod": "module example.test/shop\n", "shop.go": "package shop\n"},
+            {"cmd/shop/main.go": 'package main\n\nimport "example.test/shop/till"\n'},
+            {"till/till.go": go("Settle", "till")},
+        ),
+    ],
+)
+def test_a_package_with_a_program_offers_only_what_its_entry_or_its_manual_names(library, program, files):
+    assert found(files, library) == []
+    assert [code for code, _ in found(files, library | program)] == ["nothing-uses-it"]
+    assert found(files | {"README.md": "Call `settle` or `Settle`.\n"}, library | program) == []
+
+
+def test_a_handler_in_a_string_of_markup_is_used():
+    page = 'show(`<button class="big red" onclick="settle(${id})">Pay now</button>`);\n'
+    base = SCRIPT_APP | {"src/till.js": "start();\n"}
+    assert found({"src/till.js": script("settle").removeprefix("export ") + page}, base) == []
+
+
+@pytest.mark.parametrize(("left", "is_reported"), [("# settle(1)", True), ("# The bank settles now.", False)])
+def test_a_removal_that_is_explained_was_meant(left, is_reported):
+    base = PYTHON_APP | {"shop/till.py": python("settle"), "shop/main.py": "from shop.till import *\nsettle(1)\n"}
+    assert found({"shop/main.py": f"{left}\n"}, base) == [("last-caller-removed", "settle")] * is_reported

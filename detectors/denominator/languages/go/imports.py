@@ -38,6 +38,13 @@ class GoImports(Imports):
         is_imported = any(not _PROGRAM.search(files.text(each)) for each in files.once(_packages).get(top, ())[:1])
         return is_imported or bool(_OFFERED.search(path)) or super().is_library(files, path)
 
+    def serves_a_program(self, files: ProjectFiles, path: str) -> bool:
+        folder, packages = posixpath.dirname(path), files.once(_packages)
+        if _OFFERED.search(path) or folder == posixpath.dirname(files.nearest(path, "go.mod") or ""):
+            return False
+        starts = (each for program in self.programs(files) for each in packages.get(posixpath.dirname(program), ()))
+        return any(f'/{folder}"' in files.text(each) for each in starts)
+
     def resolve(self, files: ProjectFiles, path: str, module: str) -> list[str]:
         packages = files.once(_packages)
         return sorted({found for folder in _folders(files, path, module) for found in packages.get(folder, ())})

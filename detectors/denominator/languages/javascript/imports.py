@@ -19,6 +19,7 @@ _PASSED_ON = regex(r"^\s*(?:export|(?:module\.)?exports)\b|\b(\w+) as \1\b")
 # In package.json: "exports": {
 _OFFERS = regex(r'"(?:main|module|exports|types)"\s*:')
 _PRIVATE = regex(r'"private"\s*:\s*true')
+_PROGRAM = regex(r'"(?:bin|electron|vscode|start)"\s*:')
 _EXPORT_CLAUSE = regex(r"\bexport\s*\{([^}]*)")
 
 
@@ -53,6 +54,10 @@ class ScriptImports(Imports):
             return True
         text = files.text(manifest)
         return bool(_OFFERS.search(text) and not _PRIVATE.search(text))
+
+    def serves_a_program(self, files: ProjectFiles, path: str) -> bool:
+        manifest = files.nearest(path, "package.json")
+        return bool(manifest and _PROGRAM.search(files.text(manifest)))
 
     def resolve(self, files: ProjectFiles, path: str, module: str) -> list[str]:
         return files.once(_resolver).resolve(path, module)

@@ -15,6 +15,8 @@ from denominator.source.words import vocabulary
 
 # from .sale import halve as halve
 _PASSED_ON = regex(r"#\s*noqa|\b(\w+) as \1\b")
+# [project.scripts], "console_scripts": [
+_SCRIPTS = regex(r"(?m)^\[(?:project|tool\.poetry)\.scripts\]|console_scripts")
 _INERT = vocabulary(
     "dataclass cache lru_cache wraps contextmanager asynccontextmanager overload final total_ordering unique "
     "runtime_checkable login_required define"
@@ -40,6 +42,10 @@ class PythonImports(Imports):
         if manifest:
             return manifest.endswith(".py") or "[build-system]" in files.text(manifest)
         return not any(files.nearest(path, name) for name in ("requirements.txt", "manage.py", "Dockerfile"))
+
+    def serves_a_program(self, files: ProjectFiles, path: str) -> bool:
+        manifest = files.nearest(path, "pyproject.toml") or files.nearest(path, "setup.py")
+        return bool(manifest and _SCRIPTS.search(files.text(manifest)))
 
     def resolve(self, files: ProjectFiles, path: str, module: str) -> list[str]:
         stem = _stem(path, module)

@@ -39,6 +39,10 @@ class RustImports(Imports):
             return False
         return not _UNPUBLISHED.search(text) and ("[lib]" in text or bool(files.nearest(path, "lib.rs")))
 
+    def serves_a_program(self, files: ProjectFiles, path: str) -> bool:
+        manifest = files.nearest(path, "Cargo.toml")
+        return bool(manifest and ("[[bin]]" in files.text(manifest) or files.nearest(path, "main.rs")))
+
     def resolve(self, files: ProjectFiles, path: str, module: str) -> list[str]:
         return files.matching(path, _targets(path, module))
 

@@ -8,13 +8,12 @@ from collections.abc import Iterable, Iterator
 from denominator.api import (
     SourceIndex,
     Usage,
-    imports_of,
     language_for,
     lines_near,
     regex,
     words,
 )
-from denominator.shapes.confident_stub._discovery import is_discovered, is_manual, is_offered, types_an_action
+from denominator.shapes.confident_stub._discovery import is_api, is_discovered, is_manual, is_offered, types_an_action
 from denominator.shapes.confident_stub._edits import text_above_tests
 from denominator.shapes.confident_stub._receivers import Receivers, receivers_of
 from denominator.shapes.confident_stub._units import Part, Unit, UnitSite
@@ -82,8 +81,8 @@ class Callers:
         return self.owner(site) not in lost and (users is None or not users <= lost)
 
     def _users_of(self, site: UnitSite) -> set[UnitSite] | None:
-        path, unit = site
-        if unit.is_found or (unit.is_public and imports_of(path).public_is_api and self._references.is_library(path)):
+        unit = site.unit
+        if unit.is_found or is_api(self._source, site):
             return None
         if unit.qualified and self._is_plainly_called(site):
             return None
@@ -120,8 +119,8 @@ class Callers:
 
     def _uses(self, site: UnitSite) -> Iterator[tuple[str, int]]:
         name, references = site.unit.name, self._references
-        # A single word stands in many strings and settings that do not mean the method.
-        is_plain_word = site.unit.part == Part.METHOD and len(words(name)) == 1
+        # A single word stands in many strings and settings that do not mean a method or a private function.
+        is_plain_word = (site.unit.part == Part.METHOD or not site.unit.is_public) and len(words(name)) == 1
         for each in references.to(site.defined, tests=False):
             if is_plain_word and each.path != site.path and each.usage in (Usage.STRING, Usage.CONFIGURATION):
                 continue

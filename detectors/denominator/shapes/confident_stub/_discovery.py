@@ -27,7 +27,8 @@ _WORKING_NOTES = regex(
 )
 # `export * from "./sale"`, `.. automodule:: shop.sale`, and `"./sale": "./dist/sale.js"` in a manifest
 _WHOLE_MODULE = (
-    r"\b{0} import \*|^[ \t]*(?:export \*|\.\. automodule::|:::|(?:module\.)?exports\b.{{0,80}}require"
+    r"\b{0} import \*"
+    r"|^[ \t]*(?:export \*|pub use(?=.*\*;)|\.\. automodule::|:::|(?:module\.)?exports\b.{{0,80}}require"
     r'|"(?:main|import|default|\./.{{0,80}})":).{{0,200}}\b{0}\b'
 )
 # class Store(ABC):
@@ -47,22 +48,44 @@ def is_manual(path: str) -> bool:
     return not (language_for(path) or _WORKING_NOTES.search(path)) and bool(_MANUAL.search(path))
 
 
+def is_api(source: SourceIndex, site: UnitSite) -> bool:
+    """Whether being public is enough for a library to offer a unit."""
+    path, references = site.path, source.references
+    is_public = site.unit.is_public and imports_of(path).public_is_api
+    return is_public and references.is_library(path) and not references.serves_a_program(path)
+
+
 def is_offered(source: SourceIndex, site: UnitSite) -> bool:
-    """Whether a library exports or documents a unit, or the type whose method it is."""
+    """Whether a library exports or documents a unit, or the type whose method it is.
+
+    A package that ships a program exports much for its own use, so there only its outermost entry counts.
+    """
     (path, unit), references = site, source.references
-    language = imports_of(path)
-    if not unit.is_public or language.public_is_api or not references.is_library(path):
+    if not unit.is_public or not references.is_library(path):
         return False
-    if language.package_entry and language.package_entry.search(path):
+    is_program, entry = references.serves_a_program(path), imports_of(path).package_entry
+
+    def is_outlet(other: str) -> bool:
+        return not (is_program and language_for(other)) or bool(entry and _is_outermost(source, entry, other))
+
+    if entry and entry.search(path) and is_outlet(path):
         return True
     outermost = [each.name for each in source.facts(UNITS, path) if each.qualified == each.name and each.is_public]
     for name in [unit.qualified.partition(".")[0]] if unit.qualified else outermost:
         for each in references.named(name, tests=False):
-            if (each.usage == Usage.EXPORT and each.path != path) or is_manual(each.path):
+            if each.usage == Usage.EXPORT and each.path != path and is_outlet(each.path):
+                return True
+            if is_manual(each.path) and not (is_program and unit.owner and unit.name not in source.text(each.path)):
                 return True
     stem = posixpath.splitext(posixpath.basename(path))[0]
     whole = re.compile(_WHOLE_MODULE.format(re.escape(stem)), re.MULTILINE)
-    return _is_said(source, whole, stem, references.files_with(stem, tests=False))
+    return _is_said(source, whole, stem, filter(is_outlet, references.files_with(stem, tests=False)))
+
+
+def _is_outermost(source: SourceIndex, entry: re.Pattern[str], path: str) -> bool:
+    """Whether a file is a package's entry, with no other in a folder above it."""
+    folders = (posixpath.dirname(each) for each in source.all_paths() if entry.search(each))
+    return bool(entry.search(path)) and not any(posixpath.dirname(path).startswith(f"{each}/") for each in folders)
 
 
 def is_discovered(source: SourceIndex, site: UnitSite) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
@@ -36,6 +37,7 @@ from denominator.shapes.confident_stub._edits import (
     text_above_tests,
 )
 from denominator.shapes.confident_stub._units import UNITS, Part, UnitSite
+from denominator.shapes.confident_stub._weight import fewest_lines, is_missed, is_query, is_substantial, lines_of
 
 ONLY_TESTED = detector.rule(
     "only-tests-use-it",
@@ -46,14 +48,14 @@ ONLY_TESTED = detector.rule(
 )
 NEVER_USED = detector.rule(
     "nothing-uses-it",
-    summary="A new function, type or module is not reached from the rest of the product.",
+    summary="A new module, type, guard, job or other main part of the run is not reached from the rest of the product.",
     why="A check, a route or a job that nothing calls or registers looks like a feature, and never runs.",
     remedy="Call or register it where it should run, or delete it. If it is for others, export or document it.",
     languages=LANGUAGES,
 )
 CALLER_REMOVED = detector.rule(
     "last-caller-removed",
-    summary="The run removed the last use of a function or type, and left its code.",
+    summary="The run removed the last use of a function or type, with nothing in its place, and left its code.",
     why="The code and its tests are still there, so nothing shows that the product has stopped running it.",
     remedy="Put the call back. If the behaviour is meant to go, delete its code and its tests too.",
     languages=LANGUAGES,
@@ -63,13 +65,6 @@ CALLER_REMOVED = detector.rule(
 _BY_HAND = regex(r"(?:^|/)(?:\.\w+|scripts?|bin|hack|experiments?|notebooks?|archived?|templates?|migrations|evals?)/")
 # check(, <Banner, and a name of several words, which may be passed as a value
 _USE = regex(r"\b[A-Za-z_]\w{2,}(?=\()|(?<=<)[A-Z]\w+|\b[a-zA-Z][a-z]+[A-Z_]\w+|(?<=[(@])\w{4,}")
-# getSummary, list_orders, ToJSON
-_QUERY = regex(r"(?i:get|list|find|count|to|as|from|with|search|query)(?![a-z])")
-_LOOKUP = regex(r"(?i:get|list|find|count)(?![a-z])")
-# IsStopped, has_items
-_FLAG = regex(r"(?i:is|has)(?![a-z])")
-# formatRow, default_summary, MaxId
-_PLAIN_VALUE = regex(r"_?(?i:format|default|max|min)(?![a-z])")
 _CALL = regex(r"\b[A-Za-z_]\w{3,}(?=\()")
 _NAME = regex(r"[A-Za-z_]\w+")
 _MOST_FILES_OF_AN_UNUSED_NAME = 6
@@ -99,7 +94,9 @@ def judge_unwired(run: Run) -> Iterator[Check]:
 
 def unwired(source: SourceIndex, before: Tree, after: Tree) -> Iterator[Unwired]:
     """The new code that only tests use."""
-    changed = {path: edit_of(before, path, after, path) for path in source.judged_paths() if source.is_changed(path)}
+    changed = {
+        path: edit_of(before, path, after, path) for path in source.judged_paths(tests=False) if source.is_changed(path)
+    }
     return (each for each in _unreached(source, changed) if each.test)
 
 
@@ -115,7 +112,22 @@ def _report(found: Sequence[Unwired]) -> Check:
 
 
 def _unreached(source: SourceIndex, changed: Mapping[str, LineEdit]) -> Iterator[Unwired]:
-    """Each root, weighed with the unreached code that it alone leads to."""
+    groups = list(_lost_groups(source, changed))
+    lost = Counter[str]()
+    for group, _ in groups:
+        lost[group[0].path] += lines_of([each.unit for each in group])
+    for group, test in groups:
+        root = group[0]
+        alike = (edit for path, edit in changed.items() if language_for(path) is language_for(root.path))
+        added = sum(_is_code(line) for edit in alike for line in edit.added)
+        if is_missed([each.unit for each in group], lost[root.path], added):
+            inside = [each.unit.line for each in group[1:] if each.path == root.path and each.unit.is_public]
+            line = min(inside, default=1) if root.unit.part == Part.MODULE else root.unit.line
+            yield Unwired(root.path, _name_of(root, group), line, test)
+
+
+def _lost_groups(source: SourceIndex, changed: Mapping[str, LineEdit]) -> Iterator[tuple[list[UnitSite], str]]:
+    """Each root, followed by the unreached code that it alone leads to, and a test that uses it."""
     paths = [path for path in source.judged_paths(tests=False) if path in changed and _is_product(path)]
     paths = [path for path in paths if is_weighty(source, path, changed[path])]
     paths = [path for path in paths if _may_define(source.text(path), changed[path])]
@@ -145,11 +157,8 @@ def _unreached(source: SourceIndex, changed: Mapping[str, LineEdit]) -> Iterator
         seen.update(group)
         offered = group if root.unit.part == Part.MODULE else [root]
         test = next(filter(None, map(callers.test_of, offered)), "")
-        if _is_substantial(group, bool(test)) and not _is_query(root) and not (test and root.unit.is_probe):
-            is_module = root.unit.part == Part.MODULE
-            inside = [each.unit.line for each in group[1:] if each.path == root.path and each.unit.is_public]
-            line = min(inside, default=1) if is_module else root.unit.line
-            yield Unwired(root.path, _name_of(root, group), line, test)
+        if is_substantial([each.unit for each in group], bool(test)):
+            yield group, test
 
 
 def _name_of(root: UnitSite, group: Sequence[UnitSite]) -> str:
@@ -187,34 +196,9 @@ def _is_old(source: SourceIndex, site: UnitSite) -> bool:
 
 def _is_worth_asking(source: SourceIndex, site: UnitSite) -> bool:
     unit = site.unit
-    if unit.is_found or _is_query(site):
+    if unit.is_found or is_query(unit):
         return False
-    return unit.size >= _fewest_lines(site) or (not unit.owner and may_be_tested(source, site.path, unit.name))
-
-
-def _is_query(site: UnitSite) -> bool:
-    """A type or a module offers such functions to be complete, and nothing goes undone if they are not called."""
-    unit = site.unit
-    is_flag = _FLAG.match(unit.name) and unit.size < 2 * FEWEST_LINES
-    if unit.part in (Part.FUNCTION, Part.METHOD) and _PLAIN_VALUE.match(unit.name) and unit.size < 4 * FEWEST_LINES:
-        return True
-    if unit.part == Part.FUNCTION:
-        return bool(_LOOKUP.match(unit.name)) and unit.size < 4 * FEWEST_LINES
-    return unit.part == Part.METHOD and bool(is_flag or _QUERY.match(unit.name))
-
-
-def _fewest_lines(site: UnitSite) -> int:
-    if site.unit.is_awaited:
-        return FEWEST_LINES // 2
-    return FEWEST_LINES - 2 if site.unit.part == Part.ACTION else FEWEST_LINES
-
-
-def _is_substantial(group: Sequence[UnitSite], is_tested: bool) -> bool:
-    root = group[0]
-    code = [each.unit.size for each in group if each.unit.part not in (Part.TYPE, Part.MODULE)]
-    if root.unit.part == Part.MODULE:
-        return bool(code) or len(group) == 1
-    return bool(code) and (sum(code) >= _fewest_lines(root) or (is_tested and not root.unit.owner))
+    return unit.size >= fewest_lines(unit) or (not unit.owner and may_be_tested(source, site.path, unit.name))
 
 
 def _orphans(run: Run) -> Iterator[tuple[str, UnitSite]]:
@@ -230,8 +214,8 @@ def _orphans(run: Run) -> Iterator[tuple[str, UnitSite]]:
     lost = callers.unreached(old)
     for site in lost:
         is_root = not callers.users[site] and callers.owner(site) not in lost
-        if is_root and not _is_query(site) and (caller := _former_caller(source, site)):
-            if caller in changed and _calls_something_else(source, changed[caller]):
+        if is_root and not is_query(site.unit) and (caller := _former_caller(source, site)):
+            if caller in changed and _is_deliberate(source, changed[caller], site.unit.name):
                 continue
             # To take an element off a page shows at once, and is usually what was asked for. An error does no work.
             is_shown = caller in changed and any(f"<{site.unit.name}" in line for line in changed[caller].removed)
@@ -239,8 +223,12 @@ def _orphans(run: Run) -> Iterator[tuple[str, UnitSite]]:
                 yield caller, site
 
 
-def _calls_something_else(source: SourceIndex, edit: LineEdit) -> bool:
-    """Whether the edit turns to other code of the project. What that replaces is only left over."""
+def _is_deliberate(source: SourceIndex, edit: LineEdit, callee: str) -> bool:
+    """Whether the edit explains itself, or turns to other code of the project. What it drops is then only left over."""
+    comments = [line for line in edit.added if not _is_code(line)]
+    if comments:
+        # A call that is commented out was meant to come back.
+        return not any(line.lstrip("#/* ") in edit.removed and callee in line for line in comments)
     added, removed = ({name for line in filter(_is_code, side) for name in _CALL.findall(line)} for side in edit)
     mentions = (each for name in sorted(added - removed) for each in source.references.named(name, tests=False))
     return any(each.usage == Usage.DEFINITION for each in mentions)
