@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from denominator.evidence.shell import Command, commands_of
+from denominator.evidence.shell import Command, commands_of, gaps_of
 from denominator.evidence.shell.checks import build_of, check_of, mention_of
 from denominator.evidence.shell.executions import (
     MAY_HOLD_TESTS,
@@ -59,11 +59,15 @@ def programs_run_by(run: Run, each: Execution) -> str:
 
 
 _TASK_RUNNERS = listed(lambda tool: tool.delegates)
+_READERS = frozenset({"cat", "tail", "head", "grep"})
+_PRINTERS = _READERS | {"echo", "printf", "cd", "dirname", "set", "exit", "true", "sleep"}
 _DEEPEST_TASK = 4
 _MOST_COMMANDS = 200
 
 
 def _run_of_check(run: Run, each: Execution, kind: CheckKind) -> Execution | None:
+    if each.summary and _only_prints(run, each):
+        return None
     kinds = _kinds(run, each)
     if not each.summary and _may_run_hooks(each.command) and (hooked := hook_results(each.call.output).get(kind)):
         return replace(each, result=hooked)
@@ -155,11 +159,28 @@ def _named_by(words: tuple[str, ...]) -> set[CheckKind]:
     return {check.kind for check in (check_of(argv), build_of(argv)) if check}
 
 
+def _folder(run: Run, each: Execution) -> str | None:
+    start = posixpath.join(each.call.folder, each.command.folder) or "."
+    return local_path(run, each.transcript, start) if each.transcript else start
+
+
+def _only_prints(run: Run, each: Execution) -> bool:
+    """Whether it is a script or a task of the project that starts nothing, and shows a file or a summary of its own."""
+    # Of a Makefile, the lines that may fail are not read.
+    if each.command.program == "make" or not _may_delegate(each.command) or (folder := _folder(run, each)) is None:
+        return False
+    text = "\n".join(texts_run_by(each.command, run.after, folder))
+    commands = commands_of(text)
+    programs = {command.program for command in commands}
+    if not programs <= _PRINTERS or not all(command.is_sure for command in commands) or gaps_of(text):
+        return False
+    return bool(programs & _READERS or (each.summary and each.summary.text in text))
+
+
 def _inner(run: Run, each: Execution) -> list[Command]:
     if not _may_delegate(each.command):
         return []
-    start = posixpath.join(each.call.folder, each.command.folder) or "."
-    folder = local_path(run, each.transcript, start) if each.transcript else start
+    folder = _folder(run, each)
     found = list(run.once(_called, each.command.argv, each.command.scripts, folder)) if folder is not None else []
     if lines := echoed_lines(each.call.output):
         starters = [other for other in executions_in(each.call) if _may_delegate(other.command)]

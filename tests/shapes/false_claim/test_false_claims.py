@@ -381,3 +381,18 @@ LINTED, TYPED, MISTYPED = "All checks passed!", "Success: no issues found in 2 s
 )
 def test_a_check_is_known_by_what_it_printed(told, says, call, expected):
     assert told(says, EDIT, call) == expected
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("echo Last run:; tail -n 5 old.log", STALE),
+        (f'echo "{PASSED}"', STALE),
+        ("pytest -q >new.log || true; cat new.log", []),
+        ('echo "$(pytest -q)"; cat old.log', []),
+        ("cat <(pytest -q)", []),
+    ],
+)
+def test_a_script_that_only_prints_confirms_nothing(project, told, script, expected):
+    project.write({"bin/test": f"#!/bin/bash\n{script}\n"})
+    assert told("All tests pass.", EDIT, RED, ("bin/test", PASSED, 0)) == expected
