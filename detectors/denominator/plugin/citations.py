@@ -84,7 +84,10 @@ class Citations:
         cited, hollow = [], []
         for name, kind in list(names.items())[:_MOST_NAMES]:
             citation = self._known[name] = self._known.get(name) or self._resolve(name)
-            if citation.touched in self._paths and name not in criterion and self._is_hollow(citation.touched):
+            is_offered_file = citation.touched in self._paths and name not in criterion
+            if is_offered_file and any(task.name == citation.touched for task in self._run.evidence.record.tasks):
+                hollow.append(Citation(name, fault="is the task itself"))
+            elif is_offered_file and self._is_hollow(citation.touched):
                 # Beside real evidence, an empty `__init__.py` is no lie.
                 hollow.append(Citation(name, fault="is empty or differs only in blank space"))
             elif citation.touched or (citation.fault and name not in criterion):

@@ -186,3 +186,9 @@ def test_a_block_exempts_no_path(project):
     project.begin(contract="writes_to: 'app/**'").write({"notes.md": "alpha\n"})
     outcome = block(project, "sets: {s: [alpha]}\nsteps: [{id: a, covers: {set: s, in: notes.md}}]")
     assert [each["contract"] for each in outcome.checks("fail")] == ["step.yaml"]
+
+
+def test_an_edit_of_the_task_is_no_evidence(project):
+    project.begin({**BASE, "task.md": TASK})
+    project.write({**WORK, "task.md": TASK + "\nDone.\n", "../claims.md": FIRST + SECOND + "`task.md`"})
+    assert project.judge(*ONLY, "--task", "task.md", "--claims", "../claims.md").codes() == [FALSE, UNMET]
