@@ -203,7 +203,7 @@ class Base:
     local_commits: tuple[str, ...] = ()
     """The base's commits that are only on the local copy of its branch, newest first."""
     may_miss_run: bool = False
-    """The event's work is not checked out, so only what the job itself made can be judged."""
+    """The base is HEAD, though the work may be committed or elsewhere. Only what is uncommitted can be judged."""
 
     @property
     def is_fixed(self) -> bool:

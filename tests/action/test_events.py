@@ -52,6 +52,15 @@ def test_a_pull_request_that_is_not_checked_out_is_no_pass(hub, event):
     assert job.step().report["base"]["kind"] == "event"
 
 
+@pytest.mark.parametrize("event", ["pull_request_review", "merge_group", "workflow_run"])
+def test_an_event_whose_work_is_not_checked_out_has_no_base(hub, event):
+    merge, payload = hub.pull_request(HALF)
+    payload["pull_request"]["base"]["sha"] = hub.main
+    payload |= {"merge_group": {"base_sha": hub.main}, "workflow_run": {"head_sha": merge}}
+    job = Job(hub, event, hub.main if event == "workflow_run" else merge, payload, at=hub.main)
+    assert fetched_base(Checkout.find(job.tree.path).git, None, job.environ).kind == "guess"
+
+
 def test_a_merge_queue(hub):
     merge, _ = hub.pull_request(HALF)
     assert base_of(Job(hub, "merge_group", merge, {"merge_group": {"base_sha": hub.main}})) == hub.main

@@ -26,13 +26,17 @@ def test_an_unknown_run_is_no_pass_in_ci(project, monkeypatch, contract, ci, wor
 
 @pytest.mark.parametrize(
     ("path", "ci", "code"),
-    [("job.log", "true", 3), ("job.log", "false", 0), ("out/new.txt", "true", 0), ("notes.txt", "true", 0)],
+    [
+        *(("job.log", "true", 3), ("job.log", "false", 0), ("uv.lock", "true", 3)),
+        *(("out/new.txt", "true", 0), ("calc.py", "true", 0)),
+    ],
 )
 @pytest.mark.parametrize("service", ["other", "comment", "schedule"])
 def test_a_stray_file_does_not_make_a_run_known(project, monkeypatch, tmp_path, service, path, ci, code):
     contract = "steps: [{id: make, produces: out/*.txt, fresh: none}]"
-    project.begin({"notes.txt": "old\n", "out/old.txt": "old\n"}, contract=contract).git("checkout", "-q", "main")
-    project.write({path: "new\n"})
+    files = dict.fromkeys(("uv.lock", "calc.py", "out/old.txt"), "A = 1\n")
+    project.begin(files, contract=contract).git("checkout", "-q", "main")
+    project.write({path: "A = 2\n"})
     head, event = project.git("rev-parse", "HEAD"), tmp_path / "event.json"
     event.write_text('{"issue": {"pull_request": {}}}')
     variables = {
@@ -43,6 +47,25 @@ def test_a_stray_file_does_not_make_a_run_known(project, monkeypatch, tmp_path, 
     for name, value in variables[service if ci == "true" else "other"].items():
         monkeypatch.setenv(name, value)
     assert project.judge().code == code
+
+
+def test_an_edit_that_the_contract_allows_makes_a_run_known(project, monkeypatch):
+    monkeypatch.setenv("CI", "true")
+    project.begin({"notes.txt": "old\n"}, "writes_to: notes.txt").git("checkout", "-q", "main")
+    assert project.write({"notes.txt": "new\n"}).judge().code == 0
+
+
+@pytest.mark.parametrize("place", ["main", "--detach"])
+def test_a_base_that_is_head_passes_no_idle_run(project, place):
+    project.begin({"out.txt": "old\n"}, "steps: [{id: make, produces: out.txt}]").git("checkout", "-q", place)
+    assert project.judge("--base", "main").code == 3
+    assert project.write({"notes.txt": "new\n"}).judge("--base", "main").code == 1
+    assert project.write({"out.txt": "new\n"}).judge("--base", "main").code == 0
+
+
+def test_an_unknown_run_is_not_put_down_to_a_rule(project):
+    project.begin().git("checkout", "-q", "main")
+    assert [check["code"] for check in project.judge().checks()] == ["detect/unknown-run"]
 
 
 def test_a_workspace_of_another_owner_is_trusted_for_the_step_alone(job, monkeypatch, tmp_path):

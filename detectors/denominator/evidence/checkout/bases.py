@@ -156,8 +156,12 @@ def _from_branch(git: Git, option: str, commit: str, ref: str, current: str) -> 
         if git.is_shallow():
             raise too_shallow(git, option)
         return _Chosen(base, heads, is_exact=True)
-    if forks == heads and current == f"refs/heads/{branch}":
-        return _Chosen(Base(BaseKind.GUESS, f"HEAD, as a guess, since --base {option} is HEAD", head), heads, remote)
+    # A CI job's detached HEAD stands for the branch.
+    if forks == heads and current in (f"refs/heads/{branch}", "HEAD"):
+        base = replace(base, may_miss_run=True)
+        if not git.text("status", "--porcelain"):
+            guess = Base(BaseKind.GUESS, f"HEAD, as a guess, since --base {option} holds HEAD", head)
+            return _Chosen(guess, heads, remote)
     why = base.why if forks == [commit] else f"the merge base with --base {option}"
     return _Chosen(replace(base, why=why, commit=forks[0], merged=tuple(forks[1:])), heads, remote)
 

@@ -17,7 +17,7 @@ from denominator.model import Base, BaseKind
 CI_VARIABLES = ("CI", "GITHUB_EVENT_NAME", "GITLAB_CI", "JENKINS_URL", "TEAMCITY_VERSION", "TF_BUILD")
 _BRANCH_VARIABLES = ("GITHUB_HEAD_REF", "CI_MERGE_REQUEST_SOURCE_BRANCH_NAME", "CI_COMMIT_BRANCH")
 _ON_A_TEST_MERGE = ("pull_request", "pull_request_review", "pull_request_review_comment")
-_NOT_CHECKED_OUT = "the pull request is not checked out"
+_NOT_CHECKED_OUT = "the event's work is not checked out"
 
 
 def is_ci(environ: Mapping[str, str]) -> bool:
@@ -59,6 +59,8 @@ def _from_github(git: Git, head: str, environ: Mapping[str, str], default: Calla
         return None
     if name == "merge_group":
         queue = _commit_id(_text(event, "merge_group", "base_sha"))
+        if queue == head:
+            return _from_job(git, head, head, "the merge queue's base", _NOT_CHECKED_OUT)
         return _event_base(git, queue, "the merge queue's base") if queue else None
     if name in _ON_A_TEST_MERGE:
         return _from_pull_request(git, head, commit, target, tip) if target else None
@@ -76,7 +78,8 @@ def _from_github(git: Git, head: str, environ: Mapping[str, str], default: Calla
             return Base(BaseKind.EVENT, f"{fork.why}, as the push made a new branch", fork.commit)
         return _from_job(git, head, commit, "the push event", "no commit came before the push")
     is_about_a_pull_request = name == "pull_request_target" or value_at(event, "issue", "pull_request") is not None
-    return _from_job(git, head, commit, f"the {name} event", _NOT_CHECKED_OUT if is_about_a_pull_request else None)
+    is_elsewhere = is_about_a_pull_request or _text(event, "workflow_run", "head_sha") not in (None, commit)
+    return _from_job(git, head, commit, f"the {name} event", _NOT_CHECKED_OUT if is_elsewhere else None)
 
 
 def _from_gitlab(git: Git, head: str, environ: Mapping[str, str]) -> Base | None:
@@ -114,13 +117,15 @@ def _is_another_repository(git: Git, workspace: str | None, *commits: str | None
     return not any(git.commit(commit) for commit in commits if commit)
 
 
-def _from_pull_request(git: Git, head: str, merge: str | None, target: str, tip: str | None) -> Base:
+def _from_pull_request(git: Git, head: str, merge: str | None, target: str, tip: str | None) -> Base | None:
     parent = _merged_into(git, head, merge, tip) if merge else None
     if not parent and (parents := _parents(git, head))[1:] == [tip]:
         parent = parents[0]
     if parent:
         return _event_base(git, parent, "the pull request's base")
     fork = fork_of(git, head, target, f"the pull request's base, {target[:12]}", target, tip or head)
+    if fork == head and tip not in (None, head):
+        return _from_job(git, head, head, "the pull request's base", _NOT_CHECKED_OUT)
     return Base(BaseKind.EVENT, "the merge base with the pull request's base", fork)
 
 
