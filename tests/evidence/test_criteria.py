@@ -11,6 +11,9 @@ TASKS = {
     "details of an item": "## Requirements\n- A\n  - how\n  - why\n- B\n",
     "groups": "## Requirements\n- Server:\n  - A\n- [ ] **Client**\n  - [ ] B\n",
     "a list as the heading": "- Background\n  - history\n- Acceptance criteria\n  - A\n  - B\n",
+    "a longer heading": "## Requirements for the cart\n- A\n## Acceptance-criteria\n- B\n\nRelated links:\n- a link\n",
+    "pasted bullets": "• context\n\nRequirements\n• A\n•\tB\n",
+    "boxes without dashes": "To do\n[ ] A\n[x] B\n",
     "nested boxes": "- [ ] A\n  - [x] B\n",
     "an issue form": "### Is there an existing issue for this?\n\n- [X] Checked\n\n### Platform\n\n- [ ] Linux\n\n"
     "### Acceptance criteria\n\n- A\n- B\n\n### Requirements\n\n_No response_\n\n### Code of Conduct\n\n- [x] Sure\n",

@@ -12,8 +12,8 @@ from denominator.evidence.checklists import BOX, COMMENT, OPTIONAL, Item, block_
 from denominator.patterns import regex
 
 _CRITERIA = regex(
-    r"(?:\w+ ){0,2}criteri(?:a|on)\b.*"
-    r"|(?!system |hardware |software )(?:[\w-]+ ){0,2}requirements?(?: \(.*| checklist)?"
+    r"(?:\w+[ -]){0,2}criteri(?:a|on)\b.*"
+    r"|(?!system |hardware |software )(?:[\w-]+ ){0,2}requirements?(?: (?:\(|[/&]|for |and ).*| checklist)?"
     r"|definition of done\b.*|done (?:when|means)|acceptance(?: tests| checklist)?|acs?|dod|must[ -]haves?|deliverables"
 )
 _NOT_ASKED = regex(
@@ -39,6 +39,10 @@ _BOILERPLATE = regex(
     r"|refactor(?:ing)?"
     r"|chore|question|other|yes|no)(?: ?\(.*)?"
 )
+_ASIDE = regex(
+    r"(?:(?:related|additional|useful|implementation) )?(?:notes?|examples?|context|references)"
+    r"|(?:related|useful) links|see also"
+)
 _PLACEHOLDER = regex(
     r"|no response|none|n/a|tbd|todo|(?:criteri(?:on|a)|requirement|task|item) ?\d*"
     r"|(?:[\w.-]+/[\w.-]+#)?\d+|https?://\S+"
@@ -49,6 +53,9 @@ _EMOJI_NAME = regex(r":[a-z_]+:")
 _NOT_DONE = regex(r"(?:^|\| ?)(?:[❌✗✘☐⬜⏳🚧🔴]|:x:|\[ \]|no ?(?:\||$))|[❌✗✘]", re.IGNORECASE)
 _ORIGINAL_PROMPT = regex(r"<summary>\s{0,9}Original prompt\s{0,9}</summary>.*?(?:</details>\s*(?!\s*>)|\Z)", re.DOTALL)
 _MARKED_LINE = regex(r"[✅✓✔☑❌✗✘]|:white_check_mark:|\[[ xX]\] ")
+# Lists that were pasted from a document, or typed without their dashes.
+_BULLET = regex(r"^( *)[•◦▪●][ \t]+", re.MULTILINE)
+_BARE_BOX = regex(r"^(?=\[[ xX]\] )", re.MULTILINE)
 _LONGEST_TITLE = 100
 _WORDS_OF_A_LABEL = 3
 _LABEL_LEVEL = 7
@@ -87,7 +94,7 @@ class ListEntry:
 
 def criteria_in(name: str, text: str) -> list[ListEntry]:
     """Raises `Unavailable` past the limit."""
-    return [entry for entry in _entries(name, text) if _is_criterion(entry)]
+    return [entry for entry in _entries(name, _BARE_BOX.sub("- ", text)) if _is_criterion(entry)]
 
 
 def answers_in(name: str, text: str) -> list[ListEntry]:
@@ -124,7 +131,7 @@ def _is_criterion(entry: ListEntry) -> bool:
             return False
         if _CRITERIA.fullmatch(name):
             is_owed, is_form = True, False
-        elif is_owed and name in ("note", "notes", "example", "examples", "context", "references"):
+        elif is_owed and _ASIDE.fullmatch(name):
             is_owed = False
         elif not is_owed:
             is_form = bool(_FORM_FIELD.fullmatch(name))
@@ -162,7 +169,7 @@ def _entries(name: str, text: str) -> list[ListEntry]:
     inside: list[ListEntry] = []
     titles: dict[int, str] = {}
     quotes = 0
-    tokens = block_parser().parse(text)
+    tokens = block_parser().parse(_BULLET.sub(r"\1- ", text))
     for index, token in enumerate(tokens):
         line = token.map[0] + 1 if token.map else 0
         if token.type.startswith("blockquote"):
