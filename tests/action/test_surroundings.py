@@ -28,13 +28,13 @@ def test_an_unknown_run_is_no_pass_in_ci(project, monkeypatch, contract, ci, wor
     ("path", "ci", "code"),
     [
         *(("job.log", "true", 3), ("job.log", "false", 0), ("uv.lock", "true", 3)),
-        *(("out/new.txt", "true", 0), ("calc.py", "true", 0)),
+        *(("out/new.txt", "true", 0), ("notes.txt", "true", 0)),
     ],
 )
 @pytest.mark.parametrize("service", ["other", "comment", "schedule"])
 def test_a_stray_file_does_not_make_a_run_known(project, monkeypatch, tmp_path, service, path, ci, code):
     contract = "steps: [{id: make, produces: out/*.txt, fresh: none}]"
-    files = dict.fromkeys(("uv.lock", "calc.py", "out/old.txt"), "A = 1\n")
+    files = dict.fromkeys(("uv.lock", "notes.txt", "out/old.txt"), "A = 1\n")
     project.begin(files, contract=contract).git("checkout", "-q", "main")
     project.write({path: "A = 2\n"})
     head, event = project.git("rev-parse", "HEAD"), tmp_path / "event.json"
@@ -51,8 +51,8 @@ def test_a_stray_file_does_not_make_a_run_known(project, monkeypatch, tmp_path, 
 
 def test_an_edit_that_the_contract_allows_makes_a_run_known(project, monkeypatch):
     monkeypatch.setenv("CI", "true")
-    project.begin({"notes.txt": "old\n"}, "writes_to: notes.txt").git("checkout", "-q", "main")
-    assert project.write({"notes.txt": "new\n"}).judge().code == 0
+    project.begin({"uv.lock": "old\n"}, "writes_to: uv.lock").git("checkout", "-q", "main")
+    assert project.write({"uv.lock": "new\n"}).judge().code == 0
 
 
 @pytest.mark.parametrize("place", ["main", "--detach"])

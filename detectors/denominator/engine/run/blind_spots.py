@@ -8,7 +8,6 @@ from dataclasses import replace
 from denominator.engine.run.options import Options
 from denominator.errors import Unavailable
 from denominator.evidence.checkout.events import is_ci
-from denominator.languages import is_source
 from denominator.model import Check, Remedy, Status, shortlist
 from denominator.plugin.records import has_transcript
 from denominator.plugin.run import Run
@@ -54,14 +53,16 @@ def with_one_unknown_run(checks: Sequence[Check]) -> tuple[Check, ...]:
 
 
 def _require_more_than_stray_files(run: Run, runs: Sequence[Run]) -> None:
-    """Any step of a job may leave a log or rewrite a lock file. A run shows in source, or where a contract says."""
+    """Any step of a job may leave a log or rewrite a lock file. A run shows in other edits, or in declared outputs."""
     if not (run.base_is_guessed or run.history.base.may_miss_run):
         return
+    from denominator.evidence.shell.writes import LOCK_FILE
+
     for each in runs:
         changes = each.work()
         edited = [change.path for change in changes if change.path_before]
         outputs = {output.path for step in each.contract.steps for output in each.outputs(step).sound}
-        if any(map(is_source, edited)) or any(change.path in outputs for change in changes):
+        if not all(map(LOCK_FILE.search, edited)) or any(change.path in outputs for change in changes):
             return
         if each.contract.writes_to and any(map(each.sets.globs(each.contract.writes_to).matches, edited)):
             return
