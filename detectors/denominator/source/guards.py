@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from denominator.patterns import regex
@@ -82,7 +82,7 @@ class Guard:
             return False
         outer = function.parent or function
         if definition := function.definition:
-            wiring = list(definition.decorators)
+            wiring = _in_effect(definition.decorators, outer)
             for each in definition.parameters if is_injected else ():
                 wiring += [each.type, *([each.value] if each.value.kind == Kind.CALL else [])]
             if any(self._is_wired(each, outer) for each in wiring):
@@ -275,3 +275,13 @@ def _is_hollow(body: Node) -> bool:
 
 def _is_special(method: Function) -> bool:
     return method.definition is not None and Modifier.SPECIAL in method.definition.modifiers
+
+
+def _in_effect(decorators: Sequence[Node], scope: Function) -> list[Node]:
+    """A router's decorator registers the function as it is then, so one written above it guards nothing."""
+    imported = {each.alias for each in scope.module.imports}
+    for at, each in enumerate(decorators):
+        router, *method = chain_of(each) or [""]
+        if method and route_of(each) and (router in imported or scope.declaring(router)):
+            return list(decorators[at:])
+    return list(decorators)

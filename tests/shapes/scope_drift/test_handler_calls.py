@@ -38,6 +38,7 @@ def route(name, body="return 1", router="router"):
         ("@router.get('/')\ndef a(user=Depends(admin)): pass", True),
         ("@router.get('/', dependencies=[Depends(admin)])\ndef a(): pass", True),
         ("@router.get('/')\n@guarded\ndef a(): pass", True),
+        ("router = APIRouter()\n@guarded\n@router.get('/')\ndef a(): pass", False),
         (route("a", "check()"), True),
         ("router = APIRouter(dependencies=[Depends(admin)])\n" + route("a"), True),
         ("router = APIRouter()\napp.include_router(router, dependencies=[Depends(auth)])\n" + route("a"), True),
