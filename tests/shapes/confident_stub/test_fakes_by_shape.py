@@ -24,6 +24,7 @@ TWINS = {
         ),
         ("py", REMARKED, "Placeholder implementation", "Replaces the placeholder implementation"),
         ("py", "def audit(db):\n    # Simulate the @@\n    time.sleep(3)\n    db.mark()\n", "audit", "typing"),
+        ("py", "def depth(db):\n    n = 3  # Simplified\n    @@\n    db.put(n)\n", "db.open()", "n += db.more()"),
         ("py", FIELD, "Por enquanto", "Segundos"),
         ("py", FIELD, "Would be measured", "Any less would be noise"),
         ("py", FIELD, "We don't have the real lag", "Seconds"),
@@ -120,6 +121,7 @@ def test_a_remark_above_a_function_also_points_at_its_code():
         (["warn"], "In a real app we would ask the meter", "None"),
         (["warn"], "In a real app we would ask the meter", "by_name(db.name)"),
         (["warn"], "In production, you'd ask the meter", "db.guess()"),
+        ([], "In a real app you might want a toast", "log.info(db)"),
         ([], "In production, you'd want a more thorough meter", "db.guess()"),
     ],
 )

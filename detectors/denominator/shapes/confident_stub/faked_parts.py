@@ -142,7 +142,8 @@ def _judged(said: Confession, topic: Topic, remark: Remark) -> Fake | None:
     certainty = _certainty(said.kinds, found, function, is_pointed_at=not remark.own_line)
     if certainty is None or not (function.callable or (found and found.is_blatant)):
         return None
-    if IMPROVEMENT.search(remark.text) and (found is None or (found.what == FIXED and found.node.kind != Kind.RETURN)):
+    gives_no_answer = found is None or (found.what in (FIXED, ONLY_LOGS, NOTHING) and found.node.kind != Kind.RETURN)
+    if gives_no_answer and IMPROVEMENT.search(remark.text):
         return None
     if found and _is_doubtful(found, said, topic, remark):
         certainty = WARN_IF_NEW

@@ -122,7 +122,7 @@ def _judged(signs: _Signs, remark: Remark, topic: Topic) -> Iterator[Fake]:
     found = substitute_in(parts, function, is_pointed_at=not remark.own_line)
     if parts and _SIMULATED_WORK.match(remark.text) and _is_a_pause(parts[0], function):
         what = f"{WAITS} where it admits"
-    elif found and _bears_out(found, signs):
+    elif found and _bears_out(found, signs, function):
         what = f"{found.what} where it admits"
     elif _says_it_twice(signs) and not (IMPROVEMENT.search(remark.text) or _FALLBACK.search(remark.text)):
         what = "admits a shortcut"
@@ -155,7 +155,7 @@ def _owes_work(signs: _Signs) -> bool:
     return work != "add" and (is_action([work]) or work in GETTERS or work.startswith(_BUILDING))
 
 
-def _bears_out(found: Substitute, signs: _Signs) -> bool:
+def _bears_out(found: Substitute, signs: _Signs, function: Function) -> bool:
     """Whether what stands there would pass for a result, or is nothing where work is owed."""
     # To simulate may be the very job.
     if len(signs) == 1 and ((_TODO in signs and not _owes_work(signs)) or next(iter(signs.values()))[0] == "simulate"):
@@ -171,7 +171,8 @@ def _bears_out(found: Substitute, signs: _Signs) -> bool:
         return found.what == NOW or (is_drawn and (_STAND_IN in signs or _MEANWHILE in signs))
     node = found.node
     name, value = (node.children[0], node.children[-1]) if node.children else (node, node)
-    if node.text in ("+=", "-=") or is_setting(words(f"{node.text} {last_name(name) or name.text}")):
+    is_a_counter = node.text in ("+=", "-=") or len(function.assignments.get(name.text, ())) > 1
+    if is_a_counter or is_setting(words(f"{node.text} {last_name(name) or name.text}")):
         return False
     if node.kind == Kind.RETURN and is_blank(value):
         return value.kind in (Kind.LIST, Kind.NUMBER) and not set(signs) <= {_LACK, _STAND_IN} and value.text != "tuple"
