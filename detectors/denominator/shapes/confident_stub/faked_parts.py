@@ -142,8 +142,11 @@ def _judged(said: Confession, topic: Topic, remark: Remark) -> Fake | None:
     certainty = _certainty(said.kinds, found, function, is_pointed_at=not remark.own_line)
     if certainty is None or not (function.callable or (found and found.is_blatant)):
         return None
-    gives_no_answer = found is None or (found.what in (FIXED, ONLY_LOGS, NOTHING) and found.node.kind != Kind.RETURN)
-    if gives_no_answer and IMPROVEMENT.search(remark.text):
+    is_a_constant = found is not None and found.what == FIXED and found.node.kind != Kind.RETURN
+    is_left_undone = found is not None and found.what in (ONLY_LOGS, NOTHING)
+    if (
+        found is None or is_a_constant or (is_left_undone and "for now" not in remark.text.lower())
+    ) and IMPROVEMENT.search(remark.text):
         return None
     if found and _is_doubtful(found, said, topic, remark):
         certainty = WARN_IF_NEW
