@@ -71,4 +71,5 @@ def _is_changed(name: str, module: Module) -> bool:
         rf"\b{spelt}\b(?:(?:: ?[\w\[\]<>, |.]+)? ?[-+|&:]?=(?![=>])|\+\+|\[.*\] ?=(?!=)|, ?\w+ :?= "
         rf"|\.(?:append|extend|push|add\w*|insert|update)\()|&{spelt}\b|[\"'.]{spelt}[\"']"
     )
-    return len(re.findall(setting, module.text)) > 1
+    naming = [line for line in module.lines if name in line]
+    return len(re.findall(setting, "\n".join(naming))) > 1

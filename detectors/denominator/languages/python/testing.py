@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from functools import lru_cache
 
@@ -11,6 +12,7 @@ from denominator.languages._testing import (
     Testing,
     among,
 )
+from denominator.languages.python.nodes import lower
 from denominator.languages.python.ordinary import is_ordinary
 from denominator.patterns import regex
 from denominator.source.assertions import Assertion, Claim, Meaning, is_assertion_name, normal
@@ -116,9 +118,12 @@ def _rebound(module: Module) -> dict[str, int]:
     """The qualified names that the file or a class deletes or gives to something else, each with the line."""
     blocks = [("", module.body), *((f"{each.qualified}.", each.body) for each in module.definitions if each.is_type)]
     found: dict[str, int] = {}
-    for prefix, node in ((prefix, node) for prefix, block in blocks for node in block.children):
-        if node.kind == Kind.DEFINITION or not _REBINDING.match(module.lines[node.line - 1]):
+    # Lowering a statement costs more than reading its first line.
+    others = ((prefix, raw) for prefix, block in blocks for raw in block.raw or () if type(raw) is not ast.FunctionDef)
+    for prefix, raw in others:
+        if not _REBINDING.match(module.lines[raw.lineno - 1]):
             continue
+        node = lower(raw.value if type(raw) is ast.Expr else raw)
         targets = [names(each) for each in node.children] if node.kind == Kind.DELETE else []
         if node.kind == Kind.ASSIGN:
             target, value = names(node.children[0]), node.children[-1]

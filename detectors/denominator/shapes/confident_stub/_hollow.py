@@ -170,7 +170,8 @@ def _types(module: Module) -> Iterator[TypeOutline]:
 
 
 def _placeholder_types(module: Module) -> Iterator[TypeOutline]:
-    is_there = any(each.is_type and placeholder_prefix(each.name)[0] for each in module.definitions)
+    types = () if module.is_test else (each for each in module.definitions if each.is_type)
+    is_there = any(placeholder_prefix(each.name)[0] for each in types)
     return (each for each in (_types(module) if is_there else ()) if placeholder_prefix(each.qualified)[0])
 
 

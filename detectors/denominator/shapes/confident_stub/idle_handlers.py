@@ -56,8 +56,8 @@ _EVENT_CALLS = ("preventDefault", "stopPropagation")
 
 
 def _find(module: Module) -> Iterator[Fake]:
-    has_controls = "{" in module.text and any(cue in module.lowered_text for cue in _CONTROLS)
-    for function in functions_of(module, lines_with(module, _CUES) if has_controls and is_shipped(module) else ()):
+    has_controls = is_shipped(module) and lines_with(module, _CONTROLS) and "{" in module.text
+    for function in functions_of(module, lines_with(module, _CUES) if has_controls else ()):
         what = _idleness(function) if _is_asked_for_by_a_user(function) else ""
         if what and not is_meant_to_pretend(function.body, function):
             found = fake(function.node, function, WARN_IF_NEW, f"{function.qualified} {what}")
