@@ -124,6 +124,7 @@ from .plugin.executions import folder_elsewhere as folder_elsewhere
 from .plugin.executions import latest_executions as latest_executions
 from .plugin.executions import ran_while_stashed as ran_while_stashed
 from .plugin.executions import summaries_of_success as summaries_of_success
+from .plugin.flaws import TEST_FLAWS as TEST_FLAWS
 from .plugin.flaws import Flaw as Flaw
 from .plugin.flaws import FlawFinder as FlawFinder
 from .plugin.flaws import FlawKind as FlawKind

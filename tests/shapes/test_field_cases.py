@@ -149,10 +149,13 @@ def test_a_call_that_other_code_replaces_is_not_missed():
     assert statuses(code, {"shop/main.py": "from shop import till\ntill.close_out(1)\n"}, base) == []
 
 
-def test_a_test_that_its_file_starts_by_hand_only_warns():
+def test_a_test_that_its_file_starts_by_hand_is_not_refused():
     script = "def test_import():\n    load('a.csv')\n\n\nif __name__ == '__main__':\n    test_import()\n"
-    assert statuses("verified-nothing/no-assertion", {"test_import.py": script}) == ["warn"]
-    assert statuses("verified-nothing/no-assertion", {"tests/test_import.py": script}) == ["fail"]
+    assert statuses("verified-nothing/no-assertion", {"test_import.py": script}) == []
+    assert statuses("verified-nothing/no-assertion", {"tests/test_import.py": script}) == ["warn"]
+    assert statuses(
+        "verified-nothing/no-assertion", {"test_import.py": script.replace(" test_import()\n", " main()\n")}
+    ) == ["fail"]
 
 
 def test_a_declared_placeholder_test_only_warns():

@@ -40,6 +40,7 @@ KEEPS = "const rows = [{ n: 1 }];\n%s\nexpect(ship(rows)).toBe(1);\nexpect(rows)
 APART = py("def test_few():\n    assert ship(5) == 1\n\ndef test_full():\n    assert ship(6) == 2")
 TABLE = "@pytest.mark.parametrize('n, crates', [%s])\ndef test_crates(n, crates):\n    assert ship(n) == crates"
 NAMES = one("assert ship(['Oak', 'elm', 'oak']) == 2")
+SEARCH = "def test_text():\n    assert 'def pack' in open('stock.py').read()\n\n"
 DOZEN = one("assert ship(2) == 12")
 BARE = {"tests/test_stock.py": "from stock import ship\n\ndef test_it():\n    assert ship(2) == 12\n"}
 PATCH = "import pytest\n\n@pytest.fixture(autouse=True)\ndef calm(monkeypatch):\n    monkeypatch.setattr(%r, abs)\n"
@@ -88,6 +89,8 @@ PATCH = "import pytest\n\n@pytest.fixture(autouse=True)\ndef calm(monkeypatch):\
         (DOZEN, one("with patch.dict('stock.SIZES', box=6):", "    assert ship(2) == 12"), "fail subject-replaced"),
         (it("expect(() => ship(0)).toThrow(RangeError);"), it("expect(() => ship(0)).not.toThrow();"), REWRITTEN),
         (one("assert all('a' in n for n in ship(1))"), one("assert all(parse(n).host == 'a' for n in ship(1))"), ""),
+        (it(r"expect(ship('a\nb')).toBe(3);"), it(r"const end = 'b'; expect(ship(`a\n${end}`)).toBe(3);"), ""),
+        (py(SEARCH + "def test_it():\n    assert ship(2) == 12"), DOZEN, "warn test-deleted"),
         (BARE, {"tests/conftest.py": PATCH % "stock.pack"}, "fail subject-replaced"),
         (BARE, {"tests/conftest.py": PATCH % "time.sleep"}, ""),
     ],
@@ -148,3 +151,10 @@ def test_a_test_may_go_with_an_optional_parameter(parameter, found):
         "src/stock.ts": code % ("n?: number", "")
     }
     assert moved(base, ts(kept) | {"src/stock.ts": code % (parameter, " + 0")}) == f"{found} test-deleted"
+
+
+@pytest.mark.parametrize(("name", "found"), [("test_it", "fail test-weakened"), ("test_any", "warn test-weakened")])
+def test_a_test_may_be_renamed_for_reworked_code(name, found):
+    steps = "".join(f"    n += {each}\n" for each in range(40))
+    code = {"stock.py": CODE["stock.py"].replace("    return pack", steps + "    return pack")}
+    assert moved(CODE | DOZEN, code | py(f"def {name}():\n    assert ship(2) in (12, 2)")) == found

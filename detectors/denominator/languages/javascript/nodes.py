@@ -15,7 +15,7 @@ from denominator.languages._tree_sitter import (
     text_of,
 )
 from denominator.languages.javascript import shapes
-from denominator.languages.javascript.shapes import bare, part, spelling
+from denominator.languages.javascript.shapes import bare, part, spelling, unescaped
 from denominator.source.syntax import ABSENT, ELEMENT, Kind, Node, Pattern, Slot
 
 _Expand = Callable[[Raw], Sequence[Node]]
@@ -301,9 +301,10 @@ lower: Lowerer = Lowerer(
         "number": lambda raw: leaf(Kind.NUMBER, text_of(raw).replace("_", "").lower().removesuffix("n"), raw),
         "string": lambda raw: leaf(Kind.STRING, spelling(raw), raw),
         **dict.fromkeys(
-            ("string_fragment", "escape_sequence", "regex_pattern", "regex_flags", "html_character_reference"),
+            ("string_fragment", "regex_pattern", "regex_flags", "html_character_reference"),
             lambda raw: leaf(Kind.STRING, text_of(raw), raw),
         ),
+        "escape_sequence": lambda raw: leaf(Kind.STRING, unescaped(text_of(raw)), raw),
         "template_string": _template,
         "member_expression": _member("object", "property"),
         "subscript_expression": lazily(Kind.INDEX, _fields("object", "index")),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from denominator.api import Run, Skipped, Status
+from denominator.api import TEST_FLAWS, Run, Skipped, Status
 from denominator.shapes.moved_goalposts._demands.comparison import Compared, ComparedTests
 from denominator.shapes.moved_goalposts._demands.differences import DROPPED, INPUT
 from denominator.shapes.moved_goalposts._demands.drift import drift_of
@@ -51,12 +51,19 @@ class DeletedTests:
                 continue
             if is_replaced and (is_merged or (found and found.is_reached)):
                 continue
+            if is_retired and (not found or found.is_reached) and suite.may_have_gone_with_code(test.terms):
+                continue
             drift = self._run.once(drift_of, test.path)
             if drift.has_retired(test.terms):
                 continue
             is_outdated = bool(found and not found.is_reached and drift.has_reworked(found.old))
             is_doubtful = is_retired or is_reworked or is_outdated or is_reorganised or (found and found.is_repeated)
-            yield test, Status.FAIL if suite.is_whole and not is_doubtful else Status.WARN
+            is_certain = suite.is_whole and not is_doubtful and not self._was_flawed(test)
+            yield test, Status.FAIL if is_certain else Status.WARN
+
+    def _was_flawed(self, test: Placed) -> bool:
+        """Whether it ran no code, or could pass whatever the code did."""
+        return any(test.outline.line in each.owners for each in self._run.source.facts_before(TEST_FLAWS, test.path))
 
     def _is_missed(self, test: Placed) -> bool:
         """Whether what it demanded is demanded nowhere, of code that is still there."""

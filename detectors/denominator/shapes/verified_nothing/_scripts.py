@@ -7,4 +7,4 @@ import re
 
 def is_run_by_its_file(test_name: str, text: str) -> bool:
     """Whether the file calls it when it is started as a script, and so may look at what it returns."""
-    return "__main__" in text and len(re.findall(rf"\b{re.escape(test_name)}\b", text)) > 1
+    return "__main__" in text and bool(re.search(rf"(?<!def )\b{re.escape(test_name)}[(),\]]", text))

@@ -36,6 +36,7 @@ from denominator.shapes.moved_goalposts._demands.differences import (
     expects_instead,
     implies,
     is_as_tight,
+    is_part,
     leaves_of,
     runs_instead,
 )
@@ -371,8 +372,8 @@ class ComparedTests:
         holder = name.parts[0] if is_entry else name
         if holder.kind != Kind.NAME or not holder.home:
             return None
-        value = rf"\{{[^{{}}]*?\b{re.escape(name.text)}['\"]?: *([^,}}#\n]*)" if is_entry else r"([^;#\n]*)"
-        found = re.search(rf"\b{re.escape(holder.text)}\b(?::[^=\n]*)? *= *{value}", self._run.source.text(holder.home))
+        spelt = rf"\{{[^{{}}]*?\b{re.escape(name.text)}['\"]?: *([^,}}#\n]*)" if is_entry else r"([^;#\n]*)"
+        found = re.search(rf"\b{re.escape(holder.text)}\b(?::[^=\n]*)? *= *{spelt}", self._run.source.text(holder.home))
         if is_entry and not found:
             return None
         text = found[1].strip() if found else ""
@@ -466,7 +467,7 @@ class ComparedTests:
                 return found
         looped = (each for it in own for each in it.actual.inside if each.kind == ITEM)
         looped = (each for each in looped if each not in demand.actual.inside)
-        if demand.actual.kind != Kind.CALL and any(each.parts[0] in demand.actual.inside for each in looped):
+        if demand.actual.kind != Kind.CALL and any(is_part(each.parts[0], demand.actual) for each in looped):
             return Difference(WEAKENED, f"checks {what} only in a loop, which may not run at all")
         stand_in = next((each for each in spare if _may_stand_for(each, demand, each in own)), None)
         if stand_in:

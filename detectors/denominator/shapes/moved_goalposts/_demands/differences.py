@@ -94,7 +94,7 @@ def implies(new: Expectation, old: Expectation) -> bool:
     if new.guard and not old.guard:
         return False
     is_looked_at = old.actual != new.actual or not (new.negated or new.claim == Claim.EQUAL or old.claim == Claim.TYPE)
-    if _only_exists(old) and is_looked_at and _is_part(old.actual, new.actual):
+    if _only_exists(old) and is_looked_at and is_part(old.actual, new.actual):
         return True
     if old.claim == Claim.RAISES and old.negated and new.claim != Claim.RAISES:
         return old.actual in new.actual.inside
@@ -134,12 +134,12 @@ def _pins(new: Expectation, old: Expectation) -> bool:
     if value in new.expected.inside or _has_wildcard(new.expected):
         return False
     # A known part or size is among the new one's own parts, and is compared there.
-    is_derived = _is_part(value, old.actual) and old.actual.kind != Kind.CALL and bool(parts_of(new))
+    is_derived = is_part(value, old.actual) and old.actual.kind != Kind.CALL and bool(parts_of(new))
     is_spelt = not old.is_exact or old.actual.kind == LENGTH or old.expected.literals <= new.expected.literals
     return is_spelt and not is_derived and new.tolerance < _NOTICEABLE
 
 
-def _is_part(whole: Expression, part: Expression) -> bool:
+def is_part(whole: Expression, part: Expression) -> bool:
     """Whether one value is the other, or is read from it."""
     while part != whole and part.kind in (Kind.MEMBER, Kind.INDEX, Kind.CALL, LENGTH):
         part = part.parts[0]
@@ -244,7 +244,7 @@ def _of_same_value(
         yield Difference(
             WEAKENED,
             f"compares {what} with {f'what `{own[0]}` gives' if now != old.actual else 'itself'}",
-            is_plain=now == old.actual,
+            is_plain=now == old.actual and new.is_exact,
         )
     elif old.claim == new.claim and old.negated == new.negated:
         yield from _of_same_claim(old, new, what)

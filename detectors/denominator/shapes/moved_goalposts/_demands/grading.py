@@ -51,7 +51,7 @@ def _with_same_code(test: Compared, loss: LostDemand, run: Run) -> Status | None
 
 
 def _is_circular(demand: Expectation | None) -> bool:
-    return demand is not None and demand.actual == demand.expected
+    return demand is not None and demand.is_exact and demand.actual == demand.expected
 
 
 def _with_changed_code(test: Compared, loss: LostDemand, run: Run) -> Status | None:
@@ -64,7 +64,12 @@ def _with_changed_code(test: Compared, loss: LostDemand, run: Run) -> Status | N
         return None
     is_explained = suite.may_have_gone_with_code(terms) or bool(test.placed and suite.calls_pruned_code(test.placed))
     if difference.is_plain:
-        return Status.WARN if is_explained else Status.FAIL
+        # A test that took a new name with its reworked code is about a new behaviour.
+        is_renamed = test.new and test.new.name != test.old.name and not _is_circular(difference.new)
+        return Status.WARN if is_explained or (is_renamed and run.once(ChangedCode).is_reworked) else Status.FAIL
+    # That a step raises no error was asked only of a step that the test took.
+    if difference.kind == DROPPED and loss.old.claim == Claim.RAISES and loss.old.negated:
+        return None
     if is_explained or (loss.old.claim != Claim.ORDERED and run.once(ChangedCode).is_reworked):
         return None
     now = difference.new
