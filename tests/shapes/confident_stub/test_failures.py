@@ -22,6 +22,7 @@ COMMAND = (
     "import typer\n@app.command()\ndef {}():\n    if run().state == State.FAILED:\n"
     "        print('Run failed')\n        {}\n"
 )
+LAZY_LOG = "function getLog() { kept = openLog(); return kept; }\n"
 MAIN = "def main():\n    if broken():\n        return 1\n    return 0\n\n{}\n"
 
 
@@ -47,6 +48,7 @@ def statuses(suffix, text, was=None):
         ("py", MAIN.format("main()"), "warn"),
         ("py", "import click\ndef start():\n    app(standalone_mode=False)\n", "warn"),
         ("js", "main().catch(console.error);\n", "warn"),
+        ("js", LAZY_LOG + "function main() { try { pull(); } catch (e) { getLog().error(e); } }\n", "fail"),
     ],
 )
 def test_a_hidden_failure_is_reported_once_and_only_when_new(suffix, text, status):

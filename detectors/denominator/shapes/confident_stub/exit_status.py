@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from denominator.api import (
     ABSENT,
@@ -202,7 +202,9 @@ def _is_of_an_item(path: ErrorPath, loops: Sequence[Node], command: EntryPoint) 
 
 def _deeds(nodes: Sequence[Node], function: Function) -> list[Node]:
     """The work in some code, less printing, wording what is printed, keeping count and tidying up."""
-    found = (each for each in work_in(function, nodes) if not is_zero_exit(each))
+    statements = (each for node in nodes for each in (node.children if node.kind == Kind.BLOCK else [node]))
+    found: Iterable[Node] = work_in(function, [each for each in statements if not is_print(each, function)])
+    found = (each for each in found if not is_zero_exit(each))
     found = (each for each in found if not any(is_print(e, function) for e in (each, *function.ancestors(each))))
     idle = TIDYING | ADDING
     return [each for each in found if each.kind != Kind.CALL or idle.isdisjoint(words(last_name(each))[:1])]
