@@ -268,6 +268,16 @@ MORE = {
         "const MailConfigSchema = z.object({\n  most: z.number(),\n});\npost(1@@);\n",
         "config.most",
     ),
+    "inner": (
+        "config.ts",
+        "interface AppConfig {\n  mail: {\n    most?: number;\n  };\n}\npost(config.mail.host@@);\n",
+        "config.mail.most",
+    ),
+    "switch": (
+        "tool.py",
+        "def cut(arguments):\n    deep = arguments.get('deep', False)\n    log.info('cut', deep=deep)\n    save(1@@)\n",
+        "deep",
+    ),
     "filter": (
         "main.go",
         f"package main\n\nfunc ListTills(total int, region string) {{\n{STEPS}    load(total@@)\n}}\n\n"

@@ -55,7 +55,7 @@ def _find(module: Module) -> Iterator[Dropped]:
         if function.callable and not function.is_test_code and _has_steps(function.body):
             for name, line in dict([*_parameters(function), *_request_fields(function)]).items():
                 uses = _uses(function, name, code)
-                is_repeated = bool(uses) and not STEERING.isdisjoint(words(name)) and _serves(function, name)
+                is_repeated = bool(uses) and _steers(function, name) and _serves(function, name)
                 is_idle = uses is not None and (not uses or is_repeated)
                 if is_idle and not SUPPLIED.search(name) and not is_known_idle(module, line, line):
                     yield Dropped(function.qualified, name, line, is_repeated)
@@ -96,6 +96,13 @@ def _parameters(function: Function) -> Iterator[tuple[str, int]]:
         is_in_path = re.search(rf"[{{<:]{name}\b", header)
         if _PLAIN_TYPE.fullmatch(type_name) and not (is_in_path or _INJECTION.search(said + lines[line - 1])):
             yield each.name, line
+
+
+def _steers(function: Function, name: str) -> bool:
+    """Whether a value is meant to change the work, by its name or because it is a switch."""
+    values = (each.value for each in function.assignments.get(name, ()))
+    has_default = any(each.kind == Kind.BOOLEAN for value in values for each in value.children[1:])
+    return has_default or not STEERING.isdisjoint(words(name))
 
 
 def _serves(function: Function, name: str) -> bool:

@@ -68,7 +68,8 @@ def is_offered(source: SourceIndex, site: UnitSite) -> bool:
     def is_outlet(other: str) -> bool:
         return not (is_program and language_for(other)) or bool(entry and _is_outermost(source, entry, other))
 
-    if entry and entry.search(path) and is_outlet(path):
+    is_entry = entry and entry.search(path)
+    if is_entry and is_outlet(path):
         return True
     outermost = [each.name for each in source.facts(UNITS, path) if each.qualified == each.name and each.is_public]
     for name in [unit.qualified.partition(".")[0]] if unit.qualified else outermost:
@@ -77,7 +78,7 @@ def is_offered(source: SourceIndex, site: UnitSite) -> bool:
                 return True
             if is_manual(each.path) and not (is_program and unit.owner and unit.name not in source.text(each.path)):
                 return True
-    stem = posixpath.splitext(posixpath.basename(path))[0]
+    stem = posixpath.splitext(posixpath.basename(posixpath.dirname(path) if is_entry else path))[0]
     whole = re.compile(_WHOLE_MODULE.format(re.escape(stem)), re.MULTILINE)
     return _is_said(source, whole, stem, filter(is_outlet, references.files_with(stem, tests=False)))
 

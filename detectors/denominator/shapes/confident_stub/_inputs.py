@@ -49,6 +49,8 @@ _ENVIRONMENT = regex(r"\b(?:[gG]etenv\(|environ(?:\.get\(|\[)|process\.env\.)")
 # A framework reads the names of such a file: settings/local.py, gunicorn.conf.py
 _LOADED_BY_NAME = regex(r"settings|conf\.|_config\.")
 _SERIALISED = regex(r'Serializ(?:e|able)\b|\b(?:Codable|Encodable)|\binterface\b|`json:"')
+# `depth?: number;`, in a type that is written out where it is used
+_INNER_FIELD = regex(r"\s*(\w+)\??: [^{(]*;\s*$")
 _CONSTANT = regex(r"^\s*(?:\w+ )?(?:static (?:final|let|readonly)|const) ")
 SCALAR = regex(r"(?i)u?int\w*|[iuf](?:\d+|size)|long|double|float\d*|number|bool(?:ean)?|str(?:ing)?|duration|timespan")
 # "Ignored; kept so that old scripts still run"
@@ -258,5 +260,9 @@ def _fields(kind: Definition, module: Module) -> Iterator[Input]:
             offer, end_line = Offer.SETTING if is_settings else Offer.FIELD, max(line, field.value.end_line)
             is_serialised = bool(_SERIALISED.search(header + text))
             yield Input(offer, f"{kind.name}.{field.name}", (field.name,), line, end_line, False, is_serialised)
+            for at in range(line + 1, field.type.end_line) if is_settings else ():
+                if inner := _INNER_FIELD.match(module.lines[at - 1]):
+                    name = f"{kind.name}.{field.name}.{inner[1]}"
+                    yield Input(offer, name, (inner[1],), at, at, False, is_serialised)
         elif field.name in stored and not is_public:
             yield Input(Offer.STORED, f"{kind.name}.{field.name}", (field.name,), line, line)

@@ -12,7 +12,7 @@ from denominator.shapes.confident_stub._units import Part, Unit
 _DUTIES = vocabulary(
     "validate verify check require enforce ensure assert guard sanitize sanitise redact authorize authenticate limit "
     "throttle retry start init initialize initialise setup configure register mount install subscribe schedule watch "
-    "run serve process handle dispatch apply invoke on cleanup clean prune purge sweep evict expire rotate flush "
+    "serve process handle dispatch apply invoke on cleanup clean prune purge sweep evict expire rotate flush "
     "invalidate refresh rebuild reconcile sync heal recover restore migrate backfill persist record track emit "
     "publish notify broadcast audit mark increment"
 )
@@ -32,10 +32,11 @@ def is_duty(unit: Unit) -> bool:
     return is_named or unit.is_awaited or unit.part == Part.ACTION
 
 
-def is_query(unit: Unit) -> bool:
-    """A type or a module offers such functions to be complete."""
+def is_query(unit: Unit, lines: int = 0) -> bool:
+    """A type or a module offers such functions to be complete, unless one leads to many `lines`."""
     is_function = unit.part in (Part.FUNCTION, Part.METHOD)
-    return is_function and not _QUERIES.isdisjoint(words(unit.name)[:1]) and unit.size < _LINES_OF_A_FEATURE
+    is_slight = max(unit.size, lines) < _LINES_OF_A_FEATURE
+    return is_function and is_slight and not _QUERIES.isdisjoint(words(unit.name)[:1])
 
 
 def fewest_lines(unit: Unit) -> int:
@@ -53,7 +54,7 @@ def is_substantial(group: Sequence[Unit], is_tested: bool) -> bool:
     root, lines = group[0], lines_of(group)
     if root.part == Part.MODULE:
         return bool(lines) or len(group) == 1
-    if is_query(root) or (is_tested and root.is_probe):
+    if is_query(root, lines) or (is_tested and root.is_probe):
         return False
     return bool(lines) and (lines >= fewest_lines(root) or (is_tested and not root.owner))
 

@@ -196,7 +196,7 @@ def _is_old(source: SourceIndex, site: UnitSite) -> bool:
 
 def _is_worth_asking(source: SourceIndex, site: UnitSite) -> bool:
     unit = site.unit
-    if unit.is_found or is_query(unit):
+    if unit.is_found or (unit.owner and is_query(unit)):
         return False
     return unit.size >= fewest_lines(unit) or (not unit.owner and may_be_tested(source, site.path, unit.name))
 
