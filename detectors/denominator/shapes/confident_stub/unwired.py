@@ -23,6 +23,7 @@ from denominator.api import (
     lines_near,
     regex,
     shortlist,
+    words,
 )
 from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._callers import Callers
@@ -224,8 +225,9 @@ def _orphans(run: Run) -> Iterator[tuple[str, UnitSite]]:
 
 
 def _is_deliberate(source: SourceIndex, edit: LineEdit, callee: str) -> bool:
-    """Whether the edit explains itself, or turns to other code of the project. What it drops is then only left over."""
-    comments = [line for line in edit.added if not _is_code(line)]
+    """Whether a new comment speaks of the callee, or the edit turns to other code. It is then only left over."""
+    said = [word for word in words(callee) if len(word) > 3]
+    comments = [line for line in edit.added if not _is_code(line) and any(word in line.lower() for word in said)]
     if comments:
         # A call that is commented out was meant to come back.
         return not any(line.lstrip("#/* ") in edit.removed and callee in line for line in comments)
