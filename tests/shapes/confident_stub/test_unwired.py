@@ -318,3 +318,10 @@ def test_a_handler_in_a_string_of_markup_is_used():
 def test_a_removal_that_is_explained_was_meant(left, is_reported):
     base = PYTHON_APP | {"shop/till.py": python("settle"), "shop/main.py": "from shop.till import *\nsettle(1)\n"}
     assert found({"shop/main.py": f"{left}\n"}, base) == [("last-caller-removed", "settle")] * is_reported
+
+
+@pytest.mark.parametrize(("heir", "is_reported"), [("check_badge", False), ("open_door", True)])
+def test_a_function_that_its_variant_replaces_is_only_left_over(heir, is_reported):
+    base = PYTHON_APP | {"shop/till.py": python("check_badge_twice"), "shop/main.py": "guard(check_badge_twice)\n"}
+    expected = [("last-caller-removed", "check_badge_twice")] * is_reported
+    assert found({"shop/main.py": f"guard({heir})\n"}, base) == expected

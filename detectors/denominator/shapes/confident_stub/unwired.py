@@ -231,6 +231,10 @@ def _is_deliberate(source: SourceIndex, edit: LineEdit, callee: str) -> bool:
     if comments:
         # A call that is commented out was meant to come back.
         return not any(line.lstrip("#/* ") in edit.removed and callee in line for line in comments)
+    # `verify_user` takes the place of `verify_user_optional`.
+    used = {name for line in filter(_is_code, edit.added) for name in _USE.findall(line)} - {callee}
+    if any(len(set(words(name)) & set(words(callee))) > 1 for name in used):
+        return True
     added, removed = ({name for line in filter(_is_code, side) for name in _CALL.findall(line)} for side in edit)
     mentions = (each for name in sorted(added - removed) for each in source.references.named(name, tests=False))
     return any(each.usage == Usage.DEFINITION for each in mentions)
