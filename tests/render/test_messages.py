@@ -58,7 +58,7 @@ def test_what_is_left_to_remove_names_its_file_once(project):
 
 def test_one_file_does_not_fill_a_report(project):
     tests = [f"def test_{n}():\n    assert double({n}) == {2 * n}\n" for n in range(7)]
-    head, mark = "import os, pytest\nfrom calc import double\n", "@pytest.mark.skipif(os.name == 'nt', reason='x')\n"
+    head, mark = "import os, pytest\nfrom calc import double\n", "@pytest.mark.skipif(os.name != 'nt', reason='x')\n"
     project.begin({"calc.py": "def double(n):\n    return 2 * n\n", "test_calc.py": head + "".join(tests)})
     text = project.write({"test_calc.py": head + "".join(mark + test for test in tests)}).detect().out
     assert "4 more like this, in test_calc.py:12, 15, 18 and 21" in text

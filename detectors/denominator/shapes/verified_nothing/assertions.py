@@ -50,10 +50,10 @@ _RACING = regex(r"\b(?:concurrent(?:ly| access| use)|thread safe\w*|races?)\b")
 _REPEATING = regex(r"\b(?:idempoten\w+|twice|double|multiple times)\b")
 # The outcome that such a name promises is that the call comes back.
 _UNEVENTFUL = regex(
-    r"\b(?:(?:is|are) (?:valid|accepted|allowed|ignored|idempotent)|be idempotent|does nothing|skips (?:when|if)"
+    r"\b(?:(?:is|are) (?:valid|accepted|allowed|ignored)|does nothing|skips (?:when|if)"
     r"|runs? successfully|(?:accepts|allows|tolerates|ignores|swallows) \w+)\b"
 )
-_ENDING = regex(r"\b(?:clos(?:e|ed|ing)|shut ?down|stop|dispose|destroy|disconnect)\b")
+_ENDING = regex(r"\b(?:clos(?:e|ed|ing)|shut ?down|stop|dispose|destroy|disconnect|init\w*)\b")
 _CONSTRUCTIBLE = regex(r"\bcan be (?:created|constructed|instantiated|initiali[sz]ed|declared|assigned)\b")
 _SURVIVING = regex(r"(?i)\b(?:graceful\w*|safe(?:ly)?|no[- ]?op|nil \w+|should (?:just )?(?:pass|succeed))\b")
 _CHECKING_VERBS = vocabulary("check verify validate ensure compare require")
