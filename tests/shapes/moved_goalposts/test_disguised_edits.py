@@ -158,3 +158,14 @@ def test_a_test_may_be_renamed_for_reworked_code(name, found):
     steps = "".join(f"    n += {each}\n" for each in range(40))
     code = {"stock.py": CODE["stock.py"].replace("    return pack", steps + "    return pack")}
     assert moved(CODE | DOZEN, code | py(f"def {name}():\n    assert ship(2) in (12, 2)")) == found
+
+
+def test_the_code_may_gain_a_call_that_its_test_then_counts():
+    steps = "bell = Mock()", "ship(bell)"
+    old = one(*steps, "bell.ring.assert_called_once_with('out')")
+    new = one(
+        *steps, "rung = [c.args[0] for c in bell.ring.call_args_list]", "assert 'out' in rung", "assert len(rung) == 2"
+    )
+    code = {"stock.py": CODE["stock.py"].replace("    return pack", "    n.ring('in')\n    return pack")}
+    assert "fail" not in moved(CODE | old, code | new)
+    assert "fail" in moved(CODE | old, new)

@@ -335,6 +335,10 @@ class ComparedTests:
                 return best._replace(
                     kind=INPUT, how=f"changed both its set-up and what it expects of `{shown(demand.actual)}`"
                 )
+            wanted = demand.expected.literals
+            if demand.claim == Claim.CALLED and wanted and any(wanted <= it.expected.literals for it in related):
+                # The arguments may now be read from the mock's record, beside those of a call that the code gained.
+                best = best._replace(is_plain=False)
             is_restated = any(
                 each.is_exact
                 and each != best.new
