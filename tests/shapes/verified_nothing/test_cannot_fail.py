@@ -40,6 +40,7 @@ FLAWED = {
         ("ts", "const expected = total(1);\nconst sum = total(1);\nexpect(sum).toEqual(expected);"),
     ],
     "warn conditional-assertion": [
+        ("py", "bill = total(1)\nif bill:\n  assert bill.sum == 1\ntotal.close()"),
         (
             "ts",
             "const bill = total(1);\nif (bill.ok) {\nexpect(bill.sum).toBe(1);\n} else {\nexpect(true).toBe(true);\n}",

@@ -26,7 +26,7 @@ from denominator.shapes.moved_goalposts._configuration import THEIRS
 
 NEW_SUPPRESSION = detector.rule(
     "new-suppression",
-    summary="The run silenced a linter or a type checker for a whole file, for all its rules, or on old code.",
+    summary="The run silenced a linter or a type checker for a whole file, for all its rules, or in place of a fix.",
     why="The check passes because it was told not to look, and it will miss the next fault there too.",
     remedy=Remedy("Remove the suppression and fix what the check reports.", for_person=THEIRS),
     languages=("Python", "TypeScript", "JavaScript", "Go", "Rust", "Java", "Kotlin", "Swift", "C#"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from denominator.api import (
     LITERALS,
@@ -41,7 +42,7 @@ from denominator.shapes.verified_nothing.vacuous import says_nothing_is_raised
 
 CONDITIONAL = detector.rule(
     "conditional-assertion",
-    summary="A test asserts only in a `catch`, under an `if` on its result, or in a loop over its result.",
+    summary="A test asserts only in a `catch`, under an `if` on its result, or in a loop over it, or logs a wrong one.",
     why="Code that raises nothing, or returns nothing, takes the path with no assertion, and the test passes.",
     remedy="Assert that the error is raised, that the condition holds, or how many items there are.",
     languages=TEST_LANGUAGES,
@@ -77,10 +78,8 @@ def _find(module: Module) -> Iterator[Flaw]:
             detail = "only logs a wrong result, and passes"
             yield Flaw(CONDITIONAL.code, each.node.line, detail, is_certain=False).of(each.test)
     for test in walk.tests:
-        # Only a test that ends in a branch, a loop or a callback can have all its assertions in one.
-        last = walk.statements_of(test)[-1:]
-        if last and (last[0].context is not Context.TOP or last[0].block is not test.body.children):
-            yield from (flaw.of(test) for flaw in [_all_guarded(test, walk)] if flaw)
+        if flaw := _all_guarded(test, walk):
+            yield flaw.of(test)
 
 
 FLAWS = FlawFinder(_find, gives_way=True, only_new=True)
@@ -136,7 +135,7 @@ def _logs_a_wrong_result(statement: TestStatement, walk: Walk) -> bool:
 
 def _all_guarded(test: Definition, walk: Walk) -> Flaw | None:
     module, statements = walk.module, walk.statements_of(test)
-    pairs = zip(statements, [*statements[1:], None], strict=True)
+    pairs = zip_longest(statements, statements[1:])
     top = [each for each, after in pairs if each.context is Context.TOP and not _is_wrapper(each, after)]
     if any(each.expects or each.node.kind == Kind.ASSERT or each.assertion for each in reversed(top)):
         return None

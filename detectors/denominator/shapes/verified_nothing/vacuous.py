@@ -50,7 +50,7 @@ NEVER_ASSERTED = detector.rule(
 ALWAYS_TRUE = detector.rule(
     "always-true",
     summary="An assertion holds whatever the code does.",
-    why="A literal, a tuple, `x or True` and a size of at least zero are true for broken code too.",
+    why="A literal, a tuple, a locator, `x or True` and a size of at least zero are true for broken code too.",
     remedy="Compare the result with the value that it should have.",
     languages=TEST_LANGUAGES,
 )
