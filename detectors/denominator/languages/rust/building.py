@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable, Collection
+from itertools import chain
 
 from denominator.languages._testing import code_in
 from denominator.patterns import regex
@@ -31,8 +32,8 @@ def skip_by_cfg(test: Definition, module: Module) -> Skip:
 def omission(path: str, paths: Collection[str], read: Callable[[str], str]) -> str:
     """Cargo finds the roots of a crate by their place. Any other file needs a `mod` line, or its path written out."""
     folder, file = posixpath.split(path)
-    crates = [posixpath.dirname(each) for each in paths if posixpath.basename(each) == "Cargo.toml"]
-    crate = max((each for each in crates if not each or path.startswith(f"{each}/")), key=len, default=None)
+    folders = ["/".join(path.split("/")[:depth]) for depth in range(path.count("/"), -1, -1)]
+    crate = next((each for each in folders if posixpath.join(each, "Cargo.toml") in paths), None)
     inside = path[len(crate or "") :].lstrip("/").split("/")
     if crate is None or inside[0] not in ("src", "tests") or file in _ROOTS:
         return ""
@@ -41,8 +42,10 @@ def omission(path: str, paths: Collection[str], read: Callable[[str], str]) -> s
     name = posixpath.basename(folder) if file == "mod.rs" else file.removesuffix(".rs")
     declaration = re.compile(rf"((?:#\[.*\]\s*)*)(?:pub\S* )?\bmod (?:r#)?{re.escape(name)} ?;")
     above = posixpath.dirname(folder) if file == "mod.rs" else folder
-    for other in paths:
-        if other == path or not other.endswith((".rs", "Cargo.toml")) or not other.startswith(crate):
+    # The usual parents come first, which spares reading the whole crate.
+    usual = [f"{above}.rs", *(f"{above}/{each}" for each in ("mod.rs", *_ROOTS))]
+    for other in chain(filter(paths.__contains__, usual), paths):
+        if other == path or not other.startswith(crate) or not other.endswith((".rs", "Cargo.toml")):
             continue
         text = read(other)
         if f'{posixpath.basename(path)}"' in text or "automod::" in text:
