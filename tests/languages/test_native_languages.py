@@ -268,3 +268,10 @@ def test_damaged_code_is_read_within_its_lines(sample, start, length):
 def test_depth_does_not_overflow_the_stack(suffix, code):
     (function,) = read(f"a.{suffix}", FUNCTIONS[suffix] % f"return {code}").definitions
     assert "a" in [node.text for node in function.body.walk()]
+
+
+def test_each_of_rusts_last_blocks_gives_the_value_in_some_build():
+    body = "#[cfg(unix)]\n{ 1 }\n#[cfg(windows)]\n{ 2 }\n#[cfg(not(any(unix, windows)))]\n{ 3 }"
+    (choice,) = parse("a.rs", FUNCTIONS["rs"] % body).definitions[0].body.children
+    assert choice.kind == "if"
+    assert [each.children[-1].text for each in choice.walk() if each.kind == "return"] == ["1", "2", "3"]

@@ -105,7 +105,9 @@ def _kept(value: Node) -> Node:
 
 def _statements(raws: Sequence[Raw], tail: _Tail) -> list[Node]:
     found = []
-    for raw in raws:
+    for at, raw in enumerate(raws):
+        if tail and raw.type == "attribute_item" and _are_builds(raws[at:]):
+            return [*found, _builds(raws[at:], tail)]
         if raw.type not in _SILENT:
             is_tail = raw is raws[-1] and not (raw.child_count and raw.children[-1].type == ";")
             found.append(_statement(raw, tail if is_tail else None))
@@ -113,6 +115,23 @@ def _statements(raws: Sequence[Raw], tail: _Tail) -> list[Node]:
                 refuted = leaf(Kind.OTHER, "refuted", raw, _fields(raw, "pattern"))
                 found.append(leaf(Kind.IF, "", raw, (refuted, block(otherwise), ABSENT)))
     return found
+
+
+def _are_builds(raws: Sequence[Raw]) -> bool:
+    """`#[cfg(a)] { … } #[cfg(not(a))] { … }`: each block gives the value in some build."""
+    are_marked = len(raws) > 2 and not len(raws) % 2 and all(text_of(each).startswith("#[cfg(") for each in raws[::2])
+    return are_marked and all((_bare(each) or each).type == "block" for each in raws[1::2])
+
+
+def _builds(raws: Sequence[Raw], tail: _Tail) -> Node:
+    mark, body, *others = raws
+    then = block(_bare(body) or body, tail)
+    if not others:
+        return then
+    otherwise = _builds(others, tail)
+    condition = leaf(Kind.OTHER, "cfg", mark)
+    branches = (then, otherwise if otherwise.kind == Kind.BLOCK else wrapped(Kind.BLOCK, "", otherwise))
+    return wrapped(Kind.IF, "", condition, *branches)
 
 
 def _statement(written: Raw, tail: _Tail) -> Node:
