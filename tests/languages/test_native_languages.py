@@ -272,6 +272,6 @@ def test_depth_does_not_overflow_the_stack(suffix, code):
 
 def test_each_of_rusts_last_blocks_gives_the_value_in_some_build():
     body = "#[cfg(unix)]\n{ 1 }\n#[cfg(windows)]\n{ 2 }\n#[cfg(not(any(unix, windows)))]\n{ 3 }"
-    (choice,) = parse("a.rs", FUNCTIONS["rs"] % body).definitions[0].body.children
+    (choice,) = parse("a.rs", (FUNCTIONS["rs"] % body).encode()).definitions[0].body.children
     assert choice.kind == "if"
     assert [each.children[-1].text for each in choice.walk() if each.kind == "return"] == ["1", "2", "3"]
