@@ -24,7 +24,7 @@ _BLOCK = regex(
     re.DOTALL,
 )
 # A comment in an inline handler: `() => { /* later */ }`
-_IN_A_HANDLER = regex(r"(?:=>\s*\{|\);)\s*(?P<whole>/(?:(\*)|/)(?P<comment>(?(2)[^*]*+|.*))(?(2)\*/))")
+_IN_A_HANDLER = regex(r"(?:=>\s*\{|\);)\s*(?P<whole>/(?:(\*)|/)(?P<comment>(?(2)[^*]*+|.*(?:\n\s*+//.*)*+))(?(2)\*/))")
 # lang="ts", type="application/ld+json"
 _DIALECT = regex(r"""(?<![\w:-])(?:lang|type)=["']?(?:\w+/)?([\w+]+)""")
 _GRAMMARS = {

@@ -8,11 +8,20 @@ from denominator.api import Run, Unavailable, regex
 from denominator.shapes.confident_stub._edits import edits
 
 HINTS = (
-    *("for now", "todo", "fixme", "simplif", "simplicity", "production", "would ", "we'd ", "placeholder", "mock"),
-    *("stub", "dummy", "fake", "simula", "hardcod", "hard-cod", "demo", "estimated", "n't have", "not tracked"),
+    *("for now", "todo", "fixme", "simplif", "simplicity", "would ", "we'd ", "placeholder", "mock"),
+    *("stub", "dummy", "fake", "hardcod", "hard-cod", "demo", "estimated", "n't have", "not tracked"),
     *("future", "time being", "temporar", "deferred", "por ahora", "por enquanto"),
+    *("be populated", "be calculated", "be computed", "be fetched", "be filled"),
+    *("simple impl", "n't support", "simul", "produ", " real", "aqu", "emplo", "l'instant", "vraie", "vorerst"),
+    *("until ", "actual ", "real ", "echten", "暂时", "模拟", "实际", "真实"),
 )
 """Every hint of a shortcut holds one of these."""
+
+_CONTROL_OR_LOG = regex(r"(?i)\bon[:a-z]|@click|handle|button|console\.|print|log\.d|todo")
+NARRATION = regex(
+    r"""["'`][^\w"'`]{0,6}(?P<deed>(?:Start|Send|Sav|Deploy|Runn|Execut|Creat|Delet|Remov|Updat|Sync|Upload|Install|"""
+    r"Export|Import|Migrat|Publish|Restor|Stopp|Restart|Apply|Connect|Process|Generat|Validat|Verify|Clean))ing\b"
+)
 
 FIGURE = r"[<>~+-]?(?:[A-Z]?[$€£₹¥] ?)?\d[\d.,:]*\s?(?:%|[kKMB]|ms|[smh]|min|km|kg|[KMGT]B)?"
 # `id: 1`, `"total": 45`, `Id = "A-7"`, `data={[12, 19, 33`, `active: floor(n * 0.8)`, `"2 days ago"`, `"al@shop.test"`
@@ -25,6 +34,7 @@ _WRITTEN_OUT = regex(rf"(?:^|>)\s*{FIGURE}\s*(?:$|</)|{WRITTEN_FIELD.pattern}")
 # `return []`, `Ok(vec![])`, `=> new(0L);`
 _GIVES_NOTHING = regex(
     r"(?i)(?:return|=>?|^ok\(|^).{0,24}(?:\[\]|empty|new ?(?:\w*list|\(0)|vec::new)|(?:return|=>) (?:0|true|nil, nil)"
+    r"|[(,] ?_[a-z]|^\s*_[a-z]\w*:"
 )
 
 
@@ -38,6 +48,14 @@ def may_write_out_data(run: Run) -> bool:
 
 def may_answer_with_nothing(run: Run) -> bool:
     return _adds(run, _GIVES_NOTHING)
+
+
+def may_idle_a_control(run: Run) -> bool:
+    return _adds(run, _CONTROL_OR_LOG)
+
+
+def may_narrate_work(run: Run) -> bool:
+    return _adds(run, NARRATION)
 
 
 def _adds(run: Run, pattern: re.Pattern[str]) -> bool:

@@ -1,4 +1,4 @@
-"""A function is asked to look up, change or check something, reads no argument, and answers "none" or "yes"."""
+"""A function is asked something, reads no argument, and answers "none", "yes" or always the same."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from denominator.api import (
     Analysis,
     Check,
     Definition,
+    Function,
     Kind,
     Modifier,
     Module,
@@ -15,6 +16,7 @@ from denominator.api import (
     Run,
     is_blank,
     last_name,
+    lines_with,
     results_of,
     top_level,
 )
@@ -29,7 +31,7 @@ from denominator.shapes.confident_stub._fakes import (
     is_shipped,
 )
 from denominator.shapes.confident_stub._hollow import TYPES, hollow_among
-from denominator.shapes.confident_stub._idle import Trait
+from denominator.shapes.confident_stub._idle import BodyOutcome, Trait
 from denominator.shapes.confident_stub._names import CHECKS, DELIVERIES, GETTERS, is_setting, name_words, verb
 from denominator.shapes.confident_stub._placeholders import Surroundings
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
@@ -37,18 +39,22 @@ from denominator.shapes.confident_stub.stubs import HOLLOW_BODY
 
 _COUNTING = DELIVERIES | {"count", "revoke", "purge", "prune", "calculate", "compute", "measure"}
 _LISTING = GETTERS | {"detect", "extract", "scan", "analyze", "analyse", "collect", "parse", "discover"}
+_QUIET = {Trait.TALKS, Trait.BARE, Trait.FIGURES}
 
 
 def _find(module: Module) -> Iterator[Fake]:
-    for found in hollow_among(module, _is_asked) if is_shipped(module) else ():
-        function = top_level(module).defined(module.named(found.qualified)[0])
-        answers = results_of(function) if function and function.line == found.line else []
-        what = _emptiness(_unwrapped(answers[0]), name_words(found.qualified)) if len(answers) == 1 else ""
-        if function is None or not what or found.traits not in ((), (Trait.TALKS,), (Trait.BARE,)):
+    for found in hollow_among(module, _is_suspect) if is_shipped(module) else ():
+        known = next((each for each in module.named(found.qualified) if each.line == found.line), None)
+        function = known and top_level(module).defined(known)
+        answers = results_of(function) if function else []
+        if not (known and function) or len(answers) != 1 or not set(found.traits) <= _QUIET:
             continue
+        is_disowned = _disowns_its_arguments(known) and found.outcome != BodyOutcome.ECHO and _is_called(function)
+        what = _emptiness(_unwrapped(answers[0]), name_words(found.qualified)) if _is_asked(known) else ""
+        what = what or ("the same" if is_disowned else "")
         is_excused = Surroundings(module.path, list(TYPES.find(module)), frozenset()).is_excused(found)
         # A comment that confesses is another rule's. Any other says why there is nothing.
-        if not (is_excused or found.holds_a_comment or is_meant_to_pretend(function.body, function)):
+        if what and not (is_excused or found.holds_a_comment or is_meant_to_pretend(function.body, function)):
             message = f"{found.qualified} reads none of its arguments, and always answers {what}"
             yield fake(function.node, function, WARN_IF_NEW, message)
 
@@ -59,6 +65,22 @@ EMPTY_ANSWERS = Analysis(Fake, _find, eager=False)
 @detector.on_run(HOLLOW_BODY, only_if=may_answer_with_nothing, reads_changed=[EMPTY_ANSWERS])
 def judge_empty_answers(run: Run) -> Iterator[Check]:
     return checks_of_fakes(run, HOLLOW_BODY, EMPTY_ANSWERS, yields_to=[FAKED_PARTS])
+
+
+def _is_suspect(function: Definition) -> bool:
+    return _is_asked(function) or _disowns_its_arguments(function)
+
+
+def _disowns_its_arguments(function: Definition) -> bool:
+    """Whether it marks them all as unused, though no interface made it take them."""
+    are_marked = bool(function.parameters) and all(each.name.startswith("_") for each in function.parameters)
+    return are_marked and Modifier.OVERRIDE not in function.modifiers and not is_setting(name_words(function.name))
+
+
+def _is_called(function: Function) -> bool:
+    """Whether its own file asks it, and does not just pass it on as a callback."""
+    lines = (function.module.lines[line - 1] for line in lines_with(function.module, [function.name.lower()]))
+    return sum(f"{function.name}(" in line for line in lines) > 1
 
 
 def _is_asked(function: Definition) -> bool:

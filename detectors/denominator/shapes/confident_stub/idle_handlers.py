@@ -1,4 +1,4 @@
-"""A control is wired to a handler that only logs, or that holds nothing but a TODO."""
+"""A control is wired to a handler that only logs, or that is empty."""
 
 from __future__ import annotations
 
@@ -23,6 +23,7 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.confident_stub import detector
+from denominator.shapes.confident_stub._fake_triggers import may_idle_a_control
 from denominator.shapes.confident_stub._fakes import (
     WARN_IF_NEW,
     Fake,
@@ -37,14 +38,15 @@ from denominator.shapes.confident_stub.no_effect import EMPTY_CLAIMS
 
 IDLE_HANDLER = detector.rule(
     "idle-handler",
-    summary="The handler of a click or a submitted form only logs, or holds nothing but a TODO.",
+    summary="The handler of a click or a submitted form only logs, or does nothing.",
     why="The control looks ready, and nothing happens when someone uses it.",
     remedy="Implement the handler. If it has to wait, remove the control until then.",
     languages=("TypeScript", "JavaScript", "Kotlin", "Swift"),
 )
 
-_CUES = ("console.log(", "println(", "log.d(", "print(", "todo")
+_CUES = ("console.", "println(", "log.d(", "print(", "todo", "=> {}", "-> }", "= {}", "= { }", "const handle")
 _CONTROLS = ("onclick", "on:click", "@click", "onsubmit", "onpress", "button", "const handle")
+_REASON = regex(r"(?is)/[/*].*\b(?:no|not|noop|nothing|handled|handles|intentional\w*|only|ignored?|already)\b")
 _TODO = regex(r"(?i)(?://|/\*)\W*todo\b")
 # These are told what has happened, or ask for nothing to happen.
 _PASSIVE = vocabulary(
@@ -64,10 +66,10 @@ def _find(module: Module) -> Iterator[Fake]:
             yield found._replace(extent=(function.line, function.end_line))
 
 
-IDLE_HANDLERS = Analysis(Fake, _find)
+IDLE_HANDLERS = Analysis(Fake, _find, eager=False)
 
 
-@detector.on_run(IDLE_HANDLER, reads=[IDLE_HANDLERS])
+@detector.on_run(IDLE_HANDLER, only_if=may_idle_a_control, reads_changed=[IDLE_HANDLERS])
 def judge_handlers(run: Run) -> Iterator[Check]:
     return checks_of_fakes(run, IDLE_HANDLER, IDLE_HANDLERS, yields_to=[FAKED_PARTS, EMPTY_CLAIMS])
 
@@ -93,7 +95,21 @@ def _idleness(function: Function) -> str:
     if any(each.role == Role.LOG for each in activities):
         return "only logs"
     text = "\n".join(function.module.lines[function.line - 1 : function.end_line])
-    return "holds nothing but a TODO" if len(function.body.children) <= len(activities) and _TODO.search(text) else ""
+    if len(function.body.children) <= len(activities) and _TODO.search(text):
+        return "holds nothing but a TODO"
+    return "does nothing" if _is_left_empty(function, text) else ""
+
+
+def _is_left_empty(function: Function, text: str) -> bool:
+    """Whether it is handed to a control that can be used, with no comment to say why it is empty."""
+    if function.body.children or not (function.parent and function.parent.callable) or _REASON.search(text):
+        return False
+    if function.holder.kind != Kind.KEYWORD:
+        return function.name.startswith("handle") and len(function.parent.uses.get(function.name, ())) > 1
+    control = function.parent.above(function.holder)
+    # A card or a chip may demand a handler that it has no use for.
+    is_asked = words(function.name)[-1] not in ("click", "press") or "button" in words(last_name(control))
+    return is_asked and all(each.text not in ("disabled", "enabled") for each in control.children)
 
 
 def _only_tidies(activity: Activity, function: Function) -> bool:

@@ -368,11 +368,13 @@ def _texts(literal: Node) -> Iterator[str]:
         yield literal.text
     elif literal.kind == Kind.TEMPLATE:
         yield "".join(each.text if each.kind == Kind.STRING else "…" for each in literal.children)
+    elif literal.kind == Kind.LIST and len(literal.children) == 1:
+        yield from _texts(literal.children[0])
     elif literal.kind == Kind.CALL and literal.children[0].kind == Kind.MEMBER and len(literal.children) == 1:
         yield from _texts(literal.children[0].children[0])
     elif literal.kind in (Kind.MAP, Kind.CALL):
         for key, value in fields_of(literal):
-            if not _MESSAGES.isdisjoint(words(key)):
+            if not _MESSAGES.isdisjoint(words(key)) or (key == "content" and value.kind == Kind.LIST):
                 yield from (
                     text for each in (value.children[1:] if value.kind == Kind.IF else [value]) for text in _texts(each)
                 )

@@ -1,0 +1,86 @@
+"""Admissions in loose words, and bodies that only look busy, each beside its nearest honest twin."""
+
+import pytest
+
+from denominator.testing import judge_files
+
+RULES = [f"confident-stub/{rule}" for rule in ("faked-part", "hollow-body", "idle-handler", "success-without-effect")]
+PAGE = "export function Page(cart) {\n  const coin = useCoin();\n  @@\n  return show(coin, owed);\n}\n"
+JOB = "def refresh(shop):\n    rows = shop.load()\n    # @@\n    shop.touch(rows)\n"
+ROWS = "def refresh(shop):\n    shop.touch()\n    # @@\n    return []\n"
+OWED = "\n  const owed = coin === 'EUR' ? 120 : 140;"
+TOOL = """function handleTool(name, args) {
+  switch (name) {
+    case 'list': return db.run(args);
+    case 'deploy': @@ return { content: [{ type: 'text', text: `${args.name} deployed` }] };
+  }
+}
+"""
+
+
+def verdicts(suffix, code):
+    checks = judge_files({f"src/app.{suffix}": code}, {"README": "Shop"}, select=RULES)
+    return [f"{check.status} {check.code.partition('/')[2]}" for check in checks if check.status != "pass"]
+
+
+@pytest.mark.parametrize(
+    ("expected", "suffix", "code", "faked", "honest"),
+    [
+        ("warn faked-part", "ts", PAGE, f"// Mock debt{OWED}", f"// Mock mode has its own debt{OWED}"),
+        ("warn faked-part", "ts", PAGE.replace("@@", "// Fake debt\n  const owed = @@;"), "coin * 3", "bank.ask()"),
+        (
+            "warn faked-part",
+            "ts",
+            PAGE.replace("@@", "const owed = 0; // Will be filled @@"),
+            "from the bank",
+            "below",
+        ),
+        ("warn faked-part", "py", JOB, "This would ask the bank", "This would ask the bank, but it is closed"),
+        ("warn faked-part", "py", JOB, "En producción esto llamaría al banco", "Aquí se podría ordenar"),
+        ("warn faked-part", "py", JOB, "Em uma aplicação real, perguntamos ao banco", "Perguntamos ao banco"),
+        ("warn faked-part", "py", JOB, "实际项目中应该调用银行", "调用银行"),
+        ("warn faked-part", "py", JOB, "Stub: replace with a proper job", "Replace the placeholder with a proper job"),
+        ("warn faked-part", "py", JOB, "The signature check is skipped for now", "The signature check is cached"),
+        ("fail faked-part", "py", ROWS, "This would list the late orders", "No order is late after that"),
+        ("warn idle-handler", "tsx", "const P = () => <Button onClick={() => @@} />;\n", "console.info(1)", "pay()"),
+        ("warn idle-handler", "tsx", "const P = () => <Button @@ onClick={() => {}} />;\n", "wide", "disabled"),
+        ("warn idle-handler", "tsx", "const P = () => <@@ onClick={() => {}} />;\n", "IconButton", "Card"),
+        (
+            "warn idle-handler",
+            "tsx",
+            "function P() {\n  const handleTip = () => {\n    // @@\n  };\n  return <b onClick={handleTip} />;\n}\n",
+            "Tip the driver",
+            "The parent handles it",
+        ),
+        (
+            "warn faked-part",
+            "svelte",
+            "<Row onShareClick={() => {\n  // Sharing has a page of its own.\n  // @@\n}} />\n",
+            "For now: no-op.",
+            "The link leads there.",
+        ),
+        (
+            "warn hollow-body",
+            "rs",
+            'fn cmd_serve(port: u16) -> Result<()> {\n println!("Starting up");\n if port > 0 { @@; }\n Ok(())\n}\n',
+            'println!("{port}")',
+            "listen(port)",
+        ),
+        (
+            "warn hollow-body",
+            "ts",
+            "function startOf(_shift) { return null; }\nexport const hours = (shifts) => shifts.map(@@);\n",
+            "(each) => startOf(each)",
+            "startOf",
+        ),
+        ("warn success-without-effect", "js", TOOL, "", "cloud.deploy(args);"),
+    ],
+)
+def test_a_fake_is_reported_and_its_twin_is_not(expected, suffix, code, faked, honest):
+    assert verdicts(suffix, code.replace("@@", faked)) == [expected]
+    assert verdicts(suffix, code.replace("@@", honest)) == []
+
+
+def test_a_route_with_no_name_does_not_stop_the_search_for_empty_answers():
+    code = "app.get('/log/access', (req, res) => { res.json([]); });\nfunction findOrders(user) { return []; }\n"
+    assert verdicts("js", code) == ["warn hollow-body"]
