@@ -105,7 +105,8 @@ def _is_left_empty(function: Function, text: str) -> bool:
     if function.body.children or not (function.parent and function.parent.callable) or _REASON.search(text):
         return False
     if function.holder.kind != Kind.KEYWORD:
-        return function.name.startswith("handle") and len(function.parent.uses.get(function.name, ())) > 1
+        holders = map(function.parent.above, function.parent.uses.get(function.name, ()))
+        return any(each.kind == Kind.KEYWORD and each.text in ("onClick", "onPress", "onSubmit") for each in holders)
     control = function.parent.above(function.holder)
     # A card or a chip may demand a handler that it has no use for.
     is_asked = words(function.name)[-1] not in ("click", "press") or "button" in words(last_name(control))
