@@ -104,7 +104,7 @@ def _kept(value: Node) -> Node:
 
 
 def _statements(raws: Sequence[Raw], tail: _Tail) -> list[Node]:
-    found = []
+    found: list[Node] = []
     for at, raw in enumerate(raws):
         if tail and raw.type == "attribute_item" and _are_builds(raws[at:]):
             return [*found, _builds(raws[at:], tail)]
