@@ -37,6 +37,9 @@ NO_ASSERTION = detector.rule(
     languages=TEST_LANGUAGES,
 )
 
+ADMISSION = "admission"
+"""The one kind of flaw that gives way to a missing assertion."""
+
 _JUDGING_DECORATORS = regex(r"xfail|expected_?Failure.*|skip|benchmark|.*_compar\w+|timeout")
 _ACCEPTANCE = regex(
     r"\b(?:can(?: \w+)? be \w+|accept(?:s|ed)|allow(?:s|ed)?|permitted|assignable|valid|succeeds?|no ?op|ignore[sd]?"
@@ -90,7 +93,7 @@ def judge_assertions(run: Run) -> Iterator[Check]:
         if (helpers := helpers_of(path)).assert_for(test):
             continue
         if _is_judged_by_decorator(test, run, path) or any(
-            test.line in flaw.owners for flaw in flaws_in(run.source, path)
+            test.line in flaw.owners and flaw.kind != ADMISSION for flaw in flaws_in(run.source, path)
         ):
             continue
         is_new = run.source.is_new(path, test.line) and not _had_none_before(test, helpers, run, path)

@@ -29,6 +29,7 @@ from denominator.api import (
     is_test_path,
     last_name,
     names,
+    names_in,
     origins_of,
     regex,
     top_level,
@@ -44,7 +45,7 @@ from denominator.shapes.verified_nothing.vacuous import is_declared_placeholder,
 
 OWN_VALUES = detector.rule(
     "runs-no-code",
-    summary="A test asserts only on values that it worked out itself, from its own literals.",
+    summary="A test asserts only on values that it worked out itself, or has just put in.",
     why="It acts out what the code should do, and stays green if that code is broken or missing.",
     remedy="Call the real code, and assert on what it gives.",
     languages=TEST_LANGUAGES,
@@ -85,6 +86,11 @@ _STANDARD_MODULE = regex(
     r"(?:node:)?(?:fs|path|url)(?:/\w+)?|(?:java|std|System)\b.*|pathlib|os|inspect|re|json|math|datetime|pytest|strings|fmt"
     r"|time"
 )
+# A fixture or a hook may have changed what these give, so a test that uses one only warns.
+_SELF_CONTAINED_MODULE = regex(
+    r"random|time|uuid|hashlib|hmac|base64|collections|copy|decimal|statistics|asyncio|urllib\.parse|(?:node:)?crypto"
+)
+_ABOUT_TYPES = regex(r"type|compil|interface|shape|struct|assignab|accept|allow|support|field|propert")
 _OPAQUE_CLAIMS = frozenset({Claim.OTHER, Claim.CALLED, Claim.SNAPSHOT, Claim.RAISES})
 _PLAIN_MATCHERS = vocabulary("toHaveLength toHaveProperty toBeCloseTo toBeNaN Len Empty NotEmpty")
 # `assert_valid(…)` and `assertHTMLEqual(…)` run code of their own.
@@ -188,11 +194,11 @@ class _Reach:
         self.reads |= name in _READERS
         self.library.add(name)
         sources = [each.module for each in function.module.imports if each.alias == name]
+        if sources and all(map(_SELF_CONTAINED_MODULE.fullmatch, sources)):
+            self.leaves_the_test |= sources != ["time"] or function.module.testing.declaration is None
+            return True
         if any(not _STANDARD_MODULE.fullmatch(each) for each in sources):
             return False
-        if sources == ["time"]:
-            # It also reads the clock, so it counts only where each member is held against `_STANDARD`.
-            return function.module.testing.declaration is not None
         return any(
             name in each for each in (_BUILT_IN, _READERS, _FOR_FILES, idioms.pure_functions, idioms.pure_modules)
         )
@@ -204,7 +210,7 @@ def _find(module: Module) -> Iterator[Flaw]:
     nameless = (module.lines[each.line - 1] for each in module.imports if not each.alias and each.module[:1] == ".")
     if not walk.tests or any(line.startswith(("import", "require")) for line in nameless):
         return
-    imported = {each.alias for each in module.imports if not _STANDARD_MODULE.fullmatch(each.module)}
+    imported = {each.alias for each in module.imports if not _is_standard(each.module)}
     imported = {name for name in imported if not name.lower().startswith(("assert", "expect", "require", "it", "test"))}
     for test in walk.tests:
         if _names_the_project(test, module, imported) or not (function := top_level(module).defined(test)):
@@ -226,9 +232,14 @@ def judge_no_code(run: Run) -> Iterator[Check]:
     return FLAWS.checks(run.source, rules, lambda path, flaw: flaw.is_certain or path not in copied())
 
 
+def _is_standard(module: str) -> bool:
+    return bool(_STANDARD_MODULE.fullmatch(module) or _SELF_CONTAINED_MODULE.fullmatch(module))
+
+
 def _names_the_project(test: Definition, module: Module, imported: set[str]) -> bool:
     """A quick look at the text, which rules most tests out."""
-    if any(each.name != "t" for each in test.parameters):
+    given = {each.name for each in test.parameters} - {"t"}
+    if given and not given.isdisjoint(names_in(test.body)):
         return True
     sees_package = module.testing.declaration is not None
     for line in module.lines[test.line - (test.line == test.end_line) : test.end_line]:
@@ -256,18 +267,20 @@ def _of_own_values(found: list[Assertion], reach: _Reach, function: Function) ->
     operands = [operand for each in found for operand in each.operands]
     if all(each.kind in LITERALS for each in operands) or any(each.claim == Claim.RAISES for each in found):
         return None
+    title = "".join(words(function.qualified))
+    is_typed = _FOR_THE_COMPILER.search("\n".join(function.module.lines[function.line - 1 : function.end_line]))
     # Looking at the machine, or a check by the compiler, can fail.
-    if not _FOR_FILES.isdisjoint(reach.library) or _FOR_THE_COMPILER.search(
-        "\n".join(function.module.lines[function.line - 1 : function.end_line])
-    ):
+    if not _FOR_FILES.isdisjoint(reach.library) or (is_typed and ("@" in is_typed[0] or _ABOUT_TYPES.search(title))):
         return None
     # The project may have a `max`, a `contains` or an operator of its own, and then the test is named for it.
-    title = "".join(words(function.qualified))
-    if any(
-        "".join(words(name)) in title for name in (*reach.library, "operator", "subscript") if name not in _UNTELLING
-    ):
+    own = {*reach.library, "operator", "subscript"} - _UNTELLING
+    is_named = any("".join(words(name)) in title for name in own)
+    if is_named and (function.module.testing.declaration or any(each.name == "*" for each in function.module.imports)):
         return None
-    is_plain = not reach.leaves_the_test and not is_declared_placeholder(function.definition, function.module)
+    is_plain = not (reach.leaves_the_test or is_typed or is_named)
+    is_plain &= not is_declared_placeholder(function.definition, function.module)
+    # A fixture that is never named may still check something as it ends.
+    is_plain &= set(function.parameters) <= {"t"}
     is_certain = is_plain and all(origins_of(each, function.at(each.line)).is_made_up for each in operands)
     detail = "asserts only on values that it made itself, and runs none of the project's code"
     return Flaw(OWN_VALUES.code, found[0].line, detail, is_certain)

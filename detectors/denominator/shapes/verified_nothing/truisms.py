@@ -17,6 +17,7 @@ from denominator.api import (
     Node,
     Run,
     TestStatement,
+    assertion_of,
     assertions_in,
     is_alike,
     is_blank,
@@ -31,6 +32,7 @@ from denominator.api import (
 from denominator.shapes.verified_nothing import detector
 from denominator.shapes.verified_nothing._triggers import changes_tests
 from denominator.shapes.verified_nothing.vacuous import ALWAYS_TRUE, SELF_COMPARISON, says_nothing_is_raised, suspected
+from denominator.shapes.verified_nothing.weak import sides_of
 
 _SIZES = vocabulary("len length size count Len")
 _EMPTINESS = vocabulary("is_empty isEmpty")
@@ -61,6 +63,9 @@ def _find(module: Module) -> Iterator[Flaw]:
             if each.assertion and (name := _called_on_both_sides(each.assertion, values, each)):
                 detail = f"compares what {name} gives with what the same call gives"
                 yield Flaw(FlawKind.SELF_COMPARISON, each.assertion.line, detail, is_certain=False).of(test)
+            if each.assertion and _repeats_an_earlier_one(each.assertion, each):
+                detail = "asserts an `or` of which it has just asserted one side"
+                yield Flaw(FlawKind.ALWAYS_TRUE, each.assertion.line, detail, is_certain=False).of(test)
         if found and not says_nothing_is_raised(test.name):
             is_all = all(each.line in found for each in assertions_in(test.body, module))
             yield from (Flaw(FlawKind.ALWAYS_TRUE, line, detail, is_all).of(test) for line, detail in found.items())
@@ -89,6 +94,27 @@ def _called_on_both_sides(found: Assertion, values: Mapping[str, Node], statemen
         return ""
     said = " ".join(words(f"{statement.test.name} {statement.test.doc}"))
     return "" if _ABOUT_REPEATING.search(said) or name in ("new", "from", "of") else name
+
+
+def _repeats_an_earlier_one(found: Assertion, statement: TestStatement) -> bool:
+    """`assert y >= 0`, and then `assert fits or y >= 0`."""
+    sides = sides_of(found) if found.claim != Claim.FALSY else []
+    for node in reversed(statement.block[: statement.index]) if sides else ():
+        earlier = assertion_of(node, statement.module)
+        if earlier is None:
+            return False
+        if any(_states(earlier, side) for side in sides):
+            return True
+    return False
+
+
+def _states(found: Assertion, condition: Node) -> bool:
+    if condition.kind != Kind.COMPARE:
+        return found.claim == Claim.TRUTHY and any(is_alike(each, condition) for each in found.operands[:1])
+    claim = {"==": Claim.EQUAL, "===": Claim.EQUAL, "in": Claim.CONTAINS}.get(condition.text)
+    is_same_sign = found.claim == claim or (found.claim == Claim.ORDERED and found.name == condition.text)
+    is_alone = len(found.operands) == len(condition.children) and not found.negated
+    return is_same_sign and is_alone and all(map(is_alike, found.operands, condition.children))
 
 
 def _truism(found: Assertion, values: Mapping[str, Node], module: Module) -> str:

@@ -44,7 +44,7 @@ EITHER_OUTCOME = detector.rule(
 )
 ONLY_EXISTS = detector.rule(
     "asserts-only-existence",
-    summary="A test is named for a behaviour, and only asserts that something is there.",
+    summary="A test is named for a behaviour, and only asserts that something is there or is raised.",
     why="An object that was just made, or a flag that is true or false, says nothing of that behaviour.",
     remedy="Assert on what the test's name promises.",
     languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "C#"),
@@ -90,13 +90,25 @@ _OF_AN_ERROR = regex(r"\b(?:returns?|with) (?:an? )?(?:error|failure|false)\b")
 _MEANS_TO_SURVIVE = regex(
     r"\b(?:graceful\w*|safe(?:ly)?|no ?op|accept\w*|allow\w*|ignor\w+|tolerat\w+|concurrent\w*|valid)\b"
 )
+_ANY_ERROR = regex(
+    r"[rR]aises\((?:\([\w., ]*)?\b(?:Base)?Exception\)+:|assertThrows\((?:Exception|Throwable)\.class"
+    r"|(?:ThrowsAny(?:Async)?|assertThrows|assertFailsWith|shouldThrow)<(?:Exception|Throwable)>"
+)
+_BARE = regex(r"(?<!not)\.toThrow(?:Error)?\(\)")
+_MOCKING = regex(r"side_effect|return_value|thenThrow|doThrow|\.Throws(?:Async)?\(|\} throws ")
+# "throws NotFoundError", "fails with a helpful message"
+_WHICH_ERROR = regex(
+    r"(?i:throws?|raises?|rejects?)(?: with)?(?: an?)?[ _][A-Z]\w+(?:Error|Exception)\b"
+    r"|(?:clear|helpful|descriptive|meaningful|specific)[ _](?:error|message)"
+)
 _AMONG = vocabulary("toBeOneOf oneOf isIn BeOneOf shouldBeIn shouldBeOneOf")
 
 
 def _find(module: Module) -> Iterator[Flaw]:
     walk = walk_tests(module)
     for test in walk.tests:
-        if flaw := _either_outcome(test, walk) or _only_existence(test, walk) or _falls_short(test, walk):
+        flaw = _either_outcome(test, walk) or _only_existence(test, walk) or _falls_short(test, walk)
+        if flaw := flaw or _any_error(test, walk):
             yield flaw.of(test)
 
 
@@ -132,13 +144,13 @@ def _both_outcomes(found: Assertion, values: Mapping[str, Node], test: Definitio
             return "an exit code of both 0 and 1"
         if {each.text for each in allowed if each.kind == Kind.BOOLEAN} == {"true", "false"}:
             return "both true and false"
-    if _is_nothing_or_anything(sides := _sides(found)):
+    if _is_nothing_or_anything(sides := sides_of(found)):
         return "both nothing and any value of the right type"
     said = [_outcome(each) for each in sides]
     return "both success and an error" if "success" in said and "failure" in said else ""
 
 
-def _sides(found: Assertion) -> list[Node]:
+def sides_of(found: Assertion) -> list[Node]:
     """The conditions of which one must hold."""
     operands = [each for each in found.operands if (each.kind, each.text) != (Kind.BOOLEAN, "true")]
     joint = {Claim.TRUTHY: "or", Claim.EQUAL: "or", Claim.FALSY: "and"}.get(found.claim)
@@ -158,7 +170,7 @@ def _choices(found: Assertion, values: Mapping[str, Node]) -> tuple[Node | None,
     """The value that is asserted to be one of several, and those."""
     if found.negated:
         return None, ()
-    sides = _sides(found)
+    sides = sides_of(found)
     signs = ("!=", "!==") if found.claim == Claim.FALSY else _SAME
     if sides and all(each.kind == Kind.COMPARE and each.text in signs for each in sides):
         subject = sides[0].children[0]
@@ -238,6 +250,22 @@ def _falls_short(test: Definition, walk: Walk) -> Flaw | None:
     if any(suspected(each, walk) for each in walk.statements_of(test)) and len(found) == 1:
         return None
     return Flaw(ONLY_EXISTS.code, found[-1].line, "asserts only that some answer came back", is_certain=False)
+
+
+def _any_error(test: Definition, walk: Walk) -> Flaw | None:
+    """A test whose only check takes any error, where a badly set mock raises one too or its name says which is due."""
+    text = walk.module.source_of(test)
+    is_broad = _ANY_ERROR.search(text)
+    if not (is_broad and _MOCKING.search(text)) and not (
+        _WHICH_ERROR.search(test.name) and (is_broad or _BARE.search(text))
+    ):
+        return None
+    statements = walk.statements_of(test)
+    checks = {each.node.line for each in statements if each.expects}
+    checks |= {each.line for each in assertions_in(test.body, walk.module)} - checks
+    if len(checks) != 1 or any(_CHECKING.match(last_name(each.node)) for each in statements):
+        return None
+    return Flaw(ONLY_EXISTS.code, min(checks), "asserts only that some error is raised", is_certain=False)
 
 
 def _concedes(test: Definition, module: Module) -> bool:
