@@ -36,6 +36,9 @@ _GIVES_NOTHING = regex(
     r"(?i)(?:return|=>?|^ok\(|^).{0,24}(?:\[\]|empty|new ?(?:\w*list|\(0)|vec::new)|(?:return|=>) (?:0|true|nil, nil)"
     r"|[(,] ?_[a-z]|^\s*_[a-z]\w*:"
 )
+# `hash(name) % 40`, `Math.sin(hour)`
+NOISE = regex(r"(?i)(?:hash|seed|char).{0,60}% ?\d|\bsin\(")
+_MOCK_NAME = regex(r"(?i)mock|fake|dummy|(?:sample|demo|placeholder|synthetic|simulated|stub|hardcoded)\w")
 
 
 def may_hint_at_a_shortcut(run: Run) -> bool:
@@ -44,6 +47,14 @@ def may_hint_at_a_shortcut(run: Run) -> bool:
 
 def may_write_out_data(run: Run) -> bool:
     return _adds(run, _WRITTEN_OUT)
+
+
+def may_use_a_mock(run: Run) -> bool:
+    return _adds(run, _MOCK_NAME)
+
+
+def may_derive_a_figure(run: Run) -> bool:
+    return _adds(run, NOISE)
 
 
 def may_answer_with_nothing(run: Run) -> bool:

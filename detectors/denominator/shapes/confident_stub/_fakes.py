@@ -29,6 +29,7 @@ from denominator.api import (
     vocabulary,
     words,
 )
+from denominator.shapes.confident_stub._mock_names import MENTIONS, Mention, home_of
 from denominator.shapes.confident_stub._names import is_a_template, verb
 from denominator.shapes.confident_stub._records import TABLES
 from denominator.shapes.confident_stub.stubs import posing_checks
@@ -126,11 +127,6 @@ def promises_a_write(function: Function) -> bool:
     if said[-1] in _REPORT_ENDINGS and said[0] != "handle":
         return False
     return not _WRITES.isdisjoint(said) if said[0] in _LEADS else verb(said) in _WRITES
-
-
-def home_of(module: str) -> str:
-    """The last two names of an imported module, which say what it holds."""
-    return " ".join(module.replace("/", ".").split(".")[-2:])
 
 
 def is_shipped(module: Module) -> bool:
@@ -263,8 +259,11 @@ def checks_of_fakes(
     earlier = [pair for each in yields_to if by_function for pair in run.once(_judged, each, _borne_out)]
     for (path, _), every in by_function.items():
         rivals = [*(each for at, each in earlier if at == path), *_hollow_ones(run, path)]
+        mentions = run.source.facts(MENTIONS, path)
         fakes = [
-            one for one in every if not any(_is_same(one, each) and _fails(each) >= _fails(one) for each in rivals)
+            one
+            for one in every
+            if not any(_is_same(one, each, mentions) and _fails(each) >= _fails(one) for each in rivals)
         ]
         if not fakes:
             continue
@@ -272,15 +271,39 @@ def checks_of_fakes(
         places = [Location(path, each.line, each.end_line) for each in dict.fromkeys([surest, *fakes])]
         sources = dict.fromkeys(line for each in [surest, *fakes] for line in each.sources[:_MOST_SOURCES])
         places += [Location(path, line, note="made up here") for line in sources]
-        yield (rule.failed if _fails(surest) else rule.warned)(surest.message, locations=[*places, *surest.elsewhere])
+        places += surest.elsewhere
+        for mention in (each for each in mentions if any(_is_about(one, each) for one in fakes)):
+            taken = {(each.path, each.line) for each in places}
+            places += {
+                (e.path, e.line): e for e in _places_of(run, path, mention) if (e.path, e.line) not in taken
+            }.values()
+        yield (rule.failed if _fails(surest) else rule.warned)(surest.message, locations=places)
+
+
+def _places_of(run: Run, path: str, mention: Mention) -> Iterator[Location]:
+    """Where else a maintainer has to go to be rid of the data."""
+    yield from (Location(path, line, note="made up here") for line in mention.made)
+    for home in run.source.imported_files(path, mention.imported[0])[:1] if mention.imported else ():
+        made = (
+            line for each in run.source.facts(MENTIONS, home) if each.name == mention.imported[1] for line in each.made
+        )
+        yield from (Location(home, line, note="made up here") for line in made)
+    yield from (Location(path, line, note="used here") for line in mention.uses)
+
+
+def _is_about(found: Fake, mention: Mention) -> bool:
+    lines = (*mention.made, *mention.uses)
+    return f"`{mention.name}`" in found.message or any(line == found.line or line in found.sources for line in lines)
 
 
 def _fails(found: Fake) -> bool:
     return found.certainty >= FAIL_IF_NEW
 
 
-def _is_same(one: Fake, other: Fake) -> bool:
+def _is_same(one: Fake, other: Fake, mentions: Sequence[Mention]) -> bool:
     """Whether two findings are about one part of a function, or about the same data."""
+    if any(_is_about(one, each) and _is_about(other, each) for each in mentions):
+        return True
     is_there = any(other.line <= line <= other.end_line or line in other.sources for line in (one.line, *one.sources))
     return is_there or (one.extent == other.extent and abs(one.line - other.line) <= _LINES_IN_A_PART)
 

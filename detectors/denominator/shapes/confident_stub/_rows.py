@@ -21,6 +21,7 @@ _NO_FIGURE = VISUAL | vocabulary(
     "id order index step number level priority weight version port key code year page retries ttl precision dpi status "
     "confidence"
 )
+_WHEN = vocabulary("when date time timestamp at last created updated")
 _LISTING = vocabulary("listOf mutableListOf arrayOf of asList")
 _WRITTEN = frozenset({Kind.STRING, Kind.NUMBER, Kind.BOOLEAN, Kind.NULL, Kind.LIST})
 _SHORTEST_SERIES = 4
@@ -30,7 +31,7 @@ def rows_of(table: Node) -> list[Row]:
     """The records of a list, if it has several and all are written out."""
     is_a_call = table.kind == Kind.CALL and last_name(table) in _LISTING
     items = table.children[is_a_call:] if is_a_call or table.kind == Kind.LIST else ()
-    rows = [{key.lower() if key.lower() == "id" else key: value for key, value in _fields(each)} for each in items]
+    rows = [{_key(key, at): value for at, (key, value) in enumerate(_fields(each))} for each in items]
     return rows if len(rows) > 1 and all(map(_is_written_out, rows)) else []
 
 
@@ -48,6 +49,13 @@ def reads_as_data(rows: Sequence[Row], is_state: bool, is_a_report: bool) -> boo
     return (has_figures and (is_state or is_a_report)) or (is_live and not is_content)
 
 
+def are_events(rows: Sequence[Row]) -> bool:
+    """Whether rows tell how things stand just now. Dates alone do not: a site lists its own projects so."""
+    is_live = any(is_live_figure(key, value) or value.text.endswith(" ago") for key, value in rows[0].items())
+    is_live = is_live or ("status" in rows[0] and not _WHEN.isdisjoint(words(" ".join(rows[0]))))
+    return is_live and reads_as_data(rows, False, False)
+
+
 def is_a_reading(key: str, value: Node) -> bool:
     """Whether a field holds a figure that could have been counted or measured."""
     is_figure = value.kind == Kind.NUMBER or (value.kind == Kind.STRING and bool(_FIGURE.fullmatch(value.text)))
@@ -58,6 +66,11 @@ def is_a_reading(key: str, value: Node) -> bool:
 def is_a_series(node: Node) -> bool:
     numbers = {each.text for each in node.children if each.kind == Kind.NUMBER}
     return node.kind == Kind.LIST and len(numbers) >= _SHORTEST_SERIES
+
+
+def _key(key: str, position: int) -> str:
+    """A record that opens with `orderId` has that for its `id`."""
+    return "id" if key.lower() == "id" or (not position and words(key)[-1:] == ("id",)) else key
 
 
 def _fields(record: Node) -> list[tuple[str, Node]]:

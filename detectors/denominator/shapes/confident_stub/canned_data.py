@@ -45,13 +45,13 @@ from denominator.shapes.confident_stub._fakes import (
     checks_of_fakes,
     fake,
     functions_near,
-    home_of,
     is_meant_to_pretend,
     is_shipped,
     is_used_in_earnest,
     owner_of,
     title_of,
 )
+from denominator.shapes.confident_stub._mock_names import FAKE, MOCK_MODULES, NO_DATA, SAMPLE, home_of
 from denominator.shapes.confident_stub._names import (
     CALCULATIONS,
     FETCHES,
@@ -87,20 +87,14 @@ FAKE_FALLBACK = detector.rule(
     languages=LANGUAGES,
 )
 
-_FAKE = vocabulary("mock mocked fake dummy")
-_SAMPLE = vocabulary("sample demo placeholder synthetic simulated stub hardcoded")
-_CUES = (*_FAKE, *_SAMPLE)
+_CUES = (*FAKE, *SAMPLE)
 # `mockOrders`, `SAMPLE_ROWS`, `getDemoData`, and a draw: `Math.random()`, `rand::random()`
 _STAND_IN_NAME = regex(rf"(?i:{'|'.join(sorted(_CUES))})(?:_[A-Za-z]|[A-Z][a-z])|(?i:\brand(?:om)?\w*[.:(])")
 # `Trip.sampleData`, `MockData.trips`
 _STAND_IN_MEMBER = regex(r"(?i)\w\.(?:mock|fake|dummy|sample)_?data$|^(?:mock|fake|dummy|sample)data\.")
 # `orders` and `ORDERS`, but not the type `Order`
 _VALUE_NAME = regex(r"[a-z_]|[A-Z][A-Z_]")
-_MOCK_MODULES = _FAKE | {"mocks"}
-_DATA_MODULES = _MOCK_MODULES | vocabulary("sample samples data")
-_NO_DATA = vocabulary(
-    "mode enabled flag rate size count text url path image id key name type config class prefix delay"
-)
+_DATA_MODULES = MOCK_MODULES | vocabulary("sample samples data")
 _NAME = regex(r"[\w$]+")
 _LONGEST_LINE = 1000
 _ANY = "function"
@@ -160,7 +154,7 @@ def _names_a_stand_in(module: Module, line: int) -> bool:
     text = module.lines[line - 1][:_LONGEST_LINE]
     if not _STAND_IN_NAME.search(text):
         return False
-    cued = (name for name in _NAME.findall(text) if not (_FAKE | _SAMPLE).isdisjoint(words(name)))
+    cued = (name for name in _NAME.findall(text) if not (FAKE | SAMPLE).isdisjoint(words(name)))
     return any(name.lower().endswith("data") or _is_stand_in(name, top_level(module).at(line)) for name in cued)
 
 
@@ -174,7 +168,7 @@ def _named_data(function: Function, seen: set[str]) -> Iterator[Fake]:
             continue
         seen.add(name)
         if not is_meant_to_pretend(sink.node, function) and is_used_in_earnest(name, function):
-            is_fake = not _FAKE.isdisjoint(words(name))
+            is_fake = not FAKE.isdisjoint(words(name))
             message = f"{title_of(function)} serves `{name}` as real data"
             found = fake(sink.value, function, FAIL if is_fake else WARN_IF_NEW, message, _lines(value))
             # Another use of the same data is no new fake.
@@ -185,7 +179,7 @@ def _imported_data(module: Module, reported: set[str]) -> Iterator[Fake]:
     """What is served from a module of data. Whether that is made up shows only in the other file."""
     for imported in module.imports:
         said, name = words(home_of(imported.module)), imported.alias
-        is_mock = not _MOCK_MODULES.isdisjoint([*said, *words(name)[:2]])
+        is_mock = not MOCK_MODULES.isdisjoint([*said, *words(name)[:2]])
         is_data = is_mock or not _DATA_MODULES.isdisjoint(said)
         if not is_data or name in reported or not STATIC.isdisjoint([*said, *words(name)]):
             continue
@@ -221,8 +215,8 @@ def _is_stand_in(name: str, function: Function) -> bool:
     if (
         len(said) < 2
         or said[0] in ("is", "has")
-        or said[-1] in _NO_DATA
-        or (_FAKE | _SAMPLE).isdisjoint([said[0], said[-2]])
+        or said[-1] in NO_DATA
+        or (FAKE | SAMPLE).isdisjoint([said[0], said[-2]])
     ):
         return False
     home = function.declaring(name)
@@ -242,9 +236,9 @@ def _is_imported_stand_in(name: str, said: Sequence[str], function: Function) ->
     imported = next((each for each in function.module.imports if each.alias == name and each.name), None)
     # What a function gives shows only in its own file.
     is_called = any(each.kind == Kind.CALL and names(each) == (name,) for each in function.nodes)
-    is_plural = said[-1].endswith("s") and not (is_called and words(name)[0] in _FAKE)
+    is_plural = said[-1].endswith("s") and not (is_called and words(name)[0] in FAKE)
     is_data = said[-1] == "data" or is_plural or (imported and "data" in imported.module.lower())
-    return imported is not None and not _FAKE.isdisjoint(said) and bool(is_data)
+    return imported is not None and not FAKE.isdisjoint(said) and bool(is_data)
 
 
 def _holds_data(name: str, function: Function) -> bool:
@@ -271,7 +265,7 @@ def _holds_data(name: str, function: Function) -> bool:
 def _is_random_answer(value: Value, function: Function) -> bool:
     """Whether chance makes the data itself, and not just a key or a pause."""
     said = words(owner_of(function).name) or ("",)
-    is_asked = verb(said) in GETTERS | CALCULATIONS and said[-1] not in _NO_DATA and not is_about_chance(" ".join(said))
+    is_asked = verb(said) in GETTERS | CALCULATIONS and said[-1] not in NO_DATA and not is_about_chance(" ".join(said))
     return Origin.CHANCE in value.origins and (is_asked or count_records(value) + count_series(value) > 0)
 
 

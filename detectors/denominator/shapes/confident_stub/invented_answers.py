@@ -48,8 +48,10 @@ from denominator.shapes.confident_stub._fakes import (
     owner_of,
     title_of,
 )
+from denominator.shapes.confident_stub._mock_names import value_named
 from denominator.shapes.confident_stub._names import is_about_chance, is_setting
 from denominator.shapes.confident_stub._records import count_records
+from denominator.shapes.confident_stub._rows import reads_as_data, rows_of
 from denominator.shapes.confident_stub._triggers import may_hide_a_failure
 from denominator.shapes.confident_stub._verdicts import admits_failure
 from denominator.shapes.confident_stub.canned_data import CANNED, FAKE_FALLBACK, FAKE_FALLBACKS
@@ -75,6 +77,12 @@ _CHOSEN = vocabulary(
     "config configuration settings options preferences prefs defaults params parameters policy limits thresholds theme "
     "layout weights pricing timeout retries port width height size version code status interval ttl x y priority"
 )
+_READINGS = vocabulary(
+    "price prices balance balances score scores rate rates usage accuracy latency uptime coverage revenue temperature "
+    "stats statistics metrics quotes"
+)
+_FINDINGS = vocabulary("data analysis insights recommendations predictions forecast")
+_DISCLOSURES = vocabulary("error errors fallback degraded unavailable stale")
 _VALUES = (Kind.MAP, Kind.LIST, Kind.CALL, Kind.NAME, Kind.AWAIT, Kind.UNARY)
 _FEWEST_FIGURES = 2
 
@@ -83,6 +91,7 @@ def _find(module: Module) -> Iterator[Fake]:
     for function in functions_of(module, lines_with(module, _CUES) if is_shipped(module) else ()):
         for path in (*error_paths_of(function), *absences_in(function), *_last_resorts(function)):
             found = _loads_stand_ins(path) or next(filter(None, (_invented(e, path) for e in _answers(path))), None)
+            found = found or _guessed_reading(path)
             if found and not is_meant_to_pretend(path.node, function):
                 yield found
 
@@ -147,16 +156,65 @@ def _invented(answer: Node, path: ErrorPath) -> Fake | None:
     figures, texts = _written_out(value)
     if len(figures) + texts >= _FEWEST_FIGURES and _CONFESSED.search(said_at(path)):
         certainty = FAIL_IF_NEW if figures or value.is_made_up else WARN_IF_NEW
-        return fake(answer, function, certainty, f"{start} data that it says is made up")
+        return fake(
+            answer,
+            function,
+            certainty,
+            f"{start} data that it says is made up",
+            _made(value, last_name(call), function),
+        )
+    made = _made(value, last_name(call), function)
     said = [*owner, *(word for name in value.names for word in words(name))]
     is_chosen = not _CHOSEN.isdisjoint(said) or is_about_chance(" ".join(said))
     is_written = call.kind == Kind.MAP or (call.kind == Kind.CALL and function.helper(call.children[0]))
     if len(figures) >= _FEWEST_FIGURES and (is_written or value.is_made_up) and not is_chosen:
         listed = ", ".join(f"`{each}`" for each in figures[:3])
-        return fake(answer, function, WARN_IF_NEW, f"{start} figures that are written in the source: {listed}")
+        return fake(answer, function, WARN_IF_NEW, f"{start} figures that are written in the source: {listed}", made)
+    named = next((name for name in value.names if _is_a_stock_answer(name)), "")
+    if named and count_records(value) and not _says_it_failed(value):
+        return fake(
+            answer,
+            function,
+            WARN_IF_NEW,
+            f"{start} `{named}`, which is written in the source",
+            _made(value, named, function),
+        )
     is_listed = call.kind == Kind.LIST and len(call.children) > 1 and count_records(value) > 1 and value.is_made_up
+    is_listed = is_listed or any((rows := rows_of(e)) and reads_as_data(rows, False, False) for e in value.literals)
     if is_listed and not is_chosen and path.attempt is not ABSENT:
-        return fake(answer, function, WARN_IF_NEW, f"{start} records that are written in the source")
+        return fake(answer, function, WARN_IF_NEW, f"{start} records that are written in the source", made)
+    return None
+
+
+def _is_a_stock_answer(name: str) -> bool:
+    """`FALLBACK_PRICES` and `get_fallback_analysis` stand for something found out, as `FALLBACK_LOCALE` does not."""
+    said = words(name)
+    return "fallback" in said[:2] and said[-1] in _FINDINGS | _READINGS
+
+
+def _says_it_failed(value: Value) -> bool:
+    fields = (field for literal in value.literals for field in fields_of(literal))
+    return any(not _DISCLOSURES.isdisjoint(words(key)) or "fallback" in each.text.lower() for key, each in fields)
+
+
+def _made(value: Value, name: str, function: Function) -> list[int]:
+    definition, _ = value_named(name, function)
+    lines = [definition.line, *(each.line for each in value.literals if each.children)]
+    return list(filter(None, lines))[:2]
+
+
+def _guessed_reading(path: ErrorPath) -> Fake | None:
+    """`except OSError: return 3000` in `get_price`, and `job["risk_score"] = 75` in a handler."""
+    function = path.function
+    for each in path.body.children if path.body.kind == Kind.BLOCK and path.attempt is not ABSENT else ():
+        if each.kind not in (Kind.RETURN, Kind.ASSIGN) or each.children[-1].kind != Kind.NUMBER or each.text == "+=":
+            continue
+        target, number = each.children[0], each.children[-1]
+        key = target.children[-1].text if target.kind == Kind.INDEX else last_name(target)
+        said = words(function.name if each.kind == Kind.RETURN else key)
+        if not _READINGS.isdisjoint(said[-2:]) and _is_a_figure(said, number) and not number.text.startswith("-"):
+            message = f"{title_of(function)} answers a failure with {number.text}, as if that had been measured"
+            return fake(each, function, WARN_IF_NEW, message)
     return None
 
 

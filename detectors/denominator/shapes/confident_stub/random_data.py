@@ -57,13 +57,16 @@ RANDOM_DATA = detector.rule(
 )
 
 _DRAWS = regex(r"(?i)(?<![a-z])(?:rand|rng)|arc4|LocalRandom")
-_MEASURED = vocabulary(
+MEASURED = vocabulary(
     "accuracy latency uptime usage coverage throughput utilization utilisation revenue confidence similarity sentiment "
     "cpu memory views likes followers visitors impressions clicks downloads rating reviews balance price volume "
     "earnings sales users requests errors efficiency healthy online passed success score"
 )
 _PLAYED = vocabulary("price score balance volume")
 _OFTEN_MEASURED = vocabulary("duration count total rate progress percent percentage change trend amount status cost")
+_SENSED = regex(
+    r"\b(?:temperature|humidity|pid|battery|(?:response|processing|execution|load|reading) time)(?: ms| level)?$"
+)
 _OBSERVING = vocabulary(
     "parse decode extract measure fetch detect analyze analyse collect check verify validate monitor"
 )
@@ -112,7 +115,7 @@ def judge_random_data(run: Run) -> Iterator[Check]:
 
 
 def _judged(call: Node, home: Function) -> Fake | None:
-    label, siblings = _label(call, home)
+    label, siblings = label_of(call, home)
     said = words(label)
     # `randomPrice` says how it was made, and not that it should be.
     is_admitted = said[:1] == ("random",)
@@ -120,12 +123,12 @@ def _judged(call: Node, home: Function) -> Fake | None:
         return None
     found = None if is_admitted else _measured(call, home, label, siblings)
     what = "" if found else _passed_off(call, home, label, siblings)
-    if not what or _has_reasons_to_draw(home.module):
+    if not what or has_reasons_to_draw(home.module):
         return found
     return fake(call, home, WARN_IF_NEW, f"{title_of(home)} draws {what} at random")
 
 
-def _has_reasons_to_draw(module: Module) -> bool:
+def has_reasons_to_draw(module: Module) -> bool:
     """One such word in some hundred lines is an accident."""
     return len(_PLAY_OR_SCIENCE.findall(module.lowered_text)) > len(module.lines) // _LINES_FOR_A_STRAY_WORD
 
@@ -133,7 +136,7 @@ def _has_reasons_to_draw(module: Module) -> bool:
 def _simulates_for_good(function: Function) -> bool:
     """Whether it is a helper like `simulateTraffic` that ordinary code of the file uses."""
     rest = [word for word in words(function.qualified) if word not in ("simulate", "simulated", "random")]
-    if not function.name or _is_about_chance(" ".join(rest)) or _has_reasons_to_draw(function.module):
+    if not function.name or _is_about_chance(" ".join(rest)) or has_reasons_to_draw(function.module):
         return False
     users = (each for each in function.top.mentioning(function.name) if each.callable and function.name in each.uses)
     return any(
@@ -154,9 +157,11 @@ def _passed_off(call: Node, home: Function, label: str, siblings: set[str]) -> s
         return ""
     if any(each.kind == Kind.INDEX for each in around) or last_name(call).lower() == "choice":
         return _named(label) if not _REPLIES.isdisjoint(said[-1:]) else ""
+    if _SENSED.search(" ".join(said)) and not _scales_an_input(call, home):
+        return _named(label)
     if any(each.kind == Kind.TEMPLATE for each in around) or _scales_an_input(call, home):
         return ""
-    is_a_figure = said[:1] == ("random",) and not (_MEASURED | _OFTEN_MEASURED).isdisjoint(said)
+    is_a_figure = said[:1] == ("random",) and not (MEASURED | _OFTEN_MEASURED).isdisjoint(said)
     is_kept = any(each.kind == Kind.CALL and role_of(each, home) == Role.STATE for each in around)
     return _named(label) if len(siblings) > 2 or is_a_figure or is_kept or _is_the_answer(around, home) else ""
 
@@ -191,9 +196,9 @@ def _measured(call: Node, home: Function, label: str, siblings: set[str]) -> Fak
     if said[-1:] in (("id",), ("key",), ("token",), ("index",)):
         return None
     # A game varies its own prices and scores.
-    if not observes and _MEASURED.intersection(said) <= _PLAYED and _scales_an_input(call, home):
+    if not observes and MEASURED.intersection(said) <= _PLAYED and _scales_an_input(call, home):
         return None
-    if not _MEASURED.isdisjoint(said) or (observes and not label):
+    if not MEASURED.isdisjoint(said) or (observes and not label):
         certainty = FAIL
     elif (said[-1:] in (("value",), ("count",)) and not _TIMES.isdisjoint(siblings)) or _is_plotted(call, home):
         certainty = FAIL_IF_NEW
@@ -265,20 +270,20 @@ def _field_of(local: str, function: Function) -> str:
     """The measured field that a local is put under, as `success` is in `{ success: ok }`."""
     holders = (function.above(each) for each in function.uses.get(local, ()))
     keys = (each.text or each.children[0].text for each in holders if each.kind in (Kind.PAIR, Kind.KEYWORD))
-    return next((key for key in keys if not _MEASURED.isdisjoint(words(key))), "")
+    return next((key for key in keys if not MEASURED.isdisjoint(words(key))), "")
 
 
 def _figure_from(local: str, function: Function) -> str:
     """The measured figure that is calculated from a local."""
     for use in function.uses.get(local, ()):
         if function.above(use).kind == Kind.BINARY and function.above(use).text in ("+", "-", "*", "/"):
-            label, _ = _label(use, function)
-            if not (_MEASURED - _PLAYED).isdisjoint(words(label)) and not _is_about_chance(label):
+            label, _ = label_of(use, function)
+            if not (MEASURED - _PLAYED).isdisjoint(words(label)) and not _is_about_chance(label):
                 return label
     return ""
 
 
-def _label(call: Node, function: Function) -> tuple[str, set[str]]:
+def label_of(call: Node, function: Function) -> tuple[str, set[str]]:
     """The name of the field or variable that a draw goes into, and the words of the fields beside it."""
     for holder in function.ancestors(call):
         if holder.kind in (Kind.PAIR, Kind.KEYWORD):
@@ -292,5 +297,5 @@ def _label(call: Node, function: Function) -> tuple[str, set[str]]:
         if holder.kind == Kind.CALL and len(holder.children) == 2 and words(last_name(holder))[:1] == ("set",):
             return last_name(holder)[3:].lstrip("_"), set()
     if function.parent and not function.name:
-        return _label(function.node, function.parent)
+        return label_of(function.node, function.parent)
     return "", set()

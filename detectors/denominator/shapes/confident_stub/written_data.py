@@ -5,6 +5,7 @@ from __future__ import annotations
 import bisect
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from denominator.api import (
     ELEMENT,
@@ -12,6 +13,7 @@ from denominator.api import (
     Check,
     Function,
     Kind,
+    Location,
     Module,
     Node,
     Role,
@@ -40,7 +42,7 @@ from denominator.shapes.confident_stub._fakes import (
     title_of,
 )
 from denominator.shapes.confident_stub._names import CALCULATIONS, FETCHES, GETTERS, STATIC, is_setting, verb
-from denominator.shapes.confident_stub._rows import is_a_reading, is_a_series, reads_as_data, rows_of
+from denominator.shapes.confident_stub._rows import are_events, is_a_reading, is_a_series, reads_as_data, rows_of
 from denominator.shapes.confident_stub._substitutes import is_a_fixed_share, is_on_error_path
 from denominator.shapes.confident_stub.canned_data import CANNED, CANNED_DATA, FAKE_FALLBACKS
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
@@ -60,6 +62,7 @@ _PROSE = STATIC | vocabulary(
 )
 _READINGS = vocabulary("stats statistics metrics kpis analytics usage health summary overview performance")
 _SERIES = _READINGS | vocabulary("data history trend trends distribution breakdown activity")
+_SERVING = GETTERS | vocabulary("show use refresh")
 _HOLDERS = vocabulary("store component view screen")
 _RECORDS = (Kind.MAP, Kind.CALL)
 
@@ -68,8 +71,7 @@ def _find(module: Module) -> Iterator[Fake]:
     if not is_shipped(module) or not _PROSE.isdisjoint(words(" ".join(module.path.split("/")[-2:]))):
         return
     starts = [0, *(found.end() for found in re.finditer("\n", module.text))]
-    has_tags = "</" in module.text or "/>" in module.text
-    is_a_screen = has_tags and any(each.text == ELEMENT for each in module.body.walk())
+    is_a_screen = _is_a_screen(module)
     if is_a_screen or "innerHTML" in module.text:
         yield from _shown_figures(module, starts)
     lines = dict.fromkeys(bisect.bisect(starts, each.start()) for each in WRITTEN_FIELD.finditer(module.text))
@@ -78,14 +80,55 @@ def _find(module: Module) -> Iterator[Fake]:
             if what := _written_out(node, function, is_a_screen):
                 message = f"{title_of(function)} serves {what} that are written out in the source"
                 yield fake(node, function, WARN_IF_NEW, message)._replace(end_line=node.line)
+    for variable in () if is_a_screen else module.variables:
+        said, rows = words(variable.name), rows_of(variable.value)
+        if rows and _PROSE.isdisjoint(said) and not is_setting(said) and are_events(rows):
+            found = fake(
+                variable.value, top_level(module), WARN_IF_NEW, f"`{variable.name}` is written out in the source"
+            )
+            yield found._replace(imported=(variable.name,))
+
+
+class ScreenImport(NamedTuple):
+    """A name that a file with markup takes from a module, and the line where it first uses it."""
+
+    module: str
+    name: str
+    line: int
+
+
+def _find_screen_imports(module: Module) -> Iterator[ScreenImport]:
+    for each in module.imports if is_shipped(module) and _is_a_screen(module) else ():
+        uses = (
+            (node, home) for home in top_level(module).mentioning(each.alias) for node in home.uses.get(each.alias, ())
+        )
+        if node := next((node for node, home in uses if not is_meant_to_pretend(node, home)), None):
+            yield ScreenImport(each.module, each.name, node.line)
 
 
 WRITTEN_DATA = Analysis(Fake, _find, eager=False)
+SCREEN_IMPORTS = Analysis(ScreenImport, _find_screen_imports, eager=False)
 
 
 @detector.on_run(CANNED_DATA, only_if=may_write_out_data, reads_changed=[WRITTEN_DATA])
 def judge_written_data(run: Run) -> Iterator[Check]:
-    return checks_of_fakes(run, CANNED_DATA, WRITTEN_DATA, yields_to=[CANNED, FAKE_FALLBACKS, FAKED_PARTS])
+    return checks_of_fakes(
+        run, CANNED_DATA, WRITTEN_DATA, yields_to=[CANNED, FAKE_FALLBACKS, FAKED_PARTS], borne_out=_shown_elsewhere
+    )
+
+
+def _shown_elsewhere(run: Run, path: str, found: Fake) -> list[Fake]:
+    """A table that no function of its own file serves, if a screen that the run changed imports it."""
+    for screen, taken in run.source.each(SCREEN_IMPORTS, changed=True):
+        if (taken.name,) == found.imported and path in run.source.imported_files(screen, taken.module)[:1]:
+            there = (Location(screen, taken.line, note="used here"),)
+            return [found._replace(message=f"{found.message}, and {screen} shows it as real data", elsewhere=there)]
+    return []
+
+
+def _is_a_screen(module: Module) -> bool:
+    has_tags = "</" in module.text or "/>" in module.text
+    return has_tags and any(each.text == ELEMENT for each in module.body.walk())
 
 
 def _is_about_data(function: Function) -> bool:
@@ -141,7 +184,7 @@ def _is_served(table: Node, name: str, function: Function) -> bool:
     if not function.callable and function.above(table).kind not in (Kind.ASSIGN, Kind.DECLARE):
         return False
     users = [function] if function.callable or not name else [e for e in function.mentioning(name) if name in e.uses]
-    if any(each.route or verb(words(each.name) or ("",)) in GETTERS for each in map(owner_of, users)):
+    if any(each.route or not _SERVING.isdisjoint(words(each.name)[:2]) for each in map(owner_of, users)):
         return True
     home = f"{function.qualified} {function.module.path.rpartition('/')[2]}"
     return not _HOLDERS.isdisjoint(words(home))
