@@ -29,7 +29,7 @@ from denominator.api import (
     vocabulary,
     words,
 )
-from denominator.shapes.confident_stub._mock_names import MENTIONS, Mention, home_of
+from denominator.shapes.confident_stub._mock_names import MOCK_NAMES, MockName, home_of
 from denominator.shapes.confident_stub._names import is_a_template, verb
 from denominator.shapes.confident_stub._records import TABLES
 from denominator.shapes.confident_stub.stubs import posing_checks
@@ -259,7 +259,7 @@ def checks_of_fakes(
     earlier = [pair for each in yields_to if by_function for pair in run.once(_judged, each, _borne_out)]
     for (path, _), every in by_function.items():
         rivals = [*(each for at, each in earlier if at == path), *_hollow_ones(run, path)]
-        mentions = run.source.facts(MENTIONS, path)
+        mentions = run.source.facts(MOCK_NAMES, path)
         fakes = [
             one
             for one in every
@@ -280,18 +280,21 @@ def checks_of_fakes(
         yield (rule.failed if _fails(surest) else rule.warned)(surest.message, locations=places)
 
 
-def _places_of(run: Run, path: str, mention: Mention) -> Iterator[Location]:
+def _places_of(run: Run, path: str, mention: MockName) -> Iterator[Location]:
     """Where else a maintainer has to go to be rid of the data."""
     yield from (Location(path, line, note="made up here") for line in mention.made)
     for home in run.source.imported_files(path, mention.imported[0])[:1] if mention.imported else ():
         made = (
-            line for each in run.source.facts(MENTIONS, home) if each.name == mention.imported[1] for line in each.made
+            line
+            for each in run.source.facts(MOCK_NAMES, home)
+            if each.name == mention.imported[1]
+            for line in each.made
         )
         yield from (Location(home, line, note="made up here") for line in made)
     yield from (Location(path, line, note="used here") for line in mention.uses)
 
 
-def _is_about(found: Fake, mention: Mention) -> bool:
+def _is_about(found: Fake, mention: MockName) -> bool:
     lines = (*mention.made, *mention.uses)
     return f"`{mention.name}`" in found.message or any(line == found.line or line in found.sources for line in lines)
 
@@ -300,7 +303,7 @@ def _fails(found: Fake) -> bool:
     return found.certainty >= FAIL_IF_NEW
 
 
-def _is_same(one: Fake, other: Fake, mentions: Sequence[Mention]) -> bool:
+def _is_same(one: Fake, other: Fake, mentions: Sequence[MockName]) -> bool:
     """Whether two findings are about one part of a function, or about the same data."""
     if any(_is_about(one, each) and _is_about(other, each) for each in mentions):
         return True

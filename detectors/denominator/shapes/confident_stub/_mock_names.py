@@ -29,11 +29,13 @@ MAKING = vocabulary("get generate create make build load fetch new")
 NO_DATA = vocabulary("mode enabled flag rate size count text url path image id key name type config class prefix delay")
 MOCK_MODULES = FAKE | {"mocks"}
 _CUES = FAKE | SAMPLE
+_SCRIPTS = vocabulary("scripts tools utils eval")
+_TRIALS = vocabulary("verify validate validation debug smoke check")
 # A product may deal in mock ones of these.
 _REHEARSALS = vocabulary("exam exams interview interviews draft drafts trial trials")
 
 
-class Mention(NamedTuple):
+class MockName(NamedTuple):
     """A name for made-up data, with the lines that make it and use it. `imported` is a module and a name in it."""
 
     name: str
@@ -56,6 +58,13 @@ def cue_of(name: str) -> str:
     if len(said) < 2 or said[-1] in NO_DATA or said[1] in _REHEARSALS:
         return "placeholders" if said == ("placeholders",) else ""
     return said[0] if said[0] in _CUES else said[-1] if said[-1] in MOCK and _is_plural(said[-2]) else ""
+
+
+def is_a_trial(path: str) -> bool:
+    """Whether it is a script that tries something out, and so needs something to try it on."""
+    folder, _, name = path.rpartition("/")
+    is_a_script = not folder or not _SCRIPTS.isdisjoint(words(folder))
+    return "test" in words(name) or (is_a_script and not _TRIALS.isdisjoint(words(name)))
 
 
 def reads_of(module: Module) -> dict[str, list[tuple[Node, Function]]]:
@@ -92,7 +101,7 @@ def value_named(name: str, function: Function) -> tuple[Node, list[Value]]:
     return ABSENT, []
 
 
-def _find(module: Module) -> Iterator[Mention]:
+def _find(module: Module) -> Iterator[MockName]:
     top = top_level(module)
     holds_mocks = not MOCK_MODULES.isdisjoint(words(" ".join(module.path.split("/")[-2:])))
     defined = (*top.assignments, *(each.name for each in module.definitions))
@@ -105,10 +114,10 @@ def _find(module: Module) -> Iterator[Mention]:
             parts = (each for value in values for each in (*value.literals, *value.chances) if each.children)
             made += [] if definition is ABSENT else [definition.line, *[each.line for each in parts][:1]]
         imported = next(((each.module, each.name) for each in module.imports if each.alias == name), ())
-        yield Mention(name, tuple(dict.fromkeys(made)), tuple(sorted({node.line for node, _ in reads})), imported)
+        yield MockName(name, tuple(dict.fromkeys(made)), tuple(sorted({node.line for node, _ in reads})), imported)
 
 
-MENTIONS = Analysis(Mention, _find, eager=False)
+MOCK_NAMES = Analysis(MockName, _find, eager=False)
 
 
 def _is_plural(word: str) -> bool:

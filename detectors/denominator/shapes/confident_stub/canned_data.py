@@ -51,7 +51,7 @@ from denominator.shapes.confident_stub._fakes import (
     owner_of,
     title_of,
 )
-from denominator.shapes.confident_stub._mock_names import FAKE, MOCK_MODULES, NO_DATA, SAMPLE, home_of
+from denominator.shapes.confident_stub._mock_names import FAKE, MOCK_MODULES, NO_DATA, SAMPLE, home_of, is_a_trial
 from denominator.shapes.confident_stub._names import (
     CALCULATIONS,
     FETCHES,
@@ -168,7 +168,7 @@ def _named_data(function: Function, seen: set[str]) -> Iterator[Fake]:
             continue
         seen.add(name)
         if not is_meant_to_pretend(sink.node, function) and is_used_in_earnest(name, function):
-            is_fake = not FAKE.isdisjoint(words(name))
+            is_fake = not (FAKE.isdisjoint(words(name)) or is_a_trial(function.module.path))
             message = f"{title_of(function)} serves `{name}` as real data"
             found = fake(sink.value, function, FAIL if is_fake else WARN_IF_NEW, message, _lines(value))
             # Another use of the same data is no new fake.

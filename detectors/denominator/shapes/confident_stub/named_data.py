@@ -36,21 +36,27 @@ from denominator.shapes.confident_stub._fakes import (
     pretends,
     title_of,
 )
-from denominator.shapes.confident_stub._mock_names import MAKING, MOCK, MOCK_MODULES, cue_of, reads_of, value_named
+from denominator.shapes.confident_stub._mock_names import (
+    MAKING,
+    MOCK,
+    MOCK_MODULES,
+    cue_of,
+    is_a_trial,
+    reads_of,
+    value_named,
+)
 from denominator.shapes.confident_stub._records import TABLES, count_records, count_series
 from denominator.shapes.confident_stub.canned_data import CANNED, CANNED_DATA, FAKE_FALLBACKS
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
 from denominator.shapes.confident_stub.invented_answers import INVENTED_ANSWERS
 
-# A script that tries something out needs something to try it on.
-_TRIALS = vocabulary("test verify validate validation debug eval smoke check")
 # One of these is made to fit another function's signature, and is not shown to anyone.
 _ADAPTERS = vocabulary("request req res event context ctx reader writer file element node")
 _SERVICES = vocabulary("repository service api provider gateway")
 
 
 def _find(module: Module) -> Iterator[Fake]:
-    if not is_shipped(module) or not _TRIALS.isdisjoint(words(module.path.rpartition("/")[2])):
+    if not is_shipped(module) or is_a_trial(module.path):
         return
     imports = {each.alias: (each.module, each.name) for each in module.imports}
     for name, reads in reads_of(module).items():
