@@ -84,3 +84,9 @@ def test_a_fake_is_reported_and_its_twin_is_not(expected, suffix, code, faked, h
 def test_a_route_with_no_name_does_not_stop_the_search_for_empty_answers():
     code = "app.get('/log/access', (req, res) => { res.json([]); });\nfunction findOrders(user) { return []; }\n"
     assert verdicts("js", code) == ["warn hollow-body"]
+
+
+@pytest.mark.parametrize(("name", "count"), [("login", 1), ("test-login", 0)])
+def test_a_check_that_is_run_by_hand_may_simulate(name, count):
+    code = "function login(user) {\n  // Simulate the handshake\n  const key = user + 1;\n  return open(key);\n}\n"
+    assert len(judge_files({f"src/{name}.js": code}, {"README": "Shop"}, select=RULES)) == count

@@ -76,7 +76,9 @@ _LINES_TO_A_TYPE = 5
 
 
 def _find(module: Module) -> Iterator[Fake]:
-    cued = set(lines_with(module, HINTS) if is_shipped(module) else ())
+    # `test-login.js` is a check to run by hand.
+    is_a_check = words(module.path.rpartition("/")[2])[:1] == ("test",)
+    cued = set(lines_with(module, HINTS) if is_shipped(module) and not is_a_check else ())
     for remark, described in docstrings_at(cued, module) if cued else ():
         if found := signs_in(remark.text):
             yield from _judged(found, remark, described)
