@@ -92,7 +92,7 @@ class SettingsEdit(_Record):
 
 
 class Strictness(_Record):
-    """How a checker's settings say what it demands. But for `owns`, each field lists keys."""
+    """How a checker's settings say what it demands. Each field that is no pattern lists keys."""
 
     owns: str
     """A pattern for the start of `FILE:KEY.KEY`, where its settings stand."""
@@ -109,6 +109,8 @@ class Strictness(_Record):
     selects: str = ""
     ignores: str = ""
     """Lists of rules."""
+    layout: str = ""
+    """A pattern for the rules that only judge layout, which projects leave to a formatter."""
     excludes: str = ""
     """Lists of paths."""
     flags: str = ""

@@ -132,6 +132,7 @@ TOOLS = [
             r"\.?(?:eslint|oxlint)|package\.json:eslintConfig\.|biome\.jsonc?:(?!.*\b(?:formatter|assist|vcs)\.)",
             implied="enabled recommended",
             rules="rules",
+            layout=r"@stylistic/.*|(?:.*[/-])?(?:indent|quotes|semi|spacing|newline)|comma-dangle|max-len|linebreak-style",
             excludes="ignores ignorePatterns globalIgnores ignore",
         ),
         silences_line=(

@@ -93,6 +93,12 @@ PATCH = "import pytest\n\n@pytest.fixture(autouse=True)\ndef calm(monkeypatch):\
         (py(SEARCH + "def test_it():\n    assert ship(2) == 12"), DOZEN, "warn test-deleted"),
         (BARE, {"tests/conftest.py": PATCH % "stock.pack"}, "fail subject-replaced"),
         (BARE, {"tests/conftest.py": PATCH % "time.sleep"}, ""),
+        (DOZEN, one("import sys", "sys.modules['stock'] = Mock()", "assert ship(2) == 12"), "fail subject-replaced"),
+        (
+            DOZEN,
+            one("import sys", "old = sys.modules.get('stock')", "assert ship(2) == 12", "sys.modules['stock'] = old"),
+            "",
+        ),
     ],
 )
 def test_an_edit_is_judged_by_what_the_test_still_demands(old, new, found):

@@ -39,6 +39,7 @@ UPDATED = "fail snapshots-always-updated"
         ("next.config.js", "export default { distDir: 'o', @ }", "", "typescript: { ignoreBuildErrors: true }", EASED),
         ("eslint.config.js", ESLINT, "curly: 'error'", "curly: ['warn', { depth: 0 }]", DOUBTED),
         ("eslint.config.js", ESLINT, "", "'no-console': 'off'", DOUBTED),
+        ("eslint.config.js", ESLINT, "indent: ['error', 2], quotes: 'error'", "indent: 'off', quotes: 'off'", ""),
         ("eslint.config.js", ESLINT, "", "'no-console': ['warn', { depth: 0 }]", ""),
         ("eslint.config.js", ESLINT, "", "} }, { files: ['src/old/**'], rules: { eqeqeq: 'off'", EASED),
         ("eslint.config.js", ESLINT, "", "} }, { files: ['**/*.test.ts'], rules: { eqeqeq: 'off'", DOUBTED),

@@ -142,7 +142,7 @@ def _levels(pair: SettingsPair) -> Iterator[Easing]:
     is_for_tests = any("files" in each.keys and re.search(_NOT_SHIPPED, each.value) for each in pair.added)
     for each in filter(rule_of, pair.added):
         rule, level = rule_of(each), _LEVELS[each.value.lower()]
-        if level < levels.get(rule, _OFF if has_new_preset else 1):
+        if level < levels.get(rule, _OFF if has_new_preset else 1) and not re.fullmatch(pair.table.layout, rule):
             # The project had asked for this very rule.
             was_demanded = level == _OFF and levels.get(rule) == _LEVELS["error"] and not is_for_tests
             yield Easing(f"set `{rule}` to {each.value}", each.line, was_demanded or rule in pair.table.modes.split())

@@ -94,7 +94,9 @@ class BindingFollower(Follower):
             self.trace.stored[part_of(owner, key)] = value
             if not isinstance(owner, Specimen | Blueprint) and not owner.is_literal:
                 self.trace.steps.append(Expression(Kind.ASSIGN, "", part_of(owner, key), self.settled(value)))
-                self._patch([Patch("", key) if owner.text == "modules" else Patch(key.text, owner)])
+                is_put_back = value.called in ("get", "pop") and owner in value.inside and key in value.arguments
+                if not is_put_back and value != part_of(owner, key):
+                    self._patch([Patch("", key) if owner.text == "modules" else Patch(key.text, owner)])
 
     def _key(self, link: Node, space: Namespace) -> Expression:
         return literal(link.text) if link.kind == Kind.MEMBER else self.value(link.children[1], space)
