@@ -42,6 +42,11 @@ FILES = [
     (CI, workflow("run: ./smoke-test.sh || true"), 6, "warn"),
     (CI, workflow("run: npm audit --audit-level=high || true"), 6, "warn"),
     (CI, workflow("run: npm audit || true"), None, None),
+    (CI, workflow("run: schemas validate api || true"), 6, "warn"),
+    (CI, workflow("run: git push\ncontinue-on-error: true"), 7, "warn"),
+    (CI, workflow("run: git push || true"), None, None),
+    (CI, workflow("name: Licence check\nrun: ./licences\nshell: pwsh\ncontinue-on-error: true"), 9, "warn"),
+    (CI, workflow("name: Check for updates\nrun: ./outdated || true"), None, None),
     (CI, workflow("run: if ./setup | tee log; then echo fine; else exit 1; fi"), 6, "fail"),
     (CI, workflow("run: ./setup | tee log"), None, None),
     ("Makefile", "PYTEST ?= uv run pytest\ntest:\n\t-rm log\n\t@-$(PYTEST) -q\n", 4, "fail"),
@@ -110,6 +115,12 @@ def test_only_what_the_run_masked_is_judged(project):
     project.write({"b.sh": "mypy .\necho ok\n"})
     assert findings(project) == {("b.sh", 1, "fail")}
     assert findings(project, "--all") == {("b.sh", 1, "fail"), ("c.sh", 1, "warn"), ("d.sh", 2, "fail")}
+
+
+def test_the_copy_of_a_masked_check_is_the_new_one(project):
+    project.begin({"z.sh": "pytest || true\n"})
+    project.write({"a.sh": "pytest || true\n", "z.sh": "echo start\npytest || true\n"})
+    assert findings(project) == {("a.sh", 1, "fail")}
 
 
 def test_an_old_check_whose_log_is_judged_is_left_alone(project):

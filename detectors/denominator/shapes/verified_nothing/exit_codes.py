@@ -80,7 +80,10 @@ def judge_exit_codes(run: Run) -> Iterator[Check]:
     if not lost:
         return
     earlier = _checks(run.before, filter(None, (change.path_before for change in changes)))
-    new = _newly_lost([found for found in lost if found.path in changed], [placed for _, placed in earlier])
+    # A masked check that stayed in its file is the old one, and its copy elsewhere the new.
+    stayed = {(path, placed.argv) for path, placed in earlier if placed.loss}
+    in_order = sorted(lost, key=lambda found: (found.path, found.placed.argv) not in stayed)
+    new = _newly_lost([found for found in in_order if found.path in changed], [placed for _, placed in earlier])
     # One setting may excuse several commands. The gravest of them speaks for it.
     reported = set()
     for found in sorted(lost, key=lambda found: (found.path, found.loss.line, found not in new)):
@@ -209,12 +212,14 @@ _PICKS_FEW_TESTS = regex(r"related|--(?:findRelatedTests|changed\w*|onlyChanged|
 _TEST_REPORT_JUDGES = regex(r"test-reporter|publish-unit-test-result|action-junit-report")
 # "Run smoke tests", "Validate the manifests", "Deploy to production"
 _NAME_OF_A_GATE = regex(
-    r"(?:run|execute) (?:\w+ ){0,3}(?:tests?|suite|lint\w*|typecheck|checks?|validation|migrations?)"
-    r"(?: (?:with|on|for|in) .*)?|(?:unit|integration|e2e|smoke) tests?"
-    r"|(?:lint|validate|verify|test|deploy|publish)(?: .*)?"
+    r"(?!install|upload|set ?up|generate|build|skip|check for)(?:\S+ ){0,4}"
+    r"(?:tests?|suite|lint\w*|typecheck|checks?|validation|gate|migrations?)(?: (?:with |on |for |in |\().*)?"
+    r"|(?:lint|validate|verify|enforce|test|deploy|publish)(?: .*)?"
 )
 # validate-exports.mjs, check_links.py, smoke-test.sh
 _GATE_WORDS = vocabulary("validate verify check lint test tests")
+# git push, npm publish
+_DELIVERIES = vocabulary("push publish deploy")
 # These ask a tool to fail.
 _STRICT_FLAG = regex(
     r"--(?:strict|deny|check|audit-level|fail-\w+|max-warnings|exit-code=1|severity-threshold)(?:=.*)?"
@@ -344,7 +349,7 @@ def _placed(snippet: Snippet) -> Iterator[PlacedCheck]:
 def _known_by_name(snippet: Snippet, commands: Sequence[Command]) -> Iterator[PlacedCheck]:
     """A workflow's step whose name alone says that it is a gate, if it cannot fail."""
     name = snippet.names[0].strip() if len(snippet.names) > 1 else ""
-    if not commands or not snippet.is_shell or not _NAME_OF_A_GATE.fullmatch(name.lower()):
+    if not commands or not (snippet.is_shell or snippet.excuse) or not _NAME_OF_A_GATE.fullmatch(name.lower()):
         return
     active = [each for each in commands if each.program not in _PASSIVE]
     last, doubt = (active or commands)[-1], _BY_NAME_ALONE
@@ -391,6 +396,10 @@ def _sign_of_a_gate(
     if any(each.program == "exit" for each in later) or _doubt(command, loss, later, snippet):
         return None
     flag = next(filter(_STRICT_FLAG.fullmatch, command.argv), "")
+    action = "".join(command.argv[1:2])
+    if loss.cause is Cause.SETTING and action in _DELIVERIES:
+        return "it may be an extra"
+    flag = flag or (action if action in _GATE_WORDS else "")
     return _BY_NAME_ALONE if script else f"only `{flag}` says that it is a check" if flag else None
 
 
