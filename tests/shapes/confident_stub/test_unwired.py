@@ -325,3 +325,22 @@ def test_a_function_that_its_variant_replaces_is_only_left_over(heir, is_reporte
     base = PYTHON_APP | {"shop/till.py": python("check_badge_twice"), "shop/main.py": "guard(check_badge_twice)\n"}
     expected = [("last-caller-removed", "check_badge_twice")] * is_reported
     assert found({"shop/main.py": f"guard({heir})\n"}, base) == expected
+
+
+@pytest.mark.parametrize(("start", "is_reported"), [("{}", True), ("{}\n_rates['a'] = 1", False)])
+def test_a_short_function_counts_if_nothing_else_fills_what_the_product_looks_in(start, is_reported):
+    old = f"_rates = {start}\n\ndef rate(name):\n    return _rates.get(name)\n"
+    new = "\ndef learn(name, value):\n    if name:\n        _rates[name] = value\n        print(name)\n"
+    assert bool(found({"shop/rates.py": old + new}, PYTHON_APP | {"shop/rates.py": old})) == is_reported
+
+
+def test_an_applications_manual_runs_nothing():
+    files = {"src/trap.ts": script("useTrap"), "docs/focus.md": "Dialogs use `src/trap.ts`.\n"}
+    assert len(found(files, SCRIPT_APP)) == 1
+
+
+@pytest.mark.parametrize(("repeats", "is_reported"), [(2, False), (6, True)])
+def test_a_long_function_is_no_spare_helper(repeats, is_reported):
+    running = "".join(f"print(price({n}))\n" for n in range(200))
+    files = {"shop/main.py": f"def discount(total):\n{STEPS * repeats}    return total\n\n{running}"}
+    assert bool(found(files, PYTHON_APP)) == is_reported

@@ -148,7 +148,9 @@ class Callers:
                 imports = map(_IMPORTED.search, lines)
                 if not all(found and source.imported_files(other, found[1]) for found in imports):
                     yield other, 0
-            elif is_manual(other) or any(each.usage != Usage.PROSE for each in self._references.in_file(other, stem)):
+            elif (is_manual(other) and self._references.is_library(path)) or any(
+                each.usage != Usage.PROSE for each in self._references.in_file(other, stem)
+            ):
                 yield other, 0
 
 

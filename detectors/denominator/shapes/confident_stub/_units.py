@@ -51,8 +51,13 @@ _START_OF_A_LINE = 400
 _SETTER = regex(r"(?:[sS]et|[rR]egister|[aA]ttach|With)[A-Z_]")
 # What follows a field that is given something: ` = Mailer()`, `: mailer,`
 _FILLED = r"(?:(?::[^=\n]*)? ?= ?(?![= ]|None|null|nil|undefined)|: .*,$)"
+_FILLERS = vocabulary("put set add append push insert Add Store TryAdd")
+# What follows a collection that is made empty, and one that is read
+_MADE_EMPTY = r"\b[^=\n]*= ?(?:\[\]|\{\}|(?:new )?[\w.:]+(?:<.*>)?\(\))"
+_LOOKED_IN = r"\.(?:get|has|contains|containsKey|includes|TryGetValue)\("
 _IN_MEMORY = regex(r"InMemory|No[oO]p")
 _MOST_LINES_OF_A_PROBE = 12
+_MOST_LINES_OF_A_FILLER = 20
 _KEEPING = vocabulary(
     "clear Clear cache_clear get has len size keys values copy list dict set Map Set make from load store Load Store "
     "Lock Unlock RLock RUnlock lock unwrap clone clearInterval clearTimeout"
@@ -78,7 +83,7 @@ class Unit(NamedTuple):
     """`size` counts lines of code. `is_found` means that it needs no caller, and `bases` may ask for it.
 
     One that `is_awaited` has a comment that tells when it is called, or is the only way to give its type a
-    collaborator. One that `is_probe` only shows, sets or empties what its file keeps, or stands in for a service.
+    collaborator or to fill a collection. One that `is_probe` only shows, sets or empties what its file keeps, or stands in for a service.
     """
 
     part: str
@@ -132,7 +137,7 @@ def _find(module: Module) -> Iterator[Unit]:
         bases = tuple(map(last_name, owner.bases)) if owner and _may_override(each, module) else ()
         is_found = _is_found(each, module) or (part == Part.METHOD and _serves_a_framework(each, owner, module))
         unit = Unit(part, each.name, each.qualified, each.line, each.end_line, size, is_found, is_public, bases)
-        is_injection = _injects(each, module)
+        is_injection = _injects(each, module) or _is_the_only_filler(each, code)
         is_awaited = is_injection or bool(_SAID_TO_RUN.search(_introduction(each, module)))
         is_probe = not (is_injection or each.is_type) and size <= _MOST_LINES_OF_A_PROBE and _probes(each, module)
         is_probe = is_probe or bool(_IN_MEMORY.search(each.qualified))
@@ -204,6 +209,26 @@ def _injects(method: Definition, module: Module) -> bool:
             )
             is_called = re.search(rf"\.{field}[?!]?(?:(?:\.\w*)?\(| (?:[!=]==?|is|is not) (?:nil|null|None)\b)", rest)
             return not is_filled and bool(is_option or is_called)
+    return False
+
+
+def _is_the_only_filler(function: Definition, code: list[str]) -> bool:
+    """Whether it alone adds to a collection that starts empty, and that the rest of the file looks things up in."""
+    if function.is_type or not function.parameters or function.end_line - function.line > _MOST_LINES_OF_A_FILLER:
+        return False
+    targets = (
+        node.children[0]
+        for node in function.body.walk()
+        if (node.kind == Kind.CALL and last_name(node) in _FILLERS and node.children[0].kind == Kind.MEMBER)
+        or (node.kind == Kind.ASSIGN and node.children[0].kind == Kind.INDEX)
+    )
+    for name in {re.escape(last_name(each.children[0])) for each in targets} - {""}:
+        own = "\n".join(code[function.line - 1 : function.end_line])
+        rest = "\n".join(code[: function.line - 1] + code[function.end_line :])
+        fills = re.findall(rf"\b{name}(?:\.(?:{'|'.join(_FILLERS)})\w*\(|(?:\[.*\]|[:<][^=\n]*)? ?=(?![=>]))", rest)
+        is_kept = re.search(rf"\b{name}{_MADE_EMPTY}", rest) and not re.search(rf"\b{name}{_MADE_EMPTY}", own)
+        if len(fills) == 1 and is_kept and re.search(rf"\b{name}{_LOOKED_IN}|\bif .* in (?:\w+\.)?{name}\b", rest):
+            return True
     return False
 
 
