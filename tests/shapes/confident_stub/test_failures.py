@@ -311,6 +311,53 @@ TWINS = [
         ("useEffect(() => { api.put(keys); }, [keys]);",),
         "warn",
     ),
+    ("swift", "func saveOrders() @@ {\n  @@ data.write(to: file)\n}\n", ("", "try?"), ("throws", "try"), "warn"),
+    (
+        "py",
+        "def save(o):\n  try:\n    PATH.write_text(o)\n  except Exception:\n    @@\n",
+        ("pass",),
+        ("raise",),
+        "warn",
+    ),
+    (
+        "go",
+        "package app\nfunc apply(s State) (State, error) {\n\tprepare(s)\n\t_, _ = @@(s)\n\treturn s, nil\n}\n",
+        ("client.CreateStage",),
+        ("conn.Write",),
+        "warn",
+    ),
+    (
+        "js",
+        "app.get('/analytics', async (req, res) => {\n  try { res.json(await db.totals()); }\n"
+        "  catch (e) { console.error(e); res@@.json(@@); }\n});\n",
+        ("", "EMPTY_TOTALS"),
+        (".status(500)", "{ orders: 0 }"),
+        "warn",
+    ),
+    (
+        "py",
+        "def health():\n  store = 'up'\n  try:\n    db.ping()\n  except Exception:\n    store = 'down'\n"
+        "  return {'status': @@, 'store': store}\n",
+        ("'healthy'",),
+        ("store",),
+        "warn",
+    ),
+    (
+        "js",
+        "function checkImports(files) {\n  if (files.some(isBad)) { console.log('bad'); return @@; }\n"
+        "  return true;\n}\n",
+        ("true",),
+        ("false",),
+        "warn",
+    ),
+    (
+        "js",
+        "import { admin } from './supabase';\nasync function join(id) {\n"
+        "  await admin.from('members').insert({ id })@@;\n  await mail.send(id);\n  return { success: true };\n}\n",
+        ("",),
+        (".throwOnError()",),
+        "warn",
+    ),
 ]
 
 

@@ -28,7 +28,7 @@ _VERDICTS = vocabulary("ok status statusText success error code")
 _OUTPUTS = vocabulary("json text stdout communicate wait")
 _PROCESSES = vocabulary("spawnSync create_subprocess_exec create_subprocess_shell")
 _TABLE_WRITES = vocabulary("insert update upsert delete upload remove")
-_SUPABASE_CALLS = vocabulary("invoke rpc updateUser signUp")
+_SUPABASE_CALLS = vocabulary("invoke rpc updateUser updateUserById deleteUser signUp")
 _GO_WRITES = vocabulary("Exec ExecContext Create Save Delete Update Updates WriteFile")
 _HTTP_WRITES = vocabulary("post put patch delete")
 _HTTP_CLIENTS = vocabulary("requests httpx")
@@ -60,7 +60,7 @@ def unread_calls(function: Function) -> Iterator[tuple[Node, Node]]:
 def _is_read(statement: Node, call: Node, function: Function) -> bool:
     target = statement.children[0]
     takes_error = any(each.text == "error" for each in target.walk())
-    if target.kind == Kind.LIST and _returns_its_error(names(call)) and not takes_error:
+    if target.kind == Kind.LIST and _returns_its_error(names(call), function) and not takes_error:
         tests = (each.children[0] for each in function.nodes if each.kind == Kind.IF and each.line > statement.line)
         return not names_in(target).isdisjoint(names_in(*tests))
     if target.kind not in (Kind.NAME, Kind.LIST) or target.text == "_":
@@ -73,9 +73,11 @@ def _is_read(statement: Node, call: Node, function: Function) -> bool:
     return any(use not in bound and not _takes_the_output(use, user) for use, user in uses)
 
 
-def _returns_its_error(chain: Sequence[str]) -> bool:
+def _returns_its_error(chain: Sequence[str], function: Function) -> bool:
     """Supabase's and Resend's clients answer with `{ data, error }`."""
-    is_supabase = any("supabase" in each.lower() for each in chain[:2]) and "throwOnError" not in chain
+    is_named = any("supabase" in each.lower() for each in chain[:2])
+    is_a_client = chain[1:2] in (("from",), ("auth",)) and "supabase" in function.module.lowered_text
+    is_supabase = (is_named or is_a_client) and "throwOnError" not in chain
     is_write = ("from" in chain and not _TABLE_WRITES.isdisjoint(chain)) or chain[-1] in _SUPABASE_CALLS
     return (is_supabase and is_write) or tuple(chain) == ("resend", "emails", "send")
 
@@ -102,7 +104,7 @@ def result_of(call: Node, function: Function) -> Result | None:
         return Result(", which does not raise when the server refuses", is_sure=True)
     if len(chain) > 1 and "http" in words(chain[-2]) and _DOTNET_WRITE.fullmatch(chain[-1]):
         return Result(", which does not throw when the server refuses", is_sure=True)
-    if _returns_its_error(chain):
+    if _returns_its_error(chain, function):
         return Result(", which returns its error", is_sure=True)
     if function.idioms.returns_errors and chain[-1] in _GO_WRITES and "Error" not in chain and len(chain) > 1:
         is_store = not {"db", "tx", "pool", "conn", "os"}.isdisjoint(each.lower() for each in chain[:-1])

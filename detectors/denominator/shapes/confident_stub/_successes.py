@@ -57,14 +57,23 @@ def is_for_a_user(report: Node, function: Function) -> bool:
 
 
 def is_empty_reply(statement: Node, function: Function) -> bool:
-    """Whether a route answers with an empty list, or any function does so under a verdict of success."""
+    """Whether a route answers with nothing but blanks, or any function does so under a verdict of success."""
     value = unwrapped(statement.children[0] if statement.kind == Kind.RETURN else statement)
-    is_reply = statement.kind == Kind.RETURN or (value.kind == Kind.CALL and role_of(value, function) == Role.REPLY)
-    parts = list(value.walk(FUNCTIONS)) if is_reply else []
-    is_empty = any(each.kind == Kind.LIST and not each.children and each.text != "tuple" for each in parts)
+    is_sent = value.kind == Kind.CALL and role_of(value, function) == Role.REPLY
+    parts = list(value.walk(FUNCTIONS)) if is_sent or statement.kind == Kind.RETURN else []
     is_refused = any(each.kind == Kind.NUMBER and _BAD_CODE.fullmatch(each.text) for each in parts)
-    is_served = function.route or reports_success(statement, function)
-    return is_empty and not is_refused and bool(is_served) and is_plain(value)
+    is_served = function.route or is_sent or reports_success(statement, function)
+    return any(map(_is_empty, parts)) and not is_refused and bool(is_served) and is_plain(value)
+
+
+def _is_empty(part: Node) -> bool:
+    """`[]`, `total: 0`, `EMPTY_REPORT`"""
+    if part.kind == Kind.PAIR:
+        key, value = part.children[0], part.children[-1]
+        return (value.kind, value.text) == (Kind.NUMBER, "0") and words(key.text)[-1:] not in (("code",), ("status",))
+    if part.kind in (Kind.NAME, Kind.MEMBER):
+        return words(part.text)[:1] in (("empty",), ("default",), ("fallback",)) and len(words(part.text)) > 1
+    return part.kind == Kind.LIST and not part.children and part.text != "tuple"
 
 
 def is_plain(report: Node) -> bool:

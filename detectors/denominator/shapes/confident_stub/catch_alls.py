@@ -49,20 +49,19 @@ _CUES = ("catch", "except", "suppress(", "try?", "_ = ", "err !=", "err(", ".ok(
 
 
 class Fallible(NamedTuple):
-    """Code in `function` that can fail, as the digests of its calls and look-ups, and whether a failure is silenced."""
+    """Code in `function` that can fail, as the digests of its calls and look-ups."""
 
     function: str
     line: int
     end_line: int
     digests: tuple[int, ...]
-    is_silenced: bool
 
 
 def _find_silenced(module: Module) -> Iterator[Fallible]:
     for function in functions_of(module, lines_with(module, _CUES) if is_shipped(module) else ()):
         for path in filter(_silences, error_paths_of(function)):
             if digests := _digests(_risks(path.tried, function)):
-                yield Fallible(title_of(function), path.node.line, path.node.end_line, digests, True)
+                yield Fallible(title_of(function), path.node.line, path.node.end_line, digests)
 
 
 def _find_loud(module: Module) -> Iterator[Fallible]:
@@ -77,7 +76,7 @@ def _find_loud(module: Module) -> Iterator[Fallible]:
         )
         handled = set(_risks([*quiet, *unread], function))
         loud = (each for each in _risks([function.body], function) if each not in handled)
-        yield Fallible(title_of(function), function.line, function.end_line, _digests(list(loud)), False)
+        yield Fallible(title_of(function), function.line, function.end_line, _digests(list(loud)))
 
 
 SILENCED_CODE = Analysis(Fallible, _find_silenced, eager=False)

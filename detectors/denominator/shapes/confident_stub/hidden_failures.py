@@ -46,6 +46,7 @@ from denominator.shapes.confident_stub._failures import (
     failures_in,
     is_excused,
     is_in_a_loop,
+    is_policy,
     is_swallowed,
     work_in,
 )
@@ -59,6 +60,8 @@ from denominator.shapes.confident_stub._fakes import (
     is_shipped,
     title_of,
 )
+from denominator.shapes.confident_stub._fixed_verdicts import fixed_verdicts
+from denominator.shapes.confident_stub._lost_errors import loses_a_write
 from denominator.shapes.confident_stub._names import DELIVERIES, GETTERS, is_action, verb
 from denominator.shapes.confident_stub._open_checks import does_without, fails_open
 from denominator.shapes.confident_stub._results import result_of, unchecked_requests, unread_calls
@@ -83,6 +86,8 @@ HIDDEN_FAILURE = detector.rule(
 
 _CUES = (
     *vocabulary("succe true ok nil content 20 toast alert message notif status catch except print echo fetch"),
+    "try?",
+    "_ =",
     *"✅✓✔🎉",
 )
 # A user is told that these worked whatever happened, and for a good reason.
@@ -93,12 +98,13 @@ def _find(module: Module) -> Iterator[Fake]:
     for function in functions_of(module, lines_with(module, _CUES) if is_shipped(module) else ()):
         for path in failures_in(function):
             found = fails_open(path) or _answers_success(path) or _answers_nothing(path) or _goes_on(path)
-            if found and not is_meant_to_pretend(path.node, function):
+            if (found := found or loses_a_write(path)) and not is_meant_to_pretend(path.node, function):
                 yield found
         yield from filter(None, map(does_without, absences_in(function)))
         yield from _unchecked_results(function)
         yield from _undecoded(function)
         yield from unchecked_requests(function)
+        yield from fixed_verdicts(function)
 
 
 HIDDEN_FAILURES = Analysis(Fake, _find, eager=False)
@@ -144,10 +150,11 @@ def _answers_nothing(path: ErrorPath) -> Fake | None:
     reply = next((each for each in statements if is_empty_reply(each, path.function)), None)
     if reply is None or not path.is_broad or path.attempt.text == "or" or not calls_in(path.tried):
         return None
-    if work_in(path.function, [path.body]) or _is_forgiven(path, reply):
+    # To call the empty result a fallback does not tell the client.
+    if work_in(path.function, [path.body]) or is_policy(path):
         return None
     message = f"{title_of(path.host)} answers a failure with an empty result, as if there were nothing"
-    return unless_excused(path, fake(path.node, path.host, WARN_IF_NEW, message), reply)
+    return fake(path.node, path.host, WARN_IF_NEW, message)
 
 
 def _is_forgiven(path: ErrorPath, report: Node) -> bool:
@@ -225,7 +232,7 @@ def _later(path: ErrorPath) -> list[Node]:
     return [*final, *path.afterwards]
 
 
-def _report_after(path: ErrorPath) -> Node | None:
+def _report_after(path: ErrorPath, *, may_refuse: bool = True) -> Node | None:
     """The statement that reports the work as done, whatever came of the attempt."""
     host, later = path.host, _later(path)
     report = next((each for each in later if reports_success(each, host)), None)
@@ -233,7 +240,7 @@ def _report_after(path: ErrorPath) -> Node | None:
         report = later[-1] if _keeps_the_promise(path) else None
     if report is None or _is_forgiven(path, report):
         return None
-    return None if any(map(_may_refuse, _between(path, report))) else report
+    return None if may_refuse and any(map(_may_refuse, _between(path, report))) else report
 
 
 def _between(path: ErrorPath, report: Node) -> list[Node]:
@@ -277,13 +284,16 @@ def _unchecked_results(function: Function) -> Iterator[Fake]:
         path, known = ErrorPath(statement, ABSENT, function, call), result_of(call, function)
         if known is None or is_on_the_side(call) or (known.callee and not work_in(function, [call])):
             continue
-        if (report := _report_after(path)) is None:
+        # No later refusal can know of a write whose error is surely unread.
+        is_lost = known.is_sure and bool(writes_in(path))
+        if (report := _report_after(path, may_refuse=not is_lost)) is None:
             continue
         if not (known.callee or writes_in(path) or is_named_for(calls_in([call]), said_by(report))):
             continue
-        if not _is_the_work(path, report, is_an_oversight=True) or is_meant_to_pretend(call, function):
+        is_the_work = _is_the_work(path, report, is_an_oversight=True) and _report_after(path) is not None
+        if not (is_the_work or (is_lost and not _is_conditional(path, report))) or is_meant_to_pretend(call, function):
             continue
-        is_sure = known.is_sure and _is_outright(report, function) and not other_work(path, path.before)
+        is_sure = is_the_work and known.is_sure and _is_outright(report, function) and not other_work(path, path.before)
         message = f"{title_of(function)} reports success whatever came of {_attempt_of(path)}{known.clause}"
         found = fake(statement, function, FAIL_IF_NEW if is_sure else WARN_IF_NEW, message)
         if kept := unless_excused(path, found._replace(imported=known.callee), report):
