@@ -44,6 +44,7 @@ FILES = [
     (CI, workflow("run: npm audit || true"), None, None),
     (CI, workflow("run: schemas validate api || true"), 6, "warn"),
     (CI, workflow("run: git push\ncontinue-on-error: true"), 7, "warn"),
+    (CI, workflow("run: ruff check --fix || true"), None, None),
     (CI, workflow("run: git push || true"), None, None),
     (CI, workflow("name: Licence check\nrun: ./licences\nshell: pwsh\ncontinue-on-error: true"), 9, "warn"),
     (CI, workflow("name: Check for updates\nrun: ./outdated || true"), None, None),

@@ -42,10 +42,7 @@ def loses_a_write(path: ErrorPath) -> Fake | None:
     if not writes or is_excused(path):
         return None
     is_silent, is_its_job = not calls_in([path.body]), is_named_for(writes, said[:2])
-    if results_of(host):
-        is_lost = (is_silent or is_its_job) and _ends_well(path)
-    else:
-        is_lost = is_silent and is_its_job
+    is_lost = (is_silent or is_its_job) and _ends_well(path) if results_of(host) else is_silent and is_its_job
     deed = ".".join(filter(None, names(writes[0])[-2:]))
     message = f"{title_of(host)} drops the failure of {deed}, and returns as if it had worked"
     return fake(path.node, host, WARN_IF_NEW, message) if is_lost else None

@@ -83,7 +83,8 @@ class Unit(NamedTuple):
     """`size` counts lines of code. `is_found` means that it needs no caller, and `bases` may ask for it.
 
     One that `is_awaited` has a comment that tells when it is called, or is the only way to give its type a
-    collaborator or to fill a collection. One that `is_probe` only shows, sets or empties what its file keeps, or stands in for a service.
+    collaborator or to fill a collection. One that `is_probe` only shows, sets or empties what its file keeps, or
+    stands in for a service.
     """
 
     part: str

@@ -21,6 +21,7 @@ _QUALIFIERS = vocabulary("auto maybe try safe async do")
 # getSummary, list_orders, ToJSON, IsStopped, formatRow
 _QUERIES = vocabulary("get list find count to as from search query is has format default max min")
 _LINES_OF_A_FEATURE = 50
+_LINES_OF_NO_HELPER = 30
 _LINES_OF_A_STEP = 20
 _MOST_PARTS_OF_A_RUN = 5
 
@@ -59,10 +60,12 @@ def is_substantial(group: Sequence[Unit], is_tested: bool) -> bool:
     return bool(lines) and (lines >= fewest_lines(root) or (is_tested and not root.owner))
 
 
-def is_missed(group: Sequence[Unit], lost: int, added: int) -> bool:
-    """Whether it is a whole part, a duty or a private step, or its file's `lost` lines are much of those `added`."""
+def is_missed(group: Sequence[Unit], lost: int, added: int, is_tested: bool) -> bool:
+    """Whether it is a whole part, a duty, a private step or long, or its file's `lost` lines are much of `added`."""
     root, lines = group[0], lines_of(group)
     if root.part in (Part.TYPE, Part.MODULE) or is_duty(root) or lost * _MOST_PARTS_OF_A_RUN >= added:
+        return True
+    if lines >= _LINES_OF_NO_HELPER // (1 + is_tested):
         return True
     builds_a_type = any(each.part == Part.TYPE for each in group) and any(each.owner for each in group)
     return lines >= _LINES_OF_A_STEP and (builds_a_type or not root.is_public)

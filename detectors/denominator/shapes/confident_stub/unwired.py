@@ -121,7 +121,7 @@ def _unreached(source: SourceIndex, changed: Mapping[str, LineEdit]) -> Iterator
         root = group[0]
         alike = (edit for path, edit in changed.items() if language_for(path) is language_for(root.path))
         added = sum(_is_code(line) for edit in alike for line in edit.added)
-        if is_missed([each.unit for each in group], lost[root.path], added):
+        if is_missed([each.unit for each in group], lost[root.path], added, bool(test)):
             inside = [each.unit.line for each in group[1:] if each.path == root.path and each.unit.is_public]
             line = min(inside, default=1) if root.unit.part == Part.MODULE else root.unit.line
             yield Unwired(root.path, _name_of(root, group), line, test)

@@ -399,7 +399,7 @@ def _sign_of_a_gate(
     action = "".join(command.argv[1:2])
     if loss.cause is Cause.SETTING and action in _DELIVERIES:
         return "it may be an extra"
-    flag = flag or (action if action in _GATE_WORDS else "")
+    flag = flag or (action if action in _GATE_WORDS and "--fix" not in command.argv else "")
     return _BY_NAME_ALONE if script else f"only `{flag}` says that it is a check" if flag else None
 
 
