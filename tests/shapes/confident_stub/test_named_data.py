@@ -74,6 +74,35 @@ TWINS = {
         "Preview",
         "warn canned-data",
     ),
+    "a list's first state": (
+        "src/a.tsx",
+        'const @@ = [{ id: 1, name: "Oak" }, { id: 2, name: "Elm" }];\nexport const A = () => <List rows={@@} />;',
+        "initialShops",
+        "defaultShops",
+        "warn canned-data",
+    ),
+    "a page of settings": (
+        "src/settings/Team.tsx",
+        'const team = [{ id: 1, by: "@@" }, { id: 2, by: "@@" }];\nexport const Team = () => <List rows={team} />;',
+        "al@shop.test",
+        "Owner",
+        "warn canned-data",
+    ),
+    "a chart": (
+        "src/a.tsx",
+        'const days = [{ name: "Mon", n: 30 }, { name: "Tue", n: 55 }];\nexport const A = () => <Bars @@={days} />;',
+        "data",
+        "ticks",
+        "warn canned-data",
+    ),
+    "owned strings": (
+        "src/pods.rs",
+        "pub fn list_pods() -> Vec<Pod> {\n"
+        '    vec![Pod { id: "p-1".to_string(), on: @@.into() }, Pod { id: "p-2".to_string(), on: @@.into() }]\n}\n',
+        '"east"',
+        "host()",
+        "warn canned-data",
+    ),
     "a guessed price": (
         "app/feed.py",
         "def get_@@():\n    try:\n        return feed.ask()\n    except OSError:\n        return 3200\n",

@@ -16,6 +16,7 @@ _FIGURE = regex(FIGURE)
 _SERIAL = regex(r"(?:[A-Za-z]+[-_]?)?\d+(?:-\d+)*")
 # A date, `2 hours ago`, somebody's address
 _OF_AN_EVENT = regex(r"\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4}|.{1,16} ago$|[\w.]+@\w+\.\w+$")
+_OF_NOW = regex(r".{1,16} ago$|[\w.]+@\w+\.\w+$")
 _CONTENT_KEYS = vocabulary("icon question answer subtitle component href to path emoji label")
 _NO_FIGURE = VISUAL | vocabulary(
     "id order index step number level priority weight version port key code year page retries ttl precision dpi status "
@@ -31,7 +32,7 @@ def rows_of(table: Node) -> list[Row]:
     """The records of a list, if it has several and all are written out."""
     is_a_call = table.kind == Kind.CALL and last_name(table) in _LISTING
     items = table.children[is_a_call:] if is_a_call or table.kind == Kind.LIST else ()
-    rows = [{_key(key, at): value for at, (key, value) in enumerate(_fields(each))} for each in items]
+    rows = [{_key(key, at): _plain(value) for at, (key, value) in enumerate(_fields(each))} for each in items]
     return rows if len(rows) > 1 and all(map(_is_written_out, rows)) else []
 
 
@@ -44,14 +45,14 @@ def reads_as_data(rows: Sequence[Row], is_state: bool, is_a_report: bool) -> boo
     is_live = 2 * sum(map(_is_live, rows)) > len(rows)
     has_serials = all("id" in row and _SERIAL.fullmatch(row["id"].text) for row in rows)
     is_content = not _CONTENT_KEYS.isdisjoint(keys)
-    if has_serials and (is_state or not is_content):
+    if (has_serials and (is_state or not is_content)) or any(each.text.endswith(" ago") for each in rows[0].values()):
         return True
     return (has_figures and (is_state or is_a_report)) or (is_live and not is_content)
 
 
 def are_events(rows: Sequence[Row]) -> bool:
     """Whether rows tell how things stand just now. Dates alone do not: a site lists its own projects so."""
-    is_live = any(is_live_figure(key, value) or value.text.endswith(" ago") for key, value in rows[0].items())
+    is_live = any(is_live_figure(key, value) or _OF_NOW.match(value.text) for key, value in rows[0].items())
     is_live = is_live or ("status" in rows[0] and not _WHEN.isdisjoint(words(" ".join(rows[0]))))
     return is_live and reads_as_data(rows, False, False)
 
@@ -66,6 +67,14 @@ def is_a_reading(key: str, value: Node) -> bool:
 def is_a_series(node: Node) -> bool:
     numbers = {each.text for each in node.children if each.kind == Kind.NUMBER}
     return node.kind == Kind.LIST and len(numbers) >= _SHORTEST_SERIES
+
+
+def _plain(value: Node) -> Node:
+    """`"a"` for `"a".to_string()`, and the date in `new Date("…")`."""
+    if value.kind != Kind.CALL or last_name(value) not in ("to_string", "to_owned", "into", "Date"):
+        return value
+    given = value.children[0].children if len(value.children) == 1 else value.children[1:]
+    return given[0] if given and given[0].kind == Kind.STRING else value
 
 
 def _key(key: str, position: int) -> str:

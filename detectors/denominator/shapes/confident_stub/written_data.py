@@ -60,24 +60,30 @@ _PROSE = STATIC | vocabulary(
     "terms privacy footer slide slides tips questions tabs columns menu nav navigation links categories filters game "
     "packages sections rules seed"
 )
+# These are as often said of a user's own records.
+_DOUBTFUL = vocabulary("default defaults settings posts articles models")
 _READINGS = vocabulary("stats statistics metrics kpis analytics usage health summary overview performance")
-_SERIES = _READINGS | vocabulary("data history trend trends distribution breakdown activity")
+_SERIES = _READINGS | vocabulary(
+    "data history trend trends distribution breakdown activity leaderboard leaders top recent weekly monthly daily"
+)
 _SERVING = GETTERS | vocabulary("show use refresh")
 _HOLDERS = vocabulary("store component view screen")
 _RECORDS = (Kind.MAP, Kind.CALL)
 
 
 def _find(module: Module) -> Iterator[Fake]:
-    if not is_shipped(module) or not _PROSE.isdisjoint(words(" ".join(module.path.split("/")[-2:]))):
+    place = words(" ".join(module.path.split("/")[-2:]))
+    if not is_shipped(module) or not (_PROSE - _DOUBTFUL).isdisjoint(place):
         return
     starts = [0, *(found.end() for found in re.finditer("\n", module.text))]
     is_a_screen = _is_a_screen(module)
-    if is_a_screen or "innerHTML" in module.text:
+    if (is_a_screen or "innerHTML" in module.text) and _PROSE.isdisjoint(place):
         yield from _shown_figures(module, starts)
     lines = dict.fromkeys(bisect.bisect(starts, each.start()) for each in WRITTEN_FIELD.finditer(module.text))
     for function in dict.fromkeys(top_level(module).at(line) for line in lines):
-        for node in function.nodes if _is_about_data(owner_of(function)) else ():
-            if what := _written_out(node, function, is_a_screen):
+        owner = owner_of(function)
+        for node in function.nodes:
+            if what := _written_out(node, function, is_a_screen, [*place, *words(f"{owner.name} {owner.route}")]):
                 message = f"{title_of(function)} serves {what} that are written out in the source"
                 yield fake(node, function, WARN_IF_NEW, message)._replace(end_line=node.line)
     for variable in () if is_a_screen else module.variables:
@@ -159,17 +165,23 @@ def _shown_figures(module: Module, starts: Sequence[int]) -> Iterator[Fake]:
         yield from every if len(every) > 1 else ()
 
 
-def _written_out(node: Node, function: Function, is_a_screen: bool) -> str:
+def _written_out(node: Node, function: Function, is_a_screen: bool, place: Sequence[str]) -> str:
     """`rows` or `figures`, if that is what a node holds and something serves it."""
     if node.kind not in (Kind.LIST, *_RECORDS) or node.text == ELEMENT or len(node.children) < 2:
         return ""
     name, is_state = _name_of(node, function)
     said = words(name)
-    if not _PROSE.isdisjoint(said) or is_setting(said):
+    rows = rows_of(node)
+    # What a list starts out with is as made up as any other.
+    doubts = {word for word in (*said, *place) if word in _PROSE or is_setting([word])} - (
+        {"initial"} if rows else set()
+    )
+    if doubts and not (doubts <= _DOUBTFUL and rows and are_events(rows)):
         return ""
-    if rows := rows_of(node):
+    if rows:
         is_served = is_a_screen or is_state or _is_served(node, name, function)
-        what = "rows" if is_served and reads_as_data(rows, is_state, not _SERIES.isdisjoint(said)) else ""
+        is_a_report = not _SERIES.isdisjoint(said) or _is_plotted(name, function)
+        what = "rows" if is_served and reads_as_data(rows, is_state, is_a_report) else ""
     elif is_a_series(node):
         what = "figures" if is_a_screen and said[-1:] == ("data",) else ""
     else:
@@ -177,6 +189,12 @@ def _written_out(node: Node, function: Function, is_a_screen: bool) -> str:
     if not what or is_meant_to_pretend(node, function) or is_on_error_path(node, function):
         return ""
     return what if name not in function.assignments or is_used_in_earnest(name, function) else ""
+
+
+def _is_plotted(name: str, function: Function) -> bool:
+    """`<Chart data={name} />`"""
+    holders = (home.above(each) for home in function.mentioning(name) for each in home.uses.get(name, ()))
+    return any((each.kind, each.text) == (Kind.KEYWORD, "data") for each in holders)
 
 
 def _is_served(table: Node, name: str, function: Function) -> bool:
