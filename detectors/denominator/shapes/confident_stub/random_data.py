@@ -50,7 +50,7 @@ from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
 
 RANDOM_DATA = detector.rule(
     "random-data",
-    summary="A figure that should be measured, parsed or looked up is drawn at random.",
+    summary="A figure that should be measured, parsed or looked up is drawn at random, or made up from a hash.",
     why="It changes on every call, so it looks live, and nothing was measured.",
     remedy="Compute it from its real source, or leave it out until there is one.",
     languages=LANGUAGES,
