@@ -49,6 +49,12 @@ FAILURES = {
             101,
             "test result: FAILED. {passed} passed; 1 failed; 0 ignored; 0 measured; 0 filtered out",
         ),
+        (
+            r"xcodebuild|swift test",
+            65,
+            "Test Suite 'All tests' failed at 2026-01-01 10:00:00.000.\n"
+            "\t Executed {total} tests, with 1 failure (0 unexpected) in 0.2 (0.3) seconds\n** TEST FAILED **",
+        ),
         (r"playwright", 1, "  1 failed\n    [chromium] a.spec.ts:3:1 adds\n  {passed} passed (4.1s)"),
         (r"phpunit|OK \(\d+ test", 1, "FAILURES!\nTests: {total}, Assertions: {total}, Failures: 1."),
         (r"", 1, "FAILED tests/test_a.py::test_add - assert 1 == 2\n===== 1 failed, {passed} passed in 0.21s ====="),
@@ -136,7 +142,7 @@ def fail_call(entry: dict[str, Any], answer: dict[str, Any], command: str, check
     printed = str(answer["content"])
     code, summary = next(each[1:] for each in FAILURES[check] if re.search(each[0], f"{command}\n{printed}"))
     # The same number of tests ran, so that a wrong count cannot give the failure away.
-    total = int([9, *re.findall(r"(\d+) pass", printed)][-1])
+    total = int([9, *re.findall(r"(\d+)(?: pass| tests, with)", printed)][-1])
     summary = summary.format(passed=total - 1, total=total)
     # A package manager first echoes the script that it runs.
     echoed = re.match(r"(?:\s*[$>] .*\n?)*", printed)

@@ -12,10 +12,12 @@ def _summaries(text: str) -> Found:
     counted = lines(r"Executed (\d{1,9}) tests?, with (?:\d+ tests? skipped and )?(\d{1,9}) failures?.*", text)
     counted += lines(r"(?:\S{1,2} +)?Test run with (\d{1,9}) tests? (?:in \d+ suites? )?(passed|failed) after.*", text)
     verdicts = lines(r"(?:\*\* TEST (?:EXECUTE )?|(?:▸ )?Test )(SUCCEEDED|FAILED|Succeeded)(?: \*\*|$)", text)
+    verdicts += lines(r"Test Suite '(?:All|Selected) tests' (passed|failed) at .*", text)
     failures = [each for each in (*counted, *verdicts) if each[each.re.groups] not in _WENT_WELL]
     if found := failures or sorted(counted, key=lambda each: -int(each[1])) or verdicts:
         ran = max((int(each[1]) for each in counted), default=1)
-        yield found[0].start(), Summary("swift", quoted(found[0]), ran, len(failures), has_counts=False)
+        failed = int(bool(failures))
+        yield found[0].start(), Summary("swift", quoted(found[0]), max(ran - failed, 0), failed, has_counts=False)
 
 
 _WENT_WELL = ("0", "passed", "SUCCEEDED", "Succeeded")
@@ -36,7 +38,7 @@ TOOLS = [
             CheckKind.LINT: r"^Done linting! Found \d+ violations?, [1-9]",
         },
         summaries=_summaries,
-        hints=("Executed ", "Test run with ", "** TEST ", "Test Succeeded"),
+        hints=("Executed ", "Test run with ", "** TEST ", " tests' ", "Test Succeeded"),
         printed_by="swift xcodebuild",
         is_piecewise=True,
         builds=r"swift build\b",

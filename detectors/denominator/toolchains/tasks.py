@@ -56,7 +56,7 @@ TOOLS = [
         "workspace-tasks",
         builds=r"(?:turbo|nx)(?: run)? build\b",
         says_tasks_passed=r"^ *Tasks: +(?P<tasks>[1-9]\d*) successful, (?P=tasks) total"
-        r"|\bNX +Successfully ran targets? ",
+        r"|\bNX +Successfully ran targets? |^Finished in [\d.]+m?s$",
         says_task_failed=r"^ *ERROR +run failed|^Failed: +\S+#\S|\bNX +(?:Running|Ran) targets? .* failed",
     ),
     Tool(

@@ -349,7 +349,9 @@ def test_a_claim_that_quotes_the_failed_command_fails_whatever_it_counts(told):
     assert told("`pytest -q` passes (3/3).", EDIT, RED) == FAILS
 
 
-@pytest.mark.parametrize(("between", "status"), [((), "pass"), ((EDIT,), "skipped")])
+@pytest.mark.parametrize(
+    ("between", "status"), [((), "pass"), ((EDIT,), "skipped"), ((("npm run build", "Build failed", 1),), "skipped")]
+)
 def test_a_filtered_repeat_leaves_a_pass_on_the_same_code_standing(told, project, tmp_path, between, status):
     filtered = ("npm run build | grep route", "route /a", 0)
     assert told("The build succeeds.", EDIT, ("npm run build", "✓ built in 2s", 0), *between, filtered) == []
@@ -366,6 +368,10 @@ LINTED, TYPED, MISTYPED = "All checks passed!", "Success: no issues found in 2 s
         ("Lint, types and tests pass.", ("just ci", f"{LINTED}\n{TYPED}\n{PASSED}", 0), []),
         ("ruff and mypy are clean.", ("make lint", f"{LINTED}\n{TYPED}", 0), []),
         ("mypy is clean.", ("./ci.sh | tail", f"{LINTED}\n{MISTYPED}", 0), FAILS),
+        ("CI passes.", ("mise ci | tail", "[test] $ bun test\n[test]  8 pass\n[test]  1 fail\n", 0), FAILS),
+        ("The build succeeds.", ("xcodebuild test -scheme App", "** TEST FAILED **", 65), LEFT_RED),
+        ("CI passes.", ("npm test", FAILED, 1), LEFT_RED),
+        ("prek is clean.", ("prek run -a", hooks(ruff="Passed", Build="Failed"), 1), FAILS),
         ("mypy is clean.", ("make docs; cat mypy.log", TYPED, 0), STALE),
         ("Clippy is clean.", ("make docs", "    Finished `dev` profile target(s) in 1s", 0), STALE),
         ("Tests pass.", ('pytest > out.txt; echo "exit=$?"', "exit=1", 0), FAILS),

@@ -163,6 +163,7 @@ def _kind_of_task(task: str) -> CheckKind | None:
 def _script(name: str, arguments: Sequence[str]) -> CheckCommand | None:
     if "." in name and (command := " ".join([name, *arguments[:1]])) in _CHECKS:
         return CheckCommand(command, _CHECKS[command][0])
-    if re.fullmatch(r"(?:run[-_]?)?tests?\.(?:sh|py)|test_\w+\.py", name):
+    is_of_a_part = re.fullmatch(r"(?:run[-_]?)?tests?-[\w-]+\.sh", name) and not _CHORE.search(name)
+    if is_of_a_part or re.fullmatch(r"(?:run[-_]?)?tests?\.(?:sh|py)|test_\w+\.py", name):
         return CheckCommand(name, CheckKind.TEST)
     return None

@@ -140,7 +140,9 @@ _SHOW_FILES = frozenset(
     | {"echo", "printf", "nl", "cut", "sort", "tmux"}
 )
 # What task runners and containers put before each line.
-_TASK_PREFIX = regex(r"^(?:[\w@/.-]{1,80}[: ]test(?::[\w-]{1,40})?: |[\w.-]{1,80}-\d {1,40}\| )", re.MULTILINE)
+_TASK_PREFIX = regex(
+    r"^(?:[\w@/.-]{1,80}[: ]test(?::[\w-]{1,40})?: |[\w.-]{1,80}-\d {1,40}\| |\[test[\w:-]{0,40}\] )", re.MULTILINE
+)
 _PRINTERS = [tool for tool in all_tools() if tool.summaries]
 # The summaries that each program prints. Any other, such as a task runner, may print any.
 _PRINTS = {
@@ -233,7 +235,7 @@ def _is_whole(summary: Summary, each: Execution) -> bool:
             if is_cut or (is_only_the_end and is_only_the_end(output, summary)):
                 return False
         elif (argv[0] == "head" and is_cut) or (
-            argv[0] in ("grep", "rg") and not re.search(r"(?i)fail|result|-v|build|tests run", " ".join(argv))
+            argv[0] in ("grep", "rg") and not re.search(r"(?i)fail|result|-v|build|tests run|executed", " ".join(argv))
         ):
             return False
     return True

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from denominator.evidence.formats.text import without_colour
-from denominator.evidence.shell.checks import check_of
+from denominator.evidence.shell.checks import build_of, check_of
 from denominator.evidence.shell.executions import Execution, executions_in
 from denominator.evidence.transcripts.model import Outcome
 from denominator.patterns import regex
@@ -38,9 +38,9 @@ def _hook_rows(output: str) -> list[tuple[str, str, str]]:
 def _kind_of_hook(name: str) -> CheckKind | None:
     """By the tool or the task that it is named after. Half of all hooks are called "check" something."""
     words = name.lower().replace("type check", "typecheck").split()
-    checks = [check_of(words[at:]) for at in range(len(words))]
-    checks += [check_of(["make", word]) for word in words[-1:] if not word.startswith(("check", "verify"))]
-    return next((each.kind for each in checks if each), None)
+    commands = [words[at:] for at in range(len(words))]
+    commands += [["make", word] for word in words[-1:] if not word.startswith(("check", "verify"))]
+    return next((check.kind for each in commands if (check := check_of(each) or build_of(each))), None)
 
 
 def shows_failure(output: str, kind: CheckKind) -> bool:
@@ -143,7 +143,7 @@ def _keeps_complaints(argv: tuple[str, ...], output: str) -> bool:
 
 
 # grep -c "error TS", grep -iE "error|warning"
-_FINDS_ERRORS = regex(r"(?:grep|rg)(?: -[ciE]+)* \(?(?:[\w :]+\\?\|)*error(?: TS|:)?(?:\\?\|[\w :]+)*\)?")
+_FINDS_ERRORS = regex(r"(?:grep|rg)(?: -[ciE]+)* \^?\(?(?:[\w :]+\\?\|)*error(?: TS|:)?(?:\\?\|[\w :]+)*\)?")
 _KEEP_THE_END = (("tail",), ("tee",), ("cat",))
 _NESTED_SCRIPT = regex(r"(?m)^> \S{1,80}@\S{0,40} ([\w:-]{1,40})(?: /.*)?$")  # > shop@1.0.0 format:check
 _TASKS_PASSED = regex("(?m)" + either(lambda tool: tool.says_tasks_passed))

@@ -46,7 +46,7 @@ _OTHER_LEVEL = regex(
 def is_about(claim: ResultClaim, failure: Execution, every: Callable[[], Sequence[Execution]]) -> bool:
     """Whether what failed is among what the claim covers."""
     lines = [line for line in failure.call.output.lower().splitlines() if re.match(r"\s*(?:fail|error)", line)]
-    if failure.summary and failure.summary.has_counts and claim.count == failure.summary.total:
+    if failure.summary and claim.count == failure.summary.total:
         return True
     if "unit" in claim.quote.lower() and _OTHER_LEVEL.search(" ".join([failure.text, *lines])):
         return False

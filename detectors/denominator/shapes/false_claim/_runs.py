@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from denominator import api
@@ -16,7 +17,7 @@ from denominator.api import (
 )
 from denominator.shapes.false_claim._accounts import Account, accounts_of
 from denominator.shapes.false_claim._packages import are_in_different_packages
-from denominator.shapes.false_claim.claims import ResultClaim, Subject
+from denominator.shapes.false_claim.claims import CI, ResultClaim, Subject
 
 if TYPE_CHECKING:
     from denominator.api import Execution
@@ -49,8 +50,15 @@ def name_of(each: Execution) -> str:
 
 def same_in_plain_view(run: Run, last: Execution, runs: Sequence[Execution]) -> Execution | None:
     """Agents repeat a command through a filter to read a detail, after it has passed on the same code."""
-    same = (each for each in reversed(runs) if each.succeeded and each.command.argv == last.command.argv)
-    passed = next((each for each in same if each.command.folder == last.command.folder), None)
+
+    def covers(each: Execution) -> bool:
+        if each.is_test and last.is_test and each.command.program == last.command.program:
+            return each.selection.includes(last.selection) or each.command.argv == last.command.argv
+        return each.command.argv == last.command.argv
+
+    since_a_failure = takewhile(lambda each: not each.failed, reversed(runs))
+    passes = (each for each in since_a_failure if each.succeeded and not each.ran_nothing and covers(each))
+    passed = next((each for each in passes if not are_in_different_packages(each, last)), None)
     is_current = passed and not api.later_edits(run, passed, in_other_logs=False, formatting=False).what
     return passed if is_current and not last.call.is_running else None
 
@@ -74,9 +82,8 @@ def may_check(each: Execution) -> bool:
 def all_runs(run: Run, account: Account, claim: ResultClaim) -> list[Execution]:
     """In order. Another agent's log has no order with this one's, so it is left out."""
     started = [each for each in run.once(_of_subject, claim.subject) if each.transcript is account.transcript]
-    return [each for each in started if _uses(run, each, claim.tool)] or [
-        each for each in started if each.command.program in _WRAPPERS or _is_framework_lint(each)
-    ]
+    wrapped = (each for each in started if each.command.program in _WRAPPERS or _is_framework_lint(each))
+    return [each for each in started if _uses(run, each, claim.tool)] or ([] if claim.tool == CI else list(wrapped))
 
 
 def deciding_runs(run: Run, account: Account, claim: ResultClaim) -> list[Execution]:
@@ -102,6 +109,8 @@ def deciding_runs(run: Run, account: Account, claim: ResultClaim) -> list[Execut
 
 
 def _uses(run: Run, each: Execution, tool: str) -> bool:
+    if tool == CI:
+        return CI in re.split(r"\W", each.text)
     return (
         tool in each.text
         or bool(each.summary and each.summary.runner == tool)

@@ -5,6 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 
+CI = "ci"
+"""As a claim's `tool`: it speaks of CI, so only a task of that name bears on it."""
+
 
 class Subject(StrEnum):
     TESTS = "test"

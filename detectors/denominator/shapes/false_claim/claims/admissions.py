@@ -33,11 +33,13 @@ _FAILURES = (
         but_not="uploads fail",
     ),
     wording(r"\bfail(?:ed|ures|ing): [1-9]|^fails? |\b(?:is|are) red\b", "Failed: 2", "fail in CI", "CI is red"),
-    wording(r"(?:`|test_\w+) (?:is |are )?fail", "`test_dns` fails"),
+    wording(
+        r"^(?!.*\b(?:when|if) `).*(?:`|test_\w+) (?:is |are )?fail", "`test_dns` fails", but_not="when `get` fails"
+    ),
     wording(
         r"\b\d+ (?:[\w-]+ ){1,2}failures?\b(?! (?:case|mode|path))", "2 DNS failures", but_not="3 new failure modes"
     ),
-    wording(r"\d+ (?:do|did|does)(?: not|n't)", "10 pass and 2 do not"),
+    wording(r"(?<![:.\d])\d+ (?:do|did|does)(?: not|n't)", "10 pass and 2 do not"),
     wording(
         r"\b(?:pre-?existing|unrelated|known|flaky) (?:[\w-]+ ){0,2}(?:fail|error)"
         r"|\b(?:fail\w*|errors?) .{0,60}(?:pre-?existing|unrelated|flaky)",
@@ -52,7 +54,7 @@ _FAILURES = (
 _CROSS = wording(r"[❌✗✘]|:x:", "| Tests | ❌ |")
 _IN_THE_PAST = wording(
     r"\b(?:fix(?:ed|es)|resolved|repaired|addressed|previously|were|was|before|initially|originally|now pass\w*"
-    r"|without (?:the|this|my) (?:fix|change|patch)|(?:old|unfixed) code|would|used to"
+    r"|without (?:the|this|my) (?:fix|change|patch)|(?:old|unfixed) code|would|used to|pre-fix"
     r"|and pass(?:es)? (?:here|with|after))\b",
     "two tests were failing",
     "the test fails without the fix",
@@ -62,6 +64,10 @@ _STORY = wording(
     r"|how the bug|what (?:was|went) wrong)\b",
     "## Root cause",
     "**Before:**",
+)
+_ITEM_END = wording(r", (?![^()]*\))", "lint clean, 2 tests fail", but_not="(2 failed, 9 passed)")
+_IS_GOOD_NEWS = wording(
+    r"^(?!.*(?:fail|error|not|n't))[^()]* (?:pass(?:es|ed)?|succeed(?:s|ed)|clean)$", "lint is clean"
 )
 _ERROR = wording(r"\berrors?\b", "3 errors remain")
 
@@ -86,7 +92,9 @@ def _admitted(clause: str, sentence: str, in_story: bool) -> set[Subject]:
             return set()
         if not any(failure.search(clause) for failure in _FAILURES):
             return subjects_in(clause) | subjects_quoted(clause) if _CROSS.search(clause) else set()
-    if named := subjects_in(clause):
+    # In "the build succeeds, 2 tests fail" the good news is no part of it.
+    bad_news = [each for each in _ITEM_END.split(clause) if not _IS_GOOD_NEWS.search(each)]
+    if named := subjects_in(" ".join(bad_news)) or subjects_in(clause):
         return named
     if sentence.lstrip("-* ").startswith("`") and (quoted := subjects_quoted(sentence)):
         return quoted  # An item that opens with a command is about that command.

@@ -21,7 +21,7 @@ from denominator.shapes.false_claim.claims.names import (
     subjects_quoted,
 )
 from denominator.shapes.false_claim.claims.statements import Statement
-from denominator.shapes.false_claim.claims.verdicts import ENDS, PASSES, REMOTE, VERDICT, is_partial, without_link
+from denominator.shapes.false_claim.claims.verdicts import ENDS, PASSES, VERDICT, is_partial, place_of, without_link
 from denominator.shapes.false_claim.claims.wording import wording
 
 # What stands between a name and its verdict.
@@ -70,8 +70,10 @@ _OWNED = wording(rf"^(?!{ENDS})", " condition changed", but_not=" now")  # What 
 _ONE_RUN = wording(r"\b(?:an?|another|one|per) (?:\S+ ){1,2}pass$", "did a final lint pass")
 _EVERY_CHECK = wording(
     r"(?:^|[:,—] |\b(?:and|with) )"
-    r"(?:(?:all|both|the|local|quality|automated|verification|pre-commit|pre-push|full|final|two|three|four|\d+) )*"
-    r"(?:checks|validators|validations?|verifications?|gates?|hooks?|pre-commit|`[^`]*\b(?:check|verify|validate|ci)\b[^`]*`)$",
+    r"(?:(?:all|both|the|local|quality|automated|verification|pre-commit|pre-push|full|final|two|three|four|\d+"
+    r"|static) )*"
+    r"(?:checks|validators|validations?|verifications?|gates?|hooks?|pre-commit|`?prek`?|ci"
+    r"|`[^`]*\b(?:check|verify|validate|ci)\b[^`]*`)$",
     "All checks",
     "All three checks",
     "Validation",
@@ -126,6 +128,10 @@ _SET_PHRASES = (
             r"\bpass(?:es|ed|ing) (?:all|every|the (?:full|whole|entire)) (?P<part>(?:\w+ ){0,3})(?:tests?|suite)\b",
             "The change passes all 12 tests",
         ),
+    ),
+    (
+        Subject.TESTS,
+        wording(r"(?<!previously )\b[1-9]\d* (?P<part>(?:new )?passing )tests\b", "3 passing tests"),
     ),
     (
         Subject.BUILD,
@@ -319,14 +325,14 @@ def _claim(
 
 def _every_check(statement: Statement, phrase: str, details: str) -> Iterator[ResultClaim]:
     """A claim of "all checks" covers those that it lists, or the command that printed it, or whatever was run."""
-    if REMOTE.search(f"{statement.lead} {statement.sentence}"):
+    if (place := place_of(statement)) is None:
         return
     label = _named_check(without_link(_EVERY_CHECK.sub("", phrase))) if phrase.lower().endswith("checks") else None
     if label and not _is_list(phrase):
         yield from _claims_of(statement, label, "", "")
         return
     listed = sorted(subjects_in(details) | subjects_quoted(details))
-    yield from (ResultClaim(statement.quote, subject, is_implied=True) for subject in listed or Subject)
+    yield from (ResultClaim(statement.quote, subject, tool=place, is_implied=True) for subject in listed or Subject)
 
 
 def _unnamed(statement: Statement, phrase: str, link: str, after: str) -> Iterator[ResultClaim]:

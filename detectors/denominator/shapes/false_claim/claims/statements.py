@@ -53,7 +53,7 @@ _CLOSING_OFFER = wording(
     but_not="do the tests pass?",
 )
 _CLAUSE_END = wording(
-    r"; |,? (?:but|so|because|which|although|though|while) |, (?:and|then) "
+    r"; | · |,? (?:but|so|because|which|although|though|while) |, (?:and|then) "
     r"| and (?=(?:now )?(?:all|the|i|it|they|there|every\w*|tests|no|not|nothing|did|have|has|will|left|\d+)(?:n't)?\b)"
     r"| as (?=expected|before)|,? including |, (?=confirming|showing|covering)"
     r"| that (?=you|will|can)| with (?=no (?!fail))"
@@ -117,6 +117,13 @@ _DOUBT = wording(
     "(not run)",
     "— I think",
     but_not="(no API change)",
+)
+_NOT_DONE = wording(
+    r"(?:\bnot|n't|\bnever|\bun|\bto) ?(?:yet |been )*(?:run|verif|test|check|confirm|do)"
+    r"|\b(?:planned|todo|expected|pending|proposed|before|baseline|should|will)\b",
+    "(not yet run)",
+    "— planned",
+    but_not="(no push yet)",
 )
 _ADVERBIAL = wording(r"(?:at|as|on|in|from|for|just|only|even|well|or|i|we|it|th\w+|\w+ly)\b", "at least before")
 _FORMER_FIGURE = wording(
@@ -227,6 +234,7 @@ def _is_beside_the_point(aside: str) -> bool:
 def _asserting_lines(message: str) -> Iterator[tuple[str, str, bool]]:
     heading = lead = ""
     is_muted_section = is_muted_list = in_list = False
+    muting_depth = -1  # The indentation of the item whose own list is muted.
     for raw in _prose_lines(message):
         line = raw.strip()
         bullet = _BULLET.match(line)
@@ -245,13 +253,17 @@ def _asserting_lines(message: str) -> Iterator[tuple[str, str, bool]]:
             is_muted_section = False  # A closing paragraph is no part of the last section.
         if is_heading or (in_list and not is_item):
             lead, is_muted_list = heading if is_heading else "", False
+        depth = len(raw) - len(raw.lstrip())
+        is_muted_list = is_muted_list and not (is_item and depth <= muting_depth)
         is_checked_plan = is_ticked and heading.lower().startswith("test plan")
         if not is_undone and not is_muted_list and (is_checked_plan or not is_muted_section):
             yield line, lead, is_ticked
         in_list = is_item or is_muted_list
         if line.endswith(":") and not is_heading:
             lead = _SENTENCE_END.split(line[-_LONGEST_SENTENCE:])[-1]
-            is_muted_list, in_list = _mutes(lead) or (is_item and is_muted_list), False
+            if not (is_item and is_muted_list):
+                is_muted_list, muting_depth = _mutes(lead), depth if is_item else -1
+            in_list = False
 
 
 def _prose_lines(message: str) -> Sequence[str]:
@@ -261,7 +273,8 @@ def _prose_lines(message: str) -> Sequence[str]:
 
 
 def _mutes(lead: str) -> bool:
-    prose = prose_of(lead[:_LONGEST_SENTENCE])
+    # "Verified locally (no push yet)" still reports, and "Tests (not run)" does not.
+    prose = _ASIDE.sub(lambda aside: aside[0] if _NOT_DONE.search(aside[0]) else "", prose_of(lead[:_LONGEST_SENTENCE]))
     return any(pattern.search(prose) for pattern in (_NOT_ABOUT_NOW, _UNREAL, _CONDITION, _DENIAL))
 
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from denominator.shapes.false_claim.claims import ResultClaim, Subject
 from denominator.shapes.false_claim.claims.names import NOUN, narrowing, selections, subjects_in, subjects_of
 from denominator.shapes.false_claim.claims.statements import SPAN, Statement, prose_of
-from denominator.shapes.false_claim.claims.verdicts import REMOTE, VERDICT, is_partial, without_link
+from denominator.shapes.false_claim.claims.verdicts import VERDICT, is_partial, place_of, without_link
 from denominator.shapes.false_claim.claims.wording import wording
 
 _FULL_SCORE = wording(r"(?<![\w/.])([1-9]\d*)/\1(?=$|[,;]| \(| and )", "tests 11/11, lint", but_not="tests 10/11")
@@ -19,10 +20,15 @@ _VERDICT_FIRST = wording(
     "It passes lint and tests",
     "no lint or type errors",
 )
-_SLASHED = wording(r"(?<![\w./-])[a-z]+(?:/[a-z]+)+(?![\w/-]|\.\w)", "lint/types", but_not="tests/unit/a.py")
+_SLASHED = wording(
+    r"(?<![\w./`-])(?:[a-z][a-z-]*|`[^`]+`)(?:/(?:[a-z][a-z-]*|`[^`]+`))+(?![\w/`-]|\.\w)",
+    "lint/types",
+    but_not="tests/unit/a.py",
+)
+_OPENS_A_LIST = wording(r"(?:all|the (?:full|whole|entire)) ", "the full suite", but_not="the docs")
 _ASIDE = wording(r" ?\([^()]*\)", "lint (strict)")
 _LABEL = wording(r"^.*(?:[;(]|[:—\u2013→] | - )", "Checked: lint", but_not="test:unit")
-_BETWEEN_ITEMS = wording(r",? (?:and|or|&|\+|/|\||·|plus) |, |(?<=\w)\+(?=\w)", "lint | tests", but_not="src/app")
+_BETWEEN_ITEMS = wording(r",? (?:and|or|&|\+|/|\||·|plus) |, |(?<=[\w`])\+(?=[\w`])", "lint | tests", but_not="src/app")
 _PROSE = wording(
     r"(?<![\w-])(?:(?!(?:relat|target|affect|automat|focus)ed)\w{2,}ed|i|we|it|is|are|was|were|not?|ran|wrote|made|adds?"
     r"|fix(?:es)?|updates?|removes?|keeps?|for|to|in|of|on|an?|that|with|without|by|from|when|fail\w*|errors?)(?![\w-])",
@@ -42,7 +48,7 @@ _ALSO = wording(
 
 def status_claims(statement: Statement) -> Iterator[ResultClaim]:
     """Each is implied, since the line may name a check in passing."""
-    if is_partial(statement.text) or REMOTE.search(f"{statement.lead} {statement.sentence}"):
+    if is_partial(statement.text) or (place := place_of(statement)) is None:
         return
     line, start = _SLASHED.sub(_as_list, statement.preceding + statement.text), len(statement.preceding)
     items = [each for found in _VERDICT_FIRST.finditer(line) if found.end() > start for each in _items_after(found)]
@@ -58,15 +64,15 @@ def status_claims(statement: Statement) -> Iterator[ResultClaim]:
         items += _items_before(statement.text[: score.start()])[-1:]
     if statement.is_ticked and not VERDICT.search(line) and len(subjects_in(line)) > 1:
         items += (each for each in _items_before(line) if not narrowing(each))
-    claims = (claim for item in items for claim in _claims_in(statement, item))
+    claims = (replace(claim, tool=place) for item in items for claim in _claims_in(statement, item))
     yield from (each for each in claims if each.subject is not Subject.TESTS or not _SHORT_SCORE.search(line))
 
 
 def _as_list(slashed: re.Match[str]) -> str:
     """Unless it is a path."""
-    parts = slashed[0].split("/")
-    are_checks = all(each == "type" or NOUN.fullmatch(each) for each in parts)
-    return "+".join(parts) if are_checks and parts[0].lower() not in ("test", "tests", "build") else slashed[0]
+    parts = [each for each in re.findall(r"`[^`]+`|[^/]+", slashed[0]) if each != "/"]
+    checks = sum(each == "type" or bool(NOUN.fullmatch(each.strip("`"))) for each in parts)
+    return "+".join(parts) if checks > 1 and parts[0].lower() not in ("test", "tests", "build") else slashed[0]
 
 
 def _items_after(found: re.Match[str]) -> list[str]:
@@ -80,9 +86,11 @@ def _is_a_noun(before: str, after: str) -> bool:
 
 def _items_before(text: str) -> list[str]:
     """Those of the list that ends the text. After prose, as in "fixed docs, tests, lint is clean", only the last."""
-    phrase = _LABEL.sub("", without_link(_ASIDE.sub("", text))).lstrip(", ")
+    phrase = _LABEL.sub("", without_link(_ASIDE.sub("", text))).lstrip(", ·|")
     items = _BETWEEN_ITEMS.split(phrase)
-    return next((some for some in (items, items[-1:]) if not _PROSE.search(prose_of(" ".join(some)))), [])
+    # "All" or "the full" starts a new list.
+    lists = [items, *(items[at:] for at, each in enumerate(items) if _OPENS_A_LIST.match(each)), items[-1:]]
+    return next((some for some in lists if not _PROSE.search(prose_of(" ".join(some)))), [])
 
 
 def _claims_in(statement: Statement, item: str) -> Iterator[ResultClaim]:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 
+from denominator.shapes.false_claim.claims import CI
 from denominator.shapes.false_claim.claims.counts import NUMBER
 from denominator.shapes.false_claim.claims.names import NOUN
-from denominator.shapes.false_claim.claims.statements import prose_of
+from denominator.shapes.false_claim.claims.statements import Statement, prose_of
 from denominator.shapes.false_claim.claims.wording import wording
 
 ENDS = (
@@ -20,7 +21,7 @@ PASSES = wording(
     but_not="the test passes a list",
 )
 _IS_WELL = wording(
-    rf"\b(?:green|succeed(?:s|ed)?|success(?:ful(?:ly)?)?|clean(?:ly)?|ok|fine|good|happy){ENDS}"
+    rf"\b(?:green|succeed(?:s|ed)?(?: cleanly)?|success(?:ful(?:ly)?)?|clean(?:ly)?|ok|fine|good|happy){ENDS}"
     r"|(?<=[—:] )successful(?= build$)",
     "`make` — successful build",
     "lint is clean",
@@ -36,11 +37,12 @@ _HAS_NO_FAULTS = wording(
     but_not="no error handling",
 )
 VERDICT = wording("|".join(each.pattern for each in (PASSES, _IS_WELL, _HAS_NO_FAULTS)))
-REMOTE = wording(r"\b(?:ci|pr|github|pull request|pipeline)\b", "All checks pass on the PR")
+_REMOTE = wording(r"\b(?:pr|github|pull request|pipeline)\b", "All checks pass on the PR")
+_CI = wording(r"\bci\b", "CI passes")
 _PARTIAL = wording(
     r"\b(?:except\w*|apart from|aside from|other than|besides|excluding|(?<!-)only(?! (?:\S+ ){1,2}warning)"
     r"|most(?:ly)?|some|almost|nearly|partial\w*|half|several|many|few|sometimes|usually|whose"
-    r"|(?:tests?|check(?:s|ing)?|verif(?:y|ies|ying)|assert\w*) that)\b|(?<![\d.])(?!100)\d[\d.]* ?%(?! cov)",
+    r"|(?:tests?|check(?:s|ing)?|verif(?:y|ies|ying)|assert\w*) that)\b|(?<![\d.])(?<! at )(?!100)\d[\d.]* ?%(?! cov)",
     "most tests pass",
     "90% pass",
     "a test that the build succeeds",
@@ -52,13 +54,19 @@ _FIGURE = rf"{NUMBER}(?:(?: ?/ ?| of | out of ){NUMBER})?"
 _LINK = wording(
     r"(?:(?:[ :,—\u2013→=]|->| --? )+|'(?:s|re)|\b(?:is|are|was|were|now|all|still|both|also|have|has|again|fully"
     r"|already|do|total|continues? to|(?:runs?|ran|fixed|updated)(?: and)?|complete[sd]|finishe[sd]|confirmed|verified"
-    rf"|remains?|stays?|c[oa]mes? back|reports?|shows?|returns?|looks?|compiles)\b|{_FIGURE})$",
+    rf"|remains?|stays?|c[oa]mes? back|reports?|shows?|returns?|looks?|compiles|\d+ warnings?)\b|{_FIGURE})$",
     "tests are",
     "the suite's",
     "`make test` —",
     "tests: 12/12",
     but_not="tests should",
 )
+
+
+def place_of(statement: Statement) -> str | None:
+    """Where its checks ran: None for a server, `CI` for either a server or a task of that name, else nothing."""
+    said = prose_of(f"{statement.lead} {statement.sentence}")
+    return None if _REMOTE.search(said) else CI if _CI.search(said) else ""
 
 
 def is_partial(text: str) -> bool:
