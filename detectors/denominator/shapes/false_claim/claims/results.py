@@ -54,7 +54,7 @@ _SEPARATOR = wording(
     "lint and tests",
 )
 _BEFORE_A_NAME = wording(
-    r"^.*(?:[:;(—\u2013] ?|, | - |\b(?:and|that|confirm(?:ed|s)|verified|with|shows?|reports?|ran|all|so|but|then"
+    r"^.*(?:[:;(—\u2013·] ?|, | - |\b(?:and|that|confirm(?:ed|s)|verified|with|shows?|reports?|ran|all|so|but|then"
     r"|fixed|added|wrote)\b ?)",
     "Verified that the",
 )
