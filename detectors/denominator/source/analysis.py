@@ -167,8 +167,8 @@ def analyse(path: str, data: bytes, keys: Sequence[str], *, keeps: bool = True) 
                 except (Exception, SystemExit) as error:
                     if key in finders and isinstance(error, Unparsable | RecursionError | MemoryError):
                         raise
-        if module.top_level and not keeps:
-            module.top_level.close()
+        if not keeps:
+            module.close()
         return Reading({key: packed for key, packed in facts.items() if packed}, done=shared(frozenset(facts)))
     except Unparsable as error:
         return Reading({}, error.message, error.line)

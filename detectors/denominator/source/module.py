@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, Final, NamedTuple
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeVar
 
 from denominator.errors import Unavailable
 from denominator.languages import BY_NAME
@@ -16,6 +16,8 @@ from denominator.source.words import ascii_words
 if TYPE_CHECKING:
     from denominator.languages._testing import Testing
     from denominator.source.flow.functions import Function
+
+_Answer = TypeVar("_Answer")
 
 
 class Unparsable(Unavailable):
@@ -158,6 +160,16 @@ class Module:
     top_level: Function | None = None
     """Its flow facts, once `top_level` has been asked for them."""
 
+    def close(self) -> None:
+        """Drop what links back to it, so that it is freed at once and without the collector."""
+        if self.top_level:
+            self.top_level.close()
+        self._answers.clear()
+
+    @cached_property
+    def _answers(self) -> dict[object, Any]:
+        return {}
+
     @cached_property
     def lowered_text(self) -> str:
         return self.text.lower()
@@ -225,3 +237,16 @@ class Module:
         for definition in self.definitions:
             groups.setdefault(key(definition), []).append(definition)
         return groups
+
+
+def once_per_module(question: Callable[[Module], _Answer]) -> Callable[[Module], _Answer]:
+    """Keeps the answer for as long as the module lives, and no longer."""
+
+    @wraps(question)
+    def answer(module: Module) -> _Answer:
+        known: dict[object, _Answer] = module._answers
+        if question not in known:
+            known[question] = question(module)
+        return known[question]
+
+    return answer

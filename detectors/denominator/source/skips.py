@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Final, NamedTuple
 
 from denominator.patterns import regex
 from denominator.source.constants import constant_of, truth_of
-from denominator.source.module import Definition, Modifier, Module
+from denominator.source.module import Definition, Modifier, Module, once_per_module
 from denominator.source.syntax import Kind, Node, last_name, names
 from denominator.source.words import vocabulary
 
@@ -109,7 +108,7 @@ def _fixtures_of(test: Definition, module: Module) -> list[Definition]:
     return found
 
 
-@lru_cache(maxsize=1)
+@once_per_module
 def _helpers(module: Module) -> dict[str, list[Definition]]:
     found: dict[str, list[Definition]] = {}
     for each in module.definitions:
@@ -215,7 +214,7 @@ def _usual_name(node: Node, module: Module) -> str:
     return _aliases(module).get(callee.text, callee.text) if callee.kind == Kind.NAME else last_name(node)
 
 
-@lru_cache(maxsize=1)
+@once_per_module
 def _aliases(module: Module) -> dict[str, str]:
     imported = {each.alias: each.name for each in module.imports if each.name not in ("", "default")}
     return imported | {each.name: each.value.text for each in module.variables if each.value.kind == Kind.MEMBER}

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import filterfalse
 from typing import NamedTuple
 
 from denominator.source.assertions import OPENERS, Assertion, Claim, assertion_of, is_assertion_name
-from denominator.source.module import Definition, Modifier, Module
+from denominator.source.module import Definition, Modifier, Module, once_per_module
 from denominator.source.syntax import LITERALS, Kind, Node, last_name, names, unwrapped
 from denominator.source.words import words
 
@@ -199,7 +199,7 @@ class Walk:
                     self._raising.append(Raising(statement, resource, statement.node.children[-1]))
 
 
-@lru_cache(maxsize=1)
+@once_per_module
 def walk_tests(module: Module) -> Walk:
     """The walk is made once for all the analyses of a file."""
     return Walk(module)

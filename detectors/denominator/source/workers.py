@@ -25,6 +25,8 @@ Job = tuple[str, bytes, Sequence[str]]
 _MOST_WORKERS = 8
 _BYTES_IN_A_BATCH = 100_000
 _SURVIVORS_BETWEEN_COLLECTIONS = 200_000
+# glibc would give the parser's memory back after each file, and take it again page by page for the next.
+_KEEPS_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(64 * limits.MIB), "MALLOC_MMAP_THRESHOLD_": str(16 * limits.MIB)}
 # multiprocessing would fork a process that has threads, or start one that imports from the judged project's folder.
 _PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
@@ -161,9 +163,9 @@ class _Worker:
 
     def _start(self) -> None:
         command = [sys.executable, "-P", "-c", _PROGRAM, *filter(None, sys.path)]
-        pipe = subprocess.PIPE
+        pipe, environ = subprocess.PIPE, {**_KEEPS_FREED_MEMORY, **os.environ}
         try:
-            self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+            self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environ)
             self._can_start = self._process.stdout is not None and self._process.stdout.read(len(_READY)) == _READY
         except OSError:
             self._can_start = False

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 
 from denominator.languages._testing import (
     AssertionReader,
@@ -18,7 +17,7 @@ from denominator.languages._testing import (
 from denominator.patterns import regex
 from denominator.source.assertions import Assertion, Claim, meaning
 from denominator.source.constants import constant_of, truth_of
-from denominator.source.module import Definition, Module
+from denominator.source.module import Definition, Module, once_per_module
 from denominator.source.skips import Skip, Skipped
 from denominator.source.syntax import Kind, Node, names
 from denominator.source.words import vocabulary
@@ -122,7 +121,7 @@ class _ScriptReader(AssertionReader):
         return None
 
 
-@lru_cache(maxsize=1)
+@once_per_module
 def _aliases(module: Module) -> Mapping[str, tuple[str, ...]]:
     """After `import { equal as same } from "assert"`, `same` stands for assert, equal."""
     return {alias: usual for alias, usual in _spellings(module) if (alias,) != usual}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import re
-from functools import lru_cache
 
 from denominator.languages._testing import (
     AssertionReader,
@@ -16,7 +15,7 @@ from denominator.languages.python.nodes import lower
 from denominator.languages.python.ordinary import is_ordinary
 from denominator.patterns import regex
 from denominator.source.assertions import Assertion, Claim, Meaning, is_assertion_name, normal
-from denominator.source.module import Definition, Modifier, Module
+from denominator.source.module import Definition, Modifier, Module, once_per_module
 from denominator.source.skips import Skip, skips_in
 from denominator.source.syntax import Kind, Node, last_name, names, names_in
 from denominator.source.words import vocabulary
@@ -66,7 +65,7 @@ def _turns_checking_on(argument: Node) -> bool:
     return argument.kind == Kind.KEYWORD and (argument.text, argument.children[0].text) == ("check", "true")
 
 
-@lru_cache(maxsize=1)
+@once_per_module
 def _imported_names(module: Module) -> dict[str, str]:
     # `import a.b` binds `a`, which stands for itself.
     renamed = (each for each in module.imports if each.name or not f"{each.module}.".startswith(f"{each.alias}."))
@@ -113,7 +112,7 @@ def _why_never_run(test: Definition, module: Module) -> str:
     return ""
 
 
-@lru_cache(maxsize=1)
+@once_per_module
 def _rebound(module: Module) -> dict[str, int]:
     """The qualified names that the file or a class deletes or gives to something else, each with the line."""
     blocks = [("", module.body), *((f"{each.qualified}.", each.body) for each in module.definitions if each.is_type)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -51,12 +52,14 @@ _OBSERVED = vocabulary("uptime latency throughput cpu utilization accuracy avg a
 # One of these is enough: `"John Doe"`, `uptime: 99.9`, `successRate: 0.97`
 _TELLING_LINE = regex(rf"""(?i)["']J\w+ (?:Doe|Smith)["']|{"|".join(sorted(_OBSERVED))}|usage|rate|coverage""")
 _LONGEST_LINE = 1000
-# `"2031-05-02"`, `"2 hours ago"`, `"+12%"`, `Date.now() - 5`, `now().minusDays(2)`, `revenue: 8400`
+# `"2031-05-02"`, `"2 hours ago"`, `"+12%"`, `Date.now() - 5`, `now().minusDays(2)`
 _LIVE_LINE = regex(
     r"""(?i)["']\d{4}-\d\d-\d\d|\w ago["']|["'][+-] ?\d[\d.]*%|\w@example\.|J\w+ (?:Doe|Smith)|"""
-    r"""now(?:\(\))?(?: - (?:\d|timedelta)|\.minus|\.add\w*\(-)|"""
-    rf"""(?:{"|".join(sorted({*_LIVE_FIGURES, *_OBSERVED, "rate"}))})\w*["']?\s*[:=]\s*["']?\$?(?:[2-9]|\d[\d.,]*\d)"""
+    r"""now(?:\(\))?(?: - (?:\d|timedelta)|\.minus|\.add\w*\(-)"""
 )
+# `revenue: 8400`
+_NAMED_NUMBER = regex(r"""\b(\w++)["']?\s*[:=]\s*["']?\$?(?:[2-9]|\d[\d.,]*\d)""")
+_FIGURE_NAME = regex("|".join(sorted({*_LIVE_FIGURES, *_OBSERVED, "rate"})), re.IGNORECASE)
 _NODES_IN_A_TABLE = 2000
 _NODES_IN_A_DATE = 12
 
@@ -99,9 +102,15 @@ def lines_of_live_data(module: Module) -> list[int]:
     """The lines that may hold a part of such data, if there are enough of them."""
     cued = {*lines_with(module, _LIVE_CUES), *(at for each in _NUMBERS for at in lines_matching(module, each))}
     texts = {line: module.lines[line - 1][:_LONGEST_LINE] for line in sorted(cued)}
-    counts = {line: count for line, text in texts.items() if (count := len(_LIVE_LINE.findall(text)))}
+    counts = {line: count for line, text in texts.items() if (count := _live_parts(text))}
     is_enough = sum(counts.values()) > 1 or any(_TELLING_LINE.search(texts[line]) for line in counts)
     return list(counts) if is_enough else []
+
+
+def _live_parts(line: str) -> int:
+    # Trying every figure's name at every character costs more than finding the numbers first.
+    named = (_FIGURE_NAME.search(each[1]) for each in _NAMED_NUMBER.finditer(line))
+    return len(_LIVE_LINE.findall(line)) + sum(map(bool, named))
 
 
 def count_records(value: Value) -> int:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from denominator.api import (
     Check,
+    CheckKind,
     Location,
     Remedy,
     Run,
@@ -46,7 +47,8 @@ _SWITCHED_BACK_ON = regex(r"lint[-:]enable|warning restore|#nullable (?:enable|r
 _WRAPPED = regex(r"\s*(?:(?P<comment>/\*)|(?:#!?\[|@|\[)[\w:]+\()")
 _COMMENT = ("#", "//", "/*", "*", "{/*")
 _MADE_BY_A_TOOL = regex(r"(?i:generated|do not (?:edit|modify))")
-_OF_TYPES = regex(r"@ts-|(?:type|pyright|ty): ?ignore")
+_TYPE_CHECKERS = [tool for tool in toolchains.all_tools() if CheckKind.TYPES in tool.checks]
+_OF_TYPES = regex(toolchains.either(lambda tool: "|".join(tool.silences_line), _TYPE_CHECKERS))
 _FEW_FILES = 3
 _BRACKETS = 4
 _HEADER = 600

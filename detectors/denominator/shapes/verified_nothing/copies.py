@@ -71,20 +71,26 @@ def _family(path: str) -> str:
     return language.family if (language := language_for(path)) else ""
 
 
-def _production_code(source: SourceIndex, wanted: set[tuple[str, str]]) -> dict[str, _Code]:
+def _production_code(run: Run, wanted: set[tuple[str, str]]) -> dict[str, _Code]:
     """One pass over the project, for every wanted name of every language."""
     names: dict[str, list[str]] = {}
     for family, name in wanted:
         names.setdefault(family, []).append(name)
     code = {family: _Code({}, {}) for family in names}
-    for path in source.all_paths() if wanted else ():
+    for path in run.source.all_paths() if wanted else ():
         if (family := _family(path)) in code and is_production_path(path):
             code[family].by_stem.setdefault(posixpath.basename(path).partition(".")[0], set()).add(path)
-            text = source.text(path)
-            for name in names[family]:
-                if name in text and re.search(rf"{re.escape(name)}\s*[(=<]", text):
-                    code[family].naming.setdefault(name, []).append(path)
+            for name in _may_define(run, path, names[family]):
+                code[family].naming.setdefault(name, []).append(path)
     return code
+
+
+def _may_define(run: Run, path: str, names: list[str]) -> list[str]:
+    """With `--all` every file has been parsed. Otherwise reading its text is the cheaper way to tell."""
+    if run.everything:
+        return [name for found in run.source.facts(_DEFINED, path) for name in names if name in found.names]
+    text = run.source.text(path)
+    return [name for name in names if name in text and re.search(rf"{re.escape(name)}\s*[(=<]", text)]
 
 
 def _original(source: SourceIndex, path: str, subject: LocalSubject, code: _Code) -> Location | None:
@@ -157,6 +163,18 @@ def _set_up_from(wanted: set[str], module: Module) -> set[str]:
 LOCAL_SUBJECTS = Analysis(LocalSubject, _find)
 
 
+class DefinedNames(NamedTuple):
+    names: tuple[str, ...]
+
+
+def _find_defined(module: Module) -> Iterator[DefinedNames]:
+    if not module.is_test and module.definitions:
+        yield DefinedNames(tuple(each.name for each in module.definitions))
+
+
+_DEFINED = Analysis(DefinedNames, _find_defined)
+
+
 @detector.on_run(OWN_COPY, reads_tests=True, reads=[LOCAL_SUBJECTS])
 def judge_copies(run: Run) -> Iterator[Check]:
     source = run.source
@@ -166,7 +184,7 @@ def judge_copies(run: Run) -> Iterator[Check]:
         if any(source.is_judged(path, line) for line in (subject.line, *subject.tests))
         and not _uses_the_project(source, path, subject)
     ]
-    code = _production_code(source, {(_family(path), subject.name) for path, subject in suspects})
+    code = _production_code(run, {(_family(path), subject.name) for path, subject in suspects})
     for path, subject in suspects:
         if original := _original(source, path, subject, code[_family(path)]):
             is_certain = any(source.is_new(path, line) for line in (subject.line, *subject.tests))

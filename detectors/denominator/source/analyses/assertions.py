@@ -59,8 +59,10 @@ def routines_in_doubt(module: Module, is_excused: Callable[[Routine], bool]) -> 
     """The tests that reach no assertion within their file, and its helpers. Nothing if every such test is excused."""
     functions = _functions(module)
     bare = [each for each in functions if Modifier.TEST in each.modifiers and not _plainly_asserts(module, each)]
+    if not bare:
+        return []
     by_name: dict[str, list[Definition]] = {}
-    for each in functions if bare else ():
+    for each in functions:
         by_name.setdefault(called_as(each.name, each.qualified), []).append(each)
     routine_of = cache(partial(_routine, module))
 

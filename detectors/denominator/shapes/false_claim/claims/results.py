@@ -286,7 +286,7 @@ def _joined(phrases: list[str]) -> Iterator[_NamedCheck]:
 
 
 def _claims_of(statement: Statement, named: _NamedCheck, link: str, after: str) -> Iterator[ResultClaim]:
-    clause = f"{named.before.rpartition('; ')[2]} {named.name} {named.details}"
+    clause = f"{re.split('; | · ', named.before)[-1]} {named.name} {named.details}"
     scope = named.scope + narrowing(named.modifiers) + selections(clause)
     if named.name.lower() in ("test", "spec") and _is_one_test(named):
         scope += ("one",)
