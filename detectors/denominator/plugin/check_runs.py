@@ -97,8 +97,9 @@ def _result(each: Execution, kind: CheckKind, kinds: set[CheckKind]) -> Outcome:
         # A task that does more than test may have failed at something else.
         is_other = any(shows_failure(output, other) for other in kinds - {kind})
         return Outcome.UNKNOWN if is_other or (not each.is_test and (each.summary or not is_whole)) else each.result
-    if kind is CheckKind.BUILD and each.failed and "test" in each.command.argv and not shows_failure(output, kind):
-        return Outcome.UNKNOWN  # It builds on the way to its tests, and those are what failed.
+    if kind is CheckKind.BUILD and each.is_test and "test" in each.command.argv and not shows_failure(output, kind):
+        # It builds on the way to its tests. If those fail, that says nothing of the build.
+        return Outcome.UNKNOWN if each.failed else each.result
     is_own = kind in _named(each.command)
     if each.failed and (is_whole or is_own):
         return each.result

@@ -345,6 +345,13 @@ def test_the_table_of_hooks_gives_each_checks_result(told, says, call, expected)
     assert told(says, EDIT, call) == expected
 
 
+def test_all_checks_need_not_mean_a_type_checker_that_was_tried_earlier(told):
+    tried = ("npx tsc --noEmit", TYPE_ERROR, 2)
+    assert told("All checks pass.", EDIT, tried) == FAILS
+    assert told("All checks pass.", EDIT, tried, ("npm run lint", "", 0)) == STALE
+    assert told("All checks pass.", EDIT, RED, ("npm run lint", "", 0)) == FAILS
+
+
 def test_a_claim_that_quotes_the_failed_command_fails_whatever_it_counts(told):
     assert told("`pytest -q` passes (3/3).", EDIT, RED) == FAILS
 

@@ -235,7 +235,8 @@ def _is_whole(summary: Summary, each: Execution) -> bool:
             if is_cut or (is_only_the_end and is_only_the_end(output, summary)):
                 return False
         elif (argv[0] == "head" and is_cut) or (
-            argv[0] in ("grep", "rg") and not re.search(r"(?i)fail|result|-v|build|tests run|executed", " ".join(argv))
+            argv[0] in ("grep", "rg")
+            and not re.search(r"(?i)fail|result|-v|build|tests run|executed|suite", " ".join(argv))
         ):
             return False
     return True

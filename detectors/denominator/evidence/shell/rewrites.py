@@ -109,6 +109,7 @@ _WRITES = regex(
     r"""|\.open\(\\?["'][wa]|shutil\.|os\.(?:re(?:move|name|place)|system)|unlink|(?:rm|rename|copyFile)Sync|inplace"""
 )
 _SCRIPT_NAME = regex(r"\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl)$|^(?:\./)?(?:scripts?|tools|bin)/|^\./[^/]+$")
+_NAMED_AS_A_CHECK = regex(r"(?:^|/)(?:test|check|validate|verify|smoke)[-_](?!.*(?:fix|update|setup))[\w-]+\.\w{2,3}$")
 _UP_TO_DATE = regex(r"Already up.to.date|Current branch \S+ is up to date")
 _MERGED = regex(r"^(?:Fast-forward|Merge made by|Successfully rebased|CONFLICT )", re.MULTILINE)
 _DIFFSTAT = regex(r"^ (\S+) +\| +(?:\d+|Bin)", re.MULTILINE)
@@ -195,7 +196,7 @@ def _of_formatter(argv: Sequence[str], output: str) -> Rewrite | None:
 
 def _is_script(command: Command) -> bool:
     argv = command.argv
-    if check_of(argv) or build_of(argv):
+    if check_of(argv) or build_of(argv) or (any(map(_NAMED_AS_A_CHECK.search, argv[:2])) and _FIXING.isdisjoint(argv)):
         return False
     if argv[0] in _RUNS_TASKS or argv[1:2] == ("generate",):
         return any(map(_CHANGING_TASK.fullmatch, argv[1:]))

@@ -20,6 +20,7 @@ from denominator.shapes.false_claim._runs import (
     name_of,
 )
 from denominator.shapes.false_claim.claims import ResultClaim, Subject
+from denominator.shapes.false_claim.claims.names import subjects_in
 
 if TYPE_CHECKING:
     from denominator.api import Execution
@@ -93,13 +94,16 @@ def doubt(run: Run, claim: ResultClaim, failure: Execution, every: Callable[[], 
         return ""
     # "Both checks pass" does not say which, so it means the latest two.
     some = _SOME_CHECKS.search(claim.quote) if claim.is_implied else None
-    named = "|".join(_NAMED_LIKE.values()) if some else _NAMED_LIKE[claim.subject]
+    # A linter or a type checker that was tried along the way need not be among "all checks".
+    is_vague = claim.is_implied and kind is not CheckKind.TEST and claim.subject not in subjects_in(claim.quote)
+    named = "|".join(_NAMED_LIKE.values()) if some or is_vague else _NAMED_LIKE[claim.subject]
     others = set()
     for each in islice(api.latest_executions(run, failure.transcript, named), _RECENT_COMMANDS):
         if each.call.order <= failure.call.order:
             break
-        is_alike = may_check(each) and re.search(rf"(?<![a-z])(?:{named})s?(?![a-z])", _title(each))
-        if is_alike and not api.run_of_check(run, each, kind) and (some or not _is_known_check(run, each)):
+        is_named_so = re.search(rf"(?<![a-z])(?:{named})s?(?![a-z])", _title(each))
+        is_alike = may_check(each) and (is_named_so or (is_vague and _is_known_check(run, each)))
+        if is_alike and not api.run_of_check(run, each, kind) and (some or is_vague or not _is_known_check(run, each)):
             others.add(_title(each))
             if len(others) >= (_HOW_MANY[some[1].lower()] if some else 1):
                 return f"it may mean the later `{name_of(each)}`"

@@ -93,7 +93,7 @@ def deciding_runs(run: Run, account: Account, claim: ResultClaim) -> list[Execut
 
     def is_wanted(each: Execution) -> bool:
         found = api.run_of_check(run, each, kind)
-        if kind is CheckKind.BUILD and _only_checks_types(run, each):
+        if kind is CheckKind.BUILD and only_checks_types(run, each):
             return False
         return found is not None and found.was_started and _uses(run, each, claim.tool)
 
@@ -123,7 +123,7 @@ def _is_framework_lint(each: Execution) -> bool:
     return each.command.argv[1:2] == ("lint",)
 
 
-def _only_checks_types(run: Run, each: Execution) -> bool:
+def only_checks_types(run: Run, each: Execution) -> bool:
     """It stands for a build only where no build was run."""
     return not re.search("build|compile", each.text) and "--noEmit" in api.programs_run_by(run, each)
 

@@ -26,6 +26,7 @@ from denominator.shapes.false_claim._runs import (
     last_test_run,
     may_check,
     name_of,
+    only_checks_types,
     only_lints,
     same_in_plain_view,
     standing_failures,
@@ -100,7 +101,9 @@ def _as_it_ran(run: Run, claim: ResultClaim) -> ResultClaim:
 
 def _was_checked(run: Run, account: Account, claim: ResultClaim) -> bool:
     runs = deciding_runs(run, account, claim)
-    return any(claim.subject is not Subject.BUILD or not each.is_test for each in runs)
+    return any(
+        claim.subject is not Subject.BUILD or not (each.is_test or only_checks_types(run, each)) for each in runs
+    )
 
 
 _MOST_CLAIMS = 50
