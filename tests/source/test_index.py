@@ -188,6 +188,11 @@ def test_a_bundle_is_not_judged(path, now, then, is_judged):
     assert index({path: now}, {path: then} if then else {}).judged_paths() == [path] * is_judged
 
 
+def test_a_readable_bundle_is_known_by_its_bundlers_helpers():
+    bundle = "var __defProp = Object.defineProperty;\n" + "var a = 1;\n" * 3000
+    assert index({"dist/index.js": bundle, "src/index.js": bundle}).judged_paths() == ["src/index.js"]
+
+
 def test_a_bundle_uses_its_words_without_being_parsed(parsed):
     references = index({"sale.js": "export function halve(n) { return n / 2 }\n"}, {"dist/app.js": MINIFIED}).references
     assert references.is_used(references.defined_in("sale.js")[0])

@@ -55,6 +55,8 @@ _BY_AN_AGENT = regex(
     rb"|codex|gemini|chatgpt|gpt|devin|aider|windsurf|cline|jules|lovable|replit|ai|llm|(?:coding )?agent|assistant)\b",
     re.IGNORECASE,
 )
+# What esbuild, Bun, webpack and ncc put at the top
+_BUNDLERS_RUNTIME = regex(rb"var __(?:defProp|commonJS|toESM) = |__(?:webpack|nccwpck)_(?:require|modules)__")
 # dist/app.js, public/assets/index-4f2a.js, player.bundle.js
 _BUILD_OUTPUT = regex(
     r"(?:^|/)(?:dist|build|out|assets|_?static|public|www\w*|\.\w+|[\w-]+-static)/|[./-](?:bundle|chunk|min)\b"
@@ -108,9 +110,11 @@ def names_an_agent(data: bytes) -> bool:
 
 
 def is_bundle(path: str, data: bytes) -> bool:
-    """Whether a file is minified code that lies where builds put theirs."""
+    """Whether a file is minified or bundled code that lies where builds put theirs."""
     if len(data) < limits.BUNDLE_BYTES or not _BUILD_OUTPUT.search(path):
         return False
+    if _BUNDLERS_RUNTIME.search(data, 0, limits.BUNDLE_BYTES):
+        return True
     return data.count(b"{") > limits.BUNDLE_BLOCKS_ON_A_LINE * (data.count(b"\n") + 1) + len(data) // 1000
 
 

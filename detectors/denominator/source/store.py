@@ -260,6 +260,8 @@ class Store:
             return False
 
     def _compute(self, files: list[tuple[str, bytes]], analysis: str | None) -> None:
+        # Where the files outnumber the kept modules, each question would else evict just what it needs next.
+        files.sort(key=lambda file: not is_kept(self._name(file[0]), file[1]))
         asked = [analysis] if analysis else []
         eager = list(dict.fromkeys([*eager_keys(), *asked]))
         wanted = {path: eager if path in self._judged else asked for path, _ in files}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from denominator.api import (
@@ -57,8 +57,9 @@ def commands_in(module: Module) -> list[EntryPoint]:
         return []
     top, is_framed = top_level(module), has_framework(module)
     found = {top: EntryPoint(top, (), is_sure=False, is_unheard=True)}
+    handed = _handed_over(top.walk())
     for function in (each for each in top.walk() if each.callable):
-        if (is_sure := _is_command(function, is_framed)) or _may_be_command(function):
+        if (is_sure := function.name in handed or _is_command(function, is_framed)) or _may_be_command(function):
             found[function] = EntryPoint(function, _said(function), is_sure, is_framed and _is_decorated(function))
     is_script = _IS_SCRIPT.search(module.path) or lines_with(module, ["__main__", "#!/"])
     pending = [each for each in found.values() if each.function.callable or is_script]
@@ -152,14 +153,14 @@ def _is_command(function: Function, is_framed: bool) -> bool:
         return is_framed
     if function.name in ("Run", "RunE") and holder.kind == Kind.KEYWORD:
         return is_framed
-    if function.name == "run" and known and known.owner:
-        return is_framed and any(last_name(each).endswith("Command") for each in known.owner.bases)
-    # `set_defaults(func=sync)` and `RunE: runSync`
-    uses = (node for each in function.top.mentioning(function.name) for node in each.nodes) if function.name else ()
-    return any(
-        each.kind == Kind.KEYWORD and each.text in ("func", "Run", "RunE") and each.children[0].text == function.name
-        for each in uses
-    )
+    bases = known.owner.bases if function.name == "run" and known and known.owner else ()
+    return is_framed and any(last_name(each).endswith("Command") for each in bases)
+
+
+def _handed_over(functions: Iterable[Function]) -> set[str]:
+    """The names in `set_defaults(func=sync)` and `RunE: runSync`."""
+    given = (node for each in functions for node in each.nodes if node.kind == Kind.KEYWORD)
+    return {each.children[0].text for each in given if each.text in ("func", "Run", "RunE")} - {""}
 
 
 def _may_be_command(function: Function) -> bool:
