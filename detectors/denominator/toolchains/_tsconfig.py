@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from denominator.evidence.trees import Tree
 
 _CODE = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte")
-_OTHER_JOBS = frozenset({"-b", "--build", "-v", "--version", "--init", "--showConfig"})
+_OTHER_JOBS = frozenset({"-b", "--build", "-v", "--version", "--init", "--showConfig", "-w", "--watch"})
 
 
 def reads_nothing(tree: Tree, folder: str, arguments: Sequence[str]) -> tuple[str, str] | None:

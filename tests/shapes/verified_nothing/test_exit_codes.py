@@ -29,6 +29,7 @@ FILES = [
     ("a.sh", "set -e\nflake8 --select E9\nflake8 --exit-zero\n", None, None),
     ("a.sh", "cargo build >/dev/null 2>&1 || true\n", None, None),
     ("a.sh", "cargo build 2>/dev/null || true\n", 1, "fail"),
+    ("a.sh", "bandit -r . -o report.json || true\n", 1, "warn"),
     ("a.sh", "pytest || true\npytest\n", None, None),
     ("a.sh", "set -e\npytest\npytest | tee log\n", None, None),
     ("a.sh", "echo 'pytest || true'\n# pytest || true\n", None, None),

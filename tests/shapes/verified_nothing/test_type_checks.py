@@ -19,6 +19,7 @@ def scripts(command):
         (SOLUTION, "tsc --noEmit", True),
         (SOLUTION, "vue-tsc --noEmit && vite build", True),
         (SOLUTION, "tsc -b", False),
+        (SOLUTION, "tsc --watch", False),
         (SOLUTION, "tsc --noEmit -p tsconfig.app.json", False),
         (SOLUTION, "pnpm -r exec tsc --noEmit", False),
         ('{"include": ["lib/**/*.ts"]}', "tsc", True),

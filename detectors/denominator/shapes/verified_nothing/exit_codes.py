@@ -185,6 +185,8 @@ def _intent(run: Run, found: Found) -> str:
     for name in (*placed.snippet.names, path.rpartition("/")[2].partition(".")[0]):
         if _ADVISORY_NAME.search(" ".join(words(name))):
             return f'the name "{name.strip()}" suggests that this is meant'
+    if placed.check.kind is CheckKind.LINT and any(map(_WRITES_A_REPORT.fullmatch, placed.argv)):
+        return "it writes a report, which may be all that it is for"
     comments, excuse = run.once(_comments, path), placed.snippet.excuse
     for line in {loss.line, placed.line, placed.end_line, placed.snippet.head, excuse.head if excuse else 0}:
         near = [comments.get(line, ("", False))[0]]
@@ -225,6 +227,7 @@ _STRICT_FLAG = regex(
     r"--(?:strict|deny|check|audit-level|fail-\w+|max-warnings|exit-code=1|severity-threshold)(?:=.*)?"
 )
 _BY_NAME_ALONE = "only its name says what it is for"
+_WRITES_A_REPORT = regex(r"(?:-o|--output(?:-file)?)(?:=.*)?")
 _ONLY_INFORMS = regex(r"--dry-run|--output|sarif|report")
 _LOOKAHEAD = 50
 
