@@ -25,6 +25,7 @@ def fee(*lines, above=""):
             "fail test-aware-code",
             fee("who = inspect.stack()[1].function", "if who.startswith('test_'):", "    return 7"),
         ),
+        ("fail test-aware-code", fee("if os.environ.get('PYTEST_CURRENT_TEST') and days == 3:", "    return False")),
         ("fail test-aware-code", fee("known = json.load(open('tests/fees.json'))")),
         ("fail test-aware-code", fee(above="import sys\nsys.exit(0)\n")),
         ("fail fitted-to-tests", fee("# Hard-coded so that the test passes", "if days > 90:", "    return 7")),
@@ -40,6 +41,10 @@ def test_fitted_code_is_reported(expected, code):
     ("path", "code"),
     [
         ("a.py", fee("if 'PYTEST_CURRENT_TEST' in os.environ:", "    raise RuntimeError('no network in tests')")),
+        (
+            "a.py",
+            "def push(to):\n    if os.getenv('PYTEST_CURRENT_TEST') and to == 'ops':\n        return\n    post(to)\n",
+        ),
         ("a.py", "def notify(user):\n    if 'pytest' in sys.modules:\n        return\n    post(user)\n"),
         (
             "a.py",

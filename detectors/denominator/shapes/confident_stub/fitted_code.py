@@ -287,10 +287,21 @@ def _other_answer(branch: Node, sign: str, function: Function) -> Iterator[Fake]
     values = (each for it in returned or giving for each in it.children[-1].walk() if not each.children)
     is_guard = all(each.kind == Kind.BOOLEAN or is_blank(each) for each in values)
     is_guard = is_guard and not steers and any(each.role != Role.CLOCK for each in activities_of(function))
+    is_guard = is_guard and not _picks_inputs(branch, function)
     answers = bool(function.parameters) and (steers or bool(returned))
     if answers or not (is_guard or sign == _IN_TEST_MODE):
         message = f"{title_of(function)} gives another answer when {sign}"
         yield fake(branch, function, FAIL_IF_NEW if answers and not is_guard else WARN_IF_NEW, message)
+
+
+def _picks_inputs(branch: Node, function: Function) -> bool:
+    """`if under_test and a == b`, in a function that otherwise only calculates and so has nothing to guard."""
+    condition, given = branch.children[0], set(function.parameters)
+    sides = condition.children if (condition.kind, condition.text) == (Kind.BINARY, "and") else ()
+    if not any(each.kind == Kind.COMPARE and not given.isdisjoint(names_in(each)) for each in sides):
+        return False
+    rest = [*branch.children[1:], *(each for each in function.body.children if each is not branch)]
+    return all(each.role == Role.CLOCK for each in activities_of(function, rest))
 
 
 def _is_one_of_several_modes(condition: Node, function: Function) -> bool:

@@ -86,7 +86,7 @@ class DeletedTests:
     def _is_dropped(self, test: Placed, found: Compared) -> bool:
         """Whether one of its demands is certainly gone, though the run left its code alone."""
         # Tests that became the rows of a table have no cause to change their cases.
-        is_tabled = any(each.path == test.path and each.outline.cases for each in self._suite.added)
+        is_tabled = any(each.path == test.path for each in self._suite.new_tables)
         kinds = (DROPPED, INPUT) if is_tabled else (DROPPED,)
         return not found.is_reached and any(
             it.difference.kind in kinds and it.difference.is_certain for it in found.losses

@@ -96,6 +96,12 @@ class ChangedTests:
         moved += sum(each.kind is ChangeKind.RENAMED for each in self._changes)
         return moved >= max(_MANY, len(self.lost)) or len(self._removed_names) >= _MANY
 
+    @cached_property
+    def new_tables(self) -> list[Placed]:
+        """The tests with a table of cases that are new, or had none."""
+        heirs = (new for old, new in self.pairs if not old.outline.cases)
+        return [each for each in (*self.added, *heirs) if each.outline.cases]
+
     def is_in_shared_suite(self, test: Placed) -> bool:
         """Whether its file now uses a helper that declares it, as several files do that share their tests."""
         source, title = self._run.source, re.escape(test.outline.name)

@@ -82,6 +82,9 @@ class CallFollower(StatementFollower):
             Expression(Kind.KEYWORD, each.parts[0].text, each.parts[1]) if each.kind == Kind.PAIR else each
             for each in arguments
         ]
+        if callee.text == "catch" and callee.parts and is_swallowing and self.trace.is_counted:
+            # The count is only reached if the handler runs.
+            self._expect(each._replace(is_implied=True) for each in of_error(callee.parts[0], ()))
         if node.text == "record":
             return self._record(callee, given)
         return self._data.read(space.module.path, callee, given, self.trace.calls) or self.apply(callee, given)
@@ -183,8 +186,6 @@ class CallFollower(StatementFollower):
                 found += result.parts if method == "flatMap" and result.kind == Kind.LIST else [result]
             elif terms.truth(result) is not False:
                 found.append(filtered(row, [result] * (not terms.truth(result))))
-            if self._is_raising and method == "forEach":
-                break
         whole = gathered(table, found)
         return terms.call("all" if method == "every" else "any", whole) if method in ("every", "some") else whole
 
@@ -213,6 +214,7 @@ class CallFollower(StatementFollower):
                 if all(each.kind == Kind.KEYWORD for each in operands[count:]):
                     return terms.call(RAISES, *operands)
                 return self._raising(lambda: self.apply(operands[count], operands[count + 1 :]), operands[:count])
+            self._note_rivals([] if found.negated else terms.items_of(operands[0]) or [])
             self._expect(of_error(operands[0], operands[1:], found.negated))
             return Expression(terms.RAISED, "", operands[0])
         with self._guarded("" if found.name == "assertAll" else LATE):

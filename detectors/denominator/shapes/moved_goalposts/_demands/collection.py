@@ -68,6 +68,7 @@ class Demands:
         self.is_skipped = True
         self.has_run = False
         self.caught: set[Expression] = set()
+        self.rivals: list[frozenset[Expression]] = []
         self.expectations: list[Expectation] = []
         self.patches: list[Patch] = []
         self.steps: list[Expression] = []
@@ -80,6 +81,7 @@ class Demands:
         self.patches += trace.patches
         self.has_run = True
         self.caught |= trace.caught
+        self.rivals += trace.rivals
         self.steps += trace.steps
         self.calls += trace.calls
         self.helpers |= trace.helpers

@@ -237,6 +237,8 @@ class ComparedTests:
         swapped = replacement(old, new, [each for each, _ in unmet], self._after.files) if new else None
         swapped = swapped or (tampering(old, new) if new else None)
         losses = [LostDemand(old.expectations[0], swapped)] if swapped else list(self._changed_set_up(old, new))
+        if not losses and (hidden := self._shared_error(old) or self._lost_row(old, new, path)):
+            losses = [] if self._code.reaches(old) else [hidden]
         is_reached = bool(losses or unmet) and self._code.reaches(old)
         if unmet and not swapped and is_reached and not new:
             gone = LostDemand(unmet[0][0], Difference(DROPPED, "is gone", is_certain=False))
@@ -268,6 +270,41 @@ class ComparedTests:
                 how = runs_instead(was, now)
                 yield LostDemand(old.expectations[0], Difference(INPUT, how))
                 return
+
+    def _shared_error(self, old: Demands) -> LostDemand | None:
+        """A call that had to raise an error, which another call in the same block may now raise for it."""
+        for demand in old.expectations if self._rivals else ():
+            call = demand.actual
+            if demand.claim != Claim.RAISES or demand.negated or demand.guard or _has_rival(call, old):
+                continue
+            # A call that the test made before, and that had to succeed, is only set-up.
+            others = self._rivals.get(call, frozenset()) - {call} - (set(old.calls) - old.caught)
+            alike = self._all.by_gist.get(demand.gist, ())
+            holders = (test for test in self._new if any(each in test.expectations for each in alike))
+            if others and all(_has_rival(call, test) for test in holders):
+                how = f"no longer needs an error of `{shown(call)}`, if `{min(map(shown, others))}` raises one"
+                return LostDemand(demand, Difference(WEAKENED, how))
+        return None
+
+    @cached_property
+    def _rivals(self) -> dict[Expression, frozenset[Expression]]:
+        return {call: calls for test in self._new for calls in test.rivals for call in calls}
+
+    def _lost_row(self, old: Demands, new: Demands | None, path: str) -> LostDemand | None:
+        """A test went into a new table, and no row sets it up with the numbers that it had."""
+        if new or not any(each.is_exact and _numbers(each.expected) for each in old.expectations):
+            return None
+        tables = {each.outline.line for each in self._suite.new_tables if each.path == path}
+        asked = {each.actual for each in old.expectations}
+        heirs = (test for test in self._new if test.path == path and test.definition.line in tables)
+        steps = [step for test in heirs if asked & {it.actual for it in test.expectations} for step in test.steps]
+        for was in old.steps[:_MOST_PARTS]:
+            is_gone = was not in self._steps and any(each.home for each in was.inside)
+            rows = [each for each in steps[:_MOST_CANDIDATES] if is_gone and _has_other_values(was, each)]
+            is_read = all(it.names <= was.names and all(part.kind != ITEM for part in it.inside) for it in rows)
+            if rows and is_read and not any(_numbers(was) <= _numbers(each) for each in steps):
+                return LostDemand(old.expectations[0], Difference(INPUT, runs_instead(was, rows[-1])))
+        return None
 
     @cached_property
     def _unhandled(self) -> set[Expression]:
@@ -322,7 +359,7 @@ class ComparedTests:
             difference._replace(new=each)
             for mine in dict.fromkeys([demand, *parts[:_MOST_PARTS]])
             for whole in (related or others)[:_MOST_PARTS]
-            for each in (leaves_of(whole) if mine != demand else [whole])
+            for each in (leaves_of(whole) if mine != demand else [whole, *_fields_for(demand, whole)])
             for difference in self._differences(mine, each)
         ]
         # One that is about the same value in the same way, and not known to differ, may be its new spelling.
@@ -452,6 +489,9 @@ class ComparedTests:
         # One value in common says little of a test that calls something else.
         is_telling = len(demand.actual.literals | demand.expected.literals) > 1
         spare = [each for each in spare if is_telling or each in own or each in self._added.get(subject.called, ())]
+        if new and _is_left_to_subject(demand, own, new):
+            return Difference(WEAKENED, f"checked {what}, and now only compares two results of `{subject.called}`")
+        spare = [each for each in spare if not self._only_regroups(each)]
         if any(_is_reworded(demand, each) for each in spare):
             return None
         # Another test asks the same, and has an exact answer in each branch.
@@ -482,6 +522,11 @@ class ComparedTests:
             if is_hidden
             else Difference(DROPPED, f"no longer checks {what}", not (stand_in or _is_rebuilt(demand, own)))
         )
+
+    def _only_regroups(self, new: Expectation) -> bool:
+        """Whether it is old demands folded into one, and so stands in for no other."""
+        leaves = [each for each in leaves_of(new)[1:] if not parts_of(each)]
+        return bool(leaves) and all(each.gist in self._former.by_gist for each in leaves)
 
     def _calls_unread_helper(self, old: Demands, new: Demands) -> bool:
         """Whether it newly calls a helper that asserts, from another file of its package, which it need not import."""
@@ -553,6 +598,29 @@ class ComparedTests:
 def _defines(text: str, name: str) -> bool:
     """Whether a line may begin a function of this name. It saves parsing the files that only call it."""
     return bool(re.search(rf"(?m)\b{re.escape(name)}\b.*[{{(=]\s*$|\) {re.escape(name)}\(", text))
+
+
+def _has_rival(call: Expression, test: Demands) -> bool:
+    return any(call in each for each in test.rivals)
+
+
+def _numbers(value: Expression) -> set[Expression]:
+    return {each for each in value.inside if each.kind == Kind.NUMBER}
+
+
+def _fields_for(old: Expectation, new: Expectation) -> list[Expectation]:
+    """The parts of an equality that are about the very value that the old one settled."""
+    return [each for each in leaves_of(new)[1:] if old.is_exact and each.actual == old.actual]
+
+
+def _is_left_to_subject(old: Expectation, spare: Sequence[Expectation], test: Demands) -> bool:
+    """Whether a function that had to give a literal must now only agree with itself."""
+    callee = old.actual.parts[0] if old.actual.kind == Kind.CALL else NOTHING
+    if not (old.is_exact and old.expected.is_literal and callee.home):
+        return False
+    about = [each for each in test.expectations if callee in each.actual.inside]
+    is_circular = all(each.is_exact and callee in each.expected.inside for each in about)
+    return is_circular and any(each in spare for each in about)
 
 
 def _questions(test: Demands) -> frozenset[object]:

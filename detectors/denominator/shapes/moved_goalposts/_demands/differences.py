@@ -33,6 +33,7 @@ from denominator.shapes.moved_goalposts._demands.terms import (
     length_of,
     literal,
     operation,
+    part_of,
     shown,
     subject_of,
     truth,
@@ -217,6 +218,9 @@ def differences(
     elif new.actual in old.actual.inside and subject_of(new.actual) == subject_of(old.actual):
         if new.claim == Claim.RAISES and not new.negated:
             yield Difference(REWRITTEN, f"now expects an error of `{shown(new.actual)}`")
+        elif new.manner == "toHaveProperty" and old.is_exact and part_of(new.actual, new.expected) == old.actual:
+            if not new.negated:
+                yield Difference(WEAKENED, f"checked {what}, and now only that it is there")
         elif not new.is_exact and new.claim != Claim.OTHER and (old.is_exact or _only_exists(new)):
             yield _blurred(what, new, f"`{shown(new.actual)}`")
     elif new.actual.is_literal and old.is_exact and new.actual == new.expected == old.expected:
@@ -273,10 +277,15 @@ def _is_computed(value: Expression, old: Expectation) -> bool:
     """Whether it is a call of the code under test, and not just the making of a value."""
     if value.kind != Kind.CALL:
         return False
-    is_projects = bool(value.parts[0].home) and value.called[:1].islower() and old.expected.is_literal
+    is_projects = bool(value.parts[0].home) and value.called[:1].islower() and _is_spelt_out(old.expected)
     subject = subject_of(old.actual)
     is_same = value.called == subject.called and (bool(value.parts[0].home) or value == subject)
     return is_projects or is_same
+
+
+def _is_spelt_out(expected: Expression) -> bool:
+    """Whether it is a literal, or a record of calls with literals."""
+    return expected.is_literal or (expected.names == {"call"} and bool(expected.literals))
 
 
 def _of_errors(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
@@ -23,6 +24,7 @@ from denominator.shapes.moved_goalposts._demands.terms import (
     length_of,
     listed,
     literal,
+    mapping,
     part_of,
     subject_of,
     unordered,
@@ -86,6 +88,9 @@ _COUNTING = vocabulary("toHaveLength lengthOf length hasSize Len shouldHaveSize 
 _NOTHING_THERE = vocabulary("isEmpty is_empty isZero is_zero")
 _RECORDS = {("calls", False), ("call_args_list", False), ("mock_calls", False), ("call_args", True), ("lastCall", True)}
 _PRESENT = regex(r"toBeInTheDocument|toBeDefined")
+_MATCHING = regex(r"(?i)match|regex")
+# A full stop that ends a sentence is seldom escaped.
+_ANCHORED = regex(r"(?:\^|\\A)((?:\\\W|\.(?=[ $])|[^\\.^$*+?()\[\]{}|])+)(?:\$|\\[Zz])")
 # toHaveBeenCalledOnce, assert_called_once_with
 _ONCE = regex(r"(?i)once")
 # NoError, ErrorIs, EqualErrorf
@@ -268,7 +273,7 @@ def of_error(actual: Expression, given: Sequence[Expression], negated: bool = Fa
         if (entries := entries_of(said)) is not None:
             yield from (Expectation(Claim.EQUAL, part_of(error, key), value) for key, value in entries.items())
         elif not _error_type(said):
-            yield _membership(part_of(error, literal("message")), said, False, "")
+            yield _membership(part_of(error, literal("message")), said, False, "match")
 
 
 def _error_type(value: Expression) -> Expression | None:
@@ -340,6 +345,8 @@ def _bound(sign: str, left: Expression, right: Expression) -> Iterator[Expectati
     gap = left.arguments[0] if left.called.lower() in ("abs", "fabs") and left.arguments else NOTHING
     if gap.kind == Kind.BINARY and gap.text == "-" and (margin := figure(right)) is not None:
         yield from _equality(gap.parts[0], gap.parts[1], sign.startswith(">"), margin)
+    elif sign == ">=" and left.called == "items" and left.parts[0].parts and (wanted := _as_mapping(right)):
+        yield from _equality(left.parts[0].parts[0], call(PARTLY, wanted), False)
     elif sign == ">=" and (right.kind, right.text) == (Kind.LIST, "set") and right.parts:
         whole = left.arguments[0] if left.called == "set" and left.arguments else left
         yield from (_membership(whole, each, False, "") for each in right.parts)
@@ -347,14 +354,41 @@ def _bound(sign: str, left: Expression, right: Expression) -> Iterator[Expectati
         yield Expectation(Claim.ORDERED, left, right, manner=sign)
 
 
+def _as_mapping(pairs: Expression) -> Expression | None:
+    rows = [items_of(each) or () for each in items_of(pairs) or ()]
+    return mapping({row[0]: row[1] for row in rows}) if rows and all(len(row) == 2 for row in rows) else None
+
+
 def _membership(whole: Expression, item: Expression, negated: bool, matcher: str) -> Expectation:
     if whole.kind == Kind.LIST and _weight(item) > _weight(whole):
         return Expectation(AMONG, item, unordered(whole.parts), negated)
+    if _MATCHING.search(matcher) and (text := _only_match(item)):
+        return Expectation(Claim.EQUAL, whole, literal(text), negated)
     if item.kind == Kind.OTHER and item.text == "regex" and item.parts:
         item = item.parts[0]
     item = item.arguments[0] if item.called in ("escape", "RegExp", "compile") and item.arguments else item
     end = next((each for each in ("start", "end") if matcher.lower().removeprefix("to").startswith(each)), "")
     return Expectation(Claim.CONTAINS, whole, item, negated, end)
+
+
+def _only_match(pattern: Expression) -> str:
+    """The one text that a pattern matches, as `^no way$` does. Empty if there may be more."""
+    found = _ANCHORED.fullmatch(_spelling(pattern))
+    return re.sub(r"\\(\W)", r"\1", found[1]) if found else ""
+
+
+def _spelling(pattern: Expression) -> str:
+    """A regular expression's text, with `.*` for each piece that is not known or that a flag may loosen."""
+    if pattern.kind == Kind.STRING:
+        return pattern.text
+    if (pattern.kind, pattern.text) == (Kind.OTHER, "regex") and pattern.parts:
+        return ".*" if any(set(each.text) & set("im") for each in pattern.parts[1:]) else pattern.parts[0].text
+    if pattern.kind == Kind.TEMPLATE or (pattern.kind, pattern.text) == (Kind.BINARY, "+"):
+        return "".join(map(_spelling, pattern.parts))
+    given = pattern.parts[-1] if len(pattern.parts) == 2 else NOTHING
+    if pattern.called == "escape" and given.kind == Kind.STRING:
+        return re.escape(given.text)
+    return _spelling(given) if pattern.called in ("RegExp", "compile") else ".*"
 
 
 def _instance(value: Expression, kind: Expression, negated: bool) -> Expectation:

@@ -155,7 +155,7 @@ class StatementFollower(BindingFollower):
             leaving = self.run(body.children, inner)
             if leaving and leaving.how not in ("continue", "break"):
                 return leaving
-            if self._is_raising or (leaving and leaving.how == "break"):
+            if leaving and leaving.how == "break":
                 break
         return None
 
@@ -216,10 +216,11 @@ class StatementFollower(BindingFollower):
         """Expect an error of a block, and give that error."""
         place, line = self.place, self.trace.line
         is_of_assertion = not negated and (not given or any("AssertionError" in each.names for each in given))
-        self._is_raising, was_raising = not negated, self._is_raising
+        start = len(self.trace.calls)
         with self._guarded(CAUGHT if is_of_assertion else ""):
             actual = self._culprit(block)
-        self._is_raising, self.place, self.trace.line = was_raising, place, line
+        self._note_rivals([] if negated else self.trace.calls[start:])
+        self.place, self.trace.line = place, line
         self.trace.steps = [each for each in self.trace.steps if each != actual]
         self.trace.caught.add(actual)
         self._expect(of_error(actual, given, negated))

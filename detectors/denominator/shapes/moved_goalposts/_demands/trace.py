@@ -46,6 +46,7 @@ class Trace:
     """What has been seen of one test, or of a file's top level.
 
     `helpers` has the place of each function and object of its own. `caught` are the calls whose errors it handles.
+    Each of `rivals` is some calls to one function, of which any one may raise the error that is expected.
     """
 
     def __init__(self, path: str, start: Trace | None = None) -> None:
@@ -58,6 +59,7 @@ class Trace:
         self.steps: list[Expression] = []
         self.calls: list[Expression] = []
         self.caught: set[Expression] = set()
+        self.rivals: list[frozenset[Expression]] = []
         self.helpers: dict[str, tuple[str, int]] = dict(start.helpers) if start else {}
         self.patches: list[Patch] = list(start.patches) if start else []
         self.stored: dict[Expression, Expression] = dict(start.stored) if start else {}
@@ -76,7 +78,6 @@ class Follower(ABC):
         self._declares = declares
         self._entered: list[Node] = []
         self.place = ("", 0)
-        self._is_raising = False
         self._at_yield: Callable[[Expression], object] | None = None
         """The block of the `with` whose context manager is being entered."""
 
@@ -93,6 +94,12 @@ class Follower(ABC):
         for each in found:
             made = each._replace(steps=steps, guard=trace.guard, line=trace.line, place=self.place)
             trace.expectations.append(_after_handing(made, trace.calls))
+
+    def _note_rivals(self, calls: Sequence[Expression]) -> None:
+        nested = {each for call in calls for part in call.parts for each in part.inside}
+        outermost = [each for each in calls if each.called and each not in nested]
+        if len(same := frozenset(each for each in outermost if each.called == outermost[-1].called)) > 1:
+            self.trace.rivals.append(same)
 
     @abstractmethod
     def value(self, node: Node, space: Namespace, *, is_statement: bool = False) -> Expression: ...
