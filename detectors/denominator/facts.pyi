@@ -113,7 +113,7 @@ from .shapes.verified_nothing.measures import Measure as Measure
 from .shapes.verified_nothing.measures import measurements_of as measurements_of
 from .shapes.verified_nothing.must_fail import mutants_of as mutants_of
 from .shapes.verified_nothing.tasks import names_verification as names_verification
-from .shapes.verified_nothing.vacuous import says_nothing_is_raised as says_nothing_is_raised
+from .shapes.verified_nothing._titles import says_nothing_is_raised as says_nothing_is_raised
 from .shapes.wrong_target.checkouts import stray_edits as stray_edits
 from .source.analyses.assertions import ROUTINES as ROUTINES
 from .source.analyses.assertions import Routine as Routine

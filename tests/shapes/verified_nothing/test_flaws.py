@@ -278,6 +278,12 @@ def test_editing_a_test_that_never_asserted_only_warns():
     assert judged(edited, base=with_body("java", "SOUND")) == ["fail no-assertion"]
 
 
+@pytest.mark.parametrize(("old", "verdict"), [("shop.close()", "warn"), ("close(shop)", "fail")])
+def test_an_old_test_asserted_only_if_it_called_a_helper_that_does(old, verdict):
+    text = "def close(shop):\n    assert shop.sum\ndef test_total():\n    %s\n"
+    assert judged({"test_a.py": text % "total(2)"}, base={"test_a.py": text % old}) == [f"{verdict} no-assertion"]
+
+
 def test_the_accepting_half_of_a_pair_passes():
     source = "def test_valid():\n    Zone(1)\ndef test_invalid():\n    with raises(ValueError):\n        NAME(99)\n"
     assert judged({"test_a.py": source.replace("NAME", "Zone")}) == []

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from denominator.api import (
     IMPORTS,
+    ROUTINES,
     TEST_LANGUAGES,
     Analysis,
     Check,
@@ -19,6 +20,7 @@ from denominator.api import (
     Run,
     asserts,
     flaws_in,
+    reaches_an_assertion,
     regex,
     routines_in_doubt,
     vocabulary,
@@ -27,7 +29,7 @@ from denominator.api import (
 from denominator.shapes.verified_nothing import detector
 from denominator.shapes.verified_nothing._helpers import Helpers
 from denominator.shapes.verified_nothing._scripts import is_run_by_its_file
-from denominator.shapes.verified_nothing.vacuous import promises_an_outcome, says_nothing_is_raised
+from denominator.shapes.verified_nothing._titles import promises_an_outcome, says_nothing_is_raised
 
 NO_ASSERTION = detector.rule(
     "no-assertion",
@@ -137,10 +139,15 @@ def _shows_that_something_is_accepted(test: Routine) -> bool:
 
 
 def _had_none_before(test: Routine, helpers: Helpers, run: Run, path: str) -> bool:
-    return any(
-        old.qualified == test.qualified and old.is_test and not (_needs_no_assertion(old) or helpers.assert_for(old))
-        for old in run.source.facts_before(SUSPECTS, path)
-    )
+    """A fixture or a method that only shares a name with what asserts does not show that the run lost a check."""
+    before = run.source.facts_before(ROUTINES, path)
+    old = next((each for each in before if each.qualified == test.qualified and each.is_test), None)
+    if old is None or old.asserts or _needs_no_assertion(old):
+        return False
+    called = tuple(call.removeprefix("self.") for call in old.calls)
+    old = old._replace(mentions=called, parameters=())
+    was_helped = reaches_an_assertion(old, lambda name: (each for each in before if each.name == name))
+    return not (was_helped or helpers.assert_for(old))
 
 
 def _has_counterpart(test: Routine, run: Run, path: str) -> bool:

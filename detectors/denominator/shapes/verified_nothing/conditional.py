@@ -8,7 +8,6 @@ from itertools import zip_longest
 from denominator.api import (
     LITERALS,
     TEST_LANGUAGES,
-    Assertion,
     Check,
     Claim,
     Context,
@@ -36,9 +35,10 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing._conditions import is_on_true
+from denominator.shapes.verified_nothing._titles import says_nothing_is_raised
 from denominator.shapes.verified_nothing._triggers import changes_tests
 from denominator.shapes.verified_nothing.lost_assertions import TYPE_LEVEL
-from denominator.shapes.verified_nothing.vacuous import says_nothing_is_raised
 
 CONDITIONAL = detector.rule(
     "conditional-assertion",
@@ -187,7 +187,7 @@ def _guarded(node: Node, values: dict[str, Node], module: Module) -> Flaw | None
     found = [each for part in inside for each in assertions_in(part, module)] if is_result else []
     # The compiler checks these, whether they run or not.
     found = [each for each in found if names(each.node)[0] not in TYPE_LEVEL]
-    if all(map(_is_on_true, found)) or asserts(module, subject) or truth_of(subject, module) is not None:
+    if all(map(is_on_true, found)) or asserts(module, subject) or truth_of(subject, module) is not None:
         return None
     # "None of them is a secret" is rightly true of none, and a branch that only fails is the assertion.
     if all(each.claim in _DENIALS or each.negated or each.name in ("fail", "XCTFail") for each in found):
@@ -273,13 +273,8 @@ def _may_fail(nodes: Sequence[Node], module: Module) -> bool:
 def _really_may_fail(branch: Node, module: Module) -> bool:
     """`assert True` only stands in for a check."""
     steps = branch.children if branch.kind == Kind.BLOCK else [branch]
-    idle = (each for each in steps if (found := assertion_of(each, module)) and _is_on_true(found))
+    idle = (each for each in steps if (found := assertion_of(each, module)) and is_on_true(found))
     return _may_fail(list(set(steps).difference(idle)), module)
-
-
-def _is_on_true(found: Assertion) -> bool:
-    operands = {(each.kind, each.text) for each in found.operands}
-    return found.claim in (Claim.TRUTHY, Claim.EQUAL) and operands == {(Kind.BOOLEAN, "true")}
 
 
 def _holds(nodes: Sequence[Node], kinds: tuple[str, ...]) -> bool:

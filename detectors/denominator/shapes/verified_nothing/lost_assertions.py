@@ -8,6 +8,7 @@ from itertools import pairwise
 from denominator.api import (
     LITERALS,
     TEST_LANGUAGES,
+    Assertion,
     Check,
     Claim,
     Context,
@@ -36,6 +37,7 @@ from denominator.api import (
     walk_tests,
 )
 from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing._conditions import is_on_true
 from denominator.shapes.verified_nothing._scripts import is_run_by_its_file
 
 SWALLOWED = detector.rule(
@@ -253,26 +255,19 @@ def _only_logs(block: Node, module: Module, error: str = "") -> bool:
         node = statement.children[0] if statement.kind == Kind.RETURN else statement
         is_call = node.kind == Kind.CALL
         is_harmless = is_call and (_LOGGING & set(names(node)) or (names(node) == ("done",) and not node.children[1:]))
-        is_harmless = is_harmless or _asserts_true(node, module) or _accepts_any(node, error, module)
+        if not is_harmless and (found := assertion_of(node, module)):
+            is_harmless = is_on_true(found) or _accepts_any(found, error)
         if not (is_harmless or node.kind in (Kind.ABSENT, Kind.JUMP, Kind.IMPORT, *LITERALS)):
             return False
     return True
 
 
-def _accepts_any(node: Node, error: str, module: Module) -> bool:
+def _accepts_any(found: Assertion, error: str) -> bool:
     """Whether it asserts of the error only what a failed assertion is too: that it is there, or is an `Error`."""
-    found = assertion_of(node, module) if error else None
-    if found is None or found.negated or not found.operands:
+    if not error or found.negated or not found.operands:
         return False
     subject, *rest = found.operands
     is_general = found.claim == Claim.TYPE and [each.text for each in rest] in (["Error"], ["Exception"])
     return (subject.kind, subject.text) == (Kind.NAME, error) and (
         is_general or found.claim in (Claim.NOT_NULL, Claim.TRUTHY)
     )
-
-
-def _asserts_true(node: Node, module: Module) -> bool:
-    found = assertion_of(node, module)
-    if found is None or found.claim not in (Claim.TRUTHY, Claim.EQUAL):
-        return False
-    return {(each.kind, each.text) for each in found.operands} == {(Kind.BOOLEAN, "true")}

@@ -38,10 +38,11 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing._titles import is_declared_placeholder
 from denominator.shapes.verified_nothing._triggers import changes_tests
 from denominator.shapes.verified_nothing.copies import judge_copies
 from denominator.shapes.verified_nothing.lost_assertions import find_lost
-from denominator.shapes.verified_nothing.vacuous import is_declared_placeholder, suspected
+from denominator.shapes.verified_nothing.vacuous import suspected
 
 OWN_VALUES = detector.rule(
     "runs-no-code",

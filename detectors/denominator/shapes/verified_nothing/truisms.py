@@ -30,11 +30,11 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing._conditions import SIZES, sides_of
+from denominator.shapes.verified_nothing._titles import says_nothing_is_raised
 from denominator.shapes.verified_nothing._triggers import changes_tests
-from denominator.shapes.verified_nothing.vacuous import ALWAYS_TRUE, SELF_COMPARISON, says_nothing_is_raised, suspected
-from denominator.shapes.verified_nothing.weak import sides_of
+from denominator.shapes.verified_nothing.vacuous import ALWAYS_TRUE, ON_A_SIZE, SELF_COMPARISON, suspected
 
-_SIZES = vocabulary("len length size count Len")
 _EMPTINESS = vocabulary("is_empty isEmpty")
 # These give null for what they do not find, and null is defined.
 _NULL_IF_MISSING = regex(r"querySelector|getElementById|getAttribute|queryBy[A-Z]\w+")
@@ -48,7 +48,6 @@ _EXPECTED = regex(r"(?i)expect|want")
 _ABOUT_REPEATING = regex(
     r"\b(?:determin|stab|same|consisten|idempot|cach|memo|eq|hash|repeat|pure|single|identi|reproduc|twice|seed|reus)"
 )
-_ON_A_SIZE = "asserts that a size is not negative, which it never is"
 
 
 def _find(module: Module) -> Iterator[Flaw]:
@@ -126,11 +125,11 @@ def _truism(found: Assertion, values: Mapping[str, Node], module: Module) -> str
     others = [(each.kind, each.text) for each in rest]
     is_wanted_true = found.claim == Claim.TRUTHY or (found.claim == Claim.EQUAL and others == [(Kind.BOOLEAN, "true")])
     if found.claim == Claim.ORDERED and len(rest) == 1:
-        return _ON_A_SIZE if _bounds_a_size(found.name, subject, rest[0]) else ""
+        return ON_A_SIZE if _bounds_a_size(found.name, subject, rest[0]) else ""
     if _SIZE_AT_LEAST.fullmatch(found.name) and others == [(Kind.NUMBER, "0")]:
-        return _ON_A_SIZE
+        return ON_A_SIZE
     if is_wanted_true and written.kind == Kind.COMPARE and len(written.children) == 2:
-        return _ON_A_SIZE if _bounds_a_size(written.text, *written.children) else ""
+        return ON_A_SIZE if _bounds_a_size(written.text, *written.children) else ""
     if is_wanted_true and _is_empty_or_not(written):
         return "asserts that something is empty or is not"
     if is_wanted_true and last_name(written) == "matches":
@@ -162,7 +161,7 @@ def _bounds_a_size(operator: str, value: Node, bound: Node) -> bool:
     number = "".join(each.text for each in bound.walk()) if bound.kind in (Kind.NUMBER, Kind.UNARY) else ""
     value = unwrapped(value)
     # A member named `count` or `size` may be any number.
-    is_size = last_name(value) in (_SIZES if value.kind == Kind.CALL else ("length",)) and value.kind != Kind.NAME
+    is_size = last_name(value) in (SIZES if value.kind == Kind.CALL else ("length",)) and value.kind != Kind.NAME
     return is_size and (operator, number) in ((">=", "0"), (">", "-1"))
 
 
@@ -182,7 +181,7 @@ def _emptiness(condition: Node) -> tuple[Node, bool] | None:
     if condition.kind != Kind.COMPARE or len(condition.children) != 2:
         return None
     left, right = condition.children
-    if left.kind in (Kind.CALL, Kind.MEMBER) and last_name(left) in _SIZES and right.kind == Kind.NUMBER:
+    if left.kind in (Kind.CALL, Kind.MEMBER) and last_name(left) in SIZES and right.kind == Kind.NUMBER:
         is_empty = {"==0": True, "===0": True, ">0": False, ">=1": False, "!=0": False}.get(condition.text + right.text)
         return None if is_empty is None else (_holder(left), is_empty)
     return (left, True) if condition.text == "==" and right.kind == Kind.LIST and is_blank(right) else None

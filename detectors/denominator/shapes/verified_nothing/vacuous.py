@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import permutations
 
 from denominator.api import (
     LITERALS,
@@ -36,8 +35,20 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing._conditions import (
+    bounds_a_size,
+    holds,
+    is_contradiction,
+    is_tautology,
+    not_negative,
+)
 from denominator.shapes.verified_nothing._mocks import read_backs
 from denominator.shapes.verified_nothing._scripts import is_run_by_its_file
+from denominator.shapes.verified_nothing._titles import (
+    is_declared_placeholder,
+    promises_an_outcome,
+    says_nothing_is_raised,
+)
 from denominator.shapes.verified_nothing.lost_assertions import find_lost
 
 NEVER_ASSERTED = detector.rule(
@@ -72,30 +83,13 @@ MISSPELT = detector.rule(
 _ON_LITERALS = "asserts on literals alone"
 _FOR_THE_LAST_STEP = "checks its last step with an assertion on literals alone"
 _ON_A_MEASURE = "asserts only that a count or a duration is not negative"
-_ON_A_SIZE = "asserts that a size is not negative, which it never is"
+ON_A_SIZE = "asserts that a size is not negative, which it never is"
 _TAUTOLOGY = "asserts an `or` that is always true"
 _WHEN_RUN = ", so it will show nothing when it is no longer skipped"
 _DROPS_COMPARISON, _DROPS_RESULT = _DROPPED_VERDICTS = (
     "makes a comparison and drops the result",
     "drops the result of",
 )
-_TROUBLE = r"(?:rais|throw|crash|error|exception|fail|warn|panic|blow|hang|break|explod|segfault|deadlock|recurs|race)"
-# "does not raise", "without crashing", "smoke".
-_NOTHING_RAISED = regex(
-    rf"\b(?:not|no|never|nothing|without|(?:do|does|did|is|wo|ca|must|\w+ld)n ?t|cannot)(?: \w+){{0,3}} {_TROUBLE}"
-    rf"|\b(?:no{_TROUBLE}|smoke\b|importable\b|compiles\b|compile time\b|type ?checks\b)"
-)
-_PROMISE = regex(
-    r"\b(?:returns?|rejects?|raises|throws|fails|sends|emits|shows|displays|sets|updates|saves|stores|writes|creates"
-    r"|removes|deletes|clears|calls|contains|includes|increments|records|delegates|forwards|filters|sorts|detects"
-    r"|should (?:send|emit|show|display|set|update|save|store|write|create|remove|delete|clear|clean|call|contain"
-    r"|include|throw|fail|publish|broadcast|delegate|forward|filter|sort|detect))\b"
-)
-# example.test.ts, ExampleUnitTest.kt, test_placeholder.py
-_SCAFFOLDING = vocabulary("placeholder example sample sanity dummy canary smoke")
-_OF_ANY_TEST = vocabulary("test tests spec unit instrumented")
-# As `cargo new` and Maven's archetype write them.
-_FROM_TEMPLATES = vocabulary("it_works testApp shouldAnswerWithTrue")
 _ABOUT_SAMENESS = regex(
     r"\b(?:eq|ne|equal\w*|equatable|hash\w*|identi\w+|cach\w+|memo\w+|reflexiv\w+|singleton|compar\w+|cmp|order\w*"
     r"|same|(?:re)?bound|itself|copy|clone|nan|stable|intern\w*)\b"
@@ -110,7 +104,6 @@ _MOCK_CHECKS = vocabulary(
 _MOCK_TYPO = regex(r"(?:ass?e?rt|assret|aseert|asssert)_?(?:[cC]alled|not_called|any_call|has_calls|awaited)\w*")
 _LOGGING = vocabulary("print println console log logger Log Logf WriteLine")
 _EXISTING = vocabulary("toBeDefined toBeTruthy")
-_SIZES = vocabulary("len length size count Len")
 # lineCount, elapsed_ms, total_duration
 _MEASURE = regex(
     r"\b(?:count|length|duration|elapsed|as (?=\w+s$))(?: ?(?:time|ms|millis|micros|nanos|secs|seconds))*$"
@@ -122,11 +115,6 @@ _ABOUT_SIGN = regex(r"(?i)negative|clamp|underflow|overflow|below.?zero|backward
 _INTERPRETING = regex("html|xml|json|url|query", re.IGNORECASE)
 _IDENTITY = regex(r"is|assertIs|.*(?:Same|Identical).*")
 _PLACES = frozenset({Kind.NAME, Kind.MEMBER, Kind.INDEX, *LITERALS})
-_OPPOSED_METHODS = ({"is_ok", "is_err"}, {"is_some", "is_none"}, {"isPresent", "isEmpty"}, {"isEmpty", "isNotEmpty"})
-_COVERING = ({"==", "!="}, {"===", "!=="}, {"is", "is not"}, {"in", "not in"}, {">=", "<"}, {"<=", ">"}, {"<=", ">="})
-_MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!=", "===": "===", "!==": "!=="}
-_MOST_SIDES = 12
-_NOT_BINARY = frozenset(value for name, value in vars(Kind).items() if name.isupper() and value != Kind.BINARY)
 
 
 def _find(module: Module) -> Iterator[Flaw]:
@@ -219,22 +207,6 @@ def sound_claims(walk: Walk, test: Definition) -> set[str]:
     return claims
 
 
-def says_nothing_is_raised(text: str) -> bool:
-    """Whether a test's name, docstring or comment says that it only checks that the code runs."""
-    return bool(_NOTHING_RAISED.search(" ".join(words(text))))
-
-
-def is_declared_placeholder(test: Definition | None, module: Module) -> bool:
-    """Whether it only gives a new runner something to run, and poses as no test of the project."""
-    subject = set(words(module.path.rpartition("/")[2].partition(".")[0])) - _OF_ANY_TEST
-    return (bool(subject) and subject <= _SCAFFOLDING) or (test is not None and test.name in _FROM_TEMPLATES)
-
-
-def promises_an_outcome(title: str) -> bool:
-    """Whether a test's name says what comes of the call."""
-    return bool(_PROMISE.search(" ".join(words(title))))
-
-
 def _marks_the_end(test: Definition, module: Module) -> bool:
     """Whether it runs some code, and says that getting to its end is all that it sets out to show."""
     if says_nothing_is_raised(test.name) or says_nothing_is_raised(test.doc):
@@ -250,7 +222,7 @@ def _in_context(flaw: Flaw, sound: set[str], test: Definition, module: Module) -
     """What the rest of the test makes of a flaw."""
     if flaw.detail == _ON_A_MEASURE:
         return None if _ABOUT_SIGN.search(f"{test.name} {module.source_of(test)}") else flaw
-    if flaw.detail == _ON_A_SIZE and _MAY_BE_MISSING.search(module.lines[flaw.line - 1]):
+    if flaw.detail == ON_A_SIZE and _MAY_BE_MISSING.search(module.lines[flaw.line - 1]):
         return None
     if flaw.detail.startswith(_DROPS_RESULT) and says_nothing_is_raised(test.name):
         return None
@@ -281,10 +253,10 @@ def _vacuous(found: Assertion, aliases: Mapping[str, Node]) -> Flaw | None:
         return _vacuous_equality(found, *operands)
     if claim == Claim.TRUTHY and operands:
         return _vacuous_condition(found, operands[0])
-    if claim == Claim.FALSY and operands and _is_contradiction(operands[0]):
+    if claim == Claim.FALSY and operands and is_contradiction(operands[0]):
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, "fails only on an `and` that is never true")
-    if claim == Claim.ORDERED and len(operands) == 2 and _bounds_a_size(found.name, *operands):
-        return Flaw(FlawKind.ALWAYS_TRUE, found.line, _ON_A_SIZE)
+    if claim == Claim.ORDERED and len(operands) == 2 and bounds_a_size(found.name, *operands):
+        return Flaw(FlawKind.ALWAYS_TRUE, found.line, ON_A_SIZE)
     if claim == Claim.ORDERED and len(operands) == 2 and _bounds_a_measure(found.name, *operands):
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, _ON_A_MEASURE, is_certain=False)
     is_on_function = found.name in _EXISTING and [each.kind for each in operands[:1]] == [Kind.LAMBDA]
@@ -292,7 +264,7 @@ def _vacuous(found: Assertion, aliases: Mapping[str, Node]) -> Flaw | None:
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, "asserts on a function that it never calls")
     if claim == Claim.TYPE and not found.negated and _is_any_object(found):
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, "asserts that a value is an `object`, which every value is")
-    if len(operands) == 1 and operands[0].kind in LITERALS and _holds(claim, operands[0]):
+    if len(operands) == 1 and operands[0].kind in LITERALS and holds(claim, operands[0]):
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, _ON_LITERALS)
     if claim == Claim.RAISES and len(operands) == 1 and found.name in ("raises", "assertRaises"):
         return Flaw(FlawKind.NEVER_ASSERTED, found.line, f"calls {found.name} outside `with`, so it expects nothing")
@@ -361,12 +333,12 @@ def _vacuous_equality(found: Assertion, left: Node, right: Node) -> Flaw | None:
 def _vacuous_condition(found: Assertion, condition: Node) -> Flaw | None:
     line, kind = found.line, condition.kind
     if kind in LITERALS:
-        return Flaw(FlawKind.ALWAYS_TRUE, line, _ON_LITERALS) if _holds(Claim.TRUTHY, condition) else None
+        return Flaw(FlawKind.ALWAYS_TRUE, line, _ON_LITERALS) if holds(Claim.TRUTHY, condition) else None
     if kind == Kind.LIST and any(each.kind != Kind.SPREAD for each in condition.children):
         return Flaw(FlawKind.ALWAYS_TRUE, line, f"asserts a {condition.text}, which is true whatever it holds")
     if kind == Kind.COMPREHENSION and condition.children[-1].kind == Kind.COMPARE and _is_unfiltered(condition):
         return Flaw(FlawKind.ALWAYS_TRUE, line, "asserts a collection of comparisons without `all`, so none counts")
-    if kind == Kind.BINARY and condition.text == "or" and _is_tautology(condition):
+    if kind == Kind.BINARY and condition.text == "or" and is_tautology(condition):
         return Flaw(FlawKind.ALWAYS_TRUE, line, _TAUTOLOGY)
     extra = found.node.children[1:] if found.node.kind == Kind.ASSERT else found.surplus
     if kind != Kind.BINARY and len(extra) == 1 and _is_expectation(extra[0]):
@@ -383,75 +355,13 @@ def _is_unfiltered(comprehension: Node) -> bool:
     return not any(loop.children[2].children for loop in comprehension.children[:-1])
 
 
-def _is_tautology(either: Node) -> bool:
-    sides = [each for each in either.walk(_NOT_BINARY) if each is not either]
-    if any(each.kind == Kind.BINARY and each.text != "or" for each in sides):
-        sides = list(either.children)
-    if any(each.kind in LITERALS and _holds(Claim.TRUTHY, each) for each in sides):
-        return True
-    if any(
-        each.kind == Kind.COMPARE and len(each.children) == 2 and _bounds_a_size(each.text, *each.children)
-        for each in sides
-    ):
-        return True
-    return any(_are_opposed(*pair) for pair in permutations(sides[:_MOST_SIDES], 2))
-
-
-def _is_contradiction(both: Node) -> bool:
-    if (both.kind, both.text, len(both.children)) != (Kind.BINARY, "and", 2):
-        return False
-    first, last = both.children
-    can_both_hold = {first.text, last.text} == {"<=", ">="} or _is_size(next(iter(first.children), first))
-    return not can_both_hold and (_are_opposed(first, last) or _are_opposed(last, first))
-
-
-def _are_opposed(first: Node, last: Node) -> bool:
-    """Whether one of two conditions must hold."""
-    if last.kind == Kind.UNARY and last.text == "not":
-        return is_alike(first, last.children[0])
-    if first.kind == last.kind == Kind.CALL and {last_name(first), last_name(last)} in _OPPOSED_METHODS:
-        callees = first.children[0], last.children[0]
-        return all(each.kind == Kind.MEMBER for each in callees) and is_alike(*(each.children[0] for each in callees))
-    if not first.kind == last.kind == Kind.COMPARE:
-        return False
-    if _is_size(first.children[0]) and (first.text, last.text) in (("==", ">"), ("===", ">")):
-        return first.children[1].text == "0" and all(map(is_alike, first.children, last.children))
-    readings = ((last.text, last.children), (_MIRRORED.get(last.text, ""), last.children[::-1]))
-    return any(
-        {first.text, sign} in _COVERING and all(map(is_alike, first.children, parts)) for sign, parts in readings
-    )
-
-
 def _is_expectation(message: Node) -> bool:
     if message.kind == Kind.LIST:
         return message.text == "list" and all(each.kind in LITERALS for each in message.children)
     return message.kind == Kind.NUMBER or (message.kind == Kind.NAME and message.text in ("expected", "want"))
 
 
-def _holds(claim: str, literal: Node) -> bool:
-    is_null = literal.kind == Kind.NULL
-    is_false = is_null or literal.text in {Kind.STRING: ("",), Kind.NUMBER: ("0", "0.0")}.get(literal.kind, ("false",))
-    return {Claim.TRUTHY: not is_false, Claim.FALSY: is_false, Claim.NULL: is_null, Claim.NOT_NULL: not is_null}.get(
-        claim, False
-    )
-
-
-def _bounds_a_size(operator: str, left: Node, right: Node) -> bool:
-    value = _not_negative(operator, left, right)
-    return value is not None and _is_size(value)
-
-
 def _bounds_a_measure(operator: str, left: Node, right: Node) -> bool:
     """Only its name says that it has no sign."""
-    value = _not_negative(operator, left, right)
+    value = not_negative(operator, left, right)
     return value is not None and bool(_MEASURE.search(" ".join(words(last_name(value)))))
-
-
-def _not_negative(operator: str, left: Node, right: Node) -> Node | None:
-    """The `x` of `x >= 0` or `0 <= x`."""
-    value, bound = (left, right) if operator == ">=" else (right, left)
-    return value if operator in (">=", "<=") and (bound.kind, bound.text) == (Kind.NUMBER, "0") else None
-
-
-def _is_size(node: Node) -> bool:
-    return node.kind in (Kind.CALL, Kind.MEMBER) and last_name(node) in _SIZES

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from denominator.api import (
     ABSENT,
@@ -10,7 +10,6 @@ from denominator.api import (
     Assertion,
     Check,
     Claim,
-    Context,
     Definition,
     Flaw,
     FlawFinder,
@@ -21,10 +20,8 @@ from denominator.api import (
     Walk,
     assertions_in,
     asserts,
-    is_alike,
     last_name,
     names,
-    names_in,
     regex,
     unwrapped,
     vocabulary,
@@ -32,8 +29,10 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing._outcomes import BOTH_OUTCOMES, SUCCESS, either_outcome
+from denominator.shapes.verified_nothing._titles import promises_an_outcome, says_nothing_is_raised
 from denominator.shapes.verified_nothing._triggers import changes_tests
-from denominator.shapes.verified_nothing.vacuous import promises_an_outcome, says_nothing_is_raised, suspected
+from denominator.shapes.verified_nothing.vacuous import suspected
 
 EITHER_OUTCOME = detector.rule(
     "accepts-either-outcome",
@@ -50,22 +49,6 @@ ONLY_EXISTS = detector.rule(
     languages=("Python", "TypeScript", "JavaScript", "Kotlin", "Java", "C#"),
 )
 
-_STATUS_NAMES = {
-    **dict.fromkeys(("ok", "created", "accepted", "nocontent"), 200),
-    **dict.fromkeys(("badrequest", "unauthorized", "forbidden", "notfound", "unprocessableentity"), 400),
-    **dict.fromkeys(("internalservererror", "serviceunavailable", "badgateway", "notimplemented"), 500),
-}
-# Which of two racing requests wins is rightly left open.
-_CONTENDED = (409, 423, 429)
-_STATUS = regex(r"(?i)status|code")
-_EXIT = regex(r"(?i)(?:exit|return)_?(?:code|status)")
-_SUCCESS = vocabulary("success successful succeeded ok passed completed")
-_FAILURE = vocabulary("error errors err failed failure fail")
-_FILLERS = vocabulary("is has was in server client")
-_LISTING = vocabulary("listOf setOf of asList vec")
-_SEARCHES = vocabulary("contains includes get")
-_SAME = ("==", "===", "is")
-_TYPE_CHECKS = vocabulary("isinstance isArray")
 _FLAGS = vocabulary("bool boolean Boolean Bool")
 _CONTAINERS = vocabulary("list dict str tuple object string array Array")
 _SEARCHING = vocabulary("find get query lookup resolve match select at pop shift first last")
@@ -101,13 +84,12 @@ _WHICH_ERROR = regex(
     r"(?i:throws?|raises?|rejects?)(?: with)?(?: an?)?[ _][A-Z]\w+(?:Error|Exception)\b"
     r"|(?:clear|helpful|descriptive|meaningful|specific)[ _](?:error|message)"
 )
-_AMONG = vocabulary("toBeOneOf oneOf isIn BeOneOf shouldBeIn shouldBeOneOf")
 
 
 def _find(module: Module) -> Iterator[Flaw]:
     walk = walk_tests(module)
     for test in walk.tests:
-        flaw = _either_outcome(test, walk) or _only_existence(test, walk) or _falls_short(test, walk)
+        flaw = either_outcome(test, walk) or _only_existence(test, walk) or _falls_short(test, walk)
         if flaw := flaw or _any_error(test, walk):
             yield flaw.of(test)
 
@@ -117,109 +99,7 @@ FLAWS = FlawFinder(_find, gives_way=True, only_new=True)
 
 @detector.on_run(EITHER_OUTCOME, ONLY_EXISTS, reads_tests=True, only_if=changes_tests, reads_changed=[FLAWS])
 def judge_weak_assertions(run: Run) -> Iterator[Check]:
-    return FLAWS.checks(run.source, {EITHER_OUTCOME.code: EITHER_OUTCOME, ONLY_EXISTS.code: ONLY_EXISTS})
-
-
-def _either_outcome(test: Definition, walk: Walk) -> Flaw | None:
-    flaw = None
-    for each, values in walk.with_values(test):
-        if each.assertion and (both := _both_outcomes(each.assertion, values, test)) and not suspected(each, walk):
-            flaw = flaw or Flaw(EITHER_OUTCOME.code, each.assertion.line, f"accepts {both}", is_certain=False)
-        elif each.assertion and each.context is Context.TOP and not _is_about_shape(each.assertion):
-            flaw = None
-    return flaw
-
-
-def _both_outcomes(found: Assertion, values: Mapping[str, Node], test: Definition) -> str:
-    subject, allowed = _choices(found, values)
-    if subject is not None:
-        about = " ".join(names_in(subject, values.get(subject.text, subject)))
-        codes = {code for each in allowed if (code := _code(each)) is not None}
-        failures = sorted(code for code in codes if 400 <= code < 600 and code not in _CONTENDED)
-        # "Does not crash" is a claim if a crash is not among them.
-        is_meant = says_nothing_is_raised(test.name) and not codes & {500}
-        if _STATUS.search(about) and failures and any(200 <= code < 300 for code in codes) and not is_meant:
-            return "both a successful and a failed status"
-        if _EXIT.search(about) and {0, 1} <= codes and not says_nothing_is_raised(test.name):
-            return "an exit code of both 0 and 1"
-        if {each.text for each in allowed if each.kind == Kind.BOOLEAN} == {"true", "false"}:
-            return "both true and false"
-    if _is_nothing_or_anything(sides := sides_of(found)):
-        return "both nothing and any value of the right type"
-    said = [_outcome(each) for each in sides]
-    return "both success and an error" if "success" in said and "failure" in said else ""
-
-
-def sides_of(found: Assertion) -> list[Node]:
-    """The conditions of which one must hold."""
-    operands = [each for each in found.operands if (each.kind, each.text) != (Kind.BOOLEAN, "true")]
-    joint = {Claim.TRUTHY: "or", Claim.EQUAL: "or", Claim.FALSY: "and"}.get(found.claim)
-    if len(operands) != 1 or (operands[0].kind, operands[0].text) != (Kind.BINARY, joint):
-        return []
-    pending, sides = [operands[0]], []
-    while pending:
-        if ((node := pending.pop()).kind, node.text) == (Kind.BINARY, joint):
-            pending += node.children
-        else:
-            sides.append(node)
-    # `if a != 200 && a != 500 { fail }` allows what its sides deny.
-    return sides if joint == "or" or all(each.text in ("!=", "!==") for each in sides) else []
-
-
-def _choices(found: Assertion, values: Mapping[str, Node]) -> tuple[Node | None, Sequence[Node]]:
-    """The value that is asserted to be one of several, and those."""
-    if found.negated:
-        return None, ()
-    sides = sides_of(found)
-    signs = ("!=", "!==") if found.claim == Claim.FALSY else _SAME
-    if sides and all(each.kind == Kind.COMPARE and each.text in signs for each in sides):
-        subject = sides[0].children[0]
-        if all(is_alike(subject, each.children[0]) for each in sides):
-            return subject, [each.children[1] for each in sides]
-    if found.name in _AMONG and len(given := [*found.operands, *found.surplus]) > 2:
-        return given[0], given[1:]
-    if (found.claim == Claim.CONTAINS or found.name in _AMONG) and len(found.operands) == 2:
-        for subject, listed in (found.operands, found.operands[::-1]):
-            listed = values.get(listed.text, listed) if listed.kind == Kind.NAME else listed
-            listed = listed.children[0] if listed.kind == Kind.UNARY else listed
-            if listed.kind == Kind.LIST or (listed.kind == Kind.CALL and last_name(listed) in _LISTING):
-                return subject, listed.children[listed.kind == Kind.CALL :]
-    return None, ()
-
-
-def _code(node: Node) -> int | None:
-    if node.kind == Kind.NUMBER:
-        return int(node.text) if node.text.isdecimal() and len(node.text) < 4 else None
-    said = [word for word in words(last_name(node)) if word not in ("status", "http")]
-    return _STATUS_NAMES.get("".join(word for word in said if not word.isdecimal()))
-
-
-def _outcome(side: Node) -> str:
-    """Whether a condition says only that the code succeeded, or only that it failed."""
-    if side.kind == Kind.COMPARE and len(side.children) == 2:
-        left, right = side.children
-        is_present = side.text in ("!=", "!==", "is not") and right.kind == Kind.NULL
-        if not (side.text == "in" or is_present or (side.text in _SAME and right.text == "true")):
-            return ""
-        side = left
-    elif side.kind == Kind.CALL and len(side.children) == 2 and last_name(side).lower() in _SEARCHES:
-        side = side.children[1]
-    said = set(words(side.text if side.kind == Kind.STRING else last_name(side))) - _FILLERS
-    return "" if len(said) != 1 else "success" if said <= _SUCCESS else "failure" if said <= _FAILURE else ""
-
-
-def _is_about_shape(found: Assertion) -> bool:
-    return found.claim in (Claim.NOT_NULL, Claim.TYPE)
-
-
-def _is_nothing_or_anything(sides: Sequence[Node]) -> bool:
-    """`a is None or isinstance(a, Parser)`"""
-    compared = [each.children for each in sides if each.kind == Kind.COMPARE and each.text in _SAME]
-    absent = [parts[0] for parts in compared if parts[1].kind == Kind.NULL]
-    typed = [parts[0].children[0] for parts in compared if (parts[0].kind, parts[0].text) == (Kind.UNARY, "typeof")]
-    typed += [each.children[0] for each in sides if (each.kind, each.text) == (Kind.COMPARE, "instanceof")]
-    typed += [each.children[1] for each in sides if last_name(each) in _TYPE_CHECKS and len(each.children) > 1]
-    return any(is_alike(first, second) for first in absent for second in typed)
+    return FLAWS.checks(run.source, {BOTH_OUTCOMES: EITHER_OUTCOME, ONLY_EXISTS.code: ONLY_EXISTS})
 
 
 def _only_existence(test: Definition, walk: Walk) -> Flaw | None:
@@ -330,7 +210,7 @@ def _all_it_shows(found: Assertion, values: Mapping[str, Node], module: Module) 
         return ""
     if names(subject) == ("document", "body") or (subject.text == "container" and last_name(value) == "render"):
         return "the page exists"
-    if found.name == "toBeDefined" and (_is_whole_result(subject, values) or last_name(subject) in _SUCCESS):
+    if found.name == "toBeDefined" and (_is_whole_result(subject, values) or last_name(subject) in SUCCESS):
         return "its result is defined"
     return ""
 
