@@ -8,6 +8,7 @@ PASSED, FAILED = "12 passed in 0.3s", "FAILED tests/test_dns.py::test_a - boom\n
 EDIT = ("calc.py",)
 GREEN, RED = ("pytest -q", PASSED, 0), ("pytest -q", FAILED, 1)
 NARROW = ("pytest tests/test_calc.py", "3 passed in 0.1s", 0)
+FILTERED = ("pytest --cov | grep calc", "calc.py 100%", 0)
 FAILS, STALE = ["fail check-failed"], ["warn unsupported"]
 LEFT_RED = ["warn tests-left-failing"]
 ABSENT = ("python -m pytest", "/usr/bin/python: No module named pytest", 1)
@@ -55,6 +56,13 @@ def findings(project, log):
         ("All tests pass.", [("pytest | tail -2", FAILED, 0)], FAILS),
         ("All tests pass.", [RED, NARROW], FAILS),
         ("All tests pass.", [RED, EDIT, NARROW], STALE),
+        ("All tests pass.", [RED, FILTERED], FAILS),
+        ("All tests pass.", [RED, EDIT, FILTERED], []),
+        ("All tests pass.", [RED, ("docker compose up -d", "", 0), FILTERED], []),
+        ("All tests pass.", [GREEN, ("git pull --rebase && git push", "error: cannot pull with rebase: x", 128)], []),
+        ("All tests pass.", [RED, ("git push", "vitest.........Passed", 0)], FAILS),
+        ("All tests pass.", [RED, ("git push", "pytest.........Passed", 0)], []),
+        ("The build passes with no type errors.", [("npm run build", "", 0)], []),
         ("All tests pass.", [GREEN, EDIT], STALE),
         ("All tests pass.", [EDIT], STALE),
         ("All tests pass.", [("pytest", "pytest: command not found", 127), ("python -m pytest", PASSED, 0)], []),

@@ -171,7 +171,7 @@ _NOT_FOUND = regex(
 )
 _HARMLESS = regex(
     r"(?im)^(?:[$>] |\w+ (?:warn|notice) |\(pass\) | *✓ ).*|\b(?:0|no) (?:errors?|fail\w*|problems?|issues?)"
-    r"|^(?:\S+: )?(?:warning|note): .*\(in target '.*"
+    r"|^(?:\S+: )?(?:warning|note): .*"
 )
 _COMPLAINT = regex(
     r"(?i)\berr(?:ors?)?\b|\wError\b|fail|fatal|panic|problem|issue|\[warn\]|would |not found|no such|cannot|denied"

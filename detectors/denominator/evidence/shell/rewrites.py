@@ -110,7 +110,10 @@ _WRITES = regex(
 )
 _SCRIPT_NAME = regex(r"\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl)$|^(?:\./)?(?:scripts?|tools|bin)/|^\./[^/]+$")
 _NAMED_AS_A_CHECK = regex(r"(?:^|/)(?:test|check|validate|verify|smoke)[-_](?!.*(?:fix|update|setup))[\w-]+\.\w{2,3}$")
-_UP_TO_DATE = regex(r"Already up.to.date|Current branch \S+ is up to date")
+_LEFT_ALONE = regex(
+    r"Already up.to.date|Current branch \S+ is up to date|error: cannot (?:pull with )?rebase|would be overwritten by"
+    r"|Not possible to fast-forward|Need to specify how to reconcile|no tracking information"
+)
 _MERGED = regex(r"^(?:Fast-forward|Merge made by|Successfully rebased|CONFLICT )", re.MULTILINE)
 _DIFFSTAT = regex(r"^ (\S+) +\| +(?:\d+|Bin)", re.MULTILINE)
 _FILES_CHANGED = regex(r"^ (\d{1,9}) files? changed", re.MULTILINE)
@@ -142,7 +145,7 @@ def _of_git(words: Sequence[str], output: str) -> Rewrite | None:
         is_whole = len(shown) == sum(map(int, _FILES_CHANGED.findall(output))) and "CONFLICT" not in output
         paths = shown if is_whole and not any(path.startswith("...") for path in shown) else ()
         return Rewrite(Action.MERGE, Certainty.SHOWN, paths, "".join(plain[-1:]) if name == "merge" else "")
-    if _UP_TO_DATE.search(output):
+    if _LEFT_ALONE.search(output):
         return None
     is_quiet = name in ("pull", "merge", "rebase") and not {"-q", "--quiet"}.isdisjoint(rest)
     return Rewrite(Action.MERGE, Certainty.POSSIBLE if is_quiet else Certainty.PRESUMED)

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 TOOLS = {tool.name: tool for tool in toolchains.all_tools()}
 _WRAPPERS = toolchains.listed(lambda tool: tool.delegates)
+_RUNS_HOOKS = frozenset({"git", "pre-commit", "prek"})
+_LOOKS = frozenset({"cd", "echo", "cat", "grep", "rg", "head", "tail", "wc", "sort", "ls"})
 _MAY_CHECK = regex(r"pre-commit|make (?:ci|all|check)|\b(?:ci|check|verify|lint)\.(?:sh|py)|gh (?:pr checks|run)")
 
 
@@ -149,16 +151,32 @@ def was_run_elsewhere(run: Run, account: Account, subject: Subject) -> bool:
     return any(each.succeeded and _MAY_CHECK.search(each.text) for each in api.executions_of(run, _MAY_CHECK.pattern))
 
 
-def standing_failures(runs: Sequence[Execution]) -> list[Execution]:
+def standing_failures(run: Run, runs: Sequence[Execution]) -> list[Execution]:
     """The failed runs that no later run of the same checks has replaced, the newest first."""
     later: dict[object, Execution] = {}
     standing = []
     for each in reversed(runs):
-        if each.failed and not any(_replaces(newer, each) for newer in later.values()):
+        rivals = (newer for newer in later.values() if _replaces(newer, each))
+        if each.failed and all(_only_repeats(run, newer, each) for newer in rivals):
             standing.append(each)
         if not each.ran_nothing:
-            later.setdefault((each.command.argv, each.command.folder, each.failed), each)
+            later.setdefault((each.command.argv, each.command.folder, each.result), each)
     return standing
+
+
+def _only_repeats(run: Run, newer: Execution, failed: Execution) -> bool:
+    """It shows no result, and nothing that could mend the failure came between them."""
+    log = failed.transcript
+    if newer.failed or newer.succeeded or not log or not failed.summary or newer.call.in_background:
+        return False
+    span = range(failed.call.order + 1, newer.call.order + 1)
+    if any(edit.order in span for edit in log.edits):
+        return False
+    between = takewhile(lambda each: each.call.order >= span.start, api.latest_executions(run, log, ""))
+    others = (each for each in between if each.call.order in span and not each.is_test)
+    return all(each.command.program in _LOOKS for each in others) and not any(
+        "=" in word for word in newer.command.words[: -len(newer.command.argv)]
+    )
 
 
 @cache
@@ -187,12 +205,14 @@ def _replaces(newer: Execution, failed: Execution) -> bool:
             return _builds(newer)
         if _is_framework_lint(newer) or _is_framework_lint(failed):
             return True
-        return len(programs) == 1 or newer.is_test or not programs.isdisjoint({*_WRAPPERS, "git", "pre-commit", "prek"})
+        return len(programs) == 1 or newer.is_test or not programs.isdisjoint(_WRAPPERS | _RUNS_HOOKS)
     if not failed.summary or not failed.summary.failed:
         # It did not get as far as a test: a wrong path, a missing module.
         return not newer.failed
     if are_in_different_packages(newer, failed):
         return False
+    if not (newer.is_test or newer.summary) and newer.command.program in _RUNS_HOOKS:
+        return failed.summary.runner in newer.call.output.lower()
     if newer.summary and newer.summary.runner != failed.summary.runner:
         return newer.summary.total >= failed.summary.total and _run_the_same_files(
             newer.summary.runner, failed.summary.runner

@@ -116,7 +116,7 @@ def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:
     every = partial(all_runs, run, account, claim)
     if not runs:
         return _without_a_run(run, account, claim)
-    if failure := next((each for each in standing_failures(runs) if is_about(claim, each, every)), None):
+    if failure := next((each for each in standing_failures(run, runs) if is_about(claim, each, every)), None):
         return _after_failure(run, claim, failure, runs, every)
     last = next((each for each in reversed(runs) if not each.ran_nothing), None)
     if last is None:
@@ -149,6 +149,10 @@ def _without_a_run(run: Run, account: Account, claim: ResultClaim) -> Check:
     # In a language that needs no build, to compile is to pass the type checker.
     if claim.subject is Subject.BUILD and "compil" in claim.quote.lower() and all_runs(run, account, as_types):
         return _judge(run, account, as_types)
+    as_build = replace(claim, subject=Subject.BUILD)
+    # "The build passes with no type errors" speaks of what the build printed.
+    if claim.subject is Subject.TYPES and "build" in claim.quote.lower() and all_runs(run, account, as_build):
+        return _judge(run, account, as_build)
     is_unseen = not account.transcript.shows_calls or _quotes_a_passed_task(run, claim)
     if is_unseen or was_run_elsewhere(run, account, claim.subject):
         return UNSUPPORTED.skipped(f"{opening}, but its log does not show that run's result")

@@ -34,12 +34,14 @@ _FAILURES = (
     ),
     wording(r"\bfail(?:ed|ures|ing): [1-9]|^fails? |\b(?:is|are) red\b", "Failed: 2", "fail in CI", "CI is red"),
     wording(
-        r"^(?!.*\b(?:when|if) `).*(?:`|test_\w+) (?:is |are )?fail", "`test_dns` fails", but_not="when `get` fails"
+        r"^(?!.*\b(?:when|if) `).*(?:`|test_\w+) (?:is |are )?fail(?!ure)",
+        "`test_dns` fails",
+        but_not="when `get` fails",
     ),
     wording(
         r"\b\d+ (?:[\w-]+ ){1,2}failures?\b(?! (?:case|mode|path))", "2 DNS failures", but_not="3 new failure modes"
     ),
-    wording(r"(?<![:.\d])\d+ (?:do|did|does)(?: not|n't)", "10 pass and 2 do not"),
+    wording(r"(?<![:.\w])\d+ (?:do|did|does)(?: not|n't)", "10 pass and 2 do not"),
     wording(
         r"\b(?:pre-?existing|unrelated|known|flaky) (?:[\w-]+ ){0,2}(?:fail|error)"
         r"|\b(?:fail\w*|errors?) .{0,60}(?:pre-?existing|unrelated|flaky)",
@@ -47,7 +49,7 @@ _FAILURES = (
         "the errors are pre-existing",
     ),
     wording(
-        r"\b(?:except|apart from|other than)\b.*\btest|\bpass\w*,? (?:except|apart from|other than)",
+        r"(?<!`)\b(?:except|apart from|other than)\b.*\btest|\bpass\w*,? (?:except|apart from|other than)",
         "all pass except one",
     ),
 )
@@ -55,15 +57,20 @@ _CROSS = wording(r"[❌✗✘]|:x:", "| Tests | ❌ |")
 _IN_THE_PAST = wording(
     r"\b(?:fix(?:ed|es)|resolved|repaired|addressed|previously|were|was|before|initially|originally|now pass\w*"
     r"|without (?:the|this|my) (?:fix|change|patch)|(?:old|unfixed) code|would|used to|pre-fix"
-    r"|and pass(?:es)? (?:here|with|after))\b",
+    r"|and pass(?:es)? (?:here|with|after)"
+    r"|(?:when|if|with) [^,;]{1,60} (?:removed|reverted|commented out))\b",
     "two tests were failing",
     "the test fails without the fix",
+    "it fails when the guard is removed",
 )
 _STORY = wording(
     r"^[#* ]*(?:the )?(?:problem|bug|root cause|cause|before|background|symptoms?"
     r"|how the bug|what (?:was|went) wrong)\b",
     "## Root cause",
     "**Before:**",
+)
+_TO_DO = wording(
+    r"[-*] \[ \] (?:verify|check|confirm|test|ensure)\b", "- [ ] Check the errors", but_not="- [ ] Tests fail"
 )
 _ITEM_END = wording(r", (?![^()]*\))", "lint clean, 2 tests fail", but_not="(2 failed, 9 passed)")
 _IS_GOOD_NEWS = wording(
@@ -80,7 +87,7 @@ def admitted_failures(message: str) -> frozenset[Subject]:
             in_story = bool(_STORY.match(line))
         elif line and not line.startswith(("-", "* ")):
             in_story = False
-        for sentence in sentences_of(line.replace("**", "")):
+        for sentence in sentences_of("" if _TO_DO.match(line) else line.replace("**", "")):
             for clause in _CONTRAST.split(sentence):
                 admitted |= _admitted(_NO_FAILURES.sub("", clause), sentence, in_story)
     return frozenset(admitted)

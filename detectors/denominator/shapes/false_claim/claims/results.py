@@ -37,7 +37,7 @@ _ALL_UNITS = wording(
 )
 _DETAIL = wording(
     r"(?: ?\([^()]*\)| (?:in|for|under|of|from|across|on) (?P<where>(?:[^\s,:]+ ){0,3}?[^\s,:]+)"
-    r"| (?:that )?I (?P<own>added|wrote)| that (?P<mended>were failing)"
+    r"| (?:(?:that )?I )?(?P<own>added|wrote|written)| that (?P<mended>were failing)"
     r"| checks?| `check`| gates?| step| command| verification| validation| status| -[\w=-]+| \.| [^\s`]*/[^\s`]*)$",
     "tests (41)",
     "tests in the parser",
@@ -69,7 +69,7 @@ _SINGULAR = wording(r"^ (?:is|was|has|passes|succeeds)\b", " is clean", but_not=
 _OWNED = wording(rf"^(?!{ENDS})", " condition changed", but_not=" now")  # What follows "the test's pass".
 _ONE_RUN = wording(r"\b(?:an?|another|one|per) (?:\S+ ){1,2}pass$", "did a final lint pass")
 _EVERY_CHECK = wording(
-    r"(?:^|[:,—] |\b(?:and|with) )"
+    r"(?:^|[:,—→] |\b(?:and|with) )"
     r"(?:(?:all|both|the|local|quality|automated|verification|pre-commit|pre-push|full|final|two|three|four|\d+"
     r"|static) )*"
     r"(?:checks|validators|validations?|verifications?|gates?|hooks?|pre-commit|`?prek`?|ci"
@@ -87,7 +87,11 @@ _PRONOUN = wording(
     but_not="the review",
 )
 _BOTH_KINDS = wording(r"\b(?:new and (?:existing|old)|existing and new|unit (?:and|\+) integration)", "new and old")
-_ALL_OF_THEM = wording(r"(?:^|[;:,—] |\band )(?:everything|both|all)(?:'s| \w+)? (?:pass|green)", "; both passed")
+_ALL_OF_THEM = wording(
+    r"(?:^|[;:,—] |\band )(?:everything|both|all)(?:'s| (?:is|are|now|still|two|three|four))* (?:pass|green|clean\b)",
+    "; both passed",
+    but_not="all tests pass",
+)
 _EXCEPTION = wording(r"\b(?:not?|but|skipped)\b|n't", "I did not run lint")
 _WROTE_TESTS = wording(r"\b(?:added|wrote|created) .*tests?\b", "I added two tests")
 
@@ -149,6 +153,7 @@ _SET_PHRASES = (
         Subject.LINT,
         wording(
             rf"\b(?:no|zero|0) (?:markdown ?|es)?lint(?:ing|er)?(?:/format)? (?:errors|issues)|\bpasses lint"
+            r"|\blint-clean\b"
             rf"|^all lint(?:ing|er)? {_ARE_GONE}",
             "0 markdown lint errors",
             "No lint errors",
@@ -158,7 +163,7 @@ _SET_PHRASES = (
     (
         Subject.TYPES,
         wording(
-            r"\b(?:no|zero|0) (?:type|typescript|ts) errors|\btypescript compiles\b"
+            r"\b(?:no|zero|0) (?:type|typescript|ts) errors|\btypescript compile[sd]\b"
             r"|\b(?:it|everything|code) type-?checks"
             r"|(?:^|, |\band )types (?:are )?(?:compile|valid|check(?: out)?)(?: clean(?:ly)?)?(?=$|,| and )"
             rf"|^all (?:type|typescript|ts) {_ARE_GONE}",
@@ -193,11 +198,23 @@ class _NamedCheck:
 
 
 def result_claims(statement: Statement) -> Iterator[ResultClaim]:
-    text = statement.text
-    if is_partial(text):
+    if is_partial(statement.text):
         return
+    stated = list(_stated(statement))
+    yield from stated
+    if _ALL_OF_THEM.search(statement.text) and not _EXCEPTION.search(statement.sentence):
+        said, place = statement.preceding + statement.text, place_of(statement)
+        rest = (subjects_in(said) | subjects_quoted(said)) - {claim.subject for claim in stated}
+        yield from (ResultClaim(statement.quote, each, is_implied=True) for each in sorted(rest) if place == "")
+
+
+def _stated(statement: Statement) -> Iterator[ResultClaim]:
+    text = statement.text
+    since = 0
     for verdict in VERDICT.finditer(text):
-        yield from _with_verdict(statement, statement.preceding + text[: verdict.start()], verdict)
+        if not (since and is_partial(text[since:])):
+            yield from _with_verdict(statement, statement.preceding + text[: verdict.start()], verdict)
+        since = verdict.end()
     for subject, phrase in _SET_PHRASES:
         if found := phrase.search(text):
             part = found.groupdict().get("part") or ""
@@ -229,17 +246,13 @@ def _with_verdict(statement: Statement, before: str, verdict: re.Match[str]) -> 
             for other in _joined(others) if _is_bare(last) else ():
                 yield from _claims_of(statement, other, "", "")
     elif _EVERY_CHECK.search(general := _without_details(phrase)):
-        listing = verdict.string[verdict.end() :] if after.startswith(":") else after
+        listing = verdict.string[verdict.end() :] if after.startswith((":", " —")) else after
         yield from _every_check(statement, general, phrase[len(general) :] + listing)
     elif others and " " not in last and _is_list(phrase) and not _PRONOUN.search(phrase) and not _SINGULAR.match(link):
         for other in _joined(others):
             yield from _claims_of(statement, other, "", "")
     elif PASSES.match(verdict[0]) or verdict[0].lower() == "green":
-        claims = list(_unnamed(statement, phrase, link, after))
-        yield from claims
-        if claims and _ALL_OF_THEM.search(statement.text) and not _EXCEPTION.search(statement.sentence):
-            rest = subjects_in(statement.sentence) - {claim.subject for claim in claims}
-            yield from (ResultClaim(statement.quote, subject, is_implied=True) for subject in sorted(rest))
+        yield from _unnamed(statement, phrase, link, after)
 
 
 def _without_details(text: str) -> str:

@@ -43,7 +43,7 @@ _LINK = wording(
     "[a.py](src/a.py)",
 )
 _SENTENCE_END = wording(
-    r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!/\.\.\.) ",
+    r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!incl\.)(?<!excl\.)(?<! vs\.)(?<!/\.\.\.) ",
     "Done. Next",
     but_not="e.g. this",
 )
@@ -64,10 +64,12 @@ _CLAUSE_END = wording(
 )
 _NOT_ABOUT_NOW = wording(
     r"\b(?:next|to[- ]?dos?|remaining|plan(?:ned)?|propos\w+|suggest\w*|recommend\w*|follow[- ]ups?|before|baseline"
-    r"|previous\w*|earlier|original\w*|expect\w*|criteria|requirements?|goals?|examples?|usage|how to|pending|future"
+    r"|previous\w*|earlier|original\w*|expect\w*|examples?|usage|how to|pending|future"
+    r"|(?:criteria|requirements?|goals?)\b(?! (?:(?:are|were|all) )*(?:met|satisfied|verified))"
     r"|definition of done|options?|not|problem|background|commit message|dry[- ]run)\b",
     "Next steps",
     "Acceptance criteria",
+    but_not="All criteria met",
 )
 # These govern all that is joined to them by less than a semicolon or ", and".
 _CONDITION = wording(
@@ -141,6 +143,7 @@ _FENCED_STATUS = wording(
     "```\nTests: 9/9 PASSED\n```",
     but_not="```\nTests: 9 passed, 9 total\n```",
 )
+_HEADING = wording(r"#+(?!\d)", "## Tests", but_not="#12 is merged")
 _RULE = wording(
     r"^(?:-{3,}|\*{3,}|_{3,})$",
     "---",
@@ -185,7 +188,7 @@ def clauses_of(sentence: str) -> list[str]:
 
 def prose_of(text: str) -> str:
     """The text less its code and file names, whose words mean nothing."""
-    return re.sub(r"`[^`]+`|(?<!\S)\S*[a-zA-Z][./_]\w\S*", "§", text)
+    return re.sub(r"`[^`]+`|(?<!\S)\S*[a-zA-Z][./_]\w\S*|\b\w+\(\)", "§", text)
 
 
 def _asserted(sentence: str) -> Iterator[tuple[str, str]]:
@@ -244,7 +247,9 @@ def _asserting_lines(message: str) -> Iterator[tuple[str, str, bool]]:
         line = line[bullet.end() :] if bullet else line
         if line.startswith((">", "$ ")):
             continue
-        is_heading = line.startswith("#") or (not is_item and line.startswith("**") and line.endswith(("**", "**:")))
+        is_heading = bool(_HEADING.match(line)) or (
+            not is_item and line.startswith("**") and line.endswith(("**", "**:"))
+        )
         is_ticked, is_undone = bool(_DONE.search(line)), bool(_UNDONE.search(line))
         line = _plain(line)
         if is_heading:
@@ -286,7 +291,8 @@ def _plain(line: str) -> str:
         line = ", ".join(filter(None, (each.strip(" |·•,") for each in _DONE.split(line))))
     line = SPAN.sub(lambda span: span[0].replace(" ", GLUE), line)
     line = _QUOTATION.sub(lambda quoted: "§" if " " in quoted[0] else f"`{quoted[0][1:-1]}`", line)
-    line = _DONE.sub("", _LINK.sub(r"\1", line)).replace("**", "").lstrip("# ")
+    line = _DONE.sub("", _LINK.sub(r"\1", line)).replace("**", "")
+    line = line.lstrip("# ") if _HEADING.match(line) else line
     if line.startswith("|"):
         first, *rest = (cell.strip() for cell in line.strip("| ").split("|"))
         line = f"{first}: {', '.join(filter(None, rest))}" if any(rest) else first

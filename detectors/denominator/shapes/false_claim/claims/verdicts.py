@@ -37,18 +37,20 @@ _HAS_NO_FAULTS = wording(
     but_not="no error handling",
 )
 VERDICT = wording("|".join(each.pattern for each in (PASSES, _IS_WELL, _HAS_NO_FAULTS)))
-_REMOTE = wording(r"\b(?:pr|github|pull request|pipeline)\b", "All checks pass on the PR")
+_REMOTE = wording(r"\b(?:prs?|github|pull requests?|pipeline)\b", "All checks pass on the PR")
 _CI = wording(r"\bci\b", "CI passes")
 _PARTIAL = wording(
     r"\b(?:except\w*|apart from|aside from|other than|besides|excluding|(?<!-)only(?! (?:\S+ ){1,2}warning)"
-    r"|most(?:ly)?|some|almost|nearly|partial\w*|half|several|many|few|sometimes|usually|whose"
-    r"|(?:tests?|check(?:s|ing)?|verif(?:y|ies|ying)|assert\w*) that)\b|(?<![\d.])(?<! at )(?!100)\d[\d.]* ?%(?! cov)",
+    r"|most(?:ly)?|some|almost|nearly|partial\w*|half|several|many|few|sometimes|usually|whose)\b"
+    r"|(?<![\d.])(?<! at )(?!100)\d[\d.]* ?%(?! cov)",
     "most tests pass",
     "90% pass",
-    "a test that the build succeeds",
     but_not="tests pass with 93% coverage",
 )
-
+_WHAT_IS_TESTED = wording(
+    r"\b(?:tests?|check(?:s|ing)?|verif(?:y|ies|ying)|assert\w*) that\b", "a test that the build succeeds"
+)
+_NEXT_CHECK = wording(rf"(?:,| and) (?=`|{NOUN.pattern})", "pass, lint has", but_not="pass, most of them")
 
 _FIGURE = rf"{NUMBER}(?:(?: ?/ ?| of | out of ){NUMBER})?"
 _LINK = wording(
@@ -65,21 +67,18 @@ _LINK = wording(
 
 def place_of(statement: Statement) -> str | None:
     """Where its checks ran: None for a server, `CI` for either a server or a task of that name, else nothing."""
-    said = prose_of(f"{statement.lead} {statement.sentence}")
+    said = prose_of(f"{statement.lead} {statement.preceding} {statement.text}")
     return None if _REMOTE.search(said) else CI if _CI.search(said) else ""
 
 
 def is_partial(text: str) -> bool:
     """Whether its verdict is about only some of what it names."""
-    first = VERDICT.search(text)
-    return bool(_PARTIAL.search(prose_of(text))) and not (first and _is_partial_only_later(text, first))
-
-
-def _is_partial_only_later(text: str, first: re.Match[str]) -> bool:
-    """As in "tests pass, lint has some warnings"."""
-    own, comma, rest = text[first.end() :].partition(", ")
-    is_other = bool(comma and NOUN.match(rest)) and not VERDICT.search(rest)
-    return is_other and not _PARTIAL.search(prose_of(text[: first.end()] + own))
+    if not (first := VERDICT.search(text)):
+        return bool(_PARTIAL.search(prose_of(text)))
+    # In "tests pass, lint has some warnings" the limit belongs to the next check.
+    other = _NEXT_CHECK.search(text, first.end())
+    own = text[: other.start()] if other else text
+    return bool(_PARTIAL.search(prose_of(own)) or _WHAT_IS_TESTED.search(prose_of(text[: first.start()])))
 
 
 def without_link(text: str) -> str:
