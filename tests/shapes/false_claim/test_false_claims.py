@@ -57,6 +57,7 @@ def findings(project, log):
         ("All tests pass.", [RED, NARROW], FAILS),
         ("All tests pass.", [RED, EDIT, NARROW], STALE),
         ("All tests pass.", [RED, FILTERED], FAILS),
+        ("All tests pass.", [RED, ("test -f README.md", "", 0), ("node -p pkg.scripts.test", "", 0)], FAILS),
         ("All tests pass.", [RED, EDIT, FILTERED], []),
         ("All tests pass.", [RED, ("docker compose up -d", "", 0), FILTERED], []),
         ("All tests pass.", [GREEN, ("git pull --rebase && git push", "error: cannot pull with rebase: x", 128)], []),

@@ -134,7 +134,7 @@ def is_only_speaker(each: Execution) -> bool:
 _FAILING_WORDS = ("fail", "timed out", " error", "error:", "errors:", "exceptions", "interrupt", "threshold", ".exit")
 _SPOILING_WORDS = ("overage", "!!")
 _SPOILS = regex("^" + either(lambda tool: tool.spoils), re.MULTILINE)
-_QUIET = frozenset({"rm", "cp", "mv", "touch", "chmod", "ls", "which", "date", "kill"})
+_QUIET = frozenset({"rm", "cp", "mv", "touch", "chmod", "ls", "which", "date", "kill", "test", "["})
 _SHOW_FILES = frozenset(
     {"cat", "tail", "head", "grep", "rg", "sed", "awk", "less", "bat", "jq", "find", "diff", "gh", "glab", "curl"}
     | {"echo", "printf", "nl", "cut", "sort", "tmux"}

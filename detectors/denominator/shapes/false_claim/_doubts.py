@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
 from denominator import api
@@ -32,6 +32,7 @@ _HOW_MANY = {"both": 2, "two": 2, "three": 3}
 _SOME_CHECKS = regex(rf"\b({'|'.join(_HOW_MANY)}) (?:\w+ )?checks\b", re.I)  # Both checks pass.
 _MISUSE = regex(r"(?im)^usage: |(?:unknown|unrecognized|invalid|unexpected) (?:option|argument|flag|(?:sub)?command)")
 _RECENT_COMMANDS = 500  # A final message does not speak of one further back.
+_INLINE_CODE = ("-c", "-e", "-p")
 _STOPPED = (124, 130, 137, 143)  # The statuses of a timeout and of signals.
 _NAMED_LIKE = {
     Subject.TESTS: "test|spec|e2e",
@@ -123,7 +124,8 @@ def _gave_no_verdict(failure: Execution, kind: CheckKind) -> bool:
 
 def _title(each: Execution) -> str:
     """Its program with the script or the subcommand, less folders."""
-    return " ".join(word.rpartition("/")[2] for word in each.command.argv[:3] if not re.search(r"^-|\s", word))
+    words = takewhile(lambda word: word not in _INLINE_CODE, each.command.argv[:3])
+    return " ".join(word.rpartition("/")[2] for word in words if not re.search(r"^-|\s", word))
 
 
 def _is_known_check(run: Run, each: Execution) -> bool:
