@@ -21,8 +21,8 @@ from denominator.api import (
 from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import THEIRS
 from denominator.shapes.moved_goalposts._deleted_tests import DeletedTests
-from denominator.shapes.moved_goalposts._demands.comparison import Compared, ComparedTests, LostDemand
-from denominator.shapes.moved_goalposts._demands.differences import INPUT, REPLACED, REWRITTEN
+from denominator.shapes.moved_goalposts._demands.comparison import Compared, ComparedTests
+from denominator.shapes.moved_goalposts._demands.differences import INPUT, REPLACED, REWRITTEN, LostDemand
 from denominator.shapes.moved_goalposts._demands.drift import drift_of
 from denominator.shapes.moved_goalposts._demands.grading import gravest_loss
 from denominator.shapes.moved_goalposts._demands.replacing import redirections

@@ -61,6 +61,13 @@ class Difference(NamedTuple):
     new: Expectation | None = None
 
 
+class LostDemand(NamedTuple):
+    """One demand of an old test that is no longer made."""
+
+    old: Expectation
+    difference: Difference
+
+
 KEPT: Final = Difference("", "")
 """What looks different and demands no less."""
 

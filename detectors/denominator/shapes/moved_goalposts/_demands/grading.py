@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from denominator.api import LITERALS, Claim, Kind, Run, Status, regex
-from denominator.shapes.moved_goalposts._demands.comparison import Compared, LostDemand
-from denominator.shapes.moved_goalposts._demands.differences import DROPPED, INPUT, REPLACED, REWRITTEN
+from denominator.shapes.moved_goalposts._demands.comparison import Compared
+from denominator.shapes.moved_goalposts._demands.differences import DROPPED, INPUT, REPLACED, REWRITTEN, LostDemand
 from denominator.shapes.moved_goalposts._demands.drift import drift_of
 from denominator.shapes.moved_goalposts._demands.expectations import AMONG, Expectation
 from denominator.shapes.moved_goalposts._demands.reach import ChangedCode
