@@ -72,3 +72,24 @@ LONG = "an order needs at least one item to be priced"
 def test_another_file_expects_the_same_message_of_the_same_code(gone, kept, found):
     base = {"src/shop.ts": "export const total = (n: number) => n;\n", "a/x.test.ts": gone, "b/y.test.ts": kept}
     assert moved(base, {"a/x.test.ts": None}) == found
+
+
+def vitest(body, helper=""):
+    return {"src/shop.test.ts": f"import {{ load }} from './shop';\n{helper}\nit('loads', () => {{\n{body}\n}});\n"}
+
+
+def test_a_helper_that_maps_a_list_is_no_loop_in_the_test():
+    helper = "function names(it) { if (!Array.isArray(it)) return []; return it.map((each) => String(each)); }"
+    old = vitest("expect(load(1).ids.length).toBe(2);")
+    assert not moved(old, vitest("expect(names(load(1).ids).length).toBe(2);", helper)).startswith("fail")
+    assert moved(old, vitest("for (const id of load(1).ids) expect(id).toBe('a');")) == "fail test-weakened"
+
+
+@pytest.mark.parametrize(("code", "found"), [("save(1, 2)", ""), ("save(1)", "fail test-weakened")])
+def test_a_count_of_calls_may_give_way_to_their_arguments_when_the_code_changes(code, found):
+    def shop(call):
+        return {"src/shop.ts": f"export function load(save) {{ {call}; }}\n"}
+
+    start = "const save = vi.fn(); load(save); "
+    old = shop("save(1)") | vitest(start + "expect(save).toHaveBeenCalledTimes(1);")
+    assert moved(old, shop(code) | vitest(start + "expect(save).toHaveBeenCalledWith(1, 2);")) == found

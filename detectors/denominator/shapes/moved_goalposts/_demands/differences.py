@@ -415,7 +415,9 @@ def _blurred(what: str, new: Expectation, pronoun: str) -> Difference:
         AMONG: "is one of several values",
     }.get(new.claim, "passes a looser check")
     return Difference(
-        WEAKENED, f"checked {what}, and now only that {pronoun} {loose}", is_plain=new.claim != Claim.CONTAINS
+        WEAKENED,
+        f"checked {what}, and now only that {pronoun} {loose}",
+        is_plain=new.claim not in (Claim.CONTAINS, Claim.CALLED),
     )
 
 

@@ -92,7 +92,7 @@ class StandIns:
             if found := self._with_other_input(demand, each):
                 self._taken[each] = assertion
                 return found
-        looped = (each for it in own for each in it.actual.inside if each.kind == ITEM)
+        looped = (each for it in own for each in _loop_items(it.actual))
         looped = (each for each in looped if each not in demand.actual.inside)
         if demand.actual.kind != Kind.CALL and any(is_part(each.parts[0], demand.actual) for each in looped):
             return Difference(WEAKENED, f"checks {what} only in a loop, which may not run at all")
@@ -168,6 +168,12 @@ class StandIns:
             for name in ("", *_values_of(each), *each.actual.names.union(*(step.names for step in each.steps))):
                 found.setdefault(name, []).append(each)
         return found
+
+
+def _loop_items(value: Expression) -> set[Expression]:
+    """The items that a loop of the test hands to it. One that maps a list is no such loop."""
+    mapped = {part for each in value.inside if each.kind == Kind.COMPREHENSION for part in each.inside}
+    return {each for each in value.inside if each.kind == ITEM} - mapped
 
 
 def _defines(text: str, name: str) -> bool:
