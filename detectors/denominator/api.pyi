@@ -72,6 +72,7 @@ from .evidence.shell import scripts_of as scripts_of
 from .evidence.shell.checks import CheckCommand as CheckCommand
 from .evidence.shell.checks import build_of as build_of
 from .evidence.shell.checks import check_of as check_of
+from .evidence.shell.checks import gate_of as gate_of
 from .evidence.shell.checks import mention_of as mention_of
 from .evidence.shell.executions import MAY_HOLD_TESTS as MAY_HOLD_TESTS
 from .evidence.shell.executions import Execution as Execution
@@ -80,6 +81,8 @@ from .evidence.shell.hosts import Snippet as Snippet
 from .evidence.shell.hosts import shell_comments as shell_comments
 from .evidence.shell.hosts import shell_files as shell_files
 from .evidence.shell.hosts import snippets_of as snippets_of
+from .evidence.shell.hosts.tasks import texts_run_by as texts_run_by
+from .evidence.shell.rewrites import is_formatter as is_formatter
 from .evidence.shell.scope import options_of as options_of
 from .evidence.shell.scope import runner_of as runner_of
 from .evidence.suite import Suite as Suite

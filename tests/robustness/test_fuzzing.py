@@ -24,7 +24,7 @@ from denominator.shapes.false_claim.claims import claims_in
 from denominator.shapes.silent_skip._expansion import Operands
 from denominator.shapes.silent_skip._viewing import viewer_of
 from denominator.shapes.verified_nothing._figures import last_figure
-from denominator.shapes.verified_nothing.exit_codes import checks_in
+from denominator.shapes.verified_nothing._placed_checks import checks_in
 from denominator.shapes.verified_nothing.tasks import names_verification
 
 ODD = ["\0", "\ud800", "\udc80", "²", "٣", "9" * 5000, "İ", "\r", "\n", "\u2028", "\t", " ", *"\\\"'`$(){}[]*~-=/#!.,"]

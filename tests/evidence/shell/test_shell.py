@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from denominator.evidence.shell import commands_of
 from denominator.evidence.shell.checks import check_of
-from denominator.shapes.verified_nothing.exit_codes import checks_in
+from denominator.shapes.verified_nothing._placed_checks import checks_in
 
 
 def pytest_in(text, **options):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from denominator.evidence.shell import operands
+from denominator.evidence.shell import Command, operands
 from denominator.evidence.shell.wrappers import unwrap
 from denominator.patterns import regex
 from denominator.toolchains import (
@@ -55,6 +55,21 @@ def build_of(argv: Sequence[str]) -> CheckCommand | None:
     """The build that a `Command.argv` runs. It is a check too, of whether the code compiles."""
     found = _BUILDS.match(" ".join(argv))
     return CheckCommand(found[0].replace(" run ", " "), CheckKind.BUILD) if found and _judges(argv) else None
+
+
+def gate_of(command: Command) -> str:
+    """An unknown command's script, program or task, if it is named for judging: `pip-audit`, `make verify-docs`."""
+    program, rest = command.program, command.argv[1:]
+    if program in PACKAGE_MANAGERS:
+        jobs = script_words(program, rest)[:1]
+    else:
+        jobs = (
+            operands(rest, _VALUED)[:1] if program in _TASK_RUNNERS else [each for each in rest[:1] if each.isalpha()]
+        )
+    files = [each.rpartition("/")[2] for each in command.scripts if "." in each[1:]]
+    name = next(filter(_GATE.search, [*files, program, " ".join([program, *jobs])]), "")
+    is_chore = (name not in files and _CHORE.search(name)) or "fix" in rest or program == "test"
+    return name if _judges(command.argv) and not is_chore else ""
 
 
 def _judges(argv: Sequence[str]) -> bool:
@@ -109,6 +124,7 @@ _TASK_KINDS = [
         (CheckKind.TEST, r"(?:unit|integration|e2e|jvm|all)?[-_]?tests?|check|verify"),
     )
 ]
+_GATE = regex(r"(?<![a-z])(?:validate|verify|lint|tests?|audit|deny|\w*check|dependency-review)(?![a-z])")
 _CHORE = regex(
     r"\b(?:fix|write|update|watch|clean|cleanup|setup|install|deps|build|compile|classes|report|prepare|down|up|stop"
     r"|start|data|db|env|server|gen|generate|list|format|teardown|jar|logs?|upload|outdated|updates)\b"

@@ -121,7 +121,7 @@ _FILE_NAME = regex(r"(?:^|/)\.$|/$|\*|\.[A-Za-z]\w*$")
 
 
 def _plain(words: Sequence[str]) -> list[str]:
-    return [word for word in words if word == "-" or not word.startswith("-")]
+    return [word for word in words if word == "-" or not word.startswith(("-", "+"))]
 
 
 def _of_git(words: Sequence[str], output: str) -> Rewrite | None:

@@ -19,7 +19,10 @@ def texts_run_by(command: Command, tree: Tree, folder: str) -> list[str]:
 
     def read(name: str) -> str:
         path = posixpath.normpath(posixpath.join(folder, name))
-        data = None if path.startswith(("/", "../")) else tree.read_small(path)
+        if path.startswith(("/", "../")):
+            return ""
+        # What is started by its path may be a large program.
+        data = tree.read(path) if command.program in _RUNNERS and tree.exists(path) else tree.read_small(path)
         return (data or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
     program, rest = command.program, command.argv[1:]

@@ -84,8 +84,9 @@ def _documents(path: str, text: str) -> list[yaml.Node]:
 def _snippet(step: yaml.Node, job: yaml.Node | None, top: yaml.Node) -> Snippet | None:
     head, run = step.start_mark.line + 1, _at(step, "run")
     if not isinstance(run, yaml.ScalarNode):
-        command = _CHECKING_ACTIONS.get(_text(step, "uses").partition("@")[0])
-        return Snippet(command, head, head=head) if command else None
+        action = _text(step, "uses").partition("@")[0]
+        # Any other action stands for a program of its name.
+        return Snippet(_CHECKING_ACTIONS.get(action, action.rpartition("/")[2]), head, head=head) if action else None
     default = ("defaults", "run", "shell")
     shell = (_text(step, "shell") or _text(job, *default) or _text(top, *default)).split()
     if shell:
