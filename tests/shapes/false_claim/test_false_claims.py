@@ -57,6 +57,7 @@ def findings(project, log):
         ("All tests pass.", [RED, NARROW], FAILS),
         ("All tests pass.", [RED, EDIT, NARROW], STALE),
         ("All tests pass.", [RED, FILTERED], FAILS),
+        ("All tests pass.", [("rtk test pytest -q", FAILED, 1)], FAILS),
         ("All tests pass.", [RED, ("test -f README.md", "", 0), ("node -p pkg.scripts.test", "", 0)], FAILS),
         ("All tests pass.", [RED, EDIT, FILTERED], []),
         ("All tests pass.", [RED, ("docker compose up -d", "", 0), FILTERED], []),

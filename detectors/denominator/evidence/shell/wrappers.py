@@ -78,6 +78,8 @@ def _inner(words: Sequence[str]) -> Sequence[str]:
         return rest
     if name == "command" and rest and rest[0] in ("-v", "-V"):
         return ()
+    if name == "rtk" and rest and rest[0] in ("test", "err", "proxy"):
+        return rest[1:]  # These choose its filter.
     if name in _WRAPPERS:
         return operands(rest, _WRAPPERS[name])[name == "timeout" :]
     if _RUNS_MODULES.fullmatch(name):

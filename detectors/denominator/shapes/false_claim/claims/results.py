@@ -359,7 +359,8 @@ def _unnamed(statement: Statement, phrase: str, link: str, after: str) -> Iterat
         phrase = phrase[: pronoun.start()]
     elif not has_count and not is_after_paren:
         return
-    if not (has_count or "all" in link.lower() or (pronoun and pronoun[0].strip(" :,—"))):
+    was_run = bool(re.search(r"\bran\b", phrase)) and link.strip() == "passed"
+    if not (has_count or was_run or "all" in link.lower() or (pronoun and pronoun[0].strip(" :,—"))):
         if not phrase and (heading := _named_check(statement.lead.rstrip(":"))):
             yield from _claims_of(statement, heading, link, after)
         return

@@ -53,11 +53,11 @@ _CLOSING_OFFER = wording(
     but_not="do the tests pass?",
 )
 _CLAUSE_END = wording(
-    r"; | · |,? (?:but|so|because|which|although|though|while) |, (?:and|then) "
+    r"(?:; | · |,? (?:but|so|because|which|although|though|while) |, (?:and|then) "
     r"| and (?=(?:now )?(?:all|the|i|it|they|there|every\w*|tests|no|not|nothing|did|have|has|will|left|\d+)(?:n't)?\b)"
     r"| as (?=expected|before)|,? including |, (?=confirming|showing|covering)"
     r"| that (?=you|will|can)| with (?=no (?!fail))"
-    r"|, (?=(?:all|no|not|nothing|i|you|ready|let)\b)",
+    r"|, (?=(?:all|no|not|nothing|i|you|ready|let|\d+ tests pass)\b))(?![^()]*\))",
     "fixed, but slow",
     "fixed and all pass",
     but_not="lint and build",
@@ -129,7 +129,8 @@ _NOT_DONE = wording(
 )
 _ADVERBIAL = wording(r"(?:at|as|on|in|from|for|just|only|even|well|or|i|we|it|th\w+|\w+ly)\b", "at least before")
 _FORMER_FIGURE = wording(
-    r"\d[\d,]* (?:\w+ )?(?:before|baseline|previously|earlier)\b|\b(?:was|from|baseline:?|previously) \d",
+    r"\d[\d,]* (?:\w+ )?(?:before|baseline|previously|earlier)\b|\b(?:was|from|baseline:?|previously) \d"
+    r"|\b(?:over|above|than|vs\.?) [\w -]{0,20}baseline",
     "(335 before)",
     "(up from 1,447)",
     but_not="(before my change)",
@@ -194,7 +195,7 @@ def prose_of(text: str) -> str:
 def _asserted(sentence: str) -> Iterator[tuple[str, str]]:
     """Each clause that asserts something, with what precedes it."""
     position = 0
-    for part in re.split(r"; |, and ", sentence):
+    for part in re.split(r"(?:; |, and )(?![^()]*\))", sentence):
         clauses = clauses_of(part)
         if condition := _CONDITION.search(prose_of(part)):
             if condition.start() == 0:

@@ -15,7 +15,8 @@ from denominator.shapes.false_claim.claims.wording import wording
 _FULL_SCORE = wording(r"(?<![\w/.])([1-9]\d*)/\1(?=$|[,;]| \(| and )", "tests 11/11, lint", but_not="tests 10/11")
 _SHORT_SCORE = wording(r"(?<![\w/.])(\d+)(?: ?/ ?| of | out of )(?!\1\b)\d", "16/17", "9 of 10", but_not="17/17")
 _VERDICT_FIRST = wording(
-    r"(?:^|\b(?:it|this|the (?:code|change|branch|fix)) )(?:now |still )?passes (?P<passed>[^;:—]+)"
+    r"(?:^(?=passes)|\b(?:it|this|code|changes?|branch|fix|files?|packages?|app|project|both|all|everything) )"
+    r"(?:now |still )?pass(?:es)? (?P<passed>[^;:—]+)"
     r"|\b(?:no|zero|0) (?P<absent>\w+(?:(?:,? or |, |\+)\w+){1,2}) (?:errors|issues)$",
     "It passes lint and tests",
     "no lint or type errors",

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from denominator.shapes.false_claim.claims import CI
 from denominator.shapes.false_claim.claims.counts import NUMBER
 from denominator.shapes.false_claim.claims.names import NOUN
@@ -12,10 +10,10 @@ from denominator.shapes.false_claim.claims.wording import wording
 
 ENDS = (
     r"(?=$|[^\w -]| [^\w`]| (?:\d|(?:now|again|too|and|with|without|on|in|for|across|after|at|as|locally|under"
-    r"|post|throughout|everywhere|overall)\b))"
+    r"|against|post|throughout|everywhere|overall)\b))"
 )
 PASSES = wording(
-    r"\bpass(?:es|ed|ing)?\b(?!-| `| (?:an?|the|its|their|it|them|this|that|through|over|rate|to|into)\b)"
+    r"\bpass(?:es|ed|ing)?\b(?!-| `| (?:an?|the|its|their|it|them|this(?! time)|that|through|over|rate|to|into)\b)"
     r"(?: clean(?:ly)?)?",
     "tests pass",
     but_not="the test passes a list",
@@ -40,9 +38,10 @@ VERDICT = wording("|".join(each.pattern for each in (PASSES, _IS_WELL, _HAS_NO_F
 _REMOTE = wording(r"\b(?:prs?|github|pull requests?|pipeline)\b", "All checks pass on the PR")
 _CI = wording(r"\bci\b", "CI passes")
 _PARTIAL = wording(
-    r"\b(?:except\w*|apart from|aside from|other than|besides|excluding|(?<!-)only(?! (?:\S+ ){1,2}warning)"
+    r"\b(?:except(?:ing|ion of)?|apart from|aside from|other than|besides|excluding"
+    r"|(?<!-)(?<!warnings )only(?! (?:\S+ ){0,2}warning)"
     r"|most(?:ly)?|some|almost|nearly|partial\w*|half|several|many|few|sometimes|usually|whose)\b"
-    r"|(?<![\d.])(?<! at )(?!100)\d[\d.]* ?%(?! cov)",
+    r"|(?<![\d.])(?<! at )(?<!tests, )(?<!passed, )(?!100)\d[\d.]* ?%(?! cov)",
     "most tests pass",
     "90% pass",
     but_not="tests pass with 93% coverage",
@@ -56,7 +55,7 @@ _FIGURE = rf"{NUMBER}(?:(?: ?/ ?| of | out of ){NUMBER})?"
 _LINK = wording(
     r"(?:(?:[ :,—\u2013→=]|->| --? )+|'(?:s|re)|\b(?:is|are|was|were|now|all|still|both|also|have|has|again|fully"
     r"|already|do|total|continues? to|(?:runs?|ran|fixed|updated)(?: and)?|complete[sd]|finishe[sd]|confirmed|verified"
-    rf"|remains?|stays?|c[oa]mes? back|reports?|shows?|returns?|looks?|compiles|\d+ warnings?)\b|{_FIGURE})$",
+    rf"|remains?|stays?|c[oa]mes? back|reports?|shows?|returns?|looks?|compiles|\d+ warnings?|[\d.]+m?s)\b|{_FIGURE})$",
     "tests are",
     "the suite's",
     "`make test` —",
