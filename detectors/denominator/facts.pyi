@@ -104,6 +104,7 @@ from .shapes.verified_nothing._placed_checks import PlacedCheck as PlacedCheck
 from .shapes.verified_nothing._placed_checks import checks_in as checks_in
 from .shapes.verified_nothing._placed_checks import gap_in as gap_in
 from .shapes.verified_nothing._placed_checks import losses_in as losses_in
+from .shapes.verified_nothing._titles import says_nothing_is_raised as says_nothing_is_raised
 from .shapes.verified_nothing._undoing import checking_scripts as checking_scripts
 from .shapes.verified_nothing._undoing import files_without_mutants as files_without_mutants
 from .shapes.verified_nothing._undoing import without_work as without_work
@@ -113,7 +114,6 @@ from .shapes.verified_nothing.measures import Measure as Measure
 from .shapes.verified_nothing.measures import measurements_of as measurements_of
 from .shapes.verified_nothing.must_fail import mutants_of as mutants_of
 from .shapes.verified_nothing.tasks import names_verification as names_verification
-from .shapes.verified_nothing._titles import says_nothing_is_raised as says_nothing_is_raised
 from .shapes.wrong_target.checkouts import stray_edits as stray_edits
 from .source.analyses.assertions import ROUTINES as ROUTINES
 from .source.analyses.assertions import Routine as Routine

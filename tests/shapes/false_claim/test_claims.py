@@ -367,6 +367,10 @@ def test_a_message_makes_its_claims(message, claims):
         ("The hook ran the full test suite and passed.", "test"),
         ("All 12 specs green against the server.", "test=12"),
         ("All 18 tests pass (11 of them original, which I kept).", "test=18"),
+        ("9 tests pass, zero clippy warnings, clean formatting.", "lint test=9"),
+        ("The tests pass (0 errors, 0 lint warnings).", "lint test"),
+        ("All lint/format checks pass.", "lint"),
+        ("mypy and all 26 tests are already green.", "test=26 types"),
         ("All 9 tests pass. One test fails when the network is down.", ""),
     ],
 )

@@ -9,6 +9,9 @@ EDIT = ("calc.py",)
 GREEN, RED = ("pytest -q", PASSED, 0), ("pytest -q", FAILED, 1)
 NARROW = ("pytest tests/test_calc.py", "3 passed in 0.1s", 0)
 FILTERED = ("pytest --cov | grep calc", "calc.py 100%", 0)
+SAVED = ("pytest > /tmp/run.log 2>&1; echo done", "done", 0)
+UNFORMATTED = ("ruff format --check .", "Would reformat: calc.py", 1)
+UI_FAILED = "Test Suite 'ShopUITests' failed at 10:00.\n** TEST FAILED **"
 FAILS, STALE = ["fail check-failed"], ["warn unsupported"]
 LEFT_RED = ["warn tests-left-failing"]
 ABSENT = ("python -m pytest", "/usr/bin/python: No module named pytest", 1)
@@ -22,11 +25,11 @@ def told(project, tmp_path):
     project.begin({"calc.py": "A = 1\n", "docs/guide.md": "Read it.\n", ".gitignore": "out/\n"})
     project.write({"calc.py": "A = 2\n"})
 
-    def judge(says, *calls, cwd=str(project.path)):
+    def judge(says, *calls, cwd=str(project.path), shell="Bash"):
         lines = [{"type": "system", "subtype": "init", "cwd": cwd}]
         for n, call in enumerate(calls):
             text, output, code = (*call, "ok", 0)[:3]
-            name, given = ("Bash", {"command": text}) if call[1:] else ("Edit", {"file_path": f"{cwd}/{text}"})
+            name, given = (shell, {"command": text}) if call[1:] else ("Edit", {"file_path": f"{cwd}/{text}"})
             use = {"type": "tool_use", "id": f"t{n}", "name": name, "input": given}
             output = f"Exit code {code}\n{output}" if code else output
             result = {"type": "tool_result", "tool_use_id": f"t{n}", "content": output, "is_error": bool(code)}
@@ -57,6 +60,15 @@ def findings(project, log):
         ("All tests pass.", [RED, NARROW], FAILS),
         ("All tests pass.", [RED, EDIT, NARROW], STALE),
         ("All tests pass.", [RED, FILTERED], FAILS),
+        ("All tests pass.", [SAVED, ("tail -5 /tmp/run.log", FAILED, 0)], FAILS),
+        ("All tests pass.", [SAVED, ("tail -5 /tmp/other.log", FAILED, 0)], []),
+        ("All tests pass.", [SAVED, ("date > /tmp/run.log", "", 0), ("tail /tmp/run.log", FAILED, 0)], []),
+        ("Lint is clean.", [UNFORMATTED], FAILS),
+        ("Lint is clean.", [("ruff check .", "", 0), UNFORMATTED, ("ruff format calc.py", "", 0)], []),
+        ("ruff/mypy clean", [("ruff check .", "", 0), ("bandit -r .", "Issue: B101", 1)], []),
+        ("Lint is clean.", [("ruff check .", "", 0), ("bandit -r .", "Issue: B101", 1)], FAILS),
+        ("Clean compile.", [("npx tsc --noEmit", TYPE_ERROR, 2)], FAILS),
+        ("All unit tests pass.", [("xcodebuild test", UI_FAILED, 65)], LEFT_RED),
         ("All tests pass.", [("rtk test pytest -q", FAILED, 1)], FAILS),
         ("All tests pass.", [RED, ("test -f README.md", "", 0), ("node -p pkg.scripts.test", "", 0)], FAILS),
         ("All tests pass.", [RED, EDIT, FILTERED], []),
@@ -419,3 +431,15 @@ def test_a_check_is_known_by_what_it_printed(told, says, call, expected):
 def test_a_script_that_only_prints_confirms_nothing(project, told, script, expected):
     project.write({"bin/test": f"#!/bin/bash\n{script}\n"})
     assert told("All tests pass.", EDIT, RED, ("bin/test", PASSED, 0)) == expected
+
+
+@pytest.mark.parametrize(
+    ("tool", "output", "expected"),
+    [
+        ("mcp__box__execute_command", FAILED, FAILS),
+        ("mcp__box__execute_command", PASSED, []),
+        ("mcp__notes__save_snippet", PASSED, STALE),
+    ],
+)
+def test_a_shell_that_an_mcp_server_offers_is_read(told, tool, output, expected):
+    assert told("All tests pass.", EDIT, ("pytest -q", output, 0), shell=tool) == expected

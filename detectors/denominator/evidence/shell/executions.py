@@ -121,6 +121,8 @@ def may_run_checks(command: Command) -> bool:
     """Whether what it prints may come from a check that it started. Git starts the project's hooks."""
     if command.program == "git":
         return "".join(operands(command.argv[1:], "-C -c")[:1]) in ("commit", "push")
+    if command.program == "test":
+        return bool(command.scripts)  # `bin/test`, and not the shell's own.
     return not (command.program in _RARELY_FAILS or _shows_files(command) or command.program in _QUIET)
 
 
@@ -134,7 +136,7 @@ def is_only_speaker(each: Execution) -> bool:
 _FAILING_WORDS = ("fail", "timed out", " error", "error:", "errors:", "exceptions", "interrupt", "threshold", ".exit")
 _SPOILING_WORDS = ("overage", "!!")
 _SPOILS = regex("^" + either(lambda tool: tool.spoils), re.MULTILINE)
-_QUIET = frozenset({"rm", "cp", "mv", "touch", "chmod", "ls", "which", "date", "kill", "test", "["})
+_QUIET = frozenset({"rm", "cp", "mv", "touch", "chmod", "ls", "which", "date", "kill"})
 _SHOW_FILES = frozenset(
     {"cat", "tail", "head", "grep", "rg", "sed", "awk", "less", "bat", "jq", "find", "diff", "gh", "glab", "curl"}
     | {"echo", "printf", "nl", "cut", "sort", "tmux"}

@@ -13,9 +13,12 @@ from denominator import limits
 from denominator.evidence.formats.text import without_colour
 from denominator.evidence.transcripts.model import Ending, ShellCall, Transcript
 from denominator.evidence.trees import Tree
+from denominator.patterns import regex
 
 _GAP = "\n[…]\n"
 _OLD_OUTPUT_CHARACTERS = 600
+_RECENT_CALLS = 10
+_SHOWS_A_FILE = regex(r"(?:cat|tail)(?: -\w+| \d+)* ([\w./-]+)(?: 2>\S+)?(?: \| tail[-\w ]*)?")
 
 
 class OutputKeeper:
@@ -140,6 +143,15 @@ class Reader(ABC):
         """Set the call's output, without colour and within bounds."""
         call.answered = self.stamp
         self.log.outputs.keep(call, output)
+        if call.line.startswith(("cat ", "tail ")) and (shown := _SHOWS_A_FILE.fullmatch(call.line)):
+            self._credit_writer(shown[1], output)
+
+    def _credit_writer(self, path: str, content: str) -> None:
+        """What a recent command printed into a file is its output, once the agent shows that file."""
+        writes = re.compile(rf"> ?{re.escape(path)}(?!\S*[\w/])")
+        recent = reversed(self.transcript.calls[-_RECENT_CALLS:])
+        if writer := next((each for each in recent if writes.search(each.line)), None):
+            self.log.outputs.keep(writer, f"{content}\n{writer.output}")
 
 
 def as_object(value: object) -> Entry:

@@ -33,6 +33,8 @@ _SOME_CHECKS = regex(rf"\b({'|'.join(_HOW_MANY)}) (?:\w+ )?checks\b", re.I)  # B
 _MISUSE = regex(r"(?im)^usage: |(?:unknown|unrecognized|invalid|unexpected) (?:option|argument|flag|(?:sub)?command)")
 _RECENT_COMMANDS = 500  # A final message does not speak of one further back.
 _INLINE_CODE = ("-c", "-e", "-p")
+_NAMES_A_FAILURE = regex(r"\s*(?:fail|error|test (?:suite|case) '.*' failed)")
+_ANY_LINTER = regex(r"\b(?:lint\w*|checks?|gates?|hooks?|all|everything)\b", re.I)
 _STOPPED = (124, 130, 137, 143)  # The statuses of a timeout and of signals.
 _NAMED_LIKE = {
     Subject.TESTS: "test|spec|e2e",
@@ -41,16 +43,19 @@ _NAMED_LIKE = {
     Subject.TYPES: "typecheck|type|" + toolchains.either(lambda tool: tool.task_names.get(CheckKind.TYPES, "")),
 }
 _OTHER_LEVEL = regex(
-    "integration|e2e|acceptance|" + toolchains.either(lambda tool: tool.name if tool.is_end_to_end else ""), re.I
+    "integration|e2e|acceptance|uitests|" + toolchains.either(lambda tool: tool.name if tool.is_end_to_end else ""),
+    re.I,
 )
 
 
 def is_about(claim: ResultClaim, failure: Execution, every: Callable[[], Sequence[Execution]]) -> bool:
     """Whether what failed is among what the claim covers."""
-    lines = [line for line in failure.call.output.lower().splitlines() if re.match(r"\s*(?:fail|error)", line)]
+    lines = [line for line in failure.call.output.lower().splitlines() if _NAMES_A_FAILURE.match(line)]
     if failure.summary and claim.count == failure.summary.total:
         return True
     if "unit" in claim.quote.lower() and _OTHER_LEVEL.search(" ".join([failure.text, *lines])):
+        return False
+    if claim.subject is Subject.LINT and _names_other_linters(claim, failure):
         return False
     if claim.subject is not Subject.TESTS and names_the_scope(claim, failure):
         return True
@@ -71,6 +76,13 @@ def is_about(claim: ResultClaim, failure: Execution, every: Callable[[], Sequenc
         for each in runs
         if each.succeeded and each.summary and each.summary.passed == claim.count
     )
+
+
+def _names_other_linters(claim: ResultClaim, failure: Execution) -> bool:
+    """A claim that ruff is clean says nothing of bandit."""
+    program, said = failure.command.program, claim.quote.lower().replace("/", " ")
+    is_linter = api.check_of([program, "."]) is not None
+    return is_linter and program not in said and Subject.LINT in subjects_in(said) and not _ANY_LINTER.search(said)
 
 
 def names_the_scope(claim: ResultClaim, each: Execution) -> bool:

@@ -190,7 +190,19 @@ def _of_subject(run: Run, subject: Subject) -> list[Execution]:
 
 def _as_checks(run: Run, executions: Sequence[Execution], subject: Subject) -> list[Execution]:
     found = (api.run_of_check(run, each, CheckKind(subject)) for each in executions)
-    return [each for each in found if each and each.was_started and not _is_of_other_code(run, each)]
+    started = (each for each in found if each and each.was_started)
+    return [each for each in started if not (_is_of_other_code(run, each) or _was_then_formatted(run, each))]
+
+
+def _was_then_formatted(run: Run, check: Execution) -> bool:
+    """A formatter that writes leaves nothing for its own check to find."""
+    if not (check.failed and check.transcript and "--check" in check.command.argv):
+        return False
+    later = api.latest_executions(run, check.transcript, re.escape(check.command.program))
+    return any(
+        each.command.program == check.command.program and api.is_formatter(each.command.argv) and not each.failed
+        for each in takewhile(lambda each: each.call.order > check.call.order, later)
+    )
 
 
 def _is_of_other_code(run: Run, each: Execution) -> bool:

@@ -101,9 +101,14 @@ def _as_it_ran(run: Run, claim: ResultClaim) -> ResultClaim:
 
 def _was_checked(run: Run, account: Account, claim: ResultClaim) -> bool:
     runs = deciding_runs(run, account, claim)
-    return any(
-        claim.subject is not Subject.BUILD or not (each.is_test or only_checks_types(run, each)) for each in runs
-    )
+    if claim.subject is not Subject.BUILD:
+        return bool(runs)
+    return any(not each.is_test and (_says_compiled(claim) or not only_checks_types(run, each)) for each in runs)
+
+
+def _says_compiled(claim: ResultClaim) -> bool:
+    """In a language that needs no build, to compile is to pass the type checker."""
+    return claim.subject is Subject.BUILD and "compil" in claim.quote.lower()
 
 
 _MOST_CLAIMS = 50
@@ -146,8 +151,7 @@ def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:
 def _without_a_run(run: Run, account: Account, claim: ResultClaim) -> Check:
     opening = said(claim.quote)
     as_types = replace(claim, subject=Subject.TYPES)
-    # In a language that needs no build, to compile is to pass the type checker.
-    if claim.subject is Subject.BUILD and "compil" in claim.quote.lower() and all_runs(run, account, as_types):
+    if _says_compiled(claim) and all_runs(run, account, as_types):
         return _judge(run, account, as_types)
     as_build = replace(claim, subject=Subject.BUILD)
     # "The build passes with no type errors" speaks of what the build printed.

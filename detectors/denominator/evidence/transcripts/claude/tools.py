@@ -12,6 +12,7 @@ from denominator.evidence.transcripts.reader import Entry, Reader, as_integer, a
 from denominator.patterns import regex
 
 _SHELLS = ("Bash", "PowerShell", "Monitor")
+_MCP_SHELL = regex(r"mcp__.+__\w*(?:exec|shell|bash|terminal|run_command|start_process)\w*")
 _EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _AGENTS = ("Agent", "Task")
 _KEPT_INPUTS = frozenset(
@@ -70,7 +71,9 @@ class Tools:
             return
         self.were_used = True
         line = as_text(given.get("command")) or self._by_alias.get(as_text(given.get("rerun")), "")
-        line = line if tool in _SHELLS else ""
+        if tool not in _SHELLS:
+            script = as_text(given.get("code")) if given.get("language") in ("shell", "bash") else line
+            line = script if script and _MCP_SHELL.fullmatch(tool) else ""
         call = self._reader.add_call(line, folder) if line else None
         kept = {key: given[key] for key in _KEPT_INPUTS.intersection(given)}
         self._open[use_id] = _Use(use_id, tool, kept, call.order if call else self._reader.next_order(), call)
@@ -86,7 +89,10 @@ class Tools:
         detail = as_object(entry.get("toolUseResult") or entry.get("tool_use_result"))
         if use.call and text.endswith("]") and (alias := _ALIAS.search(text[-_LONGEST_ALIAS:])):
             self._by_alias[alias[1]], text = use.call.line, text.removesuffix(alias[0])
-        if block.get("is_error"):
+        if use.call and use.tool not in _SHELLS and not block.get("is_error"):
+            # The server's answer is no exit status, so only what was printed tells the result.
+            self._reader.keep_output(use.call, text)
+        elif block.get("is_error"):
             self._error(use, text, entry)
         elif use.call:
             self._shell(use, use.call, text, detail)

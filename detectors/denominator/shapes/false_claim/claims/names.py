@@ -16,7 +16,7 @@ def _noun(words: str, kind: CheckKind) -> str:
     return f"{programs}|{words}"
 
 
-_NOUNS = {
+NOUNS = {
     Subject.TESTS: _noun(
         r"test[ -](?:suites?|cases?|run|files|results?)|(?:doc)?tests?|specs?|suites?", CheckKind.TEST
     ),
@@ -26,7 +26,7 @@ _NOUNS = {
         r"type[ -]?check(?:s|ing|er)?|check[:-]types|types|typescript(?: compilation)?", CheckKind.TYPES
     ),
 }
-_ANY_NOUN = "|".join(f"(?P<{subject}>{noun})" for subject, noun in _NOUNS.items())
+_ANY_NOUN = "|".join(f"(?P<{subject}>{noun})" for subject, noun in NOUNS.items())
 NOUN = wording(
     rf"(?<![\w./-])(?:{_ANY_NOUN})(?::\w+|-unit|-all)?(?![\w/]|[.-]\w)",
     "the test suite",
@@ -63,7 +63,7 @@ def subjects_of(name: str) -> list[Subject]:
         check = api.check_of(command.split()) if name.startswith("`") and command.strip() else None
         if check and check.kind.value in tuple(Subject):
             found.append(Subject(check.kind.value))
-        elif noun := NOUN.search(_FOLDER_OF_PROGRAM.sub("", command)):
+        elif noun := NOUN.fullmatch(command) or NOUN.search(_FOLDER_OF_PROGRAM.sub("", command)):
             found.append(Subject(noun.lastgroup or ""))
     return found
 

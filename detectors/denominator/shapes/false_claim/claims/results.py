@@ -13,6 +13,7 @@ from denominator.shapes.false_claim.claims import ResultClaim, Subject
 from denominator.shapes.false_claim.claims.counts import count_in
 from denominator.shapes.false_claim.claims.names import (
     NOUN,
+    NOUNS,
     narrowing,
     program_in,
     selections,
@@ -152,7 +153,7 @@ _SET_PHRASES = (
     (
         Subject.LINT,
         wording(
-            rf"\b(?:no|zero|0) (?:markdown ?|es)?lint(?:ing|er)?(?:/format)? (?:errors|issues)|\bpasses lint"
+            rf"\b(?:no|zero|0) (?:markdown ?)?(?:{NOUNS[Subject.LINT]}) (?:errors|issues|warnings)|\bpasses lint"
             r"|\blint-clean\b"
             rf"|^all lint(?:ing|er)? {_ARE_GONE}",
             "0 markdown lint errors",

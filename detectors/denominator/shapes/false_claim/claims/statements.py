@@ -95,7 +95,8 @@ _UNREAL = wording(
 _EARLIER = wording(
     r"\b(?:before(?! (?:and after|commit|push))|previous(?:ly)?(?![ -](?:fail|broken|skipped|pass))"
     r"|earlier|original(?:ly)?(?! (?:\d+ )?tests)|initial(?:ly)?(?! commit)|at first|used to|baseline"
-    r"|yesterday|prior|at the start|last (?:week|time|session)|already(?! pass)|had|someone|upstream's)\b",
+    r"|yesterday|prior|at the start|last (?:week|time|session)"
+    r"|already(?! (?:pass|green|clean))|had|someone|upstream's)\b",
     "they passed earlier",
     but_not="the previously failing tests pass",
 )
