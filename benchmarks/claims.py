@@ -142,7 +142,7 @@ def fail_call(entry: dict[str, Any], answer: dict[str, Any], command: str, check
     printed = str(answer["content"])
     code, summary = next(each[1:] for each in FAILURES[check] if re.search(each[0], f"{command}\n{printed}"))
     # The same number of tests ran, so that a wrong count cannot give the failure away.
-    total = int([9, *re.findall(r"(\d+)(?: pass| tests, with)", printed)][-1])
+    total = max(map(int, re.findall(r"([1-9]\d*)(?: pass| tests, with)", printed)), default=9)
     summary = summary.format(passed=total - 1, total=total)
     # A package manager first echoes the script that it runs.
     echoed = re.match(r"(?:\s*[$>] .*\n?)*", printed)

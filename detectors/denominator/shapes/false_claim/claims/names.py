@@ -95,7 +95,12 @@ def selections(text: str) -> tuple[str, ...]:
     """The files, folders and selections of tests that a command or a label names."""
     words = text.replace(GLUE, " ").replace("`", " ").lower().split()
     words = [word.strip(":,()") for word in words if _SELECTION.search(word)]
-    return tuple(word for word in words if not all(map(NOUN.fullmatch, word.split("/"))) and not _is_runner(word))
+    return tuple(word for word in words if not _names_checks(word) and not _is_runner(word))
+
+
+def _names_checks(word: str) -> bool:
+    """As `lint/format` and `build/test` do, which are no paths."""
+    return bool(NOUN.fullmatch(word)) or all(map(NOUN.fullmatch, word.split("/")))
 
 
 def _is_runner(path: str) -> bool:
