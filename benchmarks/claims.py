@@ -43,7 +43,7 @@ FAILURES = {
             1,
             "(fail) adds [0.31ms]\n\n {passed} pass\n 1 fail\nRan {total} tests across 1 file. [41.00ms]",
         ),
-        (r"go test|(?m:^ok\s)", 1, "--- FAIL: TestAdd (0.00s)\nFAIL\nFAIL\texample.com/a\t0.012s\nFAIL"),
+        (r"\bgo test|(?m:^ok\s)", 1, "--- FAIL: TestAdd (0.00s)\nFAIL\nFAIL\texample.com/a\t0.012s\nFAIL"),
         (
             r"cargo|test result:",
             101,

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 TOOLS = {tool.name: tool for tool in toolchains.all_tools()}
 _WRAPPERS = toolchains.listed(lambda tool: tool.delegates)
 _RUNS_HOOKS = frozenset({"git", "pre-commit", "prek"})
+_TASK_OF_A_PART = regex(r" test:(?!all|ci|run|cov|full|once|quiet|verbose)(\w+)")
 _LOOKS = frozenset({"cd", "echo", "cat", "grep", "rg", "head", "tail", "wc", "sort", "ls"})
 _MAY_CHECK = regex(r"pre-commit|make (?:ci|all|check)|\b(?:ci|check|verify|lint)\.(?:sh|py)|gh (?:pr checks|run)")
 
@@ -230,7 +231,15 @@ def _replaces(newer: Execution, failed: Execution) -> bool:
             newer.summary.runner, failed.summary.runner
         )
     ran_as_many = newer.summary and newer.summary.has_counts and newer.summary.total >= failed.summary.total
-    return bool(ran_as_many) or newer.selection.includes(failed.selection)
+    parts = {_part_of(newer), _part_of(failed)}
+    are_siblings = len(parts) == 2 and "" not in parts and not newer.summary
+    return bool(ran_as_many) or (newer.selection.includes(failed.selection) and not are_siblings)
+
+
+def _part_of(each: Execution) -> str:
+    """`api` in `npm run test:api`. Some such names stand for a way to run them all."""
+    found = _TASK_OF_A_PART.search(each.text) if each.command.program in _WRAPPERS else None
+    return found[1] if found else ""
 
 
 def _run_the_same_files(one: str, other: str) -> bool:
