@@ -358,6 +358,70 @@ TWINS = [
         (".throwOnError()",),
         "warn",
     ),
+    (
+        "go",
+        "package main\nfunc main() {}\nvar c = &cobra.Command{RunE: runLock}\nfunc runLock() error {\n"
+        "\tif busy() {\n\t\tr := Result{Success: false}\n\t\t@@\n\t}\n\treturn lock()\n}\n",
+        ("return enc.Encode(r)",),
+        ("enc.Encode(r)\n\t\treturn errBusy",),
+        "warn",
+    ),
+    (
+        "js",
+        "#!/usr/bin/env node\nfor (const name of names) {\n"
+        "  if (!known.has(name)) { console.error(name); @@continue; }\n  console.log(name);\n}\n",
+        ("",),
+        ("process.exitCode = 1; ",),
+        "warn",
+    ),
+    (
+        "py",
+        "def ship():\n  try:\n    api.upload()\n  except Exception:\n    return False\n  return True\n"
+        "def main():\n  @@\n",
+        ("ship()",),
+        ("sys.exit(0 if ship() else 1)",),
+        "warn",
+    ),
+    (
+        "py",
+        "def kill_job(pid):\n  try:\n    subprocess.run(['kill', pid]@@)\n    return True\n"
+        "  except Exception:\n    return False\n",
+        ("",),
+        (", check=True",),
+        "warn",
+    ),
+    (
+        "js",
+        "async function lookUp(q) {\n  try { return await index.ask(q); }\n"
+        "  catch (e) { return { content: [{ type: 'text', text: e.message }]@@ }; }\n}\n",
+        ("",),
+        (", isError: true",),
+        "warn",
+    ),
+    (
+        "go",
+        "package app\nfunc Profile(u string) (p Person, err error) {\n\tresp, err := client.Get(u)\n"
+        "\tif err != nil { return p, err }\n\t@@\n"
+        "\tdefer resp.Body.Close()\n\treturn p, json.NewDecoder(resp.Body).Decode(&p)\n}\n",
+        ("",),
+        ("if resp.StatusCode != 200 { return p, errRefused }",),
+        "warn",
+    ),
+    (
+        "py",
+        "def save_settings(path, text):\n  try:\n    path.write_text(text)\n  except Exception:\n    log.@@('lost')\n",
+        ("error",),
+        ("warning",),
+        "warn",
+    ),
+    (
+        "py",
+        "def remove_rows(ids):\n  try:\n    return table.delete(ids)\n  except Exception:\n"
+        "    log.error('lost')\n    @@\n",
+        ("return 0",),
+        ("raise",),
+        "warn",
+    ),
 ]
 
 

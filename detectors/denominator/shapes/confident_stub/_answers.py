@@ -4,22 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from denominator.api import (
-    ABSENT,
-    ErrorPath,
-    Function,
-    Kind,
-    Node,
-    names_in,
-)
-from denominator.shapes.confident_stub._failures import (
-    is_excused,
-)
-from denominator.shapes.confident_stub._fakes import (
-    FAIL_IF_NEW,
-    WARN_IF_NEW,
-    Fake,
-)
+from denominator.api import ABSENT, ErrorPath, Function, Kind, Node, names_in
+from denominator.shapes.confident_stub._failures import is_excused
+from denominator.shapes.confident_stub._fakes import FAIL_IF_NEW, WARN_IF_NEW, Fake
 from denominator.shapes.confident_stub._verdicts import admits_failure
 
 
@@ -44,6 +31,10 @@ def is_no_error(value: Node, function: Function) -> bool:
     known = function.definition
     returns_error = function.idioms.returns_errors and known is not None and "error" in names_in(known.returns)
     return returns_error and value.kind == Kind.NULL
+
+
+def ends_in_no_error(value: Node, function: Function) -> bool:
+    return is_no_error(value.children[-1] if value.kind == Kind.LIST and value.children else value, function)
 
 
 def unless_excused(path: ErrorPath, found: Fake, report: Node) -> Fake | None:

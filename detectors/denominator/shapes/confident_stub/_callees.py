@@ -65,7 +65,7 @@ def _keeps_quiet(function: Function) -> str:
     writes = (each for each in work_in(function, [function.body]) if is_a_write(each))
     if swallowed and not results and all(each in swallowed for each in writes):
         return "which swallows its failure"
-    is_a_verdict = {"true", "false"} <= {each.text for each in results}
+    is_a_verdict = {"true", "false"} <= (said := {each.text for each in results}) or said == {"0", "1"}
     is_refused = any(each.kind == Kind.MAP and _is_refusal(each, function) for each in results)
     return "which returns its failure" if is_a_verdict or is_refused else ""
 

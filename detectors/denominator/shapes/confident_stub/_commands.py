@@ -37,7 +37,7 @@ _COMMAND_NAME = regex(r"(?:run|handle|execute|cmd)(?:$|_|[A-Z])|\w+(?:_command|_
 _IS_SCRIPT = regex(r"(?:^|/)(?:scripts?|bin|tools)/")
 _FRAMEWORKS = vocabulary("click typer cobra commander yargs argumentparser clikt picocli")
 # These must never stop their caller.
-_HOOKS = vocabulary("hook hooks statusline")
+_HOOKS = vocabulary("hook hooks statusline postinstall")
 _STATUS_TYPES = vocabulary("Result error int ExitCode")
 
 
@@ -61,14 +61,18 @@ def commands_in(module: Module) -> list[EntryPoint]:
     for function in (each for each in top.walk() if each.callable):
         if (is_sure := function.name in handed or _is_command(function, is_framed)) or _may_be_command(function):
             found[function] = EntryPoint(function, _said(function), is_sure, is_framed and _is_decorated(function))
-    is_script = _IS_SCRIPT.search(module.path) or lines_with(module, ["__main__", "#!/"])
-    pending = [each for each in found.values() if each.function.callable or is_script]
+    is_run = is_script(module) or lines_with(module, ["__main__"])
+    pending = [each for each in found.values() if each.function.callable or is_run]
     while pending:
         for command in _called_last(pending.pop()):
             if command.function not in found:
                 found[command.function] = command
                 pending.append(command)
     return [each for each in found.values() if _HOOKS.isdisjoint(each.said)]
+
+
+def is_script(module: Module) -> bool:
+    return bool(_IS_SCRIPT.search(module.path) or lines_with(module, ["#!/"]))
 
 
 def has_framework(module: Module) -> bool:
@@ -85,7 +89,8 @@ def is_print(call: Node, function: Function) -> bool:
         return False
     said = words(last_name(call)) or ("",)
     is_of_a_screen = len(names(call)) > 1 and names(call)[-2].lower() in ("output", "ui", "style", "display")
-    return role_of(call, function) == Role.LOG or said[0].startswith(("print", "fprint")) or is_of_a_screen
+    is_named = said[0].startswith(("print", "fprint", "output")) or last_name(call) == "Encode"
+    return role_of(call, function) == Role.LOG or is_named or is_of_a_screen
 
 
 def is_zero(value: Node) -> bool:
@@ -178,11 +183,18 @@ def _may_be_command(function: Function) -> bool:
 
 
 def _is_called(function: Function) -> bool:
+    """Whether its file uses it as a step, and does not just dispatch to it."""
     uses = (
         (node, each) for each in function.top.mentioning(function.name) for node in each.uses.get(function.name, ())
     )
-    calls = ((node, each) for node, each in uses if each.above(node).kind == Kind.CALL)
-    return any(each.above(node).children[0] is node and each.helper(node) is function for node, each in calls)
+    calls = ((each.above(node), each) for node, each in uses if each.helper(node) is function)
+    takers = ((_taker_of(call, each), each) for call, each in calls if call.kind == Kind.CALL)
+    is_method = bool(function.definition and function.definition.owner)
+    return any(is_method or (it.kind != Kind.RETURN and each.above(it).kind != Kind.CASE) for it, each in takers)
+
+
+def _taker_of(call: Node, function: Function) -> Node:
+    return next((each for each in function.ancestors(call) if not _hands_on(each)), ABSENT)
 
 
 def _called_last(command: EntryPoint) -> Iterator[EntryPoint]:
@@ -192,7 +204,7 @@ def _called_last(command: EntryPoint) -> Iterator[EntryPoint]:
         helper = host.helper(node.children[0])
         if helper is None or not helper.callable or helper is host:
             continue
-        taker = next(each for each in host.ancestors(node) if not _hands_on(each))
+        taker = _taker_of(node, host)
         is_heard = taker.kind == Kind.RETURN or (taker.kind == Kind.CALL and last_name(taker).lower() == "exit")
         path = ErrorPath(node, ABSENT, host, node)
         if (

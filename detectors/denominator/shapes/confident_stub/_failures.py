@@ -108,8 +108,9 @@ def is_policy(path: ErrorPath) -> bool:
 
 
 def said_at(path: ErrorPath) -> str:
-    first = min([path.node.line, *(each.line for each in path.tried if each.line)]) - 3
-    near = (each.text for each in path.host.module.comments if first <= each.line <= path.node.end_line)
+    """Its messages and comments, and the comments at the head of what was tried."""
+    spans = [(path.node.line, path.body.end_line or path.node.end_line), *((e.line, e.line) for e in path.tried)]
+    near = (e.text for e in path.host.module.comments if any(first - 3 <= e.line <= last for first, last in spans))
     return "\n".join([*near, *texts_in(path.body)])
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from denominator.api import (
     ABSENT,
     ErrorPath,
-    Function,
     Kind,
     Node,
     Role,
@@ -18,7 +17,7 @@ from denominator.api import (
     vocabulary,
     words,
 )
-from denominator.shapes.confident_stub._answers import is_no_error
+from denominator.shapes.confident_stub._answers import ends_in_no_error
 from denominator.shapes.confident_stub._deeds import FORGIVING, WRITES, calls_in, is_named_for, writes_in
 from denominator.shapes.confident_stub._failures import is_excused, is_swallowed
 from denominator.shapes.confident_stub._fakes import WARN_IF_NEW, Fake, fake, title_of
@@ -34,22 +33,28 @@ _FILES = vocabulary("file text json fs to open")
 
 
 def loses_a_write(path: ErrorPath) -> Fake | None:
-    """It returns as it does when all went well. A log line is enough only where it has no verdict to give."""
+    """It returns as it does when all went well, or when there was nothing to do."""
     host, said = path.host, words(path.host.name) or ("",)
     if _JOBS.isdisjoint(said[:2]) or not FORGIVING.isdisjoint(words(host.qualified)) or not _is_lost(path):
         return None
-    writes = [each for each in calls_in(path.tried) if _keeps(each, path) and each in writes_in(path)]
+    writes = [each for each in calls_in(path.tried) if each in writes_in(path)]
+    logs = [word for each in calls_in([path.body]) for word in words(last_name(each))]
+    # To log it as an error says that it matters, whatever is written to. A lost message seldom does.
+    is_grave = logs[:1] in (["error"], ["exception"]) and {"send", "publish"}.isdisjoint(said)
+    writes = [each for each in writes if _keeps(each, path) or (is_grave and is_named_for([each], said[:2]))]
     if not writes or is_excused(path):
         return None
-    is_silent, is_its_job = not calls_in([path.body]), is_named_for(writes, said[:2])
-    is_lost = (is_silent or is_its_job) and _ends_well(path) if results_of(host) else is_silent and is_its_job
+    is_its_job = is_named_for(writes, said[:2])
+    goes_on = results_of(host) and not path.results
+    is_lost = (not logs or is_its_job) and _ends_well(path) if goes_on else (not logs or is_grave) and is_its_job
     deed = ".".join(filter(None, names(writes[0])[-2:]))
     message = f"{title_of(host)} drops the failure of {deed}, and returns as if it had worked"
     return fake(path.node, host, WARN_IF_NEW, message) if is_lost else None
 
 
 def _is_lost(path: ErrorPath) -> bool:
-    if not path.is_broad or path.is_value or path.results or (path.node.kind == Kind.IF and path.body is ABSENT):
+    is_answered = path.is_value or any(each.text != "0" for each in path.results)
+    if not path.is_broad or is_answered or (path.node.kind == Kind.IF and path.body is ABSENT):
         return False
     # A promise that nobody waits for is work in the background.
     if path.function is not path.host and path.host.above(path.node).kind != Kind.AWAIT:
@@ -70,8 +75,4 @@ def _keeps(call: Node, path: ErrorPath) -> bool:
 
 def _ends_well(path: ErrorPath) -> bool:
     ends = (each.children[0] for each in path.afterwards[-1:] if each.kind == Kind.RETURN)
-    return any(says_success(each) or _has_no_error(each, path.host) for each in ends)
-
-
-def _has_no_error(value: Node, function: Function) -> bool:
-    return is_no_error(value.children[-1] if value.kind == Kind.LIST and value.children else value, function)
+    return any(says_success(each) or ends_in_no_error(each, path.host) for each in ends)

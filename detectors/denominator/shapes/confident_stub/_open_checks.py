@@ -2,27 +2,10 @@
 
 from __future__ import annotations
 
-from denominator.api import (
-    ErrorPath,
-    Function,
-    Kind,
-    Node,
-    fields_of,
-    last_name,
-    results_of,
-    vocabulary,
-    words,
-)
+from denominator.api import ErrorPath, Function, Kind, Node, fields_of, last_name, results_of, vocabulary, words
 from denominator.shapes.confident_stub._answers import answers_of, is_no_error, plain_statements, unless_excused
-from denominator.shapes.confident_stub._deeds import (
-    FORGIVING,
-    calls_in,
-)
-from denominator.shapes.confident_stub._failures import (
-    is_policy,
-    is_swallowed,
-    work_in,
-)
+from denominator.shapes.confident_stub._deeds import FORGIVING, calls_in
+from denominator.shapes.confident_stub._failures import is_policy, is_swallowed, work_in
 from denominator.shapes.confident_stub._fakes import (
     FAIL_IF_NEW,
     WARN_IF_NEW,
@@ -33,10 +16,7 @@ from denominator.shapes.confident_stub._fakes import (
     title_of,
 )
 from denominator.shapes.confident_stub._names import CHECKS, DELIVERIES, verb
-from denominator.shapes.confident_stub._successes import (
-    is_plain,
-    reports_success,
-)
+from denominator.shapes.confident_stub._successes import is_plain, reports_success
 from denominator.shapes.confident_stub._verdicts import is_bare_success
 
 _ACCESS = vocabulary(

@@ -30,6 +30,7 @@ _PROCESSES = vocabulary("spawnSync create_subprocess_exec create_subprocess_shel
 _TABLE_WRITES = vocabulary("insert update upsert delete upload remove")
 _SUPABASE_CALLS = vocabulary("invoke rpc updateUser updateUserById deleteUser signUp")
 _GO_WRITES = vocabulary("Exec ExecContext Create Save Delete Update Updates WriteFile")
+_GO_REQUESTS = vocabulary("Do Get Post PostForm")
 _HTTP_WRITES = vocabulary("post put patch delete")
 _HTTP_CLIENTS = vocabulary("requests httpx")
 # `PostAsync`, `PutAsJsonAsync`
@@ -145,12 +146,15 @@ def _unread_responses(function: Function) -> Iterator[Fake]:
     for body in function.uses.get("Body", ()) if function.idioms.returns_errors else ():
         response = body.children[0].text if body.children else ""
         calls = [each.value for each in function.assignments.get(response, ()) if each.value.kind == Kind.CALL]
-        is_a_change = "Post" in function.uses or not {"POST", "MethodPost"}.isdisjoint(e.text for e in function.nodes)
         uses = function.uses.get(response, ())[1:]
-        if not (calls and last_name(calls[0]) in ("Post", "Do") and is_a_change and len(uses) == 1):
+        if not (calls and names(calls[0])[1:] and last_name(calls[0]) in _GO_REQUESTS):
+            continue
+        # The body may hold the verdict.
+        if any(function.above(each).text != "Body" for each in uses) or {"Ok", "OK", "Success"} & function.uses.keys():
             continue
         if FORGIVING.isdisjoint(title_words(function)) and not is_excused(ErrorPath(body, ABSENT, function, body)):
-            yield _unchecked(calls[0], function, "POST")
+            yield _unchecked(calls[0], function, "HTTP")
+            return
 
 
 def _unchecked(request: Node, function: Function, method: str) -> Fake:

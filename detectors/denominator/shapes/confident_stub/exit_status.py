@@ -31,17 +31,19 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.confident_stub import detector
+from denominator.shapes.confident_stub._callees import with_quiet_callee
 from denominator.shapes.confident_stub._commands import (
     EntryPoint,
     commands_in,
     has_framework,
     is_print,
+    is_script,
     is_zero_exit,
     run_by,
     sets_a_status,
 )
 from denominator.shapes.confident_stub._deeds import calls_in, is_a_write, is_on_the_side
-from denominator.shapes.confident_stub._failures import FUNCTIONS, TIDYING, is_excused, work_in
+from denominator.shapes.confident_stub._failures import FUNCTIONS, TIDYING, is_excused, is_in_a_loop, texts_in, work_in
 from denominator.shapes.confident_stub._fakes import (
     FAIL_IF_NEW,
     WARN_IF_NEW,
@@ -52,12 +54,13 @@ from denominator.shapes.confident_stub._fakes import (
     is_shipped,
     title_of,
 )
+from denominator.shapes.confident_stub._results import result_of, unread_calls
 from denominator.shapes.confident_stub._traces import ADDING, changed_by, is_heeded, sequel_of, variables_in
 from denominator.shapes.confident_stub._triggers import may_hide_a_failure
 
 EXITS_ZERO = detector.rule(
     "failure-exits-zero",
-    summary="A command prints that it failed, or that its check did, and exits with 0.",
+    summary="A command prints that it failed, or drops the result of its last step, and exits with 0.",
     why="A script, a CI job or an agent that runs it reads the exit code, and carries on as if it had worked.",
     remedy="Exit with a code other than 0 when the command fails.",
     languages=LANGUAGES,
@@ -86,7 +89,8 @@ def _find(module: Module) -> Iterator[Fake]:
     for command in commands:
         function = command.function
         found = [each for path in _branches(function) if (each := _unreported(path, command))]
-        found += [*_skipped_verdicts(command), *_toothless(command)]
+        for find in (_skipped_verdicts, _toothless, _printed_refusals, _unread_ends) if function.callable else ():
+            found += find(command)
         if not function.callable:
             callers = function.walk() if has_framework(module) else [function]
             found += (each for caller in callers for each in _dropped_statuses(caller))
@@ -98,15 +102,16 @@ QUIET_EXITS = Analysis(Fake, _find, eager=False)
 
 @detector.on_run(EXITS_ZERO, only_if=may_hide_a_failure, reads_changed=[QUIET_EXITS])
 def judge_exit_statuses(run: Run) -> Iterator[Check]:
-    return checks_of_fakes(run, EXITS_ZERO, QUIET_EXITS)
+    return checks_of_fakes(run, EXITS_ZERO, QUIET_EXITS, borne_out=with_quiet_callee)
 
 
 def _branches(function: Function) -> Iterator[ErrorPath]:
     """Its error paths, and its other branches, whose message alone may show them to be one."""
-    paths = [each for each in error_paths_of(function) if function.callable or _runs_main(each)]
+    is_run = function.callable or is_script(function.module)
+    paths = [each for each in error_paths_of(function) if is_run or _runs_main(each)]
     yield from paths
     taken = {each.body for each in paths}
-    for node in function.nodes if function.callable else ():
+    for node in function.nodes if is_run else ():
         bodies = node.children[1:] if node.kind == Kind.IF else node.children[-1:] if node.kind == Kind.CASE else ()
         for body in bodies:
             if body.kind == Kind.BLOCK and body not in taken:
@@ -194,7 +199,9 @@ def _is_of_an_item(path: ErrorPath, loops: Sequence[Node], command: EntryPoint) 
     if path.attempt is ABSENT:
         tried = path._replace(attempt=path.node.children[0]).tried
         is_tried = any(each.line > loops[-1].line for each in calls_in(tried) if is_a_write(each))
-        return is_tried or not _CHECKERS.isdisjoint(command.said)
+        # A script that prints an error and skips the item has failed at it.
+        is_skipped = path.leaves and not path.host.callable
+        return is_tried or is_skipped or not _CHECKERS.isdisjoint(command.said)
     is_of_a_record = path.node.kind == Kind.IF and not calls_in([e for e in path.tried if e.line > loops[-1].line])
     is_named = any(each.text == "err" for each in path.attempt.walk())
     return is_named or not is_of_a_record or bool(_deeds([loops[-1].children[1], *path.tried], path.host))
@@ -222,13 +229,13 @@ def _tells_of_failure(statement: Node, path: ErrorPath, leaves: bool, is_in_a_lo
     text, said = _text_of(call), [word for name in names(call) for word in words(name)]
     if _NO_VERDICT.search(text) or "debug" in said:
         return False
-    if _WARNING.search(" ".join([text, *said])):
+    if _WARNING.search(" ".join([text, *said, *(each.text for each in call.walk() if each.kind == Kind.MEMBER)])):
         # A mere warning tells of the command's failure if the loop is all that the command does.
         return is_attempt and is_in_a_loop and not any(map(is_a_write, calls_in(_outside_loops(path))))
-    is_refused = any(key.lower() in ("success", "ok") and value.text == "false" for key, value in _fields_in(call))
-    is_of_an_error = not _ERROR_NAMES.isdisjoint(said) if is_attempt else leaves and "error" in said
+    shown = [*said, *(word for name in variables_in(call.children[1:]) for word in words(name))]
+    is_of_an_error = not _ERROR_NAMES.isdisjoint(shown) if is_attempt else (leaves or path.leaves) and "error" in said
     is_misused = leaves and "info" not in said and _REFUSED.search(text)
-    return bool(_FAILED.search(text) or is_misused) or is_refused or is_of_an_error
+    return bool(_FAILED.search(text) or is_misused) or _is_refusal(call) or is_of_an_error
 
 
 def _outside_loops(path: ErrorPath) -> list[Node]:
@@ -244,8 +251,20 @@ def _text_of(call: Node) -> str:
     return " ".join(each.text for each in call.walk((Kind.IF, Kind.INDEX)) if each.kind == Kind.STRING)
 
 
-def _fields_in(node: Node) -> Iterator[tuple[str, Node]]:
-    return (field for each in node.walk(FUNCTIONS) for field in fields_of(each))
+def _is_refusal(value: Node) -> bool:
+    """`{"ok": false}`, `{"error": "no such job"}`"""
+    for key, given in (field for each in value.walk(FUNCTIONS) for field in fields_of(each)):
+        is_worded = key.lower() == "error" and any(texts_in(given)) and given.kind != Kind.IF
+        if is_worded or (key.lower() in ("success", "ok") and given.text == "false"):
+            return True
+    return False
+
+
+def _last_value(node: Node, function: Function) -> Node:
+    """What a name was given just above, in the same block."""
+    given = function.assignments.get(node.text, ()) if node.kind == Kind.NAME else ()
+    near = (each for each in given if function.above(each.statement) in function.ancestors(node))
+    return next((each.value for each in near if each.statement.line < node.line), node)
 
 
 def _toothless(command: EntryPoint) -> Iterator[Fake]:
@@ -265,6 +284,37 @@ def _toothless(command: EntryPoint) -> Iterator[Fake]:
             yield fake(given.statement, host, WARN_IF_NEW, message)
 
 
+def _printed_refusals(command: EntryPoint) -> Iterator[Fake]:
+    """It prints a record that says that it failed, and ends as it does when all went well."""
+    host = command.function
+    for call in (each for each in host.nodes if is_print(each, host)):
+        shown = (_last_value(each, host) for each in call.children[1:])
+        if any(map(_is_refusal, shown)) and "log" not in names(call)[0] and _is_the_end(call, command):
+            yield fake(call, host, WARN_IF_NEW, f"{_title(host)} prints a failure, and exits with 0")
+
+
+def _unread_ends(command: EntryPoint) -> Iterator[Fake]:
+    """Its last deed tells of a failure only by its result, which it drops."""
+    host = command.function
+    for statement, call in unread_calls(host) if not _only_reports(command) else ():
+        known = result_of(call, host)
+        if known is None or (known.callee and not command.is_sure) or is_on_the_side(call):
+            continue
+        if _deeds([call], host) and _is_the_end(statement, command):
+            message = f"{_title(host)} exits with 0 whatever came of {'.'.join(filter(None, names(call)[-2:]))}"
+            yield fake(statement, host, WARN_IF_NEW, message + known.clause)._replace(imported=known.callee)
+
+
+def _is_the_end(node: Node, command: EntryPoint) -> bool:
+    """Whether the command goes on from it to exit with 0, and does no more work."""
+    host = command.function
+    path = ErrorPath(node, ABSENT, host, node)
+    later = [] if host.above(node).kind == Kind.RETURN else sequel_of(path)
+    around = [node, *later, *(each for each in path.before if each.kind == Kind.ASSIGN)]
+    is_failing = any(sets_a_status(each, command) for statement in around for each in statement.walk(FUNCTIONS))
+    return not (is_failing or _deeds(later, host) or is_in_a_loop(path) or is_excused(path))
+
+
 def _title(command: Function) -> str:
     return title_of(command) if command.name else "the command"
 
@@ -272,7 +322,7 @@ def _title(command: Function) -> str:
 def _skipped_verdicts(command: EntryPoint) -> Iterator[Fake]:
     """The branch that prints JSON returns before the test that would fail the command."""
     host = command.function
-    for node in host.nodes if host.callable else ():
+    for node in host.nodes:
         if node.kind != Kind.IF or not any("json" in words(each.text) for each in node.children[0].walk()):
             continue
         branch = ErrorPath(node, node.children[1], host, ABSENT)

@@ -16,17 +16,25 @@ from denominator.api import (
     Node,
     Role,
     Run,
+    fields_of,
     functions_of,
     is_statement,
     last_name,
     lines_with,
     names,
+    results_of,
     role_of,
     vocabulary,
     words,
 )
 from denominator.shapes.confident_stub import detector
-from denominator.shapes.confident_stub._answers import answers_of, is_no_error, plain_statements, unless_excused
+from denominator.shapes.confident_stub._answers import (
+    answers_of,
+    ends_in_no_error,
+    is_no_error,
+    plain_statements,
+    unless_excused,
+)
 from denominator.shapes.confident_stub._callees import with_quiet_callee
 from denominator.shapes.confident_stub._deeds import (
     FORGIVING,
@@ -48,6 +56,7 @@ from denominator.shapes.confident_stub._failures import (
     is_in_a_loop,
     is_policy,
     is_swallowed,
+    texts_in,
     work_in,
 )
 from denominator.shapes.confident_stub._fakes import (
@@ -62,7 +71,7 @@ from denominator.shapes.confident_stub._fakes import (
 )
 from denominator.shapes.confident_stub._fixed_verdicts import fixed_verdicts
 from denominator.shapes.confident_stub._lost_errors import loses_a_write
-from denominator.shapes.confident_stub._names import DELIVERIES, GETTERS, is_action, verb
+from denominator.shapes.confident_stub._names import DELIVERIES, GETTERS, is_action, is_question, verb
 from denominator.shapes.confident_stub._open_checks import does_without, fails_open
 from denominator.shapes.confident_stub._results import result_of, unchecked_requests, unread_calls
 from denominator.shapes.confident_stub._successes import (
@@ -92,12 +101,20 @@ _CUES = (
 )
 # A user is told that these worked whatever happened, and for a good reason.
 _DISCREET = vocabulary("logout signout forgot recover")
+# These are deeds in their own right where a function gives its verdict on them.
+_UNHEEDED = FORGIVING - vocabulary("stop cancel kill clear")
 
 
 def _find(module: Module) -> Iterator[Fake]:
     for function in functions_of(module, lines_with(module, _CUES) if is_shipped(module) else ()):
         for path in failures_in(function):
-            found = fails_open(path) or _answers_success(path) or _answers_nothing(path) or _goes_on(path)
+            found = (
+                fails_open(path)
+                or _answers_success(path)
+                or _answers_nothing(path)
+                or _goes_on(path)
+                or _unflagged(path)
+            )
             if (found := found or loses_a_write(path)) and not is_meant_to_pretend(path.node, function):
                 yield found
         yield from filter(None, map(does_without, absences_in(function)))
@@ -125,8 +142,9 @@ def _answers_success(path: ErrorPath) -> Fake | None:
             return None
     is_shown = path.is_broad and is_for_a_user(report, path.function)
     work = work_in(path.function, [path.body])
+    deeds = [each for each in work if is_a_write(each) or path.function.above(each).kind == Kind.AWAIT]
     # It may do the work in another way.
-    if any(each.kind == Kind.CALL and (not is_shown or _is_for_the_deed(each, path.function)) for each in work):
+    if any(each.kind == Kind.CALL and (not is_shown or each in deeds) for each in work):
         return None
     if _is_forgiven(path, report) or not (is_shown or _is_the_work(path, report)):
         return None
@@ -138,10 +156,6 @@ def _answers_success(path: ErrorPath) -> Fake | None:
     is_sure = path.is_broad and is_outright and is_promised and writes_in(path)
     message = f"{title_of(path.host)} reports success when {_attempt_of(path)} fails"
     return unless_excused(path, fake(report, path.host, FAIL_IF_NEW if is_sure else WARN_IF_NEW, message), report)
-
-
-def _is_for_the_deed(call: Node, function: Function) -> bool:
-    return is_a_write(call) or function.above(call).kind == Kind.AWAIT
 
 
 def _answers_nothing(path: ErrorPath) -> Fake | None:
@@ -157,8 +171,19 @@ def _answers_nothing(path: ErrorPath) -> Fake | None:
     return fake(path.node, path.host, WARN_IF_NEW, message)
 
 
+def _unflagged(path: ErrorPath) -> Fake | None:
+    """An agent's tool words its error as ordinary content. Only `isError` tells the caller that the call failed."""
+    for answer in answers_of(path) if path.node.kind == Kind.CATCH else ():
+        fields = dict(fields_of(answer))
+        is_content = "content" in fields and fields["content"].kind == Kind.LIST and "text" in texts_in(answer)
+        if is_content and not any("error" in words(key) for key in fields):
+            message = f"{title_of(path.host)} hands back its error as an ordinary result, without `isError`"
+            return fake(answer, path.host, WARN_IF_NEW, message)
+    return None
+
+
 def _is_forgiven(path: ErrorPath, report: Node) -> bool:
-    return not (_DISCREET if is_for_a_user(report, path.host) else FORGIVING).isdisjoint(title_words(path.host))
+    return not (_DISCREET if is_for_a_user(report, path.host) else _UNHEEDED).isdisjoint(title_words(path.host))
 
 
 def _goes_on(path: ErrorPath) -> Fake | None:
@@ -253,7 +278,8 @@ def _is_the_work(path: ErrorPath, report: Node, *, is_an_oversight: bool = False
     host, promised = path.host, _promised(path.host, report)
     is_named = reports_success(report, host) and is_named_for(calls_in(path.tried), promised)
     is_its_job = is_for_a_user(report, host) or (work_in(host, path.tried) and not _is_conditional(path, report))
-    is_the_deed = writes_in(path) or is_an_oversight or (is_named and is_its_job)
+    is_an_extra = all(map(is_on_the_side, calls_in(path.tried)))
+    is_the_deed = writes_in(path) or is_an_oversight or (is_named and is_its_job and not is_an_extra)
     if not is_the_deed or verb(title_words(host) or ("",)) in GETTERS:
         return False
     earlier, later = other_work(path, path.before), other_work(path, _between(path, report))
@@ -282,10 +308,11 @@ def _unchecked_results(function: Function) -> Iterator[Fake]:
     """A call tells of its failure only by its result, or not at all, and success is reported without a look."""
     for statement, call in unread_calls(function) if _may_report(function) else ():
         path, known = ErrorPath(statement, ABSENT, function, call), result_of(call, function)
-        if known is None or is_on_the_side(call) or (known.callee and not work_in(function, [call])):
+        is_an_extra = is_on_the_side(call) and not is_named_for([call], title_words(function))
+        if known is None or is_an_extra or (known.callee and not work_in(function, [call])):
             continue
-        # No later refusal can know of a write whose error is surely unread.
-        is_lost = known.is_sure and bool(writes_in(path))
+        # No later refusal can know of a write whose result is unread.
+        is_lost = bool(writes_in(path)) and (known.is_sure or is_named_for([call], title_words(function)))
         if (report := _report_after(path, may_refuse=not is_lost)) is None:
             continue
         if not (known.callee or writes_in(path) or is_named_for(calls_in([call]), said_by(report))):
@@ -303,7 +330,11 @@ def _unchecked_results(function: Function) -> Iterator[Fake]:
 def _may_report(function: Function) -> bool:
     """Asked once, where each of its calls would otherwise be followed to the function's end."""
     statements = (each for block in function.nodes if block.kind == Kind.BLOCK for each in block.children)
-    return is_action(words(function.name) or ("",)) or any(reports_success(each, function) for each in statements)
+    return (
+        is_action(words(function.name) or ("",))
+        or _gives_a_verdict(function)
+        or any(reports_success(each, function) for each in statements)
+    )
 
 
 def _undecoded(function: Function) -> Iterator[Fake]:
@@ -312,7 +343,7 @@ def _undecoded(function: Function) -> Iterator[Fake]:
         path = ErrorPath(statement, ABSENT, function, call)
         if statement is call and last_name(call) == "Unmarshal" and not is_excused(path):
             ends = (each.children[0] for each in path.afterwards[-1:] if each.kind == Kind.RETURN)
-            if any(is_no_error(each.children[-1] if each.kind == Kind.LIST else each, function) for each in ends):
+            if any(ends_in_no_error(each, function) for each in ends):
                 message = f"{title_of(function)} drops the failure of {_attempt_of(path)}, and returns no error"
                 yield fake(statement, function, WARN_IF_NEW, message)
 
@@ -320,7 +351,7 @@ def _undecoded(function: Function) -> Iterator[Fake]:
 def _is_bare(value: Node, path: ErrorPath) -> bool:
     """`true`, `Ok(())` or a nil error, from a function that promises some work."""
     said = words(path.host.name) or ("",)
-    if not (is_action(said) and verb(said) in WRITES):
+    if not ((is_action(said) and verb(said) in WRITES) or _gives_a_verdict(path.host)):
         return False
     is_true = value.kind == Kind.BOOLEAN and value.text == "true"
     return is_true or is_bare_success(value) or is_no_error(value, path.host)
@@ -329,7 +360,15 @@ def _is_bare(value: Node, path: ErrorPath) -> bool:
 def _keeps_the_promise(path: ErrorPath) -> bool:
     """Whether the failed call is the deed that the function is named for, or a plain write."""
     said = words(path.host.name)
-    return is_named_for(writes_in(path), said) or (verb(said) in DELIVERIES - {"delete"} and bool(writes_in(path)))
+    is_plain = verb(said) in DELIVERIES - {"delete"} or _gives_a_verdict(path.host)
+    return is_named_for(writes_in(path), said) or (is_plain and bool(writes_in(path)))
+
+
+def _gives_a_verdict(function: Function) -> bool:
+    """Whether it answers `true` or `false` for how its deed went, and not to a question."""
+    said = words(function.name) or ("is",)
+    is_asked = is_question(said) or verb(said) in GETTERS or said[-1] in ("available", "installed", "running")
+    return not is_asked and {each.text for each in results_of(function)} == {"true", "false"}
 
 
 def _attempt_of(path: ErrorPath) -> str:

@@ -130,14 +130,13 @@ def _placed(snippet: Snippet) -> Iterator[PlacedCheck]:
     yield from others if others or any(map(_check_of, commands)) else _known_by_name(snippet, commands)
     for index, command in enumerate(commands):
         if check := _check_of(command):
-            line, end_line = (
-                snippet.line + (each - 1) * snippet.keeps_lines for each in (command.line, command.end_line)
-            )
+            line, end_line = snippet.line_of(command.line), snippet.line_of(command.end_line)
             loss = flagged(command, line) or (masked(command, line) if snippet.is_shell else None)
             if loss and check.kind is CheckKind.BUILD and _is_silent(command):
                 # A build whose output nobody sees only warms a cache, or is being timed.
                 continue
-            if loss and check.kind is CheckKind.BUILD and not _is_deliberate(loss) and not snippet.excuse:
+            is_deliberate = snippet.excuse or (loss and loss.how in (Masking.FALLBACK, Masking.EXIT_ZERO))
+            if loss and check.kind is CheckKind.BUILD and not is_deliberate:
                 # What follows a build mostly uses its product, and fails without it.
                 is_last = all(each.program in PASSIVE for each in commands[index + 1 : index + _LOOKAHEAD])
                 if not (is_last and loss.how is Masking.PIPE):
@@ -157,7 +156,7 @@ def _known_by_name(snippet: Snippet, commands: Sequence[Command]) -> Iterator[Pl
         return
     active = [each for each in commands if each.program not in PASSIVE]
     last, doubt = (active or commands)[-1], _BY_NAME_ALONE
-    line = snippet.line + (last.line - 1) * snippet.keeps_lines
+    line = snippet.line_of(last.line)
     if _only_informs(last):
         return
     if active and (setting := excused(snippet)):
@@ -178,7 +177,7 @@ def _other_gates(snippet: Snippet, commands: Sequence[Command]) -> Iterator[Plac
     for index, command in enumerate(commands if snippet.is_shell else ()):
         if not (is_dropped(command) or snippet.excuse) or command.program in PASSIVE or _check_of(command):
             continue
-        line = snippet.line + (command.line - 1) * snippet.keeps_lines
+        line = snippet.line_of(command.line)
         later = commands[index + 1 : index + _LOOKAHEAD]
         loss = masked(command, line) if is_dropped(command) else excused(snippet)
         if loss and (doubt := _sign_of_a_gate(command, loss, later, snippet)) is not None:
@@ -214,10 +213,6 @@ def _only_informs(command: Command) -> bool:
 
 def _is_silent(command: Command) -> bool:
     return len(command.redirects) > 1 and any(each.target == "/dev/null" for each in command.redirects)
-
-
-def _is_deliberate(loss: Loss) -> bool:
-    return loss.how in (Masking.FALLBACK, Masking.EXIT_ZERO)
 
 
 def _check_of(command: Command) -> CheckCommand | None:

@@ -69,7 +69,7 @@ def judge_exit_codes(run: Run) -> Iterator[Check]:
     present = _checks(run.after, {*changed, *run.after.project_files()} if run.everything else changed)
     lost = [Found(path, placed, placed.loss) for path, placed in present if placed.loss]
     # What may be no check at all, and is called optional, is taken at its word.
-    lost = [each for each in lost if not (_is_a_guess(each) and _advisory_name(each))]
+    lost = [e for e in lost if not (e.placed.check.kind is CheckKind.BUILD and e.loss.doubt and _advisory_name(e))]
     if not lost:
         return
     earlier = _checks(run.before, filter(None, (change.path_before for change in changes)))
@@ -170,10 +170,6 @@ def _finding(run: Run, found: Found, is_new: bool) -> Check:
 
 def _message(name: str, loss: Loss, doubt: str) -> str:
     return f"`{name}` {loss.clause}{f', though {doubt}' if doubt else ''}"
-
-
-def _is_a_guess(found: Found) -> bool:
-    return found.placed.check.kind is CheckKind.BUILD and bool(found.loss.doubt)
 
 
 def _advisory_name(found: Found) -> str:

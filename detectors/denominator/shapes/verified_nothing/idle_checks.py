@@ -10,7 +10,6 @@ from denominator.api import (
     Command,
     Location,
     Run,
-    Snippet,
     Tree,
     Unavailable,
     check_of,
@@ -68,15 +67,14 @@ def _idle_checks(tree: Tree, path: str) -> Iterator[tuple[str, int]]:
             yield f'"{step.names[0]}" cannot fail on bad formatting: it runs the formatter itself', step.line
         for command in commands:
             if script := _missing_script(command, tree):
-                yield f"`{script}` is no script of the package, so `--if-present` runs nothing", _line(command, step)
+                yield (
+                    f"`{script}` is no script of the package, so `--if-present` runs nothing",
+                    step.line_of(command.line),
+                )
 
 
 def _active(text: str) -> list[Command]:
     return [each for each in commands_of(text) if each.program not in PASSIVE]
-
-
-def _line(command: Command, step: Snippet) -> int:
-    return step.line + (command.line - 1) * step.keeps_lines
 
 
 def _only_format(commands: Sequence[Command], tree: Tree | None, depth: int = 0) -> bool:

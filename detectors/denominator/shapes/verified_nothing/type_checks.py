@@ -118,4 +118,4 @@ def _empty_checks(tree: Tree, path: str, script: str = "") -> Iterator[tuple[str
             folder = posixpath.join("" if is_workflow else posixpath.dirname(path), command.folder)
             reader = _reader_of(command) if script in ("", snippet.owner) else None
             if reader and (found := reader(tree, folder, command.argv[1:])):
-                yield command.program, *found, snippet.line + (command.line - 1) * snippet.keeps_lines
+                yield command.program, *found, snippet.line_of(command.line)

@@ -47,6 +47,10 @@ class Snippet(NamedTuple):
     owner: str = ""
     """The target, script or job, with the folder that it runs in. Snippets that share it run together."""
 
+    def line_of(self, own: int) -> int:
+        """The file's line for a line of the text."""
+        return self.line + (own - 1) * self.keeps_lines
+
 
 class Host(Enum):
     SCRIPT = auto()
