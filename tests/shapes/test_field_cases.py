@@ -91,9 +91,9 @@ COUNT = (
             "verified-nothing/masked-exit",
             "warn",
             ".github/workflows/ci.yml",
-            workflow("node scripts/HERE.mjs | tee out.log"),
-            "verify-links",
-            "list-links",
+            workflow("HERE | tee out.log"),
+            "node scripts/verify-links.mjs",
+            "ls links",
         ),
         (
             "verified-nothing/always-true",
