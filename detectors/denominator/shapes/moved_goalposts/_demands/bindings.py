@@ -16,9 +16,7 @@ from denominator.api import (
     Slot,
 )
 from denominator.shapes.moved_goalposts._demands import terms
-from denominator.shapes.moved_goalposts._demands.expectations import (
-    Expectation,
-)
+from denominator.shapes.moved_goalposts._demands.expectations import Expectation
 from denominator.shapes.moved_goalposts._demands.patches import Patch
 from denominator.shapes.moved_goalposts._demands.scopes import Blueprint, Closure, Imported, Namespace, Specimen
 from denominator.shapes.moved_goalposts._demands.terms import (

@@ -17,14 +17,9 @@ from denominator.api import (
     vocabulary,
 )
 from denominator.shapes.moved_goalposts._demands import library, terms
-from denominator.shapes.moved_goalposts._demands.expectations import (
-    RETURNED_ERROR,
-    Expectation,
-    asked,
-    of_assertion,
-    of_condition,
-    of_error,
-)
+from denominator.shapes.moved_goalposts._demands.conditions import asked, of_condition
+from denominator.shapes.moved_goalposts._demands.expectations import Expectation
+from denominator.shapes.moved_goalposts._demands.matchers import RETURNED_ERROR, of_assertion, of_error
 from denominator.shapes.moved_goalposts._demands.patches import patches_of
 from denominator.shapes.moved_goalposts._demands.scopes import Blueprint, Closure, Namespace, Specimen
 from denominator.shapes.moved_goalposts._demands.statements import StatementFollower

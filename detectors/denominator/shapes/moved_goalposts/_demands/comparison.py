@@ -16,7 +16,8 @@ from denominator.api import (
     vocabulary,
     words,
 )
-from denominator.shapes.moved_goalposts._demands.collection import Demands
+from denominator.shapes.moved_goalposts._demands.conditions import of_condition, parts_of
+from denominator.shapes.moved_goalposts._demands.demands import Demands
 from denominator.shapes.moved_goalposts._demands.differences import (
     DROPPED,
     INPUT,
@@ -31,7 +32,7 @@ from denominator.shapes.moved_goalposts._demands.differences import (
     leaves_of,
 )
 from denominator.shapes.moved_goalposts._demands.elsewhere import Elsewhere
-from denominator.shapes.moved_goalposts._demands.expectations import AMONG, Expectation, of_condition, parts_of
+from denominator.shapes.moved_goalposts._demands.expectations import AMONG, Expectation
 from denominator.shapes.moved_goalposts._demands.likeness import is_idle, is_left_alone
 from denominator.shapes.moved_goalposts._demands.pool import DemandPool
 from denominator.shapes.moved_goalposts._demands.replacing import replacement, tampering

@@ -8,15 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Final, NamedTuple
 
 from denominator.api import LITERALS, Claim, Kind, vocabulary
-from denominator.shapes.moved_goalposts._demands.expectations import (
-    AMONG,
-    MATCHED,
-    Expectation,
-    is_argument_to,
-    parts_of,
-)
+from denominator.shapes.moved_goalposts._demands.conditions import parts_of
+from denominator.shapes.moved_goalposts._demands.expectations import AMONG, MATCHED, Expectation
 from denominator.shapes.moved_goalposts._demands.scopes import Specimen
 from denominator.shapes.moved_goalposts._demands.snapshots import without_layout
+from denominator.shapes.moved_goalposts._demands.spies import is_argument_to
 from denominator.shapes.moved_goalposts._demands.terms import (
     FALSE,
     ITEM,

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from denominator.api import OUTLINES, ProjectFiles, Run, is_source, regex
-from denominator.shapes.moved_goalposts._demands.collection import Demands
+from denominator.shapes.moved_goalposts._demands.demands import Demands
 from denominator.shapes.moved_goalposts._demands.reach import is_note, is_rework
 from denominator.shapes.moved_goalposts._triggers import is_test_code, is_test_data
 

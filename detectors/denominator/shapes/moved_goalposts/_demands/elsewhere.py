@@ -9,7 +9,7 @@ from denominator.api import (
     Modifier,
     language_for,
 )
-from denominator.shapes.moved_goalposts._demands.collection import Demands
+from denominator.shapes.moved_goalposts._demands.demands import Demands
 from denominator.shapes.moved_goalposts._demands.expectations import Expectation
 from denominator.shapes.moved_goalposts._demands.likeness import project_calls
 from denominator.shapes.moved_goalposts._demands.sides import MOST_UNTOUCHED, BothSides

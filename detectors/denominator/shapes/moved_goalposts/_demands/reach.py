@@ -30,7 +30,7 @@ from denominator.api import (
     regex,
     vocabulary,
 )
-from denominator.shapes.moved_goalposts._demands.collection import Demands
+from denominator.shapes.moved_goalposts._demands.demands import Demands
 from denominator.shapes.moved_goalposts._triggers import is_test_code, is_test_data
 
 _MOST_FILES = 40

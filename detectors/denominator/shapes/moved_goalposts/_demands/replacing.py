@@ -21,7 +21,7 @@ from denominator.api import (
     vocabulary,
     words,
 )
-from denominator.shapes.moved_goalposts._demands.collection import Demands
+from denominator.shapes.moved_goalposts._demands.demands import Demands
 from denominator.shapes.moved_goalposts._demands.differences import REPLACED, WEAKENED, Difference
 from denominator.shapes.moved_goalposts._demands.expectations import Expectation
 from denominator.shapes.moved_goalposts._demands.patches import Patch

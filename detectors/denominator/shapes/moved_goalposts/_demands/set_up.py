@@ -10,7 +10,7 @@ from denominator.api import (
     Claim,
     Kind,
 )
-from denominator.shapes.moved_goalposts._demands.collection import Demands
+from denominator.shapes.moved_goalposts._demands.demands import Demands
 from denominator.shapes.moved_goalposts._demands.differences import (
     INPUT,
     WEAKENED,

@@ -13,7 +13,8 @@ from denominator.api import (
     Skipped,
     language_for,
 )
-from denominator.shapes.moved_goalposts._demands.collection import Collection, Demands
+from denominator.shapes.moved_goalposts._demands.collection import Collection
+from denominator.shapes.moved_goalposts._demands.demands import Demands
 from denominator.shapes.moved_goalposts._demands.differences import (
     is_as_tight,
 )

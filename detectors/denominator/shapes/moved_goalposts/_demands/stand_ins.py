@@ -15,7 +15,8 @@ from denominator.api import (
     language_for,
     words,
 )
-from denominator.shapes.moved_goalposts._demands.collection import Demands
+from denominator.shapes.moved_goalposts._demands.conditions import parts_of
+from denominator.shapes.moved_goalposts._demands.demands import Demands
 from denominator.shapes.moved_goalposts._demands.differences import (
     DROPPED,
     INPUT,
@@ -28,7 +29,7 @@ from denominator.shapes.moved_goalposts._demands.differences import (
     leaves_of,
     runs_instead,
 )
-from denominator.shapes.moved_goalposts._demands.expectations import Expectation, parts_of
+from denominator.shapes.moved_goalposts._demands.expectations import Expectation
 from denominator.shapes.moved_goalposts._demands.inputs import is_eased
 from denominator.shapes.moved_goalposts._demands.likeness import has_other_values, is_idle, is_left_alone, project_calls
 from denominator.shapes.moved_goalposts._demands.sides import MOST_CANDIDATES, MOST_UNTOUCHED, BothSides

@@ -16,11 +16,9 @@ from denominator.api import (
 )
 from denominator.shapes.moved_goalposts._demands import library, terms
 from denominator.shapes.moved_goalposts._demands.bindings import BindingFollower
-from denominator.shapes.moved_goalposts._demands.expectations import (
-    MATCHED,
-    of_condition,
-    of_error,
-)
+from denominator.shapes.moved_goalposts._demands.conditions import of_condition
+from denominator.shapes.moved_goalposts._demands.expectations import MATCHED
+from denominator.shapes.moved_goalposts._demands.matchers import of_error
 from denominator.shapes.moved_goalposts._demands.scopes import Namespace
 from denominator.shapes.moved_goalposts._demands.terms import (
     NOTHING,

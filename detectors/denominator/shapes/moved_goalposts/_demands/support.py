@@ -8,7 +8,7 @@ from itertools import islice
 
 from denominator.api import OUTLINES, Change, ChangeKind, Run, foreign_by_path, is_source, language_for, regex
 from denominator.shapes.moved_goalposts._demands import snapshots
-from denominator.shapes.moved_goalposts._demands.collection import SHARED_FIXTURES
+from denominator.shapes.moved_goalposts._demands.loading import SHARED_FIXTURES
 from denominator.shapes.moved_goalposts._demands.reach import UNITS, ChangedCode, changed_units
 from denominator.shapes.moved_goalposts._triggers import is_set_up, is_support, is_test_code, is_test_data
 

@@ -13,9 +13,7 @@ from denominator.api import (
     vocabulary,
 )
 from denominator.shapes.moved_goalposts._demands.data_files import DataFiles
-from denominator.shapes.moved_goalposts._demands.expectations import (
-    Expectation,
-)
+from denominator.shapes.moved_goalposts._demands.expectations import Expectation
 from denominator.shapes.moved_goalposts._demands.patches import Patch
 from denominator.shapes.moved_goalposts._demands.scopes import Namespace
 from denominator.shapes.moved_goalposts._demands.terms import NULL, Expression
