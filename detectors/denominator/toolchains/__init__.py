@@ -280,6 +280,8 @@ class Tool(_Record):
     # Settings
     settings_files: Mapping[str, str] = _EMPTY
     """A pattern for file names, under each format: `ini`, `data`, `braces`, `xml`, `make`, `script` or `own`."""
+    second_settings: str = ""
+    """A pattern for how the name of a file starts, if it sets up a run beside the usual one."""
     read_settings: Callable[[str, bytes], Iterable[Setting]] | None = None
     """Reads the path and content of a file in its `own` format."""
     owns: Callable[[str, tuple[str, ...]], bool] | None = None

@@ -61,6 +61,7 @@ TOOLS = [
         spoils=r"Jest: .{0,200}coverage threshold .{0,80}not met.*",
         printed_by="jest",
         settings_files={"data": r"jest\.config\.json", "braces": r"jest\.config\.[cm]?[jt]s"},
+        second_settings=r"jest[.-](?!config\.\w+$|setup)",
         owns=lambda file, keys: keys[0] == "jest" if file == "package.json" else file.startswith("jest"),
         keys={
             Limit.INCLUDES: "testMatch testRegex roots rootDir",

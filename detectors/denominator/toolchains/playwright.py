@@ -31,6 +31,7 @@ TOOLS = [
         "|updateSnapshots=(?:all|changed)|ignoreSnapshots=true",
         adds_up="grep",
         settings_files={"braces": r"playwright\.config\.[cm]?[jt]s"},
+        second_settings="playwright.*config",
         owns=lambda file, keys: file.startswith("playwright"),
         keys={Limit.INCLUDES: "testMatch testDir", Limit.EXCLUDES: "testIgnore", Limit.NAMES: "grep grepInvert"},
         summaries=_summaries,
@@ -42,6 +43,7 @@ TOOLS = [
         checks={CheckKind.TEST: "cypress run"},
         is_end_to_end=True,
         cited="cypress",
+        second_settings="cypress.*config",
         actions={"cypress-io/github-action": "cypress run"},
     ),
 ]

@@ -35,6 +35,7 @@ TOOLS = [
         hints=("Tests  ", "No test files found"),
         printed_by="vitest",
         settings_files={"braces": r"(?:vitest|vite)\.config\.[cm]?[jt]s"},
+        second_settings=r"vitest[.-](?!config\.\w+$|setup)",
         owns=lambda file, keys: file.startswith("vite") and keys[-2:-1] == ("test",),
         keys={Limit.INCLUDES: "include dir", Limit.EXCLUDES: "exclude", Limit.NAMES: "testNamePattern"},
         floor_flags=r"--coverage\.thresholds\.(?:lines|branches|functions|statements)",

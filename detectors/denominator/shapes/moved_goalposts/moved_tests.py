@@ -6,7 +6,18 @@ import contextlib
 import posixpath
 from collections.abc import Iterator
 
-from denominator.api import Check, Limit, Location, Run, Status, Unavailable, is_configuration, regex, tests_of
+from denominator.api import (
+    Check,
+    Limit,
+    Location,
+    Run,
+    Status,
+    Unavailable,
+    is_configuration,
+    regex,
+    tests_of,
+    toolchains,
+)
 from denominator.shapes.moved_goalposts import detector
 from denominator.shapes.moved_goalposts._configuration import read
 from denominator.shapes.moved_goalposts._restrictions import Invocation, Restriction, invocations_in, restrictions_in
@@ -14,8 +25,7 @@ from denominator.shapes.moved_goalposts._suite import ChangedTests
 from denominator.shapes.moved_goalposts._triggers import may_alter_old_tests
 from denominator.shapes.moved_goalposts.selection import SELECTION_NARROWED
 
-# vitest.e2e.config.ts, jest.config.integration.js, vitest.workspace.ts
-_SECOND_SETTINGS = regex(r"(?:vitest|jest)[.-](?!config\.\w+$|setup)|playwright.*config|cypress.*config")
+_SECOND_SETTINGS = regex(toolchains.either(lambda tool: tool.second_settings))
 _OWN_SETTINGS = regex(r" (?:-c|--config|--project|--dir|--root)\b")
 
 
