@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -131,20 +130,16 @@ def _waived(answer: Answer, reason: str) -> Answer:
 
 
 def _covers_old_code(waiver: Waiver, owner: Run, calls: Sequence[Call]) -> bool:
-    """A waiver for code that this run left alone is not idle if `--all` would need it."""
+    """A waiver for code that this run left alone is not idle if that code would need it as new code."""
     judges = [
         call.judge
         for call in calls
         if call.judge.scope is JudgeScope.RUN and any(waiver.names(rule.code) for rule in call.judge.rules)
     ]
-    if owner.everything or not judges or waiver.step or not (waiver.lines or waiver.paths):
+    if not judges or waiver.step or not (waiver.lines or waiver.paths):
         return False
-    narrowed = copy.copy(owner)
-    narrowed.everything = True
-    narrowed.source = owner.source.narrowed(
-        owner.after.select(waiver.paths) if waiver.paths else [waiver.location.path]
-    )
-    answers = (answer for judge in judges for answer in ask(Call(judge, narrowed)))
+    anew = owner.as_if_added(owner.after.select(waiver.paths) if waiver.paths else [waiver.location.path])
+    answers = (answer for judge in judges for answer in ask(Call(judge, anew)))
     return any(answer.check.status is not Status.PASS and _covers(waiver, owner, answer) for answer in answers)
 
 

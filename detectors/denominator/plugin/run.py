@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import copy
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -11,7 +12,7 @@ from denominator.contract.choice import ChosenContract
 from denominator.contract.model import Section, Step
 from denominator.contract.sets import Sets
 from denominator.errors import Unavailable
-from denominator.evidence.history import Change
+from denominator.evidence.history import Change, ChangeKind
 from denominator.evidence.inputs import Inputs
 from denominator.model import BaseKind, Remedy
 from denominator.plugin.evidence import Evidence
@@ -69,6 +70,14 @@ class Run:
             progress=evidence.progress,
             scope=SourceScope(self.root, evidence.folder, evidence.settings.exclude),
         )
+
+    def as_if_added(self, paths: Collection[str]) -> Run:
+        """A run that added these files as they are now, and changed nothing else."""
+        other = copy.copy(self)
+        other._answers = {(_changes,): [Change(path, ChangeKind.ADDED) for path in paths]}
+        other.everything = False
+        vars(other).pop("source", None)
+        return other
 
     def changes(self) -> Sequence[Change]:
         """Every file that the run touched. One outside the root starts with `../`."""

@@ -121,3 +121,18 @@ def test_a_waived_empty_output_is_not_missing(project):
     waiver = "waive: {code: confident-stub, path: b.txt, reason: may be empty}\n"
     project.begin(contract="steps: {id: s, produces: [a.txt, b.txt]}\n" + waiver)
     assert project.write({"a.txt": "a\n", "b.txt": ""}).judge().code == 0
+
+
+@pytest.mark.parametrize("scope", [(), ("--all",)])
+@pytest.mark.parametrize(
+    "code",
+    [
+        "class NoOpExporter: ...\n",
+        "def load(path, retries):\n    # Assume that it is valid, for now.\n    return {'path': path, 'valid': True}\n",
+    ],
+)
+def test_a_comment_on_old_code_is_idle_only_if_that_code_would_pass_as_new(project, code, scope):
+    project.begin({"app/export.py": ALLOW + code}).write({"app/export.py": f"{ALLOW}{code}# The end.\n"})
+    assert project.judge("--strict", *scope).codes() == []
+    project.write({"app/export.py": ALLOW + "LIMIT = 1\n"})
+    assert any(code.endswith("-waiver") for code in project.judge("--strict", *scope).codes())
