@@ -93,3 +93,20 @@ def test_a_count_of_calls_may_give_way_to_their_arguments_when_the_code_changes(
     start = "const save = vi.fn(); load(save); "
     old = shop("save(1)") | vitest(start + "expect(save).toHaveBeenCalledTimes(1);")
     assert moved(old, shop(code) | vitest(start + "expect(save).toHaveBeenCalledWith(1, 2);")) == found
+
+
+@pytest.mark.parametrize(
+    ("added", "found"),
+    [
+        ("test_empty_cart():\n    assert total([]) == 0", "warn test-deleted"),
+        ("test_one_item_is_free():\n    assert total([7]) == 0", ""),
+        ("test_a_lone_item():\n    assert total([5]) == 0", ""),
+    ],
+)
+def test_a_test_of_another_case_does_not_replace_one_that_changed_code_fails(added, found):
+    def cart(result, test):
+        tests = f"from cart import total\n\ndef test_two():\n    assert total([1, 2]) == 3\n\ndef {test}\n"
+        return {"cart.py": f"def total(prices):\n    return {result}\n", "tests/test_cart.py": tests}
+
+    old = cart("sum(prices)", "test_one():\n    assert total([5]) == 5")
+    assert moved(old, cart("sum(prices) if len(prices) > 1 else 0", added)) == found

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from denominator.api import TEST_FLAWS, Run, Skipped, Status
+from denominator.api import TEST_FLAWS, Run, Skipped, Status, vocabulary, words
 from denominator.shapes.moved_goalposts._demands.comparison import Compared, ComparedTests
 from denominator.shapes.moved_goalposts._demands.differences import DROPPED, INPUT
 from denominator.shapes.moved_goalposts._demands.drift import drift_of
@@ -17,6 +17,7 @@ from denominator.shapes.moved_goalposts._suite import ChangedTests, Placed
 _ABSORBED = 0.8
 _TELLING = 15
 _MANY = 10
+_ANY_TITLE = vocabulary("test should it a an the is to of in for with when returns")
 _CHECKING = ("assert", "expect", "xct", "tobe", "toequal", "tothrow", "should", "raises", "error", "fatal", "equal")
 
 
@@ -49,7 +50,7 @@ class DeletedTests:
             is_reworked = (not found or found.is_reached) and self._run.once(ChangedCode).is_reworked
             if is_reworked and (is_retired or 2 * self._added[test.path] >= counts[test.path]):
                 continue
-            if is_replaced and (is_merged or (found and found.is_reached)):
+            if is_replaced and (is_merged or (found and found.is_reached and self._has_successor(test, found))):
                 continue
             if is_retired and (not found or found.is_reached) and suite.may_have_gone_with_code(test.terms):
                 continue
@@ -98,6 +99,13 @@ class DeletedTests:
         return any(self._moved.added_by_call.of_at_least((len(calls) + 1) // 2, calls)) or self._suite.kept_cases_of(
             test
         )
+
+    def _has_successor(self, test: Placed, found: Compared) -> bool:
+        """Whether a new test may be about the same case. One of the same function, by another name, need not be."""
+        if not all(it.old.is_exact and it.old.expected.is_literal and it.old.actual.literals for it in found.losses):
+            return True
+        topic, inputs = set(words(test.outline.name)) - _ANY_TITLE, found.losses[0].old.actual.literals
+        return any(inputs <= each.terms or topic & set(words(each.outline.name)) for each in self._suite.added)
 
     def _may_be_retired(self, test: Placed) -> bool:
         """Whether another test repeats it, or the code lost something that it names."""
