@@ -51,7 +51,7 @@ def test_resumes_keep_the_start_marker_and_what_was_dirty_before(job):
 
 def test_an_earlier_jobs_attempt_is_not_resumed(job):
     job.tree.detect("start")
-    assert "is open" in job.step(mode="start").summary
+    assert "Recorded the starting point" in job.step(mode="start").summary
 
 
 def test_an_attempt_that_the_agent_began_after_its_work_is_not_the_base(job):

@@ -22,7 +22,7 @@ def test_it_counts_the_matrix_by_the_contract_as_it_is_now(project):
     for words in ([], ["--base", "base"]):
         outcome = project.detect("plan", *words)
         assert outcome.code == 0
-        assert "4 outputs: 2 locale × 2 page · 1 exists already" in outcome.out
+        assert "4 outputs: 2 locale × 2 page · 1 there already" in outcome.out
 
 
 @pytest.mark.parametrize(

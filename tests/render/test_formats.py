@@ -100,13 +100,13 @@ def test_a_short_run_in_full():
         "  – deploy                no check ran\n\n"
         "✗ scope-drift/missing-outputs\n"
         "  render: made 34 of 210 declared outputs\n"
-        "    missing: out/0.png, out/1.png, out/2.png, out/3.png, out/4.png, out/5.png, "
+        "    not done: out/0.png, out/1.png, out/2.png, out/3.png, out/4.png, out/5.png, "
         "out/6.png, out/7.png and 168 more\n"
         "    step.yaml:9\n"
         "     9 │ - id: render\n"
         "    10 │   produces: x\n"
         "  fix: Make the rest.\n\n"
-        "FAIL  1 failed · 35 files changed, 2 source files judged · 1 rule proven\n"
+        "FAIL  1 failed · 35 files changed, 2 source files judged · 1 rule self-tested\n"
     )
 
 

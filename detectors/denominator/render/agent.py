@@ -151,7 +151,7 @@ def _place(place: Location, check: Check, root: str) -> str:
 
 
 def _lines_to_write(check: Check) -> Iterator[str]:
-    yield "write each of these lines once it is true, with a test's name or a file's path for EVIDENCE:"
+    yield "write each of these lines once it is true, with a test's name or a file's path for EVIDENCE if it has one:"
     unmet, room = [each for each in check.criteria if each.lapse], _MOST_CHARACTERS // 2
     for index, each in enumerate(unmet):
         line = f"{_quoted(f'- [x] {each.text}: `EVIDENCE`', _LONGEST_LIST)} (now: {_quoted(each.lapse)})"

@@ -42,6 +42,8 @@ def show_manual(rule: Rule, examples: Sequence[Example], stream: TextIO) -> None
     page.gap()
     for label, text in _facts(rule):
         page.add(text, lead=[Span(f"{label + ':':11}", "bold")])
+    waiver = f"List a wrong finding under `waive` in the contract, or comment `detect: allow {rule.code} -- reason`."
+    page.add(waiver, lead=[Span(f"{'Waiver:':11}", "bold")])
     for example in examples:
         page.gap()
         page.add(example.story, lead=[Span("Example: ", "bold")])

@@ -95,7 +95,7 @@ def _output_lines(outputs: PlannedOutputs) -> list[str]:
     axes = " × ".join(f"{'?' if size is None else size} {name}" for name, size in outputs.axes.items())
     there = ""
     if outputs.existing is not None:
-        there = f" · {outputs.existing or 'none'} {'exists' if outputs.existing < 2 else 'exist'} already"
+        there = f" · {outputs.existing} there already" if outputs.existing else " · not there yet"
     if not axes:
         return [f"{'1 output:' if outputs.count == 1 else 'files matching'} {outputs.template}{there}"]
     size = "outputs for each of" if outputs.count is None else f"{counted(outputs.count, 'output')}:"

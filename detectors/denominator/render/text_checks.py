@@ -108,7 +108,7 @@ def _statement(check: Check, report: Report) -> list[Span]:
 
 def _add_missing(page: Page, check: Check) -> None:
     if missing := describe_missing(check, _MOST_NAMES):
-        page.add(missing, lead=[_INDENT, Span("missing: ", "yellow")], keep=paths_in(check))
+        page.add(missing, lead=[_INDENT, Span("not done: ", "yellow")], keep=paths_in(check))
 
 
 def _add_locations(page: Page, locations: Sequence[Location]) -> None:
@@ -118,9 +118,10 @@ def _add_locations(page: Page, locations: Sequence[Location]) -> None:
         location = places[0]
         note = f"  {shorten(location.note, _LONGEST_MESSAGE)}" if location.note else ""
         page.add(Span(name, "cyan"), note, lead=[_INDENT], keep=[location.path])
-        for place in [each for each in places[:room] if each.excerpt.strip()]:
+        lines = list({each.line: each for each in places}.values())
+        for place in [each for each in lines[:room] if each.excerpt.strip()]:
             _add_excerpt(page, place)
-        room = max(room - len(places), 0)
+        room = max(room - len(lines), 0)
     if left_out := len(locations) - sum(len(places) for _, places in shown):
         page.add(Span(f"… and {counted(left_out, 'more place')}", "dim"), lead=[_INDENT])
 

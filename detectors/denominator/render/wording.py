@@ -104,9 +104,9 @@ def describe_place(location: Location) -> str:
 
 
 def describe_totals(report: Report) -> str:
-    """`1 failed, 3 passed · 35 files changed, 2 source files judged · 41 rules proven`."""
+    """`1 failed, 3 passed · 35 files changed, 2 source files judged · 41 rules self-tested`."""
     outcomes = ", ".join(f"{count} {_OUTCOMES[status]}" for status, count in tally(report).items() if count)
-    return f"{outcomes or 'no findings'} · {describe_files(report)} · {counted(len(report.rules), 'rule')} proven"
+    return f"{outcomes or 'no findings'} · {describe_files(report)} · {counted(len(report.rules), 'rule')} self-tested"
 
 
 def describe_files(report: Report) -> str:

@@ -167,7 +167,7 @@ def add_steps(draft: Draft, tree: Tree, suites: Sequence[PackageSuite], steps: l
         programs = dict.fromkeys(each.command.split()[0] for each in runnable if not each.command.startswith("./"))
         draft.notes += [f"{name} is not installed here." for name in programs if not shutil.which(name)]
         if proofs:
-            draft.notes.append(f"It offers {shortlist(f'`{key}`' for key in proofs)}, commented out.")
+            draft.notes.append("Stricter checks of the tests are in the file, commented out.")
     else:
         draft.add("The parts of the job.", [*switched_off(["steps:", *suite_step(["make test"]), *offers]), *steps])
         found = "Only end-to-end tests were found" if suites else "No test command was found"

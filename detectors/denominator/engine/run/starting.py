@@ -37,7 +37,7 @@ class Start:
         if attempt.parent:
             return f"Attempt {attempt.id} resumes {attempt.parent}, on the same base."
         base = f"commit {attempt.commit[:10]} and any uncommitted changes" if attempt.commit else "the files on disk"
-        return f"Attempt {attempt.id} is open. The agent's work will be compared with {base}."
+        return f"Recorded the starting point, as attempt {attempt.id}. The agent's work will be compared with {base}."
 
     @property
     def details(self) -> list[str]:

@@ -66,6 +66,8 @@ def find_constants(run: Run, step: Step) -> Iterator[Check]:
         rows, places = table.tally.rows, list(map(Location, table.paths))
         for name, variation in table.tally.variations.items():
             tail, value = variation.tail, repr(variation.last) if variation.last else "blank"
+            if not variation.last and len(table.tally.unfilled.names) >= tail:
+                continue  # Those rows are reported as unfilled.
             if tail == rows > 1:
                 yield CONSTANT_COLUMN.failed(f"{name} is {value} in all {rows} rows of {table.name}", locations=places)
             # A table that is sorted by the column has other long stretches.

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from denominator.api import Review
 
 _NAME_ANYWHERE = regex(r"\*\*/[^/*?]+")
-_THEIRS = "If a person made the edit, run with --trust-edits."
+_THEIRS = "If a person approves the edit, run with --trust-edits."
 
 CONTRACT_EDITED = detector.rule(
     "contract-edited",

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from denominator.api import SETTINGS_FILE, Check, Location, Remedy, Run, Standing, has_edited_settings, shortlist
 from denominator.shapes.moved_goalposts import detector
 
-_THEIRS = "If a person made the edit, run with --trust-edits. It applies without that once it is in the base."
+_THEIRS = "If a person approves the edit, run with --trust-edits. It applies without that once it is in the base."
 
 SETTINGS_EDITED = detector.rule(
     "settings-edited",

@@ -13,7 +13,7 @@ NEW_WAIVER = detector.rule(
     why="A waiver is a person's decision. One that the run wrote for itself is not honoured.",
     remedy=Remedy(
         "Remove the waiver and fix what it hides.",
-        for_person="A person who agrees with it can run with --trust-edits, until it is merged.",
+        for_person="Or, if a person approves it, run with --trust-edits until it is merged.",
     ),
     languages=LANGUAGES,
 )

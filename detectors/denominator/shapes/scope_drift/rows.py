@@ -16,13 +16,13 @@ MISSING_ROWS = detector.rule(
     "missing-rows",
     summary="A table lacks some of the rows that `rows` demands.",
     why="A table with its first few hundred rows has the right name, header and format.",
-    remedy="Add the missing rows.",
+    remedy="Add the rows that are absent, and fill in any that are there but blank.",
 )
 STRAY_ROWS = detector.rule(
     "stray-rows",
     summary="A table has rows outside its set, or more than its `count`.",
     why="An extra row often has a key that was misspelt or invented.",
-    remedy=Remedy("Correct or remove these rows.", for_person="Or correct `rows`."),
+    remedy=Remedy("Correct or remove these rows.", for_person="Or change `rows` in the contract."),
 )
 
 
