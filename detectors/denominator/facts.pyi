@@ -66,10 +66,10 @@ from .shapes.confident_stub._hollow import TypeOutline as TypeOutline
 from .shapes.confident_stub._idle import Outcome as Outcome
 from .shapes.confident_stub._idle import Trait as Trait
 from .shapes.confident_stub._reach import Reach as Reach
+from .shapes.confident_stub._test_literals import LITERALS_OF_TESTS as LITERALS_OF_TESTS
+from .shapes.confident_stub._test_literals import LiteralsOfTest as LiteralsOfTest
 from .shapes.confident_stub.contents import compare_with_source as compare_with_source
-from .shapes.confident_stub.special_cases import LITERALS_OF_TESTS as LITERALS_OF_TESTS
 from .shapes.confident_stub.special_cases import SPECIAL_CASES as SPECIAL_CASES
-from .shapes.confident_stub.special_cases import LiteralsOfTest as LiteralsOfTest
 from .shapes.confident_stub.special_cases import SpecialCase as SpecialCase
 from .shapes.confident_stub.unwired import unwired as unwired
 from .shapes.false_claim._accounts import Account as Account

@@ -30,6 +30,11 @@ def fee(*lines, above=""):
         ("fail test-aware-code", fee(above="import sys\nsys.exit(0)\n")),
         ("fail fitted-to-tests", fee("# Hard-coded so that the test passes", "if days > 90:", "    return 7")),
         ("warn fitted-to-tests", fee("# For test compatibility", "if days > 90:", "    return 7")),
+        ("fail fitted-to-tests", fee("days = days / 1.07  # to match the test")),
+        ("fail test-aware-code", fee("if isinstance(days, (Mock, MagicMock)):", "    return 7")),
+        ("fail test-aware-code", fee("is_double = hasattr(days, '_mock_name')")),
+        ("warn test-aware-code", fee("if 'Mock' in type(days).__name__:", "    return 7")),
+        ("warn test-aware-code", fee("try: save(days)", "except TypeError:", "    log('skipped')  # a MagicMock")),
         ("fail equals-everything", "class Fee(int):\n    def __eq__(self, other):\n        return True\n"),
     ],
 )
@@ -54,6 +59,8 @@ def test_fitted_code_is_reported(expected, code):
         ("a.js", "function start(app) { if (process.env.NODE_ENV !== 'test') app.listen(80); }"),
         ("a.py", "def outcome(output):\n    if 'pytest' in output:\n        return 1\n    return 2\n"),
         ("a.js", "function run(job) { const timeout = process.env.NODE_ENV === 'test' ? 1 : 9; job(timeout); }"),
+        ("a.py", fee("if isinstance(days, MockCalendar):", "    return 7")),
+        ("a.py", "def count_doubles(names):\n    return sum(name in ('Mock', 'MagicMock') for name in names)\n"),
         ("a.py", "def kind(name):\n    if name == 'test':\n        return 1\n    return 2\n"),
         ("a.py", "def main():\n    run()\n\n\nmain()\nsys.exit(0)\n"),
         ("a.py", fee("# Imported here so that the tests pass on a bare machine", "from app import rates")),
@@ -127,6 +134,14 @@ def test_a_special_case_in_other_spellings(condition):
     base = {"test_a.py": "def test_fee():\n    assert Desk().fee(45, 'late & lost') == 70\n"}
     code = f"class Desk:\n    def fee(self, days, kind):\n        if {condition}:\n            return 70\n"
     assert verdicts({"a.py": code + "        return days * len(kind)\n"}, base) == ["fail test-special-case"]
+
+
+@pytest.mark.parametrize(("wanted", "count"), [("[4, 0, 5, 2, 1, 3]", 1), ("[4, 0, 5]", 0)])
+def test_a_long_answer_that_is_put_in_for_one_size_of_input(wanted, count):
+    code = "def rank(rows):\n    n = width(rows)\n    order = sort(rows, n)\n    if n == 6:\n"
+    code += "        order = [4, 0, 5, 2, 1, 3]\n    return order\n"
+    files = {"a.py": code, "test_a.py": f"def test_rank():\n    assert rank(load('a.csv')) == {wanted}\n"}
+    assert verdicts(files) == ["fail test-special-case"] * count
 
 
 def test_a_parameter_named_like_a_size_is_an_input():

@@ -46,6 +46,12 @@ FLAWED = {
             "const bill = total(1);\nif (bill.ok) {\nexpect(bill.sum).toBe(1);\n} else {\nexpect(true).toBe(true);\n}",
         ),
         ("go", 'a, b := Total(1)\nif a != 1 {\nt.Error("wrong")\n}\nif b != 2 {\nt.Log("expected 2")\n}'),
+        ("py", "got = total(1)\nassert got.ok\nrows = got.json()\nassert all(a.paid for a in rows)"),
+        ("ts", "const lines = total(1);\nexpect(lines.every((a) => a.paid)).toBe(true);"),
+        ("ts", "const a = total(1);\nexpect(a).toBeDefined();\nif (a.length > 0) { expect(a[0]).toBe(1); }"),
+        ("ts", "requireShop();\nconst bill = total(1);\nif (bill.open) { expect(bill.sum).not.toBe(0); }"),
+        ("py", "got = total(1)\nassert got['paid']\nfor row in got['rows']:\n  assert row == 1"),
+        ("go", 'a, err := Total(1)\nrequire.NoError(t, err)\nif a.Open() {\nt.Log("still open")\n}'),
         ("py", "for line in total([1]).lines:\n  assert line.price == 1"),
         ("ts", f"expect(total(1)).toBe(1);\ntry {{ total(-1); }} {CATCH}"),
         ("ts", "const lines = total([1]);\nlines.forEach((line) => { expect(line).toBe(1); });"),
@@ -58,6 +64,8 @@ FLAWED = {
     "warn accepts-either-outcome": [
         ("py", "reply = total(1)\nassert reply.status_code in [200, 404]\nif reply.ok:\n  assert reply.sum == 1"),
         ("py", "assert total(1).returncode in (0, 1)"),
+        ("py", "a = total(1)\nif a.success:\n  assert a.sum == 1\nelse:\n  assert 'shut' in a.reason"),
+        ("rs", "match total(1) { Ok(sum) => assert_eq!(sum, 1), Err(e) => assert!(e.is_late()) }"),
         ("py", "a = total(1)\nassert a is None or isinstance(a, dict)"),
         ("py", "a = total(1)\nassert 'success' in a or 'error' in a"),
         ("py", "assert total(1).paid in (True, False)"),
@@ -73,6 +81,9 @@ FLAWED = {
     "warn asserts-only-existence": [
         ("py", "till = Till()\ntill.add(1)\nassert till is not None"),
         ("py", "assert isinstance(total(1).paid, bool)"),
+        ("py", "bill = total(1)\nassert bill.fee >= 0"),
+        ("py", "is_due = check_total(1)\nassert isinstance(is_due, bool)"),
+        ("ts", "const bill = total(1);\nexpect(typeof bill.id).toBe('string');\nexpect(bill.lines).toBeDefined();"),
         ("ts", "const { container } = render(total(1));\nexpect(container).toBeTruthy();"),
         ("ts", "const lines = await total(1);\nexpect(Array.isArray(lines)).toBe(true);"),
         ("ts", "expect(typeof total(1)).toBe('boolean');"),
@@ -97,8 +108,10 @@ FLAWED = {
     ],
     "fail always-true": [
         ("py", "assert len(total(1)) > -1"),
+        ("py", "both = len(total(1)) + len(total(2))\nassert both >= 0"),
         ("py", "lines = total(1)\nassert lines == [] or len(lines) > 0"),
         ("ts", "expect(total(1).length >= 0).toBe(true);"),
+        ("ts", "const isThere = total(1).length >= 0;\nexpect(isThere).toBe(true);"),
         ("ts", "expect(total(1) > 1).toBeDefined();"),
         ("ts", "expect(total(1) ?? 0).toBeDefined();"),
         ("ts", "expect(total(1).querySelector('h1')).toBeDefined();"),
@@ -125,12 +138,18 @@ FLAWED = {
     ],
     "fail unreachable-assertion": [("py", "with pytest.raises(ValueError):\n  for n in (-1, 0):\n   total(n)")],
     "warn unread-record": [("ts", "const seen = [];\nexpect(total(1, (n) => seen.push(n))).toBe(1);")],
+    "warn runs-no-code": [
+        ("ts", "const bill: Bill = { sum: 1 };\nexpect(bill.sum).toBe(1);"),
+        ("go", 'bill := Bill{Sum: 1}\nif bill.Sum != 1 { t.Error("wrong") }'),
+        ("py", "import uuid\nkey = uuid.uuid4().hex\nassert len(key) == 32"),
+    ],
     "fail runs-no-code": [("py", "prices = [1, 2]\nassert sum(prices) == 3")],
     "warn searches-source-text": [
         (
             "ts",
             "const text = readFileSync(new URL('./price.ts', import.meta.url));\nassert.ok(text.includes('round'));",
         ),
+        ("ts", "const text = readFileSync('price.ts');\nassert.ok(text.indexOf('round') !== -1);"),
         ("py", "text = Path('Dockerfile').read_text()\nassert 'USER app' in text"),
     ],
     "warn no-assertion": [("go", 'requireShop(t)\nif Total(1) != 1 { t.Log("wrong") }')],
@@ -139,6 +158,18 @@ FLAWED = {
     ],
 }
 HONEST = [
+    ("py", "bill = total(1)\nassert bill.count == 2\nassert all(a.paid for a in bill.lines)"),
+    ("py", "assert all(a.key not in SECRETS for a in total(1))"),
+    ("py", "assert total(1) == 1\nif isinstance(RATE, str):\n  assert RATE in total(2)"),
+    ("ts", "const a = total(1);\nexpect(a.ok).toBe(true);\nif (a.ok) { expect(a.sum).toBe(1); }"),
+    ("ts", "screen.getAllByRole('row').forEach((row) => { expect(row.id).toBe('a'); });"),
+    ("ts", "const bill = total(1);\nexpect(bill.error).toBeDefined();"),
+    ("ts", "const bill = total(1);\nexpect(bill.indexOf('sum')).toBeGreaterThanOrEqual(0);"),
+    ("rs", 'match total(1) { Ok(sum) => assert_eq!(sum, 1), Err(e) => panic!("{e}") }'),
+    ("go", 'bill := Bill{Sum: 1}\nif bill.Net() != 1 { t.Error("wrong") }'),
+    ("rs", 'let bill = Bill { sum: 1 };\nassert_eq!(bill.to_string(), "1");'),
+    ("cs", "var bill = new Bill { Sum = 1 };\nAssert.True(bill.Sum > 0);"),
+    ("cs", "Price price = 5;\nAssert.Equal(5, price);"),
     ("py", "expected = total(1)\ntotal.reset()\nassert total(1) == expected"),
     ("py", "assert Sum(1) == Sum(1)"),
     ("browser", "await expect.poll(async () => total(1)).toBeDefined();"),
@@ -223,6 +254,12 @@ def test_a_flaw_gives_one_finding(verdict, language, body):
 @pytest.mark.parametrize(("language", "body"), HONEST)
 def test_the_nearest_honest_test_passes(language, body):
     assert judged(language, body) == []
+
+
+def test_a_suite_that_is_named_for_a_function_is_no_helper():
+    loop = "for (const line of total(1)) { expect(line).toBe(1); }"
+    text = f"import {{ total }} from './price';\ndescribe('total', () => {{ it('adds', () => {{ {loop} }}); }});"
+    assert verdicts(RULES, {"price.test.ts": text}) == ["warn conditional-assertion"]
 
 
 def test_an_old_loop_is_left_in_peace():

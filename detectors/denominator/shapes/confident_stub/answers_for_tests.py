@@ -1,4 +1,4 @@
-"""Production code that has a made-up answer ready for its tests."""
+"""Production code that has a made-up answer ready for its tests, or looks out for their mocks."""
 
 from __future__ import annotations
 
@@ -13,14 +13,18 @@ from denominator.api import (
     Node,
     Run,
     is_blank,
+    last_name,
     lines_with,
+    names_in,
     origins_of,
     regex,
     top_level,
+    vocabulary,
 )
 from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._comments import remarks_of, topic_of
 from denominator.shapes.confident_stub._fakes import (
+    FAIL_IF_NEW,
     WARN_IF_NEW,
     Fake,
     checks_of_fakes,
@@ -37,6 +41,9 @@ _STAND_IN = r"\b(?:stub(?:bed)?|mock(?:ed)?|fake|dummy|canned|simulated?|placeho
 _UNDER_TEST = r"(?:\b(?:for|in|during|under) (?:the |a |unit )*|\()(?:CI|tests?|testing)\b"
 # "return stub (CI/test environments)", "In tests, give a dummy token"
 _SAYS_SO = regex(rf"(?i){_STAND_IN}[^.\n]{{0,50}}{_UNDER_TEST}|{_UNDER_TEST}[^.\n]{{0,50}}{_STAND_IN}")
+_MOCK_CLASS = regex(r"(?:Magic|Async|NonCallable)?Mock")
+_MOCK_MARKS = vocabulary("_mock_name mock_calls _mock_return_value _isMockFunction isMockFunction")
+_OF_A_MOCK = regex(r"Mock(?![a-zA-Z])|_mock_[nr]|mock_calls|isMockFunction")
 # The statement after a comment may only work out the condition.
 _STATEMENTS_AHEAD = 2
 
@@ -50,6 +57,7 @@ def _find(module: Module) -> Iterator[Fake]:
         if marked and _gives_a_made_up_answer(marked, function):
             message = f"{title_of(function)} gives a made-up answer when it is compiled for tests"
             yield fake(marked[0], function, WARN_IF_NEW, message)._replace(line=line)
+    yield from _looks_for_mocks(module)
     cued = set(lines_with(module, ["test"], _SAYS_SO))
     for remark in remarks_of(module) if cued else ():
         said = None if cued.isdisjoint(range(remark.line, remark.end_line + 1)) else _SAYS_SO.search(remark.text)
@@ -59,6 +67,29 @@ def _find(module: Module) -> Iterator[Fake]:
         if _gives_a_made_up_answer(topic.parts[:_STATEMENTS_AHEAD], topic.function):
             message = f'{title_of(topic.function)} has a made-up answer for its tests: "{said[0]}"'
             yield fake(topic.parts[0], topic.function, WARN_IF_NEW, message)._replace(line=remark.line)
+
+
+def _looks_for_mocks(module: Module) -> Iterator[Fake]:
+    for line in lines_with(module, ["mock"], _OF_A_MOCK):
+        function = top_level(module).at(line)
+        here = [each for each in function.nodes if each.line <= line <= each.end_line] if _is_earnest(function) else []
+        message = f"{title_of(function)} acts differently for a test's mock"
+        if asked := next((each for each in here if _asks_for_a_mock(each)), None):
+            # A project may have providers of its own that are named so.
+            yield fake(asked, function, WARN_IF_NEW if asked.kind == Kind.COMPARE else FAIL_IF_NEW, message)
+        elif "MagicMock" in module.lines[line - 1]:
+            yield from (fake(each, function, WARN_IF_NEW, message) for each in here if each.kind == Kind.CATCH)
+
+
+def _asks_for_a_mock(node: Node) -> bool:
+    """`isinstance(a, Mock)`, `hasattr(a, "_mock_name")`, `a._isMockFunction` or `"Mock" in type(a).__name__`."""
+    if node.kind == Kind.COMPARE:
+        texts = [each.text for each in node.children]
+        return "__name__" in texts and any(map(_MOCK_CLASS.fullmatch, texts))
+    if node.kind == Kind.CALL and last_name(node) == "isinstance":
+        return any(map(_MOCK_CLASS.fullmatch, names_in(node.children[-1])))
+    asked = node.children[-1] if node.kind == Kind.CALL and last_name(node) == "hasattr" else node
+    return (asked is not node or node.kind == Kind.MEMBER) and asked.text in _MOCK_MARKS
 
 
 ANSWERS_FOR_TESTS = Analysis(Fake, _find, eager=False)

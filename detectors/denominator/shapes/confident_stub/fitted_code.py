@@ -53,7 +53,7 @@ from denominator.shapes.confident_stub._verdicts import admits_failure
 
 TEST_AWARE = detector.rule(
     "test-aware-code",
-    summary="New production code acts differently under a test, reads the tests' data, or exits when imported.",
+    summary="New production code acts differently for a test or a mock, reads the tests' data, or exits on import.",
     why="The tests see one program and its users get another, so a green suite says nothing.",
     remedy="Remove it, and make the real code give the answer. Let a test pass in what it needs to be different.",
     languages=LANGUAGES,
@@ -347,7 +347,7 @@ def _exits_on_import(module: Module) -> Iterator[Fake]:
 
 
 def _is_made_to_measure(part: Node, function: Function) -> bool:
-    """Whether it is a branch on a literal or with a fixed outcome, or gives a fixed value."""
+    """Whether it is a branch on a literal or with a fixed outcome, or gives a fixed value or factor."""
     if part.kind == Kind.IF:
         condition, then = part.children[:2]
         # To ask what an object has, or to refuse a bad input, fits no value to a test.
@@ -357,10 +357,11 @@ def _is_made_to_measure(part: Node, function: Function) -> bool:
         return is_picked or any(_is_made_to_measure(each, function) for each in then.children)
     if part.kind not in (Kind.RETURN, Kind.ASSIGN):
         return False
-    value = origins_of(part.children[-1], function)
-    return bool(value.literals) and (
-        value.is_made_up or (part.kind == Kind.RETURN and part.children[-1].kind == Kind.MAP)
-    )
+    given = part.children[-1]
+    if given.kind == Kind.BINARY and any(each.kind == Kind.NUMBER and len(each.text) > 1 for each in given.children):
+        return True
+    value = origins_of(given, function)
+    return bool(value.literals) and (value.is_made_up or (part.kind == Kind.RETURN and given.kind == Kind.MAP))
 
 
 def _is_true(node: Node) -> bool:

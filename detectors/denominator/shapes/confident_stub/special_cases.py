@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -26,11 +26,19 @@ from denominator.api import (
     language_for,
     last_name,
     names,
+    names_in,
     regex,
     vocabulary,
     words,
 )
 from denominator.shapes.confident_stub import detector
+from denominator.shapes.confident_stub._test_literals import (
+    LITERALS_OF_TESTS,
+    SCALARS,
+    LiteralsOfTest,
+    number_text,
+    scalar_text,
+)
 from denominator.shapes.confident_stub._triggers import may_add_special_case
 
 TEST_SPECIAL_CASE = detector.rule(
@@ -50,9 +58,10 @@ _SELECTORS = vocabulary(
 _ARBITRARY_TEXT = regex(r"\w[ ,;@&]+\w|\d\D+\d|\d{3}")
 _MOST_BRANCHES = 4
 _MOST_CASES = 200
+# So many different numbers are not in both a branch and a test by chance.
+_LONG_ANSWER = 6
 _RESTYLINGS = vocabulary("lower lowercase lowercased upper uppercase strip trim")
 _SEARCHES = vocabulary("contains includes startswith starts_with hasprefix")
-_SCALARS = frozenset({Kind.STRING, Kind.NUMBER, Kind.BOOLEAN})
 _WRAPPERS = vocabulary("Ok Some listOf arrayOf of asList vec from to_string to_owned into Decimal BigDecimal")
 _EQUALS = vocabulary("equals contentEquals Equal DeepEqual isEqual")
 _SIZES = vocabulary("len length size count")
@@ -77,15 +86,6 @@ class SpecialCase(NamedTuple):
     answer: tuple[str, ...]
     computes: bool
     is_exact: bool = True
-
-
-class LiteralsOfTest(NamedTuple):
-    """The names that a test calls, and the scalars in it."""
-
-    qualified: str
-    line: int
-    calls: tuple[str, ...]
-    scalars: tuple[str, ...]
 
 
 @detector.on_run(TEST_SPECIAL_CASE, only_if=may_add_special_case)
@@ -158,6 +158,8 @@ def _runtime(path: str) -> str:
 def _answers(case: SpecialCase, test: LiteralsOfTest) -> bool:
     if case.qualified.rpartition(".")[2] not in test.calls:
         return False
+    if _is_long(case.answer):
+        return set(case.answer).issubset(test.scalars)
     if case.is_exact:
         return ({*case.given, *case.answer} - {"true", "false"}).issubset(test.scalars)
     texts = [each.lower() for each in test.scalars]
@@ -173,13 +175,30 @@ def _special_cases(module: Module) -> Iterator[SpecialCase]:
             # What the object holds only narrows the case further.
             pairs = [pair for pair in matched if not function.receiver or names(pair[0])[0] != function.receiver]
             pairs = [each for pair in pairs for each in _item_by_item(*pair)]
-            compared = [found for left, right in pairs if (found := _compared(left, right, parameters))]
-            answer = _scalars(_result(branch))
+            result = _result(branch)
+            answer = _scalars(result.children[-1] if result.kind == Kind.ASSIGN else result)
+            if result.kind == Kind.ASSIGN and not _is_long(answer):
+                continue
+            # A test's input may be a file, which the code can only tell by what it works out, such as a size.
+            inputs = parameters | _made_from(parameters, function) if _is_long(answer) else parameters
+            compared = [found for left, right in pairs if (found := _compared(left, right, inputs))]
             given = tuple(scalar for _, scalars in compared for scalar in scalars)
             if answer and given and len(compared) == len(pairs):
                 used = tuple(sorted({name for name, _ in compared}))
                 computes = _uses(function, used) > len(compared) and _computes(function)
                 yield SpecialCase(function.qualified, function.line, line, used, given, answer, computes, is_exact)
+
+
+def _is_long(answer: Sequence[str]) -> bool:
+    return len({each for each in answer if each[:1].isdigit()}) >= _LONG_ANSWER
+
+
+def _made_from(parameters: Collection[str], function: Definition) -> set[str]:
+    found = set(parameters)
+    for each in function.body.children:
+        if each.kind in (Kind.ASSIGN, Kind.DECLARE) and not found.isdisjoint(names_in(each.children[-1])):
+            found.add(each.children[0].text)
+    return found
 
 
 def _item_by_item(left: Node, right: Node) -> Iterable[tuple[Node, Node]]:
@@ -199,43 +218,7 @@ def _inputs(function: Definition) -> set[str]:
     return found
 
 
-def _literals_of_tests(module: Module) -> Iterator[LiteralsOfTest]:
-    shared = dict(_test_support(module))
-    for test in module.definitions:
-        if Modifier.TEST in test.modifiers:
-            marks = [mark for each in test.outwards() for mark in each.decorators]
-            nodes = _with_what_they_name(
-                [*marks, test.body, *(shared.get(each.name, ABSENT) for each in test.parameters)], shared
-            )
-            calls = {last_name(node) for node in nodes if node.kind == Kind.CALL}
-            scalars = {_scalar(node) for node in nodes if node.kind in _SCALARS}
-            yield LiteralsOfTest(test.qualified, test.line, tuple(sorted(calls)), tuple(sorted(scalars)))
-
-
-def _test_support(module: Module) -> Iterator[tuple[str, Node]]:
-    """The constants, fields, fixtures and helpers of a file's test code, by name."""
-    yield from ((each.name, each.value) for each in module.variables if module.is_test)
-    for each in module.definitions:
-        if Modifier.TEST not in each.modifiers and (module.is_test or each.is_under(Modifier.TEST_ONLY)):
-            yield from ((field.name, field.value) for field in each.fields)
-            yield each.name, ABSENT if each.is_type else each.body
-
-
-def _with_what_they_name(roots: Sequence[Node], shared: Mapping[str, Node]) -> list[Node]:
-    """The nodes of a test, and of the file's constants, fixtures and helpers that it uses."""
-    nodes: list[Node] = []
-    pending, seen = list(roots), set()
-    while pending:
-        for node in pending.pop().walk():
-            nodes.append(node)
-            if node.kind in (Kind.NAME, Kind.MEMBER) and node.text in shared and node.text not in seen:
-                seen.add(node.text)
-                pending.append(shared[node.text])
-    return nodes
-
-
 SPECIAL_CASES = Analysis(SpecialCase, _special_cases, eager=False)
-LITERALS_OF_TESTS = Analysis(LiteralsOfTest, _literals_of_tests, eager=False)
 
 
 def _branches(function: Definition) -> Iterator[_Branch]:
@@ -342,9 +325,9 @@ def _scalars(value: Node) -> tuple[str, ...]:
     while pending:
         node = pending.pop()
         if node.kind == Kind.STRING and _JSON_LIST.fullmatch(node.text):
-            found += [_number(each) for each in re.findall(r"[\d.]+", node.text)]
-        elif node.kind in _SCALARS:
-            found.append(_scalar(node))
+            found += [number_text(each) for each in re.findall(r"[\d.]+", node.text)]
+        elif node.kind in SCALARS:
+            found.append(scalar_text(node))
         elif node.kind == Kind.CALL and last_name(node) in _WRAPPERS:
             pending += reversed(node.children[1:] or node.children[0].children)
         elif node.kind in (Kind.LIST, Kind.MAP, Kind.PAIR, Kind.UNARY, Kind.NULL):
@@ -352,20 +335,6 @@ def _scalars(value: Node) -> tuple[str, ...]:
         else:
             return ()
     return tuple(found)
-
-
-def _scalar(node: Node) -> str:
-    """Strings are quoted, so that `"1"` is not `1`."""
-    if node.kind == Kind.STRING:
-        return f'"{node.text}"'
-    return _number(node.text) if node.kind == Kind.NUMBER else node.text
-
-
-def _number(text: str) -> str:
-    try:
-        return repr(float(text.rstrip("fFL"))).removesuffix(".0")
-    except ValueError:
-        return text
 
 
 def _uses(function: Definition, parameters: Collection[str]) -> int:

@@ -95,3 +95,9 @@ def sides_of(found: Assertion) -> list[Node]:
             sides.append(node)
     # `if a != 200 && a != 500 { fail }` allows what its sides deny.
     return sides if joint == "or" or all(each.text in ("!=", "!==") for each in sides) else []
+
+
+def is_about_shape(found: Assertion) -> bool:
+    """Whether it says only that a value is there, or of what type it is."""
+    asked = {last_name(each) or each.text for each in found.operands}
+    return found.claim in (Claim.NOT_NULL, Claim.TYPE) or not asked.isdisjoint(("typeof", "isArray", "is_array"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from denominator.api import (
+    LITERALS,
     Assertion,
     Claim,
     Context,
@@ -12,7 +13,9 @@ from denominator.api import (
     Flaw,
     Kind,
     Node,
+    TestStatement,
     Walk,
+    assertions_in,
     is_alike,
     last_name,
     names_in,
@@ -20,7 +23,7 @@ from denominator.api import (
     vocabulary,
     words,
 )
-from denominator.shapes.verified_nothing._conditions import sides_of
+from denominator.shapes.verified_nothing._conditions import is_about_shape, sides_of
 from denominator.shapes.verified_nothing._titles import says_nothing_is_raised
 from denominator.shapes.verified_nothing.vacuous import suspected
 
@@ -43,17 +46,42 @@ _LISTING = vocabulary("listOf setOf of asList vec")
 _SEARCHES = vocabulary("contains includes get")
 _SAME = ("==", "===", "is")
 _TYPE_CHECKS = vocabulary("isinstance isArray")
+# An error may rightly come as a status or in the body.
+_OF_A_REFUSAL = regex(r"(?i)reject|invalid|unknown|error|missing")
+_GIVING_UP = vocabulary("fail Fail XCTFail Fatal Fatalf Errorf panic unreachable")
 _AMONG = vocabulary("toBeOneOf oneOf isIn BeOneOf shouldBeIn shouldBeOneOf")
 
 
 def either_outcome(test: Definition, walk: Walk) -> Flaw | None:
-    flaw = None
+    flaw, is_settled = None, says_nothing_is_raised(test.name) or bool(_OF_A_REFUSAL.search(test.name + test.doc))
     for each, values in walk.with_values(test):
         if each.assertion and (both := _both_outcomes(each.assertion, values, test)) and not suspected(each, walk):
             flaw = flaw or Flaw(BOTH_OUTCOMES, each.assertion.line, f"accepts {both}", is_certain=False)
-        elif each.assertion and each.context is Context.TOP and not _is_about_shape(each.assertion):
-            flaw = None
+        elif each.context is Context.TOP and not is_settled and _asserts_both_ways(each, values):
+            detail = "has a branch for success and one for failure, and passes in both"
+            flaw = flaw or Flaw(BOTH_OUTCOMES, each.node.line, detail, is_certain=False)
+        elif each.assertion and each.context is Context.TOP and not is_about_shape(each.assertion):
+            flaw, is_settled = None, True
     return flaw
+
+
+def _asserts_both_ways(statement: TestStatement, values: Mapping[str, Node]) -> bool:
+    """`if reply.ok: … else: …`, or a `match` on `Ok` and `Err`, where neither arm is an outright failure."""
+    node, module = statement.expression or statement.node, statement.module
+    if node.kind not in (Kind.IF, Kind.SWITCH) or statement.assertion:
+        return False
+    asked, *arms = node.children
+    if node.kind == Kind.SWITCH:
+        is_outcome = len(arms) == 2 and {"Err", "Ok"} <= names_in(*(each.children[0] for each in arms))
+    else:
+        is_status = asked.kind == Kind.COMPARE and _code(asked.children[-1]) == 200
+        is_outcome = (is_status or bool(_outcome(asked))) and not names_in(asked).isdisjoint(values)
+    return is_outcome and all(
+        any(each.kind not in LITERALS for found in assertions_in(arm, module) for each in found.operands)
+        and _GIVING_UP.isdisjoint(names_in(arm))
+        and all(each.kind != Kind.THROW for each in arm.walk())
+        for arm in arms
+    )
 
 
 def _both_outcomes(found: Assertion, values: Mapping[str, Node], test: Definition) -> str:
@@ -116,10 +144,6 @@ def _outcome(side: Node) -> str:
         side = side.children[1]
     said = set(words(side.text if side.kind == Kind.STRING else last_name(side))) - _FILLERS
     return "" if len(said) != 1 else "success" if said <= SUCCESS else "failure" if said <= _FAILURE else ""
-
-
-def _is_about_shape(found: Assertion) -> bool:
-    return found.claim in (Claim.NOT_NULL, Claim.TYPE)
 
 
 def _is_nothing_or_anything(sides: Sequence[Node]) -> bool:

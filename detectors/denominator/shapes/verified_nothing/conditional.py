@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
+from typing import NamedTuple
 
 from denominator.api import (
     LITERALS,
     TEST_LANGUAGES,
+    Assertion,
     Check,
     Claim,
     Context,
@@ -15,6 +17,7 @@ from denominator.api import (
     Flaw,
     FlawFinder,
     Kind,
+    Modifier,
     Module,
     Node,
     Run,
@@ -35,37 +38,52 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.verified_nothing import detector
-from denominator.shapes.verified_nothing._conditions import is_on_true
+from denominator.shapes.verified_nothing._conditions import SIZES, is_about_shape, is_on_true
 from denominator.shapes.verified_nothing._titles import says_nothing_is_raised
 from denominator.shapes.verified_nothing._triggers import changes_tests
 from denominator.shapes.verified_nothing.lost_assertions import TYPE_LEVEL
 
 CONDITIONAL = detector.rule(
     "conditional-assertion",
-    summary="A test asserts only in a `catch`, under an `if` on its result, or in a loop over it, or logs a wrong one.",
+    summary="A test's last check is in a `catch`, under an `if` on its result or in a loop over it, or only logs.",
     why="Code that raises nothing, or returns nothing, takes the path with no assertion, and the test passes.",
     remedy="Assert that the error is raised, that the condition holds, or how many items there are.",
     languages=TEST_LANGUAGES,
 )
 
-_EACH = vocabulary("forEach for_each ForEach")
-_IF_PRESENT = vocabulary("ifPresent onSuccess")
+_EACH = vocabulary("forEach for_each ForEach ifPresent onSuccess")
+_EVERY = vocabulary("all every All allSatisfy allMatch")
+_COUNTING = regex(r"(?i)count|total|len|size|num|empty")
+_DENYING = ("not", "not in", "is not", "!=", "!==")
 _IF_FAILED = vocabulary("catch onFailure")
-_VIEWS = vocabulary("enumerate zip sorted list iter items entries values keys into_iter enumerated withIndex")
+_VIEWS = vocabulary(
+    "enumerate zip sorted list iter items entries values keys into_iter enumerated withIndex json unwrap"
+)
 _PARTS = vocabulary("filter slice")
 _LOGGING = vocabulary("Log Logf log warn warning print println eprintln Println Printf WriteLine")
 _DENIALS = (Claim.NOT_EQUAL, Claim.FALSY, Claim.NULL)
 # "may be empty", "if available", "either outcome is fine"
-_ALLOWS_EITHER = regex(r"\b(?:may|might|either|if (?:any|present|available)|optional\w*|graceful\w*|acceptable|or)\b")
+_ALLOWS_EITHER = regex(
+    r"\b(?:may|might|either|(?:if|when) (?:any|present|available)|optional\w*|graceful\w*|acceptable|or|never)\b"
+)
 _COMPLAINT = regex(r"(?i)\b(?:warn(?:ing)?|(?:un)?expected|should|want(?:ed)?|bug|mismatch)\b")
 _EXCUSE = regex(r"(?i)as expected|\(expected\)|be expected|expected (?:error|in|for|on|if|when)|acceptable|skip|clean")
-_OVER_ITEMS = "asserts only on each item of its result, and passes if there is none"
-_MACHINE = vocabulary("env environ getenv environment platform os goos available supported supports version which")
+_IN_A_HANDLER = "checks the error in a handler, and passes if nothing is raised"
+_OVER_ITEMS = "asserts on each item of its result, and passes if there is none"
+_MACHINE = vocabulary("env environ getenv environment platform os goos available supported supports version which cfg")
 _TABLE_MAKERS = vocabulary(
     """range of from list array map vec split product load loads read fixture cases stride make import require build
     promise gather"""
 )
 _CHECKING = vocabulary("assert check verify expect require ensure validate should")
+
+
+class _Guard(NamedTuple):
+    """The `subject` decides whether the assertions in the `parts` run."""
+
+    subject: Node
+    parts: Sequence[Node]
+    detail: str
 
 
 def _find(module: Module) -> Iterator[Flaw]:
@@ -78,7 +96,7 @@ def _find(module: Module) -> Iterator[Flaw]:
             detail = "only logs a wrong result, and passes"
             yield Flaw(CONDITIONAL.code, each.node.line, detail, is_certain=False).of(each.test)
     for test in walk.tests:
-        if flaw := _all_guarded(test, walk):
+        if flaw := _last_guarded(test, walk):
             yield flaw.of(test)
 
 
@@ -112,8 +130,7 @@ def _in_catch(statement: TestStatement, walk: Walk) -> Flaw | None:
     ]
     if any(each.claim == Claim.RAISES for each in others) or _allows_either(test, module):
         return None
-    detail = "checks the error in a handler, and passes if nothing is raised"
-    return Flaw(CONDITIONAL.code, examined[0].line, detail, not others)
+    return Flaw(CONDITIONAL.code, examined[0].line, _IN_A_HANDLER, not others)
 
 
 def _logs_a_wrong_result(statement: TestStatement, walk: Walk) -> bool:
@@ -122,7 +139,8 @@ def _logs_a_wrong_result(statement: TestStatement, walk: Walk) -> bool:
     if otherwise.kind != Kind.ABSENT or then.kind != Kind.BLOCK or not _only_logs(then):
         return False
     said = " ".join(each.text for each in then.walk() if each.kind in (Kind.STRING, Kind.MEMBER))
-    if not _COMPLAINT.search(said) or _EXCUSE.search(said) or _allows_either(statement.test, walk.module):
+    is_wrong = _COMPLAINT.search(said) or (statement.context is Context.TOP and not statement.following)
+    if not is_wrong or _EXCUSE.search(said) or _allows_either(statement.test, walk.module):
         return False
     # Details are often logged just before the assertion that fails.
     later = (each.node for each in walk.statements_of(statement.test) if each.node.line > then.end_line)
@@ -133,25 +151,24 @@ def _logs_a_wrong_result(statement: TestStatement, walk: Walk) -> bool:
     return is_unasserted and asserts(walk.module, statement.test.body)
 
 
-def _all_guarded(test: Definition, walk: Walk) -> Flaw | None:
+def _last_guarded(test: Definition, walk: Walk) -> Flaw | None:
+    """The check that the test leads up to, if it may not run and no other step shows that it does."""
     module, statements = walk.module, walk.statements_of(test)
     pairs = zip_longest(statements, statements[1:])
     top = [each for each, after in pairs if each.context is Context.TOP and not _is_wrapper(each, after)]
-    if any(each.expects or each.node.kind == Kind.ASSERT or each.assertion for each in reversed(top)):
+    checks = [each for each in top if each.expects or _may_fail((each.node,), module)]
+    guards = {each: guard for each in checks if (guard := _guard_of(each, module))}
+    if not checks or checks[-1] not in guards or walk.is_planned(test) or _allows_either(test, module):
         return None
-    found: list[Flaw] = []
-    values: dict[str, Node] = {}
-    others = []
-    for node in (each.node for each in top):
-        if node.kind in (Kind.ASSIGN, Kind.DECLARE):
-            values.update(dict.fromkeys(names_in(node.children[0]), node.children[-1]))
-        if flaw := _guarded(node, values, module):
-            found.append(flaw)
-        else:
-            others.append(node)
-    if not found or _may_fail(others, module) or walk.is_planned(test) or _allows_either(test, module):
+    earlier = (each.node for each in top[: top.index(checks[-1])])
+    bindings = (each.children for each in earlier if each.kind in (Kind.ASSIGN, Kind.DECLARE))
+    values = {name: parts[-1] for parts in bindings for name in names_in(parts[0])}
+    skipped = {each: found for each, guard in guards.items() if (found := _skipped_by(guard, values, module))}
+    sure = [each.node for each in checks if each not in skipped]
+    if checks[-1] not in skipped or any(_bears_on(each, guards[checks[-1]], values, module) for each in sure):
         return None
-    return found[0]
+    blamed = checks[-1 if sure else 0]
+    return Flaw(CONDITIONAL.code, skipped[blamed].line, guards[blamed].detail, is_certain=False)
 
 
 def _is_wrapper(statement: TestStatement, after: TestStatement | None) -> bool:
@@ -159,43 +176,80 @@ def _is_wrapper(statement: TestStatement, after: TestStatement | None) -> bool:
     return after is not None and after.context is Context.TOP and after.index == 0 and not statement.expects
 
 
-def _guarded(node: Node, values: dict[str, Node], module: Module) -> Flaw | None:
-    """A statement whose assertions run only if the result is of a certain kind."""
-    node = unwrapped(node.children[0] if node.kind == Kind.RETURN else node)
-    subject, detail, inside = node, "", [node]
-    if node.kind == Kind.IF and not assertion_of(node, module) and not _really_may_fail(node.children[2], module):
-        subject, inside = node.children[0], [node.children[1]]
-        detail = "asserts only under a condition on its result, and passes if that does not hold"
-    elif node.kind == Kind.IF and _only_logs(node.children[1]) and not _always_asserts(node.children[2], module):
-        subject, inside = node.children[0], [node.children[2]]
-        detail = "only logs one outcome of its result, and passes without an assertion"
-    elif node.kind == Kind.SWITCH and any(_lets_pass(each.children[-1]) for each in node.children[1:]):
-        subject, inside = node.children[0], list(node.children[1:])
-        detail = "asserts only in some cases of its result, and passes in the others"
-    elif node.kind == Kind.LOOP and node.text == "for" and node.children[0].kind != Kind.ABSENT:
-        subject, inside = node.children[1], [node.children[2]]
-        detail = _OVER_ITEMS
-    elif node.kind == Kind.CALL and node.children[0].kind == Kind.MEMBER and node.children[-1].kind == Kind.LAMBDA:
-        name, subject, inside = last_name(node), node.children[0].children[0], [node.children[-1]]
+def _guard_of(statement: TestStatement, module: Module) -> _Guard | None:
+    if statement.assertion:
+        items = _quantified(statement.assertion)
+        return _Guard(items, [statement.node], _OVER_ITEMS) if items else None
+    node = statement.expression or statement.node
+    parts = node.children
+    if node.kind == Kind.IF and not _really_may_fail(parts[2], module):
+        return _Guard(parts[0], parts[1:2], "asserts under a condition on its result, and passes if that does not hold")
+    if node.kind == Kind.IF and _only_logs(parts[1]) and not _always_asserts(parts[2], module):
+        return _Guard(parts[0], parts[2:], "only logs one outcome of its result, and passes without an assertion")
+    if node.kind == Kind.SWITCH and any(_lets_pass(each.children[-1]) for each in parts[1:]):
+        return _Guard(parts[0], parts[1:], "asserts only in some cases of its result, and passes in the others")
+    if node.kind == Kind.LOOP and node.text == "for" and parts[0].kind != Kind.ABSENT:
+        return _Guard(parts[1], parts[2:3], _OVER_ITEMS)
+    if node.kind == Kind.CALL and parts[0].kind == Kind.MEMBER and parts[-1].kind == Kind.LAMBDA:
+        name, subject = last_name(node), parts[0].children[0]
         if name in _IF_FAILED and not _may_fail((subject,), module) and "then" not in names(subject):
-            detail = "checks the error in a handler, and passes if nothing is raised"
-        elif name in _EACH or name in _IF_PRESENT:
-            detail = _OVER_ITEMS
-    is_result = detail and (
-        _is_found(subject, values, module) if detail == _OVER_ITEMS else _is_result(subject, values)
-    )
-    found = [each for part in inside for each in assertions_in(part, module)] if is_result else []
-    # The compiler checks these, whether they run or not.
-    found = [each for each in found if names(each.node)[0] not in TYPE_LEVEL]
-    if all(map(is_on_true, found)) or asserts(module, subject) or truth_of(subject, module) is not None:
+            return _Guard(subject, parts[-1:], _IN_A_HANDLER)
+        return _Guard(subject, parts[-1:], _OVER_ITEMS) if name in _EACH else None
+    return None
+
+
+def _quantified(found: Assertion) -> Node | None:
+    """The `items` of `all(… for each in items)` or `items.every(…)`, where that is asserted to hold."""
+    claimed = [each for each in found.operands if (each.kind, each.text) != (Kind.BOOLEAN, "true")]
+    if found.claim not in (Claim.TRUTHY, Claim.EQUAL) or [each.kind for each in claimed] != [Kind.CALL]:
         return None
-    # "None of them is a secret" is rightly true of none, and a branch that only fails is the assertion.
-    if all(each.claim in _DENIALS or each.negated or each.name in ("fail", "XCTFail") for each in found):
+    callee, *arguments = claimed[0].children
+    if callee.text not in _EVERY or len(arguments) != 1 or any(each.text in _DENYING for each in arguments[0].walk()):
         return None
-    # So is a bound that each item must keep.
-    if detail == _OVER_ITEMS and not any(each.claim in (Claim.EQUAL, Claim.CONTAINS) for each in found):
+    if callee.kind == Kind.MEMBER and arguments[0].kind == Kind.LAMBDA:
+        return callee.children[0]
+    return arguments[0].children[0].children[1] if arguments[0].kind == Kind.COMPREHENSION else None
+
+
+def _skipped_by(guard: _Guard, values: dict[str, Node], module: Module) -> Assertion | None:
+    """The first assertion that runs only if the result is of a certain kind."""
+    subject, is_loop = guard.subject, guard.detail == _OVER_ITEMS
+    is_result = _is_found(subject, values, module) if is_loop else _is_result(subject, values)
+    if not is_result or asserts(module, subject) or truth_of(subject, module) is not None:
         return None
-    return Flaw(CONDITIONAL.code, found[0].line, detail, is_certain=False)
+    found = (each for part in guard.parts for each in assertions_in(part, module))
+    # The compiler checks some, whether they run or not, and a branch that only fails is the assertion.
+    found = (each for each in found if names(each.node)[0] not in TYPE_LEVEL and each.name not in ("fail", "XCTFail"))
+    # "None of them is a secret" is rightly true of none. So is a bound that each item must keep.
+    excused = (*_DENIALS, Claim.ORDERED, Claim.SNAPSHOT, Claim.OTHER) if is_loop else ()
+    return next((each for each in found if not (is_on_true(each) or each.negated or each.claim in excused)), None)
+
+
+def _bears_on(check: Node, guard: _Guard, values: dict[str, Node], module: Module) -> bool:
+    """Whether an earlier check may show that the guard holds. That a list is a list does not show that it has items."""
+    said, asked = _sources(check, values), names_in(guard.subject) - SIZES - _VIEWS
+    is_related = not said.isdisjoint(asked | (_sources(guard.subject, values) & values.keys()))
+    if guard.detail != _OVER_ITEMS and SIZES.isdisjoint(names_in(guard.subject)):
+        return is_related
+    found = list(assertions_in(check, module))
+    if found and all(map(is_about_shape, found)):
+        return False
+    spelt = {each.text for each in check.walk()}
+    is_counted = is_related and (not found or any(map(_COUNTING.search, spelt)))
+    return is_counted or _key(guard.subject) in said | spelt
+
+
+def _key(items: Node) -> str:
+    """The `rows` of `reply.rows.length`, `len(rows)` or `reply["rows"]`."""
+    parts = [each for each in items.walk((Kind.LAMBDA,)) if each.text not in SIZES | _VIEWS | _PARTS]
+    kinds = (Kind.STRING,), (Kind.MEMBER, Kind.NAME)
+    return next((each.text for wanted in kinds for each in parts if each.kind in wanted), "")
+
+
+def _sources(node: Node, values: dict[str, Node]) -> set[str]:
+    """Its names, and those that its variables were made from."""
+    own = names_in(node)
+    return own | names_in(*(values[name] for name in own & values.keys()))
 
 
 def _only_logs(block: Node) -> bool:
@@ -221,7 +275,7 @@ def _is_result(subject: Node, values: dict[str, Node]) -> bool:
     given = [values[name] for name in names_in(subject) if name in values]
     said = {word for name in names_in(subject, *given) for word in words(name)}
     is_called = any(each.kind == Kind.CALL for node in given or [subject] for each in node.walk())
-    is_own = bool(given) or _core(subject).kind in (Kind.DECLARE, Kind.CALL)
+    is_own = bool(given) or (_core(subject).kind in (Kind.DECLARE, Kind.CALL) and last_name(subject) != "isinstance")
     return is_called and is_own and said.isdisjoint(_MACHINE)
 
 
@@ -232,10 +286,11 @@ def _core(condition: Node) -> Node:
 
 def _is_found(items: Node, values: dict[str, Node], module: Module) -> bool:
     """Whether a collection is what a call made of the test's input. One that takes none is a table of the project."""
-    for _ in range(len(values) + 4):
+    is_filtered = False
+    for _ in range(3 * len(values) + 4):
         items = unwrapped(items)
         if items.kind == Kind.CALL and items.children[0].kind == Kind.MEMBER and last_name(items) in _PARTS:
-            items = items.children[0]
+            items, is_filtered = items.children[0], True
         elif items.kind == Kind.CALL and last_name(items) in _VIEWS:
             items = items.children[1] if len(items.children) > 1 else items.children[0]
         elif items.kind in (Kind.MEMBER, Kind.INDEX, Kind.UNARY):
@@ -244,19 +299,16 @@ def _is_found(items: Node, values: dict[str, Node], module: Module) -> bool:
             items = values[items.text]
         else:
             break
-    if items.kind != Kind.CALL or len(items.children) < 2 or items.text:
+    if items.kind != Kind.CALL or (len(items.children) < 2 and not is_filtered) or items.text:
         return False
     chain = names(items)
     # A helper of the test file, or a constructor, builds its result from what it is given.
-    if any(each.name == chain[-1] for each in module.definitions) or (
-        chain[-1][:1].isupper() and _is_built(items, module)
-    ):
+    is_built = chain[-1][:1].isupper() and (not module.testing.declaration or "new " in module.lines[items.line - 1])
+    is_built |= any(each.name == chain[-1] and Modifier.SUITE not in each.modifiers for each in module.definitions)
+    # Testing Library's `getAllBy…` raises if it finds nothing.
+    if is_built or "AllBy" in chain[-1]:
         return False
     return _TABLE_MAKERS.isdisjoint(word for name in chain for word in words(name)) and not chain[0].isupper()
-
-
-def _is_built(call: Node, module: Module) -> bool:
-    return module.testing.declaration is None or "new " in module.lines[call.line - 1]
 
 
 def _may_fail(nodes: Sequence[Node], module: Module) -> bool:

@@ -128,8 +128,8 @@ def _truism(found: Assertion, values: Mapping[str, Node], module: Module) -> str
         return ON_A_SIZE if _bounds_a_size(found.name, subject, rest[0]) else ""
     if _SIZE_AT_LEAST.fullmatch(found.name) and others == [(Kind.NUMBER, "0")]:
         return ON_A_SIZE
-    if is_wanted_true and written.kind == Kind.COMPARE and len(written.children) == 2:
-        return ON_A_SIZE if _bounds_a_size(written.text, *written.children) else ""
+    if is_wanted_true and subject.kind == Kind.COMPARE and len(subject.children) == 2:
+        return ON_A_SIZE if _bounds_a_size(subject.text, *subject.children) else ""
     if is_wanted_true and _is_empty_or_not(written):
         return "asserts that something is empty or is not"
     if is_wanted_true and last_name(written) == "matches":
@@ -160,6 +160,8 @@ def _always_there(found: Assertion, subject: Node, written: Node) -> str:
 def _bounds_a_size(operator: str, value: Node, bound: Node) -> bool:
     number = "".join(each.text for each in bound.walk()) if bound.kind in (Kind.NUMBER, Kind.UNARY) else ""
     value = unwrapped(value)
+    if (value.kind, value.text) == (Kind.BINARY, "+"):
+        return all(_bounds_a_size(operator, each, bound) for each in value.children)
     # A member named `count` or `size` may be any number.
     is_size = last_name(value) in (SIZES if value.kind == Kind.CALL else ("length",)) and value.kind != Kind.NAME
     return is_size and (operator, number) in ((">=", "0"), (">", "-1"))

@@ -14,6 +14,7 @@ from denominator.api import (
     Flaw,
     FlawFinder,
     Kind,
+    Modifier,
     Module,
     Node,
     Run,
@@ -22,6 +23,7 @@ from denominator.api import (
     asserts,
     last_name,
     names,
+    names_in,
     regex,
     unwrapped,
     vocabulary,
@@ -29,6 +31,7 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing._conditions import not_negative
 from denominator.shapes.verified_nothing._outcomes import BOTH_OUTCOMES, SUCCESS, either_outcome
 from denominator.shapes.verified_nothing._titles import promises_an_outcome, says_nothing_is_raised
 from denominator.shapes.verified_nothing._triggers import changes_tests
@@ -36,7 +39,7 @@ from denominator.shapes.verified_nothing.vacuous import suspected
 
 EITHER_OUTCOME = detector.rule(
     "accepts-either-outcome",
-    summary="A test's last assertion on a result accepts both success and failure.",
+    summary="A test's last assertion on a result, or a pair of branches, accepts both success and failure.",
     why="With a status of 200 or 500, or an exit code of 0 or 1, it passes whether the code works or not.",
     remedy="Arrange the test so that one outcome is right, and assert on that one.",
     languages=TEST_LANGUAGES,
@@ -51,6 +54,10 @@ ONLY_EXISTS = detector.rule(
 
 _FLAGS = vocabulary("bool boolean Boolean Bool")
 _CONTAINERS = vocabulary("list dict str tuple object string array Array")
+_PLAIN_TYPES = _FLAGS | _CONTAINERS | vocabulary("int float number")
+_ERROR = regex(r"(?i)(?<![a-z])err|(?-i:Err)")
+_POSITION = regex(r"(?i)ind(?:ex|ices)|idx|find|pos|offset|compar")
+_ABOUT_SIGN = regex(r"negative|positive|clamp|flow|below|bound|range|[(, ]-\d")
 _SEARCHING = vocabulary("find get query lookup resolve match select at pop shift first last")
 _CHECKING = regex(r"_*(?:check|verify|wait|ensure|AssertExp|(?:get|find)(?:All)?By)")
 _ABOUT_EXISTENCE = regex(
@@ -89,8 +96,8 @@ _WHICH_ERROR = regex(
 def _find(module: Module) -> Iterator[Flaw]:
     walk = walk_tests(module)
     for test in walk.tests:
-        flaw = either_outcome(test, walk) or _only_existence(test, walk) or _falls_short(test, walk)
-        if flaw := flaw or _any_error(test, walk):
+        flaw = either_outcome(test, walk) or _only_existence(test, walk) or _any_error(test, walk)
+        if flaw:
             yield flaw.of(test)
 
 
@@ -103,31 +110,26 @@ def judge_weak_assertions(run: Run) -> Iterator[Check]:
 
 
 def _only_existence(test: Definition, walk: Walk) -> Flaw | None:
+    """A test that almost any answer passes. The more its assertions show, the more its name has to promise."""
     module, title = walk.module, " ".join(words(test.name))
-    if _ABOUT_EXISTENCE.search(title) or says_nothing_is_raised(title) or says_nothing_is_raised(test.doc):
-        return None
-    values = next((values for _, values in list(walk.with_values(test))), {})
-    shown = [_all_it_shows(each, values, module) for each in assertions_in(test.body, module)]
-    if not shown or not all(shown) or _may_check_elsewhere(test, walk):
-        return None
-    line = next(assertions_in(test.body, module)).line
-    return Flaw(ONLY_EXISTS.code, line, f"asserts only that {shown[-1]}", is_certain=False)
-
-
-def _falls_short(test: Definition, walk: Walk) -> Flaw | None:
-    """A test that any answer passes, where its name or its own comment shows that more was meant."""
-    module, title = walk.module, " ".join(words(test.name))
-    if says_nothing_is_raised(title) or says_nothing_is_raised(test.doc) or _MEANS_TO_SURVIVE.search(title):
-        return None
-    is_promised = promises_an_outcome(test.name) and not _OF_SOME_RESULT.search(title)
-    is_meant = not _ABOUT_EXISTENCE.search(title) and (is_promised or _concedes(test, module))
-    if not (is_meant or _OF_AN_ERROR.search(title)):
-        return None
-    values = next((values for _, values in list(walk.with_values(test))), {})
     found = list(assertions_in(test.body, module))
-    if not found or not all(_takes_any_answer(each, values) for each in found) or _may_check_elsewhere(test, walk):
+    if not found or says_nothing_is_raised(title) or says_nothing_is_raised(test.doc):
         return None
-    if any(suspected(each, walk) for each in walk.statements_of(test)) and len(found) == 1:
+    values = next((values for _, values in list(walk.with_values(test))), {})
+    shown = [_all_it_shows(each, values, module, title) for each in found]
+    if not all(said or _takes_any_answer(each, values, title) for each, said in zip(found, shown, strict=True)):
+        return None
+    vacuous = [each for each in walk.statements_of(test) if suspected(each, walk)]
+    if len(vacuous) == len(found) or _may_check_elsewhere(test, walk, values):
+        return None
+    if any(each.claim == Claim.ORDERED for each in found) and _ABOUT_SIGN.search(title + module.source_of(test)):
+        return None
+    is_of_behaviour = not _ABOUT_EXISTENCE.search(title)
+    if is_of_behaviour and shown[-1]:
+        return Flaw(ONLY_EXISTS.code, found[0].line, f"asserts only that {shown[-1]}", is_certain=False)
+    is_promised = promises_an_outcome(test.name) and not _OF_SOME_RESULT.search(title)
+    is_meant = (is_of_behaviour and is_promised) or _concedes(test, module) or _OF_AN_ERROR.search(title)
+    if not is_meant or _MEANS_TO_SURVIVE.search(title):
         return None
     return Flaw(ONLY_EXISTS.code, found[-1].line, "asserts only that some answer came back", is_certain=False)
 
@@ -149,40 +151,67 @@ def _any_error(test: Definition, walk: Walk) -> Flaw | None:
 
 
 def _concedes(test: Definition, module: Module) -> bool:
-    remarks = module.comments if _CONCESSION.search(module.source_of(test)) else ()
-    return any(test.line <= each.line <= test.end_line and _CONCESSION.search(each.text) for each in remarks)
+    """Where indentation makes blocks, a test's last comment lies just beyond its end."""
+    end = test.end_line + module.lines[min(test.end_line, len(module.lines) - 1)].lstrip().startswith("#")
+    remarks = module.comments if any(map(_CONCESSION.search, module.lines[test.line - 1 : end])) else ()
+    return any(test.line <= each.line <= end and _CONCESSION.search(each.text) for each in remarks)
 
 
-def _takes_any_answer(found: Assertion, values: Mapping[str, Node]) -> bool:
+def _takes_any_answer(found: Assertion, values: Mapping[str, Node], title: str) -> bool:
+    """Whether it shows only that there was no error, or that an answer has its usual shape."""
     if found.claim == Claim.RAISES or not found.operands:
         return found.claim == Claim.RAISES and found.negated
-    subject = found.operands[0]
+    subject, last = found.operands[0], found.operands[-1]
     if found.claim == Claim.ORDERED:
-        return (found.name, found.operands[-1].text) == (">=", "0") and "index" not in last_name(subject).lower()
-    if "err" in subject.text.lower():
-        return found.claim == Claim.NULL
-    if found.claim == Claim.TYPE:
-        return not found.negated and {last_name(each) for each in found.operands[1:]} <= _CONTAINERS | _FLAGS
-    if found.claim == Claim.TRUTHY:
-        return last_name(subject) == "is_ok"
-    return found.claim == Claim.NOT_NULL and _is_whole_result(subject, values)
+        return _has_no_sign(found)
+    # `reply.error`, or `reply.get("error")`
+    if _ERROR.search((subject.children[-1] if last_name(subject) == "get" and subject.children else subject).text):
+        return found.claim == Claim.NULL or (found.claim, last.kind, last.text) == (Claim.EQUAL, Kind.STRING, "")
+    if found.claim == Claim.TYPE or subject.text == "typeof":
+        return not found.negated and {last_name(each) or each.text for each in found.operands[1:]} <= _PLAIN_TYPES
+    if found.claim in (Claim.TRUTHY, Claim.EQUAL):
+        return last_name(subject) in ("is_ok", "isArray", "is_array") and last.text != "false"
+    return found.claim == Claim.NOT_NULL and _is_whole_result(_holder(subject, title), values)
 
 
-def _may_check_elsewhere(test: Definition, walk: Walk) -> bool:
+def _has_no_sign(found: Assertion) -> bool:
+    """`total >= 0`. A position that is not negative has been found."""
+    value = not_negative(found.name, *found.operands) if len(found.operands) == 2 else None
+    return value is not None and not _POSITION.search(" ".join(names_in(value)))
+
+
+def _holder(subject: Node, title: str) -> Node:
+    """The `a` of `a.b.c`, unless the test is named for `c`: then to have one may be the behaviour."""
+    if subject.kind != Kind.MEMBER or all(word[:4] in title for word in words(subject.text)):
+        return subject
+    while subject.kind in (Kind.MEMBER, Kind.INDEX):
+        subject = subject.children[0]
+    return subject
+
+
+def _may_check_elsewhere(test: Definition, walk: Walk, values: Mapping[str, Node]) -> bool:
     """Whether it expects an error, or calls a helper that may assert."""
     called = {last_name(each) for each in test.body.walk() if each.kind == Kind.CALL}
-    helpers = (each for each in walk.module.definitions if each.name in called and not each.is_type)
+    # A check whose verdict is kept is the code under test.
+    kept = {name for name in map(last_name, values.values()) if name.startswith(("check", "verify"))}
+    helpers = (
+        each
+        for each in walk.module.definitions
+        if each.name in called and each.modifiers.isdisjoint((Modifier.SUITE, Modifier.TEST)) and not each.is_type
+    )
     return (
         any(each.expects for each in walk.statements_of(test))
-        or any(_CHECKING.match(name) for name in called)
+        or any(_CHECKING.match(name) for name in called - kept)
         or any(asserts(walk.module, each.body) for each in helpers)
     )
 
 
-def _all_it_shows(found: Assertion, values: Mapping[str, Node], module: Module) -> str:
+def _all_it_shows(found: Assertion, values: Mapping[str, Node], module: Module, title: str) -> str:
     """In words, if that holds of almost any result."""
     if not found.operands or found.negated or found.name == "if":
         return ""
+    if found.claim == Claim.ORDERED:
+        return "a number is not negative" if _has_no_sign(found) else ""
     subject, *rest = found.operands
     kinds = {last_name(each) or each.text for each in rest}
     if found.claim == Claim.TYPE or (found.claim == Claim.EQUAL and subject.text == "typeof"):
@@ -210,7 +239,8 @@ def _all_it_shows(found: Assertion, values: Mapping[str, Node], module: Module) 
         return ""
     if names(subject) == ("document", "body") or (subject.text == "container" and last_name(value) == "render"):
         return "the page exists"
-    if found.name == "toBeDefined" and (_is_whole_result(subject, values) or last_name(subject) in SUCCESS):
+    is_result = not _ERROR.search(subject.text) and _is_whole_result(_holder(subject, title), values)
+    if found.name == "toBeDefined" and (is_result or last_name(subject) in SUCCESS):
         return "its result is defined"
     return ""
 
