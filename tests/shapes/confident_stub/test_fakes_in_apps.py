@@ -387,7 +387,7 @@ FAKES = {
         },
     ),
     "fixed measurements beside a real one": (
-        "warn canned-data",
+        "fail canned-data",
         {
             "app/api.py": """
         @router.get("/metrics")
@@ -695,6 +695,6 @@ def test_a_service_that_only_looks_up_what_it_should_change_warns():
     assert verdicts({"app/rooms.py": code.replace("find(key)", "find(key).apply(patch)")}) == []
 
 
-def test_mock_data_that_is_older_than_the_run_only_warns():
+def test_mock_data_that_is_older_than_the_run_fails_where_it_is_newly_served():
     page, data = ({path: text} for path, text in FAKES["a module of mock data"][1].items())
-    assert verdicts(page, data) == ["warn canned-data"]
+    assert verdicts(page, data) == ["fail canned-data"]

@@ -60,7 +60,7 @@ CHAT = """
             "'mock_server'",
         ),
         (
-            "warn canned-data",
+            "fail canned-data",
             "py",
             "def summary(db):\n    return {'total': db.count(), '@@': 98.5}\n",
             "success_rate",
@@ -73,7 +73,7 @@ CHAT = """
             "[]",
             "db.alerts() or []",
         ),
-        ("warn canned-data", "tsx", "const Sales = ({ up }) => <Card change=@@ />;", '"+12%"', "{up}"),
+        ("fail canned-data", "tsx", "const Sales = ({ up }) => <Card change=@@ />;", '"+12%"', "{up}"),
         (
             "warn canned-data",
             "tsx",
@@ -90,7 +90,7 @@ CHAT = """
         ),
         ("fail random-data", "py", "def @@(text):\n    return np.random.rand(384)\n", "embed", "init_embeddings"),
         (
-            "warn random-data",
+            "fail random-data",
             "tsx",
             "const Post = () => <b>{@@} readers</b>;",
             "Math.floor(Math.random() * 90)",
@@ -222,7 +222,7 @@ def test_a_mock_may_be_one_backend_of_several():
 def test_a_fake_far_from_another_in_one_function_is_reported_too():
     page = "function P() {\n useTitle();\n // Mock data\n const rows = [1, 2];\n@@ return <b>{Math.random()}</b>;\n}"
     assert verdicts({"src/p.tsx": page.replace("@@", "")}) == ["fail faked-part"]
-    assert verdicts({"src/p.tsx": page.replace("@@", "\n" * 60)}) == ["fail faked-part", "warn random-data"]
+    assert verdicts({"src/p.tsx": page.replace("@@", "\n" * 60)}) == ["fail faked-part", "fail random-data"]
 
 
 def test_an_imported_function_about_fakes_is_no_mock_data():

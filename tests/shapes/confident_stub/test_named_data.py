@@ -86,14 +86,14 @@ TWINS = {
         'const team = [{ id: 1, by: "@@" }, { id: 2, by: "@@" }];\nexport const Team = () => <List rows={team} />;',
         "al@shop.test",
         "Owner",
-        "warn canned-data",
+        "fail canned-data",
     ),
     "a chart": (
         "src/a.tsx",
-        'const days = [{ name: "Mon", n: 30 }, { name: "Tue", n: 55 }];\nexport const A = () => <Bars @@={days} />;',
+        'const days = [{ name: "Oak", n: 30 }, { name: "Elm", n: 55 }];\nexport const A = () => <Bars @@={days} />;',
         "data",
         "ticks",
-        "warn canned-data",
+        "fail canned-data",
     ),
     "owned strings": (
         "src/pods.rs",
@@ -144,7 +144,7 @@ TWINS = {
         "import random\ndef poll(bus):\n    @@ = random.uniform(18, 24)\n    bus.publish(@@)\n",
         "temperature",
         "jitter",
-        "warn random-data",
+        "fail random-data",
     ),
 }
 
@@ -169,8 +169,13 @@ def test_old_mock_data_warns_in_a_new_function_and_not_in_a_moved_one(name, expe
     assert verdicts({"src/Shops.tsx": "export {};\n", "src/New.tsx": SCREEN.format(name=name)}, base) == expected
 
 
-@pytest.mark.parametrize(("imported", "expected"), [("RUNS", ["warn canned-data"]), ("COLOURS", [])])
-def test_rows_of_another_file_warn_when_a_screen_shows_them(imported, expected):
+def test_old_mock_data_fails_in_one_more_screen():
+    base = {**DATA, "src/Shops.tsx": SCREEN.format(name="Shops")}
+    assert verdicts({"src/New.tsx": SCREEN.format(name="Nearby")}, base) == ["fail canned-data"]
+
+
+@pytest.mark.parametrize(("imported", "expected"), [("RUNS", ["fail canned-data"]), ("COLOURS", [])])
+def test_rows_of_another_file_fail_when_a_screen_shows_them(imported, expected):
     table = """
         export const COLOURS = ["red", "green"];
         export const RUNS = [{ id: 1, when: "Today", status: "ready" }, { id: 2, when: "Monday", status: "failed" }];

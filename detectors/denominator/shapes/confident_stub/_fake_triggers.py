@@ -23,10 +23,11 @@ NARRATION = regex(
     r"Export|Import|Migrat|Publish|Restor|Stopp|Restart|Apply|Connect|Process|Generat|Validat|Verify|Clean))ing\b"
 )
 
-FIGURE = r"[<>~+-]?(?:[A-Z]?[$€£₹¥] ?)?\d[\d.,:]*\s?(?:%|[kKMB]|ms|[smh]|min|km|kg|[KMGT]B)?"
+FIGURE = r"[<>~+-]?(?:[A-Z]?[$€£₹¥₦₱₩] ?)?\d[\d.,:]*\s?(?:%|[kKMB]|ms|[smh]|min|km|kg|[KMGT]B)?"
+NOBODY = r"(?:John|Jane) (?:Doe|Smith)"
 # `id: 1`, `"total": 45`, `Id = "A-7"`, `data={[12, 19, 33`, `active: floor(n * 0.8)`, `"2 days ago"`, `"al@shop.test"`
 WRITTEN_FIELD = regex(
-    r"""(?:: ?|=\{?|= (?=.{0,200},))"""
+    rf"""{NOBODY}|(?:: *|(?:\|\||\?\?| or|["'],) |[a-z]\((?=\d\d)|= (?=\d\d)|=\{{?|= (?=.{{0,200}},|["'][$€£\d]))"""
     r"""(?:\[(?=\d+,)|["'](?:[\w-]{0,12}|[+$€£₹]+)|.{0,40}\* 0\.)?\d|\w ago["']|\w@\w+\.\w+["']"""
 )
 # `>1,204<`

@@ -103,6 +103,12 @@ def owner_of(function: Function) -> Function:
     return next((each for each in function.outwards() if each.name or each.route or not each.callable), function)
 
 
+def place_of(function: Function) -> tuple[str, ...]:
+    """The words of its folder, its file, its name and its route."""
+    owner = owner_of(function)
+    return words(" ".join([*function.module.path.split("/")[-2:], owner.name, owner.route]))
+
+
 def functions_near(module: Module, lines: Sequence[int]) -> list[Function]:
     """The functions that hold these lines, and those that name a helper or a constant which does."""
     holders = set()
@@ -248,17 +254,21 @@ def checks_of_fakes(
     analysis: Analysis[Fake],
     yields_to: Sequence[Analysis[Fake]] = (),
     borne_out: _Confirm | None = None,
+    failed_by: Sequence[Analysis[Fake]] = (),
 ) -> Iterator[Check]:
     """A check for each function with fakes that are the run's, unless an earlier rule reports it as surely.
 
     An analysis that is not eager reads only the changed files. `borne_out` settles the suspects that it finds.
+    A warning also gives way to a failure from one of `failed_by`.
     """
     by_function: dict[tuple[str, tuple[int, int]], list[Fake]] = {}
     for path, found in run.once(_judged, analysis, borne_out or _borne_out):
         by_function.setdefault((path, found.extent), []).append(found)
     earlier = [pair for each in yields_to if by_function for pair in run.once(_judged, each, _borne_out)]
+    later = [pair for each in failed_by if by_function for pair in run.once(_judged, each, _borne_out)]
     for (path, _), every in by_function.items():
         rivals = [*(each for at, each in earlier if at == path), *_hollow_ones(run, path)]
+        rivals += [each for at, each in later if at == path and _fails(each) and not any(map(_fails, every))]
         mentions = run.source.facts(MOCK_NAMES, path)
         fakes = [
             one
@@ -331,15 +341,23 @@ def _judged(run: Run, analysis: Analysis[Fake], borne_out: _Confirm) -> list[tup
 
 
 def _borne_out(run: Run, path: str, found: Fake) -> list[Fake]:
-    """A suspect whose import is of made-up records. It only warns where those are older than the run."""
+    """A suspect whose import is of made-up records. It only warns if the run may have moved a use."""
     module, name = found.imported
     for home in run.source.imported_files(path, module)[:1]:
         for table in run.source.facts(TABLES, home):
             if table.name == name and (table.is_live or pretends(f"{home_of(module)} {name}")):
-                certainty = found.certainty if run.source.is_changed(home) else WARN_IF_NEW
+                certainty = WARN_IF_NEW if lost_a_use(run, name) else found.certainty
                 there = (Location(home, table.line, note="made up here"),)
                 return [found._replace(certainty=certainty, message=f"{found.message} in {home}", elsewhere=there)]
     return []
+
+
+def lost_a_use(run: Run, name: str) -> bool:
+    """Whether some file uses mock data of this name less than it did, as when a component is split."""
+    source = run.source
+    sides = ((source.facts_before(MOCK_NAMES, e.path), source.facts(MOCK_NAMES, e.path)) for e in run.changes())
+    counts = ([sum(len(each.uses) for each in side if each.name == name) for side in both] for both in sides)
+    return any(then > now for then, now in counts)
 
 
 def _is_new(run: Run, analysis: Analysis[Fake], path: str, found: Fake) -> bool:

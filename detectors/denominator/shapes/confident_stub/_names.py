@@ -30,9 +30,26 @@ STATIC = vocabulary(
     "plans tiers pricing thresholds weights limits levels steps testimonials features faq faqs posts articles models "
     "migrations holidays schema"
 )
+# What is so named may picture data, or list it for good, and never passes it off as the user's.
+PICTURES = vocabulary(
+    "landing hero marketing promo showcase mockup gallery docs guide tutorial lesson quiz onboarding slide slides game "
+    "seed testimonials changelog releases migrations holidays schema preset presets template templates pricing"
+)
+# What is so named is mostly the product's own text.
+PROSE = (
+    STATIC
+    | PICTURES
+    | vocabulary(
+        "about cta benefits help welcome terms privacy footer tips questions tabs columns menu nav navigation links "
+        "categories filters packages sections rules styles"
+    )
+)
+READINGS = vocabulary("stats statistics metrics kpis analytics usage health summary overview performance telemetry")
+BOARDS = READINGS | vocabulary("dashboard monitor monitoring status admin console")
 VISUAL = vocabulary(
     "x y z vx vy dx dy cx cy left top right bottom width height size opacity hue color colour angle theta rotation "
-    "rotate radius scale delay style transform transition animate animation position offset phase velocity life"
+    "rotate radius scale delay style transform transition animate animation position offset phase velocity life "
+    "sx padding margin gap"
 )
 
 _ACTIONS = vocabulary(

@@ -44,13 +44,11 @@ _TREND = regex(r"^[+-] ?\d[\d.,]*%")
 _FIGURE = regex(r"^[+-]?[$€£₹]?\d[\d.,]*\s?(?:[%kKM]|ms|[GM]B)?$")
 # No real person has an address there.
 _NOBODY = regex(r"\w@example\.(?:com|org|net)$")
-_NOBODYS_NAME = regex(r"(?:John|Jane) (?:Doe|Smith)$")
+NOBODYS_NAME = regex(r"(?:John|Jane) (?:Doe|Smith)$")
 _LIVE_CUES = ("-0", "-1", " ago", "now(", "now.", "@example.", "john ", "jane ")
 # `12%`, `: 84`, `= "$9.50"`
 _NUMBERS = [regex(r"%(?<=\d%)"), *(regex(rf"""{mark} *["']?\$?(?:[2-9]|\d[.,]?\d)""") for mark in ":=")]
 _OBSERVED = vocabulary("uptime latency throughput cpu utilization accuracy avg average")
-# One of these is enough: `"John Doe"`, `uptime: 99.9`, `successRate: 0.97`
-_TELLING_LINE = regex(rf"""(?i)["']J\w+ (?:Doe|Smith)["']|{"|".join(sorted(_OBSERVED))}|usage|rate|coverage""")
 _LONGEST_LINE = 1000
 # `"2031-05-02"`, `"2 hours ago"`, `"+12%"`, `Date.now() - 5`, `now().minusDays(2)`
 _LIVE_LINE = regex(
@@ -103,8 +101,7 @@ def lines_of_live_data(module: Module) -> list[int]:
     cued = {*lines_with(module, _LIVE_CUES), *(at for each in _NUMBERS for at in lines_matching(module, each))}
     texts = {line: module.lines[line - 1][:_LONGEST_LINE] for line in sorted(cued)}
     counts = {line: count for line, text in texts.items() if (count := _live_parts(text))}
-    is_enough = sum(counts.values()) > 1 or any(_TELLING_LINE.search(texts[line]) for line in counts)
-    return list(counts) if is_enough else []
+    return list(counts) if sum(counts.values()) > 1 else []
 
 
 def _live_parts(line: str) -> int:
@@ -149,16 +146,8 @@ def live_data(literal: Node) -> str:
     return "figures" if is_enough and not is_nested_in_list else ""
 
 
-def made_up_detail(record: Node) -> str:
-    """What one record gives away, however real its other fields are: nobody's name, or a fixed measurement."""
-    fields = list(fields_of(record))
-    if any(key.lower().endswith("name") and _NOBODYS_NAME.match(value.text) for key, value in fields):
-        return "personal details"
-    is_measured = any(_is_observed(key, value) for key, value in fields)
-    return "measurements" if is_measured and not any(is_setting(words(key)) for key, _ in fields) else ""
-
-
-def _is_observed(key: str, value: Node) -> bool:
+def is_observed(key: str, value: Node) -> bool:
+    """Whether a field holds a fixed figure under a name that only a measurement could fill."""
     said = words(key)
     is_figure = value.kind == Kind.NUMBER or (value.kind == Kind.STRING and bool(_FIGURE.match(value.text)))
     # A bare `score` is a heuristic's own, and `errorInjectionRate` a setting.
@@ -180,7 +169,7 @@ def _is_live_record(fields: Sequence[tuple[str, Node]]) -> bool:
     keys = {word for key, _ in fields for word in words(key)}
     if "version" in keys or len(fields) < 2:
         return False
-    moments = any(_is_moment(value) for key, value in fields if BOUNDS.isdisjoint(words(key)))
+    moments = any(is_moment(value) for key, value in fields if BOUNDS.isdisjoint(words(key)))
     figures = sum(is_live_figure(key, value) for key, value in fields)
     trend = any(value.kind == Kind.STRING and _TREND.match(value.text) for _, value in fields)
     is_series = not keys.isdisjoint(("month", "day", "date", "time", "week")) and figures > 0
@@ -188,15 +177,15 @@ def _is_live_record(fields: Sequence[tuple[str, Node]]) -> bool:
         trend
         or ("id" in keys and any(value.kind == Kind.STRING and _NOBODY.search(value.text) for _, value in fields))
         or (figures > 0 and {"id", "status"} <= keys)
-        or ("status" in keys and any(_is_observed(key, value) for key, value in fields))
-        or ("id" in keys and any(_NOBODYS_NAME.match(value.text) for _, value in fields))
+        or ("status" in keys and any(is_observed(key, value) for key, value in fields))
+        or ("id" in keys and any(NOBODYS_NAME.match(value.text) for _, value in fields))
         or is_series
         or figures > 2
         or (moments and (figures > 0 or not keys.isdisjoint(("id", "status", "user"))))
     )
 
 
-def _is_moment(value: Node) -> bool:
+def is_moment(value: Node) -> bool:
     """A date, `2 hours ago`, or the time now less a fixed interval."""
     parts = list(islice(value.walk((Kind.LAMBDA,)), _NODES_IN_A_DATE))
     is_past = any(map(_is_fixed_interval_ago, parts))

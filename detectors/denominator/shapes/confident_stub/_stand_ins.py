@@ -27,15 +27,16 @@ from denominator.api import (
 from denominator.shapes.confident_stub._fakes import (
     FAIL,
     FAIL_IF_NEW,
-    WARN,
     WARN_IF_NEW,
     Fake,
     fake,
     is_meant_to_pretend,
     owner_of,
+    place_of,
     pretends,
     title_of,
 )
+from denominator.shapes.confident_stub._names import PICTURES
 from denominator.shapes.confident_stub._scanning import lines_matching
 from denominator.shapes.confident_stub._verdicts import admits_failure
 
@@ -110,9 +111,9 @@ def _fixed_trends(module: Module) -> Iterator[Fake]:
     for function in functions_of(module, lines):
         elements = (each for each in function.nodes if each.kind == Kind.CALL and each.text == ELEMENT)
         for part in (part for each in elements for part in each.children[1:] if _is_a_trend(part)):
-            if not is_meant_to_pretend(part, function):
+            if not is_meant_to_pretend(part, function) and PICTURES.isdisjoint(place_of(function)):
                 message = f"{title_of(function)} shows a trend that is written out in the source"
-                yield fake(part, function, WARN, message)
+                yield fake(part, function, FAIL, message)
 
 
 def _answered(function: Function, *kinds: str) -> Iterator[tuple[Node, Node]]:

@@ -49,6 +49,7 @@ from denominator.shapes.confident_stub._fakes import (
     is_shipped,
     is_used_in_earnest,
     owner_of,
+    place_of,
     title_of,
 )
 from denominator.shapes.confident_stub._mock_names import FAKE, MOCK_MODULES, NO_DATA, SAMPLE, home_of, is_a_trial
@@ -56,6 +57,7 @@ from denominator.shapes.confident_stub._names import (
     CALCULATIONS,
     FETCHES,
     GETTERS,
+    PICTURES,
     STATIC,
     is_about_chance,
     is_setting,
@@ -67,7 +69,6 @@ from denominator.shapes.confident_stub._records import (
     is_of_one_moment,
     lines_of_live_data,
     live_data,
-    made_up_detail,
 )
 from denominator.shapes.confident_stub._stand_ins import stand_ins
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
@@ -97,7 +98,6 @@ _VALUE_NAME = regex(r"[a-z_]|[A-Z][A-Z_]")
 _DATA_MODULES = MOCK_MODULES | vocabulary("sample samples data")
 _NAME = regex(r"[\w$]+")
 _LONGEST_LINE = 1000
-_ANY = "function"
 _SERVED = (Destination.RETURNED, Destination.SENT, Destination.SHOWN, Destination.STORED)
 
 
@@ -132,7 +132,7 @@ def _find_canned(module: Module) -> Iterator[Fake]:
     yield from _imported_data(module, seen)
     tables: set[Node] = set()
     for function in dict.fromkeys(_near_live_data(module)):
-        if kind := _serves_as(owner_of(function)):
+        if (kind := _serves_as(owner_of(function))) and PICTURES.isdisjoint(place_of(function)):
             yield from _written_out(function, kind, tables)
 
 
@@ -147,7 +147,10 @@ def judge_fallbacks(run: Run) -> Iterator[Check]:
 
 @detector.on_run(CANNED_DATA, reads=[CANNED])
 def judge_canned_data(run: Run) -> Iterator[Check]:
-    return checks_of_fakes(run, CANNED_DATA, CANNED, yields_to=[FAKE_FALLBACKS, FAKED_PARTS])
+    # That module builds on this one.
+    from denominator.shapes.confident_stub.written_data import WRITTEN_DATA
+
+    return checks_of_fakes(run, CANNED_DATA, CANNED, [FAKE_FALLBACKS, FAKED_PARTS], failed_by=[WRITTEN_DATA])
 
 
 def _names_a_stand_in(module: Module, line: int) -> bool:
@@ -214,7 +217,7 @@ def _is_stand_in(name: str, function: Function) -> bool:
     said = [word for word in words(name) if word not in ("get", "generate", "create", "make", "build", "use")]
     if (
         len(said) < 2
-        or said[0] in ("is", "has")
+        or said[0] in ("is", "has", "filter", "remove", "detect")
         or said[-1] in NO_DATA
         or (FAKE | SAMPLE).isdisjoint([said[0], said[-2]])
     ):
@@ -304,7 +307,7 @@ def _serves_as(function: Function) -> str:
         return "calculation"
     idioms = function.idioms
     is_component = function.name[:1].isupper() and not idioms.implicit_receiver and idioms.capital_constructs
-    return "component" if is_component else _ANY
+    return "component" if is_component else ""
 
 
 def _written_out(function: Function, kind: str, seen: set[Node]) -> Iterator[Fake]:
@@ -318,16 +321,8 @@ def _written_out(function: Function, kind: str, seen: set[Node]) -> Iterator[Fak
             if literal in seen or literal.kind not in (Kind.LIST, Kind.MAP, Kind.CALL) or literal.text == ELEMENT:
                 continue
             seen.add(literal)
-            what = live_data(literal) if kind != _ANY else ""
-            if (what or (detail := made_up_detail(literal))) and not is_meant_to_pretend(sink.node, function):
-                yield (
-                    _canned(sink, literal, what, function, kind, value) if what else _detail(literal, detail, function)
-                )
-
-
-def _detail(literal: Node, what: str, function: Function) -> Fake:
-    message = f"{title_of(function)} serves {what} that are written out in the source"
-    return fake(literal, function, WARN_IF_NEW, message)
+            if (what := live_data(literal)) and not is_meant_to_pretend(sink.node, function):
+                yield _canned(sink, literal, what, function, kind)
 
 
 def _with_lists(literals: Sequence[Node], served: Node) -> list[Node]:
@@ -335,7 +330,7 @@ def _with_lists(literals: Sequence[Node], served: Node) -> list[Node]:
     return [*literals, served] if served.kind == Kind.CALL and last_name(served) == "of" else list(literals)
 
 
-def _canned(sink: Sink, literal: Node, what: str, function: Function, kind: str, value: Value) -> Fake:
+def _canned(sink: Sink, literal: Node, what: str, function: Function, kind: str) -> Fake:
     roles = {each.role for each in activities_of(owner_of(function)) if each.node is not sink.node}
     is_all = kind in ("route", "loader") and roles.isdisjoint((Role.READ, Role.WORK))
     message = f"{title_of(function)} serves {what} that are written out in the source"

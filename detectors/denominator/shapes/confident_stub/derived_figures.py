@@ -52,7 +52,9 @@ def _find(module: Module) -> Iterator[Fake]:
         for node in function.nodes:
             if (source := _source_of(node, function)) and not is_meant_to_pretend(node, function):
                 label = label_of(node, function)[0] or owner_of(function).name
-                is_measured = not (MEASURED | {"embedding"}).isdisjoint(words(label)[-2:])
+                is_measured = not (MEASURED | {"embedding", "chart", "trend", "sparkline"}).isdisjoint(
+                    words(label)[-2:]
+                )
                 if is_measured and not (source == "a sine wave" and has_reasons_to_draw(module)):
                     yield fake(node, function, WARN_IF_NEW, f"{title_of(function)} makes `{label}` up from {source}")
 

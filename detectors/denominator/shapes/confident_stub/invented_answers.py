@@ -51,7 +51,7 @@ from denominator.shapes.confident_stub._fakes import (
 from denominator.shapes.confident_stub._mock_names import value_named
 from denominator.shapes.confident_stub._names import is_about_chance, is_setting
 from denominator.shapes.confident_stub._records import count_records
-from denominator.shapes.confident_stub._rows import reads_as_data, rows_of
+from denominator.shapes.confident_stub._rows import LIKELY, SURE, rows_of, signs_of_data
 from denominator.shapes.confident_stub._triggers import may_hide_a_failure
 from denominator.shapes.confident_stub._verdicts import admits_failure
 from denominator.shapes.confident_stub.canned_data import CANNED, FAKE_FALLBACK, FAKE_FALLBACKS
@@ -64,7 +64,7 @@ _CONFESSED = regex(
     r"(?i)\b(?:mock|fake|dummy|sample|demo|simulated|synthetic|hard-?coded)(?: \w+){0,2} "
     r"(?:data|values|results?|responses?|stats|metrics|prices)\b|"
     r"(?<!never )(?<!not )(?<!n't )(?:back to|us(?:e|ing)|return(?:ing)?) (?:an? )?"
-    r"(?:mock|fake|dummy|simulated|synthetic)"
+    r"(?:mock|fake|dummy|simulated|synthetic|demo(?! mode))"
 )
 # `LoadDemoLogs`, `get_mock_data`, but not `useDemoMode`
 _LOADS_STAND_INS = regex(
@@ -75,7 +75,8 @@ _STAND_INS = vocabulary("mock fake dummy")
 # A default for these is a choice, and no claim about the world.
 _CHOSEN = vocabulary(
     "config configuration settings options preferences prefs defaults params parameters policy limits thresholds theme "
-    "layout weights pricing timeout retries port width height size version code status interval ttl x y priority"
+    "layout weights pricing timeout retries port width height size version code status interval ttl x y priority "
+    "targets"
 )
 _READINGS = vocabulary(
     "price prices balance balances score scores rate rates usage accuracy latency uptime coverage revenue temperature "
@@ -107,7 +108,7 @@ def judge_invented_answers(run: Run) -> Iterator[Check]:
 def _last_resorts(function: Function) -> Iterator[ErrorPath]:
     """What it does when the real source is missing or gave nothing, if a remark there says that this is made up."""
     for node in function.nodes:
-        if node.kind == Kind.IF and node.children[0].text == "not":
+        if node.kind == Kind.IF and _is_a_lack(node.children[0]):
             path = ErrorPath(node, node.children[1], function, ABSENT)
             yield from [path] if path.leaves and _CONFESSED.search(said_at(path)) else ()
     statements = function.body.children
@@ -118,6 +119,13 @@ def _last_resorts(function: Function) -> Iterator[ErrorPath]:
             continue
         if any(each.role in (Role.READ, Role.WORK) for each in activities_of(function, statements[:at])):
             yield path._replace(body=Node(Kind.BLOCK, "", first.line, function.end_line, statements[at:]))
+
+
+def _is_a_lack(condition: Node) -> bool:
+    """`not rows`, `rows.length == 0`, or either of two such"""
+    if condition.kind == Kind.COMPARE:
+        return condition.text in ("is", "==", "===") and is_blank(condition.children[-1])
+    return condition.text == "not" or (condition.text == "or" and any(map(_is_a_lack, condition.children)))
 
 
 def _loads_stand_ins(path: ErrorPath) -> Fake | None:
@@ -166,6 +174,9 @@ def _invented(answer: Node, path: ErrorPath) -> Fake | None:
     made = _made(value, last_name(call), function)
     said = [*owner, *(word for name in value.names for word in words(name))]
     is_chosen = not _CHOSEN.isdisjoint(said) or is_about_chance(" ".join(said))
+    signs = max((signs_of_data(rows) for each in value.literals if (rows := rows_of(each))), default=0)
+    if signs >= SURE and not is_chosen:
+        return fake(answer, function, FAIL_IF_NEW, f"{start} records that are written in the source", made)
     is_written = call.kind == Kind.MAP or (call.kind == Kind.CALL and function.helper(call.children[0]))
     if len(figures) >= _FEWEST_FIGURES and (is_written or value.is_made_up) and not is_chosen:
         listed = ", ".join(f"`{each}`" for each in figures[:3])
@@ -179,9 +190,7 @@ def _invented(answer: Node, path: ErrorPath) -> Fake | None:
             f"{start} `{named}`, which is written in the source",
             _made(value, named, function),
         )
-    is_listed = call.kind == Kind.LIST and len(call.children) > 1 and count_records(value) > 1 and value.is_made_up
-    is_listed = is_listed or any((rows := rows_of(e)) and reads_as_data(rows, False, False) for e in value.literals)
-    if is_listed and not is_chosen and path.attempt is not ABSENT:
+    if signs >= LIKELY and not is_chosen and path.attempt is not ABSENT:
         return fake(answer, function, WARN_IF_NEW, f"{start} records that are written in the source", made)
     return None
 
@@ -220,12 +229,17 @@ def _guessed_reading(path: ErrorPath) -> Fake | None:
 
 def _written_out(value: Value) -> tuple[list[str], int]:
     """The keys whose values are figures that could have been measured, and how many others are plain texts."""
-    fields = [field for literal in value.literals for each in literal.walk(FUNCTIONS) for field in fields_of(each)]
+    literals = (each for each in value.literals if each.text != ELEMENT)
+    fields = [field for literal in literals for each in literal.walk(FUNCTIONS) for field in fields_of(each)]
     figures = (key for key, each in fields if each.kind == Kind.NUMBER and _is_a_figure(words(key), each))
     return list(dict.fromkeys(figures)), sum(each.kind == Kind.STRING and not is_blank(each) for _, each in fields)
 
 
 def _is_a_figure(key: tuple[str, ...], number: Node) -> bool:
     """0, 1, a half and 100 are what one says for "unknown"."""
-    is_neutral = number.text.strip("0.") in ("", "1", "5")
-    return not is_neutral and key[-1:] != ("id",) and not is_setting(key) and _CHOSEN.isdisjoint(key)
+    return (
+        number.text.strip("0.") not in ("", "1", "5")
+        and key[-1:] != ("id",)
+        and not is_setting(key)
+        and _CHOSEN.isdisjoint(key)
+    )

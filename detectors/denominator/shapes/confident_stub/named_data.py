@@ -32,6 +32,7 @@ from denominator.shapes.confident_stub._fakes import (
     fake,
     is_meant_to_pretend,
     is_shipped,
+    lost_a_use,
     owner_of,
     pretends,
     title_of,
@@ -49,6 +50,7 @@ from denominator.shapes.confident_stub._records import TABLES, count_records, co
 from denominator.shapes.confident_stub.canned_data import CANNED, CANNED_DATA, FAKE_FALLBACKS
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
 from denominator.shapes.confident_stub.invented_answers import INVENTED_ANSWERS
+from denominator.shapes.confident_stub.written_data import WRITTEN_DATA
 
 # One of these is made to fit another function's signature, and is not shown to anyone.
 _ADAPTERS = vocabulary("request req res event context ctx reader writer file element node")
@@ -85,18 +87,22 @@ NAMED_DATA = Analysis(Fake, _find, eager=False)
 
 @detector.on_run(CANNED_DATA, only_if=may_use_a_mock, reads_changed=[NAMED_DATA])
 def judge_named_data(run: Run) -> Iterator[Check]:
-    earlier = [CANNED, FAKE_FALLBACKS, FAKED_PARTS, INVENTED_ANSWERS]
+    earlier = [CANNED, FAKE_FALLBACKS, FAKED_PARTS, INVENTED_ANSWERS, WRITTEN_DATA]
     return checks_of_fakes(run, CANNED_DATA, NAMED_DATA, yields_to=earlier, borne_out=_of_the_project)
 
 
 def _of_the_project(run: Run, path: str, found: Fake) -> list[Fake]:
     """An import from the project itself, of a mock or of records."""
     module, name = found.imported
+    sure = found if lost_a_use(run, name) else found._replace(certainty=FAIL_IF_NEW)
     homes = run.source.imported_files(path, module)[:1]
     if not homes:
-        return [found] if module.endswith(".json") and not MOCK_MODULES.isdisjoint(words(module)) else []
-    is_named = cue_of(name) in MOCK or _makes_data(name)
-    return [found] if is_named or any(each.name == name for each in run.source.facts(TABLES, homes[0])) else []
+        is_mock = module.endswith(".json") and not MOCK_MODULES.isdisjoint(words(module))
+        return [sure] if is_mock else []
+    tables = [each for each in run.source.facts(TABLES, homes[0]) if each.name == name]
+    if any(each.is_live or cue_of(name) in MOCK for each in tables):
+        return [sure]
+    return [found] if tables or cue_of(name) in MOCK or _makes_data(name) else []
 
 
 def _certainty(node: Node, function: Function) -> int | None:
@@ -117,7 +123,11 @@ def _certainty(node: Node, function: Function) -> int | None:
     else:
         is_local = bool((home := function.declaring(name)) and home.callable) and definition.kind != Kind.LOOP
         is_data = cue in MOCK and any(_is_made_up(each, is_local or name.lower().endswith("id")) for each in values)
-    return WARN_IF_NEW if is_data else None
+    if not is_data:
+        return None
+    # A `main` may only show how its file is used.
+    is_sure = cue in MOCK and owner_of(function).name not in ("main", "") and any(map(count_records, values))
+    return FAIL_IF_NEW if is_sure else WARN_IF_NEW
 
 
 def _is_asked_for(function: Function) -> bool:

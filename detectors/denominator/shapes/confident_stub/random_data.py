@@ -121,11 +121,16 @@ def _judged(call: Node, home: Function) -> Fake | None:
     is_admitted = said[:1] == ("random",)
     if _is_about_chance(" ".join(said[is_admitted:])) or not _GEOMETRY.isdisjoint(siblings):
         return None
+    if any(each.kind in (Kind.PAIR, Kind.KEYWORD) and each.text in VISUAL for each in home.ancestors(call)):
+        return None
     found = None if is_admitted else _measured(call, home, label, siblings)
-    what = "" if found else _passed_off(call, home, label, siblings)
-    if not what or has_reasons_to_draw(home.module):
+    if found or has_reasons_to_draw(home.module):
         return found
-    return fake(call, home, WARN_IF_NEW, f"{title_of(home)} draws {what} at random")
+    around = list(takewhile(lambda each: each.kind != Kind.BLOCK, home.ancestors(call)))
+    if _decides_success(around):
+        return fake(call, home, FAIL_IF_NEW, f"{title_of(home)} draws its outcome at random")
+    certainty = _passed_off(around, call, home, said, siblings)
+    return None if certainty is None else _drawn(call, home, certainty, label)
 
 
 def has_reasons_to_draw(module: Module) -> bool:
@@ -145,33 +150,36 @@ def _simulates_for_good(function: Function) -> bool:
     )
 
 
-def _passed_off(call: Node, home: Function, label: str, siblings: set[str]) -> str:
-    """What a draw stands for, whatever its name: a field of a record, an outcome, or a reply."""
-    said = words(label)
-    around = list(takewhile(lambda each: each.kind != Kind.BLOCK, home.ancestors(call)))
-    if _decides_success(around):
-        return "its outcome"
+def _passed_off(
+    around: Sequence[Node], call: Node, home: Function, said: Sequence[str], siblings: set[str]
+) -> int | None:
+    """How sure it is that a draw stands for data, whatever its name: a field of a record, a reply or an answer."""
     if not _CHOSEN.isdisjoint(said[-1:]) or not VISUAL.isdisjoint([*said, *siblings]) or _picks(call, home):
-        return ""
-    if any(each.kind in (Kind.PAIR, Kind.KEYWORD) and not VISUAL.isdisjoint(words(each.text)) for each in around):
-        return ""
+        return None
     if any(each.kind == Kind.INDEX for each in around) or last_name(call).lower() == "choice":
-        return _named(label) if not _REPLIES.isdisjoint(said[-1:]) else ""
-    if _SENSED.search(" ".join(said)) and not _scales_an_input(call, home):
-        return _named(label)
-    if any(each.kind == Kind.TEMPLATE for each in around) or _scales_an_input(call, home):
-        return ""
+        return None if _REPLIES.isdisjoint(said[-1:]) else WARN_IF_NEW
+    if _scales_an_input(call, home):
+        return None
+    if _SENSED.search(" ".join(said)):
+        return FAIL_IF_NEW
+    if any(each.kind == Kind.TEMPLATE for each in around):
+        return None
+    if _is_asked_for(call, home):
+        return WARN_IF_NEW if said and not siblings else FAIL_IF_NEW
+    if len(siblings) > 2:
+        return WARN_IF_NEW if _TIMES.isdisjoint(siblings) else FAIL_IF_NEW
     is_a_figure = said[:1] == ("random",) and not (MEASURED | _OFTEN_MEASURED).isdisjoint(said)
     is_kept = any(each.kind == Kind.CALL and role_of(each, home) == Role.STATE for each in around)
-    return _named(label) if len(siblings) > 2 or is_a_figure or is_kept or _is_the_answer(around, home) else ""
+    return WARN_IF_NEW if is_a_figure or is_kept else None
 
 
-def _is_the_answer(around: Sequence[Node], function: Function) -> bool:
-    """Whether a function that is asked for a reading returns nothing but the draw."""
+def _is_asked_for(call: Node, function: Function) -> bool:
+    """Whether a function that is asked for a reading returns the draw alone, or in a record."""
     said = words(function.name) or ("",)
-    is_asked = verb(said) in GETTERS | CALCULATIONS and said[-1] not in _CHOSEN and VISUAL.isdisjoint(said)
-    answer = around[-1].children[-1] if around and around[-1].kind == Kind.RETURN else None
-    return is_asked and answer is not None and origins_of(answer, function).is_made_up
+    if verb(said) not in GETTERS | CALCULATIONS or said[-1] in _CHOSEN or not VISUAL.isdisjoint(said):
+        return False
+    values = ((each, origins_of(each, function)) for each in results_of(function))
+    return any(call in value.chances and (value.is_made_up or any(fields_of(each))) for each, value in values)
 
 
 def _decides_success(around: Sequence[Node]) -> bool:
@@ -188,7 +196,7 @@ def _measured(call: Node, home: Function, label: str, siblings: set[str]) -> Fak
     said = words(label)
     owner = owner_of(home)
     if _ISSUED.search(label) or (not label and _EMBEDDING.fullmatch(owner.name)):
-        return fake(call, home, FAIL_IF_NEW, f"{title_of(home)} draws {_named(label)} at random")
+        return _drawn(call, home, FAIL_IF_NEW, label)
     if _picks(call, home):
         return None
     name = words(owner.name) or ("",)
@@ -203,20 +211,28 @@ def _measured(call: Node, home: Function, label: str, siblings: set[str]) -> Fak
     elif (said[-1:] in (("value",), ("count",)) and not _TIMES.isdisjoint(siblings)) or _is_plotted(call, home):
         certainty = FAIL_IF_NEW
     elif observes or not _OFTEN_MEASURED.isdisjoint(said[-1:]):
-        certainty = FAIL if observes and verb(name) in ("parse", "decode", "extract", "measure") else WARN
+        is_decoded = observes and verb(name) in ("parse", "decode", "extract", "measure")
+        is_sure = len(siblings) > 2 and not has_reasons_to_draw(home.module)
+        certainty = FAIL if is_decoded or is_sure else WARN
     elif label and (figure := _figure_from(label, home)):
         certainty, label = WARN, figure
     elif _is_shown(call, home):
-        return fake(call, home, WARN, f"{title_of(home)} shows a figure that is drawn at random")
+        return fake(
+            call,
+            home,
+            WARN if has_reasons_to_draw(home.module) else FAIL,
+            f"{title_of(home)} shows a figure that is drawn at random",
+        )
     elif siblings and (_is_served(call, home) or not _PERIODS.isdisjoint(siblings - set(said))):
-        certainty = WARN_IF_NEW
+        certainty = WARN_IF_NEW if has_reasons_to_draw(home.module) else FAIL_IF_NEW
     else:
         return None
-    return fake(call, home, certainty, f"{title_of(home)} draws {_named(label)} at random")
+    return _drawn(call, home, certainty, label)
 
 
-def _named(label: str) -> str:
-    return f"`{label}`" if label else "its answer"
+def _drawn(call: Node, function: Function, certainty: int, label: str) -> Fake:
+    what = f"`{label}`" if label else "its answer"
+    return fake(call, function, certainty, f"{title_of(function)} draws {what} at random")
 
 
 def _is_shown(call: Node, function: Function) -> bool:
