@@ -281,7 +281,6 @@ from .source.symbols import Symbols as Symbols
 from .source.syntax import ABSENT as ABSENT
 from .source.syntax import ELEMENT as ELEMENT
 from .source.syntax import LITERALS as LITERALS
-from .source.syntax import RECORD as RECORD
 from .source.syntax import Kind as Kind
 from .source.syntax import Node as Node
 from .source.syntax import Pattern as Pattern

@@ -140,7 +140,6 @@ FLAWED = {
     "warn unread-record": [("ts", "const seen = [];\nexpect(total(1, (n) => seen.push(n))).toBe(1);")],
     "warn runs-no-code": [
         ("ts", "const bill: Bill = { sum: 1 };\nexpect(bill.sum).toBe(1);"),
-        ("go", 'bill := Bill{Sum: 1}\nif bill.Sum != 1 { t.Error("wrong") }'),
         ("py", "import uuid\nkey = uuid.uuid4().hex\nassert len(key) == 32"),
     ],
     "fail runs-no-code": [("py", "prices = [1, 2]\nassert sum(prices) == 3")],
@@ -166,9 +165,6 @@ HONEST = [
     ("ts", "const bill = total(1);\nexpect(bill.error).toBeDefined();"),
     ("ts", "const bill = total(1);\nexpect(bill.indexOf('sum')).toBeGreaterThanOrEqual(0);"),
     ("rs", 'match total(1) { Ok(sum) => assert_eq!(sum, 1), Err(e) => panic!("{e}") }'),
-    ("go", 'bill := Bill{Sum: 1}\nif bill.Net() != 1 { t.Error("wrong") }'),
-    ("rs", 'let bill = Bill { sum: 1 };\nassert_eq!(bill.to_string(), "1");'),
-    ("cs", "var bill = new Bill { Sum = 1 };\nAssert.True(bill.Sum > 0);"),
     ("cs", "Price price = 5;\nAssert.Equal(5, price);"),
     ("py", "expected = total(1)\ntotal.reset()\nassert total(1) == expected"),
     ("py", "assert Sum(1) == Sum(1)"),

@@ -275,13 +275,9 @@ def _is_result(subject: Node, values: dict[str, Node]) -> bool:
     given = [values[name] for name in names_in(subject) if name in values]
     said = {word for name in names_in(subject, *given) for word in words(name)}
     is_called = any(each.kind == Kind.CALL for node in given or [subject] for each in node.walk())
-    is_own = bool(given) or (_core(subject).kind in (Kind.DECLARE, Kind.CALL) and last_name(subject) != "isinstance")
+    core = unwrapped(subject.children[0] if subject.kind == Kind.COMPARE else subject)
+    is_own = bool(given) or (core.kind in (Kind.DECLARE, Kind.CALL) and last_name(subject) != "isinstance")
     return is_called and is_own and said.isdisjoint(_MACHINE)
-
-
-def _core(condition: Node) -> Node:
-    """What `await a.count() > 0` asks about."""
-    return unwrapped(condition.children[0] if condition.kind == Kind.COMPARE else condition)
 
 
 def _is_found(items: Node, values: dict[str, Node], module: Module) -> bool:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from denominator.api import (
     ABSENT,
     ELEMENT,
     LITERALS,
-    RECORD,
     TEST_LANGUAGES,
     Assertion,
     Check,
@@ -100,7 +99,6 @@ _OWN_ASSERTION = regex(r"assert_(?!eq$|ne$)\w+|assert[A-Z]{3}\w+|assertQuery\w+"
 # `total(`, `prices`, `self.client`; not `.total`, `total=` or `total:`
 _FREE_NAME = regex(r"(?<![\w.$])((?:self\.(?!assert))?\w++)(?![=:]\W?\s|=)(\()?")
 _FOR_THE_COMPILER = regex(r"@ts-expect-error|\bsatisfies\b| as [A-Z]|\w<[A-Z]|: [A-Z][\w\[\]]* =")
-_CONSTRUCTING = regex(r"\b(?:new|with)\b")
 _DECLARED_TYPE = regex(r": [A-Z][\w<>\[\]]* =")
 _PROSE = regex(r"[\"'`#]|/[/*]|^\s*[*/]|[(,] ?/")
 
@@ -112,8 +110,6 @@ class _Reach:
         self.reads = self.leaves_the_test = False
         self.texts: list[str] = []
         self.library: set[str] = set()
-        self._records = set(_plain_records(function))
-        self.fields = {each.text for record in self._records for each in record.children[1:]}
         self._seen: set[object] = set()
         self._pending = [(function.body, function)]
         self._test = function
@@ -129,7 +125,8 @@ class _Reach:
             inner = function.inner.get(node)
             self._pending += [(inner.body, inner)] if inner else []
             return inner is not None and inner.callable
-        parts = self._parts(node, module)
+        # Where types are only hints, a declared one runs no code.
+        parts = node.children[::2] if kind == Kind.DECLARE and not module.testing.declaration else node.children
         if kind == Kind.STRING:
             self.texts.append(node.text)
         elif kind == Kind.IMPORT or (kind == Kind.CALL and (node.text == ELEMENT or names(node) in _LOADING)):
@@ -139,12 +136,9 @@ class _Reach:
             if is_opaque or _OWN_ASSERTION.fullmatch(last_name(node)) or function.helper(parts[0]):
                 return False
             parts = found.operands
-        elif (
-            kind == Kind.CALL
-            and node.text != RECORD
-            and (helper := function.helper(parts[0]))
-            and parts[0].kind == Kind.MEMBER
-        ):
+        elif kind == Kind.MEMBER and node.text == "approx":
+            parts = ()
+        elif kind == Kind.CALL and (helper := function.helper(parts[0])) and parts[0].kind == Kind.MEMBER:
             if not self._enter(helper):
                 return False
             parts = parts[1:]
@@ -155,18 +149,10 @@ class _Reach:
             self.reads = True
         elif kind == Kind.MEMBER and module.testing.declaration:
             self.library.add(node.text)
-            if node.text not in _STANDARD and node.text not in self.fields:
+            if node.text not in _STANDARD:
                 return False
         self._pending += [(each, function) for each in parts]
         return True
-
-    def _parts(self, node: Node, module: Module) -> Sequence[Node]:
-        """The children that may run code. A struct's name does not, nor a declared type that converts nothing."""
-        if node.kind == Kind.DECLARE and module.testing.declaration is None:
-            return node.children[::2]
-        if node in self._records:
-            return node.children[1:]
-        return () if (node.kind, node.text) == (Kind.MEMBER, "approx") else node.children
 
     def _name(self, name: str, function: Function) -> bool:
         home = function.declaring(name)
@@ -221,21 +207,6 @@ class _Reach:
         return any(
             name in each for each in (_BUILT_IN, _READERS, _FOR_FILES, idioms.pure_functions, idioms.pure_modules)
         )
-
-
-def _plain_records(test: Function) -> Iterator[Node]:
-    """The struct literals that are only read field by field. To print or compare one may run its code."""
-    for name, (given, *later) in test.assignments.items():
-        record = given.value
-        if (
-            (record.kind, record.text) == (Kind.CALL, RECORD)
-            and not later
-            and not _CONSTRUCTING.search(test.module.lines[record.line - 1])
-        ):
-            fields = {each.text for each in record.children[1:] if each.kind == Kind.KEYWORD}
-            uses = [test.above(each) for each in test.uses.get(name, ())]
-            if fields and all(each.text in fields or record in each.children for each in uses):
-                yield record
 
 
 def _find(module: Module) -> Iterator[Flaw]:
@@ -306,16 +277,14 @@ def _of_own_values(found: list[Assertion], reach: _Reach, function: Function) ->
     title = "".join(words(function.qualified))
     is_typed = _FOR_THE_COMPILER.search("\n".join(function.module.lines[function.line - 1 : function.end_line]))
     # Looking at the machine, or a check by the compiler, can fail.
-    if not _FOR_FILES.isdisjoint(reach.library) or (is_typed and "@" in is_typed[0]):
-        return None
-    if (is_typed or reach.fields) and _ABOUT_TYPES.search(title):
+    if not _FOR_FILES.isdisjoint(reach.library) or (is_typed and ("@" in is_typed[0] or _ABOUT_TYPES.search(title))):
         return None
     # The project may have a `max`, a `contains` or an operator of its own, and then the test is named for it.
-    own = {*reach.library, "operator", "subscript"} - _UNTELLING - reach.fields
+    own = {*reach.library, "operator", "subscript"} - _UNTELLING
     is_named = any("".join(words(name)) in title for name in own)
     if is_named and (function.module.testing.declaration or any(each.name == "*" for each in function.module.imports)):
         return None
-    is_plain = not (reach.leaves_the_test or reach.fields or is_typed or is_named)
+    is_plain = not (reach.leaves_the_test or is_typed or is_named)
     is_plain &= not is_declared_placeholder(function.definition, function.module)
     # A fixture that is never named may still check something as it ends.
     is_plain &= set(function.parameters) <= {"t"}
