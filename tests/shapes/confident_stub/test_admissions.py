@@ -4,7 +4,8 @@ import pytest
 
 from denominator.testing import judge_files
 
-RULES = [f"confident-stub/{rule}" for rule in ("faked-part", "hollow-body", "idle-handler", "success-without-effect")]
+NAMES = ("faked-part", "hollow-body", "idle-handler", "simulated-work", "success-without-effect")
+RULES = [f"confident-stub/{name}" for name in NAMES]
 PAGE = "export function Page(cart) {\n  const coin = useCoin();\n  @@\n  return show(coin, owed);\n}\n"
 JOB = "def refresh(shop):\n    rows = shop.load()\n    # @@\n    shop.touch(rows)\n"
 ROWS = "def refresh(shop):\n    shop.touch()\n    # @@\n    return []\n"
@@ -16,6 +17,18 @@ TOOL = """function handleTool(name, args) {
   }
 }
 """
+CHANNEL = """ipcMain.handle('jobs:triggerNow', async (_, id) => {
+  const job = await jobs.get(id);
+  @@
+  return { success: true, job };
+});
+"""
+STEP = "def execute_step(step):\n    @@\n    return {'agent': step.get('agent'), 'status': 'completed'}\n"
+REPOSITORY = "class CartRepository {\n  async update(id, changes) {\n    @@\n    return { id, ...changes };\n  }\n}\n"
+TIMER = "const publish = () => {\n  @@\n  setTimeout(() => dispatch({ type: 'over' }), 900);\n};\n"
+VISITOR = "fn visit(_node: &Node) -> Result<()> {\n    // @@\n    Ok(())\n}\n"
+KEEPER = "impl Users for @@ {\n    fn find_user(&self, _id: u32) -> Result<Option<User>> {\n        Ok(None)\n    }\n}\n"
+GO_TYPE = "package app\n\n// club @@\ntype club struct{}\n\nfunc (c *club) save(ids []int) error {\n\treturn nil\n}\n"
 
 
 def verdicts(suffix, code):
@@ -74,11 +87,49 @@ def verdicts(suffix, code):
             "startOf",
         ),
         ("warn success-without-effect", "js", TOOL, "", "cloud.deploy(args);"),
+        ("fail success-without-effect", "ts", CHANNEL, "log.info(job.name);", "await runNow(job);"),
+        ("warn success-without-effect", "py", STEP, "", "agents.run(step)"),
+        ("warn success-without-effect", "ts", REPOSITORY, "", "await this.db.put(id, changes);"),
+        ("warn simulated-work", "tsx", TIMER, "dispatch({ type: 'begun' });", "dispatch({ type: 'publish', post });"),
+        ("warn simulated-work", "tsx", TIMER, "setLoading(true);", "setLoading(true); api.put(post);"),
+        ("fail faked-part", "py", "def save_cart(cart):\n    # @@\n    return ok(cart)\n", "TODO: 实现保存", "保存"),
+        ("fail faked-part", "py", "def _late():\n    # @@\n    pass\n", "TODO: fetch the rows", "None is late"),
+        ("warn faked-part", "py", JOB.replace("@@", "TODO: send the receipt@@"), "\n", ""),
+        ("warn faked-part", "py", "def quote(cart):\n    return [cart, 'Priced @@']\n", "(stub)", "(net)"),
+        ("warn hollow-body", "rs", VISITOR, "Check for doubles", "A leaf has no doubles"),
+        ("warn hollow-body", "rs", KEEPER, "SqlStore", "Menu"),
+        ("fail hollow-body", "go", GO_TYPE, "implements the Module interface", "is a no-op"),
     ],
 )
 def test_a_fake_is_reported_and_its_twin_is_not(expected, suffix, code, faked, honest):
     assert verdicts(suffix, code.replace("@@", faked)) == [expected]
     assert verdicts(suffix, code.replace("@@", honest)) == []
+
+
+@pytest.mark.parametrize(
+    ("expected", "admission", "statement"),
+    [
+        ("fail", "In a real app we would weigh it", "return cart.total > limit;"),
+        ("warn", "A simple test. In a real app we would weigh it", "return cart.total > limit;"),
+        ("warn", "In a real app we would weigh it", "return await ledger.holds(cart);"),
+    ],
+)
+def test_an_admission_only_warns_above_a_simpler_method_or_real_work(expected, admission, statement):
+    code = f"async function covers(cart) {{\n  // {admission}\n  {statement}\n}}\n"
+    assert verdicts("js", code) == [f"{expected} faked-part"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "function exportRow(row) { return { title: row.title, text: 'created_at' }; }",
+        "function handleClash() { toast.info('Booking cancelled due to a clash'); }",
+        "import { save } from './disk';\nipcMain.handle('app:save', () => { save(); return { success: true }; });",
+        "class Carts {\n  count() {\n  }\n  // Not implemented yet: counting by shop\n}",
+    ],
+)
+def test_what_only_sounds_like_a_claim_or_an_admission_passes(code):
+    assert verdicts("ts", code) == []
 
 
 def test_a_route_with_no_name_does_not_stop_the_search_for_empty_answers():

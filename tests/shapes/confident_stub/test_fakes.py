@@ -74,7 +74,7 @@ MOCKED = "const mockOrders = [{ id: 1, item: 'Tea' }, { id: 2, item: 'Jam' }];\n
             "        by='unknown',  # TODO: look up the owner\n    )\n",
         ),
         (
-            "warn faked-part",
+            "fail faked-part",
             "js",
             "function who(r) {\n  // In a real app we would check the token\n  return users.get(r.id);\n}",
         ),

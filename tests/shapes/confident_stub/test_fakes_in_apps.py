@@ -453,7 +453,7 @@ FAKES = {
         },
     ),
     "a doc string": (
-        "warn faked-part",
+        "fail faked-part",
         {
             "app/fraud.py": '''
         def score_transaction(tx, db):

@@ -55,11 +55,13 @@ def topic_of(remark: Remark, module: Module) -> Topic | None:
         topics = (_from_line(remark.line, each) for each in (function, function.parent) if each)
         return next((each._replace(parts=each.parts[:1]) for each in topics if each), None)
     above, below = _code_line(module, remark.line, -1), _code_line(module, remark.end_line, 1)
-    if _indent(module, below) < _indent(module, remark.line):
+    is_filled = below > 0 and module.lines[below - 1].strip() in ("pass", "...")
+    if is_filled or _indent(module, below) < _indent(module, remark.line):
         # Where indentation makes blocks, a comment after the last statement lies beyond its function's end.
         function = top.at(above if _indent(module, above) == _indent(module, remark.line) else remark.line)
         before = [each for each in function.nodes if 0 < each.line <= remark.line]
-        return Topic(function, (), before[-1] if before else function.body) if function.callable else None
+        is_inside = function.callable and _indent(module, remark.line) > _indent(module, function.line)
+        return Topic(function, (), before[-1] if before else function.body) if is_inside else None
     function = top.at(remark.line)
     if described := next(_starting_at(below, remark, function), None):
         return Topic(described, described.body.children, described.body) if described.callable else None

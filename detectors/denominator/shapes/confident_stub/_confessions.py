@@ -73,7 +73,11 @@ _THINGS = (
 _START = r"(?:^\W*|[.;:!(] ?|[-–—,] )"
 
 WORDINGS: Final = (
-    _wording(UNREAL, "In a real app we ask the bank", rf"\bin (?:a|an|the) {_REAL}[- ](?:world |life )?{_SYSTEM}\b"),
+    _wording(
+        UNREAL,
+        "In a real app we ask the bank",
+        rf"\bin (?:a|an|the) {_REAL}[- ](?:world |life |production )?{_SYSTEM}\b",
+    ),
     _wording(UNREAL, "would be filled in real implementation", r"\bin (?:real|actual|full) impl\w*"),
     _wording(
         UNREAL,
@@ -122,7 +126,11 @@ WORDINGS: Final = (
         r"(?![^.\n]*\b(?:at|when|once|after|during|on)\b)",
     ),
     _wording(UNREAL, "(would call the bank here)", rf"{_START}would {_WORK}\b[^.,\n]{{0,30}} here\W*$"),
-    _wording(UNREAL, "TODO: implement actual sending", r"\b(?:todo|fixme)\b[^.\n]{0,40}\b(?:actual(?:ly)?|real)\b"),
+    _wording(
+        UNREAL,
+        "TODO: implement actual sending",
+        r"\b(?:todo|fixme)\b[^.\n]{0,40}(?:\b(?:actual(?:ly)?|real)\b|真实|实际)",
+    ),
     _wording(
         STAND_IN, "This would call the bank", rf"(?:\A\W*|^\W*(?:note: )?(?:this|we) )would {_WORK}\b(?!.*, but )"
     ),
@@ -191,7 +199,9 @@ WORDINGS: Final = (
         r"(?:be (?:calculated|computed|fetched)|come from (?:the |an? )?(?:api|backend|database|db))\b.*\Z",
     ),
     _wording(
-        PUT_OFF, "Not implemented yet", r"(?<!when )(?<!if )\bnot (?:yet )?implemented\b|\b(?:to|will) be implemented\b"
+        PUT_OFF,
+        "Not implemented yet",
+        r"(?<!when )(?<!if )\bnot (?:yet )?implemented\b|\b(?:to|will) be implemented\b(?! by)",
     ),
     _wording(
         PUT_OFF,
@@ -208,6 +218,8 @@ WORDINGS: Final = (
         "await api.save(form)",
         r"\A(?:(?!.*(?:example|usage|```|@)).*\n)?\W*(?:[\w{} ,]+ = )?await [\w.]+\(",
     ),
+    _wording(PUT_OFF, "TODO: 调用接口", r"\btodo\W*(?:\w{0,12}(?:实现|调用|接入|実装)|implement[ae]r|llamar|chamar)"),
+    _wording(NOTE, "In production, use the bank", r"\A\W*in production[,:] use\b"),
     _wording(NOTE, "TODO: add an index", r"\b(?:todo|fixme)\b"),
     _wording(NOTE, "Simplified", r"\A\W*(?:simplified|hard-?coded)\b(?:\W*\Z| ?[-:,(])"),
 )
@@ -226,7 +238,7 @@ _A_SLOT = regex(
     r"|\bplaceholder[^.]{0,40}\b(?:bind|bound|substitut|interpolat)"
 )
 IMPROVEMENT: Final = regex(
-    r"(?i)\bmight\b|\bconsider\b|'d want\b"
+    r"(?i)\bmight\b|\bconsider\b|'d want\b|\bif needed\b"
     r"|\bmore (?:efficient|complex|sophisticated|comprehensive|thorough|accurate|robust)"
 )
 """The code does its job, and something else might do it better."""

@@ -1,10 +1,23 @@
-"""A line of the log admits what no comment does: "Would send the alert", "Simulating the payment"."""
+"""A line of the log or an answer admits what no comment does: "Would send the alert", "Payment taken (stub)"."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from denominator.api import Kind, Module, Role, activities_of, functions_of, lines_with, names, regex, words
+from denominator.api import (
+    ELEMENT,
+    Destination,
+    Kind,
+    Module,
+    Role,
+    activities_of,
+    functions_of,
+    lines_with,
+    names,
+    regex,
+    sinks_of,
+    words,
+)
 from denominator.shapes.confident_stub._fakes import (
     FAIL_IF_NEW,
     WARN_IF_NEW,
@@ -15,10 +28,27 @@ from denominator.shapes.confident_stub._fakes import (
     title_of,
 )
 from denominator.shapes.confident_stub._names import is_action, is_console
+from denominator.shapes.confident_stub._substitutes import calls_for_work, is_on_error_path
 from denominator.shapes.confident_stub._verdicts import admits_failure, strings
 
 _CUES = ("would ", "simulating", "t implemented")
 _ADMISSION = regex(r"""(?i)(?:^|["'`\]:] ?)(?P<plain>would (?!you)|simulating )|not (?:yet )?implemented""")
+_UNREAL = "(?:stub|mock|placeholder|simulated)"
+_IN_AN_ANSWER = regex(rf"(?i)[(\[]{_UNREAL}[)\]]|\b{_UNREAL} (?:\w+ )?(?:response|result|implementation|execution)\b")
+
+
+def answered_admissions(module: Module, cued: Iterable[int]) -> Iterator[Fake]:
+    """In a function that does no work, and gives it as its result."""
+    lines = (line for line in sorted(cued) if _IN_AN_ANSWER.search(module.lines[line - 1]))
+    for function in functions_of(module, lines):
+        for sink in sinks_of(function):
+            is_answer = sink.destination in (Destination.RETURNED, Destination.SENT) and not admits_failure(sink.node)
+            said = is_answer and sink.value.text != ELEMENT and _IN_AN_ANSWER.search(strings(sink.value))
+            if not said or calls_for_work(function) or is_on_error_path(sink.node, function):
+                continue
+            if not is_meant_to_pretend(sink.node, function):
+                message = f'{title_of(function)} does no work, and only its answer says so: "{said[0]}"'
+                yield fake(sink.node, function, WARN_IF_NEW, message)
 
 
 def logged_admissions(module: Module) -> Iterator[Fake]:

@@ -152,6 +152,11 @@ def is_a_template(path: str) -> bool:
     return ("templates" in folders and "components" not in folders) or "-template." in name or ".template." in name
 
 
+def is_a_keeper(name: str) -> bool:
+    """Whether a type so named is there to keep records, and to find them again."""
+    return name.endswith(("Repository", "RepositoryImpl", "Store", "Storage", "Dao"))
+
+
 def is_null_object(said: Sequence[str]) -> bool:
     return not _NULLS.isdisjoint([*said, "".join(said[:2])])
 

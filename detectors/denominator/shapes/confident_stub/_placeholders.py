@@ -86,7 +86,8 @@ class Surroundings:
             or any(named.is_bystander(name_words(each)) for each in lineage)
             or (Trait.TALKS in function.traits and named.is_console(f"{self._path} {function.qualified}"))
             or bool(_FALLBACK_FILE.search(self._path))
-            or bool(DELIBERATE.search(f"{said_of(function)} {owner.doc if owner else ''}"))
+            # Most types are documented by the interface that they implement, which excuses no method.
+            or bool(DELIBERATE.search(f"{said_of(function)} {owner.doc.replace('interface', '') if owner else ''}"))
         )
 
 

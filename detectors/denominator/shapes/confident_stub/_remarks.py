@@ -19,6 +19,11 @@ DELIBERATE = regex(
     r"(?:satisf|implement)\w* (?:the )?[\w.]+ interface",
     re.IGNORECASE,
 )
+GIVES_A_REASON = regex(
+    r"(?im)^(?!\s*[-\d]).*(?:\b(?:no|not|none|never|noop|nothing|handle[ds]|managed|intentional\w*|only|"
+    r"ignored?|already|kept|always|any|default|if|by|via|through|automatic\w*)\b|n't)"
+)
+"""A comment in an idle body that says none of this, outside a list of steps, tells what the body would do."""
 _OUTRIGHT = regex(
     r"in (?:a|the) (?:real|full|actual|production|complete)[- ](?:world |life )?"
     r"(?:impl|app|system|scenario|service|project|version|environment|setup|deployment|product)\w*|"

@@ -5,6 +5,15 @@ from __future__ import annotations
 from denominator.api import Function, Kind, names, vocabulary, words
 from denominator.shapes.confident_stub._names import CHECKS, is_action, name_words, verb
 
+DONE = vocabulary(
+    "sent saved deleted created updated submitted uploaded published deployed processed recorded stored queued booked "
+    "scheduled cancelled canceled removed added registered subscribed unsubscribed paid charged refunded transferred "
+    "imported exported synced placed posted archived restored approved rejected applied changed claimed invited "
+    "assigned installed restarted revoked persisted delivered triggered executed renamed downloaded "
+    "refreshed initiated"
+)
+_TOLD = (("on",), ("handle",), ("after",), ("did",), ("notify",))
+_AFTERWARDS = vocabulary("success succeeded complete completed done finish finished result response settled error")
 _RESPONSES = vocabulary("res resp response reply w")
 _REQUESTS = vocabulary("req request r")
 
@@ -16,6 +25,24 @@ def follows_working_middleware(function: Function) -> bool:
     injected = (each for parameter in given for each in parameter.value.children[1:] if each.kind == Kind.NAME)
     named = filter(None, (words(name) for each in (*before, *injected) for name in names(each)))
     return any(is_action(said) and verb(said) not in CHECKS for said in named)
+
+
+def follows_work(function: Function) -> bool:
+    """Whether its name, or the one that it is passed under, says that it runs once something is done."""
+    said = words(function.name)
+    if said[:1] in _TOLD and not (_AFTERWARDS | DONE).isdisjoint(said):
+        return True
+    if follows_working_middleware(function):
+        return True
+    if not function.name or function.parent is None:
+        return False
+    passed_as = (
+        words(holder.text)
+        for each in function.parent.mentioning(function.name)
+        for node in each.uses.get(function.name, ())
+        if (holder := each.above(node)).kind == Kind.KEYWORD
+    )
+    return any(not (_AFTERWARDS | DONE).isdisjoint(each) for each in passed_as)
 
 
 def is_reply_helper(function: Function) -> bool:

@@ -59,7 +59,7 @@ LABEL = regex(
 )
 _SIGNS = (OUTRIGHT, MEANWHILE, TODO, LESSER, STAND_IN, LABEL, _THE_REAL_WAY, _PROMISE, _LATER, LACK)
 _DENIABLE = (STAND_IN, _PROMISE)
-_BUILDING = ("implement", "integr", "call", "wire", "parse")
+_BUILDING = ("implement", "integr", "call", "wire", "parse", "spawn", "start", "stop", "trigger", "emit")
 _LONGEST_ADMISSION = 320
 Signs = dict[re.Pattern[str], re.Match[str]]
 """The kinds of hint that a comment holds."""

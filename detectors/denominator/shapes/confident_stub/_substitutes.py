@@ -75,11 +75,16 @@ def substitute_in(parts: Sequence[Node], function: Function, is_pointed_at: bool
         if value is None or not roles.isdisjoint(REAL) or len(values) == MOST_VALUES:
             break
     # A pause before real work paces it.
-    if Role.WAIT in idle and all(each.role != Role.WORK for each in activities_of(function, parts)):
+    if Role.WAIT in idle and not calls_for_work(function, parts):
         return Substitute(parts[0], WAITS, True)
     if values:
         return values[0]
     return Substitute(parts[0], ONLY_LOGS, False) if Role.LOG in idle else Substitute(ABSENT, NOTHING, False)
+
+
+def calls_for_work(function: Function, parts: Sequence[Node] | None = None) -> bool:
+    """Whether it calls something that may do work. An assignment alone keeps nothing beyond the program."""
+    return any(each.role == Role.WORK and each.node.kind != Kind.ASSIGN for each in activities_of(function, parts))
 
 
 def value_of(part: Node, function: Function) -> Node | None:
@@ -108,7 +113,7 @@ def _held(value: Node) -> Node:
 
 
 def _made_up(part: Node, value: Node, function: Function, is_pointed_at: bool) -> Substitute | None:
-    if _makes_nothing(value):
+    if makes_nothing(value):
         return Substitute(part, NO_VALUE, part.kind == Kind.RETURN)
     traced = origins_of(value, function)
     if any(each.text == ELEMENT for each in traced.literals) or value.kind == Kind.LAMBDA:
@@ -156,7 +161,7 @@ def is_a_fixed_share(value: Node) -> bool:
     return any(each.kind == Kind.NUMBER and each.text.startswith("0.") for each in factors)
 
 
-def _makes_nothing(value: Node) -> bool:
+def makes_nothing(value: Node) -> bool:
     """`Vec::new()`, `Collections.emptyList()`, `emptyMap()`"""
     chain = names(value) if value.kind == Kind.CALL and len(value.children) == 1 else ("",)
     return chain[0] in ("emptyList", "emptyMap", "emptySet") or (

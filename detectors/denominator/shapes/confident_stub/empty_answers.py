@@ -32,8 +32,21 @@ from denominator.shapes.confident_stub._fakes import (
 )
 from denominator.shapes.confident_stub._hollow import TYPES, hollow_among
 from denominator.shapes.confident_stub._idle import BodyOutcome, Trait
-from denominator.shapes.confident_stub._names import CHECKS, DELIVERIES, GETTERS, is_setting, name_words, verb
+from denominator.shapes.confident_stub._names import (
+    CALCULATIONS,
+    CHECKS,
+    DELIVERIES,
+    GETTERS,
+    is_a_keeper,
+    is_action,
+    is_setting,
+    name_words,
+    verb,
+)
 from denominator.shapes.confident_stub._placeholders import Surroundings
+from denominator.shapes.confident_stub._remarks import GIVES_A_REASON
+from denominator.shapes.confident_stub._substitutes import makes_nothing
+from denominator.shapes.confident_stub._verdicts import strings
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
 from denominator.shapes.confident_stub.stubs import HOLLOW_BODY
 
@@ -49,12 +62,15 @@ def _find(module: Module) -> Iterator[Fake]:
         answers = results_of(function) if function else []
         if not (known and function) or len(answers) != 1 or not set(found.traits) <= _QUIET:
             continue
-        is_disowned = _disowns_its_arguments(known) and found.outcome != BodyOutcome.ECHO and _is_called(function)
-        what = _emptiness(_unwrapped(answers[0]), name_words(found.qualified)) if _is_asked(known) else ""
+        # A null, a text or an error may well say that there is no answer.
+        passes = answers[0].kind != Kind.NULL and not strings(answers[0])
+        is_owed = (passes and (found.holds_a_comment or _is_worked_out(known))) or _is_called(function)
+        is_disowned = is_owed and found.outcome != BodyOutcome.ECHO and _disowns_its_arguments(known)
+        what = _emptiness(_unwrapped(answers[0]), found.qualified) if _is_asked(known) else ""
         what = what or ("the same" if is_disowned else "")
         is_excused = Surroundings(module.path, list(TYPES.find(module)), frozenset()).is_excused(found)
-        # A comment that confesses is another rule's. Any other says why there is nothing.
-        if what and not (is_excused or found.holds_a_comment or is_meant_to_pretend(function.body, function)):
+        is_explained = found.holds_a_comment and GIVES_A_REASON.search(found.remarks)
+        if what and not (is_excused or is_explained or is_meant_to_pretend(function.body, function)):
             message = f"{found.qualified} reads none of its arguments, and always answers {what}"
             yield fake(function.node, function, WARN_IF_NEW, message)
 
@@ -77,6 +93,11 @@ def _disowns_its_arguments(function: Definition) -> bool:
     return are_marked and Modifier.OVERRIDE not in function.modifiers and not is_setting(name_words(function.name))
 
 
+def _is_worked_out(function: Definition) -> bool:
+    said = name_words(function.name)
+    return verb(said) in CALCULATIONS | _LISTING | {"compare"} or is_action(said)
+
+
 def _is_called(function: Function) -> bool:
     """Whether its own file asks it, and does not just pass it on as a callback."""
     lines = (function.module.lines[line - 1] for line in lines_with(function.module, [function.name.lower()]))
@@ -85,7 +106,8 @@ def _is_called(function: Function) -> bool:
 
 def _is_asked(function: Definition) -> bool:
     said = name_words(function.name)
-    is_demanded = Modifier.OVERRIDE in function.modifiers and verb(said) not in _COUNTING
+    is_its_job = verb(said) in _COUNTING or is_a_keeper(function.qualified.rpartition(".")[0])
+    is_demanded = Modifier.OVERRIDE in function.modifiers and not is_its_job
     is_asked = verb(said) in _COUNTING | _LISTING or _is_a_guard(said)
     return bool(function.parameters) and is_asked and not (is_demanded or is_setting(said))
 
@@ -94,11 +116,13 @@ def _is_a_guard(said: Sequence[str]) -> bool:
     return (verb(said) in CHECKS and bool(said[1:])) or not {"permission", "access", "authorized"}.isdisjoint(said)
 
 
-def _emptiness(answer: Node, said: Sequence[str]) -> str:
+def _emptiness(answer: Node, qualified: str) -> str:
+    said = name_words(qualified)
     if _is_a_guard(said):
         return "yes" if (answer.kind, answer.text) == (Kind.BOOLEAN, "true") else ""
     kind = Kind.NUMBER if verb(said) in _COUNTING else Kind.LIST
-    return "with nothing" if answer.kind == kind and is_blank(answer) else ""
+    finds_none = answer.kind == Kind.NULL and verb(said) in GETTERS and is_a_keeper(qualified.rpartition(".")[0])
+    return "with nothing" if (answer.kind == kind and is_blank(answer)) or makes_nothing(answer) or finds_none else ""
 
 
 def _unwrapped(answer: Node) -> Node:

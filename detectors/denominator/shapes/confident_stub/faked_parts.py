@@ -67,7 +67,9 @@ from denominator.shapes.confident_stub._substitutes import (
     REPORTS,
     SUCCESS,
     UNDONE,
+    WAITS,
     Substitute,
+    calls_for_work,
     fails_loudly,
     is_on_error_path,
     substitute_in,
@@ -77,7 +79,7 @@ from denominator.shapes.confident_stub._verdicts import says_success
 
 FAKED_PART = detector.rule(
     "faked-part",
-    summary="A comment admits that a branch, field or argument is not real, and the code or a second hint agrees.",
+    summary="A comment or an answer admits that a step or a value is not real, and the code or a second hint agrees.",
     why="The real work around it makes the function look finished, and its callers cannot tell which part is made up.",
     remedy="Implement that part. If it has to wait, say so in a `STUB: reason` comment, or make it fail loudly.",
     languages=LANGUAGES,
@@ -92,6 +94,8 @@ _ADMITS_IN_PROSE = regex(
 _CUES_IN_PROSE = (" impl", "real ", "actual ", "in production", " data", "(placeholder", "for now")
 # Room that is left for a feature which nothing claims to have yet
 _FOR_LATER = regex(r"(?i)\bfor (?:a )?future\b")
+# A simpler method may still do the job.
+_SIMPLER = regex(r"(?i)\b(?:simple|basic|heuristic|simplified)\b")
 _WRITING = frozenset({Role.STATE, Role.WORK})
 _LONGEST_PLACE = 60
 
@@ -129,6 +133,7 @@ def _judged(said: Confession, topic: Topic, remark: Remark) -> Fake | None:
     function, parts, anchor = topic
     # A mere note counts only beside its value, or in a function that does nothing else.
     is_aside = said.kinds == {NOTE} and remark.own_line and len(function.body.children) > MOST_VALUES
+    is_aside = is_aside and not _undone_work(said, topic)
     is_a_wish = said.kinds <= {PUT_OFF, NOTE} and "in future" in remark.text.lower().replace(" the ", " ")
     if is_aside or is_a_wish or fails_loudly(parts, function):
         return None
@@ -139,14 +144,16 @@ def _judged(said: Confession, topic: Topic, remark: Remark) -> Fake | None:
         found = _whole_answer(said, function)
     if found is None and UNREAL in said.kinds and _only_answers_yes(parts, function):
         found = Substitute(parts[-1], SUCCESS, True)
-    certainty = _certainty(said.kinds, found, function, is_pointed_at=not remark.own_line)
+    if found is None:
+        certainty = _certainty_alone(said, topic, remark)
+    else:
+        certainty = _certainty(said.kinds, found, function, remark)
     if certainty is None or not (function.callable or (found and found.is_blatant)):
         return None
     is_a_constant = found is not None and found.what == FIXED and found.node.kind != Kind.RETURN
     is_left_undone = found is not None and found.what in (ONLY_LOGS, NOTHING)
-    if (
-        found is None or is_a_constant or (is_left_undone and "for now" not in remark.text.lower())
-    ) and IMPROVEMENT.search(remark.text):
+    may_do = found is None or found.what == WAITS or is_a_constant
+    if (may_do or (is_left_undone and "for now" not in remark.text.lower())) and IMPROVEMENT.search(remark.text):
         return None
     if found and _is_doubtful(found, said, topic, remark):
         certainty = WARN_IF_NEW
@@ -174,7 +181,7 @@ def _is_doubtful(found: Substitute, said: Confession, topic: Topic, remark: Rema
     # A null says truthfully that there is no answer, and what is said of a whole function need not be of its start.
     is_of_the_start = topic.anchor is function.body and found.what != RANDOM and found.node.kind != Kind.RETURN
     is_loose = value.kind == Kind.NULL or is_of_the_start
-    return is_loose and any(each.role == Role.WORK for each in activities_of(function))
+    return is_loose and calls_for_work(function)
 
 
 def at_remark(found: Fake, remark: Remark) -> Fake:
@@ -201,22 +208,31 @@ def _only_answers_yes(parts: Sequence[Node], function: Function) -> bool:
     return answer is not None and says_success(answer)
 
 
-def _certainty(kinds: frozenset[str], found: Substitute | None, function: Function, is_pointed_at: bool) -> int | None:
+def _certainty_alone(said: Confession, topic: Topic, remark: Remark) -> int | None:
+    """With no made-up value to show, it takes a second admission, or code that calls for no work, to be sure."""
+    if UNREAL not in said.kinds:
+        return None
+    if _SIMPLER.search(remark.text) or any(each.kind == Kind.AWAIT for part in topic.parts for each in part.walk()):
+        return WARN_IF_NEW
+    is_borne_out = said.kinds - {UNREAL, NOTE} or not calls_for_work(topic.function, topic.parts)
+    return FAIL_IF_NEW if is_borne_out else WARN_IF_NEW
+
+
+def _certainty(kinds: frozenset[str], found: Substitute, function: Function, remark: Remark) -> int | None:
     """How sure the finding is, by how plainly the comment admits it and how well the code bears that out."""
+    is_pointed_at = not remark.own_line
     stands_in = STAND_IN in kinds or SIMULATED in kinds
     is_plain = UNREAL in kinds or (stands_in and PUT_OFF in kinds)
-    if found is None:
-        return WARN_IF_NEW if UNREAL in kinds else None
     is_whole = _is_idle(function) and found.node in (ABSENT, *function.body.children)
     if found.what in (NOTHING, ONLY_LOGS):
         if is_plain:
-            return FAIL if is_whole or found.what == ONLY_LOGS else WARN_IF_NEW
+            return FAIL if is_whole or found.what == ONLY_LOGS else FAIL_IF_NEW
         if PUT_OFF in kinds and found.what == ONLY_LOGS:
             return FAIL_IF_NEW if is_whole else WARN_IF_NEW
         if STAND_IN in kinds and found.what == ONLY_LOGS and is_pointed_at:
             return WARN_IF_NEW
-        gives_nothing = all(map(is_blank, results_of(function)))
-        return WARN_IF_NEW if PUT_OFF in kinds and is_whole and gives_nothing else None
+        is_empty = is_whole and remark.line >= function.line and all(map(is_blank, results_of(function)))
+        return FAIL_IF_NEW if PUT_OFF in kinds and is_empty else None
     if is_plain or (stands_in and found.is_blatant):
         return FAIL
     if STAND_IN in kinds:
@@ -225,7 +241,7 @@ def _certainty(kinds: frozenset[str], found: Substitute | None, function: Functi
         return None
     if PUT_OFF in kinds:
         is_answer = is_whole and found.node.kind in (Kind.RETURN, Kind.CALL)
-        return FAIL_IF_NEW if is_answer or found.what in (UNDONE, SUCCESS) else WARN_IF_NEW
+        return FAIL_IF_NEW if is_answer or found.what in (UNDONE, SUCCESS, WAITS) else WARN_IF_NEW
     # A null says truthfully that the value is not known. A zero or an empty list passes for one.
     is_null = any(each.kind == Kind.NULL for each in (found.node, *found.node.children[-1:]))
     is_a_gap = (
@@ -233,7 +249,8 @@ def _certainty(kinds: frozenset[str], found: Substitute | None, function: Functi
         and not is_null
         and (found.what in (NO_VALUE, NOW) or _is_measured(found.node) or found.node.kind == Kind.RETURN)
     )
-    return WARN_IF_NEW if NOTE in kinds and (is_a_gap or (is_whole and function.parameters)) else None
+    is_owed = found.what == UNDONE or (is_whole and function.parameters)
+    return WARN_IF_NEW if NOTE in kinds and (is_a_gap or is_owed) else None
 
 
 def _is_measured(field: Node) -> bool:

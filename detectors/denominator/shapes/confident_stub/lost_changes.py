@@ -18,7 +18,6 @@ from denominator.api import (
     Role,
     Run,
     activities_of,
-    fields_of,
     functions_of,
     is_inline,
     last_name,
@@ -44,16 +43,19 @@ from denominator.shapes.confident_stub._fakes import (
     title_of,
 )
 from denominator.shapes.confident_stub._names import CHECKS, MAKERS, is_action, verb
+from denominator.shapes.confident_stub._replies import follows_work
 from denominator.shapes.confident_stub._successes import reports_success
 from denominator.shapes.confident_stub._triggers import may_hide_a_failure
+from denominator.shapes.confident_stub._verdicts import strings
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
-from denominator.shapes.confident_stub.no_effect import EMPTY_CLAIMS, NO_EFFECT, follows_work
+from denominator.shapes.confident_stub.no_effect import EMPTY_CLAIMS, NO_EFFECT
 
 _CUES = (*vocabulary("success toast status .post( .put( .patch( await"), *"✅✓✔")
 _CHANGING_ROUTES = ("POS", "PUT", "PAT", "DEL")
 # These keep track of the records that they hand out, and may save them when the request ends.
 _SESSIONS = vocabulary("db session context em uow")
-_BEGUN = vocabulary("started queued scheduled")
+_STARTING = vocabulary("on handle handler toggle start restart launch trigger")
+_OUTCOMES = vocabulary("started queued scheduled triggered completed executed sent success")
 _KEPT = regex(
     r"(?i)\b(?:saved|deleted|created|submitted|approved|rejected|sent|published|scheduled|cancell?ed|updated)\b"
 )
@@ -112,32 +114,43 @@ def _idle(function: Function) -> Fake | None:
 
 
 def _counts(activity: Activity, claim: Node) -> bool:
-    """A look-up may be all that a reply promises. Before a toast, it only finds what to name."""
+    """A look-up may be all that a reply promises. Taking an argument apart is none, nor is finding what to name."""
+    if activity.role == Role.WORK:
+        return True
+    *holders, name = names(activity.node)
     is_shown = claim.kind == Kind.CALL and role_of(claim, activity.function) == Role.NOTICE
-    return activity.role == Role.WORK or not (is_shown and last_name(activity.node) == "find")
+    is_of_an_argument = name == "get" and len(holders) == 1 and holders[0] in activity.function.parameters
+    return not (name == "json" or is_of_an_argument or (is_shown and name == "find"))
 
 
 def _is_asked_to_act(function: Function) -> bool:
     said = words(function.name) or ("",)
-    is_handler = function.route[:3] in _CHANGING_ROUTES or said[0] in ("on", "handle", "handler", "toggle")
+    marks = map(last_name, function.definition.decorators if function.definition else ())
+    is_handler = function.route[:3] in _CHANGING_ROUTES or said[0] in _STARTING or "tool" in marks
     is_named = (is_action(said) and verb(said) not in MAKERS | CHECKS) or said[:2] == ("test", "connection")
     return (is_handler or is_named) and FORGIVING.isdisjoint(set(title_words(function)) - {"clear", "cache"})
 
 
 def _claim_of(function: Function) -> Node | None:
-    """The statement by which it says in a sentence that something was done, or gives the state of a job just begun."""
-    last = function.body.children[-1]
-    for statement in last.children[0].children if last.kind == Kind.TRY else function.body.children:
-        if statement.kind not in (Kind.RETURN, Kind.CALL):
-            continue
-        fields = (field for each in statement.walk() for field in fields_of(each))
-        if function.route and any(key == "status" and value.text in _BEGUN for key, value in fields):
+    """The statement by which it says in a sentence that something was done, or gives the outcome of a job."""
+    for statement in function.nodes:
+        holder = function.above(statement)
+        if statement.kind in (Kind.PAIR, Kind.KEYWORD) and _is_an_outcome(statement, holder):
             return statement
+        is_always = holder is function.body or (holder.kind, function.above(holder).kind) == (Kind.BLOCK, Kind.TRY)
+        if statement.kind not in (Kind.RETURN, Kind.CALL) or not is_always:
+            continue
         is_worded = any(_DONE.search(each) for each in texts_in(statement) if " " in each)
         is_logged = statement.kind == Kind.CALL and role_of(statement, function) == Role.LOG
         if is_worded and not is_logged and reports_success(statement, function):
             return statement
     return None
+
+
+def _is_an_outcome(field: Node, record: Node) -> bool:
+    """`status: "queued"`. A changed copy is for its caller to keep."""
+    is_a_status = (field.text or field.children[0].text) == "status" and strings(field.children[-1]) in _OUTCOMES
+    return is_a_status and all(each.kind != Kind.SPREAD for each in record.children)
 
 
 def _may_be_stored(state: str, function: Function) -> bool:

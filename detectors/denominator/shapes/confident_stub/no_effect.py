@@ -11,7 +11,6 @@ from denominator.api import (
     Activity,
     Analysis,
     Check,
-    Definition,
     Destination,
     Function,
     Kind,
@@ -31,14 +30,12 @@ from denominator.api import (
     origins_of,
     regex,
     sinks_of,
-    top_level,
     vocabulary,
     words,
 )
 from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._fakes import (
     FAIL,
-    FAIL_IF_NEW,
     WARN_IF_NEW,
     Fake,
     checks_of_fakes,
@@ -49,8 +46,9 @@ from denominator.shapes.confident_stub._fakes import (
     title_of,
 )
 from denominator.shapes.confident_stub._names import verb
-from denominator.shapes.confident_stub._replies import follows_working_middleware
+from denominator.shapes.confident_stub._replies import DONE, follows_work
 from denominator.shapes.confident_stub._scanning import PAUSE_CUES, lines_matching
+from denominator.shapes.confident_stub._unmade import CHANGING_METHODS, unmade_changes
 from denominator.shapes.confident_stub._verdicts import admits_failure, says_success
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
 
@@ -62,41 +60,24 @@ NO_EFFECT = detector.rule(
     languages=LANGUAGES,
 )
 
-_DONE = vocabulary(
-    "sent saved deleted created updated submitted uploaded published deployed processed recorded stored queued booked "
-    "scheduled cancelled canceled removed added registered subscribed unsubscribed paid charged refunded transferred "
-    "imported exported synced placed posted archived restored approved rejected applied changed claimed invited "
-    "assigned installed restarted revoked persisted delivered triggered executed renamed downloaded "
-    "refreshed initiated"
-)
 _EVENTS = vocabulary("click press tap action confirm handler execute")
-_TOLD = (("on",), ("handle",), ("after",), ("did",), ("notify",))
-_AFTERWARDS = vocabulary("success succeeded complete completed done finish finished result response settled error")
 _CUES = ("paid", "success", " started", " complete", "201", "204", "nocontent", "no_content")
-# The other words of `_DONE`, by their last five letters
-_PARTICIPLE = regex(rf"ed(?: in| out|(?<={'|'.join(sorted(word[-5:] for word in _DONE if word.endswith('ed')))}))")
+# The other words of `DONE`, by their last five letters
+_PARTICIPLE = regex(rf"ed(?: in| out|(?<={'|'.join(sorted(word[-5:] for word in DONE if word.endswith('ed')))}))")
 _SENT = regex(r"sent(?<!present)(?!inel|ence)")
-_ROUTE_CUES = ("put", "patch", "delete")
 # `success`, `isSaved = true`, `status(201)`, `NoContent()`
 _SAYS_SO = regex(r"(?i)success|(?:ed|sent|paid)\b.*\btrue\b|[(=: ]20[14]\b|no_?content|(?:status\W*|\.)created\b")
 _QUOTED = regex(r"""["'`]([^"'`]+)""")
 _CODE = regex(r"""["'`(=:]|\w\.\w|2""")
 _PROSE = ("#", "//", "*", '"""')
-# `@app.put("/a")`, `@PutMapping`, `[HttpPut]`, `function PUT(`, `methods=["PUT"]`, `"PUT /a"`
-_CHANGING_ROUTE = regex(
-    r"""(?i:put|patch|delete)(?:\(\s*["']/|Mapping)|\[Http|\b(?:PUT|PATCH|DELETE)(?: ?[(=/]|["']\])"""
-)
 # "We will be in touch" follows the news, and takes nothing from it.
 _FOLLOW_UP = regex(r"(?i)\b(?:we|our team|you)(?:'ll| will)\b.*")
 _DONE_STATUSES = {"201": "201 Created", "created": "201 Created", "204": "204 No Content", "content": "204 No Content"}
-_CHANGING_METHODS = ("PUT", "PAT", "DEL")
-_KEEPERS = ("Service", "ServiceImpl", "Repository")
-_CHANGES = ("update", "delete", "save", "cancel", "remove")
 _FORM_READERS = vocabulary("formData is_valid validate_on_submit")
 # "Nothing was saved", "already sent", "will be deleted", "Last updated"
 _NO_CLAIM = regex(
     r"(?i)\b(?:not|no|nothing|never|already|will|would|be|being|to be|if|when|once|fail\w*|error|cannot|last|invalid|"
-    r"must|should|please (?:enter|select|fill)|are you|locally|demo|soon)\b|n't|\?"
+    r"must|should|please (?:enter|select|fill)|are you|locally|demo|soon|due to)\b|n't|\?"
 )
 _IN_OTHER_WORDS = regex(
     r"(?i)\b(?:signed|logged) (?:in|out|up)\b|\b(?:export|download|sync|backup|upload) (?:started|complete)"
@@ -116,7 +97,7 @@ _WORKING = frozenset({Role.WORK, Role.STATE})
 def _find(module: Module) -> Iterator[Fake]:
     if is_shipped(module):
         yield from _empty_claims(module)
-        yield from (found for function in _owing_a_change(module) for found in _unchanging(function))
+        yield from unmade_changes(module)
 
 
 def _empty_claims(module: Module) -> Iterator[Fake]:
@@ -149,46 +130,12 @@ def _may_claim(line: str) -> bool:
     return bool(_SAYS_SO.search(line)) or any(map(_claims_a_write, quoted))
 
 
-def _owing_a_change(module: Module) -> Iterator[Function]:
-    """The PUT, PATCH and DELETE routes, whose mark may stand two lines above them, and a service's like methods."""
-    lines = (line + below for line in lines_with(module, _ROUTE_CUES, _CHANGING_ROUTE) for below in range(3))
-    yield from (each for each in functions_of(module, lines) if each.route[:3] in _CHANGING_METHODS)
-    methods = map(top_level(module).defined, filter(_is_owed_by_a_service, module.definitions))
-    yield from (each for each in methods if each and not each.route)
-
-
 EMPTY_CLAIMS = Analysis(Fake, _find)
 
 
 @detector.on_run(NO_EFFECT, reads=[EMPTY_CLAIMS])
 def judge_claims_of_success(run: Run) -> Iterator[Check]:
     return checks_of_fakes(run, NO_EFFECT, EMPTY_CLAIMS, yields_to=[FAKED_PARTS])
-
-
-def _unchanging(function: Function) -> Iterator[Fake]:
-    """A route or a service's method that is there to change something, and answers with what it looked up."""
-    if not function.body.children or not promises_a_write(function) or follows_work(function):
-        return
-    activities, last = activities_of(function), function.body.children[-1]
-    is_looked_up = any(each.role == Role.READ and _is_a_lookup(each.node) for each in activities)
-    if not is_looked_up or any(each.role in _WORKING for each in activities):
-        return
-    if last.kind in (Kind.RETURN, Kind.CALL) and not admits_failure(last) and not is_meant_to_pretend(last, function):
-        yield fake(
-            last,
-            function,
-            FAIL_IF_NEW if function.route else WARN_IF_NEW,
-            f"{title_of(function)} only reads, and answers as if it had made the change",
-        )
-
-
-def _is_owed_by_a_service(known: Definition) -> bool:
-    owner, _, name = known.qualified.rpartition(".")
-    return owner.endswith(_KEEPERS) and name.lower().startswith(_CHANGES) and not known.is_type
-
-
-def _is_a_lookup(call: Node) -> bool:
-    return len(names(call)) > 1 and words(last_name(call))[0] in ("find", "get", "query", "first")
 
 
 def _judged(sink: Sink, claim: str, function: Function, owner: Function) -> Fake | None:
@@ -222,14 +169,16 @@ def _judged(sink: Sink, claim: str, function: Function, owner: Function) -> Fake
 def _names_the_deed(claim: str, function: Function) -> bool:
     """Whether `delete_user` says "deleted"."""
     deeds = {word[:3] for word in words(function.name)[:2]}
-    return any(word[:3] in deeds for word in _DONE.intersection(words(claim)))
+    return any(word[:3] in deeds for word in DONE.intersection(words(claim)))
 
 
 def _describes(sink: Sink, claim: str, owner: Function, roles: set[str]) -> bool:
     """Whether it tells how things stand, or gives a changed copy to a caller who will keep it."""
+    # A token that the client drops leaves a server nothing to do.
+    if "out" in words(claim) and sink.destination != Destination.SHOWN:
+        return True
     if owner.route:
-        # A token that the client drops leaves a server nothing to do.
-        return (owner.route.startswith("GET") and Role.READ in roles) or "out" in words(claim)
+        return owner.route.startswith("GET") and Role.READ in roles
     copied = (each.children[0].text for each in sink.value.children if each.kind == Kind.SPREAD)
     return (
         sink.destination == Destination.RETURNED
@@ -262,29 +211,12 @@ def _takes_a_result(function: Function) -> bool:
     return any(name not in ("e", "event", "evt", "values", "data", "request") for name in function.parameters)
 
 
-def follows_work(function: Function) -> bool:
-    """Whether its name, or the one that it is passed under, says that it runs once something is done."""
-    said = words(function.name)
-    if said[:1] in _TOLD and not (_AFTERWARDS | _DONE).isdisjoint(said):
-        return True
-    if follows_working_middleware(function):
-        return True
-    if not function.name or function.parent is None:
-        return False
-    passed_as = (
-        words(holder.text)
-        for each in function.parent.mentioning(function.name)
-        for node in each.uses.get(function.name, ())
-        if (holder := each.above(node)).kind == Kind.KEYWORD
-    )
-    return any(not (_AFTERWARDS | _DONE).isdisjoint(each) for each in passed_as)
-
-
 def _handles_an_event(function: Function) -> bool:
     said = words(function.name) or ("",)
     marks = function.definition.decorators if function.definition else ()
     is_command = "command" in map(last_name, marks) or (said[0] == "run" and function.holder.kind == Kind.KEYWORD)
-    return bool(function.route) or is_command or said[0] in ("on", "handle") or said[-1] in _EVENTS | {"command"}
+    is_served = bool(function.route or function.channel)
+    return is_served or is_command or said[0] in ("on", "handle") or said[-1] in _EVENTS | {"command"}
 
 
 def _takes_a_form(function: Function) -> bool:
@@ -303,13 +235,13 @@ def _claim(sink: Sink, function: Function, promises: bool) -> str:
         return ""
     texts = [_FOLLOW_UP.sub("", each) for literal in literals for each in _texts(literal)]
     if any(
-        _NO_CLAIM.search(each) for each in texts[:3] if not _DONE.isdisjoint(words(each)) or "already" in each.lower()
+        _NO_CLAIM.search(each) for each in texts[:3] if not DONE.isdisjoint(words(each)) or "already" in each.lower()
     ):
         return ""
     if said := next(filter(_claims_a_write, texts), ""):
         return f'"{said}"'
     for key, value in (field for literal in [*literals, sink.value] for field in fields_of(literal)):
-        if value.text == "true" and value.kind == Kind.BOOLEAN and key.lower().removeprefix("is") in _DONE:
+        if value.text == "true" and value.kind == Kind.BOOLEAN and key.lower().removeprefix("is") in DONE:
             return f"`{key}`"
     is_toast = sink.destination == Destination.SHOWN and "success" in words(last_name(sink.node))
     is_answer = sink.destination in (Destination.SENT, Destination.RETURNED) and _serves_requests(function)
@@ -320,7 +252,7 @@ def _claim(sink: Sink, function: Function, promises: bool) -> str:
 
 
 def _serves_requests(function: Function) -> bool:
-    return bool(function.route) or _takes_a_form(function) or "formData" in function.parameters
+    return bool(function.route or function.channel) or _takes_a_form(function) or "formData" in function.parameters
 
 
 def _done_status(sink: Sink, function: Function) -> str:
@@ -338,16 +270,14 @@ def _done_status(sink: Sink, function: Function) -> str:
 
 def _is_to_change(function: Function) -> bool:
     said = words(function.name) or ("",)
-    return function.route[:3] in _CHANGING_METHODS or verb(said) in ("delete", "update", "remove", "revoke")
+    return function.route[:3] in CHANGING_METHODS or verb(said) in ("delete", "update", "remove", "revoke")
 
 
 def _raised_flag(sink: Sink) -> str:
     """`setSent(true)`, `showSuccess = true`, `status = "success"`"""
     name, value = _state_of(sink.node), sink.value
-    is_raised = (
-        value.kind == Kind.BOOLEAN and value.text == "true" and not (_DONE | {"success"}).isdisjoint(words(name))
-    )
-    is_status = value.kind == Kind.STRING and value.text in _DONE | {"success"} and "status" in words(name)
+    is_raised = value.kind == Kind.BOOLEAN and value.text == "true" and not (DONE | {"success"}).isdisjoint(words(name))
+    is_status = value.kind == Kind.STRING and value.text in DONE | {"success"} and "status" in words(name)
     return "success" if is_raised or is_status else ""
 
 
@@ -383,8 +313,7 @@ def _texts(literal: Node) -> Iterator[str]:
 
 
 def _claims_a_write(text: str) -> bool:
-    said = words(text)
-    is_worded = _IN_OTHER_WORDS.search(text)
-    return (
-        len(text) <= _LONGEST_CLAIM and (bool(is_worded) or not _DONE.isdisjoint(said)) and not _NO_CLAIM.search(text)
-    )
+    """`created_at` and `updatedBy` are names, and claim nothing."""
+    said = words(text) if " " in text or "uccess" in text else words(text)[-1:]
+    is_worded = bool(_IN_OTHER_WORDS.search(text)) or not DONE.isdisjoint(said)
+    return len(text) <= _LONGEST_CLAIM and is_worded and not _NO_CLAIM.search(text)

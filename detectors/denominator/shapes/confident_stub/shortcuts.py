@@ -37,6 +37,7 @@ from denominator.shapes.confident_stub._fakes import (
     pretends,
     title_of,
 )
+from denominator.shapes.confident_stub._logged import answered_admissions
 from denominator.shapes.confident_stub._names import is_about_chance, is_setting
 from denominator.shapes.confident_stub._signs import (
     LABEL,
@@ -79,6 +80,7 @@ def _find(module: Module) -> Iterator[Fake]:
     # `test-login.js` is a check to run by hand.
     is_a_check = words(module.path.rpartition("/")[2])[:1] == ("test",)
     cued = set(lines_with(module, HINTS) if is_shipped(module) and not is_a_check else ())
+    yield from answered_admissions(module, cued)
     for remark, described in docstrings_at(cued, module) if cued else ():
         if found := signs_in(remark.text):
             yield from _judged(found, remark, described)
@@ -113,15 +115,25 @@ def _judged(signs: Signs, remark: Remark, topic: Topic) -> Iterator[Fake]:
         what = f"{found.what} where it admits"
     elif is_placed and LABEL in signs and _asks_nothing(parts, function):
         what = "does no work where it admits"
+    elif is_placed and _leaves_a_gap(signs, remark, topic):
+        what = "leaves out a step"
     elif says_it_twice(signs) and not (IMPROVEMENT.search(remark.text) or _FALLBACK.search(remark.text)):
         what = "admits a shortcut"
     else:
         return
     quote = line_at(next(iter(signs.values())).end() - 1, remark.text)
-    is_certain = OUTRIGHT in signs and found is not None and found.is_blatant
+    is_plain = OUTRIGHT in signs or (STAND_IN in signs and says_it_twice(signs))
+    is_certain = is_plain and found is not None and (found.is_blatant or _bears_out(found, signs, function))
     made = fake(anchor, function, FAIL_IF_NEW if is_certain else WARN_IF_NEW, f'{title_of(function)} {what}: "{quote}"')
     # To edit the code under an old comment adds nothing.
     yield at_remark(made, remark)._replace(digest=zlib.crc32(quote.encode(errors="replace")))
+
+
+def _leaves_a_gap(signs: Signs, remark: Remark, topic: Topic) -> bool:
+    """Whether a TODO that names some work stands by itself, and so is no remark on the code below it."""
+    below = topic.function.module.lines[remark.end_line : remark.end_line + 1]
+    is_apart = remark.own_line and not "".join(below).strip()
+    return is_apart and owes_work(signs) and not IMPROVEMENT.search(remark.text)
 
 
 def _is_of_a_double(remark: Remark, function: Function) -> bool:
@@ -140,7 +152,7 @@ def _bears_out(found: Substitute, signs: Signs, function: Function) -> bool:
     """Whether what stands there would pass for a result, or is nothing where work is owed."""
     # To simulate may be the very job.
     said = {match[0] for sign, match in signs.items() if sign is not LABEL}
-    if said == {"simulate"} or (set(signs) == {TODO} and not owes_work(signs)):
+    if said == {"simulate"} or (set(signs) == {TODO} and not owes_work(signs) and found.what != MADE_UP):
         return False
     if found.what in (NOTHING, ONLY_LOGS):
         return owes_work(signs) or (MEANWHILE in signs and not function.body.children)
@@ -148,7 +160,8 @@ def _bears_out(found: Substitute, signs: Signs, function: Function) -> bool:
         return set(signs) != {LACK}
     if found.what not in (FIXED, NO_VALUE):
         if found.what == MADE_UP:
-            return STAND_IN in signs and signs[STAND_IN][0].startswith(("mockad", "simulad", "dummy"))
+            is_all = found.node in function.body.children[:1] and not signs.keys().isdisjoint((TODO, MEANWHILE))
+            return is_all or (STAND_IN in signs and signs[STAND_IN][0].startswith(("mockad", "simulad", "dummy")))
         is_drawn = found.what == RANDOM and found.is_blatant
         return found.what == NOW or (is_drawn and (STAND_IN in signs or MEANWHILE in signs))
     node = found.node

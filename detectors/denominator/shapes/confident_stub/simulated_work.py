@@ -19,6 +19,7 @@ from denominator.api import (
     Role,
     Run,
     Sink,
+    activities_of,
     activities_on_path,
     functions_of,
     is_inline,
@@ -27,6 +28,7 @@ from denominator.api import (
     names,
     origins_of,
     regex,
+    results_of,
     role_of,
     sinks_of,
     vocabulary,
@@ -55,7 +57,7 @@ from denominator.shapes.confident_stub.random_data import RANDOM_FIGURES
 
 SIMULATED_WORK = detector.rule(
     "simulated-work",
-    summary="A function waits a fixed time, does no work, and then gives a made-up result or good news.",
+    summary="A function waits a fixed time and does no work, behind a spinner or before a made-up result or good news.",
     why="The pause feels like a request or a computation, so whoever tries the feature believes that it works.",
     remedy="Replace the pause with the real work. If that has to wait, report that the feature is not available.",
     languages=LANGUAGES,
@@ -65,7 +67,7 @@ _GOOD_NEWS = regex(r"(?i)\b(?:success(?:ful(?:ly)?)?|completed?|generated|verifi
 # Waiting is the very job of these.
 _WAITING = vocabulary("wait sleep delay pause timeout idle tick throttle debounce poll animate animation slow")
 _BROWSER_STORES = ("localStorage", "sessionStorage")
-_SHORTEST_TIMER_MS = 500
+_SHORTEST_MS = 500
 
 
 def _find(module: Module) -> Iterator[Fake]:
@@ -82,6 +84,8 @@ def _find(module: Module) -> Iterator[Fake]:
                 certainty = WARN_IF_NEW if _is_a_timer(pause) else FAIL
                 message = f"{title_of(function)} only waits, and then {what}"
                 yield fake(sink.node, function, certainty, message, [pause.line])
+        if function is owner and (pause := _busy_pause(function)) and not is_meant_to_pretend(pause, function):
+            yield fake(pause, function, WARN_IF_NEW, f"{title_of(function)} shows that it is busy, and only waits")
 
 
 PAUSES = Analysis(Fake, _find)
@@ -134,14 +138,38 @@ def _lone_pause(sink: Sink, function: Function) -> Node | None:
     return None
 
 
+def _busy_pause(function: Function) -> Node | None:
+    """The pause of a handler that shows a spinner, asks and writes nothing, and takes the spinner away."""
+    first = (each for each in function.body.children if each.kind in (Kind.CALL, Kind.ASSIGN))
+    flag = next((each for each in first if _raises_a_busy_flag(each) or _is_a_signal(each, function)), None)
+    if flag is None or results_of(function):
+        return None
+    activities = [each for each in activities_of(function) if not _is_a_signal(each.node, function)]
+    if any(
+        each.role in (Role.WORK, Role.READ) or (each.node is flag and each.role != Role.VIEW) for each in activities
+    ):
+        return None
+    pauses = (each.node for each in activities if each.role == Role.WAIT)
+    return next((each for each in pauses if flag.line < each.line and _length(each) >= _SHORTEST_MS), None)
+
+
+def _is_a_signal(node: Node, function: Function) -> bool:
+    """`dispatch({ type: "saveStart" })` hands over nothing to save."""
+    is_bare = last_name(node) == "dispatch" and [len(each.children) for each in node.children[1:]] == [1]
+    return is_bare and promises_a_write(function)
+
+
+def _length(pause: Node) -> int:
+    lengths = (each for part in pause.children[1:] for each in part.walk((Kind.LAMBDA,)) if each.kind == Kind.NUMBER)
+    return max((int(each.text) for each in lengths if each.text.isdecimal()), default=0)
+
+
 def _holds_up(pause: Activity, node: Node, activities: Sequence[Activity]) -> bool:
     call = pause.node
     if not _is_a_timer(call):
         length = call.children[-1]
         return length.text != "0" and any(each.kind == Kind.NUMBER for each in length.walk())
-    lengths = (each for part in call.children[1:] for each in part.walk((Kind.LAMBDA,)) if each.kind == Kind.NUMBER)
-    longest = max((int(each.text) for each in lengths if each.text.isdecimal()), default=0)
-    is_short = last_name(call) == "setTimeout" and longest < _SHORTEST_TIMER_MS
+    is_short = last_name(call) == "setTimeout" and _length(call) < _SHORTEST_MS
     # A timer also hides a message or moves a game on. One that stands for work comes with a busy flag.
     is_busy = any(_raises_a_busy_flag(each.node) for each in activities if each.node.line <= call.line)
     return is_busy and not is_short and node.line <= call.end_line

@@ -82,11 +82,11 @@ _CONVERSIONS = vocabulary(
     "strftime round floor ceil abs min max sum fill repeat foreach some every then catch finally dict modeldump "
     "any skip take distinct average groupby thenby include theninclude "
     "astype tolist reshape mean maperr okor unwrapor unwraporelse erasetoanypublisher addingtimeinterval hexdigest "
-    "okorelse orelse orelsethrow newdecoder"
+    "okorelse orelse orelsethrow newdecoder andthen"
 )
 _TRANSLATIONS = vocabulary("t tr gettext nslocalizedstring")
 _CONVERTING = vocabulary("to as into format unwrap")
-_MAKERS = vocabulary("new default resolve status json")
+_MAKERS = vocabulary("new newv4 default resolve status json text")
 _READS = vocabulary(
     "get find list load read fetch query select search lookup count exists has is can should check validate verify "
     "parse decode unmarshal bind first last all one where eq single limit order scalar scalars param calculate compute"
@@ -323,7 +323,7 @@ def _reads(call: Node, said: Sequence[str]) -> bool:
     is_of_a_service = any("service" in words(name) for name in names(call)[-2:-1])
     if said[:2] in (("check", "in"), ("check", "out")) or (is_of_a_service and said[:1] == ("verify",)):
         return False
-    if said == ("json",):
+    if said == ("json",) or said[1:] == ("exists",):
         return True
     said = said[1:] if said[:2] in (("try", "get"), ("try", "parse"), ("safe", "parse")) else said
     return bool(said) and said[0] in _READS and WRITING_VERBS.isdisjoint(leading_verbs(said))

@@ -18,6 +18,7 @@ _METHODS = vocabulary("get post put patch delete")
 _ANY_METHOD = vocabulary("route api_route api_view handlefunc requestmapping all")
 # `get`, `GetMapping`, `HttpGet`, `MapGet`
 _ROUTING = regex(r"(?:http|map)?(get|post|put|patch|delete)(?:mapping)?")
+_REGISTERING = vocabulary("handle tool registerTool registerCommand")
 _OWN_OBJECT = vocabulary("this self Self cls")
 _NAMING = frozenset({Kind.ASSIGN, Kind.DECLARE, Kind.PAIR, Kind.KEYWORD})
 _FUNCTIONS = frozenset({Kind.LAMBDA, Kind.DEFINITION})
@@ -38,8 +39,8 @@ class Assignment(NamedTuple):
 class Function:
     """A function and what it holds. A file's top level and a type's body are one too, though they are not `callable`.
 
-    `node` is its LAMBDA or DEFINITION in `parent`'s body. `name` is its own, or that of the variable, key or argument
-    that it stands under. Nothing inside is read until it is asked for.
+    `node` is its LAMBDA or DEFINITION in `parent`'s body. `name` is its own, or that of the variable, key, argument,
+    channel or tool that it stands under. Nothing inside is read until it is asked for.
     """
 
     def __init__(self, module: Module, node: Node, parent: Function | None) -> None:
@@ -84,7 +85,13 @@ class Function:
             return self.node.text or self.holder.text
         if self.holder.kind in _NAMING:
             return last_name(self.holder.children[0]) or self.holder.children[0].text
-        return ""
+        return re.split(r"[:./]", self.channel)[-1] if self.channel else ""
+
+    @cached_property
+    def channel(self) -> str:
+        """What it is registered under, as in `ipcMain.handle("jobs:start", …)` and `server.tool("deploy", …)`."""
+        is_registered = self.holder.kind == Kind.CALL and last_name(self.holder) in _REGISTERING
+        return _path_of(self.holder) if is_registered and not _path_of(self.holder).startswith("/") else ""
 
     @cached_property
     def qualified(self) -> str:
@@ -245,7 +252,7 @@ class Function:
     @cached_property
     def _named(self) -> dict[str, Function]:
         held = (each for each in self.inner.values() if each.holder.kind not in (Kind.PAIR, Kind.KEYWORD))
-        return {each.name: each for each in held if each.name}
+        return {each.name: each for each in held if each.name and not each.channel}
 
     @cached_property
     def _scan(self) -> tuple[list[Node], dict[Node, Node]]:
