@@ -27,7 +27,7 @@ STEP = "def execute_step(step):\n    @@\n    return {'agent': step.get('agent'),
 REPOSITORY = "class CartRepository {\n  async update(id, changes) {\n    @@\n    return { id, ...changes };\n  }\n}\n"
 TIMER = "const publish = () => {\n  @@\n  setTimeout(() => dispatch({ type: 'over' }), 900);\n};\n"
 VISITOR = "fn visit(_node: &Node) -> Result<()> {\n    // @@\n    Ok(())\n}\n"
-KEEPER = "impl Users for @@ {\n    fn find_user(&self, _id: u8) -> Result<Option<User>> {\n        Ok(None)\n    }\n}\n"
+KEEPER = "impl Users for @@ {\n    fn find_user(&self, id: u8) -> Result<Option<User>> {\n        Ok(None)\n    }\n}\n"
 GO_TYPE = "package app\n\n// club @@\ntype club struct{}\n\nfunc (c *club) save(ids []int) error {\n\treturn nil\n}\n"
 
 

@@ -35,7 +35,7 @@ _WRITTEN_OUT = regex(rf"(?:^|>)\s*{FIGURE}\s*(?:$|</)|{WRITTEN_FIELD.pattern}")
 # `return []`, `Ok(vec![])`, `=> new(0L);`
 _GIVES_NOTHING = regex(
     r"(?i)(?:return|=>?|^ok\(|^).{0,24}(?:\[\]|empty|new ?(?:\w*list|\(0)|vec::new)|(?:return|=>) (?:0|true|nil, nil)"
-    r"|[(,] ?_[a-z]|^\s*_[a-z]\w*:"
+    r"|ok\(none|[(,] ?_[a-z]|^\s*_[a-z]\w*:"
 )
 # `hash(name) % 40`, `Math.sin(hour)`
 NOISE = regex(r"(?i)(?:hash|seed|char).{0,60}% ?\d|\bsin\(")
