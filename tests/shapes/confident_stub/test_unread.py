@@ -273,6 +273,17 @@ MORE = {
         "interface AppConfig {\n  mail: {\n    most?: number;\n  };\n}\npost(config.mail.host@@);\n",
         "config.mail.most",
     ),
+    "alias": (
+        "config.ts",
+        "type MailConfig = {\n  most?: number;\n};\npost(JSON.stringify(options.to)@@);\n",
+        "config.most",
+    ),
+    "nested": (
+        "hook.ts",
+        f"function useSaw() {{\n  const cut = (total, deep = true) => {{\n{STEPS}    save(1@@);\n  }};\n"
+        "  return { cut };\n}\n",
+        "deep",
+    ),
     "switch": (
         "tool.py",
         "def cut(arguments):\n    deep = arguments.get('deep', False)\n    log.info('cut', deep=deep)\n    save(1@@)\n",
@@ -328,3 +339,39 @@ def test_a_controls_handler_may_act_on_the_value():
     path, code, _ = MORE["React"]
     code = code.replace("@@", "").replace("setQuery(e.target.value)", "{ setQuery(e.value); search(e.value); }")
     assert checks(RULE, {path: code}) == []
+
+
+FLAG = "p.add_argument('--most')\nargs = p.parse_args()\n"
+
+
+@pytest.mark.parametrize(
+    ("new", "older", "is_read"),
+    [
+        (FLAG, f"{FLAG}cut(args.most)\n", False),
+        (FLAG, "def cut(args):\n    save(args.most)\n", True),
+        (FLAG, "def cut(most):\n    save(most)\n", False),
+        (f"{FLAG}cut(most=args.most)\n", "def cut(most):\n    save(most)\n", True),
+        (SETTINGS, "def cut(config):\n    save(config.Most)\n", False),
+    ],
+)
+def test_a_namesake_reads_an_input_only_if_it_is_handed_the_value(new, older, is_read):
+    assert len(checks(RULE, {"cli.py": new}, {"cut.py": older})) == (not is_read)
+
+
+def test_a_finding_also_points_at_the_line_that_only_checks_the_setting():
+    checking = "def parse_config(config):\n    assert config.most > 0\n"
+    [check] = checks(RULE, {"config.py": SETTINGS, "load.py": checking})
+    assert [(each.path, each.line) for each in check.locations] == [("config.py", 2), ("load.py", 2)]
+
+
+@pytest.mark.parametrize(("use", "is_read"), [("post()", False), ("post(most)", True)])
+def test_an_option_that_is_stored_may_have_done_its_work_in_the_constructor(use, is_read):
+    code = f"class Mailer:\n    def __init__(self, most=None):\n        self._most = most\n        {use}\n"
+    assert len(checks(RULE, {"mail.py": f"{code}\n    def send(self):\n        post()\n"})) == (not is_read)
+
+
+@pytest.mark.parametrize(("manifest", "is_reported"), [("requirements.txt", True), ("setup.py", False)])
+def test_all_judges_the_old_settings_of_an_application(manifest, is_reported):
+    base = {manifest: "\n", "config.py": SETTINGS}
+    assert checks(RULE, {}, base) == []
+    assert len(checks(RULE, {}, base, everything=True)) == is_reported

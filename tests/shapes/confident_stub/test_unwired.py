@@ -344,3 +344,56 @@ def test_a_long_function_is_no_spare_helper(repeats, is_reported):
     running = "".join(f"print(price({n}))\n" for n in range(200))
     files = {"shop/main.py": f"def discount(total):\n{STEPS * repeats}    return total\n\n{running}"}
     assert bool(found(files, PYTHON_APP)) == is_reported
+
+
+def test_a_duty_that_only_dead_code_calls_is_unreached():
+    old = "def start_all():\n    print(1)\n"
+    base = PYTHON_APP | {"shop/till.py": old}
+    files = {"shop/till.py": f"{python('register_tills')}{old}    register_tills(1)\n"}
+    assert found(files, base) == [("nothing-uses-it", "register_tills")]
+    assert found(files, base | {"shop/main.py": "from shop.till import start_all\nstart_all()\n"}) == []
+
+
+def test_a_finding_also_points_at_the_functions_behind_its_root():
+    files = {"shop/till.py": python("settle", "record_sale(total)") + python("record_sale")}
+    [check] = checks(judge_unwired, files, PYTHON_APP | {"shop/till.py": ""})
+    assert [each.line for each in check.locations] == [1, 10]
+
+
+@pytest.mark.parametrize(("use", "is_reported"), [("shop.on_sale", True), ("front.on_sale(1)", False)])
+def test_a_switch_that_is_named_for_a_method_does_not_call_it(use, is_reported):
+    files = {"shop/till.py": method("on_sale"), "shop/model.py": f"class Shop:\n    on_sale = True\n\nprint({use})\n"}
+    base = PYTHON_APP | {"shop/till.py": "class Till:\n    pass\n", "shop/main.py": "import model\nfront = Till()\n"}
+    assert (("nothing-uses-it", "Till.on_sale") in found(files, base)) == is_reported
+
+
+@pytest.mark.parametrize("is_own", [True, False])
+def test_only_the_application_can_call_what_its_own_interface_asks_for(is_own):
+    base = {"Cargo.toml": "[package]\n", "src/main.rs": "fn main() {}\n", "src/till.rs": "struct Till;\n"}
+    base["src/book.rs"] = "trait Book {\n    fn record_sale(&self, total: u8);\n}\n" * is_own
+    code = f"struct Till;\nimpl Book for Till {{\n    fn record_sale(&self, total: u8) {{\n{SCRIPT_STEPS}    }}\n}}\n"
+    assert found({"src/till.rs": code}, base) == [("nothing-uses-it", "Till.record_sale")] * is_own
+
+
+@pytest.mark.parametrize(
+    ("page", "is_reported"), [("At night `settle` runs.\n", True), ("from shop.till import settle\n", False)]
+)
+def test_a_programs_document_offers_only_what_it_shows_how_to_import(page, is_reported):
+    base = PYTHON_LIBRARY | {"shop/till.py": "", "shop/__main__.py": "", "Dockerfile": "FROM python\n"}
+    files = {"shop/till.py": python("settle"), "docs/nights.md": page}
+    assert found(files, base) == [("nothing-uses-it", "settle")] * is_reported
+
+
+@pytest.mark.parametrize("is_server", [True, False])
+def test_a_java_module_with_a_servers_settings_is_no_library(is_server):
+    path, base = "src/main/java/Till.java", {"src/main/resources/application.properties": "a=1\n"} if is_server else {}
+    code = f"public class Till {{\n  public void settle(int total) {{\n{SCRIPT_STEPS}  }}\n}}\n"
+    assert (
+        found({path: code}, base | {path: "public class Till {\n}\n"})
+        == [("nothing-uses-it", "Till.settle")] * is_server
+    )
+
+
+def test_what_a_deleted_file_called_is_only_left_over():
+    base = PYTHON_APP | {"shop/till.py": python("settle"), "shop/night.py": "from shop.till import *\nsettle(1)\n"}
+    assert found({"shop/night.py": None}, base) == []

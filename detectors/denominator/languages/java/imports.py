@@ -16,6 +16,9 @@ from denominator.source.uses import IDENTIFIER, FileGraph, Uses, declared_names
 _COMPONENT = regex(r"@(?:(?:Rest)?Controller(?:Advice)?|Component|Service|Repository|Configuration)\b")
 _PRIVATE = regex(r"\s*private\b")
 
+# A container starts such a module, which needs no `main`.
+_SERVER_SETTINGS = ("webapp/WEB-INF/web.xml", "resources/application.properties", "resources/application.yml")
+
 
 class JavaImports(Imports):
     shares_packages = overloads = public_is_api = True
@@ -31,7 +34,7 @@ class JavaImports(Imports):
     def is_library(self, files: ProjectFiles, path: str) -> bool:
         # One module of a build may be a program and the others libraries, but an Android app's are all its own.
         module = f"/{path}".partition("/src/")[0][1:] if "src/" in path else ""
-        if files.tree.exists(posixpath.join(module, "src/main/webapp/WEB-INF/web.xml")):
+        if any(files.tree.exists(posixpath.join(module, "src/main", each)) for each in _SERVER_SETTINGS):
             return False
         return not any(each.startswith(module) or "MainActivity." in each for each in self.programs(files))
 

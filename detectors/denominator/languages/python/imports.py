@@ -45,7 +45,8 @@ class PythonImports(Imports):
 
     def serves_a_program(self, files: ProjectFiles, path: str) -> bool:
         manifest = files.nearest(path, "pyproject.toml") or files.nearest(path, "setup.py")
-        return bool(manifest and _SCRIPTS.search(files.text(manifest)))
+        is_run = files.nearest(path, "__main__.py") and files.nearest(path, "Dockerfile")
+        return bool(manifest and (is_run or _SCRIPTS.search(files.text(manifest))))
 
     def resolve(self, files: ProjectFiles, path: str, module: str) -> list[str]:
         stem = _stem(path, module)

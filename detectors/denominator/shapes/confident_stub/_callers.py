@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from denominator.api import (
+    Reference,
     SourceIndex,
     Usage,
     language_for,
@@ -124,6 +125,8 @@ class Callers:
         for each in references.to(site.defined, tests=False):
             if is_plain_word and each.path != site.path and each.usage in (Usage.STRING, Usage.CONFIGURATION):
                 continue
+            if self._may_be_a_field(each, site):
+                continue
             is_type = site.unit.part == Part.ACTION and types_an_action(self._source, each, site.unit.name)
             line = self._source.text(each.path).split("\n")[each.line - 1] if each.is_member else ""
             if each.usage not in _NO_USE and not is_type and (not line or self._may_call(each.path, line, site)):
@@ -131,8 +134,19 @@ class Callers:
         # Bindings let one language use another's code.
         for other in references.files_with(name, tests=False) if len(words(name)) > 1 else ():
             if _runtime(other) not in (None, _runtime(site.path)):
-                usages = {each.usage for each in references.in_file(other, name)}
+                mentions = references.in_file(other, name)
+                usages = {each.usage for each in mentions if not self._may_be_a_field(each, site)}
                 yield from [(other, 0)] if usages - _NO_USE and Usage.DEFINITION not in usages else ()
+
+    def _may_be_a_field(self, mention: Reference, site: UnitSite) -> bool:
+        """Whether a mention is more likely of a field with the method's name, as a switch may be named for its work."""
+        name, references = site.unit.name, self._references
+        if mention.usage in (Usage.CALL, Usage.DEFINITION) or site.unit.part != Part.METHOD:
+            return False
+        if mention.path == site.path or site.unit.owner in self._source.text(mention.path):
+            return False
+        paths = (path for path in references.files_with(name, tests=False) if _runtime(path) == _runtime(site.path))
+        return any(each.name == name and each.kind == "field" for path in paths for each in references.defined_in(path))
 
     def _module_uses(self, site: UnitSite) -> Iterator[tuple[str, int]]:
         """Line 0 stands for a whole file. A path that is spelt out counts, since an alias may hide where it leads."""

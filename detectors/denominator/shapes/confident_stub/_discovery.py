@@ -21,6 +21,7 @@ from denominator.shapes.confident_stub._units import UNITS, Part, UnitSite
 
 # README.md, docs/api/orders.rst
 _MANUAL = regex(r"(?:^|/)(?:readme|api|usage)[^/]*$|(?:^|/)(?:docs?|website|guides?)/", re.IGNORECASE)
+_REFERENCE = regex(r"^readme|\b(?:api|sdk|usage|reference)\b", re.IGNORECASE)
 _WORKING_NOTES = regex(
     r"plan|spec|design|adr|todo|task|stor(?:y|ies)|summary|report|review|archive|architecture|implement|(?:^|/)\.",
     re.IGNORECASE,
@@ -76,11 +77,18 @@ def is_offered(source: SourceIndex, site: UnitSite) -> bool:
         for each in references.named(name, tests=False):
             if each.usage == Usage.EXPORT and each.path != path and is_outlet(each.path):
                 return True
-            if is_manual(each.path) and not (is_program and unit.owner and unit.name not in source.text(each.path)):
+            if is_manual(each.path) and (not is_program or _teaches(source, each, unit.name)):
                 return True
     stem = posixpath.splitext(posixpath.basename(posixpath.dirname(path) if is_entry else path))[0]
     whole = re.compile(_WHOLE_MODULE.format(re.escape(stem)), re.MULTILINE)
     return _is_said(source, whole, stem, filter(is_outlet, references.files_with(stem, tests=False)))
+
+
+def _teaches(source: SourceIndex, mention: Reference, name: str) -> bool:
+    """Whether a page shows others how to use it. Most of a program's documents only tell how the program works."""
+    text = source.text(mention.path)
+    is_imported = re.match(r"\s*(?:from|import|use|const .*require)\b", text.split("\n")[mention.line - 1])
+    return name in text and bool(is_imported or _REFERENCE.search(mention.path))
 
 
 def _is_outermost(source: SourceIndex, entry: re.Pattern[str], path: str) -> bool:
@@ -97,8 +105,23 @@ def is_discovered(source: SourceIndex, site: UnitSite) -> bool:
     if unit.part == Part.ACTION:
         # A key that no type of the project declares is a library's.
         return not any(types_an_action(source, it, unit.name) for it in source.references.named(unit.name, tests=False))
+    if unit.is_override:
+        return not _is_the_projects_demand(source, site)
     may_override = not all(_is_plain_type(source, base) for base in unit.bases)
     return may_override or _is_dispatched(source, site) or _is_a_convention(source, site)
+
+
+def _is_the_projects_demand(source: SourceIndex, site: UnitSite) -> bool:
+    """Whether an application's own interface asks for a method, so that only the application can call it."""
+    name, references = site.unit.name, source.references
+    if references.is_library(site.path) and not references.serves_a_program(site.path):
+        return False
+    return any(
+        each.name == name and each.kind == "method" and not each.in_test
+        for path in filter(language_for, references.files_with(name, tests=False))
+        if not source.foreign(path) and all(unit.name != name for unit in source.facts(UNITS, path))
+        for each in references.defined_in(path)
+    )
 
 
 def types_an_action(source: SourceIndex, mention: Reference, name: str) -> bool:

@@ -12,6 +12,7 @@ from denominator.api import (
     decode,
     is_production_path,
     language_for,
+    limits,
     regex,
     vocabulary,
 )
@@ -83,6 +84,16 @@ def edits(run: Run) -> dict[str, LineEdit]:
     return {each.path: edit_of(run.before, each.path_before, run.after, each.path) for each in changes}
 
 
+def offering_edits(run: Run) -> dict[str, LineEdit]:
+    """As `edits`, but under `--all` the old flags and settings of an application count too, unless it is large."""
+    source = run.source
+    if not run.everything or len(source.all_paths()) > limits.SURVEYED_FILES:
+        return run.once(edits)
+    paths = filter(is_production_path, source.judged_paths(tests=False))
+    own = (path for path in paths if source.references.serves_a_program(path) or not source.references.is_library(path))
+    return run.once(edits) | {path: edit_of(run.before, None, run.after, path) for path in own}
+
+
 def edit_of(before: Tree, former: str | None, after: Tree, path: str) -> LineEdit:
     old, new = _lines(before, former), _lines(after, path)
     return LineEdit(new - old, old - new)
@@ -124,7 +135,7 @@ def files_with_offers(run: Run) -> list[str]:
     """Those that may have gained a flag, a setting or a tool's option."""
     return [
         path
-        for path, edit in run.once(edits).items()
+        for path, edit in run.once(offering_edits).items()
         if any(map(_OFFER.search, edit.added))
         or (any(map(_FIELD.match, edit.added)) and _HOLDER.search(run.source.text(path)))
     ]

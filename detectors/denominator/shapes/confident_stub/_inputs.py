@@ -51,6 +51,7 @@ _LOADED_BY_NAME = regex(r"settings|conf\.|_config\.")
 _SERIALISED = regex(r'Serializ(?:e|able)\b|\b(?:Codable|Encodable)|\binterface\b|`json:"')
 # `depth?: number;`, in a type that is written out where it is used
 _INNER_FIELD = regex(r"\s*(\w+)\??: [^{(]*;\s*$")
+_ALIAS = regex(r"(?m)^(?:export )?type (\w+) = \{\n((?:[ \t].*\n|\n)*+)")
 _CONSTANT = regex(r"^\s*(?:\w+ )?(?:static (?:final|let|readonly)|const) ")
 SCALAR = regex(r"(?i)u?int\w*|[iuf](?:\d+|size)|long|double|float\d*|number|bool(?:ean)?|str(?:ing)?|duration|timespan")
 # "Ignored; kept so that old scripts still run"
@@ -103,6 +104,7 @@ def _find(module: Module) -> Iterator[Input]:
             found += _in_schema(node)
     found += (each for definition in module.definitions if definition.is_type for each in _fields(definition, module))
     found += _constants(module)
+    found += _in_aliases(module)
     yield from (each for each in dict.fromkeys(found) if not is_known_idle(module, each.line, each.end_line))
 
 
@@ -132,6 +134,17 @@ def _constants(module: Module) -> Iterator[Input]:
                 yield Input(Offer.SETTING, each.name, (each.name,), line, line)
             elif has_code and each.name.isupper() and not BOUNDS.isdisjoint(words(each.name)):
                 yield Input(Offer.CONSTANT, each.name, (each.name,), line, each.value.end_line)
+
+
+def _in_aliases(module: Module) -> Iterator[Input]:
+    """The tree has no definition for `type MailConfig = {…}`."""
+    for alias in _ALIAS.finditer(module.code):
+        name, first = alias[1], module.code.count("\n", 0, alias.start(2)) + 1
+        is_settings = not _SETTINGS.isdisjoint(words(name)[-1:])
+        for at, line in enumerate(alias[2].split("\n"), first) if is_settings or RECORD_NAME.fullmatch(name) else ():
+            if field := _INNER_FIELD.match(line):
+                offer = Offer.SETTING if is_settings else Offer.FIELD
+                yield Input(offer, f"{name}.{field[1]}", (field[1],), at, at, is_serialised=True)
 
 
 def _declared_by(call: Node, target: str) -> Iterator[Input]:
@@ -198,8 +211,9 @@ def _in_settings_schema(call: Node, target: str) -> Iterator[Input]:
 
 
 def _kept_settings(constructor: Definition) -> Iterator[Input]:
-    """`self.depth = config.get("depth", 1)`, and `self.depth = depth` for a parameter with a plain default."""
-    optional = {each.name for each in constructor.parameters if each.value.kind in (Kind.NUMBER, Kind.BOOLEAN)}
+    """`self.depth = config.get("depth", 1)`, and `self.depth = depth` for an optional parameter that is only stored."""
+    named = [node.text for node in constructor.body.walk() if node.kind == Kind.NAME]
+    optional = {it.name for it in constructor.parameters if it.value.kind != Kind.ABSENT and named.count(it.name) == 1}
     for node in constructor.body.children:
         if node.kind == Kind.ASSIGN and node.children[0].kind == Kind.MEMBER:
             field, value = node.children[0].text, node.children[-1]

@@ -46,6 +46,7 @@ class IdleParameter(NamedTuple):
     is_optional: bool
     is_logged: bool
     builds_plain_type: bool
+    is_method: bool
 
 
 def _find(module: Module) -> Iterator[IdleParameter]:
@@ -81,9 +82,8 @@ def _find(module: Module) -> Iterator[IdleParameter]:
                 and (not count or (is_option and _is_only_logged(function, name, count)))
             ):
                 line = each.line + header.count("\n", 0, declared[0].start())
-                yield IdleParameter(
-                    each.qualified, name, line, is_optional, bool(count), bool(built and not built.bases)
-                )
+                is_plain, is_method = bool(built and not built.bases), each.name != each.qualified and not each.is_local
+                yield IdleParameter(each.qualified, name, line, is_optional, bool(count), is_plain, is_method)
 
 
 IDLE_PARAMETERS = Analysis(IdleParameter, _find, eager=False)

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from denominator.api import Reference, SourceIndex, Usage, imports_of, language_for, lines_near, regex, words
 from denominator.shapes.confident_stub._edits import HOLDERS, LineEdit, text_above_tests
-from denominator.shapes.confident_stub._inputs import RECORD_NAME, Input, Offer
+from denominator.shapes.confident_stub._inputs import INPUTS, RECORD_NAME, Input, Offer
 from denominator.shapes.confident_stub._passing import only_passes
 from denominator.shapes.confident_stub._takers import TAKERS
 
 _READING = frozenset({Usage.CALL, Usage.READ, Usage.STRING, Usage.TEMPLATE, Usage.DECORATOR})
 _NAMING = frozenset({Usage.DEFINITION, Usage.IMPORT, Usage.EXPORT, Usage.PROSE})
 _MOST_HOLDERS = 6
+_CARRIERS = HOLDERS | {"argv", "arguments", "params", "input"}
 # Flags().GetInt("depth"), Lookup("depth"), viper.Get("depth")
 _LOOKUP = r'(?:\.(?:Get[A-Z]\w*|Lookup|Changed|IsSet|Flag)|viper\.Get)\("{0}"\)'
 
@@ -22,52 +23,82 @@ _NOT_PLAIN = regex(r"[\"'`/*#&]")
 _WORKING = regex(r"(?:\} )?(?:if|elif|else if|while|for|return|switch|match|guard)\b")
 # Functions that check, fill, copy or show every setting alike: validateConfig, from_dict, __repr__
 _UPKEEP = regex(
-    r"(?i)\b_*(?:(?:validate|merge|normali[sz]e|(?:apply|set|with)_?defaults)\w{0,40}|from_?(?:dict|env|json|yaml)"
+    r"(?i)\b_*(?:(?:validate|parse|merge|normali[sz]e|(?:apply|set|with)_?defaults)\w{0,40}|from_?(?:dict|env|json|yaml)"
     r"|to_?(?:dict|string)|clone|(?:post_init|repr|str)__|string)\("
 )
 # const { depth = 1 } = options
 _UNPACKING = regex(r"(?:\b(?:const|let|var)|[(,])\s*\{(?:[^{};]|\{[^{};]*\})*+\}")
 
 
-def is_read(
+def idle_mentions(
     source: SourceIndex, path: str, offered: Input, offers: list[Input], changed: Mapping[str, LineEdit]
-) -> bool:
-    references = source.references
+) -> list[Reference] | None:
+    """The lines that only check, log or pass on an input, or None if anything acts on it."""
     if offered.offer == Offer.CONSTANT:
-        return _is_used_or_offered(source, path, offered)
+        return None if _is_used_or_offered(source, path, offered) else []
     if offered.offer == Offer.STORED:
         holders = [path]
     elif _is_plainly_read(source, path, offered, changed) or (
         not (holders := _holders(source, offered, offers)) and offered.offer == Offer.FIELD
     ):
-        return True
+        return None
     if offered.is_bound and _is_looked_up(source, offered.name.removeprefix("--")):
-        return True
+        return None
     extents = [range(each.line, each.end_line + 1) for each in offers if each.keys[0] == offered.keys[0]]
-    for name in dict.fromkeys(spelling for key in offered.keys for spelling in _spellings(key)):
-        near = (each for holder in holders for each in references.in_file(holder, name))
-        for each in near if holders else references.named(name, tests=False):
-            is_own = each.path == path and any(each.line in extent for extent in extents)
-            if is_own or each.in_test or not _reads(source, each, name, offered):
-                continue
-            if each.usage == Usage.TEMPLATE or holders:
-                return True
-            is_idle = _is_older(source, each, offered, changed) or _is_upkeep(source, each, offered)
-            if not (is_idle or only_passes(source, each, name)):
-                return True
-    return False
+    idle, namesakes, is_passed = [], [], False
+    for each, name in _mentions(source, offered, holders):
+        is_own = each.path == path and any(each.line in extent for extent in extents)
+        if is_own or each.in_test or not _reads(source, each, name, offered):
+            continue
+        if each.usage == Usage.TEMPLATE or holders:
+            return None
+        if _is_respelled(each, name, path, offered, changed) or _is_a_namesake(source, each, path, offered, changed):
+            namesakes.append((each, name))
+        elif _is_upkeep(source, each, offered):
+            idle.append(each)
+        elif only_passes(source, each, name):
+            idle.append(each)
+            is_passed = True
+        else:
+            return None
+    # What is passed on under its own name may reach any older parameter or field of that name.
+    for each, name in namesakes if is_passed else ():
+        if not (_is_upkeep(source, each, offered) or only_passes(source, each, name)):
+            return None
+    return idle
 
 
-def _is_older(source: SourceIndex, mention: Reference, offered: Input, changed: Mapping[str, LineEdit]) -> bool:
-    """A line from before the input existed means a namesake, unless it already asked some settings for it."""
-    line = source.text(mention.path).split("\n")[mention.line - 1].strip()
-    if offered.offer != Offer.SETTING or (mention.path in changed and line in changed[mention.path].added):
+def _mentions(source: SourceIndex, offered: Input, holders: list[str]) -> Iterator[tuple[Reference, str]]:
+    """Each mention with its spelling, in the `holders` if there are any."""
+    spellings = (spelling for key in offered.keys for spelling in _spellings(key))
+    for name in offered.keys if offered.offer == Offer.KEPT else dict.fromkeys(spellings):
+        near = (each for holder in holders for each in source.references.in_file(holder, name))
+        yield from ((each, name) for each in (near if holders else source.references.named(name, tests=False)))
+
+
+def _is_a_namesake(
+    source: SourceIndex, mention: Reference, home: str, offered: Input, changed: Mapping[str, LineEdit]
+) -> bool:
+    """Whether another file offers its own input of this name, or an older line does not take it from settings."""
+    text, record = source.text(mention.path), offered.name.rpartition(".")[0]
+    if mention.path == home or not language_for(mention.path) or (record and record in text):
         return False
-    # The run may have passed it to an older function, under its own name.
-    if not mention.is_member or re.search(r"\b(?:self|this)\.", line):
-        return False
-    record = offered.name.rpartition(".")[0]
-    return HOLDERS.isdisjoint(words(line)) and record not in source.text(mention.path)
+    line = text.split("\n")[mention.line - 1].strip()
+    is_new = mention.path in changed and line in changed[mention.path].added
+    is_asked = not _CARRIERS.isdisjoint(words(line)) or mention.usage == Usage.STRING
+    if not (is_new or is_asked or offered.offer == Offer.KEPT or _is_unpacked(text, mention.line)):
+        return True
+    return (not is_new or offered.offer != Offer.SETTING) and any(
+        (each.offer, each.keys[0]) == (offered.offer, offered.keys[0]) for each in source.facts(INPUTS, mention.path)
+    )
+
+
+def _is_respelled(mention: Reference, name: str, home: str, offered: Input, changed: Mapping[str, LineEdit]) -> bool:
+    """Code in a field's own language has to spell it as it is declared."""
+    is_field = offered.offer != Offer.OPTION and not offered.name.startswith("--")
+    is_key = mention.usage == Usage.STRING and mention.path in changed
+    is_kin = language_for(mention.path) is language_for(home)
+    return is_field and is_kin and not (is_key or name in offered.keys or words(name)[0] in ("get", "is"))
 
 
 def _is_upkeep(source: SourceIndex, mention: Reference, offered: Input) -> bool:
@@ -143,6 +174,7 @@ def _reads(source: SourceIndex, mention: Reference, name: str, offered: Input) -
     if mention.is_member:
         return True
     is_declared = re.match(rf"\s*(?:var |let |pub )?{word}\??(?::\s|\s+\*?[\w.\[\]]+\s*$)(?!.*\b{word}\b)", line)
+    is_declared = is_declared or re.match(rf'\s*case {word} = "', line)
     is_parameter = (
         offered.offer == Offer.STORED
         and imports_of(mention.path).overloads

@@ -21,6 +21,7 @@ _DERIVED = r"\b(?:class|struct|interface|extension) (?!{0}\b).*\b{0}\b|^\s*\*?(?
 # What an interface asks for has no body.
 _ASKED_FOR = r"\s*(?:[\w<>\[\]?]+ )*(?<!await )(?<!return ){0}\??(?:: )?\(.*[^{{:\s]\s*$"
 _KEYWORDS = frozenset({"class", "struct", "type", "new", "return", "import", "func", "impl", "default", "self"})
+_SELVES = frozenset({"self", "this"})
 _MOST_FILES = 30
 
 
@@ -33,6 +34,8 @@ class Receivers(NamedTuple):
     def may_call(self, path: str, line: str, method: str) -> bool:
         """False only if each mention follows an object whose name has nothing in common with the type's."""
         objects = re.findall(rf"(?:(\w{{3,}})[?!]?\.)?\b{re.escape(method)}\b", line)
+        if objects and _SELVES.issuperset(objects):
+            return False
         return path in self.paths or any(not each or not self.said.isdisjoint(words(each)) for each in objects)
 
 

@@ -27,6 +27,7 @@ from denominator.shapes.confident_stub._edits import FEWEST_LINES
 
 # Decorators that change a definition and hand it to nobody.
 _INERT = vocabulary(
+    "Override override async_trait "
     "staticmethod classmethod dataclass cache lru_cache wraps contextmanager asynccontextmanager final retry derive "
     "inline must_use instrument serde doc memo forwardRef observer Composable OptIn JvmStatic Throws Transactional "
     "SuppressWarnings Nullable NotNull MainActor discardableResult ViewBuilder Observable available"
@@ -36,7 +37,7 @@ _INJECTED = regex(r"Service|Component|Repository|Injectable|Named|Singleton|Stat
 # resetForTests, _test_only_clear, NewMockStore
 _FOR_TESTS = regex(
     r"(?:[fF]or|[iI]n)_?(?:[uU]nit_?)?[tT]est|(?:^_*|_)(?:test|mock|fake|stub)(?![a-z])|(?:Test(?:ing)?|Mock|Fake|Stub)(?![a-z])"
-    r"|FOR_TEST|^_+(?:reset|clear)"
+    r"|FOR_TEST|^_+(?:reset|clear)|^(?:example|demo)(?![a-z])"
 )
 # "Exposed for tests", "Deprecated: use Total"
 _KNOWN_UNUSED = regex(
@@ -63,7 +64,7 @@ _KEEPING = vocabulary(
     "Lock Unlock RLock RUnlock lock unwrap clone clearInterval clearTimeout"
 )
 _COMMENT_LINE = regex(r"\s*(?://|/?\*|#)")
-_FOUND_BY_LANGUAGE = frozenset({Modifier.SPECIAL, Modifier.OVERRIDE, Modifier.PROPERTY, Modifier.CONDITIONAL})
+_FOUND_BY_LANGUAGE = frozenset({Modifier.SPECIAL, Modifier.PROPERTY, Modifier.CONDITIONAL})
 _NO_CODE = (Modifier.TEST, Modifier.TEST_ONLY, Modifier.SUITE, Modifier.ABSTRACT, Modifier.INTERFACE)
 _RUNNING = frozenset({Kind.CALL, Kind.IF, Kind.LOOP, Kind.TRY, Kind.WITH})
 _STARTING = vocabulary("listen serve run main start mount render parse then catch")
@@ -98,6 +99,7 @@ class Unit(NamedTuple):
     bases: tuple[str, ...]
     is_awaited: bool = False
     is_probe: bool = False
+    is_override: bool = False
 
     @property
     def owner(self) -> str:
@@ -142,7 +144,8 @@ def _find(module: Module) -> Iterator[Unit]:
         is_awaited = is_injection or bool(_SAID_TO_RUN.search(_introduction(each, module)))
         is_probe = not (is_injection or each.is_type) and size <= _MOST_LINES_OF_A_PROBE and _probes(each, module)
         is_probe = is_probe or bool(_IN_MEMORY.search(each.qualified))
-        units.append(unit._replace(is_awaited=is_awaited, is_probe=is_probe))
+        is_override = Modifier.OVERRIDE in each.modifiers
+        units.append(unit._replace(is_awaited=is_awaited, is_probe=is_probe, is_override=is_override))
     yield from units
     if language.entry_files:
         stem = posixpath.splitext(posixpath.basename(module.path))[0]
@@ -184,10 +187,7 @@ def _is_found(definition: Definition, module: Module) -> bool:
         or (language.attached and language.attached.search(module.lines[definition.line - 1]))
         or any(language.is_implicit(each, module) for each in members)
         or any(
-            last_name(node) not in _INERT
-            for each in members
-            for node in each.decorators
-            if language.marks_overrides and last_name(node) != "Override"
+            last_name(node) not in _INERT for each in members for node in each.decorators if language.marks_overrides
         )
     )
 

@@ -19,7 +19,7 @@ _DUTIES = vocabulary(
 _PARTS = vocabulary("middleware handler handlers router routes endpoints interceptor guard job worker scheduler")
 _QUALIFIERS = vocabulary("auto maybe try safe async do")
 # getSummary, list_orders, ToJSON, IsStopped, formatRow
-_QUERIES = vocabulary("get list find count to as from search query is has format default max min")
+_QUERIES = vocabulary("get read list find count to as from search query is has format default max min")
 _LINES_OF_A_FEATURE = 50
 _LINES_OF_NO_HELPER = 30
 _LINES_OF_A_STEP = 20

@@ -26,14 +26,15 @@ from denominator.shapes.confident_stub._edits import (
     files_with_offers,
     files_with_options,
     may_add_input,
+    offering_edits,
 )
-from denominator.shapes.confident_stub._inputs import INPUTS, Input
+from denominator.shapes.confident_stub._inputs import INPUTS, Input, Offer
 from denominator.shapes.confident_stub._parameters import IDLE_PARAMETERS, IdleParameter
-from denominator.shapes.confident_stub._readers import is_read
+from denominator.shapes.confident_stub._readers import idle_mentions
 
 UNREAD = detector.rule(
     "unread-option",
-    summary="A new flag, setting, option, control or request field is accepted, and nothing acts on it.",
+    summary="A flag, setting, option, control or request field is accepted, and nothing acts on it.",
     why="Whoever sets a limit or a switch gets no error, and believes that it took effect.",
     remedy="Make the code act on the value, or stop offering it.",
     languages=LANGUAGES,
@@ -41,10 +42,12 @@ UNREAD = detector.rule(
 
 # A whole record is handed on: `**vars(args)`, `asdict(config)`, `JSON.stringify(args)`
 _HANDED_ON = regex(
-    r"\*\*(?:vars\(|arg\w*|\w+\.(?:model_dump|dict|__dict__))|\basdict\(|\.\.\.(?:arg|opt|config|param|input)\w*"
-    r"|(?:stringify|entries|URLSearchParams)\((?:arg|opt|param|input)\w*|\bviper\.BindPFlags|\.Visit(?:All)?\("
+    r"\*\*(?:vars\(|arg\w*|\w+\.(?:model_dump|dict|__dict__))|\basdict\(|\.\.\.(?:arg|opt|config|param|input)\w*+(?!\.)"
+    r"|(?:stringify|entries|URLSearchParams)\((?:arg|opt|param|input)\w*+(?!\.)|\bviper\.BindPFlags|\.Visit(?:All)?\("
 )
+_PROMISES = (Offer.FLAG, Offer.SETTING, Offer.OPTION)
 _FEWEST_MIRRORED = 3
+_MOST_IDLE_LINES = 3
 
 
 @detector.on_run(UNREAD, only_if=may_add_input)
@@ -62,21 +65,24 @@ def judge_unread(run: Run) -> Iterator[Check]:
 
 
 def _judge_offers(run: Run, path: str) -> Iterator[Check]:
-    source, added = run.source, run.once(edits)[path].added
-    text, offers = source.text(path), source.facts(INPUTS, path)
-    if _HANDED_ON.search(text):
+    source, changed = run.source, run.once(offering_edits)
+    if _HANDED_ON.search(source.text(path)):
         return
-    lines = text.split("\n")
-    new = [each for each in offers if lines[each.line - 1].strip() in added]
-    unread = [
-        each for each in new if not is_read(source, path, each, offers, run.once(edits)) and not _is_old(run, each)
-    ]
-    unread = [each for each in unread if not _mirrors_another_system(each, unread, offers)]
+    lines, offers = source.text(path).split("\n"), source.facts(INPUTS, path)
+    new = [each for each in offers if lines[each.line - 1].strip() in changed[path].added]
+    # An old constant or field that nothing reads is more often left over than promised.
+    added = run.once(edits)[path].added if path in run.once(edits) else frozenset()
+    new = [each for each in new if each.offer in _PROMISES or lines[each.line - 1].strip() in added]
+    idle = {each: idle_mentions(source, path, each, offers, changed) for each in new}
+    unread = [each for each in new if idle[each] is not None and not _is_old(run, each)]
+    unread = [each for each in unread if idle[each] or not _mirrors_another_system(each, unread, offers)]
     for offer, group in groupby(sorted(unread, key=lambda each: (each.offer, each.line)), lambda each: each.offer):
         found = list(group)
         noun, verb = (offer, "is") if len(found) == 1 else (f"{offer}s", "are")
         message = f"the {noun} {shortlist([each.name for each in found])} {verb} declared and never read"
-        yield UNREAD.warned(message, locations=[Location(path, each.line) for each in found])
+        places = [Location(path, each.line) for each in found]
+        places += [Location(it.path, it.line) for each in found for it in (idle[each] or [])[:_MOST_IDLE_LINES]]
+        yield UNREAD.warned(message, locations=list(dict.fromkeys(places)))
 
 
 def _mirrors_another_system(field: Input, unread: list[Input], offers: list[Input]) -> bool:
@@ -133,7 +139,7 @@ def _is_own_choice(source: SourceIndex, path: str, parameter: IdleParameter) -> 
     """Whether the function could drop it: no other shares its signature, and no framework calls it."""
     if parameter.builds_plain_type and parameter.is_optional:
         return True
-    owner, _, name = parameter.function.rpartition(".")
+    name = parameter.function.rpartition(".")[2]
     mentions = [each for each in source.references.named(name, tests=False) if language_for(each.path)]
     twins = [
         each
@@ -145,7 +151,7 @@ def _is_own_choice(source: SourceIndex, path: str, parameter: IdleParameter) -> 
         return False
     if parameter.is_optional:
         is_handed_on = any(each.usage == Usage.READ and not each.is_member for each in mentions)
-        return not owner or (Usage.CALL in usages and not is_handed_on)
+        return not parameter.is_method or (Usage.CALL in usages and not is_handed_on)
     return Usage.CALL in usages and Usage.READ not in usages
 
 

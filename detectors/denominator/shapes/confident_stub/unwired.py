@@ -38,7 +38,14 @@ from denominator.shapes.confident_stub._edits import (
     text_above_tests,
 )
 from denominator.shapes.confident_stub._units import UNITS, Part, UnitSite
-from denominator.shapes.confident_stub._weight import fewest_lines, is_missed, is_query, is_substantial, lines_of
+from denominator.shapes.confident_stub._weight import (
+    fewest_lines,
+    is_duty,
+    is_missed,
+    is_query,
+    is_substantial,
+    lines_of,
+)
 
 ONLY_TESTED = detector.rule(
     "only-tests-use-it",
@@ -62,13 +69,18 @@ CALLER_REMOVED = detector.rule(
     languages=LANGUAGES,
 )
 
-# Tools for the project's own developers, who run them by hand.
-_BY_HAND = regex(r"(?:^|/)(?:\.\w+|scripts?|bin|hack|experiments?|notebooks?|archived?|templates?|migrations|evals?)/")
+# Tools that the project's own developers run by hand, and the output of its build.
+_NOT_PRODUCT = regex(
+    r"(?:^|/)(?:\.\w+|scripts?|bin|hack|experiments?|notebooks?|archived?|templates?|migrations|evals?|dist)/"
+)
 # check(, <Banner, and a name of several words, which may be passed as a value
 _USE = regex(r"\b[A-Za-z_]\w{2,}(?=\()|(?<=<)[A-Z]\w+|\b[a-zA-Z][a-z]+[A-Z_]\w+|(?<=[(@])\w{4,}")
 _CALL = regex(r"\b[A-Za-z_]\w{3,}(?=\()")
 _NAME = regex(r"[A-Za-z_]\w+")
+# To take a hook or an element off a page shows at once, and is usually what was asked for. An error does no work.
+_NO_STEP = regex(r"^use[A-Z]|(?:Error|Exception)$")
 _MOST_FILES_OF_AN_UNUSED_NAME = 6
+_MOST_FOLLOWERS = 4
 
 
 class Unwired(NamedTuple):
@@ -78,6 +90,8 @@ class Unwired(NamedTuple):
     name: str
     line: int
     test: str
+    followers: tuple[Location, ...] = ()
+    """The main functions that only it leads to."""
 
 
 @detector.on_run(ONLY_TESTED, NEVER_USED, CALLER_REMOVED, only_if=may_leave_code_unused)
@@ -103,6 +117,7 @@ def unwired(source: SourceIndex, before: Tree, after: Tree) -> Iterator[Unwired]
 
 def _report(found: Sequence[Unwired]) -> Check:
     first, places = found[0], [Location(each.path, each.line) for each in found]
+    places += [place for each in found for place in each.followers]
     verb, them = ("is", "it") if len(found) == 1 else ("are", "them")
     start = f"{shortlist([each.name for each in found])} {verb} new, and"
     if not first.test:
@@ -124,7 +139,16 @@ def _unreached(source: SourceIndex, changed: Mapping[str, LineEdit]) -> Iterator
         if is_missed([each.unit for each in group], lost[root.path], added, bool(test)):
             inside = [each.unit.line for each in group[1:] if each.path == root.path and each.unit.is_public]
             line = min(inside, default=1) if root.unit.part == Part.MODULE else root.unit.line
-            yield Unwired(root.path, _name_of(root, group), line, test)
+            main = sorted(
+                (
+                    each
+                    for each in group[1:]
+                    if each.unit.is_public and (each.path, each.unit.line) != (root.path, line)
+                ),
+                key=lambda each: (not is_duty(each.unit), -each.unit.size),
+            )
+            places = [Location(each.path, each.unit.line) for each in main if each.unit.qualified]
+            yield Unwired(root.path, _name_of(root, group), line, test, tuple(places[:_MOST_FOLLOWERS]))
 
 
 def _lost_groups(source: SourceIndex, changed: Mapping[str, LineEdit]) -> Iterator[tuple[list[UnitSite], str]]:
@@ -134,12 +158,14 @@ def _lost_groups(source: SourceIndex, changed: Mapping[str, LineEdit]) -> Iterat
     paths = [path for path in paths if _may_define(source.text(path), changed[path])]
     source.preload(UNITS, paths)
     added = [site for path in paths for site in _added_to(source, path, changed[path])]
-    callers = Callers(source, added)
+    hosts = set(_hosts(source, changed, added)).difference(added)
+    callers = Callers(source, [*added, *hosts])
     lost = callers.unreached(site for site in added if _is_worth_asking(source, site))
     # To be sure that code is new costs more, and is seldom needed.
-    if old := {site for site in lost if _is_old(source, site)}:
-        callers = Callers(source, (site for site in added if site not in old))
+    if old := {site for site in lost if site not in hosts and _is_old(source, site)}:
+        callers = Callers(source, (site for site in [*added, *hosts] if site not in old))
         lost = callers.unreached(site for site in lost if site not in old)
+    lost = [site for site in lost if site not in hosts]
     leads_to: dict[UnitSite, list[UnitSite]] = {site: [] for site in lost}
     for site in lost:
         owner = callers.owner(site)
@@ -156,7 +182,7 @@ def _lost_groups(source: SourceIndex, changed: Mapping[str, LineEdit]) -> Iterat
         for site in group:
             group += [each for each in leads_to[site] if each not in seen and each not in group]
         seen.update(group)
-        offered = group if root.unit.part == Part.MODULE else [root]
+        offered = [each for each in group if not each.unit.owner] if root.unit.part == Part.MODULE else [root]
         test = next(filter(None, map(callers.test_of, offered)), "")
         if is_substantial([each.unit for each in group], bool(test)):
             yield group, test
@@ -183,6 +209,17 @@ def _added_to(source: SourceIndex, path: str, edit: LineEdit) -> Iterator[UnitSi
     return (UnitSite(path, it) for it in units if (lines[it.line - 1] in edit.added if it.qualified else is_new_file))
 
 
+def _hosts(source: SourceIndex, changed: Mapping[str, LineEdit], added: Sequence[UnitSite]) -> Iterator[UnitSite]:
+    """The functions to which the run added a call of a new duty. One of them may never run itself."""
+    calls = {f"{each.unit.name}(" for each in added if each.unit.part == Part.FUNCTION and is_duty(each.unit)}
+    for path in filter(_is_product, changed):
+        if calling := {line for line in changed[path].added if any(call in line for call in calls)}:
+            lines = [line.strip() for line in source.text(path).split("\n")]
+            for unit in source.facts(UNITS, path):
+                if unit.part == Part.FUNCTION and not calling.isdisjoint(lines[unit.line : unit.end_line]):
+                    yield UnitSite(path, unit)
+
+
 def _is_old(source: SourceIndex, site: UnitSite) -> bool:
     """Whether the run only edited or moved a unit. A module has moved if most of what it holds has."""
     former = {each.qualified for each in source.facts_before(UNITS, site.path)}
@@ -197,7 +234,7 @@ def _is_old(source: SourceIndex, site: UnitSite) -> bool:
 
 def _is_worth_asking(source: SourceIndex, site: UnitSite) -> bool:
     unit = site.unit
-    if unit.is_found or (unit.owner and is_query(unit)):
+    if unit.is_found or (unit.owner and is_query(unit)) or (unit.is_override and not is_duty(unit)):
         return False
     return unit.size >= fewest_lines(unit) or (not unit.owner and may_be_tested(source, site.path, unit.name))
 
@@ -216,16 +253,17 @@ def _orphans(run: Run) -> Iterator[tuple[str, UnitSite]]:
     for site in lost:
         is_root = not callers.users[site] and callers.owner(site) not in lost
         if is_root and not is_query(site.unit) and (caller := _former_caller(source, site)):
-            if caller in changed and _is_deliberate(source, changed[caller], site.unit.name):
+            # To delete a whole file is to give up what it did.
+            if caller not in changed or not source.text(caller) or _is_deliberate(source, changed[caller], site):
                 continue
-            # To take an element off a page shows at once, and is usually what was asked for. An error does no work.
-            is_shown = caller in changed and any(f"<{site.unit.name}" in line for line in changed[caller].removed)
-            if not (is_shown or site.unit.name.endswith(("Error", "Exception"))) or callers.test_of(site):
+            is_shown = any(f"<{site.unit.name}" in line for line in changed[caller].removed)
+            if not (is_shown or _NO_STEP.search(site.unit.name)) or callers.test_of(site):
                 yield caller, site
 
 
-def _is_deliberate(source: SourceIndex, edit: LineEdit, callee: str) -> bool:
+def _is_deliberate(source: SourceIndex, edit: LineEdit, site: UnitSite) -> bool:
     """Whether a new comment speaks of the callee, or the edit turns to other code. It is then only left over."""
+    callee = site.unit.name
     said = [word for word in words(callee) if len(word) > 3]
     comments = [line for line in edit.added if not _is_code(line) and any(word in line.lower() for word in said)]
     if comments:
@@ -273,4 +311,4 @@ def _former_caller(source: SourceIndex, site: UnitSite) -> str | None:
 
 
 def _is_product(path: str) -> bool:
-    return is_production_path(path) and not _BY_HAND.search(path) and not foreign_by_path(path)
+    return is_production_path(path) and not _NOT_PRODUCT.search(path) and not foreign_by_path(path)
