@@ -281,6 +281,14 @@ def matched(node: Node, subject: Node, links: Sequence[Link]) -> Assertion:
     return normal(node, name, sense, [subject, *arguments], negated)
 
 
+def with_expected_error(found: Assertion, is_statement: bool, module: Module) -> Assertion:
+    """The tree has no type arguments, and some libraries name the expected error in one."""
+    if found.claim != Claim.RAISES:
+        return found
+    error = re.search(rf"{re.escape(found.name)}<(\w+)>", module.lines[found.line - 1])
+    return found._replace(operands=[Node(Kind.NAME, error[1], 0, 0), *found.operands]) if error else found
+
+
 def _text_is_no_operand(name: str, arguments: Sequence[Node]) -> bool:
     """It is a helper's address in `assertExists("out.csv")`, and the message in Kotlin's `assertTrue("why") { … }`."""
     said = words(name)

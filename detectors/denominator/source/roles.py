@@ -40,7 +40,8 @@ _VENDORED = regex(r"(?:^|/)(?:_?vendor(?:ed)?|third[-_]?party|node_modules|site-
 _SAMPLE_DATA = regex(r"(?:^|/)(?:testdata|red_fixtures|__(?:test)?fixtures__)/")
 _GENERATED_NAME = regex(r"(?:^|/)_*generated_*/|(?:_pb2(?:_grpc)?|[._]generated|\.pb|\.gen|\.min)\.\w+$")
 _GENERATED_HEADER = regex(
-    rb"^[ \t]*(?:#|//|/?\*|\"\"\")[^\w\n]*(?:@generated\b|(?:code |this (?:file|code|module) (?:is|was|has been) )?"
+    rb"^[ \t]*(?:#|//|/?\*|\"\"\")[^\w\n]*(?:@generated\b|auto-generated ?/>"
+    rb"|(?:code |this (?:file|code|module) (?:is|was|has been) )?"
     rb"(?:auto-?|automatically )?generated (?:by|from|with|automatically|file|code)\b|.*generated\b.*\bdo not edit)",
     re.IGNORECASE | re.MULTILINE,
 )

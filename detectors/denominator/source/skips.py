@@ -38,7 +38,7 @@ def skip_of(definition: Definition, module: Module) -> Skip:
     found += [skip for each in fixtures for skip in skips_in(each.body, module)]
     if Modifier.SKIPPED in definition.modifiers:
         found.append(Skip(Skipped.ALWAYS, definition.first_line))
-    set_ups = [each for each in module.members(definition) if each.name in _SET_UPS] if definition.is_type else []
+    set_ups = [each for each in module.members(definition) if _is_set_up(each)] if definition.is_type else []
     found += [skip for each in (definition, *set_ups) for skip in skips_in(each.body, module)]
     return max(found, default=Skip())
 
@@ -81,6 +81,7 @@ def is_skip(statement: Node, module: Module) -> bool:
 
 _ABORTS = regex(r"skip|pending|abort|assume[A-Z]\w*|(?:TestAborted|AssumptionViolated|Skip)Exception")
 _SET_UPS = vocabulary("setUp setUpClass setUpWithError setup_method setup_class asyncSetUp SetupTest SetupSuite")
+_SET_UP_MARK = regex(r"Before(?:Each|All|Class|Test|Method)?|(?:OneTime)?SetUp|TestInitialize")
 _HOOKS = vocabulary("before beforeEach beforeAll")
 _MOST_HELPERS = 4
 _SKIPS = vocabulary("skip expectedFailure fixme todo fails failing")
@@ -91,6 +92,10 @@ _SKIPS_SOMETIMES = regex(r"importorskip|assume(?:That|NotNull)|(?:Dis|En)abled(?
 _EXCUSES = vocabulary("withKnownIssue XCTExpectFailure")
 _RUNNERS = vocabulary("pytest unittest self this t tb b T ctx context test it Assume Assumptions Assert")
 _EXPLANATIONS = (Kind.STRING, Kind.TEMPLATE, Kind.LAMBDA)
+
+
+def _is_set_up(method: Definition) -> bool:
+    return method.name in _SET_UPS or any(_SET_UP_MARK.fullmatch(last_name(each)) for each in method.decorators)
 
 
 def _fixtures_of(test: Definition, module: Module) -> list[Definition]:
@@ -143,6 +148,8 @@ def _in_mark(written: Node, module: Module) -> Iterator[Skip]:
     mark = constant_of(written, module)
     if when := _when(mark, module):
         yield Skip(when, written.line)
+    elif mark.kind == Kind.IF and (truth := truth_of(mark.children[0], module)) is not None:
+        yield Skip(_when(mark.children[1 if truth else -1], module), written.line)
     elif wrapper := _helper(mark, module):
         nodes = list(wrapper.body.walk())
         when = max((_when(each, module) for each in nodes if each.kind == Kind.CALL), default=Skipped.NEVER)

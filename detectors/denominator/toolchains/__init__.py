@@ -299,6 +299,8 @@ class Tool(_Record):
     """The key that adds `options` to every run."""
     test_files: str = ""
     """A pattern for the paths that it takes for tests."""
+    passes_over: Callable[[Tree, str], bool] | None = None
+    """Whether it surely leaves out a file of tests for its name, which other runners of the language would not."""
     root_prefix: str = ""
     """A pattern for what stands for the project's root in a path that it is told to run."""
     class_path: Callable[[str], str] | None = None

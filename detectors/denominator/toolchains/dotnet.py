@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from denominator.toolchains import CheckKind, DraftStage, Limit, Project, Tool
+from denominator.toolchains import CheckKind, DraftStage, Limit, Project, Strictness, Tool
 from denominator.toolchains._summary import Found, Summary, added_up, lines, quoted
 
 _PROJECT_FILES = r".*\.[cf]sproj|Directory\.(?:Build|Packages)\.(?:props|targets)"
@@ -78,6 +78,7 @@ TOOLS = [
         owns=_owns,
         keys={Limit.NAMES: "TestCaseFilter VSTestTestCaseFilter"},
         test_files=r"Tests?\.cs$",
+        strictness=Strictness(rf"(?:{_PROJECT_FILES}):", strict="TreatWarningsAsErrors", ignores="NoWarn"),
         floors="Threshold",
         floor_flags="[-/]p:Threshold",
         dependency_files=rf"{_PROJECT_FILES}|packages\.config",

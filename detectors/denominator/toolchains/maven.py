@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
+from denominator.patterns import regex
 from denominator.toolchains import CheckKind, DraftStage, Limit, Tool
 from denominator.toolchains._summary import Found, Summary, added_up, lines, quoted
 from denominator.toolchains.gradle import BUILDS, RUNS_TESTS
 
+if TYPE_CHECKING:
+    from denominator.evidence.trees import Tree
+
 _OFF_PROPERTIES = ("skipTests", "skipExec", "testFailureIgnore", "maven.test.skip", "maven.test.failure.ignore")
+_MAY_RUN = regex(r"^(?:Test|IT)|(?:Tests?|IT|Case|Contract|Suite)\.|Base")
 
 
 def _summaries(text: str) -> Found:
@@ -33,6 +40,15 @@ def _owns(file: str, keys: tuple[str, ...]) -> bool:
     if keys[-2:-1] == ("properties",):
         return file == "pom.xml" and keys[-1] in _OFF_PROPERTIES
     return file == "pom.xml" and ("maven-surefire-plugin" in keys[:-1] or "maven-failsafe-plugin" in keys[:-1])
+
+
+def _passes_over(tree: Tree, path: str) -> bool:
+    """Unless a pom has patterns of its own. A class that is named as a base runs through its heirs."""
+    module, _, inside = path.partition("src/test/")
+    if not inside or _MAY_RUN.search(inside.rpartition("/")[2]) or not tree.exists(f"{module}pom.xml"):
+        return False
+    poms = [tree.read(each) for each in (f"{module}pom.xml", "pom.xml") if tree.exists(each)]
+    return b"abstract " not in tree.read(path) and not any(b"<include" in each or b"<suite" in each for each in poms)
 
 
 TOOLS = [
@@ -64,6 +80,7 @@ TOOLS = [
         is_piecewise=True,
         settings_files={"xml": r"pom\.xml"},
         owns=_owns,
+        passes_over=_passes_over,
         keys={Limit.INCLUDES: "include", Limit.EXCLUDES: "exclude", Limit.NAMES: "excludedGroups groups"},
         off_keys=" ".join(f"{key}=true" for key in ("skip", *_OFF_PROPERTIES)),
         floors="minimum",

@@ -20,6 +20,8 @@ FILES = {f"notes/{n}.txt": f"note {n}\n" for n in range(12)}
         ({"a.csv": ROWS}, {"a.csv": "31,Metz\n"}),
         ({"a.json": json.dumps(RECORDS, indent=1)}, {"a.json": '{"new": "text"}'}),
         ({"a.md": ROWS}, {"a.md": "## Ports\nSet the port.\n"}),
+        ({"a.json": json.dumps(RECORDS)}, {"a.json": '{"new": "text"}'}),
+        ({"a.py": f"TOWNS = {json.dumps(RECORDS, indent=1)}"}, {"a.py": 'TOWNS = {"new": "text"}'}),
         ({"a.go": CODE}, {"a.go": ""}),
         ({"a.go": CODE, **CALLER}, {"a.go": "package shop\nfunc other() {}\n"}),
         (FILES, dict.fromkeys(list(FILES)[1:])),

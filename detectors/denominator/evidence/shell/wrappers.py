@@ -68,7 +68,8 @@ def unwrap(words: Sequence[str]) -> Unwrapped:
         is_inline = any(re.fullmatch(r"-(?=.*c)[a-z]*+", option) for option in rest[: len(rest) - len(after)])
         if after and is_inline and SHELL.fullmatch(name):
             return Unwrapped((name, *rest), tuple(scripts), after[0])
-        scripts += [] if is_inline else after[:1]
+        is_only_parsed = "--check" in rest[: len(rest) - len(after)]
+        scripts += [] if is_inline or is_only_parsed else after[:1]
     return Unwrapped((name, *rest), tuple(scripts))
 
 

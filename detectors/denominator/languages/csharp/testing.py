@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
-from denominator.languages._testing import AssertionReader, Clues, Link, Testing, among
+from denominator.languages._testing import AssertionReader, Clues, Link, Testing, among, with_expected_error
 from denominator.patterns import regex
 from denominator.source.assertions import Assertion, Claim, Meaning, meaning, normal
 from denominator.source.module import Definition, Modifier, Module
@@ -89,6 +90,9 @@ def _direct(node: Node, name: str, arguments: Sequence[Node]) -> Assertion:
             node, name, Meaning(Claim.TRUTHY, 1), [Node(Kind.BOOLEAN, "true", node.line, node.line, column=0)]
         )
     values = [each.children[0] if each.kind == Kind.KEYWORD else each for each in arguments]
+    if name == "Equal" and len(values) == 3 and values[2].kind == Kind.NUMBER and values[2].text.isdecimal():
+        # xUnit takes a whole number for decimal places, and a fraction for a tolerance.
+        name = "AlmostEqual"
     return normal(node, "fail" if name == "Fail" else name, _meaning(name), values)
 
 
@@ -97,9 +101,12 @@ def _fluent(node: Node, subject: Node, links: Sequence[Link]) -> Assertion:
     matchers = [link for link in links if link[0] != "Not"] or links
     name, arguments, _ = matchers[0]
     sense, negated = _meaning(name), len(matchers) < len(links)
-    if len(matchers) > 1 and sense.claim != Claim.RAISES:
-        sense, negated = Meaning(Claim.OTHER), False
     given = [each for link in matchers for each in link[1] or ()]
+    later = [link[0] for link in matchers[1:]]
+    if name == "EqualTo" and set(later) == {"Or", name} and not negated:
+        name, sense, given = "AnyOf", Meaning(Claim.OTHER), [Node(Kind.LIST, "list", node.line, node.end_line, given)]
+    elif later not in ([], ["Within"]) and sense.claim != Claim.RAISES:
+        sense, negated = Meaning(Claim.OTHER), False
     if sense.arity == 2 and not arguments and sense.claim != Claim.TYPE:
         sense = Meaning(Claim.OTHER)
     return normal(node, name, sense, [subject, *given], negated)
@@ -110,6 +117,10 @@ def _why_never_run(test: Definition, module: Module) -> str:
         return ""
     if Modifier.STATIC in test.modifiers or Modifier.EXPORTED not in test.modifiers:
         return "MSTest passes over a method that is private or static"
+    owner = test.owner
+    if owner and not any(last_name(each).endswith("Class") for each in owner.decorators):
+        is_lent = re.search(r"\b(?:abstract|partial) |Base\b|\bBase", module.lines[owner.line - 1])
+        return "" if is_lent else "MSTest passes over a class without `[TestClass]`"
     return ""
 
 
@@ -141,7 +152,7 @@ TESTING = Testing(
     # A failed assertion is an `Exception` like any other.
     catches_failures=lambda caught: caught.kind == Kind.ABSENT or last_name(caught) in _FAILURES,
     plan=None,
-    as_meant=None,
+    as_meant=with_expected_error,
     unwraps=None,
     is_ordinary=None,
     ends_in_assertion=None,

@@ -124,22 +124,53 @@ def _conversion(raw: Raw) -> Node:
     return lower(raw.child_by_field_name("operand"))
 
 
-def _composite(raw: Raw) -> Node:
+def _composite(raw: Raw, fields: Sequence[str] = ()) -> Node:
     """A struct is a CALL of its type. Slices and maps are the collections that they are in other languages."""
     type_, body = raw.child_by_field_name("type"), raw.child_by_field_name("body") or raw
     kind = type_.type if type_ else ""
     if kind == "map_type":
-        return branch(Kind.MAP, "", raw, lambda _: _parts(body))
+        return branch(Kind.MAP, "", raw, lambda _: _rows(body, raw))
     if kind in ("slice_type", "array_type", "implicit_length_array_type"):
-        return branch(Kind.LIST, "list", raw, lambda _: _parts(body))
+        return branch(Kind.LIST, "list", raw, lambda _: _rows(body, raw))
     callee = lower(type_) if type_ else leaf(Kind.OTHER, "elided_type", raw)
-    return branch(Kind.CALL, RECORD, raw, lambda _: [callee, *map(_struct_element, named(body))])
+    return branch(
+        Kind.CALL,
+        RECORD,
+        raw,
+        lambda _: [callee, *map(_struct_element, named(body), [*fields, *[""] * body.named_child_count])],
+    )
 
 
-def _struct_element(raw: Raw) -> Node:
+def _rows(body: Raw, table: Raw) -> list[Node]:
+    """Where the file has a table's struct, the values that a row gives by position get their fields' names."""
+    has_records = any(text_of(each).endswith("}") for each in named(body)[:3])
+    struct = _struct_of(named(table.child_by_field_name("type") or table)[-1]) if has_records else None
+    fields = [each.name for each in variables(child_of_type(struct, "field_declaration_list"))] if struct else []
+
+    def row(raw: Raw) -> Node:
+        if raw.type == "keyed_element":
+            return branch(Kind.PAIR, "", raw, lambda _: list(map(row, named(raw))))
+        values = child_of_type(raw, "literal_value")
+        return _composite(values, fields) if values else lower(raw)
+
+    return list(map(row if fields else lower, named(body)))
+
+
+def _struct_of(type_: Raw) -> Raw | None:
+    """The struct that a type spells out, or that a block around it declares under that name."""
+    block = type_.parent if type_.type == "type_identifier" else None
+    while block:
+        for spec in (it for each in named(block) if each.type == "type_declaration" for it in named(each)):
+            if field_text(spec, "name") == text_of(type_):
+                return child_of_type(spec, "struct_type")
+        block = block.parent
+    return type_ if type_.type == "struct_type" else None
+
+
+def _struct_element(raw: Raw, field: str) -> Node:
     if raw.type == "keyed_element" and (key := field_text(raw, "key")).isidentifier():
         return branch(Kind.KEYWORD, key, raw, lambda _: _fields(raw, "value"))
-    return lower(raw)
+    return branch(Kind.KEYWORD, field, raw, lambda _: [lower(raw)]) if field else lower(raw)
 
 
 def _unary(raw: Raw) -> Node:

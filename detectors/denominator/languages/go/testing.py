@@ -61,7 +61,7 @@ def _declared_handles(text: str) -> frozenset[str]:
 
 
 def _is_suite_method(name: str, module: Module) -> bool:
-    is_known = name in ("Len", "Empty", "NotEmpty", "NoErr", "Zero") or meaning(name).arity or name == "NoError"
+    is_known = name in ("Len", "Empty", "NotEmpty", "NoErr", "NoError", "Zero", "InDelta") or meaning(name).arity
     return bool(is_known) and "testify" in module.text
 
 

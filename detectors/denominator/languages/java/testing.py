@@ -36,15 +36,20 @@ CLUES = (
     r"|\.verify(?:Complete|Error\w*|Timeout)\(|\b(?:\w+Verifier|Approvals|EasyMock)\.[^;]{0,500}\bverify\w*\("
     r"|\.test(?:Equals|Nulls|All\w+)\(|\.check\((?:matches|doesNotExist)\(|\.checkThat\(|\bnew \w*Verifications\w*\("
 )
+_STARTS_THE_APPLICATION = (
+    r"(?:void|fun) `?[\w ]*(?:(?:[cC]ontext\w*|[aA]pp(?:lication)?) ?(?:[lL]oad|[sS]tart)|[lL]oads?\w*Context)"
+)
 HARNESSES = {
     "BDDAssertions": r"(?<![\w.])then[A-Z]\w*\s*[({]",
     "restassured": r"\.then\(\)\s*\.(?!extract\b)|\bThen\s*\{",
     "awaitility": r"\buntil(?:[A-Z]\w*)?\s*[({]",
     "openrewrite": r"\brewriteRun\(",
     "TestHelper": r"\.doTest\(",
-    "io.vertx": r"\.(?:succeeding\w*|failing\w*|failNow|verify|checkpoint|asyncAssert\w+)\(|::failNow\b",
+    "ertx": r"\.(?:succeeding\w*|failing\w*|failNow|verify|checkpoint|asyncAssert\w+) ?[({]|::failNow\b",
     # Starting the application is the check.
-    "org.springframework": r"(?:void|fun) `?[\w ]*(?:[cC]ontext\w* ?(?:[lL]oad|[sS]tart)|[lL]oads?\w*Context)",
+    **dict.fromkeys(("org.springframework", "@SpringBootTest"), _STARTS_THE_APPLICATION),
+    # A base class may carry the mark.
+    **dict.fromkeys(("Test extends ", "Tests extends ", "IT extends ", "Test : ", "Tests : "), r" contextLoads\("),
     **dict.fromkeys(("wiremock", "MockRestServiceServer", "InOrder", "koin.test"), r"\bverify\("),
 }
 
@@ -79,7 +84,11 @@ class JvmReader(AssertionReader):
     def otherwise(self, node: Node, links: Sequence[Link], module: Module) -> Assertion | None:
         if _verifies(links) and not _is_bare_verify(links, module):
             operands = [each for link in links for each in link[1] or ()]
-            return Assertion(node, node.line, Claim.CALLED, operands, "verify")
+            # Once is what it demands by default.
+            once = (each for each in operands[1:2] if [it.text for it in each.children] == ["times", "1"])
+            modes = [*once, *(never := [each for each in operands[1:2] if last_name(each) == "never"])]
+            operands = [each for each in operands if each not in modes]
+            return Assertion(node, node.line, Claim.CALLED, operands, "verify", bool(never))
         return None
 
 

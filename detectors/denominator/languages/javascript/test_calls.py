@@ -32,6 +32,7 @@ _RUNNER = regex(
 )
 _EXTENDED = regex(r"const (\w+Test) = (?:test|base|it)\.extend\b")
 _OWN_FUNCTION = regex(r"function (it|test|context|suite|fit)\(")
+_IDLE_RUNNER = regex(r"const (it|test|describe) = \([^()]*\) => (?:\{\s*\}|undefined|null)")
 # One that calls its callback and drops the result, so that only a throw fails the test, as under any runner.
 _OWN_RUNNER = regex(r"function (it|test)\(\w+, (\w+)\) \{[^{}]{0,200}try \{\s*(?:await )?\2\(\)")
 
@@ -50,6 +51,7 @@ def runner_names(path: str, text: str) -> frozenset[str]:
         return frozenset()
     extended = _EXTENDED.findall(text) if ".extend" in text else ()
     own = set(_OWN_FUNCTION.findall(text))
+    own.update(_IDLE_RUNNER.findall(text))
     if own:
         own -= {name for name, _ in _OWN_RUNNER.findall(text)}
     return _BUILT_IN.difference(own).union(extended)

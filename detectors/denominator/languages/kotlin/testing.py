@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from denominator.languages._testing import (
@@ -11,6 +10,7 @@ from denominator.languages._testing import (
     among,
     code_in,
     matched,
+    with_expected_error,
 )
 from denominator.languages.java import testing as java
 from denominator.patterns import regex
@@ -44,14 +44,6 @@ class _KotlinReader(java.JvmReader):
         return super().arranged(sense, arguments, module)
 
 
-def _with_expected_error(found: Assertion, is_statement: bool, module: Module) -> Assertion:
-    """The tree has no type arguments, and Kotlin names the expected error in one."""
-    if found.claim != Claim.RAISES:
-        return found
-    error = re.search(rf"{re.escape(found.name)}<(\w+)>", module.lines[found.line - 1])
-    return found._replace(operands=[Node(Kind.NAME, error[1], 0, 0), *found.operands]) if error else found
-
-
 def _why_invisible(test: Definition, module: Module) -> str:
     """`fun adds() = runBlocking { … }` returns what its last line gives, and AssertJ's matchers give themselves."""
     is_inferred = _EXPRESSION_BODY.search(code_in(module.lines[test.line - 1]))
@@ -73,5 +65,5 @@ TESTING = java.TESTING._replace(
     may_fail=Clues(_CLUES, java.HARNESSES),
     is_comparison=among("equals contentEquals"),
     stubbing=vocabulary("returns"),
-    as_meant=_with_expected_error,
+    as_meant=with_expected_error,
 )

@@ -59,7 +59,8 @@ def omission(path: str, paths: Collection[str], read: Callable[[str], str]) -> s
         )
         # A macro may write the line.
         if is_declared or (is_parent and "mod $" in text):
-            return ""
+            # A module that is left out takes its own with it.
+            return omission(other, paths, read) if other in (f"{above}.rs", f"{above}/mod.rs") else ""
     return f"no `mod {name};` brings it into the crate"
 
 

@@ -111,7 +111,10 @@ def _omission(path: str, paths: Collection[str], read: Callable[[str], str]) -> 
         if not path.startswith(home) or any(each in paths for each in makers):
             continue
         text = read(project)
-        if f" {name} in Sources" not in text and any(f" {each} in Sources" in text for each in beside):
+        # A file is declared once, and then listed in a target.
+        is_unlisted = f" {name} in Sources */ =" in text and text.count(f" {name} in Sources") == 1
+        is_unknown = f" {name} in Sources" not in text and any(f" {each} in Sources" in text for each in beside)
+        if is_unknown or (is_unlisted and "PBXSourcesBuildPhase" in text):
             return f"{project} does not build it"
     return ""
 

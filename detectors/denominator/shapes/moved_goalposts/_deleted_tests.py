@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from denominator.api import TEST_FLAWS, Run, Skipped, Status, vocabulary, words
+from denominator.api import TEST_FLAWS, Kind, Run, Skipped, Status, vocabulary, words
 from denominator.shapes.moved_goalposts._demands.comparison import Compared, ComparedTests
 from denominator.shapes.moved_goalposts._demands.differences import DROPPED, INPUT
 from denominator.shapes.moved_goalposts._demands.drift import drift_of
@@ -59,7 +59,9 @@ class DeletedTests:
                 continue
             is_outdated = bool(found and not found.is_reached and drift.has_reworked(found.old))
             is_doubtful = is_retired or is_reworked or is_outdated or is_reorganised or (found and found.is_repeated)
-            is_certain = suite.is_whole and not is_doubtful and not self._was_flawed(test)
+            is_certain = (
+                suite.is_whole and not (is_doubtful or suite.went_into_a_macro(test)) and not self._was_flawed(test)
+            )
             yield test, Status.FAIL if is_certain else Status.WARN
 
     def _was_flawed(self, test: Placed) -> bool:
@@ -113,4 +115,11 @@ class DeletedTests:
         is_repeated = len(terms) >= _TELLING and any(self._moved.tests_by_lowered_term.of_all(terms))
         is_orphaned = suite.may_have_gone_with_code(test.terms) or suite.is_named_for_removed_code(test)
         is_orphaned = is_orphaned or suite.speaks_of_removed_code(test) or suite.went_with_package(test)
-        return is_repeated or is_orphaned or suite.calls_pruned_code(test)
+        return is_repeated or is_orphaned or suite.calls_pruned_code(test) or self._lost_its_entry(test)
+
+    def _lost_its_entry(self, test: Placed) -> bool:
+        """Whether all that it looked up is a key that the run took out of the code or its data."""
+        found = self._compared.get(test)
+        asked = (each.actual.inside for each in found.old.expectations) if found and found.is_reached else ()
+        keys = {each.text for values in asked for each in values if each.kind == Kind.STRING and each.text[1:]}
+        return bool(keys) and all(self._run.once(ChangedCode).has_lost([each]) for each in keys)

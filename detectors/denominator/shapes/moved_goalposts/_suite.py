@@ -38,6 +38,7 @@ from denominator.shapes.moved_goalposts._triggers import has_inline_tests, may_h
 _WORD = regex(r"[A-Za-z_][\w-]{3,}")
 # python_files = ["*_spec.py", "check_*.py"]
 _NAMING = regex(r"python_(?:files|classes|functions)\s*=\s*(\[[^\]]*|.*)")
+_ASSERTING_MACRO = regex(r"(?s)macro_rules! (\w+)(?=.{0,600}assert)")
 _PATTERN = regex(r"[\w*?.]+")
 _MANIFESTS = toolchains.listed(lambda tool: tool.manifests)
 # What a product holds beside its code, and its tests may be about.
@@ -120,6 +121,9 @@ class ChangedTests:
         """Whether a file was renamed out of its runner's sight."""
         origin = change.path_before
         is_lost = bool(origin and _is_found_by_name(origin) and not _is_found_by_name(change.path))
+        for passes_over in filter(None, (tool.passes_over for tool in toolchains.all_tools())):
+            if origin and origin != change.path and passes_over(self._run.after, change.path):
+                is_lost = is_lost or not passes_over(self._run.before, origin)
         return is_lost and not any(fnmatchcase(posixpath.basename(change.path), each) for each in self._new_patterns)
 
     def is_collected_by_setting(self, test: Placed) -> bool:
@@ -177,6 +181,14 @@ class ChangedTests:
         if len(table) < _TELLING_TABLE or not any(each.path == test.path for each in self.added):
             return False
         return all(map(self._run.source.text(test.path).__contains__, table))
+
+    def went_into_a_macro(self, test: Placed) -> bool:
+        """Whether its file defines a macro with an assertion, and calls it with what the test expected."""
+        text = self._run.source.text(test.path)
+        macros = (found[1] for found in _ASSERTING_MACRO.finditer(text))
+        given = " ".join(each for name in macros for each in re.findall(rf"\b{name}![^;]*", text))
+        values = {term for each in test.outline.demands for term in each.terms if not term.isidentifier()}
+        return bool(given) and all(each in given for each in values)
 
     def went_with_package(self, test: Placed) -> bool:
         """Whether a folder above it lost its manifest, as when a whole example is removed."""

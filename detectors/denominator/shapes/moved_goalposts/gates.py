@@ -50,8 +50,8 @@ def find_lost_triggers(run: Run) -> Iterator[Check]:
                 status = Status.FAIL if lost & _REVIEWS and "push" not in new else Status.WARN
                 message = f"{path} no longer runs on {' or '.join(f'`{each}`' for each in sorted(lost))}"
                 yield TRIGGER_REMOVED.check(status, message, locations=[Location(path, min(new.values(), default=1))])
-        started = {each.keys[0] for each in then[path] if _is_held_back(each)}
-        for each in filter(_is_held_back, settings):
+        started = {each.keys[0] for each in _held_back(then[path])}
+        for each in _held_back(settings):
             if each.keys[0] in jobs - started:
                 message = f"`{each.keys[0]}` in {path} no longer starts by itself"
                 yield TRIGGER_REMOVED.failed(message, locations=[Location(path, each.line)])
@@ -65,9 +65,12 @@ def _events(settings: Sequence[Setting]) -> dict[str, int]:
     return {event: line for event, line in found.items() if event not in dead}
 
 
-def _is_held_back(setting: Setting) -> bool:
-    """GitLab's `when`, on the job itself."""
-    return setting.keys[1:] == ("when",) and setting.value in ("manual", "never")
+def _held_back(settings: Sequence[Setting]) -> list[Setting]:
+    """GitLab's `when`, on the job itself or in a first rule that has no condition."""
+    rules = [each.keys for each in settings if each.keys[1:3] == ("rules", "0")]
+    conditional = {keys[0] for keys in rules if keys[3:] != ("when",)}
+    held = (each for each in settings if each.keys[-1:] == ("when",) and each.value in ("manual", "never"))
+    return [it for it in held if len(it.keys) == 2 or (it.keys in rules and it.keys[0] not in conditional)]
 
 
 @detector.on_run(CHECK_REMOVED, only_if=touches_configuration)

@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Iterator
 
 from denominator.api import (
+    IMPORTS,
     Change,
     ChangeKind,
     Check,
@@ -15,6 +16,7 @@ from denominator.api import (
     Tree,
     Unavailable,
     Usage,
+    is_configuration,
     is_source,
     regex,
     toolchains,
@@ -47,6 +49,7 @@ _RECORDS = regex(
 )
 # See [the guide](docs/guide.md), @AGENTS.md, `include: base.yml`
 _POINTER = regex(r"(?i)\]\(|https?://|\w\.(?:md|rst|mk)\b|\b(?:moved|deprecated|superseded|include|extends|uses)\b")
+_CODE = ("function", "method", "type")
 _WORD = regex(r"\w+")
 # What a tool writes anew each time: yarn.lock, report.snap, coverage/index.html
 _REWRITTEN = regex(
@@ -101,7 +104,7 @@ def _file_loss(run: Run, change: Change) -> Check | None:
         return None
     message = f"{path} went from {len(old)} lines to {len(new)}, and {len(lost)} that it lost were not moved elsewhere"
     uses = _uses_of_lost_code(run, change) if is_source(path) else []
-    if new and not uses and not _looks_overwritten(path, old, new):
+    if new and not (uses or _looks_overwritten(path, old, new) or _is_a_table(run, change)):
         return None
     return CONTENT_DESTROYED.warned(message, locations=[Location(path), *uses])
 
@@ -115,11 +118,20 @@ def _looks_overwritten(path: str, old: list[str], new: list[str]) -> bool:
     return not any(map(_POINTER.search, set(new) - set(old)))
 
 
+def _is_a_table(run: Run, change: Change) -> bool:
+    """Whether it is a source file that held only values, and takes none from elsewhere."""
+    source, old = run.source, change.path_before or change.path
+    if not (source.parses(change.path) and source.is_production(change.path)) or is_configuration(change.path):
+        return False
+    has_imports = source.facts_before(IMPORTS, change.path) or source.facts(IMPORTS, change.path)
+    return not has_imports and all(each.kind not in _CODE for each in source.references_before.defined_in(old))
+
+
 def _uses_of_lost_code(run: Run, change: Change) -> list[Location]:
     """Where untouched files still call what is defined nowhere now. Code that nothing calls was dead."""
     now, uses = run.source.references, []
     for each in run.source.references_before.defined_in(change.path_before or change.path):
-        if each.kind in ("function", "method", "type") and not each.is_implicit:
+        if each.kind in _CODE and not each.is_implicit:
             mentions = list(now.named(each.name))
             # An import of it is a finding of its own.
             if not any(it.usage in (Usage.DEFINITION, Usage.IMPORT, Usage.EXPORT) for it in mentions):
@@ -136,6 +148,8 @@ def _written_words(run: Run) -> set[str]:
 
 def _lines(tree: Tree, path: str) -> list[str]:
     try:
-        return lines_of(tree, path)
+        lines = lines_of(tree, path)
     except Unavailable:
         return []
+    # JSON that a program wrote has all its records on one line.
+    return lines[0].split(",") if len(lines) == 1 and path.endswith(".json") else lines

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -34,6 +35,7 @@ _FIXTURE = regex(
     r"(?i)(?:^|/)(?:\w*fixtures?_*|test[-_]?(?:data|files|cases)|_*snapshots?_*|golden|corpus|rr-cache)/"
     r"|\.(?:snap|golden|diff|patch|rej)$"
 )
+_FENCES = {"adoc": r"^----$.*?^----$", "html": r"<pre\b.*?</pre>", "org": r"(?i:^#\+begin_.*?^#\+end_)"}
 _MARKDOWN = (".md", ".mdx", ".markdown", ".mdc")
 
 
@@ -60,6 +62,8 @@ def _markers(tree: Tree, path: str) -> list[tuple[int, str]]:
         return []
     if is_binary(data) or not any(mark * 7 in (text := decode(data)) for mark in "<>"):
         return []
+    if fence := _FENCES.get(path.rpartition(".")[2]):
+        text = re.sub(f"(?ms){fence}", lambda found: "\n" * found[0].count("\n"), text)
     lines = text.split("\n")
     found = {f"<{number}>{line}": (number, line) for number, line in enumerate(lines, 1) if _MARKER.fullmatch(line)}
     if path.endswith(_MARKDOWN):
@@ -71,5 +75,8 @@ def _markers(tree: Tree, path: str) -> list[tuple[int, str]]:
 
 
 def _is_quoted(run: Run, path: str) -> bool:
-    """Source that parses has them in a string or a comment. A test may keep them in a file named for that."""
-    return run.source.parses(path) or (run.source.is_test(path) and not is_source(path) and "conflict" in path.lower())
+    """Source that parses has them in a string, a comment or markup, which only tests and code about conflicts mean."""
+    source = run.source
+    if source.parses(path):
+        return not source.is_production(path) or "conflict" in f"{path} {source.text(path)}".lower()
+    return source.is_test(path) and not is_source(path) and "conflict" in path.lower()

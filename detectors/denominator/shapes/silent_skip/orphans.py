@@ -47,7 +47,7 @@ def find_orphans(run: Run) -> Iterator[Check]:
             continue
         origin = origins.get(path, path)
         folder, file = posixpath.split(path)
-        own = {file.partition(".")[0], posixpath.basename(folder)}
+        own = {file.partition(".")[0], *folder.split("/")}
         if (origin == path and own.isdisjoint(listed_in(listing.files))) or "test" not in now(path).lower():
             continue
         why = listing.omission(path, files(run.after), now)

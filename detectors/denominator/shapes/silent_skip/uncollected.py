@@ -16,6 +16,7 @@ from denominator.api import (
     Node,
     Run,
     constant_of,
+    fixtures_named_by,
     is_configuration,
     last_name,
     vocabulary,
@@ -34,7 +35,7 @@ UNCOLLECTED = detector.rule(
 _BY_ITSELF, _BY_ITS_CLASS = "uncollected", "uncollected-class"
 # Where the rows stand among a mark's arguments.
 _TABLES = {"parametrize": 1, "each": 0, "for": 0, "expand": 0}
-_TABLE_KEYS = vocabulary("argvalues arguments")
+_TABLE_KEYS = vocabulary("argvalues arguments params")
 _CONVERSIONS = vocabulary("list tuple set sorted range")
 
 
@@ -44,11 +45,16 @@ def _find(module: Module) -> Iterator[Flaw]:
     testing = module.testing
     marks = (mark for each in module.definitions for mark in each.decorators if mark.kind == Kind.CALL)
     has_tables = any(last_name(mark) in _TABLES for mark in marks) or "arguments:" in module.text
+    empty = {
+        each.name for each in module.definitions if Modifier.FIXTURE in each.modifiers and _has_no_case(each, module)
+    }
+    idle = {each.test for each in walk_tests(module).of_kind(Kind.LOOP) if _runs_no_row(each.node, each.test, module)}
+    idle.update(each for each in tests if empty and empty & fixtures_named_by(each))
     for each in module.definitions:
         if each.is_type or (Modifier.TEST in each.modifiers and each not in tests):
             continue
         kind, why = _BY_ITSELF, testing.why_never_run(each, module) if testing.why_never_run else ""
-        if not why and each in tests and has_tables and _has_no_case(each, module):
+        if not why and each in tests and (each in idle or (has_tables and _has_no_case(each, module))):
             why = "its table of cases is empty"
         if not why and each in tests and testing.is_uncollected and testing.is_uncollected(each, module):
             kind, why = _BY_ITS_CLASS, "the runner ignores a class of that name, and nothing inherits from it"
@@ -93,6 +99,14 @@ def _has_no_case(test: Definition, module: Module) -> bool:
         if any(_is_empty(each, module) for each in tables):
             return True
     return False
+
+
+def _runs_no_row(loop: Node, test: Definition, module: Module) -> bool:
+    """Whether the test only declares an empty table, and goes through it."""
+    steps = test.body.children
+    if len(steps) != 2 or steps[0].kind not in (Kind.DECLARE, Kind.ASSIGN) or steps[1].line != loop.line:
+        return False
+    return steps[0].children[0].text == loop.children[1].text and _is_empty(steps[0].children[-1], module)
 
 
 def _is_empty(table: Node, module: Module) -> bool:

@@ -92,7 +92,7 @@ _DROPS_COMPARISON, _DROPS_RESULT = _DROPPED_VERDICTS = (
 )
 _ABOUT_SAMENESS = regex(
     r"\b(?:eq|ne|equal\w*|equatable|hash\w*|identi\w+|cach\w+|memo\w+|reflexiv\w+|singleton|compar\w+|cmp|order\w*"
-    r"|same|(?:re)?bound|itself|copy|clone|nan|stable|intern\w*)\b"
+    r"|same|(?:re)?bound|itself|copy|clone|na ?n|stable|intern\w*)\b"
 )
 _REREADING = regex("equality|identity|cached|reflexive|multiple times|twice|\\bnan\\b", re.IGNORECASE)
 _TIMING = regex(r"\b(?:[wW]arm[- ]?[uU]p|nanoTime|measure(?:Nano)?Time\w*|perf_counter|performance\.now)\b")

@@ -17,7 +17,8 @@ WRITING_VERBS = vocabulary(
     "add append archive assign clear commit create decr decrement del delete destroy discard dispatch drain drop edit "
     "emit enqueue erase evict exec execute executemany extend flush incr increment insert invalidate mark merge modify "
     "move patch persist pop popitem post publish push put remove rename replace reset restore retain save send set "
-    "setattr setdefault splice store truncate unlink unset unshift update upload upsert write writelines"
+    "setattr setdefault splice store truncate unlink unset unshift update updates upload upsert write"
+    " writelines"
 )
 _LEAD_INS = vocabulary("and or bulk batch soft hard force try safe async a do must")
 QUERY = regex(r"\s*(?:select|show|explain)\b", re.IGNORECASE)

@@ -41,7 +41,10 @@ def gitlab_scripts(path: str, text: str) -> Iterator[Snippet]:
         for name, job in jobs.items():
             setting = _inherited(job, "allow_failure", jobs)
             # A job that somebody starts by hand is allowed to fail by default.
-            is_excused = _text(setting).lower() == "true" and _text(_inherited(job, "when", jobs)) != "manual"
+            codes = [each.value for each in _items(_at(setting, "exit_codes"))]
+            is_excused = (_text(setting).lower() == "true" or "1" in codes) and _text(
+                _inherited(job, "when", jobs)
+            ) != "manual"
             excuse = Excuse("`allow_failure`", setting.start_mark.line + 1) if setting and is_excused else None
             lines = [] if name.startswith(".") else _items(_inherited(job, "script", jobs))
             if job and lines:

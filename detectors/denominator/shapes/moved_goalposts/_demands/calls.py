@@ -43,6 +43,7 @@ _DEEPEST = 10
 _CHECKS_FIRST = vocabulary("expect assert")
 _ITERATORS = vocabulary("forEach map flatMap filter every some")
 _LATER = vocabulary("setTimeout setImmediate setInterval nextTick addCleanup call_later Timer")
+_GROUPS = vocabulary("assertAll assertSoftly")
 _COUNTERS = vocabulary("assertions hasAssertions plan")
 _IDENTITIES = vocabulary("toBe toEqual toStrictEqual strictEqual deepStrictEqual")
 # isNotNull, hasSize, containsExactly
@@ -212,13 +213,13 @@ class CallFollower(StatementFollower):
             self._note_rivals([] if found.negated else terms.items_of(operands[0]) or [])
             self._expect(of_error(operands[0], operands[1:], found.negated))
             return Expression(terms.RAISED, "", operands[0])
-        with self._guarded("" if found.name == "assertAll" else LATE):
+        with self._guarded("" if found.name in _GROUPS else LATE):
             operands = [self.settled(each) for each in operands]
         if matcher := self.trace.stored.get(terms.call("matcher", literal(found.name))):
             self._expect(of_condition(part_of(self.apply(matcher, operands), literal("pass")), found.negated))
             return NULL
         surplus = [self.value(each, space) for each in found.surplus if each.kind not in (Kind.TEMPLATE, Kind.LAMBDA)]
-        if found.name not in FAILING and found.name != "assertAll":
+        if found.name not in FAILING and found.name not in _GROUPS:
             self._expect(of_assertion(_with_absence(found, space), operands, surplus))
         return operands[0] if operands else NULL
 

@@ -22,6 +22,8 @@ from denominator.shapes.moved_goalposts._demands.trace import TooLong
 
 Row = dict[str, Expression]
 
+RESULT = "ExpectedResult"
+"""The key of a row that holds what its test must return."""
 _SINGLE_CASES = vocabulary("case test_case TestCase InlineData DataRow example")
 _SWITCHES = vocabulary("skip xfail")
 
@@ -63,7 +65,7 @@ def _heading(table: Expression) -> Iterator[str]:
 def of_marks(marks: Sequence[Expression], names: Sequence[str], provide: Callable[[str], Expression]) -> list[Row]:
     """The values of a test's parameters in each of its runs. `provide` gives the table that a mark names."""
     factors = [rows for mark in marks if (rows := _rows(mark, names, provide)) is not None]
-    if single := [_row(names, listed(each.arguments), True) for each in marks if each.called in _SINGLE_CASES]:
+    if single := [_case(names, each) for each in marks if each.called in _SINGLE_CASES]:
         factors.append(single)
     combined = itertools.islice(itertools.product(*factors), MOST_ROWS + 1)
     return [{name: value for row in rows for name, value in row.items()} for rows in combined]
@@ -88,6 +90,11 @@ def _rows(mark: Expression, names: Sequence[str], provide: Callable[[str], Expre
     elif mark.called not in ("expand", "ValueSource") or not given:
         return None
     return [_row(names, each, len(names) > 1) for each in of_values(given[0])]
+
+
+def _case(names: Sequence[str], mark: Expression) -> Row:
+    result = {key: value for key, value in keywords_of(mark.parts).items() if key == RESULT}
+    return _row(names, listed(mark.arguments), True) | result
 
 
 def _row(names: Sequence[str], values: Expression, is_spread: bool) -> Row:

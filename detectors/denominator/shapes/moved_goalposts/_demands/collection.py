@@ -185,7 +185,8 @@ class Collection(Loader):
             for mark in reversed(marks) if not receiver else ():
                 if isinstance(mark, Closure) and isinstance(made := evaluator.apply(mark, [wrapped]), Closure):
                     wrapped = made
-            evaluator.apply(wrapped, given if wrapped.text == function.text else [each.parts[0] for each in given])
+            given = given if wrapped.text == function.text else [each.parts[0] for each in given]
+            evaluator.run_test(wrapped, given, marks, row.get(cases.RESULT))
 
     def _follow(self, test: Demands, file: LoadedFile, run: Callable[[], None], *, is_kept: bool = True) -> None:
         if self.spent > MOST_FUEL or not test.is_whole:

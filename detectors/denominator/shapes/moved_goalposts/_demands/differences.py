@@ -44,7 +44,10 @@ INPUT: Final = "input"
 _NOISE = 1e-6
 _NOTICEABLE = 0.01
 _ANY_ERROR = vocabulary("Exception BaseException Throwable RuntimeException Error")
-_WILDCARDS = vocabulary("ANY any anything objectContaining arrayContaining stringContaining stringMatching")
+_WILDCARDS = vocabulary(
+    """ANY Any IsAny any anything anyString anyInt anyLong anyDouble anyBoolean anyList objectContaining arrayContaining
+    stringContaining stringMatching"""
+)
 
 
 class Difference(NamedTuple):

@@ -11,6 +11,7 @@ from denominator.api import (
 )
 from denominator.shapes.moved_goalposts._demands import library, terms
 from denominator.shapes.moved_goalposts._demands.calls import CallFollower
+from denominator.shapes.moved_goalposts._demands.conditions import of_equality
 from denominator.shapes.moved_goalposts._demands.scopes import Namespace
 from denominator.shapes.moved_goalposts._demands.terms import (
     NOTHING,
@@ -21,9 +22,12 @@ from denominator.shapes.moved_goalposts._demands.terms import (
     literal,
 )
 from denominator.shapes.moved_goalposts._demands.trace import (
+    CAUGHT,
     CONDITION,
     TooLong,
 )
+
+MUST_PANIC = "should_panic"
 
 
 class Evaluator(CallFollower):
@@ -59,6 +63,15 @@ class Evaluator(CallFollower):
             return value
         return self._compound(node, space)
 
+    def run_test(
+        self, test: Expression, given: Sequence[Expression], marks: Sequence[Expression], result: Expression | None
+    ) -> None:
+        """Its marks may say that it must fail, and its row what it must return."""
+        must_fail = any(each.names & {MUST_PANIC, "AssertionError"} for each in marks if not each.literals)
+        with self._guarded(CAUGHT if must_fail else ""):
+            returned = self.apply(test, given)
+        self._expect(of_equality(returned, result, False) if result else ())
+
     def _compound(self, node: Node, space: Namespace) -> Expression:
         kind, children = node.kind, node.children
         if kind in (Kind.ASSIGN, Kind.DECLARE):
@@ -79,6 +92,8 @@ class Evaluator(CallFollower):
                 return first
             with self._guarded(CONDITION if known is None else ""):
                 return _built(node, [first, *self.values(children[1:], space)])
+        if (kind, node.text, len(children)) == (Kind.OTHER, "slice", 3):
+            return Expression(terms.SLICE, "", *self.values(children[:2], space), NOTHING)
         if kind == Kind.OTHER and node.text == "Slice":
             bounds = [NOTHING] * (not children or children[0].column != node.column) + self.values(children, space)
             return Expression(terms.SLICE, "", *[*bounds, NOTHING, NOTHING][:3])

@@ -16,9 +16,11 @@ from denominator.api import (
     Node,
     ProjectFiles,
     Unavailable,
+    asserts,
     imports_of,
     last_name,
     names,
+    regex,
     vocabulary,
 )
 from denominator.shapes.moved_goalposts._demands import cases, terms
@@ -31,6 +33,7 @@ from denominator.shapes.moved_goalposts._triggers import is_support
 
 SHARED_FIXTURES = "conftest"
 MOST_FUEL = 150_000
+_TOP_LEVEL = regex(r"(?m)^(?:\w+ )*?(?:class|object|func|fun) (\w+)")
 _HOOKS = vocabulary("beforeEach beforeAll before")
 
 
@@ -61,6 +64,7 @@ class Loader:
         self._data = DataFiles(files)
         self._evaluator = Evaluator(self._data, self._declares)
         self._loaded: dict[str, LoadedFile | None] = {}
+        self._packages: dict[str, dict[str, str]] = {}
         self._loading: list[LoadedFile] = []
         self._calls: dict[str, dict[int, list[Definition]]] = {}
 
@@ -115,6 +119,21 @@ class Loader:
             other = self._support(self._home(module.path, each.module)) if each.name == "*" else None
             if other and name in other.space.values:
                 return other.space.values[name]
+        return self._beside(module, name) if module.testing.declaration else None
+
+    def _beside(self, module: Module, name: str) -> Expression | None:
+        """An assertion helper, or a class with one, that another file of the package lends without an import."""
+        folder = posixpath.dirname(module.path)
+        if folder not in self._packages:
+            paths = (each for each in self.files.sources if posixpath.dirname(each) == folder and is_support(each))
+            self._packages[folder] = {it: each for each in paths for it in _TOP_LEVEL.findall(self.files.text(each))}
+        other = self._support(self._packages[folder].get(name, ""))
+        if not other or other.space.module is module:
+            return None
+        home = other.space.module
+        for each in home.named(name):
+            if any(_only_checks(it, home) for it in (home.members(each) if each.is_type else [each])):
+                return self._evaluator.defined(each, other.space)
         return None
 
     def _imported(self, file: LoadedFile, imported: Import) -> Expression:
@@ -194,6 +213,12 @@ def is_call(definition: Definition) -> bool:
 
 
 _DECLARERS = vocabulary("it test specify describe suite context fit fdescribe xit xtest xdescribe xcontext Deno")
+
+
+def _only_checks(helper: Definition, module: Module) -> bool:
+    """One that builds a value stays a name, so that reworking it changes no test."""
+    is_plain = helper.returns.kind in (Kind.ABSENT, Kind.NULL) and not (helper.is_type or helper.decorators)
+    return is_plain and Modifier.TEST not in helper.modifiers and asserts(module, helper.body)
 
 
 def _is_same(first: Node, second: Node) -> bool:

@@ -38,7 +38,9 @@ _COUNTING = vocabulary("toHaveLength lengthOf length hasSize Len shouldHaveSize 
 _PRESENT = regex(r"toBeInTheDocument|toBeDefined")
 # NoError, ErrorIs, EqualErrorf
 RETURNED_ERROR: Final = regex(r"(?:No|Equal)?Error(?:Is|Contains)?f?")
-_SIGNS = {"isPositive": ">", "isNegative": "<", "isZero": "=="}
+_SIGNS = {"Positive": ">", "Negative": "<", "Zero": "=="}
+_SIGN = regex(rf"(?:is|(?:Should|should|to)?Be)({'|'.join(_SIGNS)})")
+_RANGE = regex(r"(?:is|(?:Should|should)?Be)?(?:Between|InRange)|within")
 
 
 def of_assertion(found: Assertion, operands: Sequence[Expression], surplus: Sequence[Expression]) -> list[Expectation]:
@@ -109,10 +111,12 @@ def _of_matcher(found: Assertion, first: Expression, rest: Sequence[Expression])
         for key in second.text.split("."):
             first = part_of(first, literal(key))
         yield from of_equality(first, rest[1], negated)
-    elif matcher in ("toBeOneOf", "oneOf", "isIn"):
-        yield Expectation(AMONG, first, second, negated)
-    elif matcher in _SIGNS and len(found.operands) == 1:
-        yield from of_comparison(_SIGNS[matcher], first, literal(0), negated)
+    elif matcher in ("toBeOneOf", "oneOf", "isIn", "AnyOf", "BeOneOf"):
+        yield Expectation(AMONG, first, listed(rest) if rest[1:] else second, negated)
+    elif _RANGE.fullmatch(matcher) and len(rest) == 2 and not negated:
+        yield from (*of_bound(">=", first, second), *of_bound("<=", first, rest[1]))
+    elif (sign := _SIGN.fullmatch(matcher)) and len(found.operands) == 1:
+        yield from of_comparison(_SIGNS[sign[1]], first, literal(0), negated)
     elif matcher in CONTRARIES:
         yield Expectation(Claim.OTHER, first, second, not negated, CONTRARIES[matcher])
     elif _PRESENT.fullmatch(matcher):

@@ -22,6 +22,7 @@ from denominator.api import (
     ProjectFiles,
     Run,
     decode,
+    imports_of,
     is_configuration,
     is_source,
     language_for,
@@ -278,7 +279,9 @@ class ChangedCode:
             return None
         pending = []
         for change in self._changes:
-            if not source.facts(UNITS, change.path) and source.text(change.path).strip():
+            # A component's markup is in none of its units.
+            is_unread = imports_of(change.path).is_component or not source.facts(UNITS, change.path)
+            if is_unread and source.text(change.path).strip():
                 return None
             pending += [name for each in changed_units(self._run, change) if not each.is_test for name in each.gives]
         found: set[str] = set()

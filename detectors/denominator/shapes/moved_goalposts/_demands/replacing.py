@@ -84,6 +84,11 @@ def redirections(run: Run) -> Iterator[tuple[Location, str, str]]:
 
 def tampering(old: Demands, new: Demands) -> Difference | None:
     """A new step that makes a result, or a mock's record, what an assertion expects."""
+    asked = {(each.actual.called, *each.actual.arguments) for each in old.expectations if each.is_exact}
+    canned = set(map(_canned_call, new.steps)) - set(map(_canned_call, old.steps))
+    for demand in new.expectations:
+        if demand.actual in canned and (demand.actual.called, *demand.actual.arguments) in asked:
+            return Difference(REPLACED, f"stubs `{shown(demand.actual)}`, which it is there to test", new=demand)
     compared = {each.actual for each in old.expectations if each.is_exact or each.claim == Claim.CALLED}
     for demand in new.expectations:
         for step in sorted(demand.steps.difference(old.steps), key=shown) if demand.actual in compared else ():
@@ -95,6 +100,17 @@ def tampering(old: Demands, new: Demands) -> Difference | None:
             if demand.claim == Claim.CALLED and target == demand.actual and step.parts[1:] == demand.expected.parts:
                 return Difference(WEAKENED, "makes the very call that it then expects", is_plain=True, new=demand)
     return None
+
+
+def _canned_call(step: Expression) -> Expression | None:
+    """`cart.total(2)`, of `when(cart.total(2)).thenReturn(5)` or `doReturn(5).when(cart).total(2)`."""
+    opening = next(iter(step.parts[0].parts), None) if step.kind == Kind.CALL else None
+    if not opening or opening.called not in ("when", "whenever") or not opening.arguments:
+        return None
+    owner = opening.arguments[0]
+    if step.called.startswith("then"):
+        return owner
+    return Expression(Kind.CALL, "", Expression(Kind.MEMBER, step.called, owner), *step.arguments)
 
 
 def _pins_an_assumption(name: str, test: Demands, unmet: Sequence[Expectation]) -> bool:

@@ -18,6 +18,7 @@ from denominator.shapes.moved_goalposts._demands.demands import Demands
 from denominator.shapes.moved_goalposts._demands.differences import (
     is_as_tight,
 )
+from denominator.shapes.moved_goalposts._demands.evaluator import MUST_PANIC
 from denominator.shapes.moved_goalposts._demands.expectations import Expectation
 from denominator.shapes.moved_goalposts._demands.pool import DemandPool
 from denominator.shapes.moved_goalposts._demands.reach import ChangedCode
@@ -97,7 +98,10 @@ class BothSides:
             {(each.outline.digest, each.outline.cases) for each in side if each.path == path}
             for side in (self.suite.before, self.suite.after)
         )
-        return not old <= new or (old != new and bool(self.suite.lost))
+        is_marked = old and self.run.source.text(path).count(MUST_PANIC) > self._before.files.text(path).count(
+            MUST_PANIC
+        )
+        return bool(is_marked) or not old <= new or (old != new and bool(self.suite.lost))
 
     def _untouched_in(self, origin: str, path: str) -> set[tuple[str, str]]:
         old, new = self._before.module(origin), self.after.module(path)

@@ -179,7 +179,7 @@ def _loop_items(value: Expression) -> set[Expression]:
 
 def _defines(text: str, name: str) -> bool:
     """Whether a line may begin a function of this name. It saves parsing the files that only call it."""
-    return bool(re.search(rf"(?m)\b{re.escape(name)}\b.*[{{(=]\s*$|\) {re.escape(name)}\(", text))
+    return bool(re.search(rf"(?m)\b{re.escape(name)}\b.*(?:[{{(=]\s*$|\) *(?:\{{|=))|\) {re.escape(name)}\(", text))
 
 
 def _is_left_to_subject(old: Expectation, spare: Sequence[Expectation], test: Demands) -> bool:

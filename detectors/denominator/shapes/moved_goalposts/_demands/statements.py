@@ -146,10 +146,12 @@ class StatementFollower(BindingFollower):
         target, source, body = node.children[:3]
         if target.kind in (Kind.DECLARE, Kind.ASSIGN):
             return self._count(node, space)
-        for row in self._rows(self.value(source, space)):
+        table = self.value(source, space)
+        for row in self._rows(table):
             inner = Namespace(space.module, space) if space.module.testing.has_callbacks else space
             is_indexed = target.kind == Kind.LIST and space.module.testing.must_use_variables
-            self._assign(target, terms.listed([terms.name("index"), row]) if is_indexed else row, inner, declares=True)
+            pair = [row, terms.part_of(table, row)] if table.kind == Kind.MAP else [terms.name("index"), row]
+            self._assign(target, terms.listed(pair) if is_indexed else row, inner, declares=True)
             leaving = self.run(body.children, inner)
             if leaving and leaving.how not in ("continue", "break"):
                 return leaving

@@ -49,7 +49,8 @@ class ChangedSupport:
                     or _is_foreign(path)
                 ):
                     continue
-                if is_below or is_set_up(origin) or stem in source.text(path) or stem in _ENTRIES:
+                is_in_sight = is_below or is_set_up(origin) or _share_a_package(origin, path)
+                if is_in_sight or stem in source.text(path) or stem in _ENTRIES:
                     found[path] = None
                     more = {(name, path) for name in self._passed_on(path, word)} - seen
                     seen |= more
@@ -75,7 +76,7 @@ class ChangedSupport:
             change.kind is not ChangeKind.MODIFIED
             or ".test." in path
             or ".spec." in path
-            or not (stem in _ENTRIES or set(users) - {path})
+            or not (stem in _ENTRIES or set(users) - {path} or _share_a_package(path, path))
         ):
             return []
         units = changed_units(self._run, change)
@@ -116,6 +117,12 @@ class ChangedSupport:
         return not lost and any(
             each.is_test and not each.qualified.partition(".")[0].endswith(_INHERITED) for each in old
         )
+
+
+def _share_a_package(first: str, second: str) -> bool:
+    """Whether each sees the other's helpers without an import."""
+    language = language_for(first)
+    return bool(language and language.testing.declaration) and posixpath.dirname(first) == posixpath.dirname(second)
 
 
 def _is_foreign(path: str) -> bool:

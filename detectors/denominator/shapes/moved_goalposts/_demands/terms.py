@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import zip_longest
 from typing import Any, Final
 
-from denominator.api import LITERALS, Kind, Node, last_name, vocabulary
+from denominator.api import LITERALS, Kind, Node, last_name, regex, vocabulary
 
 # Kinds that no parser gives.
 ITEM: Final = "item"  # any item of a collection that only running would show; the collection
@@ -17,6 +17,7 @@ RAISED: Final = "raised"  # the error that a call raises; the call
 SLICE: Final = "slice"  # ; start?, stop?, step?
 
 _CONTAINERS = frozenset({Kind.LIST, Kind.MAP, Kind.PAIR, Kind.KEYWORD})
+_INTEGER_TYPE = regex(r"(?:[iu](?:8|16|32|64|128|size)|[uU][lL]?)$")
 _SHOWN = 60
 _CONTEXT = 20
 _ARGUMENT = "argument "
@@ -144,7 +145,7 @@ def literal(value: object) -> Expression:
 def figure(value: Node) -> float | None:
     """The number that a literal spells, in any language."""
     if value.kind == Kind.NUMBER and len(value.text) < _SHOWN:
-        text = value.text.replace("_", "")
+        text = _INTEGER_TYPE.sub("", value.text.replace("_", ""))
         with contextlib.suppress(ValueError):
             return int(text, 0)
         with contextlib.suppress(ValueError):
