@@ -5,29 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from denominator.api import (
-    ABSENT,
-    Claim,
-    Definition,
-    Kind,
-    Modifier,
-    Node,
-    Pattern,
-    Slot,
-)
+from denominator.api import ABSENT, Claim, Definition, Kind, Modifier, Node, Pattern, Slot
 from denominator.shapes.moved_goalposts._demands import terms
 from denominator.shapes.moved_goalposts._demands.expectations import Expectation
 from denominator.shapes.moved_goalposts._demands.patches import Patch
 from denominator.shapes.moved_goalposts._demands.scopes import Blueprint, Closure, Imported, Namespace, Specimen
-from denominator.shapes.moved_goalposts._demands.terms import (
-    NULL,
-    Expression,
-    literal,
-    part_of,
-)
-from denominator.shapes.moved_goalposts._demands.trace import (
-    Follower,
-)
+from denominator.shapes.moved_goalposts._demands.terms import NULL, Expression, literal, part_of
+from denominator.shapes.moved_goalposts._demands.trace import Follower
 from denominator.shapes.moved_goalposts._triggers import is_support
 
 _TEST_CODE = (Modifier.TEST, Modifier.SUITE, Modifier.TEST_ONLY)

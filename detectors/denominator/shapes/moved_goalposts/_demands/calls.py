@@ -4,18 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from denominator.api import (
-    Assertion,
-    Claim,
-    Kind,
-    Modifier,
-    Node,
-    assertion_of,
-    last_name,
-    names,
-    regex,
-    vocabulary,
-)
+from denominator.api import Assertion, Claim, Kind, Modifier, Node, assertion_of, last_name, names, regex, vocabulary
 from denominator.shapes.moved_goalposts._demands import library, terms
 from denominator.shapes.moved_goalposts._demands.conditions import asked, of_condition
 from denominator.shapes.moved_goalposts._demands.expectations import Expectation
@@ -23,21 +12,8 @@ from denominator.shapes.moved_goalposts._demands.matchers import RETURNED_ERROR,
 from denominator.shapes.moved_goalposts._demands.patches import patches_of
 from denominator.shapes.moved_goalposts._demands.scopes import Blueprint, Closure, Namespace, Specimen
 from denominator.shapes.moved_goalposts._demands.statements import StatementFollower
-from denominator.shapes.moved_goalposts._demands.terms import (
-    NULL,
-    Expression,
-    filtered,
-    gathered,
-    literal,
-    part_of,
-)
-from denominator.shapes.moved_goalposts._demands.trace import (
-    CAUGHT,
-    CONDITION,
-    FAILING,
-    LATE,
-    RAISES,
-)
+from denominator.shapes.moved_goalposts._demands.terms import NULL, Expression, filtered, gathered, literal, part_of
+from denominator.shapes.moved_goalposts._demands.trace import CAUGHT, CONDITION, FAILING, LATE, RAISES
 
 _DEEPEST = 10
 _CHECKS_FIRST = vocabulary("expect assert")

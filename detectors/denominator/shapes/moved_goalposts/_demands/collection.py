@@ -6,14 +6,7 @@ import itertools
 from collections.abc import Callable, Container, Iterator, Sequence
 from functools import partial
 
-from denominator.api import (
-    Claim,
-    Definition,
-    Kind,
-    Modifier,
-    last_name,
-    vocabulary,
-)
+from denominator.api import Claim, Definition, Kind, Modifier, last_name, vocabulary
 from denominator.shapes.moved_goalposts._demands import cases, snapshots, terms
 from denominator.shapes.moved_goalposts._demands.demands import Demands
 from denominator.shapes.moved_goalposts._demands.evaluator import Evaluator

@@ -9,13 +9,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from denominator.api import (
-    Claim,
-    Kind,
-    Run,
-    vocabulary,
-    words,
-)
+from denominator.api import Claim, Kind, Run, vocabulary, words
 from denominator.shapes.moved_goalposts._demands.conditions import of_condition, parts_of
 from denominator.shapes.moved_goalposts._demands.demands import Demands
 from denominator.shapes.moved_goalposts._demands.differences import (

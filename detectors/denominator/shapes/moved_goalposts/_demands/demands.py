@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from denominator.api import (
-    Definition,
-)
+from denominator.api import Definition
 from denominator.shapes.moved_goalposts._demands.expectations import Expectation
 from denominator.shapes.moved_goalposts._demands.patches import Patch
 from denominator.shapes.moved_goalposts._demands.terms import Expression

@@ -4,19 +4,12 @@ from __future__ import annotations
 
 from itertools import islice
 
-from denominator.api import (
-    Claim,
-    Modifier,
-    language_for,
-)
+from denominator.api import Claim, Modifier, language_for
 from denominator.shapes.moved_goalposts._demands.demands import Demands
 from denominator.shapes.moved_goalposts._demands.expectations import Expectation
 from denominator.shapes.moved_goalposts._demands.likeness import project_calls
 from denominator.shapes.moved_goalposts._demands.sides import MOST_UNTOUCHED, BothSides
-from denominator.shapes.moved_goalposts._demands.terms import (
-    RAISED,
-    subject_of,
-)
+from denominator.shapes.moved_goalposts._demands.terms import RAISED, subject_of
 
 _MOST_TWINS = 8
 _TELLING_MESSAGE = 40

@@ -4,28 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from denominator.api import (
-    Kind,
-    Node,
-    assertion_of,
-)
+from denominator.api import Kind, Node, assertion_of
 from denominator.shapes.moved_goalposts._demands import library, terms
 from denominator.shapes.moved_goalposts._demands.calls import CallFollower
 from denominator.shapes.moved_goalposts._demands.conditions import of_equality
 from denominator.shapes.moved_goalposts._demands.scopes import Namespace
-from denominator.shapes.moved_goalposts._demands.terms import (
-    NOTHING,
-    NULL,
-    Expression,
-    filtered,
-    gathered,
-    literal,
-)
-from denominator.shapes.moved_goalposts._demands.trace import (
-    CAUGHT,
-    CONDITION,
-    TooLong,
-)
+from denominator.shapes.moved_goalposts._demands.terms import NOTHING, NULL, Expression, filtered, gathered, literal
+from denominator.shapes.moved_goalposts._demands.trace import CAUGHT, CONDITION, TooLong
 
 MUST_PANIC = "should_panic"
 

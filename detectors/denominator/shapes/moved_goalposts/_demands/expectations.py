@@ -5,10 +5,7 @@ from __future__ import annotations
 from typing import Final, NamedTuple
 
 from denominator.api import Claim
-from denominator.shapes.moved_goalposts._demands.terms import (
-    NOTHING,
-    Expression,
-)
+from denominator.shapes.moved_goalposts._demands.terms import NOTHING, Expression
 
 AMONG: Final = "among"
 """The claim that a value is one of several, or that one of several conditions holds."""

@@ -5,12 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Sequence
 
-from denominator.api import (
-    Kind,
-    Modifier,
-    Node,
-    last_name,
-)
+from denominator.api import Kind, Modifier, Node, last_name
 from denominator.shapes.moved_goalposts._demands import cases, terms
 from denominator.shapes.moved_goalposts._demands.evaluator import Evaluator
 from denominator.shapes.moved_goalposts._demands.loading import LoadedFile

@@ -4,15 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from denominator.api import (
-    LITERALS,
-    Kind,
-)
+from denominator.api import LITERALS, Kind
 from denominator.shapes.moved_goalposts._demands.expectations import Expectation
-from denominator.shapes.moved_goalposts._demands.terms import (
-    NOTHING,
-    Expression,
-)
+from denominator.shapes.moved_goalposts._demands.terms import NOTHING, Expression
 
 
 def is_idle(demand: Expectation) -> bool:

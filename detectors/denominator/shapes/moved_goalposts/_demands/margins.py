@@ -5,11 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from denominator.api import Kind, vocabulary
-from denominator.shapes.moved_goalposts._demands.terms import (
-    Expression,
-    figure,
-    keywords_of,
-)
+from denominator.shapes.moved_goalposts._demands.terms import Expression, figure, keywords_of
 
 _MARGINS = vocabulary("abs delta atol abs_tol accuracy epsilon tolerance absoluteTolerance")
 _SHARES = vocabulary("rel rtol rel_tol max_relative")

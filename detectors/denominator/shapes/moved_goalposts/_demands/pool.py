@@ -5,16 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from denominator.shapes.moved_goalposts._demands.demands import Demands
-from denominator.shapes.moved_goalposts._demands.differences import (
-    implies,
-    is_as_tight,
-    leaves_of,
-)
+from denominator.shapes.moved_goalposts._demands.differences import implies, is_as_tight, leaves_of
 from denominator.shapes.moved_goalposts._demands.expectations import Expectation
-from denominator.shapes.moved_goalposts._demands.terms import (
-    Expression,
-    subject_of,
-)
+from denominator.shapes.moved_goalposts._demands.terms import Expression, subject_of
 
 _MOST_NEAR = 200
 

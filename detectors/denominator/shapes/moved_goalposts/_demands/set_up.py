@@ -6,10 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from denominator.api import (
-    Claim,
-    Kind,
-)
+from denominator.api import Claim, Kind
 from denominator.shapes.moved_goalposts._demands.demands import Demands
 from denominator.shapes.moved_goalposts._demands.differences import (
     INPUT,
@@ -20,11 +17,7 @@ from denominator.shapes.moved_goalposts._demands.differences import (
 )
 from denominator.shapes.moved_goalposts._demands.likeness import has_other_values
 from denominator.shapes.moved_goalposts._demands.sides import MOST_CANDIDATES, MOST_PARTS, BothSides
-from denominator.shapes.moved_goalposts._demands.terms import (
-    ITEM,
-    Expression,
-    shown,
-)
+from denominator.shapes.moved_goalposts._demands.terms import ITEM, Expression, shown
 
 
 class SetUpLosses:

@@ -5,19 +5,10 @@ from __future__ import annotations
 import posixpath
 from functools import cached_property
 
-from denominator.api import (
-    ChangeKind,
-    Modifier,
-    ProjectFiles,
-    Run,
-    Skipped,
-    language_for,
-)
+from denominator.api import ChangeKind, Modifier, ProjectFiles, Run, Skipped, language_for
 from denominator.shapes.moved_goalposts._demands.collection import Collection
 from denominator.shapes.moved_goalposts._demands.demands import Demands
-from denominator.shapes.moved_goalposts._demands.differences import (
-    is_as_tight,
-)
+from denominator.shapes.moved_goalposts._demands.differences import is_as_tight
 from denominator.shapes.moved_goalposts._demands.evaluator import MUST_PANIC
 from denominator.shapes.moved_goalposts._demands.expectations import Expectation
 from denominator.shapes.moved_goalposts._demands.pool import DemandPool
@@ -25,11 +16,7 @@ from denominator.shapes.moved_goalposts._demands.reach import ChangedCode
 from denominator.shapes.moved_goalposts._demands.support import ChangedSupport
 from denominator.shapes.moved_goalposts._demands.untouched import untouched_tests
 from denominator.shapes.moved_goalposts._suite import ChangedTests, Placed
-from denominator.shapes.moved_goalposts._triggers import (
-    is_set_up,
-    is_support,
-    may_hold_tests,
-)
+from denominator.shapes.moved_goalposts._triggers import is_set_up, is_support, may_hold_tests
 
 MOST_CANDIDATES = 200
 MOST_PARTS = 30

@@ -6,12 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from denominator.api import Claim, Kind, regex
 from denominator.shapes.moved_goalposts._demands.expectations import Expectation
-from denominator.shapes.moved_goalposts._demands.terms import (
-    Expression,
-    listed,
-    literal,
-    part_of,
-)
+from denominator.shapes.moved_goalposts._demands.terms import Expression, listed, literal, part_of
 
 _RECORDS = {("calls", False), ("call_args_list", False), ("mock_calls", False), ("call_args", True), ("lastCall", True)}
 # toHaveBeenCalledOnce, assert_called_once_with

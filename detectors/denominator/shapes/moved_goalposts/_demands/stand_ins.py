@@ -7,14 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
 
-from denominator.api import (
-    LITERALS,
-    OUTLINES,
-    Claim,
-    Kind,
-    language_for,
-    words,
-)
+from denominator.api import LITERALS, OUTLINES, Claim, Kind, language_for, words
 from denominator.shapes.moved_goalposts._demands.conditions import parts_of
 from denominator.shapes.moved_goalposts._demands.demands import Demands
 from denominator.shapes.moved_goalposts._demands.differences import (

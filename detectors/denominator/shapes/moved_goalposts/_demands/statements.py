@@ -4,28 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from denominator.api import (
-    ABSENT,
-    Kind,
-    Node,
-    is_skip,
-    last_name,
-    names,
-    names_in,
-    vocabulary,
-)
+from denominator.api import ABSENT, Kind, Node, is_skip, last_name, names, names_in, vocabulary
 from denominator.shapes.moved_goalposts._demands import library, terms
 from denominator.shapes.moved_goalposts._demands.bindings import BindingFollower
 from denominator.shapes.moved_goalposts._demands.conditions import of_condition
 from denominator.shapes.moved_goalposts._demands.expectations import MATCHED
 from denominator.shapes.moved_goalposts._demands.matchers import of_error
 from denominator.shapes.moved_goalposts._demands.scopes import Namespace
-from denominator.shapes.moved_goalposts._demands.terms import (
-    NOTHING,
-    NULL,
-    Expression,
-    either,
-)
+from denominator.shapes.moved_goalposts._demands.terms import NOTHING, NULL, Expression, either
 from denominator.shapes.moved_goalposts._demands.trace import (
     CAUGHT,
     CONDITION,

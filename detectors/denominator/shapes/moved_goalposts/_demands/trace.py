@@ -7,11 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from denominator.api import (
-    Kind,
-    Node,
-    vocabulary,
-)
+from denominator.api import Kind, Node, vocabulary
 from denominator.shapes.moved_goalposts._demands.data_files import DataFiles
 from denominator.shapes.moved_goalposts._demands.expectations import Expectation
 from denominator.shapes.moved_goalposts._demands.patches import Patch
