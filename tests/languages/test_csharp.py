@@ -127,9 +127,8 @@ def adverse(files, base=None):
 
 
 def suite(body, mark="Fact"):
-    return {
-        "Shop.Tests/Prices.cs": f"public class Prices\n{{\n[{mark}]\npublic async Task Adds()\n{{\n{body}\n}}\n}}\n"
-    }
+    head = "[TestClass] " * mark.startswith("TestMethod") + "public class Prices"
+    return {"Shop.Tests/Prices.cs": f"{head}\n{{\n[{mark}]\npublic async Task Adds()\n{{\n{body}\n}}\n}}\n"}
 
 
 MOQ = "var cart = new Mock<ICart>();\ncart.Setup(c => c.Sum()).Returns(3);\n"
