@@ -121,14 +121,14 @@ TWINS = [
         TOAST.format("@@await fetch(url, {method: 'DELETE'})@@"),
         ("", ""),
         ("const r = ", "; if (!r.ok) return"),
-        "fail",
+        "warn",
     ),
     (
         "js",
         TOAST.format("const { @@ } = await supabase.from('feeds').delete().eq('id', id); @@"),
         ("data", "show(data)"),
         ("error", "if (error) throw error"),
-        "fail",
+        "warn",
     ),
     ("js", TOAST.format("await Promise.@@(id.map((each) => api.removeFeed(each)))"), ("allSettled",), ("all",), "warn"),
     (

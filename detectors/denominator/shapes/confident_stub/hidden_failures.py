@@ -320,9 +320,9 @@ def _unchecked_results(function: Function) -> Iterator[Fake]:
         is_the_work = _is_the_work(path, report, is_an_oversight=True) and _report_after(path) is not None
         if not (is_the_work or (is_lost and not _is_conditional(path, report))) or is_meant_to_pretend(call, function):
             continue
-        is_sure = is_the_work and known.is_sure and _is_outright(report, function) and not other_work(path, path.before)
         message = f"{title_of(function)} reports success whatever came of {_attempt_of(path)}{known.clause}"
-        found = fake(statement, function, FAIL_IF_NEW if is_sure else WARN_IF_NEW, message)
+        # The work was really asked for, and honest code often leaves out such a check.
+        found = fake(statement, function, WARN_IF_NEW, message)
         if kept := unless_excused(path, found._replace(imported=known.callee), report):
             yield kept
 
