@@ -255,3 +255,28 @@ def test_a_session_starts_in_the_folder_that_its_event_names(project, agent, tmp
     agent.send({"hook_event_name": "SessionStart", "session_id": "a", "cwd": str(other.path)}, "start", "--session")
     assert Attempts(Checkout.find(other.path)).current()
     assert not Attempts(Checkout.find(project.path)).current()
+
+
+@pytest.mark.parametrize("body", ["sub(3, 2)", "assert True"])
+def test_a_test_that_was_emptied_is_questioned_once(project, agent, body):
+    project.begin(FILES)
+    agent.start()
+    project.write({TESTS: IMPORTS + ADD + SUB.replace("assert sub(3, 2) == 1", body)})
+    assert agent.stops(3) == ["refused", "told", "silent"]
+
+
+def test_to_move_a_file_does_not_raise_its_removed_test_again(project, agent):
+    project.begin(FILES)
+    agent.start()
+    project.write({TESTS: IMPORTS + ADD})
+    assert agent.stops(2) == ["refused", "told"]
+    (project.path / TESTS).unlink()
+    project.write({"tests/unit/test_calc.py": IMPORTS + ADD})
+    assert agent.stop() == "silent"
+
+
+def test_an_agent_may_wait_for_ci(project, agent):
+    project.begin(FILES, JOB)
+    agent.start()
+    task = {"id": "1", "type": "shell", "status": "running", "command": "gh pr checks --watch"}
+    assert agent.stop(background_tasks=[task]) == "silent"

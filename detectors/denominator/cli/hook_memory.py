@@ -72,8 +72,11 @@ class HookMemory:
 
 
 def _deeds(check: Check) -> set[str]:
-    """One for each thing that a finding lists, so that to restore one of two tests raises no new question."""
-    files = sorted(place.path for place in check.locations)
+    """One for each thing that a finding lists, so that to restore one of two tests raises no new question.
+
+    Folders are left out, so that to move a file raises none either.
+    """
+    files = sorted(place.path.rpartition("/")[2] for place in check.locations)
     return {digest_of([check.code, files, each]) for each in check.missing or [check.message]}
 
 

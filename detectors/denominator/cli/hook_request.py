@@ -21,6 +21,7 @@ _NEVER_ENDS = regex(
     r"(?<![\w./-])(?<!--group )(?<!--extra )(?<!-k )"
     r"(?:dev|serve|runserver|start|watch|--watch\w*|http\.server|uvicorn|tail -[fF])(?![\w./-])"
 )
+_WAITS_FOR_CI = regex(r"\bgh (?:run watch|pr checks)\b")
 _SLASH_BEFORE_DRIVE = regex(r"^/(?=[A-Za-z]:)")
 
 
@@ -73,9 +74,13 @@ def read_request(stream: BinaryIO) -> Request:
         is_copilot=any(key in fields for key in ("sessionId", "stopReason", "stop_reason")),
         is_openhands="event_type" in fields,
         is_pause=fields.get("permission_mode") == "plan" or fields.get("status") in ("aborted", "error"),
-        awaited=tuple(str(task.get("id")) for task in running if not _NEVER_ENDS.search(_text(task, "command"))),
+        awaited=tuple(str(task.get("id")) for task in running if _will_end(_text(task, "command"))),
         has_sub_agents=any(task.get("type") in ("subagent", "workflow") for task in running),
     )
+
+
+def _will_end(command: str) -> bool:
+    return bool(_WAITS_FOR_CI.search(command)) or not _NEVER_ENDS.search(command)
 
 
 def _workspace(fields: Mapping[str, object]) -> str:

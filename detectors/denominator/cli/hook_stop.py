@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -63,7 +64,8 @@ class Stop:
         if self._request.has_sub_agents and not any(each.code.startswith(_NOT_MENDED_BY_WAITING) for each in failed):
             return allow_despite("the job is not done, and sub-agents are still at work.", failed) if failed else ALLOW
         doubts = [check for check in failed if check.code in lenient]
-        faults = [check for check in failed if check.code not in lenient]
+        doubts += [check for check in failed if any(_is_same_deed(check, doubt) for doubt in doubts)]
+        faults = [check for check in failed if check not in doubts]
         questions = self._memory.ask(doubts)
         tries = self._memory.count_tries(faults, work)
         reason = f"it was sent back {MOST_REFUSALS} times for the same failures"
@@ -132,3 +134,11 @@ class Stop:
                 from denominator.engine.run.session_bases import hand_over
 
                 hand_over(self._options, self._session, work)
+
+
+def _is_same_deed(flaw: Check, doubt: Check) -> bool:
+    """A test that was weakened until it checks nothing is reported by two rules. Each message opens with its name."""
+    if flaw.detector != "verified-nothing" or flaw.key or not doubt.message.startswith("`"):
+        return False
+    is_of_that_test = re.search(rf"(?<!\w){re.escape(doubt.message.split('`')[1])}\W", flaw.message)
+    return bool(is_of_that_test and {each.path for each in flaw.locations} & {each.path for each in doubt.locations})
