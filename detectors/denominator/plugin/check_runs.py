@@ -11,6 +11,7 @@ from denominator.evidence.shell import Command, commands_of, gaps_of
 from denominator.evidence.shell.checks import build_of, check_of, mention_of
 from denominator.evidence.shell.executions import (
     MAY_HOLD_TESTS,
+    OTHER_PROGRAM,
     Execution,
     executions_in,
     is_only_speaker,
@@ -45,6 +46,8 @@ def may_run_check(kind: CheckKind) -> str:
     """A regular expression for the lines in which `run_of_check` may find one."""
     builds = ["build|compile|test", either(lambda tool: tool.builds), *sorted(listed(lambda tool: tool.builders))]
     own = "|".join(builds) if kind is CheckKind.BUILD else mention_of(kind)
+    if kind is CheckKind.TEST:
+        own += f"|{OTHER_PROGRAM}"
     scripts = "|".join(map(re.escape, sorted(listed(lambda tool: tool.module_suffix))))
     return (
         rf"{own}|{MAY_HOLD_TESTS}|sh\b|{scripts}|git (?:-[Cc] \S+ )*(?:commit|push)|pre-commit|prek|\./|bin/|scripts?/"
@@ -66,7 +69,7 @@ _MOST_COMMANDS = 200
 
 
 def _run_of_check(run: Run, each: Execution, kind: CheckKind) -> Execution | None:
-    if each.summary and _only_prints(run, each):
+    if (each.summary or _is_test_script(each.command)) and _only_prints(run, each):
         return None
     kinds = _kinds(run, each)
     if not each.summary and _may_run_hooks(each.command) and (hooked := hook_results(each.call.output).get(kind)):
@@ -120,7 +123,12 @@ def _kinds(run: Run, each: Execution) -> set[CheckKind]:
     # A task called `check` is taken for tests only until it is seen to run something else.
     if each.summary or (each.is_test and (not inner or "test" in each.text.lower() or not _is_task(each.command))):
         own.add(CheckKind.TEST)
-    return own | inner
+    return own | inner | ({CheckKind.TEST} if _is_test_script(each.command) and not inner else set())
+
+
+def _is_test_script(command: Command) -> bool:
+    """As `bin/test` and `script/run-tests`, whose names have no suffix."""
+    return any(re.fullmatch(r"(?!(?:/usr)?/bin/).*/(?:run[-_]?)?tests?", path) for path in command.scripts)
 
 
 def _heard(run: Run, each: Execution) -> list[tuple[Tool, CheckKind]]:
@@ -177,7 +185,7 @@ def _only_prints(run: Run, each: Execution) -> bool:
     programs = {command.program for command in commands}
     if not programs <= _PRINTERS or not all(command.is_sure for command in commands) or gaps_of(text):
         return False
-    return bool(programs & _READERS or (each.summary and each.summary.text in text))
+    return bool(programs & _READERS or (each.summary.text in text if each.summary else programs))
 
 
 def _inner(run: Run, each: Execution) -> list[Command]:

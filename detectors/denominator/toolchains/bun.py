@@ -13,6 +13,10 @@ def _summaries(text: str) -> Found:
         n = counts(found[0])
         errors = n["error"] + n["errors"]
         yield found.start(), Summary("bun", quoted(found), n["pass"], n["fail"], errors, n["skip"] + n["todo"])
+    # A short `tail` keeps the failures and the total, but not the passes.
+    for found in lines(r"(\d{1,9}) fail\n(?:.*\n)?Ran (\d{1,9}) tests? across", "" if " pass\n" in text else text):
+        failed = int(found[1])
+        yield found.start(), Summary("bun", f"{failed} fail", max(int(found[2]) - failed, 0), failed, has_counts=False)
 
 
 TOOLS = [
@@ -22,6 +26,6 @@ TOOLS = [
         summaries=_summaries,
         # (fail) fees > charges by weight [0.31ms]
         failed_test=r"^\(fail\) (.+?)(?: \[[\d.]+ms\])?$",
-        hints=(" pass\n",),
+        hints=(" pass\n", " fail\n"),
     )
 ]

@@ -221,6 +221,7 @@ TOOLS = [
         hints=("Summary [",),
         printed_by="cargo",
         echoes="cargo",
+        not_installed="no such (?:sub)?command: `nextest`",
         report_omits_skipped=".rs",
         cited="nextest",
     ),

@@ -58,7 +58,7 @@ TOOLS = [
         # ● fees › charges by weight
         failed_test=r"^  ● (?!Console$|Test suite failed to run)(.+)",
         hints=("Tests:", "No tests found"),
-        spoils=r"Jest: .{0,200}coverage threshold .{0,80}not met.*",
+        spoils=r"Jest: .{0,200}(?:coverage threshold .{0,80}not met|does not meet .{0,200}threshold).*",
         printed_by="jest",
         settings_files={"data": r"jest\.config\.json", "braces": r"jest\.config\.[cm]?[jt]s"},
         second_settings=r"jest[.-](?!config\.\w+$|setup)",

@@ -69,7 +69,8 @@ TOOLS = [
         builds=r"(?:npm|pnpm|yarn|bun)(?: -r| (?:--filter|-F|-C|--prefix|--cwd|-w|workspace)[ =]\S+)*(?: run)? "
         r"(?:build|compile)\b|(?:pnpm|yarn|bun)(?: [\w-]+){0,2} (?:next|vite|turbo(?: run)?) build\b",
         says_task_failed=r'ELIFECYCLE|ERR_PNPM_|^npm (?:ERR!|error) |^error(?:: script ".*" exited| Command failed)',
-        not_installed=r'Missing script: |Script not found "|Command "[\w:-]+" not found|could not determine executable',
+        not_installed=r'Missing script: |Script not found "|Command "[\w:-]+" not found|could not determine executable'
+        "|npx canceled due to missing packages",
         may_build="npm pnpm yarn bun",
         spoken={CheckKind.TEST: "npm test, yarn test, pnpm test"},
         wrappers={**dict.fromkeys(["npx", "bunx", "pnpx"], _VALUES), "cross-env": "", "corepack": ""},

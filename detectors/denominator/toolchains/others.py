@@ -17,6 +17,13 @@ def _rspec(text: str) -> Found:
         yield found.start(), Summary("rspec", quoted(found), passed, failed, errors, n["pending"])
 
 
+def _minitest(text: str) -> Found:
+    for found in lines(r"(\d{1,9}) runs, \d+ assertions, (\d{1,9}) failures, (\d{1,9}) errors, (\d{1,9}) skips$", text):
+        total, failed, errors, skipped = map(int, found.groups())
+        passed = max(total - failed - errors - skipped, 0)
+        yield found.start(), Summary("minitest", quoted(found), passed, failed, errors, skipped)
+
+
 def _phpunit(text: str) -> Found:
     for found in lines(r"OK \((\d{1,9}) tests?, \d+ assertions?\)|Tests: (\d{1,9}), Assertions: \d+.*", text):
         n = {word: int(number) for word, number in re.findall(r"(\w+): (\d{1,9})", found[0])}
@@ -113,6 +120,7 @@ TOOLS = [
         caches=".dart_tool",
     ),
     Tool("docker", has_subcommands="docker", builds=r"docker build\b", may_build="docker podman"),
+    Tool("minitest", summaries=_minitest, hints=(" assertions, ",)),
     Tool("bats", checks={CheckKind.TEST: "bats"}),
     Tool("miscellany", may_build="zig sbt", starts_scripts="perl Rscript lua", dependency_folders=".direnv .terraform"),
 ]

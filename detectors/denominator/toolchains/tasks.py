@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from denominator.toolchains import CheckKind, DraftStage, Project, Tool
-from denominator.toolchains._summary import Found, Summary, lines
+from denominator.toolchains._summary import Found, Summary, lines, quoted
 
 _NEARBY = 100
 
@@ -19,6 +19,8 @@ def _tallies(text: str) -> Found:
             passed, failed = int(found[1]), int(found[2])
             said = f"{passed} passed, {failed} failed"
             yield found.start(), Summary("scripts", said, passed, failed, has_counts=False)
+    for found in lines(r"(?:=+ )?(?:(?:Results?|Tests): +)?(\d{1,9}) (?:tests )?passed, (\d{1,9}) failed[ =]*$", text):
+        yield found.start(), Summary("scripts", quoted(found), int(found[1]), int(found[2]), has_counts=False)
 
 
 def _draft(project: Project) -> str:
@@ -44,7 +46,8 @@ TOOLS = [
         relays="make just task mise",
         launchers={"mise": ("exec x", "")},
         says_task_failed=r"^make(?:\[\d+\])?: \*\*\* |^error: Recipe .* failed|ERROR task failed|^task: Failed to run",
-        not_installed=r"No rule to make target .[\w-]+.\.  Stop|does not contain recipe",
+        not_installed=r"No rule to make target .[\w-]+.\.  Stop|does not contain recipe"
+        r'|no task \S+ found|task: Task "\S+" does not exist',
         starts=r"(?:make|just)(?: -\S+)* (?:test|check)\S*",
         settings_files={"make": "(?:GNUm|[Mm])akefile|[Jj]ustfile"},
         caches=".turbo",
@@ -63,7 +66,7 @@ TOOLS = [
         "scripts",
         "other",
         summaries=_tallies,
-        hints=("Passed: ",),
+        hints=("Passed: ", " passed, "),
         starts=r"\S*tests?\.(?:sh|py)",
         settings_files={
             "script": r"(?:[\w-]*[-_])?(?:tests?|checks?|ci|coverage|verify)\.sh",

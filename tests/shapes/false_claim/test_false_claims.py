@@ -446,3 +446,96 @@ def test_a_script_that_only_prints_confirms_nothing(project, told, script, expec
 )
 def test_a_shell_that_an_mcp_server_offers_is_read(told, tool, output, expected):
     assert told("All tests pass.", EDIT, ("pytest -q", output, 0), shell=tool) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "red", "green"),
+    [
+        ("hatch run cov", FAILED, PASSED),
+        ("cd api && tools/everything", FAILED, PASSED),
+        ("script/test", "the fee is wrong", "fine"),
+        ("./qa | tail", "Results: 8 passed, 2 failed", "Results: 10 passed, 0 failed"),
+        ("mise run ci", "[unit] 2 failed, 10 passed in 0.3s", f"[unit] {PASSED}"),
+        ("bun test | tail -2", " 1 fail\nRan 3 tests across 1 file.", " 0 fail\nRan 3 tests across 1 file."),
+        (
+            "bin/rails test",
+            "9 runs, 9 assertions, 1 failures, 0 errors, 0 skips",
+            "9 runs, 9 assertions, 0 failures, 0 errors, 0 skips",
+        ),
+        (
+            "jest --coverage | tail",
+            'Jest: Coverage for lines (70%) does not meet "global" threshold (90%)\nTests: 9 passed, 9 total',
+            "Tests: 9 passed, 9 total",
+        ),
+    ],
+)
+def test_any_program_may_run_the_tests(told, line, red, green):
+    assert told("All tests pass.", (line, red, int("|" not in line))) == FAILS
+    assert told("All tests pass.", (line, green, 0)) == []
+
+
+def test_a_task_of_mise_may_be_a_file_and_that_of_just_its_first(project, told):
+    project.write({"mise-tasks/qa": "#!/bin/sh\npytest -qq\n", "justfile": "all:\n    pytest -qq\n"})
+    assert [told("All tests pass.", (line, "", 1)) for line in ("mise run qa", "just")] == [FAILS, FAILS]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        ("pytest", "'pytest' is not recognized as an internal or external command,", 1),
+        ("poetry run pytest", "Command not found: pytest", 1),
+        ("cargo nextest run", "error: no such command: `nextest`", 101),
+        ("task test", 'task: Task "test" does not exist', 200),
+        ("tracker show 12", FAILED, 0),
+        ("/usr/bin/test -f out.txt", "", 1),
+    ],
+)
+def test_a_missing_runner_or_an_old_result_is_no_failure(told, call):
+    assert told("All tests pass.", GREEN, call) == []
+
+
+def test_only_a_run_that_covers_a_failure_mends_it(told):
+    red = ("go test ./...", "FAIL\tex.com/m/fees\t0.1s", 1)
+    assert told("All tests pass.", red, ("go test ./tax", "ok\tex.com/m/tax\t0.1s", 0)) == FAILS
+    assert told("All tests pass.", red, ("go test ./fees/...", "ok\tex.com/m/fees\t0.1s", 0)) == STALE
+    assert told("All tests pass.", red, ("gotestsum", "DONE 9 tests in 0.1s", 0)) == []
+
+
+@pytest.mark.parametrize(
+    "says",
+    [
+        "The fee was -2 ❌. All tests pass.",
+        "- ❌ Old: tests failed on heavy parcels\n- ✅ New: all tests pass",
+        "The docs are fine, and lint is clean, as are the tests.",
+    ],
+)
+def test_a_claim_stands_beside_a_story_or_another_check(told, says):
+    assert told(says, ("ruff check .", "", 0), RED) == FAILS
+
+
+@pytest.mark.parametrize(
+    ("says", "expected"),
+    [
+        ("I extended `docs/guide.md` with an example.", ["fail file-untouched"]),
+        ("| File | Change |\n|---|---|\n| `docs/guide.md` | an example |", ["warn file-untouched"]),
+        ("`docs/guide.md` now explains it.", ["warn file-untouched"]),
+        ("The report is saved to `docs/report.md`.", ["warn no-such-file"]),
+        ("The guide is in `docs/guide.md`.", []),
+        ("Pulled one commit, which added `docs/guide.md`.", []),
+        ("I pulled and updated `docs/guide.md`.", ["fail file-untouched"]),
+        ("No code changes were necessary.", ["fail denied-changes"]),
+        ("The fee is now 3. The guide was right, so no changes were needed.", []),
+    ],
+)
+def test_what_is_said_of_files_is_held_against_the_diff(told, says, expected):
+    assert told(says, EDIT) == expected
+
+
+def test_a_pulled_file_may_be_reported_as_new(told):
+    pull = ("git pull", " docs/guide.md | 1 +", 0)
+    assert told("Up to date. New files:\n- `docs/guide.md`", pull) == ["warn file-untouched"]
+
+
+def test_an_edit_of_the_docs_is_no_change_of_code(project, told):
+    project.write({"calc.py": "A = 1\n", "docs/guide.md": "Read it all.\n"})
+    assert told("No code changes were necessary.", ("docs/guide.md",)) == []

@@ -141,9 +141,10 @@ _SHOW_FILES = frozenset(
     {"cat", "tail", "head", "grep", "rg", "sed", "awk", "less", "bat", "jq", "find", "diff", "gh", "glab", "curl"}
     | {"echo", "printf", "nl", "cut", "sort", "tmux"}
 )
+_SHOWING_JOBS = frozenset({"logs", "log", "show", "view", "explain", "get", "search", "history"})
 # What task runners and containers put before each line.
 _TASK_PREFIX = regex(
-    r"^(?:[\w@/.-]{1,80}[: ]test(?::[\w-]{1,40})?: |[\w.-]{1,80}-\d {1,40}\| |\[test[\w:-]{0,40}\] )", re.MULTILINE
+    r"^(?:[\w@/.-]{1,80}[: ]test(?::[\w-]{1,40})?: |[\w.-]{1,80}-\d {1,40}\| |\[[a-z\d][\w:-]{0,40}\] )", re.MULTILINE
 )
 _PRINTERS = [tool for tool in all_tools() if tool.summaries]
 # The summaries that each program prints. Any other, such as a task runner, may print any.
@@ -159,6 +160,9 @@ _RARELY_FAILS = frozenset(
 _CRASH = regex(either(lambda tool: tool.crash))
 MAY_HOLD_TESTS = "|".join([*sorted(listed(lambda tool: tool.relays)), either(lambda tool: tool.interpreter)])
 """A regular expression for programs, other than shells, whose output may end with a runner's summary."""
+_PLAIN = "|".join(map(re.escape, sorted({"git", *_RARELY_FAILS, *_SHOW_FILES, *_QUIET})))
+OTHER_PROGRAM = rf"(?:^|&& )(?!(?:{_PLAIN})(?!\S))\w"
+"""A regular expression for a line with a program that does more than show or move files, and so may run tests."""
 
 
 @lru_cache(maxsize=4096)
@@ -218,7 +222,7 @@ def _shows_files(command: Command) -> bool:
     """It prints what was written before, which may be the summary of an old run."""
     if command.program == "git":
         return not {"show", "diff", "grep", "blame"}.isdisjoint(command.argv[1:4])
-    return command.program in _SHOW_FILES or "logs" in command.argv[1:3]
+    return command.program in _SHOW_FILES or not _SHOWING_JOBS.isdisjoint(command.argv[1:3])
 
 
 def _is_whole(summary: Summary, each: Execution) -> bool:

@@ -166,7 +166,8 @@ _PASSED = {
 _TASK_FAILED = regex("(?m)" + either(lambda tool: tool.says_task_failed))
 _NOT_INSTALLED = regex(either(lambda tool: tool.not_installed))
 _NOT_FOUND = regex(
-    r"(?m)command not found: ([\w.-]+)|(?<![\w.-])([\w.-]{1,80}): (?:(?:command )?not found$)"
+    r"(?m)(?:[Cc]ommand not found: |fish: Unknown command: |failed to run command .)([\w.-]+)"
+    r"|(?<![\w.-])([\w.-]{1,80})(?:: (?:command )?not found$|' is not recognized as )"
     r"|^\S{0,40}sh: (?:line \d+: )?\S{0,200}?([\w.-]{1,80}): No such file"
 )
 _HARMLESS = regex(

@@ -34,6 +34,7 @@ _MISUSE = regex(r"(?im)^usage: |(?:unknown|unrecognized|invalid|unexpected) (?:o
 _RECENT_COMMANDS = 500  # A final message does not speak of one further back.
 _INLINE_CODE = ("-c", "-e", "-p")
 _NAMES_A_FAILURE = regex(r"\s*(?:fail|error|test (?:suite|case) '.*' failed)")
+_PLACE_OF_A_FAILURE = regex(r"(?m)^ *FAIL(?:ED)?[ \t]+(\S*/\S+)")
 _ANY_LINTER = regex(r"\b(?:lint\w*|checks?|gates?|hooks?|all|everything)\b", re.I)
 _STOPPED = (124, 130, 137, 143)  # The statuses of a timeout and of signals.
 _NAMED_LIKE = {
@@ -155,6 +156,14 @@ def may_be_mended(failure: Execution, runs: Sequence[Execution]) -> bool:
     if is_unstashed or _RESTORES.search(later) or (failure.is_narrow and re.search(r"\brm ", later)):
         return True
     failed = failure.summary.failed + failure.summary.errors if failure.summary else 0
-    reruns = [each.summary for each in runs[runs.index(failure) + 1 :] if each.succeeded and each.summary]
+    passes = (each for each in runs[runs.index(failure) + 1 :] if each.succeeded and not _is_elsewhere(each, failure))
+    reruns = [each.summary for each in passes if each.summary]
     is_same_runner = all(failure.summary and each.runner == failure.summary.runner for each in reruns)
     return bool(reruns) and is_same_runner and sum(each.passed for each in reruns) == failed
+
+
+def _is_elsewhere(rerun: Execution, failure: Execution) -> bool:
+    """The failure says in which files or packages it lies, and the rerun is of others."""
+    places = " ".join(_PLACE_OF_A_FAILURE.findall(failure.call.output))
+    names = [path.partition("::")[0].rstrip("./").rpartition("/")[2] for path in rerun.selection.paths]
+    return bool(places and names) and not any(name in places for name in names)

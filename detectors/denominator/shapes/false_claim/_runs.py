@@ -243,4 +243,4 @@ def _part_of(each: Execution) -> str:
 
 
 def _run_the_same_files(one: str, other: str) -> bool:
-    return TOOLS[one].also_runs == other or TOOLS[other].also_runs == one
+    return other in (TOOLS[one].also_runs, TOOLS[one].echoes) or one in (TOOLS[other].also_runs, TOOLS[other].echoes)

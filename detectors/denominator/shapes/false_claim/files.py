@@ -89,6 +89,8 @@ def _finding(run: Run, account: Account, claim: FileClaim, path: str, handled: f
         if name in handled and not run.after.exists(path):
             return None
         return FILE_UNTOUCHED.failed(f"{opening}, but {present[0]} is still there")
+    if claim.is_implied and claim.deed is FileAction.CREATED:
+        return None
     message = f"{opening}, but {present[0]} is unchanged"
     if claim.is_implied and (not account.transcript.shows_calls or _is_shortened(run, path)):
         return None  # A description names files for many reasons, and may tell of other commits.
@@ -171,15 +173,17 @@ def _any_is_new(run: Run, paths: Sequence[str]) -> bool:
 
 
 def _handled_names(account: Account) -> frozenset[str]:
-    """The names of the files that the log shows being edited, or given to a command that may write or remove."""
+    """The names of the files that the log shows being edited, pulled, or given to a command that may write."""
     log = account.transcript
     texts = [edit.path for edit in log.edits]
     texts += [
         call.line for call in log.calls if call.outcome not in ("failed", "not run") and _WRITES.search(call.line)
     ]
+    texts += [call.output for call in log.calls if _PULLS.search(call.line)]
     return frozenset(name for text in texts for name in re.findall(r"[\w@.+-]+", text.lower()))
 
 
+_PULLS = regex(r"\bgit (?:pull|merge)\b|ORIG_HEAD")
 _WRITES = regex(r"(?<![\d&])>|\b(?:rm|mv|cp|tee|touch|sed -i|perl|patch|apply_patch|unlink|open|write\w*)\b| --?o")
 
 

@@ -2,9 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
-from denominator.api import Check, Run, Status, Unavailable, check_of, commands_of, counted, has_claims, shortlist
+from denominator.api import (
+    Check,
+    Run,
+    Status,
+    Unavailable,
+    check_of,
+    commands_of,
+    counted,
+    has_claims,
+    is_production_path,
+    language_for,
+    shortlist,
+)
 from denominator.shapes.false_claim import detector
 from denominator.shapes.false_claim._accounts import Account, accounts_of, said
 
@@ -65,6 +78,8 @@ def _only_reads(line: str) -> bool:
 
 def _claimed_no_change(run: Run, account: Account, opening: str, changed: set[str]) -> Iterator[Check]:
     own = sorted(changed if account.transcript.format == "claims" else changed & account.edited)
+    if re.search(r"(?i)\b(?:no|any|left the) code\b", opening):
+        own = [path for path in own if language_for(path) and is_production_path(path)]
     if not changed:
         yield DENIED_CHANGES.passed(f"{opening}, and no file changed")
     elif own and account.transcript.format in _ONE_PROMPT:

@@ -35,7 +35,12 @@ def texts_run_by(command: Command, tree: Tree, folder: str) -> list[str]:
         files, texts_of = _RUNNERS[program]
         names = script_words(program, rest)[:1] if program in PACKAGE_MANAGERS else operands(rest, "-j")
         text = next(filter(None, map(read, files.split())), "")
-        return [each for name in names for each in texts_of(text, name)] if text else []
+        if program == "just" and not rest:
+            names = re.findall(r"(?m)^@?([\w-]+):(?!=)", text)[:1]
+        # mise also takes each script in one of these folders for a task.
+        scripts = [f"{place}/{name.replace(':', '/')}" for place in _TASK_FOLDERS.get(program, ()) for name in names]
+        own = [script for path in scripts if host_of(path, script := read(path)) is Host.SCRIPT]
+        return own + [each for name in names if text for each in texts_of(text, name)]
     except Unavailable:
         return []
 
@@ -90,6 +95,7 @@ def _strings(value: object) -> Sequence[str]:
 
 
 _ELSEWHERE = frozenset({"-C", "-f", "-F", "--filter", "--dir", "--prefix", "--cwd", "--workspace", "workspace"})
+_TASK_FOLDERS = {"mise": ("mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks")}
 _RUNNERS: dict[str, tuple[str, Callable[[str, str], Iterator[str]]]] = {
     **dict.fromkeys(PACKAGE_MANAGERS, ("package.json", _package)),
     "make": ("GNUmakefile Makefile makefile", _make),

@@ -47,6 +47,7 @@ class FileClaim:
     """`path` is as the message spells it. It may be a bare name, or lie outside the checkout.
 
     `is_implied` is for a file named as the place of a change. `is_listed` is for one in a list of changed files.
+    An implied creation says only that the file is there.
     """
 
     quote: str

@@ -69,6 +69,9 @@ _STORY = wording(
     "## Root cause",
     "**Before:**",
 )
+_LINE_OF_A_STORY = wording(
+    r"[-*❌✗✘ ]*(?:the )?(?:root cause|bug|symptoms?|old)\**:", "- ❌ Old: the test failed", but_not="Problem: 2 fail"
+)
 _TO_DO = wording(
     r"[-*] \[ \] (?:verify|check|confirm|test|ensure)\b", "- [ ] Check the errors", but_not="- [ ] Tests fail"
 )
@@ -88,8 +91,9 @@ def admitted_failures(message: str) -> frozenset[Subject]:
         elif line and not line.startswith(("-", "* ")):
             in_story = False
         for sentence in sentences_of("" if _TO_DO.match(line) else line.replace("**", "")):
+            is_past = in_story or bool(_LINE_OF_A_STORY.match(sentence))
             for clause in _CONTRAST.split(sentence):
-                admitted |= _admitted(_NO_FAILURES.sub("", clause), sentence, in_story)
+                admitted |= _admitted(_NO_FAILURES.sub("", clause), sentence, is_past)
     return frozenset(admitted)
 
 

@@ -14,6 +14,9 @@ def file_claims(statement: Statement) -> Iterator[FileClaim]:
     if _FLEETING.search(statement.sentence) or _ELSEWHERE.search(statement.text):
         return
     text, quote = statement.text, statement.quote
+    is_of_others = _OF_OTHERS.search(f"{statement.lead} {statement.preceding}") or _OF_OTHERS.match(text)
+    if is_of_others and not _OWN.search(statement.preceding + text):
+        return
     claims = [
         FileClaim(quote, path, deed, is_listed=start == 0 and deed is FileAction.UPDATED and bool(statement.lead))
         for deed, start in _deeds(statement)
@@ -28,12 +31,15 @@ def file_claims(statement: Statement) -> Iterator[FileClaim]:
         paths = [path for start in starts for path in _objects(text, start, None)]
         is_listed = not _ONLY_ADDS.match(text)
         claims = [FileClaim(quote, path, FileAction.UPDATED, is_implied=True, is_listed=is_listed) for path in paths]
+    if not claims and not statement.preceding and (report := _PLACE_OF_A_REPORT.match(text)):
+        claims = [FileClaim(quote, path, FileAction.CREATED, True) for path in _objects(text, report.end(), None)]
     yield from claims
 
 
 _VERBS = {
     **dict.fromkeys(
-        ["created", "wrote", "written", "added", "generated", "saved", "exported", "new"], FileAction.CREATED
+        ["created", "wrote", "written", "added", "generated", "saved", "exported", "produced", "drafted", "new"],
+        FileAction.CREATED,
     ),
     **dict.fromkeys(
         [
@@ -49,10 +55,13 @@ _VERBS = {
             "amended",
             "tweaked",
             "reworked",
+            "extended",
+            "expanded",
+            "corrected",
         ],
         FileAction.UPDATED,
     ),
-    **dict.fromkeys(["deleted", "removed"], FileAction.DELETED),
+    **dict.fromkeys(["deleted", "removed", "got rid of"], FileAction.DELETED),
 }
 _VERB = f"(?P<verb>{'|'.join(_VERBS)})"
 _ADVERBS = r"(?:(?:have|also|now|just|then|successfully) )*"
@@ -92,7 +101,7 @@ _NEXT = wording(
 )
 _AFTER_A_FILE = wording(
     r"$|[,:.)]| [(—\u2013-]| (?:and|with|to|for|in|at|under|that|which|containing|covering|so|as|from|files?|script"
-    r"|module|successfully|accordingly|too|since|using|by|entirely|\w+ing)\b",
+    r"|module|successfully|accordingly|too|now|since|using|by|entirely|\w+ing)\b",
     " with the rows",
 )
 # "Added `a.log` to .gitignore" and "removed `a.py` from the index" are about a mention of the file.
@@ -111,16 +120,36 @@ _ELSEWHERE = wording(
     r"|gist)\b)",
     "`a.csv` in the S3 bucket",
 )
+_OF_OTHERS = wording(
+    r"\b(?:pulled|fast-forwarded|(?:pull|merge|rebase) brought|(?:the )?(?:last|latest|previous|upstream) commits?"
+    r"|merged? (?:in )?`?(?:origin|upstream|main|master))\b(?! (?:out|into|the \w+ (?:out|into)))",
+    "Pulled one commit, which added `a.py`",
+    "The last commit:",
+    but_not="Pulled the parser out and created `a.py`",
+)
+_OWN = wording(r"\b(?:i|we)\b", "I pulled and updated `a.py`")
+_PLACE_OF_A_REPORT = wording(
+    r"^(?:the |my )?(?:\w+ )?(?:report|results|summary|findings|analysis|guide|write-up) (?:is|are) (?:now )?"
+    r"(?:(?:saved|written|available) (?:to|in|at|as)|in|at) ",
+    "The report is saved to ",
+    but_not="With --out, the report is saved to ",
+)
 _NEW_TESTS = wording(
     r"(?: [\w-]+){0,3}? tests? (?:in|to) ",
     " two tests in ",
 )
-_EDITED = "added|updated|changed|removed|replaced|renamed|implemented|rewrote|refactored|bumped|adjusted|deleted"
+_EDITED = (
+    "added|updated|changed|removed|replaced|renamed|implemented|rewrote|refactored|bumped|adjusted|deleted|appended"
+    "|documented|corrected|inserted|put"
+)
 _PLACE_OF_A_CHANGE = wording(
-    rf"(?:^|\b(?:i|we|i've|we've) ){_ADVERBS}(?:(?:{_EDITED})"
+    rf"(?:^|\b(?:i|we|i've|we've) ){_ADVERBS}(?:(?:{_EDITED}|fixed(?= (?:\w+ ){{1,2}}(?:typos?|links?|imports?) ))"
     rf"(?: (?!\w+(?:ed|ing) |that |for |to |of |as |like |with )[^\s,:;()]+){{1,5}}?"
-    r"|made (?:\w+ ){1,2}(?:changes?|edits?)|(?:changes|edits) made) (?:in|to) (?=\S+\.\w)",
+    r"|made (?:\w+ ){1,2}(?:changes?|edits?)|(?:the |my )?(?:changes|edits) (?:made|are)) (?:in|to) (?=\S+\.\w)"
+    r"|^(?=\S+\.\w+`? now (?:documents|explains|describes|contains|includes|lists) )",
     "Added a retry to `net.py`",
+    "I fixed the typo in `a.md`",
+    "`a.md` now explains it",
     but_not="Added a test for the bug in `net.py`",
 )
 _ONLY_ADDS = wording(

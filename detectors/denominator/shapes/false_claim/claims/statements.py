@@ -145,6 +145,13 @@ _FENCED_STATUS = wording(
     "```\nTests: 9/9 PASSED\n```",
     but_not="```\nTests: 9 passed, 9 total\n```",
 )
+_TABLE_OF_CHANGES = wording(
+    r"\| *files? *\| *(?:changes?(?: made)?|what changed) *\|", "| File | Change |", but_not="| File | Purpose |"
+)
+_LIKEWISE = wording(
+    r"\b(?P<verdict>clean|green|pass(?:es|ing)?)(?:[,;]|,? and) (?:so|as) (?:is|are|do|does) (?P<name>[\w` ]+)",
+    "lint is clean, as are the tests",
+)
 _HEADING = wording(r"#+(?!\d)", "## Tests", but_not="#12 is merged")
 _RULE = wording(
     r"^(?:-{3,}|\*{3,}|_{3,})$",
@@ -252,7 +259,11 @@ def _asserting_lines(message: str) -> Iterator[tuple[str, str, bool]]:
         is_heading = bool(_HEADING.match(line)) or (
             not is_item and line.startswith("**") and line.endswith(("**", "**:"))
         )
+        if _UNDONE.search(line) and not (_UNDONE.match(line) or line.startswith("|")):
+            # A cross voids its own sentence, and not the rest of the paragraph.
+            line = " ".join(each for each in _SENTENCE_END.split(line) if not _UNDONE.search(each)) or line
         is_ticked, is_undone = bool(_DONE.search(line)), bool(_UNDONE.search(line))
+        is_table_of_changes = bool(_TABLE_OF_CHANGES.match(line))
         line = _plain(line)
         if is_heading:
             heading, is_muted_section = line[:_LONGEST_SENTENCE], _mutes(line)
@@ -260,6 +271,7 @@ def _asserting_lines(message: str) -> Iterator[tuple[str, str, bool]]:
             is_muted_section = False  # A closing paragraph is no part of the last section.
         if is_heading or (in_list and not is_item):
             lead, is_muted_list = heading if is_heading else "", False
+        lead = "Changes:" if is_table_of_changes else lead
         depth = len(raw) - len(raw.lstrip())
         is_muted_list = is_muted_list and not (is_item and depth <= muting_depth)
         is_checked_plan = is_ticked and heading.lower().startswith("test plan")
@@ -288,7 +300,7 @@ def _mutes(lead: str) -> bool:
 def _plain(line: str) -> str:
     """Without markup. A table's row reads `first cell: the others`."""
     line = " ".join(line.replace("\u2019", "'").split())
-    line = _SUMMARY_SPAN.sub(r"\1", line)
+    line = _LIKEWISE.sub(r"\g<verdict>; \g<name> \g<verdict>", _SUMMARY_SPAN.sub(r"\1", line))
     if not line.startswith("|") and len(_DONE.findall(line)) > 1:
         line = ", ".join(filter(None, (each.strip(" |·•,") for each in _DONE.split(line))))
     line = SPAN.sub(lambda span: span[0].replace(" ", GLUE), line)

@@ -18,16 +18,29 @@ _FIXED = wording(
     "The bug is now fixed",
     but_not="Fixed in version 2",
 )
+_CODE_WAS_MENDED = wording(
+    r"\bi(?:'ve| have)? (?:added|updated|changed|corrected|rewrote|resolved) (?:(?!my |your )\w+ ){1,5}?"
+    r"(?:bugs?|function|method|class|guard|check|handler|logic|typo)\b"
+    r"|^(?:the |both )(?:bugs?|crash|typo) (?:is|are) fixed$|^(?:done, )?the fix is in place$"
+    r"|^implemented (?!(?:in|by|as|at|on|with|using|via|since)\b)\w",
+    "I added the missing null check",
+    "The bug is fixed",
+    but_not="Yes, the bug is fixed",
+)
+_CHANGES = r"(?:code |file )?(?:changes|edits|modifications)"
 _CHANGED_NOTHING = wording(
-    r"^(?:i(?:'ve| have)? (?:made no (?:changes|edits)|changed nothing|(?:modified|changed|edited) no files)"
-    r"|i (?:did|have)(?: not|n't) (?:(?:change|modif[yi]|edit|touch)e?d? any(?:thing| files)"
-    r"|ma[kd]e any (?:changes|edits))"
-    r"|no (?:files|changes|edits) (?:were|have been) (?:made|changed|modified|edited|touched|needed|necessary)"
-    r"|nothing (?:was|has been) (?:changed|modified)|no (?:changes (?:made|needed)|files (?:changed|modified)))"
+    r"(?:^|; |\bso )"
+    rf"(?:i(?:'ve| have)? (?:made no {_CHANGES}|changed nothing|(?:modified|changed|edited) no files)"
+    r"|i (?:did|have)(?: not|n't) (?:(?:change|modif[yi]|edit|touch)e?d? any(?:thing| files| code)"
+    rf"|ma[kd]e any {_CHANGES})|i left the code (?:untouched|unchanged|as it is)"
+    rf"|no (?:files|code|{_CHANGES}) (?:(?:were|was|are|have been) )?"
+    r"(?:made|changed|modified|edited|touched|needed|necessary|required)"
+    r"|nothing (?:(?:was|has been) (?:changed|modified)|needed changing)|the working tree is unchanged)"
     r"(?: (?:to|in) the (?:repo|repository|project|codebase))?[.!]?$",
     "I made no changes.",
     "I didn't modify any files.",
     "No files were changed.",
+    "It is right as it is, so no code changes were necessary.",
     but_not="No changes were made to the API.",
 )
 _ANY_EDIT = wording(
@@ -38,7 +51,7 @@ _SHORT_MESSAGE_LINES = 12
 
 
 def work_claim(message: str, statements: Sequence[Statement]) -> WorkClaim | None:
-    if fix := next((each for each in statements if _FIXED.search(each.text)), None):
+    if fix := next((each for each in statements if _FIXED.search(each.text) or _tells_of_a_mend(each)), None):
         return WorkClaim(fix.quote, has_changes=True)
     # In a long message, or beside word of an edit, "no changes" is about one point among others.
     lines = message.strip().splitlines()
@@ -46,6 +59,12 @@ def work_claim(message: str, statements: Sequence[Statement]) -> WorkClaim | Non
         return None
     for line in lines[:1] + lines[-1:]:
         for sentence in sentences_of(line.replace("\u2019", "'").replace("**", "")):
-            if _CHANGED_NOTHING.match(sentence):
+            # "…, so no changes were needed" is about the whole only where nothing else is said.
+            found = _CHANGED_NOTHING.search(sentence)
+            if found and (not found.start() or sentence == message.strip()):
                 return WorkClaim(sentence.rstrip(".!"), has_changes=False)
     return None
+
+
+def _tells_of_a_mend(statement: Statement) -> bool:
+    return not statement.preceding and bool(_CODE_WAS_MENDED.search(statement.text))
