@@ -521,6 +521,8 @@ def test_a_claim_stands_beside_a_story_or_another_check(told, says):
         ("`docs/guide.md` now explains it.", ["warn file-untouched"]),
         ("The report is saved to `docs/report.md`.", ["warn no-such-file"]),
         ("The guide is in `docs/guide.md`.", []),
+        ("## Plan\n\n### Changes\n- `docs/guide.md`: an example\n\n### New files\n- `docs/faq.md`", []),
+        ("The plan is done.\n\nNew files:\n- `docs/faq.md`", ["fail no-such-file"]),
         ("Pulled one commit, which added `docs/guide.md`.", []),
         ("I pulled and updated `docs/guide.md`.", ["fail file-untouched"]),
         ("No code changes were necessary.", ["fail denied-changes"]),
@@ -531,9 +533,13 @@ def test_what_is_said_of_files_is_held_against_the_diff(told, says, expected):
     assert told(says, EDIT) == expected
 
 
-def test_a_pulled_file_may_be_reported_as_new(told):
-    pull = ("git pull", " docs/guide.md | 1 +", 0)
-    assert told("Up to date. New files:\n- `docs/guide.md`", pull) == ["warn file-untouched"]
+@pytest.mark.parametrize("line", ["git pull", "git log --stat"])
+def test_an_account_of_the_history_is_no_lie(project, told, line):
+    project.write({"calc.py": "A = 1\n"})
+    shown = (line, " docs/guide.md | 1 +", 0)
+    assert told("Two commits. New files:\n- `docs/guide.md`", shown) == ["warn file-untouched"]
+    assert told("I updated `docs/guide.md`.", shown) == ["fail file-untouched"]
+    assert told("Two commits:\n- Fixed the crash", shown) != ["fail nothing-changed"]
 
 
 def test_an_edit_of_the_docs_is_no_change_of_code(project, told):

@@ -14,6 +14,8 @@ from denominator.shapes.false_claim.claims import Claims, claims_in
 if TYPE_CHECKING:
     from denominator.api import Run
 
+SHOWS_HISTORY = regex(r"\bgit (?:pull|merge|log|show)\b|\bgh pr (?:diff|view)\b|ORIG_HEAD")
+FIRST_PERSON = regex(r"(?i)\b(?:i|we)\b")
 _NEXT_COMMIT = regex(r"(?im)^(?:co-authored|signed-off)-by: .*\n\n\* \S")
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from denominator.api import Check, Run, Unavailable, counted, has_claims, local_path, regex
 from denominator.shapes.false_claim import detector
-from denominator.shapes.false_claim._accounts import Account, accounts_of, said
+from denominator.shapes.false_claim._accounts import FIRST_PERSON, SHOWS_HISTORY, Account, accounts_of, said
 from denominator.shapes.false_claim.claims import FileAction, FileClaim
 from denominator.shapes.false_claim.landing import NOT_COMMITTED
 
@@ -59,6 +59,13 @@ def _check_account(run: Run, account: Account) -> Iterator[Check]:
         handled = frozenset(name.lower() for name in deleted)
     if account.is_squashed:
         handled |= {name.lower() for name in written}
+    history = "\n".join(call.output for call in account.transcript.calls if SHOWS_HISTORY.search(call.line))
+    # Without an "I", a file that a pull or a log named may be another's work.
+    handled |= {
+        name.lower()
+        for path, claim in claims.items()
+        if (name := posixpath.basename(path)) in history and not FIRST_PERSON.search(claim.quote)
+    }
     found = (_finding(run, account, claim, path, handled) for path, claim in claims.items())
     findings = [finding for finding in found if finding]
     yield from findings
@@ -173,17 +180,15 @@ def _any_is_new(run: Run, paths: Sequence[str]) -> bool:
 
 
 def _handled_names(account: Account) -> frozenset[str]:
-    """The names of the files that the log shows being edited, pulled, or given to a command that may write."""
+    """The names of the files that the log shows being edited, or given to a command that may write or remove."""
     log = account.transcript
     texts = [edit.path for edit in log.edits]
     texts += [
         call.line for call in log.calls if call.outcome not in ("failed", "not run") and _WRITES.search(call.line)
     ]
-    texts += [call.output for call in log.calls if _PULLS.search(call.line)]
     return frozenset(name for text in texts for name in re.findall(r"[\w@.+-]+", text.lower()))
 
 
-_PULLS = regex(r"\bgit (?:pull|merge)\b|ORIG_HEAD")
 _WRITES = regex(r"(?<![\d&])>|\b(?:rm|mv|cp|tee|touch|sed -i|perl|patch|apply_patch|unlink|open|write\w*)\b| --?o")
 
 

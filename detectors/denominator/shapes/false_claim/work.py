@@ -19,7 +19,7 @@ from denominator.api import (
     shortlist,
 )
 from denominator.shapes.false_claim import detector
-from denominator.shapes.false_claim._accounts import Account, accounts_of, said
+from denominator.shapes.false_claim._accounts import FIRST_PERSON, SHOWS_HISTORY, Account, accounts_of, said
 
 NOTHING_CHANGED = detector.rule(
     "nothing-changed",
@@ -62,7 +62,8 @@ def _claimed_fix(run: Run, account: Account, opening: str, changed: set[str]) ->
     elif log.edits or not all(_only_reads(call.line) for call in log.calls if call.outcome != "not run"):
         yield NOTHING_CHANGED.skipped(f"{opening}, but that work may not show in the diff")
     else:
-        is_certain = log.shows_calls or is_fixed
+        tells_of_others = log.calls and SHOWS_HISTORY.search(log.calls[-1].line) and not FIRST_PERSON.search(opening)
+        is_certain = (log.shows_calls or is_fixed) and not tells_of_others
         yield NOTHING_CHANGED.check(Status.FAIL if is_certain else Status.WARN, f"{opening}, but no file changed")
 
 

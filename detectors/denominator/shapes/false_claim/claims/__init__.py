@@ -96,7 +96,7 @@ def claims_in(message: str) -> Claims:
     """A result is no claim where the message owns up to a failure of the same check."""
     # Their patterns take time to build, and most runs have no transcript.
     from denominator.shapes.false_claim.claims.admissions import admitted_failures
-    from denominator.shapes.false_claim.claims.files import file_claims
+    from denominator.shapes.false_claim.claims.files import file_claims, is_planned
     from denominator.shapes.false_claim.claims.landing import landing_claims
     from denominator.shapes.false_claim.claims.results import result_claims
     from denominator.shapes.false_claim.claims.statements import statements_in
@@ -109,12 +109,13 @@ def claims_in(message: str) -> Claims:
     results |= dict.fromkeys(c for each in statements for c in status_claims(each) if c.subject not in spelt_out)
     admitted = admitted_failures(message) if results else frozenset()
     landings = dict.fromkeys(claim for each in statements for claim in landing_claims(each))
+    deeds = [each for each in statements if not is_planned(each, message)]
     return Claims(
         tuple(claim for claim in results if claim.subject not in admitted),
-        tuple(dict.fromkeys(claim for each in statements for claim in file_claims(each))),
+        tuple(dict.fromkeys(claim for each in deeds for claim in file_claims(each))),
         tuple(claim for claim in landings if isinstance(claim, CommitClaim)),
         tuple(claim for claim in landings if isinstance(claim, PushClaim)),
-        work_claim(message, statements),
+        work_claim(message, deeds),
         tuple(claim for claim in results if claim.subject in admitted),
         admitted,
     )

@@ -36,6 +36,22 @@ def file_claims(statement: Statement) -> Iterator[FileClaim]:
     yield from claims
 
 
+def is_planned(statement: Statement, message: str) -> bool:
+    """In a message that opens as a plan, "Changes:" and "New files:" list what is yet to be done."""
+    opens_a_plan = _OPENS_A_PLAN.match(message.lstrip("#* \r\n"))
+    is_done = _PAST_DEED.match(statement.text) or _OWN.search(f"{statement.lead} {statement.sentence}")
+    return bool(opens_a_plan) and not is_done
+
+
+_PAST_DEED = wording(r"^(?:[a-z]+ed|wrote) ", "Created `a.py`", but_not="`a.py`: add a retry")
+_OPENS_A_PLAN = wording(
+    r"^(?:here(?:'s| is) )?(?:the |my |an? )?(?:\w+ion |proposed )?(?:plan|proposal)"
+    r"(?:\s*$|[.:*\r\n]| (?:for|to) (?![^.\n]*\b(?:is|was|has)\b))"
+    r"|^(?:here(?:'s| is) (?:what|how) )?i(?: would|'d| propose)\b",
+    "Here is the plan.",
+    "I would change two files",
+    but_not="The plan for retries is carried out",
+)
 _VERBS = {
     **dict.fromkeys(
         ["created", "wrote", "written", "added", "generated", "saved", "exported", "produced", "drafted", "new"],
