@@ -375,3 +375,9 @@ def test_all_judges_the_old_settings_of_an_application(manifest, is_reported):
     base = {manifest: "\n", "config.py": SETTINGS}
     assert checks(RULE, {}, base) == []
     assert len(checks(RULE, {}, base, everything=True)) == is_reported
+
+
+@pytest.mark.parametrize(("use", "is_read"), [("kept = { ...BASE, ...config }", False), ("open({ ...config })", True)])
+def test_to_merge_settings_with_their_defaults_hands_them_to_nobody(use, is_read):
+    code = f"export interface MailConfig {{\n  most: number;\n}}\n{use};\n"
+    assert len(checks(RULE, {"mail.ts": code})) == (not is_read)

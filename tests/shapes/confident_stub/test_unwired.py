@@ -350,6 +350,8 @@ def test_a_duty_that_only_dead_code_calls_is_unreached():
     old = "def start_all():\n    print(1)\n"
     base = PYTHON_APP | {"shop/till.py": old}
     files = {"shop/till.py": f"{python('register_tills')}{old}    register_tills(1)\n"}
+    assert found(files, base) == []
+    base["shop/main.py"] = "from shop import till\nprint(till.RATE)\n"
     assert found(files, base) == [("nothing-uses-it", "register_tills")]
     assert found(files, base | {"shop/main.py": "from shop.till import start_all\nstart_all()\n"}) == []
 
@@ -397,3 +399,9 @@ def test_a_java_module_with_a_servers_settings_is_no_library(is_server):
 def test_what_a_deleted_file_called_is_only_left_over():
     base = PYTHON_APP | {"shop/till.py": python("settle"), "shop/night.py": "from shop.till import *\nsettle(1)\n"}
     assert found({"shop/night.py": None}, base) == []
+
+
+def test_a_setter_counts_if_it_alone_fills_a_value_that_the_type_reads():
+    old = "class Till:\n    def close(self):\n        save(self.folder)\n"
+    new = f"{old}\n    def set_folder(self, folder):\n        self.folder = folder\n\nRATE = 1\nMOST = 2\n"
+    assert found({"shop/till.py": new}, PYTHON_APP | {"shop/till.py": old}) == [("nothing-uses-it", "Till.set_folder")]

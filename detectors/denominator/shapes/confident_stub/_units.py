@@ -193,7 +193,7 @@ def _is_found(definition: Definition, module: Module) -> bool:
 
 
 def _injects(method: Definition, module: Module) -> bool:
-    """Whether a setter alone fills a field that the file calls, or tests for a null."""
+    """Whether a setter alone fills a field that the file reads."""
     if len(method.parameters) != 1 or not _SETTER.match(method.name):
         return False
     given = method.parameters[0].name
@@ -208,8 +208,7 @@ def _injects(method: Definition, module: Module) -> bool:
             is_option = (
                 node not in method.body.children and last_name(method.parameters[0].type).lower() == field.lower()
             )
-            is_called = re.search(rf"\.{field}[?!]?(?:(?:\.\w*)?\(| (?:[!=]==?|is|is not) (?:nil|null|None)\b)", rest)
-            return not is_filled and bool(is_option or is_called)
+            return not is_filled and bool(is_option or re.search(rf"\.{field}\b(?! ?(?::.*)?=[^=])", rest))
     return False
 
 

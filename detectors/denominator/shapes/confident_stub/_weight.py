@@ -23,6 +23,7 @@ _QUERIES = vocabulary("get read list find count to as from search query is has f
 _LINES_OF_A_FEATURE = 50
 _LINES_OF_NO_HELPER = 30
 _LINES_OF_A_STEP = 20
+_LINES_OF_A_SETTER = 2
 _MOST_PARTS_OF_A_RUN = 5
 
 
@@ -41,7 +42,9 @@ def is_query(unit: Unit, lines: int = 0) -> bool:
 
 
 def fewest_lines(unit: Unit) -> int:
-    if unit.is_awaited or (unit.part == Part.FUNCTION and is_duty(unit)):
+    if unit.is_awaited:
+        return _LINES_OF_A_SETTER
+    if unit.part == Part.FUNCTION and is_duty(unit):
         return FEWEST_LINES // 2
     return FEWEST_LINES - 2 if unit.part == Part.ACTION else FEWEST_LINES
 

@@ -40,10 +40,11 @@ UNREAD = detector.rule(
     languages=LANGUAGES,
 )
 
-# A whole record is handed on: `**vars(args)`, `asdict(config)`, `JSON.stringify(args)`
+# A whole record is handed to a call: `**vars(args)`, `asdict(config)`, `open({ ...options })`, `JSON.stringify(args)`
 _HANDED_ON = regex(
-    r"\*\*(?:vars\(|arg\w*|\w+\.(?:model_dump|dict|__dict__))|\basdict\(|\.\.\.(?:arg|opt|config|param|input)\w*+(?!\.)"
-    r"|(?:stringify|entries|URLSearchParams)\((?:arg|opt|param|input)\w*+(?!\.)|\bviper\.BindPFlags|\.Visit(?:All)?\("
+    r"\*\*(?:vars\(|arg\w*|\w+\.(?:model_dump|dict|__dict__))|\basdict\(|\bviper\.BindPFlags|\.Visit(?:All)?\("
+    r"|(?:[(,]\s*\{[^{}]{0,400}\.\.\.|\{\.\.\.(?=\w+\})|(?:stringify|entries|URLSearchParams)\((?!config))"
+    r"(?:arg|opt|config|param|input)\w*+(?!\.)"
 )
 _PROMISES = (Offer.FLAG, Offer.SETTING, Offer.OPTION)
 _FEWEST_MIRRORED = 3

@@ -213,7 +213,9 @@ def _hosts(source: SourceIndex, changed: Mapping[str, LineEdit], added: Sequence
     """The functions to which the run added a call of a new duty. One of them may never run itself."""
     calls = {f"{each.unit.name}(" for each in added if each.unit.part == Part.FUNCTION and is_duty(each.unit)}
     for path in filter(_is_product, changed):
-        if calling := {line for line in changed[path].added if any(call in line for call in calls)}:
+        calling = {line for line in changed[path].added if any(call in line for call in calls)}
+        # An old file that nothing uses is likely started from outside.
+        if calling and any(source.references.users_of(path, tests=False)):
             lines = [line.strip() for line in source.text(path).split("\n")]
             for unit in source.facts(UNITS, path):
                 if unit.part == Part.FUNCTION and not calling.isdisjoint(lines[unit.line : unit.end_line]):
