@@ -202,6 +202,7 @@ def test_a_fake_is_reported_once(expected, suffix, code):
         ("py", "def send_reminder(user):\n    return {'message': 'Nothing was sent'}\n"),
         ("py", "def created_response(row):\n    return {'message': 'Row created', 'row': row}\n"),
         ("tsx", MOCKED + "export const Orders = ({ rows, isDemo }) => <List rows={isDemo ? mockOrders : rows} />;"),
+        ("py", "from a import MOCK_HOSTS\nSHUT = MOCK_HOSTS | {'b'}\ndef is_real(x):\n return x not in MOCK_HOSTS"),
         ("js", MOCKED + "function all() {\n if (process.env.USE_MOCK) return mockOrders;\n return api.all();\n}"),
         ("js", MOCKED + "export function seedOrders() { return mockOrders; }"),
         (

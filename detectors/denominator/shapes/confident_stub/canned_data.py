@@ -96,6 +96,7 @@ _STAND_IN_MEMBER = regex(r"(?i)\w\.(?:mock|fake|dummy|sample)_?data$|^(?:mock|fa
 # `orders` and `ORDERS`, but not the type `Order`
 _VALUE_NAME = regex(r"[a-z_]|[A-Z][A-Z_]")
 _DATA_MODULES = MOCK_MODULES | vocabulary("sample samples data")
+_MEMBERSHIP = vocabulary("has includes contains Contains isdisjoint")
 _NAME = regex(r"[\w$]+")
 _LONGEST_LINE = 1000
 _SERVED = (Destination.RETURNED, Destination.SENT, Destination.SHOWN, Destination.STORED)
@@ -241,7 +242,17 @@ def _is_imported_stand_in(name: str, said: Sequence[str], function: Function) ->
     is_called = any(each.kind == Kind.CALL and names(each) == (name,) for each in function.nodes)
     is_plural = said[-1].endswith("s") and not (is_called and words(name)[0] in FAKE)
     is_data = said[-1] == "data" or is_plural or (imported and "data" in imported.module.lower())
-    return imported is not None and not FAKE.isdisjoint(said) and bool(is_data)
+    return bool(imported and is_data) and not FAKE.isdisjoint(said) and not _is_a_filter(name, function)
+
+
+def _is_a_filter(name: str, function: Function) -> bool:
+    """Code that asks whether something is among the mocks tells them apart, and does not serve them."""
+    for node in (node for each in function.top.mentioning(name) for node in each.nodes):
+        if node.kind == Kind.COMPARE and node.text in ("in", "not in") and node.children[-1].text == name:
+            return True
+        if node.kind == Kind.CALL and last_name(node) in _MEMBERSHIP and names(node)[:-1] == (name,):
+            return True
+    return False
 
 
 def _holds_data(name: str, function: Function) -> bool:
