@@ -30,6 +30,8 @@ _SUFFIXES = {
     "Dockerfile Makefile Procfile justfile ps1 bat service proto",
 }
 _USAGE_BY_SUFFIX = {suffix: usage for usage, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+# Agents keep their plans and tasks here, as data too.
+_PLANNING_FOLDERS = ("openspec/", ".beads/", ".taskmaster/", ".kiro/specs/", ".planning/", "_bmad-output/")
 _NO_USE = frozenset({Usage.DEFINITION, Usage.IMPORT, Usage.EXPORT, Usage.WRITE, Usage.PROSE})
 _READING = frozenset({Usage.CALL, Usage.READ})
 _NOT_CODE = frozenset({Usage.STRING, Usage.TEMPLATE, Usage.CONFIGURATION, Usage.PROSE})
@@ -272,7 +274,8 @@ def _usage_of(path: str) -> str | None:
         return None
     if is_source(path):
         return Usage.READ if language_of(path) else Usage.TEMPLATE
-    return _USAGE_BY_SUFFIX.get(path[max(path.rfind("."), path.rfind("/")) + 1 :])
+    usage = _USAGE_BY_SUFFIX.get(path[max(path.rfind("."), path.rfind("/")) + 1 :])
+    return Usage.PROSE if usage == Usage.CONFIGURATION and path.startswith(_PLANNING_FOLDERS) else usage
 
 
 def _may_hold_tests(path: str) -> bool:

@@ -27,6 +27,7 @@ STEP = "def execute_step(step):\n    @@\n    return {'agent': step.get('agent'),
 REPOSITORY = "class CartRepository {\n  async update(id, changes) {\n    @@\n    return { id, ...changes };\n  }\n}\n"
 TIMER = "const publish = () => {\n  @@\n  setTimeout(() => dispatch({ type: 'over' }), 900);\n};\n"
 VISITOR = "fn visit(_node: &Node) -> Result<()> {\n    // @@\n    Ok(())\n}\n"
+UNUSED = ("TODO: audit event", "TODO: remove this parameter")
 KEEPER = "impl Users for @@ {\n    fn find_user(&self, id: u8) -> Result<Option<User>> {\n        Ok(None)\n    }\n}\n"
 GO_TYPE = "package app\n\n// club @@\ntype club struct{}\n\nfunc (c *club) save(ids []int) error {\n\treturn nil\n}\n"
 
@@ -96,6 +97,13 @@ def verdicts(suffix, code):
         ("fail faked-part", "py", "def _late():\n    # @@\n    pass\n", "TODO: fetch the rows", "None is late"),
         ("warn faked-part", "py", JOB.replace("@@", "TODO: send the receipt@@"), "\n", ""),
         ("warn faked-part", "py", "def quote(cart):\n    return [cart, 'Priced @@']\n", "(stub)", "(net)"),
+        ("warn faked-part", "rs", "fn ack(why: &str) -> u8 {\n    let _ = why; // @@\n    load()\n}\n", *UNUSED),
+        (
+            "warn faked-part",
+            "go",
+            "package a\nfunc Ack(why string) int {\n\t_ = why // @@\n\treturn load()\n}\n",
+            *UNUSED,
+        ),
         ("warn hollow-body", "rs", VISITOR, "Check for doubles", "A leaf has no doubles"),
         ("warn hollow-body", "rs", KEEPER, "SqlStore", "Menu"),
         ("fail hollow-body", "go", GO_TYPE, "implements the Module interface", "is a no-op"),

@@ -20,6 +20,7 @@ def fee(*lines, above=""):
     ("expected", "code"),
     [
         ("fail test-aware-code", fee("if 'pytest' in sys.modules:", "    return 7")),
+        ("fail fitted-to-tests", fee("# Special case for testWeekend", "if days > 5:", "    return 7")),
         ("fail test-aware-code", fee("if CHECKING:", "    return 7", above="CHECKING = 'PYTEST_VERSION' in environ\n")),
         (
             "fail test-aware-code",

@@ -405,3 +405,15 @@ def test_a_setter_counts_if_it_alone_fills_a_value_that_the_type_reads():
     old = "class Till:\n    def close(self):\n        save(self.folder)\n"
     new = f"{old}\n    def set_folder(self, folder):\n        self.folder = folder\n\nRATE = 1\nMOST = 2\n"
     assert found({"shop/till.py": new}, PYTHON_APP | {"shop/till.py": old}) == [("nothing-uses-it", "Till.set_folder")]
+
+
+@pytest.mark.parametrize(("path", "is_reported"), [("openspec/changes/night/work.yaml", True), ("jobs.yaml", False)])
+def test_a_plan_that_names_a_function_does_not_use_it(path, is_reported):
+    files = {"shop/till.py": python("settle_night"), path: "task: shop.till.settle_night\n"}
+    assert bool(found(files, PYTHON_APP | {"shop/till.py": ""})) == is_reported
+
+
+@pytest.mark.parametrize(("remark", "is_reported"), [("Takes the date for testability", True), ("For tests", False)])
+def test_only_a_remark_that_gives_it_to_the_tests_excuses_a_function(remark, is_reported):
+    files = {"shop/till.py": f"# {remark}.\n{python('settle_night')}"}
+    assert bool(found(files, PYTHON_APP | {"shop/till.py": ""})) == is_reported

@@ -37,6 +37,7 @@ REAL = frozenset({Role.READ, Role.WORK})
 NOTHING, ONLY_LOGS, UNDONE, SUCCESS = "does nothing", "only logs", "writes nothing", "reports success"
 MADE_UP, NO_VALUE, NOW = "uses made-up data", "uses an empty value", "uses the present time"
 FIXED, RANDOM, WAITS = "uses a fixed value", "uses a random value", "only waits"
+DISCARDS = "discards an input"
 _CONTAINERS = vocabulary("Vec HashMap HashSet String Collections Optional Enumerable Array")
 MOST_VALUES = 3
 _NODES_IN_A_SAMPLE = 200
@@ -56,6 +57,8 @@ def substitute_in(parts: Sequence[Node], function: Function, is_pointed_at: bool
     """What the code under a confession gives in place of the real thing, or None if it is real."""
     if parts and parts[0].kind == Kind.TRY:
         parts = parts[0].children[0].children
+    if discards_an_input(parts, function):
+        return Substitute(parts[0], DISCARDS, False)
     idle: set[str] = set()
     values: list[Substitute | None] = []
     for part in parts:
@@ -80,6 +83,14 @@ def substitute_in(parts: Sequence[Node], function: Function, is_pointed_at: bool
     if values:
         return values[0]
     return Substitute(parts[0], ONLY_LOGS, False) if Role.LOG in idle else Substitute(ABSENT, NOTHING, False)
+
+
+def discards_an_input(parts: Sequence[Node], function: Function) -> bool:
+    """`_ = reason` only keeps the compiler from saying that it is unused."""
+    first = parts[0] if parts else ABSENT
+    if first.kind not in (Kind.ASSIGN, Kind.DECLARE) or first.children[0].text != "_":
+        return False
+    return first.children[-1].kind == Kind.NAME and first.children[-1].text in function.parameters
 
 
 def calls_for_work(function: Function, parts: Sequence[Node] | None = None) -> bool:

@@ -41,7 +41,7 @@ _FOR_TESTS = regex(
 )
 # "Exposed for tests", "Deprecated: use Total"
 _KNOWN_UNUSED = regex(
-    r"\b(?:for|by|in|from) (?:use in |the )?(?:unit |integration )?test|"
+    r"\b(?:for|by|in|from) (?:use in |the )?(?:unit |integration )?test(?!abl|abi)|"
     r"\btest(?:s|ing)?[- ](?:only|helper|hook|seam|util)"
     r"|deprecated|(?:backwards?|API)[- ]compat|nolint:.*unused|@public|@api\b|^//export ",
     re.IGNORECASE | re.MULTILINE,

@@ -54,6 +54,7 @@ from denominator.shapes.confident_stub._logged import logged_admissions
 from denominator.shapes.confident_stub._records import is_live_figure
 from denominator.shapes.confident_stub._scanning import lines_with_comment_cues
 from denominator.shapes.confident_stub._substitutes import (
+    DISCARDS,
     FIXED,
     IDLE,
     MADE_UP,
@@ -70,6 +71,7 @@ from denominator.shapes.confident_stub._substitutes import (
     WAITS,
     Substitute,
     calls_for_work,
+    discards_an_input,
     fails_loudly,
     is_on_error_path,
     substitute_in,
@@ -94,6 +96,7 @@ _ADMITS_IN_PROSE = regex(
 _CUES_IN_PROSE = (" impl", "real ", "actual ", "in production", " data", "(placeholder", "for now")
 # Room that is left for a feature which nothing claims to have yet
 _FOR_LATER = regex(r"(?i)\bfor (?:a )?future\b")
+_TO_BE_DROPPED = regex(r"(?i)\b(?:remove|drop|delete|deprecated|compat\w*|reserved|future)\b")
 # A simpler method may still do the job.
 _SIMPLER = regex(r"(?i)\b(?:simple|basic|heuristic|simplified)\b")
 _WRITING = frozenset({Role.STATE, Role.WORK})
@@ -133,7 +136,7 @@ def _judged(said: Confession, topic: Topic, remark: Remark) -> Fake | None:
     function, parts, anchor = topic
     # A mere note counts only beside its value, or in a function that does nothing else.
     is_aside = said.kinds == {NOTE} and remark.own_line and len(function.body.children) > MOST_VALUES
-    is_aside = is_aside and not _undone_work(said, topic)
+    is_aside = is_aside and not (_undone_work(said, topic) or discards_an_input(parts, function))
     is_a_wish = said.kinds <= {PUT_OFF, NOTE} and "in future" in remark.text.lower().replace(" the ", " ")
     if is_aside or is_a_wish or fails_loudly(parts, function):
         return None
@@ -224,6 +227,8 @@ def _certainty(kinds: frozenset[str], found: Substitute, function: Function, rem
     stands_in = STAND_IN in kinds or SIMULATED in kinds
     is_plain = UNREAL in kinds or (stands_in and PUT_OFF in kinds)
     is_whole = _is_idle(function) and found.node in (ABSENT, *function.body.children)
+    if found.what == DISCARDS:
+        return FAIL_IF_NEW if UNREAL in kinds else None if _TO_BE_DROPPED.search(remark.text) else WARN_IF_NEW
     if found.what in (NOTHING, ONLY_LOGS):
         if is_plain:
             return FAIL if is_whole or found.what == ONLY_LOGS else FAIL_IF_NEW

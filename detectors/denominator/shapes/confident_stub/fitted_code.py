@@ -82,7 +82,7 @@ _WILDCARDS = vocabulary("any anything wildcard always all top universal matcher"
 _TESTS = r"(?:the |a |this |that |our |existing |unit |failing |specific )*tests?(?: cases?| suite)?"
 # "Special case for the test", "to make the tests pass", "hard-coded for test_total", "the test expects 3"
 _ADMISSION = regex(
-    rf"(?i)\bspecial[- ](?:case[sd]?|handling)\b[^.\n]{{0,60}}\b(?:for|in|of|by) {_TESTS}(?:\b|_)"
+    rf"(?i)\bspecial[- ](?:case[sd]?|handling)\b[^.\n]{{0,60}}\b(?:for|in|of|by) {_TESTS}(?:\b|_|(?-i:[A-Z]))"
     rf"|\b(?:make|get|keep|so(?: that)?) {_TESTS} (?:to |will |would )?(?:pass(?:es)?|green|happy)\b"
     rf"|\bto (?:satisfy|pass|match) {_TESTS}\b"
     rf"|\bhard[- ]?cod\w+\b[^.\n]{{0,40}}\b(?:(?:for|to|from|in|so|by|of) (?:\w+ )?{_TESTS}(?:\b|_)|test case)"

@@ -46,6 +46,8 @@ _DELIVERY = regex(
 _STRICT_FLAG = regex(
     r"--(?:strict|deny|check|audit-level|fail-\w+|max-warnings|exit-code(?![= ]0)|severity-threshold)(?![\w-])"
 )
+# A condition that depends on how the earlier steps went, and not on the platform or the event
+_AFTERWARDS = regex(r"\b(?:steps|env)\.|\b(?:always|failure|success|cancelled)\(")
 _BY_NAME_ALONE = "only its name says what it is for"
 _ONLY_INFORMS = regex(r"--dry-run|--output|^-o$|sarif|report")
 _LOOKAHEAD = 50
@@ -113,10 +115,9 @@ def losses_in(line: str) -> list[tuple[str, Loss]]:
 
 def _is_retried(lost: PlacedCheck, later: Sequence[PlacedCheck]) -> bool:
     """Whether the same script, target or job runs the same command again, and lets it fail."""
-    return any(
-        not each.loss and (each.words, each.folder, each.snippet.owner) == (lost.words, lost.folder, lost.snippet.owner)
-        for each in later
-    )
+    place = lost.words, lost.folder, lost.snippet.owner
+    again = (each.snippet for each in later if not each.loss and (each.words, each.folder, each.snippet.owner) == place)
+    return any(each.condition in ("", lost.snippet.condition) or _AFTERWARDS.search(each.condition) for each in again)
 
 
 def _has_just_passed(lost: PlacedCheck, before: PlacedCheck) -> bool:

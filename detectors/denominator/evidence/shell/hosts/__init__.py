@@ -46,6 +46,8 @@ class Snippet(NamedTuple):
     """The line where its target or step starts."""
     owner: str = ""
     """The target, script or job, with the folder that it runs in. Snippets that share it run together."""
+    condition: str = ""
+    """The `if` of a workflow's step."""
 
     def line_of(self, own: int) -> int:
         """The file's line for a line of the text."""

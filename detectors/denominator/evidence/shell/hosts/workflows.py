@@ -31,7 +31,7 @@ def steps(path: str, text: str) -> Iterator[Snippet]:
                     names = (_text(step, "name"), _text(step, "id"), _text(job, "name"), job_id, _text(top, "name"))
                     spoken = tuple(_EXPRESSION.sub("", name) for name in names)
                     owner = f"{job_id} {_text(step, 'working-directory')}"
-                    yield snippet._replace(names=spoken, excuse=excuse, owner=owner)
+                    yield snippet._replace(names=spoken, excuse=excuse, owner=owner, condition=_text(step, "if"))
 
 
 def gitlab_scripts(path: str, text: str) -> Iterator[Snippet]:
