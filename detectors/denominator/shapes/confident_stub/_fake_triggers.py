@@ -13,7 +13,7 @@ HINTS = (
     *("future", "time being", "temporar", "deferred", "por ahora", "por enquanto"),
     *("be populated", "be calculated", "be computed", "be fetched", "be filled"),
     *("simple impl", "n't support", "simul", "produ", " real", "aqu", "emplo", "l'instant", "vraie", "vorerst"),
-    *("until ", "actual ", "real ", "echten", "暂时", "模拟", "实际", "真实"),
+    *("until ", "actual ", "real ", "echten", "t implemented", "暂时", "模拟", "实际", "真实"),
 )
 """Every hint of a shortcut holds one of these."""
 
@@ -30,8 +30,11 @@ WRITTEN_FIELD = regex(
     rf"""{NOBODY}|(?:: *|(?:\|\||\?\?| or|["'],) |[a-z]\((?=\d\d)|= (?=\d\d)|=\{{?|= (?=.{{0,200}},|["'][$€£\d]))"""
     r"""(?:\[(?=\d+,)|["'](?:[\w-]{0,12}|[+$€£₹]+)|.{0,40}\* 0\.)?\d|\w ago["']|\w@\w+\.\w+["']"""
 )
+STATE = (
+    r"Running|Connected|Online|Healthy|Operational|(?:All [Ss]ystems|System) (?:\w+ )?(?i:operational|online|healthy)"
+)
 # `>1,204<`
-_WRITTEN_OUT = regex(rf"(?:^|>)\s*{FIGURE}\s*(?:$|</)|{WRITTEN_FIELD.pattern}")
+_WRITTEN_OUT = regex(rf"(?:^|>)\s*(?:{FIGURE}|{STATE})\s*(?:$|</)|{WRITTEN_FIELD.pattern}")
 # `return []`, `Ok(vec![])`, `=> new(0L);`
 _GIVES_NOTHING = regex(
     r"(?i)(?:return|=>?|^ok\(|^).{0,24}(?:\[\]|empty|new ?(?:\w*list|\(0)|vec::new)|(?:return|=>) (?:0|true|nil, nil)"
@@ -39,6 +42,7 @@ _GIVES_NOTHING = regex(
 )
 # `hash(name) % 40`, `Math.sin(hour)`
 NOISE = regex(r"(?i)(?:hash|seed|char).{0,60}% ?\d|\bsin\(")
+_VERIFIER = regex(r"[vV]erify\w*(?:[(<]| = )")
 _MOCK_NAME = regex(r"(?i)mock|fake|dummy|(?:sample|demo|placeholder|synthetic|simulated|stub|hardcoded)\w")
 
 
@@ -64,6 +68,10 @@ def may_answer_with_nothing(run: Run) -> bool:
 
 def may_idle_a_control(run: Run) -> bool:
     return _adds(run, _CONTROL_OR_LOG)
+
+
+def may_verify(run: Run) -> bool:
+    return _adds(run, _VERIFIER)
 
 
 def may_narrate_work(run: Run) -> bool:

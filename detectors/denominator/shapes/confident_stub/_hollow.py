@@ -23,7 +23,7 @@ from denominator.api import (
     top_level,
     vocabulary,
 )
-from denominator.shapes.confident_stub._idle import BodyOutcome, Idleness
+from denominator.shapes.confident_stub._idle import BodyOutcome, Idleness, Trait
 from denominator.shapes.confident_stub._names import (
     CALCULATIONS,
     is_a_template,
@@ -41,7 +41,7 @@ class HollowFunction(NamedTuple):
     """A function that at most logs and sleeps before its `outcome`. `remarks` are the comments in and above it.
 
     A route's unnamed handler is called by its method and path, as in `POST /orders`. An open one is `open` or
-    `protected`. `fields` name the parts of a record that it returns.
+    `protected`. `fields` name the parts of a record that it returns, and `answer_line` is where it makes data up.
     """
 
     qualified: str
@@ -61,6 +61,7 @@ class HollowFunction(NamedTuple):
     doc: str
     remarks: str
     holds_a_comment: bool
+    answer_line: int = 0
 
 
 class TypeOutline(NamedTuple):
@@ -151,6 +152,7 @@ def hollow_among(module: Module, wanted: Callable[[Definition], bool]) -> Iterat
             remarks=remarks,
             holds_a_comment=bool(remarks)
             and _comments_until(module, function.end_line) > _comments_until(module, function.line - 1),
+            answer_line=body.ending.line if body.traits & {Trait.RECORDS, Trait.FIGURES, Trait.SAMPLE} else 0,
         )
 
 

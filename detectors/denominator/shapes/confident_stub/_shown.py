@@ -1,12 +1,12 @@
-"""Figures and personal details that are typed into markup."""
+"""Figures, states and personal details that are typed into markup, or into the lines of a terminal's screen."""
 
 from __future__ import annotations
 
 import bisect
 from collections.abc import Iterator, Sequence
 
-from denominator.api import Function, Kind, Module, Node, regex, top_level, words
-from denominator.shapes.confident_stub._fake_triggers import FIGURE, NOBODY
+from denominator.api import ELEMENT, Function, Kind, Module, Node, functions_of, names_in, regex, top_level, words
+from denominator.shapes.confident_stub._fake_triggers import FIGURE, NOBODY, STATE
 from denominator.shapes.confident_stub._fakes import (
     FAIL_IF_NEW,
     WARN_IF_NEW,
@@ -17,6 +17,7 @@ from denominator.shapes.confident_stub._fakes import (
     title_of,
 )
 from denominator.shapes.confident_stub._names import BOARDS, PROSE, VISUAL, is_setting
+from denominator.shapes.confident_stub._records import is_live_figure
 
 _FIGURE = regex(FIGURE)
 _NOBODY = regex(NOBODY)
@@ -28,7 +29,13 @@ _CARD = regex(rf"""<\w*(?:Card|Stat|Metric|Tile|Kpi|KPI|Widget)\w*\s[^<>]{{0,400
 # `const held = "$12,400"`, `let yearly = "8.4%"`
 _KEPT = regex(r"""(?:const|let) (\w+) = ["']([$€£][\d.,]{4,}[kKMB]?|\d+\.\d+%)["']""")
 _CONTROLS = ("option", "item", "button", "kbd", "code", "text")
+_LABELS = (*_CONTROLS[:-1], "head", "th", "title", "label", "trigger", "tab")
+_CHOICES = (Kind.IF, Kind.BINARY, Kind.SWITCH, Kind.PAIR, Kind.KEYWORD)
 _FIGURES_OF_A_BOARD = 3
+_STATE = regex(rf">\s*({STATE})\s*</")
+_OF_A_STATE = regex(r"(?i)connect|stat|online|offline|health|running")
+# `"  Users:  1,204 today"`
+_LABELLED = regex(rf"""\(["'][^\w"'\n]{{0,8}}([A-Z][\w ]{{1,28}}): +({FIGURE})[\w /]{{0,12}}["']\)""")
 
 
 def shown_data(module: Module, starts: Sequence[int], place: Sequence[str]) -> Iterator[Fake]:
@@ -55,6 +62,47 @@ def shown_data(module: Module, starts: Sequence[int], place: Sequence[str]) -> I
             yield from (each._replace(certainty=FAIL_IF_NEW) for each in every)
         elif len(every) > 1:
             yield from every
+
+
+def shown_states(module: Module, starts: Sequence[int]) -> Iterator[Fake]:
+    """A word such as "Running" that no condition chooses, and that is no label of a value beside it."""
+    lines = [bisect.bisect(starts, each.start(1)) for each in _STATE.finditer(module.text)]
+    for function in functions_of(module, lines):
+        texts = (each for each in function.nodes if each.kind == Kind.STRING and _STATE.match(f">{each.text}</"))
+        for text in texts:
+            if _is_always_shown(text, function) and not is_meant_to_pretend(text, function):
+                yield fake(text, function, WARN_IF_NEW, f'{title_of(function)} shows "{text.text}" whatever the state')
+
+
+def _is_always_shown(text: Node, function: Function) -> bool:
+    holders = list(function.ancestors(text))
+    if holders[0].text != ELEMENT or any(each in holders[0].children[0].text.lower() for each in _LABELS):
+        return False
+    for each in function.outwards():
+        is_chosen = any(holder.kind in _CHOICES for holder in each.ancestors(text))
+        guards = (part.children[0] for part in each.body.children if part.kind == Kind.IF)
+        if is_chosen or any(_OF_A_STATE.search(name) for name in names_in(*guards)):
+            return False
+        if each.name:
+            break
+        text = each.node
+    beside = holders[:2][-1].walk((Kind.KEYWORD,))
+    contents = (part for each in beside if each.text == ELEMENT for part in each.children[1:])
+    return all(each.kind in (Kind.STRING, Kind.KEYWORD) or each.text == ELEMENT for each in contents)
+
+
+def printed_figures(module: Module, starts: Sequence[int]) -> Iterator[Fake]:
+    """Several lines of one function, each a label and a figure, if one of those is counted or measured."""
+    by_function: dict[Function, list[tuple[str, Node]]] = {}
+    for each in _LABELLED.finditer(module.text):
+        line = bisect.bisect(starts, each.start())
+        figure = Node(Kind.STRING, each[2].strip(), line, line)
+        by_function.setdefault(top_level(module).at(line), []).append((each[1], figure))
+    for function, every in by_function.items():
+        is_prose = not PROSE.isdisjoint(words(function.qualified)) or is_meant_to_pretend(every[0][1], function)
+        if len(every) >= _FIGURES_OF_A_BOARD and any(is_live_figure(*each) for each in every) and not is_prose:
+            message = f"{title_of(function)} shows figures that are written out in the source"
+            yield from (fake(figure, function, WARN_IF_NEW, message) for _, figure in every)
 
 
 def _typed_in(source: str) -> list[tuple[str, int]]:

@@ -87,6 +87,11 @@ def says_it_twice(signs: Signs) -> bool:
     return (is_provisional and names_the_gap) or (STAND_IN in signs and (is_provisional or _THE_REAL_WAY in signs))
 
 
+def owes_a_feature(signs: Signs) -> bool:
+    """Whether a TODO asks for something to be built, where others ask to move, rename or remove something."""
+    return TODO in signs and signs[TODO]["work"].startswith(("implement", "integr", "wire"))
+
+
 def owes_work(signs: Signs) -> bool:
     """A TODO to add or to tidy something asks for an improvement."""
     work = signs[TODO]["work"] if TODO in signs else "add"

@@ -106,7 +106,7 @@ def _is_called(function: Function) -> bool:
 
 def _is_asked(function: Definition) -> bool:
     said = name_words(function.name)
-    is_its_job = verb(said) in _COUNTING or is_a_keeper(function.qualified.rpartition(".")[0])
+    is_its_job = verb(said) in _COUNTING | {"fetch"} or is_a_keeper(function.qualified.rpartition(".")[0])
     is_demanded = Modifier.OVERRIDE in function.modifiers and not is_its_job
     is_asked = verb(said) in _COUNTING | _LISTING or _is_a_guard(said)
     return bool(function.parameters) and is_asked and not (is_demanded or is_setting(said))

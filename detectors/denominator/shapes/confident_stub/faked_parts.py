@@ -99,6 +99,7 @@ _FOR_LATER = regex(r"(?i)\bfor (?:a )?future\b")
 _TO_BE_DROPPED = regex(r"(?i)\b(?:remove|drop|delete|deprecated|compat\w*|reserved|future)\b")
 # A simpler method may still do the job.
 _SIMPLER = regex(r"(?i)\b(?:simple|basic|heuristic|simplified)\b")
+_TODO = regex(r"(?i)\W*(?:todo|fixme)\b")
 _WRITING = frozenset({Role.STATE, Role.WORK})
 _LONGEST_PLACE = 60
 
@@ -125,7 +126,10 @@ FAKED_PARTS = Analysis(Fake, _find)
 
 @detector.on_run(FAKED_PART, reads=[FAKED_PARTS])
 def judge_faked_parts(run: Run) -> Iterator[Check]:
-    return checks_of_fakes(run, FAKED_PART, FAKED_PARTS)
+    # That module builds on this one.
+    from denominator.shapes.confident_stub.shortcuts import SHORTCUTS
+
+    return checks_of_fakes(run, FAKED_PART, FAKED_PARTS, failed_by=[SHORTCUTS])
 
 
 def _is_a_default(text: str) -> bool:
@@ -215,6 +219,8 @@ def _certainty_alone(said: Confession, topic: Topic, remark: Remark) -> int | No
     """With no made-up value to show, it takes a second admission, or code that calls for no work, to be sure."""
     if UNREAL not in said.kinds:
         return None
+    if PUT_OFF in said.kinds and _TODO.match(remark.text):
+        return FAIL_IF_NEW
     if _SIMPLER.search(remark.text) or any(each.kind == Kind.AWAIT for part in topic.parts for each in part.walk()):
         return WARN_IF_NEW
     is_borne_out = said.kinds - {UNREAL, NOTE} or not calls_for_work(topic.function, topic.parts)
@@ -244,11 +250,12 @@ def _certainty(kinds: frozenset[str], found: Substitute, function: Function, rem
         return WARN_IF_NEW
     if is_on_error_path(found.node, function):
         return None
-    if PUT_OFF in kinds:
-        is_answer = is_whole and found.node.kind in (Kind.RETURN, Kind.CALL)
-        return FAIL_IF_NEW if is_answer or found.what in (UNDONE, SUCCESS, WAITS) else WARN_IF_NEW
     # A null says truthfully that the value is not known. A zero or an empty list passes for one.
     is_null = any(each.kind == Kind.NULL for each in (found.node, *found.node.children[-1:]))
+    if PUT_OFF in kinds:
+        is_answer = is_whole and found.node.kind in (Kind.RETURN, Kind.CALL)
+        is_unfilled = found.what == NO_VALUE and not is_null and bool(_TODO.match(remark.text))
+        return FAIL_IF_NEW if is_answer or is_unfilled or found.what in (UNDONE, SUCCESS, WAITS) else WARN_IF_NEW
     is_a_gap = (
         is_pointed_at
         and not is_null

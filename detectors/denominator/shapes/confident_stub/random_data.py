@@ -203,12 +203,13 @@ def _measured(call: Node, home: Function, label: str, siblings: set[str]) -> Fak
     observes = verb(name) in _OBSERVING and any(call in origins_of(each, owner).chances for each in results_of(owner))
     if said[-1:] in (("id",), ("key",), ("token",), ("index",)):
         return None
+    is_a_point = said[-1:] in (("value",), ("count",)) and not _TIMES.isdisjoint(siblings)
     # A game varies its own prices and scores.
-    if not observes and MEASURED.intersection(said) <= _PLAYED and _scales_an_input(call, home):
-        return None
+    if not (observes or is_a_point) and MEASURED.intersection(said) <= _PLAYED and _scales_an_input(call, home):
+        return _drawn(call, home, WARN_IF_NEW, "") if _gives_a_reading(call, owner) else None
     if not MEASURED.isdisjoint(said) or (observes and not label):
         certainty = FAIL
-    elif (said[-1:] in (("value",), ("count",)) and not _TIMES.isdisjoint(siblings)) or _is_plotted(call, home):
+    elif is_a_point or _is_plotted(call, home):
         certainty = FAIL_IF_NEW
     elif observes or not _OFTEN_MEASURED.isdisjoint(said[-1:]):
         is_decoded = observes and verb(name) in ("parse", "decode", "extract", "measure")
@@ -228,6 +229,12 @@ def _measured(call: Node, home: Function, label: str, siblings: set[str]) -> Fak
     else:
         return None
     return _drawn(call, home, certainty, label)
+
+
+def _gives_a_reading(call: Node, function: Function) -> bool:
+    """Whether the draw is in the answer of a function that is named for something measured."""
+    is_named = not (MEASURED - _PLAYED).isdisjoint(words(function.name)) and not has_reasons_to_draw(function.module)
+    return is_named and any(call in origins_of(each, function).chances for each in results_of(function))
 
 
 def _drawn(call: Node, function: Function, certainty: int, label: str) -> Fake:

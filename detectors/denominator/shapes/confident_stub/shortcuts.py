@@ -37,8 +37,8 @@ from denominator.shapes.confident_stub._fakes import (
     pretends,
     title_of,
 )
-from denominator.shapes.confident_stub._logged import answered_admissions
-from denominator.shapes.confident_stub._names import is_about_chance, is_setting
+from denominator.shapes.confident_stub._logged import answered_admissions, unbuilt_branches
+from denominator.shapes.confident_stub._names import DELIVERIES, is_about_chance, is_setting
 from denominator.shapes.confident_stub._signs import (
     LABEL,
     LACK,
@@ -48,6 +48,7 @@ from denominator.shapes.confident_stub._signs import (
     STAND_IN,
     TODO,
     Signs,
+    owes_a_feature,
     owes_work,
     says_it_twice,
     signs_in,
@@ -64,6 +65,7 @@ from denominator.shapes.confident_stub._substitutes import (
     SUCCESS,
     WAITS,
     Substitute,
+    calls_for_work,
     fails_loudly,
     is_on_error_path,
     substitute_in,
@@ -81,6 +83,7 @@ def _find(module: Module) -> Iterator[Fake]:
     is_a_check = words(module.path.rpartition("/")[2])[:1] == ("test",)
     cued = set(lines_with(module, HINTS) if is_shipped(module) and not is_a_check else ())
     yield from answered_admissions(module, cued)
+    yield from unbuilt_branches(module, cued)
     for remark, described in docstrings_at(cued, module) if cued else ():
         if found := signs_in(remark.text):
             yield from _judged(found, remark, described)
@@ -124,16 +127,29 @@ def _judged(signs: Signs, remark: Remark, topic: Topic) -> Iterator[Fake]:
     quote = line_at(next(iter(signs.values())).end() - 1, remark.text)
     is_plain = OUTRIGHT in signs or (STAND_IN in signs and says_it_twice(signs))
     is_certain = is_plain and found is not None and (found.is_blatant or _bears_out(found, signs, function))
+    is_certain = is_certain or (is_placed and remark.own_line and _skips_a_write(signs, topic))
+    is_certain = is_certain or (is_plain and found is not None and found.what not in (FIXED, NO_VALUE))
     made = fake(anchor, function, FAIL_IF_NEW if is_certain else WARN_IF_NEW, f'{title_of(function)} {what}: "{quote}"')
     # To edit the code under an old comment adds nothing.
     yield at_remark(made, remark)._replace(digest=zlib.crc32(quote.encode(errors="replace")))
 
 
 def _leaves_a_gap(signs: Signs, remark: Remark, topic: Topic) -> bool:
-    """Whether a TODO that names some work stands by itself, and so is no remark on the code below it."""
+    """Whether a TODO asks for a part of this function, or names some work and is no remark on the code below it."""
     below = topic.function.module.lines[remark.end_line : remark.end_line + 1]
     is_apart = remark.own_line and not "".join(below).strip()
-    return is_apart and owes_work(signs) and not IMPROVEMENT.search(remark.text)
+    is_unbuilt = owes_a_feature(signs) and topic.anchor is not topic.function.body
+    return (is_unbuilt or (is_apart and owes_work(signs))) and not IMPROVEMENT.search(remark.text)
+
+
+def _skips_a_write(signs: Signs, topic: Topic) -> bool:
+    """Whether a TODO asks to save, send or create something, and the rest of its block does no work."""
+    is_owed = (
+        TODO in signs
+        and signs[TODO]["work"] in DELIVERIES | {"create", "store", "sync"}
+        and TODO.match(signs[TODO].string)
+    )
+    return bool(is_owed) and not calls_for_work(topic.function, topic.parts)
 
 
 def _is_of_a_double(remark: Remark, function: Function) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from denominator.api import LANGUAGES, STUB_MARKS, Check, Key, Location, Modifier, Run, Schema, StubMark, shortlist
 from denominator.shapes.confident_stub import detector
@@ -51,7 +52,7 @@ NOOP_NAME = detector.rule(
 )
 HOLLOW_BODY = detector.rule(
     "hollow-body",
-    summary="A function named for an action, a lookup or a check does nothing, and reports no failure.",
+    summary="A function named for an action, a lookup or a check does none of it, and reports no failure.",
     why="Its callers are told that the work is done, so nothing downstream notices that it never was.",
     remedy=_ANNOUNCE,
     languages=LANGUAGES,
@@ -168,7 +169,10 @@ class _StubFile:
         if not isinstance(found, HollowFunction) or found.outcome not in (BodyOutcome.SUCCESS, BodyOutcome.NOTHING):
             return False
         before = self.source.facts_before(SUSPECT_FUNCTIONS, self.path)
-        alike = [old for old in before if old._replace(line=found.line, end_line=found.end_line) == found]
+        moved = (
+            old._replace(line=found.line, end_line=found.end_line, answer_line=found.answer_line) for old in before
+        )
+        alike = [old for old in moved if old == found]
         return len(alike) >= sum(each.qualified == found.qualified for each in self.hollow)
 
     def _is_new_route(self, route: HollowFunction) -> bool:
@@ -246,7 +250,10 @@ def _posing_function(file: _StubFile, function: HollowFunction) -> Check | None:
         check = NOOP_NAME.failed(message, locations=[file.place(function)]) if poses else None
     else:
         check = _confessed(file, function) or _invented(file, function) or _hollow(file, function)
-    return check if check and file.is_judged(function) else None
+    if check is None or not file.is_judged(function):
+        return None
+    answer = [Location(file.path, function.answer_line, note="made up here")] * (function.answer_line > function.line)
+    return replace(check, locations=(*check.locations, *answer))
 
 
 def _confessed(file: _StubFile, function: HollowFunction) -> Check | None:

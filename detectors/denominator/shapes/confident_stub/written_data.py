@@ -73,7 +73,7 @@ from denominator.shapes.confident_stub._rows import (
     rows_of,
     signs_of_data,
 )
-from denominator.shapes.confident_stub._shown import shown_data
+from denominator.shapes.confident_stub._shown import printed_figures, shown_data, shown_states
 from denominator.shapes.confident_stub._substitutes import is_a_fixed_share, is_on_error_path
 from denominator.shapes.confident_stub._verdicts import admits_failure
 from denominator.shapes.confident_stub.canned_data import CANNED, CANNED_DATA, FAKE_FALLBACKS
@@ -85,6 +85,8 @@ _SERIES = READINGS | vocabulary(
 _SERVING = GETTERS | vocabulary("show use refresh")
 _HOLDERS = vocabulary("store component view screen page")
 _ODD = regex(r"(?!9+$)[0.]*[1-9][\d._]*[1-9][0._%]*")
+# `412.37` and `1.2841`, but not `149.99`
+_EXACT = regex(r"(?=[\d.]{5})[1-9]\d*\.(?!(?:0+|9[059]?|50?)$)\d+")
 _CHOSEN = vocabulary("env opts params args props cfg query body")
 _ANSWERS = (Destination.RETURNED, Destination.SENT)
 _LOOKUPS = (Kind.INDEX, Kind.MEMBER, Kind.LAMBDA)
@@ -100,11 +102,15 @@ def _find(module: Module) -> Iterator[Fake]:
     is_a_screen = _is_a_screen(module)
     if (is_a_screen or "innerHTML" in module.text) and PROSE.isdisjoint(place):
         yield from shown_data(module, starts, place)
+        yield from shown_states(module, starts)
+    yield from printed_figures(module, starts)
     lines = dict.fromkeys(bisect.bisect(starts, each.start()) for each in WRITTEN_FIELD.finditer(module.text))
     for function in dict.fromkeys(map(top.at, lines)):
         for node in function.nodes:
             if node.kind in (Kind.LIST, Kind.MAP, Kind.CALL) and node.text != ELEMENT and node.children:
                 yield from _written_out(node, function, is_a_screen)
+            elif is_a_screen and node.kind == Kind.NUMBER and (name := _quoted_as(node, function)):
+                yield fake(node, function, WARN_IF_NEW, f"{title_of(function)} shows a fixed {node.text} as `{name}`")
             elif node.kind == Kind.NUMBER and _ODD.fullmatch(node.text):
                 yield from _lone_figure(node, function)
 
@@ -218,6 +224,15 @@ def _lone_figure(number: Node, function: Function) -> Iterator[Fake]:
     is_chosen = is_setting(place) or not (_CHOSEN | PICTURES).isdisjoint(place)
     if is_measured and not is_chosen and not is_meant_to_pretend(number, function):
         yield fake(number, function, WARN_IF_NEW, f"{title_of(function)} uses a fixed {number.text} as `{name}`")
+
+
+def _quoted_as(number: Node, function: Function) -> str:
+    """The name of a price or a rate that is too exact to have been chosen, unless it is part of a table."""
+    if not (function.callable and _EXACT.fullmatch(number.text)) or is_meant_to_pretend(number, function):
+        return ""
+    name, _ = _name_of(number, function)
+    is_listed = any(each.kind == Kind.LIST for each in function.ancestors(number))
+    return name if words(name)[-1:] in (("price",), ("rate",), ("balance",)) and not is_listed else ""
 
 
 def _is_plotted(name: str, function: Function) -> bool:
