@@ -89,6 +89,9 @@ FILES = [
     (CI, workflow("run: mypy . && pytest\ncontinue-on-error: true"), 7, "fail"),
     (CI, workflow("run: pytest", "continue-on-error: true"), 4, "fail"),
     (CI, workflow("run: pytest\ncontinue-on-error: ${{ matrix.experimental }}"), None, None),
+    (CI, workflow("run: pytest", "continue-on-error: ${{ matrix.os == 'windows-latest' }}"), 4, "fail"),
+    (CI, workflow("run: pytest\ncontinue-on-error: ${{ runner.os != 'Linux' }}"), 7, "fail"),
+    (CI, workflow("run: pytest\ncontinue-on-error: ${{ matrix.os == 'macos' && matrix.beta }}"), None, None),
     (CI, workflow("name: Optional tests\nrun: pytest\ncontinue-on-error: true"), 8, "warn"),
     (
         CI,

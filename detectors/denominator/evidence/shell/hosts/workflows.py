@@ -15,6 +15,8 @@ from denominator.patterns import regex
 from denominator.toolchains import all_tools
 
 _EXPRESSION = regex(r"\$\{\{.{0,1000}?\}\}", re.DOTALL)
+# `${{ matrix.os == 'windows-latest' }}` excuses a platform, where `${{ matrix.experimental }}` marks a trial.
+_BY_PLATFORM = regex(r"\$\{\{[^&]*\b(?:matrix|runner)\.(?:os|platform)\b[^&]*\}\}")
 _CHECKING_ACTIONS = {action: command for tool in all_tools() for action, command in tool.actions.items()}
 
 
@@ -109,9 +111,11 @@ def _snippet(step: yaml.Node, job: yaml.Node | None, top: yaml.Node) -> Snippet 
 def _excuse(owner: yaml.Node | None, text: str, context: str, name: str, field: str) -> Excuse | None:
     """None as well where the workflow goes on to read how the step or job ended."""
     setting = _at(owner, "continue-on-error")
-    if setting is None or not re.fullmatch(r"true|\$\{\{ *true *\}\}", _text(setting).lower()):
+    is_always = re.fullmatch(r"true|\$\{\{ *true *\}\}", _text(setting).lower())
+    if setting is None or not (is_always or _BY_PLATFORM.fullmatch(_text(setting))):
         return None
-    return None if _is_read(text, context, name, field) else Excuse("`continue-on-error`", setting.start_mark.line + 1)
+    spelling = "`continue-on-error`" if is_always else "on some platforms, `continue-on-error`"
+    return None if _is_read(text, context, name, field) else Excuse(spelling, setting.start_mark.line + 1)
 
 
 def _is_read(text: str, context: str, name: str, field: str) -> bool:
