@@ -128,7 +128,7 @@ TWINS = [
         TOAST.format("const { @@ } = await supabase.from('feeds').delete().eq('id', id); @@"),
         ("data", "show(data)"),
         ("error", "if (error) throw error"),
-        "warn",
+        "fail",
     ),
     ("js", TOAST.format("await Promise.@@(id.map((each) => api.removeFeed(each)))"), ("allSettled",), ("all",), "warn"),
     (
@@ -194,7 +194,7 @@ TWINS = [
         "py",
         "def weather():\n  try:\n    return api.now()\n  except Exception:\n    return {'wind': @@, 'rain': @@}\n",
         ("12", "3.5"),
-        ("0", "0"),
+        ("None", "None"),
         "warn",
     ),
     (
@@ -225,6 +225,13 @@ TWINS = [
         click("report = pull()", "if as_json:", "  print(report)", "  @@", "if report.bad:", "  sys.exit(1)"),
         ("return",),
         ("sys.exit(report.bad)",),
+        "warn",
+    ),
+    (
+        "py",
+        click("report = pull()", "if as_json:", "  print(report)", "@@ report.bad:", "  sys.exit(1)"),
+        ("elif",),
+        ("if",),
         "warn",
     ),
     (

@@ -43,6 +43,8 @@ class Result(NamedTuple):
     clause: str
     is_sure: bool = False
     callee: tuple[str, ...] = ()
+    never_raises: bool = False
+    """Not even when the server is out of reach."""
 
 
 def unread_calls(function: Function) -> Iterator[tuple[Node, Node]]:
@@ -74,13 +76,17 @@ def _is_read(statement: Node, call: Node, function: Function) -> bool:
     return any(use not in bound and not _takes_the_output(use, user) for use, user in uses)
 
 
-def _returns_its_error(chain: Sequence[str], function: Function) -> bool:
-    """Supabase's and Resend's clients answer with `{ data, error }`."""
+def is_supabase(chain: Sequence[str], function: Function) -> bool:
+    """Whether it is a call of that client, and is not told to throw."""
     is_named = any("supabase" in each.lower() for each in chain[:2])
     is_a_client = chain[1:2] in (("from",), ("auth",)) and "supabase" in function.module.lowered_text
-    is_supabase = (is_named or is_a_client) and "throwOnError" not in chain
+    return (is_named or is_a_client) and "throwOnError" not in chain
+
+
+def _returns_its_error(chain: Sequence[str], function: Function) -> bool:
+    """Supabase's and Resend's clients answer with `{ data, error }`."""
     is_write = ("from" in chain and not _TABLE_WRITES.isdisjoint(chain)) or chain[-1] in _SUPABASE_CALLS
-    return (is_supabase and is_write) or tuple(chain) == ("resend", "emails", "send")
+    return (is_write and is_supabase(chain, function)) or tuple(chain) == ("resend", "emails", "send")
 
 
 def _is_http_client(name: str, function: Function) -> bool:
@@ -106,7 +112,7 @@ def result_of(call: Node, function: Function) -> Result | None:
     if len(chain) > 1 and "http" in words(chain[-2]) and _DOTNET_WRITE.fullmatch(chain[-1]):
         return Result(", which does not throw when the server refuses", is_sure=True)
     if _returns_its_error(chain, function):
-        return Result(", which returns its error", is_sure=True)
+        return Result(", which returns its error", is_sure=True, never_raises=True)
     if function.idioms.returns_errors and chain[-1] in _GO_WRITES and "Error" not in chain and len(chain) > 1:
         is_store = not {"db", "tx", "pool", "conn", "os"}.isdisjoint(each.lower() for each in chain[:-1])
         return Result(", which returns its error", is_sure=True) if is_store else None

@@ -12,6 +12,7 @@ _ERROR_HANDLING = ("except", "catch", "try", "recover", "err", "or_", "orelse", 
 _OUTCOMES = (
     *vocabulary("succe ok true fail await toast message status exit main alone print echo marshal fetch mock demo"),
     "_ =",
+    "_ :=",
 )
 
 

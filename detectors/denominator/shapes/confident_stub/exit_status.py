@@ -320,16 +320,19 @@ def _title(command: Function) -> str:
 
 
 def _skipped_verdicts(command: EntryPoint) -> Iterator[Fake]:
-    """The branch that prints JSON returns before the test that would fail the command."""
+    """The branch that prints JSON goes round the test that would fail the command."""
     host = command.function
     for node in host.nodes:
         if node.kind != Kind.IF or not any("json" in words(each.text) for each in node.children[0].walk()):
             continue
         branch = ErrorPath(node, node.children[1], host, ABSENT)
-        if not branch.leaves or any(sets_a_status(each, command) for each in branch.body.walk(FUNCTIONS)):
+        ending = (each for part in (branch.body, *branch.afterwards) for each in part.walk(FUNCTIONS))
+        if any(sets_a_status(each, command) for each in ending):
             continue
+        otherwise = node.children[2]
+        skipped = [otherwise, *otherwise.children, *(branch._replace(body=ABSENT).afterwards if branch.leaves else ())]
         shown = {name for name in variables_in([branch.body]) if name in host.assignments} - {"err"}
-        for verdict in (each for each in branch._replace(body=ABSENT).afterwards if each.kind == Kind.IF):
+        for verdict in (each for each in skipped if each.kind == Kind.IF):
             tested = variables_in(verdict.children[:1]) & shown
             is_known = tested and all(host.assignments[name][-1].statement.line < node.line for name in tested)
             if is_known and any(sets_a_status(each, command) for each in verdict.children[1].children):

@@ -71,6 +71,7 @@ from denominator.shapes.confident_stub._fakes import (
 )
 from denominator.shapes.confident_stub._fixed_verdicts import fixed_verdicts
 from denominator.shapes.confident_stub._lost_errors import loses_a_write
+from denominator.shapes.confident_stub._lost_reads import loses_a_read, unread_errors
 from denominator.shapes.confident_stub._names import DELIVERIES, GETTERS, is_action, is_question, verb
 from denominator.shapes.confident_stub._open_checks import does_without, fails_open
 from denominator.shapes.confident_stub._results import result_of, unchecked_requests, unread_calls
@@ -87,16 +88,18 @@ from denominator.shapes.confident_stub._verdicts import admits_failure, is_bare_
 
 HIDDEN_FAILURE = detector.rule(
     "failure-as-success",
-    summary="The work failed, and the caller or the user is told that it succeeded.",
+    summary="The work failed, and the caller or the user is told that it succeeded or found nothing.",
     why="The error is caught or dropped, so nothing crashes and nobody tries again.",
     remedy="Pass the failure on: raise it, return it or show it. Report success only where the work was done.",
     languages=LANGUAGES,
 )
 
 _CUES = (
-    *vocabulary("succe true ok nil content 20 toast alert message notif status catch except print echo fetch"),
+    *vocabulary("succe true ok nil content 20 toast alert message notif status catch except print echo fetch supabase"),
     "try?",
     "_ =",
+    "_ :=",
+    "unwrap_or",
     *"✅✓✔🎉",
 )
 # A user is told that these worked whatever happened, and for a good reason.
@@ -114,13 +117,16 @@ def _find(module: Module) -> Iterator[Fake]:
                 or _answers_nothing(path)
                 or _goes_on(path)
                 or _unflagged(path)
+                or loses_a_write(path)
+                or loses_a_read(path)
             )
-            if (found := found or loses_a_write(path)) and not is_meant_to_pretend(path.node, function):
+            if found and not is_meant_to_pretend(path.node, function):
                 yield found
         yield from filter(None, map(does_without, absences_in(function)))
         yield from _unchecked_results(function)
         yield from _undecoded(function)
         yield from unchecked_requests(function)
+        yield from unread_errors(function)
         yield from fixed_verdicts(function)
 
 
@@ -321,8 +327,10 @@ def _unchecked_results(function: Function) -> Iterator[Fake]:
         if not (is_the_work or (is_lost and not _is_conditional(path, report))) or is_meant_to_pretend(call, function):
             continue
         message = f"{title_of(function)} reports success whatever came of {_attempt_of(path)}{known.clause}"
-        # The work was really asked for, and honest code often leaves out such a check.
-        found = fake(statement, function, WARN_IF_NEW, message)
+        # Honest code often leaves out such a check where the worst failures are raised anyway.
+        is_sure = known.never_raises and is_the_work and _is_outright(report, function)
+        is_sure = is_sure and is_named_for(writes_in(path), said_by(report) or title_words(function))
+        found = fake(statement, function, FAIL_IF_NEW if is_sure else WARN_IF_NEW, message)
         if kept := unless_excused(path, found._replace(imported=known.callee), report):
             yield kept
 
