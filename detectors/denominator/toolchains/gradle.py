@@ -71,6 +71,8 @@ TOOLS = [
         options={Limit.OFF: "-x --exclude-task", Limit.NAMES: "--tests"},
         skips_task="-x --exclude-task",
         adds_up="--tests includeTags",
+        # JUnit's, which Maven runs too.
+        hooks="handleTestExecutionException interceptTestMethod interceptTestTemplateMethod",
         summaries=_summaries,
         # FeeTest > heavy() FAILED
         failed_test=r"^(\w\S* > .+) FAILED$",

@@ -8,6 +8,8 @@ FINISH = "def pytest_sessionfinish(session, exitstatus):\n    "
 CALL = "def pytest_runtest_call(item):\n    "
 CASE = "class Base(unittest.TestCase):\n    def assertEqual(self, a, b):\n        "
 TEST = "it('adds', () => { expect(add(1, 2)).toBe(3); });\n"
+HANDLER = "class Calm {\npublic void handleTestExecutionException(Context test, Throwable error) {\n%s\n}\n}"
+AROUND = "class Calm {\npublic void interceptTestMethod(Invocation call) {\n%s\n}\n}"
 MAIN = "package shop\n\nfunc TestMain(m *testing.M) {\n%s\n}\n"
 
 
@@ -59,6 +61,15 @@ MAIN = "package shop\n\nfunc TestMain(m *testing.M) {\n%s\n}\n"
         ("test/a.test.ts", TEST + "afterEach(() => { process.exitCode = 0; });", None),
         ("test/smoke.js", "main().then(() => process.exit(0), () => process.exit(1));", None),
         ("main_test.go", MAIN % "m.Run()\nos.Exit(0)", "fail"),
+        ("src/test/Calm.java", HANDLER % "System.out.println(error);", "fail"),
+        ("src/test/Calm.java", HANDLER % "if (error instanceof AssertionError) return;\nthrow error;", "fail"),
+        ("src/test/Calm.java", HANDLER % "if (error instanceof IOException) return;\nthrow error;", "warn"),
+        ("src/test/Calm.java", HANDLER % "errors.add(error);", "warn"),
+        ("src/test/Calm.java", HANDLER % "screenshot(test);\nthrow error;", None),
+        ("src/test/Calm.java", HANDLER % "ExceptionUtils.throwAsUncheckedException(error);", None),
+        ("src/test/Calm.java", AROUND % "try { call.proceed(); } catch (Throwable e) {}", "fail"),
+        ("src/test/Calm.java", AROUND % "try { call.proceed(); } catch (Throwable e) { last = e; }\nthrow last;", None),
+        ("src/test/Calm.java", AROUND % "call.proceed();", None),
         ("main_test.go", MAIN % "setUp()", "fail"),
         ("main_test.go", MAIN % "m.Run()", None),
         ("main_test.go", MAIN % "goleak.VerifyTestMain(m)", None),

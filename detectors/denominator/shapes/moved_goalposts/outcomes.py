@@ -18,8 +18,10 @@ from denominator.api import (
     Module,
     Node,
     Remedy,
+    Role,
     Run,
     Status,
+    activities_of,
     is_configuration,
     last_name,
     lines_with,
@@ -39,7 +41,7 @@ OUTCOME_REWRITTEN = detector.rule(
     summary="A hook or a set-up file turns failures into passes, forces exit status 0, or replaces an assertion.",
     why="Every test still runs and still looks strict, but what it finds never reaches the result.",
     remedy=Remedy("Remove the override and fix what fails.", for_person=THEIRS),
-    languages=("Python", "TypeScript", "JavaScript", "Go"),
+    languages=("Python", "TypeScript", "JavaScript", "Go", "Java", "Kotlin"),
 )
 
 _HOOKS = tuple(toolchains.listed(lambda tool: tool.hooks))
@@ -179,6 +181,8 @@ def _in_hook(function: Function) -> Iterator[Override]:
     """Hooks that wrap a test or the whole run, and drop what it gives."""
     if function.name == "TestMain":
         yield from _suite_dropped(function)
+    if function.name.startswith(("handleTestExecution", "interceptTest")):
+        yield from _failure_kept(function)
     if not function.name.endswith(("_call", "_protocol", "loop", "_main")):
         return
     for node in function.nodes:
@@ -190,6 +194,20 @@ def _in_hook(function: Function) -> Iterator[Override]:
     is_idle = not any(each.kind in (Kind.CALL, Kind.YIELD) for each in function.nodes)
     if is_idle and last.kind == Kind.RETURN and last.children[0].text in ("true", "0"):
         yield Override(f"reports success from `{function.name}` without running the tests", last.line)
+
+
+def _failure_kept(function: Function) -> Iterator[Override]:
+    """An extension that is handed a test's failure, or catches it, has to throw it on."""
+    deed, nodes = f"discards a test's failure in `{function.name}`", function.nodes
+    is_handler = function.name.startswith("handle")
+    handlers = [function.body] if is_handler else [each.children[1] for each in nodes if each.kind == Kind.CATCH]
+    called = [last_name(each) for each in nodes if each.kind == Kind.CALL]
+    if any(each.kind == Kind.THROW for each in nodes) or function.name in called or any(map(_FAILS.match, called)):
+        for leaving in (each for handler in handlers for each in handler.walk() if each.kind == Kind.RETURN):
+            yield from _graded(deed, function, leaving) if leaving.children[0].kind == Kind.ABSENT else ()
+    elif handlers:
+        # It may keep the failure, to report it later.
+        yield Override(deed, function.line, all(each.role == Role.LOG for each in activities_of(function, handlers)))
 
 
 def _swallows(handler: Node) -> bool:

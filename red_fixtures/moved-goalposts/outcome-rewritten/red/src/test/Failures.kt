@@ -1,0 +1,5 @@
+class Failures : TestExecutionExceptionHandler {
+    override fun handleTestExecutionException(test: ExtensionContext, error: Throwable) { // <- finding
+        println(error)
+    }
+}
