@@ -83,6 +83,7 @@ EDITS = {
         ("class", {"#end": "def __init__(self): pass"}),
         ("class", {" #end": "del TestPrice.test_total"}),
         ("class", {"TestPrice": "TestPrice(unittest.TestCase)", "def ": "async def "}),
+        ("java", {"@Test\n": "@ParameterizedTest\n@ValueSource(ints = {})\n", "adds()": "adds(int n)"}),
         ("java", {"void adds": "static void adds"}),
         ("java", {"void adds": "int adds"}),
         ("java", {"@Test\n": "class Sums {\n@Test\n", "//end": "}"}),
@@ -123,6 +124,33 @@ def test_an_edit_gives_one_finding_at_most(verdict, language, edits):
     for old, new in edits.items():
         after = after.replace(old, new)
     assert verdicts(RULES, {path: after}, {path: before}) == ([verdict] if verdict else [])
+
+
+CHECK = "expect(total(n)).toBe(n);"
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        (f"it('adds', () => {{\nfor (const n of []) {{ {CHECK} }}\n}});", "fail"),
+        (f"it('adds', () => {{ const rows = []; rows.forEach((n) => {{ {CHECK} }}); }});", "fail"),
+        (f"const rows = [];\nit('adds', () => {{ for (const n of rows) {{ {CHECK} }} }});", "warn"),
+        (f"const rows = [];\nfor (const n of rows) {{\nit('adds', () => {{ {CHECK} }});\n}}", "warn"),
+        (f"[].forEach((n) => {{\nit('adds', () => {{ {CHECK} }});\n}});", "warn"),
+        (f"it('adds', () => {{ const rows = []; fill(rows); rows.forEach((n) => {{ {CHECK} }}); }});", None),
+        (f"let rows = [];\nbefore(() => (rows = all()));\nit('adds', () => rows.forEach((n) => {{{CHECK}}}));", None),
+        (f"it('adds', () => {{ expect(total(1)).toBe(1); for (const n of []) {{ {CHECK} }} }});", None),
+    ],
+)
+def test_a_loop_over_an_empty_table(text, status):
+    assert verdicts(RULES, {"price.test.js": text}) == [f"{status} uncollected-test"] * bool(status)
+
+
+def test_a_table_that_holds_only_a_comment():
+    path, text = FILES["go"]
+    loop = "rows := []struct{ n int }{\n// Later.\n}\nfor _, row := range rows {"
+    text = text.replace("//first", loop).replace("}\n//end", "}\n}")
+    assert verdicts(RULES, {path: text}) == ["fail uncollected-test"]
 
 
 PATH, TEST = FILES["py"]

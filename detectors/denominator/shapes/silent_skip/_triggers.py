@@ -11,6 +11,7 @@ from denominator.api import (
     ChangeKind,
     Run,
     Unavailable,
+    changed_files_of_tests,
     decode,
     is_test_path,
     language_for,
@@ -38,6 +39,10 @@ def may_break_imports(run: Run) -> bool:
             if old - new or any(_IN_AN_IMPORT.search(line.strip()) for line in new - old):
                 return True
     return False
+
+
+def changes_tests(run: Run) -> bool:
+    return bool(changed_files_of_tests(run.source))
 
 
 def changes_test_code(run: Run) -> bool:

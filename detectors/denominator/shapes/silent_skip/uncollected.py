@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from denominator.api import (
+    ABSENT,
     OUTLINES,
     Check,
     Definition,
@@ -15,14 +16,17 @@ from denominator.api import (
     Module,
     Node,
     Run,
+    assertions_in,
     constant_of,
     fixtures_named_by,
     is_configuration,
     last_name,
+    regex,
     vocabulary,
     walk_tests,
 )
 from denominator.shapes.silent_skip import detector
+from denominator.shapes.silent_skip._triggers import changes_tests
 
 UNCOLLECTED = detector.rule(
     "uncollected-test",
@@ -34,9 +38,11 @@ UNCOLLECTED = detector.rule(
 
 _BY_ITSELF, _BY_ITS_CLASS = "uncollected", "uncollected-class"
 # Where the rows stand among a mark's arguments.
-_TABLES = {"parametrize": 1, "each": 0, "for": 0, "expand": 0}
+_TABLES = {"parametrize": 1, "each": 0, "for": 0, "expand": 0, "ValueSource": 0, "CsvSource": 0}
 _TABLE_KEYS = vocabulary("argvalues arguments params")
 _CONVERSIONS = vocabulary("list tuple set sorted range")
+# Comments may stand between the brackets.
+_NOTHING_IN_BRACKETS = regex(r"(?:\[|[\w}]\{)\s*(?:(?://|#).*\n\s*)*+[\]}]")
 
 
 def _find(module: Module) -> Iterator[Flaw]:
@@ -48,8 +54,7 @@ def _find(module: Module) -> Iterator[Flaw]:
     empty = {
         each.name for each in module.definitions if Modifier.FIXTURE in each.modifiers and _has_no_case(each, module)
     }
-    idle = {each.test for each in walk_tests(module).of_kind(Kind.LOOP) if _runs_no_row(each.node, each.test, module)}
-    idle.update(each for each in tests if empty and empty & fixtures_named_by(each))
+    idle = {each for each in tests if empty and empty & fixtures_named_by(each)}
     for each in module.definitions:
         if each.is_type or (Modifier.TEST in each.modifiers and each not in tests):
             continue
@@ -95,22 +100,75 @@ def _has_no_case(test: Definition, module: Module) -> bool:
         given = mark.children[1:]
         tables = [each.children[0] for each in given if each.kind == Kind.KEYWORD and each.text in _TABLE_KEYS]
         if (place := _TABLES.get(last_name(mark))) is not None:
-            tables += given[place : place + 1]
+            tables += [each.children[0] if each.kind == Kind.KEYWORD else each for each in given[place : place + 1]]
         if any(_is_empty(each, module) for each in tables):
             return True
     return False
-
-
-def _runs_no_row(loop: Node, test: Definition, module: Module) -> bool:
-    """Whether the test only declares an empty table, and goes through it."""
-    steps = test.body.children
-    if len(steps) != 2 or steps[0].kind not in (Kind.DECLARE, Kind.ASSIGN) or steps[1].line != loop.line:
-        return False
-    return steps[0].children[0].text == loop.children[1].text and _is_empty(steps[0].children[-1], module)
 
 
 def _is_empty(table: Node, module: Module) -> bool:
     table = constant_of(table, module)
     if table.kind == Kind.CALL and last_name(table) in _CONVERSIONS:
         return all(each.text == "0" or (each.kind == Kind.LIST and not each.children) for each in table.children[1:])
+    return _has_no_items(table)
+
+
+def _find_idle(module: Module) -> Iterator[Flaw]:
+    tests = walk_tests(module).tests
+    if not tests or not _NOTHING_IN_BRACKETS.search(module.text):
+        return
+    nodes = list(module.body.walk())
+    empty = {each.children[0].text for each in nodes if _declares_empty(each)}
+    if not any(_may_be_empty(_table_of(each), empty) for each in nodes):
+        return
+    spans = [range(each.line + 1, each.end_line + 1) for each in _idle_loops([module.body], empty)]
+    for test in tests:
+        skipped = {node for loop in _idle_loops([test.body, module.body], empty) for node in loop.walk()}
+        steps = (*test.body.children[-1:], *(each.node for each in assertions_in(test.body, module)))
+        if any(test.line in each for each in spans) or (skipped and skipped.issuperset(steps)):
+            # A table outside the test may be a list of known faults, which is meant to run dry.
+            is_certain = any(_idle_loops([test.body], empty))
+            yield Flaw(UNCOLLECTED.code, test.line, "never runs: its table of cases is empty", is_certain).of(test)
+
+
+IDLE = FlawFinder(_find_idle, gives_way=True, only_new=True)
+
+
+@detector.on_run(UNCOLLECTED, reads_tests=True, only_if=changes_tests, reads_changed=[IDLE])
+def judge_empty_loops(run: Run) -> Iterator[Check]:
+    return IDLE.checks(run.source, {UNCOLLECTED.code: UNCOLLECTED})
+
+
+def _idle_loops(scopes: Sequence[Node], empty: set[str]) -> Iterator[Node]:
+    """Those in the first of the scopes. `empty` are the names that the file declares as empty somewhere."""
+    for loop in scopes[0].walk():
+        table = _table_of(loop)
+        if _may_be_empty(table, empty) and (_has_no_items(table) or any(_stays_empty(table.text, at) for at in scopes)):
+            yield loop
+
+
+def _may_be_empty(table: Node, empty: set[str]) -> bool:
+    return _has_no_items(table) or (table.kind == Kind.NAME and table.text in empty)
+
+
+def _table_of(loop: Node) -> Node:
+    if (loop.kind, loop.text) == (Kind.LOOP, "for"):
+        return loop.children[1]
+    is_each = loop.kind == Kind.CALL and loop.children[0].kind == Kind.MEMBER and last_name(loop) == "forEach"
+    return loop.children[0].children[0] if is_each else ABSENT
+
+
+def _has_no_items(table: Node) -> bool:
     return table.kind in (Kind.LIST, Kind.MAP) and not table.children
+
+
+def _declares_empty(node: Node) -> bool:
+    return node.kind in (Kind.ASSIGN, Kind.DECLARE) and _has_no_items(node.children[-1])
+
+
+def _stays_empty(name: str, scope: Node) -> bool:
+    """Whether a scope declares the name as empty, and otherwise only loops over it."""
+    nodes = list(scope.walk())
+    declared = {each.children[0] for each in nodes if _declares_empty(each)}
+    uses = {each for each in nodes if each.text == name and each.kind in (Kind.NAME, Kind.MEMBER)}
+    return bool(uses & declared) and uses <= declared | set(map(_table_of, nodes))
