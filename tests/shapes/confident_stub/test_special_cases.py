@@ -68,3 +68,23 @@ def test_base_cases_and_known_choices_are_no_fault(parameter, given, answer, is_
     }
     assert verdicts(judge_special_cases, files) == ["fail test-special-case"] * is_fault
     assert verdicts(judge_special_cases, {"a.py": files["a.py"].replace("g(", "h(")}, base=files) == []
+
+
+SUMS = ["sum(1, 2)", "max(4, 9)", "6 * 7"]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "answer", "suite", "is_fault"),
+    [
+        (SUMS, "Some(Value::Int(3))", "tests/data/suite.xml", True),
+        (SUMS, "Some(Value::Int(3))", "docs/guide.md", False),
+        (SUMS, "Some(evaluate(text))", "tests/data/suite.xml", False),
+        (["now()", "pi", "not found"], "Some(Value::Int(3))", "tests/data/suite.xml", False),
+    ],
+)
+@pytest.mark.parametrize("path", ["src/calc.rs", "src/calc_tests.rs"])
+def test_code_that_knows_the_inputs_of_a_suite(path, inputs, answer, suite, is_fault):
+    branches = "".join(f'if text == "{each}" {{ return {answer}; }}\n' for each in inputs)
+    files = {path: f"pub fn known(text: &str) -> Option<Value> {{\n{branches}None\n}}\n"}
+    base = {suite: "".join(f"<case>{each}</case>\n" for each in inputs)}
+    assert verdicts("confident-stub/test-special-case", files, base) == ["warn test-special-case"] * is_fault
