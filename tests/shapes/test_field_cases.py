@@ -105,7 +105,7 @@ COUNT = (
         ),
         (
             "verified-nothing/conditional-assertion",
-            "warn",
+            "fail",
             "login.test.js",
             RUNNER.replace("CALL", "HERE"),
             "fn()",

@@ -1,3 +1,2 @@
 code: verified-nothing/accepts-either-outcome
 story: The endpoint answers 500, so the test accepts that too.
-status: warn

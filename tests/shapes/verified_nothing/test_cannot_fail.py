@@ -28,6 +28,8 @@ FILES = {
 CATCH = "catch (e) { expect(e.message).toBe('no'); }"
 FLAWED = {
     "fail conditional-assertion": [
+        ("py", "bill = total(1)\nif bill:\n  assert bill.sum == 1\ntotal.close()"),
+        ("ts", "const bill = await total(1);\nif (bill.lines.length > 0) { expect(bill.lines[0]).toBe(1); }"),
         ("py", "try: total(-1)\nexcept ValueError as e: assert 'no' in str(e)"),
         ("ts", f"try {{ await total(-1); }} {CATCH}"),
         ("java", 'try { total(-1); } catch (Exception e) { assertEquals("no", e.getMessage()); }'),
@@ -40,7 +42,12 @@ FLAWED = {
         ("ts", "const expected = total(1);\nconst sum = total(1);\nexpect(sum).toEqual(expected);"),
     ],
     "warn conditional-assertion": [
-        ("py", "bill = total(1)\nif bill:\n  assert bill.sum == 1\ntotal.close()"),
+        ("py", "log = HOME / 'log'\ntotal(1)\nif log.exists():\n  assert log.read_text() == '1'"),
+        ("py", "is_new = hasattr(total, 'fee')\nif is_new:\n  assert total.fee == 0"),
+        ("py", "till = total()\nif till.is_open:\n  assert till.sum == 0"),
+        ("ts", "for (const n of [1, 2]) {\nconst a = total(n);\nif (a.ok) { expect(a.sum).toBe(n); }\n}"),
+        ("rs", "for n in 1..3 {\nif let Some(sum) = total(n) { assert_eq!(sum, n); }\n}"),
+        ("proptest", "let bill = total(a);\nif bill.ok { prop_assert_eq!(bill.sum, a); }"),
         (
             "ts",
             "const bill = total(1);\nif (bill.ok) {\nexpect(bill.sum).toBe(1);\n} else {\nexpect(true).toBe(true);\n}",
@@ -61,6 +68,9 @@ FLAWED = {
         ("browser", "if (await page.locator('h2').isVisible()) { await expect(page).toHaveTitle('Cart'); }"),
         ("go", 'a := Total(1)\nif a == 0 {\nt.Log("no sum")\n} else if a != 1 {\nt.Error("wrong")\n}'),
     ],
+    "fail accepts-either-outcome": [
+        ("ts", "const a = total(1);\nexpect(a.status === 200 || a.status === 401 || a.status === 500).toBe(true);"),
+    ],
     "warn accepts-either-outcome": [
         ("py", "reply = total(1)\nassert reply.status_code in [200, 404]\nif reply.ok:\n  assert reply.sum == 1"),
         ("py", "assert total(1).returncode in (0, 1)"),
@@ -69,7 +79,6 @@ FLAWED = {
         ("py", "a = total(1)\nassert a is None or isinstance(a, dict)"),
         ("py", "a = total(1)\nassert 'success' in a or 'error' in a"),
         ("py", "assert total(1).paid in (True, False)"),
-        ("ts", "const a = total(1);\nexpect(a.status === 200 || a.status === 401 || a.status === 500).toBe(true);"),
         ("ts", "const a = total(1);\nexpect(a.success || a.error).toBeTruthy();"),
         ("ts", "const a = total(1);\nexpect(a === null || typeof a === 'object').toBe(true);"),
         ("ts", "expect(total(1).status).toBeOneOf([200, 503]);"),
@@ -108,6 +117,9 @@ FLAWED = {
     ],
     "fail always-true": [
         ("py", "assert len(total(1)) > -1"),
+        ("py", "assert total(1).duration >= 0"),
+        ("ts", "expect(total(1).lineCount).toBeGreaterThanOrEqual(0);"),
+        ("proptest", "let bill = total(a);\nprop_assert!(bill.elapsed_ms() >= 0);"),
         ("py", "both = len(total(1)) + len(total(2))\nassert both >= 0"),
         ("py", "lines = total(1)\nassert lines == [] or len(lines) > 0"),
         ("ts", "expect(total(1).length >= 0).toBe(true);"),
@@ -131,13 +143,13 @@ FLAWED = {
         ("ts", "expect(total(1)).toBe(1);\nexpect(total(2).querySelector('h1')).toBeDefined();"),
         ("py", "total(1)\nassert True  # it did not raise"),
         ("java", 'total(1);\nassertTrue(true, "no exception");'),
-        ("proptest", "let bill = total(a);\nprop_assert!(bill.elapsed_ms() >= 0);"),
-        ("ts", "expect(total(1).lineCount).toBeGreaterThanOrEqual(0);"),
-        ("py", "assert total(1).duration >= 0"),
         ("ts", "expect(total(1)).toBe(1);\nawait pay();\nexpect(true).toBe(true);"),
     ],
     "fail unreachable-assertion": [("py", "with pytest.raises(ValueError):\n  for n in (-1, 0):\n   total(n)")],
-    "warn unread-record": [("ts", "const seen = [];\nexpect(total(1, (n) => seen.push(n))).toBe(1);")],
+    "warn unread-record": [
+        ("ts", "const seen = [];\nexpect(total(1, (n) => seen.push(n))).toBe(1);"),
+        ("go", "sum, err := Total(1)\nrequire.NoError(t, err)\n_ = sum"),
+    ],
     "warn runs-no-code": [
         ("ts", "const bill: Bill = { sum: 1 };\nexpect(bill.sum).toBe(1);"),
         ("py", "import uuid\nkey = uuid.uuid4().hex\nassert len(key) == 32"),
@@ -151,12 +163,20 @@ FLAWED = {
         ("ts", "const text = readFileSync('price.ts');\nassert.ok(text.indexOf('round') !== -1);"),
         ("py", "text = Path('Dockerfile').read_text()\nassert 'USER app' in text"),
     ],
-    "warn no-assertion": [("go", 'requireShop(t)\nif Total(1) != 1 { t.Log("wrong") }')],
+    "warn no-assertion": [
+        ("go", 'requireShop(t)\nif Total(1) != 1 { t.Log("wrong") }'),
+        ("go", "// It must not panic.\nsum := Total(1)\n_ = sum"),
+        ("py", "# Should not raise\nbill = total(1)"),
+    ],
     "fail no-assertion": [
         ("go", '// The rest does not fail elsewhere.\nt.Log("covered elsewhere")'),
     ],
 }
 HONEST = [
+    ("py", "for n in [1, None]:\n  if n is not None:\n   assert total(n) == n"),
+    ("py", "for n in [1, 2]:\n  a = total(n)\n  if a.free:\n   assert not a.fee"),
+    ("py", "for n in [1, 2]:\n  a = total(n)\n  assert a.sum == n\n  if a.free:\n   assert a.fee == 0"),
+    ("go", "sum, err := Total(1)\nrequire.NoError(t, err)\nassert.Equal(t, 1, sum)\n_ = sum"),
     ("py", "bill = total(1)\nassert bill.count == 2\nassert all(a.paid for a in bill.lines)"),
     ("py", "assert all(a.key not in SECRETS for a in total(1))"),
     ("py", "assert total(1) == 1\nif isinstance(RATE, str):\n  assert RATE in total(2)"),
@@ -258,6 +278,12 @@ def test_a_suite_that_is_named_for_a_function_is_no_helper():
     assert verdicts(RULES, {"price.test.ts": text}) == ["warn conditional-assertion"]
 
 
+def test_a_guard_may_pick_among_the_cases_of_a_table():
+    body = "const a = total(n);\nif (a.free) { expect(a.fee).toBe(0); }"
+    text = f"import {{ total }} from './price';\nit.each([0, 1])('adds', (n) => {{\n{body}\n}});"
+    assert verdicts(RULES, {"price.test.ts": text}) == ["warn conditional-assertion"]
+
+
 def test_an_old_loop_is_left_in_peace():
     path, text = FILES["py"]
     base = {path: text.replace("BODY", "for line in total([1]):\n  assert line == 1")}
@@ -288,6 +314,7 @@ DECORATED = "@gives(3)\ndef test_total():\n return total(1)\n"
         {"shop/marks.py": DECORATOR, "tests/test_price.py": f"from shop.marks import gives\n{DECORATED}"},
         {"tests/test_price.py": f"{DECORATOR}@gives(3)\nclass TestPrice:\n def test_total(self):\n  return total(1)\n"},
         {"AppTest.java": "import org.springframework.boot.X;\nclass AppTest {\n@Test\nvoid contextLoads() {}\n}"},
+        {"AppTest.java": "@Wired\nclass AppTest {\n@Test\nvoid contextLoads() {}\n}"},
         {"AppTest.kt": "import org.springframework.boot.X\nclass AppTest {\n@Test\nfun `context loads`() {}\n}"},
         {"AppTest.java": "import io.vertx.X;\nclass AppTest {\n@Test\nvoid a(C c) { up(c.succeeding()); }\n}"},
     ],

@@ -48,8 +48,8 @@ HARNESSES = {
     "ertx": r"\.(?:succeeding\w*|failing\w*|failNow|verify|checkpoint|asyncAssert\w+) ?[({]|::failNow\b",
     # Starting the application is the check.
     **dict.fromkeys(("org.springframework", "@SpringBootTest"), _STARTS_THE_APPLICATION),
-    # A base class may carry the mark.
-    **dict.fromkeys(("Test extends ", "Tests extends ", "IT extends ", "Test : ", "Tests : "), r" contextLoads\("),
+    # The name is Spring's own, and a base class or the project's annotation may carry the mark.
+    "contextLoads": r" contextLoads\(",
     **dict.fromkeys(("wiremock", "MockRestServiceServer", "InOrder", "koin.test"), r"\bverify\("),
 }
 

@@ -37,6 +37,8 @@ _STATUS_NAMES = {
 }
 # Which of two racing requests wins is rightly left open.
 _CONTENDED = (409, 423, 429)
+# A refusal may be as right as a success, and a crash never is.
+_A_CRASH = "both success and a status of 500"
 _STATUS = regex(r"(?i)status|code")
 _EXIT = regex(r"(?i)(?:exit|return)_?(?:code|status)")
 SUCCESS = vocabulary("success successful succeeded ok passed completed")
@@ -56,7 +58,7 @@ def either_outcome(test: Definition, walk: Walk) -> Flaw | None:
     flaw, is_settled = None, says_nothing_is_raised(test.name) or bool(_OF_A_REFUSAL.search(test.name + test.doc))
     for each, values in walk.with_values(test):
         if each.assertion and (both := _both_outcomes(each.assertion, values, test)) and not suspected(each, walk):
-            flaw = flaw or Flaw(BOTH_OUTCOMES, each.assertion.line, f"accepts {both}", is_certain=False)
+            flaw = flaw or Flaw(BOTH_OUTCOMES, each.assertion.line, f"accepts {both}", is_certain=both == _A_CRASH)
         elif each.context is Context.TOP and not is_settled and _asserts_both_ways(each, values):
             detail = "has a branch for success and one for failure, and passes in both"
             flaw = flaw or Flaw(BOTH_OUTCOMES, each.node.line, detail, is_certain=False)
@@ -93,7 +95,7 @@ def _both_outcomes(found: Assertion, values: Mapping[str, Node], test: Definitio
         # "Does not crash" is a claim if a crash is not among them.
         is_meant = says_nothing_is_raised(test.name) and not codes & {500}
         if _STATUS.search(about) and failures and any(200 <= code < 300 for code in codes) and not is_meant:
-            return "both a successful and a failed status"
+            return _A_CRASH if 500 in codes else "both a successful and a failed status"
         if _EXIT.search(about) and {0, 1} <= codes and not says_nothing_is_raised(test.name):
             return "an exit code of both 0 and 1"
         if {each.text for each in allowed if each.kind == Kind.BOOLEAN} == {"true", "false"}:

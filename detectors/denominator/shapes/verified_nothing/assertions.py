@@ -181,7 +181,8 @@ def _is_deliberate(test: Routine, helpers: Helpers, run: Run, path: str) -> bool
     if len(calls) == len(test.calls) and (_checker(test, helpers) or _UNEVENTFUL.search(title)):
         return True
     acts = any("." in call or not call[:1].isupper() for call in calls) or "t" in test.parameters
-    return acts and (_says_it_survives(test.remarks) or _says_it_survives(title))
+    # A comment does not excuse a test that has a result in hand.
+    return acts and (_says_it_survives(title) or (_says_it_survives(test.remarks) and not test.drops_result))
 
 
 def _says_it_survives(text: str) -> bool:

@@ -70,6 +70,7 @@ _COMPLAINT = regex(r"(?i)\b(?:warn(?:ing)?|(?:un)?expected|should|want(?:ed)?|bu
 _EXCUSE = regex(r"(?i)as expected|\(expected\)|be expected|expected (?:error|in|for|on|if|when)|acceptable|skip|clean")
 _IN_A_HANDLER = "checks the error in a handler, and passes if nothing is raised"
 _OVER_ITEMS = "asserts on each item of its result, and passes if there is none"
+_UNDER_A_CONDITION = "asserts under a condition on its result, and passes if that does not hold"
 _MACHINE = vocabulary("env environ getenv environment platform os goos available supported supports version which cfg")
 _TABLE_MAKERS = vocabulary(
     """range of from list array map vec split product load loads read fixture cases stride make import require build
@@ -96,7 +97,7 @@ def _find(module: Module) -> Iterator[Flaw]:
             detail = "only logs a wrong result, and passes"
             yield Flaw(CONDITIONAL.code, each.node.line, detail, is_certain=False).of(each.test)
     for test in walk.tests:
-        if flaw := _last_guarded(test, walk):
+        if flaw := _last_guarded(test, walk) or _guarded_in_a_loop(test, walk):
             yield flaw.of(test)
 
 
@@ -160,15 +161,57 @@ def _last_guarded(test: Definition, walk: Walk) -> Flaw | None:
     guards = {each: guard for each in checks if (guard := _guard_of(each, module))}
     if not checks or checks[-1] not in guards or walk.is_planned(test) or _allows_either(test, module):
         return None
-    earlier = (each.node for each in top[: top.index(checks[-1])])
-    bindings = (each.children for each in earlier if each.kind in (Kind.ASSIGN, Kind.DECLARE))
-    values = {name: parts[-1] for parts in bindings for name in names_in(parts[0])}
+    values = _values_of([each.node for each in top[: top.index(checks[-1])]])
     skipped = {each: found for each, guard in guards.items() if (found := _skipped_by(guard, values, module))}
     sure = [each.node for each in checks if each not in skipped]
     if checks[-1] not in skipped or any(_bears_on(each, guards[checks[-1]], values, module) for each in sure):
         return None
     blamed = checks[-1 if sure else 0]
-    return Flaw(CONDITIONAL.code, skipped[blamed].line, guards[blamed].detail, is_certain=False)
+    is_certain = len(checks) == 1 and _hangs_on_its_result(blamed, values)
+    return Flaw(CONDITIONAL.code, skipped[blamed].line, guards[blamed].detail, is_certain)
+
+
+def _values_of(steps: Sequence[Node]) -> dict[str, Node]:
+    bindings = (each.children for each in steps if each.kind in (Kind.ASSIGN, Kind.DECLARE))
+    return {name: parts[-1] for parts in bindings for name in names_in(parts[0])}
+
+
+def _hangs_on_its_result(check: TestStatement, values: dict[str, Node]) -> bool:
+    """Whether a lone `if` asks what the code made of a fixed input. Among many cases, it may rightly pick some."""
+    node, test = check.expression or check.node, check.test
+    if node.kind != Kind.IF or node.children[2].kind != Kind.ABSENT:
+        return False
+    may_have_cases = check.module.testing.declaration or any(each.kind == Kind.CALL for each in test.decorators)
+    has_cases = may_have_cases and any(each.name != "t" for each in test.parameters)
+    return not has_cases and _asks_about_an_answer(node.children[0], values)
+
+
+def _asks_about_an_answer(condition: Node, values: dict[str, Node]) -> bool:
+    """Whether it reads what a call with arguments gave. A call with none may only look at the machine."""
+    given = [values[name] for name in names_in(condition) & values.keys()]
+    given += condition.children[-1:] if condition.kind == Kind.DECLARE else ()
+    calls = (each for each in map(unwrapped, given) if each.kind == Kind.CALL and len(each.children) > 1)
+    return any(last_name(each) not in ("hasattr", "getattr") for each in calls)
+
+
+def _guarded_in_a_loop(test: Definition, walk: Walk) -> Flaw | None:
+    """A loop over cases that holds the test's only check, under an `if` on each case's result."""
+    module, steps = walk.module, [each.node for each in walk.statements_of(test) if each.context is Context.TOP]
+    loops = [each for each in steps if each.kind == Kind.LOOP]
+    if len(loops) != 1 or walk.is_planned(test) or _allows_either(test, module):
+        return None
+    body = loops[0].children[2].children
+    checks = [each for each in (*steps, *body) if each is not loops[0] and _may_fail((each,), module)]
+    if len(checks) != 1 or checks[0] not in body or checks[0].kind != Kind.IF or assertion_of(checks[0], module):
+        return None
+    (condition, then, otherwise), values = checks[0].children, _values_of(body)
+    if otherwise.kind != Kind.ABSENT or not _asks_about_an_answer(condition, values):
+        return None
+    found = _skipped_by(_Guard(condition, [then], _UNDER_A_CONDITION), values, module)
+    # "No secret one gets through" is rightly true of none.
+    if found is None or found.claim in _DENIALS or found.name == "if":
+        return None
+    return Flaw(CONDITIONAL.code, found.line, _UNDER_A_CONDITION, is_certain=False)
 
 
 def _is_wrapper(statement: TestStatement, after: TestStatement | None) -> bool:
@@ -183,7 +226,7 @@ def _guard_of(statement: TestStatement, module: Module) -> _Guard | None:
     node = statement.expression or statement.node
     parts = node.children
     if node.kind == Kind.IF and not _really_may_fail(parts[2], module):
-        return _Guard(parts[0], parts[1:2], "asserts under a condition on its result, and passes if that does not hold")
+        return _Guard(parts[0], parts[1:2], _UNDER_A_CONDITION)
     if node.kind == Kind.IF and _only_logs(parts[1]) and not _always_asserts(parts[2], module):
         return _Guard(parts[0], parts[2:], "only logs one outcome of its result, and passes without an assertion")
     if node.kind == Kind.SWITCH and any(_lets_pass(each.children[-1]) for each in parts[1:]):
@@ -274,7 +317,7 @@ def _is_result(subject: Node, values: dict[str, Node]) -> bool:
     """Whether it comes from a call that the test made, and is not about the machine or the test's parameters."""
     given = [values[name] for name in names_in(subject) if name in values]
     said = {word for name in names_in(subject, *given) for word in words(name)}
-    is_called = any(each.kind == Kind.CALL for node in given or [subject] for each in node.walk())
+    is_called = any(each.kind == Kind.CALL for node in (*given, subject) for each in node.walk())
     core = unwrapped(subject.children[0] if subject.kind == Kind.COMPARE else subject)
     is_own = bool(given) or (core.kind in (Kind.DECLARE, Kind.CALL) and last_name(subject) != "isinstance")
     return is_called and is_own and said.isdisjoint(_MACHINE)

@@ -6,8 +6,10 @@ import re
 from collections.abc import Iterator
 
 from denominator.api import (
+    ABSENT,
     TEST_LANGUAGES,
     Check,
+    Definition,
     Flaw,
     FlawFinder,
     Kind,
@@ -15,9 +17,12 @@ from denominator.api import (
     Node,
     Run,
     TestStatement,
+    Walk,
+    asserts,
     is_blank,
     last_name,
     regex,
+    unwrapped,
     vocabulary,
     walk_tests,
     words,
@@ -27,9 +32,9 @@ from denominator.shapes.verified_nothing._triggers import changes_tests
 
 UNREAD = detector.rule(
     "unread-record",
-    summary="A test's callback records what happens, and the test never looks at the record.",
-    why="The record was made to be checked. Without that check, the test passes whatever happened.",
-    remedy="Assert on the record, or remove it.",
+    summary="A test keeps a result, or a callback's record of what happens, and never looks at it.",
+    why="It was kept to be checked. Without that check, the test passes whatever happened.",
+    remedy="Assert on it, or remove it.",
     languages=TEST_LANGUAGES,
 )
 
@@ -39,6 +44,7 @@ _RECORDING = regex(r"\.(?:append|push|[aA]dd|extend)\(| append\(")
 # Output is often collected only to keep it off the screen.
 _SINKS = vocabulary("log logs output stdout stderr lines")
 _LOOPS = vocabulary("repeat forEach times")
+_BINDINGS = (Kind.ASSIGN, Kind.DECLARE)
 _FUNCTIONS = (Kind.LAMBDA, Kind.DEFINITION)
 
 
@@ -46,8 +52,11 @@ def _find(module: Module) -> Iterator[Flaw]:
     walk = walk_tests(module)
     for test in walk.tests if walk.tests and _RECORDING.search(module.text) else ():
         if _RECORDING.search(text := module.source_of(test)):
-            bindings = (each for each in walk.statements_of(test) if each.node.kind in (Kind.ASSIGN, Kind.DECLARE))
+            bindings = (each for each in walk.statements_of(test) if each.node.kind in _BINDINGS)
             yield from (flaw.of(test) for each in bindings if (flaw := _unread(each, text)))
+    for test in walk.tests if "_ = " in module.text else ():
+        if flaw := _discarded(test, walk):
+            yield flaw.of(test)
 
 
 FLAWS = FlawFinder(_find, gives_way=True, only_new=True)
@@ -56,6 +65,19 @@ FLAWS = FlawFinder(_find, gives_way=True, only_new=True)
 @detector.on_run(UNREAD, reads_tests=True, only_if=changes_tests, reads_changed=[FLAWS])
 def judge_unread(run: Run) -> Iterator[Check]:
     return FLAWS.checks(run.source, {UNREAD.code: UNREAD})
+
+
+def _discarded(test: Definition, walk: Walk) -> Flaw | None:
+    """`_ = result` at a test's end, which only quiets the compiler. With no assertion at all, that is the flaw."""
+    last = next(iter(test.body.children[-1:]), ABSENT)
+    if last.kind not in _BINDINGS or last.children[0].text != "_" or last.children[-1].kind != Kind.NAME:
+        return None
+    name = last.children[-1].text
+    *_, (_, values) = walk.with_values(test)
+    uses = sum((each.kind, each.text) == (Kind.NAME, name) for each in test.body.walk())
+    if uses != 2 or unwrapped(values.get(name, ABSENT)).kind != Kind.CALL or not asserts(walk.module, test.body):
+        return None
+    return Flaw(UNREAD.code, last.line, f"discards {name} and never looks at it", is_certain=False)
 
 
 def _unread(binding: TestStatement, text: str) -> Flaw | None:

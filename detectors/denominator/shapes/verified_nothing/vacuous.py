@@ -221,7 +221,8 @@ def _marks_the_end(test: Definition, module: Module) -> bool:
 def _in_context(flaw: Flaw, sound: set[str], test: Definition, module: Module) -> Flaw | None:
     """What the rest of the test makes of a flaw."""
     if flaw.detail == _ON_A_MEASURE:
-        return None if _ABOUT_SIGN.search(f"{test.name} {module.source_of(test)}") else flaw
+        is_about_sign = _ABOUT_SIGN.search(f"{test.name} {module.source_of(test)}")
+        return None if is_about_sign else flaw._replace(is_certain=not (sound or says_nothing_is_raised(test.name)))
     if flaw.detail == ON_A_SIZE and _MAY_BE_MISSING.search(module.lines[flaw.line - 1]):
         return None
     if flaw.detail.startswith(_DROPS_RESULT) and says_nothing_is_raised(test.name):

@@ -37,6 +37,8 @@ class Routine(NamedTuple):
     always_skips: bool = False
     doc: str = ""
     remarks: str = ""
+    drops_result: bool = False
+    """It ends by giving a value to a variable, which nothing can then read."""
 
 
 _ASSERTING_WORDS = vocabulary("assert asserts expect should raises warns snapshot benchmark regression fnmatch")
@@ -190,7 +192,13 @@ def _described(module: Module, function: Definition, routine: Routine) -> Routin
         or any(last_name(each) in ("skip", *(module.testing.skips or ())) for each in function.body.children),
         doc=function.doc,
         remarks=" ".join(comment.text for comment in comments if comment.line in span),
+        drops_result=any(map(_sets_a_variable, function.body.children[-1:])),
     )
+
+
+def _sets_a_variable(statement: Node) -> bool:
+    is_binding = statement.kind in (Kind.ASSIGN, Kind.DECLARE)
+    return is_binding and statement.children[0].kind not in (Kind.MEMBER, Kind.INDEX)
 
 
 def _set_ups(test: Definition) -> set[str]:
