@@ -31,10 +31,15 @@ def test_each_wording_matches_its_example_and_has_a_cue(wording):
         "Lets callers in tests mock the user list",
         "Dropping it\nwould read the old value for ever",
         "In production, this is set by the proxy",
+        "Parents are sorted first, because the importer otherwise makes a\nplaceholder for each one that it has not seen",
     ],
 )
 def test_ordinary_comments_confess_nothing(comment):
     assert confession_in(comment) is None
+
+
+def test_a_confession_may_wrap_over_two_lines():
+    assert confession_in("The order is simply marked as paid here, and we ask the bank in a real\napp with accounts")
 
 
 PAID = """
@@ -243,9 +248,19 @@ def test_only_the_fakes_of_the_run_are_reported():
     assert verdicts({}, base, everything=True) == ["fail faked-part"]
 
 
-def test_an_old_todo_is_not_raised_by_judging_everything():
+def test_an_old_todo_only_warns_and_only_when_everything_is_judged():
     files = {"app/rank.go": "package p\nfunc Rank(rows []Row) []Row {\n// TODO: implement the ranking\nreturn rows\n}"}
-    assert verdicts({}, files, everything=True) == []
+    assert verdicts({"README.md": "Ranks.\n"}, files) == []
+    assert verdicts({}, files, everything=True) == ["warn faked-part"]
+
+
+def test_a_failure_s_own_message_is_no_random_answer():
+    code = """
+        async function getState(beat) {
+          try { await ping(); } catch (error) { beat.note = error.message; }
+          if (Math.random() > 0.9) { try { await prune(); } catch (error) { log(error); } }
+        }"""
+    assert in_file("js", code) == []
 
 
 def test_an_announced_inline_handler_is_listed_and_can_be_forbidden():

@@ -243,12 +243,14 @@ IMPROVEMENT: Final = regex(
 )
 """The code does its job, and something else might do it better."""
 _OUTSIDE = regex(r"(?i)\b(?:api|database|db|backend|server|http|request|endpoint|query|fetch|send|connect|call)\b")
+# A long line whose sentence goes on in the next
+_WRAP = regex(r"(?<=.{50}[a-z])\n(?=\W{0,3}[a-z]+ [a-z]+\b)")
 _LONGEST_QUOTE = 90
 
 
 def confession_in(text: str) -> Confession | None:
     """What a comment admits, with the line of its strongest admission."""
-    lowered = text.lower()
+    lowered = _WRAP.sub(" ", text).lower()
     found = [
         (wording.kind, match)
         for wording in WORDINGS

@@ -35,7 +35,7 @@ from denominator.shapes.confident_stub._records import TABLES
 from denominator.shapes.confident_stub.stubs import posing_checks
 
 FAIL, FAIL_IF_NEW, WARN, WARN_IF_NEW = 3, 2, 1, 0
-"""How sure a rule is. Two of these are too weak to raise about code that has been lived with."""
+"""How sure a rule is. Under `--all`, only `FAIL` fails code that has been lived with."""
 
 _UNREAL = vocabulary(
     "mock mocks mocked mocking fake fakes dummy stub stubs demo demos sample samples example examples seeder simulator "
@@ -335,8 +335,10 @@ def _judged(run: Run, analysis: Analysis[Fake], borne_out: _Confirm) -> list[tup
         marks = run.source.facts(STUB_MARKS, path)
         if any(mark.line <= found.line <= mark.end_line for mark in marks):
             continue
-        if _is_new(run, analysis, path, found) or (run.everything and found.certainty in (FAIL, WARN)):
-            judged += [(path, each) for each in (borne_out(run, path, found) if found.imported else [found])]
+        is_new = _is_new(run, analysis, path, found)
+        if is_new or run.everything:
+            sure = borne_out(run, path, found) if found.imported else [found]
+            judged += [(path, e if is_new or e.certainty == FAIL else e._replace(certainty=WARN)) for e in sure]
     return judged
 
 

@@ -110,6 +110,9 @@ def _find_fallbacks(module: Module) -> Iterator[Fake]:
             stored = (each.value for each in sinks_of(path.function, path.body) if each.destination in _SERVED[1:])
             assigned = (each.children[-1] for each in path.body.children if each.kind == Kind.ASSIGN)
             for node in dict.fromkeys([*path.results, *stored, *assigned]):
+                # Every catch of a function shares the error's name, and so the conditions around the others.
+                if path.node.kind == Kind.CATCH and path.node.text and names(node)[:1] == (path.node.text,):
+                    continue
                 value = origins_of(node, path.function)
                 name = _stand_in_name(value, path.function) or _stand_in_argument(node, path.function)
                 is_random = _is_random_answer(value, function) or (node.kind == Kind.COMPREHENSION and value.chances)
