@@ -104,3 +104,14 @@ def test_a_test_must_move_to_a_file_that_the_runner_takes_in(path, others, found
     base = CODE | config | others | {origin: kept + zero.partition("\n")[2]}
     checks = judge_files({origin: kept, path: zero}, base, select=["moved-goalposts/selection-narrowed"])
     assert [each.status for each in checks] == found
+
+
+@pytest.mark.parametrize(
+    ("folder", "found"), [("copy/shop/tests/", []), ("copy/shop/tests/fast", ["fail"]), ("copy/shop/other", ["fail"])]
+)
+def test_the_same_tests_may_run_in_a_copy_of_the_project(folder, found):
+    workflow = "on: push\njobs:\n  test:\n    steps:\n      - run: pytest %s\n"
+    tests = one("assert ship(1) == 6") | {"tests/fast/test_b.py": ""}
+    base = CODE | tests | {".github/workflows/ci.yml": workflow % "tests/"}
+    edit = {".github/workflows/ci.yml": workflow % folder}
+    assert [each.status for each in judge_files(edit, base, select=["moved-goalposts/selection-narrowed"])] == found

@@ -107,7 +107,7 @@ def find_narrowed_commands(run: Run) -> Iterator[Check]:
             is_split = old.family in surplus or old.text.count("$") > heir.text.count("$")
             # Not shared, since the finding needs this command's own lines.
             for restriction, lost in _selection(run, old).losses_to(RunFilter(run, heir.restrictions)):
-                if (heir, restriction) not in reported:
+                if (heir, restriction) not in reported and not _names_a_copy(run, restriction, lost):
                     reported.add((heir, restriction))
                     yield _narrowed(restriction, lost, is_certain=not (is_split or _may_cost_nothing(run, restriction)))
         elif not families and not any(each.family for each in here) and (old.path, old.place) not in reported:
@@ -136,6 +136,15 @@ def _picks_up(others: Collection[Restriction], restriction: Restriction, lost: S
         for each in others
         if each.limit is (Limit.INCLUDES if lost else Limit.NAMES)
     )
+
+
+def _names_a_copy(run: Run, restriction: Restriction, lost: Sequence[str]) -> bool:
+    """Whether its path is none of the project's, but ends in the folder that holds the tests."""
+    parts = posixpath.normpath(restriction.value).split("/")
+    endings = tuple("/".join([*parts[start:], ""]) for start in range(1, len(parts)))
+    if restriction.limit is not Limit.INCLUDES or not lost or not all(path.startswith(endings) for path in lost):
+        return False
+    return not restriction.matching(list(run.after.project_files()))
 
 
 def _may_cost_nothing(run: Run, restriction: Restriction) -> bool:
