@@ -31,7 +31,7 @@ def test_each_wording_matches_its_example_and_has_a_cue(wording):
         "Lets callers in tests mock the user list",
         "Dropping it\nwould read the old value for ever",
         "In production, this is set by the proxy",
-        "Parents are sorted first, because the importer otherwise makes a\nplaceholder for each one that it has not seen",
+        "Parents are sorted first, since the importer otherwise makes a\nplaceholder for each that it has not seen",
     ],
 )
 def test_ordinary_comments_confess_nothing(comment):
