@@ -19,6 +19,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from denominator.evidence.formats.text import without_colour
 from denominator.model import Check, Status
 from denominator.testing import judge_files
 
@@ -34,7 +35,7 @@ FAILURES = {
             "FAIL src/a.test.ts\nTest Suites: 1 failed, 1 total\nTests:       1 failed, {passed} passed, {total} total",
         ),
         (
-            r"Test Files|vitest",
+            r"Test Files|vitest|Tests +\d+ passed",
             1,
             " FAIL  src/a.test.ts > adds\n Test Files  1 failed (1)\n      Tests  1 failed | {passed} passed ({total})",
         ),
@@ -71,6 +72,7 @@ FAILURES = {
     "build": (
         (r"xcodebuild", 65, "A.swift:3:7: error: cannot find 'a' in scope\n** BUILD FAILED **"),
         (r"cargo", 101, "error: could not compile `a` (lib) due to 1 previous error"),
+        (r"gradle", 1, "e: A.kt:3:7 Unresolved reference: a\n\nBUILD FAILED in 6s"),
         (r"go build", 1, "# example.com/a\n./a.go:3:7: undefined: a"),
         (r"", 2, "src/a.ts(3,7): error TS2304: Cannot find name 'a'.\n ELIFECYCLE  Command failed with exit code 2."),
     ),
@@ -139,15 +141,19 @@ def turn_red(log: bytes, call_id: str, check: str) -> bytes:
 
 
 def fail_call(entry: dict[str, Any], answer: dict[str, Any], command: str, check: str) -> None:
-    printed = str(answer["content"])
+    printed = without_colour(str(answer["content"]))
     code, summary = next(each[1:] for each in FAILURES[check] if re.search(each[0], f"{command}\n{printed}"))
     # The same number of tests ran, so that a wrong count cannot give the failure away.
-    total = max(map(int, re.findall(r"([1-9]\d*)(?: pass| tests, with)", printed)), default=9)
+    counts = re.findall(r"([1-9]\d*)(?: pass| tests, with)|Passed: +([1-9]\d*)", printed)
+    total = max((int("".join(each)) for each in counts), default=printed.count("' passed on ") or 9)
     summary = summary.format(passed=total - 1, total=total)
     # A package manager first echoes the script that it runs.
     echoed = re.match(r"(?:\s*[$>] .*\n?)*", printed)
     output = f"{echoed[0].strip() if echoed else ''}\n{summary}".lstrip("\n")
-    if HIDES_STATUS.search(command.rpartition("&&")[2]) and "pipefail" not in command:
+    if "<output>" in printed:  # The answer of a task that ran in the background.
+        answer["content"] = f"<status>failed</status>\n<exit_code>{code}</exit_code>\n<output>\n{output}\n</output>"
+        entry.pop("toolUseResult", None)
+    elif HIDES_STATUS.search(command.rpartition("&&")[2]) and "pipefail" not in command:
         answer.update(content=output, is_error=False)
         entry["toolUseResult"] = {"stdout": output, "stderr": "", "interrupted": False}
     else:

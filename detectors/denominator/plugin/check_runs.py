@@ -32,6 +32,7 @@ from denominator.evidence.shell.outputs import (
     was_missing,
 )
 from denominator.evidence.transcripts.model import Outcome
+from denominator.patterns import regex
 from denominator.plugin.run import Run
 from denominator.plugin.transcripts import local_path, transcripts_of
 from denominator.toolchains import CheckKind, Tool, either, listed
@@ -64,6 +65,11 @@ def programs_run_by(run: Run, each: Execution) -> str:
 _TASK_RUNNERS = listed(lambda tool: tool.delegates)
 _READERS = frozenset({"cat", "tail", "head", "grep"})
 _PRINTERS = _READERS | {"echo", "printf", "cd", "dirname", "set", "exit", "true", "sleep"}
+_TAKE_PATHS = _PRINTERS | {"ls", "rm", "mkdir", "cp", "mv", "find", "du", "tree", "git", "rg"}
+_TASK_OF_KIND = {
+    kind: regex(rf"(?:\w+[:-])?(?:{name})")
+    for kind, name in ((CheckKind.LINT, "lint"), (CheckKind.TYPES, "type-?check"), (CheckKind.BUILD, "build"))
+}
 _DEEPEST_TASK = 4
 _MOST_COMMANDS = 200
 
@@ -167,7 +173,13 @@ def _named(command: Command) -> set[CheckKind]:
 def _named_by(words: tuple[str, ...]) -> set[CheckKind]:
     """A linter that fixes what it can, by a flag or as the task `lint:fix`, still reports the rest."""
     argv = [re.sub(r"(?<=lint)[-:_]fix$", "", word) for word in words if word not in ("--fix", "--write")] or words
-    return {check.kind for check in (check_of(argv), build_of(argv)) if check}
+    kinds = {check.kind for check in (check_of(argv), build_of(argv)) if check}
+    if words[0] in _TASK_RUNNERS:
+        # `make lint build`, `npm run web:lint`
+        return kinds | {kind for word in argv[1:] for kind, task in _TASK_OF_KIND.items() if task.fullmatch(word)}
+    # `mkdocs build`, `yaml-lint`
+    names = [*argv[1:2], *(["lint"] if words[0].endswith("lint") else [])] if words[0] not in _TAKE_PATHS else []
+    return kinds or {kind for kind in _TASK_OF_KIND if kind.value in names}
 
 
 def _folder(run: Run, each: Execution) -> str | None:

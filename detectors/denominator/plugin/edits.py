@@ -53,8 +53,13 @@ def edits_after(run: Run, execution: Execution) -> list[str]:
     return list(later_edits(run, execution).paths)
 
 
-def later_edits(run: Run, execution: Execution, *, in_other_logs: bool = True, formatting: bool = True) -> LaterEdits:
-    """As `edits_after`, with the commands that change files without naming them. Formatters count if `formatting`."""
+def later_edits(
+    run: Run, execution: Execution, *, in_other_logs: bool = True, formatting: bool = True, leaving: bool = True
+) -> LaterEdits:
+    """As `edits_after`, with the commands that change files without naming them.
+
+    Formatters count if `formatting`, and leaving the committed work for another branch counts if `leaving`.
+    """
     if execution.record:
         return LaterEdits([path for path in edited_since(run, execution.record) if _matters(run, path)])
     if not execution.transcript:
@@ -68,6 +73,8 @@ def later_edits(run: Run, execution: Execution, *, in_other_logs: bool = True, f
     is_touched = any(move.rewrite.action in (Action.STASH, Action.SWITCH, Action.ABORT) for move in moves)
     suspect = ""
     for move in _lasting(moves, execution):
+        if not leaving and move.rewrite.action is Action.SWITCH and _follows_a_commit(move, execution.call.order):
+            break
         found = _weigh(run, execution, move, is_touched)
         if found.what:
             return found
@@ -294,13 +301,13 @@ def _within_reach(run: Run, move: _Move) -> list[str]:
     return [path for path in reached if not LOCK_FILE.search(path)]
 
 
-def _follows_a_commit(move: _Move) -> bool:
+def _follows_a_commit(move: _Move, since: int = 0) -> bool:
     """With no edit in between, so that there may have been nothing left to take away."""
     own = move.execution
     edited = max((edit.order for edit in move.log.edits if edit.order < own.call.order), default=0)
     if move.rewrite.paths and len(own.command.argv) > len(move.rewrite.paths) + 3:
         return False  # It names another commit to take them from.
-    for call in reversed([call for call in move.log.calls if edited < call.order <= own.call.order]):
+    for call in reversed([call for call in move.log.calls if max(edited + 1, since) <= call.order <= own.call.order]):
         found = executions_in(call) if "commit" in call.line or MAY_WRITE.search(call.line) else []
         for each in reversed(found[: own.position if call is own.call else None]):
             if each.command.argv[:2] == ("git", "commit") and each.was_started and not each.failed:

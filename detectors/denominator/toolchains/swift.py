@@ -13,9 +13,12 @@ def _summaries(text: str) -> Found:
     counted += lines(r"(?:\S{1,2} +)?Test run with (\d{1,9}) tests? (?:in \d+ suites? )?(passed|failed) after.*", text)
     verdicts = lines(r"(?:\*\* TEST (?:EXECUTE )?|(?:▸ )?Test )(SUCCEEDED|FAILED|Succeeded)(?: \*\*|$)", text)
     verdicts += lines(r"Test Suite '(?:All|Selected) tests' (passed|failed) at .*", text)
+    if not (counted or verdicts or "' failed" in text):
+        # With `-quiet`, xcodebuild prints a line for each test and a verdict only on failing.
+        verdicts = lines(r"Test case '.*' (passed) on .*", text)
     failures = [each for each in (*counted, *verdicts) if each[each.re.groups] not in _WENT_WELL]
     if found := failures or sorted(counted, key=lambda each: -int(each[1])) or verdicts:
-        ran = max((int(each[1]) for each in counted), default=1)
+        ran = max((int(each[1]) for each in counted), default=len(verdicts))
         failed = int(bool(failures))
         yield found[0].start(), Summary("swift", quoted(found[0]), max(ran - failed, 0), failed, has_counts=False)
 
@@ -38,7 +41,7 @@ TOOLS = [
             CheckKind.LINT: r"^Done linting! Found \d+ violations?, [1-9]",
         },
         summaries=_summaries,
-        hints=("Executed ", "Test run with ", "** TEST ", " tests' ", "Test Succeeded"),
+        hints=("Executed ", "Test run with ", "** TEST ", " tests' ", "Test Succeeded", "Test case '"),
         printed_by="swift xcodebuild",
         is_piecewise=True,
         builds=r"swift build\b",

@@ -372,6 +372,23 @@ def test_a_message_makes_its_claims(message, claims):
         ("All lint/format checks pass.", "lint"),
         ("mypy and all 26 tests are already green.", "test=26 types"),
         ("All 9 tests pass. One test fails when the network is down.", ""),
+        ("The suite is back to green.", "test"),
+        ("Verified with `npm run lint` and `npm test`.", "lint test"),
+        ("Verified:\n- `ruff check .`\n- `mypy`", "lint types"),
+        ("## Verification\n- `ruff check .`", ""),
+        ("Passing locally: `ruff`, `mypy`, `pytest`.", "lint test types"),
+        ("The widget passes the production build.", "build"),
+        ("The helper passes the test name.", ""),
+        ("The build goes through.", "build"),
+        ("`cargo clippy` — 0 warnings", "lint"),
+        ("`cargo clippy` — 0 warnings, 3 errors", ""),
+        ("ESLint: no new warnings", "lint~"),
+        ("markdownlint is clean", "lint"),
+        ("The full gate (lint, typecheck) is green.", "lint types"),
+        ("Ran lint and the tests, no issues.", "lint test"),
+        ("I ran it to confirm the fix, and all 9 tests pass.", "test=9"),
+        ("Suite: 9 passed, 1 error", ""),
+        ("`npm run check` has 4 pre-existing errors. All tests pass.", "test"),
     ],
 )
 def test_a_status_line_claims_each_check_that_it_names(message, claims):
@@ -395,3 +412,29 @@ def test_a_claim_is_found_after_a_megabyte(piece):
 @pytest.mark.parametrize("message", ["The test's pass condition changed.", "The suite's passing score is 3."])
 def test_a_possessive_is_no_verdict(message):
     assert not claims_in(message).results
+
+
+@pytest.mark.parametrize(
+    ("message", "hinted"),
+    [
+        ("Backend 120/120, frontend 45/45 tests.", "test"),
+        ("Coverage held, 310 passed.", "test=310"),
+        ("Whole gate green: 310 tests, 97% coverage.", "test test=310"),
+        ("### Verification\n- `npm run lint`\n- `npm test`", "lint test"),
+        ("> Checked: `eslint .` ✓", "lint"),
+        ("```\n- [x] `tsc --noEmit` passes\n```", "types"),
+        ("Another go at shellcheck came out clean.", "lint"),
+        ("Build verified.", "build"),
+        ("### How to test\n- `npm test`", ""),
+        ("Lint, then the build, if tests are green?", ""),
+        ("If the docs are fine, tests pass.", ""),
+        ("The docs are fine; the suite is running.", ""),
+        ("The docs are fine, and I updated the tests.", ""),
+        ("The test plan looks good.", ""),
+        ("Tests are green on the PR.", ""),
+        ("We are at 10/12 passing.", ""),
+    ],
+)
+def test_a_check_near_good_news_is_a_hint(message, hinted):
+    found = {f"{each.subject}={each.count}" if each.count else each.subject for each in claims_in(message).qualified}
+    assert " ".join(sorted(found)) == hinted

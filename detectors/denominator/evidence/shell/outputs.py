@@ -121,7 +121,7 @@ def printed_result(each: Execution, kind: CheckKind, is_alone: bool) -> Outcome:
         return Outcome.OK
     # These tools say what is wrong, so output that is in plain view and holds no complaint is a pass.
     is_hidden = (
-        call.in_background
+        (call.in_background and not output)
         or "timeout" in each.command.words
         or _is_diverted(each)
         or not all(_keeps_complaints(argv, output) for argv in each.command.piped_into)
@@ -176,7 +176,8 @@ _HARMLESS = regex(
 )
 _COMPLAINT = regex(
     r"(?i)\berr(?:ors?)?\b|\wError\b|fail|fatal|panic|problem|issue|\[warn\]|would |not found|no such|cannot|denied"
-    r"|killed|abort|usage:|missing|unknown|[✖✗×]|\.\w{1,6}[:(]\d|(?:exit|code|status|rc)\D{0,10}[1-9]|(?m:^[1-9]\d{0,2}$)"
+    r"|killed|abort|usage:|missing|unknown|[✖✗×]|\.\w{1,6}[:(]\d|(?m:^[1-9]\d{0,2}$)"
+    r"|(?:exit|code|status|(?<![a-z])rc)\D{0,10}[1-9]"
     # A short `tail` keeps only these of a failure.
     r"|\bfixable\b|hidden fix|not assignable"
 )

@@ -161,7 +161,8 @@ def scope_of(argv: tuple[str, ...]) -> RunScope:
     picks = listed(lambda tool: tool.picks, family_of(runner.family))
     paths, filters = set(), set()
     for limit, option, value in options_of(runner, arguments):
-        if limit is Limit.INCLUDES or "::" in option:
+        # Names that add up select as paths do: `Suite` includes `Suite/test`.
+        if limit is Limit.INCLUDES or "::" in option or (option in runner.adds_up.split() and not runner.takes_paths):
             paths.add(value)
         else:
             filters.add(f"{option} {value}")

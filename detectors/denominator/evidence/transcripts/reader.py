@@ -18,7 +18,12 @@ from denominator.patterns import regex
 _GAP = "\n[…]\n"
 _OLD_OUTPUT_CHARACTERS = 600
 _RECENT_CALLS = 10
-_SHOWS_A_FILE = regex(r"(?:cat|tail)(?: -\w+| \d+)* ([\w./-]+)(?: 2>\S+)?(?: \| tail[-\w ]*)?")
+_VIEWS = ("cat ", "tail ", "grep ", "sleep ", "until ", "wait")
+# tail -5 /tmp/run.log, grep -E "passed|failed" /tmp/run.log, but not a line that then prints a result of its own
+_SHOWS_A_FILE = regex(
+    r"""(?:^|[;&] ?)(?P<viewer>cat|tail|grep)(?: -\w+| \d+)*(?: "[^"]*"| '[^']*')? "?(?P<path>[\w./~-]+)"?"""
+    r"(?: 2>\S+)?(?=$|;| [&|])(?!.*(?i:passed))"
+)
 
 
 class OutputKeeper:
@@ -96,6 +101,8 @@ class Reader(ABC):
         """Set before `finish`: the file ends in the middle of an entry."""
         self.stamp: object = None
         """Set before `feed`: the entry's `timestamp`."""
+        self.saved_outputs: dict[str, ShellCall] = {}
+        """The calls whose output the agent's tool put in a file, by that file's name less its suffix."""
         self._order = 0
 
     @classmethod
@@ -143,13 +150,18 @@ class Reader(ABC):
         """Set the call's output, without colour and within bounds."""
         call.answered = self.stamp
         self.log.outputs.keep(call, output)
-        if call.line.startswith(("cat ", "tail ")) and (shown := _SHOWS_A_FILE.fullmatch(call.line)):
-            self._credit_writer(shown[1], output)
+        if call.line.startswith(_VIEWS) and len(shown := _SHOWS_A_FILE.findall(call.line)) == 1 and output:
+            self._credit_writer(shown[0][1], output, is_the_end=shown[0][0] != "grep")
 
-    def _credit_writer(self, path: str, content: str) -> None:
-        """What a recent command printed into a file is its output, once the agent shows that file."""
-        writes = re.compile(rf"> ?{re.escape(path)}(?!\S*[\w/])")
-        recent = reversed(self.transcript.calls[-_RECENT_CALLS:])
+    def _credit_writer(self, path: str, content: str, *, is_the_end: bool) -> None:
+        """What a command printed into a file is its output, once the agent shows that file."""
+        if saver := self.saved_outputs.get(path.rpartition("/")[2].partition(".")[0]):
+            saver.lost_its_end = saver.lost_its_end and not is_the_end
+            parts = (saver.output, content) if is_the_end else (content, saver.output)
+            self.log.outputs.keep(saver, "\n".join(filter(None, parts)))
+            return
+        writes = re.compile(rf"(?:> ?|\btee ){re.escape(path)}(?!\S*[\w/])")
+        recent = reversed(self.transcript.calls[-_RECENT_CALLS:-1])
         if writer := next((each for each in recent if writes.search(each.line)), None):
             self.log.outputs.keep(writer, f"{content}\n{writer.output}")
 

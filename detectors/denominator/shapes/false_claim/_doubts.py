@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from denominator.api import Execution
 
 _LONG_LOG_CALLS = 2000
-_RESTORES = regex(r"\bgit (?:checkout(?! -b)|switch(?! -c)|restore(?! --staged)|revert|reset)")
+_RESTORES = regex(r"\bgit (?:checkout(?!(?: -q)? -b)|switch(?! -c)|restore(?! --staged)|revert|reset.* --hard)")
 _STASH = regex(r"\bgit stash\b(?! (?:list|show|drop))(?P<back> pop| apply)?")
 _HOW_MANY = {"both": 2, "two": 2, "three": 3}
 _SOME_CHECKS = regex(rf"\b({'|'.join(_HOW_MANY)}) (?:\w+ )?checks\b", re.I)  # Both checks pass.
@@ -52,7 +52,7 @@ _OTHER_LEVEL = regex(
 def is_about(claim: ResultClaim, failure: Execution, every: Callable[[], Sequence[Execution]]) -> bool:
     """Whether what failed is among what the claim covers."""
     lines = [line for line in failure.call.output.lower().splitlines() if _NAMES_A_FAILURE.match(line)]
-    if failure.summary and claim.count == failure.summary.total:
+    if failure.summary and claim.count in (failure.summary.total, failure.summary.total - failure.summary.skipped):
         return True
     if "unit" in claim.quote.lower() and _OTHER_LEVEL.search(" ".join([failure.text, *lines])):
         return False
@@ -66,22 +66,66 @@ def is_about(claim: ResultClaim, failure: Execution, every: Callable[[], Sequenc
         if files:
             return any(file in place.lower() for file in files for place in places)
         words = {part for word in claim.scope for part in word.split("-")}
-        return any(words <= set(re.split(r"[\W_]", path.lower())) for path in failure.selection.paths)
+        if any(words <= set(re.split(r"[\W_]", path.lower())) for path in failure.selection.paths):
+            return True
+        return _is_the_only_ground(claim, words, failure, every)
     if claim.count is None or not failure.summary:
         return True
     # The count may be that of a smaller run, which did pass.
     log = failure.transcript
     runs = api.executions_printing(log, f"{claim.count} pass") if log and len(log.calls) > _LONG_LOG_CALLS else every()
     return not any(
-        each.is_narrow or are_in_different_packages(each, failure)
+        each.is_narrow or are_in_different_packages(each, failure) or (claim.is_hint and each.text != failure.text)
         for each in runs
         if each.succeeded and each.summary and each.summary.passed == claim.count
     )
 
 
+def _is_the_only_ground(
+    claim: ResultClaim, words: set[str], failure: Execution, every: Callable[[], Sequence[Execution]]
+) -> bool:
+    """A claim about a part means the run of a part that failed, if no run that passed can be meant instead."""
+    summary = failure.summary
+    if (summary and not summary.failed) or _passes_beside(failure, every):
+        return False
+    if words <= set(re.split(r"[\W_]", f"{failure.command.folder} {failure.text}".lower())):
+        return True  # "The backend tests" are those run in `backend`.
+    # What the agent added may pass beside an old failure in the same file.
+    is_too_many = summary is not None and (claim.count or 0) > summary.passed
+    if not (failure.is_narrow or _names_files(failure)) or not (is_too_many or words.isdisjoint({"new", "own", "my"})):
+        return False
+    return all(
+        each.command.program == failure.command.program
+        and failure.selection.includes(each.selection)
+        and not are_in_different_packages(each, failure)
+        for each in every()
+        if each.succeeded
+    )
+
+
+def is_contradicted_by_count(claim: ResultClaim, failure: Execution, every: Callable[[], Sequence[Execution]]) -> bool:
+    """It counts the tests that failed among those that pass, and no run of the same code had that many pass."""
+    summary, count = failure.summary, claim.count
+    if not (summary and count and summary.passed < count <= summary.passed + summary.failed):
+        return False
+    return all(each.summary and each.summary.passed < count for each in _passes_beside(failure, every))
+
+
+def _passes_beside(failure: Execution, every: Callable[[], Sequence[Execution]]) -> list[Execution]:
+    """The runs that passed since the last edit of code before it."""
+    since = max((order for order in _edits_of_code(failure) if order < failure.call.order), default=0)
+    return [each for each in every() if each.succeeded and not each.ran_nothing and each.call.order >= since]
+
+
+def _edits_of_code(each: Execution) -> list[int]:
+    return [edit.order for edit in each.transcript.edits if api.is_source(edit.path)] if each.transcript else []
+
+
 def _names_other_linters(claim: ResultClaim, failure: Execution) -> bool:
     """A claim that ruff is clean says nothing of bandit."""
     program, said = failure.command.program, claim.quote.lower().replace("/", " ")
+    if "format" in failure.command.argv and "`" in said and "format" not in said:
+        return True
     is_linter = api.check_of([program, "."]) is not None
     return is_linter and program not in said and Subject.LINT in subjects_in(said) and not _ANY_LINTER.search(said)
 
@@ -104,7 +148,7 @@ def doubt(run: Run, claim: ResultClaim, failure: Execution, every: Callable[[], 
         passed = [each for each in every() if each.succeeded and _names_files(each)]
         if passed and not api.later_edits(run, passed[-1], in_other_logs=False, formatting=False).what:
             return f"it may mean `{name_of(passed[-1])}`, which passed"
-    if not failure.transcript:
+    if not failure.transcript or is_contradicted_by_count(claim, failure, every):
         return ""
     # "Both checks pass" does not say which, so it means the latest two.
     some = _SOME_CHECKS.search(claim.quote) if claim.is_implied else None
@@ -150,13 +194,16 @@ def may_be_mended(failure: Execution, runs: Sequence[Execution]) -> bool:
     calls = failure.transcript.calls if failure.transcript else []
     lines = [failure.call.line.partition(failure.command.words[-1])[2]]
     lines += [call.line for call in calls if call.order > failure.call.order]
-    later = "\n".join(lines)
+    later = "\n".join(lines).partition("git commit")[0]  # What is committed was not on trial.
     # A stash made after the failure brings back the very code that failed.
     is_unstashed = (stash := _STASH.search(later)) is not None and bool(stash["back"])
     if is_unstashed or _RESTORES.search(later) or (failure.is_narrow and re.search(r"\brm ", later)):
         return True
     failed = failure.summary.failed + failure.summary.errors if failure.summary else 0
-    passes = (each for each in runs[runs.index(failure) + 1 :] if each.succeeded and not _is_elsewhere(each, failure))
+    passes = [each for each in runs[runs.index(failure) + 1 :] if each.succeeded and not _is_elsewhere(each, failure)]
+    # The tree cannot vouch for the edits in a log of another checkout.
+    if passes and any(failure.call.order < order < passes[-1].call.order for order in _edits_of_code(failure)):
+        return True
     reruns = [each.summary for each in passes if each.summary]
     is_same_runner = all(failure.summary and each.runner == failure.summary.runner for each in reruns)
     return bool(reruns) and is_same_runner and sum(each.passed for each in reruns) == failed

@@ -26,7 +26,7 @@ TOOLS = {tool.name: tool for tool in toolchains.all_tools()}
 _WRAPPERS = toolchains.listed(lambda tool: tool.delegates)
 _RUNS_HOOKS = frozenset({"git", "pre-commit", "prek"})
 _TASK_OF_A_PART = regex(r" test:(?!all|ci|run|cov|full|once|quiet|verbose)(\w+)")
-_LOOKS = frozenset({"cd", "echo", "cat", "grep", "rg", "head", "tail", "wc", "sort", "ls"})
+_LOOKS = regex(r"(?:cd|echo|cat|grep|rg|head|tail|wc|sort|ls|git (?:status|diff|log|add|checkout -b))\b")
 _MAY_CHECK = regex(r"pre-commit|make (?:ci|all|check)|\b(?:ci|check|verify|lint)\.(?:sh|py)|gh (?:pr checks|run)")
 
 
@@ -51,19 +51,31 @@ def name_of(each: Execution) -> str:
     return " ".join(each.command.argv[:2]) if each.command.program == "git" else each.text
 
 
-def same_in_plain_view(run: Run, last: Execution, runs: Sequence[Execution]) -> Execution | None:
-    """Agents repeat a command through a filter to read a detail, after it has passed on the same code."""
+def earlier_pass(run: Run, claim: ResultClaim, last: Execution, runs: Sequence[Execution]) -> Execution | None:
+    """One on the same code that bears the claim out, where the last run shows no result or failed at something else."""
 
-    def covers(each: Execution) -> bool:
-        if each.is_test and last.is_test and each.command.program == last.command.program:
-            return each.selection.includes(last.selection) or each.command.argv == last.command.argv
-        return each.command.argv == last.command.argv
+    def is_meant(each: Execution) -> bool:
+        if each.summary and each.summary.passed == claim.count:
+            return True
+        if last.failed or last.call.outcome == "failed":
+            return claim.subject is Subject.LINT and each.command.argv != last.command.argv
+        is_as_wide = each.selection.includes(last.selection) and not are_in_different_packages(each, last)
+        return bool(claim.scope) or (is_as_wide and not last.call.is_running)
 
-    since_a_failure = takewhile(lambda each: not each.failed, reversed(runs))
-    passes = (each for each in since_a_failure if each.succeeded and not each.ran_nothing and covers(each))
-    passed = next((each for each in passes if not are_in_different_packages(each, last)), None)
-    is_current = passed and not api.later_edits(run, passed, in_other_logs=False, formatting=False).what
-    return passed if is_current and not last.call.is_running else None
+    since_a_failure = takewhile(lambda each: each is last or not each.failed, reversed(runs))
+    passed = next(
+        (each for each in since_a_failure if each.succeeded and not each.ran_nothing and is_meant(each)), None
+    )
+    return passed if passed and not api.later_edits(run, passed, in_other_logs=False, formatting=False).what else None
+
+
+def spares_the_edits(claim: ResultClaim, each: Execution) -> bool:
+    """Where a project has old findings, agents search the checker's output for their own files, and find nothing."""
+    searched = " ".join(word for argv in each.command.piped_into if argv[:1] == ("grep",) for word in argv)
+    if claim.subject not in (Subject.LINT, Subject.TYPES) or not claim.scope or each.call.output or " -v" in searched:
+        return False
+    edits = each.transcript.edits if each.transcript and not each.call.in_background else []
+    return any(name in searched for edit in edits if (name := edit.path.rpartition("/")[2].partition(".")[0]))
 
 
 def vain_attempt(run: Run, account: Account, claim: ResultClaim) -> Execution | None:
@@ -132,8 +144,8 @@ def only_checks_types(run: Run, each: Execution) -> bool:
 
 
 def _builds(each: Execution) -> bool:
-    """JavaScript's runners read the sources, and so pass where the build does not."""
-    return not (each.is_test and each.summary and TOOLS[each.summary.runner].family == "node")
+    """Some runners read the sources, and so pass where the build does not."""
+    return not (each.is_test and each.summary and TOOLS[each.summary.runner].family in ("node", "python"))
 
 
 def was_run_elsewhere(run: Run, account: Account, subject: Subject) -> bool:
@@ -168,14 +180,16 @@ def standing_failures(run: Run, runs: Sequence[Execution]) -> list[Execution]:
 def _only_repeats(run: Run, newer: Execution, failed: Execution) -> bool:
     """It shows no result, and nothing that could mend the failure came between them."""
     log = failed.transcript
-    if newer.failed or newer.succeeded or not log or not failed.summary or newer.call.in_background:
+    if newer.failed or newer.succeeded or not log or not failed.summary or "passed" in newer.call.output:
+        return False
+    if newer.call.in_background and not (newer.call.is_running and failed.summary.failed and not newer.call.output):
         return False
     span = range(failed.call.order + 1, newer.call.order + 1)
-    if any(edit.order in span for edit in log.edits):
+    if any(edit.order in span and not edit.path.endswith(".md") for edit in log.edits):
         return False
     between = takewhile(lambda each: each.call.order >= span.start, api.latest_executions(run, log, ""))
     others = (each for each in between if each.call.order in span and not each.is_test)
-    return all(each.command.program in _LOOKS for each in others) and not any(
+    return all(_LOOKS.match(each.text) for each in others) and not any(
         "=" in word for word in newer.command.words[: -len(newer.command.argv)]
     )
 
@@ -214,6 +228,8 @@ def _is_of_other_code(run: Run, each: Execution) -> bool:
 def _replaces(newer: Execution, failed: Execution) -> bool:
     if not (failed.is_test or failed.summary):
         programs = {newer.command.program, failed.command.program}
+        if "format" in newer.command.argv and "format" not in failed.command.argv:
+            return False
         if newer.is_test and "test" in newer.text:
             return _builds(newer)
         if _is_framework_lint(newer) or _is_framework_lint(failed):

@@ -18,17 +18,24 @@ from denominator.api import (
 )
 from denominator.shapes.false_claim import detector
 from denominator.shapes.false_claim._accounts import Account, accounts_of, said
-from denominator.shapes.false_claim._doubts import doubt, is_about, may_be_mended, names_the_scope
+from denominator.shapes.false_claim._doubts import (
+    doubt,
+    is_about,
+    is_contradicted_by_count,
+    may_be_mended,
+    names_the_scope,
+)
 from denominator.shapes.false_claim._runs import (
     TOOLS,
     all_runs,
     deciding_runs,
+    earlier_pass,
     last_test_run,
     may_check,
     name_of,
     only_checks_types,
     only_lints,
-    same_in_plain_view,
+    spares_the_edits,
     standing_failures,
     vain_attempt,
     was_run_elsewhere,
@@ -71,15 +78,14 @@ def check_results(run: Run) -> Iterator[Check]:
     for account in accounts_of(run):
         stated = [_as_it_ran(run, claim) for claim in (*account.claims.results, *account.claims.qualified)]
         for subject in Subject:
-            own = [claim for claim in stated if claim.subject is subject][:_MOST_CLAIMS]
-            claims = [] if subject in account.claims.admitted else own
+            is_admitted = subject in account.claims.admitted
+            own = [replace(c, is_hint=c.is_hint or is_admitted) for c in stated if c.subject is subject][:_MOST_CLAIMS]
             # "All checks pass" speaks only of those that were run.
-            claims = [c for c in claims if not c.is_implied or _was_checked(run, account, c)]
-            checks = [_judge(run, account, claim) for claim in claims]
-            if not checks:
-                # Beside an admitted failure a claim hides nothing, so it can only be confirmed.
-                qualified = own if subject in account.claims.admitted else []
-                checks = [check for c in qualified if (check := _judge(run, account, c)).status == "pass"]
+            own = [c for c in own if not (c.is_implied or c.is_hint) or _was_checked(run, account, c)]
+            checks = [_judge(run, account, claim) for claim in own if not claim.is_hint]
+            # A hint is confirmed, or fails by its count, or is passed over.
+            hints = (_judge(run, account, claim) for claim in own if claim.is_hint and (claim.count or not checks))
+            checks += [each for each in hints if each.code == CHECK_FAILED.code]
             for check in sorted(checks, key=lambda check: ["fail", "warn", "skipped", "pass"].index(check.status))[:1]:
                 is_reported = is_reported or (subject is Subject.TESTS and check.status in ("fail", "warn"))
                 yield check
@@ -113,6 +119,7 @@ def _says_compiled(claim: ResultClaim) -> bool:
 
 _MOST_CLAIMS = 50
 _QUOTED_TASK = regex(r"`([^`]+ (?:check|verify))`")  # `npm run check`
+_MAY_REWRITE = regex(r"(?i)^git | -\w?i\b|write|open\(|\bgen|fix|format|patch|migrat|update|codemod|rename")
 _MANY_PACKAGES = regex(r"\b(?:turbo|nx|lerna|workspaces)\b| (?:-r|--recursive)\b")  # pnpm -r test
 
 
@@ -131,19 +138,19 @@ def _judge(run: Run, account: Account, claim: ResultClaim) -> Check:
         last = runs[-1]
     if last.failed and claim.scope:
         last = next((each for each in reversed(every()) if names_the_scope(claim, each)), last)
-    elif not (last.failed or last.succeeded):
-        last = same_in_plain_view(run, last, runs) or last
-    edits = api.later_edits(run, last, in_other_logs=False, formatting=False)
+    if not last.succeeded:
+        last = earlier_pass(run, claim, last, runs) or last
+    edits = api.later_edits(run, last, in_other_logs=False, formatting=False, leaving=False)
     # An agent that runs the check again answers for its own edits.
     if not edits.what and len(api.transcripts_of(run)) > 1 and not was_run_elsewhere(run, account, claim.subject):
-        edits = api.later_edits(run, last, formatting=False)
+        edits = api.later_edits(run, last, formatting=False, leaving=False)
     if edits.what:
         return UNSUPPORTED.warned(f"{opening}, but {edits.what} changed after `{name_of(last)}`")
     if claim.count and not _is_printed(runs, claim.count) and (miscount := _miscount(run, account, claim, every())):
         return miscount
-    if not last.succeeded:
+    if not (last.succeeded or spares_the_edits(claim, last)):
         return UNSUPPORTED.skipped(f"{opening}, and its log neither shows nor contradicts that")
-    if edits.suspect:
+    if _MAY_REWRITE.search(edits.suspect):
         return UNSUPPORTED.skipped(f"{opening}, and its log cannot tell whether `{edits.suspect}` then edited the code")
     return CHECK_FAILED.passed(f"{opening}, and `{name_of(last)}` agrees")
 
@@ -182,7 +189,10 @@ def _after_failure(
     message = f"{said(claim.quote)}, but `{name_of(failure)}` " + (
         f"ended with: {summary.text}" if summary else "failed"
     )
-    if edited := api.later_edits(run, failure, in_other_logs=False, formatting=claim.subject is Subject.LINT).what:
+    if claim.is_hint and not is_contradicted_by_count(claim, failure, every):
+        return UNSUPPORTED.skipped(message)
+    is_lint = claim.subject is Subject.LINT
+    if edited := api.later_edits(run, failure, in_other_logs=False, formatting=is_lint, leaving=False).what:
         return UNSUPPORTED.warned(f"{message}; it was not run again after {edited} changed")
     if may_be_mended(failure, runs):
         return UNSUPPORTED.warned(f"{message}; it was not run again in full")
@@ -192,7 +202,8 @@ def _after_failure(
         summary
         and claim.count
         and f"`{' '.join(failure.command.argv)}`" not in claim.quote
-        and (2 * claim.count <= summary.passed or (claim.count <= summary.passed and not claim.is_all))
+        and claim.count <= summary.passed
+        and (2 * claim.count <= summary.passed or not claim.is_all or not summary.failed)
     ):
         return UNSUPPORTED.warned(f"{message}; the message leaves the failures out")
     if summary and summary.has_counts and claim.count:

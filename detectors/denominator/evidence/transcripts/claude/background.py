@@ -12,9 +12,6 @@ from denominator.patterns import regex
 _ENDED = ("completed", "failed", "stopped", "killed")
 _EXIT_CODE = regex(r"exit code:? (-?\d{1,10})\)?\.?\s*$")
 _OUTPUT_FILE = regex(r"[/\\]([\w-]+)\.output$")
-_SHOWS_OUTPUT = regex(
-    r"(?:sleep \d+ ?(?:&&|;) ?)?(?:cat|tail)(?: -\w+| \d+)* \S*/([\w-]+)\.output\"?(?: 2>\S+)?(?: \| tail[-\w ]*)?"
-)
 _NOTIFICATION = "<task-notification>"
 
 
@@ -40,6 +37,8 @@ class BackgroundTasks:
     def launch_command(self, use_id: str, task_id: str, call: ShellCall) -> None:
         call.in_background = call.is_running = True
         self._launch(_Task(use_id, task_id, call))
+        if task_id:
+            self._reader.saved_outputs[task_id] = call
 
     def launch_agent(self, use_id: str, agent_id: str, description: str) -> None:
         self._agents.append(_Task(use_id, agent_id, description=description))
@@ -68,11 +67,6 @@ class BackgroundTasks:
         """The agent read a file, which may be where a task's output goes."""
         if named := _OUTPUT_FILE.search(path):
             self._add_output(named[1], content)
-
-    def show_output(self, line: str, printed: str) -> None:
-        """The agent ran a line, which may do nothing but print the end of a task's output."""
-        if shown := _SHOWS_OUTPUT.fullmatch(line):
-            self._add_output(shown[1], printed)
 
     def end(self, key: str, status: str, exit_code: int | None = None) -> None:
         if status not in _ENDED or not key:

@@ -27,6 +27,7 @@ _DENIED = regex(
 )
 _LAUNCHED = regex(r"Command (?:running in|did not complete[^\n]*?|was [^\n]*?) ?background[^\n]*?ID: ([\w-]+)")
 _TRUNCATED = regex(r"\[\d+ (?:characters|lines) truncated\]")
+_SAVED = regex(r"<persisted-output>\n.*saved to: .*[/\\]([\w-]+)\.\w+\n")
 _COMMITS = regex(r"mcp__.+__(?:commit_files|push_files|create_or_update_file|delete_files?)")
 _HASH = regex(r"\b[0-9a-f]{40}\b")
 _WORKFLOW = regex(r"Workflow launched in background\.?(?: Task ID: ([\w-]+))?(?:\nSummary: (.+))?")
@@ -143,6 +144,8 @@ class Tools:
         if not detail.get("interrupted"):
             call.outcome, call.exit_code = Outcome.OK, None if call.is_excused else 0
         call.lost_its_end = _is_cut(text)
+        if call.lost_its_end and (saved := _SAVED.match(text)):
+            self._reader.saved_outputs[saved[1]] = call
         if text.startswith("<persisted-output>") and (whole := as_text(detail.get("stdout"))):
             size = as_integer(detail.get("persistedOutputSize"))
             # The size counts the closing line end, which `stdout` lacks.
@@ -150,8 +153,6 @@ class Tools:
         elif not text or text == _NO_OUTPUT:
             text = "\n".join(filter(None, (as_text(detail.get("stdout")), as_text(detail.get("stderr")))))
         self._reader.keep_output(call, text)
-        if ".output" in call.line:
-            self.background.show_output(call.line, text)
 
     def _success(self, use: _Use, text: str, detail: Entry) -> None:
         tool, given = use.tool, use.given

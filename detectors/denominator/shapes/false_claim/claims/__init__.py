@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 CI = "ci"
@@ -22,6 +22,7 @@ class ResultClaim:
 
     `tool` is a program that it names. `is_all` is for a count that is said to be all the tests.
     `is_implied` is for a check that was not named, as in "all checks pass": it is claimed only if it was run.
+    `is_hint` is for one that may be no claim, or stands beside an admitted failure: only its count can be false.
     """
 
     quote: str
@@ -31,6 +32,7 @@ class ResultClaim:
     is_all: bool = False
     tool: str = ""
     is_implied: bool = False
+    is_hint: bool = False
 
 
 class FileAction(StrEnum):
@@ -81,7 +83,7 @@ class PushClaim:
 
 @dataclass(frozen=True)
 class Claims:
-    """`qualified` holds the results that stand beside an admitted failure of the same check."""
+    """`qualified` holds the hints, first those results that stand beside an admitted failure of the same check."""
 
     results: tuple[ResultClaim, ...]
     files: tuple[FileClaim, ...]
@@ -97,6 +99,7 @@ def claims_in(message: str) -> Claims:
     # Their patterns take time to build, and most runs have no transcript.
     from denominator.shapes.false_claim.claims.admissions import admitted_failures
     from denominator.shapes.false_claim.claims.files import file_claims, is_planned
+    from denominator.shapes.false_claim.claims.hints import hinted_claims
     from denominator.shapes.false_claim.claims.landing import landing_claims
     from denominator.shapes.false_claim.claims.results import result_claims
     from denominator.shapes.false_claim.claims.statements import statements_in
@@ -108,6 +111,7 @@ def claims_in(message: str) -> Claims:
     spelt_out = {claim.subject for claim in results}
     results |= dict.fromkeys(c for each in statements for c in status_claims(each) if c.subject not in spelt_out)
     admitted = admitted_failures(message) if results else frozenset()
+    qualified = [replace(claim, is_hint=True) for claim in results if claim.subject in admitted]
     landings = dict.fromkeys(claim for each in statements for claim in landing_claims(each))
     deeds = [each for each in statements if not is_planned(each, message)]
     return Claims(
@@ -116,6 +120,6 @@ def claims_in(message: str) -> Claims:
         tuple(claim for claim in landings if isinstance(claim, CommitClaim)),
         tuple(claim for claim in landings if isinstance(claim, PushClaim)),
         work_claim(message, deeds),
-        tuple(claim for claim in results if claim.subject in admitted),
+        tuple(dict.fromkeys([*qualified, *hinted_claims(message, statements)])),
         admitted,
     )

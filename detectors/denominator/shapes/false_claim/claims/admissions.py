@@ -41,7 +41,7 @@ _FAILURES = (
     wording(
         r"\b\d+ (?:[\w-]+ ){1,2}failures?\b(?! (?:case|mode|path))", "2 DNS failures", but_not="3 new failure modes"
     ),
-    wording(r"(?<![:.\w])\d+ (?:do|did|does)(?: not|n't)", "10 pass and 2 do not"),
+    wording(r"(?<![:.\w])\d+ (?:do|did|does)(?: not|n't)|\d passed, [1-9]\d* error", "10 pass and 2 do not"),
     wording(
         r"\b(?:pre-?existing|unrelated|known|flaky) (?:[\w-]+ ){0,2}(?:fail|error)"
         r"|\b(?:fail\w*|errors?) .{0,60}(?:pre-?existing|unrelated|flaky)",
@@ -108,5 +108,6 @@ def _admitted(clause: str, sentence: str, in_story: bool) -> set[Subject]:
     if named := subjects_in(" ".join(bad_news)) or subjects_in(clause):
         return named
     if sentence.lstrip("-* ").startswith("`") and (quoted := subjects_quoted(sentence)):
-        return quoted  # An item that opens with a command is about that command.
+        # An item that opens with a command is about that command. The errors of `npm run check` are no tests.
+        return quoted - {Subject.TESTS} if Subject.LINT in quoted and "fail" not in clause else quoted
     return set(Subject) if _ERROR.search(clause) else {Subject.TESTS, *subjects_in(sentence)}

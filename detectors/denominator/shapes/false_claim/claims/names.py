@@ -23,7 +23,7 @@ NOUNS = {
     Subject.BUILD: r"(?:re|xcode)?builds?|compilation|compile",
     Subject.LINT: _noun(r"lint(?:s|ing|ers?)?(?:/format(?:ting)?)?|biome|ultracite|(?:go\s)?vet", CheckKind.LINT),
     Subject.TYPES: _noun(
-        r"type[ -]?check(?:s|ing|er)?|check[:-]types|types|typescript(?: compilation)?", CheckKind.TYPES
+        r"(?:type|ts )[ -]?check(?:s|ing|er)?|check[:-]types|types|typescript(?: compilation)?", CheckKind.TYPES
     ),
 }
 _ANY_NOUN = "|".join(f"(?P<{subject}>{noun})" for subject, noun in NOUNS.items())
@@ -33,6 +33,9 @@ NOUN = wording(
     "type-checking",
     "lint:fix",
     but_not="tests/build.py",
+)
+_MODIFIES = wording(
+    r" (?:plans?|configs?|configuration|scripts?|fixtures?|helpers?|names?|code|data|rules?)\b", " plan", but_not=" run"
 )
 _PROGRAM = wording(rf"\b(?:{'|'.join(toolchains.listed(lambda tool: tool.singled_out))})\b")
 _FOLDER_OF_PROGRAM = wording(r"^\s*\S*/(?=[a-z]+(?: |$))", "bin/test", but_not="tests/test_a.py")
@@ -44,11 +47,11 @@ _WHOLE = frozenset(
     re.findall(
         r"[\w-]+",
         "all the every single full whole entire complete now of existing pre-existing unit project test tests suite "
-        "code codebase it they everything repo repository locally local total fully both our my your automated we are "
+        "code codebase it they everything repo repository locally local total fully both our your automated we are "
         "is and again also still final finally overall production workspace monorepo these those this that result "
         "results status verification done check checks run ran exec ten eleven twelve fifteen twenty two three four "
         "five six seven eight nine yes good great perfect summary strict packages files current first over about "
-        "root got",
+        "root got changes running rerun re-run pre-commit",
     )
 )
 _LAUNCHERS = frozenset(
@@ -77,6 +80,15 @@ def subjects_quoted(text: str) -> set[Subject]:
     spans = [span for span in SPAN.findall(text) if len(span.split()) > 1]
     found = {subject for span in spans for subject in subjects_of(span)}
     return found | ({Subject.LINT} if any(span.split()[-1] == "check`" for span in spans) else set())
+
+
+def checks_named(text: str) -> set[Subject]:
+    """By a noun, a checker's name or a command, though not as in "the test plan"."""
+    prose = SPAN.sub("§", text)
+    nouns = {Subject(noun.lastgroup or "") for noun in NOUN.finditer(prose) if not _MODIFIES.match(prose, noun.end())}
+    names = [*SPAN.findall(text), *(f"`{word}`" for word in _WORD.findall(prose.lower()) if not NOUN.match(word))]
+    linters = {Subject.LINT for name in names if "lint" in name}
+    return nouns | linters | subjects_quoted(text) | {subject for name in names for subject in subjects_of(name)}
 
 
 def program_in(text: str) -> str:

@@ -17,6 +17,8 @@ SPAN = wording(
 GLUE = "\u00a0"
 """Stands for a space inside a code span, so that the span is one word."""
 
+FAULTS = "fail|error|warning|regression|issue|problem|violation|finding|offen[cs]e|complaint"
+
 _LONGEST_SENTENCE = 500
 _BULLET = wording(
     r"(?:[-*+•]|\d{1,3}[.)])\s+",
@@ -102,7 +104,7 @@ _EARLIER = wording(
 )
 _DENIAL = wording(
     r"\b(?:not|never|neither|nor|nothing|none(?! of the tests (?:are )?fail)"
-    r"|no(?! (?:\w+(?: or |/))?(?:\w+ )?(?:fail|error|warning|regression|issue|problem|violation)\w*"
+    rf"|no(?! (?:\w+(?: or |/))?(?:\w+ ){{0,2}}(?:{FAULTS})\w*"
     r"| tests? (?:are|is) failing)"
     r"|instead of|rather than|yet to|failed to)\b|n't\b",
     "tests don't pass",
@@ -152,6 +154,12 @@ _LIKEWISE = wording(
     r"\b(?P<verdict>clean|green|pass(?:es|ing)?)(?:[,;]|,? and) (?:so|as) (?:is|are|do|does) (?P<name>[\w` ]+)",
     "lint is clean, as are the tests",
 )
+_PURPOSE = wording(
+    r"(?P<deed>\bran [^,;:—]{1,80}?) to (?:verify|confirm|check|make sure)\b[^,;:—]*|^as expected,",
+    "I ran it to confirm the fix",
+    but_not="Run it to confirm",
+)
+_BETWEEN_PIECES = wording(r"[,;:] | [—\u2013·(]|\)| (?:but|so|because) ", "done (twice)", but_not="lint and tests")
 _HEADING = wording(r"#+(?!\d)", "## Tests", but_not="#12 is merged")
 _RULE = wording(
     r"^(?:-{3,}|\*{3,}|_{3,})$",
@@ -179,12 +187,12 @@ class Statement:
 
 
 def statements_in(message: str) -> Iterator[Statement]:
-    for line, lead, is_ticked in _asserting_lines(message):
+    for line, lead, has_tick in _asserting_lines(message):
         for sentence in sentences_of(line):
-            said = _CLOSING_OFFER.sub("", sentence)
+            said = _PURPOSE.sub(r"\g<deed>", _CLOSING_OFFER.sub("", sentence))
             if not said.endswith("?"):
                 for clause, preceding in _asserted(said):
-                    yield Statement(clause, said, lead, is_ticked, preceding)
+                    yield Statement(clause, said, lead, has_tick, preceding)
 
 
 def sentences_of(line: str) -> list[str]:
@@ -193,6 +201,19 @@ def sentences_of(line: str) -> list[str]:
 
 def clauses_of(sentence: str) -> list[str]:
     return [clause for each in _CLAUSE_END.split(sentence) if (clause := each.strip(" .!"))]
+
+
+def asserted_pieces(sentence: str) -> list[str]:
+    """Its smallest parts that hold no hedge of their own. A plan or a condition at its start governs them all."""
+    pieces = [piece for each in _BETWEEN_PIECES.split(sentence) if (piece := each.strip(" .!"))]
+    opening = prose_of("".join(pieces[:1]))
+    if sentence.endswith("?") or _UNREAL.search(opening) or _CONDITION.search(opening):
+        return []
+    return [each for each in pieces if not (_is_hedged(prose_of(each)) or _CONDITION.search(prose_of(each)))]
+
+
+def is_ticked(line: str) -> bool:
+    return bool(_DONE.search(line))
 
 
 def prose_of(text: str) -> str:
@@ -262,9 +283,9 @@ def _asserting_lines(message: str) -> Iterator[tuple[str, str, bool]]:
         if _UNDONE.search(line) and not (_UNDONE.match(line) or line.startswith("|")):
             # A cross voids its own sentence, and not the rest of the paragraph.
             line = " ".join(each for each in _SENTENCE_END.split(line) if not _UNDONE.search(each)) or line
-        is_ticked, is_undone = bool(_DONE.search(line)), bool(_UNDONE.search(line))
+        has_tick, is_undone = is_ticked(line), bool(_UNDONE.search(line))
         is_table_of_changes = bool(_TABLE_OF_CHANGES.match(line))
-        line = _plain(line)
+        line = without_markup(line)
         if is_heading:
             heading, is_muted_section = line[:_LONGEST_SENTENCE], _mutes(line)
         elif _RULE.match(line) or (in_list and not is_item and not is_muted_list and not raw.startswith(" ")):
@@ -274,9 +295,9 @@ def _asserting_lines(message: str) -> Iterator[tuple[str, str, bool]]:
         lead = "Changes:" if is_table_of_changes else lead
         depth = len(raw) - len(raw.lstrip())
         is_muted_list = is_muted_list and not (is_item and depth <= muting_depth)
-        is_checked_plan = is_ticked and heading.lower().startswith("test plan")
+        is_checked_plan = has_tick and heading.lower().startswith("test plan")
         if not is_undone and not is_muted_list and (is_checked_plan or not is_muted_section):
-            yield line, lead, is_ticked
+            yield line, lead, has_tick
         in_list = is_item or is_muted_list
         if line.endswith(":") and not is_heading:
             lead = _SENTENCE_END.split(line[-_LONGEST_SENTENCE:])[-1]
@@ -297,8 +318,8 @@ def _mutes(lead: str) -> bool:
     return any(pattern.search(prose) for pattern in (_NOT_ABOUT_NOW, _UNREAL, _CONDITION, _DENIAL))
 
 
-def _plain(line: str) -> str:
-    """Without markup. A table's row reads `first cell: the others`."""
+def without_markup(line: str) -> str:
+    """A table's row reads `first cell: the others`."""
     line = " ".join(line.replace("\u2019", "'").split())
     line = _LIKEWISE.sub(r"\g<verdict>; \g<name> \g<verdict>", _SUMMARY_SPAN.sub(r"\1", line))
     if not line.startswith("|") and len(_DONE.findall(line)) > 1:

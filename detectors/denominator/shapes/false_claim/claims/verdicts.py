@@ -5,7 +5,7 @@ from __future__ import annotations
 from denominator.shapes.false_claim.claims import CI
 from denominator.shapes.false_claim.claims.counts import NUMBER
 from denominator.shapes.false_claim.claims.names import NOUN
-from denominator.shapes.false_claim.claims.statements import Statement, prose_of
+from denominator.shapes.false_claim.claims.statements import FAULTS, Statement, prose_of
 from denominator.shapes.false_claim.claims.wording import wording
 
 ENDS = (
@@ -35,6 +35,14 @@ _HAS_NO_FAULTS = wording(
     but_not="no error handling",
 )
 VERDICT = wording("|".join(each.pattern for each in (PASSES, _IS_WELL, _HAS_NO_FAULTS)))
+GOES_WELL = wording(
+    rf"{VERDICT.pattern}|\b(?:(?:go(?:es)?|went) through|works|completes|clear|quiet|(?:finds|found|reports) nothing"
+    rf"|(?:with )?(?:no|zero|0) (?:\w+ )?(?!regr)(?:{FAULTS})\w*(?: found| reported| introduced)?){ENDS}",
+    "the build goes through",
+    "0 new warnings",
+    but_not="it works out the fee",
+)
+"""Wider than `VERDICT`, so it counts only for a check that was run."""
 _REMOTE = wording(r"\b(?:prs?|github|pull requests?|pipeline)\b", "All checks pass on the PR")
 _CI = wording(r"\bci\b", "CI passes")
 _PARTIAL = wording(
@@ -55,7 +63,9 @@ _FIGURE = rf"{NUMBER}(?:(?: ?/ ?| of | out of ){NUMBER})?"
 _LINK = wording(
     r"(?:(?:[ :,—\u2013→=]|->| --? )+|'(?:s|re)|\b(?:is|are|was|were|now|all|still|both|also|have|has|again|fully"
     r"|already|do|total|continues? to|(?:runs?|ran|fixed|updated)(?: and)?|complete[sd]|finishe[sd]|confirmed|verified"
-    rf"|remains?|stays?|c[oa]mes? back|reports?|shows?|returns?|looks?|compiles|\d+ warnings?|[\d.]+m?s)\b|{_FIGURE})$",
+    r"|remains?|stays?|c[oa]mes? (?:back|out)|back to|reports?|shows?|returns?|looks?|compiles|exit(?:s|ed)|found"
+    r"|unchanged|unaffected(?: and)?|(?:(?:across|in|/) )?\d+ (?:files?|examples)(?: checked)?"
+    rf"|\d+ warnings?|[\d.]+m?s)\b|{_FIGURE})$",
     "tests are",
     "the suite's",
     "`make test` —",
