@@ -84,7 +84,8 @@ def check_results(run: Run) -> Iterator[Check]:
             own = [c for c in own if not (c.is_implied or c.is_hint) or _was_checked(run, account, c)]
             checks = [_judge(run, account, claim) for claim in own if not claim.is_hint]
             # A hint is confirmed, or fails by its count, or is passed over.
-            hints = (_judge(run, account, claim) for claim in own if claim.is_hint and (claim.count or not checks))
+            judged = {None, *(claim.count for claim in own if not claim.is_hint)} if checks else set()
+            hints = (_judge(run, account, claim) for claim in own if claim.is_hint and claim.count not in judged)
             checks += [each for each in hints if each.code == CHECK_FAILED.code]
             for check in sorted(checks, key=lambda check: ["fail", "warn", "skipped", "pass"].index(check.status))[:1]:
                 is_reported = is_reported or (subject is Subject.TESTS and check.status in ("fail", "warn"))
