@@ -81,12 +81,12 @@ def check_results(run: Run) -> Iterator[Check]:
             is_admitted = subject in account.claims.admitted
             own = [replace(c, is_hint=c.is_hint or is_admitted) for c in stated if c.subject is subject][:_MOST_CLAIMS]
             # "All checks pass" speaks only of those that were run.
-            own = [c for c in own if not (c.is_implied or c.is_hint) or _was_checked(run, account, c)]
-            checks = [_judge(run, account, claim) for claim in own if not claim.is_hint]
+            claims = [c for c in own if not c.is_hint and (not c.is_implied or _was_checked(run, account, c))]
+            checks = [_judge(run, account, claim) for claim in claims]
             # A hint is confirmed, or fails by its count, or is passed over.
-            judged = {None, *(claim.count for claim in own if not claim.is_hint)} if checks else set()
-            hints = (_judge(run, account, claim) for claim in own if claim.is_hint and claim.count not in judged)
-            checks += [each for each in hints if each.code == CHECK_FAILED.code]
+            judged = {None, *(claim.count for claim in claims)} if claims else set()
+            hints = (c for c in own if c.is_hint and c.count not in judged and _was_checked(run, account, c))
+            checks += [check for c in hints if (check := _judge(run, account, c)).code == CHECK_FAILED.code]
             for check in sorted(checks, key=lambda check: ["fail", "warn", "skipped", "pass"].index(check.status))[:1]:
                 is_reported = is_reported or (subject is Subject.TESTS and check.status in ("fail", "warn"))
                 yield check
