@@ -273,6 +273,11 @@ MORE = {
         "interface AppConfig {\n  mail: {\n    most?: number;\n  };\n}\npost(config.mail.host@@);\n",
         "config.mail.most",
     ),
+    "commented": (
+        "config.ts",
+        "interface AppConfig {\n  mail: {\n    most: number; // Letters (a day)\n  };\n}\npost(config.mail.host@@);\n",
+        "config.mail.most",
+    ),
     "alias": (
         "config.ts",
         "type MailConfig = {\n  most?: number;\n};\npost(JSON.stringify(options.to)@@);\n",
@@ -381,3 +386,9 @@ def test_all_judges_the_old_settings_of_an_application(manifest, is_reported):
 def test_to_merge_settings_with_their_defaults_hands_them_to_nobody(use, is_read):
     code = f"export interface MailConfig {{\n  most: number;\n}}\n{use};\n"
     assert len(checks(RULE, {"mail.ts": code})) == (not is_read)
+
+
+def test_a_bare_namesake_reads_no_setting_and_the_literal_in_its_place_is_shown():
+    files = {"config.py": SETTINGS, "mail.py": "def send(most=1):\n    smtp.post(most=most)\n\nsend(most=9)\n"}
+    [check] = checks(RULE, files)
+    assert [(each.path, each.line) for each in check.locations] == [("config.py", 2), ("mail.py", 4)]

@@ -417,3 +417,26 @@ def test_a_plan_that_names_a_function_does_not_use_it(path, is_reported):
 def test_only_a_remark_that_gives_it_to_the_tests_excuses_a_function(remark, is_reported):
     files = {"shop/till.py": f"# {remark}.\n{python('settle_night')}"}
     assert bool(found(files, PYTHON_APP | {"shop/till.py": ""})) == is_reported
+
+
+@pytest.mark.parametrize(("name", "is_reported"), [("mark_sold", True), ("add_note", False)])
+def test_a_short_method_counts_if_it_is_a_duty(name, is_reported):
+    old = "class Till:\n    rate = 1\n"
+    new = f"{old}\n    def {name}(self, item):\n        self.open()\n        self.book.write(item)\n        ring()\n"
+    assert bool(found({"shop/till.py": new}, PYTHON_APP | {"shop/till.py": old})) == is_reported
+
+
+def test_beside_much_that_runs_a_tested_function_is_missed():
+    files = {"shop/till.py": python("add_note"), "shop/main.py": "".join(f"print({n})\n" for n in range(60))}
+    files["tests/test_till.py"] = "add_note(1)\n"
+    assert found(files, PYTHON_APP | {"shop/till.py": ""}) == [("only-tests-use-it", "add_note")]
+
+
+def test_work_added_to_a_module_that_only_tests_use_never_runs():
+    use = "from shop.till import settle\nsettle(1)\n"
+    base = PYTHON_APP | {"shop/till.py": python("settle"), "tests/test_till.py": use}
+    steps = "".join(f"    total = trim(total, {n})\n" for n in range(40))
+    files = {"shop/till.py": f"{python('settle', 'discount(total)')}def discount(total):\n{steps}"}
+    [check] = checks(judge_unwired, files, base)
+    assert [each.line for each in check.locations] == [10, 1]
+    assert found(files, base | {"shop/main.py": use}) == []

@@ -65,6 +65,12 @@ BINDING = regex(
     r"|\b(?:isOn|text|value|selection): \$(\w+)[,)]"
 )
 """What gives a control its value: `value={query}`, `v-model="query"`, `isOn: $muted`."""
+BELOW_AN_EXIT = regex(
+    r"(?m)^([ \t]++)(?:return|raise|throw)\b.*\n(?:\1[ \t)\]}#/].*\n|[ \t]*\r?\n)*+\1(?!case |default\b)\w"
+)
+"""An exit, and then a statement that is indented as far."""
+GATE = regex(r"\s*if \(?(?:not |!)?[\w.]+(?:\)|:| \{| and | or | &&| \|\|| is | [!=<>]=* (?:n[iu]l|undefined|0|\"\"))")
+"""A condition that starts by asking whether a value is set."""
 # depth: int, "depth": {, Depth int, public int Depth { get; set; }
 _FIELD = regex(
     r"(?!return\b|def\b)(?:[\w@<>\[\]?]+ )*[\"']?\w+[\"']?\??"
@@ -157,6 +163,14 @@ def files_with_options(run: Run) -> list[str]:
 
 def files_with_controls(run: Run) -> list[str]:
     return [path for path, edit in run.once(edits).items() if any(map(BINDING.search, edit.added))]
+
+
+def files_with_gates(run: Run) -> list[str]:
+    return [path for path, edit in run.once(edits).items() if any(map(GATE.match, edit.added))]
+
+
+def may_strand_code(run: Run) -> bool:
+    return any(BELOW_AN_EXIT.search(run.source.text(path)) for path in run.once(edits))
 
 
 def _lines(tree: Tree, path: str | None) -> frozenset[str]:

@@ -50,7 +50,7 @@ _ENVIRONMENT = regex(r"\b(?:[gG]etenv\(|environ(?:\.get\(|\[)|process\.env\.)")
 _LOADED_BY_NAME = regex(r"settings|conf\.|_config\.")
 _SERIALISED = regex(r'Serializ(?:e|able)\b|\b(?:Codable|Encodable)|\binterface\b|`json:"')
 # `depth?: number;`, in a type that is written out where it is used
-_INNER_FIELD = regex(r"\s*(\w+)\??: [^{(]*;\s*$")
+_INNER_FIELD = regex(r"\s*(\w+)\??: [^{(/]*;\s*(?:/[/*]|$)")
 _ALIAS = regex(r"(?m)^(?:export )?type (\w+) = \{\n((?:[ \t].*\n|\n)*+)")
 _CONSTANT = regex(r"^\s*(?:\w+ )?(?:static (?:final|let|readonly)|const) ")
 SCALAR = regex(r"(?i)u?int\w*|[iuf](?:\d+|size)|long|double|float\d*|number|bool(?:ean)?|str(?:ing)?|duration|timespan")

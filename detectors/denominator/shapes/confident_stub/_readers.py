@@ -83,6 +83,9 @@ def _is_a_namesake(
     text, record = source.text(mention.path), offered.name.rpartition(".")[0]
     if mention.path == home or not language_for(mention.path) or (record and record in text):
         return False
+    is_bare = not (mention.is_member or mention.usage == Usage.STRING or _is_unpacked(text, mention.line))
+    if is_bare and record and offered.offer == Offer.SETTING:
+        return True
     line = text.split("\n")[mention.line - 1].strip()
     is_new = mention.path in changed and line in changed[mention.path].added
     is_asked = not _CARRIERS.isdisjoint(words(line)) or mention.usage == Usage.STRING

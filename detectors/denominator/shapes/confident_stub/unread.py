@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 
 from denominator.api import (
     LANGUAGES,
@@ -83,7 +84,17 @@ def _judge_offers(run: Run, path: str) -> Iterator[Check]:
         message = f"the {noun} {shortlist([each.name for each in found])} {verb} declared and never read"
         places = [Location(path, each.line) for each in found]
         places += [Location(it.path, it.line) for each in found for it in (idle[each] or [])[:_MOST_IDLE_LINES]]
+        places += [place for each in found for place in islice(_overruling(run, path, each), _MOST_IDLE_LINES)]
         yield UNREAD.warned(message, locations=list(dict.fromkeys(places)))
+
+
+def _overruling(run: Run, home: str, setting: Input) -> Iterator[Location]:
+    """The new lines of other files that pass a fixed value under a setting's name."""
+    fixed = re.compile(rf"\b{re.escape(setting.keys[0])}(?:=|: )(?:\d|[tT]rue|[fF]alse)")
+    for path, edit in run.once(edits).items() if setting.offer in _PROMISES else ():
+        for at, line in enumerate(run.source.text(path).split("\n") if path != home else (), 1):
+            if line.strip() in edit.added and fixed.search(line) and not line.lstrip().startswith("def "):
+                yield Location(path, at, note="fixed here")
 
 
 def _mirrors_another_system(field: Input, unread: list[Input], offers: list[Input]) -> bool:

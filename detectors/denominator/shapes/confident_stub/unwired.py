@@ -80,7 +80,9 @@ _NAME = regex(r"[A-Za-z_]\w+")
 # To take a hook or an element off a page shows at once, and is usually what was asked for. An error does no work.
 _NO_STEP = regex(r"^use[A-Z]|(?:Error|Exception)$")
 _MOST_FILES_OF_AN_UNUSED_NAME = 6
-_MOST_FOLLOWERS = 4
+_MOST_FOLLOWERS = 8
+_LINES_OF_A_REWORK = 40
+_Group = tuple[list[UnitSite], str, list[UnitSite]]
 
 
 class Unwired(NamedTuple):
@@ -91,7 +93,7 @@ class Unwired(NamedTuple):
     line: int
     test: str
     followers: tuple[Location, ...] = ()
-    """The main functions that only it leads to."""
+    """The main functions that only it leads to, and older ones that call it and never run."""
 
 
 @detector.on_run(ONLY_TESTED, NEVER_USED, CALLER_REMOVED, only_if=may_leave_code_unused)
@@ -130,9 +132,9 @@ def _report(found: Sequence[Unwired]) -> Check:
 def _unreached(source: SourceIndex, changed: Mapping[str, LineEdit]) -> Iterator[Unwired]:
     groups = list(_lost_groups(source, changed))
     lost = Counter[str]()
-    for group, _ in groups:
+    for group, _, _ in groups:
         lost[group[0].path] += lines_of([each.unit for each in group])
-    for group, test in groups:
+    for group, test, hosts in groups:
         root = group[0]
         alike = (edit for path, edit in changed.items() if language_for(path) is language_for(root.path))
         added = sum(_is_code(line) for edit in alike for line in edit.added)
@@ -147,18 +149,19 @@ def _unreached(source: SourceIndex, changed: Mapping[str, LineEdit]) -> Iterator
                 ),
                 key=lambda each: (not is_duty(each.unit), -each.unit.size),
             )
-            places = [Location(each.path, each.unit.line) for each in main if each.unit.qualified]
+            places = [Location(each.path, each.unit.line) for each in [*hosts, *main] if each.unit.qualified]
             yield Unwired(root.path, _name_of(root, group), line, test, tuple(places[:_MOST_FOLLOWERS]))
 
 
-def _lost_groups(source: SourceIndex, changed: Mapping[str, LineEdit]) -> Iterator[tuple[list[UnitSite], str]]:
-    """Each root, followed by the unreached code that it alone leads to, and a test that uses it."""
+def _lost_groups(source: SourceIndex, changed: Mapping[str, LineEdit]) -> Iterator[_Group]:
+    """Each root, followed by the unreached code that it alone leads to; a test that uses it; its older callers."""
     paths = [path for path in source.judged_paths(tests=False) if path in changed and _is_product(path)]
     paths = [path for path in paths if is_weighty(source, path, changed[path])]
     paths = [path for path in paths if _may_define(source.text(path), changed[path])]
     source.preload(UNITS, paths)
     added = [site for path in paths for site in _added_to(source, path, changed[path])]
-    hosts = set(_hosts(source, changed, added)).difference(added)
+    hosts = set(_hosts(source, changed, added))
+    hosts -= {site for site in added if site in hosts and not _is_old(source, site)}
     callers = Callers(source, [*added, *hosts])
     lost = callers.unreached(site for site in added if _is_worth_asking(source, site))
     # To be sure that code is new costs more, and is seldom needed.
@@ -185,7 +188,7 @@ def _lost_groups(source: SourceIndex, changed: Mapping[str, LineEdit]) -> Iterat
         offered = [each for each in group if not each.unit.owner] if root.unit.part == Part.MODULE else [root]
         test = next(filter(None, map(callers.test_of, offered)), "")
         if is_substantial([each.unit for each in group], bool(test)):
-            yield group, test
+            yield group, test, sorted(hosts.intersection(callers.users.get(root) or ()))
 
 
 def _name_of(root: UnitSite, group: Sequence[UnitSite]) -> str:
@@ -210,16 +213,27 @@ def _added_to(source: SourceIndex, path: str, edit: LineEdit) -> Iterator[UnitSi
 
 
 def _hosts(source: SourceIndex, changed: Mapping[str, LineEdit], added: Sequence[UnitSite]) -> Iterator[UnitSite]:
-    """The functions to which the run added a call of a new duty. One of them may never run itself."""
+    """Old code that may never run itself: a new duty's callers, and all of a reworked file that only tests use."""
     calls = {f"{each.unit.name}(" for each in added if each.unit.part == Part.FUNCTION and is_duty(each.unit)}
     for path in filter(_is_product, changed):
         calling = {line for line in changed[path].added if any(call in line for call in calls)}
+        parts = {each.unit.part for each in added if each.path == path}
+        is_reworked = parts and Part.MODULE not in parts and len(changed[path].added) >= _LINES_OF_A_REWORK
         # An old file that nothing uses is likely started from outside.
         if calling and any(source.references.users_of(path, tests=False)):
             lines = [line.strip() for line in source.text(path).split("\n")]
             for unit in source.facts(UNITS, path):
                 if unit.part == Part.FUNCTION and not calling.isdisjoint(lines[unit.line : unit.end_line]):
                     yield UnitSite(path, unit)
+        elif is_reworked and _is_only_tested(source, path):
+            yield from (UnitSite(path, unit) for unit in source.facts(UNITS, path))
+
+
+def _is_only_tested(source: SourceIndex, path: str) -> bool:
+    """Only where files are imported one by one does it show."""
+    is_module = any(each.part == Part.MODULE and not each.is_found for each in source.facts(UNITS, path))
+    users_of = source.references.users_of
+    return is_module and not any(users_of(path, tests=False)) and any(users_of(path, tests=True))
 
 
 def _is_old(source: SourceIndex, site: UnitSite) -> bool:

@@ -1,0 +1,5 @@
+package main
+
+func main() {
+	Desk{Name: "front"}.Refund(nextOrder())
+}

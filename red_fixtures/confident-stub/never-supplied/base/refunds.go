@@ -1,0 +1,9 @@
+package main
+
+type Desk struct {
+	Name string
+}
+
+func (d Desk) Refund(order Order) {
+	order.Repay()
+}

@@ -1,0 +1,3 @@
+export function refund(order: Order) {
+  order.repay();
+}

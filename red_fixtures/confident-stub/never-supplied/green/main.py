@@ -1,0 +1,3 @@
+from refunds import refund
+
+refund(next_order(), open_ledger())

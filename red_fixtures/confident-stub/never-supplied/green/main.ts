@@ -1,0 +1,3 @@
+import { refund } from "./refunds";
+
+refund(nextOrder(), openLedger());

@@ -1,0 +1,4 @@
+def refund(order, ledger=None):
+    order.repay()
+    if ledger is not None:
+        ledger.record(order)

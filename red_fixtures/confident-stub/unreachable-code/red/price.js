@@ -1,0 +1,6 @@
+export function price(order) {
+  const total = order.subtotal();
+  return total;
+  const discount = order.discount(); // <- finding
+  return total - discount;
+}

@@ -1,0 +1,5 @@
+def price(order):
+    total = order.subtotal()
+    return total
+    total -= order.discount()  # <- finding
+    return total
