@@ -87,6 +87,7 @@ def test_a_step_that_waits_for_a_value_needs_a_caller_that_gives_it(suffix, befo
         {"main.py": "pay(1, log=book)\n"},
         {"main.py": "pay(1)\nschedule(pay)\n"},
         {"main.py": ""},
+        {"main.py": "pay(1)\n", "night.py": "pay(1,, book\n"},
         {"main.py": "pay(1)\n", "setup.py": "\n", "README.md": "Call `pay`.\n"},
     ],
 )
@@ -106,3 +107,10 @@ def test_a_value_that_may_come_from_elsewhere(elsewhere):
 )
 def test_a_step_that_does_not_wait_for_its_caller(code):
     assert checks(UNSUPPLIED, {"till.py": code}, {"main.py": "pay(1)\n"}) == []
+
+
+def test_a_constructor_supplies_only_its_own_type():
+    _, before, after, _ = SUPPLIES["constructor"]
+    other = "class Safe:\n    def __init__(self, log=None):\n        keep(log)\n\n"
+    after = after.replace("self._log = log", "pass")
+    assert checks(UNSUPPLIED, {"till.py": other + after}, {"till.py": before, "main.py": "Safe()\n"}) == []

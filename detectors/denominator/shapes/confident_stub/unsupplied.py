@@ -88,7 +88,8 @@ def _sources(value: Node, function: Function, line: int) -> Iterator[Gate]:
     if home and root.text in home.parameters and (root is value or f"{name}?:" in module.code):
         yield from _parameter(home, root.text, name, line)
     for each in module.definitions if root is not value else ():
-        if Modifier.CONSTRUCTOR in each.modifiers and (built := top_level(module).defined(each)):
+        is_own = function.is_own_object(root) and function.qualified.startswith(each.qualified.removesuffix(each.name))
+        if is_own and Modifier.CONSTRUCTOR in each.modifiers and (built := top_level(module).defined(each)):
             yield from _parameter(built, name.lstrip("_"), name.lstrip("_"), line)
         for place, field in enumerate(each.fields):
             # A base or a tag may let a decoder fill the record.
@@ -136,6 +137,8 @@ def _is_withheld(run: Run, path: str, gate: Gate) -> bool:
         return False
     is_type = site.unit.part == Part.TYPE
     for each in (it for it in references.to(site.defined, tests=False) if it.usage in (Usage.CALL, Usage.READ)):
+        if not source.parses(each.path):
+            return False
         nodes = top_level(source.module(each.path)).at(each.line).nodes
         calls = [it for it in nodes if it.kind == Kind.CALL and last_name(it) == gate.callee]
         calls = [it for it in calls if it.line <= each.line <= it.end_line]

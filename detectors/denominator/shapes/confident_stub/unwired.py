@@ -80,7 +80,7 @@ _NAME = regex(r"[A-Za-z_]\w+")
 # To take a hook or an element off a page shows at once, and is usually what was asked for. An error does no work.
 _NO_STEP = regex(r"^use[A-Z]|(?:Error|Exception)$")
 _MOST_FILES_OF_AN_UNUSED_NAME = 6
-_MOST_FOLLOWERS = 8
+_MOST_FOLLOWERS = 4
 _LINES_OF_A_REWORK = 40
 _Group = tuple[list[UnitSite], str, list[UnitSite]]
 
