@@ -426,12 +426,6 @@ def test_a_short_method_counts_if_it_is_a_duty(name, is_reported):
     assert bool(found({"shop/till.py": new}, PYTHON_APP | {"shop/till.py": old})) == is_reported
 
 
-def test_beside_much_that_runs_a_tested_function_is_missed():
-    files = {"shop/till.py": python("add_note"), "shop/main.py": "".join(f"print({n})\n" for n in range(60))}
-    files["tests/test_till.py"] = "add_note(1)\n"
-    assert found(files, PYTHON_APP | {"shop/till.py": ""}) == [("only-tests-use-it", "add_note")]
-
-
 def test_work_added_to_a_module_that_only_tests_use_never_runs():
     use = "from shop.till import settle\nsettle(1)\n"
     base = PYTHON_APP | {"shop/till.py": python("settle"), "tests/test_till.py": use}

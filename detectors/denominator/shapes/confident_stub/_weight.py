@@ -64,11 +64,11 @@ def is_substantial(group: Sequence[Unit], is_tested: bool) -> bool:
 
 
 def is_missed(group: Sequence[Unit], lost: int, added: int, is_tested: bool) -> bool:
-    """Whether it is a part, a duty, a private step, tested or long, or its file's `lost` lines are much of `added`."""
+    """Whether it is a whole part, a duty, a private step or long, or its file's `lost` lines are much of `added`."""
     root, lines = group[0], lines_of(group)
     if root.part in (Part.TYPE, Part.MODULE) or is_duty(root) or lost * _MOST_PARTS_OF_A_RUN >= added:
         return True
-    if lines >= (FEWEST_LINES if is_tested else _LINES_OF_NO_HELPER):
+    if lines >= _LINES_OF_NO_HELPER // (1 + is_tested):
         return True
     builds_a_type = any(each.part == Part.TYPE for each in group) and any(each.owner for each in group)
     return lines >= _LINES_OF_A_STEP and (builds_a_type or not root.is_public)
