@@ -165,8 +165,8 @@ def files_with_controls(run: Run) -> list[str]:
     return [path for path, edit in run.once(edits).items() if any(map(BINDING.search, edit.added))]
 
 
-def files_with_gates(run: Run) -> list[str]:
-    return [path for path, edit in run.once(edits).items() if any(map(GATE.match, edit.added))]
+def may_add_gate(run: Run) -> bool:
+    return any(GATE.match(line) for edit in run.once(edits).values() for line in edit.added)
 
 
 def may_strand_code(run: Run) -> bool:

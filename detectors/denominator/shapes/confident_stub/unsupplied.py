@@ -23,7 +23,7 @@ from denominator.api import (
 )
 from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._discovery import is_api, is_offered
-from denominator.shapes.confident_stub._edits import GATE, edits, files_with_gates
+from denominator.shapes.confident_stub._edits import GATE, edits, may_add_gate
 from denominator.shapes.confident_stub._units import UNITS, Part, UnitSite
 
 UNSUPPLIED = detector.rule(
@@ -110,11 +110,12 @@ def _parameter(function: Function, parameter: str, name: str, line: int) -> Iter
                 yield Gate(line, name, definition.line, callee.name, place, name != parameter or len(slot.steps) > 1)
 
 
-@detector.on_run(UNSUPPLIED, only_if=files_with_gates)
+@detector.on_run(UNSUPPLIED, only_if=may_add_gate)
 def judge_unsupplied(run: Run) -> Iterator[Check]:
-    source = run.source
-    for path in filter(run.once(files_with_gates).__contains__, source.judged_paths(tests=False)):
-        lines, added = source.text(path).split("\n"), run.once(edits)[path].added
+    source, changed = run.source, run.once(edits)
+    paths = (path for path in source.judged_paths(tests=False) if path in changed)
+    for path in (path for path in paths if any(map(GATE.match, changed[path].added))):
+        lines, added = source.text(path).split("\n"), changed[path].added
         new = [each for each in source.facts(GATES, path) if lines[each.line - 1].strip() in added]
         for gate in {(each.callee, each.name): each for each in reversed(new)}.values():
             if _is_withheld(run, path, gate) and not _is_old(run, gate):
