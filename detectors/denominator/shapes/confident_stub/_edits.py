@@ -69,7 +69,7 @@ BELOW_AN_EXIT = regex(
     r"(?m)^([ \t]++)(?:return|raise|throw)\b.*\n(?:\1[ \t)\]}#/].*\n|[ \t]*\r?\n)*+\1(?!case |default\b)\w"
 )
 """An exit, and then a statement that is indented as far."""
-GATE = regex(r"\s*if (?:\($|\(?(?:not |!)?[\w.]+(?:[):]| (?:[{&|]|and |or |is |[!=<>]=* (?:n[iu]l|undefined|0|\"\"))))")
+GATE = regex(r'\s*if (?:\((?!\w)|\(?(?:not |!)?[\w.]+(?:[):]| (?:[{&|]|(?:and|or|is) |[!=<>]=* (?:n[iu]l|und|[0"/]))))')
 """A condition that starts by asking whether a value is set."""
 # depth: int, "depth": {, Depth int, public int Depth { get; set; }
 _FIELD = regex(
