@@ -80,7 +80,7 @@ def says_it_twice(signs: Signs) -> bool:
         return True
     is_provisional = MEANWHILE in signs or LESSER in signs
     names_the_gap = not signs.keys().isdisjoint((_THE_REAL_WAY, _PROMISE, LACK)) or owes_work(signs)
-    # "Mock: replace with the real one", but not "replace the placeholder with the real path"
+    # In the other order, the words tell what the code does to its data.
     is_called_one = _PROMISE in signs and STAND_IN in signs and signs[STAND_IN].start() < signs[_PROMISE].start()
     if is_called_one or (_PROMISE in signs and _THE_REAL_WAY in signs):
         return True
