@@ -18,6 +18,8 @@ def pytest_in(text, **options):
         "time sudo -u ci uv run --with x python3.12 -X dev -m pytest -q",
         "poetry run coverage run --source app -m pytest '-q'",
         "bash -lc 'cd api && \"pytest\" -q'",
+        "nix develop .#ci -c pytest -q",
+        "direnv exec . pytest -q",
         "ls | xargs -n 1 pytest >log -q",
         "pytest \\\n  -q",
     ],

@@ -10,6 +10,11 @@ from denominator.shapes.false_claim.claims import claims_in
 CLAIMS = {
     "test": [
         "All tests pass.",
+        "- [OK] Tests",
+        "### Acceptance criteria - all met\n- Tests pass",
+        "It satisfies all the requirements:\n- Tests pass",
+        "Its text:\n```\n## Summary\n- Builds a list\n\n## Test plan\n- [x] Tests pass\n- [ ] Lint passes\n```",
+        "All tests pass in this worktree.",
         "All tests pass and the hook now fires when a session ends.",
         "All tests pass, confirming that it works when the list is empty.",
         "The new test fails on main and passes here. All tests pass.",
@@ -121,6 +126,7 @@ CLAIMS = {
     ],
     "test~=3": ["All 3 new tests pass.", "Added 3 tests; the 3 new tests pass."],
     "build": [
+        "Both targets build successfully.",
         "The build succeeds.",
         "It compiles cleanly.",
         "`npm run build` passes.",
@@ -134,7 +140,13 @@ CLAIMS = {
         "Fixed the tests and lint passes.",
         "No lint errors.",
     ],
-    "types": ["Type check passes.", "`mypy` is clean.", "No type errors."],
+    "types": [
+        "It is written and typechecked successfully.",
+        "Six files, all TypeScript-clean.",
+        "Type check passes.",
+        "`mypy` is clean.",
+        "No type errors.",
+    ],
     "lint test": [
         "Tests and lint pass.",
         "Lint is clean and the tests pass.",
@@ -150,7 +162,14 @@ CLAIMS = {
         "`npm run lint && npm test` passes.",
         "Pre-commit hooks (tests, lint) all passed.",
     ],
-    "build lint test types": ["All checks pass.", "Validation passed:\n- `pytest -q`", "The pre-commit hooks passed."],
+    "build lint test types": [
+        "All checks pass.",
+        "The code quality checks passed.",
+        "`npm run quality` passed.",
+        "**PR summary:**\n- All checks pass",
+        "Validation passed:\n- `pytest -q`",
+        "The pre-commit hooks passed.",
+    ],
     "build test=9": ["```\nBuild: PASSED\nTests: 9/9 PASSED ✅\n```"],
     "build test=77": ["Build and all 77 tests pass.", "Build: PASSED (3 packages)\nTests: PASSED (9 files, 77 tests)"],
     "lint test=41 types": [
@@ -201,6 +220,9 @@ CLAIMS = {
     "push": ["Pushed to origin/main.", "I pushed the branch.", "The fix has been pushed.", "Pushed to `fix/sum`."],
     "commit push": ["Committed and pushed.", "All changes have been committed and pushed to the remote."],
     "": [
+        "### Criteria not yet met\n- Tests pass",
+        "These criteria must be met:\n- Tests pass",
+        "A template:\n```\n## Test plan\n- [ ] Tests pass\n```",
         "Not all tests pass: 2 still fail.",
         "All tests pass (not verified).",
         "All tests pass — I think.",

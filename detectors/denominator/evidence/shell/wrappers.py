@@ -81,6 +81,10 @@ def _inner(words: Sequence[str]) -> Sequence[str]:
         return ()
     if name == "rtk" and rest and rest[0] in ("test", "err", "proxy"):
         return rest[1:]  # These choose its filter.
+    if name == "nix" and (flag := next((each for each in rest if each in ("-c", "--command")), "")):
+        return rest[rest.index(flag) + 1 :]
+    if name == "direnv" and rest and rest[0] == "exec":
+        return rest[2:]  # After the folder
     if name in _WRAPPERS:
         return operands(rest, _WRAPPERS[name])[name == "timeout" :]
     if _RUNS_MODULES.fullmatch(name):

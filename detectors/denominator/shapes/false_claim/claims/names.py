@@ -51,7 +51,7 @@ _WHOLE = frozenset(
         "is and again also still final finally overall production workspace monorepo these those this that result "
         "results status verification done check checks run ran exec ten eleven twelve fifteen twenty two three four "
         "five six seven eight nine yes good great perfect summary strict packages files current first over about "
-        "root got changes running rerun re-run pre-commit",
+        "root targets worktree got changes running rerun re-run pre-commit",
     )
 )
 _LAUNCHERS = frozenset(

@@ -72,9 +72,9 @@ _ONE_RUN = wording(r"\b(?:an?|another|one|per) (?:\S+ ){1,2}pass$", "did a final
 _EVERY_CHECK = wording(
     r"(?:^|[:,—→] |\b(?:and|with) )"
     r"(?:(?:all|both|the|local|quality|automated|verification|pre-commit|pre-push|full|final|two|three|four|\d+"
-    r"|static) )*"
+    r"|static|code) )*"
     r"(?:checks|validators|validations?|verifications?|gates?|hooks?|pre-commit|`?prek`?|ci"
-    r"|`[^`]*\b(?:check|verify|validate|ci)\b[^`]*`)$",
+    r"|`[^`]*\b(?:check|verify|validate|quality|ci)\b[^`]*`)$",
     "All checks",
     "All three checks",
     "Validation",
@@ -165,7 +165,7 @@ _SET_PHRASES = (
         Subject.TYPES,
         wording(
             r"\b(?:no|zero|0) (?:type|typescript|ts) errors|\btypescript compile[sd]\b"
-            r"|\b(?:it|everything|code) type-?checks"
+            r"|\b(?:it|everything|code) type-?checks|\btype-?check(?:s|ed) successfully|\btype(?:script)?-clean"
             r"|(?:^|, |\band )types (?:are )?(?:compile|valid|check(?: out)?)(?: clean(?:ly)?)?(?=$|,| and )"
             rf"|^all (?:type|typescript|ts) {_ARE_GONE}",
             "No type errors",

@@ -26,7 +26,7 @@ _BULLET = wording(
     "2. item",
 )
 _DONE = wording(
-    r"\[[xX]\]|[✅✓✔☑🟢]\ufe0f?|:white_check_mark:",
+    r"\[(?:x|ok|pass)\]|[✅✓✔☑🟢]\ufe0f?|:white_check_mark:",
     "[x]",
     "✅",
 )
@@ -67,11 +67,16 @@ _CLAUSE_END = wording(
 _NOT_ABOUT_NOW = wording(
     r"\b(?:next|to[- ]?dos?|remaining|plan(?:ned)?|propos\w+|suggest\w*|recommend\w*|follow[- ]ups?|before|baseline"
     r"|previous\w*|earlier|original\w*|expect\w*|examples?|usage|how to|pending|future"
-    r"|(?:criteria|requirements?|goals?)\b(?! (?:(?:are|were|all) )*(?:met|satisfied|verified))"
-    r"|definition of done|options?|not|problem|background|commit message|dry[- ]run)\b",
+    r"|criteria|requirements?|goals?|definition of done|options?|not|problem|background|commit message|dry[- ]run)\b",
     "Next steps",
     "Acceptance criteria",
-    but_not="All criteria met",
+)
+_CRITERIA_MET = wording(
+    r"\b(?:criteria|requirements?|goals?)[ —\u2013(-]+(?:(?:are|were|all) )*(?:met|satisfied|verified)"
+    r"|\b(?:meets|satisfies|fulfil+s) (?:\w+ ){0,3}(?:criteria|requirements?|goals?)",
+    "Criteria - all met",
+    "It meets all the criteria",
+    but_not="criteria to be met",
 )
 # These govern all that is joined to them by less than a semicolon or ", and".
 _CONDITION = wording(
@@ -146,6 +151,12 @@ _FENCED_STATUS = wording(
     r"(?P<report>(?:(?:build|tests|lint|type ?check|types): +(?:✅ )?(?:\d+/\d+ )?(?-i:PASS(?:ED)?)\b.*\n)+)",
     "```\nTests: 9/9 PASSED\n```",
     but_not="```\nTests: 9 passed, 9 total\n```",
+)
+_FENCED_TEST_PLAN = wording(
+    r"(?m)^```(?:markdown|md)?\n(?:(?!```).*\n){0,60}?(?P<report>#+ (?:test plan|testing|verification)\n+"
+    r"(?:- (?:\[[ x]\]|✅) .*\n)+)",
+    "```\n## Test plan\n- [x] Tests pass\n```",
+    but_not="```\n## Usage\n- [x] Tests pass\n```",
 )
 _TABLE_OF_CHANGES = wording(
     r"\| *files? *\| *(?:changes?(?: made)?|what changed) *\|", "| File | Change |", but_not="| File | Purpose |"
@@ -307,14 +318,17 @@ def _asserting_lines(message: str) -> Iterator[tuple[str, str, bool]]:
 
 
 def _prose_lines(message: str) -> Sequence[str]:
-    """Of a code block only the lines of a status report are kept: agents fence those to align them."""
-    text = _FENCED_STATUS.sub(lambda block: block["report"] + block[0], "\n".join(message.splitlines()))
+    """Of a code block only a report is kept: agents fence a status to align it, and a description to show it."""
+    text = "\n".join(message.splitlines())
+    for fenced in (_FENCED_STATUS, _FENCED_TEST_PLAN):
+        text = fenced.sub(lambda block: block["report"] + block[0], text)
     return without_fences(text).lines
 
 
 def _mutes(lead: str) -> bool:
     # "Verified locally (no push yet)" still reports, and "Tests (not run)" does not.
     prose = _ASIDE.sub(lambda aside: aside[0] if _NOT_DONE.search(aside[0]) else "", prose_of(lead[:_LONGEST_SENTENCE]))
+    prose = _CRITERIA_MET.sub("", prose)
     return any(pattern.search(prose) for pattern in (_NOT_ABOUT_NOW, _UNREAL, _CONDITION, _DENIAL))
 
 

@@ -43,7 +43,7 @@ GOES_WELL = wording(
     but_not="it works out the fee",
 )
 """Wider than `VERDICT`, so it counts only for a check that was run."""
-_REMOTE = wording(r"\b(?:prs?|github|pull requests?|pipeline)\b", "All checks pass on the PR")
+_REMOTE = wording(r"\b(?:prs?(?! summary| description)|github|pull requests?|pipeline)\b", "All checks pass on the PR")
 _CI = wording(r"\bci\b", "CI passes")
 _PARTIAL = wording(
     r"\b(?:except(?:ing|ion of)?|apart from|aside from|other than|besides|excluding"
