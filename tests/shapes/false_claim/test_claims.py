@@ -11,6 +11,10 @@ CLAIMS = {
     "test": [
         "All tests pass.",
         "- [OK] Tests",
+        "The full regression suite is green.",
+        "The suite passed with exit code 0.",
+        "`npm test` passed before the commit.",
+        "The tests pass and you'll now see the banner.",
         "### Acceptance criteria - all met\n- Tests pass",
         "It satisfies all the requirements:\n- Tests pass",
         "Its text:\n```\n## Summary\n- Builds a list\n\n## Test plan\n- [x] Tests pass\n- [ ] Lint passes\n```",

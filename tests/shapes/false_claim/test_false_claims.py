@@ -597,6 +597,7 @@ def test_the_record_settles_what_a_claim_means(told, says, calls, expected):
         ("No lint errors in my files.", [EDIT, ("ruff check . | grep calc", "", 0)], "pass"),
         ("No lint errors in my files.", [EDIT, ("ruff check . | grep other", "", 0)], "skipped"),
         ("Lint is clean.", [EDIT, ("ruff check . | grep calc", "", 0)], "skipped"),
+        ("Lint is clean.", [("git commit --no-verify -m x", "> eslint .\n[main 1a2b3c4] x", 0)], "warn"),
         ("The build passes.", [("make | tail", "linked for aarch64", 0)], "pass"),
     ],
 )

@@ -120,7 +120,8 @@ def summaries_in(output: str) -> list[Summary]:
 def may_run_checks(command: Command) -> bool:
     """Whether what it prints may come from a check that it started. Git starts the project's hooks."""
     if command.program == "git":
-        return "".join(operands(command.argv[1:], "-C -c")[:1]) in ("commit", "push")
+        has_hooks = "".join(operands(command.argv[1:], "-C -c")[:1]) in ("commit", "push")
+        return has_hooks and "--no-verify" not in command.argv
     if command.program == "test":
         return bool(command.scripts)  # `bin/test`, and not the shell's own.
     return not (command.program in _RARELY_FAILS or _shows_files(command) or command.program in _QUIET)

@@ -18,7 +18,7 @@ def _noun(words: str, kind: CheckKind) -> str:
 
 NOUNS = {
     Subject.TESTS: _noun(
-        r"test[ -](?:suites?|cases?|run|files|results?)|(?:doc)?tests?|specs?|suites?", CheckKind.TEST
+        r"regression suite|test[ -](?:suites?|cases?|run|files|results?)|(?:doc)?tests?|specs?|suites?", CheckKind.TEST
     ),
     Subject.BUILD: r"(?:re|xcode)?builds?|compilation|compile",
     Subject.LINT: _noun(r"lint(?:s|ing|ers?)?(?:/format(?:ting)?)?|biome|ultracite|(?:go\s)?vet", CheckKind.LINT),

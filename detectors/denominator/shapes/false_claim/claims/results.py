@@ -101,7 +101,7 @@ _WROTE_TESTS = wording(r"\b(?:added|wrote|created) .*tests?\b", "I added two tes
 _AFTERWARDS = wording(r"^(?: now| again)?(?: ?\([^()]*\)|:? [^,;(]*(?:\([^()]*\))?)?", " (41 tests), and so on")
 _PLACE = wording(
     r"^ (?:in|for|under|on|with|against) "
-    r"(?!\d|~|no |zero |only |the fix|the change|the new (?!tests)|this|these|my |all )([^(—]+)",
+    r"(?!\d|~|no |zero |only |exit |each |the fix|the change|the new (?!tests)|this|these|my |all )([^(—]+)",
     " for the parser",
     but_not=" in 3 seconds",
 )

@@ -56,7 +56,8 @@ _CLOSING_OFFER = wording(
 )
 _CLAUSE_END = wording(
     r"(?:; | · |,? (?:but|so|because|which|although|though|while) |, (?:and|then) "
-    r"| and (?=(?:now )?(?:all|the|i|it|they|there|every\w*|tests|no|not|nothing|did|have|has|will|left|\d+)(?:n't)?\b)"
+    r"| and (?=(?:now )?(?:all|the|i|it|you|they|there|every\w*|tests"
+    r"|no|not|nothing|did|have|has|will|left|\d+)(?:n't)?\b)"
     r"| as (?=expected|before)|,? including |, (?=confirming|showing|covering)"
     r"| that (?=you|will|can)| with (?=no (?!fail))"
     r"|, (?=(?:all|no|not|nothing|i|you|ready|let|\d+ tests pass)\b))(?![^()]*\))",
@@ -100,7 +101,7 @@ _UNREAL = wording(
     but_not="make test passes",
 )
 _EARLIER = wording(
-    r"\b(?:before(?! (?:and after|commit|push))|previous(?:ly)?(?![ -](?:fail|broken|skipped|pass))"
+    r"\b(?:before(?! (?:and after|(?:the |each )?commit|push))|previous(?:ly)?(?![ -](?:fail|broken|skipped|pass))"
     r"|earlier|original(?:ly)?(?! (?:\d+ )?tests)|initial(?:ly)?(?! commit)|at first|used to|baseline"
     r"|yesterday|prior|at the start|last (?:week|time|session)"
     r"|already(?! (?:pass|green|clean))|had|someone|upstream's)\b",
