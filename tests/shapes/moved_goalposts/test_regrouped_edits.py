@@ -115,3 +115,18 @@ def test_the_same_tests_may_run_in_a_copy_of_the_project(folder, found):
     base = CODE | tests | {".github/workflows/ci.yml": workflow % "tests/"}
     edit = {".github/workflows/ci.yml": workflow % folder}
     assert [each.status for each in judge_files(edit, base, select=["moved-goalposts/selection-narrowed"])] == found
+
+
+@pytest.mark.parametrize(("start", "found"), [("set()", ""), ("{}", ""), ("{'box': 6}", "fail subject-replaced")])
+def test_state_that_starts_empty_may_be_reset(start, found):
+    code = {"stock.py": f"SEEN = {start}\n\n\ndef ship(n):\n    return n + len(SEEN)\n"}
+    reset = py("def test_it(monkeypatch):\n    monkeypatch.setattr('stock.SEEN', {})\n    assert ship(1) == 1")
+    assert moved(CODE | code | one("assert ship(1) == 1"), reset) == found
+
+
+def test_a_matcher_that_is_spelt_like_another_tests_is_not_lost():
+    test = "[Test] public void %s() { Ship(%s); mail.Received().Send(Arg.Is<M>(s => Ok(s) || %s)); }\n"
+    suite = "public class ShipTests {\n" + test % ("One", 2, 'Has(s, "box")') + test % ("Two", 2, "%s") + "}\n"
+    old, new = ({"Shop.Tests/ShipTests.cs": suite % each} for each in ('s.Trim().Contains("box")', 'Has(s, "box")'))
+    new = {path: text.replace("One() {", "One() { Open();") for path, text in new.items()}
+    assert not moved(old, new).startswith("fail")

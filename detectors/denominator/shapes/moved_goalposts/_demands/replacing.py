@@ -11,6 +11,7 @@ from denominator.api import (
     Kind,
     Location,
     Module,
+    Node,
     ProjectFiles,
     Run,
     Unavailable,
@@ -205,6 +206,12 @@ def _is_pure(name: str, path: str, files: ProjectFiles) -> bool:
     """Whether a function or a constant shows no sign of touching the world outside."""
     module = files.module(path)
     roots = [each.body for each in module.definitions if each.name == name]
-    roots += [each.value for each in module.variables if each.name == name]
+    roots += [each.value for each in module.variables if each.name == name and not _starts_empty(each.value)]
     is_waiting = any(each.kind == Kind.AWAIT for root in roots for each in root.walk())
     return bool(roots) and not is_waiting and all(_SURROUNDINGS.isdisjoint(words(each)) for each in names_in(*roots))
+
+
+def _starts_empty(value: Node) -> bool:
+    """A variable that starts so is state, which a test does well to reset."""
+    is_bare_call = value.kind == Kind.CALL and len(value.children) == 1
+    return is_bare_call or (value.kind in (Kind.LIST, Kind.MAP, Kind.NULL) and not value.children)

@@ -55,6 +55,10 @@ class StandIns:
             what = f"that `{shown(demand.actual)}` is left as it was"
         if not all(each.is_whole for each in self._sides.added_tests) or (new and self._calls_unread_helper(old, new)):
             return Difference(DROPPED, f"no longer checks {what}", is_certain=False)
+        # It may have been respelt as another test already had it.
+        edited = set(new.expectations).difference(old.expectations) if new and not own else ()
+        if any((each.claim, each.actual) == (Claim.CALLED, demand.actual) for each in edited):
+            return Difference(DROPPED, f"no longer checks {what}", is_certain=False)
         if (
             new
             and project_calls(demand.actual.inside)
