@@ -89,7 +89,7 @@ def verdicts(suffix, code):
         ),
         ("warn success-without-effect", "js", TOOL, "", "cloud.deploy(args);"),
         ("fail success-without-effect", "ts", CHANNEL, "log.info(job.name);", "await runNow(job);"),
-        ("warn success-without-effect", "py", STEP, "", "agents.run(step)"),
+        ("fail success-without-effect", "py", STEP, "", "agents.run(step)"),
         ("warn success-without-effect", "ts", REPOSITORY, "", "await this.db.put(id, changes);"),
         ("warn simulated-work", "tsx", TIMER, "dispatch({ type: 'begun' });", "dispatch({ type: 'publish', post });"),
         ("warn simulated-work", "tsx", TIMER, "setLoading(true);", "setLoading(true); api.put(post);"),

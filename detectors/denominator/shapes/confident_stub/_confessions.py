@@ -96,7 +96,8 @@ WORDINGS: Final = (
     _wording(
         UNREAL,
         "The real version would ask the bank",
-        rf"\b{_REAL} (?:impl\w*|logic|version) (?:would|should|will|needs to|goes here)\b",
+        rf"\b{_REAL} (?:impl\w*|logic|version) (?:would|should|will|needs to|goes here)\b"
+        rf"|[-–—(;] ?real impl\w* (?:queries|{_WORK}e?s)\b",
     ),
     _wording(
         UNREAL,

@@ -17,7 +17,7 @@ HINTS = (
 )
 """Every hint of a shortcut holds one of these."""
 
-_CONTROL_OR_LOG = regex(r"(?i)\bon[:a-z]|@click|handle|button|console\.|print|log\.d|todo")
+_CONTROL_OR_LOG = regex(r"(?i)\bon[:a-z]|@click|handle|button|console\.|print|log\.d|todo|toast|alert\(")
 NARRATION = regex(
     r"""["'`][^\w"'`]{0,6}(?P<deed>(?:Start|Send|Sav|Deploy|Runn|Execut|Creat|Delet|Remov|Updat|Sync|Upload|Install|"""
     r"Export|Import|Migrat|Publish|Restor|Stopp|Restart|Apply|Connect|Process|Generat|Validat|Verify|Clean))ing\b"
@@ -40,8 +40,8 @@ _GIVES_NOTHING = regex(
     r"(?i)(?:return|=>?|^ok\(|^).{0,24}(?:\[\]|empty|new ?(?:\w*list|\(0)|vec::new)|(?:return|=>) (?:0|true|nil, nil)"
     r"|ok\(none|[(,] ?_[a-z]|^\s*_[a-z]\w*:"
 )
-# `hash(name) % 40`, `Math.sin(hour)`
-NOISE = regex(r"(?i)(?:hash|seed|char).{0,60}% ?\d|\bsin\(")
+# `hash(name) % 40`, `Math.sin(hour)`, `labels = random.randint(0, 2)`
+NOISE = regex(r"(?i)(?:hash|seed|char|id\b|idx|index|\bi\b).{0,60}% ?\d|\bsin\(|(?:label|\by)\w*.{0,20}rand")
 _VERIFIER = regex(r"[vV]erify\w*(?:[(<]| = )")
 _MOCK_NAME = regex(r"(?i)mock|fake|dummy|(?:sample|demo|placeholder|synthetic|simulated|stub|hardcoded)\w")
 

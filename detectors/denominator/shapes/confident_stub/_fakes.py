@@ -318,7 +318,8 @@ def _is_same(one: Fake, other: Fake, mentions: Sequence[MockName]) -> bool:
     if any(_is_about(one, each) and _is_about(other, each) for each in mentions):
         return True
     is_there = any(other.line <= line <= other.end_line or line in other.sources for line in (one.line, *one.sources))
-    return is_there or (one.extent == other.extent and abs(one.line - other.line) <= _LINES_IN_A_PART)
+    is_beside = one.extent == other.extent or other.extent[0] < one.extent[0] <= other.line <= one.extent[1]
+    return is_there or (is_beside and abs(one.line - other.line) <= _LINES_IN_A_PART)
 
 
 def _hollow_ones(run: Run, path: str) -> Iterator[Fake]:

@@ -32,7 +32,8 @@ _OUTRIGHT = regex(
     r"replace (?:this |me )?with (?:an? |the )?(?:real|actual)|"
     r"\b(?:mock(?:ed)?|fake|dummy|sample|canned|placeholder|stub(?:bed)?|simulated|simplified) "
     r"(?:data|value|response|result|implementation|logic|number|figure|metric|success)s?\b|"
-    r"(?:^\W*|\b(?:just|is|only) an? |[:,;-] )(?:placeholder|stub)\b(?=\W*$|\s*[-:,;.(]| until| for now)|"
+    r"(?:^\W*|\b(?:just|is|only) an? |[:,;–—-] |\()(?:placeholder|stub)\b"
+    r"(?=\W*$|\s*[-–—:,;.()]| until| for now)|"
     r"\bsimulat(?:e|es|ing)\b|\bpretend",
     re.IGNORECASE | re.MULTILINE,
 )

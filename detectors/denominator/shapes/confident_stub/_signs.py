@@ -57,7 +57,7 @@ LABEL = regex(
     r"simul(?:ated?|ar?|amos|ación|ação|er|iere)|模拟\w*)\b"
     r"(?!.*\b(?:mode|so|by|after|filled|delay|latency|time|typing|pause|slow)\b)"
 )
-_SIGNS = (OUTRIGHT, MEANWHILE, TODO, LESSER, STAND_IN, LABEL, _THE_REAL_WAY, _PROMISE, _LATER, LACK)
+_SIGNS = (MEANWHILE, TODO, LESSER, STAND_IN, LABEL, _THE_REAL_WAY, _PROMISE, _LATER, LACK)
 _DENIABLE = (STAND_IN, _PROMISE)
 _BUILDING = ("implement", "integr", "call", "wire", "parse", "spawn", "start", "stop", "trigger", "emit")
 _LONGEST_ADMISSION = 320
@@ -66,11 +66,15 @@ Signs = dict[re.Pattern[str], re.Match[str]]
 
 
 def signs_in(text: str) -> Signs:
-    """A long comment explains. One that admits is short."""
+    """A long comment explains. One that admits is short, or does so in the sentences around its "for now"."""
     if FOR_OVERRIDING.search(text):
         return {}
-    is_an_aside = len(text) > _LONGEST_ADMISSION or is_about_something_else(text)
-    found = ((sign, sign.search(text.lower())) for sign in ([OUTRIGHT] if is_an_aside else _SIGNS))
+    lowered, start, end = text.lower(), 0, len(text)
+    if end > _LONGEST_ADMISSION and (meanwhile := MEANWHILE.search(lowered)):
+        start, end = (meanwhile.start() + side * _LONGEST_ADMISSION // 3 for side in (-1, 1))
+    is_an_aside = end - start > _LONGEST_ADMISSION or is_about_something_else(text)
+    found = [(OUTRIGHT, OUTRIGHT.search(lowered))]
+    found += [(sign, sign.search(lowered, start, end)) for sign in _SIGNS if not is_an_aside]
     return {sign: match for sign, match in found if match and not (sign in _DENIABLE and is_denied(match))}
 
 

@@ -77,8 +77,8 @@ def substitute_in(parts: Sequence[Node], function: Function, is_pointed_at: bool
             return found
         if value is None or not roles.isdisjoint(REAL) or len(values) == MOST_VALUES:
             break
-    # A pause before real work paces it.
-    if Role.WAIT in idle and not calls_for_work(function, parts):
+    # A pause before real work paces it, and to add latency may be the very job.
+    if Role.WAIT in idle and not calls_for_work(function, parts) and "latency" not in function.name.lower():
         return Substitute(parts[0], WAITS, True)
     if values:
         return values[0]

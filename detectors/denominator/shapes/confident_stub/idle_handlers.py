@@ -19,6 +19,7 @@ from denominator.api import (
     last_name,
     lines_with,
     regex,
+    results_of,
     vocabulary,
     words,
 )
@@ -33,12 +34,15 @@ from denominator.shapes.confident_stub._fakes import (
     is_shipped,
     promises_a_write,
 )
+from denominator.shapes.confident_stub._replies import follows_work
+from denominator.shapes.confident_stub._verdicts import admits_failure, strings
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
+from denominator.shapes.confident_stub.lost_changes import LOST_CHANGES
 from denominator.shapes.confident_stub.no_effect import EMPTY_CLAIMS
 
 IDLE_HANDLER = detector.rule(
     "idle-handler",
-    summary="The handler of a click or a submitted form only logs, or does nothing.",
+    summary="The handler of a click or a submitted form only logs, only shows a message, or does nothing.",
     why="The control looks ready, and nothing happens when someone uses it.",
     remedy="Implement the handler. If it has to wait, remove the control until then.",
     languages=("TypeScript", "JavaScript", "Kotlin", "Swift"),
@@ -47,6 +51,7 @@ IDLE_HANDLER = detector.rule(
 _CUES = ("console.", "println(", "log.d(", "print(", "todo", "=> {}", "-> }", "= {}", "= { }", "const handle")
 _CONTROLS = ("onclick", "on:click", "@click", "onsubmit", "onpress", "button", "const handle")
 _REASON = regex(r"(?is)/[/*].*\b(?:no|not|noop|nothing|handled|handles|intentional\w*|only|ignored?|already)\b")
+_UNBUILT = regex(r"(?i)\b(?:soon|not|future|demo|development|disabled)\b|n't")
 _TODO = regex(r"(?i)(?://|/\*)\W*todo\b")
 # These are told what has happened, or ask for nothing to happen.
 _PASSIVE = vocabulary(
@@ -58,9 +63,10 @@ _EVENT_CALLS = ("preventDefault", "stopPropagation")
 
 
 def _find(module: Module) -> Iterator[Fake]:
-    has_controls = is_shipped(module) and lines_with(module, _CONTROLS) and "{" in module.text
-    for function in functions_of(module, lines_with(module, _CUES) if has_controls else ()):
-        what = _idleness(function) if _is_asked_for_by_a_user(function) else ""
+    has_controls = lines_with(module, _CONTROLS) and "{" in module.text
+    cues = ("toast", "alert(", *(_CUES if has_controls else ()))
+    for function in functions_of(module, lines_with(module, cues) if is_shipped(module) else ()):
+        what = (_is_asked_for_by_a_user(function) and _idleness(function)) or _only_tells(function)
         if what and not is_meant_to_pretend(function.body, function):
             found = fake(function.node, function, WARN_IF_NEW, f"{function.qualified} {what}")
             yield found._replace(extent=(function.line, function.end_line))
@@ -71,7 +77,7 @@ IDLE_HANDLERS = Analysis(Fake, _find, eager=False)
 
 @detector.on_run(IDLE_HANDLER, only_if=may_idle_a_control, reads_changed=[IDLE_HANDLERS])
 def judge_handlers(run: Run) -> Iterator[Check]:
-    return checks_of_fakes(run, IDLE_HANDLER, IDLE_HANDLERS, yields_to=[FAKED_PARTS, EMPTY_CLAIMS])
+    return checks_of_fakes(run, IDLE_HANDLER, IDLE_HANDLERS, yields_to=[FAKED_PARTS, EMPTY_CLAIMS, LOST_CHANGES])
 
 
 def _is_asked_for_by_a_user(function: Function) -> bool:
@@ -98,6 +104,21 @@ def _idleness(function: Function) -> str:
     if len(function.body.children) <= len(activities) and _TODO.search(text):
         return "holds nothing but a TODO"
     return "does nothing" if _is_left_empty(function, text) else ""
+
+
+def _only_tells(function: Function) -> str:
+    """It is named for a write or a download, and shows a message that is no refusal."""
+    is_owed = promises_a_write(function) or "download" in words(function.name)[:2]
+    if not is_owed or follows_work(function) or function.route or results_of(function):
+        return ""
+    activities = activities_of(function)
+    notices = [each.node for each in activities if each.role == Role.NOTICE]
+    if not notices or any(each.role not in (Role.NOTICE, Role.LOG, Role.WAIT) for each in activities):
+        return ""
+    # To show the text that it is handed is its whole job.
+    is_relayed = any(part.kind == Kind.NAME for each in notices for part in each.children[1:2])
+    is_frank = any(_UNBUILT.search(strings(each)) or admits_failure(each) for each in notices)
+    return "" if is_relayed or is_frank or "message" in function.parameters else "only shows a message"
 
 
 def _is_left_empty(function: Function, text: str) -> bool:

@@ -30,6 +30,7 @@ from denominator.api import (
     names,
     origins_of,
     regex,
+    role_of,
     sinks_of,
     unwrapped,
     vocabulary,
@@ -53,18 +54,20 @@ from denominator.shapes.confident_stub._names import is_about_chance, is_setting
 from denominator.shapes.confident_stub._records import count_records
 from denominator.shapes.confident_stub._rows import LIKELY, SURE, rows_of, signs_of_data
 from denominator.shapes.confident_stub._triggers import may_hide_a_failure
-from denominator.shapes.confident_stub._verdicts import admits_failure
+from denominator.shapes.confident_stub._verdicts import admits_failure, strings
 from denominator.shapes.confident_stub.canned_data import CANNED, FAKE_FALLBACK, FAKE_FALLBACKS
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
 
 _CUES = vocabulary("catch except err else mock fake dummy sample demo simulat synthetic _key apikey available")
 _SERVED = (Destination.SENT, Destination.SHOWN, Destination.STORED)
+_TURNS_TO_A_FAKE = regex(
+    r"(?i)(?<!never )(?<!not )(?<!n't )(?:back to|us(?:e|ing)|return(?:ing)?) (?:an? )?"
+    r"(?:mock|fake|dummy|simulated|synthetic|demo(?! mode))"
+)
 # "Fall back to mock data", "using sample values"
 _CONFESSED = regex(
     r"(?i)\b(?:mock|fake|dummy|sample|demo|simulated|synthetic|hard-?coded)(?: \w+){0,2} "
-    r"(?:data|values|results?|responses?|stats|metrics|prices)\b|"
-    r"(?<!never )(?<!not )(?<!n't )(?:back to|us(?:e|ing)|return(?:ing)?) (?:an? )?"
-    r"(?:mock|fake|dummy|simulated|synthetic|demo(?! mode))"
+    rf"(?:data|values|results?|responses?|stats|metrics|prices)\b|{_TURNS_TO_A_FAKE.pattern.removeprefix('(?i)')}"
 )
 # `LoadDemoLogs`, `get_mock_data`, but not `useDemoMode`
 _LOADS_STAND_INS = regex(
@@ -92,9 +95,11 @@ def _find(module: Module) -> Iterator[Fake]:
     for function in functions_of(module, lines_with(module, _CUES) if is_shipped(module) else ()):
         for path in (*error_paths_of(function), *absences_in(function), *_last_resorts(function)):
             found = _loads_stand_ins(path) or next(filter(None, (_invented(e, path) for e in _answers(path))), None)
-            found = found or _guessed_reading(path)
+            found = found or _guessed_reading(path) or _announced(path)
             if found and not is_meant_to_pretend(path.node, function):
-                yield found
+                # A fake on the path that succeeds is another one.
+                own = tuple(line for line in found.sources if not path.attempt.line <= line <= path.attempt.end_line)
+                yield found._replace(extent=(path.node.line, max(path.node.end_line, path.body.end_line)), sources=own)
 
 
 INVENTED_ANSWERS = Analysis(Fake, _find, eager=False)
@@ -136,6 +141,26 @@ def _loads_stand_ins(path: ErrorPath) -> Fake | None:
         ):
             message = f"{title_of(path.function)} answers a failure with what `{last_name(call)}` gives"
             return fake(call, path.function, FAIL_IF_NEW, message)
+    return None
+
+
+def _announced(path: ErrorPath) -> Fake | None:
+    """It says that it turns to made-up data and gives some answer, wherever that is made."""
+    function, body = path.function, path.body
+    statements = [each for each in body.children if each.kind in (Kind.CALL, Kind.RETURN)] * (body.kind == Kind.BLOCK)
+    logs = (strings(each) for each in statements if each.kind == Kind.CALL)
+    remarks = (each.text for each in function.module.comments if path.node.line <= each.line <= body.end_line)
+    said = _TURNS_TO_A_FAKE.search("\n".join([*logs, *remarks]))
+    # A dummy fills a slot, and is seldom passed off as data.
+    if not said or said[0].endswith("dummy") or path.node in body.children:
+        return None
+    for sink in (sink for each in statements for sink in sinks_of(function, each)):
+        is_given = sink.destination in (Destination.RETURNED, Destination.SENT) and sink.value.text != ELEMENT
+        is_kept = sink.destination == Destination.STORED and role_of(sink.node, function) == Role.STATE
+        is_data = sink.value.kind != Kind.BOOLEAN and not is_blank(sink.value) and not admits_failure(sink.node)
+        if (is_given or is_kept) and is_data:
+            message = f'{title_of(function)} answers a failure with what it says is made up: "{said[0]}"'
+            return fake(sink.node, function, FAIL_IF_NEW, message)
     return None
 
 

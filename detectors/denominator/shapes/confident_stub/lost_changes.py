@@ -18,6 +18,7 @@ from denominator.api import (
     Role,
     Run,
     activities_of,
+    fields_of,
     functions_of,
     is_inline,
     last_name,
@@ -34,23 +35,25 @@ from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._deeds import FORGIVING, title_words
 from denominator.shapes.confident_stub._failures import texts_in, work_in
 from denominator.shapes.confident_stub._fakes import (
+    FAIL_IF_NEW,
     WARN_IF_NEW,
     Fake,
     checks_of_fakes,
     fake,
     is_meant_to_pretend,
     is_shipped,
+    promises_a_write,
     title_of,
 )
 from denominator.shapes.confident_stub._names import CHECKS, MAKERS, is_action, verb
 from denominator.shapes.confident_stub._replies import follows_work
 from denominator.shapes.confident_stub._successes import reports_success
 from denominator.shapes.confident_stub._triggers import may_hide_a_failure
-from denominator.shapes.confident_stub._verdicts import strings
+from denominator.shapes.confident_stub._verdicts import admits_failure, strings
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
 from denominator.shapes.confident_stub.no_effect import EMPTY_CLAIMS, NO_EFFECT
 
-_CUES = (*vocabulary("success toast status .post( .put( .patch( await"), *"✅✓✔")
+_CUES = (*vocabulary("success toast status initiated .post( .put( .patch( await"), *"✅✓✔")
 _CHANGING_ROUTES = ("POS", "PUT", "PAT", "DEL")
 # These keep track of the records that they hand out, and may save them when the request ends.
 _SESSIONS = vocabulary("db session context em uow")
@@ -65,7 +68,7 @@ _DONE = regex(r"(?i)\b\w{3,}ed\b|success")
 def _find(module: Module) -> Iterator[Fake]:
     for function in functions_of(module, lines_with(module, _CUES) if is_shipped(module) else ()):
         if function.body.children and not is_inline(function):
-            found = _unsaved(function) or _idle(function)
+            found = _unsaved(function) or _unstarted(function) or _idle(function)
             if found and not follows_work(function) and not is_meant_to_pretend(function.body, function):
                 yield found
 
@@ -98,6 +101,21 @@ def _unsaved(function: Function) -> Fake | None:
     return fake(changes[0], function, WARN_IF_NEW, message)
 
 
+def _unstarted(function: Function) -> Fake | None:
+    """A route only looks something up, and answers that its deed was done or begun."""
+    last = function.body.children[-1]
+    if function.route[:3] not in _CHANGING_ROUTES or last.kind not in (Kind.RETURN, Kind.CALL) or admits_failure(last):
+        return None
+    deeds = {"star", "init", *(word[:4] for word in title_words(function))}
+    texts = (value.text for each in last.walk() for _, value in fields_of(each) if value.kind == Kind.STRING)
+    claim = next((text for text in texts if any(e.endswith("ed") and e[:4] in deeds for e in words(text))), "")
+    # A getter may keep what it makes on its first call.
+    own = (e for e in activities_of(function) if e.function is function or words(e.function.name)[:1] != ("get",))
+    if not claim or not promises_a_write(function) or any(each.role == Role.WORK for each in own):
+        return None
+    return fake(last, function, FAIL_IF_NEW, f'{title_of(function)} reports "{claim}", and writes nothing')
+
+
 def _idle(function: Function) -> Fake | None:
     """It is asked to do something and says that it has, yet touches nothing but the screen."""
     claim = _claim_of(function) if _is_asked_to_act(function) else None
@@ -106,7 +124,7 @@ def _idle(function: Function) -> Fake | None:
         return None
     states = [state_set_by(each.node, each.function) for each in activities if each.role == Role.STATE]
     if not states:
-        return fake(claim, function, WARN_IF_NEW, f"{title_of(function)} reports success, and does nothing")
+        return fake(claim, function, FAIL_IF_NEW, f"{title_of(function)} reports success, and does nothing")
     if not any(map(_KEPT.search, texts_in(claim))) or any(_may_be_stored(each, function) for each in states):
         return None
     message = f"{title_of(function)} reports a change, and makes it only to `{states[0]}` on the screen"

@@ -50,7 +50,7 @@ from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
 
 RANDOM_DATA = detector.rule(
     "random-data",
-    summary="A figure that should be measured, parsed or looked up is drawn at random, or made up from a hash.",
+    summary="A figure that should be measured, parsed or looked up is drawn at random, or made up from an id.",
     why="It changes on every call, so it looks live, and nothing was measured.",
     remedy="Compute it from its real source, or leave it out until there is one.",
     languages=LANGUAGES,
@@ -63,7 +63,7 @@ MEASURED = vocabulary(
     "earnings sales users requests errors efficiency healthy online passed success score"
 )
 _PLAYED = vocabulary("price score balance volume")
-_OFTEN_MEASURED = vocabulary("duration count total rate progress percent percentage change trend amount status cost")
+OFTEN_MEASURED = vocabulary("duration count total rate progress percent percentage change trend amount status cost")
 _SENSED = regex(
     r"\b(?:temperature|humidity|pid|battery|(?:response|processing|execution|load|reading) time)(?: ms| level)?$"
 )
@@ -168,7 +168,7 @@ def _passed_off(
         return WARN_IF_NEW if said and not siblings else FAIL_IF_NEW
     if len(siblings) > 2:
         return WARN_IF_NEW if _TIMES.isdisjoint(siblings) else FAIL_IF_NEW
-    is_a_figure = said[:1] == ("random",) and not (MEASURED | _OFTEN_MEASURED).isdisjoint(said)
+    is_a_figure = said[:1] == ("random",) and not (MEASURED | OFTEN_MEASURED).isdisjoint(said)
     is_kept = any(each.kind == Kind.CALL and role_of(each, home) == Role.STATE for each in around)
     return WARN_IF_NEW if is_a_figure or is_kept else None
 
@@ -211,7 +211,7 @@ def _measured(call: Node, home: Function, label: str, siblings: set[str]) -> Fak
         certainty = FAIL
     elif is_a_point or _is_plotted(call, home):
         certainty = FAIL_IF_NEW
-    elif observes or not _OFTEN_MEASURED.isdisjoint(said[-1:]):
+    elif observes or not OFTEN_MEASURED.isdisjoint(said[-1:]):
         is_decoded = observes and verb(name) in ("parse", "decode", "extract", "measure")
         is_sure = len(siblings) > 2 and not has_reasons_to_draw(home.module)
         certainty = FAIL if is_decoded or is_sure else WARN

@@ -13,6 +13,7 @@ from denominator.api import (
     Kind,
     Module,
     Node,
+    Role,
     Run,
     activities_of,
     is_blank,
@@ -72,6 +73,7 @@ from denominator.shapes.confident_stub._substitutes import (
 )
 from denominator.shapes.confident_stub.canned_data import CANNED
 from denominator.shapes.confident_stub.faked_parts import FAKED_PART, FAKED_PARTS, at_remark
+from denominator.shapes.confident_stub.simulated_work import PAUSES
 
 _FALLBACK = regex(r"(?i)\bfall ?back\b")
 _FIGURE = regex(FIGURE)
@@ -98,7 +100,7 @@ SHORTCUTS = Analysis(Fake, _find, eager=False)
 
 @detector.on_run(FAKED_PART, only_if=may_hint_at_a_shortcut, reads_changed=[SHORTCUTS])
 def judge_shortcuts(run: Run) -> Iterator[Check]:
-    return checks_of_fakes(run, FAKED_PART, SHORTCUTS, yields_to=[FAKED_PARTS, CANNED])
+    return checks_of_fakes(run, FAKED_PART, SHORTCUTS, yields_to=[FAKED_PARTS, CANNED, PAUSES])
 
 
 def _around(remark: Remark, module: Module) -> Topic:
@@ -116,7 +118,7 @@ def _judged(signs: Signs, remark: Remark, topic: Topic) -> Iterator[Fake]:
     found = substitute_in(parts, function, is_pointed_at=not remark.own_line) if is_placed else None
     if found and _bears_out(found, signs, function):
         what = f"{found.what} where it admits"
-    elif is_placed and LABEL in signs and _asks_nothing(parts, function):
+    elif is_placed and LABEL in signs and _asks_nothing(parts[:1], function):
         what = "does no work where it admits"
     elif is_placed and _leaves_a_gap(signs, remark, topic):
         what = "leaves out a step"
@@ -129,6 +131,9 @@ def _judged(signs: Signs, remark: Remark, topic: Topic) -> Iterator[Fake]:
     is_certain = is_plain and found is not None and (found.is_blatant or _bears_out(found, signs, function))
     is_certain = is_certain or (is_placed and remark.own_line and _skips_a_write(signs, topic))
     is_certain = is_certain or (is_plain and found is not None and found.what not in (FIXED, NO_VALUE))
+    # The timer of an unnamed effect may only show a splash.
+    waits = LABEL in signs and function.name and any(e.role == Role.WAIT for e in activities_of(function, parts[:1]))
+    is_certain = is_certain or bool(is_placed and waits and _asks_nothing(function.body.children, function))
     made = fake(anchor, function, FAIL_IF_NEW if is_certain else WARN_IF_NEW, f'{title_of(function)} {what}: "{quote}"')
     # To edit the code under an old comment adds nothing.
     yield at_remark(made, remark)._replace(digest=zlib.crc32(quote.encode(errors="replace")))
@@ -159,9 +164,11 @@ def _is_of_a_double(remark: Remark, function: Function) -> bool:
 
 
 def _asks_nothing(parts: Sequence[Node], function: Function) -> bool:
-    """Whether the labelled statement reads and writes nothing outside, in code whose job is not to simulate."""
+    """Whether these statements read and write nothing outside, in code whose job is not to simulate."""
     is_its_job = is_about_chance(f"{function.module.path} {function.qualified}")
-    return not is_its_job and all(each.role not in REAL for each in activities_of(function, parts[:1]))
+    real = (each.node for each in activities_of(function, parts) if each.role in REAL)
+    # `onDone()` only tells the caller that it is over.
+    return not is_its_job and all(words(last_name(each))[:1] == ("on",) for each in real)
 
 
 def _bears_out(found: Substitute, signs: Signs, function: Function) -> bool:

@@ -35,8 +35,10 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.confident_stub import detector
+from denominator.shapes.confident_stub._confessions import confession_in
 from denominator.shapes.confident_stub._fakes import (
     FAIL,
+    FAIL_IF_NEW,
     WARN_IF_NEW,
     Fake,
     checks_of_fakes,
@@ -49,6 +51,7 @@ from denominator.shapes.confident_stub._fakes import (
 )
 from denominator.shapes.confident_stub._records import count_records
 from denominator.shapes.confident_stub._scanning import PAUSE_CUES
+from denominator.shapes.confident_stub._substitutes import REAL, calls_for_work
 from denominator.shapes.confident_stub._verdicts import admits_failure, says_success, strings
 from denominator.shapes.confident_stub.canned_data import CANNED
 from denominator.shapes.confident_stub.faked_parts import FAKED_PARTS
@@ -66,12 +69,15 @@ SIMULATED_WORK = detector.rule(
 _GOOD_NEWS = regex(r"(?i)\b(?:success(?:ful(?:ly)?)?|completed?|generated|verified|connected)\b")
 # Waiting is the very job of these.
 _WAITING = vocabulary("wait sleep delay pause timeout idle tick throttle debounce poll animate animation slow")
+_DECIMAL = regex(r"\d+(?:[._]\d+)?(?:_\d+)*")
+_PACING = regex(r"animat|debounc|typing (?:delay|effect|indicator)")
 _BROWSER_STORES = ("localStorage", "sessionStorage")
 _SHORTEST_MS = 500
+_LONGEST_SECONDS = 10
 
 
 def _find(module: Module) -> Iterator[Fake]:
-    pausing = functions_of(module, lines_with(module, PAUSE_CUES) if is_shipped(module) else ())
+    pausing = functions_of(module, lines_with(module, (*PAUSE_CUES, "setinterval")) if is_shipped(module) else ())
     updaters = (each for function in pausing for each in function.inner.values() if _updates_state(each))
     for function in dict.fromkeys([*pausing, *updaters]):
         owner = owner_of(function)
@@ -81,11 +87,12 @@ def _find(module: Module) -> Iterator[Fake]:
             what = _given(sink, function)
             pause = _lone_pause(sink, function) if what else None
             if pause and not is_meant_to_pretend(sink.node, function):
-                certainty = WARN_IF_NEW if _is_a_timer(pause) else FAIL
+                is_paced = calls_for_work(owner) or any("typing" in words(name) for name in owner.uses)
+                certainty = FAIL if not _is_a_timer(pause) else WARN_IF_NEW if is_paced else FAIL_IF_NEW
                 message = f"{title_of(function)} only waits, and then {what}"
                 yield fake(sink.node, function, certainty, message, [pause.line])
         if function is owner and (pause := _busy_pause(function)) and not is_meant_to_pretend(pause, function):
-            yield fake(pause, function, WARN_IF_NEW, f"{title_of(function)} shows that it is busy, and only waits")
+            yield fake(pause, function, _certainty(owner), f"{title_of(owner)} shows that it is busy, and only waits")
 
 
 PAUSES = Analysis(Fake, _find)
@@ -140,17 +147,27 @@ def _lone_pause(sink: Sink, function: Function) -> Node | None:
 
 def _busy_pause(function: Function) -> Node | None:
     """The pause of a handler that shows a spinner, asks and writes nothing, and takes the spinner away."""
-    first = (each for each in function.body.children if each.kind in (Kind.CALL, Kind.ASSIGN))
-    flag = next((each for each in first if _raises_a_busy_flag(each) or _is_a_signal(each, function)), None)
-    if flag is None or results_of(function):
+    text = "\n".join(function.module.lines[function.line - 1 : function.end_line]).lower()
+    if not ("true" in text or "dispatch" in text) or _PACING.search(text) or results_of(function):
         return None
-    activities = [each for each in activities_of(function) if not _is_a_signal(each.node, function)]
-    if any(
-        each.role in (Role.WORK, Role.READ) or (each.node is flag and each.role != Role.VIEW) for each in activities
-    ):
+    activities = activities_of(function)
+    flag = next((e for e in activities if _raises_a_busy_flag(e.node) or _is_a_signal(e.node, function)), None)
+    real = (each.node for each in activities if each.role in REAL and not _is_a_signal(each.node, function))
+    if flag is None or any(each.kind == Kind.CALL and names(each) != names(flag.node) for each in real):
         return None
-    pauses = (each.node for each in activities if each.role == Role.WAIT)
-    return next((each for each in pauses if flag.line < each.line and _length(each) >= _SHORTEST_MS), None)
+    shows_progress = any("progress" in words(last_name(part)) for each in activities for part in each.node.children[:1])
+    for each in activities[activities.index(flag) :]:
+        is_a_pause = each.role == Role.WAIT or last_name(each.node) == "setInterval"
+        if is_a_pause and (shows_progress or (each.role == Role.WAIT and _length(each.node) >= _SHORTEST_MS)):
+            return each.node
+    return None
+
+
+def _certainty(function: Function) -> int:
+    """A timer may also pace a screen, unless a comment says that it stands for the work."""
+    inside = (each.text for each in function.module.comments if function.line <= each.line <= function.end_line)
+    is_admitted = any(confession_in(each) and not _PACING.search(each.lower()) for each in inside)
+    return FAIL_IF_NEW if is_admitted else WARN_IF_NEW
 
 
 def _is_a_signal(node: Node, function: Function) -> bool:
@@ -159,9 +176,11 @@ def _is_a_signal(node: Node, function: Function) -> bool:
     return is_bare and promises_a_write(function)
 
 
-def _length(pause: Node) -> int:
+def _length(pause: Node) -> float:
+    """In milliseconds. Only `setTimeout` is ever asked to wait a few of those, so other small numbers are seconds."""
     lengths = (each for part in pause.children[1:] for each in part.walk((Kind.LAMBDA,)) if each.kind == Kind.NUMBER)
-    return max((int(each.text) for each in lengths if each.text.isdecimal()), default=0)
+    most = max((float(each.text) for each in lengths if _DECIMAL.fullmatch(each.text)), default=0)
+    return most * 1000 if most < _LONGEST_SECONDS and last_name(pause) != "setTimeout" else most
 
 
 def _holds_up(pause: Activity, node: Node, activities: Sequence[Activity]) -> bool:
@@ -183,4 +202,4 @@ def _raises_a_busy_flag(node: Node) -> bool:
     """`setAnalyzing(true)`, `isLoading = true`"""
     said = words(" ".join(names(node.children[0]))) if node.children[1:] else ()
     is_work = _WAITING.isdisjoint(word.removesuffix("ing") + end for word in said for end in ("", "e"))
-    return is_work and node.children[-1].text == "true" and any(word.endswith(("ing", "busy")) for word in said)
+    return is_work and any(word.endswith(("ing", "busy")) for word in said) and node.children[-1].text == "true"

@@ -82,7 +82,7 @@ _CONVERSIONS = vocabulary(
     "strftime round floor ceil abs min max sum fill repeat foreach some every then catch finally dict modeldump "
     "any skip take distinct average groupby thenby include theninclude "
     "astype tolist reshape mean maperr okor unwrapor unwraporelse erasetoanypublisher addingtimeinterval hexdigest "
-    "okorelse orelse orelsethrow newdecoder andthen"
+    "okorelse orelse orelsethrow newdecoder andthen seconds milliseconds fromsecs frommillis fromseconds"
 )
 _TRANSLATIONS = vocabulary("t tr gettext nslocalizedstring")
 _CONVERTING = vocabulary("to as into format unwrap")
