@@ -9,9 +9,8 @@ RULES = [f"confident-stub/{each}" for each in NAMES.split()]
 
 
 def handler(body):
-    return (
-        f"function Page() {{\n const [rows, setRows] = useState([]);\n const handleAudit = () => {{\n{body}\n }};\n}}"
-    )
+    state = "const [rows, setRows] = useState([]);\nconst [auditing, setAuditing] = useState(false);"
+    return f"function Page() {{\n{state}\nconst handleAudit = () => {{\n{body}\n}};\n}}"
 
 
 TICKS = "setAuditing(true);\n%s\nsetInterval(() => { setProgress(n => n + 4); @@ }, 90);"
@@ -57,7 +56,7 @@ TWINS = [
     ("fail", "confessed-stub", "py", 'def get_logs(job):\n    """Its logs (@@)."""\n    return []\n', "stub", "none"),
     ("fail", "fake-fallback", "ts", CAUGHT % "console.warn('Using @@ rows');\nreturn spare;", "mock", "cached"),
     ("fail", "fake-fallback", "ts", CAUGHT % "// Fall back to demo rows\nreturn @@;", "{ rows: spare }", "[]"),
-    ("fail", "success-without-effect", "py", ROUTE % "'step': 'drain_initiated'", "", "job.drain()"),
+    ("fail", "success-without-effect", "py", ROUTE % "'status': 'initiated'", "", "job.drain()"),
     ("fail", "success-without-effect", "py", ROUTE % "'status': 'drained'", "", "job.drain()"),
     ("warn", "idle-handler", "js", "function downloadBill() { toast.info('@@'); }", "On its way", "Coming soon"),
     ("warn", "idle-handler", "js", "function sendNote(text) { toast.info(@@); }", "'On its way'", "text"),

@@ -1,4 +1,4 @@
-"""Likely cases of success without effect: a change to a copy that nothing saves, and a claim in any words."""
+"""More cases of success without effect: a change to a copy that nothing saves, and a claim in any words."""
 
 from __future__ import annotations
 
@@ -124,7 +124,10 @@ def _idle(function: Function) -> Fake | None:
         return None
     states = [state_set_by(each.node, each.function) for each in activities if each.role == Role.STATE]
     if not states:
-        return fake(claim, function, FAIL_IF_NEW, f"{title_of(function)} reports success, and does nothing")
+        # A toast may follow what a link or a widget did by itself.
+        roles = {each.role for each in activities}
+        certainty = WARN_IF_NEW if Role.NOTICE in roles and Role.LOG not in roles else FAIL_IF_NEW
+        return fake(claim, function, certainty, f"{title_of(function)} reports success, and does nothing")
     if not any(map(_KEPT.search, texts_in(claim))) or any(_may_be_stored(each, function) for each in states):
         return None
     message = f"{title_of(function)} reports a change, and makes it only to `{states[0]}` on the screen"

@@ -177,7 +177,7 @@ def _is_a_signal(node: Node, function: Function) -> bool:
 
 
 def _length(pause: Node) -> float:
-    """In milliseconds. Only `setTimeout` is ever asked to wait a few of those, so other small numbers are seconds."""
+    """In milliseconds. A small number is taken for seconds, except by `setTimeout`."""
     lengths = (each for part in pause.children[1:] for each in part.walk((Kind.LAMBDA,)) if each.kind == Kind.NUMBER)
     most = max((float(each.text) for each in lengths if _DECIMAL.fullmatch(each.text)), default=0)
     return most * 1000 if most < _LONGEST_SECONDS and last_name(pause) != "setTimeout" else most
