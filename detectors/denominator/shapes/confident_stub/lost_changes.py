@@ -111,7 +111,11 @@ def _unstarted(function: Function) -> Fake | None:
     claim = next((text for text in texts if any(e.endswith("ed") and e[:4] in deeds for e in words(text))), "")
     # A getter may keep what it makes on its first call.
     own = (e for e in activities_of(function) if e.function is function or words(e.function.name)[:1] != ("get",))
-    if not claim or not promises_a_write(function) or any(each.role == Role.WORK for each in own):
+    if (
+        not claim
+        or not promises_a_write(function)
+        or any(e.role == Role.WORK or e.node.kind == Kind.ASSIGN for e in own)
+    ):
         return None
     return fake(last, function, FAIL_IF_NEW, f'{title_of(function)} reports "{claim}", and writes nothing')
 
