@@ -66,6 +66,8 @@ class Command(NamedTuple):
     is_sure: bool = True
     """False if the text has a syntax error, which may have bent its structure."""
     is_read_too_late: bool = False
+    is_only_told: bool = False
+    """It is the condition of an `if` that answers its failure with nothing but a message."""
     """The script reads `$?` for it, but after a fallback such as `|| true` has made that 0."""
 
     @property

@@ -124,7 +124,9 @@ _TASK_KINDS = [
         (CheckKind.TEST, r"(?:unit|integration|e2e|jvm|all)?[-_]?tests?|check|verify"),
     )
 ]
-_GATE = regex(r"(?<![a-z])(?:validate|verify|lint|tests?|audit|deny|\w*check|dependency-review)(?![a-z])")
+_GATE = regex(
+    r"(?<![a-z])(?:validate|verify|lint|tests?|e2e|smoke|evals?|audit|deny|\w*check|dependency-review)(?![a-z])"
+)
 _CHORE = regex(
     r"\b(?:fix|write|update|watch|clean|cleanup|setup|install|deps|build|compile|classes|report|prepare|down|up|stop"
     r"|start|data|db|env|server|gen|generate|list|format|teardown|jar|logs?|upload|outdated|updates)\b"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from denominator.evidence.shell import Mask, Masking
 from denominator.evidence.shell.syntax import Pipeline, ShellStatement, Stage, statements
-from denominator.languages._tree_sitter import text_of
+from denominator.languages._tree_sitter import Raw, text_of
 from denominator.patterns import regex
 
 _HARMLESS = frozenset({"true", ":", "echo", "printf", "cat", "tail", "head", "ls", "sleep", "warn", "warning"})
@@ -58,6 +58,18 @@ def before(following: ShellStatement, exiting: Fate) -> Fate:
     if words == ["exit", "0"]:
         return masked(Masking.EXIT_ZERO)
     return masked(Masking.LATER_COMMAND, words[0] if words else "")
+
+
+def only_tells(condition: list[Raw], branches: list[Raw]) -> bool:
+    """Whether an `if` answers the failure of its one command with a message, and keeps no note of a success."""
+    tested = [pipeline for each in statements(condition) for pipeline in each.pipelines]
+    if len(tested) != 1 or len(tested[0].stages) != 1 or any(each.type == "elif_clause" for each in branches):
+        return False
+    then = [each for each in branches if each.type != "else_clause"]
+    otherwise = [part for each in branches if each.type == "else_clause" for part in each.children]
+    failed, passed = (then, otherwise) if tested[0].is_negated else (otherwise, then)
+    stages = [stage for each in statements(failed) for pipeline in each.pipelines for stage in pipeline.stages]
+    return bool(stages) and all(map(_is_harmless, stages)) and not any(_DECIDES.search(text_of(e)) for e in passed)
 
 
 class StatusReaders:

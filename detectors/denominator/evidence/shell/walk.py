@@ -131,9 +131,11 @@ class _Script:
                 self._command(stage, shell, context)
 
     def _branches(self, node: Raw, shell: _Shell, context: _Context) -> None:
-        children = node.children
+        children, start = node.children, len(self._found)
         split = next((at for at, child in enumerate(children) if child.type in ("then", "do_group")), 0)
         self._block(children[:split], shell, context._replace(fate=TESTED, ignores_errexit=True))
+        if node.type == "if_statement" and exit_status.only_tells(children[:split], children[split:]):
+            self._found[start:] = [each._replace(is_only_told=each.is_tested) for each in self._found[start:]]
         alternatives = ("elif_clause", "else_clause", "case_item")
         self._block([child for child in children[split:] if child.type not in alternatives], shell, context)
         for child in children:

@@ -87,6 +87,7 @@ def _is_refusal(value: Node, function: Function) -> bool:
         return value.text == "false" or not {"err", "Errorf"}.isdisjoint(names_in(value))
     fields = {key.lower(): each.text for part in value.walk(FUNCTIONS) for key, each in fields_of(part)}
     is_verdict = "false" in (fields.get("success"), fields.get("ok")) or "error" in fields
+    is_verdict = is_verdict or fields.get("status") in ("failed", "error")
     is_wrapped = value.kind == Kind.CALL and last_name(value).lower() in ("failure", "fail", "err")
     return value.text == "false" or value.kind == Kind.NULL or is_verdict or is_wrapped
 

@@ -29,7 +29,9 @@ from denominator.api import (
 from denominator.shapes.confident_stub._failures import FUNCTIONS, is_in_a_loop, texts_in, work_in
 from denominator.shapes.confident_stub._verdicts import is_bare_success
 
-_CUES = vocabulary("main( __main__ #!/ click typer argparse cobra commander yargs parsablecommand clikt exit(")
+_CUES = vocabulary(
+    "main( __main__ #!/ click typer argparse cobra commander yargs parsablecommand clikt sethandler exit("
+)
 # cli/peer.rs, cmd/sync.go, src/main.rs
 _HOLDS_COMMANDS = regex(r"(?:^|[/_-])(?:cli|cmd|commands?|bin|main)[/._]")
 # `run`, `handle_sync`, `cmd_sync`, `runSync`, `sync_command`
@@ -163,9 +165,11 @@ def _is_command(function: Function, is_framed: bool) -> bool:
 
 
 def _handed_over(functions: Iterable[Function]) -> set[str]:
-    """The names in `set_defaults(func=sync)` and `RunE: runSync`."""
-    given = (node for each in functions for node in each.nodes if node.kind == Kind.KEYWORD)
-    return {each.children[0].text for each in given if each.text in ("func", "Run", "RunE")} - {""}
+    """The names in `set_defaults(func=sync)`, `RunE: runSync` and `command.SetHandler(Sync, …)`."""
+    nodes = [node for each in functions for node in each.nodes if node.kind in (Kind.KEYWORD, Kind.CALL)]
+    given = [each.children[0] for each in nodes if each.text in ("func", "Run", "RunE")]
+    given += (part for each in nodes if last_name(each) in ("SetHandler", "SetAction") for part in each.children[1:2])
+    return {each.text for each in given} - {""}
 
 
 def _may_be_command(function: Function) -> bool:

@@ -2,10 +2,23 @@
 
 from __future__ import annotations
 
-from denominator.api import ErrorPath, Function, Kind, Node, fields_of, last_name, results_of, vocabulary, words
+from denominator.api import (
+    ABSENT,
+    ErrorPath,
+    Function,
+    Kind,
+    Node,
+    fields_of,
+    last_name,
+    names,
+    regex,
+    results_of,
+    vocabulary,
+    words,
+)
 from denominator.shapes.confident_stub._answers import answers_of, is_no_error, plain_statements, unless_excused
 from denominator.shapes.confident_stub._deeds import FORGIVING, calls_in
-from denominator.shapes.confident_stub._failures import is_policy, is_swallowed, work_in
+from denominator.shapes.confident_stub._failures import is_excused, is_policy, is_swallowed, work_in
 from denominator.shapes.confident_stub._fakes import (
     FAIL_IF_NEW,
     WARN_IF_NEW,
@@ -17,6 +30,7 @@ from denominator.shapes.confident_stub._fakes import (
 )
 from denominator.shapes.confident_stub._names import CHECKS, DELIVERIES, verb
 from denominator.shapes.confident_stub._successes import is_plain, reports_success
+from denominator.shapes.confident_stub._traces import ADDING
 from denominator.shapes.confident_stub._verdicts import is_bare_success
 
 _ACCESS = vocabulary(
@@ -24,6 +38,9 @@ _ACCESS = vocabulary(
     "token password credentials licence license certificate captcha admin owner role checksum integrity"
 )
 _VERDICTS = vocabulary("valid verified allowed authorized passed safe healthy")
+_CHECKERS = vocabulary("validate verify check audit lint doctor")
+_FAULTS = vocabulary("errors issues violations problems findings failures")
+_PARSING = regex(r"(?i)parse|unmarshal|(?:json|yaml|toml\w*)\.\w*(?:load|from_)")
 
 
 def fails_open(path: ErrorPath) -> Fake | None:
@@ -45,6 +62,22 @@ def fails_open(path: ErrorPath) -> Fake | None:
     is_sure = not _ACCESS.isdisjoint(said) and answers[0].kind != Kind.NULL
     message = f"{title_of(owner)} passes whatever it is given when its check fails"
     return unless_excused(path, fake(path.node, path.host, FAIL_IF_NEW if is_sure else WARN_IF_NEW, message), path.node)
+
+
+def skips_the_check(path: ErrorPath) -> Fake | None:
+    """A check lists the faults that it finds, and finds none in what it cannot parse."""
+    host, said = path.host, words(path.host.name)
+    parses = any(_PARSING.search(".".join(names(each))) for each in calls_in(path.tried))
+    if not parses or _CHECKERS.isdisjoint(said) or not FORGIVING.isdisjoint(said) or is_excused(path):
+        return None
+    statements = path.body.children if path.body.kind == Kind.BLOCK else [path.body]
+    is_silent = all(each.kind in (Kind.JUMP, Kind.RETURN, Kind.ABSENT) for each in statements)
+    is_clean = all(each.kind == Kind.LIST and not each.children for each in path.results)
+    skipped = [path.node, path.attempt, *(path._replace(body=ABSENT).afterwards if path.leaves else ())]
+    lists = words(" ".join(name for each in calls_in(skipped) if last_name(each) in ADDING for name in names(each)))
+    if not (is_silent and is_clean) or _FAULTS.isdisjoint(lists):
+        return None
+    return fake(path.node, host, WARN_IF_NEW, f"{title_of(host)} finds no fault in what it cannot parse")
 
 
 def does_without(path: ErrorPath) -> Fake | None:

@@ -11,11 +11,13 @@ from denominator.api import (
     Function,
     Kind,
     Node,
+    Role,
     fields_of,
     last_name,
     names,
     names_in,
     regex,
+    role_of,
     unwrapped,
     vocabulary,
     words,
@@ -73,7 +75,11 @@ def _is_read(statement: Node, call: Node, function: Function) -> bool:
         return True
     users = [(each.text, user) for each in bound for user in function.mentioning(each.text)]
     uses = [(use, user) for name, user in users for use in user.uses.get(name, ()) if use.kind == Kind.NAME]
-    return any(use not in bound and not _takes_the_output(use, user) for use, user in uses)
+    return any(not (use in bound or _takes_the_output(use, user) or _is_logged(use, user)) for use, user in uses)
+
+
+def _is_logged(use: Node, function: Function) -> bool:
+    return any(each.kind == Kind.CALL and role_of(each, function) == Role.LOG for each in function.ancestors(use))
 
 
 def is_supabase(chain: Sequence[str], function: Function) -> bool:

@@ -38,6 +38,7 @@ from denominator.shapes.confident_stub._commands import (
     has_framework,
     is_print,
     is_script,
+    is_zero,
     is_zero_exit,
     run_by,
     sets_a_status,
@@ -54,7 +55,7 @@ from denominator.shapes.confident_stub._fakes import (
     is_shipped,
     title_of,
 )
-from denominator.shapes.confident_stub._results import result_of, unread_calls
+from denominator.shapes.confident_stub._results import Result, result_of, unread_calls
 from denominator.shapes.confident_stub._traces import ADDING, changed_by, is_heeded, sequel_of, variables_in
 from denominator.shapes.confident_stub._triggers import may_hide_a_failure
 
@@ -74,13 +75,15 @@ _FAILED = regex(
 # "Project not found", "API_KEY is not set"
 _REFUSED = regex(r"(?i)\bnot (?:found|set|exist|installed)\b|\bis required\b|^\W*(?:invalid|unknown|missing)\b")
 # "Failed: 3", "No failures"
-_NO_VERDICT = regex(r"(?i)\bno\b.*\bfail|continu|usage|retry|cancel|abort|^\s+\W*failed: |, failed: ")
+_NO_VERDICT = regex(r"(?i)\bno\b.*\bfail|continu|usage|retrying|cancel|abort|^\s+\W*failed: |, failed: ")
 _WARNING = regex(r"(?i)warn|⚠|yellow")
 # These show how things stand, and a failure that they show need not be their own.
 _ONLY_REPORTS = vocabulary(
     "status show list info stats history logs diagnose watch report summary print display output"
 )
 _CHECKERS = vocabulary("doctor check validate verify audit lint test")
+_ALARMS = vocabulary("stderr eprintln red")
+_ALL_IS_WELL = regex(r"(?i)\b(?:done|nothing|up.to.date|dry.run|success\w*|no (?:\w+ ){0,2}\w+s)\b")
 _ERROR_NAMES = vocabulary("error errorf exception eprintln trace err stderr fail")
 
 
@@ -89,7 +92,9 @@ def _find(module: Module) -> Iterator[Fake]:
     for command in commands:
         function = command.function
         found = [each for path in _branches(function) if (each := _unreported(path, command))]
-        for find in (_skipped_verdicts, _toothless, _printed_refusals, _unread_ends) if function.callable else ():
+        for find in (
+            (_skipped_verdicts, _toothless, _printed_refusals, _unread_ends, _overridden) if function.callable else ()
+        ):
             found += find(command)
         if not function.callable:
             callers = function.walk() if has_framework(module) else [function]
@@ -234,7 +239,10 @@ def _tells_of_failure(statement: Node, path: ErrorPath, leaves: bool, is_in_a_lo
         return is_attempt and is_in_a_loop and not any(map(is_a_write, calls_in(_outside_loops(path))))
     shown = [*said, *(word for name in variables_in(call.children[1:]) for word in words(name))]
     is_of_an_error = not _ERROR_NAMES.isdisjoint(shown) if is_attempt else (leaves or path.leaves) and "error" in said
-    is_misused = leaves and "info" not in said and _REFUSED.search(text)
+    is_alarmed = not _ALARMS.isdisjoint(word.lower() for word in names_in(call)) and not _ALL_IS_WELL.search(text)
+    is_misused = (
+        leaves and "info" not in said and ((is_alarmed and path.node.kind != Kind.CASE) or _REFUSED.search(text))
+    )
     return bool(_FAILED.search(text) or is_misused) or _is_refusal(call) or is_of_an_error
 
 
@@ -294,15 +302,36 @@ def _printed_refusals(command: EntryPoint) -> Iterator[Fake]:
 
 
 def _unread_ends(command: EntryPoint) -> Iterator[Fake]:
-    """Its last deed tells of a failure only by its result, which it drops."""
+    """Its last deed tells of a failure only by its result, which it drops or only shows."""
     host = command.function
-    for statement, call in unread_calls(host) if not _only_reports(command) else ():
-        known = result_of(call, host)
-        if known is None or (known.callee and not command.is_sure) or is_on_the_side(call):
+    kept = ((each.statement, unwrapped(each.value)) for given in host.assignments.values() for each in given)
+    for statement, call in dict([*unread_calls(host), *kept]).items() if not _only_reports(command) else ():
+        if call.kind != Kind.CALL or is_on_the_side(call) or not _deeds([call], host):
             continue
-        if _deeds([call], host) and _is_the_end(statement, command):
+        uses = (use for name in changed_by([statement]) - {"err"} for use in host.uses.get(name, ()))
+        parts = (host.above(use) for use in uses if use.line > statement.line)
+        has_tally = any(not _TALLIES.isdisjoint(words(_key_of(each))) for each in parts)
+        known = Result(", whose failures it only prints") if has_tally else result_of(call, host)
+        if known and (command.is_sure or not known.callee) and _is_the_end(statement, command):
             message = f"{_title(host)} exits with 0 whatever came of {'.'.join(filter(None, names(call)[-2:]))}"
             yield fake(statement, host, WARN_IF_NEW, message + known.clause)._replace(imported=known.callee)
+
+
+def _key_of(part: Node) -> str:
+    return part.children[-1].text if part.kind == Kind.INDEX else part.text if part.kind == Kind.MEMBER else ""
+
+
+def _overridden(command: EntryPoint) -> Iterator[Fake]:
+    """It sets an exit code, and then exits with 0 or hands back to a framework whose own 0 `Main` returns."""
+    host = command.function
+    for node in (each for each in host.nodes if each.kind == Kind.ASSIGN and sets_a_status(each, command)):
+        target, last = names(node.children[0]), ErrorPath(node, ABSENT, host, node).afterwards[-1:]
+        is_zero_main = host.name == "Main" and any(e.kind == Kind.RETURN and e.children[0].text == "0" for e in last)
+        is_handler = target[0] == "Environment" and "sethandler" in host.module.lowered_text
+        is_lost = is_handler or is_zero_main or any(map(is_zero_exit, last))
+        if is_lost and target[1:] and not is_zero(node.children[-1]):
+            by = "the value that Main returns" if is_handler else f"line {last[0].line}"
+            yield fake(node, host, WARN_IF_NEW, f"{_title(host)} sets an exit code that {by} overrides")
 
 
 def _is_the_end(node: Node, command: EntryPoint) -> bool:

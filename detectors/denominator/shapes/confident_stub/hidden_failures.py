@@ -73,7 +73,7 @@ from denominator.shapes.confident_stub._fixed_verdicts import fixed_verdicts
 from denominator.shapes.confident_stub._lost_errors import loses_a_write
 from denominator.shapes.confident_stub._lost_reads import loses_a_read, unread_errors
 from denominator.shapes.confident_stub._names import DELIVERIES, GETTERS, is_action, is_question, verb
-from denominator.shapes.confident_stub._open_checks import does_without, fails_open
+from denominator.shapes.confident_stub._open_checks import does_without, fails_open, skips_the_check
 from denominator.shapes.confident_stub._results import result_of, unchecked_requests, unread_calls
 from denominator.shapes.confident_stub._successes import (
     is_empty_reply,
@@ -119,6 +119,7 @@ def _find(module: Module) -> Iterator[Fake]:
                 or _unflagged(path)
                 or loses_a_write(path)
                 or loses_a_read(path)
+                or skips_the_check(path)
             )
             if found and not is_meant_to_pretend(path.node, function):
                 yield found

@@ -40,7 +40,7 @@ class Loss(NamedTuple):
 def is_dropped(command: Command) -> bool:
     """Whether a fallback such as `|| true`, or a pipe to `tee`, takes the place of its status."""
     is_masked = command.mask == (Masking.PIPE, "tee") or (command.mask and command.mask[0] is Masking.FALLBACK)
-    return bool(is_masked) and not command.is_substituted
+    return bool(is_masked or command.is_only_told) and not command.is_substituted
 
 
 def excused(snippet: Snippet) -> Loss | None:
@@ -58,6 +58,8 @@ def flagged(command: Command, line: int) -> Loss | None:
 
 
 def masked(command: Command, line: int) -> Loss | None:
+    if command.is_only_told:
+        return Loss(Cause.SHELL, "cannot fail: the `if` around it only prints its failure", line, "it may only inform")
     if not command.mask:
         return None
     how, by = command.mask

@@ -19,6 +19,7 @@ from denominator.api import (
     gate_of,
     regex,
     snippets_of,
+    vocabulary,
 )
 from denominator.shapes.verified_nothing._losses import (
     PASSIVE,
@@ -34,10 +35,18 @@ from denominator.shapes.verified_nothing._losses import (
 _TEST_REPORT_JUDGES = regex(r"test-reporter|publish-unit-test-result|action-junit-report")
 # "Run smoke tests", "Validate the manifests", "Deploy to production"
 _NAME_OF_A_GATE = regex(
-    r"(?!install|upload|set ?up|generate|build|skip|check for)(?:\S+ ){0,4}"
-    r"(?:tests?|suite|lint\w*|typecheck|checks?|validation|audit|gates?|migrations?)(?: (?:with |on |for |in |\().*)?"
-    r"|(?:lint|audit|validate|verify|enforce|test|deploy|publish)(?: .*)?"
+    r"\b(?:tests?|suite|e2e|smoke|evals?|lint\w*|typecheck|checks?(?! out)|validat\w+|verify|audit|scan|gates?|enforce"
+    r"|migrat\w+|notari[sz]\w+)\b|^\W*(?:deploy|publish|sign)\b"
 )
+# "Upload test results", "Stop the smoke server", "All checks passed"
+_NAME_OF_A_CHORE = regex(
+    r"^\W*(?:install|upload|download|set ?up|generate|build(?! and)|skip|check for|start|stop|clean|remove|delete|cache"
+    r"|collect|comment|notify|show|debug)"
+    r"|\b(?:results?|summary|reports?|logs?|fix|runner|cache|status|passed|failed|finished|complete|if|tokens?)\b"
+)
+# These look around or tidy up.
+_ASIDES = vocabulary("ls find grep rm kill wait pkill git gh jq cp mv mkdir chmod which docker kubectl [")
+_TESTS = regex(r"(?i)(?<![a-z])(?:tests?|e2e|smoke|evals?)(?![a-z])")
 # git push, gh release upload, pypa/gh-action-pypi-publish
 _DELIVERY = regex(
     r"(?:\S+ )?(?:push|publish|deploy)(?: .*)?|gh (?:release (?:create|upload)|pr merge) .*|\S+-(?:push|publish)\S*"
@@ -49,7 +58,7 @@ _STRICT_FLAG = regex(
 # A condition that depends on how the earlier steps went, and not on the platform or the event
 _AFTERWARDS = regex(r"\b(?:steps|env)\.|\b(?:always|failure|success|cancelled)\(")
 _BY_NAME_ALONE = "only its name says what it is for"
-_ONLY_INFORMS = regex(r"--dry-run|--output|^-o$|sarif|report")
+_ONLY_INFORMS = regex(r"--dry-run|--output|^-o$|sarif|report(?!er=)")
 _LOOKAHEAD = 50
 
 
@@ -153,16 +162,17 @@ def _placed(snippet: Snippet) -> Iterator[PlacedCheck]:
 def _known_by_name(snippet: Snippet, commands: Sequence[Command]) -> Iterator[PlacedCheck]:
     """A workflow's step whose name alone says that it is a gate, if it cannot fail."""
     name = snippet.names[0].strip() if len(snippet.names) > 1 else ""
-    if not commands or not (snippet.is_shell or snippet.excuse) or not _NAME_OF_A_GATE.fullmatch(name.lower()):
+    if not commands or not (snippet.is_shell or snippet.excuse) or not _is_named_a_gate(name):
         return
     active = [each for each in commands if each.program not in PASSIVE]
     last, doubt = (active or commands)[-1], _BY_NAME_ALONE
     line = snippet.line_of(last.line)
     if _only_informs(last):
         return
+    is_the_work = last.program not in _ASIDES or all(map(is_dropped, active))
     if active and (setting := excused(snippet)):
         loss = setting._replace(doubt=doubt)
-    elif active and all(map(is_dropped, active)) and (dropped := masked(last, line)):
+    elif is_dropped(last) and is_the_work and (dropped := masked(last, line)):
         loss = dropped._replace(doubt=doubt)
     elif all(each.program == "echo" and not each.redirects for each in commands):
         loss = Loss(Cause.SHELL, "cannot fail: it only prints a message", line, doubt)
@@ -171,6 +181,10 @@ def _known_by_name(snippet: Snippet, commands: Sequence[Command]) -> Iterator[Pl
     yield PlacedCheck(
         CheckCommand(name, CheckKind.BUILD), last.argv, last.words, last.folder, line, line, snippet, loss
     )
+
+
+def _is_named_a_gate(name: str) -> bool:
+    return bool(_NAME_OF_A_GATE.search(name.lower())) and not _NAME_OF_A_CHORE.search(name.lower())
 
 
 def _other_gates(snippet: Snippet, commands: Sequence[Command]) -> Iterator[PlacedCheck]:
@@ -204,7 +218,9 @@ def _sign_of_a_gate(command: Command, loss: Loss, later: Sequence[Command], snip
         return "it may be an extra"
     if flag := _STRICT_FLAG.search(" ".join(command.argv)):
         return f"only `{flag[0]}` says that it is a check"
-    return _BY_NAME_ALONE if gate_of(command) else None
+    # A workflow's step and its script agree that it is a check.
+    is_certain = _TESTS.search(gate_of(command)) and snippet.names[1:] and _is_named_a_gate(snippet.names[0])
+    return "" if is_certain else _BY_NAME_ALONE if gate_of(command) else None
 
 
 def _only_informs(command: Command) -> bool:
