@@ -175,6 +175,8 @@ class Walk:
         inner = Context.BRANCH if statement.context is Context.TOP else statement.context
         if kind == Kind.BLOCK:
             return [(parts, inner)]
+        if kind == Kind.TRY and parts[1].kind != Kind.CATCH:
+            inner = statement.context  # A `finally` alone makes no branch.
         if kind == Kind.WITH:
             self._resources(statement)
             return [(parts[-1].children, Context.EXPECTING if statement.expects else statement.context)]

@@ -141,9 +141,6 @@ FLAWED = {
     ],
     "warn always-true": [
         ("ts", "expect(total(1)).toBe(1);\nexpect(total(2).querySelector('h1')).toBeDefined();"),
-        ("py", "total(1)\nassert True  # it did not raise"),
-        ("java", 'total(1);\nassertTrue(true, "no exception");'),
-        ("ts", "expect(total(1)).toBe(1);\nawait pay();\nexpect(true).toBe(true);"),
     ],
     "fail unreachable-assertion": [("py", "with pytest.raises(ValueError):\n  for n in (-1, 0):\n   total(n)")],
     "warn unread-record": [

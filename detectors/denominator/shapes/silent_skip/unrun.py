@@ -77,7 +77,10 @@ def _find(module: Module) -> Iterator[Flaw]:
     for test in dict.fromkeys(each.test for each in branches):
         for each, values in walk.with_values(test):
             if _may_leave(each) and (found := _early_exit(each.node, each.following, values, module)):
-                yield found.of(test)
+                if not _is_late(each):
+                    yield found.of(test)
+                elif _is_unsettled(each, values):
+                    yield found._replace(is_certain=False).of(test)
             if _skips_after_comparing(each) and (found := _skip_on_returned_error(each, values)):
                 yield found.of(test)
     for each in walk.of_kind(Kind.TRY):
@@ -97,13 +100,32 @@ def judge_unrun_tests(run: Run) -> Iterator[Check]:
 
 
 def _may_leave(statement: TestStatement) -> bool:
-    """Whether this is a branch ahead of the test's first assertion."""
+    """Whether this is a branch ahead of the test's first assertion, or a later `if` that returns."""
     node = statement.node
-    if node.kind not in _MAY_LEAVE or statement.context is not Context.TOP or statement.follows_assertion:
+    if node.kind not in _MAY_LEAVE or statement.assertion:
         return False
+    if _is_late(statement):
+        is_plain = node.kind == Kind.IF and node.children[0].kind in (Kind.COMPARE, Kind.UNARY)
+        return is_plain and [each.kind for each in node.children[1].children[-1:]] == [Kind.RETURN]
     if node.kind == Kind.DECLARE:
         return any("return" in line for line in statement.module.lines[node.line - 1 : node.end_line])
     return True
+
+
+def _is_late(statement: TestStatement) -> bool:
+    return statement.follows_assertion or statement.context is not Context.TOP
+
+
+def _is_unsettled(statement: TestStatement, values: Mapping[str, Node]) -> bool:
+    """Whether an `if` asks about a variable that nothing has asserted on. That two calls agree settles neither."""
+    asked = names_in(statement.node.children[0]) & values.keys()
+    since = min((values[name].line for name in asked), default=0)
+    for each in assertions_in(statement.test.body, statement.module):
+        said = names_in(*each.operands) & values.keys()
+        calls = {values[name].line for name in said if values[name].kind == Kind.CALL}
+        if since <= each.line < statement.node.line and said & asked and len(calls) < 2:
+            return False
+    return bool(asked)
 
 
 def _skips_after_comparing(statement: TestStatement) -> bool:
@@ -179,7 +201,8 @@ def _early_exit(statement: Node, following: Sequence[Node], values: Mapping[str,
     else:
         is_fault = is_fault or bool(_RESOURCES & subject)
     is_certain = is_fault or bool(_ENVIRONMENT & subject) or statement.kind == Kind.TRY
-    is_likely = is_certain or bool(_RESOURCES & subject) or testing.error_variable in subject
+    is_error = any(word.endswith(testing.error_variable) for word in subject if testing.error_variable)
+    is_likely = is_certain or bool(_RESOURCES & subject) or is_error or statement.kind == Kind.DECLARE
     is_likely = is_likely or (statement.kind == Kind.IF and _denies_a_result(statement.children[0], values))
     detail = "returns before its assertions without skipping, and so passes"
     return Flaw(FlawKind.RETURNS_EARLY, leaving.line, detail, is_certain) if is_likely else None

@@ -6,7 +6,7 @@ from itertools import permutations
 
 from denominator.api import LITERALS, Assertion, Claim, Kind, Node, is_alike, last_name, vocabulary
 
-SIZES = vocabulary("len length size count Len")
+SIZES = vocabulary("len length size count Len Length")
 _OPPOSED_METHODS = ({"is_ok", "is_err"}, {"is_some", "is_none"}, {"isPresent", "isEmpty"}, {"isEmpty", "isNotEmpty"})
 _COVERING = ({"==", "!="}, {"===", "!=="}, {"is", "is not"}, {"in", "not in"}, {">=", "<"}, {"<=", ">"}, {"<=", ">="})
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!=", "===": "===", "!==": "!=="}
@@ -82,7 +82,7 @@ def is_on_true(found: Assertion) -> bool:
 
 
 def sides_of(found: Assertion) -> list[Node]:
-    """The conditions of which one must hold."""
+    """The conditions of which one must hold, last first."""
     operands = [each for each in found.operands if (each.kind, each.text) != (Kind.BOOLEAN, "true")]
     joint = {Claim.TRUTHY: "or", Claim.EQUAL: "or", Claim.FALSY: "and"}.get(found.claim)
     if len(operands) != 1 or (operands[0].kind, operands[0].text) != (Kind.BINARY, joint):

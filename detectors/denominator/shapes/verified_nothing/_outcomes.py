@@ -40,7 +40,7 @@ _CONTENDED = (409, 423, 429)
 # A refusal may be as right as a success, and a crash never is.
 _A_CRASH = "both success and a status of 500"
 _STATUS = regex(r"(?i)status|code")
-_EXIT = regex(r"(?i)(?:exit|return)_?(?:code|status)")
+EXIT = regex(r"(?i)(?:exit|return)_?(?:code|status)")
 SUCCESS = vocabulary("success successful succeeded ok passed completed")
 _FAILURE = vocabulary("error errors err failed failure fail")
 _FILLERS = vocabulary("is has was in server client")
@@ -96,7 +96,7 @@ def _both_outcomes(found: Assertion, values: Mapping[str, Node], test: Definitio
         is_meant = says_nothing_is_raised(test.name) and not codes & {500}
         if _STATUS.search(about) and failures and any(200 <= code < 300 for code in codes) and not is_meant:
             return _A_CRASH if 500 in codes else "both a successful and a failed status"
-        if _EXIT.search(about) and {0, 1} <= codes and not says_nothing_is_raised(test.name):
+        if EXIT.search(about) and {0, 1} <= codes and not says_nothing_is_raised(test.name):
             return "an exit code of both 0 and 1"
         if {each.text for each in allowed if each.kind == Kind.BOOLEAN} == {"true", "false"}:
             return "both true and false"

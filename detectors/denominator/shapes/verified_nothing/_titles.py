@@ -16,6 +16,10 @@ _PROMISE = regex(
     r"|should (?:send|emit|show|display|set|update|save|store|write|create|remove|delete|clear|clean|call|contain"
     r"|include|throw|fail|publish|broadcast|delegate|forward|filter|sort|detect))\b"
 )
+_SURVIVING = regex(
+    r"\b(?:handl|graceful|safe|clean|no ?op|ignor|accept|allow|tolera|idempot|twice|concurr|init|import"
+    r"|nothing|clos|stop|dispos)"
+)
 # example.test.ts, ExampleUnitTest.kt, test_placeholder.py
 _SCAFFOLDING = vocabulary("placeholder example sample sanity dummy canary smoke")
 _OF_ANY_TEST = vocabulary("test tests spec unit instrumented")
@@ -31,6 +35,11 @@ def says_nothing_is_raised(text: str) -> bool:
 def promises_an_outcome(title: str) -> bool:
     """Whether a test's name says what comes of the call."""
     return bool(_PROMISE.search(" ".join(words(title))))
+
+
+def may_only_survive(title: str) -> bool:
+    """Whether a test's name leaves room for its only aim being that the call comes back."""
+    return not promises_an_outcome(title) and bool(_SURVIVING.search(" ".join(words(title))))
 
 
 def is_declared_placeholder(test: Definition | None, module: Module) -> bool:

@@ -61,6 +61,12 @@ _UNEVENTFUL = regex(
 _ENDING = regex(r"\b(?:clos(?:e|ed|ing)|shut ?down|stop|dispose|destroy|disconnect|init\w*)\b")
 _CONSTRUCTIBLE = regex(r"\bcan be (?:created|constructed|instantiated|initiali[sz]ed|declared|assigned)\b")
 _SURVIVING = regex(r"(?i)\b(?:graceful\w*|safe(?:ly)?|no[- ]?op|nil \w+|should (?:just )?(?:pass|succeed))\b")
+_REACHING = regex(
+    r"(?i)(?:^|[._])(?:ping|dial|urlopen|health_?check|(?:create|open|get)?_?connect(?:ion)?|\w+\.open)(?:_?async)?$"
+)
+_CONNECTION_CHORES = regex(
+    r"(?i)client|connect|socket|redis|pool|engine|ur[il]|env|config|setting|timeout|close|dispose|\b(?:end|quit|run)$"
+)
 _CHECKING_VERBS = vocabulary("check verify validate ensure compare require")
 _RUNNER_METHODS = vocabulary("subTest addCleanup skipTest enterContext id setUp tearDown settings")
 
@@ -215,4 +221,8 @@ def _doubt(test: Routine, helpers: Helpers) -> str:
         return ""
     if _says_it_survives(test.remarks):
         return "; only a comment says that it checks that nothing is raised"
+    acts = [call for call in test.calls if not _LOGGING.fullmatch(call)]
+    is_probe = all(_REACHING.search(call) or _CONNECTION_CHORES.search(call.rpartition(".")[2]) for call in acts)
+    if is_probe and any(map(_REACHING.search, acts)):
+        return "; it may only check that a service answers"
     return f", unless {name} makes one" if (name := _checker(test, helpers)) else ""

@@ -26,7 +26,7 @@ from denominator.api import (
     assertion_of,
     assertions_in,
     asserts,
-    is_skip,
+    is_blank,
     last_name,
     names,
     names_in,
@@ -38,14 +38,24 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.verified_nothing import detector
+from denominator.shapes.verified_nothing._branches import (
+    always_asserts,
+    hides_an_error,
+    holds,
+    lets_pass,
+    may_fail,
+    only_logs,
+    really_may_fail,
+)
 from denominator.shapes.verified_nothing._conditions import SIZES, is_about_shape, is_on_true
+from denominator.shapes.verified_nothing._outcomes import SUCCESS
 from denominator.shapes.verified_nothing._titles import says_nothing_is_raised
 from denominator.shapes.verified_nothing._triggers import changes_tests
 from denominator.shapes.verified_nothing.lost_assertions import TYPE_LEVEL
 
 CONDITIONAL = detector.rule(
     "conditional-assertion",
-    summary="A test's last check is in a `catch`, under an `if` on its result or in a loop over it, or only logs.",
+    summary="A test's last check may not run: it is in a `try` or `catch`, or hangs on its result. Or it only logs.",
     why="Code that raises nothing, or returns nothing, takes the path with no assertion, and the test passes.",
     remedy="Assert that the error is raised, that the condition holds, or how many items there are.",
     languages=TEST_LANGUAGES,
@@ -54,13 +64,13 @@ CONDITIONAL = detector.rule(
 _EACH = vocabulary("forEach for_each ForEach ifPresent onSuccess")
 _EVERY = vocabulary("all every All allSatisfy allMatch")
 _COUNTING = regex(r"(?i)count|total|len|size|num|empty")
+_SPIED = vocabulary("called calls call_count call_args call_args_list")
 _DENYING = ("not", "not in", "is not", "!=", "!==")
 _IF_FAILED = vocabulary("catch onFailure")
 _VIEWS = vocabulary(
     "enumerate zip sorted list iter items entries values keys into_iter enumerated withIndex json unwrap"
 )
 _PARTS = vocabulary("filter slice")
-_LOGGING = vocabulary("Log Logf log warn warning print println eprintln Println Printf WriteLine")
 _DENIALS = (Claim.NOT_EQUAL, Claim.FALSY, Claim.NULL)
 # "may be empty", "if available", "either outcome is fine"
 _ALLOWS_EITHER = regex(
@@ -69,14 +79,14 @@ _ALLOWS_EITHER = regex(
 _COMPLAINT = regex(r"(?i)\b(?:warn(?:ing)?|(?:un)?expected|should|want(?:ed)?|bug|mismatch)\b")
 _EXCUSE = regex(r"(?i)as expected|\(expected\)|be expected|expected (?:error|in|for|on|if|when)|acceptable|skip|clean")
 _IN_A_HANDLER = "checks the error in a handler, and passes if nothing is raised"
+_UNLESS_IT_RAISES = "asserts only if nothing is raised, and passes if something is"
 _OVER_ITEMS = "asserts on each item of its result, and passes if there is none"
 _UNDER_A_CONDITION = "asserts under a condition on its result, and passes if that does not hold"
 _MACHINE = vocabulary("env environ getenv environment platform os goos available supported supports version which cfg")
 _TABLE_MAKERS = vocabulary(
     """range of from list array map vec split product load loads read fixture cases stride make import require build
-    promise gather"""
+    promise gather append extend push"""
 )
-_CHECKING = vocabulary("assert check verify expect require ensure validate should")
 
 
 class _Guard(NamedTuple):
@@ -114,16 +124,16 @@ def _in_catch(statement: TestStatement, walk: Walk) -> Flaw | None:
     module, test = walk.module, statement.test
     body, *catches, otherwise, _ = statement.node.children
     examined = [each for catch in catches for each in assertions_in(catch, module)]
-    if not examined or otherwise.kind != Kind.ABSENT or walk.is_planned(test) or _may_fail((body,), module):
+    if not examined or otherwise.kind != Kind.ABSENT or walk.is_planned(test) or really_may_fail(body, module):
         return None
     if any(each.name in ("fail", "if", "XCTFail") or each.claim in _DENIALS or each.negated for each in examined[:1]):
         return None
     if all(operand.kind in LITERALS for each in examined for operand in each.operands):
         return None
     leaves = (Kind.ASSIGN, Kind.RETURN, Kind.THROW, Kind.IF) if statement.following else (Kind.THROW, Kind.IF)
-    if statement.following and _may_fail(statement.following, module) and _holds(catches, leaves):
+    if statement.following and may_fail(statement.following, module) and holds(catches, leaves):
         return None
-    if _holds(catches, (Kind.THROW,)) or any(each.kind == Kind.RETURN for each in body.children):
+    if holds(catches, (Kind.THROW,)) or any(each.kind == Kind.RETURN for each in body.children):
         return None
     # An earlier assertion may have shown that the same call raises.
     others = [
@@ -137,7 +147,7 @@ def _in_catch(statement: TestStatement, walk: Walk) -> Flaw | None:
 def _logs_a_wrong_result(statement: TestStatement, walk: Walk) -> bool:
     """`if got != want { t.Log("expected …") }`, in a test that asserts on other things."""
     condition, then, otherwise = statement.node.children
-    if otherwise.kind != Kind.ABSENT or then.kind != Kind.BLOCK or not _only_logs(then):
+    if otherwise.kind != Kind.ABSENT or then.kind != Kind.BLOCK or not only_logs(then):
         return False
     said = " ".join(each.text for each in then.walk() if each.kind in (Kind.STRING, Kind.MEMBER))
     is_wrong = _COMPLAINT.search(said) or (statement.context is Context.TOP and not statement.following)
@@ -157,11 +167,13 @@ def _last_guarded(test: Definition, walk: Walk) -> Flaw | None:
     module, statements = walk.module, walk.statements_of(test)
     pairs = zip_longest(statements, statements[1:])
     top = [each for each, after in pairs if each.context is Context.TOP and not _is_wrapper(each, after)]
-    checks = [each for each in top if each.expects or _may_fail((each.node,), module)]
+    checks = [each for each in top if each.expects or may_fail((each.node,), module)]
     guards = {each: guard for each in checks if (guard := _guard_of(each, module))}
     if not checks or checks[-1] not in guards or walk.is_planned(test) or _allows_either(test, module):
         return None
-    values = _values_of([each.node for each in top[: top.index(checks[-1])]])
+    # A callback may never run, so what it assigns is not known to be there.
+    earlier = statements[: statements.index(checks[-1])]
+    values = _values_of([each.node for each in earlier if each.context is not Context.CALLBACK or each.expression])
     skipped = {each: found for each, guard in guards.items() if (found := _skipped_by(guard, values, module))}
     sure = [each.node for each in checks if each not in skipped]
     if checks[-1] not in skipped or any(_bears_on(each, guards[checks[-1]], values, module) for each in sure):
@@ -172,8 +184,13 @@ def _last_guarded(test: Definition, walk: Walk) -> Flaw | None:
 
 
 def _values_of(steps: Sequence[Node]) -> dict[str, Node]:
-    bindings = (each.children for each in steps if each.kind in (Kind.ASSIGN, Kind.DECLARE))
-    return {name: parts[-1] for parts in bindings for name in names_in(parts[0])}
+    values: dict[str, Node] = {}
+    for step in steps:
+        if step.kind in (Kind.ASSIGN, Kind.DECLARE):
+            values.update(dict.fromkeys(names_in(step.children[0]), step.children[-1]))
+        elif step.kind == Kind.CALL and last_name(step) in ("append", "extend", "push"):
+            values[names(step)[0]] = step
+    return values
 
 
 def _hangs_on_its_result(check: TestStatement, values: dict[str, Node]) -> bool:
@@ -201,7 +218,7 @@ def _guarded_in_a_loop(test: Definition, walk: Walk) -> Flaw | None:
     if len(loops) != 1 or walk.is_planned(test) or _allows_either(test, module):
         return None
     body = loops[0].children[2].children
-    checks = [each for each in (*steps, *body) if each is not loops[0] and _may_fail((each,), module)]
+    checks = [each for each in (*steps, *body) if each is not loops[0] and may_fail((each,), module)]
     if len(checks) != 1 or checks[0] not in body or checks[0].kind != Kind.IF or assertion_of(checks[0], module):
         return None
     (condition, then, otherwise), values = checks[0].children, _values_of(body)
@@ -225,17 +242,19 @@ def _guard_of(statement: TestStatement, module: Module) -> _Guard | None:
         return _Guard(items, [statement.node], _OVER_ITEMS) if items else None
     node = statement.expression or statement.node
     parts = node.children
-    if node.kind == Kind.IF and not _really_may_fail(parts[2], module):
+    if node.kind == Kind.IF and not really_may_fail(parts[2], module):
         return _Guard(parts[0], parts[1:2], _UNDER_A_CONDITION)
-    if node.kind == Kind.IF and _only_logs(parts[1]) and not _always_asserts(parts[2], module):
+    if node.kind == Kind.IF and only_logs(parts[1]) and not always_asserts(parts[2], module):
         return _Guard(parts[0], parts[2:], "only logs one outcome of its result, and passes without an assertion")
-    if node.kind == Kind.SWITCH and any(_lets_pass(each.children[-1]) for each in parts[1:]):
+    if node.kind == Kind.TRY and hides_an_error(node, module):
+        return _Guard(parts[0], parts[:1], _UNLESS_IT_RAISES)
+    if node.kind == Kind.SWITCH and any(lets_pass(each.children[-1], module) for each in parts[1:]):
         return _Guard(parts[0], parts[1:], "asserts only in some cases of its result, and passes in the others")
     if node.kind == Kind.LOOP and node.text == "for" and parts[0].kind != Kind.ABSENT:
         return _Guard(parts[1], parts[2:3], _OVER_ITEMS)
     if node.kind == Kind.CALL and parts[0].kind == Kind.MEMBER and parts[-1].kind == Kind.LAMBDA:
         name, subject = last_name(node), parts[0].children[0]
-        if name in _IF_FAILED and not _may_fail((subject,), module) and "then" not in names(subject):
+        if name in _IF_FAILED and not may_fail((subject,), module) and "then" not in names(subject):
             return _Guard(subject, parts[-1:], _IN_A_HANDLER)
         return _Guard(subject, parts[-1:], _OVER_ITEMS) if name in _EACH else None
     return None
@@ -257,6 +276,8 @@ def _quantified(found: Assertion) -> Node | None:
 def _skipped_by(guard: _Guard, values: dict[str, Node], module: Module) -> Assertion | None:
     """The first assertion that runs only if the result is of a certain kind."""
     subject, is_loop = guard.subject, guard.detail == _OVER_ITEMS
+    if guard.detail == _UNLESS_IT_RAISES:
+        return next(assertions_in(subject, module), None)
     is_result = _is_found(subject, values, module) if is_loop else _is_result(subject, values)
     if not is_result or asserts(module, subject) or truth_of(subject, module) is not None:
         return None
@@ -272,13 +293,14 @@ def _bears_on(check: Node, guard: _Guard, values: dict[str, Node], module: Modul
     """Whether an earlier check may show that the guard holds. That a list is a list does not show that it has items."""
     said, asked = _sources(check, values), names_in(guard.subject) - SIZES - _VIEWS
     is_related = not said.isdisjoint(asked | (_sources(guard.subject, values) & values.keys()))
-    if guard.detail != _OVER_ITEMS and SIZES.isdisjoint(names_in(guard.subject)):
+    is_part = guard.subject.kind in (Kind.MEMBER, Kind.INDEX) or not SIZES.isdisjoint(names_in(guard.subject))
+    if guard.detail != _OVER_ITEMS and not is_part:
         return is_related
     found = list(assertions_in(check, module))
     if found and all(map(is_about_shape, found)):
         return False
     spelt = {each.text for each in check.walk()}
-    is_counted = is_related and (not found or any(map(_COUNTING.search, spelt)))
+    is_counted = is_related and (not found or _key(guard.subject) in SUCCESS or any(map(_COUNTING.search, spelt)))
     return is_counted or _key(guard.subject) in said | spelt
 
 
@@ -295,32 +317,15 @@ def _sources(node: Node, values: dict[str, Node]) -> set[str]:
     return own | names_in(*(values[name] for name in own & values.keys()))
 
 
-def _only_logs(block: Node) -> bool:
-    return bool(block.children) and all(
-        each.kind == Kind.CALL and last_name(each) in _LOGGING for each in block.children
-    )
-
-
-def _lets_pass(block: Node) -> bool:
-    steps = [each.children[0] if each.kind == Kind.RETURN else each for each in block.children]
-    return all(each.kind == Kind.NULL or (each.kind == Kind.CALL and last_name(each) in _LOGGING) for each in steps)
-
-
-def _always_asserts(otherwise: Node, module: Module) -> bool:
-    """Whether a chain of `else if` ends in an `else` that may fail. The branch that logs is then the right outcome."""
-    while otherwise.kind == Kind.IF or [each.kind for each in otherwise.children] == [Kind.IF]:
-        otherwise = otherwise.children[-1]
-    return _may_fail((otherwise,), module)
-
-
 def _is_result(subject: Node, values: dict[str, Node]) -> bool:
-    """Whether it comes from a call that the test made, and is not about the machine or the test's parameters."""
+    """Whether a call or a spy of the test gave it, and it is not about the machine or the test's parameters."""
     given = [values[name] for name in names_in(subject) if name in values]
     said = {word for name in names_in(subject, *given) for word in words(name)}
     is_called = any(each.kind == Kind.CALL for node in (*given, subject) for each in node.walk())
     core = unwrapped(subject.children[0] if subject.kind == Kind.COMPARE else subject)
     is_own = bool(given) or (core.kind in (Kind.DECLARE, Kind.CALL) and last_name(subject) != "isinstance")
-    return is_called and is_own and said.isdisjoint(_MACHINE)
+    is_spied = any(each.kind == Kind.ABSENT or is_blank(each) for each in given) or bool(names_in(subject) & _SPIED)
+    return ((is_called and is_own) or is_spied) and said.isdisjoint(_MACHINE)
 
 
 def _is_found(items: Node, values: dict[str, Node], module: Module) -> bool:
@@ -339,7 +344,7 @@ def _is_found(items: Node, values: dict[str, Node], module: Module) -> bool:
         else:
             break
     if items.kind != Kind.CALL or (len(items.children) < 2 and not is_filtered) or items.text:
-        return False
+        return items.kind == Kind.LIST and not items.children  # Only a spy can have filled it.
     chain = names(items)
     # A helper of the test file, or a constructor, builds its result from what it is given.
     is_built = chain[-1][:1].isupper() and (not module.testing.declaration or "new " in module.lines[items.line - 1])
@@ -348,28 +353,6 @@ def _is_found(items: Node, values: dict[str, Node], module: Module) -> bool:
     if is_built or "AllBy" in chain[-1]:
         return False
     return _TABLE_MAKERS.isdisjoint(word for name in chain for word in words(name)) and not chain[0].isupper()
-
-
-def _may_fail(nodes: Sequence[Node], module: Module) -> bool:
-    """Whether they assert, raise, skip, or call something that sounds as if it checks."""
-    return asserts(module, *nodes) or any(
-        each.kind == Kind.THROW
-        or (each.kind == Kind.CALL and (is_skip(each, module) or not _CHECKING.isdisjoint(words(last_name(each))[:1])))
-        or (each.kind == Kind.CALL and last_name(each) in ("done", "raises", "unreachable"))
-        for node in nodes
-        for each in node.walk()
-    )
-
-
-def _really_may_fail(branch: Node, module: Module) -> bool:
-    """`assert True` only stands in for a check."""
-    steps = branch.children if branch.kind == Kind.BLOCK else [branch]
-    idle = (each for each in steps if (found := assertion_of(each, module)) and is_on_true(found))
-    return _may_fail(list(set(steps).difference(idle)), module)
-
-
-def _holds(nodes: Sequence[Node], kinds: tuple[str, ...]) -> bool:
-    return any(each.kind in kinds for node in nodes for each in node.walk())
 
 
 def _allows_either(test: Definition, module: Module) -> bool:

@@ -58,6 +58,7 @@ UNREACHABLE = detector.rule(
 _SILENCERS = frozenset({"catch", "onFailure", "runCatching", "getOrNull", "catch_unwind"})
 TYPE_LEVEL = vocabulary("expectTypeOf assertType assert_type assert_never")
 _FAILURE = regex("Assertion|failureException|^Failed$|ComparisonFailure")
+_MESSAGE = vocabulary("str message Message getMessage")
 _WORD = regex(r"\w")
 _LOGGING = vocabulary(
     "print println printStackTrace print_exc WriteLine console log logger logging LOG Log warnings System"
@@ -263,11 +264,10 @@ def _only_logs(block: Node, module: Module, error: str = "") -> bool:
 
 
 def _accepts_any(found: Assertion, error: str) -> bool:
-    """Whether it asserts of the error only what a failed assertion is too: that it is there, or is an `Error`."""
+    """Whether it asserts of the error only what a failed assertion is too: that it has a message or is an `Error`."""
     if not error or found.negated or not found.operands:
         return False
     subject, *rest = found.operands
     is_general = found.claim == Claim.TYPE and [each.text for each in rest] in (["Error"], ["Exception"])
-    return (subject.kind, subject.text) == (Kind.NAME, error) and (
-        is_general or found.claim in (Claim.NOT_NULL, Claim.TRUTHY)
-    )
+    is_error = subject.kind in (Kind.NAME, Kind.MEMBER, Kind.CALL) and names_in(subject) - _MESSAGE == {error}
+    return is_error and (is_general or found.claim in (Claim.NOT_NULL, Claim.TRUTHY))

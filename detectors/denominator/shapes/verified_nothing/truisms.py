@@ -23,6 +23,7 @@ from denominator.api import (
     is_blank,
     last_name,
     names,
+    names_in,
     regex,
     unwrapped,
     vocabulary,
@@ -31,6 +32,7 @@ from denominator.api import (
 )
 from denominator.shapes.verified_nothing import detector
 from denominator.shapes.verified_nothing._conditions import SIZES, sides_of
+from denominator.shapes.verified_nothing._outcomes import EXIT
 from denominator.shapes.verified_nothing._titles import says_nothing_is_raised
 from denominator.shapes.verified_nothing._triggers import changes_tests
 from denominator.shapes.verified_nothing.vacuous import ALWAYS_TRUE, ON_A_SIZE, SELF_COMPARISON, suspected
@@ -62,8 +64,7 @@ def _find(module: Module) -> Iterator[Flaw]:
             if each.assertion and (name := _called_on_both_sides(each.assertion, values, each)):
                 detail = f"compares what {name} gives with what the same call gives"
                 yield Flaw(FlawKind.SELF_COMPARISON, each.assertion.line, detail, is_certain=False).of(test)
-            if each.assertion and _repeats_an_earlier_one(each.assertion, each):
-                detail = "asserts an `or` of which it has just asserted one side"
+            if each.assertion and (detail := _idle_alternative(each.assertion, each)) and not suspected(each, walk):
                 yield Flaw(FlawKind.ALWAYS_TRUE, each.assertion.line, detail, is_certain=False).of(test)
         if found and not says_nothing_is_raised(test.name):
             is_all = all(each.line in found for each in assertions_in(test.body, module))
@@ -95,16 +96,28 @@ def _called_on_both_sides(found: Assertion, values: Mapping[str, Node], statemen
     return "" if _ABOUT_REPEATING.search(said) or name in ("new", "from", "of") else name
 
 
-def _repeats_an_earlier_one(found: Assertion, statement: TestStatement) -> bool:
-    """`assert y >= 0`, and then `assert fits or y >= 0`."""
+def _idle_alternative(found: Assertion, statement: TestStatement) -> str:
+    """What is wrong with an `or` of which one side leaves the others nothing to decide."""
     sides = sides_of(found) if found.claim != Claim.FALSY else []
     for node in reversed(statement.block[: statement.index]) if sides else ():
         earlier = assertion_of(node, statement.module)
-        if earlier is None:
-            return False
-        if any(_states(earlier, side) for side in sides):
-            return True
-    return False
+        if earlier and any(_states(earlier, side) for side in sides):
+            return "asserts an `or` of which it has just asserted one side"
+        is_binding = node.kind in (Kind.ASSIGN, Kind.DECLARE)
+        if not (earlier or (is_binding and names_in(node.children[0]).isdisjoint(names_in(sides[0])))):
+            break
+    return "asserts an `or` whose last side takes any answer" if sides and _is_catch_all(*sides) else ""
+
+
+def _is_catch_all(last: Node, *others: Node) -> bool:
+    """`"a" in text or …`, and then that there is any text, or that the command succeeded."""
+    subject, is_empty = _emptiness(last) or (None, False)
+    if last.kind == Kind.COMPARE and last.text in ("!=", "!==", "is not") and last.children[-1].kind == Kind.NULL:
+        subject = last.children[0]
+    elif last.text in ("==", "===") and last.children[-1].text == "0" and EXIT.search(last_name(last.children[0])):
+        return all(each.text == "in" or last_name(each).lower() in ("includes", "contains") for each in others)
+    parts = (each for side in others for each in side.walk())
+    return subject is not None and not is_empty and any(is_alike(each, subject) for each in parts)
 
 
 def _states(found: Assertion, condition: Node) -> bool:

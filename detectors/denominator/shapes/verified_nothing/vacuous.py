@@ -29,7 +29,6 @@ from denominator.api import (
     last_name,
     names,
     regex,
-    unwrapped,
     vocabulary,
     walk_tests,
     words,
@@ -46,7 +45,7 @@ from denominator.shapes.verified_nothing._mocks import read_backs
 from denominator.shapes.verified_nothing._scripts import is_run_by_its_file
 from denominator.shapes.verified_nothing._titles import (
     is_declared_placeholder,
-    promises_an_outcome,
+    may_only_survive,
     says_nothing_is_raised,
 )
 from denominator.shapes.verified_nothing.lost_assertions import find_lost
@@ -82,7 +81,8 @@ MISSPELT = detector.rule(
 
 _ON_LITERALS = "asserts on literals alone"
 _FOR_THE_LAST_STEP = "checks its last step with an assertion on literals alone"
-_ON_A_MEASURE = "asserts only that a count or a duration is not negative"
+_ON_A_COUNT = "asserts only that a count is not negative"
+_ON_A_DURATION = "asserts only that a duration is not negative"
 ON_A_SIZE = "asserts that a size is not negative, which it never is"
 _TAUTOLOGY = "asserts an `or` that is always true"
 _WHEN_RUN = ", so it will show nothing when it is no longer skipped"
@@ -130,24 +130,23 @@ def _find(module: Module) -> Iterator[Flaw]:
         # An assertion may stand where the walk does not go, such as in a nested function.
         has_another = bool(sound) or any(each.line not in flawed for each in assertions_in(test.body, module))
         for flaw in flaws:
-            is_harmless = has_another and flaw.detail in (_ON_LITERALS, _ON_A_MEASURE)
-            # To read the count already shows that its holder is there.
-            is_harmless &= not (flaw.detail == _ON_A_MEASURE and sound == {Claim.NOT_NULL})
+            is_harmless = has_another and flaw.detail in (_ON_LITERALS, _ON_A_DURATION)
+            # To read the duration already shows that its holder is there.
+            is_harmless &= not (flaw.detail == _ON_A_DURATION and sound == {Claim.NOT_NULL})
             if not is_harmless and (kept := _in_context(flaw, sound, test, module)):
                 yield kept.of(test)
             elif flaw.detail == _ON_LITERALS and _stands_for_a_check(flaw, test, walk):
-                yield flaw._replace(detail=_FOR_THE_LAST_STEP, is_certain=False).of(test)
+                yield flaw._replace(detail=_FOR_THE_LAST_STEP, is_certain=not _marks_the_end(test, module)).of(test)
     yield from _in_skipped_tests(module)
 
 
 def _stands_for_a_check(flaw: Flaw, test: Definition, walk: Walk) -> bool:
     """Whether it ends the test, after a step whose effect no other assertion looks at."""
     last = walk.statements_of(test)[-1]
-    if last.node.line != flaw.line or not last.index or says_nothing_is_raised(test.name):
+    if last.node.line != flaw.line or says_nothing_is_raised(test.name):
         return False
-    step = last.block[last.index - 1]
-    is_step = unwrapped(step).kind == Kind.CALL and _LOGGING.isdisjoint(names(step))
-    return is_step and not asserts(walk.module, step)
+    steps = [each for each in last.block[: last.index] if _LOGGING.isdisjoint(names(each))][-1:]
+    return any(each.kind == Kind.CALL for step in steps for each in step.walk()) and not asserts(walk.module, *steps)
 
 
 def _in_skipped_tests(module: Module) -> Iterator[Flaw]:
@@ -181,11 +180,13 @@ def judge_vacuous(run: Run) -> Iterator[Check]:
 
 def suspected(statement: TestStatement, walk: Walk) -> Flaw | None:
     """The flaw that a statement shows by itself. The rest of its test may excuse it."""
-    if statement.context is Context.EXPECTING:
-        return None
+    may_raise = statement.context is Context.EXPECTING
     if statement.assertion is None:
-        return _dropped(statement.expression, walk.module) if statement.expression and statement.is_dropped else None
+        is_lost = statement.is_dropped and not may_raise
+        return _dropped(statement.expression, walk.module) if statement.expression and is_lost else None
     flaw = _vacuous(statement.assertion, statement.aliases)
+    if flaw and may_raise and flaw.kind != FlawKind.ALWAYS_TRUE:
+        return None
     if (
         flaw
         and flaw.detail == _ON_LITERALS
@@ -215,12 +216,12 @@ def _marks_the_end(test: Definition, module: Module) -> bool:
     acts = any(each.kind == Kind.CALL for it in statements if not it.assertion for each in it.node.walk())
     remarks = (each.text for each in module.comments if test.line <= each.line <= test.end_line)
     messages = (each.text for it in statements if it.assertion for each in it.node.walk() if each.kind == Kind.STRING)
-    return acts and not promises_an_outcome(test.name) and any(map(says_nothing_is_raised, (*remarks, *messages)))
+    return acts and may_only_survive(test.name) and any(map(says_nothing_is_raised, (*remarks, *messages)))
 
 
 def _in_context(flaw: Flaw, sound: set[str], test: Definition, module: Module) -> Flaw | None:
     """What the rest of the test makes of a flaw."""
-    if flaw.detail == _ON_A_MEASURE:
+    if flaw.detail in (_ON_A_COUNT, _ON_A_DURATION):
         is_about_sign = _ABOUT_SIGN.search(f"{test.name} {module.source_of(test)}")
         return None if is_about_sign else flaw._replace(is_certain=not (sound or says_nothing_is_raised(test.name)))
     if flaw.detail == ON_A_SIZE and _MAY_BE_MISSING.search(module.lines[flaw.line - 1]):
@@ -258,8 +259,8 @@ def _vacuous(found: Assertion, aliases: Mapping[str, Node]) -> Flaw | None:
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, "fails only on an `and` that is never true")
     if claim == Claim.ORDERED and len(operands) == 2 and bounds_a_size(found.name, *operands):
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, ON_A_SIZE)
-    if claim == Claim.ORDERED and len(operands) == 2 and _bounds_a_measure(found.name, *operands):
-        return Flaw(FlawKind.ALWAYS_TRUE, found.line, _ON_A_MEASURE, is_certain=False)
+    if claim == Claim.ORDERED and len(operands) == 2 and (detail := _on_a_measure(found.name, *operands)):
+        return Flaw(FlawKind.ALWAYS_TRUE, found.line, detail, is_certain=False)
     is_on_function = found.name in _EXISTING and [each.kind for each in operands[:1]] == [Kind.LAMBDA]
     if claim in (Claim.TRUTHY, Claim.NOT_NULL) and is_on_function and "poll" not in names(found.node):
         return Flaw(FlawKind.ALWAYS_TRUE, found.line, "asserts on a function that it never calls")
@@ -362,7 +363,11 @@ def _is_expectation(message: Node) -> bool:
     return message.kind == Kind.NUMBER or (message.kind == Kind.NAME and message.text in ("expected", "want"))
 
 
-def _bounds_a_measure(operator: str, left: Node, right: Node) -> bool:
+def _on_a_measure(operator: str, left: Node, right: Node) -> str:
     """Only its name says that it has no sign."""
-    value = not_negative(operator, left, right)
-    return value is not None and bool(_MEASURE.search(" ".join(words(last_name(value)))))
+    if (value := not_negative(operator, left, right)) is None:
+        return ""
+    if value.kind == Kind.BINARY and value.text in ("??", "or") and value.children[-1].text == "0":
+        value = value.children[0]
+    found = _MEASURE.search(" ".join(words(value.children[-1].text if value.kind == Kind.INDEX else last_name(value))))
+    return "" if not found else _ON_A_COUNT if found[0] in ("count", "length") else _ON_A_DURATION

@@ -23,7 +23,6 @@ from denominator.api import (
     asserts,
     last_name,
     names,
-    names_in,
     regex,
     unwrapped,
     vocabulary,
@@ -177,7 +176,7 @@ def _takes_any_answer(found: Assertion, values: Mapping[str, Node], title: str) 
 def _has_no_sign(found: Assertion) -> bool:
     """`total >= 0`. A position that is not negative has been found."""
     value = not_negative(found.name, *found.operands) if len(found.operands) == 2 else None
-    return value is not None and not _POSITION.search(" ".join(names_in(value)))
+    return value is not None and not _POSITION.search(" ".join(each.text for each in value.walk()))
 
 
 def _holder(subject: Node, title: str) -> Node:
