@@ -172,11 +172,10 @@ class Walk:
 
     def _compound(self, statement: TestStatement) -> _Blocks:
         kind, parts = statement.node.kind, statement.node.children
-        inner = Context.BRANCH if statement.context is Context.TOP else statement.context
+        is_branch = kind != Kind.TRY or parts[1].kind == Kind.CATCH  # A `finally` alone makes none.
+        inner = Context.BRANCH if statement.context is Context.TOP and is_branch else statement.context
         if kind == Kind.BLOCK:
             return [(parts, inner)]
-        if kind == Kind.TRY and parts[1].kind != Kind.CATCH:
-            inner = statement.context  # A `finally` alone makes no branch.
         if kind == Kind.WITH:
             self._resources(statement)
             return [(parts[-1].children, Context.EXPECTING if statement.expects else statement.context)]
