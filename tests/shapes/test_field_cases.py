@@ -35,8 +35,8 @@ if (test('lets a known user in', () => {
 CHOICE = "def send(config, mails):\n    if config.batch:\n        return HERE(mails)\n    return one_by_one(mails)\n"
 START = "function start(db) {\n  if (HERE()) {\n    db.connect({});\n  } else {\n    process.exit(1);\n  }\n}\n"
 CHART = "export const Sales = () => <Chart HERE={[1, 2].map((n) => ({ n, north: Math.random() * 90 }))} />;\n"
-COUNT = (
-    "it('packs', () => {\n  const box = pack(1);\n  HERE;\n  expect(box.itemCount).toBeGreaterThanOrEqual(0);\n});\n"
+DURATION = (
+    "it('packs', () => {\n  const box = pack(1);\n  HERE;\n  expect(box.duration).toBeGreaterThanOrEqual(0);\n});\n"
 )
 
 
@@ -99,7 +99,7 @@ COUNT = (
             "verified-nothing/always-true",
             "warn",
             "box.test.js",
-            COUNT,
+            DURATION,
             "expect(box).toBeDefined()",
             "expect(box.id).toBe(1)",
         ),
