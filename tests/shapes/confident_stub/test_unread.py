@@ -138,6 +138,12 @@ PARAMETERS = {
         "func main() { cut(1, true) }\n",
         "deep",
     ),
+    "discarded": (
+        "cut.go",
+        f"package main\n\nfunc cut(total int, how Config) {{\n    _ = how\n{STEPS}    save(total@@)\n}}\n\n"
+        "func main() { cut(1, loaded) }\n",
+        "how",
+    ),
     "silenced": (
         "main.rs",
         f"fn cut(total: u8, _limit: u8) {{\n{STEPS}    save(total@@);\n}}\nfn main() {{ cut(1, 2); }}\n",
@@ -392,3 +398,66 @@ def test_a_bare_namesake_reads_no_setting_and_the_literal_in_its_place_is_shown(
     files = {"config.py": SETTINGS, "mail.py": "def send(most=1):\n    smtp.post(most=most)\n\nsend(most=9)\n"}
     [check] = checks(RULE, files)
     assert [(each.path, each.line) for each in check.locations] == [("config.py", 2), ("mail.py", 4)]
+
+
+@pytest.mark.parametrize("reading", ["arguments.get('most')", "arguments"])
+def test_a_tools_own_branch_must_read_its_option(reading):
+    code = (
+        "TOOL = Tool(\n    name='cut',\n    inputSchema={'properties': {'most': {'type': 'integer'}}},\n)\n\n"
+        "def call(name, arguments):\n    if name == 'list':\n        show(arguments['most'])\n"
+        "    elif name == 'cut':\n        cut(arguments['id']@@)\n"
+    )
+    [check] = checks(RULE, {"tools.py": code.replace("@@", "")})
+    assert [each.line for each in check.locations] == [3, 9]
+    assert checks(RULE, {"tools.py": code.replace("@@", f", {reading}")}) == []
+    assert checks(RULE, {"tools.py": code.replace("@@", "") + "    trim(arguments.get('most'))\n"}) == []
+
+
+@pytest.mark.parametrize(("trait", "other", "is_reported"), [(1, 0, True), (0, 0, False), (1, 1, False)])
+def test_the_only_implementation_of_an_own_interface_must_act_on_its_options(trait, other, is_reported):
+    body = f"{{\n  fn cut(&self, total: u8, _blade: Option<Blade>) {{\n{STEPS}  }}\n}}\n"
+    files = {
+        "tool.rs": "trait Tool {\n  fn cut(&self, total: u8, blade: Option<Blade>);\n}\n" * trait,
+        "axe.rs": "impl Tool for Axe {\n  fn cut(&self, total: u8, blade: Option<Blade>) { go(blade) }\n}\n" * other,
+        "saw.rs": f"impl Tool for Saw {body}",
+    }
+    assert len(checks(RULE, files)) == is_reported
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "idle"),
+    [
+        ("cut.py", "def cut(most):\n    if most is not None:\n        @@\n    save()\n", "pass"),
+        ("cut.ts", "function cut() {\n  for (const a of b) {\n    if (dryRun) {\n      @@\n    }\n  }\n}\n", "// Go"),
+        ("cut.go", "package main\n\nfunc cut() {\n\tif cfg.Deep {\n\t\t@@\n\t}\n\tsave()\n}\n", ""),
+    ],
+)
+def test_an_option_must_not_choose_an_empty_branch(path, code, idle):
+    [check] = checks(RULE, {path: code.replace("@@", idle)})
+    assert "does nothing" in check.message
+    assert checks(RULE, {path: code.replace("@@", "trim()")}) == []
+
+
+@pytest.mark.parametrize(
+    "branches",
+    [
+        "if most:\n        pass\n    else:\n        save()",
+        "if ready():\n        save()\n    elif most:\n        pass",
+        "if leftover:\n        pass",
+        "if most == 'all':\n        pass",
+        "if not most:\n        pass",
+    ],
+)
+def test_an_empty_branch_that_ignores_no_option(branches):
+    assert checks(RULE, {"cut.py": f"def cut(most):\n    {branches}\n"}) == []
+
+
+def test_a_choice_in_a_dialog_is_missed_where_the_form_is_sent():
+    code = (
+        "function Form() {\n  const [tone, setTone] = useState(null);\n  const send = () => {\n"
+        "    fetch('/cut', { body: JSON.stringify({ id@@ }) });\n  };\n"
+        "  return <ToneDialog selectedTone={tone} onPick={(it) => setTone(it.id)} />;\n}\n"
+    )
+    [check] = checks(RULE, {"Form.tsx": code.replace("@@", "")})
+    assert [each.line for each in check.locations] == [2, 6, 4]
+    assert checks(RULE, {"Form.tsx": code.replace("@@", ", tone")}) == []

@@ -339,10 +339,11 @@ def test_an_applications_manual_runs_nothing():
     assert len(found(files, SCRIPT_APP)) == 1
 
 
-@pytest.mark.parametrize(("repeats", "is_reported"), [(2, False), (6, True)])
-def test_a_long_function_is_no_spare_helper(repeats, is_reported):
+@pytest.mark.parametrize("name", ["discount", "get_discount"])
+@pytest.mark.parametrize(("repeats", "is_reported"), [(1, False), (2, True)])
+def test_a_long_function_is_no_spare_helper(name, repeats, is_reported):
     running = "".join(f"print(price({n}))\n" for n in range(200))
-    files = {"shop/main.py": f"def discount(total):\n{STEPS * repeats}    return total\n\n{running}"}
+    files = {"shop/main.py": f"def {name}(total):\n{STEPS * repeats}    return total\n\n{running}"}
     assert bool(found(files, PYTHON_APP)) == is_reported
 
 
@@ -434,3 +435,22 @@ def test_work_added_to_a_module_that_only_tests_use_never_runs():
     [check] = checks(judge_unwired, files, base)
     assert [each.line for each in check.locations] == [10, 1]
     assert found(files, base | {"shop/main.py": use}) == []
+
+
+@pytest.mark.parametrize("folder", ["scripts", "bin", "skills/till/scripts"])
+def test_a_script_is_started_by_hand_and_its_functions_are_not(folder):
+    path, code = f"{folder}/night.py", python("validate_total")
+    assert found({path: code}, PYTHON_APP | {path: "RATE = 1\n"}) == [("nothing-uses-it", "validate_total")]
+    assert found({path: f"{code}TOTAL = validate_total(1)\n"}, PYTHON_APP) == []
+
+
+@pytest.mark.parametrize("folder", ["internal/till", "pkg/till"])
+def test_a_setter_counts_if_another_file_of_a_programs_package_reads_its_field(folder):
+    old = "package till\n\ntype Till struct {\n\tbell Bell\n}\n"
+    new = f"{old}\n// Optional.\nfunc (t *Till) SetBell(bell Bell) {{\n\tt.mu.Lock()\n\tt.bell = bell\n}}\n"
+    base = GO_APP | {
+        "cmd/serve.go": f'package cmd\n\nimport "example.test/shop/{folder}"\n',
+        f"{folder}/till.go": old,
+        f"{folder}/close.go": "package till\n\nfunc (t *Till) Close() {\n\tt.bell.Ring()\n}\n",
+    }
+    assert found({f"{folder}/till.go": new}, base) == [("nothing-uses-it", "Till.SetBell")]

@@ -14,6 +14,7 @@ from denominator.source.uses import IDENTIFIER, FileGraph, Uses, declared_names
 # module example.test/shop
 _MODULE_LINE = regex(r'^\ufeff?\s*module\s+"?([^\s"]+)', re.MULTILINE)
 _PROGRAM = regex(r"^package main\b", re.MULTILINE)
+_COMMANDS = regex(r"^cmd(?:/|$)")
 # pkg/client/orders.go
 _OFFERED = regex(r"(?:^|/)(?:pkg|\w*sdk)/")
 
@@ -40,10 +41,10 @@ class GoImports(Imports):
 
     def serves_a_program(self, files: ProjectFiles, path: str) -> bool:
         folder, packages = posixpath.dirname(path), files.once(_packages)
-        if _OFFERED.search(path) or folder == posixpath.dirname(files.nearest(path, "go.mod") or ""):
+        if "sdk/" in path or folder == posixpath.dirname(files.nearest(path, "go.mod") or ""):
             return False
-        starts = (each for program in self.programs(files) for each in packages.get(posixpath.dirname(program), ()))
-        return any(f'/{folder}"' in files.text(each) for each in starts)
+        starts = {*map(posixpath.dirname, self.programs(files)), *filter(_COMMANDS.search, packages)}
+        return any(f'/{folder}"' in files.text(each) for start in starts for each in packages.get(start, ()))
 
     def resolve(self, files: ProjectFiles, path: str, module: str) -> list[str]:
         packages = files.once(_packages)

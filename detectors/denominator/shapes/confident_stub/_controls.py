@@ -16,22 +16,31 @@ _STATE = (
 )
 # <input, <Switch, <el-select, Toggle(, OutlinedTextField(
 _OPENING = regex(r"<([A-Za-z][\w.-]*)|\b([A-Z]\w+)\(")
-_CONTROL = regex(r"(?i)(?:input|textarea|field|select|picker|switch|toggle|checkbox|slider|radio-?group)$")
+_CONTROL = regex(
+    r"(?i)(?:input|textarea|field|select(?:or)?|picker|switch|toggle|(?:check|combo)box|slider|radio-?group|dropdown"
+    r"|modal|dialog)$"
+)
 # A form sends a named control's value by itself, a listener may act on it, and one that is read-only shows a result.
 _ACTS = regex(r"\s(?:name=|ref=|@\w|on:?(?:change|input)|onBlur|onKey|read[oO]nly)")
 # onChange={setQuery}, (e) => setQuery(e.target.value)}, setQuery("")
 _ONLY_SETS = r"=\{{{0}\}}|=> \{{?\s*{0}\([^;\n]*?\);?\s*\}}|\b{0}\((?:\W\W|false|true)\)"
 # Not another object's member, nor the value of `id` or `htmlFor`
 _READ = r"(?<![\w-])(?<![^.]\.)(?<!id=.)(?<![fF]or=.){0}\b|self\.{0}\b"
+_SENDING = regex(r"\bbody: |\.(?:post|put|patch|insert|upsert|mutate|mutateAsync)\(")
 _LONGEST_TAG = 600
+_MOST_REQUESTS = 3
 
 
 class Control(NamedTuple):
-    """`name` is the state that it sets, which is declared on `line` and given to the control at `bound_at`."""
+    """`name` is the state that it sets, which is declared on `line` and given to the control at `bound_at`.
+
+    The requests below it, at `sent_at`, go without it.
+    """
 
     name: str
     line: int
     bound_at: int
+    sent_at: tuple[int, ...]
 
 
 def _find(module: Module) -> Iterator[Control]:
@@ -48,7 +57,9 @@ def _find(module: Module) -> Iterator[Control]:
         if setter and re.search(rf"\b{setter}\b", re.sub(_ONLY_SETS.format(setter), "", rest)):
             continue
         if not re.search(_READ.format(name), rest.replace(f"{{ {name} = it }}", "")):
-            yield Control(name, *(code.count("\n", 0, each.start()) + 1 for each in (declared, bound[0])))
+            sent = list(_SENDING.finditer(code, declared.end(), bound[0].start()))[:_MOST_REQUESTS]
+            line, bound_at, *sent_at = (code.count("\n", 0, each.start()) + 1 for each in (declared, bound[0], *sent))
+            yield Control(name, line, bound_at, tuple(sent_at))
 
 
 def _is_of_a_control(code: str, binding: re.Match[str]) -> bool:

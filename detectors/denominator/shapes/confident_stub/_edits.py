@@ -56,12 +56,12 @@ SECRETS = vocabulary("password signature")
 LOOKUPS = vocabulary("get list find search query fetch count filter export")
 # A parameter with a default, a truth value or a choice, one with a telling name, and one of a lookup
 _OPTION = regex(
-    r"(?:^|[(,{] ?)\w[\w :|.?<>\[\]]{0,80}(?:=[^=>].*[,)]|\?:)|\b[bB]ool|[\"'] \| [\"']|Literal\["
+    r"(?:^|[(,{] ?)\w[\w :|.?<>\[\]]{0,80}(?:=[^=>].*[,)]|\?:)|\b[bB]ool|[\"'] \| [\"']|Literal\[|Opt|Config|Settings"
     rf"|(?i:{'|'.join(sorted(STEERING | SWITCHES | SECRETS))})|\bon[A-Z]"
     rf"|(?:def|func|fun|fn|function|async|public) .*\b(?i:{'|'.join(sorted(LOOKUPS))})\w*\("
 )
 BINDING = regex(
-    r"\b(?:value|checked|selected)(?:=\{| = )(\w+)[},]|v-model[\w.]*=\"(\w+)\""
+    r"\b(?:value|checked|selected\w*)(?:=\{| = )(\w+)[},]|v-model[\w.]*=\"(\w+)\""
     r"|\b(?:isOn|text|value|selection): \$(\w+)[,)]"
 )
 """What gives a control its value: `value={query}`, `v-model="query"`, `isOn: $muted`."""

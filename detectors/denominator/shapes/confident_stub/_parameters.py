@@ -20,20 +20,22 @@ from denominator.api import (
     words,
 )
 from denominator.shapes.confident_stub._arguments import SUPPLIED, is_entry
-from denominator.shapes.confident_stub._edits import FEWEST_LINES, LOOKUPS, SECRETS, STEERING, SWITCHES
+from denominator.shapes.confident_stub._edits import FEWEST_LINES, HOLDERS, LOOKUPS, SECRETS, STEERING, SWITCHES
 from denominator.shapes.confident_stub._inputs import KNOWN_IDLE, SCALAR, start_of_comments
 from denominator.shapes.confident_stub._passing import is_logged
 
 # Its signature is not the function's own choice.
 _BOUND = (
     *(Modifier.TEST, Modifier.TEST_ONLY, Modifier.SUITE),
-    *(Modifier.ABSTRACT, Modifier.INTERFACE, Modifier.OVERRIDE, Modifier.CONDITIONAL),
+    *(Modifier.ABSTRACT, Modifier.INTERFACE, Modifier.CONDITIONAL),
 )
 _ALL_AT_ONCE = regex(r"\b(?:locals|vars|currentframe)\(\)|\barguments[\[.)]")
 _DOC_STRING = regex("\"\"\"|'''")
 # The `limit` of `search(limit=10)` and of `{ limit: 10 }` is another's name.
 _FIXED_ARGUMENT = regex(r"(?<=[(,{])\s*\w+(?:=|: )(?=[\d\"']|(?:[tT]rue|[fF]alse|None|null|nil)\b)")
-_TRUTH = vocabulary("bool boolean Bool Boolean")
+# `_ = limit`, `let _ = limit;`, `void limit;`
+_DISCARD = regex(r"(?m)^[ \t]*(?:(?:let )?_ = &?|void )\w+;?\s*$")
+_CHOICES = HOLDERS | vocabulary("bool boolean option optional filter filters")
 _LOGGERS = vocabulary("log logger logging slog console tracing")
 
 
@@ -47,6 +49,7 @@ class IdleParameter(NamedTuple):
     is_logged: bool
     builds_plain_type: bool
     is_method: bool
+    is_override: bool
 
 
 def _find(module: Module) -> Iterator[IdleParameter]:
@@ -60,7 +63,7 @@ def _find(module: Module) -> Iterator[IdleParameter]:
             continue
         start = each.body.children[0].line
         header, body = "\n".join(code[each.line - 1 : start - 1]), "\n".join(code[start - 1 : each.end_line])
-        header, body = _DOC_STRING.split(header)[0], _FIXED_ARGUMENT.sub("", body)
+        header, body = _DOC_STRING.split(header)[0], _DISCARD.sub("", _FIXED_ARGUMENT.sub("", body))
         built = each.owner if Modifier.CONSTRUCTOR in each.modifiers else None
         fields = {field.name for field in built.fields} if built else ()
         for parameter in each.parameters:
@@ -83,7 +86,8 @@ def _find(module: Module) -> Iterator[IdleParameter]:
             ):
                 line = each.line + header.count("\n", 0, declared[0].start())
                 is_plain, is_method = bool(built and not built.bases), each.name != each.qualified and not each.is_local
-                yield IdleParameter(each.qualified, name, line, is_optional, bool(count), is_plain, is_method)
+                traits = is_optional, bool(count), is_plain, is_method, each.is_under(Modifier.OVERRIDE)
+                yield IdleParameter(each.qualified, name, line, *traits)
 
 
 IDLE_PARAMETERS = Analysis(IdleParameter, _find, eager=False)
@@ -92,7 +96,8 @@ IDLE_PARAMETERS = Analysis(IdleParameter, _find, eager=False)
 def _is_an_option(parameter: Variable) -> bool:
     """Whether it chooses what the function does. It may well have no need of the other things that it is told."""
     said, nodes = words(parameter.name), list(parameter.type.walk())
-    is_choice = sum(node.kind == Kind.STRING for node in nodes) > 1 or parameter.type.text in _TRUTH
+    kind = next((words(node.text)[-1:] for node in nodes if node.text), ())
+    is_choice = sum(node.kind == Kind.STRING for node in nodes) > 1 or not _CHOICES.isdisjoint(kind)
     return is_choice or (len(said) > 1 and said[0] in SWITCHES | {"on"}) or not (STEERING | SECRETS).isdisjoint(said)
 
 

@@ -56,6 +56,7 @@ _FILLERS = vocabulary("put set add append push insert Add Store TryAdd")
 # What follows a collection that is made empty, and one that is read
 _MADE_EMPTY = r"\b[^=\n]*= ?(?:\[\]|\{\}|(?:new )?[\w.:]+(?:<.*>)?\(\))"
 _LOOKED_IN = r"\.(?:get|has|contains|containsKey|includes|TryGetValue)\("
+_SCRIPTS = regex(r"(?:^|/)(?:scripts?|bin)/")
 _IN_MEMORY = regex(r"InMemory|No[oO]p")
 _MOST_LINES_OF_A_PROBE = 12
 _MOST_LINES_OF_A_FILLER = 20
@@ -193,7 +194,7 @@ def _is_found(definition: Definition, module: Module) -> bool:
 
 
 def _injects(method: Definition, module: Module) -> bool:
-    """Whether a setter alone fills a field that the file reads."""
+    """Whether a setter alone fills a field."""
     if len(method.parameters) != 1 or not _SETTER.match(method.name):
         return False
     given = method.parameters[0].name
@@ -203,12 +204,11 @@ def _injects(method: Definition, module: Module) -> bool:
             rest = "\n".join(
                 line for at, line in enumerate(module.code.split("\n"), 1) if not method.line <= at <= method.end_line
             )
-            is_filled = re.search(rf"\b{field}{_FILLED}", rest, re.MULTILINE)
-            # An option's field may be used in any file of its package.
-            is_option = (
-                node not in method.body.children and last_name(method.parameters[0].type).lower() == field.lower()
-            )
-            return not is_filled and bool(is_option or re.search(rf"\.{field}\b(?! ?(?::.*)?=[^=])", rest))
+            if re.search(rf"\b{field}{_FILLED}", rest, re.MULTILINE):
+                return False
+            # A collaborator, which is named for its type, may be used in any file of the package.
+            is_collaborator = field.lower().strip("_") in last_name(method.parameters[0].type).lower()
+            return is_collaborator or bool(re.search(rf"\.{field}\b(?! ?(?::.*)?=[^=])", rest))
     return False
 
 
@@ -273,7 +273,11 @@ def _is_entry(module: Module) -> bool:
     language = imports_of(module.path)
     if any(pattern and pattern.search(module.path) for pattern in (language.entry_files, language.package_entry)):
         return True
-    if module.text.startswith("#!") or any(each.name == "main" for each in module.definitions):
+    if (
+        module.text.startswith("#!")
+        or _SCRIPTS.search(module.path)
+        or any(each.name == "main" for each in module.definitions)
+    ):
         return True
     if any(_FOR_TESTS.search(word) for word in module.path.split("/")):
         return True

@@ -21,8 +21,8 @@ _QUALIFIERS = vocabulary("auto maybe try safe async do")
 # getSummary, list_orders, ToJSON, IsStopped, formatRow
 _QUERIES = vocabulary("get read list find count to as from search query is has format default max min")
 _LINES_OF_A_FEATURE = 50
-_LINES_OF_NO_HELPER = 30
-_LINES_OF_A_STEP = 20
+_LINES_OF_NO_HELPER = 12
+_LINES_OF_NO_SPARE_METHOD = 30
 _LINES_OF_A_SETTER = 2
 _MOST_PARTS_OF_A_RUN = 5
 
@@ -37,7 +37,7 @@ def is_duty(unit: Unit) -> bool:
 def is_query(unit: Unit, lines: int = 0) -> bool:
     """A type or a module offers such functions to be complete, unless one leads to many `lines`."""
     is_function = unit.part in (Part.FUNCTION, Part.METHOD)
-    is_slight = max(unit.size, lines) < _LINES_OF_A_FEATURE
+    is_slight = max(unit.size, lines) < (_LINES_OF_A_FEATURE if unit.owner else _LINES_OF_NO_HELPER)
     return is_function and is_slight and not _QUERIES.isdisjoint(words(unit.name)[:1])
 
 
@@ -64,11 +64,8 @@ def is_substantial(group: Sequence[Unit], is_tested: bool) -> bool:
 
 
 def is_missed(group: Sequence[Unit], lost: int, added: int, is_tested: bool) -> bool:
-    """Whether it is a whole part, a duty, a private step or long, or its file's `lost` lines are much of `added`."""
+    """Whether it is a whole part, a duty or long, or its file's `lost` lines are much of `added`."""
     root, lines = group[0], lines_of(group)
-    if root.part in (Part.TYPE, Part.MODULE) or is_duty(root) or lost * _MOST_PARTS_OF_A_RUN >= added:
-        return True
-    if lines >= _LINES_OF_NO_HELPER // (1 + is_tested):
-        return True
-    builds_a_type = any(each.part == Part.TYPE for each in group) and any(each.owner for each in group)
-    return lines >= _LINES_OF_A_STEP and (builds_a_type or not root.is_public)
+    most = _LINES_OF_NO_SPARE_METHOD // (1 + is_tested) if root.owner and root.is_public else _LINES_OF_NO_HELPER
+    is_large = lines >= most or lost * _MOST_PARTS_OF_A_RUN >= added
+    return is_large or root.part in (Part.TYPE, Part.MODULE) or is_duty(root)

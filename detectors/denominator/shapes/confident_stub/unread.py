@@ -20,6 +20,7 @@ from denominator.api import (
 from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._arguments import DROPPED
 from denominator.shapes.confident_stub._controls import CONTROLS
+from denominator.shapes.confident_stub._dispatch import branch_without
 from denominator.shapes.confident_stub._edits import (
     edits,
     files_with_controls,
@@ -32,6 +33,7 @@ from denominator.shapes.confident_stub._edits import (
 from denominator.shapes.confident_stub._inputs import INPUTS, Input, Offer
 from denominator.shapes.confident_stub._parameters import IDLE_PARAMETERS, IdleParameter
 from denominator.shapes.confident_stub._readers import idle_mentions
+from denominator.shapes.confident_stub._units import UNITS
 
 UNREAD = detector.rule(
     "unread-option",
@@ -75,7 +77,8 @@ def _judge_offers(run: Run, path: str) -> Iterator[Check]:
     # An old constant or field that nothing reads is more often left over than promised.
     added = run.once(edits)[path].added if path in run.once(edits) else frozenset()
     new = [each for each in new if each.offer in _PROMISES or lines[each.line - 1].strip() in added]
-    idle = {each: idle_mentions(source, path, each, offers, changed) for each in new}
+    branches = {each: branch_without(source.text(path), each) for each in new if each.offer == Offer.OPTION}
+    idle = {each: [] if branches.get(each) else idle_mentions(source, path, each, offers, changed) for each in new}
     unread = [each for each in new if idle[each] is not None and not _is_old(run, each)]
     unread = [each for each in unread if idle[each] or not _mirrors_another_system(each, unread, offers)]
     for offer, group in groupby(sorted(unread, key=lambda each: (each.offer, each.line)), lambda each: each.offer):
@@ -83,6 +86,7 @@ def _judge_offers(run: Run, path: str) -> Iterator[Check]:
         noun, verb = (offer, "is") if len(found) == 1 else (f"{offer}s", "are")
         message = f"the {noun} {shortlist([each.name for each in found])} {verb} declared and never read"
         places = [Location(path, each.line) for each in found]
+        places += [Location(path, branches[each], note="not taken here") for each in found if branches.get(each)]
         places += [Location(it.path, it.line) for each in found for it in (idle[each] or [])[:_MOST_IDLE_LINES]]
         places += [place for each in found for place in islice(_overruling(run, path, each), _MOST_IDLE_LINES)]
         yield UNREAD.warned(message, locations=list(dict.fromkeys(places)))
@@ -122,6 +126,7 @@ def _judge_controls(source: SourceIndex, path: str) -> Iterator[Check]:
         them = "it" if len(found) == 1 else "them"
         message = f"the user can set {shortlist([each.name for each in found])}, and nothing acts on {them}"
         places = [Location(path, line) for each in found for line in (each.line, each.bound_at)]
+        places += [Location(path, line, note="not sent here") for line in found[0].sent_at]
         yield UNREAD.warned(message, locations=places)
 
 
@@ -159,6 +164,10 @@ def _is_own_choice(source: SourceIndex, path: str, parameter: IdleParameter) -> 
         if each.usage == Usage.DEFINITION and parameter.name.lstrip("_") in source.text(each.path)
     ]
     usages = {each.usage for each in mentions}
+    if parameter.is_override:
+        # The project's own interface asks for it, and no other implementation needs it.
+        bodies = [it for path in {each.path for each in twins} for it in source.facts(UNITS, path) if it.name == name]
+        return len(twins) > len(bodies) == 1
     if len(twins) > 1:
         return False
     if parameter.is_optional:

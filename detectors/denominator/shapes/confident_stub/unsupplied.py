@@ -24,6 +24,7 @@ from denominator.api import (
 from denominator.shapes.confident_stub import detector
 from denominator.shapes.confident_stub._discovery import is_api, is_offered
 from denominator.shapes.confident_stub._edits import GATE, edits, may_add_gate
+from denominator.shapes.confident_stub._needs import is_off, needed
 from denominator.shapes.confident_stub._units import UNITS, Part, UnitSite
 
 UNSUPPLIED = detector.rule(
@@ -33,8 +34,6 @@ UNSUPPLIED = detector.rule(
     remedy="Pass the value where the product calls the function or builds the object, or delete the step.",
     languages=("Python", "TypeScript", "Go"),
 )
-
-_SET_IF = {True: ("is not", "!=", "!==", ">"), False: ("is", "==", "===", "<=")}
 
 
 class Gate(NamedTuple):
@@ -58,26 +57,11 @@ def _find(module: Module) -> Iterator[Gate]:
             if node.kind == Kind.IF and node.children[2].kind == Kind.ABSENT:
                 works = any(each.kind == Kind.CALL for each in node.children[1].walk())
                 leaves = [each.kind for each in node.children[1].children] == [Kind.RETURN]
-                for value in _needed(node.children[0], works) if works or leaves else ():
+                for value in needed(node.children[0], works) if works or leaves else ():
                     yield from _sources(value, function, node.line)
 
 
 GATES = Analysis(Gate, _find, eager=False)
-
-
-def _needed(condition: Node, truth: bool) -> Iterator[Node]:
-    """The values that must be set for a condition to have this truth."""
-    kind, text, parts = condition.kind, condition.text, condition.children
-    if kind in (Kind.NAME, Kind.MEMBER) and truth:
-        yield condition
-    elif (kind, text) in ((Kind.UNARY, "not"), (Kind.BINARY, "and" if truth else "or")):
-        yield from (value for part in parts for value in _needed(part, truth != (text == "not")))
-    elif kind == Kind.COMPARE and text in _SET_IF[truth] and _is_off(parts[-1]):
-        yield from _needed(parts[0], True)
-
-
-def _is_off(value: Node) -> bool:
-    return value.kind in (Kind.ABSENT, Kind.NULL) or (not value.children and value.text in ("", "0", "false"))
 
 
 def _sources(value: Node, function: Function, line: int) -> Iterator[Gate]:
@@ -93,7 +77,7 @@ def _sources(value: Node, function: Function, line: int) -> Iterator[Gate]:
             yield from _parameter(built, name.lstrip("_"), name.lstrip("_"), line)
         for place, field in enumerate(each.fields):
             # A base or a tag may let a decoder fill the record.
-            if field.name == name and field.type.line and _is_off(field.value) and not each.bases:
+            if field.name == name and field.type.line and is_off(field.value) and not each.bases:
                 is_tagged = "`" in module.code.split("\n")[field.type.line - 1]
                 yield from () if is_tagged else [Gate(line, name, field.type.line, each.name, place, is_field=True)]
 
@@ -104,7 +88,7 @@ def _parameter(function: Function, parameter: str, name: str, line: int) -> Iter
     if definition and isinstance(listed, Pattern) and parameter not in function.assignments:
         callee = definition.owner if definition.owner and Modifier.CONSTRUCTOR in definition.modifiers else definition
         for slot in listed.slots():
-            if slot.name == parameter and not slot.rest and (name != parameter or _is_off(slot.default)):
+            if slot.name == parameter and not slot.rest and (name != parameter or is_off(slot.default)):
                 place = slot.steps[0] if isinstance(slot.steps[0], int) else len(listed.children)
                 place -= len(listed.children) - len(function.parameters)
                 yield Gate(line, name, definition.line, callee.name, place, name != parameter or len(slot.steps) > 1)
