@@ -70,7 +70,7 @@ CALLER_REMOVED = detector.rule(
 )
 
 # What the project's developers keep for themselves, and the output of its build.
-_NOT_PRODUCT = regex(r"(?:^|/)(?:\.\w+|hack|experiments?|notebooks?|archived?|templates?|migrations|evals?|dist)/")
+_NOT_PRODUCT = regex(r"(?:^|/)(?:\.[\w-]+|hack|experiments?|notebooks?|archived?|templates?|migrations|evals?|dist)/")
 # check(, <Banner, and a name of several words, which may be passed as a value
 _USE = regex(r"\b[A-Za-z_]\w{2,}(?=\()|(?<=<)[A-Z]\w+|\b[a-zA-Z][a-z]+[A-Z_]\w+|(?<=[(@])\w{4,}")
 _CALL = regex(r"\b[A-Za-z_]\w{3,}(?=\()")
