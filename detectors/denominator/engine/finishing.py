@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import cache
 
 from denominator import limits
 from denominator.engine.calling import Answer
@@ -21,7 +22,8 @@ _EXCERPT_COLUMNS = 200
 def finish(
     answers: Iterable[Answer], environ: Mapping[str, str], *, strict: bool, from_top: bool = False
 ) -> tuple[Check, ...]:
-    redact, checks = Redactor(environ), []
+    # Findings repeat their remedies and paths.
+    redact, checks = cache(Redactor(environ)), []
     for answer in answers:
         check = answer.check
         locations = check.locations
@@ -33,7 +35,7 @@ def finish(
     return tuple(checks)
 
 
-def _redacted(check: Check, redact: Redactor) -> Check:
+def _redacted(check: Check, redact: Callable[[str], str]) -> Check:
     return replace(
         check,
         message=redact(check.message),
@@ -53,7 +55,7 @@ def _redacted(check: Check, redact: Redactor) -> Check:
     )
 
 
-def _redacted_matrix(matrix: Matrix, redact: Redactor) -> Matrix:
+def _redacted_matrix(matrix: Matrix, redact: Callable[[str], str]) -> Matrix:
     masked = {member: safe for _, members in matrix.axes for member in members if (safe := redact(member)) != member}
     if not masked:
         return matrix
@@ -64,7 +66,7 @@ def _redacted_matrix(matrix: Matrix, redact: Redactor) -> Matrix:
     return Matrix(tuple((name, shown(members)) for name, members in matrix.axes), tuple(map(shown, matrix.holes)))
 
 
-def _excerpt(run: Run, place: Location, redact: Redactor) -> str:
+def _excerpt(run: Run, place: Location, redact: Callable[[str], str]) -> str:
     if place.excerpt or place.line is None or place.path == run.contract.path:
         return place.excerpt
     last = min(place.end_line or place.line, place.line + _EXCERPT_LINES - 1)
