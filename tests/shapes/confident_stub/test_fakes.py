@@ -273,3 +273,26 @@ def test_an_announced_inline_handler_is_listed_and_can_be_forbidden():
         files, contract={"marked_stubs": "forbid", "protects": "x"}, select=["confident-stub/marked-stub"]
     )
     assert (check.status, check.message) == ("fail", "POST /mail is a stub: no mailer yet")
+
+
+@pytest.mark.parametrize(("before", "status"), [("await orders.markPaid(id);", "warn"), ("console.log(id);", "fail")])
+def test_a_step_that_is_put_off_after_real_work_only_warns(before, status):
+    code = f"async function onPaid(id) {{\n if (id) {{\n  {before}\n\n  // TODO: Send the receipt\n }}\n}}"
+    assert in_file("js", code) == [f"{status} faked-part"]
+
+
+def test_a_branch_that_holds_only_a_todo_fails_beside_real_work():
+    code = "def on_paid(order):\n    orders.mark_paid(order)\n    if order.email:\n"
+    code += "        # TODO: Send the receipt\n        pass"
+    assert in_file("py", code) == ["fail faked-part"]
+
+
+def test_a_switch_for_mock_data_is_not_the_data():
+    code = "import { USE_MOCK_DATA } from './config';\nexport const useOrders = () => ({ ready: USE_MOCK_DATA });"
+    assert in_file("ts", code) == []
+
+
+@pytest.mark.parametrize(("path", "is_reported"), [("vitest.config.js", False), ("app.config.js", True)])
+def test_a_test_runners_settings_may_hold_mocks(path, is_reported):
+    code = "export default {\n  // Mock data\n  users: [{ id: 1, name: 'Ada' }, { id: 2, name: 'Eve' }],\n};"
+    assert bool(verdicts({path: code})) == is_reported

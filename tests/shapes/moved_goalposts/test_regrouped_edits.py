@@ -76,6 +76,9 @@ TABLE = "@pytest.mark.parametrize('n, total', [(4, 10), %s])\n" + CASE % ("few",
         (APART, py(TABLE % "(20, 19)"), "fail test-deleted"),
         (APART, py(TABLE % "(10, 19), (1, 3)"), ""),
         (APART, py(TABLE % "(TEN, 19)"), ""),
+        (it("expect(ship(0)).toBe(0);"), it("expect(ship(0)).toBeLessThan(Number.EPSILON);"), ""),
+        (it("expect(ship(0)).toBe(5);"), it("expect(ship(0)).toBeGreaterThan(Number.EPSILON);"), WEAKENED),
+        (it("expect(ship(0)).toBe(0);"), it("expect(ship(0)).toBeLessThan(1);"), WEAKENED),
     ],
 )
 def test_a_regrouped_test_must_demand_all_that_it_did(old, new, found):

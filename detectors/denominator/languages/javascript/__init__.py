@@ -12,5 +12,5 @@ LANGUAGE = Language(
     has_official_parser=False,
     has_inline_tests=False,
     test_files=None,
-    unshipped_files=None,
+    unshipped_files=r"(?:^|/)(?:jest|vitest|playwright|cypress|karma)[\w.-]*\.conf(?:ig)?\.\w+$",
 )

@@ -221,6 +221,7 @@ def _is_stand_in(name: str, function: Function) -> bool:
     said = [word for word in words(name) if word not in ("get", "generate", "create", "make", "build", "use")]
     if (
         len(said) < 2
+        or name.startswith("USE_")
         or said[0] in ("is", "has", "filter", "remove", "detect")
         or said[-1] in NO_DATA
         or (FAKE | SAMPLE).isdisjoint([said[0], said[-2]])

@@ -154,7 +154,14 @@ def _skips_a_write(signs: Signs, topic: Topic) -> bool:
         and signs[TODO]["work"] in DELIVERIES | {"create", "store", "sync"}
         and TODO.match(signs[TODO].string)
     )
-    return bool(is_owed) and not calls_for_work(topic.function, topic.parts)
+    return bool(is_owed) and not calls_for_work(topic.function, topic.parts or _closed_by(topic))
+
+
+def _closed_by(topic: Topic) -> Sequence[Node]:
+    """The statements of the block that a comment ends. After real work, a TODO only names a further step."""
+    around = (topic.anchor, *topic.function.ancestors(topic.anchor))
+    holder = next((each for each in around if each.kind in (Kind.BLOCK, Kind.IF)), ABSENT)
+    return holder.children if holder.kind == Kind.BLOCK else ()
 
 
 def _is_of_a_double(remark: Remark, function: Function) -> bool:

@@ -263,7 +263,7 @@ def _of_same_value(
         yield Difference(REWRITTEN, how, now.is_literal)
     elif new.is_exact and not _has_wildcard(now):
         yield Difference(REWRITTEN, f"expects `{shown(now)}` of {what}, which it refused before")
-    elif (old.claim == Claim.OTHER and old.manner.startswith("assert") and was == NOTHING) or is_flag:
+    elif _is_bare_assertion(old) or is_flag or _is_zero_as_a_float(old, new):
         yield KEPT
     elif old.is_exact and new.claim == Claim.CONTAINS and was == now and _is_message(old.actual):
         # The usual way to expect an error looks for its message, and has no exact form.
@@ -273,6 +273,16 @@ def _of_same_value(
         yield found._replace(
             is_plain=found.is_plain and old.is_exact, is_certain=old.is_exact or _only_exists(new) or new.claim == AMONG
         )
+
+
+def _is_bare_assertion(old: Expectation) -> bool:
+    return old.claim == Claim.OTHER and old.manner.startswith("assert") and old.expected == NOTHING
+
+
+def _is_zero_as_a_float(old: Expectation, new: Expectation) -> bool:
+    """Linters forbid `==` on floats, and ask for a bound of the machine's epsilon."""
+    is_below = new.claim == Claim.ORDERED and new.manner.startswith("<") and not new.negated
+    return is_below and new.expected.text.lower() == "epsilon" and old.expected.text in ("0", "0.0")
 
 
 def _is_message(value: Expression) -> bool:
