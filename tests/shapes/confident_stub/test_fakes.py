@@ -296,3 +296,11 @@ def test_a_switch_for_mock_data_is_not_the_data():
 def test_a_test_runners_settings_may_hold_mocks(path, is_reported):
     code = "export default {\n  // Mock data\n  users: [{ id: 1, name: 'Ada' }, { id: 2, name: 'Eve' }],\n};"
     assert bool(verdicts({path: code})) == is_reported
+
+
+def test_one_fake_does_not_hide_another_further_up_its_function():
+    drawn = "const rows = words.map((word) => ({ word, volume: Math.floor(Math.random() * 900), rank: 1 }));"
+    steps = "".join(f"await notes.add({number});\n" for number in range(12))
+    confessed = "// Mock data for now\nconst trend = [{ day: 'Mon', total: 4 }, { day: 'Tue', total: 9 }];"
+    code = f"export async function research(words) {{\n{drawn}\n{steps}{confessed}\nreturn {{ rows, trend }};\n}}"
+    assert in_file("ts", code) == ["fail faked-part", "fail random-data"]

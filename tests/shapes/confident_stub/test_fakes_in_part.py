@@ -75,7 +75,7 @@ impl Accounts for Broker {
     [
         ("warn faked-part", "rs", TASKS, "", "std::process::exit(2);"),
         ("fail faked-part", "py", LEAVE, "True", "False"),
-        ("fail faked-part", "py", IMPORT, "create", "perhaps mention"),
+        ("warn faked-part", "py", IMPORT, "create", "perhaps mention"),
         (
             "warn faked-part",
             "py",

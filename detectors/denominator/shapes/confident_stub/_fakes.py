@@ -63,7 +63,7 @@ _REPORT_ENDINGS = vocabulary("response result message reply label text toast suc
 _READING_ROUTES = vocabulary("validate verify check search test ping echo health calculate webhook log logs")
 _NODES_IN_A_DIGEST = 40
 _MOST_SOURCES = 3
-_LINES_IN_A_PART = 40
+_LINES_IN_A_PART = 10
 _NAME_PARTS = regex(r"[./ ]")
 _PLAIN_DATA = regex(r"(?i)(?:mock|fake|dummy|sample)\w*(?:data|[^s]s)")
 
