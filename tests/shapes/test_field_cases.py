@@ -105,7 +105,7 @@ DURATION = (
         ),
         (
             "verified-nothing/conditional-assertion",
-            "fail",
+            "warn",
             "login.test.js",
             RUNNER.replace("CALL", "HERE"),
             "fn()",

@@ -27,5 +27,6 @@ TOOLS = [
         # (fail) fees > charges by weight [0.31ms]
         failed_test=r"^\(fail\) (.+?)(?: \[[\d.]+ms\])?$",
         hints=(" pass\n", " fail\n"),
+        awaits_leftovers="bun:test",
     )
 ]

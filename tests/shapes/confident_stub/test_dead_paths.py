@@ -114,3 +114,11 @@ def test_a_constructor_supplies_only_its_own_type():
     other = "class Safe:\n    def __init__(self, log=None):\n        keep(log)\n\n"
     after = after.replace("self._log = log", "pass")
     assert checks(UNSUPPLIED, {"till.py": other + after}, {"till.py": before, "main.py": "Safe()\n"}) == []
+
+
+@pytest.mark.parametrize(("bases", "is_reported"), [("", True), ("(Flow)", False)])
+def test_a_base_class_may_call_a_method_with_the_value(bases, is_reported):
+    old = f"class Till{bases}:\n    def start(self):\n        self.pay()\n"
+    old += "    def pay(self, log=None):\n        ring()\n"
+    base = {"till.py": old, "main.py": "Till().start()\n"}
+    assert bool(checks(UNSUPPLIED, {"till.py": f"{old}        if log:\n            book(log)\n"}, base)) == is_reported

@@ -49,7 +49,7 @@ PAIRS = [
     ("warn conditional-assertion", "py", "total(till)\nif till.%s: assert till.sum == 1", "ring.called", "is_new"),
     ("warn conditional-assertion", "py", "a = total(1)\nassert a.%s\nif a.fee: assert a.fee == 1", "ok", "fee"),
     (
-        "fail conditional-assertion",
+        "warn conditional-assertion",
         "ts",
         "try {\nconst a = total(1);\n%s { expect(a.sum).toBe(1); }\n} finally { close(); }",
         "if (a.ok)",

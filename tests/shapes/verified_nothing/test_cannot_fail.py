@@ -2,6 +2,7 @@
 
 import pytest
 
+from denominator.testing import judge_files
 from support.source import CANNOT_FAIL, verdicts
 
 NAMES = "conditional-assertion unawaited-assertion uncollected-soft-assertions unread-record runs-no-code"
@@ -28,8 +29,6 @@ FILES = {
 CATCH = "catch (e) { expect(e.message).toBe('no'); }"
 FLAWED = {
     "fail conditional-assertion": [
-        ("py", "bill = total(1)\nif bill:\n  assert bill.sum == 1\ntotal.close()"),
-        ("ts", "const bill = await total(1);\nif (bill.lines.length > 0) { expect(bill.lines[0]).toBe(1); }"),
         ("py", "try: total(-1)\nexcept ValueError as e: assert 'no' in str(e)"),
         ("ts", f"try {{ await total(-1); }} {CATCH}"),
         ("java", 'try { total(-1); } catch (Exception e) { assertEquals("no", e.getMessage()); }'),
@@ -42,6 +41,8 @@ FLAWED = {
         ("ts", "const expected = total(1);\nconst sum = total(1);\nexpect(sum).toEqual(expected);"),
     ],
     "warn conditional-assertion": [
+        ("py", "bill = total(1)\nif bill:\n  assert bill.sum == 1\ntotal.close()"),
+        ("ts", "const bill = await total(1);\nif (bill.lines.length > 0) { expect(bill.lines[0]).toBe(1); }"),
         ("py", "log = HOME / 'log'\ntotal(1)\nif log.exists():\n  assert log.read_text() == '1'"),
         ("py", "is_new = hasattr(total, 'fee')\nif is_new:\n  assert total.fee == 0"),
         ("py", "till = total()\nif till.is_open:\n  assert till.sum == 0"),
@@ -377,3 +378,10 @@ def test_a_test_that_may_end_before_it_asserts(language, body, expected):
 def test_a_helper_may_get_the_real_code_by_default():
     text = "import { till } from './price';\nconst sum = (n, by = till) => by.total(n);\n"
     assert verdicts(RULES, {"price.test.ts": text + "it('adds', () => { expect(sum(1)).toBe(1); });"}) == []
+
+
+@pytest.mark.parametrize(("runner", "status"), [("bun:test", "warn"), ("@jest/globals", "fail")])
+def test_a_runner_that_waits_by_itself_leaves_a_doubt(runner, status):
+    code = f"import {{ test }} from '{runner}';\ntest('no', async () => {{ expect(total(-1)).rejects.toThrow(); }});"
+    checks = judge_files({"a.test.ts": code}, select=["verified-nothing/unawaited-assertion"])
+    assert [each.status for each in checks] == [status]

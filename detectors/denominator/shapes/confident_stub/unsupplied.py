@@ -87,7 +87,9 @@ def _parameter(function: Function, parameter: str, name: str, line: int) -> Iter
     definition, listed = function.definition, function.node.children[0]
     if definition and isinstance(listed, Pattern) and parameter not in function.assignments:
         callee = definition.owner if definition.owner and Modifier.CONSTRUCTOR in definition.modifiers else definition
-        for slot in listed.slots():
+        # A base class may call its subclass's public method.
+        may_override = callee is definition and definition.owner and definition.owner.bases and callee.name[0] != "_"
+        for slot in () if may_override else listed.slots():
             if slot.name == parameter and not slot.rest and (name != parameter or is_off(slot.default)):
                 place = slot.steps[0] if isinstance(slot.steps[0], int) else len(listed.children)
                 place -= len(listed.children) - len(function.parameters)

@@ -179,8 +179,8 @@ def _last_guarded(test: Definition, walk: Walk) -> Flaw | None:
     if checks[-1] not in skipped or any(_bears_on(each, guards[checks[-1]], values, module) for each in sure):
         return None
     blamed = checks[-1 if sure else 0]
-    is_certain = len(checks) == 1 and _hangs_on_its_result(blamed, values)
-    return Flaw(CONDITIONAL.code, skipped[blamed].line, guards[blamed].detail, is_certain)
+    # The condition may be meant: "if there is a result, it is never empty".
+    return Flaw(CONDITIONAL.code, skipped[blamed].line, guards[blamed].detail, is_certain=False)
 
 
 def _values_of(steps: Sequence[Node]) -> dict[str, Node]:
@@ -191,16 +191,6 @@ def _values_of(steps: Sequence[Node]) -> dict[str, Node]:
         elif step.kind == Kind.CALL and last_name(step) in ("append", "extend", "push"):
             values[names(step)[0]] = step
     return values
-
-
-def _hangs_on_its_result(check: TestStatement, values: dict[str, Node]) -> bool:
-    """Whether a lone `if` asks what the code made of a fixed input. Among many cases, it may rightly pick some."""
-    node, test = check.expression or check.node, check.test
-    if node.kind != Kind.IF or node.children[2].kind != Kind.ABSENT:
-        return False
-    may_have_cases = check.module.testing.declaration or any(each.kind == Kind.CALL for each in test.decorators)
-    has_cases = may_have_cases and any(each.name != "t" for each in test.parameters)
-    return not has_cases and _asks_about_an_answer(node.children[0], values)
 
 
 def _asks_about_an_answer(condition: Node, values: dict[str, Node]) -> bool:
