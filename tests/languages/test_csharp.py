@@ -146,7 +146,7 @@ CHECK = "Assert.Equal(3, Total(1));"
         (suite(f"{MOQ}Assert.Equal(3, cart.Object.Sum());"), ["reads-own-mock"]),
         (suite(f"{MOQ}Assert.Equal(3, Total(cart.Object));"), []),
         (suite(f"try {{ {CHECK} }} catch {{ }}"), ["swallowed-assertion"]),
-        (suite(f"try {{ {CHECK} }} catch (Exception e) when (e is IOException) {{ }}"), []),
+        (suite(f"try {{ {CHECK} }} catch (Exception e) when (e is IOException) {{ }}"), ["conditional-assertion"]),
     ],
 )
 def test_a_test_that_cannot_fail(files, expected):
